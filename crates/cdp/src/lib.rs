@@ -1,0 +1,1 @@
+//! Starts Chrome and speaks the DevTools protocol to it.

@@ -1,0 +1,1 @@
+//! Where Berth keeps things, and its settings.

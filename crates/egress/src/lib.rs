@@ -1,0 +1,1 @@
+//! Chrome's only way out.

@@ -1,0 +1,1 @@
+//! The listener's side of the egress daemon.

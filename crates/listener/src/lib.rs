@@ -1,0 +1,3 @@
+//! Holds Chrome and the store, and runs every call.
+
+pub mod egress_link;

@@ -1,0 +1,1 @@
+//! Translates MCP to gRPC.

@@ -1,0 +1,1 @@
+//! Seeing and acting on the tabs of one browser context.

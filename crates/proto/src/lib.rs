@@ -1,0 +1,12 @@
+//! The gRPC messages between Berth's processes, and the tool declarations.
+
+pub mod socket;
+
+/// The code generated from `proto/berth/v1`.
+#[allow(clippy::all, clippy::string_slice, unreachable_pub, reason = "generated code")]
+pub mod v1 {
+    include!(concat!(env!("OUT_DIR"), "/berth.v1.rs"));
+}
+
+/// The version on which clients and daemons shake hands.
+pub const VERSION: &str = env!("CARGO_PKG_VERSION");

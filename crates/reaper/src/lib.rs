@@ -1,0 +1,1 @@
+//! Chooses which sessions to expire.
