@@ -1,1 +1,23 @@
 //! Where Berth keeps things, and its settings.
+//!
+//! The environment beats `berth.toml`, which beats the defaults. Nothing is required.
+
+mod edit;
+mod environment;
+mod error;
+mod file;
+mod live;
+mod own_ports;
+mod paths;
+mod private_dir;
+mod settings;
+mod text;
+mod values;
+
+pub use edit::{Edit, allow_private};
+pub use environment::{Environment, differences};
+pub use error::ConfigError;
+pub use live::LiveSettings;
+pub use own_ports::{OwnPort, own_port, own_ports};
+pub use paths::Paths;
+pub use settings::{ChromeSettings, EgressSettings, Limits, ReaperSettings, Settings, TakeoverSettings};

@@ -1,0 +1,113 @@
+//! The environment variables that Berth reads.
+
+use std::collections::BTreeMap;
+use std::ffi::OsString;
+use std::path::PathBuf;
+
+use crate::{ConfigError, Settings, values};
+
+/// A set of environment variables. One that is empty or blank counts as unset.
+#[derive(Clone, Default)]
+pub struct Environment(BTreeMap<OsString, OsString>);
+
+impl Environment {
+    pub fn of_process() -> Self {
+        std::env::vars_os().collect()
+    }
+
+    /// Lets a flag take the place of a variable.
+    pub fn set(&mut self, name: &str, value: impl Into<OsString>) {
+        self.0.insert(name.into(), value.into());
+    }
+
+    fn raw(&self, name: &str) -> Option<&OsString> {
+        self.0.get(&OsString::from(name)).filter(|value| !value.to_string_lossy().trim().is_empty())
+    }
+
+    pub(crate) fn parsed<T>(
+        &self,
+        name: &'static str,
+        parse: impl FnOnce(&str) -> Result<T, String>,
+    ) -> Result<Option<T>, ConfigError> {
+        let Some(value) = self.raw(name) else { return Ok(None) };
+        let text = value.to_str().ok_or_else(|| "it is not UTF-8".to_owned());
+        text.and_then(|text| parse(text.trim()))
+            .map(Some)
+            .map_err(|problem| ConfigError::Variable { name, problem })
+    }
+
+    /// The path in `name`. It must be absolute, since clients and daemons start in different directories.
+    pub(crate) fn path(&self, name: &'static str) -> Result<Option<PathBuf>, ConfigError> {
+        self.parsed(name, |text| values::absolute_path(text, self.home().as_deref()))
+    }
+
+    /// Berth's folder in an XDG base directory. The specification has relative values ignored.
+    pub(crate) fn xdg(&self, name: &str, under_home: &str) -> Result<PathBuf, ConfigError> {
+        let base = self.absolute(name).or_else(|| Some(self.home()?.join(under_home)));
+        Ok(base.ok_or(ConfigError::NoHome)?.join("berth"))
+    }
+
+    pub(crate) fn home(&self) -> Option<PathBuf> {
+        self.absolute("HOME").or_else(|| Some(nix::unistd::User::from_uid(nix::unistd::geteuid()).ok()??.dir))
+    }
+
+    fn absolute(&self, name: &str) -> Option<PathBuf> {
+        self.raw(name).map(PathBuf::from).filter(|path| path.is_absolute())
+    }
+
+    /// Puts the daemons' variables into `settings`.
+    pub(crate) fn apply(&self, settings: &mut Settings) -> Result<(), ConfigError> {
+        if let Some(file) = self.path("BERTH_CONFIG")? {
+            settings.file = file;
+        }
+        let home = self.home();
+        if let Some(path) = self.parsed("BERTH_CHROME", |text| values::program(text, home.as_deref()))? {
+            // Asking for a browser to launch also beats a `browser_url` in the file.
+            settings.chrome.path = Some(path);
+            settings.chrome.browser_url = None;
+        }
+        if let Some(url) = self.parsed("BROWSER_URL", values::browser_url)? {
+            settings.chrome.browser_url = Some(url);
+        }
+        if let Some(bind) = self.parsed("TAKEOVER_BIND", values::bind)? {
+            settings.takeover.bind = bind;
+        }
+        if let Some(max_idle) = self.parsed("MAX_IDLE_HOURS", values::hours)? {
+            settings.reaper.max_idle = max_idle;
+        }
+        if let Some(log) = self.parsed("RUST_LOG", |text| Ok(text.to_owned()))? {
+            settings.log = log;
+        }
+        Ok(())
+    }
+
+    /// A sentence for each daemon variable that is set here, and otherwise in `running`.
+    pub fn differences(&self, running: impl IntoIterator<Item = (String, String)>) -> Vec<String> {
+        let running: BTreeMap<_, _> = running.into_iter().collect();
+        let mut asked = Settings::default();
+        if let Err(error) = self.apply(&mut asked) {
+            return vec![error.to_string()];
+        }
+        let differing = asked
+            .variables()
+            .into_iter()
+            .filter(|(name, value)| self.raw(name).is_some() && running.get(name) != Some(value));
+        differing
+            .map(|(name, value)| match running.get(&name) {
+                Some(theirs) => format!("{name} is {value} here, but the daemons run with {theirs}"),
+                None => format!("{name} is {value} here, but the daemons run without it"),
+            })
+            .collect()
+    }
+}
+
+impl<N: Into<OsString>, V: Into<OsString>> FromIterator<(N, V)> for Environment {
+    fn from_iter<I: IntoIterator<Item = (N, V)>>(variables: I) -> Self {
+        Self(variables.into_iter().map(|(name, value)| (name.into(), value.into())).collect())
+    }
+}
+
+/// The daemon variables that this process's environment sets otherwise than `running`, in words.
+pub fn differences(running: impl IntoIterator<Item = (String, String)>) -> Vec<String> {
+    Environment::of_process().differences(running)
+}

@@ -1,0 +1,160 @@
+//! The shape of `berth.toml`.
+
+use std::fmt::Display;
+use std::num::NonZeroU32;
+use std::path::Path;
+
+use serde::Deserialize;
+use toml::Spanned;
+
+use crate::{ChromeSettings, ConfigError, EgressSettings, Settings, values};
+
+/// A string that knows where it stood, so that an error can name its line.
+type Entry = Spanned<String>;
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct File {
+    chrome: Chrome,
+    egress: Egress,
+    takeover: Takeover,
+    reaper: Reaper,
+    limits: Limits,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields, expecting = "a [chrome] section")]
+struct Chrome {
+    path: Option<Entry>,
+    browser_url: Option<Entry>,
+    allow_remote: bool,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields, expecting = "an [egress] section")]
+struct Egress {
+    allow_private: Vec<Entry>,
+    deny: Vec<Entry>,
+    upstream: Option<Entry>,
+    upstream_resolves: bool,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields, expecting = "a [takeover] section")]
+struct Takeover {
+    bind: Option<Entry>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields, expecting = "a [reaper] section")]
+struct Reaper {
+    max_idle: Option<Entry>,
+    interval: Option<Entry>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields, expecting = "a [limits] section")]
+struct Limits {
+    sessions: Option<NonZeroU32>,
+    tabs: Option<NonZeroU32>,
+}
+
+/// The defaults, with what `content` sets.
+pub(crate) fn parse(path: &Path, content: &str, home: Option<&Path>) -> Result<Settings, ConfigError> {
+    let source = Source { path, content };
+    let File { chrome, egress, takeover, reaper, limits } = toml::from_str(content)
+        .map_err(|error| source.error(error.span().map_or(0, |span| span.start), &plain(error.message())))?;
+
+    let defaults = Settings::default();
+    Ok(Settings {
+        chrome: ChromeSettings {
+            path: source.optional(&chrome.path, |text| values::program(text, home))?,
+            browser_url: source.optional(&chrome.browser_url, values::browser_url)?,
+            allow_remote: chrome.allow_remote,
+        },
+        egress: EgressSettings {
+            allow_private: source.list(&egress.allow_private, str::parse)?,
+            deny: source.list(&egress.deny, str::parse)?,
+            upstream: source.optional(&egress.upstream, values::upstream)?,
+            upstream_resolves: egress.upstream_resolves,
+        },
+        takeover: crate::TakeoverSettings {
+            bind: source.optional(&takeover.bind, values::bind)?.unwrap_or(defaults.takeover.bind),
+        },
+        reaper: crate::ReaperSettings {
+            max_idle: source
+                .optional(&reaper.max_idle, values::duration)?
+                .unwrap_or(defaults.reaper.max_idle),
+            interval: source
+                .optional(&reaper.interval, values::duration)?
+                .unwrap_or(defaults.reaper.interval),
+        },
+        limits: crate::Limits {
+            sessions: limits.sessions.map_or(defaults.limits.sessions, NonZeroU32::get),
+            tabs: limits.tabs.map_or(defaults.limits.tabs, NonZeroU32::get),
+        },
+        ..defaults
+    })
+}
+
+struct Source<'a> {
+    path: &'a Path,
+    content: &'a str,
+}
+
+impl Source<'_> {
+    fn one<T, E: Display>(
+        &self,
+        entry: &Entry,
+        parse: impl Fn(&str) -> Result<T, E>,
+    ) -> Result<T, ConfigError> {
+        parse(entry.get_ref().trim()).map_err(|problem| self.error(entry.span().start, &problem.to_string()))
+    }
+
+    fn optional<T>(
+        &self,
+        entry: &Option<Entry>,
+        parse: impl Fn(&str) -> Result<T, String>,
+    ) -> Result<Option<T>, ConfigError> {
+        entry.as_ref().map(|entry| self.one(entry, parse)).transpose()
+    }
+
+    fn list<T, E: Display>(
+        &self,
+        entries: &[Entry],
+        parse: impl Fn(&str) -> Result<T, E>,
+    ) -> Result<Vec<T>, ConfigError> {
+        entries.iter().map(|entry| self.one(entry, &parse)).collect()
+    }
+
+    /// Never quotes the line, which may hold a password.
+    fn error(&self, offset: usize, problem: &str) -> ConfigError {
+        let line = 1 + self.content.bytes().take(offset).filter(|byte| *byte == b'\n').count();
+        let mut problem = without_password(problem.trim_end_matches('.'));
+        let text = self.content.lines().nth(line - 1).unwrap_or_default();
+        if text.contains(['“', '”', '‘', '’']) {
+            problem.push_str(" (the line has curly quotes; TOML needs straight ones)");
+        } else if text.contains(['\u{a0}', '\u{200b}', '\u{feff}']) {
+            problem.push_str(" (the line has an invisible or no-break space; type it again)");
+        }
+        ConfigError::Line { path: self.path.to_owned(), line, problem }
+    }
+}
+
+/// Puts serde's words into those of someone who edits the file.
+fn plain(message: &str) -> String {
+    message
+        .replace("unknown field", "unknown key")
+        .replace("expected a sequence", "expected a list such as [\"a\", \"b\"]")
+        .replace("expected a string", "expected text in quotes")
+        .replace("expected a boolean", "expected true or false")
+        .replace("expected a nonzero u32", "expected a whole number from 1 up")
+}
+
+/// A message may quote a proxy's address that was put under the wrong key.
+fn without_password(message: &str) -> String {
+    let Some((before, after)) = message.rsplit_once('@') else { return message.to_owned() };
+    let kept = before.split_once(['"', '`', '\'']).map_or("", |(kept, _)| kept);
+    let quote = before.chars().find(|c| matches!(c, '"' | '`' | '\'')).map(String::from).unwrap_or_default();
+    format!("{kept}{quote}…@{after}")
+}

@@ -1,0 +1,164 @@
+//! Where the state, the sockets and the settings file are.
+
+use std::fs;
+use std::os::unix::ffi::OsStrExt;
+use std::os::unix::fs::MetadataExt;
+use std::path::{Path, PathBuf};
+
+use crate::{ConfigError, Environment, private_dir};
+
+/// A socket's path has 108 bytes on Linux and 104 on macOS. This leaves 24 for its name.
+const MAX_RUN_DIR_BYTES: usize = 78;
+/// Half of `PATH_MAX`, which leaves room for the deepest file in Chrome's profile.
+const MAX_STATE_DIR_BYTES: usize = 2048;
+
+const DB: &str = "db";
+const RUN: &str = "run";
+const CHROME: &str = "chrome-scratch";
+const LOG: &str = "berth.log";
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Paths {
+    state: PathBuf,
+    run: PathBuf,
+    config: PathBuf,
+}
+
+impl Paths {
+    pub fn from_env() -> Result<Self, ConfigError> {
+        Self::resolve(&Environment::of_process())
+    }
+
+    pub fn resolve(environment: &Environment) -> Result<Self, ConfigError> {
+        let state = match environment.path("STATE_DIR")? {
+            Some(path) => path,
+            None => environment.xdg("XDG_STATE_HOME", ".local/state")?,
+        };
+        let config = match environment.path("BERTH_CONFIG")? {
+            Some(path) => path,
+            None => environment.xdg("XDG_CONFIG_HOME", ".config")?.join("berth.toml"),
+        };
+        Self::new(&state, &config)
+    }
+
+    /// Both paths are absolute.
+    pub fn new(state_dir: &Path, config_file: &Path) -> Result<Self, ConfigError> {
+        let length = state_dir.as_os_str().len();
+        if length > MAX_STATE_DIR_BYTES {
+            let problem = format!("the path is too long ({length} bytes; {MAX_STATE_DIR_BYTES} at most)");
+            return Err(ConfigError::Variable { name: "STATE_DIR", problem });
+        }
+        let state = without_links(state_dir);
+        let run = match state.join(RUN) {
+            run if run.as_os_str().len() <= MAX_RUN_DIR_BYTES => run,
+            _ => short_run_dir(&state)?,
+        };
+        Ok(Self { state, run, config: config_file.to_owned() })
+    }
+
+    /// Makes the directories, private to this account.
+    pub fn create(&self) -> Result<(), ConfigError> {
+        private_dir::make(&self.state)?;
+        let is_ours = self.holds_only_our_files();
+        if is_ours {
+            private_dir::tighten(&self.state)?;
+        }
+        if let Some(shared) = self.run.parent().filter(|parent| *parent != self.state) {
+            private_dir::make(shared)?;
+            private_dir::check(shared)?;
+        }
+        for directory in [self.run_dir(), self.db(), self.chrome_dir()] {
+            private_dir::make(&directory)?;
+            if is_ours {
+                private_dir::tighten(&directory)?;
+            }
+            private_dir::check(&directory)?;
+        }
+        Ok(())
+    }
+
+    /// Whether the state directory is plainly Berth's, and not, say, someone's home or `/tmp`.
+    fn holds_only_our_files(&self) -> bool {
+        let is_sticky = fs::metadata(&self.state).is_ok_and(|metadata| metadata.mode() & 0o1000 != 0);
+        let is_ours = |name: &str| [DB, RUN, CHROME, "berth.toml"].contains(&name) || name.starts_with(LOG);
+        !is_sticky
+            && fs::read_dir(&self.state).is_ok_and(|entries| {
+                entries.flatten().all(|entry| entry.file_name().to_str().is_some_and(is_ours))
+            })
+    }
+
+    pub fn state_dir(&self) -> PathBuf {
+        self.state.clone()
+    }
+
+    pub fn db(&self) -> PathBuf {
+        self.state.join(DB)
+    }
+
+    /// Scratch space for Chrome's profile.
+    pub fn chrome_dir(&self) -> PathBuf {
+        self.state.join(CHROME)
+    }
+
+    /// What the daemons print under `berth up --detach`.
+    pub fn log_file(&self) -> PathBuf {
+        self.state.join(LOG)
+    }
+
+    pub fn config_file(&self) -> PathBuf {
+        self.config.clone()
+    }
+
+    /// Sockets and locks.
+    pub fn run_dir(&self) -> PathBuf {
+        self.run.clone()
+    }
+
+    pub fn agent_socket(&self) -> PathBuf {
+        self.run.join("agent.sock")
+    }
+
+    pub fn operator_socket(&self) -> PathBuf {
+        self.run.join("operator.sock")
+    }
+
+    pub fn egress_socket(&self) -> PathBuf {
+        self.run.join("egress.sock")
+    }
+
+    pub fn egress_ports_socket(&self) -> PathBuf {
+        self.run.join("egress-ports.sock")
+    }
+
+    /// Where [`crate::OwnPort`] keeps its files.
+    pub fn ports_dir(&self) -> PathBuf {
+        self.run.join("ports")
+    }
+}
+
+/// One spelling for each directory, whether or not it exists yet.
+fn without_links(path: &Path) -> PathBuf {
+    let resolved = path
+        .ancestors()
+        .find_map(|ancestor| Some(ancestor.canonicalize().ok()?.join(path.strip_prefix(ancestor).ok()?)));
+    resolved.as_deref().unwrap_or(path).components().collect()
+}
+
+/// In `/tmp` whatever `TMPDIR` or `XDG_RUNTIME_DIR` say: MCP clients pass on only a part of their
+/// environment, and every process must find the same sockets.
+fn short_run_dir(state: &Path) -> Result<PathBuf, ConfigError> {
+    let shared = PathBuf::from(format!("/tmp/berth-{}", nix::unistd::geteuid()));
+    // Claimed before any socket in it is trusted, as every account can write to `/tmp`.
+    if !shared.exists() {
+        private_dir::make(&shared)?;
+    }
+    private_dir::check(&shared)?;
+    Ok(shared.join(format!("{:016x}", fnv1a(state.as_os_str().as_bytes()))))
+}
+
+/// Unlike the standard library's hasher, this one gives the same value in every build.
+fn fnv1a(bytes: &[u8]) -> u64 {
+    bytes
+        .iter()
+        .fold(0xcbf2_9ce4_8422_2325, |hash, byte| (hash ^ u64::from(*byte)).wrapping_mul(0x100_0000_01b3))
+}

@@ -1,0 +1,149 @@
+//! The daemons' settings and their defaults.
+
+use std::collections::BTreeMap;
+use std::fmt;
+use std::net::{IpAddr, Ipv4Addr, SocketAddr};
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use berth_policy::{HostRule, Opening};
+use url::{Host, Url};
+
+use crate::text::Text;
+use crate::{ConfigError, Environment, Paths, file, values};
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Settings {
+    pub chrome: ChromeSettings,
+    pub egress: EgressSettings,
+    pub takeover: TakeoverSettings,
+    pub reaper: ReaperSettings,
+    pub limits: Limits,
+    /// Where `berth.toml` is, or would be.
+    pub file: PathBuf,
+    /// The log filter, in the syntax of `RUST_LOG`.
+    pub log: String,
+}
+
+#[derive(Clone, Default, PartialEq, Eq)]
+pub struct ChromeSettings {
+    /// An absolute path, or a name to look for on `PATH`.
+    pub path: Option<PathBuf>,
+    /// Beats `path`. It is on loopback unless `allow_remote` is set.
+    pub browser_url: Option<Url>,
+    pub allow_remote: bool,
+}
+
+#[derive(Clone, Default, PartialEq, Eq)]
+pub struct EgressSettings {
+    pub allow_private: Vec<Opening>,
+    pub deny: Vec<HostRule>,
+    /// `http`, `socks5` or `socks5h`. It may hold a password: never print it.
+    pub upstream: Option<Url>,
+    pub upstream_resolves: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct TakeoverSettings {
+    pub bind: SocketAddr,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct ReaperSettings {
+    pub max_idle: Duration,
+    /// The longest pause between two looks at the sessions.
+    pub interval: Duration,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Limits {
+    pub sessions: u32,
+    /// In one session.
+    pub tabs: u32,
+}
+
+impl TakeoverSettings {
+    pub const DEFAULT_BIND: SocketAddr = SocketAddr::new(IpAddr::V4(Ipv4Addr::LOCALHOST), 9223);
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            chrome: ChromeSettings::default(),
+            egress: EgressSettings::default(),
+            takeover: TakeoverSettings { bind: TakeoverSettings::DEFAULT_BIND },
+            reaper: ReaperSettings {
+                max_idle: Duration::from_secs(24 * 3600),
+                interval: Duration::from_secs(60),
+            },
+            limits: Limits { sessions: 2000, tabs: 50 },
+            file: PathBuf::new(),
+            log: "info".into(),
+        }
+    }
+}
+
+impl Settings {
+    /// Reads `berth.toml`, if there is one, and then this process's environment.
+    pub fn load(paths: &Paths) -> Result<Self, ConfigError> {
+        Self::load_with(&paths.config_file(), &Environment::of_process())
+    }
+
+    pub fn load_with(path: &Path, environment: &Environment) -> Result<Self, ConfigError> {
+        let mut settings = file::parse(path, &Text::read(path)?.content, environment.home().as_deref())?;
+        environment.apply(&mut settings)?;
+        settings.file = path.to_owned();
+        match &settings.chrome.browser_url {
+            Some(url) if !is_loopback(url) && !settings.chrome.allow_remote => {
+                Err(ConfigError::RemoteBrowser { origin: values::origin(url), file: settings.file })
+            }
+            _ => Ok(settings),
+        }
+    }
+
+    /// The settings in force that have a variable, by its name. They hold no secret.
+    pub fn variables(&self) -> BTreeMap<String, String> {
+        let hours = self.reaper.max_idle.as_secs_f64() / 3600.0;
+        [
+            ("BERTH_CONFIG", Some(self.file.display().to_string())),
+            ("BERTH_CHROME", self.chrome.path.as_ref().map(|path| path.display().to_string())),
+            ("BROWSER_URL", self.chrome.browser_url.as_ref().map(values::origin)),
+            ("TAKEOVER_BIND", Some(self.takeover.bind.to_string())),
+            ("MAX_IDLE_HOURS", Some(((hours * 1e7).round() / 1e7).to_string())),
+            ("RUST_LOG", Some(self.log.clone())),
+        ]
+        .into_iter()
+        .filter_map(|(name, value)| Some((name.to_owned(), value?)))
+        .collect()
+    }
+}
+
+fn is_loopback(url: &Url) -> bool {
+    match url.host() {
+        Some(Host::Ipv4(address)) => address.is_loopback(),
+        Some(Host::Ipv6(address)) => address.to_canonical().is_loopback(),
+        Some(Host::Domain(name)) => name == "localhost",
+        None => false,
+    }
+}
+
+impl fmt::Debug for ChromeSettings {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("ChromeSettings")
+            .field("path", &self.path)
+            .field("browser_url", &self.browser_url.as_ref().map(values::origin))
+            .field("allow_remote", &self.allow_remote)
+            .finish()
+    }
+}
+
+impl fmt::Debug for EgressSettings {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("EgressSettings")
+            .field("allow_private", &self.allow_private)
+            .field("deny", &self.deny)
+            .field("upstream", &self.upstream.as_ref().map(values::origin))
+            .field("upstream_resolves", &self.upstream_resolves)
+            .finish()
+    }
+}
