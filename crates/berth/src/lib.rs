@@ -1,1 +1,3 @@
-//! A self-hosted browser for AI agents.
+//! Berth's six programs, the operator's commands and the supervisor.
+
+pub mod entry;

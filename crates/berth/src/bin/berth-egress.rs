@@ -1,0 +1,13 @@
+use std::process::ExitCode;
+
+use clap::Parser;
+
+/// Carries and checks all traffic from pages. `berth up` starts it.
+#[derive(Parser)]
+#[command(name = "berth-egress", version)]
+struct Arguments {}
+
+fn main() -> ExitCode {
+    Arguments::parse();
+    berth::entry::parallel(async |_paths| anyhow::bail!("berth_egress::run is not wired yet"))
+}

@@ -1,0 +1,82 @@
+//! What the six programs share: logging, a runtime, and how a failure is told.
+
+use std::io::{self, IsTerminal, Write};
+use std::process::ExitCode;
+
+use berth_config::Paths;
+use nix::sys::resource::{Resource, getrlimit, setrlimit};
+use tokio::runtime::Builder;
+use tokio::signal::unix::{Signal, SignalKind, signal};
+use tracing_subscriber::EnvFilter;
+
+/// Starts the last words of a program that failed. The supervisor looks for it.
+pub(crate) const ERROR_PREFIX: &str = "error: ";
+
+/// Every session holds a port and its connections, which outgrows the usual limit of 1,024.
+const OPEN_FILES: u64 = 65_536;
+
+/// Runs a program that serves many sessions at once, on every core.
+pub fn parallel(program: impl AsyncFnOnce(Paths) -> anyhow::Result<()>) -> ExitCode {
+    if let Ok((soft, hard)) = getrlimit(Resource::RLIMIT_NOFILE) {
+        let _ = setrlimit(Resource::RLIMIT_NOFILE, OPEN_FILES.max(soft).min(hard), hard);
+    }
+    run(Builder::new_multi_thread(), async { program(Paths::from_env()?).await })
+}
+
+/// Runs a program on one thread.
+pub fn single(program: impl Future<Output = anyhow::Result<()>>) -> ExitCode {
+    run(Builder::new_current_thread(), program)
+}
+
+/// Runs a daemon that has nothing to save, until it ends or is told to stop.
+pub fn stateless(program: impl AsyncFnOnce(Paths) -> anyhow::Result<()>) -> ExitCode {
+    single(async {
+        let mut stop = StopSignals::listen()?;
+        tokio::select! {
+            result = program(Paths::from_env()?) => result,
+            () = stop.received() => Ok(()),
+        }
+    })
+}
+
+fn run(mut runtime: Builder, program: impl Future<Output = anyhow::Result<()>>) -> ExitCode {
+    log_to_stderr();
+    let result = runtime.enable_all().build().map_err(anyhow::Error::from).and_then(|runtime| {
+        let result = runtime.block_on(program);
+        // A blocked read of standard input or a slow name lookup must not hold up the exit.
+        runtime.shutdown_background();
+        result
+    });
+    let Err(error) = result else { return ExitCode::SUCCESS };
+    let _ = writeln!(io::stderr(), "{ERROR_PREFIX}{error:#}");
+    ExitCode::FAILURE
+}
+
+fn log_to_stderr() {
+    let filter = std::env::var("RUST_LOG").ok().filter(|filter| !filter.trim().is_empty());
+    tracing_subscriber::fmt()
+        .with_env_filter(EnvFilter::new(filter.as_deref().unwrap_or("info")))
+        .with_writer(io::stderr)
+        .with_ansi(io::stderr().is_terminal())
+        .with_target(false)
+        // Reporting a closed stderr to stderr would panic, just as a daemon cleans up after its supervisor.
+        .log_internal_errors(false)
+        .init();
+}
+
+/// SIGTERM and SIGINT.
+pub(crate) struct StopSignals([Signal; 2]);
+
+impl StopSignals {
+    pub(crate) fn listen() -> io::Result<Self> {
+        Ok(Self([signal(SignalKind::terminate())?, signal(SignalKind::interrupt())?]))
+    }
+
+    pub(crate) async fn received(&mut self) {
+        let [terminate, interrupt] = &mut self.0;
+        tokio::select! {
+            _ = terminate.recv() => {}
+            _ = interrupt.recv() => {}
+        }
+    }
+}
