@@ -1,0 +1,36 @@
+//! `berth allow`.
+
+use std::path::PathBuf;
+
+use anyhow::Context;
+use berth_config::{Edit, Paths, allow_private};
+use berth_policy::Opening;
+
+use super::output::{say, warn};
+use crate::operator::{Operator, running_settings};
+
+pub(super) async fn add(paths: &Paths, opening: &Opening) -> anyhow::Result<()> {
+    // An MCP client may have started the daemons with a BERTH_CONFIG that this shell does not have.
+    let in_use = running_settings(paths).await.and_then(|mut settings| settings.remove("BERTH_CONFIG"));
+    let is_chosen = std::env::var("BERTH_CONFIG").is_ok_and(|path| !path.trim().is_empty());
+    let file = match in_use.map(PathBuf::from) {
+        Some(in_use) if !is_chosen => in_use,
+        Some(in_use) if in_use != paths.config_file() => {
+            warn(&format!(
+                "The running daemons read {}. Run `berth restart` to change over.",
+                in_use.display()
+            ));
+            paths.config_file()
+        }
+        _ => paths.config_file(),
+    };
+
+    let edit = allow_private(&file, opening)?;
+    if let Ok(mut listener) = Operator::connect(paths).await {
+        listener.reload_settings().await.context("The entry is saved, but is not yet in force")?;
+    }
+    say(&match edit {
+        Edit::Added => format!("Pages may now reach {opening}. To undo this, edit {}", file.display()),
+        Edit::AlreadyThere => format!("{opening} is already allowed in {}", file.display()),
+    })
+}

@@ -1,0 +1,139 @@
+//! The `berth` command.
+
+mod allow;
+mod lifecycle;
+pub(crate) mod output;
+mod sessions;
+mod status;
+
+use std::ffi::OsString;
+use std::os::unix::process::CommandExt;
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use anyhow::anyhow;
+use berth_config::Paths;
+use berth_policy::Opening;
+use clap::{Args, Parser, Subcommand};
+
+use crate::{entry, self_test, supervisor};
+
+/// A self-hosted browser for AI agents.
+#[derive(Parser)]
+#[command(
+    name = "berth",
+    version,
+    after_help = "To give an agent the browser: claude mcp add berth -- berth-mcp"
+)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Start the daemons, and restart any that dies
+    Up {
+        /// Run in the background, and return once the daemons answer
+        #[arg(short, long)]
+        detach: bool,
+    },
+    /// Stop the daemons and Chrome
+    Down,
+    /// Stop the daemons, and start them in the background with this shell's settings
+    Restart,
+    /// Show what runs; exit with 1 unless agents can browse
+    Status(Format),
+    /// List or close browser sessions
+    Sessions {
+        #[command(subcommand)]
+        command: Option<SessionsCommand>,
+        #[command(flatten)]
+        format: Format,
+    },
+    /// Let pages reach a private address, such as localhost:3000 or 10.1.0.0/16
+    Allow {
+        #[arg(value_name = "HOST[:PORT]|CIDR")]
+        opening: Opening,
+    },
+    /// Fill in a form through MCP, on daemons of its own, to show that Berth works here
+    SelfTest {
+        /// Where to save the screenshot [default: a new file in the temporary directory]
+        #[arg(long, value_name = "FILE")]
+        screenshot: Option<PathBuf>,
+    },
+    /// Run berth-mcp
+    Mcp(Rest),
+    /// Run berth-listener
+    Listener(Rest),
+    /// Run berth-egress
+    Egress(Rest),
+    /// Run berth-reaper
+    Reaper(Rest),
+    /// Run berth-takeover
+    Takeover(Rest),
+    /// The background half of `up --detach`
+    #[command(hide = true)]
+    Supervise,
+}
+
+#[derive(Subcommand)]
+enum SessionsCommand {
+    /// List every principal's sessions, oldest first (the default)
+    List,
+    /// Close a session, and discard its tabs and cookies
+    Close {
+        /// As `berth sessions` shows it
+        id: String,
+    },
+}
+
+#[derive(Args, Clone, Copy)]
+struct Format {
+    /// Print a JSON array
+    #[arg(long, global = true)]
+    json: bool,
+}
+
+#[derive(Args)]
+#[command(disable_help_flag = true)]
+struct Rest {
+    #[arg(trailing_var_arg = true, allow_hyphen_values = true)]
+    arguments: Vec<OsString>,
+}
+
+/// Exits with 0, with 1 for a failure, or with 2 for wrong usage.
+pub fn main() -> ExitCode {
+    entry::single(run(Arguments::parse().command))
+}
+
+async fn run(command: Command) -> anyhow::Result<()> {
+    let paths = Paths::from_env;
+    match command {
+        Command::Up { detach: false } => lifecycle::up(&paths()?).await,
+        Command::Up { detach: true } => lifecycle::up_detached(&paths()?).await,
+        Command::Down => lifecycle::down(&paths()?).await,
+        Command::Restart => lifecycle::restart(&paths()?).await,
+        Command::Supervise => supervisor::supervise_detached(&paths()?).await,
+        Command::Status(format) => status::show(&paths()?, format).await,
+        Command::Sessions { command: None | Some(SessionsCommand::List), format } => {
+            sessions::list(&paths()?, format).await
+        }
+        Command::Sessions { command: Some(SessionsCommand::Close { id }), .. } => {
+            sessions::close(&paths()?, id.trim()).await
+        }
+        Command::Allow { opening } => allow::add(&paths()?, &opening).await,
+        Command::SelfTest { screenshot } => self_test::run(screenshot).await,
+        Command::Mcp(rest) => exec("berth-mcp", rest),
+        Command::Listener(rest) => exec("berth-listener", rest),
+        Command::Egress(rest) => exec("berth-egress", rest),
+        Command::Reaper(rest) => exec("berth-reaper", rest),
+        Command::Takeover(rest) => exec("berth-takeover", rest),
+    }
+}
+
+fn exec(program: &str, rest: Rest) -> anyhow::Result<()> {
+    let path = supervisor::sibling(program)?;
+    let cause = std::process::Command::new(&path).args(rest.arguments).exec();
+    Err(anyhow!("Cannot run {}: {cause}. Install Berth again.", path.display()))
+}

@@ -1,0 +1,87 @@
+//! `berth sessions`.
+
+use std::time::SystemTime;
+
+use anyhow::ensure;
+use berth_config::Paths;
+use berth_proto::v1::list_sessions_reply::Session;
+use serde::Serialize;
+
+use super::Format;
+use super::output::{self, say};
+use crate::operator::Operator;
+
+/// The table cuts an address here; JSON has all of it.
+const URL_CHARS: usize = 80;
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Row {
+    session_id: String,
+    name: Option<String>,
+    principal: String,
+    status: String,
+    page_count: u32,
+    active_url: String,
+    created_at_ms: u64,
+    last_used_at_ms: u64,
+    in_call: bool,
+    proxy_port: Option<u32>,
+}
+
+impl From<Session> for Row {
+    fn from(session: Session) -> Self {
+        let summary = session.summary.unwrap_or_default();
+        Self {
+            status: summary.status().as_str_name().trim_start_matches("SESSION_STATUS_").to_lowercase(),
+            session_id: summary.session_id,
+            name: summary.name,
+            principal: session.principal,
+            page_count: summary.page_count,
+            active_url: summary.active_url,
+            created_at_ms: session.created_at_ms,
+            last_used_at_ms: session.last_used_at_ms,
+            in_call: session.in_call,
+            proxy_port: session.proxy_port,
+        }
+    }
+}
+
+impl Row {
+    fn cells(self) -> [String; 7] {
+        let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs();
+        let idle = match now.saturating_sub(self.last_used_at_ms / 1000) {
+            _ if self.in_call => "in a call".to_owned(),
+            seconds @ ..120 => format!("{seconds}s"),
+            seconds @ ..7200 => format!("{}m", seconds / 60),
+            seconds => format!("{}h", seconds / 3600),
+        };
+        let mut url: String = self.active_url.chars().take(URL_CHARS).collect();
+        if url.len() < self.active_url.len() {
+            url.push('…');
+        }
+        let name = self.name.unwrap_or_else(|| "-".into());
+        [self.session_id, name, self.principal, self.status, self.page_count.to_string(), idle, url]
+    }
+}
+
+pub(super) async fn list(paths: &Paths, format: Format) -> anyhow::Result<()> {
+    let rows: Vec<Row> =
+        Operator::connect(paths).await?.sessions().await?.into_iter().map(Row::from).collect();
+    if format.json {
+        output::json(&rows)
+    } else if rows.is_empty() {
+        say("No sessions.")
+    } else {
+        output::table(
+            ["ID", "NAME", "PRINCIPAL", "STATUS", "TABS", "IDLE", "URL"],
+            rows.into_iter().map(Row::cells),
+        )
+    }
+}
+
+pub(super) async fn close(paths: &Paths, id: &str) -> anyhow::Result<()> {
+    let existed = Operator::connect(paths).await?.close_session(id).await?;
+    ensure!(existed, "There is no session {id:?}. `berth sessions` lists their ids.");
+    say(&format!("Closed {id}."))
+}

@@ -1,0 +1,144 @@
+//! `berth status`: a row for each process.
+
+use anyhow::{bail, ensure};
+use berth_config::{Paths, differences, own_port};
+use berth_proto::VERSION;
+use berth_proto::v1::StatusReply;
+use serde::Serialize;
+
+use super::Format;
+use super::output::{self, count, say, warn};
+use crate::operator::{Operator, running_settings};
+use crate::supervisor::roster::{self, Entry};
+use crate::supervisor::{self, Daemon};
+
+#[derive(Default, Serialize)]
+struct Row {
+    name: &'static str,
+    running: bool,
+    pid: Option<u32>,
+    restarts: u32,
+    /// For people; its wording may change.
+    detail: String,
+    #[serde(flatten)]
+    facts: Option<Facts>,
+}
+
+#[derive(Serialize)]
+#[serde(untagged, rename_all_fields = "camelCase")]
+enum Facts {
+    Listener { version: String, sessions: u32, tasks: u32, egress_connected: bool, warnings: Vec<String> },
+    Takeover { url: String },
+    Chrome { product: String, contexts: u32 },
+}
+
+pub(super) async fn show(paths: &Paths, format: Format) -> anyhow::Result<()> {
+    let reply = async { Operator::connect(paths).await?.status().await }.await;
+    let (supervisor, entries) = (supervisor::pid(paths), roster::read(paths));
+    let mut rows =
+        vec![Row { name: "supervisor", running: supervisor.is_some(), pid: supervisor, ..Row::default() }];
+    for daemon in Daemon::ALL {
+        let entry = entries.iter().find(|entry| entry.daemon == daemon);
+        rows.push(daemon_row(paths, daemon, entry, reply.as_ref().ok()));
+    }
+    rows.push(chrome_row(reply.as_ref().ok()));
+
+    if format.json {
+        output::json(&rows)?;
+    } else if rows.iter().any(|row| row.running) {
+        output::table(["PROCESS", "STATE", "PID", "RESTARTS", "DETAIL"], rows.into_iter().map(Row::cells))?;
+        say(&format!("\nState     {}", paths.state_dir().display()))?;
+        if let Some(file) = running_settings(paths).await.and_then(|mut all| all.remove("BERTH_CONFIG")) {
+            say(&format!("Settings  {file}"))?;
+        }
+    }
+
+    let is_waiting = |entry: &Entry| entry.daemon == Daemon::Listener && entry.process.is_none();
+    if supervisor.is_some() && reply.is_err() && entries.iter().any(is_waiting) {
+        bail!("The listener is down. Once the cause is mended, `berth up --detach` starts it at once.");
+    }
+    let reply = reply?;
+    reply.warnings.iter().for_each(|warning| warn(warning));
+    if reply.version != VERSION {
+        warn(&format!(
+            "The daemons are version {}, and this is {VERSION}. Run `berth restart`.",
+            reply.version
+        ));
+    }
+    warn_of_other_settings(paths).await;
+    ensure!(
+        reply.egress_connected,
+        "The egress daemon is not answering, so pages have no network. Run `berth restart`."
+    );
+    Ok(())
+}
+
+pub(super) async fn warn_of_other_settings(paths: &Paths) {
+    for difference in running_settings(paths).await.map(differences).unwrap_or_default() {
+        warn(&format!(
+            "{}. `berth restart` applies this shell's settings.",
+            difference.trim_end_matches('.')
+        ));
+    }
+}
+
+fn daemon_row(paths: &Paths, daemon: Daemon, entry: Option<&Entry>, reply: Option<&StatusReply>) -> Row {
+    let pid =
+        entry.and_then(|entry| entry.process).filter(|process| process.is_alive()).map(|process| process.pid);
+    let last_exit = entry.and_then(|entry| entry.last_exit.clone());
+    let mut row = Row {
+        name: daemon.name(),
+        running: pid.is_some(),
+        pid,
+        restarts: entry.map_or(0, |entry| entry.exits.saturating_sub(entry.process.is_none().into())),
+        detail: last_exit.filter(|_| pid.is_none()).unwrap_or_default(),
+        facts: None,
+    };
+    // The listener's word also covers daemons that were started without a supervisor.
+    match (daemon, reply) {
+        (Daemon::Listener, Some(reply)) => {
+            (row.running, row.pid) = (true, Some(reply.pid));
+            row.detail = format!("version {}, {}", reply.version, count(reply.sessions, "session"));
+            row.facts = Some(Facts::Listener {
+                version: reply.version.clone(),
+                sessions: reply.sessions,
+                tasks: reply.tasks,
+                egress_connected: reply.egress_connected,
+                warnings: reply.warnings.clone(),
+            });
+        }
+        (Daemon::Listener, None) if row.running => row.detail = "not answering".into(),
+        (Daemon::Egress, Some(reply)) => row.running |= reply.egress_connected,
+        (Daemon::Takeover, _) => {
+            if let Some(address) = pid.and_then(|pid| own_port(paths, pid)) {
+                row.detail = format!("http://{address}/");
+                row.facts = Some(Facts::Takeover { url: row.detail.clone() });
+            }
+        }
+        _ => {}
+    }
+    row
+}
+
+fn chrome_row(reply: Option<&StatusReply>) -> Row {
+    let Some(browser) = reply.and_then(|reply| reply.browser.as_ref()) else {
+        return Row { name: "chrome", detail: "starts with the first session".into(), ..Row::default() };
+    };
+    let attached = if browser.pid.is_none() { ", attached" } else { "" };
+    Row {
+        name: "chrome",
+        running: true,
+        pid: browser.pid,
+        restarts: 0,
+        detail: format!("{}, {}{attached}", browser.product, count(browser.contexts, "context")),
+        facts: Some(Facts::Chrome { product: browser.product.clone(), contexts: browser.contexts }),
+    }
+}
+
+impl Row {
+    fn cells(self) -> [String; 5] {
+        let state = if self.running { "running" } else { "stopped" };
+        let pid = self.pid.map_or_else(|| "-".into(), |pid| pid.to_string());
+        [self.name.into(), state.into(), pid, self.restarts.to_string(), self.detail]
+    }
+}

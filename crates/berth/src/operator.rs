@@ -1,0 +1,74 @@
+//! The operator's calls to the listener, each under a deadline.
+
+use std::collections::HashMap;
+use std::time::Duration;
+
+use anyhow::{anyhow, bail};
+use berth_config::Paths;
+use berth_proto::socket;
+use berth_proto::v1::agent_client::AgentClient;
+use berth_proto::v1::list_sessions_reply::Session;
+use berth_proto::v1::operator_client::OperatorClient;
+use berth_proto::v1::{self, StatusReply};
+use tonic::transport::Channel;
+use tonic::{Code, Response, Status};
+
+const DEADLINE: Duration = Duration::from_secs(15);
+
+pub(crate) struct Operator(OperatorClient<Channel>);
+
+impl Operator {
+    pub(crate) async fn connect(paths: &Paths) -> anyhow::Result<Self> {
+        let channel = socket::connect(&paths.operator_socket()).await.map_err(|_| {
+            anyhow!(
+                "Berth is not running in {}. Start it with `berth up --detach`.",
+                paths.state_dir().display()
+            )
+        })?;
+        Ok(Self(OperatorClient::new(channel).max_decoding_message_size(socket::MAX_MESSAGE_BYTES)))
+    }
+
+    pub(crate) async fn status(&mut self) -> anyhow::Result<StatusReply> {
+        answer(self.0.status(v1::StatusRequest {})).await
+    }
+
+    pub(crate) async fn sessions(&mut self) -> anyhow::Result<Vec<Session>> {
+        Ok(answer(self.0.list_sessions(v1::ListSessionsRequest {})).await?.sessions)
+    }
+
+    /// Returns whether there was such a session.
+    pub(crate) async fn close_session(&mut self, id: &str) -> anyhow::Result<bool> {
+        answer(async {
+            match self.0.close_session(v1::CloseSessionRequest { session_id: id.to_owned() }).await {
+                Err(status) if status.code() == Code::NotFound => Ok(Response::new(false)),
+                reply => reply.map(|reply| reply.map(|_| true)),
+            }
+        })
+        .await
+    }
+
+    pub(crate) async fn reload_settings(&mut self) -> anyhow::Result<()> {
+        answer(self.0.reload_settings(v1::ReloadSettingsRequest {})).await.map(drop)
+    }
+}
+
+/// The running daemons' settings, by the name of their variable.
+pub(crate) async fn running_settings(paths: &Paths) -> Option<HashMap<String, String>> {
+    let mut agent = AgentClient::new(socket::connect(&paths.agent_socket()).await.ok()?);
+    Some(answer(agent.hello(v1::HelloRequest {})).await.ok()?.settings)
+}
+
+async fn answer<T>(call: impl Future<Output = Result<Response<T>, Status>>) -> anyhow::Result<T> {
+    match tokio::time::timeout(DEADLINE, call).await {
+        Ok(Ok(reply)) => Ok(reply.into_inner()),
+        Ok(Err(status)) if status.code() == Code::Unimplemented => {
+            bail!("The running daemons are too old for this command. Run `berth restart`.")
+        }
+        // A status with a cause was made on this side, when the connection broke.
+        Ok(Err(status)) if std::error::Error::source(&status).is_some() => {
+            bail!("The listener stopped before it answered. See `berth status`, then try again.")
+        }
+        Ok(Err(status)) => bail!("{}", status.message()),
+        Err(_) => bail!("The listener did not answer within {} s. Run `berth restart`.", DEADLINE.as_secs()),
+    }
+}

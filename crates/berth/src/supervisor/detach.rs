@@ -1,0 +1,89 @@
+//! Starts a supervisor in the background, unless there is one.
+
+use std::fs::File;
+use std::io::{self, Write};
+use std::process::{Command, Stdio};
+
+use anyhow::{Context, anyhow, bail};
+use berth_config::Paths;
+use tokio::io::AsyncReadExt;
+use tokio::time::timeout;
+
+use super::linux::{self, Lifetime, Process};
+use super::lock::{Office, Turn};
+use super::watch::RETRY_NOW;
+use super::{Log, poll, ready, roster, sibling, stop, supervise};
+use crate::entry::ERROR_PREFIX;
+use crate::operator::Operator;
+
+/// What a background supervisor says on its stderr, in place of an error, before it closes it.
+const READY: &str = "ready\n";
+
+#[derive(Clone, Copy)]
+pub(crate) enum Up {
+    Started,
+    AlreadyRunning,
+}
+
+/// Returns once the daemons answer.
+pub(crate) async fn up(paths: &Paths, _: &Turn) -> anyhow::Result<Up> {
+    if join(paths).await? {
+        return Ok(Up::AlreadyRunning);
+    }
+    stop::leftovers(paths).await?;
+    // Daemons that someone started in another way are theirs to look after.
+    if Operator::connect(paths).await.is_ok() {
+        return Ok(Up::AlreadyRunning);
+    }
+    launch(paths).await.map(|()| Up::Started)
+}
+
+/// Waits for the daemons of a running supervisor. `false` if there is none, or it ends meanwhile.
+async fn join(paths: &Paths) -> anyhow::Result<bool> {
+    let before = roster::read(paths);
+    let attempt = async || {
+        let Some(pid) = Office::holder(paths) else { return Some(Ok(false)) };
+        let outcome = ready::look(paths, &before).await;
+        let is_waiting = |entry: &roster::Entry| entry.daemon.is_essential() && entry.process.is_none();
+        if outcome.is_none()
+            && roster::read(paths).iter().any(is_waiting)
+            && let Some(supervisor) = Process::of(pid)
+        {
+            supervisor.signal(RETRY_NOW);
+        }
+        outcome.map(|outcome| outcome.map(|()| true))
+    };
+    poll(ready::DEADLINE, attempt).await.with_context(|| ready::timed_out(paths))?
+}
+
+async fn launch(paths: &Paths) -> anyhow::Result<()> {
+    let mut command = Command::new(sibling("berth")?);
+    command.arg("supervise").stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::piped());
+    linux::set_apart(&mut command, Lifetime::Independent);
+    let mut child = tokio::process::Command::from(command).spawn().context("Cannot start the supervisor")?;
+    let mut stderr = child.stderr.take().context("The supervisor has no output")?;
+
+    let mut said = String::new();
+    timeout(ready::DEADLINE + 2 * stop::GRACE, stderr.read_to_string(&mut said))
+        .await
+        .map_err(|_| anyhow!(ready::timed_out(paths)))??;
+    if said.ends_with(READY) {
+        return Ok(());
+    }
+    let status = child.wait().await?;
+    match said.split_once(ERROR_PREFIX) {
+        Some((_, error)) => bail!("{}", error.trim_end()),
+        None => bail!("The supervisor ended ({status}). Run `berth up` without --detach to see why. {said}"),
+    }
+}
+
+/// The background supervisor's side of [`launch`].
+pub(crate) async fn supervise_detached(paths: &Paths) -> anyhow::Result<()> {
+    let null = File::options().write(true).open("/dev/null")?;
+    let report_ready = || {
+        // The command that waits for this may have been killed.
+        let _ = io::stderr().write_all(READY.as_bytes());
+        let _ = nix::unistd::dup2_stderr(&null);
+    };
+    supervise(paths, Log::file(paths.log_file())?, report_ready).await
+}

@@ -1,0 +1,109 @@
+//! One daemon's place under the supervisor: starting it, and when to start it again.
+
+use std::io;
+use std::path::PathBuf;
+use std::process::{Command, Stdio};
+use std::time::Duration;
+
+use nix::sys::wait::WaitStatus;
+use tokio::task::JoinHandle;
+use tokio::time::{Instant, timeout};
+
+use super::linux::{self, Lifetime, Process};
+use super::roster::Entry;
+use super::{Daemon, Log, sibling};
+
+const FIRST_PAUSE: Duration = Duration::from_millis(50);
+const LONGEST_PAUSE: Duration = Duration::from_secs(60);
+/// A daemon that ran this long was not failing to start, so its pause begins again.
+const STEADY: Duration = Duration::from_secs(10);
+/// How long a dead daemon's output may take to drain.
+const DRAIN: Duration = Duration::from_secs(2);
+
+/// These belong to whichever client happened to start the daemons.
+const CLIENT_VARIABLES: [&str; 5] =
+    ["BERTH_ALLOW_PRIVATE", "BERTH_TOOLS", "MCP_HTTP_BIND", "MCP_HTTP_TOKEN", "MCP_HTTP_ALLOWED_HOSTS"];
+
+pub(super) struct Post {
+    pub(super) entry: Entry,
+    /// When to start it; `None` while it runs.
+    pub(super) due: Option<Instant>,
+    program: PathBuf,
+    started: Instant,
+    pause: Duration,
+    last_words: Option<JoinHandle<Option<String>>>,
+    log: Log,
+}
+
+impl Post {
+    pub(super) fn new(daemon: Daemon, log: &Log) -> anyhow::Result<Self> {
+        Ok(Self {
+            entry: Entry { daemon, process: None, exits: 0, last_exit: None },
+            due: Some(Instant::now()),
+            program: sibling(&daemon.to_string())?,
+            started: Instant::now(),
+            pause: FIRST_PAUSE,
+            last_words: None,
+            log: log.clone(),
+        })
+    }
+
+    pub(super) fn pid(&self) -> Option<u32> {
+        self.entry.process.map(|process| process.pid)
+    }
+
+    pub(super) fn start(&mut self) {
+        self.started = Instant::now();
+        match self.spawn() {
+            Ok(process) => {
+                self.log.note(&format!("started {} (pid {})", self.entry.daemon, process.pid));
+                (self.entry.process, self.due) = (Some(process), None);
+            }
+            Err(cause) => self.retry_later(format!("Cannot run {}: {cause}.", self.program.display())),
+        }
+    }
+
+    fn spawn(&mut self) -> io::Result<Process> {
+        let (output, input) = io::pipe()?;
+        let mut command = Command::new(&self.program);
+        command.stdin(Stdio::null()).stdout(input.try_clone()?).stderr(input);
+        for name in CLIENT_VARIABLES {
+            command.env_remove(name);
+        }
+        linux::set_apart(&mut command, Lifetime::Bound);
+        // The supervisor waits for all its children at once, adopted ones too.
+        let pid = command.spawn()?.id();
+
+        let (log, name) = (self.log.clone(), self.entry.daemon.name());
+        self.last_words = Some(tokio::task::spawn_blocking(move || log.copy(name, output)));
+        Process::of(pid).ok_or_else(|| io::Error::other("/proc is not mounted"))
+    }
+
+    pub(super) async fn exited(&mut self, status: WaitStatus) {
+        let reason = match (status, self.drain().await) {
+            (WaitStatus::Signaled(_, signal, _), _) => format!("It was ended by {signal}."),
+            (_, Some(last_words)) => last_words,
+            (WaitStatus::Exited(_, code), None) => format!("It exited with status {code}."),
+            _ => "It stopped.".to_owned(),
+        };
+        self.retry_later(reason);
+    }
+
+    /// Waits for the rest of an ended daemon's output.
+    pub(super) async fn drain(&mut self) -> Option<String> {
+        timeout(DRAIN, self.last_words.take()?).await.ok()?.ok()?
+    }
+
+    fn retry_later(&mut self, reason: String) {
+        if self.started.elapsed() >= STEADY {
+            self.pause = FIRST_PAUSE;
+        }
+        let pause = humantime::format_duration(self.pause);
+        self.log.note(&format!("{} is down, next try in {pause}: {reason}", self.entry.daemon));
+        self.entry.process = None;
+        self.entry.exits = self.entry.exits.saturating_add(1);
+        self.entry.last_exit = Some(reason);
+        self.due = Some(Instant::now() + self.pause);
+        self.pause = (self.pause * 2).min(LONGEST_PAUSE);
+    }
+}

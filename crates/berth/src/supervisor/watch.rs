@@ -1,0 +1,144 @@
+//! The supervisor: the process that starts the daemons, restarts them and outlasts them.
+
+use std::pin::pin;
+use std::time::Duration;
+
+use anyhow::{Context, bail};
+use berth_config::{ConfigError, Paths, Settings};
+use nix::sys::signal::Signal;
+use nix::sys::wait::{WaitPidFlag, WaitStatus, waitpid};
+use tokio::signal::unix::{self, SignalKind, signal};
+use tokio::time::{Instant, sleep_until};
+
+use super::linux::{self, Process};
+use super::lock::Office;
+use super::post::Post;
+use super::{Daemon, Log, ready, roster, stop};
+use crate::entry::StopSignals;
+
+/// Tells the supervisor to start now what is waiting out a pause.
+pub(super) const RETRY_NOW: Signal = Signal::SIGUSR1;
+
+/// How often the supervisor checks that its state directory is still there.
+const CHECK_EVERY: Duration = Duration::from_secs(15);
+
+struct Supervisor<'a> {
+    paths: &'a Paths,
+    log: Log,
+    office: Office,
+    posts: Vec<Post>,
+    stop: StopSignals,
+    child_ended: unix::Signal,
+    retry_now: unix::Signal,
+}
+
+/// Supervises until SIGTERM or SIGINT. Fails, leaving nothing running, if the daemons do not start.
+pub(crate) async fn supervise(paths: &Paths, log: Log, on_ready: impl FnOnce()) -> anyhow::Result<()> {
+    Settings::load(paths)?;
+    // The handlers come first: others send signals as soon as they see the lock.
+    let (stop, child_ended) = (StopSignals::listen()?, signal(SignalKind::child())?);
+    let retry_now = signal(SignalKind::from_raw(RETRY_NOW as i32))?;
+    let office = Office::take(paths)?.context("Berth is already running. See `berth status`.")?;
+    linux::adopt_orphans()?;
+    stop::leftovers(paths).await?;
+    roster::write(paths, Vec::new()).map_err(|cause| ConfigError::state(&paths.run_dir(), cause))?;
+    let posts = Daemon::ALL.iter().map(|daemon| Post::new(*daemon, &log)).collect::<Result<_, _>>()?;
+
+    let mut supervisor = Supervisor { paths, log, office, posts, stop, child_ended, retry_now };
+    let outcome = supervisor.run(on_ready).await;
+    supervisor.shut_down().await.and(outcome)
+}
+
+impl Supervisor<'_> {
+    async fn run(&mut self, on_ready: impl FnOnce()) -> anyhow::Result<()> {
+        let ready = ready::wait(self.paths, &[]);
+        let log = self.log.clone();
+        let mut watching = pin!(self.watch());
+        tokio::select! {
+            biased;
+            () = &mut watching => bail!("Berth was stopped while it was starting."),
+            outcome = ready => outcome?,
+        }
+        log.note("ready");
+        on_ready();
+        watching.await;
+        Ok(())
+    }
+
+    async fn watch(&mut self) {
+        loop {
+            self.start_due();
+            let wake =
+                self.posts.iter().filter_map(|post| post.due).fold(Instant::now() + CHECK_EVERY, Ord::min);
+            tokio::select! {
+                () = self.stop.received() => return,
+                _ = self.child_ended.recv() => self.reap().await,
+                _ = self.retry_now.recv() => {
+                    self.posts.iter_mut().filter_map(|post| post.due.as_mut()).for_each(|due| *due = Instant::now());
+                }
+                () = sleep_until(wake) => {}
+            }
+            if self.office.is_lost() {
+                return self.log.note("the run directory was deleted");
+            }
+        }
+    }
+
+    fn start_due(&mut self) {
+        for index in 0..self.posts.len() {
+            if self.posts[index].due.is_some_and(|due| due <= Instant::now()) {
+                self.posts[index].start();
+                self.record();
+            }
+        }
+    }
+
+    async fn reap(&mut self) {
+        while let Some((pid, status)) = ended_child() {
+            let Some(index) = self.posts.iter().position(|post| post.pid() == Some(pid)) else { continue };
+            // Only the listener has children. Its Chrome must be gone before the next listener starts one.
+            if self.posts[index].entry.daemon == Daemon::Listener
+                && let Err(error) = stop::kill(|| self.strays()).await
+            {
+                self.log.note(&error.to_string());
+            }
+            self.posts[index].exited(status).await;
+            self.record();
+        }
+    }
+
+    /// What has been adopted from daemons, and its descendants.
+    fn strays(&self) -> Vec<Process> {
+        let is_daemon = |pid| self.posts.iter().any(|post| post.pid() == Some(pid));
+        linux::trees(|stat| stat.parent == std::process::id() && !is_daemon(stat.process.pid))
+    }
+
+    fn record(&self) {
+        if let Err(cause) =
+            roster::write(self.paths, self.posts.iter().map(|post| post.entry.clone()).collect())
+        {
+            self.log.note(&ConfigError::state(&self.paths.run_dir(), cause).to_string());
+        }
+    }
+
+    async fn shut_down(&mut self) -> anyhow::Result<()> {
+        stop::ask(&self.posts.iter().filter_map(|post| post.entry.process).collect::<Vec<_>>(), stop::GRACE)
+            .await;
+        stop::kill(|| linux::trees(|stat| stat.parent == std::process::id())).await?;
+        while ended_child().is_some() {}
+        for post in &mut self.posts {
+            post.drain().await;
+        }
+        // Whatever has that name now belongs to a new supervisor.
+        if !self.office.is_lost() {
+            roster::remove(self.paths);
+        }
+        self.log.note("stopped");
+        Ok(())
+    }
+}
+
+fn ended_child() -> Option<(u32, WaitStatus)> {
+    let status = waitpid(None, Some(WaitPidFlag::WNOHANG)).ok()?;
+    Some((status.pid()?.as_raw().cast_unsigned(), status))
+}
