@@ -1,0 +1,36 @@
+//! Joins the scripts in `js/` into the two that run in Berth's isolated world.
+
+use std::error::Error;
+use std::path::PathBuf;
+use std::{fs, io};
+
+fn main() -> Result<(), Box<dyn Error>> {
+    println!("cargo::rerun-if-changed=js");
+    // `hasOwn`, because a page can put an element of any name on the global object's prototype.
+    let early = format!(
+        "if (!Object.hasOwn(globalThis, 'early')) globalThis.early = (() => {{'use strict';\n{}return early;}})();\n",
+        joined(&["early"])?
+    );
+    let agent = format!(
+        "{early}if (!Object.hasOwn(globalThis, 'api')) globalThis.api = (() => {{'use strict';\n{}return api;}})();\napi",
+        joined(&["core"])?
+    );
+    let out = PathBuf::from(std::env::var("OUT_DIR")?);
+    fs::write(out.join("early.js"), early)?;
+    fs::write(out.join("agent.js"), agent)?;
+    Ok(())
+}
+
+/// The folders in the order given, and each one's files by name.
+fn joined(folders: &[&str]) -> io::Result<String> {
+    let mut source = String::new();
+    for folder in folders {
+        let entries = fs::read_dir(format!("js/{folder}"))?;
+        let mut files = entries.map(|entry| Ok(entry?.path())).collect::<io::Result<Vec<_>>>()?;
+        files.sort();
+        for file in files {
+            source += &fs::read_to_string(file)?;
+        }
+    }
+    Ok(source)
+}

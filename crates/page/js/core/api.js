@@ -1,0 +1,55 @@
+// What Rust calls, and the numbers by which it names this document's elements.
+
+/**
+ * The entry points, by name. Arguments and results are JSON.
+ * @type {Record<string, (...args: any[]) => unknown>}
+ */
+const api = {};
+
+/** Thrown for an element that left the page. Rust tells errors apart by their class. */
+class Stale extends Error {}
+
+/** @type {WeakMap<Element, number>} */
+const idsByElement = new WeakMap();
+/** @type {Map<number, WeakRef<Element>>} */
+const elementsById = new Map();
+const collected = new FinalizationRegistry((/** @type {number} */ id) => elementsById.delete(id));
+let lastId = 0;
+
+/**
+ * @param {Element} element
+ * @returns {number}
+ */
+function idOf(element) {
+  let id = idsByElement.get(element);
+  if (id === undefined) {
+    id = ++lastId;
+    idsByElement.set(element, id);
+    elementsById.set(id, new WeakRef(element));
+    collected.register(element, id);
+  }
+  return id;
+}
+
+/**
+ * @param {number} id
+ * @returns {Element}
+ * @throws {Stale}
+ */
+function elementOf(id) {
+  const element = elementsById.get(id)?.deref();
+  if (!element?.isConnected || element.ownerDocument !== document) throw new Stale();
+  return element;
+}
+
+/**
+ * Makes the element's id stale. It gets a new one when it is next seen.
+ * @param {Element} element
+ */
+function retire(element) {
+  elementsById.delete(idsByElement.get(element) ?? 0);
+  idsByElement.delete(element);
+}
+
+api.idOf = idOf;
+api.elementOf = elementOf;

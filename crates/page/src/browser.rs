@@ -1,0 +1,165 @@
+//! The browser as a whole: makes contexts, and hands each new tab to the one it belongs to.
+
+use std::collections::HashMap;
+use std::sync::{Arc, Weak};
+use std::time::Duration;
+
+use berth_cdp::{Connection, Event, Ignored, Session};
+use parking_lot::Mutex;
+use serde::Deserialize;
+use serde_json::json;
+
+use crate::context::{self, Context, ContextOptions};
+use crate::{Error, Result};
+
+/// For commands that belong to no call. Generous: a cold Chrome on a small machine is slow.
+const PATIENCE: Duration = Duration::from_secs(30);
+
+type Contexts = Mutex<HashMap<String, Weak<context::Shared>>>;
+
+#[derive(Clone)]
+pub struct Browser {
+    connection: Connection,
+    product: Arc<str>,
+    contexts: Arc<Contexts>,
+}
+
+/// `Target.attachedToTarget`.
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct Attached {
+    pub(crate) session_id: String,
+    pub(crate) target_info: TargetInfo,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct TargetInfo {
+    pub(crate) target_id: String,
+    #[serde(rename = "type")]
+    pub(crate) kind: String,
+    pub(crate) url: String,
+    pub(crate) opener_id: Option<String>,
+    browser_context_id: Option<String>,
+    /// Set on a page that is not a tab, such as a prerendered one.
+    subtype: Option<String>,
+}
+
+/// `Target.detachedFromTarget`.
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct Detached {
+    pub(crate) session_id: String,
+}
+
+impl Attached {
+    /// Lets a target that Berth has no use for run on its own.
+    pub(crate) fn release(&self, parent: &Session) {
+        parent.attached(&self.session_id).post("Runtime.runIfWaitingForDebugger", json!({}));
+        parent.post("Target.detachFromTarget", json!({ "sessionId": self.session_id }));
+    }
+}
+
+impl Browser {
+    pub async fn new(connection: Connection) -> Result<Self> {
+        #[derive(Deserialize)]
+        struct Version {
+            product: String,
+        }
+
+        let root = connection.root();
+        let contexts = Arc::<Contexts>::default();
+        root.listen({
+            let (root, contexts) = (root.clone(), contexts.clone());
+            move |event| route(&root, &contexts, event)
+        });
+        let version = root.send::<Version>("Browser.getVersion", json!({}));
+        // A new tab waits until it is set up, so that nothing it does is missed.
+        let attach = json!({
+            "autoAttach": true, "waitForDebuggerOnStart": true, "flatten": true, "filter": [{ "type": "page" }],
+        });
+        patiently(root.send::<Ignored>("Target.setAutoAttach", attach)).await?;
+        Ok(Self { connection, product: patiently(version).await?.product.into(), contexts })
+    }
+
+    /// Such as `Chrome/156.0.8078.159`.
+    pub fn product(&self) -> &str {
+        &self.product
+    }
+
+    pub async fn closed(&self) {
+        self.connection.closed().await;
+    }
+
+    /// As Chrome counts them, so that a leak shows.
+    pub async fn context_count(&self) -> Result<usize> {
+        #[derive(Deserialize)]
+        #[serde(rename_all = "camelCase")]
+        struct Listed {
+            browser_context_ids: Vec<String>,
+        }
+        let listed = self.connection.root().send::<Listed>("Target.getBrowserContexts", json!({}));
+        Ok(patiently(listed).await?.browser_context_ids.len())
+    }
+
+    /// A context with one blank tab. It is disposed of when closed or dropped.
+    pub async fn new_context(&self, options: ContextOptions) -> Result<Context> {
+        #[derive(Deserialize)]
+        #[serde(rename_all = "camelCase")]
+        struct Created {
+            browser_context_id: String,
+        }
+
+        // Chrome takes an empty proxy to mean a direct connection.
+        if options.proxy.is_empty() {
+            return Err(Error::BrowserUnavailable("The session has no proxy. Run `berth restart`.".into()));
+        }
+        let browser = self.clone();
+        // In a task of its own: a caller that gave up halfway would leave a context that nothing owns.
+        let created = tokio::spawn(async move {
+            let root = browser.connection.root();
+            let params = json!({ "disposeOnDetach": true, "proxyServer": options.proxy, "proxyBypassList": "<-loopback>" });
+            let created: Created = patiently(root.send("Target.createBrowserContext", params)).await?;
+            let context = Context::new(root, &created.browser_context_id, options, &browser.product);
+            {
+                let mut contexts = browser.contexts.lock();
+                contexts.retain(|_, context| context.strong_count() > 0);
+                contexts.insert(created.browser_context_id, context.downgrade());
+            }
+            context.add_tab().await?;
+            Ok(context)
+        });
+        created.await.unwrap_or_else(|_| Err(berth_cdp::Error::Closed.into()))
+    }
+}
+
+fn route(root: &Session, contexts: &Contexts, event: &Event<'_>) {
+    match event.method {
+        "Target.attachedToTarget" => {
+            let Some(attached) = event.read::<Attached>() else { return };
+            let info = &attached.target_info;
+            let id = info.browser_context_id.as_ref().filter(|_| info.subtype.is_none());
+            let context = id.and_then(|id| contexts.lock().get(id).and_then(Context::upgrade));
+            match context {
+                Some(context) => context.adopt(root.attached(&attached.session_id), info),
+                None => attached.release(root),
+            }
+        }
+        "Target.detachedFromTarget" => {
+            let Some(Detached { session_id }) = event.read() else { return };
+            let all: Vec<_> = contexts.lock().values().filter_map(Context::upgrade).collect();
+            all.iter().for_each(|context| context.lose(&session_id));
+        }
+        _ => {}
+    }
+}
+
+pub(crate) async fn patiently<T>(reply: impl Future<Output = Result<T, berth_cdp::Error>>) -> Result<T> {
+    Ok(tokio::time::timeout(PATIENCE, reply).await.map_err(|_| silent())??)
+}
+
+pub(crate) fn silent() -> Error {
+    Error::BrowserUnavailable(
+        "Chrome does not answer. Try again, or ask the user to run `berth restart`.".into(),
+    )
+}

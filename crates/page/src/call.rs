@@ -1,0 +1,73 @@
+//! What one tool call carries to everything it touches.
+
+use std::time::Duration;
+
+use berth_policy::{Permission, Permit};
+use tokio::time::Instant;
+
+use crate::{Error, Result};
+
+/// The time that a healthy page on a busy machine may need for one round of questions.
+const GRACE: Duration = Duration::from_secs(5);
+
+/// The gate's permit and a deadline. A call is cancelled by dropping its future.
+#[derive(Clone)]
+pub struct Call {
+    permit: Permit,
+    started: Instant,
+    deadline: Instant,
+}
+
+impl Call {
+    pub fn new(permit: Permit, timeout: Duration) -> Self {
+        let started = Instant::now();
+        Self { permit, started, deadline: started + timeout }
+    }
+
+    /// The same call with `timeout` from now, for a stage that has a budget of its own.
+    pub fn stage(&self, timeout: Duration) -> Self {
+        Self::new(self.permit.clone(), timeout)
+    }
+
+    /// The same call with no more than `most` left.
+    pub fn limited(&self, most: Duration) -> Self {
+        Self { deadline: self.deadline.min(Instant::now() + most), ..self.clone() }
+    }
+
+    /// For one attempt, which gets its answer even when the caller's timeout is nearly spent.
+    pub(crate) fn attempt(&self) -> Self {
+        Self { deadline: self.deadline.max(Instant::now() + GRACE), ..self.clone() }
+    }
+
+    pub fn deadline(&self) -> Instant {
+        self.deadline
+    }
+
+    pub fn is_over(&self) -> bool {
+        Instant::now() >= self.deadline
+    }
+
+    /// The time allowed, as a message states it.
+    pub(crate) fn allowed_ms(&self) -> u128 {
+        (self.deadline - self.started).as_millis()
+    }
+
+    /// Guards against a tool that is declared with less than it does.
+    pub fn require(&self, needed: Permission) -> Result<()> {
+        match (self.permit.permission(), needed) {
+            (_, Permission::Read) | (Permission::Act, Permission::Act) | (Permission::Script, _) => Ok(()),
+            _ => Err(Error::InvalidArguments("This tool may not do that. Use another.".into())),
+        }
+    }
+
+    /// Waits for something that the browser process answers, whatever its pages are doing.
+    pub(crate) async fn browser<T>(
+        &self,
+        reply: impl Future<Output = Result<T, berth_cdp::Error>>,
+    ) -> Result<T> {
+        match tokio::time::timeout_at(self.attempt().deadline, reply).await {
+            Ok(reply) => Ok(reply?),
+            Err(_) => Err(crate::browser::silent()),
+        }
+    }
+}

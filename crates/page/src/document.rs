@@ -1,0 +1,294 @@
+//! A frame's document, reached through Berth's script in an isolated world.
+
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
+use std::sync::{Arc, Weak};
+
+use berth_cdp::Session;
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+use serde_json::{Value, json};
+
+use crate::tab::{self, Fate, Tab};
+use crate::text::quoted;
+use crate::{Call, Error, Result};
+
+/// The name of the isolated world.
+pub(crate) const WORLD: &str = "berth";
+
+const AGENT_SCRIPT: &str = include_str!(concat!(env!("OUT_DIR"), "/agent.js"));
+const CALL_BY_NAME: &str = "function (name, ...args) { return this[name](...args); }";
+
+#[derive(Clone)]
+pub struct Document(Arc<Shared>);
+
+pub(crate) struct Shared {
+    serial: u64,
+    tab: Weak<tab::Shared>,
+    session: Session,
+    frame_id: String,
+    owner: Option<Element>,
+    world: i64,
+    /// Chrome's handle on the script's `api` object.
+    api: String,
+    gone: AtomicBool,
+}
+
+/// An element, by the id that its document's script gave it.
+#[derive(Clone, PartialEq)]
+pub struct Element {
+    pub document: Document,
+    pub id: u32,
+}
+
+/// The reply to `Runtime.evaluate` and `Runtime.callFunctionOn`.
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct Evaluated {
+    result: Remote,
+    exception_details: Option<Thrown>,
+}
+
+/// A value in a page, or Chrome's handle on it.
+#[derive(Default, Deserialize)]
+#[serde(rename_all = "camelCase", default)]
+pub(crate) struct Remote {
+    pub(crate) value: Value,
+    pub(crate) object_id: String,
+    class_name: String,
+    description: String,
+}
+
+#[derive(Deserialize)]
+struct Thrown {
+    #[serde(default)]
+    exception: Remote,
+}
+
+/// What `DOM.describeNode` says of a node.
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct Node {
+    pub(crate) backend_node_id: i64,
+    frame_id: Option<String>,
+}
+
+impl Evaluated {
+    pub(crate) fn returned(self) -> Result<Remote> {
+        let Some(Thrown { exception }) = self.exception_details else { return Ok(self.result) };
+        Err(match exception.class_name.as_str() {
+            "Stale" => Error::stale(),
+            "BadSelector" => Error::InvalidArguments(
+                "The selector is not valid CSS. Correct it, or use a ref: take_snapshot with `find` looks for text."
+                    .into(),
+            ),
+            _ => Error::JavascriptError(format!(
+                "Berth's script failed on this page with {}. Try again, or use evaluate.",
+                quoted(&exception.description, 400)
+            )),
+        })
+    }
+}
+
+impl Document {
+    pub(crate) async fn load(
+        tab: &Tab,
+        call: &Call,
+        session: Session,
+        frame: &str,
+        owner: Option<Element>,
+    ) -> Result<Self> {
+        #[derive(Deserialize)]
+        #[serde(rename_all = "camelCase")]
+        struct World {
+            execution_context_id: i64,
+        }
+        static SERIALS: AtomicU64 = AtomicU64::new(0);
+
+        tab.ready(call).await?;
+        let world = session.send("Page.createIsolatedWorld", json!({ "frameId": frame, "worldName": WORLD }));
+        let World { execution_context_id: world } =
+            tab.wait(call, world).await?.map_err(|it| lost(tab, it))?;
+        let api = session.send("Runtime.evaluate", json!({ "expression": AGENT_SCRIPT, "contextId": world }));
+        let api: Evaluated = tab.wait(call, api).await?.map_err(|it| lost(tab, it))?;
+        Ok(Self(Arc::new(Shared {
+            serial: SERIALS.fetch_add(1, Ordering::Relaxed),
+            tab: tab.downgrade(),
+            session,
+            frame_id: frame.into(),
+            owner,
+            world,
+            api: api.returned()?.object_id,
+            gone: AtomicBool::new(false),
+        })))
+    }
+
+    pub(crate) fn downgrade(&self) -> Weak<Shared> {
+        Arc::downgrade(&self.0)
+    }
+
+    pub(crate) fn upgrade(weak: &Weak<Shared>) -> Option<Self> {
+        weak.upgrade().map(Self).filter(|document| !document.is_gone())
+    }
+
+    /// Differs for every document of this process.
+    pub fn serial(&self) -> u64 {
+        self.0.serial
+    }
+
+    pub fn tab(&self) -> Result<Tab> {
+        Ok(Tab::upgrade(&self.0.tab).ok_or(berth_cdp::Error::Detached)?)
+    }
+
+    pub(crate) fn session(&self) -> &Session {
+        &self.0.session
+    }
+
+    pub(crate) fn frame_id(&self) -> &str {
+        &self.0.frame_id
+    }
+
+    /// The isolated world's execution context id.
+    pub fn world(&self) -> i64 {
+        self.0.world
+    }
+
+    /// The frame element that shows this document; the main one has none.
+    pub fn owner(&self) -> Option<&Element> {
+        self.0.owner.as_ref()
+    }
+
+    pub fn is_gone(&self) -> bool {
+        self.0.gone.load(Ordering::Relaxed)
+    }
+
+    pub(crate) fn mark_gone(&self) {
+        self.0.gone.store(true, Ordering::Relaxed);
+    }
+
+    pub fn element(&self, id: u32) -> Element {
+        Element { document: self.clone(), id }
+    }
+
+    /// Sends a command to the session that holds this document. If the document has gone, the
+    /// error is `StaleElement`.
+    pub async fn send<R: DeserializeOwned>(
+        &self,
+        call: &Call,
+        method: &'static str,
+        params: Value,
+    ) -> Result<R> {
+        let tab = self.tab()?;
+        tab.ready(call).await?;
+        if self.is_gone() {
+            return Err(Error::stale());
+        }
+        let reply = tab.wait(call, self.0.session.send(method, params)).await?;
+        reply.map_err(|error| lost(&tab, error)).inspect_err(|error| {
+            if matches!(error, Error::StaleElement(_)) {
+                self.mark_gone();
+            }
+        })
+    }
+
+    /// Calls `api[function]` with the array `args`, and awaits what it returns.
+    pub async fn call<R: DeserializeOwned>(&self, call: &Call, function: &str, args: Value) -> Result<R> {
+        self.call_with(call, function, by_value(args)).await
+    }
+
+    /// The same with CDP's own arguments, which can be handles: `{"objectId": …}`.
+    pub async fn call_with<R: DeserializeOwned>(
+        &self,
+        call: &Call,
+        function: &str,
+        args: Vec<Value>,
+    ) -> Result<R> {
+        let params = method_call(&self.0.api, function, args, true);
+        let returned = self.send::<Evaluated>(call, "Runtime.callFunctionOn", params).await?.returned()?;
+        serde_json::from_value(returned.value).map_err(|error| {
+            Error::JavascriptError(format!(
+                "Berth's script gave an odd answer to {function}: {error}. Try again."
+            ))
+        })
+    }
+
+    /// Chrome's handle on the object that `api[function]` returns. Pass it to [`Self::release`].
+    pub async fn handle(&self, call: &Call, function: &str, args: Value) -> Result<String> {
+        let params = method_call(&self.0.api, function, by_value(args), false);
+        Ok(self.send::<Evaluated>(call, "Runtime.callFunctionOn", params).await?.returned()?.object_id)
+    }
+
+    pub fn release(&self, handle: &str) {
+        self.0.session.post("Runtime.releaseObject", json!({ "objectId": handle }));
+    }
+
+    /// Calls `api[function]` without waiting, as a clean-up must.
+    pub fn post(&self, function: &str, args: Value) {
+        self.0
+            .session
+            .post("Runtime.callFunctionOn", method_call(&self.0.api, function, by_value(args), true));
+    }
+
+    /// Describes the node that `api[function]` returns.
+    pub(crate) async fn node(&self, call: &Call, function: &str, args: Value) -> Result<Node> {
+        #[derive(Deserialize)]
+        struct Described {
+            node: Node,
+        }
+        let handle = self.handle(call, function, args).await?;
+        let described = self.send::<Described>(call, "DOM.describeNode", json!({ "objectId": handle })).await;
+        self.release(&handle);
+        Ok(described?.node)
+    }
+}
+
+impl Element {
+    /// The session's ref for this element, such as `e12`.
+    pub fn reference(&self) -> Result<String> {
+        Ok(format!("e{}", self.document.tab()?.refs().number_of(&self.document, self.id)))
+    }
+
+    /// The document that this frame element shows, if it shows one now.
+    pub async fn content(&self, call: &Call) -> Result<Option<Document>> {
+        let Some(frame) = self.document.node(call, "elementOf", json!([self.id])).await?.frame_id else {
+            return Ok(None);
+        };
+        match self.document.tab()?.document_in(call, &frame, Some(self.clone())).await {
+            Err(Error::StaleElement(_)) => Ok(None),
+            document => document.map(Some),
+        }
+    }
+}
+
+impl PartialEq for Document {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
+}
+
+pub(crate) fn by_value(args: Value) -> Vec<Value> {
+    let args = if let Value::Array(args) = args { args } else { vec![args] };
+    args.into_iter().map(|value| json!({ "value": value })).collect()
+}
+
+/// The parameters of `Runtime.callFunctionOn` for `object[function](...args)`.
+pub(crate) fn method_call(object: &str, function: &str, mut args: Vec<Value>, as_value: bool) -> Value {
+    args.insert(0, json!({ "value": function }));
+    json!({
+        "objectId": object, "functionDeclaration": CALL_BY_NAME, "arguments": args,
+        "returnByValue": as_value, "awaitPromise": true, "silent": true,
+    })
+}
+
+/// Tells a document that went away from a tab that did, and from any other failure.
+pub(crate) fn lost(tab: &Tab, error: berth_cdp::Error) -> Error {
+    use berth_cdp::Error::{Crashed, Detached, Refused};
+    const SIGNS: [&str; 5] = ["context", "navigated or closed", "No frame", "Target crashed", "Not attached"];
+
+    let state = tab.state();
+    match &error {
+        _ if state.fate != Fate::Alive => state.obstacle().unwrap_or_else(|| error.into()),
+        Crashed | Detached => Error::stale(),
+        Refused { message, .. } if SIGNS.iter().any(|sign| message.contains(sign)) => Error::stale(),
+        _ => error.into(),
+    }
+}

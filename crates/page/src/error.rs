@@ -1,0 +1,54 @@
+//! Why an operation failed.
+
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// One variant for each error code. A message says what happened, then what to do next.
+#[derive(Clone, Debug, thiserror::Error)]
+pub enum Error {
+    #[error("{0}")]
+    InvalidArguments(String),
+    #[error("{0}")]
+    TabGone(String),
+    #[error("{0}")]
+    NoSuchElement(String),
+    #[error("{0}")]
+    AmbiguousElement(String),
+    #[error("{0}")]
+    StaleElement(String),
+    #[error("{0}")]
+    ElementNotInteractable(String),
+    #[error("{0}")]
+    DialogOpen(String),
+    #[error("{url} did not load: {reason}. Check the address, or try again.")]
+    NavigationFailed { url: String, reason: String },
+    #[error("{0}")]
+    JavascriptError(String),
+    #[error("{0}")]
+    Timeout(String),
+    #[error("{0}")]
+    ResultUncertain(String),
+    #[error("{0}")]
+    LimitReached(String),
+    #[error("{0}")]
+    NotFound(String),
+    #[error("{0}")]
+    BrowserUnavailable(String),
+}
+
+impl Error {
+    pub(crate) fn stale() -> Self {
+        Self::StaleElement("The element is no longer in the page. Take a new snapshot.".into())
+    }
+}
+
+impl From<berth_cdp::Error> for Error {
+    fn from(error: berth_cdp::Error) -> Self {
+        use berth_cdp::Error::{Closed, Crashed, Detached, Refused, Unreadable};
+        match error {
+            Closed => Self::BrowserUnavailable("Chrome has stopped. The next call starts it again.".into()),
+            Detached => Self::TabGone("The tab was closed. Use list_pages to see the others.".into()),
+            Crashed => Self::TabGone("The tab crashed. Use navigate to load a page in it again.".into()),
+            Refused { .. } | Unreadable { .. } => Self::BrowserUnavailable(format!("{error}. Try again.")),
+        }
+    }
+}

@@ -1,0 +1,201 @@
+//! Keeps a tab's state in step with what Chrome announces.
+
+use berth_cdp::{Event, Session};
+use serde::Deserialize;
+
+use super::Tab;
+use super::setup::Kind;
+use super::state::{Failure, Fate, Pending, Stage, State};
+use crate::browser::{Attached, Detached};
+
+/// The fields that the events about a frame have in common.
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct About {
+    frame_id: String,
+    #[serde(default)]
+    url: String,
+    loader_id: Option<String>,
+    reason: Option<String>,
+    disposition: Option<String>,
+    navigation_type: Option<String>,
+}
+
+#[derive(Deserialize)]
+struct Navigated {
+    frame: Frame,
+    #[serde(rename = "type", default)]
+    kind: String,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Frame {
+    id: String,
+    loader_id: String,
+    url: String,
+    #[serde(default)]
+    url_fragment: String,
+    unreachable_url: Option<String>,
+}
+
+/// The fields that the events about a request have in common.
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Progress {
+    request_id: String,
+    response: Option<Response>,
+    error_text: Option<String>,
+}
+
+#[derive(Deserialize)]
+struct Response {
+    status: u32,
+}
+
+impl Tab {
+    /// Listens to the tab's own session, or to that of a frame or worker in it.
+    pub(super) fn hear(&self, session: &Session, kind: Kind) {
+        let (tab, heard) = (self.downgrade(), session.clone());
+        session.listen(move |event| {
+            if let Some(tab) = Tab::upgrade(&tab) {
+                tab.on_event(&heard, kind, event);
+            }
+        });
+        self.0.setup.apply(session, kind);
+    }
+
+    fn on_event(&self, session: &Session, kind: Kind, event: &Event<'_>) -> Option<()> {
+        let own = kind == Kind::Tab;
+        match event.method {
+            "Target.attachedToTarget" => self.on_attached(session, &event.read()?),
+            "Target.detachedFromTarget" => self.on_detached(&event.read()?),
+            "Page.frameNavigated" => self.on_navigated(event.read()?),
+            "Page.frameDetached" => self.on_frame_detached(&event.read()?),
+            "Page.frameRequestedNavigation"
+            | "Page.frameStartedNavigating"
+            | "Page.frameClearedScheduledNavigation"
+            | "Page.navigatedWithinDocument"
+            | "Page.frameStoppedLoading" => {
+                let about = event.read::<About>().filter(|about| about.frame_id == self.target_id())?;
+                self.update(|state| state.on_main_frame(event.method, about));
+            }
+            "Page.domContentEventFired" if own => self.update(|state| state.reach(Stage::ContentLoaded)),
+            "Page.loadEventFired" if own => self.update(|state| state.reach(Stage::Loaded)),
+            "Page.javascriptDialogOpening" => self.update(|it| (it.dialog, it.told) = (event.read(), false)),
+            "Page.javascriptDialogClosed" => self.update(|state| state.dialog = None),
+            "Inspector.targetCrashed" if own => self.on_crashed(),
+            "Inspector.targetReloadedAfterCrash" if own => self.update(|state| state.fate = Fate::Alive),
+            "Network.requestWillBeSent" => {
+                let sent = event.read()?;
+                self.update(|state| state.requests.start(sent));
+            }
+            "Network.responseReceived" | "Network.loadingFinished" | "Network.loadingFailed" => {
+                let progress = event.read()?;
+                self.update(|state| state.on_progress(progress));
+            }
+            _ => {}
+        }
+        Some(())
+    }
+
+    fn on_attached(&self, parent: &Session, attached: &Attached) {
+        let kind = match attached.target_info.kind.as_str() {
+            "iframe" => Kind::Frame,
+            "worker" => Kind::Worker,
+            _ => return attached.release(parent),
+        };
+        let session = parent.attached(&attached.session_id);
+        self.hear(&session, kind);
+        self.0.children.lock().push((attached.target_info.target_id.clone(), session));
+    }
+
+    fn on_detached(&self, Detached { session_id }: &Detached) {
+        self.0.children.lock().retain(|(_, session)| session.id() != session_id);
+        self.forget_documents(|document| document.session().id() == session_id);
+    }
+
+    fn on_navigated(&self, Navigated { frame, kind }: Navigated) {
+        if frame.id != self.target_id() {
+            return self.forget_documents(|document| document.frame_id() == frame.id);
+        }
+        self.forget_documents(|_| true);
+        self.update(|state| {
+            let pending =
+                state.pending.take_if(|it| it.loader.as_ref().is_none_or(|id| *id == frame.loader_id));
+            state.unreachable = frame.unreachable_url.is_some();
+            let failed = state.failure.as_ref().filter(|_| state.unreachable);
+            state.status = pending.and_then(|it| it.status).or(failed.and_then(|it| it.status));
+            state.url = frame.unreachable_url.unwrap_or(frame.url + &frame.url_fragment);
+            state.title.clear();
+            state.documents += 1;
+            state.stage = Stage::Committed;
+            // A page that comes back from Chrome's cache has loaded long ago.
+            if kind == "BackForwardCacheRestore" {
+                (state.stage, state.pending) = (Stage::Loaded, None);
+            }
+            state.requests.keep_only(&frame.loader_id);
+        });
+    }
+
+    fn on_frame_detached(&self, about: &About) {
+        self.forget_documents(|document| document.frame_id() == about.frame_id);
+        // A swapped frame lives on in another process.
+        if about.reason.as_deref() != Some("swap") {
+            self.update(|state| state.requests.drop_frame(&about.frame_id));
+        }
+    }
+
+    fn on_crashed(&self) {
+        self.forget_documents(|_| true);
+        self.update(|state| {
+            (state.fate, state.told, state.dialog, state.pending) = (Fate::Crashed, false, None, None);
+            state.requests.keep_only("");
+        });
+    }
+}
+
+impl State {
+    fn reach(&mut self, stage: Stage) {
+        if stage > self.stage {
+            self.stage = stage;
+        }
+    }
+
+    fn on_main_frame(&mut self, method: &str, about: About) {
+        let here = about.disposition.as_deref() == Some("currentTab");
+        let leaves = !about.navigation_type.is_some_and(|it| it.to_lowercase().ends_with("samedocument"));
+        match method {
+            "Page.frameRequestedNavigation" if here => self.expect(about.url, None),
+            "Page.frameStartedNavigating" if leaves => self.expect(about.url, about.loader_id),
+            "Page.frameClearedScheduledNavigation" => drop(self.pending.take_if(|it| it.loader.is_none())),
+            "Page.navigatedWithinDocument" => {
+                self.pending.take_if(|pending| pending.loader.is_none());
+                self.url = about.url;
+                self.moves += 1;
+            }
+            "Page.frameStoppedLoading" => (self.pending, self.stage) = (None, Stage::Loaded),
+            _ => {}
+        }
+    }
+
+    fn expect(&mut self, url: String, loader: Option<String>) {
+        self.pending = Some(Pending { url, loader, status: None });
+        self.failure = None;
+    }
+
+    fn on_progress(&mut self, Progress { request_id, response, error_text }: Progress) {
+        let ours = |pending: &Pending| pending.loader.as_ref() == Some(&request_id);
+        if let Some(Response { status }) = response {
+            self.pending.iter_mut().filter(|it| ours(it)).for_each(|it| it.status = Some(status));
+            return;
+        }
+        self.requests.finish(&request_id);
+        if let (Some(reason), Some(pending)) = (error_text, self.pending.as_ref().filter(|it| ours(it))) {
+            // Any other failure is followed by an error page, which ends the navigation.
+            let aborted = reason == "net::ERR_ABORTED";
+            self.failure = Some(Failure { url: pending.url.clone(), reason, status: pending.status });
+            self.pending.take_if(|_| aborted);
+        }
+    }
+}

@@ -1,0 +1,245 @@
+//! One tab: its state, and asking its page something without hanging on it.
+
+mod events;
+mod requests;
+mod setup;
+mod state;
+
+use std::sync::{Arc, Weak};
+
+use berth_cdp::Session;
+use parking_lot::Mutex;
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+use serde_json::{Value, json};
+use tokio::sync::watch;
+
+pub(crate) use self::setup::Setup;
+pub(crate) use self::state::{Fate, State};
+use crate::browser::TargetInfo;
+use crate::document::Document;
+use crate::refs::Refs;
+use crate::{Call, Error, Result};
+
+#[derive(Clone)]
+pub struct Tab(Arc<Shared>);
+
+pub(crate) struct Shared {
+    /// Also the id of its main frame.
+    target_id: String,
+    session: Session,
+    setup: Arc<Setup>,
+    state: watch::Sender<State>,
+    /// The frames and workers that have a session of their own, by target id.
+    children: Mutex<Vec<(String, Session)>>,
+    /// The documents that Berth's script has been loaded into.
+    documents: Mutex<Vec<Document>>,
+}
+
+/// `Page.getNavigationHistory`.
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct History {
+    pub(crate) current_index: usize,
+    pub(crate) entries: Vec<Entry>,
+}
+
+#[derive(Deserialize)]
+pub(crate) struct Entry {
+    pub(crate) id: i64,
+    title: String,
+}
+
+impl Tab {
+    pub(crate) fn attach(session: Session, info: &TargetInfo, setup: Arc<Setup>) -> Self {
+        let url = if info.url.is_empty() { "about:blank" } else { &info.url };
+        let tab = Self(Arc::new(Shared {
+            target_id: info.target_id.clone(),
+            session,
+            setup,
+            state: watch::Sender::new(State { url: url.into(), ..State::default() }),
+            children: Mutex::default(),
+            documents: Mutex::default(),
+        }));
+        tab.hear(&tab.0.session, setup::Kind::Tab);
+        tab
+    }
+
+    pub(crate) fn downgrade(&self) -> Weak<Shared> {
+        Arc::downgrade(&self.0)
+    }
+
+    pub(crate) fn upgrade(weak: &Weak<Shared>) -> Option<Self> {
+        weak.upgrade().map(Self)
+    }
+
+    pub fn url(&self) -> String {
+        self.state().shown_url().into()
+    }
+
+    /// Width and height in CSS pixels.
+    pub fn viewport(&self) -> (u32, u32) {
+        self.0.setup.viewport
+    }
+
+    pub(crate) fn target_id(&self) -> &str {
+        &self.0.target_id
+    }
+
+    pub(crate) fn session(&self) -> &Session {
+        &self.0.session
+    }
+
+    pub(crate) fn refs(&self) -> &Refs {
+        &self.0.setup.refs
+    }
+
+    /// Holds a lock: keep it for one expression.
+    pub(crate) fn state(&self) -> watch::Ref<'_, State> {
+        self.0.state.borrow()
+    }
+
+    pub(crate) fn update(&self, change: impl FnOnce(&mut State)) {
+        self.0.state.send_modify(change);
+    }
+
+    /// Waits until `check` finds something in the state, or else the call's deadline passes.
+    pub(crate) async fn until<T>(
+        &self,
+        call: &Call,
+        mut check: impl FnMut(&State) -> Option<T>,
+    ) -> Option<T> {
+        let mut changes = self.0.state.subscribe();
+        loop {
+            if let Some(found) = check(&changes.borrow_and_update()) {
+                return Some(found);
+            }
+            tokio::time::timeout_at(call.deadline(), changes.changed()).await.ok()?.ok()?;
+        }
+    }
+
+    /// Waits for the page, unless a dialog, a crash or the deadline comes first.
+    pub(crate) async fn wait<T>(&self, call: &Call, answer: impl Future<Output = T>) -> Result<T> {
+        tokio::select! {
+            biased;
+            answer = answer => Ok(answer),
+            obstacle = self.until(call, State::obstacle) => {
+                self.update(|state| state.told |= obstacle.is_some());
+                Err(obstacle.unwrap_or_else(|| self.state().silence(call.allowed_ms())))
+            }
+        }
+    }
+
+    /// Fails at once when the page cannot answer, so that nothing is sent to take effect later.
+    pub(crate) async fn ready(&self, call: &Call) -> Result<()> {
+        if self.state().obstacle().is_some() { self.wait(call, std::future::pending()).await } else { Ok(()) }
+    }
+
+    /// Sends a command to the tab's own session.
+    pub(crate) async fn send<R: DeserializeOwned>(
+        &self,
+        call: &Call,
+        method: &'static str,
+        params: Value,
+    ) -> Result<R> {
+        self.ready(call).await?;
+        Ok(self.wait(call, self.0.session.send(method, params)).await??)
+    }
+
+    /// Also brings the title up to date. Chrome answers this even while the page hangs.
+    pub(crate) async fn history(&self, call: &Call) -> Result<History> {
+        let history: History =
+            call.browser(self.0.session.send("Page.getNavigationHistory", json!({}))).await?;
+        if let Some(entry) = history.entries.get(history.current_index) {
+            self.update(|state| state.title.clone_from(&entry.title));
+        }
+        Ok(history)
+    }
+
+    pub(crate) fn bring_to_front(&self) {
+        self.0.session.post("Page.bringToFront", json!({}));
+    }
+
+    /// The main frame's present document.
+    pub async fn document(&self, call: &Call) -> Result<Document> {
+        loop {
+            match self.document_in(call, self.target_id(), None).await {
+                // It was replaced while the script was loading.
+                Err(Error::StaleElement(_)) if !call.is_over() => tokio::task::yield_now().await,
+                result => return result,
+            }
+        }
+    }
+
+    /// Runs `read` on the main document, and again if a navigation took that away meanwhile.
+    pub async fn read<T, F>(&self, call: &Call, read: impl Fn(Document) -> F) -> Result<T>
+    where
+        F: Future<Output = Result<T>>,
+    {
+        loop {
+            let document = self.document(call).await?;
+            match read(document.clone()).await {
+                Err(Error::StaleElement(_)) if document.is_gone() && !call.is_over() => {}
+                result => return result,
+            }
+        }
+    }
+
+    pub(crate) async fn document_in(
+        &self,
+        call: &Call,
+        frame: &str,
+        owner: Option<crate::Element>,
+    ) -> Result<Document> {
+        let known = |it: &&Document| it.frame_id() == frame && !it.is_gone();
+        if let Some(document) = self.0.documents.lock().iter().find(known) {
+            return Ok(document.clone());
+        }
+        let own = self.0.children.lock().iter().find(|(id, _)| id == frame).map(|(_, it)| it.clone());
+        let session =
+            own.unwrap_or_else(|| owner.as_ref().map_or(self.session(), |it| it.document.session()).clone());
+        let document = Document::load(self, call, session, frame, owner).await?;
+        let mut documents = self.0.documents.lock();
+        documents.retain(|it| !it.is_gone());
+        // Of two that were loaded at once the first stays, so that an element has one ref.
+        Ok(documents.iter().find(known).cloned().unwrap_or_else(|| {
+            documents.push(document.clone());
+            document
+        }))
+    }
+
+    fn forget_documents(&self, which: impl Fn(&Document) -> bool) {
+        self.0.documents.lock().extract_if(.., |it| which(it)).for_each(|it| it.mark_gone());
+    }
+
+    pub(crate) fn mark_closed(&self) {
+        self.update(|state| state.fate = Fate::Closed);
+        self.forget_documents(|_| true);
+        let children = std::mem::take(&mut *self.0.children.lock());
+        children.iter().for_each(|(_, session)| session.forget());
+    }
+
+    /// What the agent has not been told about this tab, whose number is `index`.
+    pub(crate) fn take_notes(&self, index: usize) -> Option<String> {
+        let mut note = None;
+        self.0.state.send_if_modified(|state| {
+            if !std::mem::replace(&mut state.told, true) {
+                note = match (&state.dialog, state.fate) {
+                    (Some(dialog), _) => {
+                        Some(format!("Tab {index} is waiting on {dialog}. Use handle_dialog."))
+                    }
+                    (None, Fate::Crashed) => Some(format!("Tab {index} crashed. Navigate or close it.")),
+                    (None, _) => None,
+                };
+            }
+            false
+        });
+        note
+    }
+}
+
+impl PartialEq for Tab {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
+}

@@ -1,0 +1,141 @@
+//! A tab's requests in flight, and which of them an action started.
+
+use std::collections::HashMap;
+use std::hash::{DefaultHasher, Hash, Hasher};
+
+use serde::Deserialize;
+use tokio::time::Instant;
+
+use crate::text::clipped;
+
+const MAX_TRACKED: usize = 2_000;
+
+/// A request seen this often with no action behind it is the page's own polling.
+const POLL_SIGHTINGS: u8 = 2;
+
+/// `Network.requestWillBeSent`.
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct Sent {
+    request_id: String,
+    loader_id: String,
+    frame_id: Option<String>,
+    #[serde(rename = "type", default)]
+    kind: String,
+    request: Line,
+}
+
+#[derive(Deserialize)]
+struct Line {
+    method: String,
+    url: String,
+}
+
+struct Request {
+    /// Without its query, which may hold a secret.
+    url: String,
+    /// Its place in the order of sending.
+    serial: u64,
+    loader: String,
+    frame: Option<String>,
+    /// The same for each round of a poll.
+    signature: u64,
+    /// Whether a page can be expected to change when it ends.
+    renders: bool,
+    /// Whether it looked like the page's own polling when it was sent.
+    routine: bool,
+}
+
+#[derive(Default)]
+pub(crate) struct Requests {
+    flying: HashMap<String, Request>,
+    sightings: HashMap<u64, u8>,
+    /// Sightings since the running action began; `None` between actions.
+    in_action: Option<HashMap<u64, u8>>,
+    sent: u64,
+    last_activity: Option<Instant>,
+}
+
+impl Requests {
+    pub(super) fn start(&mut self, sent: Sent) {
+        let Line { method, url } = sent.request;
+        let endless =
+            matches!(sent.kind.as_str(), "EventSource" | "WebSocket" | "Media" | "Ping" | "Preflight");
+        // A redirect goes on under the same id.
+        if endless || self.flying.len() >= MAX_TRACKED || self.flying.contains_key(&sent.request_id) {
+            return;
+        }
+        let url = clipped(url.split(['?', '#']).next().unwrap_or_default(), 200);
+        let mut hasher = DefaultHasher::new();
+        (method, &url).hash(&mut hasher);
+        let signature = hasher.finish();
+        let routine = self.sight(signature) && sent.kind != "Document";
+        let renders = matches!(sent.kind.as_str(), "Document" | "XHR" | "Fetch" | "Script" | "Stylesheet");
+        self.sent += 1;
+        self.last_activity = Some(Instant::now());
+        let (serial, loader, frame) = (self.sent, sent.loader_id, sent.frame_id);
+        self.flying
+            .insert(sent.request_id, Request { url, serial, loader, frame, signature, renders, routine });
+    }
+
+    /// Counts a request, and says whether it has been seen often enough to be a poll.
+    fn sight(&mut self, signature: u64) -> bool {
+        let seen = |table: &HashMap<u64, u8>| table.get(&signature).is_some_and(|&n| n >= POLL_SIGHTINGS);
+        let routine = seen(&self.sightings) || self.in_action.as_ref().is_some_and(seen);
+        let table = self.in_action.as_mut().unwrap_or(&mut self.sightings);
+        if table.len() >= MAX_TRACKED {
+            table.clear();
+        }
+        let count = table.entry(signature).or_default();
+        *count = count.saturating_add(1);
+        routine
+    }
+
+    pub(super) fn finish(&mut self, request_id: &str) {
+        if self.flying.remove(request_id).is_some() {
+            self.last_activity = Some(Instant::now());
+        }
+    }
+
+    /// Chrome does not always report the end of a request whose document went away.
+    pub(super) fn keep_only(&mut self, loader: &str) {
+        self.flying.retain(|_, request| request.loader == loader);
+        self.sightings.clear();
+    }
+
+    pub(super) fn drop_frame(&mut self, frame: &str) {
+        self.flying.retain(|_, request| request.frame.as_deref() != Some(frame));
+    }
+
+    /// Marks the start of an action, and returns the serial of the last request before it.
+    pub(crate) fn begin_action(&mut self) -> u64 {
+        // What is already in flight may be a long poll, which is sent again when it ends.
+        let waiting = self.flying.values().map(|request| (request.signature, POLL_SIGHTINGS));
+        self.in_action = Some(waiting.collect());
+        self.sent
+    }
+
+    pub(crate) fn end_action(&mut self) {
+        self.in_action = None;
+    }
+
+    /// The serial of the newest request.
+    pub(crate) fn sent(&self) -> u64 {
+        self.sent
+    }
+
+    /// An unfinished request sent after `since` that the page may be waiting on. One that looks
+    /// like polling counts only if `certain` says that the action sent it.
+    pub(crate) fn awaited(&self, since: u64, certain: impl Fn(&str) -> bool) -> Option<&str> {
+        let caused = |it: &&Request| it.serial > since && it.renders && (!it.routine || certain(&it.url));
+        self.flying.values().filter(caused).min_by_key(|it| it.serial).map(|it| it.url.as_str())
+    }
+
+    /// Since when nothing has been in flight, or else a request that still is.
+    pub(crate) fn idle_since(&self) -> Result<Option<Instant>, &str> {
+        match self.flying.values().min_by_key(|request| request.serial) {
+            Some(request) => Err(&request.url),
+            None => Ok(self.last_activity),
+        }
+    }
+}

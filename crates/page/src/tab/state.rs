@@ -1,0 +1,116 @@
+//! What is known of a tab without asking it.
+
+use std::fmt;
+
+use super::requests::Requests;
+use crate::Error;
+use crate::text::{address, quoted};
+
+#[derive(Default)]
+pub(crate) struct State {
+    pub(crate) url: String,
+    pub(crate) title: String,
+    /// Counts the documents that the tab has shown.
+    pub(crate) documents: u64,
+    /// Counts changes of address within a document.
+    pub(crate) moves: u64,
+    pub(crate) stage: Stage,
+    /// The HTTP status of the present document.
+    pub(crate) status: Option<u32>,
+    /// Whether the present document is Chrome's error page.
+    pub(crate) unreachable: bool,
+    /// While this is set and started, Chrome holds back every question to the page.
+    pub(crate) pending: Option<Pending>,
+    /// How the last navigation failed, if it did.
+    pub(crate) failure: Option<Failure>,
+    pub(crate) dialog: Option<Dialog>,
+    pub(crate) fate: Fate,
+    pub(crate) requests: Requests,
+    /// Whether the agent has been told of the open dialog or the crash.
+    pub(crate) told: bool,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, PartialOrd)]
+pub(crate) enum Stage {
+    Committed,
+    ContentLoaded,
+    #[default]
+    Loaded,
+}
+
+/// A navigation that has no document yet.
+pub(crate) struct Pending {
+    pub(crate) url: String,
+    /// Set once the browser has started it. It is also the id of its request.
+    pub(crate) loader: Option<String>,
+    pub(crate) status: Option<u32>,
+}
+
+#[derive(Clone)]
+pub(crate) struct Failure {
+    pub(crate) url: String,
+    pub(crate) reason: String,
+    /// Of a reply that Chrome does not show, such as a 204 or an error with no body.
+    pub(crate) status: Option<u32>,
+}
+
+#[derive(Clone, serde::Deserialize)]
+pub(crate) struct Dialog {
+    #[serde(rename = "type")]
+    pub(crate) kind: String,
+    message: String,
+}
+
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(crate) enum Fate {
+    #[default]
+    Alive,
+    Crashed,
+    Closed,
+}
+
+impl State {
+    /// The address to tell the agent: that of a new tab is where it is going.
+    pub(crate) fn shown_url(&self) -> &str {
+        match &self.pending {
+            Some(pending) if self.documents == 0 => &pending.url,
+            _ => &self.url,
+        }
+    }
+
+    /// Why the page cannot answer anything now.
+    pub(crate) fn obstacle(&self) -> Option<Error> {
+        match (self.fate, &self.dialog) {
+            (Fate::Closed, _) => Some(berth_cdp::Error::Detached.into()),
+            (Fate::Crashed, _) => Some(berth_cdp::Error::Crashed.into()),
+            (Fate::Alive, Some(dialog)) => Some(Error::DialogOpen(format!(
+                "The page is waiting on {dialog}. Answer it with handle_dialog."
+            ))),
+            (Fate::Alive, None) => None,
+        }
+    }
+
+    /// The likeliest reason why the page gave no answer in `ms`.
+    pub(crate) fn silence(&self, ms: u128) -> Error {
+        Error::Timeout(match &self.pending {
+            Some(pending) => format!(
+                "After {ms} ms the tab is still waiting for {}. Try again, or navigate elsewhere.",
+                address(&pending.url)
+            ),
+            None => format!(
+                "The page did not answer in {ms} ms; its script may be in an endless loop. Try again, navigate away or close the tab."
+            ),
+        })
+    }
+}
+
+impl fmt::Display for Dialog {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let message = quoted(&self.message, 500);
+        match self.kind.as_str() {
+            "beforeunload" => write!(f, "a dialog that asks whether to leave it (changes may be lost)"),
+            "alert" => write!(f, "an alert dialog, {message}"),
+            kind => write!(f, "a {kind} dialog, {message}"),
+        }
+    }
+}
