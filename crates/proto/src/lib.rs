@@ -1,6 +1,7 @@
 //! The gRPC messages between Berth's processes, and the tool declarations.
 
 pub mod socket;
+pub mod tools;
 
 /// The code generated from `proto/berth/v1`.
 #[allow(clippy::all, clippy::string_slice, unreachable_pub, reason = "generated code")]

@@ -1,0 +1,101 @@
+//! The tools, as `tools.proto` declares them.
+
+use std::sync::LazyLock;
+
+use prost::Message;
+use prost_reflect::{DescriptorPool, DynamicMessage, FieldDescriptor, MessageDescriptor};
+
+use super::shape::{Shape, extension};
+use crate::v1::{Operation, Permission, SessionUse, ToolOptions};
+
+static POOL: LazyLock<DescriptorPool> = LazyLock::new(|| {
+    DescriptorPool::decode(include_bytes!(concat!(env!("OUT_DIR"), "/descriptors.bin")).as_slice())
+        .expect("the build script wrote valid descriptors")
+});
+
+static TOOLS: LazyLock<Vec<Declaration>> = LazyLock::new(|| {
+    let declare = |field| Declaration::of(field).expect("each field of Operation is a message with (tool)");
+    message("Operation").fields().map(declare).collect()
+});
+
+#[derive(Debug)]
+pub struct Declaration {
+    pub name: String,
+    pub description: String,
+    pub group: String,
+    pub needs: Permission,
+    pub session: SessionUse,
+    pub read_only: bool,
+    pub destructive: bool,
+    pub idempotent: bool,
+    pub open_world: bool,
+    /// Without `sessionId`.
+    pub arguments: Shape,
+    /// Its `structuredContent`, without `page` and `notes`.
+    pub returns: Option<Shape>,
+    /// Its place in `Operation`.
+    pub(super) field: FieldDescriptor,
+}
+
+impl Declaration {
+    pub(super) fn of(field: FieldDescriptor) -> Option<Self> {
+        let arguments = field.kind().as_message()?.clone();
+        let options: ToolOptions = extension(&arguments.options(), "berth.v1.tool")?;
+        let returns = match &options.returns {
+            Some(name) => Some(message("Outcome").get_field_by_name(name)?.kind().as_message()?.clone()),
+            None => None,
+        };
+        Some(Self {
+            name: field.name().to_owned(),
+            needs: options.needs(),
+            session: options.session(),
+            read_only: options.read_only(),
+            destructive: options.destructive(),
+            idempotent: options.idempotent(),
+            open_world: options.open_world(),
+            description: options.description,
+            group: options.group,
+            arguments: Shape::of(arguments),
+            returns: returns.map(Shape::of),
+            field,
+        })
+    }
+
+    /// Whether the result may carry a page's first screen, or what changed on it.
+    pub fn observes(&self) -> bool {
+        self.arguments.fields.iter().any(|field| field.name() == "observe")
+    }
+}
+
+/// Every tool, in the order of `Operation`'s field numbers.
+pub fn all() -> &'static [Declaration] {
+    &TOOLS
+}
+
+pub fn find(name: &str) -> Option<&'static Declaration> {
+    all().iter().find(|tool| tool.name == name)
+}
+
+/// `None` for a tool that this version does not have, as a newer client may send.
+pub fn declaration(operation: &Operation) -> Option<&'static Declaration> {
+    Some(unwrap_operation(&reflect("Operation", operation)?)?.0)
+}
+
+/// The tool that a dynamic `Operation` names, and its arguments.
+pub(super) fn unwrap_operation(
+    operation: &DynamicMessage,
+) -> Option<(&'static Declaration, &DynamicMessage)> {
+    let (field, arguments) = operation.fields().next()?;
+    Some((find(field.name())?, arguments.as_message()?))
+}
+
+pub(super) fn message(name: &str) -> MessageDescriptor {
+    POOL.get_message_by_name(&format!("berth.v1.{name}")).expect("the message is in proto/")
+}
+
+/// `None` when the message nests deeper than protobuf reads.
+pub(super) fn reflect(name: &str, value: &impl Message) -> Option<DynamicMessage> {
+    let mut dynamic = DynamicMessage::new(message(name));
+    dynamic.transcode_from(value).ok()?;
+    Some(dynamic)
+}
