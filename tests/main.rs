@@ -1,0 +1,7 @@
+//! End-to-end tests: the real binaries and a real Chromium, against pages served on loopback.
+//!
+//! One binary with a module per capability, so that it links once.
+#![allow(clippy::unwrap_used, clippy::panic, unreachable_pub, reason = "tests and their support")]
+
+#[allow(dead_code, unused_imports)]
+mod support;
