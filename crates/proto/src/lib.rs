@@ -1,5 +1,6 @@
 //! The gRPC messages between Berth's processes, and the tool declarations.
 
+pub mod handover;
 pub mod socket;
 pub mod tools;
 

@@ -1,1 +1,76 @@
 //! The listener's side of the egress daemon.
+//!
+//! The listener binds every proxy port and keeps it, so a port outlives the daemon that serves it.
+
+mod daemon;
+mod keeper;
+mod linux;
+mod port;
+mod rules;
+
+use std::io;
+use std::sync::Arc;
+use std::time::Duration;
+
+use berth_config::Paths;
+use tokio::sync::watch;
+use tokio::time::{Instant, sleep};
+
+use daemon::Daemon;
+pub use port::{ProxyPort, Report};
+pub use rules::Rules;
+
+const RECONNECT_EVERY: Duration = Duration::from_millis(100);
+/// The daemons start together, so for this long a missing one is late rather than dead.
+const START_UP: Duration = Duration::from_secs(5);
+
+/// Stays connected to the egress daemon for as long as a clone or a port exists.
+#[derive(Clone)]
+pub struct EgressLink {
+    daemon: watch::Receiver<Option<Arc<Daemon>>>,
+    due: Instant,
+}
+
+impl EgressLink {
+    pub fn start(paths: &Paths) -> Self {
+        let (current, daemon) = watch::channel(None);
+        let paths = paths.clone();
+        tokio::spawn(async move {
+            tokio::select! {
+                () = stay_connected(&paths, &current) => {}
+                () = current.closed() => {}
+            }
+        });
+        Self { daemon, due: Instant::now() + START_UP }
+    }
+
+    pub fn connected(&self) -> bool {
+        self.daemon.borrow().is_some()
+    }
+
+    /// Succeeds without the daemon too: the port then turns connections away until it is back.
+    pub async fn open_port(&self, rules: Rules) -> io::Result<ProxyPort> {
+        ProxyPort::open(self.clone(), rules).await
+    }
+}
+
+async fn stay_connected(paths: &Paths, current: &watch::Sender<Option<Arc<Daemon>>>) {
+    let mut quiet_until = Some(Instant::now() + START_UP);
+    loop {
+        match Daemon::connect(paths).await {
+            Ok(daemon) => {
+                let daemon = Arc::new(daemon);
+                current.send_replace(Some(daemon.clone()));
+                let cause = daemon.lost().await;
+                current.send_replace(None);
+                tracing::warn!("lost berth-egress, so pages have no network: {cause}");
+                quiet_until = Some(Instant::now() + START_UP);
+            }
+            Err(cause) if quiet_until.take_if(|until| *until <= Instant::now()).is_some() => {
+                tracing::warn!("cannot reach berth-egress: {cause}");
+            }
+            Err(_) => {}
+        }
+        sleep(RECONNECT_EVERY).await;
+    }
+}

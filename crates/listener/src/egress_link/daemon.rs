@@ -1,0 +1,154 @@
+//! One connection to one run of the egress daemon.
+
+use std::io;
+use std::os::fd::{AsFd, AsRawFd, BorrowedFd};
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::time::Duration;
+
+use berth_config::Paths;
+use berth_proto::handover::{self, Handle};
+use berth_proto::v1::egress_client::EgressClient;
+use berth_proto::{socket, v1};
+use nix::sys::socket::{Shutdown, shutdown};
+use tokio::net::UnixStream;
+use tokio::sync::Mutex;
+use tokio::time::{sleep, timeout};
+use tokio_util::sync::CancellationToken;
+use tonic::transport::Channel;
+
+use super::{Rules, linux};
+
+/// A daemon that is silent for this long counts as dead.
+const PATIENCE: Duration = Duration::from_secs(10);
+/// Reports only explain a result, so they may not hold it up for long.
+const REPORTS_PATIENCE: Duration = Duration::from_secs(3);
+const PING_EVERY: Duration = Duration::from_secs(5);
+
+#[derive(Debug, thiserror::Error)]
+pub(super) enum LinkError {
+    #[error("{0}")]
+    Io(#[from] io::Error),
+    #[error("{0}")]
+    Connect(#[from] tonic::transport::Error),
+    #[error("{}", .0.message())]
+    Call(#[from] tonic::Status),
+    #[error("it does not answer")]
+    Silent(#[from] tokio::time::error::Elapsed),
+    #[error("it cannot open another file")]
+    Declined,
+    #[error("the connection ended")]
+    Ended,
+}
+
+pub(super) struct Daemon {
+    client: EgressClient<Channel>,
+    /// The daemon closes every port that came this way when the stream ends.
+    ports: UnixStream,
+    /// One handover at a time, so that each reads its own answer.
+    turn: Mutex<()>,
+    given_up: CancellationToken,
+}
+
+impl Daemon {
+    pub(super) async fn connect(paths: &Paths) -> Result<Self, LinkError> {
+        let ports = UnixStream::connect(paths.egress_ports_socket()).await?;
+        let client = EgressClient::new(socket::connect(&paths.egress_socket()).await?);
+        let daemon = Self { client, ports, turn: Mutex::new(()), given_up: CancellationToken::new() };
+        let version = daemon.ping().await?;
+        daemon.hand_over(linux::peer_lookup_socket()?.as_fd()).await?;
+        tracing::info!(version, "connected to berth-egress");
+        Ok(daemon)
+    }
+
+    /// Waits until the daemon has died or stopped answering, and takes every port from it.
+    pub(super) async fn lost(&self) -> LinkError {
+        let heartbeat = async {
+            loop {
+                sleep(PING_EVERY).await;
+                if let Err(error) = self.ping().await {
+                    return error;
+                }
+            }
+        };
+        let cause = tokio::select! {
+            cause = heartbeat => cause,
+            () = self.given_up.cancelled() => LinkError::Ended,
+            () = self.hung_up() => LinkError::Ended,
+        };
+        self.given_up.cancel();
+        let _ = shutdown(self.ports.as_raw_fd(), Shutdown::Both);
+        cause
+    }
+
+    async fn hung_up(&self) {
+        while self.ports.readable().await.is_ok() {
+            // Between handovers the daemon sends nothing, so anything to read is the end.
+            let _turn = self.turn.lock().await;
+            if !self.ports.try_read(&mut [0]).is_err_and(|error| error.kind() == io::ErrorKind::WouldBlock) {
+                return;
+            }
+        }
+    }
+
+    async fn ping(&self) -> Result<String, LinkError> {
+        Ok(timeout(PATIENCE, self.client.clone().ping(v1::PingRequest {})).await??.into_inner().version)
+    }
+
+    /// Must not be cancelled: the next handover would read this one's answer.
+    pub(super) async fn hand_over(&self, socket: BorrowedFd<'_>) -> Result<Handle, LinkError> {
+        static SERIAL: AtomicU64 = AtomicU64::new(0);
+        let handle = Handle(u64::from(std::process::id()) << 40 | SERIAL.fetch_add(1, Ordering::Relaxed));
+        let _turn = self.turn.lock().await;
+        let exchange = timeout(PATIENCE, async {
+            handover::send(&self.ports, handle, socket).await?;
+            self.read_answer().await
+        });
+        let taken = match self.given_up.run_until_cancelled(exchange).await {
+            Some(Ok(Ok(taken))) => taken,
+            _ => {
+                self.given_up.cancel();
+                return Err(LinkError::Ended);
+            }
+        };
+        if taken { Ok(handle) } else { Err(LinkError::Declined) }
+    }
+
+    async fn read_answer(&self) -> io::Result<bool> {
+        let mut answer = [0];
+        loop {
+            self.ports.readable().await?;
+            match self.ports.try_read(&mut answer) {
+                Ok(0) => return Err(io::ErrorKind::UnexpectedEof.into()),
+                Err(error) if error.kind() == io::ErrorKind::WouldBlock => {}
+                read => return read.map(|_| answer == [1]),
+            }
+        }
+    }
+
+    pub(super) async fn set_rules(&self, handle: Handle, rules: &Rules) -> Result<(), LinkError> {
+        let request = v1::SetPortRulesRequest { handle: handle.0, rules: Some(rules.0.clone()) };
+        self.call(PATIENCE, self.client.clone().set_port_rules(request)).await.map(drop)
+    }
+
+    pub(super) async fn take_reports(&self, handle: Handle) -> Result<v1::TakeReportsReply, LinkError> {
+        let request = v1::TakeReportsRequest { handle: handle.0 };
+        self.call(REPORTS_PATIENCE, self.client.clone().take_reports(request)).await
+    }
+
+    /// One way or another, the daemon serves the port no longer.
+    pub(super) async fn close(&self, handle: Handle) {
+        let request = v1::ClosePortRequest { handle: handle.0 };
+        if self.call(PATIENCE, self.client.clone().close_port(request)).await.is_err() {
+            self.given_up.cancel();
+        }
+    }
+
+    async fn call<T>(
+        &self,
+        patience: Duration,
+        call: impl Future<Output = tonic::Result<tonic::Response<T>>>,
+    ) -> Result<T, LinkError> {
+        let reply = self.given_up.run_until_cancelled(timeout(patience, call)).await;
+        Ok(reply.ok_or(LinkError::Ended)???.into_inner())
+    }
+}

@@ -1,0 +1,108 @@
+//! The task that keeps one port served: by the daemon when there is one, else by turning callers away.
+
+use std::io::{self, Read};
+use std::net::TcpListener;
+use std::os::fd::AsFd;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
+
+use berth_proto::handover::Handle;
+use tokio::io::Interest;
+use tokio::io::unix::AsyncFd;
+use tokio::sync::watch;
+use tokio::time::{Instant, sleep, sleep_until};
+
+use super::daemon::{Daemon, LinkError};
+use super::{EgressLink, Rules};
+
+/// How long a connection waits for a daemon that may be restarting.
+const GRACE: Duration = Duration::from_secs(1);
+/// The most that can be waiting on a port.
+pub(super) const BACKLOG: u32 = 1024;
+
+#[derive(Default)]
+pub(super) struct Status {
+    /// Nothing passes the port but by these. `None` while the keeper is changing them.
+    pub(super) rules: Option<Rules>,
+    pub(super) served: Option<(Arc<Daemon>, Handle)>,
+}
+
+pub(super) struct Keeper {
+    pub(super) socket: TcpListener,
+    pub(super) link: EgressLink,
+    /// The port closes when the sender is dropped.
+    pub(super) wanted: watch::Receiver<Rules>,
+    pub(super) status: watch::Sender<Status>,
+    pub(super) turned_away: Arc<AtomicBool>,
+}
+
+impl Keeper {
+    pub(super) async fn run(mut self) {
+        loop {
+            self.status.send_modify(|status| status.rules = None);
+            let rules = self.wanted.borrow_and_update().clone();
+            let daemon = self.link.daemon.borrow_and_update().clone();
+            let served = match daemon {
+                Some(daemon) => self.serve_by(daemon, &rules).await,
+                None => Ok(false),
+            };
+            let is_served = served.unwrap_or_else(|cause| {
+                tracing::warn!("berth-egress did not take a session's port: {cause}");
+                false
+            });
+            if !is_served {
+                self.withdraw().await;
+            }
+            self.status.send_modify(|status| status.rules = Some(rules));
+
+            let changed = tokio::select! {
+                biased;
+                changed = self.wanted.changed() => changed,
+                changed = self.link.daemon.changed() => changed,
+                () = turn_away(&self.socket, self.link.due, &self.turned_away), if !is_served => Ok(()),
+            };
+            if changed.is_err() {
+                return self.withdraw().await;
+            }
+        }
+    }
+
+    async fn serve_by(&self, daemon: Arc<Daemon>, rules: &Rules) -> Result<bool, LinkError> {
+        let served = self.status.borrow().served.clone();
+        let handle = match served {
+            Some((holder, handle)) if Arc::ptr_eq(&holder, &daemon) => handle,
+            _ => daemon.hand_over(self.socket.as_fd()).await?,
+        };
+        self.status.send_modify(|status| status.served = Some((daemon.clone(), handle)));
+        daemon.set_rules(handle, rules).await.map(|()| true)
+    }
+
+    async fn withdraw(&self) {
+        let mut served = None;
+        self.status.send_modify(|status| served = status.served.take());
+        if let Some((daemon, handle)) = served {
+            daemon.close(handle).await;
+        }
+    }
+}
+
+/// Waits for connections and closes them, so that Chrome fails rather than hangs in the backlog.
+async fn turn_away(socket: &TcpListener, daemon_due: Instant, turned_away: &AtomicBool) {
+    if knock(socket).await.is_err() {
+        return sleep(GRACE).await;
+    }
+    sleep_until(daemon_due.max(Instant::now() + GRACE)).await;
+    for mut connection in socket.incoming().take(BACKLOG as usize).map_while(Result::ok) {
+        turned_away.store(true, Ordering::SeqCst);
+        // With its greeting read, Chrome sees a proxy that said no, and not a reset to try again.
+        let _ = connection.set_nonblocking(true).and_then(|()| connection.read(&mut [0; 64]));
+    }
+}
+
+/// Waits until a connection is pending, and leaves it there for a daemon that may yet come.
+async fn knock(socket: &TcpListener) -> io::Result<()> {
+    #[allow(unsafe_code, reason = "the borrow keeps the descriptor open for as long as it is registered")]
+    let watched = unsafe { AsyncFd::register_with_interest(socket.as_fd(), Interest::READABLE) }?;
+    watched.readable().await.map(drop)
+}

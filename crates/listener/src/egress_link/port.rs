@@ -1,0 +1,117 @@
+//! One session's proxy port.
+
+use std::io;
+use std::net::{Ipv4Addr, SocketAddr};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use berth_policy::network::Host;
+use berth_proto::v1;
+use tokio::net::TcpSocket;
+use tokio::sync::watch;
+use url::Url;
+
+use super::keeper::{BACKLOG, Keeper, Status};
+use super::{EgressLink, Rules};
+
+const NO_DAEMON: &str = "Pages have no network, because berth-egress is not running or does not answer. \
+    Try again in a few seconds; if it lasts, ask the user to run `berth status` and then `berth restart`.";
+
+/// Closed, with every connection through it, when dropped.
+pub struct ProxyPort {
+    address: SocketAddr,
+    wanted: watch::Sender<Rules>,
+    status: watch::Receiver<Status>,
+    turned_away: Arc<AtomicBool>,
+}
+
+/// Why a connection was not made. Chrome itself learns only that its proxy said no.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Report {
+    /// Empty when the connection failed before it named one.
+    pub host: String,
+    pub port: u16,
+    /// By the rules, as opposed to failed.
+    pub refused: bool,
+    /// What happened and what to do next.
+    pub message: String,
+}
+
+impl ProxyPort {
+    pub(super) async fn open(link: EgressLink, rules: Rules) -> io::Result<Self> {
+        let socket = TcpSocket::new_v4()?;
+        socket.bind((Ipv4Addr::LOCALHOST, 0).into())?;
+        let socket = socket.listen(BACKLOG)?.into_std()?;
+        let (report_status, status) = watch::channel(Status::default());
+        let port = Self {
+            address: socket.local_addr()?,
+            wanted: watch::Sender::new(rules),
+            status,
+            turned_away: Arc::default(),
+        };
+        let (wanted, turned_away) = (port.wanted.subscribe(), port.turned_away.clone());
+        tokio::spawn(Keeper { socket, link, wanted, status: report_status, turned_away }.run());
+        port.in_force().await;
+        Ok(port)
+    }
+
+    pub fn proxy_url(&self) -> String {
+        format!("socks5://{}", self.address)
+    }
+
+    pub fn port(&self) -> u16 {
+        self.address.port()
+    }
+
+    /// On return, nothing that `rules` refuse passes any more, on open connections either.
+    pub async fn set_rules(&self, rules: Rules) {
+        self.wanted.send_if_modified(|wanted| std::mem::replace(wanted, rules) != *wanted);
+        self.in_force().await;
+    }
+
+    /// Every step of the keeper has a deadline, so this wait has one too.
+    async fn in_force(&self) {
+        let mut status = self.status.clone();
+        let _ = status.wait_for(|status| status.rules.as_ref() == Some(&*self.wanted.borrow())).await;
+    }
+
+    /// Oldest first, one for each destination. A report is here before Chrome sees the failure.
+    pub async fn take_reports(&self) -> Vec<Report> {
+        let served = self.status.borrow().served.clone();
+        let reply = match served {
+            Some((daemon, handle)) => daemon.take_reports(handle).await.unwrap_or_default(),
+            None => v1::TakeReportsReply::default(),
+        };
+        let outage = self.turned_away.swap(false, Ordering::SeqCst).then(|| Report {
+            host: String::new(),
+            port: 0,
+            refused: false,
+            message: NO_DAEMON.into(),
+        });
+        outage.into_iter().chain(reply.reports.into_iter().map(Report::from)).collect()
+    }
+}
+
+impl Report {
+    /// Whether this may be why `url` failed to load.
+    pub fn concerns(&self, url: &str) -> bool {
+        let names_it = |url: Url| {
+            let host = url.host_str().and_then(|host| host.parse::<Host>().ok());
+            host.is_some_and(|host| host.to_string() == self.host)
+                && url.port_or_known_default() == Some(self.port)
+        };
+        self.host.is_empty() || Url::parse(url).is_ok_and(names_it)
+    }
+}
+
+impl From<v1::take_reports_reply::Report> for Report {
+    fn from(report: v1::take_reports_reply::Report) -> Self {
+        let v1::HostPort { host, port } = report.destination.unwrap_or_default();
+        Self {
+            host,
+            port: port.try_into().unwrap_or_default(),
+            refused: report.refused,
+            message: report.message,
+        }
+    }
+}

@@ -1,0 +1,32 @@
+//! Everything that the egress daemon needs to know about one session.
+
+use berth_config::Settings;
+use berth_policy::Opening;
+use berth_proto::v1;
+
+/// The daemon reads no settings of its own, so it can restart while `berth.toml` is broken.
+/// Not `Debug`: the upstream proxy's password is in here.
+#[derive(Clone, PartialEq)]
+pub struct Rules(pub(super) v1::PortRules);
+
+impl Rules {
+    /// `client_openings` are those of `BERTH_ALLOW_PRIVATE` that the gate honours.
+    pub fn new(settings: &Settings, client_openings: &[Opening]) -> Self {
+        let egress = &settings.egress;
+        let browser = settings.chrome.browser_url.as_ref().and_then(|url| {
+            Some(v1::HostPort { host: url.host_str()?.to_owned(), port: url.port_or_known_default()?.into() })
+        });
+        Self(v1::PortRules {
+            allow_private: egress
+                .allow_private
+                .iter()
+                .chain(client_openings)
+                .map(Opening::to_string)
+                .collect(),
+            deny: egress.deny.iter().map(ToString::to_string).collect(),
+            upstream: egress.upstream.as_ref().map(ToString::to_string),
+            upstream_resolves: egress.upstream_resolves,
+            browser,
+        })
+    }
+}
