@@ -115,7 +115,7 @@ impl NetworkRules {
 }
 
 impl Machine {
-    fn has(&self, address: IpAddr) -> bool {
+    pub fn has(&self, address: IpAddr) -> bool {
         address.is_loopback()
             || address.is_unspecified()
             || self.addresses.iter().any(|network| network.contains(&address))

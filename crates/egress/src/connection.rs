@@ -1,0 +1,120 @@
+//! One connection from Chrome, from its request to its end.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use berth_policy::network::Destination;
+use tokio::net::TcpStream;
+use tokio::sync::watch;
+use tokio::time::{Instant, timeout};
+
+use crate::dial::Dial;
+use crate::failure::Failure;
+use crate::port::{Port, Ports};
+use crate::relay;
+use crate::route::{Route, Survey};
+use crate::rules::Rules;
+use crate::socks::{self, Reply, Request};
+
+const REQUEST_TIMEOUT: Duration = Duration::from_secs(10);
+/// For the lookup and the dial together. Under Chrome's own 30 s, so that the reason is known first.
+const CONNECT_TIMEOUT: Duration = Duration::from_secs(25);
+
+struct Tunnel {
+    site: TcpStream,
+    route: Route,
+    survey: Survey,
+}
+
+pub(crate) async fn serve(mut chrome: TcpStream, port: &Port, ports: &Ports) {
+    let Ok(Ok(request)) = timeout(REQUEST_TIMEOUT, socks::read_request(&mut chrome)).await else { return };
+    let mut changes = port.rules();
+    let Some(rules) = changes.borrow_and_update().clone() else { return };
+    let Tunnel { mut site, route, survey } = match answer(request, &chrome, &rules, port, ports).await {
+        Ok(tunnel) => tunnel,
+        Err(reply) => return drop(socks::reply(&mut chrome, reply).await),
+    };
+    let carried = async {
+        socks::reply(&mut chrome, Reply::Connected).await?;
+        relay::both_ways(&mut chrome, &mut site).await
+    };
+    let is_whole = tokio::select! {
+        // Looked at first, so that no byte moves once the rules have changed.
+        biased;
+        reason = revoked(&survey, route, &rules, changes) => {
+            port.reports.log("closed", reason, &survey.destination);
+            false
+        }
+        carried = carried => carried.is_ok(),
+    };
+    if !is_whole {
+        // A reset, or Chrome would take a response that was cut short for a whole one.
+        let _ = chrome.set_zero_linger();
+    }
+}
+
+/// A failure is reported before Chrome is told, so whoever sees it in Chrome finds the reason.
+async fn answer(
+    request: Request,
+    chrome: &TcpStream,
+    rules: &Rules,
+    port: &Port,
+    ports: &Ports,
+) -> Result<Tunnel, Reply> {
+    let destination = match request {
+        Request::Connect(destination) => destination,
+        Request::OtherCommand => return Err(Reply::CommandNotSupported),
+        Request::InvalidHost => {
+            port.reports.add(None, &Failure::InvalidHost);
+            return Err(Reply::Unreachable);
+        }
+    };
+    let tunnel = tokio::select! {
+        biased;
+        tunnel = connect(&destination, rules, port, ports) => tunnel,
+        () = hung_up(chrome) => return Err(Reply::Unreachable),
+    };
+    tunnel.map_err(|failure| {
+        port.reports.add(Some(&destination), &failure);
+        if matches!(failure, Failure::Refused(_)) { Reply::NotAllowed } else { Reply::Unreachable }
+    })
+}
+
+async fn connect(
+    destination: &Destination,
+    rules: &Rules,
+    port: &Port,
+    ports: &Ports,
+) -> Result<Tunnel, Failure> {
+    let deadline = Instant::now() + CONNECT_TIMEOUT;
+    let machine = ports.machine(destination.port).map_err(Failure::NoOwnAddresses)?;
+    let survey = Survey::make(destination, rules, machine, &port.lookups).await?;
+    let dial = Dial { destination, upstream: rules.upstream.as_ref(), lookups: &port.lookups, deadline };
+    let (site, route) = dial.any(survey.routes(rules)?).await?;
+    Ok(Tunnel { site, route, survey })
+}
+
+async fn hung_up(chrome: &TcpStream) {
+    if chrome.peek(&mut [0]).await.is_ok_and(|waiting| waiting > 0) {
+        std::future::pending().await
+    }
+}
+
+/// Waits for rules under which this connection would not have been made, and names the reason.
+async fn revoked(
+    survey: &Survey,
+    route: Route,
+    made_under: &Rules,
+    mut changes: watch::Receiver<Option<Arc<Rules>>>,
+) -> &'static str {
+    while changes.changed().await.is_ok() {
+        let rules = changes.borrow_and_update().clone().unwrap_or_default();
+        let is_same_way = matches!(route, Route::Direct(_)) || rules.upstream == made_under.upstream;
+        match survey.routes(&rules) {
+            Ok(routes) if routes.contains(&route) && is_same_way => {}
+            Ok(_) => return "route_changed",
+            Err(refusal) => return refusal.reason.name(),
+        }
+    }
+    "port_closed"
+}

@@ -1,0 +1,55 @@
+//! The gRPC service by which the listener steers its ports.
+
+use std::sync::Arc;
+
+use berth_proto::handover::Handle;
+use berth_proto::v1;
+use berth_proto::v1::egress_server::Egress;
+use tonic::{Request, Response, Result, Status};
+
+use crate::port::{Port, Ports};
+use crate::rules::Rules;
+
+pub(crate) struct Service(pub(crate) Arc<Ports>);
+
+impl Service {
+    fn port(&self, handle: u64) -> Result<Arc<Port>> {
+        self.0.get(Handle(handle)).ok_or_else(|| Status::not_found("no port has that handle"))
+    }
+}
+
+#[tonic::async_trait]
+impl Egress for Service {
+    async fn ping(&self, _: Request<v1::PingRequest>) -> Result<Response<v1::PingReply>> {
+        Ok(Response::new(v1::PingReply { version: berth_proto::VERSION.into() }))
+    }
+
+    async fn set_port_rules(
+        &self,
+        request: Request<v1::SetPortRulesRequest>,
+    ) -> Result<Response<v1::SetPortRulesReply>> {
+        let v1::SetPortRulesRequest { handle, rules } = request.into_inner();
+        let rules = Rules::try_from(rules.unwrap_or_default())
+            .map_err(|error| Status::invalid_argument(error.to_string()))?;
+        self.port(handle)?.set_rules(rules);
+        Ok(Response::new(v1::SetPortRulesReply {}))
+    }
+
+    async fn take_reports(
+        &self,
+        request: Request<v1::TakeReportsRequest>,
+    ) -> Result<Response<v1::TakeReportsReply>> {
+        let reports = self.port(request.get_ref().handle)?.reports.take();
+        Ok(Response::new(v1::TakeReportsReply { reports }))
+    }
+
+    async fn close_port(
+        &self,
+        request: Request<v1::ClosePortRequest>,
+    ) -> Result<Response<v1::ClosePortReply>> {
+        if let Some(port) = self.0.get(Handle(request.get_ref().handle)) {
+            port.close().await;
+        }
+        Ok(Response::new(v1::ClosePortReply {}))
+    }
+}
