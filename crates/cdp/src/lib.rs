@@ -2,6 +2,8 @@
 
 mod connection;
 mod message;
+mod start;
 
 pub use connection::{Connection, Reply, Session};
 pub use message::{Error, Event, Ignored};
+pub use start::{Attached, Process, StartError, attach, find, launch};

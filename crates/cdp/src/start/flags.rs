@@ -1,0 +1,78 @@
+//! How Chrome is told to behave.
+
+/// Without this, contexts block third-party cookies, which ordinary Chrome does not.
+pub(super) const PREFERENCES: &str = r#"{"profile":{"cookie_controls_mode":0}}"#;
+
+const BASICS: &[&str] = &[
+    "--headless",
+    "--remote-debugging-pipe",
+    "--no-startup-window",
+    "--no-first-run",
+    "--no-default-browser-check",
+    "--disable-default-apps",
+    "--disable-extensions",
+    "--disable-component-extensions-with-background-pages",
+    "--disable-breakpad",
+    "--password-store=basic",
+    "--mute-audio",
+];
+
+/// Each context names its own proxy. Everything else has no way out.
+const NO_NETWORK_OF_ITS_OWN: &[&str] = &[
+    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+    "--proxy-server=socks5://nowhere.invalid:1",
+    "--proxy-bypass-list=<-loopback>",
+    "--webrtc-ip-handling-policy=disable_non_proxied_udp",
+    "--force-webrtc-ip-handling-policy=disable_non_proxied_udp",
+    "--disable-quic",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+];
+
+/// Every tab runs as the one in front of a person with a mouse, and loads only when told to.
+const PAGES: &[&str] = &[
+    "--disable-auto-reload",
+    "--disable-hang-monitor",
+    "--disable-popup-blocking",
+    "--disable-background-timer-throttling",
+    "--disable-backgrounding-occluded-windows",
+    "--disable-renderer-backgrounding",
+    "--blink-settings=primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,availablePointerTypes=4",
+];
+
+const DISABLED_FEATURES: &[&str] = &[
+    // These cost each context about 40 MB.
+    "WebUIOmniboxPopup",
+    "WebUIOmniboxAimPopup",
+    "WebUIOmniboxFullPopup",
+    // These use multicast on the local network, which no proxy sees.
+    "MediaRouter",
+    "DialMediaRouteProvider",
+    "WebRtcHideLocalIpsWithMdns",
+    // These send requests that no page asked for through a session's proxy.
+    "HttpsUpgrades",
+    "AutofillServerCommunication",
+    "OptimizationHints",
+    "Translate",
+];
+
+pub(super) fn flags(as_root: bool) -> Vec<String> {
+    let mut flags: Vec<_> =
+        [BASICS, NO_NETWORK_OF_ITS_OWN, PAGES].concat().into_iter().map(Into::into).collect();
+    flags.push(format!("--disable-features={}", DISABLED_FEATURES.join(",")));
+    // Chrome refuses to start its sandbox as root.
+    flags.extend(as_root.then(|| "--no-sandbox".to_owned()));
+    flags
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_root_loses_the_sandbox() {
+        let unsandboxed = |as_root| flags(as_root).iter().any(|flag| flag.contains("sandbox"));
+        assert!(unsandboxed(true) && !unsandboxed(false));
+    }
+}

@@ -1,0 +1,140 @@
+//! Runs Chrome on a pipe, with no debugging port.
+
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+use std::process::{ExitStatus, Stdio};
+use std::time::Duration;
+use std::{fs, io};
+
+use nix::sys::signal::{Signal, killpg};
+use nix::unistd::{Pid, geteuid};
+use serde_json::json;
+use tokio::net::UnixStream;
+use tokio::process::{Child, Command};
+use tokio::time::timeout;
+
+use super::stderr::Tail;
+use super::{StartError, flags, linux, pipe};
+use crate::{Connection, Ignored};
+
+const START_TIMEOUT: Duration = Duration::from_secs(45);
+const EXIT_TIMEOUT: Duration = Duration::from_secs(2);
+/// Chrome puts a socket under `TMPDIR`, and aborts when the path to it exceeds 107 bytes.
+const MAX_TMPDIR_BYTES: usize = 56;
+
+const PROFILE: &str = "profile";
+const TEMPORARY: &str = "tmp";
+
+/// A launched Chrome. Dropping it kills it; [`Process::stop`] also removes its files.
+pub struct Process {
+    child: Child,
+    group: Group,
+    stderr: Tail,
+    scratch: PathBuf,
+}
+
+/// Chrome with its helpers, and any wrapper script.
+struct Group(Pid);
+
+impl Drop for Group {
+    fn drop(&mut self) {
+        // Nothing in the profile is kept, so a gentle stop would only be slower.
+        let _ = killpg(self.0, Signal::SIGKILL);
+    }
+}
+
+/// Starts `program` and waits until it answers. All that it writes goes into `scratch`, which is
+/// emptied first. Call it from a thread that lasts: Chrome dies with that thread.
+pub async fn launch(program: &Path, scratch: &Path) -> Result<(Connection, Process), StartError> {
+    prepare(scratch).map_err(|cause| StartError::Profile { path: scratch.to_owned(), cause })?;
+    let (pipe, mut process) =
+        spawn(program, scratch).map_err(|cause| StartError::Spawn { program: program.to_owned(), cause })?;
+    let connection = pipe::connect(pipe);
+
+    let root = connection.root();
+    let answer = tokio::select! {
+        answer = timeout(START_TIMEOUT, root.send::<Ignored>("Browser.getVersion", json!({}))) => Some(answer),
+        _ = process.exited() => None,
+    };
+    let what = match answer {
+        Some(Ok(Ok(_))) => return Ok((connection, process)),
+        Some(Err(_)) => format!("did not answer within {} s of its start", START_TIMEOUT.as_secs()),
+        Some(Ok(Err(_))) | None => match timeout(EXIT_TIMEOUT, process.exited()).await {
+            Ok(Some(status)) => format!("ended as it started ({status})"),
+            _ => "closed its DevTools pipe as it started".to_owned(),
+        },
+    };
+    connection.close();
+    Err(StartError::NoAnswer { program: program.to_owned(), what, stderr: process.stop().await })
+}
+
+impl Process {
+    pub fn pid(&self) -> u32 {
+        self.group.0.as_raw().unsigned_abs()
+    }
+
+    pub async fn exited(&mut self) -> Option<ExitStatus> {
+        self.child.wait().await.ok()
+    }
+
+    /// Returns the last lines that Chrome printed.
+    pub async fn stop(self) -> String {
+        let Self { mut child, group, stderr, scratch } = self;
+        drop(group);
+        let _ = timeout(EXIT_TIMEOUT, child.wait()).await;
+        // The helpers share this stream, so its end means that none can write another file.
+        let last_words = stderr.last_words().await;
+        if let Ok(Err(error)) = tokio::task::spawn_blocking(move || empty(&scratch)).await {
+            tracing::warn!("cannot remove Chrome's profile: {error}");
+        }
+        last_words
+    }
+}
+
+fn spawn(program: &Path, scratch: &Path) -> io::Result<(UnixStream, Process)> {
+    let (ours, theirs) = std::os::unix::net::UnixStream::pair()?;
+    ours.set_nonblocking(true)?;
+    let (stderr, stderr_end) = io::pipe()?;
+    let stderr = tokio::net::unix::pipe::Receiver::from_owned_fd(stderr.into())?;
+
+    let mut profile = OsString::from("--user-data-dir=");
+    profile.push(scratch.join(PROFILE));
+    let temporary = match scratch.join(TEMPORARY) {
+        path if path.as_os_str().len() <= MAX_TMPDIR_BYTES => path,
+        _ => Path::new(linux::WORKING_DIRECTORY).join(TEMPORARY),
+    };
+    let mut command = Command::new(program);
+    command
+        .args(flags::flags(geteuid().is_root()))
+        .arg(profile)
+        .current_dir(scratch)
+        .env("TMPDIR", temporary)
+        .env("BREAKPAD_DUMP_LOCATION", scratch.join(TEMPORARY))
+        .stdin(Stdio::null())
+        .stdout(Stdio::null())
+        .stderr(stderr_end)
+        .process_group(0);
+    linux::bind_to_parent(&mut command, theirs.into());
+
+    let child = command.spawn()?;
+    let pid =
+        child.id().and_then(|id| id.try_into().ok()).ok_or_else(|| io::Error::other("it has no pid"))?;
+    let group = Group(Pid::from_raw(pid));
+    let process = Process { child, group, stderr: Tail::follow(stderr), scratch: scratch.to_owned() };
+    Ok((UnixStream::from_std(ours)?, process))
+}
+
+fn prepare(scratch: &Path) -> io::Result<()> {
+    empty(scratch)?;
+    let default = scratch.join(PROFILE).join("Default");
+    fs::create_dir_all(scratch.join(TEMPORARY))?;
+    fs::create_dir_all(&default)?;
+    fs::write(default.join("Preferences"), flags::PREFERENCES)
+}
+
+fn empty(scratch: &Path) -> io::Result<()> {
+    [PROFILE, TEMPORARY].into_iter().try_for_each(|name| match fs::remove_dir_all(scratch.join(name)) {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(()),
+        result => result,
+    })
+}

@@ -1,0 +1,18 @@
+//! Gets a [`Connection`](crate::Connection): by launching Chrome, or by attaching to a running one.
+
+mod attach;
+mod error;
+mod find;
+mod flags;
+mod launch;
+mod linux;
+mod pipe;
+mod stderr;
+
+pub use attach::{Attached, attach};
+pub use error::StartError;
+pub use find::find;
+pub use launch::{Process, launch};
+
+/// The longest message that is read from Chrome.
+const MAX_MESSAGE_BYTES: usize = 256 << 20;

@@ -1,0 +1,40 @@
+//! The stored form of a record: a JSON object with a `version`.
+
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+pub trait Record: Serialize + DeserializeOwned + Send + 'static {
+    /// The name of the sled tree that holds records of this kind.
+    const KIND: &'static str;
+    /// Raised with every change of shape. Each older version must stay readable.
+    const VERSION: u32;
+}
+
+pub(crate) enum Unreadable {
+    Newer(u32),
+    Damaged(serde_json::Error),
+}
+
+#[derive(Serialize)]
+struct Versioned<'a, R> {
+    version: u32,
+    #[serde(flatten)]
+    record: &'a R,
+}
+
+#[derive(Deserialize)]
+struct Header {
+    version: u32,
+}
+
+pub(crate) fn encode<R: Record>(record: &R) -> serde_json::Result<Vec<u8>> {
+    serde_json::to_vec(&Versioned { version: R::VERSION, record })
+}
+
+pub(crate) fn decode<R: Record>(bytes: &[u8]) -> Result<R, Unreadable> {
+    let Header { version } = serde_json::from_slice(bytes).map_err(Unreadable::Damaged)?;
+    if version > R::VERSION {
+        return Err(Unreadable::Newer(version));
+    }
+    serde_json::from_slice(bytes).map_err(Unreadable::Damaged)
+}

@@ -1,0 +1,119 @@
+//! What is kept of a session.
+
+use std::borrow::Borrow;
+use std::fmt;
+use std::time::{Duration, SystemTime};
+
+use serde::{Deserialize, Serialize};
+
+use crate::{Error, Record};
+
+/// Crockford's base 32, which has no two letters that look alike.
+const ALPHABET: &[u8; 32] = b"0123456789abcdefghjkmnpqrstvwxyz";
+/// 100 bits. An agent repeats the id in every call, so it is no longer than it must be.
+const ID_CHARS: usize = 20;
+
+/// Opaque and unguessable. It never holds a `.`, which is kept for a node prefix: `NODE.ID`.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct SessionId(String);
+
+impl SessionId {
+    pub fn generate() -> Result<Self, Error> {
+        let mut bytes = [0; ID_CHARS];
+        getrandom::fill(&mut bytes).map_err(Error::NoRandomness)?;
+        let letters = bytes.iter().map(|byte| char::from(ALPHABET[usize::from(byte % 32)]));
+        // The prefix keeps a client from taking an id of digits for a number.
+        Ok(Self("s_".chars().chain(letters).collect()))
+    }
+
+    pub fn as_str(&self) -> &str {
+        &self.0
+    }
+}
+
+impl Borrow<str> for SessionId {
+    fn borrow(&self) -> &str {
+        &self.0
+    }
+}
+
+impl fmt::Display for SessionId {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
+/// Milliseconds since 1970.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Timestamp(pub u64);
+
+impl Timestamp {
+    pub fn now() -> Self {
+        let elapsed = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default();
+        Self(elapsed.as_millis().try_into().unwrap_or(u64::MAX))
+    }
+
+    pub fn since(self, earlier: Self) -> Duration {
+        Duration::from_millis(self.0.saturating_sub(earlier.0))
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct SessionRecord {
+    pub id: SessionId,
+    pub principal: String,
+    pub name: Option<String>,
+    pub created_at: Timestamp,
+    pub last_used_at: Timestamp,
+    /// Width and height.
+    pub viewport: (u32, u32),
+    pub mobile: bool,
+    /// No client has seen a ref of this number or above.
+    pub refs_below: u64,
+}
+
+impl Record for SessionRecord {
+    const KIND: &'static str = "sessions";
+    const VERSION: u32 = 1;
+}
+
+/// Left by an expired session, so that its owner is told what became of it.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct ExpiredRecord {
+    pub id: SessionId,
+    pub principal: String,
+    pub expired_at: Timestamp,
+}
+
+impl Record for ExpiredRecord {
+    const KIND: &'static str = "expired";
+    const VERSION: u32 = 1;
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::HashSet;
+
+    use super::*;
+    use crate::record::{decode, encode};
+
+    #[test]
+    fn ids_differ_and_leave_room_for_a_node() {
+        let ids: HashSet<_> = (0..1000).map(|_| SessionId::generate().unwrap()).collect();
+        assert_eq!(ids.len(), 1000);
+        assert!(ids.iter().all(|id| id.as_str().len() == 22 && !id.as_str().contains('.')));
+    }
+
+    #[test]
+    fn version_1_keeps_its_stored_form() {
+        fn check<R: Record>(stored: &str) {
+            let record: R = decode(stored.as_bytes()).ok().unwrap();
+            assert_eq!(encode(&record).unwrap(), stored.as_bytes());
+        }
+        check::<SessionRecord>(concat!(
+            r#"{"version":1,"id":"s_1","principal":"owner","name":null,"created_at":1,"last_used_at":2,"#,
+            r#""viewport":[1280,800],"mobile":false,"refs_below":1000}"#
+        ));
+        check::<ExpiredRecord>(r#"{"version":1,"id":"s_1","principal":"user:ada","expired_at":3}"#);
+    }
+}

@@ -1,0 +1,227 @@
+//! The one sled handle.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use parking_lot::Mutex;
+use sled::{Db, Tree};
+
+use crate::record::{Unreadable, decode, encode};
+use crate::{Error, Record};
+
+const CACHE_BYTES: u64 = 1 << 20;
+/// A write that fails leaves sled unusable until it is reopened, so none starts with less room
+/// than a few of its 512 KiB segments.
+const MIN_FREE_BYTES: u64 = 2 << 20;
+
+#[derive(Clone)]
+pub struct Store(Arc<Shared>);
+
+struct Shared {
+    path: PathBuf,
+    /// `None` until first used, and again after a failure.
+    db: Mutex<Option<Db>>,
+}
+
+pub struct Loaded<R> {
+    pub records: Vec<R>,
+    /// The keys of records that could not be read. They stay as they are.
+    pub damaged: Vec<String>,
+}
+
+impl Store {
+    /// Opens or creates the store, and takes its lock.
+    pub async fn open(path: &Path) -> Result<Self, Error> {
+        let store = Self(Arc::new(Shared { path: path.to_owned(), db: Mutex::new(None) }));
+        store.blocking(|shared| shared.with_db(|_| Ok(()))).await?;
+        Ok(store)
+    }
+
+    pub async fn load<R: Record>(&self) -> Result<Loaded<R>, Error> {
+        self.blocking(|shared| {
+            let entries =
+                shared.with_db(|db| db.open_tree(R::KIND)?.iter().collect::<Result<Vec<_>, _>>())?;
+            let mut loaded = Loaded { records: Vec::new(), damaged: Vec::new() };
+            for (key, value) in entries {
+                match decode(&value) {
+                    Ok(record) => loaded.records.push(record),
+                    Err(Unreadable::Damaged(_)) => loaded.damaged.push(String::from_utf8_lossy(&key).into()),
+                    Err(Unreadable::Newer(found)) => {
+                        let path = shared.path.clone();
+                        return Err(Error::Newer { path, kind: R::KIND, found, known: R::VERSION });
+                    }
+                }
+            }
+            Ok(loaded)
+        })
+        .await
+    }
+
+    pub async fn put<R: Record>(&self, key: &str, record: &R) -> Result<(), Error> {
+        let key = key.to_owned();
+        let bytes = encode(record).map_err(|cause| Error::unusable(&self.0.path, cause))?;
+        self.write::<R>(move |tree| tree.insert(key, bytes).map(drop)).await
+    }
+
+    /// Changes those of `keys` that exist, so a late update never brings a removed record back.
+    pub async fn update<R: Record>(
+        &self,
+        keys: Vec<String>,
+        change: impl Fn(&mut R) + Send + 'static,
+    ) -> Result<(), Error> {
+        self.write::<R>(move |tree| {
+            for key in keys {
+                let Some(bytes) = tree.get(&key)? else { continue };
+                let mut record = match decode(&bytes) {
+                    Ok(record) => record,
+                    Err(Unreadable::Damaged(cause)) => return Err(sled::Error::Io(cause.into())),
+                    Err(Unreadable::Newer(found)) => {
+                        return Err(sled::Error::Unsupported(format!("a record of version {found}")));
+                    }
+                };
+                change(&mut record);
+                tree.insert(key, encode(&record).map_err(std::io::Error::from)?)?;
+            }
+            Ok(())
+        })
+        .await
+    }
+
+    pub async fn remove<R: Record>(&self, keys: Vec<String>) -> Result<(), Error> {
+        self.write::<R>(move |tree| keys.iter().try_for_each(|key| tree.remove(key).map(drop))).await
+    }
+
+    /// Whether a write would be refused for want of space.
+    pub fn check_room(&self) -> Result<(), Error> {
+        self.0.check_room()
+    }
+
+    async fn write<R: Record>(
+        &self,
+        change: impl FnOnce(&Tree) -> sled::Result<()> + Send + 'static,
+    ) -> Result<(), Error> {
+        self.blocking(|shared| {
+            shared.check_room()?;
+            shared.with_db(|db| {
+                change(&db.open_tree(R::KIND)?)?;
+                db.flush().map(drop)
+            })
+        })
+        .await
+    }
+
+    /// sled's own `flush_async` can deadlock.
+    async fn blocking<T: Send + 'static>(
+        &self,
+        work: impl FnOnce(&Shared) -> Result<T, Error> + Send + 'static,
+    ) -> Result<T, Error> {
+        let shared = self.0.clone();
+        let done = tokio::task::spawn_blocking(move || work(&shared)).await;
+        done.map_err(|cause| Error::unusable(&self.0.path, cause))?
+    }
+}
+
+impl Shared {
+    fn with_db<T>(&self, work: impl FnOnce(&Db) -> sled::Result<T>) -> Result<T, Error> {
+        let mut slot = self.db.lock();
+        let db = match slot.take() {
+            Some(db) => db,
+            None => self.open_db()?,
+        };
+        let value = work(&db).map_err(|error| self.explain(error))?;
+        *slot = Some(db);
+        Ok(value)
+    }
+
+    fn open_db(&self) -> Result<Db, Error> {
+        // Opening writes too.
+        self.check_room()?;
+        // Every write flushes, so sled needs no timer of its own.
+        let config = sled::Config::new().path(&self.path).cache_capacity(CACHE_BYTES).flush_every_ms(None);
+        config.open().map_err(|error| self.explain(error))
+    }
+
+    /// sled loses the kind of an I/O error that it passes between threads, so the disk is asked again.
+    fn explain(&self, error: sled::Error) -> Error {
+        self.check_room().err().unwrap_or_else(|| Error::from_sled(&self.path, error))
+    }
+
+    #[allow(clippy::useless_conversion, reason = "the widths differ between systems")]
+    fn check_room(&self) -> Result<(), Error> {
+        let Ok(disk) = nix::sys::statvfs::statvfs(&self.path) else { return Ok(()) };
+        let blocks =
+            if nix::unistd::geteuid().is_root() { disk.blocks_free() } else { disk.blocks_available() };
+        let free = u64::from(blocks).saturating_mul(u64::from(disk.fragment_size()));
+        // Some file systems report no size at all.
+        if disk.blocks() > 0 && free < MIN_FREE_BYTES { Err(Error::Full(self.path.clone())) } else { Ok(()) }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde::{Deserialize, Serialize};
+
+    use super::*;
+
+    #[derive(Debug, PartialEq, Serialize, Deserialize)]
+    struct Count<const V: u32> {
+        n: u32,
+    }
+
+    impl<const V: u32> Record for Count<V> {
+        const KIND: &'static str = "counts";
+        const VERSION: u32 = V;
+    }
+
+    async fn store() -> (tempfile::TempDir, Store) {
+        let directory = tempfile::tempdir().unwrap();
+        let store = Store::open(directory.path()).await.unwrap();
+        (directory, store)
+    }
+
+    #[tokio::test]
+    async fn a_write_is_in_the_files_when_it_returns() {
+        let (directory, store) = store().await;
+        store.put("a", &Count::<1> { n: 1 }).await.unwrap();
+        let copy = tempfile::tempdir().unwrap();
+        for name in ["conf", "db"] {
+            std::fs::copy(directory.path().join(name), copy.path().join(name)).unwrap();
+        }
+        let loaded = Store::open(copy.path()).await.unwrap().load::<Count<1>>().await.unwrap();
+        assert_eq!(loaded.records, [Count { n: 1 }]);
+    }
+
+    #[tokio::test]
+    async fn a_newer_record_is_an_error_and_stays() {
+        let (_directory, store) = store().await;
+        store.put("a", &Count::<2> { n: 7 }).await.unwrap();
+        let error = store.load::<Count<1>>().await.err().unwrap().to_string();
+        assert!(error.contains("newer Berth") && error.contains("version 2"), "{error}");
+        assert_eq!(store.load::<Count<2>>().await.unwrap().records, [Count { n: 7 }]);
+    }
+
+    #[tokio::test]
+    async fn a_damaged_record_costs_only_itself() {
+        let (_directory, store) = store().await;
+        store.put("a", &Count::<1> { n: 1 }).await.unwrap();
+        store.write::<Count<1>>(|tree| tree.insert("b", "{").map(drop)).await.unwrap();
+        let loaded = store.load::<Count<1>>().await.unwrap();
+        assert_eq!((loaded.records, loaded.damaged), (vec![Count { n: 1 }], vec!["b".to_owned()]));
+    }
+
+    #[tokio::test]
+    async fn an_update_does_not_bring_a_record_back() {
+        let (_directory, store) = store().await;
+        store.put("a", &Count::<1> { n: 1 }).await.unwrap();
+        store.put("b", &Count::<1> { n: 5 }).await.unwrap();
+        store.remove::<Count<1>>(vec!["a".into()]).await.unwrap();
+        store.update(vec!["a".into(), "b".into()], |count: &mut Count<1>| count.n += 1).await.unwrap();
+        assert_eq!(store.load::<Count<1>>().await.unwrap().records, [Count { n: 6 }]);
+    }
+
+    #[tokio::test]
+    async fn a_second_opening_is_refused() {
+        let (directory, _store) = store().await;
+        assert!(matches!(Store::open(directory.path()).await, Err(Error::Locked(_))));
+    }
+}
