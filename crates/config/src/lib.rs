@@ -11,6 +11,8 @@ mod own_ports;
 mod paths;
 mod private_dir;
 mod settings;
+#[cfg(test)]
+mod tests;
 mod text;
 mod values;
 

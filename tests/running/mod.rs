@@ -1,0 +1,42 @@
+//! Running Berth: the supervisor, the operator's commands, settings and the state directory.
+
+mod commands;
+mod expiry;
+mod settings;
+mod state_dir;
+mod supervisor;
+
+use crate::support::{Berth, Process, Value, assert_contains};
+
+const DAEMONS: [&str; 4] = ["berth-egress", "berth-listener", "berth-reaper", "berth-takeover"];
+
+/// One row of `berth status --json`, whatever its exit code.
+#[track_caller]
+fn status_of(berth: &Berth, name: &str) -> Value {
+    let rows: Vec<Value> = serde_json::from_str(&berth.run(&["status", "--json"]).stdout).unwrap();
+    rows.into_iter().find(|row| row["name"] == name).unwrap()
+}
+
+/// The one process that runs `program`.
+#[track_caller]
+fn only(berth: &Berth, program: &str) -> Process {
+    let mut found = berth.processes_named(program);
+    assert_eq!(found.len(), 1, "{program}: {found:#?}");
+    found.remove(0)
+}
+
+/// Chrome's main processes, without their helpers.
+fn browsers(berth: &Berth) -> Vec<Process> {
+    let is_main = |line: &str| line.contains("--remote-debugging-pipe") && !line.contains("--type=");
+    berth.processes().into_iter().filter(|process| is_main(&process.command_line)).collect()
+}
+
+/// Runs `berth ARGS`, which must exit with 1 and say each of `parts`.
+#[track_caller]
+fn fails(berth: &Berth, args: &[&str], parts: &[&str]) {
+    let output = berth.run(args);
+    assert_eq!(output.code, Some(1), "{output:#?}");
+    for part in parts {
+        assert_contains(&output.stderr, part);
+    }
+}
