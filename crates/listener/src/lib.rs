@@ -1,3 +1,79 @@
 //! Holds Chrome and the store, and runs every call.
 
+mod bounds;
+mod call;
+mod caller;
+mod chrome;
 pub mod egress_link;
+mod failure;
+mod lifecycle;
+mod listener;
+mod notes;
+mod repeats;
+mod reports;
+mod services;
+mod sessions;
+mod status;
+mod tools;
+
+use std::pin::pin;
+use std::sync::Arc;
+use std::time::Duration;
+
+use berth_config::{LiveSettings, Paths};
+use berth_store::Store;
+use tokio::signal::unix::{SignalKind, signal};
+use tokio::time::timeout;
+use tokio_util::sync::CancellationToken;
+
+use crate::chrome::Chrome;
+use crate::egress_link::EgressLink;
+use crate::listener::Listener;
+use crate::repeats::Repeats;
+use crate::sessions::Sessions;
+
+/// For clients to take the answers to their interrupted calls.
+const FAREWELL: Duration = Duration::from_secs(1);
+
+/// Runs the listener until SIGTERM or SIGINT.
+pub async fn run(paths: Paths) -> anyhow::Result<()> {
+    let (mut terminate, mut interrupt) = (signal(SignalKind::terminate())?, signal(SignalKind::interrupt())?);
+    paths.create()?;
+    let settings = Arc::new(LiveSettings::open(&paths)?);
+    // The store's lock makes this the only listener, so it is taken before any socket or file is touched.
+    let store = Store::open(&paths.db()).await?;
+    let sessions = Sessions::load(store.clone()).await?;
+
+    let stopping = CancellationToken::new();
+    let (chrome, chrome_stopped) = Chrome::keep(paths.clone(), settings.clone(), stopping.clone());
+    let egress = EgressLink::start(&paths);
+    let listener = Arc::new(Listener {
+        settings,
+        store,
+        sessions,
+        chrome,
+        egress,
+        repeats: Repeats::default(),
+        stopping,
+    });
+    tracing::info!(sessions = listener.sessions.count(), "listening");
+
+    let mut serving = pin!(services::serve(listener.clone(), &paths));
+    let ended = tokio::select! {
+        result = &mut serving => Some(result),
+        _ = terminate.recv() => None,
+        _ = interrupt.recv() => None,
+    };
+    listener.stopping.cancel();
+    if ended.is_none() {
+        for socket in [paths.agent_socket(), paths.operator_socket()] {
+            let _ = std::fs::remove_file(socket);
+        }
+        let _ = timeout(FAREWELL, serving).await;
+    }
+    let (saved, _) = tokio::join!(listener.sessions.save_last_use(), chrome_stopped);
+    if let Err(error) = saved {
+        tracing::warn!("the times of last use were not saved: {error}");
+    }
+    ended.unwrap_or(Ok(()))
+}

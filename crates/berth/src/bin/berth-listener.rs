@@ -9,5 +9,5 @@ struct Arguments {}
 
 fn main() -> ExitCode {
     Arguments::parse();
-    berth::entry::parallel(async |_paths| anyhow::bail!("berth_listener::run is not wired yet"))
+    berth::entry::parallel(berth_listener::run)
 }

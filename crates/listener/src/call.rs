@@ -1,0 +1,128 @@
+//! The way of one call: the gate, the session's queue, the tool, the bounds.
+
+use berth_proto::v1::call_reply::Result as Answer;
+use berth_proto::v1::operation::Kind;
+use berth_proto::v1::{CallReply, CallRequest, ErrorCode, Outcome};
+use prost::Message;
+
+use crate::caller::{Admitted, Caller};
+use crate::failure::Failure;
+use crate::listener::Listener;
+use crate::sessions::{Awake, Session};
+use crate::tools::ToolCall;
+use crate::{bounds, lifecycle, reports, status, tools};
+
+/// One request under way.
+pub(crate) struct Call<'a> {
+    pub(crate) listener: &'a Listener,
+    pub(crate) caller: &'a Caller,
+    /// What the reply will carry.
+    pub(crate) notes: Vec<String>,
+}
+
+pub(crate) async fn answer(listener: &Listener, caller: &Caller, request: CallRequest) -> CallReply {
+    let CallRequest { session_id, operation, call_id, .. } = request;
+    let operation = operation.unwrap_or_default();
+    let limit = bounds::limit(operation.kind.as_ref());
+    let reply = |result: Result<Outcome, Failure>, notes| {
+        let answer = result.map_or_else(|failure| Answer::Failure(failure.into()), Answer::Outcome);
+        let mut reply = CallReply { result: Some(answer), notes };
+        bounds::fit(&mut reply, limit);
+        reply
+    };
+
+    // An id that comes back with other arguments is another request.
+    let key = (&caller.principal, &call_id, &session_id, operation.encode_to_vec());
+    let admitted = match caller.admit(operation) {
+        Ok(admitted) => admitted,
+        Err(failure) => return reply(Err(failure), Vec::new()),
+    };
+    let may_run_twice = call_id.is_empty() || admitted.declaration.read_only;
+    let running = async {
+        let mut call = Call { listener, caller, notes: Vec::new() };
+        let routed = call.route(admitted, session_id.as_deref().map(str::trim));
+        let result = listener.stopping.run_until_cancelled(routed).await;
+        reply(result.unwrap_or_else(|| Err(Failure::uncertain("Berth was stopped"))), call.notes)
+    };
+    if may_run_twice {
+        return running.await;
+    }
+    let first = listener.repeats.once(key, running).await;
+    first.unwrap_or_else(|| {
+        reply(Err(Failure::uncertain("This request came before, and was cancelled")), Vec::new())
+    })
+}
+
+impl Call<'_> {
+    /// Listing, status and closing bypass the queue, so that a busy session cannot hold them up.
+    async fn route(&mut self, admitted: Admitted, id: Option<&str>) -> Result<Outcome, Failure> {
+        let required = || {
+            id.ok_or_else(|| Failure::invalid("sessionId is missing. Call open_browser_session to get one."))
+        };
+        match admitted.kind {
+            Kind::ListBrowserSessions(_) => Ok(lifecycle::list(self)),
+            Kind::GetStatus(_) => status::of_agent(self.listener, self.caller, id),
+            Kind::CloseBrowserSession(_) => lifecycle::close(self, required()?).await,
+            Kind::OpenBrowserSession(args) => lifecycle::open(self, args, admitted.permit).await,
+            _ => self.on_page(admitted, required()?).await,
+        }
+    }
+
+    async fn on_page(&mut self, admitted: Admitted, id: &str) -> Result<Outcome, Failure> {
+        let Admitted { mut kind, declaration, permit } = admitted;
+        let session = self.listener.sessions.find_for_use(&self.caller.principal, id)?;
+        self.in_turn(&session, &declaration.name, async |awake: &Awake| {
+            bounds::leave_room(&mut kind, session.notes.lock().chars());
+            tools::run(&ToolCall::new(awake.context.clone(), permit), kind).await
+        })
+        .await
+    }
+
+    /// Does `work` when the session's earlier calls are done and it is awake. Closing it ends the call.
+    pub(crate) async fn in_turn(
+        &mut self,
+        session: &Session,
+        tool: &str,
+        work: impl AsyncFnOnce(&Awake) -> Result<Outcome, Failure>,
+    ) -> Result<Outcome, Failure> {
+        let Self { listener, caller, notes } = self;
+        let openings = caller.openings()?;
+        let running = async {
+            let turn = session.queue.wait(tool).await?;
+            let awake = session.wake(&turn, listener, openings).await?;
+            // What happened before the call must not be taken for its doing.
+            reports::gather(listener, session, &awake, None).await;
+
+            let mut result = tokio::select! {
+                result = work(&awake) => result,
+                () = awake.lost() => Err(Failure::unavailable("Chrome stopped.")),
+            };
+            match &result {
+                Err(_) if awake.is_lost() => result = Err(Failure::uncertain("Chrome stopped")),
+                Err(Failure { code: ErrorCode::Timeout | ErrorCode::BrowserUnavailable, .. }) => {
+                    listener.chrome.doubt()
+                }
+                _ => {}
+            }
+            reports::gather(listener, session, &awake, result.as_mut().err()).await;
+            session.save(&listener.store, awake.context.next_ref()).await.map_err(withheld)?;
+            *notes = session.notes.lock().take();
+            result
+        };
+        match session.ended.run_until_cancelled(running).await {
+            Some(result) if result.is_ok() || !session.ended.is_cancelled() => result,
+            _ => Err(listener.sessions.explain(&caller.principal, session.id.as_str())),
+        }
+    }
+}
+
+/// After a restart, refs that the store does not know of could be given to other elements.
+fn withheld(error: berth_store::Error) -> Failure {
+    let failure = Failure::from(error);
+    let message = format!(
+        "The call ran, so do not repeat an action, but its result cannot be shown until the session is \
+         saved. {}",
+        failure.message
+    );
+    Failure { message, ..failure }
+}

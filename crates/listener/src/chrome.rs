@@ -1,0 +1,213 @@
+//! The one Chrome: started for the first session that needs it, stopped after the last.
+//!
+//! One task does both, so there is never a second Chrome, and a cancelled call leaves none half started.
+
+use std::future::pending;
+use std::sync::Arc;
+use std::time::Duration;
+
+use berth_cdp::{Connection, Ignored, Process};
+use berth_config::{LiveSettings, OwnPort, Paths};
+use berth_page::Browser;
+use parking_lot::Mutex;
+use serde_json::json;
+use tokio::sync::{Notify, mpsc, oneshot, watch};
+use tokio::task::JoinHandle;
+use tokio::time::{sleep, timeout};
+use tokio_util::sync::CancellationToken;
+
+use crate::failure::Failure;
+
+/// Spares an agent that closes one session and opens the next a new Chrome.
+const LINGER: Duration = Duration::from_secs(2);
+/// For what the browser process answers by itself, whatever its pages do.
+pub(crate) const ANSWER_TIMEOUT: Duration = Duration::from_secs(20);
+const MAX_REQUESTS: usize = 64;
+
+type Request = oneshot::Sender<Result<Lease, Failure>>;
+
+#[derive(Clone)]
+pub(crate) struct Chrome {
+    requests: mpsc::Sender<Request>,
+    shared: Arc<Shared>,
+}
+
+#[derive(Default)]
+struct Shared {
+    running: Mutex<Option<Running>>,
+    last_failure: Mutex<Option<String>>,
+    doubted: Notify,
+}
+
+#[derive(Clone)]
+pub(crate) struct Running {
+    pub(crate) browser: Browser,
+    pub(crate) connection: Connection,
+    /// Of a Chrome that Berth launched.
+    pub(crate) pid: Option<u32>,
+}
+
+/// Keeps Chrome running.
+#[derive(Clone)]
+pub(crate) struct Lease {
+    pub(crate) running: Running,
+    _user: watch::Receiver<()>,
+}
+
+impl Chrome {
+    /// The task ends, with Chrome gone, after `stop`.
+    pub(crate) fn keep(
+        paths: Paths,
+        settings: Arc<LiveSettings>,
+        stop: CancellationToken,
+    ) -> (Self, JoinHandle<()>) {
+        let (requests, inbox) = mpsc::channel(MAX_REQUESTS);
+        let shared = Arc::<Shared>::default();
+        let keeper = Keeper { paths, settings, stop, inbox, shared: shared.clone() };
+        (Self { requests, shared }, tokio::spawn(keeper.run()))
+    }
+
+    pub(crate) async fn lease(&self) -> Result<Lease, Failure> {
+        let (request, answer) = oneshot::channel();
+        let _ = self.requests.send(request).await;
+        answer.await.map_err(|_| Failure::unavailable("Berth is stopping. Try again in a moment."))?
+    }
+
+    pub(crate) fn running(&self) -> Option<Running> {
+        self.shared.running.lock().clone().filter(|running| !running.connection.is_closed())
+    }
+
+    /// Why the latest start failed, if it did.
+    pub(crate) fn last_failure(&self) -> Option<String> {
+        self.shared.last_failure.lock().clone()
+    }
+
+    /// After a timeout: has Chrome checked, and given up if the browser itself no longer answers.
+    pub(crate) fn doubt(&self) {
+        self.shared.doubted.notify_one();
+    }
+}
+
+struct Keeper {
+    paths: Paths,
+    settings: Arc<LiveSettings>,
+    stop: CancellationToken,
+    inbox: mpsc::Receiver<Request>,
+    shared: Arc<Shared>,
+}
+
+enum Source {
+    Launched(Box<Process>),
+    /// The announcement keeps pages from Chrome's debugging port.
+    Attached(OwnPort),
+}
+
+impl Keeper {
+    async fn run(mut self) {
+        let stop = self.stop.clone();
+        while let Some(Some(first)) = stop.run_until_cancelled(self.inbox.recv()).await {
+            let Some(started) = stop.run_until_cancelled(self.start()).await else { break };
+            *self.shared.last_failure.lock() = started.as_ref().err().map(|failure| failure.message.clone());
+            match started {
+                Ok((running, source)) => self.serve(first, running, source).await,
+                Err(failure) => {
+                    tracing::warn!("{}", failure.message);
+                    let waiting = std::iter::from_fn(|| self.inbox.try_recv().ok());
+                    for request in std::iter::once(first).chain(waiting) {
+                        let _ = request.send(Err(failure.clone()));
+                    }
+                }
+            }
+        }
+    }
+
+    async fn start(&self) -> Result<(Running, Source), Failure> {
+        let (connection, source) = self.connect().await?;
+        let pid = if let Source::Launched(process) = &source { Some(process.pid()) } else { None };
+        match Browser::new(connection.clone()).await {
+            Ok(browser) => Ok((Running { browser, connection, pid }, source)),
+            Err(error) => {
+                connection.close();
+                source.release().await;
+                Err(error.into())
+            }
+        }
+    }
+
+    async fn connect(&self) -> Result<(Connection, Source), Failure> {
+        let settings = &self.settings.current().chrome;
+        if let Some(url) = &settings.browser_url {
+            let attached =
+                berth_cdp::attach(url, settings.allow_remote).await.map_err(Failure::unavailable)?;
+            let port = OwnPort::announce(&self.paths, "chrome", attached.address).map_err(|cause| {
+                attached.connection.close();
+                Failure::unavailable(berth_config::ConfigError::state(&self.paths.ports_dir(), cause))
+            })?;
+            return Ok((attached.connection, Source::Attached(port)));
+        }
+        let program = berth_cdp::find(settings.path.as_deref()).map_err(Failure::unavailable)?;
+        let launched = berth_cdp::launch(&program, &self.paths.chrome_dir()).await;
+        let (connection, process) = launched.map_err(Failure::unavailable)?;
+        Ok((connection, Source::Launched(Box::new(process))))
+    }
+
+    async fn serve(&mut self, first: Request, running: Running, mut source: Source) {
+        tracing::info!(pid = running.pid, "using {}", running.browser.product());
+        *self.shared.running.lock() = Some(running.clone());
+        let users = watch::Sender::new(());
+        let grant = |request: Request| {
+            let _ = request.send(Ok(Lease { running: running.clone(), _user: users.subscribe() }));
+        };
+        grant(first);
+
+        let mut hung = std::pin::pin!(hung(&self.shared.doubted, &running.connection));
+        let trouble = loop {
+            tokio::select! {
+                biased;
+                () = self.stop.cancelled() => break None,
+                () = running.connection.closed() => break Some("the connection to Chrome ended"),
+                () = source.exited() => break Some("Chrome exited"),
+                () = &mut hung => break Some("Chrome stopped answering"),
+                Some(request) = self.inbox.recv() => grant(request),
+                () = async { users.closed().await; sleep(LINGER).await } => break None,
+            }
+        };
+        running.connection.close();
+        *self.shared.running.lock() = None;
+        let last_words = source.release().await;
+        match trouble {
+            Some(trouble) => tracing::warn!(?last_words, "{trouble}"),
+            None => tracing::info!("no session needs Chrome"),
+        }
+    }
+}
+
+async fn hung(doubted: &Notify, connection: &Connection) {
+    loop {
+        doubted.notified().await;
+        let answer = connection.root().send::<Ignored>("Browser.getVersion", json!({}));
+        if timeout(ANSWER_TIMEOUT, answer).await.is_err() {
+            return;
+        }
+    }
+}
+
+impl Source {
+    async fn exited(&mut self) {
+        match self {
+            Self::Launched(process) => drop(process.exited().await),
+            Self::Attached(_) => pending().await,
+        }
+    }
+
+    /// Returns what a launched Chrome last printed.
+    async fn release(self) -> Option<String> {
+        match self {
+            Self::Launched(process) => Some(process.stop().await),
+            Self::Attached(port) => {
+                drop(port);
+                None
+            }
+        }
+    }
+}

@@ -1,0 +1,96 @@
+//! Why a call failed. Every error of a layer below gets its code here.
+
+use std::fmt::Display;
+
+use berth_policy::{AddressError, Denied};
+use berth_proto::v1::{self, ErrorCode};
+
+#[derive(Clone, Debug)]
+pub(crate) struct Failure {
+    pub(crate) code: ErrorCode,
+    /// What happened, then what to do next.
+    pub(crate) message: String,
+    /// Of a failed navigation, for which the egress daemon may know a better reason than Chrome.
+    pub(crate) failed_url: Option<String>,
+}
+
+impl Failure {
+    pub(crate) fn new(code: ErrorCode, message: impl Display) -> Self {
+        Self { code, message: message.to_string(), failed_url: None }
+    }
+
+    pub(crate) fn invalid(message: impl Display) -> Self {
+        Self::new(ErrorCode::InvalidArguments, message)
+    }
+
+    pub(crate) fn unavailable(message: impl Display) -> Self {
+        Self::new(ErrorCode::BrowserUnavailable, message)
+    }
+
+    /// For a call that was cut short by `event`.
+    pub(crate) fn uncertain(event: &str) -> Self {
+        let message = format!(
+            "{event} during the call, so it may or may not have taken effect. Check on the site before you \
+             repeat it."
+        );
+        Self::new(ErrorCode::ResultUncertain, message)
+    }
+}
+
+impl From<Failure> for v1::Failure {
+    fn from(failure: Failure) -> Self {
+        Self { code: failure.code.into(), message: failure.message }
+    }
+}
+
+impl From<Denied> for Failure {
+    fn from(denied: Denied) -> Self {
+        Self::new(ErrorCode::Forbidden, denied)
+    }
+}
+
+impl From<AddressError> for Failure {
+    fn from(error: AddressError) -> Self {
+        match error {
+            AddressError::Scheme(_) => Self::new(ErrorCode::Forbidden, error),
+            AddressError::Malformed { .. } => Self::invalid(error),
+        }
+    }
+}
+
+impl From<berth_store::Error> for Failure {
+    fn from(error: berth_store::Error) -> Self {
+        match error {
+            berth_store::Error::Full(_) => Self::new(ErrorCode::LimitReached, error),
+            _ => Self::unavailable(error),
+        }
+    }
+}
+
+impl From<berth_page::Error> for Failure {
+    fn from(error: berth_page::Error) -> Self {
+        use berth_page::Error as Page;
+        let code = match &error {
+            Page::InvalidArguments(_) => ErrorCode::InvalidArguments,
+            Page::TabGone(_) => ErrorCode::TabGone,
+            Page::NoSuchElement(_) => ErrorCode::NoSuchElement,
+            Page::AmbiguousElement(_) => ErrorCode::AmbiguousElement,
+            Page::StaleElement(_) => ErrorCode::StaleElement,
+            Page::ElementNotInteractable(_) => ErrorCode::ElementNotInteractable,
+            Page::DialogOpen(_) => ErrorCode::DialogOpen,
+            Page::JavascriptError(_) => ErrorCode::JavascriptError,
+            Page::Timeout(_) => ErrorCode::Timeout,
+            Page::ResultUncertain(_) => ErrorCode::ResultUncertain,
+            Page::LimitReached(_) => ErrorCode::LimitReached,
+            Page::NotFound(_) => ErrorCode::NotFound,
+            Page::BrowserUnavailable(_) => ErrorCode::BrowserUnavailable,
+            Page::NavigationFailed { url, .. } => {
+                return Self {
+                    failed_url: Some(url.clone()),
+                    ..Self::new(ErrorCode::NavigationFailed, &error)
+                };
+            }
+        };
+        Self::new(code, error)
+    }
+}

@@ -1,0 +1,161 @@
+//! The tools that open, list and close sessions.
+
+use std::sync::Arc;
+
+use berth_policy::{Address, Permit};
+use berth_proto::v1::outcome::Data;
+use berth_proto::v1::{ErrorCode, OpenBrowserSession, Outcome, SessionList, SessionStatus, SessionSummary};
+
+use crate::bounds::shorten;
+use crate::call::Call;
+use crate::failure::Failure;
+use crate::sessions::{Awake, Claim, Session, Sessions, Wanted};
+use crate::tools::{self, ToolCall};
+
+const DEFAULT_VIEWPORT: (u32, u32) = (1280, 800);
+const LISTED_URL_CHARS: usize = 300;
+const LIST_CHARS: usize = 19_000;
+/// For the keys and punctuation of one session in `structuredContent`.
+const ENTRY_CHARS: usize = 70;
+
+pub(crate) async fn open(
+    call: &mut Call<'_>,
+    args: OpenBrowserSession,
+    permit: Permit,
+) -> Result<Outcome, Failure> {
+    let wanted = wanted(&args)?;
+    // Before anything is made.
+    args.url.as_deref().map(Address::parse).transpose()?;
+    let listener = call.listener;
+    let limit = listener.settings.current().limits.sessions;
+    let (session, mut untold) = match listener.sessions.claim(&call.caller.principal, &wanted, limit)? {
+        Claim::Existing(session) => (session, None),
+        Claim::New(session) => {
+            (session.clone(), Some(Untold { sessions: &listener.sessions, session: Some(session) }))
+        }
+    };
+    let is_new = untold.is_some();
+    if is_new {
+        listener.store.check_room()?;
+    } else if differs(&session, &args) {
+        session.notes.lock().add("The session keeps the viewport and user agent with which it was opened.");
+    }
+    call.caller.warning().iter().for_each(|warning| session.notes.lock().add(warning));
+
+    let opening = call.in_turn(&session, "open_browser_session", async |awake: &Awake| {
+        session.store_once(&listener.store).await?;
+        let cx = ToolCall::new(awake.context.clone(), permit);
+        let page = match &args.url {
+            Some(url) => tools::visit(&cx, url, args.observe()).await?,
+            None => None,
+        };
+        let summary = session.summary();
+        let text = format!("{} session {}", if is_new { "Opened" } else { "Reopened" }, line(&summary));
+        Ok(Outcome { text, page, data: Some(Data::Session(summary)), ..Default::default() })
+    });
+    match opening.await {
+        Ok(outcome) => {
+            untold.iter_mut().for_each(Untold::keep);
+            Ok(outcome)
+        }
+        // A slow page may still be of use.
+        Err(mut failure) if !is_new || failure.code == ErrorCode::Timeout => {
+            untold.iter_mut().for_each(Untold::keep);
+            if !session.ended.is_cancelled() {
+                failure.message += &format!(" The session is open: sessionId={}", session.id);
+            }
+            Err(failure)
+        }
+        Err(mut failure) => {
+            failure.message += " No session was opened.";
+            Err(failure)
+        }
+    }
+}
+
+fn wanted(args: &OpenBrowserSession) -> Result<Wanted, Failure> {
+    let name = args.name.as_deref().map(str::trim);
+    if name.is_some_and(|name| name.is_empty() || name.contains(char::is_control)) {
+        return Err(Failure::invalid("name must be one line of text. Give another, or leave it out."));
+    }
+    Ok(Wanted {
+        name: name.map(str::to_owned),
+        viewport: args.viewport.map_or(DEFAULT_VIEWPORT, |viewport| (viewport.width, viewport.height)),
+        mobile: args.use_mobile_ua(),
+    })
+}
+
+fn differs(session: &Session, args: &OpenBrowserSession) -> bool {
+    let record = session.record();
+    args.viewport.is_some_and(|viewport| (viewport.width, viewport.height) != record.viewport)
+        || args.use_mobile_ua.is_some_and(|mobile| mobile != record.mobile)
+}
+
+/// Closes a new session whose id never reached its client.
+struct Untold<'a> {
+    sessions: &'a Sessions,
+    session: Option<Arc<Session>>,
+}
+
+impl Untold<'_> {
+    fn keep(&mut self) {
+        self.session = None;
+    }
+}
+
+impl Drop for Untold<'_> {
+    fn drop(&mut self) {
+        if let Some(session) = self.session.take() {
+            drop(self.sessions.close(session));
+        }
+    }
+}
+
+/// Wakes none. When not all fit, the newest are listed.
+pub(crate) fn list(call: &mut Call<'_>) -> Outcome {
+    let all = call.listener.sessions.of(&call.caller.principal);
+    let (mut sessions, mut chars) = (Vec::new(), 0);
+    for session in all.iter().rev() {
+        let mut summary = session.summary();
+        summary.active_url = shorten(&summary.active_url, LISTED_URL_CHARS);
+        chars += line(&summary).chars().count() + ENTRY_CHARS;
+        if chars > LIST_CHARS {
+            let (shown, total) = (sessions.len(), all.len());
+            call.notes
+                .push(format!("These are the newest {shown} of {total}. `berth sessions list` shows all."));
+            break;
+        }
+        sessions.push(summary);
+    }
+    sessions.reverse();
+    let lines: Vec<_> = sessions.iter().map(line).collect();
+    let text = if lines.is_empty() { "You have no sessions.".into() } else { lines.join("\n") };
+    Outcome { text, data: Some(Data::Sessions(SessionList { sessions })), ..Default::default() }
+}
+
+pub(crate) async fn close(call: &Call<'_>, id: &str) -> Result<Outcome, Failure> {
+    let (sessions, principal) = (&call.listener.sessions, &call.caller.principal);
+    let text = match sessions.find(principal, id) {
+        Ok(session) => sessions.close(session).await.map(|()| format!("Closed session {id}.")),
+        Err(_) => {
+            sessions.close_again(principal, id).await.map(|()| format!("Session {id} was already closed."))
+        }
+    }?;
+    Ok(Outcome { text, ..Default::default() })
+}
+
+fn line(summary: &SessionSummary) -> String {
+    let SessionSummary { session_id, page_count, active_url, name, .. } = summary;
+    let name = name.as_ref().map(|name| format!(" {name:?}")).unwrap_or_default();
+    let tabs = if *page_count == 1 { "tab" } else { "tabs" };
+    let (status, url) = (status_word(summary.status()), shorten(active_url, LISTED_URL_CHARS));
+    format!("{session_id}{name} · {status} · {page_count} {tabs} · {url}")
+}
+
+pub(crate) fn status_word(status: SessionStatus) -> &'static str {
+    match status {
+        SessionStatus::Awake => "awake",
+        SessionStatus::Frozen => "frozen",
+        SessionStatus::Hibernated => "hibernated",
+    }
+}

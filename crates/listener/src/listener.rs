@@ -1,0 +1,22 @@
+//! What every call shares.
+
+use std::sync::Arc;
+
+use berth_config::LiveSettings;
+use berth_store::Store;
+use tokio_util::sync::CancellationToken;
+
+use crate::chrome::Chrome;
+use crate::egress_link::EgressLink;
+use crate::repeats::Repeats;
+use crate::sessions::Sessions;
+
+pub(crate) struct Listener {
+    pub(crate) settings: Arc<LiveSettings>,
+    pub(crate) store: Store,
+    pub(crate) sessions: Sessions,
+    pub(crate) chrome: Chrome,
+    pub(crate) egress: EgressLink,
+    pub(crate) repeats: Repeats,
+    pub(crate) stopping: CancellationToken,
+}

@@ -1,0 +1,34 @@
+//! The two gRPC services, each on its own socket.
+
+mod agent;
+mod operator;
+
+use std::path::Path;
+use std::sync::Arc;
+
+use anyhow::Context;
+use berth_config::Paths;
+use berth_proto::socket::{self, MAX_MESSAGE_BYTES};
+use berth_proto::v1::agent_server::AgentServer;
+use berth_proto::v1::operator_server::OperatorServer;
+use tonic::transport::Server;
+
+use crate::listener::Listener;
+
+/// Serves until the listener is stopping and the calls under way have been answered.
+pub(crate) async fn serve(listener: Arc<Listener>, paths: &Paths) -> anyhow::Result<()> {
+    let listen =
+        |path: &Path| socket::listen(path).with_context(|| format!("Cannot listen at {}", path.display()));
+    // The agents' socket comes last, as clients take it for a sign that all is ready.
+    let (operators, agents) = (listen(&paths.operator_socket())?, listen(&paths.agent_socket())?);
+    let agent =
+        AgentServer::new(agent::Service(listener.clone())).max_decoding_message_size(MAX_MESSAGE_BYTES);
+    let operator = OperatorServer::new(operator::Service(listener.clone()));
+    // A client's calls share one connection; those on a busy session must not use up its streams.
+    let server = || Server::builder().max_concurrent_streams(Some(10_000));
+    tokio::try_join!(
+        server().serve_with_incoming_shutdown(agent, agents, listener.stopping.cancelled()),
+        server().serve_with_incoming_shutdown(operator, operators, listener.stopping.cancelled()),
+    )?;
+    Ok(())
+}

@@ -1,0 +1,208 @@
+//! Every session, by its id.
+
+mod awake;
+mod gone;
+mod queue;
+mod session;
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+pub(crate) use awake::Awake;
+use berth_policy::Principal;
+use berth_proto::v1::ErrorCode;
+use berth_store::{ExpiredRecord, SessionId, SessionRecord, Store, Timestamp};
+use gone::Gone;
+use parking_lot::Mutex;
+pub(crate) use session::Session;
+
+use crate::failure::Failure;
+
+pub(crate) struct Sessions {
+    store: Store,
+    table: Mutex<Table>,
+    /// How many stored records could not be read.
+    pub(crate) damaged: usize,
+}
+
+#[derive(Default)]
+struct Table {
+    open: HashMap<SessionId, Arc<Session>>,
+    gone: Gone,
+}
+
+/// What `open_browser_session` asks for.
+pub(crate) struct Wanted {
+    pub(crate) name: Option<String>,
+    pub(crate) viewport: (u32, u32),
+    pub(crate) mobile: bool,
+}
+
+pub(crate) enum Claim {
+    Existing(Arc<Session>),
+    /// It has its place and its name, but neither a context nor a stored record yet.
+    New(Arc<Session>),
+}
+
+impl Sessions {
+    /// Every stored session starts out hibernated.
+    pub(crate) async fn load(store: Store) -> Result<Self, berth_store::Error> {
+        let (sessions, mut expired) =
+            (store.load::<SessionRecord>().await?, store.load::<ExpiredRecord>().await?);
+        let mut table = Table::default();
+        expired.records.sort_by_key(|record| record.expired_at);
+        let mut forgotten = Vec::new();
+        for record in expired.records {
+            forgotten.extend(table.gone.add_expired(record));
+        }
+        let mut half_expired = Vec::new();
+        for record in sessions.records {
+            if table.gone.has_expired(record.id.as_str(), &record.principal) {
+                half_expired.push(record.id.to_string());
+            } else {
+                table.open.insert(record.id.clone(), Arc::new(Session::restored(record)));
+            }
+        }
+        store.remove::<SessionRecord>(half_expired).await?;
+        store.remove::<ExpiredRecord>(forgotten).await?;
+        Ok(Self { store, table: Mutex::new(table), damaged: sessions.damaged.len() + expired.damaged.len() })
+    }
+
+    pub(crate) fn claim(&self, principal: &Principal, wanted: &Wanted, limit: u32) -> Result<Claim, Failure> {
+        let principal = principal.to_string();
+        let mut table = self.table.lock();
+        if let Some(name) = &wanted.name
+            && let Some(found) = table.open.values().find(|it| it.belongs_to(&principal) && it.is_named(name))
+        {
+            return Ok(Claim::Existing(found.clone()));
+        }
+        if table.open.len() >= limit as usize {
+            let message = format!(
+                "The limit of {limit} sessions is reached. Close one with close_browser_session, or ask the \
+                 user to raise `sessions` under [limits] in berth.toml."
+            );
+            return Err(Failure::new(ErrorCode::LimitReached, message));
+        }
+        let now = Timestamp::now();
+        let session = Arc::new(Session::new(SessionRecord {
+            id: SessionId::generate()?,
+            principal,
+            name: wanted.name.clone(),
+            created_at: now,
+            last_used_at: now,
+            viewport: wanted.viewport,
+            mobile: wanted.mobile,
+            refs_below: session::REF_BLOCK,
+        }));
+        table.open.insert(session.id.clone(), session.clone());
+        Ok(Claim::New(session))
+    }
+
+    pub(crate) fn find(&self, principal: &Principal, id: &str) -> Result<Arc<Session>, Failure> {
+        self.table.lock().find(&principal.to_string(), id)
+    }
+
+    /// Like `find`, but counts as use, so that the session cannot expire before its call is queued.
+    pub(crate) fn find_for_use(&self, principal: &Principal, id: &str) -> Result<Arc<Session>, Failure> {
+        self.table.lock().find(&principal.to_string(), id).inspect(|session| session.touch())
+    }
+
+    /// Why a session of this principal's is no longer there.
+    pub(crate) fn explain(&self, principal: &Principal, id: &str) -> Failure {
+        self.table.lock().gone.explain(id, &principal.to_string())
+    }
+
+    /// Whoever's it is.
+    pub(crate) fn get(&self, id: &str) -> Option<Arc<Session>> {
+        self.table.lock().open.get(id).cloned()
+    }
+
+    /// Oldest first.
+    pub(crate) fn all(&self) -> Vec<Arc<Session>> {
+        let mut all: Vec<_> = self.table.lock().open.values().filter(|it| !it.is_new()).cloned().collect();
+        all.sort_by_cached_key(|session| (session.record().created_at, session.id.clone()));
+        all
+    }
+
+    pub(crate) fn of(&self, principal: &Principal) -> Vec<Arc<Session>> {
+        let principal = principal.to_string();
+        self.all().into_iter().filter(|session| session.belongs_to(&principal)).collect()
+    }
+
+    pub(crate) fn count(&self) -> u32 {
+        self.table.lock().open.len() as u32
+    }
+
+    /// Takes it out at once. The rest goes on whether or not the result is awaited.
+    pub(crate) fn close(&self, session: Arc<Session>) -> impl Future<Output = Result<(), Failure>> + use<> {
+        let mut table = self.table.lock();
+        if table.open.remove(&session.id).is_some() {
+            table.gone.add_closed(session.id.clone(), session.record().principal);
+        }
+        session.ended.cancel();
+        let store = self.store.clone();
+        detach(async move {
+            let removal = store.remove::<SessionRecord>(vec![session.id.to_string()]);
+            tokio::join!(session.end(), removal).1
+        })
+    }
+
+    /// For a close that comes again: the first may not have reached the disk.
+    pub(crate) async fn close_again(&self, principal: &Principal, id: &str) -> Result<(), Failure> {
+        if !self.table.lock().gone.has(id, &principal.to_string()) {
+            return Err(self.explain(principal, id));
+        }
+        Ok(self.store.remove::<SessionRecord>(vec![id.to_owned()]).await?)
+    }
+
+    /// Declines when the session has a name, is in a call, or was used after `last_used_at`.
+    pub(crate) async fn expire(&self, id: &str, last_used_at: Timestamp) -> Result<bool, Failure> {
+        let (session, expired, forgotten) = {
+            let mut table = self.table.lock();
+            let Some(session) = table.open.get(id).cloned() else { return Ok(false) };
+            let SessionRecord { id, principal, name, last_used_at: used, .. } = session.record();
+            if name.is_some() || used != last_used_at || !session.queue.is_idle() {
+                return Ok(false);
+            }
+            table.open.remove(&id);
+            let expired = ExpiredRecord { id, principal, expired_at: Timestamp::now() };
+            (session, expired.clone(), table.gone.add_expired(expired))
+        };
+        let store = self.store.clone();
+        let expiring = detach(async move {
+            session.end().await;
+            store.put(expired.id.as_str(), &expired).await?;
+            store.remove::<SessionRecord>(vec![expired.id.to_string()]).await?;
+            store.remove::<ExpiredRecord>(forgotten).await
+        });
+        expiring.await.map(|()| true)
+    }
+
+    /// Stores the exact times of last use, before a clean stop.
+    pub(crate) async fn save_last_use(&self) -> Result<(), berth_store::Error> {
+        let used: HashMap<_, _> = self
+            .all()
+            .iter()
+            .filter_map(|session| Some((session.id.clone(), session.unsaved_use()?)))
+            .collect();
+        let keys = used.keys().map(SessionId::to_string).collect();
+        let change = move |record: &mut SessionRecord| {
+            record.last_used_at = used.get(&record.id).copied().unwrap_or(record.last_used_at);
+        };
+        self.store.update(keys, change).await
+    }
+}
+
+impl Table {
+    fn find(&self, principal: &str, id: &str) -> Result<Arc<Session>, Failure> {
+        let session = self.open.get(id).filter(|session| session.belongs_to(principal));
+        session.cloned().ok_or_else(|| self.gone.explain(id, principal))
+    }
+}
+
+fn detach(
+    work: impl Future<Output = Result<(), berth_store::Error>> + Send + 'static,
+) -> impl Future<Output = Result<(), Failure>> {
+    let task = tokio::spawn(work);
+    async { Ok(task.await.map_err(Failure::unavailable)??) }
+}

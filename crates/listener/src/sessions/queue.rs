@@ -1,0 +1,90 @@
+//! Runs one session's calls one at a time, in the order in which they came.
+
+use std::time::Duration;
+
+use berth_proto::v1::ErrorCode;
+use parking_lot::Mutex;
+use tokio::sync::{MutexGuard, Semaphore, SemaphorePermit};
+
+use crate::failure::Failure;
+
+/// The running call and those behind it.
+const PLACES: usize = 64;
+/// Longer than the longest `timeout` of a call.
+const LONGEST_WAIT: Duration = Duration::from_secs(11 * 60);
+
+pub(crate) struct Queue {
+    places: Semaphore,
+    /// tokio's mutex is first come, first served.
+    turn: tokio::sync::Mutex<()>,
+    running: Mutex<Option<String>>,
+}
+
+pub(crate) struct Turn<'a> {
+    queue: &'a Queue,
+    _turn: MutexGuard<'a, ()>,
+    _place: SemaphorePermit<'a>,
+}
+
+impl Queue {
+    pub(super) fn new() -> Self {
+        Self { places: Semaphore::new(PLACES), turn: tokio::sync::Mutex::new(()), running: Mutex::new(None) }
+    }
+
+    pub(crate) async fn wait(&self, tool: &str) -> Result<Turn<'_>, Failure> {
+        let refused = |code, why: String| {
+            let message = format!(
+                "{why}, so this one did not run. Wait for their results, or end them with \
+                 close_browser_session."
+            );
+            Failure::new(code, message)
+        };
+        let place = self.places.try_acquire().map_err(|_| {
+            refused(ErrorCode::LimitReached, format!("This session has {PLACES} calls under way"))
+        })?;
+        let turn = tokio::time::timeout(LONGEST_WAIT, self.turn.lock()).await.map_err(|_| {
+            refused(ErrorCode::Timeout, "Earlier calls still keep this session busy".to_owned())
+        })?;
+        *self.running.lock() = Some(tool.to_owned());
+        Ok(Turn { queue: self, _turn: turn, _place: place })
+    }
+
+    /// The tool whose turn it is.
+    pub(crate) fn running(&self) -> Option<String> {
+        self.running.lock().clone()
+    }
+
+    pub(crate) fn is_idle(&self) -> bool {
+        self.places.available_permits() == PLACES
+    }
+}
+
+impl Drop for Turn<'_> {
+    fn drop(&mut self) {
+        *self.queue.running.lock() = None;
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use futures_util::FutureExt;
+
+    use super::*;
+
+    #[tokio::test]
+    async fn the_queue_keeps_order_has_a_bound_and_forgets_cancelled_calls() {
+        let queue = Queue::new();
+        let first = queue.wait("click").await.unwrap();
+        let mut waiting: Vec<_> = (1..PLACES).map(|_| Box::pin(queue.wait("type"))).collect();
+        assert!(waiting.iter_mut().all(|call| call.now_or_never().is_none()));
+        assert_eq!(queue.wait("scroll").await.err().unwrap().code, ErrorCode::LimitReached);
+        assert_eq!(queue.running().as_deref(), Some("click"));
+
+        drop(first);
+        assert!((&mut waiting[1]).now_or_never().is_none());
+        drop(waiting.remove(0));
+        assert!(waiting.remove(0).await.is_ok());
+        drop(waiting);
+        assert!(queue.is_idle());
+    }
+}
