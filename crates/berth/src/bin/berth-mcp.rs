@@ -9,5 +9,5 @@ struct Arguments {}
 
 fn main() -> ExitCode {
     Arguments::parse();
-    berth::entry::single(async { anyhow::bail!("berth_mcp::run is not wired yet") })
+    berth::entry::single(berth_mcp::run())
 }

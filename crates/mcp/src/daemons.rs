@@ -1,0 +1,131 @@
+//! The way to the listener.
+//!
+//! Each call has a connection of its own, on which the listener first answers `Hello`. A failure
+//! before that has certainly sent nothing, and no connection can go stale between calls.
+
+use std::error::Error;
+use std::path::Path;
+use std::sync::Arc;
+use std::time::Duration;
+
+use berth_config::Paths;
+use berth_proto::tools::{Declaration, Invocation};
+use berth_proto::v1::agent_client::AgentClient;
+use berth_proto::v1::{CallReply, CallRequest, HelloReply, HelloRequest};
+use berth_proto::{VERSION, socket};
+use parking_lot::Mutex;
+use tokio::sync::Semaphore;
+use tonic::Code;
+use tonic::transport::Channel;
+
+use crate::error::CallError;
+use crate::starter::Starter;
+
+const HELLO_DEADLINE: Duration = Duration::from_secs(15);
+/// Each holds a socket, and a process is commonly allowed 1,024 files.
+const MAX_CALLS: usize = 800;
+
+pub(crate) struct Daemons {
+    allow_private: Vec<String>,
+    starter: Starter,
+    calls: Semaphore,
+    /// How the daemons last seen differ from what this client asks for.
+    mismatch: Mutex<Option<String>>,
+}
+
+impl Daemons {
+    pub(crate) fn new(allow_private: Vec<String>) -> Arc<Self> {
+        let calls = Semaphore::new(MAX_CALLS);
+        Arc::new(Self { allow_private, starter: Starter::default(), calls, mismatch: Mutex::default() })
+    }
+
+    /// Starts the daemons in the background, so that the first call finds them running.
+    pub(crate) fn warm_up(self: &Arc<Self>) {
+        let daemons = self.clone();
+        tokio::spawn(async move {
+            if let Err(error) = daemons.reach().await {
+                tracing::warn!("{error}");
+            }
+        });
+    }
+
+    pub(crate) fn mismatch(&self) -> Option<String> {
+        self.mismatch.lock().clone()
+    }
+
+    /// Runs one tool. Dropping the future cancels it.
+    pub(crate) async fn call(
+        &self,
+        tool: &'static Declaration,
+        Invocation { session_id, operation }: Invocation,
+        call_id: String,
+    ) -> Result<CallReply, CallError> {
+        let _slot = self.calls.try_acquire().map_err(|_| CallError::TooManyCalls(MAX_CALLS))?;
+        let allow_private = self.allow_private.clone();
+        let request = CallRequest { session_id, operation: Some(operation), allow_private, call_id };
+
+        let mut answer = self.reach().await?.call(request.clone()).await;
+        if answer.is_err() && tool.read_only {
+            answer = self.reach().await?.call(request).await;
+        }
+        answer.map(tonic::Response::into_inner).map_err(|status| {
+            let was_refused = matches!(status.code(), Code::Unimplemented | Code::Unauthenticated);
+            let cause = root_cause(&status);
+            if tool.read_only || was_refused {
+                CallError::Unanswered(cause)
+            } else {
+                CallError::Lost { tool, cause }
+            }
+        })
+    }
+
+    /// A listener that has just answered, started first if need be.
+    async fn reach(&self) -> Result<AgentClient<Channel>, CallError> {
+        let socket = Paths::from_env()?.agent_socket();
+        // The listener answers a moment before pages have a network.
+        if let Some(attempt) = self.starter.under_way() {
+            attempt.await?;
+        }
+        let (client, hello) = match greet(&socket).await {
+            Ok(greeted) => greeted,
+            Err(_) => {
+                self.starter.start().await?;
+                greet(&socket).await.map_err(CallError::Unanswered)?
+            }
+        };
+        *self.mismatch.lock() = mismatch(hello);
+        Ok(client)
+    }
+}
+
+async fn greet(path: &Path) -> Result<(AgentClient<Channel>, HelloReply), String> {
+    let greeting = async {
+        let channel = socket::connect(path).await.map_err(|error| root_cause(&error))?;
+        let mut client = AgentClient::new(channel).max_decoding_message_size(socket::MAX_MESSAGE_BYTES);
+        let hello = client.hello(HelloRequest {}).await.map_err(|status| root_cause(&status))?;
+        Ok((client, hello.into_inner()))
+    };
+    let silent = |_| Err(format!("the listener was silent for {} s", HELLO_DEADLINE.as_secs()));
+    tokio::time::timeout(HELLO_DEADLINE, greeting).await.unwrap_or_else(silent)
+}
+
+fn mismatch(hello: HelloReply) -> Option<String> {
+    let version = (hello.version != VERSION)
+        .then(|| format!("This client is Berth {VERSION}, but the daemons are {}", hello.version));
+    let differences: Vec<_> = version.into_iter().chain(berth_config::differences(hello.settings)).collect();
+    (!differences.is_empty()).then(|| {
+        let differences: Vec<_> = differences.iter().map(|sentence| sentence.trim_end_matches('.')).collect();
+        let remedy = "The user can run `berth restart`, with this client's settings, to change that.";
+        format!("{}. {remedy}", differences.join("; "))
+    })
+}
+
+/// The outer layers say only "transport error".
+fn root_cause(error: &(dyn Error + 'static)) -> String {
+    match (error.source(), error.downcast_ref::<tonic::Status>()) {
+        (Some(source), _) => root_cause(source),
+        (None, Some(status)) if status.message().is_empty() => status.code().to_string(),
+        (None, Some(status)) => status.message().to_owned(),
+        (None, None) => error.to_string(),
+    }
+}
