@@ -39,6 +39,8 @@ impl Turn {
 pub(super) struct Office {
     file: File,
     path: PathBuf,
+    /// systemd-tmpfiles ages out old files in `/tmp`, but spares a directory that is locked.
+    _in_use: Option<File>,
 }
 
 impl Office {
@@ -47,7 +49,10 @@ impl Office {
         let path = Self::path(paths);
         let file = open(&path)?;
         match fcntl(&file, FcntlArg::F_SETLK(&whole_file())) {
-            Ok(_) => Ok(Some(Self { file, path })),
+            Ok(_) => {
+                let _in_use = File::open(paths.run_dir()).ok().filter(|run| run.try_lock_shared().is_ok());
+                Ok(Some(Self { file, path, _in_use }))
+            }
             Err(Errno::EAGAIN | Errno::EACCES) => Ok(None),
             Err(cause) => Err(ConfigError::state(&path, cause)),
         }
