@@ -24,13 +24,15 @@ use anyhow::Context;
 use berth_config::Paths;
 use berth_proto::socket;
 use berth_proto::v1::egress_server::EgressServer;
+use tokio::signal::unix::{SignalKind, signal};
 use tonic::transport::Server;
 
 use port::Ports;
 use service::Service;
 
-/// Serves until the future is dropped.
+/// Serves until SIGTERM or SIGINT.
 pub async fn run(paths: Paths) -> anyhow::Result<()> {
+    let (mut terminate, mut interrupt) = (signal(SignalKind::terminate())?, signal(SignalKind::interrupt())?);
     paths.create()?;
     let listen =
         |path: &Path| socket::listen(path).with_context(|| format!("Cannot listen on {}", path.display()));
@@ -40,5 +42,7 @@ pub async fn run(paths: Paths) -> anyhow::Result<()> {
     tokio::select! {
         served = Server::builder().serve_with_incoming(EgressServer::new(Service(ports.clone())), calls) => Ok(served?),
         () = lease::accept(leases.into_inner(), ports) => Ok(()),
+        _ = terminate.recv() => Ok(()),
+        _ = interrupt.recv() => Ok(()),
     }
 }
