@@ -6,6 +6,7 @@ mod context;
 mod document;
 mod error;
 mod refs;
+pub mod see;
 mod tab;
 mod target;
 mod text;

@@ -1,5 +1,7 @@
 //! The tools that work on a session's pages.
 
+mod seeing;
+
 use std::time::Duration;
 
 use berth_page::{Call, Context};
@@ -32,6 +34,8 @@ impl ToolCall {
 
 pub(crate) async fn run(cx: &ToolCall, operation: Kind) -> Result<Outcome, Failure> {
     match operation {
+        Kind::TakeSnapshot(args) => seeing::take_snapshot(cx, args).await,
+        Kind::TakeScreenshot(args) => seeing::take_screenshot(cx, args).await,
         _ => Err(Failure::invalid("This tool does not work on a page. Call it by itself.")),
     }
 }

@@ -94,6 +94,10 @@ impl Tab {
         &self.0.setup.refs
     }
 
+    pub(crate) fn cursors(&self) -> &crate::see::Cursors {
+        &self.0.setup.cursors
+    }
+
     /// Holds a lock: keep it for one expression.
     pub(crate) fn state(&self) -> watch::Ref<'_, State> {
         self.0.state.borrow()

@@ -6,6 +6,7 @@ use serde_json::{Value, json};
 use crate::ContextOptions;
 use crate::document::WORLD;
 use crate::refs::Refs;
+use crate::see::Cursors;
 
 const EARLY_SCRIPT: &str = include_str!(concat!(env!("OUT_DIR"), "/early.js"));
 
@@ -13,6 +14,7 @@ const EARLY_SCRIPT: &str = include_str!(concat!(env!("OUT_DIR"), "/early.js"));
 pub(crate) struct Setup {
     pub(crate) viewport: (u32, u32),
     pub(crate) refs: Refs,
+    pub(crate) cursors: Cursors,
     user_agent: Option<Value>,
 }
 
@@ -25,7 +27,12 @@ pub(super) enum Kind {
 
 impl Setup {
     pub(crate) fn new(options: &ContextOptions, product: &str, refs: Refs) -> Self {
-        Self { viewport: options.viewport, refs, user_agent: options.mobile.then(|| phone(product)) }
+        Self {
+            viewport: options.viewport,
+            refs,
+            cursors: Cursors::default(),
+            user_agent: options.mobile.then(|| phone(product)),
+        }
     }
 
     /// Chrome runs a session's commands in order, so none of these needs to be waited for.

@@ -1,0 +1,157 @@
+// Controls that the markup does not declare, and shadow roots that scripts cannot see. The browser
+// knows both, so `see/probe.rs` asks it and hands the answers in.
+
+/**
+ * Elements with a listener for clicks, by Chrome's id for the node.
+ * @type {Map<number, WeakRef<Element> | null>}
+ */
+let listeningNodes = new Map();
+/** @type {WeakSet<Element>} */
+let listening = new WeakSet();
+
+/** @param {Element} element */
+function isListenedTo(element) {
+  return listening.has(element);
+}
+
+/**
+ * Keeps only these listeners, and answers which of them are not known yet.
+ * @param {number[]} nodes
+ */
+function keepListeners(nodes) {
+  const known = listeningNodes;
+  listeningNodes = new Map();
+  listening = new WeakSet();
+  for (const node of nodes) {
+    const entry = known.get(node);
+    if (entry !== undefined) listeningNodes.set(node, entry);
+    const element = entry?.deref();
+    if (element) listening.add(element);
+  }
+  return nodes.filter((node) => !known.has(node));
+}
+
+/**
+ * @param {number[]} nodes
+ * @param {unknown[]} elements the same nodes, in the same order
+ */
+api.addListeners = (nodes, ...elements) => {
+  nodes.forEach((node, index) => {
+    const element = elements[index];
+    const isOurs = element instanceof Element && element.ownerDocument === document;
+    listeningNodes.set(node, isOurs ? new WeakRef(element) : null);
+    if (!isOurs) return;
+    listening.add(element);
+    // A listener gives away the closed root that it is in.
+    for (let root = element.getRootNode(); root instanceof ShadowRoot; root = root.host.getRootNode()) {
+      if (root.mode === 'closed') api.adoptRoot(root);
+    }
+  });
+};
+
+/**
+ * @param {Element} element
+ * @param {string} tag
+ * @param {string} role
+ * @param {boolean} pointer
+ * @param {Place} place
+ */
+function mayBeClickable(element, tag, role, pointer, place) {
+  if (tag === 'body' || tag === 'html' || LIST_TAGS.has(tag)) return false;
+  if (element instanceof HTMLLabelElement && element.control) return false;
+  if (place.inControl) return false;
+  if (isListenedTo(element) || attributeOf(element, 'onclick') !== null) return true;
+  if (attributeOf(element, 'draggable') === 'true') return true;
+  return (pointer && !place.pointer) || (place.delegated && isRowRole(role));
+}
+
+/**
+ * The role of an element that may be clickable, now that its content is known, or ''.
+ * @param {Element} element
+ * @param {string} role
+ * @param {boolean} pointer
+ * @param {Place} place
+ * @param {Line[]} content
+ */
+function inferredRoleOf(element, role, pointer, place, content) {
+  const box = element.getBoundingClientRect();
+  if (!content.length && (box.width < 2 || box.height < 2)) return '';
+  if (attributeOf(element, 'draggable') === 'true') return 'draggable';
+  const invites = pointer && !place.pointer;
+  if (content.some((line) => line.control)) {
+    // Around other controls, a listener is most often there for their sake.
+    const isRow = (isRowRole(role) || isRepeated(element)) && isListenedTo(element);
+    return (invites || isRow) && content.some((line) => line.prose) ? 'clickable' : '';
+  }
+  const fillsScreen = box.width * box.height > (innerWidth * innerHeight) / 2;
+  return invites || !fillsScreen || !content.length ? 'clickable' : '';
+}
+
+/**
+ * @param {Element} element
+ * @param {CSSStyleDeclaration} style
+ */
+function isScrollable(element, style) {
+  if (element === document.body || element === document.documentElement) return false;
+  return /auto|scroll/.test(style.overflowY) && element.scrollHeight > element.clientHeight + 8;
+}
+
+const SHADOW_HOST_TAGS = new Set(
+  'article aside blockquote body div footer h1 h2 h3 h4 h5 h6 header main nav p section span'.split(' '),
+);
+
+/** @type {WeakSet<Element>} */
+const askedAboutRoot = new WeakSet();
+/** @type {Element[]} */
+let pendingSuspects = [];
+
+/**
+ * Elements that may have a closed shadow root. Asking costs a tenth of a millisecond each, so the
+ * likely ones go first: custom elements, and boxes that seem empty.
+ */
+class Suspects {
+  /** @type {Element[]} */
+  likely = [];
+  /** @type {Element[]} */
+  others = [];
+
+  /** @param {boolean} thorough also asks again, since a root can be attached at any time */
+  constructor(thorough) {
+    this.thorough = thorough;
+  }
+
+  /**
+   * @param {Element} element
+   * @param {string} tag
+   * @param {boolean} seemsEmpty
+   */
+  consider(element, tag, seemsEmpty) {
+    const custom = tag.includes('-');
+    if (!custom && !SHADOW_HOST_TAGS.has(tag)) return;
+    const list = (custom || seemsEmpty) && !askedAboutRoot.has(element) ? this.likely : this.others;
+    const room = list === this.likely ? 2000 : 200;
+    if (list.length >= room || shadowOf(element)) return;
+    if (!askedAboutRoot.has(element) || (this.thorough && (custom || seemsEmpty))) list.push(element);
+  }
+
+  /** Sets them aside for `api.takeSuspects`, and says whether there are any. */
+  handOver() {
+    pendingSuspects = this.thorough ? [...this.likely, ...this.others] : this.likely.slice(0, 200);
+    return pendingSuspects.length > 0;
+  }
+}
+
+api.takeSuspects = () => {
+  for (const element of pendingSuspects) askedAboutRoot.add(element);
+  return pendingSuspects.splice(0);
+};
+
+/**
+ * @param {unknown[]} nodes
+ * @returns {boolean} whether any of them was a root
+ */
+api.addClosedRoots = (...nodes) => {
+  const roots = nodes.filter((node) => node instanceof ShadowRoot);
+  for (const root of roots) api.adoptRoot(root);
+  return roots.length > 0;
+};

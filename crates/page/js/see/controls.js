@@ -1,0 +1,190 @@
+// How links, buttons and fields are written.
+
+/** Options beyond these are counted, unless the select is the region or they are searched for. */
+const LISTED_OPTIONS = 30;
+
+/** @param {Element} field */
+function fieldText(field) {
+  if (field instanceof HTMLInputElement && field.type === 'file') {
+    return [...(field.files ?? [])].map((file) => file.name).join(', ');
+  }
+  if (field instanceof HTMLInputElement || field instanceof HTMLTextAreaElement) return field.value;
+  if (field instanceof HTMLSelectElement) return [...field.selectedOptions].map(optionText).join(', ');
+  const declared = attributeOf(field, 'aria-valuetext') ?? attributeOf(field, 'aria-valuenow');
+  if (declared !== null) return declared;
+  return field instanceof HTMLElement ? field.innerText.replace(/\n{2,}/g, '\n').trim() : '';
+}
+
+/** @param {HTMLOptionElement} option */
+function optionText(option) {
+  return squash(option.label);
+}
+
+/**
+ * @param {Walk} walk
+ * @param {HTMLSelectElement} select
+ */
+function optionsText(walk, select) {
+  const options = [...select.options].filter((option) => !option.hidden && option.style.display !== 'none');
+  const wanted = walk.request.find?.toLowerCase();
+  const listed = options.filter(
+    (option, index) =>
+      index < LISTED_OPTIONS || select === walk.root || (wanted && option.label.toLowerCase().includes(wanted)),
+  );
+  const texts = listed.map((option) => quoted(optionText(option)) + (option.disabled ? ' (disabled)' : ''));
+  const rest = options.length - listed.length;
+  return `options: ${texts.join(', ')}${rest ? ` and ${rest} more (take a snapshot of this ref)` : ''}`;
+}
+
+/**
+ * Where a control's ref goes in the text.
+ * @param {Walk} walk
+ * @param {Element} element
+ */
+function refMark(walk, element) {
+  walk.met++;
+  return walk.request.wordsOnly ? '' : ID_OPEN + idToShow(element, walk.rows) + ID_CLOSE;
+}
+
+/**
+ * `[ref] role "name" = "value" states`
+ * @param {Walk} walk
+ * @param {Element} element
+ * @param {string} role
+ * @param {{name: string, value?: string, through?: Element, hint?: boolean}} parts `through` takes the input
+ */
+function controlText(walk, element, role, { name, value = '', through = element, hint = true }) {
+  const mark = refMark(walk, through);
+  const secret = FIELD_ROLES.has(role) && isSecret(element);
+  if (walk.request.wordsOnly) return squash(`${name} ${secret ? '' : value}`);
+  const words = [`[${mark}]`, role];
+  const guess = name || !hint ? '' : hintOf(element);
+  if (name || guess) words.push(name ? quoted(name) : `(${guess})`);
+  if (value) words.push('=', secret ? '(hidden)' : quoted(value));
+  words.push(...statesOf(element, role));
+  if (element instanceof HTMLSelectElement && element.length) words.push(optionsText(walk, element));
+  return words.join(' ');
+}
+
+/**
+ * A control that has no content to walk: a native field, an editor, a canvas.
+ * @param {Walk} walk
+ * @param {Element} element
+ * @param {string} role
+ * @param {Element} through
+ */
+function writeField(walk, element, role, through = element) {
+  const name = nameOf(element, role);
+  const value = FIELD_ROLES.has(role) || role === 'listbox' ? fieldText(element) : '';
+  // The text after a box without a name is most likely its label.
+  const labelFollows = !name && CHECKED_ROLES.has(role);
+  if (labelFollows && walk.out.current.control) walk.out.end();
+  const text = controlText(walk, element, role, { name, value, through, hint: !labelFollows });
+  walk.out.write(` ${text}`, { control: true });
+  if (labelFollows) walk.out.gap = ' · ';
+  else walk.out.end();
+}
+
+/**
+ * The visible text of a control's content, on one line.
+ * @param {Line[]} content
+ */
+function wordsOf(content) {
+  return content.map((line) => line.text.replace(/^#+ /, '').trim()).join(' ');
+}
+
+/**
+ * @param {Walk} walk
+ * @param {Element} element
+ * @param {Line[]} content
+ */
+function writeLink(walk, element, content) {
+  if (content.some((line) => line.control)) return writeContainer(walk, element, 'link', content);
+  let text = wordsOf(content);
+  if (!WORDY.test(text)) text = nameOf(element, 'link') || text;
+  if (!text) {
+    const box = element.getBoundingClientRect();
+    if (!box.width && !element.firstElementChild) return;
+    text = walk.request.wordsOnly ? '' : `(${hintOf(element) || 'link'})`;
+  }
+  const mark = refMark(walk, element);
+  if (mark) {
+    const states = statesOf(element, 'link');
+    text = `[${text}](${mark})${states.length ? ` (${states.join(', ')})` : ''}`;
+  }
+  const heading = /^#+ /.exec(content[0]?.text ?? '');
+  if (heading) walk.out.append([{ ...ownLine(heading[0] + text), control: true }]);
+  else walk.out.write(text, { control: true });
+}
+
+/**
+ * A button, tab, option or anything else that is named by its content.
+ * @param {Walk} walk
+ * @param {Element} element
+ * @param {string} role
+ * @param {Line[]} content
+ */
+function writePressable(walk, element, role, content) {
+  const shown = wordsOf(content);
+  const structured = content.length > 1 && content.some((line) => line.alone);
+  if (structured || shown.length > JOINED_LENGTH || content.some((line) => line.control)) {
+    return writeContainer(walk, element, role, content);
+  }
+  const isField = FIELD_ROLES.has(role);
+  const name = nameOf(element, isField || isControlRole(role) ? role : 'clickable') || (isField ? '' : shown);
+  const bare = (/** @type {string} */ text) => text.toLowerCase().replace(/[^\p{L}\p{N}]/gu, '');
+  // What a person reads on it is never lost to a different accessible name.
+  const value = isField || !bare(name).includes(bare(shown)) ? shown : '';
+  walk.out.write(` ${controlText(walk, element, role, { name, value })} `, { control: true });
+  if (role !== 'clickable') walk.out.end();
+}
+
+/**
+ * A control with other controls or much text in it: its ref, then its content as usual.
+ * @param {Walk} walk
+ * @param {Element} element
+ * @param {string} role
+ * @param {Line[]} content
+ */
+function writeContainer(walk, element, role, content) {
+  const declared = declaredNameOf(element);
+  const name = content.some((line) => line.text.includes(declared)) ? '' : declared;
+  const text = controlText(walk, element, role, { name, hint: false });
+  const head = { text: walk.request.wordsOnly ? text : `${text}:`, prose: false, control: true };
+  const [first] = content;
+  if (first && content.length === 1 && !first.text.startsWith(FRAME_MARK)) {
+    const level = /^#+ /.exec(first.text)?.[0] ?? '';
+    first.text = `${level}${head.text} ${first.text.slice(level.length)}`;
+    first.control = true;
+    walk.out.append(content);
+  } else {
+    const lines = [head, ...content];
+    if (role !== 'scrollable') markItem(lines);
+    walk.out.append(lines);
+  }
+}
+
+/**
+ * Whether the label's text is said as the name of its control.
+ * @param {Walk} walk
+ * @param {HTMLLabelElement} label
+ * @param {Element} control
+ */
+function isSaidByControl(walk, label, control) {
+  if (walk.root !== document.documentElement && !walk.root.contains(control)) return false;
+  const declared = declaredNameOf(control);
+  return !declared || declared.includes(squash(spokenText(label, control, true)));
+}
+
+/**
+ * Whether the element is there only to name the field beside it through `aria-labelledby`.
+ * @param {Element} element
+ */
+function namesNextField(element) {
+  const id = attributeOf(element, 'id');
+  if (!id || element.firstElementChild) return false;
+  return [element.nextElementSibling, element.previousElementSibling].some((sibling) => {
+    if (!sibling || !attributeOf(sibling, 'aria-labelledby')?.split(/\s+/).includes(id)) return false;
+    return isControlRole(roleOf(sibling)) && roleOf(sibling) !== 'link' && isShown(sibling);
+  });
+}

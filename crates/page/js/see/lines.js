@@ -1,0 +1,137 @@
+// The lines of a snapshot while they are being written.
+
+/**
+ * @typedef {object} Line
+ * @property {string} text
+ * @property {boolean} prose it holds text that is not a control's
+ * @property {boolean} control it holds a ref
+ * @property {boolean} [alone] it is never joined to another: a heading, a row, a list item, code
+ * @property {number[]} [items] the lengths, in lines, of the rows and items that start here
+ * @property {number} [heads] it is a table's header, and this many lines belong to the table
+ */
+
+/** The longest line that is made by joining short ones. */
+const JOINED_LENGTH = 300;
+
+class LineWriter {
+  /** @type {Line[]} */
+  lines = [];
+  /** @type {Line} */
+  current = blankLine();
+  /** What the next text needs before it. */
+  gap = '';
+
+  /**
+   * @param {string} text with its spaces already collapsed
+   * @param {{prose?: boolean, control?: boolean}} holds
+   */
+  write(text, holds) {
+    const line = this.current;
+    const trimmed = text.trim();
+    if (text.startsWith(' ')) this.space();
+    if (!trimmed) return;
+    line.text += line.text ? this.gap + trimmed : trimmed;
+    line.prose ||= holds.prose ?? false;
+    line.control ||= holds.control ?? false;
+    this.gap = text.endsWith(' ') ? ' ' : '';
+  }
+
+  space() {
+    this.gap ||= ' ';
+  }
+
+  /** @param {string} text whose spaces and line breaks count */
+  writeVerbatim(text) {
+    text.split('\n').forEach((part, index) => {
+      if (index > 0) {
+        this.current.alone = true;
+        this.end();
+      }
+      this.current.text += (this.current.text ? this.gap : '') + part.replace(/[^\S\t]/g, ' ');
+      this.current.prose ||= /\S/.test(part);
+      this.gap = '';
+    });
+  }
+
+  /** Ends the current line, if it has begun. Returns the number of lines so far. */
+  end() {
+    const line = this.current;
+    if (line.text || line.alone) {
+      line.text = line.text.trimEnd();
+      if (line.text) this.lines.push(line);
+      this.current = blankLine();
+    }
+    this.gap = '';
+    return this.lines.length;
+  }
+
+  /** @param {Line[]} lines */
+  append(lines) {
+    this.end();
+    for (const line of lines) this.lines.push(line);
+  }
+
+  /**
+   * The lines that `work` writes, which the caller then places.
+   * @param {() => void} work
+   */
+  aside(work) {
+    const { lines, current, gap } = this;
+    this.lines = [];
+    this.current = blankLine();
+    try {
+      work();
+      this.end();
+      return this.lines;
+    } finally {
+      this.lines = lines;
+      this.current = current;
+      this.gap = gap;
+    }
+  }
+}
+
+/** @returns {Line} */
+function blankLine() {
+  return { text: '', prose: false, control: false };
+}
+
+/**
+ * A line of Berth's own, such as the head of a dialog.
+ * @param {string} text
+ * @returns {Line}
+ */
+function ownLine(text) {
+  return { text, prose: false, control: false, alone: true };
+}
+
+/** @param {Line[]} lines */
+function canJoin(lines) {
+  let length = 0;
+  return lines.every((line) => !line.alone && !line.items && (length += line.text.length) <= JOINED_LENGTH);
+}
+
+/**
+ * The dot keeps the page's words from being read as the state of the control before them.
+ * @param {Line[]} lines
+ * @returns {Line}
+ */
+function joined(lines) {
+  const all = blankLine();
+  for (const line of lines) {
+    const text = line.text.trim();
+    const separator = text.startsWith('[') && line.control ? ' ' : ' · ';
+    all.text += all.text ? separator + text : text;
+    all.prose ||= line.prose;
+    all.control ||= line.control;
+  }
+  return all;
+}
+
+/**
+ * Marks the lines as one row or item, which `find` shows whole.
+ * @param {Line[]} lines
+ */
+function markItem(lines) {
+  if (lines[0]) (lines[0].items ??= []).push(lines.length);
+}

@@ -1,0 +1,177 @@
+// What a control is called: its accessible name, or failing that a hint from its markup.
+
+/**
+ * Labels by control, for each root that a walk has asked about. `element.labels` searches the whole
+ * document each time, which a table of checkboxes cannot afford.
+ * @type {Map<Node, Map<Element, HTMLLabelElement[]>> | null}
+ */
+let labelIndex = null;
+
+/**
+ * @template T
+ * @param {() => T} work
+ */
+function withLabelIndex(work) {
+  labelIndex = new Map();
+  try {
+    return work();
+  } finally {
+    labelIndex = null;
+  }
+}
+
+/**
+ * @param {Element} element
+ * @returns {HTMLLabelElement[]}
+ */
+function labelsOf(element) {
+  if (!('labels' in element)) return [];
+  const root = /** @type {Document | ShadowRoot} */ (element.getRootNode());
+  let byControl = labelIndex?.get(root);
+  if (!byControl) {
+    byControl = new Map();
+    for (const label of root.querySelectorAll('label')) {
+      const control = label.control;
+      if (control) byControl.set(control, [...(byControl.get(control) ?? []), label]);
+    }
+    labelIndex?.set(root, byControl);
+  }
+  return byControl.get(element) ?? [];
+}
+
+/**
+ * The elements that `aria-labelledby` names.
+ * @param {Element} element
+ */
+function labellersOf(element) {
+  const ids = attributeOf(element, 'aria-labelledby')?.trim();
+  if (!ids) return [];
+  const root = /** @type {Document | ShadowRoot} */ (element.getRootNode());
+  return ids.split(/\s+/).flatMap((id) => root.getElementById?.(id) ?? []);
+}
+
+/**
+ * The name that the page gave outright, which wins over labels and content.
+ * @param {Element} element
+ */
+function declaredNameOf(element) {
+  const parts = labellersOf(element).map((labeller) => spokenText(labeller, element, true));
+  return squash(parts.join(' ')) || squash(attributeOf(element, 'aria-label'));
+}
+
+/**
+ * @param {Element} element
+ * @param {string} role
+ * @returns {string}
+ */
+function nameOf(element, role = roleOf(element)) {
+  const labelled = () => labelsOf(element).map((label) => spokenText(label, element, true));
+  const fromContent = PRESSED_ROLES.has(role) || role === 'clickable' || role === 'heading';
+  return (
+    declaredNameOf(element) ||
+    squash(labelled().join(' ')) ||
+    squash(builtInNameOf(element)) ||
+    (fromContent ? squash(spokenContent(element, element)) : '') ||
+    squash(attributeOf(element, 'title')) ||
+    squash(attributeOf(element, 'placeholder') ?? attributeOf(element, 'aria-placeholder'))
+  );
+}
+
+/** @param {Element} element */
+function builtInNameOf(element) {
+  if (element instanceof HTMLInputElement) {
+    const value = element.getAttribute('value');
+    if (element.type === 'button') return value;
+    if (element.type === 'submit') return value ?? 'Submit';
+    if (element.type === 'reset') return value ?? 'Reset';
+    if (element.type === 'image') return element.alt || value || element.title || 'Submit';
+  }
+  if (element instanceof HTMLImageElement || element instanceof HTMLAreaElement) return element.alt;
+  if (element instanceof SVGElement) return element.querySelector(':scope > title')?.textContent;
+  return '';
+}
+
+/**
+ * What a screen reader would say for `element` as part of the name of `named`.
+ * @param {Element} element
+ * @param {Element} named
+ * @param {boolean} evenIfHidden
+ * @returns {string}
+ */
+function spokenText(element, named, evenIfHidden = false) {
+  if (element === named && !evenIfHidden) return ' ';
+  const style = getComputedStyle(element);
+  const hidden = style.display === 'none' || style.visibility !== 'visible';
+  if (!evenIfHidden && (hidden || attributeOf(element, 'aria-hidden') === 'true')) return '';
+  const tag = tagOf(element);
+  if (/^(?:script|style|noscript|title|desc)$/.test(tag)) return '';
+  const role = roleOf(element);
+  // Another field's value is shown with that field, which knows whether it is a secret.
+  if (FIELD_ROLES.has(role) || role === 'listbox') {
+    return element === named ? (attributeOf(element, 'aria-label') ?? '') : ' ';
+  }
+  const given = attributeOf(element, 'aria-label')?.trim() || builtInNameOf(element);
+  if (given) return ` ${given} `;
+  const text = spokenContent(element, named) || (attributeOf(element, 'title') ?? '');
+  return style.display === 'inline' && tag !== 'br' ? text : ` ${text} `;
+}
+
+/**
+ * @param {Element} element
+ * @param {Element} named
+ */
+function spokenContent(element, named) {
+  let text = '';
+  for (const child of renderedChildren(element)) {
+    if (child instanceof Text) text += child.data;
+    else if (child instanceof Element) text += spokenText(child, named);
+  }
+  return WORDY.test(text) ? text : drawnText(element, '::before') + text + drawnText(element, '::after');
+}
+
+/**
+ * Text that a style sheet draws, less the private glyphs of icon fonts.
+ * @param {Element} element
+ * @param {string} pseudo
+ */
+function drawnText(element, pseudo) {
+  const match = /"([^"\\]*)"$/.exec(getComputedStyle(element, pseudo).content);
+  return match?.[1]?.replace(/\p{Co}/gu, '') ?? '';
+}
+
+const ICON_CLASS = /^(?:icon|ico|fa|bi|mdi|lucide|feather|glyphicon|octicon|codicon)[-_]+(.+)|^(.+)[-_]icon$/;
+const ICON_VARIANT = /^(?:solid|regular|light|brands|fw|xs|sm|md|lg|xl|\dx|only|btn|button)$/;
+
+/**
+ * A word from the markup of a control that has no name, such as its icon's.
+ * @param {Element} element
+ */
+function hintOf(element) {
+  const parts = [element, ...Array.prototype.slice.call(element.querySelectorAll('*'), 0, 8)];
+  const lastSegment = (/** @type {string | null} */ address) =>
+    address?.startsWith('data:') ? '' : /([\w-]+)(?:\.\w+)?\/?(?:\?.*)?$/.exec(address?.slice(0, 300) ?? '')?.[1];
+  const hints = parts.flatMap((/** @type {Element} */ part) => [
+    part.getAttribute('data-icon'),
+    ...[...part.classList].map((name) => ICON_CLASS.exec(name)?.slice(1).join('')),
+    part instanceof SVGUseElement ? lastSegment(part.href.baseVal) : '',
+    part instanceof HTMLImageElement ? lastSegment(part.getAttribute('src')) : '',
+  ]);
+  hints.push(...['name', 'data-testid', 'id'].map((name) => element.getAttribute(name)));
+  hints.push(lastSegment(element.getAttribute('href')));
+  if (!('labels' in element) || element instanceof HTMLButtonElement) hints.push(element.classList[0]);
+  return hints.find((hint) => hint && /^[a-z][\w.-]{1,39}$/i.test(hint) && !ICON_VARIANT.test(hint)) ?? '';
+}
+
+/**
+ * A few words for an error message, such as `button "Save"`.
+ * @param {Element} element
+ */
+function describe(element) {
+  const role = roleOf(element);
+  const holdsValue = FIELD_ROLES.has(role) || isSecret(element);
+  const name = nameOf(element, role) || (holdsValue ? '' : squash(spokenContent(element, element)));
+  const id = attributeOf(element, 'id');
+  const marker = id ? `#${id}` : element.classList[0] ? `.${element.classList[0]}` : '';
+  const kind = role && name ? role : shortened(squash((role || tagOf(element)) + marker), 50);
+  return defused(name ? `${kind} ${quoted(shortened(name, 60))}` : kind);
+}

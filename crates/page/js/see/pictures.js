@@ -1,0 +1,47 @@
+// Where things are, for a screenshot.
+
+/** @typedef {{x: number, y: number, width: number, height: number}} PictureArea */
+
+api.layout = () => {
+  const view = { x: Math.round(scrollX), y: Math.round(scrollY), width: innerWidth, height: innerHeight };
+  const scroller = document.scrollingElement ?? document.documentElement;
+  const width = Math.max(scroller?.scrollWidth ?? 0, view.x + view.width);
+  const height = Math.max(scroller?.scrollHeight ?? 0, view.y + view.height);
+  return { view, page: { x: 0, y: 0, width, height }, density: devicePixelRatio };
+};
+
+/**
+ * Scrolls an element into view, and answers its box in this document's viewport.
+ * @param {number} id
+ * @param {PictureArea | null} part when the element is a frame, the part of the frame's viewport that is wanted
+ * @returns {PictureArea | null}
+ */
+api.reveal = (id, part) => {
+  const element = currentElement(id);
+  if (!isShown(element)) return null;
+  element.scrollIntoView({ block: 'nearest', inline: 'nearest', behavior: 'instant' });
+  const box = element.getBoundingClientRect();
+  /** @type {Area} */
+  let area = box;
+  if (part) {
+    const { x, y, scale } = frameOrigin(element, box);
+    const [left, top] = [x + part.x * scale, y + part.y * scale];
+    area = sharedArea(box, { left, top, right: left + part.width * scale, bottom: top + part.height * scale });
+  }
+  return { x: area.left, y: area.top, width: area.right - area.left, height: area.bottom - area.top };
+};
+
+/**
+ * Where a frame's own viewport starts, and how large its pixels are.
+ * @param {Element} frame
+ * @param {DOMRect} box
+ */
+function frameOrigin(frame, box) {
+  const style = getComputedStyle(frame);
+  const scale = frame instanceof HTMLElement && frame.offsetWidth ? box.width / frame.offsetWidth : 1;
+  return {
+    x: box.left + (frame.clientLeft + parseFloat(style.paddingLeft)) * scale,
+    y: box.top + (frame.clientTop + parseFloat(style.paddingTop)) * scale,
+    scale,
+  };
+}

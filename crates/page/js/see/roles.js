@@ -1,0 +1,150 @@
+// What an element is, in one word, and the states that it is in.
+
+/** Controls that hold a value rather than content. */
+const FIELD_ROLES = new Set(
+  'textbox searchbox combobox spinbutton slider date time datetime month week color file'.split(' '),
+);
+const CHECKED_ROLES = new Set('checkbox radio switch menuitemcheckbox menuitemradio'.split(' '));
+/** Controls that are named by their content. */
+const PRESSED_ROLES = new Set([...CHECKED_ROLES, ...'button link tab menuitem option treeitem'.split(' ')]);
+const STRUCTURE_ROLES = new Set(
+  `heading dialog alertdialog table grid treegrid row cell gridcell columnheader rowheader listitem
+   article img image progressbar meter listbox none presentation`.split(/\s+/),
+);
+
+/** @type {Map<string, string>} */
+const ROLE_BY_TAG = new Map(
+  Object.entries({
+    article: 'article',
+    button: 'button',
+    dialog: 'dialog',
+    h1: 'heading',
+    h2: 'heading',
+    h3: 'heading',
+    h4: 'heading',
+    h5: 'heading',
+    h6: 'heading',
+    img: 'image',
+    li: 'listitem',
+    meter: 'meter',
+    progress: 'progressbar',
+    table: 'table',
+    td: 'cell',
+    textarea: 'textbox',
+    th: 'columnheader',
+    tr: 'row',
+  }),
+);
+
+/** @type {Record<string, string>} */
+const ROLE_BY_INPUT_TYPE = {
+  button: 'button',
+  checkbox: 'checkbox',
+  color: 'color',
+  date: 'date',
+  'datetime-local': 'datetime',
+  file: 'file',
+  image: 'button',
+  month: 'month',
+  number: 'spinbutton',
+  radio: 'radio',
+  range: 'slider',
+  reset: 'button',
+  search: 'searchbox',
+  submit: 'button',
+  time: 'time',
+  week: 'week',
+};
+
+/** @param {string} role */
+function isControlRole(role) {
+  return PRESSED_ROLES.has(role) || FIELD_ROLES.has(role) || role === 'listbox';
+}
+
+/**
+ * The element's role, or '' when it has none that a snapshot shows.
+ * @param {Element} element
+ * @returns {string}
+ */
+function roleOf(element) {
+  const native = nativeRoleOf(element);
+  const declared = attributeOf(element, 'role')
+    ?.toLowerCase()
+    .split(/\s+/)
+    .find((role) => isControlRole(role) || STRUCTURE_ROLES.has(role));
+  // A control stays one whatever else the page calls it.
+  if (!declared || (isControlRole(native) && !isControlRole(declared))) return native;
+  if (declared === 'none' || declared === 'presentation') return '';
+  return declared === 'img' ? 'image' : declared;
+}
+
+/** @param {Element} element */
+function nativeRoleOf(element) {
+  const tag = tagOf(element);
+  if (tag === 'a' || tag === 'area') {
+    if (element.hasAttribute('href') || element.hasAttribute('xlink:href')) return 'link';
+  } else if (tag === 'input' && element instanceof HTMLInputElement) {
+    if (element.list && /^(?:text|search|url|tel|email)$/.test(element.type)) return 'combobox';
+    if (element.type === 'checkbox' && element.hasAttribute('switch')) return 'switch';
+    return ROLE_BY_INPUT_TYPE[element.type] ?? 'textbox';
+  } else if (tag === 'select' && element instanceof HTMLSelectElement) {
+    return element.multiple || element.size > 1 ? 'listbox' : 'combobox';
+  } else if (tag === 'summary' && element.parentElement instanceof HTMLDetailsElement) {
+    return 'button';
+  }
+  return isEditor(element) ? 'textbox' : (ROLE_BY_TAG.get(tag) ?? '');
+}
+
+/**
+ * Whether this is the outermost element of something editable.
+ * @param {Element} element
+ */
+function isEditor(element) {
+  if (attributeOf(element, 'contenteditable') === null && element !== document.body) return false;
+  if (!(element instanceof HTMLElement) || !element.isContentEditable) return false;
+  return element === document.body || !element.parentElement?.isContentEditable;
+}
+
+/**
+ * @param {Element} element
+ * @returns {boolean}
+ */
+function isDisabled(element) {
+  const control = element instanceof HTMLLabelElement ? (element.control ?? element) : element;
+  const closest = (/** @type {string} */ selector) => Element.prototype.closest.call(control, selector);
+  if (Element.prototype.matches.call(control, ':disabled') || closest('button:disabled')) return true;
+  if (attributeOf(closest('[aria-disabled]') ?? control, 'aria-disabled') === 'true') return true;
+  const root = control.getRootNode();
+  return root instanceof ShadowRoot && isDisabled(root.host);
+}
+
+/**
+ * @param {Element} element
+ * @param {string} role
+ * @returns {string[]}
+ */
+function statesOf(element, role) {
+  const aria = (/** @type {string} */ name) => attributeOf(element, `aria-${name}`);
+  const states = [];
+  if (element instanceof HTMLInputElement && (element.type === 'checkbox' || element.type === 'radio')) {
+    if (element.indeterminate && element.type === 'checkbox') states.push('mixed');
+    else if (element.checked) states.push('checked');
+  } else if (aria('checked') === 'mixed' || aria('pressed') === 'mixed') states.push('mixed');
+  else if (aria('checked') === 'true') states.push('checked');
+  if (aria('pressed') === 'true') states.push('pressed');
+  if (aria('selected') === 'true') states.push('selected');
+  if ((aria('current') || 'false') !== 'false') states.push('current');
+
+  const details = tagOf(element) === 'summary' ? element.parentElement : null;
+  const expanded = details instanceof HTMLDetailsElement ? String(details.open) : aria('expanded');
+  if (expanded === 'true') states.push('expanded');
+  if (expanded === 'false') states.push('collapsed');
+
+  if (role === 'link' ? aria('disabled') === 'true' : isDisabled(element)) states.push('disabled');
+  if (FIELD_ROLES.has(role) || CHECKED_ROLES.has(role) || role === 'listbox') {
+    if (element.hasAttribute('readonly') || aria('readonly') === 'true') states.push('readonly');
+    if (element.hasAttribute('required') || aria('required') === 'true') states.push('required');
+    if ((aria('invalid') || 'false') !== 'false' || element.matches(':user-invalid')) states.push('invalid');
+  }
+  return states;
+}

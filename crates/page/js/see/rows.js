@@ -1,0 +1,165 @@
+// Rows of lists and tables, and noticing when a page reuses one row's nodes for another.
+
+/**
+ * Where a control stood when it was last shown. A row is kept as its first pieces of text.
+ * @typedef {object} Standing
+ * @property {string | null} address a link's, which says more than its row could
+ * @property {string[]} row
+ * @property {string[][]} neighbours
+ * @property {string[]} labels of a row with no text but its controls': its own, then its neighbours'
+ */
+
+/** @type {WeakMap<Element, Standing>} */
+const standings = new WeakMap();
+
+/** What one walk has learned about rows. */
+class RowCache {
+  /** @type {Map<Element, string[]>} */
+  pieces = new Map();
+
+  /** @param {Element} row */
+  piecesOf(row) {
+    let pieces = this.pieces.get(row);
+    if (!pieces) this.pieces.set(row, (pieces = collectPieces(row, [])));
+    return pieces;
+  }
+}
+
+/**
+ * @param {Element} element
+ * @param {string[]} pieces
+ */
+function collectPieces(element, pieces) {
+  const tag = tagOf(element);
+  if (/^(?:button|summary|select|textarea|style|script|svg)$/.test(tag)) return pieces;
+  if (attributeOf(element, 'role') === 'button' || isEditor(element)) return pieces;
+  for (const child of renderedChildren(element)) {
+    if (pieces.length >= 8) break;
+    if (child instanceof Element) collectPieces(child, pieces);
+    else if (child instanceof Text && /\S/.test(child.data)) pieces.push(child.data.trim().slice(0, 200));
+  }
+  return pieces;
+}
+
+/**
+ * Whether two siblings look like the work of one template.
+ * @param {Element} a
+ * @param {Element | null} b
+ */
+function areAlike(a, b) {
+  if (!b || tagOf(a) !== tagOf(b)) return false;
+  const firstClass = (/** @type {Element} */ element) => attributeOf(element, 'class')?.split(' ', 1)[0] ?? '';
+  const kind = firstClass(a);
+  if (kind !== firstClass(b) || a.firstElementChild?.localName !== b.firstElementChild?.localName) return false;
+  return kind !== '' || a.childElementCount === b.childElementCount;
+}
+
+/** @param {Element} element */
+function isRepeated(element) {
+  return areAlike(element, element.nextElementSibling) || areAlike(element, element.previousElementSibling);
+}
+
+/** @param {string} role */
+function isRowRole(role) {
+  return role === 'row' || role === 'listitem' || role === 'article';
+}
+
+/**
+ * @param {Element} control
+ * @param {RowCache} cache
+ * @returns {Standing}
+ */
+function standingOf(control, cache) {
+  /** @type {Standing} */
+  const standing = { address: null, row: [], neighbours: [], labels: [] };
+  const address = attributeOf(control, 'href');
+  if (address && !/^(?:#!?$|javascript:)/i.test(address)) return { ...standing, address };
+
+  let climbed = 0;
+  for (const row of lineageOf(control)) {
+    if (row === document.body || ++climbed > 8) break;
+    const role = roleOf(row);
+    if (/cell|header/.test(role) || !(isRowRole(role) || isRepeated(row))) continue;
+    const beside = [row.previousElementSibling, row.nextElementSibling].flatMap((sibling) =>
+      sibling && tagOf(sibling) === tagOf(row) ? [sibling] : [],
+    );
+    const pieces = cache.piecesOf(row);
+    const ownPieces = row === control ? pieces : cache.piecesOf(control);
+    if (pieces.length > ownPieces.length) {
+      standing.row = pieces.filter((piece) => !ownPieces.includes(piece));
+      standing.neighbours = beside.map((sibling) => cache.piecesOf(sibling));
+      break;
+    }
+    if (!standing.labels.length && !isEditor(control)) {
+      standing.labels = [row, ...beside].map((each) => each.textContent?.slice(0, 200) ?? '');
+    }
+  }
+  return standing;
+}
+
+/**
+ * @param {Standing} was
+ * @param {Standing} now
+ */
+function hasMoved(was, now) {
+  if (was.address !== now.address) return true;
+  const telling = was.row.filter((piece) => !was.neighbours.some((row) => row.includes(piece)));
+  // A small number is a position or a count sooner than a name.
+  const key = telling.find((piece) => !/^\W*\d{1,3}\W*$/.test(piece)) ?? telling[0];
+  if (key !== undefined) return !now.row.includes(key) && !isRecounted(key, was, now);
+
+  const [label, ...others] = was.labels;
+  const [newLabel, ...newOthers] = now.labels;
+  if (label === undefined || newLabel === undefined || label === newLabel) return false;
+  // One label that changes is a toggle or a counter. A neighbour's label, or all new ones, is a new list.
+  const wording = (/** @type {string} */ text) => text.replace(/\d+/g, '');
+  if (others.includes(newLabel)) return others.some((other) => !newOthers.includes(other));
+  if (others.length === 1 && wording(label) === wording(newLabel) && wording(label) !== wording(others[0] ?? '')) {
+    return false;
+  }
+  return others.length > 0 && others.every((other) => !newOthers.includes(other));
+}
+
+/**
+ * Whether only a count in the row's name changed, as from "Apples: 1" to "Apples: 2". Among "Item 1"
+ * and "Item 2" the number is the name.
+ * @param {string} key
+ * @param {Standing} was
+ * @param {Standing} now
+ */
+function isRecounted(key, was, now) {
+  const wording = (/** @type {string} */ text) => text.replace(/\b\d{1,3}\b/g, '');
+  const same = (/** @type {string} */ piece) => wording(piece) === wording(key);
+  return was.neighbours.length > 0 && now.row.some(same) && !was.neighbours.some((row) => row.some(same));
+}
+
+/**
+ * Whether this node now stands in another row than when it was last shown.
+ * @param {Element} element
+ */
+function isRecycled(element) {
+  const was = standings.get(element);
+  return was !== undefined && hasMoved(was, standingOf(element, new RowCache()));
+}
+
+/**
+ * The element of an id, unless its node has been recycled.
+ * @param {number} id
+ */
+function currentElement(id) {
+  if (isRecycled(elementOf(id))) retire(elementOf(id));
+  return elementOf(id);
+}
+
+/**
+ * The id to show for a control: a new one if its node has been recycled.
+ * @param {Element} element
+ * @param {RowCache} cache
+ */
+function idToShow(element, cache) {
+  const was = standings.get(element);
+  const now = standingOf(element, cache);
+  if (was && hasMoved(was, now)) retire(element);
+  standings.set(element, now);
+  return idOf(element);
+}

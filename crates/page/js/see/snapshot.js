@@ -1,0 +1,60 @@
+// The entry points that `see/` calls to read one document.
+
+/**
+ * @typedef {object} SnapshotRequest
+ * @property {number | null} region an element's id
+ * @property {boolean} inView only what is on the screen
+ * @property {Area | null} area the part of a frame that is on the screen
+ * @property {boolean} wordsOnly no refs, roles or states
+ * @property {boolean} thorough
+ * @property {string | null} find
+ * @property {'before' | 'after' | null} watch which side of an action this is
+ * @property {number[] | null} listeners Chrome's ids of the nodes that listen for clicks, if it was asked
+ */
+
+/**
+ * The document, for Chrome to list its listeners; null where that would slow an action down.
+ * @param {boolean} evenIfLarge
+ */
+api.documentToInspect = (evenIfLarge) => (evenIfLarge || !isLargePage() ? document : null);
+
+/** @param {SnapshotRequest} request */
+api.snapshot = (request) => {
+  const unknownListeners = request.listeners ? keepListeners(request.listeners) : [];
+  if (unknownListeners.length) return { unknownListeners };
+
+  const root = request.region === null ? document.documentElement : currentElement(request.region);
+  const walk = new Walk(request, root ?? document.createElement('html'));
+  const area = request.inView ? sharedArea(request.area ?? viewportArea(), viewportArea()) : null;
+  if (request.watch === 'before') walk.prune = new Watch().pruneBefore();
+  else if (request.watch === 'after') walk.prune = (currentWatch ?? new Watch()).pruneAfter();
+  else if (area && isLargePage()) {
+    const overlays = ancestorsOfOverlays();
+    walk.prune = (element, place) => (overlays.has(element) || !liesOutside(element, area) ? place : null);
+  }
+
+  const flags = { muted: false, inControl: false, pointer: false, delegated: false, unchanged: false };
+  if (root && (request.region === null || isShown(root))) {
+    withLabelIndex(() => visitElement(walk, root, { ...flags, area, clipper: null, table: null }));
+  }
+  walk.out.end();
+
+  const behind = walk.modals.length && walk.out.lines.length && !request.wordsOnly;
+  const lines = [...walk.modals.flat(), ...(behind ? [ownLine('behind the dialog:')] : []), ...walk.out.lines];
+  const title = document.title;
+  const scroller = document.scrollingElement;
+  return {
+    outline: {
+      heading: defused([shortened(squash(title), 200), shortened(location.href, 300)].filter(Boolean).join(' · ')),
+      text: lines.map((line) => defused(line.text)).join('\n'),
+      items: lines.flatMap((line, start) => (line.items ?? []).map((length) => [start, length])),
+      tables: lines.flatMap((line, start) => (line.heads ? [[start, line.heads]] : [])),
+      frames: walk.frames,
+      above: Math.max(Math.round(scrollY), 0),
+      below: Math.max(Math.round((scroller?.scrollHeight ?? 0) - scrollY - innerHeight), 0),
+      cut: walk.cut,
+      lostSomething: request.watch === 'after' && Boolean(currentWatch?.lostSomething),
+      suspects: walk.suspects.handOver(),
+    },
+  };
+};

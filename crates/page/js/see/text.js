@@ -1,0 +1,89 @@
+// Page text on its way into a snapshot: cleaned, quoted, and unable to pass for Berth's own words.
+
+// Page text loses its control characters, so only the walker can write these. `see/outline.rs` reads them.
+const ID_OPEN = '\u0001';
+const ID_CLOSE = '\u0002';
+const FRAME_MARK = '\u0003';
+
+// Joiners stay unless they touch ASCII: emoji and several scripts are spelled with them.
+const UNSEEN_CHARACTERS =
+  /(?!\s|\p{Join_Control}|\ufe0f)[\p{Cc}\p{DI}]|\ufeff|(?<=[ -~])(?:\p{Join_Control}|\ufe0f)+(?!\u20e3)/gu;
+const WORDY = /[\p{L}\p{N}]/u;
+
+/** @param {string} text */
+function legible(text) {
+  return /[^ -~\n\t]/.test(text) ? text.toWellFormed().replace(UNSEEN_CHARACTERS, '') : text;
+}
+
+/**
+ * One line, with single spaces.
+ * @param {string | null | undefined} text
+ */
+function squash(text) {
+  return text ? legible(text).replace(/\s+/g, ' ').trim() : '';
+}
+
+/**
+ * @param {string} text
+ * @param {number} length
+ */
+function shortened(text, length) {
+  return text.length > length ? `${text.slice(0, length - 1).toWellFormed().replace(/\ufffd$/, '')}…` : text;
+}
+
+/** @param {string} text */
+function quoted(text) {
+  return JSON.stringify(legible(text).replace(/[^\S\n\t]/g, ' '));
+}
+
+/**
+ * Escapes whatever looks like a ref, a cursor line, a note or an error. It takes a whole line,
+ * because a page can spread one forgery over many nodes.
+ * @param {string} line
+ */
+function defused(line) {
+  return line
+    .replace(/\[(\s*e\d+\s*)\]/gi, '\\[$1\\]')
+    .replace(/\]\((\s*e\d+\s*)\)/gi, ']\\($1\\)')
+    .replace(/\[(\s*more\s*):/gi, '\\[$1\\:')
+    .replace(/\b(error)\[/gi, '$1\\[')
+    .replace(/^(\s*note\s*):/i, '$1\\:');
+}
+
+/**
+ * A form's fields shadow its methods, so `element.getAttribute` may be an input.
+ * @param {Element} element
+ * @param {string} name
+ */
+function attributeOf(element, name) {
+  return Element.prototype.getAttribute.call(element, name);
+}
+
+/** @param {Element} element */
+function tagOf(element) {
+  const tag = element.localName;
+  return typeof tag === 'string' ? tag : 'form';
+}
+
+const NODE_FIRST_CHILD = /** @type {(this: Node) => Node | null} */ (
+  Object.getOwnPropertyDescriptor(Node.prototype, 'firstChild')?.get
+);
+const NODE_NEXT_SIBLING = /** @type {(this: Node) => Node | null} */ (
+  Object.getOwnPropertyDescriptor(Node.prototype, 'nextSibling')?.get
+);
+
+/**
+ * An element's children as they are rendered: its shadow tree, or what is slotted into it.
+ * @param {Element} element
+ * @returns {Node[]}
+ */
+function renderedChildren(element) {
+  if (element instanceof HTMLSlotElement) {
+    const assigned = element.assignedNodes();
+    if (assigned.length) return assigned;
+  }
+  const children = [];
+  let child = NODE_FIRST_CHILD.call(shadowOf(element) ?? element);
+  for (; child; child = NODE_NEXT_SIBLING.call(child)) children.push(child);
+  return children;
+}

@@ -1,0 +1,227 @@
+// Whether a person can see something, and whether it is on the screen now.
+
+/** @typedef {{left: number, top: number, right: number, bottom: number}} Area */
+
+const FULLY_VISIBLE = { opacityProperty: true, visibilityProperty: true };
+
+/**
+ * Whether the element and all that is in it has been shrunk, clipped or moved out of sight.
+ * @param {Element} element
+ * @param {CSSStyleDeclaration} style
+ * @param {string} display
+ */
+function isTuckedAway(element, style, display) {
+  const position = style.position;
+  const floats = position === 'absolute' || position === 'fixed';
+  if (display === 'inline' && position === 'static') return false;
+  if (element === document.body || element === document.documentElement) return false;
+  if (floats && /^rect\((?:[01]px,? ?){4}\)$/.test(style.clip)) return true;
+  if (/^(?:inset\((?:50|100)%\)|circle\(0(?:px|%)?[ )])/.test(style.clipPath)) return true;
+  const clips = display !== 'inline' && (style.overflowY !== 'visible' || style.overflowX !== 'visible');
+  const transformed = style.transform !== 'none';
+  // Measuring is the slow part, and most boxes need none.
+  const roomy = () => !clips || (element.clientHeight > 1 && element.clientWidth > 1);
+  if (position === 'static' && !transformed && roomy()) return false;
+
+  const box = Element.prototype.getBoundingClientRect.call(element);
+  const flatX = box.width <= 1 && (transformed || style.overflowX !== 'visible');
+  const flatY = box.height <= 1 && (transformed || style.overflowY !== 'visible');
+  if (flatX || flatY) {
+    // A box that is not their containing block does not clip what floats inside it.
+    const shrunk = transformed && element instanceof HTMLElement && element.offsetHeight > 1;
+    if (shrunk || (clips && !holdsEscapee(element))) return !isAnimating(element);
+  }
+  if (box.width === 0 || box.height === 0) return false;
+  if (position === 'fixed' && !(element instanceof HTMLElement && element.offsetParent)) {
+    return !overlaps(box, viewportArea()) && !isAnimating(element);
+  }
+  return position !== 'static' && isBeyondScrolling(element, box);
+}
+
+/** @param {Element} clipper */
+function holdsEscapee(clipper) {
+  for (const child of renderedChildren(clipper)) {
+    if (!(child instanceof HTMLElement) || !child.offsetHeight || child.offsetParent === clipper) continue;
+    if (/absolute|fixed/.test(getComputedStyle(child).position)) return true;
+  }
+  return false;
+}
+
+/**
+ * Whether the box lies above or before the start of the page, where no scrolling leads.
+ * @param {Element} element
+ * @param {DOMRect} box
+ */
+function isBeyondScrolling(element, box) {
+  if (box.right > 0 && box.bottom > 0) return false;
+  let { right, bottom } = box;
+  for (const ancestor of lineageOf(parentOf(element))) {
+    right += ancestor.scrollLeft;
+    bottom += ancestor.scrollTop;
+    if (right > 0 && bottom > 0) return false;
+    // These scroll the other way, so what lies before their start can be reached.
+    const style = getComputedStyle(ancestor);
+    if (bottom <= 0 && style.flexDirection === 'column-reverse') return false;
+    if (bottom > 0 && style.direction === 'rtl' && ancestor.scrollWidth > ancestor.clientWidth) return false;
+  }
+  return true;
+}
+
+/** @param {Element} element */
+function isAnimating(element) {
+  return element.getAnimations().some((animation) => animation.playState === 'running');
+}
+
+/**
+ * Whether a transparent element still counts: it is fading in, will fade in when it is scrolled
+ * to, or is a native control laid over its own picture.
+ * @param {Element} element
+ * @param {CSSStyleDeclaration} style
+ */
+function countsThoughTransparent(element, style) {
+  if (element instanceof HTMLSelectElement) return true;
+  if (element instanceof HTMLInputElement) return /^(?:checkbox|radio|file|range)$/.test(element.type);
+  if (isAnimating(element)) return true;
+  return (
+    style.transitionDuration !== '0s' &&
+    style.position !== 'absolute' &&
+    style.pointerEvents !== 'none' &&
+    element.getBoundingClientRect().top >= innerHeight
+  );
+}
+
+/**
+ * Whether text directly inside an element with this style can be read.
+ * @param {CSSStyleDeclaration} style
+ */
+function showsOwnText(style) {
+  if (style.visibility !== 'visible' || style.contentVisibility === 'hidden') return false;
+  if (parseFloat(style.fontSize) < 2 || parseFloat(style.textIndent) < -900) return false;
+  const clear = /^rgba\(.*, 0\)$/.test(style.webkitTextFillColor);
+  // Gradient and outlined lettering has no fill of its own.
+  return !clear || style.backgroundClip === 'text' || style.webkitTextStrokeWidth !== '0px';
+}
+
+/**
+ * Whether the element is rendered where a person could see it, if need be after scrolling. A
+ * transparent control counts: many appear under the pointer.
+ * @param {Element} element
+ * @returns {boolean}
+ */
+function isShown(element) {
+  if (!element.isConnected) return false;
+  if (element instanceof HTMLOptionElement || element instanceof HTMLAreaElement) {
+    const owner = element.closest('select, map');
+    return owner !== null && isShown(owner);
+  }
+  if (getComputedStyle(element).display === 'contents') {
+    return renderedChildren(element).some((child) =>
+      child instanceof Element ? isShown(child) : child instanceof Text && boxOfText(child).width > 0,
+    );
+  }
+  if (!Element.prototype.checkVisibility.call(element, { visibilityProperty: true })) return false;
+  const takesInput = isControlRole(roleOf(element));
+  for (const ancestor of lineageOf(element)) {
+    const style = getComputedStyle(ancestor);
+    if (style.display === 'contents') continue;
+    if (isTuckedAway(ancestor, style, style.display)) return false;
+    if (!takesInput && style.opacity === '0' && !countsThoughTransparent(ancestor, style)) return false;
+  }
+  return true;
+}
+
+/** @returns {Area} */
+function viewportArea() {
+  return { left: 0, top: 0, right: innerWidth, bottom: innerHeight };
+}
+
+/**
+ * @param {Area} a
+ * @param {Area} b
+ */
+function overlaps(a, b) {
+  return a.left < b.right && a.right > b.left && a.top < b.bottom && a.bottom > b.top;
+}
+
+/**
+ * @param {Area} a
+ * @param {Area} b
+ * @returns {Area}
+ */
+function sharedArea(a, b) {
+  const left = Math.max(a.left, b.left);
+  const top = Math.max(a.top, b.top);
+  const right = Math.min(a.right, b.right);
+  const bottom = Math.min(a.bottom, b.bottom);
+  return left < right && top < bottom ? { left, top, right, bottom } : NOWHERE;
+}
+
+const NOWHERE = { left: -1e9, top: -1e9, right: -1e9, bottom: -1e9 };
+
+// One range for all measuring: every live range slows the page's own changes down.
+const measuringRange = new Range();
+
+/**
+ * @param {Text} node
+ * @param {number} start
+ * @param {number} end
+ */
+function boxOfText(node, start = 0, end = node.length) {
+  measuringRange.setStart(node, start);
+  measuringRange.setEnd(node, end);
+  return measuringRange.getBoundingClientRect();
+}
+
+/**
+ * The part of a text node that lies in `area`, to the nearest line.
+ * @param {Text} node
+ * @param {Area} area
+ */
+function textWithin(node, area) {
+  const box = boxOfText(node);
+  if (!overlaps(box, area)) return '';
+  if (node.length < 400 || (box.top >= area.top && box.bottom <= area.bottom)) return node.data;
+  /** @param {(box: DOMRect) => boolean} reaches */
+  const firstThat = (reaches) => {
+    let [low, high] = [0, node.length];
+    while (low < high) {
+      const middle = (low + high) >> 1;
+      if (reaches(boxOfText(node, Math.max(0, middle - 40), middle + 1))) high = middle;
+      else low = middle + 1;
+    }
+    return low;
+  };
+  return node.data.slice(
+    firstThat((part) => part.bottom > area.top),
+    firstThat((part) => part.bottom > area.bottom),
+  );
+}
+
+/**
+ * Whether a block and whatever overflows it lie outside `area`.
+ * @param {Element} element
+ * @param {Area} area
+ */
+function liesOutside(element, area) {
+  const box = Element.prototype.getBoundingClientRect.call(element);
+  if (box.height === 0 || overlaps(box, area)) return false;
+  if (box.top >= area.bottom || box.left >= area.right) return true;
+  const { left, top } = box;
+  return !overlaps({ left, top, right: left + element.scrollWidth, bottom: top + element.scrollHeight }, area);
+}
+
+/**
+ * What floats over the viewport, with its ancestors: these may lie far away in the page.
+ * @returns {Set<Element>}
+ */
+function ancestorsOfOverlays() {
+  const overlays = [...document.querySelectorAll('dialog[open], :popover-open, [role*=dialog], [role=alert]')];
+  const stops = [0.04, 0.5, 0.96];
+  for (const x of stops) {
+    for (const y of stops) {
+      const hit = document.elementFromPoint(x * innerWidth, y * innerHeight);
+      if (hit) overlays.push(hit);
+    }
+  }
+  return new Set(overlays.flatMap((overlay) => lineageOf(overlay)));
+}

@@ -1,0 +1,317 @@
+// One pass over the rendered tree, in reading order.
+
+/**
+ * What an element inherits from those around it.
+ * @typedef {object} Place
+ * @property {Area | null} area only what lies in here is written
+ * @property {Element | null} clipper the box that last narrowed `area`
+ * @property {boolean} muted its text is said elsewhere, as a control's name
+ * @property {boolean} inControl inside a link, a button or a label
+ * @property {boolean} pointer the cursor is already a hand
+ * @property {boolean} delegated a list around it listens for clicks on its rows
+ * @property {boolean} unchanged it is out of view, and only passed through on the way to a change
+ * @property {Table | null} table
+ */
+
+const UNWALKED_TAGS = new Set(
+  'script style head template noscript datalist defs symbol title desc metadata mask clipPath pattern'.split(' '),
+);
+const FRAME_TAGS = new Set(['iframe', 'frame', 'object', 'embed']);
+const LIST_TAGS = new Set(['ul', 'ol', 'table', 'tbody']);
+/** Deeper than this, the script's stack would give out. */
+const DEEPEST = 600;
+const MOST_CHARACTERS = 4_000_000;
+
+class Walk {
+  out = new LineWriter();
+  rows = new RowCache();
+  /** @type {Map<Element, number>} */
+  numbers = new Map();
+  /** @type {Line[][]} */
+  modals = [];
+  focusedModal = false;
+  /** @type {{id: number, label: string, area: Area | null}[]} */
+  frames = [];
+  /** @type {Text | null} */
+  lastText = null;
+  /** Counts what was met, written or not, so that an empty box can be told from a full one. */
+  met = 0;
+  depth = 0;
+  characters = 0;
+  cut = false;
+  /**
+   * Leaves out a block of a large page, or says in what place to go on.
+   * @type {((element: Element, place: Place) => Place | null) | null}
+   */
+  prune = null;
+
+  /**
+   * @param {SnapshotRequest} request
+   * @param {Element} root
+   */
+  constructor(request, root) {
+    this.request = request;
+    this.root = root;
+    this.suspects = new Suspects(request.thorough);
+  }
+}
+
+/**
+ * @param {Walk} walk
+ * @param {Element} element
+ * @param {Place} place
+ */
+function visitElement(walk, element, place) {
+  if (walk.depth > DEEPEST || walk.characters > MOST_CHARACTERS) {
+    walk.cut = true;
+    return;
+  }
+  const tag = tagOf(element);
+  if (UNWALKED_TAGS.has(tag)) return;
+  const style = getComputedStyle(element);
+  const display = style.display;
+  if (display === 'none') return;
+
+  let visible = true;
+  if (display !== 'contents') {
+    if (walk.prune && display !== 'inline') {
+      const onward = walk.prune(element, place);
+      if (!onward) return void walk.met++;
+      place = onward;
+    }
+    if (!Element.prototype.checkVisibility.call(element, FULLY_VISIBLE)) {
+      if (!Element.prototype.checkVisibility.call(element)) return;
+      if (style.opacity === '0' && !countsThoughTransparent(element, style)) return;
+      // What is inside may be made visible again.
+      visible = style.visibility === 'visible';
+    }
+    if (isTuckedAway(element, style, display)) return;
+    if (place.area && display !== 'inline') place = clippedPlace(element, style, place);
+  }
+
+  const before = walk.met;
+  walk.depth++;
+  try {
+    if (visible) writeElement(walk, element, tag, style, display, place);
+    else visitChildren(walk, element, style, place);
+  } catch (error) {
+    // A form's fields can shadow any of its methods. Its content matters more than what it is.
+    if (tag !== 'form' || !(error instanceof TypeError)) throw error;
+    visitChildren(walk, element, style, place);
+  }
+  walk.depth--;
+  walk.suspects.consider(element, tag, walk.met === before);
+}
+
+/**
+ * @param {Element} element
+ * @param {CSSStyleDeclaration} style
+ * @param {Place} place
+ * @returns {Place}
+ */
+function clippedPlace(element, style, place) {
+  if (place.clipper && element instanceof HTMLElement && /absolute|fixed/.test(style.position)) {
+    const anchor = element.offsetParent;
+    if (!anchor || !place.clipper.contains(anchor)) place = { ...place, area: viewportArea(), clipper: null };
+  }
+  const isPage = element === document.body || element === document.documentElement;
+  if (!place.area || isPage || style.overflowY === 'visible') return place;
+  return { ...place, area: sharedArea(place.area, element.getBoundingClientRect()), clipper: element };
+}
+
+/**
+ * @param {Walk} walk
+ * @param {Element} element
+ * @param {string} tag
+ * @param {CSSStyleDeclaration} style
+ * @param {string} display
+ * @param {Place} place
+ */
+function writeElement(walk, element, tag, style, display, place) {
+  const out = walk.out;
+  if (tag === 'br') return void out.end();
+  const role = roleOf(element);
+  const flows = display === 'inline' || display === 'contents' || display.startsWith('ruby');
+  const breaks = !flows && !display.startsWith('inline');
+  const inView = () => !place.area || display === 'contents' || overlaps(element.getBoundingClientRect(), place.area);
+
+  const leaf = leafRoleOf(element, tag, role);
+  if (leaf) {
+    walk.met++;
+    if (!inView() || place.unchanged) return;
+    if (breaks) out.end();
+    writeLeaf(walk, element, leaf, style, place);
+    if (breaks) out.end();
+    return;
+  }
+
+  const inner = placeWithin(walk, element, tag, role, style, place);
+  const isControl = isControlRole(role) && role !== 'listbox';
+  const mayAct = isControl || mayBeClickable(element, tag, role, inner.pointer, place);
+  if (flows && !mayAct && role !== 'heading' && role !== 'row') {
+    if (tag === 'sup' && /\d$/.test(out.current.text) && !out.gap) out.write('^', {});
+    return visitChildren(walk, element, style, inner);
+  }
+
+  const isRow = role === 'row' || (display === 'table-row' && tag !== 'tr');
+  const lines = isRow ? rowLines(walk, element, inner) : out.aside(() => visitChildren(walk, element, style, inner));
+  let acts = isControl ? role : mayAct ? inferredRoleOf(element, role, inner.pointer, place, lines) : '';
+  if (!acts && !flows && lines.length && isScrollable(element, style)) acts = 'scrollable';
+  if (acts && !lines.length && (!inView() || place.unchanged)) acts = '';
+
+  if (breaks) out.end();
+  const content = flows ? (element.textContent ?? '') : '';
+  if (/^\s/.test(content)) out.space();
+  if (acts && isRow && lines.length === 1 && lines[0]) {
+    lines[0].text += ` ${controlText(walk, element, acts, { name: '', hint: false })}`;
+    lines[0].control = true;
+    placeBlock(walk, element, role, style, lines);
+  } else if (acts && (role === 'heading' || (isRowRole(role) && lines.length > 1) || role.endsWith('dialog'))) {
+    placeBlock(walk, element, role, style, out.aside(() => writeContainer(walk, element, acts, lines)));
+  } else if (acts === 'link') writeLink(walk, element, lines);
+  else if (acts === 'scrollable') writeContainer(walk, element, acts, lines);
+  else if (acts) writePressable(walk, element, acts, lines);
+  else placeBlock(walk, element, role, style, lines);
+  if (/\s$/.test(content)) out.space();
+  if (breaks) out.end();
+}
+
+/**
+ * The role of an element whose children are not walked, or ''.
+ * @param {Element} element
+ * @param {string} tag
+ * @param {string} role
+ */
+function leafRoleOf(element, tag, role) {
+  if (FRAME_TAGS.has(tag)) return 'frame';
+  if (tag === 'canvas' || tag === 'video' || tag === 'audio' || tag === 'math') return tag;
+  if (tag === 'input' || tag === 'select' || tag === 'textarea') return role;
+  if (tag === 'img') return role || 'image';
+  if (role === 'image' || role === 'progressbar' || role === 'meter') {
+    return element.childElementCount && !declaredNameOf(element) && tag !== 'svg' ? '' : role;
+  }
+  // A combobox that is not editable wraps its real field, or shows its value as content.
+  if (FIELD_ROLES.has(role) && (isEditor(element) || /slider|spinbutton/.test(role))) {
+    return element.querySelector('input') && !isEditor(element) ? '' : role;
+  }
+  return '';
+}
+
+/**
+ * @param {Walk} walk
+ * @param {Element} element
+ * @param {string} role
+ * @param {CSSStyleDeclaration} style
+ * @param {Place} place
+ */
+function writeLeaf(walk, element, role, style, place) {
+  if (role === 'frame') return writeFrame(walk, element, place);
+  if (role === 'math') {
+    const formula = attributeOf(element, 'alttext') ?? element.textContent;
+    return walk.out.write(` ${squash(formula)} `, { prose: true });
+  }
+  if (isControlRole(role) || role === 'canvas' || role === 'video' || role === 'audio') {
+    if (isControlRole(role) || !place.inControl) writeField(walk, element, role);
+    return;
+  }
+  if (mayBeClickable(element, tagOf(element), role, style.cursor === 'pointer', place)) {
+    return writePressable(walk, element, 'clickable', []);
+  }
+  writeFigure(walk, element, role, place);
+  if (element instanceof HTMLImageElement && element.useMap) {
+    const map = document.querySelector(`map[name="${CSS.escape(element.useMap.slice(1))}"]`);
+    for (const area of map?.querySelectorAll('area[href]') ?? []) writeField(walk, area, 'link');
+  }
+}
+
+/**
+ * @param {Walk} walk
+ * @param {Element} element
+ * @param {string} tag
+ * @param {string} role
+ * @param {CSSStyleDeclaration} style
+ * @param {Place} place
+ * @returns {Place}
+ */
+function placeWithin(walk, element, tag, role, style, place) {
+  if (!place.inControl && (style.cursor === 'pointer') !== place.pointer) place = { ...place, pointer: !place.pointer };
+  if (PRESSED_ROLES.has(role)) return { ...place, inControl: true, muted: false };
+  if (role === 'table' || role === 'grid' || role === 'treegrid') place = { ...place, table: { spans: [] } };
+  if (LIST_TAGS.has(tag) && isListenedTo(element)) return { ...place, delegated: true };
+  if (element instanceof HTMLLabelElement && element.control) {
+    const control = element.control;
+    if (!isShown(control)) {
+      // The page draws its own box, and the label takes the click.
+      const standsIn = /^(?:checkbox|radio|switch|file)$/.test(roleOf(control));
+      const inView = !place.area || overlaps(element.getBoundingClientRect(), place.area);
+      if (!standsIn || !inView || place.unchanged) return place;
+      writeField(walk, control, roleOf(control), element);
+    }
+    return { ...place, inControl: true, muted: isSaidByControl(walk, element, control) };
+  }
+  return role !== 'heading' && namesNextField(element) ? { ...place, muted: true } : place;
+}
+
+/**
+ * @param {Walk} walk
+ * @param {Element} element
+ * @param {CSSStyleDeclaration} style
+ * @param {Place} place
+ */
+function visitChildren(walk, element, style, place) {
+  const root = shadowOf(element);
+  if (root) noteShadowRoot(root);
+  const folded = element instanceof HTMLDetailsElement && !element.open;
+  /** @type {{shown: boolean, spaces: string, struck: boolean} | undefined} */
+  let lettering;
+  for (const child of renderedChildren(element)) {
+    if (child instanceof Element) {
+      if (!folded || tagOf(child) === 'summary') visitElement(walk, child, place);
+    } else if (child instanceof Text && !folded) {
+      if (!/\S/.test(child.data) && (lettering?.spaces ?? style.whiteSpaceCollapse) === 'collapse') {
+        walk.out.space();
+        continue;
+      }
+      lettering ??= {
+        shown: !place.muted && !place.unchanged && showsOwnText(style),
+        spaces: style.whiteSpaceCollapse,
+        struck: !place.inControl && !walk.request.wordsOnly && style.textDecorationLine === 'line-through',
+      };
+      walk.met++;
+      if (lettering.shown) writeText(walk, child, lettering, place);
+    }
+  }
+}
+
+/**
+ * @param {Walk} walk
+ * @param {Text} node
+ * @param {{spaces: string, struck: boolean}} lettering
+ * @param {Place} place
+ */
+function writeText(walk, node, { spaces, struck }, place) {
+  const out = walk.out;
+  let text = place.area && /\S/.test(node.data) ? textWithin(node, place.area) : node.data;
+  const room = Math.max(MOST_CHARACTERS - walk.characters, 0);
+  walk.characters += text.length;
+  walk.cut ||= text.length > room;
+  text = legible(text.slice(0, room));
+  if (!out.gap && /^[\p{L}\p{N}$€£]/u.test(text) && standsApart(walk.lastText, node)) out.space();
+  walk.lastText = node;
+  if (struck) text = text.replace(/\S(?:.*\S)?/s, '~~$&~~');
+  if (spaces === 'collapse') out.write(text.replace(/\s+/g, ' '), { prose: true });
+  else out.writeVerbatim(spaces === 'preserve-breaks' ? text.replace(/[^\S\n]+/g, ' ') : text);
+}
+
+/**
+ * Whether two words with no space between them in the markup have one on the screen.
+ * @param {Text | null} before
+ * @param {Text} after
+ */
+function standsApart(before, after) {
+  if (!before || before.parentNode === after.parentNode || !/[\p{L}\p{N}:.%]$/u.test(before.data.slice(-2))) {
+    return false;
+  }
+  const [a, b] = [boxOfText(before, before.length - 1), boxOfText(after, 0, 1)];
+  return b.left - a.right > 2 || a.left - b.right > 2 || b.top >= a.bottom;
+}

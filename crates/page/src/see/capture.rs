@@ -1,0 +1,214 @@
+//! Walks a document and its frames.
+
+use std::ops::Range;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::time::Duration;
+
+use futures_util::FutureExt;
+use futures_util::future::{BoxFuture, join_all};
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+
+use super::outline::Outline;
+use super::probe;
+use crate::{Call, Document, Element, Error, Result, Tab};
+
+/// Starts a line that stands for a frame; its number follows.
+const FRAME_MARK: char = '\u{3}';
+const MAX_FRAMES: usize = 200;
+/// Each walk can uncover one more level of closed shadow roots.
+const MAX_WALKS: usize = 12;
+/// How long a frame may take: one that hangs must not cost the rest of the page.
+const FRAME_PATIENCE: Duration = Duration::from_secs(5);
+const FRAME_PATIENCE_IN_PASSING: Duration = Duration::from_secs(2);
+
+/// `SnapshotRequest` of `js/see/snapshot.js`.
+#[derive(Clone, Default, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct Request {
+    pub(super) region: Option<u32>,
+    pub(super) in_view: bool,
+    pub(super) area: Value,
+    pub(super) words_only: bool,
+    /// The agent asked to see, so completeness counts for more than a few milliseconds.
+    pub(super) thorough: bool,
+    pub(super) find: Option<String>,
+    pub(super) watch: Option<Side>,
+    pub(super) listeners: Option<Vec<i64>>,
+}
+
+/// Of an action.
+#[derive(Clone, Copy, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) enum Side {
+    Before,
+    After,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+enum Answer {
+    UnknownListeners(Vec<i64>),
+    Outline(Walked),
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Walked {
+    heading: String,
+    text: String,
+    /// First line and number of lines.
+    items: Vec<(usize, usize)>,
+    tables: Vec<(usize, usize)>,
+    frames: Vec<Frame>,
+    above: u64,
+    below: u64,
+    cut: bool,
+    lost_something: bool,
+    suspects: bool,
+}
+
+#[derive(Deserialize)]
+struct Frame {
+    id: u32,
+    label: String,
+    area: Value,
+}
+
+pub(super) async fn capture_tab(tab: &Tab, call: &Call, request: Request) -> Result<Outline> {
+    let request = &request;
+    tab.read(call, |document| async move { capture(&document, call, request.clone()).await }).await
+}
+
+pub(super) async fn capture(document: &Document, call: &Call, request: Request) -> Result<Outline> {
+    with_frames(document, call, request, &AtomicUsize::new(0)).await
+}
+
+fn with_frames<'a>(
+    document: &'a Document,
+    call: &'a Call,
+    request: Request,
+    frames_seen: &'a AtomicUsize,
+) -> BoxFuture<'a, Result<Outline>> {
+    async move {
+        let walked = walk(document, call, request.clone()).await?;
+        let patience = if request.thorough { FRAME_PATIENCE } else { FRAME_PATIENCE_IN_PASSING };
+        let call = &call.limited(patience);
+        let contents = walked.frames.iter().map(|frame| {
+            let request = Request { region: None, area: frame.area.clone(), ..request.clone() };
+            frame_content(document.element(frame.id), call, request, frames_seen)
+        });
+        let contents = join_all(contents).await;
+        Ok(assemble(document, walked, contents, request.words_only))
+    }
+    .boxed()
+}
+
+async fn frame_content(
+    frame: Element,
+    call: &Call,
+    request: Request,
+    frames_seen: &AtomicUsize,
+) -> Result<Option<Outline>> {
+    if frames_seen.fetch_add(1, Ordering::Relaxed) >= MAX_FRAMES {
+        return Err(Error::LimitReached("The page has too many frames.".into()));
+    }
+    let mut retried = false;
+    loop {
+        let Some(document) = frame.content(call).await? else { return Ok(None) };
+        match with_frames(&document, call, request.clone(), frames_seen).await {
+            // It navigated during the walk.
+            Err(Error::StaleElement(_)) if !retried => retried = true,
+            result => return result.map(Some),
+        }
+    }
+}
+
+/// One document, walked again for as long as Chrome reveals something that the script could not see.
+async fn walk(document: &Document, call: &Call, mut request: Request) -> Result<Walked> {
+    if !request.words_only {
+        request.listeners = probe::listening_nodes(document, call, request.thorough).await?;
+    }
+    let mut walks = 0;
+    loop {
+        match document.call(call, "snapshot", json!([request])).await? {
+            Answer::UnknownListeners(nodes) => probe::introduce_listeners(document, call, nodes).await?,
+            Answer::Outline(walked) => {
+                walks += 1;
+                let again = walked.suspects && walks < MAX_WALKS;
+                if !again || !probe::reveal_closed_roots(document, call).await? {
+                    return Ok(walked);
+                }
+            }
+        }
+        request.listeners = None;
+    }
+}
+
+fn assemble(
+    document: &Document,
+    walked: Walked,
+    contents: Vec<Result<Option<Outline>>>,
+    words_only: bool,
+) -> Outline {
+    let mut outline = Outline {
+        document: document.clone(),
+        heading: walked.heading,
+        lines: Vec::new(),
+        items: Vec::new(),
+        headed: Vec::new(),
+        frames: Vec::new(),
+        unread: Vec::new(),
+        above: walked.above,
+        below: walked.below,
+        cut: walked.cut,
+        lost_something: walked.lost_something,
+    };
+    let mut frames: Vec<_> = walked.frames.iter().zip(contents).map(Some).collect();
+    // Where each of the document's own lines has gone.
+    let mut starts = Vec::new();
+    for text in walked.text.lines() {
+        starts.push(outline.lines.len());
+        let Some(number) = text.strip_prefix(FRAME_MARK) else {
+            outline.lines.push(outline.own_line(text));
+            continue;
+        };
+        match number.parse().ok().and_then(|number: usize| frames.get_mut(number)?.take()) {
+            Some((frame, Ok(Some(content)))) => insert(&mut outline, content, &frame.label, words_only),
+            Some((frame, Err(_))) => {
+                outline.unread.push(document.element(frame.id));
+                if !words_only {
+                    outline.lines.push(outline.own_line(&format!("{}: (could not be read)", frame.label)));
+                }
+            }
+            _ => {}
+        }
+    }
+    starts.push(outline.lines.len());
+    let moved = |&(start, length): &(usize, usize)| Some(*starts.get(start)?..*starts.get(start + length)?);
+    outline.items.extend(walked.items.iter().filter_map(moved));
+    outline.headed.extend(walked.tables.iter().filter_map(moved));
+    outline
+}
+
+fn insert(outline: &mut Outline, content: Outline, label: &str, words_only: bool) {
+    let labelled = !words_only && !content.lines.is_empty();
+    let start = outline.lines.len();
+    if labelled {
+        outline.lines.push(outline.own_line(&format!("{label}:")));
+    }
+    let offset = outline.lines.len();
+    let moved = |range: Range<usize>| range.start + offset..range.end + offset;
+    outline.items.extend(content.items.into_iter().map(moved));
+    outline.headed.extend(content.headed.into_iter().map(moved));
+    outline.lines.extend(content.lines);
+    if labelled {
+        outline.headed.push(start..outline.lines.len());
+        outline.lines.push(outline.own_line("end of frame"));
+    }
+    outline.frames.push(content.document);
+    outline.frames.extend(content.frames);
+    outline.unread.extend(content.unread);
+    outline.cut |= content.cut;
+    outline.lost_something |= content.lost_something;
+}

@@ -1,0 +1,93 @@
+//! Seeing a tab: as text with refs, as a picture, and as what an action changed.
+//!
+//! The scripts in `js/see` write each document's lines. This module puts the frames together,
+//! narrows the lines, and gives out refs for those that it shows.
+
+mod capture;
+mod cursors;
+mod narrow;
+mod outline;
+mod paging;
+mod probe;
+mod scene;
+mod screenshot;
+
+use self::capture::{Request, capture, capture_tab};
+pub(crate) use self::cursors::Cursors;
+use self::outline::{Line, Outline};
+pub use self::scene::Scene;
+pub use self::screenshot::{Format, Picture, Subject, more_screenshot, screenshot};
+use crate::{Call, Result, Tab, Target};
+
+const FIRST_SCREEN_CHARS: usize = 4000;
+
+/// What to put in a snapshot.
+pub struct SnapshotOptions {
+    pub find: Option<String>,
+    pub region: Option<Target>,
+    pub in_view: bool,
+    pub controls_only: bool,
+    pub max_chars: usize,
+}
+
+/// The page as text. What does not fit is kept for [`more_snapshot`].
+pub async fn snapshot(tab: &Tab, call: &Call, options: SnapshotOptions) -> Result<String> {
+    let SnapshotOptions { find, region, in_view, controls_only, max_chars } = options;
+    let request = Request { in_view, thorough: true, find: find.clone(), ..Request::default() };
+    let outline = match &region {
+        Some(target) => {
+            let element = target.find(tab, call).await?;
+            capture(&element.document, call, Request { region: Some(element.id), ..request }).await?
+        }
+        None => capture_tab(tab, call, request).await?,
+    };
+
+    let mut lines = match &find {
+        Some(text) => narrow::matching(&outline, text),
+        None => outline.lines.clone(),
+    };
+    let found_nothing = find.is_some() && lines.is_empty();
+    if controls_only {
+        lines = lines.iter().filter_map(narrow::controls_of).collect();
+    }
+    if lines.is_empty() {
+        lines.push(outline.own_line(match (found_nothing, controls_only, region) {
+            (true, ..) => "(no match: try fewer words, or a snapshot without find)",
+            (_, true, _) => "(no controls)",
+            (_, _, Some(_)) => "(this element is hidden or empty)",
+            _ => "(nothing is shown)",
+        }));
+    }
+    Ok(paging::first_page(tab, framed(&outline, lines, in_view), max_chars))
+}
+
+/// The next part of an earlier snapshot, as the page was then.
+pub fn more_snapshot(tab: &Tab, cursor: &str, max_chars: usize) -> Result<String> {
+    Ok(paging::page(tab, tab.cursors().text(cursor)?, max_chars))
+}
+
+/// What is on the screen, in a few thousand characters.
+pub async fn first_screen(tab: &Tab, call: &Call) -> Result<String> {
+    let outline = capture_tab(tab, call, Request { in_view: true, ..Request::default() }).await?;
+    Ok(paging::first_page(tab, framed(&outline, outline.lines.clone(), true), FIRST_SCREEN_CHARS))
+}
+
+/// Whether a person could read `text` somewhere in the page or its frames. Case and spacing do not count.
+pub async fn shows_text(tab: &Tab, call: &Call, text: &str) -> Result<bool> {
+    let outline = capture_tab(tab, call, Request { words_only: true, ..Request::default() }).await?;
+    let words: Vec<&str> = outline.lines.iter().map(|line| &*line.text).collect();
+    Ok(narrow::Needle::new(text).is_in(&words.join(" ")))
+}
+
+/// Puts the title before the lines, and after them what they leave out.
+fn framed(outline: &Outline, lines: Vec<Line>, in_view: bool) -> Vec<Line> {
+    let mut all = vec![outline.own_line(&outline.heading)];
+    all.extend(lines);
+    if in_view && outline.above + outline.below > 0 {
+        all.push(outline.own_line(&format!("(viewport only: {})", outline.position())));
+    }
+    if outline.cut {
+        all.push(outline.own_line("(the page is too large or too deep to read whole: take a region of it)"));
+    }
+    all
+}

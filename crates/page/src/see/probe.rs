@@ -1,0 +1,145 @@
+//! Asks Chrome what no script can see: who listens for clicks, and which shadow roots are closed.
+
+use std::collections::BTreeMap;
+
+use futures_util::future::join_all;
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use crate::document::{Remote, by_value};
+use crate::{Call, Document, Result};
+
+const CLICK_EVENTS: [&str; 6] = ["click", "dblclick", "mousedown", "mouseup", "pointerdown", "pointerup"];
+/// A node that listens for more kinds of event is a framework's root, which hears them for all.
+const MOST_EVENTS_OF_A_CONTROL: usize = 24;
+const MAX_LISTENING_NODES: usize = 10_000;
+/// Nodes that are handed to the script in one call.
+const BATCH: usize = 500;
+/// Handles are made in this group, so that one command lets them all go.
+const GROUP: &str = "berth-see";
+
+/// Lets the group's handles go, also when the call is cancelled.
+struct Handles<'a>(&'a Document);
+
+impl Drop for Handles<'_> {
+    fn drop(&mut self) {
+        self.0.session().post("Runtime.releaseObjectGroup", json!({ "objectGroup": self.group() }));
+    }
+}
+
+impl Handles<'_> {
+    /// Frames that share a session are probed at the same time, so each has a group of its own.
+    fn group(&self) -> String {
+        format!("{GROUP}-{}", self.0.serial())
+    }
+
+    /// The nodes as arguments for the script; null for one that has gone meanwhile.
+    async fn on(&self, call: &Call, nodes: &[i64]) -> Vec<Value> {
+        #[derive(Deserialize)]
+        struct Resolved {
+            object: Remote,
+        }
+        let (world, group) = (self.0.world(), self.group());
+        let resolving = nodes.iter().map(|node| {
+            let params = json!({ "backendNodeId": node, "executionContextId": world, "objectGroup": group });
+            self.0.send::<Resolved>(call, "DOM.resolveNode", params)
+        });
+        let argument = |resolved: Result<Resolved>| match resolved {
+            Ok(Resolved { object }) if !object.object_id.is_empty() => {
+                json!({ "objectId": object.object_id })
+            }
+            _ => json!({ "value": null }),
+        };
+        join_all(resolving).await.into_iter().map(argument).collect()
+    }
+}
+
+/// Chrome's ids of the nodes that listen for clicks, unless the page is too large to ask in passing.
+pub(super) async fn listening_nodes(
+    document: &Document,
+    call: &Call,
+    even_if_large: bool,
+) -> Result<Option<Vec<i64>>> {
+    #[derive(Deserialize)]
+    struct Listeners {
+        listeners: Vec<Listener>,
+    }
+    #[derive(Deserialize)]
+    #[serde(rename_all = "camelCase")]
+    struct Listener {
+        r#type: String,
+        backend_node_id: Option<i64>,
+    }
+
+    let handle = document.handle(call, "documentToInspect", json!([even_if_large])).await?;
+    if handle.is_empty() {
+        return Ok(None);
+    }
+    let params = json!({ "objectId": handle, "depth": -1, "pierce": true });
+    let found = document.send::<Listeners>(call, "DOMDebugger.getEventListeners", params).await;
+    document.release(&handle);
+
+    let mut events: BTreeMap<i64, Vec<String>> = BTreeMap::new();
+    for Listener { r#type, backend_node_id } in found?.listeners {
+        events.entry(backend_node_id.unwrap_or_default()).or_default().push(r#type);
+    }
+    events.retain(|_, events| {
+        events.len() <= MOST_EVENTS_OF_A_CONTROL
+            && events.iter().any(|it| CLICK_EVENTS.contains(&it.as_str()))
+    });
+    Ok(Some(events.into_keys().take(MAX_LISTENING_NODES).collect()))
+}
+
+/// Tells the script which elements these nodes are. It remembers, so each is resolved once.
+pub(super) async fn introduce_listeners(document: &Document, call: &Call, nodes: Vec<i64>) -> Result<()> {
+    let handles = Handles(document);
+    for nodes in nodes.chunks(BATCH) {
+        let mut arguments = by_value(json!([nodes]));
+        arguments.extend(handles.on(call, nodes).await);
+        document.call_with::<()>(call, "addListeners", arguments).await?;
+    }
+    Ok(())
+}
+
+/// Hands the script the closed roots of the elements that its last walk suspected, and says whether
+/// there were any.
+pub(super) async fn reveal_closed_roots(document: &Document, call: &Call) -> Result<bool> {
+    #[derive(Deserialize)]
+    struct Serialized<T> {
+        value: Option<T>,
+    }
+    #[derive(Deserialize)]
+    #[serde(rename_all = "camelCase")]
+    struct Node {
+        backend_node_id: i64,
+        mode: Option<String>,
+        shadow_root: Option<Box<Serialized<Node>>>,
+    }
+    #[derive(Deserialize)]
+    #[serde(rename_all = "camelCase")]
+    struct Returned {
+        deep_serialized_value: Serialized<Vec<Serialized<Node>>>,
+    }
+    #[derive(Deserialize)]
+    struct Reply {
+        result: Returned,
+    }
+
+    // Deep serialization describes many nodes in one command, each with its shadow root.
+    let handles = Handles(document);
+    let params = json!({
+        "expression": "api.takeSuspects()", "contextId": document.world(), "objectGroup": handles.group(),
+        "serializationOptions": { "serialization": "deep", "maxDepth": 1 },
+    });
+    let Reply { result } = document.send(call, "Runtime.evaluate", params).await?;
+    let roots: Vec<i64> = (result.deep_serialized_value.value.into_iter().flatten())
+        .filter_map(|host| host.value?.shadow_root?.value)
+        .filter(|root| root.mode.as_deref() == Some("closed"))
+        .map(|root| root.backend_node_id)
+        .collect();
+    let mut revealed = false;
+    for roots in roots.chunks(BATCH) {
+        revealed |= document.call_with::<bool>(call, "addClosedRoots", handles.on(call, roots).await).await?;
+    }
+    Ok(revealed)
+}

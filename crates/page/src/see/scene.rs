@@ -1,0 +1,108 @@
+//! What an action changed.
+
+use std::collections::HashSet;
+use std::time::{Duration, Instant};
+
+use similar::{Algorithm, DiffTag, capture_diff_slices_deadline};
+
+use super::capture::{Request, Side, capture_tab};
+use super::outline::{Line, Outline, without_refs};
+use super::paging::{clipped_line, width};
+use crate::{Call, Result, Tab};
+
+const ADDED_CHARS: usize = 3000;
+const REMOVED_CHARS: usize = 400;
+/// After this the comparison settles for a longer answer.
+const DIFF_PATIENCE: Duration = Duration::from_millis(200);
+
+/// A page as it was before an action.
+pub struct Scene {
+    before: Outline,
+    only_in_view: bool,
+}
+
+impl Scene {
+    /// All of a small page; of a large one, the viewport and whatever changes later.
+    pub async fn capture(tab: &Tab, call: &Call) -> Result<Self> {
+        let before =
+            capture_tab(tab, call, Request { watch: Some(Side::Before), ..Request::default() }).await?;
+        Ok(Self { before, only_in_view: false })
+    }
+
+    /// For scrolling, where the change is what comes into view.
+    pub async fn capture_view(tab: &Tab, call: &Call) -> Result<Self> {
+        let before = capture_tab(tab, call, Request { in_view: true, ..Request::default() }).await?;
+        Ok(Self { before, only_in_view: true })
+    }
+
+    /// New and changed lines after `+`, lines that went after `-`; or the first screen of a new page.
+    pub async fn changes(&self, tab: &Tab, call: &Call) -> Result<Option<String>> {
+        let watch = (!self.only_in_view).then_some(Side::After);
+        let request = Request { in_view: self.only_in_view, watch, ..Request::default() };
+        let (before, after) = (&self.before, capture_tab(tab, call, request).await?);
+        if after.document != before.document {
+            return super::first_screen(tab, call).await.map(Some);
+        }
+
+        let (added, removed) = difference(&before.lines, &after.lines);
+        let mut report = Vec::new();
+        if after.heading != before.heading {
+            report.push(format!("Now at {}", after.heading));
+        }
+        if after.above != before.above {
+            report.push(format!("Scrolled: {}.", after.position()));
+        }
+        if !self.only_in_view {
+            report.extend(listed(tab, '-', &removed, REMOVED_CHARS, "gone"));
+        }
+        report.extend(listed(tab, '+', &added, ADDED_CHARS, "new: take_snapshot shows them"));
+        if after.lost_something {
+            report.push("Something was removed outside the viewport.".into());
+        }
+        Ok((!report.is_empty()).then(|| report.join("\n")))
+    }
+}
+
+/// The lines that came, and those that went without a successor. The latter lose their refs.
+fn difference(before: &[Line], after: &[Line]) -> (Vec<Line>, Vec<Line>) {
+    fn keys(lines: &[Line]) -> Vec<(u64, &str)> {
+        lines.iter().map(|line| (line.document.serial(), &*line.text)).collect()
+    }
+    fn elements(line: &Line) -> impl Iterator<Item = (u64, u32)> {
+        line.ids().map(|id| (line.document.serial(), id))
+    }
+
+    let deadline = Some(Instant::now() + DIFF_PATIENCE);
+    let (mut added, mut removed) = (Vec::new(), Vec::new());
+    for step in capture_diff_slices_deadline(Algorithm::Myers, &keys(before), &keys(after), deadline) {
+        let (tag, old, new) = step.as_tag_tuple();
+        if tag != DiffTag::Equal {
+            removed.extend_from_slice(&before[old]);
+            added.extend_from_slice(&after[new]);
+        }
+    }
+
+    let still_there: HashSet<_> = added.iter().flat_map(elements).collect();
+    let said_again: HashSet<_> = added.iter().map(|line| without_refs(&line.text)).collect();
+    let removed = (removed.iter())
+        .filter(|line| line.ids().next().is_none() || !elements(line).all(|it| still_there.contains(&it)))
+        .map(|line| line.with_text(&without_refs(&line.text)))
+        .filter(|line| !said_again.contains(&*line.text))
+        .collect();
+    (added, removed)
+}
+
+fn listed(tab: &Tab, sign: char, lines: &[Line], most: usize, rest_is: &str) -> Vec<String> {
+    let mut listed = Vec::new();
+    let mut used = 0;
+    for line in lines {
+        if used >= most * 3 / 4 {
+            listed.push(format!("({} more lines are {rest_is})", lines.len() - listed.len()));
+            break;
+        }
+        let text = format!("{sign} {}", clipped_line(tab, line, most / 4));
+        used += width(&text) + 1;
+        listed.push(text);
+    }
+    listed
+}

@@ -1,0 +1,258 @@
+//! Pictures of a tab, small enough for a model and with its secrets covered.
+
+use std::fmt::Write;
+
+use futures_util::future::join_all;
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+
+use super::capture::{Request, capture};
+use super::cursors::Rest;
+use crate::{Call, Document, Element, Error, Result, Tab, Target};
+
+/// Models refuse an image with a longer side.
+const LONGEST_SIDE: f64 = 2000.0;
+/// Of a wider page only this much is taken: shrunk further, it could not be read.
+const WIDEST: f64 = 4000.0;
+/// Of base64. Models refuse much more, and so does gRPC.
+const MAX_BYTES: usize = 3_500_000;
+
+#[derive(Clone, Copy, PartialEq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Format {
+    Png,
+    Jpeg,
+    Webp,
+}
+
+pub enum Subject {
+    Viewport,
+    Page,
+    Element(Target),
+}
+
+pub struct Picture {
+    pub mime_type: &'static str,
+    pub base64: String,
+    /// What it shows, and how its points relate to those of `click`.
+    pub caption: String,
+}
+
+/// In CSS pixels.
+#[derive(Clone, Copy, Deserialize, Serialize)]
+struct Area {
+    x: f64,
+    y: f64,
+    width: f64,
+    height: f64,
+}
+
+/// In the page's coordinates.
+#[derive(Deserialize)]
+struct Layout {
+    view: Area,
+    page: Area,
+    /// Device pixels for each CSS pixel.
+    density: f64,
+}
+
+/// A part of a page, and how far down it has been shown.
+#[derive(Clone)]
+pub(super) struct Slices {
+    document: Document,
+    name: &'static str,
+    area: Area,
+    shown: f64,
+    format: Format,
+}
+
+pub async fn screenshot(tab: &Tab, call: &Call, subject: Subject, format: Format) -> Result<Picture> {
+    let subject = &subject;
+    tab.read(call, |document| async move {
+        let within_view = match subject {
+            Subject::Element(target) => Some(bring_into_view(target.find(tab, call).await?, call).await?),
+            _ => None,
+        };
+        let layout: Layout = document.call(call, "layout", json!([])).await?;
+        let view = layout.view;
+        let (name, area) = match (subject, within_view) {
+            (_, Some(area)) => ("Element", Area { x: area.x + view.x, y: area.y + view.y, ..area }),
+            (Subject::Page, _) => ("Page", layout.page),
+            _ => ("Viewport", view),
+        };
+        let area = area.within(layout.page).ok_or_else(not_shown)?;
+        take(tab, call, Slices { document, name, area, shown: 0.0, format }, &layout).await
+    })
+    .await
+}
+
+/// The next slice of a tall picture, as the page is now.
+pub async fn more_screenshot(tab: &Tab, call: &Call, cursor: &str) -> Result<Picture> {
+    let slices = tab.cursors().picture(cursor)?;
+    if tab.document(call).await? != slices.document {
+        return Err(Error::NotFound(
+            "The cursor is for a page that the active tab no longer shows. Start again without a cursor."
+                .into(),
+        ));
+    }
+    let layout = slices.document.call(call, "layout", json!([])).await?;
+    take(tab, call, slices, &layout).await
+}
+
+/// The element's box in the viewport of the main frame.
+async fn bring_into_view(mut element: Element, call: &Call) -> Result<Area> {
+    let mut part = None;
+    loop {
+        let area: Option<Area> = element.document.call(call, "reveal", json!([element.id, part])).await?;
+        let area = area.ok_or_else(not_shown)?;
+        let Some(owner) = element.document.owner().cloned() else { return Ok(area) };
+        (element, part) = (owner, Some(area));
+    }
+}
+
+fn not_shown() -> Error {
+    Error::ElementNotInteractable(
+        "The element is hidden or has no size, so there is nothing to picture. Use take_snapshot to see what is shown."
+            .into(),
+    )
+}
+
+async fn take(tab: &Tab, call: &Call, slices: Slices, layout: &Layout) -> Result<Picture> {
+    let Slices { area, shown, .. } = slices;
+    let width = area.width.min(WIDEST.max(layout.view.width));
+    // What fits on the screen is one picture. Anything taller is cut into slices rather than shrunk.
+    let longest = if area.height <= layout.view.height { width.max(area.height) } else { width };
+    let scale = (LONGEST_SIDE / longest).min(1.0);
+    let height = (area.height - shown).min((LONGEST_SIDE / scale + 0.001).floor());
+    let clip = Area { x: area.x, y: area.y + shown, width, height };
+    let in_view = layout.view.holds(clip);
+
+    let covers = Covers::put_on(&slices.document, call, in_view).await?;
+    let (format, base64) = encode(tab, call, clip, scale / layout.density, in_view, slices.format).await?;
+
+    let mut caption = caption(&slices, clip, scale, layout.view);
+    if format != slices.format {
+        caption.push_str(" It is a JPEG, as the format asked for would be too large.");
+    }
+    if covers.hide_something {
+        caption.push_str(" Secret fields, and frames that could not be checked for any, are covered.");
+    }
+    if shown + height < area.height {
+        let percent = ((shown + height) / area.height * 100.0).floor();
+        let cursor = tab.cursors().keep(Rest::Picture(Slices { shown: shown + height, ..slices }));
+        let _ = write!(caption, "\n[more: cursor={cursor} · {percent}% shown]");
+    }
+    Ok(Picture { mime_type: format.mime_type(), base64, caption })
+}
+
+async fn encode(
+    tab: &Tab,
+    call: &Call,
+    clip: Area,
+    scale: f64,
+    in_view: bool,
+    wanted: Format,
+) -> Result<(Format, String)> {
+    #[derive(Deserialize)]
+    struct Shot {
+        data: String,
+    }
+    let mut clip = json!(clip);
+    clip["scale"] = Value::from(scale);
+    for (format, quality) in [(wanted, 80), (Format::Jpeg, 60), (Format::Jpeg, 20)] {
+        let params = json!({
+            "format": format, "quality": quality, "clip": clip,
+            "captureBeyondViewport": !in_view, "optimizeForSpeed": true,
+        });
+        let Shot { data } = tab.send(call, "Page.captureScreenshot", params).await?;
+        if data.len() <= MAX_BYTES {
+            return Ok((format, data));
+        }
+    }
+    Err(Error::LimitReached("The picture is too large to send. Take one of an element instead.".into()))
+}
+
+fn caption(slices: &Slices, clip: Area, scale: f64, view: Area) -> String {
+    let Slices { name, area, .. } = slices;
+    let mut text = format!("{name}, {}×{} px", area.width, area.height);
+    if clip.height < area.height {
+        let _ = write!(text, ", from {} to {} px down", slices.shown, slices.shown + clip.height);
+    }
+    if clip.width < area.width {
+        let _ = write!(text, ", the left {} px", clip.width);
+    }
+    text.push('.');
+    let (left, top) = (clip.x - view.x, clip.y - view.y);
+    if scale < 1.0 || left != 0.0 || top != 0.0 {
+        let factor = if scale < 1.0 { format!("×{:.3}", 1.0 / scale) } else { String::new() };
+        let _ = write!(text, " Image point x,y is x{factor}{left:+}, y{factor}{top:+} for click.");
+    }
+    if !view.holds(clip) {
+        let _ = write!(text, " Only points in the {}×{} viewport can be clicked.", view.width, view.height);
+    }
+    text
+}
+
+/// Keeps secret fields covered until it is dropped.
+struct Covers {
+    documents: Vec<Document>,
+    hide_something: bool,
+}
+
+impl Covers {
+    async fn put_on(main: &Document, call: &Call, in_view: bool) -> Result<Self> {
+        // The walk finds the frames and the closed shadow roots.
+        let request = Request { in_view, words_only: true, thorough: true, ..Request::default() };
+        let outline = capture(main, call, request).await?;
+        let mut covers = Self { documents: outline.frames, hide_something: false };
+        covers.documents.push(main.clone());
+
+        let lifetime = call.deadline().duration_since(tokio::time::Instant::now()).as_secs_f64() * 1000.0;
+        let covering = covers.documents.iter().map(|document| {
+            let unread = outline.unread.iter().filter(|frame| frame.document == *document);
+            let unread: Vec<_> = unread.map(|frame| frame.id).collect();
+            document.call::<bool>(call, "coverSecrets", json!([unread, lifetime]))
+        });
+        for (covered, document) in join_all(covering).await.into_iter().zip(&covers.documents) {
+            covers.hide_something |= match covered {
+                // A frame that has gone took its secrets with it.
+                Err(Error::StaleElement(_)) if document != main => false,
+                covered => covered?,
+            };
+        }
+        Ok(covers)
+    }
+}
+
+impl Drop for Covers {
+    fn drop(&mut self) {
+        self.documents.iter().for_each(|document| document.post("uncoverSecrets", json!([])));
+    }
+}
+
+impl Area {
+    /// The part of it that is in `outer`, in whole pixels.
+    fn within(self, outer: Self) -> Option<Self> {
+        let (x, y) = (self.x.max(outer.x).floor(), self.y.max(outer.y).floor());
+        let width = (self.x + self.width).min(outer.x + outer.width).ceil() - x;
+        let height = (self.y + self.height).min(outer.y + outer.height).ceil() - y;
+        (width >= 1.0 && height >= 1.0).then_some(Self { x, y, width, height })
+    }
+
+    fn holds(self, inner: Self) -> bool {
+        inner.x >= self.x
+            && inner.y >= self.y
+            && inner.x + inner.width <= self.x + self.width
+            && inner.y + inner.height <= self.y + self.height
+    }
+}
+
+impl Format {
+    fn mime_type(self) -> &'static str {
+        match self {
+            Self::Png => "image/png",
+            Self::Jpeg => "image/jpeg",
+            Self::Webp => "image/webp",
+        }
+    }
+}
