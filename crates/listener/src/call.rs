@@ -118,11 +118,5 @@ impl Call<'_> {
 
 /// After a restart, refs that the store does not know of could be given to other elements.
 fn withheld(error: berth_store::Error) -> Failure {
-    let failure = Failure::from(error);
-    let message = format!(
-        "The call ran, so do not repeat an action, but its result cannot be shown until the session is \
-         saved. {}",
-        failure.message
-    );
-    Failure { message, ..failure }
+    Failure::from(error).after("The call ran, so do not repeat an action, but no result can be shown yet.")
 }

@@ -27,6 +27,11 @@ impl Failure {
         Self::new(ErrorCode::BrowserUnavailable, message)
     }
 
+    /// The same failure, told after `sentence`.
+    pub(crate) fn after(self, sentence: &str) -> Self {
+        Self { message: format!("{sentence} {}", self.message), ..self }
+    }
+
     /// For a call that was cut short by `event`.
     pub(crate) fn uncertain(event: &str) -> Self {
         let message = format!(

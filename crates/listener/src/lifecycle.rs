@@ -9,7 +9,7 @@ use berth_proto::v1::{ErrorCode, OpenBrowserSession, Outcome, SessionList, Sessi
 use crate::bounds::shorten;
 use crate::call::Call;
 use crate::failure::Failure;
-use crate::sessions::{Awake, Claim, Session, Sessions, Wanted};
+use crate::sessions::{Awake, Session, Sessions, Wanted};
 use crate::tools::{self, ToolCall};
 
 const DEFAULT_VIEWPORT: (u32, u32) = (1280, 800);
@@ -28,14 +28,9 @@ pub(crate) async fn open(
     args.url.as_deref().map(Address::parse).transpose()?;
     let listener = call.listener;
     let limit = listener.settings.current().limits.sessions;
-    let (session, mut untold) = match listener.sessions.claim(&call.caller.principal, &wanted, limit)? {
-        Claim::Existing(session) => (session, None),
-        Claim::New(session) => {
-            (session.clone(), Some(Untold { sessions: &listener.sessions, session: Some(session) }))
-        }
-    };
-    let is_new = untold.is_some();
-    if is_new {
+    let session = listener.sessions.claim(&call.caller.principal, &wanted, limit)?;
+    let _untold = Untold { sessions: &listener.sessions, session: &session };
+    if !session.is_told() {
         listener.store.check_room()?;
     } else if differs(&session, &args) {
         session.notes.lock().add("The session keeps the viewport and user agent with which it was opened.");
@@ -44,33 +39,30 @@ pub(crate) async fn open(
 
     let opening = call.in_turn(&session, "open_browser_session", async |awake: &Awake| {
         session.store_once(&listener.store).await?;
+        let verb = if session.is_told() { "Reopened" } else { "Opened" };
         let cx = ToolCall::new(awake.context.clone(), permit);
         let page = match &args.url {
             Some(url) => tools::visit(&cx, url, args.observe()).await?,
             None => None,
         };
         let summary = session.summary();
-        let text = format!("{} session {}", if is_new { "Opened" } else { "Reopened" }, line(&summary));
+        let text = format!("{verb} session {}", line(&summary));
+        session.set_told();
         Ok(Outcome { text, page, data: Some(Data::Session(summary)), ..Default::default() })
     });
-    match opening.await {
-        Ok(outcome) => {
-            untold.iter_mut().for_each(Untold::keep);
-            Ok(outcome)
-        }
-        // A slow page may still be of use.
-        Err(mut failure) if !is_new || failure.code == ErrorCode::Timeout => {
-            untold.iter_mut().for_each(Untold::keep);
-            if !session.ended.is_cancelled() {
-                failure.message += &format!(" The session is open: sessionId={}", session.id);
-            }
-            Err(failure)
-        }
-        Err(mut failure) => {
-            failure.message += " No session was opened.";
-            Err(failure)
-        }
+    let mut result = opening.await;
+    // A slow page may still be of use.
+    if matches!(&result, Err(Failure { code: ErrorCode::Timeout, .. })) {
+        session.set_told();
     }
+    if let Err(failure) = &mut result {
+        failure.message += &if session.is_told() && !session.ended.is_cancelled() {
+            format!(" The session is open: sessionId={}", session.id)
+        } else {
+            " No session was opened.".to_owned()
+        };
+    }
+    result
 }
 
 fn wanted(args: &OpenBrowserSession) -> Result<Wanted, Failure> {
@@ -91,22 +83,16 @@ fn differs(session: &Session, args: &OpenBrowserSession) -> bool {
         || args.use_mobile_ua.is_some_and(|mobile| mobile != record.mobile)
 }
 
-/// Closes a new session whose id never reached its client.
+/// Closes a session whose id has reached no client, unless another is waiting to open it by name.
 struct Untold<'a> {
     sessions: &'a Sessions,
-    session: Option<Arc<Session>>,
-}
-
-impl Untold<'_> {
-    fn keep(&mut self) {
-        self.session = None;
-    }
+    session: &'a Arc<Session>,
 }
 
 impl Drop for Untold<'_> {
     fn drop(&mut self) {
-        if let Some(session) = self.session.take() {
-            drop(self.sessions.close(session));
+        if !self.session.is_told() && self.session.queue.is_idle() {
+            drop(self.sessions.close(self.session.clone()));
         }
     }
 }

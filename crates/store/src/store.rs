@@ -1,7 +1,9 @@
 //! The one sled handle.
 
+use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::time::Duration;
 
 use parking_lot::Mutex;
 use sled::{Db, Tree};
@@ -13,6 +15,7 @@ const CACHE_BYTES: u64 = 1 << 20;
 /// A write that fails leaves sled unusable until it is reopened, so none starts with less room
 /// than a few of its 512 KiB segments.
 const MIN_FREE_BYTES: u64 = 2 << 20;
+const DISK_TIMEOUT: Duration = Duration::from_secs(60);
 
 #[derive(Clone)]
 pub struct Store(Arc<Shared>);
@@ -116,7 +119,9 @@ impl Store {
         work: impl FnOnce(&Shared) -> Result<T, Error> + Send + 'static,
     ) -> Result<T, Error> {
         let shared = self.0.clone();
-        let done = tokio::task::spawn_blocking(move || work(&shared)).await;
+        let done =
+            tokio::time::timeout(DISK_TIMEOUT, tokio::task::spawn_blocking(move || work(&shared))).await;
+        let done = done.map_err(|_| Error::unusable(&self.0.path, "the disk does not answer"))?;
         done.map_err(|cause| Error::unusable(&self.0.path, cause))?
     }
 }
@@ -136,9 +141,29 @@ impl Shared {
     fn open_db(&self) -> Result<Db, Error> {
         // Opening writes too.
         self.check_room()?;
+        self.discard_unfinished_snapshots();
         // Every write flushes, so sled needs no timer of its own.
         let config = sled::Config::new().path(&self.path).cache_capacity(CACHE_BYTES).flush_every_ms(None);
         config.open().map_err(|error| self.explain(error))
+    }
+
+    /// A full disk or a kill while sled opens leaves one, which it would then take for a corrupt store.
+    fn discard_unfinished_snapshots(&self) {
+        // Under sled's own lock, since another process may be writing one now.
+        let Ok(log) = File::open(self.path.join("db")) else { return };
+        if log.try_lock().is_err() {
+            return;
+        }
+        for entry in fs::read_dir(&self.path).into_iter().flatten().flatten() {
+            if entry
+                .file_name()
+                .to_str()
+                .is_some_and(|name| name.starts_with("snap.") && name.ends_with(".generating"))
+            {
+                let _ = fs::remove_file(entry.path());
+            }
+        }
+        let _ = log.unlock();
     }
 
     /// sled loses the kind of an I/O error that it passes between threads, so the disk is asked again.
@@ -180,13 +205,14 @@ mod tests {
     }
 
     #[tokio::test]
-    async fn a_write_is_in_the_files_when_it_returns() {
+    async fn a_write_survives_a_kill_at_once_and_another_while_reopening() {
         let (directory, store) = store().await;
         store.put("a", &Count::<1> { n: 1 }).await.unwrap();
         let copy = tempfile::tempdir().unwrap();
         for name in ["conf", "db"] {
-            std::fs::copy(directory.path().join(name), copy.path().join(name)).unwrap();
+            fs::copy(directory.path().join(name), copy.path().join(name)).unwrap();
         }
+        fs::write(copy.path().join("snap.00000000000000FF.generating"), "").unwrap();
         let loaded = Store::open(copy.path()).await.unwrap().load::<Count<1>>().await.unwrap();
         assert_eq!(loaded.records, [Count { n: 1 }]);
     }

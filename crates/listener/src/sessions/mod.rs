@@ -38,12 +38,6 @@ pub(crate) struct Wanted {
     pub(crate) mobile: bool,
 }
 
-pub(crate) enum Claim {
-    Existing(Arc<Session>),
-    /// It has its place and its name, but neither a context nor a stored record yet.
-    New(Arc<Session>),
-}
-
 impl Sessions {
     /// Every stored session starts out hibernated.
     pub(crate) async fn load(store: Store) -> Result<Self, berth_store::Error> {
@@ -68,13 +62,19 @@ impl Sessions {
         Ok(Self { store, table: Mutex::new(table), damaged: sessions.damaged.len() + expired.damaged.len() })
     }
 
-    pub(crate) fn claim(&self, principal: &Principal, wanted: &Wanted, limit: u32) -> Result<Claim, Failure> {
+    /// The session of that name, or else a new one, which has neither a context nor a stored record yet.
+    pub(crate) fn claim(
+        &self,
+        principal: &Principal,
+        wanted: &Wanted,
+        limit: u32,
+    ) -> Result<Arc<Session>, Failure> {
         let principal = principal.to_string();
         let mut table = self.table.lock();
         if let Some(name) = &wanted.name
             && let Some(found) = table.open.values().find(|it| it.belongs_to(&principal) && it.is_named(name))
         {
-            return Ok(Claim::Existing(found.clone()));
+            return Ok(found.clone());
         }
         if table.open.len() >= limit as usize {
             let message = format!(
@@ -95,7 +95,7 @@ impl Sessions {
             refs_below: session::REF_BLOCK,
         }));
         table.open.insert(session.id.clone(), session.clone());
-        Ok(Claim::New(session))
+        Ok(session)
     }
 
     pub(crate) fn find(&self, principal: &Principal, id: &str) -> Result<Arc<Session>, Failure> {
@@ -152,7 +152,7 @@ impl Sessions {
         if !self.table.lock().gone.has(id, &principal.to_string()) {
             return Err(self.explain(principal, id));
         }
-        Ok(self.store.remove::<SessionRecord>(vec![id.to_owned()]).await?)
+        self.store.remove::<SessionRecord>(vec![id.to_owned()]).await.map_err(not_stored)
     }
 
     /// Declines when the session has a name, is in a call, or was used after `last_used_at`.
@@ -204,5 +204,9 @@ fn detach(
     work: impl Future<Output = Result<(), berth_store::Error>> + Send + 'static,
 ) -> impl Future<Output = Result<(), Failure>> {
     let task = tokio::spawn(work);
-    async { Ok(task.await.map_err(Failure::unavailable)??) }
+    async { task.await.map_err(Failure::unavailable)?.map_err(not_stored) }
+}
+
+fn not_stored(error: berth_store::Error) -> Failure {
+    Failure::from(error).after("The session has ended, but a restart would list it again.")
 }

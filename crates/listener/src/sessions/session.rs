@@ -40,6 +40,8 @@ struct State {
     last_used_at: Timestamp,
     /// Those of the client that used it last.
     openings: Vec<Opening>,
+    /// Whether a client has been given its id.
+    told: bool,
     body: Body,
 }
 
@@ -65,16 +67,18 @@ impl Session {
     }
 
     fn with(body: Body, record: SessionRecord) -> Self {
+        let is_restored = !matches!(body, Body::New);
         Self {
             id: record.id.clone(),
             queue: Queue::new(),
             notes: Mutex::default(),
             ended: CancellationToken::new(),
-            stored: OnceCell::new_with((!matches!(body, Body::New)).then_some(())),
+            stored: OnceCell::new_with(is_restored.then_some(())),
             state: Mutex::new(State {
                 last_used_at: record.last_used_at,
                 record,
                 openings: Vec::new(),
+                told: is_restored,
                 body,
             }),
         }
@@ -98,7 +102,15 @@ impl Session {
         matches!(self.state.lock().body, Body::New)
     }
 
-    pub(crate) fn touch(&self) {
+    pub(crate) fn is_told(&self) -> bool {
+        self.state.lock().told
+    }
+
+    pub(crate) fn set_told(&self) {
+        self.state.lock().told = true;
+    }
+
+    pub(super) fn touch(&self) {
         self.state.lock().last_used_at = Timestamp::now();
     }
 
