@@ -38,18 +38,11 @@ pub(crate) async fn serve(mut chrome: TcpStream, port: &Port, ports: &Ports) {
         socks::reply(&mut chrome, Reply::Connected).await?;
         relay::both_ways(&mut chrome, &mut site).await
     };
-    let is_whole = tokio::select! {
+    tokio::select! {
         // Looked at first, so that no byte moves once the rules have changed.
         biased;
-        reason = revoked(&survey, route, &rules, changes) => {
-            port.reports.log("closed", reason, &survey.destination);
-            false
-        }
-        carried = carried => carried.is_ok(),
-    };
-    if !is_whole {
-        // A reset, or Chrome would take a response that was cut short for a whole one.
-        let _ = chrome.set_zero_linger();
+        reason = revoked(&survey, route, &rules, changes) => port.reports.log("closed", reason, &survey.destination),
+        _ = carried => {}
     }
 }
 

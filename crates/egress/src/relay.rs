@@ -4,6 +4,8 @@ use std::io;
 use std::pin::pin;
 use std::time::Duration;
 
+use nix::libc::linger;
+use nix::sys::socket::{setsockopt, sockopt};
 use tokio::io::AsyncWriteExt;
 use tokio::net::TcpStream;
 use tokio::net::tcp::{ReadHalf, WriteHalf};
@@ -13,10 +15,17 @@ const CHUNK_BYTES: usize = 128 << 10;
 /// Chrome never leaves a connection half closed, so when one direction ends the other gets this long.
 const LINGER: Duration = Duration::from_secs(10);
 
-/// `Ok` when all that the site sent has been passed on, up to a proper end.
 pub(crate) async fn both_ways(chrome: &mut TcpStream, site: &mut TcpStream) -> io::Result<()> {
     chrome.set_nodelay(true)?;
     site.set_nodelay(true)?;
+    // Any end but the site's own, this process's death included, must reach Chrome as a reset. Otherwise
+    // it would take a response that was cut short for a whole one.
+    chrome.set_zero_linger()?;
+    until_the_site_ends(chrome, site).await?;
+    Ok(setsockopt(chrome, sockopt::Linger, &linger { l_onoff: 0, l_linger: 0 })?)
+}
+
+async fn until_the_site_ends(chrome: &mut TcpStream, site: &mut TcpStream) -> io::Result<()> {
     let ((from_chrome, to_chrome), (from_site, to_site)) = (chrome.split(), site.split());
     let (mut up, mut down) = (pin!(copy(from_chrome, to_site)), pin!(copy(from_site, to_chrome)));
     tokio::select! {
