@@ -13,7 +13,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     );
     let agent = format!(
         "{early}if (!Object.hasOwn(globalThis, 'api')) globalThis.api = (() => {{'use strict';\n{}return api;}})();\napi",
-        joined(&["core", "see"])?
+        joined(&["core", "see", "act"])?
     );
     let out = PathBuf::from(std::env::var("OUT_DIR")?);
     fs::write(out.join("early.js"), early)?;

@@ -181,6 +181,10 @@ impl Session {
         &self.id
     }
 
+    pub fn is_closed(&self) -> bool {
+        self.connection.is_closed()
+    }
+
     /// The session that Chrome announced as `id`.
     pub fn attached(&self, id: &str) -> Self {
         Self { connection: self.connection.clone(), id: id.into() }

@@ -5,5 +5,5 @@ mod message;
 mod start;
 
 pub use connection::{Connection, Reply, Session};
-pub use message::{Error, Event, Ignored};
+pub use message::{Error, Event, Ignored, read as read_json};
 pub use start::{Attached, Process, StartError, attach, find, launch};

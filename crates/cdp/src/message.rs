@@ -50,7 +50,7 @@ impl Event<'_> {
 }
 
 /// Parses JSON in which a page's text may hold half of a surrogate pair.
-pub(crate) fn read<T: DeserializeOwned>(json: &str) -> serde_json::Result<T> {
+pub fn read<T: DeserializeOwned>(json: &str) -> serde_json::Result<T> {
     serde_json::from_str(json).or_else(|_| serde_json::from_str(&without_lone_surrogates(json)))
 }
 

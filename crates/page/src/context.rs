@@ -1,20 +1,24 @@
 //! One session's browser context: its tabs, which of them is active, and what happened on the side.
 
+use std::fmt;
 use std::sync::{Arc, Weak};
+use std::time::Duration;
 
 use berth_cdp::{Ignored, Session};
 use parking_lot::Mutex;
 use serde::Deserialize;
 use serde_json::json;
+use tokio::sync::Notify;
 
 use crate::browser::{TargetInfo, patiently};
 use crate::refs::Refs;
 use crate::tab::{Setup, Tab};
-use crate::text::address;
+use crate::text::{address, quoted};
 use crate::{Call, Error, Result};
 
 /// A page that opens and closes tabs in a loop says nothing new after this many.
 const MAX_NOTES: usize = 10;
+const POPUP_PATIENCE: Duration = Duration::from_millis(500);
 
 pub struct ContextOptions {
     pub proxy: String,
@@ -33,6 +37,12 @@ pub struct TabInfo {
     pub active: bool,
 }
 
+impl fmt::Display for TabInfo {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} {}", quoted(&self.title, 100), address(&self.url))
+    }
+}
+
 #[derive(Clone)]
 pub struct Context(Arc<Shared>);
 
@@ -42,6 +52,7 @@ pub(crate) struct Shared {
     max_tabs: usize,
     setup: Arc<Setup>,
     tabs: Mutex<Tabs>,
+    adopted: Notify,
 }
 
 #[derive(Default)]
@@ -64,7 +75,14 @@ impl Context {
         root.post("Browser.setDownloadBehavior", json!({ "behavior": "deny", "browserContextId": id }));
         let setup = Setup::new(&options, product, Refs::starting_at(options.first_ref));
         let (id, max_tabs) = (id.to_owned(), options.max_tabs);
-        Self(Arc::new(Shared { root, id, max_tabs, setup: Arc::new(setup), tabs: Mutex::default() }))
+        Self(Arc::new(Shared {
+            root,
+            id,
+            max_tabs,
+            setup: Arc::new(setup),
+            tabs: Mutex::default(),
+            adopted: Notify::new(),
+        }))
     }
 
     pub(crate) fn downgrade(&self) -> Weak<Shared> {
@@ -182,12 +200,26 @@ impl Context {
 
     /// The dialog that some tab is waiting on.
     pub fn dialog(&self) -> Option<String> {
-        self.0
-            .tabs
-            .lock()
-            .open
-            .iter()
-            .find_map(|slot| slot.tab.state().dialog.as_ref().map(ToString::to_string))
+        self.tab_with_dialog()?.state().dialog.as_ref().map(ToString::to_string)
+    }
+
+    pub(crate) fn tab_with_dialog(&self) -> Option<Tab> {
+        self.0.tabs.lock().open.iter().map(|slot| &slot.tab).find(|tab| tab.state().dialog.is_some()).cloned()
+    }
+
+    /// Waits for a tab that a page has asked for, so that its note can say where it is.
+    pub(crate) async fn await_popup(&self, call: &Call) {
+        let soon = call.limited(POPUP_PATIENCE);
+        let adopted = self.0.adopted.notified();
+        let newcomer =
+            || self.0.tabs.lock().open.iter().find(|slot| !slot.known).map(|slot| slot.tab.clone());
+        if newcomer().is_none() {
+            let _ = tokio::time::timeout_at(soon.deadline(), adopted).await;
+        }
+        let Some(tab) = newcomer() else { return };
+        // A popup that its opener writes into never goes anywhere.
+        tab.until(&soon, |state| (state.pending.is_some() || state.documents > 0).then_some(())).await;
+        tab.until(call, |state| (state.pending.is_none() || state.obstacle().is_some()).then_some(())).await;
     }
 
     /// Every ref given out so far is below this.
@@ -216,6 +248,7 @@ impl Context {
         }
         let tab = Tab::attach(session, info, self.0.setup.clone());
         tabs.open.push(Slot { tab, opener: info.opener_id.clone(), known: false });
+        self.0.adopted.notify_waiters();
     }
 
     /// Lets go of the tab of that CDP session, if it is one of this context's.

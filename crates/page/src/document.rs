@@ -7,6 +7,7 @@ use berth_cdp::Session;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
+use tokio::sync::OnceCell;
 
 use crate::tab::{self, Fate, Tab};
 use crate::text::quoted;
@@ -30,6 +31,8 @@ pub(crate) struct Shared {
     world: i64,
     /// Chrome's handle on the script's `api` object.
     api: String,
+    /// A handle on the document in the page's own world.
+    page_world: OnceCell<String>,
     gone: AtomicBool,
 }
 
@@ -118,6 +121,7 @@ impl Document {
             owner,
             world,
             api: api.returned()?.object_id,
+            page_world: OnceCell::new(),
             gone: AtomicBool::new(false),
         })))
     }
@@ -226,6 +230,27 @@ impl Document {
         self.0
             .session
             .post("Runtime.callFunctionOn", method_call(&self.0.api, function, by_value(args), true));
+    }
+
+    /// A handle by which a function runs in the page's own world, which Chrome names no other way
+    /// until `Runtime.enable`, and pages can detect that.
+    pub(crate) async fn in_page_world(&self, call: &Call) -> Result<&String> {
+        #[derive(Deserialize)]
+        struct Resolved {
+            object: Remote,
+        }
+        let resolve = async || {
+            if self.owner().is_none() {
+                let found: Evaluated =
+                    self.send(call, "Runtime.evaluate", json!({ "expression": "document" })).await?;
+                return Ok(found.returned()?.object_id);
+            }
+            let node = self.node(call, "document", json!([])).await?.backend_node_id;
+            let resolved: Resolved =
+                self.send(call, "DOM.resolveNode", json!({ "backendNodeId": node })).await?;
+            Ok(resolved.object.object_id)
+        };
+        self.0.page_world.get_or_try_init(resolve).await
     }
 
     /// Describes the node that `api[function]` returns.

@@ -1,20 +1,26 @@
 //! Seeing and acting on the tabs of one browser context.
 
+pub mod act;
 mod browser;
 mod call;
 mod context;
 mod document;
 mod error;
+mod evaluate;
+mod navigate;
 mod refs;
 pub mod see;
 mod tab;
 mod target;
 mod text;
+mod wait;
 
 pub use browser::Browser;
 pub use call::Call;
 pub use context::{Context, ContextOptions, TabInfo};
 pub use document::{Document, Element};
 pub use error::{Error, Result};
+pub use navigate::{Arrival, Destination, Until};
 pub use tab::Tab;
 pub use target::Target;
+pub use wait::Condition;

@@ -58,10 +58,20 @@ impl Target {
         }
     }
 
-    async fn ambiguous(&self, _call: &Call, count: usize, first: &[Element]) -> Error {
-        let listed: Vec<_> = first.iter().filter_map(|element| element.reference().ok()).collect();
+    /// Whether this is a ref to an element of a document that `tab` still shows.
+    pub(crate) fn is_in(&self, tab: &Tab) -> bool {
+        matches!(self, Self::Ref(name) if by_ref(tab, name).is_ok())
+    }
+
+    async fn ambiguous(&self, call: &Call, count: usize, first: &[Element]) -> Error {
+        let mut listed = Vec::new();
+        for element in first {
+            let name = element.document.call::<String>(call, "name", json!([element.id])).await;
+            listed.extend(element.reference().ok().zip(name.ok()).map(|(it, name)| format!("[{it}] {name}")));
+        }
+        let more = if count > listed.len() { ", …" } else { "" };
         Error::AmbiguousElement(format!(
-            "{count} elements match {self}, such as {}. Use a ref or a narrower selector.",
+            "{count} elements match {self}: {}{more}. Use a ref or a narrower selector.",
             listed.join(", ")
         ))
     }

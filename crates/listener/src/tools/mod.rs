@@ -1,14 +1,19 @@
 //! The tools that work on a session's pages.
 
+mod acting;
+mod navigation;
+mod scripting;
 mod seeing;
+mod tabs;
 
 use std::time::Duration;
 
-use berth_page::{Call, Context};
+use berth_page::{Call, Context, Target};
 use berth_policy::{Address, Permit};
-use berth_proto::v1::Outcome;
 use berth_proto::v1::operation::Kind;
+use berth_proto::v1::{self, Outcome};
 
+pub(crate) use self::navigation::visit;
 pub(crate) use crate::failure::Failure;
 
 /// What a tool works with, once its call has passed the gate and has its turn.
@@ -36,10 +41,33 @@ pub(crate) async fn run(cx: &ToolCall, operation: Kind) -> Result<Outcome, Failu
     match operation {
         Kind::TakeSnapshot(args) => seeing::take_snapshot(cx, args).await,
         Kind::TakeScreenshot(args) => seeing::take_screenshot(cx, args).await,
+        Kind::Navigate(args) => navigation::navigate(cx, args).await,
+        Kind::WaitFor(args) => navigation::wait_for(cx, args).await,
+        Kind::NewPage(args) => tabs::new_page(cx, args).await,
+        Kind::ListPages(_) => Ok(tabs::list_pages(cx).await),
+        Kind::SwitchTab(args) => tabs::switch_tab(cx, args),
+        Kind::CloseTab(args) => tabs::close_tab(cx, args).await,
+        Kind::Click(args) => acting::click(cx, args).await,
+        Kind::Type(args) => acting::type_text(cx, args).await,
+        Kind::PressKey(args) => acting::press_key(cx, args).await,
+        Kind::Scroll(args) => acting::scroll(cx, args).await,
+        Kind::MoveMouse(args) => acting::move_mouse(cx, args).await,
+        Kind::HandleDialog(args) => acting::handle_dialog(cx, args).await,
+        Kind::Evaluate(args) => scripting::evaluate(cx, args).await,
         _ => Err(Failure::invalid("This tool does not work on a page. Call it by itself.")),
     }
 }
 
-pub(crate) async fn visit(_cx: &ToolCall, _url: &str, _observe: bool) -> Result<Option<String>, Failure> {
-    Err(Failure::invalid("This build cannot navigate. Leave out url."))
+/// Models fill in optional arguments with empty strings.
+fn given(text: Option<String>) -> Option<String> {
+    text.filter(|text| !text.trim().is_empty())
+}
+
+fn target(target: Option<v1::Target>) -> Result<Option<Target>, Failure> {
+    let v1::Target { r#ref, selector } = target.unwrap_or_default();
+    Ok(Target::from_arguments(r#ref, selector)?)
+}
+
+fn millis(timeout: u32) -> Duration {
+    Duration::from_millis(timeout.into())
 }

@@ -2,12 +2,11 @@
 
 use std::time::Duration;
 
-use berth_page::Target;
 use berth_page::see::{self, Format, SnapshotOptions, Subject};
 use berth_proto::v1::take_snapshot::Scope;
 use berth_proto::v1::{self, Image, Outcome, take_screenshot};
 
-use super::{Failure, ToolCall};
+use super::{Failure, ToolCall, given, target};
 
 const TIMEOUT: Duration = Duration::from_secs(20);
 
@@ -48,14 +47,4 @@ pub(super) async fn take_screenshot(cx: &ToolCall, args: v1::TakeScreenshot) -> 
     };
     let image = Image { mime_type: picture.mime_type.into(), base64: picture.base64 };
     Ok(Outcome { text: picture.caption, image: Some(image), ..Outcome::default() })
-}
-
-/// Models fill in optional arguments with empty strings.
-fn given(text: Option<String>) -> Option<String> {
-    text.filter(|text| !text.trim().is_empty())
-}
-
-fn target(target: Option<v1::Target>) -> Result<Option<Target>, Failure> {
-    let v1::Target { r#ref, selector } = target.unwrap_or_default();
-    Ok(Target::from_arguments(r#ref, selector)?)
 }

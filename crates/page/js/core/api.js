@@ -51,5 +51,5 @@ function retire(element) {
   idsByElement.delete(element);
 }
 
-api.idOf = idOf;
+api.document = () => document;
 api.elementOf = elementOf;

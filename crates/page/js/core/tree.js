@@ -130,3 +130,7 @@ api.query = (/** @type {string} */ selector, /** @type {number} */ most) => {
   const found = rendered.length > 0 ? rendered : all;
   return { count: found.length, rendered: rendered.length > 0, ids: found.slice(0, most).map(idOf) };
 };
+
+/** Whether a match is of a kind that is never drawn, and so counts by being there. */
+api.matchesUndrawn = (/** @type {string} */ selector) =>
+  queryAll(selector).some((it) => it.matches('head *,script,style,template,option,[type=hidden]'));

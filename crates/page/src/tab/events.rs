@@ -80,6 +80,7 @@ impl Tab {
                 let about = event.read::<About>().filter(|about| about.frame_id == self.target_id())?;
                 self.update(|state| state.on_main_frame(event.method, about));
             }
+            "Page.windowOpen" => self.update(|state| state.openings += 1),
             "Page.domContentEventFired" if own => self.update(|state| state.reach(Stage::ContentLoaded)),
             "Page.loadEventFired" if own => self.update(|state| state.reach(Stage::Loaded)),
             "Page.javascriptDialogOpening" => self.update(|it| (it.dialog, it.told) = (event.read(), false)),
@@ -120,6 +121,7 @@ impl Tab {
             return self.forget_documents(|document| document.frame_id() == frame.id);
         }
         self.forget_documents(|_| true);
+        self.keep_interrupted(None);
         self.update(|state| {
             let pending =
                 state.pending.take_if(|it| it.loader.as_ref().is_none_or(|id| *id == frame.loader_id));
@@ -167,6 +169,9 @@ impl State {
         let leaves = !about.navigation_type.is_some_and(|it| it.to_lowercase().ends_with("samedocument"));
         match method {
             "Page.frameRequestedNavigation" if here => self.expect(about.url, None),
+            "Page.frameRequestedNavigation" if about.disposition.as_deref() != Some("download") => {
+                self.openings += 1
+            }
             "Page.frameStartedNavigating" if leaves => self.expect(about.url, about.loader_id),
             "Page.frameClearedScheduledNavigation" => drop(self.pending.take_if(|it| it.loader.is_none())),
             "Page.navigatedWithinDocument" => {

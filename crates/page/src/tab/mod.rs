@@ -15,10 +15,11 @@ use serde_json::{Value, json};
 use tokio::sync::watch;
 
 pub(crate) use self::setup::Setup;
-pub(crate) use self::state::{Fate, State};
+pub(crate) use self::state::{Failure, Fate, Stage, State};
 use crate::browser::TargetInfo;
 use crate::document::Document;
 use crate::refs::Refs;
+use crate::see::Scene;
 use crate::{Call, Error, Result};
 
 #[derive(Clone)]
@@ -34,6 +35,7 @@ pub(crate) struct Shared {
     children: Mutex<Vec<(String, Session)>>,
     /// The documents that Berth's script has been loaded into.
     documents: Mutex<Vec<Document>>,
+    interrupted: Mutex<Option<Scene>>,
 }
 
 /// `Page.getNavigationHistory`.
@@ -60,6 +62,7 @@ impl Tab {
             state: watch::Sender::new(State { url: url.into(), ..State::default() }),
             children: Mutex::default(),
             documents: Mutex::default(),
+            interrupted: Mutex::default(),
         }));
         tab.hear(&tab.0.session, setup::Kind::Tab);
         tab
@@ -120,6 +123,11 @@ impl Tab {
             }
             tokio::time::timeout_at(call.deadline(), changes.changed()).await.ok()?.ok()?;
         }
+    }
+
+    /// Resolves once `holds`. Only for racing with something that has a deadline.
+    pub(crate) async fn when(&self, holds: impl FnMut(&State) -> bool) {
+        let _ = self.0.state.subscribe().wait_for(holds).await;
     }
 
     /// Waits for the page, unless a dialog, a crash or the deadline comes first.
@@ -223,22 +231,32 @@ impl Tab {
         children.iter().for_each(|(_, session)| session.forget());
     }
 
-    /// What the agent has not been told about this tab, whose number is `index`.
-    pub(crate) fn take_notes(&self, index: usize) -> Option<String> {
-        let mut note = None;
-        self.0.state.send_if_modified(|state| {
-            if !std::mem::replace(&mut state.told, true) {
-                note = match (&state.dialog, state.fate) {
-                    (Some(dialog), _) => {
-                        Some(format!("Tab {index} is waiting on {dialog}. Use handle_dialog."))
-                    }
-                    (None, Fate::Crashed) => Some(format!("Tab {index} crashed. Navigate or close it.")),
-                    (None, _) => None,
-                };
+    pub(crate) fn is_closed(&self) -> bool {
+        self.state().fate == Fate::Closed
+    }
+
+    /// Tells the agent something on the side of the present call.
+    pub fn note(&self, note: String) {
+        self.update(|state| {
+            if !state.notes.contains(&note) {
+                state.notes.push(note);
             }
-            false
         });
-        note
+    }
+
+    pub(crate) fn take_notes(&self, index: usize) -> Vec<String> {
+        let mut notes = Vec::new();
+        self.update(|state| notes = state.take_notes(index));
+        notes
+    }
+
+    /// Keeps the page as it was before an action that a dialog has stopped halfway.
+    pub(crate) fn keep_interrupted(&self, scene: Option<Scene>) {
+        *self.0.interrupted.lock() = scene;
+    }
+
+    pub(crate) fn take_interrupted(&self) -> Option<Scene> {
+        self.0.interrupted.lock().take()
     }
 }
 

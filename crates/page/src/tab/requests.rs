@@ -119,11 +119,6 @@ impl Requests {
         self.in_action = None;
     }
 
-    /// The serial of the newest request.
-    pub(crate) fn sent(&self) -> u64 {
-        self.sent
-    }
-
     /// An unfinished request sent after `since` that the page may be waiting on. One that looks
     /// like polling counts only if `certain` says that the action sent it.
     pub(crate) fn awaited(&self, since: u64, certain: impl Fn(&str) -> bool) -> Option<&str> {

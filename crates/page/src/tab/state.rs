@@ -28,6 +28,11 @@ pub(crate) struct State {
     pub(crate) requests: Requests,
     /// Whether the agent has been told of the open dialog or the crash.
     pub(crate) told: bool,
+    /// The origin that the agent believes the tab to be at.
+    pub(crate) told_origin: Option<String>,
+    pub(crate) notes: Vec<String>,
+    /// Counts the tabs that its pages have asked for.
+    pub(crate) openings: u64,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, PartialOrd)]
@@ -55,10 +60,13 @@ pub(crate) struct Failure {
 }
 
 #[derive(Clone, serde::Deserialize)]
+#[serde(rename_all = "camelCase")]
 pub(crate) struct Dialog {
     #[serde(rename = "type")]
     pub(crate) kind: String,
     message: String,
+    #[serde(default)]
+    pub(crate) default_prompt: String,
 }
 
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -76,6 +84,33 @@ impl State {
             Some(pending) if self.documents == 0 => &pending.url,
             _ => &self.url,
         }
+    }
+
+    pub(crate) fn has_reached(&self, stage: Stage) -> bool {
+        self.pending.is_none() && self.stage >= stage
+    }
+
+    /// The agent asked for `url`, so being at its origin is no news.
+    pub(crate) fn expect_origin_of(&mut self, url: &str) {
+        self.told_origin = origin_of(url);
+    }
+
+    /// What the agent has not been told about this tab, whose number is `index`.
+    pub(super) fn take_notes(&mut self, index: usize) -> Vec<String> {
+        let mut notes = std::mem::take(&mut self.notes);
+        if let Some(origin) = origin_of(&self.url)
+            && let Some(former) = self.told_origin.replace(origin.clone()).filter(|former| *former != origin)
+        {
+            notes.push(format!("Tab {index} went from {former} to another origin, {origin}."));
+        }
+        match (std::mem::replace(&mut self.told, true), &self.dialog, self.fate) {
+            (false, Some(dialog), _) => {
+                notes.push(format!("Tab {index} is waiting on {dialog}. Use handle_dialog."))
+            }
+            (false, None, Fate::Crashed) => notes.push(format!("Tab {index} crashed. Navigate or close it.")),
+            _ => {}
+        }
+        notes
     }
 
     /// Why the page cannot answer anything now.
@@ -102,6 +137,10 @@ impl State {
             ),
         })
     }
+}
+
+fn origin_of(url: &str) -> Option<String> {
+    Some(url::Url::parse(url).ok()?.origin()).filter(url::Origin::is_tuple).map(|it| it.ascii_serialization())
 }
 
 impl fmt::Display for Dialog {

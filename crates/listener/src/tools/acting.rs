@@ -1,0 +1,82 @@
+//! The tools that send input.
+
+use std::time::Duration;
+
+use berth_page::act::{Acted, Actor, Button, Modifiers, Place, Point, Press, Typing};
+use berth_proto::v1::{self, Outcome, click};
+
+use super::{Failure, ToolCall, millis, target};
+
+/// For the tools that take no `timeout`.
+const TIMEOUT: Duration = Duration::from_secs(5);
+
+pub(super) async fn click(cx: &ToolCall, args: v1::Click) -> Result<Outcome, Failure> {
+    let button = match args.button() {
+        click::Button::Left => Button::Left,
+        click::Button::Right => Button::Right,
+        click::Button::Middle => Button::Middle,
+    };
+    let modifiers = Modifiers::parse(args.modifiers.iter().map(String::as_str))?;
+    let press = Press { button, count: args.count(), modifiers };
+    let call = cx.call(millis(args.timeout()));
+    let actor = Actor::new(&cx.context, &call, args.observe())?;
+    Ok(outcome(actor.click(&place(args.target, args.x, args.y)?.ok_or_else(nowhere)?, press).await?))
+}
+
+pub(super) async fn move_mouse(cx: &ToolCall, args: v1::MoveMouse) -> Result<Outcome, Failure> {
+    let call = cx.call(TIMEOUT);
+    let actor = Actor::new(&cx.context, &call, args.observe())?;
+    Ok(outcome(actor.hover(&place(args.target, args.x, args.y)?.ok_or_else(nowhere)?).await?))
+}
+
+pub(super) async fn scroll(cx: &ToolCall, args: v1::Scroll) -> Result<Outcome, Failure> {
+    let call = cx.call(TIMEOUT);
+    let actor = Actor::new(&cx.context, &call, args.observe())?;
+    // Someone who asks only to go sideways does not mean to go down too.
+    let sideways = args.delta_y.is_none() && args.delta_x() != 0.0;
+    let by = Point { x: args.delta_x(), y: if sideways { 0.0 } else { args.delta_y() } };
+    Ok(outcome(match (place(args.target, args.x, args.y)?, args.delta_x.or(args.delta_y)) {
+        (Some(Place::Element(target)), None) => actor.scroll_into_view(&target).await?,
+        (place, _) => actor.scroll(place.as_ref(), by).await?,
+    }))
+}
+
+pub(super) async fn type_text(cx: &ToolCall, args: v1::Type) -> Result<Outcome, Failure> {
+    if args.text.is_none() && !args.clear() {
+        return Err(Failure::invalid("text is missing. Give the text to type, or clear to empty the field."));
+    }
+    let typing =
+        Typing { text: args.text(), clear: args.clear(), submit: args.submit(), delay: millis(args.delay()) };
+    let call = cx.call(millis(args.timeout()));
+    let actor = Actor::new(&cx.context, &call, args.observe())?;
+    Ok(outcome(actor.type_text(target(args.target.clone())?.as_ref(), &typing).await?))
+}
+
+pub(super) async fn press_key(cx: &ToolCall, args: v1::PressKey) -> Result<Outcome, Failure> {
+    let call = cx.call(millis(args.timeout()));
+    let actor = Actor::new(&cx.context, &call, args.observe())?;
+    Ok(outcome(actor.press(target(args.target)?.as_ref(), &args.key).await?))
+}
+
+pub(super) async fn handle_dialog(cx: &ToolCall, args: v1::HandleDialog) -> Result<Outcome, Failure> {
+    let call = cx.call(TIMEOUT);
+    let actor = Actor::at_dialog(&cx.context, &call, args.observe())?;
+    Ok(outcome(actor.handle_dialog(args.accept, args.text.as_deref()).await?))
+}
+
+fn place(element: Option<v1::Target>, x: Option<f64>, y: Option<f64>) -> Result<Option<Place>, Failure> {
+    match (target(element)?, x, y) {
+        (target, None, None) => Ok(target.map(Place::Element)),
+        (None, Some(x), Some(y)) => Ok(Some(Place::Point(Point { x, y }))),
+        (None, ..) => Err(Failure::invalid("A point needs both x and y.")),
+        (Some(_), ..) => Err(Failure::invalid("Give an element or x and y, not both.")),
+    }
+}
+
+fn nowhere() -> Failure {
+    Failure::invalid("Say where: give ref, selector, or x and y.")
+}
+
+fn outcome(Acted { text, page }: Acted) -> Outcome {
+    Outcome { text, page, ..Outcome::default() }
+}

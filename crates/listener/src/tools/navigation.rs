@@ -1,0 +1,70 @@
+//! `navigate` and `wait_for`.
+
+use berth_page::{Arrival, Call, Condition, Destination, Tab, Until};
+use berth_proto::v1::navigate::{History, WaitUntil};
+use berth_proto::v1::outcome::Data;
+use berth_proto::v1::{self, Navigated, Outcome};
+
+use super::{Failure, ToolCall, given, millis};
+
+pub(super) async fn navigate(cx: &ToolCall, args: v1::Navigate) -> Result<Outcome, Failure> {
+    let destination = match (given(args.url.clone()), args.history.map(|_| args.history())) {
+        (Some(url), None) => Destination::Address(cx.address(&url)?),
+        (None, Some(History::Back)) => Destination::Back,
+        (None, Some(History::Forward)) => Destination::Forward,
+        (None, Some(History::Reload)) => Destination::Reload,
+        _ => return Err(Failure::invalid("Give either url or history (back, forward or reload).")),
+    };
+    let until = match args.wait_until() {
+        WaitUntil::Commit => Until::Commit,
+        WaitUntil::Domcontentloaded => Until::ContentLoaded,
+        WaitUntil::Load => Until::Load,
+        WaitUntil::Networkidle => Until::NetworkIdle,
+    };
+    let call = cx.call(millis(args.timeout()));
+    let tab = match cx.context.active_tab() {
+        Ok(tab) => tab,
+        Err(_) => cx.context.open_tab(&call).await?,
+    };
+    let arrival = tab.navigate(&call, destination, until).await?;
+    let page = first_screen(&tab, &call, &arrival, args.observe()).await;
+    let Arrival { url, status, title, .. } = arrival;
+    let text = match status {
+        Some(status) if status != 200 => format!("Navigated to {url} (HTTP {status})."),
+        _ if page.is_some() => "Navigated.".into(),
+        _ => format!("Navigated to {url}."),
+    };
+    Ok(Outcome { text, page, data: Some(Data::Navigated(Navigated { url, status, title })), image: None })
+}
+
+/// Loads `url` in the active tab as `navigate` does by default, and gives its first screen.
+pub(crate) async fn visit(cx: &ToolCall, url: &str, observe: bool) -> Result<Option<String>, Failure> {
+    let (tab, call) = (cx.context.active_tab()?, cx.call(millis(v1::Navigate::default().timeout())));
+    let arrival = tab.navigate(&call, Destination::Address(cx.address(url)?), Until::Load).await?;
+    if let Some(status @ 400..) = arrival.status {
+        tab.note(format!("The site answered HTTP {status}."));
+    }
+    Ok(first_screen(&tab, &call, &arrival, observe).await)
+}
+
+async fn first_screen(tab: &Tab, call: &Call, arrival: &Arrival, observe: bool) -> Option<String> {
+    if observe && arrival.shown { tab.glance(call).await } else { None }
+}
+
+pub(super) async fn wait_for(cx: &ToolCall, args: v1::WaitFor) -> Result<Outcome, Failure> {
+    let call = cx.call(millis(args.timeout()));
+    let conditions = [
+        args.network_idle().then_some(Condition::NetworkIdle),
+        given(args.url).map(Condition::Url),
+        given(args.selector).map(Condition::Selector),
+        given(args.text).map(Condition::Text),
+        given(args.text_gone).map(Condition::TextGone),
+    ];
+    let conditions: Vec<_> = conditions.into_iter().flatten().collect();
+    if conditions.is_empty() {
+        return Err(Failure::invalid("Say what to wait for: selector, text, textGone, url or networkIdle."));
+    }
+    cx.context.active_tab()?.wait_for(&call, &conditions).await?;
+    let met: Vec<_> = conditions.iter().map(ToString::to_string).collect();
+    Ok(Outcome { text: format!("Now {}.", met.join(" and ")), ..Outcome::default() })
+}

@@ -1,0 +1,56 @@
+//! `new_page`, `list_pages`, `switch_tab` and `close_tab`.
+
+use std::time::Duration;
+
+use berth_page::Tab;
+use berth_proto::v1::outcome::Data;
+use berth_proto::v1::{self, Outcome, PageList, TabSummary, page_list};
+
+use super::{Failure, ToolCall, given, visit};
+
+const TIMEOUT: Duration = Duration::from_secs(10);
+
+pub(super) async fn new_page(cx: &ToolCall, args: v1::NewPage) -> Result<Outcome, Failure> {
+    let url = given(args.url.clone());
+    url.as_deref().map(|url| cx.address(url)).transpose()?;
+    let tab = cx.context.open_tab(&cx.call(TIMEOUT)).await?;
+    let page = match url {
+        Some(url) => visit(cx, &url, args.observe()).await.inspect_err(|_| {
+            tab.note("The new tab stays open, and is the active one.".into());
+        })?,
+        None => None,
+    };
+    Ok(Outcome { page, ..active(cx, &tab) })
+}
+
+pub(super) fn switch_tab(cx: &ToolCall, args: v1::SwitchTab) -> Result<Outcome, Failure> {
+    Ok(active(cx, &cx.context.switch_to(args.tab_index as usize, &cx.call(TIMEOUT))?))
+}
+
+fn active(cx: &ToolCall, tab: &Tab) -> Outcome {
+    let (index, url) = (cx.context.index_of(tab).unwrap_or_default() as u32, tab.url());
+    let text = format!("Tab {index} is active, at {url}.");
+    Outcome { text, data: Some(Data::Tab(TabSummary { index, url })), ..Outcome::default() }
+}
+
+pub(super) async fn list_pages(cx: &ToolCall) -> Outcome {
+    let tabs = cx.context.pages(&cx.call(TIMEOUT)).await;
+    let lines: Vec<_> = (tabs.iter().enumerate())
+        .map(|(index, tab)| format!("{} {index}: {tab}", if tab.active { '*' } else { ' ' }))
+        .collect();
+    let text = if lines.is_empty() { "No tab is open.".into() } else { lines.join("\n") };
+    let pages = (0..).zip(tabs).map(|(index, tab)| page_list::Page {
+        index,
+        url: tab.url,
+        title: tab.title,
+        active: tab.active,
+    });
+    Outcome { text, data: Some(Data::Pages(PageList { pages: pages.collect() })), ..Outcome::default() }
+}
+
+pub(super) async fn close_tab(cx: &ToolCall, args: v1::CloseTab) -> Result<Outcome, Failure> {
+    let index = args.tab_index as usize;
+    cx.context.close_tab(&cx.context.tab(index)?, &cx.call(TIMEOUT)).await?;
+    let now = cx.context.active_tab().map_or_else(|_| "No tab is left.".into(), |tab| active(cx, &tab).text);
+    Ok(Outcome { text: format!("Closed tab {index}. {now}"), ..Outcome::default() })
+}

@@ -1,0 +1,186 @@
+// Readies a field for text, and reads it back.
+
+/** Inputs that take a whole value rather than keys, each with an example of one. */
+const VALUE_EXAMPLES = new Map([
+  ['date', '2031-12-24'],
+  ['time', '18:30'],
+  ['datetime-local', '2031-12-24T18:30'],
+  ['month', '2031-12'],
+  ['week', '2031-W52'],
+  ['color', '#ff8800'],
+  ['range', '5'],
+]);
+
+/**
+ * @param {Element} element
+ * @returns {element is HTMLElement}
+ */
+function takesText(element) {
+  if (element instanceof HTMLInputElement) return !/^(checkbox|radio|file|hidden|submit|reset|button|image)$/.test(element.type);
+  if (element instanceof HTMLTextAreaElement) return true;
+  return element instanceof HTMLElement && (element.isContentEditable || Boolean(Reflect.get(element, 'editContext')));
+}
+
+/**
+ * @param {Element} element
+ * @returns {HTMLElement[]}
+ */
+function fieldsIn(element) {
+  const shadow = shadowOf(element);
+  const within = [...element.querySelectorAll('*'), ...(shadow ? allRoots(shadow) : []).flatMap((it) => [...it.querySelectorAll('*')])];
+  return within.filter(takesText).filter((it) => !it.parentElement?.isContentEditable && isRendered(it));
+}
+
+/**
+ * The field that `element` is, labels, lies in or wraps.
+ * @param {Element} element
+ * @returns {HTMLElement | null}
+ */
+function fieldFor(element) {
+  const own = element instanceof HTMLLabelElement ? (element.control ?? element) : element;
+  if (takesText(own)) {
+    if (isPlain(own)) return own;
+    return lineageOf(own).filter(takesText).find((it) => !it.parentElement?.isContentEditable) ?? own;
+  }
+  const [only, other] = fieldsIn(element);
+  return only && !other ? only : null;
+}
+
+/**
+ * @param {Element} field
+ * @returns {field is HTMLInputElement | HTMLTextAreaElement}
+ */
+function isPlain(field) {
+  return field instanceof HTMLInputElement || field instanceof HTMLTextAreaElement;
+}
+
+/**
+ * @param {HTMLElement} field
+ * @returns {string}
+ */
+function textIn(field) {
+  return isPlain(field) ? field.value : field.innerText;
+}
+
+/**
+ * Like `hitGrade`, but a widget may draw its own label or placeholder over its field.
+ * @param {HTMLElement} field
+ * @param {Element | null} hit
+ * @returns {number}
+ */
+function fieldGrade(field, hit) {
+  if (hitGrade(field, hit) > 0) return 2;
+  const lineage = lineageOf(hit);
+  const widget = lineageOf(field).slice(1, 4).find((it) => lineage.includes(it));
+  if (!widget || widget.matches('html,body,form,main')) return 0;
+  const layered = lineage.slice(0, lineage.indexOf(widget)).some((it) => getComputedStyle(it).position === 'fixed');
+  return !layered && fieldsIn(widget).length === 1 ? 2 : 0;
+}
+
+/**
+ * @param {number} id
+ * @param {ScrollLogicalPosition | null} align
+ */
+api.aimField = (id, align) => {
+  const element = currentElement(id);
+  const field = fieldFor(element);
+  if (!field) {
+    const tool = element instanceof HTMLSelectElement ? 'select_option' : 'click or press_key, or name a text field';
+    return { name: describe(element), never: `takes no text. Use ${tool}` };
+  }
+  const about = { id: idOf(field), name: describe(field) };
+  if (isDisabled(field)) return { ...about, not: 'is disabled' };
+  if (field.matches('[readonly],[aria-readonly=true]')) return { ...about, not: 'is read-only' };
+  // Some editors take their keys in a field that has no size.
+  const sizeless = isRendered(field) && boxesOf(field).length === 0;
+  const shown = (sizeless && lineageOf(field).slice(1, 4).find((it) => boxesOf(it).length > 0)) || field;
+  return { ...about, ...findPoint(shown, align, (hit) => fieldGrade(field, hit)) };
+};
+
+/** What the field being typed into held before. */
+let textBefore = '';
+
+/**
+ * Gives the field the focus, and puts the caret where the text is to go.
+ * @param {number} id
+ * @param {'end' | 'all' | 'caret'} where
+ */
+api.enterField = (id, where) => {
+  const field = /** @type {HTMLElement} */ (elementOf(id));
+  const hadSelection = holdsFocus(field) && getSelection()?.type === 'Range';
+  guardTyping(field);
+  const obstacle = takeFocus();
+  if (obstacle) return obstacle;
+  textBefore = textIn(field);
+  const example = field instanceof HTMLInputElement ? VALUE_EXAMPLES.get(field.type) : undefined;
+  if (example) return { kind: 'value', example };
+  const moves = where === 'all' || (where === 'end' && !hadSelection);
+  // An editor with a model of its own follows keys, not the selection.
+  if (!isPlain(field)) return { kind: 'rich', placed: !moves };
+  if (where === 'all') field.select();
+  else if (moves) getSelection()?.modify('move', 'forward', 'documentboundary');
+  return { kind: field instanceof HTMLInputElement ? 'line' : 'lines', placed: true, empty: textBefore === '' };
+};
+
+/**
+ * Sets what a picker would. False, with the field untouched, if it would not take the value.
+ * @param {number} id
+ * @param {string} value
+ */
+api.setValue = (id, value) => {
+  const field = /** @type {HTMLInputElement} */ (elementOf(id));
+  const trial = Object.assign(document.createElement('input'), { type: field.type, value });
+  const unread = field.type === 'range' ? !Number.isFinite(parseFloat(value)) : value !== '' && trial.value === '';
+  if (unread || (field.type === 'color' && trial.value === '#000000' && !/^(#0+|black)$/i.test(value))) return false;
+  field.value = value;
+  announceChange(field);
+  return true;
+};
+
+/** @param {Element} field */
+function announceChange(field) {
+  field.dispatchEvent(new Event('input', { bubbles: true, composed: true }));
+  field.dispatchEvent(new Event('change', { bubbles: true }));
+}
+
+/**
+ * Compares what the field holds with what was typed. A secret's value is left out.
+ * @param {number} id
+ * @param {string} typed
+ * @param {boolean} whole whether it should hold nothing else
+ */
+api.readBack = (id, typed, whole) => {
+  const field = /** @type {HTMLElement} */ (elementOf(id));
+  const now = textIn(field);
+  /** @param {(text: string) => string} form */
+  const holds = (form) =>
+    whole ? form(now) === form(typed) : form(now).includes(form(typed)) && (now !== textBefore || typed === '');
+  const spaced = (/** @type {string} */ text) =>
+    isPlain(field) ? text.replace(/\r\n?/g, '\n') : text.replace(/[\s\u200b\ufeff]+/g, ' ').trim();
+  const essence = (/** @type {string} */ text) => text.toLowerCase().replace(/[^\p{L}\p{N}]/gu, '');
+  const kept = now === textBefore ? 'refused' : essence(typed) !== '' && holds(essence) ? 'reformatted' : 'altered';
+  return { verdict: holds(spaced) ? 'exact' : kept, value: isSecret(field) ? null : now.slice(0, 1000) };
+};
+
+/**
+ * Gives the focus to an element that is about to get a key.
+ * @param {number} id
+ */
+api.aimKey = (id) => {
+  const element = currentElement(id);
+  const name = describe(element);
+  if (isDisabled(element)) return { name, not: 'is disabled' };
+  if (!isRendered(element)) return { name, not: 'is not visible' };
+  if (element === document.body) /** @type {HTMLElement | null} */ (focusedElement())?.blur();
+  if (!holdsFocus(element)) /** @type {HTMLElement} */ (element).focus();
+  if (!holdsFocus(element)) fieldFor(element)?.focus();
+  if (!holdsFocus(element)) return { name, not: 'does not take the focus' };
+  return { name, x: 0, y: 0 };
+};
+
+/** The focused element, and whether the focus is really in a frame that it shows. */
+api.focused = () => {
+  const element = focusedElement();
+  if (!element || (element === document.body && !document.body.isContentEditable)) return null;
+  return { ...named(element), frame: element.matches('iframe,frame') };
+};

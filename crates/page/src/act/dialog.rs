@@ -1,0 +1,49 @@
+//! Answers `alert`, `confirm`, `prompt` and the question whether to leave a page.
+
+use std::time::Duration;
+
+use berth_cdp::Ignored;
+use berth_policy::Permission;
+use serde_json::json;
+
+use super::settle::{self, Marks, Watch};
+use super::{Acted, Actor};
+use crate::{Call, Error, Result, Tab};
+
+/// How long an accepted "leave this page?" may take to show as a navigation.
+const LEAVING: Duration = Duration::from_secs(2);
+
+impl Tab {
+    pub(crate) async fn answer_dialog(&self, call: &Call, accept: bool, text: Option<&str>) -> Result<()> {
+        let mut params = json!({ "accept": accept });
+        let offered = self.state().dialog.as_ref().map(|dialog| dialog.default_prompt.clone());
+        if let Some(text) = text.or(offered.as_deref()) {
+            params["promptText"] = text.into();
+        }
+        call.browser(self.session().send::<Ignored>("Page.handleJavaScriptDialog", params)).await.map(drop)
+    }
+}
+
+impl Actor<'_> {
+    pub async fn handle_dialog(&self, accept: bool, text: Option<&str>) -> Result<Acted> {
+        self.call.require(Permission::Act)?;
+        let dialog = self.tab.state().dialog.clone();
+        let dialog =
+            dialog.ok_or_else(|| Error::NotFound("No dialog is open. Go on with the page.".into()))?;
+        let said = format!("{} {dialog}.", if accept { "Accepted" } else { "Dismissed" });
+        let before = Marks::begin(&self.tab);
+        self.tab.answer_dialog(self.call, accept, text).await?;
+        let leaving = self.call.stage(LEAVING);
+        if dialog.kind == "beforeunload" && accept {
+            self.tab.until(&leaving, |state| before.is_past(state).then_some(())).await;
+        }
+        if let Some(watch) = Watch::resume(self, before).await? {
+            return watch.finish(said).await;
+        }
+        let mut acted = Acted { text: said, page: None };
+        settle::await_navigation(&self.tab, &leaving, before).await;
+        settle::report_departure(self, before, &mut acted).await;
+        self.tab.update(|state| state.requests.end_action());
+        Ok(acted)
+    }
+}

@@ -1,0 +1,89 @@
+//! Sends input events. Each batch ends with nothing held, and is on its way before anything is
+//! awaited, so a cancelled call cannot leave a key or a button down.
+
+use berth_cdp::Ignored;
+use futures_util::future::try_join_all;
+use serde_json::{Value, json};
+
+use super::keys::{Chord, Modifiers};
+use super::reach::Point;
+use crate::document::lost;
+use crate::{Call, Error, Result, Tab};
+
+const KEY: &str = "Input.dispatchKeyEvent";
+const MOUSE: &str = "Input.dispatchMouseEvent";
+
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Button {
+    #[default]
+    Left,
+    Right,
+    Middle,
+}
+
+#[derive(Clone, Copy)]
+pub struct Press {
+    pub button: Button,
+    pub count: u32,
+    pub modifiers: Modifiers,
+}
+
+#[derive(Default)]
+pub(super) struct Input(Vec<(&'static str, Value)>);
+
+impl Input {
+    pub(super) fn hover(Point { x, y }: Point) -> Self {
+        Self(vec![(MOUSE, json!({ "type": "mouseMoved", "x": x, "y": y }))])
+    }
+
+    pub(super) fn wheel(Point { x, y }: Point, by: Point) -> Self {
+        Self(vec![(MOUSE, json!({ "type": "mouseWheel", "x": x, "y": y, "deltaX": by.x, "deltaY": by.y }))])
+    }
+
+    pub(super) fn click(Point { x, y }: Point, Press { button, count, modifiers }: Press) -> Self {
+        let (button, held) = match button {
+            Button::Left => ("left", 1),
+            Button::Right => ("right", 2),
+            Button::Middle => ("middle", 4),
+        };
+        let event = |kind: &str, buttons: u8, count: u32| {
+            let params = json!({
+                "type": kind, "x": x, "y": y, "button": button, "buttons": buttons, "clickCount": count,
+                "modifiers": modifiers.bits(), "force": if buttons == 0 { 0.0 } else { 0.5 },
+            });
+            (MOUSE, params)
+        };
+        let clicks = (1..=count).flat_map(|n| [event("mousePressed", held, n), event("mouseReleased", 0, n)]);
+        let (downs, ups) = modifiers.events();
+        Self(keyed(downs).chain(clicks).chain(keyed(ups)).collect())
+    }
+
+    pub(super) fn key(chord: &Chord) -> Self {
+        Self(keyed(chord.events()).collect())
+    }
+
+    /// Text as an input method commits it, with no key events.
+    pub(super) fn text(text: &str) -> Self {
+        Self(vec![("Input.insertText", json!({ "text": text }))])
+    }
+
+    /// Returns once the page has handled the events, or has answered them with a dialog or by closing.
+    pub(super) async fn send(&self, tab: &Tab, call: &Call) -> Result<()> {
+        tab.ready(call).await?;
+        let sent: Vec<_> =
+            self.0.iter().map(|(method, it)| tab.session().send::<Ignored>(method, it.clone())).collect();
+        let handled = tab.wait(&call.attempt(), try_join_all(sent)).await;
+        match handled.and_then(|handled| handled.map_err(|error| lost(tab, error))) {
+            Ok(_) | Err(Error::DialogOpen(_) | Error::StaleElement(_)) => Ok(()),
+            Err(Error::TabGone(_)) if tab.is_closed() => Ok(()),
+            Err(Error::Timeout(_)) => Err(Error::Timeout(
+                "The input was sent, but the page has not finished handling it; its script may be in an endless loop. Do not send it again: take a snapshot, navigate away or close the tab.".into(),
+            )),
+            Err(error) => Err(Error::ResultUncertain(format!("The input was sent, and may have had its effect. {error}"))),
+        }
+    }
+}
+
+fn keyed(events: Vec<Value>) -> impl Iterator<Item = (&'static str, Value)> {
+    events.into_iter().map(|event| (KEY, event))
+}

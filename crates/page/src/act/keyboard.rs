@@ -1,0 +1,321 @@
+//! Typing into a field, and pressing keys.
+
+use std::time::Duration;
+
+use berth_policy::Permission;
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use super::input::Input;
+use super::keys::Chord;
+use super::pointer::GuardLog;
+use super::reach::{Approach, Named, NotYet, Purpose, Reached, Ready};
+use super::settle::{Gesture, Watch};
+use super::{Acted, Actor};
+use crate::text::quoted;
+use crate::{Element, Error, Result, Target};
+
+/// Of a longer text only the end is typed key by key; the rest is inserted at once.
+const MAX_KEYS: usize = 200;
+const MAX_TYPING_TIME: Duration = Duration::from_secs(600);
+
+#[derive(Default)]
+pub struct Typing<'a> {
+    pub text: &'a str,
+    pub clear: bool,
+    pub submit: bool,
+    /// Between keys.
+    pub delay: Duration,
+}
+
+/// A field that has the focus.
+#[derive(Deserialize)]
+struct Entered {
+    kind: Kind,
+    /// Whether the caret or selection is where the text is to go.
+    #[serde(default)]
+    placed: bool,
+    #[serde(default)]
+    empty: bool,
+    #[serde(default)]
+    example: String,
+}
+
+#[derive(Clone, Copy, Deserialize, PartialEq)]
+#[serde(rename_all = "lowercase")]
+enum Kind {
+    Line,
+    Lines,
+    Rich,
+    /// A date, colour or range, which takes a whole value.
+    Value,
+}
+
+/// What the guard says between two keys.
+#[derive(Deserialize)]
+struct Between {
+    /// Whether it kept the last one from the page.
+    blocked: bool,
+    obstacle: Option<NotYet>,
+}
+
+#[derive(Deserialize)]
+struct ReadBack {
+    verdict: Verdict,
+    /// None for a secret.
+    value: Option<String>,
+}
+
+#[derive(Clone, Copy, Deserialize, PartialEq)]
+#[serde(rename_all = "lowercase")]
+enum Verdict {
+    Exact,
+    /// The same letters and digits.
+    Reformatted,
+    Altered,
+    Refused,
+}
+
+/// A field that text was sent to.
+pub(super) struct Typed<'a> {
+    pub(super) watch: Watch<'a>,
+    pub(super) label: String,
+    field: Element,
+    text: &'a str,
+    /// Whether it should hold nothing but the text.
+    whole: bool,
+}
+
+impl Actor<'_> {
+    /// Types into `target`, or else at the caret of the field that has the focus.
+    pub async fn type_text(&self, target: Option<&Target>, typing: &Typing<'_>) -> Result<Acted> {
+        let mut typed = self.enter_text(target, typing).await?;
+        // In a field of one line, a line break at the end can only mean Enter.
+        if !typing.submit && typed.text == typing.text {
+            let settled = typed.watch.settle().await;
+            let (said, _) = typed.check().await?;
+            return Ok(typed.watch.report(said, settled).await);
+        }
+        typed.watch.breathe().await?;
+        let (said, sound) = typed.check().await?;
+        let ending = match typed.watch.ask::<Value>("aimKey", json!([typed.field.id])).await? {
+            Some(aim) if sound && aim.get("not").is_none() => {
+                Input::key(&Chord::parse("Enter")?).send(&self.tab, self.call).await?;
+                "Pressed Enter."
+            }
+            _ => "Enter was not pressed.",
+        };
+        typed.watch.finish(format!("{said} {ending}")).await
+    }
+
+    pub(super) async fn enter_text<'a>(
+        &'a self,
+        target: Option<&Target>,
+        typing: &Typing<'a>,
+    ) -> Result<Typed<'a>> {
+        self.call.require(Permission::Act)?;
+        if typing.delay.saturating_mul(typing.text.chars().count() as u32) > MAX_TYPING_TIME {
+            return Err(Error::InvalidArguments(
+                "With that delay, typing would take over 10 minutes. Lower it.".into(),
+            ));
+        }
+        let place = match (typing.clear, target) {
+            (true, _) => "all",
+            (false, Some(_)) => "end",
+            (false, None) => "caret",
+        };
+        let target = match target {
+            Some(target) => target.clone(),
+            None => Target::Ref(self.focused().await?.ok_or_else(no_focus)?.0.reference()?),
+        };
+        let (watch, Reached { element: field, label, .. }, entered) =
+            self.enter_field(&target, place).await?;
+        let text =
+            if entered.kind == Kind::Line { typing.text.trim_end_matches(['\r', '\n']) } else { typing.text };
+        let typed = Typed { watch, label, field, text, whole: typing.clear || entered.kind == Kind::Value };
+        if entered.kind == Kind::Value {
+            typed.set_value(&entered.example).await?;
+        } else {
+            self.send_keys(&typed, &entered, typing).await?;
+        }
+        typed.field.document.post("dropGuard", json!([]));
+        Ok(typed)
+    }
+
+    async fn enter_field(&self, target: &Target, place: &str) -> Result<(Watch<'_>, Reached, Entered)> {
+        let mut approach = Approach::new(&self.tab, self.call, target, Purpose::Text);
+        loop {
+            let reached = approach.next().await?;
+            let Element { document, id } = &reached.element;
+            let entering = async {
+                let watch = Watch::begin(self, document, Gesture::Press).await?;
+                Ok((watch, document.call(&self.call.attempt(), "enterField", json!([id, place])).await?))
+            };
+            match entering.await {
+                Ok((watch, Ready::Yes(entered))) => return Ok((watch, reached, entered)),
+                Ok((_, Ready::No(why))) => approach.reject(&reached.label, &why, document)?,
+                Err(error) => approach.survive(error)?,
+            }
+        }
+    }
+
+    async fn send_keys(&self, typed: &Typed<'_>, field: &Entered, typing: &Typing<'_>) -> Result<()> {
+        // Each stroke, with the number of characters typed before it.
+        let mut strokes = Vec::new();
+        if !field.placed {
+            strokes.push((
+                Input::key(&Chord::parse(if typing.clear { "Control+A" } else { "Control+End" })?),
+                0,
+            ));
+        }
+        // Typing replaces a selection, but a mask or an editor may not expect it to.
+        if typing.clear && !field.empty {
+            strokes.push((Input::key(&Chord::parse("Backspace")?), 0));
+        }
+        let mut typed_before = 0;
+        for piece in pieces(&typed.text.replace("\r\n", "\n"), typing.delay.is_zero()) {
+            let mut characters = piece.chars();
+            let key = characters.next().filter(|_| characters.next().is_none()).and_then(Chord::typing);
+            strokes.push((key.as_ref().map_or_else(|| Input::text(piece), Input::key), typed_before));
+            typed_before += piece.chars().count();
+        }
+        self.send_strokes(typed, &strokes, typing.delay).await
+    }
+
+    /// Sends each stroke only while the field has the focus, and once more if the guard blocked it.
+    async fn send_strokes(
+        &self,
+        typed: &Typed<'_>,
+        strokes: &[(Input, usize)],
+        delay: Duration,
+    ) -> Result<()> {
+        let (mut next, mut repeated) = (0_usize, false);
+        loop {
+            let between = typed.watch.ask::<Between>("betweenKeys", json!([next < strokes.len()])).await?;
+            let blocked = between.as_ref().is_some_and(|it| it.blocked);
+            next = next.saturating_sub(blocked.into());
+            let Some((input, sent)) = strokes.get(next) else { return Ok(()) };
+            let why = match between {
+                None => self.tab.state().obstacle().map_or(Ok("is on a page that is leaving".into()), Err)?,
+                Some(Between { obstacle: Some(why), .. }) => why.words(&typed.field.document)?,
+                Some(_) if blocked && repeated => "loses the focus at every key".into(),
+                Some(_) => {
+                    input.send(&self.tab, self.call).await?;
+                    (next, repeated) = (next + 1, blocked);
+                    if !delay.is_zero() && next < strokes.len() {
+                        tokio::time::sleep(delay).await;
+                    }
+                    continue;
+                }
+            };
+            return Err(Error::ElementNotInteractable(format!(
+                "Typing stopped after {sent} characters: {} {why}. Take a snapshot to see the page.",
+                typed.label
+            )));
+        }
+    }
+
+    /// Presses a chord in `target`, or else wherever the focus is.
+    pub async fn press(&self, target: Option<&Target>, name: &str) -> Result<Acted> {
+        self.call.require(Permission::Act)?;
+        let chord = Chord::parse(name)?;
+        let said = |place: &str| format!("Pressed {} in {place}.", quoted(name, 40));
+        let Some(target) = target else {
+            let (document, label) = match self.focused().await? {
+                Some((element, label)) => (element.document, label),
+                None => (self.tab.document(&self.call.attempt()).await?, "the page".into()),
+            };
+            let watch = Watch::begin(self, &document, Gesture::Press).await?;
+            Input::key(&chord).send(&self.tab, self.call).await?;
+            return watch.finish(said(&label)).await;
+        };
+        let mut approach = Approach::new(&self.tab, self.call, target, Purpose::Key);
+        loop {
+            let Reached { element: Element { document, id }, label, .. } = approach.next().await?;
+            let watch = Watch::begin(self, &document, Gesture::Press).await?;
+            document.call::<Value>(&self.call.attempt(), "guardKey", json!([id])).await?;
+            Input::key(&chord).send(&self.tab, self.call).await?;
+            match watch.ask::<GuardLog>("dropGuard", json!([])).await?.and_then(|log| log.blocked) {
+                Some(why) => approach.reject(&label, &why, &document)?,
+                None => return watch.finish(said(&label)).await,
+            }
+        }
+    }
+
+    /// The element that has the focus, through frames, and its label.
+    pub(super) async fn focused(&self) -> Result<Option<(Element, String)>> {
+        #[derive(Deserialize)]
+        struct Focused {
+            #[serde(flatten)]
+            named: Named,
+            frame: bool,
+        }
+
+        let call = &self.call.attempt();
+        let (mut within, mut found) = (Some(self.tab.document(call).await?), None);
+        while let Some(document) = within.take() {
+            let Some(Focused { named, frame }) = document.call(call, "focused", json!([])).await? else {
+                break;
+            };
+            let element = document.element(named.id);
+            if frame {
+                within = element.content(call).await?;
+            }
+            found = Some((element, named.label(&document)?));
+        }
+        Ok(found)
+    }
+}
+
+impl Typed<'_> {
+    async fn set_value(&self, example: &str) -> Result<()> {
+        match self.watch.ask("setValue", json!([self.field.id, self.text.trim()])).await? {
+            Some(false) => Err(Error::InvalidArguments(format!(
+                "{} does not take that value, and was left as it was. Give one of the form {example}.",
+                self.label
+            ))),
+            _ => Ok(()),
+        }
+    }
+
+    /// Reads the field back. Gives the words for it, and whether it holds in essence what was typed.
+    pub(super) async fn check(&self) -> Result<(String, bool)> {
+        let label = &self.label;
+        let read =
+            self.watch.ask::<ReadBack>("readBack", json!([self.field.id, self.text, self.whole])).await?;
+        let Some(ReadBack { verdict, value }) = read else {
+            return Ok((format!("Typed into {label}, which could not be read back."), false));
+        };
+        let value = value.map(|value| quoted(&value, 300));
+        let holds = value.as_deref().unwrap_or("something else (hidden)");
+        match verdict {
+            Verdict::Exact if self.text.is_empty() && self.whole => Ok((format!("Cleared {label}."), true)),
+            Verdict::Exact => Ok((format!("Typed into {label}."), true)),
+            Verdict::Reformatted => {
+                Ok((format!("Typed into {label}, which reformatted it: it holds {holds}."), true))
+            }
+            Verdict::Altered => {
+                Ok((format!("{label} did not keep the text as typed: it holds {holds}."), false))
+            }
+            Verdict::Refused => Err(Error::ElementNotInteractable(format!(
+                "{label} got the keys but kept none of the text: it holds {}. Check what the field accepts.",
+                value.as_deref().unwrap_or("what it did before")
+            ))),
+        }
+    }
+}
+
+fn no_focus() -> Error {
+    Error::InvalidArguments("No field has the focus. Give a ref or a selector.".into())
+}
+
+/// Splits text into what is sent at once: a key's character, or a run that no keys make. An emoji
+/// or a letter with its marks stays whole.
+fn pieces(text: &str, may_hurry: bool) -> Vec<&str> {
+    use unicode_segmentation::UnicodeSegmentation;
+
+    let starts: Vec<_> = text.grapheme_indices(true).map(|(at, _)| at).collect();
+    let hurried = may_hurry && starts.len() > MAX_KEYS;
+    let (bulk, rest) = text.split_at(starts.last().copied().filter(|_| hurried).unwrap_or(0));
+    Some(bulk).filter(|bulk| !bulk.is_empty()).into_iter().chain(rest.graphemes(true)).collect()
+}

@@ -1,0 +1,54 @@
+//! Real input, sent only when it can reach its element, and a true account of what followed.
+
+mod dialog;
+mod input;
+mod keyboard;
+mod keys;
+mod pointer;
+mod reach;
+mod settle;
+mod work;
+
+pub use self::input::{Button, Press};
+pub use self::keyboard::Typing;
+pub use self::keys::Modifiers;
+pub use self::pointer::Place;
+pub use self::reach::Point;
+use crate::{Call, Context, Result, Tab};
+
+/// Acts on one tab for one call.
+pub struct Actor<'a> {
+    context: &'a Context,
+    tab: Tab,
+    /// Its deadline is for the element to become ready; each later stage has a budget of its own.
+    call: &'a Call,
+    /// Whether to report what changed.
+    observe: bool,
+}
+
+pub struct Acted {
+    /// What was done, and what came of it.
+    pub text: String,
+    /// What changed, or the first screen of a new page.
+    pub page: Option<String>,
+}
+
+impl<'a> Actor<'a> {
+    /// For the active tab.
+    pub fn new(context: &'a Context, call: &'a Call, observe: bool) -> Result<Self> {
+        Ok(Self { context, tab: context.active_tab()?, call, observe })
+    }
+
+    /// For the tab that is waiting on a dialog, the active one first.
+    pub fn at_dialog(context: &'a Context, call: &'a Call, observe: bool) -> Result<Self> {
+        let actor = Self::new(context, call, observe)?;
+        let waiting = context.tab_with_dialog().filter(|_| actor.tab.state().dialog.is_none());
+        Ok(Self { tab: waiting.unwrap_or(actor.tab), ..actor })
+    }
+}
+
+impl Acted {
+    fn add(&mut self, sentence: &str) {
+        self.text = format!("{} {sentence}", self.text);
+    }
+}

@@ -1,0 +1,172 @@
+//! Clicking, hovering and scrolling.
+
+use berth_policy::Permission;
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use super::input::{Button, Input, Press};
+use super::reach::{Approach, Named, NotYet, Point, Purpose, Reached};
+use super::settle::{Gesture, Watch};
+use super::{Acted, Actor};
+use crate::{Error, Result, Target};
+
+/// Where the pointer is to go.
+pub enum Place {
+    Element(Target),
+    Point(Point),
+}
+
+/// What `js/act/guard.js` saw of the input.
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct GuardLog {
+    seen: bool,
+    pub(super) blocked: Option<NotYet>,
+    released_on: Option<Named>,
+}
+
+impl Actor<'_> {
+    pub async fn click(&self, place: &Place, press: Press) -> Result<Acted> {
+        self.call.require(Permission::Act)?;
+        let verb = match (press.button, press.count) {
+            (Button::Right, _) => "Right-clicked",
+            (Button::Middle, _) => "Middle-clicked",
+            (Button::Left, 2) => "Double-clicked",
+            (Button::Left, 3) => "Triple-clicked",
+            (Button::Left, _) => "Clicked",
+        };
+        match place {
+            Place::Element(target) => {
+                let (watch, label) = self.click_element(target, press).await?;
+                watch.finish(format!("{verb} {label}.")).await
+            }
+            Place::Point(point) => {
+                let (watch, label) = self.hover_point(*point, Gesture::Press).await?;
+                Input::click(*point, press).send(&self.tab, self.call).await?;
+                watch.finish(format!("{verb} {label}.")).await
+            }
+        }
+    }
+
+    pub async fn hover(&self, place: &Place) -> Result<Acted> {
+        let (watch, label) = match place {
+            Place::Point(point) => self.hover_point(*point, Gesture::Hover).await?,
+            Place::Element(target) => {
+                let mut approach = Approach::new(&self.tab, self.call, target, Purpose::Hover);
+                let (watch, reached) = self.hover_element(&mut approach, Gesture::Hover).await?;
+                (watch, reached.label)
+            }
+        };
+        watch.finish(format!("The pointer is on {label}.")).await
+    }
+
+    /// Turns the wheel over `place`, or else over the middle of the viewport.
+    pub async fn scroll(&self, place: Option<&Place>, by: Point) -> Result<Acted> {
+        let (width, height) = self.tab.viewport();
+        let middle = Point { x: f64::from(width) / 2.0, y: f64::from(height) / 2.0 };
+        let (watch, point) = match place.unwrap_or(&Place::Point(middle)) {
+            Place::Point(point) => (self.hover_point(*point, Gesture::Scroll).await?.0, *point),
+            Place::Element(target) => {
+                let mut approach = Approach::new(&self.tab, self.call, target, Purpose::Hover);
+                let (watch, reached) = self.hover_element(&mut approach, Gesture::Scroll).await?;
+                (watch, reached.point)
+            }
+        };
+        Input::wheel(point, by).send(&self.tab, self.call).await?;
+        watch.ask::<Value>("stillFrames", json!([2])).await?;
+        watch.finish("Turned the wheel.".into()).await
+    }
+
+    pub async fn scroll_into_view(&self, target: &Target) -> Result<Acted> {
+        let main = self.tab.document(&self.call.attempt()).await?;
+        let watch = Watch::begin(self, &main, Gesture::Scroll).await?;
+        let reached = Approach::new(&self.tab, self.call, target, Purpose::Reveal).next().await?;
+        watch.ask::<Value>("stillFrames", json!([1])).await?;
+        watch.finish(format!("{} is in view.", reached.label)).await
+    }
+
+    /// Returns once the press has reached the element, with words for what was clicked.
+    pub(super) async fn click_element(&self, target: &Target, press: Press) -> Result<(Watch<'_>, String)> {
+        let mut approach = Approach::new(&self.tab, self.call, target, Purpose::Press);
+        loop {
+            let (watch, Reached { element, label, point, .. }) =
+                self.hover_element(&mut approach, Gesture::Press).await?;
+            Input::click(point, press).send(&self.tab, self.call).await?;
+            // A page that cannot be asked is leaving or has opened a dialog, which a blocked press never causes.
+            match watch.ask::<GuardLog>("dropGuard", json!([])).await? {
+                Some(GuardLog { blocked: Some(why), .. }) => {
+                    approach.reject(&label, &why, &element.document)?
+                }
+                Some(GuardLog { seen: false, .. }) => {
+                    return Err(Error::ResultUncertain(format!(
+                        "The click was sent, but never arrived at {label}: another frame may have got it. Take a snapshot before you try again."
+                    )));
+                }
+                Some(GuardLog { released_on: Some(other), .. }) => {
+                    let other = other.label(&element.document)?;
+                    return Ok((
+                        watch,
+                        format!("{label}, but only the press reached it: the release fell on {other}"),
+                    ));
+                }
+                _ => return Ok((watch, label)),
+            }
+        }
+    }
+
+    /// Puts the pointer on the element, and checks that it is still there once the page has reacted.
+    pub(super) async fn hover_element(
+        &self,
+        approach: &mut Approach<'_>,
+        gesture: Gesture,
+    ) -> Result<(Watch<'_>, Reached)> {
+        loop {
+            let reached = approach.next().await?;
+            match self.try_hover(approach, &reached, gesture).await {
+                Ok(Some(watch)) => return Ok((watch, reached)),
+                Ok(None) => {}
+                Err(error) => approach.survive(error)?,
+            }
+        }
+    }
+
+    async fn try_hover(
+        &self,
+        approach: &mut Approach<'_>,
+        reached: &Reached,
+        gesture: Gesture,
+    ) -> Result<Option<Watch<'_>>> {
+        let document = &reached.element.document;
+        let watch = Watch::begin(self, document, gesture).await?;
+        Input::hover(reached.point).send(&self.tab, self.call).await?;
+        let args = json!([reached.element.id, reached.local, gesture == Gesture::Press]);
+        let unready = match gesture {
+            Gesture::Press => document.call(&self.call.attempt(), "confirmAim", args).await?,
+            Gesture::Hover | Gesture::Scroll => watch.ask("confirmAim", args).await?.flatten(),
+        };
+        if let Some(why) = unready {
+            return approach.reject(&reached.label, &why, document).map(|()| None);
+        }
+        let clear = gesture != Gesture::Press || approach.in_tab(reached).await?.is_some();
+        Ok(clear.then_some(watch))
+    }
+
+    /// Puts the pointer at `point`, and says what is there.
+    pub(super) async fn hover_point(&self, point: Point, gesture: Gesture) -> Result<(Watch<'_>, String)> {
+        let (Point { x, y }, (width, height)) = (point, self.tab.viewport());
+        if !(0.0..f64::from(width)).contains(&x) || !(0.0..f64::from(height)).contains(&y) {
+            return Err(Error::InvalidArguments(format!(
+                "{x},{y} is outside the viewport, which is {width} by {height}. Scroll first, or use a ref."
+            )));
+        }
+        let call = &self.call.attempt();
+        let watch_on = |main| async move { Ok((Watch::begin(self, &main, gesture).await?, main)) };
+        let (watch, main) = self.tab.read(call, watch_on).await?;
+        Input::hover(point).send(&self.tab, call).await?;
+        let label = match watch.ask::<Option<Named>>("whatIsAt", json!([point])).await?.flatten() {
+            Some(named) => format!("{} at {x},{y}", named.label(&main)?),
+            None => format!("{x},{y}"),
+        };
+        Ok((watch, label))
+    }
+}

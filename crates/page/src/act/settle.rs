@@ -1,0 +1,354 @@
+//! Waits for what an action started, and says what came of it.
+
+use std::time::Duration;
+
+use serde::de::DeserializeOwned;
+use serde_json::{Value, json};
+use tokio::time::Instant;
+
+use super::work::Work;
+use super::{Acted, Actor};
+use crate::see::{self, Scene};
+use crate::tab::{Stage, State};
+use crate::text::address;
+use crate::{Call, Document, Error, Result, Tab};
+
+/// The longest wait for an action's effects.
+const BUDGET: Duration = Duration::from_secs(2);
+/// Once something has changed, a timer further off than this is likelier to undo it than add to it.
+const NEAR_TIMER: Duration = Duration::from_millis(1000);
+/// Before a wait this long the page is looked at, for what may be gone by its end.
+const LONG_WAIT: Duration = Duration::from_millis(150);
+const LONGEST_ANIMATION_MS: u32 = 600;
+/// For reading the page afterwards.
+const LOOK: Duration = Duration::from_secs(5);
+
+/// The kind of input, which decides what is watched.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Gesture {
+    Press,
+    Hover,
+    Scroll,
+}
+
+/// A page from just before an action. Dropping it ends every watch and guard.
+pub(super) struct Watch<'a> {
+    actor: &'a Actor<'a>,
+    document: Document,
+    work: Work,
+    scene: Option<Scene>,
+    before: Marks,
+}
+
+/// The tab's counters at one moment.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Marks {
+    documents: u64,
+    requests: u64,
+    openings: u64,
+}
+
+/// How the wait ended.
+#[derive(Default)]
+struct Calm {
+    /// What the page was still waiting for, as a sentence.
+    unfinished: Option<String>,
+    /// What had changed halfway.
+    interim: Option<String>,
+}
+
+impl Gesture {
+    fn events(self) -> &'static [&'static str] {
+        match self {
+            Self::Press => &[
+                "pointerdown",
+                "mousedown",
+                "pointerup",
+                "mouseup",
+                "click",
+                "dblclick",
+                "contextmenu",
+                "keydown",
+                "keyup",
+                "input",
+                "change",
+                "focusin",
+                "drop",
+                "paste",
+                "hashchange",
+                "popstate",
+                "toggle",
+            ],
+            Self::Hover => &["pointerover", "pointermove", "mouseover", "mousemove", "mouseout"],
+            Self::Scroll => &["wheel", "scroll", "scrollend"],
+        }
+    }
+}
+
+impl Marks {
+    pub(super) fn begin(tab: &Tab) -> Self {
+        let mut marks = Self::default();
+        tab.update(|state| {
+            state.failure = None;
+            marks = Self {
+                documents: state.documents,
+                requests: state.requests.begin_action(),
+                openings: state.openings,
+            };
+        });
+        marks
+    }
+
+    /// Whether the page that was acted on can no longer be asked anything.
+    pub(super) fn is_past(&self, state: &State) -> bool {
+        state.pending.is_some() || state.documents != self.documents || state.obstacle().is_some()
+    }
+}
+
+impl<'a> Watch<'a> {
+    pub(super) async fn begin(actor: &'a Actor<'a>, document: &Document, gesture: Gesture) -> Result<Self> {
+        let (tab, call) = (&actor.tab, &actor.call.attempt());
+        let scene = async {
+            match (actor.observe, gesture) {
+                (false, _) => Ok(None),
+                (true, Gesture::Scroll) => Scene::capture_view(tab, call).await.map(Some),
+                (true, _) => Scene::capture(tab, call).await.map(Some),
+            }
+        };
+        document.post("noteAnimations", json!([]));
+        let (work, scene) = tokio::join!(Work::watch(document, call, gesture.events()), scene);
+        Ok(Self { actor, document: document.clone(), work: work?, scene: scene?, before: Marks::begin(tab) })
+    }
+
+    /// For an action that a dialog began in the middle of, when the page could not be looked at.
+    pub(super) async fn resume(actor: &'a Actor<'a>, before: Marks) -> Result<Option<Self>> {
+        let tab = &actor.tab;
+        let begun = async { Self::begin(actor, &tab.document(actor.call).await?, Gesture::Press).await };
+        let watch = unless_past(tab, before, begun).await?;
+        Ok(watch.map(|mut watch| {
+            watch.before = before;
+            watch.scene = tab.take_interrupted().filter(|_| actor.observe).or(watch.scene.take());
+            watch
+        }))
+    }
+
+    /// Asks the document that was acted on. None if the action has taken that away.
+    pub(super) async fn ask<R: DeserializeOwned>(&self, function: &str, args: Value) -> Result<Option<R>> {
+        let call = self.actor.call.attempt();
+        self.unless_past(self.document.call(&call, function, args)).await
+    }
+
+    async fn unless_past<T>(&self, question: impl Future<Output = Result<T>>) -> Result<Option<T>> {
+        unless_past(&self.actor.tab, self.before, question).await
+    }
+
+    /// Lets the page run what the input so far has queued.
+    pub(super) async fn breathe(&self) -> Result<()> {
+        self.unless_past(self.work.rest(&self.actor.call.attempt(), Duration::ZERO)).await.map(drop)
+    }
+
+    /// Waits for the action's effects, and adds them to `text`, which says what was done.
+    pub(super) async fn finish(mut self, text: String) -> Result<Acted> {
+        let settled = self.settle().await;
+        Ok(self.report(text, settled).await)
+    }
+
+    /// The wait alone, for a caller that has something to check before the report.
+    pub(super) async fn settle(&mut self) -> Settled {
+        let budget = self.actor.call.stage(BUDGET);
+        let mut calm = Calm::default();
+        let mut changes = self.await_change(&budget, &mut calm).await;
+        // The page stays after all when the answer is a download, a 204 or another program's link.
+        if await_navigation(&self.actor.tab, &budget, self.before).await && matches!(changes, Ok(None)) {
+            changes = self.changes().await;
+        }
+        Settled { budget, calm, changes }
+    }
+
+    async fn await_change(&self, budget: &Call, calm: &mut Calm) -> Result<Option<String>> {
+        self.await_calm(budget, calm).await?;
+        let changes = self.changes().await?;
+        if changes.is_some() || self.scene.is_none() || calm.unfinished.is_some() {
+            return Ok(changes);
+        }
+        // Observers, workers and storage answer a moment later, with no sign that they will.
+        self.ask::<Value>("stillFrames", json!([1])).await?;
+        self.await_calm(budget, calm).await?;
+        self.changes().await
+    }
+
+    async fn await_calm(&self, budget: &Call, calm: &mut Calm) -> Result<()> {
+        let (tab, call) = (&self.actor.tab, &budget.attempt());
+        let mut patience = Duration::ZERO;
+        loop {
+            let rest = self.unless_past(self.work.rest(call, std::mem::take(&mut patience))).await?;
+            let rest = rest.unwrap_or_default();
+            if self.before.is_past(&tab.state()) {
+                return Ok(());
+            }
+            let certain =
+                |url: &str| rest.requested.iter().any(|it| it.starts_with(url.trim_end_matches('…')));
+            let awaited = |state: &State| state.requests.awaited(self.before.requests, certain).map(address);
+            let left = budget.deadline().duration_since(Instant::now());
+            if awaited(&tab.state()).is_some() {
+                let ended =
+                    |state: &State| (awaited(state).is_none() || self.before.is_past(state)).then_some(());
+                if tab.until(budget, ended).await.is_none() || budget.is_over() {
+                    calm.unfinished = awaited(&tab.state()).map(|url| still_loading(&url));
+                    return Ok(());
+                }
+                continue;
+            }
+            let timer = rest.next_ms.map(|ms| Duration::from_millis(ms.into()));
+            if timer.is_some_and(|timer| timer >= LONG_WAIT && timer < left) {
+                calm.interim = self.changes().await?.or(calm.interim.take());
+            }
+            match timer {
+                Some(timer) if timer < left && (timer <= NEAR_TIMER || calm.interim.is_none()) => {
+                    patience = (timer + LONG_WAIT).min(left);
+                }
+                _ if !budget.is_over()
+                    && self.ask("finishAnimations", json!([LONGEST_ANIMATION_MS])).await? == Some(true) => {}
+                _ => return Ok(()),
+            }
+        }
+    }
+
+    async fn changes(&self) -> Result<Option<String>> {
+        let Some(scene) = &self.scene else { return Ok(None) };
+        let call = self.actor.call.stage(LOOK);
+        Ok(self.unless_past(scene.changes(&self.actor.tab, &call)).await?.flatten())
+    }
+
+    pub(super) async fn report(mut self, text: String, Settled { budget, calm, changes }: Settled) -> Acted {
+        let mut acted = Acted { text, page: None };
+        if self.actor.tab.state().openings != self.before.openings {
+            self.actor.context.await_popup(&budget).await;
+        }
+        if self.actor.tab.state().dialog.is_some() {
+            self.actor.tab.keep_interrupted(self.scene.take());
+        }
+        if report_departure(self.actor, self.before, &mut acted).await {
+            return acted;
+        }
+        match changes {
+            Ok(changes) => acted.page = with_passing(changes, calm.interim),
+            Err(error) => acted.add(&format!("What came of it could not be seen. {error}")),
+        }
+        if let Some(unfinished) = calm.unfinished {
+            acted.add(&unfinished);
+        } else if acted.page.is_none() && self.scene.is_some() && !acted.text.contains("could not be seen") {
+            acted.add("Nothing changed on the page.");
+        }
+        acted
+    }
+}
+
+/// The outcome of the wait.
+pub(super) struct Settled {
+    budget: Call,
+    calm: Calm,
+    changes: Result<Option<String>>,
+}
+
+impl Drop for Watch<'_> {
+    fn drop(&mut self) {
+        self.document.post("dropGuard", json!([]));
+        self.actor.tab.update(|state| state.requests.end_action());
+    }
+}
+
+/// Chrome holds back questions to a page that is being left, so none waits past that moment.
+async fn unless_past<T>(
+    tab: &Tab,
+    before: Marks,
+    question: impl Future<Output = Result<T>>,
+) -> Result<Option<T>> {
+    tokio::select! {
+        biased;
+        () = tab.when(|state| before.is_past(state)) => Ok(None),
+        answer = question => match answer {
+            Err(Error::StaleElement(_)) => Ok(None),
+            Err(_) if before.is_past(&tab.state()) => Ok(None),
+            answer => answer.map(Some),
+        },
+    }
+}
+
+/// Waits for a navigation that the action began. True if there was one and the page stayed.
+pub(super) async fn await_navigation(tab: &Tab, budget: &Call, before: Marks) -> bool {
+    let began = tab.state().pending.is_some() || tab.state().failure.is_some();
+    let arrived = |state: &State| {
+        let stayed = state.pending.is_none() && state.documents == before.documents;
+        (stayed || state.has_reached(Stage::Loaded) || state.obstacle().is_some()).then_some(())
+    };
+    tab.until(budget, arrived).await;
+    if tab.state().documents != before.documents {
+        tab.await_content(budget).await;
+    }
+    began && !before.is_past(&tab.state())
+}
+
+/// Tells where the tab went, or what stopped it. False if the page acted on is still there to look at.
+pub(super) async fn report_departure(actor: &Actor<'_>, before: Marks, acted: &mut Acted) -> bool {
+    let tab = &actor.tab;
+    let (sentence, readable) = {
+        let state = tab.state();
+        let url = address(&state.url);
+        match (&state.pending, &state.failure) {
+            _ if !before.is_past(&state) => return false,
+            // A note tells of the dialog, the crash or the closing.
+            _ if state.obstacle().is_some() && state.documents == before.documents => return true,
+            (Some(pending), _) => (still_loading(&address(&pending.url)), false),
+            (_, Some(failure)) if state.unreachable => {
+                let status = failure.status.map(|status| format!("HTTP {status}"));
+                (
+                    format!(
+                        "That led to {url}, which did not load: {}.",
+                        status.as_ref().unwrap_or(&failure.reason)
+                    ),
+                    false,
+                )
+            }
+            _ => {
+                let status = state.status.filter(|status| *status >= 400).map(|it| format!(" (HTTP {it})"));
+                let loading = if state.stage == Stage::Loaded { "" } else { ", which is still loading" };
+                (
+                    format!("That led to {url}{}{loading}.", status.unwrap_or_default()),
+                    state.obstacle().is_none(),
+                )
+            }
+        }
+    };
+    acted.add(&sentence);
+    if readable && actor.observe {
+        acted.page = tab.glance(actor.call).await;
+    }
+    true
+}
+
+impl Tab {
+    /// The first screen of a page that was just reached. If it cannot be had, a note says why.
+    pub async fn glance(&self, call: &Call) -> Option<String> {
+        match see::first_screen(self, &call.stage(LOOK)).await {
+            Ok(screen) => return Some(screen),
+            Err(Error::DialogOpen(_) | Error::TabGone(_)) => self.update(|state| state.told = false),
+            Err(error) => self.note(format!("The page could not be read. {error}")),
+        }
+        None
+    }
+}
+
+fn still_loading(url: &str) -> String {
+    format!("After {} s {url} is still loading; use wait_for.", BUDGET.as_secs())
+}
+
+/// Adds what appeared and went again, such as a message that hides itself.
+fn with_passing(changes: Option<String>, interim: Option<String>) -> Option<String> {
+    let lasting = changes.unwrap_or_default();
+    let added = interim.iter().flat_map(|it| it.lines()).filter_map(|line| line.strip_prefix("+ "));
+    let passing =
+        added.filter(|line| !lasting.contains(line)).take(3).map(|line| format!("\n(for a moment) {line}"));
+    let all = format!("{lasting}{}", passing.collect::<String>());
+    Some(all.trim_start().to_owned()).filter(|all| !all.is_empty())
+}

@@ -1,0 +1,62 @@
+//! The handle on `js/main/watch_work.js`, which follows what an action sets off in one document.
+
+use std::time::Duration;
+
+use serde::Deserialize;
+use serde_json::json;
+
+use crate::document::{Evaluated, by_value, method_call};
+use crate::{Call, Document, Result};
+
+const WATCH_WORK: &str = include_str!("../../js/main/watch_work.js");
+
+/// If no word to stop reaches the page, the watch ends by itself this long after the deadline.
+const OVERSTAY: Duration = Duration::from_secs(30);
+
+pub(super) struct Work {
+    document: Document,
+    /// None on a page that has broken what the script needs: then only requests are followed.
+    handle: Option<String>,
+}
+
+/// What a page that has come to rest is still waiting for.
+#[derive(Default, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct Rest {
+    /// Until the next of the action's timers.
+    pub(super) next_ms: Option<u32>,
+    /// The addresses that the action's own handlers asked for.
+    pub(super) requested: Vec<String>,
+}
+
+impl Work {
+    /// `inputs` are the types of event that count as the action.
+    pub(super) async fn watch(document: &Document, call: &Call, inputs: &[&str]) -> Result<Self> {
+        let life = call.deadline().duration_since(tokio::time::Instant::now()) + OVERSTAY;
+        let params = json!({
+            "objectId": document.in_page_world(call).await?, "functionDeclaration": WATCH_WORK,
+            "arguments": by_value(json!([inputs, life.as_millis()])), "silent": true,
+        });
+        let started: Evaluated = document.send(call, "Runtime.callFunctionOn", params).await?;
+        Ok(Self { document: document.clone(), handle: started.returned().ok().map(|it| it.object_id) })
+    }
+
+    /// Waits up to `patience` for a timer that is due, then until the page has rested.
+    pub(super) async fn rest(&self, call: &Call, patience: Duration) -> Result<Rest> {
+        let Some(handle) = &self.handle else { return Ok(Rest::default()) };
+        let params = method_call(handle, "rest", by_value(json!([patience.as_millis()])), true);
+        let rested: Evaluated = self.document.send(call, "Runtime.callFunctionOn", params).await?;
+        Ok(rested.returned().ok().and_then(|it| serde_json::from_value(it.value).ok()).unwrap_or_default())
+    }
+}
+
+impl Drop for Work {
+    fn drop(&mut self) {
+        if let Some(handle) = &self.handle {
+            self.document
+                .session()
+                .post("Runtime.callFunctionOn", method_call(handle, "stop", Vec::new(), true));
+            self.document.release(handle);
+        }
+    }
+}

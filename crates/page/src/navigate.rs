@@ -1,0 +1,237 @@
+//! Takes a tab somewhere, whatever state its present page is in.
+
+use std::time::Duration;
+
+use berth_cdp::Ignored;
+use berth_policy::Address;
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use crate::tab::{Failure, Fate, Stage, State};
+use crate::text::address;
+use crate::{Call, Error, Result, Tab};
+
+/// A page that is silent for this long has its script stopped before the tab leaves it.
+const HUNG_AFTER: Duration = Duration::from_millis(1500);
+/// Many pages fetch their content once loaded. A page that polls costs this much.
+const CONTENT_PATIENCE: Duration = Duration::from_millis(500);
+const ERROR_PAGE_PATIENCE: Duration = Duration::from_secs(2);
+
+pub enum Destination {
+    Address(Address),
+    Back,
+    Forward,
+    Reload,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Until {
+    Commit,
+    ContentLoaded,
+    Load,
+    NetworkIdle,
+}
+
+pub struct Arrival {
+    pub url: String,
+    pub status: Option<u32>,
+    pub title: String,
+    /// Whether there is a page of the site's to look at.
+    pub shown: bool,
+}
+
+/// Stops a navigation that was given up on, which would otherwise keep the old page from answering.
+struct Abandon<'a>(&'a Tab);
+
+impl Drop for Abandon<'_> {
+    fn drop(&mut self) {
+        let state = self.0.state();
+        if state.pending.is_some() && state.dialog.is_none() {
+            self.0.session().post("Page.stopLoading", json!({}));
+        }
+    }
+}
+
+impl Tab {
+    pub async fn navigate(&self, call: &Call, to: Destination, until: Until) -> Result<Arrival> {
+        let (method, params) = self.command_for(call, &to).await?;
+        self.free_page(call).await?;
+        let mut before = (0, 0);
+        self.update(|state| {
+            state.failure = None;
+            before = (state.documents, state.moves);
+        });
+
+        let abandon = Abandon(self);
+        let failure = self.depart(call, method, params, before).await?;
+        let asked =
+            if let Destination::Address(address) = &to { address.as_str().into() } else { self.url() };
+        self.update(|state| state.expect_origin_of(&asked));
+        match failure {
+            None => self.await_load(call, until).await?,
+            Some(failure) => {
+                self.until(&call.stage(ERROR_PAGE_PATIENCE), |it| it.pending.is_none().then_some(())).await;
+                return match failure.status {
+                    Some(status) if status != 200 => Ok(Arrival {
+                        url: failure.url,
+                        status: Some(status),
+                        title: String::new(),
+                        shown: false,
+                    }),
+                    _ => Err(failure.into()),
+                };
+            }
+        }
+        drop(abandon);
+        // Without the title the arrival is still true.
+        let _ = self.history(call).await;
+        let state = self.state();
+        Ok(Arrival { url: state.url.clone(), status: state.status, title: state.title.clone(), shown: true })
+    }
+
+    async fn command_for(&self, call: &Call, to: &Destination) -> Result<(&'static str, Value)> {
+        let (step, word) = match to {
+            Destination::Address(address) => {
+                return Ok(("Page.navigate", json!({ "url": address.as_str() })));
+            }
+            Destination::Reload => return Ok(("Page.reload", json!({}))),
+            Destination::Back => (-1, "earlier"),
+            Destination::Forward => (1, "later"),
+        };
+        let history = self.history(call).await?;
+        let entry =
+            history.current_index.checked_add_signed(step).and_then(|index| history.entries.get(index));
+        let entry = entry.ok_or_else(|| {
+            Error::NotFound(format!("This tab's history has no {word} page. Navigate to a url instead."))
+        })?;
+        Ok(("Page.navigateToHistoryEntry", json!({ "entryId": entry.id })))
+    }
+
+    /// Clears whatever would keep the present page from letting go.
+    async fn free_page(&self, call: &Call) -> Result<()> {
+        let session = self.session();
+        if self.state().pending.is_some() {
+            session.post("Page.stopLoading", json!({}));
+        }
+        // A page can open dialogs in a loop, or go back into one as soon as it is stopped.
+        for last_resort in [false, false, true] {
+            let dialog = self.state().dialog.clone();
+            if let Some(dialog) = dialog {
+                self.note(format!("To navigate, Berth dismissed {dialog}."));
+                let _ = self.answer_dialog(call, false, None).await;
+            }
+            let probe = json!({ "expression": "0" });
+            match self.send::<Ignored>(&call.stage(HUNG_AFTER), "Runtime.evaluate", probe).await {
+                Err(Error::Timeout(_) | Error::DialogOpen(_)) if last_resort => {
+                    session.post("Page.crash", json!({}));
+                    self.until(&call.attempt(), |state| (state.fate != Fate::Alive).then_some(())).await;
+                }
+                Err(Error::Timeout(_) | Error::DialogOpen(_)) => {
+                    self.note(
+                        "The page that the tab was on did not answer, and its script was stopped.".into(),
+                    );
+                    session.post("Runtime.terminateExecution", json!({}));
+                }
+                Err(error @ Error::BrowserUnavailable(_)) if session.is_closed() => return Err(error),
+                _ => break,
+            }
+        }
+        Ok(())
+    }
+
+    /// Sends the command, and waits until the tab has a new document or has failed to get one.
+    async fn depart(
+        &self,
+        call: &Call,
+        method: &'static str,
+        params: Value,
+        before: (u64, u64),
+    ) -> Result<Option<Failure>> {
+        #[derive(Deserialize)]
+        #[serde(rename_all = "camelCase")]
+        struct Started {
+            error_text: Option<String>,
+        }
+
+        let url = params["url"].as_str().map_or_else(|| self.url(), str::to_owned);
+        let started = self.session().send::<Started>(method, params);
+        let refused = async {
+            match started.await {
+                Ok(Started { error_text: None }) => std::future::pending().await,
+                Ok(Started { error_text: Some(reason) }) => {
+                    let known = self.state().failure.clone();
+                    Ok(Some(known.unwrap_or(Failure { url: url.clone(), reason, status: None })))
+                }
+                Err(berth_cdp::Error::Refused { message, .. }) => {
+                    Err(Error::NavigationFailed { url: address(&url), reason: message })
+                }
+                Err(error) => Err(error.into()),
+            }
+        };
+        let ended = self.until(call, |state| {
+            let moved = state.documents != before.0 || (state.moves != before.1 && state.pending.is_none());
+            match (&state.failure, state.obstacle()) {
+                (Some(failure), _) => Some(Ok(Some(failure.clone()))),
+                _ if moved && state.fate == Fate::Alive => Some(Ok(None)),
+                // A crashed tab stays so until the navigation has given it a new process.
+                (_, Some(obstacle)) if state.fate != Fate::Crashed => Some(Err(obstacle)),
+                _ => None,
+            }
+        });
+        tokio::select! {
+            biased;
+            result = refused => result,
+            result = ended => result.unwrap_or_else(|| Err(Error::Timeout(format!(
+                "{} did not answer in {} ms, so the tab stays where it was. Try again with a longer timeout.",
+                address(&url), call.allowed_ms()
+            )))),
+        }
+    }
+
+    /// Gives a page that has loaded a moment for the content that it is fetching.
+    pub(crate) async fn await_content(&self, call: &Call) {
+        let fed =
+            |state: &State| state.requests.awaited(0, |_| false).is_none() || state.obstacle().is_some();
+        self.until(&call.limited(CONTENT_PATIENCE), |state| fed(state).then_some(())).await;
+    }
+
+    async fn await_load(&self, call: &Call, until: Until) -> Result<()> {
+        let stage = match until {
+            Until::Commit => return Ok(()),
+            Until::ContentLoaded => Stage::ContentLoaded,
+            Until::Load | Until::NetworkIdle => Stage::Loaded,
+        };
+        // A dialog stops the loading until it is answered. The page is there, and a note tells of it.
+        let ended = |state: &State| state.has_reached(stage) || state.obstacle().is_some();
+        let mut done = self.until(call, |state| ended(state).then_some(())).await.is_some();
+        if done && until == Until::NetworkIdle {
+            done = self.network_idle(call).await;
+        } else if done && until == Until::Load {
+            self.await_content(call).await;
+        }
+        let state = self.state();
+        match (&state.failure, state.obstacle()) {
+            (_, Some(gone @ (Error::TabGone(_) | Error::BrowserUnavailable(_)))) => Err(gone),
+            // The page sent the tab on to somewhere that failed.
+            (Some(failure), _) if state.unreachable && failure.status.is_none() => {
+                Err(failure.clone().into())
+            }
+            _ if done => Ok(()),
+            _ => Err(Error::Timeout(format!(
+                "{} is shown, but had not finished loading after {} ms. Take a snapshot to see what it has, or wait_for the rest.",
+                address(&state.url),
+                call.allowed_ms()
+            ))),
+        }
+    }
+}
+
+impl From<Failure> for Error {
+    fn from(failure: Failure) -> Self {
+        let reason = match (failure.reason.as_str(), failure.status) {
+            ("net::ERR_ABORTED", Some(_)) => "it is a file, not a page".into(),
+            _ => failure.reason,
+        };
+        Self::NavigationFailed { url: address(&failure.url), reason }
+    }
+}
