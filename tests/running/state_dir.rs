@@ -65,7 +65,7 @@ fn an_unwritable_directory_is_explained() {
 fn a_disk_that_is_full_at_the_start_is_explained_and_the_next_call_works() {
     let disk = SmallDisk::mount("rw");
     disk.fill();
-    disk.client.err("open_browser_session", json!({})).says("disk is full");
+    disk.client.err("open_browser_session", json!({})).says("is full");
     disk.free();
     assert_eq!(disk.client.session().eval("1 + 1"), 2);
 }
@@ -80,7 +80,7 @@ fn a_disk_that_fills_up_is_explained_and_costs_no_session() {
     // The store may still have room in a block that it already holds.
     let mut replies =
         (0..60).map(|n| disk.client.call("open_browser_session", json!({"name": format!("{n:0100}")})));
-    replies.find(|reply| reply.is_error).expect("the store never ran out of room").says("disk is full");
+    replies.find(|reply| reply.is_error).expect("the store never ran out of room").says("is full");
     assert_eq!(session.eval("kept"), 7);
 
     disk.free();

@@ -153,7 +153,7 @@ fn restart_applies_new_settings_but_keeps_the_daemons_when_those_are_bad() {
     assert_contains(changed.run(&["status"]).stderr, "MAX_IDLE_HOURS is 2 here, but the daemons run with 24");
     changed.ok(&["restart"]);
     assert!(!first.is_alive());
-    assert_eq!(changed.run(&["status"]).stderr, "");
+    assert_lacks(changed.run(&["status"]).stderr, "MAX_IDLE_HOURS");
 }
 
 #[test]

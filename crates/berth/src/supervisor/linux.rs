@@ -2,7 +2,6 @@
 
 use std::fs;
 use std::os::unix::process::CommandExt;
-use std::path::Path;
 use std::process::Command;
 
 use nix::libc;
@@ -41,9 +40,13 @@ impl Process {
         }
     }
 
-    pub(crate) fn was_given(self, path: &Path) -> bool {
+    pub(crate) fn was_given(self, text: &str) -> bool {
         fs::read(format!("/proc/{}/cmdline", self.pid))
-            .is_ok_and(|line| String::from_utf8_lossy(&line).contains(&*path.to_string_lossy()))
+            .is_ok_and(|line| String::from_utf8_lossy(&line).contains(text))
+    }
+
+    pub(crate) fn is_crash_handler_for(self, profile: &str) -> bool {
+        self.was_given(&format!("--database={profile}/")) && self.was_given("crashpad")
     }
 }
 

@@ -28,12 +28,15 @@ pub(crate) async fn down(paths: &Paths, _: &Turn) -> anyhow::Result<bool> {
 /// Ends what a supervisor that was killed left behind. Returns whether there was anything.
 pub(super) async fn leftovers(paths: &Paths) -> anyhow::Result<bool> {
     let daemons: Vec<Process> = roster::read(paths).iter().filter_map(|entry| entry.process).collect();
-    // Each daemon leads a session, which its orphans stay in. The number alone may have been reused,
-    // so an orphan must also show that it is this state directory's Chrome.
+    let profile = paths.chrome_dir().display().to_string();
     let is_ours = |stat: &linux::Stat| {
-        daemons.contains(&stat.process)
-            || daemons.iter().any(|daemon| daemon.pid == stat.session)
-                && stat.process.was_given(&paths.chrome_dir())
+        // Each daemon leads a session, which its orphans stay in. The number alone may have been reused,
+        // so an orphan must also show that it is this state directory's Chrome.
+        let is_chrome =
+            || daemons.iter().any(|daemon| daemon.pid == stat.session) && stat.process.was_given(&profile);
+        // Chrome's crash handlers leave the session.
+        let is_crash_handler = || !daemons.is_empty() && stat.process.is_crash_handler_for(&profile);
+        daemons.contains(&stat.process) || is_chrome() || is_crash_handler()
     };
     let found = linux::trees(is_ours);
     ask(&daemons, GRACE).await;
