@@ -3,6 +3,7 @@
 //! One binary with a module per capability, so that it links once.
 #![allow(clippy::unwrap_used, clippy::panic, unreachable_pub, reason = "tests and their support")]
 
+mod network;
 mod running;
 #[allow(dead_code, unused_imports)]
 mod support;
