@@ -84,6 +84,7 @@ async fn connect(
     let survey = Survey::make(destination, rules, machine, &port.lookups).await?;
     let dial = Dial { destination, upstream: rules.upstream.as_ref(), lookups: &port.lookups, deadline };
     let (site, route) = dial.any(survey.routes(rules)?).await?;
+    port.reports.forget(destination);
     Ok(Tunnel { site, route, survey })
 }
 

@@ -48,6 +48,12 @@ impl Reports {
         kept.push_back(report);
     }
 
+    /// Once a destination is reached, an older report would be blamed for whatever fails next there.
+    pub(crate) fn forget(&self, destination: &Destination) {
+        let reached = Some(on_the_wire(destination));
+        self.kept.lock().retain(|report| report.destination != reached);
+    }
+
     pub(crate) fn take(&self) -> Vec<Report> {
         std::mem::take(&mut *self.kept.lock()).into()
     }
@@ -77,13 +83,14 @@ mod tests {
     #[test]
     fn only_the_newest_report_of_the_newest_destinations_is_kept() {
         let reports = Reports::new(1);
+        let at = |port| Destination { host: "a.example".parse().unwrap(), port };
         for port in (0..1000).chain([990, 990]) {
-            let destination = Destination { host: "a.example".parse().unwrap(), port };
-            reports.add(Some(&destination), &Failure::InvalidHost);
+            reports.add(Some(&at(port)), &Failure::InvalidHost);
         }
+        reports.forget(&at(999));
         let ports: Vec<u32> =
             reports.take().into_iter().map(|report| report.destination.unwrap().port).collect();
-        assert_eq!(ports, (936..990).chain(991..1000).chain([990]).collect::<Vec<_>>());
+        assert_eq!(ports, (936..990).chain(991..999).chain([990]).collect::<Vec<_>>());
         assert_eq!(reports.take(), []);
     }
 }

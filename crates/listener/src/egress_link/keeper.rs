@@ -43,14 +43,10 @@ impl Keeper {
             self.status.send_modify(|status| status.rules = None);
             let rules = self.wanted.borrow_and_update().clone();
             let daemon = self.link.daemon.borrow_and_update().clone();
-            let served = match daemon {
-                Some(daemon) => self.serve_by(daemon, &rules).await,
-                None => Ok(false),
+            let is_served = match daemon {
+                Some(daemon) => self.serve_by(daemon, &rules).await.inspect_err(warn).is_ok(),
+                None => false,
             };
-            let is_served = served.unwrap_or_else(|cause| {
-                tracing::warn!("berth-egress did not take a session's port: {cause}");
-                false
-            });
             if !is_served {
                 self.withdraw().await;
             }
@@ -68,14 +64,14 @@ impl Keeper {
         }
     }
 
-    async fn serve_by(&self, daemon: Arc<Daemon>, rules: &Rules) -> Result<bool, LinkError> {
+    async fn serve_by(&self, daemon: Arc<Daemon>, rules: &Rules) -> Result<(), LinkError> {
         let served = self.status.borrow().served.clone();
         let handle = match served {
             Some((holder, handle)) if Arc::ptr_eq(&holder, &daemon) => handle,
             _ => daemon.hand_over(self.socket.as_fd()).await?,
         };
         self.status.send_modify(|status| status.served = Some((daemon.clone(), handle)));
-        daemon.set_rules(handle, rules).await.map(|()| true)
+        daemon.set_rules(handle, rules).await
     }
 
     async fn withdraw(&self) {
@@ -85,6 +81,10 @@ impl Keeper {
             daemon.close(handle).await;
         }
     }
+}
+
+fn warn(cause: &LinkError) {
+    tracing::warn!("berth-egress did not take a session's port: {cause}");
 }
 
 /// Waits for connections and closes them, so that Chrome fails rather than hangs in the backlog.
