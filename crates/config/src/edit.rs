@@ -80,6 +80,8 @@ fn append(list: &mut Array, entry: &str) {
 
 /// A reader sees the old file or the new one, never a part.
 fn replace(path: &Path, directory: &Path, bytes: &[u8]) -> io::Result<()> {
+    // Asked first, as the draft's own error would name a file that the operator has never seen.
+    nix::unistd::access(directory, nix::unistd::AccessFlags::W_OK)?;
     let mut draft = tempfile::NamedTempFile::new_in(directory)?;
     if let Ok(old) = fs::metadata(path) {
         nix::unistd::access(path, nix::unistd::AccessFlags::W_OK)?;

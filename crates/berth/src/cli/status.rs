@@ -48,7 +48,9 @@ pub(super) async fn show(paths: &Paths, format: Format) -> anyhow::Result<()> {
     } else if rows.iter().any(|row| row.running) {
         output::table(["PROCESS", "STATE", "PID", "RESTARTS", "DETAIL"], rows.into_iter().map(Row::cells))?;
         say(&format!("\nState     {}", paths.state_dir().display()))?;
-        if let Some(file) = running_settings(paths).await.and_then(|mut all| all.remove("BERTH_CONFIG")) {
+        if reply.is_ok()
+            && let Some(file) = running_settings(paths).await.and_then(|mut all| all.remove("BERTH_CONFIG"))
+        {
             say(&format!("Settings  {file}"))?;
         }
     }
@@ -66,10 +68,7 @@ pub(super) async fn show(paths: &Paths, format: Format) -> anyhow::Result<()> {
         ));
     }
     warn_of_other_settings(paths).await;
-    ensure!(
-        reply.egress_connected,
-        "The egress daemon is not answering, so pages have no network. Run `berth restart`."
-    );
+    ensure!(reply.egress_connected, "Agents cannot browse until the egress daemon is back.");
     Ok(())
 }
 

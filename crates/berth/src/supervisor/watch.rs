@@ -122,8 +122,12 @@ impl Supervisor<'_> {
     }
 
     async fn shut_down(&mut self) -> anyhow::Result<()> {
-        stop::ask(&self.posts.iter().filter_map(|post| post.entry.process).collect::<Vec<_>>(), stop::GRACE)
-            .await;
+        // The listener goes first: it has work to save, and would report the others as lost.
+        for (is_listener, grace) in [(true, stop::GRACE), (false, stop::GRACE / 5)] {
+            let posts =
+                self.posts.iter().filter(|post| (post.entry.daemon == Daemon::Listener) == is_listener);
+            stop::ask(&posts.filter_map(|post| post.entry.process).collect::<Vec<_>>(), grace).await;
+        }
         stop::kill(|| linux::trees(|stat| stat.parent == std::process::id())).await?;
         while ended_child().is_some() {}
         for post in &mut self.posts {
