@@ -5,5 +5,6 @@
 
 mod network;
 mod running;
+mod sessions;
 #[allow(dead_code, unused_imports)]
 mod support;

@@ -12,7 +12,7 @@ const DAEMONS: [&str; 4] = ["berth-egress", "berth-listener", "berth-reaper", "b
 
 /// One row of `berth status --json`, whatever its exit code.
 #[track_caller]
-fn status_of(berth: &Berth, name: &str) -> Value {
+pub fn status_of(berth: &Berth, name: &str) -> Value {
     let rows: Vec<Value> = serde_json::from_str(&berth.run(&["status", "--json"]).stdout).unwrap();
     rows.into_iter().find(|row| row["name"] == name).unwrap()
 }
