@@ -8,6 +8,10 @@ use nix::sys::signal::Signal;
 
 use super::*;
 
+fn wait_for_egress(berth: &Berth) {
+    wait_until("egress is back", || status_of(berth, "listener")["egressConnected"] == true);
+}
+
 #[test]
 fn pages_have_no_network_until_a_dead_daemon_is_back() {
     let scene = Scene::on(welcoming_site());
@@ -27,12 +31,34 @@ fn pages_have_no_network_until_a_dead_daemon_is_back() {
     // The daemon must come back even while the settings file is broken.
     scene.berth.write_config("[egress");
     supervisor.signal(Signal::SIGCONT);
-    wait_until("egress is back", || status_of(&scene.berth, "listener")["egressConnected"] == true);
+    wait_for_egress(&scene.berth);
     for session in [&scene.session, &opened_meanwhile] {
         is_welcomed(session, scene.site.url("/"));
     }
     assert_eq!(proxy_port(&scene.berth, &scene), port);
     fails(&scene, welcoming_site().url("/"), "forbidden");
+
+    // A restart between two calls is a note.
+    is_welcomed(&scene, scene.site.url("/"));
+    process_of(&scene.berth, "egress").kill();
+    wait_until("egress is back again", || {
+        scene.berth.log().matches("connected to berth-egress").count() == 3
+    });
+    wait_for_egress(&scene.berth);
+    scene.ok("evaluate", json!({"expression": "1"})).says("The network is back");
+}
+
+#[test]
+fn a_load_that_the_daemons_death_cuts_short_says_why() {
+    let scene = Scene::on(welcoming_site());
+    let _held = scene.site.hold("/slow");
+    let loading = scene.start("navigate", json!({"url": scene.site.url("/slow")}));
+    scene.site.wait_for("/slow");
+    let (supervisor, egress) = (process_of(&scene.berth, "supervisor"), process_of(&scene.berth, "egress"));
+    supervisor.signal(Signal::SIGSTOP);
+    egress.kill();
+    loading.wait().has_code("navigation_failed").says("berth-egress");
+    supervisor.signal(Signal::SIGCONT);
 }
 
 #[test]
@@ -44,7 +70,7 @@ fn a_daemon_that_hangs_counts_as_dead() {
     fails(&scene, scene.site.cross_site_url("/"), "navigation_failed").says("berth-egress");
 
     egress.signal(Signal::SIGCONT);
-    wait_until("egress is back", || status_of(&scene.berth, "listener")["egressConnected"] == true);
+    wait_for_egress(&scene.berth);
     is_welcomed(&scene, scene.site.cross_site_url("/"));
 }
 

@@ -80,6 +80,10 @@ impl Daemon {
         cause
     }
 
+    pub(super) fn is_lost(&self) -> bool {
+        self.given_up.is_cancelled()
+    }
+
     async fn hung_up(&self) {
         while self.ports.readable().await.is_ok() {
             // Between handovers the daemon sends nothing, so anything to read is the end.

@@ -34,7 +34,8 @@ pub(super) struct Keeper {
     /// The port closes when the sender is dropped.
     pub(super) wanted: watch::Receiver<Rules>,
     pub(super) status: watch::Sender<Status>,
-    pub(super) turned_away: Arc<AtomicBool>,
+    /// Set when connections were cut or turned away for want of a daemon.
+    pub(super) interrupted: Arc<AtomicBool>,
 }
 
 impl Keeper {
@@ -43,6 +44,9 @@ impl Keeper {
             self.status.send_modify(|status| status.rules = None);
             let rules = self.wanted.borrow_and_update().clone();
             let daemon = self.link.daemon.borrow_and_update().clone();
+            if self.status.borrow().served.as_ref().is_some_and(|(holder, _)| holder.is_lost()) {
+                self.interrupted.store(true, Ordering::SeqCst);
+            }
             let is_served = match daemon {
                 Some(daemon) => self.serve_by(daemon, &rules).await.inspect_err(warn).is_ok(),
                 None => false,
@@ -56,7 +60,7 @@ impl Keeper {
                 biased;
                 changed = self.wanted.changed() => changed,
                 changed = self.link.daemon.changed() => changed,
-                () = turn_away(&self.socket, self.link.due, &self.turned_away), if !is_served => Ok(()),
+                () = turn_away(&self.socket, self.link.due, &self.interrupted), if !is_served => Ok(()),
             };
             if changed.is_err() {
                 return self.withdraw().await;
@@ -88,13 +92,13 @@ fn warn(cause: &LinkError) {
 }
 
 /// Waits for connections and closes them, so that Chrome fails rather than hangs in the backlog.
-async fn turn_away(socket: &TcpListener, daemon_due: Instant, turned_away: &AtomicBool) {
+async fn turn_away(socket: &TcpListener, daemon_due: Instant, interrupted: &AtomicBool) {
     if knock(socket).await.is_err() {
         return sleep(GRACE).await;
     }
     sleep_until(daemon_due.max(Instant::now() + GRACE)).await;
     for mut connection in socket.incoming().take(BACKLOG as usize).map_while(Result::ok) {
-        turned_away.store(true, Ordering::SeqCst);
+        interrupted.store(true, Ordering::SeqCst);
         // With its greeting read, Chrome sees a proxy that said no, and not a reset to try again.
         let _ = connection.set_nonblocking(true).and_then(|()| connection.read(&mut [0; 64]));
     }

@@ -11,18 +11,21 @@ use tokio::net::TcpSocket;
 use tokio::sync::watch;
 use url::Url;
 
+use super::daemon::LinkError;
 use super::keeper::{BACKLOG, Keeper, Status};
 use super::{EgressLink, Rules};
 
 const NO_DAEMON: &str = "Pages have no network, because berth-egress is not running or does not answer. \
     Try again in a few seconds; if it lasts, ask the user to run `berth status` and then `berth restart`.";
+const DAEMON_BACK: &str = "Pages lost their connections while berth-egress restarted. The network is back: \
+    reload what failed.";
 
 /// Closed, with every connection through it, when dropped.
 pub struct ProxyPort {
     address: SocketAddr,
     wanted: watch::Sender<Rules>,
     status: watch::Receiver<Status>,
-    turned_away: Arc<AtomicBool>,
+    interrupted: Arc<AtomicBool>,
 }
 
 /// Why a connection was not made. Chrome itself learns only that its proxy said no.
@@ -47,10 +50,10 @@ impl ProxyPort {
             address: socket.local_addr()?,
             wanted: watch::Sender::new(rules),
             status,
-            turned_away: Arc::default(),
+            interrupted: Arc::default(),
         };
-        let (wanted, turned_away) = (port.wanted.subscribe(), port.turned_away.clone());
-        tokio::spawn(Keeper { socket, link, wanted, status: report_status, turned_away }.run());
+        let (wanted, interrupted) = (port.wanted.subscribe(), port.interrupted.clone());
+        tokio::spawn(Keeper { socket, link, wanted, status: report_status, interrupted }.run());
         port.in_force().await;
         Ok(port)
     }
@@ -79,16 +82,23 @@ impl ProxyPort {
     pub async fn take_reports(&self) -> Vec<Report> {
         let served = self.status.borrow().served.clone();
         let reply = match served {
-            Some((daemon, handle)) => daemon.take_reports(handle).await.unwrap_or_default(),
-            None => v1::TakeReportsReply::default(),
+            Some((daemon, handle)) => daemon.take_reports(handle).await,
+            None => Err(LinkError::Ended),
         };
-        let outage = self.turned_away.swap(false, Ordering::SeqCst).then(|| Report {
+        let was_interrupted = self.interrupted.swap(false, Ordering::SeqCst);
+        let (outage, reports) = match reply {
+            Ok(reply) => (was_interrupted.then_some(DAEMON_BACK), reply.reports),
+            // Perhaps only slow: the heartbeat decides.
+            Err(LinkError::Silent(_)) if !was_interrupted => (None, Vec::new()),
+            Err(_) => (Some(NO_DAEMON), Vec::new()),
+        };
+        let outage = outage.map(|message| Report {
             host: String::new(),
             port: 0,
             refused: false,
-            message: NO_DAEMON.into(),
+            message: message.into(),
         });
-        outage.into_iter().chain(reply.reports.into_iter().map(Report::from)).collect()
+        outage.into_iter().chain(reports.into_iter().map(Report::from)).collect()
     }
 }
 
