@@ -3,6 +3,8 @@
 //! One binary with a module per capability, so that it links once.
 #![allow(clippy::unwrap_used, clippy::panic, unreachable_pub, reason = "tests and their support")]
 
+mod acting;
+mod navigating;
 mod network;
 mod running;
 mod sessions;

@@ -60,6 +60,8 @@ struct Tabs {
     /// In opening order.
     open: Vec<Slot>,
     active: usize,
+    /// Whether another tab may have come to stand in front of the active one.
+    reordered: bool,
     notes: Vec<String>,
 }
 
@@ -114,9 +116,14 @@ impl Context {
     }
 
     pub fn active_tab(&self) -> Result<Tab> {
-        let tabs = self.0.tabs.lock();
+        let mut tabs = self.0.tabs.lock();
         let tab = tabs.open.get(tabs.active).map(|slot| slot.tab.clone());
-        tab.ok_or_else(|| Error::TabGone("The session has no tab. Use navigate or new_page.".into()))
+        let tab =
+            tab.ok_or_else(|| Error::TabGone("The session has no tab. Use navigate or new_page.".into()))?;
+        if std::mem::take(&mut tabs.reordered) {
+            tab.bring_to_front();
+        }
+        Ok(tab)
     }
 
     pub fn tab(&self, index: usize) -> Result<Tab> {
@@ -171,7 +178,7 @@ impl Context {
         let tab = self.tab(index)?;
         let mut tabs = self.0.tabs.lock();
         tabs.active = tabs.open.iter().position(|slot| slot.tab == tab).ok_or(berth_cdp::Error::Detached)?;
-        tab.bring_to_front();
+        tabs.reordered = true;
         Ok(tab)
     }
 
@@ -248,6 +255,7 @@ impl Context {
         }
         let tab = Tab::attach(session, info, self.0.setup.clone());
         tabs.open.push(Slot { tab, opener: info.opener_id.clone(), known: false });
+        tabs.reordered = tabs.open.len() > 1;
         self.0.adopted.notify_waiters();
     }
 
@@ -280,6 +288,7 @@ impl Tabs {
         let index = self.open.iter().position(|slot| slot.tab.session().id() == session_id)?;
         let slot = self.open.remove(index);
         slot.tab.mark_closed();
+        self.reordered = true;
         if index == self.active {
             let opener = self.open.iter().position(|it| Some(it.tab.target_id()) == slot.opener.as_deref());
             self.active = opener.unwrap_or(index.saturating_sub(1));

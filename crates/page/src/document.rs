@@ -107,7 +107,7 @@ impl Document {
         }
         static SERIALS: AtomicU64 = AtomicU64::new(0);
 
-        tab.ready(call).await?;
+        tab.ready()?;
         let world = session.send("Page.createIsolatedWorld", json!({ "frameId": frame, "worldName": WORLD }));
         let World { execution_context_id: world } =
             tab.wait(call, world).await?.map_err(|it| lost(tab, it))?;
@@ -182,7 +182,7 @@ impl Document {
         params: Value,
     ) -> Result<R> {
         let tab = self.tab()?;
-        tab.ready(call).await?;
+        tab.ready()?;
         if self.is_gone() {
             return Err(Error::stale());
         }

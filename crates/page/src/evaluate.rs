@@ -35,7 +35,7 @@ impl Tab {
     /// The script's result as JSON. One that is too long is cut, and comes as a string.
     pub async fn evaluate(&self, call: &Call, source: &str) -> Result<String> {
         call.require(Permission::Script)?;
-        self.ready(call).await?;
+        self.ready()?;
         // A script sent now would run in the next page, perhaps after this call has timed out.
         let settled = self.until(call, |state| state.pending.is_none().then_some(()));
         self.wait(call, settled).await?.ok_or_else(|| self.state().silence(call.allowed_ms()))?;

@@ -71,15 +71,7 @@ impl Tab {
             None => self.await_load(call, until).await?,
             Some(failure) => {
                 self.until(&call.stage(ERROR_PAGE_PATIENCE), |it| it.pending.is_none().then_some(())).await;
-                return match failure.status {
-                    Some(status) if status != 200 => Ok(Arrival {
-                        url: failure.url,
-                        status: Some(status),
-                        title: String::new(),
-                        shown: false,
-                    }),
-                    _ => Err(failure.into()),
-                };
+                return self.without_page(failure);
             }
         }
         drop(abandon);
@@ -87,6 +79,15 @@ impl Tab {
         let _ = self.history(call).await;
         let state = self.state();
         Ok(Arrival { url: state.url.clone(), status: state.status, title: state.title.clone(), shown: true })
+    }
+
+    /// A reply that Chrome has no page for is still the site's answer.
+    fn without_page(&self, failure: Failure) -> Result<Arrival> {
+        let Some(status) = failure.status.filter(|status| *status != 200) else { return Err(failure.into()) };
+        if !self.state().unreachable {
+            self.note(format!("{} sent no page, so the tab stays where it was.", address(&failure.url)));
+        }
+        Ok(Arrival { url: self.url(), status: Some(status), title: String::new(), shown: false })
     }
 
     async fn command_for(&self, call: &Call, to: &Destination) -> Result<(&'static str, Value)> {

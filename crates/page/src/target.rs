@@ -41,7 +41,7 @@ impl Target {
 
     /// Looks once, without waiting for the element to appear.
     pub async fn find(&self, tab: &Tab, call: &Call) -> Result<Element> {
-        tab.ready(call).await?;
+        tab.ready()?;
         match self {
             Self::Ref(name) => by_ref(tab, name),
             Self::Selector(selector) => {

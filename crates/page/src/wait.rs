@@ -71,7 +71,7 @@ impl Tab {
 
     /// How the page falls short of `condition`, if it does.
     async fn unmet(&self, call: &Call, condition: &Condition) -> Result<Option<String>> {
-        self.ready(call).await?;
+        self.ready()?;
         if let Some(pending) = &self.state().pending {
             return Ok(Some(format!("the tab is still waiting for {}", address(&pending.url))));
         }

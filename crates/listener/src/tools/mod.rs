@@ -11,7 +11,7 @@ use std::time::Duration;
 use berth_page::{Call, Context, Target};
 use berth_policy::{Address, Permit};
 use berth_proto::v1::operation::Kind;
-use berth_proto::v1::{self, Outcome};
+use berth_proto::v1::{self, ErrorCode, Outcome};
 
 pub(crate) use self::navigation::visit;
 pub(crate) use crate::failure::Failure;
@@ -38,6 +38,15 @@ impl ToolCall {
 }
 
 pub(crate) async fn run(cx: &ToolCall, operation: Kind) -> Result<Outcome, Failure> {
+    dispatch(cx, operation).await.inspect_err(|failure| {
+        if let (ErrorCode::DialogOpen | ErrorCode::TabGone, Ok(tab)) = (failure.code, cx.context.active_tab())
+        {
+            tab.obstacle_was_told();
+        }
+    })
+}
+
+async fn dispatch(cx: &ToolCall, operation: Kind) -> Result<Outcome, Failure> {
     match operation {
         Kind::TakeSnapshot(args) => seeing::take_snapshot(cx, args).await,
         Kind::TakeScreenshot(args) => seeing::take_screenshot(cx, args).await,

@@ -54,10 +54,12 @@ async function runScript(source, most) {
   try {
     let result = await compile()();
     if (typeof result === 'function' && !/\[native code]\s*}$/.test(String(result))) result = await result();
+    // `open()` gives a window, which may be another origin's and refuse to be looked at.
+    if (result?.window === result && result) result = '[object Window]';
     const json = JSON.stringify(result, plain) ?? 'null';
     return { json: json.slice(0, most), length: json.length };
   } catch (error) {
-    const readable = error instanceof Error || typeof error !== 'object';
+    const readable = typeof error !== 'object' || /Error|Exception/.test(Object.prototype.toString.call(error));
     return { thrown: (readable ? String(error) : JSON.stringify(error, plain)).slice(0, most) };
   }
 }

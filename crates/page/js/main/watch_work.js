@@ -23,7 +23,7 @@ function watchWork(inputs, lifeMs) {
   const due = new Map();
   /** @type {Map<string, number>} */
   const rounds = new Map();
-  /** @type {Set<string>} */
+  /** The action's requests that have not ended. @type {Set<{url: string}>} */
   const requested = new Set();
   /** @type {WeakSet<object>} */
   const replies = new WeakSet();
@@ -31,18 +31,38 @@ function watchWork(inputs, lifeMs) {
   const undo = [];
   /** @type {(() => void)[]} */
   const sleepers = [];
+  /** @type {Event[]} */
+  let dispatched = [];
   let hops = 0;
+  let continuing = false;
   let watching = true;
 
-  const wake = () => sleepers.splice(0).forEach((resolve) => resolve());
+  const wake = () => {
+    continuing = false;
+    sleepers.splice(0).forEach((resolve) => resolve());
+  };
   channel.port1.onmessage = () => (--hops > 0 ? channel.port2.postMessage(0) : wake());
 
-  /** What the page does from now until it next rests is the action's doing. */
-  const blame = () => {
-    if (!watching) return;
+  const hop = () => {
     if (hops === 0) channel.port2.postMessage(0);
     hops = HOPS;
   };
+
+  /** A callback of the action's is running: what follows until the page rests is the action's too. */
+  const blame = () => {
+    continuing = true;
+    hop();
+  };
+
+  /** @param {Event} event */
+  const onInput = (event) => {
+    dispatched = [...dispatched.filter((it) => it.eventPhase !== Event.NONE), event];
+    hop();
+  };
+
+  /** A poll's timer that fires just after the input is in neither an event nor a message. */
+  const isCaused = () =>
+    hops > 0 && (continuing || window.event !== undefined || dispatched.some((it) => it.eventPhase !== Event.NONE));
 
   /**
    * @param {any} owner
@@ -50,7 +70,7 @@ function watchWork(inputs, lifeMs) {
    * @param {(call: (...args: any[]) => any, args: any[], self: any) => unknown} handle
    * @param {() => boolean} [when]
    */
-  const wrap = (owner, name, handle, when = () => hops > 0) => {
+  const wrap = (owner, name, handle, when = isCaused) => {
     const original = owner[name];
     if (typeof original !== 'function') return;
     const proxy = new Proxy(original, {
@@ -89,10 +109,15 @@ function watchWork(inputs, lifeMs) {
     wrap(window, unschedule, forget, () => true);
   };
 
-  /** @param {unknown} address */
+  /**
+   * @param {unknown} address
+   * @returns {() => void} to call when the request has ended
+   */
   const noteRequest = (address) => {
     const url = URL.parse(address instanceof Request ? address.url : String(address), document.baseURI);
-    if (url && requested.size < 100) requested.add(url.origin + url.pathname);
+    const request = { url: url ? url.origin + url.pathname : '' };
+    if (requested.size < 100) requested.add(request);
+    return () => void requested.delete(request);
   };
 
   /** @param {Promise<any>} promise */
@@ -104,12 +129,12 @@ function watchWork(inputs, lifeMs) {
 
   follow('setTimeout', 'clearTimeout', (delay) => Number(delay) || 0);
   follow('requestAnimationFrame', 'cancelAnimationFrame', () => FRAME_MS);
-  wrap(window, 'fetch', (call, args) => (noteRequest(args[0]), blameLater(call(...args))));
+  wrap(window, 'fetch', (call, args) => blameLater(call(...args).finally(noteRequest(args[0]))));
   for (const body of ['json', 'text']) {
     wrap(Response.prototype, body, (call, _, self) => (replies.has(self) ? blameLater(call()) : call()));
   }
   wrap(XMLHttpRequest.prototype, 'open', (call, args, self) => {
-    noteRequest(args[1]);
+    self.addEventListener('loadend', noteRequest(args[1]));
     self.addEventListener('readystatechange', blame, true);
     return call(...args);
   });
@@ -118,8 +143,8 @@ function watchWork(inputs, lifeMs) {
     wrap(History.prototype, move, (call, args) => (window.setTimeout(() => {}, HISTORY_MS), call(...args)));
   }
   for (const type of inputs) {
-    addEventListener(type, blame, { capture: true, passive: true });
-    undo.push(() => removeEventListener(type, blame, true));
+    addEventListener(type, onInput, { capture: true, passive: true });
+    undo.push(() => removeEventListener(type, onInput, true));
   }
 
   const stop = () => {
@@ -144,10 +169,10 @@ function watchWork(inputs, lifeMs) {
         sleepers.push(() => resolve(0));
         if (!watching) wake();
         else if (patienceMs > 0 && due.size > 0) later(resolve, patienceMs);
-        else blame();
+        else hop();
       });
       const next = due.size > 0 && watching ? Math.min(...due.values()) - performance.now() : null;
-      return { nextMs: next === null ? null : Math.max(0, Math.ceil(next)), requested: [...requested] };
+      return { nextMs: next === null ? null : Math.max(0, Math.ceil(next)), requested: [...requested].map((it) => it.url) };
     },
   };
 }

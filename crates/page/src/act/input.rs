@@ -69,19 +69,29 @@ impl Input {
 
     /// Returns once the page has handled the events, or has answered them with a dialog or by closing.
     pub(super) async fn send(&self, tab: &Tab, call: &Call) -> Result<()> {
-        tab.ready(call).await?;
+        tab.ready()?;
         let sent: Vec<_> =
             self.0.iter().map(|(method, it)| tab.session().send::<Ignored>(method, it.clone())).collect();
         let handled = tab.wait(&call.attempt(), try_join_all(sent)).await;
         match handled.and_then(|handled| handled.map_err(|error| lost(tab, error))) {
             Ok(_) | Err(Error::DialogOpen(_) | Error::StaleElement(_)) => Ok(()),
             Err(Error::TabGone(_)) if tab.is_closed() => Ok(()),
-            Err(Error::Timeout(_)) => Err(Error::Timeout(
-                "The input was sent, but the page has not finished handling it; its script may be in an endless loop. Do not send it again: take a snapshot, navigate away or close the tab.".into(),
-            )),
-            Err(error) => Err(Error::ResultUncertain(format!("The input was sent, and may have had its effect. {error}"))),
+            Err(error @ Error::Timeout(_)) => Err(unanswered(error)),
+            Err(error) => Err(Error::ResultUncertain(format!(
+                "The input was sent, and may have had its effect. {error}"
+            ))),
         }
     }
+}
+
+/// Rewords a timeout that came after input was sent, so that nobody sends it again.
+pub(super) fn unanswered(error: Error) -> Error {
+    let Error::Timeout(_) = error else { return error };
+    Error::Timeout(
+        "The input was sent, but the page has stopped answering; its script may be in an endless loop. \
+         Do not send it again: take a snapshot, navigate away or close the tab."
+            .into(),
+    )
 }
 
 fn keyed(events: Vec<Value>) -> impl Iterator<Item = (&'static str, Value)> {

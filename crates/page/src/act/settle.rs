@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use tokio::time::Instant;
 
 use super::work::Work;
-use super::{Acted, Actor};
+use super::{Acted, Actor, input};
 use crate::see::{self, Scene};
 use crate::tab::{Stage, State};
 use crate::text::address;
@@ -135,7 +135,7 @@ impl<'a> Watch<'a> {
     /// Asks the document that was acted on. None if the action has taken that away.
     pub(super) async fn ask<R: DeserializeOwned>(&self, function: &str, args: Value) -> Result<Option<R>> {
         let call = self.actor.call.attempt();
-        self.unless_past(self.document.call(&call, function, args)).await
+        self.unless_past(self.document.call(&call, function, args)).await.map_err(input::unanswered)
     }
 
     async fn unless_past<T>(&self, question: impl Future<Output = Result<T>>) -> Result<Option<T>> {
@@ -188,17 +188,19 @@ impl<'a> Watch<'a> {
             }
             let certain =
                 |url: &str| rest.requested.iter().any(|it| it.starts_with(url.trim_end_matches('…')));
-            let awaited = |state: &State| state.requests.awaited(self.before.requests, certain).map(address);
-            let left = budget.deadline().duration_since(Instant::now());
-            if awaited(&tab.state()).is_some() {
-                let ended =
-                    |state: &State| (awaited(state).is_none() || self.before.is_past(state)).then_some(());
-                if tab.until(budget, ended).await.is_none() || budget.is_over() {
-                    calm.unfinished = awaited(&tab.state()).map(|url| still_loading(&url));
+            let awaited = (tab.state().requests.awaited(self.before.requests, certain))
+                .map(|(n, url)| (n, address(url)));
+            if let Some((serial, url)) = awaited {
+                let ended = |state: &State| {
+                    (state.requests.has_ended(serial) || self.before.is_past(state)).then_some(())
+                };
+                if budget.is_over() || tab.until(budget, ended).await.is_none() {
+                    calm.unfinished = Some(still_loading(&url));
                     return Ok(());
                 }
                 continue;
             }
+            let left = budget.deadline().duration_since(Instant::now());
             let timer = rest.next_ms.map(|ms| Duration::from_millis(ms.into()));
             if timer.is_some_and(|timer| timer >= LONG_WAIT && timer < left) {
                 calm.interim = self.changes().await?.or(calm.interim.take());
@@ -332,7 +334,7 @@ impl Tab {
     pub async fn glance(&self, call: &Call) -> Option<String> {
         match see::first_screen(self, &call.stage(LOOK)).await {
             Ok(screen) => return Some(screen),
-            Err(Error::DialogOpen(_) | Error::TabGone(_)) => self.update(|state| state.told = false),
+            Err(Error::DialogOpen(_) | Error::TabGone(_)) => {}
             Err(error) => self.note(format!("The page could not be read. {error}")),
         }
         None

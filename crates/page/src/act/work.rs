@@ -25,7 +25,7 @@ pub(super) struct Work {
 pub(super) struct Rest {
     /// Until the next of the action's timers.
     pub(super) next_ms: Option<u32>,
-    /// The addresses that the action's own handlers asked for.
+    /// The addresses that the action's own handlers have asked for and not yet got.
     pub(super) requested: Vec<String>,
 }
 

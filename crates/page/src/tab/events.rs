@@ -22,7 +22,7 @@ struct About {
 }
 
 #[derive(Deserialize)]
-struct Navigated {
+pub(super) struct Navigated {
     frame: Frame,
     #[serde(rename = "type", default)]
     kind: String,
@@ -158,6 +158,12 @@ impl Tab {
 }
 
 impl State {
+    pub(super) fn catch_up(&mut self, Navigated { frame, .. }: Navigated) {
+        if self.documents == 0 && frame.url.starts_with("http") {
+            (self.url, self.documents) = (frame.url + &frame.url_fragment, 1);
+        }
+    }
+
     fn reach(&mut self, stage: Stage) {
         if stage > self.stage {
             self.stage = stage;

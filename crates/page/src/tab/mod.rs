@@ -65,6 +65,7 @@ impl Tab {
             interrupted: Mutex::default(),
         }));
         tab.hear(&tab.0.session, setup::Kind::Tab);
+        tokio::spawn(tab.clone().catch_up());
         tab
     }
 
@@ -136,15 +137,19 @@ impl Tab {
             biased;
             answer = answer => Ok(answer),
             obstacle = self.until(call, State::obstacle) => {
-                self.update(|state| state.told |= obstacle.is_some());
                 Err(obstacle.unwrap_or_else(|| self.state().silence(call.allowed_ms())))
             }
         }
     }
 
     /// Fails at once when the page cannot answer, so that nothing is sent to take effect later.
-    pub(crate) async fn ready(&self, call: &Call) -> Result<()> {
-        if self.state().obstacle().is_some() { self.wait(call, std::future::pending()).await } else { Ok(()) }
+    pub(crate) fn ready(&self) -> Result<()> {
+        self.state().obstacle().map_or(Ok(()), Err)
+    }
+
+    /// An error has told the agent of the dialog or the crash, so no note needs to.
+    pub fn obstacle_was_told(&self) {
+        self.update(|state| state.told = true);
     }
 
     /// Sends a command to the tab's own session.
@@ -154,7 +159,7 @@ impl Tab {
         method: &'static str,
         params: Value,
     ) -> Result<R> {
-        self.ready(call).await?;
+        self.ready()?;
         Ok(self.wait(call, self.0.session.send(method, params)).await??)
     }
 
@@ -168,8 +173,23 @@ impl Tab {
         Ok(history)
     }
 
+    /// A popup shares its opener's window, where only the tab in front is painted at full speed.
     pub(crate) fn bring_to_front(&self) {
         self.0.session.post("Page.bringToFront", json!({}));
+    }
+
+    /// A tab that the browser opened for a link may have its page before anyone can listen to it.
+    async fn catch_up(self) {
+        #[derive(Deserialize)]
+        #[serde(rename_all = "camelCase")]
+        struct Found {
+            frame_tree: events::Navigated,
+        }
+        let found =
+            crate::browser::patiently(self.0.session.send::<Found>("Page.getFrameTree", json!({}))).await;
+        if let Ok(Found { frame_tree }) = found {
+            self.update(|state| state.catch_up(frame_tree));
+        }
     }
 
     /// The main frame's present document.

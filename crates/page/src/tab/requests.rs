@@ -119,11 +119,15 @@ impl Requests {
         self.in_action = None;
     }
 
-    /// An unfinished request sent after `since` that the page may be waiting on. One that looks
+    /// The serial and address of the oldest unfinished request sent after `since` that the page may be waiting on. One that looks
     /// like polling counts only if `certain` says that the action sent it.
-    pub(crate) fn awaited(&self, since: u64, certain: impl Fn(&str) -> bool) -> Option<&str> {
+    pub(crate) fn awaited(&self, since: u64, certain: impl Fn(&str) -> bool) -> Option<(u64, &str)> {
         let caused = |it: &&Request| it.serial > since && it.renders && (!it.routine || certain(&it.url));
-        self.flying.values().filter(caused).min_by_key(|it| it.serial).map(|it| it.url.as_str())
+        self.flying.values().filter(caused).min_by_key(|it| it.serial).map(|it| (it.serial, it.url.as_str()))
+    }
+
+    pub(crate) fn has_ended(&self, serial: u64) -> bool {
+        self.flying.values().all(|request| request.serial != serial)
     }
 
     /// Since when nothing has been in flight, or else a request that still is.

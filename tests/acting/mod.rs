@@ -1,0 +1,27 @@
+//! Input reaches the element that was named or nothing at all, and the result says what followed.
+
+mod clicking;
+mod dialogs;
+mod keys;
+mod settling;
+mod typing;
+
+use crate::support::*;
+
+/// Makes a page log every trusted press and click as `type:id`, or its tag where there is no id.
+const RECORDER: &str = "<script>
+  window.got = [];
+  for (const type of ['mousedown', 'click']) addEventListener(type, (e) => {
+    const at = e.composedPath()[0];
+    if (e.isTrusted) got.push(`${type}:${at.id || at.localName}`);
+  }, true);
+</script>";
+
+fn at(selector: &str) -> Value {
+    json!({"selector": selector})
+}
+
+/// For an action that is expected to be refused.
+fn briefly_at(selector: &str) -> Value {
+    json!({"selector": selector, "timeout": 200})
+}

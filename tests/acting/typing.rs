@@ -1,0 +1,172 @@
+use super::at;
+use crate::support::*;
+
+fn into(selector: &str, text: &str) -> Value {
+    json!({"selector": selector, "text": text})
+}
+
+fn replacing(selector: &str, text: &str) -> Value {
+    json!({"selector": selector, "text": text, "clear": true})
+}
+
+#[test]
+fn text_of_any_script_reaches_the_server() {
+    let scene = Scene::new(
+        "<form action=/sent method=post><textarea name=t></textarea><input name=i value=Re:></form>",
+    );
+    let long = "Two\tlines\nof text. ".repeat(40);
+    let mixed = " Ünï 日本語 👩‍👩‍👧 e\u{301} مرحبا \"<&>\\";
+    scene.ok("type", into("textarea", &long)).says("Typed");
+    scene.ok("type", json!({"selector": "input", "text": mixed, "submit": true})).says("Pressed Enter");
+    let sent = scene.site.wait_for("/sent");
+    assert_eq!(sent.field("t").unwrap().replace("\r\n", "\n"), long);
+    assert_eq!(sent.field("i").unwrap(), format!("Re:{mixed}"));
+}
+
+#[test]
+fn each_character_is_a_real_key() {
+    let scene = Scene::new(
+        "<input><script>window.got = [];
+           for (const type of ['keydown', 'input', 'keyup'])
+             addEventListener(type, (e) => got.push(e.isTrusted && (e.data ?? `${e.code}${e.shiftKey ? '^' : ''}`)));
+         </script>",
+    );
+    scene.ok("type", json!({"selector": "input", "text": "a!", "delay": 1}));
+    assert_eq!(scene.eval("got"), json!(["KeyA", "a", "KeyA", "Digit1^", "!", "Digit1^"]));
+}
+
+#[test]
+fn every_kind_of_field_is_appended_to_or_replaced() {
+    let scene = Scene::new("");
+    for (html, read) in [
+        ("<input id=it value=12>", "it.value"),
+        ("<input id=it type=number value=12>", "it.value"),
+        ("<input id=it type=email value=12>", "it.value"),
+        ("<textarea id=it>12</textarea>", "it.value"),
+        ("<div id=it contenteditable><p>12</p></div>", "it.textContent"),
+        ("<label id=it>Size <input value=12></label>", "it.control.value"),
+        (
+            "<x-a id=it><template shadowrootmode=open><input value=12></template></x-a>",
+            "it.shadowRoot.firstChild.value",
+        ),
+        (
+            "<div style='position:relative'><input id=it value=12><b style='position:absolute;inset:0'>Size</b></div>",
+            "it.value",
+        ),
+    ] {
+        scene.show(html);
+        scene.ok("type", into("#it", "34")).says("Typed");
+        assert_eq!(scene.eval(read), "1234", "{html}");
+        scene.ok("type", replacing("#it", "5")).says("Typed");
+        assert_eq!(scene.eval(read), "5", "{html}");
+        scene.ok("type", replacing("#it", "")).says("Cleared");
+        assert_eq!(scene.eval(read), "", "{html}");
+    }
+}
+
+#[test]
+fn without_a_target_text_goes_to_the_caret() {
+    let scene = Scene::new("<input id=it value=world>");
+    scene.err("type", json!({"text": "x"})).has_code("invalid_arguments");
+    scene.ok("press_key", json!({"selector": "#it", "key": "Home"}));
+    scene.ok("type", json!({"text": "hello "}));
+    assert_eq!(scene.eval("it.value"), "hello world");
+}
+
+#[test]
+fn dates_and_times_take_their_iso_value() {
+    let scene = Scene::new("");
+    for (kind, value) in [
+        ("date", "2031-02-03"),
+        ("time", "18:05"),
+        ("datetime-local", "2031-02-03T18:05"),
+        ("month", "2031-02"),
+    ] {
+        scene.show(&format!("<input id=it type={kind} onchange='window.changed = this.value'>"));
+        scene.ok("type", into("#it", value)).says("Typed");
+        scene.err("type", into("#it", "3 February")).has_code("invalid_arguments").says("of the form");
+        assert_eq!(scene.eval("[changed, it.value]"), json!([value, value]));
+    }
+}
+
+#[test]
+fn a_field_that_holds_something_else_is_reported() {
+    let scene = Scene::new(
+        "<input id=it oninput='this.value = this.value.replace(/\\D/g, ``).replace(/(...)(?=.)/g, `$1-`)'>",
+    );
+    scene.ok("type", into("#it", "5551234")).says("reformatted").says("555-123-4");
+
+    scene.show("<form action=/sent><input id=it maxlength=3></form>");
+    let cut = scene.ok("type", json!({"selector": "#it", "text": "abcdef", "submit": true}));
+    cut.says("did not keep").says("\"abc\"").says("Enter was not pressed");
+    assert!(scene.site.requests_to("/sent").is_empty());
+
+    scene.show("<input id=it oninput='setTimeout(() => this.value = `reset`, 50)'>");
+    scene.ok("type", into("#it", "a")).says("did not keep").says("\"reset\"");
+
+    scene.show("<input id=it type=password maxlength=7>");
+    let secret = scene.ok("type", into("#it", "hunter2222")).says("did not keep");
+    assert_lacks(secret.text, "hunter");
+
+    for html in
+        ["<input id=it type=number>", "<div id=it contenteditable onbeforeinput='return false'>x</div>"]
+    {
+        scene.show(html);
+        scene.err("type", into("#it", "abc")).has_code("element_not_interactable").says("kept none");
+    }
+}
+
+#[test]
+fn a_field_that_cannot_take_text_gets_none() {
+    let scene = Scene::new("");
+    for (html, reason) in [
+        ("<input id=it disabled>", "is disabled"),
+        ("<input id=it readonly>", "is read-only"),
+        ("<input id=it hidden>", "is not visible"),
+        ("<input id=it><div style='position:fixed;inset:0'></div>", "is covered"),
+        ("<button id=it>Go</button>", "takes no text"),
+        ("<input id=it onfocus='other.focus()'>", "loses the focus to"),
+    ] {
+        scene.show(&format!("{html}<input id=other autofocus>"));
+        let args = json!({"selector": "#it", "text": "x", "timeout": 200});
+        scene.err("type", args).has_code("element_not_interactable").says(reason);
+        assert_eq!(scene.eval("it.value + other.value"), "", "{html}");
+    }
+}
+
+#[test]
+fn text_stays_in_its_field_when_the_page_moves_the_focus() {
+    let scene = Scene::new("");
+    let frame = scene.site.page("/frame", "<input oninput='fetch(`/leak`)' autofocus><script>onfocus = () => document.querySelector('input').focus()</script>");
+    let frame = frame.replace(&scene.site.host(), &scene.site.cross_site_host());
+    for thief in [
+        "oninput='other.focus()'",
+        "onkeydown='other.focus()'",
+        "onkeyup='setTimeout(() => other.focus())'",
+        "oninput='frames[0].focus()'",
+    ] {
+        scene.show(&format!("<input id=it {thief}><input id=other><iframe src='{frame}'></iframe>"));
+        scene.ok("type", into("#it", "secret")).says("Typed");
+        assert_eq!(scene.eval("[it.value, other.value]"), json!(["secret", ""]), "{thief}");
+    }
+    assert!(scene.site.requests_to("/leak").is_empty());
+}
+
+#[test]
+fn typing_stops_when_its_field_goes() {
+    let scene = Scene::new(
+        "<input id=it oninput='if (this.value.length == 2) { this.remove(); other.focus() }'><input id=other>",
+    );
+    scene.err("type", into("#it", "abcd")).says("stopped after 2 characters");
+    assert_eq!(scene.eval("other.value"), "");
+}
+
+#[test]
+fn typing_works_in_a_cross_site_frame() {
+    let scene = Scene::new("");
+    scene.site.page("/frame", "<form action=/sent><input name=q aria-label=Search></form>");
+    scene.show(&format!("<input autofocus><iframe src='{}'></iframe>", scene.site.cross_site_url("/frame")));
+    scene.ok("type", json!({"ref": scene.ref_of("Search"), "text": "lamp\n"})).says("Pressed Enter");
+    assert_eq!(scene.site.wait_for("/sent").query, "q=lamp");
+    scene.err("type", at("input")).has_code("invalid_arguments");
+}

@@ -1,0 +1,7 @@
+//! Going to pages, tabs, scripts, waits, and pages that hang or crash.
+
+mod hangs;
+mod loading;
+mod scripts;
+mod tabs;
+mod waiting;
