@@ -8,5 +8,6 @@ mod navigating;
 mod network;
 mod running;
 mod sessions;
+mod seeing;
 #[allow(dead_code, unused_imports)]
 mod support;

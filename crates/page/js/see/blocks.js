@@ -18,7 +18,7 @@ function placeBlock(walk, element, role, style, lines) {
   if (!first) return;
   const display = style.display;
   if (role === 'dialog' || role === 'alertdialog') return placeDialog(walk, element, role, lines);
-  if (role === 'heading' && !lines.some((line) => line.text.startsWith(FRAME_MARK))) {
+  if (role === 'heading' && !lines.some(isFrameLine)) {
     const level = Number(attributeOf(element, 'aria-level') ?? tagOf(element)[1]) || 2;
     const line = joined(lines);
     const text = `${'#'.repeat(Math.min(Math.max(level, 1), 6))} ${line.text}`;
@@ -123,7 +123,8 @@ function rowLines(walk, row, place) {
   const cells = [];
   let isHeader = true;
   const skipCovered = () => {
-    for (; (spans[cells.length] ?? 0) > 0; cells.push([])) spans[cells.length] = (spans[cells.length] ?? 1) - 1;
+    for (; (spans[cells.length] ?? 0) > 0; cells.push([]))
+      spans[cells.length] = (spans[cells.length] ?? 1) - 1;
   };
   for (const cell of cellsOf(row)) {
     skipCovered();
@@ -137,7 +138,7 @@ function rowLines(walk, row, place) {
   skipCovered();
 
   const lines = cells.flat();
-  const isLayout = lines.some((line) => line.text.startsWith(FRAME_MARK) || line.text.startsWith('| '));
+  const isLayout = lines.some((line) => isFrameLine(line) || line.text.startsWith('| '));
   if (!lines.length || cells.length === 1 || isLayout || lines.length > cells.length + 20) return lines;
   const line = joined(lines);
   const texts = cells.map((cell) => joined(cell).text.replaceAll('|', '\\|'));
@@ -203,7 +204,8 @@ function writeFigure(walk, element, role, place) {
     return;
   }
   const native = element instanceof HTMLProgressElement || element instanceof HTMLMeterElement;
-  const value = native && element.hasAttribute('value') ? `${element.value} of ${element.max}` : fieldText(element);
+  const value =
+    native && element.hasAttribute('value') ? `${element.value} of ${element.max}` : fieldText(element);
   const text = `${role}${name ? ` ${quoted(name)}` : ''}${value ? ` = ${quoted(value)}` : ''}`;
   walk.out.write(` ${text} `, { prose: true });
 }

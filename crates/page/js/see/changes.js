@@ -5,7 +5,8 @@
 const LARGE_PAGE = 1500;
 /** How many blocks out of view the walk after an action may take in. */
 const CHANGED_BLOCKS = 200;
-const STATE_ATTRIBUTES = /^(?:hidden|open|disabled|aria-(?:checked|selected|expanded|pressed|invalid|disabled))$/;
+const STATE_ATTRIBUTES =
+  /^(?:hidden|open|disabled|aria-(?:checked|selected|expanded|pressed|invalid|disabled))$/;
 
 function isLargePage() {
   return document.getElementsByTagName('*').length + shadowElements > LARGE_PAGE;
@@ -55,7 +56,12 @@ class Watch {
   /** @param {Node} root */
   observe(root) {
     if (!this.large || this.stopped.signal.aborted) return;
-    this.observer.observe(root, { subtree: true, childList: true, characterData: true, attributeOldValue: true });
+    this.observer.observe(root, {
+      subtree: true,
+      childList: true,
+      characterData: true,
+      attributeOldValue: true,
+    });
   }
 
   stop() {
@@ -73,7 +79,9 @@ class Watch {
         for (const node of record.addedNodes) this.add(node);
       } else if ([...record.removedNodes].some((node) => /\S/.test(node.textContent ?? ''))) {
         const around = [...record.removedNodes, ...lineageOf(record.target)];
-        this.lostSomething ||= around.some((node) => node instanceof Element && this.walked.get(node) === false);
+        this.lostSomething ||= around.some(
+          (node) => node instanceof Element && this.walked.get(node) === false,
+        );
       }
     }
   }
@@ -107,7 +115,8 @@ class Watch {
     return (element, place) => {
       const walked = this.walked.get(element);
       if (walked) return place;
-      if (walked === undefined && !place.unchanged) return !liesOutside(element, view) || room-- > 0 ? place : null;
+      if (walked === undefined && !place.unchanged)
+        return !liesOutside(element, view) || room-- > 0 ? place : null;
       if (changed.has(element)) return { ...place, unchanged: false };
       return onTheWay.has(element) ? { ...place, unchanged: true } : null;
     };

@@ -11,7 +11,7 @@ let listening = new WeakSet();
 
 /** @param {Element} element */
 function isListenedTo(element) {
-  return listening.has(element);
+  return listening.has(element) || attributeOf(element, 'onclick') !== null;
 }
 
 /**
@@ -60,8 +60,7 @@ function mayBeClickable(element, tag, role, pointer, place) {
   if (tag === 'body' || tag === 'html' || LIST_TAGS.has(tag)) return false;
   if (element instanceof HTMLLabelElement && element.control) return false;
   if (place.inControl) return false;
-  if (isListenedTo(element) || attributeOf(element, 'onclick') !== null) return true;
-  if (attributeOf(element, 'draggable') === 'true') return true;
+  if (isListenedTo(element) || attributeOf(element, 'draggable') === 'true') return true;
   return (pointer && !place.pointer) || (place.delegated && isRowRole(role));
 }
 

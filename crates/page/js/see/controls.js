@@ -29,7 +29,9 @@ function optionsText(walk, select) {
   const wanted = walk.request.find?.toLowerCase();
   const listed = options.filter(
     (option, index) =>
-      index < LISTED_OPTIONS || select === walk.root || (wanted && option.label.toLowerCase().includes(wanted)),
+      index < LISTED_OPTIONS ||
+      select === walk.root ||
+      (wanted && option.label.toLowerCase().includes(wanted)),
   );
   const texts = listed.map((option) => quoted(optionText(option)) + (option.disabled ? ' (disabled)' : ''));
   const rest = options.length - listed.length;
@@ -86,11 +88,19 @@ function writeField(walk, element, role, through = element) {
 }
 
 /**
+ * Whether a control's content is more than its name.
+ * @param {Line[]} content
+ */
+function holdsMore(content) {
+  return content.some((line) => line.control || isFrameLine(line));
+}
+
+/**
  * The visible text of a control's content, on one line.
  * @param {Line[]} content
  */
 function wordsOf(content) {
-  return content.map((line) => line.text.replace(/^#+ /, '').trim()).join(' ');
+  return content.map((line) => line.text.slice(headingMarkOf(line).length).trim()).join(' ');
 }
 
 /**
@@ -99,7 +109,7 @@ function wordsOf(content) {
  * @param {Line[]} content
  */
 function writeLink(walk, element, content) {
-  if (content.some((line) => line.control)) return writeContainer(walk, element, 'link', content);
+  if (holdsMore(content)) return writeContainer(walk, element, 'link', content);
   let text = wordsOf(content);
   if (!WORDY.test(text)) text = nameOf(element, 'link') || text;
   if (!text) {
@@ -112,8 +122,8 @@ function writeLink(walk, element, content) {
     const states = statesOf(element, 'link');
     text = `[${text}](${mark})${states.length ? ` (${states.join(', ')})` : ''}`;
   }
-  const heading = /^#+ /.exec(content[0]?.text ?? '');
-  if (heading) walk.out.append([{ ...ownLine(heading[0] + text), control: true }]);
+  const heading = headingMarkOf(content[0]);
+  if (heading) walk.out.append([{ ...ownLine(heading + text), control: true }]);
   else walk.out.write(text, { control: true });
 }
 
@@ -127,7 +137,7 @@ function writeLink(walk, element, content) {
 function writePressable(walk, element, role, content) {
   const shown = wordsOf(content);
   const structured = content.length > 1 && content.some((line) => line.alone);
-  if (structured || shown.length > JOINED_LENGTH || content.some((line) => line.control)) {
+  if (structured || shown.length > JOINED_LENGTH || holdsMore(content)) {
     return writeContainer(walk, element, role, content);
   }
   const isField = FIELD_ROLES.has(role);
@@ -148,12 +158,16 @@ function writePressable(walk, element, role, content) {
  */
 function writeContainer(walk, element, role, content) {
   const declared = declaredNameOf(element);
-  const name = content.some((line) => line.text.includes(declared)) ? '' : declared;
+  let name = content.some((line) => line.text.includes(declared)) ? '' : declared;
+  // A tree's or menu's item is named by its own words, not by the items under it.
+  if (!name && /^(?:tree|menu)item$/.test(role) && content[0] && !holdsMore([content[0]])) {
+    name = wordsOf(content.splice(0, 1));
+  }
   const text = controlText(walk, element, role, { name, hint: false });
   const head = { text: walk.request.wordsOnly ? text : `${text}:`, prose: false, control: true };
   const [first] = content;
-  if (first && content.length === 1 && !first.text.startsWith(FRAME_MARK)) {
-    const level = /^#+ /.exec(first.text)?.[0] ?? '';
+  if (first && content.length === 1 && !isFrameLine(first)) {
+    const level = headingMarkOf(first);
     first.text = `${level}${head.text} ${first.text.slice(level.length)}`;
     first.control = true;
     walk.out.append(content);

@@ -105,6 +105,19 @@ function ownLine(text) {
   return { text, prose: false, control: false, alone: true };
 }
 
+/** @param {Line} line */
+function isFrameLine(line) {
+  return line.text.startsWith(FRAME_MARK);
+}
+
+/**
+ * The `## ` of a heading, or ''.
+ * @param {Line | undefined} line
+ */
+function headingMarkOf(line) {
+  return (line?.alone && /^#+ /.exec(line.text)?.[0]) || '';
+}
+
 /** @param {Line[]} lines */
 function canJoin(lines) {
   let length = 0;

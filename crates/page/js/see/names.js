@@ -149,7 +149,9 @@ const ICON_VARIANT = /^(?:solid|regular|light|brands|fw|xs|sm|md|lg|xl|\dx|only|
 function hintOf(element) {
   const parts = [element, ...Array.prototype.slice.call(element.querySelectorAll('*'), 0, 8)];
   const lastSegment = (/** @type {string | null} */ address) =>
-    address?.startsWith('data:') ? '' : /([\w-]+)(?:\.\w+)?\/?(?:\?.*)?$/.exec(address?.slice(0, 300) ?? '')?.[1];
+    address?.startsWith('data:')
+      ? ''
+      : /([\w-]+)(?:\.\w+)?\/?(?:\?.*)?$/.exec(address?.slice(0, 300) ?? '')?.[1];
   const hints = parts.flatMap((/** @type {Element} */ part) => [
     part.getAttribute('data-icon'),
     ...[...part.classList].map((name) => ICON_CLASS.exec(name)?.slice(1).join('')),

@@ -26,7 +26,12 @@ api.reveal = (id, part) => {
   if (part) {
     const { x, y, scale } = frameOrigin(element, box);
     const [left, top] = [x + part.x * scale, y + part.y * scale];
-    area = sharedArea(box, { left, top, right: left + part.width * scale, bottom: top + part.height * scale });
+    area = sharedArea(box, {
+      left,
+      top,
+      right: left + part.width * scale,
+      bottom: top + part.height * scale,
+    });
   }
   return { x: area.left, y: area.top, width: area.right - area.left, height: area.bottom - area.top };
 };

@@ -48,9 +48,11 @@ function collectPieces(element, pieces) {
  */
 function areAlike(a, b) {
   if (!b || tagOf(a) !== tagOf(b)) return false;
-  const firstClass = (/** @type {Element} */ element) => attributeOf(element, 'class')?.split(' ', 1)[0] ?? '';
+  const firstClass = (/** @type {Element} */ element) =>
+    attributeOf(element, 'class')?.split(' ', 1)[0] ?? '';
   const kind = firstClass(a);
-  if (kind !== firstClass(b) || a.firstElementChild?.localName !== b.firstElementChild?.localName) return false;
+  if (kind !== firstClass(b) || a.firstElementChild?.localName !== b.firstElementChild?.localName)
+    return false;
   return kind !== '' || a.childElementCount === b.childElementCount;
 }
 
@@ -114,7 +116,11 @@ function hasMoved(was, now) {
   // One label that changes is a toggle or a counter. A neighbour's label, or all new ones, is a new list.
   const wording = (/** @type {string} */ text) => text.replace(/\d+/g, '');
   if (others.includes(newLabel)) return others.some((other) => !newOthers.includes(other));
-  if (others.length === 1 && wording(label) === wording(newLabel) && wording(label) !== wording(others[0] ?? '')) {
+  if (
+    others.length === 1 &&
+    wording(label) === wording(newLabel) &&
+    wording(label) !== wording(others[0] ?? '')
+  ) {
     return false;
   }
   return others.length > 0 && others.every((other) => !newOthers.includes(other));
@@ -130,7 +136,10 @@ function hasMoved(was, now) {
 function isRecounted(key, was, now) {
   const wording = (/** @type {string} */ text) => text.replace(/\b\d{1,3}\b/g, '');
   const same = (/** @type {string} */ piece) => wording(piece) === wording(key);
-  return was.neighbours.length > 0 && now.row.some(same) && !was.neighbours.some((row) => row.some(same));
+  if (!was.neighbours.length || !now.row.some(same)) return false;
+  // A bare number that changes while the rows around it do not is a count too.
+  if (!WORDY.test(wording(key))) return String(was.neighbours) === String(now.neighbours);
+  return !was.neighbours.some((row) => row.some(same));
 }
 
 /**

@@ -65,7 +65,8 @@ function looksSecret(element) {
   if (isInput && !/^(?:text|tel|number|search|month)$/.test(element.type)) return false;
   if (!isInput && !(element instanceof HTMLTextAreaElement) && !isEditor(element)) return false;
   if (SECRET_AUTOCOMPLETE.test(element.getAttribute('autocomplete') ?? '')) return true;
-  if (/disc|circle|square/.test(getComputedStyle(element).getPropertyValue('-webkit-text-security'))) return true;
+  if (/disc|circle|square/.test(getComputedStyle(element).getPropertyValue('-webkit-text-security')))
+    return true;
   if (!isInput) return false;
   // A long label is a sentence, which may mention a password without asking for one.
   const name = nameOf(element, 'textbox');
@@ -82,7 +83,10 @@ function looksSecret(element) {
 function standsInForSecret(input) {
   return recentSecrets.some(
     ({ field, place }) =>
-      place === input.parentElement && input.value !== '' && field.value === input.value && !field.checkVisibility(),
+      place === input.parentElement &&
+      input.value !== '' &&
+      field.value === input.value &&
+      !field.checkVisibility(),
   );
 }
 
@@ -92,7 +96,9 @@ function standsInForSecret(input) {
  */
 function isDigitOfSecret(input) {
   if (input.maxLength !== 1) return false;
-  return Boolean(input.parentElement?.parentElement?.querySelector('[maxlength="1"][autocomplete=one-time-code]'));
+  return Boolean(
+    input.parentElement?.parentElement?.querySelector('[maxlength="1"][autocomplete=one-time-code]'),
+  );
 }
 
 // The field paints its own cover, so no zoom, scale or scroll can move the two apart.

@@ -40,12 +40,18 @@ api.snapshot = (request) => {
   walk.out.end();
 
   const behind = walk.modals.length && walk.out.lines.length && !request.wordsOnly;
-  const lines = [...walk.modals.flat(), ...(behind ? [ownLine('behind the dialog:')] : []), ...walk.out.lines];
+  const lines = [
+    ...walk.modals.flat(),
+    ...(behind ? [ownLine('behind the dialog:')] : []),
+    ...walk.out.lines,
+  ];
   const title = document.title;
   const scroller = document.scrollingElement;
   return {
     outline: {
-      heading: defused([shortened(squash(title), 200), shortened(location.href, 300)].filter(Boolean).join(' · ')),
+      heading: defused(
+        [shortened(squash(title), 200), shortened(location.href, 300)].filter(Boolean).join(' · '),
+      ),
       text: lines.map((line) => defused(line.text)).join('\n'),
       items: lines.flatMap((line, start) => (line.items ?? []).map((length) => [start, length])),
       tables: lines.flatMap((line, start) => (line.heads ? [[start, line.heads]] : [])),

@@ -28,7 +28,12 @@ function squash(text) {
  * @param {number} length
  */
 function shortened(text, length) {
-  return text.length > length ? `${text.slice(0, length - 1).toWellFormed().replace(/\ufffd$/, '')}…` : text;
+  return text.length > length
+    ? `${text
+        .slice(0, length - 1)
+        .toWellFormed()
+        .replace(/\ufffd$/, '')}…`
+    : text;
 }
 
 /** @param {string} text */
@@ -47,7 +52,7 @@ function defused(line) {
     .replace(/\]\((\s*e\d+\s*)\)/gi, ']\\($1\\)')
     .replace(/\[(\s*more\s*):/gi, '\\[$1\\:')
     .replace(/\b(error)\[/gi, '$1\\[')
-    .replace(/^(\s*note\s*):/i, '$1\\:');
+    .replace(/^(\s*note\s*):/, '$1\\:');
 }
 
 /**
@@ -83,7 +88,8 @@ function renderedChildren(element) {
     if (assigned.length) return assigned;
   }
   const children = [];
-  let child = NODE_FIRST_CHILD.call(shadowOf(element) ?? element);
+  const root = shadowOf(element);
+  let child = NODE_FIRST_CHILD.call(root instanceof ShadowRoot ? root : element);
   for (; child; child = NODE_NEXT_SIBLING.call(child)) children.push(child);
   return children;
 }

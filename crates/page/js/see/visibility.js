@@ -2,6 +2,7 @@
 
 /** @typedef {{left: number, top: number, right: number, bottom: number}} Area */
 
+const WHITE = 'rgb(255, 255, 255)';
 const FULLY_VISIBLE = { opacityProperty: true, visibilityProperty: true };
 
 /**
@@ -24,12 +25,12 @@ function isTuckedAway(element, style, display) {
   if (position === 'static' && !transformed && roomy()) return false;
 
   const box = Element.prototype.getBoundingClientRect.call(element);
-  const flatX = box.width <= 1 && (transformed || style.overflowX !== 'visible');
-  const flatY = box.height <= 1 && (transformed || style.overflowY !== 'visible');
-  if (flatX || flatY) {
-    // A box that is not their containing block does not clip what floats inside it.
-    const shrunk = transformed && element instanceof HTMLElement && element.offsetHeight > 1;
-    if (shrunk || (clips && !holdsEscapee(element))) return !isAnimating(element);
+  if (box.width <= 1 || box.height <= 1) {
+    const laidOut = element instanceof HTMLElement ? [element.offsetWidth, element.offsetHeight] : [0, 0];
+    const shrunk = (box.width <= 1 && laidOut[0] > 1) || (box.height <= 1 && laidOut[1] > 1);
+    const shut =
+      (box.width <= 1 && style.overflowX !== 'visible') || (box.height <= 1 && style.overflowY !== 'visible');
+    if (shrunk || (clips && shut && !holdsEscapee(element))) return !isAnimating(element);
   }
   if (box.width === 0 || box.height === 0) return false;
   if (position === 'fixed' && !(element instanceof HTMLElement && element.offsetParent)) {
@@ -38,11 +39,22 @@ function isTuckedAway(element, style, display) {
   return position !== 'static' && isBeyondScrolling(element, box);
 }
 
-/** @param {Element} clipper */
+/**
+ * A box does not clip what floats inside it but is anchored outside it.
+ * @param {Element} clipper
+ */
 function holdsEscapee(clipper) {
-  for (const child of renderedChildren(clipper)) {
-    if (!(child instanceof HTMLElement) || !child.offsetHeight || child.offsetParent === clipper) continue;
-    if (/absolute|fixed/.test(getComputedStyle(child).position)) return true;
+  const inside = [clipper];
+  for (const each of inside) {
+    if (inside.length < 30)
+      inside.push(
+        ...renderedChildren(each)
+          .slice(0, 60)
+          .filter((it) => it instanceof Element),
+      );
+    if (each === clipper || !(each instanceof HTMLElement) || each.offsetHeight <= 1) continue;
+    const floats = /absolute|fixed/.test(getComputedStyle(each).position);
+    if (floats && !lineageOf(each.offsetParent).includes(clipper)) return true;
   }
   return false;
 }
@@ -53,7 +65,7 @@ function holdsEscapee(clipper) {
  * @param {DOMRect} box
  */
 function isBeyondScrolling(element, box) {
-  if (box.right > 0 && box.bottom > 0) return false;
+  if (box.right + Math.max(scrollX, 0) > 0 && box.bottom + scrollY > 0) return false;
   let { right, bottom } = box;
   for (const ancestor of lineageOf(parentOf(element))) {
     right += ancestor.scrollLeft;
@@ -80,7 +92,10 @@ function isAnimating(element) {
  */
 function countsThoughTransparent(element, style) {
   if (element instanceof HTMLSelectElement) return true;
-  if (element instanceof HTMLInputElement) return /^(?:checkbox|radio|file|range)$/.test(element.type);
+  if (element instanceof HTMLInputElement) {
+    if (/^(?:checkbox|radio|file|range)$/.test(element.type) || roleOf(element) === 'combobox') return true;
+    if (element.tabIndex >= 0 && nameOf(element)) return true;
+  }
   if (isAnimating(element)) return true;
   return (
     style.transitionDuration !== '0s' &&
@@ -91,15 +106,36 @@ function countsThoughTransparent(element, style) {
 }
 
 /**
- * Whether text directly inside an element with this style can be read.
+ * Whether the text directly inside an element can be read.
+ * @param {Element} element
  * @param {CSSStyleDeclaration} style
  */
-function showsOwnText(style) {
+function showsOwnText(element, style) {
   if (style.visibility !== 'visible' || style.contentVisibility === 'hidden') return false;
   if (parseFloat(style.fontSize) < 2 || parseFloat(style.textIndent) < -900) return false;
-  const clear = /^rgba\(.*, 0\)$/.test(style.webkitTextFillColor);
-  // Gradient and outlined lettering has no fill of its own.
-  return !clear || style.backgroundClip === 'text' || style.webkitTextStrokeWidth !== '0px';
+  const fill = style.webkitTextFillColor;
+  const blends = /^rgba\(.*, 0\)$/.test(fill) || (fill === WHITE && liesOnWhite(element));
+  if (!blends || element instanceof SVGElement) return true;
+  // Gradient, outlined and shadowed lettering needs no fill of its own.
+  if (style.webkitTextStrokeWidth !== '0px' || style.textShadow !== 'none') return true;
+  return lineageOf(element).some((each) => getComputedStyle(each).backgroundClip.includes('text'));
+}
+
+/**
+ * Whether nothing but white can be behind the element. Wherever boxes may be stacked, something else can.
+ * @param {Element} element
+ */
+function liesOnWhite(element) {
+  for (const each of lineageOf(element)) {
+    const style = getComputedStyle(each);
+    if (style.backgroundImage !== 'none' || style.colorScheme.includes('dark')) return false;
+    if (style.backgroundColor !== 'rgba(0, 0, 0, 0)') return style.backgroundColor === WHITE;
+    const stacks =
+      style.position !== 'static' || style.transform !== 'none' || style.display.endsWith('grid');
+    if (stacks || style.marginTop.startsWith('-') || style.marginBottom.startsWith('-')) return false;
+  }
+  // A frame lets the page around it show through.
+  return window === top;
 }
 
 /**
@@ -207,7 +243,10 @@ function liesOutside(element, area) {
   if (box.height === 0 || overlaps(box, area)) return false;
   if (box.top >= area.bottom || box.left >= area.right) return true;
   const { left, top } = box;
-  return !overlaps({ left, top, right: left + element.scrollWidth, bottom: top + element.scrollHeight }, area);
+  return !overlaps(
+    { left, top, right: left + element.scrollWidth, bottom: top + element.scrollHeight },
+    area,
+  );
 }
 
 /**
@@ -215,7 +254,9 @@ function liesOutside(element, area) {
  * @returns {Set<Element>}
  */
 function ancestorsOfOverlays() {
-  const overlays = [...document.querySelectorAll('dialog[open], :popover-open, [role*=dialog], [role=alert]')];
+  const overlays = [
+    ...document.querySelectorAll('dialog[open], :popover-open, [role*=dialog], [role=alert]'),
+  ];
   const stops = [0.04, 0.5, 0.96];
   for (const x of stops) {
     for (const y of stops) {

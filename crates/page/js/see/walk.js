@@ -14,7 +14,9 @@
  */
 
 const UNWALKED_TAGS = new Set(
-  'script style head template noscript datalist defs symbol title desc metadata mask clipPath pattern'.split(' '),
+  'script style head template noscript datalist defs symbol title desc metadata mask clipPath pattern'.split(
+    ' ',
+  ),
 );
 const FRAME_TAGS = new Set(['iframe', 'frame', 'object', 'embed']);
 const LIST_TAGS = new Set(['ul', 'ol', 'table', 'tbody']);
@@ -133,7 +135,8 @@ function writeElement(walk, element, tag, style, display, place) {
   const role = roleOf(element);
   const flows = display === 'inline' || display === 'contents' || display.startsWith('ruby');
   const breaks = !flows && !display.startsWith('inline');
-  const inView = () => !place.area || display === 'contents' || overlaps(element.getBoundingClientRect(), place.area);
+  const inView = () =>
+    !place.area || display === 'contents' || overlaps(element.getBoundingClientRect(), place.area);
 
   const leaf = leafRoleOf(element, tag, role);
   if (leaf) {
@@ -154,7 +157,9 @@ function writeElement(walk, element, tag, style, display, place) {
   }
 
   const isRow = role === 'row' || (display === 'table-row' && tag !== 'tr');
-  const lines = isRow ? rowLines(walk, element, inner) : out.aside(() => visitChildren(walk, element, style, inner));
+  const lines = isRow
+    ? rowLines(walk, element, inner)
+    : out.aside(() => visitChildren(walk, element, style, inner));
   let acts = isControl ? role : mayAct ? inferredRoleOf(element, role, inner.pointer, place, lines) : '';
   if (!acts && !flows && lines.length && isScrollable(element, style)) acts = 'scrollable';
   if (acts && !lines.length && (!inView() || place.unchanged)) acts = '';
@@ -162,12 +167,21 @@ function writeElement(walk, element, tag, style, display, place) {
   if (breaks) out.end();
   const content = flows ? (element.textContent ?? '') : '';
   if (/^\s/.test(content)) out.space();
-  if (acts && isRow && lines.length === 1 && lines[0]) {
+  if (acts && isRow && lines.length === 1 && lines[0] && !isFrameLine(lines[0])) {
     lines[0].text += ` ${controlText(walk, element, acts, { name: '', hint: false })}`;
     lines[0].control = true;
     placeBlock(walk, element, role, style, lines);
-  } else if (acts && (role === 'heading' || (isRowRole(role) && lines.length > 1) || role.endsWith('dialog'))) {
-    placeBlock(walk, element, role, style, out.aside(() => writeContainer(walk, element, acts, lines)));
+  } else if (
+    acts &&
+    (role === 'heading' || (isRowRole(role) && lines.length > 1) || role.endsWith('dialog'))
+  ) {
+    placeBlock(
+      walk,
+      element,
+      role,
+      style,
+      out.aside(() => writeContainer(walk, element, acts, lines)),
+    );
   } else if (acts === 'link') writeLink(walk, element, lines);
   else if (acts === 'scrollable') writeContainer(walk, element, acts, lines);
   else if (acts) writePressable(walk, element, acts, lines);
@@ -234,7 +248,8 @@ function writeLeaf(walk, element, role, style, place) {
  * @returns {Place}
  */
 function placeWithin(walk, element, tag, role, style, place) {
-  if (!place.inControl && (style.cursor === 'pointer') !== place.pointer) place = { ...place, pointer: !place.pointer };
+  if (!place.inControl && (style.cursor === 'pointer') !== place.pointer)
+    place = { ...place, pointer: !place.pointer };
   if (PRESSED_ROLES.has(role)) return { ...place, inControl: true, muted: false };
   if (role === 'table' || role === 'grid' || role === 'treegrid') place = { ...place, table: { spans: [] } };
   if (LIST_TAGS.has(tag) && isListenedTo(element)) return { ...place, delegated: true };
@@ -260,7 +275,7 @@ function placeWithin(walk, element, tag, role, style, place) {
  */
 function visitChildren(walk, element, style, place) {
   const root = shadowOf(element);
-  if (root) noteShadowRoot(root);
+  if (root instanceof ShadowRoot) noteShadowRoot(root);
   const folded = element instanceof HTMLDetailsElement && !element.open;
   /** @type {{shown: boolean, spaces: string, struck: boolean} | undefined} */
   let lettering;
@@ -273,7 +288,7 @@ function visitChildren(walk, element, style, place) {
         continue;
       }
       lettering ??= {
-        shown: !place.muted && !place.unchanged && showsOwnText(style),
+        shown: !place.muted && !place.unchanged && showsOwnText(element, style),
         spaces: style.whiteSpaceCollapse,
         struck: !place.inControl && !walk.request.wordsOnly && style.textDecorationLine === 'line-through',
       };

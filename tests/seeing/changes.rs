@@ -1,0 +1,49 @@
+//! What an action is said to have changed.
+
+use serde_json::json;
+
+use super::body_of;
+use crate::support::*;
+
+/// The lines of the answer that say what came and went.
+fn changes_of(reply: &Reply) -> Vec<String> {
+    body_of(&reply.text).lines().filter(|line| line.starts_with(['+', '-'])).map(String::from).collect()
+}
+
+#[test]
+fn only_what_changed_is_said() {
+    let scene = Scene::new(
+        "<h1>Cart</h1><p id=p>Empty</p><button onclick='p.textContent = `One lamp`'>Add</button><button>Idle</button>
+         <label><input type=checkbox> Gift</label>",
+    );
+    let click = |name| changes_of(&scene.ok("click", json!({"ref": scene.ref_of(name)})));
+    assert_eq!(click("Add"), ["- Empty", "+ One lamp"]);
+    assert_eq!(click("Gift"), ["+ [e] checkbox \"Gift\" checked"]);
+    assert_eq!(click("Idle"), [""; 0]);
+}
+
+#[test]
+fn a_large_page_tells_of_changes_out_of_view() {
+    let rows: String = (0..1000).map(|n| format!("<tr><td>Order {n}<td id=s{n}>open")).collect();
+    let scene = Scene::new(&format!(
+        "<button id=pay onclick='s900.textContent = `paid`'>Pay</button><table>{rows}</table><button id=idle>Idle</button>"
+    ));
+    assert_eq!(changes_of(&scene.ok("click", json!({"selector": "#pay"}))), ["+ | Order 900 | paid |"]);
+    assert_eq!(changes_of(&scene.ok("click", json!({"selector": "#idle"}))), [""; 0]);
+}
+
+#[test]
+fn a_large_change_is_cut_and_says_so() {
+    let scene = Scene::new(
+        "<button onclick='p.innerHTML = `<p>Some new text</p>`.repeat(5000)'>More</button><div id=p></div>",
+    );
+    let reply =
+        scene.ok("click", json!({"selector": "button"})).says("+ Some new text").says("take_snapshot");
+    assert!(reply.text.len() < 4000, "{}", reply.text);
+}
+
+#[test]
+fn scrolling_tells_what_came_into_view() {
+    let scene = Scene::new("<p style='height:1000px'>Top</p><p style='height:2000px'>Lower</p>");
+    assert_eq!(changes_of(&scene.ok("scroll", json!({}))), ["+ Lower"]);
+}

@@ -1,0 +1,140 @@
+//! Screenshots, judged by their pixels.
+
+use std::io::Cursor;
+
+use serde_json::json;
+
+use super::cursor_of;
+use crate::support::*;
+
+const RED: [u8; 3] = [255, 0, 0];
+const BLUE: [u8; 3] = [0, 0, 255];
+
+struct Pixels {
+    size: (u32, u32),
+    colours: Vec<[u8; 3]>,
+}
+
+impl Pixels {
+    fn of(reply: &Reply) -> Self {
+        let mut reader = png::Decoder::new(Cursor::new(&reply.image().bytes)).read_info().unwrap();
+        let mut bytes = vec![0; reader.output_buffer_size().unwrap()];
+        let info = reader.next_frame(&mut bytes).unwrap();
+        let colours = bytes.chunks(info.color_type.samples()).map(|it| [it[0], it[1], it[2]]).collect();
+        Self { size: (info.width, info.height), colours }
+    }
+
+    fn at(&self, x: u32, y: u32) -> [u8; 3] {
+        self.colours[(y * self.size.0 + x) as usize]
+    }
+
+    fn count(&self, colour: [u8; 3]) -> usize {
+        self.colours.iter().filter(|it| **it == colour).count()
+    }
+}
+
+#[test]
+fn the_viewport_is_pictured_point_for_point() {
+    let scene = Scene::new(
+        "<body style='height:3000px'><div style='position:absolute;left:100px;top:1100px;width:20px;height:20px;background:red'>",
+    );
+    scene.eval("scrollTo(0, 1000)");
+    let reply = scene.ok("take_screenshot", json!({}));
+    let pixels = Pixels::of(&reply);
+    assert_eq!((pixels.size, pixels.at(100, 100), pixels.at(119, 119)), ((1280, 800), RED, RED));
+    assert_eq!(reply.text, "Viewport, 1280×800 px.");
+
+    for (format, start) in [("jpeg", &b"\xff\xd8"[..]), ("webp", b"RIFF")] {
+        let reply = scene.ok("take_screenshot", json!({"format": format}));
+        assert_eq!(reply.image().mime_type, format!("image/{format}"));
+        assert!(reply.image().bytes.starts_with(start));
+    }
+}
+
+#[test]
+fn a_tall_page_comes_in_slices() {
+    let scene = Scene::new(
+        "<body style='margin:0'><div style='height:2500px;background:red'></div><div style='height:2000px;background:blue'>",
+    );
+    let mut reply = scene.ok("take_screenshot", json!({"fullPage": true}));
+    let mut slices = vec![Pixels::of(&reply)];
+    while let Some(cursor) = cursor_of(&reply.text) {
+        reply = scene.ok("take_screenshot", json!({"cursor": cursor}));
+        slices.push(Pixels::of(&reply));
+    }
+    assert_eq!(slices.iter().map(|it| it.size.1).collect::<Vec<_>>(), [2000, 2000, 500]);
+    assert_eq!([slices[1].at(9, 499), slices[1].at(9, 500), slices[2].at(9, 499)], [RED, BLUE, BLUE]);
+    reply.says("y+4000");
+
+    scene.show("Another page");
+    scene.err("take_screenshot", json!({"cursor": "c1"})).has_code("not_found");
+}
+
+#[test]
+fn a_large_viewport_is_shrunk_and_the_scale_is_said() {
+    let site = Site::new();
+    let url = site.page(
+        "/",
+        "<div style='position:fixed;left:3000px;top:1000px;width:40px;height:40px;background:red'>",
+    );
+    let berth = Berth::new().allowing(&site);
+    let client = berth.client();
+    let opened =
+        client.ok("open_browser_session", json!({"url": url, "viewport": {"width": 4000, "height": 1200}}));
+    let reply = client.ok("take_screenshot", json!({"sessionId": opened.data["sessionId"]})).says("x×2.000");
+    let pixels = Pixels::of(&reply);
+    assert_eq!((pixels.size, pixels.at(1510, 510)), ((2000, 600), RED));
+}
+
+#[test]
+fn an_element_is_pictured_wherever_it_is() {
+    let site = Site::new();
+    let far = "<div style='height:1500px'></div>";
+    site.page("/frame", format!("{far}<div id=blue style='width:50px;height:30px;background:blue'></div>"));
+    let frame = site.cross_site_url("/frame");
+    site.page(
+        "/",
+        format!(
+            "{far}<div id=red style='width:70px;height:40px;background:red'></div><p hidden>No</p>
+             {far}<iframe style='padding:7px' src={frame}></iframe>"
+        ),
+    );
+    let scene = Scene::on(site);
+    for (selector, size, colour) in [("#red", (70, 40), RED), ("#blue", (50, 30), BLUE)] {
+        let pixels =
+            Pixels::of(&scene.ok("take_screenshot", json!({"selector": selector})).says("for click"));
+        assert_eq!((pixels.size, pixels.count(colour)), (size, pixels.colours.len()), "{selector}");
+    }
+    scene.err("take_screenshot", json!({"selector": "p"})).has_code("element_not_interactable");
+    scene.err("take_screenshot", json!({"selector": "#red", "fullPage": true})).has_code("invalid_arguments");
+}
+
+#[test]
+fn secrets_are_covered_and_the_page_is_left_as_it_was() {
+    let field = |attributes: &str, colour: &str| {
+        format!(
+            "<input {attributes} value=8888 style='font:bold 40px serif;width:120px;color:{colour} !important'>"
+        )
+    };
+    let secret = field("autocomplete=cc-number", "red");
+    let site = Site::new();
+    site.page("/frame", &secret);
+    site.page(
+        "/",
+        format!(
+            "<style>input {{ transition: all 9s }}</style>{}<div id=zoomed style='zoom:1.5;rotate:5deg'>{secret}</div>
+             <div><template shadowrootmode=closed>{secret}</template></div><iframe src={}></iframe>
+             <div style='margin-top:1000px'>{secret}</div>",
+            field("", "blue"),
+            site.cross_site_url("/frame"),
+        ),
+    );
+    let scene = Scene::on(site);
+    let markup = scene.eval("document.body.innerHTML");
+    for args in [json!({}), json!({"fullPage": true}), json!({"selector": "body"})] {
+        let pixels = Pixels::of(&scene.ok("take_screenshot", args.clone()).says("covered"));
+        assert!(pixels.count(BLUE) > 100 && pixels.count(RED) == 0, "{args}");
+    }
+    assert_eq!(scene.eval("document.body.innerHTML"), markup);
+    assert_eq!(scene.eval("document.getAnimations().length"), 0);
+}
