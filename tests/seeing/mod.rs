@@ -36,7 +36,7 @@ fn check(cases: &str) {
         for part in parts {
             let (args, expected) = part.split_once('\n').unwrap();
             let args: Value = if args.is_empty() { json!({}) } else { serde_json::from_str(args).unwrap() };
-            let seen = body_of(&scene.call("take_snapshot", args.clone()).text);
+            let seen = body_of(&scene.ok("take_snapshot", args.clone()).text);
             if seen != expected.trim_end() {
                 failures += &format!("\n=== {name} {args}\n{}\n--- but saw\n{seen}\n", expected.trim_end());
             }

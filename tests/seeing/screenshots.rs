@@ -122,7 +122,7 @@ fn secrets_are_covered_and_the_page_is_left_as_it_was() {
     site.page(
         "/",
         format!(
-            "<style>input {{ transition: all 9s }}</style>{}<div id=zoomed style='zoom:1.5;rotate:5deg'>{secret}</div>
+            "<style>input {{ transition: all 9s }}</style>{}<div style='zoom:1.5;rotate:5deg;width:200px;margin:20px'>{secret}</div>
              <div><template shadowrootmode=closed>{secret}</template></div><iframe src={}></iframe>
              <div style='margin-top:1000px'>{secret}</div>",
             field("", "blue"),

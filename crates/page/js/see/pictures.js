@@ -2,7 +2,7 @@
 
 /** @typedef {{x: number, y: number, width: number, height: number}} PictureArea */
 
-api.layout = () => {
+api.pictureLayout = () => {
   const view = { x: Math.round(scrollX), y: Math.round(scrollY), width: innerWidth, height: innerHeight };
   const scroller = document.scrollingElement ?? document.documentElement;
   const width = Math.max(scroller?.scrollWidth ?? 0, view.x + view.width);
@@ -16,7 +16,7 @@ api.layout = () => {
  * @param {PictureArea | null} part when the element is a frame, the part of the frame's viewport that is wanted
  * @returns {PictureArea | null}
  */
-api.reveal = (id, part) => {
+api.areaToPicture = (id, part) => {
   const element = currentElement(id);
   if (!isShown(element)) return null;
   element.scrollIntoView({ block: 'nearest', inline: 'nearest', behavior: 'instant' });

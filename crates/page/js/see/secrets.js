@@ -117,13 +117,17 @@ let coverTimer = 0;
 /** @param {HTMLElement} element */
 function paintOver(element) {
   const style = element.style;
-  const hadStyle = element.hasAttribute('style');
-  const before = style.cssText;
+  const [markup, before] = [element.getAttribute('style'), style.cssText];
   for (const [property, value] of COVER_STYLE) style.setProperty(property, value, 'important');
   if (element instanceof HTMLIFrameElement) style.setProperty('filter', 'opacity(0)', 'important');
   coverRemovers.push(() => {
+    // Computing the style once without transitions keeps the cover from fading out.
+    style.cssText = `${before} transition: none !important`;
+    void getComputedStyle(element).filter;
     style.cssText = before;
-    if (!hadStyle && element.getAttribute('style') === '') element.removeAttribute('style');
+    if (element.getAttribute('style') === markup) return;
+    if (markup === null) element.removeAttribute('style');
+    else element.setAttribute('style', markup);
   });
 }
 

@@ -12,11 +12,7 @@
  * @property {number[] | null} listeners Chrome's ids of the nodes that listen for clicks, if it was asked
  */
 
-/**
- * The document, for Chrome to list its listeners; null where that would slow an action down.
- * @param {boolean} evenIfLarge
- */
-api.documentToInspect = (evenIfLarge) => (evenIfLarge || !isLargePage() ? document : null);
+api.isLargePage = () => isLargePage();
 
 /** @param {SnapshotRequest} request */
 api.snapshot = (request) => {

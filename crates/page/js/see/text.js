@@ -70,12 +70,16 @@ function tagOf(element) {
   return typeof tag === 'string' ? tag : 'form';
 }
 
-const NODE_FIRST_CHILD = /** @type {(this: Node) => Node | null} */ (
-  Object.getOwnPropertyDescriptor(Node.prototype, 'firstChild')?.get
-);
-const NODE_NEXT_SIBLING = /** @type {(this: Node) => Node | null} */ (
-  Object.getOwnPropertyDescriptor(Node.prototype, 'nextSibling')?.get
-);
+/**
+ * Follows a link of the tree that a form's field may shadow.
+ * @param {Node} node
+ * @param {'firstChild' | 'nextSibling'} link
+ * @returns {Node | null}
+ */
+function follow(node, link) {
+  if (node instanceof HTMLFormElement) return Reflect.get(Node.prototype, link, node);
+  return link === 'firstChild' ? node.firstChild : node.nextSibling;
+}
 
 /**
  * An element's children as they are rendered: its shadow tree, or what is slotted into it.
@@ -89,7 +93,7 @@ function renderedChildren(element) {
   }
   const children = [];
   const root = shadowOf(element);
-  let child = NODE_FIRST_CHILD.call(root instanceof ShadowRoot ? root : element);
-  for (; child; child = NODE_NEXT_SIBLING.call(child)) children.push(child);
+  let child = follow(root instanceof ShadowRoot ? root : element, 'firstChild');
+  for (; child; child = follow(child, 'nextSibling')) children.push(child);
   return children;
 }

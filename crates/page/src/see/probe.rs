@@ -71,16 +71,15 @@ pub(super) async fn listening_nodes(
         backend_node_id: Option<i64>,
     }
 
-    let handle = document.handle(call, "documentToInspect", json!([even_if_large])).await?;
-    if handle.is_empty() {
+    if !even_if_large && document.call(call, "isLargePage", json!([])).await? {
         return Ok(None);
     }
-    let params = json!({ "objectId": handle, "depth": -1, "pierce": true });
-    let found = document.send::<Listeners>(call, "DOMDebugger.getEventListeners", params).await;
-    document.release(&handle);
+    // Asked through a handle from the isolated world, Chrome 156 now and then crashes soon after.
+    let params = json!({ "objectId": document.in_page_world(call).await?, "depth": -1, "pierce": true });
+    let Listeners { listeners } = document.send(call, "DOMDebugger.getEventListeners", params).await?;
 
     let mut events: BTreeMap<i64, Vec<String>> = BTreeMap::new();
-    for Listener { r#type, backend_node_id } in found?.listeners {
+    for Listener { r#type, backend_node_id } in listeners {
         events.entry(backend_node_id.unwrap_or_default()).or_default().push(r#type);
     }
     events.retain(|_, events| {

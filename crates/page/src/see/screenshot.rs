@@ -73,7 +73,7 @@ pub async fn screenshot(tab: &Tab, call: &Call, subject: Subject, format: Format
             Subject::Element(target) => Some(bring_into_view(target.find(tab, call).await?, call).await?),
             _ => None,
         };
-        let layout: Layout = document.call(call, "layout", json!([])).await?;
+        let layout: Layout = document.call(call, "pictureLayout", json!([])).await?;
         let view = layout.view;
         let (name, area) = match (subject, within_view) {
             (_, Some(area)) => ("Element", Area { x: area.x + view.x, y: area.y + view.y, ..area }),
@@ -95,7 +95,7 @@ pub async fn more_screenshot(tab: &Tab, call: &Call, cursor: &str) -> Result<Pic
                 .into(),
         ));
     }
-    let layout = slices.document.call(call, "layout", json!([])).await?;
+    let layout = slices.document.call(call, "pictureLayout", json!([])).await?;
     take(tab, call, slices, &layout).await
 }
 
@@ -103,7 +103,8 @@ pub async fn more_screenshot(tab: &Tab, call: &Call, cursor: &str) -> Result<Pic
 async fn bring_into_view(mut element: Element, call: &Call) -> Result<Area> {
     let mut part = None;
     loop {
-        let area: Option<Area> = element.document.call(call, "reveal", json!([element.id, part])).await?;
+        let area: Option<Area> =
+            element.document.call(call, "areaToPicture", json!([element.id, part])).await?;
         let area = area.ok_or_else(not_shown)?;
         let Some(owner) = element.document.owner().cloned() else { return Ok(area) };
         (element, part) = (owner, Some(area));
