@@ -7,7 +7,7 @@ mod acting;
 mod navigating;
 mod network;
 mod running;
-mod sessions;
 mod seeing;
+mod sessions;
 #[allow(dead_code, unused_imports)]
 mod support;

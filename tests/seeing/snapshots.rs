@@ -33,6 +33,22 @@ fn frames_appear_in_place_at_any_depth() {
 }
 
 #[test]
+fn frames_of_one_process_keep_their_own_elements() {
+    let site = Site::new();
+    site.page(
+        "/inner",
+        "<div id=a>Pay</div><button onclick=''>Move</button><script>a.onclick = () => {}</script>",
+    );
+    site.page("/", "<p onclick=''>Outer</p><iframe src=/inner></iframe>");
+    let scene = Scene::on(site);
+    let framed = "[e] clickable \"Outer\"\nframe:\n[e] clickable \"Pay\"";
+    assert_eq!(body_of(&scene.snapshot()), format!("{framed}\n[e] button \"Move\"\nend of frame"));
+
+    scene.eval("void document.body.append(frames[0].document.querySelector('button'))");
+    assert_eq!(body_of(&scene.snapshot()), format!("{framed}\nend of frame\n[e] button \"Move\""));
+}
+
+#[test]
 fn a_frame_that_hangs_costs_only_itself() {
     let site = Site::new();
     site.page("/ad", "<script>onmessage = () => { navigator.sendBeacon('/hung'); for (;;); }</script>");

@@ -33,12 +33,14 @@ function keepListeners(nodes) {
 
 /**
  * @param {number[]} nodes
- * @param {unknown[]} elements the same nodes, in the same order
+ * @param {number[]} foreign nodes of other frames
+ * @param {unknown[]} elements those of `nodes`, in the same order
  */
-api.addListeners = (nodes, ...elements) => {
+api.addListeners = (nodes, foreign, ...elements) => {
+  for (const node of foreign) listeningNodes.set(node, null);
   nodes.forEach((node, index) => {
     const element = elements[index];
-    const isOurs = element instanceof Element && element.ownerDocument === document;
+    const isOurs = element instanceof Element;
     listeningNodes.set(node, isOurs ? new WeakRef(element) : null);
     if (!isOurs) return;
     listening.add(element);

@@ -82,6 +82,16 @@ function follow(node, link) {
 }
 
 /**
+ * A node that the page moved here from another frame still has that frame's prototypes.
+ * @param {Node} node
+ */
+function naturalized(node) {
+  if (node instanceof Node) return node;
+  const kind = Reflect.get(globalThis, Object.getPrototypeOf(node).constructor.name);
+  return Object.setPrototypeOf(node, kind.prototype);
+}
+
+/**
  * An element's children as they are rendered: its shadow tree, or what is slotted into it.
  * @param {Element} element
  * @returns {Node[]}
@@ -94,6 +104,6 @@ function renderedChildren(element) {
   const children = [];
   const root = shadowOf(element);
   let child = follow(root instanceof ShadowRoot ? root : element, 'firstChild');
-  for (; child; child = follow(child, 'nextSibling')) children.push(child);
+  for (; child; child = follow(child, 'nextSibling')) children.push(naturalized(child));
   return children;
 }

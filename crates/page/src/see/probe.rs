@@ -6,7 +6,7 @@ use futures_util::future::join_all;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use crate::document::{Remote, by_value};
+use crate::document::{Evaluated, Remote, by_value};
 use crate::{Call, Document, Result};
 
 const CLICK_EVENTS: [&str; 6] = ["click", "dblclick", "mousedown", "mouseup", "pointerdown", "pointerup"];
@@ -15,6 +15,7 @@ const MOST_EVENTS_OF_A_CONTROL: usize = 24;
 const MAX_LISTENING_NODES: usize = 10_000;
 /// Nodes that are handed to the script in one call.
 const BATCH: usize = 500;
+const SCRATCH_WORLD: &str = "berth-scratch";
 /// Handles are made in this group, so that one command lets them all go.
 const GROUP: &str = "berth-see";
 
@@ -34,12 +35,12 @@ impl Handles<'_> {
     }
 
     /// The nodes as arguments for the script; null for one that has gone meanwhile.
-    async fn on(&self, call: &Call, nodes: &[i64]) -> Vec<Value> {
+    async fn on(&self, call: &Call, world: i64, nodes: &[i64]) -> Vec<Value> {
         #[derive(Deserialize)]
         struct Resolved {
             object: Remote,
         }
-        let (world, group) = (self.0.world(), self.group());
+        let group = self.group();
         let resolving = nodes.iter().map(|node| {
             let params = json!({ "backendNodeId": node, "executionContextId": world, "objectGroup": group });
             self.0.send::<Resolved>(call, "DOM.resolveNode", params)
@@ -92,12 +93,47 @@ pub(super) async fn listening_nodes(
 /// Tells the script which elements these nodes are. It remembers, so each is resolved once.
 pub(super) async fn introduce_listeners(document: &Document, call: &Call, nodes: Vec<i64>) -> Result<()> {
     let handles = Handles(document);
+    let scratch = scratch_world(document, call).await?;
     for nodes in nodes.chunks(BATCH) {
-        let mut arguments = by_value(json!([nodes]));
-        arguments.extend(handles.on(call, nodes).await);
+        let (own, foreign) = match scratch {
+            Some(world) => part_own_from_foreign(&handles, call, world, nodes).await?,
+            None => (nodes.to_vec(), Vec::new()),
+        };
+        let mut arguments = by_value(json!([own, foreign]));
+        arguments.extend(handles.on(call, document.world(), &own).await);
         document.call_with::<()>(call, "addListeners", arguments).await?;
     }
     Ok(())
+}
+
+/// A world in which to look at nodes that may be another frame's, if the process has other frames.
+///
+/// Chrome lists the listeners of frames too, and a node keeps the prototypes of the first frame that
+/// reaches it in a world: to its own frame's script it would no longer be an `Element`.
+async fn scratch_world(document: &Document, call: &Call) -> Result<Option<i64>> {
+    let tree: Value = document.send(call, "Page.getFrameTree", json!({})).await?;
+    if tree["frameTree"]["childFrames"].as_array().is_none_or(Vec::is_empty) {
+        return Ok(None);
+    }
+    let params = json!({ "frameId": document.frame_id(), "worldName": SCRATCH_WORLD });
+    let world: Value = document.send(call, "Page.createIsolatedWorld", params).await?;
+    Ok(world["executionContextId"].as_i64())
+}
+
+async fn part_own_from_foreign(
+    handles: &Handles<'_>,
+    call: &Call,
+    world: i64,
+    nodes: &[i64],
+) -> Result<(Vec<i64>, Vec<i64>)> {
+    let params = json!({
+        "functionDeclaration": "(...nodes) => nodes.map((node) => node?.ownerDocument === document)",
+        "executionContextId": world, "arguments": handles.on(call, world, nodes).await, "returnByValue": true,
+    });
+    let answers =
+        handles.0.send::<Evaluated>(call, "Runtime.callFunctionOn", params).await?.returned()?.value;
+    let mut answers = answers.as_array().into_iter().flatten();
+    Ok(nodes.iter().partition(|_| answers.next().is_some_and(|is_own| is_own == true)))
 }
 
 /// Hands the script the closed roots of the elements that its last walk suspected, and says whether
@@ -138,7 +174,9 @@ pub(super) async fn reveal_closed_roots(document: &Document, call: &Call) -> Res
         .collect();
     let mut revealed = false;
     for roots in roots.chunks(BATCH) {
-        revealed |= document.call_with::<bool>(call, "addClosedRoots", handles.on(call, roots).await).await?;
+        revealed |= document
+            .call_with::<bool>(call, "addClosedRoots", handles.on(call, document.world(), roots).await)
+            .await?;
     }
     Ok(revealed)
 }
