@@ -3,6 +3,7 @@
 //! Each call has a connection of its own, on which the listener first answers `Hello`. A failure
 //! before that has certainly sent nothing, and no connection can go stale between calls.
 
+use std::collections::VecDeque;
 use std::error::Error;
 use std::path::Path;
 use std::sync::Arc;
@@ -11,7 +12,7 @@ use std::time::Duration;
 use berth_config::Paths;
 use berth_proto::tools::{Declaration, Invocation};
 use berth_proto::v1::agent_client::AgentClient;
-use berth_proto::v1::{CallReply, CallRequest, HelloReply, HelloRequest};
+use berth_proto::v1::{CallReply, CallRequest, HelloReply, HelloRequest, SessionUse};
 use berth_proto::{VERSION, socket};
 use parking_lot::Mutex;
 use tokio::sync::Semaphore;
@@ -19,6 +20,7 @@ use tonic::Code;
 use tonic::transport::Channel;
 
 use crate::error::CallError;
+use crate::order::Order;
 use crate::starter::Starter;
 
 const HELLO_DEADLINE: Duration = Duration::from_secs(15);
@@ -29,14 +31,23 @@ pub(crate) struct Daemons {
     allow_private: Vec<String>,
     starter: Starter,
     calls: Semaphore,
+    order: Order,
+    /// The ids of actions whose answer was lost. A restarted listener would take them for new.
+    lost: Mutex<VecDeque<String>>,
     /// How the daemons last seen differ from what this client asks for.
     mismatch: Mutex<Option<String>>,
 }
 
 impl Daemons {
     pub(crate) fn new(allow_private: Vec<String>) -> Arc<Self> {
-        let calls = Semaphore::new(MAX_CALLS);
-        Arc::new(Self { allow_private, starter: Starter::default(), calls, mismatch: Mutex::default() })
+        Arc::new(Self {
+            allow_private,
+            starter: Starter::default(),
+            calls: Semaphore::new(MAX_CALLS),
+            order: Order::default(),
+            lost: Mutex::default(),
+            mismatch: Mutex::default(),
+        })
     }
 
     /// Starts the daemons in the background, so that the first call finds them running.
@@ -61,22 +72,33 @@ impl Daemons {
         call_id: String,
     ) -> Result<CallReply, CallError> {
         let _slot = self.calls.try_acquire().map_err(|_| CallError::TooManyCalls(MAX_CALLS))?;
+        // A tool that can do without a session only reports on it, and need not wait.
+        let lead =
+            self.order.lead(session_id.as_deref().filter(|_| tool.session == SessionUse::Required)).await;
         let allow_private = self.allow_private.clone();
         let request = CallRequest { session_id, operation: Some(operation), allow_private, call_id };
 
-        let mut answer = self.reach().await?.call(request.clone()).await;
-        if answer.is_err() && tool.read_only {
-            answer = self.reach().await?.call(request).await;
+        let mut listener = self.reach().await?;
+        if self.lost.lock().contains(&request.call_id) {
+            return Err(CallError::Lost { tool, cause: "when this request first came".to_owned() });
         }
-        answer.map(tonic::Response::into_inner).map_err(|status| {
-            let was_refused = matches!(status.code(), Code::Unimplemented | Code::Unauthenticated);
-            let cause = root_cause(&status);
-            if tool.read_only || was_refused {
-                CallError::Unanswered(cause)
-            } else {
-                CallError::Lost { tool, cause }
-            }
-        })
+        let status = match lead.send(listener.call(request.clone())).await {
+            Ok(reply) => return Ok(reply.into_inner()),
+            Err(status) => status,
+        };
+        if tool.read_only {
+            let again = self.reach().await?.call(request).await;
+            return again
+                .map(tonic::Response::into_inner)
+                .map_err(|status| CallError::Unanswered(root_cause(&status)));
+        }
+        if matches!(status.code(), Code::Unimplemented | Code::Unauthenticated) {
+            return Err(CallError::Unanswered(root_cause(&status)));
+        }
+        let mut lost = self.lost.lock();
+        lost.push_front(request.call_id);
+        lost.truncate(MAX_CALLS);
+        Err(CallError::Lost { tool, cause: root_cause(&status) })
     }
 
     /// A listener that has just answered, started first if need be.

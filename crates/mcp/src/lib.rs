@@ -3,6 +3,7 @@
 mod catalog;
 mod daemons;
 mod error;
+mod order;
 mod render;
 mod server;
 mod starter;
