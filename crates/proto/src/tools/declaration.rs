@@ -8,10 +8,13 @@ use prost_reflect::{DescriptorPool, DynamicMessage, FieldDescriptor, MessageDesc
 use super::shape::{Shape, extension};
 use crate::v1::{Operation, Permission, SessionUse, ToolOptions};
 
-static POOL: LazyLock<DescriptorPool> = LazyLock::new(|| {
-    DescriptorPool::decode(include_bytes!(concat!(env!("OUT_DIR"), "/descriptors.bin")).as_slice())
-        .expect("the build script wrote valid descriptors")
-});
+#[cfg(not(test))]
+const DESCRIPTORS: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/descriptors.bin"));
+#[cfg(test)]
+const DESCRIPTORS: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/test_descriptors.bin"));
+
+static POOL: LazyLock<DescriptorPool> =
+    LazyLock::new(|| DescriptorPool::decode(DESCRIPTORS).expect("the build script wrote valid descriptors"));
 
 static TOOLS: LazyLock<Vec<Declaration>> = LazyLock::new(|| {
     let declare = |field| Declaration::of(field).expect("each field of Operation is a message with (tool)");

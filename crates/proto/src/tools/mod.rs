@@ -10,6 +10,8 @@ mod names;
 mod output;
 mod schema;
 mod shape;
+#[cfg(test)]
+mod tests;
 
 pub use arguments::{Invocation, parse};
 pub use bounds::check_bounds;
