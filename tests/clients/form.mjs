@@ -1,0 +1,62 @@
+// Calls every tool through the official client, which throws on a result that breaks its output
+// schema: node form.mjs BERTH_MCP URL
+import assert from "node:assert/strict";
+import { Client } from "@modelcontextprotocol/sdk/client/index.js";
+import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
+
+const [command, url] = process.argv.slice(2);
+const client = new Client({ name: "berth-tests", version: "1" });
+const transportErrors = [];
+client.onerror = (error) => transportErrors.push(error);
+await client.connect(new StdioClientTransport({ command, env: process.env }));
+
+// The client checks results only against the schemas that it has listed.
+const { tools } = await client.listTools();
+const called = new Set();
+
+async function call(name, args = {}) {
+  called.add(name);
+  const result = await client.callTool({ name, arguments: args });
+  const text = result.content.map((block) => block.text ?? "").join("\n");
+  assert.ok(!result.isError, `${name}: ${text}`);
+  return { text, data: result.structuredContent, content: result.content };
+}
+
+const { sessionId, page } = (await call("open_browser_session", { url })).data;
+const use = (name, args) => call(name, { sessionId, ...args });
+
+function refOf(control) {
+  const found = page.match(new RegExp(`\\[(\\w+)\\] ${control}`));
+  assert.ok(found, `no ${control} in:\n${page}`);
+  return found[1];
+}
+
+await use("type", { ref: refOf('textbox "Name"'), text: "Zoë Ada" });
+await use("press_key", { ref: refOf('checkbox "Gift wrap"'), key: "Space" });
+assert.match((await use("take_snapshot")).text, /"Gift wrap" checked/);
+await use("scroll", { ref: refOf('button "Send"') });
+await use("move_mouse", { ref: refOf('button "Send"') });
+await use("click", { ref: refOf('button "Send"') });
+await use("wait_for", { text: "Thanks, Zoë Ada" });
+
+assert.deepEqual((await use("evaluate", { expression: "[location.pathname, null]" })).data.result, ["/order", null]);
+assert.equal((await use("evaluate", { expression: "undefined" })).data.result, null);
+assert.ok((await use("take_screenshot")).content.some((block) => block.mimeType === "image/png"));
+
+assert.equal((await use("new_page")).data.index, 1);
+assert.equal((await use("navigate", { url })).data.status, 200);
+assert.equal((await use("switch_tab", { tabIndex: 0 })).data.index, 0);
+assert.deepEqual((await use("list_pages")).data.pages.map((tab) => tab.active), [true, false]);
+await use("close_tab", { tabIndex: 1 });
+assert.equal((await use("get_status")).data.principal, "owner");
+assert.equal((await call("list_browser_sessions")).data.sessions[0].pageCount, 1);
+await use("close_browser_session");
+
+// An error from a tool with an output schema must arrive as a result too.
+const refused = await client.callTool({ name: "list_pages", arguments: { sessionId } });
+assert.match(refused.content[0].text, /^error\[no_such_session\]: /);
+
+const uncalled = tools.filter((tool) => tool.outputSchema && !called.has(tool.name));
+assert.deepEqual(uncalled.map((tool) => tool.name), [], "each output schema needs a call in this script");
+assert.deepEqual(transportErrors, []);
+await client.close();
