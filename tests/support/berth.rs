@@ -155,6 +155,11 @@ struct Root {
 impl Drop for Root {
     fn drop(&mut self) {
         let mut used = std::mem::take(self.used.get_mut());
+        // A test of bad settings may name any directory, and only its own are to be touched.
+        used.retain(|env| {
+            let place = ["STATE_DIR", "XDG_STATE_HOME", "HOME"].iter().find_map(|name| env.get(*name));
+            place.is_some_and(|place| Path::new(place).starts_with(self.directory.path()))
+        });
         used.dedup_by(|a, b| a.get("STATE_DIR") == b.get("STATE_DIR"));
         for env in &used {
             Output::within_deadline(command(binary("berth").as_os_str(), env).arg("down"));

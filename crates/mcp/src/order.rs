@@ -10,8 +10,9 @@ use std::time::Duration;
 use parking_lot::Mutex;
 use tokio::sync::{Mutex as Line, OwnedMutexGuard};
 
-/// By then a call that is still unanswered has long had its place in the listener's queue.
-const HEAD_START: Duration = Duration::from_millis(250);
+/// An unanswered call has its place in the listener's queue by then. Should the listener stall, so
+/// does the greeting with which the next call begins.
+const HEAD_START: Duration = Duration::from_millis(100);
 
 #[derive(Default)]
 pub(crate) struct Order(Mutex<HashMap<String, Weak<Line<()>>>>);
