@@ -25,7 +25,7 @@ fn any_json() -> BoxedStrategy<Value> {
         any::<bool>().prop_map(Value::from),
         (-2..500).prop_map(Value::from),
         any::<u64>().prop_map(Value::from),
-        (-999..999).prop_map(|quarters| json!(f64::from(quarters) / 4.0)),
+        any::<f64>().prop_map(Value::from),
         word.clone().prop_map(Value::from),
     ];
     let branch = move |inner: BoxedStrategy<Value>| {
