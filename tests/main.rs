@@ -10,5 +10,4 @@ mod network;
 mod running;
 mod seeing;
 mod sessions;
-#[allow(dead_code, unused_imports)]
 mod support;

@@ -45,7 +45,7 @@ fn the_typescript_sdk_fills_a_form_and_accepts_every_result() {
     stdout(node(&berth, "form.mjs").arg(binary("berth-mcp")).arg(site.url("/")));
 
     let orders = site.requests_to("/order");
-    assert_eq!(orders.len(), 1);
+    assert_eq!((orders.len(), orders[0].method.as_str()), (1, "POST"));
     assert_eq!(orders[0].field("name").unwrap(), "Zoë Ada");
     assert_eq!(orders[0].field("gift").unwrap(), "on");
 }

@@ -19,10 +19,10 @@ use std::time::{Duration, Instant};
 pub use berth::{Berth, Output, binary};
 pub use client::{Client, Pending};
 pub use linux::Process;
-pub use reply::{Image, Reply};
+pub use reply::Reply;
 pub use serde_json::{Value, json};
 pub use session::{Scene, Session};
-pub use site::{Hold, Request, Response, Site};
+pub use site::{Hold, Response, Site};
 
 /// Long enough for a loaded machine. A test that passes never waits this long.
 pub const DEADLINE: Duration = Duration::from_secs(90);
