@@ -110,6 +110,19 @@ fn an_element_is_pictured_wherever_it_is() {
 }
 
 #[test]
+fn a_picture_too_large_to_send_becomes_a_jpeg() {
+    let scene = Scene::new(
+        "<canvas id=c width=1200 height=1900></canvas><script>
+           const noise = new ImageData(1200, 1900);
+           noise.data.forEach((_, at) => (noise.data[at] = at % 4 === 3 ? 255 : Math.random() * 256));
+           c.getContext('2d').putImageData(noise, 0, 0);
+         </script>",
+    );
+    let reply = scene.ok("take_screenshot", json!({"fullPage": true})).says("JPEG");
+    assert_eq!(reply.image().mime_type, "image/jpeg");
+}
+
+#[test]
 fn secrets_are_covered_and_the_page_is_left_as_it_was() {
     let field = |attributes: &str, colour: &str| {
         format!(

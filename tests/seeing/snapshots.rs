@@ -58,6 +58,7 @@ fn a_frame_that_hangs_costs_only_itself() {
     scene.site.wait_for("/hung");
 
     assert_eq!(body_of(&scene.snapshot()), "Article\nframe \"Ad\": (could not be read)");
+    scene.ok("take_screenshot", json!({})).says("could not be checked");
 }
 
 #[test]

@@ -141,7 +141,11 @@ function writePressable(walk, element, role, content) {
     return writeContainer(walk, element, role, content);
   }
   const isField = FIELD_ROLES.has(role);
-  const name = nameOf(element, isField || isControlRole(role) ? role : 'clickable') || (isField ? '' : shown);
+  // Without a role there is no accessible name to follow, so what it shows comes first.
+  const ownWords = !isControlRole(role) && WORDY.test(shown) && !declaredNameOf(element);
+  const name = ownWords
+    ? shown
+    : nameOf(element, isControlRole(role) ? role : 'clickable') || (isField ? '' : shown);
   const bare = (/** @type {string} */ text) => text.toLowerCase().replace(/[^\p{L}\p{N}]/gu, '');
   // What a person reads on it is never lost to a different accessible name.
   const value = isField || !bare(name).includes(bare(shown)) ? shown : '';

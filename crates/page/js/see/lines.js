@@ -30,6 +30,7 @@ class LineWriter {
     const trimmed = text.trim();
     if (text.startsWith(' ')) this.space();
     if (!trimmed) return;
+    if (this.gap && holds.control && trimmed.startsWith('[')) this.gap = ' ';
     line.text += line.text ? this.gap + trimmed : trimmed;
     line.prose ||= holds.prose ?? false;
     line.control ||= holds.control ?? false;

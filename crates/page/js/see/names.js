@@ -169,7 +169,7 @@ function hintOf(element) {
  * @param {Element} element
  */
 function describe(element) {
-  const role = roleOf(element);
+  const role = roleOf(element) || (standings.has(element) && tagOf(element) !== 'label' ? 'clickable' : '');
   const holdsValue = FIELD_ROLES.has(role) || isSecret(element);
   const name = nameOf(element, role) || (holdsValue ? '' : squash(spokenContent(element, element)));
   const id = attributeOf(element, 'id');

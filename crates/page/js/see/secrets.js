@@ -119,7 +119,7 @@ function paintOver(element) {
   const style = element.style;
   const [markup, before] = [element.getAttribute('style'), style.cssText];
   for (const [property, value] of COVER_STYLE) style.setProperty(property, value, 'important');
-  if (element instanceof HTMLIFrameElement) style.setProperty('filter', 'opacity(0)', 'important');
+  if (FRAME_TAGS.has(tagOf(element))) style.setProperty('filter', 'opacity(0)', 'important');
   coverRemovers.push(() => {
     // Computing the style once without transitions keeps the cover from fading out.
     style.cssText = `${before} transition: none !important`;
@@ -147,7 +147,8 @@ api.coverSecrets = async (frames, lifetime) => {
   const fields = withLabelIndex(() =>
     queryAll('input, textarea, [contenteditable]').filter((field) => fieldText(field) && isSecret(field)),
   );
-  for (const element of [...fields, ...frames.map((id) => elementsById.get(id)?.deref())]) {
+  const missed = queryAll('iframe, frame').filter(wasMissed);
+  for (const element of [...fields, ...missed, ...frames.map((id) => elementsById.get(id)?.deref())]) {
     if (element instanceof HTMLElement) paintOver(element);
   }
   if (!coverRemovers.length) return false;

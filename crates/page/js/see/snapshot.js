@@ -14,6 +14,19 @@
 
 api.isLargePage = () => isLargePage();
 
+/** @type {{frames: Set<number>, area: Area | null}} */
+let lastWalk = { frames: new Set(), area: null };
+
+/**
+ * Whether the last walk left out a frame that it should have met, as it may on a very large page.
+ * @param {Element} frame
+ */
+function wasMissed(frame) {
+  const box = frame.getBoundingClientRect();
+  if (box.width <= 1 || box.height <= 1 || lastWalk.frames.has(idOf(frame))) return false;
+  return (!lastWalk.area || overlaps(box, lastWalk.area)) && isShown(frame);
+}
+
 /** @param {SnapshotRequest} request */
 api.snapshot = (request) => {
   const unknownListeners = request.listeners ? keepListeners(request.listeners) : [];
@@ -34,6 +47,7 @@ api.snapshot = (request) => {
     withLabelIndex(() => visitElement(walk, root, { ...flags, area, clipper: null, table: null }));
   }
   walk.out.end();
+  lastWalk = { frames: new Set(walk.frames.map((frame) => frame.id)), area };
 
   const behind = walk.modals.length && walk.out.lines.length && !request.wordsOnly;
   const lines = [
