@@ -110,6 +110,16 @@ fn an_element_is_pictured_wherever_it_is() {
 }
 
 #[test]
+fn a_page_written_from_the_right_is_pictured_from_there() {
+    let square = "width:50px;height:50px;background";
+    let scene = Scene::new(&format!(
+        "<html dir=rtl><div style='width:2000px'><p id=far style='float:left;{square}:red'><p style='{square}:blue'>"
+    ));
+    assert_eq!(Pixels::of(&scene.ok("take_screenshot", json!({}))).count(BLUE), 2500);
+    assert_eq!(Pixels::of(&scene.ok("take_screenshot", json!({"selector": "#far"}))).count(RED), 2500);
+}
+
+#[test]
 fn a_picture_too_large_to_send_becomes_a_jpeg() {
     let scene = Scene::new(
         "<canvas id=c width=1200 height=1900></canvas><script>
@@ -148,6 +158,11 @@ fn secrets_are_covered_and_the_page_is_left_as_it_was() {
         let pixels = Pixels::of(&scene.ok("take_screenshot", args.clone()).says("covered"));
         assert!(pixels.count(BLUE) > 100 && pixels.count(RED) == 0, "{args}");
     }
+    // A frame that is out of view does not paint, so its last picture could still show the secret.
+    scene.eval("scrollTo(0, 9999)");
+    scene.ok("take_screenshot", json!({}));
+    assert_eq!(Pixels::of(&scene.ok("take_screenshot", json!({"fullPage": true}))).count(RED), 0);
+
     assert_eq!(scene.eval("document.body.innerHTML"), markup);
     assert_eq!(scene.eval("document.getAnimations().length"), 0);
 }

@@ -115,6 +115,8 @@ class Suspects {
   likely = [];
   /** @type {Element[]} */
   others = [];
+  /** @type {Element[]} */
+  again = [];
 
   /** @param {boolean} thorough also asks again, since a root can be attached at any time */
   constructor(thorough) {
@@ -129,15 +131,15 @@ class Suspects {
   consider(element, tag, seemsEmpty) {
     const custom = tag.includes('-');
     if (!custom && !SHADOW_HOST_TAGS.has(tag)) return;
-    const list = (custom || seemsEmpty) && !askedAboutRoot.has(element) ? this.likely : this.others;
-    const room = list === this.likely ? 2000 : 200;
-    if (list.length >= room || shadowOf(element)) return;
-    if (!askedAboutRoot.has(element) || (this.thorough && (custom || seemsEmpty))) list.push(element);
+    const [likely, asked] = [custom || seemsEmpty, askedAboutRoot.has(element)];
+    if (asked && !likely) return;
+    const list = asked ? this.again : likely ? this.likely : this.others;
+    if (list.length < (list === this.likely ? 2000 : 200) && !shadowOf(element)) list.push(element);
   }
 
   /** Sets them aside for `api.takeSuspects`, and says whether there are any. */
   handOver() {
-    pendingSuspects = this.thorough ? [...this.likely, ...this.others] : this.likely.slice(0, 200);
+    pendingSuspects = this.thorough ? [...this.likely, ...this.others, ...this.again] : this.likely.slice(0, 200);
     return pendingSuspects.length > 0;
   }
 }

@@ -3,10 +3,14 @@
 /** @typedef {{x: number, y: number, width: number, height: number}} PictureArea */
 
 api.pictureLayout = () => {
-  const view = { x: Math.round(scrollX), y: Math.round(scrollY), width: innerWidth, height: innerHeight };
   const scroller = document.scrollingElement ?? document.documentElement;
-  const width = Math.max(scroller?.scrollWidth ?? 0, view.x + view.width);
-  const height = Math.max(scroller?.scrollHeight ?? 0, view.y + view.height);
+  // A page that is written from the right scrolls from there, but Chrome pictures it from the left.
+  const style = getComputedStyle(document.body ?? scroller);
+  const fromRight = style.writingMode.endsWith('-rl') || style.direction === 'rtl';
+  const x = Math.round(scrollX + (fromRight ? scroller.scrollWidth - scroller.clientWidth : 0));
+  const view = { x, y: Math.round(scrollY), width: innerWidth, height: innerHeight };
+  const width = Math.max(scroller.scrollWidth, view.x + view.width);
+  const height = Math.max(scroller.scrollHeight, view.y + view.height);
   return { view, page: { x: 0, y: 0, width, height }, density: devicePixelRatio };
 };
 
