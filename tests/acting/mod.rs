@@ -1,9 +1,13 @@
 //! Input reaches the element that was named or nothing at all, and the result says what followed.
 
 mod clicking;
+mod clipboard;
 mod dialogs;
+mod dragging;
+mod forms;
 mod keys;
 mod settling;
+mod steps;
 mod typing;
 
 use crate::support::*;

@@ -170,3 +170,17 @@ fn typing_works_in_a_cross_site_frame() {
     assert_eq!(scene.site.wait_for("/sent").query, "q=lamp");
     scene.err("type", at("input")).has_code("invalid_arguments");
 }
+
+#[test]
+fn a_selector_cannot_guess_a_secret() {
+    let scene =
+        Scene::new("<form><input type=password value=hunter2><input type=radio value=hunter2></form>");
+    for guess in [
+        "[type=password][value^=hun]",
+        "form:has([type=password][\\56 alue*=UNT i])",
+        "[value=hunter2][type=password]",
+    ] {
+        scene.err("wait_for", json!({"selector": guess, "timeout": 0})).says("nothing matches");
+    }
+    scene.ok("click", at("[value=hunter2]")).says("radio");
+}

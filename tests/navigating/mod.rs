@@ -1,5 +1,6 @@
 //! Going to pages, tabs, scripts, waits, and pages that hang or crash.
 
+mod fetching;
 mod hangs;
 mod loading;
 mod scripts;

@@ -10,7 +10,7 @@ use crate::failure::Failure;
 use crate::listener::Listener;
 use crate::sessions::{Awake, Session};
 use crate::tools::ToolCall;
-use crate::{bounds, lifecycle, reports, status, tools};
+use crate::{bounds, lifecycle, reports, status, steps, tools};
 
 /// One request under way.
 pub(crate) struct Call<'a> {
@@ -71,9 +71,13 @@ impl Call<'_> {
     async fn on_page(&mut self, admitted: Admitted, id: &str) -> Result<Outcome, Failure> {
         let Admitted { mut kind, declaration, permit } = admitted;
         let session = self.listener.sessions.find_for_use(&self.caller.principal, id)?;
+        let caller = self.caller;
         self.in_turn(&session, &declaration.name, async |awake: &Awake| {
             bounds::leave_room(&mut kind, session.notes.lock().chars());
-            tools::run(&ToolCall::new(awake.context.clone(), permit), kind).await
+            match kind {
+                Kind::RunSteps(args) => steps::run(caller, &awake.context, args).await,
+                kind => tools::run(&ToolCall::new(awake.context.clone(), permit), kind).await,
+            }
         })
         .await
     }

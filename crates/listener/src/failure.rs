@@ -27,6 +27,11 @@ impl Failure {
         Self::new(ErrorCode::BrowserUnavailable, message)
     }
 
+    /// The same failure, followed by `more`.
+    pub(crate) fn before(self, more: &str) -> Self {
+        Self { message: self.message + more, ..self }
+    }
+
     /// The same failure, told after `sentence`.
     pub(crate) fn after(self, sentence: &str) -> Self {
         Self { message: format!("{sentence} {}", self.message), ..self }

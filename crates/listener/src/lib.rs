@@ -14,6 +14,7 @@ mod reports;
 mod services;
 mod sessions;
 mod status;
+mod steps;
 mod tools;
 
 use std::pin::pin;

@@ -29,6 +29,11 @@ impl Call {
         Self::new(self.permit.clone(), timeout)
     }
 
+    /// The same call with all of its time again, for the next of several things that it does.
+    pub(crate) fn renewed(&self) -> Self {
+        self.stage(self.deadline - self.started)
+    }
+
     /// The same call with no more than `most` left.
     pub fn limited(&self, most: Duration) -> Self {
         Self { deadline: self.deadline.min(Instant::now() + most), ..self.clone() }

@@ -75,6 +75,9 @@ struct Slot {
 impl Context {
     pub(crate) fn new(root: Session, id: &str, options: ContextOptions, product: &str) -> Self {
         root.post("Browser.setDownloadBehavior", json!({ "behavior": "deny", "browserContextId": id }));
+        // Chrome's clipboard is shared by all contexts.
+        let denial = json!({ "permission": { "name": "clipboard-read" }, "setting": "denied", "browserContextId": id });
+        root.post("Browser.setPermission", denial);
         let setup = Setup::new(&options, product, Refs::starting_at(options.first_ref));
         let (id, max_tabs) = (id.to_owned(), options.max_tabs);
         Self(Arc::new(Shared {
@@ -93,6 +96,19 @@ impl Context {
 
     pub(crate) fn upgrade(weak: &Weak<Shared>) -> Option<Self> {
         weak.upgrade().map(Self)
+    }
+
+    pub(crate) fn root(&self) -> &Session {
+        &self.0.root
+    }
+
+    /// Chrome's id for it.
+    pub(crate) fn id(&self) -> &str {
+        &self.0.id
+    }
+
+    pub(crate) fn setup(&self) -> &Setup {
+        &self.0.setup
     }
 
     pub fn tabs(&self) -> Vec<TabInfo> {

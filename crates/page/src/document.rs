@@ -11,7 +11,7 @@ use tokio::sync::OnceCell;
 
 use crate::tab::{self, Fate, Tab};
 use crate::text::quoted;
-use crate::{Call, Error, Result};
+use crate::{Call, Error, Result, Target};
 
 /// The name of the isolated world.
 pub(crate) const WORLD: &str = "berth";
@@ -270,6 +270,10 @@ impl Element {
     /// The session's ref for this element, such as `e12`.
     pub fn reference(&self) -> Result<String> {
         Ok(format!("e{}", self.document.tab()?.refs().number_of(&self.document, self.id)))
+    }
+
+    pub(crate) fn target(&self) -> Result<Target> {
+        self.reference().map(Target::Ref)
     }
 
     /// The document that this frame element shows, if it shows one now.

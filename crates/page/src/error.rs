@@ -36,6 +36,28 @@ pub enum Error {
 }
 
 impl Error {
+    /// The same error, told after `sentence`.
+    pub(crate) fn after(mut self, sentence: &str) -> Self {
+        use Error::*;
+        match &mut self {
+            NavigationFailed { .. } => {}
+            InvalidArguments(message)
+            | TabGone(message)
+            | NoSuchElement(message)
+            | AmbiguousElement(message)
+            | StaleElement(message)
+            | ElementNotInteractable(message)
+            | DialogOpen(message)
+            | JavascriptError(message)
+            | Timeout(message)
+            | ResultUncertain(message)
+            | LimitReached(message)
+            | NotFound(message)
+            | BrowserUnavailable(message) => *message = format!("{sentence} {message}"),
+        }
+        self
+    }
+
     pub(crate) fn stale() -> Self {
         Self::StaleElement("The element is no longer in the page. Take a new snapshot.".into())
     }

@@ -2,8 +2,9 @@
 
 use std::time::Duration;
 
-use berth_page::act::{Acted, Actor, Button, Modifiers, Place, Point, Press, Typing};
-use berth_proto::v1::{self, Outcome, click};
+use berth_page::act::{Acted, Actor, Button, Field, Modifiers, Place, Point, Press, Typing};
+use berth_proto::v1::{self, Outcome, click, clipboard};
+use serde_json::Value;
 
 use super::{Failure, ToolCall, millis, target};
 
@@ -62,6 +63,52 @@ pub(super) async fn handle_dialog(cx: &ToolCall, args: v1::HandleDialog) -> Resu
     let call = cx.call(TIMEOUT);
     let actor = Actor::at_dialog(&cx.context, &call, args.observe())?;
     Ok(outcome(actor.handle_dialog(args.accept, args.text.as_deref()).await?))
+}
+
+pub(super) async fn fill_form(cx: &ToolCall, args: v1::FillForm) -> Result<Outcome, Failure> {
+    let field = |(index, field): (usize, &v1::fill_form::Field)| {
+        let value = serde_json::from_str(field.value()).ok().filter(|value: &Value| !value.is_null());
+        let whole = target(field.target.clone())?.zip(value).map(|(target, value)| Field { target, value });
+        whole.ok_or_else(|| {
+            Failure::invalid(format!("fields[{index}] needs a value, and a ref or a selector."))
+        })
+    };
+    let fields = args.fields.iter().enumerate().map(field).collect::<Result<Vec<_>, Failure>>()?;
+    let call = cx.call(millis(args.timeout()));
+    Ok(outcome(Actor::new(&cx.context, &call, args.observe())?.fill(&fields, args.submit()).await?))
+}
+
+pub(super) async fn select_option(cx: &ToolCall, args: v1::SelectOption) -> Result<Outcome, Failure> {
+    let call = cx.call(millis(args.timeout()));
+    let actor = Actor::new(&cx.context, &call, args.observe())?;
+    let list =
+        target(args.target)?.ok_or_else(|| Failure::invalid("Say which list: give ref or selector."))?;
+    Ok(outcome(actor.select(&list, &args.values).await?))
+}
+
+pub(super) async fn drag(cx: &ToolCall, args: v1::Drag) -> Result<Outcome, Failure> {
+    let call = cx.call(millis(args.timeout()));
+    let actor = Actor::new(&cx.context, &call, args.observe())?;
+    let end = |end: v1::Place| place(end.target, end.x, end.y)?.ok_or_else(nowhere);
+    Ok(outcome(actor.drag(&end(args.from)?, &end(args.to)?).await?))
+}
+
+pub(super) fn clipboard(cx: &ToolCall, args: v1::Clipboard) -> Result<Outcome, Failure> {
+    let call = cx.call(TIMEOUT);
+    let text = match (args.action(), args.text) {
+        (clipboard::Action::Read, _) => match cx.context.read_clipboard(&call) {
+            text if text.is_empty() => "The clipboard is empty.".into(),
+            text => Value::from(text).to_string(),
+        },
+        (clipboard::Action::Write, Some(text)) => {
+            cx.context.write_clipboard(&call, text);
+            "The clipboard holds the text. Control+V pastes it.".into()
+        }
+        (clipboard::Action::Write, None) => {
+            return Err(Failure::invalid("text is missing. Give what to write."));
+        }
+    };
+    Ok(Outcome { text, ..Outcome::default() })
 }
 
 fn place(element: Option<v1::Target>, x: Option<f64>, y: Option<f64>) -> Result<Option<Place>, Failure> {

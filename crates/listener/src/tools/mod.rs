@@ -62,6 +62,11 @@ async fn dispatch(cx: &ToolCall, operation: Kind) -> Result<Outcome, Failure> {
         Kind::Scroll(args) => acting::scroll(cx, args).await,
         Kind::MoveMouse(args) => acting::move_mouse(cx, args).await,
         Kind::HandleDialog(args) => acting::handle_dialog(cx, args).await,
+        Kind::FillForm(args) => acting::fill_form(cx, args).await,
+        Kind::SelectOption(args) => acting::select_option(cx, args).await,
+        Kind::Drag(args) => acting::drag(cx, args).await,
+        Kind::Clipboard(args) => acting::clipboard(cx, args),
+        Kind::Fetch(args) => scripting::fetch(cx, args).await,
         Kind::Evaluate(args) => scripting::evaluate(cx, args).await,
         _ => Err(Failure::invalid("This tool does not work on a page. Call it by itself.")),
     }

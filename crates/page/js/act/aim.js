@@ -4,6 +4,7 @@
  * @typedef {{x: number, y: number}} Point
  * @typedef {{not: string, cover?: Named}} NotYet `not` completes "it …"; a cover is named after it.
  * @typedef {{id: number, name: string}} Named
+ * @typedef {ScrollLogicalPosition | 'none' | null} Alignment null scrolls only what is out of sight.
  */
 
 /** What takes a click for itself, rather than for something around it. */
@@ -130,7 +131,7 @@ function coveredBy(hit) {
 
 /**
  * @param {Element} element
- * @param {ScrollLogicalPosition | null} align where to scroll it first, if anywhere
+ * @param {Alignment} align where to scroll it first, if anywhere
  * @param {(hit: Element | null) => number} [grade]
  * @returns {Point | NotYet}
  */
@@ -140,7 +141,7 @@ function findPoint(element, align, grade = (hit) => hitGrade(element, hit)) {
   const surface = surfaces.at(-1);
   if (!surface) return { not: 'is not visible' };
   const points = () => pointsIn(surfaces.flatMap(boxesOf));
-  if (align || points().length === 0) {
+  if (align !== 'none' && (align || points().length === 0)) {
     const boxed = lineageOf(surface).find((it) => it.getClientRects().length > 0);
     boxed?.scrollIntoView({ block: align ?? 'center', inline: align ?? 'center', behavior: 'instant' });
   }
@@ -171,7 +172,7 @@ function nextFrame() {
 
 /**
  * @param {number} id
- * @param {ScrollLogicalPosition | null} align
+ * @param {Alignment} align
  * @param {boolean} mustBeEnabled
  */
 api.aim = (id, align, mustBeEnabled) => {
@@ -215,6 +216,10 @@ api.whatIsAt = (point) => {
   const element = lineageOf(hit).find((it) => it.matches(TAKES_CLICKS)) ?? hit;
   return element && named(element);
 };
+
+api.nextFrame = nextFrame;
+
+api.exists = (/** @type {number} */ id) => ({ name: describe(currentElement(id)), x: 0, y: 0 });
 
 api.name = (/** @type {number} */ id) => describe(elementOf(id));
 

@@ -97,8 +97,11 @@ api.aimField = (id, align) => {
   return { ...about, ...findPoint(shown, align, (hit) => fieldGrade(field, hit)) };
 };
 
-/** What the field being typed into held before. */
-let textBefore = '';
+/**
+ * What each field held before it was last typed into.
+ * @type {WeakMap<Element, string>}
+ */
+const textsBefore = new WeakMap();
 
 /**
  * Gives the field the focus, and puts the caret where the text is to go.
@@ -111,7 +114,8 @@ api.enterField = (id, where) => {
   guardTyping(field);
   const obstacle = takeFocus();
   if (obstacle) return obstacle;
-  textBefore = textIn(field);
+  const textBefore = textIn(field);
+  textsBefore.set(field, textBefore);
   const example = field instanceof HTMLInputElement ? VALUE_EXAMPLES.get(field.type) : undefined;
   if (example) return { kind: 'value', example };
   const moves = where === 'all' || (where === 'end' && !hadSelection);
@@ -151,7 +155,7 @@ function announceChange(field) {
  */
 api.readBack = (id, typed, whole) => {
   const field = /** @type {HTMLElement} */ (elementOf(id));
-  const now = textIn(field);
+  const [now, textBefore] = [textIn(field), textsBefore.get(field)];
   /** @param {(text: string) => string} form */
   const holds = (form) =>
     whole ? form(now) === form(typed) : form(now).includes(form(typed)) && (now !== textBefore || typed === '');

@@ -122,6 +122,8 @@ api.guardKey = (id) => {
   });
 };
 
+api.guardLog = () => guardLog;
+
 api.dropGuard = () => {
   early.guard = null;
   typedField = null;

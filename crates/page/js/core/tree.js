@@ -97,6 +97,26 @@ function descendantParts(selector) {
 }
 
 /**
+ * Some pages copy a field's value into an attribute, where `[value^=a]` could guess a secret letter
+ * by letter. On a page that has one, no test of such an attribute matches a text field.
+ * @param {string} selector
+ * @param {(Document | ShadowRoot)[]} roots
+ * @returns {string}
+ */
+function withoutPeeking(selector, roots) {
+  if (!selector.includes('[') || !/value|\\/i.test(selector)) return selector;
+  const fields = roots.flatMap((root) => [...root.querySelectorAll('input,textarea')]);
+  if (!fields.some(isSecret)) return selector;
+  // Chrome writes it back without comments or escapes in names.
+  const sheet = new CSSStyleSheet();
+  const { selectorText } = /** @type {CSSStyleRule} */ (sheet.cssRules[sheet.insertRule(`${selector}{}`)]);
+  const notText = ':not(textarea,input:not([type=radio],[type=checkbox],[type=submit],[type=button]))';
+  return selectorText.replace(/\\.|\[(?:"(?:\\.|[^"\\])*"|\\.|[^\]"\\])*\]/g, (test) =>
+    /^\[[^="]*value[^="]*=/i.test(test) ? test + notText : test,
+  );
+}
+
+/**
  * Every match, through shadow roots: `my-card button` finds the button in the card's root.
  * @param {string} selector
  * @returns {Element[]}
@@ -105,6 +125,7 @@ function descendantParts(selector) {
 function queryAll(selector) {
   const roots = allRoots();
   try {
+    selector = withoutPeeking(selector, roots);
     const found = roots.flatMap((root) => [...root.querySelectorAll(selector)]);
     if (found.length > 0 || roots.length === 1) return found;
     const parts = descendantParts(selector);

@@ -13,12 +13,31 @@ const early = {
     if (event.isTrusted) early.guard?.(event);
   },
 
+  /**
+   * Replaces a copy, cut or paste, none of which may reach the clipboard that Chrome's contexts share.
+   * @type {((event: Event) => void) | null}
+   */
+  clipboard: null,
+
+  /** @type {((event: Event) => boolean) | null} */
+  mayDrag: null,
+
+  /** @param {Event} event */
+  intercept(event) {
+    const dragging = event.type === 'dragstart';
+    if (!event.isTrusted || (dragging && early.mayDrag?.(event) !== false)) return;
+    event.preventDefault();
+    event.stopImmediatePropagation();
+    if (!dragging) early.clipboard?.(event);
+  },
+
   /** Safe to repeat, which `document.open()` makes necessary: it drops the window's listeners. */
   listen() {
     const pointer = 'pointerdown mousedown pointerup mouseup click auxclick dblclick contextmenu';
     for (const type of `${pointer} keydown keypress keyup beforeinput focusout`.split(' ')) {
       addEventListener(type, early.relay, true);
     }
+    for (const type of ['copy', 'cut', 'paste', 'dragstart']) addEventListener(type, early.intercept, true);
   },
 
   /**

@@ -8,8 +8,9 @@
  * and those that their callbacks start in turn.
  * @param {string[]} inputs the types of event that count as the action
  * @param {number} lifeMs when to stop unasked
+ * @param {string | null} clip the session's clipboard, if the page may read it
  */
-function watchWork(inputs, lifeMs) {
+function watchWork(inputs, lifeMs, clip) {
   /** Frameworks hand work on from task to task. This many tasks later it is no longer the action's. */
   const HOPS = 3;
   /** A callback that has run this often is a ticker or a poll. */
@@ -37,6 +38,10 @@ function watchWork(inputs, lifeMs) {
   let continuing = false;
   let watching = true;
 
+  /** @type {string | null} */
+  let copied = null;
+
+  const always = () => true;
   const wake = () => {
     continuing = false;
     sleepers.splice(0).forEach((resolve) => resolve());
@@ -106,7 +111,7 @@ function watchWork(inputs, lifeMs) {
       if (due.delete(schedule + id) && hops === 0) wake();
       return call(id);
     };
-    wrap(window, unschedule, forget, () => true);
+    wrap(window, unschedule, forget, always);
   };
 
   /**
@@ -142,6 +147,13 @@ function watchWork(inputs, lifeMs) {
   for (const move of ['back', 'forward', 'go']) {
     wrap(History.prototype, move, (call, args) => (window.setTimeout(() => {}, HISTORY_MS), call(...args)));
   }
+  // Chrome's own clipboard is shared by all sessions.
+  const board = globalThis.Clipboard?.prototype ?? {};
+  const copy = async (/** @type {unknown} */ text) => void (copied = String(await text).slice(0, 1e6));
+  const plainOf = (/** @type {ClipboardItem[]} */ [item]) => item?.getType('text/plain').then((it) => it.text());
+  wrap(board, 'writeText', (_, [text]) => blameLater(copy(text)), always);
+  wrap(board, 'write', (_, [items]) => blameLater(copy(plainOf(items))), always);
+  if (clip !== null) wrap(board, 'readText', async () => clip, always);
   for (const type of inputs) {
     addEventListener(type, onInput, { capture: true, passive: true });
     undo.push(() => removeEventListener(type, onInput, true));
@@ -172,7 +184,8 @@ function watchWork(inputs, lifeMs) {
         else hop();
       });
       const next = due.size > 0 && watching ? Math.min(...due.values()) - performance.now() : null;
-      return { nextMs: next === null ? null : Math.max(0, Math.ceil(next)), requested: [...requested].map((it) => it.url) };
+      const nextMs = next === null ? null : Math.max(0, Math.ceil(next));
+      return { nextMs, requested: [...requested].map((it) => it.url), copied };
     },
   };
 }

@@ -7,7 +7,7 @@ use berth_policy::Permission;
 use serde_json::json;
 
 use super::settle::{self, Marks, Watch};
-use super::{Acted, Actor};
+use super::{Acted, Actor, account};
 use crate::{Call, Error, Result, Tab};
 
 /// How long an accepted "leave this page?" may take to show as a navigation.
@@ -42,7 +42,7 @@ impl Actor<'_> {
         }
         let mut acted = Acted { text: said, page: None };
         settle::await_navigation(&self.tab, &leaving, before).await;
-        settle::report_departure(self, before, &mut acted).await;
+        account::report_departure(self, before, &mut acted).await;
         self.tab.update(|state| state.requests.end_action());
         Ok(acted)
     }

@@ -28,7 +28,10 @@ pub struct Press {
     pub modifiers: Modifiers,
 }
 
-#[derive(Default)]
+impl Press {
+    pub(super) const PLAIN: Self = Self { button: Button::Left, count: 1, modifiers: Modifiers::NONE };
+}
+
 pub(super) struct Input(Vec<(&'static str, Value)>);
 
 impl Input {
@@ -58,6 +61,24 @@ impl Input {
         Self(keyed(downs).chain(clicks).chain(keyed(ups)).collect())
     }
 
+    /// The left button alone. Whoever presses it must let it go, also when cancelled.
+    pub(super) fn button(at: Point, down: bool) -> Self {
+        let mut both = Self::click(at, Press::PLAIN).0;
+        Self(vec![both.swap_remove(if down { 0 } else { 1 })])
+    }
+
+    /// A move with the left button down.
+    pub(super) fn haul(Point { x, y }: Point) -> Self {
+        Self(vec![(
+            MOUSE,
+            json!({ "type": "mouseMoved", "x": x, "y": y, "button": "left", "buttons": 1, "force": 0.5 }),
+        )])
+    }
+
+    pub(super) fn drag(kind: &str, Point { x, y }: Point, data: &Value) -> Self {
+        Self(vec![("Input.dispatchDragEvent", json!({ "type": kind, "x": x, "y": y, "data": data }))])
+    }
+
     pub(super) fn key(chord: &Chord) -> Self {
         Self(keyed(chord.events()).collect())
     }
@@ -65,6 +86,10 @@ impl Input {
     /// Text as an input method commits it, with no key events.
     pub(super) fn text(text: &str) -> Self {
         Self(vec![("Input.insertText", json!({ "text": text }))])
+    }
+
+    pub(super) fn post(self, tab: &Tab) {
+        self.0.into_iter().for_each(|(method, params)| tab.session().post(method, params));
     }
 
     /// Returns once the page has handled the events, or has answered them with a dialog or by closing.

@@ -1,4 +1,4 @@
-//! Typing into a field, and pressing keys.
+//! Typing into a field, and reading it back.
 
 use std::time::Duration;
 
@@ -8,8 +8,7 @@ use serde_json::{Value, json};
 
 use super::input::Input;
 use super::keys::Chord;
-use super::pointer::GuardLog;
-use super::reach::{Approach, Named, NotYet, Purpose, Reached, Ready};
+use super::reach::{Approach, NotYet, Purpose, Reached, Ready};
 use super::settle::{Gesture, Watch};
 use super::{Acted, Actor};
 use crate::text::quoted;
@@ -80,8 +79,8 @@ enum Verdict {
 pub(super) struct Typed<'a> {
     pub(super) watch: Watch<'a>,
     pub(super) label: String,
-    field: Element,
-    text: &'a str,
+    pub(super) field: Element,
+    pub(super) text: &'a str,
     /// Whether it should hold nothing but the text.
     whole: bool,
 }
@@ -93,11 +92,11 @@ impl Actor<'_> {
         // In a field of one line, a line break at the end can only mean Enter.
         if !typing.submit && typed.text == typing.text {
             let settled = typed.watch.settle().await;
-            let (said, _) = typed.check().await?;
+            let said = typed.check().await?.words;
             return Ok(typed.watch.report(said, settled).await);
         }
         typed.watch.breathe().await?;
-        let (said, sound) = typed.check().await?;
+        let Reading { words: said, sound, .. } = typed.check().await?;
         let ending = match typed.watch.ask::<Value>("aimKey", json!([typed.field.id])).await? {
             Some(aim) if sound && aim.get("not").is_none() => {
                 Input::key(&Chord::parse("Enter")?).send(&self.tab, self.call).await?;
@@ -214,57 +213,6 @@ impl Actor<'_> {
             )));
         }
     }
-
-    /// Presses a chord in `target`, or else wherever the focus is.
-    pub async fn press(&self, target: Option<&Target>, name: &str) -> Result<Acted> {
-        self.call.require(Permission::Act)?;
-        let chord = Chord::parse(name)?;
-        let said = |place: &str| format!("Pressed {} in {place}.", quoted(name, 40));
-        let Some(target) = target else {
-            let (document, label) = match self.focused().await? {
-                Some((element, label)) => (element.document, label),
-                None => (self.tab.document(&self.call.attempt()).await?, "the page".into()),
-            };
-            let watch = Watch::begin(self, &document, Gesture::Press).await?;
-            Input::key(&chord).send(&self.tab, self.call).await?;
-            return watch.finish(said(&label)).await;
-        };
-        let mut approach = Approach::new(&self.tab, self.call, target, Purpose::Key);
-        loop {
-            let Reached { element: Element { document, id }, label, .. } = approach.next().await?;
-            let watch = Watch::begin(self, &document, Gesture::Press).await?;
-            document.call::<Value>(&self.call.attempt(), "guardKey", json!([id])).await?;
-            Input::key(&chord).send(&self.tab, self.call).await?;
-            match watch.ask::<GuardLog>("dropGuard", json!([])).await?.and_then(|log| log.blocked) {
-                Some(why) => approach.reject(&label, &why, &document)?,
-                None => return watch.finish(said(&label)).await,
-            }
-        }
-    }
-
-    /// The element that has the focus, through frames, and its label.
-    pub(super) async fn focused(&self) -> Result<Option<(Element, String)>> {
-        #[derive(Deserialize)]
-        struct Focused {
-            #[serde(flatten)]
-            named: Named,
-            frame: bool,
-        }
-
-        let call = &self.call.attempt();
-        let (mut within, mut found) = (Some(self.tab.document(call).await?), None);
-        while let Some(document) = within.take() {
-            let Some(Focused { named, frame }) = document.call(call, "focused", json!([])).await? else {
-                break;
-            };
-            let element = document.element(named.id);
-            if frame {
-                within = element.content(call).await?;
-            }
-            found = Some((element, named.label(&document)?));
-        }
-        Ok(found)
-    }
 }
 
 impl Typed<'_> {
@@ -278,31 +226,50 @@ impl Typed<'_> {
         }
     }
 
-    /// Reads the field back. Gives the words for it, and whether it holds in essence what was typed.
-    pub(super) async fn check(&self) -> Result<(String, bool)> {
-        let label = &self.label;
-        let read =
-            self.watch.ask::<ReadBack>("readBack", json!([self.field.id, self.text, self.whole])).await?;
-        let Some(ReadBack { verdict, value }) = read else {
-            return Ok((format!("Typed into {label}, which could not be read back."), false));
-        };
-        let value = value.map(|value| quoted(&value, 300));
-        let holds = value.as_deref().unwrap_or("something else (hidden)");
-        match verdict {
-            Verdict::Exact if self.text.is_empty() && self.whole => Ok((format!("Cleared {label}."), true)),
-            Verdict::Exact => Ok((format!("Typed into {label}."), true)),
-            Verdict::Reformatted => {
-                Ok((format!("Typed into {label}, which reformatted it: it holds {holds}."), true))
-            }
-            Verdict::Altered => {
-                Ok((format!("{label} did not keep the text as typed: it holds {holds}."), false))
-            }
-            Verdict::Refused => Err(Error::ElementNotInteractable(format!(
+    pub(super) async fn check(&self) -> Result<Reading> {
+        read_back(&self.watch, &self.field, &self.label, self.text, self.whole).await
+    }
+}
+
+/// What a field was found to hold.
+pub(super) struct Reading {
+    pub(super) words: String,
+    pub(super) exact: bool,
+    /// Whether it is in essence what was typed.
+    pub(super) sound: bool,
+}
+
+/// `whole` says that the field should hold nothing but `text`.
+pub(super) async fn read_back(
+    watch: &Watch<'_>,
+    field: &Element,
+    label: &str,
+    text: &str,
+    whole: bool,
+) -> Result<Reading> {
+    let read = watch.ask_of::<ReadBack>(&field.document, "readBack", json!([field.id, text, whole])).await?;
+    let Some(ReadBack { verdict, value }) = read else {
+        return Ok(Reading {
+            words: format!("Typed into {label}, which could not be read back."),
+            exact: false,
+            sound: false,
+        });
+    };
+    let value = value.map(|value| quoted(&value, 300));
+    let holds = value.as_deref().unwrap_or("something else (hidden)");
+    let words = match verdict {
+        Verdict::Exact if text.is_empty() && whole => format!("Cleared {label}."),
+        Verdict::Exact => format!("Typed into {label}."),
+        Verdict::Reformatted => format!("Typed into {label}, which reformatted it: it holds {holds}."),
+        Verdict::Altered => format!("{label} did not keep the text as typed: it holds {holds}."),
+        Verdict::Refused => {
+            return Err(Error::ElementNotInteractable(format!(
                 "{label} got the keys but kept none of the text: it holds {}. Check what the field accepts.",
                 value.as_deref().unwrap_or("what it did before")
-            ))),
+            )));
         }
-    }
+    };
+    Ok(Reading { words, exact: verdict == Verdict::Exact, sound: verdict != Verdict::Altered })
 }
 
 fn no_focus() -> Error {

@@ -79,6 +79,8 @@ struct Key {
 }
 
 impl Modifiers {
+    pub(super) const NONE: Self = Self(0);
+
     pub fn parse<'a>(names: impl IntoIterator<Item = &'a str>) -> Result<Self> {
         let bit = |name: &str| {
             let found = MODIFIERS.iter().find(|(.., names)| is_among(name.trim(), names));
@@ -130,6 +132,11 @@ impl Chord {
     pub(super) fn typing(character: char) -> Option<Self> {
         let keyed = !character.is_control() && character.len_utf16() == 1;
         keyed.then(|| Self { modifiers: Modifiers::default(), key: Key::character(character) })
+    }
+
+    pub(super) fn pastes(&self) -> bool {
+        let held = |bit| self.modifiers.0 & bit != 0;
+        (held(CONTROL) && self.key.code == "KeyV") || (held(SHIFT) && self.key.code == "Insert")
     }
 
     /// Every `Input.dispatchKeyEvent` of one stroke. They end with no key held.

@@ -1,14 +1,20 @@
 //! Real input, sent only when it can reach its element, and a true account of what followed.
 
+mod account;
+mod choosing;
 mod dialog;
+mod drag;
+mod form;
 mod input;
 mod keyboard;
 mod keys;
 mod pointer;
+mod pressing;
 mod reach;
 mod settle;
 mod work;
 
+pub use self::form::Field;
 pub use self::input::{Button, Press};
 pub use self::keyboard::Typing;
 pub use self::keys::Modifiers;
@@ -37,6 +43,11 @@ impl<'a> Actor<'a> {
     /// For the active tab.
     pub fn new(context: &'a Context, call: &'a Call, observe: bool) -> Result<Self> {
         Ok(Self { context, tab: context.active_tab()?, call, observe })
+    }
+
+    /// For the parts of an action that reports its changes as a whole.
+    fn quietly(&self) -> Self {
+        Self { tab: self.tab.clone(), observe: false, ..*self }
     }
 
     /// For the tab that is waiting on a dialog, the active one first.

@@ -142,7 +142,7 @@ impl Actor<'_> {
         let args = json!([reached.element.id, reached.local, gesture == Gesture::Press]);
         let unready = match gesture {
             Gesture::Press => document.call(&self.call.attempt(), "confirmAim", args).await?,
-            Gesture::Hover | Gesture::Scroll => watch.ask("confirmAim", args).await?.flatten(),
+            _ => watch.ask("confirmAim", args).await?.flatten(),
         };
         if let Some(why) = unready {
             return approach.reject(&reached.label, &why, document).map(|()| None);
@@ -151,14 +151,19 @@ impl Actor<'_> {
         Ok(clear.then_some(watch))
     }
 
+    pub(super) fn within_viewport(&self, point: Point) -> Result<Point> {
+        let (Point { x, y }, (width, height)) = (point, self.tab.viewport());
+        if (0.0..f64::from(width)).contains(&x) && (0.0..f64::from(height)).contains(&y) {
+            return Ok(point);
+        }
+        Err(Error::InvalidArguments(format!(
+            "{x},{y} is outside the viewport, which is {width} by {height}. Scroll first, or use a ref."
+        )))
+    }
+
     /// Puts the pointer at `point`, and says what is there.
     pub(super) async fn hover_point(&self, point: Point, gesture: Gesture) -> Result<(Watch<'_>, String)> {
-        let (Point { x, y }, (width, height)) = (point, self.tab.viewport());
-        if !(0.0..f64::from(width)).contains(&x) || !(0.0..f64::from(height)).contains(&y) {
-            return Err(Error::InvalidArguments(format!(
-                "{x},{y} is outside the viewport, which is {width} by {height}. Scroll first, or use a ref."
-            )));
-        }
+        let Point { x, y } = self.within_viewport(point)?;
         let call = &self.call.attempt();
         let watch_on = |main| async move { Ok((Watch::begin(self, &main, gesture).await?, main)) };
         let (watch, main) = self.tab.read(call, watch_on).await?;

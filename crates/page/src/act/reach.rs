@@ -55,6 +55,9 @@ pub(super) enum Purpose {
     Text,
     Key,
     Reveal,
+    /// Like `Hover`, but only where it is now.
+    Peek,
+    Exist,
 }
 
 /// Looks at a target again and again. A caller that finds it unready after all says so with
@@ -152,6 +155,8 @@ impl<'a> Approach<'a> {
         self.tries += 1;
         let (function, args): (_, Value) = match self.purpose {
             Purpose::Press | Purpose::Hover => ("aim", json!([id, align, self.purpose == Purpose::Press])),
+            Purpose::Peek => ("aim", json!([id, "none", false])),
+            Purpose::Exist => ("exists", json!([id])),
             Purpose::Text => ("aimField", json!([id, align])),
             Purpose::Key => ("aimKey", json!([id])),
             Purpose::Reveal => ("reveal", json!([id])),
@@ -170,7 +175,7 @@ impl<'a> Approach<'a> {
             }
         };
         let mut reached = Reached { element: document.element(named.id), label, local, point: local };
-        if !matches!(self.purpose, Purpose::Key | Purpose::Reveal) {
+        if !matches!(self.purpose, Purpose::Key | Purpose::Reveal | Purpose::Exist) {
             let Some(point) = self.in_tab(&reached).await? else { return Ok(None) };
             reached.point = point;
         }

@@ -1,4 +1,4 @@
-//! Waits for what an action started, and says what came of it.
+//! Waits for what an action started.
 
 use std::time::Duration;
 
@@ -6,61 +6,73 @@ use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 use tokio::time::Instant;
 
+use super::account::still_loading;
+use super::keys::Chord;
 use super::work::Work;
 use super::{Acted, Actor, input};
-use crate::see::{self, Scene};
+use crate::clipboard::Clip;
+use crate::see::Scene;
 use crate::tab::{Stage, State};
 use crate::text::address;
 use crate::{Call, Document, Error, Result, Tab};
 
 /// The longest wait for an action's effects.
-const BUDGET: Duration = Duration::from_secs(2);
+pub(super) const BUDGET: Duration = Duration::from_secs(2);
 /// Once something has changed, a timer further off than this is likelier to undo it than add to it.
 const NEAR_TIMER: Duration = Duration::from_millis(1000);
 /// Before a wait this long the page is looked at, for what may be gone by its end.
 const LONG_WAIT: Duration = Duration::from_millis(150);
 const LONGEST_ANIMATION_MS: u32 = 600;
 /// For reading the page afterwards.
-const LOOK: Duration = Duration::from_secs(5);
+pub(super) const LOOK: Duration = Duration::from_secs(5);
 
 /// The kind of input, which decides what is watched.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Gesture {
     Press,
+    /// The only time that a page may read the session's clipboard.
+    Paste,
     Hover,
     Scroll,
 }
 
 /// A page from just before an action. Dropping it ends every watch and guard.
 pub(super) struct Watch<'a> {
-    actor: &'a Actor<'a>,
+    pub(super) actor: &'a Actor<'a>,
     document: Document,
     work: Work,
-    scene: Option<Scene>,
-    before: Marks,
+    pub(super) scene: Option<Scene>,
+    pub(super) before: Marks,
 }
 
 /// The tab's counters at one moment.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Marks {
-    documents: u64,
+    pub(super) documents: u64,
     requests: u64,
-    openings: u64,
+    pub(super) openings: u64,
 }
 
 /// How the wait ended.
 #[derive(Default)]
-struct Calm {
+pub(super) struct Calm {
     /// What the page was still waiting for, as a sentence.
-    unfinished: Option<String>,
+    pub(super) unfinished: Option<String>,
     /// What had changed halfway.
-    interim: Option<String>,
+    pub(super) interim: Option<String>,
 }
 
 impl Gesture {
+    pub(super) fn of(chord: &Chord) -> Self {
+        if chord.pastes() { Self::Paste } else { Self::Press }
+    }
+
     fn events(self) -> &'static [&'static str] {
         match self {
-            Self::Press => &[
+            Self::Press | Self::Paste => &[
+                "dragend",
+                "copy",
+                "cut",
                 "pointerdown",
                 "mousedown",
                 "pointerup",
@@ -116,7 +128,11 @@ impl<'a> Watch<'a> {
             }
         };
         document.post("noteAnimations", json!([]));
-        let (work, scene) = tokio::join!(Work::watch(document, call, gesture.events()), scene);
+        let clip = (gesture == Gesture::Paste).then(|| actor.context.setup().clipboard.get());
+        document.post("offerClip", json!([clip]));
+        let work =
+            Work::watch(document, call, gesture.events(), clip.as_ref().map(|clip| clip.text.as_str()));
+        let (work, scene) = tokio::join!(work, scene);
         Ok(Self { actor, document: document.clone(), work: work?, scene: scene?, before: Marks::begin(tab) })
     }
 
@@ -134,8 +150,17 @@ impl<'a> Watch<'a> {
 
     /// Asks the document that was acted on. None if the action has taken that away.
     pub(super) async fn ask<R: DeserializeOwned>(&self, function: &str, args: Value) -> Result<Option<R>> {
+        self.ask_of(&self.document, function, args).await
+    }
+
+    pub(super) async fn ask_of<R: DeserializeOwned>(
+        &self,
+        document: &Document,
+        function: &str,
+        args: Value,
+    ) -> Result<Option<R>> {
         let call = self.actor.call.attempt();
-        self.unless_past(self.document.call(&call, function, args)).await.map_err(input::unanswered)
+        self.unless_past(document.call(&call, function, args)).await.map_err(input::unanswered)
     }
 
     async fn unless_past<T>(&self, question: impl Future<Output = Result<T>>) -> Result<Option<T>> {
@@ -181,8 +206,10 @@ impl<'a> Watch<'a> {
         let (tab, call) = (&self.actor.tab, &budget.attempt());
         let mut patience = Duration::ZERO;
         loop {
-            let rest = self.unless_past(self.work.rest(call, std::mem::take(&mut patience))).await?;
-            let rest = rest.unwrap_or_default();
+            let resting = self.unless_past(self.work.rest(call, std::mem::take(&mut patience)));
+            let (rest, clip) = tokio::join!(resting, self.ask::<Value>("takeClip", json!([])));
+            let mut rest = rest?.unwrap_or_default();
+            self.keep_copy(rest.copied.take().map(|text| json!({ "text": text })).or(clip?));
             if self.before.is_past(&tab.state()) {
                 return Ok(());
             }
@@ -216,46 +243,38 @@ impl<'a> Watch<'a> {
         }
     }
 
+    /// Puts what the action copied into the session's clipboard.
+    fn keep_copy(&self, copied: Option<Value>) {
+        let tab = &self.actor.tab;
+        if copied.as_ref().is_some_and(|copied| copied == "secret") {
+            tab.note("Nothing was copied: the field holds a secret.".into());
+        } else if let Some(clip) = copied.and_then(|copied| serde_json::from_value::<Clip>(copied).ok()) {
+            tab.note(format!(
+                "{} characters were copied to the session's clipboard.",
+                clip.text.chars().count()
+            ));
+            self.actor.context.setup().clipboard.set(clip);
+        }
+    }
+
     async fn changes(&self) -> Result<Option<String>> {
         let Some(scene) = &self.scene else { return Ok(None) };
         let call = self.actor.call.stage(LOOK);
         Ok(self.unless_past(scene.changes(&self.actor.tab, &call)).await?.flatten())
     }
-
-    pub(super) async fn report(mut self, text: String, Settled { budget, calm, changes }: Settled) -> Acted {
-        let mut acted = Acted { text, page: None };
-        if self.actor.tab.state().openings != self.before.openings {
-            self.actor.context.await_popup(&budget).await;
-        }
-        if self.actor.tab.state().dialog.is_some() {
-            self.actor.tab.keep_interrupted(self.scene.take());
-        }
-        if report_departure(self.actor, self.before, &mut acted).await {
-            return acted;
-        }
-        match changes {
-            Ok(changes) => acted.page = with_passing(changes, calm.interim),
-            Err(error) => acted.add(&format!("What came of it could not be seen. {error}")),
-        }
-        if let Some(unfinished) = calm.unfinished {
-            acted.add(&unfinished);
-        } else if acted.page.is_none() && self.scene.is_some() && !acted.text.contains("could not be seen") {
-            acted.add("Nothing changed on the page.");
-        }
-        acted
-    }
 }
 
 /// The outcome of the wait.
 pub(super) struct Settled {
-    budget: Call,
-    calm: Calm,
-    changes: Result<Option<String>>,
+    pub(super) budget: Call,
+    pub(super) calm: Calm,
+    pub(super) changes: Result<Option<String>>,
 }
 
 impl Drop for Watch<'_> {
     fn drop(&mut self) {
         self.document.post("dropGuard", json!([]));
+        self.document.post("offerClip", json!([null]));
         self.actor.tab.update(|state| state.requests.end_action());
     }
 }
@@ -289,68 +308,4 @@ pub(super) async fn await_navigation(tab: &Tab, budget: &Call, before: Marks) ->
         tab.await_content(budget).await;
     }
     began && !before.is_past(&tab.state())
-}
-
-/// Tells where the tab went, or what stopped it. False if the page acted on is still there to look at.
-pub(super) async fn report_departure(actor: &Actor<'_>, before: Marks, acted: &mut Acted) -> bool {
-    let tab = &actor.tab;
-    let (sentence, readable) = {
-        let state = tab.state();
-        let url = address(&state.url);
-        match (&state.pending, &state.failure) {
-            _ if !before.is_past(&state) => return false,
-            // A note tells of the dialog, the crash or the closing.
-            _ if state.obstacle().is_some() && state.documents == before.documents => return true,
-            (Some(pending), _) => (still_loading(&address(&pending.url)), false),
-            (_, Some(failure)) if state.unreachable => {
-                let status = failure.status.map(|status| format!("HTTP {status}"));
-                (
-                    format!(
-                        "That led to {url}, which did not load: {}.",
-                        status.as_ref().unwrap_or(&failure.reason)
-                    ),
-                    false,
-                )
-            }
-            _ => {
-                let status = state.status.filter(|status| *status >= 400).map(|it| format!(" (HTTP {it})"));
-                let loading = if state.stage == Stage::Loaded { "" } else { ", which is still loading" };
-                (
-                    format!("That led to {url}{}{loading}.", status.unwrap_or_default()),
-                    state.obstacle().is_none(),
-                )
-            }
-        }
-    };
-    acted.add(&sentence);
-    if readable && actor.observe {
-        acted.page = tab.glance(actor.call).await;
-    }
-    true
-}
-
-impl Tab {
-    /// The first screen of a page that was just reached. If it cannot be had, a note says why.
-    pub async fn glance(&self, call: &Call) -> Option<String> {
-        match see::first_screen(self, &call.stage(LOOK)).await {
-            Ok(screen) => return Some(screen),
-            Err(Error::DialogOpen(_) | Error::TabGone(_)) => {}
-            Err(error) => self.note(format!("The page could not be read. {error}")),
-        }
-        None
-    }
-}
-
-fn still_loading(url: &str) -> String {
-    format!("After {} s {url} is still loading; use wait_for.", BUDGET.as_secs())
-}
-
-/// Adds what appeared and went again, such as a message that hides itself.
-fn with_passing(changes: Option<String>, interim: Option<String>) -> Option<String> {
-    let lasting = changes.unwrap_or_default();
-    let added = interim.iter().flat_map(|it| it.lines()).filter_map(|line| line.strip_prefix("+ "));
-    let passing =
-        added.filter(|line| !lasting.contains(line)).take(3).map(|line| format!("\n(for a moment) {line}"));
-    let all = format!("{lasting}{}", passing.collect::<String>());
-    Some(all.trim_start().to_owned()).filter(|all| !all.is_empty())
 }

@@ -27,15 +27,22 @@ pub(super) struct Rest {
     pub(super) next_ms: Option<u32>,
     /// The addresses that the action's own handlers have asked for and not yet got.
     pub(super) requested: Vec<String>,
+    /// What the page wrote to `navigator.clipboard`.
+    pub(super) copied: Option<String>,
 }
 
 impl Work {
-    /// `inputs` are the types of event that count as the action.
-    pub(super) async fn watch(document: &Document, call: &Call, inputs: &[&str]) -> Result<Self> {
+    /// `inputs` are the types of event that count as the action. The page may read `clip`.
+    pub(super) async fn watch(
+        document: &Document,
+        call: &Call,
+        inputs: &[&str],
+        clip: Option<&str>,
+    ) -> Result<Self> {
         let life = call.deadline().duration_since(tokio::time::Instant::now()) + OVERSTAY;
         let params = json!({
             "objectId": document.in_page_world(call).await?, "functionDeclaration": WATCH_WORK,
-            "arguments": by_value(json!([inputs, life.as_millis()])), "silent": true,
+            "arguments": by_value(json!([inputs, life.as_millis(), clip])), "silent": true,
         });
         let started: Evaluated = document.send(call, "Runtime.callFunctionOn", params).await?;
         Ok(Self { document: document.clone(), handle: started.returned().ok().map(|it| it.object_id) })

@@ -2,11 +2,13 @@
 
 use berth_cdp::{Event, Session};
 use serde::Deserialize;
+use serde_json::json;
 
 use super::Tab;
 use super::setup::Kind;
 use super::state::{Failure, Fate, Pending, Stage, State};
 use crate::browser::{Attached, Detached};
+use crate::text::{address, quoted};
 
 /// The fields that the events about a frame have in common.
 #[derive(Deserialize)]
@@ -53,6 +55,20 @@ struct Response {
     status: u32,
 }
 
+/// `Fetch.requestPaused` and `Fetch.authRequired`.
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Held {
+    request_id: String,
+    auth_challenge: Option<Challenge>,
+}
+
+#[derive(Deserialize)]
+struct Challenge {
+    origin: String,
+    realm: String,
+}
+
 impl Tab {
     /// Listens to the tab's own session, or to that of a frame or worker in it.
     pub(super) fn hear(&self, session: &Session, kind: Kind) {
@@ -80,6 +96,11 @@ impl Tab {
                 let about = event.read::<About>().filter(|about| about.frame_id == self.target_id())?;
                 self.update(|state| state.on_main_frame(event.method, about));
             }
+            "Input.dragIntercepted" => {
+                let data = event.read::<serde_json::Value>()?.get_mut("data")?.take();
+                self.update(|state| state.drag = Some(data));
+            }
+            "Fetch.requestPaused" | "Fetch.authRequired" => self.on_held(session, event.read()?),
             "Page.windowOpen" => self.update(|state| state.openings += 1),
             "Page.domContentEventFired" if own => self.update(|state| state.reach(Stage::ContentLoaded)),
             "Page.loadEventFired" if own => self.update(|state| state.reach(Stage::Loaded)),
@@ -98,6 +119,21 @@ impl Tab {
             _ => {}
         }
         Some(())
+    }
+
+    /// Left to itself, Chrome would hold a request for ever behind a login box that nobody sees.
+    fn on_held(&self, session: &Session, Held { request_id, auth_challenge }: Held) {
+        let Some(Challenge { origin, realm }) = auth_challenge else {
+            return session.post("Fetch.continueRequest", json!({ "requestId": request_id }));
+        };
+        self.note(format!(
+            "{} asked for HTTP authentication to {}, and got none. Ask the user how to log in.",
+            address(&origin),
+            quoted(&realm, 100)
+        ));
+        let refusal =
+            json!({ "requestId": request_id, "authChallengeResponse": { "response": "CancelAuth" } });
+        session.post("Fetch.continueWithAuth", refusal);
     }
 
     fn on_attached(&self, parent: &Session, attached: &Attached) {

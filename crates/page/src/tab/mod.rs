@@ -257,11 +257,7 @@ impl Tab {
 
     /// Tells the agent something on the side of the present call.
     pub fn note(&self, note: String) {
-        self.update(|state| {
-            if !state.notes.contains(&note) {
-                state.notes.push(note);
-            }
-        });
+        self.update(|state| state.note(note));
     }
 
     pub(crate) fn take_notes(&self, index: usize) -> Vec<String> {

@@ -4,6 +4,7 @@ use berth_cdp::Session;
 use serde_json::{Value, json};
 
 use crate::ContextOptions;
+use crate::clipboard::Clipboard;
 use crate::document::WORLD;
 use crate::refs::Refs;
 use crate::see::Cursors;
@@ -14,6 +15,7 @@ const EARLY_SCRIPT: &str = include_str!(concat!(env!("OUT_DIR"), "/early.js"));
 pub(crate) struct Setup {
     pub(crate) viewport: (u32, u32),
     pub(crate) refs: Refs,
+    pub(crate) clipboard: Clipboard,
     pub(crate) cursors: Cursors,
     user_agent: Option<Value>,
 }
@@ -30,6 +32,7 @@ impl Setup {
         Self {
             viewport: options.viewport,
             refs,
+            clipboard: Clipboard::default(),
             cursors: Cursors::default(),
             user_agent: options.mobile.then(|| phone(product)),
         }
@@ -40,6 +43,8 @@ impl Setup {
         session.post("Network.enable", json!({ "maxTotalBufferSize": 0, "maxPostDataSize": 1 }));
         if kind != Kind::Worker {
             session.post("Page.enable", json!({}));
+            // Chrome tells of a login box only for a request that it has stopped before.
+            session.post("Fetch.enable", json!({ "handleAuthRequests": true }));
             let script = json!({ "source": EARLY_SCRIPT, "worldName": WORLD });
             session.post("Page.addScriptToEvaluateOnNewDocument", script);
             session.post("Emulation.setFocusEmulationEnabled", json!({ "enabled": true }));

@@ -6,6 +6,8 @@ use super::requests::Requests;
 use crate::Error;
 use crate::text::{address, quoted};
 
+const MAX_NOTES: usize = 10;
+
 #[derive(Default)]
 pub(crate) struct State {
     pub(crate) url: String,
@@ -33,6 +35,8 @@ pub(crate) struct State {
     pub(crate) notes: Vec<String>,
     /// Counts the tabs that its pages have asked for.
     pub(crate) openings: u64,
+    /// The data of an HTML drag that the page has begun.
+    pub(crate) drag: Option<serde_json::Value>,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, PartialOrd)]
@@ -88,6 +92,12 @@ impl State {
 
     pub(crate) fn has_reached(&self, stage: Stage) -> bool {
         self.pending.is_none() && self.stage >= stage
+    }
+
+    pub(super) fn note(&mut self, note: String) {
+        if self.notes.len() < MAX_NOTES && !self.notes.contains(&note) {
+            self.notes.push(note);
+        }
     }
 
     /// The agent asked for `url`, so being at its origin is no news.

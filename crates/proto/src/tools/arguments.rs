@@ -163,7 +163,7 @@ impl Reader<'_> {
             }
             Kind::Object(shape) => {
                 let value = bare_target(shape, &value).unwrap_or(value);
-                self.object(shape, as_object(value, path)?, path)
+                self.object(shape, with_target_inlined(shape, as_object(value, path)?), path)
             }
             Kind::Operation => self.operation(as_object(value, path)?, path),
         }
@@ -199,9 +199,26 @@ fn wrap(tool: &Declaration, arguments: Proto) -> DynamicMessage {
     operation
 }
 
+/// Takes `{target: "e3"}` or `{target: {ref: "e3"}}` for `{ref: "e3"}`, as in a form's fields.
+fn with_target_inlined(shape: &Shape, mut given: JsonObject) -> JsonObject {
+    let inner = shape.fields.iter().find(|field| field.name() == "target").and_then(Field::inlined);
+    let target =
+        inner.zip(given.get("target")).map(|(inner, it)| bare_target(inner, it).unwrap_or(it.clone()));
+    if let Some(Value::Object(members)) =
+        target.filter(|_| !given.contains_key("ref") && !given.contains_key("selector"))
+    {
+        given.shift_remove("target");
+        given.extend(members);
+    }
+    given
+}
+
 /// A `Target` given as a string: a ref such as `e12`, or else a selector.
 fn bare_target(shape: &Shape, value: &Value) -> Option<Value> {
-    let text = value.as_str().filter(|_| shape.descriptor.full_name() == "berth.v1.Target")?.trim();
+    let text = value
+        .as_str()
+        .filter(|_| matches!(shape.descriptor.full_name(), "berth.v1.Target" | "berth.v1.Place"))?
+        .trim();
     let is_ref = text.strip_prefix('e').is_some_and(|number| number.parse::<u64>().is_ok());
     (!text.starts_with('{')).then(|| if is_ref { json!({"ref": text}) } else { json!({"selector": text}) })
 }

@@ -1,0 +1,75 @@
+//! `run_steps`: several tools in one turn of the session's queue, each through the gate.
+
+use berth_page::Context;
+use berth_proto::v1::operation::Kind;
+use berth_proto::v1::{Operation, Outcome, RunSteps};
+
+use crate::caller::{Admitted, Caller};
+use crate::failure::Failure;
+use crate::tools::{self, ToolCall};
+
+/// What the steps before the last may say together. The rest of a result is the last one's.
+const EARLIER_CHARS: usize = 8_000;
+
+pub(crate) async fn run(
+    caller: &Caller,
+    context: &Context,
+    RunSteps { steps }: RunSteps,
+) -> Result<Outcome, Failure> {
+    // A step that could never run stops the whole before anything is done.
+    for (number, step) in (1..).zip(&steps) {
+        admit(caller, step)
+            .map_err(|failure| failure.after(&format!("No step ran: step {number} cannot.")))?;
+    }
+
+    let (count, mut said, mut outcome) = (steps.len(), Vec::new(), Outcome::default());
+    for (number, step) in (1..).zip(&steps) {
+        let Admitted { kind, declaration, permit } = admit(caller, step)?;
+        let name = &declaration.name;
+        let done = tools::run(&ToolCall::new(context.clone(), permit), kind).await.map_err(|failure| {
+            let rest = if number < count { ", and no later one ran" } else { "" };
+            failure.after(&format!("Step {number} of {count} ({name}) failed{rest}.")).before(&ran(&said))
+        })?;
+        let mut text = format!("{number}. {name}: {}", done.text);
+        if number == count {
+            outcome.page = done.page;
+        } else {
+            text.extend(done.page.map(|page| format!("\n{page}")));
+            text = shortened(text, EARLIER_CHARS / count);
+        }
+        if outcome.image.is_some() && done.image.is_some() {
+            text += " (It replaces the picture of an earlier step.)";
+        }
+        outcome.image = done.image.or(outcome.image);
+        said.push(text);
+    }
+    Ok(Outcome { text: said.join("\n"), ..outcome })
+}
+
+fn admit(caller: &Caller, step: &Operation) -> Result<Admitted, Failure> {
+    let admitted = caller.admit(step.clone())?;
+    match admitted.kind {
+        Kind::RunSteps(_)
+        | Kind::OpenBrowserSession(_)
+        | Kind::CloseBrowserSession(_)
+        | Kind::ListBrowserSessions(_)
+        | Kind::GetStatus(_) => {
+            Err(Failure::invalid(format!("{} is not a step. Call it by itself.", admitted.declaration.name)))
+        }
+        _ => Ok(admitted),
+    }
+}
+
+fn ran(said: &[String]) -> String {
+    if said.is_empty() { String::new() } else { format!("\nThese ran:\n{}", said.join("\n")) }
+}
+
+/// Cuts at the end of a line where there is one, so that no ref is cut in two.
+fn shortened(text: String, most: usize) -> String {
+    let Some((end, _)) = text.char_indices().nth(most) else { return text };
+    let kept = text.split_at(end).0;
+    format!(
+        "{}\n(cut: call the tool by itself for more)",
+        kept.rsplit_once('\n').map_or(kept, |(lines, _)| lines)
+    )
+}

@@ -1,0 +1,98 @@
+//! Says what came of an action.
+
+use super::settle::{BUDGET, LOOK, Marks, Settled, Watch};
+use super::{Acted, Actor};
+use crate::tab::Stage;
+use crate::text::address;
+use crate::{Call, Error, Tab, see};
+
+impl Watch<'_> {
+    /// Adds the action's effects to `text`, which says what was done.
+    pub(super) async fn report(mut self, text: String, Settled { budget, calm, changes }: Settled) -> Acted {
+        let mut acted = Acted { text, page: None };
+        if self.actor.tab.state().openings != self.before.openings {
+            self.actor.context.await_popup(&budget).await;
+        }
+        if self.actor.tab.state().dialog.is_some() {
+            self.actor.tab.keep_interrupted(self.scene.take());
+        }
+        if report_departure(self.actor, self.before, &mut acted).await {
+            return acted;
+        }
+        let seen = self.scene.is_some() && changes.is_ok();
+        match changes {
+            Ok(changes) => acted.page = with_passing(changes, calm.interim),
+            Err(error) => acted.add(&format!("What came of it could not be seen. {error}")),
+        }
+        if let Some(unfinished) = calm.unfinished {
+            acted.add(&unfinished);
+        } else if seen && acted.page.is_none() {
+            acted.add("Nothing changed on the page.");
+        }
+        acted
+    }
+}
+
+/// Tells where the tab went, or what stopped it. False if the page acted on is still there to look at.
+pub(super) async fn report_departure(actor: &Actor<'_>, before: Marks, acted: &mut Acted) -> bool {
+    let tab = &actor.tab;
+    let (sentence, readable) = {
+        let state = tab.state();
+        let url = address(&state.url);
+        match (&state.pending, &state.failure) {
+            _ if !before.is_past(&state) => return false,
+            // A note tells of the dialog, the crash or the closing.
+            _ if state.obstacle().is_some() && state.documents == before.documents => return true,
+            (Some(pending), _) => (still_loading(&address(&pending.url)), false),
+            (_, Some(failure)) if state.unreachable => {
+                let status = failure.status.map(|status| format!("HTTP {status}"));
+                (
+                    format!(
+                        "That led to {url}, which did not load: {}.",
+                        status.as_ref().unwrap_or(&failure.reason)
+                    ),
+                    false,
+                )
+            }
+            _ => {
+                let status = state.status.filter(|status| *status >= 400).map(|it| format!(" (HTTP {it})"));
+                let loading = if state.stage == Stage::Loaded { "" } else { ", which is still loading" };
+                (
+                    format!("That led to {url}{}{loading}.", status.unwrap_or_default()),
+                    state.obstacle().is_none(),
+                )
+            }
+        }
+    };
+    acted.add(&sentence);
+    if readable && actor.observe {
+        acted.page = tab.glance(actor.call).await;
+    }
+    true
+}
+
+impl Tab {
+    /// The first screen of a page that was just reached. If it cannot be had, a note says why.
+    pub async fn glance(&self, call: &Call) -> Option<String> {
+        match see::first_screen(self, &call.stage(LOOK)).await {
+            Ok(screen) => return Some(screen),
+            Err(Error::DialogOpen(_) | Error::TabGone(_)) => {}
+            Err(error) => self.note(format!("The page could not be read. {error}")),
+        }
+        None
+    }
+}
+
+pub(super) fn still_loading(url: &str) -> String {
+    format!("After {} s {url} is still loading; use wait_for.", BUDGET.as_secs())
+}
+
+/// Adds what appeared and went again, such as a message that hides itself.
+fn with_passing(changes: Option<String>, interim: Option<String>) -> Option<String> {
+    let lasting = changes.unwrap_or_default();
+    let added = interim.iter().flat_map(|it| it.lines()).filter_map(|line| line.strip_prefix("+ "));
+    let passing =
+        added.filter(|line| !lasting.contains(line)).take(3).map(|line| format!("\n(for a moment) {line}"));
+    let all = format!("{lasting}{}", passing.collect::<String>());
+    Some(all.trim_start().to_owned()).filter(|all| !all.is_empty())
+}

@@ -1,0 +1,130 @@
+//! Drags with the pointer. When the page starts an HTML drag, Chrome hands that over, and its events
+//! are sent instead of the pointer's.
+
+use berth_policy::Permission;
+use serde_json::{Value, json};
+
+use super::input::Input;
+use super::pointer::{GuardLog, Place};
+use super::reach::{Approach, Point, Purpose};
+use super::settle::{Gesture, Watch};
+use super::{Acted, Actor};
+use crate::{Error, Result, Tab};
+
+/// Libraries wait for several moves, a frame apart, before they believe in a drag.
+const STEPS: u32 = 8;
+
+/// The button while it is down. Dropped early, it gives the drag up and lets go where it began.
+struct Grip<'a> {
+    tab: &'a Tab,
+    start: Point,
+    at: Point,
+    /// Of an HTML drag that has entered the page.
+    data: Option<Value>,
+    held: bool,
+}
+
+impl Actor<'_> {
+    pub async fn drag(&self, from: &Place, to: &Place) -> Result<Acted> {
+        self.call.require(Permission::Act)?;
+        // Nothing is picked up that has nowhere to go.
+        self.locate(to, Purpose::Hover).await?;
+        let (watch, mut grip, source) = self.pick_up(from).await?;
+        let in_sight = self.locate(to, Purpose::Peek).await;
+        let nudge = Point { x: grip.start.x + 6.0, y: grip.start.y + 6.0 };
+        let (end, destination) = match in_sight {
+            Ok(found) => found,
+            Err(_) => {
+                self.carry(&watch, &mut grip, nudge, 2).await?;
+                self.locate(to, Purpose::Hover)
+                    .await
+                    .map_err(|error| error.after("The drag was given up."))?
+            }
+        };
+        self.carry(&watch, &mut grip, end, STEPS).await?;
+        // A list that makes room does so on the move after the one that brought the item there.
+        self.carry(&watch, &mut grip, end, 1).await?;
+        grip.held = false;
+        match &grip.data {
+            Some(data) => Input::drag("drop", end, data),
+            None => Input::button(end, false),
+        }
+        .send(&self.tab, self.call)
+        .await?;
+        drop(grip);
+        watch.finish(format!("Dragged {source} to {destination}.")).await
+    }
+
+    async fn locate(&self, place: &Place, purpose: Purpose) -> Result<(Point, String)> {
+        match place {
+            Place::Point(point) => Ok((self.within_viewport(*point)?, format!("{},{}", point.x, point.y))),
+            Place::Element(target) => {
+                let call = if purpose == Purpose::Peek {
+                    self.call.limited(Default::default())
+                } else {
+                    self.call.renewed()
+                };
+                let reached = Approach::new(&self.tab, &call, target, purpose).next().await?;
+                Ok((reached.point, reached.label))
+            }
+        }
+    }
+
+    async fn pick_up(&self, from: &Place) -> Result<(Watch<'_>, Grip<'_>, String)> {
+        let (watch, start, label) = match from {
+            Place::Point(point) => {
+                let (watch, label) = self.hover_point(*point, Gesture::Press).await?;
+                (watch, *point, label)
+            }
+            Place::Element(target) => {
+                let mut approach = Approach::new(&self.tab, self.call, target, Purpose::Press);
+                let (watch, reached) = self.hover_element(&mut approach, Gesture::Press).await?;
+                (watch, reached.point, reached.label)
+            }
+        };
+        self.tab.update(|state| state.drag = None);
+        self.tab.session().post("Input.setInterceptDrags", json!({ "enabled": true }));
+        let grip = Grip { tab: &self.tab, start, at: start, data: None, held: true };
+        Input::button(start, true).send(&self.tab, self.call).await?;
+        if let Some(GuardLog { blocked: Some(_), .. }) = watch.ask("guardLog", json!([])).await? {
+            drop(grip);
+            return Err(Error::ElementNotInteractable(format!(
+                "Something came over {label} as it was pressed, so nothing was dragged. Take a snapshot."
+            )));
+        }
+        Ok((watch, grip, label))
+    }
+
+    async fn carry(&self, watch: &Watch<'_>, grip: &mut Grip<'_>, to: Point, steps: u32) -> Result<()> {
+        let from = grip.at;
+        for step in 1..=steps {
+            let share = f64::from(step) / f64::from(steps);
+            grip.at = Point { x: from.x + (to.x - from.x) * share, y: from.y + (to.y - from.y) * share };
+            let started = self.tab.state().drag.clone().filter(|_| grip.data.is_none());
+            if let Some(data) = started {
+                Input::drag("dragEnter", grip.at, grip.data.insert(data)).send(&self.tab, self.call).await?;
+            }
+            let input = grip
+                .data
+                .as_ref()
+                .map_or_else(|| Input::haul(grip.at), |it| Input::drag("dragOver", grip.at, it));
+            input.send(&self.tab, self.call).await?;
+            watch.ask::<Value>("nextFrame", json!([])).await?;
+        }
+        Ok(())
+    }
+}
+
+impl Drop for Grip<'_> {
+    fn drop(&mut self) {
+        if self.held {
+            self.tab.session().post("Input.cancelDragging", json!({}));
+            match &self.data {
+                Some(data) => Input::drag("dragCancel", self.at, data).post(self.tab),
+                None => Input::haul(self.start).post(self.tab),
+            }
+            Input::button(self.start, false).post(self.tab);
+        }
+        self.tab.session().post("Input.setInterceptDrags", json!({ "enabled": false }));
+    }
+}

@@ -1,0 +1,76 @@
+//! Pressing one key or chord.
+
+use berth_policy::Permission;
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use super::input::Input;
+use super::keys::Chord;
+use super::pointer::GuardLog;
+use super::reach::{Approach, Named, Purpose, Reached};
+use super::settle::{Gesture, Watch};
+use super::{Acted, Actor};
+use crate::text::quoted;
+use crate::{Element, Result, Target};
+
+impl Actor<'_> {
+    /// Presses a chord in `target`, or else wherever the focus is.
+    pub async fn press(&self, target: Option<&Target>, name: &str) -> Result<Acted> {
+        self.call.require(Permission::Act)?;
+        let chord = Chord::parse(name)?;
+        let (watch, label) = match target {
+            Some(target) => self.press_in(target, &chord).await?,
+            None => self.press_at_focus(&chord).await?,
+        };
+        watch.finish(format!("Pressed {} in {label}.", quoted(name, 40))).await
+    }
+
+    async fn press_at_focus(&self, chord: &Chord) -> Result<(Watch<'_>, String)> {
+        let (document, label) = match self.focused().await? {
+            Some((element, label)) => (element.document, label),
+            None => (self.tab.document(&self.call.attempt()).await?, "the page".into()),
+        };
+        let watch = Watch::begin(self, &document, Gesture::of(chord)).await?;
+        Input::key(chord).send(&self.tab, self.call).await?;
+        Ok((watch, label))
+    }
+
+    /// Returns once the key has reached the element, with that element's label.
+    pub(super) async fn press_in(&self, target: &Target, chord: &Chord) -> Result<(Watch<'_>, String)> {
+        let mut approach = Approach::new(&self.tab, self.call, target, Purpose::Key);
+        loop {
+            let Reached { element: Element { document, id }, label, .. } = approach.next().await?;
+            let watch = Watch::begin(self, &document, Gesture::of(chord)).await?;
+            document.call::<Value>(&self.call.attempt(), "guardKey", json!([id])).await?;
+            Input::key(chord).send(&self.tab, self.call).await?;
+            match watch.ask::<GuardLog>("dropGuard", json!([])).await?.and_then(|log| log.blocked) {
+                Some(why) => approach.reject(&label, &why, &document)?,
+                None => return Ok((watch, label)),
+            }
+        }
+    }
+
+    /// The element that has the focus, through frames, and its label.
+    pub(super) async fn focused(&self) -> Result<Option<(Element, String)>> {
+        #[derive(Deserialize)]
+        struct Focused {
+            #[serde(flatten)]
+            named: Named,
+            frame: bool,
+        }
+
+        let call = &self.call.attempt();
+        let (mut within, mut found) = (Some(self.tab.document(call).await?), None);
+        while let Some(document) = within.take() {
+            let Some(Focused { named, frame }) = document.call(call, "focused", json!([])).await? else {
+                break;
+            };
+            let element = document.element(named.id);
+            if frame {
+                within = element.content(call).await?;
+            }
+            found = Some((element, named.label(&document)?));
+        }
+        Ok(found)
+    }
+}

@@ -1,0 +1,198 @@
+//! One HTTP request with a session's cookies and through its proxy.
+//!
+//! It is a hidden page's navigation, stopped before anything is shown. So no page's CORS or Content
+//! Security Policy applies, and what comes back never runs.
+
+use base64::Engine;
+use base64::prelude::BASE64_STANDARD;
+use berth_cdp::Ignored;
+use berth_policy::{Address, Permission};
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use crate::hidden::{HiddenPage, Paused};
+use crate::text::{address, quoted};
+use crate::{Call, Context, Error, Result};
+
+/// Headers that the browser must be left to set.
+const OWN_HEADERS: [&str; 8] =
+    ["host", "cookie", "content-length", "connection", "transfer-encoding", "upgrade", "te", "keep-alive"];
+
+pub struct FetchRequest {
+    pub address: Address,
+    pub method: String,
+    pub headers: Vec<(String, String)>,
+    pub body: Option<String>,
+    /// How much of the reply's body to read.
+    pub max_bytes: usize,
+}
+
+pub struct Fetched {
+    /// After redirects.
+    pub url: String,
+    pub status: u32,
+    /// With lower-case names, and without cookies.
+    pub headers: Vec<(String, String)>,
+    pub body: Vec<u8>,
+    /// Whether the body went on past `max_bytes`.
+    pub cut: bool,
+}
+
+impl Context {
+    pub async fn fetch(&self, call: &Call, request: FetchRequest) -> Result<Fetched> {
+        call.require(Permission::Script)?;
+        let request = request.checked()?;
+        let exchange = async { exchange(HiddenPage::open(self).await?, &request).await };
+        tokio::time::timeout_at(call.deadline(), exchange).await.unwrap_or_else(|_| {
+            let url = address(request.address.as_str());
+            let late = format!("{url} had not finished answering after {} ms", call.allowed_ms());
+            Err(if request.is_safe() {
+                Error::Timeout(format!("{late}. Try again with a longer timeout."))
+            } else {
+                Error::ResultUncertain(format!("{late}, and may have acted. Check before you send it again."))
+            })
+        })
+    }
+}
+
+impl FetchRequest {
+    fn is_safe(&self) -> bool {
+        matches!(self.method.as_str(), "GET" | "HEAD" | "OPTIONS")
+    }
+
+    fn checked(mut self) -> Result<Self> {
+        let invalid = |problem: String| Err(Error::InvalidArguments(problem));
+        let is_token = |text: &str| {
+            !text.is_empty() && text.bytes().all(|it| it.is_ascii_alphanumeric() || b"-_.".contains(&it))
+        };
+        self.method = self.method.trim().to_ascii_uppercase();
+        if !self.address.url().scheme().starts_with("http") {
+            return invalid("fetch takes an http or https address.".into());
+        }
+        if !is_token(&self.method) || matches!(self.method.as_str(), "CONNECT" | "TRACE") {
+            return invalid(format!(
+                "{} is not a method that can be sent. Use one such as GET or POST.",
+                quoted(&self.method, 40)
+            ));
+        }
+        if self.body.is_some() && matches!(self.method.as_str(), "GET" | "HEAD") {
+            return invalid(format!("A {} request has no body. Use POST.", self.method));
+        }
+        for (name, value) in &self.headers {
+            let own = OWN_HEADERS.iter().any(|own| own.eq_ignore_ascii_case(name))
+                || name.to_lowercase().starts_with("proxy-");
+            if own || !is_token(name) || value.contains(char::is_control) {
+                return invalid(format!(
+                    "The header {} cannot be sent as given. Leave it out or correct it.",
+                    quoted(name, 60)
+                ));
+            }
+        }
+        Ok(self)
+    }
+
+    /// The parameters of `Fetch.continueRequest` for one hop. Like a script of the site's own, it
+    /// names the site as its origin. The caller's headers go to that origin alone.
+    fn continuation(&self, paused: &Paused, first: bool) -> Value {
+        let origin = self.address.url().origin();
+        let mut headers = paused.request.headers.clone();
+        let mut set = |name: &str, value: &str| {
+            headers.retain(|known, _| !known.eq_ignore_ascii_case(name));
+            headers.insert(name.into(), value.into());
+        };
+        set("Accept", "*/*");
+        let method = if first { &self.method } else { &paused.request.method };
+        if url::Url::parse(&paused.request.url).is_ok_and(|url| url.origin() == origin) {
+            set("Referer", &format!("{}/", origin.ascii_serialization()));
+            if !matches!(method.as_str(), "GET" | "HEAD") {
+                set("Origin", &origin.ascii_serialization());
+                let is_json = |body: &str| {
+                    serde_json::from_str::<Value>(body).is_ok_and(|it| it.is_object() || it.is_array())
+                };
+                self.body.iter().for_each(|body| {
+                    set(
+                        "Content-Type",
+                        if is_json(body) { "application/json" } else { "text/plain;charset=UTF-8" },
+                    )
+                });
+            }
+            self.headers.iter().for_each(|(name, value)| set(name, value));
+        } else {
+            headers.retain(|known, _| !self.headers.iter().any(|(name, _)| name.eq_ignore_ascii_case(known)));
+        }
+        let headers: Vec<_> =
+            headers.iter().map(|(name, value)| json!({ "name": name, "value": value })).collect();
+        let mut params = json!({ "requestId": paused.request_id, "method": method, "headers": headers });
+        if let Some(body) = self.body.as_ref().filter(|_| *method == self.method) {
+            params["postData"] = BASE64_STANDARD.encode(body).into();
+        }
+        params
+    }
+}
+
+async fn exchange(mut page: HiddenPage, request: &FetchRequest) -> Result<Fetched> {
+    #[derive(Deserialize)]
+    #[serde(rename_all = "camelCase")]
+    struct Ended {
+        #[serde(default)]
+        error_text: String,
+    }
+
+    let patterns = json!([{ "requestStage": "Request" }, { "requestStage": "Response" }]);
+    page.send::<Ignored>("Fetch.enable", json!({ "patterns": patterns, "handleAuthRequests": true })).await?;
+    let mut url = request.address.as_str().to_owned();
+    let mut ended = page.session().send::<Ended>("Page.navigate", json!({ "url": url }));
+    let mut first = true;
+    loop {
+        let paused = tokio::select! {
+            paused = page.next_paused() => paused?,
+            ended = &mut ended => return Err(Error::NavigationFailed { url: address(&url), reason: ended?.error_text }),
+        };
+        url.clone_from(&paused.request.url);
+        let header = |name: &str| paused.response_headers.iter().any(|it| it.name.eq_ignore_ascii_case(name));
+        let params = match (paused.response_status_code, &paused.response_error_reason) {
+            (None, None) => request.continuation(&paused, std::mem::take(&mut first)),
+            (Some(301 | 302 | 303 | 307 | 308), _) if header("location") => {
+                json!({ "requestId": paused.request_id })
+            }
+            (_, Some(_)) => json!({ "requestId": paused.request_id }),
+            (Some(status), None) => return read_reply(&page, paused, status, request.max_bytes).await,
+        };
+        page.send::<Ignored>("Fetch.continueRequest", params).await?;
+    }
+}
+
+async fn read_reply(page: &HiddenPage, paused: Paused, status: u32, max_bytes: usize) -> Result<Fetched> {
+    #[derive(Deserialize)]
+    struct Taken {
+        stream: String,
+    }
+    #[derive(Deserialize)]
+    #[serde(rename_all = "camelCase")]
+    struct Chunk {
+        #[serde(default)]
+        base64_encoded: bool,
+        data: String,
+        eof: bool,
+    }
+
+    let Taken { stream } =
+        page.send("Fetch.takeResponseBodyAsStream", json!({ "requestId": paused.request_id })).await?;
+    let mut body = Vec::new();
+    while body.len() <= max_bytes {
+        let chunk: Chunk = page.send("IO.read", json!({ "handle": stream, "size": 1 << 20 })).await?;
+        body.extend(if chunk.base64_encoded {
+            BASE64_STANDARD.decode(chunk.data).unwrap_or_default()
+        } else {
+            chunk.data.into_bytes()
+        });
+        if chunk.eof {
+            break;
+        }
+    }
+    let cut = body.len() > max_bytes;
+    body.truncate(max_bytes);
+    let headers = paused.response_headers.into_iter().map(|it| (it.name.to_ascii_lowercase(), it.value));
+    let headers = headers.filter(|(name, _)| !name.starts_with("set-cookie")).collect();
+    Ok(Fetched { url: paused.request.url, status, headers, body, cut })
+}

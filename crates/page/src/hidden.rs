@@ -1,0 +1,108 @@
+//! A page of a session's context that is no tab: no agent sees it, and no site's code runs in it.
+
+use berth_cdp::Session;
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+use serde_json::{Value, json};
+use tokio::sync::mpsc;
+
+use crate::browser::patiently;
+use crate::{Context, Result};
+
+/// Every request stops twice at most, and only one is under way.
+const MAX_PAUSED: usize = 64;
+
+/// Closes when dropped.
+pub(crate) struct HiddenPage {
+    root: Session,
+    target_id: String,
+    session: Option<Session>,
+    paused: mpsc::Receiver<Paused>,
+}
+
+/// `Fetch.requestPaused`.
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct Paused {
+    pub(crate) request_id: String,
+    pub(crate) request: PausedRequest,
+    pub(crate) response_error_reason: Option<String>,
+    pub(crate) response_status_code: Option<u32>,
+    #[serde(default)]
+    pub(crate) response_headers: Vec<Header>,
+}
+
+#[derive(Deserialize)]
+pub(crate) struct PausedRequest {
+    pub(crate) url: String,
+    pub(crate) method: String,
+    pub(crate) headers: serde_json::Map<String, Value>,
+}
+
+#[derive(Deserialize)]
+pub(crate) struct Header {
+    pub(crate) name: String,
+    pub(crate) value: String,
+}
+
+impl HiddenPage {
+    pub(crate) async fn open(context: &Context) -> Result<Self> {
+        #[derive(Deserialize)]
+        #[serde(rename_all = "camelCase")]
+        struct Created {
+            target_id: String,
+        }
+        #[derive(Deserialize)]
+        #[serde(rename_all = "camelCase")]
+        struct Attached {
+            session_id: String,
+        }
+
+        let root = context.root().clone();
+        let params = json!({ "url": "about:blank", "browserContextId": context.id(), "hidden": true, "background": true });
+        // In a task of its own: a caller that gave up halfway would leave a page that nothing closes.
+        let opened = tokio::spawn(async move {
+            let Created { target_id } = patiently(root.send("Target.createTarget", params)).await?;
+            let attached =
+                root.send("Target.attachToTarget", json!({ "targetId": target_id, "flatten": true }));
+            let (sender, paused) = mpsc::channel(MAX_PAUSED);
+            let mut page = Self { root, target_id, session: None, paused };
+            let Attached { session_id } = patiently(attached).await?;
+            let session = page.session.insert(page.root.attached(&session_id));
+            let answering = session.clone();
+            session.listen(move |event| match event.method {
+                "Fetch.requestPaused" => drop(event.read().map(|paused| sender.try_send(paused).is_ok())),
+                "Fetch.authRequired" => {
+                    let id = event.read::<Value>().map(|mut it| it["requestId"].take());
+                    let refusal =
+                        json!({ "requestId": id, "authChallengeResponse": { "response": "CancelAuth" } });
+                    answering.post("Fetch.continueWithAuth", refusal);
+                }
+                _ => {}
+            });
+            session.post("Network.enable", json!({ "maxTotalBufferSize": 0 }));
+            session.post("Network.setBypassServiceWorker", json!({ "bypass": true }));
+            Ok(page)
+        });
+        opened.await.unwrap_or_else(|_| Err(berth_cdp::Error::Closed.into()))
+    }
+
+    pub(crate) fn session(&self) -> &Session {
+        self.session.as_ref().unwrap_or(&self.root)
+    }
+
+    pub(crate) async fn send<R: DeserializeOwned>(&self, method: &'static str, params: Value) -> Result<R> {
+        Ok(self.session().send(method, params).await?)
+    }
+
+    /// The next request that `Fetch.enable` has stopped.
+    pub(crate) async fn next_paused(&mut self) -> Result<Paused> {
+        Ok(self.paused.recv().await.ok_or(berth_cdp::Error::Detached)?)
+    }
+}
+
+impl Drop for HiddenPage {
+    fn drop(&mut self) {
+        self.root.post("Target.closeTarget", json!({ "targetId": self.target_id }));
+    }
+}

@@ -1,0 +1,100 @@
+use crate::support::*;
+
+const FORM: &str = "<form action=/sent>
+  <input name=name value=old><textarea name=bio></textarea><input type=date name=born><input type=range name=size max=9>
+  <label><input type=checkbox name=news checked> News</label><label><input type=checkbox name=terms> Terms</label>
+  <label><input type=radio name=plan value=a checked> Free</label><label><input type=radio name=plan value=b> Pro</label>
+  <select name=land onchange='setTimeout(() => city.innerHTML = `<option>Graz<option>Wien`, 100)'>
+    <option value=de>Germany<option value=at>Austria<option disabled>Atlantis</select>
+  <select name=city id=city></select>
+  <select name=tags multiple><option selected>x<option>y<option>z</select>
+  <button name=go value=1>Send</button></form>";
+
+fn field(name: &str, value: Value) -> Value {
+    json!({"selector": format!("[name={name}]"), "value": value})
+}
+
+#[test]
+fn a_whole_form_is_filled_and_sent() {
+    let scene = Scene::new(FORM);
+    scene.site.page("/sent", "<h1>Thank you</h1>");
+    let fields = [
+        field("name", json!("Ada")),
+        json!({"target": "textarea", "value": "a\nb"}),
+        field("born", json!("1990-12-10")),
+        field("size", json!(7)),
+        field("news", json!(false)),
+        field("terms", json!("true")),
+        json!({"ref": scene.ref_of("Free"), "value": "Pro"}),
+        field("land", json!("austria")),
+        field("city", json!("Wien")),
+        field("tags", json!(["y", "z"])),
+    ];
+    scene
+        .ok("fill_form", json!({"fields": fields, "submit": true}))
+        .says("Filled 10 fields")
+        .says("# Thank you");
+    let sent =
+        "name=Ada&bio=a%0D%0Ab&born=1990-12-10&size=7&terms=on&plan=b&land=at&city=Wien&tags=y&tags=z&go=1";
+    assert_eq!(scene.site.wait_for("/sent").query, sent);
+}
+
+#[test]
+fn a_form_is_not_sent_unless_every_field_holds_its_value() {
+    let scene = Scene::new(FORM);
+    let fill =
+        |fields: Value| scene.call("fill_form", json!({"fields": fields, "submit": true, "timeout": 300}));
+    let stopped =
+        fill(json!([field("name", json!("Ada")), field("land", json!("Mars")), field("bio", json!("x"))]));
+    stopped.has_code("no_such_element").says("field 2 of 3").says("\"Germany\", \"Austria\"");
+    assert_eq!(scene.eval("[...document.forms[0]].slice(0, 2).map((it) => it.value)"), json!(["Ada", ""]));
+    fill(json!([field("terms", json!("perhaps"))])).has_code("invalid_arguments");
+    fill(json!([{"selector": "textarea"}])).has_code("invalid_arguments");
+
+    scene.show(
+        "<form action=/sent><input name=a id=a><input name=b oninput='a.value = `reset`'>
+         <input type=checkbox name=c aria-label=Stubborn onclick='return false'><button>Send</button></form>",
+    );
+    let undone = fill(json!([field("a", json!("1")), field("b", json!("2")), field("c", json!(true))]));
+    undone.ok().says("it holds \"reset\"").says("\"Stubborn\" is not checked").says("not submitted");
+    assert!(scene.site.requests_to("/sent").is_empty());
+}
+
+#[test]
+fn select_option_chooses_by_label_or_value_or_says_why_not() {
+    let scene = Scene::new(FORM);
+    let select = |value: &str| {
+        scene.call("select_option", json!({"selector": "[name=land]", "values": [value], "timeout": 200}))
+    };
+    select("at").ok().says("Selected \"Austria\"").says("Wien");
+    select("Atlantis").err().says("disabled");
+    assert_eq!(scene.eval("document.forms[0].land.value"), "at");
+
+    scene.show("<select name=land onchange='this.selectedIndex = 0'><option>A<option>B</select>");
+    select("B").says("did not keep the choice");
+    scene.show("<select name=land onchange='location = `/went?` + this.value'><option>A<option>B</select>");
+    select("B").ok().says("That led to");
+    assert_eq!(scene.site.wait_for("/went").query, "B");
+}
+
+#[test]
+fn select_option_works_lists_that_the_page_draws() {
+    let list = "<ul role=listbox id=list></ul><script>
+      const show = (text) => list.innerHTML = ['Oslo', 'Bergen', 'Bodø'].filter((it) => it.startsWith(text))
+        .map((it) => `<li role=option>${it}</li>`).join('');
+      list.onclick = (e) => { window.chosen = e.isTrusted && e.target.textContent; list.replaceChildren() };
+    </script>";
+    let scene = Scene::new("");
+    for control in [
+        "<div id=it role=combobox aria-controls=list onclick='setTimeout(show, 50, ``)'>City</div>",
+        "<button id=it aria-haspopup=listbox onclick='show(``)'>City</button>",
+        "<input id=it role=combobox oninput='show(this.value)'>",
+    ] {
+        scene.show(&format!("{control}{list}"));
+        scene.ok("select_option", json!({"selector": "#it", "values": ["Bergen"]})).says("Selected");
+        assert_eq!(scene.eval("chosen"), "Bergen", "{control}");
+        scene
+            .err("select_option", json!({"selector": "#it", "values": ["Paris"], "timeout": 200}))
+            .says("no option");
+    }
+}

@@ -1,0 +1,29 @@
+use crate::support::*;
+
+fn step(tool: &str, args: Value) -> Value {
+    json!({"tool": tool, "args": args})
+}
+
+#[test]
+fn steps_run_in_order_and_stop_at_the_first_failure() {
+    let scene = Scene::new("<form action=/sent><input name=q><button>Go</button></form>");
+    scene.site.page("/sent", "<h1>Results</h1>");
+    let typing = step("type", json!({"selector": "input", "text": "a"}));
+    let go = step("click", json!({"selector": "button"}));
+    let miss = step("click", json!({"selector": "#none", "timeout": 0}));
+
+    let failed = scene.err("run_steps", json!({"steps": [typing, miss, go]})).has_code("no_such_element");
+    failed.says("Step 2 of 3 (click) failed, and no later one ran").says("1. type: Typed");
+    for wrong in [
+        step("close_browser_session", json!({})),
+        step("click", json!({"count": 99})),
+        step("clik", json!({})),
+    ] {
+        scene.err("run_steps", json!({"steps": [typing, wrong]})).has_code("invalid_arguments");
+    }
+
+    let all =
+        [typing, go, step("evaluate", json!({"expression": "6 * 7"})), step("take_screenshot", json!({}))];
+    scene.ok("run_steps", json!({"steps": all})).says("# Results").says("3. evaluate: 42").image();
+    assert_eq!(scene.site.requests_to("/sent").iter().map(|it| &it.query).collect::<Vec<_>>(), ["q=aa"]);
+}
