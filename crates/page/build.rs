@@ -29,8 +29,20 @@ fn joined(folders: &[&str]) -> io::Result<String> {
         let mut files = entries.map(|entry| Ok(entry?.path())).collect::<io::Result<Vec<_>>>()?;
         files.sort();
         for file in files {
-            source += &fs::read_to_string(file)?;
+            source += &without_comments(&fs::read_to_string(file)?);
         }
     }
     Ok(source)
+}
+
+/// Drops indentation and comments that fill their lines, since the script is sent to every document.
+fn without_comments(source: &str) -> String {
+    let mut in_block = false;
+    let is_code = |line: &&str| {
+        let is_comment =
+            in_block || (line.starts_with("/*") && line.find("*/").is_none_or(|end| end + 2 == line.len()));
+        in_block = is_comment && !line.ends_with("*/");
+        !is_comment && !line.starts_with("//") && !line.is_empty()
+    };
+    source.lines().map(str::trim).filter(is_code).flat_map(|line| [line, "\n"]).collect()
 }

@@ -98,3 +98,15 @@ fn select_option_works_lists_that_the_page_draws() {
             .says("no option");
     }
 }
+
+#[test]
+fn a_list_that_a_click_has_opened_does_not_swallow_the_next_action() {
+    let scene = Scene::new(FORM);
+    scene.ok("click", json!({"selector": "[name=land]"})).says("select_option");
+    scene.ok("select_option", json!({"selector": "[name=land]", "values": ["Austria"]}));
+    scene.ok("type", json!({"selector": "[name=name]", "text": "Gd", "clear": true}));
+    scene.ok("click", json!({"selector": "[name=land]"}));
+    scene.ok("click", json!({"selector": "button"}));
+    let sent = scene.site.wait_for("/sent");
+    assert_eq!([sent.field("name").unwrap(), sent.field("land").unwrap()], ["Gd", "at"]);
+}

@@ -33,7 +33,7 @@ fn a_script_that_fails_is_explained_and_the_next_one_runs() {
     let scene = Scene::new("");
     for (script, code, cause) in [
         ("missing()", "javascript_error", "missing is not defined"),
-        ("1 +", "javascript_error", "SyntaxError"),
+        ("1 +", "javascript_error", "SyntaxError: Unexpected end of input"),
         ("Promise.reject({why: 'no'})", "javascript_error", "why"),
         ("for (;;);", "timeout", "was stopped"),
         ("new Promise(() => {})", "timeout", "raise timeout"),

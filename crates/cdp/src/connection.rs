@@ -140,6 +140,7 @@ impl Connection {
             session_id: String,
         }
 
+        tracing::trace!(event.method, "event");
         let handler = self.0.tables.lock().handlers.get(session).cloned();
         if let Some(handler) = handler {
             handler(event);

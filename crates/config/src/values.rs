@@ -31,7 +31,7 @@ pub(crate) fn program(text: &str, home: Option<&Path>) -> Result<PathBuf, String
 }
 
 pub(crate) fn browser_url(text: &str) -> Result<Url, String> {
-    url(text, &["http", "https", "ws", "wss"], "http://127.0.0.1:9222")
+    url(text, &["http", "ws"], "http://127.0.0.1:9222")
 }
 
 pub(crate) fn upstream(text: &str) -> Result<Url, String> {

@@ -1,7 +1,7 @@
 //! The way to the listener.
 //!
-//! Each call has a connection of its own, on which the listener first answers `Hello`. A failure
-//! before that has certainly sent nothing, and no connection can go stale between calls.
+//! Each call has a connection to itself, on which the listener first answers `Hello`. A failure
+//! before that has certainly sent nothing, so a connection that went stale between calls is harmless.
 
 use std::collections::VecDeque;
 use std::error::Error;
@@ -24,6 +24,7 @@ use crate::order::Order;
 use crate::starter::Starter;
 
 const HELLO_DEADLINE: Duration = Duration::from_secs(15);
+const SPARE_DEADLINE: Duration = Duration::from_secs(1);
 /// Each holds a socket, and a process is commonly allowed 1,024 files.
 const MAX_CALLS: usize = 800;
 
@@ -32,6 +33,8 @@ pub(crate) struct Daemons {
     starter: Starter,
     calls: Semaphore,
     order: Order,
+    /// The connection of the last call that ended well.
+    spare: Mutex<Option<AgentClient<Channel>>>,
     /// The ids of actions whose answer was lost. A restarted listener would take them for new.
     lost: Mutex<VecDeque<String>>,
     /// How the daemons last seen differ from what this client asks for.
@@ -45,6 +48,7 @@ impl Daemons {
             starter: Starter::default(),
             calls: Semaphore::new(MAX_CALLS),
             order: Order::default(),
+            spare: Mutex::default(),
             lost: Mutex::default(),
             mismatch: Mutex::default(),
         })
@@ -83,7 +87,10 @@ impl Daemons {
             return Err(CallError::Lost { tool, cause: "when this request first came".to_owned() });
         }
         let status = match lead.send(listener.call(request.clone())).await {
-            Ok(reply) => return Ok(reply.into_inner()),
+            Ok(reply) => {
+                *self.spare.lock() = Some(listener);
+                return Ok(reply.into_inner());
+            }
             Err(status) => status,
         };
         if tool.read_only {
@@ -108,7 +115,17 @@ impl Daemons {
         if let Some(attempt) = self.starter.under_way() {
             attempt.await?;
         }
-        let (client, hello) = match greet(&socket).await {
+        let spare = self.spare.lock().take();
+        let mut greeted = Err(String::new());
+        if let Some(mut client) = spare
+            && let Ok(Ok(hello)) = tokio::time::timeout(SPARE_DEADLINE, client.hello(HelloRequest {})).await
+        {
+            greeted = Ok((client, hello.into_inner()));
+        }
+        if greeted.is_err() {
+            greeted = greet(&socket).await;
+        }
+        let (client, hello) = match greeted {
             Ok(greeted) => greeted,
             Err(_) => {
                 self.starter.start().await?;

@@ -83,7 +83,14 @@ impl Tab {
 
     /// A reply that Chrome has no page for is still the site's answer.
     fn without_page(&self, failure: Failure) -> Result<Arrival> {
-        let Some(status) = failure.status.filter(|status| *status != 200) else { return Err(failure.into()) };
+        let Some(status) = failure.status.filter(|status| *status != 200) else {
+            if self.state().unreachable && self.state().documents > 1 {
+                self.note(
+                    "The tab has left the page it was on. navigate with history back returns to it.".into(),
+                );
+            }
+            return Err(failure.into());
+        };
         if !self.state().unreachable {
             self.note(format!("{} sent no page, so the tab stays where it was.", address(&failure.url)));
         }

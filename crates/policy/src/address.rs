@@ -46,6 +46,9 @@ impl Address {
             None if clean.starts_with(['/', '\\', '.', '~']) && !clean.starts_with("//") => {
                 return Err(malformed(&"it is a path with no host"));
             }
+            None if clean.bytes().all(|byte| byte.is_ascii_digit()) => {
+                return Err(malformed(&"it has no host"));
+            }
             None => with_likely_scheme(clean.strip_prefix("//").unwrap_or(&clean)),
         };
         url.map(Self).map_err(|problem| malformed(&problem))
@@ -142,9 +145,17 @@ mod tests {
 
     #[test]
     fn what_is_no_address_is_malformed() {
-        for text in
-            ["", "  ", "/etc/passwd", "./a.html", "two words", "http://", "localhost:99999", "localhost:x"]
-        {
+        for text in [
+            "",
+            "5",
+            "  ",
+            "/etc/passwd",
+            "./a.html",
+            "two words",
+            "http://",
+            "localhost:99999",
+            "localhost:x",
+        ] {
             assert!(matches!(Address::parse(text), Err(AddressError::Malformed { .. })), "{text:?}");
         }
     }

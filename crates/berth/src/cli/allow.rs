@@ -1,10 +1,12 @@
 //! `berth allow`.
 
+use std::net::SocketAddr;
 use std::path::PathBuf;
 
 use anyhow::Context;
-use berth_config::{Edit, Paths, allow_private};
+use berth_config::{Edit, Paths, allow_private, own_ports};
 use berth_policy::Opening;
+use berth_policy::network::Host;
 
 use super::output::{say, warn};
 use crate::operator::{Operator, running_settings};
@@ -28,6 +30,10 @@ pub(super) async fn add(paths: &Paths, opening: &Opening) -> anyhow::Result<()> 
     let edit = allow_private(&file, opening)?;
     if let Ok(mut listener) = Operator::connect(paths).await {
         listener.reload_settings().await.context("The entry is saved, but is not yet in force")?;
+    }
+    let is_named = |own: &SocketAddr| opening.opens(&Host::Address(own.ip()), own.ip(), own.port());
+    if let Some(own) = own_ports(paths).into_iter().find(is_named) {
+        warn(&format!("{own} is Berth's own port, and stays closed to pages."));
     }
     say(&match edit {
         Edit::Added => format!("Pages may now reach {opening}. To undo this, edit {}", file.display()),

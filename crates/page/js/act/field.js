@@ -123,7 +123,8 @@ api.enterField = (id, where) => {
   if (!isPlain(field)) return { kind: 'rich', placed: !moves };
   if (where === 'all') field.select();
   else if (moves) getSelection()?.modify('move', 'forward', 'documentboundary');
-  return { kind: field instanceof HTMLInputElement ? 'line' : 'lines', placed: true, empty: textBefore === '' };
+  const inLightTree = lineageOf(field).every((it) => it.getRootNode() === document);
+  return { kind: field instanceof HTMLInputElement ? 'line' : 'lines', placed: true, empty: textBefore === '', inLightTree };
 };
 
 /**

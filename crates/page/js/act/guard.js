@@ -129,3 +129,6 @@ api.dropGuard = () => {
   typedField = null;
   return guardLog;
 };
+
+/** Chrome draws the list of a `select` outside the page. */
+api.listIsOpen = () => focusedElement()?.matches('select:open') ?? false;

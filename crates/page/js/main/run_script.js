@@ -17,11 +17,15 @@ async function runScript(source, most) {
     } catch {
       // Not an expression.
     }
+    let mistake;
     try {
       (0, eval)(`throw 0; ${source}`);
     } catch (stopped) {
       if (stopped === 0) return () => (0, eval)(source);
+      mistake = stopped;
     }
+    // As a body it would be faulted for a brace that its writer never wrote.
+    if (!/\b(return|await)\b/.test(source)) throw mistake;
     return new AsyncFunction(source);
   };
 

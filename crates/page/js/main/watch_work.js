@@ -154,7 +154,8 @@ function watchWork(inputs, lifeMs, clip) {
   wrap(board, 'writeText', (_, [text]) => blameLater(copy(text)), always);
   wrap(board, 'write', (_, [items]) => blameLater(copy(plainOf(items))), always);
   if (clip !== null) wrap(board, 'readText', async () => clip, always);
-  for (const type of inputs) {
+  // The extra type never fires. It marks this script's listeners for `act/listeners.rs`.
+  for (const type of [...inputs, 'berth-watch']) {
     addEventListener(type, onInput, { capture: true, passive: true });
     undo.push(() => removeEventListener(type, onInput, true));
   }

@@ -114,7 +114,7 @@ pub(super) fn unanswered(error: Error) -> Error {
     let Error::Timeout(_) = error else { return error };
     Error::Timeout(
         "The input was sent, but the page has stopped answering; its script may be in an endless loop. \
-         Do not send it again: take a snapshot, navigate away or close the tab."
+         Do not send it again: navigate away, close the tab, or wait_for its result."
             .into(),
     )
 }

@@ -8,6 +8,7 @@ use serde_json::{Value, json};
 
 use super::input::Input;
 use super::keys::Chord;
+use super::listeners::hears_typing;
 use super::reach::{Approach, NotYet, Purpose, Reached, Ready};
 use super::settle::{Gesture, Watch};
 use super::{Acted, Actor};
@@ -29,6 +30,7 @@ pub struct Typing<'a> {
 
 /// A field that has the focus.
 #[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
 struct Entered {
     kind: Kind,
     /// Whether the caret or selection is where the text is to go.
@@ -38,6 +40,9 @@ struct Entered {
     empty: bool,
     #[serde(default)]
     example: String,
+    /// Whether it is a plain field that no shadow root holds.
+    #[serde(default)]
+    in_light_tree: bool,
 }
 
 #[derive(Clone, Copy, Deserialize, PartialEq)]
@@ -171,8 +176,15 @@ impl Actor<'_> {
         if typing.clear && !field.empty {
             strokes.push((Input::key(&Chord::parse("Backspace")?), 0));
         }
+        let text = typed.text.replace("\r\n", "\n");
+        let (document, call) = (&typed.field.document, &self.call.attempt());
+        let keys = match (typing.delay.is_zero(), field.in_light_tree) {
+            (false, _) => usize::MAX,
+            (true, true) if !hears_typing(document, call).await? => 1,
+            (true, _) => MAX_KEYS,
+        };
         let mut typed_before = 0;
-        for piece in pieces(&typed.text.replace("\r\n", "\n"), typing.delay.is_zero()) {
+        for piece in pieces(&text, keys) {
             let mut characters = piece.chars();
             let key = characters.next().filter(|_| characters.next().is_none()).and_then(Chord::typing);
             strokes.push((key.as_ref().map_or_else(|| Input::text(piece), Input::key), typed_before));
@@ -278,11 +290,11 @@ fn no_focus() -> Error {
 
 /// Splits text into what is sent at once: a key's character, or a run that no keys make. An emoji
 /// or a letter with its marks stays whole.
-fn pieces(text: &str, may_hurry: bool) -> Vec<&str> {
+fn pieces(text: &str, most_keys: usize) -> Vec<&str> {
     use unicode_segmentation::UnicodeSegmentation;
 
     let starts: Vec<_> = text.grapheme_indices(true).map(|(at, _)| at).collect();
-    let hurried = may_hurry && starts.len() > MAX_KEYS;
+    let hurried = starts.len() > most_keys;
     let (bulk, rest) = text.split_at(starts.last().copied().filter(|_| hurried).unwrap_or(0));
     Some(bulk).filter(|bulk| !bulk.is_empty()).into_iter().chain(rest.graphemes(true)).collect()
 }

@@ -8,6 +8,7 @@ mod form;
 mod input;
 mod keyboard;
 mod keys;
+mod listeners;
 mod pointer;
 mod pressing;
 mod reach;

@@ -38,7 +38,10 @@ impl Actor<'_> {
         match place {
             Place::Element(target) => {
                 let (watch, label) = self.click_element(target, press).await?;
-                watch.finish(format!("{verb} {label}.")).await
+                let native_list = watch.ask("listIsOpen", json!([])).await? == Some(true);
+                let hint =
+                    if native_list { " Its list is open but cannot be seen; use select_option." } else { "" };
+                watch.finish(format!("{verb} {label}.{hint}")).await
             }
             Place::Point(point) => {
                 let (watch, label) = self.hover_point(*point, Gesture::Press).await?;

@@ -1,0 +1,51 @@
+//! Finds out whether a page could tell typed text from text that is inserted at once.
+
+use serde::Deserialize;
+use serde_json::json;
+
+use crate::document::Evaluated;
+use crate::{Call, Document, Result};
+
+const TYPING_EVENTS: [&str; 8] =
+    ["keydown", "keypress", "keyup", "beforeinput", "textInput", "input", "selectionchange", "search"];
+
+/// `js/main/watch_work.js` listens for this, so that its other listeners can be told from the page's.
+const OWN_MARK: &str = "berth-watch";
+
+#[derive(Deserialize)]
+struct Found {
+    listeners: Vec<Listener>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Listener {
+    #[serde(rename = "type")]
+    event: String,
+    script_id: String,
+}
+
+/// Whether the page listens to typing anywhere in the document, shadow roots aside.
+pub(super) async fn hears_typing(document: &Document, call: &Call) -> Result<bool> {
+    let root = document.in_page_world(call).await?;
+    let on = |handle: &str| {
+        document.send::<Found>(
+            call,
+            "DOMDebugger.getEventListeners",
+            json!({ "objectId": handle, "depth": -1 }),
+        )
+    };
+    let on_window = async {
+        let params = json!({ "objectId": root, "functionDeclaration": "function () { return window; }" });
+        let window =
+            document.send::<Evaluated>(call, "Runtime.callFunctionOn", params).await?.returned()?.object_id;
+        let found = on(&window).await;
+        document.release(&window);
+        found
+    };
+    let (within, around) = tokio::try_join!(on(root), on_window)?;
+    let own: Vec<_> =
+        around.listeners.iter().filter(|it| it.event == OWN_MARK).map(|it| &it.script_id).collect();
+    let mut all = within.listeners.iter().chain(&around.listeners);
+    Ok(all.any(|it| TYPING_EVENTS.contains(&it.event.as_str()) && !own.contains(&&it.script_id)))
+}
