@@ -17,6 +17,7 @@ export default [
     // These files share one scope, which tsc sees whole and eslint only a file at a time.
     rules: { "no-undef": "off", "no-unused-vars": ["error", { vars: "local" }] },
   },
-  { files: ["tests/clients/**", "scripts/**"], languageOptions: { globals: globals.node } },
+  { files: ["tests/clients/**", "scripts/**", "bench/**"], languageOptions: { globals: globals.node } },
+  { files: ["bench/lib/audit.js"], languageOptions: { globals: globals.browser } },
   { files: ["tests/**"], ignores: ["tests/clients/**"], languageOptions: { globals: globals.browser } },
 ];

@@ -1,0 +1,65 @@
+// The fewest CDP commands that do each step: no MCP, no checks, no waiting but for a page to load.
+import { Chrome } from "../lib/cdp.js";
+import { orStop } from "../lib/mcp.js";
+
+/** @type {import("../types.js").Contestant} */
+export const floor = {
+  id: "floor",
+  title: "Floor",
+  kind: "floor",
+  async start(launch) {
+    const chrome = new Chrome(launch);
+    const stop = () => chrome.close();
+    const sessionId = await orStop(openPage(chrome, launch.viewport), stop);
+    /** @type {(method: string, params?: object) => Promise<any>} */
+    const send = (method, params) => chrome.send(method, params, sessionId);
+
+    /** @param {string} expression */
+    async function value(expression) {
+      const reply = await send("Runtime.evaluate", { expression, returnByValue: true, awaitPromise: true });
+      if (reply.exceptionDetails) throw new Error(reply.result.description);
+      return reply.result.value;
+    }
+
+    /** @param {string} element */
+    async function click(element) {
+      const { x, y, width, height } = await value(`${element}.getBoundingClientRect().toJSON()`);
+      const press = { x: x + width / 2, y: y + height / 2, button: "left", clickCount: 1 };
+      const events = ["mousePressed", "mouseReleased"];
+      await Promise.all(events.map((type) => send("Input.dispatchMouseEvent", { type, ...press })));
+    }
+
+    return {
+      navigate: (url) => Promise.all([chrome.next("Page.loadEventFired"), send("Page.navigate", { url })]),
+      snapshot: async () => [await value("document.body.innerText")],
+      // There are no refs here: a benchmark's own pages give each control its name as an id.
+      ref: (_snapshot, _role, name) => `document.getElementById(${JSON.stringify(name)})`,
+      async fill(element, text) {
+        await value(`${element}.focus()`);
+        await send("Input.insertText", { text });
+      },
+      click,
+      submit: (element) => Promise.all([chrome.next("Page.loadEventFired"), click(element)]),
+      evaluate: async (expression) => JSON.stringify(await value(expression)),
+      async screenshot() {
+        return Buffer.from((await send("Page.captureScreenshot", { optimizeForSpeed: true })).data, "base64");
+      },
+      stop,
+    };
+  },
+};
+
+/**
+ * @param {Chrome} chrome
+ * @param {{width: number, height: number}} viewport
+ * @returns {Promise<string>}
+ */
+async function openPage(chrome, viewport) {
+  const { browserContextId } = await chrome.send("Target.createBrowserContext");
+  const { targetId } = await chrome.send("Target.createTarget", { url: "about:blank", browserContextId });
+  const { sessionId } = await chrome.send("Target.attachToTarget", { targetId, flatten: true });
+  await chrome.send("Page.enable", {}, sessionId);
+  const metrics = { ...viewport, deviceScaleFactor: 1, mobile: false };
+  await chrome.send("Emulation.setDeviceMetricsOverride", metrics, sessionId);
+  return sessionId;
+}

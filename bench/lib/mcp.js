@@ -1,0 +1,97 @@
+// An MCP server over stdio, through the official client.
+/** @import {CallToolResult} from "@modelcontextprotocol/sdk/types.js" */
+import { Client } from "@modelcontextprotocol/sdk/client/index.js";
+import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
+
+/** @param {CallToolResult} result */
+const textOf = ({ content }) => content.flatMap((block) => (block.type === "text" ? block.text : [])).join("\n");
+
+export class Server {
+  #client = new Client({ name: "berth-bench", version: "1" });
+
+  /**
+   * @param {string} command
+   * @param {string[]} args
+   * @param {{dir: string, env: Record<string, string>}} launch
+   */
+  static async start(command, args, { dir, env }) {
+    const server = new Server();
+    const transport = new StdioClientTransport({ command, args, env, cwd: dir, stderr: "pipe" });
+    let lastWords = "";
+    transport.stderr?.on("data", (chunk) => (lastWords = (lastWords + chunk).slice(-500)));
+    await server.#client.connect(transport).catch((error) => {
+      throw new Error(`${command} did not start: ${error.message} ${lastWords}`);
+    });
+    return server;
+  }
+
+  /**
+   * @param {string} name
+   * @param {Record<string, unknown>} [args]
+   */
+  async call(name, args = {}) {
+    const result = /** @type {CallToolResult} */ (await this.#client.callTool({ name, arguments: args }));
+    if (result.isError) throw new Error(`${name}: ${textOf(result).slice(0, 500)}`);
+    return { ...result, text: textOf(result) };
+  }
+
+  /**
+   * @param {string} name
+   * @param {Record<string, unknown>} [args]
+   */
+  async text(name, args) {
+    return (await this.call(name, args)).text;
+  }
+
+  /**
+   * @param {string} name
+   * @param {Record<string, unknown>} [args]
+   */
+  async image(name, args) {
+    const { content, text } = await this.call(name, args);
+    const image = content.find((block) => block.type === "image");
+    if (!image) throw new Error(`${name} returned no image: ${text}`);
+    return Buffer.from(image.data, "base64");
+  }
+
+  async tools() {
+    const tools = [];
+    let cursor;
+    do {
+      const page = await this.#client.listTools({ cursor });
+      tools.push(...page.tools);
+      cursor = page.nextCursor;
+    } while (cursor);
+    return tools;
+  }
+
+  close() {
+    return this.#client.close();
+  }
+}
+
+/**
+ * Finds refs in a snapshot that has a line for each control, with `role "name"` on it.
+ * @param {RegExp} pattern whose first group is the ref
+ * @returns {import("../types.js").Driver["ref"]}
+ */
+export const refByLine = (pattern) => (snapshot, role, name) =>
+  snapshot
+    .split("\n")
+    .find((line) => line.includes(`${role} "${name}"`))
+    ?.match(pattern)?.[1];
+
+/**
+ * Waits for a server's first call. If that fails there is no driver to stop the server with, so this stops it.
+ * @template T
+ * @param {Promise<T>} call
+ * @param {() => Promise<unknown>} stop
+ */
+export async function orStop(call, stop) {
+  try {
+    return await call;
+  } catch (error) {
+    await stop();
+    throw error;
+  }
+}

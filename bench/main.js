@@ -1,0 +1,87 @@
+// The command line: picks benchmarks and contestants, runs them, prints the report.
+import { resolve } from "node:path";
+import { parseArgs } from "node:util";
+import { job } from "./benchmarks/job.js";
+import { snapshots } from "./benchmarks/snapshots.js";
+import { tools } from "./benchmarks/tools.js";
+import { agentBrowser } from "./contestants/agent-browser.js";
+import { berth } from "./contestants/berth.js";
+import { devtools } from "./contestants/devtools.js";
+import { floor } from "./contestants/floor.js";
+import { playwright } from "./contestants/playwright.js";
+import { Arena } from "./lib/arena.js";
+import { TOP } from "./lib/machine.js";
+import { report } from "./lib/report.js";
+
+const BENCHMARKS = [job, snapshots, tools];
+const CONTESTANTS = [playwright, devtools, agentBrowser, floor, berth];
+
+/** @param {{id: string}[]} list */
+const ids = (list) => list.map(({ id }) => id).join(", ");
+
+const USAGE = `usage: bench/run [BENCHMARK...] [OPTION...]
+
+Benchmarks, all by default: ${ids(BENCHMARKS)}
+
+  --contestants A,B  some of: ${ids(CONTESTANTS)}
+  --rounds N         instead of each benchmark's own number
+  --bin DIR          Berth's binaries, instead of building target/release
+  --detail           add a row for each call and each page
+  --save DIR         write the snapshots there
+  --check            exit with 1 if Berth misses a target`;
+
+/**
+ * @template {{id: string}} T
+ * @param {T[]} all
+ * @param {string[]} wanted
+ */
+function pick(all, wanted) {
+  const unknown = wanted.find((id) => !all.some((one) => one.id === id));
+  if (unknown !== undefined) throw new Error(`There is no "${unknown}". Choose from: ${ids(all)}.`);
+  return wanted.length ? all.filter(({ id }) => wanted.includes(id)) : all;
+}
+
+async function main() {
+  const { values, positionals } = parseArgs({
+    allowPositionals: true,
+    options: {
+      contestants: { type: "string" },
+      rounds: { type: "string" },
+      bin: { type: "string" },
+      save: { type: "string" },
+      detail: { type: "boolean" },
+      check: { type: "boolean" },
+      help: { type: "boolean" },
+    },
+  });
+  if (values.help) return console.log(USAGE);
+  if (values.rounds !== undefined && !/^[1-9]\d*$/.test(values.rounds)) {
+    throw new Error(`--rounds takes a whole number from 1, not "${values.rounds}".`);
+  }
+  const benchmarks = pick(BENCHMARKS, positionals);
+  const contestants = pick(CONTESTANTS, values.contestants?.split(",").map((id) => id.trim()) ?? []);
+  const berthBin = resolve(values.bin ?? `${process.env.CARGO_TARGET_DIR ?? `${TOP}/target`}/release`);
+
+  const arena = await Arena.open(contestants, { berthBin, save: values.save });
+  // Some contestants run daemons, which a signal to this process group does not reach.
+  for (const signal of ["SIGINT", "SIGTERM"]) {
+    process.once(signal, () => arena.close().finally(() => process.exit(130)));
+  }
+  try {
+    for (const benchmark of benchmarks) {
+      console.error(`==> ${benchmark.id}`);
+      await benchmark.run(arena, Number(values.rounds ?? benchmark.rounds));
+      await arena.stopAll();
+    }
+  } finally {
+    await arena.close();
+  }
+  const { markdown, missed } = report(arena, Boolean(values.detail));
+  console.log(markdown);
+  if (arena.failed.size || (values.check && missed)) process.exitCode = 1;
+}
+
+await main().catch((error) => {
+  console.error(`error: ${error.message}`);
+  process.exitCode = 2;
+});
