@@ -106,3 +106,21 @@ fn the_page_has_its_own_functions_back_afterwards() {
     scene.ok("click", at("button")).says("Nothing changed");
     assert_eq!(scene.eval("all().every((it, i) => it === own[i])"), true);
 }
+
+#[test]
+fn a_navigation_that_never_starts_leaves_the_page_usable() {
+    let scene = Scene::new("");
+    for html in [
+        "<a href='javascript:void 0'>Go</a>",
+        "<a href='mailto:ada@shop.example'>Go</a>",
+        "<a href='file:///etc/hostname'>Go</a>",
+        "<a href=/next>Go</a><script>navigation.onnavigate = (e) => e.preventDefault()</script>",
+        "<a href=# onclick='location = `/next`; stop(); return false'>Go</a>",
+        "<a href=# onclick='f.submit(); f.remove(); return false'>Go</a><form id=f action='javascript:void 0'></form>",
+    ] {
+        scene.show(html);
+        scene.ok("click", at("a")).says("Nothing changed");
+        scene.ok("click", at("a"));
+        assert_eq!(scene.eval("location.pathname"), "/", "{html}");
+    }
+}

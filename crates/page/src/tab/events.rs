@@ -1,6 +1,9 @@
 //! Keeps a tab's state in step with what Chrome announces.
 
-use berth_cdp::{Event, Session};
+use std::sync::atomic::Ordering;
+use std::time::Duration;
+
+use berth_cdp::{Event, Ignored, Session};
 use serde::Deserialize;
 use serde_json::json;
 
@@ -9,6 +12,9 @@ use super::setup::Kind;
 use super::state::{Failure, Fate, Pending, Stage, State};
 use crate::browser::{Attached, Detached};
 use crate::text::{address, quoted};
+
+/// A form is submitted a task or two after it is asked to be.
+const START_PATIENCE: Duration = Duration::from_millis(100);
 
 /// The fields that the events about a frame have in common.
 #[derive(Deserialize)]
@@ -90,11 +96,15 @@ impl Tab {
             "Page.frameDetached" => self.on_frame_detached(&event.read()?),
             "Page.frameRequestedNavigation"
             | "Page.frameStartedNavigating"
-            | "Page.frameClearedScheduledNavigation"
             | "Page.navigatedWithinDocument"
             | "Page.frameStoppedLoading" => {
                 let about = event.read::<About>().filter(|about| about.frame_id == self.target_id())?;
                 self.update(|state| state.on_main_frame(event.method, about));
+                if event.method == "Page.frameRequestedNavigation"
+                    && !self.0.doubting.swap(true, Ordering::SeqCst)
+                {
+                    tokio::spawn(self.clone().drop_unstarted());
+                }
             }
             "Input.dragIntercepted" => {
                 let data = event.read::<serde_json::Value>()?.get_mut("data")?.take();
@@ -119,6 +129,21 @@ impl Tab {
             _ => {}
         }
         Some(())
+    }
+
+    /// No event says that a navigation which a page asked for will never start. But once the page has
+    /// answered a later question, the browser has had the request.
+    async fn drop_unstarted(self) {
+        tokio::time::sleep(START_PATIENCE).await;
+        self.0.doubting.store(false, Ordering::SeqCst);
+        let unstarted = || self.state().pending.as_ref().is_some_and(|it| it.loader.is_none());
+        if unstarted() {
+            // This waits as long as a "leave this page?" dialog does, and ends with the tab.
+            let _ = self.session().send::<Ignored>("Runtime.evaluate", json!({ "expression": "0" })).await;
+            if !self.0.doubting.load(Ordering::SeqCst) {
+                self.update(|state| drop(state.pending.take_if(|it| it.loader.is_none())));
+            }
+        }
     }
 
     /// Left to itself, Chrome would hold a request for ever behind a login box that nobody sees.
@@ -215,7 +240,6 @@ impl State {
                 self.openings += 1
             }
             "Page.frameStartedNavigating" if leaves => self.expect(about.url, about.loader_id),
-            "Page.frameClearedScheduledNavigation" => drop(self.pending.take_if(|it| it.loader.is_none())),
             "Page.navigatedWithinDocument" => {
                 self.pending.take_if(|pending| pending.loader.is_none());
                 self.url = about.url;

@@ -5,6 +5,7 @@ mod requests;
 mod setup;
 mod state;
 
+use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, Weak};
 
 use berth_cdp::Session;
@@ -36,6 +37,8 @@ pub(crate) struct Shared {
     /// The documents that Berth's script has been loaded into.
     documents: Mutex<Vec<Document>>,
     interrupted: Mutex<Option<Scene>>,
+    /// Whether a check on a navigation that has not started is due.
+    doubting: AtomicBool,
 }
 
 /// `Page.getNavigationHistory`.
@@ -63,6 +66,7 @@ impl Tab {
             children: Mutex::default(),
             documents: Mutex::default(),
             interrupted: Mutex::default(),
+            doubting: AtomicBool::default(),
         }));
         tab.hear(&tab.0.session, setup::Kind::Tab);
         tokio::spawn(tab.clone().catch_up());
