@@ -47,3 +47,15 @@ fn scrolling_tells_what_came_into_view() {
     let scene = Scene::new("<p style='height:1000px'>Top</p><p style='height:2000px'>Lower</p>");
     assert_eq!(changes_of(&scene.ok("scroll", json!({}))), ["+ Lower"]);
 }
+
+#[test]
+fn a_large_page_shows_its_listeners_without_a_snapshot() {
+    let scene = Scene::new("");
+    let page = format!(
+        "<div id=a>Open</div><div id=b>Later</div>{}
+         <script>a.addEventListener('click', () => b.addEventListener('click', () => {{}}))</script>",
+        "<p>Filler".repeat(2000)
+    );
+    scene.show(&page).says("clickable \"Open\"");
+    scene.ok("click", json!({"selector": "#a"})).says("clickable \"Later\"");
+}

@@ -2,6 +2,7 @@
 
 mod accessibility;
 mod changes;
+mod reading;
 mod screenshots;
 mod snapshots;
 
@@ -25,8 +26,8 @@ fn cursor_of(text: &str) -> Option<&str> {
     text.lines().last()?.strip_prefix("[more: cursor=")?.split(' ').next()
 }
 
-/// Each case is `=== name`, a page, and then `--- arguments` and the snapshot expected, once or more.
-fn check(cases: &str) {
+/// Each case is `=== name`, a page, and then `--- arguments` and the text expected, once or more.
+fn check(tool: &str, cases: &str) {
     let scene = Scene::new("");
     let mut failures = String::new();
     for case in format!("\n{cases}").split("\n=== ").skip(1) {
@@ -36,7 +37,7 @@ fn check(cases: &str) {
         for part in parts {
             let (args, expected) = part.split_once('\n').unwrap();
             let args: Value = if args.is_empty() { json!({}) } else { serde_json::from_str(args).unwrap() };
-            let seen = body_of(&scene.ok("take_snapshot", args.clone()).text);
+            let seen = body_of(&scene.ok(tool, args.clone()).text).replace(&scene.site.url(""), "SITE");
             if seen != expected.trim_end() {
                 failures += &format!("\n=== {name} {args}\n{}\n--- but saw\n{seen}\n", expected.trim_end());
             }
@@ -47,15 +48,20 @@ fn check(cases: &str) {
 
 #[test]
 fn text_is_written_as_a_person_reads_it() {
-    check(include_str!("cases/text.txt"));
+    check("take_snapshot", include_str!("cases/text.txt"));
 }
 
 #[test]
 fn controls_have_a_ref_a_role_a_name_and_states() {
-    check(include_str!("cases/controls.txt"));
+    check("take_snapshot", include_str!("cases/controls.txt"));
 }
 
 #[test]
 fn a_snapshot_can_be_narrowed() {
-    check(include_str!("cases/narrowing.txt"));
+    check("take_snapshot", include_str!("cases/narrowing.txt"));
+}
+
+#[test]
+fn content_is_read_as_markdown() {
+    check("read_page", include_str!("cases/markdown.txt"));
 }

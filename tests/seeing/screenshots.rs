@@ -166,3 +166,56 @@ fn secrets_are_covered_and_the_page_is_left_as_it_was() {
     assert_eq!(scene.eval("document.body.innerHTML"), markup);
     assert_eq!(scene.eval("document.getAnimations().length"), 0);
 }
+
+#[test]
+fn marks_are_drawn_on_the_picture_and_not_in_the_page() {
+    let button = |left: u32, top: u32| {
+        format!(
+            "<button style='all:unset;position:absolute;left:{left}px;top:{top}px;width:80px;height:40px'></button>"
+        )
+    };
+    let site = Site::new();
+    site.page("/frame", button(20, 30));
+    let frame = site.cross_site_url("/frame");
+    site.page(
+        "/",
+        format!(
+            "<body style='height:3000px'>{}{}{}<div style='position:absolute;left:690px;top:1090px;padding:60px'></div>
+             <iframe style='position:absolute;left:300px;top:1200px;border:0' src={frame}></iframe>",
+            button(100, 1100),
+            button(700, 1100),
+            button(100, 2500),
+        ),
+    );
+    let scene = Scene::on(site);
+    scene.eval(
+        "scrollTo(0, 1000); window.changes = 0;
+         new MutationObserver(() => changes++).observe(document, {subtree: true, childList: true, attributes: true})",
+    );
+    let white = [255; 3];
+    let pixels = Pixels::of(&scene.ok("take_screenshot", json!({"marks": true})).says("refs: 2."));
+    // The bottom edges of the button, of the one in the frame, and of the covered one.
+    let edges = [(140, 139), (360, 269), (740, 139)].map(|(x, y)| pixels.at(x, y) != white);
+    assert_eq!((edges, pixels.at(140, 125)), ([true, true, false], white));
+
+    let first = scene.ok("take_screenshot", json!({"marks": true, "fullPage": true}));
+    let second = scene.ok("take_screenshot", json!({"cursor": cursor_of(&first.text)})).says("refs: 1.");
+    assert_ne!(Pixels::of(&second).at(140, 539), white);
+    let webp = scene.ok("take_screenshot", json!({"marks": true, "format": "webp"}));
+    assert!(webp.image().bytes.starts_with(b"RIFF"));
+    assert_eq!(scene.eval("changes"), 0);
+}
+
+#[test]
+fn a_frame_that_may_be_blank_is_named() {
+    let site = Site::new();
+    site.page("/frame", "<body style='background:blue'>");
+    site.page(
+        "/",
+        format!("<iframe style='margin-top:1500px' src={}></iframe>", site.cross_site_url("/frame")),
+    );
+    let scene = Scene::on(site);
+    let text = scene.ok("take_screenshot", json!({"fullPage": true})).says("may be blank").text;
+    let frame = text.rsplit_once('(').unwrap().1.trim_end_matches([')', '.']);
+    assert!(Pixels::of(&scene.ok("take_screenshot", json!({"ref": frame}))).count(BLUE) > 40_000);
+}

@@ -9,6 +9,7 @@ use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 use tokio::sync::OnceCell;
 
+use crate::see::Listeners;
 use crate::tab::{self, Fate, Tab};
 use crate::text::quoted;
 use crate::{Call, Error, Result, Target};
@@ -33,6 +34,7 @@ pub(crate) struct Shared {
     api: String,
     /// A handle on the document in the page's own world.
     page_world: OnceCell<String>,
+    listeners: Listeners,
     gone: AtomicBool,
 }
 
@@ -122,6 +124,7 @@ impl Document {
             world,
             api: api.returned()?.object_id,
             page_world: OnceCell::new(),
+            listeners: Listeners::default(),
             gone: AtomicBool::new(false),
         })))
     }
@@ -145,6 +148,10 @@ impl Document {
 
     pub(crate) fn session(&self) -> &Session {
         &self.0.session
+    }
+
+    pub(crate) fn listeners(&self) -> &Listeners {
+        &self.0.listeners
     }
 
     pub(crate) fn frame_id(&self) -> &str {

@@ -49,6 +49,7 @@ pub(crate) async fn run(cx: &ToolCall, operation: Kind) -> Result<Outcome, Failu
 async fn dispatch(cx: &ToolCall, operation: Kind) -> Result<Outcome, Failure> {
     match operation {
         Kind::TakeSnapshot(args) => seeing::take_snapshot(cx, args).await,
+        Kind::ReadPage(args) => seeing::read_page(cx, args).await,
         Kind::TakeScreenshot(args) => seeing::take_screenshot(cx, args).await,
         Kind::Navigate(args) => navigation::navigate(cx, args).await,
         Kind::WaitFor(args) => navigation::wait_for(cx, args).await,

@@ -138,12 +138,14 @@ function rowLines(walk, row, place) {
   skipCovered();
 
   const lines = cells.flat();
-  const isLayout = lines.some((line) => isFrameLine(line) || line.text.startsWith('| '));
-  if (!lines.length || cells.length === 1 || isLayout || lines.length > cells.length + 20) return lines;
+  const isLayout = lines.some((line) => isFrameLine(line) || /^(?:\| |```)/.test(line.text));
+  const isLone = cells.length === 1 && !(walk.markdown && isHeader);
+  if (!lines.length || isLone || isLayout || lines.length > cells.length + 20) return lines;
   const line = joined(lines);
   const texts = cells.map((cell) => joined(cell).text.replaceAll('|', '\\|'));
   line.text = `|${texts.map((text) => (text ? ` ${text} |` : ' |')).join('')}`;
   line.alone = true;
+  line.cells = cells.length;
   if (isHeader) line.heads = 0;
   return [line];
 }

@@ -8,6 +8,8 @@
  * @property {boolean} [alone] it is never joined to another: a heading, a row, a list item, code
  * @property {number[]} [items] the lengths, in lines, of the rows and items that start here
  * @property {number} [heads] it is a table's header, and this many lines belong to the table
+ * @property {number} [cells] it is a table's row
+ * @property {boolean} [spacer] it is the blank line between two blocks of Markdown
  */
 
 /** The longest line that is made by joining short ones. */
@@ -20,6 +22,7 @@ class LineWriter {
   current = blankLine();
   /** What the next text needs before it. */
   gap = '';
+  keepsBlankLines = false;
 
   /**
    * @param {string} text with its spaces already collapsed
@@ -59,7 +62,7 @@ class LineWriter {
     const line = this.current;
     if (line.text || line.alone) {
       line.text = line.text.trimEnd();
-      if (line.text) this.lines.push(line);
+      if (line.text || this.keepsBlankLines) this.lines.push(line);
       this.current = blankLine();
     }
     this.gap = '';

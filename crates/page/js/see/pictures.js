@@ -24,21 +24,25 @@ api.areaToPicture = (id, part) => {
   const element = currentElement(id);
   if (!isShown(element)) return null;
   element.scrollIntoView({ block: 'nearest', inline: 'nearest', behavior: 'instant' });
-  const box = element.getBoundingClientRect();
-  /** @type {Area} */
-  let area = box;
-  if (part) {
-    const { x, y, scale } = frameOrigin(element, box);
-    const [left, top] = [x + part.x * scale, y + part.y * scale];
-    area = sharedArea(box, {
-      left,
-      top,
-      right: left + part.width * scale,
-      bottom: top + part.height * scale,
-    });
-  }
-  return { x: area.left, y: area.top, width: area.right - area.left, height: area.bottom - area.top };
+  return pictureAreaOf(part ? areaThrough(element, part) : element.getBoundingClientRect());
 };
+
+/** @param {Area} area */
+function pictureAreaOf({ left, top, right, bottom }) {
+  return { x: left, y: top, width: right - left, height: bottom - top };
+}
+
+/**
+ * Where a part of a frame's viewport lies in this document's.
+ * @param {Element} frame
+ * @param {PictureArea} part
+ */
+function areaThrough(frame, part) {
+  const box = frame.getBoundingClientRect();
+  const { x, y, scale } = frameOrigin(frame, box);
+  const [left, top] = [x + part.x * scale, y + part.y * scale];
+  return sharedArea(box, { left, top, right: left + part.width * scale, bottom: top + part.height * scale });
+}
 
 /**
  * Where a frame's own viewport starts, and how large its pixels are.

@@ -6,13 +6,12 @@
  * @property {boolean} inView only what is on the screen
  * @property {Area | null} area the part of a frame that is on the screen
  * @property {boolean} wordsOnly no refs, roles or states
+ * @property {boolean} markdown
  * @property {boolean} thorough
  * @property {string | null} find
  * @property {'before' | 'after' | null} watch which side of an action this is
- * @property {number[] | null} listeners Chrome's ids of the nodes that listen for clicks, if it was asked
+ * @property {number[] | null} listeners Chrome's ids of the nodes that listen for clicks, if they have changed
  */
-
-api.isLargePage = () => isLargePage();
 
 /** @type {{frames: Set<number>, area: Area | null}} */
 let lastWalk = { frames: new Set(), area: null };
@@ -32,8 +31,45 @@ api.snapshot = (request) => {
   const unknownListeners = request.listeners ? keepListeners(request.listeners) : [];
   if (unknownListeners.length) return { unknownListeners };
 
-  const root = request.region === null ? document.documentElement : currentElement(request.region);
+  let { walk, lines } = walkDocument(request, request.region !== null);
+  // A page of nothing but navigation is read for that.
+  if (request.markdown && !lines.length && request.region === null) ({ walk, lines } = walkDocument(request, true));
+  const title = document.title;
+  const scroller = document.scrollingElement;
+  return {
+    outline: {
+      heading: defused(
+        [shortened(squash(title), 200), shortened(location.href, 300)].filter(Boolean).join(' · '),
+      ),
+      text: lines.map((line) => defused(line.text)).join('\n'),
+      items: lines.flatMap((line, start) => (line.items ?? []).map((length) => [start, length])),
+      tables: lines.flatMap((line, start) => (line.heads ? [[start, line.heads]] : [])),
+      frames: walk.frames,
+      above: Math.max(Math.round(scrollY), 0),
+      below: Math.max(Math.round((scroller?.scrollHeight ?? 0) - scrollY - innerHeight), 0),
+      cut: walk.cut,
+      isPdf: isPdf(),
+      lostSomething: request.watch === 'after' && Boolean(currentWatch?.lostSomething),
+      suspects: walk.suspects.handOver(),
+    },
+  };
+};
+
+/**
+ * @param {SnapshotRequest} request
+ * @param {boolean} whole Markdown keeps what surrounds the main content
+ */
+function walkDocument(request, whole) {
+  const page = request.markdown && !whole ? mainContent() : document.documentElement;
+  const root = request.region === null ? page : currentElement(request.region);
   const walk = new Walk(request, root ?? document.createElement('html'));
+  if (isPdf()) return { walk, lines: [ownLine(pdfNotice())] };
+  const source = request.markdown ? sourceText() : null;
+  if (source !== null) {
+    walk.cut = source.length > MOST_CHARACTERS;
+    return { walk, lines: plainLines(source.slice(0, MOST_CHARACTERS)).map(ownLine) };
+  }
+  if (request.markdown) walk.markdown = new Markdown(whole);
   const area = request.inView ? sharedArea(request.area ?? viewportArea(), viewportArea()) : null;
   if (request.watch === 'before') walk.prune = new Watch().pruneBefore();
   else if (request.watch === 'after') walk.prune = (currentWatch ?? new Watch()).pruneAfter();
@@ -55,22 +91,10 @@ api.snapshot = (request) => {
     ...(behind ? [ownLine('behind the dialog:')] : []),
     ...walk.out.lines,
   ];
-  const title = document.title;
-  const scroller = document.scrollingElement;
-  return {
-    outline: {
-      heading: defused(
-        [shortened(squash(title), 200), shortened(location.href, 300)].filter(Boolean).join(' · '),
-      ),
-      text: lines.map((line) => defused(line.text)).join('\n'),
-      items: lines.flatMap((line, start) => (line.items ?? []).map((length) => [start, length])),
-      tables: lines.flatMap((line, start) => (line.heads ? [[start, line.heads]] : [])),
-      frames: walk.frames,
-      above: Math.max(Math.round(scrollY), 0),
-      below: Math.max(Math.round((scroller?.scrollHeight ?? 0) - scrollY - innerHeight), 0),
-      cut: walk.cut,
-      lostSomething: request.watch === 'after' && Boolean(currentWatch?.lostSomething),
-      suspects: walk.suspects.handOver(),
-    },
-  };
-};
+  return { walk, lines: request.markdown ? trimmed(lines) : lines };
+}
+
+function pdfNotice() {
+  if (window === top) return '(a PDF document: read_page gives its text)';
+  return `(a PDF document: open ${shortened(location.href, 2000)} and use read_page)`;
+}

@@ -46,6 +46,8 @@ class Walk {
    * @type {((element: Element, place: Place) => Place | null) | null}
    */
   prune = null;
+  /** @type {Markdown | null} */
+  markdown = null;
 
   /**
    * @param {SnapshotRequest} request
@@ -94,8 +96,9 @@ function visitElement(walk, element, place) {
   const before = walk.met;
   walk.depth++;
   try {
-    if (visible) writeElement(walk, element, tag, style, display, place);
-    else visitChildren(walk, element, style, place);
+    if (!visible) visitChildren(walk, element, style, place);
+    else if (walk.markdown) walk.markdown.write(walk, element, tag, style, place);
+    else writeElement(walk, element, tag, style, display, place);
   } catch (error) {
     // A form's fields can shadow any of its methods. Its content matters more than what it is.
     if (tag !== 'form' || !(error instanceof TypeError)) throw error;

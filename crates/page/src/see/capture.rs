@@ -11,7 +11,8 @@ use serde_json::{Value, json};
 
 use super::outline::Outline;
 use super::probe;
-use crate::{Call, Document, Element, Error, Result, Tab};
+use crate::text::address;
+use crate::{Call, Document, Element, Error, Result, Tab, Target};
 
 /// Starts a line that stands for a frame; its number follows.
 const FRAME_MARK: char = '\u{3}';
@@ -30,6 +31,7 @@ pub(super) struct Request {
     pub(super) in_view: bool,
     pub(super) area: Value,
     pub(super) words_only: bool,
+    pub(super) markdown: bool,
     /// The agent asked to see, so completeness counts for more than a few milliseconds.
     pub(super) thorough: bool,
     pub(super) find: Option<String>,
@@ -64,6 +66,7 @@ struct Walked {
     above: u64,
     below: u64,
     cut: bool,
+    is_pdf: bool,
     lost_something: bool,
     suspects: bool,
 }
@@ -80,8 +83,36 @@ pub(super) async fn capture_tab(tab: &Tab, call: &Call, request: Request) -> Res
     tab.read(call, |document| async move { capture(&document, call, request.clone()).await }).await
 }
 
+pub(super) async fn capture_region(
+    tab: &Tab,
+    call: &Call,
+    region: Option<&Target>,
+    request: Request,
+) -> Result<Outline> {
+    let Some(target) = region else { return capture_tab(tab, call, request).await };
+    let element = target.find(tab, call).await?;
+    capture(&element.document, call, Request { region: Some(element.id), ..request }).await
+}
+
 pub(super) async fn capture(document: &Document, call: &Call, request: Request) -> Result<Outline> {
-    with_frames(document, call, request, &AtomicUsize::new(0)).await
+    let mut outline = with_frames(document, call, request, &AtomicUsize::new(0)).await?;
+    // Chrome's error page gives advice that does not apply, under an address of its own.
+    if let Some((url, reason)) = failure_shown(&document.tab()?) {
+        outline.heading = url;
+        outline.lines =
+            vec![outline.own_line(&format!("(this page did not load{reason}: navigate elsewhere or back)"))];
+        (outline.items, outline.headed, outline.above, outline.below) = Default::default();
+    }
+    Ok(outline)
+}
+
+fn failure_shown(tab: &Tab) -> Option<(String, String)> {
+    let state = tab.state();
+    let reason = state.failure.as_ref().map(|failure| match failure.status {
+        Some(status) => format!(" (HTTP {status})"),
+        None => format!(" ({})", failure.reason),
+    });
+    state.unreachable.then(|| (address(&state.url), reason.unwrap_or_default()))
 }
 
 fn with_frames<'a>(
@@ -126,14 +157,37 @@ async fn frame_content(
 
 /// One document, walked again for as long as Chrome reveals something that the script could not see.
 async fn walk(document: &Document, call: &Call, mut request: Request) -> Result<Walked> {
-    if !request.words_only {
-        request.listeners = probe::listening_nodes(document, call, request.thorough).await?;
+    let ask = |request: &Request| document.call::<Answer>(call, "snapshot", json!([request]));
+    let mut listeners = None;
+    let mut early = None;
+    if !request.words_only && !request.markdown {
+        let listening = probe::listening_nodes(document, call, request.thorough);
+        // Between two looks the listeners seldom change, so a quick walk need not wait to hear it.
+        if !request.thorough && document.listeners().were_told() {
+            let (nodes, answer) = tokio::join!(listening, ask(&request));
+            listeners = nodes?.filter(|nodes| !document.listeners().are(nodes));
+            early = listeners.is_none().then_some(answer?);
+        } else {
+            listeners = listening.await?;
+        }
     }
+    if listeners.is_some() {
+        // Should this call be cancelled half way, the next one must start over.
+        document.listeners().told(None);
+    }
+    request.listeners.clone_from(&listeners);
     let mut walks = 0;
     loop {
-        match document.call(call, "snapshot", json!([request])).await? {
+        let answer = match early.take() {
+            Some(answer) => answer,
+            None => ask(&request).await?,
+        };
+        match answer {
             Answer::UnknownListeners(nodes) => probe::introduce_listeners(document, call, nodes).await?,
             Answer::Outline(walked) => {
+                if listeners.is_some() {
+                    document.listeners().told(listeners.take());
+                }
                 walks += 1;
                 let again = walked.suspects && walks < MAX_WALKS;
                 if !again || !probe::reveal_closed_roots(document, call).await? {
@@ -162,6 +216,7 @@ fn assemble(
         above: walked.above,
         below: walked.below,
         cut: walked.cut,
+        is_pdf: walked.is_pdf,
         lost_something: walked.lost_something,
     };
     let mut frames: Vec<_> = walked.frames.iter().zip(contents).map(Some).collect();

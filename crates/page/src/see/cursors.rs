@@ -64,7 +64,7 @@ impl Cursors {
     pub(super) fn picture(&self, cursor: &str) -> Result<Slices> {
         match self.find(cursor)? {
             Rest::Picture(slices) => Ok(slices),
-            Rest::Text(_) => Err(belongs_to("take_snapshot")),
+            Rest::Text(_) => Err(belongs_to("take_snapshot or read_page")),
         }
     }
 

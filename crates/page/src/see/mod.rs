@@ -3,20 +3,27 @@
 //! The scripts in `js/see` write each document's lines. This module puts the frames together,
 //! narrows the lines, and gives out refs for those that it shows.
 
+mod area;
 mod capture;
 mod cursors;
+mod marks;
 mod narrow;
 mod outline;
 mod paging;
 mod probe;
+mod reading;
 mod scene;
 mod screenshot;
+mod shot;
 
-use self::capture::{Request, capture, capture_tab};
+use self::capture::{Request, capture_region, capture_tab};
 pub(crate) use self::cursors::Cursors;
 use self::outline::{Line, Outline};
+pub(crate) use self::probe::Listeners;
+pub use self::reading::read_page;
 pub use self::scene::Scene;
-pub use self::screenshot::{Format, Picture, Subject, more_screenshot, screenshot};
+pub use self::screenshot::{Picture, Subject, more_screenshot, screenshot};
+pub use self::shot::Format;
 use crate::{Call, Result, Tab, Target};
 
 const FIRST_SCREEN_CHARS: usize = 4000;
@@ -30,17 +37,14 @@ pub struct SnapshotOptions {
     pub max_chars: usize,
 }
 
-/// The page as text. What does not fit is kept for [`more_snapshot`].
+/// The page as text. What does not fit is kept for [`more_text`].
 pub async fn snapshot(tab: &Tab, call: &Call, options: SnapshotOptions) -> Result<String> {
     let SnapshotOptions { find, region, in_view, controls_only, max_chars } = options;
     let request = Request { in_view, thorough: true, find: find.clone(), ..Request::default() };
-    let outline = match &region {
-        Some(target) => {
-            let element = target.find(tab, call).await?;
-            capture(&element.document, call, Request { region: Some(element.id), ..request }).await?
-        }
-        None => capture_tab(tab, call, request).await?,
-    };
+    let outline = capture_region(tab, call, region.as_ref(), request).await?;
+    if outline.is_pdf {
+        return Ok(paging::first_page(tab, framed(&outline, outline.lines.clone(), false), max_chars));
+    }
 
     let mut lines = match &find {
         Some(text) => narrow::matching(&outline, text),
@@ -61,8 +65,8 @@ pub async fn snapshot(tab: &Tab, call: &Call, options: SnapshotOptions) -> Resul
     Ok(paging::first_page(tab, framed(&outline, lines, in_view), max_chars))
 }
 
-/// The next part of an earlier snapshot, as the page was then.
-pub fn more_snapshot(tab: &Tab, cursor: &str, max_chars: usize) -> Result<String> {
+/// The next part of an earlier snapshot or reading, as the page was then.
+pub fn more_text(tab: &Tab, cursor: &str, max_chars: usize) -> Result<String> {
     Ok(paging::page(tab, tab.cursors().text(cursor)?, max_chars))
 }
 

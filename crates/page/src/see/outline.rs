@@ -34,6 +34,7 @@ pub(super) struct Outline {
     pub(super) below: u64,
     /// The walk stopped at one of its bounds.
     pub(super) cut: bool,
+    pub(super) is_pdf: bool,
     /// An action removed something from a part that was not walked.
     pub(super) lost_something: bool,
 }

@@ -1,8 +1,10 @@
 //! Asks Chrome what no script can see: who listens for clicks, and which shadow roots are closed.
 
 use std::collections::BTreeMap;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use futures_util::future::join_all;
+use parking_lot::Mutex;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -13,11 +15,35 @@ const CLICK_EVENTS: [&str; 6] = ["click", "dblclick", "mousedown", "mouseup", "p
 /// A node that listens for more kinds of event is a framework's root, which hears them for all.
 const MOST_EVENTS_OF_A_CONTROL: usize = 24;
 const MAX_LISTENING_NODES: usize = 10_000;
+/// With more, only a snapshot asks: each takes Chrome a little time to list, and a new one more to resolve.
+const MOST_LISTENERS_IN_PASSING: usize = 3000;
 /// Nodes that are handed to the script in one call.
 const BATCH: usize = 500;
 const SCRATCH_WORLD: &str = "berth-scratch";
 /// Handles are made in this group, so that one command lets them all go.
 const GROUP: &str = "berth-see";
+
+/// What is known of a document's listeners.
+#[derive(Default)]
+pub(crate) struct Listeners {
+    /// The listening nodes that its script knows.
+    told: Mutex<Option<Vec<i64>>>,
+    too_many: AtomicBool,
+}
+
+impl Listeners {
+    pub(super) fn told(&self, nodes: Option<Vec<i64>>) {
+        *self.told.lock() = nodes;
+    }
+
+    pub(super) fn were_told(&self) -> bool {
+        self.told.lock().is_some()
+    }
+
+    pub(super) fn are(&self, nodes: &[i64]) -> bool {
+        self.told.lock().as_deref() == Some(nodes)
+    }
+}
 
 /// Lets the group's handles go, also when the call is cancelled.
 struct Handles<'a>(&'a Document);
@@ -55,14 +81,14 @@ impl Handles<'_> {
     }
 }
 
-/// Chrome's ids of the nodes that listen for clicks, unless the page is too large to ask in passing.
+/// Chrome's ids of the nodes that listen for clicks, unless there are too many to ask about in passing.
 pub(super) async fn listening_nodes(
     document: &Document,
     call: &Call,
-    even_if_large: bool,
+    even_if_many: bool,
 ) -> Result<Option<Vec<i64>>> {
     #[derive(Deserialize)]
-    struct Listeners {
+    struct Listed {
         listeners: Vec<Listener>,
     }
     #[derive(Deserialize)]
@@ -72,12 +98,18 @@ pub(super) async fn listening_nodes(
         backend_node_id: Option<i64>,
     }
 
-    if !even_if_large && document.call(call, "isLargePage", json!([])).await? {
+    let too_many = &document.listeners().too_many;
+    let gives_up = || !even_if_many && too_many.load(Ordering::Relaxed);
+    if gives_up() {
         return Ok(None);
     }
     // Asked through a handle from the isolated world, Chrome 156 now and then crashes soon after.
     let params = json!({ "objectId": document.in_page_world(call).await?, "depth": -1, "pierce": true });
-    let Listeners { listeners } = document.send(call, "DOMDebugger.getEventListeners", params).await?;
+    let Listed { listeners } = document.send(call, "DOMDebugger.getEventListeners", params).await?;
+    too_many.store(listeners.len() > MOST_LISTENERS_IN_PASSING, Ordering::Relaxed);
+    if gives_up() {
+        return Ok(None);
+    }
 
     let mut events: BTreeMap<i64, Vec<String>> = BTreeMap::new();
     for Listener { r#type, backend_node_id } in listeners {

@@ -3,27 +3,22 @@
 use std::fmt::Write;
 
 use futures_util::future::join_all;
-use serde::{Deserialize, Serialize};
-use serde_json::{Value, json};
+use serde::Deserialize;
+use serde_json::json;
 
+use super::area::Area;
 use super::capture::{Request, capture};
 use super::cursors::Rest;
+use super::marks;
+use super::shot::{Format, Shot};
 use crate::{Call, Document, Element, Error, Result, Tab, Target};
 
 /// Models refuse an image with a longer side.
 const LONGEST_SIDE: f64 = 2000.0;
 /// Of a wider page only this much is taken: shrunk further, it could not be read.
 const WIDEST: f64 = 4000.0;
-/// Of base64. Models refuse much more, and so does gRPC.
-const MAX_BYTES: usize = 3_500_000;
-
-#[derive(Clone, Copy, PartialEq, Serialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Format {
-    Png,
-    Jpeg,
-    Webp,
-}
+/// More would hide the page.
+const MAX_MARKS: usize = 500;
 
 pub enum Subject {
     Viewport,
@@ -36,15 +31,6 @@ pub struct Picture {
     pub base64: String,
     /// What it shows, and how its points relate to those of `click`.
     pub caption: String,
-}
-
-/// In CSS pixels.
-#[derive(Clone, Copy, Deserialize, Serialize)]
-struct Area {
-    x: f64,
-    y: f64,
-    width: f64,
-    height: f64,
 }
 
 /// In the page's coordinates.
@@ -64,9 +50,16 @@ pub(super) struct Slices {
     area: Area,
     shown: f64,
     format: Format,
+    marks: bool,
 }
 
-pub async fn screenshot(tab: &Tab, call: &Call, subject: Subject, format: Format) -> Result<Picture> {
+pub async fn screenshot(
+    tab: &Tab,
+    call: &Call,
+    subject: Subject,
+    format: Format,
+    marks: bool,
+) -> Result<Picture> {
     let subject = &subject;
     tab.read(call, |document| async move {
         let within_view = match subject {
@@ -76,12 +69,12 @@ pub async fn screenshot(tab: &Tab, call: &Call, subject: Subject, format: Format
         let layout: Layout = document.call(call, "pictureLayout", json!([])).await?;
         let view = layout.view;
         let (name, area) = match (subject, within_view) {
-            (_, Some(area)) => ("Element", Area { x: area.x + view.x, y: area.y + view.y, ..area }),
+            (_, Some(area)) => ("Element", area.moved(view.x, view.y)),
             (Subject::Page, _) => ("Page", layout.page),
             _ => ("Viewport", view),
         };
         let area = area.within(layout.page).ok_or_else(not_shown)?;
-        take(tab, call, Slices { document, name, area, shown: 0.0, format }, &layout).await
+        take(tab, call, Slices { document, name, area, shown: 0.0, format, marks }, &layout).await
     })
     .await
 }
@@ -128,10 +121,45 @@ async fn take(tab: &Tab, call: &Call, slices: Slices, layout: &Layout) -> Result
     let clip = Area { x: area.x, y: area.y + shown, width, height };
     let in_view = layout.view.holds(clip);
 
-    let covers = Covers::put_on(&slices.document, call, in_view).await?;
-    let (format, base64) = encode(tab, call, clip, scale / layout.density, in_view, slices.format).await?;
-
+    let main = &slices.document;
+    let in_clip = |area: Area| area.moved(layout.view.x, layout.view.y).within(clip);
     let mut caption = caption(&slices, clip, scale, layout.view);
+
+    let mut marks = Vec::new();
+    if slices.marks {
+        let controls = marks::controls(main, call, in_view).await?;
+        let shown: Vec<_> = controls.iter().filter_map(|(it, area)| Some((it, in_clip(*area)?))).collect();
+        for (element, area) in shown.iter().take(MAX_MARKS) {
+            marks.push((element.reference()?, area.moved(-clip.x, -clip.y).scaled(scale)));
+        }
+        let _ = write!(caption, " Controls marked with their refs: {}", marks.len());
+        if marks.len() < shown.len() {
+            let _ = write!(caption, " of {}", shown.len());
+        }
+        caption.push('.');
+    }
+
+    let covers = Covers::put_on(main, call, in_view).await?;
+    let shot = Shot { tab, main, clip, scale: scale / layout.density, in_view, marks };
+    let (format, base64) = shot.encode(call, slices.format).await?;
+
+    if !in_view {
+        let mut blank = Vec::new();
+        for frame in covers.documents.iter().filter_map(owner_in_other_process) {
+            for (frame, area) in marks::locate(&frame.document, call, vec![frame.id]).await? {
+                if in_clip(area).is_some_and(|area| !layout.view.holds(area)) && blank.len() < 20 {
+                    blank.push(frame.reference()?);
+                }
+            }
+        }
+        if !blank.is_empty() {
+            let _ = write!(
+                caption,
+                " Cross-site frames may be blank outside the viewport: to see one, take a screenshot of its ref ({}).",
+                blank.join(", ")
+            );
+        }
+    }
     if format != slices.format {
         caption.push_str(" It is a JPEG, as the format asked for would be too large.");
     }
@@ -146,31 +174,9 @@ async fn take(tab: &Tab, call: &Call, slices: Slices, layout: &Layout) -> Result
     Ok(Picture { mime_type: format.mime_type(), base64, caption })
 }
 
-async fn encode(
-    tab: &Tab,
-    call: &Call,
-    clip: Area,
-    scale: f64,
-    in_view: bool,
-    wanted: Format,
-) -> Result<(Format, String)> {
-    #[derive(Deserialize)]
-    struct Shot {
-        data: String,
-    }
-    let mut clip = json!(clip);
-    clip["scale"] = Value::from(scale);
-    for (format, quality) in [(wanted, 80), (Format::Jpeg, 60), (Format::Jpeg, 20)] {
-        let params = json!({
-            "format": format, "quality": quality, "clip": clip,
-            "captureBeyondViewport": !in_view, "optimizeForSpeed": true,
-        });
-        let Shot { data } = tab.send(call, "Page.captureScreenshot", params).await?;
-        if data.len() <= MAX_BYTES {
-            return Ok((format, data));
-        }
-    }
-    Err(Error::LimitReached("The picture is too large to send. Take one of an element instead.".into()))
+/// Chrome paints such a frame only while it is in view.
+fn owner_in_other_process(document: &Document) -> Option<&Element> {
+    document.owner().filter(|owner| owner.document.session().id() != document.session().id())
 }
 
 fn caption(slices: &Slices, clip: Area, scale: f64, view: Area) -> String {
@@ -228,32 +234,5 @@ impl Covers {
 impl Drop for Covers {
     fn drop(&mut self) {
         self.documents.iter().for_each(|document| document.post("uncoverSecrets", json!([])));
-    }
-}
-
-impl Area {
-    /// The part of it that is in `outer`, in whole pixels.
-    fn within(self, outer: Self) -> Option<Self> {
-        let (x, y) = (self.x.max(outer.x).floor(), self.y.max(outer.y).floor());
-        let width = (self.x + self.width).min(outer.x + outer.width).ceil() - x;
-        let height = (self.y + self.height).min(outer.y + outer.height).ceil() - y;
-        (width >= 1.0 && height >= 1.0).then_some(Self { x, y, width, height })
-    }
-
-    fn holds(self, inner: Self) -> bool {
-        inner.x >= self.x
-            && inner.y >= self.y
-            && inner.x + inner.width <= self.x + self.width
-            && inner.y + inner.height <= self.y + self.height
-    }
-}
-
-impl Format {
-    fn mime_type(self) -> &'static str {
-        match self {
-            Self::Png => "image/png",
-            Self::Jpeg => "image/jpeg",
-            Self::Webp => "image/webp",
-        }
     }
 }

@@ -54,11 +54,21 @@ pub(crate) struct Requests {
     in_action: Option<HashMap<u64, u8>>,
     sent: u64,
     last_activity: Option<Instant>,
+    /// The loader of the latest document that was asked for by POST.
+    last_post: Option<String>,
+    shows_answer_to_post: bool,
 }
 
 impl Requests {
     pub(super) fn start(&mut self, sent: Sent) {
         let Line { method, url } = sent.request;
+        if sent.kind == "Document" {
+            // A redirect may turn it into a GET.
+            self.last_post.take_if(|loader| *loader == sent.loader_id);
+            if method == "POST" {
+                self.last_post = Some(sent.loader_id.clone());
+            }
+        }
         let endless =
             matches!(sent.kind.as_str(), "EventSource" | "WebSocket" | "Media" | "Ping" | "Preflight");
         // A redirect goes on under the same id.
@@ -101,6 +111,11 @@ impl Requests {
     pub(super) fn keep_only(&mut self, loader: &str) {
         self.flying.retain(|_, request| request.loader == loader);
         self.sightings.clear();
+        self.shows_answer_to_post = self.last_post.as_deref() == Some(loader);
+    }
+
+    pub(crate) fn shows_answer_to_post(&self) -> bool {
+        self.shows_answer_to_post
     }
 
     pub(super) fn drop_frame(&mut self, frame: &str) {

@@ -1,0 +1,74 @@
+//! Has Chrome take a picture and encode it.
+
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+
+use super::area::Area;
+use crate::{Call, Document, Error, Result, Tab};
+
+/// Of base64. Models refuse much more, and so does gRPC.
+const MAX_BYTES: usize = 3_500_000;
+
+#[derive(Clone, Copy, PartialEq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Format {
+    Png,
+    Jpeg,
+    Webp,
+}
+
+pub(super) struct Shot<'a> {
+    pub(super) tab: &'a Tab,
+    pub(super) main: &'a Document,
+    pub(super) clip: Area,
+    pub(super) scale: f64,
+    pub(super) in_view: bool,
+    /// Refs, and their areas in the picture's pixels.
+    pub(super) marks: Vec<(String, Area)>,
+}
+
+impl Shot<'_> {
+    /// In base64, and as a JPEG if `wanted` would be too large.
+    pub(super) async fn encode(&self, call: &Call, wanted: Format) -> Result<(Format, String)> {
+        let unmarked =
+            if self.marks.is_empty() { None } else { Some(self.capture(call, Format::Png, 100).await?) };
+        for (format, quality) in [(wanted, 80), (Format::Jpeg, 60), (Format::Jpeg, 20)] {
+            let data: String = match &unmarked {
+                Some(png) => {
+                    self.main
+                        .call(call, "drawMarks", json!([png, self.marks, format.mime_type(), quality]))
+                        .await?
+                }
+                None => self.capture(call, format, quality).await?,
+            };
+            if data.len() <= MAX_BYTES {
+                return Ok((format, data));
+            }
+        }
+        Err(Error::LimitReached("The picture is too large to send. Take one of an element instead.".into()))
+    }
+
+    async fn capture(&self, call: &Call, format: Format, quality: u8) -> Result<String> {
+        #[derive(Deserialize)]
+        struct Captured {
+            data: String,
+        }
+        let mut clip = json!(self.clip);
+        clip["scale"] = Value::from(self.scale);
+        let params = json!({
+            "format": format, "quality": quality, "clip": clip,
+            "captureBeyondViewport": !self.in_view, "optimizeForSpeed": true,
+        });
+        Ok(self.tab.send::<Captured>(call, "Page.captureScreenshot", params).await?.data)
+    }
+}
+
+impl Format {
+    pub(super) fn mime_type(self) -> &'static str {
+        match self {
+            Self::Png => "image/png",
+            Self::Jpeg => "image/jpeg",
+            Self::Webp => "image/webp",
+        }
+    }
+}
