@@ -1,7 +1,7 @@
 // Whole snapshots of real pages: their tokens, their time, and what Berth's leave out.
 /** @import {Driver, Measure} from "../types.js" */
 import { floor } from "../contestants/floor.js";
-import { dropped, survey } from "../lib/audit.js";
+import { dropped, resembles, survey } from "../lib/audit.js";
 import { sum, timed, tokens } from "../lib/measure.js";
 import { servePages } from "../lib/pages.js";
 
@@ -45,6 +45,8 @@ export const snapshots = {
         await visit(driver, page.url);
         taken.push({ ...page, ...(await timed(driver.snapshot)) });
       }
+      const wrong = taken.find(({ shown, value }) => !resembles(shown, value));
+      if (wrong) throw new Error(`Its snapshot of ${wrong.name} lacks much of the page.`);
       arena.record(TIME, one, sum(taken.map(({ ms }) => ms)));
       for (const { name, ms } of taken) arena.record({ title: `${name}, ms`, detail: true }, one, ms);
       if (round > 0) return;

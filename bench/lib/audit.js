@@ -27,6 +27,12 @@ export function survey() {
     return true;
   }
 
+  /**
+   * The text in a select is its options', and that in a control around others is theirs.
+   * @param {Element} element
+   */
+  const hasOwnText = (element) => !element.matches("select") && !element.querySelector(CONTROLS);
+
   const pieces = [];
   const range = document.createRange();
   const walker = document.createTreeWalker(document.body, NodeFilter.SHOW_TEXT);
@@ -38,7 +44,7 @@ export function survey() {
   const controls = [...document.querySelectorAll(CONTROLS)]
     .filter((element) => shown(element, element.getBoundingClientRect()))
     .map((element) => ({
-      label: element instanceof HTMLElement && !element.matches("select") ? element.innerText : "",
+      label: hasOwnText(element) ? /** @type {HTMLElement} */ (element).innerText ?? "" : "",
       html: element.outerHTML.slice(0, 160),
     }));
   return { text: document.body.innerText.replace(/\s*\n\s*/g, "\n").replace(/[^\S\n]+/g, " "), pieces, controls };
@@ -100,4 +106,14 @@ function missingControls(controls, snapshot) {
 export function dropped({ pieces, controls }, parts) {
   const snapshot = parts.map((part) => part.replace(/^\[more: .*/m, "")).join("\n");
   return [...missingText(pieces, snapshot), ...missingControls(controls, snapshot)];
+}
+
+/**
+ * Whether a snapshot in any format is of this page at all: it has most of a sample of the page's text.
+ * @param {Survey} page
+ * @param {string[]} parts
+ */
+export function resembles({ pieces }, parts) {
+  const sample = pieces.filter((_, n) => n % Math.ceil(pieces.length / 50) === 0);
+  return missingText(sample, parts.join("\n")).length < sample.length / 4;
 }
