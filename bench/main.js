@@ -65,7 +65,7 @@ async function main() {
   const arena = await Arena.open(contestants, { berthBin, save: values.save });
   // Some contestants run daemons, which a signal to this process group does not reach.
   for (const signal of ["SIGINT", "SIGTERM"]) {
-    process.once(signal, () => arena.close().finally(() => process.exit(130)));
+    process.once(signal, () => arena.close().then(() => process.exit(130)));
   }
   try {
     for (const benchmark of benchmarks) {

@@ -15,13 +15,18 @@ const SIGN_IN = `<!doctype html><title>Sign in</title><h1>Sign in</h1>
 <p><button id="Continue">Continue</button>
 </form>`;
 
-const ROWS = Array.from({ length: 30 }, (_, n) => `<tr><td><a href="${n}">Order ${1000 + n}</a><td>${n + 5}.00<td>Paid`);
+const ROWS = Array.from(
+  { length: 30 },
+  (_, n) => `<tr><td><a href="${n}">Order ${1000 + n}</a><td>${n + 5}.00<td>Paid`,
+);
 
 /** @param {string} receipt which the page gives out only after a real click */
 const orders = (receipt) => `<!doctype html><title>Orders</title><h1>Orders</h1>
 <p><button id="Archive">Archive</button> <output></output>
 <table><tr><th>Order<th>Total<th>State${ROWS.join("")}</table>
-<script>Archive.onclick = (event) => { if (event.isTrusted) document.querySelector("output").value = "${receipt}" }</script>`;
+<script>
+Archive.onclick = (event) => { if (event.isTrusted) document.querySelector("output").value = "${receipt}" }
+</script>`;
 
 /**
  * Does the job once, and throws unless all of it happened.

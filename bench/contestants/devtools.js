@@ -10,9 +10,10 @@ export const devtools = {
   kind: "peer",
   package: "chrome-devtools-mcp",
   async start({ dir, env, chrome, viewport: { width, height } }) {
+    const browser = ["--headless", "--isolated", `--executablePath=${chrome}`, `--viewport=${width}x${height}`];
     const server = await Server.start(
       `${MODULES}/.bin/chrome-devtools-mcp`,
-      ["--headless", "--isolated", "--no-performance-crux", `--executablePath=${chrome}`, `--viewport=${width}x${height}`],
+      [...browser, "--no-performance-crux"],
       { dir, env: { ...env, ...OFFLINE } },
     );
     const pageId = 1;

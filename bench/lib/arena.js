@@ -20,7 +20,10 @@ export class Arena {
   #running = new Set();
   /** @type {Map<Contestant, Promise<Driver>>} */
   #kept = new Map();
-  #closed = false;
+  /** @type {Promise<unknown>} */
+  #stopped = Promise.resolve();
+  /** @type {Promise<void> | undefined} */
+  #closed;
 
   /**
    * @param {Contestant[]} contestants
@@ -88,6 +91,7 @@ export class Arena {
       for (const contestant of [...this.contestants.slice(first), ...this.contestants.slice(0, first)]) {
         if (this.failed.has(contestant) || this.#closed) continue;
         await turn(contestant, round).catch((error) => {
+          if (this.#closed) return;
           this.failed.add(contestant);
           this.notes.push(`${contestant.title} failed: ${error.message}`);
           console.error(this.notes.at(-1));
@@ -126,14 +130,17 @@ export class Arena {
       ),
     );
     this.#kept.clear();
-    await Promise.all(stopping);
     this.#running.clear();
+    this.#stopped = Promise.all([this.#stopped, ...stopping]);
+    await this.#stopped;
   }
 
-  async close() {
-    this.#closed = true;
-    await this.stopAll();
-    this.site.close();
-    await rm(this.dir, { recursive: true, force: true, maxRetries: 5 });
+  /** May be called again, as it is after a signal. */
+  close() {
+    this.#closed ??= this.stopAll().then(() => {
+      this.site.close();
+      return rm(this.dir, { recursive: true, force: true, maxRetries: 5 });
+    });
+    return this.#closed;
   }
 }

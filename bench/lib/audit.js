@@ -1,6 +1,6 @@
 // What a page shows, found without any of Berth's code, and how much of it a snapshot lacks.
 
-/** @typedef {{text: string, pieces: string[], controls: {label: string, html: string}[]}} Survey */
+/** @typedef {{text: string, pieces: string[], controls: {link: boolean, label: string, html: string}[]}} Survey */
 
 /**
  * Runs in the page.
@@ -45,6 +45,7 @@ export function survey() {
     .filter((element) => shown(element, element.getBoundingClientRect()))
     .map((element) => ({
       label: hasOwnText(element) ? /** @type {HTMLElement} */ (element).innerText ?? "" : "",
+      link: element.matches("a[href]:not([role]), [role=link]"),
       html: element.outerHTML.slice(0, 160),
     }));
   return { text: document.body.innerText.replace(/\s*\n\s*/g, "\n").replace(/[^\S\n]+/g, " "), pieces, controls };
@@ -76,26 +77,31 @@ function missingText(pieces, snapshot) {
 }
 
 /**
- * Each control needs a ref of its own, written beside its text if it has any.
+ * Each control needs a ref of its own, of its kind, written beside its text if it has any.
  * @param {Survey["controls"]} controls
  * @param {string} snapshot
  */
 function missingControls(controls, snapshot) {
   const between = snapshot.split(REF);
   // A link's text comes before its ref, and another control's after it.
-  const free = [...snapshot.matchAll(REF)].map(([ref], n) =>
-    squeeze(ref.startsWith("]") ? between[n].slice(between[n].search(/(?<![\\!])\[/) + 1) : between[n + 1]),
-  );
-  /** @param {(beside: string) => boolean} fits */
-  const take = (fits) => {
-    const at = free.findIndex(fits);
+  const free = [...snapshot.matchAll(REF)].map(([ref], n) => {
+    const link = ref.startsWith("]");
+    const text = link ? between[n].slice(between[n].search(/(?<![\\!])\[/) + 1) : between[n + 1];
+    return { link, beside: squeeze(text) };
+  });
+  /**
+   * @param {boolean} link
+   * @param {(beside: string) => boolean} fits
+   */
+  const take = (link, fits) => {
+    const at = free.findIndex((ref) => ref.link === link && fits(ref.beside));
     return at >= 0 && free.splice(at, 1).length > 0;
   };
   return controls
-    .map(({ label, html }) => ({ label: squeeze(label), html }))
-    .filter(({ label }) => !label || !take((beside) => beside === label))
+    .map((control) => ({ ...control, label: squeeze(control.label) }))
+    .filter(({ link, label }) => !label || !take(link, (beside) => beside === label))
     .sort((a, b) => b.label.length - a.label.length)
-    .filter(({ label }) => !take((beside) => beside.includes(label.slice(0, 40))))
+    .filter(({ link, label }) => !take(link, (beside) => beside.includes(label.slice(0, 40))))
     .map(({ html }) => html);
 }
 

@@ -17,7 +17,9 @@ export class Chrome {
     const flags = ["--headless", "--remote-debugging-pipe", "--no-startup-window", `--user-data-dir=${dir}/profile`];
     this.#process = spawn(chrome, flags, { env, stdio: ["ignore", "ignore", "ignore", "pipe", "pipe"] });
     this.#exited = once(this.#process, "exit");
-    const gone = () => this.#messages.listenerCount("error") && this.#messages.emit("error", new Error("Chromium exited."));
+    const gone = () => {
+      if (this.#messages.listenerCount("error")) this.#messages.emit("error", new Error("Chromium exited."));
+    };
     this.#process.on("exit", gone);
     this.#process.stdio[3]?.on("error", gone);
     let partial = "";

@@ -30,5 +30,6 @@ export const versionOf = (name) => JSON.parse(readFileSync(`${MODULES}/${name}/p
 export function describeMachine() {
   const chrome = outputOf(findChrome(), "--version").replace(/ built on.*/, "");
   const memory = Math.round(totalmem() / 2 ** 30);
-  return `${availableParallelism()} cores (${cpus()[0]?.model}), ${memory} GB, ${chrome}, Node ${process.versions.node}`;
+  const cores = `${availableParallelism()} cores (${cpus()[0]?.model})`;
+  return `${cores}, ${memory} GB, ${chrome}, Node ${process.versions.node}`;
 }

@@ -21,7 +21,9 @@ function judge({ atMost, times }, medians) {
   if (base === Infinity || best("berth") === Infinity) return { wanted, verdict: "not measured", missed: false };
   const got = best("berth") / base;
   const missed = got > atMost;
-  return { wanted, verdict: `${times ? `${got.toFixed(2)}×, ` : ""}${missed ? "missed" : "met"}`, missed };
+  // Rounded up, so that a miss never prints as the target itself.
+  const ratio = (Math.ceil(got * 100) / 100).toFixed(2);
+  return { wanted, verdict: `${times ? `${ratio}×, ` : ""}${missed ? "missed" : "met"}`, missed };
 }
 
 /**
