@@ -40,14 +40,14 @@ fn line(text: &str) -> String {
 
 #[test]
 fn the_parts_of_a_long_text_add_up_to_it() {
-    let scene = Scene::new(&(0..90).map(|n| format!("<p>Paragraph {n}")).collect::<String>());
-    let whole = scene.ok("read_page", json!({})).text;
-    let mut part = scene.ok("read_page", json!({"maxChars": 300})).text;
+    let scene = Scene::new(&(0..2000).map(|n| format!("<p>Paragraph {n}")).collect::<String>());
+    let whole = scene.ok("read_page", json!({"maxChars": 45000})).text;
+    let mut part = scene.ok("read_page", json!({"maxChars": 3000})).text;
     let mut all = String::new();
     while let Some(cursor) = cursor_of(&part) {
-        assert!(part.chars().count() <= 300);
+        assert!(part.chars().count() <= 3000);
         all += part.rsplit_once("[more").unwrap().0;
-        part = scene.ok("read_page", json!({"cursor": cursor, "maxChars": 300})).text;
+        part = scene.ok("read_page", json!({"cursor": cursor, "maxChars": 3000})).text;
     }
     assert!(!all.is_empty());
     assert_eq!(all + &part, whole);

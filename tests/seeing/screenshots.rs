@@ -219,3 +219,25 @@ fn a_frame_that_may_be_blank_is_named() {
     let frame = text.rsplit_once('(').unwrap().1.trim_end_matches([')', '.']);
     assert!(Pixels::of(&scene.ok("take_screenshot", json!({"ref": frame}))).count(BLUE) > 40_000);
 }
+
+#[test]
+fn a_phone_has_its_secrets_covered_and_its_points_true() {
+    let site = Site::new();
+    let url = site.page(
+        "/",
+        "<body style='height:5000px'><div style='position:absolute;left:200px;top:1200px'>
+         <button style='all:unset;display:block;width:60px;height:60px;background:blue' onclick='this.textContent=\"Hit\"'></button>
+         <input type=password value=8888 style='font-size:60px;color:red;transform:scale(1.5);margin:40px'></div>
+         <script>scrollTo(0, 1000)</script>",
+    );
+    let berth = Berth::new().allowing(&site);
+    let client = berth.client();
+    let phone = json!({"url": url, "useMobileUA": true, "viewport": {"width": 390, "height": 600}});
+    let session = client.ok("open_browser_session", phone).data["sessionId"].clone();
+    let reply = client.ok("take_screenshot", json!({"sessionId": session, "marks": true})).says("covered");
+    assert_lacks(&reply.text, "for click");
+    let pixels = Pixels::of(&reply);
+    assert_eq!((pixels.count(RED), pixels.at(230, 230)), (0, BLUE));
+    assert_ne!(pixels.at(230, 259), BLUE);
+    client.ok("click", json!({"sessionId": session, "x": 230, "y": 230})).says("Hit");
+}

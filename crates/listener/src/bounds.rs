@@ -23,6 +23,7 @@ const CUT_NOTE_CHARS: usize = 200;
 pub(crate) fn limit(operation: Option<&Kind>) -> usize {
     match operation {
         Some(Kind::TakeSnapshot(args)) => RESULT_CHARS.max(args.max_chars() as usize),
+        Some(Kind::ReadPage(args)) => RESULT_CHARS.max(args.max_chars() as usize),
         _ => RESULT_CHARS,
     }
 }
@@ -30,8 +31,10 @@ pub(crate) fn limit(operation: Option<&Kind>) -> usize {
 /// Has a tool that fills its result leave room for `note_chars`, so that its cursor stays true.
 pub(crate) fn leave_room(operation: &mut Kind, note_chars: usize) {
     let room = limit(Some(operation)).saturating_sub(note_chars);
-    if let Kind::TakeSnapshot(args) = operation {
-        args.max_chars = Some(args.max_chars().min(room as u32));
+    match operation {
+        Kind::TakeSnapshot(args) => args.max_chars = Some(args.max_chars().min(room as u32)),
+        Kind::ReadPage(args) => args.max_chars = Some(args.max_chars().min(room as u32)),
+        _ => {}
     }
 }
 

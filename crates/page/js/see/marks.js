@@ -100,9 +100,10 @@ api.drawMarks = async (png, marks, type, quality) => {
   pen.direction = 'ltr';
   /** @type {Area[]} */
   const labels = [];
+  const boxes = marks.map(([, { x, y, width, height }]) => ({ left: x, top: y, right: x + width, bottom: y + height }));
   marks.forEach(([name, box], index) => {
     const width = Math.ceil(pen.measureText(name).width) + 4;
-    const label = placeForLabel(box, width, labels, canvas);
+    const label = placeForLabel(box, width, labels, boxes, canvas);
     labels.push(label);
     pen.fillStyle = colourOf(index);
     pen.fillRect(label.left, label.top, width, LABEL_HEIGHT);
@@ -113,20 +114,26 @@ api.drawMarks = async (png, marks, type, quality) => {
 };
 
 /**
- * The first corner of the box at which a label hides no other.
+ * The first corner of the box at which a label hides no other, and if it can be, lies on no neighbour.
  * @param {PictureArea} box
  * @param {number} width
  * @param {Area[]} taken
+ * @param {Area[]} boxes
  * @param {{width: number, height: number}} picture
  * @returns {Area}
  */
-function placeForLabel(box, width, taken, picture) {
+function placeForLabel(box, width, taken, boxes, picture) {
   const at = (/** @type {number} */ x, /** @type {number} */ y) => {
     const left = Math.round(Math.max(Math.min(x, picture.width - width), 0));
     const top = Math.round(Math.max(Math.min(y, picture.height - LABEL_HEIGHT), 0));
     return { left, top, right: left + width, bottom: top + LABEL_HEIGHT };
   };
   const [above, right, below] = [box.y - LABEL_HEIGHT + 3, box.x + box.width, box.y + box.height];
-  const places = [at(box.x, above), at(right - width, above), at(box.x, below), at(right, box.y)];
-  return places.find((place) => !taken.some((other) => overlaps(place, other))) ?? at(box.x, box.y);
+  const inside = box.width > width * 3 ? [at(right - width, box.y)] : [];
+  const places = [at(box.x, above), ...inside, at(right, box.y), at(right - width, above), at(box.x, below)];
+  const middle = { left: box.x + 2, top: box.y + 2, right: right - 2, bottom: below - 2 };
+  const neighbours = boxes.filter((other) => !overlaps(middle, other));
+  const free = places.filter((place) => !taken.some((other) => overlaps(place, other)));
+  const clear = free.find((place) => !neighbours.some((other) => overlaps(place, other)));
+  return clear ?? free[0] ?? at(box.x, box.y);
 }

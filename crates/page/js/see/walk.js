@@ -282,17 +282,20 @@ function visitChildren(walk, element, style, place) {
   const folded = element instanceof HTMLDetailsElement && !element.open;
   /** @type {{shown: boolean, spaces: string, struck: boolean} | undefined} */
   let lettering;
+  /** @type {string | undefined} */
+  let spaces;
   for (const child of renderedChildren(element)) {
     if (child instanceof Element) {
       if (!folded || tagOf(child) === 'summary') visitElement(walk, child, place);
     } else if (child instanceof Text && !folded) {
-      if (!/\S/.test(child.data) && (lettering?.spaces ?? style.whiteSpaceCollapse) === 'collapse') {
+      spaces ??= style.whiteSpaceCollapse;
+      if (spaces === 'collapse' && !/\S/.test(child.data)) {
         walk.out.space();
         continue;
       }
       lettering ??= {
         shown: !place.muted && !place.unchanged && showsOwnText(element, style),
-        spaces: style.whiteSpaceCollapse,
+        spaces,
         struck: !place.inControl && !walk.request.wordsOnly && style.textDecorationLine === 'line-through',
       };
       walk.met++;
@@ -314,7 +317,10 @@ function writeText(walk, node, { spaces, struck }, place) {
   walk.characters += text.length;
   walk.cut ||= text.length > room;
   text = legible(text.slice(0, room));
-  if (!out.gap && /^[\p{L}\p{N}$€£]/u.test(text) && standsApart(walk.lastText, node)) out.space();
+  // Measuring is slow, and highlighted code has a new node after every dot and colon.
+  const ending = spaces === 'preserve' ? /[\p{L}\p{N}]$/u : /[\p{L}\p{N}:.%]$/u;
+  const touches = !out.gap && /^[\p{L}\p{N}$€£]/u.test(text) && ending.test(walk.lastText?.data.slice(-2) ?? '');
+  if (touches && standsApart(walk.lastText, node)) out.space();
   walk.lastText = node;
   if (struck) text = text.replace(/\S(?:.*\S)?/s, '~~$&~~');
   if (spaces === 'collapse') out.write(text.replace(/\s+/g, ' '), { prose: true });
@@ -327,9 +333,7 @@ function writeText(walk, node, { spaces, struck }, place) {
  * @param {Text} after
  */
 function standsApart(before, after) {
-  if (!before || before.parentNode === after.parentNode || !/[\p{L}\p{N}:.%]$/u.test(before.data.slice(-2))) {
-    return false;
-  }
+  if (!before || before.parentNode === after.parentNode) return false;
   const [a, b] = [boxOfText(before, before.length - 1), boxOfText(after, 0, 1)];
   return b.left - a.right > 2 || a.left - b.right > 2 || b.top >= a.bottom;
 }

@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use futures_util::future::join_all;
+use futures_util::future::{OptionFuture, join_all};
 use serde::Deserialize;
 use serde_json::json;
 
@@ -66,7 +66,12 @@ pub async fn screenshot(
             Subject::Element(target) => Some(bring_into_view(target.find(tab, call).await?, call).await?),
             _ => None,
         };
-        let layout: Layout = document.call(call, "pictureLayout", json!([])).await?;
+        // The plain viewport is covered the same wherever it is, so neither need wait for the other.
+        let is_plain = matches!(subject, Subject::Viewport) && !marks;
+        let covering = OptionFuture::from(is_plain.then(|| Covers::put_on(&document, call, true)));
+        let (layout, covers) =
+            tokio::join!(document.call::<Layout>(call, "pictureLayout", json!([])), covering);
+        let (layout, covers) = (layout?, covers.transpose()?);
         let view = layout.view;
         let (name, area) = match (subject, within_view) {
             (_, Some(area)) => ("Element", area.moved(view.x, view.y)),
@@ -74,7 +79,7 @@ pub async fn screenshot(
             _ => ("Viewport", view),
         };
         let area = area.within(layout.page).ok_or_else(not_shown)?;
-        take(tab, call, Slices { document, name, area, shown: 0.0, format, marks }, &layout).await
+        take(tab, call, Slices { document, name, area, shown: 0.0, format, marks }, &layout, covers).await
     })
     .await
 }
@@ -89,7 +94,7 @@ pub async fn more_screenshot(tab: &Tab, call: &Call, cursor: &str) -> Result<Pic
         ));
     }
     let layout = slices.document.call(call, "pictureLayout", json!([])).await?;
-    take(tab, call, slices, &layout).await
+    take(tab, call, slices, &layout, None).await
 }
 
 /// The element's box in the viewport of the main frame.
@@ -111,7 +116,13 @@ fn not_shown() -> Error {
     )
 }
 
-async fn take(tab: &Tab, call: &Call, slices: Slices, layout: &Layout) -> Result<Picture> {
+async fn take(
+    tab: &Tab,
+    call: &Call,
+    slices: Slices,
+    layout: &Layout,
+    covers: Option<Covers>,
+) -> Result<Picture> {
     let Slices { area, shown, .. } = slices;
     let width = area.width.min(WIDEST.max(layout.view.width));
     // What fits on the screen is one picture. Anything taller is cut into slices rather than shrunk.
@@ -132,33 +143,20 @@ async fn take(tab: &Tab, call: &Call, slices: Slices, layout: &Layout) -> Result
         for (element, area) in shown.iter().take(MAX_MARKS) {
             marks.push((element.reference()?, area.moved(-clip.x, -clip.y).scaled(scale)));
         }
-        let _ = write!(caption, " Controls marked with their refs: {}", marks.len());
-        if marks.len() < shown.len() {
-            let _ = write!(caption, " of {}", shown.len());
-        }
-        caption.push('.');
+        let of_all = if marks.len() < shown.len() { format!(" of {}", shown.len()) } else { String::new() };
+        let _ = write!(caption, " Controls marked with their refs: {}{of_all}.", marks.len());
     }
 
-    let covers = Covers::put_on(main, call, in_view).await?;
+    let covers = match covers {
+        Some(covers) => covers,
+        None => Covers::put_on(main, call, in_view).await?,
+    };
     let shot = Shot { tab, main, clip, scale: scale / layout.density, in_view, marks };
     let (format, base64) = shot.encode(call, slices.format).await?;
 
     if !in_view {
-        let mut blank = Vec::new();
-        for frame in covers.documents.iter().filter_map(owner_in_other_process) {
-            for (frame, area) in marks::locate(&frame.document, call, vec![frame.id]).await? {
-                if in_clip(area).is_some_and(|area| !layout.view.holds(area)) && blank.len() < 20 {
-                    blank.push(frame.reference()?);
-                }
-            }
-        }
-        if !blank.is_empty() {
-            let _ = write!(
-                caption,
-                " Cross-site frames may be blank outside the viewport: to see one, take a screenshot of its ref ({}).",
-                blank.join(", ")
-            );
-        }
+        let is_out_of_view = |area| in_clip(area).is_some_and(|area| !layout.view.holds(area));
+        caption.extend(blank_frames(&covers.documents, call, is_out_of_view).await?);
     }
     if format != slices.format {
         caption.push_str(" It is a JPEG, as the format asked for would be too large.");
@@ -174,9 +172,27 @@ async fn take(tab: &Tab, call: &Call, slices: Slices, layout: &Layout) -> Result
     Ok(Picture { mime_type: format.mime_type(), base64, caption })
 }
 
-/// Chrome paints such a frame only while it is in view.
-fn owner_in_other_process(document: &Document) -> Option<&Element> {
-    document.owner().filter(|owner| owner.document.session().id() != document.session().id())
+/// Chrome paints a frame of another process only while it is in view.
+async fn blank_frames(
+    documents: &[Document],
+    call: &Call,
+    is_out_of_view: impl Fn(Area) -> bool,
+) -> Result<Option<String>> {
+    let mut refs = Vec::new();
+    for document in documents {
+        let is_apart = |frame: &&Element| frame.document.session().id() != document.session().id();
+        let Some(frame) = document.owner().filter(is_apart) else { continue };
+        let located = marks::locate(&frame.document, call, vec![frame.id]).await?;
+        if located.iter().any(|(_, area)| is_out_of_view(*area)) {
+            refs.push(frame.reference()?);
+        }
+    }
+    Ok((!refs.is_empty()).then(|| {
+        format!(
+            " Cross-site frames may be blank outside the viewport: to see one, take a screenshot of its ref ({}).",
+            refs.join(", ")
+        )
+    }))
 }
 
 fn caption(slices: &Slices, clip: Area, scale: f64, view: Area) -> String {
