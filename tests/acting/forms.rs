@@ -82,7 +82,7 @@ fn select_option_works_lists_that_the_page_draws() {
     let list = "<ul role=listbox id=list></ul><script>
       const show = (text) => list.innerHTML = ['Oslo', 'Bergen', 'Bodø'].filter((it) => it.startsWith(text))
         .map((it) => `<li role=option>${it}</li>`).join('');
-      list.onclick = (e) => { window.chosen = e.isTrusted && e.target.textContent; list.replaceChildren() };
+      list.onclick = (e) => { it.textContent = window.chosen = e.isTrusted && e.target.textContent; list.replaceChildren() };
     </script>";
     let scene = Scene::new("");
     for control in [

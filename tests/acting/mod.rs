@@ -9,6 +9,7 @@ mod keys;
 mod settling;
 mod steps;
 mod typing;
+mod widgets;
 
 use crate::support::*;
 

@@ -41,6 +41,8 @@ function elementAt({ x, y }) {
  * @returns {Element[]}
  */
 function surfacesOf(element) {
+  const widget = widgetOf(element);
+  if (widget) return [element, widget];
   if (!(element instanceof HTMLInputElement) || !/^(checkbox|radio|file)$/.test(element.type)) return [element];
   return [element, ...(element.labels ?? [])];
 }

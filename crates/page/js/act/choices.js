@@ -54,10 +54,11 @@ api.fieldKind = (/** @type {number} */ id) => {
     ['select', 'select'],
     ['check', 'input[type=checkbox],[role=checkbox],[role=switch],[role=menuitemcheckbox]'],
     ['radio', 'input[type=radio],[role=radio],[role=radiogroup],fieldset:has(input[type=radio])'],
-    ['list', '[role=listbox],[role=combobox]:not(input,textarea,:has(input)),[role=combobox][readonly],button[aria-haspopup]'],
+    ['slider', '[role=slider]:not(input)'],
+    ['list', '[role=listbox],[role=combobox]:not(input,textarea,:has(input)),[role=combobox]:is([readonly],[aria-readonly=true]),button[aria-haspopup]'],
   ]);
   const kind = kinds.find(([, selector]) => control.matches(selector))?.[0] ?? 'text';
-  return { ...named(control), kind, takesText: fieldFor(control) !== null && !control.matches('[readonly]') };
+  return { ...named(control), kind, takesText: fieldFor(control) !== null && !control.matches('[readonly],[aria-readonly=true]'), suggests: roleOf(control) === 'combobox' };
 };
 
 /**
@@ -101,12 +102,80 @@ api.findOption = (id, value) => {
   const own = shown.filter((it) => lineageOf(it).some((above) => above === list || owned.includes(above.id)));
   // A popup that is tied to nothing is taken for this list's, unless it is a list in its own right.
   const loose = list.matches('[role=listbox],[aria-expanded=false]') ? [] : shown.filter((it) => !standingOptions.has(it));
-  const options = own.length > 0 ? own : loose;
-  const option = pick(options, value, (it) => [nameOf(it), it.getAttribute('data-value') ?? it.getAttribute('value')]);
-  const selected = option?.matches('[aria-multiselectable=true] [aria-selected=true]') ?? false;
-  const found = option ? { ...named(option), selected } : noSuchChoice(value, options.map((it) => nameOf(it)));
-  return { open: options.length > 0, found };
+  const options = [own, loose].find((it) => it.length > 0) ?? unmarkedOptions(list, owned);
+  const labelOf = (/** @type {Element} */ it) => nameOf(it, 'option');
+  const option = pick(options, value, (it) => [labelOf(it), it.getAttribute('data-value') ?? it.getAttribute('value')]);
+  for (const each of options) search.labels.add(labelOf(each));
+  search.lastSeen = options.at(-1) ?? null;
+  const open = options.length > 0;
+  // Clicking a chosen option again would take it out, if the list still offers it.
+  const held = pick(drawnChoices(list), value, (it) => [it]);
+  if (held) return { open, found: { id, label: held, selected: true } };
+  if (!option) return { open, found: noSuchChoice(value, [...search.labels]) };
+  const selected = option.matches('[aria-multiselectable=true] [aria-selected=true]');
+  return { open, found: { id: idOf(option), label: labelOf(option), selected } };
 };
+
+/**
+ * The rows of a popup that keeps its roles in a hidden list beside them.
+ * @param {Element} list
+ * @param {string[]} owned
+ */
+function unmarkedOptions(list, owned) {
+  const root = /** @type {Document | ShadowRoot} */ (list.getRootNode());
+  const popup = owned.map((id) => root.getElementById(id)?.parentElement).find(Boolean);
+  if (!popup || popup.contains(list) || popup.contains(document.body) || list.matches('[aria-expanded=false]')) return [];
+  const hasText = (/** @type {Element} */ it) => [...it.childNodes].some((node) => node instanceof Text && /\S/.test(node.data));
+  return [...popup.querySelectorAll('*')].filter((it) => hasText(it) && getComputedStyle(it).cursor === 'pointer' && isShown(it));
+}
+
+/**
+ * What a list's widget shows as chosen.
+ * @param {Element} list
+ */
+function drawnChoices(list) {
+  const widget = widgetOf(list);
+  return widget ? drawnLines(widget).map(squash) : [];
+}
+
+/**
+ * Moves a list that makes its rows as they come into view: to its start, and then down by a screen.
+ * @returns {Promise<boolean>} whether there may be new rows
+ */
+api.scrollOptions = async () => {
+  const scrolls = (/** @type {Element} */ it) => it.scrollHeight > it.clientHeight + 8 && getComputedStyle(it).overflowY !== 'visible';
+  const scroller = lineageOf(search.lastSeen).slice(1, 7).find((it) => !it.contains(document.body) && scrolls(it));
+  if (!scroller) return false;
+  const before = scroller.scrollTop;
+  scroller.scrollTo({ top: search.rewound || before === 0 ? before + scroller.clientHeight : 0, behavior: 'instant' });
+  search.rewound = true;
+  await nextFrame();
+  await nextFrame();
+  return scroller.scrollTop !== before;
+};
+
+/**
+ * Whether a list that the page draws shows these choices. A menu keeps no choice, so it always does.
+ * @param {number} id
+ * @param {string[]} labels
+ * @returns {string | null} what it shows instead
+ */
+api.showsInstead = (id, labels) => {
+  const list = elementOf(id);
+  if (roleOf(list) !== 'combobox' && !list.matches('[role=listbox]:has([aria-selected])')) return null;
+  const marked = [...list.querySelectorAll('[aria-selected=true],[aria-checked=true]')].map((it) => nameOf(it));
+  const own = list.matches('[role=listbox]') ? marked : [...drawnChoices(list), fieldText(list)];
+  const shown = squash(own.filter(Boolean).join(', '));
+  const [text, short] = [shown.toLowerCase(), own.map((it) => squash(it).toLowerCase()).filter(Boolean)];
+  // The option may say more than the closed list does, as "Austria +43" for "Austria".
+  const words = (/** @type {string} */ it) => ` ${it.replace(/[^\p{L}\p{N}]+/gu, ' ').trim()} `;
+  const shows = (/** @type {string} */ label) =>
+    words(text).includes(words(label)) || short.some((it) => words(label).startsWith(words(it)));
+  return labels.every((label) => shows(label.toLowerCase())) ? null : shortened(shown, 200);
+};
+
+/** @param {number} id */
+api.sliderValue = (id) => parseFloat(attributeOf(elementOf(id), 'aria-valuenow') ?? '');
 
 /**
  * The options that were shown before a list was opened.
@@ -114,7 +183,16 @@ api.findOption = (id, value) => {
  */
 let standingOptions = new WeakSet();
 
-api.noteOptions = () => void (standingOptions = new WeakSet(queryAll(OPTION_ROLES).filter(isShown)));
+/**
+ * What the search for an option has met.
+ * @type {{labels: Set<string>, lastSeen: Element | null, rewound: boolean}}
+ */
+let search = { labels: new Set(), lastSeen: null, rewound: false };
+
+api.noteOptions = () => {
+  standingOptions = new WeakSet(queryAll(OPTION_ROLES).filter(isShown));
+  search = { labels: new Set(), lastSeen: null, rewound: false };
+};
 
 api.isChecked = (/** @type {number} */ id) => elementOf(id).matches(':checked,[aria-checked=true]');
 

@@ -59,6 +59,8 @@ function isPlain(field) {
  * @returns {string}
  */
 function textIn(field) {
+  const editor = editorOf(field);
+  if (editor) return drawnLines(editor).join('\n');
   return isPlain(field) ? field.value : field.innerText;
 }
 
@@ -93,7 +95,7 @@ api.aimField = (id, align) => {
   if (field.matches('[readonly],[aria-readonly=true]')) return { ...about, not: 'is read-only' };
   // Some editors take their keys in a field that has no size.
   const sizeless = isRendered(field) && boxesOf(field).length === 0;
-  const shown = (sizeless && lineageOf(field).slice(1, 4).find((it) => boxesOf(it).length > 0)) || field;
+  const shown = widgetOf(field) || (sizeless && lineageOf(field).slice(1, 4).find((it) => boxesOf(it).length > 0)) || field;
   return { ...about, ...findPoint(shown, align, (hit) => fieldGrade(field, hit)) };
 };
 
@@ -120,8 +122,11 @@ api.enterField = (id, where) => {
   if (example) return { kind: 'value', example };
   const moves = where === 'all' || (where === 'end' && !hadSelection);
   // An editor with a model of its own follows keys, not the selection.
-  if (!isPlain(field)) return { kind: 'rich', placed: !moves };
+  if (!isPlain(field) || editorOf(field)) return { kind: 'rich', placed: !moves };
+  // A mask that shows its blanks takes text at the first of them.
+  const blank = /^[^\p{L}_]*(?=_[^\p{L}\p{N}]*_[^\p{L}\p{N}]*$)/u.exec(textBefore.slice(0, 100))?.[0].length;
   if (where === 'all') field.select();
+  else if (moves && blank !== undefined && field.selectionStart !== null) field.setSelectionRange(blank, blank);
   else if (moves) getSelection()?.modify('move', 'forward', 'documentboundary');
   const inLightTree = lineageOf(field).every((it) => it.getRootNode() === document);
   return { kind: field instanceof HTMLInputElement ? 'line' : 'lines', placed: true, empty: textBefore === '', inLightTree };
@@ -149,6 +154,33 @@ function announceChange(field) {
 }
 
 /**
+ * The numbers that the text can mean, with a point or a comma for decimals. `12.5` and `125` have
+ * the same digits, so digits alone do not show that a field kept an amount.
+ * @param {string} text
+ * @returns {number[]}
+ */
+function amountsOf(text) {
+  const bare = text.replace(/[\s\p{Sc}%']/gu, '').replace('\u2212', '-');
+  // A longer run of digits, or one with a zero in front, is a code.
+  if (bare.replace(/\D/g, '').length > 15 || /^0\d/.test(bare)) return [];
+  return [
+    /^-?(?:\d*|\d{1,3}(?:,\d{2,3})*,\d{3})(?:\.\d*)?$/.test(bare) ? bare.replaceAll(',', '') : '',
+    /^-?(?:\d*|\d{1,3}(?:\.\d{3})+)(?:,\d*)?$/.test(bare) ? bare.replaceAll('.', '').replace(',', '.') : '',
+  ].flatMap((plain) => (/\d/.test(plain) ? [Number(plain)] : []));
+}
+
+/**
+ * Makes the page take a typed value in: many do so, and check it, only when the field is left.
+ * @param {number} id
+ */
+api.commitField = (id) => {
+  const field = /** @type {HTMLElement} */ (elementOf(id));
+  if (!holdsFocus(field)) return;
+  field.blur();
+  if (focusedElement() === document.body) field.focus({ preventScroll: true });
+};
+
+/**
  * Compares what the field holds with what was typed. A secret's value is left out.
  * @param {number} id
  * @param {string} typed
@@ -156,16 +188,40 @@ function announceChange(field) {
  */
 api.readBack = (id, typed, whole) => {
   const field = /** @type {HTMLElement} */ (elementOf(id));
-  const [now, textBefore] = [textIn(field), textsBefore.get(field)];
+  const [now, textBefore] = [textIn(field), textsBefore.get(field) ?? ''];
+  // What a field suggests after the caret is selected, and not yet part of its text.
+  const suggests = isPlain(field) && field.selectionEnd === now.length && field.selectionStart === typed.length;
+  if (suggests && typed !== '' && now.startsWith(typed) && now !== textBefore) return { verdict: 'exact', value: null };
   /** @param {(text: string) => string} form */
   const holds = (form) =>
     whole ? form(now) === form(typed) : form(now).includes(form(typed)) && (now !== textBefore || typed === '');
   const spaced = (/** @type {string} */ text) =>
-    isPlain(field) ? text.replace(/\r\n?/g, '\n') : text.replace(/[\s\u200b\ufeff]+/g, ' ').trim();
-  const essence = (/** @type {string} */ text) => text.toLowerCase().replace(/[^\p{L}\p{N}]/gu, '');
-  const kept = now === textBefore ? 'refused' : essence(typed) !== '' && holds(essence) ? 'reformatted' : 'altered';
-  return { verdict: holds(spaced) ? 'exact' : kept, value: isSecret(field) ? null : now.slice(0, 1000) };
+    isPlain(field) && !editorOf(field) ? text.replace(/\r\n?/g, '\n') : text.replace(/[\s\u200b\ufeff]+/g, ' ').trim();
+  // Between digits a sign is layout. In an address or a password it is part of the text.
+  const layout = /\p{L}/u.test(typed) && /[^\p{L}\p{N}\s-]/u.test(typed) ? /\s/g : /[^\p{L}\p{N}]/gu;
+  const essence = (/** @type {string} */ text) => text.toLowerCase().replace(layout, '');
+  // A phone's mask may supply the country's code.
+  const local = (/** @type {string} */ text) => essence(text.replace(/^\+\d{1,3}(?=[ (-])/, ''));
+  const alone = whole || !WORDY.test(textBefore) || amountsOf(textBefore).includes(0);
+  const [meant, held] = alone ? [amountsOf(typed), amountsOf(now)] : [[], []];
+  const same =
+    meant.length > 0 && held.length > 0
+      ? meant.some((amount) => held.includes(amount))
+      : essence(typed) !== '' && (holds(essence) || holds(local));
+  // A field may already have held the text, in its own format.
+  const kept = same && (whole || now !== textBefore) ? 'reformatted' : now === textBefore ? 'refused' : 'altered';
+  const exact = holds(spaced) && (textBefore !== '' || editorOf(field) !== null || spaced(now) === spaced(typed));
+  return { verdict: exact ? 'exact' : kept, value: isSecret(field) ? null : now.slice(0, 1000) };
 };
+
+/**
+ * Such as the handle of a slider's track.
+ * @param {Element} element
+ */
+function onlyTabStopIn(element) {
+  const [only, other] = [...element.querySelectorAll('[tabindex="0"]')].filter(isRendered);
+  return only instanceof HTMLElement && !other ? only : null;
+}
 
 /**
  * Gives the focus to an element that is about to get a key.
@@ -178,7 +234,7 @@ api.aimKey = (id) => {
   if (!isRendered(element)) return { name, not: 'is not visible' };
   if (element === document.body) /** @type {HTMLElement | null} */ (focusedElement())?.blur();
   if (!holdsFocus(element)) /** @type {HTMLElement} */ (element).focus();
-  if (!holdsFocus(element)) fieldFor(element)?.focus();
+  if (!holdsFocus(element)) (fieldFor(element) ?? onlyTabStopIn(element))?.focus();
   if (!holdsFocus(element)) return { name, not: 'does not take the focus' };
   return { name, x: 0, y: 0 };
 };

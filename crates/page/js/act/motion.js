@@ -19,7 +19,9 @@ api.finishAnimations = async (mostMs) => {
     if (earlierAnimations.has(animation) || !(effect instanceof KeyframeEffect) || effect.pseudoElement) return false;
     earlierAnimations.add(animation);
     // A ripple or a button's own feedback shows nothing new.
-    if (!effect.target?.textContent?.trim() || effect.target.closest(TAKES_CLICKS)) return false;
+    if (!effect.target?.textContent?.trim()) return false;
+    // One that floats is no such feedback: it is an item on its way to where it was dropped.
+    if (effect.target.closest(TAKES_CLICKS) && getComputedStyle(effect.target).position !== 'fixed') return false;
     const shapes = effect.getKeyframes().some((frame) => Object.keys(frame).some((key) => SHAPING.test(key)));
     return shapes && animation.playState === 'running' && Number(effect.getComputedTiming().endTime) <= mostMs;
   });

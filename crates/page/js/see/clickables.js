@@ -61,9 +61,42 @@ api.addListeners = (nodes, foreign, ...elements) => {
 function mayBeClickable(element, tag, role, pointer, place) {
   if (tag === 'body' || tag === 'html' || LIST_TAGS.has(tag)) return false;
   if (element instanceof HTMLLabelElement && element.control) return false;
-  if (place.inControl) return false;
+  if (place.inControl) return isListenedTo(element) && isPartOfItem(element);
+  const may = takesPresses(element, role, pointer, place) || isHoverable(element);
+  if (!may || !isInWidget(element)) return may;
+  // The rest of a widget does what the widget does.
+  return /clear|close|remove|delete/i.test(`${attributeOf(element, 'class')} ${declaredNameOf(element)}`);
+}
+
+/**
+ * @param {Element} element
+ * @param {string} role
+ * @param {boolean} pointer
+ * @param {Place} place
+ */
+function takesPresses(element, role, pointer, place) {
   if (isListenedTo(element) || attributeOf(element, 'draggable') === 'true') return true;
-  return (pointer && !place.pointer) || (place.delegated && isRowRole(role));
+  return (pointer && !place.pointer) || (place.delegated && isRowRole(role)) || isBareTabStop(element);
+}
+
+/**
+ * A few words that Tab stops at are a control whose listener is somewhere above. A larger stop is a
+ * panel or a sample of code, made so for scrolling.
+ * @param {Element} element
+ */
+function isBareTabStop(element) {
+  if (attributeOf(element, 'tabindex') !== '0' || attributeOf(element, 'role') !== null) return false;
+  const length = element.textContent?.trim().length ?? 0;
+  return length > 0 && length <= 60 && !/^(?:pre|code)$/.test(tagOf(element)) && !element.querySelector('code');
+}
+
+/**
+ * A tree item's arrow and a tab's cross do something else than the item does.
+ * @param {Element} element
+ */
+function isPartOfItem(element) {
+  const item = lineageOf(parentOf(element)).find((each) => PRESSED_ROLES.has(roleOf(each)));
+  return item !== undefined && /^(?:treeitem|tab)$/.test(roleOf(item)) && element.textContent !== item.textContent;
 }
 
 /**
@@ -78,6 +111,12 @@ function inferredRoleOf(element, role, pointer, place, content) {
   const box = element.getBoundingClientRect();
   if (!content.length && (box.width < 2 || box.height < 2)) return '';
   if (attributeOf(element, 'draggable') === 'true') return 'draggable';
+  // A modal's content is written elsewhere, which does not make the layer around it a control.
+  if (!content.length && element.querySelector('dialog[open],[role$=dialog]')) return '';
+  if (!takesPresses(element, role, pointer, place)) {
+    // Hovering over any control in it does as well.
+    return content.some((line) => line.control) ? '' : 'hoverable';
+  }
   const invites = pointer && !place.pointer;
   if (content.some((line) => line.control)) {
     // Around other controls, a listener is most often there for their sake.

@@ -76,6 +76,7 @@ function controlText(walk, element, role, { name, value = '', through = element,
  * @param {Element} through
  */
 function writeField(walk, element, role, through = element) {
+  if (through === element && isInWidget(element) && element.matches(MAY_HAVE_WIDGET)) return;
   const name = nameOf(element, role);
   const value = FIELD_ROLES.has(role) || role === 'listbox' ? fieldText(element) : '';
   // The text after a box without a name is most likely its label.
@@ -135,7 +136,10 @@ function writeLink(walk, element, content) {
  * @param {Line[]} content
  */
 function writePressable(walk, element, role, content) {
-  const shown = wordsOf(content);
+  const field = fieldsByWidget.get(element);
+  if (field) return writeWidget(walk, element, field, content);
+  // Only now is it known that the pictures in it are part of a name.
+  const shown = wordsOf(content).replace(/!\[([^\]]*)\]/g, '$1');
   const structured = content.length > 1 && content.some((line) => line.alone);
   if (structured || shown.length > JOINED_LENGTH || holdsMore(content)) {
     return writeContainer(walk, element, role, content);
@@ -151,6 +155,23 @@ function writePressable(walk, element, role, content) {
   const value = isField || !bare(name).includes(bare(shown)) ? shown : '';
   walk.out.write(` ${controlText(walk, element, role, { name, value })} `, { control: true });
   if (role !== 'clickable') walk.out.end();
+}
+
+/**
+ * A field that the page draws for itself, with what it draws as the value, and then its buttons.
+ * @param {Walk} walk
+ * @param {Element} widget
+ * @param {Element} field
+ * @param {Line[]} content
+ */
+function writeWidget(walk, widget, field, content) {
+  const role = roleOf(field);
+  const drawn = drawnLines(widget);
+  let [name, value] = [nameOf(field, role), drawn.join('\n')];
+  if (role === 'combobox') value = [...drawn.map(squash), fieldText(field)].filter(Boolean).join(', ');
+  else if (CHECKED_ROLES.has(role) && !name) [name, value] = [squash(value), ''];
+  walk.out.write(` ${controlText(walk, field, role, { name, value })}`, { control: true });
+  walk.out.append(role === 'textbox' ? [] : content.filter((line) => line.control));
 }
 
 /**

@@ -14,7 +14,7 @@ let labelIndex = null;
 function withLabelIndex(work) {
   labelIndex = new Map();
   try {
-    return work();
+    return withWidgets(work);
   } finally {
     labelIndex = null;
   }
@@ -139,7 +139,8 @@ function drawnText(element, pseudo) {
   return match?.[1]?.replace(/\p{Co}/gu, '') ?? '';
 }
 
-const ICON_CLASS = /^(?:icon|ico|fa|bi|mdi|lucide|feather|glyphicon|octicon|codicon)[-_]+(.+)|^(.+)[-_]icon$/;
+const ICON_CLASS =
+  /^(?:(?:\w+-)?\w*icon|ico|fa|bi|mdi|lucide|feather)[-_]+(.+)|^(.{2,}[^-_])[-_]+icon$/;
 const ICON_VARIANT = /^(?:solid|regular|light|brands|fw|xs|sm|md|lg|xl|\dx|only|btn|button)$/;
 
 /**
@@ -158,10 +159,30 @@ function hintOf(element) {
     part instanceof SVGUseElement ? lastSegment(part.href.baseVal) : '',
     part instanceof HTMLImageElement ? lastSegment(part.getAttribute('src')) : '',
   ]);
+  const style = getComputedStyle(element);
+  const picture = /^url\("(.*?)"\)/.exec(style.content) ?? /^url\("(.*?)"\)/.exec(style.backgroundImage);
+  // One picture for many icons says nothing about this one.
+  if (picture?.[1] && !/sprite|icons[^/]*$/i.test(picture[1])) hints.push(lastSegment(picture[1]));
   hints.push(...['name', 'data-testid', 'id'].map((name) => element.getAttribute(name)));
   hints.push(lastSegment(element.getAttribute('href')));
   if (!('labels' in element) || element instanceof HTMLButtonElement) hints.push(element.classList[0]);
-  return hints.find((hint) => hint && /^[a-z][\w.-]{1,39}$/i.test(hint) && !ICON_VARIANT.test(hint)) ?? '';
+  const word = hints.find((hint) => hint && /^[a-z][\w.-]{0,39}$/i.test(hint) && !ICON_VARIANT.test(hint));
+  return [word === tagOf(element) ? '' : word, picture ? '' : looksOf(element, style)].filter(Boolean).join(' ');
+}
+
+/**
+ * The shape and colour of something that shows nothing else, such as a swatch or a point of a chart.
+ * @param {Element} element
+ * @param {CSSStyleDeclaration} style
+ */
+function looksOf(element, style) {
+  if (element.firstElementChild || 'labels' in element) return '';
+  const isShape = element instanceof SVGGeometryElement;
+  const { width, height } = element.getBoundingClientRect();
+  if (style.position === 'fixed' && width >= innerWidth * 0.9 && height >= innerHeight * 0.9) return 'backdrop';
+  const channels = /^rgb\((\d+), (\d+), (\d+)\)$/.exec(isShape ? style.fill : style.backgroundColor)?.slice(1);
+  const colour = channels ? `#${channels.map((it) => Number(it).toString(16).padStart(2, '0')).join('')}` : '';
+  return isShape ? `${tagOf(element)} ${colour}`.trim() : style.maskImage === 'none' ? colour : '';
 }
 
 /**
@@ -169,7 +190,9 @@ function hintOf(element) {
  * @param {Element} element
  */
 function describe(element) {
-  const role = roleOf(element) || (standings.has(element) && tagOf(element) !== 'label' ? 'clickable' : '');
+  const own = roleOf(element);
+  const isInferred = standings.has(element) && tagOf(element) !== 'label' && (!own || isRowRole(own));
+  const role = isInferred ? 'clickable' : own;
   const holdsValue = FIELD_ROLES.has(role) || isSecret(element);
   const name = nameOf(element, role) || (holdsValue ? '' : squash(spokenContent(element, element)));
   const id = attributeOf(element, 'id');

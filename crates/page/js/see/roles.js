@@ -67,6 +67,8 @@ function isControlRole(role) {
  * @returns {string}
  */
 function roleOf(element) {
+  const field = fieldsByWidget.get(element);
+  if (field) return roleOf(field);
   const native = nativeRoleOf(element);
   const declared = attributeOf(element, 'role')
     ?.toLowerCase()
@@ -118,6 +120,19 @@ function isDisabled(element) {
   return root instanceof ShadowRoot && isDisabled(root.host);
 }
 
+const SELECTED_CLASS = /(?:^|\s)(?:[a-z\d]+[-_]+)*(?<!(?:not|non|un|in|enter|leave|exit|appear)[-_]+)(?:selected|active|checked|chosen)(?:\s|$)/i;
+
+/**
+ * Many pages mark what is chosen with a class and nothing else.
+ * @param {Element} element
+ * @param {string} role
+ */
+function looksSelected(element, role) {
+  if (!/^(?:clickable|draggable|button|tab|option|treeitem)$/.test(role)) return false;
+  if (!SELECTED_CLASS.test(attributeOf(element, 'class')?.slice(0, 300) ?? '')) return false;
+  return ['selected', 'pressed', 'checked', 'expanded'].every((name) => attributeOf(element, `aria-${name}`) === null);
+}
+
 /**
  * @param {Element} element
  * @param {string} role
@@ -134,6 +149,7 @@ function statesOf(element, role) {
   if (aria('pressed') === 'true') states.push('pressed');
   if (aria('selected') === 'true') states.push('selected');
   if ((aria('current') || 'false') !== 'false') states.push('current');
+  if (!states.length && looksSelected(element, role)) states.push('selected');
 
   const details = tagOf(element) === 'summary' ? element.parentElement : null;
   const expanded = details instanceof HTMLDetailsElement ? String(details.open) : aria('expanded');
@@ -142,7 +158,9 @@ function statesOf(element, role) {
 
   if (role === 'link' ? aria('disabled') === 'true' : isDisabled(element)) states.push('disabled');
   if (FIELD_ROLES.has(role) || CHECKED_ROLES.has(role) || role === 'listbox') {
-    if (element.hasAttribute('readonly') || aria('readonly') === 'true') states.push('readonly');
+    // On a combobox the attribute only keeps keys out: it can still be chosen from.
+    const locked = element.hasAttribute('readonly') && role !== 'combobox';
+    if (locked || aria('readonly') === 'true') states.push('readonly');
     if (element.hasAttribute('required') || aria('required') === 'true') states.push('required');
     if ((aria('invalid') || 'false') !== 'false' || element.matches(':user-invalid')) states.push('invalid');
   }

@@ -4,6 +4,8 @@
  * Where a control stood when it was last shown. A row is kept as its first pieces of text.
  * @typedef {object} Standing
  * @property {string | null} address a link's, which says more than its row could
+ * @property {Element | null} holder the row's element
+ * @property {Element | null} labelled the element that `labels` are of
  * @property {string[]} row
  * @property {string[][]} neighbours
  * @property {string[]} labels of a row with no text but its controls': its own, then its neighbours'
@@ -33,6 +35,9 @@ function collectPieces(element, pieces) {
   const tag = tagOf(element);
   if (/^(?:button|summary|select|textarea|style|script|svg)$/.test(tag)) return pieces;
   if (attributeOf(element, 'role') === 'button' || isEditor(element)) return pieces;
+  // A field's value and what is announced about it change, and the row is the same.
+  if (attributeOf(element, 'role') === 'combobox' || fieldsByWidget.has(element)) return pieces;
+  if (attributeOf(element, 'aria-live') && element.clientHeight <= 1) return pieces;
   for (const child of renderedChildren(element)) {
     if (pieces.length >= 8) break;
     if (child instanceof Element) collectPieces(child, pieces);
@@ -73,26 +78,33 @@ function isRowRole(role) {
  */
 function standingOf(control, cache) {
   /** @type {Standing} */
-  const standing = { address: null, row: [], neighbours: [], labels: [] };
+  const standing = { address: null, holder: null, labelled: null, row: [], neighbours: [], labels: [] };
   const address = attributeOf(control, 'href');
   if (address && !/^(?:#!?$|javascript:)/i.test(address)) return { ...standing, address };
 
+  // A row stays one when a ripple or a badge makes it unlike those beside it.
+  const lineage = lineageOf(control);
+  const was = standings.get(control);
+  const holder = lineage.find((each) => each === was?.holder);
   let climbed = 0;
-  for (const row of lineageOf(control)) {
+  for (const row of lineage) {
     if (row === document.body || ++climbed > 8) break;
     const role = roleOf(row);
-    if (/cell|header/.test(role) || !(isRowRole(role) || isRepeated(row))) continue;
+    const isRow = () => !/cell|header/.test(role) && (isRowRole(role) || row === was?.labelled || isRepeated(row));
+    if (holder ? row !== holder : !isRow()) continue;
     const beside = [row.previousElementSibling, row.nextElementSibling].flatMap((sibling) =>
       sibling && tagOf(sibling) === tagOf(row) ? [sibling] : [],
     );
     const pieces = cache.piecesOf(row);
     const ownPieces = row === control ? pieces : cache.piecesOf(control);
     if (pieces.length > ownPieces.length) {
+      standing.holder = row;
       standing.row = pieces.filter((piece) => !ownPieces.includes(piece));
       standing.neighbours = beside.map((sibling) => cache.piecesOf(sibling));
       break;
     }
-    if (!standing.labels.length && !isEditor(control)) {
+    if (!standing.labels.length && !isEditor(control) && !isInWidget(control)) {
+      standing.labelled = row;
       standing.labels = [row, ...beside].map((each) => each.textContent?.slice(0, 200) ?? '');
     }
   }
@@ -148,7 +160,7 @@ function isRecounted(key, was, now) {
  */
 function isRecycled(element) {
   const was = standings.get(element);
-  return was !== undefined && hasMoved(was, standingOf(element, new RowCache()));
+  return was !== undefined && hasMoved(was, withLabelIndex(() => standingOf(element, new RowCache())));
 }
 
 /**

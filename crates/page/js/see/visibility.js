@@ -18,7 +18,7 @@ function isTuckedAway(element, style, display) {
   if (element === document.body || element === document.documentElement) return false;
   if (floats && /^rect\((?:[01]px,? ?){4}\)$/.test(style.clip)) return true;
   if (/^(?:inset\((?:50|100)%\)|circle\(0(?:px|%)?[ )])/.test(style.clipPath)) return true;
-  const clips = display !== 'inline' && (style.overflowY !== 'visible' || style.overflowX !== 'visible');
+  const clips = display !== 'inline' && style.overflow !== 'visible';
   const transformed = style.transform !== 'none';
   // Measuring is the slow part, and most boxes need none.
   const roomy = () => !clips || (element.clientHeight > 1 && element.clientWidth > 1);
@@ -114,7 +114,10 @@ function showsOwnText(element, style) {
   if (style.visibility !== 'visible' || style.contentVisibility === 'hidden') return false;
   if (parseFloat(style.fontSize) < 2 || parseFloat(style.textIndent) < -900) return false;
   const fill = style.webkitTextFillColor;
-  const blends = /^rgba\(.*, 0\)$/.test(fill) || (fill === WHITE && liesOnWhite(element));
+  // Reading every element's background would slow each snapshot down.
+  const onItsOwnColour =
+    attributeOf(element, 'style') !== null && fill === style.backgroundColor && style.backgroundImage === 'none';
+  const blends = onItsOwnColour || /^rgba\(.*, 0\)$/.test(fill) || (fill === WHITE && liesOnWhite(element));
   if (!blends || element instanceof SVGElement) return true;
   // Gradient, outlined and shadowed lettering needs no fill of its own.
   if (style.webkitTextStrokeWidth !== '0px' || style.textShadow !== 'none') return true;

@@ -19,6 +19,29 @@ pub(super) struct Control {
     pub(super) label: String,
     pub(super) kind: Kind,
     takes_text: bool,
+    /// Whether typing into it may bring up options.
+    pub(super) suggests: bool,
+}
+
+/// What was chosen, to be checked once the page has settled.
+pub(super) struct Chosen {
+    labels: Vec<String>,
+    /// Of a radio group.
+    button: Option<Element>,
+}
+
+/// What a list that the page draws has for a value.
+#[derive(Deserialize)]
+struct Search {
+    open: bool,
+    found: Ready<Choice>,
+}
+
+#[derive(Deserialize)]
+struct Choice {
+    id: u32,
+    label: String,
+    selected: bool,
 }
 
 #[derive(Clone, Copy, Deserialize, PartialEq)]
@@ -29,6 +52,8 @@ pub(super) enum Kind {
     List,
     Check,
     Radio,
+    /// One that the page draws itself.
+    Slider,
     Text,
 }
 
@@ -41,7 +66,7 @@ impl Actor<'_> {
         let settled = watch.settle().await;
         let said = match control.holds_instead(&watch, &chosen).await? {
             Some(complaint) => complaint,
-            None => format!("Selected {} in {}.", listed(&chosen), control.label),
+            None => format!("Selected {} in {}.", listed(&chosen.labels), control.label),
         };
         Ok(watch.report(said, settled).await)
     }
@@ -55,38 +80,48 @@ impl Actor<'_> {
             named: Named,
             kind: Kind,
             takes_text: bool,
+            suggests: bool,
         }
 
         let reached = Approach::new(&self.tab, self.call, target, Purpose::Exist).next().await?;
         let Element { document, id } = reached.element;
-        let Found { named, kind, takes_text } =
+        let Found { named, kind, takes_text, suggests } =
             document.call(&self.call.attempt(), "fieldKind", json!([id])).await?;
-        Ok(Control { label: named.label(&document)?, element: document.element(named.id), kind, takes_text })
+        Ok(Control {
+            label: named.label(&document)?,
+            element: document.element(named.id),
+            kind,
+            takes_text,
+            suggests,
+        })
     }
 
-    /// Gives the labels of what it chose.
-    pub(super) async fn choose(&self, control: &Control, values: &[String]) -> Result<Vec<String>> {
+    pub(super) async fn choose(&self, control: &Control, values: &[String]) -> Result<Chosen> {
         match (control.kind, values) {
-            (Kind::Select, _) => self.choose_native(control, values).await,
+            (Kind::Select, _) => {
+                Ok(Chosen { labels: self.choose_native(control, values).await?, button: None })
+            }
             (Kind::Radio, [value]) => {
                 let Element { document, id } = &control.element;
                 match document.call(&self.call.attempt(), "findRadio", json!([id, value])).await? {
                     Ready::<Named>::Yes(button) => {
-                        self.set_checked(&document.element(button.id), true).await?
+                        let button = document.element(button.id);
+                        self.set_checked(&button, true).await?;
+                        Ok(Chosen { labels: values.to_vec(), button: Some(button) })
                     }
-                    Ready::No(why) => return Err(no_option(control, &why.words(document)?)),
+                    Ready::No(why) => Err(no_option(control, &why.words(document)?)),
                 }
-                Ok(values.to_vec())
             }
-            (Kind::Radio | Kind::Check, _) | (_, []) => Err(Error::InvalidArguments(format!(
+            (Kind::Radio | Kind::Check | Kind::Slider, _) | (_, []) => Err(Error::InvalidArguments(format!(
                 "{} is not a list that can take those values. Use click or fill_form.",
                 control.label
             ))),
             (Kind::List | Kind::Text, _) => {
+                let mut labels = Vec::new();
                 for value in values {
-                    self.choose_drawn(control, value).await?;
+                    labels.push(self.choose_drawn(control, value).await?);
                 }
-                Ok(values.to_vec())
+                Ok(Chosen { labels, button: None })
             }
         }
     }
@@ -110,19 +145,9 @@ impl Actor<'_> {
         }
     }
 
-    /// Opens the list if it is closed, types into it if that is how it is searched, and clicks the option.
-    async fn choose_drawn(&self, control: &Control, value: &str) -> Result<()> {
-        #[derive(Deserialize)]
-        struct Search {
-            open: bool,
-            found: Ready<Choice>,
-        }
-        #[derive(Deserialize)]
-        struct Choice {
-            id: u32,
-            selected: bool,
-        }
-
+    /// Opens the list if it is closed, types into it or scrolls it to bring the option up, and clicks
+    /// that. Gives its label.
+    async fn choose_drawn(&self, control: &Control, value: &str) -> Result<String> {
         let (target, Element { document, id }) = (control.element.target()?, &control.element);
         document.call::<Value>(&self.call.attempt(), "noteOptions", json!([])).await?;
         let (mut may_open, mut may_type, mut pace) = (true, control.takes_text, Pace::default());
@@ -130,8 +155,11 @@ impl Actor<'_> {
             let Search { open, found } =
                 document.call(&self.call.attempt(), "findOption", json!([id, value])).await?;
             match found {
-                Ready::Yes(Choice { selected: true, .. }) => return Ok(()),
-                Ready::Yes(Choice { id, .. }) => return self.click_and_settle(&document.element(id)).await,
+                Ready::Yes(choice) => match self.take(control, choice).await {
+                    // The list drew its rows anew before the click.
+                    Err(Error::StaleElement(_)) if pace.again(self.call).await => {}
+                    taken => return taken,
+                },
                 Ready::No(_) if std::mem::take(&mut may_open) && !open => {
                     self.click_and_settle(&control.element).await?
                 }
@@ -139,12 +167,32 @@ impl Actor<'_> {
                     let typing = Typing { text: value, clear: true, ..Typing::default() };
                     self.enter_text(Some(&target), &typing).await?.watch.settle().await;
                 }
-                Ready::No(why) if !pace.again(self.call).await => {
-                    return Err(no_option(control, &format!("was opened, but {}", why.words(document)?)));
+                Ready::No(why) => {
+                    if document.call(&self.call.attempt(), "scrollOptions", json!([])).await? {
+                        pace = Pace::default();
+                    }
+                    if !pace.again(self.call).await {
+                        let done = if control.takes_text { "opened and typed into" } else { "opened" };
+                        return Err(no_option(control, &format!("was {done}, but {}", why.words(document)?)));
+                    }
                 }
-                Ready::No(_) => {}
             }
         }
+    }
+
+    /// Clicks the option that says just what was typed, if typing has brought one up.
+    pub(super) async fn take_suggestion(&self, control: &Control, text: &str) -> Result<Option<Chosen>> {
+        let Element { document, id } = &control.element;
+        let search: Search = document.call(&self.call.attempt(), "findOption", json!([id, text])).await?;
+        let Ready::Yes(choice) = search.found else { return Ok(None) };
+        Ok(Some(Chosen { labels: vec![self.take(control, choice).await?], button: None }))
+    }
+
+    async fn take(&self, control: &Control, Choice { id, label, selected }: Choice) -> Result<String> {
+        if !selected {
+            self.click_and_settle(&control.element.document.element(id)).await?;
+        }
+        Ok(label)
     }
 
     pub(super) async fn set_checked(&self, element: &Element, wanted: bool) -> Result<()> {
@@ -165,16 +213,26 @@ impl Actor<'_> {
 }
 
 impl Control {
-    /// A sentence if the page has since changed a native list's selection from `chosen`.
-    pub(super) async fn holds_instead(&self, watch: &Watch<'_>, chosen: &[String]) -> Result<Option<String>> {
-        if self.kind != Kind::Select {
-            return Ok(None);
+    /// A sentence if the page did not take the choice, or has since changed it.
+    pub(super) async fn holds_instead(&self, watch: &Watch<'_>, chosen: &Chosen) -> Result<Option<String>> {
+        let (Element { document, id }, label) = (&self.element, &self.label);
+        if let Some(button) = &chosen.button {
+            let checked = watch.ask_of::<bool>(document, "isChecked", json!([button.id])).await?;
+            let complaint = format!("{} was clicked, but is not checked.", listed(&chosen.labels));
+            return Ok((checked == Some(false)).then_some(complaint));
         }
-        let now =
-            watch.ask_of::<Vec<String>>(&self.element.document, "chosen", json!([self.element.id])).await?;
-        let complaint =
-            |now: Vec<String>| format!("{} did not keep the choice: it holds {}.", self.label, listed(&now));
-        Ok(now.filter(|now| now != chosen).map(complaint))
+        if self.kind == Kind::Select {
+            let now = watch.ask_of::<Vec<String>>(document, "chosen", json!([id])).await?;
+            let complaint =
+                |now: Vec<String>| format!("{label} did not keep the choice: it holds {}.", listed(&now));
+            return Ok(now.filter(|now| *now != chosen.labels).map(complaint));
+        }
+        let shown =
+            watch.ask_of::<Option<String>>(document, "showsInstead", json!([id, chosen.labels])).await?;
+        Ok(shown.flatten().map(|shown| {
+            let shown = if shown.is_empty() { "no choice".into() } else { quoted(&shown, 200) };
+            format!("Clicked the option {}, but {label} shows {shown}.", listed(&chosen.labels))
+        }))
     }
 }
 

@@ -3,13 +3,15 @@
 use berth_policy::Permission;
 use serde_json::{Value, json};
 
-use super::choosing::{Control, Kind};
+use super::choosing::{Chosen, Control, Kind};
 use super::input::Press;
 use super::keyboard::{Typing, read_back};
 use super::keys::Chord;
 use super::settle::{Gesture, Watch};
 use super::{Acted, Actor};
 use crate::{Element, Error, Result, Target};
+
+const MAX_SLIDER_STEPS: usize = 300;
 
 pub struct Field {
     pub target: Target,
@@ -26,7 +28,8 @@ struct Filled {
 enum Expected {
     Text(Element, String),
     Checked(bool),
-    Chosen(Vec<String>),
+    Chosen(Chosen),
+    Position(f64),
 }
 
 impl Actor<'_> {
@@ -80,12 +83,12 @@ impl Actor<'_> {
                 return Err(unfit("true, or the label of a button in its group"));
             }
             (Kind::Text, _, Some(texts)) if !value.is_array() => {
-                let text = texts.concat();
-                let typing = Typing { text: &text, clear: true, ..Typing::default() };
-                let typed = self.enter_text(Some(&control.element.target()?), &typing).await?;
-                typed.watch.breathe().await?;
-                typed.check().await?;
-                Expected::Text(typed.field.clone(), typed.text.into())
+                self.fill_text(&control, &texts.concat()).await?
+            }
+            (Kind::Slider, _, texts) => {
+                let number = texts.and_then(|it| it.concat().trim().parse::<f64>().ok());
+                self.slide(&control, number.filter(|it| it.is_finite()).ok_or_else(|| unfit("a number"))?)
+                    .await?
             }
             (Kind::Select | Kind::List | Kind::Radio, _, Some(texts)) => {
                 Expected::Chosen(self.choose(&control, &texts).await?)
@@ -93,6 +96,43 @@ impl Actor<'_> {
             _ => return Err(unfit("text as its value")),
         };
         Ok(Filled { control, expected })
+    }
+
+    async fn fill_text(&self, control: &Control, text: &str) -> Result<Expected> {
+        let document = &control.element.document;
+        if control.suggests {
+            document.call::<Value>(&self.call.attempt(), "noteOptions", json!([])).await?;
+        }
+        let typing = Typing { text, clear: true, ..Typing::default() };
+        let mut typed = self.enter_text(Some(&control.element.target()?), &typing).await?;
+        if control.suggests && !text.is_empty() {
+            typed.watch.settle().await;
+            if let Some(chosen) = self.take_suggestion(control, text).await? {
+                return Ok(Expected::Chosen(chosen));
+            }
+        }
+        typed.watch.breathe().await?;
+        typed.check().await?;
+        typed.watch.ask::<Value>("commitField", json!([typed.field.id])).await?;
+        Ok(Expected::Text(typed.field.clone(), typed.text.into()))
+    }
+
+    /// Steps a slider with the arrow keys, for as long as that brings it nearer.
+    async fn slide(&self, control: &Control, wanted: f64) -> Result<Expected> {
+        let (target, Element { document, id }) = (control.element.target()?, &control.element);
+        let mut last_gap = f64::INFINITY;
+        for _ in 0..MAX_SLIDER_STEPS {
+            let call = self.call.renewed();
+            let now: Option<f64> = document.call(&call.attempt(), "sliderValue", json!([id])).await?;
+            let gap = wanted - now.unwrap_or(wanted);
+            if gap == 0.0 || gap.abs() >= last_gap {
+                break;
+            }
+            last_gap = gap.abs();
+            let key = Chord::parse(if gap > 0.0 { "ArrowUp" } else { "ArrowDown" })?;
+            Actor { call: &call, ..self.quietly() }.press_in(&target, &key).await?.0.breathe().await?;
+        }
+        Ok(Expected::Position(wanted))
     }
 
     async fn fill_check(&self, control: &Control, wanted: bool) -> Result<Expected> {
@@ -114,6 +154,16 @@ impl Actor<'_> {
                 });
             }
             Expected::Chosen(chosen) => control.holds_instead(watch, chosen).await?,
+            Expected::Position(wanted) => {
+                match watch
+                    .ask_of::<Option<f64>>(&element.document, "sliderValue", json!([element.id]))
+                    .await?
+                    .flatten()
+                {
+                    Some(now) => (now != *wanted).then(|| format!("{label} stopped at {now}.")),
+                    None => Some(format!("{label} does not say where it is. Use drag.")),
+                }
+            }
             Expected::Checked(wanted) => {
                 let now = watch.ask_of::<bool>(&element.document, "isChecked", json!([element.id])).await?;
                 now.filter(|now| now != wanted)

@@ -1,0 +1,154 @@
+//! Fields that a page draws for itself, as component libraries and code editors do.
+
+use crate::support::*;
+
+/// A styled select whose real field is transparent. `ROW` is the markup of an option.
+const SELECT: &str = "<style>.box{border:1px solid;width:200px;height:30px;position:relative}
+    #list{height:60px;overflow:hidden}#list *{cursor:pointer}#rows>*{height:20px}</style>
+  <label for=field>City</label>
+  <div class=box onmousedown='show()'><span id=shown>Choose</span>
+    <input id=field role=combobox readonly aria-controls=roles style='opacity:0;width:0;padding:0;border:0'></div>
+  <div><div id=roles></div><div id=list hidden><div id=rows style='height:600px;box-sizing:border-box'></div></div></div>
+  <script>
+    const show = () => {
+      const first = Math.floor(list.scrollTop / 20);
+      list.hidden = false;
+      rows.style.paddingTop = `${first * 20}px`;
+      rows.innerHTML = [0, 1, 2].map((n) => `<ROW>Town ${first + n}</div>`).join('');
+    };
+    list.onscroll = () => list.hidden || show();
+    rows.onclick = (e) => { if (!window.stubborn) shown.textContent = e.target.textContent; list.hidden = true };
+  </script>";
+
+#[test]
+fn a_styled_select_is_one_control_that_can_be_chosen_from() {
+    let scene = Scene::new("");
+    for row in ["div role=option", "div"] {
+        scene.show(&SELECT.replace("ROW", row));
+        assert_contains(scene.snapshot(), "combobox \"City\" = \"Choose\"");
+        let city = scene.ref_of("City");
+        let select =
+            |value| scene.ok("select_option", json!({"ref": city, "values": [value], "timeout": 30_000}));
+        select("town 17")
+            .says("Selected \"Town 17\"")
+            .says(format!("[{city}] combobox \"City\" = \"Town 17\""));
+        scene.eval("stubborn = true");
+        select("Town 1").says("Clicked the option \"Town 1\", but").says("shows \"Town 17\"");
+    }
+}
+
+#[test]
+fn a_suggestion_is_taken_and_a_value_that_the_page_drops_is_reported() {
+    let scene = Scene::new(
+        "<input id=to role=combobox aria-controls=offers onblur='value = window.chosen ?? ``'
+           oninput='offers.hidden = !`Oslo`.startsWith(value)'>
+         <div id=offers role=listbox hidden onmousedown='return false' onclick='to.value = chosen = `Oslo`; hidden = true'>
+           <div role=option>Oslo</div></div>",
+    );
+    let fill = |value| scene.ok("fill_form", json!({"fields": [{"selector": "#to", "value": value}]}));
+    fill("Paris").says("Not every field kept its value");
+    fill("Oslo").says("Filled 1 field");
+    assert_eq!(scene.eval("chosen"), "Oslo");
+}
+
+#[test]
+fn a_form_commits_its_last_field_and_works_drawn_switches_and_sliders() {
+    let scene = Scene::new(
+        "<div style='width:40px;cursor:pointer' onclick='wifi.checked = !wifi.checked'>
+           <input id=wifi type=checkbox role=switch aria-label=Wifi style='position:absolute;width:0;height:0;opacity:0'>
+           <div style='height:20px;background:tan'></div></div>
+         <div id=level role=slider tabindex=0 aria-label=Level aria-valuenow=10
+           onkeydown='ariaValueNow = Math.min(20, +ariaValueNow + (event.key == `ArrowUp` ? 2 : -2))'>o</div>
+         <input id=nick onchange='window.saved = value'><label><input type=radio onclick='return false'>Gold</label>",
+    );
+    let fields = json!([
+        {"ref": scene.ref_of("Wifi"), "value": true},
+        {"selector": "#level", "value": 4},
+        {"selector": "#nick", "value": "Ada"},
+    ]);
+    scene.ok("fill_form", json!({"fields": fields})).says("Filled 3 fields");
+    let state = "[wifi.checked, level.ariaValueNow, saved, document.activeElement.id]";
+    assert_eq!(scene.eval(state), json!([true, "4", "Ada", "nick"]));
+    scene.ok("fill_form", json!({"fields": [{"selector": "#level", "value": 90}]})).says("stopped at 20");
+    scene.ok("select_option", json!({"ref": scene.ref_of("Gold"), "values": ["Gold"]})).says("not checked");
+}
+
+#[test]
+fn an_editor_over_a_hidden_field_is_a_textbox() {
+    let scene = Scene::new(
+        "<div><div style='height:0;overflow:hidden'><textarea id=keys aria-label=Code></textarea></div>
+           <div style='cursor:text'><div aria-hidden=true>1</div><pre id=code>old</pre></div></div>
+         <script>
+           let all = false;
+           keys.onkeydown = (e) => { if (e.key == 'Backspace' && all) code.textContent = ''; all = e.ctrlKey && e.key == 'a' };
+           keys.oninput = () => { code.textContent += keys.value; keys.value = '' };
+         </script>",
+    );
+    assert_contains(scene.snapshot(), "textbox \"Code\" = \"old\"");
+    let editor = scene.ref_of("Code");
+    scene.ok("type", json!({"ref": editor, "text": "er"})).says("Typed into").says("= \"older\"");
+    scene.ok("type", json!({"ref": editor, "text": "a\nb", "clear": true})).says("Typed into");
+    assert_eq!(scene.eval("code.textContent"), "a\nb");
+}
+
+#[test]
+fn a_change_of_format_is_told_from_a_change_of_meaning() {
+    let scene = Scene::new("");
+    for (typed, held, verdict) in [
+        ("12.5", "125", "did not keep"),
+        ("12", "120", "did not keep"),
+        ("-5", "5", "did not keep"),
+        ("1234", "12.34", "did not keep"),
+        ("a.b@c.de", "ab@c.de", "did not keep"),
+        ("12", "$12.00", "reformatted"),
+        ("1234.5", "1.234,50 €", "reformatted"),
+        ("5551234567", "+1 (555) 123-4567", "reformatted"),
+        ("01022030", "01.02.2030", "reformatted"),
+    ] {
+        scene.show(&format!("<input oninput='if (value == `{typed}`) value = `{held}`'>"));
+        scene.ok("type", json!({"selector": "input", "text": typed})).says(verdict);
+    }
+}
+
+#[test]
+fn a_mask_takes_text_at_its_first_blank() {
+    let scene = Scene::new(
+        "<input id=code value='__-__' onbeforeinput='event.preventDefault();
+           if (selectionStart == value.length) return;
+           value = value.replace(`_`, event.data); const at = (value + `_`).indexOf(`_`); setSelectionRange(at, at)'>",
+    );
+    scene.ok("type", json!({"selector": "input", "text": "1234"})).says("reformatted");
+    assert_eq!(scene.eval("code.value"), "12-34");
+}
+
+#[test]
+fn a_ref_outlives_a_ripple_in_its_row() {
+    let row = |name| {
+        format!("<label class=r><input type=radio name=r onclick='before(new Image())'>{name}</label>")
+    };
+    let scene = Scene::new(&format!("<div>{}{}</div>", row("Tea"), row("Milk")));
+    let (tea, milk) = (scene.ref_of("Tea"), scene.ref_of("Milk"));
+    scene.ok("click", json!({"ref": tea}));
+    scene.ok("click", json!({"ref": milk})).says(format!("[{milk}] radio \"Milk\" checked"));
+}
+
+#[test]
+fn a_menu_that_opens_under_the_pointer_can_be_reached() {
+    let scene = Scene::new(
+        "<style>.menu ul{display:none}.menu:hover > ul{display:block}</style>
+         <div class=menu>Products<ul><li><a href=/lamps>Lamps</a></ul></div>",
+    );
+    scene.ok("move_mouse", json!({"ref": scene.ref_of("Products")})).says("[Lamps]");
+    scene.ok("click", json!({"ref": scene.ref_of("Lamps")}));
+    scene.site.wait_for("/lamps");
+}
+
+#[test]
+fn a_drop_is_reported_once_the_item_has_landed() {
+    let scene = Scene::new(
+        "<div id=card role=button style='top:0' onpointerdown='style.position = `fixed`'>Card</div><script>
+           onpointerup = () => card.animate({translate: '0 40px'}, 300).onfinish = () => card.textContent = 'Landed';
+         </script>",
+    );
+    scene.ok("drag", json!({"from": "#card", "to": {"x": 50, "y": 200}})).says("Landed");
+}
