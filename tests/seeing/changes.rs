@@ -59,3 +59,11 @@ fn a_large_page_shows_its_listeners_without_a_snapshot() {
     scene.show(&page).says("clickable \"Open\"");
     scene.ok("click", json!({"selector": "#a"})).says("clickable \"Later\"");
 }
+
+#[test]
+fn a_control_that_moved_says_where_to() {
+    let scene = Scene::new(
+        "<div onclick='this.append(a)'><button id=a>A</button><button>B</button><button>C</button></div>",
+    );
+    scene.ok("click", json!({"selector": "#a"})).says("button \"A\" (moved below button \"C\")");
+}

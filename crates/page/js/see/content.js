@@ -3,13 +3,14 @@
 const FURNITURE_ROLES = /\b(?:navigation|search|menubar|toolbar)\b/;
 /** These frame a page. Inside an article they hold its title, its notes and its sources. */
 const FRAMING_ROLES = /\b(?:banner|contentinfo|complementary)\b/;
-const FURNITURE_NAMES = /(?:^|[\s_-])(?:nav|navbar|navigation|menu|sidebar|breadcrumbs?|footer)(?:$|[\s_-])/i;
+const FURNITURE_NAMES = /nav(?:bar|igation)?(?![a-z])|menu|sidebar|breadcrumb|footer|share|social/i;
 const MAIN = 'main, [role=main]';
 
-/** The page's `main`, unless most of the text is elsewhere. */
+/** The page's `main`, or else the article that bears its title, unless most of the text is elsewhere. */
 function mainContent() {
   const lengthOf = (/** @type {Element | null} */ it) => (it instanceof HTMLElement ? it.innerText.length : 0);
-  const [main, ...others] = [...document.querySelectorAll(MAIN)].filter(isShown);
+  const selector = document.querySelector(MAIN) ? MAIN : 'article:has(h1)';
+  const [main, ...others] = [...document.querySelectorAll(selector)].filter(isShown);
   if (!main || others.some((other) => !main.contains(other))) return document.documentElement;
   const length = lengthOf(main);
   return length > 500 || length * 4 > lengthOf(document.body) ? main : document.documentElement;

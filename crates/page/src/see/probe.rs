@@ -11,7 +11,8 @@ use serde_json::{Value, json};
 use crate::document::{Evaluated, Remote, by_value};
 use crate::{Call, Document, Result};
 
-const CLICK_EVENTS: [&str; 6] = ["click", "dblclick", "mousedown", "mouseup", "pointerdown", "pointerup"];
+const CLICK_EVENTS: [&str; 7] =
+    ["click", "contextmenu", "dblclick", "mousedown", "mouseup", "pointerdown", "pointerup"];
 /// A node that listens for more kinds of event is a framework's root, which hears them for all.
 const MOST_EVENTS_OF_A_CONTROL: usize = 24;
 const MAX_LISTENING_NODES: usize = 10_000;

@@ -8,6 +8,7 @@ use similar::{Algorithm, DiffTag, capture_diff_slices_deadline};
 use super::capture::{Request, Side, capture_tab};
 use super::outline::{Line, Outline, without_refs};
 use super::paging::{clipped_line, width};
+use crate::text::clipped;
 use crate::{Call, Result, Tab};
 
 const ADDED_CHARS: usize = 3000;
@@ -78,9 +79,21 @@ fn difference(before: &[Line], after: &[Line]) -> (Vec<Line>, Vec<Line>) {
         let (tag, old, new) = step.as_tag_tuple();
         if tag != DiffTag::Equal {
             removed.extend_from_slice(&before[old]);
-            added.extend_from_slice(&after[new]);
+            added.extend(new);
         }
     }
+    let left: HashSet<_> = keys(&removed).into_iter().collect();
+    let told = |index: usize| {
+        let line = &after[index];
+        if line.ids().next().is_none() || !left.contains(&(line.document.serial(), &*line.text)) {
+            return line.clone();
+        }
+        let place = index.checked_sub(1).map_or("to the top".into(), |above| {
+            format!("below {}", clipped(&without_refs(&after[above].text), 60))
+        });
+        line.with_text(&format!("{} (moved {place})", line.text))
+    };
+    let added: Vec<Line> = added.into_iter().map(told).collect();
 
     let still_there: HashSet<_> = added.iter().flat_map(elements).collect();
     let said_again: HashSet<_> = added.iter().map(|line| without_refs(&line.text)).collect();
