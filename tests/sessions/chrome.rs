@@ -159,6 +159,9 @@ fn browser_url_attaches_to_a_running_chrome_and_leaves_it_running() {
         let session = berth.client().session_at(site.page("/", "<title>Attached</title>"));
         assert_eq!(session.eval("document.title"), "Attached");
         session.ok("get_status", json!({})).says("With BROWSER_URL");
+        session.goto(site.serve("/a.bin", Response::new("application/octet-stream", "shared disk")));
+        session.ok("wait_for", json!({"download": true}));
+        session.ok("artifacts", json!({"name": "a.bin"})).says("shared disk");
         session.call("navigate", json!({"url": format!("127.0.0.1:{port}/json")})).has_code("forbidden");
         assert_eq!(chrome_processes(&berth), []);
     }

@@ -1,6 +1,7 @@
 //! The operator's calls to the listener, each under a deadline.
 
 use std::collections::HashMap;
+use std::path::Path;
 use std::time::Duration;
 
 use anyhow::{anyhow, bail};
@@ -19,12 +20,7 @@ pub(crate) struct Operator(OperatorClient<Channel>);
 
 impl Operator {
     pub(crate) async fn connect(paths: &Paths) -> anyhow::Result<Self> {
-        let channel = socket::connect(&paths.operator_socket()).await.map_err(|_| {
-            anyhow!(
-                "Berth is not running in {}. Start it with `berth up --detach`.",
-                paths.state_dir().display()
-            )
-        })?;
+        let channel = connect(paths, &paths.operator_socket()).await?;
         Ok(Self(OperatorClient::new(channel).max_decoding_message_size(socket::MAX_MESSAGE_BYTES)))
     }
 
@@ -58,17 +54,26 @@ pub(crate) async fn running_settings(paths: &Paths) -> Option<HashMap<String, St
     Some(answer(agent.hello(v1::HelloRequest {})).await.ok()?.settings)
 }
 
-async fn answer<T>(call: impl Future<Output = Result<Response<T>, Status>>) -> anyhow::Result<T> {
+pub(crate) async fn connect(paths: &Paths, socket: &Path) -> anyhow::Result<Channel> {
+    socket::connect(socket).await.map_err(|_| {
+        anyhow!("Berth is not running in {}. Start it with `berth up --detach`.", paths.state_dir().display())
+    })
+}
+
+pub(crate) async fn answer<T>(call: impl Future<Output = Result<Response<T>, Status>>) -> anyhow::Result<T> {
     match tokio::time::timeout(DEADLINE, call).await {
-        Ok(Ok(reply)) => Ok(reply.into_inner()),
-        Ok(Err(status)) if status.code() == Code::Unimplemented => {
-            bail!("The running daemons are too old for this command. Run `berth restart`.")
-        }
-        // A status with a cause was made on this side, when the connection broke.
-        Ok(Err(status)) if std::error::Error::source(&status).is_some() => {
-            bail!("The listener stopped before it answered. See `berth status`, then try again.")
-        }
-        Ok(Err(status)) => bail!("{}", status.message()),
+        Ok(reply) => reply.map(Response::into_inner).map_err(explain),
         Err(_) => bail!("The listener did not answer within {} s. Run `berth restart`.", DEADLINE.as_secs()),
+    }
+}
+
+pub(crate) fn explain(status: Status) -> anyhow::Error {
+    if status.code() == Code::Unimplemented {
+        anyhow!("The running daemons are too old for this command. Run `berth restart`.")
+    } else if std::error::Error::source(&status).is_some() {
+        // A status with a cause was made on this side, when the connection broke.
+        anyhow!("The listener stopped before it answered. See `berth status`, then try again.")
+    } else {
+        anyhow!("{}", status.message())
     }
 }

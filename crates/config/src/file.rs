@@ -57,6 +57,9 @@ struct Reaper {
 struct Limits {
     sessions: Option<NonZeroU32>,
     tabs: Option<NonZeroU32>,
+    files: Option<NonZeroU32>,
+    file_mb: Option<NonZeroU32>,
+    folder_mb: Option<NonZeroU32>,
 }
 
 /// The defaults, with what `content` sets.
@@ -92,6 +95,9 @@ pub(crate) fn parse(path: &Path, content: &str, home: Option<&Path>) -> Result<S
         limits: crate::Limits {
             sessions: limits.sessions.map_or(defaults.limits.sessions, NonZeroU32::get),
             tabs: limits.tabs.map_or(defaults.limits.tabs, NonZeroU32::get),
+            files: limits.files.map_or(defaults.limits.files, NonZeroU32::get),
+            file_mb: limits.file_mb.map_or(defaults.limits.file_mb, NonZeroU32::get),
+            folder_mb: limits.folder_mb.map_or(defaults.limits.folder_mb, NonZeroU32::get),
         },
         ..defaults
     })

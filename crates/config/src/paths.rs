@@ -15,6 +15,8 @@ const MAX_STATE_DIR_BYTES: usize = 2048;
 const DB: &str = "db";
 const RUN: &str = "run";
 const CHROME: &str = "chrome-scratch";
+const ARTIFACTS: &str = "artifacts";
+const UPLOADS: &str = "uploads";
 const LOG: &str = "berth.log";
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -80,7 +82,9 @@ impl Paths {
     /// Whether the state directory is plainly Berth's, and not, say, someone's home or `/tmp`.
     fn holds_only_our_files(&self) -> bool {
         let is_sticky = fs::metadata(&self.state).is_ok_and(|metadata| metadata.mode() & 0o1000 != 0);
-        let is_ours = |name: &str| [DB, RUN, CHROME, "berth.toml"].contains(&name) || name.starts_with(LOG);
+        let is_ours = |name: &str| {
+            [DB, RUN, CHROME, ARTIFACTS, UPLOADS, "berth.toml"].contains(&name) || name.starts_with(LOG)
+        };
         !is_sticky
             && fs::read_dir(&self.state).is_ok_and(|entries| {
                 entries.flatten().all(|entry| entry.file_name().to_str().is_some_and(is_ours))
@@ -98,6 +102,16 @@ impl Paths {
     /// Scratch space for Chrome's profile.
     pub fn chrome_dir(&self) -> PathBuf {
         self.state.join(CHROME)
+    }
+
+    /// Holds a directory for each session.
+    pub fn artifacts_dir(&self) -> PathBuf {
+        self.state.join(ARTIFACTS)
+    }
+
+    /// Holds a directory for each principal.
+    pub fn uploads_dir(&self) -> PathBuf {
+        self.state.join(UPLOADS)
     }
 
     /// What the daemons print under `berth up --detach`.

@@ -60,6 +60,10 @@ pub struct Limits {
     pub sessions: u32,
     /// In one session.
     pub tabs: u32,
+    /// In one folder: a session's artifacts, or a principal's uploads.
+    pub files: u32,
+    pub file_mb: u32,
+    pub folder_mb: u32,
 }
 
 impl TakeoverSettings {
@@ -76,7 +80,7 @@ impl Default for Settings {
                 max_idle: Duration::from_secs(24 * 3600),
                 interval: Duration::from_secs(60),
             },
-            limits: Limits { sessions: 2000, tabs: 50 },
+            limits: Limits { sessions: 2000, tabs: 50, files: 500, file_mb: 250, folder_mb: 1000 },
             file: PathBuf::new(),
             log: "info".into(),
         }

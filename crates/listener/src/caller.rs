@@ -41,13 +41,18 @@ impl Caller {
     pub(crate) fn admit(&self, operation: v1::Operation) -> Result<Admitted, Failure> {
         let unknown = || Failure::invalid(tools::ArgumentError::NewerTool);
         let declaration = tools::declaration(&operation).ok_or_else(unknown)?;
-        let permit = self.gate.admit(match declaration.needs {
+        let permit = self.permit(match declaration.needs {
             v1::Permission::Read => Permission::Read,
             v1::Permission::Act => Permission::Act,
             v1::Permission::Script => Permission::Script,
         })?;
         tools::check_bounds(&operation).map_err(Failure::invalid)?;
         Ok(Admitted { kind: operation.kind.ok_or_else(unknown)?, declaration, permit })
+    }
+
+    /// For a request that is no tool's.
+    pub(crate) fn permit(&self, needed: Permission) -> Result<Permit, Failure> {
+        Ok(self.gate.admit(needed)?)
     }
 
     /// The private addresses that this client opens to its sessions.

@@ -4,6 +4,7 @@ use std::fmt::Display;
 
 use berth_policy::{AddressError, Denied};
 use berth_proto::v1::{self, ErrorCode};
+use berth_store::files::FileError;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Failure {
@@ -74,6 +75,21 @@ impl From<berth_store::Error> for Failure {
             berth_store::Error::Full(_) => Self::new(ErrorCode::LimitReached, error),
             _ => Self::unavailable(error),
         }
+    }
+}
+
+impl From<FileError> for Failure {
+    fn from(error: FileError) -> Self {
+        let code = match error {
+            FileError::BadName(_) => ErrorCode::InvalidArguments,
+            FileError::Missing(_) => ErrorCode::NotFound,
+            FileError::NotPlain(_) => ErrorCode::Forbidden,
+            FileError::TooLarge(_) | FileError::NoRoom(_) | FileError::TooMany(_) | FileError::DiskFull => {
+                ErrorCode::LimitReached
+            }
+            FileError::Unusable(_) => ErrorCode::BrowserUnavailable,
+        };
+        Self::new(code, error)
     }
 }
 

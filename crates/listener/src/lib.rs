@@ -23,6 +23,7 @@ use std::time::Duration;
 
 use berth_config::{LiveSettings, Paths};
 use berth_store::Store;
+use berth_store::files::Files;
 use tokio::signal::unix::{SignalKind, signal};
 use tokio::time::timeout;
 use tokio_util::sync::CancellationToken;
@@ -43,7 +44,8 @@ pub async fn run(paths: Paths) -> anyhow::Result<()> {
     let settings = Arc::new(LiveSettings::open(&paths)?);
     // The store's lock makes this the only listener, so it is taken before any socket or file is touched.
     let store = Store::open(&paths.db()).await?;
-    let sessions = Sessions::load(store.clone()).await?;
+    let sessions =
+        Sessions::load(store.clone(), Files::new(paths.artifacts_dir(), paths.uploads_dir())).await?;
 
     let stopping = CancellationToken::new();
     let (chrome, chrome_stopped) = Chrome::keep(paths.clone(), settings.clone(), stopping.clone());

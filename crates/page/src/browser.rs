@@ -10,6 +10,7 @@ use serde::Deserialize;
 use serde_json::json;
 
 use crate::context::{self, Context, ContextOptions};
+use crate::files::DownloadRouter;
 use crate::{Error, Result};
 
 /// For commands that belong to no call. Generous: a cold Chrome on a small machine is slow.
@@ -71,7 +72,8 @@ impl Browser {
         let contexts = Arc::<Contexts>::default();
         root.listen({
             let (root, contexts) = (root.clone(), contexts.clone());
-            move |event| route(&root, &contexts, event)
+            let downloads = DownloadRouter::default();
+            move |event| route(&root, &contexts, &downloads, event)
         });
         let version = root.send::<Version>("Browser.getVersion", json!({}));
         // A new tab waits until it is set up, so that nothing it does is missed.
@@ -133,7 +135,8 @@ impl Browser {
     }
 }
 
-fn route(root: &Session, contexts: &Contexts, event: &Event<'_>) {
+fn route(root: &Session, contexts: &Contexts, downloads: &DownloadRouter, event: &Event<'_>) {
+    let all = || contexts.lock().values().filter_map(Context::upgrade).collect::<Vec<_>>();
     match event.method {
         "Target.attachedToTarget" => {
             let Some(attached) = event.read::<Attached>() else { return };
@@ -147,9 +150,9 @@ fn route(root: &Session, contexts: &Contexts, event: &Event<'_>) {
         }
         "Target.detachedFromTarget" => {
             let Some(Detached { session_id }) = event.read() else { return };
-            let all: Vec<_> = contexts.lock().values().filter_map(Context::upgrade).collect();
-            all.iter().for_each(|context| context.lose(&session_id));
+            all().iter().for_each(|context| context.lose(&session_id));
         }
+        "Browser.downloadWillBegin" | "Browser.downloadProgress" => drop(downloads.hear(&all(), event)),
         _ => {}
     }
 }

@@ -5,6 +5,7 @@ use std::sync::{Arc, Weak};
 use std::time::Duration;
 
 use berth_cdp::{Ignored, Session};
+use berth_store::files::Folders;
 use parking_lot::Mutex;
 use serde::Deserialize;
 use serde_json::json;
@@ -28,6 +29,7 @@ pub struct ContextOptions {
     pub max_tabs: usize,
     /// No ref below this is given out.
     pub first_ref: u64,
+    pub folders: Folders,
 }
 
 pub struct TabInfo {
@@ -74,11 +76,11 @@ struct Slot {
 
 impl Context {
     pub(crate) fn new(root: Session, id: &str, options: ContextOptions, product: &str) -> Self {
-        root.post("Browser.setDownloadBehavior", json!({ "behavior": "deny", "browserContextId": id }));
         // Chrome's clipboard is shared by all contexts.
         let denial = json!({ "permission": { "name": "clipboard-read" }, "setting": "denied", "browserContextId": id });
         root.post("Browser.setPermission", denial);
         let setup = Setup::new(&options, product, Refs::starting_at(options.first_ref));
+        setup.files.downloads.enable(&root, id);
         let (id, max_tabs) = (id.to_owned(), options.max_tabs);
         Self(Arc::new(Shared {
             root,
@@ -152,6 +154,10 @@ impl Context {
         })
     }
 
+    pub(crate) fn has_tab(&self, target_id: &str) -> bool {
+        self.0.tabs.lock().open.iter().any(|slot| slot.tab.target_id() == target_id)
+    }
+
     pub fn index_of(&self, tab: &Tab) -> Option<usize> {
         self.0.tabs.lock().open.iter().position(|slot| slot.tab == *tab)
     }
@@ -218,6 +224,7 @@ impl Context {
             }
             notes.extend(slot.tab.take_notes(index));
         }
+        notes.extend(self.0.setup.files.take_notes());
         notes
     }
 

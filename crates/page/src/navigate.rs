@@ -62,6 +62,7 @@ impl Tab {
             before = (state.documents, state.moves);
         });
 
+        self.files().begin_action();
         let abandon = Abandon(self);
         let failure = self.depart(call, method, params, before).await?;
         let asked =
@@ -71,7 +72,10 @@ impl Tab {
             None => self.await_load(call, until).await?,
             Some(failure) => {
                 self.until(&call.stage(ERROR_PAGE_PATIENCE), |it| it.pending.is_none().then_some(())).await;
-                return self.without_page(failure);
+                return self
+                    .arrive_at_file(call, &failure)
+                    .await
+                    .map_or_else(|| self.without_page(failure), Ok);
             }
         }
         drop(abandon);

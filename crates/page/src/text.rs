@@ -18,3 +18,13 @@ pub(crate) fn quoted(text: &str, most: usize) -> String {
 pub(crate) fn address(url: &str) -> String {
     clipped(url, 300).replace(char::is_whitespace, "%20")
 }
+
+/// Escapes whatever in a file's text looks like a cursor line, a note or an error.
+pub fn defused(text: &str) -> String {
+    let defuse = |line: &str| {
+        let start = line.trim_start();
+        let forged = ["note:", "error[", "[more:"].iter().any(|mark| start.starts_with(mark));
+        if forged { format!("\\{line}") } else { line.to_owned() }
+    };
+    text.split_inclusive(['\n', '\r', '\u{85}', '\u{2028}', '\u{2029}']).map(defuse).collect()
+}

@@ -1,6 +1,7 @@
-//! Versioned records in sled. A write is on disk when it returns.
+//! Versioned records in sled, and plain files beside them. A write is on disk when it returns.
 
 mod error;
+pub mod files;
 mod record;
 mod session;
 mod store;

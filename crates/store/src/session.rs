@@ -26,6 +26,12 @@ impl SessionId {
         Ok(Self("s_".chars().chain(letters).collect()))
     }
 
+    /// Whether `text` has the form of an id.
+    pub(crate) fn is_one(text: &str) -> bool {
+        text.strip_prefix("s_")
+            .is_some_and(|id| id.len() == ID_CHARS && id.bytes().all(|it| ALPHABET.contains(&it)))
+    }
+
     pub fn as_str(&self) -> &str {
         &self.0
     }

@@ -1,6 +1,7 @@
 //! The `berth` command.
 
 mod allow;
+mod files;
 mod lifecycle;
 pub(crate) mod output;
 mod sessions;
@@ -51,6 +52,9 @@ enum Command {
         #[command(flatten)]
         format: Format,
     },
+    /// Add files for agents to upload, or get what they downloaded
+    #[command(subcommand)]
+    Files(files::Command),
     /// Let pages reach a private address, such as localhost:3000 or 10.1.0.0/16
     Allow {
         #[arg(value_name = "HOST[:PORT]|CIDR")]
@@ -122,6 +126,7 @@ async fn run(command: Command) -> anyhow::Result<()> {
         Command::Sessions { command: Some(SessionsCommand::Close { id }), .. } => {
             sessions::close(&paths()?, id.trim()).await
         }
+        Command::Files(command) => files::run(&paths()?, command).await,
         Command::Allow { opening } => allow::add(&paths()?, &opening).await,
         Command::SelfTest { screenshot } => self_test::run(screenshot).await,
         Command::Mcp(rest) => exec("berth-mcp", rest),

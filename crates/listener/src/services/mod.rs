@@ -1,6 +1,7 @@
-//! The two gRPC services, each on its own socket.
+//! The gRPC services, on the agents' socket and the operator's.
 
 mod agent;
+mod files;
 mod operator;
 
 use std::path::Path;
@@ -10,6 +11,7 @@ use anyhow::Context;
 use berth_config::Paths;
 use berth_proto::socket::{self, MAX_MESSAGE_BYTES};
 use berth_proto::v1::agent_server::AgentServer;
+use berth_proto::v1::files_server::FilesServer;
 use berth_proto::v1::operator_server::OperatorServer;
 use tonic::transport::Server;
 
@@ -23,11 +25,15 @@ pub(crate) async fn serve(listener: Arc<Listener>, paths: &Paths) -> anyhow::Res
     let (operators, agents) = (listen(&paths.operator_socket())?, listen(&paths.agent_socket())?);
     let agent =
         AgentServer::new(agent::Service(listener.clone())).max_decoding_message_size(MAX_MESSAGE_BYTES);
+    let files = FilesServer::new(files::Service(listener.clone()));
     let operator = OperatorServer::new(operator::Service(listener.clone()));
     // A client's calls share one connection; those on a busy session must not use up its streams.
     let server = || Server::builder().max_concurrent_streams(Some(10_000));
     tokio::try_join!(
-        server().serve_with_incoming_shutdown(agent, agents, listener.stopping.cancelled()),
+        server()
+            .add_service(agent)
+            .add_service(files)
+            .serve_with_incoming_shutdown(agents, listener.stopping.cancelled()),
         server().serve_with_incoming_shutdown(operator, operators, listener.stopping.cancelled()),
     )?;
     Ok(())

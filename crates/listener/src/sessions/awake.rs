@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use berth_page::{Context, ContextOptions};
+use berth_store::files::Folders;
 use tokio::time::timeout;
 
 use crate::chrome::{ANSWER_TIMEOUT, Chrome, Lease};
@@ -21,6 +22,7 @@ pub(super) struct Shape {
     pub(super) mobile: bool,
     pub(super) max_tabs: usize,
     pub(super) first_ref: u64,
+    pub(super) folders: Folders,
 }
 
 impl Awake {
@@ -38,8 +40,9 @@ impl Awake {
                      need, then try again."
                 ))
             })?;
-            let Shape { viewport, mobile, max_tabs, first_ref } = shape;
-            let options = ContextOptions { proxy: port.proxy_url(), viewport, mobile, max_tabs, first_ref };
+            let Shape { viewport, mobile, max_tabs, first_ref, folders } = shape;
+            let options =
+                ContextOptions { proxy: port.proxy_url(), viewport, mobile, max_tabs, first_ref, folders };
             let context = lease.running.browser.new_context(options).await.inspect_err(|_| chrome.doubt())?;
             Ok(Self { context, port: Arc::new(port), lease })
         };

@@ -11,15 +11,17 @@ use std::sync::Arc;
 pub(crate) use awake::Awake;
 use berth_policy::Principal;
 use berth_proto::v1::ErrorCode;
+use berth_store::files::Files;
 use berth_store::{ExpiredRecord, SessionId, SessionRecord, Store, Timestamp};
 use gone::Gone;
 use parking_lot::Mutex;
-pub(crate) use session::Session;
+pub(crate) use session::{Session, quota};
 
 use crate::failure::Failure;
 
 pub(crate) struct Sessions {
     store: Store,
+    pub(crate) files: Files,
     table: Mutex<Table>,
     /// How many stored records could not be read.
     pub(crate) damaged: usize,
@@ -40,7 +42,7 @@ pub(crate) struct Wanted {
 
 impl Sessions {
     /// Every stored session starts out hibernated.
-    pub(crate) async fn load(store: Store) -> Result<Self, berth_store::Error> {
+    pub(crate) async fn load(store: Store, files: Files) -> Result<Self, berth_store::Error> {
         let (sessions, mut expired) =
             (store.load::<SessionRecord>().await?, store.load::<ExpiredRecord>().await?);
         let mut table = Table::default();
@@ -54,12 +56,19 @@ impl Sessions {
             if table.gone.has_expired(record.id.as_str(), &record.principal) {
                 half_expired.push(record.id.to_string());
             } else {
-                table.open.insert(record.id.clone(), Arc::new(Session::restored(record)));
+                table.open.insert(record.id.clone(), Arc::new(Session::restored(record, &files)));
             }
         }
         store.remove::<SessionRecord>(half_expired).await?;
         store.remove::<ExpiredRecord>(forgotten).await?;
-        Ok(Self { store, table: Mutex::new(table), damaged: sessions.damaged.len() + expired.damaged.len() })
+        // A damaged record may yet be repaired, so its files are kept.
+        files.sweep(|id| table.open.contains_key(id) || !sessions.damaged.is_empty());
+        Ok(Self {
+            store,
+            files,
+            table: Mutex::new(table),
+            damaged: sessions.damaged.len() + expired.damaged.len(),
+        })
     }
 
     /// The session of that name, or else a new one, which has neither a context nor a stored record yet.
@@ -84,16 +93,19 @@ impl Sessions {
             return Err(Failure::new(ErrorCode::LimitReached, message));
         }
         let now = Timestamp::now();
-        let session = Arc::new(Session::new(SessionRecord {
-            id: SessionId::generate()?,
-            principal,
-            name: wanted.name.clone(),
-            created_at: now,
-            last_used_at: now,
-            viewport: wanted.viewport,
-            mobile: wanted.mobile,
-            refs_below: session::REF_BLOCK,
-        }));
+        let session = Arc::new(Session::new(
+            SessionRecord {
+                id: SessionId::generate()?,
+                principal,
+                name: wanted.name.clone(),
+                created_at: now,
+                last_used_at: now,
+                viewport: wanted.viewport,
+                mobile: wanted.mobile,
+                refs_below: session::REF_BLOCK,
+            },
+            &self.files,
+        ));
         table.open.insert(session.id.clone(), session.clone());
         Ok(session)
     }

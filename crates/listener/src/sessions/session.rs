@@ -3,8 +3,10 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use berth_config::Settings;
 use berth_policy::Opening;
 use berth_proto::v1::{SessionStatus, SessionSummary};
+use berth_store::files::{Files, Folders, Quota, Size, on_disk};
 use berth_store::{SessionId, SessionRecord, Store, Timestamp};
 use parking_lot::Mutex;
 use tokio::sync::OnceCell;
@@ -26,6 +28,7 @@ const BLANK: &str = "about:blank";
 pub(crate) struct Session {
     pub(crate) id: SessionId,
     pub(crate) queue: Queue,
+    pub(crate) folders: Folders,
     /// Those that no result has carried yet.
     pub(crate) notes: Mutex<Notes>,
     /// Cancelled when it is closed or expires.
@@ -57,20 +60,21 @@ enum Body {
 }
 
 impl Session {
-    pub(super) fn new(record: SessionRecord) -> Self {
-        Self::with(Body::New, record)
+    pub(super) fn new(record: SessionRecord, files: &Files) -> Self {
+        Self::with(Body::New, record, files)
     }
 
-    pub(super) fn restored(record: SessionRecord) -> Self {
+    pub(super) fn restored(record: SessionRecord, files: &Files) -> Self {
         let body = Body::Hibernated { cause: "Berth restarted", last_url: None, next_ref: record.refs_below };
-        Self::with(body, record)
+        Self::with(body, record, files)
     }
 
-    fn with(body: Body, record: SessionRecord) -> Self {
+    fn with(body: Body, record: SessionRecord, files: &Files) -> Self {
         let is_restored = !matches!(body, Body::New);
         Self {
             id: record.id.clone(),
             queue: Queue::new(),
+            folders: files.of_session(&record.id, &record.principal),
             notes: Mutex::default(),
             ended: CancellationToken::new(),
             stored: OnceCell::new_with(is_restored.then_some(())),
@@ -143,6 +147,7 @@ impl Session {
         let settings = listener.settings.current();
         let rules = Rules::new(&settings, &openings);
         self.state.lock().openings = openings;
+        self.folders.artifacts.set_quota(quota(&settings));
         if let Some(awake) = self.awake() {
             awake.port.set_rules(rules).await;
             return Ok(awake);
@@ -153,7 +158,11 @@ impl Session {
             Body::Hibernated { next_ref, .. } => next_ref,
             _ => 1,
         };
-        let shape = Shape { viewport, mobile, max_tabs: settings.limits.tabs as usize, first_ref };
+        let (folders, artifacts) = (self.folders.clone(), self.folders.artifacts.clone());
+        if let Err(error) = on_disk(move || artifacts.prepare()).await {
+            self.notes.lock().add(&format!("Downloads may fail. {error}"));
+        }
+        let shape = Shape { viewport, mobile, max_tabs: settings.limits.tabs as usize, first_ref, folders };
         let awake =
             Arc::new(Awake::build(listener.chrome.clone(), listener.egress.clone(), rules, shape).await?);
 
@@ -210,11 +219,15 @@ impl Session {
         Ok(())
     }
 
-    /// Ends its calls and closes its context.
+    /// Ends its calls, closes its context and removes its artifacts.
     pub(super) async fn end(&self) {
         self.ended.cancel();
         if let Some(awake) = self.awake() {
             awake.close().await;
+        }
+        let artifacts = self.folders.artifacts.clone();
+        if let Err(error) = on_disk(move || artifacts.remove()).await {
+            tracing::warn!("a session's artifacts stay until the next start: {error}");
         }
     }
 
@@ -228,5 +241,14 @@ impl Session {
             name: self.state.lock().record.name.clone(),
             status: if awake.is_some() { SessionStatus::Awake } else { SessionStatus::Hibernated }.into(),
         }
+    }
+}
+
+/// Of each folder of artifacts or uploads.
+pub(crate) fn quota(Settings { limits, .. }: &Settings) -> Quota {
+    Quota {
+        files: limits.files.into(),
+        file: Size::megabytes(limits.file_mb),
+        folder: Size::megabytes(limits.folder_mb),
     }
 }

@@ -1,6 +1,7 @@
 //! The tools that work on a session's pages.
 
 mod acting;
+mod files;
 mod navigation;
 mod scripting;
 mod seeing;
@@ -67,6 +68,9 @@ async fn dispatch(cx: &ToolCall, operation: Kind) -> Result<Outcome, Failure> {
         Kind::SelectOption(args) => acting::select_option(cx, args).await,
         Kind::Drag(args) => acting::drag(cx, args).await,
         Kind::Clipboard(args) => acting::clipboard(cx, args),
+        Kind::UploadFile(args) => files::upload_file(cx, args).await,
+        Kind::Artifacts(args) => files::artifacts(cx, args).await,
+        Kind::SavePage(args) => files::save_page(cx, args).await,
         Kind::Fetch(args) => scripting::fetch(cx, args).await,
         Kind::Evaluate(args) => scripting::evaluate(cx, args).await,
         _ => Err(Failure::invalid("This tool does not work on a page. Call it by itself.")),

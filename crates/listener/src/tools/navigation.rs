@@ -28,8 +28,11 @@ pub(super) async fn navigate(cx: &ToolCall, args: v1::Navigate) -> Result<Outcom
     };
     let arrival = tab.navigate(&call, destination, until).await?;
     let page = first_screen(&tab, &call, &arrival, args.observe()).await;
-    let Arrival { url, status, title, .. } = arrival;
+    let Arrival { url, status, title, shown } = arrival;
     let text = match status {
+        Some(200..=203 | 206) if !shown => {
+            format!("The address is a file, so it is downloaded. The tab stays at {url}.")
+        }
         Some(status) if status != 200 => format!("Navigated to {url} (HTTP {status})."),
         _ if page.is_some() => "Navigated.".into(),
         _ => format!("Navigated to {url}."),
@@ -53,6 +56,7 @@ async fn first_screen(tab: &Tab, call: &Call, arrival: &Arrival, observe: bool) 
 
 pub(super) async fn wait_for(cx: &ToolCall, args: v1::WaitFor) -> Result<Outcome, Failure> {
     let call = cx.call(millis(args.timeout()));
+    let download = args.download();
     let conditions = [
         args.network_idle().then_some(Condition::NetworkIdle),
         given(args.url).map(Condition::Url),
@@ -61,10 +65,19 @@ pub(super) async fn wait_for(cx: &ToolCall, args: v1::WaitFor) -> Result<Outcome
         given(args.text_gone).map(Condition::TextGone),
     ];
     let conditions: Vec<_> = conditions.into_iter().flatten().collect();
-    if conditions.is_empty() {
-        return Err(Failure::invalid("Say what to wait for: selector, text, textGone, url or networkIdle."));
+    if conditions.is_empty() && !download {
+        return Err(Failure::invalid(
+            "Say what to wait for: selector, text, textGone, url, download or networkIdle.",
+        ));
     }
-    cx.context.active_tab()?.wait_for(&call, &conditions).await?;
-    let met: Vec<_> = conditions.iter().map(ToString::to_string).collect();
-    Ok(Outcome { text: format!("Now {}.", met.join(" and ")), ..Outcome::default() })
+    let mut said = Vec::new();
+    if !conditions.is_empty() {
+        cx.context.active_tab()?.wait_for(&call, &conditions).await?;
+        let met: Vec<_> = conditions.iter().map(ToString::to_string).collect();
+        said.push(format!("Now {}.", met.join(" and ")));
+    }
+    if download {
+        said.push(cx.context.wait_for_download(&call).await?);
+    }
+    Ok(Outcome { text: said.join(" "), ..Outcome::default() })
 }

@@ -1,14 +1,18 @@
 //! The tools that run with a page's own authority.
 
-use berth_page::{FetchRequest, Fetched};
+use berth_page::{FetchRequest, Fetched, defused};
 use berth_proto::v1::outcome::Data;
 use berth_proto::v1::{self, Evaluated, Outcome};
+use berth_store::files::Size;
+use percent_encoding::percent_decode_str;
 
+use super::files::{self, Content};
 use super::{Failure, ToolCall, given, millis};
 
-/// More than a result can show.
-const MAX_BODY_BYTES: usize = 100_000;
-const MAX_BODY_CHARS: usize = 15_000;
+/// A body is held in memory, which a download is not.
+const LARGEST_BODY: Size = Size::megabytes(64);
+/// Of the headers and the body together.
+const SHOWN_BYTES: usize = 15_000;
 
 /// Headers that would cost tokens and tell an agent nothing.
 const DULL_HEADERS: [&str; 14] = [
@@ -48,23 +52,47 @@ pub(super) async fn fetch(cx: &ToolCall, args: v1::Fetch) -> Result<Outcome, Fai
         method: given(args.method).unwrap_or_else(|| if args.body.is_some() { "POST" } else { "GET" }.into()),
         headers: args.headers.into_iter().collect(),
         body: args.body.filter(|body| !body.is_empty()),
-        max_bytes: MAX_BODY_BYTES,
+        max_bytes: LARGEST_BODY.min(cx.context.folders().artifacts.quota().file).0 as usize,
     };
-    Ok(Outcome { text: shown(&cx.context.fetch(&call, request).await?), ..Outcome::default() })
-}
-
-fn shown(Fetched { url, status, headers, body, cut }: &Fetched) -> String {
+    let Fetched { url, status, headers, body, cut } = cx.context.fetch(&call, request).await?;
     let telling = headers.iter().filter(|(name, _)| !DULL_HEADERS.iter().any(|dull| name.starts_with(dull)));
     let lines: String = telling.take(20).map(|(name, value)| format!("{name:.60}: {value:.200}\n")).collect();
-    let text = String::from_utf8_lossy(body);
-    let body = if body.contains(&0) {
-        "(The body is not text. To get it as a file, navigate to it.)".into()
-    } else if *cut || text.chars().count() > MAX_BODY_CHARS {
-        format!(
-            "{text:.MAX_BODY_CHARS$}\n(The body is cut here. Ask for a part of it, or navigate to it and use read_page.)"
-        )
-    } else {
-        text.into_owned()
+    let head = format!("HTTP {status} from {url:.500}\n{lines}");
+
+    let (start, taken) = match Content::of(&body) {
+        Content::Text(encoding) => {
+            Content::decode(encoding, &body, SHOWN_BYTES.saturating_sub(head.len()).max(100))
+        }
+        _ => (String::new(), 0),
     };
-    format!("HTTP {status} from {url:.500}\n{lines}\n{body}")
+    let mut text = defused(&format!("{head}\n{start}"));
+    if taken < body.len() {
+        text += if taken == 0 { "(The body is not text. " } else { "\n(The body is cut here. " };
+        // The request has been sent, so a body that cannot be kept is no failure of the call.
+        text += &if cut {
+            format!(
+                "It has over {}, and was not kept. Navigate to it to download it.)",
+                Size(body.len() as u64)
+            )
+        } else {
+            match files::keep(cx, &file_name(&url, &headers), body).await {
+                Ok(stored) => format!("All of it is in the artifact {stored}.)"),
+                Err(failure) => format!("It was not kept. {})", failure.message),
+            }
+        };
+    }
+    Ok(Outcome { text, ..Outcome::default() })
+}
+
+/// The name that the server gives the body, or else the end of its address.
+fn file_name(url: &str, headers: &[(String, String)]) -> String {
+    let disposition = headers.iter().find(|(name, _)| name == "content-disposition").map_or("", |(_, it)| it);
+    let parameter = |key: &str| {
+        let value = disposition.split_once(key)?.1;
+        value.strip_prefix('"').map_or_else(|| value.split(';').next(), |quoted| quoted.split('"').next())
+    };
+    let encoded = parameter("filename*=").and_then(|value| value.splitn(3, '\'').nth(2));
+    let path = url.split(['?', '#']).next().unwrap_or_default().trim_end_matches('/');
+    let name = encoded.or_else(|| parameter("filename=")).or_else(|| path.rsplit('/').next());
+    percent_decode_str(name.unwrap_or_default()).decode_utf8_lossy().into_owned()
 }

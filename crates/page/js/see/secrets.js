@@ -151,6 +151,14 @@ api.coverSecrets = async (frames, lifetime) => {
   for (const element of [...fields, ...missed, ...frames.map((id) => elementsById.get(id)?.deref())]) {
     if (element instanceof HTMLElement) paintOver(element);
   }
+  return keepCovers(lifetime);
+};
+
+/**
+ * Waits until the covers are painted, and says whether there are any.
+ * @param {number} lifetime
+ */
+async function keepCovers(lifetime) {
   if (!coverRemovers.length) return false;
   coverTimer = setTimeout(removeCovers, lifetime);
   // A frame in another process paints in its own time; one that is out of view does not paint at all.
@@ -159,6 +167,6 @@ api.coverSecrets = async (frames, lifetime) => {
     setTimeout(painted, 250);
   });
   return true;
-};
+}
 
 api.uncoverSecrets = removeCovers;

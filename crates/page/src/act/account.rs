@@ -16,6 +16,10 @@ impl Watch<'_> {
         if self.actor.tab.state().dialog.is_some() {
             self.actor.tab.keep_interrupted(self.scene.take());
         }
+        let stayed = Some(&self.document).filter(|_| !self.before.is_past(&self.actor.tab.state()));
+        if let Some(sentence) = self.actor.tab.await_downloads(&budget, stayed).await {
+            acted.add(sentence);
+        }
         if report_departure(self.actor, self.before, &mut acted).await {
             return acted;
         }

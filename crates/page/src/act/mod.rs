@@ -13,6 +13,7 @@ mod pointer;
 mod pressing;
 mod reach;
 mod settle;
+mod upload;
 mod work;
 
 pub use self::form::Field;

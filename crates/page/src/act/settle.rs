@@ -39,7 +39,7 @@ pub(super) enum Gesture {
 /// A page from just before an action. Dropping it ends every watch and guard.
 pub(super) struct Watch<'a> {
     pub(super) actor: &'a Actor<'a>,
-    document: Document,
+    pub(super) document: Document,
     work: Work,
     pub(super) scene: Option<Scene>,
     pub(super) before: Marks,
@@ -99,6 +99,7 @@ impl Gesture {
 
 impl Marks {
     pub(super) fn begin(tab: &Tab) -> Self {
+        tab.files().begin_action();
         let mut marks = Self::default();
         tab.update(|state| {
             state.failure = None;

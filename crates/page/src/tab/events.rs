@@ -89,6 +89,7 @@ impl Tab {
 
     fn on_event(&self, session: &Session, kind: Kind, event: &Event<'_>) -> Option<()> {
         let own = kind == Kind::Tab;
+        self.files().hear(self, session, event);
         match event.method {
             "Target.attachedToTarget" => self.on_attached(session, &event.read()?),
             "Target.detachedFromTarget" => self.on_detached(&event.read()?),

@@ -106,6 +106,10 @@ impl Tab {
         &self.0.setup.cursors
     }
 
+    pub(crate) fn files(&self) -> &crate::files::Files {
+        &self.0.setup.files
+    }
+
     /// Holds a lock: keep it for one expression.
     pub(crate) fn state(&self) -> watch::Ref<'_, State> {
         self.0.state.borrow()

@@ -6,6 +6,7 @@ use serde_json::{Value, json};
 use crate::ContextOptions;
 use crate::clipboard::Clipboard;
 use crate::document::WORLD;
+use crate::files::Files;
 use crate::refs::Refs;
 use crate::see::Cursors;
 
@@ -17,6 +18,7 @@ pub(crate) struct Setup {
     pub(crate) refs: Refs,
     pub(crate) clipboard: Clipboard,
     pub(crate) cursors: Cursors,
+    pub(crate) files: Files,
     user_agent: Option<Value>,
 }
 
@@ -34,6 +36,7 @@ impl Setup {
             refs,
             clipboard: Clipboard::default(),
             cursors: Cursors::default(),
+            files: Files::new(options.folders.clone()),
             user_agent: options.mobile.then(|| phone(product)),
         }
     }
@@ -43,6 +46,7 @@ impl Setup {
         session.post("Network.enable", json!({ "maxTotalBufferSize": 0, "maxPostDataSize": 1 }));
         if kind != Kind::Worker {
             session.post("Page.enable", json!({}));
+            session.post("Page.setInterceptFileChooserDialog", json!({ "enabled": true }));
             // Chrome tells of a login box only for a request that it has stopped before.
             session.post("Fetch.enable", json!({ "handleAuthRequests": true }));
             let script = json!({ "source": EARLY_SCRIPT, "worldName": WORLD });

@@ -1,0 +1,120 @@
+//! What `berth files` calls.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use berth_policy::Permission;
+use berth_proto::socket;
+use berth_proto::v1::files_server::Files;
+use berth_proto::v1::{self, ErrorCode};
+use berth_store::files::{FileError, FileName, Folder, IfTaken, Stored, on_disk};
+use futures_util::StreamExt;
+use futures_util::stream::BoxStream;
+use tokio_util::io::ReaderStream;
+use tonic::{Code, Request, Response, Status, Streaming};
+
+use crate::caller::Caller;
+use crate::failure::Failure;
+use crate::listener::Listener;
+use crate::sessions::quota;
+
+const CHUNK_BYTES: usize = 256 << 10;
+/// For the next piece of a file.
+const PATIENCE: Duration = Duration::from_secs(60);
+
+type Reply<T> = Result<Response<T>, Status>;
+
+pub(super) struct Service(pub(super) Arc<Listener>);
+
+impl Service {
+    /// The artifacts of one of the caller's sessions, or else the caller's uploads.
+    async fn folder(
+        &self,
+        uid: Option<u32>,
+        session: Option<&str>,
+        needs: Permission,
+    ) -> Result<Folder, Status> {
+        let uid = uid.ok_or_else(|| Status::unauthenticated("the kernel does not say who is calling"))?;
+        let caller = Caller::identify(uid, Vec::new()).await;
+        caller.permit(needs).map_err(status)?;
+        let Some(id) = session else {
+            let uploads = self.0.sessions.files.uploads(&caller.principal.to_string());
+            uploads.set_quota(quota(&self.0.settings.current()));
+            return Ok(uploads);
+        };
+        let session = self.0.sessions.find(&caller.principal, id.trim()).map_err(|_| {
+            Status::not_found(
+                "You have no such session; its files go with it. `berth sessions` lists the ids.",
+            )
+        })?;
+        Ok(session.folders.artifacts.clone())
+    }
+}
+
+#[tonic::async_trait]
+impl Files for Service {
+    type GetFileStream = BoxStream<'static, Result<v1::GetFileReply, Status>>;
+
+    async fn put_file(&self, request: Request<Streaming<v1::PutFileRequest>>) -> Reply<v1::PutFileReply> {
+        let folder = self.folder(socket::peer_uid(&request), None, Permission::Act).await?;
+        let mut pieces = request.into_inner();
+        let mut piece = next(&mut pieces).await?;
+        let name = FileName::parse(&piece.name).map_err(status)?;
+        let mut draft = on_disk(move || folder.draft()).await.map_err(status)?;
+        loop {
+            draft = on_disk(move || draft.append(&piece.data).map(|()| draft)).await.map_err(status)?;
+            if piece.last {
+                break;
+            }
+            piece = next(&mut pieces).await?;
+        }
+        let stored = on_disk(move || draft.keep(&name, IfTaken::Replace)).await.map_err(status)?;
+        Ok(Response::new(v1::PutFileReply { file: Some(entry(stored)) }))
+    }
+
+    async fn get_file(&self, request: Request<v1::GetFileRequest>) -> Reply<Self::GetFileStream> {
+        let (uid, request) = (socket::peer_uid(&request), request.into_inner());
+        let folder = self.folder(uid, request.session_id.as_deref(), Permission::Read).await?;
+        let (file, _) =
+            on_disk(move || folder.open(&FileName::parse(&request.name)?)).await.map_err(status)?;
+        let pieces = ReaderStream::with_capacity(tokio::fs::File::from_std(file), CHUNK_BYTES).map(|piece| {
+            Ok(v1::GetFileReply { data: piece.map_err(|error| status(FileError::from(error)))?.into() })
+        });
+        Ok(Response::new(pieces.boxed()))
+    }
+
+    async fn list_files(&self, request: Request<v1::ListFilesRequest>) -> Reply<v1::ListFilesReply> {
+        let (uid, request) = (socket::peer_uid(&request), request.into_inner());
+        let folder = self.folder(uid, request.session_id.as_deref(), Permission::Read).await?;
+        let files = on_disk(move || folder.list()).await.map_err(status)?;
+        Ok(Response::new(v1::ListFilesReply { files: files.into_iter().map(entry).collect() }))
+    }
+
+    async fn delete_file(&self, request: Request<v1::DeleteFileRequest>) -> Reply<v1::DeleteFileReply> {
+        let (uid, request) = (socket::peer_uid(&request), request.into_inner());
+        let needs = if request.session_id.is_some() { Permission::Read } else { Permission::Act };
+        let folder = self.folder(uid, request.session_id.as_deref(), needs).await?;
+        on_disk(move || folder.delete(&FileName::parse(&request.name)?)).await.map_err(status)?;
+        Ok(Response::new(v1::DeleteFileReply {}))
+    }
+}
+
+async fn next(pieces: &mut Streaming<v1::PutFileRequest>) -> Result<v1::PutFileRequest, Status> {
+    let piece = tokio::time::timeout(PATIENCE, pieces.message()).await.unwrap_or(Ok(None))?;
+    piece.ok_or_else(|| Status::aborted("The file stopped short, and nothing was kept. Send it again."))
+}
+
+fn entry(Stored { name, size, modified_at }: Stored) -> v1::StoredFile {
+    v1::StoredFile { name: name.as_str().into(), bytes: size.0, modified_at_ms: modified_at.0 }
+}
+
+fn status(failure: impl Into<Failure>) -> Status {
+    let Failure { code, message, .. } = failure.into();
+    match code {
+        ErrorCode::NotFound => Status::not_found(format!("{message} `berth files list` shows the names.")),
+        ErrorCode::InvalidArguments => Status::new(Code::InvalidArgument, message),
+        ErrorCode::Forbidden => Status::new(Code::PermissionDenied, message),
+        ErrorCode::LimitReached => Status::new(Code::ResourceExhausted, message),
+        _ => Status::internal(message),
+    }
+}

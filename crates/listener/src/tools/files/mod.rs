@@ -1,0 +1,112 @@
+//! `artifacts`, `upload_file` and `save_page`.
+
+mod content;
+mod reading;
+mod uploading;
+
+use std::time::Duration;
+
+use berth_page::see::{self, SavedAs, SavedPage};
+use berth_proto::v1::artifacts::Action;
+use berth_proto::v1::{self, ErrorCode, Outcome, save_page};
+use berth_store::files::{FileName, Folders, Stored, on_disk};
+
+pub(super) use self::content::Content;
+pub(super) use self::uploading::upload_file;
+use super::{Failure, ToolCall, given};
+
+const SAVE_TIMEOUT: Duration = Duration::from_secs(60);
+/// Leaves room for notes in a result.
+const LIST_CHARS: usize = 15_000;
+
+pub(super) async fn artifacts(cx: &ToolCall, args: v1::Artifacts) -> Result<Outcome, Failure> {
+    let (name, cursor) = (given(args.name.clone()), given(args.cursor.clone()));
+    let position = cursor.as_deref().map(position_of).transpose()?.unwrap_or(0);
+    let unstated = if name.is_some() { Action::Read } else { Action::List };
+    let name = || {
+        let name = name
+            .as_deref()
+            .ok_or_else(|| Failure::invalid("name is missing. List the artifacts to see theirs."))?;
+        Ok::<_, Failure>(FileName::parse(name.trim().trim_start_matches("artifacts/"))?)
+    };
+    let done = match args.action.map_or(unstated, |_| args.action()) {
+        Action::List => list(cx, position as usize).await.map(said),
+        Action::Read => reading::read(cx, name()?, position).await,
+        Action::Delete => {
+            let (folder, name) = (cx.context.folders().artifacts.clone(), name()?);
+            let text = format!("Deleted {name}.");
+            on_disk(move || folder.delete(&name)).await.map(|()| said(text)).map_err(Failure::from)
+        }
+    };
+    done.map_err(|failure| match failure.code {
+        ErrorCode::NotFound => failure.before(" List the artifacts to see their names."),
+        _ => failure,
+    })
+}
+
+pub(super) async fn save_page(cx: &ToolCall, args: v1::SavePage) -> Result<Outcome, Failure> {
+    let (format, extension) = match args.format() {
+        save_page::Format::Pdf => (SavedAs::Pdf, "pdf"),
+        save_page::Format::Png => (SavedAs::Png, "png"),
+        save_page::Format::Mhtml => (SavedAs::Mhtml, "mhtml"),
+    };
+    let tab = cx.context.active_tab()?;
+    let SavedPage { title, bytes, remarks } = see::save_page(&tab, &cx.call(SAVE_TIMEOUT), format).await?;
+    let stem = if title.contains(char::is_alphanumeric) { title.trim() } else { "page" };
+    let stored = keep(cx, &format!("{stem}.{extension}"), bytes).await?;
+    let sentences: Vec<_> =
+        [format!("Saved the page as the artifact {stored}.")].into_iter().chain(remarks).collect();
+    Ok(said(sentences.join(" ")))
+}
+
+/// Makes an artifact with a name like `suggestion`.
+pub(super) async fn keep(cx: &ToolCall, suggestion: &str, bytes: Vec<u8>) -> Result<Stored, Failure> {
+    let (folder, name) = (cx.context.folders().artifacts.clone(), FileName::like(suggestion));
+    Ok(on_disk(move || folder.save(&name, &bytes)).await?)
+}
+
+/// With the uploads, whose names an agent has no other way to learn.
+async fn list(cx: &ToolCall, skipped: usize) -> Result<String, Failure> {
+    let Folders { artifacts, uploads } = cx.context.folders().clone();
+    let (artifacts, uploads) =
+        on_disk(move || Ok((artifacts.list()?, uploads.list().unwrap_or_default()))).await?;
+    let heading =
+        if artifacts.is_empty() { "The session has no artifacts." } else { "Artifacts, oldest first:" };
+    let mut lines = vec![heading.to_owned()];
+    lines.extend(artifacts.iter().map(Stored::to_string));
+    lines.extend(uploads.first().map(|_| "Uploads, for upload_file only:".to_owned()));
+    lines.extend(uploads.iter().map(Stored::to_string));
+
+    let (mut text, mut end) = (String::new(), skipped);
+    for line in lines.get(skipped..).ok_or_else(bad_cursor)? {
+        if text.len() + line.len() > LIST_CHARS {
+            break;
+        }
+        text.extend([line, "\n"]);
+        end += 1;
+    }
+    Ok(text.trim_end().to_owned() + &more(end as u64, lines.len() as u64))
+}
+
+/// The line that leads on from `position`, unless that is the end. A cursor is only that number, so
+/// it stays good for as long as its file.
+fn more(position: u64, total: u64) -> String {
+    if position >= total {
+        return String::new();
+    }
+    format!("\n[more: cursor=a{position} · {}% shown]", position * 100 / total)
+}
+
+fn position_of(cursor: &str) -> Result<u64, Failure> {
+    cursor.trim().strip_prefix(['a', 'A']).and_then(|number| number.parse().ok()).ok_or_else(bad_cursor)
+}
+
+fn bad_cursor() -> Failure {
+    Failure::invalid(
+        "The cursor does not continue this. Give the name that it came with, or start without one.",
+    )
+}
+
+fn said(text: String) -> Outcome {
+    Outcome { text, ..Outcome::default() }
+}

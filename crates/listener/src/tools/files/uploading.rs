@@ -1,0 +1,50 @@
+//! `upload_file`: from names to the copies that the page gets.
+
+use std::fs::File;
+
+use berth_page::act::{Acted, Actor};
+use berth_proto::v1::{self, ErrorCode, Outcome};
+use berth_store::files::{FileError, FileName, Folders, Stored, on_disk};
+
+use super::{Failure, ToolCall};
+use crate::tools::{millis, target};
+
+pub(in crate::tools) async fn upload_file(cx: &ToolCall, args: v1::UploadFile) -> Result<Outcome, Failure> {
+    let (timeout, observe, target) = (millis(args.timeout()), args.observe(), target(args.target)?);
+    let mut files = Vec::new();
+    for name in args.files {
+        let folders = cx.context.folders().clone();
+        files.push(on_disk(move || Ok(open(&folders, name.trim()))).await??);
+    }
+    if files.is_empty() {
+        return Err(Failure::invalid("files is empty. Give at least one name; artifacts lists them."));
+    }
+    let folder = cx.context.folders().artifacts.clone();
+    let copies = on_disk(move || folder.stage(files)).await?;
+
+    let call = cx.call(timeout);
+    let Acted { text, page } =
+        Actor::new(&cx.context, &call, observe)?.upload(target.as_ref(), &copies).await?;
+    Ok(Outcome { text, page, ..Outcome::default() })
+}
+
+/// A site chooses the names of its downloads, so neither folder may shadow the other.
+fn open(Folders { artifacts, uploads }: &Folders, text: &str) -> Result<(File, Stored), Failure> {
+    let (folders, name) = match text.split_once('/') {
+        Some(("uploads", name)) => (vec![uploads], name),
+        Some(("artifacts", name)) => (vec![artifacts], name),
+        _ => (vec![uploads, artifacts], text),
+    };
+    let advice = " Only uploads and the session's artifacts can be sent. artifacts lists both, and the user \
+                  adds an upload with `berth files put FILE`.";
+    let name = FileName::parse(name).map_err(|error| Failure::from(error).before(advice))?;
+    let opened = folders.into_iter().map(|folder| folder.open(&name));
+    let mut found = opened.filter(|opened| !matches!(opened, Err(FileError::Missing(_))));
+    match (found.next(), found.next()) {
+        (Some(only), None) => Ok(only?),
+        (None, _) => Err(Failure::new(ErrorCode::NotFound, format!("There is no file {name}.{advice}"))),
+        _ => Err(Failure::invalid(format!(
+            "Both an upload and an artifact are named {name}. Put uploads/ or artifacts/ before the name."
+        ))),
+    }
+}

@@ -1,0 +1,29 @@
+// File inputs, and links that download.
+
+/**
+ * The file input that the element is, labels or wraps. Pages hide most of them behind something prettier.
+ * @param {number} id
+ */
+api.fileInputFor = (id) => {
+  const element = currentElement(id);
+  const isFileInput = (/** @type {Element | null} */ it) => it instanceof HTMLInputElement && it.type === 'file';
+  const inside = [shadowOf(element), element].flatMap((it) => [...(it?.querySelectorAll('input') ?? [])]);
+  const [only, other] = inside.filter(isFileInput);
+  const labelled = Element.prototype.closest.call(element, 'label');
+  const candidates = [element, labelled instanceof HTMLLabelElement ? labelled.control : null, other ? null : only];
+  const input = candidates.find((it) => isFileInput(it ?? null));
+  return input ? { ...named(input), disabled: isDisabled(input) } : null;
+};
+
+/** @type {{event: Event, at: number} | null} */
+let downloadRequest = null;
+
+// It also tells of a link that is not in the document, which is how scripts save a blob.
+/** @type {EventTarget | undefined} */ (Reflect.get(globalThis, 'navigation'))?.addEventListener('navigate', (event) => {
+  if (typeof Reflect.get(event, 'downloadRequest') === 'string') downloadRequest = { event, at: performance.now() };
+});
+
+api.askedForDownload = (/** @type {number} */ withinMs) =>
+  downloadRequest !== null &&
+  performance.now() - downloadRequest.at <= withinMs &&
+  !downloadRequest.event.defaultPrevented;

@@ -1,0 +1,139 @@
+//! Gives files to a file input, directly or through the chooser that a click opens.
+
+use std::path::PathBuf;
+
+use berth_cdp::Ignored;
+use berth_policy::Permission;
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use super::input::Press;
+use super::reach::{Approach, Named, Purpose};
+use super::settle::{BUDGET, Gesture, Watch};
+use super::{Acted, Actor};
+use crate::document::lost;
+use crate::files::Chooser;
+use crate::text::quoted;
+use crate::{Element, Error, Result, Target};
+
+const LISTED_FILES: usize = 10;
+
+/// A file input as Chrome names it, and the watch on its page.
+struct Recipient<'a> {
+    watch: Watch<'a>,
+    session: berth_cdp::Session,
+    node: i64,
+    label: String,
+}
+
+impl Actor<'_> {
+    /// Without a target, answers the chooser that the page has open.
+    pub async fn upload(&self, target: Option<&Target>, files: &[PathBuf]) -> Result<Acted> {
+        self.call.require(Permission::Act)?;
+        let recipient = match target {
+            Some(target) => self.recipient_for(target).await?,
+            None => self.open_chooser().await?,
+        };
+        self.check_takes(&recipient, files.len()).await?;
+        let Recipient { watch, session, node, label } = recipient;
+        self.tab.files().choosers.close();
+        let paths: Vec<_> = files.iter().map(|path| path.to_string_lossy()).collect();
+        let set = session
+            .send::<Ignored>("DOM.setFileInputFiles", json!({ "backendNodeId": node, "files": paths }));
+        match self.tab.wait(&self.call.attempt(), set).await {
+            // The page's `change` handler opened it, and a note tells of it.
+            Ok(Ok(_)) | Err(Error::DialogOpen(_)) => {}
+            Ok(Err(error)) => return Err(lost(&self.tab, error)),
+            Err(error) => return Err(super::input::unanswered(error)),
+        }
+        watch.finish(format!("Gave {} to {label}.", listed(files))).await
+    }
+
+    async fn recipient_for(&self, target: &Target) -> Result<Recipient<'_>> {
+        #[derive(Deserialize)]
+        struct Input {
+            #[serde(flatten)]
+            named: Named,
+            disabled: bool,
+        }
+
+        let reached = Approach::new(&self.tab, self.call, target, Purpose::Exist).next().await?;
+        let (Element { document, id }, call) = (reached.element, &self.call.attempt());
+        let Some(Input { named, disabled }) = document.call(call, "fileInputFor", json!([id])).await? else {
+            return self.click_for_chooser(target).await;
+        };
+        let label = named.label(&document)?;
+        if disabled {
+            return Err(Error::ElementNotInteractable(format!(
+                "{label} is disabled, so it was given nothing. Take a snapshot to see why."
+            )));
+        }
+        let node = document.node(call, "elementOf", json!([named.id])).await?.backend_node_id;
+        let watch = Watch::begin(self, &document, Gesture::Press).await?;
+        Ok(Recipient { watch, session: document.session().clone(), node, label })
+    }
+
+    async fn click_for_chooser(&self, target: &Target) -> Result<Recipient<'_>> {
+        let choosers = &self.tab.files().choosers;
+        choosers.close();
+        let (watch, clicked) = self.click_element(target, Press::PLAIN).await?;
+        let Some(chooser) = choosers.next(&self.tab, &self.call.stage(BUDGET)).await else {
+            return Err(Error::ElementNotInteractable(format!(
+                "{clicked} was clicked, but opened no file chooser, so no file was given. Take a snapshot to \
+                 see what the click did, or use the selector input[type=file]."
+            )));
+        };
+        Recipient::of(chooser, watch, format!("the file chooser of {clicked}"))
+    }
+
+    async fn open_chooser(&self) -> Result<Recipient<'_>> {
+        let chooser = self.tab.files().choosers.of(&self.tab).ok_or_else(|| {
+            Error::InvalidArguments(
+                "No file chooser is open. Give the ref or selector of a file input or of its button.".into(),
+            )
+        })?;
+        let main = self.tab.document(&self.call.attempt()).await?;
+        Recipient::of(chooser, Watch::begin(self, &main, Gesture::Press).await?, "the file chooser".into())
+    }
+
+    /// Chrome would drop all files but the first, or read a directory.
+    async fn check_takes(
+        &self,
+        Recipient { session, node, label, .. }: &Recipient<'_>,
+        count: usize,
+    ) -> Result<()> {
+        let described = session.send::<Value>("DOM.describeNode", json!({ "backendNodeId": node }));
+        let described = self.tab.wait(&self.call.attempt(), described).await?.map_err(|_| Error::stale())?;
+        let attributes = described["node"]["attributes"].as_array();
+        let has = |name: &str| attributes.into_iter().flatten().step_by(2).any(|it| it == name);
+        let problem = if has("webkitdirectory") {
+            "takes a directory, and Berth uploads only files. Look for another way to upload"
+        } else if count > 1 && !has("multiple") {
+            "takes one file. Give it one"
+        } else {
+            return Ok(());
+        };
+        Err(Error::InvalidArguments(format!("No file was given: {label} {problem}.")))
+    }
+}
+
+impl<'a> Recipient<'a> {
+    fn of(Chooser { session, node, .. }: Chooser, watch: Watch<'a>, label: String) -> Result<Self> {
+        let node = node.ok_or_else(|| {
+            Error::ElementNotInteractable(format!(
+                "No file was given: {label} is a File System Access picker, which Berth cannot answer. Try \
+                 the selector input[type=file]."
+            ))
+        })?;
+        Ok(Self { watch, session, node, label })
+    }
+}
+
+fn listed(files: &[PathBuf]) -> String {
+    if files.len() > LISTED_FILES {
+        return format!("{} files", files.len());
+    }
+    let names =
+        files.iter().filter_map(|path| path.file_name()).map(|name| quoted(&name.to_string_lossy(), 100));
+    names.collect::<Vec<_>>().join(", ")
+}

@@ -1,0 +1,227 @@
+//! Follows a context's downloads from their first byte into its artifacts.
+
+use std::path::PathBuf;
+
+use berth_cdp::Session;
+use berth_store::files::{FileError, FileName, Folder, IfTaken, Size, Stored, Usage, on_disk};
+use serde::Deserialize;
+use serde_json::json;
+use tokio::sync::watch;
+use tokio::time::Instant;
+
+use crate::{Context, Error, Result};
+
+/// More would crowd out the other notes.
+const MAX_TOLD: usize = 8;
+
+/// `downloadWillBegin`, of the browser or of a page.
+#[derive(Clone, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct Begun {
+    pub(super) frame_id: String,
+    pub(super) guid: String,
+    suggested_filename: String,
+}
+
+/// `Browser.downloadProgress`.
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct Progress {
+    pub(super) guid: String,
+    total_bytes: f64,
+    received_bytes: f64,
+    state: String,
+}
+
+#[derive(Clone)]
+pub(crate) struct Downloads {
+    folder: Folder,
+    pub(super) ledger: watch::Sender<Ledger>,
+}
+
+#[derive(Default)]
+pub(super) struct Ledger {
+    pub(super) running: Vec<Running>,
+    /// Counts the downloads that have begun.
+    pub(super) begun: u64,
+    /// When the latest action began, and how many downloads had by then.
+    pub(super) action: Option<(Instant, u64)>,
+    /// When a navigation was last dropped, as one is that turns into a download.
+    pub(super) suspected: Option<Instant>,
+    /// How the latest download since that action ended, until `wait_for` has told of it.
+    pub(super) unclaimed: Option<Result<String>>,
+    /// Of ended downloads.
+    pub(super) notes: Vec<String>,
+    left_out: usize,
+}
+
+pub(super) struct Running {
+    guid: String,
+    pub(super) serial: u64,
+    pub(super) name: FileName,
+    pub(super) received: Size,
+    /// As announced, or as received if that is more.
+    size: Size,
+    stage: Stage,
+    told: bool,
+}
+
+enum Stage {
+    Arriving,
+    /// Chrome has been told to stop.
+    Refused(FileError),
+    /// Chrome is done with it.
+    Filing,
+}
+
+impl Downloads {
+    pub(super) fn new(folder: Folder) -> Self {
+        Self { folder, ledger: watch::Sender::default() }
+    }
+
+    /// Chrome names each file by its id, so no name of a page's choosing reaches the disk through it.
+    pub(crate) fn enable(&self, root: &Session, context_id: &str) {
+        let mut behavior =
+            json!({ "behavior": "deny", "browserContextId": context_id, "eventsEnabled": true });
+        if let Some(path) = self.folder.incoming().to_str() {
+            (behavior["behavior"], behavior["downloadPath"]) = ("allowAndName".into(), path.into());
+        }
+        root.post("Browser.setDownloadBehavior", behavior);
+    }
+
+    pub(super) fn begin_action(&self) {
+        self.ledger.send_modify(|ledger| {
+            (ledger.action, ledger.suspected) = (Some((Instant::now(), ledger.begun)), None);
+            ledger.unclaimed = None;
+        });
+    }
+
+    pub(super) fn suspect(&self) {
+        self.ledger.send_modify(|ledger| ledger.suspected = Some(Instant::now()));
+    }
+
+    /// Safe to repeat.
+    pub(super) fn begin(&self, Begun { guid, suggested_filename, .. }: Begun) {
+        if self.has(&guid) || !guid.bytes().all(|byte| byte.is_ascii_hexdigit() || byte == b'-') {
+            return;
+        }
+        self.ledger.send_modify(|ledger| {
+            ledger.begun += 1;
+            let (serial, name, none) = (ledger.begun, FileName::like(&suggested_filename), Size(0));
+            let stage = Stage::Arriving;
+            ledger.running.push(Running {
+                guid,
+                serial,
+                name,
+                received: none,
+                size: none,
+                stage,
+                told: false,
+            });
+        });
+    }
+
+    pub(super) fn has(&self, guid: &str) -> bool {
+        self.ledger.borrow().running.iter().any(|it| it.guid == guid)
+    }
+
+    /// Where Chrome puts the finished file.
+    pub(super) fn path_of(&self, guid: &str) -> PathBuf {
+        self.folder.incoming().join(guid)
+    }
+
+    pub(super) fn advance(&self, context: &Context, progress: &Progress) {
+        self.ledger.send_modify(|ledger| {
+            let Some(index) = ledger.running.iter().position(|it| it.guid == progress.guid) else { return };
+            // Of two that do not fit together, the later one gives way.
+            let earlier = ledger.running[..index].iter().filter(|it| matches!(it.stage, Stage::Arriving));
+            let earlier = Usage::of(earlier.map(|it| it.size));
+            let download = &mut ledger.running[index];
+            download.received = Size(progress.received_bytes as u64);
+            download.size = download.received.max(Size(progress.total_bytes as u64));
+            if matches!(download.stage, Stage::Arriving)
+                && let Err(refusal) = self.folder.admit(download.size, earlier)
+            {
+                download.stage = Stage::Refused(refusal);
+                let params = json!({ "guid": download.guid, "browserContextId": context.id() });
+                context.root().post("Browser.cancelDownload", params);
+            }
+            if progress.is_last() {
+                let stage = std::mem::replace(&mut download.stage, Stage::Filing);
+                let (guid, name) = (download.guid.clone(), download.name.clone());
+                if !matches!(stage, Stage::Filing) {
+                    tokio::spawn(self.clone().file(guid, name, stage, progress.state == "completed"));
+                }
+            }
+        });
+    }
+
+    /// Moves an ended download into the folder, or removes what there is of it.
+    async fn file(self, guid: String, name: FileName, stage: Stage, is_whole: bool) {
+        let (folder, path, wanted) = (self.folder.clone(), self.path_of(&guid), name.clone());
+        let filed = on_disk(move || {
+            let filed = match stage {
+                Stage::Refused(refusal) => Err(refusal),
+                _ if is_whole => folder.adopt(&path, &wanted, IfTaken::Number).map(Some),
+                _ => Ok(None),
+            };
+            let _ = std::fs::remove_file(path);
+            filed
+        });
+        let ending = ending(&name, filed.await);
+        self.ledger.send_modify(|ledger| {
+            ledger.running.retain(|it| it.guid != guid);
+            if ledger.notes.len() < MAX_TOLD {
+                ledger.notes.push(ending.clone().unwrap_or_else(|error| error.to_string()));
+            } else {
+                ledger.left_out += 1;
+            }
+            ledger.unclaimed = Some(ending);
+        });
+    }
+
+    pub(super) fn take_notes(&self) -> Vec<String> {
+        let mut notes = Vec::new();
+        self.ledger.send_modify(|ledger| {
+            notes = std::mem::take(&mut ledger.notes);
+            let mut left_out = std::mem::take(&mut ledger.left_out);
+            for download in ledger.running.iter_mut().filter(|it| !it.told) {
+                download.told = true;
+                if notes.len() < MAX_TOLD {
+                    notes
+                        .push(format!("{} is still downloading. Use wait_for with download.", download.name));
+                } else {
+                    left_out += 1;
+                }
+            }
+            if left_out > 0 {
+                notes.push(format!(
+                    "There were {left_out} more downloads. artifacts lists those that were kept."
+                ));
+            }
+        });
+        notes
+    }
+}
+
+impl Progress {
+    pub(super) fn is_last(&self) -> bool {
+        self.state != "inProgress"
+    }
+}
+
+fn ending(name: &FileName, filed: Result<Option<Stored>, FileError>) -> Result<String> {
+    let why = match filed {
+        Ok(Some(stored)) => return Ok(format!("Downloaded {stored}. Read it with artifacts.")),
+        Err(limit @ (FileError::TooLarge(_) | FileError::NoRoom(_) | FileError::TooMany(_))) => {
+            return Err(Error::LimitReached(format!("The download of {name} was stopped. {limit}")));
+        }
+        Ok(None) => "The site refused it or broke off, or Chrome could not write it. Try again.".into(),
+        Err(FileError::Missing(_)) => {
+            "Chrome saved it where Berth cannot see it. Use fetch, or a Chrome that shares Berth's disk."
+                .into()
+        }
+        Err(error) => error.to_string(),
+    };
+    Err(Error::NotFound(format!("The download of {name} failed. {why}")))
+}

@@ -1,0 +1,50 @@
+//! Brings an image file within what a model takes. Chrome decodes it, inside its sandbox.
+
+use base64::Engine;
+use base64::prelude::BASE64_STANDARD;
+use serde::Deserialize;
+use serde_json::json;
+
+use crate::document::Evaluated;
+use crate::hidden::HiddenPage;
+use crate::{Call, Context, Error, Result};
+
+const FIT_IMAGE: &str = include_str!("../../js/main/fit_image.js");
+
+/// `Fitted` of `js/main/fit_image.js`. Lengths are in the file's own pixels.
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Fitted {
+    pub mime_type: String,
+    pub base64: String,
+    pub width: u64,
+    pub height: u64,
+    /// Where this slice of a tall image ends.
+    pub bottom: u64,
+    pub scale: f64,
+}
+
+impl Context {
+    /// The image from `top` pixels down. None if it cannot be decoded or ends above that.
+    pub async fn fit_image(
+        &self,
+        call: &Call,
+        mime_type: &str,
+        bytes: &[u8],
+        top: u64,
+    ) -> Result<Option<Fitted>> {
+        let fitting = async {
+            let page = HiddenPage::open(self).await?;
+            let base64 = BASE64_STANDARD.encode(bytes);
+            let expression = format!("{FIT_IMAGE}\nfitImage({}, '{base64}', {top})", json!(mime_type));
+            let params = json!({ "expression": expression, "awaitPromise": true, "returnByValue": true });
+            match page.send::<Evaluated>("Runtime.evaluate", params).await.and_then(Evaluated::returned) {
+                Ok(fitted) => Ok(serde_json::from_value(fitted.value).ok()),
+                // It did not decode, or was so large that the page crashed.
+                Err(Error::JavascriptError(_) | Error::TabGone(_)) => Ok(None),
+                Err(error) => Err(error),
+            }
+        };
+        tokio::time::timeout_at(call.deadline(), fitting).await.unwrap_or(Ok(None))
+    }
+}

@@ -1,0 +1,75 @@
+//! Plain files beside the records: a folder of artifacts for each session, and one of uploads for
+//! each principal.
+
+mod error;
+mod folder;
+mod name;
+mod quota;
+mod staging;
+#[cfg(test)]
+mod tests;
+
+use std::collections::HashMap;
+use std::fs;
+use std::path::PathBuf;
+
+use parking_lot::Mutex;
+
+pub use self::error::FileError;
+pub use self::folder::{Draft, Folder, IfTaken, Stored};
+pub use self::name::FileName;
+pub use self::quota::{Quota, Size, Usage};
+use crate::SessionId;
+
+/// The two folders that a session can reach.
+#[derive(Clone)]
+pub struct Folders {
+    pub artifacts: Folder,
+    pub uploads: Folder,
+}
+
+/// Where all folders are.
+pub struct Files {
+    artifacts: PathBuf,
+    uploads: PathBuf,
+    by_principal: Mutex<HashMap<String, Folder>>,
+}
+
+impl Files {
+    pub fn new(artifacts: PathBuf, uploads: PathBuf) -> Self {
+        Self { artifacts, uploads, by_principal: Mutex::default() }
+    }
+
+    /// For a session that is being made or loaded, which keeps them. Nothing is written yet.
+    pub fn of_session(&self, id: &SessionId, principal: &str) -> Folders {
+        Folders { artifacts: Folder::at(self.artifacts.join(id.as_str())), uploads: self.uploads(principal) }
+    }
+
+    pub fn uploads(&self, principal: &str) -> Folder {
+        let directory = principal.replace('%', "%25").replace('/', "%2F");
+        let directory = directory.strip_prefix('.').map_or(directory.clone(), |rest| format!("%2E{rest}"));
+        let mut known = self.by_principal.lock();
+        known.entry(principal.into()).or_insert_with(|| Folder::at(self.uploads.join(directory))).clone()
+    }
+
+    /// Removes what a killed listener left: unfinished files, and the folders of sessions that are gone.
+    pub fn sweep(&self, is_known: impl Fn(&str) -> bool) {
+        let entries = |root| fs::read_dir(root).into_iter().flatten().flatten();
+        for entry in entries(&self.artifacts) {
+            // The state directory may be one that holds other things too.
+            match entry.file_name().to_str().filter(|name| SessionId::is_one(name)) {
+                Some(id) if is_known(id) => folder::clear_scratch(&entry.path()),
+                Some(_) => drop(fs::remove_dir_all(entry.path())),
+                None => {}
+            }
+        }
+        entries(&self.uploads).for_each(|entry| folder::clear_scratch(&entry.path()));
+    }
+}
+
+/// Runs work on the disk away from the threads that serve calls.
+pub async fn on_disk<T: Send + 'static>(
+    work: impl FnOnce() -> Result<T, FileError> + Send + 'static,
+) -> Result<T, FileError> {
+    tokio::task::spawn_blocking(work).await.map_err(std::io::Error::other)?
+}

@@ -1,0 +1,66 @@
+//! How much a folder may hold.
+
+use std::fmt;
+
+use super::FileError;
+
+/// In bytes.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Size(pub u64);
+
+/// The default allows nothing.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Quota {
+    pub files: u64,
+    pub file: Size,
+    pub folder: Size,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Usage {
+    pub files: u64,
+    pub bytes: u64,
+}
+
+impl Size {
+    pub const fn megabytes(count: u32) -> Self {
+        Self(count as u64 * 1_000_000)
+    }
+}
+
+impl fmt::Display for Size {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (unit, name) = match self.0 {
+            1 => return f.write_str("1 byte"),
+            ..10_000 => return write!(f, "{} bytes", self.0),
+            10_000..1_000_000 => (1e3, "kB"),
+            _ => (1e6, "MB"),
+        };
+        write!(f, "{} {name}", (self.0 as f64 / unit * 10.0).round() / 10.0)
+    }
+}
+
+impl Usage {
+    pub fn of(sizes: impl IntoIterator<Item = Size>) -> Self {
+        sizes.into_iter().fold(Self::default(), |sum, size| sum.and(Self { files: 1, bytes: size.0 }))
+    }
+
+    pub(super) fn and(self, other: Self) -> Self {
+        Self { files: self.files + other.files, bytes: self.bytes.saturating_add(other.bytes) }
+    }
+}
+
+impl Quota {
+    /// Whether one more file fits beside what is `used`.
+    pub(super) fn admit(self, size: Size, used: Usage) -> Result<(), FileError> {
+        if size > self.file {
+            Err(FileError::TooLarge(self.file))
+        } else if used.files >= self.files {
+            Err(FileError::TooMany(self.files))
+        } else if used.bytes.saturating_add(size.0) > self.folder.0 {
+            Err(FileError::NoRoom(self.folder))
+        } else {
+            Ok(())
+        }
+    }
+}

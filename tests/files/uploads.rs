@@ -1,0 +1,105 @@
+use std::os::unix::fs::symlink;
+
+use super::*;
+
+/// Posts the names and contents of an input's files to `/got`.
+const SENDER: &str = "<script>
+  async function send(input) {
+    const files = await Promise.all([...input.files].map(async (file) => `${file.name}=${await file.text()}`));
+    await fetch('/got', {method: 'POST', body: files.join()});
+  }
+  function choose() {
+    const input = Object.assign(document.createElement('input'), {type: 'file'});
+    input.onchange = () => send(input);
+    (window.kept = input).click();
+  }
+</script>";
+
+fn upload(scene: &Scene, selector: &str, files: &[&str]) -> Reply {
+    scene.call("upload_file", json!({"selector": selector, "files": files}))
+}
+
+#[test]
+fn files_reach_inputs_labels_frames_and_choosers() {
+    let scene = Scene::new("");
+    put(&scene.berth, "a.txt", "alpha");
+    download(&scene, "b.txt", "beta").ok();
+    scene.site.page(
+        "/frame",
+        format!("{SENDER}<input id=framed type=file onchange=send(this)><button id=inner onclick=choose()>Pick</button>"),
+    );
+    scene.show(&format!(
+        "{SENDER}<input id=many type=file multiple onchange='send(this); out.append(`Has ${{files.length}}`)'>
+        <input id=unseen type=file hidden onchange=send(this)><label for=unseen><b id=label>Pick</b></label>
+        <div id=zone>Drop here<input type=file style=display:none onchange=send(this)></div>
+        <button id=button onclick=choose()>Pick</button><button id=late onclick='setTimeout(choose, 100)'>Pick</button>
+        <p id=out></p><iframe src='{}'></iframe>",
+        scene.site.cross_site_url("/frame")
+    ));
+    let got = |count: usize| scene.site.wait_for_count("/got", count).remove(count - 1).body;
+
+    upload(&scene, "#many", &["a.txt", "b.txt"]).ok().says("Has 2");
+    assert_eq!(got(1), "a.txt=alpha,b.txt=beta");
+    for (count, selector) in
+        (2..).zip(["#unseen", "#label", "#zone", "#button", "#late", "#framed", "#inner"])
+    {
+        assert!(upload(&scene, selector, &["a.txt"]).ok().notes().is_empty(), "{selector}");
+        assert_eq!(got(count), "a.txt=alpha", "{selector}");
+    }
+
+    scene.err("upload_file", json!({"files": ["b.txt"]})).says("No file chooser");
+    scene.ok("click", json!({"selector": "#button"})).says("note: The page opened a file chooser");
+    scene.ok("upload_file", json!({"files": ["b.txt"]}));
+    assert_eq!(got(9), "b.txt=beta");
+}
+
+#[test]
+fn what_cannot_take_the_files_gets_none() {
+    let scene = Scene::new(
+        "<input id=one type=file><input id=off type=file disabled><input id=tree type=file webkitdirectory>
+        <button id=idle>Idle</button><button id=picker onclick=showOpenFilePicker()>Pick</button>",
+    );
+    put(&scene.berth, "a.txt", "alpha");
+    upload(&scene, "#one", &["a.txt", "a.txt"]).has_code("invalid_arguments").says("takes one file");
+    upload(&scene, "#one", &[]).has_code("invalid_arguments");
+    upload(&scene, "#tree", &["a.txt"]).has_code("invalid_arguments").says("directory");
+    upload(&scene, "#off", &["a.txt"]).has_code("element_not_interactable").says("disabled");
+    upload(&scene, "#idle", &["a.txt"]).has_code("element_not_interactable").says("was clicked");
+    upload(&scene, "#picker", &["a.txt"]).has_code("element_not_interactable").says("File System Access");
+    assert_eq!(scene.eval("one.files.length + off.files.length + tree.files.length"), 0);
+}
+
+#[test]
+fn no_name_or_link_leads_out_of_the_two_folders() {
+    let scene = Scene::new(
+        "<form method=post action=/got enctype=multipart/form-data><input type=file name=f><button>Send",
+    );
+    put(&scene.berth, "a.txt", "alpha");
+    let (secret, uploads) =
+        (scene.berth.dir().join("secret"), scene.berth.paths().uploads_dir().join("owner"));
+    fs::write(&secret, "private").unwrap();
+    symlink(&secret, uploads.join("soft")).unwrap();
+    symlink(scene.berth.dir(), uploads.join("up")).unwrap();
+    symlink(&secret, folder(&scene).join("planted")).unwrap();
+    fs::hard_link(&secret, uploads.join("hard")).unwrap();
+
+    for name in
+        [secret.to_str().unwrap(), "../../../secret", "up/secret", "uploads/../owner/a.txt", "..", "a.txt\0"]
+    {
+        upload(&scene, "input", &[name]).has_code("invalid_arguments");
+    }
+    for name in ["soft", "hard", "up", "planted"] {
+        upload(&scene, "input", &[name]).has_code("forbidden");
+    }
+    scene.err("artifacts", json!({"name": "planted"})).has_code("forbidden");
+    upload(&scene, "input", &["absent"]).has_code("not_found").says("berth files put");
+    assert_eq!(scene.eval("document.forms[0].f.files.length"), 0);
+
+    download(&scene, "a.txt", "the site's").ok();
+    upload(&scene, "input", &["a.txt"]).has_code("invalid_arguments").says("Both");
+    upload(&scene, "input", &["uploads/a.txt"]).ok();
+    // Chrome reads the file only when the form is sent.
+    fs::rename(uploads.join("soft"), uploads.join("a.txt")).unwrap();
+    scene.ok("click", json!({"selector": "button"}));
+    assert_contains(scene.site.wait_for("/got").body, "\r\n\r\nalpha\r\n");
+}
