@@ -30,7 +30,7 @@ function selectedClip() {
   return { text: String(selection ?? ''), html: holder.innerHTML };
 }
 
-early.clipboard = (event) => {
+early.clipboard = (/** @type {Event} */ event) => {
   const target = focusedElement() ?? event.target;
   const clipboardData = new DataTransfer();
   if (event.type === 'paste') {
@@ -66,4 +66,5 @@ api.takeClip = () => {
   return clip === 'secret' || !clip ? clip : { text: clip.text.slice(0, 1e6), html: clip.html.length > 1e6 ? '' : clip.html };
 };
 
-early.mayDrag = (event) => !selectsSecret() && !event.composedPath().some((it) => it instanceof Element && isSecret(it));
+early.mayDrag = (/** @type {Event} */ event) =>
+  !selectsSecret() && !event.composedPath().some((it) => it instanceof Element && isSecret(it));
