@@ -235,7 +235,7 @@ fn scrolling_moves_the_page_or_the_box_and_says_what_came_into_view() {
         "<div id=box style='height:100px;overflow:auto'><p style='height:500px'>Box</p></div>
          <p style='height:1000px'></p><p>Middle</p><p style='height:3000px'></p><p id=end>The end</p>",
     );
-    scene.ok("scroll", json!({"selector": "#box", "deltaY": 70}));
+    scene.ok("scroll", json!({"selector": "#box", "deltaY": 70})).says("scrolled to 70 of");
     assert_eq!(scene.eval("[box.scrollTop, scrollY]"), json!([70, 0]));
     scene.ok("scroll", json!({})).says("Middle");
     assert_eq!(scene.eval("scrollY"), 600);

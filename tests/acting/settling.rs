@@ -124,3 +124,9 @@ fn a_navigation_that_never_starts_leaves_the_page_usable() {
         assert_eq!(scene.eval("location.pathname"), "/", "{html}");
     }
 }
+
+#[test]
+fn a_change_of_looks_alone_is_not_called_nothing() {
+    let scene = Scene::new("<button onclick='this.style.background = `red`'>Go</button>");
+    scene.ok("click", at("button")).says("a screenshot may show more");
+}

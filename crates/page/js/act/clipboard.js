@@ -30,7 +30,8 @@ function selectedClip() {
   return { text: String(selection ?? ''), html: holder.innerHTML };
 }
 
-early.clipboard = (/** @type {Event} */ event) => {
+/** @param {Event} event */
+early.clipboard = (event) => {
   const target = focusedElement() ?? event.target;
   const clipboardData = new DataTransfer();
   if (event.type === 'paste') {
@@ -54,17 +55,20 @@ early.clipboard = (/** @type {Event} */ event) => {
   if (event.type === 'cut' && !handled && clip.text) document.execCommand('delete');
 };
 
-api.offerClip = (/** @type {Clip | null} */ clip) => {
+/** @param {Clip | null} clip */
+function offerClip(clip) {
   early.listen();
   offeredClip = clip;
   copiedClip = null;
-};
+}
 
-api.takeClip = () => {
+function takeClip() {
   const clip = copiedClip;
   copiedClip = null;
-  return clip === 'secret' || !clip ? clip : { text: clip.text.slice(0, 1e6), html: clip.html.length > 1e6 ? '' : clip.html };
-};
+  if (clip === 'secret' || !clip) return clip;
+  return { text: clip.text.slice(0, 1e6), html: clip.html.length > 1e6 ? '' : clip.html };
+}
 
-early.mayDrag = (/** @type {Event} */ event) =>
+/** @param {Event} event */
+early.mayDrag = (event) =>
   !selectsSecret() && !event.composedPath().some((it) => it instanceof Element && isSecret(it));

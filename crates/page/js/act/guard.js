@@ -124,11 +124,11 @@ api.guardKey = (id) => {
 
 api.guardLog = () => guardLog;
 
-api.dropGuard = () => {
+function dropGuard() {
   early.guard = null;
   typedField = null;
-  return guardLog;
-};
+  // Chrome draws the list of a `select` outside the page.
+  return { ...guardLog, listIsOpen: focusedElement()?.matches('select:open') ?? false };
+}
 
-/** Chrome draws the list of a `select` outside the page. */
-api.listIsOpen = () => focusedElement()?.matches('select:open') ?? false;
+api.dropGuard = dropGuard;

@@ -6,14 +6,16 @@ const SHAPING = /^(opacity|visibility|transform|translate|scale|(max)?(height|wi
 /** @type {WeakSet<Animation>} */
 let earlierAnimations = new WeakSet();
 
-api.noteAnimations = () => void (earlierAnimations = new WeakSet(document.getAnimations()));
+function noteAnimations() {
+  earlierAnimations = new WeakSet(document.getAnimations());
+}
 
 /**
  * Waits for new animations that bring content in or take it away, if they end soon.
  * @param {number} mostMs
  * @returns {Promise<boolean>} whether there were any
  */
-api.finishAnimations = async (mostMs) => {
+async function finishAnimations(mostMs) {
   const shaping = document.getAnimations().filter((animation) => {
     const { effect } = animation;
     if (earlierAnimations.has(animation) || !(effect instanceof KeyframeEffect) || effect.pseudoElement) return false;
@@ -28,7 +30,7 @@ api.finishAnimations = async (mostMs) => {
   const ended = Promise.allSettled(shaping.map((animation) => animation.finished));
   if (shaping.length > 0) await Promise.race([ended, new Promise((resolve) => setTimeout(resolve, mostMs))]);
   return shaping.length > 0;
-};
+}
 
 /**
  * Resolves once `count` frames in a row have passed with nothing scrolling.

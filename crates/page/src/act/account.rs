@@ -1,10 +1,34 @@
 //! Says what came of an action.
 
-use super::settle::{BUDGET, LOOK, Marks, Settled, Watch};
+use serde::Deserialize;
+use serde_json::Value;
+
+use super::reach::Named;
+use super::settle::{BUDGET, Gesture, LOOK, Marks, Settled, Watch};
 use super::{Acted, Actor};
 use crate::tab::Stage;
 use crate::text::address;
 use crate::{Call, Error, Tab, see};
+
+/// What an action did to a document that no line of a snapshot shows.
+#[derive(Default, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct Traces {
+    /// Whether it set off animations, which have now ended.
+    pub(super) animated: bool,
+    pub(super) copied: Option<Value>,
+    pub(super) scrolled: Option<Scrolled>,
+    looks_changed: bool,
+}
+
+/// A box with a scroll bar of its own.
+#[derive(Deserialize)]
+pub(super) struct Scrolled {
+    #[serde(flatten)]
+    named: Named,
+    at: i64,
+    end: i64,
+}
 
 impl Watch<'_> {
     /// Adds the action's effects to `text`, which says what was done.
@@ -28,8 +52,15 @@ impl Watch<'_> {
             Ok(changes) => acted.page = with_passing(changes, calm.interim),
             Err(error) => acted.add(&format!("What came of it could not be seen. {error}")),
         }
+        let scrolled =
+            calm.traces.scrolled.filter(|_| acted.page.is_none() || self.gesture == Gesture::Scroll);
         if let Some(unfinished) = calm.unfinished {
             acted.add(&unfinished);
+        } else if let Some(Scrolled { named, at, end }) = scrolled {
+            let label = named.label(&self.document).unwrap_or_default();
+            acted.add(&format!("{label} is scrolled to {at} of {end} px."));
+        } else if seen && acted.page.is_none() && calm.traces.looks_changed {
+            acted.add("Nothing changed in the page's text or controls; a screenshot may show more.");
         } else if seen && acted.page.is_none() {
             acted.add("Nothing changed on the page.");
         }

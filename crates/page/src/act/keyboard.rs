@@ -180,7 +180,7 @@ impl Actor<'_> {
         let (document, call) = (&typed.field.document, &self.call.attempt());
         let keys = match (typing.delay.is_zero(), field.in_light_tree) {
             (false, _) => usize::MAX,
-            (true, true) if !hears_typing(document, call).await? => 1,
+            (true, true) if !hears_typing(document, call).await? => 0,
             (true, _) => MAX_KEYS,
         };
         let mut typed_before = 0;
@@ -293,8 +293,12 @@ fn no_focus() -> Error {
 fn pieces(text: &str, most_keys: usize) -> Vec<&str> {
     use unicode_segmentation::UnicodeSegmentation;
 
-    let starts: Vec<_> = text.grapheme_indices(true).map(|(at, _)| at).collect();
-    let hurried = starts.len() > most_keys;
-    let (bulk, rest) = text.split_at(starts.last().copied().filter(|_| hurried).unwrap_or(0));
-    Some(bulk).filter(|bulk| !bulk.is_empty()).into_iter().chain(rest.graphemes(true)).collect()
+    // A line break goes with what follows it: alone at the end of an editor it would make two.
+    let graphemes = text.grapheme_indices(true).map(|(at, _)| at);
+    let mut starts: Vec<_> = graphemes.filter(|&at| !text.split_at(at).0.ends_with('\n')).collect();
+    if starts.len() > most_keys {
+        starts.drain(1..starts.len() - usize::from(most_keys > 0));
+    }
+    let ends = starts.iter().skip(1).copied().chain([text.len()]);
+    starts.iter().zip(ends).filter_map(|(&start, end)| text.get(start..end)).collect()
 }

@@ -23,6 +23,8 @@ pub(super) struct GuardLog {
     seen: bool,
     pub(super) blocked: Option<NotYet>,
     released_on: Option<Named>,
+    #[serde(default)]
+    list_is_open: bool,
 }
 
 impl Actor<'_> {
@@ -38,10 +40,7 @@ impl Actor<'_> {
         match place {
             Place::Element(target) => {
                 let (watch, label) = self.click_element(target, press).await?;
-                let native_list = watch.ask("listIsOpen", json!([])).await? == Some(true);
-                let hint =
-                    if native_list { " Its list is open but cannot be seen; use select_option." } else { "" };
-                watch.finish(format!("{verb} {label}.{hint}")).await
+                watch.finish(format!("{verb} {label}.")).await
             }
             Place::Point(point) => {
                 let (watch, label) = self.hover_point(*point, Gesture::Press).await?;
@@ -110,6 +109,12 @@ impl Actor<'_> {
                     return Ok((
                         watch,
                         format!("{label}, but only the press reached it: the release fell on {other}"),
+                    ));
+                }
+                Some(GuardLog { list_is_open: true, .. }) => {
+                    return Ok((
+                        watch,
+                        format!("{label}, whose list is open but cannot be seen: use select_option"),
                     ));
                 }
                 _ => return Ok((watch, label)),

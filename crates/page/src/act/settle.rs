@@ -6,7 +6,7 @@ use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 use tokio::time::Instant;
 
-use super::account::still_loading;
+use super::account::{Traces, still_loading};
 use super::keys::Chord;
 use super::work::Work;
 use super::{Acted, Actor, input};
@@ -40,6 +40,7 @@ pub(super) enum Gesture {
 pub(super) struct Watch<'a> {
     pub(super) actor: &'a Actor<'a>,
     pub(super) document: Document,
+    pub(super) gesture: Gesture,
     work: Work,
     pub(super) scene: Option<Scene>,
     pub(super) before: Marks,
@@ -60,6 +61,7 @@ pub(super) struct Calm {
     pub(super) unfinished: Option<String>,
     /// What had changed halfway.
     pub(super) interim: Option<String>,
+    pub(super) traces: Traces,
 }
 
 impl Gesture {
@@ -128,13 +130,19 @@ impl<'a> Watch<'a> {
                 (true, _) => Scene::capture(tab, call).await.map(Some),
             }
         };
-        document.post("noteAnimations", json!([]));
         let clip = (gesture == Gesture::Paste).then(|| actor.context.setup().clipboard.get());
-        document.post("offerClip", json!([clip]));
+        document.post("beginAction", json!([clip]));
         let work =
             Work::watch(document, call, gesture.events(), clip.as_ref().map(|clip| clip.text.as_str()));
         let (work, scene) = tokio::join!(work, scene);
-        Ok(Self { actor, document: document.clone(), work: work?, scene: scene?, before: Marks::begin(tab) })
+        Ok(Self {
+            actor,
+            document: document.clone(),
+            gesture,
+            work: work?,
+            scene: scene?,
+            before: Marks::begin(tab),
+        })
     }
 
     /// For an action that a dialog began in the middle of, when the page could not be looked at.
@@ -194,7 +202,11 @@ impl<'a> Watch<'a> {
     async fn await_change(&self, budget: &Call, calm: &mut Calm) -> Result<Option<String>> {
         self.await_calm(budget, calm).await?;
         let changes = self.changes().await?;
-        if changes.is_some() || self.scene.is_none() || calm.unfinished.is_some() {
+        if changes.is_some()
+            || calm.traces.scrolled.is_some()
+            || self.scene.is_none()
+            || calm.unfinished.is_some()
+        {
             return Ok(changes);
         }
         // Observers, workers and storage answer a moment later, with no sign that they will.
@@ -207,10 +219,9 @@ impl<'a> Watch<'a> {
         let (tab, call) = (&self.actor.tab, &budget.attempt());
         let mut patience = Duration::ZERO;
         loop {
-            let resting = self.unless_past(self.work.rest(call, std::mem::take(&mut patience)));
-            let (rest, clip) = tokio::join!(resting, self.ask::<Value>("takeClip", json!([])));
-            let mut rest = rest?.unwrap_or_default();
-            self.keep_copy(rest.copied.take().map(|text| json!({ "text": text })).or(clip?));
+            let rest = self.unless_past(self.work.rest(call, std::mem::take(&mut patience))).await?;
+            let mut rest = rest.unwrap_or_default();
+            self.keep_copy(rest.copied.take().map(|text| json!({ "text": text })));
             if self.before.is_past(&tab.state()) {
                 return Ok(());
             }
@@ -237,9 +248,14 @@ impl<'a> Watch<'a> {
                 Some(timer) if timer < left && (timer <= NEAR_TIMER || calm.interim.is_none()) => {
                     patience = (timer + LONG_WAIT).min(left);
                 }
-                _ if !budget.is_over()
-                    && self.ask("finishAnimations", json!([LONGEST_ANIMATION_MS])).await? == Some(true) => {}
-                _ => return Ok(()),
+                _ => {
+                    let patience = if budget.is_over() { 0 } else { LONGEST_ANIMATION_MS };
+                    calm.traces = self.ask("traces", json!([patience])).await?.unwrap_or_default();
+                    self.keep_copy(calm.traces.copied.take());
+                    if !calm.traces.animated || budget.is_over() {
+                        return Ok(());
+                    }
+                }
             }
         }
     }
@@ -274,8 +290,7 @@ pub(super) struct Settled {
 
 impl Drop for Watch<'_> {
     fn drop(&mut self) {
-        self.document.post("dropGuard", json!([]));
-        self.document.post("offerClip", json!([null]));
+        self.document.post("endAction", json!([]));
         self.actor.tab.update(|state| state.requests.end_action());
     }
 }

@@ -1,0 +1,47 @@
+// The start and end of one action in this document, and the traces that it leaves besides text.
+
+let looksChanged = false;
+/** @type {Element | null} */
+let scrolledBox = null;
+
+const lookWatcher = new MutationObserver(() => {
+  looksChanged = true;
+  lookWatcher.disconnect();
+});
+
+/** @param {Event} event */
+function noteScroll({ target }) {
+  if (target instanceof Element) scrolledBox = target;
+}
+
+/** @param {Clip | null} clip what a paste is to bring */
+api.beginAction = (clip) => {
+  noteAnimations();
+  offerClip(clip);
+  [looksChanged, scrolledBox] = [false, null];
+  lookWatcher.observe(document, { subtree: true, childList: true, attributes: true });
+  addEventListener('scroll', noteScroll, { capture: true, passive: true });
+};
+
+/**
+ * @param {number} mostMs how long to wait for animations
+ */
+api.traces = async (mostMs) => {
+  const animated = await finishAnimations(mostMs);
+  const box = scrolledBox?.isConnected ? scrolledBox : null;
+  const upright = box !== null && box.scrollHeight > box.clientHeight;
+  const [at, end] = upright
+    ? [box.scrollTop, box.scrollHeight - box.clientHeight]
+    : [box?.scrollLeft ?? 0, (box?.scrollWidth ?? 0) - (box?.clientWidth ?? 0)];
+  const scrolled = box && { ...named(box), at: Math.round(at), end };
+  // A canvas is drawn on without a trace.
+  const drawn = document.querySelector('canvas:hover') !== null;
+  return { animated, copied: takeClip(), scrolled, looksChanged: looksChanged || drawn };
+};
+
+api.endAction = () => {
+  dropGuard();
+  offerClip(null);
+  lookWatcher.disconnect();
+  removeEventListener('scroll', noteScroll, true);
+};
