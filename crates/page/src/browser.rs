@@ -41,6 +41,8 @@ pub(crate) struct TargetInfo {
     pub(crate) kind: String,
     pub(crate) url: String,
     pub(crate) opener_id: Option<String>,
+    #[serde(default)]
+    pub(crate) can_access_opener: bool,
     browser_context_id: Option<String>,
     /// Set on a page that is not a tab, such as a prerendered one.
     subtype: Option<String>,
@@ -95,13 +97,55 @@ impl Browser {
 
     /// As Chrome counts them, so that a leak shows.
     pub async fn context_count(&self) -> Result<usize> {
+        Ok(self.context_ids().await?.len())
+    }
+
+    /// Those of other programs too, in a Chrome that Berth attached to.
+    pub async fn context_ids(&self) -> Result<Vec<String>> {
         #[derive(Deserialize)]
         #[serde(rename_all = "camelCase")]
         struct Listed {
             browser_context_ids: Vec<String>,
         }
         let listed = self.connection.root().send::<Listed>("Target.getBrowserContexts", json!({}));
-        Ok(patiently(listed).await?.browser_context_ids.len())
+        Ok(patiently(listed).await?.browser_context_ids)
+    }
+
+    pub(crate) async fn targets(&self) -> Result<Vec<TargetInfo>> {
+        #[derive(Deserialize)]
+        #[serde(rename_all = "camelCase")]
+        struct Listed {
+            target_infos: Vec<TargetInfo>,
+        }
+        Ok(patiently(self.connection.root().send::<Listed>("Target.getTargets", json!({})))
+            .await?
+            .target_infos)
+    }
+
+    /// Takes back a lasting context, with its tabs, if Chrome still has it. Its proxy is the one that
+    /// it was made with, whatever `options` says.
+    pub async fn reclaim(&self, id: &str, options: ContextOptions) -> Result<Option<Context>> {
+        if !self.context_ids().await?.iter().any(|known| known == id) {
+            return Ok(None);
+        }
+        let targets = self.targets().await?;
+        let context = self.register(id, options);
+        for tab in
+            targets.iter().filter(|it| it.kind == "page" && it.browser_context_id.as_deref() == Some(id))
+        {
+            // One that has closed meanwhile is simply not there.
+            let params = json!({ "targetId": tab.target_id, "flatten": true });
+            let _ = patiently(self.connection.root().send::<Ignored>("Target.attachToTarget", params)).await;
+        }
+        Ok(Some(context))
+    }
+
+    fn register(&self, id: &str, options: ContextOptions) -> Context {
+        let context = Context::new(self.connection.root(), id, options, &self.product);
+        let mut contexts = self.contexts.lock();
+        contexts.retain(|_, context| context.strong_count() > 0);
+        contexts.insert(id.into(), context.downgrade());
+        context
     }
 
     /// A context with one blank tab. It is disposed of when closed or dropped.
@@ -120,15 +164,10 @@ impl Browser {
         // In a task of its own: a caller that gave up halfway would leave a context that nothing owns.
         let created = tokio::spawn(async move {
             let root = browser.connection.root();
-            let params = json!({ "disposeOnDetach": true, "proxyServer": options.proxy, "proxyBypassList": "<-loopback>" });
+            let params = json!({ "disposeOnDetach": !options.lasting, "proxyServer": options.proxy, "proxyBypassList": "<-loopback>" });
             let created: Created = patiently(root.send("Target.createBrowserContext", params)).await?;
-            let context = Context::new(root, &created.browser_context_id, options, &browser.product);
-            {
-                let mut contexts = browser.contexts.lock();
-                contexts.retain(|_, context| context.strong_count() > 0);
-                contexts.insert(created.browser_context_id, context.downgrade());
-            }
-            context.add_tab().await?;
+            let context = browser.register(&created.browser_context_id, options);
+            context.create_tab().await?;
             Ok(context)
         });
         created.await.unwrap_or_else(|_| Err(berth_cdp::Error::Closed.into()))
@@ -150,7 +189,7 @@ fn route(root: &Session, contexts: &Contexts, downloads: &DownloadRouter, event:
         }
         "Target.detachedFromTarget" => {
             let Some(Detached { session_id }) = event.read() else { return };
-            all().iter().for_each(|context| context.lose(&session_id));
+            all().iter().find_map(|context| context.tab_list().lose(&session_id));
         }
         "Browser.downloadWillBegin" | "Browser.downloadProgress" => drop(downloads.hear(&all(), event)),
         _ => {}

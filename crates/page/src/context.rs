@@ -1,24 +1,24 @@
 //! One session's browser context: its tabs, which of them is active, and what happened on the side.
 
 use std::fmt;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Weak};
 use std::time::Duration;
 
 use berth_cdp::{Ignored, Session};
 use berth_store::files::Folders;
-use parking_lot::Mutex;
+use parking_lot::{Mutex, MutexGuard};
 use serde::Deserialize;
 use serde_json::json;
 use tokio::sync::Notify;
 
 use crate::browser::{TargetInfo, patiently};
-use crate::refs::Refs;
+use crate::keep::{SavedTab, SavedTabs, Sites};
 use crate::tab::{Setup, Tab};
+use crate::tab_list::{Live, Slot, TabList};
 use crate::text::{address, quoted};
 use crate::{Call, Error, Result};
 
-/// A page that opens and closes tabs in a loop says nothing new after this many.
-const MAX_NOTES: usize = 10;
 const POPUP_PATIENCE: Duration = Duration::from_millis(500);
 
 pub struct ContextOptions {
@@ -30,6 +30,8 @@ pub struct ContextOptions {
     /// No ref below this is given out.
     pub first_ref: u64,
     pub folders: Folders,
+    /// Whether it stays in Chrome when the connection ends, to be had again by [`crate::Browser::reclaim`].
+    pub lasting: bool,
 }
 
 pub struct TabInfo {
@@ -53,25 +55,10 @@ pub(crate) struct Shared {
     id: String,
     max_tabs: usize,
     setup: Arc<Setup>,
-    tabs: Mutex<Tabs>,
+    tabs: Mutex<TabList>,
+    /// Whether to leave it in Chrome when dropped.
+    abandoned: AtomicBool,
     adopted: Notify,
-}
-
-#[derive(Default)]
-struct Tabs {
-    /// In opening order.
-    open: Vec<Slot>,
-    active: usize,
-    /// Whether another tab may have come to stand in front of the active one.
-    reordered: bool,
-    notes: Vec<String>,
-}
-
-struct Slot {
-    tab: Tab,
-    opener: Option<String>,
-    /// Whether the agent has been told of it.
-    known: bool,
 }
 
 impl Context {
@@ -79,7 +66,7 @@ impl Context {
         // Chrome's clipboard is shared by all contexts.
         let denial = json!({ "permission": { "name": "clipboard-read" }, "setting": "denied", "browserContextId": id });
         root.post("Browser.setPermission", denial);
-        let setup = Setup::new(&options, product, Refs::starting_at(options.first_ref));
+        let setup = Setup::new(&options, product, Sites::new(root.clone(), id));
         setup.files.downloads.enable(&root, id);
         let (id, max_tabs) = (id.to_owned(), options.max_tabs);
         Self(Arc::new(Shared {
@@ -88,6 +75,7 @@ impl Context {
             max_tabs,
             setup: Arc::new(setup),
             tabs: Mutex::default(),
+            abandoned: AtomicBool::new(false),
             adopted: Notify::new(),
         }))
     }
@@ -104,8 +92,8 @@ impl Context {
         &self.0.root
     }
 
-    /// Chrome's id for it.
-    pub(crate) fn id(&self) -> &str {
+    /// Chrome's id for it, which is never for a client.
+    pub fn id(&self) -> &str {
         &self.0.id
     }
 
@@ -113,53 +101,63 @@ impl Context {
         &self.0.setup
     }
 
+    pub(crate) fn tab_list(&self) -> MutexGuard<'_, TabList> {
+        self.0.tabs.lock()
+    }
+
+    pub(crate) fn live_tabs(&self) -> Vec<Tab> {
+        self.tab_list().live().map(|live| live.tab.clone()).collect()
+    }
+
     pub fn tabs(&self) -> Vec<TabInfo> {
-        let tabs = self.0.tabs.lock();
-        let info = |(index, slot): (usize, &Slot)| {
-            let state = slot.tab.state();
-            TabInfo {
-                url: state.shown_url().into(),
-                title: state.title.clone(),
-                active: index == tabs.active,
-            }
+        let SavedTabs { open, active } = self.saved_tabs();
+        let info = |(index, tab): (usize, SavedTab)| TabInfo {
+            url: tab.url,
+            title: tab.title,
+            active: index == active,
         };
-        tabs.open.iter().enumerate().map(info).collect()
+        open.into_iter().enumerate().map(info).collect()
     }
 
     /// The tabs with their present titles. A hung page does not hold this up.
     pub async fn pages(&self, call: &Call) -> Vec<TabInfo> {
-        let tabs: Vec<_> = self.0.tabs.lock().open.iter().map(|slot| slot.tab.clone()).collect();
-        futures_util::future::join_all(tabs.iter().map(|tab| tab.history(call))).await;
+        futures_util::future::join_all(self.live_tabs().iter().map(|tab| tab.history(call))).await;
         self.tabs()
     }
 
+    pub fn active_index(&self) -> usize {
+        self.tab_list().active
+    }
+
+    /// In a restored session, only after [`Self::tab`] has been asked for it.
     pub fn active_tab(&self) -> Result<Tab> {
-        let mut tabs = self.0.tabs.lock();
-        let tab = tabs.open.get(tabs.active).map(|slot| slot.tab.clone());
-        let tab =
-            tab.ok_or_else(|| Error::TabGone("The session has no tab. Use navigate or new_page.".into()))?;
+        let mut tabs = self.tab_list();
+        let unloaded = || Error::TabGone("The active tab changed during the call. Call again.".into());
+        let tab = tabs.get(tabs.active)?.live().ok_or_else(unloaded)?.tab.clone();
         if std::mem::take(&mut tabs.reordered) {
             tab.bring_to_front();
         }
         Ok(tab)
     }
 
-    pub fn tab(&self, index: usize) -> Result<Tab> {
-        let tabs = self.0.tabs.lock();
-        tabs.open.get(index).map(|slot| slot.tab.clone()).ok_or_else(|| {
-            Error::TabGone(format!(
-                "There is no tab {index}: the session has {}, counted from 0. Use list_pages.",
-                tabs.open.len()
-            ))
-        })
+    /// A restored tab has no page until [`Tab::revive`].
+    pub async fn tab(&self, index: usize) -> Result<Tab> {
+        let saved = match self.tab_list().get(index)? {
+            Slot::Live(live) => return Ok(live.tab.clone()),
+            Slot::Dormant(saved) => saved.clone(),
+        };
+        // In a task of its own, so that a cancelled call leaves no spare tab.
+        let context = self.clone();
+        let roused = tokio::spawn(async move { context.rouse(index, saved).await });
+        roused.await.unwrap_or_else(|_| Err(berth_cdp::Error::Closed.into()))
     }
 
     pub(crate) fn has_tab(&self, target_id: &str) -> bool {
-        self.0.tabs.lock().open.iter().any(|slot| slot.tab.target_id() == target_id)
+        self.tab_list().position(|tab| tab.target_id() == target_id).is_some()
     }
 
     pub fn index_of(&self, tab: &Tab) -> Option<usize> {
-        self.0.tabs.lock().open.iter().position(|slot| slot.tab == *tab)
+        self.tab_list().position(|it| it == tab)
     }
 
     /// Opens a blank tab and makes it the active one.
@@ -170,10 +168,14 @@ impl Context {
                 self.0.max_tabs
             )));
         }
-        self.add_tab().await
+        let tab = self.create_tab().await?;
+        let mut tabs = self.tab_list();
+        tabs.active = tabs.position(|it| *it == tab).ok_or(berth_cdp::Error::Detached)?;
+        Ok(tab)
     }
 
-    pub(crate) async fn add_tab(&self) -> Result<Tab> {
+    /// Adds a blank tab at the end.
+    pub(crate) async fn create_tab(&self) -> Result<Tab> {
         #[derive(Deserialize)]
         #[serde(rename_all = "camelCase")]
         struct Created {
@@ -187,43 +189,39 @@ impl Context {
         });
         // Chrome announces the tab before it replies.
         let Created { target_id } = patiently(self.0.root.send("Target.createTarget", params)).await?;
-        let mut tabs = self.0.tabs.lock();
-        let found = tabs.open.iter_mut().enumerate().find(|(_, slot)| slot.tab.target_id() == target_id);
-        let (index, slot) = found.ok_or(berth_cdp::Error::Detached)?;
-        slot.known = true;
-        let tab = slot.tab.clone();
-        tabs.active = index;
-        Ok(tab)
+        for slot in &mut self.tab_list().open {
+            if let Slot::Live(Live { tab, known, .. }) = slot
+                && tab.target_id() == target_id
+            {
+                *known = true;
+                return Ok(tab.clone());
+            }
+        }
+        Err(berth_cdp::Error::Detached.into())
     }
 
-    pub fn switch_to(&self, index: usize, _call: &Call) -> Result<Tab> {
-        let tab = self.tab(index)?;
-        let mut tabs = self.0.tabs.lock();
-        tabs.active = tabs.open.iter().position(|slot| slot.tab == tab).ok_or(berth_cdp::Error::Detached)?;
-        tabs.reordered = true;
-        Ok(tab)
-    }
-
-    pub async fn close_tab(&self, tab: &Tab, call: &Call) -> Result<()> {
-        self.0.tabs.lock().remove(tab.session().id());
-        call.browser(
-            self.0.root.send::<Ignored>("Target.closeTarget", json!({ "targetId": tab.target_id() })),
-        )
-        .await?;
+    pub fn switch_to(&self, index: usize, _call: &Call) -> Result<()> {
+        let mut tabs = self.tab_list();
+        tabs.get(index)?;
+        (tabs.active, tabs.reordered) = (index, true);
         Ok(())
+    }
+
+    pub async fn close_tab(&self, index: usize, call: &Call) -> Result<()> {
+        let closed = {
+            let mut tabs = self.tab_list();
+            tabs.get(index)?;
+            tabs.remove(index)
+        };
+        let Some(Live { tab, .. }) = closed else { return Ok(()) };
+        let closing =
+            self.0.root.send::<Ignored>("Target.closeTarget", json!({ "targetId": tab.target_id() }));
+        call.browser(closing).await.map(drop)
     }
 
     /// What happened on the side since the last time, a line each.
     pub fn take_notes(&self) -> Vec<String> {
-        let mut tabs = self.0.tabs.lock();
-        let mut notes = std::mem::take(&mut tabs.notes);
-        for (index, slot) in tabs.open.iter_mut().enumerate() {
-            if !std::mem::replace(&mut slot.known, true) {
-                let url = address(slot.tab.state().shown_url());
-                notes.push(format!("The page opened tab {index} at {url}. Use switch_tab to work in it."));
-            }
-            notes.extend(slot.tab.take_notes(index));
-        }
+        let mut notes = self.tab_list().take_notes();
         notes.extend(self.0.setup.files.take_notes());
         notes
     }
@@ -234,15 +232,14 @@ impl Context {
     }
 
     pub(crate) fn tab_with_dialog(&self) -> Option<Tab> {
-        self.0.tabs.lock().open.iter().map(|slot| &slot.tab).find(|tab| tab.state().dialog.is_some()).cloned()
+        self.live_tabs().into_iter().find(|tab| tab.state().dialog.is_some())
     }
 
     /// Waits for a tab that a page has asked for, so that its note can say where it is.
     pub(crate) async fn await_popup(&self, call: &Call) {
         let soon = call.limited(POPUP_PATIENCE);
         let adopted = self.0.adopted.notified();
-        let newcomer =
-            || self.0.tabs.lock().open.iter().find(|slot| !slot.known).map(|slot| slot.tab.clone());
+        let newcomer = || self.tab_list().live().find(|live| !live.known).map(|live| live.tab.clone());
         if newcomer().is_none() {
             let _ = tokio::time::timeout_at(soon.deadline(), adopted).await;
         }
@@ -269,7 +266,7 @@ impl Context {
     /// Takes in a tab that Berth or a page opened.
     pub(crate) fn adopt(&self, session: Session, info: &TargetInfo) {
         let mut tabs = self.0.tabs.lock();
-        if tabs.open.len() >= self.0.max_tabs {
+        if tabs.live().count() >= self.0.max_tabs {
             // Its opener's script is stopped until it runs.
             session.post("Runtime.runIfWaitingForDebugger", json!({}));
             self.0.root.post("Target.closeTarget", json!({ "targetId": info.target_id }));
@@ -277,54 +274,31 @@ impl Context {
             return tabs.note(format!("A tab that the page opened was closed: a session may have {most}."));
         }
         let tab = Tab::attach(session, info, self.0.setup.clone());
-        tabs.open.push(Slot { tab, opener: info.opener_id.clone(), known: false });
+        // A popup starts with a copy of its opener's sessionStorage.
+        if let Some(opener) = tabs
+            .live()
+            .find(|it| info.can_access_opener && Some(it.tab.target_id()) == info.opener_id.as_deref())
+        {
+            let copy = opener.tab.state().session_storage.clone();
+            tab.update(|state| state.session_storage = copy);
+        }
+        tabs.open.push(Slot::Live(Live { tab, opener: info.opener_id.clone(), known: false }));
         tabs.reordered = tabs.open.len() > 1;
         self.0.adopted.notify_waiters();
     }
 
-    /// Lets go of the tab of that CDP session, if it is one of this context's.
-    pub(crate) fn lose(&self, session_id: &str) {
-        let mut tabs = self.0.tabs.lock();
-        let active = tabs.active;
-        let Some((index, slot)) = tabs.remove(session_id) else { return };
-        let url = address(slot.tab.state().shown_url());
-        let note = match (slot.known, tabs.open.is_empty()) {
-            (false, _) => format!("The page opened a tab at {url}, which closed again."),
-            (true, false) if index <= active => {
-                format!("Tab {index} at {url} closed. The active tab is now number {}.", tabs.active)
-            }
-            (true, _) => format!("Tab {index} at {url} closed."),
-        };
-        tabs.note(note);
-    }
-}
-
-impl Tabs {
-    fn note(&mut self, note: String) {
-        if self.notes.len() < MAX_NOTES && !self.notes.contains(&note) {
-            self.notes.push(note);
-        }
-    }
-
-    /// When the active tab goes, its opener takes over, or else the tab before it.
-    fn remove(&mut self, session_id: &str) -> Option<(usize, Slot)> {
-        let index = self.open.iter().position(|slot| slot.tab.session().id() == session_id)?;
-        let slot = self.open.remove(index);
-        slot.tab.mark_closed();
-        self.reordered = true;
-        if index == self.active {
-            let opener = self.open.iter().position(|it| Some(it.tab.target_id()) == slot.opener.as_deref());
-            self.active = opener.unwrap_or(index.saturating_sub(1));
-        } else if index < self.active {
-            self.active -= 1;
-        }
-        Some((index, slot))
+    /// Leaves a lasting context in Chrome for the next listener, where dropping it would dispose of it.
+    pub fn abandon(&self) {
+        self.0.abandoned.store(true, Ordering::SeqCst);
     }
 }
 
 impl Drop for Shared {
     fn drop(&mut self) {
-        self.tabs.get_mut().open.iter().for_each(|slot| slot.tab.mark_closed());
+        self.tabs.get_mut().live().for_each(|live| live.tab.mark_closed());
+        if *self.abandoned.get_mut() {
+            return;
+        }
         self.root.post("Target.disposeBrowserContext", json!({ "browserContextId": self.id }));
     }
 }

@@ -78,6 +78,15 @@ pub(crate) struct Node {
 }
 
 impl Evaluated {
+    /// For scripts that handle a site's secrets, which an exception's text might quote.
+    pub(crate) fn returned_quietly(self) -> Result<Remote> {
+        let Some(Thrown { exception }) = self.exception_details else { return Ok(self.result) };
+        let kind = exception.description.split(':').next().unwrap_or_default();
+        let cause =
+            if exception.class_name == "Error" { exception.description.lines().next() } else { Some(kind) };
+        Err(Error::JavascriptError(format!("Chrome answered {}.", quoted(cause.unwrap_or_default(), 100))))
+    }
+
     pub(crate) fn returned(self) -> Result<Remote> {
         let Some(Thrown { exception }) = self.exception_details else { return Ok(self.result) };
         Err(match exception.class_name.as_str() {

@@ -42,7 +42,7 @@ impl Context {
     pub async fn fetch(&self, call: &Call, request: FetchRequest) -> Result<Fetched> {
         call.require(Permission::Script)?;
         let request = request.checked()?;
-        let exchange = async { exchange(HiddenPage::open(self).await?, &request).await };
+        let exchange = async { exchange(HiddenPage::open(self.root(), self.id()).await?, &request).await };
         tokio::time::timeout_at(call.deadline(), exchange).await.unwrap_or_else(|_| {
             let url = address(request.address.as_str());
             let late = format!("{url} had not finished answering after {} ms", call.allowed_ms());

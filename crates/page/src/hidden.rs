@@ -6,8 +6,8 @@ use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 use tokio::sync::mpsc;
 
+use crate::Result;
 use crate::browser::patiently;
-use crate::{Context, Result};
 
 /// Every request stops twice at most, and only one is under way.
 const MAX_PAUSED: usize = 64;
@@ -46,7 +46,7 @@ pub(crate) struct Header {
 }
 
 impl HiddenPage {
-    pub(crate) async fn open(context: &Context) -> Result<Self> {
+    pub(crate) async fn open(root: &Session, context_id: &str) -> Result<Self> {
         #[derive(Deserialize)]
         #[serde(rename_all = "camelCase")]
         struct Created {
@@ -58,8 +58,8 @@ impl HiddenPage {
             session_id: String,
         }
 
-        let root = context.root().clone();
-        let params = json!({ "url": "about:blank", "browserContextId": context.id(), "hidden": true, "background": true });
+        let root = root.clone();
+        let params = json!({ "url": "about:blank", "browserContextId": context_id, "hidden": true, "background": true });
         // In a task of its own: a caller that gave up halfway would leave a page that nothing closes.
         let opened = tokio::spawn(async move {
             let Created { target_id } = patiently(root.send("Target.createTarget", params)).await?;

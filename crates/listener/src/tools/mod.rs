@@ -9,7 +9,7 @@ mod tabs;
 
 use std::time::Duration;
 
-use berth_page::{Call, Context, Target};
+use berth_page::{Call, Context, Tab, Target};
 use berth_policy::{Address, Permit};
 use berth_proto::v1::operation::Kind;
 use berth_proto::v1::{self, ErrorCode, Outcome};
@@ -33,6 +33,13 @@ impl ToolCall {
         Call::new(self.permit.clone(), timeout)
     }
 
+    /// That tab with its page, which in a restored session is loaded only now.
+    async fn loaded_tab(&self, index: usize) -> Result<Tab, Failure> {
+        let tab = self.context.tab(index).await?;
+        tab.revive(&self.call(millis(v1::Navigate::default().timeout())), None).await?;
+        Ok(tab)
+    }
+
     pub(crate) fn address(&self, text: &str) -> Result<Address, Failure> {
         Ok(Address::parse(text)?)
     }
@@ -47,7 +54,25 @@ pub(crate) async fn run(cx: &ToolCall, operation: Kind) -> Result<Outcome, Failu
     })
 }
 
+/// The others name their tab, load one themselves, or need none.
+fn needs_active_page(operation: &Kind) -> bool {
+    !matches!(
+        operation,
+        Kind::Navigate(_)
+            | Kind::NewPage(_)
+            | Kind::ListPages(_)
+            | Kind::SwitchTab(_)
+            | Kind::CloseTab(_)
+            | Kind::Evaluate(_)
+            | Kind::Clipboard(_)
+            | Kind::Fetch(_)
+    )
+}
+
 async fn dispatch(cx: &ToolCall, operation: Kind) -> Result<Outcome, Failure> {
+    if needs_active_page(&operation) {
+        cx.loaded_tab(cx.context.active_index()).await?;
+    }
     match operation {
         Kind::TakeSnapshot(args) => seeing::take_snapshot(cx, args).await,
         Kind::ReadPage(args) => seeing::read_page(cx, args).await,

@@ -1,6 +1,7 @@
 //! `navigate` and `wait_for`.
 
 use berth_page::{Arrival, Call, Condition, Destination, Tab, Until};
+use berth_policy::Address;
 use berth_proto::v1::navigate::{History, WaitUntil};
 use berth_proto::v1::outcome::Data;
 use berth_proto::v1::{self, Navigated, Outcome};
@@ -22,10 +23,8 @@ pub(super) async fn navigate(cx: &ToolCall, args: v1::Navigate) -> Result<Outcom
         WaitUntil::Networkidle => Until::NetworkIdle,
     };
     let call = cx.call(millis(args.timeout()));
-    let tab = match cx.context.active_tab() {
-        Ok(tab) => tab,
-        Err(_) => cx.context.open_tab(&call).await?,
-    };
+    let going_to = if let Destination::Address(address) = &destination { Some(address) } else { None };
+    let tab = departing_tab(cx, &call, going_to).await?;
     let arrival = tab.navigate(&call, destination, until).await?;
     let page = first_screen(&tab, &call, &arrival, args.observe()).await;
     let Arrival { url, status, title, shown } = arrival;
@@ -42,12 +41,22 @@ pub(super) async fn navigate(cx: &ToolCall, args: v1::Navigate) -> Result<Outcom
 
 /// Loads `url` in the active tab as `navigate` does by default, and gives its first screen.
 pub(crate) async fn visit(cx: &ToolCall, url: &str, observe: bool) -> Result<Option<String>, Failure> {
-    let (tab, call) = (cx.context.active_tab()?, cx.call(millis(v1::Navigate::default().timeout())));
-    let arrival = tab.navigate(&call, Destination::Address(cx.address(url)?), Until::Load).await?;
+    let (address, call) = (cx.address(url)?, cx.call(millis(v1::Navigate::default().timeout())));
+    let tab = departing_tab(cx, &call, Some(&address)).await?;
+    let arrival = tab.navigate(&call, Destination::Address(address), Until::Load).await?;
     if let Some(status @ 400..) = arrival.status {
         tab.note(format!("The site answered HTTP {status}."));
     }
     Ok(first_screen(&tab, &call, &arrival, observe).await)
+}
+
+/// The active tab, or a new one if there is none. A restored page is not loaded only to be left.
+async fn departing_tab(cx: &ToolCall, call: &Call, going_to: Option<&Address>) -> Result<Tab, Failure> {
+    if cx.context.tabs().is_empty() {
+        return Ok(cx.context.open_tab(call).await?);
+    }
+    cx.context.tab(cx.context.active_index()).await?.revive(call, going_to).await?;
+    Ok(cx.context.active_tab()?)
 }
 
 async fn first_screen(tab: &Tab, call: &Call, arrival: &Arrival, observe: bool) -> Option<String> {

@@ -33,8 +33,7 @@ const DULL_HEADERS: [&str; 14] = [
 ];
 
 pub(super) async fn evaluate(cx: &ToolCall, args: v1::Evaluate) -> Result<Outcome, Failure> {
-    let tab =
-        args.tab_index.map_or_else(|| cx.context.active_tab(), |index| cx.context.tab(index as usize))?;
+    let tab = cx.loaded_tab(args.tab_index.map_or(cx.context.active_index(), |index| index as usize)).await?;
     let result = tab.evaluate(&cx.call(millis(args.timeout())), &args.expression).await?;
     Ok(Outcome {
         text: result.clone(),
@@ -45,7 +44,7 @@ pub(super) async fn evaluate(cx: &ToolCall, args: v1::Evaluate) -> Result<Outcom
 
 pub(super) async fn fetch(cx: &ToolCall, args: v1::Fetch) -> Result<Outcome, Failure> {
     let call = cx.call(millis(args.timeout()));
-    let here = || url::Url::parse(&cx.context.active_tab().ok()?.url()).ok();
+    let here = || url::Url::parse(&cx.context.tabs().into_iter().find(|tab| tab.active)?.url).ok();
     let relative = args.url.starts_with(['/', '?', '.']).then(|| here()?.join(&args.url).ok()).flatten();
     let request = FetchRequest {
         address: cx.address(relative.as_ref().map_or(&args.url, url::Url::as_str))?,

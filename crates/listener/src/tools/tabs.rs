@@ -2,7 +2,6 @@
 
 use std::time::Duration;
 
-use berth_page::Tab;
 use berth_proto::v1::outcome::Data;
 use berth_proto::v1::{self, Outcome, PageList, TabSummary, page_list};
 
@@ -20,17 +19,20 @@ pub(super) async fn new_page(cx: &ToolCall, args: v1::NewPage) -> Result<Outcome
         })?,
         None => None,
     };
-    Ok(Outcome { page, ..active(cx, &tab) })
+    Ok(Outcome { page, ..active(cx) })
 }
 
 pub(super) fn switch_tab(cx: &ToolCall, args: v1::SwitchTab) -> Result<Outcome, Failure> {
-    Ok(active(cx, &cx.context.switch_to(args.tab_index as usize, &cx.call(TIMEOUT))?))
+    cx.context.switch_to(args.tab_index as usize, &cx.call(TIMEOUT))?;
+    Ok(active(cx))
 }
 
-fn active(cx: &ToolCall, tab: &Tab) -> Outcome {
-    let (index, url) = (cx.context.index_of(tab).unwrap_or_default() as u32, tab.url());
-    let text = format!("Tab {index} is active, at {url}.");
-    Outcome { text, data: Some(Data::Tab(TabSummary { index, url })), ..Outcome::default() }
+fn active(cx: &ToolCall) -> Outcome {
+    let Some((index, tab)) = (0..).zip(cx.context.tabs()).find(|(_, tab)| tab.active) else {
+        return Outcome { text: "No tab is left.".into(), ..Outcome::default() };
+    };
+    let text = format!("Tab {index} is active, at {}.", tab.url);
+    Outcome { text, data: Some(Data::Tab(TabSummary { index, url: tab.url })), ..Outcome::default() }
 }
 
 pub(super) async fn list_pages(cx: &ToolCall) -> Outcome {
@@ -50,7 +52,6 @@ pub(super) async fn list_pages(cx: &ToolCall) -> Outcome {
 
 pub(super) async fn close_tab(cx: &ToolCall, args: v1::CloseTab) -> Result<Outcome, Failure> {
     let index = args.tab_index as usize;
-    cx.context.close_tab(&cx.context.tab(index)?, &cx.call(TIMEOUT)).await?;
-    let now = cx.context.active_tab().map_or_else(|_| "No tab is left.".into(), |tab| active(cx, &tab).text);
-    Ok(Outcome { text: format!("Closed tab {index}. {now}"), ..Outcome::default() })
+    cx.context.close_tab(index, &cx.call(TIMEOUT)).await?;
+    Ok(Outcome { text: format!("Closed tab {index}. {}", active(cx).text), ..Outcome::default() })
 }

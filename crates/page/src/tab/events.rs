@@ -8,9 +8,11 @@ use serde::Deserialize;
 use serde_json::json;
 
 use super::Tab;
+use super::requests::Line;
 use super::setup::Kind;
 use super::state::{Failure, Fate, Pending, Stage, State};
 use crate::browser::{Attached, Detached};
+use crate::keep::{BLANK_PATH, Part, blank_reply, web_origin};
 use crate::text::{address, quoted};
 
 /// A form is submitted a task or two after it is asked to be.
@@ -66,6 +68,9 @@ struct Response {
 #[serde(rename_all = "camelCase")]
 struct Held {
     request_id: String,
+    request: Line,
+    resource_type: String,
+    frame_id: String,
     auth_challenge: Option<Challenge>,
 }
 
@@ -112,6 +117,11 @@ impl Tab {
                 self.update(|state| state.drag = Some(data));
             }
             "Fetch.requestPaused" | "Fetch.authRequired" => self.on_held(session, event.read()?),
+            method if method.starts_with("DOMStorage.") => self.on_storage(event.read()?),
+            "Storage.indexedDBContentUpdated" | "Storage.indexedDBListUpdated" => {
+                let origin = web_origin(event.read::<serde_json::Value>()?["origin"].as_str()?)?;
+                self.sites().changed(&origin, Part::Databases);
+            }
             "Page.windowOpen" => self.update(|state| state.openings += 1),
             "Page.domContentEventFired" if own => self.update(|state| state.reach(Stage::ContentLoaded)),
             "Page.loadEventFired" if own => self.update(|state| state.reach(Stage::Loaded)),
@@ -148,10 +158,11 @@ impl Tab {
     }
 
     /// Left to itself, Chrome would hold a request for ever behind a login box that nobody sees.
-    fn on_held(&self, session: &Session, Held { request_id, auth_challenge }: Held) {
-        let Some(Challenge { origin, realm }) = auth_challenge else {
-            return session.post("Fetch.continueRequest", json!({ "requestId": request_id }));
+    fn on_held(&self, session: &Session, mut held: Held) {
+        let Some(Challenge { origin, realm }) = held.auth_challenge.take() else {
+            return self.let_pass(session, held);
         };
+        let request_id = held.request_id;
         self.note(format!(
             "{} asked for HTTP authentication to {}, and got none. Ask the user how to log in.",
             address(&origin),
@@ -160,6 +171,26 @@ impl Tab {
         let refusal =
             json!({ "requestId": request_id, "authChallengeResponse": { "response": "CancelAuth" } });
         session.post("Fetch.continueWithAuth", refusal);
+    }
+
+    /// A page waits here until its origin's saved storage is back.
+    fn let_pass(&self, session: &Session, Held { request_id, request, resource_type, frame_id, .. }: Held) {
+        let is_page = resource_type == "Document";
+        if is_page && request.url.ends_with(BLANK_PATH) && self.state().restoring.is_some() {
+            return session.post("Fetch.fulfillRequest", blank_reply(&request_id));
+        }
+        if is_page && frame_id == self.target_id() {
+            self.update(|state| state.pending.iter_mut().for_each(|it| it.posted = request.method == "POST"));
+        }
+        let (tab, session) = (self.clone(), session.clone());
+        let pass = move || session.post("Fetch.continueRequest", json!({ "requestId": request_id }));
+        match is_page.then(|| web_origin(&request.url)).flatten().filter(|origin| self.sites().owes(origin)) {
+            None => pass(),
+            Some(origin) => drop(tokio::spawn(async move {
+                tab.sites().restore(&origin, &tab).await;
+                pass();
+            })),
+        }
     }
 
     fn on_attached(&self, parent: &Session, attached: &Attached) {
@@ -179,14 +210,22 @@ impl Tab {
     }
 
     fn on_navigated(&self, Navigated { frame, kind }: Navigated) {
+        self.on_visit(&frame.url);
         if frame.id != self.target_id() {
             return self.forget_documents(|document| document.frame_id() == frame.id);
         }
         self.forget_documents(|_| true);
         self.keep_interrupted(None);
+        // The blank pages through which a saved tab's storage was put back are no part of its history.
+        let revived = self.state().restoring.is_some() && !frame.url.ends_with(BLANK_PATH);
+        if revived {
+            self.session().post("Page.resetNavigationHistory", json!({}));
+        }
         self.update(|state| {
             let pending =
                 state.pending.take_if(|it| it.loader.as_ref().is_none_or(|id| *id == frame.loader_id));
+            state.restoring.take_if(|_| revived);
+            state.posted = pending.as_ref().is_some_and(|it| it.posted);
             state.unreachable = frame.unreachable_url.is_some();
             let failed = state.failure.as_ref().filter(|_| state.unreachable);
             state.status = pending.and_then(|it| it.status).or(failed.and_then(|it| it.status));
@@ -252,7 +291,7 @@ impl State {
     }
 
     fn expect(&mut self, url: String, loader: Option<String>) {
-        self.pending = Some(Pending { url, loader, status: None });
+        self.pending = Some(Pending { url, loader, status: None, posted: false });
         self.failure = None;
     }
 

@@ -110,6 +110,16 @@ impl Tab {
         &self.0.setup.files
     }
 
+    pub(crate) fn sites(&self) -> &crate::keep::Sites {
+        &self.0.setup.sites
+    }
+
+    /// Its own, and those of its frames and workers.
+    pub(crate) fn page_sessions(&self) -> Vec<Session> {
+        let children = self.0.children.lock();
+        children.iter().map(|(_, session)| session).chain([self.session()]).cloned().collect()
+    }
+
     /// Holds a lock: keep it for one expression.
     pub(crate) fn state(&self) -> watch::Ref<'_, State> {
         self.0.state.borrow()
@@ -175,7 +185,9 @@ impl Tab {
     pub(crate) async fn history(&self, call: &Call) -> Result<History> {
         let history: History =
             call.browser(self.0.session.send("Page.getNavigationHistory", json!({}))).await?;
-        if let Some(entry) = history.entries.get(history.current_index) {
+        if let Some(entry) =
+            history.entries.get(history.current_index).filter(|_| self.state().restoring.is_none())
+        {
             self.update(|state| state.title.clone_from(&entry.title));
         }
         Ok(history)
@@ -197,6 +209,8 @@ impl Tab {
             crate::browser::patiently(self.0.session.send::<Found>("Page.getFrameTree", json!({}))).await;
         if let Ok(Found { frame_tree }) = found {
             self.update(|state| state.catch_up(frame_tree));
+            let url = self.state().url.clone();
+            self.on_visit(&url);
         }
     }
 
@@ -254,6 +268,7 @@ impl Tab {
 
     pub(crate) fn mark_closed(&self) {
         self.update(|state| state.fate = Fate::Closed);
+        self.state().visited.iter().for_each(|origin| self.sites().doubt(origin));
         self.forget_documents(|_| true);
         let children = std::mem::take(&mut *self.0.children.lock());
         children.iter().for_each(|(_, session)| session.forget());

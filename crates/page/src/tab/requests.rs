@@ -26,9 +26,9 @@ pub(super) struct Sent {
 }
 
 #[derive(Deserialize)]
-struct Line {
-    method: String,
-    url: String,
+pub(super) struct Line {
+    pub(super) method: String,
+    pub(super) url: String,
 }
 
 struct Request {

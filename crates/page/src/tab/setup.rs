@@ -7,6 +7,7 @@ use crate::ContextOptions;
 use crate::clipboard::Clipboard;
 use crate::document::WORLD;
 use crate::files::Files;
+use crate::keep::Sites;
 use crate::refs::Refs;
 use crate::see::Cursors;
 
@@ -16,6 +17,7 @@ const EARLY_SCRIPT: &str = include_str!(concat!(env!("OUT_DIR"), "/early.js"));
 pub(crate) struct Setup {
     pub(crate) viewport: (u32, u32),
     pub(crate) refs: Refs,
+    pub(crate) sites: Sites,
     pub(crate) clipboard: Clipboard,
     pub(crate) cursors: Cursors,
     pub(crate) files: Files,
@@ -30,10 +32,11 @@ pub(super) enum Kind {
 }
 
 impl Setup {
-    pub(crate) fn new(options: &ContextOptions, product: &str, refs: Refs) -> Self {
+    pub(crate) fn new(options: &ContextOptions, product: &str, sites: Sites) -> Self {
         Self {
             viewport: options.viewport,
-            refs,
+            refs: Refs::starting_at(options.first_ref),
+            sites,
             clipboard: Clipboard::default(),
             cursors: Cursors::default(),
             files: Files::new(options.folders.clone()),
@@ -47,6 +50,7 @@ impl Setup {
         if kind != Kind::Worker {
             session.post("Page.enable", json!({}));
             session.post("Page.setInterceptFileChooserDialog", json!({ "enabled": true }));
+            session.post("DOMStorage.enable", json!({}));
             // Chrome tells of a login box only for a request that it has stopped before.
             session.post("Fetch.enable", json!({ "handleAuthRequests": true }));
             let script = json!({ "source": EARLY_SCRIPT, "worldName": WORLD });

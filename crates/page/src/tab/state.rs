@@ -1,9 +1,11 @@
 //! What is known of a tab without asking it.
 
+use std::collections::BTreeSet;
 use std::fmt;
 
 use super::requests::Requests;
 use crate::Error;
+use crate::keep::{SavedTab, SessionStorage, web_origin};
 use crate::text::{address, quoted};
 
 const MAX_NOTES: usize = 10;
@@ -33,6 +35,13 @@ pub(crate) struct State {
     /// The origin that the agent believes the tab to be at.
     pub(crate) told_origin: Option<String>,
     pub(crate) notes: Vec<String>,
+    /// Whether the present document is the answer to a POST.
+    pub(crate) posted: bool,
+    pub(crate) session_storage: SessionStorage,
+    /// The origins whose databases Chrome tells this tab about.
+    pub(crate) visited: BTreeSet<String>,
+    /// The saved tab that this one stands for, until it has a page of its own.
+    pub(crate) restoring: Option<SavedTab>,
     /// Counts the tabs that its pages have asked for.
     pub(crate) openings: u64,
     /// The data of an HTML drag that the page has begun.
@@ -52,6 +61,7 @@ pub(crate) struct Pending {
     pub(crate) url: String,
     /// Set once the browser has started it. It is also the id of its request.
     pub(crate) loader: Option<String>,
+    pub(crate) posted: bool,
     pub(crate) status: Option<u32>,
 }
 
@@ -84,8 +94,9 @@ pub(crate) enum Fate {
 impl State {
     /// The address to tell the agent: that of a new tab is where it is going.
     pub(crate) fn shown_url(&self) -> &str {
-        match &self.pending {
-            Some(pending) if self.documents == 0 => &pending.url,
+        match (&self.restoring, &self.pending) {
+            (Some(saved), _) => &saved.url,
+            (_, Some(pending)) if self.documents == 0 => &pending.url,
             _ => &self.url,
         }
     }
@@ -102,13 +113,13 @@ impl State {
 
     /// The agent asked for `url`, so being at its origin is no news.
     pub(crate) fn expect_origin_of(&mut self, url: &str) {
-        self.told_origin = origin_of(url);
+        self.told_origin = web_origin(url);
     }
 
     /// What the agent has not been told about this tab, whose number is `index`.
     pub(super) fn take_notes(&mut self, index: usize) -> Vec<String> {
         let mut notes = std::mem::take(&mut self.notes);
-        if let Some(origin) = origin_of(&self.url)
+        if let Some(origin) = web_origin(self.shown_url())
             && let Some(former) = self.told_origin.replace(origin.clone()).filter(|former| *former != origin)
         {
             notes.push(format!("Tab {index} went from {former} to another origin, {origin}."));
@@ -147,10 +158,6 @@ impl State {
             ),
         })
     }
-}
-
-fn origin_of(url: &str) -> Option<String> {
-    Some(url::Url::parse(url).ok()?.origin()).filter(url::Origin::is_tuple).map(|it| it.ascii_serialization())
 }
 
 impl fmt::Display for Dialog {
