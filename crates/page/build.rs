@@ -12,7 +12,7 @@ fn main() -> Result<(), Box<dyn Error>> {
         joined(&["early"])?
     );
     let agent = format!(
-        "{early}if (!Object.hasOwn(globalThis, 'api')) globalThis.api = (() => {{'use strict';\n{}return api;}})();\napi",
+        "function () {{\n{early}if (!Object.hasOwn(globalThis, 'api')) globalThis.api = (() => {{'use strict';\n{}return api;}})();\nreturn api;}}",
         joined(&["core", "see", "act"])?
     );
     let out = PathBuf::from(std::env::var("OUT_DIR")?);

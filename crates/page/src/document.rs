@@ -122,7 +122,9 @@ impl Document {
         let world = session.send("Page.createIsolatedWorld", json!({ "frameId": frame, "worldName": WORLD }));
         let World { execution_context_id: world } =
             tab.wait(call, world).await?.map_err(|it| lost(tab, it))?;
-        let api = session.send("Runtime.evaluate", json!({ "expression": AGENT_SCRIPT, "contextId": world }));
+        // V8 keeps a called function's compiled code for the next document, but not an evaluated script's.
+        let params = json!({ "functionDeclaration": AGENT_SCRIPT, "executionContextId": world });
+        let api = session.send("Runtime.callFunctionOn", params);
         let api: Evaluated = tab.wait(call, api).await?.map_err(|it| lost(tab, it))?;
         Ok(Self(Arc::new(Shared {
             serial: SERIALS.fetch_add(1, Ordering::Relaxed),

@@ -46,6 +46,9 @@ const DISABLED_FEATURES: &[&str] = &[
     "WebUIOmniboxPopup",
     "WebUIOmniboxAimPopup",
     "WebUIOmniboxFullPopup",
+    // With these each navigation builds a new frame, and pages that were left stay in memory.
+    "BackForwardCache",
+    "RenderDocument",
     // These use multicast on the local network, which no proxy sees.
     "MediaRouter",
     "DialMediaRouteProvider",
