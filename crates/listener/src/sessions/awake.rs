@@ -41,8 +41,15 @@ impl Awake {
                 ))
             })?;
             let Shape { viewport, mobile, max_tabs, first_ref, folders } = shape;
-            let options =
-                ContextOptions { proxy: port.proxy_url(), viewport, mobile, max_tabs, first_ref, folders, lasting: false };
+            let options = ContextOptions {
+                proxy: port.proxy_url(),
+                viewport,
+                mobile,
+                max_tabs,
+                first_ref,
+                folders,
+                lasting: false,
+            };
             let context = lease.running.browser.new_context(options).await.inspect_err(|_| chrome.doubt())?;
             Ok(Self { context, port: Arc::new(port), lease })
         };

@@ -34,7 +34,7 @@ impl Context {
         top: u64,
     ) -> Result<Option<Fitted>> {
         let fitting = async {
-            let page = HiddenPage::open(self).await?;
+            let page = HiddenPage::open(self.root(), self.id()).await?;
             let base64 = BASE64_STANDARD.encode(bytes);
             let expression = format!("{FIT_IMAGE}\nfitImage({}, '{base64}', {top})", json!(mime_type));
             let params = json!({ "expression": expression, "awaitPromise": true, "returnByValue": true });

@@ -11,8 +11,8 @@ pub(crate) use self::blank::{BLANK_PATH, blank_reply};
 pub use self::cookies::{Cookie, PartitionKey};
 pub(crate) use self::sites::Sites;
 pub use self::sites::{Exported, Loader, MAX_DATABASE_MIB, Part, Piece};
-pub use self::tabs::{SavedTab, SavedTabs};
 pub(crate) use self::tabs::SessionStorage;
+pub use self::tabs::{SavedTab, SavedTabs};
 
 /// The origin of a web address, which is all that has storage worth keeping.
 pub(crate) fn web_origin(url: &str) -> Option<String> {
