@@ -24,7 +24,7 @@ pub fn binary(name: &str) -> PathBuf {
     Path::new(env!("CARGO_BIN_EXE_berth")).with_file_name(name)
 }
 
-/// A home, a state directory and a settings file of its own. Nothing runs until a client or a
+/// A home, a state directory, a settings file and a key of its own. Nothing runs until a client or a
 /// command starts it, and everything is stopped when the last clone or client is dropped.
 #[derive(Clone)]
 pub struct Berth {
@@ -42,6 +42,7 @@ impl Berth {
             .env("HOME", path.join("home"))
             .env("STATE_DIR", path.join("state"))
             .env("BERTH_CONFIG", path.join("berth.toml"))
+            .env("BERTH_KEY_FILE", path.join("key"))
             .env("TAKEOVER_BIND", "127.0.0.1:0")
     }
 
@@ -79,6 +80,10 @@ impl Berth {
 
     pub fn config_file(&self) -> PathBuf {
         PathBuf::from(&self.env["BERTH_CONFIG"])
+    }
+
+    pub fn key_file(&self) -> PathBuf {
+        PathBuf::from(&self.env["BERTH_KEY_FILE"])
     }
 
     pub fn paths(&self) -> Paths {

@@ -61,9 +61,16 @@ pub(crate) async fn connect(paths: &Paths, socket: &Path) -> anyhow::Result<Chan
 }
 
 pub(crate) async fn answer<T>(call: impl Future<Output = Result<Response<T>, Status>>) -> anyhow::Result<T> {
-    match tokio::time::timeout(DEADLINE, call).await {
+    answer_within(DEADLINE, call).await
+}
+
+pub(crate) async fn answer_within<T>(
+    deadline: Duration,
+    call: impl Future<Output = Result<Response<T>, Status>>,
+) -> anyhow::Result<T> {
+    match tokio::time::timeout(deadline, call).await {
         Ok(reply) => reply.map(Response::into_inner).map_err(explain),
-        Err(_) => bail!("The listener did not answer within {} s. Run `berth restart`.", DEADLINE.as_secs()),
+        Err(_) => bail!("The listener did not answer within {} s. Run `berth restart`.", deadline.as_secs()),
     }
 }
 

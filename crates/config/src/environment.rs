@@ -2,9 +2,14 @@
 
 use std::collections::BTreeMap;
 use std::ffi::OsString;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use crate::{ConfigError, Settings, values};
+
+/// The key file's name beside the settings file.
+pub(crate) const KEY: &str = "key";
+/// Its name as a systemd credential.
+const KEY_CREDENTIAL: &str = "berth-key";
 
 /// A set of environment variables. One that is empty or blank counts as unset.
 #[derive(Clone, Default)]
@@ -47,6 +52,14 @@ impl Environment {
         Ok(base.ok_or(ConfigError::NoHome)?.join("berth"))
     }
 
+    /// It stays put when `BERTH_CONFIG` changes, unless the account has no home.
+    pub(crate) fn key_file(&self, config_file: &Path) -> Result<PathBuf, ConfigError> {
+        let credential = || Some(self.absolute("CREDENTIALS_DIRECTORY")?.join(KEY_CREDENTIAL));
+        let chosen = self.path("BERTH_KEY_FILE")?.or_else(|| credential().filter(|path| path.exists()));
+        let usual = || Some(self.xdg("XDG_CONFIG_HOME", ".config").ok()?.join(KEY));
+        Ok(chosen.or_else(usual).unwrap_or_else(|| config_file.with_file_name(KEY)))
+    }
+
     pub(crate) fn home(&self) -> Option<PathBuf> {
         self.absolute("HOME").or_else(|| Some(nix::unistd::User::from_uid(nix::unistd::geteuid()).ok()??.dir))
     }
@@ -60,6 +73,7 @@ impl Environment {
         if let Some(file) = self.path("BERTH_CONFIG")? {
             settings.file = file;
         }
+        settings.key_file = self.key_file(&settings.file)?;
         let home = self.home();
         if let Some(path) = self.parsed("BERTH_CHROME", |text| values::program(text, home.as_deref()))? {
             // Asking for a browser to launch also beats a `browser_url` in the file.

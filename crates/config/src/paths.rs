@@ -5,6 +5,7 @@ use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
+use crate::environment::KEY;
 use crate::{ConfigError, Environment, private_dir};
 
 /// A socket's path has 108 bytes on Linux and 104 on macOS. This leaves 24 for its name.
@@ -17,6 +18,9 @@ const RUN: &str = "run";
 const CHROME: &str = "chrome-scratch";
 const ARTIFACTS: &str = "artifacts";
 const UPLOADS: &str = "uploads";
+const CHECKPOINTS: &str = "checkpoints";
+const RESTORING: &str = "restoring";
+const REPLACED: &str = "replaced-";
 const LOG: &str = "berth.log";
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -24,6 +28,7 @@ pub struct Paths {
     state: PathBuf,
     run: PathBuf,
     config: PathBuf,
+    key: PathBuf,
 }
 
 impl Paths {
@@ -40,10 +45,10 @@ impl Paths {
             Some(path) => path,
             None => environment.xdg("XDG_CONFIG_HOME", ".config")?.join("berth.toml"),
         };
-        Self::new(&state, &config)
+        Ok(Self { key: environment.key_file(&config)?, ..Self::new(&state, &config)? })
     }
 
-    /// Both paths are absolute.
+    /// Both paths are absolute. The key is beside the settings file.
     pub fn new(state_dir: &Path, config_file: &Path) -> Result<Self, ConfigError> {
         let length = state_dir.as_os_str().len();
         if length > MAX_STATE_DIR_BYTES {
@@ -55,7 +60,7 @@ impl Paths {
             run if run.as_os_str().len() <= MAX_RUN_DIR_BYTES => run,
             _ => short_run_dir(&state)?,
         };
-        Ok(Self { state, run, config: config_file.to_owned() })
+        Ok(Self { state, run, config: config_file.to_owned(), key: config_file.with_file_name(KEY) })
     }
 
     /// Makes the directories, private to this account.
@@ -83,7 +88,9 @@ impl Paths {
     fn holds_only_our_files(&self) -> bool {
         let is_sticky = fs::metadata(&self.state).is_ok_and(|metadata| metadata.mode() & 0o1000 != 0);
         let is_ours = |name: &str| {
-            [DB, RUN, CHROME, ARTIFACTS, UPLOADS, "berth.toml"].contains(&name) || name.starts_with(LOG)
+            [DB, RUN, CHROME, ARTIFACTS, UPLOADS, CHECKPOINTS, RESTORING, "berth.toml"].contains(&name)
+                || name.starts_with(LOG)
+                || name.starts_with(REPLACED)
         };
         !is_sticky
             && fs::read_dir(&self.state).is_ok_and(|entries| {
@@ -97,6 +104,35 @@ impl Paths {
 
     pub fn db(&self) -> PathBuf {
         self.state.join(DB)
+    }
+
+    /// The sealed site data of sessions and saved logins.
+    pub fn checkpoints_dir(&self) -> PathBuf {
+        self.state.join(CHECKPOINTS)
+    }
+
+    /// All that a backup holds and a restore replaces.
+    pub fn data_dirs(&self) -> [PathBuf; 4] {
+        [self.db(), self.checkpoints_dir(), self.artifacts_dir(), self.uploads_dir()]
+    }
+
+    /// Where a backup is unpacked.
+    pub fn restoring_dir(&self) -> PathBuf {
+        self.state.join(RESTORING)
+    }
+
+    /// Where the restore at that time put what it replaced.
+    pub fn replaced_dir(&self, at_ms: u64) -> PathBuf {
+        self.state.join(format!("{REPLACED}{at_ms}"))
+    }
+
+    pub fn key_file(&self) -> PathBuf {
+        self.key.clone()
+    }
+
+    /// Whatever links lead to either.
+    pub fn key_is_in(&self, directory: &Path) -> bool {
+        without_links(&self.key).starts_with(without_links(directory))
     }
 
     /// Scratch space for Chrome's profile.

@@ -21,6 +21,8 @@ pub struct Settings {
     pub limits: Limits,
     /// Where `berth.toml` is, or would be.
     pub file: PathBuf,
+    /// Where the key is. Only the environment says so.
+    pub key_file: PathBuf,
     /// The log filter, in the syntax of `RUST_LOG`.
     pub log: String,
 }
@@ -82,6 +84,7 @@ impl Default for Settings {
             },
             limits: Limits { sessions: 2000, tabs: 50, files: 500, file_mb: 250, folder_mb: 1000 },
             file: PathBuf::new(),
+            key_file: PathBuf::new(),
             log: "info".into(),
         }
     }
@@ -110,6 +113,7 @@ impl Settings {
         let hours = self.reaper.max_idle.as_secs_f64() / 3600.0;
         [
             ("BERTH_CONFIG", Some(self.file.display().to_string())),
+            ("BERTH_KEY_FILE", Some(self.key_file.display().to_string())),
             ("BERTH_CHROME", self.chrome.path.as_ref().map(|path| path.display().to_string())),
             ("BROWSER_URL", self.chrome.browser_url.as_ref().map(values::origin)),
             ("TAKEOVER_BIND", Some(self.takeover.bind.to_string())),

@@ -16,7 +16,7 @@ fn load_with(bytes: impl AsRef<[u8]>, variables: &[(&str, &str)]) -> Result<Sett
     fs::write(&file, bytes).unwrap();
     let loaded = Settings::load_with(file.path(), &variables.iter().copied().collect::<Environment>());
     loaded
-        .map(|settings| Settings { file: Default::default(), ..settings })
+        .map(|settings| Settings { file: Default::default(), key_file: Default::default(), ..settings })
         .map_err(|error| error.to_string())
 }
 

@@ -72,7 +72,9 @@ impl From<AddressError> for Failure {
 impl From<berth_store::Error> for Failure {
     fn from(error: berth_store::Error) -> Self {
         match error {
-            berth_store::Error::Full(_) => Self::new(ErrorCode::LimitReached, error),
+            berth_store::Error::Full(_) | berth_store::Error::TooLarge => {
+                Self::new(ErrorCode::LimitReached, error)
+            }
             _ => Self::unavailable(error),
         }
     }

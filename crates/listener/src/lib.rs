@@ -43,7 +43,7 @@ pub async fn run(paths: Paths) -> anyhow::Result<()> {
     paths.create()?;
     let settings = Arc::new(LiveSettings::open(&paths)?);
     // The store's lock makes this the only listener, so it is taken before any socket or file is touched.
-    let store = Store::open(&paths.db()).await?;
+    let store = Store::open_sealed(&paths).await?;
     let sessions =
         Sessions::load(store.clone(), Files::new(paths.artifacts_dir(), paths.uploads_dir())).await?;
 

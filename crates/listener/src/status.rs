@@ -144,6 +144,7 @@ fn warnings(listener: &Listener, settings: &Settings) -> Vec<String> {
         listener.settings.problem().map(|problem| format!("The earlier settings stay in force. {problem}")),
     );
     warnings.extend(listener.chrome.last_failure());
+    warnings.extend(listener.store.key_warning());
     warnings.extend(listener.store.check_room().err().map(|error| error.to_string()));
     warnings
 }

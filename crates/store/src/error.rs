@@ -1,7 +1,11 @@
 //! What can go wrong with the store, each with its next step.
 
-use std::io::ErrorKind;
+use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
+
+use crate::backup::BackupError;
+use crate::files::Size;
+use crate::{KeyError, MAX_BLOBS, MAX_BUNDLE_BYTES};
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
@@ -27,19 +31,45 @@ pub enum Error {
 
     #[error("The system gives no random numbers ({0}). Check what restricts this process.")]
     NoRandomness(getrandom::Error),
+
+    #[error(
+        "The site data is over the {} or {MAX_BLOBS} parts that one session or login may keep, so what was \
+         kept before stays. Use a session for fewer sites.",
+        Size(MAX_BUNDLE_BYTES)
+    )]
+    TooLarge,
+
+    #[error(
+        "{0} is damaged on disk, and was left as it is. Log in again, or restore a backup with `berth restore`."
+    )]
+    Damaged(String),
+
+    #[error("The site data is no longer stored. Try again.")]
+    NoBlob,
+
+    #[error(transparent)]
+    Key(#[from] KeyError),
+
+    #[error(transparent)]
+    Backup(#[from] BackupError),
 }
 
 impl Error {
     pub(crate) fn from_sled(path: &Path, error: sled::Error) -> Self {
         match error {
-            sled::Error::Io(io) if matches!(io.kind(), ErrorKind::StorageFull | ErrorKind::QuotaExceeded) => {
-                Self::Full(path.to_owned())
-            }
             // sled gives this no kind of its own.
             sled::Error::Io(io) if io.to_string().starts_with("could not acquire lock") => {
                 Self::Locked(path.to_owned())
             }
+            sled::Error::Io(io) => Self::from_io(path, io),
             other => Self::unusable(path, other),
+        }
+    }
+
+    pub(crate) fn from_io(path: &Path, error: io::Error) -> Self {
+        match error.kind() {
+            ErrorKind::StorageFull | ErrorKind::QuotaExceeded => Self::Full(path.to_owned()),
+            _ => Self::unusable(path, error),
         }
     }
 

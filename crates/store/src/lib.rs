@@ -1,12 +1,18 @@
-//! Versioned records in sled, and plain files beside them. A write is on disk when it returns.
+//! Versioned records in sled, and sealed and plain files beside them. A write is on disk when it returns.
 
+pub mod backup;
+mod bundle;
+mod disk;
 mod error;
 pub mod files;
+mod key;
 mod record;
 mod session;
 mod store;
 
+pub use bundle::{Blobs, Bundle, Login, MAX_BLOBS, MAX_BUNDLE_BYTES, Owner};
 pub use error::Error;
+pub use key::{KeyError, Sealed, check_key};
 pub use record::Record;
 pub use session::{ExpiredRecord, SessionId, SessionRecord, Timestamp};
 pub use store::{Loaded, Store};

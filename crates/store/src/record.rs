@@ -38,3 +38,8 @@ pub(crate) fn decode<R: Record>(bytes: &[u8]) -> Result<R, Unreadable> {
     }
     serde_json::from_slice(bytes).map_err(Unreadable::Damaged)
 }
+
+/// Whether `bytes`, from the tree of that name, is an `R` that only a later version can read.
+pub(crate) fn is_newer<R: Record>(tree: &str, bytes: &[u8]) -> bool {
+    tree == R::KIND && matches!(decode::<R>(bytes), Err(Unreadable::Newer(_)))
+}

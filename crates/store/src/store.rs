@@ -2,12 +2,13 @@
 
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use parking_lot::Mutex;
 use sled::{Db, Tree};
 
+use crate::bundle::Vault;
 use crate::record::{Unreadable, decode, encode};
 use crate::{Error, Record};
 
@@ -18,10 +19,12 @@ const MIN_FREE_BYTES: u64 = 2 << 20;
 const DISK_TIMEOUT: Duration = Duration::from_secs(60);
 
 #[derive(Clone)]
-pub struct Store(Arc<Shared>);
+pub struct Store(pub(crate) Arc<Shared>);
 
-struct Shared {
-    path: PathBuf,
+/// Its methods wait for the disk.
+pub(crate) struct Shared {
+    pub(crate) path: PathBuf,
+    pub(crate) vault: OnceLock<Vault>,
     /// `None` until first used, and again after a failure.
     db: Mutex<Option<Db>>,
 }
@@ -33,31 +36,19 @@ pub struct Loaded<R> {
 }
 
 impl Store {
-    /// Opens or creates the store, and takes its lock.
+    /// Opens or creates the store, and takes its lock. Bundles need [`Self::open_sealed`].
     pub async fn open(path: &Path) -> Result<Self, Error> {
-        let store = Self(Arc::new(Shared { path: path.to_owned(), db: Mutex::new(None) }));
+        let store = Self::at(path);
         store.blocking(|shared| shared.with_db(|_| Ok(()))).await?;
         Ok(store)
     }
 
+    pub(crate) fn at(path: &Path) -> Self {
+        Self(Arc::new(Shared { path: path.to_owned(), vault: OnceLock::new(), db: Mutex::new(None) }))
+    }
+
     pub async fn load<R: Record>(&self) -> Result<Loaded<R>, Error> {
-        self.blocking(|shared| {
-            let entries =
-                shared.with_db(|db| db.open_tree(R::KIND)?.iter().collect::<Result<Vec<_>, _>>())?;
-            let mut loaded = Loaded { records: Vec::new(), damaged: Vec::new() };
-            for (key, value) in entries {
-                match decode(&value) {
-                    Ok(record) => loaded.records.push(record),
-                    Err(Unreadable::Damaged(_)) => loaded.damaged.push(String::from_utf8_lossy(&key).into()),
-                    Err(Unreadable::Newer(found)) => {
-                        let path = shared.path.clone();
-                        return Err(Error::Newer { path, kind: R::KIND, found, known: R::VERSION });
-                    }
-                }
-            }
-            Ok(loaded)
-        })
-        .await
+        self.blocking(Shared::load).await
     }
 
     pub async fn put<R: Record>(&self, key: &str, record: &R) -> Result<(), Error> {
@@ -103,18 +94,11 @@ impl Store {
         &self,
         change: impl FnOnce(&Tree) -> sled::Result<()> + Send + 'static,
     ) -> Result<(), Error> {
-        self.blocking(|shared| {
-            shared.check_room()?;
-            shared.with_db(|db| {
-                change(&db.open_tree(R::KIND)?)?;
-                db.flush().map(drop)
-            })
-        })
-        .await
+        self.blocking(|shared| shared.write::<R>(change)).await
     }
 
     /// sled's own `flush_async` can deadlock.
-    async fn blocking<T: Send + 'static>(
+    pub(crate) async fn blocking<T: Send + 'static>(
         &self,
         work: impl FnOnce(&Shared) -> Result<T, Error> + Send + 'static,
     ) -> Result<T, Error> {
@@ -127,7 +111,42 @@ impl Store {
 }
 
 impl Shared {
-    fn with_db<T>(&self, work: impl FnOnce(&Db) -> sled::Result<T>) -> Result<T, Error> {
+    pub(crate) fn vault(&self) -> Result<&Vault, Error> {
+        self.vault.get().ok_or_else(|| Error::unusable(&self.path, "it was opened without its key"))
+    }
+
+    pub(crate) fn load<R: Record>(&self) -> Result<Loaded<R>, Error> {
+        let entries = self.with_db(|db| db.open_tree(R::KIND)?.iter().collect::<Result<Vec<_>, _>>())?;
+        let mut loaded = Loaded { records: Vec::new(), damaged: Vec::new() };
+        for (key, value) in entries {
+            match decode(&value) {
+                Ok(record) => loaded.records.push(record),
+                Err(Unreadable::Damaged(_)) => loaded.damaged.push(String::from_utf8_lossy(&key).into()),
+                Err(Unreadable::Newer(found)) => {
+                    return Err(Error::Newer {
+                        path: self.path.clone(),
+                        kind: R::KIND,
+                        found,
+                        known: R::VERSION,
+                    });
+                }
+            }
+        }
+        Ok(loaded)
+    }
+
+    pub(crate) fn write<R: Record>(
+        &self,
+        change: impl FnOnce(&Tree) -> sled::Result<()>,
+    ) -> Result<(), Error> {
+        self.check_room()?;
+        self.with_db(|db| {
+            change(&db.open_tree(R::KIND)?)?;
+            db.flush().map(drop)
+        })
+    }
+
+    pub(crate) fn with_db<T>(&self, work: impl FnOnce(&Db) -> sled::Result<T>) -> Result<T, Error> {
         let mut slot = self.db.lock();
         let db = match slot.take() {
             Some(db) => db,
@@ -171,14 +190,22 @@ impl Shared {
         self.check_room().err().unwrap_or_else(|| Error::from_sled(&self.path, error))
     }
 
+    pub(crate) fn check_room(&self) -> Result<(), Error> {
+        self.check_room_for(0)
+    }
+
     #[allow(clippy::useless_conversion, reason = "the widths differ between systems")]
-    fn check_room(&self) -> Result<(), Error> {
+    pub(crate) fn check_room_for(&self, bytes: u64) -> Result<(), Error> {
         let Ok(disk) = nix::sys::statvfs::statvfs(&self.path) else { return Ok(()) };
         let blocks =
             if nix::unistd::geteuid().is_root() { disk.blocks_free() } else { disk.blocks_available() };
         let free = u64::from(blocks).saturating_mul(u64::from(disk.fragment_size()));
         // Some file systems report no size at all.
-        if disk.blocks() > 0 && free < MIN_FREE_BYTES { Err(Error::Full(self.path.clone())) } else { Ok(()) }
+        if disk.blocks() > 0 && free < MIN_FREE_BYTES + bytes {
+            Err(Error::Full(self.path.clone()))
+        } else {
+            Ok(())
+        }
     }
 }
 

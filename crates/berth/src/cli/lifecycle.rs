@@ -27,6 +27,8 @@ pub(super) async fn restart(paths: &Paths) -> anyhow::Result<()> {
     // Daemons that work are not given up for ones that cannot start.
     if let Err(error) = Settings::load(paths) {
         bail!("{error} Nothing was restarted.");
+    } else if let Err(error) = berth_store::check_key(paths) {
+        bail!("{error} Nothing was restarted.");
     }
     let turn = turn(paths).await?;
     stop(paths, &turn).await?;

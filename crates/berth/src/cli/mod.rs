@@ -1,6 +1,7 @@
 //! The `berth` command.
 
 mod allow;
+mod backup;
 mod files;
 mod lifecycle;
 pub(crate) mod output;
@@ -59,6 +60,19 @@ enum Command {
     Allow {
         #[arg(value_name = "HOST[:PORT]|CIDR")]
         opening: Opening,
+    },
+    /// Write every session, saved login and file to one sealed file, whether or not Berth is running
+    Backup {
+        /// Or - for standard output
+        file: PathBuf,
+    },
+    /// Bring a backup back, with the key that sealed it
+    Restore {
+        /// Or - for standard input
+        file: PathBuf,
+        /// Move aside the sessions, logins and files that are here now
+        #[arg(long)]
+        replace: bool,
     },
     /// Fill in a form through MCP, on daemons of its own, to show that Berth works here
     SelfTest {
@@ -128,6 +142,8 @@ async fn run(command: Command) -> anyhow::Result<()> {
         }
         Command::Files(command) => files::run(&paths()?, command).await,
         Command::Allow { opening } => allow::add(&paths()?, &opening).await,
+        Command::Backup { file } => backup::back_up(&paths()?, &file).await,
+        Command::Restore { file, replace } => backup::restore(&paths()?, &file, replace).await,
         Command::SelfTest { screenshot } => self_test::run(screenshot).await,
         Command::Mcp(rest) => exec("berth-mcp", rest),
         Command::Listener(rest) => exec("berth-listener", rest),

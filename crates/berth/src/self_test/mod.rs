@@ -31,7 +31,7 @@ pub(crate) async fn run(screenshot: Option<PathBuf>) -> anyhow::Result<()> {
         .tempdir()
         .context("Cannot make a temporary directory. Set TMPDIR to one that can be written")?;
     let root = std::path::absolute(scratch.path())?;
-    let paths = Paths::new(&root, &root.join("berth.toml"))?;
+    let paths = Paths::new(&root.join("state"), &root.join("berth.toml"))?;
     paths.create()?;
     let site = Site::serve().await.context("Cannot serve the test page on 127.0.0.1")?;
     let server = server(&paths, &settings, &site)?;
@@ -60,6 +60,7 @@ fn server(paths: &Paths, settings: &Settings, site: &Site) -> anyhow::Result<Com
     command
         .env("STATE_DIR", paths.state_dir())
         .env("BERTH_CONFIG", paths.config_file())
+        .env("BERTH_KEY_FILE", paths.key_file())
         .env("BERTH_ALLOW_PRIVATE", site.address.to_string())
         .env("TAKEOVER_BIND", "127.0.0.1:0")
         .env("RUST_LOG", "warn")

@@ -1,6 +1,7 @@
 //! The gRPC services, on the agents' socket and the operator's.
 
 mod agent;
+mod backup;
 mod files;
 mod operator;
 
@@ -11,6 +12,7 @@ use anyhow::Context;
 use berth_config::Paths;
 use berth_proto::socket::{self, MAX_MESSAGE_BYTES};
 use berth_proto::v1::agent_server::AgentServer;
+use berth_proto::v1::backups_server::BackupsServer;
 use berth_proto::v1::files_server::FilesServer;
 use berth_proto::v1::operator_server::OperatorServer;
 use tonic::transport::Server;
@@ -34,7 +36,10 @@ pub(crate) async fn serve(listener: Arc<Listener>, paths: &Paths) -> anyhow::Res
             .add_service(agent)
             .add_service(files)
             .serve_with_incoming_shutdown(agents, listener.stopping.cancelled()),
-        server().serve_with_incoming_shutdown(operator, operators, listener.stopping.cancelled()),
+        server()
+            .add_service(operator)
+            .add_service(BackupsServer::new(backup::Service(listener.clone())))
+            .serve_with_incoming_shutdown(operators, listener.stopping.cancelled()),
     )?;
     Ok(())
 }

@@ -50,7 +50,7 @@ pub struct Draft {
 }
 
 impl Folder {
-    pub(super) fn at(path: PathBuf) -> Self {
+    pub(crate) fn at(path: PathBuf) -> Self {
         Self(Arc::new(Shared { path, removed: Mutex::default(), account: Mutex::default() }))
     }
 

@@ -1,0 +1,148 @@
+//! `berth backup` and `berth restore`.
+
+use std::fs::{self, File};
+use std::io::{self, BufReader, BufWriter, IsTerminal, Read, Seek, Write};
+use std::os::fd::AsFd;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use anyhow::{Context, anyhow, ensure};
+use berth_config::Paths;
+use berth_proto::socket;
+use berth_proto::v1::BackUpRequest;
+use berth_proto::v1::back_up_reply::Done;
+use berth_proto::v1::backups_client::BackupsClient;
+use berth_store::Store;
+use berth_store::backup::{self, BackupError, Existing, MAGIC};
+use tempfile::NamedTempFile;
+use tonic::Response;
+use tonic::transport::Channel;
+
+use super::output::{say, warn};
+use crate::operator::{Operator, answer, answer_within};
+use crate::supervisor::{self, Turn};
+
+/// For the next piece. The first waits for a checkpoint of every awake session.
+const PATIENCE: Duration = Duration::from_secs(600);
+
+pub(super) async fn back_up(paths: &Paths, path: &Path) -> anyhow::Result<()> {
+    let unwritable = || format!("Cannot write {}", path.display());
+    let (file, draft) = destination(path).with_context(unwritable)?;
+    let done = match socket::connect(&paths.operator_socket()).await {
+        Ok(channel) => from_listener(channel, file).await?,
+        Err(_) => from_disk(paths, file).await?,
+    };
+    done.warnings.iter().for_each(|warning| warn(warning));
+    // Standard output may be the backup itself.
+    let Some((draft, target)) = draft else { return Ok(()) };
+    draft.as_file().sync_all().with_context(unwritable)?;
+    draft.persist(&target).with_context(unwritable)?;
+    File::open(target.parent().unwrap_or(&target)).and_then(|it| it.sync_all()).with_context(unwritable)?;
+    say(&format!(
+        "Saved {} in {}.\nIt opens only with the key in {}, which it does not hold: keep a copy of that too.",
+        done.contents,
+        path.display(),
+        done.key_file
+    ))
+}
+
+/// What to write to. For a plain file that is a draft, so that a failure leaves an earlier backup whole.
+fn destination(path: &Path) -> anyhow::Result<(File, Option<(NamedTempFile, PathBuf)>)> {
+    if path == Path::new("-") || path == Path::new("/dev/stdout") {
+        ensure!(!io::stdout().is_terminal(), "it is a terminal. Name a file, or redirect the output.");
+        return Ok((io::stdout().as_fd().try_clone_to_owned()?.into(), None));
+    }
+    if let Ok(found) = fs::metadata(path) {
+        ensure!(!found.is_dir(), "it is a directory. Name a file in it.");
+        if !found.is_file() {
+            return Ok((File::options().write(true).open(path)?, None));
+        }
+        let mut start = Vec::new();
+        File::open(path)?.take(MAGIC.len() as u64).read_to_end(&mut start)?;
+        ensure!(MAGIC.starts_with(&start), "it exists and is not a Berth backup. Name another file.");
+    }
+    let target = path.canonicalize().or_else(|_| std::path::absolute(path))?;
+    let directory = target.parent().unwrap_or(&target);
+    ensure!(directory.is_dir(), "there is no directory {}. Make it first.", directory.display());
+    let draft = tempfile::Builder::new().prefix(".berth-backup-").tempfile_in(directory)?;
+    Ok((draft.as_file().try_clone()?, Some((draft, target))))
+}
+
+async fn from_listener(channel: Channel, mut to: File) -> anyhow::Result<Done> {
+    let mut pieces = answer(BackupsClient::new(channel).back_up(BackUpRequest {})).await?;
+    loop {
+        let piece = answer_within(PATIENCE, async { pieces.message().await.map(Response::new) }).await?;
+        let piece = piece.context("The listener stopped before the backup was whole. Try again.")?;
+        to.write_all(&piece.data).map_err(BackupError::Unwritable)?;
+        if let Some(done) = piece.done {
+            return Ok(done);
+        }
+    }
+}
+
+async fn from_disk(paths: &Paths, to: File) -> anyhow::Result<Done> {
+    ensure!(
+        fs::read_dir(paths.db()).is_ok_and(|mut entries| entries.next().is_some()),
+        "There is no store in {} that this account can read. Set STATE_DIR to the directory that Berth uses.",
+        paths.state_dir().display()
+    );
+    paths.create()?;
+    // A client that would start the daemons waits for this turn to end.
+    let turn = Turn::take(paths).await?;
+    if let Ok(channel) = socket::connect(&paths.operator_socket()).await {
+        drop(turn);
+        return from_listener(channel, to).await;
+    }
+    let store = Store::open_sealed(paths).await?;
+    let contents = store.back_up(BufWriter::new(to)).await?;
+    Ok(Done {
+        contents: contents.to_string(),
+        key_file: paths.key_file().display().to_string(),
+        warnings: contents.warning().into_iter().chain(store.key_warning()).collect(),
+    })
+}
+
+pub(super) async fn restore(paths: &Paths, path: &Path, replace: bool) -> anyhow::Result<()> {
+    let failed = |error: berth_store::Error| anyhow!("Cannot restore {}. {error}", path.display());
+    let mut file = source(path).with_context(|| format!("Cannot read {}", path.display()))?;
+    backup::verify(BufReader::new(&file), paths).map_err(failed)?;
+    file.rewind()?;
+
+    paths.create()?;
+    let _turn = Turn::take(paths).await?;
+    ensure!(
+        supervisor::pid(paths).is_none() && Operator::connect(paths).await.is_err(),
+        "Berth is running in {}. Nothing was changed. Stop it with `berth down`, then try again.",
+        paths.state_dir().display()
+    );
+    let existing = if replace { Existing::MoveAside } else { Existing::Refuse };
+    let restored = backup::restore(BufReader::new(file), paths, existing).map_err(failed)?;
+    restored.contents.warning().iter().for_each(|warning| warn(warning));
+    say(&format!("Restored {} to {}.", restored.contents, paths.state_dir().display()))?;
+    let Some(aside) = restored.moved_to else { return Ok(()) };
+    say(&format!("What was there is now in {}. Delete that when you no longer need it.", aside.display()))
+}
+
+/// A backup is read twice, so one from a pipe is first copied to a file.
+fn source(path: &Path) -> anyhow::Result<File> {
+    ensure!(!path.is_dir(), "it is a directory. Name a file that `berth backup` wrote.");
+    let mut file = if path == Path::new("-") {
+        io::stdin().as_fd().try_clone_to_owned()?.into()
+    } else {
+        File::open(path)?
+    };
+    ensure!(!file.is_terminal(), "it is a terminal. Name a file, or redirect the input.");
+    if file.metadata()?.is_file() {
+        return Ok(file);
+    }
+    let mut start = Vec::new();
+    (&file).take(MAGIC.len() as u64).read_to_end(&mut start)?;
+    let mut copy = tempfile::tempfile()?;
+    copy.write_all(&start)?;
+    // Anything else is refused by its first bytes, and may never end.
+    if start == MAGIC {
+        io::copy(&mut file, &mut copy)?;
+    }
+    copy.rewind()?;
+    Ok(copy)
+}

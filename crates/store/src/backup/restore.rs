@@ -1,0 +1,117 @@
+//! Reads a backup: once to check all of it, and again to unpack it beside the store.
+
+use std::fs;
+use std::io::{self, Read, Write};
+use std::path::{Component, Path, PathBuf};
+use std::time::{Duration, SystemTime};
+
+use berth_config::Paths;
+
+use super::frames::Reader;
+use super::swap::Staging;
+use super::{BackupError, Contents, Entry};
+use crate::bundle::Manifest;
+use crate::record::is_newer;
+use crate::store::Shared;
+use crate::{Error, ExpiredRecord, SessionRecord, Store, Timestamp, disk};
+
+/// What to do about a state directory that is not empty.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Existing {
+    Refuse,
+    MoveAside,
+}
+
+pub struct Restored {
+    pub contents: Contents,
+    /// Where the earlier data is now.
+    pub moved_to: Option<PathBuf>,
+}
+
+/// Checks that the whole backup opens with the key. It writes nothing.
+pub fn verify(from: impl Read, paths: &Paths) -> Result<Contents, Error> {
+    unpack(from, paths, None)
+}
+
+/// Brings back all of the backup or none of it. The state directory must exist.
+pub fn restore(from: impl Read, paths: &Paths, existing: Existing) -> Result<Restored, Error> {
+    let staging = Staging::begin(paths)?;
+    let is_occupied = is_occupied(paths)?;
+    if is_occupied && existing == Existing::Refuse {
+        return Err(BackupError::Occupied(paths.state_dir()).into());
+    }
+    let root = staging.directory();
+    let db_path = root.join(paths.db().file_name().unwrap_or_default());
+    disk::make_dir(&db_path).map_err(|cause| Error::from_io(&root, cause))?;
+    let store = Store::at(&db_path);
+    let contents = unpack(from, paths, Some((&root, &store.0)))?;
+    store.0.with_db(|db| db.flush())?;
+    drop(store);
+    disk::sync_dir(&db_path).map_err(|cause| Error::from_io(&root, cause))?;
+    Ok(Restored { contents, moved_to: staging.commit(is_occupied)? })
+}
+
+/// A store that cannot be read counts, as it may yet be repaired.
+fn is_occupied(paths: &Paths) -> Result<bool, Error> {
+    let has_entries = |path: &Path| fs::read_dir(path).is_ok_and(|mut entries| entries.next().is_some());
+    let has_records = |db: &sled::Db| {
+        db.tree_names().iter().try_fold(false, |found, name| Ok(found || !db.open_tree(name)?.is_empty()))
+    };
+    if has_entries(&paths.db()) {
+        match Store::at(&paths.db()).0.with_db(has_records) {
+            Ok(false) => {}
+            Err(error @ (Error::Locked(_) | Error::Full(_))) => return Err(error),
+            Ok(true) | Err(_) => return Ok(true),
+        }
+    }
+    Ok(paths.data_dirs().iter().any(|directory| *directory != paths.db() && has_entries(directory)))
+}
+
+/// With nowhere to unpack `to`, it only reads.
+fn unpack(from: impl Read, paths: &Paths, to: Option<(&Path, &Shared)>) -> Result<Contents, Error> {
+    let mut frames = Reader::new(from, paths)?;
+    loop {
+        // Whoever sealed the frame had the key, so what is not understood is from a later version.
+        match serde_json::from_slice(&frames.read()?).map_err(|_| BackupError::Newer)? {
+            Entry::Record { tree, key } => {
+                let value = frames.read()?;
+                let checks = [is_newer::<SessionRecord>, is_newer::<ExpiredRecord>, is_newer::<Manifest>];
+                if checks.iter().any(|is_newer| is_newer(&tree, &value)) {
+                    return Err(BackupError::Newer.into());
+                } else if let Some((_, db)) = to {
+                    db.with_db(|db| db.open_tree(tree)?.insert(key, value))?;
+                }
+            }
+            Entry::File { path, .. } if !is_data_file(paths, &path) => return Err(BackupError::Newer.into()),
+            Entry::File { path, modified_at } => match to {
+                Some((root, _)) => unpack_file(&mut frames, &root.join(path), modified_at)?,
+                None => while !frames.read()?.is_empty() {},
+            },
+            Entry::End(contents) => return Ok(frames.finish().map(|()| contents)?),
+        }
+    }
+}
+
+fn is_data_file(paths: &Paths, path: &Path) -> bool {
+    let whole = paths.state_dir().join(path);
+    let holds_it = |directory: &PathBuf| *directory != paths.db() && whole.starts_with(directory);
+    path.components().all(|part| matches!(part, Component::Normal(_)))
+        && paths.data_dirs().iter().any(holds_it)
+}
+
+fn unpack_file(frames: &mut Reader<impl Read>, path: &Path, modified_at: Timestamp) -> Result<(), Error> {
+    let directory = path.parent().unwrap_or(path);
+    let failed = |cause: io::Error| Error::from_io(directory, cause);
+    let mut file = disk::make_dir(directory).and_then(|()| disk::new_file(path)).map_err(failed)?;
+    while let chunk = frames.read()?
+        && !chunk.is_empty()
+    {
+        file.write_all(&chunk).map_err(failed)?;
+    }
+    // Files are listed and pruned by their age.
+    let modified = SystemTime::UNIX_EPOCH + Duration::from_millis(modified_at.0);
+    file.set_modified(modified)
+        .and_then(|()| file.sync_all())
+        .and_then(|()| disk::sync_dir(directory))
+        .map_err(failed)
+}

@@ -1,0 +1,163 @@
+//! Bundles: the named, sealed blobs of a session's checkpoint or of a saved login.
+//!
+//! A write puts new files on disk, then points the bundle's record to them, then removes the files
+//! that it replaced. So a kill at any moment leaves the old bundle or the new one, and perhaps some
+//! files for the next start to sweep.
+
+pub(crate) mod blob;
+mod manifest;
+mod opening;
+mod pins;
+#[cfg(test)]
+pub(crate) mod tests;
+mod vault;
+
+use std::collections::BTreeMap;
+
+use serde_json::{Value, json};
+
+pub(crate) use self::manifest::Manifest;
+use self::vault::Base;
+pub(crate) use self::vault::Vault;
+use crate::record::decode;
+use crate::{Error, Record, SessionId, Store, Timestamp};
+
+pub const MAX_BUNDLE_BYTES: u64 = 256_000_000;
+pub const MAX_BLOBS: usize = 4096;
+
+pub type Blobs = BTreeMap<String, Vec<u8>>;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Owner {
+    Session(SessionId),
+    Login { principal: String, name: String },
+}
+
+#[derive(Clone, Debug)]
+pub struct Bundle {
+    /// Sorted.
+    pub names: Vec<String>,
+    /// Not sealed, so it holds nothing secret.
+    pub summary: Value,
+    pub bytes: u64,
+    pub written_at: Timestamp,
+}
+
+/// One whose record is damaged has a null summary, and is listed so that it can be deleted.
+#[derive(Clone, Debug)]
+pub struct Login {
+    pub principal: String,
+    pub name: String,
+    pub summary: Value,
+    pub bytes: u64,
+    pub written_at: Timestamp,
+}
+
+impl Owner {
+    /// Its record's key.
+    fn key(&self) -> String {
+        match self {
+            Self::Session(id) => json!(["session", id]),
+            Self::Login { principal, name } => json!(["login", principal, name]),
+        }
+        .to_string()
+    }
+
+    fn damaged(&self) -> Error {
+        Error::Damaged(match self {
+            Self::Session(id) => format!("The checkpoint of session {id}"),
+            Self::Login { name, .. } => format!("The saved login {name:?}"),
+        })
+    }
+}
+
+impl Store {
+    pub async fn bundle(&self, owner: &Owner) -> Result<Option<Bundle>, Error> {
+        Ok(self.read_blobs(owner, |_| false).await?.map(|(bundle, _)| bundle))
+    }
+
+    pub async fn read_blob(&self, owner: &Owner, name: &str) -> Result<Vec<u8>, Error> {
+        let wanted = name.to_owned();
+        let read = self.read_blobs(owner, move |name| name == wanted).await?;
+        read.and_then(|(_, mut blobs)| blobs.remove(name)).ok_or(Error::NoBlob)
+    }
+
+    /// The `wanted` blobs as they all were at one moment.
+    pub async fn read_blobs(
+        &self,
+        owner: &Owner,
+        wanted: impl Fn(&str) -> bool + Send + 'static,
+    ) -> Result<Option<(Bundle, Blobs)>, Error> {
+        let owner = owner.clone();
+        self.blocking(move |db| db.vault()?.read(db, &owner, wanted)).await
+    }
+
+    /// Makes all of the changes or none. `None` removes a blob.
+    pub async fn write_blobs(
+        &self,
+        owner: &Owner,
+        changes: Vec<(String, Option<Vec<u8>>)>,
+        summary: Value,
+    ) -> Result<(), Error> {
+        let (owner, changes) = (owner.clone(), changes.into_iter().collect());
+        self.blocking(move |db| db.vault()?.write(db, &owner, Base::Stored, changes, summary)).await
+    }
+
+    /// Makes `blobs` the whole bundle, even in place of a damaged one.
+    pub async fn replace_blobs(&self, owner: &Owner, blobs: Blobs, summary: Value) -> Result<(), Error> {
+        let (owner, changes) =
+            (owner.clone(), blobs.into_iter().map(|(name, it)| (name, Some(it))).collect());
+        self.blocking(move |db| db.vault()?.write(db, &owner, Base::Empty, changes, summary)).await
+    }
+
+    /// Replaces the bundle of `to`, unless `from` has none. Returns whether it did.
+    pub async fn copy_bundle(&self, from: &Owner, to: &Owner) -> Result<bool, Error> {
+        let Some((bundle, blobs)) = self.read_blobs(from, |_| true).await? else { return Ok(false) };
+        self.replace_blobs(to, blobs, bundle.summary).await.map(|()| true)
+    }
+
+    /// Like [`Self::copy_bundle`], with only the `wanted` blobs and another summary.
+    pub async fn copy_blobs(
+        &self,
+        from: &Owner,
+        to: &Owner,
+        wanted: impl Fn(&str) -> bool + Send + 'static,
+        summary: Value,
+    ) -> Result<bool, Error> {
+        let Some((_, blobs)) = self.read_blobs(from, wanted).await? else { return Ok(false) };
+        self.replace_blobs(to, blobs, summary).await.map(|()| true)
+    }
+
+    /// Returns whether there was one.
+    pub async fn remove_bundle(&self, owner: &Owner) -> Result<bool, Error> {
+        let owner = owner.clone();
+        self.blocking(move |db| db.vault()?.remove(db, &owner)).await
+    }
+
+    /// Sorted by name.
+    pub async fn logins(&self, principal: &str) -> Result<Vec<Login>, Error> {
+        self.logins_under(format!("[\"login\",{},", json!(principal))).await
+    }
+
+    /// Sorted by name, then by principal.
+    pub async fn all_logins(&self) -> Result<Vec<Login>, Error> {
+        self.logins_under("[\"login\",".into()).await
+    }
+
+    async fn logins_under(&self, prefix: String) -> Result<Vec<Login>, Error> {
+        let login = |(key, value): (sled::IVec, sled::IVec)| {
+            let [_, principal, name]: [String; 3] = serde_json::from_slice(&key).ok()?;
+            let (bytes, written_at, summary) = decode::<Manifest>(&value)
+                .map_or((0, Timestamp(0), Value::Null), |it| (it.bytes(), it.written_at, it.summary));
+            Some(Login { principal, name, summary, bytes, written_at })
+        };
+        self.blocking(move |db| {
+            let scan = |db: &sled::Db| db.open_tree(Manifest::KIND)?.scan_prefix(prefix).collect();
+            let entries: Vec<_> = db.with_db(scan)?;
+            let mut logins: Vec<_> = entries.into_iter().filter_map(login).collect();
+            logins.sort_by(|a, b| (&a.name, &a.principal).cmp(&(&b.name, &b.principal)));
+            Ok(logins)
+        })
+        .await
+    }
+}

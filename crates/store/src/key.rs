@@ -1,0 +1,149 @@
+//! The key's file. No key is made while there is data that another one sealed.
+
+use std::fs::{self, File};
+use std::io::{self, ErrorKind, Read, Write};
+use std::os::unix::fs::MetadataExt;
+use std::path::{Path, PathBuf};
+
+use berth_config::Paths;
+use berth_seal::{Key, KeyId};
+use tempfile::NamedTempFile;
+
+use crate::bundle::blob;
+use crate::{Error, disk};
+
+const MAX_FILE_BYTES: u64 = 4096;
+
+#[derive(Debug, thiserror::Error)]
+pub enum KeyError {
+    #[error("The key file {} is missing, and {}", .0.display(), .1.advice())]
+    Missing(PathBuf, Sealed),
+
+    #[error("{} holds the wrong key: {}", .0.display(), .1.advice())]
+    Wrong(PathBuf, Sealed),
+
+    #[error(
+        "{} does not hold a key, which is 64 hexadecimal digits. Nothing was changed. Put the whole key \
+         there, or set BERTH_KEY_FILE to another file; if nothing is sealed yet, delete it and Berth makes one.",
+        .0.display()
+    )]
+    Malformed(PathBuf),
+
+    #[error(
+        "Cannot read the key file {}: {}. Nothing was changed. Let this account read it, or set \
+         BERTH_KEY_FILE to a copy.",
+        .0.display(), .1
+    )]
+    Unreadable(PathBuf, io::Error),
+
+    #[error(
+        "Cannot make the key file {}: {}. Set BERTH_KEY_FILE to a path that this account can write, \
+         outside the state directory.",
+        .0.display(), .1
+    )]
+    Unwritable(PathBuf, io::Error),
+
+    #[error(
+        "The key file {} is among the data that it seals. Move it out of the state directory, and set \
+         BERTH_KEY_FILE to its new path.",
+        .0.display()
+    )]
+    Misplaced(PathBuf),
+}
+
+/// What needs a key.
+#[derive(Debug)]
+pub enum Sealed {
+    State(PathBuf),
+    Backup,
+}
+
+impl Sealed {
+    fn advice(&self) -> String {
+        match self {
+            Self::State(state) => format!(
+                "the sessions and logins in {} open only with the key that sealed them. Nothing was changed. \
+                 Put that key there, or set BERTH_KEY_FILE to where it is. If it is lost, move that \
+                 directory away to start afresh.",
+                state.display()
+            ),
+            Self::Backup => {
+                "the backup opens only with the key that sealed it. Nothing was changed. Copy the \
+                             key file from the machine that made the backup, or set BERTH_KEY_FILE to a copy."
+                    .into()
+            }
+        }
+    }
+}
+
+/// Fails if a listener with these paths could not open the sealed files. It only reads, and takes no lock.
+pub fn check_key(paths: &Paths) -> Result<(), Error> {
+    existing(paths, &blob::keys_in(&paths.checkpoints_dir())).map(drop)
+}
+
+/// The key in the file, which must be one of `needed` unless there are none.
+pub(crate) fn existing(paths: &Paths, needed: &[KeyId]) -> Result<Option<Key>, Error> {
+    let (path, sealed) = (paths.key_file(), Sealed::State(paths.state_dir()));
+    match load(paths)? {
+        key if needed.is_empty() => Ok(key),
+        Some(key) if needed.contains(&key.id()) => Ok(Some(key)),
+        Some(_) => Err(KeyError::Wrong(path, sealed).into()),
+        None => Err(KeyError::Missing(path, sealed).into()),
+    }
+}
+
+pub(crate) fn load(paths: &Paths) -> Result<Option<Key>, KeyError> {
+    let path = paths.key_file();
+    // From there it would get into backups, or an agent could upload it.
+    if paths.data_dirs().iter().any(|directory| paths.key_is_in(directory)) {
+        return Err(KeyError::Misplaced(path));
+    }
+    match read(&path) {
+        Ok(bytes) => Key::parse(&bytes).map(Some).ok_or(KeyError::Malformed(path)),
+        Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
+        Err(error) => Err(KeyError::Unreadable(path, error)),
+    }
+}
+
+/// Makes the key. Of several that do so at once, all get the first one's.
+pub(crate) fn create(paths: &Paths) -> Result<Key, Error> {
+    let (path, text) = (paths.key_file(), Key::generate().map_err(Error::NoRandomness)?);
+    let write = || {
+        let directory = path.parent().unwrap_or(&path);
+        disk::make_dir(directory)?;
+        let mut draft = NamedTempFile::new_in(directory)?;
+        draft.write_all(text.as_bytes())?;
+        draft.as_file().sync_all()?;
+        match draft.persist_noclobber(&path) {
+            Err(failed) if failed.error.kind() != ErrorKind::AlreadyExists => Err(failed.error),
+            _ => disk::sync_dir(directory),
+        }
+    };
+    write().map_err(|cause| KeyError::Unwritable(path.clone(), cause))?;
+    Ok(load(paths)?.ok_or_else(|| KeyError::Unwritable(path, io::Error::other("it is a link to nothing")))?)
+}
+
+/// What is amiss with the file of a key that is in use.
+pub(crate) fn warning(paths: &Paths, in_use: &Key) -> Option<String> {
+    let path = paths.key_file();
+    let problem = if !load(paths).is_ok_and(|key| key.is_some_and(|key| key.id() == in_use.id())) {
+        "no longer holds the key in use. Put that key back: without it, what is sealed will not open after a restart"
+    } else if fs::metadata(&path).is_ok_and(|file| file.mode() & 0o004 != 0) {
+        "can be read by every account. Make it private with chmod 600"
+    } else if paths.key_is_in(&paths.state_dir()) {
+        "is in the state directory, so a copy of that directory holds the key too. Keep it elsewhere"
+    } else {
+        return None;
+    };
+    Some(format!("The key file {} {problem}.", path.display()))
+}
+
+fn read(path: &Path) -> io::Result<Vec<u8>> {
+    // Opening a named pipe would wait for ever.
+    if !fs::metadata(path)?.is_file() {
+        return Err(io::Error::other("it is not a regular file"));
+    }
+    let mut bytes = Vec::new();
+    File::open(path)?.take(MAX_FILE_BYTES).read_to_end(&mut bytes)?;
+    Ok(bytes)
+}
