@@ -5,6 +5,7 @@
 
 mod acting;
 mod files;
+mod keeping;
 mod mcp;
 mod navigating;
 mod network;

@@ -3,18 +3,18 @@
 use std::fs;
 use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
-use std::process::Stdio;
+use std::process::{Child, Stdio};
 
 use nix::sys::signal::Signal;
 
 use crate::running::status_of;
 use crate::support::*;
 
-fn chrome_processes(berth: &Berth) -> Vec<Process> {
+pub fn chrome_processes(berth: &Berth) -> Vec<Process> {
     berth.processes().into_iter().filter(|process| !process.program.starts_with("berth")).collect()
 }
 
-fn launched_chrome(berth: &Berth) -> Process {
+pub fn launched_chrome(berth: &Berth) -> Process {
     let pid = status_of(berth, "chrome")["pid"].take();
     berth.processes().into_iter().find(|process| pid == process.pid).unwrap()
 }
@@ -23,12 +23,31 @@ fn installed_chrome() -> std::path::PathBuf {
     berth_cdp::find(std::env::var_os("BERTH_CHROME").as_deref().map(Path::new)).unwrap()
 }
 
+/// A Chrome of the test's own, which ends with `host`, and the port and path of its debugger.
+pub fn debuggable_chrome(host: &Berth) -> (Child, String, String) {
+    let profile = host.dir().join("profile");
+    let chrome = host
+        .command(installed_chrome())
+        .args(["--headless", "--no-sandbox", "--remote-debugging-port=0", "--disable-background-networking"])
+        .arg("--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1")
+        .arg(format!("--user-data-dir={}", profile.display()))
+        .env("TMPDIR", host.dir())
+        .stderr(Stdio::null())
+        .spawn()
+        .unwrap();
+    let (port, path) = eventually("Chrome listens", || {
+        let announced = fs::read_to_string(profile.join("DevToolsActivePort")).ok()?;
+        announced.split_once('\n').map(|(port, path)| (port.to_owned(), path.to_owned()))
+    });
+    (chrome, port, path)
+}
+
 fn write_script(path: &Path, body: &str) {
     fs::write(path, format!("#!/bin/sh\n{body}\n")).unwrap();
     fs::set_permissions(path, fs::Permissions::from_mode(0o755)).unwrap();
 }
 
-fn status(session: &Session) -> Value {
+pub fn status(session: &Session) -> Value {
     session.ok("get_status", json!({})).data["session"]["status"].take()
 }
 
@@ -82,7 +101,7 @@ fn a_missing_or_broken_chrome_is_explained_and_the_next_call_works() {
 }
 
 #[test]
-fn after_chrome_is_killed_a_session_is_rebuilt_and_says_what_it_lost() {
+fn after_chrome_is_killed_a_running_call_is_uncertain_and_old_refs_are_stale() {
     let scene = Scene::new("<button>Pay</button>");
     let other = scene.client.session_with(json!({"viewport": {"width": 600, "height": 500}}));
     let old_ref = ref_number(&scene, "Pay");
@@ -95,7 +114,7 @@ fn after_chrome_is_killed_a_session_is_rebuilt_and_says_what_it_lost() {
     assert_eq!((status(&scene), status(&other)), (json!("hibernated"), json!("hibernated")));
 
     let reply = scene.goto(scene.site.url("/"));
-    assert_contains(reply.notes().join("\n"), "cookies and storage are gone");
+    assert_contains(reply.notes().join("\n"), "Chrome stopped, so this session was restored");
     assert!(ref_number(&scene, "Pay") > old_ref);
     scene.call("click", json!({"ref": format!("e{old_ref}")})).has_code("stale_element");
     assert_eq!(other.eval("innerWidth"), 600);
@@ -138,20 +157,7 @@ fn chrome_dies_with_the_listener_and_no_ref_is_given_twice() {
 #[test]
 fn browser_url_attaches_to_a_running_chrome_and_leaves_it_running() {
     let (site, host) = (Site::new(), Berth::new());
-    let profile = host.dir().join("profile");
-    let mut chrome = host
-        .command(installed_chrome())
-        .args(["--headless", "--no-sandbox", "--remote-debugging-port=0", "--disable-background-networking"])
-        .arg("--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1")
-        .arg(format!("--user-data-dir={}", profile.display()))
-        .env("TMPDIR", host.dir())
-        .stderr(Stdio::null())
-        .spawn()
-        .unwrap();
-    let (port, path) = eventually("Chrome listens", || {
-        let announced = fs::read_to_string(profile.join("DevToolsActivePort")).ok()?;
-        announced.split_once('\n').map(|(port, path)| (port.to_owned(), path.to_owned()))
-    });
+    let (mut chrome, port, path) = debuggable_chrome(&host);
     let attach = |url: String| Berth::new().env("BERTH_ALLOW_PRIVATE", "127.0.0.0/8").env("BROWSER_URL", url);
 
     for url in [format!("http://localhost:{port}"), format!("ws://127.0.0.1:{port}{path}")] {

@@ -1,6 +1,6 @@
 //! Sessions and the Chrome that holds them.
 
-mod chrome;
+pub mod chrome;
 mod isolation;
 mod life;
 mod queue;

@@ -1,5 +1,8 @@
 //! The way of one call: the gate, the session's queue, the tool, the bounds.
 
+use std::sync::Arc;
+
+use berth_policy::Opening;
 use berth_proto::v1::call_reply::Result as Answer;
 use berth_proto::v1::operation::Kind;
 use berth_proto::v1::{CallReply, CallRequest, ErrorCode, Outcome};
@@ -8,7 +11,7 @@ use prost::Message;
 use crate::caller::{Admitted, Caller};
 use crate::failure::Failure;
 use crate::listener::Listener;
-use crate::sessions::{Awake, Session};
+use crate::sessions::{Awake, Session, Turn};
 use crate::tools::ToolCall;
 use crate::{bounds, lifecycle, reports, status, steps, tools};
 
@@ -93,9 +96,7 @@ impl Call<'_> {
         let openings = caller.openings()?;
         let running = async {
             let turn = session.queue.wait(tool).await?;
-            let awake = session.wake(&turn, listener, openings).await?;
-            // What happened before the call must not be taken for its doing.
-            reports::gather(listener, session, &awake, None).await;
+            let awake = ready(listener, session, &turn, openings).await?;
 
             let mut result = tokio::select! {
                 result = work(&awake) => result,
@@ -118,6 +119,29 @@ impl Call<'_> {
             _ => Err(listener.sessions.explain(&caller.principal, session.id.as_str())),
         }
     }
+}
+
+/// Wakes the session. A Chrome that was killed just before the call is not yet known to be gone, so
+/// it is asked first: otherwise a call that never ran would have to be called uncertain.
+async fn ready(
+    listener: &Listener,
+    session: &Session,
+    turn: &Turn<'_>,
+    openings: Vec<Opening>,
+) -> Result<Arc<Awake>, Failure> {
+    let attempt = async || {
+        let awake = session.wake(turn, listener, openings.clone()).await?;
+        // What happened before the call must not be taken for its doing.
+        tokio::join!(reports::gather(listener, session, &awake, None), awake.ping());
+        Ok(awake)
+    };
+    let chrome = listener.chrome.running();
+    let first = attempt().await;
+    if !chrome.is_some_and(|chrome| chrome.connection.is_closed()) {
+        return first;
+    }
+    drop(first);
+    attempt().await
 }
 
 /// After a restart, refs that the store does not know of could be given to other elements.

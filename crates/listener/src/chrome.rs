@@ -37,6 +37,7 @@ struct Shared {
     running: Mutex<Option<Running>>,
     last_failure: Mutex<Option<String>>,
     doubted: Notify,
+    connected: Notify,
 }
 
 #[derive(Clone)]
@@ -45,6 +46,13 @@ pub(crate) struct Running {
     pub(crate) connection: Connection,
     /// Of a Chrome that Berth launched.
     pub(crate) pid: Option<u32>,
+}
+
+impl Running {
+    /// Whether it is somebody else's, reached through `BROWSER_URL`.
+    pub(crate) fn is_attached(&self) -> bool {
+        self.pid.is_none()
+    }
 }
 
 /// Keeps Chrome running.
@@ -75,6 +83,11 @@ impl Chrome {
 
     pub(crate) fn running(&self) -> Option<Running> {
         self.shared.running.lock().clone().filter(|running| !running.connection.is_closed())
+    }
+
+    /// Resolves once for each new connection to Chrome. For one waiter only.
+    pub(crate) async fn connected(&self) {
+        self.shared.connected.notified().await;
     }
 
     /// Why the latest start failed, if it did.
@@ -159,6 +172,7 @@ impl Keeper {
             let _ = request.send(Ok(Lease { running: running.clone(), _user: users.subscribe() }));
         };
         grant(first);
+        self.shared.connected.notify_one();
 
         let mut hung = std::pin::pin!(hung(&self.shared.doubted, &running.connection));
         let trouble = loop {

@@ -6,6 +6,7 @@ mod caller;
 mod chrome;
 pub mod egress_link;
 mod failure;
+mod keeping;
 mod lifecycle;
 mod listener;
 mod notes;
@@ -37,6 +38,9 @@ use crate::sessions::Sessions;
 /// For clients to take the answers to their interrupted calls.
 const FAREWELL: Duration = Duration::from_secs(1);
 
+/// Within the time after which the supervisor kills a daemon that was told to stop.
+const LAST_CHECKPOINTS: Duration = Duration::from_secs(7);
+
 /// Runs the listener until SIGTERM or SIGINT.
 pub async fn run(paths: Paths) -> anyhow::Result<()> {
     let (mut terminate, mut interrupt) = (signal(SignalKind::terminate())?, signal(SignalKind::interrupt())?);
@@ -47,8 +51,8 @@ pub async fn run(paths: Paths) -> anyhow::Result<()> {
     let sessions =
         Sessions::load(store.clone(), Files::new(paths.artifacts_dir(), paths.uploads_dir())).await?;
 
-    let stopping = CancellationToken::new();
-    let (chrome, chrome_stopped) = Chrome::keep(paths.clone(), settings.clone(), stopping.clone());
+    let (stopping, stop_chrome) = (CancellationToken::new(), CancellationToken::new());
+    let (chrome, chrome_stopped) = Chrome::keep(paths.clone(), settings.clone(), stop_chrome.clone());
     let egress = EgressLink::start(&paths);
     let listener = Arc::new(Listener {
         settings,
@@ -57,9 +61,12 @@ pub async fn run(paths: Paths) -> anyhow::Result<()> {
         chrome,
         egress,
         repeats: Repeats::default(),
+        wakes: Default::default(),
         stopping,
     });
     tracing::info!(sessions = listener.sessions.count(), "listening");
+
+    let taking_back = tokio::spawn(sessions::take_back(listener.clone()));
 
     let mut serving = pin!(services::serve(listener.clone(), &paths));
     let ended = tokio::select! {
@@ -74,6 +81,11 @@ pub async fn run(paths: Paths) -> anyhow::Result<()> {
         }
         let _ = timeout(FAREWELL, serving).await;
     }
+    taking_back.abort();
+    if timeout(LAST_CHECKPOINTS, listener.sessions.save_all()).await.is_err() {
+        tracing::warn!("not every last checkpoint was finished in time");
+    }
+    stop_chrome.cancel();
     let (saved, _) = tokio::join!(listener.sessions.save_last_use(), chrome_stopped);
     if let Err(error) = saved {
         tracing::warn!("the times of last use were not saved: {error}");

@@ -18,5 +18,7 @@ pub(crate) struct Listener {
     pub(crate) chrome: Chrome,
     pub(crate) egress: EgressLink,
     pub(crate) repeats: Repeats,
+    /// Told whenever a session has become awake.
+    pub(crate) wakes: tokio::sync::watch::Sender<()>,
     pub(crate) stopping: CancellationToken,
 }

@@ -1,5 +1,6 @@
 //! What is running and what is amiss, for an agent and for the operator.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use berth_config::Settings;
@@ -13,6 +14,7 @@ use crate::caller::Caller;
 use crate::failure::Failure;
 use crate::lifecycle::status_word;
 use crate::listener::Listener;
+use crate::sessions::Awake;
 
 const COUNT_TIMEOUT: Duration = Duration::from_secs(3);
 const SHOWN_RULES: usize = 50;
@@ -47,6 +49,9 @@ pub(crate) fn of_agent(listener: &Listener, caller: &Caller, id: Option<&str>) -
         warnings: warnings(listener, &settings)
             .into_iter()
             .chain(caller.warning())
+            .chain(session.as_ref().and_then(|session| session.cannot_hibernate()).map(|missing| {
+                format!("This session is frozen rather than hibernated when idle, because Berth cannot save {missing}.")
+            }))
             .map(|it| shorten(&it, SENTENCE_CHARS))
             .collect(),
         session: session.zip(summary).map(|(session, summary)| SessionState {
@@ -137,6 +142,13 @@ fn warnings(listener: &Listener, settings: &Settings) -> Vec<String> {
     warn_if(
         !listener.egress.connected(),
         "berth-egress is not running, so pages have no network. If that lasts, run `berth restart`.",
+    );
+    // Their causes may name sites, so those go to each session's own notes.
+    let is_behind = |awake: &Arc<Awake>| awake.checkpointer.is_behind();
+    let behind = listener.sessions.all().iter().filter_map(|it| it.awake()).filter(is_behind).count();
+    warn_if(
+        behind > 0,
+        &format!("The checkpoints of {behind} sessions are behind. Berth keeps trying; its log says why."),
     );
     let damaged = listener.sessions.damaged;
     warn_if(damaged > 0, &format!("{damaged} stored records cannot be read, and were left as they are."));

@@ -140,6 +140,15 @@ impl Browser {
         Ok(Some(context))
     }
 
+    /// Disposes of a lasting context that nothing will take back. One that is gone already is no error.
+    pub async fn dispose(&self, id: &str) -> Result<()> {
+        if self.context_ids().await?.iter().any(|known| known == id) {
+            let params = json!({ "browserContextId": id });
+            patiently(self.connection.root().send::<Ignored>("Target.disposeBrowserContext", params)).await?;
+        }
+        Ok(())
+    }
+
     fn register(&self, id: &str, options: ContextOptions) -> Context {
         let context = Context::new(self.connection.root(), id, options, &self.product);
         let mut contexts = self.contexts.lock();

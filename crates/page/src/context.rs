@@ -1,7 +1,6 @@
 //! One session's browser context: its tabs, which of them is active, and what happened on the side.
 
 use std::fmt;
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Weak};
 use std::time::Duration;
 
@@ -56,8 +55,6 @@ pub(crate) struct Shared {
     max_tabs: usize,
     setup: Arc<Setup>,
     tabs: Mutex<TabList>,
-    /// Whether to leave it in Chrome when dropped.
-    abandoned: AtomicBool,
     adopted: Notify,
 }
 
@@ -75,7 +72,6 @@ impl Context {
             max_tabs,
             setup: Arc::new(setup),
             tabs: Mutex::default(),
-            abandoned: AtomicBool::new(false),
             adopted: Notify::new(),
         }))
     }
@@ -286,19 +282,11 @@ impl Context {
         tabs.reordered = tabs.open.len() > 1;
         self.0.adopted.notify_waiters();
     }
-
-    /// Leaves a lasting context in Chrome for the next listener, where dropping it would dispose of it.
-    pub fn abandon(&self) {
-        self.0.abandoned.store(true, Ordering::SeqCst);
-    }
 }
 
 impl Drop for Shared {
     fn drop(&mut self) {
         self.tabs.get_mut().live().for_each(|live| live.tab.mark_closed());
-        if *self.abandoned.get_mut() {
-            return;
-        }
         self.root.post("Target.disposeBrowserContext", json!({ "browserContextId": self.id }));
     }
 }

@@ -21,6 +21,7 @@ pub use port::{ProxyPort, Report};
 pub use rules::Rules;
 
 const RECONNECT_EVERY: Duration = Duration::from_millis(100);
+const PORT_PATIENCE: Duration = Duration::from_secs(2);
 /// The daemons start together, so for this long a missing one is late rather than dead.
 const START_UP: Duration = Duration::from_secs(5);
 
@@ -50,7 +51,18 @@ impl EgressLink {
 
     /// Succeeds without the daemon too: the port then turns connections away until it is back.
     pub async fn open_port(&self, rules: Rules) -> io::Result<ProxyPort> {
-        ProxyPort::open(self.clone(), rules).await
+        ProxyPort::open(self.clone(), 0, rules).await
+    }
+
+    /// A port that an earlier listener had. The daemon may need a moment to let go of it.
+    pub async fn reopen_port(&self, port: u16, rules: Rules) -> io::Result<ProxyPort> {
+        let deadline = Instant::now() + PORT_PATIENCE;
+        loop {
+            match ProxyPort::open(self.clone(), port, rules.clone()).await {
+                Err(_) if Instant::now() < deadline => sleep(RECONNECT_EVERY).await,
+                result => return result,
+            }
+        }
     }
 }
 

@@ -41,9 +41,11 @@ pub struct Report {
 }
 
 impl ProxyPort {
-    pub(super) async fn open(link: EgressLink, rules: Rules) -> io::Result<Self> {
+    pub(super) async fn open(link: EgressLink, number: u16, rules: Rules) -> io::Result<Self> {
         let socket = TcpSocket::new_v4()?;
-        socket.bind((Ipv4Addr::LOCALHOST, 0).into())?;
+        // Or the remains of its connections would keep the next listener from this number.
+        socket.set_reuseaddr(true)?;
+        socket.bind((Ipv4Addr::LOCALHOST, number).into())?;
         let socket = socket.listen(BACKLOG)?.into_std()?;
         let (report_status, status) = watch::channel(Status::default());
         let port = Self {

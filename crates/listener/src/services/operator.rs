@@ -20,6 +20,17 @@ type Reply<T> = Result<Response<T>, Status>;
 
 pub(super) struct Service(pub(super) Arc<Listener>);
 
+impl Service {
+    fn session(&self, id: &str) -> Result<Arc<Session>, Status> {
+        self.0.sessions.get(id.trim()).ok_or_else(|| {
+            Status::not_found(format!(
+                "There is no session {:?}. `berth sessions list` shows them.",
+                shorten(id.trim(), 80)
+            ))
+        })
+    }
+}
+
 #[tonic::async_trait]
 impl Operator for Service {
     async fn status(&self, _: Request<v1::StatusRequest>) -> Reply<v1::StatusReply> {
@@ -32,13 +43,7 @@ impl Operator for Service {
     }
 
     async fn close_session(&self, request: Request<v1::CloseSessionRequest>) -> Reply<v1::CloseSessionReply> {
-        let id = request.get_ref().session_id.trim();
-        let session = self.0.sessions.get(id).ok_or_else(|| {
-            Status::not_found(format!(
-                "There is no session {:?}. `berth sessions list` shows them.",
-                shorten(id, 80)
-            ))
-        })?;
+        let session = self.session(&request.get_ref().session_id)?;
         self.0.sessions.close(session).await.map_err(internal)?;
         Ok(Response::new(v1::CloseSessionReply {}))
     }
@@ -51,6 +56,20 @@ impl Operator for Service {
         let expired =
             self.0.sessions.expire(&session_id, Timestamp(last_used_at_ms)).await.map_err(internal)?;
         Ok(Response::new(v1::ExpireSessionReply { expired }))
+    }
+
+    async fn rest_session(&self, request: Request<v1::RestSessionRequest>) -> Reply<v1::RestSessionReply> {
+        let request = request.into_inner();
+        let (session, to) = (self.session(&request.session_id)?, request.to());
+        if to == v1::SessionStatus::Awake {
+            return Err(Status::invalid_argument("`to` must be frozen or hibernated."));
+        }
+        // In a task of its own, so that it is never left half frozen.
+        let resting = tokio::spawn(async move {
+            session.rest(to, Timestamp(request.last_used_at_ms)).await.map(|()| session.summary().status)
+        });
+        let status = resting.await.map_err(Failure::unavailable).flatten().map_err(internal)?;
+        Ok(Response::new(v1::RestSessionReply { status: Some(status) }))
     }
 
     async fn reload_settings(&self, _: Request<v1::ReloadSettingsRequest>) -> Reply<v1::ReloadSettingsReply> {
@@ -72,6 +91,8 @@ fn entry(session: &Session) -> list_sessions_reply::Session {
         created_at_ms: record.created_at.0,
         last_used_at_ms: record.last_used_at.0,
         in_call: !session.queue.is_idle(),
+        held: session.held().map(Into::into),
+        cannot_hibernate: session.cannot_hibernate(),
         proxy_port: session.awake().map(|awake| awake.port.port().into()),
     }
 }

@@ -1,23 +1,45 @@
-//! What an awake session holds: a browser context and the proxy port that is its way out.
+//! What an awake or frozen session holds: a browser context, the proxy port that is its way out, and
+//! the checkpointer that follows it.
 
 use std::sync::Arc;
+use std::time::Duration;
 
+use berth_cdp::Ignored;
 use berth_page::{Context, ContextOptions};
 use berth_store::files::Folders;
+use berth_store::{Owner, SessionId, Store};
+use parking_lot::Mutex;
+use serde_json::json;
 use tokio::time::timeout;
 
+use super::lasting;
 use crate::chrome::{ANSWER_TIMEOUT, Chrome, Lease};
 use crate::egress_link::{EgressLink, ProxyPort, Rules};
 use crate::failure::Failure;
+use crate::keeping::{Checkpoint, Checkpointer, Pen};
+use crate::notes::Notes;
+
+const PING_PATIENCE: Duration = Duration::from_secs(2);
 
 /// Dropping it closes the context, then the port.
 pub(crate) struct Awake {
     pub(crate) context: Context,
     pub(crate) port: Arc<ProxyPort>,
+    pub(crate) checkpointer: Checkpointer,
+    /// Whether its pages lived on from before, in an attached Chrome.
+    pub(super) reclaimed: bool,
     lease: Lease,
+    store: Store,
 }
 
-pub(super) struct Shape {
+/// All that it takes to wake a session.
+pub(super) struct Plan {
+    pub(super) id: SessionId,
+    pub(super) chrome: Chrome,
+    pub(super) egress: EgressLink,
+    pub(super) store: Store,
+    pub(super) notes: Arc<Mutex<Notes>>,
+    pub(super) rules: Rules,
     pub(super) viewport: (u32, u32),
     pub(super) mobile: bool,
     pub(super) max_tabs: usize,
@@ -25,38 +47,59 @@ pub(super) struct Shape {
     pub(super) folders: Folders,
 }
 
-impl Awake {
-    pub(super) async fn build(
-        chrome: Chrome,
-        egress: EgressLink,
-        rules: Rules,
-        shape: Shape,
-    ) -> Result<Self, Failure> {
-        let building = async move {
-            let lease = chrome.lease().await?;
-            let port = egress.open_port(rules).await.map_err(|cause| {
-                Failure::unavailable(format!(
-                    "Cannot open a proxy port for the session: {cause}. Close sessions that you no longer \
-                     need, then try again."
-                ))
-            })?;
-            let Shape { viewport, mobile, max_tabs, first_ref, folders } = shape;
-            let options = ContextOptions {
-                proxy: port.proxy_url(),
-                viewport,
-                mobile,
-                max_tabs,
-                first_ref,
-                folders,
-                lasting: false,
-            };
-            let context = lease.running.browser.new_context(options).await.inspect_err(|_| chrome.doubt())?;
-            Ok(Self { context, port: Arc::new(port), lease })
-        };
-        // In a task of its own, so that a cancelled call still ends in a value whose drop cleans up.
-        tokio::spawn(building).await.map_err(Failure::unavailable)?
+impl Plan {
+    pub(super) fn options(&self, port: &ProxyPort, lease: &Lease) -> ContextOptions {
+        let Self { viewport, mobile, max_tabs, first_ref, .. } = *self;
+        let (proxy, folders, lasting) = (port.proxy_url(), self.folders.clone(), lease.running.is_attached());
+        ContextOptions { proxy, viewport, mobile, max_tabs, first_ref, folders, lasting }
     }
 
+    /// Also gives what did not come back, a note each. Until it succeeds, nothing writes to the checkpoint.
+    pub(super) async fn wake(self, pen: Pen) -> Result<(Awake, Vec<String>), Failure> {
+        // In a task of its own, so that a cancelled call still ends in a value whose drop cleans up.
+        tokio::spawn(self.build(pen)).await.map_err(Failure::unavailable)?
+    }
+
+    async fn build(self, pen: Pen) -> Result<(Awake, Vec<String>), Failure> {
+        let (store, owner) = (&self.store, Owner::Session(self.id.clone()));
+        let mut checkpoint = Checkpoint::read(store, &owner).await?;
+        let lease = self.chrome.lease().await?;
+        let found = lasting::reclaim(&self, &lease).await?;
+        let reclaimed = found.is_some();
+        let (context, port, losses) = if let Some((context, port)) = found {
+            checkpoint.carry_on(&context, store, &owner);
+            context.set_frozen(false).await;
+            (context, port, Vec::new())
+        } else {
+            let (context, port) = self.new_context(&lease).await?;
+            let losses = checkpoint.restore(&context, store, &owner).await?;
+            (context, port, losses)
+        };
+        let source = (context.clone(), lease.running.connection.clone());
+        let checkpointer = Checkpointer::start(source, (store.clone(), owner, pen), checkpoint, self.notes);
+        Ok((
+            Awake { context, port: Arc::new(port), checkpointer, reclaimed, lease, store: self.store },
+            losses,
+        ))
+    }
+
+    async fn new_context(&self, lease: &Lease) -> Result<(Context, ProxyPort), Failure> {
+        let port = self.egress.open_port(self.rules.clone()).await.map_err(|cause| {
+            Failure::unavailable(format!(
+                "Cannot open a proxy port for the session: {cause}. Close sessions that you no longer \
+                 need, then try again."
+            ))
+        })?;
+        let made = lease.running.browser.new_context(self.options(&port, lease)).await;
+        let context = made.inspect_err(|_| self.chrome.doubt())?;
+        if lease.running.is_attached() {
+            lasting::remember(&self.store, &self.id, &context, &port).await?;
+        }
+        Ok((context, port))
+    }
+}
+
+impl Awake {
     /// Whether its Chrome is gone.
     pub(crate) fn is_lost(&self) -> bool {
         self.lease.running.connection.is_closed()
@@ -66,12 +109,22 @@ impl Awake {
         self.lease.running.connection.closed().await;
     }
 
+    /// Returns when Chrome has answered, is known to be gone, or is merely slow.
+    pub(crate) async fn ping(&self) {
+        let answer = self.lease.running.connection.root().send::<Ignored>("Browser.getVersion", json!({}));
+        let _ = timeout(PING_PATIENCE, answer).await;
+    }
+
     pub(crate) fn active_url(&self) -> Option<String> {
         self.context.tabs().into_iter().find(|tab| tab.active).map(|tab| tab.url)
     }
 
     pub(super) async fn close(&self) {
+        self.checkpointer.stop();
         let _ = timeout(ANSWER_TIMEOUT, self.context.close()).await;
+        if self.lease.running.is_attached() {
+            lasting::let_go(&self.store, self.context.id(), !self.is_lost()).await;
+        }
     }
 }
 

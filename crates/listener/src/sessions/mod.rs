@@ -2,7 +2,10 @@
 
 mod awake;
 mod gone;
+mod holds;
+mod lasting;
 mod queue;
+mod resting;
 mod session;
 
 use std::collections::HashMap;
@@ -12,12 +15,16 @@ pub(crate) use awake::Awake;
 use berth_policy::Principal;
 use berth_proto::v1::ErrorCode;
 use berth_store::files::Files;
-use berth_store::{ExpiredRecord, SessionId, SessionRecord, Store, Timestamp};
+use berth_store::{ExpiredRecord, Owner, SessionId, SessionRecord, Store, Timestamp};
+use futures_util::future::join_all;
 use gone::Gone;
+pub(crate) use lasting::take_back;
 use parking_lot::Mutex;
+pub(crate) use queue::Turn;
 pub(crate) use session::{Session, quota};
 
 use crate::failure::Failure;
+use crate::keeping::{Depth, Glance};
 
 pub(crate) struct Sessions {
     store: Store,
@@ -56,7 +63,8 @@ impl Sessions {
             if table.gone.has_expired(record.id.as_str(), &record.principal) {
                 half_expired.push(record.id.to_string());
             } else {
-                table.open.insert(record.id.clone(), Arc::new(Session::restored(record, &files)));
+                let glance = Glance::read(&store, &Owner::Session(record.id.clone())).await;
+                table.open.insert(record.id.clone(), Arc::new(Session::restored(record, glance, &files)));
             }
         }
         store.remove::<SessionRecord>(half_expired).await?;
@@ -154,8 +162,10 @@ impl Sessions {
         session.ended.cancel();
         let store = self.store.clone();
         detach(async move {
-            let removal = store.remove::<SessionRecord>(vec![session.id.to_string()]);
-            tokio::join!(session.end(), removal).1
+            // The record first: a crash in between must not leave a session that has lost its logins.
+            let removed = store.remove::<SessionRecord>(vec![session.id.to_string()]).await;
+            session.end(&store).await;
+            removed
         })
     }
 
@@ -167,13 +177,13 @@ impl Sessions {
         self.store.remove::<SessionRecord>(vec![id.to_owned()]).await.map_err(not_stored)
     }
 
-    /// Declines when the session has a name, is in a call, or was used after `last_used_at`.
+    /// Declines when the session has a name, is held, or was used after `last_used_at`.
     pub(crate) async fn expire(&self, id: &str, last_used_at: Timestamp) -> Result<bool, Failure> {
         let (session, expired, forgotten) = {
             let mut table = self.table.lock();
             let Some(session) = table.open.get(id).cloned() else { return Ok(false) };
             let SessionRecord { id, principal, name, last_used_at: used, .. } = session.record();
-            if name.is_some() || used != last_used_at || !session.queue.is_idle() {
+            if name.is_some() || used != last_used_at || session.held().is_some() {
                 return Ok(false);
             }
             table.open.remove(&id);
@@ -182,12 +192,25 @@ impl Sessions {
         };
         let store = self.store.clone();
         let expiring = detach(async move {
-            session.end().await;
-            store.put(expired.id.as_str(), &expired).await?;
+            let stored = store.put(expired.id.as_str(), &expired).await;
+            session.end(&store).await;
+            stored?;
             store.remove::<SessionRecord>(vec![expired.id.to_string()]).await?;
             store.remove::<ExpiredRecord>(forgotten).await
         });
         expiring.await.map(|()| true)
+    }
+
+    /// The last checkpoints, before a clean stop. Contexts in an attached Chrome are left running.
+    pub(crate) async fn save_all(&self) {
+        let awake: Vec<_> = self.all().iter().filter_map(|session| session.awake()).collect();
+        // What is known to have changed comes first, in case the time runs out.
+        for depth in [Depth::Quick, Depth::Thorough] {
+            let saved = join_all(awake.iter().map(|awake| awake.checkpointer.save(depth))).await;
+            for failure in saved.into_iter().filter_map(Result::err) {
+                tracing::warn!("a last checkpoint failed: {}", failure.message);
+            }
+        }
     }
 
     /// Stores the exact times of last use, before a clean stop.

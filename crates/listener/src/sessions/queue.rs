@@ -49,6 +49,13 @@ impl Queue {
         Ok(Turn { queue: self, _turn: turn, _place: place })
     }
 
+    /// For Berth's own `work`, which never waits for a call.
+    pub(crate) fn try_turn(&self, work: &str) -> Option<Turn<'_>> {
+        let (place, turn) = (self.places.try_acquire().ok()?, self.turn.try_lock().ok()?);
+        *self.running.lock() = Some(work.to_owned());
+        Some(Turn { queue: self, _turn: turn, _place: place })
+    }
+
     /// The tool whose turn it is.
     pub(crate) fn running(&self) -> Option<String> {
         self.running.lock().clone()

@@ -7,15 +7,16 @@ use berth_config::Settings;
 use berth_policy::Opening;
 use berth_proto::v1::{SessionStatus, SessionSummary};
 use berth_store::files::{Files, Folders, Quota, Size, on_disk};
-use berth_store::{SessionId, SessionRecord, Store, Timestamp};
+use berth_store::{Owner, SessionId, SessionRecord, Store, Timestamp};
 use parking_lot::Mutex;
 use tokio::sync::OnceCell;
 use tokio_util::sync::CancellationToken;
 
-use super::awake::{Awake, Shape};
-use super::queue::{Queue, Turn};
+use super::awake::Awake;
+use super::queue::Queue;
+use crate::chrome::ANSWER_TIMEOUT;
 use crate::egress_link::Rules;
-use crate::failure::Failure;
+use crate::keeping::{Glance, Pen};
 use crate::listener::Listener;
 use crate::notes::Notes;
 
@@ -30,31 +31,34 @@ pub(crate) struct Session {
     pub(crate) queue: Queue,
     pub(crate) folders: Folders,
     /// Those that no result has carried yet.
-    pub(crate) notes: Mutex<Notes>,
+    pub(crate) notes: Arc<Mutex<Notes>>,
     /// Cancelled when it is closed or expires.
     pub(crate) ended: CancellationToken,
-    state: Mutex<State>,
+    pub(super) state: Mutex<State>,
+    pen: Arc<tokio::sync::Mutex<()>>,
     stored: OnceCell<()>,
 }
 
-struct State {
+pub(super) struct State {
     /// As stored.
     record: SessionRecord,
     last_used_at: Timestamp,
     /// Those of the client that used it last.
-    openings: Vec<Opening>,
+    pub(super) openings: Vec<Opening>,
     /// Whether a client has been given its id.
     told: bool,
-    body: Body,
+    pub(super) body: Body,
 }
 
-enum Body {
+#[derive(Clone)]
+pub(super) enum Body {
     /// Not yet opened.
     New,
+    /// Or frozen.
     Awake(Arc<Awake>),
     Hibernated {
         cause: &'static str,
-        last_url: Option<String>,
+        glance: Glance,
         next_ref: u64,
     },
 }
@@ -64,8 +68,8 @@ impl Session {
         Self::with(Body::New, record, files)
     }
 
-    pub(super) fn restored(record: SessionRecord, files: &Files) -> Self {
-        let body = Body::Hibernated { cause: "Berth restarted", last_url: None, next_ref: record.refs_below };
+    pub(super) fn restored(record: SessionRecord, glance: Glance, files: &Files) -> Self {
+        let body = Body::Hibernated { cause: "Berth restarted", glance, next_ref: record.refs_below };
         Self::with(body, record, files)
     }
 
@@ -75,7 +79,8 @@ impl Session {
             id: record.id.clone(),
             queue: Queue::new(),
             folders: files.of_session(&record.id, &record.principal),
-            notes: Mutex::default(),
+            notes: Arc::default(),
+            pen: Arc::default(),
             ended: CancellationToken::new(),
             stored: OnceCell::new_with(is_restored.then_some(())),
             state: Mutex::new(State {
@@ -126,55 +131,32 @@ impl Session {
 
     /// Its context, unless it is hibernated. A session whose Chrome is gone becomes so here.
     pub(crate) fn awake(&self) -> Option<Arc<Awake>> {
-        let mut state = self.state.lock();
-        let Body::Awake(awake) = &state.body else { return None };
-        if !awake.is_lost() {
-            return Some(awake.clone());
+        let Body::Awake(awake) = self.state.lock().body.clone() else { return None };
+        if awake.is_lost() {
+            self.hibernate(&awake, "Chrome stopped");
+            return None;
         }
-        let last_url = awake.active_url().filter(|url| url != BLANK);
-        state.body =
-            Body::Hibernated { cause: "Chrome stopped", last_url, next_ref: awake.context.next_ref() };
-        None
+        Some(awake)
     }
 
-    /// Makes it ready for a call from a client with these `openings`.
-    pub(crate) async fn wake(
-        &self,
-        _turn: &Turn<'_>,
-        listener: &Listener,
-        openings: Vec<Opening>,
-    ) -> Result<Arc<Awake>, Failure> {
-        let settings = listener.settings.current();
-        let rules = Rules::new(&settings, &openings);
-        self.state.lock().openings = openings;
-        self.folders.artifacts.set_quota(quota(&settings));
-        if let Some(awake) = self.awake() {
-            awake.port.set_rules(rules).await;
-            return Ok(awake);
+    /// Lets go of `awake`, if that is still what it has.
+    pub(super) fn hibernate(&self, awake: &Arc<Awake>, cause: &'static str) -> bool {
+        let glance = Glance::of(&awake.checkpointer.last_tabs());
+        let mut state = self.state.lock();
+        let is_current = matches!(&state.body, Body::Awake(current) if Arc::ptr_eq(current, awake));
+        if is_current {
+            state.body = Body::Hibernated { cause, glance, next_ref: awake.context.next_ref() };
         }
+        is_current
+    }
 
-        let SessionRecord { viewport, mobile, .. } = self.record();
-        let first_ref = match self.state.lock().body {
-            Body::Hibernated { next_ref, .. } => next_ref,
-            _ => 1,
-        };
-        let (folders, artifacts) = (self.folders.clone(), self.folders.artifacts.clone());
-        if let Err(error) = on_disk(move || artifacts.prepare()).await {
-            self.notes.lock().add(&format!("Downloads may fail. {error}"));
-        }
-        let shape = Shape { viewport, mobile, max_tabs: settings.limits.tabs as usize, first_ref, folders };
-        let awake =
-            Arc::new(Awake::build(listener.chrome.clone(), listener.egress.clone(), rules, shape).await?);
+    /// Waits until its last checkpointer has finished.
+    pub(super) async fn pen(&self) -> Pen {
+        self.pen.clone().lock_owned().await
+    }
 
-        let before = std::mem::replace(&mut self.state.lock().body, Body::Awake(awake.clone()));
-        if let Body::Hibernated { cause, last_url, .. } = before {
-            let was_at = last_url.map(|url| format!(" It was at {url}")).unwrap_or_default();
-            self.notes.lock().add(&format!(
-                "{cause}, so this session was rebuilt with one blank tab. Its pages, cookies and storage are \
-                 gone, and its old refs are stale.{was_at}"
-            ));
-        }
-        Ok(awake)
+    pub(super) fn openings(&self) -> Vec<Opening> {
+        self.state.lock().openings.clone()
     }
 
     /// Puts the listener's present settings in force for its pages.
@@ -219,11 +201,16 @@ impl Session {
         Ok(())
     }
 
-    /// Ends its calls, closes its context and removes its artifacts.
-    pub(super) async fn end(&self) {
+    /// Ends its calls, closes its context and removes its checkpoint and artifacts.
+    pub(super) async fn end(&self, store: &Store) {
         self.ended.cancel();
         if let Some(awake) = self.awake() {
             awake.close().await;
+        }
+        // Bounded, for a wake that Chrome holds up. That one writes nothing.
+        let _pen = tokio::time::timeout(ANSWER_TIMEOUT, self.pen()).await;
+        if let Err(error) = store.remove_bundle(&Owner::Session(self.id.clone())).await {
+            tracing::warn!("a session's checkpoint stays until the next start: {error}");
         }
         let artifacts = self.folders.artifacts.clone();
         if let Err(error) = on_disk(move || artifacts.remove()).await {
@@ -233,13 +220,21 @@ impl Session {
 
     /// Of a hibernated session, what its next call will find.
     pub(crate) fn summary(&self) -> SessionSummary {
-        let awake = self.awake();
+        let (status, page_count, active_url) = if let Some(awake) = self.awake() {
+            let is_frozen = awake.checkpointer.is_frozen();
+            let status = if is_frozen { SessionStatus::Frozen } else { SessionStatus::Awake };
+            (status, awake.context.tabs().len() as u32, awake.active_url())
+        } else if let Body::Hibernated { glance, .. } = &self.state.lock().body {
+            (SessionStatus::Hibernated, glance.page_count, Some(glance.active_url.to_string()))
+        } else {
+            (SessionStatus::Hibernated, 1, None)
+        };
         SessionSummary {
             session_id: self.id.to_string(),
-            page_count: awake.as_ref().map_or(1, |awake| awake.context.tabs().len() as u32),
-            active_url: awake.as_ref().and_then(|awake| awake.active_url()).unwrap_or_else(|| BLANK.into()),
+            page_count,
+            active_url: active_url.unwrap_or_else(|| BLANK.into()),
             name: self.state.lock().record.name.clone(),
-            status: if awake.is_some() { SessionStatus::Awake } else { SessionStatus::Hibernated }.into(),
+            status: status.into(),
         }
     }
 }

@@ -60,6 +60,10 @@ impl Files {
 }
 
 impl Context {
+    pub fn is_downloading(&self) -> bool {
+        !self.setup().files.downloads.ledger.borrow().running.is_empty()
+    }
+
     pub fn folders(&self) -> &Folders {
         &self.setup().files.folders
     }

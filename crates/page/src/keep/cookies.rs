@@ -47,7 +47,8 @@ pub struct PartitionKey {
 }
 
 impl Cookie {
-    fn identity(&self) -> (String, &str, &str, &Option<PartitionKey>) {
+    /// Two cookies with the same one replace each other.
+    pub fn identity(&self) -> (String, &str, &str, &Option<PartitionKey>) {
         let domain = self.domain.trim_start_matches('.').to_lowercase();
         (domain, if self.path.is_empty() { "/" } else { &self.path }, &self.name, &self.partition_key)
     }

@@ -84,9 +84,7 @@ impl Tab {
             (state.session_storage, state.posted) = (saved.session_storage.clone(), saved.posted)
         });
         // What it stored in that time went unheard.
-        super::web_origin(&self.url())
-            .iter()
-            .for_each(|origin| self.sites().changed(origin, super::Part::Local));
+        self.doubt_local_storage();
         self.on_visit(&self.url());
     }
 }

@@ -73,7 +73,7 @@ struct Site {
     oversized: Option<(Instant, Vec<String>)>,
 }
 
-#[derive(Clone, Copy, Default, PartialEq, PartialOrd)]
+#[derive(Clone, Copy, Default, PartialEq)]
 enum Change {
     #[default]
     None,
@@ -91,6 +91,23 @@ struct Owed {
 impl Part {
     fn name(self) -> &'static str {
         if self == Self::Local { "local" } else { "databases" }
+    }
+}
+
+impl Site {
+    fn doubt(&mut self) {
+        self.visited = true;
+        if self.databases == Change::None {
+            self.databases = Change::Possible;
+        }
+    }
+
+    fn change(&self, part: Part) -> Change {
+        match part {
+            Part::Local if self.local_changed => Change::Certain,
+            Part::Local => Change::None,
+            Part::Databases => self.databases,
+        }
     }
 }
 
@@ -115,12 +132,7 @@ impl Sites {
 
     /// For when Chrome starts or stops telling of an origin's databases.
     pub(crate) fn doubt(&self, origin: &str) {
-        self.with(origin, |site| {
-            site.visited = true;
-            if site.databases == Change::None {
-                site.databases = Change::Possible;
-            }
-        });
+        self.with(origin, Site::doubt);
     }
 
     pub(crate) fn owes(&self, origin: &str) -> bool {
@@ -175,64 +187,68 @@ impl Context {
         }
     }
 
-    /// The pieces that have changed since they were last exported. `thorough` is for a last
-    /// checkpoint or a saved login: it first lets the pages finish telling, and doubts more.
-    pub async fn changed_pieces(&self, thorough: bool) -> Vec<Piece> {
+    /// Chrome tells of a change a little after it. This counts as changed whatever the pages may just
+    /// have stored: their localStorage, and with `databases` those too.
+    pub async fn catch_up_on_storage(&self, databases: bool) {
         let (sites, tabs) = (&self.setup().sites, self.live_tabs());
-        if thorough {
-            let _ = timeout(PAGE_PATIENCE, join_all(tabs.iter().map(Tab::flush))).await;
-            let visited: Vec<_> =
-                sites.known.lock().iter().filter(|(_, it)| it.visited).map(|(it, _)| it.clone()).collect();
-            visited.iter().for_each(|origin| sites.doubt(origin));
+        let _ = timeout(PAGE_PATIENCE, join_all(tabs.iter().map(Tab::flush))).await;
+        tabs.iter().for_each(Tab::doubt_local_storage);
+        for site in sites.known.lock().values_mut().filter(|site| databases && site.visited) {
+            site.doubt();
         }
-        let changes = |(origin, site): (&String, &Site)| (origin.clone(), site.local_changed, site.databases);
-        let changes: Vec<_> =
-            sites.known.lock().iter().filter(|(_, site)| site.owed.is_none()).map(changes).collect();
+    }
+
+    /// Those of that kind that have changed since they were last exported.
+    pub async fn changed_pieces(&self, part: Part) -> Vec<Piece> {
+        let sites = &self.setup().sites;
+        let change = |(origin, site): (&String, &Site)| {
+            let change = site.change(part);
+            (site.owed.is_none() && change != Change::None).then(|| (origin.clone(), change))
+        };
+        let changes: Vec<_> = sites.known.lock().iter().filter_map(change).collect();
         let mut pieces = Vec::new();
-        for (origin, local, databases) in changes {
-            if databases == Change::Certain
-                || (databases == Change::Possible && uses_databases(tabs.first(), &origin).await)
-            {
-                pieces.push(Piece { origin: origin.clone(), part: Part::Databases });
-            } else if databases == Change::Possible {
+        for (origin, change) in changes {
+            if change == Change::Certain || uses_databases(self.live_tabs().first(), &origin).await {
+                pieces.push(Piece { origin, part });
+            } else {
                 sites.with(&origin, |site| {
-                    site.databases =
-                        if site.databases == Change::Certain { Change::Certain } else { Change::None }
+                    if site.databases == Change::Possible {
+                        site.databases = Change::None;
+                    }
                 });
             }
-            pieces.extend(local.then_some(Piece { origin, part: Part::Local }));
         }
-        // Small and likely to hold a login, so they must not wait behind a large database.
-        pieces.sort_by_key(|piece| piece.part);
         pieces
     }
 
-    /// Reads a piece without holding up any page. Unless this succeeds the piece stays changed;
-    /// if what it gives cannot be stored, say so with [`Self::mark_changed`].
-    pub async fn export(&self, piece: &Piece) -> Result<Exported> {
+    /// Reads a piece without holding up any page, and hands it to `store`. Unless both succeed, the
+    /// piece stays changed.
+    pub async fn export<E: From<Error>, Stored: Future<Output = Result<(), E>>>(
+        &self,
+        piece: &Piece,
+        store: impl FnOnce(Exported) -> Stored,
+    ) -> Result<(), E> {
         /// Marks the piece again, also when the export is cancelled.
-        struct Unfinished<'a>(&'a Context, Option<&'a Piece>);
+        struct Unfinished<'a>(&'a Sites, Option<&'a Piece>);
         impl Drop for Unfinished<'_> {
             fn drop(&mut self) {
-                self.1.iter().for_each(|piece| self.0.mark_changed(piece));
+                self.1.iter().for_each(|piece| self.0.changed(&piece.origin, piece.part));
             }
         }
 
-        self.setup().sites.with(&piece.origin, |site| match piece.part {
+        let sites = &self.setup().sites;
+        sites.with(&piece.origin, |site| match piece.part {
             Part::Local => site.local_changed = false,
             Part::Databases => site.databases = Change::None,
         });
-        let mut unfinished = Unfinished(self, Some(piece));
+        let mut unfinished = Unfinished(sites, Some(piece));
         let exported = match piece.part {
             Part::Local => in_time(self.export_local(&piece.origin)).await?,
             Part::Databases => in_time(self.export_databases(&piece.origin)).await?,
         };
+        store(exported).await?;
         unfinished.1 = None;
-        Ok(exported)
-    }
-
-    pub fn mark_changed(&self, piece: &Piece) {
-        self.setup().sites.changed(&piece.origin, piece.part);
+        Ok(())
     }
 
     /// Writes a saved login's pieces of one origin now, over keys and databases of the same names.

@@ -112,6 +112,15 @@ impl Tab {
         }
     }
 
+    /// Word of a write to localStorage comes by way of another process, and so not at all if the page
+    /// has left by then.
+    pub(crate) fn doubt_local_storage(&self) {
+        let url = self.state().url.clone();
+        if let Some(origin) = web_origin(&url).filter(|_| !url.ends_with(super::BLANK_PATH)) {
+            self.sites().changed(&origin, Part::Local);
+        }
+    }
+
     /// Resolves once Chrome has sent the events of all that the page has done so far.
     pub(super) async fn flush(&self) {
         if self.ready().is_ok() {

@@ -214,6 +214,7 @@ impl Tab {
         if frame.id != self.target_id() {
             return self.forget_documents(|document| document.frame_id() == frame.id);
         }
+        self.doubt_local_storage();
         self.forget_documents(|_| true);
         self.keep_interrupted(None);
         // The blank pages through which a saved tab's storage was put back are no part of its history.

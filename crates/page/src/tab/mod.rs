@@ -268,6 +268,7 @@ impl Tab {
 
     pub(crate) fn mark_closed(&self) {
         self.update(|state| state.fate = Fate::Closed);
+        self.doubt_local_storage();
         self.state().visited.iter().for_each(|origin| self.sites().doubt(origin));
         self.forget_documents(|_| true);
         let children = std::mem::take(&mut *self.0.children.lock());

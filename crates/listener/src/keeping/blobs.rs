@@ -1,0 +1,42 @@
+//! The names of the blobs that a checkpoint or a saved login is made of.
+
+use std::collections::BTreeMap;
+
+use berth_page::keep::{Part, Piece};
+
+/// A JSON list of [`berth_page::keep::Cookie`].
+pub(crate) const COOKIES: &str = "cookies";
+/// [`berth_page::keep::SavedTabs`] as JSON. A saved login has none.
+pub(crate) const TABS: &str = "tabs";
+/// [`Missing`] as JSON.
+pub(crate) const MISSING: &str = "missing";
+
+/// What could not be exported, as phrases, by the name of the blob that lacks it.
+pub(crate) type Missing = BTreeMap<String, Vec<String>>;
+
+fn prefix(part: Part) -> &'static str {
+    match part {
+        Part::Local => "local ",
+        Part::Databases => "databases ",
+    }
+}
+
+pub(crate) fn name_of(piece: &Piece) -> String {
+    format!("{}{}", prefix(piece.part), piece.origin)
+}
+
+pub(crate) fn piece_of(name: &str) -> Option<Piece> {
+    let named = |part| Some(Piece { origin: name.strip_prefix(prefix(part))?.into(), part });
+    named(Part::Local).or_else(|| named(Part::Databases))
+}
+
+/// The first few things that are missing, to go in a sentence.
+pub(crate) fn describe(missing: &Missing) -> Option<String> {
+    const SHOWN: usize = 3;
+    let phrases: Vec<_> = missing.values().flatten().map(String::as_str).collect();
+    match phrases.len() {
+        0 => None,
+        1..=SHOWN => Some(phrases.join("; ")),
+        count => Some(format!("{}; and {} more", phrases[..SHOWN].join("; "), count - SHOWN)),
+    }
+}

@@ -1,0 +1,112 @@
+//! Writes to one session's checkpoint, and only what differs from it.
+
+use std::collections::{BTreeSet, HashMap};
+use std::hash::{DefaultHasher, Hasher};
+use std::sync::Arc;
+
+use berth_store::{Owner, Store};
+use serde::Serialize;
+use serde_json::json;
+use tokio::sync::{Mutex, OwnedMutexGuard};
+
+use super::blobs::{self, MISSING, Missing};
+use crate::failure::Failure;
+
+/// The sole right to a session's checkpoint. Whoever gets it knows that no earlier write is under way.
+pub(crate) type Pen = OwnedMutexGuard<()>;
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct Digest(u64);
+
+pub(super) fn digest(bytes: &[u8]) -> Digest {
+    let mut hasher = DefaultHasher::new();
+    hasher.write(bytes);
+    Digest(hasher.finish())
+}
+
+/// A blob as it should be. `None` is for one that should not exist.
+pub(super) type Blob = (String, Option<Vec<u8>>);
+
+pub(super) fn json_blob(name: &str, value: &impl Serialize) -> Result<Blob, Failure> {
+    Ok((name.into(), Some(serde_json::to_vec(value).map_err(Failure::unavailable)?)))
+}
+
+#[derive(Clone)]
+pub(super) struct Writer(Arc<Shared>);
+
+struct Shared {
+    store: Store,
+    owner: Owner,
+    written: Mutex<Written>,
+    missing: parking_lot::Mutex<Missing>,
+}
+
+struct Written {
+    /// Until the writer is closed.
+    pen: Option<Pen>,
+    /// Every blob that exists, with its digest if that is known.
+    digests: HashMap<String, Option<Digest>>,
+    cookies: usize,
+}
+
+impl Writer {
+    pub(super) fn new(store: Store, owner: Owner, pen: Pen, from: &super::Checkpoint) -> Self {
+        let written = Written { pen: Some(pen), digests: from.digests.clone(), cookies: from.cookies.len() };
+        Self(Arc::new(Shared { store, owner, written: written.into(), missing: from.missing.clone().into() }))
+    }
+
+    pub(super) fn missing(&self) -> Option<String> {
+        blobs::describe(&self.0.missing.lock())
+    }
+
+    /// It is stored with the next write. Gives the phrases that are new.
+    pub(super) fn set_missing(&self, name: &str, mut phrases: Vec<String>) -> Vec<String> {
+        let mut missing = self.0.missing.lock();
+        let before = missing.remove(name).unwrap_or_default();
+        if !phrases.is_empty() {
+            missing.insert(name.into(), phrases.clone());
+        }
+        phrases.retain(|phrase| !before.contains(phrase));
+        phrases
+    }
+
+    /// Durable when it returns. `cookies` is their number, if they are among `blobs`.
+    pub(super) async fn write(&self, blobs: Vec<Blob>, cookies: Option<usize>) -> Result<(), Failure> {
+        // In a task of its own: cancelled halfway, it would no longer know what the store holds.
+        let shared = self.0.clone();
+        tokio::spawn(async move { shared.write(blobs, cookies).await }).await.map_err(Failure::unavailable)?
+    }
+
+    /// Waits for a write that is under way, refuses all later ones and gives up the pen.
+    pub(super) async fn close(&self) {
+        self.0.written.lock().await.pen = None;
+    }
+}
+
+impl Shared {
+    async fn write(&self, mut blobs: Vec<Blob>, cookies: Option<usize>) -> Result<(), Failure> {
+        let mut written = self.written.lock().await;
+        if written.pen.is_none() {
+            return Err(Failure::unavailable("The session stopped being awake meanwhile. Try again."));
+        }
+        let missing = self.missing.lock().clone();
+        blobs.push(if missing.is_empty() { (MISSING.into(), None) } else { json_blob(MISSING, &missing)? });
+
+        let mut digests = written.digests.clone();
+        blobs.retain(|(name, bytes)| match bytes.as_deref().map(digest) {
+            None => digests.remove(name).is_some(),
+            now => digests.insert(name.clone(), now) != Some(now),
+        });
+        if blobs.is_empty() {
+            return Ok(());
+        }
+        let origins: BTreeSet<_> =
+            digests.keys().filter_map(|name| Some(blobs::piece_of(name)?.origin)).collect();
+        let cookies = cookies.unwrap_or(written.cookies);
+        self.store
+            .write_blobs(&self.owner, blobs, json!({ "cookies": cookies, "origins": origins.len() }))
+            .await?;
+        (written.digests, written.cookies) = (digests, cookies);
+        Ok(())
+    }
+}

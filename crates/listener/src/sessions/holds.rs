@@ -1,0 +1,15 @@
+//! What keeps a session from being frozen, hibernated or expired. Every such reason belongs here.
+
+use super::Session;
+
+impl Session {
+    /// Why it must stay as it is, in words that follow "it is".
+    pub(crate) fn held(&self) -> Option<&'static str> {
+        if self.queue.is_idle() { self.held_beyond_calls() } else { Some("in a call") }
+    }
+
+    /// For whoever has the queue's turn.
+    pub(super) fn held_beyond_calls(&self) -> Option<&'static str> {
+        self.awake().is_some_and(|awake| awake.context.is_downloading()).then_some("downloading")
+    }
+}

@@ -1,0 +1,121 @@
+//! From awake to frozen or hibernated, and back.
+
+use std::sync::Arc;
+
+use berth_policy::Opening;
+use berth_proto::v1::SessionStatus;
+use berth_store::files::on_disk;
+use berth_store::{SessionRecord, Timestamp};
+
+use super::awake::{Awake, Plan};
+use super::queue::Turn;
+use super::session::{Body, Session, quota};
+use crate::egress_link::Rules;
+use crate::failure::Failure;
+use crate::keeping::Depth;
+use crate::listener::Listener;
+
+impl Session {
+    /// Makes it ready for a call from a client with these `openings`.
+    pub(crate) async fn wake(
+        &self,
+        _turn: &Turn<'_>,
+        listener: &Listener,
+        openings: Vec<Opening>,
+    ) -> Result<Arc<Awake>, Failure> {
+        let settings = listener.settings.current();
+        let rules = Rules::new(&settings, &openings);
+        self.state.lock().openings = openings;
+        self.folders.artifacts.set_quota(quota(&settings));
+        if let Some(awake) = self.awake() {
+            awake.port.set_rules(rules).await;
+            if awake.checkpointer.is_frozen() {
+                awake.context.set_frozen(false).await;
+                awake.checkpointer.set_frozen(false);
+                listener.wakes.send_replace(());
+            }
+            return Ok(awake);
+        }
+
+        let SessionRecord { viewport, mobile, .. } = self.record();
+        let first_ref = match self.state.lock().body {
+            Body::Hibernated { next_ref, .. } => next_ref,
+            _ => 1,
+        };
+        let artifacts = self.folders.artifacts.clone();
+        if let Err(error) = on_disk(move || artifacts.prepare()).await {
+            self.notes.lock().add(&format!("Downloads may fail. {error}"));
+        }
+        let plan = Plan {
+            id: self.id.clone(),
+            chrome: listener.chrome.clone(),
+            egress: listener.egress.clone(),
+            store: listener.store.clone(),
+            notes: self.notes.clone(),
+            rules,
+            viewport,
+            mobile,
+            max_tabs: settings.limits.tabs as usize,
+            first_ref,
+            folders: self.folders.clone(),
+        };
+        let (awake, losses) = plan.wake(self.pen().await).await?;
+        let awake = Arc::new(awake);
+
+        let before = std::mem::replace(&mut self.state.lock().body, Body::Awake(awake.clone()));
+        listener.wakes.send_replace(());
+        let mut notes = self.notes.lock();
+        if let Body::Hibernated { cause, .. } = before {
+            notes.add(&if awake.reclaimed {
+                format!("{cause}. This session's pages stayed open, but its old refs are stale.")
+            } else {
+                format!(
+                    "{cause}, so this session was restored with its cookies, storage and tabs. Pages are \
+                     reloaded as you use them: what was typed into them is gone, and old refs are stale."
+                )
+            });
+        }
+        losses.iter().for_each(|loss| notes.add(loss));
+        Ok(awake)
+    }
+
+    /// Returns once all that its pages have stored so far is on disk. Wakes nothing.
+    pub(crate) async fn checkpoint_now(&self, _listener: &Listener) -> Result<(), Failure> {
+        let Some(awake) = self.awake() else { return Ok(()) };
+        awake.checkpointer.save(Depth::Thorough).await
+    }
+
+    /// Freezes or hibernates it, unless it is held or was used after `last_used_at`. Must not be cancelled.
+    pub(crate) async fn rest(&self, to: SessionStatus, last_used_at: Timestamp) -> Result<(), Failure> {
+        let is_unused = || self.record().last_used_at == last_used_at;
+        let Some(awake) = self.awake().filter(|_| is_unused() && self.held().is_none()) else {
+            return Ok(());
+        };
+        let checkpointer = &awake.checkpointer;
+        // The slow part comes first, while a call could still run. What fails here is tried again below.
+        let _ = checkpointer.save(Depth::Thorough).await;
+
+        let Some(_turn) = self.queue.try_turn("resting") else { return Ok(()) };
+        if !is_unused() || self.held_beyond_calls().is_some() {
+            return Ok(());
+        }
+        if !checkpointer.is_frozen() {
+            awake.context.set_frozen(true).await;
+        }
+        // Pages save their state when they are told that they are being frozen.
+        let saved = checkpointer.save(Depth::Quick).await;
+        checkpointer.set_frozen(true);
+        if to == SessionStatus::Hibernated {
+            saved?;
+            if checkpointer.missing().is_none() && self.hibernate(&awake, "Berth had hibernated it") {
+                awake.close().await;
+            }
+        }
+        Ok(())
+    }
+
+    /// What hibernating it would lose.
+    pub(crate) fn cannot_hibernate(&self) -> Option<String> {
+        self.awake()?.checkpointer.missing()
+    }
+}

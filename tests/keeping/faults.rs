@@ -1,0 +1,49 @@
+//! A restore that fails destroys nothing.
+
+use super::*;
+
+#[test]
+fn a_damaged_checkpoint_is_reported_and_left_alone() {
+    let scene = Scene::new(PAGE);
+    log_in(&scene, "ada");
+    hibernate(&scene);
+    let files: Vec<_> = checkpoint_files(&scene.berth).into_iter().map(|(path, _)| path).collect();
+    let good: Vec<_> = files.iter().map(|path| fs::read(path).unwrap()).collect();
+    files.iter().for_each(|path| fs::write(path, "rubbish").unwrap());
+
+    let before = checkpoint_files(&scene.berth);
+    scene.call("list_pages", json!({})).has_code("browser_unavailable").says("was left as it is");
+    assert_eq!(checkpoint_files(&scene.berth), before);
+
+    files.iter().zip(good).for_each(|(path, bytes)| fs::write(path, bytes).unwrap());
+    assert_logged_in(&scene, "ada");
+}
+
+#[test]
+fn storage_that_could_not_be_put_back_is_not_saved_over() {
+    let scene = Scene::new(PAGE);
+    log_in(&scene, "ada");
+    scene.eval("localStorage.padding = crypto.getRandomValues(new Uint8Array(60000)).join()");
+    hibernate(&scene);
+    let files = checkpoint_files(&scene.berth).into_iter().map(|(path, _)| path);
+    let local = files.max_by_key(|path| fs::metadata(path).unwrap().len()).unwrap();
+    let good = fs::read(&local).unwrap();
+    fs::write(&local, "rubbish").unwrap();
+
+    let reply = scene.ok("evaluate", json!({"expression": "localStorage.token = 'anonymous'"}));
+    reply.says("could not be put back");
+    hibernate(&scene);
+    fs::write(&local, good).unwrap();
+    assert_logged_in(&scene, "ada");
+}
+
+#[test]
+fn a_site_that_is_down_at_waking_costs_neither_the_tab_nor_the_login() {
+    let scene = Scene::new(PAGE);
+    log_in(&scene, "ada");
+    hibernate(&scene);
+    let barred = scene.berth.without_env("BERTH_ALLOW_PRIVATE").client().attach(&scene.id);
+    barred.call("take_snapshot", json!({})).has_code("forbidden");
+    hibernate(&scene);
+    assert_logged_in(&scene, "ada");
+}
