@@ -1,6 +1,7 @@
-//! A restore that fails destroys nothing.
+//! A checkpoint or a restore that fails destroys nothing.
 
 use super::*;
+use crate::running::state_dir::SmallDisk;
 
 #[test]
 fn a_damaged_checkpoint_is_reported_and_left_alone() {
@@ -46,4 +47,23 @@ fn a_site_that_is_down_at_waking_costs_neither_the_tab_nor_the_login() {
     barred.call("take_snapshot", json!({})).has_code("forbidden");
     hibernate(&scene);
     assert_logged_in(&scene, "ada");
+}
+
+#[test]
+fn a_full_disk_is_warned_of_and_the_checkpoint_catches_up() {
+    let site = Site::new();
+    let berth = Berth::new().allowing(&site);
+    let disk = SmallDisk::under(berth.clone(), "rw");
+    let session = disk.client.session_at(site.page("/", PAGE));
+    let is_behind = || session.ok("get_status", json!({})).text.contains("are behind");
+    log_in(&session, "ada");
+
+    disk.fill();
+    session.eval("localStorage.token = 'bob'");
+    wait_until("it is warned of", is_behind);
+    wait_until("the agent is told", || session.ok("list_pages", json!({})).text.contains("are not saved"));
+    disk.free();
+    wait_until("it has caught up", || !is_behind());
+    berth.processes().iter().filter(|it| !it.program.starts_with("berth")).for_each(Process::kill);
+    assert_eq!(session.eval("atLoad[1]"), "bob");
 }

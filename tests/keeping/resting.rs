@@ -1,5 +1,8 @@
 //! Freezing and hibernating, as the reaper asks for them.
 
+use std::io::{BufRead, BufReader, Write};
+use std::net::TcpListener;
+
 use SessionStatus::{Awake, Frozen, Hibernated};
 
 use super::*;
@@ -88,4 +91,34 @@ fn a_key_that_cannot_be_exported_keeps_its_session_frozen_until_it_is_deleted() 
 
     scene.eval("idb('app', 'auth', (store) => store.delete('key'))");
     hibernate(&scene);
+}
+
+#[test]
+fn a_session_that_is_downloading_stays_awake() {
+    let server = TcpListener::bind("127.0.0.1:0").unwrap();
+    let address = server.local_addr().unwrap().to_string();
+    let berth = Berth::new().env("BERTH_ALLOW_PRIVATE", &address);
+    let session = berth.client().session();
+    let going = session.start("navigate", json!({"url": format!("http://{address}/big.bin")}));
+    // Chrome may open a spare connection that it never uses.
+    let (sender, asked) = std::sync::mpsc::channel();
+    std::thread::spawn(move || {
+        for stream in server.incoming().flatten() {
+            let sender = sender.clone();
+            std::thread::spawn(move || {
+                BufReader::new(&stream).lines().map_while(Result::ok).find(String::is_empty)?;
+                sender.send(stream).ok()
+            });
+        }
+    });
+    let mut stream = asked.recv_timeout(DEADLINE).unwrap();
+    let head = "HTTP/1.1 200 OK\r\nContent-Disposition: attachment\r\nContent-Length: 8192\r\n\r\n";
+    stream.write_all(&[head.as_bytes(), &[0; 4096]].concat()).unwrap();
+    going.wait();
+
+    wait_until("it is held", || listed(&berth, &session).held() == "downloading");
+    assert_eq!(rest(&berth, &session, Hibernated), Awake);
+    stream.write_all(&[0; 4096]).unwrap();
+    wait_until("it may rest", || rest(&berth, &session, Hibernated) == Hibernated);
+    session.ok("artifacts", json!({})).says("big.bin");
 }

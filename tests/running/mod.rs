@@ -3,7 +3,7 @@
 mod commands;
 mod expiry;
 mod settings;
-mod state_dir;
+pub mod state_dir;
 mod supervisor;
 
 use crate::support::{Berth, Process, Value, assert_contains};

@@ -89,14 +89,17 @@ fn a_disk_that_fills_up_is_explained_and_costs_no_session() {
 }
 
 /// A client whose state directory is a tmpfs in a mount namespace of its own.
-struct SmallDisk {
-    client: Client,
+pub struct SmallDisk {
+    pub client: Client,
     filler: PathBuf,
 }
 
 impl SmallDisk {
     fn mount(access: &str) -> Self {
-        let berth = Berth::new();
+        Self::under(Berth::new(), access)
+    }
+
+    pub fn under(berth: Berth, access: &str) -> Self {
         let disk = berth.dir().join("disk");
         fs::create_dir(&disk).unwrap();
         let berth = berth.env("STATE_DIR", disk.join("state"));
@@ -113,14 +116,14 @@ impl SmallDisk {
         Self { client, filler }
     }
 
-    fn fill(&self) {
+    pub fn fill(&self) {
         // Bounded, in case this were ever a real disk.
         let mut zeros = io::Read::take(io::repeat(0), 128 << 20);
         let error = io::copy(&mut zeros, &mut fs::File::create(&self.filler).unwrap()).unwrap_err();
         assert_eq!(error.kind(), io::ErrorKind::StorageFull);
     }
 
-    fn free(&self) {
+    pub fn free(&self) {
         fs::remove_file(&self.filler).unwrap();
     }
 }
