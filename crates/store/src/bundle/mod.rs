@@ -5,6 +5,8 @@
 //! files for the next start to sweep.
 
 pub(crate) mod blob;
+#[cfg(test)]
+mod kill_test;
 mod manifest;
 mod opening;
 mod pins;

@@ -1,6 +1,6 @@
 //! Reads and writes bundles. Everything here waits for the disk.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 
 use berth_config::Paths;
 use berth_seal::Key;
@@ -94,7 +94,8 @@ impl Vault {
             index.extend(added.clone());
             check_bounds(index.values().map(|file| file.bytes))?;
             let mut replaced = files_of(stored.as_ref());
-            replaced.retain(|id| !index.values().any(|file| file.id == *id));
+            let kept: HashSet<_> = index.values().map(|file| file.id).collect();
+            replaced.retain(|id| !kept.contains(id));
             let record = encode(&Manifest::new(&self.key, owner, index, summary)?);
             db.check_room()?;
             Ok((record.map_err(|cause| Error::unusable(&db.path, cause))?, replaced))
