@@ -107,7 +107,7 @@ fn tabs_are_listed_without_waking_and_only_the_one_in_use_is_loaded() {
     log_in(&scene, "bob");
     scene.ok("new_page", json!({"url": last}));
     scene.eval("sessionStorage.token = 'own'");
-    scene.ok("switch_tab", json!({"index": 1}));
+    scene.ok("switch_tab", json!({"tabIndex": 1}));
     scene.berth.ok(&["down"]);
     let before = scene.site.requests().len();
 
@@ -126,9 +126,9 @@ fn tabs_are_listed_without_waking_and_only_the_one_in_use_is_loaded() {
     assert_eq!(asked, [other]);
     assert_eq!(scene.eval("history.length"), 1);
 
-    scene.ok("switch_tab", json!({"index": 2}));
+    scene.ok("switch_tab", json!({"tabIndex": 2}));
     assert_eq!(scene.eval("[location.href, ...atLoad]"), json!([last, "token=ada", "ada", "own"]));
-    scene.ok("switch_tab", json!({"index": 0}));
+    scene.ok("switch_tab", json!({"tabIndex": 0}));
     assert_logged_in(&scene, "ada");
 }
 
@@ -170,7 +170,7 @@ fn a_database_over_the_limit_is_named_and_holds_up_nothing_else() {
     log_in(&scene, "ada");
     wait_until("it is said", || {
         assert_eq!(other.eval("1 + 1"), 2);
-        scene.ok("list_pages", json!({})).text.contains("\"videos\"")
+        scene.ok("get_status", json!({})).text.contains("\"videos\"")
     });
     assert_eq!(rest(&scene.berth, &scene, SessionStatus::Hibernated), SessionStatus::Frozen);
     assert_contains(listed(&scene.berth, &scene).cannot_hibernate(), "16 MiB");
@@ -182,7 +182,7 @@ fn a_database_over_the_limit_is_named_and_holds_up_nothing_else() {
 }
 
 #[test]
-fn a_database_that_cannot_be_read_delays_no_cookie_or_local_storage() {
+fn a_database_that_cannot_be_read_delays_nothing_else() {
     let scene = Scene::new(PAGE);
     log_in(&scene, "ada");
     wait_for_checkpoints(&scene.berth);
@@ -196,7 +196,11 @@ fn a_database_that_cannot_be_read_delays_no_cookie_or_local_storage() {
     );
     wait_for_checkpoints(&scene.berth);
     scene.eval("document.cookie = 'token=bob'; localStorage.token = sessionStorage.token = 'bob'");
+    scene.ok("new_page", json!({"url": scene.site.cross_site_url("/")}));
+    log_in(&scene, "eve");
     wait_for_checkpoints(&scene.berth);
     launched_chrome(&scene.berth).kill();
+    assert_logged_in(&scene, "eve");
+    scene.ok("switch_tab", json!({"tabIndex": 0}));
     assert_eq!(scene.eval("atLoad"), json!(["token=bob", "bob", "bob"]));
 }

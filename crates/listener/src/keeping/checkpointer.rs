@@ -1,8 +1,7 @@
 //! Keeps an awake session's checkpoint up to date, beside its calls and never in their way.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
-use std::sync::atomic::AtomicU32;
-use std::sync::atomic::Ordering::SeqCst;
 use std::time::Duration;
 
 use berth_cdp::Connection;
@@ -10,10 +9,9 @@ use berth_page::Context;
 use berth_page::keep::{Cookie, Exported, Part, Piece, SavedTabs};
 use berth_store::{Owner, Store};
 use futures_util::future::join_all;
-use futures_util::{StreamExt, stream};
 use parking_lot::Mutex;
-use tokio::sync::watch;
-use tokio::time::sleep;
+use tokio::sync::{OwnedMutexGuard, Semaphore, watch};
+use tokio::time::{Instant, sleep};
 use tokio_util::sync::{CancellationToken, DropGuard};
 
 use super::blobs::{self, COOKIES, TABS};
@@ -24,12 +22,12 @@ use crate::notes::Notes;
 
 /// Chrome has no event for a cookie, so it is asked this often.
 const PERIOD: Duration = Duration::from_secs(1);
-/// A lane that keeps failing slows down to this.
-const LONGEST_RETRY: Duration = Duration::from_secs(30);
+/// What keeps failing is tried less often, down to this.
+const LONGEST_RETRY: Duration = Duration::from_secs(10);
 /// A tab that closes can fail one export, which is not worth a warning.
 const FAILURES_TO_WARN: u32 = 2;
-/// Each may need a renderer.
-const EXPORTS_AT_ONCE: usize = 3;
+/// Of each part. Every one may need a renderer.
+const EXPORTS_AT_ONCE: usize = 4;
 
 /// Stops when dropped.
 pub(crate) struct Checkpointer {
@@ -48,8 +46,10 @@ pub(crate) enum Depth {
 struct Shared {
     context: Context,
     writer: Writer,
-    /// Each has its own pace, so that a slow export holds up no other kind.
-    lanes: [Lane; 3],
+    /// Each item is saved at its own pace, so that a slow one holds up no other.
+    tracks: Mutex<BTreeMap<Item, Track>>,
+    local_exports: Semaphore,
+    database_exports: Semaphore,
     /// As last written.
     saved: Mutex<(Vec<Cookie>, SavedTabs)>,
     frozen: watch::Sender<bool>,
@@ -57,13 +57,19 @@ struct Shared {
     stop: CancellationToken,
 }
 
-struct Lane {
-    /// `None` for cookies and tabs.
-    part: Option<Part>,
+#[derive(Clone, Eq, Ord, PartialEq, PartialOrd)]
+enum Item {
+    CookiesAndTabs,
+    Storage(Piece),
+}
+
+#[derive(Default)]
+struct Track {
     /// Held from export to write, so that an older export never lands on a newer one.
-    turn: tokio::sync::Mutex<()>,
-    /// How many rounds in a row have failed.
-    failures: AtomicU32,
+    turn: Arc<tokio::sync::Mutex<()>>,
+    /// How many tries in a row have failed.
+    failures: u32,
+    retry_at: Option<Instant>,
 }
 
 impl Checkpointer {
@@ -74,11 +80,12 @@ impl Checkpointer {
         from: Checkpoint,
         notes: Arc<Mutex<Notes>>,
     ) -> Self {
-        let lane = |part| Lane { part, turn: Default::default(), failures: AtomicU32::new(0) };
         let shared = Arc::new(Shared {
             context,
             writer: Writer::new(store, owner, pen, &from),
-            lanes: [None, Some(Part::Local), Some(Part::Databases)].map(lane),
+            tracks: Mutex::new(BTreeMap::from([(Item::CookiesAndTabs, Track::default())])),
+            local_exports: Semaphore::new(EXPORTS_AT_ONCE),
+            database_exports: Semaphore::new(EXPORTS_AT_ONCE),
             saved: Mutex::new((from.cookies, from.tabs)),
             frozen: watch::Sender::new(false),
             notes,
@@ -95,7 +102,12 @@ impl Checkpointer {
         if !self.is_frozen() {
             shared.context.catch_up_on_storage(depth == Depth::Thorough).await;
         }
-        join_all(shared.lanes.iter().map(|lane| shared.round(lane))).await.into_iter().collect()
+        tokio::join!(shared.look_for(Part::Local), shared.look_for(Part::Databases));
+        let turns: Vec<_> =
+            shared.tracks.lock().iter().map(|(item, it)| (item.clone(), it.turn.clone())).collect();
+        let saving =
+            turns.into_iter().map(async |(item, turn)| shared.save(item, turn.lock_owned().await).await);
+        join_all(saving).await.into_iter().collect()
     }
 
     pub(crate) fn is_frozen(&self) -> bool {
@@ -113,7 +125,7 @@ impl Checkpointer {
     }
 
     pub(crate) fn is_behind(&self) -> bool {
-        self.shared.lanes.iter().any(|lane| lane.failures.load(SeqCst) >= FAILURES_TO_WARN)
+        self.shared.tracks.lock().values().any(|track| track.failures >= FAILURES_TO_WARN)
     }
 
     /// The tabs with which the session would wake if Chrome stopped now.
@@ -123,6 +135,16 @@ impl Checkpointer {
 
     pub(crate) fn stop(&self) {
         self.shared.stop.cancel();
+    }
+}
+
+impl Track {
+    fn turn_if_due(&self) -> Option<OwnedMutexGuard<()>> {
+        self.turn
+            .clone()
+            .try_lock_owned()
+            .ok()
+            .filter(|_| self.retry_at.is_none_or(|at| at <= Instant::now()))
     }
 }
 
@@ -137,8 +159,9 @@ impl Shared {
                 }
             }
             () = self.stop.cancelled() => {}
-            _ = join_all(self.lanes.iter().map(|lane| self.keep_up(lane))) => {}
+            _ = join_all([Part::Local, Part::Databases].map(|part| self.keep_up(part))) => {}
         }
+        self.stop.cancel();
         self.writer.close().await;
     }
 
@@ -148,31 +171,44 @@ impl Shared {
         if now.open.len() < saved.1.open.len() { saved.1.clone() } else { now }
     }
 
-    async fn keep_up(&self, lane: &Lane) {
+    /// Cookies and tabs go with localStorage, whose changes are known without asking Chrome.
+    async fn keep_up(self: &Arc<Self>, part: Part) {
         let mut frozen = self.frozen.subscribe();
         loop {
-            let failures = lane.failures.load(SeqCst);
-            if failures == 0 {
+            if self.tracks.lock().values().all(|track| track.failures == 0) {
                 let _ = frozen.wait_for(|frozen| !frozen).await;
             }
-            sleep((PERIOD * failures.max(1)).min(LONGEST_RETRY)).await;
-            let _ = self.round(lane).await;
+            sleep(PERIOD).await;
+            let mut items = self.look_for(part).await;
+            items.extend((part == Part::Local).then_some(Item::CookiesAndTabs));
+            for item in items {
+                let Some(turn) = self.tracks.lock().get(&item).and_then(Track::turn_if_due) else { continue };
+                let shared = self.clone();
+                tokio::spawn(async move { shared.stop.run_until_cancelled(shared.save(item, turn)).await });
+            }
         }
     }
 
-    async fn round(&self, lane: &Lane) -> Result<(), Failure> {
-        let _turn = lane.turn.lock().await;
-        let result = match lane.part {
-            None => self.save_cookies_and_tabs().await,
-            Some(part) => {
-                let pieces = stream::iter(self.context.changed_pieces(part).await);
-                let saving = pieces.map(|piece| self.save_piece(piece)).buffer_unordered(EXPORTS_AT_ONCE);
-                saving.collect::<Vec<_>>().await.into_iter().collect()
-            }
+    /// The items of that part that have changed. Each has a track from here on.
+    async fn look_for(&self, part: Part) -> Vec<Item> {
+        let items: Vec<_> = self.context.changed_pieces(part).await.into_iter().map(Item::Storage).collect();
+        for item in &items {
+            self.tracks.lock().entry(item.clone()).or_default();
+        }
+        items
+    }
+
+    async fn save(&self, item: Item, _turn: OwnedMutexGuard<()>) -> Result<(), Failure> {
+        let result = match &item {
+            Item::CookiesAndTabs => self.save_cookies_and_tabs().await,
+            Item::Storage(piece) => self.save_piece(piece).await,
         };
-        let failures = if result.is_ok() { 0 } else { lane.failures.load(SeqCst).saturating_add(1) };
-        lane.failures.store(failures, SeqCst);
-        if let (Err(Failure { message, .. }), FAILURES_TO_WARN) = (&result, failures) {
+        let mut tracks = self.tracks.lock();
+        let track = tracks.entry(item).or_default();
+        track.failures = if result.is_ok() { 0 } else { track.failures.saturating_add(1) };
+        track.retry_at =
+            Some(Instant::now() + (PERIOD * track.failures.saturating_sub(1)).min(LONGEST_RETRY));
+        if let (Err(Failure { message, .. }), FAILURES_TO_WARN) = (&result, track.failures) {
             tracing::warn!("a session's checkpoint is behind: {message}");
             self.notes.lock().add(&format!(
                 "The session's latest changes are not saved, so a crash would lose them. Berth keeps trying. {message}"
@@ -194,8 +230,13 @@ impl Shared {
         Ok(())
     }
 
-    async fn save_piece(&self, piece: Piece) -> Result<(), Failure> {
-        let name = blobs::name_of(&piece);
+    async fn save_piece(&self, piece: &Piece) -> Result<(), Failure> {
+        if !self.context.has_changed(piece) {
+            return Ok(());
+        }
+        let exports = if piece.part == Part::Local { &self.local_exports } else { &self.database_exports };
+        let _place = exports.acquire().await;
+        let name = blobs::name_of(piece);
         let store = async |Exported { json, missing }| {
             for phrase in self.writer.set_missing(&name, missing) {
                 self.notes.lock().add(&format!(
@@ -204,6 +245,6 @@ impl Shared {
             }
             self.writer.write(vec![(name.clone(), (json != "[]").then(|| json.into_bytes()))], None).await
         };
-        self.context.export(&piece, store).await
+        self.context.export(piece, store).await
     }
 }

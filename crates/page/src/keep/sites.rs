@@ -221,6 +221,12 @@ impl Context {
         pieces
     }
 
+    /// Since it was last exported.
+    pub fn has_changed(&self, piece: &Piece) -> bool {
+        let known = self.setup().sites.known.lock();
+        known.get(&piece.origin).is_some_and(|site| site.change(piece.part) != Change::None)
+    }
+
     /// Reads a piece without holding up any page, and hands it to `store`. Unless both succeed, the
     /// piece stays changed.
     pub async fn export<E: From<Error>, Stored: Future<Output = Result<(), E>>>(
