@@ -107,7 +107,9 @@ fn tabs_are_listed_without_waking_and_only_the_one_in_use_is_loaded() {
     log_in(&scene, "bob");
     scene.ok("new_page", json!({"url": last}));
     scene.eval("sessionStorage.token = 'own'");
-    scene.ok("switch_tab", json!({"tabIndex": 1}));
+    wait_for_checkpoints(&scene.berth);
+    // The hidden pages on which storage was read were never taken for tabs.
+    assert_eq!(scene.ok("switch_tab", json!({"tabIndex": 1})).notes(), [""; 0]);
     scene.berth.ok(&["down"]);
     let before = scene.site.requests().len();
 

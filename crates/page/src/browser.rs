@@ -189,6 +189,10 @@ fn route(root: &Session, contexts: &Contexts, downloads: &DownloadRouter, event:
         "Target.attachedToTarget" => {
             let Some(attached) = event.read::<Attached>() else { return };
             let info = &attached.target_info;
+            // Chrome announces a hidden page too, when whoever opened it attaches.
+            if info.kind != "page" {
+                return;
+            }
             let id = info.browser_context_id.as_ref().filter(|_| info.subtype.is_none());
             let context = id.and_then(|id| contexts.lock().get(id).and_then(Context::upgrade));
             match context {
