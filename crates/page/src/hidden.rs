@@ -12,6 +12,9 @@ use crate::browser::patiently;
 /// Every request stops twice at most, and only one is under way.
 const MAX_PAUSED: usize = 64;
 
+/// In place of an id, for the context that a person's own tabs are in.
+pub(crate) const OWN_CONTEXT: &str = "";
+
 /// Closes when dropped.
 pub(crate) struct HiddenPage {
     root: Session,
@@ -59,7 +62,10 @@ impl HiddenPage {
         }
 
         let root = root.clone();
-        let params = json!({ "url": "about:blank", "browserContextId": context_id, "hidden": true, "background": true });
+        let mut params = json!({ "url": "about:blank", "hidden": true, "background": true });
+        if context_id != OWN_CONTEXT {
+            params["browserContextId"] = context_id.into();
+        }
         // In a task of its own: a caller that gave up halfway would leave a page that nothing closes.
         let opened = tokio::spawn(async move {
             let Created { target_id } = patiently(root.send("Target.createTarget", params)).await?;

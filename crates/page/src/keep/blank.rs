@@ -5,8 +5,10 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
+use super::MAX_DATABASE_MIB;
 use crate::document::{Evaluated, by_value, method_call};
 use crate::hidden::HiddenPage;
+use crate::text::quoted;
 use crate::{Error, Result};
 
 pub(crate) const BLANK_PATH: &str = "/.well-known/berth-blank";
@@ -39,8 +41,23 @@ pub(super) struct Blank {
 #[derive(Deserialize)]
 pub(super) struct Read {
     length: usize,
-    pub(super) missing: Vec<String>,
+    missing: Vec<String>,
     pub(super) oversized: Vec<String>,
+}
+
+impl Read {
+    /// Each a phrase that names the origin.
+    pub(super) fn left_out(&self, origin: &str) -> Vec<String> {
+        let too_large = self.oversized.iter().map(|name| {
+            format!("the IndexedDB database {} of {origin}, which passes the limit of {MAX_DATABASE_MIB} MiB a site", quoted(name, 60))
+        });
+        self.missing
+            .iter()
+            .map(|what| format!("{what} in the IndexedDB of {origin}"))
+            .chain(too_large)
+            .take(5)
+            .collect()
+    }
 }
 
 impl Blank {

@@ -3,9 +3,9 @@
 use std::collections::HashSet;
 use std::fmt;
 
-use berth_cdp::Ignored;
+use berth_cdp::{Ignored, Session};
 use serde::{Deserialize, Serialize};
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::browser::patiently;
 use crate::{Context, Result};
@@ -64,16 +64,7 @@ impl fmt::Debug for Cookie {
 impl Context {
     /// In a fixed order, so that two lists are equal if nothing has changed. No page is asked.
     pub async fn cookies(&self) -> Result<Vec<Cookie>> {
-        #[derive(Deserialize)]
-        struct Listed {
-            cookies: Vec<Cookie>,
-        }
-        let listed = self.root().send("Storage.getCookies", json!({ "browserContextId": self.id() }));
-        let Listed { mut cookies } = patiently(listed).await?;
-        cookies.retain(|cookie| !cookie.partition_key_opaque);
-        cookies.iter_mut().for_each(|cookie| cookie.expires = cookie.expires.filter(|at| *at >= 0.0));
-        cookies.sort_by(|a, b| (a.identity(), &a.domain).cmp(&(b.identity(), &b.domain)));
-        Ok(cookies)
+        list(self.root(), json!({ "browserContextId": self.id() })).await
     }
 
     /// Gives the number that Chrome would not take, expired ones included.
@@ -97,4 +88,17 @@ impl Context {
         let present: HashSet<_> = present.iter().map(|cookie| (cookie.identity(), &cookie.value)).collect();
         Ok(cookies.iter().filter(|cookie| !present.contains(&(cookie.identity(), &cookie.value))).count())
     }
+}
+
+pub(super) async fn list(root: &Session, params: Value) -> Result<Vec<Cookie>> {
+    #[derive(Deserialize)]
+    struct Listed {
+        cookies: Vec<Cookie>,
+    }
+    let listed = root.send("Storage.getCookies", params);
+    let Listed { mut cookies } = patiently(listed).await?;
+    cookies.retain(|cookie| !cookie.partition_key_opaque);
+    cookies.iter_mut().for_each(|cookie| cookie.expires = cookie.expires.filter(|at| *at >= 0.0));
+    cookies.sort_by(|a, b| (a.identity(), &a.domain).cmp(&(b.identity(), &b.domain)));
+    Ok(cookies)
 }

@@ -3,12 +3,14 @@
 
 mod blank;
 mod cookies;
+mod profile;
 mod resume;
 mod sites;
 mod tabs;
 
 pub(crate) use self::blank::{BLANK_PATH, blank_reply};
 pub use self::cookies::{Cookie, PartitionKey};
+pub use self::profile::Profile;
 pub(crate) use self::sites::Sites;
 pub use self::sites::{Exported, Loader, MAX_DATABASE_MIB, Part, Piece};
 pub(crate) use self::tabs::SessionStorage;

@@ -309,16 +309,7 @@ impl Context {
             .await?
             .read("readDatabases", json!([MAX_DATABASE_MIB << 20, skipped]))
             .await?;
-        let too_large = read.oversized.iter().map(|name| {
-            format!("the IndexedDB database {} of {origin}, which passes the limit of {MAX_DATABASE_MIB} MiB a site", quoted(name, 60))
-        });
-        let missing = read
-            .missing
-            .iter()
-            .map(|what| format!("{what} in the IndexedDB of {origin}"))
-            .chain(too_large)
-            .take(5)
-            .collect();
+        let missing = read.left_out(origin);
         sites.with(origin, |site| {
             site.oversized = Some((since, read.oversized)).filter(|(_, names)| !names.is_empty())
         });

@@ -1,0 +1,55 @@
+//! What a saved login is, and how to get one from another program's file or a running Chrome.
+//!
+//! No error or warning made here holds the value of a cookie or of a site's storage.
+
+pub mod chrome;
+pub mod import;
+mod name;
+mod site;
+
+use std::collections::BTreeMap;
+
+use berth_page::keep::{Cookie, Piece};
+
+pub use self::name::{BadName, LoginName};
+pub use self::site::{BadSite, Site};
+
+/// Of a login's storage as JSON, and of a file to import.
+pub const MAX_LOGIN_MIB: usize = 128;
+
+/// Has no `Debug`, which would show its values.
+#[derive(Clone, Default, PartialEq)]
+pub struct Login {
+    pub cookies: Vec<Cookie>,
+    /// Each piece's JSON.
+    pub storage: BTreeMap<Piece, String>,
+}
+
+impl Login {
+    pub fn is_empty(&self) -> bool {
+        self.cookies.is_empty() && self.storage.is_empty()
+    }
+
+    /// Those that have storage, in order.
+    pub fn origins(&self) -> Vec<&str> {
+        let mut origins: Vec<_> = self.storage.keys().map(|piece| piece.origin.as_str()).collect();
+        origins.dedup();
+        origins
+    }
+}
+
+/// A login from elsewhere, and what did not come along.
+#[derive(Default)]
+pub struct Imported {
+    pub login: Login,
+    /// Bad or expired.
+    pub skipped_cookies: usize,
+    /// Whole sentences.
+    pub warnings: Vec<String>,
+}
+
+/// The origin of an `http` or `https` address.
+pub fn web_origin(address: &str) -> Option<String> {
+    let url = url::Url::parse(address).ok().filter(|url| matches!(url.scheme(), "http" | "https"))?;
+    Some(url.origin().ascii_serialization())
+}
