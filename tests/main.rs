@@ -6,6 +6,7 @@
 mod acting;
 mod files;
 mod keeping;
+mod logins;
 mod mcp;
 mod navigating;
 mod network;

@@ -29,7 +29,7 @@ pub fn debuggable_chrome(host: &Berth) -> (Child, String, String) {
     let chrome = host
         .command(installed_chrome())
         .args(["--headless", "--no-sandbox", "--remote-debugging-port=0", "--disable-background-networking"])
-        .arg("--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1")
+        .arg("--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost")
         .arg(format!("--user-data-dir={}", profile.display()))
         .env("TMPDIR", host.dir())
         .stderr(Stdio::null())

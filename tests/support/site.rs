@@ -2,11 +2,13 @@
 
 use std::collections::HashMap;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Instant;
 
 use axum::body::Body;
 use axum::extract::State;
 use axum::http::{HeaderMap, header};
+use axum::serve::ListenerExt;
 use futures_util::{SinkExt, StreamExt};
 use hyper::upgrade::OnUpgrade;
 use hyper_util::rt::TokioIo;
@@ -35,6 +37,7 @@ struct Shared {
     holds: Mutex<HashMap<String, watch::Receiver<()>>>,
     requests: Mutex<Vec<Request>>,
     requested: Condvar,
+    connections: AtomicUsize,
 }
 
 impl Site {
@@ -45,8 +48,17 @@ impl Site {
         let port = listener.local_addr().unwrap().port();
         let shared = Arc::new(Shared::default());
         let router = axum::Router::new().fallback(answer).with_state(shared.clone());
+        let counting = shared.clone();
+        let listener = listener.tap_io(move |_| {
+            counting.connections.fetch_add(1, Ordering::SeqCst);
+        });
         runtime.spawn(axum::serve(listener, router).into_future());
         Self { port, shared, _runtime: runtime }
+    }
+
+    /// How many it has accepted, with a request or without.
+    pub fn connections(&self) -> usize {
+        self.shared.connections.load(Ordering::SeqCst)
     }
 
     pub fn port(&self) -> u16 {

@@ -87,6 +87,7 @@ fn fit_data(data: &mut Data, room: usize) -> Option<String> {
         Data::Evaluated(evaluated) => return fit_json(&mut evaluated.result, room),
         // The list of sessions is cut where it is made, since its text must match.
         Data::Sessions(_) | Data::Status(_) => {}
+        Data::State(_) | Data::LoadedState(_) | Data::States(_) | Data::DeletedState(_) => {}
     }
     None
 }

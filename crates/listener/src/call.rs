@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use berth_policy::Opening;
+use berth_page::Context;
+use berth_policy::{Opening, Permit};
 use berth_proto::v1::call_reply::Result as Answer;
 use berth_proto::v1::operation::Kind;
 use berth_proto::v1::{CallReply, CallRequest, ErrorCode, Outcome};
@@ -11,6 +12,7 @@ use prost::Message;
 use crate::caller::{Admitted, Caller};
 use crate::failure::Failure;
 use crate::listener::Listener;
+use crate::logins::{self, Shelf};
 use crate::sessions::{Awake, Session, Turn};
 use crate::tools::ToolCall;
 use crate::{bounds, lifecycle, reports, status, steps, tools};
@@ -21,6 +23,26 @@ pub(crate) struct Call<'a> {
     pub(crate) caller: &'a Caller,
     /// What the reply will carry.
     pub(crate) notes: Vec<String>,
+}
+
+/// Where a tool runs, by itself or as a step, once its session is awake and it has the turn.
+pub(crate) struct Place<'a> {
+    shelf: Shelf<'a>,
+    session: &'a Session,
+    context: &'a Context,
+}
+
+impl Place<'_> {
+    pub(crate) async fn run(&self, kind: Kind, permit: Permit) -> Result<Outcome, Failure> {
+        let Self { shelf, session, context } = *self;
+        match kind {
+            Kind::SaveBrowserState(args) => logins::save(shelf, session, &args.name).await,
+            Kind::LoadBrowserState(args) => logins::load(shelf, session, context, &args.name).await,
+            Kind::ListBrowserStates(_) => logins::list(shelf).await,
+            Kind::DeleteBrowserState(args) => logins::delete(shelf, &args.name).await,
+            kind => tools::run(&ToolCall::new(context.clone(), permit), kind).await,
+        }
+    }
 }
 
 pub(crate) async fn answer(listener: &Listener, caller: &Caller, request: CallRequest) -> CallReply {
@@ -56,7 +78,11 @@ pub(crate) async fn answer(listener: &Listener, caller: &Caller, request: CallRe
     })
 }
 
-impl Call<'_> {
+impl<'a> Call<'a> {
+    pub(crate) fn shelf(&self) -> Shelf<'a> {
+        Shelf { listener: self.listener, principal: &self.caller.principal }
+    }
+
     /// Listing, status and closing bypass the queue, so that a busy session cannot hold them up.
     async fn route(&mut self, admitted: Admitted, id: Option<&str>) -> Result<Outcome, Failure> {
         let required = || {
@@ -67,6 +93,8 @@ impl Call<'_> {
             Kind::GetStatus(_) => status::of_agent(self.listener, self.caller, id),
             Kind::CloseBrowserSession(_) => lifecycle::close(self, required()?).await,
             Kind::OpenBrowserSession(args) => lifecycle::open(self, args, admitted.permit).await,
+            Kind::ListBrowserStates(_) => logins::list(self.shelf()).await,
+            Kind::DeleteBrowserState(args) => logins::delete(self.shelf(), &args.name).await,
             _ => self.on_page(admitted, required()?).await,
         }
     }
@@ -74,12 +102,13 @@ impl Call<'_> {
     async fn on_page(&mut self, admitted: Admitted, id: &str) -> Result<Outcome, Failure> {
         let Admitted { mut kind, declaration, permit } = admitted;
         let session = self.listener.sessions.find_for_use(&self.caller.principal, id)?;
-        let caller = self.caller;
+        let (caller, shelf) = (self.caller, self.shelf());
         self.in_turn(&session, &declaration.name, async |awake: &Awake| {
             bounds::leave_room(&mut kind, session.notes.lock().chars());
+            let place = Place { shelf, session: &session, context: &awake.context };
             match kind {
-                Kind::RunSteps(args) => steps::run(caller, &awake.context, args).await,
-                kind => tools::run(&ToolCall::new(awake.context.clone(), permit), kind).await,
+                Kind::RunSteps(args) => steps::run(caller, &place, args).await,
+                kind => place.run(kind, permit).await,
             }
         })
         .await

@@ -9,6 +9,7 @@ mod failure;
 mod keeping;
 mod lifecycle;
 mod listener;
+mod logins;
 mod notes;
 mod repeats;
 mod reports;
@@ -62,6 +63,7 @@ pub async fn run(paths: Paths) -> anyhow::Result<()> {
         egress,
         repeats: Repeats::default(),
         wakes: Default::default(),
+        saving_login: Default::default(),
         stopping,
     });
     tracing::info!(sessions = listener.sessions.count(), "listening");

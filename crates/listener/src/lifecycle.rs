@@ -9,6 +9,7 @@ use berth_proto::v1::{ErrorCode, OpenBrowserSession, Outcome, SessionList, Sessi
 use crate::bounds::shorten;
 use crate::call::Call;
 use crate::failure::Failure;
+use crate::logins;
 use crate::sessions::{Awake, Session, Sessions, Wanted};
 use crate::tools::{self, ToolCall};
 
@@ -26,7 +27,11 @@ pub(crate) async fn open(
     let wanted = wanted(&args)?;
     // Before anything is made.
     args.url.as_deref().map(Address::parse).transpose()?;
-    let listener = call.listener;
+    let (listener, shelf) = (call.listener, call.shelf());
+    let login = match args.state.as_deref().filter(|state| !state.trim().is_empty()) {
+        Some(state) => Some(shelf.take(logins::name(state)?).await?),
+        None => None,
+    };
     let limit = listener.settings.current().limits.sessions;
     let session = listener.sessions.claim(&call.caller.principal, &wanted, limit)?;
     let _untold = Untold { sessions: &listener.sessions, session: &session };
@@ -40,6 +45,14 @@ pub(crate) async fn open(
     let opening = call.in_turn(&session, "open_browser_session", async |awake: &Awake| {
         session.store_once(&listener.store).await?;
         let verb = if session.is_told() { "Reopened" } else { "Opened" };
+        match login {
+            // Its own login may be newer, and a site may have retired the saved one.
+            Some(_) if session.is_told() => session.notes.lock().add(
+                "The session keeps the logins that it has. To put the saved one over them, call load_browser_state.",
+            ),
+            Some(login) => drop(login.put_into(shelf, &session, &awake.context).await?),
+            None => {}
+        }
         let cx = ToolCall::new(awake.context.clone(), permit);
         let page = match &args.url {
             Some(url) => tools::visit(&cx, url, args.observe()).await?,

@@ -20,5 +20,7 @@ pub(crate) struct Listener {
     pub(crate) repeats: Repeats,
     /// Told whenever a session has become awake.
     pub(crate) wakes: tokio::sync::watch::Sender<()>,
+    /// Held from counting a principal's logins until one more is stored.
+    pub(crate) saving_login: tokio::sync::Mutex<()>,
     pub(crate) stopping: CancellationToken,
 }

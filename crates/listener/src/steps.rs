@@ -1,19 +1,18 @@
 //! `run_steps`: several tools in one turn of the session's queue, each through the gate.
 
-use berth_page::Context;
 use berth_proto::v1::operation::Kind;
 use berth_proto::v1::{Operation, Outcome, RunSteps};
 
+use crate::call::Place;
 use crate::caller::{Admitted, Caller};
 use crate::failure::Failure;
-use crate::tools::{self, ToolCall};
 
 /// What the steps before the last may say together. The rest of a result is the last one's.
 const EARLIER_CHARS: usize = 8_000;
 
 pub(crate) async fn run(
     caller: &Caller,
-    context: &Context,
+    place: &Place<'_>,
     RunSteps { steps }: RunSteps,
 ) -> Result<Outcome, Failure> {
     // A step that could never run stops the whole before anything is done.
@@ -26,7 +25,7 @@ pub(crate) async fn run(
     for (number, step) in (1..).zip(&steps) {
         let Admitted { kind, declaration, permit } = admit(caller, step)?;
         let name = &declaration.name;
-        let done = tools::run(&ToolCall::new(context.clone(), permit), kind).await.map_err(|failure| {
+        let done = place.run(kind, permit).await.map_err(|failure| {
             let rest = if number < count { ", and no later one ran" } else { "" };
             failure.after(&format!("Step {number} of {count} ({name}) failed{rest}.")).before(&ran(&said))
         })?;

@@ -11,8 +11,9 @@ use crate::{Imported, Site, web_origin};
 /// Each costs that Chrome a hidden page.
 const MAX_ORIGINS: usize = 100;
 
-const HOW: &str = "Start Chrome with --remote-debugging-port=9222 and a --user-data-dir, and give \
-                   http://127.0.0.1:9222 or that directory.";
+const HOW: &str = "Allow debugging at chrome://inspect/#remote-debugging and give the profile's directory, \
+                   such as ~/.config/google-chrome; or start Chrome with --remote-debugging-port=9222 and \
+                   a --user-data-dir, and give http://127.0.0.1:9222.";
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {

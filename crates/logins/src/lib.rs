@@ -9,7 +9,7 @@ mod site;
 
 use std::collections::BTreeMap;
 
-use berth_page::keep::{Cookie, Piece};
+pub use berth_page::keep::{Cookie, Part, Piece};
 
 pub use self::name::{BadName, LoginName};
 pub use self::site::{BadSite, Site};

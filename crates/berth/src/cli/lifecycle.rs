@@ -2,10 +2,11 @@
 
 use anyhow::{bail, ensure};
 use berth_config::{Paths, Settings};
+use tonic::transport::Channel;
 
 use super::output::{say, warn};
 use super::status;
-use crate::operator::Operator;
+use crate::operator::{Operator, connect};
 use crate::supervisor::{self, Log, Turn, Up, roster};
 
 pub(super) async fn up(paths: &Paths) -> anyhow::Result<()> {
@@ -33,6 +34,15 @@ pub(super) async fn restart(paths: &Paths) -> anyhow::Result<()> {
     let turn = turn(paths).await?;
     stop(paths, &turn).await?;
     report(paths, supervisor::up(paths, &turn).await?).await
+}
+
+/// The agents' socket, for a command that should work before any agent has started the daemons.
+pub(super) async fn connect_or_start(paths: &Paths) -> anyhow::Result<Channel> {
+    if let Ok(channel) = connect(paths, &paths.agent_socket()).await {
+        return Ok(channel);
+    }
+    supervisor::up(paths, &turn(paths).await?).await?;
+    connect(paths, &paths.agent_socket()).await
 }
 
 async fn turn(paths: &Paths) -> anyhow::Result<Turn> {

@@ -4,6 +4,7 @@ mod allow;
 mod backup;
 mod files;
 mod lifecycle;
+mod logins;
 pub(crate) mod output;
 mod sessions;
 mod status;
@@ -56,6 +57,13 @@ enum Command {
     /// Add files for agents to upload, or get what they downloaded
     #[command(subcommand)]
     Files(files::Command),
+    /// List, import or delete the saved logins that agents can start a session with
+    Logins {
+        #[command(subcommand)]
+        command: Option<logins::Command>,
+        #[command(flatten)]
+        format: Format,
+    },
     /// Let pages reach a private address, such as localhost:3000 or 10.1.0.0/16
     Allow {
         #[arg(value_name = "HOST[:PORT]|CIDR")]
@@ -141,6 +149,7 @@ async fn run(command: Command) -> anyhow::Result<()> {
             sessions::close(&paths()?, id.trim()).await
         }
         Command::Files(command) => files::run(&paths()?, command).await,
+        Command::Logins { command, format } => logins::run(&paths()?, command, format).await,
         Command::Allow { opening } => allow::add(&paths()?, &opening).await,
         Command::Backup { file } => backup::back_up(&paths()?, &file).await,
         Command::Restore { file, replace } => backup::restore(&paths()?, &file, replace).await,

@@ -11,9 +11,8 @@ use berth_store::files::{FileError, FileName, Folder, IfTaken, Stored, on_disk};
 use futures_util::StreamExt;
 use futures_util::stream::BoxStream;
 use tokio_util::io::ReaderStream;
-use tonic::{Code, Request, Response, Status, Streaming};
+use tonic::{Request, Response, Status, Streaming};
 
-use crate::caller::Caller;
 use crate::failure::Failure;
 use crate::listener::Listener;
 use crate::sessions::quota;
@@ -34,9 +33,7 @@ impl Service {
         session: Option<&str>,
         needs: Permission,
     ) -> Result<Folder, Status> {
-        let uid = uid.ok_or_else(|| Status::unauthenticated("the kernel does not say who is calling"))?;
-        let caller = Caller::identify(uid, Vec::new()).await;
-        caller.permit(needs).map_err(status)?;
+        let caller = super::caller(uid, needs).await?;
         let Some(id) = session else {
             let uploads = self.0.sessions.files.uploads(&caller.principal.to_string());
             uploads.set_quota(quota(&self.0.settings.current()));
@@ -109,12 +106,7 @@ fn entry(Stored { name, size, modified_at }: Stored) -> v1::StoredFile {
 }
 
 fn status(failure: impl Into<Failure>) -> Status {
-    let Failure { code, message, .. } = failure.into();
-    match code {
-        ErrorCode::NotFound => Status::not_found(format!("{message} `berth files list` shows the names.")),
-        ErrorCode::InvalidArguments => Status::new(Code::InvalidArgument, message),
-        ErrorCode::Forbidden => Status::new(Code::PermissionDenied, message),
-        ErrorCode::LimitReached => Status::new(Code::ResourceExhausted, message),
-        _ => Status::internal(message),
-    }
+    let failure = failure.into();
+    let hint = if failure.code == ErrorCode::NotFound { " `berth files list` shows the names." } else { "" };
+    super::status(failure.before(hint))
 }

@@ -3,6 +3,7 @@
 mod agent;
 mod backup;
 mod files;
+mod logins;
 mod operator;
 
 use std::path::Path;
@@ -10,13 +11,19 @@ use std::sync::Arc;
 
 use anyhow::Context;
 use berth_config::Paths;
+use berth_policy::Permission;
 use berth_proto::socket::{self, MAX_MESSAGE_BYTES};
+use berth_proto::v1::ErrorCode;
 use berth_proto::v1::agent_server::AgentServer;
 use berth_proto::v1::backups_server::BackupsServer;
 use berth_proto::v1::files_server::FilesServer;
+use berth_proto::v1::logins_server::LoginsServer;
 use berth_proto::v1::operator_server::OperatorServer;
+use tonic::Status;
 use tonic::transport::Server;
 
+use crate::caller::Caller;
+use crate::failure::Failure;
 use crate::listener::Listener;
 
 /// Serves until the listener is stopping and the calls under way have been answered.
@@ -27,6 +34,8 @@ pub(crate) async fn serve(listener: Arc<Listener>, paths: &Paths) -> anyhow::Res
     let (operators, agents) = (listen(&paths.operator_socket())?, listen(&paths.agent_socket())?);
     let agent =
         AgentServer::new(agent::Service(listener.clone())).max_decoding_message_size(MAX_MESSAGE_BYTES);
+    let logins =
+        LoginsServer::new(logins::Service(listener.clone())).max_decoding_message_size(MAX_MESSAGE_BYTES);
     let files = FilesServer::new(files::Service(listener.clone()));
     let operator = OperatorServer::new(operator::Service(listener.clone()));
     // A client's calls share one connection; those on a busy session must not use up its streams.
@@ -35,6 +44,7 @@ pub(crate) async fn serve(listener: Arc<Listener>, paths: &Paths) -> anyhow::Res
         server()
             .add_service(agent)
             .add_service(files)
+            .add_service(logins)
             .serve_with_incoming_shutdown(agents, listener.stopping.cancelled()),
         server()
             .add_service(operator)
@@ -42,4 +52,22 @@ pub(crate) async fn serve(listener: Arc<Listener>, paths: &Paths) -> anyhow::Res
             .serve_with_incoming_shutdown(operators, listener.stopping.cancelled()),
     )?;
     Ok(())
+}
+
+/// The socket's peer, if the gate lets it do what `needs` that permission.
+async fn caller(uid: Option<u32>, needs: Permission) -> Result<Caller, Status> {
+    let uid = uid.ok_or_else(|| Status::unauthenticated("the kernel does not say who is calling"))?;
+    let caller = Caller::identify(uid, Vec::new()).await;
+    caller.permit(needs).map_err(status)?;
+    Ok(caller)
+}
+
+fn status(Failure { code, message, .. }: Failure) -> Status {
+    match code {
+        ErrorCode::NotFound => Status::not_found(message),
+        ErrorCode::InvalidArguments => Status::invalid_argument(message),
+        ErrorCode::Forbidden => Status::permission_denied(message),
+        ErrorCode::LimitReached => Status::resource_exhausted(message),
+        _ => Status::internal(message),
+    }
 }

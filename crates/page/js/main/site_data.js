@@ -190,16 +190,59 @@ function siteData() {
     }
   }
 
-  /** @param {Database} saved */
-  async function writeDatabase({ name, version, stores }) {
+  /**
+   * @param {IDBObjectStore} store
+   * @param {any[]} records
+   */
+  function fill(store, records) {
+    for (const [key, value] of records) store.put(value, store.keyPath === null ? key : undefined);
+  }
+
+  /**
+   * Replaces the records of a database that has the saved one's shape. Unlike deleting, this works
+   * while a page of the site holds it open.
+   * @param {Database} saved
+   */
+  async function refillDatabase({ name, version, stores }) {
+    const database = await done(indexedDB.open(name));
+    try {
+      const names = [...database.objectStoreNames];
+      if (database.version !== version || !stores.every((it) => names.includes(it.name))) return false;
+      if (names.length === 0) return true;
+      const transaction = database.transaction(names, 'readwrite');
+      await new Promise((resolve, reject) => {
+        transaction.oncomplete = resolve;
+        transaction.onabort = () => reject(transaction.error);
+        try {
+          for (const it of names) transaction.objectStore(it).clear();
+          for (const it of stores) fill(transaction.objectStore(it.name), it.records);
+        } catch (error) {
+          transaction.abort();
+          throw error;
+        }
+      });
+      return true;
+    } finally {
+      database.close();
+    }
+  }
+
+  /**
+   * @param {Database} saved
+   * @param {boolean} there whether it replaces one of that name
+   */
+  async function writeDatabase(saved, there) {
+    const { name, version, stores } = saved;
     // A transaction ends as soon as anything else is awaited, so everything is decoded first.
     for (const store of stores) store.records = await Promise.all(store.records.map((it) => decode(it, [])));
+    if (there && (await refillDatabase(saved))) return;
+    if (there) await deleteDatabase(name);
     const opening = indexedDB.open(name, version);
     opening.onupgradeneeded = () => {
       for (const { name: storeName, keyPath, autoIncrement, indexes, records } of stores) {
         const store = opening.result.createObjectStore(storeName, { keyPath, autoIncrement });
         for (const index of indexes) store.createIndex(index.name, index.keyPath, index);
-        for (const [key, value] of records) store.put(value, keyPath === null ? key : undefined);
+        fill(store, records);
       }
     };
     (await done(opening)).close();
@@ -209,7 +252,7 @@ function siteData() {
   function deleteDatabase(name) {
     const deleting = indexedDB.deleteDatabase(name);
     const blocked = new Promise((_, reject) => {
-      deleting.onblocked = () => reject(new Error('an open page of the site holds its database'));
+      deleting.onblocked = () => reject(new Error('a tab holds the old database open; close it and load again'));
     });
     return Promise.race([done(deleting), blocked]);
   }
@@ -263,8 +306,7 @@ function siteData() {
         const present = (await indexedDB.databases()).map((it) => it.name);
         for (const database of saved) {
           const there = present.includes(database.name);
-          if (there && replace) await deleteDatabase(database.name);
-          if (!there || replace) await writeDatabase(database);
+          if (!there || replace) await writeDatabase(database, there);
         }
         return;
       }

@@ -1,0 +1,156 @@
+//! Saved logins: a checkpoint's cookies and storage, kept under a name for one principal.
+
+mod shelf;
+
+use berth_logins::{Login, LoginName};
+use berth_page::Context;
+use berth_proto::v1::outcome::Data;
+use berth_proto::v1::{self, ErrorCode, Outcome, StoredLogin};
+use futures_util::{StreamExt, stream};
+
+pub(crate) use self::shelf::Shelf;
+use crate::failure::Failure;
+use crate::keeping::blobs::{self, Missing};
+use crate::sessions::Session;
+
+/// Each origin that is being written has a hidden page.
+const ORIGINS_AT_ONCE: usize = 4;
+/// Of origins or names in a sentence.
+const MAX_NAMED: usize = 20;
+
+/// A login that has been read, and is ready to go into a session.
+pub(crate) struct Taken {
+    name: LoginName,
+    login: Login,
+    missing: Missing,
+}
+
+pub(crate) fn name(text: &str) -> Result<LoginName, Failure> {
+    text.parse().map_err(Failure::invalid)
+}
+
+pub(crate) async fn save(shelf: Shelf<'_>, session: &Session, name: &str) -> Result<Outcome, Failure> {
+    let name = self::name(name)?;
+    shelf.check_room(&name).await?;
+    let unsaved = |failure: Failure| failure.after("Nothing was saved.");
+    session.checkpoint_now(shelf.listener).await.map_err(unsaved)?;
+    let (login, missing) = shelf.of_session(session).await.map_err(unsaved)?;
+    let (stored, replaced) = shelf.put(&name, &login, &missing).await.map_err(unsaved)?;
+
+    let mut notes = session.notes.lock();
+    if login.is_empty() {
+        notes.add("The session has no cookies and no storage, so this login is empty.");
+    } else if !login.storage.is_empty() {
+        notes.add(&format!("It also holds the storage of {}.", some_of(&login.origins())));
+    }
+    if let Some(what) = blobs::describe(&missing) {
+        notes.add(&format!("This could not be saved, so the login may not work: {what}."));
+    }
+    if replaced {
+        notes.add("It replaces the earlier login of that name.");
+    }
+    let state = state(stored);
+    Ok(outcome(format!("Saved {}", line(&state)), Data::State(state)))
+}
+
+pub(crate) async fn load(
+    shelf: Shelf<'_>,
+    session: &Session,
+    context: &Context,
+    name: &str,
+) -> Result<Outcome, Failure> {
+    let taken = shelf.take(self::name(name)?).await?;
+    let cookie_count = taken.put_into(shelf, session, context).await?;
+    if context.tabs().iter().any(|tab| tab.url.starts_with("http")) {
+        session.notes.lock().add("A page that is already open may need a reload to notice the login.");
+    }
+    let name = taken.name.to_string();
+    let text = format!("Loaded {name} · {}", cookies(cookie_count));
+    Ok(outcome(text, Data::LoadedState(v1::LoadedState { name, cookie_count })))
+}
+
+pub(crate) async fn list(shelf: Shelf<'_>) -> Result<Outcome, Failure> {
+    let states: Vec<_> = shelf.list().await?.into_iter().map(state).collect();
+    let lines: Vec<_> = states.iter().map(line).collect();
+    let text = if lines.is_empty() { "You have no saved logins.".into() } else { lines.join("\n") };
+    Ok(outcome(text, Data::States(v1::SavedStateList { states })))
+}
+
+pub(crate) async fn delete(shelf: Shelf<'_>, name: &str) -> Result<Outcome, Failure> {
+    let name = self::name(name)?;
+    let removed = shelf.remove(&name).await?;
+    let text = if removed { format!("Deleted {name}.") } else { format!("You have no saved login {name}.") };
+    Ok(outcome(text, Data::DeletedState(v1::DeletedState { name: name.to_string(), removed })))
+}
+
+impl Taken {
+    /// Gives the number of cookies that Chrome took. What it refuses costs nothing else, and is noted.
+    pub(crate) async fn put_into(
+        &self,
+        shelf: Shelf<'_>,
+        session: &Session,
+        context: &Context,
+    ) -> Result<u32, Failure> {
+        let Self { name, login, missing } = self;
+        let note = |text: String| session.notes.lock().add(&text);
+        let (total, skipped) =
+            (login.cookies.len() as u32, context.set_cookies(&login.cookies).await? as u32);
+        if skipped > 0 {
+            note(format!("Skipped {skipped} of the {} of {name}: expired, or not valid.", cookies(total)));
+        }
+
+        let imports: Vec<_> =
+            login.origins().into_iter().map(|origin| import(context, login, origin)).collect();
+        let results: Vec<_> = stream::iter(imports).buffered(ORIGINS_AT_ONCE).collect().await;
+        let mut loaded = Vec::new();
+        for (origin, result) in login.origins().into_iter().zip(results) {
+            match result.map_err(Failure::from) {
+                Ok(()) => loaded.push(origin),
+                Err(Failure { message, .. }) => {
+                    note(format!("The storage of {origin} was not loaded in full. {message}"));
+                }
+            }
+        }
+        if !loaded.is_empty() {
+            note(format!("Loaded the storage of {}.", some_of(&loaded)));
+        }
+        if let Some(what) = blobs::describe(missing) {
+            note(format!("{name} was saved without {what}."));
+        }
+        // A full disk is no reason to withhold a login that the session already has.
+        match session.checkpoint_now(shelf.listener).await {
+            Err(failure) if failure.code == ErrorCode::LimitReached => note(failure.message),
+            other => other?,
+        }
+        Ok(total.saturating_sub(skipped))
+    }
+}
+
+async fn import(context: &Context, login: &Login, origin: &str) -> berth_page::Result<()> {
+    let pieces = login.storage.iter().filter(|(piece, _)| piece.origin == origin);
+    let parts: Vec<_> = pieces.map(|(piece, json)| (piece.part, json.clone())).collect();
+    context.import(origin, &parts).await
+}
+
+fn outcome(text: String, data: Data) -> Outcome {
+    Outcome { text, data: Some(data), ..Default::default() }
+}
+
+fn state(StoredLogin { name, saved_at, cookie_count, .. }: StoredLogin) -> v1::SavedState {
+    v1::SavedState { name, saved_at, cookie_count }
+}
+
+fn line(state: &v1::SavedState) -> String {
+    format!("{} · {} · {}", state.name, cookies(state.cookie_count), state.saved_at)
+}
+
+fn cookies(count: u32) -> String {
+    format!("{count} cookie{}", if count == 1 { "" } else { "s" })
+}
+
+fn some_of(all: &[&str]) -> String {
+    match all.split_at_checked(MAX_NAMED) {
+        Some((first, rest)) if !rest.is_empty() => format!("{} and {} more", first.join(", "), rest.len()),
+        _ => all.join(", "),
+    }
+}

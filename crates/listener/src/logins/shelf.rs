@@ -1,0 +1,143 @@
+//! One principal's saved logins in the store.
+
+use std::time::{Duration, SystemTime};
+
+use berth_logins::{Login, LoginName};
+use berth_policy::Principal;
+use berth_proto::v1::{ErrorCode, StoredLogin};
+use berth_store::{Blobs, Owner, Timestamp};
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use serde_json::json;
+
+use super::{Taken, some_of};
+use crate::failure::Failure;
+use crate::keeping::blobs::{self, COOKIES, MISSING, Missing, TABS};
+use crate::listener::Listener;
+use crate::sessions::Session;
+
+/// Of each principal. So many fit in one result whatever their names.
+const MAX_LOGINS: usize = 100;
+
+#[derive(Clone, Copy)]
+pub(crate) struct Shelf<'a> {
+    pub(crate) listener: &'a Listener,
+    pub(crate) principal: &'a Principal,
+}
+
+/// Kept unsealed, so that listing opens no login.
+#[derive(Default, Deserialize, Serialize)]
+#[serde(default)]
+struct Summary {
+    saved_at_ms: u64,
+    cookies: u32,
+    origins: u32,
+}
+
+impl Summary {
+    fn of(self, name: String) -> StoredLogin {
+        // humantime fails on a date after the year 9999.
+        let saved_at = SystemTime::UNIX_EPOCH + Duration::from_millis(self.saved_at_ms.min(1 << 47));
+        let saved_at = humantime::format_rfc3339_millis(saved_at).to_string();
+        StoredLogin { name, saved_at, cookie_count: self.cookies, origin_count: self.origins }
+    }
+}
+
+impl Shelf<'_> {
+    fn owner(self, name: &LoginName) -> Owner {
+        Owner::Login { principal: self.principal.to_string(), name: name.to_string() }
+    }
+
+    /// Sorted by name.
+    pub(crate) async fn list(self) -> Result<Vec<StoredLogin>, Failure> {
+        let logins = self.listener.store.logins(&self.principal.to_string()).await?;
+        let entry = |it: berth_store::Login| Summary::deserialize(it.summary).unwrap_or_default().of(it.name);
+        Ok(logins.into_iter().map(entry).collect())
+    }
+
+    /// Tells whether there is a login of that name already.
+    pub(super) async fn check_room(self, name: &LoginName) -> Result<bool, Failure> {
+        let (logins, name) = (self.list().await?, name.to_string());
+        let exists = logins.iter().any(|login| login.name == name);
+        if !exists && logins.len() >= MAX_LOGINS {
+            let message = format!(
+                "You have {MAX_LOGINS} saved logins, which is the limit. Delete one, or save over one."
+            );
+            return Err(Failure::new(ErrorCode::LimitReached, message));
+        }
+        Ok(exists)
+    }
+
+    /// Durable when it returns. Also tells whether it replaced another.
+    pub(crate) async fn put(
+        self,
+        name: &LoginName,
+        login: &Login,
+        missing: &Missing,
+    ) -> Result<(StoredLogin, bool), Failure> {
+        let pieces = login.storage.iter().map(|(piece, json)| (blobs::name_of(piece), json.clone()));
+        let rest = [
+            (COOKIES.into(), json!(login.cookies).to_string()),
+            (MISSING.into(), json!(missing).to_string()),
+        ];
+        let blobs: Blobs = pieces.chain(rest).map(|(name, json)| (name, json.into_bytes())).collect();
+        let (cookies, origins) = (login.cookies.len() as u32, login.origins().len() as u32);
+
+        let _only_writer = self.listener.saving_login.lock().await;
+        let replaced = self.check_room(name).await?;
+        let summary = Summary { saved_at_ms: Timestamp::now().0, cookies, origins };
+        self.listener.store.replace_blobs(&self.owner(name), blobs, json!(summary)).await?;
+        Ok((summary.of(name.to_string()), replaced))
+    }
+
+    pub(crate) async fn take(self, name: LoginName) -> Result<Taken, Failure> {
+        match self.read(&self.owner(&name)).await? {
+            Some((login, missing)) => Ok(Taken { name, login, missing }),
+            None => Err(self.unknown(&name).await),
+        }
+    }
+
+    /// What its last checkpoint holds.
+    pub(super) async fn of_session(self, session: &Session) -> Result<(Login, Missing), Failure> {
+        Ok(self.read(&Owner::Session(session.id.clone())).await?.unwrap_or_default())
+    }
+
+    async fn read(self, owner: &Owner) -> Result<Option<(Login, Missing)>, Failure> {
+        let Some((_, blobs)) = self.listener.store.read_blobs(owner, |name| name != TABS).await? else {
+            return Ok(None);
+        };
+        let (mut login, missing) =
+            (Login { cookies: parsed(&blobs, COOKIES)?, ..Login::default() }, parsed(&blobs, MISSING)?);
+        for (name, bytes) in blobs {
+            if let Some(piece) = blobs::piece_of(&name).filter(|_| bytes != b"[]") {
+                login.storage.insert(piece, String::from_utf8(bytes).map_err(|_| unreadable())?);
+            }
+        }
+        Ok(Some((login, missing)))
+    }
+
+    /// Tells whether there was one.
+    pub(crate) async fn remove(self, name: &LoginName) -> Result<bool, Failure> {
+        Ok(self.listener.store.remove_bundle(&self.owner(name)).await?)
+    }
+
+    pub(crate) async fn unknown(self, name: &LoginName) -> Failure {
+        let logins = self.list().await.unwrap_or_default();
+        let known = match logins.iter().map(|login| login.name.as_str()).collect::<Vec<_>>().as_slice() {
+            [] => "You have none yet: save_browser_state or `berth logins import` makes one.".to_owned(),
+            names => format!("Yours are {}.", some_of(names)),
+        };
+        Failure::new(ErrorCode::NotFound, format!("There is no saved login named {name}. {known}"))
+    }
+}
+
+fn parsed<T: DeserializeOwned + Default>(blobs: &Blobs, name: &str) -> Result<T, Failure> {
+    // The parser's own message could quote a value.
+    blobs
+        .get(name)
+        .map_or_else(|| Ok(T::default()), |bytes| serde_json::from_slice(bytes).map_err(|_| unreadable()))
+}
+
+fn unreadable() -> Failure {
+    Failure::unavailable("This version of Berth cannot read that login. Save or import it again.")
+}

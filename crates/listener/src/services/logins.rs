@@ -1,0 +1,88 @@
+//! What `berth logins` calls.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use berth_logins::{Login, MAX_LOGIN_MIB, web_origin};
+use berth_page::keep::{Part, Piece};
+use berth_policy::{Permission, Principal};
+use berth_proto::socket;
+use berth_proto::v1;
+use berth_proto::v1::logins_server::Logins;
+use berth_proto::v1::put_login_request::{Last, Part as Sent, Storage};
+use tonic::{Request, Response, Status, Streaming};
+
+use super::{caller, status};
+use crate::listener::Listener;
+use crate::logins::{self, Shelf};
+
+/// For the next part of a login.
+const PATIENCE: Duration = Duration::from_secs(60);
+
+type Reply<T> = Result<Response<T>, Status>;
+
+pub(super) struct Service(pub(super) Arc<Listener>);
+
+impl Service {
+    fn shelf<'a>(&'a self, principal: &'a Principal) -> Shelf<'a> {
+        Shelf { listener: &self.0, principal }
+    }
+}
+
+#[tonic::async_trait]
+impl Logins for Service {
+    async fn list_logins(&self, request: Request<v1::ListLoginsRequest>) -> Reply<v1::ListLoginsReply> {
+        let caller = caller(socket::peer_uid(&request), Permission::Read).await?;
+        Ok(Response::new(v1::ListLoginsReply {
+            logins: self.shelf(&caller.principal).list().await.map_err(status)?,
+        }))
+    }
+
+    async fn put_login(&self, request: Request<Streaming<v1::PutLoginRequest>>) -> Reply<v1::PutLoginReply> {
+        let caller = caller(socket::peer_uid(&request), Permission::Act).await?;
+        let (name, login) = receive(request.into_inner()).await?;
+        let (name, missing) = (logins::name(&name).map_err(status)?, Default::default());
+        let (login, replaced) =
+            self.shelf(&caller.principal).put(&name, &login, &missing).await.map_err(status)?;
+        Ok(Response::new(v1::PutLoginReply { login: Some(login), replaced }))
+    }
+
+    async fn delete_login(&self, request: Request<v1::DeleteLoginRequest>) -> Reply<v1::DeleteLoginReply> {
+        let caller = caller(socket::peer_uid(&request), Permission::Act).await?;
+        let (shelf, name) =
+            (self.shelf(&caller.principal), logins::name(&request.get_ref().name).map_err(status)?);
+        if !shelf.remove(&name).await.map_err(status)? {
+            return Err(status(shelf.unknown(&name).await));
+        }
+        Ok(Response::new(v1::DeleteLoginReply {}))
+    }
+}
+
+async fn receive(mut parts: Streaming<v1::PutLoginRequest>) -> Result<(String, Login), Status> {
+    let malformed =
+        |what| Status::invalid_argument(format!("{what}, and nothing was kept. Run `berth restart`."));
+    let (mut login, mut bytes) = (Login::default(), 0);
+    loop {
+        let sent = tokio::time::timeout(PATIENCE, parts.message()).await.unwrap_or(Ok(None))?;
+        let (part, Storage { origin, json }) = match sent.and_then(|sent| sent.part) {
+            Some(Sent::Local(storage)) => (Part::Local, storage),
+            Some(Sent::Databases(storage)) => (Part::Databases, storage),
+            Some(Sent::Last(Last { name, cookies_json })) => {
+                login.cookies = serde_json::from_str(&cookies_json)
+                    .map_err(|_| malformed("The cookies are malformed"))?;
+                return Ok((name, login));
+            }
+            None => {
+                return Err(Status::aborted("The login stopped short, and nothing was kept. Send it again."));
+            }
+        };
+        let origin = web_origin(&origin).ok_or_else(|| malformed("An origin is not http or https"))?;
+        bytes += origin.len() + json.len();
+        if bytes > MAX_LOGIN_MIB << 20 {
+            let message =
+                format!("The login is larger than {MAX_LOGIN_MIB} MiB. Choose fewer sites with --site.");
+            return Err(Status::resource_exhausted(message));
+        }
+        login.storage.insert(Piece { origin, part }, json);
+    }
+}
