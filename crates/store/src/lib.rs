@@ -6,6 +6,7 @@ mod disk;
 mod error;
 pub mod files;
 mod key;
+mod linux;
 mod record;
 mod session;
 mod store;

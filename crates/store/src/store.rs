@@ -163,7 +163,9 @@ impl Shared {
         self.discard_unfinished_snapshots();
         // Every write flushes, so sled needs no timer of its own.
         let config = sled::Config::new().path(&self.path).cache_capacity(CACHE_BYTES).flush_every_ms(None);
-        config.open().map_err(|error| self.explain(error))
+        // The first flush starts sled's threads, if reading the log has not.
+        crate::linux::with_lazy_timers(|| config.open().and_then(|db| db.flush().map(|_| db)))
+            .map_err(|error| self.explain(error))
     }
 
     /// A full disk or a kill while sled opens leaves one, which it would then take for a corrupt store.

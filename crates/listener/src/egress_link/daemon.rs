@@ -1,5 +1,6 @@
 //! One connection to one run of the egress daemon.
 
+use std::collections::HashSet;
 use std::io;
 use std::os::fd::{AsFd, AsRawFd, BorrowedFd};
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -11,7 +12,7 @@ use berth_proto::v1::egress_client::EgressClient;
 use berth_proto::{socket, v1};
 use nix::sys::socket::{Shutdown, shutdown};
 use tokio::net::UnixStream;
-use tokio::sync::Mutex;
+use tokio::sync::{Mutex, watch};
 use tokio::time::{sleep, timeout};
 use tokio_util::sync::CancellationToken;
 use tonic::transport::Channel;
@@ -46,6 +47,8 @@ pub(super) struct Daemon {
     ports: UnixStream,
     /// One handover at a time, so that each reads its own answer.
     turn: Mutex<()>,
+    /// The handles of the ports that it serves. With none, nothing depends on its answering.
+    serving: watch::Sender<HashSet<u64>>,
     given_up: CancellationToken,
 }
 
@@ -53,7 +56,13 @@ impl Daemon {
     pub(super) async fn connect(paths: &Paths) -> Result<Self, LinkError> {
         let ports = UnixStream::connect(paths.egress_ports_socket()).await?;
         let client = EgressClient::new(socket::connect(&paths.egress_socket()).await?);
-        let daemon = Self { client, ports, turn: Mutex::new(()), given_up: CancellationToken::new() };
+        let daemon = Self {
+            client,
+            ports,
+            turn: Mutex::new(()),
+            serving: watch::Sender::default(),
+            given_up: CancellationToken::new(),
+        };
         let version = daemon.ping().await?;
         daemon.hand_over(linux::peer_lookup_socket()?.as_fd()).await?;
         tracing::info!(version, "connected to berth-egress");
@@ -64,6 +73,7 @@ impl Daemon {
     pub(super) async fn lost(&self) -> LinkError {
         let heartbeat = async {
             loop {
+                let _ = self.serving.subscribe().wait_for(|handles| !handles.is_empty()).await;
                 sleep(PING_EVERY).await;
                 if let Err(error) = self.ping().await {
                     return error;
@@ -130,6 +140,7 @@ impl Daemon {
     }
 
     pub(super) async fn set_rules(&self, handle: Handle, rules: &Rules) -> Result<(), LinkError> {
+        self.serving.send_if_modified(|handles| handles.insert(handle.0));
         let request = v1::SetPortRulesRequest { handle: handle.0, rules: Some(rules.0.clone()) };
         self.call(PATIENCE, self.client.clone().set_port_rules(request)).await.map(drop)
     }
@@ -141,6 +152,7 @@ impl Daemon {
 
     /// One way or another, the daemon serves the port no longer.
     pub(super) async fn close(&self, handle: Handle) {
+        self.serving.send_if_modified(|handles| handles.remove(&handle.0));
         let request = v1::ClosePortRequest { handle: handle.0 };
         if self.call(PATIENCE, self.client.clone().close_port(request)).await.is_err() {
             self.given_up.cancel();
