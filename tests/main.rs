@@ -10,6 +10,7 @@ mod logins;
 mod mcp;
 mod navigating;
 mod network;
+mod reaping;
 mod running;
 mod seeing;
 mod sessions;

@@ -89,6 +89,9 @@ impl Environment {
         if let Some(max_idle) = self.parsed("MAX_IDLE_HOURS", values::hours)? {
             settings.reaper.max_idle = max_idle;
         }
+        if let Some(orphan_tabs) = self.parsed("REAP_ORPHAN_TABS", values::switch)? {
+            settings.reaper.orphan_tabs = orphan_tabs;
+        }
         if let Some(log) = self.parsed("RUST_LOG", |text| Ok(text.to_owned()))? {
             settings.log = log;
         }

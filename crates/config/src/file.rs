@@ -48,7 +48,14 @@ struct Takeover {
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields, expecting = "a [reaper] section")]
 struct Reaper {
+    freeze_after: Option<Entry>,
+    hibernate_after: Option<Entry>,
     max_idle: Option<Entry>,
+    max_awake: Option<NonZeroU32>,
+    min_free_mb: Option<u32>,
+    prune_after: Option<Entry>,
+    max_artifacts_mb: Option<NonZeroU32>,
+    orphan_tabs: bool,
     interval: Option<Entry>,
 }
 
@@ -69,6 +76,8 @@ pub(crate) fn parse(path: &Path, content: &str, home: Option<&Path>) -> Result<S
         .map_err(|error| source.error(error.span().map_or(0, |span| span.start), &plain(error.message())))?;
 
     let defaults = Settings::default();
+    let duration =
+        |entry, default| source.optional(entry, values::duration).map(|set| set.unwrap_or(default));
     Ok(Settings {
         chrome: ChromeSettings {
             path: source.optional(&chrome.path, |text| values::program(text, home))?,
@@ -85,12 +94,17 @@ pub(crate) fn parse(path: &Path, content: &str, home: Option<&Path>) -> Result<S
             bind: source.optional(&takeover.bind, values::bind)?.unwrap_or(defaults.takeover.bind),
         },
         reaper: crate::ReaperSettings {
-            max_idle: source
-                .optional(&reaper.max_idle, values::duration)?
-                .unwrap_or(defaults.reaper.max_idle),
-            interval: source
-                .optional(&reaper.interval, values::duration)?
-                .unwrap_or(defaults.reaper.interval),
+            freeze_after: duration(&reaper.freeze_after, defaults.reaper.freeze_after)?,
+            hibernate_after: duration(&reaper.hibernate_after, defaults.reaper.hibernate_after)?,
+            max_idle: duration(&reaper.max_idle, defaults.reaper.max_idle)?,
+            max_awake: reaper.max_awake.map_or(defaults.reaper.max_awake, NonZeroU32::get),
+            min_free_mb: reaper.min_free_mb,
+            prune_after: duration(&reaper.prune_after, defaults.reaper.prune_after)?,
+            max_artifacts_mb: reaper
+                .max_artifacts_mb
+                .map_or(defaults.reaper.max_artifacts_mb, NonZeroU32::get),
+            orphan_tabs: reaper.orphan_tabs,
+            interval: duration(&reaper.interval, defaults.reaper.interval)?,
         },
         limits: crate::Limits {
             sessions: limits.sessions.map_or(defaults.limits.sessions, NonZeroU32::get),
@@ -155,6 +169,7 @@ fn plain(message: &str) -> String {
         .replace("expected a string", "expected text in quotes")
         .replace("expected a boolean", "expected true or false")
         .replace("expected a nonzero u32", "expected a whole number from 1 up")
+        .replace("expected u32", "expected a whole number from 0 up")
 }
 
 /// A message may quote a proxy's address that was put under the wrong key.

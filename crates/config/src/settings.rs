@@ -52,7 +52,18 @@ pub struct TakeoverSettings {
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct ReaperSettings {
+    pub freeze_after: Duration,
+    pub hibernate_after: Duration,
     pub max_idle: Duration,
+    /// Frozen sessions count, as they hold as much memory.
+    pub max_awake: u32,
+    /// `None` leaves it to the size of the machine.
+    pub min_free_mb: Option<u32>,
+    /// Of artifacts and logs.
+    pub prune_after: Duration,
+    /// Of all sessions together.
+    pub max_artifacts_mb: u32,
+    pub orphan_tabs: bool,
     /// The longest pause between two looks at the sessions.
     pub interval: Duration,
 }
@@ -79,7 +90,14 @@ impl Default for Settings {
             egress: EgressSettings::default(),
             takeover: TakeoverSettings { bind: TakeoverSettings::DEFAULT_BIND },
             reaper: ReaperSettings {
+                freeze_after: Duration::from_secs(5 * 60),
+                hibernate_after: Duration::from_secs(30 * 60),
                 max_idle: Duration::from_secs(24 * 3600),
+                max_awake: 20,
+                min_free_mb: None,
+                prune_after: Duration::from_secs(30 * 24 * 3600),
+                max_artifacts_mb: 5000,
+                orphan_tabs: false,
                 interval: Duration::from_secs(60),
             },
             limits: Limits { sessions: 2000, tabs: 50, files: 500, file_mb: 250, folder_mb: 1000 },
@@ -118,6 +136,7 @@ impl Settings {
             ("BROWSER_URL", self.chrome.browser_url.as_ref().map(values::origin)),
             ("TAKEOVER_BIND", Some(self.takeover.bind.to_string())),
             ("MAX_IDLE_HOURS", Some(((hours * 1e7).round() / 1e7).to_string())),
+            ("REAP_ORPHAN_TABS", Some(if self.reaper.orphan_tabs { "on" } else { "off" }.into())),
             ("RUST_LOG", Some(self.log.clone())),
         ]
         .into_iter()

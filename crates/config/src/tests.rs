@@ -66,6 +66,8 @@ fn a_fault_names_its_line_and_never_a_password() {
         ("[egress]\ndeny = \"a.example\"\n", "expected a list such as"),
         ("[egress]\nallow_private = [\n  \"localhost\",\n  \"10.0.0.0/99\",\n]\n", "line 4: "),
         ("[reaper]\nmax_idle = \"24\"\n", "line 2: \"24\" is not a length of time"),
+        ("[reaper]\nmax_awake = 0\n", "a whole number from 1 up"),
+        ("[reaper]\nmin_free_mb = \"1G\"\n", "a whole number from 0 up"),
         ("[reaper]\nmax_idle = “24h”\n", "curly quotes"),
         ("[limits]\ntabs = 0\n", "a whole number from 1 up"),
         ("[chrome]\nbrowser_url = \"ws://me:hunter2@far.example/x\"\n", "allow_remote"),

@@ -66,6 +66,14 @@ pub(crate) fn bind(text: &str) -> Result<SocketAddr, String> {
         .map_err(|_| format!("{text:?} is not an IP address and port such as 127.0.0.1:9223"))
 }
 
+pub(crate) fn switch(text: &str) -> Result<bool, String> {
+    match text.to_ascii_lowercase().as_str() {
+        "1" | "true" | "yes" | "on" => Ok(true),
+        "0" | "false" | "no" | "off" => Ok(false),
+        _ => Err(format!("{text:?} is neither on (1, true, yes) nor off (0, false, no)")),
+    }
+}
+
 pub(crate) fn hours(text: &str) -> Result<Duration, String> {
     let hours = text.parse::<f64>().ok().filter(|hours| hours.is_finite() && *hours >= 0.0);
     let hours = hours.ok_or_else(|| format!("{text:?} is not a number of hours such as 24 or 0.5"))?;

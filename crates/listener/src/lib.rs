@@ -18,6 +18,7 @@ mod sessions;
 mod status;
 mod steps;
 mod tools;
+mod upkeep;
 
 use std::pin::pin;
 use std::sync::Arc;

@@ -20,9 +20,9 @@ type Contexts = Mutex<HashMap<String, Weak<context::Shared>>>;
 
 #[derive(Clone)]
 pub struct Browser {
-    connection: Connection,
+    pub(crate) connection: Connection,
     product: Arc<str>,
-    contexts: Arc<Contexts>,
+    pub(crate) contexts: Arc<Contexts>,
 }
 
 /// `Target.attachedToTarget`.
@@ -43,7 +43,7 @@ pub(crate) struct TargetInfo {
     pub(crate) opener_id: Option<String>,
     #[serde(default)]
     pub(crate) can_access_opener: bool,
-    browser_context_id: Option<String>,
+    pub(crate) browser_context_id: Option<String>,
     /// Set on a page that is not a tab, such as a prerendered one.
     subtype: Option<String>,
 }

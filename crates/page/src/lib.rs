@@ -13,6 +13,7 @@ mod files;
 mod hidden;
 pub mod keep;
 mod navigate;
+mod orphans;
 mod refs;
 pub mod see;
 mod tab;

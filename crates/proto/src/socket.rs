@@ -14,15 +14,26 @@ use tonic::transport::{Channel, Endpoint};
 /// The largest message either way. A screenshot outgrows gRPC's default of 4 MiB.
 pub const MAX_MESSAGE_BYTES: usize = 32 << 20;
 
+const ADDRESS: &str = "http://berth";
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(5);
 
 /// Connects to the daemon at `path`. The channel notices a peer that has stopped answering.
 pub async fn connect(path: &Path) -> Result<Channel, tonic::transport::Error> {
-    let path = path.to_owned();
-    Endpoint::from_static("http://berth")
-        .connect_timeout(CONNECT_TIMEOUT)
+    let endpoint = Endpoint::from_static(ADDRESS)
         .http2_keep_alive_interval(Duration::from_secs(10))
-        .keep_alive_timeout(Duration::from_secs(20))
+        .keep_alive_timeout(Duration::from_secs(20));
+    dial(endpoint, path).await
+}
+
+/// Like [`connect`], but sends no pings, which would wake both ends for as long as a stream is open.
+pub async fn connect_quietly(path: &Path) -> Result<Channel, tonic::transport::Error> {
+    dial(Endpoint::from_static(ADDRESS), path).await
+}
+
+async fn dial(endpoint: Endpoint, path: &Path) -> Result<Channel, tonic::transport::Error> {
+    let path = path.to_owned();
+    endpoint
+        .connect_timeout(CONNECT_TIMEOUT)
         .connect_with_connector(tower::service_fn(move |_| {
             let path = path.clone();
             async move { UnixStream::connect(path).await.map(TokioIo::new) }

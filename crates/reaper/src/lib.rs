@@ -1,87 +1,85 @@
-//! Chooses which sessions to expire, and asks the listener to do it.
+//! Chooses what to freeze, hibernate, expire and prune, and asks the listener to do it.
 
+mod chores;
+mod crew;
+mod link;
+mod linux;
 mod plan;
 
+use std::convert::Infallible;
 use std::time::{Duration, SystemTime};
 
-use anyhow::Context;
-use berth_config::{LiveSettings, Paths, Settings};
-use berth_proto::socket;
-use berth_proto::v1::operator_client::OperatorClient;
-use berth_proto::v1::{ExpireSessionRequest, ListSessionsRequest};
+use berth_config::{LiveSettings, Paths, ReaperSettings, Settings};
+use futures_util::{StreamExt, stream};
 use tokio::time::{sleep, timeout};
-use tonic::transport::Channel;
 
+use crate::chores::Chores;
+use crate::crew::{Crew, STEPS_AT_ONCE};
+use crate::link::Link;
 use crate::plan::Plan;
 
-const CALL_DEADLINE: Duration = Duration::from_secs(30);
-/// Sessions that fall due this close together are expired in one pass.
-const SHORTEST_PAUSE: Duration = Duration::from_millis(250);
+/// Sessions that wake or fall due this close together are dealt with in one pass.
+const SHORTEST_PAUSE: Duration = Duration::from_millis(200);
+/// Sessions pile up unchecked from a listener's return until the next try.
+const LONGEST_RETRY: Duration = Duration::from_secs(5);
+/// Until then, a missing listener is only one that is starting.
+const WARN_AT_FAILURE: u32 = 5;
 
-/// Expires sessions as they fall due, sleeping in between, until the future is dropped.
+/// Acts on sessions as they wake or fall due, sleeping in between, until the future is dropped.
 pub async fn run(paths: Paths) -> anyhow::Result<()> {
     let settings = LiveSettings::open(&paths)?;
-    let mut retry = SHORTEST_PAUSE;
+    let mut failures = 0;
     loop {
-        let reaper = settings.current().reaper.clone();
-        let pause = match pass(&paths, reaper.max_idle).await {
-            Ok(next_due) => {
-                retry = SHORTEST_PAUSE;
-                next_due
-            }
-            Err(error) => {
-                // The first few failures are only a listener that is starting.
-                if retry > 8 * SHORTEST_PAUSE {
-                    tracing::warn!("{error:#}");
-                }
-                retry = (retry * 2).min(reaper.interval.max(SHORTEST_PAUSE));
-                retry
-            }
-        };
-        // The interval bounds how late an edit of the settings, or time spent suspended, is noticed.
-        sleep(pause.min(reaper.interval).max(SHORTEST_PAUSE)).await;
-    }
-}
-
-/// Expires the sessions that are due now.
-pub async fn once(paths: Paths) -> anyhow::Result<()> {
-    pass(&paths, Settings::load(&paths)?.reaper.max_idle).await.map(drop)
-}
-
-/// Returns the time until another session can be due.
-async fn pass(paths: &Paths, max_idle: Duration) -> anyhow::Result<Duration> {
-    let mut listener = connect(paths).await?;
-    let listed = timeout(CALL_DEADLINE, listener.list_sessions(ListSessionsRequest {}))
-        .await
-        .context("The listener did not list its sessions in time")??;
-    let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default();
-    let plan = Plan::new(&listed.get_ref().sessions, now, max_idle);
-
-    // One session that cannot be expired must not shelter those after it.
-    let mut outcome = Ok(plan.next_due);
-    for request in plan.expire {
-        if let Err(error) = expire(&mut listener, request).await {
-            outcome = Err(error.context("Cannot expire a session"));
+        let Err(error) = attend(&paths, &settings, &mut failures).await;
+        sleep((SHORTEST_PAUSE * 2u32.pow(failures.min(8))).min(LONGEST_RETRY)).await;
+        failures = failures.saturating_add(1);
+        if failures == WARN_AT_FAILURE {
+            tracing::warn!("{error:#}");
         }
     }
-    outcome
 }
 
-async fn connect(paths: &Paths) -> anyhow::Result<OperatorClient<Channel>> {
-    let path = paths.operator_socket();
-    let channel = socket::connect(&path).await.map_err(|_| {
-        anyhow::anyhow!("No listener answers at {}. Run `berth up --detach`.", path.display())
-    })?;
-    Ok(OperatorClient::new(channel).max_decoding_message_size(socket::MAX_MESSAGE_BYTES))
-}
-
-async fn expire(listener: &mut OperatorClient<Channel>, request: ExpireSessionRequest) -> anyhow::Result<()> {
-    let session = request.session_id.clone();
-    match timeout(CALL_DEADLINE, listener.expire_session(request)).await? {
-        Ok(reply) if reply.get_ref().expired => tracing::info!(session, "expired an idle session"),
-        Err(status) if status.code() != tonic::Code::NotFound => return Err(status.into()),
-        // It was used or closed since it was listed.
-        _ => {}
+/// Does all that is due now. One step that fails does not shelter those after it.
+pub async fn once(paths: Paths) -> anyhow::Result<()> {
+    let settings = Settings::load(&paths)?.reaper;
+    let link = Link::connect(&paths).await?;
+    let steps =
+        stream::iter(look(&link, &settings, &Crew::default()).await?.steps).map(|step| link.take(step));
+    let mut results: Vec<_> = steps.buffer_unordered(STEPS_AT_ONCE).collect().await;
+    results.push(link.prune(&settings).await);
+    if settings.orphan_tabs {
+        results.push(link.close_orphan_tabs().await);
     }
-    Ok(())
+    results.into_iter().collect()
+}
+
+/// Serves one run of the listener.
+async fn attend(paths: &Paths, live: &LiveSettings, failures: &mut u32) -> anyhow::Result<Infallible> {
+    let link = Link::connect(paths).await?;
+    let mut wakes = link.watch().await?;
+    let (mut chores, mut crew) = (Chores::default(), Crew::default());
+    loop {
+        let settings = live.current().reaper.clone();
+        crew.tidy();
+        let plan = look(&link, &settings, &crew).await?;
+        *failures = 0;
+        plan.steps.into_iter().for_each(|step| crew.start(&link, step));
+        chores.start_due(&link, &settings, plan.any_in_memory);
+
+        sleep(SHORTEST_PAUSE).await;
+        // The listener may decline a step.
+        let due = if crew.is_idle() { plan.next_due } else { plan.next_due.min(plan::SOON) };
+        // The interval bounds how late an edit of the settings, or time spent suspended, is noticed.
+        let pause = due.min(settings.interval).saturating_sub(SHORTEST_PAUSE);
+        if let Ok(heard) = timeout(pause, wakes.next()).await {
+            heard?;
+        }
+    }
+}
+
+async fn look(link: &Link, settings: &ReaperSettings, crew: &Crew) -> anyhow::Result<Plan> {
+    let mut sessions = link.sessions().await?;
+    sessions.iter_mut().for_each(|session| crew.claim(session));
+    let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default();
+    Ok(Plan::new(&sessions, now, settings, linux::memory_of(link.pid)))
 }

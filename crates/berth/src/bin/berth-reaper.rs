@@ -2,7 +2,7 @@ use std::process::ExitCode;
 
 use clap::Parser;
 
-/// Expires idle sessions. `berth up` starts it.
+/// Freezes, hibernates and expires idle sessions, and prunes old files. `berth up` starts it.
 #[derive(Parser)]
 #[command(name = "berth-reaper", version)]
 struct Arguments {

@@ -5,6 +5,7 @@ mod backup;
 mod files;
 mod logins;
 mod operator;
+mod upkeep;
 
 use std::path::Path;
 use std::sync::Arc;
@@ -19,6 +20,7 @@ use berth_proto::v1::backups_server::BackupsServer;
 use berth_proto::v1::files_server::FilesServer;
 use berth_proto::v1::logins_server::LoginsServer;
 use berth_proto::v1::operator_server::OperatorServer;
+use berth_proto::v1::upkeep_server::UpkeepServer;
 use tonic::Status;
 use tonic::transport::Server;
 
@@ -48,6 +50,7 @@ pub(crate) async fn serve(listener: Arc<Listener>, paths: &Paths) -> anyhow::Res
             .serve_with_incoming_shutdown(agents, listener.stopping.cancelled()),
         server()
             .add_service(operator)
+            .add_service(UpkeepServer::new(upkeep::Service(listener.clone(), paths.clone())))
             .add_service(BackupsServer::new(backup::Service(listener.clone())))
             .serve_with_incoming_shutdown(operators, listener.stopping.cancelled()),
     )?;

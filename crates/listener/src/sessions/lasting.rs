@@ -39,6 +39,12 @@ pub(super) async fn remember(
     store.put(context.id(), &record).await
 }
 
+/// Chrome's ids of the contexts that a session may yet take back.
+pub(crate) async fn recorded_contexts(store: &Store) -> Result<Vec<String>, berth_store::Error> {
+    let records = store.load::<ContextRecord>().await?.records;
+    Ok(records.into_iter().filter(|record| record.session.is_some()).map(|record| record.id).collect())
+}
+
 /// One that is not `disposed` of is left for the next time that Chrome is reached.
 pub(super) async fn let_go(store: &Store, id: &str, disposed: bool) {
     let keys = vec![id.to_owned()];

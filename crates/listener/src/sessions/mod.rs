@@ -18,7 +18,7 @@ use berth_store::files::Files;
 use berth_store::{ExpiredRecord, Owner, SessionId, SessionRecord, Store, Timestamp};
 use futures_util::future::join_all;
 use gone::Gone;
-pub(crate) use lasting::take_back;
+pub(crate) use lasting::{recorded_contexts, take_back};
 use parking_lot::Mutex;
 pub(crate) use queue::Turn;
 pub(crate) use session::{Session, quota};

@@ -1,0 +1,90 @@
+//! What the reaper asks for besides resting and expiring: pruning files and closing orphan tabs.
+
+use std::fs;
+use std::sync::Arc;
+use std::time::Duration;
+
+use berth_config::Paths;
+use berth_proto::v1::{PruneReply, PruneRequest};
+use berth_store::Timestamp;
+use berth_store::files::Stored;
+
+use crate::failure::Failure;
+use crate::listener::Listener;
+use crate::sessions::{self, Session};
+
+pub(crate) async fn prune(
+    listener: &Listener,
+    paths: Paths,
+    request: PruneRequest,
+) -> Result<PruneReply, Failure> {
+    let (sessions, max_age) =
+        (listener.sessions.all(), request.max_age_ms.map_or(Duration::MAX, Duration::from_millis));
+    let max_bytes = request.max_bytes.unwrap_or(u64::MAX);
+    let pruning = tokio::task::spawn_blocking(move || {
+        let sizes = [prune_artifacts(&sessions, max_age, max_bytes), prune_logs(&paths, max_age)].concat();
+        PruneReply { files: sizes.len() as u32, bytes: sizes.iter().sum() }
+    });
+    pruning.await.map_err(Failure::unavailable)
+}
+
+/// The oldest go first, whoever's they are. Returns the size of each that went.
+fn prune_artifacts(sessions: &[Arc<Session>], max_age: Duration, max_bytes: u64) -> Vec<u64> {
+    let mut files: Vec<(&Session, Stored)> = Vec::new();
+    for session in sessions {
+        // The folder of a session that has just been closed cannot be listed.
+        files.extend(session.folders.artifacts.list().into_iter().flatten().map(|file| (&**session, file)));
+    }
+    files.sort_by_key(|(_, file)| file.modified_at);
+    let mut total: u64 = files.iter().map(|(_, file)| file.size.0).sum();
+    let (now, mut pruned) = (Timestamp::now(), Vec::new());
+    for (session, Stored { name, size, modified_at }) in files {
+        let why = match (now.since(modified_at) >= max_age, total > max_bytes) {
+            (true, _) => "it was older than `prune_after`",
+            (_, true) => "all artifacts together passed `max_artifacts_mb`",
+            _ => break,
+        };
+        // A call may be about to use it. It counts as gone, so that no newer file goes in its place.
+        total -= size.0;
+        if !session.queue.is_idle() {
+            continue;
+        }
+        match session.folders.artifacts.delete(&name) {
+            Ok(()) => {
+                let note = format!(
+                    "The artifact {:?} was removed: {why} under [reaper] in berth.toml.",
+                    name.as_str()
+                );
+                session.notes.lock().add(&note);
+                pruned.push(size.0);
+            }
+            Err(error) => tracing::warn!("an artifact was not pruned: {error}"),
+        }
+    }
+    pruned
+}
+
+/// The supervisor bounds their size, and starts a new one with its next line.
+fn prune_logs(paths: &Paths, max_age: Duration) -> Vec<u64> {
+    let prune = |path| {
+        let metadata = fs::symlink_metadata(&path).ok()?;
+        let is_old = metadata.modified().ok()?.elapsed().ok()? >= max_age;
+        (is_old && metadata.is_file() && fs::remove_file(&path).is_ok()).then_some(metadata.len())
+    };
+    [paths.log_file().with_added_extension("1"), paths.log_file()].into_iter().filter_map(prune).collect()
+}
+
+pub(crate) async fn close_orphan_tabs(listener: &Listener) -> Result<u32, Failure> {
+    // Someone else's Chrome has tabs whether or not a session needs it. Berth's own is not started to look.
+    let (_lease, browser) = match listener.chrome.running() {
+        Some(running) => (None, running.browser),
+        None if listener.settings.current().chrome.browser_url.is_some() => {
+            let lease = listener.chrome.lease().await?;
+            (Some(lease.clone()), lease.running.browser)
+        }
+        None => return Ok(0),
+    };
+    // After a restart, these wait in Chrome to be taken back.
+    let lasting = sessions::recorded_contexts(&listener.store).await?;
+    Ok(browser.close_orphan_tabs(&lasting).await?)
+}

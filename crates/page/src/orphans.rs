@@ -1,0 +1,28 @@
+//! Tabs that belong to no session.
+
+use berth_cdp::Ignored;
+use serde_json::json;
+
+use crate::browser::patiently;
+use crate::{Browser, Result};
+
+impl Browser {
+    /// Closes each tab outside the live contexts and those in `spared`, and counts them.
+    pub async fn close_orphan_tabs(&self, spared: &[String]) -> Result<u32> {
+        let is_live =
+            |id: &str| self.contexts.lock().get(id).is_some_and(|context| context.strong_count() > 0);
+        let mut closed = 0;
+        for tab in self.targets().await?.into_iter().filter(|target| target.kind == "page") {
+            // A context is registered before it has a tab, so one that is being made is safe too.
+            if tab.browser_context_id.is_some_and(|id| spared.contains(&id) || is_live(&id)) {
+                continue;
+            }
+            let closing = self
+                .connection
+                .root()
+                .send::<Ignored>("Target.closeTarget", json!({ "targetId": tab.target_id }));
+            closed += u32::from(patiently(closing).await.is_ok());
+        }
+        Ok(closed)
+    }
+}
