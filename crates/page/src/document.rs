@@ -34,6 +34,7 @@ pub(crate) struct Shared {
     api: String,
     /// A handle on the document in the page's own world.
     page_world: OnceCell<String>,
+    page_window: OnceCell<String>,
     listeners: Listeners,
     gone: AtomicBool,
 }
@@ -135,6 +136,7 @@ impl Document {
             world,
             api: api.returned()?.object_id,
             page_world: OnceCell::new(),
+            page_window: OnceCell::new(),
             listeners: Listeners::default(),
             gone: AtomicBool::new(false),
         })))
@@ -204,7 +206,8 @@ impl Document {
         if self.is_gone() {
             return Err(Error::stale());
         }
-        let reply = tab.wait(call, self.0.session.send(method, params)).await?;
+        // Boxed: nearly every future of this crate holds several of these, and would outgrow the stack.
+        let reply = Box::pin(tab.wait(call, self.0.session.send(method, params))).await?;
         reply.map_err(|error| lost(&tab, error)).inspect_err(|error| {
             if matches!(error, Error::StaleElement(_)) {
                 self.mark_gone();
@@ -269,6 +272,16 @@ impl Document {
             Ok(resolved.object.object_id)
         };
         self.0.page_world.get_or_try_init(resolve).await
+    }
+
+    /// A handle on the window in the page's own world.
+    pub(crate) async fn page_window(&self, call: &Call) -> Result<&String> {
+        let resolve = async || {
+            let params =
+                json!({ "objectId": self.in_page_world(call).await?, "functionDeclaration": "() => window" });
+            Ok(self.send::<Evaluated>(call, "Runtime.callFunctionOn", params).await?.returned()?.object_id)
+        };
+        self.0.page_window.get_or_try_init(resolve).await
     }
 
     /// Describes the node that `api[function]` returns.

@@ -15,6 +15,7 @@ use crate::{Call, Error, Result, Tab};
 const HUNG_AFTER: Duration = Duration::from_millis(1500);
 /// Many pages fetch their content once loaded. A page that polls costs this much.
 const CONTENT_PATIENCE: Duration = Duration::from_millis(500);
+const PREPARING_PATIENCE: Duration = Duration::from_millis(100);
 const ERROR_PAGE_PATIENCE: Duration = Duration::from_secs(2);
 
 pub enum Destination {
@@ -69,7 +70,7 @@ impl Tab {
             if let Destination::Address(address) = &to { address.as_str().into() } else { self.url() };
         self.update(|state| state.expect_origin_of(&asked));
         match failure {
-            None => self.await_load(call, until).await?,
+            None => self.preparing(call, before.0, Box::pin(self.await_load(call, until))).await?,
             Some(failure) => {
                 self.until(&call.stage(ERROR_PAGE_PATIENCE), |it| it.pending.is_none().then_some(())).await;
                 return self
@@ -198,6 +199,31 @@ impl Tab {
                 address(&url), call.allowed_ms()
             )))),
         }
+    }
+
+    /// Loads Berth's script into the tab's next document while `loading` is being waited for.
+    pub(crate) async fn preparing<T>(
+        &self,
+        call: &Call,
+        documents: u64,
+        loading: impl Future<Output = T>,
+    ) -> T {
+        let prepare = async {
+            self.when(|state| state.documents != documents).await;
+            if let Ok(document) = self.document(call).await {
+                let _ = document.in_page_world(call).await;
+            }
+        };
+        let (mut prepare, mut loading) = (Box::pin(prepare), Box::pin(loading));
+        let loaded = tokio::select! {
+            loaded = &mut loading => loaded,
+            () = &mut prepare => return loading.await,
+        };
+        // Given up halfway, it would have to be done again.
+        if self.state().documents != documents {
+            let _ = tokio::time::timeout(PREPARING_PATIENCE, prepare).await;
+        }
+        loaded
     }
 
     /// Gives a page that has loaded a moment for the content that it is fetching.

@@ -56,7 +56,7 @@ impl Tab {
             let mut unmet = None;
             for condition in conditions {
                 if unmet.is_none() {
-                    unmet = self.unmet(&call.attempt(), condition).await?;
+                    unmet = Box::pin(self.unmet(&call.attempt(), condition)).await?;
                 }
             }
             let Some(unmet) = unmet else { return Ok(()) };

@@ -15,6 +15,8 @@ const BASICS: &[&str] = &[
     "--disable-breakpad",
     "--password-store=basic",
     "--mute-audio",
+    // A screenshot then waits for one frame less.
+    "--enable-features=CDPScreenshotNewSurface",
 ];
 
 /// Each context names its own proxy. Everything else has no way out.
@@ -49,6 +51,8 @@ const DISABLED_FEATURES: &[&str] = &[
     // With these each navigation builds a new frame, and pages that were left stay in memory.
     "BackForwardCache",
     "RenderDocument",
+    // This holds back what a click sets off until the next frame has been painted.
+    "DeferRendererTasksAfterInput",
     // These use multicast on the local network, which no proxy sees.
     "MediaRouter",
     "DialMediaRouteProvider",

@@ -46,7 +46,7 @@ impl ToolCall {
 }
 
 pub(crate) async fn run(cx: &ToolCall, operation: Kind) -> Result<Outcome, Failure> {
-    dispatch(cx, operation).await.inspect_err(|failure| {
+    Box::pin(dispatch(cx, operation)).await.inspect_err(|failure| {
         if let (ErrorCode::DialogOpen | ErrorCode::TabGone, Ok(tab)) = (failure.code, cx.context.active_tab())
         {
             tab.obstacle_was_told();

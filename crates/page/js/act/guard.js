@@ -105,7 +105,9 @@ function guardTyping(field) {
 api.betweenKeys = (more) => {
   const blocked = guardLog.blocked !== null;
   guardLog.blocked = null;
-  return { blocked, obstacle: more || blocked ? takeFocus() : null };
+  if (more || blocked) return { blocked, obstacle: takeFocus() };
+  dropGuard();
+  return { blocked, obstacle: null };
 };
 
 /**

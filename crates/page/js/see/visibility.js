@@ -6,6 +6,12 @@ const WHITE = 'rgb(255, 255, 255)';
 const FULLY_VISIBLE = { opacityProperty: true, visibilityProperty: true };
 
 /**
+ * Boxes whose overflow was not visible when `isTuckedAway` looked, which saves reading it again.
+ * @type {WeakSet<Element>}
+ */
+const mayScroll = new WeakSet();
+
+/**
  * Whether the element and all that is in it has been shrunk, clipped or moved out of sight.
  * @param {Element} element
  * @param {CSSStyleDeclaration} style
@@ -19,6 +25,7 @@ function isTuckedAway(element, style, display) {
   if (floats && /^rect\((?:[01]px,? ?){4}\)$/.test(style.clip)) return true;
   if (/^(?:inset\((?:50|100)%\)|circle\(0(?:px|%)?[ )])/.test(style.clipPath)) return true;
   const clips = display !== 'inline' && style.overflow !== 'visible';
+  if (clips) mayScroll.add(element);
   const transformed = style.transform !== 'none';
   // Measuring is the slow part, and most boxes need none.
   const roomy = () => !clips || (element.clientHeight > 1 && element.clientWidth > 1);
@@ -109,9 +116,10 @@ function countsThoughTransparent(element, style) {
  * Whether the text directly inside an element can be read.
  * @param {Element} element
  * @param {CSSStyleDeclaration} style
+ * @param {boolean} [plainInline] it is known to be inline and visible, which saves two slow reads
  */
-function showsOwnText(element, style) {
-  if (style.visibility !== 'visible' || style.contentVisibility === 'hidden') return false;
+function showsOwnText(element, style, plainInline = false) {
+  if (!plainInline && (style.visibility !== 'visible' || style.contentVisibility === 'hidden')) return false;
   if (parseFloat(style.fontSize) < 2 || parseFloat(style.textIndent) < -900) return false;
   const fill = style.webkitTextFillColor;
   // Reading every element's background would slow each snapshot down.

@@ -137,6 +137,7 @@ function writeElement(walk, element, tag, style, display, place) {
   if (tag === 'br') return void out.end();
   const role = roleOf(element);
   const flows = display === 'inline' || display === 'contents' || display.startsWith('ruby');
+  const plainInline = display === 'inline';
   const breaks = !flows && !display.startsWith('inline');
   const inView = () =>
     !place.area || display === 'contents' || overlaps(element.getBoundingClientRect(), place.area);
@@ -156,15 +157,15 @@ function writeElement(walk, element, tag, style, display, place) {
   const mayAct = isControl || mayBeClickable(element, tag, role, inner.pointer, place);
   if (flows && !mayAct && role !== 'heading' && role !== 'row') {
     if (tag === 'sup' && /\d$/.test(out.current.text) && !out.gap) out.write('^', {});
-    return visitChildren(walk, element, style, inner);
+    return visitChildren(walk, element, style, inner, plainInline);
   }
 
   const isRow = role === 'row' || (display === 'table-row' && tag !== 'tr');
   const lines = isRow
     ? rowLines(walk, element, inner)
-    : out.aside(() => visitChildren(walk, element, style, inner));
+    : out.aside(() => visitChildren(walk, element, style, inner, plainInline));
   let acts = isControl ? role : mayAct ? inferredRoleOf(element, role, inner.pointer, place, lines) : '';
-  if (!acts && !flows && lines.length && isScrollable(element, style)) acts = 'scrollable';
+  if (!acts && !flows && lines.length && mayScroll.has(element) && isScrollable(element, style)) acts = 'scrollable';
   if (acts && !lines.length && (!inView() || place.unchanged)) acts = '';
 
   if (breaks) out.end();
@@ -275,8 +276,9 @@ function placeWithin(walk, element, tag, role, style, place) {
  * @param {Element} element
  * @param {CSSStyleDeclaration} style
  * @param {Place} place
+ * @param {boolean} [plainInline] see `showsOwnText`
  */
-function visitChildren(walk, element, style, place) {
+function visitChildren(walk, element, style, place, plainInline = false) {
   const root = shadowOf(element);
   if (root instanceof ShadowRoot) noteShadowRoot(root);
   const folded = element instanceof HTMLDetailsElement && !element.open;
@@ -294,7 +296,7 @@ function visitChildren(walk, element, style, place) {
         continue;
       }
       lettering ??= {
-        shown: !place.muted && !place.unchanged && showsOwnText(element, style),
+        shown: !place.muted && !place.unchanged && showsOwnText(element, style, plainInline),
         spaces,
         struck: !place.inControl && !walk.request.wordsOnly && style.textDecorationLine === 'line-through',
       };

@@ -109,7 +109,7 @@ pub(super) async fn report_departure(actor: &Actor<'_>, before: Marks, acted: &m
 impl Tab {
     /// The first screen of a page that was just reached. If it cannot be had, a note says why.
     pub async fn glance(&self, call: &Call) -> Option<String> {
-        match see::first_screen(self, &call.stage(LOOK)).await {
+        match Box::pin(see::first_screen(self, &call.stage(LOOK))).await {
             Ok(screen) => return Some(screen),
             Err(Error::DialogOpen(_) | Error::TabGone(_)) => {}
             Err(error) => self.note(format!("The page could not be read. {error}")),

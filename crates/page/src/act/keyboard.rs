@@ -40,9 +40,9 @@ struct Entered {
     empty: bool,
     #[serde(default)]
     example: String,
-    /// Whether it is a plain field that no shadow root holds.
-    #[serde(default)]
-    in_light_tree: bool,
+    /// Whether no listener hears what is typed. The script can vouch only for there being no shadow root.
+    #[serde(default, rename = "inLightTree")]
+    unheard: bool,
 }
 
 #[derive(Clone, Copy, Deserialize, PartialEq)]
@@ -142,7 +142,6 @@ impl Actor<'_> {
         } else {
             self.send_keys(&typed, &entered, typing).await?;
         }
-        typed.field.document.post("dropGuard", json!([]));
         Ok(typed)
     }
 
@@ -152,12 +151,18 @@ impl Actor<'_> {
             let reached = approach.next().await?;
             let Element { document, id } = &reached.element;
             let entering = async {
-                let watch = Watch::begin(self, document, Gesture::Press).await?;
-                Ok((watch, document.call(&self.call.attempt(), "enterField", json!([id, place])).await?))
+                let (watch, call) =
+                    (Watch::begin(self, document, Gesture::Press).await?, &self.call.attempt());
+                // In this order, since a page may add its listeners when the field gets the focus.
+                let entered = document.call::<Ready<Entered>>(call, "enterField", json!([id, place]));
+                let (entered, heard) = tokio::try_join!(biased; entered, hears_typing(document, call))?;
+                Ok((watch, entered, heard))
             };
             match entering.await {
-                Ok((watch, Ready::Yes(entered))) => return Ok((watch, reached, entered)),
-                Ok((_, Ready::No(why))) => approach.reject(&reached.label, &why, document)?,
+                Ok((watch, Ready::Yes(entered), heard)) => {
+                    return Ok((watch, reached, Entered { unheard: entered.unheard && !heard, ..entered }));
+                }
+                Ok((_, Ready::No(why), _)) => approach.reject(&reached.label, &why, document)?,
                 Err(error) => approach.survive(error)?,
             }
         }
@@ -177,10 +182,9 @@ impl Actor<'_> {
             strokes.push((Input::key(&Chord::parse("Backspace")?), 0));
         }
         let text = typed.text.replace("\r\n", "\n");
-        let (document, call) = (&typed.field.document, &self.call.attempt());
-        let keys = match (typing.delay.is_zero(), field.in_light_tree) {
+        let keys = match (typing.delay.is_zero(), field.unheard) {
             (false, _) => usize::MAX,
-            (true, true) if !hears_typing(document, call).await? => 0,
+            (true, true) => 0,
             (true, _) => MAX_KEYS,
         };
         let mut typed_before = 0;
@@ -201,8 +205,12 @@ impl Actor<'_> {
         delay: Duration,
     ) -> Result<()> {
         let (mut next, mut repeated) = (0_usize, false);
+        let mut just_focused = Some(Between { blocked: false, obstacle: None });
         loop {
-            let between = typed.watch.ask::<Between>("betweenKeys", json!([next < strokes.len()])).await?;
+            let between = match just_focused.take() {
+                None => typed.watch.ask("betweenKeys", json!([next < strokes.len()])).await?,
+                known => known,
+            };
             let blocked = between.as_ref().is_some_and(|it| it.blocked);
             next = next.saturating_sub(blocked.into());
             let Some((input, sent)) = strokes.get(next) else { return Ok(()) };

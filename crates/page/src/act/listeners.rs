@@ -3,7 +3,6 @@
 use serde::Deserialize;
 use serde_json::json;
 
-use crate::document::Evaluated;
 use crate::{Call, Document, Result};
 
 const TYPING_EVENTS: [&str; 8] =
@@ -27,23 +26,12 @@ struct Listener {
 
 /// Whether the page listens to typing anywhere in the document, shadow roots aside.
 pub(super) async fn hears_typing(document: &Document, call: &Call) -> Result<bool> {
-    let root = document.in_page_world(call).await?;
+    let (root, window) = (document.in_page_world(call).await?, document.page_window(call).await?);
     let on = |handle: &str| {
-        document.send::<Found>(
-            call,
-            "DOMDebugger.getEventListeners",
-            json!({ "objectId": handle, "depth": -1 }),
-        )
+        let params = json!({ "objectId": handle, "depth": -1 });
+        document.send::<Found>(call, "DOMDebugger.getEventListeners", params)
     };
-    let on_window = async {
-        let params = json!({ "objectId": root, "functionDeclaration": "function () { return window; }" });
-        let window =
-            document.send::<Evaluated>(call, "Runtime.callFunctionOn", params).await?.returned()?.object_id;
-        let found = on(&window).await;
-        document.release(&window);
-        found
-    };
-    let (within, around) = tokio::try_join!(on(root), on_window)?;
+    let (within, around) = tokio::try_join!(on(root), on(window))?;
     let own: Vec<_> =
         around.listeners.iter().filter(|it| it.event == OWN_MARK).map(|it| &it.script_id).collect();
     let mut all = within.listeners.iter().chain(&around.listeners);

@@ -102,7 +102,7 @@ impl<'a> Approach<'a> {
             {
                 return Err(failure.clone());
             }
-            match self.look().await {
+            match Box::pin(self.look()).await {
                 Ok(Some(reached)) => return Ok(reached),
                 Ok(None) => {}
                 Err(error) => self.survive(error)?,

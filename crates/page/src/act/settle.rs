@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use futures_util::FutureExt;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 use tokio::time::Instant;
@@ -134,7 +135,7 @@ impl<'a> Watch<'a> {
         document.post("beginAction", json!([clip]));
         let work =
             Work::watch(document, call, gesture.events(), clip.as_ref().map(|clip| clip.text.as_str()));
-        let (work, scene) = tokio::join!(work, scene);
+        let (work, scene) = tokio::join!(work.boxed(), scene.boxed());
         Ok(Self {
             actor,
             document: document.clone(),
@@ -169,7 +170,7 @@ impl<'a> Watch<'a> {
         args: Value,
     ) -> Result<Option<R>> {
         let call = self.actor.call.attempt();
-        self.unless_past(document.call(&call, function, args)).await.map_err(input::unanswered)
+        self.unless_past(Box::pin(document.call(&call, function, args))).await.map_err(input::unanswered)
     }
 
     async fn unless_past<T>(&self, question: impl Future<Output = Result<T>>) -> Result<Option<T>> {
@@ -191,17 +192,18 @@ impl<'a> Watch<'a> {
     pub(super) async fn settle(&mut self) -> Settled {
         let budget = self.actor.call.stage(BUDGET);
         let mut calm = Calm::default();
-        let mut changes = self.await_change(&budget, &mut calm).await;
+        let mut changes = Box::pin(self.await_change(&budget, &mut calm)).await;
         // The page stays after all when the answer is a download, a 204 or another program's link.
-        if await_navigation(&self.actor.tab, &budget, self.before).await && matches!(changes, Ok(None)) {
+        if Box::pin(await_navigation(&self.actor.tab, &budget, self.before)).await
+            && matches!(changes, Ok(None))
+        {
             changes = self.changes().await;
         }
         Settled { budget, calm, changes }
     }
 
     async fn await_change(&self, budget: &Call, calm: &mut Calm) -> Result<Option<String>> {
-        self.await_calm(budget, calm).await?;
-        let changes = self.changes().await?;
+        let changes = self.await_calm(budget, calm).await?;
         if changes.is_some()
             || calm.traces.scrolled.is_some()
             || self.scene.is_none()
@@ -211,11 +213,11 @@ impl<'a> Watch<'a> {
         }
         // Observers, workers and storage answer a moment later, with no sign that they will.
         self.ask::<Value>("stillFrames", json!([1])).await?;
-        self.await_calm(budget, calm).await?;
-        self.changes().await
+        self.await_calm(budget, calm).await
     }
 
-    async fn await_calm(&self, budget: &Call, calm: &mut Calm) -> Result<()> {
+    /// Gives what has changed by the end of the wait.
+    async fn await_calm(&self, budget: &Call, calm: &mut Calm) -> Result<Option<String>> {
         let (tab, call) = (&self.actor.tab, &budget.attempt());
         let mut patience = Duration::ZERO;
         loop {
@@ -223,7 +225,7 @@ impl<'a> Watch<'a> {
             let mut rest = rest.unwrap_or_default();
             self.keep_copy(rest.copied.take().map(|text| json!({ "text": text })));
             if self.before.is_past(&tab.state()) {
-                return Ok(());
+                return Ok(None);
             }
             let certain =
                 |url: &str| rest.requested.iter().any(|it| it.starts_with(url.trim_end_matches('…')));
@@ -235,7 +237,7 @@ impl<'a> Watch<'a> {
                 };
                 if budget.is_over() || tab.until(budget, ended).await.is_none() {
                     calm.unfinished = Some(still_loading(&url));
-                    return Ok(());
+                    return self.changes().await;
                 }
                 continue;
             }
@@ -250,10 +252,13 @@ impl<'a> Watch<'a> {
                 }
                 _ => {
                     let patience = if budget.is_over() { 0 } else { LONGEST_ANIMATION_MS };
-                    calm.traces = self.ask("traces", json!([patience])).await?.unwrap_or_default();
+                    // Most actions animate nothing, so the page is looked at without waiting to hear that.
+                    let (traces, changes) =
+                        tokio::try_join!(biased; self.ask("traces", json!([patience])), self.changes())?;
+                    calm.traces = traces.unwrap_or_default();
                     self.keep_copy(calm.traces.copied.take());
                     if !calm.traces.animated || budget.is_over() {
-                        return Ok(());
+                        return Ok(changes);
                     }
                 }
             }
@@ -277,7 +282,7 @@ impl<'a> Watch<'a> {
     async fn changes(&self) -> Result<Option<String>> {
         let Some(scene) = &self.scene else { return Ok(None) };
         let call = self.actor.call.stage(LOOK);
-        Ok(self.unless_past(scene.changes(&self.actor.tab, &call)).await?.flatten())
+        Ok(self.unless_past(scene.changes(&self.actor.tab, &call).boxed()).await?.flatten())
     }
 }
 
@@ -319,7 +324,7 @@ pub(super) async fn await_navigation(tab: &Tab, budget: &Call, before: Marks) ->
         let stayed = state.pending.is_none() && state.documents == before.documents;
         (stayed || state.has_reached(Stage::Loaded) || state.obstacle().is_some()).then_some(())
     };
-    tab.until(budget, arrived).await;
+    tab.preparing(budget, before.documents, tab.until(budget, arrived)).await;
     if tab.state().documents != before.documents {
         tab.await_content(budget).await;
     }

@@ -252,7 +252,7 @@ impl Tab {
         let own = self.0.children.lock().iter().find(|(id, _)| id == frame).map(|(_, it)| it.clone());
         let session =
             own.unwrap_or_else(|| owner.as_ref().map_or(self.session(), |it| it.document.session()).clone());
-        let document = Document::load(self, call, session, frame, owner).await?;
+        let document = Box::pin(Document::load(self, call, session, frame, owner)).await?;
         let mut documents = self.0.documents.lock();
         documents.retain(|it| !it.is_gone());
         // Of two that were loaded at once the first stays, so that an element has one ref.
