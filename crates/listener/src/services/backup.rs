@@ -14,7 +14,10 @@ use tokio::sync::mpsc;
 use tonic::{Request, Response, Status};
 
 use crate::listener::Listener;
+use crate::sessions::Session;
 
+const CHECKPOINTS_AT_ONCE: usize = 8;
+const CHECKPOINT_DEADLINE: Duration = Duration::from_secs(30);
 const CHUNK_BYTES: usize = 256 << 10;
 /// For the reader to take a piece. Until it has them all, replaced checkpoints stay on disk.
 const PATIENCE: Duration = Duration::from_secs(120);
@@ -40,15 +43,30 @@ impl Backups for Service {
 }
 
 async fn back_up(listener: &Arc<Listener>, to: Pieces) -> Result<Done, Status> {
-    let mut warnings = Vec::new();
-    let written = async {
-        listener.sessions.save_last_use().await?;
-        listener.store.back_up(io::BufWriter::with_capacity(CHUNK_BYTES, to)).await
-    };
+    let awake = listener.sessions.all().into_iter().filter(|session| session.awake().is_some());
+    let saving = stream::iter(awake).map(|session| checkpoint(listener.clone(), session));
+    let failures: Vec<_> = saving.buffer_unordered(CHECKPOINTS_AT_ONCE).collect().await;
+    let mut warnings: Vec<_> = failures.into_iter().flatten().collect();
+    // A full disk is when a backup is most wanted, and these times are at most a minute behind.
+    let _ = listener.sessions.save_last_use().await;
+
+    let written = listener.store.back_up(io::BufWriter::with_capacity(CHUNK_BYTES, to));
     let contents = written.await.map_err(|error| Status::internal(error.to_string()))?;
     warnings.extend(contents.warning().into_iter().chain(listener.store.key_warning()));
     let key_file = listener.settings.current().key_file.display().to_string();
     Ok(Done { contents: contents.to_string(), key_file, warnings })
+}
+
+/// Gives a warning if the session's checkpoint is not brought up to date.
+async fn checkpoint(listener: Arc<Listener>, session: Arc<Session>) -> Option<String> {
+    let id = session.id.clone();
+    // In a task of its own, so that the deadline does not cut a write short.
+    let saving = tokio::spawn(async move { session.checkpoint_now(&listener).await });
+    let cause = match tokio::time::timeout(CHECKPOINT_DEADLINE, saving).await {
+        Ok(Ok(saved)) => saved.err()?.message,
+        _ => "Its pages did not answer in time.".into(),
+    };
+    Some(format!("The backup may lack the latest changes of session {id}. {cause}"))
 }
 
 impl Write for Pieces {

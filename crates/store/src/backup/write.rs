@@ -14,6 +14,8 @@ use crate::record::decode;
 use crate::store::Shared;
 use crate::{Error, Record, SessionRecord, Store, Timestamp};
 
+/// Its records tie sessions to the contexts of a running Chrome, which a restored store must not take.
+const LEFT_OUT: &str = "contexts";
 const CHUNK_BYTES: u64 = 256 << 10;
 
 struct Backup<'a, W> {
@@ -70,7 +72,7 @@ fn write(db: &Shared, to: impl Write) -> Result<Contents, Error> {
 
 fn all_records(db: &sled::Db) -> sled::Result<Vec<(String, IVec, IVec)>> {
     let mut records = Vec::new();
-    for name in db.tree_names() {
+    for name in db.tree_names().into_iter().filter(|name| *name != LEFT_OUT) {
         for entry in &db.open_tree(&name)? {
             let (key, value) = entry?;
             records.push((String::from_utf8_lossy(&name).into(), key, value));
