@@ -14,4 +14,5 @@ mod reaping;
 mod running;
 mod seeing;
 mod sessions;
+mod storage;
 mod support;

@@ -7,7 +7,7 @@ mod allowing;
 mod carrying;
 mod daemon;
 mod dns;
-mod proxies;
+pub mod proxies;
 mod upstream;
 mod world;
 

@@ -33,7 +33,7 @@ fn browsers(berth: &Berth) -> Vec<Process> {
 
 /// Runs `berth ARGS`, which must exit with 1 and say each of `parts`.
 #[track_caller]
-fn fails(berth: &Berth, args: &[&str], parts: &[&str]) {
+pub fn fails(berth: &Berth, args: &[&str], parts: &[&str]) {
     let output = berth.run(args);
     assert_eq!(output.code, Some(1), "{output:#?}");
     for part in parts {

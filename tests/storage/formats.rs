@@ -1,0 +1,73 @@
+//! Each folder of `formats/` is what one version of Berth wrote: a state directory, a backup of it,
+//! and their key. They are never changed. To add one, run these tests with `NEW_FORMAT=NAME`.
+
+use std::os::unix::fs::PermissionsExt;
+
+use super::*;
+use crate::network::proxies::{PASSWORD_IN_URL, Proxy, USER};
+
+/// Storage belongs to an origin, so a proxy gives the site one whose port is always the same.
+const URL: &str = "http://shop.example/";
+
+fn formats() -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("../../tests/storage/formats")
+}
+
+fn reaching(site: &Site) -> Berth {
+    let (berth, port) = (Berth::new(), Proxy::start("http", site).port);
+    berth.write_config(format!(
+        "[egress]\nupstream = 'http://{USER}:{PASSWORD_IN_URL}@127.0.0.1:{port}'\nupstream_resolves = true"
+    ));
+    berth
+}
+
+fn copy(from: &Path, to: &Path) {
+    for (path, bytes) in files_in(from) {
+        fs::create_dir_all(to.join(&path).parent().unwrap()).unwrap();
+        fs::write(to.join(path), bytes).unwrap();
+    }
+}
+
+fn check(format: &Path, site: &Site) {
+    for is_restored in [false, true] {
+        let berth = reaching(site);
+        fs::copy(format.join("key"), berth.key_file()).unwrap();
+        fs::set_permissions(berth.key_file(), fs::Permissions::from_mode(0o600)).unwrap();
+        if is_restored {
+            berth.ok(&["restore", format.join("backup").to_str().unwrap()]);
+        } else {
+            copy(&format.join("state"), &berth.state_dir());
+        }
+        let session = berth.client().attach(fs::read_to_string(format.join("session-id")).unwrap().trim());
+        is_logged_in(&session);
+        assert_eq!(session.client.session_with(json!({"name": "shop"})).id, session.id);
+        can_log_in_with(&session.client, "ada", URL);
+        assert_eq!(berth.json(&["files", "list"])[0]["name"], "a.txt");
+    }
+}
+
+#[test]
+fn what_every_earlier_version_stored_is_found_whole() {
+    let site = shop();
+    if let Ok(name) = std::env::var("NEW_FORMAT") {
+        record(&formats().join(name), &site);
+    }
+    let all: Vec<_> = fs::read_dir(formats()).unwrap().map(|entry| entry.unwrap().path()).collect();
+    assert!(!all.is_empty());
+    all.iter().for_each(|format| check(format, &site));
+}
+
+fn record(format: &Path, site: &Site) {
+    fs::create_dir(format).expect("the name is new");
+    let berth = reaching(site);
+    let session = log_in(&berth, URL);
+    session.ok("save_browser_state", json!({"name": "ada"}));
+    upload(&berth, "a.txt", b"alpha");
+    berth.ok(&["down"]);
+    for directory in berth.paths().data_dirs() {
+        copy(&directory, &format.join("state").join(directory.file_name().unwrap()));
+    }
+    berth.ok(&["backup", format.join("backup").to_str().unwrap()]);
+    fs::copy(berth.key_file(), format.join("key")).unwrap();
+    fs::write(format.join("session-id"), format!("{}\n", session.id)).unwrap();
+}
