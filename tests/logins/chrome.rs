@@ -44,7 +44,11 @@ fn only_the_chosen_sites_are_copied_and_that_chrome_is_left_as_it_was() {
     let one = copy(&address, "127.0.0.1", "one");
     assert_eq!(one.stderr, "");
     assert_contains(one.stdout, "1 cookie and the storage of 1 origin");
-    let both = copy(profile.to_str().unwrap(), "127.0.0.1,LOCALHOST,absent.test", "both");
+    // That Chrome has no idle connection to this one, which would hide its wish for a new one.
+    let unvisited = Site::new();
+    let both =
+        copy(profile.to_str().unwrap(), &format!("{},LOCALHOST,absent.test", unvisited.url("")), "both");
+    assert_eq!(unvisited.connections(), 0);
     assert_contains(both.stdout, "2 cookies and the storage of 2 origins");
     assert_contains(both.stderr, "no storage of absent.test");
     assert_contains(copy(&address, "absent.test", "none").stderr, "Nothing was saved");

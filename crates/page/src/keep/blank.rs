@@ -13,6 +13,10 @@ use crate::{Error, Result};
 
 pub(crate) const BLANK_PATH: &str = "/.well-known/berth-blank";
 
+/// Chrome opens a connection to the host that a navigation starts at before it asks who will answer,
+/// but not to one that it is redirected to. So a hidden page starts here, and no file is read.
+const DETOUR: &str = "file:///berth-blank";
+
 const SITE_DATA: &str = include_str!("../../js/main/site_data.js");
 
 /// Of JSON in one message, so that other sessions' messages get through in between.
@@ -67,12 +71,18 @@ impl Blank {
         let session = page.session().clone();
         let answering = async {
             loop {
-                let request_id = page.next_paused().await?.request_id;
-                session.post("Fetch.fulfillRequest", blank_reply(&request_id));
+                let paused = page.next_paused().await?;
+                let mut reply = blank_reply(&paused.request_id);
+                if paused.request.url == DETOUR {
+                    reply["responseCode"] = 302.into();
+                    reply["responseHeaders"] =
+                        json!([{ "name": "Location", "value": format!("{origin}{BLANK_PATH}") }]);
+                }
+                session.post("Fetch.fulfillRequest", reply);
             }
         };
         let blank = tokio::select! {
-            blank = Self::in_session(&session, origin) => blank?,
+            blank = Self::by_way_of(DETOUR, &session, origin) => blank?,
             ended = answering => return ended,
         };
         Ok(Self { _hidden: Some(page), ..blank })
@@ -80,7 +90,11 @@ impl Blank {
 
     /// Takes a page to `origin`. Whoever holds its requests must answer with [`blank_reply`].
     pub(super) async fn in_session(session: &Session, origin: &str) -> Result<Self> {
-        session.send::<Ignored>("Page.navigate", json!({ "url": format!("{origin}{BLANK_PATH}") })).await?;
+        Self::by_way_of(&format!("{origin}{BLANK_PATH}"), session, origin).await
+    }
+
+    async fn by_way_of(url: &str, session: &Session, origin: &str) -> Result<Self> {
+        session.send::<Ignored>("Page.navigate", json!({ "url": url })).await?;
         // Chrome holds this back until the new document is there.
         let here =
             format!("location.origin === {} && location.pathname === '{BLANK_PATH}'", Value::from(origin));

@@ -47,6 +47,11 @@ pub struct PartitionKey {
 }
 
 impl Cookie {
+    /// A page on `http://localhost` may set a secure cookie, but CDP refuses one that says so.
+    fn settable(&self) -> Self {
+        Self { source_scheme: self.source_scheme.clone().filter(|_| !self.secure), ..self.clone() }
+    }
+
     /// Two cookies with the same one replace each other.
     pub fn identity(&self) -> (String, &str, &str, &Option<PartitionKey>) {
         let domain = self.domain.trim_start_matches('.').to_lowercase();
@@ -70,7 +75,8 @@ impl Context {
     /// Gives the number that Chrome would not take, expired ones included.
     pub async fn set_cookies(&self, cookies: &[Cookie]) -> Result<usize> {
         // One bad cookie makes Chrome refuse its whole batch, so such a batch is halved.
-        let mut batches = vec![cookies];
+        let settable: Vec<_> = cookies.iter().map(Cookie::settable).collect();
+        let mut batches = vec![settable.as_slice()];
         while let Some(batch) = batches.pop().filter(|batch| !batch.is_empty()) {
             let params = json!({ "cookies": batch, "browserContextId": self.id() });
             let refused = patiently(async {
