@@ -126,7 +126,7 @@ fn tabs_are_listed_without_waking_and_only_the_one_in_use_is_loaded() {
     let asked = scene.site.requests().split_off(before).into_iter().filter(|it| it.path != "/favicon.ico");
     let asked: Vec<_> = asked.map(|it| format!("http://{}{}", it.header("host").unwrap(), it.path)).collect();
     assert_eq!(asked, [other]);
-    assert_eq!(scene.eval("history.length"), 1);
+    wait_until("there is nothing to go back to", || scene.eval("history.length") == 1);
 
     scene.ok("switch_tab", json!({"tabIndex": 2}));
     assert_eq!(scene.eval("[location.href, ...atLoad]"), json!([last, "token=ada", "ada", "own"]));

@@ -128,6 +128,13 @@ impl Tab {
         }
     }
 
+    /// The blank pages through which a saved tab's storage was put back are no part of its history.
+    pub(crate) async fn forget_blank_pages(self) {
+        // The renderer announces a document before the browser has it in the history.
+        self.flush().await;
+        self.session().post("Page.resetNavigationHistory", json!({}));
+    }
+
     pub(crate) fn saved(&self) -> SavedTab {
         let state = self.state();
         let target_id = self.target_id().into();
@@ -193,6 +200,11 @@ impl Tab {
         let mut origins: Vec<_> =
             storage.0.keys().filter(|origin| Some(*origin) != last.as_ref()).cloned().collect();
         origins.extend(last.filter(|origin| storage.0.contains_key(origin) || self.sites().owes(origin)));
+        if origins.is_empty() {
+            return Ok(());
+        }
+        // With Chrome's default features, a new tab crashes if it navigates before its renderer has started.
+        self.flush().await;
         self.session().post("Network.setBypassServiceWorker", json!({ "bypass": true }));
         let _bypass = Bypass(self);
         for origin in origins {

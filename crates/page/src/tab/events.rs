@@ -217,10 +217,9 @@ impl Tab {
         self.doubt_local_storage();
         self.forget_documents(|_| true);
         self.keep_interrupted(None);
-        // The blank pages through which a saved tab's storage was put back are no part of its history.
         let revived = self.state().restoring.is_some() && !frame.url.ends_with(BLANK_PATH);
         if revived {
-            self.session().post("Page.resetNavigationHistory", json!({}));
+            tokio::spawn(self.clone().forget_blank_pages());
         }
         self.update(|state| {
             let pending =
