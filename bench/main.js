@@ -1,7 +1,9 @@
 // The command line: picks benchmarks and contestants, runs them, prints the report.
 import { resolve } from "node:path";
 import { parseArgs } from "node:util";
+import { checkpoints } from "./benchmarks/checkpoints.js";
 import { job } from "./benchmarks/job.js";
+import { sessions } from "./benchmarks/sessions.js";
 import { snapshots } from "./benchmarks/snapshots.js";
 import { tools } from "./benchmarks/tools.js";
 import { agentBrowser } from "./contestants/agent-browser.js";
@@ -13,7 +15,7 @@ import { Arena } from "./lib/arena.js";
 import { TOP } from "./lib/machine.js";
 import { report } from "./lib/report.js";
 
-const BENCHMARKS = [job, snapshots, tools];
+const BENCHMARKS = [job, snapshots, tools, sessions, checkpoints];
 const CONTESTANTS = [playwright, devtools, agentBrowser, floor, berth];
 
 /** @param {{id: string}[]} list */
@@ -25,6 +27,7 @@ Benchmarks, all by default: ${ids(BENCHMARKS)}
 
   --contestants A,B  some of: ${ids(CONTESTANTS)}
   --rounds N         instead of each benchmark's own number
+  --sessions N       how many "sessions" holds, instead of 1000
   --bin DIR          Berth's binaries, instead of building target/release
   --detail           add a row for each call and each page
   --save DIR         write the snapshots there
@@ -47,6 +50,7 @@ async function main() {
     options: {
       contestants: { type: "string" },
       rounds: { type: "string" },
+      sessions: { type: "string" },
       bin: { type: "string" },
       save: { type: "string" },
       detail: { type: "boolean" },
@@ -55,14 +59,15 @@ async function main() {
     },
   });
   if (values.help) return console.log(USAGE);
-  if (values.rounds !== undefined && !/^[1-9]\d*$/.test(values.rounds)) {
-    throw new Error(`--rounds takes a whole number from 1, not "${values.rounds}".`);
+  for (const [name, value] of Object.entries({ rounds: values.rounds, sessions: values.sessions })) {
+    if (!/^[1-9]\d*$/.test(value ?? "1")) throw new Error(`--${name} takes a whole number from 1, not "${value}".`);
   }
   const benchmarks = pick(BENCHMARKS, positionals);
   const contestants = pick(CONTESTANTS, values.contestants?.split(",").map((id) => id.trim()) ?? []);
   const berthBin = resolve(values.bin ?? `${process.env.CARGO_TARGET_DIR ?? `${TOP}/target`}/release`);
 
-  const arena = await Arena.open(contestants, { berthBin, save: values.save });
+  const options = { berthBin, save: values.save, sessions: Number(values.sessions ?? 1000) };
+  const arena = await Arena.open(contestants, options);
   // Some contestants run daemons, which a signal to this process group does not reach.
   for (const signal of ["SIGINT", "SIGTERM"]) {
     process.once(signal, () => arena.close().then(() => process.exit(130)));

@@ -1,4 +1,5 @@
 import type { Arena } from "./lib/arena.js";
+import type { Installation } from "./lib/installation.js";
 import type { Site } from "./lib/site.js";
 
 /** What a contestant is started with. */
@@ -29,6 +30,10 @@ export interface Driver {
   /** A PNG of the viewport. */
   screenshot(): Promise<Buffer>;
   tools?(): Promise<object[]>;
+  /** The floor's: loads a page in a new context, and gives the value of a script there. */
+  visitAfresh?(url: string, expression: string): Promise<unknown>;
+  /** Berth's. */
+  installation?: Installation;
   stop(): Promise<unknown>;
 }
 
@@ -47,6 +52,8 @@ export interface Measure {
   title: string;
   /** The most that Berth's median may be: a number, or a multiple of the floor's or the best peer's. */
   targets?: { atMost: number; times?: "floor" | "best peer" }[];
+  /** Meeting one of the targets is enough. */
+  anyTarget?: boolean;
   /** Shown only with `--detail`. */
   detail?: boolean;
 }

@@ -1,6 +1,7 @@
 import { execFile } from "node:child_process";
 import { writeFile } from "node:fs/promises";
 import { promisify } from "node:util";
+import { Installation } from "../lib/installation.js";
 import { orStop, refByLine, Server } from "../lib/mcp.js";
 
 /** @type {import("../types.js").Contestant} */
@@ -41,6 +42,7 @@ export const berth = {
       evaluate: (expression) => server.text("evaluate", { sessionId, expression }),
       screenshot: () => server.image("take_screenshot", { sessionId }),
       tools: () => server.tools(),
+      installation: new Installation(berthBin, env, server, String(sessionId)),
       stop,
     };
   },

@@ -44,6 +44,11 @@ export const floor = {
       async screenshot() {
         return Buffer.from((await send("Page.captureScreenshot", { optimizeForSpeed: true })).data, "base64");
       },
+      async visitAfresh(url, expression) {
+        const page = await openPage(chrome, launch.viewport);
+        await Promise.all([chrome.next("Page.loadEventFired"), chrome.send("Page.navigate", { url }, page)]);
+        return (await chrome.send("Runtime.evaluate", { expression, returnByValue: true }, page)).result.value;
+      },
       stop,
     };
   },

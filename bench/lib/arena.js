@@ -1,12 +1,13 @@
 // What a benchmark works with: the site, the contestants, their turns and their samples.
 /** @import {Contestant, Driver, Measure} from "../types.js" */
+/** @import {Installation} from "./installation.js" */
 import { mkdir, mkdtemp, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { findChrome, TOP } from "./machine.js";
 import { Site } from "./site.js";
 
-/** @typedef {{berthBin: string, save?: string}} Options */
+/** @typedef {{berthBin: string, save?: string, sessions: number}} Options */
 
 export class Arena {
   site = new Site();
@@ -98,6 +99,17 @@ export class Arena {
         });
       }
     }
+  }
+
+  /**
+   * Gives a turn to Berth only, with its lasting instance.
+   * @param {(berth: Installation, record: (measure: Measure, value: number) => void) => Promise<unknown>} turn
+   */
+  alone(turn) {
+    return this.interleave(1, async (one) => {
+      const berth = one.kind === "berth" && (await this.driver(one)).installation;
+      if (berth) await turn(berth, (measure, value) => this.record(measure, one, value));
+    });
   }
 
   /**

@@ -45,9 +45,9 @@ export function report({ contestants, rows, failed, notes }, detail) {
       return failed.has(one) ? "failed" : "";
     });
     const judged = (measure.targets ?? []).map((target) => judge(target, medians));
-    missed ||= judged.some((one) => one.missed);
+    missed ||= judged[measure.anyTarget ? "every" : "some"]((one) => one.missed);
     const [wanted, verdict] = [judged.map((one) => one.wanted), judged.map((one) => one.verdict)];
-    lines.push(line([measure.title, ...cells, wanted.join("; "), verdict.join("; ")]));
+    lines.push(line([measure.title, ...cells, wanted.join(measure.anyTarget ? " or " : "; "), verdict.join("; ")]));
   }
   const peers = contestants.flatMap((one) => (one.package ? `${one.package} ${versionOf(one.package)}` : []));
   lines.push("", `${[describeMachine(), ...peers].join(", ")}.`);

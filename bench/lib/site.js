@@ -1,10 +1,11 @@
 // The loopback web server that every contestant visits.
+/** @import {IncomingHttpHeaders} from "node:http" */
 import { once } from "node:events";
 import { createServer } from "node:http";
 import { text } from "node:stream/consumers";
 
 /** @typedef {{body: string | Buffer, type?: string, headers?: Record<string, string>}} Reply */
-/** @typedef {(path: string, body: string) => Reply | Promise<Reply>} Handler */
+/** @typedef {(path: string, body: string, headers: IncomingHttpHeaders) => Reply | Promise<Reply>} Handler */
 
 // Real pages name other hosts. This keeps the browser from asking for them.
 const OWN_ORIGIN_ONLY = {
@@ -20,7 +21,8 @@ export class Site {
     try {
       const handler = this.#routes.get(first);
       if (!handler) return void response.writeHead(404).end();
-      const { body, type = "text/html; charset=utf-8", headers } = await handler(rest.join("/"), await text(request));
+      const reply = await handler(rest.join("/"), await text(request), request.headers);
+      const { body, type = "text/html; charset=utf-8", headers } = reply;
       response.writeHead(200, { "content-type": type, ...OWN_ORIGIN_ONLY, ...headers }).end(body);
     } catch {
       response.writeHead(404).end();

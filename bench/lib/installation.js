@@ -1,0 +1,70 @@
+// A running Berth, for the benchmarks that no other contestant can enter.
+import { execFile } from "node:child_process";
+import { readFile, writeFile } from "node:fs/promises";
+import { promisify } from "node:util";
+import { family } from "./processes.js";
+
+export class Installation {
+  /**
+   * @param {string} bin
+   * @param {Record<string, string>} env
+   * @param {import("./mcp.js").Server} server
+   * @param {string} firstSession
+   */
+  constructor(bin, env, server, firstSession) {
+    this.bin = bin;
+    this.env = env;
+    this.server = server;
+    this.firstSession = firstSession;
+  }
+
+  /**
+   * @param {string[]} args
+   * @param {Record<string, string>} [more] for its environment
+   */
+  async run(args, more) {
+    const options = { env: { ...this.env, ...more }, maxBuffer: Infinity };
+    return (await promisify(execFile)(`${this.bin}/berth`, args, options)).stdout;
+  }
+
+  /** @param {string} url */
+  async open(url) {
+    const { structuredContent } = await this.server.call("open_browser_session", { url, observe: false });
+    return String(structuredContent?.sessionId);
+  }
+
+  /**
+   * @param {string} sessionId
+   * @param {string} expression
+   */
+  async evaluate(sessionId, expression) {
+    return (await this.server.call("evaluate", { sessionId, expression })).structuredContent?.result;
+  }
+
+  /** How many sessions are awake or frozen. */
+  async inMemory() {
+    /** @type {{status: string}[]} */
+    const sessions = JSON.parse(await this.run(["sessions", "--json"]));
+    return sessions.filter(({ status }) => status !== "hibernated").length;
+  }
+
+  /** One pass of the reaper, to which every session is due. */
+  async hibernateAll() {
+    const file = `${this.env.BERTH_CONFIG}.once`;
+    await writeFile(file, `${await readFile(this.env.BERTH_CONFIG, "utf8")}\n[reaper]\nhibernate_after = "1ms"\n`);
+    for (let pass = 0; await this.inMemory(); pass++) {
+      if (pass === 10) throw new Error("Some sessions do not hibernate.");
+      await this.run(["reaper", "--once"], { BERTH_CONFIG: file });
+    }
+  }
+
+  /** The supervisor with its daemons, and Chrome's processes. */
+  async processes() {
+    /** @type {{name: string, pid: number | null}[]} */
+    const rows = JSON.parse(await this.run(["status", "--json"]));
+    const daemons = rows.flatMap(({ name, pid }) => (name === "chrome" ? [] : (pid ?? [])));
+    const supervisor = rows.find(({ name }) => name === "supervisor")?.pid;
+    if (!supervisor) throw new Error("Berth has no supervisor.");
+    return { daemons, chrome: async () => (await family(supervisor)).filter((pid) => !daemons.includes(pid)) };
+  }
+}
