@@ -193,6 +193,7 @@ impl Keeper {
             Some(trouble) => tracing::warn!(?last_words, "{trouble}"),
             None => tracing::info!("no session needs Chrome"),
         }
+        crate::linux::release_free_memory();
     }
 }
 

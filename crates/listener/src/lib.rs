@@ -8,6 +8,7 @@ pub mod egress_link;
 mod failure;
 mod keeping;
 mod lifecycle;
+mod linux;
 mod listener;
 mod logins;
 mod notes;
