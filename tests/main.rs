@@ -4,6 +4,7 @@
 #![allow(clippy::unwrap_used, clippy::panic, unreachable_pub, reason = "tests and their support")]
 
 mod acting;
+mod chaos;
 mod files;
 mod keeping;
 mod logins;

@@ -92,6 +92,22 @@ impl Client {
         self.start(tool, args).wait()
     }
 
+    /// Calls a tool, and gives `None` if `berth-mcp` ends before it replies.
+    #[track_caller]
+    pub fn try_call(&self, tool: &str, args: Value) -> Option<Reply> {
+        let id = self.0.next_id.fetch_add(1, Ordering::Relaxed);
+        let params = json!({"name": tool, "arguments": args});
+        let request = json!({"jsonrpc": "2.0", "id": id, "method": "tools/call", "params": params});
+        self.0.stdin.lock().as_mut()?.write_all(format!("{request}\n").as_bytes()).ok()?;
+        let pending = Pending { client: self.clone(), request };
+        super::wait_until(&pending.label(), || self.has_ended() || pending.is_answered());
+        pending.is_answered().then(|| pending.wait())
+    }
+
+    pub fn has_ended(&self) -> bool {
+        self.0.inbox.received.lock().ended
+    }
+
     /// Calls a tool that must succeed.
     #[track_caller]
     pub fn ok(&self, tool: &str, args: Value) -> Reply {
