@@ -57,6 +57,7 @@ pub fn read(bytes: &[u8], now: SystemTime) -> Result<Imported, Error> {
     let mut found = Found { now, ..Found::default() };
     let (text, is_guess) = decode(bytes)?;
     let text = text.replace("\r\n", "\n").replace('\r', "\n");
+    let text = unfenced(&text);
     if text.trim().is_empty() {
         return Err(Error::Empty);
     }
@@ -91,6 +92,12 @@ fn decode(bytes: &[u8]) -> Result<(Cow<'_, str>, bool), Error> {
     });
     let text = encoding.decode_without_bom_handling_and_without_replacement(bytes.split_at(bom).1);
     Ok((text.filter(|text| !text.contains('\0')).ok_or(Error::NotText)?, encoding == WINDOWS_1252))
+}
+
+/// Blanks the lines that fence a text which was copied from a chat or a wiki.
+fn unfenced(text: &str) -> String {
+    let lines = text.split('\n').map(|line| if line.trim_start().starts_with("```") { "" } else { line });
+    lines.collect::<Vec<_>>().join("\n")
 }
 
 /// Where the JSON begins, after any comments. A cookies.txt can begin with `[::1]`.

@@ -9,7 +9,8 @@ const NOT_A_ROW: &str = "it is not domain, TRUE or FALSE, path, TRUE or FALSE, e
 pub(super) fn read(text: &str, found: &mut Found) -> Result<(), Error> {
     let mut has_rows = false;
     for (number, line) in (1..).zip(text.lines()) {
-        let line = line.trim_start_matches(is_blank);
+        let line = unquoted(line.trim_start_matches(is_blank));
+        let line = line.as_str();
         let marked =
             line.split_at_checked(HTTP_ONLY.len()).filter(|(it, _)| it.eq_ignore_ascii_case(HTTP_ONLY));
         let line = marked.map_or(line, |(_, rest)| rest);
@@ -29,6 +30,18 @@ pub(super) fn read(text: &str, found: &mut Found) -> Result<(), Error> {
     } else {
         Err(Error::Unknown)
     }
+}
+
+/// Undoes a spreadsheet's quotes around every cell. No domain starts with one, though a value may.
+fn unquoted(line: &str) -> String {
+    if !line.starts_with('"') {
+        return line.into();
+    }
+    let cell = |cell: &str| match cell.strip_prefix('"').and_then(|it| it.strip_suffix('"')) {
+        Some(inside) => inside.replace("\"\"", "\""),
+        None => cell.into(),
+    };
+    line.split('\t').map(cell).collect::<Vec<_>>().join("\t")
 }
 
 /// For a line whose tabs have become spaces. The value may have spaces of its own.
@@ -55,7 +68,8 @@ fn row(columns: Vec<&str>) -> Option<Fields> {
     };
     // An editor drops the tab before an empty value, and some programs add columns.
     let value = rest.iter().find(|it| !it.is_empty()).copied().unwrap_or_default();
-    if subdomains.is_empty() || secure.is_empty() {
+    // Of the last, the tab before the value has become a space.
+    if subdomains.is_empty() || secure.is_empty() || (rest.is_empty() && name.contains(' ')) {
         return None;
     }
     flag(secure)?;
