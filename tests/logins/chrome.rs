@@ -30,7 +30,7 @@ fn only_the_chosen_sites_are_copied_and_that_chrome_is_left_as_it_was() {
     );
     let (mut chrome, port, _) = debuggable_chrome(&host);
     let address = format!("http://127.0.0.1:{port}");
-    ask(&address, "Target.createTarget", json!({"url": site.page("/start", &format!("{APP}{onward}"))}));
+    ask(&address, "Target.createTarget", json!({"url": site.page("/start", format!("{APP}{onward}"))}));
     site.wait_for("/signed-in");
     let before = pages(&address);
     assert_eq!(before.len(), 1);

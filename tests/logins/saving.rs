@@ -37,6 +37,10 @@ fn a_login_is_durable_and_moves_between_sessions_without_contacting_the_site() {
     berth.processes_named("berth-listener")[0].kill();
     opened.goto(site.cross_site_url("/"));
     assert_eq!(opened.eval("who()"), signed_in("bob"));
+    // It has not been to the first site, and passes that one's storage on all the same.
+    opened.ok("save_browser_state", named("copy"));
+    let copied = client.session_with(json!({"state": "copy", "url": site.url("/")}));
+    assert_eq!(copied.eval("who()"), signed_in("ada"));
 
     for value in ["cookie-ada", "local-ada", "db-ada"] {
         assert_lacks(format!("{saved:?} {listed:?} {loaded:?} {}", berth.log()), value);

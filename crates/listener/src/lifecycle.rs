@@ -28,7 +28,7 @@ pub(crate) async fn open(
     // Before anything is made.
     args.url.as_deref().map(Address::parse).transpose()?;
     let (listener, shelf) = (call.listener, call.shelf());
-    let login = match args.state.as_deref().filter(|state| !state.trim().is_empty()) {
+    let mut login = match args.state.as_deref().filter(|state| !state.trim().is_empty()) {
         Some(state) => Some(shelf.take(logins::name(state)?).await?),
         None => None,
     };
@@ -41,6 +41,10 @@ pub(crate) async fn open(
         session.notes.lock().add("The session keeps the viewport and user agent with which it was opened.");
     }
     call.caller.warning().iter().for_each(|warning| session.notes.lock().add(warning));
+
+    if let Some(login) = &mut login {
+        login.seed(shelf, &session).await?;
+    }
 
     let opening = call.in_turn(&session, "open_browser_session", async |awake: &Awake| {
         session.store_once(&listener.store).await?;

@@ -84,6 +84,19 @@ pub(crate) async fn delete(shelf: Shelf<'_>, name: &str) -> Result<Outcome, Fail
 }
 
 impl Taken {
+    /// Makes the storage the checkpoint of a session that has never been awake. Each origin's then
+    /// comes back when a page needs it, so opening costs the same however many the login has.
+    pub(crate) async fn seed(&mut self, shelf: Shelf<'_>, session: &Session) -> Result<(), Failure> {
+        let _turn = session.queue.wait("open_browser_session").await?;
+        if session.is_new() && !self.login.storage.is_empty() {
+            session.store_once(&shelf.listener.store).await?;
+            shelf.seed(session, &self.login).await?;
+            session.notes.lock().add(&format!("Loaded the storage of {}.", some_of(&self.login.origins())));
+            self.login.storage.clear();
+        }
+        Ok(())
+    }
+
     /// Gives the number of cookies that Chrome took. What it refuses costs nothing else, and is noted.
     pub(crate) async fn put_into(
         &self,

@@ -75,12 +75,9 @@ impl Shelf<'_> {
         login: &Login,
         missing: &Missing,
     ) -> Result<(StoredLogin, bool), Failure> {
-        let pieces = login.storage.iter().map(|(piece, json)| (blobs::name_of(piece), json.clone()));
-        let rest = [
-            (COOKIES.into(), json!(login.cookies).to_string()),
-            (MISSING.into(), json!(missing).to_string()),
-        ];
-        let blobs: Blobs = pieces.chain(rest).map(|(name, json)| (name, json.into_bytes())).collect();
+        let mut blobs = storage_blobs(login);
+        blobs.insert(COOKIES.into(), json!(login.cookies).to_string().into());
+        blobs.insert(MISSING.into(), json!(missing).to_string().into());
         let (cookies, origins) = (login.cookies.len() as u32, login.origins().len() as u32);
 
         let _only_writer = self.listener.saving_login.lock().await;
@@ -95,6 +92,16 @@ impl Shelf<'_> {
             Some((login, missing)) => Ok(Taken { name, login, missing }),
             None => Err(self.unknown(&name).await),
         }
+    }
+
+    /// Replaces the session's checkpoint by the login's storage.
+    pub(super) async fn seed(self, session: &Session, login: &Login) -> Result<(), Failure> {
+        let summary = json!({ "cookies": 0, "origins": login.origins().len() });
+        Ok(self
+            .listener
+            .store
+            .replace_blobs(&Owner::Session(session.id.clone()), storage_blobs(login), summary)
+            .await?)
     }
 
     /// What its last checkpoint holds.
@@ -129,6 +136,10 @@ impl Shelf<'_> {
         };
         Failure::new(ErrorCode::NotFound, format!("There is no saved login named {name}. {known}"))
     }
+}
+
+fn storage_blobs(login: &Login) -> Blobs {
+    login.storage.iter().map(|(piece, json)| (blobs::name_of(piece), json.clone().into())).collect()
 }
 
 fn parsed<T: DeserializeOwned + Default>(blobs: &Blobs, name: &str) -> Result<T, Failure> {
