@@ -74,7 +74,10 @@ fn schemas_and_annotations_are_what_strict_clients_take() {
 #[test]
 fn berth_tools_selects_by_group_and_by_name() {
     let berth = Berth::new();
-    assert_eq!(names(&berth.env("BERTH_TOOLS", " CORE,").client()), names(&berth.client()));
+    let people = names(&berth.env("BERTH_TOOLS", " PEOPLE,").client());
+    assert!(people.iter().any(|name| name == "save_browser_state"), "{people:?}");
+    assert!(people.iter().all(|name| name != "navigate"), "{people:?}");
+    assert_eq!(names(&berth.env("BERTH_TOOLS", "all").client()), names(&berth.client()));
 
     let client = berth.env("BERTH_TOOLS", "navigate, list_browser_sessions,clik").client();
     assert_eq!(names(&client), ["list_browser_sessions", "navigate"]);
