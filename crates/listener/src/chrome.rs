@@ -4,6 +4,7 @@
 
 use std::future::pending;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use berth_cdp::{Connection, Ignored, Process};
@@ -37,6 +38,7 @@ struct Shared {
     running: Mutex<Option<Running>>,
     last_failure: Mutex<Option<String>>,
     doubted: Notify,
+    lost_a_tab: AtomicBool,
     connected: Notify,
 }
 
@@ -98,6 +100,12 @@ impl Chrome {
     /// After a timeout: has Chrome checked, and given up if the browser itself no longer answers.
     pub(crate) fn doubt(&self) {
         self.shared.doubted.notify_one();
+    }
+
+    /// Has it replaced if it can no longer run any page.
+    pub(crate) fn doubt_pages(&self) {
+        self.shared.lost_a_tab.store(true, Ordering::SeqCst);
+        self.doubt();
     }
 }
 
@@ -174,7 +182,7 @@ impl Keeper {
         grant(first);
         self.shared.connected.notify_one();
 
-        let mut hung = std::pin::pin!(hung(&self.shared.doubted, &running.connection));
+        let mut hung = std::pin::pin!(hung(&self.shared, &running));
         let trouble = loop {
             tokio::select! {
                 biased;
@@ -197,11 +205,16 @@ impl Keeper {
     }
 }
 
-async fn hung(doubted: &Notify, connection: &Connection) {
+async fn hung(shared: &Shared, running: &Running) {
     loop {
-        doubted.notified().await;
-        let answer = connection.root().send::<Ignored>("Browser.getVersion", json!({}));
+        shared.doubted.notified().await;
+        let answer = running.connection.root().send::<Ignored>("Browser.getVersion", json!({}));
         if timeout(ANSWER_TIMEOUT, answer).await.is_err() {
+            return;
+        }
+        // Twice, since one page may die by chance. Only a Chrome that Berth launched can be replaced.
+        let suspect = shared.lost_a_tab.swap(false, Ordering::SeqCst) && running.pid.is_some();
+        if suspect && !running.browser.can_run_a_page().await && !running.browser.can_run_a_page().await {
             return;
         }
     }

@@ -11,6 +11,7 @@ use serde_json::json;
 
 use crate::context::{self, Context, ContextOptions};
 use crate::files::DownloadRouter;
+use crate::hidden::{HiddenPage, OWN_CONTEXT};
 use crate::{Error, Result};
 
 /// For commands that belong to no call. Generous: a cold Chrome on a small machine is slow.
@@ -93,6 +94,14 @@ impl Browser {
 
     pub async fn closed(&self) {
         self.connection.closed().await;
+    }
+
+    /// False when the process from which Chrome forks its pages has died, which Chrome does not mend.
+    pub async fn can_run_a_page(&self) -> bool {
+        let Ok(page) = HiddenPage::open(&self.connection.root(), OWN_CONTEXT).await else { return false };
+        patiently(page.session().send::<Ignored>("Runtime.evaluate", json!({ "expression": "0" })))
+            .await
+            .is_ok()
     }
 
     /// As Chrome counts them, so that a leak shows.

@@ -82,7 +82,13 @@ impl Session {
     /// Returns once all that its pages have stored so far is on disk. Wakes nothing.
     pub(crate) async fn checkpoint_now(&self, _listener: &Listener) -> Result<(), Failure> {
         let Some(awake) = self.awake() else { return Ok(()) };
-        awake.checkpointer.save(Depth::Thorough).await
+        awake.checkpointer.save(Depth::Thorough).await?;
+        awake.context.failed_restore().map_or(Ok(()), |origin| {
+            Err(Failure::unavailable(format!(
+                "What {origin} stores now cannot be saved, because its earlier storage could not be put back. \
+                 Log in again in a new session."
+            )))
+        })
     }
 
     /// Freezes or hibernates it, unless it is held or was used after `last_used_at`. Must not be cancelled.

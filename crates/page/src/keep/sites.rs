@@ -25,6 +25,7 @@ use crate::{Context, Error, Result, Tab};
 pub const MAX_DATABASE_MIB: usize = 16;
 
 const MAX_ORIGINS: usize = 2_000;
+const RESTORE_RETRIES: usize = 2;
 const JOB_DEADLINE: Duration = Duration::from_secs(30);
 /// A page that is slower than this is passed over for a hidden one.
 const PAGE_PATIENCE: Duration = Duration::from_millis(500);
@@ -151,15 +152,15 @@ impl Sites {
     pub(super) async fn restore_on(&self, origin: &str, tab: &Tab, blank: Option<&Blank>) {
         let Some(owed) = self.owed(origin) else { return };
         let job = async {
-            let own = if blank.is_none() { Some(self.hidden(origin).await?) } else { None };
-            for &part in &owed.parts {
-                let json =
-                    (owed.loader)(Piece { origin: origin.into(), part }).await.map_err(Error::NotFound)?;
-                if let Some(blank) = blank.or(own.as_ref()) {
-                    blank.write(part.name(), &json, false).await?;
+            let mut done = self.write_owed(origin, &owed, blank).await;
+            // The page's process may have died under it. What is already there is not written twice.
+            for _ in 0..RESTORE_RETRIES {
+                if matches!(done, Ok(()) | Err(Error::NotFound(_))) {
+                    break;
                 }
+                done = self.write_owed(origin, &owed, None).await;
             }
-            Ok(())
+            done
         };
         match owed.outcome.get_or_init(async || in_time(job).await.map_err(|error| error.to_string())).await {
             Ok(()) => self.with(origin, |site| site.owed = None),
@@ -168,6 +169,22 @@ impl Sites {
                 address(origin)
             )),
         }
+    }
+
+    async fn write_owed(&self, origin: &str, owed: &Owed, blank: Option<&Blank>) -> Result<()> {
+        let own;
+        let blank = match blank {
+            Some(blank) => blank,
+            None => {
+                own = Box::pin(self.hidden(origin)).await?;
+                &own
+            }
+        };
+        for &part in &owed.parts {
+            let json = (owed.loader)(Piece { origin: origin.into(), part }).await.map_err(Error::NotFound)?;
+            blank.write(part.name(), &json, false).await?;
+        }
+        Ok(())
     }
 
     async fn hidden(&self, origin: &str) -> Result<Blank> {
@@ -185,6 +202,19 @@ impl Context {
             let owed = Owed { parts, loader: loader.clone(), outcome: OnceCell::new() };
             known.entry(origin).or_default().owed = Some(Arc::new(owed));
         }
+    }
+
+    /// An origin whose saved storage could not be put back, so that its checkpoint is behind its pages.
+    pub fn failed_restore(&self) -> Option<String> {
+        let failed =
+            |site: &Site| site.owed.as_ref().is_some_and(|it| matches!(it.outcome.get(), Some(Err(_))));
+        self.setup()
+            .sites
+            .known
+            .lock()
+            .iter()
+            .find(|(_, site)| failed(site))
+            .map(|(origin, _)| origin.clone())
     }
 
     /// Chrome tells of a change a little after it. This counts as changed whatever the pages may just

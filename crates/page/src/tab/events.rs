@@ -128,7 +128,7 @@ impl Tab {
             "Page.javascriptDialogOpening" => self.update(|it| (it.dialog, it.told) = (event.read(), false)),
             "Page.javascriptDialogClosed" => self.update(|state| state.dialog = None),
             "Inspector.targetCrashed" if own => self.on_crashed(),
-            "Inspector.targetReloadedAfterCrash" if own => self.update(|state| state.fate = Fate::Alive),
+            "Inspector.targetReloadedAfterCrash" if own => self.on_revived(),
             "Network.requestWillBeSent" => {
                 let sent = event.read()?;
                 self.update(|state| state.requests.start(sent));
@@ -246,6 +246,15 @@ impl Tab {
         // A swapped frame lives on in another process.
         if about.reason.as_deref() != Some("swap") {
             self.update(|state| state.requests.drop_frame(&about.frame_id));
+        }
+    }
+
+    fn on_revived(&self) {
+        self.update(|state| state.fate = Fate::Alive);
+        // A process that died before it had been set up took the set-up with it.
+        if self.state().documents == 0 {
+            self.0.setup.apply(self.session(), Kind::Tab);
+            tokio::spawn(self.clone().catch_up());
         }
     }
 
