@@ -50,6 +50,10 @@ assert.deepEqual((await use("list_pages")).data.pages.map((tab) => tab.active), 
 await use("close_tab", { tabIndex: 1 });
 assert.equal((await use("get_status")).data.principal, "owner");
 assert.equal((await call("list_browser_sessions")).data.sessions[0].pageCount, 1);
+assert.equal((await use("save_browser_state", { name: "shop" })).data.name, "shop");
+assert.equal((await use("load_browser_state", { name: "shop" })).data.name, "shop");
+assert.equal((await call("list_browser_states")).data.states.length, 1);
+assert.equal((await call("delete_browser_state", { name: "shop" })).data.removed, true);
 await use("close_browser_session");
 
 // An error from a tool with an output schema must arrive as a result too.

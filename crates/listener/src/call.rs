@@ -136,7 +136,9 @@ impl<'a> Call<'a> {
                 Err(Failure { code: ErrorCode::Timeout | ErrorCode::BrowserUnavailable, .. }) => {
                     listener.chrome.doubt()
                 }
-                Err(Failure { code: ErrorCode::TabGone, .. }) => listener.chrome.doubt_pages(),
+                Err(Failure { code: ErrorCode::TabGone, .. }) if awake.context.has_crashed_tab() => {
+                    listener.chrome.doubt_pages()
+                }
                 _ => {}
             }
             reports::gather(listener, session, &awake, result.as_mut().err()).await;
