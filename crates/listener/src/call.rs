@@ -136,12 +136,12 @@ impl<'a> Call<'a> {
                 Err(Failure { code: ErrorCode::Timeout | ErrorCode::BrowserUnavailable, .. }) => {
                     listener.chrome.doubt()
                 }
-                Err(Failure { code: ErrorCode::TabGone, .. }) if awake.context.has_crashed_tab() => {
-                    listener.chrome.doubt_pages()
-                }
                 _ => {}
             }
             reports::gather(listener, session, &awake, result.as_mut().err()).await;
+            if let Err(failure) = &result {
+                session.mend_proxy(&awake, listener, failure).await;
+            }
             session.save(&listener.store, awake.context.next_ref()).await.map_err(withheld)?;
             *notes = session.notes.lock().take();
             result

@@ -4,7 +4,6 @@
 
 use std::future::pending;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use berth_cdp::{Connection, Ignored, Process};
@@ -38,7 +37,6 @@ struct Shared {
     running: Mutex<Option<Running>>,
     last_failure: Mutex<Option<String>>,
     doubted: Notify,
-    lost_a_tab: AtomicBool,
     connected: Notify,
 }
 
@@ -100,12 +98,6 @@ impl Chrome {
     /// After a timeout: has Chrome checked, and given up if the browser itself no longer answers.
     pub(crate) fn doubt(&self) {
         self.shared.doubted.notify_one();
-    }
-
-    /// Has it replaced if it can no longer run any page.
-    pub(crate) fn doubt_pages(&self) {
-        self.shared.lost_a_tab.store(true, Ordering::SeqCst);
-        self.doubt();
     }
 }
 
@@ -182,7 +174,7 @@ impl Keeper {
         grant(first);
         self.shared.connected.notify_one();
 
-        let mut hung = std::pin::pin!(hung(&self.shared, &running));
+        let mut hung = std::pin::pin!(hung(&self.shared.doubted, &running.connection));
         let trouble = loop {
             tokio::select! {
                 biased;
@@ -205,16 +197,11 @@ impl Keeper {
     }
 }
 
-async fn hung(shared: &Shared, running: &Running) {
+async fn hung(doubted: &Notify, connection: &Connection) {
     loop {
-        shared.doubted.notified().await;
-        let answer = running.connection.root().send::<Ignored>("Browser.getVersion", json!({}));
+        doubted.notified().await;
+        let answer = connection.root().send::<Ignored>("Browser.getVersion", json!({}));
         if timeout(ANSWER_TIMEOUT, answer).await.is_err() {
-            return;
-        }
-        // Twice, since one page may die by chance. Only a Chrome that Berth launched can be replaced.
-        let suspect = shared.lost_a_tab.swap(false, Ordering::SeqCst) && running.pid.is_some();
-        if suspect && !running.browser.can_run_a_page().await && !running.browser.can_run_a_page().await {
             return;
         }
     }

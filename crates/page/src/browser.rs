@@ -7,7 +7,7 @@ use std::time::Duration;
 use berth_cdp::{Connection, Event, Ignored, Session};
 use parking_lot::Mutex;
 use serde::Deserialize;
-use serde_json::{Value, json};
+use serde_json::json;
 
 use crate::context::{self, Context, ContextOptions};
 use crate::files::DownloadRouter;
@@ -15,8 +15,6 @@ use crate::{Error, Result};
 
 /// For commands that belong to no call. Generous: a cold Chrome on a small machine is slow.
 const PATIENCE: Duration = Duration::from_secs(30);
-
-const TRIAL_PATIENCE: Duration = Duration::from_secs(15);
 
 type Contexts = Mutex<HashMap<String, Weak<context::Shared>>>;
 
@@ -95,25 +93,6 @@ impl Browser {
 
     pub async fn closed(&self) {
         self.connection.closed().await;
-    }
-
-    /// False when the process from which Chrome forks its pages has died, which Chrome does not mend.
-    pub async fn can_run_a_page(&self) -> bool {
-        let root = self.connection.root();
-        let made =
-            patiently(root.send::<Value>("Target.createBrowserContext", json!({ "disposeOnDetach": true })));
-        let Ok(context) = made.await else { return true };
-        let trial = async {
-            let params = json!({ "url": "about:blank", "browserContextId": context["browserContextId"], "newWindow": true });
-            let target = root.send::<Value>("Target.createTarget", params).await?;
-            let params = json!({ "targetId": target["targetId"], "flatten": true });
-            let attached = root.send::<Value>("Target.attachToTarget", params).await?;
-            let page = root.attached(attached["sessionId"].as_str().unwrap_or_default());
-            page.send::<Ignored>("Runtime.evaluate", json!({ "expression": "0" })).await
-        };
-        let ran = tokio::time::timeout(TRIAL_PATIENCE, trial).await;
-        root.post("Target.disposeBrowserContext", context);
-        matches!(ran, Ok(Ok(_)))
     }
 
     /// As Chrome counts them, so that a leak shows.

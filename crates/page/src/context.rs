@@ -222,10 +222,6 @@ impl Context {
         notes
     }
 
-    pub fn has_crashed_tab(&self) -> bool {
-        self.live_tabs().iter().any(|tab| tab.state().fate == crate::tab::Fate::Crashed)
-    }
-
     /// The dialog that some tab is waiting on.
     pub fn dialog(&self) -> Option<String> {
         self.tab_with_dialog()?.state().dialog.as_ref().map(ToString::to_string)
