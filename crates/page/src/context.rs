@@ -152,10 +152,6 @@ impl Context {
         self.tab_list().position(|tab| tab.target_id() == target_id).is_some()
     }
 
-    pub fn index_of(&self, tab: &Tab) -> Option<usize> {
-        self.tab_list().position(|it| it == tab)
-    }
-
     /// Opens a blank tab and makes it the active one.
     pub async fn open_tab(&self, _call: &Call) -> Result<Tab> {
         if self.0.tabs.lock().open.len() >= self.0.max_tabs {
