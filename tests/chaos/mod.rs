@@ -8,7 +8,7 @@ mod user;
 use std::sync::Barrier;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::thread;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use fastrand::Rng;
 
@@ -19,7 +19,7 @@ const USERS: usize = 3;
 /// Few enough awake that some kills land on a session being hibernated or woken.
 const SETTINGS: &str = "[reaper]\nmax_awake = 3\nfreeze_after = \"300ms\"\n";
 /// Programs of Berth's, then kinds of Chrome's processes. Those that hold state come up more often.
-const VICTIMS: [&str; 14] = [
+const VICTIMS: [&str; 15] = [
     "berth-listener",
     "berth-listener",
     "berth-listener",
@@ -33,7 +33,8 @@ const VICTIMS: [&str; 14] = [
     "renderer",
     "NetworkService",
     "StorageService",
-    "helper",
+    "zygote",
+    "gpu-process",
 ];
 
 fn setting(name: &str, default: u64) -> u64 {
@@ -48,10 +49,10 @@ fn kind_of(process: &Process) -> &str {
     } else if says("--remote-debugging-pipe") && !says("--type=") {
         "browser"
     } else {
-        ["renderer", "NetworkService", "StorageService"]
+        ["--type=renderer", "NetworkService", "StorageService", "--type=zygote", "--type=gpu-process"]
             .into_iter()
             .find(|kind| says(kind))
-            .unwrap_or("helper")
+            .map_or("helper", |kind| kind.trim_start_matches("--type="))
     }
 }
 
@@ -83,6 +84,7 @@ fn no_kill_loses_an_acknowledged_write_or_the_store() {
     berth.write_config(SETTINGS);
     let mut users: Vec<_> = (0..USERS).map(|index| User::new(&berth, &site, index, rng.fork())).collect();
 
+    let began = Instant::now();
     for round in 1..=rounds {
         let (kind, pick) = (rng.choice(VICTIMS).unwrap(), rng.usize(..));
         let pause = Duration::from_millis(rng.u64(..1000));
@@ -104,7 +106,8 @@ fn no_kill_loses_an_acknowledged_write_or_the_store() {
             start.wait();
             thread::sleep(pause);
             let victim = kill_one(&berth, kind, pick);
-            eprintln!("CHAOS_SEED={seed}, round {round}: killed {} after {pause:?}", kind_of(&victim));
+            let (kind, so_far) = (kind_of(&victim), began.elapsed().as_secs());
+            eprintln!("CHAOS_SEED={seed}, round {round} at {so_far} s: killed {kind} after {pause:?}");
         });
     }
 

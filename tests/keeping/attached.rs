@@ -6,7 +6,7 @@ use super::*;
 use crate::running::status_of;
 use crate::sessions::chrome::debuggable_chrome;
 
-fn attach(site: &Site, port: &str) -> Berth {
+pub(super) fn attach(site: &Site, port: &str) -> Berth {
     Berth::new().allowing(site).env("BROWSER_URL", format!("http://127.0.0.1:{port}"))
 }
 

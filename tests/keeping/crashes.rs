@@ -94,16 +94,3 @@ fn tabs_of_the_last_moment_outlive_chrome() {
     launched_chrome(&scene.berth).kill();
     assert_eq!(scene.eval("document.title"), "Second");
 }
-
-#[test]
-fn cookies_outlive_chromes_network_process() {
-    let scene = Scene::new(PAGE);
-    log_in(&scene, "ada");
-    wait_for_checkpoints(&scene.berth);
-    let mut processes = scene.berth.processes().into_iter();
-    processes.find(|it| it.command_line.contains("network.mojom.NetworkService")).unwrap().kill();
-    wait_until("they are put back", || scene.berth.log().contains("lost a session's cookies"));
-
-    hibernate(&scene);
-    assert_logged_in(&scene, "ada");
-}

@@ -3,6 +3,8 @@
 mod attached;
 mod crashes;
 mod faults;
+mod helpers;
+mod linux;
 mod resting;
 mod storage;
 

@@ -3,7 +3,9 @@
 mod connection;
 mod message;
 mod start;
+mod vitals;
 
 pub use connection::{Connection, Reply, Session};
 pub use message::{Error, Event, Ignored, read as read_json};
 pub use start::{Attached, Process, StartError, attach, find, launch};
+pub use vitals::{Helper, Vitals};

@@ -139,9 +139,6 @@ impl<'a> Call<'a> {
                 _ => {}
             }
             reports::gather(listener, session, &awake, result.as_mut().err()).await;
-            if let Err(failure) = &result {
-                session.mend_proxy(&awake, listener, failure).await;
-            }
             session.save(&listener.store, awake.context.next_ref()).await.map_err(withheld)?;
             *notes = session.notes.lock().take();
             result

@@ -6,7 +6,7 @@ use std::future::pending;
 use std::sync::Arc;
 use std::time::Duration;
 
-use berth_cdp::{Connection, Ignored, Process};
+use berth_cdp::{Connection, Ignored, Process, Vitals};
 use berth_config::{LiveSettings, OwnPort, Paths};
 use berth_page::Browser;
 use parking_lot::Mutex;
@@ -44,6 +44,7 @@ struct Shared {
 pub(crate) struct Running {
     pub(crate) browser: Browser,
     pub(crate) connection: Connection,
+    pub(crate) vitals: Vitals,
     /// Of a Chrome that Berth launched.
     pub(crate) pid: Option<u32>,
 }
@@ -52,6 +53,14 @@ impl Running {
     /// Whether it is somebody else's, reached through `BROWSER_URL`.
     pub(crate) fn is_attached(&self) -> bool {
         self.pid.is_none()
+    }
+
+    /// Goes between reading a session's data and storing it: a Chrome whose network or storage process
+    /// has died answers as if there had never been any.
+    pub(crate) async fn confirm(&self) -> Result<(), Failure> {
+        let silent = |_| Failure::unavailable("Chrome does not answer. Try again.");
+        let answer = timeout(ANSWER_TIMEOUT, self.vitals.confirm()).await.map_err(silent)?;
+        Ok(answer.map_err(berth_page::Error::from)?)
     }
 }
 
@@ -138,7 +147,10 @@ impl Keeper {
         let (connection, source) = self.connect().await?;
         let pid = if let Source::Launched(process) = &source { Some(process.pid()) } else { None };
         match Browser::new(connection.clone()).await {
-            Ok(browser) => Ok((Running { browser, connection, pid }, source)),
+            Ok(browser) => {
+                let vitals = Vitals::watch(connection.clone(), pid).await;
+                Ok((Running { browser, connection, vitals, pid }, source))
+            }
             Err(error) => {
                 connection.close();
                 source.release().await;
@@ -190,7 +202,7 @@ impl Keeper {
         *self.shared.running.lock() = None;
         let last_words = source.release().await;
         match trouble {
-            Some(trouble) => tracing::warn!(?last_words, "{trouble}"),
+            Some(trouble) => tracing::warn!(died = running.vitals.death(), ?last_words, "{trouble}"),
             None => tracing::info!("no session needs Chrome"),
         }
         crate::linux::release_free_memory();

@@ -5,12 +5,11 @@ use std::sync::Arc;
 
 use berth_page::Context;
 use berth_page::keep::{Cookie, Loader, SavedTabs};
-use berth_store::{Owner, Store};
+use berth_store::{Owner, Store, Timestamp};
 use futures_util::FutureExt;
 use serde::de::DeserializeOwned;
 
 use super::blobs::{self, COOKIES, MISSING, Missing, TABS};
-use super::jar;
 use super::writer::{Digest, digest};
 use crate::bounds::shorten;
 use crate::failure::Failure;
@@ -59,7 +58,9 @@ impl Checkpoint {
         store: &Store,
         owner: &Owner,
     ) -> Result<Vec<String>, Failure> {
-        let refused = jar::fill(context, self.cookies.clone()).await?;
+        let now = Timestamp::now().0 as f64 / 1000.0;
+        let unexpired = self.cookies.iter().filter(|cookie| cookie.expires.is_none_or(|at| at > now));
+        let refused = context.set_cookies(&unexpired.cloned().collect::<Vec<_>>()).await?;
         self.carry_on(context, store, owner);
         // From here on they are no longer the session's, and so no reason to keep it from hibernating.
         let lost = blobs::describe(&std::mem::take(&mut self.missing))

@@ -4,7 +4,6 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::time::Duration;
 
-use berth_cdp::Connection;
 use berth_page::Context;
 use berth_page::keep::{Cookie, Exported, Part, Piece, SavedTabs};
 use berth_store::{Owner, Store};
@@ -14,9 +13,10 @@ use tokio::sync::{OwnedMutexGuard, Semaphore, watch};
 use tokio::time::{Instant, sleep};
 use tokio_util::sync::{CancellationToken, DropGuard};
 
+use super::Checkpoint;
 use super::blobs::{self, COOKIES, TABS};
 use super::writer::{Pen, Writer, json_blob};
-use super::{Checkpoint, jar};
+use crate::chrome::Running;
 use crate::failure::Failure;
 use crate::notes::Notes;
 
@@ -45,6 +45,7 @@ pub(crate) enum Depth {
 
 struct Shared {
     context: Context,
+    chrome: Running,
     writer: Writer,
     /// Each item is saved at its own pace, so that a slow one holds up no other.
     tracks: Mutex<BTreeMap<Item, Track>>,
@@ -75,13 +76,14 @@ struct Track {
 impl Checkpointer {
     /// `from` is what the store holds, and what `context` was given.
     pub(crate) fn start(
-        (context, connection): (Context, Connection),
+        (context, chrome): (Context, Running),
         (store, owner, pen): (Store, Owner, Pen),
         from: Checkpoint,
         notes: Arc<Mutex<Notes>>,
     ) -> Self {
         let shared = Arc::new(Shared {
             context,
+            chrome,
             writer: Writer::new(store, owner, pen, &from),
             tracks: Mutex::new(BTreeMap::from([(Item::CookiesAndTabs, Track::default())])),
             local_exports: Semaphore::new(EXPORTS_AT_ONCE),
@@ -91,7 +93,7 @@ impl Checkpointer {
             notes,
             stop: CancellationToken::new(),
         });
-        tokio::spawn(shared.clone().run(connection));
+        tokio::spawn(shared.clone().run());
         Self { _stop: shared.stop.clone().drop_guard(), shared }
     }
 
@@ -107,7 +109,9 @@ impl Checkpointer {
             shared.tracks.lock().iter().map(|(item, it)| (item.clone(), it.turn.clone())).collect();
         let saving =
             turns.into_iter().map(async |(item, turn)| shared.save(item, turn.lock_owned().await).await);
-        join_all(saving).await.into_iter().collect()
+        join_all(saving).await.into_iter().collect::<Result<(), _>>()?;
+        // What Chrome has lost can look unchanged.
+        shared.chrome.confirm().await
     }
 
     pub(crate) fn is_frozen(&self) -> bool {
@@ -149,10 +153,10 @@ impl Track {
 }
 
 impl Shared {
-    async fn run(self: Arc<Self>, connection: Connection) {
+    async fn run(self: Arc<Self>) {
         tokio::select! {
             biased;
-            () = connection.closed() => {
+            () = self.chrome.connection.closed() => {
                 // Tabs are known without Chrome, so even the last moment's are kept.
                 if let Ok(tabs) = json_blob(TABS, &self.last_tabs()) {
                     let _ = self.writer.write(vec![tabs], None).await;
@@ -220,10 +224,10 @@ impl Shared {
     async fn save_cookies_and_tabs(&self) -> Result<(), Failure> {
         // Before the cookies, whose coming shows that Chrome was not closing tabs on its way out.
         let tabs = self.context.saved_tabs();
-        let saved_cookies = self.saved.lock().0.clone();
-        let now = (jar::read(&self.context, &saved_cookies).await?, tabs);
+        let now = (self.context.cookies().await?, tabs);
         if now != *self.saved.lock() {
             let blobs = vec![json_blob(COOKIES, &now.0)?, json_blob(TABS, &now.1)?];
+            self.chrome.confirm().await?;
             self.writer.write(blobs, Some(now.0.len())).await?;
             *self.saved.lock() = now;
         }
@@ -238,6 +242,7 @@ impl Shared {
         let _place = exports.acquire().await;
         let name = blobs::name_of(piece);
         let store = async |Exported { json, missing }| {
+            self.chrome.confirm().await?;
             for phrase in self.writer.set_missing(&name, missing) {
                 self.notes.lock().add(&format!(
                     "Berth cannot save {phrase}. A crash would lose it, so this session is frozen rather than hibernated when idle."

@@ -3,7 +3,6 @@
 pub(crate) mod blobs;
 mod checkpoint;
 mod checkpointer;
-mod jar;
 mod writer;
 
 pub(crate) use checkpoint::{Checkpoint, Glance};

@@ -34,6 +34,8 @@ pub(crate) async fn save(shelf: Shelf<'_>, session: &Session, name: &str) -> Res
     shelf.check_room(&name).await?;
     let unsaved = |failure: Failure| failure.after("Nothing was saved.");
     session.checkpoint_now(shelf.listener).await.map_err(unsaved)?;
+    // Without Chrome there was no checkpoint, and the last one may be from before the login.
+    session.awake().ok_or_else(|| unsaved(Failure::unavailable("Chrome stopped.")))?;
     let (login, missing) = shelf.of_session(session).await.map_err(unsaved)?;
     let (stored, replaced) = shelf.put(&name, &login, &missing).await.map_err(unsaved)?;
 

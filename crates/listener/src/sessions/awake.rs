@@ -8,12 +8,13 @@ use berth_cdp::Ignored;
 use berth_page::{Context, ContextOptions};
 use berth_store::files::Folders;
 use berth_store::{Owner, SessionId, Store};
+use futures_util::future::join;
 use parking_lot::Mutex;
 use serde_json::json;
 use tokio::time::timeout;
 
 use super::lasting;
-use crate::chrome::{ANSWER_TIMEOUT, Chrome, Lease};
+use crate::chrome::{ANSWER_TIMEOUT, Chrome, Lease, Running};
 use crate::egress_link::{EgressLink, ProxyPort, Rules};
 use crate::failure::Failure;
 use crate::keeping::{Checkpoint, Checkpointer, Pen};
@@ -75,7 +76,7 @@ impl Plan {
             let losses = checkpoint.restore(&context, store, &owner).await?;
             (context, port, losses)
         };
-        let source = (context.clone(), lease.running.connection.clone());
+        let source = (context.clone(), lease.running.clone());
         let checkpointer = Checkpointer::start(source, (store.clone(), owner, pen), checkpoint, self.notes);
         Ok((
             Awake { context, port: Arc::new(port), checkpointer, reclaimed, lease, store: self.store },
@@ -92,8 +93,10 @@ impl Plan {
         })?;
         let made = lease.running.browser.new_context(self.options(&port, lease)).await;
         let context = made.inspect_err(|_| self.chrome.doubt())?;
+        // So that the processes which are about to hold its data are known.
+        lease.running.confirm().await?;
         if lease.running.is_attached() {
-            lasting::remember(&self.store, &self.id, &context, &port).await?;
+            lasting::remember(self, lease, &context, &port).await?;
         }
         Ok((context, port))
     }
@@ -111,8 +114,9 @@ impl Awake {
 
     /// Returns when Chrome has answered, is known to be gone, or is merely slow.
     pub(crate) async fn ping(&self) {
-        let answer = self.lease.running.connection.root().send::<Ignored>("Browser.getVersion", json!({}));
-        let _ = timeout(PING_PATIENCE, answer).await;
+        let Running { connection, vitals, .. } = &self.lease.running;
+        let answer = connection.root().send::<Ignored>("Browser.getVersion", json!({}));
+        let _ = timeout(PING_PATIENCE, join(answer, vitals.confirm())).await;
     }
 
     pub(crate) fn active_url(&self) -> Option<String> {

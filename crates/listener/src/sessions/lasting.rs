@@ -1,8 +1,10 @@
 //! In an attached Chrome, contexts outlive the listener. The store says which of them are Berth's, so
 //! that the next listener takes those back and touches no other.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
+use berth_cdp::Helper;
 use berth_page::Context;
 use berth_store::{Record, SessionId, Store};
 use futures_util::future::join_all;
@@ -22,6 +24,9 @@ struct ContextRecord {
     session: Option<SessionId>,
     /// Chrome cannot change a context's proxy.
     port: u16,
+    /// The processes that hold its data. It is worth nothing without any one of them.
+    #[serde(default)]
+    services: BTreeSet<Helper>,
 }
 
 impl Record for ContextRecord {
@@ -30,13 +35,18 @@ impl Record for ContextRecord {
 }
 
 pub(super) async fn remember(
-    store: &Store,
-    session: &SessionId,
+    plan: &Plan,
+    lease: &Lease,
     context: &Context,
     port: &ProxyPort,
 ) -> Result<(), berth_store::Error> {
-    let record = ContextRecord { id: context.id().into(), session: Some(session.clone()), port: port.port() };
-    store.put(context.id(), &record).await
+    let record = ContextRecord {
+        id: context.id().into(),
+        session: Some(plan.id.clone()),
+        port: port.port(),
+        services: lease.running.vitals.services(),
+    };
+    plan.store.put(context.id(), &record).await
 }
 
 /// Chrome's ids of the contexts that a session may yet take back.
@@ -63,12 +73,14 @@ async fn dispose(store: &Store, lease: &Lease, id: &str) {
     let_go(store, id, disposed).await;
 }
 
-/// The session's context, if Chrome still has it and its port can be had again.
+/// The session's context, if Chrome still has it with its data, and its port can be had again.
 pub(super) async fn reclaim(plan: &Plan, lease: &Lease) -> Result<Option<(Context, ProxyPort)>, Failure> {
     let records = plan.store.load::<ContextRecord>().await?.records;
     for record in records.iter().filter(|record| record.session.as_ref() == Some(&plan.id)) {
         let browser = &lease.running.browser;
+        lease.running.confirm().await?;
         if lease.running.is_attached()
+            && record.services.is_subset(&lease.running.vitals.services())
             && let Ok(port) = plan.egress.reopen_port(record.port, plan.rules.clone()).await
             && let Some(context) = browser.reclaim(&record.id, plan.options(&port, lease)).await?
         {

@@ -120,20 +120,6 @@ impl Session {
         Ok(())
     }
 
-    /// A context forgets its proxy when Chrome's network process dies, and then has no network at all.
-    /// Only a new context mends that.
-    pub(crate) async fn mend_proxy(&self, awake: &Arc<Awake>, listener: &Listener, failure: &Failure) {
-        let lost =
-            failure.failed_url.is_some() && failure.message.contains("net::ERR_PROXY_CONNECTION_FAILED");
-        if lost
-            && listener.egress.connected()
-            && awake.checkpointer.save(Depth::Thorough).await.is_ok()
-            && self.hibernate(awake, "Chrome's network had failed")
-        {
-            awake.close().await;
-        }
-    }
-
     /// What hibernating it would lose.
     pub(crate) fn cannot_hibernate(&self) -> Option<String> {
         self.awake()?.checkpointer.missing()

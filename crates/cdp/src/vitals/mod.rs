@@ -1,0 +1,144 @@
+//! The helper processes that Chrome survives but its contexts do not. The death of one ends the
+//! connection, so that it is dealt with as a crash.
+//!
+//! Chrome replaces a dead network or storage process without a word, and the new one has no cookies,
+//! no proxy or no localStorage. A dead zygote it never replaces, and can then start no page.
+
+mod linux;
+
+use std::collections::BTreeSet;
+use std::sync::{Arc, OnceLock};
+use std::time::Duration;
+
+use parking_lot::Mutex;
+use serde::{Deserialize, Serialize};
+use serde_json::json;
+use tokio::time::{sleep, timeout};
+
+use self::linux::Watched;
+use crate::{Connection, Error};
+
+const SERVICES: [&str; 2] = ["network.mojom.NetworkService", "storage.mojom.StorageService"];
+/// For the services to appear. One that is later is watched from the next [`Vitals::confirm`] on.
+const START_PATIENCE: Duration = Duration::from_secs(2);
+const START_POLL: Duration = Duration::from_millis(10);
+
+/// One of Chrome's processes, as Chrome lists it.
+#[derive(Clone, Deserialize, Eq, Ord, PartialEq, PartialOrd, Serialize)]
+pub struct Helper {
+    #[serde(rename = "type")]
+    kind: String,
+    id: u32,
+}
+
+#[derive(Clone)]
+pub struct Vitals(Arc<Shared>);
+
+struct Shared {
+    connection: Connection,
+    launched: Option<u32>,
+    known: Mutex<Known>,
+    death: OnceLock<String>,
+}
+
+#[derive(Default)]
+struct Known {
+    services: BTreeSet<Helper>,
+    watched: Vec<(String, Arc<Watched>)>,
+}
+
+impl Vitals {
+    /// The kernel tells of the processes under `launched`. Any other Chrome has to be asked.
+    pub async fn watch(connection: Connection, launched: Option<u32>) -> Self {
+        let vitals =
+            Self(Arc::new(Shared { connection, launched, known: Mutex::default(), death: OnceLock::new() }));
+        let Some(launched) = launched else { return vitals };
+        for zygote in linux::zygotes_under(launched) {
+            vitals.follow(&mut vitals.0.known.lock(), "zygote", zygote);
+        }
+        let started = async {
+            while vitals.confirm().await.is_ok() && vitals.services().len() < SERVICES.len() {
+                sleep(START_POLL).await;
+            }
+        };
+        let _ = timeout(START_PATIENCE, started).await;
+        vitals
+    }
+
+    /// Succeeds only if what Chrome has answered so far came from processes that had lost nothing.
+    /// It has no deadline.
+    pub async fn confirm(&self) -> Result<(), Error> {
+        let is_watched = |kind: &&str| self.0.known.lock().watched.iter().any(|(it, _)| it == kind);
+        if !SERVICES.iter().all(is_watched) {
+            self.compare().await?;
+        }
+        // Chrome can notice a death before the kernel announces it.
+        if let Some((kind, _)) = self.0.known.lock().watched.iter().find(|(_, process)| !process.is_alive()) {
+            self.died(kind);
+        }
+        if self.0.connection.is_closed() { Err(Error::Closed) } else { Ok(()) }
+    }
+
+    /// The processes that hold the contexts' data, as of the last [`Self::confirm`].
+    pub fn services(&self) -> BTreeSet<Helper> {
+        self.0.known.lock().services.clone()
+    }
+
+    /// The kind of process whose death ended the connection, if one did.
+    pub fn death(&self) -> Option<&str> {
+        self.0.death.get().map(String::as_str)
+    }
+
+    /// Holds the services that Chrome lists against those that it listed before.
+    async fn compare(&self) -> Result<(), Error> {
+        #[derive(Deserialize)]
+        #[serde(rename_all = "camelCase")]
+        struct Listed {
+            process_info: Vec<Helper>,
+        }
+
+        // Taken first, since an answer to a later question may be read before this one.
+        let before = self.services();
+        let now = match self.0.connection.root().send::<Listed>("SystemInfo.getProcessInfo", json!({})).await
+        {
+            // A browser that will not tell is not a dead one.
+            Err(Error::Refused { .. } | Error::Unreadable { .. }) => return Ok(()),
+            answer => answer?.process_info,
+        };
+        if let Some(gone) = before.iter().find(|service| !now.contains(service)) {
+            self.died(&gone.kind);
+            return Err(Error::Closed);
+        }
+        let mut known = self.0.known.lock();
+        for service in now.into_iter().filter(|it| SERVICES.contains(&it.kind.as_str())) {
+            if known.services.insert(service.clone())
+                && self.0.launched.is_some_and(|launched| linux::is_under(service.id, launched))
+            {
+                self.follow(&mut known, &service.kind, service.id);
+            }
+        }
+        Ok(())
+    }
+
+    fn follow(&self, known: &mut Known, kind: &str, pid: u32) {
+        let process = match Watched::open(pid) {
+            Ok(process) => Arc::new(process),
+            Err(error) => return tracing::warn!("cannot watch Chrome's {kind} process: {error}"),
+        };
+        known.watched.push((kind.into(), process.clone()));
+        let (vitals, kind) = (self.clone(), kind.to_owned());
+        tokio::spawn(async move {
+            tokio::select! {
+                () = vitals.0.connection.closed() => {}
+                () = process.exited() => vitals.died(&kind),
+            }
+        });
+    }
+
+    fn died(&self, kind: &str) {
+        if !self.0.connection.is_closed() {
+            self.0.death.get_or_init(|| kind.into());
+            self.0.connection.close();
+        }
+    }
+}
