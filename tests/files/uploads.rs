@@ -51,6 +51,10 @@ fn files_reach_inputs_labels_frames_and_choosers() {
     scene.ok("click", json!({"selector": "#button"})).says("note: The page opened a file chooser");
     scene.ok("upload_file", json!({"files": ["b.txt"]}));
     assert_eq!(got(9), "b.txt=beta");
+
+    put(&scene.berth, "empty", "");
+    upload(&scene, "#unseen", &["empty"]).ok();
+    assert_eq!(got(10), "empty=");
 }
 
 #[test]
@@ -102,4 +106,39 @@ fn no_name_or_link_leads_out_of_the_two_folders() {
     fs::rename(uploads.join("soft"), uploads.join("a.txt")).unwrap();
     scene.ok("click", json!({"selector": "button"}));
     assert_contains(scene.site.wait_for("/got").body, "\r\n\r\nalpha\r\n");
+}
+
+#[test]
+fn a_chrome_that_does_not_share_the_disk_gives_the_page_nothing() {
+    let (site, host, berth) = (Site::new(), Berth::new(), Berth::new());
+    let profile = host.dir().join("profile");
+    let mut command = host.command("unshare");
+    if !nix::unistd::geteuid().is_root() {
+        command.arg("--map-root-user");
+    }
+    let mut chrome = command
+        .args(["--mount", "sh", "-c", r#"mount -t tmpfs tmpfs "$0" && exec "$@""#])
+        .arg(berth.dir())
+        .arg(berth_cdp::find(std::env::var_os("BERTH_CHROME").as_deref().map(std::path::Path::new)).unwrap())
+        .args(["--headless", "--no-sandbox", "--remote-debugging-port=0", "--disable-background-networking"])
+        .arg("--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1")
+        .arg(format!("--user-data-dir={}", profile.display()))
+        .env("TMPDIR", host.dir())
+        .stderr(std::process::Stdio::null())
+        .spawn()
+        .unwrap();
+    let port = eventually("Chrome listens", || {
+        Some(fs::read_to_string(profile.join("DevToolsActivePort")).ok()?.split_once('\n')?.0.to_owned())
+    });
+    let berth = berth.allowing(&site).env("BROWSER_URL", format!("http://127.0.0.1:{port}"));
+    let url = site.page("/", "<input id=one type=file><button onclick='window.clicked = true'>Pick</button>");
+    let scene = Scene { session: berth.client().session_at(url), berth, site };
+
+    for (selector, name, content) in [("#one", "a.txt", "alpha"), ("#one", "empty", ""), ("button", "b", "b")]
+    {
+        put(&scene.berth, name, content);
+        upload(&scene, selector, &[name]).has_code("not_found").says(name).says("BROWSER_URL");
+    }
+    assert_eq!(scene.eval("[one.files.length, 'clicked' in window]"), json!([0, false]));
+    chrome.kill().and_then(|()| chrome.wait()).unwrap();
 }

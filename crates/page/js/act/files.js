@@ -15,6 +15,21 @@ api.fileInputFor = (id) => {
   return input ? { ...named(input), disabled: isDisabled(input) } : null;
 };
 
+api.trialInput = () =>
+  Object.assign(document.createElementNS('http://www.w3.org/1999/xhtml', 'input'), { type: 'file', multiple: true });
+
+/**
+ * The size of each of the input's files, or null for one that cannot be read.
+ * @param {HTMLInputElement} input
+ */
+api.readableSizes = (input) =>
+  Promise.all(
+    [...(input.files ?? [])].map((file) =>
+      // A missing file has the size 0, and a slice of it reads without an error.
+      (file.size > 0 ? file.slice(-1) : file).arrayBuffer().then(() => file.size, () => null),
+    ),
+  );
+
 /** @type {{event: Event, at: number} | null} */
 let downloadRequest = null;
 

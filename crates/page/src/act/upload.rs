@@ -14,7 +14,7 @@ use super::{Acted, Actor};
 use crate::document::lost;
 use crate::files::Chooser;
 use crate::text::quoted;
-use crate::{Element, Error, Result, Target};
+use crate::{Document, Element, Error, Result, Target};
 
 const LISTED_FILES: usize = 10;
 
@@ -30,6 +30,9 @@ impl Actor<'_> {
     /// Without a target, answers the chooser that the page has open.
     pub async fn upload(&self, target: Option<&Target>, files: &[PathBuf]) -> Result<Acted> {
         self.call.require(Permission::Act)?;
+        let paths: Vec<_> = files.iter().map(|path| path.to_string_lossy()).collect();
+        let paths = &json!(paths);
+        Box::pin(self.tab.read(self.call, |main| self.check_readable(main, files, paths))).await?;
         let recipient = match target {
             Some(target) => self.recipient_for(target).await?,
             None => self.open_chooser().await?,
@@ -37,7 +40,6 @@ impl Actor<'_> {
         self.check_takes(&recipient, files.len()).await?;
         let Recipient { watch, session, node, label } = recipient;
         self.tab.files().choosers.close();
-        let paths: Vec<_> = files.iter().map(|path| path.to_string_lossy()).collect();
         let set = session
             .send::<Ignored>("DOM.setFileInputFiles", json!({ "backendNodeId": node, "files": paths }));
         match self.tab.wait(&self.call.attempt(), set).await {
@@ -47,6 +49,34 @@ impl Actor<'_> {
             Err(error) => return Err(super::input::unanswered(error)),
         }
         watch.finish(format!("Gave {} to {label}.", listed(files))).await
+    }
+
+    /// Chrome takes any path, and gives the page an empty file for one that it cannot read. So the
+    /// files are first tried on an input that the page cannot see.
+    async fn check_readable(&self, main: Document, files: &[PathBuf], paths: &Value) -> Result<()> {
+        let call = &self.call.attempt();
+        let input = main.handle(call, "trialInput", json!([])).await?;
+        let sizes = async {
+            let params = json!({ "objectId": input, "files": paths });
+            main.send::<Ignored>(call, "DOM.setFileInputFiles", params).await?;
+            main.call_with::<Vec<Option<u64>>>(call, "readableSizes", vec![json!({ "objectId": input })])
+                .await
+        };
+        let sizes = sizes.await;
+        main.release(&input);
+        let mut sizes = sizes?.into_iter();
+        let mut is_read = |path: &&PathBuf| {
+            sizes.next().flatten().is_some_and(|size| path.metadata().is_ok_and(|it| it.len() == size))
+        };
+        let unread: Vec<_> = files.iter().filter(|path| !is_read(path)).cloned().collect();
+        if unread.is_empty() {
+            return Ok(());
+        }
+        Err(Error::NotFound(format!(
+            "No file was given: Chrome cannot read {}. Tell the user that a Chrome under BROWSER_URL must \
+             run as Berth's account and see its state directory at the same path.",
+            listed(&unread)
+        )))
     }
 
     async fn recipient_for(&self, target: &Target) -> Result<Recipient<'_>> {
