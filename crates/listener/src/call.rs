@@ -46,7 +46,7 @@ impl Place<'_> {
 }
 
 pub(crate) async fn answer(listener: &Listener, caller: &Caller, request: CallRequest) -> CallReply {
-    let CallRequest { session_id, operation, call_id, .. } = request;
+    let CallRequest { session_id, operation, call_id, sent_before, .. } = request;
     let operation = operation.unwrap_or_default();
     let limit = bounds::limit(operation.kind.as_ref());
     let reply = |result: Result<Outcome, Failure>, notes| {
@@ -72,9 +72,15 @@ pub(crate) async fn answer(listener: &Listener, caller: &Caller, request: CallRe
     if may_run_twice {
         return running.await;
     }
-    let first = listener.repeats.once(key, running).await;
+    let first = if sent_before {
+        listener.repeats.earlier(key).await
+    } else {
+        listener.repeats.once(key, running).await
+    };
     first.unwrap_or_else(|| {
-        reply(Err(Failure::uncertain("This request came before, and was cancelled")), Vec::new())
+        let message = "This request came before, so it was not run again. It was cancelled then, or its \
+                       answer is no longer kept. Check on the site before you repeat it as a new request.";
+        reply(Err(Failure::new(ErrorCode::ResultUncertain, message)), Vec::new())
     })
 }
 

@@ -41,6 +41,13 @@ impl Repeats {
         }
     }
 
+    /// The answer of the call with this `key`. `None` if that was cancelled, or is not known here.
+    pub(crate) async fn earlier(&self, key: impl Hash) -> Option<CallReply> {
+        let key = self.hasher.hash_one(key);
+        let mut earlier = self.calls.lock().iter().find(|known| known.key == key)?.reply.clone();
+        earlier.wait_for(Option::is_some).await.ok()?.clone()
+    }
+
     fn enter(
         &self,
         key: u64,

@@ -27,6 +27,7 @@ const HELLO_DEADLINE: Duration = Duration::from_secs(15);
 const SPARE_DEADLINE: Duration = Duration::from_secs(1);
 /// Each holds a socket, and a process is commonly allowed 1,024 files.
 const MAX_CALLS: usize = 800;
+const REMEMBERED_ACTIONS: usize = 10_000;
 
 pub(crate) struct Daemons {
     allow_private: Vec<String>,
@@ -35,8 +36,8 @@ pub(crate) struct Daemons {
     order: Order,
     /// The connection of the last call that ended well.
     spare: Mutex<Option<AgentClient<Channel>>>,
-    /// The ids of actions whose answer was lost. A restarted listener would take them for new.
-    lost: Mutex<VecDeque<String>>,
+    /// The ids of the actions sent, newest first. A restarted listener would take them for new.
+    sent: Mutex<VecDeque<String>>,
     /// How the daemons last seen differ from what this client asks for.
     mismatch: Mutex<Option<String>>,
 }
@@ -49,7 +50,7 @@ impl Daemons {
             calls: Semaphore::new(MAX_CALLS),
             order: Order::default(),
             spare: Mutex::default(),
-            lost: Mutex::default(),
+            sent: Mutex::default(),
             mismatch: Mutex::default(),
         })
     }
@@ -80,12 +81,11 @@ impl Daemons {
         let lead =
             self.order.lead(session_id.as_deref().filter(|_| tool.session == SessionUse::Required)).await;
         let allow_private = self.allow_private.clone();
-        let request = CallRequest { session_id, operation: Some(operation), allow_private, call_id };
 
         let mut listener = self.reach().await?;
-        if self.lost.lock().contains(&request.call_id) {
-            return Err(CallError::Lost { tool, cause: "when this request first came".to_owned() });
-        }
+        let sent_before = !tool.read_only && self.note_sending(&call_id);
+        let request =
+            CallRequest { session_id, operation: Some(operation), allow_private, call_id, sent_before };
         let status = match lead.send(listener.call(request.clone())).await {
             Ok(reply) => {
                 *self.spare.lock() = Some(listener);
@@ -99,13 +99,22 @@ impl Daemons {
                 .map(tonic::Response::into_inner)
                 .map_err(|status| CallError::Unanswered(root_cause(&status)));
         }
-        if matches!(status.code(), Code::Unimplemented | Code::Unauthenticated) {
+        if matches!(status.code(), Code::Unimplemented | Code::Unauthenticated) && !sent_before {
+            self.sent.lock().retain(|id| *id != request.call_id);
             return Err(CallError::Unanswered(root_cause(&status)));
         }
-        let mut lost = self.lost.lock();
-        lost.push_front(request.call_id);
-        lost.truncate(MAX_CALLS);
         Err(CallError::Lost { tool, cause: root_cause(&status) })
+    }
+
+    /// True if this action has been sent before.
+    fn note_sending(&self, call_id: &str) -> bool {
+        let mut sent = self.sent.lock();
+        let is_known = sent.iter().any(|id| id == call_id);
+        if !is_known {
+            sent.push_front(call_id.to_owned());
+            sent.truncate(REMEMBERED_ACTIONS);
+        }
+        is_known
     }
 
     /// A listener that has just answered, started first if need be.
