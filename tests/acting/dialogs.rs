@@ -49,3 +49,41 @@ fn a_page_of_endless_dialogs_can_be_left() {
     scene.ok("handle_dialog", json!({"accept": true}));
     scene.show("<h1>Free</h1>").says("# Free").says("dismissed");
 }
+
+#[test]
+fn a_dialog_is_answered_past_a_call_that_it_holds_up() {
+    let scene = Scene::new(
+        "<button onclick='if (prompt(`Name?`) == `Ada` && !confirm(`Stop?`)) location = `/file`'>Export</button>",
+    );
+    scene
+        .site
+        .serve("/file", Response::text("rows").header("content-disposition", "attachment; filename=a.txt"));
+    scene.ok("click", at("button")).says("Name?");
+    let waiting = scene.start("wait_for", json!({"download": true, "timeout": 600_000}));
+    wait_until("the call runs", || {
+        scene.ok("get_status", json!({})).data["session"]["busyWith"] == "wait_for"
+    });
+
+    let first = scene.start("handle_dialog", json!({"accept": true, "text": "Ada"}));
+    let second = scene.start("handle_dialog", json!({"accept": false}));
+    first.wait().ok().says("Accepted a prompt").says("Another call is running");
+    second.wait().ok().says("Dismissed a confirm");
+    waiting.wait().ok().says("a.txt");
+}
+
+#[test]
+fn an_answer_sent_together_with_its_click_waits_for_the_dialog() {
+    let scene = Scene::new(
+        "<button disabled onclick='out.append(`Got ${confirm(`Sure?`)}`)'>Ask</button><p id=out></p>
+         <script>fetch('/ready').then(() => document.querySelector('button').disabled = false)</script>",
+    );
+    let hold = scene.site.hold("/ready");
+    scene.goto(scene.site.url("/"));
+    let click = scene.start("click", json!({"selector": "button", "timeout": 600_000}));
+    let answer = scene.start("handle_dialog", json!({"accept": true}));
+    wait_until("the call runs", || scene.ok("get_status", json!({})).data["session"]["busyWith"] == "click");
+    hold.release();
+    click.wait().ok();
+    answer.wait().ok().says("Accepted");
+    assert_contains(scene.snapshot(), "Got true");
+}

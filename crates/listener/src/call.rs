@@ -109,7 +109,18 @@ impl<'a> Call<'a> {
         let Admitted { mut kind, declaration, permit } = admitted;
         let session = self.listener.sessions.find_for_use(&self.caller.principal, id)?;
         let (caller, shelf) = (self.caller, self.shelf());
-        self.in_turn(&session, &declaration.name, async |awake: &Awake| {
+        let mut turn = None;
+        if let Kind::HandleDialog(args) = &kind {
+            tokio::select! {
+                biased;
+                given = session.queue.wait(&declaration.name) => turn = Some(given?),
+                bypass = self.listener.dialogs.held_up(&session, &declaration.name) => {
+                    let cx = ToolCall::new(bypass.context.clone(), permit);
+                    return tools::handle_dialog_out_of_turn(&cx, args.clone()).await;
+                }
+            }
+        }
+        self.with_turn(turn, &session, &declaration.name, async |awake: &Awake| {
             bounds::leave_room(&mut kind, session.notes.lock().chars());
             let place = Place { shelf, session: &session, context: &awake.context };
             match kind {
@@ -127,10 +138,24 @@ impl<'a> Call<'a> {
         tool: &str,
         work: impl AsyncFnOnce(&Awake) -> Result<Outcome, Failure>,
     ) -> Result<Outcome, Failure> {
+        self.with_turn(None, session, tool, work).await
+    }
+
+    /// The same for a call that may have its `turn` already.
+    async fn with_turn(
+        &mut self,
+        turn: Option<Turn<'_>>,
+        session: &Session,
+        tool: &str,
+        work: impl AsyncFnOnce(&Awake) -> Result<Outcome, Failure>,
+    ) -> Result<Outcome, Failure> {
         let Self { listener, caller, notes } = self;
         let openings = caller.openings()?;
         let running = async {
-            let turn = session.queue.wait(tool).await?;
+            let turn = match turn {
+                Some(turn) => turn,
+                None => session.queue.wait(tool).await?,
+            };
             let awake = ready(listener, session, &turn, openings).await?;
 
             let mut result = tokio::select! {

@@ -4,6 +4,7 @@ mod bounds;
 mod call;
 mod caller;
 mod chrome;
+mod dialogs;
 pub mod egress_link;
 mod failure;
 mod keeping;
@@ -64,6 +65,7 @@ pub async fn run(paths: Paths) -> anyhow::Result<()> {
         chrome,
         egress,
         repeats: Repeats::default(),
+        dialogs: Default::default(),
         wakes: Default::default(),
         saving_login: Default::default(),
         stopping,

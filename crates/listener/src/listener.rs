@@ -7,6 +7,7 @@ use berth_store::Store;
 use tokio_util::sync::CancellationToken;
 
 use crate::chrome::Chrome;
+use crate::dialogs::Dialogs;
 use crate::egress_link::EgressLink;
 use crate::repeats::Repeats;
 use crate::sessions::Sessions;
@@ -18,6 +19,7 @@ pub(crate) struct Listener {
     pub(crate) chrome: Chrome,
     pub(crate) egress: EgressLink,
     pub(crate) repeats: Repeats,
+    pub(crate) dialogs: Dialogs,
     /// Told whenever a session has become awake.
     pub(crate) wakes: tokio::sync::watch::Sender<()>,
     /// Held from counting a principal's logins until one more is stored.

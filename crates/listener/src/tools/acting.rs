@@ -65,6 +65,17 @@ pub(super) async fn handle_dialog(cx: &ToolCall, args: v1::HandleDialog) -> Resu
     Ok(outcome(actor.handle_dialog(args.accept, args.text.as_deref()).await?))
 }
 
+pub(crate) async fn handle_dialog_out_of_turn(
+    cx: &ToolCall,
+    args: v1::HandleDialog,
+) -> Result<Outcome, Failure> {
+    let call = cx.call(TIMEOUT);
+    let actor = Actor::at_dialog(&cx.context, &call, false)?;
+    let said = actor.only_answer_dialog(args.accept, args.text.as_deref()).await?;
+    let text = format!("{said} Another call is running on this session, so the page was not looked at.");
+    Ok(Outcome { text, ..Outcome::default() })
+}
+
 pub(super) async fn fill_form(cx: &ToolCall, args: v1::FillForm) -> Result<Outcome, Failure> {
     let field = |(index, field): (usize, &v1::fill_form::Field)| {
         let value = serde_json::from_str(field.value()).ok().filter(|value: &Value| !value.is_null());

@@ -14,6 +14,7 @@ use berth_policy::{Address, Permit};
 use berth_proto::v1::operation::Kind;
 use berth_proto::v1::{self, ErrorCode, Outcome};
 
+pub(crate) use self::acting::handle_dialog_out_of_turn;
 pub(crate) use self::navigation::visit;
 pub(crate) use crate::failure::Failure;
 

@@ -26,15 +26,11 @@ impl Tab {
 
 impl Actor<'_> {
     pub async fn handle_dialog(&self, accept: bool, text: Option<&str>) -> Result<Acted> {
-        self.call.require(Permission::Act)?;
-        let dialog = self.tab.state().dialog.clone();
-        let dialog =
-            dialog.ok_or_else(|| Error::NotFound("No dialog is open. Go on with the page.".into()))?;
-        let said = format!("{} {dialog}.", if accept { "Accepted" } else { "Dismissed" });
+        let (kind, said) = self.dialog_to_answer(accept)?;
         let before = Marks::begin(&self.tab);
         self.tab.answer_dialog(self.call, accept, text).await?;
         let leaving = self.call.stage(LEAVING);
-        if dialog.kind == "beforeunload" && accept {
+        if kind == "beforeunload" && accept {
             self.tab.until(&leaving, |state| before.is_past(state).then_some(())).await;
         }
         if let Some(watch) = Watch::resume(self, before).await? {
@@ -45,5 +41,22 @@ impl Actor<'_> {
         account::report_departure(self, before, &mut acted).await;
         self.tab.update(|state| state.requests.end_action());
         Ok(acted)
+    }
+
+    /// Answers without watching the page, which another call may be doing.
+    pub async fn only_answer_dialog(&self, accept: bool, text: Option<&str>) -> Result<String> {
+        let (_, said) = self.dialog_to_answer(accept)?;
+        self.tab.answer_dialog(self.call, accept, text).await?;
+        Ok(said)
+    }
+
+    /// The kind of the open dialog, and what to say once it is answered.
+    fn dialog_to_answer(&self, accept: bool) -> Result<(String, String)> {
+        self.call.require(Permission::Act)?;
+        let dialog = self.tab.state().dialog.clone();
+        let dialog =
+            dialog.ok_or_else(|| Error::NotFound("No dialog is open. Go on with the page.".into()))?;
+        let said = format!("{} {dialog}.", if accept { "Accepted" } else { "Dismissed" });
+        Ok((dialog.kind, said))
     }
 }
