@@ -130,3 +130,57 @@ fn a_change_of_looks_alone_is_not_called_nothing() {
     let scene = Scene::new("<button onclick='this.style.background = `red`'>Go</button>");
     scene.ok("click", at("button")).says("a screenshot may show more");
 }
+
+/// Opens `window.socket`.
+fn open_socket(scene: &Scene, path: &str) {
+    let url = scene.site.ws_url(path);
+    scene.eval(&format!("new Promise((r) => (window.socket = new WebSocket('{url}')).onopen = () => r())"));
+}
+
+#[test]
+fn a_reply_on_a_websocket_is_waited_for() {
+    let scene = Scene::new("");
+    let url = scene.site.ws_url("/slow");
+    for (handler, on_reply) in [
+        ("socket.send(`Arrived`)".into(), "say(data)"),
+        ("socket.send(`Arrived`)".into(), "requestAnimationFrame(() => say(data))"),
+        (
+            "say(`Sending`); socket.send(`First`)".into(),
+            "data == 'First' ? socket.send('Arrived') : say(data)",
+        ),
+        (
+            format!(
+                "const s = new WebSocket(`{url}`); s.onopen = () => s.send(`Arrived`); s.onmessage = socket.onmessage"
+            ),
+            "say(data)",
+        ),
+    ] {
+        scene.show(&format!("<button onclick='{handler}'>Go</button>{SAY}"));
+        open_socket(&scene, "/slow");
+        scene.eval(&format!("void (socket.onmessage = ({{data}}) => {on_reply})"));
+        assert!(scene.ok("click", at("button")).text.contains("+ Arrived"), "{handler} {on_reply}");
+    }
+}
+
+#[test]
+fn chatter_on_a_websocket_is_neither_waited_for_nor_taken_for_a_reply() {
+    let scene = Scene::new(&format!(
+        "<button id=idle>Idle</button><button id=ask onclick='socket.send(`Arrived`)'>Ask</button>
+         <button id=tell onclick='mute.send(`Seen`)'>Tell</button>{SAY}"
+    ));
+    open_socket(&scene, "/mute");
+    scene.eval("void (window.mute = socket)");
+    open_socket(&scene, "/slow");
+    scene.eval(
+        "window.beats = 0; socket.onmessage = ({data}) => data.startsWith('beat') ? beats++ : say(data);
+         setInterval(() => [socket, mute].forEach((it) => it.send(`beat ${Date.now()}`)), 20)",
+    );
+    let learn =
+        || scene.eval("(async () => { for (const end = beats + 50; beats < end; ) await sleep(20) })()");
+    learn();
+    scene.ok("click", at("#idle")).says("Nothing changed");
+    learn();
+    scene.ok("click", at("#ask")).says("+ Arrived");
+    learn();
+    assert_lacks(scene.ok("click", at("#tell")).says("WebSocket has not answered").text, "Nothing changed");
+}

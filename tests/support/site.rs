@@ -243,7 +243,7 @@ async fn answer(
     let handler = shared.routes.lock().get(&request.path).cloned();
     let response = match (request.headers.get(header::SEC_WEBSOCKET_KEY), head.extensions.remove(), handler) {
         (Some(key), Some(upgrade), _) => {
-            tokio::spawn(echo(upgrade));
+            tokio::spawn(echo(upgrade, request.path.clone()));
             let accept = derive_accept_key(key.as_bytes());
             let switching = Response::text("").status(101).header("sec-websocket-accept", &accept);
             switching.header("connection", "upgrade").header("upgrade", "websocket")
@@ -256,12 +256,26 @@ async fn answer(
     builder.body(Body::from(response.body)).unwrap()
 }
 
-async fn echo(upgrade: OnUpgrade) {
+/// At `/mute` nothing comes back. At `/slow` a message that starts with a capital takes a while.
+async fn echo(upgrade: OnUpgrade, path: String) {
     let Ok(stream) = upgrade.await else { return };
-    let mut socket = WebSocketStream::from_raw_socket(TokioIo::new(stream), Role::Server, None).await;
+    let socket = WebSocketStream::from_raw_socket(TokioIo::new(stream), Role::Server, None).await;
+    let (replies, mut socket) = socket.split();
+    let replies = Arc::new(tokio::sync::Mutex::new(replies));
     while let Some(Ok(message)) = socket.next().await {
-        if (message.is_text() || message.is_binary()) && socket.send(message).await.is_err() {
-            break;
+        if path == "/mute" || !(message.is_text() || message.is_binary()) {
+            continue;
+        }
+        let is_slow = path == "/slow" && message.to_text().is_ok_and(|it| it.starts_with(char::is_uppercase));
+        let replies = replies.clone();
+        let reply = async move { drop(replies.lock().await.send(message).await) };
+        if is_slow {
+            tokio::spawn(async {
+                tokio::time::sleep(std::time::Duration::from_millis(300)).await;
+                reply.await;
+            });
+        } else {
+            reply.await;
         }
     }
 }

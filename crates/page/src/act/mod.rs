@@ -12,6 +12,7 @@ mod listeners;
 mod pointer;
 mod pressing;
 mod reach;
+mod replies;
 mod settle;
 mod upload;
 mod work;

@@ -9,6 +9,7 @@ use tokio::time::Instant;
 
 use super::account::{Traces, still_loading};
 use super::keys::Chord;
+use super::replies::Replies;
 use super::work::Work;
 use super::{Acted, Actor, input};
 use crate::clipboard::Clip;
@@ -52,6 +53,7 @@ pub(super) struct Watch<'a> {
 pub(super) struct Marks {
     pub(super) documents: u64,
     requests: u64,
+    replies: u64,
     pub(super) openings: u64,
 }
 
@@ -109,6 +111,7 @@ impl Marks {
             marks = Self {
                 documents: state.documents,
                 requests: state.requests.begin_action(),
+                replies: state.requests.sockets.replies(),
                 openings: state.openings,
             };
         });
@@ -220,6 +223,7 @@ impl<'a> Watch<'a> {
     async fn await_calm(&self, budget: &Call, calm: &mut Calm) -> Result<Option<String>> {
         let (tab, call) = (&self.actor.tab, &budget.attempt());
         let mut patience = Duration::ZERO;
+        let mut replies = Replies::since(self.before.replies);
         loop {
             let rest = self.unless_past(self.work.rest(call, std::mem::take(&mut patience))).await?;
             let mut rest = rest.unwrap_or_default();
@@ -246,6 +250,10 @@ impl<'a> Watch<'a> {
             if timer.is_some_and(|timer| timer >= LONG_WAIT && timer < left) {
                 calm.interim = self.changes().await?.or(calm.interim.take());
             }
+            if replies.are_due(&tab.state()) {
+                calm.unfinished = Box::pin(replies.wait(self, budget)).await?.map(str::to_owned);
+                continue;
+            }
             match timer {
                 Some(timer) if timer < left && (timer <= NEAR_TIMER || calm.interim.is_none()) => {
                     patience = (timer + LONG_WAIT).min(left);
@@ -257,7 +265,7 @@ impl<'a> Watch<'a> {
                         tokio::try_join!(biased; self.ask("traces", json!([patience])), self.changes())?;
                     calm.traces = traces.unwrap_or_default();
                     self.keep_copy(calm.traces.copied.take());
-                    if !calm.traces.animated || budget.is_over() {
+                    if !(calm.traces.animated || replies.are_due(&tab.state())) || budget.is_over() {
                         return Ok(changes);
                     }
                 }

@@ -133,6 +133,10 @@ impl Tab {
                 let sent = event.read()?;
                 self.update(|state| state.requests.start(sent));
             }
+            method if method.starts_with("Network.webSocket") => {
+                let traffic = event.read()?;
+                self.update(|state| state.requests.sockets.hear(method, traffic));
+            }
             "Network.responseReceived" | "Network.loadingFinished" | "Network.loadingFailed" => {
                 let progress = event.read()?;
                 self.update(|state| state.on_progress(progress));

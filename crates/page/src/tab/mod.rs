@@ -3,6 +3,7 @@
 mod events;
 mod requests;
 mod setup;
+mod sockets;
 mod state;
 
 use std::sync::atomic::AtomicBool;

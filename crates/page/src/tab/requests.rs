@@ -6,6 +6,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use serde::Deserialize;
 use tokio::time::Instant;
 
+use super::sockets::Sockets;
 use crate::text::clipped;
 
 const MAX_TRACKED: usize = 2_000;
@@ -48,6 +49,7 @@ struct Request {
 
 #[derive(Default)]
 pub(crate) struct Requests {
+    pub(crate) sockets: Sockets,
     flying: HashMap<String, Request>,
     sightings: HashMap<u64, u8>,
     /// Sightings since the running action began; `None` between actions.
@@ -111,6 +113,7 @@ impl Requests {
     pub(super) fn keep_only(&mut self, loader: &str) {
         self.flying.retain(|_, request| request.loader == loader);
         self.sightings.clear();
+        self.sockets.forget_all();
         self.shows_answer_to_post = self.last_post.as_deref() == Some(loader);
     }
 
@@ -127,11 +130,13 @@ impl Requests {
         // What is already in flight may be a long poll, which is sent again when it ends.
         let waiting = self.flying.values().map(|request| (request.signature, POLL_SIGHTINGS));
         self.in_action = Some(waiting.collect());
+        self.sockets.set_in_action(true);
         self.sent
     }
 
     pub(crate) fn end_action(&mut self) {
         self.in_action = None;
+        self.sockets.set_in_action(false);
     }
 
     /// The serial and address of the oldest unfinished request sent after `since` that the page may be waiting on. One that looks
