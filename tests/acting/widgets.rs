@@ -152,3 +152,37 @@ fn a_drop_is_reported_once_the_item_has_landed() {
     );
     scene.ok("drag", json!({"from": "#card", "to": {"x": 50, "y": 200}})).says("Landed");
 }
+
+/// The editor does to its model what CodeMirror 6 was seen to do.
+#[test]
+fn a_code_editor_gets_its_lines_as_they_were_given() {
+    let scene = Scene::new(
+        r"<div id=code contenteditable style='white-space:pre;min-height:2em'></div><script>
+           let model = '', all = false;
+           const put = (text) => code.textContent = model += text;
+           code.onkeydown = (e) => {
+             if (e.key == 'Backspace' && all) code.textContent = model = '';
+             if (e.key != 'Control') all = e.ctrlKey && e.key == 'a';
+           };
+           code.onpaste = (e) => { e.preventDefault(); put(e.clipboardData.getData('text/plain')) };
+           code.onbeforeinput = (e) => {
+             e.preventDefault();
+             if (e.inputType.startsWith('delete')) return;
+             const text = e.data ?? '\n';
+             put(text == '{' ? '{}' : /^\n+$/.test(text) ? text + '\n' : /(^|\n)$/.test(model) ? text.replace(/^\n/, '') : text);
+           };
+         </script>",
+    );
+    for text in ["a\nb", "a\n", "a\n\n", "\nb", "\n", "if (a) {\n  b\n}\n"] {
+        scene.ok("type", json!({"selector": "#code", "text": text, "clear": true}));
+        assert_eq!(scene.eval("model"), text);
+        scene.ok("type", json!({"selector": "#code", "text": text}));
+        assert_eq!(scene.eval("model"), text.repeat(2));
+    }
+    scene.ok("type", json!({"selector": "#code", "text": "\na\n\nb\n", "clear": true, "delay": 1}));
+    assert_eq!(scene.eval("model"), "\na\n\nb\n");
+
+    scene.show("<div id=plain contenteditable onkeyup='window.key = event.key'>old</div>");
+    scene.ok("type", json!({"selector": "#plain", "text": "a\nbc", "clear": true})).says("Typed into");
+    assert_eq!(scene.eval("[plain.innerText, key]"), json!(["a\nbc", "c"]));
+}

@@ -133,6 +133,22 @@ api.enterField = (id, where) => {
 };
 
 /**
+ * Offers text to an editor as a paste. False if it leaves that to the browser.
+ * @param {number} id
+ * @param {string} text
+ */
+api.offerPaste = async (id, text) => {
+  const field = /** @type {HTMLElement} */ (elementOf(id));
+  if (!field.isContentEditable) return false;
+  // An editor hears of the caret's last move only in a later task.
+  await nextFrame();
+  const clipboardData = new DataTransfer();
+  clipboardData.setData('text/plain', text);
+  const init = { clipboardData, bubbles: true, cancelable: true, composed: true };
+  return !field.dispatchEvent(new ClipboardEvent('paste', init));
+};
+
+/**
  * Sets what a picker would. False, with the field untouched, if it would not take the value.
  * @param {number} id
  * @param {string} value

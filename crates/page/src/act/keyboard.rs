@@ -11,6 +11,7 @@ use super::keys::Chord;
 use super::listeners::hears_typing;
 use super::reach::{Approach, NotYet, Purpose, Reached, Ready};
 use super::settle::{Gesture, Watch};
+use super::strokes::{Stroke, Strokes, lines_and_breaks};
 use super::{Acted, Actor};
 use crate::text::quoted;
 use crate::{Element, Error, Result, Target};
@@ -169,17 +170,13 @@ impl Actor<'_> {
     }
 
     async fn send_keys(&self, typed: &Typed<'_>, field: &Entered, typing: &Typing<'_>) -> Result<()> {
-        // Each stroke, with the number of characters typed before it.
-        let mut strokes = Vec::new();
+        let mut strokes = Strokes::default();
         if !field.placed {
-            strokes.push((
-                Input::key(&Chord::parse(if typing.clear { "Control+A" } else { "Control+End" })?),
-                0,
-            ));
+            strokes.press(if typing.clear { "Control+A" } else { "Control+End" })?;
         }
         // Typing replaces a selection, but a mask or an editor may not expect it to.
         if typing.clear && !field.empty {
-            strokes.push((Input::key(&Chord::parse("Backspace")?), 0));
+            strokes.press("Backspace")?;
         }
         let text = typed.text.replace("\r\n", "\n");
         let keys = match (typing.delay.is_zero(), field.unheard) {
@@ -187,21 +184,21 @@ impl Actor<'_> {
             (true, true) => 0,
             (true, _) => MAX_KEYS,
         };
-        let mut typed_before = 0;
-        for piece in pieces(&text, keys) {
-            let mut characters = piece.chars();
-            let key = characters.next().filter(|_| characters.next().is_none()).and_then(Chord::typing);
-            strokes.push((key.as_ref().map_or_else(|| Input::text(piece), Input::key), typed_before));
-            typed_before += piece.chars().count();
+        match (field.kind, typing.delay.is_zero()) {
+            (Kind::Rich, true) => strokes.write_in_editor(&text, keys),
+            (Kind::Rich, false) => {
+                lines_and_breaks(&text).for_each(|part| strokes.write_in_editor(part, keys))
+            }
+            _ => strokes.write(&text, keys),
         }
-        self.send_strokes(typed, &strokes, typing.delay).await
+        self.send_strokes(typed, &strokes.list, typing.delay).await
     }
 
     /// Sends each stroke only while the field has the focus, and once more if the guard blocked it.
     async fn send_strokes(
         &self,
         typed: &Typed<'_>,
-        strokes: &[(Input, usize)],
+        strokes: &[(Stroke<'_>, usize)],
         delay: Duration,
     ) -> Result<()> {
         let (mut next, mut repeated) = (0_usize, false);
@@ -213,13 +210,19 @@ impl Actor<'_> {
             };
             let blocked = between.as_ref().is_some_and(|it| it.blocked);
             next = next.saturating_sub(blocked.into());
-            let Some((input, sent)) = strokes.get(next) else { return Ok(()) };
+            let Some((stroke, sent)) = strokes.get(next) else { return Ok(()) };
             let why = match between {
                 None => self.tab.state().obstacle().map_or(Ok("is on a page that is leaving".into()), Err)?,
                 Some(Between { obstacle: Some(why), .. }) => why.words(&typed.field.document)?,
                 Some(_) if blocked && repeated => "loses the focus at every key".into(),
                 Some(_) => {
-                    input.send(&self.tab, self.call).await?;
+                    match stroke {
+                        Stroke::Input(input) => input.send(&self.tab, self.call).await?,
+                        Stroke::Paste { text, replaces } => {
+                            let taken = typed.watch.ask("offerPaste", json!([typed.field.id, text])).await?;
+                            next += if taken == Some(true) { *replaces } else { 0 };
+                        }
+                    }
                     (next, repeated) = (next + 1, blocked);
                     if !delay.is_zero() && next < strokes.len() {
                         tokio::time::sleep(delay).await;
@@ -294,19 +297,4 @@ pub(super) async fn read_back(
 
 fn no_focus() -> Error {
     Error::InvalidArguments("No field has the focus. Give a ref or a selector.".into())
-}
-
-/// Splits text into what is sent at once: a key's character, or a run that no keys make. An emoji
-/// or a letter with its marks stays whole.
-fn pieces(text: &str, most_keys: usize) -> Vec<&str> {
-    use unicode_segmentation::UnicodeSegmentation;
-
-    // A line break goes with what follows it: alone at the end of an editor it would make two.
-    let graphemes = text.grapheme_indices(true).map(|(at, _)| at);
-    let mut starts: Vec<_> = graphemes.filter(|&at| !text.split_at(at).0.ends_with('\n')).collect();
-    if starts.len() > most_keys {
-        starts.drain(1..starts.len() - usize::from(most_keys > 0));
-    }
-    let ends = starts.iter().skip(1).copied().chain([text.len()]);
-    starts.iter().zip(ends).filter_map(|(&start, end)| text.get(start..end)).collect()
 }

@@ -14,6 +14,7 @@ mod pressing;
 mod reach;
 mod replies;
 mod settle;
+mod strokes;
 mod upload;
 mod work;
 
