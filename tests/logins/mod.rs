@@ -2,6 +2,7 @@
 
 mod chrome;
 mod importing;
+mod principals;
 mod saving;
 
 use crate::support::*;
