@@ -4,6 +4,9 @@ import { readFile, writeFile } from "node:fs/promises";
 import { promisify } from "node:util";
 import { family } from "./processes.js";
 
+/** On a loaded machine one slow call should not end a run of many minutes. */
+const EVALUATE_TIMEOUT_MS = 50_000;
+
 export class Installation {
   /**
    * @param {string} bin
@@ -38,7 +41,8 @@ export class Installation {
    * @param {string} expression
    */
   async evaluate(sessionId, expression) {
-    return (await this.server.call("evaluate", { sessionId, expression })).structuredContent?.result;
+    const reply = await this.server.call("evaluate", { sessionId, expression, timeout: EVALUATE_TIMEOUT_MS });
+    return reply.structuredContent?.result;
   }
 
   /** How many sessions are awake or frozen. */
