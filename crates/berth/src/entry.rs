@@ -40,6 +40,7 @@ pub fn stateless(program: impl AsyncFnOnce(Paths) -> anyhow::Result<()>) -> Exit
 }
 
 fn run(mut runtime: Builder, program: impl Future<Output = anyhow::Result<()>>) -> ExitCode {
+    crate::linux::use_one_heap();
     log_to_stderr();
     let result = runtime.enable_all().build().map_err(anyhow::Error::from).and_then(|runtime| {
         let result = runtime.block_on(program);

@@ -2,6 +2,7 @@
 
 pub mod cli;
 pub mod entry;
+mod linux;
 mod operator;
 mod self_test;
 mod supervisor;
