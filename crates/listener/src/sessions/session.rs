@@ -183,7 +183,7 @@ impl Session {
                 return Ok(());
             }
             state.record.last_used_at = now;
-            (needs_refs, if needs_refs { (next_ref + 1).next_multiple_of(REF_BLOCK) } else { 0 })
+            (needs_refs, if needs_refs { refs_to_reserve(next_ref) } else { 0 })
         };
         let change = move |record: &mut SessionRecord| {
             record.last_used_at = record.last_used_at.max(now);
@@ -246,4 +246,9 @@ pub(crate) fn quota(Settings { limits, .. }: &Settings) -> Quota {
         file: Size::megabytes(limits.file_mb),
         folder: Size::megabytes(limits.folder_mb),
     }
+}
+
+/// Each reservation waits for the disk, so a session that gives out many refs reserves more at a time.
+fn refs_to_reserve(next_ref: u64) -> u64 {
+    (next_ref + next_ref.min(50 * REF_BLOCK)).next_multiple_of(REF_BLOCK)
 }
