@@ -31,6 +31,7 @@ fn save(scene: &Scene, format: &str) -> Vec<u8> {
     let state = || scene.eval("[document.body.outerHTML, document.activeElement.id, typed.value]");
     let before = state();
     let said = scene.ok("save_page", json!({"format": format})).says("masked");
+    assert_eq!(said.text.contains("Cross-site frames outside the viewport"), format == "png");
     assert_eq!(state(), before);
     fs::read(folder(scene).join(said.text.split('"').nth(1).unwrap())).unwrap()
 }

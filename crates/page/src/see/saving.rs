@@ -70,7 +70,13 @@ async fn try_save(tab: &Tab, call: &Call, main: Document, format: SavedAs) -> Re
                 json!({ "printBackground": true, "preferCSSPageSize": true, "generateTaggedPDF": false });
             decoded(tab.send(call, "Page.printToPDF", params).await?)?
         }
-        SavedAs::Png => picture(tab, call, &main, &mut remarks).await?,
+        SavedAs::Png => {
+            // Chrome paints a frame of another process only while it is in view.
+            if documents.iter().any(|it| it.session().id() != main.session().id()) {
+                remarks.push("Cross-site frames outside the viewport may be blank.".into());
+            }
+            picture(tab, call, &main, &mut remarks).await?
+        }
         SavedAs::Mhtml => {
             let Data { data } = tab.send(call, "Page.captureSnapshot", json!({})).await?;
             let masked = documents.iter().filter(|it| !it.is_gone()).map(Document::frame_id);
