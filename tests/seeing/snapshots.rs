@@ -33,6 +33,41 @@ fn frames_appear_in_place_at_any_depth() {
 }
 
 #[test]
+fn a_frame_that_failed_is_empty_until_it_loads() {
+    let site = Site::new();
+    site.serve("/refusing", Response::html("Refused").header("x-frame-options", "deny"));
+    site.page("/willing", "Shown");
+    site.page("/", "Before<iframe id=frame src=/refusing></iframe>");
+    let scene = Scene::on(site);
+    assert_eq!(body_of(&scene.snapshot()), "Before");
+    scene.eval("new Promise((onload) => Object.assign(frame, {onload, src: '/willing'})).then(() => 0)");
+    assert_eq!(body_of(&scene.snapshot()), "Before\nframe:\nShown\nend of frame");
+}
+
+#[test]
+fn rules_count_when_imported_foreign_or_edited() {
+    let site = Site::new();
+    site.serve("/imported.css", Response::new("text/css", ".a { font-size: 0 }"));
+    site.serve("/foreign.css", Response::new("text/css", ".c { color: transparent }"));
+    let foreign = site.cross_site_url("/foreign.css");
+    site.page(
+        "/",
+        "<style>@import '/imported.css'; .b { margin: 0 }</style><div><p class=a>A<p class=b>B<p class=c>C<p>D</div>",
+    );
+    let scene = Scene::on(site);
+    assert_eq!(body_of(&scene.snapshot()), "B\nC\nD");
+
+    scene.eval("document.styleSheets[0].cssRules[1].style.fontSize = '0'");
+    assert_eq!(body_of(&scene.snapshot()), "C\nD");
+
+    let link = format!(
+        "Object.assign(document.createElement('link'), {{rel: 'stylesheet', href: '{foreign}', onload}})"
+    );
+    scene.eval(&format!("new Promise((onload) => document.head.append({link})).then(() => 0)"));
+    assert_eq!(body_of(&scene.snapshot()), "D");
+}
+
+#[test]
 fn frames_of_one_process_keep_their_own_elements() {
     let site = Site::new();
     site.page(

@@ -309,9 +309,18 @@ impl Element {
 
     /// The document that this frame element shows, if it shows one now.
     pub async fn content(&self, call: &Call) -> Result<Option<Document>> {
-        let Some(frame) = self.document.node(call, "elementOf", json!([self.id])).await?.frame_id else {
-            return Ok(None);
-        };
+        self.content_unless(call, |_| false).await
+    }
+
+    /// The same, but not Chrome's error page, which has nothing to read.
+    pub(crate) async fn loaded_content(&self, call: &Call) -> Result<Option<Document>> {
+        let tab = self.document.tab()?;
+        self.content_unless(call, |frame| tab.state().failed_frames.contains(frame)).await
+    }
+
+    async fn content_unless(&self, call: &Call, skips: impl Fn(&str) -> bool) -> Result<Option<Document>> {
+        let frame = self.document.node(call, "elementOf", json!([self.id])).await?.frame_id;
+        let Some(frame) = frame.filter(|frame| !skips(frame)) else { return Ok(None) };
         match self.document.tab()?.document_in(call, &frame, Some(self.clone())).await {
             Err(Error::StaleElement(_)) => Ok(None),
             document => document.map(Some),

@@ -10,13 +10,12 @@
  * @param {Walk} walk
  * @param {Element} element
  * @param {string} role
- * @param {CSSStyleDeclaration} style
+ * @param {Look} look
  * @param {Line[]} lines
  */
-function placeBlock(walk, element, role, style, lines) {
-  const [first] = lines;
-  if (!first) return;
-  const display = style.display;
+function placeBlock(walk, element, role, look, lines) {
+  if (!lines.length) return;
+  const display = look.display;
   if (role === 'dialog' || role === 'alertdialog') return placeDialog(walk, element, role, lines);
   if (role === 'heading' && !lines.some(isFrameLine)) {
     const level = Number(attributeOf(element, 'aria-level') ?? tagOf(element)[1]) || 2;
@@ -24,7 +23,7 @@ function placeBlock(walk, element, role, style, lines) {
     const text = `${'#'.repeat(Math.min(Math.max(level, 1), 6))} ${line.text}`;
     return walk.out.append([{ ...line, text, alone: true }]);
   }
-  if (/^(?:table|grid|treegrid)$/.test(role)) {
+  if (role === 'table' || role === 'grid' || role === 'treegrid') {
     const header = lines.findIndex((line) => line.heads === 0);
     if (lines[header]) lines[header].heads = lines.length - header;
   }
@@ -34,7 +33,7 @@ function placeBlock(walk, element, role, style, lines) {
     isRowRole(role) ||
     ((lines.length > 1 || hasControl) && lines.some((line) => line.prose) && isRepeated(element));
   if (lines.length > 1 && canJoin(lines)) {
-    const sideBySide = display.endsWith('flex') && style.flexDirection.startsWith('row');
+    const sideBySide = display.endsWith('flex') && look.style.flexDirection.startsWith('row');
     if (sideBySide || role === 'listitem' || (isItem && hasControl)) lines = [joined(lines)];
   }
   if (display.startsWith('inline') && lines.length === 1 && lines[0] && !lines[0].alone) {
@@ -42,7 +41,7 @@ function placeBlock(walk, element, role, style, lines) {
     if (lines[0].control && !lines[0].text.endsWith(`${ID_CLOSE})`)) walk.out.gap = ' · ';
     return;
   }
-  if (display === 'list-item' && role === 'listitem') addBullet(walk, element, style, lines);
+  if (display === 'list-item' && role === 'listitem') addBullet(walk, element, look.style, lines);
   // A bare link in a list is no row of its own: it belongs to whatever holds the list.
   if (isItem && (lines.length > 1 || lines[0]?.prose || lines[0]?.alone)) markItem(lines);
   walk.out.append(lines);

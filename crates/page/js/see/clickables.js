@@ -15,6 +15,14 @@ function isListenedTo(element) {
 }
 
 /**
+ * By what its attributes do not tell.
+ * @param {Element} element
+ */
+function respondsToMouse(element) {
+  return listening.has(element) || isHoverable(element);
+}
+
+/**
  * Keeps only these listeners, and answers which of them are not known yet.
  * @param {number[]} nodes
  */
@@ -60,7 +68,7 @@ api.addListeners = (nodes, foreign, ...elements) => {
  */
 function mayBeClickable(element, tag, role, pointer, place) {
   if (tag === 'body' || tag === 'html' || LIST_TAGS.has(tag)) return false;
-  if (element instanceof HTMLLabelElement && element.control) return false;
+  if (tag === 'label' && element instanceof HTMLLabelElement && element.control) return false;
   if (place.inControl) return isListenedTo(element) && isPartOfItem(element);
   const may = takesPresses(element, role, pointer, place) || isHoverable(element);
   if (!may || !isInWidget(element)) return may;
@@ -127,13 +135,11 @@ function inferredRoleOf(element, role, pointer, place, content) {
   return invites || !fillsScreen || !content.length ? 'clickable' : '';
 }
 
-/**
- * @param {Element} element
- * @param {CSSStyleDeclaration} style
- */
-function isScrollable(element, style) {
-  if (element === document.body || element === document.documentElement) return false;
-  return /auto|scroll/.test(style.overflowY) && element.scrollHeight > element.clientHeight + 8;
+/** @param {Look} look */
+function isScrollable({ element, overflow }) {
+  // The last word is that for scrolling up and down.
+  if (overflow === 'visible' || !/(?:auto|scroll)$/.test(overflow)) return false;
+  return element.scrollHeight > element.clientHeight + 8 && element !== document.body && element !== document.documentElement;
 }
 
 const SHADOW_HOST_TAGS = new Set(

@@ -22,25 +22,25 @@ class Markdown {
    * @param {Walk} walk
    * @param {Element} element
    * @param {string} tag
-   * @param {CSSStyleDeclaration} style
+   * @param {Look} look
    * @param {Place} place
    */
-  write(walk, element, tag, style, place) {
+  write(walk, element, tag, look, place) {
     const out = walk.out;
     if (tag === 'br') return void out.end();
     const role = roleOf(element);
-    const breaks = !/^(?:inline|contents|ruby)/.test(style.display);
+    const breaks = !/^(?:inline|contents|ruby)/.test(look.display);
     const isFurnishing = !this.whole && element !== walk.root && isFurniture(element, tag, breaks);
     if (isFurnishing || isPlainButton(element, tag, role)) return void walk.met++;
     if (/^(?:table|grid|treegrid)$/.test(role)) place = { ...place, table: { spans: [] } };
-    const children = () => visitChildren(walk, element, style, place);
+    const children = () => visitChildren(walk, look, place);
     const leaf = isEditor(element) && !isSecret(element) ? '' : leafRoleOf(element, tag, role);
 
     if (breaks) out.end();
     if (leaf) this.leaf(walk, element, leaf, place);
     else if (this.verbatim) children();
     else if (tag === 'pre') this.code(walk, element, children);
-    else if (role === 'heading') this.spaced(out, this.heading(walk, element, style, children));
+    else if (role === 'heading') this.spaced(out, this.heading(walk, element, look, children));
     else if (role === 'row') out.append(this.tightly(() => rowLines(walk, element, place)));
     else if (/^(?:table|grid|treegrid)$/.test(role)) this.spaced(out, delimited(out.aside(children)));
     else if (role === 'listitem' && breaks) this.item(walk, element, children);
@@ -87,7 +87,7 @@ class Markdown {
   leaf(walk, element, role, place) {
     const out = walk.out;
     walk.met++;
-    if (role === 'frame' || role === 'math') return writeLeaf(walk, element, role, getComputedStyle(element), place);
+    if (role === 'frame' || role === 'math') return writeLeaf(walk, element, role, new Look(element, tagOf(element)), place);
     if (element instanceof HTMLImageElement) {
       const [name, address] = [nameOf(element, role), addressToCite(element.currentSrc || element.src)];
       if (name) out.write(` ![${bracketsEscaped(name)}]${address && `(${address})`} `, { prose: true });
@@ -105,12 +105,12 @@ class Markdown {
   /**
    * @param {Walk} walk
    * @param {Element} element
-   * @param {CSSStyleDeclaration} style
+   * @param {Look} look
    * @param {() => void} children
    */
-  heading(walk, element, style, children) {
+  heading(walk, element, look, children) {
     const lines = this.tightly(() => walk.out.aside(children));
-    return walk.out.aside(() => placeBlock(walk, element, 'heading', style, lines));
+    return walk.out.aside(() => placeBlock(walk, element, 'heading', look, lines));
   }
 
   /**

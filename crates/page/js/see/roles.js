@@ -102,7 +102,7 @@ function nativeRoleOf(element) {
  * @param {Element} element
  */
 function isEditor(element) {
-  if (attributeOf(element, 'contenteditable') === null && element !== document.body) return false;
+  if (attributeOf(element, 'contenteditable') === null && tagOf(element) !== 'body') return false;
   if (!(element instanceof HTMLElement) || !element.isContentEditable) return false;
   return element === document.body || !element.parentElement?.isContentEditable;
 }

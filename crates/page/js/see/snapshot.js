@@ -77,6 +77,7 @@ function walkDocument(request, whole) {
     const overlays = ancestorsOfOverlays();
     walk.prune = (element, place) => (overlays.has(element) || !liesOutside(element, area) ? place : null);
   }
+  if (!walk.prune && root === document.documentElement) walk.scope = Cascade.scopeOfDocument();
 
   const flags = { muted: false, inControl: false, pointer: false, delegated: false, unchanged: false };
   if (root && (request.region === null || isShown(root))) {

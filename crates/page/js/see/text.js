@@ -47,6 +47,7 @@ function quoted(text) {
  * @param {string} line
  */
 function defused(line) {
+  if (!/[[(]\s*e\d|\[\s*more|error\[|note\s*:/i.test(line)) return line;
   return line
     .replace(/\[(\s*e\d+\s*)\]/gi, '\\[$1\\]')
     .replace(/\]\((\s*e\d+\s*)\)/gi, ']\\($1\\)')
@@ -89,6 +90,17 @@ function naturalized(node) {
   if (node instanceof Node) return node;
   const kind = Reflect.get(globalThis, Object.getPrototypeOf(node).constructor.name);
   return Object.setPrototypeOf(node, kind.prototype);
+}
+
+/**
+ * The children of an element that is no form, slot or shadow host.
+ * @param {Element} element
+ * @returns {Node[]}
+ */
+function childrenOf(element) {
+  const children = [];
+  for (let child = element.firstChild; child; child = child.nextSibling) children.push(naturalized(child));
+  return children;
 }
 
 /**

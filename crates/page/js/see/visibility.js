@@ -6,32 +6,25 @@ const WHITE = 'rgb(255, 255, 255)';
 const FULLY_VISIBLE = { opacityProperty: true, visibilityProperty: true };
 
 /**
- * Boxes whose overflow was not visible when `isTuckedAway` looked, which saves reading it again.
- * @type {WeakSet<Element>}
+ * Whether the element and all that is in it has been shrunk, clipped, faded or moved out of sight.
+ * @param {Look} look
  */
-const mayScroll = new WeakSet();
-
-/**
- * Whether the element and all that is in it has been shrunk, clipped or moved out of sight.
- * @param {Element} element
- * @param {CSSStyleDeclaration} style
- * @param {string} display
- */
-function isTuckedAway(element, style, display) {
-  const position = style.position;
-  const floats = position === 'absolute' || position === 'fixed';
+function isTuckedAway(look) {
+  const { element, display, position } = look;
+  const filter = look.filter;
+  if (filter !== 'none' && filter.includes('opacity(0)') && !isAnimating(element)) return true;
   if (display === 'inline' && position === 'static') return false;
-  if (element === document.body || element === document.documentElement) return false;
-  if (floats && /^rect\((?:[01]px,? ?){4}\)$/.test(style.clip)) return true;
-  if (/^(?:inset\((?:50|100)%\)|circle\(0(?:px|%)?[ )])/.test(style.clipPath)) return true;
-  const clips = display !== 'inline' && style.overflow !== 'visible';
-  if (clips) mayScroll.add(element);
-  const transformed = style.transform !== 'none';
+  const floats = position === 'absolute' || position === 'fixed';
+  if (floats && /^rect\((?:[01]px,? ?){4}\)$/.test(look.style.clip)) return true;
+  const clipPath = look.clipPath;
+  if (clipPath !== 'none' && /^(?:inset\((?:50|100)%\)|circle\(0(?:px|%)?[ )])/.test(clipPath)) return true;
+  const clips = display !== 'inline' && look.overflow !== 'visible';
   // Measuring is the slow part, and most boxes need none.
-  const roomy = () => !clips || (element.clientHeight > 1 && element.clientWidth > 1);
-  if (position === 'static' && !transformed && roomy()) return false;
+  if (position === 'static' && !clips && !look.isTransformed) return false;
+  if (element instanceof HTMLBodyElement || element instanceof HTMLHtmlElement) return false;
 
   const box = Element.prototype.getBoundingClientRect.call(element);
+  const style = look.style;
   if (box.width <= 1 || box.height <= 1) {
     const laidOut = element instanceof HTMLElement ? [element.offsetWidth, element.offsetHeight] : [0, 0];
     const shrunk = (box.width <= 1 && laidOut[0] > 1) || (box.height <= 1 && laidOut[1] > 1);
@@ -72,6 +65,7 @@ function holdsEscapee(clipper) {
  * @param {DOMRect} box
  */
 function isBeyondScrolling(element, box) {
+  if (box.right > 0 && box.bottom > 0) return false;
   if (box.right + Math.max(scrollX, 0) > 0 && box.bottom + scrollY > 0) return false;
   let { right, bottom } = box;
   for (const ancestor of lineageOf(parentOf(element))) {
@@ -114,39 +108,42 @@ function countsThoughTransparent(element, style) {
 
 /**
  * Whether the text directly inside an element can be read.
- * @param {Element} element
- * @param {CSSStyleDeclaration} style
- * @param {boolean} [plainInline] it is known to be inline and visible, which saves two slow reads
+ * @param {Look} look
  */
-function showsOwnText(element, style, plainInline = false) {
-  if (!plainInline && (style.visibility !== 'visible' || style.contentVisibility === 'hidden')) return false;
-  if (parseFloat(style.fontSize) < 2 || parseFloat(style.textIndent) < -900) return false;
-  const fill = style.webkitTextFillColor;
-  // Reading every element's background would slow each snapshot down.
-  const onItsOwnColour =
-    attributeOf(element, 'style') !== null && fill === style.backgroundColor && style.backgroundImage === 'none';
-  const blends = onItsOwnColour || /^rgba\(.*, 0\)$/.test(fill) || (fill === WHITE && liesOnWhite(element));
+function showsOwnText(look) {
+  if (!look.isVisible || look.skipsContent || look.hasTinyLetters || look.isOutdented) return false;
+  const { element, fill } = look;
+  const isClear = fill.startsWith('rgba') && fill.endsWith(', 0)');
+  const blends = isClear || (fill === look.backdrop && liesOnPlainColour(element));
   if (!blends || element instanceof SVGElement) return true;
   // Gradient, outlined and shadowed lettering needs no fill of its own.
-  if (style.webkitTextStrokeWidth !== '0px' || style.textShadow !== 'none') return true;
+  if (look.style.webkitTextStrokeWidth !== '0px' || look.style.textShadow !== 'none') return true;
   return lineageOf(element).some((each) => getComputedStyle(each).backgroundClip.includes('text'));
 }
 
 /**
- * Whether nothing but white can be behind the element. Wherever boxes may be stacked, something else can.
+ * Whether nothing but the nearest background colour can be behind the element. Wherever boxes may be
+ * stacked, something else can.
  * @param {Element} element
  */
-function liesOnWhite(element) {
+function liesOnPlainColour(element) {
   for (const each of lineageOf(element)) {
     const style = getComputedStyle(each);
-    if (style.backgroundImage !== 'none' || style.colorScheme.includes('dark')) return false;
-    if (style.backgroundColor !== 'rgba(0, 0, 0, 0)') return style.backgroundColor === WHITE;
-    const stacks =
-      style.position !== 'static' || style.transform !== 'none' || style.display.endsWith('grid');
-    if (stacks || style.marginTop.startsWith('-') || style.marginBottom.startsWith('-')) return false;
+    if (style.backgroundImage !== 'none' || style.mixBlendMode !== 'normal') return false;
+    const stacks = style.position !== 'static' || style.transform !== 'none' || style.display.endsWith('grid');
+    // A picture or a drawn layer may lie between a box's own colour and its text.
+    if (style.backgroundColor !== NO_COLOUR) return !stacks || !holdsLayer(each);
+    if (stacks || style.colorScheme.includes('dark')) return false;
+    if (style.marginTop.startsWith('-') || style.marginBottom.startsWith('-')) return false;
   }
   // A frame lets the page around it show through.
   return window === top;
+}
+
+/** @param {Element} element */
+function holdsLayer(element) {
+  const draws = (/** @type {string} */ pseudo) => getComputedStyle(element, pseudo).content !== 'none';
+  return element.firstElementChild !== null || draws('::before') || draws('::after');
 }
 
 /**
@@ -169,10 +166,10 @@ function isShown(element) {
   if (!Element.prototype.checkVisibility.call(element, { visibilityProperty: true })) return false;
   const takesInput = isControlRole(roleOf(element));
   for (const ancestor of lineageOf(element)) {
-    const style = getComputedStyle(ancestor);
-    if (style.display === 'contents') continue;
-    if (isTuckedAway(ancestor, style, style.display)) return false;
-    if (!takesInput && style.opacity === '0' && !countsThoughTransparent(ancestor, style)) return false;
+    const look = new Look(ancestor, tagOf(ancestor));
+    if (look.display === 'contents') continue;
+    if (isTuckedAway(look)) return false;
+    if (!takesInput && look.style.opacity === '0' && !countsThoughTransparent(ancestor, look.style)) return false;
   }
   return true;
 }

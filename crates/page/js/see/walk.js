@@ -36,6 +36,7 @@ class Walk {
   frames = [];
   /** @type {Text | null} */
   lastText = null;
+  lastData = '';
   /** Counts what was met, written or not, so that an empty box can be told from a full one. */
   met = 0;
   depth = 0;
@@ -48,6 +49,13 @@ class Walk {
   prune = null;
   /** @type {Markdown | null} */
   markdown = null;
+  /** @type {Scope | null} */
+  scope = null;
+  /**
+   * Of the element that is being walked.
+   * @type {Look | null}
+   */
+  look = null;
 
   /**
    * @param {SnapshotRequest} request
@@ -72,38 +80,40 @@ function visitElement(walk, element, place) {
   }
   const tag = tagOf(element);
   if (UNWALKED_TAGS.has(tag)) return;
-  const style = getComputedStyle(element);
-  const display = style.display;
+  const around = walk.look;
+  const look = new Look(element, tag, around, around ? around.below : walk.scope);
+  const display = look.display;
   if (display === 'none') return;
 
-  let visible = true;
   if (display !== 'contents') {
     if (walk.prune && display !== 'inline') {
       const onward = walk.prune(element, place);
       if (!onward) return void walk.met++;
       place = onward;
     }
-    if (!Element.prototype.checkVisibility.call(element, FULLY_VISIBLE)) {
-      if (!Element.prototype.checkVisibility.call(element)) return;
-      if (style.opacity === '0' && !countsThoughTransparent(element, style)) return;
-      // What is inside may be made visible again.
-      visible = style.visibility === 'visible';
-    }
-    if (isTuckedAway(element, style, display)) return;
-    if (place.area && display !== 'inline') place = clippedPlace(element, style, place);
+    const mayFade = (look.sets & SETS_VISIBILITY) !== 0;
+    if (mayFade && Element.prototype.checkVisibility.call(element, FULLY_VISIBLE)) look.isVisible = true;
+    else if (!Element.prototype.checkVisibility.call(element)) return;
+    else if (mayFade && look.style.opacity === '0' && !countsThoughTransparent(element, look.style)) return;
+    if (isTuckedAway(look)) return;
+    if (place.area && display !== 'inline') place = clippedPlace(element, look.style, place);
   }
 
   const before = walk.met;
   walk.depth++;
+  walk.look = look;
   try {
-    if (!visible) visitChildren(walk, element, style, place);
-    else if (walk.markdown) walk.markdown.write(walk, element, tag, style, place);
-    else writeElement(walk, element, tag, style, display, place);
+    // What is inside something invisible may be made visible again.
+    if (display !== 'contents' && !look.isVisible) visitChildren(walk, look, place);
+    else if (walk.markdown) walk.markdown.write(walk, element, tag, look, place);
+    else writeElement(walk, element, tag, look, place);
   } catch (error) {
     // A form's fields can shadow any of its methods. Its content matters more than what it is.
     if (tag !== 'form' || !(error instanceof TypeError)) throw error;
-    visitChildren(walk, element, style, place);
+    walk.look = look;
+    visitChildren(walk, look, place);
   }
+  walk.look = around;
   walk.depth--;
   walk.suspects.consider(element, tag, walk.met === before);
 }
@@ -128,53 +138,51 @@ function clippedPlace(element, style, place) {
  * @param {Walk} walk
  * @param {Element} element
  * @param {string} tag
- * @param {CSSStyleDeclaration} style
- * @param {string} display
+ * @param {Look} look
  * @param {Place} place
  */
-function writeElement(walk, element, tag, style, display, place) {
+function writeElement(walk, element, tag, look, place) {
   const out = walk.out;
+  const display = look.display;
   if (tag === 'br') return void out.end();
-  const role = roleOf(element);
+  const role = look.isOrdinary && tag !== 'a' ? (ROLE_BY_TAG.get(tag) ?? '') : roleOf(element);
   const flows = display === 'inline' || display === 'contents' || display.startsWith('ruby');
-  const plainInline = display === 'inline';
   const breaks = !flows && !display.startsWith('inline');
-  const inView = () =>
-    !place.area || display === 'contents' || overlaps(element.getBoundingClientRect(), place.area);
 
-  const leaf = leafRoleOf(element, tag, role);
+  const leaf = look.isOrdinary ? '' : leafRoleOf(element, tag, role);
   if (leaf) {
     walk.met++;
-    if (!inView() || place.unchanged) return;
+    if (!isInView(look, place)) return;
     if (breaks) out.end();
-    writeLeaf(walk, element, leaf, style, place);
+    writeLeaf(walk, element, leaf, look, place);
     if (breaks) out.end();
     return;
   }
 
-  const inner = placeWithin(walk, element, tag, role, style, place);
+  const inner = placeWithin(walk, element, tag, role, look, place);
   const isControl = isControlRole(role) && role !== 'listbox';
-  const mayAct = isControl || mayBeClickable(element, tag, role, inner.pointer, place);
+  const isInert = look.isOrdinary && inner.pointer === place.pointer && !place.delegated && !respondsToMouse(element);
+  const mayAct = isControl || (!isInert && mayBeClickable(element, tag, role, inner.pointer, place));
   if (flows && !mayAct && role !== 'heading' && role !== 'row') {
     if (tag === 'sup' && /\d$/.test(out.current.text) && !out.gap) out.write('^', {});
-    return visitChildren(walk, element, style, inner, plainInline);
+    return visitChildren(walk, look, inner);
   }
 
   const isRow = role === 'row' || (display === 'table-row' && tag !== 'tr');
   const lines = isRow
     ? rowLines(walk, element, inner)
-    : out.aside(() => visitChildren(walk, element, style, inner, plainInline));
+    : out.aside(() => visitChildren(walk, look, inner));
   let acts = isControl ? role : mayAct ? inferredRoleOf(element, role, inner.pointer, place, lines) : '';
-  if (!acts && !flows && lines.length && mayScroll.has(element) && isScrollable(element, style)) acts = 'scrollable';
-  if (acts && !lines.length && (!inView() || place.unchanged)) acts = '';
+  if (!acts && !flows && lines.length && isScrollable(look)) acts = 'scrollable';
+  if (acts && !lines.length && !isInView(look, place)) acts = '';
 
   if (breaks) out.end();
   const content = flows ? (element.textContent ?? '') : '';
-  if (/^\s/.test(content)) out.space();
+  if (content && /^\s/.test(content)) out.space();
   if (acts && isRow && lines.length === 1 && lines[0] && !isFrameLine(lines[0])) {
     lines[0].text += ` ${controlText(walk, element, acts, { name: '', hint: false })}`;
     lines[0].control = true;
-    placeBlock(walk, element, role, style, lines);
+    placeBlock(walk, element, role, look, lines);
   } else if (
     acts &&
     (role === 'heading' || (isRowRole(role) && lines.length > 1) || role.endsWith('dialog'))
@@ -183,15 +191,23 @@ function writeElement(walk, element, tag, style, display, place) {
       walk,
       element,
       role,
-      style,
+      look,
       out.aside(() => writeContainer(walk, element, acts, lines)),
     );
   } else if (acts === 'link') writeLink(walk, element, lines);
   else if (acts === 'scrollable') writeContainer(walk, element, acts, lines);
   else if (acts) writePressable(walk, element, acts, lines);
-  else placeBlock(walk, element, role, style, lines);
-  if (/\s$/.test(content)) out.space();
+  else placeBlock(walk, element, role, look, lines);
+  if (content && /\s/.test(content.at(-1) ?? '')) out.space();
   if (breaks) out.end();
+}
+
+/**
+ * @param {Look} look
+ * @param {Place} place
+ */
+function isInView({ element, display }, { area, unchanged }) {
+  return !unchanged && (!area || display === 'contents' || overlaps(element.getBoundingClientRect(), area));
 }
 
 /**
@@ -219,10 +235,10 @@ function leafRoleOf(element, tag, role) {
  * @param {Walk} walk
  * @param {Element} element
  * @param {string} role
- * @param {CSSStyleDeclaration} style
+ * @param {Look} look
  * @param {Place} place
  */
-function writeLeaf(walk, element, role, style, place) {
+function writeLeaf(walk, element, role, look, place) {
   if (role === 'frame') return writeFrame(walk, element, place);
   if (role === 'math') {
     const formula = attributeOf(element, 'alttext') ?? element.textContent;
@@ -232,7 +248,7 @@ function writeLeaf(walk, element, role, style, place) {
     if (isControlRole(role) || !place.inControl) writeField(walk, element, role);
     return;
   }
-  if (mayBeClickable(element, tagOf(element), role, style.cursor === 'pointer', place)) {
+  if (mayBeClickable(element, tagOf(element), role, look.hasHandCursor, place)) {
     return writePressable(walk, element, 'clickable', []);
   }
   writeFigure(walk, element, role, place);
@@ -247,17 +263,16 @@ function writeLeaf(walk, element, role, style, place) {
  * @param {Element} element
  * @param {string} tag
  * @param {string} role
- * @param {CSSStyleDeclaration} style
+ * @param {Look} look
  * @param {Place} place
  * @returns {Place}
  */
-function placeWithin(walk, element, tag, role, style, place) {
-  if (!place.inControl && (style.cursor === 'pointer') !== place.pointer)
-    place = { ...place, pointer: !place.pointer };
+function placeWithin(walk, element, tag, role, look, place) {
   if (PRESSED_ROLES.has(role)) return { ...place, inControl: true, muted: false };
+  if (!place.inControl && look.hasHandCursor !== place.pointer) place = { ...place, pointer: !place.pointer };
   if (role === 'table' || role === 'grid' || role === 'treegrid') place = { ...place, table: { spans: [] } };
   if (LIST_TAGS.has(tag) && isListenedTo(element)) return { ...place, delegated: true };
-  if (element instanceof HTMLLabelElement && element.control) {
+  if (tag === 'label' && element instanceof HTMLLabelElement && element.control) {
     const control = element.control;
     if (!isShown(control)) {
       // The page draws its own box, and the label takes the click.
@@ -273,35 +288,28 @@ function placeWithin(walk, element, tag, role, style, place) {
 
 /**
  * @param {Walk} walk
- * @param {Element} element
- * @param {CSSStyleDeclaration} style
+ * @param {Look} look
  * @param {Place} place
- * @param {boolean} [plainInline] see `showsOwnText`
  */
-function visitChildren(walk, element, style, place, plainInline = false) {
+function visitChildren(walk, look, place) {
+  const element = look.element;
   const root = shadowOf(element);
   if (root instanceof ShadowRoot) noteShadowRoot(root);
-  const folded = element instanceof HTMLDetailsElement && !element.open;
-  /** @type {{shown: boolean, spaces: string, struck: boolean} | undefined} */
-  let lettering;
-  /** @type {string | undefined} */
-  let spaces;
-  for (const child of renderedChildren(element)) {
-    if (child instanceof Element) {
-      if (!folded || tagOf(child) === 'summary') visitElement(walk, child, place);
-    } else if (child instanceof Text && !folded) {
-      spaces ??= style.whiteSpaceCollapse;
-      if (spaces === 'collapse' && !/\S/.test(child.data)) {
+  const folded = !look.known && element instanceof HTMLDetailsElement && !element.open;
+  /** @type {boolean | undefined} */
+  let shown;
+  for (const child of look.isOrdinary ? childrenOf(element) : renderedChildren(element)) {
+    if (!(child instanceof Text)) {
+      if (child instanceof Element && (!folded || tagOf(child) === 'summary')) visitElement(walk, child, place);
+    } else if (!folded) {
+      const data = child.data;
+      if (!/\S/.test(data) && look.spaces === 'collapse') {
         walk.out.space();
         continue;
       }
-      lettering ??= {
-        shown: !place.muted && !place.unchanged && showsOwnText(element, style, plainInline),
-        spaces,
-        struck: !place.inControl && !walk.request.wordsOnly && style.textDecorationLine === 'line-through',
-      };
       walk.met++;
-      if (lettering.shown) writeText(walk, child, lettering, place);
+      shown ??= !place.muted && !place.unchanged && showsOwnText(look);
+      if (shown) writeText(walk, child, data, look, place);
     }
   }
 }
@@ -309,22 +317,25 @@ function visitChildren(walk, element, style, place, plainInline = false) {
 /**
  * @param {Walk} walk
  * @param {Text} node
- * @param {{spaces: string, struck: boolean}} lettering
+ * @param {string} data the node's
+ * @param {Look} look
  * @param {Place} place
  */
-function writeText(walk, node, { spaces, struck }, place) {
+function writeText(walk, node, data, look, place) {
   const out = walk.out;
-  let text = place.area && /\S/.test(node.data) ? textWithin(node, place.area) : node.data;
+  const spaces = look.spaces;
+  let text = place.area && /\S/.test(data) ? textWithin(node, place.area) : data;
   const room = Math.max(MOST_CHARACTERS - walk.characters, 0);
   walk.characters += text.length;
   walk.cut ||= text.length > room;
   text = legible(text.slice(0, room));
   // Measuring is slow, and highlighted code has a new node after every dot and colon.
   const ending = spaces === 'preserve' ? /[\p{L}\p{N}]$/u : /[\p{L}\p{N}:.%]$/u;
-  const touches = !out.gap && /^[\p{L}\p{N}$€£]/u.test(text) && ending.test(walk.lastText?.data.slice(-2) ?? '');
-  if (touches && standsApart(walk.lastText, node)) out.space();
+  const touches = !out.gap && /^[\p{L}\p{N}$€£]/u.test(text) && ending.test(walk.lastData.slice(-2));
+  if (touches && out.current.text && standsApart(walk.lastText, node)) out.space();
   walk.lastText = node;
-  if (struck) text = text.replace(/\S(?:.*\S)?/s, '~~$&~~');
+  walk.lastData = data;
+  if (!place.inControl && !walk.request.wordsOnly && look.isStruck) text = text.replace(/\S(?:.*\S)?/s, '~~$&~~');
   if (spaces === 'collapse') out.write(text.replace(/\s+/g, ' '), { prose: true });
   else out.writeVerbatim(spaces === 'preserve-breaks' ? text.replace(/[^\S\n]+/g, ' ') : text);
 }

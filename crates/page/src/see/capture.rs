@@ -146,7 +146,7 @@ async fn frame_content(
     }
     let mut retried = false;
     loop {
-        let Some(document) = frame.content(call).await? else { return Ok(None) };
+        let Some(document) = frame.loaded_content(call).await? else { return Ok(None) };
         match with_frames(&document, call, request.clone(), frames_seen).await {
             // It navigated during the walk.
             Err(Error::StaleElement(_)) if !retried => retried = true,

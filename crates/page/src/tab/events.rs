@@ -216,6 +216,10 @@ impl Tab {
     fn on_navigated(&self, Navigated { frame, kind }: Navigated) {
         self.on_visit(&frame.url);
         if frame.id != self.target_id() {
+            self.update(|state| {
+                state.failed_frames.remove(&frame.id);
+                state.failed_frames.extend(frame.unreachable_url.map(|_| frame.id.clone()));
+            });
             return self.forget_documents(|document| document.frame_id() == frame.id);
         }
         self.doubt_local_storage();
@@ -235,6 +239,7 @@ impl Tab {
             state.status = pending.and_then(|it| it.status).or(failed.and_then(|it| it.status));
             state.url = frame.unreachable_url.unwrap_or(frame.url + &frame.url_fragment);
             state.title.clear();
+            state.failed_frames.clear();
             state.documents += 1;
             state.stage = Stage::Committed;
             // A page that comes back from Chrome's cache has loaded long ago.
@@ -249,7 +254,10 @@ impl Tab {
         self.forget_documents(|document| document.frame_id() == about.frame_id);
         // A swapped frame lives on in another process.
         if about.reason.as_deref() != Some("swap") {
-            self.update(|state| state.requests.drop_frame(&about.frame_id));
+            self.update(|state| {
+                state.requests.drop_frame(&about.frame_id);
+                state.failed_frames.remove(&about.frame_id);
+            });
         }
     }
 

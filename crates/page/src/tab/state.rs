@@ -1,6 +1,7 @@
 //! What is known of a tab without asking it.
 
 use std::collections::BTreeSet;
+use std::collections::HashSet;
 use std::fmt;
 
 use super::requests::Requests;
@@ -23,6 +24,8 @@ pub(crate) struct State {
     pub(crate) status: Option<u32>,
     /// Whether the present document is Chrome's error page.
     pub(crate) unreachable: bool,
+    /// The frames that show Chrome's error page, as a blocked advertisement does.
+    pub(crate) failed_frames: HashSet<String>,
     /// While this is set and started, Chrome holds back every question to the page.
     pub(crate) pending: Option<Pending>,
     /// How the last navigation failed, if it did.
