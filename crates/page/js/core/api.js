@@ -13,7 +13,7 @@ class Stale extends Error {}
 const idsByElement = new WeakMap();
 /** @type {Map<number, WeakRef<Element>>} */
 const elementsById = new Map();
-const collected = new FinalizationRegistry((/** @type {number} */ id) => elementsById.delete(id));
+let sweepAt = 20_000;
 let lastId = 0;
 
 /**
@@ -26,9 +26,14 @@ function idOf(element) {
     id = ++lastId;
     idsByElement.set(element, id);
     elementsById.set(id, new WeakRef(element));
-    collected.register(element, id);
+    if (elementsById.size >= sweepAt) forgetCollected();
   }
   return id;
+}
+
+function forgetCollected() {
+  for (const [id, entry] of elementsById) if (!entry.deref()) elementsById.delete(id);
+  sweepAt = elementsById.size * 2 + 20_000;
 }
 
 /**

@@ -36,14 +36,15 @@ function parentOf(node) {
 /**
  * The node's element and all around it, innermost first.
  * @param {Node | null} node
+ * @param {number} most
  * @returns {Element[]}
  */
-function lineageOf(node) {
+function lineageOf(node, most = Infinity) {
   /** @type {Set<Element>} */
   const lineage = new Set();
   let at = node instanceof Element ? node : node && parentOf(node);
   // A form's field named `parentNode` would otherwise make this go round for ever.
-  for (; at && !lineage.has(at); at = parentOf(at)) lineage.add(at);
+  for (; at && lineage.size < most && !lineage.has(at); at = parentOf(at)) lineage.add(at);
   return [...lineage];
 }
 

@@ -14,12 +14,10 @@ function isListenedTo(element) {
   return listening.has(element) || attributeOf(element, 'onclick') !== null;
 }
 
-/**
- * By what its attributes do not tell.
- * @param {Element} element
- */
-function respondsToMouse(element) {
-  return listening.has(element) || isHoverable(element);
+/** The elements that may be controls by what their attributes do not tell. */
+function undeclaredControls() {
+  const listeners = [...listeningNodes.values()].flatMap((entry) => entry?.deref() ?? []);
+  return [...listeners, ...hoverables(), ...fieldsByWidget.keys()];
 }
 
 /**
@@ -70,7 +68,7 @@ function mayBeClickable(element, tag, role, pointer, place) {
   if (tag === 'body' || tag === 'html' || LIST_TAGS.has(tag)) return false;
   if (tag === 'label' && element instanceof HTMLLabelElement && element.control) return false;
   if (place.inControl) return isListenedTo(element) && isPartOfItem(element);
-  const may = takesPresses(element, role, pointer, place) || isHoverable(element);
+  const may = takesPresses(element, role, pointer, place) || hoverables().has(element);
   if (!may || !isInWidget(element)) return may;
   // The rest of a widget does what the widget does.
   return /clear|close|remove|delete/i.test(`${attributeOf(element, 'class')} ${declaredNameOf(element)}`);
@@ -175,11 +173,12 @@ class Suspects {
    */
   consider(element, tag, seemsEmpty) {
     const custom = tag.includes('-');
+    if (!custom && !seemsEmpty && (!this.thorough || this.others.length >= 200)) return;
     if (!custom && !SHADOW_HOST_TAGS.has(tag)) return;
     const [likely, asked] = [custom || seemsEmpty, askedAboutRoot.has(element)];
     if (asked && !likely) return;
     const list = asked ? this.again : likely ? this.likely : this.others;
-    if (list.length < (list === this.likely ? 2000 : 200) && !shadowOf(element)) list.push(element);
+    if (list.length < (list === this.likely ? 2000 : 200)) list.push(element);
   }
 
   /** Sets them aside for `api.takeSuspects`, and says whether there are any. */

@@ -101,6 +101,7 @@ function holdsMore(content) {
  * @param {Line[]} content
  */
 function wordsOf(content) {
+  if (content.length === 1 && content[0] && !content[0].alone) return content[0].text.trim();
   return content.map((line) => line.text.slice(headingMarkOf(line).length).trim()).join(' ');
 }
 
@@ -120,7 +121,7 @@ function writeLink(walk, element, content) {
   }
   const mark = refMark(walk, element);
   if (mark) {
-    const states = statesOf(element, 'link');
+    const states = element.getAttributeNames().some((name) => name.startsWith('aria-')) ? statesOf(element, 'link') : [];
     text = `[${text}](${mark})${states.length ? ` (${states.join(', ')})` : ''}`;
   }
   const heading = headingMarkOf(content[0]);

@@ -60,10 +60,10 @@ function findHoverables() {
  */
 const hoverablesByWalk = new WeakMap();
 
-/** @param {Element} element */
-function isHoverable(element) {
-  if (!labelIndex) return false;
+/** @returns {Set<Element>} */
+function hoverables() {
+  if (!labelIndex) return new Set();
   let found = hoverablesByWalk.get(labelIndex);
   if (!found) hoverablesByWalk.set(labelIndex, (found = findHoverables()));
-  return found.has(element);
+  return found;
 }

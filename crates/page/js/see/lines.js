@@ -51,10 +51,16 @@ class LineWriter {
         this.current.alone = true;
         this.end();
       }
-      this.current.text += (this.current.text ? this.gap : '') + part.replace(/[^\S\t]/g, ' ');
-      this.current.prose ||= /\S/.test(part);
-      this.gap = '';
+      this.writePart(part.replace(/[^\S\t]/g, ' '));
     });
+  }
+
+  /** @param {string} part of one line, whose spaces count */
+  writePart(part) {
+    const line = this.current;
+    line.text += line.text ? this.gap + part : part;
+    line.prose ||= /\S/.test(part);
+    this.gap = '';
   }
 
   /** Ends the current line, if it has begun. Returns the number of lines so far. */

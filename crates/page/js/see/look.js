@@ -1,5 +1,4 @@
-// An element's computed style during one walk. Each value is read once, and only if it can differ from
-// what is inherited or initial.
+// An element's computed style during one walk. Each value is read once, and only if `cascade.js` cannot tell it.
 
 const KEEPS_CHILDREN_INLINE = new Set('block inline list-item inline-block table-cell table-row table-row-group table'.split(' '));
 const NO_COLOUR = 'rgba(0, 0, 0, 0)';
@@ -23,37 +22,66 @@ class Look {
   #backdrop;
   /** @type {boolean | undefined} */
   #visible;
+  /** @type {boolean | undefined} */
+  showsText;
+
+  /** @type {Kind | null} */
+  #kind = null;
+  /** What may differ from the others of its kind. */
+  #own = SETS_ALL;
+  sets = SETS_ALL | IS_SPECIAL;
+  /**
+   * What its children's kinds follow from.
+   * @type {Kind | null}
+   */
+  below = null;
 
   /**
    * @param {Element} element
    * @param {string} tag
-   * @param {Look | null} around the last one that the walk entered
-   * @param {Scope | null} scope
+   * @param {Look | null} parent if it inherits straight from that
+   * @param {Kind | null} above
    */
-  constructor(element, tag, around = null, scope = null) {
+  constructor(element, tag, parent = null, above = null) {
     this.element = element;
     /** @type {Look | null} */
-    this.parent = around && element.parentNode === around.element ? around : null;
+    this.parent = parent;
+    this.root = shadowOf(element);
+    const known = KNOWN_TAGS.get(tag);
+    this.isKnown = known !== undefined;
     // A shadow tree has rules of its own, which also reach its host and what is slotted into it.
-    const entered = scope && this.parent === around && !shadowOf(element) ? scope.enter(element, tag) : null;
-    /** @type {Scope | null} */
-    this.below = entered?.below ?? null;
-    /** @type {{display: string, sets: number} | undefined} */
-    this.known = KNOWN_TAGS.get(tag);
-    /** @type {number} */
-    this.sets = SETS_ALL;
-    if (entered && this.known && this.parent?.known) {
-      this.sets = entered.sets | this.known.sets | (scope?.cascade.byElement.get(element) ?? 0);
+    if (above && !this.root) {
+      const kind = above.kindOf(element, tag);
+      if (known && parent?.isKnown) {
+        const marks = (kind.cascade.byElement.get(element) ?? 0) | (known.display ? 0 : known.sets | SETS_DISPLAY);
+        this.#kind = kind;
+        this.#own = (kind.own | marks) & SETS_VARIABLE ? SETS_ALL : kind.own | marks;
+        this.sets = kind.sets | known.sets | marks;
+      }
+      this.below = this.#own & SETS_PASSED_ON ? kind.apart() : kind;
     }
     /** It is what its tag says: nothing makes it a field, gives it a role or lets it be pressed. */
-    this.isOrdinary = this.sets !== SETS_ALL && !fieldsByWidget.has(element);
-    const mayDiffer = this.sets & SETS_DISPLAY || !KEEPS_CHILDREN_INLINE.has(this.parent?.display ?? '');
+    this.isOrdinary = (this.sets & IS_SPECIAL) === 0;
+    const mayDiffer = this.sets & SETS_DISPLAY || !parent?.keepsChildrenInline;
     /** @type {string} */
-    this.display = mayDiffer || !this.known ? this.style.display : this.known.display;
+    this.display = mayDiffer || !known ? this.#read('display', SETS_DISPLAY) : known.display;
+    this.keepsChildrenInline = KEEPS_CHILDREN_INLINE.has(this.display);
   }
 
   get style() {
     return (this.#style ??= getComputedStyle(this.element));
+  }
+
+  /**
+   * @param {string} property
+   * @param {number} bit
+   */
+  #read(property, bit) {
+    if (!this.#kind || this.#own & bit) return this.style.getPropertyValue(property);
+    const values = (this.#kind.values ??= new Map());
+    let value = values.get(property);
+    if (value === undefined) values.set(property, (value = this.style.getPropertyValue(property)));
+    return value;
   }
 
   /**
@@ -66,36 +94,42 @@ class Look {
   }
 
   get position() {
-    return this.sets & SETS_POSITION ? this.style.position : 'static';
+    return this.sets & SETS_POSITION ? this.#read('position', SETS_POSITION) : 'static';
+  }
+
+  /** Whether its position may have taken it from its place in the flow. */
+  get isMoved() {
+    const position = this.position;
+    return position !== 'static' && (position !== 'relative' || this.#read('inset', SETS_POSITION) !== '0px');
   }
 
   get clipPath() {
-    return this.sets & SETS_CLIP_PATH ? this.style.clipPath : 'none';
+    return this.sets & SETS_CLIP_PATH ? this.#read('clip-path', SETS_CLIP_PATH) : 'none';
   }
 
   get overflow() {
-    return (this.#overflow ??= this.sets & SETS_OVERFLOW ? this.style.overflow : 'visible');
+    return (this.#overflow ??= this.sets & SETS_OVERFLOW ? this.#read('overflow', SETS_OVERFLOW) : 'visible');
   }
 
   get filter() {
-    return this.sets & SETS_FILTER ? this.style.filter : 'none';
+    return this.sets & SETS_FILTER ? this.#read('filter', SETS_FILTER) : 'none';
   }
 
   get isTransformed() {
-    return (this.sets & SETS_TRANSFORM) !== 0 && (this.style.transform !== 'none' || this.style.scale !== 'none');
+    return (this.sets & SETS_TRANSFORM) !== 0 && (this.#read('transform', SETS_TRANSFORM) !== 'none' || this.#read('scale', SETS_TRANSFORM) !== 'none');
   }
 
   get isStruck() {
-    return (this.sets & SETS_DECORATION) !== 0 && this.style.textDecorationLine === 'line-through';
+    return (this.sets & SETS_DECORATION) !== 0 && this.#read('text-decoration-line', SETS_DECORATION) === 'line-through';
   }
 
   get skipsContent() {
-    return (this.sets & SETS_VISIBILITY) !== 0 && this.display !== 'inline' && this.style.contentVisibility === 'hidden';
+    return (this.sets & SETS_VISIBILITY) !== 0 && this.display !== 'inline' && this.#read('content-visibility', SETS_VISIBILITY) === 'hidden';
   }
 
   /** @returns {boolean} */
   get isVisible() {
-    return (this.#visible ??= this.#source(SETS_VISIBILITY)?.isVisible ?? this.style.visibility === 'visible');
+    return (this.#visible ??= this.#source(SETS_VISIBILITY)?.isVisible ?? this.#read('visibility', SETS_VISIBILITY) === 'visible');
   }
 
   /** For whoever has found out another way. */
@@ -105,35 +139,35 @@ class Look {
 
   /** @returns {boolean} */
   get hasHandCursor() {
-    return (this.#pointer ??= this.#source(SETS_CURSOR)?.hasHandCursor ?? this.style.cursor === 'pointer');
+    return (this.#pointer ??= this.#source(SETS_CURSOR)?.hasHandCursor ?? this.#read('cursor', SETS_CURSOR) === 'pointer');
   }
 
   /** @returns {string} */
   get spaces() {
-    return (this.#spaces ??= this.#source(SETS_SPACES)?.spaces ?? this.style.whiteSpaceCollapse);
+    return (this.#spaces ??= this.#source(SETS_SPACES)?.spaces ?? this.#read('white-space-collapse', SETS_SPACES));
   }
 
   /** @returns {boolean} */
   get hasTinyLetters() {
-    return (this.#tiny ??= this.#source(SETS_FONT_SIZE)?.hasTinyLetters ?? parseFloat(this.style.fontSize) < 2);
+    return (this.#tiny ??= this.#source(SETS_FONT_SIZE)?.hasTinyLetters ?? parseFloat(this.#read('font-size', SETS_FONT_SIZE)) < 2);
   }
 
   /** @returns {boolean} */
   get isOutdented() {
     // Only a block indents its lines.
     const source = this.display === 'inline' ? this.parent : this.#source(SETS_INDENT);
-    return (this.#outdented ??= source?.isOutdented ?? parseFloat(this.style.textIndent) < -900);
+    return (this.#outdented ??= source?.isOutdented ?? parseFloat(this.#read('text-indent', SETS_INDENT)) < -900);
   }
 
   /** @returns {string} the colour of its letters */
   get fill() {
-    return (this.#fill ??= this.#source(SETS_COLOUR)?.fill ?? this.style.webkitTextFillColor);
+    return (this.#fill ??= this.#source(SETS_COLOUR)?.fill ?? this.#read('-webkit-text-fill-color', SETS_COLOUR));
   }
 
   /** @returns {string} the nearest background colour at or around it, whatever else may lie between */
   get backdrop() {
     if (this.#backdrop) return this.#backdrop;
-    const own = this.sets & SETS_BACKGROUND ? this.style.backgroundColor : NO_COLOUR;
+    const own = this.sets & SETS_BACKGROUND ? this.#read('background-color', SETS_BACKGROUND | SETS_COLOUR) : NO_COLOUR;
     if (own !== NO_COLOUR) return (this.#backdrop = own);
     if (this.parent) return (this.#backdrop = this.parent.backdrop);
     const colours = lineageOf(this.element).map((each) => getComputedStyle(each).backgroundColor);

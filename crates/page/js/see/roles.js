@@ -80,6 +80,15 @@ function roleOf(element) {
   return declared === 'img' ? 'image' : declared;
 }
 
+/**
+ * Of an element that is known to have no attribute which could change it.
+ * @param {Element} element
+ * @param {string} tag
+ */
+function ordinaryRoleOf(element, tag) {
+  return tag === 'a' && element.hasAttribute('href') ? 'link' : (ROLE_BY_TAG.get(tag) ?? '');
+}
+
 /** @param {Element} element */
 function nativeRoleOf(element) {
   const tag = tagOf(element);

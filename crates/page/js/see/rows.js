@@ -11,6 +11,10 @@
  * @property {string[]} labels of a row with no text but its controls': its own, then its neighbours'
  */
 
+/** @type {never[]} */
+const NOTHING = [];
+const FURTHEST_ROW = 8;
+
 /** @type {WeakMap<Element, Standing>} */
 const standings = new WeakMap();
 
@@ -77,18 +81,19 @@ function isRowRole(role) {
  * @returns {Standing}
  */
 function standingOf(control, cache) {
+  const href = attributeOf(control, 'href');
+  const address = href && !/^(?:#!?$|javascript:)/i.test(href) ? href : null;
   /** @type {Standing} */
-  const standing = { address: null, holder: null, labelled: null, row: [], neighbours: [], labels: [] };
-  const address = attributeOf(control, 'href');
-  if (address && !/^(?:#!?$|javascript:)/i.test(address)) return { ...standing, address };
+  const standing = { address, holder: null, labelled: null, row: NOTHING, neighbours: NOTHING, labels: NOTHING };
+  if (address) return standing;
 
   // A row stays one when a ripple or a badge makes it unlike those beside it.
-  const lineage = lineageOf(control);
   const was = standings.get(control);
+  const lineage = lineageOf(control, was ? Infinity : FURTHEST_ROW);
   const holder = lineage.find((each) => each === was?.holder);
   let climbed = 0;
   for (const row of lineage) {
-    if (row === document.body || ++climbed > 8) break;
+    if (row === document.body || ++climbed > FURTHEST_ROW) break;
     const role = roleOf(row);
     const isRow = () => !/cell|header/.test(role) && (isRowRole(role) || row === was?.labelled || isRepeated(row));
     if (holder ? row !== holder : !isRow()) continue;

@@ -77,11 +77,13 @@ function walkDocument(request, whole) {
     const overlays = ancestorsOfOverlays();
     walk.prune = (element, place) => (overlays.has(element) || !liesOutside(element, area) ? place : null);
   }
-  if (!walk.prune && root === document.documentElement) walk.scope = Cascade.scopeOfDocument();
 
   const flags = { muted: false, inControl: false, pointer: false, delegated: false, unchanged: false };
   if (root && (request.region === null || isShown(root))) {
-    withLabelIndex(() => visitElement(walk, root, { ...flags, area, clipper: null, table: null }));
+    withLabelIndex(() => {
+      if (!walk.prune && root === document.documentElement) walk.kind = Cascade.read(undeclaredControls());
+      visitElement(walk, root, { ...flags, area, clipper: null, table: null });
+    });
   }
   walk.out.end();
   lastWalk = { frames: new Set(walk.frames.map((frame) => frame.id)), area };

@@ -93,17 +93,6 @@ function naturalized(node) {
 }
 
 /**
- * The children of an element that is no form, slot or shadow host.
- * @param {Element} element
- * @returns {Node[]}
- */
-function childrenOf(element) {
-  const children = [];
-  for (let child = element.firstChild; child; child = child.nextSibling) children.push(naturalized(child));
-  return children;
-}
-
-/**
  * An element's children as they are rendered: its shadow tree, or what is slotted into it.
  * @param {Element} element
  * @returns {Node[]}

@@ -10,17 +10,19 @@ const FULLY_VISIBLE = { opacityProperty: true, visibilityProperty: true };
  * @param {Look} look
  */
 function isTuckedAway(look) {
-  const { element, display, position } = look;
+  const { element, display, isMoved } = look;
   const filter = look.filter;
   if (filter !== 'none' && filter.includes('opacity(0)') && !isAnimating(element)) return true;
-  if (display === 'inline' && position === 'static') return false;
+  if (display === 'inline' && !isMoved) return false;
+  const position = look.position;
   const floats = position === 'absolute' || position === 'fixed';
   if (floats && /^rect\((?:[01]px,? ?){4}\)$/.test(look.style.clip)) return true;
   const clipPath = look.clipPath;
   if (clipPath !== 'none' && /^(?:inset\((?:50|100)%\)|circle\(0(?:px|%)?[ )])/.test(clipPath)) return true;
   const clips = display !== 'inline' && look.overflow !== 'visible';
   // Measuring is the slow part, and most boxes need none.
-  if (position === 'static' && !clips && !look.isTransformed) return false;
+  const isRoomy = !clips || (element.clientHeight > 1 && element.clientWidth > 1);
+  if (!isMoved && isRoomy && !look.isTransformed) return false;
   if (element instanceof HTMLBodyElement || element instanceof HTMLHtmlElement) return false;
 
   const box = Element.prototype.getBoundingClientRect.call(element);

@@ -23,6 +23,7 @@ const LIST_TAGS = new Set(['ul', 'ol', 'table', 'tbody']);
 /** Deeper than this, the script's stack would give out. */
 const DEEPEST = 600;
 const MOST_CHARACTERS = 4_000_000;
+const PROSE = { prose: true };
 
 class Walk {
   out = new LineWriter();
@@ -49,8 +50,9 @@ class Walk {
   prune = null;
   /** @type {Markdown | null} */
   markdown = null;
-  /** @type {Scope | null} */
-  scope = null;
+  /** @type {Kind | null} */
+  kind = null;
+  hasLabellers = document.querySelector('[aria-labelledby]') !== null;
   /**
    * Of the element that is being walked.
    * @type {Look | null}
@@ -72,8 +74,9 @@ class Walk {
  * @param {Walk} walk
  * @param {Element} element
  * @param {Place} place
+ * @param {boolean} isChild it is known to be a child of the element that is being walked
  */
-function visitElement(walk, element, place) {
+function visitElement(walk, element, place, isChild = false) {
   if (walk.depth > DEEPEST || walk.characters > MOST_CHARACTERS) {
     walk.cut = true;
     return;
@@ -81,7 +84,8 @@ function visitElement(walk, element, place) {
   const tag = tagOf(element);
   if (UNWALKED_TAGS.has(tag)) return;
   const around = walk.look;
-  const look = new Look(element, tag, around, around ? around.below : walk.scope);
+  const parent = around && (isChild || element.parentNode === around.element) ? around : null;
+  const look = new Look(element, tag, parent, around ? (parent?.below ?? null) : walk.kind);
   const display = look.display;
   if (display === 'none') return;
 
@@ -115,7 +119,7 @@ function visitElement(walk, element, place) {
   }
   walk.look = around;
   walk.depth--;
-  walk.suspects.consider(element, tag, walk.met === before);
+  if (!look.root) walk.suspects.consider(element, tag, walk.met === before);
 }
 
 /**
@@ -145,7 +149,7 @@ function writeElement(walk, element, tag, look, place) {
   const out = walk.out;
   const display = look.display;
   if (tag === 'br') return void out.end();
-  const role = look.isOrdinary && tag !== 'a' ? (ROLE_BY_TAG.get(tag) ?? '') : roleOf(element);
+  const role = look.isOrdinary ? ordinaryRoleOf(element, tag) : roleOf(element);
   const flows = display === 'inline' || display === 'contents' || display.startsWith('ruby');
   const breaks = !flows && !display.startsWith('inline');
 
@@ -160,8 +164,8 @@ function writeElement(walk, element, tag, look, place) {
   }
 
   const inner = placeWithin(walk, element, tag, role, look, place);
-  const isControl = isControlRole(role) && role !== 'listbox';
-  const isInert = look.isOrdinary && inner.pointer === place.pointer && !place.delegated && !respondsToMouse(element);
+  const isControl = role !== '' && isControlRole(role) && role !== 'listbox';
+  const isInert = look.isOrdinary && inner.pointer === place.pointer && !place.delegated;
   const mayAct = isControl || (!isInert && mayBeClickable(element, tag, role, inner.pointer, place));
   if (flows && !mayAct && role !== 'heading' && role !== 'row') {
     if (tag === 'sup' && /\d$/.test(out.current.text) && !out.gap) out.write('^', {});
@@ -268,10 +272,10 @@ function writeLeaf(walk, element, role, look, place) {
  * @returns {Place}
  */
 function placeWithin(walk, element, tag, role, look, place) {
-  if (PRESSED_ROLES.has(role)) return { ...place, inControl: true, muted: false };
+  if (role && PRESSED_ROLES.has(role)) return { ...place, inControl: true, muted: false };
   if (!place.inControl && look.hasHandCursor !== place.pointer) place = { ...place, pointer: !place.pointer };
   if (role === 'table' || role === 'grid' || role === 'treegrid') place = { ...place, table: { spans: [] } };
-  if (LIST_TAGS.has(tag) && isListenedTo(element)) return { ...place, delegated: true };
+  if (!look.isOrdinary && LIST_TAGS.has(tag) && isListenedTo(element)) return { ...place, delegated: true };
   if (tag === 'label' && element instanceof HTMLLabelElement && element.control) {
     const control = element.control;
     if (!isShown(control)) {
@@ -283,6 +287,7 @@ function placeWithin(walk, element, tag, role, look, place) {
     }
     return { ...place, inControl: true, muted: isSaidByControl(walk, element, control) };
   }
+  if (look.isOrdinary && !walk.hasLabellers) return place;
   return role !== 'heading' && namesNextField(element) ? { ...place, muted: true } : place;
 }
 
@@ -292,52 +297,78 @@ function placeWithin(walk, element, tag, role, look, place) {
  * @param {Place} place
  */
 function visitChildren(walk, look, place) {
-  const element = look.element;
-  const root = shadowOf(element);
-  if (root instanceof ShadowRoot) noteShadowRoot(root);
-  const folded = !look.known && element instanceof HTMLDetailsElement && !element.open;
-  /** @type {boolean | undefined} */
-  let shown;
-  for (const child of look.isOrdinary ? childrenOf(element) : renderedChildren(element)) {
-    if (!(child instanceof Text)) {
-      if (child instanceof Element && (!folded || tagOf(child) === 'summary')) visitElement(walk, child, place);
-    } else if (!folded) {
-      const data = child.data;
-      if (!/\S/.test(data) && look.spaces === 'collapse') {
-        walk.out.space();
-        continue;
-      }
-      walk.met++;
-      shown ??= !place.muted && !place.unchanged && showsOwnText(look);
-      if (shown) writeText(walk, child, data, look, place);
+  const { element, root } = look;
+  if (look.isOrdinary) {
+    for (let child = /** @type {Node | null} */ (element.firstChild); child; ) {
+      const isText = child.nodeType === Node.TEXT_NODE;
+      if (isText) visitText(walk, /** @type {Text} */ (child), look, place);
+      else visitNode(walk, naturalized(child), look, place, true);
+      child = isText ? child.nextSibling : follow(child, 'nextSibling');
     }
+    return;
+  }
+  if (root instanceof ShadowRoot) noteShadowRoot(root);
+  const folded = element instanceof HTMLDetailsElement && !element.open;
+  for (const child of renderedChildren(element)) {
+    if (!folded || (child instanceof Element && tagOf(child) === 'summary')) visitNode(walk, child, look, place, false);
   }
 }
 
 /**
  * @param {Walk} walk
+ * @param {Node} node
+ * @param {Look} look of the element that it is drawn in
+ * @param {Place} place
+ * @param {boolean} isChild
+ */
+function visitNode(walk, node, look, place, isChild) {
+  if (node instanceof Element) visitElement(walk, node, place, isChild);
+  else if (node instanceof Text) visitText(walk, node, look, place);
+}
+
+/**
+ * @param {Walk} walk
  * @param {Text} node
- * @param {string} data the node's
  * @param {Look} look
  * @param {Place} place
  */
-function writeText(walk, node, data, look, place) {
+function visitText(walk, node, look, place) {
   const out = walk.out;
+  const data = node.data;
   const spaces = look.spaces;
-  let text = place.area && /\S/.test(data) ? textWithin(node, place.area) : data;
+  const isBlank = !(data.charCodeAt(0) > 32 && data.charCodeAt(0) < 127) && !/\S/.test(data);
+  if (isBlank && spaces === 'collapse') return out.space();
+  walk.met++;
+  if (place.muted || place.unchanged || !(look.showsText ??= showsOwnText(look))) return;
+
+  let text = place.area && !isBlank ? textWithin(node, place.area) : data;
   const room = Math.max(MOST_CHARACTERS - walk.characters, 0);
   walk.characters += text.length;
-  walk.cut ||= text.length > room;
-  text = legible(text.slice(0, room));
-  // Measuring is slow, and highlighted code has a new node after every dot and colon.
-  const ending = spaces === 'preserve' ? /[\p{L}\p{N}]$/u : /[\p{L}\p{N}:.%]$/u;
-  const touches = !out.gap && /^[\p{L}\p{N}$€£]/u.test(text) && ending.test(walk.lastData.slice(-2));
-  if (touches && out.current.text && standsApart(walk.lastText, node)) out.space();
+  if (text.length > room) [walk.cut, text] = [true, text.slice(0, room)];
+  const isTidy = !/[^ -~]| {2}/.test(text);
+  if (!isTidy) text = legible(text);
+  if (!out.gap && out.current.text && mayTouch(walk.lastData, text, spaces) && standsApart(walk.lastText, node)) {
+    out.space();
+  }
   walk.lastText = node;
   walk.lastData = data;
-  if (!place.inControl && !walk.request.wordsOnly && look.isStruck) text = text.replace(/\S(?:.*\S)?/s, '~~$&~~');
-  if (spaces === 'collapse') out.write(text.replace(/\s+/g, ' '), { prose: true });
+  if (!place.inControl && look.isStruck && !walk.request.wordsOnly) text = text.replace(/\S(?:.*\S)?/s, '~~$&~~');
+  if (spaces === 'collapse') out.write(isTidy ? text : text.replace(/\s+/g, ' '), PROSE);
+  else if (isTidy) out.writePart(text);
   else out.writeVerbatim(spaces === 'preserve-breaks' ? text.replace(/[^\S\n]+/g, ' ') : text);
+}
+
+/**
+ * Whether one text ends in a word and the next starts with one.
+ * @param {string} before
+ * @param {string} after
+ * @param {string} spaces
+ */
+function mayTouch(before, after, spaces) {
+  if (after.charCodeAt(0) === 32 || before.charCodeAt(before.length - 1) === 32) return false;
+  // Measuring is slow, and highlighted code has a new node after every dot and colon.
+  const ending = spaces === 'preserve' ? /[\p{L}\p{N}]$/u : /[\p{L}\p{N}:.%]$/u;
+  return /^[\p{L}\p{N}$€£]/u.test(after) && ending.test(before.slice(-2));
 }
 
 /**
