@@ -25,6 +25,14 @@ pub(crate) struct Call<'a> {
     pub(crate) notes: Vec<String>,
 }
 
+/// Where a call's answer comes from.
+#[derive(Clone, Copy, PartialEq)]
+enum Reach {
+    /// It needs no word from Chrome or the egress daemon.
+    Memory,
+    Chrome,
+}
+
 /// Where a tool runs, by itself or as a step, once its session is awake and it has the turn.
 pub(crate) struct Place<'a> {
     shelf: Shelf<'a>,
@@ -120,7 +128,8 @@ impl<'a> Call<'a> {
                 }
             }
         }
-        self.with_turn(turn, &session, &declaration.name, async |awake: &Awake| {
+        let reach = if tools::continues_text(&kind) { Reach::Memory } else { Reach::Chrome };
+        self.with_turn(turn, reach, &session, &declaration.name, async |awake: &Awake| {
             bounds::leave_room(&mut kind, session.notes.lock().chars());
             let place = Place { shelf, session: &session, context: &awake.context };
             match kind {
@@ -138,13 +147,14 @@ impl<'a> Call<'a> {
         tool: &str,
         work: impl AsyncFnOnce(&Awake) -> Result<Outcome, Failure>,
     ) -> Result<Outcome, Failure> {
-        self.with_turn(None, session, tool, work).await
+        self.with_turn(None, Reach::Chrome, session, tool, work).await
     }
 
     /// The same for a call that may have its `turn` already.
     async fn with_turn(
         &mut self,
         turn: Option<Turn<'_>>,
+        reach: Reach,
         session: &Session,
         tool: &str,
         work: impl AsyncFnOnce(&Awake) -> Result<Outcome, Failure>,
@@ -156,7 +166,10 @@ impl<'a> Call<'a> {
                 Some(turn) => turn,
                 None => session.queue.wait(tool).await?,
             };
-            let awake = ready(listener, session, &turn, openings).await?;
+            let awake = match session.awake().filter(|_| reach == Reach::Memory) {
+                Some(awake) => awake,
+                None => ready(listener, session, &turn, openings).await?,
+            };
 
             let mut result = tokio::select! {
                 result = work(&awake) => result,
@@ -169,7 +182,9 @@ impl<'a> Call<'a> {
                 }
                 _ => {}
             }
-            reports::gather(listener, session, &awake, result.as_mut().err()).await;
+            if reach == Reach::Chrome {
+                reports::gather(listener, session, &awake, result.as_mut().err()).await;
+            }
             session.save(&listener.store, awake.context.next_ref()).await.map_err(withheld)?;
             *notes = session.notes.lock().take();
             result

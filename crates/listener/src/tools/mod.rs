@@ -55,6 +55,16 @@ pub(crate) async fn run(cx: &ToolCall, operation: Kind) -> Result<Outcome, Failu
     })
 }
 
+/// Whether it only asks for the next part of a text that the listener has.
+pub(crate) fn continues_text(operation: &Kind) -> bool {
+    match operation {
+        Kind::TakeSnapshot(v1::TakeSnapshot { cursor, .. }) | Kind::ReadPage(v1::ReadPage { cursor, .. }) => {
+            given(cursor.clone()).is_some()
+        }
+        _ => false,
+    }
+}
+
 /// The others name their tab, load one themselves, or need none.
 fn needs_active_page(operation: &Kind) -> bool {
     !matches!(
