@@ -45,6 +45,15 @@ fn a_frame_that_failed_is_empty_until_it_loads() {
 }
 
 #[test]
+fn a_closed_root_is_found_whenever_it_is_attached() {
+    let scene = Scene::new(&format!("<div id=host>Slotted</div>{}", "<p></p>".repeat(150)));
+    assert_eq!(body_of(&scene.snapshot()), "Slotted");
+    assert_eq!(body_of(&scene.snapshot()), "Slotted");
+    scene.eval("void (host.attachShadow({mode: 'closed'}).innerHTML = '<slot></slot> and closed')");
+    assert_eq!(body_of(&scene.snapshot()), "Slotted and closed");
+}
+
+#[test]
 fn rules_count_when_imported_foreign_or_edited() {
     let site = Site::new();
     site.serve("/imported.css", Response::new("text/css", ".a { font-size: 0 }"));
@@ -52,7 +61,8 @@ fn rules_count_when_imported_foreign_or_edited() {
     let foreign = site.cross_site_url("/foreign.css");
     site.page(
         "/",
-        "<style>@import '/imported.css'; .b { margin: 0 }</style><div><p class=a>A<p class=b>B<p class=c>C<p>D</div>",
+        "<style>@import '/imported.css'; .b { margin: 0 }</style><div><p class=a>A<p class=b>B<p class=c>C<p>D</div>
+         <script>for (let n = 0; n < 100; n++) document.body.append(document.createElement('p'))</script>",
     );
     let scene = Scene::on(site);
     assert_eq!(body_of(&scene.snapshot()), "B\nC\nD");

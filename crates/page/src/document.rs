@@ -9,7 +9,7 @@ use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 use tokio::sync::OnceCell;
 
-use crate::see::Listeners;
+use crate::see::{Listeners, Markup};
 use crate::tab::{self, Fate, Tab};
 use crate::text::quoted;
 use crate::{Call, Error, Result, Target};
@@ -36,6 +36,7 @@ pub(crate) struct Shared {
     page_world: OnceCell<String>,
     page_window: OnceCell<String>,
     listeners: Listeners,
+    markup: Markup,
     gone: AtomicBool,
 }
 
@@ -138,6 +139,7 @@ impl Document {
             page_world: OnceCell::new(),
             page_window: OnceCell::new(),
             listeners: Listeners::default(),
+            markup: Markup::default(),
             gone: AtomicBool::new(false),
         })))
     }
@@ -165,6 +167,10 @@ impl Document {
 
     pub(crate) fn listeners(&self) -> &Listeners {
         &self.0.listeners
+    }
+
+    pub(crate) fn markup(&self) -> &Markup {
+        &self.0.markup
     }
 
     pub(crate) fn frame_id(&self) -> &str {

@@ -8,6 +8,7 @@ const CONTROLLING_ATTRIBUTES = '[role],[onclick],[draggable],[tabindex]';
 const SINGLING_VALUE = /inherit|attr\(|if\(|sibling-|random|anchor|\dcq/;
 /** Of the whole document, for selectors that would otherwise set many elements apart. */
 const MOST_SEARCHES = 30;
+const FEWEST_ELEMENTS = 30;
 
 /**
  * What rules may set on an element, and which of that may differ among those of one `Kind`.
@@ -105,12 +106,13 @@ class Cascade {
    * @param {Iterable<Element>} special
    */
   static read(special) {
-    if (document.contentType !== 'text/html') return null;
+    const elements = document.getElementsByTagName('*').length;
+    if (elements < FEWEST_ELEMENTS || document.contentType !== 'text/html') return null;
     const cascade = new Cascade();
     try {
       const sheets = [...document.styleSheets, ...document.adoptedStyleSheets];
       const rules = sheets.reduce((sum, sheet) => sum + sheet.cssRules.length, 0);
-      if (rules * 2 > document.getElementsByTagName('*').length + 100) return null;
+      if (rules * 2 > elements + 100) return null;
       for (const sheet of sheets) cascade.addRules(sheet.cssRules, false, false);
     } catch {
       return null;

@@ -202,3 +202,15 @@ api.addClosedRoots = (...nodes) => {
   for (const root of roots) api.adoptRoot(root);
   return roots.length > 0;
 };
+
+/** Whether `see/markup.rs` should look for closed roots. A few elements are quicker to ask about. */
+function hasShortMarkup() {
+  const elements = document.getElementsByTagName('*').length;
+  return elements > 100 && elements < 5000 && document.contentType === 'text/html';
+}
+
+api.trialHost = () => {
+  const host = document.createElement('div');
+  host.attachShadow({ mode: 'closed' });
+  return host;
+};

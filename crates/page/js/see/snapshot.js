@@ -42,8 +42,8 @@ api.snapshot = (request) => {
         [shortened(squash(title), 200), shortened(location.href, 300)].filter(Boolean).join(' · '),
       ),
       text: lines.map((line) => defused(line.text)).join('\n'),
-      items: lines.flatMap((line, start) => (line.items ?? []).map((length) => [start, length])),
-      tables: lines.flatMap((line, start) => (line.heads ? [[start, line.heads]] : [])),
+      items: lines.flatMap((line, start) => line.items?.map((length) => [start, length]) ?? NOTHING),
+      tables: lines.flatMap((line, start) => (line.heads ? [[start, line.heads]] : NOTHING)),
       frames: walk.frames,
       above: Math.max(Math.round(scrollY), 0),
       below: Math.max(Math.round((scroller?.scrollHeight ?? 0) - scrollY - innerHeight), 0),
@@ -51,6 +51,7 @@ api.snapshot = (request) => {
       isPdf: isPdf(),
       lostSomething: request.watch === 'after' && Boolean(currentWatch?.lostSomething),
       suspects: walk.suspects.handOver(),
+      isSmall: hasShortMarkup(),
     },
   };
 };

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::outline::Outline;
-use super::probe;
+use super::{markup, probe};
 use crate::text::address;
 use crate::{Call, Document, Element, Error, Result, Tab, Target};
 
@@ -69,6 +69,7 @@ struct Walked {
     is_pdf: bool,
     lost_something: bool,
     suspects: bool,
+    is_small: bool,
 }
 
 #[derive(Deserialize)]
@@ -156,7 +157,23 @@ async fn frame_content(
 }
 
 /// One document, walked again for as long as Chrome reveals something that the script could not see.
-async fn walk(document: &Document, call: &Call, mut request: Request) -> Result<Walked> {
+async fn walk(document: &Document, call: &Call, request: Request) -> Result<Walked> {
+    // Asked first, so that the markup is on its way here during the walk.
+    let thorough = request.thorough;
+    let lacks_roots =
+        async move { thorough && markup::lacks_closed_roots(document, call).await }.boxed().shared();
+    let walking = walk_with(document, call, request, lacks_roots.clone());
+    let walked = tokio::join!(biased; lacks_roots, walking.boxed()).1?;
+    document.markup().set_small(walked.is_small);
+    Ok(walked)
+}
+
+async fn walk_with(
+    document: &Document,
+    call: &Call,
+    mut request: Request,
+    lacks_roots: impl Future<Output = bool> + Clone,
+) -> Result<Walked> {
     let ask = |request: &Request| document.call::<Answer>(call, "snapshot", json!([request]));
     let mut listeners = None;
     let mut early = None;
@@ -189,7 +206,7 @@ async fn walk(document: &Document, call: &Call, mut request: Request) -> Result<
                     document.listeners().told(listeners.take());
                 }
                 walks += 1;
-                let again = walked.suspects && walks < MAX_WALKS;
+                let again = walked.suspects && walks < MAX_WALKS && !lacks_roots.clone().await;
                 if !again || !probe::reveal_closed_roots(document, call).await? {
                     return Ok(walked);
                 }

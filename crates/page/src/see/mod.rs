@@ -7,6 +7,7 @@ mod area;
 mod capture;
 mod cursors;
 mod marks;
+mod markup;
 mod mhtml;
 mod narrow;
 mod outline;
@@ -20,6 +21,7 @@ mod shot;
 
 use self::capture::{Request, capture_region, capture_tab};
 pub(crate) use self::cursors::Cursors;
+pub(crate) use self::markup::Markup;
 use self::outline::{Line, Outline};
 pub(crate) use self::probe::Listeners;
 pub use self::reading::read_page;

@@ -1,0 +1,66 @@
+//! Rules out closed shadow roots in a small document by its markup, which is quicker than asking about
+//! each element that may have one.
+
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
+
+use serde::Deserialize;
+use serde_json::json;
+
+use crate::{Call, Document, Result};
+
+const CLOSED_ROOT: &str = r#"shadowrootmode="closed""#;
+/// More takes Chrome longer to write out than the elements take to ask about.
+const MOST_BYTES: usize = 500_000;
+const PATIENCE: Duration = Duration::from_millis(500);
+
+/// Whether a document's markup is worth asking for.
+#[derive(Default)]
+pub(crate) struct Markup {
+    /// By its last walk.
+    is_small: AtomicBool,
+    was_no_use: AtomicBool,
+}
+
+impl Markup {
+    pub(super) fn set_small(&self, is_small: bool) {
+        self.is_small.store(is_small, Ordering::Relaxed);
+    }
+}
+
+/// True only if the document is sure to have none.
+pub(super) async fn lacks_closed_roots(document: &Document, call: &Call) -> bool {
+    let Markup { is_small, was_no_use } = document.markup();
+    if !is_small.load(Ordering::Relaxed) || was_no_use.load(Ordering::Relaxed) {
+        return false;
+    }
+    let call = &call.limited(PATIENCE);
+    let whole = async { markup_of(document, call, document.in_page_world(call).await?).await };
+    let (whole, shows_roots) = tokio::join!(biased; whole, shows_roots(document, call));
+    let whole = whole.ok().filter(|html| shows_roots.unwrap_or(false) && !html.contains(CLOSED_ROOT));
+    was_no_use.store(whole.as_ref().is_none_or(|html| html.len() > MOST_BYTES), Ordering::Relaxed);
+    whole.is_some()
+}
+
+/// An older Chrome leaves shadow roots out without a word.
+async fn shows_roots(document: &Document, call: &Call) -> Result<bool> {
+    let tab = document.tab()?;
+    if !tab.state().markup_shows_roots {
+        let host = document.handle(call, "trialHost", json!([])).await?;
+        let html = markup_of(document, call, &host).await;
+        document.release(&host);
+        let shows = html?.contains(CLOSED_ROOT);
+        tab.update(|state| state.markup_shows_roots = shows);
+    }
+    Ok(tab.state().markup_shows_roots)
+}
+
+async fn markup_of(document: &Document, call: &Call, node: &str) -> Result<String> {
+    #[derive(Deserialize)]
+    struct Written {
+        #[serde(rename = "outerHTML")]
+        html: String,
+    }
+    let params = json!({ "objectId": node, "includeShadowDOM": true });
+    Ok(document.send::<Written>(call, "DOM.getOuterHTML", params).await?.html)
+}
