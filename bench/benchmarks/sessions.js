@@ -11,6 +11,8 @@ const SAMPLE_EVERY_MS = 3000;
 /** Longer than the runtime keeps an idle thread, so that what is counted would go on for ever. */
 const SETTLE_MS = 12_000;
 const IDLE_MS = 15_000;
+/** After a wake, Chrome starts a spare renderer. That work must not fall into the other contestant's turn. */
+const BETWEEN_WAKES_MS = 1000;
 
 /** @type {Measure} */
 const WAKE = {
@@ -114,8 +116,7 @@ export const sessions = {
     await arena.interleave(Math.min(rounds, count), async (one, round) => {
       if (one.kind === "peer") return;
       const { installation, visitAfresh } = await arena.driver(one);
-      // Chrome starts a spare renderer after each use of one.
-      await sleep(200);
+      await sleep(BETWEEN_WAKES_MS);
       const { value, ms } = await timed(async () => (installation ? isLoggedIn(installation, round) : visitAfresh?.(url, WHO)));
       if (!value) throw new Error("A woken session was not logged in.");
       arena.record(WAKE, one, ms);
