@@ -24,10 +24,7 @@ fn a_damaged_checkpoint_is_reported_and_left_alone() {
 fn storage_that_could_not_be_put_back_is_not_saved_over() {
     let scene = Scene::new(PAGE);
     log_in(&scene, "ada");
-    scene.eval("localStorage.padding = crypto.getRandomValues(new Uint8Array(60000)).join()");
-    hibernate(&scene);
-    let files = checkpoint_files(&scene.berth).into_iter().map(|(path, _)| path);
-    let local = files.max_by_key(|path| fs::metadata(path).unwrap().len()).unwrap();
+    let local = hibernated_local_storage(&scene);
     let good = fs::read(&local).unwrap();
     fs::write(&local, "rubbish").unwrap();
 

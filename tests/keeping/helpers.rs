@@ -136,10 +136,7 @@ fn an_attached_chrome_that_lost_a_sessions_data_is_not_believed() {
 fn storage_is_put_back_although_the_renderer_dies_meanwhile() {
     let scene = Scene::new(PAGE);
     log_in(&scene, "ada");
-    scene.eval("localStorage.padding = crypto.getRandomValues(new Uint8Array(60000)).join()");
-    hibernate(&scene);
-    let files = checkpoint_files(&scene.berth).into_iter().map(|(path, _)| path);
-    let local = files.max_by_key(|path| fs::metadata(path).unwrap().len()).unwrap();
+    let local = hibernated_local_storage(&scene);
     // The saved localStorage is read once the page that is to take it is there.
     let lease = Lease::on(&local);
     let waking = scene.start("evaluate", json!({"expression": "0"}));

@@ -121,3 +121,11 @@ fn kill(berth: &Berth, program: &str) {
     processes.iter().for_each(Process::kill);
     wait_until("it is dead", || !processes.iter().any(Process::is_alive));
 }
+
+/// Hibernates the session, and gives the file that holds its localStorage: padded, that is the largest.
+fn hibernated_local_storage(scene: &Scene) -> std::path::PathBuf {
+    scene.eval("localStorage.padding = crypto.getRandomValues(new Uint8Array(60000)).join()");
+    hibernate(scene);
+    let files = checkpoint_files(&scene.berth).into_iter().map(|(path, _)| path);
+    files.max_by_key(|path| fs::metadata(path).unwrap().len()).unwrap()
+}
