@@ -1,6 +1,7 @@
 //! Snapshots and screenshots.
 
 mod accessibility;
+mod cascade;
 mod changes;
 mod reading;
 mod screenshots;

@@ -4,10 +4,10 @@
 
 const STYLING_ATTRIBUTES = '[popover],[hidden],[nowrap],[bgcolor],[background],[contenteditable]';
 const CONTROLLING_ATTRIBUTES = '[role],[onclick],[draggable],[tabindex]';
-/** Values that depend on more than the element's names and those of its ancestors. */
-const SINGLING_VALUE = /inherit|attr\(|if\(|sibling-|random|anchor|\dcq/;
+/** The start of a selector that asks something of the root element alone. */
+const ROOT_CONDITION = /^:root(?:\[[^\]]*\]|[.#][\w-]+|:not\([^()]*\))*(?= |$)/;
 /** Of the whole document, for selectors that would otherwise set many elements apart. */
-const MOST_SEARCHES = 30;
+const MOST_SEARCHES = 50;
 const FEWEST_ELEMENTS = 30;
 
 /**
@@ -40,6 +40,16 @@ class Kind {
   /** For the children of an element that has values of its own to pass on. */
   apart() {
     return new Kind(this.cascade, this.rules);
+  }
+
+  /**
+   * For the children of those whose only value of their own is this `display`.
+   * @param {string} display
+   */
+  displayedAs(display) {
+    const [children, name] = [(this.#children ??= new Map()), `\0${display}`];
+    if (!children.has(name)) children.set(name, this.apart());
+    return /** @type {Kind} */ (children.get(name));
   }
 
   /**
@@ -149,7 +159,9 @@ class Cascade {
       if (rule instanceof CSSStyleRule) {
         const text = rule.style.cssText;
         const sets = setsOf(text);
-        if (sets) this.addSelectors(rule.selectorText, sets, relative, singling || SINGLING_VALUE.test(text));
+        const singled = sets && singledBy(text);
+        if (singled) this.addSelectors(rule.selectorText, singled, relative, true);
+        if (sets & ~singled) this.addSelectors(rule.selectorText, sets & ~singled, relative, singling);
         if (rule.cssRules.length) this.addRules(rule.cssRules, true, true);
       } else if (rule instanceof CSSGroupingRule) {
         const scoped = relative || rule instanceof CSSScopeRule;
@@ -169,6 +181,22 @@ class Cascade {
    * @param {boolean} singling
    */
   addSelectors(selectors, sets, relative, singling) {
+    for (const selector of membersOf(selectors)) {
+      const ofRoot = relative || selector.includes(',') ? undefined : ROOT_CONDITION.exec(selector)?.[0];
+      // Such are the rules of every theme but the one in use.
+      if (ofRoot && !document.documentElement.matches(ofRoot)) continue;
+      if (ofRoot === selector) this.mark([document.documentElement], sets);
+      else this.addSelector(selector, sets, relative, singling);
+    }
+  }
+
+  /**
+   * @param {string} selectors one, or a list that could not be split
+   * @param {number} sets
+   * @param {boolean} relative
+   * @param {boolean} singling
+   */
+  addSelector(selectors, sets, relative, singling) {
     const demands = demandsOf(selectors);
     const isVague = demands.some(({ key, singles }) => (singles || singling) && (key === '*' || sets & SETS_PASSED_ON && /^[a-z]/.test(key)));
     // No search finds what inherits from a pseudo-element.

@@ -22,6 +22,8 @@ const SETS_PASSED_ON =
 const SETS_VARIABLE = 16384;
 /** No style: the element may be more than its tag says, such as a control. */
 const IS_SPECIAL = 32768;
+/** It is struck through only if its parent is. */
+const INHERITS_DECORATION = 65536;
 
 /** By the start of a property's name, which also finds its longhands. */
 const SETS_BY_PROPERTY = new Map(
@@ -29,7 +31,7 @@ const SETS_BY_PROPERTY = new Map(
     all: SETS_ALL,
     display: SETS_DISPLAY,
     float: SETS_DISPLAY,
-    'writing-mode': SETS_DISPLAY,
+    'writing-mode': SETS_DISPLAY | SETS_VARIABLE,
     position: SETS_POSITION | SETS_DISPLAY,
     ...Object.fromEntries(['inset', 'top', 'right', 'bottom', 'left'].map((side) => [side, SETS_POSITION])),
     'clip-path': SETS_CLIP_PATH,
@@ -84,7 +86,22 @@ function setsOf(declarations) {
   for (const start of declarations.match(DECLARED_PROPERTY) ?? []) sets |= SETS_BY_PROPERTY.get(start) ?? 0;
   if (!(sets & SETS_DECORATION) || (sets & SETS_ALL) === SETS_ALL) return sets;
   // Of all decorations only a line through the text is written.
-  return /text-decoration[^;]*(?:line-through|inherit|\()/.test(declarations) ? sets : sets & ~SETS_DECORATION;
+  if (/text-decoration[^;]*(?:line-through|\()/.test(declarations)) return sets;
+  return (sets & ~SETS_DECORATION) | (/text-decoration[^;]*inherit/.test(declarations) ? INHERITS_DECORATION : 0);
+}
+
+/** Values that depend on more than the element's names and those of its ancestors. */
+const SINGLING_VALUE = /inherit|attr\(|if\(|sibling-|random|anchor|\dcq/;
+
+/**
+ * What the declarations set to such values.
+ * @param {string} declarations
+ */
+function singledBy(declarations) {
+  if (!SINGLING_VALUE.test(declarations)) return 0;
+  // A semicolon within a string or a function ends no declaration.
+  if (/["'{]|if\(/.test(declarations)) return setsOf(declarations);
+  return setsOf(declarations.split('; ').filter((it) => SINGLING_VALUE.test(it)).join('; '));
 }
 
 /**
@@ -100,6 +117,22 @@ function setsOf(declarations) {
 const IN_A_STATE = ':hover,:focus-within,:active,:target';
 const SPARED_STATE = /:(?:hover|focus|focus-within|focus-visible|active|target|link|visited|any-link)(?![\w-])/g;
 const SINGLING_SELECTOR = /:(?!plain)|[+~&]/;
+
+/**
+ * The selectors of a list. One with a comma that may be part of a name or a string stays whole.
+ * @param {string} selectors as Chrome writes them back
+ */
+function membersOf(selectors) {
+  if (!selectors.includes(',') || /\\|="[^"]*[,()][^"]*"/.test(selectors)) return [selectors];
+  const members = [''];
+  let depth = 0;
+  for (const part of selectors.split(/(, |[()])/)) {
+    depth += Number(part === '(') - Number(part === ')');
+    if (part === ', ' && depth === 0) members.push('');
+    else members[members.length - 1] += part;
+  }
+  return members;
+}
 
 /**
  * One for each selector of the list.

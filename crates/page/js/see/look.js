@@ -49,6 +49,8 @@ class Look {
     this.root = shadowOf(element);
     const known = KNOWN_TAGS.get(tag);
     this.isKnown = known !== undefined;
+    /** Of the known tags these can have a closed shadow root, and the empty ones draw nothing. */
+    this.mayHost = SHADOW_HOST_TAGS.has(tag) || tag === 'br' || tag === 'wbr';
     // A shadow tree has rules of its own, which also reach its host and what is slotted into it.
     if (above && !this.root) {
       const kind = above.kindOf(element, tag);
@@ -58,13 +60,14 @@ class Look {
         this.#own = (kind.own | marks) & SETS_VARIABLE ? SETS_ALL : kind.own | marks;
         this.sets = kind.sets | known.sets | marks;
       }
-      this.below = this.#own & SETS_PASSED_ON ? kind.apart() : kind;
+      this.below = this.#own & SETS_PASSED_ON & ~SETS_DISPLAY ? kind.apart() : kind;
     }
     /** It is what its tag says: nothing makes it a field, gives it a role or lets it be pressed. */
     this.isOrdinary = (this.sets & IS_SPECIAL) === 0;
     const mayDiffer = this.sets & SETS_DISPLAY || !parent?.keepsChildrenInline;
     /** @type {string} */
     this.display = mayDiffer || !known ? this.#read('display', SETS_DISPLAY) : known.display;
+    if (this.below && (this.#own & SETS_PASSED_ON) === SETS_DISPLAY) this.below = this.below.displayedAs(this.display);
     this.keepsChildrenInline = KEEPS_CHILDREN_INLINE.has(this.display);
   }
 
@@ -119,12 +122,21 @@ class Look {
     return (this.sets & SETS_TRANSFORM) !== 0 && (this.#read('transform', SETS_TRANSFORM) !== 'none' || this.#read('scale', SETS_TRANSFORM) !== 'none');
   }
 
+  /** @returns {boolean} */
   get isStruck() {
+    if (this.sets & INHERITS_DECORATION && (this.parent?.isStruck ?? true)) {
+      return this.style.textDecorationLine === 'line-through';
+    }
     return (this.sets & SETS_DECORATION) !== 0 && this.#read('text-decoration-line', SETS_DECORATION) === 'line-through';
   }
 
   get skipsContent() {
     return (this.sets & SETS_VISIBILITY) !== 0 && this.display !== 'inline' && this.#read('content-visibility', SETS_VISIBILITY) === 'hidden';
+  }
+
+  /** Whether only a child's own style can keep it from being drawn: no shadow root or fallback does. */
+  get drawsAllChildren() {
+    return this.isOrdinary && !this.mayHost && this.keepsChildrenInline && !this.skipsContent;
   }
 
   /** @returns {boolean} */

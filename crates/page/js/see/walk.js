@@ -97,7 +97,7 @@ function visitElement(walk, element, place, isChild = false) {
     }
     const mayFade = (look.sets & SETS_VISIBILITY) !== 0;
     if (mayFade && Element.prototype.checkVisibility.call(element, FULLY_VISIBLE)) look.isVisible = true;
-    else if (!Element.prototype.checkVisibility.call(element)) return;
+    else if (!(look.isOrdinary && parent?.drawsAllChildren) && !Element.prototype.checkVisibility.call(element)) return;
     else if (mayFade && look.style.opacity === '0' && !countsThoughTransparent(element, look.style)) return;
     if (isTuckedAway(look)) return;
     if (place.area && display !== 'inline') place = clippedPlace(element, look.style, place);
