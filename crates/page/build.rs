@@ -17,7 +17,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     );
     let out = PathBuf::from(std::env::var("OUT_DIR")?);
     fs::write(out.join("early.js"), early)?;
-    fs::write(out.join("agent.js"), agent)?;
+    fs::write(out.join("agent.js"), in_ascii(&agent))?;
     Ok(())
 }
 
@@ -35,7 +35,7 @@ fn joined(folders: &[&str]) -> io::Result<String> {
     Ok(source)
 }
 
-/// Drops indentation and comments that fill their lines, since the script is sent to every document.
+/// Drops indentation and comments that fill their lines, since every document parses the script.
 fn without_comments(source: &str) -> String {
     let mut in_block = false;
     let is_code = |line: &&str| {
@@ -45,4 +45,13 @@ fn without_comments(source: &str) -> String {
         !is_comment && !line.starts_with("//") && !line.is_empty()
     };
     source.lines().map(str::trim).filter(is_code).flat_map(|line| [line, "\n"]).collect()
+}
+
+/// One other character would make Chrome keep two bytes for each.
+fn in_ascii(source: &str) -> String {
+    let written = |unit| match u8::try_from(unit) {
+        Ok(byte) if byte.is_ascii() => char::from(byte).to_string(),
+        _ => format!("\\u{unit:04x}"),
+    };
+    source.encode_utf16().map(written).collect()
 }

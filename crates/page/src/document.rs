@@ -4,6 +4,7 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::sync::{Arc, Weak};
 
 use berth_cdp::Session;
+use futures_util::future::OptionFuture;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
@@ -17,7 +18,9 @@ use crate::{Call, Error, Result, Target};
 /// The name of the isolated world.
 pub(crate) const WORLD: &str = "berth";
 
-const AGENT_SCRIPT: &str = include_str!(concat!(env!("OUT_DIR"), "/agent.js"));
+pub(crate) const AGENT_SCRIPT: &str = include_str!(concat!(env!("OUT_DIR"), "/agent.js"));
+/// A tab's new documents get the script as this function, since sending it takes longer than running it.
+pub(crate) const AGENT_LOADER: &str = "loadAgent";
 const CALL_BY_NAME: &str = "function (name, ...args) { return this[name](...args); }";
 
 #[derive(Clone)]
@@ -124,10 +127,22 @@ impl Document {
         let world = session.send("Page.createIsolatedWorld", json!({ "frameId": frame, "worldName": WORLD }));
         let World { execution_context_id: world } =
             tab.wait(call, world).await?.map_err(|it| lost(tab, it))?;
-        // V8 keeps a called function's compiled code for the next document, but not an evaluated script's.
-        let params = json!({ "functionDeclaration": AGENT_SCRIPT, "executionContextId": world });
-        let api = session.send("Runtime.callFunctionOn", params);
-        let api: Evaluated = tab.wait(call, api).await?.map_err(|it| lost(tab, it))?;
+        let run = async |function: &str| {
+            let params = json!({ "functionDeclaration": function, "executionContextId": world });
+            let ran = tab.wait(call, session.send::<Evaluated>("Runtime.callFunctionOn", params)).await?;
+            Ok::<_, Error>(ran.map_err(|it| lost(tab, it))?.returned()?.object_id)
+        };
+        // Sent first, so that it is of the same document if the script's context is still there.
+        let page_world = owner
+            .is_none()
+            .then(|| session.send::<Evaluated>("Runtime.evaluate", json!({ "expression": "document" })));
+        let mut api =
+            run(&format!("() => Object.hasOwn(globalThis, '{AGENT_LOADER}') && {AGENT_LOADER}()")).await?;
+        if api.is_empty() {
+            api = run(AGENT_SCRIPT).await?;
+        }
+        let page_world = tab.wait(call, OptionFuture::from(page_world)).await?;
+        let page_world = page_world.and_then(|found| Some(found.ok()?.returned().ok()?.object_id));
         Ok(Self(Arc::new(Shared {
             serial: SERIALS.fetch_add(1, Ordering::Relaxed),
             tab: tab.downgrade(),
@@ -135,8 +150,8 @@ impl Document {
             frame_id: frame.into(),
             owner,
             world,
-            api: api.returned()?.object_id,
-            page_world: OnceCell::new(),
+            api,
+            page_world: OnceCell::new_with(page_world),
             page_window: OnceCell::new(),
             listeners: Listeners::default(),
             markup: Markup::default(),
@@ -267,11 +282,6 @@ impl Document {
             object: Remote,
         }
         let resolve = async || {
-            if self.owner().is_none() {
-                let found: Evaluated =
-                    self.send(call, "Runtime.evaluate", json!({ "expression": "document" })).await?;
-                return Ok(found.returned()?.object_id);
-            }
             let node = self.node(call, "document", json!([])).await?.backend_node_id;
             let resolved: Resolved =
                 self.send(call, "DOM.resolveNode", json!({ "backendNodeId": node })).await?;

@@ -210,9 +210,7 @@ impl Tab {
     ) -> T {
         let prepare = async {
             self.when(|state| state.documents != documents).await;
-            if let Ok(document) = self.document(call).await {
-                let _ = document.in_page_world(call).await;
-            }
+            let _ = self.document(call).await;
         };
         let (mut prepare, mut loading) = (Box::pin(prepare), Box::pin(loading));
         let loaded = tokio::select! {

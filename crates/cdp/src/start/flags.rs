@@ -1,7 +1,12 @@
 //! How Chrome is told to behave.
 
-/// Without this, contexts block third-party cookies, which ordinary Chrome does not.
-pub(super) const PREFERENCES: &str = r#"{"profile":{"cookie_controls_mode":0}}"#;
+/// Contexts would block third-party cookies, which ordinary Chrome does not, and offer to keep what
+/// is typed into forms.
+pub(super) const PREFERENCES: &str = r#"{
+    "profile": {"cookie_controls_mode": 0},
+    "autofill": {"profile_enabled": false, "credit_card_enabled": false},
+    "credentials_enable_service": false
+}"#;
 
 const BASICS: &[&str] = &[
     "--headless",
@@ -15,6 +20,8 @@ const BASICS: &[&str] = &[
     "--disable-breakpad",
     "--password-store=basic",
     "--mute-audio",
+    // Distributions' builds otherwise switch on every experiment that is under test, and are slower for it.
+    "--disable-field-trial-config",
     // A screenshot then waits for one frame less.
     "--enable-features=CDPScreenshotNewSurface",
 ];

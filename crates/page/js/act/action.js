@@ -36,7 +36,8 @@ api.traces = async (mostMs) => {
   const scrolled = box && { ...named(box), at: Math.round(at), end };
   // A canvas is drawn on without a trace.
   const drawn = document.querySelector('canvas:hover') !== null;
-  return { animated, copied: takeClip(), scrolled, looksChanged: looksChanged || drawn };
+  const noDownload = downloadRequest === null;
+  return { animated, copied: takeClip(), scrolled, looksChanged: looksChanged || drawn, noDownload };
 };
 
 api.endAction = () => {

@@ -19,6 +19,8 @@ pub(super) struct Traces {
     pub(super) copied: Option<Value>,
     pub(super) scrolled: Option<Scrolled>,
     looks_changed: bool,
+    /// The document is known never to have asked for one.
+    no_download: bool,
 }
 
 /// A box with a scroll bar of its own.
@@ -41,7 +43,8 @@ impl Watch<'_> {
             self.actor.tab.keep_interrupted(self.scene.take());
         }
         let stayed = Some(&self.document).filter(|_| !self.before.is_past(&self.actor.tab.state()));
-        if let Some(sentence) = self.actor.tab.await_downloads(&budget, stayed).await {
+        if let Some(sentence) = self.actor.tab.await_downloads(&budget, stayed, calm.traces.no_download).await
+        {
             acted.add(sentence);
         }
         if report_departure(self.actor, self.before, &mut acted).await {

@@ -152,8 +152,11 @@ impl Actor<'_> {
             let reached = approach.next().await?;
             let Element { document, id } = &reached.element;
             let entering = async {
-                let (watch, call) =
-                    (Watch::begin(self, document, Gesture::Press).await?, &self.call.attempt());
+                let call = &self.call.attempt();
+                let (watch, _) = tokio::try_join!(
+                    Box::pin(Watch::begin(self, document, Gesture::Press)),
+                    Box::pin(document.page_window(call))
+                )?;
                 // In this order, since a page may add its listeners when the field gets the focus.
                 let entered = document.call::<Ready<Entered>>(call, "enterField", json!([id, place]));
                 let (entered, heard) = tokio::try_join!(biased; entered, hears_typing(document, call))?;

@@ -64,6 +64,7 @@ impl Tab {
         &self,
         budget: &Call,
         stayed: Option<&Document>,
+        never_asked: bool,
     ) -> Option<&'static str> {
         let downloads = &self.files().downloads;
         let (action, suspected) = {
@@ -77,7 +78,9 @@ impl Tab {
             document.call(&budget.limited(SUSPICION), "askedForDownload", args).await.unwrap_or(false)
         };
         let is_certain = match stayed {
-            Some(document) => failure.as_ref().is_some_and(Failure::is_file) || asked(document).await,
+            Some(document) => {
+                failure.as_ref().is_some_and(Failure::is_file) || (!never_asked && asked(document).await)
+            }
             None => false,
         };
         let start = match suspected {

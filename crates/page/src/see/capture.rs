@@ -158,12 +158,12 @@ async fn frame_content(
 
 /// One document, walked again for as long as Chrome reveals something that the script could not see.
 async fn walk(document: &Document, call: &Call, request: Request) -> Result<Walked> {
-    // Asked first, so that the markup is on its way here during the walk.
+    // Asked between the listeners and the walk, so that nothing waits while the markup is on its way.
     let thorough = request.thorough;
     let lacks_roots =
         async move { thorough && markup::lacks_closed_roots(document, call).await }.boxed().shared();
     let walking = walk_with(document, call, request, lacks_roots.clone());
-    let walked = tokio::join!(biased; lacks_roots, walking.boxed()).1?;
+    let walked = tokio::join!(biased; walking.boxed(), lacks_roots).0?;
     document.markup().set_small(walked.is_small);
     Ok(walked)
 }
@@ -188,9 +188,12 @@ async fn walk_with(
             listeners = listening.await?;
         }
     }
-    if listeners.is_some() {
+    if let Some(nodes) = &listeners {
         // Should this call be cancelled half way, the next one must start over.
         document.listeners().told(None);
+        if document.listeners().are_all_new() && !nodes.is_empty() {
+            probe::introduce_listeners(document, call, nodes.clone()).await?;
+        }
     }
     request.listeners.clone_from(&listeners);
     let mut walks = 0;

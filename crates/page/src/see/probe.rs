@@ -30,11 +30,17 @@ pub(crate) struct Listeners {
     /// The listening nodes that its script knows.
     told: Mutex<Option<Vec<i64>>>,
     too_many: AtomicBool,
+    were_listed: AtomicBool,
 }
 
 impl Listeners {
     pub(super) fn told(&self, nodes: Option<Vec<i64>>) {
         *self.told.lock() = nodes;
+    }
+
+    /// True once, when the script can know none of them.
+    pub(super) fn are_all_new(&self) -> bool {
+        !self.were_listed.swap(true, Ordering::Relaxed)
     }
 
     pub(super) fn were_told(&self) -> bool {
@@ -144,6 +150,9 @@ pub(super) async fn introduce_listeners(document: &Document, call: &Call, nodes:
 /// Chrome lists the listeners of frames too, and a node keeps the prototypes of the first frame that
 /// reaches it in a world: to its own frame's script it would no longer be an `Element`.
 async fn scratch_world(document: &Document, call: &Call) -> Result<Option<i64>> {
+    if document.tab()?.state().frameless {
+        return Ok(None);
+    }
     let tree: Value = document.send(call, "Page.getFrameTree", json!({})).await?;
     if tree["frameTree"]["childFrames"].as_array().is_none_or(Vec::is_empty) {
         return Ok(None);

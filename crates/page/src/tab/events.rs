@@ -99,6 +99,7 @@ impl Tab {
             "Target.attachedToTarget" => self.on_attached(session, &event.read()?),
             "Target.detachedFromTarget" => self.on_detached(&event.read()?),
             "Page.frameNavigated" => self.on_navigated(event.read()?),
+            "Page.frameAttached" => self.update(|state| state.frameless = false),
             "Page.frameDetached" => self.on_frame_detached(&event.read()?),
             "Page.frameRequestedNavigation"
             | "Page.frameStartedNavigating"
@@ -240,6 +241,7 @@ impl Tab {
             state.url = frame.unreachable_url.unwrap_or(frame.url + &frame.url_fragment);
             state.title.clear();
             state.failed_frames.clear();
+            state.frameless = kind != "BackForwardCacheRestore";
             state.documents += 1;
             state.stage = Stage::Committed;
             // A page that comes back from Chrome's cache has loaded long ago.

@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 
 use crate::ContextOptions;
 use crate::clipboard::Clipboard;
-use crate::document::WORLD;
+use crate::document::{AGENT_LOADER, AGENT_SCRIPT, WORLD};
 use crate::files::Files;
 use crate::keep::Sites;
 use crate::refs::Refs;
@@ -63,6 +63,11 @@ impl Setup {
             session.post("Target.setAutoAttach", attach);
         }
         if kind == Kind::Tab {
+            let source = format!("globalThis.{AGENT_LOADER} = {AGENT_SCRIPT}");
+            session.post(
+                "Page.addScriptToEvaluateOnNewDocument",
+                json!({ "source": source, "worldName": WORLD }),
+            );
             let (width, height) = self.viewport;
             let metrics = json!({
                 "width": width, "height": height, "screenWidth": width, "screenHeight": height,

@@ -26,6 +26,8 @@ pub(crate) struct State {
     pub(crate) unreachable: bool,
     /// The frames that show Chrome's error page, as a blocked advertisement does.
     pub(crate) failed_frames: HashSet<String>,
+    /// Whether the present document is known never to have had a frame.
+    pub(crate) frameless: bool,
     /// Whether this Chrome has been seen to write closed shadow roots into markup.
     pub(crate) markup_shows_roots: bool,
     /// While this is set and started, Chrome holds back every question to the page.
