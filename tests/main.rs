@@ -5,6 +5,7 @@
 
 mod acting;
 mod chaos;
+mod emulating;
 mod files;
 mod keeping;
 mod logins;
@@ -12,6 +13,7 @@ mod mcp;
 mod navigating;
 mod network;
 mod reaping;
+mod recording;
 mod running;
 mod seeing;
 mod sessions;

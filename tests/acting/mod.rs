@@ -6,6 +6,7 @@ mod dialogs;
 mod dragging;
 mod forms;
 mod keys;
+mod page_tools;
 mod settling;
 mod steps;
 mod typing;

@@ -54,6 +54,17 @@ assert.equal((await use("save_browser_state", { name: "shop" })).data.name, "sho
 assert.equal((await use("load_browser_state", { name: "shop" })).data.name, "shop");
 assert.equal((await call("list_browser_states")).data.states.length, 1);
 assert.equal((await call("delete_browser_state", { name: "shop" })).data.removed, true);
+await use("start_profiling");
+await use("evaluate", { expression: "console.error(new Error('shown')); for (const end = Date.now() + 100; Date.now() < end; );" });
+assert.ok((await use("stop_profiling")).data.longTasks.length > 0);
+assert.equal((await use("list_visits")).data.visits.length, 3);
+assert.equal((await use("list_console_messages")).data.messages[0].type, "error");
+const [order] = (await use("list_network_requests", { find: "POST" })).data.requests;
+assert.match((await use("list_network_requests", { id: order.id })).data.requests[0].body, /Thanks/);
+const place = { locale: "de-DE", geolocation: { latitude: 52.5, longitude: 13.4 } };
+assert.equal((await use("configure_session", place)).data.locale, "de-DE");
+assert.equal((await use("set_stealth", { enabled: true })).data.stealth, true);
+assert.equal((await use("get_stealth")).data.stealth, true);
 await use("close_browser_session");
 
 // An error from a tool with an output schema must arrive as a result too.

@@ -111,11 +111,11 @@ fn rest(berth: &Berth, session: &Session, to: SessionStatus) -> SessionStatus {
 }
 
 #[track_caller]
-fn hibernate(scene: &Scene) {
+pub fn hibernate(scene: &Scene) {
     assert_eq!(rest(&scene.berth, scene, SessionStatus::Hibernated), SessionStatus::Hibernated);
 }
 
-fn kill(berth: &Berth, program: &str) {
+pub fn kill(berth: &Berth, program: &str) {
     let processes = berth.processes_named(program);
     assert!(!processes.is_empty(), "{program} is not running");
     processes.iter().for_each(Process::kill);

@@ -9,20 +9,20 @@ use crate::support::*;
 const ALL_TOKENS: u64 = 6000;
 const CORE_TOKENS: u64 = 2500;
 
-fn clients_dir() -> PathBuf {
+pub fn clients_dir() -> PathBuf {
     let directory = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../tests/clients");
     assert!(directory.join("node_modules").is_dir(), "run scripts/test, or `npm ci` in tests/clients");
     directory
 }
 
-fn node(berth: &Berth, script: &str) -> Command {
+pub fn node(berth: &Berth, script: &str) -> Command {
     let mut command = berth.command("node");
     command.arg(clients_dir().join(script)).current_dir(berth.dir());
     command
 }
 
 #[track_caller]
-fn stdout(command: &mut Command) -> String {
+pub fn stdout(command: &mut Command) -> String {
     let output = Output::of(command);
     assert_eq!(output.code, Some(0), "{}\n{}", output.stdout, output.stderr);
     output.stdout

@@ -1,7 +1,7 @@
 //! `berth-mcp` as its clients meet it.
 
 mod calls;
-mod clients;
+pub mod clients;
 mod daemons;
 mod protocol;
 

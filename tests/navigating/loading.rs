@@ -81,7 +81,7 @@ fn wait_until_chooses_how_much_must_have_loaded() {
 fn a_session_has_the_viewport_and_user_agent_that_it_asked_for() {
     let scene = Scene::new("");
     assert_eq!(scene.eval("[innerWidth, innerHeight]"), json!([1280, 800]));
-    let url = scene.site.page("/phone", "");
+    let url = scene.site.page("/phone", "<meta name=viewport content=width=device-width>");
     let phone = scene
         .client
         .session_with(json!({"url": url, "viewport": {"width": 390, "height": 700}, "useMobileUA": true}));

@@ -8,7 +8,7 @@ use crate::support::*;
 
 /// Runs `berth reaper --once` with `[reaper]` settings that the running reaper does not see.
 #[track_caller]
-fn reap_once(berth: &Berth, settings: &str) {
+pub fn reap_once(berth: &Berth, settings: &str) {
     let file = berth.dir().join("once.toml");
     std::fs::write(&file, format!("[reaper]\n{settings}\n")).unwrap();
     berth.env("BERTH_CONFIG", file).ok(&["reaper", "--once"]);
@@ -16,7 +16,7 @@ fn reap_once(berth: &Berth, settings: &str) {
 
 /// The first letter of each session's status, oldest session first.
 #[track_caller]
-fn statuses(berth: &Berth) -> String {
+pub fn statuses(berth: &Berth) -> String {
     let sessions = berth.json(&["sessions"]);
     sessions.as_array().unwrap().iter().filter_map(|row| row["status"].as_str()?.chars().next()).collect()
 }

@@ -225,7 +225,8 @@ fn a_phone_has_its_secrets_covered_and_its_points_true() {
     let site = Site::new();
     let url = site.page(
         "/",
-        "<body style='height:5000px'><div style='position:absolute;left:200px;top:1200px'>
+        "<meta name=viewport content='width=device-width,minimum-scale=1'>
+         <body style='height:5000px'><div style='position:absolute;left:200px;top:1200px'>
          <button style='all:unset;display:block;width:60px;height:60px;background:blue' onclick='this.textContent=\"Hit\"'></button>
          <input type=password value=8888 style='font-size:60px;color:red;transform:scale(1.5);margin:40px'></div>
          <script>scrollTo(0, 1000)</script>",

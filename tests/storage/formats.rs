@@ -39,6 +39,11 @@ fn check(format: &Path, site: &Site) {
             copy(&format.join("state"), &berth.state_dir());
         }
         let session = berth.client().attach(fs::read_to_string(format.join("session-id")).unwrap().trim());
+        if !is_restored && format.join("state/logs").exists() {
+            session.ok("list_console_messages", json!({})).says("log \"kept\"");
+            session.ok("list_network_requests", json!({"visit": 1})).says(format!("GET {URL} · 200"));
+            assert_eq!(session.eval("navigator.language"), "de-DE");
+        }
         is_logged_in(&session);
         assert_eq!(session.client.session_with(json!({"name": "shop"})).id, session.id);
         can_log_in_with(&session.client, "ada", URL);
@@ -62,9 +67,11 @@ fn record(format: &Path, site: &Site) {
     let berth = reaching(site);
     let session = log_in(&berth, URL);
     session.ok("save_browser_state", json!({"name": "ada"}));
+    session.ok("configure_session", json!({"locale": "de-DE"}));
+    session.eval("console.log('kept')");
     upload(&berth, "a.txt", b"alpha");
     berth.ok(&["down"]);
-    for directory in berth.paths().data_dirs() {
+    for directory in berth.paths().data_dirs().into_iter().chain([berth.paths().logs_dir()]) {
         copy(&directory, &format.join("state").join(directory.file_name().unwrap()));
     }
     berth.ok(&["backup", format.join("backup").to_str().unwrap()]);

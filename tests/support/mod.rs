@@ -22,7 +22,7 @@ pub use linux::Process;
 pub use reply::Reply;
 pub use serde_json::{Value, json};
 pub use session::{Scene, Session};
-pub use site::{Hold, Response, Site};
+pub use site::{Hold, Request, Response, Site};
 
 /// Long enough for a loaded machine. A test that passes never waits this long.
 pub const DEADLINE: Duration = Duration::from_secs(90);

@@ -55,6 +55,7 @@ struct Reaper {
     min_free_mb: Option<u32>,
     prune_after: Option<Entry>,
     max_artifacts_mb: Option<NonZeroU32>,
+    max_logs_mb: Option<NonZeroU32>,
     orphan_tabs: bool,
     interval: Option<Entry>,
 }
@@ -67,6 +68,7 @@ struct Limits {
     files: Option<NonZeroU32>,
     file_mb: Option<NonZeroU32>,
     folder_mb: Option<NonZeroU32>,
+    log_mb: Option<NonZeroU32>,
 }
 
 /// The defaults, with what `content` sets.
@@ -103,6 +105,7 @@ pub(crate) fn parse(path: &Path, content: &str, home: Option<&Path>) -> Result<S
             max_artifacts_mb: reaper
                 .max_artifacts_mb
                 .map_or(defaults.reaper.max_artifacts_mb, NonZeroU32::get),
+            max_logs_mb: reaper.max_logs_mb.map_or(defaults.reaper.max_logs_mb, NonZeroU32::get),
             orphan_tabs: reaper.orphan_tabs,
             interval: duration(&reaper.interval, defaults.reaper.interval)?,
         },
@@ -112,6 +115,7 @@ pub(crate) fn parse(path: &Path, content: &str, home: Option<&Path>) -> Result<S
             files: limits.files.map_or(defaults.limits.files, NonZeroU32::get),
             file_mb: limits.file_mb.map_or(defaults.limits.file_mb, NonZeroU32::get),
             folder_mb: limits.folder_mb.map_or(defaults.limits.folder_mb, NonZeroU32::get),
+            log_mb: limits.log_mb.map_or(defaults.limits.log_mb, NonZeroU32::get),
         },
         ..defaults
     })

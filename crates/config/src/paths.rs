@@ -18,6 +18,7 @@ const RUN: &str = "run";
 const CHROME: &str = "chrome-scratch";
 const ARTIFACTS: &str = "artifacts";
 const UPLOADS: &str = "uploads";
+const LOGS: &str = "logs";
 const CHECKPOINTS: &str = "checkpoints";
 const RESTORING: &str = "restoring";
 const REPLACED: &str = "replaced-";
@@ -88,7 +89,7 @@ impl Paths {
     fn holds_only_our_files(&self) -> bool {
         let is_sticky = fs::metadata(&self.state).is_ok_and(|metadata| metadata.mode() & 0o1000 != 0);
         let is_ours = |name: &str| {
-            [DB, RUN, CHROME, ARTIFACTS, UPLOADS, CHECKPOINTS, RESTORING, "berth.toml"].contains(&name)
+            [DB, RUN, CHROME, ARTIFACTS, UPLOADS, LOGS, CHECKPOINTS, RESTORING, "berth.toml"].contains(&name)
                 || name.starts_with(LOG)
                 || name.starts_with(REPLACED)
         };
@@ -143,6 +144,11 @@ impl Paths {
     /// Holds a directory for each session.
     pub fn artifacts_dir(&self) -> PathBuf {
         self.state.join(ARTIFACTS)
+    }
+
+    /// Holds a directory of console and network records for each session.
+    pub fn logs_dir(&self) -> PathBuf {
+        self.state.join(LOGS)
     }
 
     /// Holds a directory for each principal.

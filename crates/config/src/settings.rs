@@ -63,6 +63,8 @@ pub struct ReaperSettings {
     pub prune_after: Duration,
     /// Of all sessions together.
     pub max_artifacts_mb: u32,
+    /// Of all sessions' records and profiles together.
+    pub max_logs_mb: u32,
     pub orphan_tabs: bool,
     /// The longest pause between two looks at the sessions.
     pub interval: Duration,
@@ -77,6 +79,8 @@ pub struct Limits {
     pub files: u32,
     pub file_mb: u32,
     pub folder_mb: u32,
+    /// Of one session's console and network records.
+    pub log_mb: u32,
 }
 
 impl TakeoverSettings {
@@ -97,10 +101,18 @@ impl Default for Settings {
                 min_free_mb: None,
                 prune_after: Duration::from_secs(30 * 24 * 3600),
                 max_artifacts_mb: 5000,
+                max_logs_mb: 2000,
                 orphan_tabs: false,
                 interval: Duration::from_secs(60),
             },
-            limits: Limits { sessions: 2000, tabs: 50, files: 500, file_mb: 250, folder_mb: 1000 },
+            limits: Limits {
+                sessions: 2000,
+                tabs: 50,
+                files: 500,
+                file_mb: 250,
+                folder_mb: 1000,
+                log_mb: 32,
+            },
             file: PathBuf::new(),
             key_file: PathBuf::new(),
             log: "info".into(),

@@ -9,6 +9,8 @@ use berth_proto::v1::{CallReply, Outcome};
 use crate::notes;
 
 const RESULT_CHARS: usize = 20_000;
+/// For a tool that fits its own data, which leaves room for notes.
+pub(crate) const DATA_CHARS: usize = 16_000;
 const MESSAGE_CHARS: usize = 4000;
 const URL_CHARS: usize = 2000;
 const TITLE_CHARS: usize = 500;
@@ -87,6 +89,9 @@ fn fit_data(data: &mut Data, room: usize) -> Option<String> {
         Data::Evaluated(evaluated) => return fit_json(&mut evaluated.result, room),
         // The list of sessions is cut where it is made, since its text must match.
         Data::Sessions(_) | Data::Status(_) => {}
+        // So are these.
+        Data::Visits(_) | Data::Messages(_) | Data::Requests(_) | Data::Profile(_) => {}
+        Data::Settings(_) | Data::Stealth(_) => {}
         Data::State(_) | Data::LoadedState(_) | Data::States(_) | Data::DeletedState(_) => {}
     }
     None

@@ -6,6 +6,7 @@ use berth_page::Context;
 use berth_policy::{Opening, Permit};
 use berth_proto::v1::call_reply::Result as Answer;
 use berth_proto::v1::operation::Kind;
+use berth_proto::v1::save_page::Format;
 use berth_proto::v1::{CallReply, CallRequest, ErrorCode, Outcome};
 use prost::Message;
 
@@ -15,7 +16,7 @@ use crate::listener::Listener;
 use crate::logins::{self, Shelf};
 use crate::sessions::{Awake, Session, Turn};
 use crate::tools::ToolCall;
-use crate::{bounds, lifecycle, reports, status, steps, tools};
+use crate::{bounds, configure, lifecycle, records, reports, status, steps, tools};
 
 /// One request under way.
 pub(crate) struct Call<'a> {
@@ -48,6 +49,22 @@ impl Place<'_> {
             Kind::LoadBrowserState(args) => logins::load(shelf, session, context, &args.name).await,
             Kind::ListBrowserStates(_) => logins::list(shelf).await,
             Kind::DeleteBrowserState(args) => logins::delete(shelf, &args.name).await,
+            Kind::ConfigureSession(args) => {
+                configure::configure(shelf.listener, session, context, args).await
+            }
+            Kind::SetStealth(args) => {
+                configure::set_stealth(shelf.listener, session, context, args.enabled).await
+            }
+            Kind::GetStealth(_) => Ok(configure::get_stealth(session)),
+            Kind::StopProfiling(args) => {
+                tools::stop_profiling(&ToolCall::new(context.clone(), permit), session, args).await
+            }
+            Kind::SavePage(args) if args.format() == Format::Har => {
+                records::save_har(session, context, args.visit).await
+            }
+            kind if records::reads(&kind) => {
+                records::read(session, kind, &mut |note| session.notes.lock().add(&note)).await
+            }
             kind => tools::run(&ToolCall::new(context.clone(), permit), kind).await,
         }
     }
@@ -97,7 +114,7 @@ impl<'a> Call<'a> {
         Shelf { listener: self.listener, principal: &self.caller.principal }
     }
 
-    /// Listing, status and closing bypass the queue, so that a busy session cannot hold them up.
+    /// Listing, records, status and closing bypass the queue, so that a busy session cannot hold them up.
     async fn route(&mut self, admitted: Admitted, id: Option<&str>) -> Result<Outcome, Failure> {
         let required = || {
             id.ok_or_else(|| Failure::invalid("sessionId is missing. Call open_browser_session to get one."))
@@ -109,13 +126,21 @@ impl<'a> Call<'a> {
             Kind::OpenBrowserSession(args) => lifecycle::open(self, args, admitted.permit).await,
             Kind::ListBrowserStates(_) => logins::list(self.shelf()).await,
             Kind::DeleteBrowserState(args) => logins::delete(self.shelf(), &args.name).await,
+            Kind::GetStealth(_) => Ok(configure::get_stealth(&*self.find(required()?)?)),
+            kind if records::reads(&kind) => {
+                records::read(&*self.find(required()?)?, kind, &mut |note| self.notes.push(note)).await
+            }
             _ => self.on_page(admitted, required()?).await,
         }
     }
 
+    fn find(&self, id: &str) -> Result<Arc<Session>, Failure> {
+        self.listener.sessions.find_for_use(&self.caller.principal, id)
+    }
+
     async fn on_page(&mut self, admitted: Admitted, id: &str) -> Result<Outcome, Failure> {
         let Admitted { mut kind, declaration, permit } = admitted;
-        let session = self.listener.sessions.find_for_use(&self.caller.principal, id)?;
+        let session = self.find(id)?;
         let (caller, shelf) = (self.caller, self.shelf());
         let mut turn = None;
         if let Kind::HandleDialog(args) = &kind {
@@ -171,6 +196,9 @@ impl<'a> Call<'a> {
                 None => ready(listener, session, &turn, openings).await?,
             };
 
+            if reach == Reach::Chrome {
+                awake.context.recorder().watch_for_troubles();
+            }
             let mut result = tokio::select! {
                 result = work(&awake) => result,
                 () = awake.lost() => Err(Failure::unavailable("Chrome stopped.")),

@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use berth_cdp::{Connection, Ignored, Process, Vitals};
 use berth_config::{LiveSettings, OwnPort, Paths};
-use berth_page::Browser;
+use berth_page::{Browser, Build};
 use parking_lot::Mutex;
 use serde_json::json;
 use tokio::sync::{Notify, mpsc, oneshot, watch};
@@ -146,7 +146,12 @@ impl Keeper {
     async fn start(&self) -> Result<(Running, Source), Failure> {
         let (connection, source) = self.connect().await?;
         let pid = if let Source::Launched(process) = &source { Some(process.pid()) } else { None };
-        match Browser::new(connection.clone()).await {
+        let build = match &source {
+            Source::Launched(process) if process.is_google_chrome() => Build::GoogleChrome,
+            Source::Launched(_) => Build::Chromium,
+            Source::Attached(_) => Build::Attached,
+        };
+        match Browser::new(connection.clone(), build).await {
             Ok(browser) => {
                 let vitals = Vitals::watch(connection.clone(), pid).await;
                 Ok((Running { browser, connection, vitals, pid }, source))

@@ -4,6 +4,7 @@ mod bounds;
 mod call;
 mod caller;
 mod chrome;
+mod configure;
 mod dialogs;
 pub mod egress_link;
 mod failure;
@@ -13,6 +14,7 @@ mod linux;
 mod listener;
 mod logins;
 mod notes;
+mod records;
 mod repeats;
 mod reports;
 mod services;
@@ -52,8 +54,11 @@ pub async fn run(paths: Paths) -> anyhow::Result<()> {
     let settings = Arc::new(LiveSettings::open(&paths)?);
     // The store's lock makes this the only listener, so it is taken before any socket or file is touched.
     let store = Store::open_sealed(&paths).await?;
-    let sessions =
-        Sessions::load(store.clone(), Files::new(paths.artifacts_dir(), paths.uploads_dir())).await?;
+    let sessions = Sessions::load(
+        store.clone(),
+        Files::new(paths.artifacts_dir(), paths.uploads_dir(), paths.logs_dir()),
+    )
+    .await?;
 
     let (stopping, stop_chrome) = (CancellationToken::new(), CancellationToken::new());
     let (chrome, chrome_stopped) = Chrome::keep(paths.clone(), settings.clone(), stop_chrome.clone());

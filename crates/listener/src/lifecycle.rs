@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use berth_page::Device;
 use berth_policy::{Address, Permit};
 use berth_proto::v1::outcome::Data;
 use berth_proto::v1::{ErrorCode, OpenBrowserSession, Outcome, SessionList, SessionStatus, SessionSummary};
@@ -13,7 +14,6 @@ use crate::logins;
 use crate::sessions::{Awake, Session, Sessions, Wanted};
 use crate::tools::{self, ToolCall};
 
-const DEFAULT_VIEWPORT: (u32, u32) = (1280, 800);
 const LISTED_URL_CHARS: usize = 300;
 const LIST_CHARS: usize = 19_000;
 /// For the keys and punctuation of one session in `structuredContent`.
@@ -38,7 +38,7 @@ pub(crate) async fn open(
     if !session.is_told() {
         listener.store.check_room()?;
     } else if differs(&session, &args) {
-        session.notes.lock().add("The session keeps the viewport and user agent with which it was opened.");
+        session.notes.lock().add("The session keeps the viewport and user agent that it has. configure_session changes the viewport.");
     }
     call.caller.warning().iter().for_each(|warning| session.notes.lock().add(warning));
 
@@ -87,9 +87,10 @@ fn wanted(args: &OpenBrowserSession) -> Result<Wanted, Failure> {
     if name.is_some_and(|name| name.is_empty() || name.contains(char::is_control)) {
         return Err(Failure::invalid("name must be one line of text. Give another, or leave it out."));
     }
+    let usual = Device::usual_viewport(args.use_mobile_ua());
     Ok(Wanted {
         name: name.map(str::to_owned),
-        viewport: args.viewport.map_or(DEFAULT_VIEWPORT, |viewport| (viewport.width, viewport.height)),
+        viewport: args.viewport.map_or(usual, |viewport| (viewport.width, viewport.height)),
         mobile: args.use_mobile_ua(),
     })
 }

@@ -1,8 +1,11 @@
 //! Tells the agent what happened beside its call, and what became of its pages' connections.
 
-use berth_proto::v1::ErrorCode;
+use std::sync::Arc;
 
-use crate::egress_link::Report;
+use berth_proto::v1::ErrorCode;
+use berth_record::Explainer;
+
+use crate::egress_link::{ProxyPort, Report};
 use crate::failure::Failure;
 use crate::listener::Listener;
 use crate::sessions::{Awake, Session};
@@ -24,6 +27,7 @@ pub(crate) async fn gather(
 
     let mut notes = session.notes.lock();
     awake.context.take_notes().iter().for_each(|note| notes.add(note));
+    awake.context.recorder().take_troubles().iter().for_each(|note| notes.add(note));
     reports.iter().for_each(|report| notes.add(&report.message));
 }
 
@@ -36,4 +40,20 @@ fn explain(failure: &mut Failure, reports: &mut Vec<Report>) {
     let code = if report.refused { ErrorCode::Forbidden } else { ErrorCode::NavigationFailed };
     *failure = Failure::new(code, &report.message);
     reports.retain(|report| report.message != failure.message);
+}
+
+/// Gives the session's records the reasons for which `port` made no connection.
+pub(crate) fn explainer(port: &Arc<ProxyPort>) -> Explainer {
+    let port = Arc::downgrade(port);
+    Arc::new(move |urls| {
+        let port = port.upgrade();
+        Box::pin(async move {
+            let Some(port) = port else { return Vec::new() };
+            let reports = port.latest_reports().await;
+            let reason = |url: &String| {
+                reports.iter().rfind(|report| report.concerns(url)).map(|it| it.message.clone())
+            };
+            urls.iter().map(reason).collect()
+        })
+    })
 }

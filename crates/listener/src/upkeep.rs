@@ -20,9 +20,15 @@ pub(crate) async fn prune(
 ) -> Result<PruneReply, Failure> {
     let (sessions, max_age) =
         (listener.sessions.all(), request.max_age_ms.map_or(Duration::MAX, Duration::from_millis));
-    let max_bytes = request.max_bytes.unwrap_or(u64::MAX);
+    let [max_bytes, max_log_bytes] =
+        [request.max_bytes, request.max_log_bytes].map(|it| it.unwrap_or(u64::MAX));
     let pruning = tokio::task::spawn_blocking(move || {
-        let sizes = [prune_artifacts(&sessions, max_age, max_bytes), prune_logs(&paths, max_age)].concat();
+        let sizes = [
+            prune_artifacts(&sessions, max_age, max_bytes),
+            prune_records(&sessions, max_age, max_log_bytes),
+            prune_logs(&paths, max_age),
+        ]
+        .concat();
         PruneReply { files: sizes.len() as u32, bytes: sizes.iter().sum() }
     });
     pruning.await.map_err(Failure::unavailable)
@@ -59,6 +65,32 @@ fn prune_artifacts(sessions: &[Arc<Session>], max_age: Duration, max_bytes: u64)
                 pruned.push(size.0);
             }
             Err(error) => tracing::warn!("an artifact was not pruned: {error}"),
+        }
+    }
+    pruned
+}
+
+/// The same for console and network records and profiles, a file at a time.
+fn prune_records(sessions: &[Arc<Session>], max_age: Duration, max_bytes: u64) -> Vec<u64> {
+    let mut files = Vec::new();
+    for session in sessions {
+        let described = |path| {
+            let metadata = fs::symlink_metadata(&path).ok()?;
+            Some((metadata.modified().ok()?, metadata.len(), path, session))
+        };
+        files.extend(session.logs.files().into_iter().filter_map(described));
+    }
+    files.sort_by_key(|(modified, ..)| *modified);
+    let mut total: u64 = files.iter().map(|(_, size, ..)| size).sum();
+    let mut pruned = Vec::new();
+    for (modified, size, path, session) in files {
+        if total <= max_bytes && modified.elapsed().unwrap_or_default() < max_age {
+            break;
+        }
+        total -= size;
+        match session.logs.prune(&path) {
+            Ok(()) => pruned.push(size),
+            Err(error) => tracing::debug!("a file of records was not pruned: {error}"),
         }
     }
     pruned

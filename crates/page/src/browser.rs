@@ -9,6 +9,7 @@ use parking_lot::Mutex;
 use serde::Deserialize;
 use serde_json::json;
 
+use crate::attach::{Build, Identity};
 use crate::context::{self, Context, ContextOptions};
 use crate::files::DownloadRouter;
 use crate::{Error, Result};
@@ -16,12 +17,16 @@ use crate::{Error, Result};
 /// For commands that belong to no call. Generous: a cold Chrome on a small machine is slow.
 const PATIENCE: Duration = Duration::from_secs(30);
 
+/// The targets that belong to a context itself. Frames and other workers belong to a tab.
+const ADOPTED: [&str; 3] = ["page", "service_worker", "shared_worker"];
+
 type Contexts = Mutex<HashMap<String, Weak<context::Shared>>>;
 
 #[derive(Clone)]
 pub struct Browser {
     pub(crate) connection: Connection,
     product: Arc<str>,
+    identity: Arc<Identity>,
     pub(crate) contexts: Arc<Contexts>,
 }
 
@@ -64,9 +69,11 @@ impl Attached {
 }
 
 impl Browser {
-    pub async fn new(connection: Connection) -> Result<Self> {
+    pub async fn new(connection: Connection, build: Build) -> Result<Self> {
         #[derive(Deserialize)]
+        #[serde(rename_all = "camelCase")]
         struct Version {
+            user_agent: String,
             product: String,
         }
 
@@ -78,12 +85,15 @@ impl Browser {
             move |event| route(&root, &contexts, &downloads, event)
         });
         let version = root.send::<Version>("Browser.getVersion", json!({}));
-        // A new tab waits until it is set up, so that nothing it does is missed.
+        // A new tab or worker waits until it is set up, so that nothing it does is missed.
         let attach = json!({
-            "autoAttach": true, "waitForDebuggerOnStart": true, "flatten": true, "filter": [{ "type": "page" }],
+            "autoAttach": true, "waitForDebuggerOnStart": true, "flatten": true,
+            "filter": ADOPTED.map(|kind| json!({ "type": kind })),
         });
         patiently(root.send::<Ignored>("Target.setAutoAttach", attach)).await?;
-        Ok(Self { connection, product: patiently(version).await?.product.into(), contexts })
+        let Version { product, user_agent } = patiently(version).await?;
+        let identity = Arc::new(Identity::new(build, &product, user_agent));
+        Ok(Self { connection, product: product.into(), identity, contexts })
     }
 
     /// Such as `Chrome/156.0.8078.159`.
@@ -130,11 +140,12 @@ impl Browser {
         }
         let targets = self.targets().await?;
         let context = self.register(id, options);
-        for tab in
-            targets.iter().filter(|it| it.kind == "page" && it.browser_context_id.as_deref() == Some(id))
-        {
+        let is_adopted = |it: &&TargetInfo| {
+            ADOPTED.contains(&it.kind.as_str()) && it.browser_context_id.as_deref() == Some(id)
+        };
+        for target in targets.iter().filter(is_adopted) {
             // One that has closed meanwhile is simply not there.
-            let params = json!({ "targetId": tab.target_id, "flatten": true });
+            let params = json!({ "targetId": target.target_id, "flatten": true });
             let _ = patiently(self.connection.root().send::<Ignored>("Target.attachToTarget", params)).await;
         }
         Ok(Some(context))
@@ -150,7 +161,7 @@ impl Browser {
     }
 
     fn register(&self, id: &str, options: ContextOptions) -> Context {
-        let context = Context::new(self.connection.root(), id, options, &self.product);
+        let context = Context::new(self.connection.root(), id, options, self.identity.clone());
         let mut contexts = self.contexts.lock();
         contexts.retain(|_, context| context.strong_count() > 0);
         contexts.insert(id.into(), context.downgrade());
@@ -190,13 +201,17 @@ fn route(root: &Session, contexts: &Contexts, downloads: &DownloadRouter, event:
             let Some(attached) = event.read::<Attached>() else { return };
             let info = &attached.target_info;
             // Chrome announces a hidden page too, when whoever opened it attaches.
-            if info.kind != "page" {
+            if !ADOPTED.contains(&info.kind.as_str()) {
                 return;
             }
             let id = info.browser_context_id.as_ref().filter(|_| info.subtype.is_none());
             let context = id.and_then(|id| contexts.lock().get(id).and_then(Context::upgrade));
             match context {
-                Some(context) => context.adopt(root.attached(&attached.session_id), info),
+                Some(context) if context.setup().second_sessions.lock().contains(&info.target_id) => {}
+                Some(context) if info.kind == "page" => {
+                    context.adopt(root.attached(&attached.session_id), info)
+                }
+                Some(context) => context.adopt_worker(root.attached(&attached.session_id), info),
                 None => attached.release(root),
             }
         }

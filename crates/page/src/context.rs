@@ -5,15 +5,17 @@ use std::sync::{Arc, Weak};
 use std::time::Duration;
 
 use berth_cdp::{Ignored, Session};
+use berth_record::Recorder;
 use berth_store::files::Folders;
 use parking_lot::{Mutex, MutexGuard};
 use serde::Deserialize;
 use serde_json::json;
 use tokio::sync::Notify;
 
+use crate::attach::{Device, Identity, Setup};
 use crate::browser::{TargetInfo, patiently};
-use crate::keep::{SavedTab, SavedTabs, Sites};
-use crate::tab::{Setup, Tab};
+use crate::keep::{SavedTab, SavedTabs};
+use crate::tab::Tab;
 use crate::tab_list::{Live, Slot, TabList};
 use crate::text::{address, quoted};
 use crate::{Call, Error, Result};
@@ -22,9 +24,8 @@ const POPUP_PATIENCE: Duration = Duration::from_millis(500);
 
 pub struct ContextOptions {
     pub proxy: String,
-    pub viewport: (u32, u32),
-    /// Whether sites are told that this is a phone.
-    pub mobile: bool,
+    pub device: Device,
+    pub recorder: Recorder,
     pub max_tabs: usize,
     /// No ref below this is given out.
     pub first_ref: u64,
@@ -59,21 +60,23 @@ pub(crate) struct Shared {
 }
 
 impl Context {
-    pub(crate) fn new(root: Session, id: &str, options: ContextOptions, product: &str) -> Self {
+    pub(crate) fn new(root: Session, id: &str, options: ContextOptions, identity: Arc<Identity>) -> Self {
         // Chrome's clipboard is shared by all contexts.
         let denial = json!({ "permission": { "name": "clipboard-read" }, "setting": "denied", "browserContextId": id });
         root.post("Browser.setPermission", denial);
-        let setup = Setup::new(&options, product, Sites::new(root.clone(), id));
+        let max_tabs = options.max_tabs;
+        let setup = Setup::new(&root, id, options, identity);
         setup.files.downloads.enable(&root, id);
-        let (id, max_tabs) = (id.to_owned(), options.max_tabs);
-        Self(Arc::new(Shared {
+        let context = Self(Arc::new(Shared {
             root,
-            id,
+            id: id.to_owned(),
             max_tabs,
             setup: Arc::new(setup),
             tabs: Mutex::default(),
             adopted: Notify::new(),
-        }))
+        }));
+        drop(context.permit_geolocation());
+        context
     }
 
     pub(crate) fn downgrade(&self) -> Weak<Shared> {
@@ -93,7 +96,7 @@ impl Context {
         &self.0.id
     }
 
-    pub(crate) fn setup(&self) -> &Setup {
+    pub(crate) fn setup(&self) -> &Arc<Setup> {
         &self.0.setup
     }
 
@@ -175,7 +178,7 @@ impl Context {
         }
 
         // A tab behind another in the same window would not be painted.
-        let (width, height) = self.0.setup.viewport;
+        let (width, height) = self.device().window();
         let params = json!({
             "url": "about:blank", "browserContextId": self.0.id, "newWindow": true, "width": width, "height": height,
         });
@@ -266,6 +269,9 @@ impl Context {
             return tabs.note(format!("A tab that the page opened was closed: a session may have {most}."));
         }
         let tab = Tab::attach(session, info, self.0.setup.clone());
+        if info.can_access_opener {
+            self.fit_popup(info.target_id.clone());
+        }
         // A popup starts with a copy of its opener's sessionStorage.
         if let Some(opener) = tabs
             .live()

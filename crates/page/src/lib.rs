@@ -1,6 +1,7 @@
 //! Seeing and acting on the tabs of one browser context.
 
 pub mod act;
+mod attach;
 mod browser;
 mod call;
 mod clipboard;
@@ -14,6 +15,7 @@ mod hidden;
 pub mod keep;
 mod navigate;
 mod orphans;
+mod profiling;
 mod refs;
 pub mod see;
 mod tab;
@@ -21,7 +23,9 @@ mod tab_list;
 mod target;
 mod text;
 mod wait;
+mod webmcp;
 
+pub use attach::{Build, Device};
 pub use browser::Browser;
 pub use call::Call;
 pub use context::{Context, ContextOptions, TabInfo};
@@ -30,7 +34,9 @@ pub use error::{Error, Result};
 pub use fetch::{FetchRequest, Fetched};
 pub use files::Fitted;
 pub use navigate::{Arrival, Destination, Until};
+pub use profiling::Profiled;
 pub use tab::Tab;
 pub use target::Target;
 pub use text::defused;
 pub use wait::Condition;
+pub use webmcp::PageTool;

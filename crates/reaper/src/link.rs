@@ -95,6 +95,7 @@ impl Link {
         let request = v1::PruneRequest {
             max_age_ms: Some(settings.prune_after.as_millis() as u64),
             max_bytes: Some(u64::from(settings.max_artifacts_mb) * 1_000_000),
+            max_log_bytes: Some(u64::from(settings.max_logs_mb) * 1_000_000),
         };
         let pruned = answer(self.upkeep.clone().prune(request)).await.context("Cannot prune old files")?;
         if pruned.files > 0 {

@@ -64,7 +64,7 @@ impl Timestamp {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct SessionRecord {
     pub id: SessionId,
     pub principal: String,
@@ -76,11 +76,36 @@ pub struct SessionRecord {
     pub mobile: bool,
     /// No client has seen a ref of this number or above.
     pub refs_below: u64,
+    /// Version 1 had none.
+    #[serde(default)]
+    pub emulation: Emulation,
+}
+
+/// What is absent is as Chrome has it.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Emulation {
+    pub device_scale: Option<f64>,
+    pub locale: Option<String>,
+    pub timezone: Option<String>,
+    /// `light` or `dark`.
+    pub color_scheme: Option<String>,
+    pub geolocation: Option<Position>,
+    pub offline: bool,
+    pub stealth: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Position {
+    pub latitude: f64,
+    pub longitude: f64,
+    /// In metres.
+    pub accuracy: f64,
 }
 
 impl Record for SessionRecord {
     const KIND: &'static str = "sessions";
-    const VERSION: u32 = 1;
+    const VERSION: u32 = 2;
 }
 
 /// Left by an expired session, so that its owner is told what became of it.
@@ -111,14 +136,16 @@ mod tests {
     }
 
     #[test]
-    fn version_1_keeps_its_stored_form() {
+    fn records_keep_their_stored_form() {
         fn check<R: Record>(stored: &str) {
             let record: R = decode(stored.as_bytes()).ok().unwrap();
             assert_eq!(encode(&record).unwrap(), stored.as_bytes());
         }
         check::<SessionRecord>(concat!(
-            r#"{"version":1,"id":"s_1","principal":"owner","name":null,"created_at":1,"last_used_at":2,"#,
-            r#""viewport":[1280,800],"mobile":false,"refs_below":1000}"#
+            r#"{"version":2,"id":"s_1","principal":"owner","name":null,"created_at":1,"last_used_at":2,"#,
+            r#""viewport":[1280,800],"mobile":false,"refs_below":1000,"emulation":{"device_scale":2.0,"#,
+            r#""locale":"de-DE","timezone":null,"color_scheme":"dark","#,
+            r#""geolocation":{"latitude":1.0,"longitude":2.0,"accuracy":3.0},"offline":false,"stealth":true}}"#
         ));
         check::<ExpiredRecord>(r#"{"version":1,"id":"s_1","principal":"user:ada","expired_at":3}"#);
     }

@@ -8,6 +8,9 @@ pub(super) const PREFERENCES: &str = r#"{
     "credentials_enable_service": false
 }"#;
 
+/// In CSS pixels: the commonest on a desk.
+pub const SCREEN: (u32, u32) = (1920, 1080);
+
 const BASICS: &[&str] = &[
     "--headless",
     "--remote-debugging-pipe",
@@ -22,8 +25,10 @@ const BASICS: &[&str] = &[
     "--mute-audio",
     // Distributions' builds otherwise switch on every experiment that is under test, and are slower for it.
     "--disable-field-trial-config",
-    // A screenshot then waits for one frame less.
-    "--enable-features=CDPScreenshotNewSurface",
+    // With the first, a screenshot waits for one frame less.
+    "--enable-features=CDPScreenshotNewSurface,WebMCP",
+    // The pipe would set `navigator.webdriver`.
+    "--disable-blink-features=AutomationControlled",
 ];
 
 /// Each context names its own proxy. Everything else has no way out.
@@ -71,10 +76,15 @@ const DISABLED_FEATURES: &[&str] = &[
     "Translate",
 ];
 
-pub(super) fn flags(as_root: bool) -> Vec<String> {
+pub(super) fn flags(as_root: bool, major_version: Option<u32>) -> Vec<String> {
     let mut flags: Vec<_> =
         [BASICS, NO_NETWORK_OF_ITS_OWN, PAGES].concat().into_iter().map(Into::into).collect();
     flags.push(format!("--disable-features={}", DISABLED_FEATURES.join(",")));
+    flags.push(format!("--screen-info={{{}x{}}}", SCREEN.0, SCREEN.1));
+    // Nothing else keeps "HeadlessChrome" from service workers and shared workers.
+    flags.extend(major_version.map(|major| {
+        format!("--user-agent=Mozilla/5.0 (X11; Linux x86_64) AppleWebKit/537.36 (KHTML, like Gecko) Chrome/{major}.0.0.0 Safari/537.36")
+    }));
     // Chrome refuses to start its sandbox as root.
     flags.extend(as_root.then(|| "--no-sandbox".to_owned()));
     flags
@@ -86,7 +96,7 @@ mod tests {
 
     #[test]
     fn only_root_loses_the_sandbox() {
-        let unsandboxed = |as_root| flags(as_root).iter().any(|flag| flag.contains("sandbox"));
+        let unsandboxed = |as_root| flags(as_root, None).iter().any(|flag| flag.contains("sandbox"));
         assert!(unsandboxed(true) && !unsandboxed(false));
     }
 }

@@ -14,7 +14,7 @@ use tokio::process::{Child, Command};
 use tokio::time::timeout;
 
 use super::stderr::Tail;
-use super::{StartError, flags, linux, pipe};
+use super::{StartError, flags, linux, pipe, version};
 use crate::{Connection, Ignored};
 
 const START_TIMEOUT: Duration = Duration::from_secs(45);
@@ -31,6 +31,7 @@ pub struct Process {
     group: Group,
     stderr: Tail,
     scratch: PathBuf,
+    is_google_chrome: bool,
 }
 
 /// Chrome with its helpers, and any wrapper script.
@@ -47,8 +48,9 @@ impl Drop for Group {
 /// emptied first. Call it from a thread that lasts: Chrome dies with that thread.
 pub async fn launch(program: &Path, scratch: &Path) -> Result<(Connection, Process), StartError> {
     prepare(scratch).map_err(|cause| StartError::Profile { path: scratch.to_owned(), cause })?;
-    let (pipe, mut process) =
-        spawn(program, scratch).map_err(|cause| StartError::Spawn { program: program.to_owned(), cause })?;
+    let version = version::of(program).await;
+    let (pipe, mut process) = spawn(program, scratch, version)
+        .map_err(|cause| StartError::Spawn { program: program.to_owned(), cause })?;
     let connection = pipe::connect(pipe);
 
     let root = connection.root();
@@ -73,13 +75,18 @@ impl Process {
         self.group.0.as_raw().unsigned_abs()
     }
 
+    /// As opposed to Chromium.
+    pub fn is_google_chrome(&self) -> bool {
+        self.is_google_chrome
+    }
+
     pub async fn exited(&mut self) -> Option<ExitStatus> {
         self.child.wait().await.ok()
     }
 
     /// Returns the last lines that Chrome printed.
     pub async fn stop(self) -> String {
-        let Self { mut child, group, stderr, scratch } = self;
+        let Self { mut child, group, stderr, scratch, .. } = self;
         drop(group);
         let _ = timeout(EXIT_TIMEOUT, child.wait()).await;
         // The helpers share this stream, so its end means that none can write another file.
@@ -91,7 +98,11 @@ impl Process {
     }
 }
 
-fn spawn(program: &Path, scratch: &Path) -> io::Result<(UnixStream, Process)> {
+fn spawn(
+    program: &Path,
+    scratch: &Path,
+    version: Option<version::Version>,
+) -> io::Result<(UnixStream, Process)> {
     let (ours, theirs) = std::os::unix::net::UnixStream::pair()?;
     ours.set_nonblocking(true)?;
     let (stderr, stderr_end) = io::pipe()?;
@@ -105,7 +116,7 @@ fn spawn(program: &Path, scratch: &Path) -> io::Result<(UnixStream, Process)> {
     };
     let mut command = Command::new(program);
     command
-        .args(flags::flags(geteuid().is_root()))
+        .args(flags::flags(geteuid().is_root(), version.as_ref().map(|it| it.major)))
         .arg(profile)
         .current_dir(scratch)
         .env("TMPDIR", temporary)
@@ -120,7 +131,9 @@ fn spawn(program: &Path, scratch: &Path) -> io::Result<(UnixStream, Process)> {
     let pid =
         child.id().and_then(|id| id.try_into().ok()).ok_or_else(|| io::Error::other("it has no pid"))?;
     let group = Group(Pid::from_raw(pid));
-    let process = Process { child, group, stderr: Tail::follow(stderr), scratch: scratch.to_owned() };
+    let is_google_chrome = version.is_some_and(|it| it.is_google_chrome);
+    let process =
+        Process { child, group, stderr: Tail::follow(stderr), scratch: scratch.to_owned(), is_google_chrome };
     Ok((UnixStream::from_std(ours)?, process))
 }
 

@@ -8,10 +8,12 @@ mod launch;
 mod linux;
 mod pipe;
 mod stderr;
+mod version;
 
 pub use attach::{Attached, attach};
 pub use error::StartError;
 pub use find::find;
+pub use flags::SCREEN;
 pub use launch::{Process, launch};
 
 /// The longest message that is read from Chrome.

@@ -20,12 +20,16 @@ const NO_DAEMON: &str = "Pages have no network, because berth-egress is not runn
 const DAEMON_BACK: &str = "Pages lost their connections while berth-egress restarted. The network is back: \
     reload what failed.";
 
+const KEPT_REPORTS: usize = 100;
+
 /// Closed, with every connection through it, when dropped.
 pub struct ProxyPort {
     address: SocketAddr,
     wanted: watch::Sender<Rules>,
     status: watch::Receiver<Status>,
     interrupted: Arc<AtomicBool>,
+    /// The latest, oldest first, each with whether it has been taken. Held while more are fetched.
+    reports: tokio::sync::Mutex<Vec<(Report, bool)>>,
 }
 
 /// Why a connection was not made. Chrome itself learns only that its proxy said no.
@@ -53,6 +57,7 @@ impl ProxyPort {
             wanted: watch::Sender::new(rules),
             status,
             interrupted: Arc::default(),
+            reports: Default::default(),
         };
         let (wanted, interrupted) = (port.wanted.subscribe(), port.interrupted.clone());
         tokio::spawn(Keeper { socket, link, wanted, status: report_status, interrupted }.run());
@@ -82,6 +87,33 @@ impl ProxyPort {
 
     /// Oldest first, one for each destination. A report is here before Chrome sees the failure.
     pub async fn take_reports(&self) -> Vec<Report> {
+        let mut reports = self.fetch_reports().await;
+        let new = reports
+            .iter_mut()
+            .filter_map(|(report, taken)| (!std::mem::replace(taken, true)).then(|| report.clone()));
+        let new = new.collect();
+        // An outage explains nothing that fails after it.
+        reports.retain(|(report, _)| !report.host.is_empty());
+        new
+    }
+
+    /// Also those that were taken. It takes none.
+    pub async fn latest_reports(&self) -> Vec<Report> {
+        self.fetch_reports().await.iter().map(|(report, _)| report.clone()).collect()
+    }
+
+    async fn fetch_reports(&self) -> tokio::sync::MutexGuard<'_, Vec<(Report, bool)>> {
+        let mut reports = self.reports.lock().await;
+        for report in self.ask_daemon().await {
+            reports.retain(|(known, _)| (&known.host, known.port) != (&report.host, report.port));
+            reports.push((report, false));
+        }
+        let excess = reports.len().saturating_sub(KEPT_REPORTS);
+        reports.drain(..excess);
+        reports
+    }
+
+    async fn ask_daemon(&self) -> Vec<Report> {
         let served = self.status.borrow().served.clone();
         let reply = match served {
             Some((daemon, handle)) => daemon.take_reports(handle).await,

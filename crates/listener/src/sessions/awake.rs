@@ -5,7 +5,8 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use berth_cdp::Ignored;
-use berth_page::{Context, ContextOptions};
+use berth_page::{Context, ContextOptions, Device};
+use berth_record::Recorder;
 use berth_store::files::Folders;
 use berth_store::{Owner, SessionId, Store};
 use futures_util::future::join;
@@ -41,8 +42,8 @@ pub(super) struct Plan {
     pub(super) store: Store,
     pub(super) notes: Arc<Mutex<Notes>>,
     pub(super) rules: Rules,
-    pub(super) viewport: (u32, u32),
-    pub(super) mobile: bool,
+    pub(super) device: Device,
+    pub(super) recorder: Recorder,
     pub(super) max_tabs: usize,
     pub(super) first_ref: u64,
     pub(super) folders: Folders,
@@ -50,9 +51,10 @@ pub(super) struct Plan {
 
 impl Plan {
     pub(super) fn options(&self, port: &ProxyPort, lease: &Lease) -> ContextOptions {
-        let Self { viewport, mobile, max_tabs, first_ref, .. } = *self;
+        let Self { max_tabs, first_ref, .. } = *self;
+        let (device, recorder) = (self.device.clone(), self.recorder.clone());
         let (proxy, folders, lasting) = (port.proxy_url(), self.folders.clone(), lease.running.is_attached());
-        ContextOptions { proxy, viewport, mobile, max_tabs, first_ref, folders, lasting }
+        ContextOptions { proxy, device, recorder, max_tabs, first_ref, folders, lasting }
     }
 
     /// Also gives what did not come back, a note each. Until it succeeds, nothing writes to the checkpoint.
@@ -76,12 +78,11 @@ impl Plan {
             let losses = checkpoint.restore(&context, store, &owner).await?;
             (context, port, losses)
         };
+        let port = Arc::new(port);
+        self.recorder.set_explainer(crate::reports::explainer(&port));
         let source = (context.clone(), lease.running.clone());
         let checkpointer = Checkpointer::start(source, (store.clone(), owner, pen), checkpoint, self.notes);
-        Ok((
-            Awake { context, port: Arc::new(port), checkpointer, reclaimed, lease, store: self.store },
-            losses,
-        ))
+        Ok((Awake { context, port, checkpointer, reclaimed, lease, store: self.store }, losses))
     }
 
     async fn new_context(&self, lease: &Lease) -> Result<(Context, ProxyPort), Failure> {

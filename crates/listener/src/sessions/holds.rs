@@ -10,6 +10,8 @@ impl Session {
 
     /// For whoever has the queue's turn.
     pub(super) fn held_beyond_calls(&self) -> Option<&'static str> {
-        self.awake().is_some_and(|awake| awake.context.is_downloading()).then_some("downloading")
+        let context = &self.awake()?.context;
+        let profiled = || context.profiled_tab().map(|_| "being profiled");
+        context.is_downloading().then_some("downloading").or_else(profiled)
     }
 }

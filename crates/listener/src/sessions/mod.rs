@@ -5,6 +5,7 @@ mod gone;
 mod holds;
 mod lasting;
 mod queue;
+mod recording;
 mod resting;
 mod session;
 
@@ -111,6 +112,7 @@ impl Sessions {
                 viewport: wanted.viewport,
                 mobile: wanted.mobile,
                 refs_below: session::REF_BLOCK,
+                emulation: Default::default(),
             },
             &self.files,
         ));
@@ -203,6 +205,7 @@ impl Sessions {
 
     /// The last checkpoints, before a clean stop. Contexts in an attached Chrome are left running.
     pub(crate) async fn save_all(&self) {
+        join_all(self.all().iter().map(|session| session.flush_records())).await;
         let awake: Vec<_> = self.all().iter().filter_map(|session| session.awake()).collect();
         // What is known to have changed comes first, in case the time runs out.
         for depth in [Depth::Quick, Depth::Thorough] {

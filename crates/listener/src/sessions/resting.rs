@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use berth_policy::Opening;
 use berth_proto::v1::SessionStatus;
+use berth_store::Timestamp;
 use berth_store::files::on_disk;
-use berth_store::{SessionRecord, Timestamp};
 
 use super::awake::{Awake, Plan};
 use super::queue::Turn;
@@ -27,6 +27,7 @@ impl Session {
         let rules = Rules::new(&settings, &openings);
         self.state.lock().openings = openings;
         self.folders.artifacts.set_quota(quota(&settings));
+        let recorder = self.open_recorder(&settings).await?;
         if let Some(awake) = self.awake() {
             awake.port.set_rules(rules).await;
             if awake.checkpointer.is_frozen() {
@@ -37,7 +38,6 @@ impl Session {
             return Ok(awake);
         }
 
-        let SessionRecord { viewport, mobile, .. } = self.record();
         let first_ref = match self.state.lock().body {
             Body::Hibernated { next_ref, .. } => next_ref,
             _ => 1,
@@ -53,8 +53,8 @@ impl Session {
             store: listener.store.clone(),
             notes: self.notes.clone(),
             rules,
-            viewport,
-            mobile,
+            device: self.device(),
+            recorder,
             max_tabs: settings.limits.tabs as usize,
             first_ref,
             folders: self.folders.clone(),

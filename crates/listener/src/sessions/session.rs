@@ -4,8 +4,10 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use berth_config::Settings;
+use berth_page::Device;
 use berth_policy::Opening;
 use berth_proto::v1::{SessionStatus, SessionSummary};
+use berth_record::{Logs, WeakRecorder};
 use berth_store::files::{Files, Folders, Quota, Size, on_disk};
 use berth_store::{Owner, SessionId, SessionRecord, Store, Timestamp};
 use parking_lot::Mutex;
@@ -30,6 +32,7 @@ pub(crate) struct Session {
     pub(crate) id: SessionId,
     pub(crate) queue: Queue,
     pub(crate) folders: Folders,
+    pub(crate) logs: Logs,
     /// Those that no result has carried yet.
     pub(crate) notes: Arc<Mutex<Notes>>,
     /// Cancelled when it is closed or expires.
@@ -48,6 +51,7 @@ pub(super) struct State {
     /// Whether a client has been given its id.
     told: bool,
     pub(super) body: Body,
+    pub(super) recorder: WeakRecorder,
 }
 
 #[derive(Clone)]
@@ -79,6 +83,7 @@ impl Session {
             id: record.id.clone(),
             queue: Queue::new(),
             folders: files.of_session(&record.id, &record.principal),
+            logs: Logs::at(files.logs_of(&record.id)),
             notes: Arc::default(),
             pen: Arc::default(),
             ended: CancellationToken::new(),
@@ -89,6 +94,7 @@ impl Session {
                 openings: Vec::new(),
                 told: is_restored,
                 body,
+                recorder: WeakRecorder::default(),
             }),
         }
     }
@@ -97,6 +103,20 @@ impl Session {
     pub(crate) fn record(&self) -> SessionRecord {
         let state = self.state.lock();
         SessionRecord { last_used_at: state.last_used_at, ..state.record.clone() }
+    }
+
+    pub(crate) fn device(&self) -> Device {
+        let SessionRecord { viewport, mobile, emulation, .. } = self.record();
+        Device { viewport, mobile, emulation }
+    }
+
+    pub(crate) async fn store_device(&self, store: &Store, device: Device) -> Result<(), berth_store::Error> {
+        let change = move |record: &mut SessionRecord| {
+            (record.viewport, record.emulation) = (device.viewport, device.emulation.clone());
+        };
+        store.update(vec![self.id.to_string()], change.clone()).await?;
+        change(&mut self.state.lock().record);
+        Ok(())
     }
 
     pub(super) fn belongs_to(&self, principal: &str) -> bool {
@@ -201,7 +221,7 @@ impl Session {
         Ok(())
     }
 
-    /// Ends its calls, closes its context and removes its checkpoint and artifacts.
+    /// Ends its calls, closes its context and removes its checkpoint, records and artifacts.
     pub(super) async fn end(&self, store: &Store) {
         self.ended.cancel();
         if let Some(awake) = self.awake() {
@@ -212,6 +232,7 @@ impl Session {
         if let Err(error) = store.remove_bundle(&Owner::Session(self.id.clone())).await {
             tracing::warn!("a session's checkpoint stays until the next start: {error}");
         }
+        self.remove_records().await;
         let artifacts = self.folders.artifacts.clone();
         if let Err(error) = on_disk(move || artifacts.remove()).await {
             tracing::warn!("a session's artifacts stay until the next start: {error}");

@@ -3,6 +3,8 @@
 mod acting;
 mod files;
 mod navigation;
+mod page_tools;
+mod profiling;
 mod scripting;
 mod seeing;
 mod tabs;
@@ -16,6 +18,7 @@ use berth_proto::v1::{self, ErrorCode, Outcome};
 
 pub(crate) use self::acting::handle_dialog_out_of_turn;
 pub(crate) use self::navigation::visit;
+pub(crate) use self::profiling::stop_profiling;
 pub(crate) use crate::failure::Failure;
 
 /// What a tool works with, once its call has passed the gate and has its turn.
@@ -77,6 +80,7 @@ fn needs_active_page(operation: &Kind) -> bool {
             | Kind::Evaluate(_)
             | Kind::Clipboard(_)
             | Kind::Fetch(_)
+            | Kind::StartProfiling(_)
     )
 }
 
@@ -109,12 +113,15 @@ async fn dispatch(cx: &ToolCall, operation: Kind) -> Result<Outcome, Failure> {
         Kind::SavePage(args) => files::save_page(cx, args).await,
         Kind::Fetch(args) => scripting::fetch(cx, args).await,
         Kind::Evaluate(args) => scripting::evaluate(cx, args).await,
+        Kind::StartProfiling(args) => profiling::start_profiling(cx, args).await,
+        Kind::ListPageTools(args) => page_tools::list(cx, args).await,
+        Kind::CallPageTool(args) => page_tools::call(cx, args).await,
         _ => Err(Failure::invalid("This tool does not work on a page. Call it by itself.")),
     }
 }
 
 /// Models fill in optional arguments with empty strings.
-fn given(text: Option<String>) -> Option<String> {
+pub(crate) fn given(text: Option<String>) -> Option<String> {
     text.filter(|text| !text.trim().is_empty())
 }
 

@@ -43,6 +43,10 @@ pub(super) async fn evaluate(cx: &ToolCall, args: v1::Evaluate) -> Result<Outcom
 }
 
 pub(super) async fn fetch(cx: &ToolCall, args: v1::Fetch) -> Result<Outcome, Failure> {
+    if cx.context.device().emulation.offline {
+        let message = "The session is offline. Use configure_session to change that.";
+        return Err(Failure::new(v1::ErrorCode::NavigationFailed, message));
+    }
     let call = cx.call(millis(args.timeout()));
     let here = || url::Url::parse(&cx.context.tabs().into_iter().find(|tab| tab.active)?.url).ok();
     let relative = args.url.starts_with(['/', '?', '.']).then(|| here()?.join(&args.url).ok()).flatten();

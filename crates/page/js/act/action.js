@@ -42,6 +42,7 @@ api.traces = async (mostMs) => {
 
 api.endAction = () => {
   dropGuard();
+  forgetUnrest();
   offerClip(null);
   lookWatcher.disconnect();
   removeEventListener('scroll', noteScroll, true);

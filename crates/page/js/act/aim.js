@@ -230,3 +230,5 @@ api.reveal = (/** @type {number} */ id) => {
   const found = findPoint(element, 'center');
   return { name: describe(element), ...('not' in found && !found.cover ? found : { x: 0, y: 0 }) };
 };
+
+api.viewportSize = () => [innerWidth, innerHeight];

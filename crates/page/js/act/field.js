@@ -129,7 +129,8 @@ api.enterField = (id, where) => {
   else if (moves && blank !== undefined && field.selectionStart !== null) field.setSelectionRange(blank, blank);
   else if (moves) getSelection()?.modify('move', 'forward', 'documentboundary');
   const inLightTree = lineageOf(field).every((it) => it.getRootNode() === document);
-  return { kind: field instanceof HTMLInputElement ? 'line' : 'lines', placed: true, empty: textBefore === '', inLightTree };
+  const kind = field instanceof HTMLInputElement ? 'line' : 'lines';
+  return { kind, placed: true, empty: textBefore === '', inLightTree, secret: isSecret(field) };
 };
 
 /**

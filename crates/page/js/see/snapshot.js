@@ -35,13 +35,14 @@ api.snapshot = (request) => {
   // A page of nothing but navigation is read for that.
   if (request.markdown && !lines.length && request.region === null) ({ walk, lines } = walkDocument(request, true));
   const title = document.title;
+  const text = lines.map((line) => defused(line.text)).join('\n');
   const scroller = document.scrollingElement;
   return {
     outline: {
       heading: defused(
         [shortened(squash(title), 200), shortened(location.href, 300)].filter(Boolean).join(' · '),
       ),
-      text: lines.map((line) => defused(line.text)).join('\n'),
+      text,
       items: lines.flatMap((line, start) => line.items?.map((length) => [start, length]) ?? NOTHING),
       tables: lines.flatMap((line, start) => (line.heads ? [[start, line.heads]] : NOTHING)),
       frames: walk.frames,
@@ -51,6 +52,7 @@ api.snapshot = (request) => {
       isPdf: isPdf(),
       lostSomething: request.watch === 'after' && Boolean(currentWatch?.lostSomething),
       suspects: walk.suspects.handOver(),
+      challenge: window === top && showsChallenge(walk, text),
       isSmall: hasShortMarkup(),
     },
   };

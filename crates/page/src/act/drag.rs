@@ -57,7 +57,9 @@ impl Actor<'_> {
 
     async fn locate(&self, place: &Place, purpose: Purpose) -> Result<(Point, String)> {
         match place {
-            Place::Point(point) => Ok((self.within_viewport(*point)?, format!("{},{}", point.x, point.y))),
+            Place::Point(point) => {
+                Ok((self.within_viewport(*point).await?, format!("{},{}", point.x, point.y)))
+            }
             Place::Element(target) => {
                 let call = if purpose == Purpose::Peek {
                     self.call.limited(Default::default())

@@ -40,6 +40,8 @@ struct Entered {
     #[serde(default)]
     empty: bool,
     #[serde(default)]
+    secret: bool,
+    #[serde(default)]
     example: String,
     /// Whether no listener hears what is typed. The script can vouch only for there being no shadow root.
     #[serde(default, rename = "inLightTree")]
@@ -137,6 +139,9 @@ impl Actor<'_> {
             self.enter_field(&target, place).await?;
         let text =
             if entered.kind == Kind::Line { typing.text.trim_end_matches(['\r', '\n']) } else { typing.text };
+        if entered.secret {
+            self.context.recorder().conceal(text);
+        }
         let typed = Typed { watch, label, field, text, whole: typing.clear || entered.kind == Kind::Value };
         if entered.kind == Kind::Value {
             typed.set_value(&entered.example).await?;

@@ -9,6 +9,7 @@ mod input;
 mod keyboard;
 mod keys;
 mod listeners;
+mod page_tool;
 mod pointer;
 mod pressing;
 mod reach;

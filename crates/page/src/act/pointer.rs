@@ -64,7 +64,7 @@ impl Actor<'_> {
 
     /// Turns the wheel over `place`, or else over the middle of the viewport.
     pub async fn scroll(&self, place: Option<&Place>, by: Point) -> Result<Acted> {
-        let (width, height) = self.tab.viewport();
+        let (width, height) = self.tab.viewport(&self.call.attempt()).await?;
         let middle = Point { x: f64::from(width) / 2.0, y: f64::from(height) / 2.0 };
         let (watch, point) = match place.unwrap_or(&Place::Point(middle)) {
             Place::Point(point) => (self.hover_point(*point, Gesture::Scroll).await?.0, *point),
@@ -159,8 +159,8 @@ impl Actor<'_> {
         Ok(clear.then_some(watch))
     }
 
-    pub(super) fn within_viewport(&self, point: Point) -> Result<Point> {
-        let (Point { x, y }, (width, height)) = (point, self.tab.viewport());
+    pub(super) async fn within_viewport(&self, point: Point) -> Result<Point> {
+        let (Point { x, y }, (width, height)) = (point, self.tab.viewport(&self.call.attempt()).await?);
         if (0.0..f64::from(width)).contains(&x) && (0.0..f64::from(height)).contains(&y) {
             return Ok(point);
         }
@@ -171,7 +171,7 @@ impl Actor<'_> {
 
     /// Puts the pointer at `point`, and says what is there.
     pub(super) async fn hover_point(&self, point: Point, gesture: Gesture) -> Result<(Watch<'_>, String)> {
-        let Point { x, y } = self.within_viewport(point)?;
+        let Point { x, y } = self.within_viewport(point).await?;
         let call = &self.call.attempt();
         let watch_on = |main| async move { Ok((Watch::begin(self, &main, gesture).await?, main)) };
         let (watch, main) = self.tab.read(call, watch_on).await?;

@@ -15,7 +15,7 @@ const OVERSTAY: Duration = Duration::from_secs(30);
 
 pub(super) struct Work {
     document: Document,
-    /// None on a page that has broken what the script needs: then only requests are followed.
+    /// None under stealth, and on a page that has broken what the script needs: `js/act/quiet.js` stands in.
     handle: Option<String>,
 }
 
@@ -39,6 +39,9 @@ impl Work {
         inputs: &[&str],
         clip: Option<&str>,
     ) -> Result<Self> {
+        if document.tab()?.is_stealthy() {
+            return Ok(Self { document: document.clone(), handle: None });
+        }
         let life = call.deadline().duration_since(tokio::time::Instant::now()) + OVERSTAY;
         let params = json!({
             "objectId": document.in_page_world(call).await?, "functionDeclaration": WATCH_WORK,
@@ -50,7 +53,9 @@ impl Work {
 
     /// Waits up to `patience` for a timer that is due, then until the page has rested.
     pub(super) async fn rest(&self, call: &Call, patience: Duration) -> Result<Rest> {
-        let Some(handle) = &self.handle else { return Ok(Rest::default()) };
+        let Some(handle) = &self.handle else {
+            return self.document.call(call, "rest", json!([patience.as_millis()])).await;
+        };
         let params = method_call(handle, "rest", by_value(json!([patience.as_millis()])), true);
         let rested: Evaluated = self.document.send(call, "Runtime.callFunctionOn", params).await?;
         Ok(rested.returned().ok().and_then(|it| serde_json::from_value(it.value).ok()).unwrap_or_default())

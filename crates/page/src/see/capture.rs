@@ -23,6 +23,9 @@ const MAX_WALKS: usize = 12;
 const FRAME_PATIENCE: Duration = Duration::from_secs(5);
 const FRAME_PATIENCE_IN_PASSING: Duration = Duration::from_secs(2);
 
+const CHALLENGE: &str = "The page seems to ask for proof that a person is there, and Berth solves no CAPTCHA. \
+                         If it does not pass by itself, ask the user to take over.";
+
 /// `SnapshotRequest` of `js/see/snapshot.js`.
 #[derive(Clone, Default, Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -70,6 +73,7 @@ struct Walked {
     lost_something: bool,
     suspects: bool,
     is_small: bool,
+    challenge: bool,
 }
 
 #[derive(Deserialize)]
@@ -165,6 +169,13 @@ async fn walk(document: &Document, call: &Call, request: Request) -> Result<Walk
     let walking = walk_with(document, call, request, lacks_roots.clone());
     let walked = tokio::join!(biased; walking.boxed(), lacks_roots).0?;
     document.markup().set_small(walked.is_small);
+    if walked.challenge {
+        document.tab()?.update(|state| {
+            if state.challenged_at.replace(state.documents) != Some(state.documents) {
+                state.note(CHALLENGE.into());
+            }
+        });
+    }
     Ok(walked)
 }
 

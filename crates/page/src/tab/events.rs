@@ -8,10 +8,10 @@ use serde::Deserialize;
 use serde_json::json;
 
 use super::Tab;
-use super::requests::Line;
-use super::setup::Kind;
 use super::state::{Failure, Fate, Pending, Stage, State};
+use crate::attach::{Attachment, Kind};
 use crate::browser::{Attached, Detached};
+use crate::hidden::PausedRequest;
 use crate::keep::{BLANK_PATH, Part, blank_reply, web_origin};
 use crate::text::{address, quoted};
 
@@ -68,7 +68,7 @@ struct Response {
 #[serde(rename_all = "camelCase")]
 struct Held {
     request_id: String,
-    request: Line,
+    request: PausedRequest,
     resource_type: String,
     frame_id: String,
     auth_challenge: Option<Challenge>,
@@ -82,18 +82,22 @@ struct Challenge {
 
 impl Tab {
     /// Listens to the tab's own session, or to that of a frame or worker in it.
-    pub(super) fn hear(&self, session: &Session, kind: Kind) {
-        let (tab, heard) = (self.downgrade(), session.clone());
-        session.listen(move |event| {
-            if let Some(tab) = Tab::upgrade(&tab) {
-                tab.on_event(&heard, kind, event);
-            }
-        });
-        self.0.setup.apply(session, kind);
+    pub(super) fn hear(&self, session: Session, target_id: &str, kind: Kind) {
+        let tab = self.downgrade();
+        Attachment::begin(
+            &self.0.setup,
+            (session, target_id, kind),
+            self.0.source.clone(),
+            move |target, event| {
+                if let Some(tab) = Tab::upgrade(&tab) {
+                    tab.on_event(target, event);
+                }
+            },
+        );
     }
 
-    fn on_event(&self, session: &Session, kind: Kind, event: &Event<'_>) -> Option<()> {
-        let own = kind == Kind::Tab;
+    fn on_event(&self, target: &Attachment, event: &Event<'_>) -> Option<()> {
+        let (session, own) = (&target.session, target.kind == Kind::Tab);
         self.files().hear(self, session, event);
         match event.method {
             "Target.attachedToTarget" => self.on_attached(session, &event.read()?),
@@ -123,13 +127,16 @@ impl Tab {
                 let origin = web_origin(event.read::<serde_json::Value>()?["origin"].as_str()?)?;
                 self.sites().changed(&origin, Part::Databases);
             }
+            method if method.starts_with("WebMCP.") => {
+                self.update(|state| _ = state.page_tools.hear(session, event));
+            }
             "Page.windowOpen" => self.update(|state| state.openings += 1),
-            "Page.domContentEventFired" if own => self.update(|state| state.reach(Stage::ContentLoaded)),
-            "Page.loadEventFired" if own => self.update(|state| state.reach(Stage::Loaded)),
+            "Page.domContentEventFired" if own => self.reach(Stage::ContentLoaded),
+            "Page.loadEventFired" if own => self.reach(Stage::Loaded),
             "Page.javascriptDialogOpening" => self.update(|it| (it.dialog, it.told) = (event.read(), false)),
             "Page.javascriptDialogClosed" => self.update(|state| state.dialog = None),
             "Inspector.targetCrashed" if own => self.on_crashed(),
-            "Inspector.targetReloadedAfterCrash" if own => self.on_revived(),
+            "Inspector.targetReloadedAfterCrash" if own => self.on_revived(target),
             "Network.requestWillBeSent" => {
                 let sent = event.read()?;
                 self.update(|state| state.requests.start(sent));
@@ -188,7 +195,11 @@ impl Tab {
             self.update(|state| state.pending.iter_mut().for_each(|it| it.posted = request.method == "POST"));
         }
         let (tab, session) = (self.clone(), session.clone());
-        let pass = move || session.post("Fetch.continueRequest", json!({ "requestId": request_id }));
+        let mut params = json!({ "requestId": request_id });
+        if let Some(headers) = self.0.setup.device().mended_hints(&request.headers) {
+            params["headers"] = headers;
+        }
+        let pass = move || session.post("Fetch.continueRequest", params);
         match is_page.then(|| web_origin(&request.url)).flatten().filter(|origin| self.sites().owes(origin)) {
             None => pass(),
             Some(origin) => drop(tokio::spawn(async move {
@@ -205,7 +216,7 @@ impl Tab {
             _ => return attached.release(parent),
         };
         let session = parent.attached(&attached.session_id);
-        self.hear(&session, kind);
+        self.hear(session.clone(), &attached.target_info.target_id, kind);
         self.0.children.lock().push((attached.target_info.target_id.clone(), session));
     }
 
@@ -218,11 +229,16 @@ impl Tab {
         self.on_visit(&frame.url);
         if frame.id != self.target_id() {
             self.update(|state| {
+                state.page_tools.forget(&frame.id);
                 state.failed_frames.remove(&frame.id);
                 state.failed_frames.extend(frame.unreachable_url.map(|_| frame.id.clone()));
             });
             return self.forget_documents(|document| document.frame_id() == frame.id);
         }
+        if !frame.url.ends_with(BLANK_PATH) {
+            self.0.source.arrive(&frame.loader_id, frame.unreachable_url.as_ref().unwrap_or(&frame.url));
+        }
+        self.0.setup.renew_place();
         self.doubt_local_storage();
         self.forget_documents(|_| true);
         self.keep_interrupted(None);
@@ -241,6 +257,7 @@ impl Tab {
             state.url = frame.unreachable_url.unwrap_or(frame.url + &frame.url_fragment);
             state.title.clear();
             state.failed_frames.clear();
+            state.page_tools.forget_all();
             state.frameless = kind != "BackForwardCacheRestore";
             state.documents += 1;
             state.stage = Stage::Committed;
@@ -257,17 +274,19 @@ impl Tab {
         // A swapped frame lives on in another process.
         if about.reason.as_deref() != Some("swap") {
             self.update(|state| {
+                state.page_tools.forget(&about.frame_id);
                 state.requests.drop_frame(&about.frame_id);
                 state.failed_frames.remove(&about.frame_id);
             });
         }
     }
 
-    fn on_revived(&self) {
+    fn on_revived(&self, target: &Attachment) {
         self.update(|state| state.fate = Fate::Alive);
         // A process that died before it had been set up took the set-up with it.
         if self.state().documents == 0 {
-            self.0.setup.apply(self.session(), Kind::Tab);
+            target.set_up();
+            target.session.post("Runtime.runIfWaitingForDebugger", json!({}));
             tokio::spawn(self.clone().catch_up());
         }
     }
@@ -276,24 +295,34 @@ impl Tab {
         self.forget_documents(|_| true);
         self.update(|state| {
             (state.fate, state.told, state.dialog, state.pending) = (Fate::Crashed, false, None, None);
+            state.profiling = None;
             state.requests.keep_only("");
+        });
+    }
+
+    pub(super) fn catch_up_on(&self, Navigated { frame, .. }: Navigated) {
+        self.update(|state| {
+            if state.documents == 0 && frame.url.starts_with("http") {
+                self.0.source.arrive(&frame.loader_id, &frame.url);
+                (state.url, state.documents) = (frame.url + &frame.url_fragment, 1);
+            }
+        });
+    }
+
+    fn reach(&self, stage: Stage) {
+        // A phone shows only a part of a page that overflows, and input can reach no other.
+        if self.0.setup.device().mobile {
+            self.session().post("Emulation.setPageScaleFactor", json!({ "pageScaleFactor": 0.01 }));
+        }
+        self.update(|state| {
+            if stage > state.stage {
+                state.stage = stage;
+            }
         });
     }
 }
 
 impl State {
-    pub(super) fn catch_up(&mut self, Navigated { frame, .. }: Navigated) {
-        if self.documents == 0 && frame.url.starts_with("http") {
-            (self.url, self.documents) = (frame.url + &frame.url_fragment, 1);
-        }
-    }
-
-    fn reach(&mut self, stage: Stage) {
-        if stage > self.stage {
-            self.stage = stage;
-        }
-    }
-
     fn on_main_frame(&mut self, method: &str, about: About) {
         let here = about.disposition.as_deref() == Some("currentTab");
         let leaves = !about.navigation_type.is_some_and(|it| it.to_lowercase().ends_with("samedocument"));

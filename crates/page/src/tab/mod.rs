@@ -2,7 +2,6 @@
 
 mod events;
 mod requests;
-mod setup;
 mod sockets;
 mod state;
 
@@ -10,14 +9,15 @@ use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, Weak};
 
 use berth_cdp::Session;
+use berth_record::Source;
 use parking_lot::Mutex;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 use tokio::sync::watch;
 
-pub(crate) use self::setup::Setup;
 pub(crate) use self::state::{Failure, Fate, Stage, State};
+use crate::attach::{Kind, Setup};
 use crate::browser::TargetInfo;
 use crate::document::Document;
 use crate::refs::Refs;
@@ -32,6 +32,7 @@ pub(crate) struct Shared {
     target_id: String,
     session: Session,
     setup: Arc<Setup>,
+    source: Source,
     state: watch::Sender<State>,
     /// The frames and workers that have a session of their own, by target id.
     children: Mutex<Vec<(String, Session)>>,
@@ -62,6 +63,7 @@ impl Tab {
         let tab = Self(Arc::new(Shared {
             target_id: info.target_id.clone(),
             session,
+            source: setup.recorder.tab(&info.target_id),
             setup,
             state: watch::Sender::new(State { url: url.into(), ..State::default() }),
             children: Mutex::default(),
@@ -69,7 +71,7 @@ impl Tab {
             interrupted: Mutex::default(),
             doubting: AtomicBool::default(),
         }));
-        tab.hear(&tab.0.session, setup::Kind::Tab);
+        tab.hear(tab.0.session.clone(), &info.target_id, Kind::Tab);
         tokio::spawn(tab.clone().catch_up());
         tab
     }
@@ -87,8 +89,21 @@ impl Tab {
     }
 
     /// Width and height in CSS pixels.
-    pub fn viewport(&self) -> (u32, u32) {
-        self.0.setup.viewport
+    pub(crate) async fn viewport(&self, call: &Call) -> Result<(u32, u32)> {
+        let (viewport, mobile) = {
+            let device = self.0.setup.device();
+            (device.viewport, device.mobile)
+        };
+        // A phone zooms out of a page that was made for a wider screen.
+        if mobile {
+            self.read(call, async |it| it.call(call, "viewportSize", json!([])).await).await
+        } else {
+            Ok(viewport)
+        }
+    }
+
+    pub(crate) fn is_stealthy(&self) -> bool {
+        self.0.setup.device().emulation.stealth
     }
 
     pub(crate) fn target_id(&self) -> &str {
@@ -209,7 +224,7 @@ impl Tab {
         let found =
             crate::browser::patiently(self.0.session.send::<Found>("Page.getFrameTree", json!({}))).await;
         if let Ok(Found { frame_tree }) = found {
-            self.update(|state| state.catch_up(frame_tree));
+            self.catch_up_on(frame_tree);
             let url = self.state().url.clone();
             self.on_visit(&url);
         }

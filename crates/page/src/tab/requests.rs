@@ -27,9 +27,9 @@ pub(super) struct Sent {
 }
 
 #[derive(Deserialize)]
-pub(super) struct Line {
-    pub(super) method: String,
-    pub(super) url: String,
+struct Line {
+    method: String,
+    url: String,
 }
 
 struct Request {

@@ -7,7 +7,9 @@ use std::fmt;
 use super::requests::Requests;
 use crate::Error;
 use crate::keep::{SavedTab, SessionStorage, web_origin};
+use crate::profiling::Profiling;
 use crate::text::{address, quoted};
+use crate::webmcp::PageTools;
 
 const MAX_NOTES: usize = 10;
 
@@ -51,6 +53,10 @@ pub(crate) struct State {
     pub(crate) restoring: Option<SavedTab>,
     /// Counts the tabs that its pages have asked for.
     pub(crate) openings: u64,
+    pub(crate) profiling: Option<Profiling>,
+    pub(crate) page_tools: PageTools,
+    /// The count of documents when the agent was last told of a challenge.
+    pub(crate) challenged_at: Option<u64>,
     /// The data of an HTML drag that the page has begun.
     pub(crate) drag: Option<serde_json::Value>,
 }
@@ -112,7 +118,7 @@ impl State {
         self.pending.is_none() && self.stage >= stage
     }
 
-    pub(super) fn note(&mut self, note: String) {
+    pub(crate) fn note(&mut self, note: String) {
         if self.notes.len() < MAX_NOTES && !self.notes.contains(&note) {
             self.notes.push(note);
         }

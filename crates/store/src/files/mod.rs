@@ -1,4 +1,4 @@
-//! Plain files beside the records: a folder of artifacts for each session, and one of uploads for
+//! Plain files beside the records: a folder of artifacts and one of logs for each session, and one of uploads for
 //! each principal.
 
 mod error;
@@ -32,17 +32,23 @@ pub struct Folders {
 pub struct Files {
     artifacts: PathBuf,
     uploads: PathBuf,
+    logs: PathBuf,
     by_principal: Mutex<HashMap<String, Folder>>,
 }
 
 impl Files {
-    pub fn new(artifacts: PathBuf, uploads: PathBuf) -> Self {
-        Self { artifacts, uploads, by_principal: Mutex::default() }
+    pub fn new(artifacts: PathBuf, uploads: PathBuf, logs: PathBuf) -> Self {
+        Self { artifacts, uploads, logs, by_principal: Mutex::default() }
     }
 
     /// For a session that is being made or loaded, which keeps them. Nothing is written yet.
     pub fn of_session(&self, id: &SessionId, principal: &str) -> Folders {
         Folders { artifacts: Folder::at(self.artifacts.join(id.as_str())), uploads: self.uploads(principal) }
+    }
+
+    /// The directory of the session's console and network records.
+    pub fn logs_of(&self, id: &SessionId) -> PathBuf {
+        self.logs.join(id.as_str())
     }
 
     pub fn uploads(&self, principal: &str) -> Folder {
@@ -55,7 +61,7 @@ impl Files {
     /// Removes what a killed listener left: unfinished files, and the folders of sessions that are gone.
     pub fn sweep(&self, is_known: impl Fn(&str) -> bool) {
         let entries = |root| fs::read_dir(root).into_iter().flatten().flatten();
-        for entry in entries(&self.artifacts) {
+        for entry in entries(&self.artifacts).chain(entries(&self.logs)) {
             // The state directory may be one that holds other things too.
             match entry.file_name().to_str().filter(|name| SessionId::is_one(name)) {
                 Some(id) if is_known(id) => folder::clear_scratch(&entry.path()),

@@ -53,7 +53,7 @@ proptest! {
 
     #[test]
     fn every_principal_has_a_directory_of_its_own(principal in hostile().prop_filter("named", |it| !it.is_empty())) {
-        let incoming = Files::new("/a".into(), "/u".into()).uploads(&principal).incoming();
+        let incoming = Files::new("/a".into(), "/u".into(), "/l".into()).uploads(&principal).incoming();
         let normal = incoming.components().filter(|it| matches!(it, Component::Normal(_)));
         prop_assert_eq!((normal.count(), incoming.components().count()), (3, 4));
     }
@@ -125,6 +125,7 @@ fn a_sweep_removes_only_the_folders_of_lost_sessions() {
     let (kept, lost) = (SessionId::generate().unwrap(), SessionId::generate().unwrap());
     let directories = [kept.as_str(), lost.as_str(), "s_mine"].map(|name| root.path().join(name));
     directories.iter().for_each(|directory| fs::create_dir(directory).unwrap());
-    Files::new(root.path().into(), root.path().join("uploads")).sweep(|id| id == kept.as_str());
+    Files::new(root.path().into(), root.path().join("uploads"), root.path().join("logs"))
+        .sweep(|id| id == kept.as_str());
     assert_eq!(directories.map(|directory| directory.exists()), [true, false, true]);
 }

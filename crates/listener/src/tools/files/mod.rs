@@ -49,6 +49,9 @@ pub(super) async fn save_page(cx: &ToolCall, args: v1::SavePage) -> Result<Outco
         save_page::Format::Pdf => (SavedAs::Pdf, "pdf"),
         save_page::Format::Png => (SavedAs::Png, "png"),
         save_page::Format::Mhtml => (SavedAs::Mhtml, "mhtml"),
+        save_page::Format::Har => {
+            return Err(Failure::invalid("A HAR is of the session's records, not of a page."));
+        }
     };
     let tab = cx.context.active_tab()?;
     let SavedPage { title, bytes, remarks } = see::save_page(&tab, &cx.call(SAVE_TIMEOUT), format).await?;

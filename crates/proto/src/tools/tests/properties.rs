@@ -53,7 +53,9 @@ fn valid_field(field: &Field) -> BoxedStrategy<Value> {
     let item = match &field.kind {
         Kind::Bool => any::<bool>().prop_map(Value::from).boxed(),
         Kind::Integer(_) => (least as i64..=most as i64).prop_map(Value::from).boxed(),
-        Kind::Number => (least as i64..most as i64).prop_map(|whole| json!(whole as f64 + 0.25)).boxed(),
+        Kind::Number => {
+            (least.ceil() as i64..most as i64).prop_map(|whole| json!(whole as f64 + 0.25)).boxed()
+        }
         Kind::Text => text(length.clone()).prop_map(Value::from).boxed(),
         Kind::Json => select(vec![json!(null), json!("5"), json!([]), json!({"a": [1.5]})]).boxed(),
         Kind::Enum(values) => select(values.clone()).prop_map(|(name, _)| name.into()).boxed(),

@@ -1,0 +1,65 @@
+//! `save_page` as HAR.
+
+use std::time::Duration;
+
+use berth_page::Context;
+use berth_proto::v1::Outcome;
+use berth_record::{Body, Query, Request, har};
+use berth_store::files::{FileName, on_disk};
+use futures_util::{StreamExt, stream};
+
+use super::from_logs;
+use super::lists::query;
+use crate::failure::Failure;
+use crate::sessions::Session;
+
+const MOST_REQUESTS: usize = 5000;
+/// Of all bodies together, the newest first.
+const BODY_BYTES: usize = 30 << 20;
+const BODY_TIME: Duration = Duration::from_secs(20);
+const BODIES_AT_ONCE: usize = 8;
+
+pub(crate) async fn save_har(
+    session: &Session,
+    context: &Context,
+    visit: Option<u32>,
+) -> Result<Outcome, Failure> {
+    session.flush_records().await;
+    let query = Query { limit: MOST_REQUESTS, ..query(session, visit, 1, None).await? };
+    let (mut visits, found) =
+        from_logs(session, move |logs| Ok((logs.visits(query)?.entries, logs.requests(query, |_| true)?)))
+            .await?;
+    visits.retain(|visit| found.entries.iter().any(|request| request.visit == visit.seq));
+
+    let mut requests: Vec<(Request, Option<Body>)> = found.entries.into_iter().map(|it| (it, None)).collect();
+    let _ = tokio::time::timeout(BODY_TIME, add_bodies(context, &mut requests)).await;
+    let (count, bodies) =
+        (requests.len(), requests.iter().filter(|(_, body)| matches!(body, Some(Body::Text(_)))).count());
+
+    let (folder, name) = (session.folders.artifacts.clone(), FileName::like("requests.har"));
+    let stored =
+        on_disk(move || folder.save(&name, har::archive(&visits, &requests).to_string().as_bytes())).await?;
+    let which = if found.more { "the newest " } else { "" };
+    let text = format!(
+        "Saved {which}{count} requests as the artifact {stored}. Chrome still had {bodies} of their bodies as text."
+    );
+    Ok(Outcome { text, ..Outcome::default() })
+}
+
+async fn add_bodies(context: &Context, requests: &mut [(Request, Option<Body>)]) {
+    let may_be_text = |(request, _): &(Request, _)| {
+        request.status.is_some() && !["image", "font", "media"].contains(&&*request.kind)
+    };
+    let wanted: Vec<_> = (0..requests.len())
+        .rev()
+        .filter(|at| may_be_text(&requests[*at]))
+        .map(|at| (at, requests[at].0.n))
+        .collect();
+    let fetch = |(at, n)| async move { (at, context.recorder().received(n).await) };
+    let mut fetched = stream::iter(wanted).map(fetch).buffered(BODIES_AT_ONCE);
+    let mut bytes = 0;
+    while let Some((at, body)) = fetched.next().await.filter(|_| bytes < BODY_BYTES) {
+        bytes += if let Some(Body::Text(text)) = &body { text.len() } else { 0 };
+        requests[at].1 = body;
+    }
+}

@@ -1,0 +1,131 @@
+//! Changes the device of a context whose pages are running.
+
+use std::time::Duration;
+
+use berth_cdp::{Ignored, Session};
+use berth_record::Recorder;
+use futures_util::future::join_all;
+use serde_json::{Value, json};
+use tokio::time::timeout;
+
+use super::{Attachment, Device, Kind};
+use crate::browser::patiently;
+use crate::document::Evaluated;
+use crate::hidden::HiddenPage;
+use crate::text::quoted;
+use crate::{Context, Error, Result};
+
+/// A page that is busy for longer takes its new settings when it is free.
+const PATIENCE: Duration = Duration::from_secs(3);
+
+impl Context {
+    pub fn device(&self) -> Device {
+        self.setup().device().clone()
+    }
+
+    pub fn recorder(&self) -> &Recorder {
+        &self.setup().recorder
+    }
+
+    /// Fails unless Chrome knows the device's locale and time zone, which it then spells as Chrome does.
+    pub async fn check(&self, device: &mut Device) -> Result<()> {
+        let (now, was) = (&mut device.emulation, self.device().emulation);
+        let locale = now.locale.as_mut().filter(|it| was.locale.as_ref() != Some(it));
+        let timezone = now.timezone.as_mut().filter(|it| was.timezone.as_ref() != Some(it));
+        if locale.is_none() && timezone.is_none() {
+            return Ok(());
+        }
+        let page = HiddenPage::open(self.root(), self.id()).await?;
+        let ask = async |expression: String| {
+            let asked =
+                page.session().send::<Evaluated>("Runtime.evaluate", json!({ "expression": expression }));
+            Ok::<_, Error>(
+                patiently(asked).await?.returned().ok().and_then(|it| it.value.as_str().map(str::to_owned)),
+            )
+        };
+        let unknown = |what: &str, given: &str, example: &str| {
+            Error::InvalidArguments(format!(
+                "Chrome knows no {what} {}. Give one such as {example}.",
+                quoted(given, 100)
+            ))
+        };
+        if let Some(locale) = locale {
+            let known = ask(format!(
+                "Intl.DateTimeFormat.supportedLocalesOf({})[0]",
+                json!(locale.replace('_', "-"))
+            ));
+            *locale = known.await?.ok_or_else(|| unknown("locale", locale, "de-DE"))?;
+        }
+        if let Some(timezone) = timezone {
+            let known = ask(format!(
+                "Intl.DateTimeFormat('en', {}).resolvedOptions().timeZone",
+                json!({ "timeZone": timezone })
+            ));
+            // An offset is a zone to a script, but not one that Chrome can be in.
+            let known = known.await?.filter(|it| it.starts_with(char::is_alphabetic));
+            *timezone = known.ok_or_else(|| unknown("time zone", timezone, "Europe/Berlin"))?;
+        }
+        Ok(())
+    }
+
+    /// New targets have `device` from now on. False if a present one has not confirmed it yet.
+    pub async fn configure(&self, device: Device) -> bool {
+        let context = self.clone();
+        // In a task of its own, so that a cancelled call leaves no page half changed.
+        tokio::spawn(async move { context.change_to(device).await }).await.unwrap_or(false)
+    }
+
+    async fn change_to(&self, device: Device) -> bool {
+        let setup = self.setup();
+        let before = setup.device.send_replace(device.clone());
+        let all = setup.attachments();
+        if device.emulation.geolocation != before.emulation.geolocation {
+            let _ = timeout(PATIENCE, self.permit_geolocation()).await;
+        }
+        if device.place() != before.place() {
+            let _ = timeout(PATIENCE, join_all(all.iter().map(|it| it.tell(Device::no_place())))).await;
+        }
+        let change = async |attachment: &Attachment| {
+            let told = attachment.tell(device.commands(attachment.kind, &setup.identity, Some(&before)));
+            if attachment.kind == Kind::Tab && device.viewport != before.viewport {
+                fit_window(&setup.root, &attachment.target_id, device.window()).await;
+            }
+            told.await;
+            if device.emulation.stealth != before.emulation.stealth {
+                attachment.console.is_heard(device.emulation.stealth).await;
+            }
+        };
+        timeout(PATIENCE, join_all(all.iter().map(|it| change(it)))).await.is_ok()
+    }
+
+    /// Unanswered, a page's request for the position would wait for ever behind a prompt that nobody sees.
+    pub(crate) fn permit_geolocation(&self) -> berth_cdp::Reply<Ignored> {
+        let setting = if self.device().emulation.geolocation.is_some() { "granted" } else { "denied" };
+        let params = json!({ "permission": { "name": "geolocation" }, "setting": setting, "browserContextId": self.id() });
+        self.root().send("Browser.setPermission", params)
+    }
+
+    /// A popup chooses the size of its window, which must still hold the viewport.
+    pub(crate) fn fit_popup(&self, target_id: String) {
+        let (root, size) = (self.root().clone(), self.device().window());
+        tokio::spawn(async move { fit_window(&root, &target_id, size).await });
+    }
+}
+
+impl Attachment {
+    /// Sends the commands at once.
+    fn tell(&self, commands: Vec<(&'static str, Value)>) -> impl Future<Output = ()> + use<> {
+        let sent: Vec<_> =
+            commands.into_iter().map(|(method, it)| self.session.send::<Ignored>(method, it)).collect();
+        async { drop(join_all(sent).await) }
+    }
+}
+
+async fn fit_window(root: &Session, target_id: &str, (width, height): (u32, u32)) {
+    let window = root.send::<Value>("Browser.getWindowForTarget", json!({ "targetId": target_id }));
+    if let Ok(window) = patiently(window).await {
+        let params =
+            json!({ "windowId": window["windowId"], "bounds": { "width": width, "height": height } });
+        let _ = patiently(root.send::<Ignored>("Browser.setWindowBounds", params)).await;
+    }
+}

@@ -1,0 +1,181 @@
+//! Hears a target's console, on a CDP session of its own.
+//!
+//! A script that logs in an endless loop obeys no command. Only the end of the session stops its
+//! messages, which would otherwise crowd the one connection that all contexts share.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use berth_cdp::{Ignored, Session};
+use berth_record::{Heard, Source};
+use berth_store::Timestamp;
+use parking_lot::Mutex;
+use serde::Deserialize;
+use serde_json::json;
+use tokio::sync::{Notify, watch};
+
+use super::{Device, Setup};
+use crate::browser::patiently;
+
+const PAUSE_AFTER_FLOOD: Duration = Duration::from_secs(3);
+/// Chrome keeps what was logged alive for a listener, until that lets go.
+const RELEASE_EVERY: u32 = 200;
+
+/// Dropping it ends the listening.
+pub(super) struct Console {
+    /// Whether it is heard by stealth. None while it is not heard.
+    mode: watch::Receiver<Option<bool>>,
+}
+
+struct Listener {
+    setup: Arc<Setup>,
+    /// The target's first session.
+    target: Session,
+    target_id: String,
+    source: Source,
+    mode: watch::Sender<Option<bool>>,
+    device: watch::Receiver<Device>,
+}
+
+/// What the handler of one session's events shares with its [`Listener`].
+#[derive(Default)]
+struct Hearing {
+    progress: Mutex<Progress>,
+    flood: Notify,
+}
+
+#[derive(Default)]
+struct Progress {
+    /// When the last message was said.
+    latest: f64,
+    objects_held: u32,
+    is_deaf: bool,
+}
+
+/// Detaches when dropped.
+struct Second<'a> {
+    root: &'a Session,
+    session: Session,
+}
+
+impl Console {
+    /// Also gives the work, which lets the target run.
+    pub(super) fn new(
+        setup: &Arc<Setup>,
+        target: &Session,
+        target_id: &str,
+        source: Source,
+    ) -> (Self, impl Future<Output = ()> + use<>) {
+        let (mode, console) = watch::channel(None);
+        let (target, target_id, device) = (target.clone(), target_id.into(), setup.device.subscribe());
+        (
+            Self { mode: console },
+            Listener { setup: setup.clone(), target, target_id, source, mode, device }.run(),
+        )
+    }
+
+    /// Resolves once the page has been told. Only for racing with something that has a deadline.
+    pub(super) async fn is_heard(&self, stealth: bool) {
+        let _ = self.mode.clone().wait_for(|mode| *mode == Some(stealth)).await;
+    }
+}
+
+impl Listener {
+    async fn run(self) {
+        // Chrome repeats what was said before a session began. That is news only up to this time.
+        let mut heard_until = 0.0;
+        while !self.mode.is_closed() {
+            match self.listen(heard_until).await {
+                Some(time) => heard_until = time,
+                None => return self.let_run(),
+            }
+        }
+    }
+
+    fn let_run(&self) {
+        self.target.post("Runtime.runIfWaitingForDebugger", json!({}));
+    }
+
+    /// Until a flood or a change of stealth. Returns the time up to which the console has been heard.
+    async fn listen(&self, after: f64) -> Option<f64> {
+        let second = self.attach().await?;
+        let (session, mut device) = (second.session.clone(), self.device.clone());
+        let stealth = device.borrow_and_update().emulation.stealth;
+        let hearing = Arc::new(Hearing::default());
+        // The Console domain tells no times, so its repetitions are known by coming before its reply.
+        *hearing.progress.lock() =
+            Progress { latest: after, objects_held: 0, is_deaf: stealth && after > 0.0 };
+        self.hand_events_to(&hearing, &session, after, stealth);
+        session.post("Log.enable", json!({}));
+        let enabled =
+            session.send::<Ignored>(if stealth { "Console.enable" } else { "Runtime.enable" }, json!({}));
+        if after == 0.0 {
+            self.let_run();
+        }
+        let confirm = async {
+            let _ = enabled.await;
+            hearing.progress.lock().is_deaf = false;
+            self.mode.send_replace(Some(stealth));
+            std::future::pending::<()>().await;
+        };
+        let is_flooded = tokio::select! {
+            () = self.mode.closed() => return None,
+            () = hearing.flood.notified() => true,
+            _ = device.wait_for(|device| device.emulation.stealth != stealth) => false,
+            () = confirm => false,
+        };
+        drop(second);
+        self.mode.send_replace(None);
+        if !is_flooded {
+            return Some(Timestamp::now().0 as f64);
+        }
+        tokio::time::sleep(PAUSE_AFTER_FLOOD).await;
+        Some(hearing.progress.lock().latest.max(1.0))
+    }
+
+    async fn attach(&self) -> Option<Second<'_>> {
+        #[derive(Deserialize)]
+        #[serde(rename_all = "camelCase")]
+        struct Attached {
+            session_id: String,
+        }
+        let Setup { root, second_sessions, .. } = &*self.setup;
+        second_sessions.lock().insert(self.target_id.clone());
+        let params = json!({ "targetId": self.target_id, "flatten": true });
+        let attached = patiently(root.send::<Attached>("Target.attachToTarget", params)).await;
+        second_sessions.lock().remove(&self.target_id);
+        Some(Second { root, session: root.attached(&attached.ok()?.session_id) })
+    }
+
+    fn hand_events_to(&self, hearing: &Arc<Hearing>, session: &Session, after: f64, stealth: bool) {
+        let (hearing, source, answering) = (hearing.clone(), self.source.clone(), session.clone());
+        session.listen(move |event| {
+            let mut progress = hearing.progress.lock();
+            if progress.is_deaf {
+                return;
+            }
+            match source.hear_console(event, after) {
+                Heard::Ignored => {}
+                Heard::Flood => {
+                    progress.is_deaf = true;
+                    hearing.flood.notify_one();
+                }
+                Heard::Kept { at, holds_objects } => {
+                    progress.latest = at.unwrap_or(progress.latest);
+                    progress.objects_held += u32::from(holds_objects);
+                    if progress.objects_held >= RELEASE_EVERY && !stealth {
+                        progress.objects_held = 0;
+                        answering.post("Runtime.releaseObjectGroup", json!({ "objectGroup": "console" }));
+                    }
+                }
+            }
+        });
+    }
+}
+
+impl Drop for Second<'_> {
+    fn drop(&mut self) {
+        self.root.post("Target.detachFromTarget", json!({ "sessionId": self.session.id() }));
+        self.session.forget();
+    }
+}

@@ -1,0 +1,114 @@
+//! What every tab, frame and worker of a context is told before it runs, and when its settings change.
+
+mod configure;
+mod console;
+mod emulate;
+mod identity;
+mod setup;
+mod workers;
+
+use std::sync::Arc;
+
+use berth_cdp::{Event, Session};
+use berth_record::Source;
+use serde_json::json;
+
+use self::console::Console;
+pub use self::emulate::Device;
+pub use self::identity::Build;
+pub(crate) use self::identity::Identity;
+pub(crate) use self::setup::Setup;
+use crate::document::{AGENT_LOADER, AGENT_SCRIPT, WORLD};
+use crate::keep::BLANK_PATH;
+
+const EARLY_SCRIPT: &str = include_str!(concat!(env!("OUT_DIR"), "/early.js"));
+
+/// Of the bodies that Chrome keeps for one tab, frame or worker, and of the largest.
+const KEPT_BYTES: (u32, u32) = (10 << 20, 2 << 20);
+/// A longer body is not sent along with its request, but can be asked for.
+const POSTED_BYTES: u32 = 64 << 10;
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Kind {
+    Tab,
+    Frame,
+    Worker,
+}
+
+/// Berth's hold on one target. The handler of the target's events owns it, so it ends with the target.
+pub(crate) struct Attachment {
+    pub(crate) session: Session,
+    pub(crate) kind: Kind,
+    target_id: String,
+    setup: Arc<Setup>,
+    source: Source,
+    console: Console,
+}
+
+impl Attachment {
+    /// Sets the target up, and lets it run once its console is heard. `handler` gets its events.
+    pub(crate) fn begin(
+        setup: &Arc<Setup>,
+        (session, target_id, kind): (Session, &str, Kind),
+        source: Source,
+        handler: impl Fn(&Self, &Event<'_>) + Send + Sync + 'static,
+    ) {
+        let (console, listening) = Console::new(setup, &session, target_id, source.clone());
+        let attachment = Arc::new(Self {
+            session,
+            kind,
+            target_id: target_id.into(),
+            setup: setup.clone(),
+            source,
+            console,
+        });
+        setup.add(&attachment);
+        let heard = attachment.clone();
+        attachment.session.listen(move |event| {
+            heard.source.hear_network(&heard.session, event, BLANK_PATH);
+            handler(&heard, event);
+        });
+        attachment.set_up();
+        tokio::spawn(listening);
+    }
+
+    /// Chrome runs a session's commands in order, so none of these needs to be waited for.
+    pub(crate) fn set_up(&self) {
+        let session = &self.session;
+        let buffers = json!({
+            "maxTotalBufferSize": KEPT_BYTES.0, "maxResourceBufferSize": KEPT_BYTES.1, "maxPostDataSize": POSTED_BYTES,
+        });
+        session.post("Network.enable", buffers);
+        let on_new_document = |source: &str| {
+            session.post(
+                "Page.addScriptToEvaluateOnNewDocument",
+                json!({ "source": source, "worldName": WORLD }),
+            );
+        };
+        if self.kind != Kind::Worker {
+            session.post("Page.enable", json!({}));
+            session.post("Page.setInterceptFileChooserDialog", json!({ "enabled": true }));
+            session.post("DOMStorage.enable", json!({}));
+            // Chrome tells of a login box only for a request that it has stopped before.
+            session.post("Fetch.enable", json!({ "handleAuthRequests": true }));
+            // Enabled later, it would not announce the tools that frames already have.
+            session.post("WebMCP.enable", json!({}));
+            on_new_document(EARLY_SCRIPT);
+            session.post("Emulation.setFocusEmulationEnabled", json!({ "enabled": true }));
+        }
+        if self.kind == Kind::Tab {
+            on_new_document(&format!("globalThis.{AGENT_LOADER} = {AGENT_SCRIPT}"));
+        }
+        let attach = json!({ "autoAttach": true, "waitForDebuggerOnStart": true, "flatten": true });
+        session.post("Target.setAutoAttach", attach);
+        for (method, params) in self.setup.device().commands(self.kind, &self.setup.identity, None) {
+            session.post(method, params);
+        }
+    }
+}
+
+impl Drop for Attachment {
+    fn drop(&mut self) {
+        self.setup.renew_place();
+    }
+}

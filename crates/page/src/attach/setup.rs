@@ -1,0 +1,95 @@
+//! What the tabs of one context share.
+
+use std::collections::HashSet;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Weak};
+use std::time::Duration;
+
+use berth_cdp::Session;
+use berth_record::Recorder;
+use parking_lot::Mutex;
+use tokio::sync::watch;
+
+use super::{Attachment, Device, Identity};
+use crate::ContextOptions;
+use crate::clipboard::Clipboard;
+use crate::files::Files;
+use crate::keep::Sites;
+use crate::refs::Refs;
+use crate::see::Cursors;
+
+/// For a process to let go of a target that has left it.
+const DEPARTURE: Duration = Duration::from_millis(100);
+
+pub(crate) struct Setup {
+    pub(crate) refs: Refs,
+    pub(crate) sites: Sites,
+    pub(crate) clipboard: Clipboard,
+    pub(crate) cursors: Cursors,
+    pub(crate) files: Files,
+    pub(crate) recorder: Recorder,
+    pub(crate) identity: Arc<Identity>,
+    /// The targets to which a console's listener is about to attach, which are no newcomers.
+    pub(crate) second_sessions: Mutex<HashSet<String>>,
+    pub(super) root: Session,
+    pub(super) device: watch::Sender<Device>,
+    attachments: Mutex<Vec<Weak<Attachment>>>,
+    is_renewing: AtomicBool,
+}
+
+impl Setup {
+    pub(crate) fn new(
+        root: &Session,
+        context_id: &str,
+        options: ContextOptions,
+        identity: Arc<Identity>,
+    ) -> Self {
+        Self {
+            refs: Refs::starting_at(options.first_ref),
+            sites: Sites::new(root.clone(), context_id),
+            clipboard: Clipboard::default(),
+            cursors: Cursors::default(),
+            files: Files::new(options.folders),
+            recorder: options.recorder,
+            identity,
+            second_sessions: Mutex::default(),
+            root: root.clone(),
+            device: watch::Sender::new(options.device),
+            attachments: Mutex::default(),
+            is_renewing: AtomicBool::default(),
+        }
+    }
+
+    /// Holds a lock: keep it for one statement.
+    pub(crate) fn device(&self) -> watch::Ref<'_, Device> {
+        self.device.borrow()
+    }
+
+    pub(super) fn add(&self, attachment: &Arc<Attachment>) {
+        let mut attachments = self.attachments.lock();
+        attachments.retain(|it| it.strong_count() > 0);
+        attachments.push(Arc::downgrade(attachment));
+    }
+
+    pub(super) fn attachments(&self) -> Vec<Arc<Attachment>> {
+        self.attachments.lock().iter().filter_map(Weak::upgrade).collect()
+    }
+
+    /// A process has one locale and one time zone, and loses them with the target that set them.
+    /// So when a target may have left its process, the others set them again.
+    pub(crate) fn renew_place(self: &Arc<Self>) {
+        let Ok(runtime) = tokio::runtime::Handle::try_current() else { return };
+        if self.device().place().is_empty() || self.is_renewing.swap(true, Ordering::SeqCst) {
+            return;
+        }
+        let setup = self.clone();
+        runtime.spawn(async move {
+            tokio::time::sleep(DEPARTURE).await;
+            setup.is_renewing.store(false, Ordering::SeqCst);
+            let commands = setup.device().place();
+            for attachment in setup.attachments() {
+                commands.iter().for_each(|(method, params)| attachment.session.post(method, params.clone()));
+            }
+        });
+    }
+}

@@ -1,0 +1,109 @@
+//! Tells a secret by the name that it goes under.
+
+/// Anywhere in a name, whatever its case and separators.
+const PARTS: [&str; 27] = [
+    "password",
+    "passwd",
+    "passwort",
+    "passphrase",
+    "passcode",
+    "secret",
+    "token",
+    "apikey",
+    "accesskey",
+    "privatekey",
+    "credential",
+    "authorization",
+    "cookie",
+    "sessionid",
+    "sessid",
+    "csrf",
+    "xsrf",
+    "signature",
+    "cardnum",
+    "creditcard",
+    "ccnum",
+    "securitycode",
+    "verificationcode",
+    "recoverycode",
+    "onetimecode",
+    "samlresponse",
+    "verifier",
+];
+/// As a word of a name.
+const WORDS: [&str; 17] = [
+    "pass",
+    "pwd",
+    "pw",
+    "pin",
+    "otp",
+    "totp",
+    "mfa",
+    "cvv",
+    "cvc",
+    "csc",
+    "ssn",
+    "jwt",
+    "bearer",
+    "sig",
+    "sid",
+    "assertion",
+    "hmac",
+];
+/// As a name's last word, these hold a secret only if the value looks like one.
+const VAGUE_WORDS: [&str; 5] = ["code", "key", "auth", "session", "ticket"];
+/// As a name's last word, these make it about a secret rather than one.
+const ABOUT_WORDS: [&str; 14] = [
+    "type",
+    "url",
+    "uri",
+    "endpoint",
+    "method",
+    "algorithm",
+    "count",
+    "length",
+    "required",
+    "enabled",
+    "in",
+    "at",
+    "expires",
+    "policy",
+];
+
+pub(super) fn is_secret(name: &str, value: &str) -> bool {
+    let words = words_of(name);
+    let Some(last) = words.last().map(String::as_str) else { return false };
+    if matches!(value, "" | "true" | "false" | "null" | "undefined") || ABOUT_WORDS.contains(&last) {
+        return false;
+    }
+    // A language model's are counted.
+    if last == "tokens" && value.parse::<u32>().is_ok() {
+        return false;
+    }
+    let joined = words.concat();
+    PARTS.iter().any(|part| joined.contains(part))
+        || words.iter().any(|word| WORDS.contains(&word.as_str()))
+        || (VAGUE_WORDS.contains(&last) && looks_secret(value))
+}
+
+/// Like a one-time code, or random.
+fn looks_secret(value: &str) -> bool {
+    let is_code = value.len() >= 6 && value.bytes().all(|byte| byte.is_ascii_digit());
+    is_code || (value.len() >= 8 && !value.contains(' ') && value.contains(|it: char| it.is_ascii_digit()))
+}
+
+/// In lower case, and without digits: `X-Api-Key`, `apiKey` and `api_key2` end in the same two.
+fn words_of(name: &str) -> Vec<String> {
+    let (mut words, mut before) = (Vec::<String>::new(), ' ');
+    for letter in name.chars().take(200) {
+        let goes_on =
+            before.is_ascii_alphabetic() && !(before.is_ascii_lowercase() && letter.is_ascii_uppercase());
+        match words.last_mut() {
+            _ if !letter.is_ascii_alphabetic() => {}
+            Some(word) if goes_on => word.push(letter.to_ascii_lowercase()),
+            _ => words.push(letter.to_ascii_lowercase().into()),
+        }
+        before = letter;
+    }
+    words
+}

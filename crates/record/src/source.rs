@@ -1,0 +1,191 @@
+//! One tab with its frames and workers, or a worker that belongs to no tab.
+
+use std::sync::Arc;
+
+use berth_cdp::{Event, Session};
+use berth_store::Timestamp;
+use parking_lot::Mutex;
+
+use crate::allowance::Allowance;
+use crate::entries::RAW_CHARS;
+use crate::network::News;
+use crate::recorder::State;
+use crate::{Message, Recorder, Request, Visit, clipped, console};
+
+const BEGINNINGS: [&str; 2] = ["Network.requestWillBeSent", "Network.webSocketCreated"];
+const SEQUELS: [&str; 10] = [
+    "Network.requestWillBeSentExtraInfo",
+    "Network.requestServedFromCache",
+    "Network.responseReceived",
+    "Network.responseReceivedExtraInfo",
+    "Network.loadingFinished",
+    "Network.loadingFailed",
+    "Network.webSocketWillSendHandshakeRequest",
+    "Network.webSocketHandshakeResponseReceived",
+    "Network.webSocketFrameError",
+    "Network.webSocketClosed",
+];
+const REMEMBERED_ORIGINS: usize = 100;
+
+/// Its methods are called as events are read, and never wait.
+#[derive(Clone)]
+pub struct Source(Arc<Shared>);
+
+struct Shared {
+    recorder: Recorder,
+    kind: Kind,
+    place: Mutex<Place>,
+}
+
+enum Kind {
+    Tab { main_frame: String },
+    Worker { origin: String },
+}
+
+#[derive(Default)]
+struct Place {
+    visit: Option<Visit>,
+    /// A visit begins with its first request, while the last page still runs. By its loader.
+    next: Option<(String, Visit)>,
+    messages: Allowance,
+    requests: Allowance,
+}
+
+/// What became of a console's event.
+pub enum Heard {
+    Ignored,
+    Kept {
+        /// When it was said, if Chrome tells.
+        at: Option<f64>,
+        /// Whether Chrome now keeps objects alive for the listener.
+        holds_objects: bool,
+    },
+    /// The listener should go away for a while.
+    Flood,
+}
+
+impl Recorder {
+    pub fn tab(&self, main_frame: &str) -> Source {
+        self.source(Kind::Tab { main_frame: main_frame.into() })
+    }
+
+    /// Its entries go to the latest visit to its origin.
+    pub fn worker(&self, url: &str) -> Source {
+        self.source(Kind::Worker { origin: origin_of(url) })
+    }
+
+    fn source(&self, kind: Kind) -> Source {
+        Source(Arc::new(Shared { recorder: self.clone(), kind, place: Mutex::default() }))
+    }
+}
+
+impl Source {
+    /// Takes any event. Requests for an address that ends in `own_path` are Berth's own.
+    pub fn hear_network(&self, session: &Session, event: &Event<'_>, own_path: &str) -> Option<()> {
+        let recorder = &self.0.recorder;
+        if SEQUELS.contains(&event.method) {
+            let news = event.read()?;
+            recorder.change(|State { traffic, troubles, .. }| {
+                traffic
+                    .hear(session, event.method, news)
+                    .into_iter()
+                    .for_each(|it| troubles.hear_failure(it));
+            });
+        } else if BEGINNINGS.contains(&event.method) {
+            let news: News = event.read()?;
+            let url = news.address();
+            if !url.ends_with(own_path) && ["http", "ws", "blob:"].iter().any(|it| url.starts_with(it)) {
+                recorder.change(|state| self.begin(state, session, news));
+            }
+        }
+        Some(())
+    }
+
+    fn begin(&self, state: &mut State, session: &Session, news: News) {
+        let mut place = self.0.place.lock();
+        let is_main =
+            matches!(&self.0.kind, Kind::Tab { main_frame } if news.frame_id.as_ref() == Some(main_frame));
+        let is_page = is_main && news.kind.as_deref() == Some("Document");
+        if !place.requests.take() && !is_page {
+            state.batch.dropped.requests += 1;
+            return;
+        }
+        if is_page && !news.is_redirect() {
+            let visit = state.open_visit(place.tab(), clipped(news.address(), RAW_CHARS));
+            place.next = Some((news.loader_id.clone().unwrap_or_default(), visit));
+        }
+        let visit = match &place.next {
+            Some((loader, visit)) if news.loader_id.as_ref() == Some(loader) => visit.seq,
+            _ => self.present_visit(state, &mut place),
+        };
+        let entry = Request { n: state.next_number(), visit, t: Timestamp::now().0, ..Request::default() };
+        state.traffic.begin(session, news, entry);
+    }
+
+    /// The tab shows a new document.
+    pub fn arrive(&self, loader: &str, url: &str) {
+        let url = clipped(url, RAW_CHARS);
+        self.0.recorder.change(|state| {
+            let mut place = self.0.place.lock();
+            let visit = match place.next.take_if(|(expected, _)| expected == loader) {
+                Some((_, visit)) if visit.url == url => visit,
+                Some((_, asked_for)) => {
+                    let visit = Visit { url, ..asked_for };
+                    state.add_visit(visit.clone());
+                    visit
+                }
+                None if place.visit.is_none() && url == "about:blank" => return,
+                None => state.open_visit(place.tab(), url),
+            };
+            let origin = origin_of(&visit.url);
+            state.origins.retain(|(known, _)| *known != origin);
+            state.origins.drain(..state.origins.len().saturating_sub(REMEMBERED_ORIGINS));
+            state.origins.push((origin, visit.seq));
+            place.visit = Some(visit);
+        });
+    }
+
+    /// Takes any event. What was said up to `after` is a repetition.
+    pub fn hear_console(&self, event: &Event<'_>, after: f64) -> Heard {
+        if !console::EVENTS.contains(&event.method) {
+            return Heard::Ignored;
+        }
+        let said = console::read(event).filter(|it| it.at.is_none_or(|at| at > after));
+        let Some(said) = said else { return Heard::Ignored };
+        self.0.recorder.change(|state| {
+            let mut place = self.0.place.lock();
+            if place.messages.take() {
+                let t = said.at.map_or(Timestamp::now().0, |at| at as u64);
+                let visit = self.present_visit(state, &mut place);
+                state.add_message(Message { visit, t, ..said.message });
+            } else {
+                state.batch.dropped.messages += 1;
+                if place.messages.is_flooded() {
+                    place.messages = Allowance::default();
+                    state.batch.dropped.pauses += 1;
+                    return Heard::Flood;
+                }
+            }
+            Heard::Kept { at: said.at, holds_objects: said.holds_objects }
+        })
+    }
+
+    fn present_visit(&self, state: &mut State, place: &mut Place) -> u64 {
+        if let Kind::Worker { origin } = &self.0.kind {
+            let of_origin = state.origins.iter().find(|(known, _)| known == origin);
+            return of_origin.map_or(state.batch.upto.visits, |(_, seq)| *seq);
+        }
+        let tab = place.tab();
+        place.visit.get_or_insert_with(|| state.open_visit(tab, "about:blank".into())).seq
+    }
+}
+
+impl Place {
+    fn tab(&self) -> Option<u64> {
+        self.visit.as_ref().or(self.next.as_ref().map(|(_, visit)| visit)).map(|visit| visit.tab)
+    }
+}
+
+fn origin_of(url: &str) -> String {
+    url::Url::parse(url).map(|url| url.origin().ascii_serialization()).unwrap_or_default()
+}
