@@ -55,7 +55,7 @@ fn a_form_is_a_tool_also_in_a_frame() {
     let site = Site::new();
     let form = |name: &str, more: &str| {
         format!(
-            "<form toolname={name} tooldescription=Orders {more} action=/done><input name=item><button>Send</button></form>"
+            "<form toolname={name} tooldescription=Orders {more} action=/done><input name=item><input type=password name=p><button>Send</button></form>"
         )
     };
     site.page("/done", "<h1>Ordered</h1>");
@@ -66,12 +66,17 @@ fn a_form_is_a_tool_also_in_a_frame() {
     );
     let scene = Scene::on(site);
     scene.ok("list_page_tools", json!({"find": "DRAFT"})).says("without sending it");
-    let call = |name: &str| scene.ok("call_page_tool", json!({"name": name, "input": {"item": name}}));
+    let call = |name: &str| {
+        scene
+            .ok("call_page_tool", json!({"name": name, "input": {"item": name, "p": format!("HUSH-{name}")}}))
+    };
 
     call("draft").says("not sent until you submit it").says("= \"draft\"");
     assert!(scene.site.requests_to("/done").is_empty());
     call("framed");
     call("order").says("That led to").says("# Ordered");
-    let ordered: Vec<_> = scene.site.wait_for_count("/done", 2).into_iter().map(|it| it.query).collect();
-    assert_eq!(ordered, ["item=framed", "item=order"]);
+    let ordered: Vec<_> =
+        scene.site.wait_for_count("/done", 2).into_iter().map(|it| it.field("item").unwrap()).collect();
+    assert_eq!(ordered, ["framed", "order"]);
+    assert_lacks(scene.ok("list_network_requests", json!({})).says("item=order&p=[redacted]").text, "HUSH");
 }

@@ -36,6 +36,7 @@ fn files_reach_inputs_labels_frames_and_choosers() {
         <p id=out></p><iframe src='{}'></iframe>",
         scene.site.cross_site_url("/frame")
     ));
+    scene.site.serve("/got", Response::text("thanks"));
     let got = |count: usize| scene.site.wait_for_count("/got", count).remove(count - 1).body;
 
     upload(&scene, "#many", &["a.txt", "b.txt"]).ok().says("Has 2");

@@ -31,6 +31,8 @@ fn each_message_is_either_kept_or_counted() {
     assert!(numbers.is_sorted_by(|a, b| a < b) && numbers.len() > 500 && numbers[0] > 0);
     assert_eq!(numbers.len() as u64 + dropped(&scene), 6000);
     assert!(stored(&scene).len() <= 1_000_000);
+    let steps = json!([{"tool": "list_console_messages"}, {"tool": "get_stealth"}]);
+    scene.ok("run_steps", json!({"steps": steps})).says(kept.last().unwrap());
 }
 
 #[test]

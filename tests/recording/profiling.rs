@@ -25,7 +25,8 @@ fn a_known_split_of_time_is_found() {
     scene.ok("start_profiling", json!({}));
     scene.call("start_profiling", json!({})).has_code("invalid_arguments").says("already");
     let spent = scene.eval("both(), spent");
-    let profile = scene.ok("stop_profiling", json!({"top": 5})).says("\"heavy\"").data;
+    scene.ok("click", json!({"x": 5, "y": 5}));
+    let profile = scene.ok("stop_profiling", json!({"top": 50})).says("\"heavy\"").data;
 
     // The page measured itself, so a slow machine changes both sides alike.
     let is_about = |ms: &Value, expected: f64| (ms.as_f64().unwrap() / expected - 1.0).abs() < 0.3;
@@ -42,6 +43,7 @@ fn a_known_split_of_time_is_found() {
     );
     assert!(task["stack"][1].as_str().unwrap().starts_with("both "), "{task:#}");
     assert_eq!(profile["terminated"], false);
+    ["snapshot", "watchWork"].iter().for_each(|own| assert_lacks(profile.to_string(), own));
 
     let file = fs::read_to_string(profile["path"].as_str().unwrap()).unwrap();
     assert_lacks(&file, "HUSH");

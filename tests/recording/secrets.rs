@@ -21,7 +21,7 @@ fn no_secret_reaches_a_result_a_har_or_the_disk() {
         "const form = new FormData(); form.append('pin', 'HUSH6'); form.append('city', 'Oslo')
          const headers = {authorization: 'Bearer HUSH7', 'x-api-key': 'HUSH8abcd'}
          for (const body of [form, JSON.stringify({a: {password: 'HUSH9'}})]) await (await fetch('/api', {method: 'POST', headers, body})).text()
-         console.log({apiKey: 'HUSH10'}, 'typed HUSH5 & co'); reportError(new Error('at ' + location.href))",
+         console.log({apiKey: 'HUSH10'}, 'typed HUSH5 & co', 'token', 'HUSH11 x'); reportError(new Error('at ' + location.href))",
     );
     assert_eq!(scene.site.wait_for("/login").field("x9").unwrap(), "HUSH5 & co");
     assert_eq!(scene.site.wait_for("/api").header("cookie"), Some("id=HUSH2"));

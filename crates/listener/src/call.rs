@@ -14,6 +14,7 @@ use crate::caller::{Admitted, Caller};
 use crate::failure::Failure;
 use crate::listener::Listener;
 use crate::logins::{self, Shelf};
+use crate::records::Reader;
 use crate::sessions::{Awake, Session, Turn};
 use crate::tools::ToolCall;
 use crate::{bounds, configure, lifecycle, records, reports, status, steps, tools};
@@ -35,15 +36,18 @@ enum Reach {
 }
 
 /// Where a tool runs, by itself or as a step, once its session is awake and it has the turn.
+#[derive(Clone, Copy)]
 pub(crate) struct Place<'a> {
     shelf: Shelf<'a>,
     session: &'a Session,
     context: &'a Context,
+    /// For a list of records, in characters.
+    pub(crate) room: usize,
 }
 
 impl Place<'_> {
     pub(crate) async fn run(&self, kind: Kind, permit: Permit) -> Result<Outcome, Failure> {
-        let Self { shelf, session, context } = *self;
+        let Self { shelf, session, context, room } = *self;
         match kind {
             Kind::SaveBrowserState(args) => logins::save(shelf, session, &args.name).await,
             Kind::LoadBrowserState(args) => logins::load(shelf, session, context, &args.name).await,
@@ -63,7 +67,12 @@ impl Place<'_> {
                 records::save_har(session, context, args.visit).await
             }
             kind if records::reads(&kind) => {
-                records::read(session, kind, &mut |note| session.notes.lock().add(&note)).await
+                records::read(
+                    session,
+                    kind,
+                    &mut Reader { room, tell: &mut |note| session.notes.lock().add(&note) },
+                )
+                .await
             }
             kind => tools::run(&ToolCall::new(context.clone(), permit), kind).await,
         }
@@ -128,7 +137,12 @@ impl<'a> Call<'a> {
             Kind::DeleteBrowserState(args) => logins::delete(self.shelf(), &args.name).await,
             Kind::GetStealth(_) => Ok(configure::get_stealth(&*self.find(required()?)?)),
             kind if records::reads(&kind) => {
-                records::read(&*self.find(required()?)?, kind, &mut |note| self.notes.push(note)).await
+                records::read(
+                    &*self.find(required()?)?,
+                    kind,
+                    &mut Reader { room: bounds::DATA_CHARS, tell: &mut |note| self.notes.push(note) },
+                )
+                .await
             }
             _ => self.on_page(admitted, required()?).await,
         }
@@ -156,7 +170,7 @@ impl<'a> Call<'a> {
         let reach = if tools::continues_text(&kind) { Reach::Memory } else { Reach::Chrome };
         self.with_turn(turn, reach, &session, &declaration.name, async |awake: &Awake| {
             bounds::leave_room(&mut kind, session.notes.lock().chars());
-            let place = Place { shelf, session: &session, context: &awake.context };
+            let place = Place { shelf, session: &session, context: &awake.context, room: bounds::DATA_CHARS };
             match kind {
                 Kind::RunSteps(args) => steps::run(caller, &place, args).await,
                 kind => place.run(kind, permit).await,

@@ -25,6 +25,8 @@ pub(crate) async fn run(
     for (number, step) in (1..).zip(&steps) {
         let Admitted { kind, declaration, permit } = admit(caller, step)?;
         let name = &declaration.name;
+        let mut place = *place;
+        place.room = if number < count { EARLIER_CHARS / count } else { place.room - EARLIER_CHARS };
         let done = place.run(kind, permit).await.map_err(|failure| {
             let rest = if number < count { ", and no later one ran" } else { "" };
             failure.after(&format!("Step {number} of {count} ({name}) failed{rest}.")).before(&ran(&said))

@@ -57,9 +57,13 @@ impl PageTool {
         self.annotations["readOnly"] == true
     }
 
+    pub(crate) fn is_form(&self) -> bool {
+        self.backend_node_id.is_some()
+    }
+
     /// Whether it fills a form in and leaves the submitting to someone else.
     pub fn only_fills_in(&self) -> bool {
-        self.backend_node_id.is_some() && self.annotations["autosubmit"] != true
+        self.is_form() && self.annotations["autosubmit"] != true
     }
 }
 

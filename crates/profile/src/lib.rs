@@ -9,6 +9,9 @@ use serde::{Deserialize, Serialize};
 use self::tally::{Sample, Tree};
 pub use self::tally::{Share, Tally};
 
+/// The address under which Berth's scripts run in pages. Their time counts as the browser's own.
+pub const OWN_SCRIPT: &str = "berth:script";
+
 /// As the web's own measures of responsiveness have it.
 const LONG_TASK_MS: f64 = 50.0;
 

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
-use crate::{Function, Node};
+use crate::{Function, Node, OWN_SCRIPT};
 
 const ROOT: &str = "(root)";
 const IDLE: &str = "(idle)";
@@ -73,7 +73,14 @@ impl<'a> Tree<'a> {
         let mut tally = Tally::default();
         for Share { of: node, ms } in ranked(by_node) {
             tally.busy_ms += ms;
-            let stack = self.stack(node);
+            let mut stack = self.stack(node);
+            let is_berths =
+                stack.iter().map(|it| it.url.as_str()).find(|url| !url.is_empty()) == Some(OWN_SCRIPT);
+            stack.retain(|function| function.url != OWN_SCRIPT);
+            if is_berths {
+                tally.native_ms += ms;
+                continue;
+            }
             let Some(innermost) = stack.first() else { continue };
             if innermost.is(PROGRAM) {
                 tally.native_ms += ms;

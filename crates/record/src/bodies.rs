@@ -48,6 +48,8 @@ async fn ask(handle: Handle, method: &'static str, redactor: Redactor) -> Option
     let redacting = tokio::task::spawn_blocking(move || {
         let bytes = if base64_encoded { BASE64_STANDARD.decode(body).ok()? } else { body.into_bytes() };
         Some(match str::from_utf8(&bytes) {
+            Ok("") if handle.by_worker => return None,
+            Ok(text) if handle.is_script => Body::Text(redactor.script(text)),
             Ok(text) if !text.contains('\0') => Body::Text(redactor.body(text)),
             _ => Body::Binary(bytes.len()),
         })

@@ -76,6 +76,9 @@ pub struct Request {
     pub status_text: String,
     pub protocol: String,
     pub mime_type: String,
+    /// Whether a service worker or a shared worker sent it, perhaps to pass on a page's request.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub by_worker: bool,
     /// `cache` or `service worker`, if the site did not answer it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub served_by: Option<String>,

@@ -92,6 +92,9 @@ pub(crate) struct Handle {
     pub(crate) session: Session,
     pub(crate) request_id: String,
     pub(crate) has_post_data: bool,
+    pub(crate) is_script: bool,
+    /// Chrome gives an empty body for what such a worker fetched.
+    pub(crate) by_worker: bool,
 }
 
 #[derive(Default)]
@@ -158,9 +161,17 @@ impl Traffic {
         }
         self.unmatched.retain(|(id, ..)| *id != news.request_id);
 
-        let has_post_data = sent.has_post_data;
-        self.handles
-            .insert(entry.n, Handle { session: session.clone(), request_id: news.request_id, has_post_data });
+        let (has_post_data, is_script) = (sent.has_post_data, news.kind.as_deref() == Some("Script"));
+        self.handles.insert(
+            entry.n,
+            Handle {
+                session: session.clone(),
+                request_id: news.request_id,
+                has_post_data,
+                is_script,
+                by_worker: entry.by_worker,
+            },
+        );
         if self.handles.len() > MAX_HANDLES {
             self.handles.pop_first();
         }

@@ -3,6 +3,8 @@
 use serde::Deserialize;
 use serde_json::Value;
 
+use crate::redact::{MARK, is_secret};
+
 /// `Runtime.RemoteObject`, and the previews in it.
 #[derive(Default, Deserialize)]
 #[serde(rename_all = "camelCase", default)]
@@ -99,6 +101,13 @@ pub(crate) fn formatted(arguments: &[Remote]) -> String {
         }
         parts.push(text);
     }
-    parts.extend(rest.map(Remote::text));
+    for argument in rest {
+        // As in `console.log('token', token)`.
+        let name =
+            parts.last().and_then(|it| it.split_whitespace().next_back()).filter(|it| !it.contains('{'));
+        let text = argument.text();
+        let is_hidden = argument.preview.is_none() && name.is_some_and(|name| is_secret(name, &text));
+        parts.push(if is_hidden { MARK.into() } else { text });
+    }
     parts.join(" ")
 }

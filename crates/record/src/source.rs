@@ -118,7 +118,13 @@ impl Source {
             Some((loader, visit)) if news.loader_id.as_ref() == Some(loader) => visit.seq,
             _ => self.present_visit(state, &mut place),
         };
-        let entry = Request { n: state.next_number(), visit, t: Timestamp::now().0, ..Request::default() };
+        let entry = Request {
+            n: state.next_number(),
+            visit,
+            t: Timestamp::now().0,
+            by_worker: matches!(self.0.kind, Kind::Worker { .. }),
+            ..Request::default()
+        };
         state.traffic.begin(session, news, entry);
     }
 

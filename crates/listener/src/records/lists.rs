@@ -6,8 +6,8 @@ use berth_proto::v1::{
 };
 use berth_record::{Dropped, Found, Level, Message, Query, Request, Visit, instant, quoted};
 
-use super::{Tell, from_logs, position, width};
-use crate::bounds::{DATA_CHARS, shorten};
+use super::{Reader, from_logs, position, width};
+use crate::bounds::shorten;
 use crate::failure::Failure;
 use crate::sessions::Session;
 use crate::tools::given;
@@ -31,11 +31,11 @@ struct Shown<T> {
 pub(super) async fn visits(
     session: &Session,
     args: v1::ListVisits,
-    tell: Tell<'_>,
+    reader: &mut Reader<'_>,
 ) -> Result<Outcome, Failure> {
     let query = Query { visit: None, before: position(args.cursor, 'o')?, limit: MOST };
     let found = from_logs(session, move |logs| logs.visits(query)).await?;
-    let (visits, text) = fitted(found, "visits", tell, |Visit { seq, tab, url, t }| {
+    let (visits, text) = fitted(found, "visits", reader, |Visit { seq, tab, url, t }| {
         let data = visit_list::Visit {
             seq,
             target_id: format!("t{tab}"),
@@ -51,7 +51,7 @@ pub(super) async fn visits(
 pub(super) async fn messages(
     session: &Session,
     args: v1::ListConsoleMessages,
-    tell: Tell<'_>,
+    reader: &mut Reader<'_>,
 ) -> Result<Outcome, Failure> {
     let least = match args.level() {
         list_console_messages::Level::Debug => Level::Debug,
@@ -67,7 +67,7 @@ pub(super) async fn messages(
     let found = from_logs(session, move |logs| logs.messages(query, wanted)).await?;
 
     let (messages, text) =
-        fitted(found, "console messages", tell, |Message { n, t, kind, text, location, stack, .. }| {
+        fitted(found, "console messages", reader, |Message { n, t, kind, text, location, stack, .. }| {
             let location = location.map(|it| shorten(&it, URL_CHARS));
             let (text, stack) = (shorten(&text, TEXT_CHARS), stack.map(|it| shorten(&it, TEXT_CHARS)));
             let place = stack.as_deref().or(location.as_deref()).map(|it| format!(" {}", quoted(it)));
@@ -79,12 +79,14 @@ pub(super) async fn messages(
     let Dropped { messages: dropped, pauses, .. } = dropped(session).await?;
     if dropped > 0 {
         let least = if pauses > 0 { "At least " } else { "" };
-        tell(format!(
+        (reader.tell)(format!(
             "{least}{dropped} of the session's messages were dropped: they came too fast, or made room for newer ones."
         ));
     }
     if session.device().emulation.stealth {
-        tell("Under stealth, uncaught errors, stacks and the contents of objects are not recorded.".into());
+        (reader.tell)(
+            "Under stealth, uncaught errors, stacks and the contents of objects are not recorded.".into(),
+        );
     }
     Ok(Outcome { text, data: Some(Data::Messages(v1::MessageList { messages })), ..Outcome::default() })
 }
@@ -92,7 +94,7 @@ pub(super) async fn messages(
 pub(super) async fn requests(
     session: &Session,
     args: v1::ListNetworkRequests,
-    tell: Tell<'_>,
+    reader: &mut Reader<'_>,
 ) -> Result<Outcome, Failure> {
     let (failed_only, limit) = (args.failed_only(), args.limit());
     let query = query(session, args.visit, limit, args.cursor).await?;
@@ -101,7 +103,7 @@ pub(super) async fn requests(
         move |it: &Request| (!failed_only || it.has_failed()) && find(&[&it.method, &it.url, &it.kind]);
     let found = from_logs(session, move |logs| logs.requests(query, wanted)).await?;
 
-    let (requests, text) = fitted(found, "requests", tell, |request| {
+    let (requests, text) = fitted(found, "requests", reader, |request| {
         let (data, line) = summary(&request, URL_CHARS);
         let posted = request.post_data.map(|it| shorten(&it, POSTED_CHARS));
         let line = line + &posted.as_ref().map(|it| format!(" · sent {}", quoted(it))).unwrap_or_default();
@@ -114,7 +116,7 @@ pub(super) async fn requests(
     });
     let dropped = dropped(session).await?.requests;
     if dropped > 0 {
-        tell(format!(
+        (reader.tell)(format!(
             "{dropped} of the session's requests were dropped: they came too fast, or made room for newer ones."
         ));
     }
@@ -131,6 +133,8 @@ pub(super) fn summary(request: &Request, url_chars: usize) -> (request_list::Req
         status: serde_json::json!(request.status).to_string(),
         r#type: request.kind.clone(),
         ms: request.ms,
+        served_by: request.served_by.clone(),
+        by_worker: request.by_worker.then_some(true),
         failure: request.failure.clone(),
         redirected_to: request.redirected_to.as_ref().map(|it| shorten(it, url_chars)),
         ..Default::default()
@@ -146,6 +150,8 @@ pub(super) fn summary(request: &Request, url_chars: usize) -> (request_list::Req
     line.extend(data.redirected_to.as_ref().map(|url| format!(" to {url}")));
     line += &format!(" · {}", data.r#type);
     line.extend(request.ms.map(|ms| format!(" · {ms:.0} ms")));
+    line.extend(request.served_by.as_ref().map(|it| format!(" · from the {it}")));
+    line.extend(request.by_worker.then_some(" · sent by a worker"));
     (data, line)
 }
 
@@ -189,19 +195,19 @@ fn finder(find: Option<String>) -> impl Fn(&[&str]) -> bool {
 fn fitted<E, T>(
     found: Found<E>,
     what: &str,
-    tell: Tell<'_>,
+    reader: &mut Reader<'_>,
     show: impl Fn(E) -> Shown<T>,
 ) -> (Vec<T>, String) {
     let (count, mut used, mut shown) = (found.entries.len(), 0, Vec::new());
     for one in found.entries.into_iter().rev().map(show) {
         used += width(&one.line) + one.extra_chars;
-        if used > DATA_CHARS && !shown.is_empty() {
+        if used > reader.room && !shown.is_empty() {
             break;
         }
         shown.push(one);
     }
     if let Some(oldest) = shown.last().filter(|_| found.more || shown.len() < count) {
-        tell(format!(
+        (reader.tell)(format!(
             "These are the newest {}. For older ones, repeat with cursor=o{}.",
             shown.len(),
             oldest.number

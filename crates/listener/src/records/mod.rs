@@ -15,21 +15,29 @@ use crate::failure::Failure;
 use crate::sessions::Session;
 use crate::tools::given;
 
-/// Takes a note for the result.
-type Tell<'a> = &'a mut (dyn FnMut(String) + Send);
+pub(crate) struct Reader<'a> {
+    /// In characters.
+    pub(crate) room: usize,
+    /// Takes a note for the result.
+    pub(crate) tell: &'a mut (dyn FnMut(String) + Send),
+}
 
 pub(crate) fn reads(operation: &Kind) -> bool {
     matches!(operation, Kind::ListVisits(_) | Kind::ListConsoleMessages(_) | Kind::ListNetworkRequests(_))
 }
 
-pub(crate) async fn read(session: &Session, operation: Kind, tell: Tell<'_>) -> Result<Outcome, Failure> {
+pub(crate) async fn read(
+    session: &Session,
+    operation: Kind,
+    reader: &mut Reader<'_>,
+) -> Result<Outcome, Failure> {
     session.flush_records().await;
     match operation {
-        Kind::ListVisits(args) => lists::visits(session, args, tell).await,
-        Kind::ListConsoleMessages(args) => lists::messages(session, args, tell).await,
+        Kind::ListVisits(args) => lists::visits(session, args, reader).await,
+        Kind::ListConsoleMessages(args) => lists::messages(session, args, reader).await,
         Kind::ListNetworkRequests(args) => match given(args.id.clone()) {
-            Some(id) => request::whole(session, &id, args.cursor, tell).await,
-            None => lists::requests(session, args, tell).await,
+            Some(id) => request::whole(session, &id, args.cursor, reader).await,
+            None => lists::requests(session, args, reader).await,
         },
         _ => Err(Failure::invalid("This tool reads no records.")),
     }

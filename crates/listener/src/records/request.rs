@@ -7,8 +7,8 @@ use berth_record::{Body, Headers, Request, quoted};
 use serde_json::{Map, Value, json};
 
 use super::lists::summary;
-use super::{Tell, from_logs, position, width};
-use crate::bounds::{DATA_CHARS, shorten};
+use super::{Reader, from_logs, position, width};
+use crate::bounds::shorten;
 use crate::failure::Failure;
 use crate::sessions::Session;
 
@@ -22,7 +22,7 @@ pub(super) async fn whole(
     session: &Session,
     id: &str,
     cursor: Option<String>,
-    tell: Tell<'_>,
+    reader: &mut Reader<'_>,
 ) -> Result<Outcome, Failure> {
     let unknown = || {
         let message = format!("No request {} is on record. List the requests to see their ids.", quoted(id));
@@ -48,19 +48,21 @@ pub(super) async fn whole(
     match received {
         Some(Body::Text(body)) => {
             let rest: String = body.chars().skip(skipped).collect();
-            let part = start_of(&rest, DATA_CHARS.saturating_sub(width(&text) + FRAME_CHARS).max(1000));
+            let part = start_of(&rest, reader.room.saturating_sub(width(&text) + FRAME_CHARS).max(1000));
             let (end, length) = (skipped + part.chars().count(), body.chars().count());
             if end < length {
-                tell(format!("The body has {length} characters. For the rest, repeat with cursor=b{end}."));
+                (reader.tell)(format!(
+                    "The body has {length} characters. For the rest, repeat with cursor=b{end}."
+                ));
             }
             text += &format!("\nBody:\n{part}");
             details.body = Some(part);
         }
-        Some(Body::Binary(size)) => tell(format!("The body is not text, and has {size} bytes.")),
+        Some(Body::Binary(size)) => (reader.tell)(format!("The body is not text, and has {size} bytes.")),
         None if request.status.is_none()
             || request.redirected_to.is_some()
             || request.kind == "websocket" => {}
-        None => tell(
+        None => (reader.tell)(
             "Chrome does not have the body. It keeps those of up to 2 MB, while their page is open.".into(),
         ),
     }
@@ -75,14 +77,12 @@ pub(super) async fn whole(
 /// Also adds it to `text`.
 fn describe(request: &Request, posted: Option<&str>, text: &mut String) -> request_list::Details {
     text.extend(request.bytes.map(|bytes| format!(" · {bytes} bytes")));
-    text.extend(request.served_by.as_ref().map(|it| format!(" · from the {it}")));
     let timings = request.timings.map(|it| json!(it).to_string());
     text.extend(timings.as_ref().map(|it| format!("\nTimings: {it}")));
     let request_headers = headers("Request headers", &request.request_headers, text);
     text.extend(posted.map(|it| format!("\nSent: {}", quoted(it))));
     let response_headers = headers("Response headers", &request.response_headers, text);
-    let (bytes, served_by) = (request.bytes, request.served_by.clone());
-    request_list::Details { request_headers, response_headers, timings, bytes, served_by, body: None }
+    request_list::Details { request_headers, response_headers, timings, bytes: request.bytes, body: None }
 }
 
 /// As a JSON object. The longest values are cut until all fit.

@@ -190,3 +190,6 @@ function watchWork(inputs, lifeMs, clip) {
     },
   };
 }
+
+// So that a CPU profile can tell it from the page's scripts.
+//# sourceURL=berth:script

@@ -170,3 +170,5 @@ async function keepCovers(lifetime) {
 }
 
 api.uncoverSecrets = removeCovers;
+
+api.secretNames = () => withLabelIndex(() => queryAll('input,textarea').filter(isSecret)).map((it) => attributeOf(it, 'name') ?? '');

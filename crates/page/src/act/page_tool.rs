@@ -42,7 +42,19 @@ impl Actor<'_> {
         let found = tab.announced_tools(call).await?.into_iter().find(|(tool, _)| tool.name == name);
         let (tool, session) = found.ok_or_else(unknown)?;
 
-        let watch = Watch::begin(self, &tab.document(call).await?, Gesture::Press).await?;
+        let main = tab.document(call).await?;
+        if tool.is_form() {
+            // Of a frame's form it is not known which fields are secret.
+            let is_main = tool.frame_id == tab.target_id();
+            let names: Vec<String> =
+                if is_main { main.call(call, "secretNames", json!([])).await? } else { Vec::new() };
+            let secrets =
+                input.as_object().into_iter().flatten().filter(|(name, _)| !is_main || names.contains(name));
+            secrets
+                .filter_map(|(_, value)| value.as_str())
+                .for_each(|it| self.context.recorder().conceal(it));
+        }
+        let watch = Watch::begin(self, &main, Gesture::Press).await?;
         let params = json!({ "frameId": tool.frame_id, "toolName": name, "input": input });
         let Invoked { invocation_id } = match tab.wait(call, session.send("WebMCP.invokeTool", params)).await
         {
@@ -101,13 +113,13 @@ fn in_words(label: &str, Answer { status, output, error_text, exception, .. }: &
         .and_then(|all| all.iter().map(|it| it["text"].as_str()).collect::<Option<Vec<_>>>());
     let is_plain = output.as_object().is_some_and(|members| members.len() == 1);
     let text = match (output, texts.filter(|_| is_plain)) {
-        (Value::Null, _) => return Ok(format!("Called {label}.")),
+        _ if output.is_null() || output == "undefined" => return Ok(format!("Called {label}.")),
         (_, Some(texts)) => texts.join("\n"),
         (Value::String(text), _) => text.clone(),
         _ => output.to_string(),
     };
     let mut most = ANSWER_CHARS;
-    while quoted(&text, most).chars().count() > ANSWER_CHARS + 3 {
+    while quoted(&text, most).encode_utf16().count() > ANSWER_CHARS + 3 {
         most = most * 3 / 4;
     }
     let length = text.chars().count();

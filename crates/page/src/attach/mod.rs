@@ -10,6 +10,7 @@ mod workers;
 use std::sync::Arc;
 
 use berth_cdp::{Event, Session};
+use berth_profile::OWN_SCRIPT;
 use berth_record::Source;
 use serde_json::json;
 
@@ -97,7 +98,9 @@ impl Attachment {
             session.post("Emulation.setFocusEmulationEnabled", json!({ "enabled": true }));
         }
         if self.kind == Kind::Tab {
-            on_new_document(&format!("globalThis.{AGENT_LOADER} = {AGENT_SCRIPT}"));
+            on_new_document(&format!(
+                "globalThis.{AGENT_LOADER} = {AGENT_SCRIPT}\n//# sourceURL={OWN_SCRIPT}"
+            ));
         }
         let attach = json!({ "autoAttach": true, "waitForDebuggerOnStart": true, "flatten": true });
         session.post("Target.setAutoAttach", attach);

@@ -13,9 +13,9 @@ use std::sync::Arc;
 use percent_encoding::percent_decode_str;
 use serde_json::Value;
 
-use self::names::is_secret;
+pub(crate) use self::names::is_secret;
 
-const MARK: &str = "[redacted]";
+pub(crate) const MARK: &str = "[redacted]";
 /// A shorter secret would be found in ordinary text, and given away by what stands around it.
 const SHORTEST_KNOWN: usize = 6;
 const MAX_KNOWN: usize = 64;
@@ -56,7 +56,11 @@ impl Redactor {
     }
 
     pub fn text(&self, text: &str) -> String {
-        patterns::by_name(&patterns::with_addresses(&self.unnamed(text), |url| self.url(url)))
+        patterns::by_name(&patterns::with_addresses(&self.unnamed(text), |url| self.url(url)), false)
+    }
+
+    pub(crate) fn script(&self, source: &str) -> String {
+        patterns::by_name(&self.unnamed(source), true)
     }
 
     pub fn url(&self, url: &str) -> String {
@@ -99,10 +103,13 @@ impl Redactor {
         redacted
     }
 
-    /// Redacts what percent-encoded `text` stands for, with `+` as a space and as itself.
+    /// Redacts what percent-encoded `text` stands for, with `+` as a space and as itself, in UTF-8 and Latin-1.
     fn encoded(&self, text: &str, redact: impl Fn(&str) -> String) -> String {
         let literal = percent_decode_str(text).decode_utf8_lossy().into_owned();
-        let readings = text.contains('+').then(|| decoded(text)).into_iter().chain([literal]);
+        let latin = literal
+            .contains('\u{fffd}')
+            .then(|| percent_decode_str(&text.replace('+', " ")).map(char::from).collect());
+        let readings = text.contains('+').then(|| decoded(text)).into_iter().chain([literal]).chain(latin);
         let changed =
             readings.map(|plain| (redact(&plain), plain)).find(|(redacted, plain)| redacted != plain);
         let Some((redacted, _)) = changed else { return text.to_owned() };
@@ -150,12 +157,14 @@ impl Redactor {
                 let label = ["name", "key", "id", "type"].map(|it| members.get(it).and_then(Value::as_str));
                 let label = label.into_iter().flatten().find(|it| is_secret(it, "x")).map(str::to_owned);
                 let within_secret = is_hidden("x");
+                let of_number = format!("{name} number");
+                let label_of = |name: &str| match name {
+                    "value" => label.as_deref(),
+                    "number" => Some(of_number.as_str()),
+                    _ => None,
+                };
                 for (name, member) in members {
-                    self.json(
-                        label.as_deref().filter(|_| name == "value").unwrap_or(name),
-                        member,
-                        within_secret,
-                    );
+                    self.json(label_of(name).unwrap_or(name), member, within_secret);
                 }
             }
             Value::Null | Value::Bool(_) => {}

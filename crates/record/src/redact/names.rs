@@ -1,7 +1,7 @@
 //! Tells a secret by the name that it goes under.
 
 /// Anywhere in a name, whatever its case and separators.
-const PARTS: [&str; 27] = [
+const PARTS: [&str; 28] = [
     "password",
     "passwd",
     "passwort",
@@ -26,6 +26,7 @@ const PARTS: [&str; 27] = [
     "securitycode",
     "verificationcode",
     "recoverycode",
+    "backupcode",
     "onetimecode",
     "samlresponse",
     "verifier",
@@ -52,6 +53,9 @@ const WORDS: [&str; 17] = [
 ];
 /// As a name's last word, these hold a secret only if the value looks like one.
 const VAGUE_WORDS: [&str; 5] = ["code", "key", "auth", "session", "ticket"];
+/// Before one of those, these say that it is no secret.
+const PLAIN_KINDS: [&str; 9] =
+    ["error", "err", "status", "reason", "zip", "postal", "post", "product", "public"];
 /// As a name's last word, these make it about a secret rather than one.
 const ABOUT_WORDS: [&str; 14] = [
     "type",
@@ -70,7 +74,7 @@ const ABOUT_WORDS: [&str; 14] = [
     "policy",
 ];
 
-pub(super) fn is_secret(name: &str, value: &str) -> bool {
+pub(crate) fn is_secret(name: &str, value: &str) -> bool {
     let words = words_of(name);
     let Some(last) = words.last().map(String::as_str) else { return false };
     if matches!(value, "" | "true" | "false" | "null" | "undefined") || ABOUT_WORDS.contains(&last) {
@@ -83,13 +87,18 @@ pub(super) fn is_secret(name: &str, value: &str) -> bool {
     let joined = words.concat();
     PARTS.iter().any(|part| joined.contains(part))
         || words.iter().any(|word| WORDS.contains(&word.as_str()))
-        || (VAGUE_WORDS.contains(&last) && looks_secret(value))
+        || (VAGUE_WORDS.contains(&last)
+            && looks_secret(value)
+            && !words.iter().any(|it| PLAIN_KINDS.contains(&it.as_str())))
 }
 
 /// Like a one-time code, or random.
 fn looks_secret(value: &str) -> bool {
-    let is_code = value.len() >= 6 && value.bytes().all(|byte| byte.is_ascii_digit());
-    is_code || (value.len() >= 8 && !value.contains(' ') && value.contains(|it: char| it.is_ascii_digit()))
+    let count = |is: fn(&u8) -> bool| value.bytes().filter(is).count();
+    let (length, digits) = (value.len(), count(u8::is_ascii_digit));
+    let is_mixed = digits > 0 && count(u8::is_ascii_lowercase) > 0 && count(u8::is_ascii_uppercase) > 0;
+    !value.contains(' ')
+        && ((length >= 6 && digits == length) || (length >= 8 && is_mixed) || (length >= 16 && digits >= 3))
 }
 
 /// In lower case, and without digits: `X-Api-Key`, `apiKey` and `api_key2` end in the same two.

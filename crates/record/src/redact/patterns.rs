@@ -8,6 +8,8 @@ use regex::{Captures, Regex};
 use super::MARK;
 use super::names::is_secret;
 
+const PLAIN_VALUES: [&str; 4] = ["Bearer", "include", "same-origin", "omit"];
+
 /// None can fail to compile unseen: the tests use them all.
 macro_rules! pattern {
     ($name:ident, $($part:literal),+) => {
@@ -22,8 +24,8 @@ pattern!(
     r"|-----BEGIN [A-Z ]*PRIVATE KEY-----[^-]*"
 );
 pattern!(BEARER, r"((?-u:\b)[Bb]earer )[-._~+/=A-Za-z0-9]{8,}");
-pattern!(CARD, r"(?-u:\b)[2-6][0-9]{3}(?:[ +-]?[0-9]){9,12}(?-u:\b)");
-pattern!(ADDRESS, r#"(?:https?|wss?)://[^ \t\r\n"'<>\\)]+"#);
+pattern!(CARD, r"([0-9]\.)?(?-u:\b)[2-6][0-9]{3}(?:[ +-]?[0-9]){9,12}(?-u:\b)");
+pattern!(ADDRESS, r#"[a-z][a-z+]{1,20}://[^ \t\r\n"'<>\\)]+"#);
 pattern!(NAME, r#"([-_.A-Za-z0-9\[\]]{2,80})\\?["']? ?(?:=>|[:=]) ?"#);
 pattern!(
     VALUE,
@@ -31,7 +33,7 @@ pattern!(
     r#"|(?:(?:Bearer|Basic|Token) )?([^ \t\r\n,;&{}\[\]()<>"'=][^ \t\r\n,;&}\])<"']*))"#
 );
 pattern!(FORM_PART, r#"name="([^"\r\n]*)"(?:[^\r\n]*\r\n)+?\r\n((?s:.*?))(?:\r\n--|$)"#);
-pattern!(ELEMENT, r"<([-_:A-Za-z0-9]{2,80})(?: [^<>]*)?>([^<]+)");
+pattern!(ELEMENT, r"<([-_:A-Za-z0-9]{2,80})(?: [^<>]*)?>(?:<!\[CDATA\[)?([^<]+?)(?:\]\]>)?(?:</|$)");
 pattern!(FIELD_TAG, r"<(?:input|meta|INPUT|META)[^<>]*");
 pattern!(ATTRIBUTE, r#"([-A-Za-z]+) ?= ?(?:"([^"]*)|'([^']*)|([^ \t\r\n"']+))"#);
 
@@ -39,8 +41,9 @@ pattern!(ATTRIBUTE, r#"([-A-Za-z]+) ?= ?(?:"([^"]*)|'([^']*)|([^ \t\r\n"']+))"#)
 pub(super) fn by_form(text: &str) -> String {
     let text = TOKEN.replace_all(text, MARK);
     let text = BEARER.replace_all(&text, format!("${{1}}{MARK}"));
-    let unless_other =
-        |found: &Captures<'_>| if passes_luhn(&found[0]) { MARK.into() } else { found[0].to_owned() };
+    let unless_other = |found: &Captures<'_>| {
+        if found.get(1).is_none() && passes_luhn(&found[0]) { MARK.into() } else { found[0].to_owned() }
+    };
     CARD.replace_all(&text, unless_other).into_owned()
 }
 
@@ -56,7 +59,8 @@ pub(super) fn with_addresses<'a>(text: &'a str, redact: impl Fn(&str) -> String)
 }
 
 /// Values that stand by a telling name: in code, in cut JSON, in the parts of a form and in markup.
-pub(super) fn by_name(text: &str) -> String {
+/// In a script, what is not in quotes is code.
+pub(super) fn by_name(text: &str, is_script: bool) -> String {
     let named = |found: Captures<'_>| {
         Some(found.get(2).filter(|it| is_secret(&found[1], it.as_str().trim()))?.range())
     };
@@ -80,7 +84,7 @@ pub(super) fn by_name(text: &str) -> String {
     for found in NAME.captures_iter(text) {
         let start = found.get_match().end();
         // A value that looks random rules out no name, so this is a quick way past most of them.
-        if start < done || !is_secret(&found[1], "a1a1a1a1") {
+        if start < done || !is_secret(&found[1], "aA1aA1aA1") {
             continue;
         }
         let value = text.get(start..).and_then(|rest| VALUE.captures(rest)?.iter().skip(1).flatten().next());
@@ -88,7 +92,15 @@ pub(super) fn by_name(text: &str) -> String {
         done = start + value.end();
         // As in "Unexpected token: else".
         let is_prose = &found[0] == "token: " && value.start() == 0 && value.len() < 8;
-        if is_secret(&found[1], value.as_str()) && !is_prose && value.as_str() != "Bearer" {
+        // GraphQL declares a variable as `$password: String`, and uses it as `password: $password`.
+        let is_declared = text.get(..found.get_match().start()).is_some_and(|before| before.ends_with('$'));
+        let is_variable = is_declared || value.as_str().strip_prefix('$') == Some(&found[1]);
+        let is_code = value.start() == 0 && (is_script || is_variable);
+        if is_secret(&found[1], value.as_str())
+            && !is_prose
+            && !is_code
+            && !PLAIN_VALUES.contains(&value.as_str())
+        {
             secrets.push(start + value.start()..done);
         }
     }

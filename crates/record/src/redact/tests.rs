@@ -44,6 +44,10 @@ fn bodies() {
             "--b\r\nContent-Disposition: form-data; name=\"passwd\"\r\n\r\n«two words»\r\n--b\r\n\
              Content-Disposition: form-data; name=\"city\"\r\n\r\nOslo\r\n--b--",
             r#"<meta name="csrf-token" content="«abc»"><input value='«x»' type=password><input name=q value=lamp>"#,
+            r#"{"errorCode":"E1001_TIMEOUT","zipCode":"560001","key":"checkout.step2.title","r":0.4242424242424242}"#,
+            r#"{"card":{"number":"«6205500000000000004»"},"backupCodes":["«a»"],"db":"postgres://«u:x»@db/x"}"#,
+            r#"{"query":"mutation ($password: String!) { login(password: $password) }"}"#,
+            "<a><password><![CDATA[«x»]]></password></a>",
             "<login><user>ada</user><Password>«x y»</Password></login>",
         ],
     );
@@ -60,6 +64,18 @@ fn messages() {
             "key «sk-abcdefghijklmnopqrstuvwx», card «5555-5555-5555-4444».",
         ],
     );
+}
+
+#[test]
+fn scripts() {
+    check(Redactor::script, &[r#"const token = await get({credentials: "include", apiKey: "«k»"})"#]);
+}
+
+#[test]
+fn a_typed_secret_goes_in_the_encoding_of_an_old_page() {
+    let mut redactor = Redactor::default();
+    redactor.conceal("pä ssword");
+    assert_eq!(redactor.body("u=%E4&p=p%E4+ssword"), "u=%E4&p=[redacted]");
 }
 
 #[test]
