@@ -12,6 +12,7 @@ mod logins;
 mod mcp;
 mod navigating;
 mod network;
+mod people;
 mod reaping;
 mod recording;
 mod running;

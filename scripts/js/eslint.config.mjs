@@ -18,6 +18,6 @@ export default [
     rules: { "no-undef": "off", "no-unused-vars": ["error", { vars: "local" }] },
   },
   { files: ["tests/clients/**", "scripts/**", "bench/**"], languageOptions: { globals: globals.node } },
-  { files: ["bench/lib/audit.js"], languageOptions: { globals: globals.browser } },
+  { files: ["bench/lib/audit.js", "crates/takeover/web/**"], languageOptions: { globals: globals.browser } },
   { files: ["tests/**"], ignores: ["tests/clients/**"], languageOptions: { globals: globals.browser } },
 ];

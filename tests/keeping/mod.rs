@@ -106,7 +106,7 @@ fn rest_as_of(berth: &Berth, session: &Session, to: SessionStatus, last_used_at_
 }
 
 /// Asks as the reaper does, and gives the state that the session is in afterwards.
-fn rest(berth: &Berth, session: &Session, to: SessionStatus) -> SessionStatus {
+pub fn rest(berth: &Berth, session: &Session, to: SessionStatus) -> SessionStatus {
     rest_as_of(berth, session, to, listed(berth, session).last_used_at_ms)
 }
 

@@ -45,7 +45,7 @@ fn log_files(scene: &Scene) -> Vec<PathBuf> {
 }
 
 /// All that is on disk of the session's records.
-fn stored(scene: &Scene) -> String {
+pub fn stored(scene: &Scene) -> String {
     log_files(scene).iter().filter_map(|path| fs::read_to_string(path).ok()).collect()
 }
 

@@ -40,7 +40,7 @@ pub fn wait_until(what: &str, mut holds: impl FnMut() -> bool) {
     eventually(what, || holds().then_some(()));
 }
 
-fn poll<T>(mut probe: impl FnMut() -> Option<T>) -> Option<T> {
+pub fn poll<T>(mut probe: impl FnMut() -> Option<T>) -> Option<T> {
     let start = Instant::now();
     while start.elapsed() < DEADLINE {
         if let Some(value) = probe() {

@@ -15,6 +15,7 @@ use tonic::transport::Channel;
 use tonic::{Code, Response, Status};
 
 const DEADLINE: Duration = Duration::from_secs(15);
+const HAND_BACK_DEADLINE: Duration = Duration::from_secs(120);
 
 pub(crate) struct Operator(OperatorClient<Channel>);
 
@@ -41,6 +42,20 @@ impl Operator {
             }
         })
         .await
+    }
+
+    /// Returns whether it was paused.
+    pub(crate) async fn resume_session(&mut self, id: &str) -> anyhow::Result<bool> {
+        let resuming = self.0.resume_session(v1::ResumeSessionRequest { session_id: id.into() });
+        Ok(answer_within(HAND_BACK_DEADLINE, resuming).await?.was_paused)
+    }
+
+    pub(crate) async fn make_link(&mut self, id: &str, minutes: u32) -> anyhow::Result<String> {
+        Ok(answer(self.0.make_link(v1::MakeLinkRequest { session_id: id.into(), minutes })).await?.url)
+    }
+
+    pub(crate) async fn set_password(&mut self, password: String) -> anyhow::Result<()> {
+        answer(self.0.set_password(v1::SetPasswordRequest { password })).await.map(drop)
     }
 
     pub(crate) async fn reload_settings(&mut self) -> anyhow::Result<()> {

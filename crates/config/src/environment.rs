@@ -86,6 +86,9 @@ impl Environment {
         if let Some(bind) = self.parsed("TAKEOVER_BIND", values::bind)? {
             settings.takeover.bind = bind;
         }
+        if let Some(url) = self.parsed("TAKEOVER_BASE_URL", values::base_url)? {
+            settings.takeover.base_url = Some(url);
+        }
         if let Some(max_idle) = self.parsed("MAX_IDLE_HOURS", values::hours)? {
             settings.reaper.max_idle = max_idle;
         }

@@ -43,6 +43,7 @@ struct Egress {
 #[serde(default, deny_unknown_fields, expecting = "a [takeover] section")]
 struct Takeover {
     bind: Option<Entry>,
+    base_url: Option<Entry>,
 }
 
 #[derive(Default, Deserialize)]
@@ -94,6 +95,7 @@ pub(crate) fn parse(path: &Path, content: &str, home: Option<&Path>) -> Result<S
         },
         takeover: crate::TakeoverSettings {
             bind: source.optional(&takeover.bind, values::bind)?.unwrap_or(defaults.takeover.bind),
+            base_url: source.optional(&takeover.base_url, values::base_url)?,
         },
         reaper: crate::ReaperSettings {
             freeze_after: duration(&reaper.freeze_after, defaults.reaper.freeze_after)?,

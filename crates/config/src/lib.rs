@@ -20,6 +20,6 @@ pub use edit::{Edit, allow_private};
 pub use environment::{Environment, differences};
 pub use error::ConfigError;
 pub use live::LiveSettings;
-pub use own_ports::{OwnPort, own_port, own_ports};
+pub use own_ports::{OwnPort, own_port, own_port_named, own_ports};
 pub use paths::Paths;
 pub use settings::{ChromeSettings, EgressSettings, Limits, ReaperSettings, Settings, TakeoverSettings};

@@ -9,6 +9,10 @@ use std::path::PathBuf;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::{fs, io, process};
 
+use nix::errno::Errno;
+use nix::sys::signal::kill;
+use nix::unistd::Pid;
+
 use crate::Paths;
 
 /// Withdraws its port when dropped.
@@ -43,6 +47,13 @@ pub fn own_ports(paths: &Paths) -> Vec<SocketAddr> {
 /// The port that the process `pid` announced.
 pub fn own_port(paths: &Paths, pid: u32) -> Option<SocketAddr> {
     announcements(paths).find(|found| found.pid == pid).map(|found| found.address)
+}
+
+/// The port of that name, while the process that announced it lives.
+pub fn own_port_named(paths: &Paths, name: &str) -> Option<SocketAddr> {
+    let lives =
+        |pid: u32| pid.try_into().is_ok_and(|pid| kill(Pid::from_raw(pid), None) != Err(Errno::ESRCH));
+    announcements(paths).find(|found| found.name == name && lives(found.pid)).map(|found| found.address)
 }
 
 struct Announcement {

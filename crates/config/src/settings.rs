@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::fmt;
-use std::net::{IpAddr, Ipv4Addr, SocketAddr};
+use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -48,6 +48,8 @@ pub struct EgressSettings {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct TakeoverSettings {
     pub bind: SocketAddr,
+    /// Where people reach that port, if through a proxy.
+    pub base_url: Option<Url>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -85,6 +87,20 @@ pub struct Limits {
 
 impl TakeoverSettings {
     pub const DEFAULT_BIND: SocketAddr = SocketAddr::new(IpAddr::V4(Ipv4Addr::LOCALHOST), 9223);
+
+    /// What a link starts with, when the daemon listens at `served`.
+    pub fn base(&self, mut served: SocketAddr) -> String {
+        if served.ip().is_unspecified() {
+            served.set_ip(if served.is_ipv4() {
+                Ipv4Addr::LOCALHOST.into()
+            } else {
+                Ipv6Addr::LOCALHOST.into()
+            });
+        }
+        self.base_url
+            .as_ref()
+            .map_or_else(|| format!("http://{served}"), |url| url.as_str().trim_end_matches('/').into())
+    }
 }
 
 impl Default for Settings {
@@ -92,7 +108,7 @@ impl Default for Settings {
         Self {
             chrome: ChromeSettings::default(),
             egress: EgressSettings::default(),
-            takeover: TakeoverSettings { bind: TakeoverSettings::DEFAULT_BIND },
+            takeover: TakeoverSettings { bind: TakeoverSettings::DEFAULT_BIND, base_url: None },
             reaper: ReaperSettings {
                 freeze_after: Duration::from_secs(5 * 60),
                 hibernate_after: Duration::from_secs(30 * 60),
@@ -147,6 +163,7 @@ impl Settings {
             ("BERTH_CHROME", self.chrome.path.as_ref().map(|path| path.display().to_string())),
             ("BROWSER_URL", self.chrome.browser_url.as_ref().map(values::origin)),
             ("TAKEOVER_BIND", Some(self.takeover.bind.to_string())),
+            ("TAKEOVER_BASE_URL", self.takeover.base_url.as_ref().map(Url::to_string)),
             ("MAX_IDLE_HOURS", Some(((hours * 1e7).round() / 1e7).to_string())),
             ("REAP_ORPHAN_TABS", Some(if self.reaper.orphan_tabs { "on" } else { "off" }.into())),
             ("RUST_LOG", Some(self.log.clone())),

@@ -34,6 +34,18 @@ pub(crate) fn browser_url(text: &str) -> Result<Url, String> {
     url(text, &["http", "ws"], "http://127.0.0.1:9222")
 }
 
+pub(crate) fn base_url(text: &str) -> Result<Url, String> {
+    const EXAMPLE: &str = "https://berth.example.ts.net";
+    let url = url(text, &["https", "http"], EXAMPLE)?;
+    let is_bare =
+        url.username().is_empty() && url.password().is_none() && url.query().or(url.fragment()).is_none();
+    if is_bare {
+        Ok(url)
+    } else {
+        Err(format!("the address may have no name, query or fragment; write it like {EXAMPLE}"))
+    }
+}
+
 pub(crate) fn upstream(text: &str) -> Result<Url, String> {
     url(text, &["http", "socks5", "socks5h"], "http://proxy.example:3128")
 }

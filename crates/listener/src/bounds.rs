@@ -91,7 +91,7 @@ fn fit_data(data: &mut Data, room: usize) -> Option<String> {
         Data::Sessions(_) | Data::Status(_) => {}
         // So are these.
         Data::Visits(_) | Data::Messages(_) | Data::Requests(_) | Data::Profile(_) => {}
-        Data::Settings(_) | Data::Stealth(_) => {}
+        Data::Settings(_) | Data::Stealth(_) | Data::TakeoverLink(_) | Data::TakeoverState(_) => {}
         Data::State(_) | Data::LoadedState(_) | Data::States(_) | Data::DeletedState(_) => {}
     }
     None

@@ -1,6 +1,7 @@
 //! The way of one call: the gate, the session's queue, the tool, the bounds.
 
 use std::sync::Arc;
+use std::time::Instant;
 
 use berth_page::Context;
 use berth_policy::{Opening, Permit};
@@ -14,6 +15,7 @@ use crate::caller::{Admitted, Caller};
 use crate::failure::Failure;
 use crate::listener::Listener;
 use crate::logins::{self, Shelf};
+use crate::people::tools as people;
 use crate::records::Reader;
 use crate::sessions::{Awake, Session, Turn};
 use crate::tools::ToolCall;
@@ -60,6 +62,9 @@ impl Place<'_> {
                 configure::set_stealth(shelf.listener, session, context, args.enabled).await
             }
             Kind::GetStealth(_) => Ok(configure::get_stealth(session)),
+            Kind::RequestHumanTakeover(args) => {
+                people::request(shelf.listener, session, args, |note| session.notes.lock().add(&note)).await
+            }
             Kind::StopProfiling(args) => {
                 tools::stop_profiling(&ToolCall::new(context.clone(), permit), session, args).await
             }
@@ -135,26 +140,34 @@ impl<'a> Call<'a> {
             Kind::OpenBrowserSession(args) => lifecycle::open(self, args, admitted.permit).await,
             Kind::ListBrowserStates(_) => logins::list(self.shelf()).await,
             Kind::DeleteBrowserState(args) => logins::delete(self.shelf(), &args.name).await,
-            Kind::GetStealth(_) => Ok(configure::get_stealth(&*self.find(required()?)?)),
+            Kind::RequestHumanTakeover(args) => {
+                people::request(self.listener, &*self.find(required()?)?, args, |note| self.notes.push(note))
+                    .await
+            }
+            Kind::AwaitHumanTakeover(args) => people::wait(self, args).await,
+            Kind::GetStealth(_) => Ok(configure::get_stealth(&*self.find_own(required()?)?)),
             kind if records::reads(&kind) => {
-                records::read(
-                    &*self.find(required()?)?,
-                    kind,
-                    &mut Reader { room: bounds::DATA_CHARS, tell: &mut |note| self.notes.push(note) },
-                )
-                .await
+                let session = self.find_own(required()?)?;
+                let tell = &mut |note| self.notes.push(note);
+                records::read(&session, kind, &mut Reader { room: bounds::DATA_CHARS, tell }).await
             }
             _ => self.on_page(admitted, required()?).await,
         }
     }
 
-    fn find(&self, id: &str) -> Result<Arc<Session>, Failure> {
+    pub(crate) fn find(&self, id: &str) -> Result<Arc<Session>, Failure> {
         self.listener.sessions.find_for_use(&self.caller.principal, id)
+    }
+
+    /// The same, unless someone else than the agent has it.
+    fn find_own(&self, id: &str) -> Result<Arc<Session>, Failure> {
+        let session = self.find(id)?;
+        session.check_control().map(|()| session)
     }
 
     async fn on_page(&mut self, admitted: Admitted, id: &str) -> Result<Outcome, Failure> {
         let Admitted { mut kind, declaration, permit } = admitted;
-        let session = self.find(id)?;
+        let session = self.find_own(id)?;
         let (caller, shelf) = (self.caller, self.shelf());
         let mut turn = None;
         if let Kind::HandleDialog(args) = &kind {
@@ -162,6 +175,7 @@ impl<'a> Call<'a> {
                 biased;
                 given = session.queue.wait(&declaration.name) => turn = Some(given?),
                 bypass = self.listener.dialogs.held_up(&session, &declaration.name) => {
+                    session.check_control()?;
                     let cx = ToolCall::new(bypass.context.clone(), permit);
                     return tools::handle_dialog_out_of_turn(&cx, args.clone()).await;
                 }
@@ -201,10 +215,13 @@ impl<'a> Call<'a> {
         let Self { listener, caller, notes } = self;
         let openings = caller.openings()?;
         let running = async {
+            session.check_control()?;
             let turn = match turn {
                 Some(turn) => turn,
                 None => session.queue.wait(tool).await?,
             };
+            session.check_control()?;
+            let began = Instant::now();
             let awake = match session.awake().filter(|_| reach == Reach::Memory) {
                 Some(awake) => awake,
                 None => ready(listener, session, &turn, openings).await?,
@@ -216,6 +233,7 @@ impl<'a> Call<'a> {
             let mut result = tokio::select! {
                 result = work(&awake) => result,
                 () = awake.lost() => Err(Failure::unavailable("Chrome stopped.")),
+                () = session.lost_to_agent() => Err(cut_short()),
             };
             match &result {
                 Err(_) if awake.is_lost() => result = Err(Failure::uncertain("Chrome stopped")),
@@ -227,6 +245,13 @@ impl<'a> Call<'a> {
             if reach == Reach::Chrome {
                 reports::gather(listener, session, &awake, result.as_mut().err()).await;
             }
+            let error = result.as_ref().err().map(|failure| failure.code.label());
+            awake.context.recorder().add_call(
+                tool,
+                &awake.active_url().unwrap_or_default(),
+                error,
+                Some(began.elapsed()),
+            );
             session.save(&listener.store, awake.context.next_ref()).await.map_err(withheld)?;
             *notes = session.notes.lock().take();
             result
@@ -264,4 +289,9 @@ async fn ready(
 /// After a restart, refs that the store does not know of could be given to other elements.
 fn withheld(error: berth_store::Error) -> Failure {
     Failure::from(error).after("The call ran, so do not repeat an action, but no result can be shown yet.")
+}
+
+fn cut_short() -> Failure {
+    let uncertain = Failure::uncertain("The session was taken over or paused");
+    Failure { code: ErrorCode::HumanInControl, ..uncertain }
 }

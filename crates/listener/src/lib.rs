@@ -14,6 +14,7 @@ mod linux;
 mod listener;
 mod logins;
 mod notes;
+mod people;
 mod records;
 mod repeats;
 mod reports;
@@ -38,6 +39,7 @@ use tokio_util::sync::CancellationToken;
 use crate::chrome::Chrome;
 use crate::egress_link::EgressLink;
 use crate::listener::Listener;
+use crate::people::{Door, Tickets};
 use crate::repeats::Repeats;
 use crate::sessions::Sessions;
 
@@ -64,6 +66,9 @@ pub async fn run(paths: Paths) -> anyhow::Result<()> {
     let (chrome, chrome_stopped) = Chrome::keep(paths.clone(), settings.clone(), stop_chrome.clone());
     let egress = EgressLink::start(&paths);
     let listener = Arc::new(Listener {
+        paths: paths.clone(),
+        tickets: Tickets::load(store.clone()).await?,
+        door: Door::new(store.clone()),
         settings,
         store,
         sessions,

@@ -153,6 +153,7 @@ fn line(summary: &SessionSummary) -> String {
     let name = name.as_ref().map(|name| format!(" {name:?}")).unwrap_or_default();
     let tabs = if *page_count == 1 { "tab" } else { "tabs" };
     let (status, url) = (status_word(summary.status()), shorten(active_url, LISTED_URL_CHARS));
+    let url = if url.is_empty() { "paused, or a person has it" } else { &url };
     format!("{session_id}{name} · {status} · {page_count} {tabs} · {url}")
 }
 

@@ -2,22 +2,26 @@
 
 use std::sync::Arc;
 
-use berth_config::LiveSettings;
+use berth_config::{LiveSettings, Paths};
 use berth_store::Store;
 use tokio_util::sync::CancellationToken;
 
 use crate::chrome::Chrome;
 use crate::dialogs::Dialogs;
 use crate::egress_link::EgressLink;
+use crate::people::{Door, Tickets};
 use crate::repeats::Repeats;
 use crate::sessions::Sessions;
 
 pub(crate) struct Listener {
+    pub(crate) paths: Paths,
     pub(crate) settings: Arc<LiveSettings>,
     pub(crate) store: Store,
     pub(crate) sessions: Sessions,
     pub(crate) chrome: Chrome,
     pub(crate) egress: EgressLink,
+    pub(crate) tickets: Tickets,
+    pub(crate) door: Door,
     pub(crate) repeats: Repeats,
     pub(crate) dialogs: Dialogs,
     /// Told whenever a session has become awake.

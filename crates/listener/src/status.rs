@@ -49,7 +49,7 @@ pub(crate) fn of_agent(listener: &Listener, caller: &Caller, id: Option<&str>) -
         warnings: warnings(listener, &settings)
             .into_iter()
             .chain(caller.warning())
-            .chain(session.as_ref().and_then(|session| session.cannot_hibernate()).map(|missing| {
+            .chain(session.as_ref().filter(|it| it.check_control().is_ok()).and_then(|it| it.cannot_hibernate()).map(|missing| {
                 format!("This session is frozen rather than hibernated when idle, because Berth cannot save {missing}.")
             }))
             .map(|it| shorten(&it, SENTENCE_CHARS))
@@ -57,10 +57,11 @@ pub(crate) fn of_agent(listener: &Listener, caller: &Caller, id: Option<&str>) -
         session: session.zip(summary).map(|(session, summary)| SessionState {
             session_id: summary.session_id,
             status: summary.status,
-            control: "agent".into(),
+            control: session.control_word().into(),
             busy_with: session.queue.running(),
             dialog: session
                 .awake()
+                .filter(|_| session.check_control().is_ok())
                 .and_then(|awake| awake.context.dialog())
                 .map(|it| shorten(&it, SENTENCE_CHARS)),
         }),

@@ -54,6 +54,7 @@ fn admit(caller: &Caller, step: &Operation) -> Result<Admitted, Failure> {
         | Kind::OpenBrowserSession(_)
         | Kind::CloseBrowserSession(_)
         | Kind::ListBrowserSessions(_)
+        | Kind::AwaitHumanTakeover(_)
         | Kind::GetStatus(_) => {
             Err(Failure::invalid(format!("{} is not a step. Call it by itself.", admitted.declaration.name)))
         }

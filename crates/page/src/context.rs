@@ -151,6 +151,19 @@ impl Context {
         roused.await.unwrap_or_else(|_| Err(berth_cdp::Error::Closed.into()))
     }
 
+    /// Notes that the agent runs a script in `tab`, from where it can reach popups and their openers.
+    pub fn note_script_in(&self, tab: &Tab) {
+        let tabs = self.tab_list();
+        let is_related = |it: &&Live| {
+            it.opener.is_some()
+                || tabs.live().any(|other| other.opener.as_deref() == Some(it.tab.target_id()))
+        };
+        tab.mark_scripted();
+        if tabs.live().filter(is_related).any(|it| it.tab == *tab) {
+            tabs.live().filter(is_related).for_each(|it| it.tab.mark_scripted());
+        }
+    }
+
     pub(crate) fn has_tab(&self, target_id: &str) -> bool {
         self.tab_list().position(|tab| tab.target_id() == target_id).is_some()
     }
@@ -279,6 +292,9 @@ impl Context {
         {
             let copy = opener.tab.state().session_storage.clone();
             tab.update(|state| state.session_storage = copy);
+            if opener.tab.is_scripted() {
+                tab.mark_scripted();
+            }
         }
         tabs.open.push(Slot::Live(Live { tab, opener: info.opener_id.clone(), known: false }));
         tabs.reordered = tabs.open.len() > 1;

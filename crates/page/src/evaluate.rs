@@ -40,6 +40,7 @@ impl Tab {
         let settled = self.until(call, |state| state.pending.is_none().then_some(()));
         self.wait(call, settled).await?.ok_or_else(|| self.state().silence(call.allowed_ms()))?;
 
+        self.mark_scripted();
         let expression = format!("({RUN_SCRIPT})({}, {MAX_JSON})", Value::from(source));
         let params = json!({ "expression": expression, "awaitPromise": true, "returnByValue": true });
         let mut running = Running(Some(self));

@@ -13,6 +13,7 @@ mod fetch;
 mod files;
 mod hidden;
 pub mod keep;
+pub mod live;
 mod navigate;
 mod orphans;
 mod profiling;

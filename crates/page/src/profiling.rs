@@ -115,7 +115,7 @@ impl Tab {
         Ok(Profiled { profile, terminated, navigated: self.state().documents != documents })
     }
 
-    fn end_profiling(&self) {
+    pub(crate) fn end_profiling(&self) {
         self.session().post("Profiler.disable", json!({}));
         self.update(|state| state.profiling = None);
     }

@@ -74,6 +74,15 @@ impl TabList {
         notes
     }
 
+    /// Takes the tabs that pages have opened as known. Gives the place of the newest.
+    pub(crate) fn meet_newcomers(&mut self) -> Option<usize> {
+        let meet = |(index, slot): (usize, &mut Slot)| match slot {
+            Slot::Live(live) => (!std::mem::replace(&mut live.known, true)).then_some(index),
+            Slot::Dormant(_) => None,
+        };
+        self.open.iter_mut().enumerate().filter_map(meet).max()
+    }
+
     /// When the active tab goes, its opener takes over, or else the tab before it.
     pub(crate) fn remove(&mut self, index: usize) -> Option<Live> {
         let gone = if let Slot::Live(live) = self.open.remove(index) { Some(live) } else { None };

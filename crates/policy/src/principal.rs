@@ -21,6 +21,17 @@ impl fmt::Display for Principal {
     }
 }
 
+/// From a stored record.
+impl From<&str> for Principal {
+    fn from(stored: &str) -> Self {
+        if stored == "owner" {
+            Self::Owner
+        } else {
+            Self::User(stored.strip_prefix("user:").unwrap_or(stored).into())
+        }
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -29,5 +40,6 @@ mod tests {
     fn an_account_named_owner_is_not_the_owner() {
         assert_eq!(Principal::Owner.to_string(), "owner");
         assert_eq!(Principal::User("owner".into()).to_string(), "user:owner");
+        assert_eq!(Principal::from("user:owner"), Principal::User("owner".into()));
     }
 }

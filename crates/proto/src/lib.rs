@@ -1,6 +1,7 @@
 //! The gRPC messages between Berth's processes, and the tool declarations.
 
 pub mod handover;
+pub mod json;
 pub mod socket;
 pub mod tools;
 

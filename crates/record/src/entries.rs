@@ -26,7 +26,7 @@ pub struct Visit {
 
 #[derive(Clone, Default, Deserialize, Serialize)]
 pub struct Message {
-    /// Its place among the session's messages and requests.
+    /// Its place among the session's messages, requests and calls.
     pub n: u64,
     pub visit: u64,
     pub t: u64,
@@ -38,6 +38,20 @@ pub struct Message {
     pub location: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub stack: Option<String>,
+}
+
+/// One of the agent's calls, without its arguments or its result.
+#[derive(Clone, Deserialize, Serialize)]
+pub struct CallMade {
+    pub n: u64,
+    pub t: u64,
+    /// Or, in brackets, a change of who has the session.
+    pub tool: String,
+    /// Where the active tab was afterwards.
+    pub url: String,
+    /// Its code.
+    pub error: Option<String>,
+    pub ms: Option<f64>,
 }
 
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
@@ -101,6 +115,12 @@ pub struct Timings {
 impl Visit {
     pub(crate) fn redact(&mut self, redactor: &Redactor) {
         self.url = clipped(&redactor.url(&self.url), URL_CHARS);
+    }
+}
+
+impl CallMade {
+    pub(crate) fn redact(&mut self, redactor: &Redactor) {
+        self.url = clipped(&redactor.url(&self.url), 300);
     }
 }
 

@@ -11,12 +11,13 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use crate::ring::{Ring, count_lines};
-use crate::{Message, Request, Visit};
+use crate::{CallMade, Message, Request, Visit};
 
 const VERSION: u32 = 1;
 const VISITS: &str = "visits";
 const CONSOLE: &str = "console";
 const NETWORK: &str = "network";
+const CALLS: &str = "calls";
 const DROPPED: &str = "dropped.json";
 const PROFILES: &str = "profiles";
 const KEPT_PROFILES: usize = 10;
@@ -57,6 +58,7 @@ pub(crate) struct Batch {
     pub(crate) visits: Vec<Visit>,
     pub(crate) messages: Vec<Message>,
     pub(crate) requests: Vec<Request>,
+    pub(crate) calls: Vec<CallMade>,
     pub(crate) dropped: Dropped,
 }
 
@@ -94,6 +96,10 @@ impl Logs {
 
     pub fn requests(&self, query: Query, wanted: impl Fn(&Request) -> bool) -> io::Result<Found<Request>> {
         self.newest(NETWORK, query, |it: &Request| (it.n, it.visit), wanted)
+    }
+
+    pub fn calls(&self, query: Query) -> io::Result<Found<CallMade>> {
+        self.newest(CALLS, query, |it: &CallMade| (it.n, 0), |_| true)
     }
 
     pub fn request(&self, n: u64) -> io::Result<Option<Request>> {
@@ -153,7 +159,7 @@ impl Logs {
 
     pub(crate) fn counters(&self) -> io::Result<Counters> {
         let mut counters = Counters::default();
-        for ring in [VISITS, CONSOLE, NETWORK] {
+        for ring in [VISITS, CONSOLE, NETWORK, CALLS] {
             self.backwards(ring, |Line { upto, .. }: Line<serde::de::IgnoredAny>| {
                 counters.visits = counters.visits.max(upto.visits);
                 counters.entries = counters.entries.max(upto.entries);
@@ -163,11 +169,12 @@ impl Logs {
         Ok(counters)
     }
 
-    /// The three rings together stay within `max_bytes`.
+    /// The rings together stay within `max_bytes`.
     pub(crate) fn append(&self, batch: &Batch, max_bytes: u64) -> io::Result<()> {
         make(&self.0)?;
         let share = max_bytes / 16;
-        self.append_to(VISITS, &batch.visits, batch.upto, share)?;
+        self.append_to(VISITS, &batch.visits, batch.upto, share / 2)?;
+        self.append_to(CALLS, &batch.calls, batch.upto, share / 2)?;
         let messages = self.append_to(CONSOLE, &batch.messages, batch.upto, share * 5)?;
         let requests = self.append_to(NETWORK, &batch.requests, batch.upto, share * 10)?;
         self.add_dropped(batch.dropped + Dropped { messages, requests, pauses: 0 })

@@ -9,10 +9,11 @@ use futures_util::future::BoxFuture;
 use parking_lot::Mutex;
 use tokio::task::spawn_blocking;
 
+use crate::entries::RAW_CHARS;
 use crate::logs::Batch;
 use crate::network::Traffic;
 use crate::troubles::Troubles;
-use crate::{Dropped, Logs, Message, Redactor, Visit};
+use crate::{CallMade, Dropped, Logs, Message, Redactor, Visit, clipped};
 
 /// What a killed listener can lose.
 const WRITE_DELAY: Duration = Duration::from_millis(250);
@@ -45,6 +46,8 @@ pub(crate) struct State {
     pub(crate) troubles: Troubles,
     /// The latest visit to each of a few origins, newest last.
     pub(crate) origins: Vec<(String, u64)>,
+    /// While a person has the session.
+    pub(crate) is_paused: bool,
     redactor: Redactor,
     explainer: Option<Explainer>,
     max_bytes: u64,
@@ -72,6 +75,23 @@ impl Recorder {
 
     pub fn set_max_bytes(&self, max_bytes: u64) {
         self.0.state.lock().max_bytes = max_bytes;
+    }
+
+    /// While it is paused, nothing that it hears is kept or counted.
+    pub fn set_paused(&self, is_paused: bool) {
+        self.0.state.lock().is_paused = is_paused;
+    }
+
+    /// A call that has just ended.
+    pub fn add_call(&self, tool: &str, url: &str, error: Option<String>, took: Option<Duration>) {
+        self.change(|state| {
+            if !state.is_paused && state.batch.calls.len() < MAX_QUEUED {
+                let t = Timestamp::now().0.saturating_sub(took.unwrap_or_default().as_millis() as u64);
+                let (url, ms) = (clipped(url, RAW_CHARS), took.map(|it| it.as_millis() as f64));
+                let call = CallMade { n: state.next_number(), t, tool: tool.into(), url, error, ms };
+                state.batch.calls.push(call);
+            }
+        });
     }
 
     pub fn set_explainer(&self, explainer: Explainer) {
@@ -144,6 +164,7 @@ impl Recorder {
             batch.visits.iter_mut().for_each(|it| it.redact(&redactor));
             batch.messages.iter_mut().for_each(|it| it.redact(&redactor));
             batch.requests.iter_mut().for_each(|it| it.redact(&redactor));
+            batch.calls.iter_mut().for_each(|it| it.redact(&redactor));
             if let Err(error) = self.0.logs.append(&batch, max_bytes) {
                 tracing::debug!("records were not written: {error}");
                 let (messages, requests) = (batch.messages.len() as u64, batch.requests.len() as u64);

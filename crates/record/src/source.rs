@@ -47,6 +47,8 @@ struct Place {
     visit: Option<Visit>,
     /// A visit begins with its first request, while the last page still runs. By its loader.
     next: Option<(String, Visit)>,
+    /// Where the tab went while the recorder was paused.
+    unrecorded: Option<String>,
     messages: Allowance,
     requests: Allowance,
 }
@@ -83,6 +85,9 @@ impl Source {
     /// Takes any event. Requests for an address that ends in `own_path` are Berth's own.
     pub fn hear_network(&self, session: &Session, event: &Event<'_>, own_path: &str) -> Option<()> {
         let recorder = &self.0.recorder;
+        if !event.method.starts_with("Network.") || recorder.look(|state| state.is_paused) {
+            return None;
+        }
         if SEQUELS.contains(&event.method) {
             let news = event.read()?;
             recorder.change(|State { traffic, troubles, .. }| {
@@ -133,6 +138,10 @@ impl Source {
         let url = clipped(url, RAW_CHARS);
         self.0.recorder.change(|state| {
             let mut place = self.0.place.lock();
+            place.unrecorded = state.is_paused.then(|| url.clone());
+            if state.is_paused {
+                return;
+            }
             let visit = match place.next.take_if(|(expected, _)| expected == loader) {
                 Some((_, visit)) if visit.url == url => visit,
                 Some((_, asked_for)) => {
@@ -160,15 +169,16 @@ impl Source {
         let Some(said) = said else { return Heard::Ignored };
         self.0.recorder.change(|state| {
             let mut place = self.0.place.lock();
-            if place.messages.take() {
+            let (is_allowed, counted) = (place.messages.take(), u64::from(!state.is_paused));
+            if is_allowed && !state.is_paused {
                 let t = said.at.map_or(Timestamp::now().0, |at| at as u64);
                 let visit = self.present_visit(state, &mut place);
                 state.add_message(Message { visit, t, ..said.message });
-            } else {
-                state.batch.dropped.messages += 1;
+            } else if !is_allowed {
+                state.batch.dropped.messages += counted;
                 if place.messages.is_flooded() {
                     place.messages = Allowance::default();
-                    state.batch.dropped.pauses += 1;
+                    state.batch.dropped.pauses += counted;
                     return Heard::Flood;
                 }
             }
@@ -182,6 +192,9 @@ impl Source {
             return of_origin.map_or(state.batch.upto.visits, |(_, seq)| *seq);
         }
         let tab = place.tab();
+        if let Some(url) = place.unrecorded.take() {
+            place.visit = Some(state.open_visit(tab, url));
+        }
         place.visit.get_or_insert_with(|| state.open_visit(tab, "about:blank".into())).seq
     }
 }

@@ -15,5 +15,5 @@ pub use bundle::{Blobs, Bundle, Login, MAX_BLOBS, MAX_BUNDLE_BYTES, Owner};
 pub use error::Error;
 pub use key::{KeyError, Sealed, check_key};
 pub use record::Record;
-pub use session::{Emulation, ExpiredRecord, Position, SessionId, SessionRecord, Timestamp};
+pub use session::{Control, Emulation, ExpiredRecord, Position, SessionId, SessionRecord, Timestamp};
 pub use store::{Loaded, Store};

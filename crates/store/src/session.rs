@@ -76,9 +76,23 @@ pub struct SessionRecord {
     pub mobile: bool,
     /// No client has seen a ref of this number or above.
     pub refs_below: u64,
-    /// Version 1 had none.
+    /// Version 1 had neither of these.
     #[serde(default)]
     pub emulation: Emulation,
+    #[serde(default)]
+    pub control: Control,
+}
+
+/// Who may use a session.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Control {
+    #[default]
+    Agent,
+    /// By the operator.
+    Paused,
+    /// From a link's claim until the session is handed back, also after the link has expired.
+    Human,
 }
 
 /// What is absent is as Chrome has it.
@@ -145,7 +159,8 @@ mod tests {
             r#"{"version":2,"id":"s_1","principal":"owner","name":null,"created_at":1,"last_used_at":2,"#,
             r#""viewport":[1280,800],"mobile":false,"refs_below":1000,"emulation":{"device_scale":2.0,"#,
             r#""locale":"de-DE","timezone":null,"color_scheme":"dark","#,
-            r#""geolocation":{"latitude":1.0,"longitude":2.0,"accuracy":3.0},"offline":false,"stealth":true}}"#
+            r#""geolocation":{"latitude":1.0,"longitude":2.0,"accuracy":3.0},"offline":false,"stealth":true},"#,
+            r#""control":"human"}"#
         ));
         check::<ExpiredRecord>(r#"{"version":1,"id":"s_1","principal":"user:ada","expired_at":3}"#);
     }

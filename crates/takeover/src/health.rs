@@ -6,9 +6,10 @@ use std::time::Duration;
 use axum::extract::State;
 use axum::http::StatusCode;
 use axum::response::Html;
-use berth_config::Paths;
 use berth_proto::v1::StatusRequest;
 use berth_proto::v1::operator_client::OperatorClient;
+
+use crate::Server;
 
 const DEADLINE: Duration = Duration::from_secs(5);
 
@@ -24,7 +25,7 @@ const WELL: Health = Health {
     status: StatusCode::OK,
     word: "ok",
     headline: "Berth is running",
-    advice: "Agents can open browser sessions. To list them, run <code>berth sessions</code>.",
+    advice: "Agents can open browser sessions.",
 };
 
 const NO_EGRESS: Health = Health {
@@ -41,9 +42,10 @@ const NO_LISTENER: Health = Health {
     advice: "Agents cannot use the browser until the listener is back. To see why, run <code>berth status</code>.",
 };
 
-pub(crate) async fn page(State(paths): State<Arc<Paths>>) -> (StatusCode, Html<String>) {
-    let health = check(&paths).await;
-    let page = include_str!("health.html")
+/// The console, which asks for more once the operator has signed in.
+pub(crate) async fn page(State(server): State<Arc<Server>>) -> (StatusCode, Html<String>) {
+    let health = check(&server).await;
+    let page = include_str!("../web/console.html")
         .replace("{word}", health.word)
         .replace("{headline}", health.headline)
         .replace("{advice}", health.advice);
@@ -51,14 +53,14 @@ pub(crate) async fn page(State(paths): State<Arc<Paths>>) -> (StatusCode, Html<S
 }
 
 /// For monitors.
-pub(crate) async fn line(State(paths): State<Arc<Paths>>) -> (StatusCode, String) {
-    let health = check(&paths).await;
+pub(crate) async fn line(State(server): State<Arc<Server>>) -> (StatusCode, String) {
+    let health = check(&server).await;
     (health.status, format!("{}\n", health.word))
 }
 
-async fn check(paths: &Paths) -> Health {
+async fn check(server: &Server) -> Health {
     let egress_connected = async {
-        let channel = berth_proto::socket::connect(&paths.operator_socket()).await.ok()?;
+        let channel = server.listener().await.ok()?;
         Some(OperatorClient::new(channel).status(StatusRequest {}).await.ok()?.get_ref().egress_connected)
     };
     match tokio::time::timeout(DEADLINE, egress_connected).await {

@@ -1,6 +1,13 @@
-//! Serves people over HTTP.
+//! Serves people over HTTP: the one-time link, and the operator's console. It decides nothing, and
+//! keeps nothing.
 
+mod assets;
+mod console;
+mod guard;
 mod health;
+mod link;
+mod listener;
+mod live;
 
 use std::io;
 use std::net::SocketAddr;
@@ -8,38 +15,72 @@ use std::sync::Arc;
 
 use anyhow::anyhow;
 use axum::Router;
-use axum::http::{HeaderValue, header};
-use axum::middleware::map_response;
-use axum::response::Response;
-use axum::routing::get;
-use berth_config::{ConfigError, OwnPort, Paths, Settings};
-use tokio::net::TcpSocket;
+use axum::extract::DefaultBodyLimit;
+use axum::middleware::from_fn_with_state;
+use axum::routing::{get, post};
+use axum::serve::ListenerExt;
+use berth_config::{ConfigError, LiveSettings, OwnPort, Paths, TakeoverSettings};
+use tokio::net::{TcpListener, TcpSocket};
+use tokio::sync::Semaphore;
+
+const MAX_BODY_BYTES: usize = 16 << 10;
+const MAX_WATCHERS: usize = 16;
+
+struct Server {
+    paths: Paths,
+    settings: LiveSettings,
+    watchers: Arc<Semaphore>,
+}
 
 /// Serves until the future is dropped.
 pub async fn run(paths: Paths) -> anyhow::Result<()> {
-    let bind = Settings::load(&paths)?.takeover.bind;
     paths.create()?;
-    let socket = bound(bind).map_err(|cause| cannot_listen(bind, &cause))?;
-    let address = socket.local_addr()?;
-    // Announced before it accepts, so that no page can get in between.
-    let _closed_to_pages = OwnPort::announce(&paths, "takeover", address)
-        .map_err(|cause| ConfigError::state(&paths.ports_dir(), cause))?;
-    let listener = socket.listen(128).map_err(|cause| cannot_listen(bind, &cause))?;
-    tracing::info!("serving http://{address}/");
+    let settings = LiveSettings::open(&paths)?;
+    let (listener, _closed_to_pages) = listen(&paths, &settings.current().takeover)?;
+    tracing::info!("serving http://{}/", listener.local_addr()?);
 
+    let server = Arc::new(Server { paths, settings, watchers: Arc::new(Semaphore::new(MAX_WATCHERS)) });
     let routes = Router::new()
         .route("/", get(health::page))
+        .route("/assets/{name}", get(assets::serve))
+        .route("/console/{call}", post(console::call))
+        .route("/console/live", get(console::watch))
+        .route("/takeover/{token}", get(link::page))
+        .route("/takeover/{token}/link", get(link::peek))
+        .route("/takeover/{token}/claim", post(link::claim))
+        .route("/takeover/{token}/done", post(link::hand_back))
+        .route("/takeover/{token}/live", get(link::view))
+        .layer(DefaultBodyLimit::max(MAX_BODY_BYTES))
+        .layer(from_fn_with_state(server.clone(), guard::check))
+        // Monitors may know the machine by any name.
         .route("/healthz", get(health::line))
-        .layer(map_response(protect))
-        .with_state(Arc::new(paths));
-    Ok(axum::serve(listener, routes).await?)
+        .with_state(server);
+    // A key press is a small packet, which must not wait for company.
+    Ok(axum::serve(listener.tap_io(|stream| drop(stream.set_nodelay(true))), routes).await?)
 }
 
-fn bound(address: SocketAddr) -> io::Result<TcpSocket> {
-    let socket = if address.is_ipv4() { TcpSocket::new_v4() } else { TcpSocket::new_v6() }?;
-    socket.set_reuseaddr(true)?;
-    socket.bind(address)?;
-    Ok(socket)
+fn listen(paths: &Paths, settings: &TakeoverSettings) -> anyhow::Result<(TcpListener, OwnPort)> {
+    let try_on = |address: SocketAddr| -> io::Result<anyhow::Result<_>> {
+        let socket = if address.is_ipv4() { TcpSocket::new_v4() } else { TcpSocket::new_v6() }?;
+        socket.set_reuseaddr(true)?;
+        socket.bind(address)?;
+        // Announced before it accepts, so that no page can get in between.
+        Ok(match OwnPort::announce(paths, "takeover", socket.local_addr()?) {
+            Ok(announced) => Ok((socket.listen(128)?, announced)),
+            Err(cause) => Err(ConfigError::state(&paths.ports_dir(), cause).into()),
+        })
+    };
+    let bind = settings.bind;
+    // A port that was chosen, or that a proxy leads to, cannot be swapped for another.
+    let is_free_to_move = bind == TakeoverSettings::DEFAULT_BIND && settings.base_url.is_none();
+    let listening = try_on(bind).or_else(|cause| {
+        if !is_free_to_move || cause.kind() != io::ErrorKind::AddrInUse {
+            return Err(cause);
+        }
+        tracing::warn!("another program has {bind}, so another port is taken");
+        try_on(SocketAddr::new(bind.ip(), 0))
+    });
+    listening.map_err(|cause| cannot_listen(bind, &cause))?
 }
 
 fn cannot_listen(address: SocketAddr, cause: &io::Error) -> anyhow::Error {
@@ -48,16 +89,4 @@ fn cannot_listen(address: SocketAddr, cause: &io::Error) -> anyhow::Error {
         _ => cause.to_string(),
     };
     anyhow!("Cannot listen on {address}: {cause}. Set another as `bind` under [takeover], or TAKEOVER_BIND.")
-}
-
-async fn protect(mut response: Response) -> Response {
-    let policy = "default-src 'none'; style-src 'unsafe-inline'; img-src data:; frame-ancestors 'none'";
-    for (name, value) in [
-        (header::CONTENT_SECURITY_POLICY, policy),
-        (header::X_CONTENT_TYPE_OPTIONS, "nosniff"),
-        (header::CACHE_CONTROL, "no-store"),
-    ] {
-        response.headers_mut().insert(name, HeaderValue::from_static(value));
-    }
-    response
 }

@@ -6,6 +6,7 @@ mod files;
 mod lifecycle;
 mod logins;
 pub(crate) mod output;
+mod password;
 mod sessions;
 mod status;
 
@@ -47,12 +48,18 @@ enum Command {
     Restart,
     /// Show what runs; exit with 1 unless agents can browse
     Status(Format),
-    /// List or close browser sessions
+    /// List, take over, resume or close browser sessions
     Sessions {
         #[command(subcommand)]
         command: Option<SessionsCommand>,
         #[command(flatten)]
         format: Format,
+    },
+    /// Set the password of the console in the browser
+    Password {
+        /// Read it from standard input instead of asking
+        #[arg(long)]
+        stdin: bool,
     },
     /// Add files for agents to upload, or get what they downloaded
     #[command(subcommand)]
@@ -107,6 +114,22 @@ enum Command {
 enum SessionsCommand {
     /// List every principal's sessions, oldest first (the default)
     List,
+    /// Print a one-time link on which a person takes a session over
+    Link {
+        /// As `berth sessions` shows it
+        id: String,
+        /// Also print it as a QR code, for a phone
+        #[arg(long)]
+        qr: bool,
+        /// How long it works
+        #[arg(long, default_value_t = 30, value_parser = clap::value_parser!(u32).range(1..=60))]
+        minutes: u32,
+    },
+    /// Give a session that is paused, or that a person has left, back to its agent
+    Resume {
+        /// As `berth sessions` shows it
+        id: String,
+    },
     /// Close a session, and discard its tabs and cookies
     Close {
         /// As `berth sessions` shows it
@@ -148,6 +171,13 @@ async fn run(command: Command) -> anyhow::Result<()> {
         Command::Sessions { command: Some(SessionsCommand::Close { id }), .. } => {
             sessions::close(&paths()?, id.trim()).await
         }
+        Command::Sessions { command: Some(SessionsCommand::Link { id, qr, minutes }), .. } => {
+            sessions::link(&paths()?, id.trim(), minutes, qr).await
+        }
+        Command::Sessions { command: Some(SessionsCommand::Resume { id }), .. } => {
+            sessions::resume(&paths()?, id.trim()).await
+        }
+        Command::Password { stdin } => password::set(&paths()?, stdin).await,
         Command::Files(command) => files::run(&paths()?, command).await,
         Command::Logins { command, format } => logins::run(&paths()?, command, format).await,
         Command::Allow { opening } => allow::add(&paths()?, &opening).await,

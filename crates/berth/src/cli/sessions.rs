@@ -1,14 +1,17 @@
 //! `berth sessions`.
 
+use std::io::{self, IsTerminal};
 use std::time::SystemTime;
 
 use anyhow::ensure;
 use berth_config::Paths;
 use berth_proto::v1::list_sessions_reply::Session;
+use qrcode::QrCode;
+use qrcode::render::unicode::Dense1x2;
 use serde::Serialize;
 
 use super::Format;
-use super::output::{self, say};
+use super::output::{self, say, warn};
 use crate::operator::Operator;
 
 /// The table cuts an address here; JSON has all of it.
@@ -21,6 +24,7 @@ struct Row {
     name: Option<String>,
     principal: String,
     status: String,
+    control: String,
     page_count: u32,
     active_url: String,
     created_at_ms: u64,
@@ -37,6 +41,7 @@ impl From<Session> for Row {
             session_id: summary.session_id,
             name: summary.name,
             principal: session.principal,
+            control: session.control,
             page_count: summary.page_count,
             active_url: summary.active_url,
             created_at_ms: session.created_at_ms,
@@ -51,6 +56,8 @@ impl Row {
     fn cells(self) -> [String; 7] {
         let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs();
         let idle = match now.saturating_sub(self.last_used_at_ms / 1000) {
+            _ if self.control == "human" => "with a person".to_owned(),
+            _ if self.control == "paused" => self.control,
             _ if self.in_call => "in a call".to_owned(),
             seconds @ ..120 => format!("{seconds}s"),
             seconds @ ..7200 => format!("{}m", seconds / 60),
@@ -84,4 +91,23 @@ pub(super) async fn close(paths: &Paths, id: &str) -> anyhow::Result<()> {
     let existed = Operator::connect(paths).await?.close_session(id).await?;
     ensure!(existed, "There is no session {id:?}. `berth sessions` lists their ids.");
     say(&format!("Closed {id}."))
+}
+
+pub(super) async fn resume(paths: &Paths, id: &str) -> anyhow::Result<()> {
+    let was_paused = Operator::connect(paths).await?.resume_session(id).await?;
+    say(&if was_paused { format!("Resumed {id}.") } else { format!("{id} was not paused.") })
+}
+
+pub(super) async fn link(paths: &Paths, id: &str, minutes: u32, as_qr_code: bool) -> anyhow::Result<()> {
+    let url = Operator::connect(paths).await?.make_link(id, minutes).await?;
+    if as_qr_code {
+        let code = QrCode::new(&url)?.render::<Dense1x2>().build();
+        // A scanner needs dark on light, whatever the terminal's own colours.
+        let (start, end) = if io::stdout().is_terminal() { ("\x1b[30;107m", "\x1b[0m") } else { ("", "") };
+        code.lines().try_for_each(|line| say(&format!("{start}{line}{end}")))?;
+        if url.starts_with("http://127.") || url.starts_with("http://[::1]") {
+            warn("A phone cannot reach this address. Set TAKEOVER_BASE_URL to one that it can.");
+        }
+    }
+    say(&url)
 }

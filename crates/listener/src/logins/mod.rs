@@ -31,13 +31,7 @@ pub(crate) fn name(text: &str) -> Result<LoginName, Failure> {
 
 pub(crate) async fn save(shelf: Shelf<'_>, session: &Session, name: &str) -> Result<Outcome, Failure> {
     let name = self::name(name)?;
-    shelf.check_room(&name).await?;
-    let unsaved = |failure: Failure| failure.after("Nothing was saved.");
-    session.checkpoint_now(shelf.listener).await.map_err(unsaved)?;
-    // Without Chrome there was no checkpoint, and the last one may be from before the login.
-    session.awake().ok_or_else(|| unsaved(Failure::unavailable("Chrome stopped.")))?;
-    let (login, missing) = shelf.of_session(session).await.map_err(unsaved)?;
-    let (stored, replaced) = shelf.put(&name, &login, &missing).await.map_err(unsaved)?;
+    let (login, missing, stored, replaced) = keep(shelf, session, &name).await?;
 
     let mut notes = session.notes.lock();
     if login.is_empty() {
@@ -53,6 +47,22 @@ pub(crate) async fn save(shelf: Shelf<'_>, session: &Session, name: &str) -> Res
     }
     let state = state(stored);
     Ok(outcome(format!("Saved {}", line(&state)), Data::State(state)))
+}
+
+/// Gives what was saved, what could not be, its entry, and whether it replaced another.
+pub(crate) async fn keep(
+    shelf: Shelf<'_>,
+    session: &Session,
+    name: &LoginName,
+) -> Result<(Login, Missing, StoredLogin, bool), Failure> {
+    shelf.check_room(name).await?;
+    let unsaved = |failure: Failure| failure.after("Nothing was saved.");
+    session.checkpoint_now(shelf.listener).await.map_err(unsaved)?;
+    // Without Chrome there was no checkpoint, and the last one may be from before the login.
+    session.awake().ok_or_else(|| unsaved(Failure::unavailable("Chrome stopped.")))?;
+    let (login, missing) = shelf.of_session(session).await.map_err(unsaved)?;
+    let (stored, replaced) = shelf.put(name, &login, &missing).await.map_err(unsaved)?;
+    Ok((login, missing, stored, replaced))
 }
 
 pub(crate) async fn load(

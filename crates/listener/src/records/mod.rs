@@ -43,7 +43,7 @@ pub(crate) async fn read(
     }
 }
 
-async fn from_logs<T: Send + 'static>(
+pub(crate) async fn from_logs<T: Send + 'static>(
     session: &Session,
     read: impl FnOnce(&Logs) -> io::Result<T> + Send + 'static,
 ) -> Result<T, Failure> {

@@ -2,9 +2,11 @@
 
 mod agent;
 mod backup;
+mod console;
 mod files;
 mod logins;
 mod operator;
+mod people;
 mod upkeep;
 
 use std::path::Path;
@@ -17,16 +19,20 @@ use berth_proto::socket::{self, MAX_MESSAGE_BYTES};
 use berth_proto::v1::ErrorCode;
 use berth_proto::v1::agent_server::AgentServer;
 use berth_proto::v1::backups_server::BackupsServer;
+use berth_proto::v1::console_server::ConsoleServer;
 use berth_proto::v1::files_server::FilesServer;
 use berth_proto::v1::logins_server::LoginsServer;
 use berth_proto::v1::operator_server::OperatorServer;
+use berth_proto::v1::people_server::PeopleServer;
 use berth_proto::v1::upkeep_server::UpkeepServer;
-use tonic::Status;
 use tonic::transport::Server;
+use tonic::{Response, Status};
 
 use crate::caller::Caller;
 use crate::failure::Failure;
 use crate::listener::Listener;
+
+type Reply<T> = Result<Response<T>, Status>;
 
 /// Serves until the listener is stopping and the calls under way have been answered.
 pub(crate) async fn serve(listener: Arc<Listener>, paths: &Paths) -> anyhow::Result<()> {
@@ -50,7 +56,12 @@ pub(crate) async fn serve(listener: Arc<Listener>, paths: &Paths) -> anyhow::Res
             .serve_with_incoming_shutdown(agents, listener.stopping.cancelled()),
         server()
             .add_service(operator)
-            .add_service(UpkeepServer::new(upkeep::Service(listener.clone(), paths.clone())))
+            .add_service(UpkeepServer::new(upkeep::Service(listener.clone())))
+            .add_service(
+                PeopleServer::new(people::Service(listener.clone()))
+                    .max_decoding_message_size(MAX_MESSAGE_BYTES)
+            )
+            .add_service(ConsoleServer::new(console::Service(listener.clone())))
             .add_service(BackupsServer::new(backup::Service(listener.clone())))
             .serve_with_incoming_shutdown(operators, listener.stopping.cancelled()),
     )?;
@@ -63,6 +74,18 @@ async fn caller(uid: Option<u32>, needs: Permission) -> Result<Caller, Status> {
     let caller = Caller::identify(uid, Vec::new()).await;
     caller.permit(needs).map_err(status)?;
     Ok(caller)
+}
+
+/// Does `work` whether or not its caller stays to hear of it.
+async fn to_its_end<T: Send + 'static>(
+    work: impl Future<Output = Result<T, Failure>> + Send + 'static,
+) -> Reply<T> {
+    tokio::spawn(Box::pin(work))
+        .await
+        .map_err(Failure::unavailable)
+        .flatten()
+        .map(Response::new)
+        .map_err(status)
 }
 
 fn status(Failure { code, message, .. }: Failure) -> Status {

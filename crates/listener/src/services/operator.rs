@@ -1,22 +1,20 @@
 //! What the operator's CLI and the other daemons call. The socket's permissions say who may.
 
 use std::sync::Arc;
+use std::time::Duration;
 
+use berth_proto::v1;
 use berth_proto::v1::operator_server::Operator;
-use berth_proto::v1::{self, list_sessions_reply};
-use berth_store::Timestamp;
+use berth_store::{Control, Timestamp};
 use tonic::{Request, Response, Status};
 
+use super::{Reply, to_its_end};
 use crate::bounds::shorten;
 use crate::failure::Failure;
 use crate::listener::Listener;
+use crate::people::control;
 use crate::sessions::Session;
 use crate::status;
-
-/// Keeps the list of the most sessions within one gRPC message.
-const LISTED_URL_CHARS: usize = 1000;
-
-type Reply<T> = Result<Response<T>, Status>;
 
 pub(super) struct Service(pub(super) Arc<Listener>);
 
@@ -38,7 +36,13 @@ impl Operator for Service {
     }
 
     async fn list_sessions(&self, _: Request<v1::ListSessionsRequest>) -> Reply<v1::ListSessionsReply> {
-        let sessions = self.0.sessions.all().iter().map(|session| entry(session)).collect();
+        let sessions = self
+            .0
+            .sessions
+            .all()
+            .iter()
+            .map(|it| it.listing(&self.0, it.control() == Control::Agent))
+            .collect();
         Ok(Response::new(v1::ListSessionsReply { sessions }))
     }
 
@@ -53,8 +57,9 @@ impl Operator for Service {
         request: Request<v1::ExpireSessionRequest>,
     ) -> Reply<v1::ExpireSessionReply> {
         let v1::ExpireSessionRequest { session_id, last_used_at_ms } = request.into_inner();
-        let expired =
-            self.0.sessions.expire(&session_id, Timestamp(last_used_at_ms)).await.map_err(internal)?;
+        let is_awaited = self.0.sessions.get(&session_id).is_some_and(|it| self.0.tickets.any_live(&it.id));
+        let expired = !is_awaited
+            && self.0.sessions.expire(&session_id, Timestamp(last_used_at_ms)).await.map_err(internal)?;
         Ok(Response::new(v1::ExpireSessionReply { expired }))
     }
 
@@ -64,12 +69,44 @@ impl Operator for Service {
         if to == v1::SessionStatus::Awake {
             return Err(Status::invalid_argument("`to` must be frozen or hibernated."));
         }
+        if self.0.tickets.any_live(&session.id) {
+            return Ok(Response::new(v1::RestSessionReply { status: Some(session.summary().status) }));
+        }
         // In a task of its own, so that it is never left half frozen.
         let resting = tokio::spawn(async move {
             session.rest(to, Timestamp(request.last_used_at_ms)).await.map(|()| session.summary().status)
         });
         let status = resting.await.map_err(Failure::unavailable).flatten().map_err(internal)?;
         Ok(Response::new(v1::RestSessionReply { status: Some(status) }))
+    }
+
+    async fn resume_session(
+        &self,
+        request: Request<v1::ResumeSessionRequest>,
+    ) -> Reply<v1::ResumeSessionReply> {
+        let (listener, session) = (self.0.clone(), self.session(&request.get_ref().session_id)?);
+        to_its_end(async move {
+            Ok(v1::ResumeSessionReply { was_paused: control::resume(&listener, &session).await? })
+        })
+        .await
+    }
+
+    async fn make_link(&self, request: Request<v1::MakeLinkRequest>) -> Reply<v1::MakeLinkReply> {
+        let (listener, session) = (self.0.clone(), self.session(&request.get_ref().session_id)?);
+        let life = Duration::from_secs(u64::from(request.get_ref().minutes.clamp(1, 60)) * 60);
+        to_its_end(async move {
+            let link = control::issue_over_others(&listener, &session, life).await?;
+            Ok(v1::MakeLinkReply { url: link.url, expires_at_ms: link.expires_at.0 })
+        })
+        .await
+    }
+
+    async fn set_password(&self, request: Request<v1::SetPasswordRequest>) -> Reply<v1::SetPasswordReply> {
+        let listener = self.0.clone();
+        to_its_end(async move {
+            listener.door.set_password(request.into_inner().password).await.map(|()| v1::SetPasswordReply {})
+        })
+        .await
     }
 
     async fn reload_settings(&self, _: Request<v1::ReloadSettingsRequest>) -> Reply<v1::ReloadSettingsReply> {
@@ -79,21 +116,6 @@ impl Operator for Service {
         let sessions = self.0.sessions.all();
         futures_util::future::join_all(sessions.iter().map(|session| session.renew_rules(&self.0))).await;
         Ok(Response::new(v1::ReloadSettingsReply {}))
-    }
-}
-
-fn entry(session: &Session) -> list_sessions_reply::Session {
-    let (record, mut summary) = (session.record(), session.summary());
-    summary.active_url = shorten(&summary.active_url, LISTED_URL_CHARS);
-    list_sessions_reply::Session {
-        summary: Some(summary),
-        principal: record.principal,
-        created_at_ms: record.created_at.0,
-        last_used_at_ms: record.last_used_at.0,
-        in_call: !session.queue.is_idle(),
-        held: session.held().map(Into::into),
-        cannot_hibernate: session.cannot_hibernate(),
-        proxy_port: session.awake().map(|awake| awake.port.port().into()),
     }
 }
 

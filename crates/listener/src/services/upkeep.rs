@@ -2,19 +2,17 @@
 
 use std::sync::Arc;
 
-use berth_config::Paths;
 use berth_proto::v1;
 use berth_proto::v1::upkeep_server::Upkeep;
 use futures_util::StreamExt;
 use futures_util::stream::{self, BoxStream};
 use tonic::{Request, Response, Status};
 
+use super::Reply;
 use crate::listener::Listener;
 use crate::upkeep;
 
-type Reply<T> = Result<Response<T>, Status>;
-
-pub(super) struct Service(pub(super) Arc<Listener>, pub(super) Paths);
+pub(super) struct Service(pub(super) Arc<Listener>);
 
 #[tonic::async_trait]
 impl Upkeep for Service {
@@ -29,7 +27,7 @@ impl Upkeep for Service {
     }
 
     async fn prune(&self, request: Request<v1::PruneRequest>) -> Reply<v1::PruneReply> {
-        let pruned = upkeep::prune(&self.0, self.1.clone(), request.into_inner()).await;
+        let pruned = upkeep::prune(&self.0, self.0.paths.clone(), request.into_inner()).await;
         pruned.map(Response::new).map_err(|failure| Status::internal(failure.message))
     }
 

@@ -1,4 +1,4 @@
-//! What keeps a session from being frozen, hibernated or expired. Every such reason belongs here.
+//! What keeps a session from being frozen, hibernated or expired. A link that waits for a person does too.
 
 use super::Session;
 

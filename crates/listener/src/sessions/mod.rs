@@ -1,9 +1,11 @@
 //! Every session, by its id.
 
 mod awake;
+mod control;
 mod gone;
 mod holds;
 mod lasting;
+mod listing;
 mod queue;
 mod recording;
 mod resting;
@@ -113,6 +115,7 @@ impl Sessions {
                 mobile: wanted.mobile,
                 refs_below: session::REF_BLOCK,
                 emulation: Default::default(),
+                control: Default::default(),
             },
             &self.files,
         ));

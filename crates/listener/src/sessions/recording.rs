@@ -20,7 +20,9 @@ impl Session {
         }
         let recorder =
             Recorder::open(self.logs.clone(), max_bytes).await.map_err(crate::records::unreadable)?;
-        self.state.lock().recorder = recorder.downgrade();
+        let mut state = self.state.lock();
+        recorder.set_paused(state.record.control == berth_store::Control::Human);
+        state.recorder = recorder.downgrade();
         Ok(recorder)
     }
 

@@ -6,15 +6,15 @@ use std::time::Duration;
 use berth_config::Settings;
 use berth_page::Device;
 use berth_policy::Opening;
-use berth_proto::v1::{SessionStatus, SessionSummary};
 use berth_record::{Logs, WeakRecorder};
 use berth_store::files::{Files, Folders, Quota, Size, on_disk};
 use berth_store::{Owner, SessionId, SessionRecord, Store, Timestamp};
 use parking_lot::Mutex;
-use tokio::sync::OnceCell;
+use tokio::sync::{Notify, OnceCell};
 use tokio_util::sync::CancellationToken;
 
 use super::awake::Awake;
+use super::control::Seat;
 use super::queue::Queue;
 use crate::chrome::ANSWER_TIMEOUT;
 use crate::egress_link::Rules;
@@ -26,7 +26,6 @@ use crate::notes::Notes;
 pub(super) const REF_BLOCK: u64 = 1000;
 /// How far the stored time of last use may lag.
 const LAST_USE_LAG: Duration = Duration::from_secs(60);
-const BLANK: &str = "about:blank";
 
 pub(crate) struct Session {
     pub(crate) id: SessionId,
@@ -37,6 +36,8 @@ pub(crate) struct Session {
     pub(crate) notes: Arc<Mutex<Notes>>,
     /// Cancelled when it is closed or expires.
     pub(crate) ended: CancellationToken,
+    pub(crate) seat: Seat,
+    pub(super) control_changed: Notify,
     pub(super) state: Mutex<State>,
     pen: Arc<tokio::sync::Mutex<()>>,
     stored: OnceCell<()>,
@@ -44,7 +45,7 @@ pub(crate) struct Session {
 
 pub(super) struct State {
     /// As stored.
-    record: SessionRecord,
+    pub(super) record: SessionRecord,
     last_used_at: Timestamp,
     /// Those of the client that used it last.
     pub(super) openings: Vec<Opening>,
@@ -85,6 +86,8 @@ impl Session {
             folders: files.of_session(&record.id, &record.principal),
             logs: Logs::at(files.logs_of(&record.id)),
             notes: Arc::default(),
+            seat: Seat::default(),
+            control_changed: Notify::new(),
             pen: Arc::default(),
             ended: CancellationToken::new(),
             stored: OnceCell::new_with(is_restored.then_some(())),
@@ -107,7 +110,7 @@ impl Session {
 
     pub(crate) fn device(&self) -> Device {
         let SessionRecord { viewport, mobile, emulation, .. } = self.record();
-        Device { viewport, mobile, emulation }
+        Device { viewport, mobile, emulation, magnified: false }
     }
 
     pub(crate) async fn store_device(&self, store: &Store, device: Device) -> Result<(), berth_store::Error> {
@@ -175,7 +178,7 @@ impl Session {
         self.pen.clone().lock_owned().await
     }
 
-    pub(super) fn openings(&self) -> Vec<Opening> {
+    pub(crate) fn openings(&self) -> Vec<Opening> {
         self.state.lock().openings.clone()
     }
 
@@ -236,26 +239,6 @@ impl Session {
         let artifacts = self.folders.artifacts.clone();
         if let Err(error) = on_disk(move || artifacts.remove()).await {
             tracing::warn!("a session's artifacts stay until the next start: {error}");
-        }
-    }
-
-    /// Of a hibernated session, what its next call will find.
-    pub(crate) fn summary(&self) -> SessionSummary {
-        let (status, page_count, active_url) = if let Some(awake) = self.awake() {
-            let is_frozen = awake.checkpointer.is_frozen();
-            let status = if is_frozen { SessionStatus::Frozen } else { SessionStatus::Awake };
-            (status, awake.context.tabs().len() as u32, awake.active_url())
-        } else if let Body::Hibernated { glance, .. } = &self.state.lock().body {
-            (SessionStatus::Hibernated, glance.page_count, Some(glance.active_url.to_string()))
-        } else {
-            (SessionStatus::Hibernated, 1, None)
-        };
-        SessionSummary {
-            session_id: self.id.to_string(),
-            page_count,
-            active_url: active_url.unwrap_or_else(|| BLANK.into()),
-            name: self.state.lock().record.name.clone(),
-            status: status.into(),
         }
     }
 }

@@ -34,6 +34,7 @@ const DULL_HEADERS: [&str; 14] = [
 
 pub(super) async fn evaluate(cx: &ToolCall, args: v1::Evaluate) -> Result<Outcome, Failure> {
     let tab = cx.loaded_tab(args.tab_index.map_or(cx.context.active_index(), |index| index as usize)).await?;
+    cx.context.note_script_in(&tab);
     let result = tab.evaluate(&cx.call(millis(args.timeout())), &args.expression).await?;
     Ok(Outcome {
         text: result.clone(),

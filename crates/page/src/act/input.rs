@@ -32,14 +32,14 @@ impl Press {
     pub(super) const PLAIN: Self = Self { button: Button::Left, count: 1, modifiers: Modifiers::NONE };
 }
 
-pub(super) struct Input(Vec<(&'static str, Value)>);
+pub(crate) struct Input(Vec<(&'static str, Value)>);
 
 impl Input {
     pub(super) fn hover(Point { x, y }: Point) -> Self {
         Self(vec![(MOUSE, json!({ "type": "mouseMoved", "x": x, "y": y }))])
     }
 
-    pub(super) fn wheel(Point { x, y }: Point, by: Point) -> Self {
+    pub(crate) fn wheel(Point { x, y }: Point, by: Point) -> Self {
         Self(vec![(MOUSE, json!({ "type": "mouseWheel", "x": x, "y": y, "deltaX": by.x, "deltaY": by.y }))])
     }
 
@@ -79,21 +79,21 @@ impl Input {
         Self(vec![("Input.dispatchDragEvent", json!({ "type": kind, "x": x, "y": y, "data": data }))])
     }
 
-    pub(super) fn key(chord: &Chord) -> Self {
+    pub(crate) fn key(chord: &Chord) -> Self {
         Self(keyed(chord.events()).collect())
     }
 
     /// Text as an input method commits it, with no key events.
-    pub(super) fn text(text: &str) -> Self {
+    pub(crate) fn text(text: &str) -> Self {
         Self(vec![("Input.insertText", json!({ "text": text }))])
     }
 
-    pub(super) fn post(self, tab: &Tab) {
+    pub(crate) fn post(self, tab: &Tab) {
         self.0.into_iter().for_each(|(method, params)| tab.session().post(method, params));
     }
 
     /// Returns once the page has handled the events, or has answered them with a dialog or by closing.
-    pub(super) async fn send(&self, tab: &Tab, call: &Call) -> Result<()> {
+    pub(crate) async fn send(&self, tab: &Tab, call: &Call) -> Result<()> {
         tab.ready()?;
         let sent: Vec<_> =
             self.0.iter().map(|(method, it)| tab.session().send::<Ignored>(method, it.clone())).collect();

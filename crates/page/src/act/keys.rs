@@ -63,7 +63,7 @@ pub struct Modifiers(u8);
 
 /// One key with its modifiers.
 #[derive(Clone)]
-pub(super) struct Chord {
+pub(crate) struct Chord {
     modifiers: Modifiers,
     key: Key,
 }
@@ -94,7 +94,7 @@ impl Modifiers {
         names.into_iter().try_fold(0, |bits, name| Ok(bits | bit(name)?)).map(Self)
     }
 
-    pub(super) fn bits(self) -> u8 {
+    pub(crate) fn bits(self) -> u8 {
         self.0
     }
 
@@ -113,7 +113,7 @@ impl Modifiers {
 
 impl Chord {
     /// Reads `Enter`, `a`, `Control+A` or `Control++`, in any letter case.
-    pub(super) fn parse(text: &str) -> Result<Self> {
+    pub(crate) fn parse(text: &str) -> Result<Self> {
         let text = if text.trim().is_empty() { text } else { text.trim() };
         let last = text.char_indices().rev().skip(1).find(|(_, it)| *it == '+').map_or(0, |(at, _)| at + 1);
         let (held, name) = text.split_at(last);
@@ -129,7 +129,7 @@ impl Chord {
     }
 
     /// The key that types `character`, if one can.
-    pub(super) fn typing(character: char) -> Option<Self> {
+    pub(crate) fn typing(character: char) -> Option<Self> {
         let keyed = !character.is_control() && character.len_utf16() == 1;
         keyed.then(|| Self { modifiers: Modifiers::default(), key: Key::character(character) })
     }

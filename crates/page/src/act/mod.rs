@@ -20,8 +20,10 @@ mod upload;
 mod work;
 
 pub use self::form::Field;
+pub(crate) use self::input::Input;
 pub use self::input::{Button, Press};
 pub use self::keyboard::Typing;
+pub(crate) use self::keys::Chord;
 pub use self::keys::Modifiers;
 pub use self::pointer::Place;
 pub use self::reach::Point;

@@ -86,11 +86,11 @@ impl Context {
             let _ = timeout(PATIENCE, join_all(all.iter().map(|it| it.tell(Device::no_place())))).await;
         }
         let change = async |attachment: &Attachment| {
-            let told = attachment.tell(device.commands(attachment.kind, &setup.identity, Some(&before)));
+            // First, as a window gives its own size to the picture.
             if attachment.kind == Kind::Tab && device.viewport != before.viewport {
                 fit_window(&setup.root, &attachment.target_id, device.window()).await;
             }
-            told.await;
+            attachment.tell(device.commands(attachment.kind, &setup.identity, Some(&before))).await;
             if device.emulation.stealth != before.emulation.stealth {
                 attachment.console.is_heard(device.emulation.stealth).await;
             }

@@ -10,12 +10,10 @@ use berth_cdp::{Ignored, Session};
 use berth_record::{Heard, Source};
 use berth_store::Timestamp;
 use parking_lot::Mutex;
-use serde::Deserialize;
 use serde_json::json;
 use tokio::sync::{Notify, watch};
 
-use super::{Device, Setup};
-use crate::browser::patiently;
+use super::{Device, Second, Setup};
 
 const PAUSE_AFTER_FLOOD: Duration = Duration::from_secs(3);
 /// Chrome keeps what was logged alive for a listener, until that lets go.
@@ -52,12 +50,6 @@ struct Progress {
     is_deaf: bool,
 }
 
-/// Detaches when dropped.
-struct Second<'a> {
-    root: &'a Session,
-    session: Session,
-}
-
 impl Console {
     /// Also gives the work, which lets the target run.
     pub(super) fn new(
@@ -83,9 +75,9 @@ impl Console {
 impl Listener {
     async fn run(self) {
         // Chrome repeats what was said before a session began. That is news only up to this time.
-        let mut heard_until = 0.0;
+        let (mut heard_until, mut is_first) = (self.setup.made_at.0 as f64, true);
         while !self.mode.is_closed() {
-            match self.listen(heard_until).await {
+            match self.listen(heard_until, std::mem::take(&mut is_first)).await {
                 Some(time) => heard_until = time,
                 None => return self.let_run(),
             }
@@ -97,19 +89,18 @@ impl Listener {
     }
 
     /// Until a flood or a change of stealth. Returns the time up to which the console has been heard.
-    async fn listen(&self, after: f64) -> Option<f64> {
-        let second = self.attach().await?;
+    async fn listen(&self, after: f64, is_first: bool) -> Option<f64> {
+        let second = Second::open(&self.setup, &self.target_id).await.ok()?;
         let (session, mut device) = (second.session.clone(), self.device.clone());
         let stealth = device.borrow_and_update().emulation.stealth;
         let hearing = Arc::new(Hearing::default());
         // The Console domain tells no times, so its repetitions are known by coming before its reply.
-        *hearing.progress.lock() =
-            Progress { latest: after, objects_held: 0, is_deaf: stealth && after > 0.0 };
+        *hearing.progress.lock() = Progress { latest: after, objects_held: 0, is_deaf: stealth && !is_first };
         self.hand_events_to(&hearing, &session, after, stealth);
         session.post("Log.enable", json!({}));
         let enabled =
             session.send::<Ignored>(if stealth { "Console.enable" } else { "Runtime.enable" }, json!({}));
-        if after == 0.0 {
+        if is_first {
             self.let_run();
         }
         let confirm = async {
@@ -130,30 +121,18 @@ impl Listener {
             return Some(Timestamp::now().0 as f64);
         }
         tokio::time::sleep(PAUSE_AFTER_FLOOD).await;
-        Some(hearing.progress.lock().latest.max(1.0))
-    }
-
-    async fn attach(&self) -> Option<Second<'_>> {
-        #[derive(Deserialize)]
-        #[serde(rename_all = "camelCase")]
-        struct Attached {
-            session_id: String,
-        }
-        let Setup { root, second_sessions, .. } = &*self.setup;
-        second_sessions.lock().insert(self.target_id.clone());
-        let params = json!({ "targetId": self.target_id, "flatten": true });
-        let attached = patiently(root.send::<Attached>("Target.attachToTarget", params)).await;
-        second_sessions.lock().remove(&self.target_id);
-        Some(Second { root, session: root.attached(&attached.ok()?.session_id) })
+        Some(hearing.progress.lock().latest)
     }
 
     fn hand_events_to(&self, hearing: &Arc<Hearing>, session: &Session, after: f64, stealth: bool) {
         let (hearing, source, answering) = (hearing.clone(), self.source.clone(), session.clone());
+        let setup = Arc::downgrade(&self.setup);
         session.listen(move |event| {
             let mut progress = hearing.progress.lock();
             if progress.is_deaf {
                 return;
             }
+            setup.upgrade().iter().for_each(|setup| setup.presence.hear_console(event));
             match source.hear_console(event, after) {
                 Heard::Ignored => {}
                 Heard::Flood => {
@@ -170,12 +149,5 @@ impl Listener {
                 }
             }
         });
-    }
-}
-
-impl Drop for Second<'_> {
-    fn drop(&mut self) {
-        self.root.post("Target.detachFromTarget", json!({ "sessionId": self.session.id() }));
-        self.session.forget();
     }
 }

@@ -21,6 +21,8 @@ pub struct Device {
     pub viewport: (u32, u32),
     pub mobile: bool,
     pub emulation: Emulation,
+    /// Whether it is drawn twice as large, for a sharper live view. Pages cannot tell.
+    pub magnified: bool,
 }
 
 impl Device {
@@ -69,6 +71,10 @@ impl Device {
         }
         if kind == Kind::Tab && before.is_none_or(|it| it.metrics(identity) != self.metrics(identity)) {
             commands.push(("Emulation.setDeviceMetricsOverride", self.metrics(identity)));
+            if self.magnified {
+                let size = json!({ "width": self.viewport.0 * 2, "height": self.viewport.1 * 2 });
+                commands.push(("Emulation.setVisibleSize", size));
+            }
         }
         commands
     }
@@ -103,6 +109,9 @@ impl Device {
     fn metrics(&self, identity: &Identity) -> Value {
         let ((width, height), window) = (self.viewport, self.window());
         let mut metrics = json!({ "width": width, "height": height, "deviceScaleFactor": self.scale(), "mobile": self.mobile });
+        if self.magnified {
+            (metrics["scale"], metrics["dontSetVisibleSize"]) = (2.into(), true.into());
+        }
         // Chrome's own screen is best, as a cross-site frame sees it before any other.
         let has_room = identity.build != Build::Attached && window.0 <= SCREEN.0 && window.1 <= SCREEN.1;
         let screen = match self.mobile {

@@ -4,6 +4,7 @@ mod configure;
 mod console;
 mod emulate;
 mod identity;
+mod second;
 mod setup;
 mod workers;
 
@@ -18,9 +19,11 @@ use self::console::Console;
 pub use self::emulate::Device;
 pub use self::identity::Build;
 pub(crate) use self::identity::Identity;
+pub(crate) use self::second::Second;
 pub(crate) use self::setup::Setup;
 use crate::document::{AGENT_LOADER, AGENT_SCRIPT, WORLD};
 use crate::keep::BLANK_PATH;
+use crate::live::PasskeyScript;
 
 const EARLY_SCRIPT: &str = include_str!(concat!(env!("OUT_DIR"), "/early.js"));
 
@@ -40,6 +43,7 @@ pub(crate) enum Kind {
 pub(crate) struct Attachment {
     pub(crate) session: Session,
     pub(crate) kind: Kind,
+    pub(crate) passkeys: PasskeyScript,
     target_id: String,
     setup: Arc<Setup>,
     source: Source,
@@ -62,6 +66,7 @@ impl Attachment {
             setup: setup.clone(),
             source,
             console,
+            passkeys: PasskeyScript::default(),
         });
         setup.add(&attachment);
         let heard = attachment.clone();
@@ -96,6 +101,9 @@ impl Attachment {
             session.post("WebMCP.enable", json!({}));
             on_new_document(EARLY_SCRIPT);
             session.post("Emulation.setFocusEmulationEnabled", json!({ "enabled": true }));
+        }
+        if self.kind != Kind::Worker && self.setup.presence.is_present() {
+            self.passkeys.add(session);
         }
         if self.kind == Kind::Tab {
             on_new_document(&format!(

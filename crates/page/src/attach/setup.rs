@@ -1,12 +1,12 @@
 //! What the tabs of one context share.
 
-use std::collections::HashSet;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Weak};
 use std::time::Duration;
 
 use berth_cdp::Session;
 use berth_record::Recorder;
+use berth_store::Timestamp;
 use parking_lot::Mutex;
 use tokio::sync::watch;
 
@@ -15,6 +15,7 @@ use crate::ContextOptions;
 use crate::clipboard::Clipboard;
 use crate::files::Files;
 use crate::keep::Sites;
+use crate::live::Presence;
 use crate::refs::Refs;
 use crate::see::Cursors;
 
@@ -28,9 +29,12 @@ pub(crate) struct Setup {
     pub(crate) cursors: Cursors,
     pub(crate) files: Files,
     pub(crate) recorder: Recorder,
+    pub(crate) presence: Presence,
+    /// What a console said before this, an earlier listener has heard.
+    pub(super) made_at: Timestamp,
     pub(crate) identity: Arc<Identity>,
-    /// The targets to which a console's listener is about to attach, which are no newcomers.
-    pub(crate) second_sessions: Mutex<HashSet<String>>,
+    /// The targets to which a second session is about to attach, which are no newcomers.
+    pub(crate) second_sessions: Mutex<Vec<String>>,
     pub(super) root: Session,
     pub(super) device: watch::Sender<Device>,
     attachments: Mutex<Vec<Weak<Attachment>>>,
@@ -51,6 +55,8 @@ impl Setup {
             cursors: Cursors::default(),
             files: Files::new(options.folders),
             recorder: options.recorder,
+            presence: Presence::default(),
+            made_at: Timestamp::now(),
             identity,
             second_sessions: Mutex::default(),
             root: root.clone(),
@@ -71,7 +77,7 @@ impl Setup {
         attachments.push(Arc::downgrade(attachment));
     }
 
-    pub(super) fn attachments(&self) -> Vec<Arc<Attachment>> {
+    pub(crate) fn attachments(&self) -> Vec<Arc<Attachment>> {
         self.attachments.lock().iter().filter_map(Weak::upgrade).collect()
     }
 

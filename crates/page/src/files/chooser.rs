@@ -11,6 +11,7 @@ use crate::{Call, Tab};
 #[serde(rename_all = "camelCase")]
 pub(super) struct Opened {
     backend_node_id: Option<i64>,
+    mode: String,
 }
 
 #[derive(Clone)]
@@ -18,6 +19,7 @@ pub(crate) struct Chooser {
     pub(crate) session: Session,
     /// The file input. A chooser of the File System Access API has none.
     pub(crate) node: Option<i64>,
+    pub(crate) takes_many: bool,
     /// The tab, and the count of its documents at the time.
     page: (String, u64),
     told: bool,
@@ -28,10 +30,11 @@ pub(crate) struct Chooser {
 pub(crate) struct Choosers(watch::Sender<Option<Chooser>>);
 
 impl Choosers {
-    pub(super) fn open(&self, tab: &Tab, session: &Session, Opened { backend_node_id: node }: Opened) {
+    pub(super) fn open(&self, tab: &Tab, session: &Session, Opened { backend_node_id: node, mode }: Opened) {
         self.0.send_replace(Some(Chooser {
             session: session.clone(),
             node,
+            takes_many: mode == "selectMultiple",
             page: page_of(tab),
             told: false,
         }));

@@ -83,6 +83,7 @@ impl Tab {
         self.update(|state| {
             (state.session_storage, state.posted) = (saved.session_storage.clone(), saved.posted)
         });
+        self.mark_scripted();
         // What it stored in that time went unheard.
         self.doubt_local_storage();
         self.on_visit(&self.url());

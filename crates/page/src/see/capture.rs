@@ -24,7 +24,7 @@ const FRAME_PATIENCE: Duration = Duration::from_secs(5);
 const FRAME_PATIENCE_IN_PASSING: Duration = Duration::from_secs(2);
 
 const CHALLENGE: &str = "The page seems to ask for proof that a person is there, and Berth solves no CAPTCHA. \
-                         If it does not pass by itself, ask the user to take over.";
+                         If it does not pass by itself, use request_human_takeover.";
 
 /// `SnapshotRequest` of `js/see/snapshot.js`.
 #[derive(Clone, Default, Serialize)]

@@ -13,10 +13,13 @@ use crate::attach::{Attachment, Kind};
 use crate::browser::{Attached, Detached};
 use crate::hidden::PausedRequest;
 use crate::keep::{BLANK_PATH, Part, blank_reply, web_origin};
+use crate::live::Login;
 use crate::text::{address, quoted};
 
 /// A form is submitted a task or two after it is asked to be.
 const START_PATIENCE: Duration = Duration::from_millis(100);
+
+const MAX_LOGINS: usize = 100;
 
 /// The fields that the events about a frame have in common.
 #[derive(Deserialize)]
@@ -174,15 +177,16 @@ impl Tab {
         let Some(Challenge { origin, realm }) = held.auth_challenge.take() else {
             return self.let_pass(session, held);
         };
-        let request_id = held.request_id;
+        let login = Login { session: session.clone(), request_id: held.request_id, origin, realm };
+        if self.0.setup.presence.is_present() && self.state().logins.len() < MAX_LOGINS {
+            return self.update(|state| state.logins.push(login));
+        }
         self.note(format!(
-            "{} asked for HTTP authentication to {}, and got none. Ask the user how to log in.",
-            address(&origin),
-            quoted(&realm, 100)
+            "{} asked for HTTP authentication to {}, and got none. Use request_human_takeover for the user to log in.",
+            address(&login.origin),
+            quoted(&login.realm, 100)
         ));
-        let refusal =
-            json!({ "requestId": request_id, "authChallengeResponse": { "response": "CancelAuth" } });
-        session.post("Fetch.continueWithAuth", refusal);
+        login.answer(None);
     }
 
     /// A page waits here until its origin's saved storage is back.
@@ -258,6 +262,7 @@ impl Tab {
             state.title.clear();
             state.failed_frames.clear();
             state.page_tools.forget_all();
+            state.logins.clear();
             state.frameless = kind != "BackForwardCacheRestore";
             state.documents += 1;
             state.stage = Stage::Committed;

@@ -114,6 +114,20 @@ impl Tab {
         &self.0.session
     }
 
+    pub(crate) fn setup(&self) -> &Arc<Setup> {
+        &self.0.setup
+    }
+
+    pub(crate) fn is_scripted(&self) -> bool {
+        let state = self.state();
+        state.scripted_until.is_some_and(|last| state.documents <= last)
+    }
+
+    /// A new tab's first page may take over the window of the blank one before it.
+    pub(crate) fn mark_scripted(&self) {
+        self.update(|state| state.scripted_until = Some(state.documents.max(1)));
+    }
+
     pub(crate) fn refs(&self) -> &Refs {
         &self.0.setup.refs
     }

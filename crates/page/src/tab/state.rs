@@ -7,6 +7,7 @@ use std::fmt;
 use super::requests::Requests;
 use crate::Error;
 use crate::keep::{SavedTab, SessionStorage, web_origin};
+use crate::live::Login;
 use crate::profiling::Profiling;
 use crate::text::{address, quoted};
 use crate::webmcp::PageTools;
@@ -53,6 +54,10 @@ pub(crate) struct State {
     pub(crate) restoring: Option<SavedTab>,
     /// Counts the tabs that its pages have asked for.
     pub(crate) openings: u64,
+    /// The count of documents up to which a script of the agent's may have reached the tab.
+    pub(crate) scripted_until: Option<u64>,
+    /// The requests that wait for a person to log in.
+    pub(crate) logins: Vec<Login>,
     pub(crate) profiling: Option<Profiling>,
     pub(crate) page_tools: PageTools,
     /// The count of documents when the agent was last told of a challenge.
@@ -91,7 +96,10 @@ pub(crate) struct Failure {
 pub(crate) struct Dialog {
     #[serde(rename = "type")]
     pub(crate) kind: String,
-    message: String,
+    pub(crate) message: String,
+    /// Of the frame that opened it.
+    #[serde(default)]
+    pub(crate) url: String,
     #[serde(default)]
     pub(crate) default_prompt: String,
 }

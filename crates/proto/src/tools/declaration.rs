@@ -92,12 +92,12 @@ pub(super) fn unwrap_operation(
     Some((find(field.name())?, arguments.as_message()?))
 }
 
-pub(super) fn message(name: &str) -> MessageDescriptor {
+pub(crate) fn message(name: &str) -> MessageDescriptor {
     POOL.get_message_by_name(&format!("berth.v1.{name}")).expect("the message is in proto/")
 }
 
 /// `None` when the message nests deeper than protobuf reads.
-pub(super) fn reflect(name: &str, value: &impl Message) -> Option<DynamicMessage> {
+pub(crate) fn reflect(name: &str, value: &impl Message) -> Option<DynamicMessage> {
     let mut dynamic = DynamicMessage::new(message(name));
     dynamic.transcode_from(value).ok()?;
     Some(dynamic)

@@ -16,6 +16,7 @@ mod tests;
 pub use arguments::{Invocation, parse};
 pub use bounds::check_bounds;
 pub use declaration::{Declaration, all, declaration, find};
+pub(crate) use declaration::{message, reflect};
 pub use error::ArgumentError;
 pub use output::structured_content;
 pub use shape::{Cardinality, Field, Kind, Shape, Width};

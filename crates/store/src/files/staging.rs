@@ -10,24 +10,35 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use super::folder::STAGED;
-use super::{FileError, Folder, Quota, Size, Stored, Usage};
+use super::{FileError, FileName, Folder, Quota, Size, Stored, Usage};
 
 impl Folder {
     /// Copies opened files under their own names. The oldest copies go when the quota is used up.
     pub fn stage(&self, files: Vec<(File, Stored)>) -> Result<Vec<PathBuf>, FileError> {
+        self.stage_all(files.into_iter().map(|(file, stored)| (stored.name, stored.size, file)).collect())
+    }
+
+    /// The same for files that a person has sent. No list shows them.
+    pub fn stage_bytes(&self, files: Vec<(FileName, Vec<u8>)>) -> Result<Vec<PathBuf>, FileError> {
+        self.stage_all(
+            files.iter().map(|(name, bytes)| (name.clone(), Size(bytes.len() as u64), &bytes[..])).collect(),
+        )
+    }
+
+    fn stage_all<R: Read>(&self, files: Vec<(FileName, Size, R)>) -> Result<Vec<PathBuf>, FileError> {
         static SERIALS: AtomicU64 = AtomicU64::new(0);
 
         let (quota, mut coming) = (self.quota(), Usage::default());
-        for (_, stored) in &files {
-            quota.admit(stored.size, coming)?;
-            coming = coming.and(Usage::of([stored.size]));
+        for (_, size, _) in &files {
+            quota.admit(*size, coming)?;
+            coming = coming.and(Usage::of([*size]));
         }
         evict(&self.make(STAGED)?, quota, coming)?;
-        let copy = |(file, stored): (File, Stored)| {
+        let copy = |(name, size, file): (FileName, Size, R)| {
             let serial = SERIALS.fetch_add(1, Ordering::Relaxed);
-            let path = self.make(&format!("{STAGED}/{serial:020}"))?.join(stored.name.as_str());
+            let path = self.make(&format!("{STAGED}/{serial:020}"))?.join(name.as_str());
             let mut copy = File::options().write(true).create_new(true).mode(0o600).open(&path)?;
-            io::copy(&mut file.take(stored.size.0), &mut copy)?;
+            io::copy(&mut file.take(size.0), &mut copy)?;
             Ok(path)
         };
         files.into_iter().map(copy).collect()

@@ -1,0 +1,185 @@
+//! Passes a session from its agent to a person, and back.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use berth_page::live::Person;
+use berth_proto::v1::link::State;
+use berth_proto::v1::{self, Link};
+use berth_store::{Control, Timestamp};
+
+use super::tickets::Ticket;
+use super::{permit, secret};
+use crate::failure::Failure;
+use crate::listener::Listener;
+use crate::logins::{self, Shelf};
+use crate::sessions::Session;
+
+pub(crate) const USUAL_LIFE: Duration = Duration::from_secs(30 * 60);
+
+/// A link that can be used, and its session.
+pub(super) struct Usable {
+    pub(super) ticket: Ticket,
+    pub(super) session: Arc<Session>,
+    pub(super) is_theirs: bool,
+}
+
+pub(crate) struct Issued {
+    pub(crate) url: String,
+    pub(crate) token: String,
+    pub(crate) expires_at: Timestamp,
+}
+
+pub(crate) async fn issue(
+    listener: &Listener,
+    session: &Session,
+    reason: String,
+    life: Duration,
+) -> Result<Issued, Failure> {
+    let served = berth_config::own_port_named(&listener.paths, "takeover").ok_or_else(|| {
+        Failure::unavailable(
+            "No link was made, because berth-takeover is not serving; its port may be taken. Ask the user to run \
+             `berth status`, and to set TAKEOVER_BIND if so.",
+        )
+    })?;
+    let base = listener.settings.current().takeover.base(served);
+    let _changing = listener.tickets.lock().await;
+    let (token, expires_at) = listener.tickets.issue(&session.id, reason, life).await?;
+    Ok(Issued { url: format!("{base}/takeover/{token}"), token, expires_at })
+}
+
+/// A link for the operator, before which that of anyone who has the session now gives way.
+pub(crate) async fn issue_over_others(
+    listener: &Listener,
+    session: &Session,
+    life: Duration,
+) -> Result<Issued, Failure> {
+    let issued = issue(listener, session, String::new(), life).await?;
+    let _changing = listener.tickets.lock().await;
+    for ticket in listener.tickets.of(&session.id).into_iter().filter(|it| it.claim.is_some() && it.is_live())
+    {
+        listener.tickets.put(Ticket { expires_at: Timestamp::now(), ..ticket }).await?;
+    }
+    Ok(issued)
+}
+
+pub(super) fn usable(listener: &Listener, presented: &v1::Ticket) -> Result<Usable, State> {
+    let ticket = listener.tickets.find(&presented.token).ok_or(State::Unknown)?;
+    let is_theirs = ticket.claim == Some(secret::digest(&presented.claim));
+    match listener.sessions.get(ticket.session.as_str()) {
+        _ if ticket.done => Err(State::Done),
+        None => Err(State::Closed),
+        // The listener was killed just as it was handed back.
+        Some(session) if ticket.claim.is_some() && session.control() != Control::Human => Err(State::Done),
+        _ if !ticket.is_live() => Err(State::Expired),
+        _ if !is_theirs && listener.tickets.is_claimed(&ticket.session) => Err(State::Taken),
+        Some(session) => Ok(Usable { ticket, session, is_theirs }),
+    }
+}
+
+fn in_state(state: State) -> Link {
+    Link { state: state.into(), ..Link::default() }
+}
+
+pub(crate) fn peek(listener: &Listener, presented: &v1::Ticket) -> Link {
+    usable(listener, presented).map_or_else(in_state, |Usable { ticket, session, is_theirs }| Link {
+        left_ms: ticket.left().as_millis() as u32,
+        reason: ticket.reason,
+        principal: session.record().principal,
+        ..in_state(if is_theirs { State::Yours } else { State::Open })
+    })
+}
+
+/// Must not be cancelled.
+pub(crate) async fn claim(listener: &Listener, mut presented: v1::Ticket) -> Result<Link, Failure> {
+    let _changing = listener.tickets.lock().await;
+    if let Ok(Usable { ticket, session, is_theirs: false }) = usable(listener, &presented) {
+        presented.claim = secret::generate()?;
+        // In this order, so that no crash leaves a person in a session that the agent can see.
+        session.set_control(&listener.store, Control::Human).await?;
+        listener.tickets.put(Ticket { claim: Some(secret::digest(&presented.claim)), ..ticket }).await?;
+        return Ok(Link { claim: presented.claim.clone(), ..peek(listener, &presented) });
+    }
+    Ok(peek(listener, &presented))
+}
+
+/// The person is done. Must not be cancelled.
+pub(crate) async fn hand_back(
+    listener: &Listener,
+    presented: &v1::Ticket,
+    save_as: &str,
+) -> Result<Link, Failure> {
+    let Ok(Usable { session, is_theirs: true, .. }) = usable(listener, presented) else {
+        return Ok(peek(listener, presented));
+    };
+    let mut news = "A person had this session and has handed it back.".to_owned();
+    if !save_as.trim().is_empty() {
+        let name = logins::name(save_as)?;
+        let principal = &session.record().principal.as_str().into();
+        logins::keep(Shelf { listener, principal }, &session, &name).await?;
+        news += &format!(" They saved the login as {name}.");
+    }
+    give_to_agent(listener, &session, &news).await?;
+    Ok(peek(listener, presented))
+}
+
+/// Must not be cancelled.
+pub(crate) async fn pause(listener: &Listener, session: &Session) -> Result<(), Failure> {
+    let _changing = listener.tickets.lock().await;
+    if session.control() == Control::Agent {
+        session.set_control(&listener.store, Control::Paused).await?;
+    }
+    Ok(())
+}
+
+/// The operator ends a pause, or a person's turn. False if there was neither. Must not be cancelled.
+pub(crate) async fn resume(listener: &Listener, session: &Session) -> Result<bool, Failure> {
+    let changing = listener.tickets.lock().await;
+    match session.control() {
+        Control::Agent => return Ok(false),
+        Control::Paused => session.set_control(&listener.store, Control::Agent).await?,
+        Control::Human => {
+            drop(changing);
+            give_to_agent(
+                listener,
+                session,
+                "A person had this session, and the operator has handed it back.",
+            )
+            .await?;
+        }
+    }
+    Ok(true)
+}
+
+async fn give_to_agent(listener: &Listener, session: &Session, news: &str) -> Result<(), Failure> {
+    // Nobody can claim or view it from here on, and the viewer lets go of the turn.
+    let _handing_back = session.seat.close().await;
+    let turn = session.queue.wait("handing back").await?;
+    if session.control() != Control::Human {
+        return Ok(());
+    }
+    let mut unsaved = None;
+    if session.awake().is_some() {
+        let awake = session.wake(&turn, listener, session.openings()).await?;
+        Person::new(awake.context.clone(), permit()?).hand_back(session.device()).await;
+        drop(awake.port.take_reports().await);
+        unsaved = session.checkpoint_now(listener).await.err();
+    }
+    {
+        let mut notes = session.notes.lock();
+        notes.take();
+        notes.add(&format!(
+            "{news} Look at the page before you go on; its tabs' history and secret fields were cleared."
+        ));
+        unsaved
+            .iter()
+            .for_each(|failure| notes.add(&format!("No checkpoint was taken. {}", failure.message)));
+    }
+    let _changing = listener.tickets.lock().await;
+    // Before the links end, so that an agent which waited for that finds the session its own.
+    session.set_control(&listener.store, Control::Agent).await?;
+    for ticket in listener.tickets.of(&session.id).into_iter().filter(|ticket| !ticket.done) {
+        listener.tickets.put(Ticket { done: true, ..ticket }).await?;
+    }
+    Ok(())
+}

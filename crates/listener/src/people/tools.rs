@@ -1,0 +1,95 @@
+//! `request_human_takeover` and `await_human_takeover`.
+
+use std::time::Duration;
+
+use berth_proto::v1::outcome::Data;
+use berth_proto::v1::{self, ErrorCode, Outcome, TakeoverLink, TakeoverState};
+use berth_store::Control;
+
+use super::control::{self, Issued};
+use crate::call::Call;
+use crate::failure::Failure;
+use crate::listener::Listener;
+use crate::sessions::Session;
+
+/// Also on a session that a person has left without handing it back, which is how they get it again.
+pub(crate) async fn request(
+    listener: &Listener,
+    session: &Session,
+    args: v1::RequestHumanTakeover,
+    tell: impl FnOnce(String),
+) -> Result<Outcome, Failure> {
+    if listener.tickets.is_claimed(&session.id) || session.control() == Control::Paused {
+        session.check_control()?;
+    }
+    let minutes = args.ttl_minutes();
+    let life = Duration::from_secs(u64::from(minutes) * 60);
+    let Issued { url, token, expires_at } =
+        control::issue(listener, session, args.reason().trim().into(), life).await?;
+    let settings = listener.settings.current();
+    if settings.takeover.base_url.is_none()
+        && (settings.takeover.bind.ip().is_loopback() || settings.takeover.bind.ip().is_unspecified())
+    {
+        tell(
+            "The link opens only on Berth's own machine. For a phone, the user sets TAKEOVER_BASE_URL."
+                .into(),
+        );
+    }
+    let text = format!(
+        "Give the user this link, which works once and for {minutes} min: {url}\nThen call await_human_takeover with token={token}"
+    );
+    let link = TakeoverLink { url, token, expires_at_ms: expires_at.0 };
+    Ok(Outcome { text, data: Some(Data::TakeoverLink(link)), ..Outcome::default() })
+}
+
+pub(crate) async fn wait(call: &mut Call<'_>, args: v1::AwaitHumanTakeover) -> Result<Outcome, Failure> {
+    let (listener, timeout) = (call.listener, Duration::from_millis(args.timeout().into()));
+    let unknown = || {
+        Failure::new(
+            ErrorCode::NotFound,
+            "No link of yours has that token. Call request_human_takeover for a new one.",
+        )
+    };
+    let ticket = listener.tickets.find(&args.token).ok_or_else(unknown)?;
+    let session = call.find(ticket.session.as_str()).map_err(|failure| {
+        match listener.sessions.get(ticket.session.as_str()) {
+            Some(_) => unknown(),
+            None => failure,
+        }
+    })?;
+
+    let ended = async {
+        listener.tickets.end_of(&ticket).await;
+        // A person who came by a later link hands the session back for this one too.
+        while let Some(other) = listener
+            .tickets
+            .of(&session.id)
+            .into_iter()
+            .find(|it| it.is_live() && session.control() == Control::Human)
+        {
+            listener.tickets.end_of(&other).await;
+        }
+    };
+    let has_ended = session.ended.run_until_cancelled(tokio::time::timeout(timeout, ended)).await;
+    let has_ended = has_ended
+        .ok_or_else(|| listener.sessions.explain(&call.caller.principal, session.id.as_str()))?
+        .is_ok();
+
+    let completed = listener.tickets.find(&args.token).is_some_and(|ticket| ticket.done);
+    let expired = has_ended && !completed;
+    let note = match (completed, expired, session.control() == Control::Human) {
+        (true, ..) => None,
+        (_, true, true) => Some(
+            "The link expired before the person was done, so the session stays paused. Request a new link for them, or close it.",
+        ),
+        (_, true, false) => Some("The link expired unused. Request a new one if you still need the person."),
+        (_, _, true) => Some("The person has the session. Call again to wait on."),
+        _ => Some(
+            "Nobody has taken control yet. Make sure that the user has the link, and call again to wait on.",
+        ),
+    };
+    call.notes.extend(note.map(str::to_owned));
+    let text = if completed { "The session is yours again." } else { "Not completed." };
+    let state = TakeoverState { completed, token: args.token, expired: expired.then_some(true) };
+    Ok(Outcome { text: text.into(), data: Some(Data::TakeoverState(state)), ..Outcome::default() })
+}

@@ -1,0 +1,65 @@
+//! A session as lists show it.
+
+use berth_proto::v1::{SessionStatus, SessionSummary, list_sessions_reply};
+use berth_store::Control;
+
+use super::Session;
+use super::session::Body;
+use crate::bounds::shorten;
+use crate::listener::Listener;
+
+const BLANK: &str = "about:blank";
+/// Keeps the list of the most sessions within one gRPC message.
+const LISTED_URL_CHARS: usize = 1000;
+
+impl Session {
+    /// For its agent, who is told no address while someone else has it.
+    pub(crate) fn summary(&self) -> SessionSummary {
+        let mut summary = self.whole_summary();
+        if self.control() != Control::Agent {
+            summary.active_url.clear();
+        }
+        summary
+    }
+
+    /// For the operator and the reaper.
+    pub(crate) fn listing(&self, listener: &Listener, names_sites: bool) -> list_sessions_reply::Session {
+        let (record, mut summary) = (self.record(), self.whole_summary());
+        summary.active_url =
+            if names_sites { shorten(&summary.active_url, LISTED_URL_CHARS) } else { String::new() };
+        let awaited = || listener.tickets.any_live(&self.id).then_some("waiting for a person");
+        list_sessions_reply::Session {
+            summary: Some(summary),
+            control: self.control_word().into(),
+            principal: record.principal,
+            created_at_ms: record.created_at.0,
+            last_used_at_ms: record.last_used_at.0,
+            in_call: !self.queue.is_idle(),
+            held: self.held().or_else(awaited).map(Into::into),
+            cannot_hibernate: self
+                .cannot_hibernate()
+                .map(|what| if names_sites { what } else { "what a site stores".into() }),
+            proxy_port: self.awake().map(|awake| awake.port.port().into()),
+        }
+    }
+
+    /// Of a hibernated session, what its next call will find.
+    fn whole_summary(&self) -> SessionSummary {
+        let (status, page_count, active_url) = if let Some(awake) = self.awake() {
+            let is_frozen = awake.checkpointer.is_frozen();
+            let status = if is_frozen { SessionStatus::Frozen } else { SessionStatus::Awake };
+            (status, awake.context.tabs().len() as u32, awake.active_url())
+        } else if let Body::Hibernated { glance, .. } = &self.state.lock().body {
+            (SessionStatus::Hibernated, glance.page_count, Some(glance.active_url.to_string()))
+        } else {
+            (SessionStatus::Hibernated, 1, None)
+        };
+        SessionSummary {
+            session_id: self.id.to_string(),
+            page_count,
+            active_url: active_url.unwrap_or_else(|| BLANK.into()),
+            name: self.state.lock().record.name.clone(),
+            status: status.into(),
+        }
+    }
+}

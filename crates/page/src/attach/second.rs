@@ -1,0 +1,46 @@
+//! One more CDP session on a target, for what must be able to end by itself.
+
+use std::sync::Arc;
+
+use berth_cdp::Session;
+use serde::Deserialize;
+use serde_json::json;
+
+use super::Setup;
+use crate::Result;
+use crate::browser::patiently;
+
+/// Detaches when dropped.
+pub(crate) struct Second {
+    root: Session,
+    pub(crate) session: Session,
+}
+
+impl Second {
+    pub(crate) async fn open(setup: &Arc<Setup>, target_id: &str) -> Result<Self> {
+        #[derive(Deserialize)]
+        #[serde(rename_all = "camelCase")]
+        struct Attached {
+            session_id: String,
+        }
+        let (setup, target_id) = (setup.clone(), target_id.to_owned());
+        setup.second_sessions.lock().push(target_id.clone());
+        let attached =
+            setup.root.send("Target.attachToTarget", json!({ "targetId": target_id, "flatten": true }));
+        // In a task of its own: a caller that gave up halfway would leave a session that nothing ends.
+        let opened = tokio::spawn(async move {
+            let attached = patiently(attached).await;
+            setup.second_sessions.lock().extract_if(.., |it| *it == target_id).next();
+            let Attached { session_id } = attached?;
+            Ok(Self { root: setup.root.clone(), session: setup.root.attached(&session_id) })
+        });
+        opened.await.unwrap_or_else(|_| Err(berth_cdp::Error::Closed.into()))
+    }
+}
+
+impl Drop for Second {
+    fn drop(&mut self) {
+        self.root.post("Target.detachFromTarget", json!({ "sessionId": self.session.id() }));
+        self.session.forget();
+    }
+}

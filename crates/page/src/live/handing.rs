@@ -1,0 +1,116 @@
+//! Clears a context of what the agent left before a person uses it, and of what they left afterwards.
+
+use std::sync::atomic::Ordering;
+use std::time::Duration;
+
+use berth_policy::Address;
+use futures_util::future::join_all;
+use serde_json::json;
+
+use super::{LOAD_TIMEOUT, Person};
+use crate::attach::Kind;
+use crate::keep::web_origin;
+use crate::{Destination, Device, Document, Error, Tab, Until};
+
+const FORGET_TIMEOUT: Duration = Duration::from_secs(5);
+
+impl Person {
+    /// Safe to repeat. True if a page had to be loaded again.
+    pub async fn take_over(&self) -> bool {
+        let setup = self.context.setup();
+        if !setup.presence.is_present.swap(true, Ordering::SeqCst) {
+            setup.files.choosers.close();
+        }
+        for target in setup.attachments().iter().filter(|it| it.kind != Kind::Worker) {
+            target.passkeys.add(&target.session);
+        }
+        let tabs = self.context.live_tabs();
+        tabs.iter().filter(|tab| tab.state().profiling.is_some()).for_each(Tab::end_profiling);
+        self.renew_scripted().await
+    }
+
+    /// Loads again every page in which a script of the agent's may still run. True if there was one.
+    pub async fn renew_scripted(&self) -> bool {
+        let mut scripted = self.context.live_tabs();
+        scripted.retain(Tab::is_scripted);
+        join_all(scripted.iter().map(|tab| self.renew(tab))).await;
+        !scripted.is_empty()
+    }
+
+    /// Gives the tab a new document: its own page again, or else a blank one. Failing both, it is closed.
+    async fn renew(&self, tab: &Tab) {
+        let (documents, url, posted) = {
+            let state = tab.state();
+            (state.documents, state.url.clone(), state.posted)
+        };
+        // Reloading the answer to a form would send the form again.
+        let again = match (posted, url.split('#').next().and_then(|it| Address::parse(it).ok())) {
+            _ if web_origin(&url).is_none() => None,
+            (true, address) => address.map(Destination::Address),
+            (false, _) => Some(Destination::Reload),
+        };
+        let blank = Address::parse("about:blank").ok().map(Destination::Address);
+        for destination in again.into_iter().chain(blank) {
+            let call = &self.call(LOAD_TIMEOUT);
+            if let Err(Error::DialogOpen(_)) = Box::pin(tab.navigate(call, destination, Until::Commit)).await
+            {
+                let _ = tab.answer_dialog(call, true, None).await;
+                tab.until(&self.call(FORGET_TIMEOUT), |state| (state.documents != documents).then_some(()))
+                    .await;
+            }
+            if tab.state().documents != documents {
+                return tab.update(|state| state.scripted_until = None);
+            }
+        }
+        let index = self.context.tab_list().position(|it| it == tab);
+        if let Some(index) = index {
+            let _ = self.context.close_tab(index, &self.call(FORGET_TIMEOUT)).await;
+        }
+    }
+
+    /// Leaves nothing that the person typed as a secret, and gives the tabs their `device` back.
+    pub async fn hand_back(&self, device: Device) {
+        let setup = self.context.setup();
+        self.end_of_text();
+        setup.presence.is_present.store(false, Ordering::SeqCst);
+        *setup.presence.prompts.lock() = Default::default();
+        setup.files.choosers.close();
+        setup.clipboard.set(Default::default());
+
+        let typed_into = std::mem::take(&mut *setup.presence.typed_into.lock());
+        let tabs = self.context.live_tabs();
+        join_all(tabs.iter().map(|tab| self.forget_secrets(tab, &typed_into))).await;
+        for target in setup.attachments() {
+            target.session.post("Runtime.discardConsoleEntries", json!({}));
+            tokio::spawn(async move { target.passkeys.remove(&target.session).await });
+        }
+        self.context.configure(device).await;
+        // They tell where the person went and what pages said to them.
+        drop(self.context.take_notes());
+    }
+
+    async fn forget_secrets(&self, tab: &Tab, typed_into: &[Document]) {
+        let call = &self.call(FORGET_TIMEOUT);
+        tab.update(|state| state.logins.drain(..).for_each(|login| login.answer(None)));
+        if tab.state().dialog.is_some() {
+            let _ = tab.answer_dialog(call, false, None).await;
+        }
+        // A form that is on its way is about to take its fields with it.
+        tab.until(call, |state| state.pending.is_none().then_some(())).await;
+        let call = &self.call(FORGET_TIMEOUT);
+        let is_here = |it: &&Document| !it.is_gone() && it.tab().is_ok_and(|it| it == *tab);
+        let mut documents: Vec<_> = typed_into.iter().filter(is_here).cloned().collect();
+        let was_typed_into = !documents.is_empty();
+        documents.extend(tab.document(call).await);
+        for document in documents {
+            match document.call::<Vec<String>>(call, "forgetSecrets", json!([])).await {
+                Ok(secrets) => secrets.iter().for_each(|secret| self.context.recorder().conceal(secret)),
+                Err(Error::StaleElement(_)) => {}
+                Err(_) if was_typed_into => self.renew(tab).await,
+                Err(_) => {}
+            }
+        }
+        // Going back would fill a form in again, or send it again.
+        tab.session().post("Page.resetNavigationHistory", json!({}));
+    }
+}

@@ -1,0 +1,46 @@
+//! Makes a request for a passkey fail while a person has the context.
+//!
+//! Chrome has no authenticator, so the request would hang. A virtual one would let a site register a
+//! passkey that nobody has.
+
+use std::sync::atomic::Ordering;
+
+use berth_cdp::{Event, Reply, Session};
+use parking_lot::Mutex;
+use serde_json::{Value, json};
+
+use super::Presence;
+use crate::browser::patiently;
+
+const REFUSE_PASSKEYS: &str = include_str!("../../js/main/refuse_passkeys.js");
+/// The script logs this, which needs nothing in the page's world that the page could find.
+const SIGN: &str = "Berth refused a request for a passkey.";
+
+/// Chrome's answer to adding the script to one target, by which it is removed again.
+#[derive(Default)]
+pub(crate) struct PasskeyScript(Mutex<Option<Reply<Value>>>);
+
+impl PasskeyScript {
+    pub(crate) fn add(&self, session: &Session) {
+        let source = format!("({REFUSE_PASSKEYS})({})", json!(SIGN));
+        let params = json!({ "source": source, "runImmediately": true });
+        self.0.lock().get_or_insert_with(|| session.send("Page.addScriptToEvaluateOnNewDocument", params));
+    }
+
+    /// Documents that are open keep its effect.
+    pub(crate) async fn remove(&self, session: &Session) {
+        let Some(added) = self.0.lock().take() else { return };
+        if let Ok(identifier) = patiently(added).await {
+            session.post("Page.removeScriptToEvaluateOnNewDocument", identifier);
+        }
+    }
+}
+
+impl Presence {
+    pub(crate) fn hear_console(&self, event: &Event<'_>) {
+        let says_it = |said: Value| said["args"][0]["value"] == SIGN || said["message"]["text"] == SIGN;
+        if self.is_present() && event.read().is_some_and(says_it) {
+            self.passkey_was_asked_for.store(true, Ordering::SeqCst);
+        }
+    }
+}

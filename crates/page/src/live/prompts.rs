@@ -1,0 +1,211 @@
+//! What Chrome shows outside the page, and so outside the picture: dialogs, login boxes, file choosers,
+//! and the lists and calendars of fields.
+
+use std::path::PathBuf;
+
+use berth_cdp::{Ignored, Session};
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use super::{PATIENCE, Person};
+use crate::keep::web_origin;
+use crate::text::clipped;
+use crate::{Call, Element, Error, Result, Tab};
+
+const TEXT_CHARS: usize = 2000;
+const MAX_DOCUMENTS: usize = 200;
+
+#[derive(Clone, Default, Deserialize)]
+#[serde(default)]
+pub struct Prompt {
+    /// Differs after each answer, so that two prompts in a row can be told apart.
+    pub id: u32,
+    pub kind: String,
+    pub text: String,
+    pub origin: String,
+    pub value: String,
+    pub options: Vec<Choice>,
+}
+
+#[derive(Clone, Deserialize)]
+pub struct Choice {
+    pub label: String,
+    pub group: String,
+    pub disabled: bool,
+}
+
+pub struct Answer {
+    pub prompt_id: u32,
+    pub accept: bool,
+    pub text: String,
+    pub password: String,
+    pub files: Vec<PathBuf>,
+}
+
+/// A request that waits for HTTP authentication.
+pub(crate) struct Login {
+    pub(crate) session: Session,
+    pub(crate) request_id: String,
+    pub(crate) origin: String,
+    pub(crate) realm: String,
+}
+
+#[derive(Default)]
+pub(super) struct Prompts {
+    answers: u32,
+    /// A field whose own list or calendar was closed, to be shown by the viewer.
+    picker: Option<(Element, Prompt)>,
+}
+
+/// What `js/act/person.js` says of the focused element.
+#[derive(Deserialize)]
+struct Focus {
+    id: u32,
+    #[serde(default)]
+    frame: bool,
+    #[serde(default)]
+    editing: String,
+    picker: Option<Prompt>,
+}
+
+impl Login {
+    pub(crate) fn answer(&self, given: Option<(&str, &str)>) {
+        let response = match given {
+            Some((name, password)) => {
+                json!({ "response": "ProvideCredentials", "username": name, "password": password })
+            }
+            None => json!({ "response": "CancelAuth" }),
+        };
+        self.session.post(
+            "Fetch.continueWithAuth",
+            json!({ "requestId": self.request_id, "authChallengeResponse": response }),
+        );
+    }
+}
+
+impl Person {
+    /// What the focused field takes, or nothing. It also notices a list that has been opened.
+    pub async fn editing(&self) -> String {
+        let Some(tab) = self.context.shown_tab() else { return String::new() };
+        let call = &self.call(PATIENCE);
+        let Ok(Some((element, focus))) = focus_in(&tab, call, None).await else { return String::new() };
+        if let Some(prompt) = focus.picker {
+            self.presence().prompts.lock().picker = Some((element, prompt));
+        }
+        focus.editing
+    }
+
+    /// A phone's keyboard takes half of the view.
+    pub(super) async fn keep_caret_in_view(&self) {
+        if let Some(tab) = self.context.shown_tab()
+            && let Ok(Some((field, focus))) = focus_in(&tab, &self.call(PATIENCE), None).await
+            && !focus.editing.is_empty()
+        {
+            field.document.post("keepInView", json!([field.id]));
+        }
+    }
+
+    /// Remembers where secrets may be, for when the context is handed back.
+    pub(super) async fn note_typing(&self, tab: &Tab, secret: bool) {
+        let Ok(Some((Element { document, .. }, _))) = focus_in(tab, &self.call(PATIENCE), Some(secret)).await
+        else {
+            return;
+        };
+        let mut documents = self.presence().typed_into.lock();
+        documents.retain(|it| !it.is_gone() && *it != document);
+        documents.truncate(MAX_DOCUMENTS);
+        documents.insert(0, document);
+    }
+
+    /// Of the active tab.
+    pub fn prompt(&self) -> Option<Prompt> {
+        let tab = self.context.shown_tab()?;
+        let chooser = tab.files().choosers.of(&tab).filter(|it| it.node.is_some());
+        let (state, mut prompts) = (tab.state(), self.presence().prompts.lock());
+        prompts.picker.take_if(|(field, _)| {
+            field.document.is_gone() || field.document.tab().ok().as_ref() != Some(&tab)
+        });
+        let asked = |kind: &str, text: &str, url: &str| Prompt {
+            kind: kind.into(),
+            text: clipped(text, TEXT_CHARS),
+            origin: web_origin(url).unwrap_or_default(),
+            ..Prompt::default()
+        };
+        let prompt = if let Some(dialog) = &state.dialog {
+            Prompt {
+                value: clipped(&dialog.default_prompt, TEXT_CHARS),
+                ..asked(&dialog.kind, &dialog.message, &dialog.url)
+            }
+        } else if let Some(login) = state.logins.first() {
+            asked("login", &login.realm, &login.origin)
+        } else if let Some(chooser) = chooser {
+            asked(if chooser.takes_many { "files" } else { "file" }, "", &state.url)
+        } else {
+            prompts.picker.as_ref()?.1.clone()
+        };
+        Some(Prompt { id: prompts.answers, ..prompt })
+    }
+
+    /// An answer to a prompt that has gone meanwhile is dropped.
+    pub async fn answer(&self, Answer { prompt_id, accept, text, password, files }: Answer) -> Result<()> {
+        let (Some(prompt), Some(tab)) =
+            (self.prompt().filter(|it| it.id == prompt_id), self.context.shown_tab())
+        else {
+            return Ok(());
+        };
+        let call = &self.call(PATIENCE).attempt();
+        let answered = match prompt.kind.as_str() {
+            "alert" | "confirm" | "prompt" | "beforeunload" => {
+                self.context.recorder().conceal(&text);
+                tab.answer_dialog(call, accept, Some(&text)).await
+            }
+            "login" => {
+                self.context.recorder().conceal(&password);
+                let is_asked = |it: &mut Login| web_origin(&it.origin).as_ref() == Some(&prompt.origin);
+                let answer = |login: Login| login.answer(accept.then_some((&text, &password)));
+                tab.update(|state| state.logins.extract_if(.., is_asked).for_each(answer));
+                Ok(())
+            }
+            "file" | "files" => give_files(&tab, call, if accept { &files } else { &[] }).await,
+            _ => {
+                let field = self.presence().prompts.lock().picker.take().filter(|_| accept);
+                match field {
+                    Some((Element { document, id }, _)) => {
+                        document.call::<Value>(call, "pick", json!([id, text])).await.map(drop)
+                    }
+                    None => Ok(()),
+                }
+            }
+        };
+        self.presence().prompts.lock().answers += 1;
+        // What was answered may have opened the next dialog, or left the page.
+        answered.or_else(|error| {
+            if matches!(error, Error::DialogOpen(_) | Error::StaleElement(_)) { Ok(()) } else { Err(error) }
+        })
+    }
+}
+
+async fn give_files(tab: &Tab, call: &Call, files: &[PathBuf]) -> Result<()> {
+    let chooser = tab.files().choosers.of(tab);
+    tab.files().choosers.close();
+    let Some(chooser) = chooser.filter(|_| !files.is_empty()) else { return Ok(()) };
+    let files: Vec<_> = files.iter().map(|path| path.to_string_lossy()).collect();
+    let params = json!({ "backendNodeId": chooser.node, "files": files });
+    Ok(tab.wait(call, chooser.session.send::<Ignored>("DOM.setFileInputFiles", params)).await?.map(drop)?)
+}
+
+/// Through frames. `typing` says that text is about to go there, and whether that is a secret.
+async fn focus_in(tab: &Tab, call: &Call, typing: Option<bool>) -> Result<Option<(Element, Focus)>> {
+    let mut document = tab.document(call).await?;
+    loop {
+        let Some(focus) = document.call::<Option<Focus>>(call, "personsFocus", json!([typing])).await? else {
+            return Ok(None);
+        };
+        let element = document.element(focus.id);
+        if !focus.frame {
+            return Ok(Some((element, focus)));
+        }
+        let Some(content) = element.content(call).await? else { return Ok(None) };
+        document = content;
+    }
+}

@@ -1,0 +1,78 @@
+//! Pictures of a tab as it changes. Taking them changes nothing in the page.
+
+use std::sync::Arc;
+
+use base64::Engine;
+use base64::prelude::BASE64_STANDARD;
+use serde::Deserialize;
+use serde_json::json;
+use tokio::sync::watch;
+
+use crate::attach::Second;
+use crate::{Result, Tab};
+
+const QUALITY: u8 = 70;
+
+/// Ends when dropped.
+pub struct Screencast {
+    latest: watch::Receiver<Option<Arc<Cast>>>,
+    _session: Second,
+}
+
+pub struct Frame {
+    pub jpeg: Vec<u8>,
+    /// Its width and height in the units of input.
+    pub extent: (f64, f64),
+}
+
+/// `Page.screencastFrame`.
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Cast {
+    data: String,
+    metadata: Metadata,
+    session_id: i64,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Metadata {
+    device_width: f64,
+    device_height: f64,
+    page_scale_factor: f64,
+}
+
+impl Tab {
+    /// No picture has a side above `longest`.
+    pub async fn screencast(&self, longest: u32) -> Result<Screencast> {
+        let second = Second::open(self.setup(), self.target_id()).await?;
+        let (session, (newest, latest)) = (second.session.clone(), watch::channel(None));
+        // Chrome is answered at once: while it waits it drops frames, the last of a change among them.
+        second.session.listen(move |event| {
+            if let Some(cast) =
+                (event.method == "Page.screencastFrame").then(|| event.read::<Cast>()).flatten()
+            {
+                session.post("Page.screencastFrameAck", json!({ "sessionId": cast.session_id }));
+                newest.send_replace(Some(Arc::new(cast)));
+            }
+        });
+        let params =
+            json!({ "format": "jpeg", "quality": QUALITY, "maxWidth": longest, "maxHeight": longest });
+        second.session.post("Page.startScreencast", params);
+        Ok(Screencast { latest, _session: second })
+    }
+}
+
+impl Screencast {
+    /// The newest that has not been taken, once there is one. None when the tab has gone.
+    pub async fn next(&mut self) -> Option<Frame> {
+        self.latest.changed().await.ok()?;
+        let cast = self.latest.borrow_and_update().clone()?;
+        let Metadata { device_width, device_height, page_scale_factor } = cast.metadata;
+        let zoom = if page_scale_factor > 0.0 { page_scale_factor } else { 1.0 };
+        Some(Frame {
+            jpeg: BASE64_STANDARD.decode(&cast.data).ok()?,
+            extent: (device_width / zoom, device_height / zoom),
+        })
+    }
+}

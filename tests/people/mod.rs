@@ -1,0 +1,114 @@
+//! Takeover links, the live view and the operator's console.
+
+mod blindness;
+mod console;
+mod human;
+mod input;
+mod links;
+mod logging_in;
+
+use std::io::{Read, Write};
+use std::net::TcpStream;
+
+use self::human::Human;
+use crate::support::*;
+
+/// Each `p` is a row 50 px high, which its control fills.
+const ROWS: &str =
+    "<meta name=viewport content='width=device-width'><style>body { margin: 0 } p { margin: 0; height: 50px }
+    p > * { box-sizing: border-box; width: 300px; height: 50px; border: 0 }</style>";
+
+struct Link {
+    url: String,
+    token: String,
+}
+
+impl Link {
+    #[track_caller]
+    fn to(session: &Session) -> Self {
+        let link = session
+            .ok(
+                "request_human_takeover",
+                json!({"reason": "Please sign in, so that I can fetch your invoices."}),
+            )
+            .data;
+        Self { url: link["url"].as_str().unwrap().into(), token: link["token"].as_str().unwrap().into() }
+    }
+
+    #[track_caller]
+    fn wait(&self, client: &Client, timeout: u32) -> Reply {
+        client.ok("await_human_takeover", json!({"token": self.token, "timeout": timeout}))
+    }
+
+    /// Claims it with no browser, and gives the cookie.
+    #[track_caller]
+    fn claim(&self) -> String {
+        let reply = self.post("claim", "");
+        reply
+            .lines()
+            .find_map(|line| line.strip_prefix("set-cookie: ")?.split(';').next())
+            .expect(&reply)
+            .into()
+    }
+
+    fn post(&self, what: &str, cookie: &str) -> String {
+        let origin = url::Url::parse(&self.url).unwrap().origin().ascii_serialization();
+        http("POST", &format!("{}/{what}", self.url), &[("Origin", &origin), ("Cookie", cookie)], "{}")
+    }
+}
+
+impl Human {
+    #[track_caller]
+    fn take_over(&self, session: &Session) -> Link {
+        let link = Link::to(session);
+        self.open(&link.url);
+        self.press("Take control");
+        self.place_of(0, 0);
+        link
+    }
+
+    /// Clicks or taps one of [`ROWS`].
+    #[track_caller]
+    fn press_row(&self, row: u32) {
+        self.press_at(150, row * 50 + 25);
+    }
+
+    /// Waits until the session's active tab has loaded a page of that title.
+    #[track_caller]
+    fn is_at(&self, title: &str) {
+        self.wait(&format!("document.querySelector('[aria-current]').innerText === {} && !document.querySelector('.loading')", json!(title)));
+    }
+
+    #[track_caller]
+    fn finish(&self) {
+        self.press("Done");
+        self.sees("Handed back");
+    }
+}
+
+/// The head of the response, and the start of its body.
+fn http(method: &str, url: &str, headers: &[(&str, &str)], body: &str) -> String {
+    let url = url::Url::parse(url).unwrap();
+    let mut stream = TcpStream::connect(url.authority()).unwrap();
+    stream.set_read_timeout(Some(DEADLINE)).unwrap();
+    let usual = [("Host", url.authority()), ("Connection", "close")];
+    let usual = usual.iter().filter(|(name, _)| !headers.iter().any(|(given, _)| given == name));
+    let lines: String =
+        headers.iter().chain(usual).map(|(name, value)| format!("{name}: {value}\r\n")).collect();
+    write!(stream, "{method} {} HTTP/1.1\r\n{lines}Content-Length: {}\r\n\r\n{body}", url.path(), body.len())
+        .unwrap();
+    let mut response = vec![0; 1 << 16];
+    let mut length = 0;
+    while let more @ 1.. = stream.read(&mut response[length..]).unwrap() {
+        length += more;
+        if headers.iter().any(|(name, _)| *name == "Upgrade") {
+            break;
+        }
+    }
+    String::from_utf8_lossy(&response[..length]).into()
+}
+
+#[track_caller]
+fn assert_status(response: String, status: u16) {
+    assert!(response.starts_with(&format!("HTTP/1.1 {status}")), "expected {status} in:\n{response}");
+}
