@@ -1,5 +1,5 @@
 // The fewest CDP commands that do each step: no MCP, no checks, no waiting but for a page to load.
-import { Chrome } from "../lib/cdp.js";
+import { Chrome, openPage } from "../lib/cdp.js";
 import { orStop } from "../lib/mcp.js";
 
 /** @type {import("../types.js").Contestant} */
@@ -53,18 +53,3 @@ export const floor = {
     };
   },
 };
-
-/**
- * @param {Chrome} chrome
- * @param {{width: number, height: number}} viewport
- * @returns {Promise<string>}
- */
-async function openPage(chrome, viewport) {
-  const { browserContextId } = await chrome.send("Target.createBrowserContext");
-  const { targetId } = await chrome.send("Target.createTarget", { url: "about:blank", browserContextId });
-  const { sessionId } = await chrome.send("Target.attachToTarget", { targetId, flatten: true });
-  await chrome.send("Page.enable", {}, sessionId);
-  const metrics = { ...viewport, deviceScaleFactor: 1, mobile: false };
-  await chrome.send("Emulation.setDeviceMetricsOverride", metrics, sessionId);
-  return sessionId;
-}

@@ -50,22 +50,30 @@ export class Arena {
   }
 
   /**
-   * Starts a new instance of a contestant, which sees none of the user's settings. It runs until `stopAll`.
+   * Surroundings with none of the user's settings.
+   * @param {Record<string, string>} [more] for the environment
+   * @returns {Promise<import("../types.js").Launch>}
+   */
+  async launch(more) {
+    const dir = await mkdtemp(`${this.dir}/`);
+    return {
+      dir,
+      env: { PATH: process.env.PATH ?? "", HOME: dir, TMPDIR: dir, BENCH_CHROME: this.chrome, ...more },
+      chrome: join(TOP, "bench/chromium"),
+      viewport: { width: 1280, height: 800 },
+      berthBin: this.options.berthBin,
+      site: this.site,
+    };
+  }
+
+  /**
+   * Starts a new instance of a contestant. It runs until `stopAll`.
    * @param {Contestant} contestant
    * @param {Record<string, string>} [more] for its environment
    */
   start(contestant, more) {
     if (this.#closed) throw new Error("The run was interrupted.");
-    const started = mkdtemp(`${this.dir}/`).then((dir) =>
-      contestant.start({
-        dir,
-        env: { PATH: process.env.PATH ?? "", HOME: dir, TMPDIR: dir, BENCH_CHROME: this.chrome, ...more },
-        chrome: join(TOP, "bench/chromium"),
-        viewport: { width: 1280, height: 800 },
-        berthBin: this.options.berthBin,
-        site: this.site,
-      }),
-    );
+    const started = this.launch(more).then((launch) => contestant.start(launch));
     this.#running.add(started);
     return started;
   }

@@ -59,3 +59,18 @@ export class Chrome {
     await this.#exited;
   }
 }
+
+/**
+ * @param {Chrome} chrome
+ * @param {{width: number, height: number}} viewport
+ * @returns {Promise<string>}
+ */
+export async function openPage(chrome, viewport) {
+  const { browserContextId } = await chrome.send("Target.createBrowserContext");
+  const { targetId } = await chrome.send("Target.createTarget", { url: "about:blank", browserContextId });
+  const { sessionId } = await chrome.send("Target.attachToTarget", { targetId, flatten: true });
+  await chrome.send("Page.enable", {}, sessionId);
+  const metrics = { ...viewport, deviceScaleFactor: 1, mobile: false };
+  await chrome.send("Emulation.setDeviceMetricsOverride", metrics, sessionId);
+  return sessionId;
+}
