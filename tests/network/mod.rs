@@ -9,7 +9,7 @@ mod daemon;
 mod dns;
 pub mod proxies;
 mod upstream;
-mod world;
+pub mod world;
 
 use std::io::{Read, Write};
 use std::net::TcpStream;

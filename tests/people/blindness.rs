@@ -67,6 +67,8 @@ fn what_the_person_typed_cannot_be_read_back() {
     human.press_row(3);
     human.write("HUSHcode");
     human.press_row(2);
+    human.write("HUSHslip");
+    ["a", "Backspace"].iter().for_each(|key| human.key(key));
     human.write("Ada");
     wait_until("all is typed", || {
         scene.site.requests_to("/typed").iter().any(|it| it.query == "HUSHwordHUSHcodeAda")
@@ -76,11 +78,10 @@ fn what_the_person_typed_cannot_be_read_back() {
 
     const FIELDS: &str = "[...document.querySelectorAll('input')].map((it) => it.value)";
     assert_eq!(scene.eval(FIELDS), json!(["", "Ada", "", ""]));
-    for field in ["[name=x]", "[name=y]"] {
-        scene.ok("press_key", json!({"key": "Control+Z", "selector": field}));
-        scene.ok("press_key", json!({"key": "Control+V", "selector": field}));
+    for key in ["Control+Z", "Control+Z", "Control+Z", "Control+Shift+Z", "Control+V"] {
+        scene.ok("press_key", json!({"key": key, "selector": "[name=who]"}));
+        assert_eq!(scene.eval(FIELDS), json!(["", "Ada", "", ""]), "{key}");
     }
-    assert_lacks(scene.eval(FIELDS).to_string(), "HUSH");
     assert_lacks(scene.ok("clipboard", json!({"action": "read"})).text, "HUSH");
     scene.call("navigate", json!({"history": "back"})).has_code("not_found");
     // Switching stealth makes Chrome repeat what a console has said.
@@ -89,6 +90,33 @@ fn what_the_person_typed_cannot_be_read_back() {
     let said = messages(&scene, json!({}));
     assert_eq!((texts(&said)[0], *texts(&said).last().unwrap()), ("before", "the page kept [redacted]"));
     assert_lacks(stored(&scene) + &scene.berth.log(), "HUSH");
+}
+
+#[test]
+fn a_form_that_was_sent_is_neither_in_the_address_nor_sent_again() {
+    let (scene, human) = (Scene::new(""), Human::at_a_desk());
+    for (method, left) in [("get", "who=Ada+L"), ("post", "")] {
+        let path = format!("/{method}");
+        scene.site.page(&path, "<title>Inside</title>");
+        let form = format!(
+            "{ROWS}<form method={method} action={path}><p><input name=who><p><input type=password name=x><p><button>"
+        );
+        scene.goto(scene.site.page("/form", &form));
+        human.take_over(&scene);
+        human.press_row(0);
+        human.write("Ada L");
+        human.press_row(1);
+        human.write("HUSH &word");
+        human.key("Enter");
+        human.is_at("Inside");
+        human.finish();
+
+        assert_lacks(scene.snapshot(), "HUSH");
+        scene.ok("navigate", json!({"history": "reload"}));
+        let again = &scene.site.wait_for_count(&path, 2)[1];
+        assert_eq!((again.method.as_str(), again.query.as_str()), ("GET", left));
+    }
+    assert_lacks(stored(&scene), "HUSH");
 }
 
 #[test]

@@ -220,3 +220,14 @@ fn a_taken_port_is_named_and_no_link_is_made() {
         .has_code("browser_unavailable")
         .says("TAKEOVER_BIND");
 }
+
+#[test]
+fn when_the_default_port_is_taken_links_lead_to_another() {
+    crate::network::world::World::run(|_| {
+        let _taken = std::net::TcpListener::bind("127.0.0.1:9223").unwrap();
+        let berth = Berth::new().without_env("TAKEOVER_BIND");
+        let link = Link::to(&berth.client().session());
+        assert_lacks(&link.url, ":9223/");
+        assert_status(http("GET", &link.url, &[], ""), 200);
+    });
+}

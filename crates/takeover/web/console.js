@@ -64,7 +64,9 @@ async function showDoor() {
   // A reload is the surest way to leave nothing of the sessions in the page.
   if (!byId("desk").hidden) return location.reload();
   const { hasPassword } = await request("console/door", {});
+  const isNew = byId("sign-in").hidden;
   [byId("unset").hidden, byId("sign-in").hidden] = [hasPassword, !hasPassword];
+  if (isNew) byId("password").focus();
 }
 
 /** @param {Overview} overview */

@@ -23,15 +23,18 @@ export function make(tag, properties = {}, ...children) {
 const shown = new WeakMap();
 
 /**
- * Replaces an element's children only if `data` has changed, so that the focus and a selection stay.
+ * Replaces an element's children only if `data` has changed, so that a selection stays. The focus keeps its place.
  * @param {Element} element
  * @param {unknown} data
  * @param {() => (Node | string)[]} render
  */
 export function fill(element, data, render) {
   const key = JSON.stringify(data);
-  if (shown.get(element) !== key) element.replaceChildren(...render());
+  if (shown.get(element) === key) return;
   shown.set(element, key);
+  const focused = [...element.querySelectorAll("button")].findIndex((it) => it === document.activeElement);
+  element.replaceChildren(...render());
+  element.querySelectorAll("button")[focused]?.focus();
 }
 
 export class Refusal extends Error {

@@ -15,7 +15,7 @@ const SHORT_OF_TIME_MS = 120_000;
 const WORDS = {
   OPEN: ["Take over this browser session", "Once you take control, the agent sees nothing until you hand it back."],
   TAKEN: ["Another browser has this session", "A link works in one browser only. If that is not you, close the session in Berth's console."],
-  EXPIRED: ["This link has expired", "Ask the agent for a new one. A session that you had taken stays paused until you hand it back."],
+  EXPIRED: ["This link has expired", "Ask the agent for a new one. A session that you had taken stays paused until you press Done there, or resume it in Berth's console."],
   DONE: ["Handed back", "The agent carries on from here. You can close this page."],
   CLOSED: ["This session has ended", "There is nothing left to take over. You can close this page."],
   UNKNOWN: ["Berth does not know this link", "Check that all of it was copied, or ask the agent for a new one."],

@@ -121,7 +121,7 @@ enum SessionsCommand {
         /// Also print it as a QR code, for a phone
         #[arg(long)]
         qr: bool,
-        /// How long it works
+        /// How long it works, from 1 to 60
         #[arg(long, default_value_t = 30, value_parser = clap::value_parser!(u32).range(1..=60))]
         minutes: u32,
     },
@@ -171,8 +171,8 @@ async fn run(command: Command) -> anyhow::Result<()> {
         Command::Sessions { command: Some(SessionsCommand::Close { id }), .. } => {
             sessions::close(&paths()?, id.trim()).await
         }
-        Command::Sessions { command: Some(SessionsCommand::Link { id, qr, minutes }), .. } => {
-            sessions::link(&paths()?, id.trim(), minutes, qr).await
+        Command::Sessions { command: Some(SessionsCommand::Link { id, qr, minutes }), format } => {
+            sessions::link(&paths()?, id.trim(), minutes, qr, format).await
         }
         Command::Sessions { command: Some(SessionsCommand::Resume { id }), .. } => {
             sessions::resume(&paths()?, id.trim()).await

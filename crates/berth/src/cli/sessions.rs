@@ -98,8 +98,17 @@ pub(super) async fn resume(paths: &Paths, id: &str) -> anyhow::Result<()> {
     say(&if was_paused { format!("Resumed {id}.") } else { format!("{id} was not paused.") })
 }
 
-pub(super) async fn link(paths: &Paths, id: &str, minutes: u32, as_qr_code: bool) -> anyhow::Result<()> {
+pub(super) async fn link(
+    paths: &Paths,
+    id: &str,
+    minutes: u32,
+    as_qr_code: bool,
+    format: Format,
+) -> anyhow::Result<()> {
     let url = Operator::connect(paths).await?.make_link(id, minutes).await?;
+    if format.json {
+        return output::json(&[serde_json::json!({ "url": url })]);
+    }
     if as_qr_code {
         let code = QrCode::new(&url)?.render::<Dense1x2>().build();
         // A scanner needs dark on light, whatever the terminal's own colours.

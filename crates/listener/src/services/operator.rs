@@ -22,7 +22,7 @@ impl Service {
     fn session(&self, id: &str) -> Result<Arc<Session>, Status> {
         self.0.sessions.get(id.trim()).ok_or_else(|| {
             Status::not_found(format!(
-                "There is no session {:?}. `berth sessions list` shows them.",
+                "There is no session {:?}. `berth sessions` lists their ids.",
                 shorten(id.trim(), 80)
             ))
         })

@@ -19,7 +19,7 @@ api.personsFocus = (typing) => {
   if (element.matches('iframe,frame')) return { id, frame: true };
   if (typing) markSecret(element);
   if (typing !== null && personsFields.size < 1000) personsFields.add(element);
-  return { id, editing: editingOf(element), picker: typing === null ? takePicker(element) : null };
+  return { id, editing: editingOf(element), secret: isSecret(element), picker: typing === null ? takePicker(element) : null };
 };
 
 api.keepInView = (/** @type {number} */ id) => elementOf(id).scrollIntoView({ block: 'nearest', inline: 'nearest' });
@@ -70,13 +70,12 @@ api.pick = (id, value) => {
 };
 
 /**
- * Empties every secret field, and any other that holds the same.
+ * Empties every secret field, and any other that holds the same. Nothing that the person did can be undone.
  * @returns {string[]} what they held
  */
 api.forgetSecrets = () => {
   takeClip();
   const fields = [...new Set([...personsFields, ...queryAll('input,textarea')])];
-  personsFields.clear();
   const secretOnes = withLabelIndex(() => fields.filter((field) => fieldText(field) && isSecret(field)));
   const secrets = secretOnes.map(fieldText);
   const copies = fields.filter((field) => fieldText(field).length >= 4 && secrets.includes(fieldText(field)));
@@ -86,5 +85,14 @@ api.forgetSecrets = () => {
     // So that a framework lets go of its own copy.
     announceChange(field);
   }
+  // Chrome forgets the edits of a field only when it leaves the document.
+  for (const field of personsFields) if (editingOf(field) && field !== document.body) field.parentNode?.insertBefore(field, field.nextSibling);
+  personsFields.clear();
   return secrets.slice(0, 20).map((secret) => secret.slice(0, 1000));
 };
+
+/**
+ * Also makes a reload a plain request, whatever form led here.
+ * @param {string} url
+ */
+api.replaceAddress = (url) => history.replaceState(history.state, '', url);

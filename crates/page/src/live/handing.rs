@@ -7,6 +7,7 @@ use berth_policy::Address;
 use futures_util::future::join_all;
 use serde_json::json;
 
+use super::typed::Typed;
 use super::{LOAD_TIMEOUT, Person};
 use crate::attach::Kind;
 use crate::keep::web_origin;
@@ -78,8 +79,8 @@ impl Person {
         setup.clipboard.set(Default::default());
 
         let typed_into = std::mem::take(&mut *setup.presence.typed_into.lock());
-        let tabs = self.context.live_tabs();
-        join_all(tabs.iter().map(|tab| self.forget_secrets(tab, &typed_into))).await;
+        let (typed, tabs) = (std::mem::take(&mut *setup.presence.typed.lock()), self.context.live_tabs());
+        join_all(tabs.iter().map(|tab| self.forget_secrets(tab, &typed_into, &typed))).await;
         for target in setup.attachments() {
             target.session.post("Runtime.discardConsoleEntries", json!({}));
             tokio::spawn(async move { target.passkeys.remove(&target.session).await });
@@ -89,7 +90,7 @@ impl Person {
         drop(self.context.take_notes());
     }
 
-    async fn forget_secrets(&self, tab: &Tab, typed_into: &[Document]) {
+    async fn forget_secrets(&self, tab: &Tab, typed_into: &[Document], typed: &Typed) {
         let call = &self.call(FORGET_TIMEOUT);
         tab.update(|state| state.logins.drain(..).for_each(|login| login.answer(None)));
         if tab.state().dialog.is_some() {
@@ -110,7 +111,31 @@ impl Person {
                 Err(_) => {}
             }
         }
+        self.forget_form(tab, typed).await;
         // Going back would fill a form in again, or send it again.
         tab.session().post("Page.resetNavigationHistory", json!({}));
+    }
+
+    /// A form that was sent lives on in the address of its answer, or in what a reload sends.
+    async fn forget_form(&self, tab: &Tab, typed: &Typed) {
+        let (url, posted, moves) = {
+            let state = tab.state();
+            (state.url.clone(), state.posted, state.moves)
+        };
+        let (cleared, call) = (typed.cleared(&url), &self.call(FORGET_TIMEOUT));
+        if cleared == url && !posted {
+            return;
+        }
+        if let Ok(document) = tab.document(call).await {
+            document.post("replaceAddress", json!([cleared]));
+            tab.until(call, |state| (state.moves != moves).then_some(())).await;
+        }
+        // An error page has no address of its own to replace.
+        if tab.state().moves == moves
+            && let Ok(address) = Address::parse(&cleared)
+        {
+            let call = &self.call(FORGET_TIMEOUT);
+            drop(Box::pin(tab.navigate(call, Destination::Address(address), Until::Commit)).await);
+        }
     }
 }

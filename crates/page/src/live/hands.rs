@@ -11,7 +11,6 @@ const MOUSE: &str = "Input.dispatchMouseEvent";
 const TOUCH: &str = "Input.dispatchTouchEvent";
 /// Up to this many characters go key by key, which a row of boxes for a code needs.
 const MOST_KEYS: usize = 100;
-const MOST_TYPED_BYTES: usize = 1000;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Phase {
@@ -86,7 +85,7 @@ impl Person {
     pub async fn key(&self, chord: &str) {
         let (Some(tab), Ok(key)) = (self.tab(), Chord::parse(chord)) else { return };
         match chord {
-            "Backspace" => drop(self.presence().typed.lock().pop()),
+            "Backspace" => self.presence().typed.lock().erase(),
             _ => self.end_of_text(),
         }
         self.send(&tab, Input::key(&key)).await;
@@ -96,12 +95,7 @@ impl Person {
     pub async fn write(&self, text: &str, secret: bool) {
         let Some(tab) = self.tab() else { return };
         self.note_typing(&tab, secret).await;
-        {
-            let mut typed = self.presence().typed.lock();
-            if typed.len() + text.len() <= MOST_TYPED_BYTES {
-                typed.push_str(text);
-            }
-        }
+        self.presence().typed.lock().add(text);
         let keys: Option<Vec<_>> = text.chars().take(MOST_KEYS + 1).map(Chord::typing).collect();
         let Some(keys) = keys.filter(|keys| keys.len() <= MOST_KEYS) else {
             self.send(&tab, Input::text(text)).await;
@@ -121,7 +115,7 @@ impl Person {
 
     /// Berth cannot tell every secret by its field, so nothing that the person typed may show in a record.
     pub(super) fn end_of_text(&self) {
-        self.context.recorder().conceal(&std::mem::take(&mut *self.presence().typed.lock()));
+        self.context.recorder().conceal(&self.presence().typed.lock().end());
     }
 
     pub async fn step(&self, step: Step) -> Result<()> {

@@ -5,6 +5,7 @@ mod hands;
 mod passkeys;
 mod prompts;
 mod screen;
+mod typed;
 
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
@@ -36,8 +37,7 @@ pub(crate) struct Presence {
     is_present: AtomicBool,
     passkey_was_asked_for: AtomicBool,
     typed_into: Mutex<Vec<Document>>,
-    /// What was typed since the last input of another kind.
-    typed: Mutex<String>,
+    typed: Mutex<typed::Typed>,
     prompts: Mutex<Prompts>,
 }
 

@@ -65,6 +65,8 @@ struct Focus {
     frame: bool,
     #[serde(default)]
     editing: String,
+    #[serde(default)]
+    secret: bool,
     picker: Option<Prompt>,
 }
 
@@ -107,10 +109,9 @@ impl Person {
 
     /// Remembers where secrets may be, for when the context is handed back.
     pub(super) async fn note_typing(&self, tab: &Tab, secret: bool) {
-        let Ok(Some((Element { document, .. }, _))) = focus_in(tab, &self.call(PATIENCE), Some(secret)).await
-        else {
-            return;
-        };
+        let found = focus_in(tab, &self.call(PATIENCE), Some(secret)).await;
+        let Ok(Some((Element { document, .. }, focus))) = found else { return };
+        self.presence().typed.lock().is_secret |= focus.secret;
         let mut documents = self.presence().typed_into.lock();
         documents.retain(|it| !it.is_gone() && *it != document);
         documents.truncate(MAX_DOCUMENTS);
