@@ -92,14 +92,17 @@ export const live = {
           await typist.close();
 
           const watcher = await takeOver(berth, chrome, clock);
+          const typicalAges = [];
           for (const [who, delay] of Object.entries({ "A fast viewer": 0, "A slow viewer": SLOW_MS })) {
             await watcher.value(`delay = ${delay}; pictures = []`);
             await sleep(WATCH_MS);
             /** @type {number[]} */
             const ages = await watcher.value(`pictures.map((it) => (it.cameAt - it.number) % ${2 ** BITS})`);
             record({ title: `${who}: pictures a second` }, (ages.length * 1000) / WATCH_MS);
-            record({ title: `${who}: their age on arrival, ms`, targets: [{ atMost: 100 }] }, median(ages));
+            record({ title: `${who}: their age on arrival, ms` }, median(ages));
+            typicalAges.push(median(ages));
           }
+          record({ title: "The slow one's over the fast one's", targets: [{ atMost: 1 }] }, typicalAges[1] / typicalAges[0]);
           await watcher.close();
         }
       } finally {
