@@ -86,11 +86,12 @@ impl Context {
             let _ = timeout(PATIENCE, join_all(all.iter().map(|it| it.tell(Device::no_place())))).await;
         }
         let change = async |attachment: &Attachment| {
-            // First, as a window gives its own size to the picture.
-            if attachment.kind == Kind::Tab && device.viewport != before.viewport {
+            let told = attachment.tell(device.commands(attachment.kind, &setup.identity, Some(&before)));
+            // A window gives its own size to the picture, which for a magnified one is too small.
+            if attachment.kind == Kind::Tab && !device.magnified && device.viewport != before.viewport {
                 fit_window(&setup.root, &attachment.target_id, device.window()).await;
             }
-            attachment.tell(device.commands(attachment.kind, &setup.identity, Some(&before))).await;
+            told.await;
             if device.emulation.stealth != before.emulation.stealth {
                 attachment.console.is_heard(device.emulation.stealth).await;
             }

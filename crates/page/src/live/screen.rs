@@ -1,22 +1,30 @@
 //! Pictures of a tab as it changes. Taking them changes nothing in the page.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 use serde::Deserialize;
-use serde_json::json;
+use serde_json::{Value, json};
 use tokio::sync::watch;
+use tokio::time::timeout;
 
 use crate::attach::Second;
 use crate::{Result, Tab};
 
 const QUALITY: u8 = 70;
+/// Longer than a caret's blink.
+const STILL_AFTER: Duration = Duration::from_millis(700);
 
 /// Ends when dropped.
 pub struct Screencast {
-    latest: watch::Receiver<Option<Arc<Cast>>>,
-    _session: Second,
+    /// How many have come, and the last of them.
+    latest: watch::Receiver<(u64, Option<Arc<Cast>>)>,
+    /// The number of the one that was asked for when the tab was last still.
+    checked: u64,
+    params: Value,
+    second: Second,
 }
 
 pub struct Frame {
@@ -46,28 +54,39 @@ impl Tab {
     /// No picture has a side above `longest`.
     pub async fn screencast(&self, longest: u32) -> Result<Screencast> {
         let second = Second::open(self.setup(), self.target_id()).await?;
-        let (session, (newest, latest)) = (second.session.clone(), watch::channel(None));
+        let (session, (newest, latest)) = (second.session.clone(), watch::channel((0, None)));
         // Chrome is answered at once: while it waits it drops frames, the last of a change among them.
         second.session.listen(move |event| {
             if let Some(cast) =
                 (event.method == "Page.screencastFrame").then(|| event.read::<Cast>()).flatten()
             {
                 session.post("Page.screencastFrameAck", json!({ "sessionId": cast.session_id }));
-                newest.send_replace(Some(Arc::new(cast)));
+                newest.send_modify(|it| *it = (it.0 + 1, Some(Arc::new(cast))));
             }
         });
         let params =
             json!({ "format": "jpeg", "quality": QUALITY, "maxWidth": longest, "maxHeight": longest });
-        second.session.post("Page.startScreencast", params);
-        Ok(Screencast { latest, _session: second })
+        second.session.post("Page.startScreencast", params.clone());
+        Ok(Screencast { latest, checked: u64::MAX, params, second })
     }
 }
 
 impl Screencast {
     /// The newest that has not been taken, once there is one. None when the tab has gone.
     pub async fn next(&mut self) -> Option<Frame> {
-        self.latest.changed().await.ok()?;
-        let cast = self.latest.borrow_and_update().clone()?;
+        loop {
+            if let Ok(changed) = timeout(STILL_AFTER, self.latest.changed()).await {
+                break changed.ok()?;
+            }
+            // A busy Chrome may have dropped the last frame of a change. A new start brings the present one.
+            let count = self.latest.borrow().0;
+            if count != self.checked {
+                self.checked = count + 1;
+                self.second.session.post("Page.stopScreencast", json!({}));
+                self.second.session.post("Page.startScreencast", self.params.clone());
+            }
+        }
+        let cast = self.latest.borrow_and_update().1.clone()?;
         let Metadata { device_width, device_height, page_scale_factor } = cast.metadata;
         let zoom = if page_scale_factor > 0.0 { page_scale_factor } else { 1.0 };
         Some(Frame {
