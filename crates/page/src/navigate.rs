@@ -16,7 +16,7 @@ const HUNG_AFTER: Duration = Duration::from_millis(1500);
 /// Many pages fetch their content once loaded. A page that polls costs this much.
 const CONTENT_PATIENCE: Duration = Duration::from_millis(500);
 const PREPARING_PATIENCE: Duration = Duration::from_millis(100);
-const ERROR_PAGE_PATIENCE: Duration = Duration::from_secs(2);
+const ERROR_PAGE_PATIENCE: Duration = Duration::from_secs(5);
 
 pub enum Destination {
     Address(Address),

@@ -140,7 +140,9 @@ impl State {
     /// What the agent has not been told about this tab, whose number is `index`.
     pub(super) fn take_notes(&mut self, index: usize) -> Vec<String> {
         let mut notes = std::mem::take(&mut self.notes);
-        if let Some(origin) = web_origin(self.shown_url())
+        // A page that is being left says nothing about where the tab is going.
+        if let Some(origin) =
+            web_origin(self.shown_url()).filter(|_| self.pending.is_none() || self.documents == 0)
             && let Some(former) = self.told_origin.replace(origin.clone()).filter(|former| *former != origin)
         {
             notes.push(format!("Tab {index} went from {former} to another origin, {origin}."));
