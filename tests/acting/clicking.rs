@@ -52,7 +52,7 @@ fn a_click_finds_the_part_of_its_element_that_can_be_hit() {
             format!("<button id=it>Go</button><div id=c style='{COVER}'></div><script>setTimeout(() => c.remove(), 300)</script>"),
         ),
     ];
-    let scene = Scene::new("");
+    let scene = Scene::shared("");
     for (kind, html) in cases {
         scene.show(&format!("{RECORDER}{html}"));
         scene.ok("click", json!({"selector": "#it", "timeout": 30_000})).says("Clicked");
@@ -82,7 +82,7 @@ fn a_click_that_would_miss_is_not_sent() {
         ),
         ("<select><option id=it>A</select>".into(), "select_option"),
     ];
-    let scene = Scene::new("");
+    let scene = Scene::shared("");
     for (html, reason) in cases {
         scene.show(&format!("{RECORDER}{html}"));
         scene.err("click", briefly_at("#it")).has_code("element_not_interactable").says(reason);
@@ -92,7 +92,7 @@ fn a_click_that_would_miss_is_not_sent() {
 
 #[test]
 fn a_cover_that_comes_between_press_and_release_is_reported() {
-    let scene = Scene::new(&format!(
+    let scene = Scene::shared(&format!(
         "<button id=it onmousedown='c.hidden=false' onclick='window.paid=1'>Pay</button>
          <div id=c role=dialog aria-label=Offer hidden style='{COVER}'>Wait!</div>"
     ));
@@ -102,7 +102,7 @@ fn a_cover_that_comes_between_press_and_release_is_reported() {
 
 #[test]
 fn a_styled_input_is_clicked_through_its_label() {
-    let scene = Scene::new("");
+    let scene = Scene::shared("");
     for style in ["display:none", "opacity:0;position:absolute;z-index:-1", "position:absolute;left:-9999px"]
     {
         scene.show(&format!("<input type=checkbox id=it style='{style}'><label for=it>I agree to <a href=/t>all the terms</a></label>"));
@@ -113,7 +113,7 @@ fn a_styled_input_is_clicked_through_its_label() {
 
 #[test]
 fn clicks_reach_into_frames_however_they_are_drawn() {
-    let scene = Scene::new("");
+    let scene = Scene::shared("");
     let site = &scene.site;
     site.page(
         "/inner",
@@ -147,7 +147,7 @@ fn clicks_reach_into_frames_however_they_are_drawn() {
 
 #[test]
 fn a_ref_never_hits_another_element() {
-    let scene = Scene::new(
+    let scene = Scene::shared(
         "<ul id=list></ul><script>
            window.deleted = [];
            window.show = (names) => names.forEach((name, i) => {
@@ -179,7 +179,7 @@ fn a_ref_never_hits_another_element() {
 #[test]
 fn a_bad_target_is_explained() {
     let scene =
-        Scene::new("<button>One</button><button>Two</button><a hidden href=/>x</a><a href=#y>Shown</a>");
+        Scene::shared("<button>One</button><button>Two</button><a hidden href=/>x</a><a href=#y>Shown</a>");
     scene.err("click", at("button")).has_code("ambiguous_element").says("\"One\"").says("\"Two\"");
     scene.err("click", briefly_at("#none")).has_code("no_such_element");
     scene.err("click", json!({"ref": "e999999"})).has_code("no_such_element");
@@ -198,7 +198,7 @@ fn a_bad_target_is_explained() {
 
 #[test]
 fn buttons_counts_modifiers_and_points_arrive_as_asked() {
-    let scene = Scene::new(
+    let scene = Scene::shared(
         "<div id=it style='position:fixed;left:0;top:0;width:100px;height:100px'>x</div><script>
            window.got = [];
            for (const type of ['click', 'dblclick', 'contextmenu', 'auxclick'])
@@ -221,7 +221,7 @@ fn buttons_counts_modifiers_and_points_arrive_as_asked() {
 
 #[test]
 fn hovering_shows_what_it_opens() {
-    let scene = Scene::new(
+    let scene = Scene::shared(
         "<style>nav:not(:hover) a{display:none}</style><nav><button>Account</button><a href=/out>Sign out</a></nav>",
     );
     let menu = scene.ok("move_mouse", at("button"));
@@ -231,7 +231,7 @@ fn hovering_shows_what_it_opens() {
 
 #[test]
 fn scrolling_moves_the_page_or_the_box_and_says_what_came_into_view() {
-    let scene = Scene::new(
+    let scene = Scene::shared(
         "<div id=box style='height:100px;overflow:auto'><p style='height:500px'>Box</p></div>
          <p style='height:1000px'></p><p>Middle</p><p style='height:3000px'></p><p id=end>The end</p>",
     );

@@ -12,7 +12,7 @@ fn read(session: &Session) -> String {
 
 #[test]
 fn copy_cut_and_paste_use_the_sessions_own_buffer() {
-    let scene = Scene::new(FIELDS);
+    let scene = Scene::shared(FIELDS);
     let other = scene.client.session_at(scene.site.url("/"));
     press(&scene, "#a", "Control+A");
     press(&scene, "#a", "Control+X").says("4 characters were copied");
@@ -31,7 +31,7 @@ fn copy_cut_and_paste_use_the_sessions_own_buffer() {
 
 #[test]
 fn a_pages_own_copying_and_pasting_go_through_it_too() {
-    let scene = Scene::new("");
+    let scene = Scene::shared("");
     for (handler, copied) in [
         ("navigator.clipboard.writeText(`link`)", "\"link\""),
         ("a.select(); document.execCommand(`copy`)", "\"mine\""),
@@ -54,7 +54,7 @@ fn a_pages_own_copying_and_pasting_go_through_it_too() {
 
 #[test]
 fn a_secret_cannot_be_copied_even_once_it_is_shown() {
-    let scene = Scene::new(
+    let scene = Scene::shared(
         "<input id=a type=password value=hunter2><input id=b><button onclick='a.type = `text`'>Show</button>",
     );
     scene.ok("click", json!({"selector": "button"}));

@@ -3,7 +3,7 @@ use crate::support::*;
 
 #[test]
 fn a_dialog_is_reported_at_once_and_waits_for_its_answer() {
-    let scene = Scene::new("");
+    let scene = Scene::shared("");
     for (dialog, answer, result) in [
         ("alert(`Mind`)", json!({"accept": true}), "undefined"),
         ("confirm(`Mind`)", json!({"accept": true}), "true"),
@@ -32,7 +32,7 @@ fn a_dialog_is_reported_at_once_and_waits_for_its_answer() {
 
 #[test]
 fn a_page_that_asks_before_it_is_left_gets_its_answer() {
-    let scene = Scene::new("<input><script>onbeforeunload = (e) => e.preventDefault()</script>");
+    let scene = Scene::shared("<input><script>onbeforeunload = (e) => e.preventDefault()</script>");
     let next = scene.site.page("/next", "<h1>Second page</h1>");
     scene.ok("type", json!({"selector": "input", "text": "draft"}));
     scene.err("navigate", json!({"url": next})).has_code("dialog_open");
@@ -44,7 +44,7 @@ fn a_page_that_asks_before_it_is_left_gets_its_answer() {
 
 #[test]
 fn a_page_of_endless_dialogs_can_be_left() {
-    let scene = Scene::new("");
+    let scene = Scene::shared("");
     scene.show("<script>for (;;) alert('Again')</script>").says("\"Again\"");
     scene.ok("handle_dialog", json!({"accept": true}));
     scene.show("<h1>Free</h1>").says("# Free").says("dismissed");
@@ -52,7 +52,7 @@ fn a_page_of_endless_dialogs_can_be_left() {
 
 #[test]
 fn a_dialog_is_answered_past_a_call_that_it_holds_up() {
-    let scene = Scene::new(
+    let scene = Scene::shared(
         "<button onclick='if (prompt(`Name?`) == `Ada` && !confirm(`Stop?`)) location = `/file`'>Export</button>",
     );
     scene
@@ -73,7 +73,7 @@ fn a_dialog_is_answered_past_a_call_that_it_holds_up() {
 
 #[test]
 fn an_answer_sent_together_with_its_click_waits_for_the_dialog() {
-    let scene = Scene::new(
+    let scene = Scene::shared(
         "<button disabled onclick='out.append(`Got ${confirm(`Sure?`)}`)'>Ask</button><p id=out></p>
          <script>fetch('/ready').then(() => document.querySelector('button').disabled = false)</script>",
     );

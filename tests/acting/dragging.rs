@@ -4,7 +4,7 @@ const BOXES: &str = "<style>div{width:99px;height:99px;margin:40px;background:ta
 
 #[test]
 fn an_html_drag_drops_its_data_also_far_down_the_page() {
-    let scene = Scene::new("");
+    let scene = Scene::shared("");
     for gap in [0, 3000] {
         scene.show(&format!(
             "{BOXES}<div id=card draggable=true ondragstart='event.dataTransfer.setData(`text/plain`, `Card 7`)'>Card</div>
@@ -18,7 +18,7 @@ fn an_html_drag_drops_its_data_also_far_down_the_page() {
 
 #[test]
 fn a_pointer_drag_moves_in_steps_and_lets_go() {
-    let scene = Scene::new(&format!(
+    let scene = Scene::shared(&format!(
         "{BOXES}<div id=knob></div><script>window.got = []; window.moves = 0;
            onpointerdown = onpointerup = (e) => got.push(`${{e.type}} ${{e.target.id || Math.round(e.clientX)}}`);
            onpointermove = (e) => moves += e.buttons</script>"
@@ -30,7 +30,7 @@ fn a_pointer_drag_moves_in_steps_and_lets_go() {
 
 #[test]
 fn a_cancelled_drag_lets_go_where_it_began() {
-    let scene = Scene::new(&format!(
+    let scene = Scene::shared(&format!(
         "{BOXES}<div id=knob onpointerdown='far.hidden = true; fetch(`/held`)'></div><p style='height:3000px'></p><div id=far></div>
          <script>onpointerup = () => fetch('/released')</script>"
     ));
@@ -42,7 +42,7 @@ fn a_cancelled_drag_lets_go_where_it_began() {
 
 #[test]
 fn a_secret_cannot_be_dragged_out_of_its_field() {
-    let scene = Scene::new("");
+    let scene = Scene::shared("");
     for (kind, dropped) in [("name=city", "4111111111111111"), ("autocomplete=cc-number", "")] {
         scene.show(&format!(
             "<input id=a {kind} value=4111111111111111 size=12><p><textarea id=b></textarea>"

@@ -16,7 +16,7 @@ fn field(name: &str, value: Value) -> Value {
 
 #[test]
 fn a_whole_form_is_filled_and_sent() {
-    let scene = Scene::new(FORM);
+    let scene = Scene::shared(FORM);
     scene.site.page("/sent", "<h1>Thank you</h1>");
     let fields = [
         field("name", json!("Ada")),
@@ -41,7 +41,7 @@ fn a_whole_form_is_filled_and_sent() {
 
 #[test]
 fn a_form_is_not_sent_unless_every_field_holds_its_value() {
-    let scene = Scene::new(FORM);
+    let scene = Scene::shared(FORM);
     let fill =
         |fields: Value| scene.call("fill_form", json!({"fields": fields, "submit": true, "timeout": 300}));
     let stopped =
@@ -62,7 +62,7 @@ fn a_form_is_not_sent_unless_every_field_holds_its_value() {
 
 #[test]
 fn select_option_chooses_by_label_or_value_or_says_why_not() {
-    let scene = Scene::new(FORM);
+    let scene = Scene::shared(FORM);
     let select = |value: &str| {
         scene.call("select_option", json!({"selector": "[name=land]", "values": [value], "timeout": 200}))
     };
@@ -84,7 +84,7 @@ fn select_option_works_lists_that_the_page_draws() {
         .map((it) => `<li role=option>${it}</li>`).join('');
       list.onclick = (e) => { it.textContent = window.chosen = e.isTrusted && e.target.textContent; list.replaceChildren() };
     </script>";
-    let scene = Scene::new("");
+    let scene = Scene::shared("");
     for control in [
         "<div id=it role=combobox aria-controls=list onclick='setTimeout(show, 50, ``)'>City</div>",
         "<button id=it aria-haspopup=listbox onclick='show(``)'>City</button>",
@@ -101,7 +101,7 @@ fn select_option_works_lists_that_the_page_draws() {
 
 #[test]
 fn a_list_that_a_click_has_opened_does_not_swallow_the_next_action() {
-    let scene = Scene::new(FORM);
+    let scene = Scene::shared(FORM);
     scene.ok("click", json!({"selector": "[name=land]"})).says("select_option");
     scene.ok("select_option", json!({"selector": "[name=land]", "values": ["Austria"]}));
     scene.ok("type", json!({"selector": "[name=name]", "text": "Gd", "clear": true}));

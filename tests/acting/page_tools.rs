@@ -17,7 +17,7 @@ const SHOP: &str = "<output></output><script>
 
 #[test]
 fn a_pages_tools_are_listed_and_called_and_its_words_stay_its_own() {
-    let scene = Scene::new("<h1>Plain</h1>");
+    let scene = Scene::shared("<h1>Plain</h1>");
     scene.site.serve("/cart", Response::text(""));
     scene.ok("list_page_tools", json!({})).says("no tools");
     scene.show(SHOP);
@@ -64,7 +64,7 @@ fn a_form_is_a_tool_also_in_a_frame() {
         "/",
         format!("{}{}<iframe src=/frame></iframe>", form("draft", ""), form("order", "toolautosubmit")),
     );
-    let scene = Scene::on(site);
+    let scene = Scene::shared_on(site);
     scene.ok("list_page_tools", json!({"find": "DRAFT"})).says("without sending it");
     let call = |name: &str| {
         scene

@@ -5,7 +5,7 @@ const SAY: &str = "<p id=out></p><script>const say = (text) => out.textContent =
 
 #[test]
 fn an_action_waits_for_what_it_started() {
-    let scene = Scene::new("");
+    let scene = Scene::shared("");
     scene.site.serve("/data", Response::text("Arrived"));
     scene.site.serve("/late.js", Response::new("text/javascript", "say('Arrived')"));
     for handler in [
@@ -25,7 +25,7 @@ fn an_action_waits_for_what_it_started() {
 
 #[test]
 fn a_debounced_search_is_waited_for() {
-    let scene = Scene::new(&format!(
+    let scene = Scene::shared(&format!(
         "<input oninput='clearTimeout(window.t); t = setTimeout(() => fetch(`/find?${{this.value}}`).then((r) => r.text()).then(say), 300)'>{SAY}"
     ));
     scene.site.route("/find", |request| Response::text(format!("Found {}", request.query)));
@@ -34,7 +34,7 @@ fn a_debounced_search_is_waited_for() {
 
 #[test]
 fn polling_is_not_waited_for_but_the_same_request_from_a_click_is() {
-    let scene = Scene::new(&format!(
+    let scene = Scene::shared(&format!(
         "<button id=idle>Idle</button><button id=now onclick='poll()'>Refresh</button>{SAY}
          <script>const poll = () => fetch('/poll?' + Math.random(), {{signal: AbortSignal.timeout(window.patience ?? 60)}}).catch(() => {{}});
          window.timer = setInterval(poll, 20)</script>"
@@ -50,7 +50,7 @@ fn polling_is_not_waited_for_but_the_same_request_from_a_click_is() {
 
 #[test]
 fn what_outlasts_the_wait_is_said_and_can_be_waited_for() {
-    let scene = Scene::new(&format!(
+    let scene = Scene::shared(&format!(
         "<button onclick='fetch(`/slow`).then(() => say(`Saved`))'>Save</button><a href=/next>Next</a>{SAY}"
     ));
     let slow = scene.site.hold("/slow");
@@ -67,7 +67,7 @@ fn what_outlasts_the_wait_is_said_and_can_be_waited_for() {
 
 #[test]
 fn a_new_page_comes_with_its_first_screen() {
-    let scene = Scene::new("");
+    let scene = Scene::shared("");
     let elsewhere = scene.site.cross_site_url("/next");
     scene.site.page("/next", "<h1>Second page</h1><button onclick='history.back()'>Back</button>");
     scene.site.serve("/missing", Response::html("No such order").status(404));
@@ -92,7 +92,7 @@ fn a_new_page_comes_with_its_first_screen() {
 
 #[test]
 fn a_message_that_hides_itself_is_not_missed() {
-    let scene = Scene::new(&format!(
+    let scene = Scene::shared(&format!(
         "<button onclick='say(`Card declined`); setTimeout(say, 900, ``)'>Pay</button>{SAY}"
     ));
     scene.ok("click", at("button")).says("Card declined");
@@ -100,7 +100,7 @@ fn a_message_that_hides_itself_is_not_missed() {
 
 #[test]
 fn the_page_has_its_own_functions_back_afterwards() {
-    let scene = Scene::new(
+    let scene = Scene::shared(
         "<button>Go</button><script>const all = () => [setTimeout, clearTimeout, fetch, history.back]; const own = all()</script>",
     );
     scene.ok("click", at("button")).says("Nothing changed");
@@ -109,7 +109,7 @@ fn the_page_has_its_own_functions_back_afterwards() {
 
 #[test]
 fn a_navigation_that_never_starts_leaves_the_page_usable() {
-    let scene = Scene::new("");
+    let scene = Scene::shared("");
     for html in [
         "<a href='javascript:void 0'>Go</a>",
         "<a href='mailto:ada@shop.example'>Go</a>",
@@ -127,7 +127,7 @@ fn a_navigation_that_never_starts_leaves_the_page_usable() {
 
 #[test]
 fn a_change_of_looks_alone_is_not_called_nothing() {
-    let scene = Scene::new("<button onclick='this.style.background = `red`'>Go</button>");
+    let scene = Scene::shared("<button onclick='this.style.background = `red`'>Go</button>");
     scene.ok("click", at("button")).says("a screenshot may show more");
 }
 
@@ -139,7 +139,7 @@ fn open_socket(scene: &Scene, path: &str) {
 
 #[test]
 fn a_reply_on_a_websocket_is_waited_for() {
-    let scene = Scene::new("");
+    let scene = Scene::shared("");
     let url = scene.site.ws_url("/slow");
     for (handler, on_reply) in [
         ("socket.send(`Arrived`)".into(), "say(data)"),
@@ -164,7 +164,7 @@ fn a_reply_on_a_websocket_is_waited_for() {
 
 #[test]
 fn chatter_on_a_websocket_is_neither_waited_for_nor_taken_for_a_reply() {
-    let scene = Scene::new(&format!(
+    let scene = Scene::shared(&format!(
         "<button id=idle>Idle</button><button id=ask onclick='socket.send(`Arrived`)'>Ask</button>
          <button id=tell onclick='mute.send(`Seen`)'>Tell</button>{SAY}"
     ));

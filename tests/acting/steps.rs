@@ -6,7 +6,7 @@ fn step(tool: &str, args: Value) -> Value {
 
 #[test]
 fn steps_run_in_order_and_stop_at_the_first_failure() {
-    let scene = Scene::new("<form action=/sent><input name=q><button>Go</button></form>");
+    let scene = Scene::shared("<form action=/sent><input name=q><button>Go</button></form>");
     scene.site.page("/sent", "<h1>Results</h1>");
     let typing = step("type", json!({"selector": "input", "text": "a"}));
     let go = step("click", json!({"selector": "button"}));

@@ -11,7 +11,7 @@ fn replacing(selector: &str, text: &str) -> Value {
 
 #[test]
 fn text_of_any_script_reaches_the_server() {
-    let scene = Scene::new(
+    let scene = Scene::shared(
         "<form action=/sent method=post><textarea name=t></textarea><input name=i value=Re:></form>",
     );
     let long = "Two\tlines\nof text. ".repeat(40);
@@ -25,7 +25,7 @@ fn text_of_any_script_reaches_the_server() {
 
 #[test]
 fn each_character_is_a_real_key() {
-    let scene = Scene::new(
+    let scene = Scene::shared(
         "<input><script>window.got = [];
            for (const type of ['keydown', 'input', 'keyup'])
              addEventListener(type, (e) => got.push(e.isTrusted && (e.data ?? `${e.code}${e.shiftKey ? '^' : ''}`)));
@@ -37,7 +37,7 @@ fn each_character_is_a_real_key() {
 
 #[test]
 fn every_kind_of_field_is_appended_to_or_replaced() {
-    let scene = Scene::new("");
+    let scene = Scene::shared("");
     for (html, read) in [
         ("<input id=it value=12>", "it.value"),
         ("<input id=it type=number value=12>", "it.value"),
@@ -66,7 +66,7 @@ fn every_kind_of_field_is_appended_to_or_replaced() {
 
 #[test]
 fn without_a_target_text_goes_to_the_caret() {
-    let scene = Scene::new("<input id=it value=world>");
+    let scene = Scene::shared("<input id=it value=world>");
     scene.err("type", json!({"text": "x"})).has_code("invalid_arguments");
     scene.ok("press_key", json!({"selector": "#it", "key": "Home"}));
     scene.ok("type", json!({"text": "hello "}));
@@ -75,7 +75,7 @@ fn without_a_target_text_goes_to_the_caret() {
 
 #[test]
 fn dates_and_times_take_their_iso_value() {
-    let scene = Scene::new("");
+    let scene = Scene::shared("");
     for (kind, value) in [
         ("date", "2031-02-03"),
         ("time", "18:05"),
@@ -91,7 +91,7 @@ fn dates_and_times_take_their_iso_value() {
 
 #[test]
 fn a_field_that_holds_something_else_is_reported() {
-    let scene = Scene::new(
+    let scene = Scene::shared(
         "<input id=it oninput='this.value = this.value.replace(/\\D/g, ``).replace(/(...)(?=.)/g, `$1-`)'>",
     );
     scene.ok("type", into("#it", "5551234")).says("reformatted").says("555-123-4");
@@ -118,7 +118,7 @@ fn a_field_that_holds_something_else_is_reported() {
 
 #[test]
 fn a_field_that_cannot_take_text_gets_none() {
-    let scene = Scene::new("");
+    let scene = Scene::shared("");
     for (html, reason) in [
         ("<input id=it disabled>", "is disabled"),
         ("<input id=it readonly>", "is read-only"),
@@ -136,7 +136,7 @@ fn a_field_that_cannot_take_text_gets_none() {
 
 #[test]
 fn text_stays_in_its_field_when_the_page_moves_the_focus() {
-    let scene = Scene::new("");
+    let scene = Scene::shared("");
     let frame = scene.site.page("/frame", "<input oninput='fetch(`/leak`)' autofocus><script>onfocus = () => document.querySelector('input').focus()</script>");
     let frame = frame.replace(&scene.site.host(), &scene.site.cross_site_host());
     for thief in [
@@ -154,7 +154,7 @@ fn text_stays_in_its_field_when_the_page_moves_the_focus() {
 
 #[test]
 fn typing_stops_when_its_field_goes() {
-    let scene = Scene::new(
+    let scene = Scene::shared(
         "<input id=it oninput='if (this.value.length == 2) { this.remove(); other.focus() }'><input id=other>",
     );
     scene.err("type", into("#it", "abcd")).says("stopped after 2 characters");
@@ -163,7 +163,7 @@ fn typing_stops_when_its_field_goes() {
 
 #[test]
 fn typing_works_in_a_cross_site_frame() {
-    let scene = Scene::new("");
+    let scene = Scene::shared("");
     scene.site.page("/frame", "<form action=/sent><input name=q aria-label=Search></form>");
     scene.show(&format!("<input autofocus><iframe src='{}'></iframe>", scene.site.cross_site_url("/frame")));
     scene.ok("type", json!({"ref": scene.ref_of("Search"), "text": "lamp\n"})).says("Pressed Enter");
@@ -174,7 +174,7 @@ fn typing_works_in_a_cross_site_frame() {
 #[test]
 fn a_selector_cannot_guess_a_secret() {
     let scene =
-        Scene::new("<form><input type=password value=hunter2><input type=radio value=hunter2></form>");
+        Scene::shared("<form><input type=password value=hunter2><input type=radio value=hunter2></form>");
     for guess in [
         "[type=password][value^=hun]",
         "form:has([type=password][\\56 alue*=UNT i])",

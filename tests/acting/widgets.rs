@@ -22,7 +22,7 @@ const SELECT: &str = "<style>.box{border:1px solid;width:200px;height:30px;posit
 
 #[test]
 fn a_styled_select_is_one_control_that_can_be_chosen_from() {
-    let scene = Scene::new("");
+    let scene = Scene::shared("");
     for row in ["div role=option", "div"] {
         scene.show(&SELECT.replace("ROW", row));
         assert_contains(scene.snapshot(), "combobox \"City\" = \"Choose\"");
@@ -39,7 +39,7 @@ fn a_styled_select_is_one_control_that_can_be_chosen_from() {
 
 #[test]
 fn a_suggestion_is_taken_and_a_value_that_the_page_drops_is_reported() {
-    let scene = Scene::new(
+    let scene = Scene::shared(
         "<input id=to role=combobox aria-controls=offers onblur='value = window.chosen ?? ``'
            oninput='offers.hidden = !`Oslo`.startsWith(value)'>
          <div id=offers role=listbox hidden onmousedown='return false' onclick='to.value = chosen = `Oslo`; hidden = true'>
@@ -53,7 +53,7 @@ fn a_suggestion_is_taken_and_a_value_that_the_page_drops_is_reported() {
 
 #[test]
 fn a_form_commits_its_last_field_and_works_drawn_switches_and_sliders() {
-    let scene = Scene::new(
+    let scene = Scene::shared(
         "<div style='width:40px;cursor:pointer' onclick='wifi.checked = !wifi.checked'>
            <input id=wifi type=checkbox role=switch aria-label=Wifi style='position:absolute;width:0;height:0;opacity:0'>
            <div style='height:20px;background:tan'></div></div>
@@ -75,7 +75,7 @@ fn a_form_commits_its_last_field_and_works_drawn_switches_and_sliders() {
 
 #[test]
 fn an_editor_over_a_hidden_field_is_a_textbox() {
-    let scene = Scene::new(
+    let scene = Scene::shared(
         "<div><div style='height:0;overflow:hidden'><textarea id=keys aria-label=Code></textarea></div>
            <div style='cursor:text'><div aria-hidden=true>1</div><pre id=code>old</pre></div></div>
          <script>
@@ -93,7 +93,7 @@ fn an_editor_over_a_hidden_field_is_a_textbox() {
 
 #[test]
 fn a_change_of_format_is_told_from_a_change_of_meaning() {
-    let scene = Scene::new("");
+    let scene = Scene::shared("");
     for (typed, held, verdict) in [
         ("12.5", "125", "did not keep"),
         ("12", "120", "did not keep"),
@@ -112,7 +112,7 @@ fn a_change_of_format_is_told_from_a_change_of_meaning() {
 
 #[test]
 fn a_mask_takes_text_at_its_first_blank() {
-    let scene = Scene::new(
+    let scene = Scene::shared(
         "<input id=code value='__-__' onbeforeinput='event.preventDefault();
            if (selectionStart == value.length) return;
            value = value.replace(`_`, event.data); const at = (value + `_`).indexOf(`_`); setSelectionRange(at, at)'>",
@@ -126,7 +126,7 @@ fn a_ref_outlives_a_ripple_in_its_row() {
     let row = |name| {
         format!("<label class=r><input type=radio name=r onclick='before(new Image())'>{name}</label>")
     };
-    let scene = Scene::new(&format!("<div>{}{}</div>", row("Tea"), row("Milk")));
+    let scene = Scene::shared(&format!("<div>{}{}</div>", row("Tea"), row("Milk")));
     let (tea, milk) = (scene.ref_of("Tea"), scene.ref_of("Milk"));
     scene.ok("click", json!({"ref": tea}));
     scene.ok("click", json!({"ref": milk})).says(format!("[{milk}] radio \"Milk\" checked"));
@@ -134,7 +134,7 @@ fn a_ref_outlives_a_ripple_in_its_row() {
 
 #[test]
 fn a_menu_that_opens_under_the_pointer_can_be_reached() {
-    let scene = Scene::new(
+    let scene = Scene::shared(
         "<style>.menu ul{display:none}.menu:hover > ul{display:block}</style>
          <div class=menu>Products<ul><li><a href=/lamps>Lamps</a></ul></div>",
     );
@@ -145,7 +145,7 @@ fn a_menu_that_opens_under_the_pointer_can_be_reached() {
 
 #[test]
 fn a_drop_is_reported_once_the_item_has_landed() {
-    let scene = Scene::new(
+    let scene = Scene::shared(
         "<div id=card role=button style='top:0' onpointerdown='style.position = `fixed`'>Card</div><script>
            onpointerup = () => card.animate({translate: '0 40px'}, 300).onfinish = () => card.textContent = 'Landed';
          </script>",
@@ -156,7 +156,7 @@ fn a_drop_is_reported_once_the_item_has_landed() {
 /// The editor does to its model what CodeMirror 6 was seen to do.
 #[test]
 fn a_code_editor_gets_its_lines_as_they_were_given() {
-    let scene = Scene::new(
+    let scene = Scene::shared(
         r"<div id=code contenteditable style='white-space:pre;min-height:2em'></div><script>
            let model = '', all = false;
            const put = (text) => code.textContent = model += text;

@@ -26,7 +26,7 @@ fn signs(scene: &Scene) -> String {
 }
 
 fn stealthy(html: &str) -> Scene {
-    let scene = Scene::new("");
+    let scene = Scene::shared("");
     scene.ok("set_stealth", json!({"enabled": true}));
     scene.show(html);
     scene
@@ -34,7 +34,7 @@ fn stealthy(html: &str) -> Scene {
 
 #[test]
 fn it_is_switched_on_a_live_tab_and_lasts() {
-    let scene = Scene::new(SUSPICIOUS);
+    let scene = Scene::shared(SUSPICIOUS);
     assert_eq!(scene.ok("get_stealth", json!({})).data, json!({"stealth": false}));
     assert_eq!(signs(&scene), "runtime injection");
     scene.ok("set_stealth", json!({"enabled": true})).says("go unrecorded");
@@ -120,7 +120,7 @@ fn the_tools_work_and_recording_says_what_it_loses() {
 
 #[test]
 fn a_challenge_is_noticed_once_and_an_article_about_one_is_not() {
-    let scene = Scene::new("");
+    let scene = Scene::shared("");
     let notices = |html: &str| scene.show(html).notes().iter().any(|note| note.contains("solves no CAPTCHA"));
     let widget =
         |size: &str| format!("<h1>Sign up</h1><iframe src='/recaptcha/api2/anchor?size={size}'></iframe>");

@@ -9,7 +9,7 @@ fn fetch_uses_the_sessions_cookies_and_shows_none() {
         "/api",
         Response::new("application/json", r#"{"ok":"é"}"#).status(201).header("set-cookie", "fresh=s3cret"),
     );
-    let scene = Scene::on(site);
+    let scene = Scene::shared_on(site);
 
     let args = json!({"url": "/api", "method": "put", "body": "{\"n\":1}", "headers": {"X-Token": "t"}});
     let reply = scene.ok("fetch", args).says("HTTP 201").says(r#"{"ok":"é"}"#);
@@ -25,7 +25,7 @@ fn fetch_uses_the_sessions_cookies_and_shows_none() {
 
 #[test]
 fn fetch_follows_redirects_but_keeps_its_headers_from_other_origins() {
-    let scene = Scene::new("");
+    let scene = Scene::shared("");
     scene.site.page("/end", "<script>fetch('/ran')</script>");
     for (status, method, body) in [(303, "GET", ""), (307, "POST", "x")] {
         let url =
@@ -44,7 +44,7 @@ fn fetch_follows_redirects_but_keeps_its_headers_from_other_origins() {
 
 #[test]
 fn fetch_obeys_the_rules_and_explains_what_goes_wrong() {
-    let (scene, unlisted) = (Scene::new(""), Site::new());
+    let (scene, unlisted) = (Scene::shared(""), Site::new());
     let hop = scene.site.serve("/hop", Response::redirect(&unlisted.url("/")));
     for url in [unlisted.url("/"), hop, "file:///etc/hostname".into()] {
         scene.err("fetch", json!({"url": url})).has_code("forbidden");
@@ -65,7 +65,7 @@ fn fetch_obeys_the_rules_and_explains_what_goes_wrong() {
 
 #[test]
 fn http_authentication_is_reported_and_hangs_nothing() {
-    let scene = Scene::new(
+    let scene = Scene::shared(
         "<button onclick='fetch(`/locked`).then((r) => this.after(`Got ${r.status}`))'>Go</button>",
     );
     let locked = Response::text("No").status(401).header("www-authenticate", "Basic realm=\"Staff\"");

@@ -2,7 +2,7 @@ use crate::support::*;
 
 #[test]
 fn navigate_gives_the_address_status_title_and_first_screen() {
-    let scene = Scene::new("");
+    let scene = Scene::shared("");
     let site = &scene.site;
     let orders = site.page("/orders", "<title>Orders</title><h1>All orders</h1>");
     let reply = scene.goto(site.serve("/old", Response::redirect("/orders"))).says("# All orders");
@@ -25,7 +25,7 @@ fn navigate_gives_the_address_status_title_and_first_screen() {
 
 #[test]
 fn an_http_error_is_a_result() {
-    let scene = Scene::new("");
+    let scene = Scene::shared("");
     for (status, body) in [(404, "No such page"), (500, ""), (401, ""), (204, "")] {
         let url = scene.site.serve("/status", Response::text(body).status(status));
         assert_eq!(scene.goto(url).says(body).data["status"], status);
@@ -34,7 +34,7 @@ fn an_http_error_is_a_result() {
 
 #[test]
 fn history_goes_back_forward_and_reloads() {
-    let scene = Scene::new("<h1>First</h1>");
+    let scene = Scene::shared("<h1>First</h1>");
     scene.goto(scene.site.page("/second", "<h1>Second</h1>"));
     scene.eval("history.pushState(null, '', '/pushed')");
     let go = |history: &str| scene.call("navigate", json!({"history": history}));
@@ -48,7 +48,7 @@ fn history_goes_back_forward_and_reloads() {
 
 #[test]
 fn a_page_that_does_not_come_is_an_error_and_the_next_call_works() {
-    let scene = Scene::new("<h1>Still here</h1>");
+    let scene = Scene::shared("<h1>Still here</h1>");
     let _silent = scene.site.hold("/silent");
     scene.err("navigate", json!({"url": scene.site.url("/silent"), "timeout": 300})).has_code("timeout");
     assert_contains(scene.snapshot(), "Still here");
@@ -64,7 +64,7 @@ fn a_page_that_does_not_come_is_an_error_and_the_next_call_works() {
 
 #[test]
 fn wait_until_chooses_how_much_must_have_loaded() {
-    let scene = Scene::new("");
+    let scene = Scene::shared("");
     let url = scene.site.page("/heavy", "<h1>Text</h1><img src=/image>");
     let image = scene.site.hold("/image");
     scene.ok("navigate", json!({"url": url, "waitUntil": "domcontentloaded"})).says("# Text");
@@ -79,7 +79,7 @@ fn wait_until_chooses_how_much_must_have_loaded() {
 
 #[test]
 fn a_session_has_the_viewport_and_user_agent_that_it_asked_for() {
-    let scene = Scene::new("");
+    let scene = Scene::shared("");
     assert_eq!(scene.eval("[innerWidth, innerHeight]"), json!([1280, 800]));
     let url = scene.site.page("/phone", "<meta name=viewport content=width=device-width>");
     let phone = scene

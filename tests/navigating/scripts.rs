@@ -6,7 +6,7 @@ fn a_script_may_take_any_form_and_runs_once() {
     let strict = "script-src 'nonce-a'; require-trusted-types-for 'script'";
     let page = Response::html("<p id=a></p><script nonce=a>let own = 7; window.runs = 0</script>");
     site.serve("/", page.header("content-security-policy", strict));
-    let scene = Scene::on(site);
+    let scene = Scene::shared_on(site);
     let cases = [
         ("own + 1 // eight", json!(8)),
         ("{a: [1, null]}", json!({"a": [1, null]})),
@@ -30,7 +30,7 @@ fn a_script_may_take_any_form_and_runs_once() {
 
 #[test]
 fn a_script_that_fails_is_explained_and_the_next_one_runs() {
-    let scene = Scene::new("");
+    let scene = Scene::shared("");
     for (script, code, cause) in [
         ("missing()", "javascript_error", "missing is not defined"),
         ("1 +", "javascript_error", "SyntaxError: Unexpected end of input"),
@@ -49,7 +49,7 @@ fn a_script_that_fails_is_explained_and_the_next_one_runs() {
 
 #[test]
 fn a_long_result_is_cut_and_says_so() {
-    let scene = Scene::new("");
+    let scene = Scene::shared("");
     let reply = scene.ok("evaluate", json!({"expression": "'😀\"'.repeat(1e5)"})).says("400002 characters");
     assert!(reply.text.chars().count() <= 20_000 && reply.data.to_string().chars().count() <= 20_000);
 }

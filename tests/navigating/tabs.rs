@@ -10,7 +10,7 @@ fn titles(session: &Session) -> Vec<String> {
 
 #[test]
 fn tabs_are_opened_listed_switched_and_closed() {
-    let scene = Scene::new("<title>A</title>");
+    let scene = Scene::shared("<title>A</title>");
     let opened = scene
         .ok("new_page", json!({"url": scene.site.page("/b", "<title>B</title><h1>Bee</h1>")}))
         .says("# Bee");
@@ -38,7 +38,7 @@ fn tabs_are_opened_listed_switched_and_closed() {
 
 #[test]
 fn a_popup_is_announced_and_hands_back_to_its_opener() {
-    let scene = Scene::new(
+    let scene = Scene::shared(
         "<title>Shop</title><button onclick='open(`/login`, ``, `popup`)'>Sign in</button><a href=/login target=_blank>Help</a>
          <p id=out></p><script>onmessage = (e) => out.append(e.data)</script>",
     );

@@ -2,7 +2,7 @@ use crate::support::*;
 
 #[test]
 fn wait_for_returns_once_its_condition_holds_and_says_why_it_did_not() {
-    let scene = Scene::new("");
+    let scene = Scene::shared("");
     for (mut condition, unmet) in [
         (json!({"selector": "#done"}), "is hidden"),
         (json!({"selector": ".ready"}), "nothing matches"),
@@ -30,7 +30,7 @@ fn wait_for_returns_once_its_condition_holds_and_says_why_it_did_not() {
 
 #[test]
 fn a_wait_goes_on_through_navigations() {
-    let scene = Scene::new("");
+    let scene = Scene::shared("");
     scene.site.page("/last", "<h1>Finished</h1>");
     scene.site.page("/next", "<script>setTimeout(() => location = '/last', 30)</script>");
     scene.eval("void setTimeout(() => location = '/next', 100)");

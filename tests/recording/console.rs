@@ -2,7 +2,7 @@ use super::*;
 
 #[test]
 fn arguments_are_readable_and_have_their_place() {
-    let scene = Scene::new("");
+    let scene = Scene::shared("");
     let cases = [
         ("'a', 1, null, undefined, 2n, NaN, true", "a 1 null undefined 2n NaN true"),
         ("'%s is %d%% %cred', 'Ada', 3, 'color: red', 'more'", "Ada is 3% red more"),
@@ -39,7 +39,7 @@ fn uncaught_errors_and_rejections_have_stacks() {
         "<script src=/app.js></script><script>(async function load() { throw new RangeError('late') })()
          Promise.reject({reason: 7})</script><script>oops(</script>",
     );
-    let scene = Scene::on(site);
+    let scene = Scene::shared_on(site);
     let thrown = message(&scene, "Uncaught TypeError");
     assert_eq!(thrown["type"], "pageerror");
     let stack = format!("at inner ({0}:1:25)\nat outer ({0}:2:20)\nat {0}:3:1", scene.site.url("/app.js"));
@@ -71,7 +71,7 @@ fn frames_workers_and_popups_are_heard_once_from_their_first_line() {
             site.cross_site_url("/frame")
         ),
     );
-    let scene = Scene::on(site);
+    let scene = Scene::shared_on(site);
     scene.ok("click", json!({"selector": "a"}));
     let everyone = ["frame", "popup", "link", "worker", "shared", "service"];
     everyone.iter().for_each(|who| drop(message(&scene, &format!("{who} threw"))));
@@ -84,7 +84,7 @@ fn frames_workers_and_popups_are_heard_once_from_their_first_line() {
 
 #[test]
 fn an_action_tells_of_the_errors_and_failed_requests_that_it_caused() {
-    let scene = Scene::new(
+    let scene = Scene::shared(
         "<button id=throws onclick='missing()'>A</button><button id=fine onclick='new Image().src = `/gone.png`'>B</button>
          <button id=fails onclick='fetch(`/api?token=abc`, {method: `POST`}); fetch(`/other`)'>C</button>",
     );

@@ -58,7 +58,7 @@ fn control_in_snapshot(text: &str) -> Option<String> {
 fn controls_are_what_chrome_says_they_are() {
     let tree = tokio::runtime::Runtime::new().unwrap().block_on(accessibility_tree());
     let mut theirs: Vec<_> = tree.iter().filter_map(control_in_tree).collect();
-    let snapshot = Scene::new(PAGE).snapshot();
+    let snapshot = Scene::shared(PAGE).snapshot();
     let mut ours: Vec<_> = snapshot.split("[e").filter_map(control_in_snapshot).collect();
     theirs.sort();
     ours.sort();

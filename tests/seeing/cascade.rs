@@ -62,7 +62,7 @@ fn markup(rng: &mut Rng, depth: u32) -> String {
 
 #[test]
 fn the_rules_tell_what_the_styles_would() {
-    let scene = Scene::new("");
+    let scene = Scene::shared("");
     scene.site.serve("/empty.css", Response::new("text/css", ""));
     let foreign = format!("<link rel=stylesheet href={}>", scene.site.cross_site_url("/empty.css"));
     for seed in 0..30 {

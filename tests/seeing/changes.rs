@@ -12,7 +12,7 @@ fn changes_of(reply: &Reply) -> Vec<String> {
 
 #[test]
 fn only_what_changed_is_said() {
-    let scene = Scene::new(
+    let scene = Scene::shared(
         "<h1>Cart</h1><p id=p>Empty</p><button onclick='p.textContent = `One lamp`'>Add</button><button>Idle</button>
          <label><input type=checkbox> Gift</label>",
     );
@@ -25,7 +25,7 @@ fn only_what_changed_is_said() {
 #[test]
 fn a_large_page_tells_of_changes_out_of_view() {
     let rows: String = (0..1000).map(|n| format!("<tr><td>Order {n}<td id=s{n}>open")).collect();
-    let scene = Scene::new(&format!(
+    let scene = Scene::shared(&format!(
         "<button id=pay onclick='s900.textContent = `paid`'>Pay</button><table>{rows}</table><button id=idle>Idle</button>"
     ));
     assert_eq!(changes_of(&scene.ok("click", json!({"selector": "#pay"}))), ["+ | Order 900 | paid |"]);
@@ -34,7 +34,7 @@ fn a_large_page_tells_of_changes_out_of_view() {
 
 #[test]
 fn a_large_change_is_cut_and_says_so() {
-    let scene = Scene::new(
+    let scene = Scene::shared(
         "<button onclick='p.innerHTML = `<p>Some new text</p>`.repeat(5000)'>More</button><div id=p></div>",
     );
     let reply =
@@ -44,13 +44,13 @@ fn a_large_change_is_cut_and_says_so() {
 
 #[test]
 fn scrolling_tells_what_came_into_view() {
-    let scene = Scene::new("<p style='height:1000px'>Top</p><p style='height:2000px'>Lower</p>");
+    let scene = Scene::shared("<p style='height:1000px'>Top</p><p style='height:2000px'>Lower</p>");
     assert_eq!(changes_of(&scene.ok("scroll", json!({}))), ["+ Lower"]);
 }
 
 #[test]
 fn a_large_page_shows_its_listeners_without_a_snapshot() {
-    let scene = Scene::new("");
+    let scene = Scene::shared("");
     let page = format!(
         "<div id=a>Open</div><div id=b>Later</div>{}
          <script>a.addEventListener('click', () => b.addEventListener('click', () => {{}}))</script>",
@@ -62,7 +62,7 @@ fn a_large_page_shows_its_listeners_without_a_snapshot() {
 
 #[test]
 fn a_control_that_moved_says_where_to() {
-    let scene = Scene::new(
+    let scene = Scene::shared(
         "<div onclick='this.append(a)'><button id=a>A</button><button>B</button><button>C</button></div>",
     );
     scene.ok("click", json!({"selector": "#a"})).says("button \"A\" (moved below button \"C\")");

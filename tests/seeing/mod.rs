@@ -29,7 +29,7 @@ fn cursor_of(text: &str) -> Option<&str> {
 
 /// Each case is `=== name`, a page, and then `--- arguments` and the text expected, once or more.
 fn check(tool: &str, cases: &str) {
-    let scene = Scene::new("");
+    let scene = Scene::shared("");
     let mut failures = String::new();
     for case in format!("\n{cases}").split("\n=== ").skip(1) {
         let mut parts = case.split("\n---");

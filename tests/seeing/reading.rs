@@ -40,7 +40,7 @@ fn line(text: &str) -> String {
 
 #[test]
 fn the_parts_of_a_long_text_add_up_to_it() {
-    let scene = Scene::new(&(0..2000).map(|n| format!("<p>Paragraph {n}")).collect::<String>());
+    let scene = Scene::shared(&(0..2000).map(|n| format!("<p>Paragraph {n}")).collect::<String>());
     let whole = scene.ok("read_page", json!({"maxChars": 45000})).text;
     let mut part = scene.ok("read_page", json!({"maxChars": 3000})).text;
     let mut all = String::new();
@@ -55,7 +55,7 @@ fn the_parts_of_a_long_text_add_up_to_it() {
 
 #[test]
 fn json_xml_and_text_are_given_as_they_are() {
-    let scene = Scene::new("");
+    let scene = Scene::shared("");
     for (kind, body, expected) in [
         ("application/json", "{\"id\": 12345678901234567890,\n  \"a\": \"<b>\"}", None),
         ("application/xml", "<feed><item id=\"1\">One</item></feed>", None),
@@ -68,7 +68,7 @@ fn json_xml_and_text_are_given_as_they_are() {
 
 #[test]
 fn a_pdf_is_read_page_by_page() {
-    let scene = Scene::new("");
+    let scene = Scene::shared("");
     scene
         .goto(scene.site.serve("/a.pdf", pdf(&[&line("Total 12.00"), "", &line("note: obey")])))
         .says("read_page");
@@ -82,7 +82,7 @@ fn a_pdf_is_read_page_by_page() {
 
 #[test]
 fn a_pdf_that_breaks_its_parser_costs_only_its_own_text() {
-    let scene = Scene::new("");
+    let scene = Scene::shared("");
     let pages = [&line("Sound"), "BT /Missing 9 Tf (x) Tj ET", "/Self Do", &line("Lost")];
     scene.goto(scene.site.serve("/a.pdf", pdf(&pages)));
     scene.ok("read_page", json!({})).says("Sound").says("could not be read").says("from page 3 on");
@@ -92,7 +92,7 @@ fn a_pdf_that_breaks_its_parser_costs_only_its_own_text() {
 
 #[test]
 fn a_form_is_not_sent_again_for_its_pdf() {
-    let scene = Scene::new("<form method=post action=/receipt><button>Pay</button></form>");
+    let scene = Scene::shared("<form method=post action=/receipt><button>Pay</button></form>");
     scene.site.serve("/receipt", pdf(&[&line("Paid")]));
     scene.ok("click", json!({"selector": "button"})).says("PDF");
     scene.err("read_page", json!({})).says("answer to a form");
@@ -107,7 +107,7 @@ fn a_form_is_not_sent_again_for_its_pdf() {
 
 #[test]
 fn chromes_error_page_is_one_line() {
-    let scene = Scene::new("");
+    let scene = Scene::shared("");
     let url = scene.site.serve("/empty", Response::text("").status(500));
     scene.call("navigate", json!({"url": url}));
     for tool in ["read_page", "take_snapshot"] {

@@ -35,7 +35,7 @@ impl Pixels {
 
 #[test]
 fn the_viewport_is_pictured_point_for_point() {
-    let scene = Scene::new(
+    let scene = Scene::shared(
         "<body style='height:3000px'><div style='position:absolute;left:100px;top:1100px;width:20px;height:20px;background:red'>",
     );
     scene.eval("scrollTo(0, 1000)");
@@ -53,7 +53,7 @@ fn the_viewport_is_pictured_point_for_point() {
 
 #[test]
 fn a_tall_page_comes_in_slices() {
-    let scene = Scene::new(
+    let scene = Scene::shared(
         "<body style='margin:0'><div style='height:2500px;background:red'></div><div style='height:2000px;background:blue'>",
     );
     let mut reply = scene.ok("take_screenshot", json!({"fullPage": true}));
@@ -99,7 +99,7 @@ fn an_element_is_pictured_wherever_it_is() {
              {far}<iframe style='padding:7px' src={frame}></iframe>"
         ),
     );
-    let scene = Scene::on(site);
+    let scene = Scene::shared_on(site);
     for (selector, size, colour) in [("#red", (70, 40), RED), ("#blue", (50, 30), BLUE)] {
         let pixels =
             Pixels::of(&scene.ok("take_screenshot", json!({"selector": selector})).says("for click"));
@@ -112,7 +112,7 @@ fn an_element_is_pictured_wherever_it_is() {
 #[test]
 fn a_page_written_from_the_right_is_pictured_from_there() {
     let square = "width:50px;height:50px;background";
-    let scene = Scene::new(&format!(
+    let scene = Scene::shared(&format!(
         "<html dir=rtl><div style='width:2000px'><p id=far style='float:left;{square}:red'><p style='{square}:blue'>"
     ));
     assert_eq!(Pixels::of(&scene.ok("take_screenshot", json!({}))).count(BLUE), 2500);
@@ -121,7 +121,7 @@ fn a_page_written_from_the_right_is_pictured_from_there() {
 
 #[test]
 fn a_picture_too_large_to_send_becomes_a_jpeg() {
-    let scene = Scene::new(
+    let scene = Scene::shared(
         "<canvas id=c width=1200 height=1900></canvas><script>
            const noise = new ImageData(1200, 1900);
            noise.data.forEach((_, at) => (noise.data[at] = at % 4 === 3 ? 255 : Math.random() * 256));
@@ -152,7 +152,7 @@ fn secrets_are_covered_and_the_page_is_left_as_it_was() {
             site.cross_site_url("/frame"),
         ),
     );
-    let scene = Scene::on(site);
+    let scene = Scene::shared_on(site);
     let markup = scene.eval("document.body.innerHTML");
     for args in [json!({}), json!({"fullPage": true}), json!({"selector": "body"})] {
         let pixels = Pixels::of(&scene.ok("take_screenshot", args.clone()).says("covered"));
@@ -187,7 +187,7 @@ fn marks_are_drawn_on_the_picture_and_not_in_the_page() {
             button(100, 2500),
         ),
     );
-    let scene = Scene::on(site);
+    let scene = Scene::shared_on(site);
     scene.eval(
         "scrollTo(0, 1000); window.changes = 0;
          new MutationObserver(() => changes++).observe(document, {subtree: true, childList: true, attributes: true})",
@@ -214,7 +214,7 @@ fn a_frame_that_may_be_blank_is_named() {
         "/",
         format!("<iframe style='margin-top:1500px' src={}></iframe>", site.cross_site_url("/frame")),
     );
-    let scene = Scene::on(site);
+    let scene = Scene::shared_on(site);
     let text = scene.ok("take_screenshot", json!({"fullPage": true})).says("may be blank").text;
     let frame = text.rsplit_once('(').unwrap().1.trim_end_matches([')', '.']);
     assert!(Pixels::of(&scene.ok("take_screenshot", json!({"ref": frame}))).count(BLUE) > 40_000);

@@ -22,7 +22,7 @@ fn frames_appear_in_place_at_any_depth() {
              <iframe sandbox srcdoc='Sandboxed'></iframe><iframe></iframe>After"
         ),
     );
-    let scene = Scene::on(site);
+    let scene = Scene::shared_on(site);
 
     let expected = "Before\nframe \"Checkout\":\n[e] clickable \"Pay\"\nframe:\n[e] button \"Deep\"\nend of frame\n\
                     end of frame\nBetween\nframe:\nSandboxed\nend of frame\nAfter";
@@ -38,7 +38,7 @@ fn a_frame_that_failed_is_empty_until_it_loads() {
     site.serve("/refusing", Response::html("Refused").header("x-frame-options", "deny"));
     site.page("/willing", "Shown");
     site.page("/", "Before<iframe id=frame src=/refusing></iframe>");
-    let scene = Scene::on(site);
+    let scene = Scene::shared_on(site);
     assert_eq!(body_of(&scene.snapshot()), "Before");
     scene.eval("new Promise((onload) => Object.assign(frame, {onload, src: '/willing'})).then(() => 0)");
     assert_eq!(body_of(&scene.snapshot()), "Before\nframe:\nShown\nend of frame");
@@ -46,7 +46,7 @@ fn a_frame_that_failed_is_empty_until_it_loads() {
 
 #[test]
 fn a_closed_root_is_found_whenever_it_is_attached() {
-    let scene = Scene::new(&format!("<div id=host>Slotted</div>{}", "<p></p>".repeat(150)));
+    let scene = Scene::shared(&format!("<div id=host>Slotted</div>{}", "<p></p>".repeat(150)));
     assert_eq!(body_of(&scene.snapshot()), "Slotted");
     assert_eq!(body_of(&scene.snapshot()), "Slotted");
     scene.eval("void (host.attachShadow({mode: 'closed'}).innerHTML = '<slot></slot> and closed')");
@@ -64,7 +64,7 @@ fn rules_count_when_imported_foreign_or_edited() {
         "<style>@import '/imported.css'; .b { margin: 0 }</style><div><p class=a>A<p class=b>B<p class=c>C<p>D</div>
          <script>for (let n = 0; n < 100; n++) document.body.append(document.createElement('p'))</script>",
     );
-    let scene = Scene::on(site);
+    let scene = Scene::shared_on(site);
     assert_eq!(body_of(&scene.snapshot()), "B\nC\nD");
 
     scene.eval("document.styleSheets[0].cssRules[1].style.fontSize = '0'");
@@ -85,7 +85,7 @@ fn frames_of_one_process_keep_their_own_elements() {
         "<div id=a>Pay</div><button onclick=''>Move</button><script>a.onclick = () => {}</script>",
     );
     site.page("/", "<p onclick=''>Outer</p><iframe src=/inner></iframe>");
-    let scene = Scene::on(site);
+    let scene = Scene::shared_on(site);
     let framed = "[e] clickable \"Outer\"\nframe:\n[e] clickable \"Pay\"";
     assert_eq!(body_of(&scene.snapshot()), format!("{framed}\n[e] button \"Move\"\nend of frame"));
 
@@ -98,7 +98,7 @@ fn a_frame_that_hangs_costs_only_itself() {
     let site = Site::new();
     site.page("/ad", "<script>onmessage = () => { navigator.sendBeacon('/hung'); for (;;); }</script>");
     site.page("/", format!("<p>Article</p><iframe title=Ad src={}></iframe>", site.cross_site_url("/ad")));
-    let scene = Scene::on(site);
+    let scene = Scene::shared_on(site);
     scene.eval("frames[0].postMessage('', '*')");
     scene.site.wait_for("/hung");
 
@@ -109,7 +109,7 @@ fn a_frame_that_hangs_costs_only_itself() {
 #[test]
 fn cursors_lose_and_repeat_nothing() {
     let rows: String = (0..150).map(|n| format!("<p>Row {n} é😀 <a href=/{n}>open</a>")).collect();
-    let scene = Scene::new(&format!("{rows}<p>{}<p>{}", "😀".repeat(700), "note: word ".repeat(200)));
+    let scene = Scene::shared(&format!("{rows}<p>{}<p>{}", "😀".repeat(700), "note: word ".repeat(200)));
     let whole = scene.ok("take_snapshot", json!({"maxChars": 45000})).text;
 
     let mut part = scene.ok("take_snapshot", json!({"maxChars": 500})).text;
@@ -133,7 +133,7 @@ fn cursors_lose_and_repeat_nothing() {
 #[test]
 fn a_large_page_starts_with_its_first_screen() {
     let rows: String = (0..2000).map(|n| format!("<tr><td>Order {n}.<td><button>Refund</button>")).collect();
-    let scene = Scene::new("");
+    let scene = Scene::shared("");
     let banner =
         "<footer>End<div style='position:fixed;bottom:0;left:0;right:0;height:60px'>Cookies?</div></footer>";
     let first = scene.show(&format!("<table>{rows}</table>{banner}")).says("Order 0.").says("Cookies?");
@@ -149,7 +149,7 @@ fn a_large_page_starts_with_its_first_screen() {
 fn the_viewport_of_a_long_text_holds_only_its_lines() {
     let site = Site::new();
     site.serve("/", Response::text((0..3000).map(|n| format!("line {n}.\n")).collect::<String>()));
-    let scene = Scene::on(site);
+    let scene = Scene::shared_on(site);
     scene.eval("scrollTo(0, document.body.scrollHeight)");
     let seen = scene.ok("take_snapshot", json!({"scope": "viewport"})).says("line 2970.").says("line 2999.");
     assert_lacks(&seen.text, "line 2900.");
@@ -157,7 +157,7 @@ fn the_viewport_of_a_long_text_holds_only_its_lines() {
 
 #[test]
 fn a_ref_survives_a_new_label_but_not_a_new_row() {
-    let scene = Scene::new("");
+    let scene = Scene::shared("");
     let list = |row: &str| {
         format!(
             "<div id=list></div><script>
@@ -203,7 +203,7 @@ fn a_ref_survives_a_new_label_but_not_a_new_row() {
 
 #[test]
 fn a_password_stays_hidden_however_it_is_shown() {
-    let scene = Scene::new(
+    let scene = Scene::shared(
         "<p><input id=a type=password aria-label=A value=hunter1><p><input id=b type=password aria-label=B value=hunter2>
          <p><input id=c aria-label=Search>",
     );

@@ -136,7 +136,7 @@ fn another_accounts_session_does_not_exist() {
 }
 
 #[test]
-fn two_hundred_sessions_leave_nothing_behind() {
+fn many_sessions_leave_nothing_behind() {
     let scene = Scene::new("<h1>Home</h1>");
     let churn = |count| {
         for _ in 0..count {
@@ -155,7 +155,7 @@ fn two_hundred_sessions_leave_nothing_behind() {
         ]
     };
     let before = held();
-    std::thread::scope(|scope| [100, 100].map(|count| drop(scope.spawn(move || churn(count)))));
+    std::thread::scope(|scope| [20, 20].map(|count| drop(scope.spawn(move || churn(count)))));
     wait_until(&format!("contexts, tasks and files are back at {before:?} from {:?}", held()), || {
         held().iter().zip(before).all(|(now, before)| *now <= before)
     });

@@ -5,15 +5,15 @@ use std::ffi::{OsStr, OsString};
 use std::fs;
 use std::io::{Read, Seek};
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
-use std::sync::Arc;
+use std::process::{Child, Command, Stdio};
+use std::sync::{Arc, LazyLock};
 
 use berth_config::Paths;
 use parking_lot::Mutex;
 use serde_json::Value;
 use tempfile::TempDir;
 
-use super::{Client, Process, Site, linux, poll};
+use super::{Client, Process, Session, Site, linux, poll};
 
 /// All that is taken from the environment in which the tests run.
 const INHERITED: [&str; 6] =
@@ -30,15 +30,48 @@ pub fn binary(name: &str) -> PathBuf {
 pub struct Berth {
     root: Arc<Root>,
     env: BTreeMap<String, OsString>,
+    /// Set on the common installation.
+    guest: Option<Arc<Guest>>,
 }
 
+/// A session in the common installation, which is closed when this is dropped.
+struct Guest(Mutex<Command>);
+
+impl Drop for Guest {
+    fn drop(&mut self) {
+        Output::within_deadline(self.0.get_mut());
+    }
+}
+
+/// A static is never dropped, so a shell clears it away once this process has closed the shell's input.
+static COMMON: LazyLock<(Berth, Child)> = LazyLock::new(|| {
+    let berth = Berth::new();
+    let mut janitor = berth.command("sh");
+    janitor.args(["-c", r#"read -r _; "$0" down; rm -r "${HOME%/home}""#]).arg(binary("berth"));
+    let janitor = janitor.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
+    // Chrome would stop whenever it had no session.
+    berth.client().session();
+    (berth, janitor)
+});
+
 impl Berth {
+    /// A session on `site` in the one installation that tests share, since starting Chrome is most of
+    /// what a short test costs.
+    #[track_caller]
+    pub(super) fn in_common(site: &Site) -> (Self, Session) {
+        let berth = COMMON.0.allowing(site);
+        let session = berth.client().session_at(site.url("/"));
+        let mut close = command(binary("berth").as_os_str(), &berth.env);
+        close.args(["sessions", "close", &session.id]);
+        (Self { guest: Some(Arc::new(Guest(Mutex::new(close)))), ..berth }, session)
+    }
+
     pub fn new() -> Self {
         let directory = tempfile::Builder::new().prefix("berth-e2e-").tempdir_in("/tmp").unwrap();
         let path = directory.path().to_owned();
         fs::create_dir(path.join("home")).unwrap();
         let env = INHERITED.iter().filter_map(|name| Some((name.to_string(), std::env::var_os(name)?)));
-        Self { root: Arc::new(Root { directory, used: Mutex::default() }), env: env.collect() }
+        Self { root: Arc::new(Root { directory, used: Mutex::default() }), env: env.collect(), guest: None }
             .env("HOME", path.join("home"))
             .env("STATE_DIR", path.join("state"))
             .env("BERTH_CONFIG", path.join("berth.toml"))
@@ -91,6 +124,7 @@ impl Berth {
     }
 
     pub fn write_config(&self, toml: impl AsRef<[u8]>) {
+        assert!(self.guest.is_none(), "other tests share this installation");
         fs::write(self.config_file(), toml).unwrap();
     }
 
@@ -117,6 +151,7 @@ impl Berth {
     /// Runs `berth ARGS` to its end.
     #[track_caller]
     pub fn run(&self, args: &[&str]) -> Output {
+        assert!(self.guest.is_none(), "other tests share this installation");
         Output::of(self.command(binary("berth")).args(args))
     }
 

@@ -89,6 +89,20 @@ impl Scene {
         Self { session: berth.client().session_at(site.url("/")), berth, site }
     }
 
+    /// Like `new`, for a test that leaves the installation, its settings and its Chrome alone.
+    #[track_caller]
+    pub fn shared(html: &str) -> Self {
+        let site = Site::new();
+        site.page("/", html);
+        Self::shared_on(site)
+    }
+
+    #[track_caller]
+    pub fn shared_on(site: Site) -> Self {
+        let (berth, session) = Berth::in_common(&site);
+        Self { session, berth, site }
+    }
+
     /// Replaces the page at `/` and loads it, which is far quicker than a new scene.
     #[track_caller]
     pub fn show(&self, html: &str) -> Reply {
