@@ -7,6 +7,7 @@ mod acting;
 mod chaos;
 mod emulating;
 mod files;
+mod guarding;
 mod keeping;
 mod logins;
 mod mcp;

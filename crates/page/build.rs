@@ -13,7 +13,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     );
     let agent = format!(
         "function () {{\n{early}if (!Object.hasOwn(globalThis, 'api')) globalThis.api = (() => {{'use strict';\n{}return api;}})();\nreturn api;}}",
-        joined(&["core", "see", "act"])?
+        joined(&["core", "see", "act", "judge"])?
     );
     let out = PathBuf::from(std::env::var("OUT_DIR")?);
     fs::write(out.join("early.js"), early)?;

@@ -67,6 +67,7 @@ assert.equal((await use("set_stealth", { enabled: true })).data.stealth, true);
 assert.equal((await use("get_stealth")).data.stealth, true);
 const { token } = (await use("request_human_takeover")).data;
 assert.equal((await call("await_human_takeover", { token, timeout: 0 })).data.completed, false);
+assert.deepEqual((await call("list_credentials")).data.credentials, []);
 await use("close_browser_session");
 
 // An error from a tool with an output schema must arrive as a result too.

@@ -6,7 +6,7 @@ use crate::sessions::chrome::debuggable_chrome;
 fn ask(address: &str, method: &'static str, params: Value) -> Value {
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap();
     runtime.block_on(async {
-        let attached = berth_cdp::attach(&address.parse().unwrap(), false).await.unwrap();
+        let attached = berth_cdp::attach(&address.parse().unwrap(), Default::default()).await.unwrap();
         attached.connection.root().send(method, params).await.unwrap()
     })
 }

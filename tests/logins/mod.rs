@@ -2,7 +2,7 @@
 
 mod chrome;
 mod importing;
-mod principals;
+pub mod principals;
 mod saving;
 
 use crate::support::*;

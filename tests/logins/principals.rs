@@ -7,7 +7,7 @@ use super::*;
 /// Runs one of Berth's programs under another uid: a subordinate one, unless the tests run as root.
 ///
 /// The state directory is closed to other accounts, so that one is given the right to pass file modes.
-fn as_another(berth: &Berth, program: &str) -> Command {
+pub fn as_another(berth: &Berth, program: &str) -> Command {
     let mut command = berth.command("env");
     if !nix::unistd::geteuid().is_root() {
         command.args(["unshare", "--map-auto", "--map-root-user"]);
@@ -26,7 +26,8 @@ fn names(client: &Client) -> Vec<Value> {
 fn another_account_neither_sees_nor_uses_nor_changes_a_login() {
     let site = app();
     let berth = Berth::new();
-    berth.write_config(format!("[egress]\nallow_private = ['{}']", site.host()));
+    let egress = format!("[egress]\nallow_private = ['{}']\n", site.host());
+    berth.write_config(&egress);
     let save = |client: &Client, who: &str, name: &str| {
         let session = client.session_at(site.url("/"));
         session.eval(&format!("signIn('{who}')"));
@@ -42,7 +43,9 @@ fn another_account_neither_sees_nor_uses_nor_changes_a_login() {
     let owners_session = save(&owner, "ada", "shop");
     let other = Client::spawn_command(&berth, as_another(&berth, "berth-mcp"));
     other.initialize("2025-11-25");
-    assert_contains(other.ok("get_status", json!({})).data["principal"].as_str().unwrap(), "user:");
+    let principal = other.ok("get_status", json!({})).data["principal"].take();
+    assert_contains(principal.as_str().unwrap(), "user:");
+    berth.write_config(format!("{egress}[principals.{principal}]\napprovals = 'off'"));
 
     assert_eq!(names(&other), [""; 0]);
     other.call("open_browser_session", json!({"state": "shop"})).has_code("not_found").says("none yet");

@@ -1,26 +1,20 @@
 //! The operator's console.
 
-use std::process::Stdio;
-
 use super::*;
 use crate::running::status_of;
 
-const PASSWORD: &str = "correct horse";
+pub(super) const PASSWORD: &str = "correct horse";
 
-fn address(berth: &Berth) -> String {
+pub(super) fn address(berth: &Berth) -> String {
     status_of(berth, "takeover")["url"].as_str().unwrap().into()
 }
 
 /// Gives the exit code.
 fn set_password(berth: &Berth, input: &str) -> Option<i32> {
-    let mut command = berth.command(binary("berth"));
-    let mut child =
-        command.args(["password", "--stdin"]).stdin(Stdio::piped()).stdout(Stdio::null()).spawn().unwrap();
-    child.stdin.take().unwrap().write_all(input.as_bytes()).unwrap();
-    child.wait().unwrap().code()
+    berth.piping(&["password", "--stdin"], input).code
 }
 
-fn sign_in(human: &Human, password: &str) {
+pub(super) fn sign_in(human: &Human, password: &str) {
     human.press("Password");
     human.key("a");
     human.write(password);

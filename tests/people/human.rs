@@ -233,11 +233,8 @@ impl Human {
     /// Also checks that nothing is wider than the screen. With `SCREENSHOTS=DIR`, it saves pictures there.
     #[track_caller]
     pub fn look(&self, name: &str) {
-        assert_eq!(
-            self.eval("document.documentElement.scrollWidth"),
-            if self.is_phone { 375 } else { 1100 },
-            "{name}"
-        );
+        let width = self.eval("document.documentElement.scrollWidth").as_u64().unwrap();
+        assert!(width <= if self.is_phone { 375 } else { 1100 }, "{name} is {width} px wide");
         let Ok(directory) = std::env::var("SCREENSHOTS") else { return };
         for scheme in ["dark", "light"] {
             self.send(

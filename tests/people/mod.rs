@@ -1,5 +1,6 @@
 //! Takeover links, the live view and the operator's console.
 
+mod approving;
 mod blindness;
 mod console;
 mod human;

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::ffi::{OsStr, OsString};
 use std::fs;
-use std::io::{Read, Seek};
+use std::io::{Read, Seek, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 use std::sync::{Arc, LazyLock};
@@ -153,6 +153,14 @@ impl Berth {
     pub fn run(&self, args: &[&str]) -> Output {
         assert!(self.guest.is_none(), "other tests share this installation");
         Output::of(self.command(binary("berth")).args(args))
+    }
+
+    /// The same with `input` on its standard input.
+    #[track_caller]
+    pub fn piping(&self, args: &[&str], input: &str) -> Output {
+        let mut file = tempfile::tempfile().unwrap();
+        file.write_all(input.as_bytes()).and_then(|()| file.rewind()).unwrap();
+        Output::of(self.command(binary("berth")).args(args).stdin(file))
     }
 
     /// Runs `berth ARGS`, which must succeed, and gives its standard output.

@@ -54,8 +54,8 @@ impl Operator {
         Ok(answer(self.0.make_link(v1::MakeLinkRequest { session_id: id.into(), minutes })).await?.url)
     }
 
-    pub(crate) async fn set_password(&mut self, password: String) -> anyhow::Result<()> {
-        answer(self.0.set_password(v1::SetPasswordRequest { password })).await.map(drop)
+    pub(crate) async fn set_password(&mut self, principal: String, password: String) -> anyhow::Result<()> {
+        answer(self.0.set_password(v1::SetPasswordRequest { password, principal })).await.map(drop)
     }
 
     pub(crate) async fn reload_settings(&mut self) -> anyhow::Result<()> {
@@ -70,6 +70,7 @@ pub(crate) async fn running_settings(paths: &Paths) -> Option<HashMap<String, St
 }
 
 pub(crate) async fn connect(paths: &Paths, socket: &Path) -> anyhow::Result<Channel> {
+    paths.check_vault()?;
     socket::connect(socket).await.map_err(|_| {
         anyhow!("Berth is not running in {}. Start it with `berth up --detach`.", paths.state_dir().display())
     })

@@ -7,5 +7,5 @@ mod vitals;
 
 pub use connection::{Connection, Reply, Session};
 pub use message::{Error, Event, Ignored, read as read_json};
-pub use start::{Attached, Process, SCREEN, StartError, attach, find, launch};
+pub use start::{Attached, Process, SCREEN, StartError, Trust, attach, find, launch};
 pub use vitals::{Helper, Vitals};

@@ -27,6 +27,9 @@ pub enum ConfigError {
     )]
     RemoteBrowser { origin: String, file: PathBuf },
 
+    #[error("Berth's state is in the vault {}, which is closed. Run `berth vault open`.", .0.display())]
+    VaultClosed(PathBuf),
+
     #[error("Cannot keep Berth's state in {}: {cause}. {}", path.display(), next_step(cause, "STATE_DIR"))]
     State { path: PathBuf, cause: io::Error },
 

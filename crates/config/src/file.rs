@@ -1,5 +1,6 @@
 //! The shape of `berth.toml`.
 
+use std::collections::BTreeMap;
 use std::fmt::Display;
 use std::num::NonZeroU32;
 use std::path::Path;
@@ -7,10 +8,10 @@ use std::path::Path;
 use serde::Deserialize;
 use toml::Spanned;
 
-use crate::{ChromeSettings, ConfigError, EgressSettings, Settings, values};
+use crate::{ChromeSettings, ConfigError, EgressSettings, Settings, principals, values};
 
 /// A string that knows where it stood, so that an error can name its line.
-type Entry = Spanned<String>;
+pub(crate) type Entry = Spanned<String>;
 
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -20,6 +21,15 @@ struct File {
     takeover: Takeover,
     reaper: Reaper,
     limits: Limits,
+    approvals: Approvals,
+    principals: BTreeMap<Entry, principals::Section>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields, expecting = "an [approvals] section")]
+struct Approvals {
+    notify: Vec<String>,
+    wait: Option<Entry>,
 }
 
 #[derive(Default, Deserialize)]
@@ -28,12 +38,15 @@ struct Chrome {
     path: Option<Entry>,
     browser_url: Option<Entry>,
     allow_remote: bool,
+    allow_other_account: bool,
 }
 
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields, expecting = "an [egress] section")]
 struct Egress {
     allow_private: Vec<Entry>,
+    allow: Option<Vec<Entry>>,
+    assets: Option<Entry>,
     deny: Vec<Entry>,
     upstream: Option<Entry>,
     upstream_resolves: bool,
@@ -70,12 +83,14 @@ struct Limits {
     file_mb: Option<NonZeroU32>,
     folder_mb: Option<NonZeroU32>,
     log_mb: Option<NonZeroU32>,
+    actions: Option<NonZeroU32>,
+    audit_mb: Option<NonZeroU32>,
 }
 
 /// The defaults, with what `content` sets.
 pub(crate) fn parse(path: &Path, content: &str, home: Option<&Path>) -> Result<Settings, ConfigError> {
     let source = Source { path, content };
-    let File { chrome, egress, takeover, reaper, limits } = toml::from_str(content)
+    let File { chrome, egress, takeover, reaper, limits, approvals, principals } = toml::from_str(content)
         .map_err(|error| source.error(error.span().map_or(0, |span| span.start), &plain(error.message())))?;
 
     let defaults = Settings::default();
@@ -86,9 +101,12 @@ pub(crate) fn parse(path: &Path, content: &str, home: Option<&Path>) -> Result<S
             path: source.optional(&chrome.path, |text| values::program(text, home))?,
             browser_url: source.optional(&chrome.browser_url, values::browser_url)?,
             allow_remote: chrome.allow_remote,
+            allow_other_account: chrome.allow_other_account,
         },
         egress: EgressSettings {
             allow_private: source.list(&egress.allow_private, str::parse)?,
+            allow: egress.allow.map(|allow| source.list(&allow, str::parse)).transpose()?,
+            public_assets: source.optional(&egress.assets, values::assets)?.unwrap_or_default(),
             deny: source.list(&egress.deny, str::parse)?,
             upstream: source.optional(&egress.upstream, values::upstream)?,
             upstream_resolves: egress.upstream_resolves,
@@ -118,18 +136,25 @@ pub(crate) fn parse(path: &Path, content: &str, home: Option<&Path>) -> Result<S
             file_mb: limits.file_mb.map_or(defaults.limits.file_mb, NonZeroU32::get),
             folder_mb: limits.folder_mb.map_or(defaults.limits.folder_mb, NonZeroU32::get),
             log_mb: limits.log_mb.map_or(defaults.limits.log_mb, NonZeroU32::get),
+            actions: limits.actions.map(NonZeroU32::get),
+            audit_mb: limits.audit_mb.map_or(defaults.limits.audit_mb, NonZeroU32::get),
         },
+        approvals: crate::ApprovalSettings {
+            notify: approvals.notify,
+            wait: duration(&approvals.wait, defaults.approvals.wait)?,
+        },
+        principals: principals::read(&source, principals)?,
         ..defaults
     })
 }
 
-struct Source<'a> {
+pub(crate) struct Source<'a> {
     path: &'a Path,
     content: &'a str,
 }
 
 impl Source<'_> {
-    fn one<T, E: Display>(
+    pub(crate) fn one<T, E: Display>(
         &self,
         entry: &Entry,
         parse: impl Fn(&str) -> Result<T, E>,
@@ -137,7 +162,7 @@ impl Source<'_> {
         parse(entry.get_ref().trim()).map_err(|problem| self.error(entry.span().start, &problem.to_string()))
     }
 
-    fn optional<T>(
+    pub(crate) fn optional<T>(
         &self,
         entry: &Option<Entry>,
         parse: impl Fn(&str) -> Result<T, String>,
@@ -145,7 +170,7 @@ impl Source<'_> {
         entry.as_ref().map(|entry| self.one(entry, parse)).transpose()
     }
 
-    fn list<T, E: Display>(
+    pub(crate) fn list<T, E: Display>(
         &self,
         entries: &[Entry],
         parse: impl Fn(&str) -> Result<T, E>,
@@ -154,7 +179,7 @@ impl Source<'_> {
     }
 
     /// Never quotes the line, which may hold a password.
-    fn error(&self, offset: usize, problem: &str) -> ConfigError {
+    pub(crate) fn error(&self, offset: usize, problem: &str) -> ConfigError {
         let line = 1 + self.content.bytes().take(offset).filter(|byte| *byte == b'\n').count();
         let mut problem = without_password(problem.trim_end_matches('.'));
         let text = self.content.lines().nth(line - 1).unwrap_or_default();

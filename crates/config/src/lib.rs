@@ -9,12 +9,14 @@ mod file;
 mod live;
 mod own_ports;
 mod paths;
+mod principals;
 mod private_dir;
 mod settings;
 #[cfg(test)]
 mod tests;
 mod text;
 mod values;
+mod vault;
 
 pub use edit::{Edit, allow_private};
 pub use environment::{Environment, differences};
@@ -22,4 +24,6 @@ pub use error::ConfigError;
 pub use live::LiveSettings;
 pub use own_ports::{OwnPort, own_port, own_port_named, own_ports};
 pub use paths::Paths;
-pub use settings::{ChromeSettings, EgressSettings, Limits, ReaperSettings, Settings, TakeoverSettings};
+pub use settings::{
+    ApprovalSettings, ChromeSettings, EgressSettings, Limits, ReaperSettings, Settings, TakeoverSettings,
+};

@@ -19,6 +19,7 @@ const CHROME: &str = "chrome-scratch";
 const ARTIFACTS: &str = "artifacts";
 const UPLOADS: &str = "uploads";
 const LOGS: &str = "logs";
+const AUDIT: &str = "audit";
 const CHECKPOINTS: &str = "checkpoints";
 const RESTORING: &str = "restoring";
 const REPLACED: &str = "replaced-";
@@ -66,6 +67,7 @@ impl Paths {
 
     /// Makes the directories, private to this account.
     pub fn create(&self) -> Result<(), ConfigError> {
+        self.check_vault()?;
         private_dir::make(&self.state)?;
         let is_ours = self.holds_only_our_files();
         if is_ours {
@@ -86,10 +88,11 @@ impl Paths {
     }
 
     /// Whether the state directory is plainly Berth's, and not, say, someone's home or `/tmp`.
-    fn holds_only_our_files(&self) -> bool {
+    pub fn holds_only_our_files(&self) -> bool {
         let is_sticky = fs::metadata(&self.state).is_ok_and(|metadata| metadata.mode() & 0o1000 != 0);
         let is_ours = |name: &str| {
-            [DB, RUN, CHROME, ARTIFACTS, UPLOADS, LOGS, CHECKPOINTS, RESTORING, "berth.toml"].contains(&name)
+            [DB, RUN, CHROME, ARTIFACTS, UPLOADS, LOGS, AUDIT, CHECKPOINTS, RESTORING, "berth.toml"]
+                .contains(&name)
                 || name.starts_with(LOG)
                 || name.starts_with(REPLACED)
         };
@@ -149,6 +152,10 @@ impl Paths {
     /// Holds a directory of console and network records for each session.
     pub fn logs_dir(&self) -> PathBuf {
         self.state.join(LOGS)
+    }
+
+    pub fn audit_dir(&self) -> PathBuf {
+        self.state.join(AUDIT)
     }
 
     /// Holds a directory for each principal.

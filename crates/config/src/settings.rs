@@ -6,7 +6,7 @@ use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use berth_policy::{HostRule, Opening};
+use berth_policy::{AllowList, HostRule, Opening, Principal, PrincipalRules, SiteRules};
 use url::{Host, Url};
 
 use crate::text::Text;
@@ -19,6 +19,9 @@ pub struct Settings {
     pub takeover: TakeoverSettings,
     pub reaper: ReaperSettings,
     pub limits: Limits,
+    pub approvals: ApprovalSettings,
+    /// Those that have a section.
+    pub principals: BTreeMap<Principal, PrincipalRules>,
     /// Where `berth.toml` is, or would be.
     pub file: PathBuf,
     /// Where the key is. Only the environment says so.
@@ -34,11 +37,14 @@ pub struct ChromeSettings {
     /// Beats `path`. It is on loopback unless `allow_remote` is set.
     pub browser_url: Option<Url>,
     pub allow_remote: bool,
+    pub allow_other_account: bool,
 }
 
 #[derive(Clone, Default, PartialEq, Eq)]
 pub struct EgressSettings {
     pub allow_private: Vec<Opening>,
+    pub allow: Option<Vec<HostRule>>,
+    pub public_assets: bool,
     pub deny: Vec<HostRule>,
     /// `http`, `socks5` or `socks5h`. It may hold a password: never print it.
     pub upstream: Option<Url>,
@@ -83,6 +89,17 @@ pub struct Limits {
     pub folder_mb: u32,
     /// Of one session's console and network records.
     pub log_mb: u32,
+    /// In one session.
+    pub actions: Option<u32>,
+    pub audit_mb: u32,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct ApprovalSettings {
+    /// A program and its arguments, or nothing.
+    pub notify: Vec<String>,
+    /// How long a request waits for a person.
+    pub wait: Duration,
 }
 
 impl TakeoverSettings {
@@ -128,7 +145,11 @@ impl Default for Settings {
                 file_mb: 250,
                 folder_mb: 1000,
                 log_mb: 32,
+                actions: None,
+                audit_mb: 200,
             },
+            approvals: ApprovalSettings { notify: Vec::new(), wait: Duration::from_secs(10 * 60) },
+            principals: BTreeMap::new(),
             file: PathBuf::new(),
             key_file: PathBuf::new(),
             log: "info".into(),
@@ -151,6 +172,21 @@ impl Settings {
                 Err(ConfigError::RemoteBrowser { origin: values::origin(url), file: settings.file })
             }
             _ => Ok(settings),
+        }
+    }
+
+    pub fn rules_of(&self, principal: &Principal) -> PrincipalRules {
+        self.principals.get(principal).cloned().unwrap_or_else(|| PrincipalRules::default_of(principal))
+    }
+
+    /// The site rules that hold for every principal.
+    pub fn sites(&self) -> SiteRules {
+        let (EgressSettings { allow, deny, public_assets, .. }, section) = (self.egress.clone(), "[egress]");
+        let list =
+            |hosts| AllowList { section: section.into(), hosts, public_assets, ..AllowList::default() };
+        SiteRules {
+            deny: deny.into_iter().map(|rule| (rule, section.into())).collect(),
+            lists: allow.map(list).into_iter().collect(),
         }
     }
 
@@ -189,6 +225,7 @@ impl fmt::Debug for ChromeSettings {
             .field("path", &self.path)
             .field("browser_url", &self.browser_url.as_ref().map(values::origin))
             .field("allow_remote", &self.allow_remote)
+            .field("allow_other_account", &self.allow_other_account)
             .finish()
     }
 }
@@ -197,6 +234,8 @@ impl fmt::Debug for EgressSettings {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("EgressSettings")
             .field("allow_private", &self.allow_private)
+            .field("allow", &self.allow)
+            .field("public_assets", &self.public_assets)
             .field("deny", &self.deny)
             .field("upstream", &self.upstream.as_ref().map(values::origin))
             .field("upstream_resolves", &self.upstream_resolves)

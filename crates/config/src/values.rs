@@ -86,6 +86,18 @@ pub(crate) fn switch(text: &str) -> Result<bool, String> {
     }
 }
 
+/// True for the second of two words.
+pub(crate) fn either(text: &str, first: &str, second: &str) -> Result<bool, String> {
+    match text.to_ascii_lowercase() {
+        word if word == first || word == second => Ok(word == second),
+        _ => Err(format!("{text:?} is neither {first} nor {second}")),
+    }
+}
+
+pub(crate) fn assets(text: &str) -> Result<bool, String> {
+    either(text, "listed", "public")
+}
+
 pub(crate) fn hours(text: &str) -> Result<Duration, String> {
     let hours = text.parse::<f64>().ok().filter(|hours| hours.is_finite() && *hours >= 0.0);
     let hours = hours.ok_or_else(|| format!("{text:?} is not a number of hours such as 24 or 0.5"))?;

@@ -3,6 +3,7 @@
 use std::net::{IpAddr, SocketAddr};
 
 use berth_policy::network::{Destination, InvalidRule, NetworkRules};
+use berth_policy::{AllowList, SiteRules};
 use berth_proto::v1;
 
 use crate::route::known_addresses;
@@ -33,16 +34,31 @@ impl TryFrom<v1::PortRules> for Rules {
         let network = NetworkRules {
             openings: sent.allow_private.iter().map(|entry| entry.parse()).collect::<Result<_, _>>()?,
             deny: sent.deny.iter().map(|entry| entry.parse()).collect::<Result<_, _>>()?,
+            sites: sites(sent.site_lists)?,
         };
         let upstream = sent
             .upstream
             .map(|url| Upstream::read(&url, sent.upstream_resolves).ok_or(InvalidRules::Upstream));
-        let read = |at: v1::HostPort| {
-            Some(Destination { host: at.host.parse().ok()?, port: at.port.try_into().ok()? })
-        };
-        let browser = sent.browser.map(|at| read(at).ok_or(InvalidRules::Browser));
+        let browser = sent.browser.map(|at| destination(at).ok_or(InvalidRules::Browser));
         Ok(Self { network, upstream: upstream.transpose()?, browser: browser.transpose()? })
     }
+}
+
+fn destination(at: v1::HostPort) -> Option<Destination> {
+    Some(Destination { host: at.host.parse().ok()?, port: at.port.try_into().ok()? })
+}
+
+fn sites(sent: Vec<v1::SiteList>) -> Result<SiteRules, InvalidRule> {
+    let mut sites = SiteRules::default();
+    for v1::SiteList { section, deny, limits, allow, granted, asks, public_assets } in sent {
+        for rule in deny {
+            sites.deny.push((rule.parse()?, section.clone()));
+        }
+        let hosts = allow.iter().map(|rule| rule.parse()).collect::<Result<_, _>>()?;
+        let granted = granted.into_iter().filter_map(destination).collect();
+        sites.lists.extend(limits.then_some(AllowList { section, hosts, asks, granted, public_assets }));
+    }
+    Ok(sites)
 }
 
 impl Rules {

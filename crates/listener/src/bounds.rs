@@ -90,7 +90,8 @@ fn fit_data(data: &mut Data, room: usize) -> Option<String> {
         // The list of sessions is cut where it is made, since its text must match.
         Data::Sessions(_) | Data::Status(_) => {}
         // So are these.
-        Data::Visits(_) | Data::Messages(_) | Data::Requests(_) | Data::Profile(_) => {}
+        Data::Visits(_) | Data::Credentials(_) | Data::Messages(_) | Data::Requests(_) | Data::Profile(_) => {
+        }
         Data::Settings(_) | Data::Stealth(_) | Data::TakeoverLink(_) | Data::TakeoverState(_) => {}
         Data::State(_) | Data::LoadedState(_) | Data::States(_) | Data::DeletedState(_) => {}
     }

@@ -3,28 +3,30 @@
 use std::sync::Arc;
 use std::time::Instant;
 
-use berth_page::Context;
-use berth_policy::{Opening, Permit};
+use berth_policy::{Opening, Yes};
 use berth_proto::v1::call_reply::Result as Answer;
 use berth_proto::v1::operation::Kind;
-use berth_proto::v1::save_page::Format;
-use berth_proto::v1::{CallReply, CallRequest, ErrorCode, Outcome};
+use berth_proto::v1::{CallReply, CallRequest, ErrorCode, Operation, Outcome};
+use berth_store::SessionId;
 use prost::Message;
 
+use crate::audit::Journalled;
 use crate::caller::{Admitted, Caller};
 use crate::failure::Failure;
 use crate::listener::Listener;
 use crate::logins::{self, Shelf};
 use crate::people::tools as people;
+use crate::place::Place;
 use crate::records::Reader;
 use crate::sessions::{Awake, Session, Turn};
 use crate::tools::ToolCall;
-use crate::{bounds, configure, lifecycle, records, reports, status, steps, tools};
+use crate::{approvals, bounds, configure, credentials, lifecycle, records, reports, status, steps, tools};
 
 /// One request under way.
 pub(crate) struct Call<'a> {
     pub(crate) listener: &'a Listener,
     pub(crate) caller: &'a Caller,
+    pub(crate) entry: &'a Journalled<'a>,
     /// What the reply will carry.
     pub(crate) notes: Vec<String>,
 }
@@ -37,77 +39,14 @@ enum Reach {
     Chrome,
 }
 
-/// Where a tool runs, by itself or as a step, once its session is awake and it has the turn.
-#[derive(Clone, Copy)]
-pub(crate) struct Place<'a> {
-    shelf: Shelf<'a>,
-    session: &'a Session,
-    context: &'a Context,
-    /// For a list of records, in characters.
-    pub(crate) room: usize,
-}
-
-impl Place<'_> {
-    pub(crate) async fn run(&self, kind: Kind, permit: Permit) -> Result<Outcome, Failure> {
-        let Self { shelf, session, context, room } = *self;
-        match kind {
-            Kind::SaveBrowserState(args) => logins::save(shelf, session, &args.name).await,
-            Kind::LoadBrowserState(args) => logins::load(shelf, session, context, &args.name).await,
-            Kind::ListBrowserStates(_) => logins::list(shelf).await,
-            Kind::DeleteBrowserState(args) => logins::delete(shelf, &args.name).await,
-            Kind::ConfigureSession(args) => {
-                configure::configure(shelf.listener, session, context, args).await
-            }
-            Kind::SetStealth(args) => {
-                configure::set_stealth(shelf.listener, session, context, args.enabled).await
-            }
-            Kind::GetStealth(_) => Ok(configure::get_stealth(session)),
-            Kind::RequestHumanTakeover(args) => {
-                people::request(shelf.listener, session, args, |note| session.notes.lock().add(&note)).await
-            }
-            Kind::StopProfiling(args) => {
-                tools::stop_profiling(&ToolCall::new(context.clone(), permit), session, args).await
-            }
-            Kind::SavePage(args) if args.format() == Format::Har => {
-                records::save_har(session, context, args.visit).await
-            }
-            kind if records::reads(&kind) => {
-                records::read(
-                    session,
-                    kind,
-                    &mut Reader { room, tell: &mut |note| session.notes.lock().add(&note) },
-                )
-                .await
-            }
-            kind => tools::run(&ToolCall::new(context.clone(), permit), kind).await,
-        }
-    }
-}
-
 pub(crate) async fn answer(listener: &Listener, caller: &Caller, request: CallRequest) -> CallReply {
     let CallRequest { session_id, operation, call_id, sent_before, .. } = request;
     let operation = operation.unwrap_or_default();
-    let limit = bounds::limit(operation.kind.as_ref());
-    let reply = |result: Result<Outcome, Failure>, notes| {
-        let answer = result.map_or_else(|failure| Answer::Failure(failure.into()), Answer::Outcome);
-        let mut reply = CallReply { result: Some(answer), notes };
-        bounds::fit(&mut reply, limit);
-        reply
-    };
-
     // An id that comes back with other arguments is another request.
     let key = (&caller.principal, &call_id, &session_id, operation.encode_to_vec());
-    let admitted = match caller.admit(operation) {
-        Ok(admitted) => admitted,
-        Err(failure) => return reply(Err(failure), Vec::new()),
-    };
-    let may_run_twice = call_id.is_empty() || admitted.declaration.read_only;
-    let running = async {
-        let mut call = Call { listener, caller, notes: Vec::new() };
-        let routed = call.route(admitted, session_id.as_deref().map(str::trim));
-        let result = listener.stopping.run_until_cancelled(routed).await;
-        reply(result.unwrap_or_else(|| Err(Failure::uncertain("Berth was stopped"))), call.notes)
-    };
+    let may_run_twice =
+        call_id.is_empty() || berth_proto::tools::declaration(&operation).is_none_or(|tool| tool.read_only);
+    let running = run(listener, caller, session_id.as_deref().map(str::trim), operation, None);
     if may_run_twice {
         return running.await;
     }
@@ -119,8 +58,68 @@ pub(crate) async fn answer(listener: &Listener, caller: &Caller, request: CallRe
     first.unwrap_or_else(|| {
         let message = "This request came before, so it was not run again. It was cancelled then, or its \
                        answer is no longer kept. Check on the site before you repeat it as a new request.";
-        reply(Err(Failure::new(ErrorCode::ResultUncertain, message)), Vec::new())
+        let failure = Failure::new(ErrorCode::ResultUncertain, message);
+        CallReply { result: Some(Answer::Failure(failure.into())), notes: Vec::new() }
     })
+}
+
+/// Runs a held operation at a person's yes, through the gate as it is now.
+pub(crate) async fn approved(
+    listener: &Listener,
+    caller: &Caller,
+    session: &SessionId,
+    operation: Operation,
+    yes: Option<Yes>,
+    id: &str,
+) -> CallReply {
+    run(listener, caller, Some(session.as_str()), operation, Some((id, yes))).await
+}
+
+async fn run(
+    listener: &Listener,
+    caller: &Caller,
+    session: Option<&str>,
+    operation: Operation,
+    approval: Option<(&str, Option<Yes>)>,
+) -> CallReply {
+    let (limit, tool) = (bounds::limit(operation.kind.as_ref()), berth_proto::tools::declaration(&operation));
+    let entry = Journalled::begin(listener, &caller.principal, tool.map_or("unknown", |tool| &tool.name));
+    if let Some(session) = session.and_then(|id| listener.sessions.find(&caller.principal, id).ok()) {
+        entry.at(&session, operation.kind.as_ref());
+    }
+    let mut call = Call { listener, caller, entry: &entry, notes: Vec::new() };
+    let routed = async {
+        let mut admitted = caller.admit(listener, operation)?;
+        if let Some((id, yes)) = approval {
+            entry.add_detail(&format!("approved={id}"));
+            admitted.yes = yes;
+        } else {
+            caller.count(listener, admitted.declaration)?;
+        }
+        Box::pin(call.route(admitted, session)).await
+    };
+    let result = listener.stopping.run_until_cancelled(routed).await;
+    let result = result.unwrap_or_else(|| Err(Failure::uncertain("Berth was stopped")));
+    entry.end(&result);
+    let answer = result.map_or_else(|failure| Answer::Failure(failure.into()), Answer::Outcome);
+    let mut reply = scrubbed(
+        CallReply { result: Some(answer), notes: call.notes },
+        &listener.credentials.scrubber(&caller.principal),
+    );
+    bounds::fit(&mut reply, limit);
+    reply
+}
+
+fn scrubbed(mut reply: CallReply, scrubber: &berth_record::Scrubber) -> CallReply {
+    fn image_of(reply: &mut CallReply) -> Option<&mut Option<berth_proto::v1::Image>> {
+        if let Some(Answer::Outcome(outcome)) = &mut reply.result { Some(&mut outcome.image) } else { None }
+    }
+    if !scrubber.is_empty() {
+        let image = image_of(&mut reply).and_then(Option::take);
+        reply = berth_proto::strings::change_all("CallReply", &reply, &|text| scrubber.text(text));
+        image_of(&mut reply).into_iter().zip([image]).for_each(|(place, image)| *place = image);
+    }
+    reply
 }
 
 impl<'a> Call<'a> {
@@ -137,7 +136,9 @@ impl<'a> Call<'a> {
             Kind::ListBrowserSessions(_) => Ok(lifecycle::list(self)),
             Kind::GetStatus(_) => status::of_agent(self.listener, self.caller, id),
             Kind::CloseBrowserSession(_) => lifecycle::close(self, required()?).await,
-            Kind::OpenBrowserSession(args) => lifecycle::open(self, args, admitted.permit).await,
+            Kind::OpenBrowserSession(ref args) => lifecycle::open(self, args.clone(), admitted).await,
+            Kind::AwaitApproval(args) => approvals::wait(self, args).await,
+            Kind::ListCredentials(args) => credentials::list(self.shelf(), args, bounds::DATA_CHARS).await,
             Kind::ListBrowserStates(_) => logins::list(self.shelf()).await,
             Kind::DeleteBrowserState(args) => logins::delete(self.shelf(), &args.name).await,
             Kind::RequestHumanTakeover(args) => {
@@ -165,29 +166,31 @@ impl<'a> Call<'a> {
         session.check_control().map(|()| session)
     }
 
-    async fn on_page(&mut self, admitted: Admitted, id: &str) -> Result<Outcome, Failure> {
-        let Admitted { mut kind, declaration, permit } = admitted;
-        let session = self.find_own(id)?;
-        let (caller, shelf) = (self.caller, self.shelf());
+    async fn on_page(&mut self, mut admitted: Admitted, id: &str) -> Result<Outcome, Failure> {
+        let (session, declaration) = (self.find_own(id)?, admitted.declaration);
+        let (listener, caller, entry, room) = (self.listener, self.caller, self.entry, bounds::DATA_CHARS);
         let mut turn = None;
-        if let Kind::HandleDialog(args) = &kind {
+        if let Kind::HandleDialog(args) = admitted.kind.clone() {
             tokio::select! {
                 biased;
                 given = session.queue.wait(&declaration.name) => turn = Some(given?),
                 bypass = self.listener.dialogs.held_up(&session, &declaration.name) => {
                     session.check_control()?;
-                    let cx = ToolCall::new(bypass.context.clone(), permit);
-                    return tools::handle_dialog_out_of_turn(&cx, args.clone()).await;
+                    let place = Place { listener, caller, session: &session, context: &bypass.context, entry, room };
+                    let answering = async |_, permit| {
+                        tools::handle_dialog_out_of_turn(&ToolCall::new(bypass.context.clone(), permit), args).await
+                    };
+                    return place.gated(admitted, answering).await;
                 }
             }
         }
-        let reach = if tools::continues_text(&kind) { Reach::Memory } else { Reach::Chrome };
+        let reach = if tools::continues_text(&admitted.kind) { Reach::Memory } else { Reach::Chrome };
         self.with_turn(turn, reach, &session, &declaration.name, async |awake: &Awake| {
-            bounds::leave_room(&mut kind, session.notes.lock().chars());
-            let place = Place { shelf, session: &session, context: &awake.context, room: bounds::DATA_CHARS };
-            match kind {
-                Kind::RunSteps(args) => steps::run(caller, &place, args).await,
-                kind => place.run(kind, permit).await,
+            bounds::leave_room(&mut admitted.kind, session.notes.lock().chars());
+            let place = Place { listener, caller, session: &session, context: &awake.context, entry, room };
+            match admitted.kind {
+                Kind::RunSteps(args) => steps::run(&place, args).await,
+                _ => place.run(admitted).await,
             }
         })
         .await
@@ -212,7 +215,7 @@ impl<'a> Call<'a> {
         tool: &str,
         work: impl AsyncFnOnce(&Awake) -> Result<Outcome, Failure>,
     ) -> Result<Outcome, Failure> {
-        let Self { listener, caller, notes } = self;
+        let Self { listener, caller, notes, .. } = self;
         let openings = caller.openings()?;
         let running = async {
             session.check_control()?;

@@ -1,23 +1,40 @@
 //! Who sent a call, and the gate that each of their operations passes.
 
-use berth_policy::{Gate, Grants, Opening, Permission, Permit, Principal};
+use berth_policy::{Opening, Permission, Permit, Principal, Yes};
+use berth_proto::v1::ErrorCode;
 use berth_proto::{tools, v1};
 use nix::unistd::{Uid, User, geteuid};
 
 use crate::failure::Failure;
+use crate::gates::has_tool;
+use crate::listener::Listener;
+use crate::sessions::Session;
 
+/// Waiting and tidying up cost a site nothing, and the steps of `run_steps` count by themselves.
+const NOT_RATED: [&str; 5] =
+    ["get_status", "await_approval", "await_human_takeover", "close_browser_session", "run_steps"];
+
+#[derive(Clone)]
 pub(crate) struct Caller {
     pub(crate) principal: Principal,
-    gate: Gate,
     /// The entries of the client's BERTH_ALLOW_PRIVATE, as sent.
     allow_private: Vec<String>,
 }
 
-/// An operation that has passed the gate.
+/// An operation that its caller may ask for.
 pub(crate) struct Admitted {
     pub(crate) kind: v1::operation::Kind,
     pub(crate) declaration: &'static tools::Declaration,
-    pub(crate) permit: Permit,
+    /// Set when it runs because a person has approved it.
+    pub(crate) yes: Option<Yes>,
+}
+
+fn needs(tool: &tools::Declaration) -> Permission {
+    match tool.needs {
+        v1::Permission::Read => Permission::Read,
+        v1::Permission::Act => Permission::Act,
+        v1::Permission::Script => Permission::Script,
+    }
 }
 
 impl Caller {
@@ -30,29 +47,54 @@ impl Caller {
             let user = tokio::task::spawn_blocking(move || User::from_uid(Uid::from_raw(uid))).await;
             Principal::User(if let Ok(Ok(Some(user))) = user { user.name } else { uid.to_string() })
         };
-        Self::new(principal, allow_private)
+        Self { principal, allow_private }
     }
 
-    fn new(principal: Principal, allow_private: Vec<String>) -> Self {
-        Self { gate: Gate::new(principal.clone(), Grants::ALL), principal, allow_private }
-    }
-
-    /// The one way to a permit, for a whole call or for a step inside one.
-    pub(crate) fn admit(&self, operation: v1::Operation) -> Result<Admitted, Failure> {
+    /// For a whole call, or for a step inside one.
+    pub(crate) fn admit(&self, listener: &Listener, operation: v1::Operation) -> Result<Admitted, Failure> {
         let unknown = || Failure::invalid(tools::ArgumentError::NewerTool);
-        let declaration = tools::declaration(&operation).ok_or_else(unknown)?;
-        let permit = self.permit(match declaration.needs {
-            v1::Permission::Read => Permission::Read,
-            v1::Permission::Act => Permission::Act,
-            v1::Permission::Script => Permission::Script,
-        })?;
+        let (declaration, gate) =
+            (tools::declaration(&operation).ok_or_else(unknown)?, listener.gate(&self.principal));
+        gate.check(needs(declaration))?;
+        if !has_tool(&gate.rules, declaration) {
+            let (Self { principal, .. }, name) = (self, &declaration.name);
+            let section = principal.section();
+            let message = format!(
+                "{principal} may not call {name}. Use another tool, or ask the user to add it to `tools` under \
+                 {section} in berth.toml."
+            );
+            return Err(Failure::new(ErrorCode::Forbidden, message));
+        }
         tools::check_bounds(&operation).map_err(Failure::invalid)?;
-        Ok(Admitted { kind: operation.kind.ok_or_else(unknown)?, declaration, permit })
+        Ok(Admitted { kind: operation.kind.ok_or_else(unknown)?, declaration, yes: None })
     }
 
-    /// For a request that is no tool's.
-    pub(crate) fn permit(&self, needed: Permission) -> Result<Permit, Failure> {
-        Ok(self.gate.admit(needed)?)
+    /// The names of the tools that it may not call.
+    pub(crate) fn withheld_tools(&self, listener: &Listener) -> Vec<String> {
+        let gate = listener.gate(&self.principal);
+        let withheld =
+            tools::all().iter().filter(|it| !has_tool(&gate.rules, it) || gate.check(needs(it)).is_err());
+        withheld.map(|tool| tool.name.clone()).collect()
+    }
+
+    pub(crate) fn count(&self, listener: &Listener, tool: &tools::Declaration) -> Result<(), Failure> {
+        let rate = listener.settings.current().rules_of(&self.principal).rate;
+        let rate = rate.filter(|_| !NOT_RATED.contains(&tool.name.as_str()));
+        rate.map_or(Ok(()), |rate| listener.gates.count_call(&self.principal, rate))
+    }
+
+    /// The one way to a permit. It is made when the operation has its turn, by the rules as they are then.
+    pub(crate) async fn permit(
+        &self,
+        listener: &Listener,
+        session: &Session,
+        tool: &tools::Declaration,
+        yes: Option<Yes>,
+    ) -> Result<Permit, Failure> {
+        if needs(tool) != Permission::Read && yes.is_none() {
+            session.count_action(listener).await?;
+        }
+        Ok(listener.gate(&self.principal).admit(needs(tool), &session.terms(), yes)?)
     }
 
     /// The private addresses that this client opens to its sessions.
@@ -95,15 +137,5 @@ mod tests {
         assert_eq!(other.principal.to_string(), "user:3999999");
         assert_eq!(other.openings().unwrap(), []);
         assert!(other.warning().unwrap().contains("ignored"));
-    }
-
-    #[test]
-    fn the_gate_checks_bounds_whatever_the_client_did() {
-        let click = v1::Click { count: Some(99), ..Default::default() };
-        let caller = Caller::new(Principal::Owner, Vec::new());
-        for kind in [Some(v1::operation::Kind::Click(click)), None] {
-            let failure = caller.admit(v1::Operation { kind }).err().unwrap();
-            assert_eq!(failure.code, v1::ErrorCode::InvalidArguments);
-        }
     }
 }

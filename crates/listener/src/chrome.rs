@@ -167,8 +167,11 @@ impl Keeper {
     async fn connect(&self) -> Result<(Connection, Source), Failure> {
         let settings = &self.settings.current().chrome;
         if let Some(url) = &settings.browser_url {
-            let attached =
-                berth_cdp::attach(url, settings.allow_remote).await.map_err(Failure::unavailable)?;
+            let trust = berth_cdp::Trust {
+                allow_remote: settings.allow_remote,
+                allow_other_account: settings.allow_other_account,
+            };
+            let attached = berth_cdp::attach(url, trust).await.map_err(Failure::unavailable)?;
             let port = OwnPort::announce(&self.paths, "chrome", attached.address).map_err(|cause| {
                 attached.connection.close();
                 Failure::unavailable(berth_config::ConfigError::state(&self.paths.ports_dir(), cause))

@@ -13,11 +13,13 @@ pub(crate) struct Failure {
     pub(crate) message: String,
     /// Of a failed navigation, for which the egress daemon may know a better reason than Chrome.
     pub(crate) failed_url: Option<String>,
+    /// Of an action that a person is yet to be asked about.
+    pub(crate) held: Option<std::sync::Arc<berth_page::Proposal>>,
 }
 
 impl Failure {
     pub(crate) fn new(code: ErrorCode, message: impl Display) -> Self {
-        Self { code, message: message.to_string(), failed_url: None }
+        Self { code, message: message.to_string(), failed_url: None, held: None }
     }
 
     pub(crate) fn invalid(message: impl Display) -> Self {
@@ -112,6 +114,19 @@ impl From<berth_page::Error> for Failure {
             Page::LimitReached(_) => ErrorCode::LimitReached,
             Page::NotFound(_) => ErrorCode::NotFound,
             Page::BrowserUnavailable(_) => ErrorCode::BrowserUnavailable,
+            Page::Forbidden(_) => ErrorCode::Forbidden,
+            Page::Held(_, proposal) => {
+                return Self {
+                    held: Some(proposal.clone()),
+                    ..Self::new(ErrorCode::ApprovalRequired, &error)
+                };
+            }
+            Page::Changed => {
+                let message = format!(
+                    "The user said yes, but {error}, so nothing was sent. Look at the page, and ask again if it is still wanted."
+                );
+                return Self::new(ErrorCode::ApprovalExpired, message);
+            }
             Page::NavigationFailed { url, .. } => {
                 return Self {
                     failed_url: Some(url.clone()),

@@ -1,13 +1,17 @@
 //! Holds Chrome and the store, and runs every call.
 
+mod approvals;
+mod audit;
 mod bounds;
 mod call;
 mod caller;
 mod chrome;
 mod configure;
+mod credentials;
 mod dialogs;
 pub mod egress_link;
 mod failure;
+mod gates;
 mod keeping;
 mod lifecycle;
 mod linux;
@@ -15,6 +19,7 @@ mod listener;
 mod logins;
 mod notes;
 mod people;
+mod place;
 mod records;
 mod repeats;
 mod reports;
@@ -36,8 +41,12 @@ use tokio::signal::unix::{SignalKind, signal};
 use tokio::time::timeout;
 use tokio_util::sync::CancellationToken;
 
+use crate::approvals::Approvals;
+use crate::audit::Audit;
 use crate::chrome::Chrome;
+use crate::credentials::Credentials;
 use crate::egress_link::EgressLink;
+use crate::gates::Gates;
 use crate::listener::Listener;
 use crate::people::{Door, Tickets};
 use crate::repeats::Repeats;
@@ -68,6 +77,10 @@ pub async fn run(paths: Paths) -> anyhow::Result<()> {
     let listener = Arc::new(Listener {
         paths: paths.clone(),
         tickets: Tickets::load(store.clone()).await?,
+        gates: Gates::load(&store).await?,
+        approvals: Approvals::load(&store).await?,
+        credentials: Credentials::load(store.clone()).await,
+        audit: Audit::open(paths.audit_dir(), settings.clone()),
         door: Door::new(store.clone()),
         settings,
         store,
@@ -82,7 +95,12 @@ pub async fn run(paths: Paths) -> anyhow::Result<()> {
     });
     tracing::info!(sessions = listener.sessions.count(), "listening");
 
-    let taking_back = tokio::spawn(sessions::take_back(listener.clone()));
+    let chores = [
+        tokio::spawn(sessions::take_back(listener.clone())),
+        tokio::spawn(gates::follow_settings(listener.clone())),
+        tokio::spawn(approvals::expire(listener.clone())),
+        tokio::spawn(audit::keep_synced(listener.clone())),
+    ];
 
     let mut serving = pin!(services::serve(listener.clone(), &paths));
     let ended = tokio::select! {
@@ -97,12 +115,12 @@ pub async fn run(paths: Paths) -> anyhow::Result<()> {
         }
         let _ = timeout(FAREWELL, serving).await;
     }
-    taking_back.abort();
+    chores.iter().for_each(|chore| chore.abort());
     if timeout(LAST_CHECKPOINTS, listener.sessions.save_all()).await.is_err() {
         tracing::warn!("not every last checkpoint was finished in time");
     }
     stop_chrome.cancel();
-    let (saved, _) = tokio::join!(listener.sessions.save_last_use(), chrome_stopped);
+    let (saved, ..) = tokio::join!(listener.sessions.save_last_use(), chrome_stopped, listener.audit.sync());
     if let Err(error) = saved {
         tracing::warn!("the times of last use were not saved: {error}");
     }

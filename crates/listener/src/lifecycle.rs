@@ -3,14 +3,16 @@
 use std::sync::Arc;
 
 use berth_page::Device;
-use berth_policy::{Address, Permit};
+use berth_policy::{Address, HostRule};
 use berth_proto::v1::outcome::Data;
 use berth_proto::v1::{ErrorCode, OpenBrowserSession, Outcome, SessionList, SessionStatus, SessionSummary};
 
 use crate::bounds::shorten;
 use crate::call::Call;
+use crate::caller::Admitted;
 use crate::failure::Failure;
 use crate::logins;
+use crate::place::Place;
 use crate::sessions::{Awake, Session, Sessions, Wanted};
 use crate::tools::{self, ToolCall};
 
@@ -22,7 +24,7 @@ const ENTRY_CHARS: usize = 70;
 pub(crate) async fn open(
     call: &mut Call<'_>,
     args: OpenBrowserSession,
-    permit: Permit,
+    admitted: Admitted,
 ) -> Result<Outcome, Failure> {
     let wanted = wanted(&args)?;
     // Before anything is made.
@@ -32,8 +34,13 @@ pub(crate) async fn open(
         Some(state) => Some(shelf.take(logins::name(state)?).await?),
         None => None,
     };
-    let limit = listener.settings.current().limits.sessions;
-    let session = listener.sessions.claim(&call.caller.principal, &wanted, limit)?;
+    let (caller, entry) = (call.caller, call.entry);
+    let session = listener.sessions.claim(&caller.principal, &wanted, &listener.settings.current())?;
+    if wanted.allow.is_some() && wanted.allow != session.stored_terms().allow {
+        return Err(Failure::invalid(
+            "The session of that name has another `allow` list. Leave allow out, or use another name.",
+        ));
+    }
     let _untold = Untold { sessions: &listener.sessions, session: &session };
     if !session.is_told() {
         listener.store.check_room()?;
@@ -57,19 +64,23 @@ pub(crate) async fn open(
             Some(login) => drop(login.put_into(shelf, &session, &awake.context).await?),
             None => {}
         }
-        let cx = ToolCall::new(awake.context.clone(), permit);
-        let page = match &args.url {
-            Some(url) => tools::visit(&cx, url, args.observe()).await?,
-            None => None,
+        let visiting = async |_, permit| {
+            let (cx, mut outcome) = (ToolCall::new(awake.context.clone(), permit), Outcome::default());
+            if let Some(url) = &args.url {
+                outcome.page = tools::visit(&cx, url, args.observe()).await?;
+            }
+            Ok(outcome)
         };
+        let place = Place { listener, caller, session: &session, context: &awake.context, entry, room: 0 };
+        let page = place.gated(admitted, visiting).await?.page;
         let summary = session.summary();
         let text = format!("{verb} session {}", line(&summary));
         session.set_told();
         Ok(Outcome { text, page, data: Some(Data::Session(summary)), ..Default::default() })
     });
     let mut result = opening.await;
-    // A slow page may still be of use.
-    if matches!(&result, Err(Failure { code: ErrorCode::Timeout, .. })) {
+    // A slow page may still be of use, and a held visit needs its session.
+    if matches!(&result, Err(Failure { code: ErrorCode::Timeout | ErrorCode::ApprovalRequired, .. })) {
         session.set_told();
     }
     if let Err(failure) = &mut result {
@@ -88,7 +99,15 @@ fn wanted(args: &OpenBrowserSession) -> Result<Wanted, Failure> {
         return Err(Failure::invalid("name must be one line of text. Give another, or leave it out."));
     }
     let usual = Device::usual_viewport(args.use_mobile_ua());
+    let rule = |text: &String| text.parse::<HostRule>().map(|rule| rule.to_string());
+    let allow: Vec<_> = args
+        .allow
+        .iter()
+        .map(rule)
+        .collect::<Result<_, _>>()
+        .map_err(|problem| Failure::invalid(format!("allow is not usable: {problem}.")))?;
     Ok(Wanted {
+        allow: Some(allow).filter(|allow| !allow.is_empty()),
         name: name.map(str::to_owned),
         viewport: args.viewport.map_or(usual, |viewport| (viewport.width, viewport.height)),
         mobile: args.use_mobile_ua(),

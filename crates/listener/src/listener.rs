@@ -6,9 +6,13 @@ use berth_config::{LiveSettings, Paths};
 use berth_store::Store;
 use tokio_util::sync::CancellationToken;
 
+use crate::approvals::Approvals;
+use crate::audit::Audit;
 use crate::chrome::Chrome;
+use crate::credentials::Credentials;
 use crate::dialogs::Dialogs;
 use crate::egress_link::EgressLink;
+use crate::gates::Gates;
 use crate::people::{Door, Tickets};
 use crate::repeats::Repeats;
 use crate::sessions::Sessions;
@@ -21,6 +25,10 @@ pub(crate) struct Listener {
     pub(crate) chrome: Chrome,
     pub(crate) egress: EgressLink,
     pub(crate) tickets: Tickets,
+    pub(crate) gates: Gates,
+    pub(crate) approvals: Approvals,
+    pub(crate) credentials: Credentials,
+    pub(crate) audit: Audit,
     pub(crate) door: Door,
     pub(crate) repeats: Repeats,
     pub(crate) dialogs: Dialogs,

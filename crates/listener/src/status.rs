@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use berth_config::Settings;
 use berth_proto::VERSION;
-use berth_proto::v1::agent_status::{Limit, Rules, Session as SessionState};
+use berth_proto::v1::agent_status::{AllowList, Limit, Rules, Session as SessionState};
 use berth_proto::v1::outcome::Data;
 use berth_proto::v1::{AgentStatus, Outcome, StatusReply, status_reply};
 
@@ -14,7 +14,7 @@ use crate::caller::Caller;
 use crate::failure::Failure;
 use crate::lifecycle::status_word;
 use crate::listener::Listener;
-use crate::sessions::Awake;
+use crate::sessions::{Awake, Session};
 
 const COUNT_TIMEOUT: Duration = Duration::from_secs(3);
 const SHOWN_RULES: usize = 50;
@@ -26,13 +26,15 @@ pub(crate) fn of_agent(listener: &Listener, caller: &Caller, id: Option<&str>) -
     let session = id.map(|id| listener.sessions.find(&caller.principal, id)).transpose()?;
     let summary = session.as_ref().map(|session| session.summary());
 
-    let used = listener.sessions.of(&caller.principal).len() as u32;
-    let mut limits = vec![Limit { name: "sessions".into(), limit: settings.limits.sessions, used }];
-    limits.extend(summary.iter().map(|it| Limit {
-        name: "tabs".into(),
-        limit: settings.limits.tabs,
-        used: it.page_count,
-    }));
+    let gate = listener.gate(&caller.principal);
+    let sites = gate.sites_in(&session.as_ref().map(|it| it.terms()).unwrap_or_default());
+    let list = |list: &berth_policy::AllowList| AllowList {
+        from: if list.section.is_empty() { "session".into() } else { list.section.clone() },
+        hosts: shown(
+            list.hosts.iter().map(ToString::to_string).chain(list.granted.iter().map(ToString::to_string)),
+        ),
+        unlisted: if list.asks { "ask" } else { "deny" }.into(),
+    };
     let openings = caller.openings().unwrap_or_default();
     let status = AgentStatus {
         principal: caller.principal.to_string(),
@@ -43,9 +45,12 @@ pub(crate) fn of_agent(listener: &Listener, caller: &Caller, id: Option<&str>) -
             .map_or_else(|| "not running".into(), |it| it.browser.product().to_string()),
         rules: Rules {
             allow_private: shown(openings.iter().chain(&settings.egress.allow_private)),
-            deny: shown(&settings.egress.deny),
+            deny: shown(sites.deny.iter().map(|(rule, _)| rule)),
+            approvals: Some(gate.rules.approvals.to_string()),
+            scripts: Some(gate.rules.scripts),
+            allow: sites.lists.iter().map(list).collect(),
         },
-        limits,
+        limits: limits(listener, &gate, session.as_deref()),
         warnings: warnings(listener, &settings)
             .into_iter()
             .chain(caller.warning())
@@ -58,6 +63,7 @@ pub(crate) fn of_agent(listener: &Listener, caller: &Caller, id: Option<&str>) -
             session_id: summary.session_id,
             status: summary.status,
             control: session.control_word().into(),
+            approvals: listener.approvals.pending_in(&session.id),
             busy_with: session.queue.running(),
             dialog: session
                 .awake()
@@ -67,6 +73,25 @@ pub(crate) fn of_agent(listener: &Listener, caller: &Caller, id: Option<&str>) -
         }),
     };
     Ok(Outcome { text: describe(&status), data: Some(Data::Status(status)), ..Default::default() })
+}
+
+fn limits(listener: &Listener, gate: &berth_policy::Gate, session: Option<&Session>) -> Vec<Limit> {
+    let (settings, principal) = (listener.settings.current(), &gate.principal);
+    let limit = |name: &str, limit, used| Limit { name: name.into(), limit, used };
+    let sessions = settings.limits.sessions.min(gate.rules.sessions.unwrap_or(u32::MAX));
+    let mut limits = vec![limit("sessions", sessions, listener.sessions.of(principal).len() as u32)];
+    if let Some(session) = session {
+        limits.push(limit("tabs", session.fence(listener).max_tabs as u32, session.summary().page_count));
+        limits.extend(
+            session
+                .most_actions(&settings)
+                .map(|(most, _)| limit("actions", most, session.stored_terms().actions)),
+        );
+    }
+    limits.extend(gate.rules.rate.map(|rate| {
+        limit(&format!("rate ({rate})"), rate.calls, listener.gates.calls_made(principal, rate))
+    }));
+    limits
 }
 
 fn shown(rules: impl IntoIterator<Item = impl ToString>) -> Vec<String> {
@@ -86,12 +111,18 @@ fn describe(status: &AgentStatus) -> String {
         format!("Private addresses allowed: {}", list(&status.rules.allow_private)),
         format!("Hosts denied: {}", list(&status.rules.deny)),
     ];
+    for AllowList { from, hosts, unlisted } in &status.rules.allow {
+        lines.push(format!("Hosts allowed by {from}: {} · others: {unlisted}", list(hosts)));
+    }
+    let scripts = if status.rules.scripts() { "allowed" } else { "not allowed" };
+    lines.push(format!("Approvals: {} · scripts: {scripts}", status.rules.approvals()));
     lines
         .extend(status.limits.iter().map(|Limit { name, limit, used }| format!("{name}: {used} of {limit}")));
     if let Some(session) = &status.session {
         let SessionState { session_id, control, busy_with, dialog, .. } = session;
         lines.push(format!("Session {session_id} · {} · control: {control}", status_word(session.status())));
         lines.extend(busy_with.iter().map(|tool| format!("Busy with: {tool}")));
+        lines.extend(session.approvals.iter().map(|id| format!("Waiting for the user: approvalId={id}")));
         lines.extend(dialog.iter().map(|dialog| format!("Open dialog: {dialog:?}")));
     }
     lines.extend(status.warnings.iter().map(|warning| format!("Warning: {warning}")));
@@ -100,6 +131,7 @@ fn describe(status: &AgentStatus) -> String {
 
 pub(crate) async fn of_daemon(listener: &Listener) -> StatusReply {
     let mut warnings = warnings(listener, &listener.settings.current());
+    warnings.extend(idle_rules(&listener.settings.current()));
     let mut browser = None;
     if let Some(running) = listener.chrome.running() {
         let counted = tokio::time::timeout(COUNT_TIMEOUT, running.browser.context_count()).await;
@@ -120,6 +152,25 @@ pub(crate) async fn of_daemon(listener: &Listener) -> StatusReply {
         tasks: tokio::runtime::Handle::current().metrics().num_alive_tasks() as u32,
         warnings,
     }
+}
+
+/// Entries that are well formed, yet mean nothing. They name principals, so no agent is told.
+fn idle_rules(settings: &Settings) -> Vec<String> {
+    let mut warnings = Vec::new();
+    for (principal, rules) in &settings.principals {
+        let section = principal.section();
+        let is_idle =
+            |entry: &&String| !berth_proto::tools::all().iter().any(|tool| tool.is_selected_by(entry));
+        for entry in rules.tools.iter().flatten().filter(is_idle) {
+            warnings.push(format!(
+                "{entry:?} in `tools` under {section} is no tool and no group. docs/tools.md has the names."
+            ));
+        }
+        if let berth_policy::Principal::Named(name) = principal {
+            warnings.push(format!("Nobody calls as {name}, so {section} has no effect. A local account is [principals.\"user:{name}\"]."));
+        }
+    }
+    warnings
 }
 
 fn warnings(listener: &Listener, settings: &Settings) -> Vec<String> {
@@ -158,6 +209,7 @@ fn warnings(listener: &Listener, settings: &Settings) -> Vec<String> {
     );
     warnings.extend(listener.chrome.last_failure());
     warnings.extend(listener.store.key_warning());
+    warnings.extend(listener.audit.problem());
     warnings.extend(listener.store.check_room().err().map(|error| error.to_string()));
     warnings
 }

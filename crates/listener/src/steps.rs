@@ -1,35 +1,39 @@
 //! `run_steps`: several tools in one turn of the session's queue, each through the gate.
 
 use berth_proto::v1::operation::Kind;
-use berth_proto::v1::{Operation, Outcome, RunSteps};
+use berth_proto::v1::{ErrorCode, Operation, Outcome, RunSteps};
 
-use crate::call::Place;
-use crate::caller::{Admitted, Caller};
+use crate::audit::Journalled;
+use crate::caller::Admitted;
 use crate::failure::Failure;
+use crate::place::Place;
 
 /// What the steps before the last may say together. The rest of a result is the last one's.
 const EARLIER_CHARS: usize = 8_000;
 
-pub(crate) async fn run(
-    caller: &Caller,
-    place: &Place<'_>,
-    RunSteps { steps }: RunSteps,
-) -> Result<Outcome, Failure> {
+pub(crate) async fn run(place: &Place<'_>, RunSteps { steps }: RunSteps) -> Result<Outcome, Failure> {
     // A step that could never run stops the whole before anything is done.
     for (number, step) in (1..).zip(&steps) {
-        admit(caller, step)
+        admit(place, step)
             .map_err(|failure| failure.after(&format!("No step ran: step {number} cannot.")))?;
     }
 
     let (count, mut said, mut outcome) = (steps.len(), Vec::new(), Outcome::default());
     for (number, step) in (1..).zip(&steps) {
-        let Admitted { kind, declaration, permit } = admit(caller, step)?;
-        let name = &declaration.name;
-        let mut place = *place;
+        let admitted = admit(place, step)?;
+        let name = &admitted.declaration.name;
+        let entry = Journalled::begin(place.listener, &place.caller.principal, name);
+        let mut place = Place { entry: &entry, ..*place };
         place.room = if number < count { EARLIER_CHARS / count } else { place.room - EARLIER_CHARS };
-        let done = place.run(kind, permit).await.map_err(|failure| {
+        let done = match place.caller.count(place.listener, admitted.declaration) {
+            Ok(()) => place.run(admitted).await,
+            Err(failure) => Err(failure),
+        };
+        entry.end(&done);
+        let done = done.map_err(|failure| {
+            let ended = if failure.code == ErrorCode::ApprovalRequired { "is held" } else { "failed" };
             let rest = if number < count { ", and no later one ran" } else { "" };
-            failure.after(&format!("Step {number} of {count} ({name}) failed{rest}.")).before(&ran(&said))
+            failure.after(&format!("Step {number} of {count} ({name}) {ended}{rest}.")).before(&ran(&said))
         })?;
         let mut text = format!("{number}. {name}: {}", done.text);
         if number == count {
@@ -47,14 +51,15 @@ pub(crate) async fn run(
     Ok(Outcome { text: said.join("\n"), ..outcome })
 }
 
-fn admit(caller: &Caller, step: &Operation) -> Result<Admitted, Failure> {
-    let admitted = caller.admit(step.clone())?;
+fn admit(place: &Place<'_>, step: &Operation) -> Result<Admitted, Failure> {
+    let admitted = place.caller.admit(place.listener, step.clone())?;
     match admitted.kind {
         Kind::RunSteps(_)
         | Kind::OpenBrowserSession(_)
         | Kind::CloseBrowserSession(_)
         | Kind::ListBrowserSessions(_)
         | Kind::AwaitHumanTakeover(_)
+        | Kind::AwaitApproval(_)
         | Kind::GetStatus(_) => {
             Err(Failure::invalid(format!("{} is not a step. Call it by itself.", admitted.declaration.name)))
         }

@@ -34,7 +34,9 @@ pub enum Error {
 /// `place` is the debugging port's address or number, or Chrome's user data directory.
 pub async fn copy(place: &str, sites: &[Site]) -> Result<Imported, Error> {
     let url = locate(place.trim()).ok_or(Error::NoAddress)?;
-    let attached = berth_cdp::attach(&url, false).await.map_err(|error| match error {
+    // It is only read from, so no session is put at its mercy.
+    let trust = berth_cdp::Trust { allow_other_account: true, ..Default::default() };
+    let attached = berth_cdp::attach(&url, trust).await.map_err(|error| match error {
         StartError::Attach { origin, problem } => Error::Unreachable { origin, problem },
         StartError::Remote(origin) => Error::Remote(origin),
         _ => Error::NoAddress,

@@ -1,8 +1,9 @@
-//! What a saved login is, and how to get one from another program's file or a running Chrome.
+//! What saved logins and credentials are, and how to get them from another program's file or a running Chrome.
 //!
 //! No error or warning made here holds the value of a cookie or of a site's storage.
 
 pub mod chrome;
+pub mod credentials;
 pub mod import;
 mod name;
 mod site;

@@ -54,7 +54,7 @@ impl Site {
         &self.origins
     }
 
-    pub(crate) fn has_address(&self, address: &str) -> bool {
+    pub fn has_address(&self, address: &str) -> bool {
         host_of(address).is_some_and(|host| is_within(&host, &self.host))
     }
 

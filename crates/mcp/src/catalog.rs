@@ -16,18 +16,21 @@ pub(crate) struct Catalog {
 impl Catalog {
     /// `entries` are groups and tool names. None at all selects every tool.
     pub(crate) fn select(entries: &[String]) -> anyhow::Result<Self> {
-        let is_selected =
-            |tool: &&Declaration| entries.is_empty() || entries.iter().any(|entry| selects(entry, tool));
+        let is_selected = |tool: &&Declaration| {
+            entries.is_empty() || entries.iter().any(|entry| tool.is_selected_by(entry))
+        };
         let offered: Vec<_> = tools::all().iter().filter(is_selected).collect();
 
-        let is_idle = |entry: &&String| !tools::all().iter().any(|tool| selects(entry, tool));
+        let is_idle = |entry: &&String| !tools::all().iter().any(|tool| tool.is_selected_by(entry));
         let idle: Vec<_> = entries.iter().filter(is_idle).map(|entry| format!("{entry:?}")).collect();
         let warning = (!idle.is_empty()).then(|| {
             let mut groups: Vec<_> = tools::all().iter().map(|tool| tool.group.as_str()).collect();
             groups.sort_unstable();
             groups.dedup();
             let (idle, groups) = (idle.join(", "), groups.join(", "));
-            format!("BERTH_TOOLS names no tool with {idle}. It takes tool names, groups ({groups}) or all.")
+            format!(
+                "BERTH_TOOLS names no tool with {idle}. It takes tool names, groups ({groups}), read or all."
+            )
         });
         match warning {
             // With no tool to call, no result could ever carry the warning.
@@ -36,8 +39,8 @@ impl Catalog {
         }
     }
 
-    pub(crate) fn list(&self) -> Vec<Tool> {
-        self.offered.iter().copied().map(describe).collect()
+    pub(crate) fn list(&self, withheld: &[String]) -> Vec<Tool> {
+        self.offered.iter().copied().filter(|tool| !withheld.contains(&tool.name)).map(describe).collect()
     }
 
     pub(crate) fn find(&self, name: &str) -> Result<&'static Declaration, CallError> {
@@ -50,10 +53,6 @@ impl Catalog {
             None => ArgumentError::unknown_tool(name, &names).into(),
         })
     }
-}
-
-fn selects(entry: &str, tool: &Declaration) -> bool {
-    ["all", &tool.group, &tool.name].iter().any(|name| name.eq_ignore_ascii_case(entry))
 }
 
 fn describe(declared: &'static Declaration) -> Tool {

@@ -40,6 +40,8 @@ pub(crate) struct Daemons {
     sent: Mutex<VecDeque<String>>,
     /// How the daemons last seen differ from what this client asks for.
     mismatch: Mutex<Option<String>>,
+    /// The tools that they last said this client may not call.
+    withheld: Mutex<Vec<String>>,
 }
 
 impl Daemons {
@@ -52,6 +54,7 @@ impl Daemons {
             spare: Mutex::default(),
             sent: Mutex::default(),
             mismatch: Mutex::default(),
+            withheld: Mutex::default(),
         })
     }
 
@@ -67,6 +70,15 @@ impl Daemons {
 
     pub(crate) fn mismatch(&self) -> Option<String> {
         self.mismatch.lock().clone()
+    }
+
+    pub(crate) fn withheld(&self) -> Vec<String> {
+        self.withheld.lock().clone()
+    }
+
+    /// A client gives up on a server that is slow to list its tools, so this does not wait for long.
+    pub(crate) async fn ask_what_is_withheld(&self) {
+        let _ = tokio::time::timeout(HELLO_DEADLINE, self.reach()).await;
     }
 
     /// Runs one tool. Dropping the future cancels it.
@@ -141,6 +153,7 @@ impl Daemons {
                 greet(&socket).await.map_err(CallError::Unanswered)?
             }
         };
+        self.withheld.lock().clone_from(&hello.withheld_tools);
         *self.mismatch.lock() = mismatch(hello);
         Ok(client)
     }

@@ -33,13 +33,15 @@ pub(crate) struct Server {
     nonce: u64,
     /// The warnings that a result has already carried.
     told: Mutex<HashSet<String>>,
+    /// The tools that were left out when the client last listed them.
+    unlisted: Mutex<Option<Vec<String>>>,
 }
 
 impl Server {
     pub(crate) fn new(catalog: Catalog, daemons: Arc<Daemons>) -> anyhow::Result<Self> {
         let nonce = getrandom::u64()
             .map_err(|error| anyhow::anyhow!("The system gives no random numbers: {error}"))?;
-        Ok(Self { catalog, daemons, nonce, told: Mutex::default() })
+        Ok(Self { catalog, daemons, nonce, told: Mutex::default(), unlisted: Mutex::default() })
     }
 
     async fn answer(&self, request: CallToolRequestParams, id: &RequestId) -> CallToolResult {
@@ -84,7 +86,7 @@ impl Server {
 
 impl ServerHandler for Server {
     fn get_info(&self) -> ServerConfig {
-        ServerConfig::new(ServerCapabilities::builder().enable_tools().build())
+        ServerConfig::new(ServerCapabilities::builder().enable_tools().enable_tool_list_changed().build())
             .with_server_info(Implementation::new("berth", berth_proto::VERSION).with_title("Berth"))
             .with_instructions(INSTRUCTIONS.trim_end())
     }
@@ -94,7 +96,10 @@ impl ServerHandler for Server {
         _: Option<PaginatedRequestParams>,
         _: RequestContext<RoleServer>,
     ) -> Result<ListToolsResult, ErrorData> {
-        Ok(ListToolsResult::with_all_items(self.catalog.list()))
+        self.daemons.ask_what_is_withheld().await;
+        Ok(ListToolsResult::with_all_items(
+            self.catalog.list(self.unlisted.lock().insert(self.daemons.withheld())),
+        ))
     }
 
     async fn call_tool(
@@ -106,7 +111,13 @@ impl ServerHandler for Server {
             biased;
             // A cancelled request gets no response, so this one goes no further.
             () = context.ct.cancelled() => Ok(CallToolResult::error(Vec::new()).into()),
-            result = self.answer(request, &context.id) => Ok(result.into()),
+            result = self.answer(request, &context.id) => {
+                let is_stale = self.unlisted.lock().take_if(|it| *it != self.daemons.withheld()).is_some();
+                if is_stale {
+                    let _ = context.peer.notify_tool_list_changed().await;
+                }
+                Ok(result.into())
+            }
             never = report_progress(&context) => match never {},
         }
     }

@@ -16,17 +16,31 @@ pub struct Call {
     permit: Permit,
     started: Instant,
     deadline: Instant,
+    /// Whether the agent has said that the action matters.
+    is_declared: bool,
 }
 
 impl Call {
     pub fn new(permit: Permit, timeout: Duration) -> Self {
         let started = Instant::now();
-        Self { permit, started, deadline: started + timeout }
+        Self { permit, started, deadline: started + timeout, is_declared: false }
+    }
+
+    pub fn declaring(self, is_declared: bool) -> Self {
+        Self { is_declared, ..self }
+    }
+
+    pub(crate) fn is_declared(&self) -> bool {
+        self.is_declared
+    }
+
+    pub fn permit(&self) -> &Permit {
+        &self.permit
     }
 
     /// The same call with `timeout` from now, for a stage that has a budget of its own.
     pub fn stage(&self, timeout: Duration) -> Self {
-        Self::new(self.permit.clone(), timeout)
+        Self::new(self.permit.clone(), timeout).declaring(self.is_declared)
     }
 
     /// The same call with all of its time again, for the next of several things that it does.

@@ -5,6 +5,7 @@ use std::sync::{Arc, Weak};
 use std::time::Duration;
 
 use berth_cdp::{Ignored, Session};
+use berth_policy::SiteRules;
 use berth_record::Recorder;
 use berth_store::files::Folders;
 use parking_lot::{Mutex, MutexGuard};
@@ -26,12 +27,21 @@ pub struct ContextOptions {
     pub proxy: String,
     pub device: Device,
     pub recorder: Recorder,
-    pub max_tabs: usize,
+    pub fence: Fence,
     /// No ref below this is given out.
     pub first_ref: u64,
     pub folders: Folders,
     /// Whether it stays in Chrome when the connection ends, to be had again by [`crate::Browser::reclaim`].
     pub lasting: bool,
+}
+
+/// What a context's pages may not do by themselves.
+#[derive(Clone)]
+pub struct Fence {
+    pub sites: SiteRules,
+    pub max_tabs: usize,
+    /// Of `berth.toml`, which sets that.
+    pub section: String,
 }
 
 pub struct TabInfo {
@@ -53,7 +63,6 @@ pub struct Context(Arc<Shared>);
 pub(crate) struct Shared {
     root: Session,
     id: String,
-    max_tabs: usize,
     setup: Arc<Setup>,
     tabs: Mutex<TabList>,
     adopted: Notify,
@@ -64,13 +73,11 @@ impl Context {
         // Chrome's clipboard is shared by all contexts.
         let denial = json!({ "permission": { "name": "clipboard-read" }, "setting": "denied", "browserContextId": id });
         root.post("Browser.setPermission", denial);
-        let max_tabs = options.max_tabs;
         let setup = Setup::new(&root, id, options, identity);
         setup.files.downloads.enable(&root, id);
         let context = Self(Arc::new(Shared {
             root,
             id: id.to_owned(),
-            max_tabs,
             setup: Arc::new(setup),
             tabs: Mutex::default(),
             adopted: Notify::new(),
@@ -100,6 +107,10 @@ impl Context {
         &self.0.setup
     }
 
+    pub fn set_fence(&self, fence: Fence) {
+        *self.0.setup.fence.lock() = fence;
+    }
+
     pub(crate) fn tab_list(&self) -> MutexGuard<'_, TabList> {
         self.0.tabs.lock()
     }
@@ -110,10 +121,10 @@ impl Context {
 
     pub fn tabs(&self) -> Vec<TabInfo> {
         let SavedTabs { open, active } = self.saved_tabs();
-        let info = |(index, tab): (usize, SavedTab)| TabInfo {
-            url: tab.url,
-            title: tab.title,
-            active: index == active,
+        let scrubber = self.recorder().scrubber();
+        let info = |(index, SavedTab { mut url, mut title, .. })| {
+            [&mut url, &mut title].into_iter().for_each(|text| scrubber.text(text));
+            TabInfo { url, title, active: index == active }
         };
         open.into_iter().enumerate().map(info).collect()
     }
@@ -151,17 +162,15 @@ impl Context {
         roused.await.unwrap_or_else(|_| Err(berth_cdp::Error::Closed.into()))
     }
 
-    /// Notes that the agent runs a script in `tab`, from where it can reach popups and their openers.
-    pub fn note_script_in(&self, tab: &Tab) {
+    /// The tabs that a script in `tab` may reach: itself, and popups and their openers if it is one.
+    pub(crate) fn circle_of(&self, tab: &Tab) -> Vec<Tab> {
         let tabs = self.tab_list();
         let is_related = |it: &&Live| {
             it.opener.is_some()
                 || tabs.live().any(|other| other.opener.as_deref() == Some(it.tab.target_id()))
         };
-        tab.mark_scripted();
-        if tabs.live().filter(is_related).any(|it| it.tab == *tab) {
-            tabs.live().filter(is_related).for_each(|it| it.tab.mark_scripted());
-        }
+        let related: Vec<_> = tabs.live().filter(is_related).map(|it| it.tab.clone()).collect();
+        if related.contains(tab) { related } else { vec![tab.clone()] }
     }
 
     pub(crate) fn has_tab(&self, target_id: &str) -> bool {
@@ -170,10 +179,10 @@ impl Context {
 
     /// Opens a blank tab and makes it the active one.
     pub async fn open_tab(&self, _call: &Call) -> Result<Tab> {
-        if self.0.tabs.lock().open.len() >= self.0.max_tabs {
+        let Fence { max_tabs, section, .. } = self.0.setup.fence.lock().clone();
+        if self.0.tabs.lock().open.len() >= max_tabs {
             return Err(Error::LimitReached(format!(
-                "The session has its {} tabs. Close one, or ask the user to raise `tabs` under [limits] in berth.toml.",
-                self.0.max_tabs
+                "The session has its {max_tabs} tabs. Close one, or ask the user to raise `tabs` under {section} in berth.toml."
             )));
         }
         let tab = self.create_tab().await?;
@@ -274,11 +283,11 @@ impl Context {
     /// Takes in a tab that Berth or a page opened.
     pub(crate) fn adopt(&self, session: Session, info: &TargetInfo) {
         let mut tabs = self.0.tabs.lock();
-        if tabs.live().count() >= self.0.max_tabs {
+        let most = self.0.setup.fence.lock().max_tabs;
+        if tabs.live().count() >= most {
             // Its opener's script is stopped until it runs.
             session.post("Runtime.runIfWaitingForDebugger", json!({}));
             self.0.root.post("Target.closeTarget", json!({ "targetId": info.target_id }));
-            let most = self.0.max_tabs;
             return tabs.note(format!("A tab that the page opened was closed: a session may have {most}."));
         }
         let tab = Tab::attach(session, info, self.0.setup.clone());

@@ -38,6 +38,7 @@ pub(crate) struct Shared {
     /// A handle on the document in the page's own world.
     page_world: OnceCell<String>,
     page_window: OnceCell<String>,
+    whereabouts: OnceCell<[String; 2]>,
     listeners: Listeners,
     markup: Markup,
     gone: AtomicBool,
@@ -153,6 +154,7 @@ impl Document {
             api,
             page_world: OnceCell::new_with(page_world),
             page_window: OnceCell::new(),
+            whereabouts: OnceCell::new(),
             listeners: Listeners::default(),
             markup: Markup::default(),
             gone: AtomicBool::new(false),
@@ -298,6 +300,11 @@ impl Document {
             Ok(self.send::<Evaluated>(call, "Runtime.callFunctionOn", params).await?.returned()?.object_id)
         };
         self.0.page_window.get_or_try_init(resolve).await
+    }
+
+    /// Its first address and its origin, neither of which a page can forge in Berth's world.
+    pub(crate) async fn whereabouts(&self, call: &Call) -> Result<&[String; 2]> {
+        self.0.whereabouts.get_or_try_init(|| self.call(call, "whereabouts", json!([]))).await
     }
 
     /// Describes the node that `api[function]` returns.

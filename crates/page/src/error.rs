@@ -33,6 +33,13 @@ pub enum Error {
     NotFound(String),
     #[error("{0}")]
     BrowserUnavailable(String),
+    #[error("{0}")]
+    Forbidden(String),
+    /// With what was done before it.
+    #[error("{0}")]
+    Held(String, std::sync::Arc<crate::Proposal>),
+    #[error("the page, the element or the data is no longer what the user was shown")]
+    Changed,
 }
 
 impl Error {
@@ -40,7 +47,7 @@ impl Error {
     pub(crate) fn after(mut self, sentence: &str) -> Self {
         use Error::*;
         match &mut self {
-            NavigationFailed { .. } => {}
+            NavigationFailed { .. } | Changed => {}
             InvalidArguments(message)
             | TabGone(message)
             | NoSuchElement(message)
@@ -53,6 +60,8 @@ impl Error {
             | ResultUncertain(message)
             | LimitReached(message)
             | NotFound(message)
+            | Forbidden(message)
+            | Held(message, _)
             | BrowserUnavailable(message) => *message = format!("{sentence} {message}"),
         }
         self

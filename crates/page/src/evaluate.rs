@@ -33,7 +33,7 @@ impl Drop for Running<'_> {
 
 impl Tab {
     /// The script's result as JSON. One that is too long is cut, and comes as a string.
-    pub async fn evaluate(&self, call: &Call, source: &str) -> Result<String> {
+    pub(crate) async fn evaluate(&self, call: &Call, source: &str) -> Result<String> {
         call.require(Permission::Script)?;
         self.ready()?;
         // A script sent now would run in the next page, perhaps after this call has timed out.

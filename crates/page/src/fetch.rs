@@ -42,7 +42,9 @@ impl Context {
     pub async fn fetch(&self, call: &Call, request: FetchRequest) -> Result<Fetched> {
         call.require(Permission::Script)?;
         let request = request.checked()?;
-        let exchange = async { exchange(HiddenPage::open(self.root(), self.id()).await?, &request).await };
+        Box::pin(self.clear_request(call, &request)).await?;
+        let exchange =
+            async { exchange(HiddenPage::open(self.root(), self.id()).await?, call, &request).await };
         tokio::time::timeout_at(call.deadline(), exchange).await.unwrap_or_else(|_| {
             let url = address(request.address.as_str());
             let late = format!("{url} had not finished answering after {} ms", call.allowed_ms());
@@ -56,7 +58,7 @@ impl Context {
 }
 
 impl FetchRequest {
-    fn is_safe(&self) -> bool {
+    pub(crate) fn is_safe(&self) -> bool {
         matches!(self.method.as_str(), "GET" | "HEAD" | "OPTIONS")
     }
 
@@ -130,7 +132,7 @@ impl FetchRequest {
     }
 }
 
-async fn exchange(mut page: HiddenPage, request: &FetchRequest) -> Result<Fetched> {
+async fn exchange(mut page: HiddenPage, call: &Call, request: &FetchRequest) -> Result<Fetched> {
     #[derive(Deserialize)]
     #[serde(rename_all = "camelCase")]
     struct Ended {
@@ -149,6 +151,18 @@ async fn exchange(mut page: HiddenPage, request: &FetchRequest) -> Result<Fetche
             ended = &mut ended => return Err(Error::NavigationFailed { url: address(&url), reason: ended?.error_text }),
         };
         url.clone_from(&paused.request.url);
+        if let Err(why) = call.permit().sites().judge_url(&url) {
+            let _ = page
+                .send::<Ignored>(
+                    "Fetch.failRequest",
+                    json!({ "requestId": paused.request_id, "errorReason": "Aborted" }),
+                )
+                .await;
+            return Err(Error::Forbidden(format!(
+                "The request was sent, and redirected to {}, which {why}",
+                address(&url)
+            )));
+        }
         let header = |name: &str| paused.response_headers.iter().any(|it| it.name.eq_ignore_ascii_case(name));
         let params = match (paused.response_status_code, &paused.response_error_reason) {
             (None, None) => request.continuation(&paused, std::mem::take(&mut first)),

@@ -7,7 +7,8 @@ use berth_policy::Address;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use crate::tab::{Failure, Fate, Stage, State};
+use crate::hold::{Step, fenced};
+use crate::tab::{Entry, Failure, Fate, Stage, State};
 use crate::text::address;
 use crate::{Call, Error, Result, Tab};
 
@@ -59,13 +60,23 @@ impl Tab {
         self.free_page(call).await?;
         let mut before = (0, 0);
         self.update(|state| {
-            state.failure = None;
+            (state.failure, state.fenced) = (None, None);
             before = (state.documents, state.moves);
         });
 
         self.files().begin_action();
         let abandon = Abandon(self);
         let failure = self.depart(call, method, params, before).await?;
+        let mut refused = None;
+        self.update(|state| refused = state.fenced.take_if(|_| failure.is_some()));
+        if let Some((url, why)) = refused {
+            let again = if let Destination::Address(asked) = &to {
+                Some(Step::Visit(asked.to_string()))
+            } else {
+                None
+            };
+            return Err(fenced(&url, &why, again));
+        }
         let asked =
             if let Destination::Address(address) = &to { address.as_str().into() } else { self.url() };
         self.update(|state| state.expect_origin_of(&asked));
@@ -80,6 +91,7 @@ impl Tab {
             }
         }
         drop(abandon);
+        self.admit(call).await?;
         // Without the title the arrival is still true.
         let _ = self.history(call).await;
         let state = self.state();
@@ -103,21 +115,26 @@ impl Tab {
     }
 
     async fn command_for(&self, call: &Call, to: &Destination) -> Result<(&'static str, Value)> {
-        let (step, word) = match to {
-            Destination::Address(address) => {
-                return Ok(("Page.navigate", json!({ "url": address.as_str() })));
+        Ok(match to {
+            Destination::Address(address) => ("Page.navigate", json!({ "url": address.as_str() })),
+            Destination::Reload => ("Page.reload", json!({})),
+            _ => {
+                ("Page.navigateToHistoryEntry", json!({ "entryId": self.entry_towards(call, to).await?.id }))
             }
-            Destination::Reload => return Ok(("Page.reload", json!({}))),
-            Destination::Back => (-1, "earlier"),
-            Destination::Forward => (1, "later"),
-        };
+        })
+    }
+
+    /// The entry of its history to which going back, or else forward, leads.
+    pub(crate) async fn entry_towards(&self, call: &Call, to: &Destination) -> Result<Entry> {
+        let (step, word) = if matches!(to, Destination::Back) { (-1, "earlier") } else { (1, "later") };
         let history = self.history(call).await?;
-        let entry =
-            history.current_index.checked_add_signed(step).and_then(|index| history.entries.get(index));
-        let entry = entry.ok_or_else(|| {
+        let entry = history
+            .current_index
+            .checked_add_signed(step)
+            .and_then(|index| history.entries.into_iter().nth(index));
+        entry.ok_or_else(|| {
             Error::NotFound(format!("This tab's history has no {word} page. Navigate to a url instead."))
-        })?;
-        Ok(("Page.navigateToHistoryEntry", json!({ "entryId": entry.id })))
+        })
     }
 
     /// Clears whatever would keep the present page from letting go.

@@ -43,7 +43,10 @@ impl Target {
     pub async fn find(&self, tab: &Tab, call: &Call) -> Result<Element> {
         tab.ready()?;
         match self {
-            Self::Ref(name) => by_ref(tab, name),
+            Self::Ref(name) => {
+                let element = by_ref(tab, name)?;
+                element.document.admit(call).await.map(|()| element)
+            }
             Self::Selector(selector) => {
                 let Matches { count, mut first, .. } = matches(tab, call, selector).await?;
                 if count > 1 {

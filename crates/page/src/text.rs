@@ -14,9 +14,11 @@ pub(crate) fn quoted(text: &str, most: usize) -> String {
     serde_json::Value::from(text).to_string()
 }
 
-/// An address, short enough for a note.
+/// An address, short enough for a note. No value is cut in two, since half a secret cannot be recognised.
 pub(crate) fn address(url: &str) -> String {
-    clipped(url, 300).replace(char::is_whitespace, "%20")
+    let short = clipped(url, 300);
+    let cut_value = short.rsplit_once('=').filter(|_| short != url);
+    cut_value.map_or(short.clone(), |(kept, _)| format!("{kept}=…")).replace(char::is_whitespace, "%20")
 }
 
 /// Escapes whatever in a file's text looks like a cursor line, a note or an error.

@@ -1,6 +1,11 @@
 //! The one check that every operation passes.
 
-use crate::Principal;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use crate::judge::{Approvals, HeldAddresses, Reason};
+use crate::network::Destination;
+use crate::{AllowList, HostRule, Principal, PrincipalRules, SiteRules};
 
 /// What an operation needs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -13,52 +18,127 @@ pub enum Permission {
     Script,
 }
 
-/// What a principal may do besides reading.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Grants {
-    pub act: bool,
-    pub scripts: bool,
-}
-
-impl Grants {
-    /// What a local account has.
-    pub const ALL: Self = Self { act: true, scripts: true };
-}
-
 /// Decides for one principal, and alone makes a [`Permit`].
 #[derive(Clone, Debug)]
 pub struct Gate {
-    principal: Principal,
-    grants: Grants,
+    pub principal: Principal,
+    pub rules: PrincipalRules,
+    /// Whether it has any tool that acts.
+    may_act: bool,
+    /// Those for everyone, and its own.
+    sites: SiteRules,
+    held: HeldAddresses,
 }
 
-/// Proof that the gate let an operation through. Code that touches a page takes one.
+/// What one session adds to its principal's rules.
+#[derive(Clone, Default)]
+pub struct SessionTerms {
+    pub allow: Option<Vec<HostRule>>,
+    /// The sites that a person has let it go to.
+    pub granted: Vec<Destination>,
+    /// Whether a person has let it run scripts.
+    pub scripts: bool,
+}
+
+/// Proof that the gate let an operation through, and on what terms. Code that touches a page takes one.
 #[derive(Clone, Debug)]
 pub struct Permit {
     permission: Permission,
+    sites: Arc<SiteRules>,
+    approvals: Approvals,
+    held: HeldAddresses,
+    scripts_are_free: bool,
+    yes: Option<Arc<Yes>>,
+}
+
+/// A person's yes to one action.
+#[derive(Debug)]
+pub struct Yes {
+    /// Of the document, element, action and data that they were shown.
+    pub fingerprint: String,
+    is_used: AtomicBool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Denied {
-    #[error("{0} may read pages but not act on them. Ask the user to take this step.")]
+    #[error(
+        "{0} may read pages but not act on them. Ask the user to take this step, or to add to `tools` under \
+         {section} in berth.toml.", section = .0.section()
+    )]
     Acting(Principal),
-    #[error("{0} may not run scripts. Use take_snapshot and the other tools instead.")]
+    #[error(
+        "{0} may not run scripts or send requests of its own. Use the other tools, or ask the user to set \
+         `scripts` under {section} in berth.toml.", section = .0.section()
+    )]
     Scripts(Principal),
 }
 
 impl Gate {
-    pub fn new(principal: Principal, grants: Grants) -> Self {
-        Self { principal, grants }
+    /// `sites` are the rules for everyone, and `granted` what a person has let it go to for good.
+    pub fn new(
+        principal: Principal,
+        rules: PrincipalRules,
+        may_act: bool,
+        mut sites: SiteRules,
+        granted: Vec<Destination>,
+    ) -> Self {
+        let section = principal.section();
+        sites.deny.extend(rules.deny.iter().map(|rule| (rule.clone(), section.clone())));
+        let PrincipalRules { asks, public_assets, .. } = rules;
+        if let Some(hosts) = rules.allow.clone().or_else(|| asks.then(Vec::new)) {
+            let granted = if asks { granted } else { Vec::new() };
+            sites.lists.push(AllowList { section, hosts, asks, granted, public_assets });
+        }
+        Self { principal, rules, may_act, sites, held: HeldAddresses::default() }
     }
 
-    pub fn admit(&self, needed: Permission) -> Result<Permit, Denied> {
-        let Grants { act, scripts } = self.grants;
-        match needed {
-            Permission::Act if !act => Err(Denied::Acting(self.principal.clone())),
-            // A script can do whatever input can.
-            Permission::Script if !(act && scripts) => Err(Denied::Scripts(self.principal.clone())),
-            Permission::Read | Permission::Act | Permission::Script => Ok(Permit { permission: needed }),
+    /// For a person, whom a link or a password has let in.
+    pub fn of_person() -> Self {
+        let rules = PrincipalRules::default_of(&Principal::Owner);
+        Self::new(Principal::Owner, rules, true, SiteRules::default(), Vec::new())
+    }
+
+    /// The same gate, which also holds a visit to any of these.
+    pub fn remembering(self, held: HeldAddresses) -> Self {
+        Self { held, ..self }
+    }
+
+    pub fn sites_in(&self, session: &SessionTerms) -> SiteRules {
+        let mut sites = self.sites.clone();
+        for list in sites.lists.iter_mut().filter(|list| list.asks) {
+            list.granted.extend_from_slice(&session.granted);
         }
+        let public_assets = self.rules.public_assets;
+        let own = |hosts| AllowList { hosts, public_assets, ..AllowList::default() };
+        sites.lists.extend(session.allow.clone().map(own));
+        sites
+    }
+
+    pub fn check(&self, needed: Permission) -> Result<(), Denied> {
+        match needed {
+            Permission::Act | Permission::Script if !self.may_act => {
+                Err(Denied::Acting(self.principal.clone()))
+            }
+            Permission::Script if !self.rules.scripts => Err(Denied::Scripts(self.principal.clone())),
+            Permission::Read | Permission::Act | Permission::Script => Ok(()),
+        }
+    }
+
+    /// With a `yes`, the permit is for that one action and no other.
+    pub fn admit(
+        &self,
+        needed: Permission,
+        session: &SessionTerms,
+        yes: Option<Yes>,
+    ) -> Result<Permit, Denied> {
+        self.check(needed).map(|()| Permit {
+            permission: needed,
+            sites: Arc::new(self.sites_in(session)),
+            approvals: self.rules.approvals,
+            held: self.held.clone(),
+            scripts_are_free: session.scripts,
+            yes: yes.map(Arc::new),
+        })
     }
 }
 
@@ -66,12 +146,60 @@ impl Permit {
     pub fn permission(&self) -> Permission {
         self.permission
     }
+
+    pub fn sites(&self) -> &SiteRules {
+        &self.sites
+    }
+
+    pub fn held_addresses(&self) -> &HeldAddresses {
+        &self.held
+    }
+
+    /// Whether an action must be looked at before it is sent.
+    pub fn is_judged(&self) -> bool {
+        self.approvals != Approvals::Off || self.yes.is_some()
+    }
+
+    pub fn yes(&self) -> Option<&Yes> {
+        self.yes.as_deref()
+    }
+
+    /// While there is one, no other action may be sent.
+    pub fn unused_yes(&self) -> Option<&Yes> {
+        self.yes.as_deref().filter(|yes| !yes.is_used.load(Ordering::SeqCst))
+    }
+
+    /// A yes to filling in a form covers the steps that it takes, short of the critical ones.
+    pub fn holds(&self, reason: Reason) -> bool {
+        let is_covered = self.yes.is_some() && self.unused_yes().is_none();
+        match reason {
+            Reason::Script | Reason::Request if self.scripts_are_free => false,
+            _ if is_covered => self.approvals.min(Approvals::Critical).holds(reason),
+            _ => self.approvals.holds(reason),
+        }
+    }
+}
+
+impl Yes {
+    pub fn to(fingerprint: String) -> Self {
+        Self { fingerprint, is_used: AtomicBool::new(false) }
+    }
+
+    pub fn spend(&self) {
+        self.is_used.store(true, Ordering::SeqCst);
+    }
 }
 
 #[cfg(test)]
 mod tests {
     use super::Permission::*;
     use super::*;
+
+    fn gate(may_act: bool, change: impl FnOnce(&mut PrincipalRules)) -> Gate {
+        let mut rules = PrincipalRules::default_of(&Principal::Owner);
+        change(&mut rules);
+        Gate::new(Principal::Owner, rules, may_act, SiteRules::default(), Vec::new())
+    }
 
     #[test]
     fn a_permit_is_made_only_for_what_is_granted() {
@@ -82,9 +210,19 @@ mod tests {
             (false, false, &[Read]),
         ];
         for (act, scripts, expected) in cases {
-            let gate = Gate::new(Principal::Owner, Grants { act, scripts });
-            let permits = [Read, Act, Script].into_iter().filter_map(|needed| gate.admit(needed).ok());
+            let gate = gate(act, |rules| rules.scripts = scripts);
+            let admit = |needed| gate.admit(needed, &SessionTerms::default(), None).ok();
+            let permits = [Read, Act, Script].into_iter().filter_map(admit);
             assert_eq!(permits.map(|permit| permit.permission()).collect::<Vec<_>>(), expected);
         }
+    }
+
+    #[test]
+    fn a_spent_yes_covers_nothing_critical() {
+        let gate = gate(true, |rules| rules.approvals = Approvals::Strict);
+        let permit = gate.admit(Act, &SessionTerms::default(), Some(Yes::to("x".into()))).unwrap();
+        assert!(permit.holds(Reason::Change));
+        permit.unused_yes().unwrap().spend();
+        assert!(!permit.holds(Reason::Submission) && permit.holds(Reason::Payment));
     }
 }

@@ -1,14 +1,28 @@
 //! Who is calling.
 
 use std::fmt;
+use std::str::FromStr;
 
-/// The party to whom sessions belong. It comes from the kernel, never from a request.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+const LONGEST_NAME: usize = 64;
+
+/// The party to whom sessions belong. It comes from the kernel or a token, never from a request.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Principal {
     /// The account that runs the listener.
     Owner,
     /// Any other local account, by its name.
     User(String),
+    /// The holder of the token of that name.
+    Named(String),
+}
+
+impl Principal {
+    /// Its section of the settings, as an error names it.
+    pub fn section(&self) -> String {
+        let name = self.to_string();
+        let quote = if name.contains([':', '.']) { "\"" } else { "" };
+        format!("[principals.{quote}{name}{quote}]")
+    }
 }
 
 /// The form that settings and stored records use, so it never changes.
@@ -17,6 +31,7 @@ impl fmt::Display for Principal {
         match self {
             Self::Owner => f.write_str("owner"),
             Self::User(name) => write!(f, "user:{name}"),
+            Self::Named(name) => f.write_str(name),
         }
     }
 }
@@ -24,10 +39,32 @@ impl fmt::Display for Principal {
 /// From a stored record.
 impl From<&str> for Principal {
     fn from(stored: &str) -> Self {
-        if stored == "owner" {
-            Self::Owner
-        } else {
-            Self::User(stored.strip_prefix("user:").unwrap_or(stored).into())
+        match stored.strip_prefix("user:") {
+            Some(name) => Self::User(name.into()),
+            None if stored == "owner" => Self::Owner,
+            None => Self::Named(stored.into()),
+        }
+    }
+}
+
+/// As a person writes it. Only an account's name has letter case.
+impl FromStr for Principal {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let is_name = |name: &str, signs: &str| {
+            (1..=LONGEST_NAME).contains(&name.len())
+                && name.chars().all(|it| it.is_ascii_alphanumeric() || signs.contains(it))
+                && !name.starts_with(['.', '-'])
+        };
+        match text.split_once(':').map(|(kind, name)| (kind.trim(), name.trim())) {
+            Some((kind, name)) if kind.eq_ignore_ascii_case("user") && is_name(name, "._-@$") => {
+                Ok(Self::User(name.into()))
+            }
+            None if is_name(text.trim(), "._-") => Ok(text.trim().to_ascii_lowercase().as_str().into()),
+            _ => Err(format!(
+                "{text:.80?} is not a principal; write owner, user:ACCOUNT, or a name of letters, digits, '.', '_' and '-'"
+            )),
         }
     }
 }
@@ -41,5 +78,15 @@ mod tests {
         assert_eq!(Principal::Owner.to_string(), "owner");
         assert_eq!(Principal::User("owner".into()).to_string(), "user:owner");
         assert_eq!(Principal::from("user:owner"), Principal::User("owner".into()));
+    }
+
+    #[test]
+    fn a_name_is_read_as_people_write_it_and_is_never_a_path() {
+        for (text, read) in [(" Owner ", "owner"), ("User: Ada", "user:Ada"), ("Research", "research")] {
+            assert_eq!(text.parse::<Principal>().unwrap().to_string(), read);
+        }
+        for bad in ["", "..", "a/b", "user:", "group:x", "a b"] {
+            assert!(bad.parse::<Principal>().is_err(), "{bad:?}");
+        }
     }
 }

@@ -3,6 +3,7 @@
 pub mod handover;
 pub mod json;
 pub mod socket;
+pub mod strings;
 pub mod tools;
 
 /// The code generated from `proto/berth/v1`.

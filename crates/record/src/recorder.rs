@@ -13,7 +13,7 @@ use crate::entries::RAW_CHARS;
 use crate::logs::Batch;
 use crate::network::Traffic;
 use crate::troubles::Troubles;
-use crate::{CallMade, Dropped, Logs, Message, Redactor, Visit, clipped};
+use crate::{CallMade, Dropped, Logs, Message, Redactor, Scrubber, Visit, clipped};
 
 /// What a killed listener can lose.
 const WRITE_DELAY: Duration = Duration::from_millis(250);
@@ -101,6 +101,14 @@ impl Recorder {
     /// Keeps `secret` out of all that is written from now on, under whatever name a page sends it.
     pub fn conceal(&self, secret: &str) {
         self.0.state.lock().redactor.conceal(secret);
+    }
+
+    pub fn set_scrubber(&self, scrubber: Scrubber) {
+        self.0.state.lock().redactor.scrubber = scrubber;
+    }
+
+    pub fn scrubber(&self) -> Scrubber {
+        self.0.state.lock().redactor.scrubber.clone()
     }
 
     pub fn redactor(&self) -> Redactor {

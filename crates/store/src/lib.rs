@@ -1,5 +1,6 @@
 //! Versioned records in sled, and sealed and plain files beside them. A write is on disk when it returns.
 
+pub mod audit;
 pub mod backup;
 mod bundle;
 mod disk;
@@ -15,5 +16,5 @@ pub use bundle::{Blobs, Bundle, Login, MAX_BLOBS, MAX_BUNDLE_BYTES, Owner};
 pub use error::Error;
 pub use key::{KeyError, Sealed, check_key};
 pub use record::Record;
-pub use session::{Control, Emulation, ExpiredRecord, Position, SessionId, SessionRecord, Timestamp};
+pub use session::{Control, Emulation, ExpiredRecord, Position, SessionId, SessionRecord, Terms, Timestamp};
 pub use store::{Loaded, Store};

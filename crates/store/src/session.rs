@@ -81,6 +81,23 @@ pub struct SessionRecord {
     pub emulation: Emulation,
     #[serde(default)]
     pub control: Control,
+    /// Versions 1 and 2 lack it.
+    #[serde(default)]
+    pub terms: Terms,
+}
+
+/// What a session adds to its principal's rules.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Terms {
+    /// The host rules that it was opened with.
+    pub allow: Option<Vec<String>>,
+    /// The origins that a person has let it go to, and those that they have refused.
+    pub granted: Vec<String>,
+    pub refused: Vec<String>,
+    /// Whether a person has let it run scripts.
+    pub scripts: bool,
+    /// Counted only under a ceiling.
+    pub actions: u32,
 }
 
 /// Who may use a session.
@@ -119,7 +136,7 @@ pub struct Position {
 
 impl Record for SessionRecord {
     const KIND: &'static str = "sessions";
-    const VERSION: u32 = 2;
+    const VERSION: u32 = 3;
 }
 
 /// Left by an expired session, so that its owner is told what became of it.
@@ -156,11 +173,11 @@ mod tests {
             assert_eq!(encode(&record).unwrap(), stored.as_bytes());
         }
         check::<SessionRecord>(concat!(
-            r#"{"version":2,"id":"s_1","principal":"owner","name":null,"created_at":1,"last_used_at":2,"#,
+            r#"{"version":3,"id":"s_1","principal":"owner","name":null,"created_at":1,"last_used_at":2,"#,
             r#""viewport":[1280,800],"mobile":false,"refs_below":1000,"emulation":{"device_scale":2.0,"#,
             r#""locale":"de-DE","timezone":null,"color_scheme":"dark","#,
             r#""geolocation":{"latitude":1.0,"longitude":2.0,"accuracy":3.0},"offline":false,"stealth":true},"#,
-            r#""control":"human"}"#
+            r#""control":"human","terms":{"allow":["x.org"],"granted":[],"refused":[],"scripts":false,"actions":0}}"#
         ));
         check::<ExpiredRecord>(r#"{"version":1,"id":"s_1","principal":"user:ada","expired_at":3}"#);
     }

@@ -32,6 +32,11 @@ pub(crate) async fn call(
         "thumbnail" => as_json("ThumbnailReply", console.thumbnail(request()?).await?.get_ref()),
         "timeline" => as_json("TimelineReply", console.timeline(request()?).await?.get_ref()),
         "command" => as_json("CommandReply", console.command(request()?).await?.get_ref()),
+        "approval-picture" => {
+            as_json("ThumbnailReply", console.approval_picture(request()?).await?.get_ref())
+        }
+        "decide" => as_json("DecisionReply", console.decide_approval(request()?).await?.get_ref()),
+        "audit" => as_json("AuditReply", console.audit(request()?).await?.get_ref()),
         _ => {
             return Err(Refusal(
                 StatusCode::NOT_FOUND,

@@ -1,4 +1,4 @@
-//! Serves people over HTTP: the one-time link, and the operator's console. It decides nothing, and
+//! Serves people over HTTP: the one-time link, and the operator's console; and tells them of approvals. It decides nothing, and
 //! keeps nothing.
 
 mod assets;
@@ -8,6 +8,7 @@ mod health;
 mod link;
 mod listener;
 mod live;
+mod notify;
 
 use std::io;
 use std::net::SocketAddr;
@@ -40,6 +41,7 @@ pub async fn run(paths: Paths) -> anyhow::Result<()> {
     tracing::info!("serving http://{}/", listener.local_addr()?);
 
     let server = Arc::new(Server { paths, settings, watchers: Arc::new(Semaphore::new(MAX_WATCHERS)) });
+    tokio::spawn(notify::follow(server.clone(), listener.local_addr()?));
     let routes = Router::new()
         .route("/", get(health::page))
         .route("/assets/{name}", get(assets::serve))

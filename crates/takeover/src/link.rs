@@ -23,7 +23,7 @@ fn ticket(token: String, headers: &HeaderMap) -> Ticket {
     let cookies =
         headers.get_all(header::COOKIE).iter().filter_map(|it| it.to_str().ok()).flat_map(|it| it.split(';'));
     let claim = cookies.filter_map(|it| it.trim().strip_prefix(COOKIE)?.strip_prefix('=')).next();
-    Ticket { token, claim: claim.unwrap_or_default().into() }
+    Ticket { token, claim: claim.unwrap_or_default().into(), password: String::new() }
 }
 
 fn status_of(link: &Link) -> StatusCode {
@@ -63,9 +63,11 @@ pub(crate) async fn claim(
     State(server): State<Arc<Server>>,
     Path(token): Path<String>,
     headers: HeaderMap,
+    body: Bytes,
 ) -> Reply {
+    let Ticket { password, .. } = if body.is_empty() { Ticket::default() } else { parsed("Ticket", &body)? };
     let mut link = PeopleClient::new(server.listener().await?)
-        .claim(ticket(token.clone(), &headers))
+        .claim(Ticket { password, ..ticket(token.clone(), &headers) })
         .await?
         .into_inner();
     let claim = std::mem::take(&mut link.claim);

@@ -1,6 +1,8 @@
 // The operator's console: signing in, and the lists of sessions and saved logins.
 /** @import {Desk, Login, Overview, Session} from "./types.js" */
+import { showApprovals } from "./approvals.js";
 import { byId, fill, make, Refusal, request, wordsOf } from "./dom.js";
+import { showJournal } from "./journal.js";
 import { ago, Card } from "./session.js";
 import { showDetail, stopWatching } from "./timeline.js";
 
@@ -18,6 +20,7 @@ let isPassing = false;
 const desk = {
   token: () => localStorage.getItem(TOKEN) ?? "",
   ask: (call, body) => request(`console/${call}`, { token: desk.token(), ...body }),
+  refresh,
   async command(body, question) {
     if (question && !(await confirmed(question))) return;
     try {
@@ -60,18 +63,33 @@ async function refresh() {
   }
 }
 
+/** What had the focus is hidden by then. */
+async function turnPage() {
+  byId("answered").textContent = "";
+  await refresh();
+  byId("main").focus({ preventScroll: true });
+}
+
 async function showDoor() {
   // A reload is the surest way to leave nothing of the sessions in the page.
   if (!byId("desk").hidden) return location.reload();
-  const { hasPassword } = await request("console/door", {});
+  const { hasPassword, hasPeople } = await request("console/door", {});
   const isNew = byId("sign-in").hidden;
   [byId("unset").hidden, byId("sign-in").hidden] = [hasPassword, !hasPassword];
+  byId("whose").hidden = !hasPeople;
   if (isNew) byId("password").focus();
 }
 
 /** @param {Overview} overview */
-async function showDesk({ sessions, logins, status, memory }) {
+async function showDesk({ approvals, personOf, sessions, logins, status, memory }) {
   [byId("door").hidden, byId("desk").hidden] = [true, false];
+  showApprovals(approvals, desk);
+  if (personOf) {
+    byId("health").textContent = `Approvals of ${personOf}`;
+    byId("overview").hidden = byId("to-journal").hidden = true;
+    byId("idle").hidden = approvals.length > 0;
+    return;
+  }
   const health = [
     status.egressConnected ? "Healthy" : "Pages have no network",
     `version ${status.version}`,
@@ -83,9 +101,11 @@ async function showDesk({ sessions, logins, status, memory }) {
   byId("health").textContent = health.filter(Boolean).join(" · ");
 
   const chosen = sessions.find((session) => `#${session.summary.sessionId}` === location.hash);
-  [byId("overview").hidden, byId("detail").hidden] = [Boolean(chosen), !chosen];
+  const page = chosen ? "detail" : location.hash === "#journal" ? "journal" : "overview";
+  for (const id of ["overview", "detail", "journal"]) byId(id).hidden = id !== page;
   if (chosen) return showDetail(chosen, desk);
   stopWatching();
+  if (page === "journal") return showJournal(desk);
   fill(byId("warnings"), status.warnings, () => status.warnings.map((warning) => make("li", {}, warning)));
   showSessions(sessions);
   const none = make("li", { className: "soft" }, "None yet. Save one at the end of a takeover, or run berth logins import.");
@@ -129,16 +149,18 @@ byId("sign-in").onsubmit = async (event) => {
   event.preventDefault();
   const field = /** @type {HTMLInputElement} */ (byId("password"));
   try {
-    localStorage.setItem(TOKEN, (await request("console/sign-in", { password: field.value })).token);
+    const principal = /** @type {HTMLInputElement} */ (byId("principal")).value;
+    localStorage.setItem(TOKEN, (await request("console/sign-in", { principal, password: field.value })).token);
     field.value = "";
-    await refresh();
+    await turnPage();
   } catch (error) {
     byId("refused").textContent = wordsOf(error);
     field.select();
   }
 };
 byId("sign-out").onclick = () => desk.command({ command: "SIGN_OUT" });
-filter.oninput = byId("sources").onchange = window.onhashchange = refresh;
+filter.oninput = byId("find").oninput = byId("sources").onchange = refresh;
+window.onhashchange = turnPage;
 
 for (; ; await new Promise((resolve) => setTimeout(resolve, REFRESH_MS))) {
   if (!document.hidden) await refresh();

@@ -47,7 +47,7 @@ async function load() {
 }
 
 /** @param {Link} link */
-function show({ state, reason, principal, leftMs }) {
+function show({ state, reason, principal, leftMs, needsPassword }) {
   // An answer that was overtaken by Done's.
   if (isDone) return;
   isDone = state === "DONE";
@@ -56,6 +56,7 @@ function show({ state, reason, principal, leftMs }) {
   expiresAt = performance.now() + leftMs;
   if (state === "YOURS") {
     byId("task").textContent = reason ? `The agent asks: ${reason}` : "You have this session.";
+    input("berth-password").value = "";
     [byId("gate").hidden, byId("stage").hidden] = [true, false];
     showTimeLeft();
     return connect();
@@ -63,6 +64,7 @@ function show({ state, reason, principal, leftMs }) {
   showGate(WORDS[state]);
   if (state !== "OPEN") return;
   byId("claim").hidden = byId("terms").hidden = false;
+  byId("proof").hidden = !needsPassword;
   byId("request").hidden = !reason;
   byId("asker").textContent = principal === "owner" ? "The agent says" : `The agent of ${principal} says`;
   byId("reason").textContent = reason;
@@ -74,7 +76,7 @@ function showGate([headline = "", advice = ""]) {
   showPrompt(undefined, send);
   input("username").value = input("password").value = "";
   keyboard.reset();
-  for (const id of ["stage", "request", "claim", "again", "terms"]) byId(id).hidden = true;
+  for (const id of ["stage", "request", "proof", "claim", "again", "terms"]) byId(id).hidden = true;
   byId("gate").hidden = false;
   byId("headline").textContent = headline;
   byId("advice").textContent = advice;
@@ -161,7 +163,8 @@ function submitOnClick(id, body, complain) {
   };
 }
 
-submitOnClick("claim", () => ({}), (words) => (byId("problem").textContent = words));
+input("berth-password").onkeydown = ({ key }) => void (key === "Enter" && byId("claim").click());
+submitOnClick("claim", () => ({ password: input("berth-password").value }), (words) => (byId("problem").textContent = words));
 submitOnClick("done", () => ({ saveAs: input("name").value }), tell);
 byId("again").onclick = load;
 byId("dismiss").onclick = () => tell("");

@@ -1,10 +1,11 @@
-// The messages of proto/berth/v1/people.proto and console.proto, as JSON.
+// The messages of proto/berth/v1/people.proto, console.proto and guards.proto, as JSON.
 
 export interface Link {
   state: "UNKNOWN" | "OPEN" | "YOURS" | "TAKEN" | "EXPIRED" | "DONE" | "CLOSED";
   reason: string;
   principal: string;
   leftMs: number;
+  needsPassword: boolean;
 }
 
 export interface Prompt {
@@ -45,7 +46,32 @@ export interface Login {
   savedAtMs: number;
 }
 
+export interface Approval {
+  id: string;
+  principal: string;
+  origin: string;
+  reason: string;
+  why: string;
+  action: string;
+  intent: string;
+  data: { name: string; value: string }[];
+  expiresAtMs: number;
+  hasPicture: boolean;
+}
+
+export interface JournalEntry {
+  tMs: number;
+  principal: string;
+  tool: string;
+  origin: string;
+  outcome: string;
+  detail: string;
+}
+
+/** A principal's own person gets only the first two. */
 export interface Overview {
+  approvals: Approval[];
+  personOf: string;
   sessions: Session[];
   logins: Login[];
   status: { version: string; egressConnected: boolean; warnings: string[]; browser?: { product: string } };
@@ -66,5 +92,6 @@ export interface TimelineEvent {
 export interface Desk {
   ask(call: string, request?: object): Promise<any>;
   command(request: object, question?: string): Promise<void>;
+  refresh(): Promise<void>;
   token(): string;
 }

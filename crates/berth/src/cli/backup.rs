@@ -27,6 +27,7 @@ const PATIENCE: Duration = Duration::from_secs(600);
 
 pub(super) async fn back_up(paths: &Paths, path: &Path) -> anyhow::Result<()> {
     let unwritable = || format!("Cannot write {}", path.display());
+    paths.check_vault()?;
     let (file, draft) = destination(path).with_context(unwritable)?;
     let done = match socket::connect(&paths.operator_socket()).await {
         Ok(channel) => from_listener(channel, file).await?,

@@ -50,7 +50,7 @@ async fn turn(paths: &Paths) -> anyhow::Result<Turn> {
     Turn::take(paths).await
 }
 
-async fn stop(paths: &Paths, turn: &Turn) -> anyhow::Result<bool> {
+pub(super) async fn stop(paths: &Paths, turn: &Turn) -> anyhow::Result<bool> {
     let was_running = supervisor::down(paths, turn).await?;
     ensure!(
         Operator::connect(paths).await.is_err(),

@@ -1,11 +1,9 @@
 //! `berth logins`. Files and browsers are read here, with the caller's own rights.
 
-use std::fs::File;
-use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-use anyhow::{Context, anyhow, ensure};
+use anyhow::{anyhow, ensure};
 use berth_config::Paths;
 use berth_logins::{Imported, Login, LoginName, MAX_LOGIN_MIB, Part, Site, chrome, import};
 use berth_proto::v1::logins_client::LoginsClient;
@@ -16,7 +14,7 @@ use serde_json::{Value, json};
 use tonic::transport::Channel;
 
 use super::output::{self, count, say, warn};
-use super::{Format, lifecycle};
+use super::{Format, input, lifecycle};
 use crate::operator::answer;
 
 #[derive(Subcommand)]
@@ -123,19 +121,7 @@ async fn import(paths: &Paths, arguments: Import, format: Format) -> anyhow::Res
 }
 
 fn read(path: &Path) -> anyhow::Result<Imported> {
-    let unreadable = || format!("Cannot read {}", path.display());
-    let source: Box<dyn Read> = if path.as_os_str() == "-" {
-        Box::new(io::stdin())
-    } else {
-        Box::new(File::open(path).with_context(unreadable)?)
-    };
-    let (mut bytes, most) = (Vec::new(), MAX_LOGIN_MIB << 20);
-    source.take(most as u64 + 1).read_to_end(&mut bytes).with_context(unreadable)?;
-    ensure!(
-        bytes.len() <= most,
-        "{} is larger than {MAX_LOGIN_MIB} MiB. Export fewer sites.",
-        path.display()
-    );
+    let bytes = input::file(path, MAX_LOGIN_MIB)?;
     import::read(&bytes, SystemTime::now())
         .map_err(|error| anyhow!("Cannot import {}: {error}", path.display()))
 }

@@ -1,14 +1,19 @@
 //! The `berth` command.
 
 mod allow;
+mod approvals;
+mod audit;
 mod backup;
+mod credentials;
 mod files;
+mod input;
 mod lifecycle;
 mod logins;
 pub(crate) mod output;
 mod password;
 mod sessions;
 mod status;
+mod vault;
 
 use std::ffi::OsString;
 use std::os::unix::process::CommandExt;
@@ -17,7 +22,7 @@ use std::process::ExitCode;
 
 use anyhow::anyhow;
 use berth_config::Paths;
-use berth_policy::Opening;
+use berth_policy::{Opening, Principal};
 use clap::{Args, Parser, Subcommand};
 
 use crate::{entry, self_test, supervisor};
@@ -55,8 +60,39 @@ enum Command {
         #[command(flatten)]
         format: Format,
     },
-    /// Set the password of the console in the browser
+    /// List, approve or deny the actions that wait for a person
+    Approvals {
+        #[command(subcommand)]
+        command: Option<approvals::Command>,
+        #[command(flatten)]
+        format: Format,
+    },
+    /// Store passwords that agents can fill in without seeing them
+    #[command(alias = "credentials")]
+    Credential {
+        #[command(subcommand)]
+        command: Option<credentials::Command>,
+        /// Whose credential it is
+        #[arg(long, global = true, value_name = "NAME", default_value = "owner")]
+        principal: Principal,
+        #[command(flatten)]
+        format: Format,
+    },
+    /// List or verify the journal of calls and decisions
+    Audit {
+        #[command(subcommand)]
+        command: Option<audit::Command>,
+        #[command(flatten)]
+        format: Format,
+    },
+    /// Keep all of Berth's state encrypted, with gocryptfs
+    #[command(subcommand)]
+    Vault(vault::Command),
+    /// Set the password for the console and for takeover links
     Password {
+        /// Set that of this principal's own person, who may answer its approvals and use its links
+        #[arg(long, value_name = "NAME")]
+        principal: Option<Principal>,
         /// Read it from standard input instead of asking
         #[arg(long)]
         stdin: bool,
@@ -177,7 +213,13 @@ async fn run(command: Command) -> anyhow::Result<()> {
         Command::Sessions { command: Some(SessionsCommand::Resume { id }), .. } => {
             sessions::resume(&paths()?, id.trim()).await
         }
-        Command::Password { stdin } => password::set(&paths()?, stdin).await,
+        Command::Approvals { command, format } => approvals::run(&paths()?, command, format).await,
+        Command::Credential { command, principal, format } => {
+            credentials::run(&paths()?, command, principal, format).await
+        }
+        Command::Audit { command, format } => audit::run(&paths()?, command, format),
+        Command::Vault(command) => vault::run(&paths()?, command).await,
+        Command::Password { principal, stdin } => password::set(&paths()?, principal, stdin).await,
         Command::Files(command) => files::run(&paths()?, command).await,
         Command::Logins { command, format } => logins::run(&paths()?, command, format).await,
         Command::Allow { opening } => allow::add(&paths()?, &opening).await,

@@ -20,7 +20,7 @@ use tokio_tungstenite::tungstenite::{self, Message};
 use tokio_util::task::AbortOnDropHandle;
 use url::{Position, Url};
 
-use super::{MAX_MESSAGE_BYTES, StartError};
+use super::{MAX_MESSAGE_BYTES, StartError, linux};
 use crate::Connection;
 
 const ATTACH_TIMEOUT: Duration = Duration::from_secs(15);
@@ -36,8 +36,18 @@ pub struct Attached {
     pub address: SocketAddr,
 }
 
+/// What the operator has said that they accept of a debugging port.
+#[derive(Clone, Copy, Default)]
+pub struct Trust {
+    pub allow_remote: bool,
+    pub allow_other_account: bool,
+}
+
 /// `url` is the port's `http` address, or the browser's `ws` one.
-pub async fn attach(url: &Url, allow_remote: bool) -> Result<Attached, StartError> {
+pub async fn attach(
+    url: &Url,
+    Trust { allow_remote, allow_other_account }: Trust,
+) -> Result<Attached, StartError> {
     // The rest of the address may hold a secret.
     let origin = url.origin().ascii_serialization();
     if !matches!(url.scheme(), "http" | "ws") {
@@ -52,6 +62,14 @@ pub async fn attach(url: &Url, allow_remote: bool) -> Result<Attached, StartErro
             resolved.filter(|address| allow_remote || address.ip().to_canonical().is_loopback()).collect();
         if addresses.is_empty() {
             return Err(StartError::Remote(origin.clone()));
+        }
+        let is_here = addresses.iter().any(|address| address.ip().to_canonical().is_loopback());
+        for socket in linux::listening_on(url.port().unwrap_or(80)).into_iter().filter(|_| is_here) {
+            if !socket.is_on_loopback && !allow_remote {
+                return Err(StartError::Exposed(origin.clone()));
+            } else if socket.uid != nix::unistd::geteuid().as_raw() && !allow_other_account {
+                return Err(StartError::Foreign(origin.clone(), socket.uid));
+            }
         }
         open(url, &addresses).await.map_err(failed)
     };
@@ -158,7 +176,7 @@ mod tests {
     #[tokio::test]
     async fn tls_is_refused_without_showing_the_secret() {
         let url = Url::parse("wss://127.0.0.1:1/devtools?token=secret").unwrap();
-        let message = attach(&url, false).await.err().unwrap().to_string();
+        let message = attach(&url, Trust::default()).await.err().unwrap().to_string();
         assert!(message.contains("TLS") && !message.contains("secret"), "{message}");
     }
 }

@@ -49,6 +49,18 @@ pub enum StartError {
     Remote(String),
 
     #[error(
+        "The debugging port at {0} (BROWSER_URL) also listens beyond loopback, and whoever reaches it can read \
+         every session. Bind it to 127.0.0.1, or set `allow_remote = true` under [chrome]."
+    )]
+    Exposed(String),
+
+    #[error(
+        "The debugging port at {0} (BROWSER_URL) belongs to another account (uid {1}), which could read every \
+         session. Run that Chrome as Berth's account, or set `allow_other_account = true` under [chrome]."
+    )]
+    Foreign(String, u32),
+
+    #[error(
         "BROWSER_URL names {0}, but Berth speaks no TLS to a browser. Use an http:// or ws:// address, \
          through a tunnel if the browser is elsewhere."
     )]

@@ -1,6 +1,7 @@
-//! The parts of launching that only Linux has.
+//! The parts of launching and attaching that only Linux has.
 
 use std::io;
+use std::net::IpAddr;
 use std::os::fd::{AsRawFd, OwnedFd};
 
 use nix::libc;
@@ -25,4 +26,31 @@ pub(super) fn bind_to_parent(command: &mut Command, pipe: OwnedFd) {
             PIPE_FDS.into_iter().try_for_each(|fd| check(libc::dup2(spare, fd)).map(drop))
         });
     }
+}
+
+pub(super) struct Listening {
+    pub(super) is_on_loopback: bool,
+    pub(super) uid: u32,
+}
+
+/// The TCP sockets that listen on `port` in this network namespace.
+pub(super) fn listening_on(port: u16) -> Vec<Listening> {
+    const LISTEN: &str = "0A";
+    let socket = |line: &str| {
+        let [_, local, _, LISTEN, _, _, _, uid, ..] = line.split_whitespace().collect::<Vec<_>>()[..] else {
+            return None;
+        };
+        let (address, _) =
+            local.split_once(':').filter(|(_, found)| u16::from_str_radix(found, 16) == Ok(port))?;
+        // Each 32 bits of the address are written as a number in the machine's byte order.
+        let word =
+            |at: usize| Some(u32::from_str_radix(address.get(at * 8..at * 8 + 8)?, 16).ok()?.to_ne_bytes());
+        let bytes: Vec<u8> = (0..4).map_while(word).flatten().collect();
+        let address =
+            <[u8; 16]>::try_from(&bytes[..]).map(IpAddr::from).ok().or_else(|| word(0).map(IpAddr::from))?;
+        Some(Listening { is_on_loopback: address.to_canonical().is_loopback(), uid: uid.parse().ok()? })
+    };
+    let tables =
+        ["/proc/net/tcp", "/proc/net/tcp6"].map(|path| std::fs::read_to_string(path).unwrap_or_default());
+    tables.iter().flat_map(|table| table.lines()).filter_map(socket).collect()
 }

@@ -10,7 +10,7 @@ mod pipe;
 mod stderr;
 mod version;
 
-pub use attach::{Attached, attach};
+pub use attach::{Attached, Trust, attach};
 pub use error::StartError;
 pub use find::find;
 pub use flags::SCREEN;

@@ -1,7 +1,7 @@
 //! Everything that the egress daemon needs to know about one session.
 
 use berth_config::Settings;
-use berth_policy::Opening;
+use berth_policy::{AllowList, Opening, SiteRules};
 use berth_proto::v1;
 
 /// The daemon reads no settings of its own, so it can restart while `berth.toml` is broken.
@@ -11,7 +11,7 @@ pub struct Rules(pub(super) v1::PortRules);
 
 impl Rules {
     /// `client_openings` are those of `BERTH_ALLOW_PRIVATE` that the gate honours.
-    pub fn new(settings: &Settings, client_openings: &[Opening]) -> Self {
+    pub fn new(settings: &Settings, client_openings: &[Opening], sites: &SiteRules) -> Self {
         let egress = &settings.egress;
         let browser = settings.chrome.browser_url.as_ref().and_then(|url| {
             Some(v1::HostPort { host: url.host_str()?.to_owned(), port: url.port_or_known_default()?.into() })
@@ -27,6 +27,19 @@ impl Rules {
             upstream: egress.upstream.as_ref().map(ToString::to_string),
             upstream_resolves: egress.upstream_resolves,
             browser,
+            site_lists: sites.deny.iter().map(denying).chain(sites.lists.iter().map(allowing)).collect(),
         })
     }
+}
+
+fn denying((rule, section): &(berth_policy::HostRule, String)) -> v1::SiteList {
+    v1::SiteList { section: section.clone(), deny: vec![rule.to_string()], ..Default::default() }
+}
+
+fn allowing(list: &AllowList) -> v1::SiteList {
+    let AllowList { section, hosts, asks, granted, public_assets } = list.clone();
+    let granted =
+        granted.iter().map(|it| v1::HostPort { host: it.host.to_string(), port: it.port.into() }).collect();
+    let allow = hosts.iter().map(ToString::to_string).collect();
+    v1::SiteList { section, deny: Vec::new(), limits: true, allow, granted, asks, public_assets }
 }

@@ -82,7 +82,7 @@ pub(crate) async fn load(
 }
 
 pub(crate) async fn list(shelf: Shelf<'_>) -> Result<Outcome, Failure> {
-    let states: Vec<_> = shelf.list().await?.into_iter().map(state).collect();
+    let states: Vec<_> = shelf.usable().await?.into_iter().map(state).collect();
     let lines: Vec<_> = states.iter().map(line).collect();
     let text = if lines.is_empty() { "You have no saved logins.".into() } else { lines.join("\n") };
     Ok(outcome(text, Data::States(v1::SavedStateList { states })))

@@ -87,8 +87,29 @@ impl Shelf<'_> {
         Ok((summary.of(name.to_string()), replaced))
     }
 
+    /// The names of the owner's logins and credentials that it may use too.
+    pub(crate) fn lent(self) -> Vec<String> {
+        self.listener.settings.current().rules_of(self.principal).logins
+    }
+
+    /// Its own, and those that it is lent.
+    pub(crate) async fn usable(self) -> Result<Vec<StoredLogin>, Failure> {
+        let (mut logins, lent) = (self.list().await?, self.lent());
+        if !lent.is_empty() {
+            let owners = Shelf { principal: &Principal::Owner, ..self }.list().await?;
+            logins.extend(owners.into_iter().filter(|it| lent.contains(&it.name)));
+            logins.sort_by(|a, b| a.name.cmp(&b.name));
+            logins.dedup_by(|a, b| a.name == b.name);
+        }
+        Ok(logins)
+    }
+
     pub(crate) async fn take(self, name: LoginName) -> Result<Taken, Failure> {
-        match self.read(&self.owner(&name)).await? {
+        let mut found = self.read(&self.owner(&name)).await?;
+        if found.is_none() && self.lent().contains(&name.to_string()) {
+            found = self.read(&Shelf { principal: &Principal::Owner, ..self }.owner(&name)).await?;
+        }
+        match found {
             Some((login, missing)) => Ok(Taken { name, login, missing }),
             None => Err(self.unknown(&name).await),
         }
@@ -129,7 +150,7 @@ impl Shelf<'_> {
     }
 
     pub(crate) async fn unknown(self, name: &LoginName) -> Failure {
-        let logins = self.list().await.unwrap_or_default();
+        let logins = self.usable().await.unwrap_or_default();
         let known = match logins.iter().map(|login| login.name.as_str()).collect::<Vec<_>>().as_slice() {
             [] => "You have none yet: save_browser_state or `berth logins import` makes one.".to_owned(),
             names => format!("Yours are {}.", some_of(names)),

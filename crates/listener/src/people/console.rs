@@ -4,10 +4,11 @@ use std::time::Duration;
 
 use berth_proto::v1::overview_reply::{Login, Memory};
 use berth_proto::v1::timeline_reply::Event;
-use berth_proto::v1::{ErrorCode, OverviewReply, TimelineReply};
+use berth_proto::v1::{AuditReply, ErrorCode, OverviewReply, TimelineReply, audit_reply};
 use berth_record::{CallMade, Level, Message, Query, Request};
-use berth_store::Control;
+use berth_store::{Control, audit};
 
+use crate::approvals::Decider;
 use crate::bounds::shorten;
 use crate::failure::Failure;
 use crate::listener::Listener;
@@ -20,7 +21,12 @@ const THUMBNAIL_TIMEOUT: Duration = Duration::from_secs(3);
 const EVENTS: usize = 200;
 const DETAIL_CHARS: usize = 600;
 
-pub(crate) async fn overview(listener: &Listener) -> Result<OverviewReply, Failure> {
+pub(crate) async fn overview(listener: &Listener, who: &Decider) -> Result<OverviewReply, Failure> {
+    let mut approvals = listener.approvals.pending();
+    approvals.retain(|it| who.answers_for(&it.principal));
+    if let Decider::PersonOf(principal) = who {
+        return Ok(OverviewReply { approvals, person_of: principal.to_string(), ..Default::default() });
+    }
     let entry =
         |session: &std::sync::Arc<Session>| session.listing(listener, session.control() != Control::Human);
     let mut sessions: Vec<_> = listener.sessions.all().iter().map(entry).collect();
@@ -43,6 +49,29 @@ pub(crate) async fn overview(listener: &Listener) -> Result<OverviewReply, Failu
         logins,
         status: Some(status::of_daemon(listener).await),
         memory: memory.await.ok(),
+        approvals,
+        person_of: String::new(),
+    })
+}
+
+pub(crate) async fn journal(listener: &Listener, find: &str) -> Result<AuditReply, Failure> {
+    let (directory, find) = (listener.paths.audit_dir(), find.trim().to_lowercase());
+    let wanted = move |audit::Entry { event, .. }: &audit::Entry| {
+        let audit::Event { principal, session, tool, origin, outcome, detail } = event;
+        [principal, session, tool, origin, outcome, detail].iter().any(|it| it.to_lowercase().contains(&find))
+    };
+    let found = tokio::task::spawn_blocking(move || audit::newest(&directory, EVENTS, wanted)).await;
+    let entry = |audit::Entry { seq, t, event, .. }| {
+        let audit::Event { principal, tool, origin, outcome, detail, .. } = event;
+        audit_reply::Entry { seq, t_ms: t.0, principal, tool, origin, outcome, detail }
+    };
+    Ok(AuditReply {
+        entries: found
+            .map_err(Failure::unavailable)?
+            .map_err(Failure::unavailable)?
+            .into_iter()
+            .map(entry)
+            .collect(),
     })
 }
 

@@ -33,7 +33,7 @@ pub(crate) struct Issued {
 pub(crate) async fn issue(
     listener: &Listener,
     session: &Session,
-    reason: String,
+    reason: Option<String>,
     life: Duration,
 ) -> Result<Issued, Failure> {
     let served = berth_config::own_port_named(&listener.paths, "takeover").ok_or_else(|| {
@@ -54,7 +54,7 @@ pub(crate) async fn issue_over_others(
     session: &Session,
     life: Duration,
 ) -> Result<Issued, Failure> {
-    let issued = issue(listener, session, String::new(), life).await?;
+    let issued = issue(listener, session, None, life).await?;
     let _changing = listener.tickets.lock().await;
     for ticket in listener.tickets.of(&session.id).into_iter().filter(|it| it.claim.is_some() && it.is_live())
     {
@@ -77,6 +77,10 @@ pub(super) fn usable(listener: &Listener, presented: &v1::Ticket) -> Result<Usab
     }
 }
 
+fn needs_password(listener: &Listener, ticket: &Ticket, session: &Session) -> bool {
+    !ticket.for_operator && listener.settings.current().rules_of(&session.principal()).links_need_password()
+}
+
 fn in_state(state: State) -> Link {
     Link { state: state.into(), ..Link::default() }
 }
@@ -84,6 +88,7 @@ fn in_state(state: State) -> Link {
 pub(crate) fn peek(listener: &Listener, presented: &v1::Ticket) -> Link {
     usable(listener, presented).map_or_else(in_state, |Usable { ticket, session, is_theirs }| Link {
         left_ms: ticket.left().as_millis() as u32,
+        needs_password: !is_theirs && needs_password(listener, &ticket, &session),
         reason: ticket.reason,
         principal: session.record().principal,
         ..in_state(if is_theirs { State::Yours } else { State::Open })
@@ -92,8 +97,20 @@ pub(crate) fn peek(listener: &Listener, presented: &v1::Ticket) -> Link {
 
 /// Must not be cancelled.
 pub(crate) async fn claim(listener: &Listener, mut presented: v1::Ticket) -> Result<Link, Failure> {
+    let Ok(Usable { ticket, session, is_theirs: false }) = usable(listener, &presented) else {
+        return Ok(peek(listener, &presented));
+    };
+    let mut who = "link holder".to_owned();
+    if needs_password(listener, &ticket, &session) {
+        who = listener
+            .door
+            .vouch_for(&session.principal(), std::mem::take(&mut presented.password))
+            .await?
+            .name();
+    }
     let _changing = listener.tickets.lock().await;
     if let Ok(Usable { ticket, session, is_theirs: false }) = usable(listener, &presented) {
+        listener.audit.add_deed(&who, "take over", session.id.as_str(), String::new());
         presented.claim = secret::generate()?;
         // In this order, so that no crash leaves a person in a session that the agent can see.
         session.set_control(&listener.store, Control::Human).await?;
@@ -120,6 +137,7 @@ pub(crate) async fn hand_back(
         news += &format!(" They saved the login as {name}.");
     }
     give_to_agent(listener, &session, &news).await?;
+    listener.audit.add_deed("link holder", "hand back", session.id.as_str(), String::new());
     Ok(peek(listener, presented))
 }
 
@@ -128,6 +146,7 @@ pub(crate) async fn pause(listener: &Listener, session: &Session) -> Result<(), 
     let _changing = listener.tickets.lock().await;
     if session.control() == Control::Agent {
         session.set_control(&listener.store, Control::Paused).await?;
+        listener.audit.add_deed("operator", "pause", session.id.as_str(), String::new());
     }
     Ok(())
 }
@@ -148,6 +167,7 @@ pub(crate) async fn resume(listener: &Listener, session: &Session) -> Result<boo
             .await?;
         }
     }
+    listener.audit.add_deed("operator", "resume", session.id.as_str(), String::new());
     Ok(true)
 }
 

@@ -1,10 +1,11 @@
-//! The operator's password, and who has signed in with it.
+//! The passwords of the operator and of principals' own people, and who has signed in with one.
 
-use std::collections::VecDeque;
+use std::collections::{HashMap, VecDeque};
 use std::time::Duration;
 
 use argon2::Argon2;
 use argon2::password_hash::{PasswordHash, PasswordHasher, PasswordVerifier, SaltString};
+use berth_policy::Principal;
 use berth_proto::v1::ErrorCode;
 use berth_store::{Record, Store};
 use parking_lot::Mutex;
@@ -12,9 +13,9 @@ use serde::{Deserialize, Serialize};
 use tokio::time::Instant;
 
 use super::secret;
+use crate::approvals::Decider;
 use crate::failure::Failure;
 
-const KEY: &str = "operator";
 const SHORTEST: usize = 8;
 const LONGEST: usize = 1024;
 const SIGNED_IN_FOR: Duration = Duration::from_secs(12 * 3600);
@@ -39,13 +40,14 @@ impl Record for Password {
 
 pub(crate) struct Door {
     store: Store,
-    /// Held while a password is checked or set, so that guesses cannot come side by side.
-    guesses: tokio::sync::Mutex<Guesses>,
-    /// The digest of each token and when it lapses, oldest first.
-    signed_in: Mutex<VecDeque<(String, Instant)>>,
+    /// By whose password is guessed, and where. Held while one is checked or set, so that guesses cannot
+    /// come side by side.
+    guesses: tokio::sync::Mutex<HashMap<String, Guesses>>,
+    /// The digest of each token, whose it is and when it lapses, oldest first.
+    signed_in: Mutex<VecDeque<(String, Decider, Instant)>>,
 }
 
-/// Counted for everyone together, since behind a proxy all come from one address.
+/// Counted for all who guess together, since behind a proxy all come from one address.
 #[derive(Default)]
 struct Guesses {
     wrong: u32,
@@ -57,17 +59,27 @@ impl Door {
         Self { store, guesses: Default::default(), signed_in: Mutex::default() }
     }
 
-    async fn hash(&self) -> Result<Option<String>, Failure> {
-        Ok(self.store.load::<Password>().await?.records.into_iter().find(|it| it.of == KEY).map(|it| it.hash))
+    /// Of those among `people` who have a password.
+    async fn hashes(&self, people: &[Decider]) -> Result<Vec<(Decider, String)>, Failure> {
+        let stored = self.store.load::<Password>().await?.records;
+        let hash =
+            |who: &Decider| Some((who.clone(), stored.iter().find(|it| it.of == who.name())?.hash.clone()));
+        Ok(people.iter().filter_map(hash).collect())
     }
 
-    pub(crate) async fn has_password(&self) -> Result<bool, Failure> {
-        Ok(self.hash().await?.is_some())
+    /// Whether anyone has one, and whether any principal's person does.
+    pub(crate) async fn has_passwords(&self) -> Result<(bool, bool), Failure> {
+        let stored = self.store.load::<Password>().await?.records;
+        Ok((!stored.is_empty(), stored.iter().any(|it| it.of != Decider::Operator.name())))
     }
 
-    /// Signs everyone out.
-    pub(crate) async fn set_password(&self, password: String) -> Result<(), Failure> {
-        if !(SHORTEST..=LONGEST).contains(&password.chars().count()) {
+    pub(crate) async fn has_password_for(&self, principal: &Principal) -> Result<bool, Failure> {
+        Ok(!self.hashes(&people_of(principal)).await?.is_empty())
+    }
+
+    /// Signs them out everywhere.
+    pub(crate) async fn set_password(&self, who: &Decider, password: String) -> Result<(), Failure> {
+        if password.trim().chars().count() < SHORTEST || password.chars().count() > LONGEST {
             return Err(Failure::invalid(format!(
                 "A password needs {SHORTEST} to {LONGEST} characters. Choose another."
             )));
@@ -78,43 +90,81 @@ impl Door {
             Argon2::default().hash_password(password.as_bytes(), &salt).map(|it| it.to_string())
         })
         .await?;
-        self.store.put(KEY, &Password { of: KEY.into(), hash: hash.map_err(Failure::unavailable)? }).await?;
-        self.signed_in.lock().clear();
-        *guesses = Guesses::default();
+        self.store
+            .put(&who.name(), &Password { of: who.name(), hash: hash.map_err(Failure::unavailable)? })
+            .await?;
+        self.signed_in.lock().retain(|(_, known, _)| known != who);
+        guesses.clear();
         Ok(())
     }
 
-    /// Returns a token for [`Self::admits`].
-    pub(crate) async fn sign_in(&self, password: String) -> Result<String, Failure> {
+    /// Which of `people` has this password. Guesses are counted under `place`.
+    async fn identify(
+        &self,
+        people: &[Decider],
+        place: String,
+        password: String,
+    ) -> Result<Decider, Failure> {
         let mut guesses = self.guesses.lock().await;
-        let unset = || {
-            Failure::new(ErrorCode::NotFound, "No password is set. Run `berth password` on Berth's machine.")
-        };
-        let hash = self.hash().await?.ok_or_else(unset)?;
+        let hashes = self.hashes(people).await?;
         // Counted first, or a guess that is given up halfway would cost nothing.
-        guesses.count_one()?;
-        let verify =
-            move || Argon2::default().verify_password(password.as_bytes(), &PasswordHash::new(&hash)?);
-        slowly(verify).await?.map_err(|_| Failure::new(ErrorCode::Forbidden, "That is not the password."))?;
-        *guesses = Guesses::default();
+        guesses
+            .entry(if hashes.is_empty() { String::new() } else { place.clone() })
+            .or_default()
+            .count_one()?;
+        let fits = move |hash: &str| {
+            PasswordHash::new(hash)
+                .is_ok_and(|it| Argon2::default().verify_password(password.as_bytes(), &it).is_ok())
+        };
+        let found = slowly(move || hashes.into_iter().find(|(_, hash)| fits(hash))).await?;
+        let (who, _) =
+            found.ok_or_else(|| Failure::new(ErrorCode::Forbidden, "That is not the password."))?;
+        guesses.remove(&place);
+        Ok(who)
+    }
 
+    /// For a link. An agent that holds one can guess too, which must not lock anyone out of the console.
+    pub(crate) async fn vouch_for(
+        &self,
+        principal: &Principal,
+        password: String,
+    ) -> Result<Decider, Failure> {
+        self.identify(&people_of(principal), format!("link:{principal}"), password).await
+    }
+
+    /// Returns a token for [`Self::admits`].
+    pub(crate) async fn sign_in(&self, who: Decider, password: String) -> Result<String, Failure> {
+        if !self.has_passwords().await?.0 {
+            return Err(Failure::new(
+                ErrorCode::NotFound,
+                "No password is set. Run `berth password` on Berth's machine.",
+            ));
+        }
+        let who = self.identify(std::slice::from_ref(&who), who.name(), password).await?;
         let (token, mut signed_in) = (secret::generate()?, self.signed_in.lock());
-        signed_in.push_back((secret::digest(&token), Instant::now() + SIGNED_IN_FOR));
+        signed_in.push_back((secret::digest(&token), who, Instant::now() + SIGNED_IN_FOR));
         if signed_in.len() > MAX_SIGN_INS {
             signed_in.pop_front();
         }
         Ok(token)
     }
 
-    pub(crate) fn admits(&self, token: &str) -> bool {
-        let digest = secret::digest(token);
-        self.signed_in.lock().iter().any(|(known, until)| *known == digest && *until > Instant::now())
+    pub(crate) fn admits(&self, token: &str) -> Option<Decider> {
+        let (digest, signed_in) = (secret::digest(token), self.signed_in.lock());
+        signed_in
+            .iter()
+            .find(|(known, _, until)| *known == digest && *until > Instant::now())
+            .map(|(_, who, _)| who.clone())
     }
 
     pub(crate) fn sign_out(&self, token: &str) {
         let digest = secret::digest(token);
-        self.signed_in.lock().retain(|(known, _)| *known != digest);
+        self.signed_in.lock().retain(|(known, ..)| *known != digest);
     }
+}
+
+fn people_of(principal: &Principal) -> [Decider; 2] {
+    [Decider::PersonOf(principal.clone()), Decider::Operator]
 }
 
 impl Guesses {

@@ -4,12 +4,12 @@ pub(crate) mod console;
 pub(crate) mod control;
 mod door;
 mod input;
-mod secret;
+pub(crate) mod secret;
 mod tickets;
 pub(crate) mod tools;
 pub(crate) mod view;
 
-use berth_policy::{Gate, Grants, Permission, Permit, Principal};
+use berth_policy::{Gate, Permission, Permit, SessionTerms};
 
 pub(crate) use self::door::Door;
 pub(crate) use self::tickets::Tickets;
@@ -17,5 +17,5 @@ use crate::failure::Failure;
 
 /// A link or the operator's password has let the person in, so no rule for agents binds them.
 fn permit() -> Result<Permit, Failure> {
-    Ok(Gate::new(Principal::Owner, Grants::ALL).admit(Permission::Act)?)
+    Ok(Gate::of_person().admit(Permission::Act, &SessionTerms::default(), None)?)
 }

@@ -5,7 +5,7 @@ use sha2::{Digest, Sha256};
 use crate::failure::Failure;
 
 /// 128 bits, in hexadecimal.
-pub(super) fn generate() -> Result<String, Failure> {
+pub(crate) fn generate() -> Result<String, Failure> {
     let mut bytes = [0; 16];
     getrandom::fill(&mut bytes)
         .map_err(|cause| Failure::unavailable(format!("The system gives no random numbers: {cause}.")))?;

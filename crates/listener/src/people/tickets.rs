@@ -25,11 +25,14 @@ pub(super) struct Ticket {
     pub(super) claim: Option<String>,
     /// Whether the session has been handed back since it was made.
     pub(super) done: bool,
+    /// Whether it was made for the operator, and so no agent holds it. Version 1 lacks it.
+    #[serde(default)]
+    pub(super) for_operator: bool,
 }
 
 impl Record for Ticket {
     const KIND: &'static str = "tickets";
-    const VERSION: u32 = 1;
+    const VERSION: u32 = 2;
 }
 
 pub(crate) struct Tickets {
@@ -91,11 +94,11 @@ impl Tickets {
         Ok(())
     }
 
-    /// Returns the token, which is kept nowhere.
+    /// Returns the token, which is kept nowhere. Only an agent's link has a `reason`.
     pub(super) async fn issue(
         &self,
         session: &SessionId,
-        reason: String,
+        reason: Option<String>,
         life: Duration,
     ) -> Result<(String, Timestamp), Failure> {
         let mut own = self.of(session);
@@ -114,8 +117,17 @@ impl Tickets {
         let (token, expires_at) =
             (secret::generate()?, Timestamp(Timestamp::now().0 + life.as_millis() as u64));
         let digest = secret::digest(&token);
-        self.put(Ticket { digest, session: session.clone(), reason, expires_at, claim: None, done: false })
-            .await?;
+        let (for_operator, reason) = (reason.is_none(), reason.unwrap_or_default());
+        self.put(Ticket {
+            digest,
+            session: session.clone(),
+            reason,
+            for_operator,
+            expires_at,
+            claim: None,
+            done: false,
+        })
+        .await?;
         Ok((token, expires_at))
     }
 }

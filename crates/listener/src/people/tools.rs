@@ -22,10 +22,20 @@ pub(crate) async fn request(
     if listener.tickets.is_claimed(&session.id) || session.control() == Control::Paused {
         session.check_control()?;
     }
+    let principal = session.principal();
+    let needs_password = listener.settings.current().rules_of(&principal).links_need_password();
+    if needs_password && !listener.door.has_password_for(&principal).await? {
+        let section = principal.section();
+        let message = format!(
+            "No link was made: under approvals a link asks for a password, and none is set. Ask the user to run \
+             `berth password`, or to set `takeover_password = false` under {section} in berth.toml."
+        );
+        return Err(Failure::new(ErrorCode::Forbidden, message));
+    }
     let minutes = args.ttl_minutes();
     let life = Duration::from_secs(u64::from(minutes) * 60);
     let Issued { url, token, expires_at } =
-        control::issue(listener, session, args.reason().trim().into(), life).await?;
+        control::issue(listener, session, Some(args.reason().trim().into()), life).await?;
     let settings = listener.settings.current();
     if settings.takeover.base_url.is_none()
         && (settings.takeover.bind.ip().is_loopback() || settings.takeover.bind.ip().is_unspecified())

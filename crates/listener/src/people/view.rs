@@ -113,7 +113,14 @@ async fn watch(
     updates: &mpsc::Sender<ViewUpdate>,
 ) -> Result<Option<Ending>, Failure> {
     let session = listener.sessions.get(&asked.session_id);
-    let visible = || session.as_ref().filter(|_| listener.door.admits(&asked.console_token))?.watchable();
+    let visible = || {
+        session
+            .as_ref()
+            .filter(|_| {
+                listener.door.admits(&asked.console_token) == Some(crate::approvals::Decider::Operator)
+            })?
+            .watchable()
+    };
     let (Some(session), Some(context)) = (&session, visible()) else { return Ok(Some(Ending::Hidden)) };
     let view = View::new(session, &context, None, updates);
     let hidden = async {

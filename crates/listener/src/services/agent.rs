@@ -15,9 +15,15 @@ pub(super) struct Service(pub(super) Arc<Listener>);
 
 #[tonic::async_trait]
 impl Agent for Service {
-    async fn hello(&self, _: Request<HelloRequest>) -> Result<Response<HelloReply>, Status> {
+    async fn hello(&self, request: Request<HelloRequest>) -> Result<Response<HelloReply>, Status> {
+        let caller =
+            super::caller(&self.0, socket::peer_uid(&request), berth_policy::Permission::Read).await?;
         let settings = self.0.settings.current().variables().into_iter().collect();
-        Ok(Response::new(HelloReply { version: VERSION.into(), settings }))
+        Ok(Response::new(HelloReply {
+            version: VERSION.into(),
+            settings,
+            withheld_tools: caller.withheld_tools(&self.0),
+        }))
     }
 
     async fn call(&self, request: Request<CallRequest>) -> Result<Response<CallReply>, Status> {

@@ -33,7 +33,7 @@ impl Service {
         session: Option<&str>,
         needs: Permission,
     ) -> Result<Folder, Status> {
-        let caller = super::caller(uid, needs).await?;
+        let caller = super::caller(&self.0, uid, needs).await?;
         let Some(id) = session else {
             let uploads = self.0.sessions.files.uploads(&caller.principal.to_string());
             uploads.set_quota(quota(&self.0.settings.current()));

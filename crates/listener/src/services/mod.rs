@@ -4,6 +4,7 @@ mod agent;
 mod backup;
 mod console;
 mod files;
+mod guards;
 mod logins;
 mod operator;
 mod people;
@@ -18,8 +19,10 @@ use berth_policy::Permission;
 use berth_proto::socket::{self, MAX_MESSAGE_BYTES};
 use berth_proto::v1::ErrorCode;
 use berth_proto::v1::agent_server::AgentServer;
+use berth_proto::v1::approvals_server::ApprovalsServer;
 use berth_proto::v1::backups_server::BackupsServer;
 use berth_proto::v1::console_server::ConsoleServer;
+use berth_proto::v1::credentials_server::CredentialsServer;
 use berth_proto::v1::files_server::FilesServer;
 use berth_proto::v1::logins_server::LoginsServer;
 use berth_proto::v1::operator_server::OperatorServer;
@@ -62,6 +65,11 @@ pub(crate) async fn serve(listener: Arc<Listener>, paths: &Paths) -> anyhow::Res
                     .max_decoding_message_size(MAX_MESSAGE_BYTES)
             )
             .add_service(ConsoleServer::new(console::Service(listener.clone())))
+            .add_service(ApprovalsServer::new(guards::Service(listener.clone())))
+            .add_service(
+                CredentialsServer::new(guards::Service(listener.clone()))
+                    .max_decoding_message_size(MAX_MESSAGE_BYTES)
+            )
             .add_service(BackupsServer::new(backup::Service(listener.clone())))
             .serve_with_incoming_shutdown(operators, listener.stopping.cancelled()),
     )?;
@@ -69,10 +77,10 @@ pub(crate) async fn serve(listener: Arc<Listener>, paths: &Paths) -> anyhow::Res
 }
 
 /// The socket's peer, if the gate lets it do what `needs` that permission.
-async fn caller(uid: Option<u32>, needs: Permission) -> Result<Caller, Status> {
+async fn caller(listener: &Listener, uid: Option<u32>, needs: Permission) -> Result<Caller, Status> {
     let uid = uid.ok_or_else(|| Status::unauthenticated("the kernel does not say who is calling"))?;
     let caller = Caller::identify(uid, Vec::new()).await;
-    caller.permit(needs).map_err(status)?;
+    listener.gate(&caller.principal).check(needs).map_err(|denied| status(denied.into()))?;
     Ok(caller)
 }
 

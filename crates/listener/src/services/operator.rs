@@ -9,6 +9,7 @@ use berth_store::{Control, Timestamp};
 use tonic::{Request, Response, Status};
 
 use super::{Reply, to_its_end};
+use crate::approvals::Decider;
 use crate::bounds::shorten;
 use crate::failure::Failure;
 use crate::listener::Listener;
@@ -48,6 +49,7 @@ impl Operator for Service {
 
     async fn close_session(&self, request: Request<v1::CloseSessionRequest>) -> Reply<v1::CloseSessionReply> {
         let session = self.session(&request.get_ref().session_id)?;
+        self.0.audit.add_deed("operator", "close", session.id.as_str(), String::new());
         self.0.sessions.close(session).await.map_err(internal)?;
         Ok(Response::new(v1::CloseSessionReply {}))
     }
@@ -57,7 +59,7 @@ impl Operator for Service {
         request: Request<v1::ExpireSessionRequest>,
     ) -> Reply<v1::ExpireSessionReply> {
         let v1::ExpireSessionRequest { session_id, last_used_at_ms } = request.into_inner();
-        let is_awaited = self.0.sessions.get(&session_id).is_some_and(|it| self.0.tickets.any_live(&it.id));
+        let is_awaited = self.0.sessions.get(&session_id).is_some_and(|it| self.0.awaits_person(&it.id));
         let expired = !is_awaited
             && self.0.sessions.expire(&session_id, Timestamp(last_used_at_ms)).await.map_err(internal)?;
         Ok(Response::new(v1::ExpireSessionReply { expired }))
@@ -69,7 +71,7 @@ impl Operator for Service {
         if to == v1::SessionStatus::Awake {
             return Err(Status::invalid_argument("`to` must be frozen or hibernated."));
         }
-        if self.0.tickets.any_live(&session.id) {
+        if self.0.awaits_person(&session.id) {
             return Ok(Response::new(v1::RestSessionReply { status: Some(session.summary().status) }));
         }
         // In a task of its own, so that it is never left half frozen.
@@ -104,7 +106,11 @@ impl Operator for Service {
     async fn set_password(&self, request: Request<v1::SetPasswordRequest>) -> Reply<v1::SetPasswordReply> {
         let listener = self.0.clone();
         to_its_end(async move {
-            listener.door.set_password(request.into_inner().password).await.map(|()| v1::SetPasswordReply {})
+            let v1::SetPasswordRequest { password, principal } = request.into_inner();
+            let who = Decider::named(&principal)?;
+            listener.door.set_password(&who, password).await?;
+            listener.audit.add_deed("operator", "set password", "", format!("for={}", who.name()));
+            Ok(v1::SetPasswordReply {})
         })
         .await
     }
@@ -113,8 +119,7 @@ impl Operator for Service {
         if let Some(problem) = self.0.settings.problem() {
             return Err(Status::invalid_argument(problem));
         }
-        let sessions = self.0.sessions.all();
-        futures_util::future::join_all(sessions.iter().map(|session| session.renew_rules(&self.0))).await;
+        self.0.renew_rules().await;
         Ok(Response::new(v1::ReloadSettingsReply {}))
     }
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use berth_cdp::Ignored;
-use berth_page::{Context, ContextOptions, Device};
+use berth_page::{Context, ContextOptions, Device, Fence};
 use berth_record::Recorder;
 use berth_store::files::Folders;
 use berth_store::{Owner, SessionId, Store};
@@ -44,17 +44,17 @@ pub(super) struct Plan {
     pub(super) rules: Rules,
     pub(super) device: Device,
     pub(super) recorder: Recorder,
-    pub(super) max_tabs: usize,
+    pub(super) fence: Fence,
     pub(super) first_ref: u64,
     pub(super) folders: Folders,
 }
 
 impl Plan {
     pub(super) fn options(&self, port: &ProxyPort, lease: &Lease) -> ContextOptions {
-        let Self { max_tabs, first_ref, .. } = *self;
+        let (fence, first_ref) = (self.fence.clone(), self.first_ref);
         let (device, recorder) = (self.device.clone(), self.recorder.clone());
         let (proxy, folders, lasting) = (port.proxy_url(), self.folders.clone(), lease.running.is_attached());
-        ContextOptions { proxy, device, recorder, max_tabs, first_ref, folders, lasting }
+        ContextOptions { proxy, device, recorder, fence, first_ref, folders, lasting }
     }
 
     /// Also gives what did not come back, a note each. Until it succeeds, nothing writes to the checkpoint.

@@ -1,4 +1,4 @@
-//! What keeps a session from being frozen, hibernated or expired. A link that waits for a person does too.
+//! What keeps a session from being frozen, hibernated or expired. So does `Listener::awaits_person`.
 
 use super::Session;
 

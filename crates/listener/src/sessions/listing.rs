@@ -27,7 +27,8 @@ impl Session {
         let (record, mut summary) = (self.record(), self.whole_summary());
         summary.active_url =
             if names_sites { shorten(&summary.active_url, LISTED_URL_CHARS) } else { String::new() };
-        let awaited = || listener.tickets.any_live(&self.id).then_some("waiting for a person");
+        listener.credentials.scrubber(&self.principal()).text(&mut summary.active_url);
+        let awaited = || listener.awaits_person(&self.id).then_some("waiting for a person");
         list_sessions_reply::Session {
             summary: Some(summary),
             control: self.control_word().into(),

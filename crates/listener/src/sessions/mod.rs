@@ -10,15 +10,17 @@ mod queue;
 mod recording;
 mod resting;
 mod session;
+mod terms;
 
 use std::collections::HashMap;
 use std::sync::Arc;
 
 pub(crate) use awake::Awake;
+use berth_config::Settings;
 use berth_policy::Principal;
 use berth_proto::v1::ErrorCode;
 use berth_store::files::Files;
-use berth_store::{ExpiredRecord, Owner, SessionId, SessionRecord, Store, Timestamp};
+use berth_store::{ExpiredRecord, Owner, SessionId, SessionRecord, Store, Terms, Timestamp};
 use futures_util::future::join_all;
 use gone::Gone;
 pub(crate) use lasting::{recorded_contexts, take_back};
@@ -48,6 +50,7 @@ pub(crate) struct Wanted {
     pub(crate) name: Option<String>,
     pub(crate) viewport: (u32, u32),
     pub(crate) mobile: bool,
+    pub(crate) allow: Option<Vec<String>>,
 }
 
 impl Sessions {
@@ -87,8 +90,9 @@ impl Sessions {
         &self,
         principal: &Principal,
         wanted: &Wanted,
-        limit: u32,
+        settings: &Settings,
     ) -> Result<Arc<Session>, Failure> {
+        let (own_limit, section) = (settings.rules_of(principal).sessions, principal.section());
         let principal = principal.to_string();
         let mut table = self.table.lock();
         if let Some(name) = &wanted.name
@@ -96,10 +100,15 @@ impl Sessions {
         {
             return Ok(found.clone());
         }
-        if table.open.len() >= limit as usize {
+        let own = || table.open.values().filter(|it| it.belongs_to(&principal)).count();
+        let reached =
+            own_limit.filter(|limit| own() >= *limit as usize).map(|limit| (limit, section.as_str()));
+        let for_all = Some((settings.limits.sessions, "[limits]"))
+            .filter(|(limit, _)| table.open.len() >= *limit as usize);
+        if let Some((limit, section)) = reached.or(for_all) {
             let message = format!(
                 "The limit of {limit} sessions is reached. Close one with close_browser_session, or ask the \
-                 user to raise `sessions` under [limits] in berth.toml."
+                 user to raise `sessions` under {section} in berth.toml."
             );
             return Err(Failure::new(ErrorCode::LimitReached, message));
         }
@@ -116,6 +125,7 @@ impl Sessions {
                 refs_below: session::REF_BLOCK,
                 emulation: Default::default(),
                 control: Default::default(),
+                terms: Terms { allow: wanted.allow.clone(), ..Terms::default() },
             },
             &self.files,
         ));

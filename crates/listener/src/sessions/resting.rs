@@ -10,7 +10,6 @@ use berth_store::files::on_disk;
 use super::awake::{Awake, Plan};
 use super::queue::Turn;
 use super::session::{Body, Session, quota};
-use crate::egress_link::Rules;
 use crate::failure::Failure;
 use crate::keeping::Depth;
 use crate::listener::Listener;
@@ -24,12 +23,12 @@ impl Session {
         openings: Vec<Opening>,
     ) -> Result<Arc<Awake>, Failure> {
         let settings = listener.settings.current();
-        let rules = Rules::new(&settings, &openings);
         self.state.lock().openings = openings;
         self.folders.artifacts.set_quota(quota(&settings));
         let recorder = self.open_recorder(&settings).await?;
+        recorder.set_scrubber(listener.credentials.scrubber(&self.principal()));
         if let Some(awake) = self.awake() {
-            awake.port.set_rules(rules).await;
+            self.renew_rules(listener).await;
             if awake.checkpointer.is_frozen() {
                 awake.context.set_frozen(false).await;
                 awake.checkpointer.set_frozen(false);
@@ -46,16 +45,17 @@ impl Session {
         if let Err(error) = on_disk(move || artifacts.prepare()).await {
             self.notes.lock().add(&format!("Downloads may fail. {error}"));
         }
+        let fence = self.fence(listener);
         let plan = Plan {
             id: self.id.clone(),
             chrome: listener.chrome.clone(),
             egress: listener.egress.clone(),
             store: listener.store.clone(),
             notes: self.notes.clone(),
-            rules,
+            rules: self.egress_rules(listener, &fence),
             device: self.device(),
             recorder,
-            max_tabs: settings.limits.tabs as usize,
+            fence,
             first_ref,
             folders: self.folders.clone(),
         };

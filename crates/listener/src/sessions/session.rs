@@ -17,9 +17,7 @@ use super::awake::Awake;
 use super::control::Seat;
 use super::queue::Queue;
 use crate::chrome::ANSWER_TIMEOUT;
-use crate::egress_link::Rules;
 use crate::keeping::{Glance, Pen};
-use crate::listener::Listener;
 use crate::notes::Notes;
 
 /// Refs are reserved in the store this many at a time, so that few calls wait for the disk.
@@ -180,14 +178,6 @@ impl Session {
 
     pub(crate) fn openings(&self) -> Vec<Opening> {
         self.state.lock().openings.clone()
-    }
-
-    /// Puts the listener's present settings in force for its pages.
-    pub(crate) async fn renew_rules(&self, listener: &Listener) {
-        let rules = Rules::new(&listener.settings.current(), &self.state.lock().openings);
-        if let Some(awake) = self.awake() {
-            awake.port.set_rules(rules).await;
-        }
     }
 
     /// Writes the record of a new session.

@@ -6,7 +6,7 @@ use berth_page::act::{Acted, Actor, Button, Field, Modifiers, Place, Point, Pres
 use berth_proto::v1::{self, Outcome, click, clipboard};
 use serde_json::Value;
 
-use super::{Failure, ToolCall, millis, target};
+use super::{Failure, ToolCall, given, millis, target};
 
 /// For the tools that take no `timeout`.
 const TIMEOUT: Duration = Duration::from_secs(5);
@@ -19,7 +19,7 @@ pub(super) async fn click(cx: &ToolCall, args: v1::Click) -> Result<Outcome, Fai
     };
     let modifiers = Modifiers::parse(args.modifiers.iter().map(String::as_str))?;
     let press = Press { button, count: args.count(), modifiers };
-    let call = cx.call(millis(args.timeout()));
+    let call = cx.call(millis(args.timeout())).declaring(!args.intent().trim().is_empty());
     let actor = Actor::new(&cx.context, &call, args.observe())?;
     Ok(outcome(actor.click(&place(args.target, args.x, args.y)?.ok_or_else(nowhere)?, press).await?))
 }
@@ -43,18 +43,26 @@ pub(super) async fn scroll(cx: &ToolCall, args: v1::Scroll) -> Result<Outcome, F
 }
 
 pub(super) async fn type_text(cx: &ToolCall, args: v1::Type) -> Result<Outcome, Failure> {
-    if args.text.is_none() && !args.clear() {
+    let secret = given(args.credential.clone()).and_then(|name| cx.secrets.get(&name));
+    if secret.is_some() && !args.text().is_empty() {
+        return Err(Failure::invalid("Give text or credential, not both."));
+    } else if secret.is_none() && args.text.is_none() && !args.clear() {
         return Err(Failure::invalid("text is missing. Give the text to type, or clear to empty the field."));
     }
-    let typing =
-        Typing { text: args.text(), clear: args.clear(), submit: args.submit(), delay: millis(args.delay()) };
+    let typing = Typing {
+        text: secret.map_or(args.text(), |(value, _)| value),
+        clear: args.clear() || secret.is_some(),
+        submit: args.submit(),
+        delay: millis(args.delay()),
+        credential: secret.map(|(_, credential)| credential),
+    };
     let call = cx.call(millis(args.timeout()));
     let actor = Actor::new(&cx.context, &call, args.observe())?;
     Ok(outcome(actor.type_text(target(args.target.clone())?.as_ref(), &typing).await?))
 }
 
 pub(super) async fn press_key(cx: &ToolCall, args: v1::PressKey) -> Result<Outcome, Failure> {
-    let call = cx.call(millis(args.timeout()));
+    let call = cx.call(millis(args.timeout())).declaring(!args.intent().trim().is_empty());
     let actor = Actor::new(&cx.context, &call, args.observe())?;
     Ok(outcome(actor.press(target(args.target)?.as_ref(), &args.key).await?))
 }
@@ -78,10 +86,18 @@ pub(crate) async fn handle_dialog_out_of_turn(
 
 pub(super) async fn fill_form(cx: &ToolCall, args: v1::FillForm) -> Result<Outcome, Failure> {
     let field = |(index, field): (usize, &v1::fill_form::Field)| {
-        let value = serde_json::from_str(field.value()).ok().filter(|value: &Value| !value.is_null());
-        let whole = target(field.target.clone())?.zip(value).map(|(target, value)| Field { target, value });
+        let (secret, credential) = cx.secrets.get(field.credential()).cloned().unzip();
+        let own = serde_json::from_str(field.value()).ok().filter(|value: &Value| !value.is_null());
+        let value = own.filter(|value| secret.is_none() || value != "").xor(secret.map(Value::from));
+        let whole = target(field.target.clone())?.zip(value).map(|(target, value)| Field {
+            target,
+            value,
+            credential,
+        });
         whole.ok_or_else(|| {
-            Failure::invalid(format!("fields[{index}] needs a value, and a ref or a selector."))
+            Failure::invalid(format!(
+                "fields[{index}] needs either a value or a credential, and a ref or a selector."
+            ))
         })
     };
     let fields = args.fields.iter().enumerate().map(field).collect::<Result<Vec<_>, Failure>>()?;

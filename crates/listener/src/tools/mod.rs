@@ -17,6 +17,7 @@ use berth_proto::v1::operation::Kind;
 use berth_proto::v1::{self, ErrorCode, Outcome};
 
 pub(crate) use self::acting::handle_dialog_out_of_turn;
+pub(crate) use self::files::save_evidence;
 pub(crate) use self::navigation::visit;
 pub(crate) use self::profiling::stop_profiling;
 pub(crate) use crate::failure::Failure;
@@ -24,12 +25,14 @@ pub(crate) use crate::failure::Failure;
 /// What a tool works with, once its call has passed the gate and has its turn.
 pub(crate) struct ToolCall {
     pub(crate) context: Context,
+    /// Of the credentials that the call names.
+    pub(crate) secrets: crate::credentials::Secrets,
     permit: Permit,
 }
 
 impl ToolCall {
     pub(crate) fn new(context: Context, permit: Permit) -> Self {
-        Self { context, permit }
+        Self { context, secrets: Default::default(), permit }
     }
 
     /// Starts the clock.
@@ -40,7 +43,9 @@ impl ToolCall {
     /// That tab with its page, which in a restored session is loaded only now.
     async fn loaded_tab(&self, index: usize) -> Result<Tab, Failure> {
         let tab = self.context.tab(index).await?;
-        tab.revive(&self.call(millis(v1::Navigate::default().timeout())), None).await?;
+        let call = self.call(millis(v1::Navigate::default().timeout()));
+        tab.admit(&call).await?;
+        tab.revive(&call, None).await?;
         Ok(tab)
     }
 
@@ -79,6 +84,7 @@ fn needs_active_page(operation: &Kind) -> bool {
             | Kind::CloseTab(_)
             | Kind::Evaluate(_)
             | Kind::Clipboard(_)
+            | Kind::Artifacts(_)
             | Kind::Fetch(_)
             | Kind::StartProfiling(_)
     )

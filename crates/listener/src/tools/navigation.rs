@@ -25,6 +25,7 @@ pub(super) async fn navigate(cx: &ToolCall, args: v1::Navigate) -> Result<Outcom
     let call = cx.call(millis(args.timeout()));
     let going_to = if let Destination::Address(address) = &destination { Some(address) } else { None };
     let tab = departing_tab(cx, &call, going_to).await?;
+    Box::pin(cx.context.clear_navigation(&tab, &call, &destination)).await?;
     let arrival = tab.navigate(&call, destination, until).await?;
     let page = first_screen(&tab, &call, &arrival, args.observe()).await;
     let Arrival { url, status, title, shown } = arrival;
@@ -43,7 +44,9 @@ pub(super) async fn navigate(cx: &ToolCall, args: v1::Navigate) -> Result<Outcom
 pub(crate) async fn visit(cx: &ToolCall, url: &str, observe: bool) -> Result<Option<String>, Failure> {
     let (address, call) = (cx.address(url)?, cx.call(millis(v1::Navigate::default().timeout())));
     let tab = departing_tab(cx, &call, Some(&address)).await?;
-    let arrival = tab.navigate(&call, Destination::Address(address), Until::Load).await?;
+    let destination = Destination::Address(address);
+    Box::pin(cx.context.clear_navigation(&tab, &call, &destination)).await?;
+    let arrival = tab.navigate(&call, destination, Until::Load).await?;
     if let Some(status @ 400..) = arrival.status {
         tab.note(format!("The site answered HTTP {status}."));
     }

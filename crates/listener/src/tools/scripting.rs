@@ -34,8 +34,7 @@ const DULL_HEADERS: [&str; 14] = [
 
 pub(super) async fn evaluate(cx: &ToolCall, args: v1::Evaluate) -> Result<Outcome, Failure> {
     let tab = cx.loaded_tab(args.tab_index.map_or(cx.context.active_index(), |index| index as usize)).await?;
-    cx.context.note_script_in(&tab);
-    let result = tab.evaluate(&cx.call(millis(args.timeout())), &args.expression).await?;
+    let result = cx.context.evaluate(&tab, &cx.call(millis(args.timeout())), &args.expression).await?;
     Ok(Outcome {
         text: result.clone(),
         data: Some(Data::Evaluated(Evaluated { result })),
@@ -58,7 +57,8 @@ pub(super) async fn fetch(cx: &ToolCall, args: v1::Fetch) -> Result<Outcome, Fai
         body: args.body.filter(|body| !body.is_empty()),
         max_bytes: LARGEST_BODY.min(cx.context.folders().artifacts.quota().file).0 as usize,
     };
-    let Fetched { url, status, headers, body, cut } = cx.context.fetch(&call, request).await?;
+    let Fetched { url, status, headers, mut body, cut } = cx.context.fetch(&call, request).await?;
+    cx.context.recorder().scrubber().bytes(&mut body);
     let telling = headers.iter().filter(|(name, _)| !DULL_HEADERS.iter().any(|dull| name.starts_with(dull)));
     let lines: String = telling.take(20).map(|(name, value)| format!("{name:.60}: {value:.200}\n")).collect();
     let head = format!("HTTP {status} from {url:.500}\n{lines}");

@@ -36,7 +36,10 @@ fn active(cx: &ToolCall) -> Outcome {
 }
 
 pub(super) async fn list_pages(cx: &ToolCall) -> Outcome {
-    let tabs = cx.context.pages(&cx.call(TIMEOUT)).await;
+    let mut tabs = cx.context.pages(&cx.call(TIMEOUT)).await;
+    tabs.iter_mut()
+        .filter(|tab| cx.permit.sites().judge_url(&tab.url).is_err())
+        .for_each(|tab| tab.title.clear());
     let lines: Vec<_> = (tabs.iter().enumerate())
         .map(|(index, tab)| format!("{} {index}: {tab}", if tab.active { '*' } else { ' ' }))
         .collect();

@@ -80,7 +80,7 @@ pub fn read(bytes: &[u8], now: SystemTime) -> Result<Imported, Error> {
 }
 
 /// Also tells whether the encoding is a guess.
-fn decode(bytes: &[u8]) -> Result<(Cow<'_, str>, bool), Error> {
+pub(crate) fn decode(bytes: &[u8]) -> Result<(Cow<'_, str>, bool), Error> {
     if bytes.starts_with(b"SQLite format") {
         return Err(Error::Database);
     }

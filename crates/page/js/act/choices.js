@@ -217,10 +217,6 @@ api.findRadio = (id, value) => {
 
 /** The button that Enter would press in the form of this field. */
 api.submitButton = (/** @type {number} */ id) => {
-  const field = elementOf(id);
-  const form = Reflect.get(field, 'form') ?? lineageOf(field).find((it) => it instanceof HTMLFormElement);
-  const submits = (/** @type {Element} */ it) =>
-    (it instanceof HTMLButtonElement || it instanceof HTMLInputElement) && it.form === form && /^(submit|image)$/.test(it.type);
-  const button = form && queryAll('button,input').find(submits);
+  const button = submitterOf(formOf(elementOf(id)));
   return button && isRendered(button) ? idOf(button) : null;
 };

@@ -74,7 +74,7 @@ function isOnTop(element, { left, top, right, bottom }) {
 
 /**
  * @param {string} png in base64
- * @param {[string, PictureArea][]} marks in the picture's pixels
+ * @param {[string, PictureArea][]} marks in the picture's pixels; one with no name is a bold outline
  * @param {string} type
  * @param {number} quality
  */
@@ -92,9 +92,10 @@ api.drawMarks = async (png, marks, type, quality) => {
   picture.close();
 
   const colourOf = (/** @type {number} */ index) => MARK_COLOURS[index % MARK_COLOURS.length] ?? '';
-  marks.forEach(([, { x, y, width, height }], index) => {
-    pen.strokeStyle = colourOf(index);
-    pen.strokeRect(Math.round(x) + 0.5, Math.round(y) + 0.5, Math.round(width) - 1, Math.round(height) - 1);
+  marks.forEach(([name, { x, y, width, height }], index) => {
+    const gap = name ? 0 : 5;
+    [pen.strokeStyle, pen.lineWidth] = [colourOf(index), name ? 1 : 5];
+    pen.strokeRect(Math.round(x) + 0.5 - gap, Math.round(y) + 0.5 - gap, Math.round(width) - 1 + 2 * gap, Math.round(height) - 1 + 2 * gap);
   });
   pen.font = 'bold 11px sans-serif';
   pen.direction = 'ltr';
@@ -102,6 +103,7 @@ api.drawMarks = async (png, marks, type, quality) => {
   const labels = [];
   const boxes = marks.map(([, { x, y, width, height }]) => ({ left: x, top: y, right: x + width, bottom: y + height }));
   marks.forEach(([name, box], index) => {
+    if (!name) return;
     const width = Math.ceil(pen.measureText(name).width) + 4;
     const label = placeForLabel(box, width, labels, boxes, canvas);
     labels.push(label);

@@ -40,7 +40,7 @@ api.snapshot = (request) => {
   return {
     outline: {
       heading: defused(
-        [shortened(squash(title), 200), shortened(location.href, 300)].filter(Boolean).join(' · '),
+        [shortened(squash(title), 200), shortened(location.href, 300).replace(/=[^=]*…$/, '=…')].filter(Boolean).join(' · '),
       ),
       text,
       items: lines.flatMap((line, start) => line.items?.map((length) => [start, length]) ?? NOTHING),

@@ -61,6 +61,7 @@ impl Actor<'_> {
     pub async fn select(&self, target: &Target, values: &[String]) -> Result<Acted> {
         self.call.require(Permission::Act)?;
         let control = self.control(target).await?;
+        Box::pin(self.clear_choice(&control.element, values)).await?;
         let mut watch = Watch::begin(self, &control.element.document, Gesture::Press).await?;
         let chosen = self.quietly().choose(&control, values).await?;
         let settled = watch.settle().await;
@@ -69,6 +70,11 @@ impl Actor<'_> {
             None => format!("Selected {} in {}.", listed(&chosen.labels), control.label),
         };
         Ok(watch.report(said, settled).await)
+    }
+
+    /// Waits for `target` to exist.
+    pub(crate) async fn existing(&self, target: &Target) -> Result<Element> {
+        Ok(Approach::new(&self.tab, self.call, target, Purpose::Exist).next().await?.element)
     }
 
     /// Waits for `target` to exist, and finds out what kind of field it is.
@@ -83,8 +89,7 @@ impl Actor<'_> {
             suggests: bool,
         }
 
-        let reached = Approach::new(&self.tab, self.call, target, Purpose::Exist).next().await?;
-        let Element { document, id } = reached.element;
+        let Element { document, id } = self.existing(target).await?;
         let Found { named, kind, takes_text, suggests } =
             document.call(&self.call.attempt(), "fieldKind", json!([id])).await?;
         Ok(Control {
@@ -132,6 +137,7 @@ impl Actor<'_> {
         // Options may still be on their way, as the cities are after a country was chosen.
         loop {
             Approach::new(&self.tab, self.call, &target, Purpose::Press).next().await?;
+            Box::pin(self.clear_choice(&control.element, values)).await?;
             let watch = Watch::begin(self, document, Gesture::Press).await?;
             match watch.ask("choose", json!([id, values])).await? {
                 Some(Ready::Yes(labels)) => return Ok(labels),

@@ -27,6 +27,7 @@ impl Tab {
 impl Actor<'_> {
     pub async fn handle_dialog(&self, accept: bool, text: Option<&str>) -> Result<Acted> {
         let (kind, said) = self.dialog_to_answer(accept)?;
+        self.clear_answer(accept, text).await?;
         let before = Marks::begin(&self.tab);
         self.tab.answer_dialog(self.call, accept, text).await?;
         let leaving = self.call.stage(LEAVING);
@@ -46,6 +47,7 @@ impl Actor<'_> {
     /// Answers without watching the page, which another call may be doing.
     pub async fn only_answer_dialog(&self, accept: bool, text: Option<&str>) -> Result<String> {
         let (_, said) = self.dialog_to_answer(accept)?;
+        self.clear_answer(accept, text).await?;
         self.tab.answer_dialog(self.call, accept, text).await?;
         Ok(said)
     }

@@ -29,6 +29,9 @@ impl Actor<'_> {
         self.call.require(Permission::Act)?;
         // Nothing is picked up that has nowhere to go.
         self.locate(to, Purpose::Hover).await?;
+        if self.is_judged() {
+            Box::pin(self.clear_both_ends(from, to)).await?;
+        }
         let (watch, mut grip, source) = self.pick_up(from).await?;
         let in_sight = self.locate(to, Purpose::Peek).await;
         let nudge = Point { x: grip.start.x + 6.0, y: grip.start.y + 6.0 };
@@ -53,6 +56,22 @@ impl Actor<'_> {
         .await?;
         drop(grip);
         watch.finish(format!("Dragged {source} to {destination}.")).await
+    }
+
+    async fn clear_both_ends(&self, from: &Place, to: &Place) -> Result<()> {
+        let main = self.tab.document(&self.call.attempt()).await?;
+        let (document, point) = match from {
+            Place::Point(point) => (main.clone(), *point),
+            Place::Element(target) => {
+                let reached = Approach::new(&self.tab, self.call, target, Purpose::Press).next().await?;
+                (reached.element.document, reached.local)
+            }
+        };
+        let end = match to {
+            Place::Point(point) => Err((&main, *point)),
+            Place::Element(target) => Ok(self.existing(target).await?),
+        };
+        self.clear_drag((&document, point), end).await
     }
 
     async fn locate(&self, place: &Place, purpose: Purpose) -> Result<(Point, String)> {

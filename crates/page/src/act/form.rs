@@ -4,11 +4,13 @@ use berth_policy::Permission;
 use serde_json::{Value, json};
 
 use super::choosing::{Chosen, Control, Kind};
+use super::credential::Credential;
 use super::input::Press;
 use super::keyboard::{Typing, read_back};
 use super::keys::Chord;
 use super::settle::{Gesture, Watch};
 use super::{Acted, Actor};
+use crate::hold::Entry;
 use crate::{Element, Error, Result, Target};
 
 const MAX_SLIDER_STEPS: usize = 300;
@@ -17,6 +19,8 @@ pub struct Field {
     pub target: Target,
     /// Text, a number, `true` or `false`, or a list of options.
     pub value: Value,
+    /// Set when the value is that of one.
+    pub credential: Option<Credential>,
 }
 
 /// A field, and what it should now hold.
@@ -27,6 +31,8 @@ struct Filled {
 
 enum Expected {
     Text(Element, String),
+    /// It was checked as it was filled in.
+    Credential,
     Checked(bool),
     Chosen(Chosen),
     Position(f64),
@@ -35,6 +41,14 @@ enum Expected {
 impl Actor<'_> {
     pub async fn fill(&self, fields: &[Field], submit: bool) -> Result<Acted> {
         self.call.require(Permission::Act)?;
+        let entries: Vec<_> = (fields.iter())
+            .map(|it| Entry {
+                target: Some(&it.target),
+                text: texts_of(&it.value).unwrap_or_default().join(", "),
+                credential: it.credential.as_ref(),
+            })
+            .collect();
+        Box::pin(self.clear_entries(&entries, submit)).await?;
         let main = self.tab.document(&self.call.attempt()).await?;
         let mut watch = Watch::begin(self, &main, Gesture::Press).await?;
         let mut filled = Vec::new();
@@ -70,10 +84,17 @@ impl Actor<'_> {
         Ok(watch.report(said.join(" "), settled).await)
     }
 
-    async fn fill_one(&self, Field { target, value }: &Field) -> Result<Filled> {
+    async fn fill_one(&self, Field { target, value, credential }: &Field) -> Result<Filled> {
         let control = self.control(target).await?;
         let unfit = |takes: &str| Error::InvalidArguments(format!("{} takes {takes}.", control.label));
         let expected = match (control.kind, truth_of(value), texts_of(value)) {
+            _ if credential.is_some() => {
+                let (text, credential) = (value.as_str().unwrap_or_default(), credential.as_ref());
+                let typing = Typing { text, clear: true, credential, ..Typing::default() };
+                let typed = self.enter_text(Some(&control.element.target()?), &typing).await?;
+                typed.watch.ask::<Value>("commitField", json!([typed.field.id])).await?;
+                Expected::Credential
+            }
             (Kind::Check, Some(wanted), _) => self.fill_check(&control, wanted).await?,
             (Kind::Radio, Some(true), _) if value.is_boolean() || value == "true" => {
                 self.fill_check(&control, true).await?
@@ -153,6 +174,7 @@ impl Actor<'_> {
                     Err(error) => (Some(error.to_string()), false),
                 });
             }
+            Expected::Credential => None,
             Expected::Chosen(chosen) => control.holds_instead(watch, chosen).await?,
             Expected::Position(wanted) => {
                 match watch
@@ -184,7 +206,10 @@ impl Actor<'_> {
                 return Ok(format!("Clicked {label}."));
             }
         }
-        let last = filled.iter().rev().find(|field| matches!(field.expected, Expected::Text(..)));
+        let last = filled
+            .iter()
+            .rev()
+            .find(|field| matches!(field.expected, Expected::Text(..) | Expected::Credential));
         let none =
             || Error::NoSuchElement("The fields have no submit button. Use click on what sends them.".into());
         let target = last.ok_or_else(none)?.control.element.target()?;

@@ -30,6 +30,18 @@ pub struct Press {
 
 impl Press {
     pub(super) const PLAIN: Self = Self { button: Button::Left, count: 1, modifiers: Modifiers::NONE };
+
+    /// Such as `Shift+Double-click`.
+    pub(crate) fn verb(self) -> String {
+        let verb = match (self.button, self.count) {
+            (Button::Right, _) => "Right-click",
+            (Button::Middle, _) => "Middle-click",
+            (Button::Left, 2) => "Double-click",
+            (Button::Left, 3) => "Triple-click",
+            (Button::Left, _) => "Click",
+        };
+        format!("{}{verb}", self.modifiers)
+    }
 }
 
 pub(crate) struct Input(Vec<(&'static str, Value)>);

@@ -6,6 +6,7 @@ use berth_policy::Permission;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
+use super::credential::Credential;
 use super::input::Input;
 use super::keys::Chord;
 use super::listeners::hears_typing;
@@ -13,6 +14,7 @@ use super::reach::{Approach, NotYet, Purpose, Reached, Ready};
 use super::settle::{Gesture, Watch};
 use super::strokes::{Stroke, Strokes, lines_and_breaks};
 use super::{Acted, Actor};
+use crate::hold::Entry;
 use crate::text::quoted;
 use crate::{Element, Error, Result, Target};
 
@@ -27,6 +29,8 @@ pub struct Typing<'a> {
     pub submit: bool,
     /// Between keys.
     pub delay: Duration,
+    /// Set when the text is the value of one.
+    pub credential: Option<&'a Credential>,
 }
 
 /// A field that has the focus.
@@ -91,11 +95,15 @@ pub(super) struct Typed<'a> {
     pub(super) text: &'a str,
     /// Whether it should hold nothing but the text.
     whole: bool,
+    /// The name of the credential that the text is.
+    stored: Option<&'a str>,
 }
 
 impl Actor<'_> {
     /// Types into `target`, or else at the caret of the field that has the focus.
     pub async fn type_text(&self, target: Option<&Target>, typing: &Typing<'_>) -> Result<Acted> {
+        let entry = Entry { target, text: typing.text.into(), credential: typing.credential };
+        Box::pin(self.clear_entries(&[entry], typing.submit || typing.text.ends_with(['\r', '\n']))).await?;
         let mut typed = self.enter_text(target, typing).await?;
         // In a field of one line, a line break at the end can only mean Enter.
         if !typing.submit && typed.text == typing.text {
@@ -107,7 +115,13 @@ impl Actor<'_> {
         let Reading { words: said, sound, .. } = typed.check().await?;
         let ending = match typed.watch.ask::<Value>("aimKey", json!([typed.field.id])).await? {
             Some(aim) if sound && aim.get("not").is_none() => {
-                Input::key(&Chord::parse("Enter")?).send(&self.tab, self.call).await?;
+                let (enter, Typed { field, watch, .. }) = (Chord::parse("Enter")?, &typed);
+                let clearing = Box::pin(self.clear_key(&field.document, &enter, Some(field)));
+                clearing.await.map_err(|error| error.after(&format!("{said} Enter was not pressed.")))?;
+                if self.is_judged() {
+                    watch.ask::<Value>("guardKey", json!([field.id])).await?;
+                }
+                Input::key(&enter).send(&self.tab, self.call).await?;
                 "Pressed Enter."
             }
             _ => "Enter was not pressed.",
@@ -136,14 +150,18 @@ impl Actor<'_> {
             None => Target::Ref(self.focused().await?.ok_or_else(no_focus)?.0.reference()?),
         };
         let (watch, Reached { element: field, label, .. }, entered) =
-            self.enter_field(&target, place).await?;
+            self.enter_field(&target, place, typing.credential).await?;
         let text =
             if entered.kind == Kind::Line { typing.text.trim_end_matches(['\r', '\n']) } else { typing.text };
         if entered.secret {
             self.context.recorder().conceal(text);
         }
-        let typed = Typed { watch, label, field, text, whole: typing.clear || entered.kind == Kind::Value };
-        if entered.kind == Kind::Value {
+        let (whole, stored) =
+            (typing.clear || entered.kind == Kind::Value, typing.credential.map(|it| it.name.as_str()));
+        let typed = Typed { watch, label, field, text, whole, stored };
+        if let Some(credential) = typing.credential {
+            typed.fill_credential(credential).await?;
+        } else if entered.kind == Kind::Value {
             typed.set_value(&entered.example).await?;
         } else {
             self.send_keys(&typed, &entered, typing).await?;
@@ -151,13 +169,21 @@ impl Actor<'_> {
         Ok(typed)
     }
 
-    async fn enter_field(&self, target: &Target, place: &str) -> Result<(Watch<'_>, Reached, Entered)> {
+    async fn enter_field(
+        &self,
+        target: &Target,
+        place: &str,
+        credential: Option<&Credential>,
+    ) -> Result<(Watch<'_>, Reached, Entered)> {
         let mut approach = Approach::new(&self.tab, self.call, target, Purpose::Text);
         loop {
             let reached = approach.next().await?;
             let Element { document, id } = &reached.element;
             let entering = async {
                 let call = &self.call.attempt();
+                if let Some(credential) = credential {
+                    self.admit_credential(credential, &reached).await?;
+                }
                 let (watch, _) = tokio::try_join!(
                     Box::pin(Watch::begin(self, document, Gesture::Press)),
                     Box::pin(document.page_window(call))
@@ -258,6 +284,13 @@ impl Typed<'_> {
     }
 
     pub(super) async fn check(&self) -> Result<Reading> {
+        if let Some(name) = self.stored {
+            return Ok(Reading {
+                words: format!("Filled {name} into {}.", self.label),
+                exact: true,
+                sound: true,
+            });
+        }
         read_back(&self.watch, &self.field, &self.label, self.text, self.whole).await
     }
 }

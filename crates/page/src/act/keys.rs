@@ -111,6 +111,22 @@ impl Modifiers {
     }
 }
 
+/// Each with a `+` after it.
+impl std::fmt::Display for Modifiers {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        MODIFIERS
+            .iter()
+            .filter(|(bit, ..)| self.0 & bit != 0)
+            .try_for_each(|(.., names)| write!(f, "{}+", names[0]))
+    }
+}
+
+impl std::fmt::Display for Chord {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "{}{}", self.modifiers, if self.key.name == " " { "Space" } else { &self.key.name })
+    }
+}
+
 impl Chord {
     /// Reads `Enter`, `a`, `Control+A` or `Control++`, in any letter case.
     pub(crate) fn parse(text: &str) -> Result<Self> {
@@ -132,6 +148,12 @@ impl Chord {
     pub(crate) fn typing(character: char) -> Option<Self> {
         let keyed = !character.is_control() && character.len_utf16() == 1;
         keyed.then(|| Self { modifiers: Modifiers::default(), key: Key::character(character) })
+    }
+
+    /// The key's name, whether Alt is held, and whether Control or Meta is.
+    pub(crate) fn for_script(&self) -> Value {
+        let held = |name| self.modifiers.to_string().contains(name);
+        json!([self.key.name, held("Alt"), held("Control") || held("Meta")])
     }
 
     pub(super) fn pastes(&self) -> bool {

@@ -2,6 +2,7 @@
 
 mod account;
 mod choosing;
+mod credential;
 mod dialog;
 mod drag;
 mod form;
@@ -19,6 +20,7 @@ mod strokes;
 mod upload;
 mod work;
 
+pub use self::credential::{Credential, Part};
 pub use self::form::Field;
 pub(crate) use self::input::Input;
 pub use self::input::{Button, Press};
@@ -31,10 +33,10 @@ use crate::{Call, Context, Result, Tab};
 
 /// Acts on one tab for one call.
 pub struct Actor<'a> {
-    context: &'a Context,
-    tab: Tab,
+    pub(crate) context: &'a Context,
+    pub(crate) tab: Tab,
     /// Its deadline is for the element to become ready; each later stage has a budget of its own.
-    call: &'a Call,
+    pub(crate) call: &'a Call,
     /// Whether to report what changed.
     observe: bool,
 }

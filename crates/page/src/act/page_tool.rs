@@ -41,6 +41,7 @@ impl Actor<'_> {
         let unknown = || Error::NotFound(format!("The page has no tool {label}. Use list_page_tools."));
         let found = tab.announced_tools(call).await?.into_iter().find(|(tool, _)| tool.name == name);
         let (tool, session) = found.ok_or_else(unknown)?;
+        Box::pin(self.clear_page_tool(&tool, &input)).await?;
 
         let main = tab.document(call).await?;
         if tool.is_form() {

@@ -4,7 +4,8 @@ use berth_policy::Permission;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::input::{Button, Input, Press};
+use super::input::{Input, Press};
+use super::keys::Modifiers;
 use super::reach::{Approach, Named, NotYet, Point, Purpose, Reached};
 use super::settle::{Gesture, Watch};
 use super::{Acted, Actor};
@@ -30,24 +31,30 @@ pub(super) struct GuardLog {
 impl Actor<'_> {
     pub async fn click(&self, place: &Place, press: Press) -> Result<Acted> {
         self.call.require(Permission::Act)?;
-        let verb = match (press.button, press.count) {
-            (Button::Right, _) => "Right-clicked",
-            (Button::Middle, _) => "Middle-clicked",
-            (Button::Left, 2) => "Double-clicked",
-            (Button::Left, 3) => "Triple-clicked",
-            (Button::Left, _) => "Clicked",
+        let verb = Press { modifiers: Modifiers::NONE, ..press }.verb();
+        let (watch, label) = match place {
+            Place::Element(target) => self.click_element(target, press).await?,
+            Place::Point(point) => self.click_point(*point, press).await?,
         };
-        match place {
-            Place::Element(target) => {
-                let (watch, label) = self.click_element(target, press).await?;
-                watch.finish(format!("{verb} {label}.")).await
-            }
-            Place::Point(point) => {
-                let (watch, label) = self.hover_point(*point, Gesture::Press).await?;
-                Input::click(*point, press).send(&self.tab, self.call).await?;
-                watch.finish(format!("{verb} {label}.")).await
-            }
+        watch.finish(format!("{verb}ed {label}.")).await
+    }
+
+    async fn click_point(&self, point: Point, press: Press) -> Result<(Watch<'_>, String)> {
+        let (main, point) =
+            (self.tab.document(&self.call.attempt()).await?, self.within_viewport(point).await?);
+        let cleared = self.clear_press((&main, point), press, None).await?;
+        let (watch, label) = self.hover_point(point, Gesture::Press).await?;
+        let guarded = self.clear_again(cleared, (&main, point), None).await?;
+        Input::click(point, press).send(&self.tab, self.call).await?;
+        if let Some(document) = guarded
+            && let Some(GuardLog { blocked: Some(_), .. }) =
+                watch.ask_of(&document, "dropGuard", json!([])).await?
+        {
+            return Err(Error::ElementNotInteractable(format!(
+                "Something came over {label} as it was pressed, so the click was kept from the page. Take a snapshot."
+            )));
         }
+        Ok((watch, label))
     }
 
     pub async fn hover(&self, place: &Place) -> Result<Acted> {
@@ -91,11 +98,22 @@ impl Actor<'_> {
     pub(super) async fn click_element(&self, target: &Target, press: Press) -> Result<(Watch<'_>, String)> {
         let mut approach = Approach::new(&self.tab, self.call, target, Purpose::Press);
         loop {
-            let (watch, Reached { element, label, point, .. }) =
-                self.hover_element(&mut approach, Gesture::Press).await?;
+            let reached = approach.next().await?;
+            let (spot, named) = ((&reached.element.document, reached.local), Some(&reached.element));
+            let aiming = async {
+                let cleared = self.clear_press(spot, press, named).await?;
+                let Some(watch) = self.try_hover(&mut approach, &reached, Gesture::Press).await? else {
+                    return Ok(None);
+                };
+                self.clear_again(cleared, spot, named).await.map(|guarded| Some((watch, guarded)))
+            };
+            let aimed = Box::pin(aiming).await.or_else(|error| approach.survive(error).map(|()| None))?;
+            let Some((watch, guarded)) = aimed else { continue };
+            let Reached { mut element, label, point, .. } = reached;
+            element.document = guarded.unwrap_or(element.document);
             Input::click(point, press).send(&self.tab, self.call).await?;
             // A page that cannot be asked is leaving or has opened a dialog, which a blocked press never causes.
-            match watch.ask::<GuardLog>("dropGuard", json!([])).await? {
+            match watch.ask_of::<GuardLog>(&element.document, "dropGuard", json!([])).await? {
                 Some(GuardLog { blocked: Some(why), .. }) => {
                     approach.reject(&label, &why, &element.document)?
                 }

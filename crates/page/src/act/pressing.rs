@@ -18,7 +18,10 @@ impl Actor<'_> {
     pub async fn press(&self, target: Option<&Target>, name: &str) -> Result<Acted> {
         self.call.require(Permission::Act)?;
         let chord = Chord::parse(name)?;
-        let (watch, label) = match target {
+        // The focus may move on between judging a key and sending it, so the key is tied to its element.
+        let focused = if target.is_none() && self.is_judged() { self.focused().await? } else { None };
+        let focused = focused.map(|(element, _)| element.target()).transpose()?;
+        let (watch, label) = match target.or(focused.as_ref()) {
             Some(target) => self.press_in(target, &chord).await?,
             None => self.press_at_focus(&chord).await?,
         };
@@ -31,6 +34,7 @@ impl Actor<'_> {
             None => (self.tab.document(&self.call.attempt()).await?, "the page".into()),
         };
         let watch = Watch::begin(self, &document, Gesture::of(chord)).await?;
+        self.clear_key(&document, chord, None).await?;
         Input::key(chord).send(&self.tab, self.call).await?;
         Ok((watch, label))
     }
@@ -41,6 +45,7 @@ impl Actor<'_> {
         loop {
             let Reached { element: Element { document, id }, label, .. } = approach.next().await?;
             let watch = Watch::begin(self, &document, Gesture::of(chord)).await?;
+            self.clear_key(&document, chord, Some(&document.element(id))).await?;
             document.call::<Value>(&self.call.attempt(), "guardKey", json!([id])).await?;
             Input::key(chord).send(&self.tab, self.call).await?;
             match watch.ask::<GuardLog>("dropGuard", json!([])).await?.and_then(|log| log.blocked) {
@@ -51,7 +56,7 @@ impl Actor<'_> {
     }
 
     /// The element that has the focus, through frames, and its label.
-    pub(super) async fn focused(&self) -> Result<Option<(Element, String)>> {
+    pub(crate) async fn focused(&self) -> Result<Option<(Element, String)>> {
         #[derive(Deserialize)]
         struct Focused {
             #[serde(flatten)]

@@ -4,11 +4,12 @@ use std::path::PathBuf;
 
 use berth_cdp::Ignored;
 use berth_policy::Permission;
+use futures_util::future::OptionFuture;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::input::Press;
-use super::reach::{Approach, Named, Purpose};
+use super::reach::Named;
 use super::settle::{BUDGET, Gesture, Watch};
 use super::{Acted, Actor};
 use crate::document::lost;
@@ -33,7 +34,16 @@ impl Actor<'_> {
         let paths: Vec<_> = files.iter().map(|path| path.to_string_lossy()).collect();
         let paths = &json!(paths);
         Box::pin(self.tab.read(self.call, |main| self.check_readable(main, files, paths))).await?;
-        let recipient = match target {
+        let mut target = target.cloned();
+        if self.is_judged() {
+            let element =
+                OptionFuture::from(target.as_ref().map(|it| self.existing(it))).await.transpose()?;
+            let chooser = self.tab.files().choosers.of(&self.tab).filter(|_| element.is_none());
+            Box::pin(self.clear_upload(element.as_ref(), format!("{:?}", chooser.map(|it| it.node)), files))
+                .await?;
+            target = element.as_ref().map(Element::target).transpose()?;
+        }
+        let recipient = match &target {
             Some(target) => self.recipient_for(target).await?,
             None => self.open_chooser().await?,
         };
@@ -87,8 +97,7 @@ impl Actor<'_> {
             disabled: bool,
         }
 
-        let reached = Approach::new(&self.tab, self.call, target, Purpose::Exist).next().await?;
-        let (Element { document, id }, call) = (reached.element, &self.call.attempt());
+        let (Element { document, id }, call) = (self.existing(target).await?, &self.call.attempt());
         let Some(Input { named, disabled }) = document.call(call, "fileInputFor", json!([id])).await? else {
             return self.click_for_chooser(target).await;
         };

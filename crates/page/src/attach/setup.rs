@@ -11,18 +11,19 @@ use parking_lot::Mutex;
 use tokio::sync::watch;
 
 use super::{Attachment, Device, Identity};
-use crate::ContextOptions;
 use crate::clipboard::Clipboard;
 use crate::files::Files;
 use crate::keep::Sites;
 use crate::live::Presence;
 use crate::refs::Refs;
 use crate::see::Cursors;
+use crate::{ContextOptions, Fence};
 
 /// For a process to let go of a target that has left it.
 const DEPARTURE: Duration = Duration::from_millis(100);
 
 pub(crate) struct Setup {
+    pub(crate) fence: Mutex<Fence>,
     pub(crate) refs: Refs,
     pub(crate) sites: Sites,
     pub(crate) clipboard: Clipboard,
@@ -49,6 +50,7 @@ impl Setup {
         identity: Arc<Identity>,
     ) -> Self {
         Self {
+            fence: Mutex::new(options.fence),
             refs: Refs::starting_at(options.first_ref),
             sites: Sites::new(root.clone(), context_id),
             clipboard: Clipboard::default(),

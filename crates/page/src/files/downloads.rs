@@ -1,8 +1,11 @@
 //! Follows a context's downloads from their first byte into its artifacts.
 
-use std::path::PathBuf;
+use std::fs::File;
+use std::os::unix::fs::FileExt;
+use std::path::{Path, PathBuf};
 
 use berth_cdp::Session;
+use berth_record::Scrubber;
 use berth_store::files::{FileError, FileName, Folder, IfTaken, Size, Stored, Usage, on_disk};
 use serde::Deserialize;
 use serde_json::json;
@@ -150,19 +153,27 @@ impl Downloads {
                 let stage = std::mem::replace(&mut download.stage, Stage::Filing);
                 let (guid, name) = (download.guid.clone(), download.name.clone());
                 if !matches!(stage, Stage::Filing) {
-                    tokio::spawn(self.clone().file(guid, name, stage, progress.state == "completed"));
+                    tokio::spawn(self.clone().file(
+                        guid,
+                        name,
+                        stage,
+                        progress.state == "completed",
+                        context.recorder().scrubber(),
+                    ));
                 }
             }
         });
     }
 
     /// Moves an ended download into the folder, or removes what there is of it.
-    async fn file(self, guid: String, name: FileName, stage: Stage, is_whole: bool) {
+    async fn file(self, guid: String, name: FileName, stage: Stage, is_whole: bool, scrubber: Scrubber) {
         let (folder, path, wanted) = (self.folder.clone(), self.path_of(&guid), name.clone());
         let filed = on_disk(move || {
             let filed = match stage {
                 Stage::Refused(refusal) => Err(refusal),
-                _ if is_whole => folder.adopt(&path, &wanted, IfTaken::Number).map(Some),
+                _ if is_whole => scrub(&path, &scrubber)
+                    .and_then(|()| folder.adopt(&path, &wanted, IfTaken::Number))
+                    .map(Some),
                 _ => Ok(None),
             };
             let _ = std::fs::remove_file(path);
@@ -208,6 +219,26 @@ impl Progress {
     pub(super) fn is_last(&self) -> bool {
         self.state != "inProgress"
     }
+}
+
+/// Writes over the values of credentials, a part of the file at a time.
+fn scrub(path: &Path, scrubber: &Scrubber) -> Result<(), FileError> {
+    const PART: u64 = 4 << 20;
+    /// Longer than any form of a value.
+    const OVERLAP: u64 = 64 << 10;
+    if scrubber.is_empty() || !path.is_file() {
+        return Ok(());
+    }
+    let file = File::options().read(true).write(true).open(path)?;
+    let length = file.metadata()?.len();
+    for start in (0..length).step_by(PART as usize) {
+        let mut part = vec![0; (length - start).min(PART + OVERLAP) as usize];
+        file.read_exact_at(&mut part, start)?;
+        if scrubber.bytes(&mut part) {
+            file.write_all_at(&part, start)?;
+        }
+    }
+    Ok(())
 }
 
 fn ending(name: &FileName, filed: Result<Option<Stored>, FileError>) -> Result<String> {

@@ -74,6 +74,8 @@ struct Walked {
     suspects: bool,
     is_small: bool,
     challenge: bool,
+    #[serde(skip)]
+    shows_credential: bool,
 }
 
 #[derive(Deserialize)]
@@ -127,7 +129,11 @@ fn with_frames<'a>(
     frames_seen: &'a AtomicUsize,
 ) -> BoxFuture<'a, Result<Outline>> {
     async move {
-        let walked = walk(document, call, request.clone()).await?;
+        let mut walked = walk(document, call, request.clone()).await?;
+        // Before anything is searched or cut into parts.
+        let scrubber = document.tab()?.setup().recorder.scrubber();
+        walked.shows_credential = scrubber.finds(&walked.text);
+        [&mut walked.text, &mut walked.heading].into_iter().for_each(|text| scrubber.text(text));
         let patience = if request.thorough { FRAME_PATIENCE } else { FRAME_PATIENCE_IN_PASSING };
         let call = &call.limited(patience);
         let contents = walked.frames.iter().map(|frame| {
@@ -249,6 +255,7 @@ fn assemble(
         cut: walked.cut,
         is_pdf: walked.is_pdf,
         lost_something: walked.lost_something,
+        shows_credential: walked.shows_credential,
     };
     let mut frames: Vec<_> = walked.frames.iter().zip(contents).map(Some).collect();
     // Where each of the document's own lines has gone.
@@ -296,5 +303,6 @@ fn insert(outline: &mut Outline, content: Outline, label: &str, words_only: bool
     outline.frames.extend(content.frames);
     outline.unread.extend(content.unread);
     outline.cut |= content.cut;
+    outline.shows_credential |= content.shows_credential;
     outline.lost_something |= content.lost_something;
 }

@@ -27,6 +27,7 @@ pub(crate) use self::probe::Listeners;
 pub use self::reading::read_page;
 pub use self::saving::{SavedAs, SavedPage, save_page};
 pub use self::scene::Scene;
+pub(crate) use self::screenshot::outlined;
 pub use self::screenshot::{Picture, Subject, more_screenshot, screenshot};
 pub use self::shot::Format;
 use crate::{Call, Result, Tab, Target};

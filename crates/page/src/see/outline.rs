@@ -37,6 +37,8 @@ pub(super) struct Outline {
     pub(super) is_pdf: bool,
     /// An action removed something from a part that was not walked.
     pub(super) lost_something: bool,
+    /// Whether the value of a credential was taken out of its text.
+    pub(super) shows_credential: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -46,6 +48,12 @@ pub(super) enum Piece<'a> {
 }
 
 impl Outline {
+    /// Nothing can be taken out of a picture.
+    pub(super) fn check_picturable(&self) -> crate::Result<()> {
+        let why = "The page shows the value of a credential, so no picture of it is made. Use take_snapshot.";
+        if self.shows_credential { Err(crate::Error::Forbidden(why.into())) } else { Ok(()) }
+    }
+
     pub(super) fn own_line(&self, text: &str) -> Line {
         Line { text: text.into(), document: self.document.clone() }
     }

@@ -12,6 +12,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use tokio::time::Instant;
 
+use super::capture::{Request, capture_tab};
 use super::{mhtml, probe};
 use crate::{Call, Document, Element, Error, Result, Tab};
 
@@ -44,6 +45,11 @@ struct Data {
 }
 
 pub async fn save_page(tab: &Tab, call: &Call, format: SavedAs) -> Result<SavedPage> {
+    if !matches!(format, SavedAs::Mhtml) && !tab.setup().recorder.scrubber().is_empty() {
+        capture_tab(tab, call, Request { words_only: true, thorough: true, ..Request::default() })
+            .await?
+            .check_picturable()?;
+    }
     for _ in 0..TRIES {
         if let Some(saved) = tab.read(call, |main| try_save(tab, call, main, format)).await? {
             return Ok(saved);

@@ -51,6 +51,7 @@ pub(super) struct Slices {
     shown: f64,
     format: Format,
     marks: bool,
+    outlined: Option<Element>,
 }
 
 pub async fn screenshot(
@@ -79,9 +80,28 @@ pub async fn screenshot(
             _ => ("Viewport", view),
         };
         let area = area.within(layout.page).ok_or_else(not_shown)?;
-        take(tab, call, Slices { document, name, area, shown: 0.0, format, marks }, &layout, covers).await
+        take(
+            tab,
+            call,
+            Slices { document, name, area, shown: 0.0, format, marks, outlined: None },
+            &layout,
+            covers,
+        )
+        .await
     })
     .await
+}
+
+/// The viewport as a JPEG in base64, for a person who is asked about `element`.
+pub(crate) async fn outlined(tab: &Tab, call: &Call, element: Option<Element>) -> Result<String> {
+    if let Some(element) = &element {
+        let _ = bring_into_view(element.clone(), call).await;
+    }
+    let document = tab.document(call).await?;
+    let layout: Layout = document.call(call, "pictureLayout", json!([])).await?;
+    let (name, area, format) = ("Viewport", layout.view, Format::Jpeg);
+    let slices = Slices { document, name, area, shown: 0.0, format, marks: false, outlined: element };
+    Ok(take(tab, call, slices, &layout, None).await?.base64)
 }
 
 /// The next slice of a tall picture, as the page is now.
@@ -137,6 +157,11 @@ async fn take(
     let mut caption = caption(&slices, clip, scale, layout.view);
 
     let mut marks = Vec::new();
+    if let Some(Element { document, id }) = &slices.outlined {
+        let areas =
+            marks::locate(document, call, vec![*id]).await?.into_iter().filter_map(|(_, area)| in_clip(area));
+        marks.extend(areas.map(|area| (String::new(), area.moved(-clip.x, -clip.y).scaled(scale))));
+    }
     if slices.marks {
         let controls = marks::controls(main, call, in_view).await?;
         let shown: Vec<_> = controls.iter().filter_map(|(it, area)| Some((it, in_clip(*area)?))).collect();
@@ -227,6 +252,7 @@ impl Covers {
         // The walk finds the frames and the closed shadow roots.
         let request = Request { in_view, words_only: true, thorough: true, ..Request::default() };
         let outline = capture(main, call, request).await?;
+        outline.check_picturable()?;
         let mut covers = Self { documents: outline.frames, hide_something: false };
         covers.documents.push(main.clone());
 

@@ -4,6 +4,7 @@ use std::sync::atomic::Ordering;
 use std::time::Duration;
 
 use berth_cdp::{Event, Ignored, Session};
+use berth_policy::SiteRefusal;
 use serde::Deserialize;
 use serde_json::json;
 
@@ -194,6 +195,23 @@ impl Tab {
         let is_page = resource_type == "Document";
         if is_page && request.url.ends_with(BLANK_PATH) && self.state().restoring.is_some() {
             return session.post("Fetch.fulfillRequest", blank_reply(&request_id));
+        }
+        // The egress daemon cannot tell a document from an asset.
+        let judged = is_page.then(|| self.0.setup.fence.lock().sites.judge_url(&request.url));
+        if let Some(Err(why @ SiteRefusal::Unlisted { .. })) = judged {
+            let is_main = frame_id == self.target_id();
+            if is_main {
+                self.update(|state| state.fenced = Some((request.url, why)));
+            } else {
+                self.note(format!(
+                    "A frame was not loaded: {} {why}",
+                    web_origin(&request.url).unwrap_or_default()
+                ));
+            }
+            // Aborted, the tab keeps the page that it has.
+            let reason = if is_main { "Aborted" } else { "BlockedByClient" };
+            return session
+                .post("Fetch.failRequest", json!({ "requestId": request_id, "errorReason": reason }));
         }
         if is_page && frame_id == self.target_id() {
             self.update(|state| state.pending.iter_mut().for_each(|it| it.posted = request.method == "POST"));

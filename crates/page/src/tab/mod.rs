@@ -54,6 +54,7 @@ pub(crate) struct History {
 #[derive(Deserialize)]
 pub(crate) struct Entry {
     pub(crate) id: i64,
+    pub(crate) url: String,
     title: String,
 }
 
@@ -121,6 +122,11 @@ impl Tab {
     pub(crate) fn is_scripted(&self) -> bool {
         let state = self.state();
         state.scripted_until.is_some_and(|last| state.documents <= last)
+    }
+
+    pub(crate) fn holds_credential(&self) -> bool {
+        let state = self.state();
+        state.credential_until == Some(state.documents)
     }
 
     /// A new tab's first page may take over the window of the blank one before it.
@@ -269,7 +275,18 @@ impl Tab {
         }
     }
 
+    /// Only one that the call's site rules allow.
     pub(crate) async fn document_in(
+        &self,
+        call: &Call,
+        frame: &str,
+        owner: Option<crate::Element>,
+    ) -> Result<Document> {
+        let document = self.any_document_in(call, frame, owner).await?;
+        document.admit(call).await.map(|()| document)
+    }
+
+    async fn any_document_in(
         &self,
         call: &Call,
         frame: &str,

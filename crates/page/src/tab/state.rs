@@ -56,6 +56,10 @@ pub(crate) struct State {
     pub(crate) openings: u64,
     /// The count of documents up to which a script of the agent's may have reached the tab.
     pub(crate) scripted_until: Option<u64>,
+    /// The count of documents when a password or code was last filled in.
+    pub(crate) credential_until: Option<u64>,
+    /// The address that the site rules last kept the tab from, until the agent is told.
+    pub(crate) fenced: Option<(String, berth_policy::SiteRefusal)>,
     /// The requests that wait for a person to log in.
     pub(crate) logins: Vec<Login>,
     pub(crate) profiling: Option<Profiling>,
@@ -140,6 +144,11 @@ impl State {
     /// What the agent has not been told about this tab, whose number is `index`.
     pub(super) fn take_notes(&mut self, index: usize) -> Vec<String> {
         let mut notes = std::mem::take(&mut self.notes);
+        notes.extend(
+            self.fenced
+                .take()
+                .map(|(url, why)| format!("Tab {index} did not go to {}, which {why}", address(&url))),
+        );
         // A page that is being left says nothing about where the tab is going.
         if let Some(origin) =
             web_origin(self.shown_url()).filter(|_| self.pending.is_none() || self.documents == 0)

@@ -7,6 +7,7 @@ use ipnet::IpNet;
 
 use super::class::forms;
 use super::{AddressClass, Host, HostRule, Opening};
+use crate::{SiteRefusal, SiteRules};
 
 /// What a page asks to connect to.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -20,6 +21,7 @@ pub struct Destination {
 pub struct NetworkRules {
     pub openings: Vec<Opening>,
     pub deny: Vec<HostRule>,
+    pub sites: SiteRules,
 }
 
 /// What the guard must know of the machine that it runs on.
@@ -46,6 +48,7 @@ pub struct Refusal {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum RefusalReason {
     Denied(HostRule),
+    Site(SiteRefusal),
     OwnPort,
     NotPublic(AddressClass, IpAddr),
 }
@@ -53,7 +56,10 @@ pub enum RefusalReason {
 impl NetworkRules {
     /// What can be said before a lookup, so that a denied name is never looked up.
     pub fn judge_host(&self, destination: &Destination) -> Result<(), Refusal> {
-        self.check_deny(&destination.host).map_err(|reason| destination.refusal(reason))
+        let listed = || self.sites.judge_public_asset(destination).map_err(RefusalReason::Site);
+        self.check_deny(&destination.host)
+            .and_then(|()| listed())
+            .map_err(|reason| destination.refusal(reason))
     }
 
     /// Which of the `addresses` that `destination` led to may be dialled, in their order.
@@ -88,10 +94,11 @@ impl NetworkRules {
 
     fn judge_address(
         &self,
-        Destination { host, port }: &Destination,
+        destination: &Destination,
         address: IpAddr,
         machine: &Machine,
     ) -> Result<Reach, RefusalReason> {
+        let Destination { host, port } = destination;
         forms(address).try_for_each(|form| self.check_deny(&form.into()))?;
         if forms(address).any(|form| machine.listens_at(form, *port)) {
             return Err(RefusalReason::OwnPort);
@@ -100,7 +107,7 @@ impl NetworkRules {
         match AddressClass::of(address).or_else(own) {
             None => Ok(Reach::Public),
             Some(_) if self.openings.iter().any(|opening| opening.opens(host, address, *port)) => {
-                Ok(Reach::Opened)
+                self.sites.judge(destination).map(|()| Reach::Opened).map_err(RefusalReason::Site)
             }
             Some(class) => Err(RefusalReason::NotPublic(class, address)),
         }
@@ -109,7 +116,7 @@ impl NetworkRules {
     fn check_deny(&self, host: &Host) -> Result<(), RefusalReason> {
         match self.deny.iter().find(|rule| rule.matches(host)) {
             Some(rule) => Err(RefusalReason::Denied(rule.clone())),
-            None => Ok(()),
+            None => self.sites.check_deny(host).map_err(RefusalReason::Site),
         }
     }
 }
@@ -141,6 +148,8 @@ impl RefusalReason {
     pub fn name(&self) -> &'static str {
         match self {
             Self::Denied(_) => "denied",
+            Self::Site(SiteRefusal::Denied { .. }) => "denied",
+            Self::Site(SiteRefusal::Unlisted { .. }) => "unlisted",
             Self::OwnPort => "own_port",
             Self::NotPublic(class, _) => class.name(),
         }
@@ -163,6 +172,7 @@ impl fmt::Display for Refusal {
                 "{destination} is blocked by the entry \"{rule}\" of `deny` under [egress] in berth.toml. \
                  Use another site, or ask the user to remove that entry."
             ),
+            RefusalReason::Site(why) => write!(f, "{destination} {why}"),
             RefusalReason::OwnPort => write!(
                 f,
                 "{destination} is a port of Berth itself or of its browser, and no setting opens it to pages. \

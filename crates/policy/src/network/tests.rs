@@ -37,7 +37,7 @@ fn list<T: std::str::FromStr<Err: std::fmt::Debug>>(words: &str) -> Vec<T> {
 }
 
 fn judge(allow: &str, deny: &str, host: &str, port: u16, dns: &str) -> Result<Vec<(IpAddr, Reach)>, Refusal> {
-    let rules = NetworkRules { openings: list(allow), deny: list(deny) };
+    let rules = NetworkRules { openings: list(allow), deny: list(deny), ..NetworkRules::default() };
     let machine = Machine {
         addresses: list("45.1.2.3/32 2a01:4f8::5/128 192.168.1.5/32"),
         own_ports: list("127.0.0.1:9223 0.0.0.0:8931"),

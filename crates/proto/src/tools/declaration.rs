@@ -64,6 +64,15 @@ impl Declaration {
         })
     }
 
+    /// Whether an entry of a list of tools means it. `read` is whatever opens, navigates, scrolls and sees.
+    pub fn is_selected_by(&self, entry: &str) -> bool {
+        let reads = self.needs == Permission::Read && !self.name.contains("takeover");
+        ["all", &self.group, &self.name]
+            .into_iter()
+            .chain(reads.then_some("read"))
+            .any(|it| it.eq_ignore_ascii_case(entry))
+    }
+
     /// Whether the result may carry a page's first screen, or what changed on it.
     pub fn observes(&self) -> bool {
         self.arguments.fields.iter().any(|field| field.name() == "observe")

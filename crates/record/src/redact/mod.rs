@@ -5,6 +5,7 @@
 
 mod names;
 mod patterns;
+mod scrubber;
 #[cfg(test)]
 mod tests;
 
@@ -14,6 +15,7 @@ use percent_encoding::percent_decode_str;
 use serde_json::Value;
 
 pub(crate) use self::names::is_secret;
+pub use self::scrubber::Scrubber;
 
 pub(crate) const MARK: &str = "[redacted]";
 /// A shorter secret would be found in ordinary text, and given away by what stands around it.
@@ -28,6 +30,7 @@ const SECRET_PATHS: [&str; 9] =
 #[derive(Clone, Default)]
 pub struct Redactor {
     known: Arc<Vec<String>>,
+    pub(crate) scrubber: Scrubber,
     depth: u8,
 }
 
@@ -44,11 +47,13 @@ impl Redactor {
     }
 
     fn deeper(&self) -> Option<Self> {
-        (self.depth < DEEPEST).then(|| Self { known: self.known.clone(), depth: self.depth + 1 })
+        (self.depth < DEEPEST).then(|| Self { depth: self.depth + 1, ..self.clone() })
     }
 
     fn without_known(&self, text: &str) -> String {
-        self.known.iter().fold(text.to_owned(), |text, secret| text.replace(secret, MARK))
+        let mut text = text.to_owned();
+        self.scrubber.text(&mut text);
+        self.known.iter().fold(text, |text, secret| text.replace(secret, MARK))
     }
 
     fn unnamed(&self, text: &str) -> String {
@@ -115,6 +120,11 @@ impl Redactor {
         let Some((redacted, _)) = changed else { return text.to_owned() };
         let encode = |part: &str| url::form_urlencoded::byte_serialize(part.as_bytes()).collect::<String>();
         redacted.split(MARK).map(encode).collect::<Vec<_>>().join(MARK)
+    }
+
+    /// The value of a form's field or a header, by its name too.
+    pub fn field(&self, name: &str, value: &str) -> String {
+        if is_secret(name, value) { MARK.into() } else { self.body(value) }
     }
 
     /// The value of a parameter, which may be anything.

@@ -32,7 +32,12 @@ pub type Blobs = BTreeMap<String, Vec<u8>>;
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Owner {
     Session(SessionId),
-    Login { principal: String, name: String },
+    Login {
+        principal: String,
+        name: String,
+    },
+    /// Those of every principal.
+    Credentials,
 }
 
 #[derive(Clone, Debug)]
@@ -61,6 +66,7 @@ impl Owner {
         match self {
             Self::Session(id) => json!(["session", id]),
             Self::Login { principal, name } => json!(["login", principal, name]),
+            Self::Credentials => json!(["credentials"]),
         }
         .to_string()
     }
@@ -69,6 +75,7 @@ impl Owner {
         Error::Damaged(match self {
             Self::Session(id) => format!("The checkpoint of session {id}"),
             Self::Login { name, .. } => format!("The saved login {name:?}"),
+            Self::Credentials => "The list of credentials".into(),
         })
     }
 }

@@ -1,6 +1,7 @@
 //! `artifacts`, `upload_file` and `save_page`.
 
 mod content;
+mod evidence;
 mod reading;
 mod uploading;
 
@@ -12,6 +13,7 @@ use berth_proto::v1::{self, ErrorCode, Outcome, save_page};
 use berth_store::files::{FileName, Folders, Stored, on_disk};
 
 pub(super) use self::content::Content;
+pub(crate) use self::evidence::save_evidence;
 pub(super) use self::uploading::upload_file;
 use super::{Failure, ToolCall, given};
 
@@ -49,12 +51,16 @@ pub(super) async fn save_page(cx: &ToolCall, args: v1::SavePage) -> Result<Outco
         save_page::Format::Pdf => (SavedAs::Pdf, "pdf"),
         save_page::Format::Png => (SavedAs::Png, "png"),
         save_page::Format::Mhtml => (SavedAs::Mhtml, "mhtml"),
-        save_page::Format::Har => {
-            return Err(Failure::invalid("A HAR is of the session's records, not of a page."));
+        save_page::Format::Har | save_page::Format::Evidence => {
+            return Err(Failure::invalid("That format is not a copy of the page."));
         }
     };
     let tab = cx.context.active_tab()?;
-    let SavedPage { title, bytes, remarks } = see::save_page(&tab, &cx.call(SAVE_TIMEOUT), format).await?;
+    let SavedPage { mut title, mut bytes, remarks } =
+        see::save_page(&tab, &cx.call(SAVE_TIMEOUT), format).await?;
+    let scrubber = cx.context.recorder().scrubber();
+    scrubber.text(&mut title);
+    scrubber.bytes(&mut bytes);
     let stem = if title.contains(char::is_alphanumeric) { title.trim() } else { "page" };
     let stored = keep(cx, &format!("{stem}.{extension}"), bytes).await?;
     let sentences: Vec<_> =

@@ -151,6 +151,7 @@ fn a_schema_says_no_more_than_it_must() {
                 "sessionId": string, "key": string, "ref": string, "selector": string,
                 "timeout": {"type": "integer", "default": 5000},
                 "observe": {"type": "boolean", "default": true},
+                "intent": string,
             },
             "required": ["sessionId", "key"],
         })

@@ -1,0 +1,173 @@
+//! `berth approvals watch`: puts each request to the person as it comes.
+
+use std::collections::HashSet;
+use std::io::{self, IsTerminal, Write};
+use std::process::Stdio;
+use std::time::Duration;
+
+use berth_config::Paths;
+use berth_proto::v1::decision::Answer;
+use berth_proto::v1::{self, Approval};
+use tokio::io::{AsyncBufReadExt, BufReader};
+use tokio::process::Command;
+use tokio::sync::watch;
+
+use super::{Client, Format, client, decide, describe, row, save_picture};
+use crate::cli::output::{say, warn};
+use crate::operator::answer;
+
+const RECONNECT_EVERY: Duration = Duration::from_secs(1);
+const SHOW_PICTURE: &str = "Show picture";
+/// A dialog that outgrows the screen hides its buttons.
+const DIALOG_CHARS: usize = 2000;
+const DIALOG_LINES: usize = 30;
+
+#[derive(Clone, Copy, PartialEq)]
+enum Way {
+    Json,
+    Desktop,
+    Terminal,
+    /// Nobody is there to ask.
+    Print,
+}
+
+pub(super) async fn run(paths: &Paths, format: Format) -> anyhow::Result<()> {
+    let has_desktop = ["DISPLAY", "WAYLAND_DISPLAY"]
+        .iter()
+        .any(|name| std::env::var_os(name).is_some_and(|it| !it.is_empty()));
+    let without_desktop = if io::stdin().is_terminal() { Way::Terminal } else { Way::Print };
+    let mut way = if format.json {
+        Way::Json
+    } else if has_desktop {
+        Way::Desktop
+    } else {
+        without_desktop
+    };
+    if way != Way::Json {
+        say("Waiting for actions that need approval. Ctrl+C stops.")?;
+    }
+    let (sender, mut pending) = watch::channel(Vec::new());
+    tokio::spawn(follow(paths.clone(), sender));
+    let mut asked = HashSet::new();
+    loop {
+        let is_new = |it: &&Approval| !asked.contains(&it.id);
+        let all = pending.wait_for(|all| all.iter().any(|it| is_new(&it))).await?.clone();
+        let Some(approval) = all.iter().find(is_new) else { continue };
+        say(&if way == Way::Json { row(approval).to_string() } else { format!("\n{}", describe(approval)) })?;
+        let asking = async {
+            match way {
+                Way::Desktop => in_dialog(paths, approval).await,
+                Way::Terminal => in_terminal(paths, approval).await,
+                Way::Json | Way::Print => Ok(None),
+            }
+        };
+        let choice = tokio::select! {
+            biased;
+            choice = asking => choice,
+            _ = pending.wait_for(|all| all.iter().all(|it| it.id != approval.id)) => say("It no longer waits.").map(|()| None),
+        };
+        match choice {
+            Ok(Some(choice)) => {
+                match async { decide(&mut client(paths).await?, &approval.id, choice).await }.await {
+                    Ok(said) => say(&said)?,
+                    Err(error) => warn(&format!("{error:#}")),
+                }
+            }
+            Ok(None) => {}
+            Err(error) if way == Way::Desktop => {
+                warn(&format!("No dialog could be shown ({error:#}). For one, install zenity."));
+                way = without_desktop;
+                continue;
+            }
+            Err(error) => return Err(error),
+        }
+        asked.retain(|id| all.iter().any(|it| it.id == *id));
+        asked.insert(approval.id.clone());
+    }
+}
+
+/// Also across restarts of the daemons.
+async fn follow(paths: Paths, pending: watch::Sender<Vec<Approval>>) {
+    loop {
+        if let Ok(mut client) = client(&paths).await
+            && let Ok(mut lists) = answer(client.watch_approvals(v1::ListApprovalsRequest {})).await
+        {
+            while let Ok(Some(list)) = lists.message().await {
+                pending.send_replace(list.approvals);
+            }
+        }
+        pending.send_replace(Vec::new());
+        tokio::time::sleep(RECONNECT_EVERY).await;
+    }
+}
+
+/// The plain yes comes first.
+fn choices(approval: &Approval) -> Vec<(&'static str, Answer)> {
+    let yeses = match approval.reason.as_str() {
+        "site" => vec![("Allow in this session", Answer::Session), ("Always allow", Answer::Always)],
+        "script" => vec![("Approve", Answer::Once), ("Allow scripts in this session", Answer::Session)],
+        _ => vec![("Approve", Answer::Once)],
+    };
+    yeses.into_iter().chain([("Deny", Answer::Deny)]).collect()
+}
+
+async fn picture(paths: &Paths, approval: &Approval) -> anyhow::Result<std::path::PathBuf> {
+    let mut client: Client = client(paths).await?;
+    save_picture(
+        &answer(client.show_approval(v1::ShowApprovalRequest { id: approval.id.clone() })).await?,
+        None,
+    )
+}
+
+async fn in_dialog(paths: &Paths, approval: &Approval) -> anyhow::Result<Option<Answer>> {
+    let (whole, choices) = (describe(approval), choices(approval));
+    let mut text: String =
+        whole.split_inclusive('\n').take(DIALOG_LINES).flat_map(str::chars).take(DIALOG_CHARS).collect();
+    if text != whole {
+        text += &format!("\n\nThere is more: `berth approvals show {}` has all of it.", approval.id);
+    }
+    loop {
+        // Each answer is a button of its own, so that neither Enter nor closing the window is one.
+        let mut zenity = Command::new("zenity");
+        zenity
+            .args(["--question", "--switch", "--no-markup", "--title=Berth", "--width=560"])
+            .arg(format!("--text={text}"));
+        let labels = ["Later"].into_iter().chain(approval.has_picture.then_some(SHOW_PICTURE));
+        zenity.args(
+            labels
+                .chain(choices.iter().rev().map(|(label, _)| *label))
+                .map(|label| format!("--extra-button={label}")),
+        );
+        let output = zenity.stdin(Stdio::null()).kill_on_drop(true).output().await?;
+        anyhow::ensure!(
+            !String::from_utf8_lossy(&output.stderr).contains("open display"),
+            "the display cannot be opened"
+        );
+        let pressed = String::from_utf8_lossy(&output.stdout).trim().to_owned();
+        if pressed != SHOW_PICTURE {
+            return Ok(choices.iter().find(|(label, _)| *label == pressed).map(|(_, answer)| *answer));
+        }
+        let Ok(path) = picture(paths, approval).await else { return Ok(None) };
+        if Command::new("xdg-open").arg(&path).stdin(Stdio::null()).spawn().is_err() {
+            warn(&format!("There is no xdg-open. The picture is {}", path.display()));
+        }
+    }
+}
+
+async fn in_terminal(paths: &Paths, approval: &Approval) -> anyhow::Result<Option<Answer>> {
+    if approval.has_picture
+        && let Ok(path) = picture(paths, approval).await
+    {
+        say(&format!("Its picture is {}", path.display()))?;
+    }
+    let choices = choices(approval);
+    let listed: Vec<_> =
+        (1..).zip(&choices).map(|(number, (label, _))| format!("{number} {label}")).collect();
+    // What was typed for an earlier question must not answer this one.
+    let _ = nix::sys::termios::tcflush(io::stdin(), nix::sys::termios::FlushArg::TCIFLUSH);
+    write!(io::stdout(), "{}, or Enter for later: ", listed.join(", "))?;
+    io::stdout().flush()?;
+    let terminal = tokio::net::unix::pipe::OpenOptions::new().unchecked(true).open_receiver("/dev/tty")?;
+    let line = BufReader::new(terminal).lines().next_line().await?.unwrap_or_default();
+    Ok(line.trim().parse::<usize>().ok().and_then(|number| Some(choices.get(number.checked_sub(1)?)?.1)))
+}

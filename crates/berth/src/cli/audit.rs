@@ -1,0 +1,84 @@
+//! `berth audit`. It reads the files itself, so it neither needs nor trusts the daemons.
+
+use std::time::{Duration, SystemTime};
+
+use anyhow::{Context, anyhow};
+use berth_config::Paths;
+use berth_policy::Principal;
+use berth_store::audit::{self, Entry, Event, Verified};
+use clap::{Args, Subcommand};
+use serde_json::json;
+
+use super::Format;
+use super::output::{self, say};
+
+#[derive(Subcommand)]
+pub(super) enum Command {
+    /// List the newest calls and decisions, oldest first (the default)
+    List(List),
+    /// Check that no entry was changed, removed or added; exit with 1 if one was
+    Verify,
+}
+
+#[derive(Args, Default)]
+pub(super) struct List {
+    /// How many [default: 200]
+    #[arg(long, value_name = "N")]
+    limit: Option<usize>,
+    /// Only those of this principal
+    #[arg(long, value_name = "NAME")]
+    principal: Option<Principal>,
+    /// Only those of this session
+    #[arg(long, value_name = "ID")]
+    session: Option<String>,
+}
+
+pub(super) fn run(paths: &Paths, command: Option<Command>, format: Format) -> anyhow::Result<()> {
+    paths.check_vault()?;
+    match command.unwrap_or(Command::List(List::default())) {
+        Command::List(arguments) => list(paths, arguments, format),
+        Command::Verify => verify(paths, format),
+    }
+}
+
+fn list(paths: &Paths, List { limit, principal, session }: List, format: Format) -> anyhow::Result<()> {
+    let (directory, principal) = (paths.audit_dir(), principal.map(|it| it.to_string()));
+    let is_wanted = |Entry { event, .. }: &Entry| {
+        principal.as_ref().is_none_or(|it| *it == event.principal)
+            && session.as_ref().is_none_or(|it| it.trim() == event.session)
+    };
+    let entries = audit::newest(&directory, limit.unwrap_or(200), is_wanted);
+    let entries = entries.with_context(|| format!("Cannot read {}", directory.display()))?;
+    if format.json {
+        return output::json(&entries);
+    } else if entries.is_empty() {
+        return say("The journal has no such entries.");
+    }
+    let cells = |Entry { seq, t, event, .. }| {
+        let Event { principal, tool, origin, outcome, detail, .. } = event;
+        // humantime fails on a date after the year 9999.
+        let time = humantime::format_rfc3339_seconds(
+            SystemTime::UNIX_EPOCH + Duration::from_millis(t.0.min(1 << 47)),
+        );
+        [seq.to_string(), time.to_string(), principal, tool, origin, outcome, detail]
+    };
+    output::table(
+        ["NO.", "TIME", "PRINCIPAL", "TOOL", "ORIGIN", "OUTCOME", "DETAIL"],
+        entries.into_iter().map(cells),
+    )
+}
+
+fn verify(paths: &Paths, format: Format) -> anyhow::Result<()> {
+    let directory = paths.audit_dir();
+    let Verified { entries, last, hash } = audit::verify(&directory).map_err(|why| {
+        anyhow!("The journal in {} is not whole: {why}. Keep a copy of it; Berth starts a new one if it is moved away.", directory.display())
+    })?;
+    match entries {
+        _ if format.json => output::json(&[json!({ "entries": entries, "last": last, "hash": hash })]),
+        0 => say("The journal is empty."),
+        _ => say(&format!(
+            "The journal is whole, from entry {} to {last}. The last has the hash {hash}",
+            last + 1 - entries
+        )),
+    }
+}

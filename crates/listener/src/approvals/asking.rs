@@ -1,0 +1,200 @@
+//! The agent's side: a held action becomes a request, and `await_approval` gives what came of it.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use base64::Engine;
+use base64::prelude::BASE64_STANDARD;
+use berth_page::{Proposal, Step};
+use berth_policy::judge::Reason;
+use berth_proto::tools;
+use berth_proto::v1::approval::Datum;
+use berth_proto::v1::call_reply::Result as Answer;
+use berth_proto::v1::operation::Kind;
+use berth_proto::v1::{self, Approval, CallReply, ErrorCode, Operation, Outcome};
+use berth_store::Timestamp;
+
+use super::{Held, Request, State, Stored};
+use crate::call::Call;
+use crate::failure::Failure;
+use crate::people::secret;
+use crate::place::Place;
+
+/// So that an agent cannot bury a person in requests.
+const MOST_OF_A_SESSION: usize = 5;
+const MOST_OF_A_PRINCIPAL: usize = 20;
+const ID_DIGITS: usize = 10;
+
+/// What the agent is told of `proposal`, to which the operation `kind` came.
+pub(crate) async fn ask(place: &Place<'_>, kind: Kind, proposal: &Proposal) -> Failure {
+    let (Ok(failure) | Err(failure)) = open(place, kind, proposal).await;
+    failure
+}
+
+async fn open(place: &Place<'_>, kind: Kind, proposal: &Proposal) -> Result<Failure, Failure> {
+    let (Place { listener, caller, session, .. }, Proposal { reason, origin, action, .. }) =
+        (*place, proposal);
+    check_earlier(place, proposal)?;
+    proposal
+        .address
+        .iter()
+        .for_each(|address| listener.gates.hold_address(&caller.principal, address, *reason));
+
+    let id = format!("a_{:.ID_DIGITS$}", secret::generate()?);
+    let wait = listener.settings.current().approvals.wait;
+    let expires_at = Timestamp(Timestamp::now().0 + wait.as_millis() as u64);
+    let intent = match &kind {
+        Kind::Click(v1::Click { intent, .. }) | Kind::PressKey(v1::PressKey { intent, .. }) => intent.clone(),
+        _ => None,
+    };
+    let operation = Operation { kind: Some(by_itself(kind, proposal.step.clone())) };
+    let picture =
+        proposal.picture.as_ref().and_then(|it| BASE64_STANDARD.decode(it).ok()).unwrap_or_default();
+    let shown = Approval {
+        id: id.clone(),
+        principal: caller.principal.to_string(),
+        session_id: session.id.to_string(),
+        tool: tools::declaration(&operation).map(|tool| tool.name.clone()).unwrap_or_default(),
+        origin: origin.clone(),
+        reason: reason.name(),
+        why: reason.to_string(),
+        action: action.clone(),
+        intent: intent.unwrap_or_default(),
+        data: proposal.data.iter().cloned().map(|(name, value)| Datum { name, value }).collect(),
+        expires_at_ms: expires_at.0,
+        has_picture: !picture.is_empty(),
+        picture,
+    };
+    let stored = Stored {
+        id: id.clone(),
+        principal: shown.principal.clone(),
+        session: session.id.clone(),
+        expires_at,
+        state: State::Pending,
+    };
+    listener.store.put(&id, &stored).await?;
+    let held = Some(Arc::new(Held { shown, reason: *reason, caller: caller.clone(), operation }));
+    let forgotten = listener.approvals.add(Request {
+        stored,
+        fingerprint: proposal.fingerprint.clone(),
+        held,
+        is_running: false,
+        reply: None,
+    });
+    if !forgotten.is_empty() {
+        let _ = listener.store.remove::<Stored>(forgotten).await;
+    }
+    place.entry.add_detail(&format!("approval={id} reason={}", reason.name()));
+
+    let wait = humantime::format_duration(wait);
+    let message = format!(
+        "Held for the user, because {reason}: {action}. It was not sent. Tell them to answer within {wait} in \
+         Berth's console or with `berth approvals`, leave the page as it is, and call await_approval with \
+         approvalId={id}"
+    );
+    Ok(Failure::new(ErrorCode::ApprovalRequired, message))
+}
+
+/// Refuses to ask what was asked before, and to ask too much.
+fn check_earlier(
+    Place { listener, caller, session, .. }: &Place<'_>,
+    proposal: &Proposal,
+) -> Result<(), Failure> {
+    if proposal.reason == Reason::Site && session.stored_terms().refused.contains(&proposal.origin) {
+        let message = format!("The user has refused {} for this session. Use another site.", proposal.origin);
+        return Err(Failure::new(ErrorCode::ApprovalDenied, message));
+    }
+    let (all, principal) = (listener.approvals.0.borrow(), caller.principal.to_string());
+    let own = || all.iter().filter(|it| it.stored.session == session.id);
+    match own().rfind(|it| it.fingerprint == proposal.fingerprint) {
+        Some(Request { stored, held: Some(_), .. }) => return Err(pending(&stored.id)),
+        Some(Request { stored: Stored { state: State::Denied, .. }, .. }) => return Err(denied()),
+        _ => {}
+    }
+    let waiting: Vec<_> =
+        all.iter().filter(|it| it.held.is_some() && it.stored.principal == principal).collect();
+    if waiting.len() >= MOST_OF_A_PRINCIPAL
+        || own().filter(|it| it.held.is_some()).count() >= MOST_OF_A_SESSION
+    {
+        let oldest = waiting.first().map_or("", |it| &it.stored.id);
+        return Err(pending(oldest)
+            .after("This action needs the user's approval too, and too many wait for it already."));
+    }
+    Ok(())
+}
+
+/// What a yes is to run: of a tool with several steps, only the one that was held.
+fn by_itself(kind: Kind, step: Option<Step>) -> Kind {
+    let target = |name| Some(v1::Target { r#ref: Some(name), selector: None });
+    match step {
+        _ if matches!(kind, Kind::Click(_) | Kind::PressKey(_) | Kind::Navigate(_)) => kind,
+        Some(Step::Click(name)) => Kind::Click(v1::Click { target: target(name), ..Default::default() }),
+        Some(Step::Enter(name)) => {
+            Kind::PressKey(v1::PressKey { key: "Enter".into(), target: target(name), ..Default::default() })
+        }
+        Some(Step::Select(name, values)) => {
+            Kind::SelectOption(v1::SelectOption { target: target(name), values, ..Default::default() })
+        }
+        Some(Step::Visit(url)) => Kind::Navigate(v1::Navigate { url: Some(url), ..Default::default() }),
+        None => kind,
+    }
+}
+
+fn pending(id: &str) -> Failure {
+    Failure::new(
+        ErrorCode::ApprovalPending,
+        format!("The user has not answered yet. Call await_approval with approvalId={id}"),
+    )
+}
+
+fn denied() -> Failure {
+    Failure::new(
+        ErrorCode::ApprovalDenied,
+        "The user said no, so the action was not sent. Do not try it another way; ask them what they want.",
+    )
+}
+
+pub(crate) async fn wait(call: &mut Call<'_>, args: v1::AwaitApproval) -> Result<Outcome, Failure> {
+    let (id, principal) = (args.approval_id.trim(), call.caller.principal.to_string());
+    let is_it = |it: &&Request| it.stored.id == id && it.stored.principal == principal;
+    let mut all = call.listener.approvals.0.subscribe();
+    let is_over =
+        |all: &Vec<Request>| all.iter().find(is_it).is_none_or(|it| it.held.is_none() && !it.is_running);
+    let _ = tokio::time::timeout(Duration::from_millis(args.timeout().into()), all.wait_for(is_over)).await;
+
+    let all = all.borrow();
+    let unknown = || {
+        Failure::new(
+            ErrorCode::NotFound,
+            "You have no request with that approvalId. Copy it from the error that named it.",
+        )
+    };
+    let request = all.iter().find(is_it).ok_or_else(unknown)?;
+    call.entry.add_detail(&format!("approval={id}"));
+    match (request.stored.state, request.reply.clone()) {
+        (State::Pending, _) => Err(pending(id)),
+        (State::Denied, _) => Err(denied()),
+        (State::Expired, _) => Err(Failure::new(
+            ErrorCode::ApprovalExpired,
+            "The request got no answer in time, or its session or Berth stopped, so the action was not sent. If it \
+             is still wanted, look at the page and do it again.",
+        )),
+        (State::Approved, Some(CallReply { result: Some(result), notes })) => {
+            call.notes = notes;
+            match result {
+                Answer::Outcome(outcome) => Ok(outcome),
+                Answer::Failure(failure) => Err(Failure::new(failure.code(), failure.message)),
+            }
+        }
+        (State::Approved, _) if request.is_running => Err(Failure::new(
+            ErrorCode::ApprovalPending,
+            format!(
+                "The user said yes, and the action is running. Call await_approval again with approvalId={id}"
+            ),
+        )),
+        (State::Approved, _) => Err(Failure::new(
+            ErrorCode::ResultUncertain,
+            "The user said yes, but Berth has restarted since, and the result is lost. Check on the site before you repeat it.",
+        )),
+    }
+}

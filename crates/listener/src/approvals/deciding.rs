@@ -1,0 +1,168 @@
+//! The person's side: their answer, and running the action at a yes.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use berth_policy::judge::Reason;
+use berth_policy::{Principal, Yes};
+use berth_proto::v1::call_reply::Result as Outcome;
+use berth_proto::v1::decision::Answer;
+use berth_proto::v1::{CallReply, Decision, DecisionReply, ErrorCode};
+
+use super::{Held, State, Stored, record};
+use crate::call;
+use crate::failure::Failure;
+use crate::gates::Grant;
+use crate::listener::Listener;
+
+/// For the action, before the person is told that it is under way.
+const PATIENCE: Duration = Duration::from_secs(45);
+/// Of a session's granted origins, and of its refused ones.
+const MOST_ORIGINS: usize = 500;
+
+#[derive(Clone, PartialEq)]
+pub(crate) enum Decider {
+    Operator,
+    PersonOf(Principal),
+}
+
+impl Decider {
+    /// The operator, unless `principal` names one.
+    pub(crate) fn named(principal: &str) -> Result<Self, Failure> {
+        if principal.trim().is_empty() {
+            return Ok(Self::Operator);
+        }
+        principal.parse().map(Self::PersonOf).map_err(|problem| Failure::invalid(format!("{problem}.")))
+    }
+
+    pub(crate) fn answers_for(&self, principal: &str) -> bool {
+        *self == Self::Operator || *self == Self::PersonOf(principal.into())
+    }
+
+    /// As the journal and the stored passwords have it.
+    pub(crate) fn name(&self) -> String {
+        match self {
+            Self::Operator => "operator".into(),
+            Self::PersonOf(principal) => format!("person:{principal}"),
+        }
+    }
+}
+
+/// Must not be cancelled.
+pub(crate) async fn decide(
+    listener: Arc<Listener>,
+    decision: Decision,
+    decider: Decider,
+) -> Result<DecisionReply, Failure> {
+    let (shown, answer) = (listener.approvals.shown(&decision.id, &decider)?, decision.answer());
+    match (answer, shown.reason.as_str()) {
+        (Answer::Deny | Answer::Once, _) | (_, "site") | (Answer::Session, "script") => {}
+        _ => {
+            return Err(Failure::invalid(
+                "Only a site can be allowed always, and only a site or scripts for a session. Approve this one once, or deny it.",
+            ));
+        }
+    }
+    let state = if answer == Answer::Deny { State::Denied } else { State::Approved };
+    let gone = || {
+        listener
+            .approvals
+            .shown(&shown.id, &decider)
+            .err()
+            .unwrap_or_else(|| Failure::unavailable("Try again."))
+    };
+    let (stored, held, fingerprint) = listener.approvals.settle(&shown.id, state).ok_or_else(gone)?;
+    let outcome = match (stored.state, answer) {
+        (State::Expired, _) => "expired",
+        (_, Answer::Deny) => "denied",
+        (_, Answer::Once) => "approved",
+        (_, Answer::Session) => "approved_for_session",
+        (_, Answer::Always) => "approved_always",
+    };
+    let recorded = record(&listener, &stored, &held, outcome, &decider.name()).await;
+    match stored.state {
+        State::Approved => {}
+        State::Denied => {
+            return remember(&listener, &stored, &held, answer)
+                .await
+                .map(|()| DecisionReply { said: "Denied. Nothing was sent.".into(), failed: false });
+        }
+        _ => return Err(gone()),
+    }
+
+    let running = tokio::spawn(async move {
+        let prepared = async {
+            recorded?;
+            remember(&listener, &stored, &held, answer).await
+        };
+        let reply = match prepared.await {
+            // Once its site is allowed, a visit is judged like any other.
+            Ok(()) => {
+                let yes = (held.reason != Reason::Site).then(|| Yes::to(fingerprint));
+                Box::pin(call::approved(
+                    &listener,
+                    &held.caller,
+                    &stored.session,
+                    held.operation.clone(),
+                    yes,
+                    &stored.id,
+                ))
+                .await
+            }
+            Err(failure) => CallReply {
+                result: Some(Outcome::Failure(failure.after("The action was not sent.").into())),
+                notes: Vec::new(),
+            },
+        };
+        let said = in_words(&reply);
+        listener
+            .approvals
+            .change(&stored.id, |request| (request.reply, request.is_running) = (Some(reply), false));
+        said
+    });
+    let said = tokio::time::timeout(PATIENCE, running).await.ok().and_then(Result::ok);
+    Ok(said.unwrap_or_else(|| DecisionReply {
+        said: "Approved. The action is under way.".into(),
+        failed: false,
+    }))
+}
+
+/// Keeps what the answer says beyond this one action.
+async fn remember(listener: &Listener, stored: &Stored, held: &Held, answer: Answer) -> Result<(), Failure> {
+    let (Some(session), origin) = (listener.sessions.get(stored.session.as_str()), held.shown.origin.clone())
+    else {
+        return Ok(());
+    };
+    match (held.reason, answer) {
+        (Reason::Site, Answer::Always) => {
+            listener.grant(Grant { principal: stored.principal.clone(), origin }).await
+        }
+        (Reason::Site, _) => {
+            let add = move |terms: &mut berth_store::Terms| {
+                let origins = if answer == Answer::Deny { &mut terms.refused } else { &mut terms.granted };
+                origins.insert(0, origin.clone());
+                origins.truncate(MOST_ORIGINS);
+            };
+            session.change_terms(&listener.store, add).await
+        }
+        (Reason::Script, Answer::Session) => {
+            session.change_terms(&listener.store, |terms| terms.scripts = true).await
+        }
+        _ => Ok(()),
+    }
+}
+
+fn in_words(reply: &CallReply) -> DecisionReply {
+    let Some(Outcome::Failure(failure)) = &reply.result else {
+        return DecisionReply { said: "Approved, and done.".into(), failed: false };
+    };
+    let (said, failed) = match failure.code() {
+        ErrorCode::ApprovalRequired => ("Approved. Its next step needs your answer too.".into(), false),
+        ErrorCode::ApprovalExpired => (
+            "Nothing was sent: the page has changed since this was asked. The agent must ask again.".into(),
+            true,
+        ),
+        _ => (format!("Approved, but it failed. The agent is told: {}", failure.message), true),
+    };
+    DecisionReply { said, failed }
+}

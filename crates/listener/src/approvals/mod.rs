@@ -1,0 +1,214 @@
+//! Actions that wait for a person.
+
+mod asking;
+mod deciding;
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use berth_policy::judge::Reason;
+use berth_proto::v1::{Approval, CallReply, ErrorCode, Operation};
+use berth_store::audit::Event;
+use berth_store::{Record, SessionId, Store, Timestamp};
+use serde::{Deserialize, Serialize};
+use tokio::sync::watch;
+
+pub(crate) use self::asking::{ask, wait};
+pub(crate) use self::deciding::{Decider, decide};
+use crate::bounds::shorten;
+use crate::caller::Caller;
+use crate::failure::Failure;
+use crate::listener::Listener;
+
+/// Of those that are settled, so that an agent can still ask what became of one.
+const KEPT: usize = 500;
+const LOOK_EVERY: Duration = Duration::from_millis(200);
+
+#[derive(Clone, Copy, PartialEq, Deserialize, Serialize)]
+#[serde(rename_all = "lowercase")]
+enum State {
+    Pending,
+    Denied,
+    Expired,
+    /// From the yes on, whether or not the action has ended.
+    Approved,
+}
+
+/// All that outlives the listener. The page does not, so no request can be granted after a restart.
+#[derive(Clone, Deserialize, Serialize)]
+struct Stored {
+    id: String,
+    principal: String,
+    session: SessionId,
+    expires_at: Timestamp,
+    state: State,
+}
+
+impl Record for Stored {
+    const KIND: &'static str = "approvals";
+    const VERSION: u32 = 1;
+}
+
+struct Request {
+    stored: Stored,
+    /// Empty after a restart.
+    fingerprint: String,
+    /// While it is pending.
+    held: Option<Arc<Held>>,
+    is_running: bool,
+    reply: Option<CallReply>,
+}
+
+struct Held {
+    shown: Approval,
+    reason: Reason,
+    caller: Caller,
+    operation: Operation,
+}
+
+/// Oldest first.
+pub(crate) struct Approvals(watch::Sender<Vec<Request>>);
+
+impl Approvals {
+    pub(crate) async fn load(store: &Store) -> Result<Self, berth_store::Error> {
+        let mut stored = store.load::<Stored>().await?.records;
+        stored.sort_by_key(|it| it.expires_at);
+        stored.iter_mut().filter(|it| it.state == State::Pending).for_each(|it| it.state = State::Expired);
+        let request = |stored| Request {
+            stored,
+            fingerprint: String::new(),
+            held: None,
+            is_running: false,
+            reply: None,
+        };
+        Ok(Self(watch::Sender::new(stored.into_iter().map(request).collect())))
+    }
+
+    /// Without their pictures.
+    pub(crate) fn pending(&self) -> Vec<Approval> {
+        let all = self.0.borrow();
+        all.iter()
+            .filter_map(|it| Some(Approval { picture: Vec::new(), ..it.held.as_ref()?.shown.clone() }))
+            .collect()
+    }
+
+    pub(crate) fn pending_in(&self, session: &SessionId) -> Vec<String> {
+        let all = self.0.borrow();
+        all.iter()
+            .filter(|it| it.held.is_some() && it.stored.session == *session)
+            .map(|it| it.stored.id.clone())
+            .collect()
+    }
+
+    /// The list of those that are pending, at once and at every change.
+    pub(crate) fn follow(listener: Arc<Listener>) -> impl futures_util::Stream<Item = Vec<Approval>> {
+        let mut changes = listener.approvals.0.subscribe();
+        changes.mark_changed();
+        futures_util::stream::unfold((listener, changes), async |(listener, mut changes)| {
+            listener.stopping.run_until_cancelled(changes.changed()).await?.ok()?;
+            Some((listener.approvals.pending(), (listener, changes)))
+        })
+    }
+
+    /// One that is pending, if `decider` may know of it.
+    pub(crate) fn shown(&self, id: &str, decider: &Decider) -> Result<Approval, Failure> {
+        let all = self.0.borrow();
+        let found =
+            all.iter().find(|it| it.stored.id == id.trim() && decider.answers_for(&it.stored.principal));
+        let message = match found.map(|it| (&it.held, it.stored.state)) {
+            Some((Some(held), _)) => return Ok(held.shown.clone()),
+            Some((_, State::Denied)) => "That request was denied, which is final.".into(),
+            Some((_, State::Approved)) => "That request was approved already, and runs only once.".into(),
+            Some(_) => "That request has expired. The agent must ask again.".into(),
+            None => format!(
+                "There is no request {:?}. `berth approvals` lists those that wait.",
+                shorten(id.trim(), 40)
+            ),
+        };
+        Err(Failure::new(ErrorCode::NotFound, message))
+    }
+
+    /// Of all who try to settle a request, only the first gets it.
+    fn settle(&self, id: &str, state: State) -> Option<(Stored, Arc<Held>, String)> {
+        let mut settled = None;
+        self.change(id, |request| {
+            if let Some(held) = request.held.take() {
+                let is_late = request.stored.expires_at <= Timestamp::now();
+                request.stored.state = if is_late { State::Expired } else { state };
+                request.is_running = request.stored.state == State::Approved;
+                settled = Some((request.stored.clone(), held, request.fingerprint.clone()));
+            }
+        });
+        settled
+    }
+
+    fn change(&self, id: &str, change: impl FnOnce(&mut Request)) {
+        self.0
+            .send_modify(|all| all.iter_mut().find(|it| it.stored.id == id).map(change).unwrap_or_default());
+    }
+
+    /// Gives the ids of those that it pushes out.
+    fn add(&self, request: Request) -> Vec<String> {
+        let mut forgotten = Vec::new();
+        self.0.send_modify(|all| {
+            let excess = all.len().saturating_sub(KEPT);
+            forgotten.extend(
+                all.extract_if(.., |it| it.held.is_none() && !it.is_running)
+                    .take(excess)
+                    .map(|it| it.stored.id),
+            );
+            all.push(request);
+        });
+        forgotten
+    }
+}
+
+impl Listener {
+    /// Whether the session must stay as it is, for a person who is yet to look at it.
+    pub(crate) fn awaits_person(&self, session: &SessionId) -> bool {
+        self.tickets.any_live(session) || !self.approvals.pending_in(session).is_empty()
+    }
+}
+
+/// Durable when it returns.
+async fn record(
+    listener: &Listener,
+    stored: &Stored,
+    held: &Held,
+    outcome: &str,
+    by: &str,
+) -> Result<(), Failure> {
+    listener.audit.add(Event {
+        principal: stored.principal.clone(),
+        session: stored.session.to_string(),
+        tool: "(decision)".into(),
+        origin: held.shown.origin.clone(),
+        outcome: outcome.into(),
+        detail: format!(
+            "approval={} tool={} reason={} by={by}",
+            stored.id, held.shown.tool, held.shown.reason
+        ),
+    });
+    listener.store.put(&stored.id, stored).await?;
+    listener.audit.sync().await
+}
+
+/// Runs for ever, and ends the requests whose time is up or whose session is gone.
+pub(crate) async fn expire(listener: Arc<Listener>) {
+    let mut all = listener.approvals.0.subscribe();
+    while all.wait_for(|all| all.iter().any(|it| it.held.is_some())).await.is_ok() {
+        tokio::time::sleep(LOOK_EVERY).await;
+        let is_over = |it: &Stored| {
+            it.expires_at <= Timestamp::now() || listener.sessions.get(it.session.as_str()).is_none()
+        };
+        let over: Vec<_> = all
+            .borrow()
+            .iter()
+            .filter(|it| it.held.is_some() && is_over(&it.stored))
+            .map(|it| it.stored.id.clone())
+            .collect();
+        for (stored, held, _) in over.iter().filter_map(|id| listener.approvals.settle(id, State::Expired)) {
+            let _ = record(&listener, &stored, &held, "expired", "nobody").await;
+        }
+    }
+}

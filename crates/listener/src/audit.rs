@@ -1,0 +1,159 @@
+//! Writes every call and decision to the journal.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Duration;
+
+use berth_config::LiveSettings;
+use berth_logins::web_origin;
+use berth_policy::{Address, Principal};
+use berth_proto::v1::operation::Kind;
+use berth_proto::v1::{self, Outcome};
+use berth_store::audit::{Event, Journal};
+use parking_lot::Mutex;
+use tokio::sync::Notify;
+use tokio::task::spawn_blocking;
+
+use crate::bounds::shorten;
+use crate::failure::Failure;
+use crate::listener::Listener;
+use crate::sessions::Session;
+
+/// What a power cut can lose of calls. A person's decision is on disk before it takes effect.
+const SYNC_DELAY: Duration = Duration::from_secs(2);
+const SYNC_TIMEOUT: Duration = Duration::from_secs(60);
+const FIELD_CHARS: usize = 300;
+
+pub(crate) struct Audit {
+    directory: PathBuf,
+    settings: Arc<LiveSettings>,
+    /// None until it could be opened.
+    journal: Mutex<Option<Journal>>,
+    problem: Mutex<Option<String>>,
+    written: Notify,
+}
+
+/// The entry of a call that is under way. It is written when it is dropped, so also if the call is cancelled.
+pub(crate) struct Journalled<'a> {
+    listener: &'a Listener,
+    event: Mutex<Event>,
+}
+
+impl Audit {
+    pub(crate) fn open(directory: PathBuf, settings: Arc<LiveSettings>) -> Self {
+        let audit = Self {
+            directory,
+            settings,
+            journal: Mutex::default(),
+            problem: Mutex::default(),
+            written: Notify::new(),
+        };
+        audit.add(Event {
+            principal: "berth".into(),
+            tool: "(start)".into(),
+            outcome: "ok".into(),
+            ..Event::default()
+        });
+        audit
+    }
+
+    /// It is in the file on return. A journal that cannot be written stops no call, and is warned of.
+    pub(crate) fn add(&self, mut event: Event) {
+        [&mut event.origin, &mut event.detail]
+            .into_iter()
+            .for_each(|text| *text = shorten(text, FIELD_CHARS));
+        let most_bytes = u64::from(self.settings.current().limits.audit_mb) * 1_000_000;
+        let mut slot = self.journal.lock();
+        let written = match &mut *slot {
+            Some(journal) => journal.append(event, most_bytes),
+            None => Journal::open(&self.directory)
+                .and_then(|journal| slot.insert(journal).append(event, most_bytes)),
+        };
+        *self.problem.lock() = written.err().map(|error| self.explain(error));
+        self.written.notify_one();
+    }
+
+    /// For what a person does. `who` is the operator, or a principal's person.
+    pub(crate) fn add_deed(&self, who: &str, deed: &str, session: &str, detail: String) {
+        let (principal, tool, session) = (who.into(), format!("({deed})"), session.into());
+        self.add(Event { principal, session, tool, outcome: "ok".into(), detail, ..Event::default() });
+    }
+
+    fn explain(&self, error: impl std::fmt::Display) -> String {
+        format!(
+            "The journal in {} cannot be written: {error}. Free some space, or make it writable.",
+            self.directory.display()
+        )
+    }
+
+    pub(crate) fn problem(&self) -> Option<String> {
+        self.problem.lock().clone()
+    }
+
+    /// Returns once the last entry is on disk.
+    pub(crate) async fn sync(&self) -> Result<(), Failure> {
+        let work = self.journal.lock().as_ref().map(Journal::syncing);
+        let synced =
+            tokio::time::timeout(SYNC_TIMEOUT, spawn_blocking(|| work.map_or(Ok(()), |work| work()))).await;
+        let synced = synced.map_err(std::io::Error::from).and_then(|done| done?);
+        let problem = synced.err().map(|error| self.explain(error)).or_else(|| self.problem());
+        problem.map_or(Ok(()), |problem| Err(Failure::unavailable(problem)))
+    }
+}
+
+/// Runs for ever.
+pub(crate) async fn keep_synced(listener: Arc<Listener>) {
+    loop {
+        listener.audit.written.notified().await;
+        let _ = listener.audit.sync().await;
+        tokio::time::sleep(SYNC_DELAY).await;
+    }
+}
+
+impl<'a> Journalled<'a> {
+    pub(crate) fn begin(listener: &'a Listener, principal: &Principal, tool: &str) -> Self {
+        let event = Event {
+            principal: principal.to_string(),
+            tool: tool.into(),
+            outcome: "cancelled".into(),
+            ..Event::default()
+        };
+        Self { listener, event: Mutex::new(event) }
+    }
+
+    /// The origin is that of the address that the operation names, or else that of the active tab.
+    pub(crate) fn at(&self, session: &Session, kind: Option<&Kind>) {
+        let named = match kind {
+            Some(
+                Kind::Navigate(v1::Navigate { url, .. })
+                | Kind::NewPage(v1::NewPage { url, .. })
+                | Kind::OpenBrowserSession(v1::OpenBrowserSession { url, .. }),
+            ) => url.as_deref(),
+            Some(Kind::Fetch(args)) => Some(args.url.as_str()),
+            _ => None,
+        };
+        let url = named
+            .and_then(|url| Address::parse(url).ok())
+            .map_or_else(|| session.summary().active_url, |it| it.to_string());
+        let mut event = self.event.lock();
+        (event.session, event.origin) = (session.id.to_string(), web_origin(&url).unwrap_or_default());
+    }
+
+    pub(crate) fn add_detail(&self, words: &str) {
+        let detail = &mut self.event.lock().detail;
+        *detail = format!("{detail} {words}").trim_start().into();
+    }
+
+    pub(crate) fn end(&self, result: &Result<Outcome, Failure>) {
+        self.event.lock().outcome =
+            result.as_ref().map_or_else(|failure| failure.code.label(), |_| "ok".into());
+    }
+}
+
+impl Drop for Journalled<'_> {
+    fn drop(&mut self) {
+        let mut event = std::mem::take(self.event.get_mut());
+        self.listener.credentials.scrubber(&event.principal.as_str().into()).text(&mut event.origin);
+        self.listener.audit.add(event);
+    }
+}

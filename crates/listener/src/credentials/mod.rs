@@ -1,0 +1,174 @@
+//! Every principal's credentials, in one sealed bundle.
+
+mod using;
+
+use std::collections::{BTreeSet, HashMap};
+
+use berth_logins::credentials::Credential;
+use berth_policy::Principal;
+use berth_proto::v1::{CredentialSummary, ErrorCode, PutCredentialsReply};
+use berth_record::Scrubber;
+use berth_store::{Owner, Store};
+use parking_lot::Mutex;
+use serde::{Deserialize, Serialize};
+use serde_json::json;
+
+pub(crate) use self::using::{Secrets, list, named_in};
+use crate::failure::Failure;
+
+const BLOB: &str = "credentials";
+const VERSION: u32 = 1;
+/// Of each principal.
+const MOST: usize = 5000;
+
+#[derive(Default, Deserialize, Serialize)]
+struct Stored {
+    version: u32,
+    entries: Vec<Entry>,
+}
+
+#[derive(Deserialize, Serialize)]
+pub(crate) struct Entry {
+    pub(crate) principal: String,
+    #[serde(flatten)]
+    credential: Credential,
+    /// The principals that have had it filled in, from whom its password is kept ever after.
+    used_by: BTreeSet<String>,
+}
+
+pub(crate) struct Credentials {
+    store: Store,
+    changing: tokio::sync::Mutex<()>,
+    scrubbers: Mutex<HashMap<Principal, Scrubber>>,
+}
+
+impl Entry {
+    pub(crate) fn summary(&self) -> CredentialSummary {
+        let (Credential { name, origins, .. }, fields) = (&self.credential, self.credential.fields());
+        CredentialSummary {
+            name: name.clone(),
+            origins: origins.clone(),
+            fields: fields.into_iter().map(Into::into).collect(),
+        }
+    }
+}
+
+impl Credentials {
+    pub(crate) async fn load(store: Store) -> Self {
+        let credentials = Self { store, changing: Default::default(), scrubbers: Mutex::default() };
+        match credentials.all().await {
+            Ok(entries) => credentials.learn(&entries),
+            Err(failure) => tracing::warn!("{}", failure.message),
+        }
+        credentials
+    }
+
+    /// What takes the values that a principal has had filled in out of all that it gets.
+    pub(crate) fn scrubber(&self, principal: &Principal) -> Scrubber {
+        self.scrubbers.lock().entry(principal.clone()).or_default().clone()
+    }
+
+    fn learn(&self, entries: &[Entry]) {
+        for Entry { credential, used_by, .. } in entries {
+            used_by
+                .iter()
+                .for_each(|user| self.scrubber(&user.as_str().into()).learn(&credential.password, true));
+        }
+    }
+
+    /// Sorted by name.
+    pub(crate) async fn all(&self) -> Result<Vec<Entry>, Failure> {
+        let Some((_, blobs)) = self.store.read_blobs(&Owner::Credentials, |_| true).await? else {
+            return Ok(Vec::new());
+        };
+        // The parser's own message could quote a value.
+        let stored = blobs.get(BLOB).and_then(|bytes| serde_json::from_slice::<Stored>(bytes).ok());
+        let unreadable = || Failure::unavailable("A newer Berth stored the credentials. Upgrade this one.");
+        Ok(stored.filter(|it| it.version <= VERSION).ok_or_else(unreadable)?.entries)
+    }
+
+    async fn change<T>(
+        &self,
+        change: impl FnOnce(&mut Vec<Entry>) -> Result<T, Failure>,
+    ) -> Result<T, Failure> {
+        let _changing = self.changing.lock().await;
+        let mut entries = self.all().await?;
+        let result = change(&mut entries)?;
+        entries.sort_by(|a, b| (&a.credential.name, &a.principal).cmp(&(&b.credential.name, &b.principal)));
+        self.learn(&entries);
+        let blob = json!(Stored { version: VERSION, entries }).to_string().into_bytes();
+        self.store.replace_blobs(&Owner::Credentials, [(BLOB.to_owned(), blob)].into(), json!({})).await?;
+        Ok(result)
+    }
+
+    /// `by_name` as in `PutCredentialsRequest`.
+    pub(crate) async fn put(
+        &self,
+        principal: &Principal,
+        new: Vec<Credential>,
+        by_name: bool,
+    ) -> Result<PutCredentialsReply, Failure> {
+        let (principal, mut reply) = (principal.to_string(), PutCredentialsReply::default());
+        let too_many = || {
+            Failure::new(
+                ErrorCode::LimitReached,
+                format!("{principal} would have over {MOST} credentials, so none was stored. Import fewer."),
+            )
+        };
+        if new.len() > MOST {
+            return Err(too_many());
+        }
+        self.change(|entries| {
+            let mut earlier: Vec<_> = entries.extract_if(.., |it| it.principal == principal).collect();
+            let mut names: BTreeSet<_> = earlier.iter().map(|it| it.credential.name.clone()).collect();
+            for mut credential in new {
+                credential.check().map_err(|why| {
+                    Failure::invalid(format!("The credential {why}, so nothing was stored."))
+                })?;
+                let is_same = |old: &Credential| {
+                    if by_name {
+                        old.name == credential.name
+                    } else {
+                        (&old.origins, &old.username) == (&credential.origins, &credential.username)
+                    }
+                };
+                let old =
+                    earlier.iter().position(|it| is_same(&it.credential)).map(|at| earlier.swap_remove(at));
+                let numbered = (2..).map(|number| format!("{}-{number}", credential.name));
+                let free = std::iter::once(credential.name.clone())
+                    .chain(numbered)
+                    .find(|name| !names.contains(name));
+                credential.name =
+                    old.as_ref().map(|it| it.credential.name.clone()).or(free).unwrap_or_default();
+                names.insert(credential.name.clone());
+                reply.replaced += u32::from(old.is_some());
+                let entry = Entry {
+                    principal: principal.clone(),
+                    credential,
+                    used_by: old.map(|it| it.used_by).unwrap_or_default(),
+                };
+                reply.stored.push(entry.summary());
+                entries.push(entry);
+            }
+            entries.extend(earlier);
+            if names.len() > MOST { Err(too_many()) } else { Ok(reply) }
+        })
+        .await
+    }
+
+    pub(crate) async fn remove(&self, principal: &Principal, name: &str) -> Result<(), Failure> {
+        let unknown = || {
+            Failure::new(
+                ErrorCode::NotFound,
+                format!(
+                    "{principal} has no credential {name:.100?}. `berth credential list` shows the names."
+                ),
+            )
+        };
+        let is_it = |it: &Entry| it.principal == principal.to_string() && it.credential.name == name;
+        self.change(|entries| {
+            entries.iter().position(is_it).map(|at| drop(entries.remove(at))).ok_or_else(unknown)
+        })
+        .await
+    }
+}

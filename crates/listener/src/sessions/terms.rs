@@ -1,0 +1,95 @@
+//! The rules that hold for one session: its principal's, and what it adds to them.
+
+use berth_config::Settings;
+use berth_page::Fence;
+use berth_policy::network::Destination;
+use berth_policy::{Principal, SessionTerms};
+use berth_proto::v1::ErrorCode;
+use berth_store::{SessionRecord, Store, Terms};
+
+use super::Session;
+use crate::egress_link::Rules;
+use crate::failure::Failure;
+use crate::listener::Listener;
+
+/// The lower of the limit for everyone and a principal's own, with the section that sets it.
+pub(crate) fn ceiling(
+    for_all: Option<u32>,
+    own: Option<u32>,
+    principal: &Principal,
+) -> Option<(u32, String)> {
+    own.map(|most| (most, principal.section()))
+        .into_iter()
+        .chain(for_all.map(|most| (most, "[limits]".into())))
+        .min()
+}
+
+impl Session {
+    pub(crate) fn principal(&self) -> Principal {
+        self.state.lock().record.principal.as_str().into()
+    }
+
+    pub(crate) fn stored_terms(&self) -> Terms {
+        self.state.lock().record.terms.clone()
+    }
+
+    pub(crate) fn terms(&self) -> SessionTerms {
+        let Terms { allow, granted, scripts, .. } = self.stored_terms();
+        SessionTerms {
+            allow: allow.map(|rules| rules.iter().filter_map(|rule| rule.parse().ok()).collect()),
+            granted: granted.iter().filter_map(|origin| Destination::of(origin)).collect(),
+            scripts,
+        }
+    }
+
+    pub(crate) async fn change_terms(
+        &self,
+        store: &Store,
+        change: impl Fn(&mut Terms) + Clone + Send + 'static,
+    ) -> Result<(), Failure> {
+        let stored = change.clone();
+        store
+            .update(vec![self.id.to_string()], move |record: &mut SessionRecord| stored(&mut record.terms))
+            .await?;
+        change(&mut self.state.lock().record.terms);
+        Ok(())
+    }
+
+    pub(crate) fn most_actions(&self, settings: &Settings) -> Option<(u32, String)> {
+        let principal = self.principal();
+        ceiling(settings.limits.actions, settings.rules_of(&principal).actions, &principal)
+    }
+
+    pub(crate) async fn count_action(&self, listener: &Listener) -> Result<(), Failure> {
+        let Some((most, section)) = self.most_actions(&listener.settings.current()) else { return Ok(()) };
+        if self.stored_terms().actions >= most {
+            let message = format!(
+                "This session has had its {most} actions, so this one did not run. Ask the user to raise `actions` \
+                 under {section} in berth.toml."
+            );
+            return Err(Failure::new(ErrorCode::LimitReached, message));
+        }
+        self.change_terms(&listener.store, |terms| terms.actions += 1).await
+    }
+
+    pub(crate) fn fence(&self, listener: &Listener) -> Fence {
+        let gate = listener.gate(&self.principal());
+        let tabs = ceiling(Some(listener.settings.current().limits.tabs), gate.rules.tabs, &gate.principal);
+        let (max_tabs, section) = tabs.unwrap_or_default();
+        Fence { sites: gate.sites_in(&self.terms()), max_tabs: max_tabs as usize, section }
+    }
+
+    pub(super) fn egress_rules(&self, listener: &Listener, fence: &Fence) -> Rules {
+        Rules::new(&listener.settings.current(), &self.openings(), &fence.sites)
+    }
+
+    /// Puts the present rules in force for its pages.
+    pub(crate) async fn renew_rules(&self, listener: &Listener) {
+        if let Some(awake) = self.awake() {
+            let fence = self.fence(listener);
+            let rules = self.egress_rules(listener, &fence);
+            awake.context.set_fence(fence);
+            awake.port.set_rules(rules).await;
+        }
+    }
+}

@@ -1,0 +1,66 @@
+//! Fills a field from a stored credential, whose value the agent never sees.
+
+use serde::Serialize;
+use serde_json::json;
+
+use super::Actor;
+use super::keyboard::Typed;
+use super::reach::Reached;
+use crate::{Error, Result};
+
+#[derive(Clone, Copy, PartialEq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Part {
+    Username,
+    Password,
+    Totp,
+}
+
+/// Where the text that is being typed comes from.
+#[derive(Clone)]
+pub struct Credential {
+    /// Such as `shop.password`.
+    pub name: String,
+    pub origins: Vec<String>,
+    pub part: Part,
+}
+
+impl Actor<'_> {
+    /// Until this has passed, the value goes to no process of Chrome's.
+    pub(super) async fn admit_credential(&self, credential: &Credential, field: &Reached) -> Result<()> {
+        let (Credential { name, origins, part }, label) = (credential, &field.label);
+        let (document, call) = (&field.element.document, &self.call.attempt());
+        let refused = |why: String| Err(Error::Forbidden(format!("{name} was not filled in: {why}")));
+        let origin = &document.whereabouts(call).await?[1];
+        if !origins.contains(origin) {
+            let own = origins.join(", ");
+            return refused(format!(
+                "it is for {own}, and {label} is in a frame of {origin}. Go to its own site."
+            ));
+        }
+        if self.context.circle_of(&self.tab).iter().any(crate::Tab::is_scripted) {
+            return refused(
+                "you have run a script in this page, or in its opener or popup. Load that again, then fill it in.".into(),
+            );
+        }
+        if !document.call::<bool>(call, "readyForCredential", json!([field.element.id, part])).await? {
+            return refused(format!("{label} is not a field for it. Name the field that is."));
+        }
+        if *part != Part::Username {
+            self.tab.update(|state| state.credential_until = Some(state.documents));
+        }
+        Ok(())
+    }
+}
+
+impl Typed<'_> {
+    pub(super) async fn fill_credential(&self, Credential { name, .. }: &Credential) -> Result<()> {
+        match self.watch.ask("fillCredential", json!([self.field.id, self.text])).await? {
+            Some(false) => Err(Error::ElementNotInteractable(format!(
+                "{} did not keep {name} as it was given. Take a snapshot, or use request_human_takeover.",
+                self.label
+            ))),
+            _ => Ok(()),
+        }
+    }
+}
