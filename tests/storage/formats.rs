@@ -48,6 +48,18 @@ fn check(format: &Path, site: &Site) {
         assert_eq!(session.client.session_with(json!({"name": "shop"})).id, session.id);
         can_log_in_with(&session.client, "ada", URL);
         assert_eq!(berth.json(&["files", "list"])[0]["name"], "a.txt");
+        if let Ok(denied) = fs::read_to_string(format.join("denied-id")) {
+            session
+                .client
+                .call("await_approval", json!({"approvalId": denied.trim()}))
+                .has_code("approval_denied");
+            assert_contains(berth.ok(&["approvals", "sites"]), "http://granted.example");
+            assert_contains(berth.ok(&["credential", "list"]), "totp");
+            let scoped = session.client.session_with(json!({"name": "scoped"}));
+            scoped.call("navigate", json!({"url": "http://third.test/"})).has_code("forbidden");
+            berth.ok(&["audit", "verify"]);
+            assert_eq!(berth.ok(&["audit", "list"]).contains("(decision)"), !is_restored);
+        }
     }
 }
 
@@ -70,11 +82,32 @@ fn record(format: &Path, site: &Site) {
     session.ok("configure_session", json!({"locale": "de-DE"}));
     session.eval("console.log('kept')");
     upload(&berth, "a.txt", b"alpha");
+    fs::write(format.join("denied-id"), record_guards(&berth) + "\n").unwrap();
     berth.ok(&["down"]);
-    for directory in berth.paths().data_dirs().into_iter().chain([berth.paths().logs_dir()]) {
+    let paths = berth.paths();
+    for directory in paths.data_dirs().into_iter().chain([paths.logs_dir(), paths.audit_dir()]) {
         copy(&directory, &format.join("state").join(directory.file_name().unwrap()));
     }
     berth.ok(&["backup", format.join("backup").to_str().unwrap()]);
     fs::copy(berth.key_file(), format.join("key")).unwrap();
     fs::write(format.join("session-id"), format!("{}\n", session.id)).unwrap();
+}
+
+/// Gives the id of a request that was denied.
+fn record_guards(berth: &Berth) -> String {
+    let add = ["credential", "add", "shop", "--origin", URL, "--password-stdin", "--totp"];
+    assert_eq!(berth.piping(&add, "not a secret\nGEZDGNBVGY3TQOJQ\n").code, Some(0));
+    assert_eq!(berth.piping(&["password", "--stdin", "--principal", "owner"], "not a secret").code, Some(0));
+    let config = fs::read_to_string(berth.paths().config_file()).unwrap();
+    berth.write_config(config + "\n[principals.owner]\nallow = ['shop.example']\nunlisted = 'ask'");
+    let scoped = berth.client().session_with(json!({"name": "scoped", "allow": ["*.example"]}));
+    let ask = |url: &str| {
+        scoped.call("navigate", json!({"url": url})).has_code("approval_required");
+        berth.json(&["approvals", "list"])[0]["id"].as_str().unwrap().to_owned()
+    };
+    berth.ok(&["approvals", "approve", &ask("http://granted.example/"), "--for", "always"]);
+    let denied = ask("http://refused.example/");
+    berth.ok(&["approvals", "deny", &denied]);
+    scoped.ok("request_human_takeover", json!({}));
+    denied
 }
