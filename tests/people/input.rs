@@ -17,7 +17,9 @@ fn keys_paste_input_methods_a_password_manager_the_wheel_and_dragging() {
     let scene = Scene::new(&format!(
         "{ROWS}{SAY}<body style='height: 3000px' oninput='say(event.target.name + `=` + event.target.value)'><p><input name=a><p><input name=b>
          <p><input name=c type=range value=0><p><button ondblclick='say(`double`)' oncontextmenu='say(`menu`); return false'></button>
-         <script>onscrollend = () => say('scrolled ' + scrollY)</script>"
+         <script>onscrollend = () => say('scrolled ' + scrollY);
+         const stall = () => {{ for (const end = Date.now() + 2000; Date.now() < end; ); }};
+         addEventListener('input', ({{target: {{value}}}}) => value === 'from' ? stall() : value.endsWith('board') && setTimeout(stall))</script>"
     ));
     let human = Human::at_a_desk();
     human.take_over(&scene);
@@ -29,6 +31,7 @@ fn keys_paste_input_methods_a_password_manager_the_wheel_and_dragging() {
     human.send("Input.insertText", json!({"text": "😀"}));
     hears(&scene, "a=Zoë 日本😀");
 
+    // The page stalls in the middle of the paste, and again before the password is sent.
     human.press("Password manager");
     human.press("Username");
     human.write("from the clipboard");
@@ -38,7 +41,7 @@ fn keys_paste_input_methods_a_password_manager_the_wheel_and_dragging() {
     human.key("v");
     hears(&scene, "b=from the clipboard");
     // A manager sets the value, and presses no key.
-    human.eval("document.querySelector('[autocomplete=current-password]').value = 'filled in'");
+    human.eval("document.querySelector('#manager [autocomplete=current-password]').value = 'filled in'");
     human.look("manager");
     human.press("Send password");
     hears(&scene, "b=filled in");

@@ -81,12 +81,13 @@ fn let_links_expire(berth: &Berth) {
         session: String,
         reason: String,
         expires_at: u64,
+        for_operator: bool,
         claim: Option<String>,
         done: bool,
     }
     impl Record for Ticket {
         const KIND: &'static str = "tickets";
-        const VERSION: u32 = 1;
+        const VERSION: u32 = 2;
     }
     berth.ok(&["down"]);
     tokio::runtime::Runtime::new().unwrap().block_on(async {

@@ -89,8 +89,10 @@ async fn write(
     for _ in 0..erase.min(MOST_ERASED) {
         person.key("Backspace").await;
     }
-    person.write(&text, secret).await;
-    Ok(())
+    let is_whole = person.write(&text, secret).await;
+    is_whole
+        .then_some(())
+        .ok_or_else(|| Failure::unavailable("The page took only part of that text. Send it again."))
 }
 
 async fn reply(view: &View<'_>, person: &Person, answer: wire::Answer) -> Result<(), Failure> {

@@ -3,7 +3,7 @@
 use berth_cdp::Ignored;
 use serde_json::{Value, json};
 
-use super::{PATIENCE, Person};
+use super::{PATIENCE, PATIENCE_FOR_TEXT, Person};
 use crate::act::{Chord, Input, Modifiers, Point};
 use crate::{Result, Tab};
 
@@ -92,25 +92,29 @@ impl Person {
     }
 
     /// Types at the caret. A `secret` makes its field a secret one, whatever the page calls it.
-    pub async fn write(&self, text: &str, secret: bool) {
-        let Some(tab) = self.tab() else { return };
+    /// False if the page stopped taking keys before the end.
+    pub async fn write(&self, text: &str, secret: bool) -> bool {
+        let Some(tab) = self.tab() else { return true };
         self.note_typing(&tab, secret).await;
         self.presence().typed.lock().add(text);
         let keys: Option<Vec<_>> = text.chars().take(MOST_KEYS + 1).map(Chord::typing).collect();
-        let Some(keys) = keys.filter(|keys| keys.len() <= MOST_KEYS) else {
+        let Some(mut keys) = keys.filter(|keys| keys.len() <= MOST_KEYS) else {
             self.send(&tab, Input::text(text)).await;
-            return;
+            return true;
         };
+        let Some(last) = keys.pop() else { return true };
         for key in keys {
-            if !self.send(&tab, Input::key(&key)).await {
-                break;
+            if Input::key(&key).send(&tab, &self.call(PATIENCE_FOR_TEXT)).await.is_err() {
+                return false;
             }
         }
+        self.send(&tab, Input::key(&last)).await;
+        true
     }
 
-    /// False if the page did not take it in time.
-    async fn send(&self, tab: &Tab, input: Input) -> bool {
-        input.send(tab, &self.call(PATIENCE)).await.is_ok()
+    /// A slow page gets it later.
+    async fn send(&self, tab: &Tab, input: Input) {
+        let _ = input.send(tab, &self.call(PATIENCE)).await;
     }
 
     /// Berth cannot tell every secret by its field, so nothing that the person typed may show in a record.

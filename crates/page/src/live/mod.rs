@@ -25,6 +25,8 @@ use crate::{Call, Context, Document, Result, Tab};
 
 /// A page that takes longer over a question is not waited for.
 const PATIENCE: Duration = Duration::from_secs(1);
+/// The same where giving up would lose text that the person has sent.
+const PATIENCE_FOR_TEXT: Duration = Duration::from_secs(15);
 const LOAD_TIMEOUT: Duration = Duration::from_secs(30);
 const SMALLEST_SIDE: u32 = 200;
 const LARGEST_SIDE: u32 = 2560;

@@ -7,7 +7,7 @@ use berth_cdp::{Ignored, Session};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::{PATIENCE, Person};
+use super::{PATIENCE, PATIENCE_FOR_TEXT, Person};
 use crate::keep::web_origin;
 use crate::text::clipped;
 use crate::{Call, Element, Error, Result, Tab};
@@ -89,7 +89,7 @@ impl Person {
     /// What the focused field takes, or nothing. It also notices a list that has been opened.
     pub async fn editing(&self) -> String {
         let Some(tab) = self.context.shown_tab() else { return String::new() };
-        let call = &self.call(PATIENCE);
+        let call = &self.call(PATIENCE_FOR_TEXT);
         let Ok(Some((element, focus))) = focus_in(&tab, call, None).await else { return String::new() };
         if let Some(prompt) = focus.picker {
             self.presence().prompts.lock().picker = Some((element, prompt));
@@ -109,7 +109,8 @@ impl Person {
 
     /// Remembers where secrets may be, for when the context is handed back.
     pub(super) async fn note_typing(&self, tab: &Tab, secret: bool) {
-        let found = focus_in(tab, &self.call(PATIENCE), Some(secret)).await;
+        let patience = if secret { PATIENCE_FOR_TEXT } else { PATIENCE };
+        let found = focus_in(tab, &self.call(patience), Some(secret)).await;
         let Ok(Some((Element { document, .. }, focus))) = found else { return };
         self.presence().typed.lock().is_secret |= focus.secret;
         let mut documents = self.presence().typed_into.lock();
