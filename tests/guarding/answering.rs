@@ -71,6 +71,24 @@ fn a_yes_is_not_spent_on_another_document_element_or_amount() {
 }
 
 #[test]
+fn the_person_is_shown_what_the_control_is_about_and_a_yes_runs_in_its_own_tab() {
+    let others = "<section><h2>Profile</h2><form method=post action=/saved><input name=alias><button id=save>Save</button></form></section>
+        <table><tr><td>staging-1<td><button>Delete</button><tr><td>staging-2<td><button id=drop onclick=\"fetch('/dropped')\">Delete</button></table>";
+    let scene = ruled(CRITICAL, &format!("{CHECKOUT}{others}"));
+    let held = hold(&scene, "click", at("#drop")).because("a deletion");
+    assert_eq!(held.shown()["data"], json!([{"name": "Text around it", "value": "staging-2 Delete"}]));
+    scene.ok("new_page", json!({"url": scene.site.url("/")}));
+    held.approve().ok().says("in tab 0");
+    scene.site.wait_for("/dropped");
+    assert_eq!(scene.ok("list_pages", json!({})).data["pages"][1]["active"], true);
+
+    scene.site.page("/saved", "Saved");
+    set_rules(&scene.berth, "aprovals = 'strict'");
+    scene.ok("click", at("#save")).says("Saved").says("not in force").says("aprovals");
+    assert_contains(scene.berth.run(&["approvals"]).stderr, "aprovals");
+}
+
+#[test]
 fn a_denial_an_expiry_and_a_restart_are_final() {
     let scene = ruled(CRITICAL, CHECKOUT);
     let is_final = |held: &Held, code: &str| {

@@ -165,8 +165,9 @@ fn an_export_is_imported_again_without_doubling_and_survives_a_backup() {
             .map(|it| it["name"].clone())
             .collect::<Vec<_>>()
     };
-    assert_contains(import(&["--site", "shop.example"]).stderr, "app was left out");
+    assert_eq!(import(&["--site", "shop.example"]).stderr, "");
     let again = import(&[]);
+    assert_contains(&again.stderr, "app was left out");
     assert_contains(&again.stdout, "Stored 3 credentials, 2 of them in place");
     assert_no_secret(&format!("{again:?} {}", berth.ok(&["credential"])), "the output");
     assert_eq!(names(&berth), ["mail", "shop.example", "shop.example-2"]);

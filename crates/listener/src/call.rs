@@ -3,6 +3,7 @@
 use std::sync::Arc;
 use std::time::Instant;
 
+use berth_page::TabKey;
 use berth_policy::{Opening, Yes};
 use berth_proto::v1::call_reply::Result as Answer;
 use berth_proto::v1::operation::Kind;
@@ -63,16 +64,22 @@ pub(crate) async fn answer(listener: &Listener, caller: &Caller, request: CallRe
     })
 }
 
-/// Runs a held operation at a person's yes, through the gate as it is now.
+/// A person's yes to the request `id`.
+pub(crate) struct Approved<'a> {
+    pub(crate) id: &'a str,
+    pub(crate) yes: Option<Yes>,
+    pub(crate) tab: Option<TabKey>,
+}
+
+/// Runs a held operation, through the gate as it is now.
 pub(crate) async fn approved(
     listener: &Listener,
     caller: &Caller,
     session: &SessionId,
     operation: Operation,
-    yes: Option<Yes>,
-    id: &str,
+    approval: Approved<'_>,
 ) -> CallReply {
-    run(listener, caller, Some(session.as_str()), operation, Some((id, yes))).await
+    run(listener, caller, Some(session.as_str()), operation, Some(approval)).await
 }
 
 async fn run(
@@ -80,7 +87,7 @@ async fn run(
     caller: &Caller,
     session: Option<&str>,
     operation: Operation,
-    approval: Option<(&str, Option<Yes>)>,
+    approval: Option<Approved<'_>>,
 ) -> CallReply {
     let (limit, tool) = (bounds::limit(operation.kind.as_ref()), berth_proto::tools::declaration(&operation));
     let entry = Journalled::begin(listener, &caller.principal, tool.map_or("unknown", |tool| &tool.name));
@@ -90,9 +97,9 @@ async fn run(
     let mut call = Call { listener, caller, entry: &entry, notes: Vec::new() };
     let routed = async {
         let mut admitted = caller.admit(listener, operation)?;
-        if let Some((id, yes)) = approval {
+        if let Some(Approved { id, yes, tab }) = approval {
             entry.add_detail(&format!("approved={id}"));
-            admitted.yes = yes;
+            (admitted.yes, admitted.tab) = (yes, tab);
         } else {
             caller.count(listener, admitted.declaration)?;
         }

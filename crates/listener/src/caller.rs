@@ -1,5 +1,6 @@
 //! Who sent a call, and the gate that each of their operations passes.
 
+use berth_page::TabKey;
 use berth_policy::{Opening, Permission, Permit, Principal, Yes};
 use berth_proto::v1::ErrorCode;
 use berth_proto::{tools, v1};
@@ -27,6 +28,8 @@ pub(crate) struct Admitted {
     pub(crate) declaration: &'static tools::Declaration,
     /// Set when it runs because a person has approved it.
     pub(crate) yes: Option<Yes>,
+    /// Then also the tab that was active when it was held.
+    pub(crate) tab: Option<TabKey>,
 }
 
 fn needs(tool: &tools::Declaration) -> Permission {
@@ -66,7 +69,7 @@ impl Caller {
             return Err(Failure::new(ErrorCode::Forbidden, message));
         }
         tools::check_bounds(&operation).map_err(Failure::invalid)?;
-        Ok(Admitted { kind: operation.kind.ok_or_else(unknown)?, declaration, yes: None })
+        Ok(Admitted { kind: operation.kind.ok_or_else(unknown)?, declaration, yes: None, tab: None })
     }
 
     /// The names of the tools that it may not call.

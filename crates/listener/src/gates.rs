@@ -75,7 +75,7 @@ impl Gates {
         self.calls.lock().entry(principal.clone()).or_default().take(rate, Instant::now()).map_err(|wait| {
             let (seconds, section) = (wait.as_millis().div_ceil(1000), principal.section());
             let message = format!(
-                "You may make {rate} calls, so this one did not run. Try again in {seconds} s, or ask the user to \
+                "Your calls are limited to {rate}, so this one did not run. Try again in {seconds} s, or ask the user to \
                  raise `rate` under {section} in berth.toml."
             );
             Failure::new(ErrorCode::LimitReached, message)

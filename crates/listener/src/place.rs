@@ -1,7 +1,9 @@
 //! Runs one tool, by itself or as a step, once its session is awake and it has the turn.
 
-use berth_page::Context;
-use berth_policy::Permit;
+use std::time::Duration;
+
+use berth_page::{Call, Context, TabKey};
+use berth_policy::{Permission, Permit};
 use berth_proto::v1::Outcome;
 use berth_proto::v1::operation::Kind;
 use berth_proto::v1::save_page::Format;
@@ -28,6 +30,19 @@ pub(crate) struct Place<'a> {
     pub(crate) room: usize,
 }
 
+/// Goes back to the tab that was active.
+struct Visit<'a> {
+    context: &'a Context,
+    from: TabKey,
+    call: Call,
+}
+
+impl Drop for Visit<'_> {
+    fn drop(&mut self) {
+        let _ = self.context.index_of(&self.from).map(|index| self.context.switch_to(index, &self.call));
+    }
+}
+
 impl Place<'_> {
     pub(crate) async fn run(&self, admitted: Admitted) -> Result<Outcome, Failure> {
         self.gated(admitted, async |kind, permit| Box::pin(self.dispatch(kind, permit)).await).await
@@ -36,12 +51,19 @@ impl Place<'_> {
     /// Gives `work` its permit, and asks a person if it comes to an action that is held.
     pub(crate) async fn gated(
         &self,
-        Admitted { kind, declaration, yes }: Admitted,
+        Admitted { kind, declaration, yes, tab }: Admitted,
         work: impl AsyncFnOnce(Kind, Permit) -> Result<Outcome, Failure>,
     ) -> Result<Outcome, Failure> {
         self.entry.at(self.session, Some(&kind));
         let permit = self.caller.permit(self.listener, self.session, declaration, yes).await?;
         let asked = (permit.is_judged() || !permit.sites().is_empty()).then(|| kind.clone());
+        if permit.permission() != Permission::Read
+            && let Some(problem) = self.listener.settings.problem()
+        {
+            let note = format!("Tell the user that their edit of the rules is not in force. {problem}");
+            self.session.notes.lock().add(&note);
+        }
+        let _back = tab.and_then(|tab| self.visit(tab, &permit));
         match (work(kind, permit).await, asked) {
             (Err(Failure { held: Some(proposal), message, .. }), Some(kind)) => {
                 let failure = Box::pin(approvals::ask(self, kind, &proposal)).await;
@@ -49,6 +71,17 @@ impl Place<'_> {
             }
             (result, _) => result,
         }
+    }
+
+    /// Makes `tab` the active one for a while, if the agent has moved on to another.
+    fn visit(&self, tab: TabKey, permit: &Permit) -> Option<Visit<'_>> {
+        let (context, call) = (self.context, Call::new(permit.clone(), Duration::ZERO));
+        let (from, index) = (context.active_key().filter(|it| *it != tab)?, context.index_of(&tab)?);
+        context.switch_to(index, &call).ok()?;
+        let note =
+            format!("This was in tab {index}, where it was held. Your active tab stays the active one.");
+        self.session.notes.lock().add(&note);
+        Some(Visit { context, from, call })
     }
 
     async fn dispatch(&self, kind: Kind, permit: Permit) -> Result<Outcome, Failure> {

@@ -44,6 +44,10 @@ pub struct Fence {
     pub section: String,
 }
 
+/// Names a tab wherever it moves in the list, and does not keep it open.
+#[derive(Clone, PartialEq)]
+pub struct TabKey(String);
+
 pub struct TabInfo {
     pub url: String,
     /// As of the last [`Context::pages`] or navigation.
@@ -182,7 +186,7 @@ impl Context {
         let Fence { max_tabs, section, .. } = self.0.setup.fence.lock().clone();
         if self.0.tabs.lock().open.len() >= max_tabs {
             return Err(Error::LimitReached(format!(
-                "The session has its {max_tabs} tabs. Close one, or ask the user to raise `tabs` under {section} in berth.toml."
+                "The limit on a session's tabs ({max_tabs}) is reached. Close one, or ask the user to raise `tabs` under {section} in berth.toml."
             )));
         }
         let tab = self.create_tab().await?;
@@ -215,6 +219,16 @@ impl Context {
             }
         }
         Err(berth_cdp::Error::Detached.into())
+    }
+
+    /// Where `tab` is in the list, unless it has closed.
+    pub fn index_of(&self, tab: &TabKey) -> Option<usize> {
+        self.tab_list().position(|it| it.target_id() == tab.0)
+    }
+
+    pub fn active_key(&self) -> Option<TabKey> {
+        let tabs = self.tab_list();
+        Some(TabKey(tabs.get(tabs.active).ok()?.live()?.tab.target_id().into()))
     }
 
     pub fn switch_to(&self, index: usize, _call: &Call) -> Result<()> {

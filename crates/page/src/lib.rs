@@ -30,7 +30,7 @@ mod webmcp;
 pub use attach::{Build, Device};
 pub use browser::Browser;
 pub use call::Call;
-pub use context::{Context, ContextOptions, Fence, TabInfo};
+pub use context::{Context, ContextOptions, Fence, TabInfo, TabKey};
 pub use document::{Document, Element};
 pub use error::{Error, Result};
 pub use fetch::{FetchRequest, Fetched};

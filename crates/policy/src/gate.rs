@@ -62,7 +62,7 @@ pub struct Yes {
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Denied {
     #[error(
-        "{0} may read pages but not act on them. Ask the user to take this step, or to add to `tools` under \
+        "{0} may read pages but not act on them. Ask the user to take this step, or to add this tool to `tools` under \
          {section} in berth.toml.", section = .0.section()
     )]
     Acting(Principal),

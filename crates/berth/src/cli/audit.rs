@@ -15,33 +15,38 @@ use super::output::{self, say};
 #[derive(Subcommand)]
 pub(super) enum Command {
     /// List the newest calls and decisions, oldest first (the default)
-    List(List),
+    List,
     /// Check that no entry was changed, removed or added; exit with 1 if one was
     Verify,
 }
 
-#[derive(Args, Default)]
-pub(super) struct List {
-    /// How many [default: 200]
-    #[arg(long, value_name = "N")]
+#[derive(Args)]
+pub(super) struct Filter {
+    /// How many to list [default: 200]
+    #[arg(long, global = true, value_name = "N")]
     limit: Option<usize>,
-    /// Only those of this principal
-    #[arg(long, value_name = "NAME")]
+    /// List only those of this principal
+    #[arg(long, global = true, value_name = "NAME")]
     principal: Option<Principal>,
-    /// Only those of this session
-    #[arg(long, value_name = "ID")]
+    /// List only those of this session
+    #[arg(long, global = true, value_name = "ID")]
     session: Option<String>,
 }
 
-pub(super) fn run(paths: &Paths, command: Option<Command>, format: Format) -> anyhow::Result<()> {
+pub(super) fn run(
+    paths: &Paths,
+    command: Option<Command>,
+    filter: Filter,
+    format: Format,
+) -> anyhow::Result<()> {
     paths.check_vault()?;
-    match command.unwrap_or(Command::List(List::default())) {
-        Command::List(arguments) => list(paths, arguments, format),
+    match command.unwrap_or(Command::List) {
+        Command::List => list(paths, filter, format),
         Command::Verify => verify(paths, format),
     }
 }
 
-fn list(paths: &Paths, List { limit, principal, session }: List, format: Format) -> anyhow::Result<()> {
+fn list(paths: &Paths, Filter { limit, principal, session }: Filter, format: Format) -> anyhow::Result<()> {
     let (directory, principal) = (paths.audit_dir(), principal.map(|it| it.to_string()));
     let is_wanted = |Entry { event, .. }: &Entry| {
         principal.as_ref().is_none_or(|it| *it == event.principal)

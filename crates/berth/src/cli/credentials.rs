@@ -167,16 +167,15 @@ fn ask(Add { name, origins, username, password_stdin, totp }: Add) -> anyhow::Re
 
 fn read(path: &Path, sites: &[Site]) -> anyhow::Result<Vec<Credential>> {
     let bytes = input::file(path, LARGEST_EXPORT_MIB)?;
-    let mut found =
-        import::read(&bytes).map_err(|error| anyhow!("Cannot import {}: {error}", path.display()))?;
+    let is_wanted = |origins: &[String]| {
+        sites.is_empty() || sites.iter().any(|site| origins.iter().any(|origin| site.has_address(origin)))
+    };
+    let found = import::read(&bytes, &is_wanted);
+    let found = found.map_err(|error| anyhow!("Cannot import {}: {error}", path.display()))?;
     found.warnings.iter().take(MOST_WARNINGS).for_each(|warning| warn(warning));
     if let more @ 1.. = found.warnings.len().saturating_sub(MOST_WARNINGS) {
         warn(&format!("And {more} more like these."));
     }
-    let is_wanted = |it: &Credential| {
-        sites.is_empty() || sites.iter().any(|site| it.origins.iter().any(|origin| site.has_address(origin)))
-    };
-    found.credentials.retain(is_wanted);
     let of = if sites.is_empty() { "" } else { " for those sites" };
     ensure!(
         !found.credentials.is_empty(),

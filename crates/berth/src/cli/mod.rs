@@ -83,6 +83,8 @@ enum Command {
         #[command(subcommand)]
         command: Option<audit::Command>,
         #[command(flatten)]
+        filter: audit::Filter,
+        #[command(flatten)]
         format: Format,
     },
     /// Keep all of Berth's state encrypted, with gocryptfs
@@ -217,7 +219,7 @@ async fn run(command: Command) -> anyhow::Result<()> {
         Command::Credential { command, principal, format } => {
             credentials::run(&paths()?, command, principal, format).await
         }
-        Command::Audit { command, format } => audit::run(&paths()?, command, format),
+        Command::Audit { command, filter, format } => audit::run(&paths()?, command, filter, format),
         Command::Vault(command) => vault::run(&paths()?, command).await,
         Command::Password { principal, stdin } => password::set(&paths()?, principal, stdin).await,
         Command::Files(command) => files::run(&paths()?, command).await,

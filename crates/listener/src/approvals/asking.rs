@@ -73,7 +73,8 @@ async fn open(place: &Place<'_>, kind: Kind, proposal: &Proposal) -> Result<Fail
         state: State::Pending,
     };
     listener.store.put(&id, &stored).await?;
-    let held = Some(Arc::new(Held { shown, reason: *reason, caller: caller.clone(), operation }));
+    let tab = place.context.active_key();
+    let held = Some(Arc::new(Held { shown, reason: *reason, caller: caller.clone(), operation, tab }));
     let forgotten = listener.approvals.add(Request {
         stored,
         fingerprint: proposal.fingerprint.clone(),

@@ -99,15 +99,9 @@ pub(crate) async fn decide(
             // Once its site is allowed, a visit is judged like any other.
             Ok(()) => {
                 let yes = (held.reason != Reason::Site).then(|| Yes::to(fingerprint));
-                Box::pin(call::approved(
-                    &listener,
-                    &held.caller,
-                    &stored.session,
-                    held.operation.clone(),
-                    yes,
-                    &stored.id,
-                ))
-                .await
+                let approval = call::Approved { id: &stored.id, yes, tab: held.tab.clone() };
+                let operation = held.operation.clone();
+                Box::pin(call::approved(&listener, &held.caller, &stored.session, operation, approval)).await
             }
             Err(failure) => CallReply {
                 result: Some(Outcome::Failure(failure.after("The action was not sent.").into())),

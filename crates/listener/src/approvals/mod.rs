@@ -6,6 +6,7 @@ mod deciding;
 use std::sync::Arc;
 use std::time::Duration;
 
+use berth_page::TabKey;
 use berth_policy::judge::Reason;
 use berth_proto::v1::{Approval, CallReply, ErrorCode, Operation};
 use berth_store::audit::Event;
@@ -64,6 +65,7 @@ struct Held {
     reason: Reason,
     caller: Caller,
     operation: Operation,
+    tab: Option<TabKey>,
 }
 
 /// Oldest first.

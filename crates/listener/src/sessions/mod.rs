@@ -107,7 +107,7 @@ impl Sessions {
             .filter(|(limit, _)| table.open.len() >= *limit as usize);
         if let Some((limit, section)) = reached.or(for_all) {
             let message = format!(
-                "The limit of {limit} sessions is reached. Close one with close_browser_session, or ask the \
+                "The limit on sessions ({limit}) is reached. Close one with close_browser_session, or ask the \
                  user to raise `sessions` under {section} in berth.toml."
             );
             return Err(Failure::new(ErrorCode::LimitReached, message));

@@ -64,7 +64,7 @@ impl Session {
         let Some((most, section)) = self.most_actions(&listener.settings.current()) else { return Ok(()) };
         if self.stored_terms().actions >= most {
             let message = format!(
-                "This session has had its {most} actions, so this one did not run. Ask the user to raise `actions` \
+                "The limit on a session's actions ({most}) is reached, so this one did not run. Ask the user to raise `actions` \
                  under {section} in berth.toml."
             );
             return Err(Failure::new(ErrorCode::LimitReached, message));

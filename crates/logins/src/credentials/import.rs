@@ -29,46 +29,62 @@ pub struct Found {
     pub credentials: Vec<Credential>,
     /// A sentence for each entry that was left out or lost a part.
     pub warnings: Vec<String>,
+}
+
+struct Reader<'a> {
+    found: Found,
+    is_wanted: &'a dyn Fn(&[String]) -> bool,
     names: HashSet<String>,
 }
 
-pub fn read(bytes: &[u8]) -> Result<Found, Error> {
+/// Takes the entries whose origins are wanted. Notes, cards and deleted entries are passed over.
+pub fn read(bytes: &[u8], is_wanted: &dyn Fn(&[String]) -> bool) -> Result<Found, Error> {
     if bytes.starts_with(&[0x03, 0xd9, 0xa2, 0x9a]) {
         return Err(Error::Database);
     }
     let (text, is_guess) = crate::import::decode(bytes).map_err(|_| Error::NotText)?;
     let mut found = Found::default();
     found.warnings.extend(is_guess.then(|| "The file is not UTF-8, and was read as Windows-1252.".into()));
+    let mut reader = Reader { found, is_wanted, names: HashSet::new() };
     match text.trim_start().chars().next() {
-        Some('{') => found.bitwarden(&text),
-        Some('<') => found.keepass(text.trim_start()),
-        _ => found.table(&text),
+        Some('{') => reader.bitwarden(&text),
+        Some('<') => reader.keepass(text.trim_start()),
+        _ => reader.table(&text),
     }?;
-    Ok(found)
+    Ok(reader.found)
 }
 
-impl Found {
+impl Reader<'_> {
     fn add(&mut self, title: &str, addresses: &[&str], [username, password, totp]: [&str; 3]) {
         let mut origins: Vec<_> = addresses.iter().filter_map(|it| origin_of(it)).collect();
         origins.sort();
         origins.dedup();
+        if !(self.is_wanted)(&origins) {
+            return;
+        }
         let host = origins.first().and_then(|it| Some(it.split_once("://")?.1.trim_start_matches("www.")));
-        let stem = slug(title).or_else(|| slug(host?)).unwrap_or_else(|| "entry".into());
+        // An app's address ends in its name.
+        let app = || slug(addresses.first()?.rsplit_once('@')?.1);
+        let stem = slug(title).or_else(|| slug(host?)).or_else(app).unwrap_or_else(|| "entry".into());
+        if [username, password].iter().any(|it| it.to_uppercase().contains("{REF:")) {
+            let why = "it refers to another KeePass entry. Add it with `berth credential add`";
+            return self.found.warnings.push(format!("{stem} was left out: {why}."));
+        }
         let (username, totp) = (username.trim().into(), totp.trim().into());
         let mut credential =
             Credential { name: stem.clone(), origins, username, password: password.into(), totp };
         if let Some(Err(problem)) = (!credential.totp.is_empty()).then(|| credential.totp.parse::<Totp>()) {
-            self.warnings.push(format!("{stem} has {problem}, which was left out."));
+            self.found.warnings.push(format!("{stem} has {problem}, which was left out."));
             credential.totp.clear();
         }
         if let Err(problem) = credential.check() {
-            return self.warnings.push(format!("{stem} was left out: it {problem}."));
+            return self.found.warnings.push(format!("{stem} was left out: it {problem}."));
         }
         let mut numbers = 2..;
         while !self.names.insert(credential.name.clone()) {
-            credential.name = format!("{stem}-{}", numbers.next().unwrap_or(self.credentials.len()));
+            credential.name = format!("{stem}-{}", numbers.next().unwrap_or(self.found.credentials.len()));
         }
-        self.credentials.push(credential);
+        self.found.credentials.push(credential);
     }
 
     fn bitwarden(&mut self, text: &str) -> Result<(), Error> {
@@ -172,7 +188,9 @@ impl Found {
             // With a separator in an unquoted password, no cell after it is what its column says.
             if row.iter().skip(names.len()).any(|it| !it.trim().is_empty()) {
                 let line = row.position().map_or(0, |it| it.line() as usize) + skipped.lines().count();
-                self.warnings.push(format!("Line {line} was left out: it has more cells than the heading."));
+                self.found
+                    .warnings
+                    .push(format!("Line {line} was left out: it has more cells than the heading."));
                 continue;
             }
             let addresses: Vec<_> = cell(url)
@@ -200,6 +218,10 @@ mod tests {
     use proptest::test_runner::RngSeed;
 
     use super::*;
+
+    fn read(bytes: &[u8]) -> Result<Found, Error> {
+        super::read(bytes, &|_| true)
+    }
 
     const PASSWORD: &str = " p,\"é;<\\ ";
     const EXPORTS: [&str; 6] = [
@@ -235,10 +257,10 @@ mod tests {
 
     #[test]
     fn what_is_left_out_is_named_without_its_values() {
-        let found = read(b"Group,Title,Username,Password,URL,TOTP\nRoot,A,u,HUSH,a.example,HUSH\nRoot,A,v,HUSH,a.example,\nRoot,B,u,HU,SH,b.example,HUSH\nRoot,C,u,HUSH,,\nRoot/Recycle Bin,D,u,HUSH,d.example,").unwrap();
+        let found = read(b"Group,Title,Username,Password,URL,TOTP\nRoot,A,u,HUSH,a.example,HUSH\nRoot,A,v,HUSH,a.example,\nRoot,B,u,HU,SH,b.example,HUSH\nRoot,C,u,HUSH,,\nRoot,E,u,{REF:P@I:HUSH},e.example,\nRoot/Recycle Bin,D,u,HUSH,d.example,").unwrap();
         assert_eq!(found.credentials.iter().map(|it| &*it.name).collect::<Vec<_>>(), ["a", "a-2"]);
         let said = found.warnings.join(" ");
-        assert!(found.warnings.len() == 3 && said.contains("Line 4") && !said.contains("HU"), "{said}");
+        assert!(found.warnings.len() == 4 && said.contains("Line 4") && !said.contains("HU"), "{said}");
         for (bytes, error) in [
             (&b"\x03\xd9\xa2\x9a\x67"[..], Error::Database),
             (br#"{"encrypted": true}"#, Error::Encrypted),

@@ -77,13 +77,17 @@ function kindOf(element) {
  */
 function surroundingsOf(element) {
   const lineage = lineageOf(element);
-  const enough = shownText(element).length + 60;
+  const own = shownText(element).length;
+  const enough = own + 60;
+  // However short, these are about one thing, and their neighbours about others.
+  const isWhole = (/** @type {Element} */ it) => isLike(it, 'tr,:is(section,article):has(h1,h2,h3,h4,[role=heading])');
   let box = element;
   for (const outer of lineage.slice(1)) {
     const length = shownText(outer).length;
     if (length > LONGEST_NEARBY && shownText(box).length > enough - 40) break;
     box = outer;
-    if (isLike(outer, 'body') || (length > enough && isLike(outer, 'form,section,article,li,tr,main'))) break;
+    if (isLike(outer, 'body') || (length > own && isWhole(outer))) break;
+    if (length > enough && isLike(outer, 'form,section,article,li,main')) break;
   }
   return lineage.find((it) => isLike(it, DIALOGS)) ?? box;
 }
@@ -103,7 +107,7 @@ function fieldFacts(field) {
 }
 
 /**
- * What would be sent: the fields of its form, or with no form those beside it.
+ * What would be sent: the fields of its form, or with no form those beside it that have no button of their own.
  * @param {Element} element
  * @param {Element} box
  * @param {boolean} sends whether it sends its form
@@ -111,8 +115,12 @@ function fieldFacts(field) {
  */
 function formFacts(element, box, sends) {
   const form = formOf(element);
+  const beside = () => {
+    const sent = new Set(queryAll('button,input').filter(isSubmitter).map((it) => it.form));
+    return allWithin(box, 'input,select,textarea,[contenteditable]').filter((it) => !sent.has(formOf(it)));
+  };
   /** @type {Element[]} */
-  const controls = form ? [...Reflect.get(HTMLFormElement.prototype, 'elements', form)] : allWithin(box, 'input,select,textarea,[contenteditable]');
+  const controls = form ? [...Reflect.get(HTMLFormElement.prototype, 'elements', form)] : beside();
   const fields = controls.slice(0, MOST_FIELDS).flatMap(fieldFacts);
   if (!form || !sends) return fields.length ? { method: '', action: '', sends: false, isSearch: false, fields } : null;
   const setting = (/** @type {string} */ name) => attributeOf(element, `form${name}`) ?? attributeOf(form, name) ?? '';

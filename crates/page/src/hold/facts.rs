@@ -5,7 +5,11 @@ use serde::Deserialize;
 use serde_json::json;
 
 use super::{Deed, Shown};
+use crate::text::clipped;
 use crate::{Call, Document, Result};
+
+/// Of the text before a control, and of that after it.
+const AROUND_CHARS: (usize, usize) = (240, 100);
 
 /// `Facts` of `js/judge/facts.js`.
 #[derive(Deserialize)]
@@ -59,8 +63,10 @@ pub(super) async fn gravest(
         _ => nearby.clone(),
     };
     deed.bound.extend(judge::amounts(&priced).into_iter().map(str::to_owned));
-    deed.wording
-        .extend((reason.is_some_and(Reason::is_critical) || call.is_declared()).then(|| nearby.clone()));
+    if reason.is_some_and(Reason::is_critical) || call.is_declared() {
+        deed.wording.push(nearby.clone());
+        deed.setting = around(label, nearby);
+    }
     if address.starts_with("http") {
         deed = deed.with("Address", address, Shown::Redacted);
     }
@@ -76,4 +82,14 @@ pub(super) async fn gravest(
         deed = deed.with(&name, &field.value, if field.secret { Shown::Hidden } else { Shown::Redacted });
     }
     Ok(deed)
+}
+
+/// The part of `nearby` that says what the control with `label` is for, if it says more than the label.
+fn around(label: &str, nearby: &str) -> Option<String> {
+    let (nearby, (most_before, most_after)) = (nearby.trim(), AROUND_CHARS);
+    let (before, after) = nearby.split_at(nearby.rfind(label).unwrap_or(nearby.len()));
+    let skipped = before.chars().count().saturating_sub(most_before);
+    let before: String = before.chars().skip(skipped).collect();
+    let text = format!("{}{before}{}", if skipped > 0 { "…" } else { "" }, clipped(after, most_after));
+    (!label.contains(&text)).then_some(text)
 }

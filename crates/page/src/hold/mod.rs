@@ -68,6 +68,8 @@ pub(crate) struct Deed {
     bound: Vec<String>,
     /// The same, of what a page may change when the pointer comes.
     wording: Vec<String>,
+    /// The part of that which tells the person what the control is for.
+    setting: Option<String>,
     address: Option<String>,
     step: Option<Step>,
     /// Whether it is made of further deeds, which a yes to it covers.
@@ -163,7 +165,12 @@ impl Deed {
             room = room.saturating_sub(text.chars().count());
             (clipped(name, 100), text)
         };
-        let mut shown: Vec<_> = self.data.iter().take(MOST_DATA).map(show).collect();
+        let setting = self.setting.clone().map(|value| Datum {
+            name: "Text around it".into(),
+            value,
+            shown: Shown::Redacted,
+        });
+        let mut shown: Vec<_> = setting.iter().chain(self.data.iter().take(MOST_DATA)).map(show).collect();
         if let more @ 1.. = self.data.len().saturating_sub(MOST_DATA) {
             shown.push(("And".into(), format!("{more} more fields that are not shown")));
         }

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::{Context, anyhow, ensure};
-use berth_config::Paths;
+use berth_config::{LiveSettings, Paths};
 use berth_policy::Principal;
 use berth_proto::socket::MAX_MESSAGE_BYTES;
 use berth_proto::v1::approvals_client::ApprovalsClient;
@@ -15,6 +15,7 @@ use berth_proto::v1::{self, Approval};
 use berth_store::Timestamp;
 use clap::{Subcommand, ValueEnum};
 use serde_json::{Value, json};
+use tempfile::TempPath;
 use tonic::transport::Channel;
 
 use super::Format;
@@ -72,6 +73,9 @@ async fn client(paths: &Paths) -> anyhow::Result<Client> {
 }
 
 pub(super) async fn run(paths: &Paths, command: Option<Command>, format: Format) -> anyhow::Result<()> {
+    if let Err(problem) = LiveSettings::open(paths) {
+        output::warn(&format!("The earlier rules stay in force. {problem}"));
+    }
     if let Some(Command::Watch) = command {
         return watch::run(paths, format).await;
     }
@@ -113,9 +117,11 @@ pub(super) async fn run(paths: &Paths, command: Option<Command>, format: Format)
         Command::Forget { origin, principal } => {
             let origin = berth_logins::credentials::origin_of(&origin)
                 .ok_or_else(|| anyhow!("Give the site as `berth approvals sites` shows it."))?;
+            let said = format!("{origin} is no longer allowed always.");
             let forget =
                 Some(v1::Grant { principal: principal.map(|it| it.to_string()).unwrap_or_default(), origin });
-            sites(answer(client.grants(v1::GrantsRequest { forget })).await?.grants, format)
+            let left = answer(client.grants(v1::GrantsRequest { forget })).await?.grants;
+            if format.json { sites(left, format) } else { say(&said) }
         }
     }
 }
@@ -149,12 +155,15 @@ fn sites(grants: Vec<v1::Grant>, format: Format) -> anyhow::Result<()> {
 }
 
 fn save_picture(approval: &Approval, wanted: Option<PathBuf>) -> anyhow::Result<PathBuf> {
-    let temporary = || {
-        Ok::<_, anyhow::Error>(tempfile::Builder::new().prefix("berth-").suffix(".jpg").tempfile()?.keep()?.1)
-    };
-    let path = wanted.map_or_else(temporary, Ok)?;
+    let Some(path) = wanted else { return Ok(passing_picture(approval)?.keep()?) };
     std::fs::write(&path, &approval.picture).with_context(|| format!("Cannot write {}", path.display()))?;
     Ok(path)
+}
+
+/// The file goes when its path is dropped.
+fn passing_picture(approval: &Approval) -> anyhow::Result<TempPath> {
+    let path = tempfile::Builder::new().prefix("berth-").suffix(".jpg").tempfile()?.into_temp_path();
+    save_picture(approval, Some(path.to_path_buf())).map(|_| path)
 }
 
 fn row(it: &Approval) -> Value {
@@ -174,10 +183,10 @@ fn describe(approval: &Approval) -> String {
         format!("Held because {why}."),
         format!("| {}", printable(action)),
     ];
-    lines.extend((!intent.is_empty()).then(|| format!("| The agent says: {}", printable(intent))));
     for v1::approval::Datum { name, value } in data {
         let value: Vec<_> = value.split('\n').map(printable).collect();
         lines.push(format!("|   {}: {}", printable(name), value.join("\n|       ")));
     }
+    lines.extend((!intent.is_empty()).then(|| format!("| The agent says: {}", printable(intent))));
     lines.join("\n")
 }

@@ -8,11 +8,12 @@ use std::time::Duration;
 use berth_config::Paths;
 use berth_proto::v1::decision::Answer;
 use berth_proto::v1::{self, Approval};
+use tempfile::TempPath;
 use tokio::io::{AsyncBufReadExt, BufReader};
 use tokio::process::Command;
 use tokio::sync::watch;
 
-use super::{Client, Format, client, decide, describe, row, save_picture};
+use super::{Client, Format, client, decide, describe, passing_picture, row};
 use crate::cli::output::{say, warn};
 use crate::operator::answer;
 
@@ -111,12 +112,9 @@ fn choices(approval: &Approval) -> Vec<(&'static str, Answer)> {
     yeses.into_iter().chain([("Deny", Answer::Deny)]).collect()
 }
 
-async fn picture(paths: &Paths, approval: &Approval) -> anyhow::Result<std::path::PathBuf> {
+async fn picture(paths: &Paths, approval: &Approval) -> anyhow::Result<TempPath> {
     let mut client: Client = client(paths).await?;
-    save_picture(
-        &answer(client.show_approval(v1::ShowApprovalRequest { id: approval.id.clone() })).await?,
-        None,
-    )
+    passing_picture(&answer(client.show_approval(v1::ShowApprovalRequest { id: approval.id.clone() })).await?)
 }
 
 async fn in_dialog(paths: &Paths, approval: &Approval) -> anyhow::Result<Option<Answer>> {
@@ -126,6 +124,7 @@ async fn in_dialog(paths: &Paths, approval: &Approval) -> anyhow::Result<Option<
     if text != whole {
         text += &format!("\n\nThere is more: `berth approvals show {}` has all of it.", approval.id);
     }
+    let mut saved = None;
     loop {
         // Each answer is a button of its own, so that neither Enter nor closing the window is one.
         let mut zenity = Command::new("zenity");
@@ -147,27 +146,38 @@ async fn in_dialog(paths: &Paths, approval: &Approval) -> anyhow::Result<Option<
         if pressed != SHOW_PICTURE {
             return Ok(choices.iter().find(|(label, _)| *label == pressed).map(|(_, answer)| *answer));
         }
-        let Ok(path) = picture(paths, approval).await else { return Ok(None) };
-        if Command::new("xdg-open").arg(&path).stdin(Stdio::null()).spawn().is_err() {
-            warn(&format!("There is no xdg-open. The picture is {}", path.display()));
+        if saved.is_none() {
+            let Ok(path) = picture(paths, approval).await else { return Ok(None) };
+            text += &format!("\n\nIts picture is {}", path.display());
+            saved = Some(path);
+        }
+        if Command::new("xdg-open").args(&saved).stdin(Stdio::null()).spawn().is_err() {
+            warn("There is no xdg-open to show the picture with.");
         }
     }
 }
 
 async fn in_terminal(paths: &Paths, approval: &Approval) -> anyhow::Result<Option<Answer>> {
-    if approval.has_picture
-        && let Ok(path) = picture(paths, approval).await
-    {
+    let saved = if approval.has_picture { picture(paths, approval).await.ok() } else { None };
+    if let Some(path) = &saved {
         say(&format!("Its picture is {}", path.display()))?;
     }
     let choices = choices(approval);
     let listed: Vec<_> =
         (1..).zip(&choices).map(|(number, (label, _))| format!("{number} {label}")).collect();
+    let terminal = tokio::net::unix::pipe::OpenOptions::new().unchecked(true).open_receiver("/dev/tty")?;
+    let mut lines = BufReader::new(terminal).lines();
     // What was typed for an earlier question must not answer this one.
     let _ = nix::sys::termios::tcflush(io::stdin(), nix::sys::termios::FlushArg::TCIFLUSH);
-    write!(io::stdout(), "{}, or Enter for later: ", listed.join(", "))?;
-    io::stdout().flush()?;
-    let terminal = tokio::net::unix::pipe::OpenOptions::new().unchecked(true).open_receiver("/dev/tty")?;
-    let line = BufReader::new(terminal).lines().next_line().await?.unwrap_or_default();
-    Ok(line.trim().parse::<usize>().ok().and_then(|number| Some(choices.get(number.checked_sub(1)?)?.1)))
+    loop {
+        write!(io::stdout(), "Type a number ({}), or Enter for later: ", listed.join(", "))?;
+        io::stdout().flush()?;
+        let line = lines.next_line().await?.unwrap_or_default();
+        let chosen = line.trim().parse::<usize>().ok().and_then(|number| choices.get(number.checked_sub(1)?));
+        if let Some((_, answer)) = chosen {
+            return Ok(Some(*answer));
+        } else if line.trim().is_empty() {
+            return say("It still waits: `berth approvals` lists it.").map(|()| None);
+        }
+    }
 }
