@@ -36,6 +36,7 @@ fn each_message_is_either_kept_or_counted() {
 }
 
 #[test]
+#[ignore = "scripts/test runs it alone: on busy cores the flood can stall all of Chrome"]
 fn an_endless_logger_is_left_unheard_until_it_has_stopped() {
     let scene = Scene::new("");
     let other = scene.client.session_at(scene.site.page("/other", "<h1>Other</h1>"));
