@@ -2,7 +2,7 @@
 
 mod watch;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Context, anyhow, ensure};
@@ -155,15 +155,20 @@ fn sites(grants: Vec<v1::Grant>, format: Format) -> anyhow::Result<()> {
 }
 
 fn save_picture(approval: &Approval, wanted: Option<PathBuf>) -> anyhow::Result<PathBuf> {
-    let Some(path) = wanted else { return Ok(passing_picture(approval)?.keep()?) };
-    std::fs::write(&path, &approval.picture).with_context(|| format!("Cannot write {}", path.display()))?;
-    Ok(path)
+    match wanted {
+        Some(path) => write_picture(approval, &path).map(|()| path),
+        None => Ok(passing_picture(approval)?.keep()?),
+    }
 }
 
 /// The file goes when its path is dropped.
 fn passing_picture(approval: &Approval) -> anyhow::Result<TempPath> {
     let path = tempfile::Builder::new().prefix("berth-").suffix(".jpg").tempfile()?.into_temp_path();
-    save_picture(approval, Some(path.to_path_buf())).map(|_| path)
+    write_picture(approval, &path).map(|()| path)
+}
+
+fn write_picture(approval: &Approval, path: &Path) -> anyhow::Result<()> {
+    std::fs::write(path, &approval.picture).with_context(|| format!("Cannot write {}", path.display()))
 }
 
 fn row(it: &Approval) -> Value {
