@@ -8,8 +8,10 @@ import { http } from "./benchmarks/http.js";
 import { job } from "./benchmarks/job.js";
 import { live } from "./benchmarks/live.js";
 import { records } from "./benchmarks/records.js";
+import { scaling } from "./benchmarks/scaling.js";
 import { sessions } from "./benchmarks/sessions.js";
 import { snapshots } from "./benchmarks/snapshots.js";
+import { soak } from "./benchmarks/soak.js";
 import { crowd, start } from "./benchmarks/starting.js";
 import { tools } from "./benchmarks/tools.js";
 import { agentBrowser } from "./contestants/agent-browser.js";
@@ -21,7 +23,8 @@ import { Arena } from "./lib/arena.js";
 import { TOP } from "./lib/machine.js";
 import { report } from "./lib/report.js";
 
-const BENCHMARKS = [job, start, crowd, snapshots, tools, download, sessions, checkpoints, records, live, holds, http];
+const USUAL = [job, start, crowd, snapshots, tools, download, sessions, checkpoints, records, live, holds, http, scaling];
+const BENCHMARKS = [...USUAL, soak];
 const CONTESTANTS = [playwright, devtools, agentBrowser, floor, berth];
 
 /** @param {{id: string}[]} list */
@@ -29,14 +32,17 @@ const ids = (list) => list.map(({ id }) => id).join(", ");
 
 const USAGE = `usage: bench/run [BENCHMARK...] [OPTION...]
 
-Benchmarks, all by default: ${ids(BENCHMARKS)}
+Benchmarks, all by default: ${ids(USUAL)}
+Only when named: soak, which implies --check
 
   --contestants A,B  some of: ${ids(CONTESTANTS)}
   --rounds N         instead of each benchmark's own number
   --sessions N       how many "sessions" holds, instead of 1000
+  --minutes N        how long "soak" works, instead of 30
+  --seed N           for the choices of "soak", instead of 1
   --bin DIR          Berth's binaries, instead of building target/release
   --detail           add a row for each call and each page
-  --save DIR         write the snapshots there
+  --save DIR         write the snapshots there, and the logs of "soak"
   --check            exit with 1 if Berth misses a target`;
 
 /**
@@ -57,6 +63,8 @@ async function main() {
       contestants: { type: "string" },
       rounds: { type: "string" },
       sessions: { type: "string" },
+      minutes: { type: "string" },
+      seed: { type: "string" },
       bin: { type: "string" },
       save: { type: "string" },
       detail: { type: "boolean" },
@@ -65,14 +73,21 @@ async function main() {
     },
   });
   if (values.help) return console.log(USAGE);
-  for (const [name, value] of Object.entries({ rounds: values.rounds, sessions: values.sessions })) {
+  for (const name of /** @type {const} */ (["rounds", "sessions", "minutes", "seed"])) {
+    const value = values[name];
     if (!/^[1-9]\d*$/.test(value ?? "1")) throw new Error(`--${name} takes a whole number from 1, not "${value}".`);
   }
-  const benchmarks = pick(BENCHMARKS, positionals);
+  const benchmarks = positionals.length ? pick(BENCHMARKS, positionals) : USUAL;
   const contestants = pick(CONTESTANTS, values.contestants?.split(",").map((id) => id.trim()) ?? []);
   const berthBin = resolve(values.bin ?? `${process.env.CARGO_TARGET_DIR ?? `${TOP}/target`}/release`);
 
-  const options = { berthBin, save: values.save, sessions: Number(values.sessions ?? 1000) };
+  const options = {
+    berthBin,
+    save: values.save,
+    sessions: Number(values.sessions ?? 1000),
+    minutes: Number(values.minutes ?? 30),
+    seed: Number(values.seed ?? 1),
+  };
   const arena = await Arena.open(contestants, options);
   // Some contestants run daemons, which a signal to this process group does not reach.
   for (const signal of ["SIGINT", "SIGTERM"]) {
@@ -89,7 +104,7 @@ async function main() {
   }
   const { markdown, missed } = report(arena, Boolean(values.detail));
   console.log(markdown);
-  if (arena.failed.size || (values.check && missed)) process.exitCode = 1;
+  if (arena.failed.size || (missed && (values.check || benchmarks.includes(soak)))) process.exitCode = 1;
 }
 
 await main().catch((error) => {

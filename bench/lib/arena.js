@@ -7,7 +7,7 @@ import { join } from "node:path";
 import { findChrome, TOP } from "./machine.js";
 import { Site } from "./site.js";
 
-/** @typedef {{berthBin: string, save?: string, sessions: number}} Options */
+/** @typedef {{berthBin: string, save?: string, sessions: number, minutes: number, seed: number}} Options */
 
 export class Arena {
   site = new Site();

@@ -1,7 +1,8 @@
 // A running Berth, for the benchmarks that no other contestant can enter.
 import { execFile } from "node:child_process";
-import { readFile, writeFile } from "node:fs/promises";
+import { appendFile, readFile, writeFile } from "node:fs/promises";
 import { promisify } from "node:util";
+import { Server } from "./mcp.js";
 import { family } from "./processes.js";
 
 /** On a loaded machine one slow call should not end a run of many minutes. */
@@ -11,7 +12,7 @@ export class Installation {
   /**
    * @param {string} bin
    * @param {Record<string, string>} env
-   * @param {import("./mcp.js").Server} server
+   * @param {Server} server
    * @param {string} firstSession
    */
   constructor(bin, env, server, firstSession) {
@@ -28,6 +29,25 @@ export class Installation {
   async run(args, more) {
     const options = { env: { ...this.env, ...more }, maxBuffer: Infinity };
     return (await promisify(execFile)(`${this.bin}/berth`, args, options)).stdout;
+  }
+
+  /**
+   * Restarts it with more in its `berth.toml`.
+   * @param {string} settings
+   */
+  async configure(settings) {
+    await appendFile(this.env.BERTH_CONFIG, settings);
+    await this.run(["restart"]);
+  }
+
+  /** One more client, with a `berth-mcp` of its own, which the caller closes. */
+  connect() {
+    return Server.start(`${this.bin}/berth-mcp`, [], { dir: this.env.HOME, env: this.env });
+  }
+
+  /** @returns {Promise<{name: string, pid: number | null, tasks?: number, contexts?: number}[]>} */
+  async status() {
+    return JSON.parse(await this.run(["status", "--json"]));
   }
 
   /** @param {string} url */
@@ -52,11 +72,15 @@ export class Installation {
     return sessions.filter(({ status }) => status !== "hibernated").length;
   }
 
-  /** One pass of the reaper, to which every session is due. */
-  async hibernateAll() {
+  /**
+   * One pass of the reaper, to which every session is due.
+   * @param {number} [inUse] how many are in calls meanwhile, and so stay
+   */
+  async hibernateAll(inUse = 0) {
     const file = `${this.env.BERTH_CONFIG}.once`;
-    await writeFile(file, `${await readFile(this.env.BERTH_CONFIG, "utf8")}\n[reaper]\nhibernate_after = "1ms"\n`);
-    for (let pass = 0; await this.inMemory(); pass++) {
+    const others = (await readFile(this.env.BERTH_CONFIG, "utf8")).replace(/\[reaper\][^[]*/, "");
+    await writeFile(file, `${others}\n[reaper]\nhibernate_after = "1ms"\n`);
+    for (let pass = 0; (await this.inMemory()) > inUse; pass++) {
       if (pass === 10) throw new Error("Some sessions do not hibernate.");
       await this.run(["reaper", "--once"], { BERTH_CONFIG: file });
     }
@@ -64,8 +88,7 @@ export class Installation {
 
   /** The supervisor with its daemons, and Chrome's processes. */
   async processes() {
-    /** @type {{name: string, pid: number | null}[]} */
-    const rows = JSON.parse(await this.run(["status", "--json"]));
+    const rows = await this.status();
     const daemons = rows.flatMap(({ name, pid }) => (name === "chrome" ? [] : (pid ?? [])));
     const supervisor = rows.find(({ name }) => name === "supervisor")?.pid;
     if (!supervisor) throw new Error("Berth has no supervisor.");

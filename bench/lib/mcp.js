@@ -6,11 +6,17 @@ import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
 import { StreamableHTTPClientTransport } from "@modelcontextprotocol/sdk/client/streamableHttp.js";
 
+const KEPT_STDERR = 100_000;
+
 /** @param {CallToolResult} result */
 const textOf = ({ content }) => content.flatMap((block) => (block.type === "text" ? block.text : [])).join("\n");
 
 export class Server {
   #client = new Client({ name: "berth-bench", version: "1" });
+  /** Of a server on stdio. */
+  pid = 0;
+  /** The end of what it has written to its standard error. */
+  stderr = "";
 
   /**
    * @param {string} command
@@ -20,11 +26,11 @@ export class Server {
   static async start(command, args, { dir, env }) {
     const server = new Server();
     const transport = new StdioClientTransport({ command, args, env, cwd: dir, stderr: "pipe" });
-    let lastWords = "";
-    transport.stderr?.on("data", (chunk) => (lastWords = (lastWords + chunk).slice(-500)));
+    transport.stderr?.on("data", (chunk) => (server.stderr = (server.stderr + chunk).slice(-KEPT_STDERR)));
     await server.#client.connect(transport).catch((error) => {
-      throw new Error(`${command} did not start: ${error.message} ${lastWords}`);
+      throw new Error(`${command} did not start: ${error.message} ${server.stderr.slice(-500)}`);
     });
+    server.pid = transport.pid ?? 0;
     return server;
   }
 
@@ -38,14 +44,30 @@ export class Server {
     return server;
   }
 
+  get hasEnded() {
+    return !this.#client.transport;
+  }
+
+  /**
+   * Throws only if there is no result, not if the result is an error.
+   * @param {string} name
+   * @param {Record<string, unknown>} args
+   * @param {number} [timeout]
+   */
+  async attempt(name, args, timeout) {
+    const asked = this.#client.callTool({ name, arguments: args }, undefined, { timeout });
+    const result = /** @type {CallToolResult} */ (await asked);
+    return { ...result, text: textOf(result) };
+  }
+
   /**
    * @param {string} name
    * @param {Record<string, unknown>} [args]
    */
   async call(name, args = {}) {
-    const result = /** @type {CallToolResult} */ (await this.#client.callTool({ name, arguments: args }));
-    if (result.isError) throw new Error(`${name}: ${textOf(result).slice(0, 500)}`);
-    return { ...result, text: textOf(result) };
+    const result = await this.attempt(name, args);
+    if (result.isError) throw new Error(`${name}: ${result.text.slice(0, 500)}`);
+    return result;
   }
 
   /**

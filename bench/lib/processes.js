@@ -1,5 +1,5 @@
 // What processes cost, from /proc.
-import { readdir, readFile } from "node:fs/promises";
+import { readdir, readFile, writeFile } from "node:fs/promises";
 import { sum } from "./measure.js";
 
 /** A process may end at any moment, and then costs nothing. @param {string} path */
@@ -43,8 +43,49 @@ export async function livingIn(dir) {
 export const programOf = (pid) => read(`${pid}/comm`);
 
 /**
+ * The processes of one installation, also those that have lost their parent. A kind is the name of one of Berth's
+ * programs, `supervisor`, `browser`, or the type of one of Chrome's helpers, such as `renderer` or `NetworkService`.
+ * @param {string} stateDir
+ */
+export async function processesOf(stateDir) {
+  const all = await everyProcess();
+  const marks = await Promise.all(all.map(async (pid) => (await read(`${pid}/environ`)) + (await read(`${pid}/cmdline`))));
+  const heads = all.filter((_, at) => marks[at].includes(`STATE_DIR=${stateDir}\0`) || marks[at].includes(`=${stateDir}/`));
+  const found = await Promise.all((await family(...heads)).map(async (pid) => ({ pid, kind: await kindOf(pid) })));
+  return found.filter(({ kind }) => kind);
+}
+
+/** Empty once it has ended. @param {number} pid */
+async function kindOf(pid) {
+  const [program, line] = [(await programOf(pid)).trim(), (await read(`${pid}/cmdline`)).replaceAll("\0", " ")];
+  if (!line) return "";
+  if (program === "berth" && line.includes(" supervise")) return "supervisor";
+  const helper = line.match(/--utility-sub-type=\S*\.(\w+)/) ?? line.match(/--type=(\S+)/);
+  return helper?.[1] ?? (line.includes("--remote-debugging-pipe") ? "browser" : program);
+}
+
+/** @param {number[]} pids */
+export const countThreads = async (pids) => (await Promise.all(pids.map(threads))).flat().length;
+
+/** @param {number[]} pids */
+export const countOpenFiles = async (pids) =>
+  (await Promise.all(pids.map((pid) => readdir(`/proc/${pid}/fd`).catch(() => [])))).flat().length;
+
+/**
+ * Starts to watch how high their resident sets go.
  * @param {number[]} pids
- * @param {"Pss" | "Rss"} kind
+ * @returns {Promise<() => Promise<number>>} by how many MB the peaks of those that still run have passed what they had
+ */
+export async function watchPeaks(pids) {
+  const peaks = () => Promise.all(pids.map(async (pid) => field(await read(`${pid}/status`), "VmHWM")));
+  await Promise.all(pids.map((pid) => writeFile(`/proc/${pid}/clear_refs`, "5").catch(() => "It has ended.")));
+  const before = await peaks();
+  return async () => (sum((await peaks()).map((kib, index) => Math.max(0, kib - before[index]))) * 1024) / 1e6;
+}
+
+/**
+ * @param {number[]} pids
+ * @param {"Pss" | "Rss" | "Anonymous"} kind
  */
 export async function megabytes(pids, kind) {
   const kib = await Promise.all(pids.map(async (pid) => field(await read(`${pid}/smaps_rollup`), kind)));

@@ -1,11 +1,13 @@
 // The loopback web server that every contestant visits.
-/** @import {IncomingHttpHeaders} from "node:http" */
+/** @import {IncomingHttpHeaders, IncomingMessage, ServerResponse} from "node:http" */
 import { once } from "node:events";
 import { createServer } from "node:http";
 import { text } from "node:stream/consumers";
 
 /** @typedef {{body: string | Buffer, type?: string, headers?: Record<string, string>}} Reply */
 /** @typedef {(path: string, body: string, headers: IncomingHttpHeaders) => Reply | Promise<Reply>} Handler */
+/** @typedef {{path: string, query: URLSearchParams, request: IncomingMessage, response: ServerResponse}} Exchange */
+/** @typedef {(exchange: Exchange) => unknown} RawHandler */
 
 // Real pages name other hosts. This keeps the browser from asking for them.
 const OWN_ORIGIN_ONLY = {
@@ -14,18 +16,19 @@ const OWN_ORIGIN_ONLY = {
 };
 
 export class Site {
-  /** @type {Map<string, Handler>} */
+  /** @type {Map<string, RawHandler>} */
   #routes = new Map();
   #server = createServer(async (request, response) => {
-    const [, first, ...rest] = new URL(request.url ?? "/", "http://site").pathname.split("/");
     try {
+      const url = new URL(request.url ?? "/", "http://site");
+      const [, first, ...rest] = url.pathname.split("/");
       const handler = this.#routes.get(first);
       if (!handler) return void response.writeHead(404).end();
-      const reply = await handler(rest.join("/"), await text(request), request.headers);
-      const { body, type = "text/html; charset=utf-8", headers } = reply;
-      response.writeHead(200, { "content-type": type, ...OWN_ORIGIN_ONLY, ...headers }).end(body);
+      response.setHeaders(new Map(Object.entries({ "content-type": "text/html; charset=utf-8", ...OWN_ORIGIN_ONLY })));
+      await handler({ path: rest.join("/"), query: url.searchParams, request, response });
     } catch {
-      response.writeHead(404).end();
+      if (!response.headersSent) response.writeHead(404);
+      response.end();
     }
   });
   host = "";
@@ -41,6 +44,18 @@ export class Site {
    * @param {Handler} handler
    */
   route(name, handler) {
+    return this.routeRaw(name, async ({ path, request, response }) => {
+      const { body, type, headers } = await handler(path, await text(request), request.headers);
+      response.writeHead(200, { ...(type && { "content-type": type }), ...headers }).end(body);
+    });
+  }
+
+  /**
+   * The same for a handler that writes its own response.
+   * @param {string} name
+   * @param {RawHandler} handler
+   */
+  routeRaw(name, handler) {
     this.#routes.set(name, handler);
     return `http://${this.host}/${name}/`;
   }

@@ -1,0 +1,190 @@
+// One agent: a session, and a random round of tasks in it.
+/** @import {Installation} from "../lib/installation.js" */
+/** @import {Findings} from "./findings.js" */
+/** @import {Killer} from "./killer.js" */
+/** @import {Order} from "./orders.js" */
+/** @import {Random} from "./random.js" */
+/** @import {Shop} from "./shop.js" */
+import { setTimeout as sleep } from "node:timers/promises";
+import { Client, Failed, tolerate } from "./client.js";
+import { HOSTILE } from "./hostile.js";
+import { Logins } from "./logins.js";
+import { order } from "./orders.js";
+
+/** @typedef {{berth: Installation, shop: Shop, hostileUrl: string, orders: Order[], killer: Killer, findings: Findings}} World */
+
+const THINKING_MS = /** @type {const} */ ([3000, 12_000]);
+/** Long enough for the session to be frozen, and often hibernated. */
+const BREAK_MS = /** @type {const} */ ([18_000, 40_000]);
+const RECOVERY_MS = 120_000;
+const BETWEEN_TRIES_MS = 1000;
+
+/** @type {[string, Record<string, unknown>][]} */
+const LOOKS = [
+  ["take_snapshot", {}],
+  ["take_snapshot", { find: "Lamp 7" }],
+  ["read_page", {}],
+  ["take_screenshot", {}],
+  ["scroll", {}],
+  ["evaluate", { expression: "location.href + document.cookie + localStorage.login", timeout: 2000 }],
+  ["list_console_messages", {}],
+  ["list_network_requests", {}],
+  ["list_pages", {}],
+  ["artifacts", { action: "list" }],
+];
+
+export class Agent {
+  sessionId = "";
+  /** Of its sessions and addresses, so that each is unlike any other. */
+  #serial = 0;
+  /** A name under which a session may be open that it has no more use for. */
+  #abandoned = "";
+
+  /**
+   * @param {string} user
+   * @param {Random} random
+   * @param {World} world
+   */
+  constructor(user, random, world) {
+    this.user = user;
+    this.random = random;
+    this.world = world;
+    this.client = new Client(user, world);
+    this.logins = new Logins(user, world);
+  }
+
+  /**
+   * Ends on the shop's page, with its login checked.
+   * @param {AbortSignal} stop
+   */
+  async work(stop) {
+    /** @type {[number, () => Promise<unknown>][]} */
+    const weighted = [
+      [7, () => order(this)],
+      [3, () => this.#logIn()],
+      [3, () => this.#check()],
+      [3, () => this.#browse()],
+      [3, () => this.#brave()],
+      [1, () => this.#persist(() => this.#changeSession())],
+    ];
+    const tasks = weighted.flatMap(([weight, task]) => Array.from({ length: weight }, () => task));
+    for (;;) {
+      const [least, most] = this.sessionId && this.random.chance(10) ? BREAK_MS : THINKING_MS;
+      if (await sleep(this.random.between(least, most), false, { signal: stop }).catch(() => true)) break;
+      if (!this.sessionId) await this.#persist(() => this.#changeSession().then(() => this.#logIn()));
+      else if ((await this.random.pick(tasks)().catch(tolerate)) instanceof Failed) await this.#recover();
+    }
+    await this.#recover();
+  }
+
+  /**
+   * @param {string} tool
+   * @param {Record<string, unknown>} [args]
+   */
+  async call(tool, args) {
+    return this.client.call(tool, { sessionId: this.sessionId, ...args }).catch((failure) => {
+      if (failure.code === "no_such_session") this.sessionId = "";
+      throw failure;
+    });
+  }
+
+  /**
+   * @param {string} page of the shop
+   * @param {Record<string, string>} [more] for its query
+   */
+  async visit(page, more) {
+    const id = `${this.user}-${++this.#serial}`;
+    const url = `${this.world.shop.url}${page}?${new URLSearchParams({ as: this.user, id, ...more })}`;
+    await this.call("navigate", { url });
+    return { id, url };
+  }
+
+  /** Waits until the page has told the shop what it holds. @param {string} id */
+  async #heard(id) {
+    await this.call("wait_for", { text: "The shop knows", timeout: 10_000 });
+    const held = this.world.shop.held.get(id);
+    // A session that was restored meanwhile can be on an earlier page.
+    if (!held) throw new Failed("", `${this.user}: the shop has not heard from ${id}`);
+    return held;
+  }
+
+  async #check() {
+    this.logins.judge(await this.#heard((await this.visit("check")).id));
+  }
+
+  async #logIn() {
+    // A new login would cover the loss of the last.
+    await this.#check();
+    const { id } = await this.visit("login", { login: this.logins.next() });
+    await this.call("fill_form", { fields: [{ selector: "#name", value: this.user }] });
+    await this.call("click", { selector: "button", timeout: 5000 });
+    this.logins.judge(await this.#heard(id));
+    if (this.random.chance(50) && this.logins.owed > this.logins.saved) {
+      await this.call("save_browser_state", { name: this.user });
+      this.logins.wasSaved();
+      this.world.findings.count("login saved");
+    }
+  }
+
+  async #browse() {
+    await this.visit("catalogue");
+    for (let looks = 0; looks < 2; looks++) await this.call(...this.random.pick(LOOKS));
+  }
+
+  async #brave() {
+    const page = this.random.pick(HOSTILE);
+    this.world.findings.count("hostile");
+    const url = `${this.world.hostileUrl}${page}?as=${this.user}`;
+    const going = this.random.chance(25) ? this.call("new_page", { url }) : this.call("navigate", { url, timeout: 3000 });
+    await going.catch(tolerate);
+    const clicked = await this.call("click", { selector: "button", timeout: 1000 }).catch(tolerate);
+    if (clicked instanceof Failed && clicked.code === "dialog_open") {
+      for (let n = 0; n < 5; n++) await this.call("handle_dialog", { accept: this.random.chance(50) }).catch(tolerate);
+    }
+    await this.call(...this.random.pick(LOOKS)).catch(tolerate);
+    await this.#recover();
+  }
+
+  /** Sessions have names so that one whose opening got no answer can be found and closed. */
+  async #changeSession() {
+    const close = (/** @type {unknown} */ sessionId) =>
+      this.client.call("close_browser_session", { sessionId }).catch((failure) => {
+        if (failure.code !== "no_such_session") throw failure;
+      });
+    if (this.sessionId) {
+      await close(this.sessionId);
+      this.sessionId = "";
+    }
+    if (this.#abandoned) {
+      await close((await this.client.call("open_browser_session", { name: this.#abandoned })).structuredContent?.sessionId);
+    }
+    const name = (this.#abandoned = `${this.user}-${++this.#serial}`);
+    const state = this.logins.saved && this.random.chance(75) ? this.user : undefined;
+    const { structuredContent } = await this.client.call("open_browser_session", { name, state });
+    [this.sessionId, this.#abandoned] = [String(structuredContent?.sessionId), ""];
+    this.logins.sessionOpened(Boolean(state));
+    this.world.findings.count("session");
+  }
+
+  /** Back to one tab, on the shop, whatever a page or a kill has left. */
+  #recover() {
+    return this.#persist(async () => {
+      if (!this.sessionId) await this.#changeSession();
+      const pages = /** @type {unknown[]} */ ((await this.call("list_pages")).structuredContent?.pages);
+      for (let tabIndex = pages.length - 1; tabIndex > 0; tabIndex--) await this.call("close_tab", { tabIndex });
+      await this.#check().catch(async (failure) => {
+        if (failure.code === "dialog_open") await this.call("handle_dialog", { accept: true });
+        throw failure;
+      });
+    });
+  }
+
+  /** @param {() => Promise<unknown>} attempt */
+  async #persist(attempt) {
+    for (const end = performance.now() + RECOVERY_MS; ; await sleep(BETWEEN_TRIES_MS)) {
+      const result = await attempt().catch(tolerate);
+      if (!(result instanceof Failed)) return;
+      if (performance.now() > end) return this.world.findings.fault("stuck", result.message);
+    }
+  }
+}
