@@ -62,6 +62,20 @@ fn a_load_that_the_daemons_death_cuts_short_says_why() {
 }
 
 #[test]
+fn a_post_that_the_daemons_death_cuts_short_is_not_sent_again() {
+    let scene = Scene::on(welcoming_site());
+    let _held = scene.site.hold("/pay");
+    // It goes over the connection that loaded the page, and on such a one Chrome tries again by itself.
+    let paying = scene.start("fetch", json!({"url": "/pay", "body": "once", "timeout": 10_000}));
+    scene.site.wait_for("/pay");
+    process_of(&scene.berth, "egress").kill();
+    let reply = paying.wait();
+    assert_eq!(scene.site.requests_to("/pay").len(), 1);
+    reply.has_code("result_uncertain").says("berth-egress").says("may have got the request");
+    is_welcomed(&scene, scene.site.url("/"));
+}
+
+#[test]
 fn a_daemon_that_hangs_counts_as_dead() {
     let scene = Scene::on(welcoming_site());
     let egress = process_of(&scene.berth, "egress");

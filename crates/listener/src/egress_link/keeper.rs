@@ -18,6 +18,8 @@ use super::{EgressLink, Rules};
 
 /// How long a connection waits for a daemon that may be restarting.
 const GRACE: Duration = Duration::from_secs(1);
+/// Chrome sends a request again at once, even a POST, when a connection that it had used before is reset.
+const RESENDS_ARE_IN: Duration = Duration::from_secs(1);
 /// The most that can be waiting on a port.
 pub(super) const BACKLOG: u32 = 1024;
 
@@ -40,12 +42,19 @@ pub(super) struct Keeper {
 
 impl Keeper {
     pub(super) async fn run(mut self) {
+        let mut was_cut = false;
         loop {
             self.status.send_modify(|status| status.rules = None);
             let rules = self.wanted.borrow_and_update().clone();
             let daemon = self.link.daemon.borrow_and_update().clone();
             if self.status.borrow().served.as_ref().is_some_and(|(holder, _)| holder.is_lost()) {
                 self.interrupted.store(true, Ordering::SeqCst);
+                was_cut = true;
+            }
+            // The site may have acted on what the last daemon carried, so the next must not carry it again.
+            if daemon.as_ref().is_some_and(|daemon| !daemon.is_lost()) && std::mem::take(&mut was_cut) {
+                sleep(RESENDS_ARE_IN).await;
+                refuse_waiting(&self.socket, &self.interrupted);
             }
             let is_served = match daemon {
                 Some(daemon) => self.serve_by(daemon, &rules).await.inspect_err(warn).is_ok(),
@@ -97,6 +106,10 @@ async fn turn_away(socket: &TcpListener, daemon_due: Instant, interrupted: &Atom
         return sleep(GRACE).await;
     }
     sleep_until(daemon_due.max(Instant::now() + GRACE)).await;
+    refuse_waiting(socket, interrupted);
+}
+
+fn refuse_waiting(socket: &TcpListener, interrupted: &AtomicBool) {
     for mut connection in socket.incoming().take(BACKLOG as usize).map_while(Result::ok) {
         interrupted.store(true, Ordering::SeqCst);
         // With its greeting read, Chrome sees a proxy that said no, and not a reset to try again.
