@@ -16,11 +16,12 @@ const WAYS = {
 };
 
 /**
- * Any other error says that nothing was sent. A script that throws or is stopped has plainly begun.
+ * Any other error means that nothing was sent. A script that throws or is stopped has plainly begun.
  * @param {string} tool
  * @param {Failed} failure
  */
-const isUncertain = (tool, { code }) =>
+const isUncertain = (tool, { code, message }) =>
+  /The (input|script) was sent/.test(message) ||
   ["", "result_uncertain", ...(tool === "evaluate" ? ["javascript_error", "timeout"] : [])].includes(code);
 
 /** @param {Agent} agent */

@@ -104,6 +104,16 @@ fn a_renderer_takes_only_its_page_with_it() {
 }
 
 #[test]
+fn a_script_whose_renderer_dies_is_said_to_have_been_sent() {
+    let scene = Scene::new("");
+    let _held = scene.site.hold("/pay");
+    let paying = scene.start("evaluate", json!({"expression": "fetch('/pay', {method: 'POST'})"}));
+    scene.site.wait_for("/pay");
+    kill_all(&helpers(&scene.berth, RENDERER));
+    paying.wait().says("may have had its effect").has_code("tab_gone");
+}
+
+#[test]
 fn an_attached_chrome_that_lost_a_sessions_data_is_not_believed() {
     let (site, host) = (Site::new(), Berth::new());
     let (mut chrome, port, _) = debuggable_chrome(&host);

@@ -40,6 +40,12 @@ impl Failure {
         Self { message: format!("{sentence} {}", self.message), ..self }
     }
 
+    /// The same failure, of a request that changes something.
+    pub(crate) fn may_have_acted(self) -> Self {
+        let advice = " The site may have got the request, so check there before you send it again.";
+        Self { code: ErrorCode::ResultUncertain, ..self.before(advice) }
+    }
+
     /// For a call that was cut short by `event`.
     pub(crate) fn uncertain(event: &str) -> Self {
         let message = format!(

@@ -38,8 +38,10 @@ fn explain(failure: &mut Failure, reports: &mut Vec<Report>) {
     let latest = reports.last().filter(|_| failure.message.contains("ERR_SOCKS"));
     let Some(report) = reports.iter().rfind(|report| report.concerns(url)).or(latest) else { return };
     let code = if report.refused { ErrorCode::Forbidden } else { ErrorCode::NavigationFailed };
-    *failure = Failure::new(code, &report.message);
-    reports.retain(|report| report.message != failure.message);
+    let explained = Failure::new(code, &report.message);
+    let is_uncertain = failure.code == ErrorCode::ResultUncertain && !report.refused;
+    reports.retain(|report| report.message != explained.message);
+    *failure = if is_uncertain { explained.may_have_acted() } else { explained };
 }
 
 /// Gives the session's records the reasons for which `port` made no connection.

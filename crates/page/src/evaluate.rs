@@ -50,7 +50,7 @@ impl Tab {
                 "The script gave no result in {} ms, and whatever the page was running was stopped. Check that it ends, or raise timeout.",
                 call.allowed_ms()
             )),
-            error => error,
+            error => sent(error),
         })?;
         running.0 = None;
         let reply = reply.map_err(|error| match lost(self, error) {
@@ -58,7 +58,7 @@ impl Tab {
                 "The page navigated before the script gave its result. Take a snapshot to see where it is."
                     .into(),
             ),
-            error => error,
+            error => sent(error),
         })?;
 
         match serde_json::from_value(reply.returned()?.value) {
@@ -76,6 +76,12 @@ impl Tab {
             )),
         }
     }
+}
+
+/// Tells a tab that ended under the script from one that had ended before.
+fn sent(error: Error) -> Error {
+    let Error::TabGone(_) = error else { return error };
+    error.after("The script was sent, and may have had its effect.")
 }
 
 /// The page's `JSON` may be its own, so what it wrote is parsed rather than trusted.

@@ -58,8 +58,8 @@ impl Context {
 }
 
 impl FetchRequest {
-    pub(crate) fn is_safe(&self) -> bool {
-        matches!(self.method.as_str(), "GET" | "HEAD" | "OPTIONS")
+    pub fn is_safe(&self) -> bool {
+        ["GET", "HEAD", "OPTIONS"].iter().any(|safe| safe.eq_ignore_ascii_case(self.method.trim()))
     }
 
     fn checked(mut self) -> Result<Self> {

@@ -1,6 +1,6 @@
 //! The tools that run with a page's own authority.
 
-use berth_page::{FetchRequest, Fetched, defused};
+use berth_page::{Error, FetchRequest, Fetched, defused};
 use berth_proto::v1::outcome::Data;
 use berth_proto::v1::{self, Evaluated, Outcome};
 use berth_store::files::Size;
@@ -57,7 +57,15 @@ pub(super) async fn fetch(cx: &ToolCall, args: v1::Fetch) -> Result<Outcome, Fai
         body: args.body.filter(|body| !body.is_empty()),
         max_bytes: LARGEST_BODY.min(cx.context.folders().artifacts.quota().file).0 as usize,
     };
-    let Fetched { url, status, headers, mut body, cut } = cx.context.fetch(&call, request).await?;
+    let acts = !request.is_safe();
+    let fetched = cx.context.fetch(&call, request).await.map_err(|error| match error {
+        // Even a connection that was never made can be Chrome's second try.
+        Error::NavigationFailed { .. } | Error::TabGone(_) | Error::BrowserUnavailable(_) if acts => {
+            Failure::from(error).may_have_acted()
+        }
+        error => error.into(),
+    });
+    let Fetched { url, status, headers, mut body, cut } = fetched?;
     cx.context.recorder().scrubber().bytes(&mut body);
     let telling = headers.iter().filter(|(name, _)| !DULL_HEADERS.iter().any(|dull| name.starts_with(dull)));
     let lines: String = telling.take(20).map(|(name, value)| format!("{name:.60}: {value:.200}\n")).collect();
