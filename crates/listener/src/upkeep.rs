@@ -13,15 +13,12 @@ use crate::failure::Failure;
 use crate::listener::Listener;
 use crate::sessions::{self, Session};
 
-pub(crate) async fn prune(
-    listener: &Listener,
-    paths: Paths,
-    request: PruneRequest,
-) -> Result<PruneReply, Failure> {
+pub(crate) async fn prune(listener: &Listener, request: PruneRequest) -> Result<PruneReply, Failure> {
     let (sessions, max_age) =
         (listener.sessions.all(), request.max_age_ms.map_or(Duration::MAX, Duration::from_millis));
     let [max_bytes, max_log_bytes] =
         [request.max_bytes, request.max_log_bytes].map(|it| it.unwrap_or(u64::MAX));
+    let paths = listener.paths.clone();
     let pruning = tokio::task::spawn_blocking(move || {
         let sizes = [
             prune_artifacts(&sessions, max_age, max_bytes),

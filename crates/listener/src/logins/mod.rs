@@ -57,7 +57,7 @@ pub(crate) async fn keep(
 ) -> Result<(Login, Missing, StoredLogin, bool), Failure> {
     shelf.check_room(name).await?;
     let unsaved = |failure: Failure| failure.after("Nothing was saved.");
-    session.checkpoint_now(shelf.listener).await.map_err(unsaved)?;
+    session.checkpoint_now().await.map_err(unsaved)?;
     // Without Chrome there was no checkpoint, and the last one may be from before the login.
     session.awake().ok_or_else(|| unsaved(Failure::unavailable("Chrome stopped.")))?;
     let (login, missing) = shelf.of_session(session).await.map_err(unsaved)?;
@@ -72,7 +72,7 @@ pub(crate) async fn load(
     name: &str,
 ) -> Result<Outcome, Failure> {
     let taken = shelf.take(self::name(name)?).await?;
-    let cookie_count = taken.put_into(shelf, session, context).await?;
+    let cookie_count = taken.put_into(session, context).await?;
     if context.tabs().iter().any(|tab| tab.url.starts_with("http")) {
         session.notes.lock().add("A page that is already open may need a reload to notice the login.");
     }
@@ -110,12 +110,7 @@ impl Taken {
     }
 
     /// Gives the number of cookies that Chrome took. What it refuses costs nothing else, and is noted.
-    pub(crate) async fn put_into(
-        &self,
-        shelf: Shelf<'_>,
-        session: &Session,
-        context: &Context,
-    ) -> Result<u32, Failure> {
+    pub(crate) async fn put_into(&self, session: &Session, context: &Context) -> Result<u32, Failure> {
         let Self { name, login, missing } = self;
         let note = |text: String| session.notes.lock().add(&text);
         let (total, skipped) =
@@ -143,7 +138,7 @@ impl Taken {
             note(format!("{name} was saved without {what}."));
         }
         // A full disk is no reason to withhold a login that the session already has.
-        match session.checkpoint_now(shelf.listener).await {
+        match session.checkpoint_now().await {
             Err(failure) if failure.code == ErrorCode::LimitReached => note(failure.message),
             other => other?,
         }

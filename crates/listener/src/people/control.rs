@@ -183,7 +183,7 @@ async fn give_to_agent(listener: &Listener, session: &Session, news: &str) -> Re
         let awake = session.wake(&turn, listener, session.openings()).await?;
         Person::new(awake.context.clone(), permit()?).hand_back(session.device()).await;
         drop(awake.port.take_reports().await);
-        unsaved = session.checkpoint_now(listener).await.err();
+        unsaved = session.checkpoint_now().await.err();
     }
     {
         let mut notes = session.notes.lock();

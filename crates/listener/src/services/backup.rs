@@ -42,9 +42,9 @@ impl Backups for Service {
     }
 }
 
-async fn back_up(listener: &Arc<Listener>, to: Pieces) -> Result<Done, Status> {
+async fn back_up(listener: &Listener, to: Pieces) -> Result<Done, Status> {
     let awake = listener.sessions.all().into_iter().filter(|session| session.awake().is_some());
-    let saving = stream::iter(awake).map(|session| checkpoint(listener.clone(), session));
+    let saving = stream::iter(awake).map(checkpoint);
     let failures: Vec<_> = saving.buffer_unordered(CHECKPOINTS_AT_ONCE).collect().await;
     let mut warnings: Vec<_> = failures.into_iter().flatten().collect();
     // A full disk is when a backup is most wanted, and these times are at most a minute behind.
@@ -58,10 +58,10 @@ async fn back_up(listener: &Arc<Listener>, to: Pieces) -> Result<Done, Status> {
 }
 
 /// Gives a warning if the session's checkpoint is not brought up to date.
-async fn checkpoint(listener: Arc<Listener>, session: Arc<Session>) -> Option<String> {
+async fn checkpoint(session: Arc<Session>) -> Option<String> {
     let id = session.id.clone();
     // In a task of its own, so that the deadline does not cut a write short.
-    let saving = tokio::spawn(async move { session.checkpoint_now(&listener).await });
+    let saving = tokio::spawn(async move { session.checkpoint_now().await });
     let cause = match tokio::time::timeout(CHECKPOINT_DEADLINE, saving).await {
         Ok(Ok(saved)) => saved.err()?.message,
         _ => "Its pages did not answer in time.".into(),

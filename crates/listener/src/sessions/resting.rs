@@ -80,7 +80,7 @@ impl Session {
     }
 
     /// Returns once all that its pages have stored so far is on disk. Wakes nothing.
-    pub(crate) async fn checkpoint_now(&self, _listener: &Listener) -> Result<(), Failure> {
+    pub(crate) async fn checkpoint_now(&self) -> Result<(), Failure> {
         let Some(awake) = self.awake() else { return Ok(()) };
         awake.checkpointer.save(Depth::Thorough).await?;
         awake.context.failed_restore().map_or(Ok(()), |origin| {

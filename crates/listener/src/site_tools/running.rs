@@ -44,7 +44,7 @@ pub(super) async fn run(
         let place = Place { listener, caller, session, context: &awake.context, entry, room: 0 };
         let read = Box::pin(work(&place, tool, steps)).await;
         // A site that has rotated its token will not take the last one again.
-        if let Err(failure) = session.checkpoint_now(listener).await {
+        if let Err(failure) = session.checkpoint_now().await {
             tracing::warn!("the session of {} was not saved: {}", tool.name, failure.message);
         }
         match read {

@@ -12,7 +12,7 @@ mod tabs;
 use std::time::Duration;
 
 use berth_page::{Call, Context, Tab, Target};
-use berth_policy::{Address, Permit};
+use berth_policy::Permit;
 use berth_proto::v1::operation::Kind;
 use berth_proto::v1::{self, ErrorCode, Outcome};
 
@@ -47,10 +47,6 @@ impl ToolCall {
         tab.admit(&call).await?;
         tab.revive(&call, None).await?;
         Ok(tab)
-    }
-
-    pub(crate) fn address(&self, text: &str) -> Result<Address, Failure> {
-        Ok(Address::parse(text)?)
     }
 }
 

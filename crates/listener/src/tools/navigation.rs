@@ -10,7 +10,7 @@ use super::{Failure, ToolCall, given, millis};
 
 pub(super) async fn navigate(cx: &ToolCall, args: v1::Navigate) -> Result<Outcome, Failure> {
     let destination = match (given(args.url.clone()), args.history.map(|_| args.history())) {
-        (Some(url), None) => Destination::Address(cx.address(&url)?),
+        (Some(url), None) => Destination::Address(Address::parse(&url)?),
         (None, Some(History::Back)) => Destination::Back,
         (None, Some(History::Forward)) => Destination::Forward,
         (None, Some(History::Reload)) => Destination::Reload,
@@ -42,7 +42,7 @@ pub(super) async fn navigate(cx: &ToolCall, args: v1::Navigate) -> Result<Outcom
 
 /// Loads `url` in the active tab as `navigate` does by default, and gives its first screen.
 pub(crate) async fn visit(cx: &ToolCall, url: &str, observe: bool) -> Result<Option<String>, Failure> {
-    let (address, call) = (cx.address(url)?, cx.call(millis(v1::Navigate::default().timeout())));
+    let (address, call) = (Address::parse(url)?, cx.call(millis(v1::Navigate::default().timeout())));
     let tab = departing_tab(cx, &call, Some(&address)).await?;
     let destination = Destination::Address(address);
     Box::pin(cx.context.clear_navigation(&tab, &call, &destination)).await?;

@@ -1,6 +1,7 @@
 //! The tools that run with a page's own authority.
 
 use berth_page::{Error, FetchRequest, Fetched, defused};
+use berth_policy::Address;
 use berth_proto::v1::outcome::Data;
 use berth_proto::v1::{self, Evaluated, Outcome};
 use berth_store::files::Size;
@@ -51,7 +52,7 @@ pub(super) async fn fetch(cx: &ToolCall, args: v1::Fetch) -> Result<Outcome, Fai
     let here = || url::Url::parse(&cx.context.tabs().into_iter().find(|tab| tab.active)?.url).ok();
     let relative = args.url.starts_with(['/', '?', '.']).then(|| here()?.join(&args.url).ok()).flatten();
     let request = FetchRequest {
-        address: cx.address(relative.as_ref().map_or(&args.url, url::Url::as_str))?,
+        address: Address::parse(relative.as_ref().map_or(&args.url, url::Url::as_str))?,
         method: given(args.method).unwrap_or_else(|| if args.body.is_some() { "POST" } else { "GET" }.into()),
         headers: args.headers.into_iter().collect(),
         body: args.body.filter(|body| !body.is_empty()),

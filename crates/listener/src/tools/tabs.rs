@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use berth_policy::Address;
 use berth_proto::v1::outcome::Data;
 use berth_proto::v1::{self, Outcome, PageList, TabSummary, page_list};
 
@@ -11,7 +12,7 @@ const TIMEOUT: Duration = Duration::from_secs(10);
 
 pub(super) async fn new_page(cx: &ToolCall, args: v1::NewPage) -> Result<Outcome, Failure> {
     let url = given(args.url.clone());
-    url.as_deref().map(|url| cx.address(url)).transpose()?;
+    url.as_deref().map(Address::parse).transpose()?;
     let tab = cx.context.open_tab(&cx.call(TIMEOUT)).await?;
     let page = match url {
         Some(url) => visit(cx, &url, args.observe()).await.inspect_err(|_| {

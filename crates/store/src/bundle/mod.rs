@@ -119,24 +119,6 @@ impl Store {
         self.blocking(move |db| db.vault()?.write(db, &owner, Base::Empty, changes, summary)).await
     }
 
-    /// Replaces the bundle of `to`, unless `from` has none. Returns whether it did.
-    pub async fn copy_bundle(&self, from: &Owner, to: &Owner) -> Result<bool, Error> {
-        let Some((bundle, blobs)) = self.read_blobs(from, |_| true).await? else { return Ok(false) };
-        self.replace_blobs(to, blobs, bundle.summary).await.map(|()| true)
-    }
-
-    /// Like [`Self::copy_bundle`], with only the `wanted` blobs and another summary.
-    pub async fn copy_blobs(
-        &self,
-        from: &Owner,
-        to: &Owner,
-        wanted: impl Fn(&str) -> bool + Send + 'static,
-        summary: Value,
-    ) -> Result<bool, Error> {
-        let Some((_, blobs)) = self.read_blobs(from, wanted).await? else { return Ok(false) };
-        self.replace_blobs(to, blobs, summary).await.map(|()| true)
-    }
-
     /// Returns whether there was one.
     pub async fn remove_bundle(&self, owner: &Owner) -> Result<bool, Error> {
         let owner = owner.clone();

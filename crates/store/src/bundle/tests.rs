@@ -88,18 +88,13 @@ async fn changes_merge_and_leave_only_private_files_that_are_in_use() {
 }
 
 #[tokio::test]
-async fn a_copy_replaces_its_target_and_outlives_its_source() {
+async fn a_principal_lists_only_its_own_logins() {
     let home = Home::new();
     let store = home.open().await;
-    let (from, to) = (Owner::Session(session(&store).await), login("work"));
-    store.replace_blobs(&to, blobs(&[("old", "0")]), json!(0)).await.unwrap();
-    assert!(!store.copy_bundle(&from, &to).await.unwrap());
-    store.replace_blobs(&from, blobs(&[("cookies", "1"), ("tabs", "2")]), json!(0)).await.unwrap();
-    assert!(store.copy_blobs(&from, &to, |name| name != "tabs", json!(7)).await.unwrap());
-    store.remove_bundle(&from).await.unwrap();
-    assert_eq!(read(&store, &to).await, blobs(&[("cookies", "1")]));
-
-    store.copy_bundle(&to, &Owner::Login { principal: "owner2".into(), name: "a".into() }).await.unwrap();
+    let others = Owner::Login { principal: "owner2".into(), name: "a".into() };
+    for owner in [Owner::Session(session(&store).await), login("work"), others] {
+        store.replace_blobs(&owner, blobs(&[("cookies", "1")]), json!(7)).await.unwrap();
+    }
     let names = |logins: Vec<Login>| logins.into_iter().map(|it| (it.name, it.summary)).collect::<Vec<_>>();
     assert_eq!(names(store.logins("owner").await.unwrap()), [("work".into(), json!(7))]);
     assert_eq!(store.all_logins().await.unwrap().len(), 2);
