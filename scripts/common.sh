@@ -64,6 +64,10 @@ need_chrome() {
   install_packages chromium chromium-sandbox fonts-liberation
 }
 
+target_directory() {
+  cargo metadata --format-version 1 --no-deps | sed 's/.*"target_directory":"\([^"]*\)".*/\1/'
+}
+
 # Installs the locked npm packages of a directory, unless they are there already.
 need_node_modules() {
   need npm nodejs npm

@@ -3,10 +3,6 @@
 
 PROGRAMS=(berth berth-egress berth-listener berth-mcp berth-reaper berth-takeover)
 
-target_directory() {
-  cargo metadata --format-version 1 --no-deps | sed 's/.*"target_directory":"\([^"]*\)".*/\1/'
-}
-
 # build_programs CPU gnu|musl
 build_programs() {
   local cpu=$1 libc=$2 target=$1-unknown-linux-$2

@@ -10,7 +10,7 @@ mod site;
 
 use std::collections::BTreeMap;
 
-pub use berth_page::keep::{Cookie, Part, Piece};
+pub use berth_page::keep::{Cookie, Part, Piece, web_origin};
 
 pub use self::name::{BadName, LoginName};
 pub use self::site::{BadSite, Site};
@@ -47,10 +47,4 @@ pub struct Imported {
     pub skipped_cookies: usize,
     /// Whole sentences.
     pub warnings: Vec<String>,
-}
-
-/// The origin of an `http` or `https` address.
-pub fn web_origin(address: &str) -> Option<String> {
-    let url = url::Url::parse(address).ok().filter(|url| matches!(url.scheme(), "http" | "https"))?;
-    Some(url.origin().ascii_serialization())
 }

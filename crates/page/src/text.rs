@@ -1,17 +1,10 @@
 //! Puts a page's text into Berth's own sentences.
 
-/// At most `most` characters, with an ellipsis where it was cut.
-pub(crate) fn clipped(text: &str, most: usize) -> String {
-    let mut characters = text.chars();
-    let mut kept: String = characters.by_ref().take(most).collect();
-    kept.extend(characters.next().map(|_| '…'));
-    kept
-}
+pub(crate) use berth_record::clipped;
 
 /// One quoted line, which can end neither its quotes nor the line that it stands in.
 pub(crate) fn quoted(text: &str, most: usize) -> String {
-    let text = clipped(text, most).replace(['\u{85}', '\u{2028}', '\u{2029}'], "\n");
-    serde_json::Value::from(text).to_string()
+    berth_record::quoted(&clipped(text, most))
 }
 
 /// An address, short enough for a note. No value is cut in two, since half a secret cannot be recognised.

@@ -25,7 +25,7 @@ pub use redact::{Redactor, Scrubber};
 pub use source::{Heard, Source};
 
 /// At most `most` characters, with an ellipsis where it was cut.
-fn clipped(text: &str, most: usize) -> String {
+pub fn clipped(text: &str, most: usize) -> String {
     match text.char_indices().nth(most) {
         Some((end, _)) => format!("{}…", text.split_at(end).0),
         None => text.to_owned(),

@@ -12,7 +12,7 @@ use futures_util::stream::BoxStream;
 use tokio_util::io::ReaderStream;
 use tonic::{Request, Response, Status, Streaming};
 
-use super::Sender;
+use super::{Reply, Sender};
 use crate::access::Pass;
 use crate::failure::Failure;
 use crate::listener::Listener;
@@ -21,8 +21,6 @@ use crate::sessions::quota;
 const CHUNK_BYTES: usize = 256 << 10;
 /// For the next piece of a file.
 const PATIENCE: Duration = Duration::from_secs(60);
-
-type Reply<T> = Result<Response<T>, Status>;
 
 pub(super) struct Service(pub(super) Arc<Listener>);
 

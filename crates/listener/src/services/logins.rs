@@ -11,14 +11,12 @@ use berth_proto::v1::logins_server::Logins;
 use berth_proto::v1::put_login_request::{Last, Part as Sent, Storage};
 use tonic::{Request, Response, Status, Streaming};
 
-use super::{Sender, caller, status};
+use super::{Reply, Sender, caller, status};
 use crate::listener::Listener;
 use crate::logins::{self, Shelf};
 
 /// For the next part of a login.
 const PATIENCE: Duration = Duration::from_secs(60);
-
-type Reply<T> = Result<Response<T>, Status>;
 
 pub(super) struct Service(pub(super) Arc<Listener>);
 

@@ -17,7 +17,7 @@ pub(crate) use self::tabs::SessionStorage;
 pub use self::tabs::{SavedTab, SavedTabs};
 
 /// The origin of a web address, which is all that has storage worth keeping.
-pub(crate) fn web_origin(url: &str) -> Option<String> {
+pub fn web_origin(url: &str) -> Option<String> {
     let url = url::Url::parse(url).ok().filter(|url| matches!(url.scheme(), "http" | "https"))?;
     Some(url.origin().ascii_serialization())
 }
