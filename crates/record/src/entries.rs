@@ -1,7 +1,6 @@
 //! What is recorded, in the form in which it is stored.
 
-use std::time::{Duration, SystemTime};
-
+use berth_store::Timestamp;
 use serde::{Deserialize, Serialize};
 
 use crate::{Redactor, clipped};
@@ -185,7 +184,5 @@ pub(crate) fn header<'a>(headers: &'a Headers, wanted: &str) -> Option<&'a str> 
 
 /// In RFC 3339.
 pub fn instant(t: u64) -> String {
-    const YEAR_10000: u64 = 253_402_300_800_000;
-    let time = SystemTime::UNIX_EPOCH + Duration::from_millis(t.min(YEAR_10000 - 1));
-    humantime::format_rfc3339_millis(time).to_string()
+    Timestamp(t).to_the_millisecond()
 }

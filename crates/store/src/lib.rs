@@ -11,10 +11,12 @@ mod linux;
 mod record;
 mod session;
 mod store;
+mod time;
 
 pub use bundle::{Blobs, Bundle, Login, MAX_BLOBS, MAX_BUNDLE_BYTES, Owner};
 pub use error::Error;
 pub use key::{KeyError, Sealed, check_key, make_key};
 pub use record::Record;
-pub use session::{Control, Emulation, ExpiredRecord, Position, SessionId, SessionRecord, Terms, Timestamp};
+pub use session::{Control, Emulation, ExpiredRecord, Position, SessionId, SessionRecord, Terms};
 pub use store::{Loaded, Store};
+pub use time::Timestamp;

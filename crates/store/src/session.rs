@@ -2,11 +2,10 @@
 
 use std::borrow::Borrow;
 use std::fmt;
-use std::time::{Duration, SystemTime};
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Error, Record};
+use crate::{Error, Record, Timestamp};
 
 /// Crockford's base 32, which has no two letters that look alike.
 const ALPHABET: &[u8; 32] = b"0123456789abcdefghjkmnpqrstvwxyz";
@@ -46,21 +45,6 @@ impl Borrow<str> for SessionId {
 impl fmt::Display for SessionId {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&self.0)
-    }
-}
-
-/// Milliseconds since 1970.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub struct Timestamp(pub u64);
-
-impl Timestamp {
-    pub fn now() -> Self {
-        let elapsed = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default();
-        Self(elapsed.as_millis().try_into().unwrap_or(u64::MAX))
-    }
-
-    pub fn since(self, earlier: Self) -> Duration {
-        Duration::from_millis(self.0.saturating_sub(earlier.0))
     }
 }
 

@@ -1,7 +1,5 @@
 //! `berth audit`. It reads the files itself, so it neither needs nor trusts the daemons.
 
-use std::time::{Duration, SystemTime};
-
 use anyhow::{Context, anyhow};
 use berth_config::Paths;
 use berth_policy::Principal;
@@ -63,11 +61,7 @@ fn list(paths: &Paths, Filter { limit, principal, session }: Filter, format: For
     }
     let cells = |Entry { seq, t, event, .. }| {
         let Event { principal, tool, origin, outcome, detail, .. } = event;
-        // humantime fails on a date after the year 9999.
-        let time = humantime::format_rfc3339_seconds(
-            SystemTime::UNIX_EPOCH + Duration::from_millis(t.0.min(1 << 47)),
-        );
-        [seq.to_string(), time.to_string(), principal, tool, origin, outcome, detail]
+        [seq.to_string(), t.to_the_second(), principal, tool, origin, outcome, detail]
     };
     output::table(
         ["NO.", "TIME", "PRINCIPAL", "TOOL", "ORIGIN", "OUTCOME", "DETAIL"],

@@ -2,10 +2,10 @@
 
 use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
-use std::time::{Duration, SystemTime};
 
 use anyhow::{Context, bail};
 use berth_mcp::RemoteFile as File;
+use berth_store::Timestamp;
 use clap::Subcommand;
 use futures_util::TryStreamExt;
 
@@ -111,10 +111,7 @@ fn list(files: Vec<File>, format: Format) -> anyhow::Result<()> {
         return say("No files.");
     }
     let cells = |File { name, bytes, modified_at_ms }| {
-        // humantime fails on a date after the year 9999.
-        let modified =
-            (SystemTime::UNIX_EPOCH + Duration::from_millis(modified_at_ms)).min(SystemTime::now());
-        [name, bytes.to_string(), humantime::format_rfc3339_seconds(modified).to_string()]
+        [name, bytes.to_string(), Timestamp(modified_at_ms).min(Timestamp::now()).to_the_second()]
     };
     output::table(["NAME", "BYTES", "MODIFIED"], files.into_iter().map(cells))
 }

@@ -1,10 +1,11 @@
 //! `berth token`.
 
-use std::time::{Duration, SystemTime};
+use std::time::Duration;
 
 use berth_config::Paths;
 use berth_proto::v1::tokens_client::TokensClient;
 use berth_proto::v1::{self, Access};
+use berth_store::Timestamp;
 use clap::Subcommand;
 use serde_json::json;
 
@@ -73,23 +74,14 @@ fn list(entries: Vec<Access>, format: Format) -> anyhow::Result<()> {
     } else if entries.is_empty() {
         return say("No tokens. `berth token add NAME` makes one.");
     }
-    let time = |ms: Option<u64>| {
-        // humantime fails on a date after the year 9999.
-        let time = ms.map(|ms| SystemTime::UNIX_EPOCH + Duration::from_millis(ms.min(1 << 47)));
-        (
-            time.is_some_and(|it| it < SystemTime::now()),
-            time.map_or("never".into(), |it| humantime::format_rfc3339_seconds(it).to_string()),
-        )
-    };
+    let time = |ms: Option<u64>| ms.map_or("never".into(), |ms| Timestamp(ms).to_the_second());
     let cells = |it: Access| {
-        let expires = match time(it.expires_at_ms) {
-            (true, _) => "expired".into(),
-            (_, time) => time,
-        };
+        let has_expired = it.expires_at_ms.is_some_and(|ms| Timestamp(ms) < Timestamp::now());
+        let expires = if has_expired { "expired".into() } else { time(it.expires_at_ms) };
         [
             it.principal,
             it.id,
-            time(it.last_used_at_ms).1,
+            time(it.last_used_at_ms),
             expires,
             it.client.unwrap_or_else(|| "(a token)".into()),
         ]

@@ -14,7 +14,7 @@ use url::Url;
 use super::clients::Client;
 use super::exchange::{Code, resource};
 use super::refusal::{Refusal, refuse};
-use super::{after, documents, new_secret, remote_principal};
+use super::{documents, new_secret, remote_principal};
 use crate::listener::Listener;
 use crate::people::secret;
 
@@ -98,7 +98,7 @@ pub(crate) async fn review(
         fresh: Some(choice(listener, fresh_name(&client.name, &known))),
         known: known.into_iter().map(|name| choice(listener, name)).collect(),
     };
-    let (digest, expires_at) = (secret::digest(&consent.ticket), after(Timestamp::now(), TICKET_LIFE));
+    let (digest, expires_at) = (secret::digest(&consent.ticket), Timestamp::now().after(TICKET_LIFE));
     let tickets = &mut listener.access.table.lock().tickets;
     tickets.drain(..tickets.len().saturating_sub(MOST_TICKETS));
     tickets.push(Ticket { digest, request, redirect, client_name: client.name, expires_at });

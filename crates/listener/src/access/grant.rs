@@ -7,7 +7,7 @@ use berth_store::{Record, Timestamp};
 use serde::{Deserialize, Serialize};
 
 use super::exchange::Code;
-use super::{after, new_id, new_secret};
+use super::{new_id, new_secret};
 use crate::failure::Failure;
 use crate::people::secret;
 
@@ -68,8 +68,8 @@ impl Grant {
     pub(super) fn rotate(&mut self, used: &str, now: Timestamp) -> Result<IssuedTokens, Failure> {
         let refresh_token = format!("{}.{}{}", family_of(used), secret::generate()?, secret::generate()?);
         let access_token = new_secret("access_")?;
-        (self.refresh, self.expires_at) = (secret::digest(&refresh_token), after(now, GRANT_LIFE));
-        self.access.insert(0, (secret::digest(&access_token), after(now, ACCESS_LIFE)));
+        (self.refresh, self.expires_at) = (secret::digest(&refresh_token), now.after(GRANT_LIFE));
+        self.access.insert(0, (secret::digest(&access_token), now.after(ACCESS_LIFE)));
         self.access.truncate(ACCESS_TOKENS);
         Ok(IssuedTokens { access_token, refresh_token, expires_in_s: ACCESS_LIFE.as_secs() as u32 })
     }

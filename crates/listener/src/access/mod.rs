@@ -220,7 +220,3 @@ fn new_id(kind: char) -> Result<String, Failure> {
 fn new_secret(kind: &str) -> Result<String, Failure> {
     Ok(format!("berth_{kind}{}{}", secret::generate()?, secret::generate()?))
 }
-
-fn after(start: Timestamp, time: Duration) -> Timestamp {
-    Timestamp(start.0.saturating_add(time.as_millis().try_into().unwrap_or(u64::MAX)))
-}

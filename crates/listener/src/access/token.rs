@@ -6,7 +6,7 @@ use berth_proto::v1::{self, ErrorCode};
 use berth_store::{Record, Timestamp};
 use serde::{Deserialize, Serialize};
 
-use super::{after, new_id, new_secret, remote_principal};
+use super::{new_id, new_secret, remote_principal};
 use crate::failure::Failure;
 use crate::listener::Listener;
 use crate::people::secret;
@@ -71,7 +71,7 @@ pub(crate) async fn add_token(
         None => {}
     }
     let text = new_secret("")?;
-    let expires_at = life.map(|life| after(now, life.min(LONGEST_LIFE)));
+    let expires_at = life.map(|life| now.after(life.min(LONGEST_LIFE)));
     let token = Token {
         id: new_id('t')?,
         name,

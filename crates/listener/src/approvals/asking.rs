@@ -76,7 +76,7 @@ async fn open(
 
     let id = format!("a_{:.ID_DIGITS$}", secret::generate()?);
     let wait = listener.settings.current().approvals.wait;
-    let expires_at = Timestamp(Timestamp::now().0 + wait.as_millis() as u64);
+    let expires_at = Timestamp::now().after(wait);
     let picture =
         proposal.picture.as_ref().and_then(|it| BASE64_STANDARD.decode(it).ok()).unwrap_or_default();
     let shown = Approval {

@@ -1,7 +1,5 @@
 //! One principal's saved logins in the store.
 
-use std::time::{Duration, SystemTime};
-
 use berth_logins::{Login, LoginName};
 use berth_policy::Principal;
 use berth_proto::v1::{ErrorCode, StoredLogin};
@@ -36,9 +34,7 @@ struct Summary {
 
 impl Summary {
     fn of(self, name: String) -> StoredLogin {
-        // humantime fails on a date after the year 9999.
-        let saved_at = SystemTime::UNIX_EPOCH + Duration::from_millis(self.saved_at_ms.min(1 << 47));
-        let saved_at = humantime::format_rfc3339_millis(saved_at).to_string();
+        let saved_at = Timestamp(self.saved_at_ms).to_the_millisecond();
         StoredLogin { name, saved_at, cookie_count: self.cookies, origin_count: self.origins }
     }
 }

@@ -114,8 +114,7 @@ impl Tickets {
             self.store.remove::<Ticket>(forgotten).await?;
         }
 
-        let (token, expires_at) =
-            (secret::generate()?, Timestamp(Timestamp::now().0 + life.as_millis() as u64));
+        let (token, expires_at) = (secret::generate()?, Timestamp::now().after(life));
         let digest = secret::digest(&token);
         let (for_operator, reason) = (reason.is_none(), reason.unwrap_or_default());
         self.put(Ticket {

@@ -1,9 +1,8 @@
 //! `save_page` as evidence: one file that shows what a page was, and whose hash is in the journal.
 
-use std::time::SystemTime;
-
 use berth_page::see::{self, Format, Picture, SnapshotOptions, Subject};
 use berth_proto::v1::Outcome;
+use berth_store::Timestamp;
 use sha2::{Digest, Sha256};
 
 use super::{Failure, SAVE_TIMEOUT, ToolCall, keep, said};
@@ -13,7 +12,7 @@ const SNAPSHOT_CHARS: usize = 2_000_000;
 
 pub(crate) async fn save_evidence(cx: &ToolCall, entry: &Journalled<'_>) -> Result<Outcome, Failure> {
     let (tab, call) = (cx.loaded_tab(cx.context.active_index()).await?, cx.call(SAVE_TIMEOUT));
-    let (url, time) = (tab.url(), humantime::format_rfc3339_millis(SystemTime::now()));
+    let (url, time) = (tab.url(), Timestamp::now().to_the_millisecond());
     let Picture { mime_type, base64, .. } =
         Box::pin(see::screenshot(&tab, &call, Subject::Viewport, Format::Png, false)).await?;
     let whole = SnapshotOptions {
