@@ -5,6 +5,7 @@ mod catalog;
 mod daemons;
 mod error;
 mod http;
+mod message;
 mod order;
 mod remote;
 mod render;

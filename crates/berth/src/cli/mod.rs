@@ -69,7 +69,7 @@ enum Command {
     /// List, take over, resume or close browser sessions
     Sessions {
         #[command(subcommand)]
-        command: Option<SessionsCommand>,
+        command: Option<sessions::Command>,
         #[command(flatten)]
         format: Format,
     },
@@ -188,33 +188,6 @@ enum Command {
     MakeKey,
 }
 
-#[derive(Subcommand)]
-enum SessionsCommand {
-    /// List every principal's sessions, oldest first (the default)
-    List,
-    /// Print a one-time link on which a person takes a session over
-    Link {
-        /// As `berth sessions` shows it
-        id: String,
-        /// Also print it as a QR code, for a phone
-        #[arg(long)]
-        qr: bool,
-        /// How long it works, from 1 to 60
-        #[arg(long, default_value_t = 30, value_parser = clap::value_parser!(u32).range(1..=60))]
-        minutes: u32,
-    },
-    /// Give a session that is paused, or that a person has left, back to its agent
-    Resume {
-        /// As `berth sessions` shows it
-        id: String,
-    },
-    /// Close a session, and discard its tabs and cookies
-    Close {
-        /// As `berth sessions` shows it
-        id: String,
-    },
-}
-
 #[derive(Args, Clone, Copy)]
 struct Format {
     /// Print a JSON array
@@ -247,18 +220,7 @@ async fn run(command: Command) -> anyhow::Result<()> {
         Command::Completions { shell } => manual::print_completions(shell),
         Command::Manual { directory } => manual::write_pages(&directory),
         Command::MakeKey => Ok(berth_store::make_key(&paths()?)?),
-        Command::Sessions { command: None | Some(SessionsCommand::List), format } => {
-            sessions::list(&paths()?, format).await
-        }
-        Command::Sessions { command: Some(SessionsCommand::Close { id }), .. } => {
-            sessions::close(&paths()?, id.trim()).await
-        }
-        Command::Sessions { command: Some(SessionsCommand::Link { id, qr, minutes }), format } => {
-            sessions::link(&paths()?, id.trim(), minutes, qr, format).await
-        }
-        Command::Sessions { command: Some(SessionsCommand::Resume { id }), .. } => {
-            sessions::resume(&paths()?, id.trim()).await
-        }
+        Command::Sessions { command, format } => sessions::run(&paths()?, command, format).await,
         Command::Approvals { command, format } => approvals::run(&paths()?, command, format).await,
         Command::Credential { command, principal, format } => {
             credentials::run(&paths()?, command, principal, format).await

@@ -6,6 +6,7 @@ use std::time::SystemTime;
 use anyhow::ensure;
 use berth_config::Paths;
 use berth_proto::v1::list_sessions_reply::Session;
+use clap::Subcommand;
 use qrcode::QrCode;
 use qrcode::render::unicode::Dense1x2;
 use serde::Serialize;
@@ -16,6 +17,33 @@ use crate::operator::Operator;
 
 /// The table cuts an address here; JSON has all of it.
 const URL_CHARS: usize = 80;
+
+#[derive(Subcommand)]
+pub(super) enum Command {
+    /// List every principal's sessions, oldest first (the default)
+    List,
+    /// Print a one-time link on which a person takes a session over
+    Link {
+        /// As `berth sessions` shows it
+        id: String,
+        /// Also print it as a QR code, for a phone
+        #[arg(long)]
+        qr: bool,
+        /// How long it works, from 1 to 60
+        #[arg(long, default_value_t = 30, value_parser = clap::value_parser!(u32).range(1..=60))]
+        minutes: u32,
+    },
+    /// Give a session that is paused, or that a person has left, back to its agent
+    Resume {
+        /// As `berth sessions` shows it
+        id: String,
+    },
+    /// Close a session, and discard its tabs and cookies
+    Close {
+        /// As `berth sessions` shows it
+        id: String,
+    },
+}
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -72,7 +100,16 @@ impl Row {
     }
 }
 
-pub(super) async fn list(paths: &Paths, format: Format) -> anyhow::Result<()> {
+pub(super) async fn run(paths: &Paths, command: Option<Command>, format: Format) -> anyhow::Result<()> {
+    match command.unwrap_or(Command::List) {
+        Command::List => list(paths, format).await,
+        Command::Link { id, qr, minutes } => link(paths, id.trim(), minutes, qr, format).await,
+        Command::Resume { id } => resume(paths, id.trim()).await,
+        Command::Close { id } => close(paths, id.trim()).await,
+    }
+}
+
+async fn list(paths: &Paths, format: Format) -> anyhow::Result<()> {
     let rows: Vec<Row> =
         Operator::connect(paths).await?.sessions().await?.into_iter().map(Row::from).collect();
     if format.json {
@@ -87,24 +124,18 @@ pub(super) async fn list(paths: &Paths, format: Format) -> anyhow::Result<()> {
     }
 }
 
-pub(super) async fn close(paths: &Paths, id: &str) -> anyhow::Result<()> {
+async fn close(paths: &Paths, id: &str) -> anyhow::Result<()> {
     let existed = Operator::connect(paths).await?.close_session(id).await?;
     ensure!(existed, "There is no session {id:?}. `berth sessions` lists their ids.");
     say(&format!("Closed {id}."))
 }
 
-pub(super) async fn resume(paths: &Paths, id: &str) -> anyhow::Result<()> {
+async fn resume(paths: &Paths, id: &str) -> anyhow::Result<()> {
     let was_paused = Operator::connect(paths).await?.resume_session(id).await?;
     say(&if was_paused { format!("Resumed {id}.") } else { format!("{id} was not paused.") })
 }
 
-pub(super) async fn link(
-    paths: &Paths,
-    id: &str,
-    minutes: u32,
-    as_qr_code: bool,
-    format: Format,
-) -> anyhow::Result<()> {
+async fn link(paths: &Paths, id: &str, minutes: u32, as_qr_code: bool, format: Format) -> anyhow::Result<()> {
     let url = Operator::connect(paths).await?.make_link(id, minutes).await?;
     if format.json {
         return output::json(&[serde_json::json!({ "url": url })]);

@@ -1,21 +1,20 @@
-//! The agent's side: a held action becomes a request, and `await_approval` gives what came of it.
+//! The agent's side: a held action becomes a request.
 
 use std::sync::Arc;
-use std::time::Duration;
 
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 use berth_page::{Proposal, Step, TabKey};
 use berth_policy::judge::Reason;
 use berth_proto::v1::approval::Datum;
-use berth_proto::v1::call_reply::Result as Answer;
 use berth_proto::v1::operation::Kind;
-use berth_proto::v1::{self, Approval, CallReply, ErrorCode, Operation, Outcome};
+use berth_proto::v1::{self, Approval, ErrorCode, Operation};
 use berth_store::Timestamp;
 
+use super::awaiting::{denied, pending};
 use super::{Held, Request, State, Stored};
 use crate::audit::Journalled;
-use crate::call::{Asked, Call};
+use crate::call::Asked;
 use crate::caller::Caller;
 use crate::failure::Failure;
 use crate::listener::Listener;
@@ -172,64 +171,5 @@ fn by_itself(kind: Kind, step: Option<Step>) -> Kind {
         }
         Some(Step::Visit(url)) => Kind::Navigate(v1::Navigate { url: Some(url), ..Default::default() }),
         None => kind,
-    }
-}
-
-fn pending(id: &str) -> Failure {
-    Failure::new(
-        ErrorCode::ApprovalPending,
-        format!("The user has not answered yet. Call await_approval with approvalId={id}"),
-    )
-}
-
-fn denied() -> Failure {
-    Failure::new(
-        ErrorCode::ApprovalDenied,
-        "The user said no, so the action was not sent. Do not try it another way; ask them what they want.",
-    )
-}
-
-pub(crate) async fn wait(call: &mut Call<'_>, args: v1::AwaitApproval) -> Result<Outcome, Failure> {
-    let (id, principal) = (args.approval_id.trim(), call.caller.principal.to_string());
-    let is_it = |it: &&Request| it.stored.id == id && it.stored.principal == principal;
-    let mut all = call.listener.approvals.0.subscribe();
-    let is_over =
-        |all: &Vec<Request>| all.iter().find(is_it).is_none_or(|it| it.held.is_none() && !it.is_running);
-    let _ = tokio::time::timeout(Duration::from_millis(args.timeout().into()), all.wait_for(is_over)).await;
-
-    let all = all.borrow();
-    let unknown = || {
-        Failure::new(
-            ErrorCode::NotFound,
-            "You have no request with that approvalId. Copy it from the error that named it.",
-        )
-    };
-    let request = all.iter().find(is_it).ok_or_else(unknown)?;
-    call.entry.add_detail(&format!("approval={id}"));
-    match (request.stored.state, request.reply.clone()) {
-        (State::Pending, _) => Err(pending(id)),
-        (State::Denied, _) => Err(denied()),
-        (State::Expired, _) => Err(Failure::new(
-            ErrorCode::ApprovalExpired,
-            "The request got no answer in time, or its session or Berth stopped, so the action was not sent. If it \
-             is still wanted, look at the page and do it again.",
-        )),
-        (State::Approved, Some(CallReply { result: Some(result), notes })) => {
-            call.notes = notes;
-            match result {
-                Answer::Outcome(outcome) => Ok(outcome),
-                Answer::Failure(failure) => Err(Failure::new(failure.code(), failure.message)),
-            }
-        }
-        (State::Approved, _) if request.is_running => Err(Failure::new(
-            ErrorCode::ApprovalPending,
-            format!(
-                "The user said yes, and the action is running. Call await_approval again with approvalId={id}"
-            ),
-        )),
-        (State::Approved, _) => Err(Failure::new(
-            ErrorCode::ResultUncertain,
-            "The user said yes, but Berth has restarted since, and the result is lost. Check on the site before you repeat it.",
-        )),
     }
 }

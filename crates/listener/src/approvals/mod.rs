@@ -1,6 +1,7 @@
 //! Actions that wait for a person.
 
 mod asking;
+mod awaiting;
 mod deciding;
 
 use std::sync::Arc;
@@ -14,7 +15,8 @@ use berth_store::{Record, SessionId, Store, Timestamp};
 use serde::{Deserialize, Serialize};
 use tokio::sync::watch;
 
-pub(crate) use self::asking::{Asker, ask, ask_about, wait};
+pub(crate) use self::asking::{Asker, ask, ask_about};
+pub(crate) use self::awaiting::wait;
 pub(crate) use self::deciding::{Decider, decide};
 use crate::bounds::shorten;
 use crate::call::Asked;

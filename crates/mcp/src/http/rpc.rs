@@ -19,8 +19,8 @@ use tokio::time::timeout;
 
 use super::admit::Admitted;
 use super::{Port, Visit, json, plain, read_body};
+use crate::message::{self, Line};
 use crate::server::{Client, Server, tool_changes};
-use crate::stdio::{self, Line};
 
 const SESSION_ID: &str = "mcp-session-id";
 const MAX_BODY_KIB: usize = 4096;
@@ -58,7 +58,7 @@ async fn post(port: &Port, Admitted { listener, place }: Admitted, request: Requ
         Ok(bytes) => bytes,
         Err(refusal) => return *refusal,
     };
-    let message = match stdio::parse(&bytes) {
+    let message = match message::parse(&bytes) {
         Line::Message(message) => *message,
         Line::Refused(error, id) => {
             return json(StatusCode::BAD_REQUEST, &json!(ServerJsonRpcMessage::error(error, id)));

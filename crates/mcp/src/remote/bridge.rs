@@ -16,9 +16,10 @@ use tokio::io::AsyncWriteExt;
 use tokio::task::{AbortHandle, JoinSet};
 
 use super::{Remote, RemoteError, kind_of};
+use crate::message::Line;
 use crate::order::Order;
 use crate::render;
-use crate::stdio::{self, Line};
+use crate::stdio;
 
 const MAX_REQUESTS: usize = 800;
 const LISTEN_AGAIN_AFTER: Duration = Duration::from_secs(10);

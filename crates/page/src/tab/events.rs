@@ -4,7 +4,6 @@ use std::sync::atomic::Ordering;
 use std::time::Duration;
 
 use berth_cdp::{Event, Ignored, Session};
-use berth_policy::SiteRefusal;
 use serde::Deserialize;
 use serde_json::json;
 
@@ -12,15 +11,10 @@ use super::Tab;
 use super::state::{Failure, Fate, Pending, Stage, State};
 use crate::attach::{Attachment, Kind};
 use crate::browser::{Attached, Detached};
-use crate::hidden::PausedRequest;
-use crate::keep::{BLANK_PATH, Part, blank_reply, web_origin};
-use crate::live::Login;
-use crate::text::{address, quoted};
+use crate::keep::{BLANK_PATH, Part, web_origin};
 
 /// A form is submitted a task or two after it is asked to be.
 const START_PATIENCE: Duration = Duration::from_millis(100);
-
-const MAX_LOGINS: usize = 100;
 
 /// The fields that the events about a frame have in common.
 #[derive(Deserialize)]
@@ -65,23 +59,6 @@ struct Progress {
 #[derive(Deserialize)]
 struct Response {
     status: u32,
-}
-
-/// `Fetch.requestPaused` and `Fetch.authRequired`.
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-struct Held {
-    request_id: String,
-    request: PausedRequest,
-    resource_type: String,
-    frame_id: String,
-    auth_challenge: Option<Challenge>,
-}
-
-#[derive(Deserialize)]
-struct Challenge {
-    origin: String,
-    realm: String,
 }
 
 impl Tab {
@@ -170,64 +147,6 @@ impl Tab {
             if !self.0.doubting.load(Ordering::SeqCst) {
                 self.update(|state| drop(state.pending.take_if(|it| it.loader.is_none())));
             }
-        }
-    }
-
-    /// Left to itself, Chrome would hold a request for ever behind a login box that nobody sees.
-    fn on_held(&self, session: &Session, mut held: Held) {
-        let Some(Challenge { origin, realm }) = held.auth_challenge.take() else {
-            return self.let_pass(session, held);
-        };
-        let login = Login { session: session.clone(), request_id: held.request_id, origin, realm };
-        if self.0.setup.presence.is_present() && self.state().logins.len() < MAX_LOGINS {
-            return self.update(|state| state.logins.push(login));
-        }
-        self.note(format!(
-            "{} asked for HTTP authentication to {}, and got none. Use request_human_takeover for the user to log in.",
-            address(&login.origin),
-            quoted(&login.realm, 100)
-        ));
-        login.answer(None);
-    }
-
-    /// A page waits here until its origin's saved storage is back.
-    fn let_pass(&self, session: &Session, Held { request_id, request, resource_type, frame_id, .. }: Held) {
-        let is_page = resource_type == "Document";
-        if is_page && request.url.ends_with(BLANK_PATH) && self.state().restoring.is_some() {
-            return session.post("Fetch.fulfillRequest", blank_reply(&request_id));
-        }
-        // The egress daemon cannot tell a document from an asset.
-        let judged = is_page.then(|| self.0.setup.fence.lock().sites.judge_url(&request.url));
-        if let Some(Err(why @ SiteRefusal::Unlisted { .. })) = judged {
-            let is_main = frame_id == self.target_id();
-            if is_main {
-                self.update(|state| state.fenced = Some((request.url, why)));
-            } else {
-                self.note(format!(
-                    "A frame was not loaded: {} {why}",
-                    web_origin(&request.url).unwrap_or_default()
-                ));
-            }
-            // Aborted, the tab keeps the page that it has.
-            let reason = if is_main { "Aborted" } else { "BlockedByClient" };
-            return session
-                .post("Fetch.failRequest", json!({ "requestId": request_id, "errorReason": reason }));
-        }
-        if is_page && frame_id == self.target_id() {
-            self.update(|state| state.pending.iter_mut().for_each(|it| it.posted = request.method == "POST"));
-        }
-        let (tab, session) = (self.clone(), session.clone());
-        let mut params = json!({ "requestId": request_id });
-        if let Some(headers) = self.0.setup.device().mended_hints(&request.headers) {
-            params["headers"] = headers;
-        }
-        let pass = move || session.post("Fetch.continueRequest", params);
-        match is_page.then(|| web_origin(&request.url)).flatten().filter(|origin| self.sites().owes(origin)) {
-            None => pass(),
-            Some(origin) => drop(tokio::spawn(async move {
-                tab.sites().restore(&origin, &tab).await;
-                pass();
-            })),
         }
     }
 

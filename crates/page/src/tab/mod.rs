@@ -1,6 +1,7 @@
 //! One tab: its state, and asking its page something without hanging on it.
 
 mod events;
+mod interception;
 mod requests;
 mod sockets;
 mod state;

@@ -1,0 +1,115 @@
+//! `get_status`.
+
+use berth_proto::VERSION;
+use berth_proto::v1::agent_status::{AllowList, Limit, Rules, Session as SessionState};
+use berth_proto::v1::outcome::Data;
+use berth_proto::v1::{AgentStatus, Outcome};
+
+use super::shown;
+use super::warnings::warnings;
+use crate::bounds::shorten;
+use crate::caller::Caller;
+use crate::failure::Failure;
+use crate::lifecycle::status_word;
+use crate::listener::Listener;
+use crate::sessions::Session;
+
+const SENTENCE_CHARS: usize = 1000;
+
+pub(crate) fn of_agent(listener: &Listener, caller: &Caller, id: Option<&str>) -> Result<Outcome, Failure> {
+    let settings = listener.settings.current();
+    let session = id.map(|id| listener.sessions.find(&caller.principal, id)).transpose()?;
+    let summary = session.as_ref().map(|session| session.summary());
+
+    let gate = listener.gate(&caller.principal);
+    let sites = gate.sites_in(&session.as_ref().map(|it| it.terms()).unwrap_or_default());
+    let list = |list: &berth_policy::AllowList| AllowList {
+        from: if list.section.is_empty() { "session".into() } else { list.section.clone() },
+        hosts: shown(
+            list.hosts.iter().map(ToString::to_string).chain(list.granted.iter().map(ToString::to_string)),
+        ),
+        unlisted: if list.asks { "ask" } else { "deny" }.into(),
+    };
+    let openings = caller.openings().unwrap_or_default();
+    let status = AgentStatus {
+        principal: caller.principal.to_string(),
+        version: VERSION.into(),
+        browser: listener
+            .chrome
+            .running()
+            .map_or_else(|| "not running".into(), |it| it.browser.product().to_string()),
+        rules: Rules {
+            allow_private: shown(openings.iter().chain(&settings.egress.allow_private)),
+            deny: shown(sites.deny.iter().map(|(rule, _)| rule)),
+            approvals: Some(gate.rules.approvals.to_string()),
+            scripts: Some(gate.rules.scripts),
+            allow: sites.lists.iter().map(list).collect(),
+        },
+        limits: limits(listener, &gate, session.as_deref()),
+        warnings: warnings(listener, &settings)
+            .into_iter()
+            .chain(caller.warning())
+            .chain(session.as_ref().filter(|it| it.check_control().is_ok()).and_then(|it| it.cannot_hibernate()).map(|missing| {
+                format!("This session is frozen rather than hibernated when idle, because Berth cannot save {missing}.")
+            }))
+            .map(|it| shorten(&it, SENTENCE_CHARS))
+            .collect(),
+        session: session.zip(summary).map(|(session, summary)| SessionState {
+            session_id: summary.session_id,
+            status: summary.status,
+            control: session.control_word().into(),
+            approvals: listener.approvals.pending_in(&session.id),
+            busy_with: session.queue.running(),
+            dialog: session
+                .awake()
+                .filter(|_| session.check_control().is_ok())
+                .and_then(|awake| awake.context.dialog())
+                .map(|it| shorten(&it, SENTENCE_CHARS)),
+        }),
+    };
+    Ok(Outcome { text: describe(&status), data: Some(Data::Status(status)), ..Default::default() })
+}
+
+fn limits(listener: &Listener, gate: &berth_policy::Gate, session: Option<&Session>) -> Vec<Limit> {
+    let (settings, principal) = (listener.settings.current(), &gate.principal);
+    let limit = |name: &str, limit, used| Limit { name: name.into(), limit, used };
+    let sessions = settings.limits.sessions.min(gate.rules.sessions.unwrap_or(u32::MAX));
+    let mut limits = vec![limit("sessions", sessions, listener.sessions.of(principal).len() as u32)];
+    if let Some(session) = session {
+        limits.push(limit("tabs", session.fence(listener).max_tabs as u32, session.summary().page_count));
+        limits.extend(
+            session
+                .most_actions(&settings)
+                .map(|(most, _)| limit("actions", most, session.stored_terms().actions)),
+        );
+    }
+    limits.extend(gate.rules.rate.map(|rate| {
+        limit(&format!("rate ({rate})"), rate.calls, listener.gates.calls_made(principal, rate))
+    }));
+    limits
+}
+
+fn describe(status: &AgentStatus) -> String {
+    let list = |rules: &[String]| if rules.is_empty() { "none".into() } else { rules.join(", ") };
+    let mut lines = vec![
+        format!("Berth {} · principal: {} · browser: {}", status.version, status.principal, status.browser),
+        format!("Private addresses allowed: {}", list(&status.rules.allow_private)),
+        format!("Hosts denied: {}", list(&status.rules.deny)),
+    ];
+    for AllowList { from, hosts, unlisted } in &status.rules.allow {
+        lines.push(format!("Hosts allowed by {from}: {} · others: {unlisted}", list(hosts)));
+    }
+    let scripts = if status.rules.scripts() { "allowed" } else { "not allowed" };
+    lines.push(format!("Approvals: {} · scripts: {scripts}", status.rules.approvals()));
+    lines
+        .extend(status.limits.iter().map(|Limit { name, limit, used }| format!("{name}: {used} of {limit}")));
+    if let Some(session) = &status.session {
+        let SessionState { session_id, control, busy_with, dialog, .. } = session;
+        lines.push(format!("Session {session_id} · {} · control: {control}", status_word(session.status())));
+        lines.extend(busy_with.iter().map(|tool| format!("Busy with: {tool}")));
+        lines.extend(session.approvals.iter().map(|id| format!("Waiting for the user: approvalId={id}")));
+        lines.extend(dialog.iter().map(|dialog| format!("Open dialog: {dialog:?}")));
+    }
+    lines.extend(status.warnings.iter().map(|warning| format!("Warning: {warning}")));
+    lines.join("\n")
+}
