@@ -114,11 +114,13 @@ fn a_session_whose_claimed_link_expired_stays_paused_until_it_is_handed_back_or_
     for is_by_operator in [false, true] {
         let first = Link::to(&scene);
         let cookie = first.claim();
+        assert_contains(scene.berth.ok(&["sessions"]), "with a person");
         let_links_expire(&scene.berth);
         assert_status(first.post("done", &cookie), 410);
         assert_eq!(first.wait(&scene.client, 600_000).says("stays paused").data["expired"], true);
         scene.call("take_snapshot", json!({})).has_code("human_in_control");
         assert_eq!(scene.berth.json(&["sessions"])[0]["control"], "human");
+        assert_contains(scene.berth.ok(&["sessions"]), "left by a person");
         if is_by_operator {
             assert_contains(scene.berth.ok(&["sessions", "resume", &scene.id]), "Resumed");
         } else {

@@ -34,12 +34,13 @@ export function showFacts(element, session, desk) {
   const { sessionId, pageCount, activeUrl } = summary;
   const name = summary.name ?? sessionId;
   const state = control === "agent" ? statusOf(session) : control;
+  const stateInWords = state !== "human" ? state : session.leftByPerson ? "left by a person" : "with a person";
   const line = `${principal} · ${pageCount} ${pageCount === 1 ? "tab" : "tabs"} · ${session.held ?? `used ${ago(session.lastUsedAtMs)}`}`;
 
   if (!element.firstChild) element.append(make("div", { className: "facts" }, make("div", { className: "facts" }), make("div", { className: "row" })));
   const [words, buttons] = /** @type {[Element, Element]} */ ([...(element.firstElementChild?.children ?? [])]);
-  fill(words, [name, state, line, activeUrl], () => [
-    make("p", { className: "title" }, make("span", { className: "clipped" }, name), make("span", { className: `state ${state}` }, state === "human" ? "with a person" : state)),
+  fill(words, [name, stateInWords, line, activeUrl], () => [
+    make("p", { className: "title" }, make("span", { className: "clipped" }, name), make("span", { className: `state ${state}` }, stateInWords)),
     make("p", { className: "clipped", title: activeUrl }, activeUrl || "Address hidden"),
     make("p", { className: "soft" }, line),
   ]);

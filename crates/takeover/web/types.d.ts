@@ -36,6 +36,7 @@ export interface Session {
   summary: { sessionId: string; name?: string; status: string; pageCount: number; activeUrl: string };
   principal: string;
   control: "agent" | "human" | "paused";
+  leftByPerson: boolean;
   lastUsedAtMs: number;
   held?: string;
 }

@@ -53,6 +53,7 @@ struct Row {
     principal: String,
     status: String,
     control: String,
+    left_by_person: bool,
     page_count: u32,
     active_url: String,
     created_at_ms: u64,
@@ -70,6 +71,7 @@ impl From<Session> for Row {
             name: summary.name,
             principal: session.principal,
             control: session.control,
+            left_by_person: session.left_by_person,
             page_count: summary.page_count,
             active_url: summary.active_url,
             created_at_ms: session.created_at_ms,
@@ -84,6 +86,7 @@ impl Row {
     fn cells(self) -> [String; 7] {
         let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs();
         let idle = match now.saturating_sub(self.last_used_at_ms / 1000) {
+            _ if self.left_by_person => "left by a person".to_owned(),
             _ if self.control == "human" => "with a person".to_owned(),
             _ if self.control == "paused" => self.control,
             _ if self.in_call => "in a call".to_owned(),

@@ -32,6 +32,7 @@ impl Session {
         list_sessions_reply::Session {
             summary: Some(summary),
             control: self.control_word().into(),
+            left_by_person: record.control == Control::Human && !listener.tickets.is_claimed(&self.id),
             principal: record.principal,
             created_at_ms: record.created_at.0,
             last_used_at_ms: record.last_used_at.0,
