@@ -86,6 +86,19 @@ fn allow_takes_effect_at_once_in_the_file_that_the_daemons_read() {
 }
 
 #[test]
+fn allow_warns_of_an_entry_that_opens_more_than_one_network() {
+    // Only the settings file is written: no daemon runs.
+    let berth = Berth::new();
+    let warning = |entry: &str| berth.run(&["allow", entry]).stderr;
+    assert_contains(warning("0.0.0.0/0"), "own services; private networks; tailnets; a cloud's metadata");
+    assert_contains(warning("::/0"), "own services");
+    assert_contains(warning("169.254.0.0/16"), "metadata");
+    for narrow in ["10.0.0.0/8", "127.0.0.0/8", "100.64.0.0/10", "localhost", "nas.lan:5000"] {
+        assert_eq!(warning(narrow), "", "{narrow}");
+    }
+}
+
+#[test]
 fn self_test_fills_a_form_and_leaves_only_its_screenshot() {
     let berth = Berth::new();
     let scratch = berth.dir().join("tmp");

@@ -37,6 +37,12 @@ pub(super) async fn add(paths: &Paths, opening: &Opening) -> anyhow::Result<()> 
     if let Some(own) = own_ports(paths).into_iter().find(is_named) {
         warn(&format!("{own} is Berth's own port, and stays closed to pages."));
     }
+    if let excess @ [_, ..] = opening.excess().as_slice() {
+        let places = excess.join("; ");
+        warn(&format!(
+            "{opening} lets any page reach: {places}. Allow only the host and port that you need."
+        ));
+    }
     say(&match edit {
         Edit::Added => format!("Pages may now reach {opening}. To undo this, edit {}", file.display()),
         Edit::AlreadyThere => format!("{opening} is already allowed in {}", file.display()),

@@ -69,6 +69,21 @@ impl Opening {
             }
     }
 
+    /// What it opens, if that is more than one network's worth or includes a cloud's metadata service.
+    pub fn excess(&self) -> Vec<&'static str> {
+        const METADATA: &str = "a cloud's metadata service, which gives out this machine's credentials";
+        const PLACES: [(&str, &[&str]); 4] = [
+            ("this machine's own services", &["127.0.0.1", "::1"]),
+            ("private networks", &["10.0.0.1", "172.16.0.1", "192.168.0.1", "fd00::1"]),
+            ("tailnets", &["100.64.0.1"]),
+            (METADATA, &["169.254.169.254", "fd00:ec2::254"]),
+        ];
+        let holds = |sample: &&str| sample.parse().is_ok_and(|address| self.pattern.holds(address));
+        let opened = PLACES.iter().filter(|(_, samples)| samples.iter().any(holds));
+        let places: Vec<_> = opened.map(|(place, _)| *place).collect();
+        if places.len() > 1 || places.contains(&METADATA) { places } else { Vec::new() }
+    }
+
     fn has_port(&self, port: u16) -> bool {
         self.port.is_none_or(|opened| opened == port)
     }
