@@ -92,7 +92,7 @@ struct Limits {
 /// The defaults, with what `content` sets.
 pub(crate) fn parse(path: &Path, content: &str, home: Option<&Path>) -> Result<Settings, ConfigError> {
     let source = Source { path, content };
-    let File { chrome, egress, takeover, reaper, limits, approvals, principals } = source.parse()?;
+    let File { chrome, egress, takeover, reaper, limits, approvals, principals } = source.parse(&[])?;
 
     let defaults = Settings::default();
     let duration =
@@ -150,7 +150,8 @@ pub(crate) fn parse(path: &Path, content: &str, home: Option<&Path>) -> Result<S
 }
 
 /// Any other file of the operator's, read as `berth.toml` is. Also gives its text.
-pub fn read_toml<T: DeserializeOwned>(path: &Path) -> Result<(T, String), String> {
+/// `repeated` are the sections of which it may have several.
+pub fn read_toml<T: DeserializeOwned>(path: &Path, repeated: &[&str]) -> Result<(T, String), String> {
     let unreadable = |problem| format!("Cannot read {}: {problem}. Mend the file.", path.display());
     let content = match Text::read(path) {
         _ if !path.is_file() => return Err(format!("{} is not a file. Check its name.", path.display())),
@@ -158,7 +159,7 @@ pub fn read_toml<T: DeserializeOwned>(path: &Path) -> Result<(T, String), String
         Err(ConfigError::Unreadable { problem, .. }) => return Err(unreadable(problem)),
         Err(error) => return Err(error.to_string()),
     };
-    let value = Source { path, content: &content }.parse().map_err(|error| error.to_string())?;
+    let value = Source { path, content: &content }.parse(repeated).map_err(|error| error.to_string())?;
     Ok((value, content))
 }
 
@@ -168,9 +169,30 @@ pub(crate) struct Source<'a> {
 }
 
 impl Source<'_> {
-    fn parse<T: DeserializeOwned>(&self) -> Result<T, ConfigError> {
-        toml::from_str(self.content)
-            .map_err(|error| self.error(error.span().map_or(0, |span| span.start), &plain(error.message())))
+    fn parse<T: DeserializeOwned>(&self, repeated: &[&str]) -> Result<T, ConfigError> {
+        toml::from_str(self.content).map_err(|error| {
+            let (span, message) = (error.span().unwrap_or_default(), error.message());
+            let is_duplicate = message == "duplicate key";
+            let may_be_a_list = is_duplicate || message.ends_with("expected a sequence");
+            if let Some((offset, name)) = self.single_heading(repeated).filter(|_| may_be_a_list) {
+                return self.error(offset, &format!("[{name}] needs double brackets, as in [[{name}]]"));
+            }
+            let problem = match self.content.get(span.clone()).filter(|_| is_duplicate) {
+                Some(key) => format!("duplicate key `{key:.80}`, which an earlier line has too"),
+                None => plain(message),
+            };
+            self.error(span.start, &problem)
+        })
+    }
+
+    /// The first `[name]` of one of `names`, and where it is.
+    fn single_heading<'n>(&self, names: &[&'n str]) -> Option<(usize, &'n str)> {
+        let mut end = 0;
+        self.content.split_inclusive('\n').find_map(|line| {
+            end += line.len();
+            let (written, _) = line.trim_start().strip_prefix('[')?.split_once(']')?;
+            Some((end - line.len(), *names.iter().find(|name| **name == written.trim())?))
+        })
     }
 
     pub(crate) fn one<T, E: Display>(

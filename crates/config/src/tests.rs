@@ -69,6 +69,8 @@ fn a_fault_names_its_line_and_never_a_password() {
         ("[reaper]\nmax_awake = 0\n", "a whole number from 1 up"),
         ("[reaper]\nmin_free_mb = \"1G\"\n", "a whole number from 0 up"),
         ("[reaper]\nmax_idle = “24h”\n", "curly quotes"),
+        ("[limits]\ntabs = 1\ntabs = 2\n", "line 3: duplicate key `tabs`"),
+        ("[egress]\n[limits]\n[egress]\n", "line 3: duplicate key `egress`"),
         ("[limits]\ntabs = 0\n", "a whole number from 1 up"),
         ("[chrome]\nbrowser_url = \"ws://me:hunter2@far.example/x\"\n", "allow_remote"),
         ("[egress]\nupstream = \"ftp://me:hunter2@proxy.example\"\n", "line 2: the address must start"),

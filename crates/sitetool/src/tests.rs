@@ -69,6 +69,12 @@ fn a_fault_names_its_place() {
             "step 1 goes to other.example, which `allow` lacks",
         ),
         ("select[name='{query}']", "#{query}", "only within quotes"),
+        ("[[steps]]", "[steps]", "line 11: [steps] needs double brackets"),
+        (
+            "[[steps]]\ntool = \"select",
+            "[ steps ]\ntool = \"select",
+            "line 15: [steps] needs double brackets",
+        ),
         ("values =", "timeout =", "would not be data"),
         ("\"select_option\"", "\"evaluate\"", "in step 2"),
         ("selector = \"select", "selectr = \"select", "selectr"),
@@ -84,6 +90,8 @@ fn a_fault_names_its_place() {
         let error = read("orders.toml", CLEAN.replace(old, new)).err().unwrap();
         assert!(error.contains(named), "{new}: {error}");
     }
+    let one_step = "description = 'A'\nallow = ['a.example']\n[steps]\ntool = 'navigate'\nurl = 'a.example'";
+    assert!(read("orders.toml", one_step).err().unwrap().contains("line 3: [steps] needs double brackets"));
     assert!(read("click.toml", CLEAN).err().unwrap().contains("Berth's own"));
     assert!(read("my orders.toml", CLEAN).err().unwrap().contains("no name"));
 }

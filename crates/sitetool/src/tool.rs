@@ -51,7 +51,7 @@ fn password_field() -> String {
 impl SiteTool {
     /// It has the name of its file.
     pub fn read(path: &Path) -> Result<Self, String> {
-        let (mut tool, source) = berth_config::read_toml::<Self>(path)?;
+        let (mut tool, source) = berth_config::read_toml::<Self>(path, &["steps"])?;
         (tool.name, tool.source) = (name_of(path), source);
         tool.check().map_err(|problem| format!("{}: {problem}. Correct the file.", path.display()))?;
         Ok(tool)
