@@ -37,7 +37,12 @@ fn the_element_that_would_be_hit_is_judged_however_it_is_reached() {
         scene.show(page);
         let held = hold(&scene, tool, args.clone()).because("a payment");
         assert_eq!(paid(&scene), done, "{tool} {args}");
-        held.approve().ok();
+        let said = held.approve().ok().text;
+        assert_eq!(
+            said.contains("step 2 of 3 of run_steps. No later step ran"),
+            tool == "run_steps",
+            "{said}"
+        );
         assert_eq!(scene.site.wait_for_count("/paid", done + 1).len(), done + 1, "{tool} {args}");
     }
 

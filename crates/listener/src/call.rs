@@ -97,6 +97,7 @@ pub(crate) struct Approved<'a> {
     pub(crate) id: &'a str,
     pub(crate) yes: Option<Yes>,
     pub(crate) tab: Option<TabKey>,
+    pub(crate) afterword: Option<String>,
 }
 
 /// Runs a held operation, through the gate as it is now.
@@ -131,8 +132,8 @@ async fn run(
                 return Box::pin(site_tools::answer(&mut call, asked, approval.and_then(|it| it.yes))).await;
             }
         };
-        if let Some(Approved { yes, tab, .. }) = approval {
-            (admitted.yes, admitted.tab) = (yes, tab);
+        if let Some(Approved { yes, tab, afterword, .. }) = approval {
+            (admitted.yes, admitted.tab, admitted.afterword) = (yes, tab, afterword);
         } else {
             caller.count(listener, &admitted.declaration.name)?;
         }

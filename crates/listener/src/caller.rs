@@ -32,6 +32,8 @@ pub(crate) struct Admitted {
     pub(crate) yes: Option<Yes>,
     /// Then also the tab that was active when it was held.
     pub(crate) tab: Option<TabKey>,
+    /// A note for its result, should it be held and approved.
+    pub(crate) afterword: Option<String>,
 }
 
 pub(crate) fn needs(tool: &tools::Declaration) -> Permission {
@@ -81,7 +83,13 @@ impl Caller {
             return Err(Failure::new(ErrorCode::Forbidden, message));
         }
         tools::check_bounds(&operation).map_err(Failure::invalid)?;
-        Ok(Admitted { kind: operation.kind.ok_or_else(unknown)?, declaration, yes: None, tab: None })
+        Ok(Admitted {
+            kind: operation.kind.ok_or_else(unknown)?,
+            declaration,
+            yes: None,
+            tab: None,
+            afterword: None,
+        })
     }
 
     pub(crate) fn count(&self, listener: &Listener, tool: &str) -> Result<(), Failure> {

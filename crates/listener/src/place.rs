@@ -51,7 +51,7 @@ impl Place<'_> {
     /// Gives `work` its permit, and asks a person if it comes to an action that is held.
     pub(crate) async fn gated(
         &self,
-        Admitted { kind, declaration, yes, tab }: Admitted,
+        Admitted { kind, declaration, yes, tab, afterword }: Admitted,
         work: impl AsyncFnOnce(Kind, Permit) -> Result<Outcome, Failure>,
     ) -> Result<Outcome, Failure> {
         self.entry.at(self.session, Some(&kind));
@@ -66,7 +66,7 @@ impl Place<'_> {
         let _back = tab.and_then(|tab| self.visit(tab, &permit));
         match (work(kind, permit).await, asked) {
             (Err(Failure { held: Some(proposal), message, .. }), Some(kind)) => {
-                let failure = Box::pin(approvals::ask(self, kind, &proposal)).await;
+                let failure = Box::pin(approvals::ask(self, kind, &proposal, afterword)).await;
                 Err(if message.trim().is_empty() { failure } else { failure.after(message.trim()) })
             }
             (result, _) => result,

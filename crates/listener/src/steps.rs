@@ -20,7 +20,10 @@ pub(crate) async fn run(place: &Place<'_>, RunSteps { steps }: RunSteps) -> Resu
 
     let (count, mut said, mut outcome) = (steps.len(), Vec::new(), Outcome::default());
     for (number, step) in (1..).zip(&steps) {
-        let admitted = admit(place, step)?;
+        let afterword = (number < count).then(|| {
+            format!("This was step {number} of {count} of run_steps. No later step ran: send those again if they are still wanted.")
+        });
+        let admitted = Admitted { afterword, ..admit(place, step)? };
         let name = &admitted.declaration.name;
         let entry = Journalled::begin(place.listener, &place.caller.principal, name);
         let mut place = Place { entry: &entry, ..*place };

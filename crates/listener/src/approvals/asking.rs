@@ -34,16 +34,23 @@ pub(crate) struct Asker<'a> {
     pub(crate) session: &'a Session,
     pub(crate) entry: &'a Journalled<'a>,
     pub(crate) tab: Option<TabKey>,
+    /// As in [`crate::caller::Admitted`].
+    pub(crate) afterword: Option<String>,
 }
 
 /// What the agent is told of `proposal`, to which the operation `kind` came.
-pub(crate) async fn ask(place: &Place<'_>, kind: Kind, proposal: &Proposal) -> Failure {
+pub(crate) async fn ask(
+    place: &Place<'_>,
+    kind: Kind,
+    proposal: &Proposal,
+    afterword: Option<String>,
+) -> Failure {
     let intent = match &kind {
         Kind::Click(v1::Click { intent, .. }) | Kind::PressKey(v1::PressKey { intent, .. }) => intent.clone(),
         _ => None,
     };
     let Place { listener, caller, session, entry, context, .. } = *place;
-    let asker = Asker { listener, caller, session, entry, tab: context.active_key() };
+    let asker = Asker { listener, caller, session, entry, tab: context.active_key(), afterword };
     let operation = Operation { kind: Some(by_itself(kind, proposal.step.clone())) };
     ask_about(asker, Asked::Operation(operation), intent.unwrap_or_default(), proposal).await
 }
@@ -66,7 +73,7 @@ async fn open(
     proposal: &Proposal,
 ) -> Result<Failure, Failure> {
     check_earlier(&asker, proposal)?;
-    let (Asker { listener, caller, session, entry, tab }, Proposal { reason, origin, action, .. }) =
+    let (Asker { listener, caller, session, entry, tab, afterword }, Proposal { reason, origin, action, .. }) =
         (asker, proposal);
     proposal
         .address
@@ -101,7 +108,7 @@ async fn open(
         state: State::Pending,
     };
     listener.store.put(&id, &stored).await?;
-    let held = Some(Arc::new(Held { shown, reason: *reason, caller: caller.clone(), asked, tab }));
+    let held = Some(Arc::new(Held { shown, reason: *reason, caller: caller.clone(), asked, tab, afterword }));
     let forgotten = listener.approvals.add(Request {
         stored,
         fingerprint: proposal.fingerprint.clone(),

@@ -95,11 +95,16 @@ pub(crate) async fn decide(
             recorded?;
             remember(&listener, &stored, &held, answer).await
         };
-        let reply = match prepared.await {
+        let mut reply = match prepared.await {
             // Once its site is allowed, a visit is judged like any other.
             Ok(()) => {
                 let yes = (held.reason != Reason::Site).then(|| Yes::to(fingerprint));
-                let approval = call::Approved { id: &stored.id, yes, tab: held.tab.clone() };
+                let approval = call::Approved {
+                    id: &stored.id,
+                    yes,
+                    tab: held.tab.clone(),
+                    afterword: held.afterword.clone(),
+                };
                 let asked = held.asked.clone();
                 Box::pin(call::approved(&listener, &held.caller, &stored.session, asked, approval)).await
             }
@@ -108,6 +113,7 @@ pub(crate) async fn decide(
                 notes: Vec::new(),
             },
         };
+        reply.notes.extend(held.afterword.clone());
         let said = in_words(&reply);
         listener
             .approvals

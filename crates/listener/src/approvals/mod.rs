@@ -69,6 +69,7 @@ struct Held {
     caller: Caller,
     asked: Asked,
     tab: Option<TabKey>,
+    afterword: Option<String>,
 }
 
 /// Oldest first.

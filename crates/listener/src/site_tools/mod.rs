@@ -74,7 +74,7 @@ pub(crate) async fn answer(
             address: None,
             step: None,
         };
-        let asker = Asker { listener, caller, session: &lodging.session, entry, tab: None };
+        let asker = Asker { listener, caller, session: &lodging.session, entry, tab: None, afterword: None };
         return Err(approvals::ask_about(asker, Asked::SiteTool(asked), String::new(), &proposal).await);
     }
     running::run(call, &tool, steps, lodging).await
