@@ -103,7 +103,9 @@ fn self_test_fills_a_form_and_leaves_only_its_screenshot() {
     let berth = Berth::new();
     let scratch = berth.dir().join("tmp");
     fs::create_dir(&scratch).unwrap();
-    let berth = berth.env("TMPDIR", &scratch);
+    let elsewhere = Site::new();
+    let berth =
+        berth.env("TMPDIR", &scratch).env("BERTH_CONNECT", elsewhere.url("/")).env("BERTH_TOKEN", "theirs");
 
     let printed = berth.ok(&["self-test"]);
     assert_contains(&printed, "textbox \"Boat\"");

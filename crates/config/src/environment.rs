@@ -11,6 +11,19 @@ pub(crate) const KEY: &str = "key";
 /// Its name as a systemd credential.
 const KEY_CREDENTIAL: &str = "berth-key";
 
+/// Those that are one `berth-mcp`'s own, and mean nothing to a daemon.
+pub const CLIENT_VARIABLES: [&str; 9] = [
+    "BERTH_ALLOW_PRIVATE",
+    "BERTH_CONNECT",
+    "BERTH_PUBLIC_URL",
+    "BERTH_TOKEN",
+    "BERTH_TOOLS",
+    "MCP_HTTP_ALLOWED_HOSTS",
+    "MCP_HTTP_BIND",
+    "MCP_HTTP_TOKEN",
+    "MCP_HTTP_TRUSTED_PROXIES",
+];
+
 /// A set of environment variables. One that is empty or blank counts as unset.
 #[derive(Clone, Default)]
 pub struct Environment {

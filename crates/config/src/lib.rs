@@ -21,7 +21,7 @@ mod values;
 mod vault;
 
 pub use edit::{Edit, allow_private};
-pub use environment::{Environment, differences};
+pub use environment::{CLIENT_VARIABLES, Environment, differences};
 pub use error::ConfigError;
 pub use file::read_toml;
 pub use http::HttpSettings;

@@ -62,6 +62,9 @@ fn server(paths: &Paths, settings: &Settings, site: &Site) -> anyhow::Result<Com
     fs::write(paths.config_file(), format!("[chrome]\nallow_remote = {}\n", settings.chrome.allow_remote))
         .context("Cannot write to the temporary directory. Set TMPDIR to one with room")?;
     let mut command = Command::new(sibling("berth-mcp")?);
+    for name in berth_config::CLIENT_VARIABLES.into_iter().chain(["BERTH_UPSTREAM", "MAX_IDLE_HOURS"]) {
+        command.env_remove(name);
+    }
     command
         .env("STATE_DIR", paths.state_dir())
         .env("BERTH_CONFIG", paths.config_file())
@@ -71,9 +74,6 @@ fn server(paths: &Paths, settings: &Settings, site: &Site) -> anyhow::Result<Com
         .env("RUST_LOG", "warn")
         .env("BERTH_CHROME", settings.chrome.path.as_deref().unwrap_or(Path::new("")))
         .env("BROWSER_URL", settings.chrome.browser_url.as_ref().map_or("", |url| url.as_str()));
-    for name in ["BERTH_TOOLS", "MCP_HTTP_BIND", "MAX_IDLE_HOURS"] {
-        command.env_remove(name);
-    }
     Ok(command)
 }
 

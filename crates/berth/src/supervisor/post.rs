@@ -20,16 +20,6 @@ const STEADY: Duration = Duration::from_secs(10);
 /// How long a dead daemon's output may take to drain.
 const DRAIN: Duration = Duration::from_secs(2);
 
-/// These belong to whichever client or unit happened to start the daemons.
-const CLIENT_VARIABLES: [&str; 6] = [
-    "BERTH_ALLOW_PRIVATE",
-    "BERTH_TOOLS",
-    "MCP_HTTP_BIND",
-    "MCP_HTTP_TOKEN",
-    "MCP_HTTP_ALLOWED_HOSTS",
-    "NOTIFY_SOCKET",
-];
-
 pub(super) struct Post {
     pub(super) entry: Entry,
     /// When to start it; `None` while it runs.
@@ -73,7 +63,8 @@ impl Post {
         let (output, input) = io::pipe()?;
         let mut command = Command::new(&self.program);
         command.stdin(Stdio::null()).stdout(input.try_clone()?).stderr(input);
-        for name in CLIENT_VARIABLES {
+        // These belong to whichever client or unit happened to start the daemons.
+        for name in berth_config::CLIENT_VARIABLES.into_iter().chain(["NOTIFY_SOCKET"]) {
             command.env_remove(name);
         }
         linux::set_apart(&mut command, Lifetime::Bound);
