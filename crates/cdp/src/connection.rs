@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::marker::PhantomData;
 use std::pin::{Pin, pin};
 use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::task::{Context, Poll, ready};
 
 use futures_util::{Sink, SinkExt, Stream, StreamExt};
@@ -22,6 +23,10 @@ const MAX_UNSENT: usize = 65_536;
 /// The browser's own session has no id.
 const ROOT: &str = "";
 
+/// The event by which a session's handler hears that a repeatable command was refused twice. Its
+/// parameters are the command's method, as a string.
+pub const REFUSED: &str = "Berth.refused";
+
 type Handler = Arc<dyn Fn(&Event<'_>) + Send + Sync>;
 
 /// One connection to a browser.
@@ -31,12 +36,12 @@ pub struct Connection(Arc<Shared>);
 struct Shared {
     outgoing: mpsc::Sender<Vec<u8>>,
     closed: CancellationToken,
+    last_id: AtomicU64,
     tables: Mutex<Tables>,
 }
 
 #[derive(Default)]
 struct Tables {
-    last_id: u64,
     pending: HashMap<u64, Pending>,
     handlers: HashMap<Arc<str>, Handler>,
 }
@@ -45,6 +50,14 @@ struct Pending {
     session: Arc<str>,
     method: &'static str,
     reply: oneshot::Sender<Result<String, Error>>,
+    tries: Tries,
+}
+
+enum Tries {
+    One,
+    /// With the command, to be sent again if Chrome refuses it.
+    FirstOfTwo(Vec<u8>),
+    SecondOfTwo,
 }
 
 impl Connection {
@@ -54,7 +67,8 @@ impl Connection {
         outgoing: impl Sink<Vec<u8>> + Send + 'static,
     ) -> Self {
         let (sender, unsent) = mpsc::channel(MAX_UNSENT);
-        let shared = Shared { outgoing: sender, closed: CancellationToken::new(), tables: Mutex::default() };
+        let (closed, last_id, tables) = Default::default();
+        let shared = Shared { outgoing: sender, closed, last_id, tables };
         let connection = Self(Arc::new(shared));
         tokio::spawn(connection.clone().run(incoming, outgoing, unsent));
         connection
@@ -124,13 +138,33 @@ impl Connection {
         }
         const NO_SUCH_SESSION: i64 = -32001;
 
-        let Some(pending) = self.0.tables.lock().pending.remove(&id) else { return };
+        let Some(mut pending) = self.0.tables.lock().pending.remove(&id) else { return };
         let result = match envelope.error.map(|error| message::read(error.get()).unwrap_or_default()) {
             None => Ok(envelope.result.map_or("{}", |result| result.get()).to_owned()),
             Some(Refusal { code: NO_SUCH_SESSION, .. }) => Err(Error::Detached),
             Some(Refusal { message, .. }) => Err(Error::Refused { method: pending.method, message }),
         };
+        if let Err(error @ Error::Refused { .. }) = &result {
+            match std::mem::replace(&mut pending.tries, Tries::SecondOfTwo) {
+                Tries::One => {}
+                Tries::FirstOfTwo(command) => {
+                    self.0.tables.lock().pending.insert(id, pending);
+                    return self.write(command);
+                }
+                Tries::SecondOfTwo => {
+                    tracing::debug!(%error, "refused twice");
+                    let method = Value::from(pending.method).to_string();
+                    self.announce(&pending.session, &Event::new(REFUSED, &method));
+                }
+            }
+        }
         let _ = pending.reply.send(result);
+    }
+
+    fn write(&self, command: Vec<u8>) {
+        if self.0.outgoing.try_send(command).is_err() {
+            self.close();
+        }
     }
 
     fn announce(&self, session: &str, event: &Event<'_>) {
@@ -193,6 +227,27 @@ impl Session {
 
     /// Sends a command now, so that several can be on their way before the first is awaited.
     pub fn send<R: DeserializeOwned>(&self, method: &'static str, params: Value) -> Reply<R> {
+        self.command(method, params, false)
+    }
+
+    /// The same for a command that does no harm twice. If Chrome refuses it, it is sent once more, behind
+    /// those sent since, even if the reply has been dropped.
+    pub fn send_repeatable<R: DeserializeOwned>(&self, method: &'static str, params: Value) -> Reply<R> {
+        self.command(method, params, true)
+    }
+
+    /// Sends a command whose outcome does not matter, or that must never run twice, and does not wait.
+    pub fn post(&self, method: &'static str, params: Value) {
+        drop(self.send::<message::Ignored>(method, params));
+    }
+
+    /// Sends a repeatable command and does not wait. For what would stay wrong with nobody to notice: a
+    /// setting, a clean-up, a release.
+    pub fn insist(&self, method: &'static str, params: Value) {
+        drop(self.send_repeatable::<message::Ignored>(method, params));
+    }
+
+    fn command<R>(&self, method: &'static str, params: Value, is_repeatable: bool) -> Reply<R> {
         #[derive(Serialize)]
         #[serde(rename_all = "camelCase")]
         struct Command<'a> {
@@ -203,28 +258,22 @@ impl Session {
             session_id: &'a str,
         }
 
-        let shared = &self.connection.0;
-        let (reply, answer) = oneshot::channel();
-        let id = {
-            let mut tables = shared.tables.lock();
-            tables.last_id += 1;
-            let id = tables.last_id;
-            if !shared.closed.is_cancelled() {
-                tables.pending.insert(id, Pending { session: self.id.clone(), method, reply });
-            }
-            id
-        };
+        let (shared, (reply, answer)) = (&self.connection.0, oneshot::channel());
+        let id = shared.last_id.fetch_add(1, Ordering::Relaxed) + 1;
         tracing::trace!(id, method, "command");
-        let command = serde_json::to_vec(&Command { id, method, params, session_id: &self.id });
-        if !command.is_ok_and(|bytes| shared.outgoing.try_send(bytes).is_ok()) {
-            self.connection.close();
+        match serde_json::to_vec(&Command { id, method, params, session_id: &self.id }) {
+            Ok(command) => {
+                let tries = if is_repeatable { Tries::FirstOfTwo(command.clone()) } else { Tries::One };
+                let mut tables = shared.tables.lock();
+                if !shared.closed.is_cancelled() {
+                    tables.pending.insert(id, Pending { session: self.id.clone(), method, reply, tries });
+                }
+                drop(tables);
+                self.connection.write(command);
+            }
+            Err(_) => self.connection.close(),
         }
-        Reply { connection: self.connection.clone(), id, method, answer, result: PhantomData }
-    }
-
-    /// Sends a command whose outcome nobody waits for.
-    pub fn post(&self, method: &'static str, params: Value) {
-        drop(self.send::<message::Ignored>(method, params));
+        Reply { connection: self.connection.clone(), id, method, is_repeatable, answer, result: PhantomData }
     }
 
     /// Sets this session's event handler. It runs in the reader, so it has seen every event that
@@ -240,12 +289,13 @@ impl Session {
     }
 }
 
-/// The result of a command that was sent. Dropping it forgets the command.
+/// The result of a command that was sent. Dropping it forgets a command that is not repeatable.
 #[must_use = "use `post` for a command whose outcome does not matter"]
 pub struct Reply<R> {
     connection: Connection,
     id: u64,
     method: &'static str,
+    is_repeatable: bool,
     answer: oneshot::Receiver<Result<String, Error>>,
     result: PhantomData<fn() -> R>,
 }
@@ -263,6 +313,8 @@ impl<R: DeserializeOwned> Future for Reply<R> {
 
 impl<R> Drop for Reply<R> {
     fn drop(&mut self) {
-        self.connection.0.tables.lock().pending.remove(&self.id);
+        if !self.is_repeatable {
+            self.connection.0.tables.lock().pending.remove(&self.id);
+        }
     }
 }

@@ -5,7 +5,7 @@ mod message;
 mod start;
 mod vitals;
 
-pub use connection::{Connection, Reply, Session};
+pub use connection::{Connection, REFUSED, Reply, Session};
 pub use message::{Error, Event, Ignored, read as read_json};
 pub use start::{Attached, Process, SCREEN, StartError, Trust, attach, find, launch};
 pub use vitals::{Helper, Vitals};

@@ -63,8 +63,8 @@ pub(crate) struct Detached {
 impl Attached {
     /// Lets a target that Berth has no use for run on its own.
     pub(crate) fn release(&self, parent: &Session) {
-        parent.attached(&self.session_id).post("Runtime.runIfWaitingForDebugger", json!({}));
-        parent.post("Target.detachFromTarget", json!({ "sessionId": self.session_id }));
+        parent.attached(&self.session_id).insist("Runtime.runIfWaitingForDebugger", json!({}));
+        parent.insist("Target.detachFromTarget", json!({ "sessionId": self.session_id }));
     }
 }
 

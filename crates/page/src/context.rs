@@ -76,7 +76,7 @@ impl Context {
     pub(crate) fn new(root: Session, id: &str, options: ContextOptions, identity: Arc<Identity>) -> Self {
         // Chrome's clipboard is shared by all contexts.
         let denial = json!({ "permission": { "name": "clipboard-read" }, "setting": "denied", "browserContextId": id });
-        root.post("Browser.setPermission", denial);
+        root.insist("Browser.setPermission", denial);
         let setup = Setup::new(&root, id, options, identity);
         setup.files.downloads.enable(&root, id);
         let context = Self(Arc::new(Shared {
@@ -244,8 +244,10 @@ impl Context {
             tabs.remove(index)
         };
         let Some(Live { tab, .. }) = closed else { return Ok(()) };
-        let closing =
-            self.0.root.send::<Ignored>("Target.closeTarget", json!({ "targetId": tab.target_id() }));
+        let closing = self
+            .0
+            .root
+            .send_repeatable::<Ignored>("Target.closeTarget", json!({ "targetId": tab.target_id() }));
         call.browser(closing).await.map(drop)
     }
 
@@ -299,8 +301,8 @@ impl Context {
         let most = self.0.setup.fence.lock().max_tabs;
         if tabs.live().count() >= most {
             // Its opener's script is stopped until it runs.
-            session.post("Runtime.runIfWaitingForDebugger", json!({}));
-            self.0.root.post("Target.closeTarget", json!({ "targetId": info.target_id }));
+            session.insist("Runtime.runIfWaitingForDebugger", json!({}));
+            self.0.root.insist("Target.closeTarget", json!({ "targetId": info.target_id }));
             return tabs.note(format!("A tab that the page opened was closed: a session may have {most}."));
         }
         let tab = Tab::attach(session, info, self.0.setup.clone());
@@ -327,6 +329,6 @@ impl Context {
 impl Drop for Shared {
     fn drop(&mut self) {
         self.tabs.get_mut().live().for_each(|live| live.tab.mark_closed());
-        self.root.post("Target.disposeBrowserContext", json!({ "browserContextId": self.id }));
+        self.root.insist("Target.disposeBrowserContext", json!({ "browserContextId": self.id }));
     }
 }

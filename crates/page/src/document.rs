@@ -269,10 +269,10 @@ impl Document {
         self.tell("Runtime.releaseObject", json!({ "objectId": handle }));
     }
 
-    /// Sends a command without waiting, unless the document has gone.
+    /// Sends a repeatable command without waiting, unless the document has gone.
     pub(crate) fn tell(&self, method: &'static str, params: Value) {
         if !self.is_gone() {
-            self.0.session.post(method, params);
+            self.0.session.insist(method, params);
         }
     }
 

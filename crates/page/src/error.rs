@@ -2,6 +2,8 @@
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
+const TRY_AGAIN: &str = " Try again.";
+
 /// One variant for each error code. A message says what happened, then what to do next.
 #[derive(Clone, Debug, thiserror::Error)]
 pub enum Error {
@@ -67,6 +69,14 @@ impl Error {
         self
     }
 
+    /// For a `failure` that came after input or a request had gone out, when trying again could do it twice.
+    pub fn after_acting(failure: &str) -> Self {
+        Self::ResultUncertain(format!(
+            "The action was sent, and may have had its effect. {} Look at the page before you repeat it.",
+            failure.trim_end_matches(TRY_AGAIN)
+        ))
+    }
+
     pub(crate) fn stale() -> Self {
         Self::StaleElement("The element is no longer in the page. Take a new snapshot.".into())
     }
@@ -79,7 +89,7 @@ impl From<berth_cdp::Error> for Error {
             Closed => Self::BrowserUnavailable("Chrome has stopped. The next call starts it again.".into()),
             Detached => Self::TabGone("The tab was closed. Use list_pages to see the others.".into()),
             Crashed => Self::TabGone("The tab crashed. Use navigate to load a page in it again.".into()),
-            Refused { .. } | Unreadable { .. } => Self::BrowserUnavailable(format!("{error}. Try again.")),
+            Refused { .. } | Unreadable { .. } => Self::BrowserUnavailable(format!("{error}.{TRY_AGAIN}")),
         }
     }
 }

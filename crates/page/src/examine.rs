@@ -27,7 +27,7 @@ impl Browser {
         let blank = json!({ "url": "about:blank", "background": true });
         let other: Value = patiently(root.send("Target.createTarget", blank)).await?;
         let page = HiddenPage::open(&root, OWN_CONTEXT).await;
-        root.post("Target.closeTarget", other);
+        root.insist("Target.closeTarget", other);
         page
     }
 

@@ -82,12 +82,12 @@ impl HiddenPage {
                     let id = event.read::<Value>().map(|mut it| it["requestId"].take());
                     let refusal =
                         json!({ "requestId": id, "authChallengeResponse": { "response": "CancelAuth" } });
-                    answering.post("Fetch.continueWithAuth", refusal);
+                    answering.insist("Fetch.continueWithAuth", refusal);
                 }
                 _ => {}
             });
-            session.post("Network.enable", json!({ "maxTotalBufferSize": 0 }));
-            session.post("Network.setBypassServiceWorker", json!({ "bypass": true }));
+            session.insist("Network.enable", json!({ "maxTotalBufferSize": 0 }));
+            session.insist("Network.setBypassServiceWorker", json!({ "bypass": true }));
             Ok(page)
         });
         opened.await.unwrap_or_else(|_| Err(berth_cdp::Error::Closed.into()))
@@ -109,6 +109,6 @@ impl HiddenPage {
 
 impl Drop for HiddenPage {
     fn drop(&mut self) {
-        self.root.post("Target.closeTarget", json!({ "targetId": self.target_id }));
+        self.root.insist("Target.closeTarget", json!({ "targetId": self.target_id }));
     }
 }

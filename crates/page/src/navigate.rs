@@ -163,6 +163,7 @@ impl Tab {
                     session.post("Runtime.terminateExecution", json!({}));
                 }
                 Err(error @ Error::BrowserUnavailable(_)) if session.is_closed() => return Err(error),
+                _ if self.is_closed() => return Err(berth_cdp::Error::Detached.into()),
                 _ => break,
             }
         }

@@ -25,6 +25,15 @@ pub(crate) struct Profiling {
     documents: u64,
 }
 
+/// Ends the profiling, whatever becomes of the call that stops it.
+struct Ending<'a>(&'a Tab);
+
+impl Drop for Ending<'_> {
+    fn drop(&mut self) {
+        self.0.end_profiling();
+    }
+}
+
 pub struct Profiled {
     pub profile: Profile,
     /// Whether the page's script had to be stopped.
@@ -61,8 +70,8 @@ impl Tab {
         })?;
         // V8 cannot name a loop that it optimised before the profile began. This makes it compile anew.
         self.session().post("Profiler.startPreciseCoverage", json!({ "callCount": true }));
-        self.session().post("Profiler.stopPreciseCoverage", json!({}));
-        self.session().post("Profiler.setSamplingInterval", json!({ "interval": interval_us }));
+        self.session().insist("Profiler.stopPreciseCoverage", json!({}));
+        self.session().insist("Profiler.setSamplingInterval", json!({ "interval": interval_us }));
         let profiling = Some(Profiling { began: Instant::now(), documents: self.state().documents });
         self.update(|state| state.profiling = profiling);
         let tab = self.downgrade();
@@ -76,7 +85,11 @@ impl Tab {
                 );
             }
         });
-        self.send::<Ignored>(call, "Profiler.start", json!({})).await.map(drop)
+        let started = self.send::<Ignored>(call, "Profiler.start", json!({})).await;
+        if let Err(Error::BrowserUnavailable(_)) = started {
+            self.end_profiling();
+        }
+        started.map(drop)
     }
 
     /// A script that does not let go within `patience` is stopped.
@@ -103,8 +116,8 @@ impl Tab {
             }
             pause = TERMINATE_EVERY;
         }
-        let mut stopping = pin!(self.session().send::<Stopped>("Profiler.stop", json!({})));
-        self.end_profiling();
+        let mut stopping = pin!(self.session().send_repeatable::<Stopped>("Profiler.stop", json!({})));
+        let _ending = Ending(self);
         let Stopped { profile } = loop {
             match self.wait(call, tokio::time::timeout(TERMINATE_EVERY, &mut stopping)).await? {
                 Ok(stopped) => break stopped?,
@@ -116,7 +129,7 @@ impl Tab {
     }
 
     pub(crate) fn end_profiling(&self) {
-        self.session().post("Profiler.disable", json!({}));
+        self.session().insist("Profiler.disable", json!({}));
         self.update(|state| state.profiling = None);
     }
 }

@@ -47,6 +47,8 @@ pub(crate) struct Answer {
 
 #[derive(Default)]
 pub(crate) struct PageTools {
+    /// Whether one was passed over for lack of room.
+    has_more: bool,
     /// Each with the session that told of it.
     announced: Vec<(PageTool, Session)>,
     pub(crate) answers: VecDeque<Answer>,
@@ -80,6 +82,8 @@ impl PageTools {
                 if event.method == "WebMCP.toolsAdded" && self.announced.len() < MAX_TOOLS {
                     let description = clipped(&tool.description, DESCRIPTION_CHARS);
                     self.announced.push((PageTool { description, ..tool }, session.clone()));
+                } else {
+                    self.has_more |= event.method == "WebMCP.toolsAdded";
                 }
             }
         } else if event.method == "WebMCP.toolResponded" {
@@ -96,6 +100,7 @@ impl PageTools {
 
     pub(crate) fn forget_all(&mut self) {
         self.announced.clear();
+        self.has_more = false;
     }
 }
 
@@ -108,7 +113,7 @@ impl Tab {
     pub(crate) async fn announced_tools(&self, call: &Call) -> Result<Vec<(PageTool, Session)>> {
         self.ready()?;
         // It is enabled already. The reply tells that Chrome has it, and comes after all announcements.
-        match self.wait(call, self.session().send::<Ignored>("WebMCP.enable", json!({}))).await? {
+        match self.wait(call, self.session().send_repeatable::<Ignored>("WebMCP.enable", json!({}))).await? {
             Err(berth_cdp::Error::Refused { .. }) => {
                 return Err(Error::NotFound(
                     "This Chrome has no WebMCP. Use the page's controls, or ask the user for a newer Chrome."
@@ -117,6 +122,11 @@ impl Tab {
             }
             enabled => enabled?,
         };
+        if self.state().page_tools.has_more {
+            self.note(format!(
+                "Only the page's first {MAX_TOOLS} tools are known. Use its controls for the rest."
+            ));
+        }
         let mut tools = self.state().page_tools.announced.clone();
         tools.sort_by_key(|(tool, _)| tool.frame_id != self.target_id());
         let mut names = std::collections::HashSet::new();

@@ -43,7 +43,7 @@ impl Recorder {
 }
 
 async fn ask(handle: Handle, method: &'static str, redactor: Redactor) -> Option<Body> {
-    let asked = handle.session.send::<Given>(method, json!({ "requestId": handle.request_id }));
+    let asked = handle.session.send_repeatable::<Given>(method, json!({ "requestId": handle.request_id }));
     let Given { body, base64_encoded } = tokio::time::timeout(PATIENCE, asked).await.ok()?.ok()?;
     let redacting = tokio::task::spawn_blocking(move || {
         let bytes = if base64_encoded { BASE64_STANDARD.decode(body).ok()? } else { body.into_bytes() };

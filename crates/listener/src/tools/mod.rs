@@ -51,11 +51,16 @@ impl ToolCall {
 }
 
 pub(crate) async fn run(cx: &ToolCall, operation: Kind) -> Result<Outcome, Failure> {
-    Box::pin(dispatch(cx, operation)).await.inspect_err(|failure| {
-        if let (ErrorCode::DialogOpen | ErrorCode::TabGone, Ok(tab)) = (failure.code, cx.context.active_tab())
-        {
-            tab.obstacle_was_told();
+    let acts = cx.context.acts();
+    Box::pin(dispatch(cx, operation)).await.map_err(|failure| match failure.code {
+        ErrorCode::DialogOpen | ErrorCode::TabGone => {
+            cx.context.active_tab().iter().for_each(Tab::obstacle_was_told);
+            failure
         }
+        ErrorCode::BrowserUnavailable if cx.context.acts() != acts => {
+            berth_page::Error::after_acting(&failure.message).into()
+        }
+        _ => failure,
     })
 }
 

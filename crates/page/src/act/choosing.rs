@@ -139,7 +139,7 @@ impl Actor<'_> {
             Approach::new(&self.tab, self.call, &target, Purpose::Press).next().await?;
             Box::pin(self.clear_choice(&control.element, values)).await?;
             let watch = Watch::begin(self, document, Gesture::Press).await?;
-            match watch.ask("choose", json!([id, values])).await? {
+            match watch.act("choose", json!([id, values])).await? {
                 Some(Ready::Yes(labels)) => return Ok(labels),
                 // Its change handler has left the page, or opened a dialog.
                 None => return Ok(values.to_vec()),

@@ -55,7 +55,7 @@ impl Actor<'_> {
 
 impl Typed<'_> {
     pub(super) async fn fill_credential(&self, Credential { name, .. }: &Credential) -> Result<()> {
-        match self.watch.ask("fillCredential", json!([self.field.id, self.text])).await? {
+        match self.watch.act("fillCredential", json!([self.field.id, self.text])).await? {
             Some(false) => Err(Error::ElementNotInteractable(format!(
                 "{} did not keep {name} as it was given. Take a snapshot, or use request_human_takeover.",
                 self.label

@@ -20,7 +20,9 @@ impl Tab {
         if let Some(text) = text.or(offered.as_deref()) {
             params["promptText"] = text.into();
         }
-        call.browser(self.session().send::<Ignored>("Page.handleJavaScriptDialog", params)).await.map(drop)
+        call.browser(self.session().send::<Ignored>("Page.handleJavaScriptDialog", params)).await?;
+        self.setup().count_act();
+        Ok(())
     }
 }
 

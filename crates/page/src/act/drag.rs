@@ -104,7 +104,7 @@ impl Actor<'_> {
             }
         };
         self.tab.update(|state| state.drag = None);
-        self.tab.session().post("Input.setInterceptDrags", json!({ "enabled": true }));
+        self.tab.session().insist("Input.setInterceptDrags", json!({ "enabled": true }));
         let grip = Grip { tab: &self.tab, start, at: start, data: None, held: true };
         Input::button(start, true).send(&self.tab, self.call).await?;
         if let Some(GuardLog { blocked: Some(_), .. }) = watch.ask("guardLog", json!([])).await? {
@@ -139,13 +139,13 @@ impl Actor<'_> {
 impl Drop for Grip<'_> {
     fn drop(&mut self) {
         if self.held {
-            self.tab.session().post("Input.cancelDragging", json!({}));
+            self.tab.session().insist("Input.cancelDragging", json!({}));
             match &self.data {
                 Some(data) => Input::drag("dragCancel", self.at, data).post(self.tab),
                 None => Input::haul(self.start).post(self.tab),
             }
             Input::button(self.start, false).post(self.tab);
         }
-        self.tab.session().post("Input.setInterceptDrags", json!({ "enabled": false }));
+        self.tab.session().insist("Input.setInterceptDrags", json!({ "enabled": false }));
     }
 }

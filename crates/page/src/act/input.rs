@@ -1,7 +1,7 @@
 //! Sends input events. Each batch ends with nothing held, and is on its way before anything is
 //! awaited, so a cancelled call cannot leave a key or a button down.
 
-use berth_cdp::Ignored;
+use berth_cdp::{Ignored, Reply};
 use futures_util::future::try_join_all;
 use serde_json::{Value, json};
 
@@ -101,22 +101,32 @@ impl Input {
     }
 
     pub(crate) fn post(self, tab: &Tab) {
-        self.0.into_iter().for_each(|(method, params)| tab.session().post(method, params));
+        drop(self.dispatch(tab));
+    }
+
+    /// What lets go of a key or a button is repeatable, and nothing else is.
+    fn dispatch(&self, tab: &Tab) -> Vec<Reply<Ignored>> {
+        let dispatch = |(method, params): &(&'static str, Value)| match params["type"].as_str() {
+            Some("keyUp" | "mouseReleased" | "dragCancel") => {
+                tab.session().send_repeatable(method, params.clone())
+            }
+            _ => tab.session().send(method, params.clone()),
+        };
+        if self.0.iter().any(|(_, params)| params["type"] != "mouseMoved") {
+            tab.setup().count_act();
+        }
+        self.0.iter().map(dispatch).collect()
     }
 
     /// Returns once the page has handled the events, or has answered them with a dialog or by closing.
     pub(crate) async fn send(&self, tab: &Tab, call: &Call) -> Result<()> {
         tab.ready()?;
-        let sent: Vec<_> =
-            self.0.iter().map(|(method, it)| tab.session().send::<Ignored>(method, it.clone())).collect();
-        let handled = tab.wait(&call.attempt(), try_join_all(sent)).await;
+        let handled = tab.wait(&call.attempt(), try_join_all(self.dispatch(tab))).await;
         match handled.and_then(|handled| handled.map_err(|error| lost(tab, error))) {
             Ok(_) | Err(Error::DialogOpen(_) | Error::StaleElement(_)) => Ok(()),
             Err(Error::TabGone(_)) if tab.is_closed() => Ok(()),
             Err(error @ Error::Timeout(_)) => Err(unanswered(error)),
-            Err(error) => Err(Error::ResultUncertain(format!(
-                "The input was sent, and may have had its effect. {error}"
-            ))),
+            Err(error) => Err(Error::after_acting(&error.to_string())),
         }
     }
 }

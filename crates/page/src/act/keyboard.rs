@@ -253,7 +253,7 @@ impl Actor<'_> {
                     match stroke {
                         Stroke::Input(input) => input.send(&self.tab, self.call).await?,
                         Stroke::Paste { text, replaces } => {
-                            let taken = typed.watch.ask("offerPaste", json!([typed.field.id, text])).await?;
+                            let taken = typed.watch.act("offerPaste", json!([typed.field.id, text])).await?;
                             next += if taken == Some(true) { *replaces } else { 0 };
                         }
                     }
@@ -274,7 +274,7 @@ impl Actor<'_> {
 
 impl Typed<'_> {
     async fn set_value(&self, example: &str) -> Result<()> {
-        match self.watch.ask("setValue", json!([self.field.id, self.text.trim()])).await? {
+        match self.watch.act("setValue", json!([self.field.id, self.text.trim()])).await? {
             Some(false) => Err(Error::InvalidArguments(format!(
                 "{} does not take that value, and was left as it was. Give one of the form {example}.",
                 self.label

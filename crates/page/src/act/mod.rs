@@ -67,6 +67,13 @@ impl<'a> Actor<'a> {
     }
 }
 
+impl Context {
+    /// Grows whenever something is sent that may change a site.
+    pub fn acts(&self) -> u64 {
+        self.setup().acts()
+    }
+}
+
 impl Acted {
     fn add(&mut self, sentence: &str) {
         self.text = format!("{} {sentence}", self.text);

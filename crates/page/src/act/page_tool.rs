@@ -24,7 +24,7 @@ struct Invocation<'a> {
 impl Drop for Invocation<'_> {
     fn drop(&mut self) {
         if let Some(id) = self.id {
-            self.session.post("WebMCP.cancelInvocation", json!({ "invocationId": id }));
+            self.session.insist("WebMCP.cancelInvocation", json!({ "invocationId": id }));
         }
     }
 }
@@ -59,7 +59,10 @@ impl Actor<'_> {
         let params = json!({ "frameId": tool.frame_id, "toolName": name, "input": input });
         let Invoked { invocation_id } = match tab.wait(call, session.send("WebMCP.invokeTool", params)).await
         {
-            Ok(Err(berth_cdp::Error::Refused { .. })) => return Err(unknown()),
+            Ok(Err(error @ berth_cdp::Error::Refused { .. })) => {
+                let is_offered = tab.announced_tools(call).await?.iter().any(|(tool, _)| tool.name == name);
+                return Err(if is_offered { error.into() } else { unknown() });
+            }
             Ok(Ok(invoked)) => invoked,
             _ => return Err(uncertain(&label, "the page stopped answering")),
         };

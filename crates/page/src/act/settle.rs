@@ -166,6 +166,12 @@ impl<'a> Watch<'a> {
         self.ask_of(&self.document, function, args).await
     }
 
+    /// The same for a function that changes the page in place of input.
+    pub(super) async fn act<R: DeserializeOwned>(&self, function: &str, args: Value) -> Result<Option<R>> {
+        self.actor.tab.setup().count_act();
+        self.ask(function, args).await
+    }
+
     pub(super) async fn ask_of<R: DeserializeOwned>(
         &self,
         document: &Document,

@@ -54,7 +54,7 @@ impl Actor<'_> {
             .send::<Ignored>("DOM.setFileInputFiles", json!({ "backendNodeId": node, "files": paths }));
         match self.tab.wait(&self.call.attempt(), set).await {
             // The page's `change` handler opened it, and a note tells of it.
-            Ok(Ok(_)) | Err(Error::DialogOpen(_)) => {}
+            Ok(Ok(_)) | Err(Error::DialogOpen(_)) => self.tab.setup().count_act(),
             Ok(Err(error)) => return Err(lost(&self.tab, error)),
             Err(error) => return Err(super::input::unanswered(error)),
         }
@@ -141,7 +141,8 @@ impl Actor<'_> {
         Recipient { session, node, label, .. }: &Recipient<'_>,
         count: usize,
     ) -> Result<()> {
-        let described = session.send::<Value>("DOM.describeNode", json!({ "backendNodeId": node }));
+        let described =
+            session.send_repeatable::<Value>("DOM.describeNode", json!({ "backendNodeId": node }));
         let described = self.tab.wait(&self.call.attempt(), described).await?.map_err(|_| Error::stale())?;
         let attributes = described["node"]["attributes"].as_array();
         let has = |name: &str| attributes.into_iter().flatten().step_by(2).any(|it| it == name);

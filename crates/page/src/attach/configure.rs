@@ -104,7 +104,7 @@ impl Context {
     pub(crate) fn permit_geolocation(&self) -> berth_cdp::Reply<Ignored> {
         let setting = if self.device().emulation.geolocation.is_some() { "granted" } else { "denied" };
         let params = json!({ "permission": { "name": "geolocation" }, "setting": setting, "browserContextId": self.id() });
-        self.root().send("Browser.setPermission", params)
+        self.root().send_repeatable("Browser.setPermission", params)
     }
 
     /// A popup chooses the size of its window, which must still hold the viewport.
@@ -117,8 +117,10 @@ impl Context {
 impl Attachment {
     /// Sends the commands at once.
     fn tell(&self, commands: Vec<(&'static str, Value)>) -> impl Future<Output = ()> + use<> {
-        let sent: Vec<_> =
-            commands.into_iter().map(|(method, it)| self.session.send::<Ignored>(method, it)).collect();
+        let sent: Vec<_> = commands
+            .into_iter()
+            .map(|(method, it)| self.session.send_repeatable::<Ignored>(method, it))
+            .collect();
         async { drop(join_all(sent).await) }
     }
 }

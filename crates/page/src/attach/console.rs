@@ -104,7 +104,7 @@ impl Listener {
     }
 
     fn let_run(&self) {
-        self.target.post("Runtime.runIfWaitingForDebugger", json!({}));
+        self.target.insist("Runtime.runIfWaitingForDebugger", json!({}));
     }
 
     /// None when there is nothing more to hear.
@@ -120,9 +120,9 @@ impl Listener {
             Arc::new(Previews::new(&session, after, self.handler(&hearing, &session, after, stealth)));
         let taker = previews.clone();
         session.listen(move |event| taker.take(event));
-        session.post("Log.enable", json!({}));
-        let enabled =
-            session.send::<Ignored>(if stealth { "Console.enable" } else { "Runtime.enable" }, json!({}));
+        session.insist("Log.enable", json!({}));
+        let enabled = session
+            .send_repeatable::<Ignored>(if stealth { "Console.enable" } else { "Runtime.enable" }, json!({}));
         if is_first {
             self.let_run();
         }
@@ -170,7 +170,7 @@ impl Listener {
                 hearing.flood.notify_one();
             } else if progress.objects_held >= RELEASE_EVERY && !stealth {
                 progress.objects_held = 0;
-                answering.post("Runtime.releaseObjectGroup", json!({ "objectGroup": "console" }));
+                answering.insist("Runtime.releaseObjectGroup", json!({ "objectGroup": "console" }));
             }
         }
     }

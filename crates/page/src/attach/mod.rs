@@ -88,23 +88,23 @@ impl Attachment {
         let buffers = json!({
             "maxTotalBufferSize": KEPT_BYTES.0, "maxResourceBufferSize": KEPT_BYTES.1, "maxPostDataSize": POSTED_BYTES,
         });
-        session.post("Network.enable", buffers);
+        session.insist("Network.enable", buffers);
         let on_new_document = |source: &str| {
-            session.post(
+            session.insist(
                 "Page.addScriptToEvaluateOnNewDocument",
                 json!({ "source": source, "worldName": WORLD }),
             );
         };
         if self.kind != Kind::Worker {
-            session.post("Page.enable", json!({}));
-            session.post("Page.setInterceptFileChooserDialog", json!({ "enabled": true }));
-            session.post("DOMStorage.enable", json!({}));
+            session.insist("Page.enable", json!({}));
+            session.insist("Page.setInterceptFileChooserDialog", json!({ "enabled": true }));
+            session.insist("DOMStorage.enable", json!({}));
             // Chrome tells of a login box only for a request that it has stopped before.
-            session.post("Fetch.enable", json!({ "handleAuthRequests": true }));
+            session.insist("Fetch.enable", json!({ "handleAuthRequests": true }));
             // Enabled later, it would not announce the tools that frames already have.
-            session.post("WebMCP.enable", json!({}));
+            session.insist("WebMCP.enable", json!({}));
             on_new_document(EARLY_SCRIPT);
-            session.post("Emulation.setFocusEmulationEnabled", json!({ "enabled": true }));
+            session.insist("Emulation.setFocusEmulationEnabled", json!({ "enabled": true }));
         }
         if self.kind != Kind::Worker && self.setup.presence.is_present() {
             self.passkeys.add(session);
@@ -115,13 +115,13 @@ impl Attachment {
             ));
         }
         let attach = json!({ "autoAttach": true, "waitForDebuggerOnStart": true, "flatten": true });
-        session.post("Target.setAutoAttach", attach);
+        session.insist("Target.setAutoAttach", attach);
         self.emulate();
     }
 
     fn emulate(&self) {
         for (method, params) in self.setup.device().commands(self.kind, &self.setup.identity, None) {
-            self.session.post(method, params);
+            self.session.insist(method, params);
         }
     }
 }

@@ -34,7 +34,7 @@ impl Screen {
         let mut screen = Self { root: root.clone(), shape, left, id: None };
         let params =
             json!({ "left": left, "top": 0, "width": width, "height": height, "devicePixelRatio": scale });
-        let mut added = patiently(root.send::<Value>("Emulation.addScreen", params)).await.ok()?;
+        let mut added = patiently(root.send_repeatable::<Value>("Emulation.addScreen", params)).await.ok()?;
         screen.id = added.pointer_mut("/screenInfo/id").map(Value::take);
         Some(screen)
     }
@@ -42,7 +42,7 @@ impl Screen {
 
 impl Drop for Screen {
     fn drop(&mut self) {
-        self.id.iter().for_each(|id| self.root.post("Emulation.removeScreen", json!({ "screenId": id })));
+        self.id.iter().for_each(|id| self.root.insist("Emulation.removeScreen", json!({ "screenId": id })));
         TAKEN.lock().retain(|(left, _)| *left != self.left);
     }
 }
@@ -83,10 +83,12 @@ impl Setup {
 
     pub(super) async fn fit_window(&self, target_id: &str) {
         let bounds = self.window_bounds().await;
-        let window = self.root.send::<Value>("Browser.getWindowForTarget", json!({ "targetId": target_id }));
+        let window = self
+            .root
+            .send_repeatable::<Value>("Browser.getWindowForTarget", json!({ "targetId": target_id }));
         if let Ok(window) = patiently(window).await {
             let params = json!({ "windowId": window["windowId"], "bounds": bounds });
-            let _ = patiently(self.root.send::<Ignored>("Browser.setWindowBounds", params)).await;
+            let _ = patiently(self.root.send_repeatable::<Ignored>("Browser.setWindowBounds", params)).await;
         }
     }
 }

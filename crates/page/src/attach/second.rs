@@ -25,8 +25,9 @@ impl Second {
         }
         let (setup, target_id) = (setup.clone(), target_id.to_owned());
         setup.second_sessions.lock().push(target_id.clone());
-        let attached =
-            setup.root.send("Target.attachToTarget", json!({ "targetId": target_id, "flatten": true }));
+        let attached = setup
+            .root
+            .send_repeatable("Target.attachToTarget", json!({ "targetId": target_id, "flatten": true }));
         // In a task of its own: a caller that gave up halfway would leave a session that nothing ends.
         let opened = tokio::spawn(async move {
             let attached = patiently(attached).await;
@@ -40,7 +41,7 @@ impl Second {
 
 impl Drop for Second {
     fn drop(&mut self) {
-        self.root.post("Target.detachFromTarget", json!({ "sessionId": self.session.id() }));
+        self.root.insist("Target.detachFromTarget", json!({ "sessionId": self.session.id() }));
         self.session.forget();
     }
 }

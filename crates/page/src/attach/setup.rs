@@ -1,6 +1,6 @@
 //! What the tabs of one context share.
 
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::sync::{Arc, Weak};
 use std::time::Duration;
 
@@ -37,11 +37,12 @@ pub(crate) struct Setup {
     pub(crate) identity: Arc<Identity>,
     /// The targets to which a second session is about to attach, which are no newcomers.
     pub(crate) second_sessions: Mutex<Vec<String>>,
-    pub(super) root: Session,
+    pub(crate) root: Session,
     pub(super) device: watch::Sender<Device>,
     pub(super) screen: tokio::sync::Mutex<Option<Screen>>,
     attachments: Mutex<Vec<Weak<Attachment>>>,
     is_renewing: AtomicBool,
+    acts: AtomicU64,
 }
 
 impl Setup {
@@ -68,12 +69,22 @@ impl Setup {
             screen: Default::default(),
             attachments: Mutex::default(),
             is_renewing: AtomicBool::default(),
+            acts: AtomicU64::default(),
         }
     }
 
     /// Holds a lock: keep it for one statement.
     pub(crate) fn device(&self) -> watch::Ref<'_, Device> {
         self.device.borrow()
+    }
+
+    /// For each thing sent that may change a site: input, files, a dialog's answer, a request.
+    pub(crate) fn count_act(&self) {
+        self.acts.fetch_add(1, Ordering::Relaxed);
+    }
+
+    pub(crate) fn acts(&self) -> u64 {
+        self.acts.load(Ordering::Relaxed)
     }
 
     pub(super) fn add(&self, attachment: &Arc<Attachment>) {
@@ -99,7 +110,9 @@ impl Setup {
             setup.is_renewing.store(false, Ordering::SeqCst);
             let commands = setup.device().place();
             for attachment in setup.attachments() {
-                commands.iter().for_each(|(method, params)| attachment.session.post(method, params.clone()));
+                commands
+                    .iter()
+                    .for_each(|(method, params)| attachment.session.insist(method, params.clone()));
             }
         });
     }

@@ -15,7 +15,7 @@ impl Context {
                 // One that was stopped waits again each time that it starts.
                 "Inspector.targetReloadedAfterCrash" => {
                     worker.emulate();
-                    worker.session.post("Runtime.runIfWaitingForDebugger", json!({}));
+                    worker.session.insist("Runtime.runIfWaitingForDebugger", json!({}));
                 }
                 "Target.attachedToTarget" => {
                     event.read::<Attached>().iter().for_each(|it| it.release(&worker.session))

@@ -89,7 +89,7 @@ impl Downloads {
         if let Some(path) = self.folder.incoming().to_str() {
             (behavior["behavior"], behavior["downloadPath"]) = ("allowAndName".into(), path.into());
         }
-        root.post("Browser.setDownloadBehavior", behavior);
+        root.insist("Browser.setDownloadBehavior", behavior);
     }
 
     pub(super) fn begin_action(&self) {
@@ -147,7 +147,7 @@ impl Downloads {
             {
                 download.stage = Stage::Refused(refusal);
                 let params = json!({ "guid": download.guid, "browserContextId": context.id() });
-                context.root().post("Browser.cancelDownload", params);
+                context.root().insist("Browser.cancelDownload", params);
             }
             if progress.is_last() {
                 let stage = std::mem::replace(&mut download.stage, Stage::Filing);

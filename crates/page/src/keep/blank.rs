@@ -78,7 +78,7 @@ impl Blank {
                     reply["responseHeaders"] =
                         json!([{ "name": "Location", "value": format!("{origin}{BLANK_PATH}") }]);
                 }
-                session.post("Fetch.fulfillRequest", reply);
+                session.insist("Fetch.fulfillRequest", reply);
             }
         };
         let blank = tokio::select! {

@@ -102,7 +102,7 @@ impl Tab {
         self.update(|state| is_new = state.visited.len() < 500 && state.visited.insert(origin.clone()));
         if is_new {
             self.session()
-                .post("Storage.trackIndexedDBForStorageKey", json!({ "storageKey": format!("{origin}/") }));
+                .insist("Storage.trackIndexedDBForStorageKey", json!({ "storageKey": format!("{origin}/") }));
             self.sites().doubt(&origin);
         }
         // Its request got past Berth, as the first of a tab that the browser opened can.
@@ -132,7 +132,7 @@ impl Tab {
     pub(crate) async fn forget_blank_pages(self) {
         // The renderer announces a document before the browser has it in the history.
         self.flush().await;
-        self.session().post("Page.resetNavigationHistory", json!({}));
+        self.session().insist("Page.resetNavigationHistory", json!({}));
     }
 
     pub(crate) fn saved(&self) -> SavedTab {
@@ -193,7 +193,7 @@ impl Tab {
         struct Bypass<'a>(&'a Tab);
         impl Drop for Bypass<'_> {
             fn drop(&mut self) {
-                self.0.session().post("Network.setBypassServiceWorker", json!({ "bypass": false }));
+                self.0.session().insist("Network.setBypassServiceWorker", json!({ "bypass": false }));
             }
         }
 
@@ -205,7 +205,7 @@ impl Tab {
         }
         // With Chrome's default features, a new tab crashes if it navigates before its renderer has started.
         self.flush().await;
-        self.session().post("Network.setBypassServiceWorker", json!({ "bypass": true }));
+        self.session().insist("Network.setBypassServiceWorker", json!({ "bypass": true }));
         let _bypass = Bypass(self);
         for origin in origins {
             let blank = Blank::in_session(self.session(), &origin).await?;
@@ -223,13 +223,15 @@ impl Tab {
         let sessions = self.page_sessions();
         // A page that seems to have the focus is not frozen.
         if frozen {
-            sessions.iter().for_each(|it| it.post("Emulation.setFocusEmulationEnabled", focus.clone()));
+            sessions.iter().for_each(|it| it.insist("Emulation.setFocusEmulationEnabled", focus.clone()));
         }
         let state = json!({ "state": if frozen { "frozen" } else { "active" } });
-        let _ = crate::browser::patiently(self.session().send::<Ignored>("Page.setWebLifecycleState", state))
-            .await;
+        let _ = crate::browser::patiently(
+            self.session().send_repeatable::<Ignored>("Page.setWebLifecycleState", state),
+        )
+        .await;
         if !frozen {
-            sessions.iter().for_each(|it| it.post("Emulation.setFocusEmulationEnabled", focus.clone()));
+            sessions.iter().for_each(|it| it.insist("Emulation.setFocusEmulationEnabled", focus.clone()));
         }
     }
 }

@@ -82,7 +82,7 @@ impl Person {
         let (typed, tabs) = (std::mem::take(&mut *setup.presence.typed.lock()), self.context.live_tabs());
         join_all(tabs.iter().map(|tab| self.forget_secrets(tab, &typed_into, &typed))).await;
         for target in setup.attachments() {
-            target.session.post("Runtime.discardConsoleEntries", json!({}));
+            target.session.insist("Runtime.discardConsoleEntries", json!({}));
             tokio::spawn(async move { target.passkeys.remove(&target.session).await });
         }
         self.context.configure(device).await;
@@ -113,7 +113,7 @@ impl Person {
         }
         self.forget_form(tab, typed).await;
         // Going back would fill a form in again, or send it again.
-        tab.session().post("Page.resetNavigationHistory", json!({}));
+        tab.session().insist("Page.resetNavigationHistory", json!({}));
     }
 
     /// A form that was sent lives on in the address of its answer, or in what a reload sends.

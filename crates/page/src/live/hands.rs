@@ -144,7 +144,7 @@ impl Person {
 impl Drop for Person {
     fn drop(&mut self) {
         if let Some(Held(tab, method, release)) = self.held.get_mut().take() {
-            tab.session().post(method, release);
+            tab.session().insist(method, release);
         }
     }
 }

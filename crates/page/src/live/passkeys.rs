@@ -24,14 +24,16 @@ impl PasskeyScript {
     pub(crate) fn add(&self, session: &Session) {
         let source = format!("({REFUSE_PASSKEYS})({})", json!(SIGN));
         let params = json!({ "source": source, "runImmediately": true });
-        self.0.lock().get_or_insert_with(|| session.send("Page.addScriptToEvaluateOnNewDocument", params));
+        self.0
+            .lock()
+            .get_or_insert_with(|| session.send_repeatable("Page.addScriptToEvaluateOnNewDocument", params));
     }
 
     /// Documents that are open keep its effect.
     pub(crate) async fn remove(&self, session: &Session) {
         let Some(added) = self.0.lock().take() else { return };
         if let Ok(identifier) = patiently(added).await {
-            session.post("Page.removeScriptToEvaluateOnNewDocument", identifier);
+            session.insist("Page.removeScriptToEvaluateOnNewDocument", identifier);
         }
     }
 }

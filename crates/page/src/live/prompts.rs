@@ -78,7 +78,7 @@ impl Login {
             }
             None => json!({ "response": "CancelAuth" }),
         };
-        self.session.post(
+        self.session.insist(
             "Fetch.continueWithAuth",
             json!({ "requestId": self.request_id, "authChallengeResponse": response }),
         );

@@ -57,7 +57,7 @@ struct Handles<'a>(&'a Document);
 
 impl Drop for Handles<'_> {
     fn drop(&mut self) {
-        self.0.session().post("Runtime.releaseObjectGroup", json!({ "objectGroup": self.group() }));
+        self.0.session().insist("Runtime.releaseObjectGroup", json!({ "objectGroup": self.group() }));
     }
 }
 

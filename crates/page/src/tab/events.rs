@@ -3,7 +3,7 @@
 use std::sync::atomic::Ordering;
 use std::time::Duration;
 
-use berth_cdp::{Event, Ignored, Session};
+use berth_cdp::{Event, Ignored, REFUSED, Session};
 use serde::Deserialize;
 use serde_json::json;
 
@@ -15,6 +15,9 @@ use crate::keep::{BLANK_PATH, Part, web_origin};
 
 /// A form is submitted a task or two after it is asked to be.
 const START_PATIENCE: Duration = Duration::from_millis(100);
+
+/// Without these a page's requests would not be judged, nor its frames heard of.
+const GUARDS: [&str; 2] = ["Fetch.enable", "Target.setAutoAttach"];
 
 /// The fields that the events about a frame have in common.
 #[derive(Deserialize)]
@@ -111,6 +114,9 @@ impl Tab {
             method if method.starts_with("WebMCP.") => {
                 self.update(|state| _ = state.page_tools.hear(session, event));
             }
+            REFUSED if target.kind != Kind::Worker && GUARDS.contains(&&*event.read::<String>()?) => {
+                self.give_up()
+            }
             "Page.windowOpen" => self.update(|state| state.openings += 1),
             "Page.domContentEventFired" if own => self.reach(Stage::ContentLoaded),
             "Page.loadEventFired" if own => self.reach(Stage::Loaded),
@@ -133,6 +139,12 @@ impl Tab {
             _ => {}
         }
         Some(())
+    }
+
+    fn give_up(&self) {
+        tracing::warn!("Chrome would not let a tab be guarded, so it is closed");
+        self.update(|state| state.fate = Fate::Closed);
+        self.0.setup.root.insist("Target.closeTarget", json!({ "targetId": self.target_id() }));
     }
 
     /// No event says that a navigation which a page asked for will never start. But once the page has
@@ -228,7 +240,7 @@ impl Tab {
         // A process that died before it had been set up took the set-up with it.
         if self.state().documents == 0 {
             target.set_up();
-            target.session.post("Runtime.runIfWaitingForDebugger", json!({}));
+            target.session.insist("Runtime.runIfWaitingForDebugger", json!({}));
             tokio::spawn(self.clone().catch_up());
         }
     }
@@ -254,7 +266,7 @@ impl Tab {
     fn reach(&self, stage: Stage) {
         // A phone shows only a part of a page that overflows, and input can reach no other.
         if self.0.setup.device().mobile {
-            self.session().post("Emulation.setPageScaleFactor", json!({ "pageScaleFactor": 0.01 }));
+            self.session().insist("Emulation.setPageScaleFactor", json!({ "pageScaleFactor": 0.01 }));
         }
         self.update(|state| {
             if stage > state.stage {

@@ -52,7 +52,7 @@ impl Tab {
     fn let_pass(&self, session: &Session, Held { request_id, request, resource_type, frame_id, .. }: Held) {
         let is_page = resource_type == "Document";
         if is_page && request.url.ends_with(BLANK_PATH) && self.state().restoring.is_some() {
-            return session.post("Fetch.fulfillRequest", blank_reply(&request_id));
+            return session.insist("Fetch.fulfillRequest", blank_reply(&request_id));
         }
         // The egress daemon cannot tell a document from an asset.
         let judged = is_page.then(|| self.0.setup.fence.lock().sites.judge_url(&request.url));
@@ -69,7 +69,7 @@ impl Tab {
             // Aborted, the tab keeps the page that it has.
             let reason = if is_main { "Aborted" } else { "BlockedByClient" };
             return session
-                .post("Fetch.failRequest", json!({ "requestId": request_id, "errorReason": reason }));
+                .insist("Fetch.failRequest", json!({ "requestId": request_id, "errorReason": reason }));
         }
         if is_page && frame_id == self.target_id() {
             self.update(|state| state.pending.iter_mut().for_each(|it| it.posted = request.method == "POST"));
@@ -79,7 +79,7 @@ impl Tab {
         if let Some(headers) = self.0.setup.device().mended_hints(&request.headers) {
             params["headers"] = headers;
         }
-        let pass = move || session.post("Fetch.continueRequest", params);
+        let pass = move || session.insist("Fetch.continueRequest", params);
         match is_page.then(|| web_origin(&request.url)).flatten().filter(|origin| self.sites().owes(origin)) {
             None => pass(),
             Some(origin) => drop(tokio::spawn(async move {

@@ -232,7 +232,7 @@ impl Tab {
 
     /// A popup shares its opener's window, where only the tab in front is painted at full speed.
     pub(crate) fn bring_to_front(&self) {
-        self.0.session.post("Page.bringToFront", json!({}));
+        self.0.session.insist("Page.bringToFront", json!({}));
     }
 
     /// A tab that the browser opened for a link may have its page before anyone can listen to it.
