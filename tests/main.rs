@@ -7,6 +7,7 @@ mod acting;
 mod afar;
 mod chaos;
 mod emulating;
+mod faults;
 mod files;
 mod guarding;
 mod keeping;

@@ -19,14 +19,14 @@ const ROWS: &str =
     "<meta name=viewport content='width=device-width'><style>body { margin: 0 } p { margin: 0; height: 50px }
     p > * { box-sizing: border-box; width: 300px; height: 50px; border: 0 }</style>";
 
-struct Link {
+pub struct Link {
     url: String,
     token: String,
 }
 
 impl Link {
     #[track_caller]
-    fn to(session: &Session) -> Self {
+    pub fn to(session: &Session) -> Self {
         let link = session
             .ok(
                 "request_human_takeover",
@@ -37,13 +37,13 @@ impl Link {
     }
 
     #[track_caller]
-    fn wait(&self, client: &Client, timeout: u32) -> Reply {
+    pub fn wait(&self, client: &Client, timeout: u32) -> Reply {
         client.ok("await_human_takeover", json!({"token": self.token, "timeout": timeout}))
     }
 
     /// Claims it with no browser, and gives the cookie.
     #[track_caller]
-    fn claim(&self) -> String {
+    pub fn claim(&self) -> String {
         let reply = self.post("claim", "");
         reply
             .lines()
@@ -52,7 +52,7 @@ impl Link {
             .into()
     }
 
-    fn post(&self, what: &str, cookie: &str) -> String {
+    pub fn post(&self, what: &str, cookie: &str) -> String {
         let origin = url::Url::parse(&self.url).unwrap().origin().ascii_serialization();
         http("POST", &format!("{}/{what}", self.url), &[("Origin", &origin), ("Cookie", cookie)], "{}")
     }

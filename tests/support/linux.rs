@@ -32,6 +32,28 @@ impl Process {
     pub fn open_files(&self) -> usize {
         fs::read_dir(format!("/proc/{}/fd", self.pid)).map_or(0, Iterator::count)
     }
+
+    /// The most bytes that it has had in memory at once.
+    pub fn peak_memory(&self) -> u64 {
+        let status = fs::read_to_string(format!("/proc/{}/status", self.pid)).unwrap_or_default();
+        let line = status.lines().find_map(|line| line.strip_prefix("VmHWM:"));
+        line.map_or(0, |line| line.trim_end_matches("kB").trim().parse::<u64>().unwrap() << 10)
+    }
+
+    /// How many TCP sockets it listens on.
+    pub fn listening_ports(&self) -> usize {
+        let files = fs::read_dir(format!("/proc/{}/fd", self.pid)).unwrap().flatten();
+        let files: Vec<_> = files.filter_map(|file| fs::read_link(file.path()).ok()).collect();
+        let is_its_listener = |line: &&str| {
+            let columns: Vec<_> = line.split_whitespace().collect();
+            columns[3] == "0A" && files.contains(&format!("socket:[{}]", columns[9]).into())
+        };
+        fs::read_to_string(format!("/proc/{}/net/tcp", self.pid))
+            .unwrap()
+            .lines()
+            .filter(is_its_listener)
+            .count()
+    }
 }
 
 /// Berth's programs name `root` in their environment, and Chrome's in their arguments.
