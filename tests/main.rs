@@ -11,6 +11,7 @@ mod faults;
 mod files;
 mod guarding;
 mod keeping;
+mod limits;
 mod logins;
 mod mcp;
 mod navigating;

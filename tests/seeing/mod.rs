@@ -3,7 +3,7 @@
 mod accessibility;
 mod cascade;
 mod changes;
-mod reading;
+pub mod reading;
 mod screenshots;
 mod snapshots;
 
@@ -23,7 +23,7 @@ fn body_of(snapshot: &str) -> String {
     body
 }
 
-fn cursor_of(text: &str) -> Option<&str> {
+pub fn cursor_of(text: &str) -> Option<&str> {
     text.lines().last()?.strip_prefix("[more: cursor=")?.split(' ').next()
 }
 

@@ -5,8 +5,12 @@ use serde_json::json;
 use super::{body_of, cursor_of};
 use crate::support::*;
 
-/// A PDF with a page for each content stream. `/Self` is a form that draws itself.
 fn pdf(pages: &[&str]) -> Response {
+    Response::new("application/pdf", pdf_file(pages))
+}
+
+/// A PDF with a page for each content stream. `/Self` is a form that draws itself.
+pub fn pdf_file(pages: &[&str]) -> String {
     let stream =
         |keys: &str, data: &str| format!("<<{keys}/Length {}>>\nstream\n{data}\nendstream", data.len());
     let resources = "/Resources<</Font<</F 3 0 R>>/XObject<</Self 4 0 R>>>>";
@@ -31,10 +35,10 @@ fn pdf(pages: &[&str]) -> Response {
         file += &format!("{} 0 obj\n{object}\nendobj\n", index + 1);
     }
     let trailer = format!("trailer\n<</Size {size}/Root 1 0 R>>\nstartxref\n{}\n%%EOF\n", file.len());
-    Response::new("application/pdf", file + &table + &trailer)
+    file + &table + &trailer
 }
 
-fn line(text: &str) -> String {
+pub fn line(text: &str) -> String {
     format!("BT /F 12 Tf 20 200 Td ({text}) Tj ET")
 }
 

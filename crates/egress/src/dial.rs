@@ -139,6 +139,11 @@ mod tests {
     }
 
     #[test]
+    fn eight_addresses_are_tried() {
+        assert_eq!(alternate((1..=9).collect(), |_| false), [1, 2, 3, 4, 5, 6, 7, 8]);
+    }
+
+    #[test]
     fn families_take_turns() {
         assert_eq!(alternate(vec![60, 61, 62, 40, 41], |item| *item >= 60), [60, 40, 61, 41, 62]);
     }

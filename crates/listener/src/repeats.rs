@@ -2,11 +2,12 @@
 
 use std::collections::VecDeque;
 use std::hash::{BuildHasher, Hash, RandomState};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use berth_proto::v1::CallReply;
 use parking_lot::Mutex;
 use tokio::sync::watch;
+use tokio::time::Instant;
 
 const KEPT_FOR: Duration = Duration::from_secs(15 * 60);
 const KEPT: usize = 512;
@@ -102,5 +103,16 @@ mod tests {
         let repeats = Repeats::default();
         assert!(repeats.once("a", pending()).now_or_never().is_none());
         assert_eq!(repeats.once("a", ready(reply("second"))).await, None);
+    }
+
+    #[tokio::test(start_paused = true)]
+    async fn an_answer_is_kept_for_15_minutes() {
+        let repeats = Repeats::default();
+        repeats.once("a", ready(reply("first"))).await;
+        for (other, seconds, kept) in [("b", 899, Some(reply("first"))), ("c", 1, None)] {
+            tokio::time::advance(Duration::from_secs(seconds)).await;
+            repeats.once(other, ready(reply("other"))).await;
+            assert_eq!(repeats.earlier("a").await, kept);
+        }
     }
 }

@@ -32,7 +32,7 @@ static WORKERS: Semaphore = Semaphore::const_new(2);
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
-    #[error("The PDF is over {} MB, too large to read", MAX_BYTES >> 20)]
+    #[error("The PDF is over {} MiB, too large to read", MAX_BYTES >> 20)]
     TooLarge,
     #[error("The PDF needs a password")]
     Locked,

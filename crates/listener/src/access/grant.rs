@@ -140,4 +140,12 @@ mod tests {
         }
         assert!(!grant.is_family_of(&latest.access_token) && !grant.is_family_of(&format!("{}.x", grant.id)));
     }
+
+    #[test]
+    fn a_grant_lasts_90_days_from_its_last_refresh() {
+        let code = Code::new("code", Default::default(), String::new(), "web".into(), Timestamp(0));
+        let (mut grant, tokens) = Grant::new(&code, Timestamp(0)).unwrap();
+        grant.rotate(&tokens.refresh_token, Timestamp(5)).unwrap();
+        assert_eq!(grant.expires_at.0, 5 + 90 * 86_400_000);
+    }
 }

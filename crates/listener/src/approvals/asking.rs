@@ -158,8 +158,10 @@ fn check_earlier(
         || own().filter(|it| it.held.is_some()).count() >= MOST_OF_A_SESSION
     {
         let oldest = waiting.first().map_or("", |it| &it.stored.id);
-        return Err(pending(oldest)
-            .after("This action needs the user's approval too, and too many wait for it already."));
+        return Err(pending(oldest).after(&format!(
+            "This action needs the user's approval too, and too many wait for it already: the most is \
+             {MOST_OF_A_SESSION} for a session and {MOST_OF_A_PRINCIPAL} for a principal."
+        )));
     }
     Ok(())
 }

@@ -157,7 +157,7 @@ impl Approvals {
     fn add(&self, request: Request) -> Vec<String> {
         let mut forgotten = Vec::new();
         self.0.send_modify(|all| {
-            let excess = all.len().saturating_sub(KEPT);
+            let excess = (all.len() + 1).saturating_sub(KEPT);
             forgotten.extend(
                 all.extract_if(.., |it| it.held.is_none() && !it.is_running)
                     .take(excess)

@@ -63,7 +63,7 @@ pub(super) async fn whole(
             || request.redirected_to.is_some()
             || request.kind == "websocket" => {}
         None => (reader.tell)(
-            "Chrome does not have the body. It keeps those of up to 2 MB, while their page is open.".into(),
+            "Chrome does not have the body. It keeps those of up to 2 MiB, while their page is open.".into(),
         ),
     }
     let requests = vec![request_list::Request { details: Some(details), ..data }];

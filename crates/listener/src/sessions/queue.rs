@@ -43,7 +43,11 @@ impl Queue {
             refused(ErrorCode::LimitReached, format!("This session has {PLACES} calls under way"))
         })?;
         let turn = tokio::time::timeout(LONGEST_WAIT, self.turn.lock()).await.map_err(|_| {
-            refused(ErrorCode::Timeout, "Earlier calls still keep this session busy".to_owned())
+            let minutes = LONGEST_WAIT.as_secs() / 60;
+            refused(
+                ErrorCode::Timeout,
+                format!("Earlier calls have kept this session busy for {minutes} minutes"),
+            )
         })?;
         *self.running.lock() = Some(tool.to_owned());
         Ok(Turn { queue: self, _turn: turn, _place: place })
@@ -93,5 +97,14 @@ mod tests {
         assert!(waiting.remove(0).await.is_ok());
         drop(waiting);
         assert!(queue.is_idle());
+    }
+
+    #[tokio::test(start_paused = true)]
+    async fn a_call_waits_11_minutes_for_its_turn() {
+        let (queue, began) = (Queue::new(), tokio::time::Instant::now());
+        let _first = queue.wait("click").await.unwrap();
+        let Failure { code, message, .. } = queue.wait("type").await.err().unwrap();
+        assert_eq!((code, began.elapsed().as_secs()), (ErrorCode::Timeout, 660));
+        assert!(message.contains("11 minutes"), "{message}");
     }
 }

@@ -107,3 +107,16 @@ fn too_many(why: &str, wait: Duration) -> Response {
     response.headers_mut().insert(header::RETRY_AFTER, seconds.into());
     response
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_principal_may_make_30_000_requests_a_minute() {
+        let limits = Limits::default();
+        assert!((0..30_000).all(|_| limits.admit("ada").is_ok()));
+        assert_eq!(limits.admit("ada").unwrap_err().status(), StatusCode::TOO_MANY_REQUESTS);
+        assert!(limits.admit("bob").is_ok());
+    }
+}

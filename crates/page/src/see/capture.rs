@@ -153,7 +153,7 @@ async fn frame_content(
     frames_seen: &AtomicUsize,
 ) -> Result<Option<Outline>> {
     if frames_seen.fetch_add(1, Ordering::Relaxed) >= MAX_FRAMES {
-        return Err(Error::LimitReached("The page has too many frames.".into()));
+        return Err(Error::LimitReached(format!("a snapshot holds {MAX_FRAMES} frames")));
     }
     let mut retried = false;
     loop {
@@ -268,10 +268,14 @@ fn assemble(
         };
         match number.parse().ok().and_then(|number: usize| frames.get_mut(number)?.take()) {
             Some((frame, Ok(Some(content)))) => insert(&mut outline, content, &frame.label, words_only),
-            Some((frame, Err(_))) => {
+            Some((frame, Err(error))) => {
                 outline.unread.push(document.element(frame.id));
                 if !words_only {
-                    outline.lines.push(outline.own_line(&format!("{}: (could not be read)", frame.label)));
+                    let why =
+                        if let Error::LimitReached(why) = error { format!(": {why}") } else { String::new() };
+                    outline
+                        .lines
+                        .push(outline.own_line(&format!("{}: (could not be read{why})", frame.label)));
                 }
             }
             _ => {}

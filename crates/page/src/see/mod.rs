@@ -99,7 +99,7 @@ fn framed(outline: &Outline, lines: Vec<Line>, in_view: bool) -> Vec<Line> {
         all.push(outline.own_line(&format!("(viewport only: {})", outline.position())));
     }
     if outline.cut {
-        all.push(outline.own_line("(the page is too large or too deep to read whole: take a region of it)"));
+        all.push(outline.own_line("(the page is too large or too deep to read whole, over 4 million characters or 600 levels: take a region of it)"));
     }
     all
 }

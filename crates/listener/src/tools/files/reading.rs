@@ -34,7 +34,9 @@ pub(super) async fn read(cx: &ToolCall, name: FileName, position: u64) -> Result
             Ok(artifact.text(encoding, &bytes, position, artifact.stored.size.0))
         }
         Content::Binary(kind) => Ok(artifact.described(kind)),
-        _ if artifact.stored.size > LARGEST_DECODED => Ok(artifact.described("too large")),
+        _ if artifact.stored.size > LARGEST_DECODED => {
+            Ok(artifact.described(&format!("over {LARGEST_DECODED}")))
+        }
         Content::Image(mime_type) => artifact.image(cx, mime_type, position).await,
         Content::Pdf => artifact.pdf(cx, position).await,
     }
