@@ -36,14 +36,19 @@ hibernate_after = "25s"
 /** @typedef {(measure: Measure, value: number) => void} Recorder */
 
 /**
- * The agents work until `killing` is over, and then each checks its login.
+ * The agents work through these stretches, and then each checks its login.
+ * @param {World} world
  * @param {Agent[]} agents
- * @param {() => Promise<unknown>} killing
+ * @param {[victims: string[], ms: number][]} stretches
  */
-async function shift(agents, killing) {
+async function shift({ killer }, agents, ...stretches) {
   const over = new AbortController();
-  setMaxListeners(agents.length, over.signal);
-  await Promise.all([killing().finally(() => over.abort()), ...agents.map((agent) => agent.work(over.signal))]);
+  setMaxListeners(agents.length + 1, over.signal);
+  const killing = async () => {
+    for (const [victims, ms] of stretches) await killer.rage(victims, ms, over.signal);
+  };
+  const all = [killing(), ...agents.map((agent) => agent.work(over.signal))];
+  await Promise.all(all.map((one) => one.finally(() => over.abort())));
 }
 
 /**
@@ -125,17 +130,16 @@ function recordFindings({ notes, options }, findings, record) {
  * @param {number} ms
  */
 async function strain(world, agents, ms) {
-  const { berth, killer, findings } = world;
-  const rage = (/** @type {string[]} */ kinds, /** @type {number} */ share) => killer.rage(kinds, ms * share);
-  await shift(agents, () => rage(EVERYTHING, 0.4).then(() => rage(CHROME, 0.15)));
+  const { berth, findings } = world;
+  await shift(world, agents, [EVERYTHING, 0.4 * ms], [CHROME, 0.15 * ms]);
   const [early, before] = [await readGauges(berth), await census(berth)];
-  await shift(agents, () => rage(CHROME, 0.2).then(() => rage(RENDERERS, 0.25)));
+  await shift(world, agents, [CHROME, 0.2 * ms], [RENDERERS, 0.25 * ms]);
   const [late, after] = [await readGauges(berth), await census(berth)];
   for (const pid of before.daemons) if (!after.daemons.includes(pid)) findings.fault("crash", `the daemon ${pid} has ended`);
   await judgeSessions(world, agents);
   // What was only in memory is no proof.
   await berth.run(["restart"]);
-  await shift(agents, async () => {});
+  await shift(world, agents);
   return early.map((gauge, index) => ({ ...gauge, late: late[index].value }));
 }
 
@@ -158,7 +162,7 @@ export const soak = {
       const peak = watch(world, over.signal);
       try {
         const gauges = await strain(world, agents, options.minutes * 60_000);
-        await Promise.all(agents.map(({ client }) => client.close()));
+        for (const { client } of agents) client.judgeProgram();
         judgeOrders(world);
         for (const line of (await readLog(berth)).split("\n")) if (line.includes("panicked")) findings.fault("crash", line);
         over.abort();
@@ -170,7 +174,6 @@ export const soak = {
         await recordBounded(berth, record);
       } finally {
         over.abort();
-        await Promise.all(agents.map(({ client }) => client.close()));
         await arena.save("soak-trace.log", findings.trace.join("\n"));
         await arena.save("soak-berth.log", await readLog(berth));
       }

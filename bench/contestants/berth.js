@@ -1,6 +1,4 @@
-import { execFile } from "node:child_process";
 import { writeFile } from "node:fs/promises";
-import { promisify } from "node:util";
 import { Installation } from "../lib/installation.js";
 import { orStop, refByLine, Server } from "../lib/mcp.js";
 
@@ -21,9 +19,10 @@ export const berth = {
     // Berth looks names up itself, past Chromium's resolver rule. Any other host goes to the site, which is no proxy.
     await writeFile(env.BERTH_CONFIG, `[egress]\nupstream = "http://${site.host}"\nupstream_resolves = true\n`);
     const server = await Server.start(`${berthBin}/berth-mcp`, [], { dir, env });
-    const stop = () => server.close().then(() => promisify(execFile)(`${berthBin}/berth`, ["down"], { env }));
+    const installation = new Installation(berthBin, env, server);
+    const stop = () => installation.stop();
     const opened = await orStop(server.call("open_browser_session", { viewport }), stop);
-    const sessionId = opened.structuredContent?.sessionId;
+    const sessionId = (installation.firstSession = String(opened.structuredContent?.sessionId));
     return {
       navigate: (url) => server.call("navigate", { sessionId, url }),
       async snapshot() {
@@ -43,7 +42,7 @@ export const berth = {
       screenshot: () => server.image("take_screenshot", { sessionId }),
       openAnother: (url) => server.call("open_browser_session", { url, viewport }),
       tools: () => server.tools(),
-      installation: new Installation(berthBin, env, server, String(sessionId)),
+      installation,
       stop,
     };
   },

@@ -9,17 +9,20 @@ import { family } from "./processes.js";
 const EVALUATE_TIMEOUT_MS = 50_000;
 
 export class Installation {
+  firstSession = "";
+  /** @type {Promise<Server>[]} */
+  #clients = [];
+  #isStopped = false;
+
   /**
    * @param {string} bin
    * @param {Record<string, string>} env
    * @param {Server} server
-   * @param {string} firstSession
    */
-  constructor(bin, env, server, firstSession) {
+  constructor(bin, env, server) {
     this.bin = bin;
     this.env = env;
     this.server = server;
-    this.firstSession = firstSession;
   }
 
   /**
@@ -40,9 +43,19 @@ export class Installation {
     await this.run(["restart"]);
   }
 
-  /** One more client, with a `berth-mcp` of its own, which the caller closes. */
-  connect() {
-    return Server.start(`${this.bin}/berth-mcp`, [], { dir: this.env.HOME, env: this.env });
+  /** One more client, with a `berth-mcp` of its own. */
+  async connect() {
+    if (this.#isStopped) throw new Error("Berth has been stopped.");
+    const client = Server.start(`${this.bin}/berth-mcp`, [], { dir: this.env.HOME, env: this.env });
+    this.#clients.push(client);
+    return client;
+  }
+
+  /** Its clients go first, since any of them would start the daemons again. */
+  async stop() {
+    this.#isStopped = true;
+    await Promise.allSettled([this.server, ...this.#clients].map(async (client) => (await client).close()));
+    await this.run(["down"]);
   }
 
   /** @returns {Promise<{name: string, pid: number | null, tasks?: number, contexts?: number}[]>} */

@@ -13,17 +13,17 @@ const repeat = (count, part) => Array.from({ length: count }, (_, n) => part(n))
 
 const link = (/** @type {number} */ n) => `<a href="item/${n}">Item ${n}</a>`;
 
-/** Each has 1,000 to 1,500 elements at the usual size. @type {Record<string, (scale: number) => string>} */
+/** Each has 2,000 to 2,500 elements at the usual size. @type {Record<string, (scale: number) => string>} */
 const SHAPES = {
   "A long table": (scale) =>
-    `<table><tr><th>Item<th>Total<th>Refund${repeat(200 * scale, (n) => `<tr><td>${link(n)}<td>${n}.00<td><button>Refund</button>`)}</table>`,
+    `<table><tr><th>Item<th>Total<th>Refund${repeat(400 * scale, (n) => `<tr><td>${link(n)}<td>${n}.00<td><button>Refund</button>`)}</table>`,
   "A wide table": (scale) =>
-    `<table><tr>${repeat(30 * scale, (n) => `<th>Day ${n}`)}${repeat(20, (row) => `<tr>${repeat(30 * scale, (n) => `<td>${link(row * 1000 + n)}`)}`)}</table>`,
-  "A long list": (scale) => `<ul>${repeat(400 * scale, (n) => `<li>${link(n)} is <b>in stock</b>`)}</ul>`,
+    `<table><tr>${repeat(60 * scale, (n) => `<th>Day ${n}`)}${repeat(20, (row) => `<tr>${repeat(60 * scale, (n) => `<td>${link(row * 1000 + n)}`)}`)}</table>`,
+  "A long list": (scale) => `<ul>${repeat(800 * scale, (n) => `<li>${link(n)} is <b>in stock</b>`)}</ul>`,
   // Chrome's parser nests no deeper than 512.
-  "Deep nesting": (scale) => repeat(10, () => repeat(50 * scale, (n) => `<div>Reply to ${link(n)}`) + "</div>".repeat(50 * scale)),
+  "Deep nesting": (scale) => repeat(20, () => repeat(50 * scale, (n) => `<div>Reply to ${link(n)}`) + "</div>".repeat(50 * scale)),
   "Many controls": (scale) =>
-    `<form>${repeat(125 * scale, (n) => `<p><label for="f${n}">Field ${n}</label><input id="f${n}" value="${n}">
+    `<form>${repeat(250 * scale, (n) => `<p><label for="f${n}">Field ${n}</label><input id="f${n}" value="${n}">
       <label><input type="checkbox">Keep ${n}</label><select aria-label="Size ${n}"><option>S<option>M</select>`)}</form>`,
 };
 

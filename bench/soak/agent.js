@@ -13,7 +13,7 @@ import { order } from "./orders.js";
 
 /** @typedef {{berth: Installation, shop: Shop, hostileUrl: string, orders: Order[], killer: Killer, findings: Findings}} World */
 
-const THINKING_MS = /** @type {const} */ ([3000, 12_000]);
+const THINKING_MS = /** @type {const} */ ([4000, 14_000]);
 /** Long enough for the session to be frozen, and often hibernated. */
 const BREAK_MS = /** @type {const} */ ([18_000, 40_000]);
 const RECOVERY_MS = 120_000;
@@ -137,7 +137,7 @@ export class Agent {
     const url = `${this.world.hostileUrl}${page}?as=${this.user}`;
     const going = this.random.chance(25) ? this.call("new_page", { url }) : this.call("navigate", { url, timeout: 3000 });
     await going.catch(tolerate);
-    const clicked = await this.call("click", { selector: "button", timeout: 1000 }).catch(tolerate);
+    const clicked = await this.call("click", { selector: "#go", timeout: 1000 }).catch(tolerate);
     if (clicked instanceof Failed && clicked.code === "dialog_open") {
       for (let n = 0; n < 5; n++) await this.call("handle_dialog", { accept: this.random.chance(50) }).catch(tolerate);
     }

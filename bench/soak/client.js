@@ -86,7 +86,10 @@ export class Client {
   }
 
   async #connected() {
-    if (this.#server?.hasEnded) await this.close();
+    if (this.#server?.hasEnded) {
+      this.judgeProgram();
+      this.#server = undefined;
+    }
     this.#server ??= await this.berth.connect().catch((error) => {
       throw new Failed("", error.message);
     });
@@ -98,12 +101,10 @@ export class Client {
     return this.killer.kills.some(({ pid }) => pid === server.pid);
   }
 
-  async close() {
+  judgeProgram() {
     const server = this.#server;
-    this.#server = undefined;
     if (server && (server.stderr.includes("panicked") || (server.hasEnded && !this.#wasKilled(server)))) {
       this.findings.fault("crash", `${this.user}: berth-mcp panicked or ended: ${server.stderr.slice(-300)}`);
     }
-    await server?.close();
   }
 }

@@ -84,7 +84,7 @@ async function withoutChrome(berth) {
     { title: "Once Chrome has stopped: the daemons' heap, MB", value: await megabytes(daemons, "Anonymous"), slack: 2 },
     { title: "Processes left of Chrome", value: chrome.length, slack: -chrome.length },
     { title: "Files of checkpoints and logins", value: checkpoints.files, slack: 30 },
-    { title: "The store, MB", value: store.mb, slack: 2 },
+    { title: "The store, MB", value: store.mb, slack: 3 },
     { title: "All other files without a bound, MB", value: home.mb - store.mb - sum(bounded.map(({ mb }) => mb)), slack: 0.5 },
   ];
 }

@@ -66,6 +66,6 @@ export const serveHostile = (site, findings) =>
     checkSender(exchange, findings);
     const respond = RESPONSES[exchange.path] ?? PARTS[exchange.path];
     if (respond) return respond(exchange);
-    exchange.response.end(`<!doctype html><title>Hostile</title><button>Go on</button><div id="out"></div>
+    exchange.response.end(`<!doctype html><title>Hostile</title><button id="go">Go on</button><div id="out"></div>
       <script>const at = (name) => name + location.search; ${SCRIPTS[/** @type {keyof typeof SCRIPTS} */ (exchange.path)]}</script>`);
   });

@@ -41,13 +41,14 @@ export class Killer {
    * Goes through `kinds` in a new order each time, so that a short run meets many of them.
    * @param {string[]} kinds
    * @param {number} ms
+   * @param {AbortSignal} signal
    */
-  async rage(kinds, ms) {
+  async rage(kinds, ms, signal) {
     const end = performance.now() + ms;
     for (;;) {
       for (const kind of this.random.shuffled(kinds)) {
         const [pause, left] = [this.random.between(...BETWEEN_KILLS_MS), end - performance.now()];
-        await sleep(Math.max(0, Math.min(pause, left)));
+        await sleep(Math.max(0, Math.min(pause, left)), undefined, { signal });
         if (pause >= left) return;
         await this.#kill(kind, this.random.between(0, 2 ** 30));
       }
