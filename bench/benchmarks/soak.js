@@ -52,17 +52,21 @@ async function shift({ killer }, agents, ...stretches) {
 }
 
 /**
+ * Also saves the logs so far, for a run that is interrupted.
+ * @param {Arena} arena
  * @param {World} world
  * @param {AbortSignal} stop
  * @returns {Promise<number>} the most memory seen
  */
-async function watch({ berth, findings }, stop) {
+async function watch(arena, world, stop) {
+  const { berth, findings } = world;
   let peak = 0;
   while (await sleep(SAMPLE_EVERY_MS, true, { signal: stop }).catch(() => false)) {
     const { daemons, clients, chrome } = await census(berth);
     const [all, heap] = [await megabytes([...daemons, ...clients, ...chrome], "Pss"), await megabytes(daemons, "Anonymous")];
     findings.log(`MEMORY ${all.toFixed()} MB in all, ${heap.toFixed(1)} MB of the daemons' heap`);
     peak = Math.max(peak, all);
+    await saveLogs(arena, world);
   }
   return peak;
 }
@@ -71,6 +75,15 @@ async function watch({ berth, findings }, stop) {
 async function readLog({ env }) {
   const read = (/** @type {string} */ name) => readFile(`${env.STATE_DIR}/${name}`, "utf8").catch(() => "");
   return (await read("berth.log.1")) + (await read("berth.log"));
+}
+
+/**
+ * @param {Arena} arena
+ * @param {World} world
+ */
+async function saveLogs(arena, { berth, findings }) {
+  await arena.save("soak-trace.log", findings.trace.join("\n"));
+  await arena.save("soak-berth.log", await readLog(berth));
 }
 
 /**
@@ -159,7 +172,7 @@ export const soak = {
       await berth.configure(SETTINGS);
 
       const over = new AbortController();
-      const peak = watch(world, over.signal);
+      const peak = watch(arena, world, over.signal);
       try {
         const gauges = await strain(world, agents, options.minutes * 60_000);
         for (const { client } of agents) client.judgeProgram();
@@ -174,8 +187,7 @@ export const soak = {
         await recordBounded(berth, record);
       } finally {
         over.abort();
-        await arena.save("soak-trace.log", findings.trace.join("\n"));
-        await arena.save("soak-berth.log", await readLog(berth));
+        await saveLogs(arena, world);
       }
     }),
 };
