@@ -1,28 +1,55 @@
 //! Writes requests as HAR 1.2.
 
+use serde::{Serialize, Serializer};
 use serde_json::{Value, json};
 
 use crate::entries::header;
 use crate::network::span;
 use crate::{Body, Headers, Request, Timings, Visit, instant};
 
-/// `received` is what Chrome still had of each answer.
-pub fn archive(visits: &[Visit], requests: &[(Request, Option<Body>)]) -> Value {
+#[derive(Serialize)]
+struct Archive<'a> {
+    log: Log<'a>,
+}
+
+#[derive(Serialize)]
+struct Log<'a> {
+    version: &'static str,
+    creator: Value,
+    pages: Value,
+    entries: Entries<'a>,
+    comment: &'static str,
+}
+
+/// Made one at a time, since as a `Value` an entry takes twenty times the room of its text.
+struct Entries<'a> {
+    visits: &'a [Visit],
+    requests: &'a [(Request, Option<Body>)],
+}
+
+impl Serialize for Entries<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq(self.requests.iter().map(|(request, received)| {
+            let mut entry = entry(request, received.as_ref());
+            if self.visits.iter().any(|visit| visit.seq == request.visit) {
+                entry["pageref"] = page_id(request.visit).into();
+            }
+            entry
+        }))
+    }
+}
+
+/// With each request comes what Chrome still had of its answer.
+pub fn archive(visits: &[Visit], requests: &[(Request, Option<Body>)]) -> serde_json::Result<Vec<u8>> {
     let page = |visit: &Visit| json!({ "id": page_id(visit.seq), "startedDateTime": instant(visit.t), "title": visit.url, "pageTimings": {} });
-    let entry = |(request, received): &(Request, Option<Body>)| {
-        let mut entry = entry(request, received.as_ref());
-        if visits.iter().any(|visit| visit.seq == request.visit) {
-            entry["pageref"] = page_id(request.visit).into();
-        }
-        entry
+    let log = Log {
+        version: "1.2",
+        creator: json!({ "name": "Berth", "version": env!("CARGO_PKG_VERSION") }),
+        pages: visits.iter().map(page).collect(),
+        entries: Entries { visits, requests },
+        comment: "Cookies, authorization, passwords, tokens and card numbers are redacted.",
     };
-    json!({ "log": {
-        "version": "1.2",
-        "creator": { "name": "Berth", "version": env!("CARGO_PKG_VERSION") },
-        "pages": visits.iter().map(page).collect::<Value>(),
-        "entries": requests.iter().map(entry).collect::<Value>(),
-        "comment": "Cookies, authorization, passwords, tokens and card numbers are redacted.",
-    }})
+    serde_json::to_vec(&Archive { log })
 }
 
 fn page_id(seq: u64) -> String {

@@ -38,7 +38,8 @@ pub(crate) async fn save_har(
 
     let (folder, name) = (session.folders.artifacts.clone(), FileName::like("requests.har"));
     let stored =
-        on_disk(move || folder.save(&name, har::archive(&visits, &requests).to_string().as_bytes())).await?;
+        on_disk(move || folder.save(&name, &har::archive(&visits, &requests).map_err(std::io::Error::from)?))
+            .await?;
     let which = if found.more { "the newest " } else { "" };
     let text = format!(
         "Saved {which}{count} requests as the artifact {stored}. Chrome still had {bodies} of their bodies as text."
