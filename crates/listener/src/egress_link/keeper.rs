@@ -61,6 +61,7 @@ impl Keeper {
                 None => false,
             };
             if !is_served {
+                was_cut |= self.status.borrow().served.is_some();
                 self.withdraw().await;
             }
             self.status.send_modify(|status| status.rules = Some(rules));
