@@ -154,6 +154,7 @@ fn many_sessions_leave_nothing_behind() {
             files("berth-egress"),
         ]
     };
+    super::spare::await_spare(&scene.berth);
     let before = held();
     std::thread::scope(|scope| [20, 20].map(|count| drop(scope.spawn(move || churn(count)))));
     wait_until(&format!("contexts, tasks and files are back at {before:?} from {:?}", held()), || {

@@ -4,3 +4,4 @@ pub mod chrome;
 mod isolation;
 mod life;
 mod queue;
+mod spare;

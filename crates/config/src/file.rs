@@ -41,6 +41,7 @@ struct Chrome {
     browser_url: Option<Entry>,
     allow_remote: bool,
     allow_other_account: bool,
+    spare: Option<bool>,
 }
 
 #[derive(Default, Deserialize)]
@@ -103,6 +104,7 @@ pub(crate) fn parse(path: &Path, content: &str, home: Option<&Path>) -> Result<S
             browser_url: source.optional(&chrome.browser_url, values::browser_url)?,
             allow_remote: chrome.allow_remote,
             allow_other_account: chrome.allow_other_account,
+            spare: chrome.spare.unwrap_or(defaults.chrome.spare),
         },
         egress: EgressSettings {
             allow_private: source.list(&egress.allow_private, str::parse)?,

@@ -38,6 +38,8 @@ pub struct ChromeSettings {
     pub browser_url: Option<Url>,
     pub allow_remote: bool,
     pub allow_other_account: bool,
+    /// Whether a context is kept ready for the next session.
+    pub spare: bool,
 }
 
 #[derive(Clone, Default, PartialEq, Eq)]
@@ -123,7 +125,7 @@ impl TakeoverSettings {
 impl Default for Settings {
     fn default() -> Self {
         Self {
-            chrome: ChromeSettings::default(),
+            chrome: ChromeSettings { spare: true, ..ChromeSettings::default() },
             egress: EgressSettings::default(),
             takeover: TakeoverSettings { bind: TakeoverSettings::DEFAULT_BIND, base_url: None },
             reaper: ReaperSettings {
@@ -226,6 +228,7 @@ impl fmt::Debug for ChromeSettings {
             .field("browser_url", &self.browser_url.as_ref().map(values::origin))
             .field("allow_remote", &self.allow_remote)
             .field("allow_other_account", &self.allow_other_account)
+            .field("spare", &self.spare)
             .finish()
     }
 }

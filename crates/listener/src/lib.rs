@@ -31,6 +31,7 @@ mod reports;
 mod services;
 mod sessions;
 mod site_tools;
+mod spare;
 mod status;
 mod steps;
 mod tools;
@@ -96,6 +97,7 @@ pub async fn run(paths: Paths) -> anyhow::Result<()> {
         sessions,
         chrome,
         egress,
+        reserve: Default::default(),
         repeats: Repeats::default(),
         metrics: Default::default(),
         dialogs: Default::default(),
@@ -108,6 +110,7 @@ pub async fn run(paths: Paths) -> anyhow::Result<()> {
     let chores = [
         tokio::spawn(sessions::take_back(listener.clone())),
         tokio::spawn(gates::follow_settings(listener.clone())),
+        tokio::spawn(spare::keep_ready(listener.clone())),
         tokio::spawn(approvals::expire(listener.clone())),
         tokio::spawn(audit::keep_synced(listener.clone())),
     ];

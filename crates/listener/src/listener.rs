@@ -18,6 +18,7 @@ use crate::metrics::Metrics;
 use crate::people::{Door, Tickets};
 use crate::repeats::Repeats;
 use crate::sessions::Sessions;
+use crate::spare::Reserve;
 
 pub(crate) struct Listener {
     pub(crate) paths: Paths,
@@ -26,6 +27,7 @@ pub(crate) struct Listener {
     pub(crate) sessions: Sessions,
     pub(crate) chrome: Chrome,
     pub(crate) egress: EgressLink,
+    pub(crate) reserve: Reserve,
     pub(crate) tickets: Tickets,
     pub(crate) gates: Gates,
     pub(crate) access: Access,

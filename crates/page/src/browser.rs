@@ -5,13 +5,14 @@ use std::sync::{Arc, Weak};
 use std::time::Duration;
 
 use berth_cdp::{Connection, Event, Ignored, Session};
-use parking_lot::Mutex;
+use parking_lot::{Mutex, MutexGuard};
 use serde::Deserialize;
 use serde_json::json;
 
 use crate::attach::{Build, Identity};
 use crate::context::{self, Context, ContextOptions};
 use crate::files::DownloadRouter;
+use crate::spare::Spares;
 use crate::{Error, Result};
 
 /// For commands that belong to no call. Generous: a cold Chrome on a small machine is slow.
@@ -28,6 +29,7 @@ pub struct Browser {
     product: Arc<str>,
     identity: Arc<Identity>,
     pub(crate) contexts: Arc<Contexts>,
+    pub(crate) spares: Arc<Spares>,
 }
 
 /// `Target.attachedToTarget`.
@@ -78,11 +80,11 @@ impl Browser {
         }
 
         let root = connection.root();
-        let contexts = Arc::<Contexts>::default();
+        let (contexts, spares) = (Arc::<Contexts>::default(), Arc::<Spares>::default());
         root.listen({
-            let (root, contexts) = (root.clone(), contexts.clone());
+            let (root, contexts, spares) = (root.clone(), contexts.clone(), spares.clone());
             let downloads = DownloadRouter::default();
-            move |event| route(&root, &contexts, &downloads, event)
+            move |event| route(&root, &contexts, &spares, &downloads, event)
         });
         let version = root.send::<Version>("Browser.getVersion", json!({}));
         // A new tab or worker waits until it is set up, so that nothing it does is missed.
@@ -93,7 +95,7 @@ impl Browser {
         patiently(root.send::<Ignored>("Target.setAutoAttach", attach)).await?;
         let Version { product, user_agent } = patiently(version).await?;
         let identity = Arc::new(Identity::new(build, &product, user_agent));
-        Ok(Self { connection, product: product.into(), identity, contexts })
+        Ok(Self { connection, product: product.into(), identity, contexts, spares })
     }
 
     /// Such as `Chrome/156.0.8078.159`.
@@ -105,9 +107,9 @@ impl Browser {
         self.connection.closed().await;
     }
 
-    /// As Chrome counts them, so that a leak shows.
+    /// As Chrome counts them, so that a leak shows, but without a spare one.
     pub async fn context_count(&self) -> Result<usize> {
-        Ok(self.context_ids().await?.len())
+        Ok(self.context_ids().await?.iter().filter(|id| !self.spares.lock().contains_key(*id)).count())
     }
 
     /// Those of other programs too, in a Chrome that Berth attached to.
@@ -160,7 +162,7 @@ impl Browser {
         Ok(())
     }
 
-    fn register(&self, id: &str, options: ContextOptions) -> Context {
+    pub(crate) fn register(&self, id: &str, options: ContextOptions) -> Context {
         let context = Context::new(self.connection.root(), id, options, self.identity.clone());
         let mut contexts = self.contexts.lock();
         contexts.retain(|_, context| context.strong_count() > 0);
@@ -170,6 +172,19 @@ impl Browser {
 
     /// A context with one blank tab. It is disposed of when closed or dropped.
     pub async fn new_context(&self, options: ContextOptions) -> Result<Context> {
+        let browser = self.clone();
+        // In a task of its own: a caller that gave up halfway would leave a context that nothing owns.
+        let created = tokio::spawn(async move {
+            let id = browser.create_context(&options.proxy, options.lasting).await?;
+            let context = browser.register(&id, options);
+            context.create_tab().await?;
+            Ok(context)
+        });
+        created.await.unwrap_or_else(|_| Err(berth_cdp::Error::Closed.into()))
+    }
+
+    /// Gives Chrome's id for it.
+    pub(crate) async fn create_context(&self, proxy: &str, lasting: bool) -> Result<String> {
         #[derive(Deserialize)]
         #[serde(rename_all = "camelCase")]
         struct Created {
@@ -177,24 +192,24 @@ impl Browser {
         }
 
         // Chrome takes an empty proxy to mean a direct connection.
-        if options.proxy.is_empty() {
+        if proxy.is_empty() {
             return Err(Error::BrowserUnavailable("The session has no proxy. Run `berth restart`.".into()));
         }
-        let browser = self.clone();
-        // In a task of its own: a caller that gave up halfway would leave a context that nothing owns.
-        let created = tokio::spawn(async move {
-            let root = browser.connection.root();
-            let params = json!({ "disposeOnDetach": !options.lasting, "proxyServer": options.proxy, "proxyBypassList": "<-loopback>" });
-            let created: Created = patiently(root.send("Target.createBrowserContext", params)).await?;
-            let context = browser.register(&created.browser_context_id, options);
-            context.create_tab().await?;
-            Ok(context)
-        });
-        created.await.unwrap_or_else(|_| Err(berth_cdp::Error::Closed.into()))
+        let params =
+            json!({ "disposeOnDetach": !lasting, "proxyServer": proxy, "proxyBypassList": "<-loopback>" });
+        let created: Created =
+            patiently(self.connection.root().send("Target.createBrowserContext", params)).await?;
+        Ok(created.browser_context_id)
     }
 }
 
-fn route(root: &Session, contexts: &Contexts, downloads: &DownloadRouter, event: &Event<'_>) {
+fn route(
+    root: &Session,
+    contexts: &Contexts,
+    spares: &Spares,
+    downloads: &DownloadRouter,
+    event: &Event<'_>,
+) {
     let all = || contexts.lock().values().filter_map(Context::upgrade).collect::<Vec<_>>();
     match event.method {
         "Target.attachedToTarget" => {
@@ -212,7 +227,12 @@ fn route(root: &Session, contexts: &Contexts, downloads: &DownloadRouter, event:
                     context.adopt(root.attached(&attached.session_id), info)
                 }
                 Some(context) => context.adopt_worker(root.attached(&attached.session_id), info),
-                None => attached.release(root),
+                None => {
+                    match id.and_then(|id| MutexGuard::try_map(spares.lock(), |it| it.get_mut(id)).ok()) {
+                        Some(mut tab) => *tab = Some(attached),
+                        None => attached.release(root),
+                    }
+                }
             }
         }
         "Target.detachedFromTarget" => {

@@ -10,7 +10,7 @@ use berth_record::Recorder;
 use berth_store::files::Folders;
 use parking_lot::{Mutex, MutexGuard};
 use serde::Deserialize;
-use serde_json::json;
+use serde_json::{Value, json};
 use tokio::sync::Notify;
 
 use crate::attach::{Device, Identity, Setup};
@@ -197,18 +197,12 @@ impl Context {
 
     /// Adds a blank tab at the end.
     pub(crate) async fn create_tab(&self) -> Result<Tab> {
-        #[derive(Deserialize)]
-        #[serde(rename_all = "camelCase")]
-        struct Created {
-            target_id: String,
-        }
+        let bounds = self.0.setup.window_bounds().await;
+        self.own_tab(&create_window(&self.0.root, self.id(), bounds).await?)
+    }
 
-        // A tab behind another in the same window would not be painted.
-        let mut params = self.0.setup.window_bounds().await;
-        params["newWindow"] = true.into();
-        (params["url"], params["browserContextId"]) = ("about:blank".into(), self.id().into());
-        // Chrome announces the tab before it replies.
-        let Created { target_id } = patiently(self.0.root.send("Target.createTarget", params)).await?;
+    /// Marks a tab as one that Berth opened, of which the agent needs no note.
+    pub(crate) fn own_tab(&self, target_id: &str) -> Result<Tab> {
         for slot in &mut self.tab_list().open {
             if let Slot::Live(Live { tab, known, .. }) = slot
                 && tab.target_id() == target_id
@@ -324,6 +318,20 @@ impl Context {
         tabs.reordered = tabs.open.len() > 1;
         self.0.adopted.notify_waiters();
     }
+}
+
+/// Opens a blank tab and gives its target id. Chrome has announced the tab by then.
+pub(crate) async fn create_window(root: &Session, context_id: &str, mut bounds: Value) -> Result<String> {
+    #[derive(Deserialize)]
+    #[serde(rename_all = "camelCase")]
+    struct Created {
+        target_id: String,
+    }
+
+    // A tab behind another in the same window would not be painted.
+    bounds["newWindow"] = true.into();
+    (bounds["url"], bounds["browserContextId"]) = ("about:blank".into(), context_id.into());
+    Ok(patiently(root.send::<Created>("Target.createTarget", bounds)).await?.target_id)
 }
 
 impl Drop for Shared {

@@ -9,8 +9,10 @@ use crate::{Browser, Result};
 impl Browser {
     /// Closes each tab outside the live contexts and those in `spared`, and counts them.
     pub async fn close_orphan_tabs(&self, spared: &[String]) -> Result<u32> {
-        let is_live =
-            |id: &str| self.contexts.lock().get(id).is_some_and(|context| context.strong_count() > 0);
+        let is_live = |id: &str| {
+            let is_spare = self.spares.lock().contains_key(id);
+            is_spare || self.contexts.lock().get(id).is_some_and(|context| context.strong_count() > 0)
+        };
         let mut closed = 0;
         for tab in self.targets().await?.into_iter().filter(|target| target.kind == "page") {
             // A context is registered before it has a tab, so one that is being made is safe too.

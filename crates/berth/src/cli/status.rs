@@ -30,7 +30,7 @@ struct Row {
 enum Facts {
     Listener { version: String, sessions: u32, tasks: u32, egress_connected: bool, warnings: Vec<String> },
     Takeover { url: String },
-    Chrome { product: String, contexts: u32 },
+    Chrome { product: String, contexts: u32, spare: bool },
 }
 
 pub(super) async fn show(paths: &Paths, format: Format) -> anyhow::Result<()> {
@@ -114,13 +114,18 @@ fn chrome_row(reply: Option<&StatusReply>) -> Row {
         return Row { name: "chrome", detail: "starts with the first session".into(), ..Row::default() };
     };
     let attached = if browser.pid.is_none() { ", attached" } else { "" };
+    let spare = if browser.spare { " and a spare" } else { "" };
     Row {
         name: "chrome",
         running: true,
         pid: browser.pid,
         restarts: 0,
-        detail: format!("{}, {}{attached}", browser.product, count(browser.contexts, "context")),
-        facts: Some(Facts::Chrome { product: browser.product.clone(), contexts: browser.contexts }),
+        detail: format!("{}, {}{spare}{attached}", browser.product, count(browser.contexts, "context")),
+        facts: Some(Facts::Chrome {
+            product: browser.product.clone(),
+            contexts: browser.contexts,
+            spare: browser.spare,
+        }),
     }
 }
 

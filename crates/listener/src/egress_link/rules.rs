@@ -30,6 +30,12 @@ impl Rules {
             site_lists: sites.deny.iter().map(denying).chain(sites.lists.iter().map(allowing)).collect(),
         })
     }
+
+    /// For a port that is no session's yet.
+    pub fn closed() -> Self {
+        let nothing = v1::SiteList { limits: true, ..Default::default() };
+        Self(v1::PortRules { site_lists: vec![nothing], ..Default::default() })
+    }
 }
 
 fn denying((rule, section): &(berth_policy::HostRule, String)) -> v1::SiteList {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use berth_cdp::Ignored;
-use berth_page::{Context, ContextOptions, Device, Fence};
+use berth_page::{Context, ContextOptions, Device, Fence, Spare};
 use berth_record::Recorder;
 use berth_store::files::Folders;
 use berth_store::{Owner, SessionId, Store};
@@ -20,6 +20,7 @@ use crate::egress_link::{EgressLink, ProxyPort, Rules};
 use crate::failure::Failure;
 use crate::keeping::{Checkpoint, Checkpointer, Pen};
 use crate::notes::Notes;
+use crate::spare::Reserve;
 
 const PING_PATIENCE: Duration = Duration::from_secs(2);
 
@@ -39,6 +40,7 @@ pub(super) struct Plan {
     pub(super) id: SessionId,
     pub(super) chrome: Chrome,
     pub(super) egress: EgressLink,
+    pub(super) reserve: Reserve,
     pub(super) store: Store,
     pub(super) notes: Arc<Mutex<Notes>>,
     pub(super) rules: Rules,
@@ -86,6 +88,11 @@ impl Plan {
     }
 
     async fn new_context(&self, lease: &Lease) -> Result<(Context, ProxyPort), Failure> {
+        if Spare::suits(&self.device)
+            && let Some(ready) = self.reserve.take(&self.rules, |port| self.options(port, lease)).await
+        {
+            return Ok(ready);
+        }
         let port = self.egress.open_port(self.rules.clone()).await.map_err(|cause| {
             Failure::unavailable(format!(
                 "Cannot open a proxy port for the session: {cause}. Close sessions that you no longer \

@@ -50,6 +50,7 @@ impl Session {
             id: self.id.clone(),
             chrome: listener.chrome.clone(),
             egress: listener.egress.clone(),
+            reserve: listener.reserve.clone(),
             store: listener.store.clone(),
             notes: self.notes.clone(),
             rules: self.egress_rules(listener, &fence),

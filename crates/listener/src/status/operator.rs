@@ -24,7 +24,8 @@ pub(crate) async fn of_daemon(listener: &Listener) -> StatusReply {
             0
         });
         let product = running.browser.product().to_string();
-        browser = Some(status_reply::Browser { product, pid: running.pid, contexts: contexts as u32 });
+        let (contexts, spare) = (contexts as u32, listener.reserve.is_filled());
+        browser = Some(status_reply::Browser { product, pid: running.pid, contexts, spare });
     }
     StatusReply {
         version: VERSION.into(),

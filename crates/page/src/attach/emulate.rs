@@ -51,6 +51,10 @@ impl Device {
         }
     }
 
+    pub(crate) fn has_usual_screen(&self) -> bool {
+        (self.screen(), self.scale()) == (SCREEN, 1.0)
+    }
+
     pub(super) fn window(&self) -> (u32, u32) {
         (self.viewport.0, self.viewport.1 + WINDOW_FRAME)
     }
@@ -133,7 +137,6 @@ impl Device {
         if self.magnified {
             (metrics["scale"], metrics["dontSetVisibleSize"]) = (2.into(), true.into());
         }
-        // With a screen of its own, Chrome takes the viewport for the whole window.
         if self.mobile || screen != SCREEN || identity.build == Build::Attached {
             (metrics["screenWidth"], metrics["screenHeight"]) = (screen.0.into(), screen.1.into());
         }

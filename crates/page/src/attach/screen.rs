@@ -81,7 +81,7 @@ impl Setup {
         bounds
     }
 
-    pub(super) async fn fit_window(&self, target_id: &str) {
+    pub(crate) async fn fit_window(&self, target_id: &str) {
         let bounds = self.window_bounds().await;
         let window = self
             .root
