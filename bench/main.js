@@ -1,4 +1,5 @@
 // The command line: picks benchmarks and contestants, runs them, prints the report.
+import { writeFile } from "node:fs/promises";
 import { resolve } from "node:path";
 import { parseArgs } from "node:util";
 import { checkpoints } from "./benchmarks/checkpoints.js";
@@ -20,6 +21,7 @@ import { devtools } from "./contestants/devtools.js";
 import { floor } from "./contestants/floor.js";
 import { playwright } from "./contestants/playwright.js";
 import { Arena } from "./lib/arena.js";
+import { chart } from "./lib/chart.js";
 import { TOP } from "./lib/machine.js";
 import { report } from "./lib/report.js";
 
@@ -43,6 +45,7 @@ Only when named: soak, which implies --check
   --bin DIR          Berth's binaries, instead of building target/release
   --detail           add a row for each call and each page
   --save DIR         write the snapshots there, and the logs of "soak"
+  --chart FILE       draw the headline rows there, as SVG
   --check            exit with 1 if Berth misses a target`;
 
 /**
@@ -67,6 +70,7 @@ async function main() {
       seed: { type: "string" },
       bin: { type: "string" },
       save: { type: "string" },
+      chart: { type: "string" },
       detail: { type: "boolean" },
       check: { type: "boolean" },
       help: { type: "boolean" },
@@ -104,6 +108,7 @@ async function main() {
   }
   const { markdown, missed } = report(arena, Boolean(values.detail));
   console.log(markdown);
+  if (values.chart) await writeFile(values.chart, chart(arena));
   if (arena.failed.size || (missed && (values.check || benchmarks.includes(soak)))) process.exitCode = 1;
 }
 

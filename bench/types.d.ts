@@ -36,6 +36,8 @@ export interface Driver {
   tools?(): Promise<object[]>;
   /** The floor's: loads a page in a new context, and gives the value of a script there. */
   visitAfresh?(url: string, expression: string): Promise<unknown>;
+  /** The floor's and Berth's: gives the file's path once all of it is flushed to disk. */
+  download?(url: string): Promise<string>;
   /** Berth's. */
   installation?: Installation;
   stop(): Promise<unknown>;
@@ -54,6 +56,8 @@ export interface Contestant {
 /** A row of the report. Less is better. */
 export interface Measure {
   title: string;
+  /** Its title in the chart, which leaves out rows that have none. */
+  headline?: string;
   /** The most that Berth's median may be: a number, or a multiple of the floor's or the best peer's. */
   targets?: { atMost: number; times?: "floor" | "best peer" }[];
   /** Meeting one of the targets is enough. */

@@ -1,8 +1,11 @@
-// A page reads a large response: through berth-egress, and in a Chromium that has no proxy.
+// A large response, saved as a file and read by a page: through berth-egress, and in a Chromium that has no proxy.
+/** @import {Measure} from "../types.js" */
 import { randomBytes } from "node:crypto";
+import { readFile, rm } from "node:fs/promises";
 import { timed } from "../lib/measure.js";
 
-const BYTES = 400e6;
+/** Just under the default of `limits.file_mb`. */
+const BYTES = 240e6;
 
 const READ = `(async () => {
   let bytes = 0;
@@ -10,8 +13,10 @@ const READ = `(async () => {
   return bytes;
 })()`;
 
-/** @type {import("../types.js").Measure} */
-const TIME = { title: "A download of 400 MB, ms", targets: [{ atMost: 1 / 0.8, times: "floor" }] };
+/** @type {Measure} */
+const SAVED = { title: "A download of 240 MB, ms", targets: [{ atMost: 1 / 0.8, times: "floor" }] };
+/** @type {Measure} */
+const FETCHED = { title: "A page reads as much with `fetch`, ms" };
 
 /** @type {import("../types.js").Benchmark} */
 export const download = {
@@ -24,9 +29,14 @@ export const download = {
       if (one.kind === "peer") return;
       const driver = await arena.driver(one);
       await driver.navigate(url);
+      const { value: path, ms: savingMs } = await timed(async () => driver.download?.(`${url}large`));
+      if (!path || !large.body.equals(await readFile(path))) throw new Error("The file is not what the site sent.");
+      await rm(path);
+      arena.record(SAVED, one, savingMs);
+
       const { value, ms } = await timed(() => driver.evaluate(READ));
       if (!value.includes(String(BYTES))) throw new Error(`The page read ${value} bytes.`);
-      arena.record(TIME, one, ms);
+      arena.record(FETCHED, one, ms);
     });
   },
 };

@@ -4,7 +4,14 @@ import { randomUUID } from "node:crypto";
 import { sum, timed } from "../lib/measure.js";
 
 /** @type {Measure} */
-const TOTAL = { title: "A nine-call job, ms", targets: [{ atMost: 0.7, times: "best peer" }] };
+const TOTAL = {
+  title: "A nine-call job, ms",
+  headline: "A nine-call job, ms",
+  targets: [
+    { atMost: 0.6, times: "best peer" },
+    { atMost: 1.4, times: "floor" },
+  ],
+};
 const WARM_UP_ROUNDS = 2;
 const MOST_LOOKS = 20;
 

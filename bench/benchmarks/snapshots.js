@@ -6,9 +6,17 @@ import { sum, timed, tokens } from "../lib/measure.js";
 import { servePages } from "../lib/pages.js";
 
 /** @type {Measure} */
-const TOKENS = { title: "The same, tokens", targets: [{ atMost: 1.2, times: "floor" }] };
+const TOKENS = {
+  title: "The same, tokens",
+  headline: "Snapshots of nine real pages, tokens",
+  targets: [{ atMost: 1.2, times: "floor" }],
+};
 /** @type {Measure} */
-const TIME = { title: "Whole snapshots of nine pages, ms", targets: [{ atMost: 0.4, times: "best peer" }] };
+const TIME = {
+  title: "Whole snapshots of nine pages, ms",
+  headline: "Snapshots of nine real pages, ms",
+  targets: [{ atMost: 0.4, times: "best peer" }],
+};
 /** @type {Measure} */
 const DROPPED = { title: "Texts and controls dropped", targets: [{ atMost: 0 }] };
 const TOKENS_A_CONTROL = 4;

@@ -6,11 +6,23 @@ import { timed } from "../lib/measure.js";
 import { livingIn, megabytes, programOf } from "../lib/processes.js";
 
 /** @type {Measure} */
-const START = { title: "From launch to a loaded page, ms", targets: [{ atMost: 0.8, times: "best peer" }] };
+const START = {
+  title: "From launch to a loaded page, ms",
+  headline: "From launch to a loaded page, ms",
+  targets: [{ atMost: 0.8, times: "best peer" }],
+};
 /** @type {Measure} */
-const ANOTHER = { title: "One more session, on a loaded page, ms", targets: [{ atMost: 0.4, times: "best peer" }] };
+const ANOTHER = {
+  title: "One more session, on a loaded page, ms",
+  headline: "One more session, ms",
+  targets: [{ atMost: 0.4, times: "best peer" }],
+};
 /** @type {Measure} */
-const MEMORY = { title: "Memory with ten live sessions, MB", targets: [{ atMost: 0.9, times: "best peer" }] };
+const MEMORY = {
+  title: "Memory with ten live sessions, MB",
+  headline: "Memory with ten sessions, MB",
+  targets: [{ atMost: 0.9, times: "best peer" }],
+};
 /** @type {Measure} */
 const OWN_MEMORY = { title: "Of that, Berth's own processes, MB", targets: [{ atMost: 40 }] };
 

@@ -1,4 +1,5 @@
 import { writeFile } from "node:fs/promises";
+import { basename } from "node:path";
 import { Installation } from "../lib/installation.js";
 import { orStop, refByLine, Server } from "../lib/mcp.js";
 
@@ -41,6 +42,11 @@ export const berth = {
       evaluate: (expression) => server.text("evaluate", { sessionId, expression }),
       screenshot: () => server.image("take_screenshot", { sessionId }),
       openAnother: (url) => server.call("open_browser_session", { url, viewport }),
+      async download(url) {
+        const text = await server.text("navigate", { sessionId, url });
+        if (!text.includes("Downloaded")) await server.call("wait_for", { sessionId, download: true });
+        return `${env.STATE_DIR}/artifacts/${sessionId}/${basename(url)}`;
+      },
       tools: () => server.tools(),
       installation,
       stop,

@@ -1,4 +1,5 @@
 // The fewest CDP commands that do each step: no MCP, no checks, no waiting but for a page to load.
+import { open } from "node:fs/promises";
 import { Chrome, openPage } from "../lib/cdp.js";
 import { orStop } from "../lib/mcp.js";
 
@@ -55,6 +56,17 @@ export const floor = {
       async visitAfresh(url, expression) {
         const page = await openAnother(url);
         return (await chrome.send("Runtime.evaluate", { expression, returnByValue: true }, page)).result.value;
+      },
+      async download(url) {
+        const { browserContextId } = (await send("Target.getTargetInfo")).targetInfo;
+        const behavior = { behavior: "allowAndName", downloadPath: launch.dir, eventsEnabled: true };
+        await chrome.send("Browser.setDownloadBehavior", { ...behavior, browserContextId });
+        const ended = chrome.next("Browser.downloadProgress", ({ params }) => params.state !== "inProgress");
+        const [{ params }] = await Promise.all([ended, send("Page.navigate", { url })]);
+        const path = `${launch.dir}/${params.guid}`;
+        const file = await open(path);
+        await file.sync().finally(() => file.close());
+        return path;
       },
       stop,
     };

@@ -1,7 +1,7 @@
 // A Chromium, spoken to over its debugging pipe.
 /** @import {Readable, Writable} from "node:stream" */
 import { spawn } from "node:child_process";
-import { EventEmitter, once } from "node:events";
+import { EventEmitter, on, once } from "node:events";
 
 const DEADLINE_MS = 60_000;
 
@@ -36,9 +36,14 @@ export class Chrome {
       });
   }
 
-  /** @param {string} name */
-  async next(name) {
-    return (await once(this.#messages, name, { signal: AbortSignal.timeout(DEADLINE_MS) }))[0];
+  /**
+   * @param {string} name
+   * @param {(message: any) => boolean} [isIt]
+   */
+  async next(name, isIt = () => true) {
+    for await (const [message] of on(this.#messages, name, { signal: AbortSignal.timeout(DEADLINE_MS) })) {
+      if (isIt(message)) return message;
+    }
   }
 
   /**

@@ -4,7 +4,14 @@ import { describeMachine, versionOf } from "./machine.js";
 import { median } from "./measure.js";
 
 /** @param {number} value */
-const figure = (value) => value.toLocaleString("en-US", { maximumFractionDigits: value < 10 ? 1 : 0 });
+export const figure = (value) => value.toLocaleString("en-US", { maximumFractionDigits: value < 10 ? 1 : 0 });
+
+/**
+ * @param {Map<Contestant, number[]>} samples
+ * @param {Set<Contestant>} failed
+ */
+export const mediansOf = (samples, failed) =>
+  new Map([...samples].filter(([one]) => !failed.has(one)).map(([one, all]) => [one, median(all)]));
 
 /** @param {string[]} cells */
 const line = (cells) => `| ${cells.join(" | ")} |`;
@@ -38,7 +45,7 @@ export function report({ contestants, rows, failed, notes }, detail) {
   let missed = false;
   for (const { measure, samples } of rows.values()) {
     if (measure.detail && !detail) continue;
-    const medians = new Map([...samples].filter(([one]) => !failed.has(one)).map(([one, all]) => [one, median(all)]));
+    const medians = mediansOf(samples, failed);
     const cells = contestants.map((one) => {
       const value = medians.get(one);
       if (value !== undefined) return figure(value);
