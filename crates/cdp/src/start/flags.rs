@@ -62,6 +62,8 @@ const DISABLED_FEATURES: &[&str] = &[
     "WebUIOmniboxPopup",
     "WebUIOmniboxAimPopup",
     "WebUIOmniboxFullPopup",
+    // It serves only the context that navigated last, and a new one starts while a site is answering anyway.
+    "SpareRendererForSitePerProcess",
     // With these each navigation builds a new frame, and pages that were left stay in memory.
     "BackForwardCache",
     "RenderDocument",
