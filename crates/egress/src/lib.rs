@@ -15,6 +15,7 @@ mod route;
 mod rules;
 mod service;
 mod socks;
+mod splice;
 mod upstream;
 
 use std::path::Path;

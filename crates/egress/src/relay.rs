@@ -11,6 +11,8 @@ use tokio::net::TcpStream;
 use tokio::net::tcp::{ReadHalf, WriteHalf};
 use tokio::time::timeout;
 
+use crate::splice;
+
 const CHUNK_BYTES: usize = 128 << 10;
 /// Chrome never leaves a connection half closed, so when one direction ends the other gets this long.
 const LINGER: Duration = Duration::from_secs(10);
@@ -45,7 +47,14 @@ async fn copy(from: ReadHalf<'_>, mut to: WriteHalf<'_>) -> io::Result<()> {
         let mut chunk = Vec::with_capacity(CHUNK_BYTES);
         match from.try_read_buf(&mut chunk) {
             Ok(0) => return to.shutdown().await,
-            Ok(_) => to.write_all(&chunk).await?,
+            Ok(length) => {
+                to.write_all(&chunk).await?;
+                // More is waiting: a large file, on a link that is faster than this loop.
+                if length == CHUNK_BYTES {
+                    drop(chunk);
+                    splice::while_it_flows(from.as_ref(), to.as_ref()).await?;
+                }
+            }
             Err(error) if error.kind() == io::ErrorKind::WouldBlock => {}
             Err(error) => return Err(error),
         }
