@@ -239,6 +239,9 @@ fn each_step_refuses_what_it_must_and_the_log_says_why() {
         assert_contains(&log, format!("refused 127.0.0.1 at OAuth's {step}"));
     }
     [&code, &access, PASSWORD, VERIFIER].into_iter().for_each(|secret| assert_lacks(&log, secret));
+    for (length, words) in [(32 << 10, "client_id is missing"), ((32 << 10) + 1, "over 32 KiB")] {
+        fetch("POST", &port.url("/oauth/token"), &[], "a".repeat(length)).is(400, words);
+    }
     wait_until("guesses are slowed", || app.sign_in("guess").body.contains("Too many wrong passwords"));
     wait_until("registrations are slowed", || register(CALLBACK).status == 429);
 }

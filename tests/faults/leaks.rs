@@ -8,7 +8,7 @@ use super::stage::Stage;
 use crate::support::*;
 
 /// Contexts that the listener may keep ready for the next session, each with a blank tab and a port.
-const SPARES: usize = 0;
+const SPARES: usize = 1;
 /// One for a target's events, and one for its console.
 const SESSIONS_OF_A_TARGET: usize = 2;
 

@@ -54,7 +54,8 @@ fn sweep(scenarios: Vec<Scenario>, mut choose: impl FnMut(Vec<Fault>) -> Vec<Fau
         let (began, name) = (Instant::now(), scenario.name);
         stage.open();
         round::play(&mut stage, &scenario, Plan::Nothing);
-        let faults = choose(stage.relay.heard());
+        let faults =
+            choose(stage.relay.heard().into_iter().take_while(|it| it.kind != scenario.ends_at).collect());
         // What is sent on a timer may not come again in time.
         let (mut missed, mut errors) = (Vec::new(), 0);
         for fault in &faults {

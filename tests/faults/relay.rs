@@ -1,6 +1,6 @@
 //! Stands in the pipe between the listener and Chrome, and answers one chosen command with an error.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::fmt;
 use std::fs::{self, File};
 use std::io::{BufRead, BufReader, Write};
@@ -65,6 +65,8 @@ struct State {
     armed: Option<Plan>,
     /// Since it was last armed.
     heard: Vec<Fault>,
+    /// Their ids. A command that Chrome itself has refused comes again under the same one.
+    ids: HashSet<u64>,
     refused: Option<Value>,
     was_sent_again: bool,
     /// The target of each CDP session.
@@ -95,8 +97,13 @@ impl Relay {
 
     pub fn arm(&self, plan: Plan) {
         let mut state = self.0.state.lock();
+        state.ids.clear();
         (state.armed, state.heard, state.refused, state.was_sent_again) =
             (Some(plan), Vec::new(), None, false);
+    }
+
+    pub fn disarm(&self) {
+        self.0.state.lock().armed = None;
     }
 
     /// The commands that came while it was armed.
@@ -181,7 +188,8 @@ impl State {
         if command["params"]["arguments"].to_string().contains(END_MARK) {
             self.armed = None;
         }
-        if let Some(plan) = &self.armed {
+        let is_new = self.ids.insert(command["id"].as_u64().unwrap());
+        if let Some(plan) = self.armed.as_ref().filter(|plan| is_new || matches!(plan, Plan::Every(_))) {
             let kind = kind_of(command);
             let this = Fault { nth: 1 + self.heard.iter().filter(|it| it.kind == kind).count(), kind };
             let is_chosen = match plan {

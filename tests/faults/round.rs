@@ -11,6 +11,9 @@ const TRUE_CODES: [&str; 3] = ["browser_unavailable", "result_uncertain", "navig
 /// An error has one of these.
 const NEXT_STEPS: [&str; 6] = ["try again", "take a snapshot", "check ", "look at", "call ", "use "];
 
+/// By these a reply says that only a part was done.
+const PARTLY_DONE: [&str; 2] = ["These ran", "was not loaded in full"];
+
 /// Whether the refusal of such a command would change Chrome for longer than the call.
 fn lasts(kind: &str) -> bool {
     let (_, verb) = kind.split_once('.').unwrap();
@@ -43,7 +46,7 @@ pub fn play(stage: &mut Stage, scenario: &Scenario, plan: Plan) -> Reply {
         assert!(said.contains("could not"), "lacks {:?} and does not say so: {said}", scenario.shows);
     }
 
-    let is_warned = reply.code() == "result_uncertain" || said.contains("These ran");
+    let is_warned = reply.code() == "result_uncertain" || PARTLY_DONE.iter().any(|it| said.contains(it));
     if has_failed && !is_warned {
         if scenario.sends_input {
             assert_eq!(stage.eval("inputs"), 0, "input was sent, and yet: {said}");

@@ -4,7 +4,7 @@ use berth_proto::v1::SessionStatus;
 
 use super::stage::{SECRET, Stage};
 use crate::guarding::set_rules;
-use crate::keeping::rest;
+use crate::keeping::{rest, try_rest};
 use crate::people::Link;
 use crate::support::*;
 
@@ -24,6 +24,8 @@ pub struct Scenario {
     /// How often its effect is found.
     pub times: Option<fn(&Stage) -> usize>,
     pub sends_input: bool,
+    /// The kind of command from which on another scenario has the same ones.
+    pub ends_at: &'static str,
     /// Leaves an open session with its usual settings, on a copy of the page.
     pub tidy: fn(&mut Stage),
 }
@@ -38,6 +40,7 @@ fn given(name: &'static str, prepare: impl Fn(&mut Stage) -> Value + 'static) ->
         shows: "",
         times: None,
         sends_input: false,
+        ends_at: "",
         tidy: |_| (),
     }
 }
@@ -125,6 +128,21 @@ fn put_to_rest(stage: &mut Stage, status: SessionStatus) -> Value {
     json!({})
 }
 
+fn stop_chrome(stage: &mut Stage) -> Value {
+    stage.close();
+    rest(&stage.berth, &stage.anchor, SessionStatus::Hibernated);
+    wait_until("Chrome has stopped", || {
+        stage.berth.processes().iter().all(|it| it.program.starts_with("berth"))
+    });
+    json!({"url": stage.site.url("/")})
+}
+
+fn open(stage: &mut Stage, tool: &str, args: Value) -> Reply {
+    let reply = stage.client.call(tool, args);
+    stage.session = stage.client.attach(reply.data["sessionId"].as_str().unwrap_or_default());
+    reply
+}
+
 fn back_to_the_page(stage: &mut Stage) {
     stage.goto(stage.site.url("/"));
 }
@@ -137,14 +155,18 @@ fn sessions() -> Vec<Scenario> {
             stage.close();
             json!({"url": stage.site.url("/"), "state": "desk"})
         })
-        .by(|stage, tool, args| {
-            let reply = stage.client.call(tool, args);
-            stage.session = stage.client.attach(reply.data["sessionId"].as_str().unwrap_or_default());
-            reply
-        })
+        .by(open)
         .shows("The desk")
         .does(|stage| is_logged_in(stage, stage.round, 3))
         .then(|stage| stage.configure()),
+        Scenario { ends_at: "Target.createBrowserContext", ..given("open_browser_session:starting", stop_chrome) }
+            .by(|stage, tool, args| {
+                let reply = open(stage, tool, args);
+                stage.relay.disarm();
+                reply
+            })
+            .shows("The desk")
+            .then(|stage| stage.configure()),
         with("close_browser_session", nothing()).does(|stage| 1 - stage.other_sessions().len()).then(|stage| {
             stage.assert_no_leak(false);
             stage.open();
@@ -158,7 +180,8 @@ fn sessions() -> Vec<Scenario> {
         given("take_snapshot:thawing", |stage| put_to_rest(stage, SessionStatus::Frozen)).shows("The desk"),
         given("take_snapshot:hibernating", log_in)
             .by(|stage, tool, args| {
-                rest(&stage.berth, stage, SessionStatus::Hibernated);
+                // The reaper is told of a failure, and the session stays as it is.
+                let _ = try_rest(&stage.berth, stage, SessionStatus::Hibernated);
                 stage.end_faults();
                 stage.ok("navigate", json!({"history": "reload"}));
                 stage.call(tool, args)
@@ -344,7 +367,7 @@ fn files() -> Vec<Scenario> {
             stage.configure();
             json!({"action": "read", "name": artifacts(stage)[0].0})
         })
-        .shows("2000")
+        .shows("shown at 91%")
         .then(clear_artifacts),
     ]
 }
@@ -379,21 +402,22 @@ fn approval_id(held: Reply) -> String {
     said.split_once("approvalId=").unwrap().1.split_whitespace().next().unwrap().into()
 }
 
+fn ask_no_more(stage: &mut Stage) {
+    for held in stage.berth.json(&["approvals", "list"]).as_array().unwrap() {
+        stage.berth.run(&["approvals", "deny", held["id"].as_str().unwrap()]);
+    }
+    set_rules(&stage.berth, "");
+}
+
 fn people() -> Vec<Scenario> {
     let pay = || json!({"selector": "#pay"});
     let ask_first = move |stage: &mut Stage| {
         set_rules(&stage.berth, "approvals = 'critical'");
         pay()
     };
-    let ask_no_more = |stage: &mut Stage| {
-        for held in stage.berth.json(&["approvals", "list"]).as_array().unwrap() {
-            stage.berth.run(&["approvals", "deny", held["id"].as_str().unwrap()]);
-        }
-        set_rules(&stage.berth, "");
-    };
     vec![
         Scenario { usual_code: "approval_required", ..given("click:held", ask_first) }.then(|stage| {
-            set_rules(&stage.berth, "");
+            ask_no_more(stage);
             assert_eq!(stage.eval("inputs"), 0);
         }),
         given("await_approval", ask_first)
@@ -419,7 +443,7 @@ fn people() -> Vec<Scenario> {
                 link.wait(&stage.client, 45_000)
             })
             .shows("yours again")
-            .then(|stage| drop(stage.ok("wait_for", json!({"text": "desk", "networkIdle": true})))),
+            .then(back_to_the_page),
         with("list_credentials", json!({})).without_session().shows("credential"),
     ]
 }

@@ -98,10 +98,28 @@ fn listed(berth: &Berth, session: &Session) -> list_sessions_reply::Session {
 }
 
 fn rest_as_of(berth: &Berth, session: &Session, to: SessionStatus, last_used_at_ms: u64) -> SessionStatus {
+    ask_to_rest(berth, session, to, last_used_at_ms).unwrap()
+}
+
+/// Like [`rest`], where it may fail.
+pub fn try_rest(berth: &Berth, session: &Session, to: SessionStatus) -> Result<SessionStatus, String> {
+    ask_to_rest(berth, session, to, listed(berth, session).last_used_at_ms)
+}
+
+fn ask_to_rest(
+    berth: &Berth,
+    session: &Session,
+    to: SessionStatus,
+    last_used_at_ms: u64,
+) -> Result<SessionStatus, String> {
     let request = RestSessionRequest { session_id: session.id.clone(), last_used_at_ms, to: Some(to.into()) };
     tokio::runtime::Runtime::new().unwrap().block_on(async {
         let channel = berth_proto::socket::connect(&berth.paths().operator_socket()).await.unwrap();
-        OperatorClient::new(channel).rest_session(request).await.unwrap().into_inner().status()
+        OperatorClient::new(channel)
+            .rest_session(request)
+            .await
+            .map(|it| it.into_inner().status())
+            .map_err(|it| it.to_string())
     })
 }
 

@@ -135,6 +135,12 @@ fn input() -> Vec<Edge> {
             let step = json!({"tool": "evaluate", "args": {"expression": "window.steps = (window.steps ?? 0) + 1"}});
             done(scene, "run_steps", json!({"steps": vec![step; n]}), "steps === 50")
         }),
+        edge("characters typed as keys", 200, "1 key", |scene, n| {
+            load(scene, "<input id=field onkeydown='window.keys = (window.keys ?? 0) + 1'>");
+            let typed = json!({"selector": "#field", "text": "a".repeat(n)});
+            done(scene, "type", typed, &format!("field.value.length === {n}"));
+            format!("{} keys", scene.eval("keys"))
+        }).slow(),
         edge("typing time", 120, "over 10 minutes", |scene, n| {
             // Within the limit, the call gets as far as looking for its field.
             let args = json!({"selector": "#none", "text": "a".repeat(n), "delay": 5000, "timeout": 0});
@@ -164,7 +170,7 @@ fn input() -> Vec<Edge> {
             done(scene, "select_option", json!({"selector": "#list", "values": values}), "list.selectedOptions.length === 1000")
         })
         .slow(),
-        edge("a slider's steps", 300, "300", |scene, n| {
+        edge("a slider's steps", 300, "300 steps", |scene, n| {
             load(scene, "<div id=knob role=slider tabindex=0 aria-valuenow=1000 aria-valuemin=0 aria-valuemax=2000
                 onkeydown='this.ariaValueNow = +this.ariaValueNow + (/Right|Up/.test(event.key) ? 1 : -1)'>Knob</div>");
             scene.call("fill_form", json!({"fields": [{"selector": "#knob", "value": 1000 - n}]})).text

@@ -34,7 +34,7 @@ fn site_tool(scene: &Scene, count: usize, description: &str, page: &str, given: 
     let (folder, url) = (scene.berth.paths().site_tools_dir(), scene.site.page("/tool", page));
     let tool = format!(
         "description = '{description}'\nallow = ['127.0.0.1']\nparameters.word = {{max_length = 9000}}
-        steps = [{{tool = 'navigate', url = '{url}#{{word}}'}}]\nfields.text = 'p'"
+        steps = [{{tool = 'navigate', url = '{url}?{{word}}'}}]\nfields.text = 'p'"
     );
     scene.berth.write_config(format!("[egress]\nallow_private = ['{}']", scene.site.host()));
     fs::create_dir_all(&folder).unwrap();

@@ -47,7 +47,14 @@ pub fn edges() -> Vec<Edge> {
             scene.eval(&format!("console.log('l{n}', Array({n}).fill(1))"));
             stored(scene, "console", &format!("l{n}"))
         }),
-        edge("a response's body", 2 << 20, "no longer", |scene, n| {
+        edge("a typed secret that is too short to redact", 5, "[redacted]", |scene, n| {
+            let word = "quokka".split_at(n).0;
+            scene.show("<input id=word type=password>");
+            scene.ok("type", json!({"selector": "#word", "text": word}));
+            scene.eval(&format!("console.log('typed {n}: ' + word.value)"));
+            stored(scene, "console", &format!("typed {n}"))
+        }),
+        edge("a response's body", 2 << 20, "up to 2 MiB", |scene, n| {
             let url = scene.site.serve(&format!("/b{n}"), Response::text("word\n".repeat(n / 5 + 1).split_at(n).0));
             scene.eval(&format!("fetch('{url}').then((it) => it.text()).then(() => 0)"));
             stored(scene, "network", &url);

@@ -72,4 +72,13 @@ mod tests {
         assert!(chars(&taken) <= room && room < TOTAL_CHARS + 100);
         assert_eq!(taken.last().unwrap(), &format!("{} more notes were left out.", 1001 - taken.len()));
     }
+
+    #[test]
+    fn a_note_has_600_characters() {
+        let mut notes = Notes::default();
+        [600, 601].into_iter().for_each(|length| notes.add(&"é".repeat(length)));
+        let taken = notes.take();
+        assert_eq!(taken[0], "é".repeat(600));
+        assert!(taken[1].contains('…') && taken[1].chars().count() <= 600);
+    }
 }

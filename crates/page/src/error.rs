@@ -69,7 +69,7 @@ impl Error {
         self
     }
 
-    /// For a `failure` that came after input or a request had gone out, when trying again could do it twice.
+    /// For a `failure` that came after an action had gone out, when trying again could do it twice.
     pub fn after_acting(failure: &str) -> Self {
         Self::ResultUncertain(format!(
             "The action was sent, and may have had its effect. {} Look at the page before you repeat it.",

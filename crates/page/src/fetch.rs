@@ -43,7 +43,9 @@ impl Context {
         call.require(Permission::Script)?;
         let request = request.checked()?;
         Box::pin(self.clear_request(call, &request)).await?;
-        tokio::time::timeout_at(call.deadline(), exchange(self, call, &request)).await.unwrap_or_else(|_| {
+        let exchange =
+            async { exchange(HiddenPage::open(self.root(), self.id()).await?, call, &request).await };
+        tokio::time::timeout_at(call.deadline(), exchange).await.unwrap_or_else(|_| {
             let url = address(request.address.as_str());
             let late = format!("{url} had not finished answering after {} ms", call.allowed_ms());
             Err(if request.is_safe() {
@@ -130,7 +132,7 @@ impl FetchRequest {
     }
 }
 
-async fn exchange(context: &Context, call: &Call, request: &FetchRequest) -> Result<Fetched> {
+async fn exchange(mut page: HiddenPage, call: &Call, request: &FetchRequest) -> Result<Fetched> {
     #[derive(Deserialize)]
     #[serde(rename_all = "camelCase")]
     struct Ended {
@@ -138,7 +140,6 @@ async fn exchange(context: &Context, call: &Call, request: &FetchRequest) -> Res
         error_text: String,
     }
 
-    let mut page = HiddenPage::open(context.root(), context.id()).await?;
     let patterns = json!([{ "requestStage": "Request" }, { "requestStage": "Response" }]);
     page.send::<Ignored>("Fetch.enable", json!({ "patterns": patterns, "handleAuthRequests": true })).await?;
     let mut url = request.address.as_str().to_owned();
@@ -172,9 +173,6 @@ async fn exchange(context: &Context, call: &Call, request: &FetchRequest) -> Res
             (Some(status), None) => return read_reply(&page, paused, status, request.max_bytes).await,
         };
         page.send::<Ignored>("Fetch.continueRequest", params).await?;
-        if !request.is_safe() {
-            context.setup().count_act();
-        }
     }
 }
 

@@ -65,3 +65,24 @@ impl Gone {
         Failure::new(ErrorCode::NoSuchSession, message)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_newest_4096_expiries_are_remembered() {
+        let (mut gone, first) = (Gone::default(), SessionId::generate().unwrap());
+        let mut expire = |id| {
+            gone.add_expired(ExpiredRecord {
+                id,
+                principal: "ada".into(),
+                expired_at: berth_store::Timestamp(0),
+            })
+        };
+        assert!(expire(first.clone()).is_empty());
+        assert!((1..4096).all(|_| expire(SessionId::generate().unwrap()).is_empty()));
+        assert_eq!(expire(SessionId::generate().unwrap()), [first.to_string()]);
+        assert!(!gone.has(first.as_str(), "ada"));
+    }
+}

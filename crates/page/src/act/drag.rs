@@ -47,13 +47,15 @@ impl Actor<'_> {
         self.carry(&watch, &mut grip, end, STEPS).await?;
         // A list that makes room does so on the move after the one that brought the item there.
         self.carry(&watch, &mut grip, end, 1).await?;
-        grip.held = false;
+        // A release is sent again if Chrome refuses it. A drop is not, so its drag must then be given up.
+        grip.held = grip.data.is_some();
         match &grip.data {
             Some(data) => Input::drag("drop", end, data),
             None => Input::button(end, false),
         }
         .send(&self.tab, self.call)
         .await?;
+        grip.held = false;
         drop(grip);
         watch.finish(format!("Dragged {source} to {destination}.")).await
     }
@@ -140,7 +142,9 @@ impl Drop for Grip<'_> {
     fn drop(&mut self) {
         if self.held {
             self.tab.session().insist("Input.cancelDragging", json!({}));
-            match &self.data {
+            // The page may have begun its drag with the last move.
+            let begun = self.data.take().or_else(|| self.tab.state().drag.clone());
+            match &begun {
                 Some(data) => Input::drag("dragCancel", self.at, data).post(self.tab),
                 None => Input::haul(self.start).post(self.tab),
             }

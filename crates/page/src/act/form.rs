@@ -142,11 +142,17 @@ impl Actor<'_> {
     async fn slide(&self, control: &Control, wanted: f64) -> Result<Expected> {
         let (target, Element { document, id }) = (control.element.target()?, &control.element);
         let mut last_gap = f64::INFINITY;
-        for _ in 0..MAX_SLIDER_STEPS {
+        for presses in 0.. {
             let call = self.call.renewed();
             let now: Option<f64> = document.call(&call.attempt(), "sliderValue", json!([id])).await?;
             let gap = wanted - now.unwrap_or(wanted);
             if gap == 0.0 || gap.abs() >= last_gap {
+                break;
+            }
+            if presses == MAX_SLIDER_STEPS {
+                self.tab.note(format!(
+                    "A call moves a slider by {MAX_SLIDER_STEPS} steps at most. Call again, or use drag."
+                ));
                 break;
             }
             last_gap = gap.abs();

@@ -78,7 +78,7 @@ impl Setup {
         self.device.borrow()
     }
 
-    /// For each thing sent that may change a site: input, files, a dialog's answer, a request.
+    /// For each thing sent that may change a site: input, a field's value, files, a dialog's answer.
     pub(crate) fn count_act(&self) {
         self.acts.fetch_add(1, Ordering::Relaxed);
     }

@@ -80,7 +80,7 @@ impl Context {
         while let Some(batch) = batches.pop().filter(|batch| !batch.is_empty()) {
             let params = json!({ "cookies": batch, "browserContextId": self.id() });
             let refused = patiently(async {
-                match self.root().send::<Ignored>("Storage.setCookies", params).await {
+                match self.root().send_repeatable::<Ignored>("Storage.setCookies", params).await {
                     Err(berth_cdp::Error::Refused { .. }) => Ok(true),
                     other => other.map(|_| false),
                 }

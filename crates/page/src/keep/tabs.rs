@@ -153,7 +153,13 @@ impl Tab {
         let Some(saved) = self.state().restoring.clone() else { return Ok(()) };
         let own = Address::parse(&saved.url).ok().filter(|_| web_origin(&saved.url).is_some());
         let last = going_to.or(own.as_ref()).and_then(|address| web_origin(address.as_str()));
-        if let Err(error) = in_time(self.seed(&saved.session_storage, last)).await {
+        let seed = || in_time(self.seed(&saved.session_storage, last.clone()));
+        let mut seeded = seed().await;
+        // There is no later chance, and what is there already is not written twice.
+        if matches!(seeded, Err(Error::BrowserUnavailable(_) | Error::JavascriptError(_))) {
+            seeded = seed().await;
+        }
+        if let Err(error) = seeded {
             self.ready()?;
             self.note(format!("The tab's sessionStorage could not be put back. {error}"));
         }
@@ -232,6 +238,21 @@ impl Tab {
         .await;
         if !frozen {
             sessions.iter().for_each(|it| it.insist("Emulation.setFocusEmulationEnabled", focus.clone()));
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_tab_keeps_the_session_storage_of_ten_origins() {
+        let (mut storage, text) = (SessionStorage::default(), serde_json::value::to_raw_value("a").unwrap());
+        for count in 1..=11 {
+            let origin = format!("https://s{count}.example");
+            storage.apply(origin.clone(), Some(&text), Some(&text));
+            assert_eq!((storage.0.len(), storage.json_of(&origin).is_some()), (count.min(10), true));
         }
     }
 }
