@@ -100,6 +100,8 @@ fn a_change_of_format_is_told_from_a_change_of_meaning() {
         ("-5", "5", "did not keep"),
         ("1234", "12.34", "did not keep"),
         ("a.b@c.de", "ab@c.de", "did not keep"),
+        ("007", "7", "did not keep"),
+        ("3", "03", "reformatted"),
         ("12", "$12.00", "reformatted"),
         ("1234.5", "1.234,50 €", "reformatted"),
         ("5551234567", "+1 (555) 123-4567", "reformatted"),
@@ -185,4 +187,60 @@ fn a_code_editor_gets_its_lines_as_they_were_given() {
     scene.show("<div id=plain contenteditable onkeyup='window.key = event.key'>old</div>");
     scene.ok("type", json!({"selector": "#plain", "text": "a\nbc", "clear": true})).says("Typed into");
     assert_eq!(scene.eval("[plain.innerText, key]"), json!(["a\nbc", "c"]));
+}
+
+/// The editors do what ProseMirror and MediaWiki's VisualEditor were seen to do.
+#[test]
+fn what_an_editor_makes_of_a_paste_is_told() {
+    let scene = Scene::shared(
+        r"<div id=dense contenteditable></div><div id=binned contenteditable style='white-space:pre'></div>
+          <div id=bin contenteditable style='position:fixed;opacity:0'></div><script>
+           dense.onpaste = (e) => {
+             e.preventDefault();
+             dense.innerHTML = e.clipboardData.getData('text/plain').split(/\n+/).map((it) => `<p>${it}</p>`).join('');
+           };
+           binned.onpaste = () => {
+             bin.focus();
+             setTimeout(() => { binned.textContent = window.model = bin.innerText; bin.textContent = ''; binned.focus() });
+           };
+         </script>",
+    );
+    let write = |selector, text| scene.ok("type", json!({"selector": selector, "text": text, "clear": true}));
+    write("#dense", "a\nb").says("textbox#dense.\n");
+    write("#dense", "c\n\nd").says(r#"reformatted it: it holds "c\nd""#);
+    write("#binned", "a\nb").says("textbox#binned.\n");
+    assert_eq!(scene.eval("model"), "a\nb");
+    scene.ok("press_key", json!({"key": "Control+A"})).says("selection is now of length 3");
+}
+
+#[test]
+fn a_slider_that_waits_for_a_key_to_be_let_go_takes_its_value() {
+    let scene = Scene::shared(
+        "<div style='width:16px;height:16px;background:red'><div style='position:absolute;clip-path:inset(50%)'>
+           <input type=range aria-label=Least min=1 max=9 step=2 value=3 onkeyup='window.taken = value'></div></div>",
+    );
+    assert_contains(scene.snapshot(), "slider \"Least\" = \"3\"");
+    for value in ["9", "7", "1"] {
+        let fields = json!([{"ref": scene.ref_of("Least"), "value": value}]);
+        scene.ok("fill_form", json!({"fields": fields})).says("Filled 1 field");
+        assert_eq!(scene.eval("taken"), value);
+    }
+}
+
+#[test]
+fn a_calendar_that_a_field_leaves_open_is_closed_for_the_next() {
+    let form = "<form action=/sent><input name=day style='display:block' onfocus='month.hidden = false'
+          onkeydown='if (event.key == `Escape`) month.hidden = true'>
+        <div id=month hidden style='position:absolute;width:300px;height:200px;background:tan'></div>
+        <input name=gift type=checkbox><button>Send</button></form>";
+    let (day, gift) =
+        (json!({"selector": "[name=day]", "value": "3"}), json!({"selector": "[name=gift]", "value": true}));
+    let scene = Scene::shared("");
+    for fields in [json!([day, gift]), json!([gift, day])] {
+        scene.show(form);
+        scene.ok("fill_form", json!({"fields": fields, "submit": true})).says("/sent?day=3&gift=on");
+    }
+    // Escape might close the dialog too, and lose what is in it.
+    scene.show(&format!("<div role=dialog>{form}</div>"));
+    scene.err("fill_form", json!({"fields": [day, gift], "timeout": 200})).says("is covered by");
 }

@@ -144,3 +144,19 @@ fn each_level_holds_more_than_the_one_before() {
     scene.ok("click", at("#next")).says("/next");
     assert_eq!(scene.site.requests_to("/heard").len(), 0);
 }
+
+#[test]
+fn a_form_is_judged_by_what_is_chosen_in_it_and_not_by_the_sites_name() {
+    let scene = ruled("approvals = 'critical'", "");
+    let page = |choice: &str| {
+        format!(
+            "<title>Orders | Shop admin</title><h1>Orders</h1>
+             <form method=post action=/sent><select name=a><option>{choice}</select><button>Go</button></form>"
+        )
+    };
+    scene.show(&page("Mark as shipped"));
+    scene.ok("click", at("button"));
+    scene.show(&page("Delete selected orders"));
+    hold(&scene, "click", at("button")).because("a deletion").deny();
+    assert_eq!(scene.site.requests_to("/sent").len(), 1);
+}

@@ -210,3 +210,13 @@ fn a_sign_on_popup_is_followed_and_the_toolbar_works() {
     human.press("Reload");
     scene.site.wait_for_count("/next", loads + 1);
 }
+
+#[test]
+fn keys_reach_a_field_that_has_the_focus_before_any_click() {
+    let scene = Scene::new(&format!("{SAY}<input autofocus oninput='say(value)'>"));
+    let human = Human::at_a_desk();
+    human.take_over(&scene);
+    human.wait("document.activeElement.id === 'sink'");
+    human.write("ada");
+    hears(&scene, "ada");
+}

@@ -23,6 +23,16 @@ fn only_what_changed_is_said() {
 }
 
 #[test]
+fn of_a_toolbar_only_the_controls_that_changed_are_said() {
+    let scene = Scene::shared(
+        "<div style='display:flex'><button id=undo disabled>Undo</button><button>Cut</button>
+         <button id=bold onclick='ariaPressed = true; undo.disabled = false'>Bold</button><button>Link</button></div>",
+    );
+    let reply = scene.ok("click", json!({"selector": "#bold"}));
+    assert_eq!(changes_of(&reply), ["+ [e] button \"Undo\" [e] button \"Bold\" pressed"]);
+}
+
+#[test]
 fn a_large_page_tells_of_changes_out_of_view() {
     let rows: String = (0..1000).map(|n| format!("<tr><td>Order {n}<td id=s{n}>open")).collect();
     let scene = Scene::shared(&format!(

@@ -3,6 +3,7 @@
 mod accessibility;
 mod cascade;
 mod changes;
+mod first_screen;
 pub mod reading;
 mod screenshots;
 mod snapshots;

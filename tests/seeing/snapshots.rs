@@ -173,6 +173,10 @@ fn a_ref_survives_a_new_label_but_not_a_new_row() {
     };
     let item = "<li>${n + 1}. <b></b> <i>new</i> <button>Go</button></li>";
     let card = "<div class=card><p><b></b></p><p><button>Go</button></p></div>";
+    let pane = "<div class='widget pane${n}'><b></b>${n ? '' : '<button>Go</button>'}</div>";
+    let striped = "<div class='row stripe${n}'><b></b><button>Go</button></div>";
+    let lone = "<div class=row><b></b>${n ? '' : '<button>Go</button>'}</div>";
+    let cell = "<div class=cell><b></b><div contenteditable aria-label=Go>print(${n})</div></div>";
     let relabel = "list.querySelector('button').textContent = 'Going (2)'";
     for (row, before, change, survives) in [
         (item, "'Ada', 'Bob'", "show('Bob', 'Cy')", false),
@@ -184,6 +188,11 @@ fn a_ref_survives_a_new_label_but_not_a_new_row() {
         (card, "'1', '2'", "show('2', '3')", false),
         (card, "'Ada', 'Bob'", "show('Bob', 'Ada')", false),
         (card, "'Ada', 'Bob'", "show('Ada', 'Cy')", true),
+        (pane, "'Editing', 'Idle'", "show('Reading', 'Idle')", true),
+        (striped, "'Ada', 'Bob'", "show('Bob', 'Cy')", false),
+        (lone, "'Ada', 'Bob'", "show('Bob', 'Cy')", false),
+        (cell, "'(1):', '(2):'", "show('(3):', '(4):')", true),
+        (cell, "'Ada', 'Bob'", "show('Bob', 'Cy')", false),
         ("<button><b></b></button>", "'Go', 'Stop'", "show('Pause', 'Stop')", true),
         ("<button><b></b></button>", "'Go', 'Stop'", "show('Stop', 'Quit')", false),
     ] {

@@ -126,7 +126,8 @@ function showScene(scene) {
     editing = scene.editing;
     keyboard.suit(editing);
     const isBusy = document.activeElement?.matches("#drawers input") || !byId("manager").hidden;
-    if (isTouched && editing && !isBusy) keyboard.focus();
+    // The picture shows a caret, so keys must reach it even before the first click.
+    if ((isTouched || document.activeElement === document.body) && editing && !isBusy) keyboard.focus();
   }
   showPrompt(scene.prompt, send);
 }

@@ -2,6 +2,7 @@
 
 let looksChanged = false;
 let secretEdited = false;
+let selectedBefore = 0;
 /** @type {Element | null} */
 let scrolledBox = null;
 
@@ -21,10 +22,16 @@ function noteInput() {
   secretEdited ||= field !== null && isSecret(field);
 }
 
+/** Only the length is told, and not that of a secret. */
+function selectedLength() {
+  return getSelection()?.type === 'Range' && !selectsSecret() ? String(getSelection()).length : 0;
+}
+
 /** @param {Clip | null} clip what a paste is to bring */
 api.beginAction = (clip) => {
   noteAnimations();
   offerClip(clip);
+  selectedBefore = selectedLength();
   [looksChanged, secretEdited, scrolledBox] = [false, false, null];
   lookWatcher.observe(document, { subtree: true, childList: true, attributes: true });
   addEventListener('scroll', noteScroll, { capture: true, passive: true });
@@ -45,7 +52,9 @@ api.traces = async (mostMs) => {
   // A canvas is drawn on without a trace.
   const drawn = document.querySelector('canvas:hover') !== null;
   const noDownload = downloadRequest === null;
-  return { animated, copied: takeClip(), scrolled, looksChanged: looksChanged || drawn, secretEdited, noDownload };
+  const length = selectedLength();
+  const selected = length === selectedBefore ? 0 : length;
+  return { animated, copied: takeClip(), scrolled, selected, looksChanged: looksChanged || drawn, secretEdited, noDownload };
 };
 
 api.endAction = () => {

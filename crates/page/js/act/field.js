@@ -61,7 +61,7 @@ function isPlain(field) {
 function textIn(field) {
   const editor = editorOf(field);
   if (editor) return drawnLines(editor).join('\n');
-  return isPlain(field) ? field.value : field.innerText;
+  return isPlain(field) ? field.value : editedText(field);
 }
 
 /**
@@ -146,7 +146,13 @@ api.offerPaste = async (id, text) => {
   const clipboardData = new DataTransfer();
   clipboardData.setData('text/plain', text);
   const init = { clipboardData, bubbles: true, cancelable: true, composed: true };
-  return !field.dispatchEvent(new ClipboardEvent('paste', init));
+  if (!field.dispatchEvent(new ClipboardEvent('paste', init))) return true;
+  // Some editors let the browser paste into a hidden box, and read that a moment later.
+  const bin = focusedElement();
+  if (!bin || holdsFocus(field) || !takesText(bin) || !isConcealed(bin)) return false;
+  const taken = document.execCommand('insertText', false, text);
+  await new Promise((resolve) => setTimeout(resolve));
+  return taken;
 };
 
 /**
@@ -159,9 +165,33 @@ api.setValue = (id, value) => {
   const trial = Object.assign(document.createElement('input'), { type: field.type, value });
   const unread = field.type === 'range' ? !Number.isFinite(parseFloat(value)) : value !== '' && trial.value === '';
   if (unread || (field.type === 'color' && trial.value === '#000000' && !/^(#0+|black)$/i.test(value))) return false;
+  const before = field.value;
   field.value = value;
-  announceChange(field);
+  if (field.type !== 'range' || field.value !== before) announceChange(field);
   return true;
+};
+
+/**
+ * Sets a slider one step short of `value`, and names the key that makes the last step. Many pages
+ * take a slider's value in only when a key or the pointer is let go.
+ * @param {number} id
+ * @param {string} value
+ * @returns {string | null}
+ */
+api.approachValue = (id, value) => {
+  const field = /** @type {HTMLInputElement} */ (elementOf(id));
+  if (field.type !== 'range' || field.step === 'any' || !Number.isFinite(Number(value || NaN))) return null;
+  const trial = document.createElement('input');
+  for (const name of ['type', 'min', 'max', 'step', 'value']) trial.setAttribute(name, field.getAttribute(name) ?? '');
+  trial.value = value;
+  const gap = trial.valueAsNumber - field.valueAsNumber;
+  if (gap === 0) return null;
+  trial.stepDown(Math.sign(gap));
+  if (trial.value !== field.value) {
+    field.value = trial.value;
+    field.dispatchEvent(new Event('input', { bubbles: true, composed: true }));
+  }
+  return gap > 0 ? 'ArrowUp' : 'ArrowDown';
 };
 
 /** @param {Element} field */
@@ -198,6 +228,25 @@ api.commitField = (id) => {
 };
 
 /**
+ * Whether a popup that hangs from the field just filled in, such as its calendar, covers the next one.
+ * In a dialog the answer is no, since Escape might close that too.
+ * @param {number} filledId
+ * @param {number} nextId
+ */
+api.isUnderPopupOf = (filledId, nextId) => {
+  const [filled, next] = [elementsById.get(filledId)?.deref(), elementOf(nextId)];
+  if (!filled || lineageOf(filled).some((it) => isLike(it, DIALOGS))) return false;
+  const points = pointsIn(surfacesOf(next).flatMap(boxesOf));
+  if (!points[0] || points.some((point) => hitGrade(next, elementAt(point)) > 0)) return false;
+  const floats = (/** @type {Element} */ it) => /absolute|fixed/.test(getComputedStyle(it).position);
+  const popup = lineageOf(elementAt(points[0])).findLast((it) => floats(it) && !it.contains(next));
+  if (!popup) return false;
+  const [own, box] = [filled.getBoundingClientRect(), popup.getBoundingClientRect()];
+  const gap = Math.max(box.top - own.bottom, own.top - box.bottom);
+  return gap > -8 && gap < 32 && box.left < own.right && box.right > own.left;
+};
+
+/**
  * Compares what the field holds with what was typed. A secret's value is left out.
  * @param {number} id
  * @param {string} typed
@@ -221,14 +270,18 @@ api.readBack = (id, typed, whole) => {
   const local = (/** @type {string} */ text) => essence(text.replace(/^\+\d{1,3}(?=[ (-])/, ''));
   const alone = whole || !WORDY.test(textBefore) || amountsOf(textBefore).includes(0);
   const [meant, held] = alone ? [amountsOf(typed), amountsOf(now)] : [[], []];
+  const isPadded = alone && /^\d+$/.test(typed) && now.replace(/^0+(?=\d)/, '') === typed;
   const same =
     meant.length > 0 && held.length > 0
       ? meant.some((amount) => held.includes(amount))
-      : essence(typed) !== '' && (holds(essence) || holds(local));
+      : isPadded || (essence(typed) !== '' && (holds(essence) || holds(local)));
   // A field may already have held the text, in its own format.
   const kept = same && (whole || now !== textBefore) ? 'reformatted' : now === textBefore ? 'refused' : 'altered';
-  const exact = holds(spaced) && (textBefore !== '' || editorOf(field) !== null || spaced(now) === spaced(typed));
-  return { verdict: exact ? 'exact' : kept, value: isSecret(field) ? null : now.slice(0, 1000) };
+  const hasWords = holds(spaced) && (textBefore !== '' || editorOf(field) !== null || spaced(now) === spaced(typed));
+  // An editor may drop empty lines or indent. One that draws its own lines also wraps them, so there it cannot be told.
+  const lined = (/** @type {string} */ text) => legible(text).replace(/[^\S\n]+$/gm, '').replaceAll('\u00a0', ' ').trim();
+  const verdict = !hasWords ? kept : isPlain(field) || holds(lined) ? 'exact' : 'reformatted';
+  return { verdict, value: isSecret(field) ? null : now.slice(0, 1000) };
 };
 
 /**

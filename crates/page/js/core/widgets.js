@@ -1,7 +1,7 @@
 // Fields that the page draws for itself, keeping the real one bare or out of sight: a styled select
 // around a small input, a code editor over a hidden textarea, a switch over a checkbox.
 
-const MAY_HAVE_WIDGET = 'input:is([role=combobox],[type=checkbox],[type=radio],[type=text],:not([type])),textarea';
+const MAY_HAVE_WIDGET = 'input:is([role=combobox],[type=checkbox],[type=radio],[type=range],[type=text],:not([type])),textarea';
 const OTHER_FIELDS = 'input:not([type=hidden],[aria-hidden=true]),textarea,select:not([aria-hidden=true])';
 
 /**
@@ -11,6 +11,7 @@ const OTHER_FIELDS = 'input:not([type=hidden],[aria-hidden=true]),textarea,selec
  */
 function widgetOf(field) {
   if (!isPlain(field) || !field.matches(MAY_HAVE_WIDGET) || !isRendered(field)) return null;
+  if (field.type === 'range') return thumbOf(field);
   const ticks = /^(?:checkbox|radio)$/.test(field.type);
   const chooses = !ticks && attributeOf(field, 'role') === 'combobox';
   if (ticks && (field.offsetWidth > 3 || labelsOf(field).length > 0)) return null;
@@ -34,6 +35,17 @@ function widgetOf(field) {
   const small = box && box.getBoundingClientRect().height <= 200;
   const widget = small ? box : isConcealed(field) ? nearest : null;
   return widget && (around.findLast((each) => isSameSize(each, widget)) ?? widget);
+}
+
+/**
+ * The handle in which a drawn slider hides its field.
+ * @param {HTMLElement} range
+ */
+function thumbOf(range) {
+  if (range.offsetWidth > 3 && isShown(range)) return null;
+  const thumb = lineageOf(range).slice(1, 3).find((each) => !isConcealed(each));
+  const { width = Infinity, height = Infinity } = thumb?.getBoundingClientRect() ?? {};
+  return thumb && Math.max(width, height) <= 60 ? thumb : null;
 }
 
 /** @param {Element} element */
@@ -117,8 +129,11 @@ const BESIDE_THE_VALUE =
 function drawnLines(widget) {
   // Some editors hide all their lines from screen readers, and some only the lines' numbers.
   const isList = widget.querySelector('[role=combobox]') !== null;
-  const isOrnament = (/** @type {Element} */ it) =>
-    attributeOf(it, 'aria-hidden') === 'true' && (isList || !/[^\d\s]/.test(it.textContent ?? ''));
+  const isOrnament = (/** @type {Element} */ it) => {
+    const isMute = attributeOf(it, 'aria-hidden') === 'true';
+    const isAside = isMute || /gutter|line-?num/i.test(attributeOf(it, 'class') ?? '');
+    return (isMute && isList) || (isAside && !/[^\d\s]/.test(it.textContent ?? ''));
+  };
   /** @type {(element: Element) => string} */
   const textOf = (element) => {
     const style = getComputedStyle(element);

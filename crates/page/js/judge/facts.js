@@ -132,6 +132,12 @@ function formFacts(element, box, sends) {
   return { method, action: URL.parse(setting('action') || location.href, document.baseURI)?.href ?? '', sends, isSearch, fields };
 }
 
+/** Less the site's name, as in "Add order | Shop admin", which says nothing of this page. */
+function pageTitle() {
+  const [, own = '', first = ''] = /^((.+?)(?: [-|·–—] .+)?) [-|·–—] .+$/.exec(document.title.slice(0, 300)) ?? [];
+  return own && queryAll('h1').some((it) => squash(it.textContent) === first) ? own : document.title;
+}
+
 /**
  * @param {Element} element
  * @param {boolean} sends whether it sends its form, as Enter in a field may
@@ -161,7 +167,7 @@ function factsOf(element, sends = isSubmitter(element)) {
     form: hasForm ? formFacts(element, box, sends) : null,
     nearby: text.slice(start, start + LONGEST_NEARBY).toWellFormed(),
     inDialog: isLike(box, DIALOGS),
-    heading: shortened(`${document.title} / ${heading ? shownText(heading) : ''}`, 400),
+    heading: shortened(`${pageTitle()} / ${heading ? shownText(heading) : ''}`, 400),
   };
 }
 

@@ -1,12 +1,16 @@
 // Controls that the markup does not declare, and shadow roots that scripts cannot see. The browser
 // knows both, so `see/probe.rs` asks it and hands the answers in.
 
+/** What pages write on an element whose clicks a listener further up picks out. */
+const ASKS_FOR_CLICKS =
+  '.btn,.button,[data-action],[data-click],[data-command],[data-toggle],[data-dismiss],[data-bs-toggle],[data-bs-dismiss],[phx-click]';
+
 /**
- * Elements with a listener for clicks, by Chrome's id for the node.
- * @type {Map<number, WeakRef<Element> | null>}
+ * The elements with a listener for clicks, and the document if it has one, by Chrome's id for the node.
+ * @type {Map<number, WeakRef<Element | Document> | null>}
  */
 let listeningNodes = new Map();
-/** @type {WeakSet<Element>} */
+/** @type {WeakSet<Node>} */
 let listening = new WeakSet();
 
 /** @param {Element} element */
@@ -17,7 +21,14 @@ function isListenedTo(element) {
 /** The elements that may be controls by what their attributes do not tell. */
 function undeclaredControls() {
   const listeners = [...listeningNodes.values()].flatMap((entry) => entry?.deref() ?? []);
-  return [...listeners, ...hoverables(), ...fieldsByWidget.keys()];
+  const asking = listeners.length ? document.querySelectorAll(ASKS_FOR_CLICKS) : [];
+  return [...listeners.filter((it) => it instanceof Element), ...asking, ...hoverables(), ...fieldsByWidget.keys()];
+}
+
+/** @param {Element} element */
+function isServedFromAbove(element) {
+  if (!listeningNodes.size || !Element.prototype.matches.call(element, ASKS_FOR_CLICKS)) return false;
+  return listening.has(document) || lineageOf(element).some((each) => listening.has(each));
 }
 
 /**
@@ -46,7 +57,7 @@ api.addListeners = (nodes, foreign, ...elements) => {
   for (const node of foreign) listeningNodes.set(node, null);
   nodes.forEach((node, index) => {
     const element = elements[index];
-    const isOurs = element instanceof Element;
+    const isOurs = element instanceof Element || element instanceof Document;
     listeningNodes.set(node, isOurs ? new WeakRef(element) : null);
     if (!isOurs) return;
     listening.add(element);
@@ -82,7 +93,8 @@ function mayBeClickable(element, tag, role, pointer, place) {
  */
 function takesPresses(element, role, pointer, place) {
   if (isListenedTo(element) || attributeOf(element, 'draggable') === 'true') return true;
-  return (pointer && !place.pointer) || (place.delegated && isRowRole(role)) || isBareTabStop(element);
+  if ((pointer && !place.pointer) || (place.delegated && isRowRole(role))) return true;
+  return isBareTabStop(element) || (!place.pointer && isServedFromAbove(element));
 }
 
 /**
@@ -124,6 +136,8 @@ function inferredRoleOf(element, role, pointer, place, content) {
     return content.some((line) => line.control) ? '' : 'hoverable';
   }
   const invites = pointer && !place.pointer;
+  if (!invites && /^(?:toolbar|tabpanel)$/.test(attributeOf(element, 'role') ?? '')) return '';
+  if (!content.length && depictsBox(element, box)) return '';
   if (content.some((line) => line.control)) {
     // Around other controls, a listener is most often there for their sake.
     const isRow = (isRowRole(role) || isRepeated(element)) && isListenedTo(element);
@@ -131,6 +145,17 @@ function inferredRoleOf(element, role, pointer, place, content) {
   }
   const fillsScreen = box.width * box.height > (innerWidth * innerHeight) / 2;
   return invites || !fillsScreen || !content.length ? 'clickable' : '';
+}
+
+/**
+ * Whether the element is only the picture of the checkbox or radio button that lies over it.
+ * @param {Element} element
+ * @param {DOMRect} box
+ */
+function depictsBox(element, box) {
+  const input = element.previousElementSibling;
+  if (!(input instanceof HTMLInputElement) || !/^(?:checkbox|radio)$/.test(input.type)) return false;
+  return input.offsetWidth > 3 && overlaps(input.getBoundingClientRect(), box) && isShown(input);
 }
 
 /** @param {Look} look */

@@ -12,6 +12,7 @@ function fieldText(field) {
   if (field instanceof HTMLSelectElement) return [...field.selectedOptions].map(optionText).join(', ');
   const declared = attributeOf(field, 'aria-valuetext') ?? attributeOf(field, 'aria-valuenow');
   if (declared !== null) return declared;
+  if (isEditor(field)) return editedText(field, true).replace(/^\n+|\s+$/g, '');
   return field instanceof HTMLElement ? field.innerText.replace(/\n{2,}/g, '\n').trim() : '';
 }
 
@@ -153,7 +154,7 @@ function writePressable(walk, element, role, content) {
     : nameOf(element, isControlRole(role) ? role : 'clickable') || (isField ? '' : shown);
   const bare = (/** @type {string} */ text) => text.toLowerCase().replace(/[^\p{L}\p{N}]/gu, '');
   // What a person reads on it is never lost to a different accessible name.
-  const value = isField || !bare(name).includes(bare(shown)) ? shown : '';
+  const value = isField || !(bare(name).includes(bare(shown)) || shown === `${name} ${name}`) ? shown : '';
   walk.out.write(` ${controlText(walk, element, role, { name, value })} `, { control: true });
   if (role !== 'clickable') walk.out.end();
 }
@@ -170,6 +171,7 @@ function writeWidget(walk, widget, field, content) {
   const drawn = drawnLines(widget);
   let [name, value] = [nameOf(field, role), drawn.join('\n')];
   if (role === 'combobox') value = [...drawn.map(squash), fieldText(field)].filter(Boolean).join(', ');
+  else if (role === 'slider') value = fieldText(field);
   else if (CHECKED_ROLES.has(role) && !name) [name, value] = [squash(value), ''];
   walk.out.write(` ${controlText(walk, field, role, { name, value })}`, { control: true });
   walk.out.append(role === 'textbox' ? [] : content.filter((line) => line.control));

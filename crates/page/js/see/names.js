@@ -56,7 +56,7 @@ function labellersOf(element) {
  */
 function declaredNameOf(element) {
   const parts = labellersOf(element).map((labeller) => spokenText(labeller, element, true));
-  return squash(parts.join(' ')) || squash(attributeOf(element, 'aria-label'));
+  return squash([...new Set(parts.map(squash))].join(' ')) || squash(attributeOf(element, 'aria-label'));
 }
 
 /**
@@ -71,10 +71,20 @@ function nameOf(element, role = roleOf(element)) {
     declaredNameOf(element) ||
     squash(labelled().join(' ')) ||
     squash(builtInNameOf(element)) ||
-    (fromContent ? squash(spokenContent(element, element)) : '') ||
+    (fromContent ? nameFromContent(element) : '') ||
     squash(attributeOf(element, 'title')) ||
     squash(attributeOf(element, 'placeholder') ?? attributeOf(element, 'aria-placeholder'))
   );
+}
+
+/**
+ * An icon's description often only repeats the caption under it.
+ * @param {Element} element
+ */
+function nameFromContent(element) {
+  const name = squash(spokenContent(element, element));
+  const half = name.slice(0, name.length >> 1);
+  return name === `${half} ${half}` && squash(element.textContent) === half ? half : name;
 }
 
 /** @param {Element} element */
@@ -188,8 +198,11 @@ function looksOf(element, style) {
 /**
  * A few words for an error message, such as `button "Save"`.
  * @param {Element} element
+ * @returns {string}
  */
 function describe(element) {
+  // A snapshot shows the label of a hidden box as that box.
+  if (element instanceof HTMLLabelElement && element.control && standings.has(element)) return describe(element.control);
   const own = roleOf(element);
   const isInferred = standings.has(element) && tagOf(element) !== 'label' && (!own || isRowRole(own));
   const role = isInferred ? 'clickable' : own;

@@ -8,6 +8,7 @@
  * @property {Element | null} labelled the element that `labels` are of
  * @property {string[]} row
  * @property {string[][]} neighbours
+ * @property {string} edited the start of an editor's text
  * @property {string[]} labels of a row with no text but its controls': its own, then its neighbours'
  */
 
@@ -28,6 +29,21 @@ class RowCache {
     let pieces = this.pieces.get(row);
     if (!pieces) this.pieces.set(row, (pieces = collectPieces(row, [])));
     return pieces;
+  }
+
+  /** @type {Map<Element, Map<string, boolean>>} */
+  kinds = new Map();
+
+  /**
+   * @param {Element} row
+   * @param {Element} control
+   */
+  holdsLike(row, control) {
+    const [name] = control.classList;
+    const kind = CSS.escape(tagOf(control)) + (name ? `.${CSS.escape(name)}` : '');
+    const known = this.kinds.get(row) ?? new Map();
+    if (!known.has(kind)) this.kinds.set(row, known.set(kind, Element.prototype.querySelector.call(row, kind) !== null));
+    return known.get(kind) === true;
   }
 }
 
@@ -70,6 +86,20 @@ function isRepeated(element) {
   return areAlike(element, element.nextElementSibling) || areAlike(element, element.previousElementSibling);
 }
 
+/**
+ * Whether `row` is one of a list, and not one of the panes of a layout. Those may share a framework's
+ * first class, but differ in their other classes and in their controls.
+ * @param {Element} row
+ * @param {Element} control
+ * @param {RowCache} cache
+ */
+function repeatsWith(row, control, cache) {
+  const alike = [row.nextElementSibling, row.previousElementSibling].filter((it) => areAlike(row, it));
+  if (!alike.length || attributeOf(row, 'role') === 'tabpanel') return false;
+  const classes = attributeOf(row, 'class');
+  return alike.some((it) => it && (row === control || attributeOf(it, 'class') === classes || cache.holdsLike(it, control)));
+}
+
 /** @param {string} role */
 function isRowRole(role) {
   return role === 'row' || role === 'listitem' || role === 'article';
@@ -84,8 +114,9 @@ function standingOf(control, cache) {
   const href = attributeOf(control, 'href');
   const address = href && !/^(?:#!?$|javascript:)/i.test(href) ? href : null;
   /** @type {Standing} */
-  const standing = { address, holder: null, labelled: null, row: NOTHING, neighbours: NOTHING, labels: NOTHING };
+  const standing = { address, holder: null, labelled: null, row: NOTHING, neighbours: NOTHING, edited: '', labels: NOTHING };
   if (address) return standing;
+  if (isEditor(control)) standing.edited = control.textContent?.slice(0, 200) ?? '';
 
   // A row stays one when a ripple or a badge makes it unlike those beside it.
   const was = standings.get(control);
@@ -95,7 +126,7 @@ function standingOf(control, cache) {
   for (const row of lineage) {
     if (row === document.body || ++climbed > FURTHEST_ROW) break;
     const role = roleOf(row);
-    const isRow = () => !/cell|header/.test(role) && (isRowRole(role) || row === was?.labelled || isRepeated(row));
+    const isRow = () => !/cell|header/.test(role) && (isRowRole(role) || row === was?.labelled || repeatsWith(row, control, cache));
     if (holder ? row !== holder : !isRow()) continue;
     const beside = [row.previousElementSibling, row.nextElementSibling].flatMap((sibling) =>
       sibling && tagOf(sibling) === tagOf(row) ? [sibling] : [],
@@ -125,6 +156,8 @@ function hasMoved(was, now) {
   const telling = was.row.filter((piece) => !was.neighbours.some((row) => row.includes(piece)));
   // A small number is a position or a count sooner than a name.
   const key = telling.find((piece) => !/^\W*\d{1,3}\W*$/.test(piece)) ?? telling[0];
+  // A notebook's cell is known by its code, not by the count of runs beside it.
+  if (was.edited && was.edited === now.edited && !/\p{L}|\d{4}/u.test(key ?? '')) return false;
   if (key !== undefined) return !now.row.includes(key) && !isRecounted(key, was, now);
 
   const [label, ...others] = was.labels;

@@ -4,6 +4,7 @@
  * @typedef {object} SnapshotRequest
  * @property {number | null} region an element's id
  * @property {boolean} inView only what is on the screen
+ * @property {boolean} toEnd `inView` takes in the rest of the page too, if that is short
  * @property {Area | null} area the part of a frame that is on the screen
  * @property {boolean} wordsOnly no refs, roles or states
  * @property {boolean} markdown
@@ -26,6 +27,18 @@ function wasMissed(frame) {
   return (!lastWalk.area || overlaps(box, lastWalk.area)) && isShown(frame);
 }
 
+function pixelsBelow() {
+  return Math.max(Math.round((document.scrollingElement?.scrollHeight ?? 0) - scrollY - innerHeight), 0);
+}
+
+/**
+ * A form's last fields and its button often lie just below the fold.
+ * @param {SnapshotRequest} request
+ */
+function takesInRest(request) {
+  return request.toEnd && window === top && pixelsBelow() <= innerHeight / 2;
+}
+
 /** @param {SnapshotRequest} request */
 api.snapshot = (request) => {
   const unknownListeners = request.listeners ? keepListeners(request.listeners) : [];
@@ -36,7 +49,6 @@ api.snapshot = (request) => {
   if (request.markdown && !lines.length && request.region === null) ({ walk, lines } = walkDocument(request, true));
   const title = document.title;
   const text = lines.map((line) => defused(line.text)).join('\n');
-  const scroller = document.scrollingElement;
   return {
     outline: {
       heading: defused(
@@ -47,7 +59,7 @@ api.snapshot = (request) => {
       tables: lines.flatMap((line, start) => (line.heads ? [[start, line.heads]] : NOTHING)),
       frames: walk.frames,
       above: Math.max(Math.round(scrollY), 0),
-      below: Math.max(Math.round((scroller?.scrollHeight ?? 0) - scrollY - innerHeight), 0),
+      below: takesInRest(request) ? 0 : pixelsBelow(),
       cut: walk.cut,
       isPdf: isPdf(),
       lostSomething: request.watch === 'after' && Boolean(currentWatch?.lostSomething),
@@ -73,7 +85,8 @@ function walkDocument(request, whole) {
     return { walk, lines: plainLines(source.slice(0, MOST_CHARACTERS)).map(ownLine) };
   }
   if (request.markdown) walk.markdown = new Markdown(whole);
-  const area = request.inView ? sharedArea(request.area ?? viewportArea(), viewportArea()) : null;
+  let area = request.inView ? sharedArea(request.area ?? viewportArea(), viewportArea()) : null;
+  if (area && takesInRest(request)) area = { ...area, bottom: area.bottom + pixelsBelow() };
   if (request.watch === 'before') walk.prune = new Watch().pruneBefore();
   else if (request.watch === 'after') walk.prune = (currentWatch ?? new Watch()).pruneAfter();
   else if (area && isLargePage()) {

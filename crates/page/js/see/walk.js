@@ -168,6 +168,9 @@ function writeElement(walk, element, tag, look, place) {
   const isControl = role !== '' && isControlRole(role) && role !== 'listbox';
   const isInert = look.isOrdinary && inner.pointer === place.pointer && !place.delegated;
   const mayAct = isControl || (!isInert && mayBeClickable(element, tag, role, inner.pointer, place));
+  if (tag === 'g' && !mayAct && isLabelledShape(element)) {
+    return placeShapes(walk, out.aside(() => visitChildren(walk, look, inner)));
+  }
   if (flows && !mayAct && role !== 'heading' && role !== 'row') {
     if (tag === 'sup' && /\d$/.test(out.current.text) && !out.gap) out.write('^', {});
     return visitChildren(walk, look, inner);
@@ -251,6 +254,7 @@ function writeLeaf(walk, element, role, look, place) {
   }
   if (isControlRole(role) || role === 'canvas' || role === 'video' || role === 'audio') {
     if (isControlRole(role) || !place.inControl) writeField(walk, element, role);
+    if (role === 'canvas' && !place.muted) walk.out.append(drawnTableLines(element));
     return;
   }
   if (mayBeClickable(element, tagOf(element), role, look.hasHandCursor, place)) {

@@ -18,6 +18,8 @@ pub(super) struct Traces {
     pub(super) animated: bool,
     pub(super) copied: Option<Value>,
     pub(super) scrolled: Option<Scrolled>,
+    /// How many characters are selected, if that has changed.
+    selected: usize,
     looks_changed: bool,
     secret_edited: bool,
     /// The document is known never to have asked for one.
@@ -65,6 +67,8 @@ impl Watch<'_> {
             acted.add(&format!("{label} is scrolled to {at} of {end} px."));
         } else if seen && acted.page.is_none() && calm.traces.secret_edited {
             acted.add("A hidden value was edited. The rest of the page's text is as it was.");
+        } else if seen && acted.page.is_none() && calm.traces.selected > 0 {
+            acted.add(&format!("The selection is now of length {}.", calm.traces.selected));
         } else if seen && acted.page.is_none() && calm.traces.looks_changed {
             acted.add("Nothing changed in the page's text or controls; a screenshot may show more.");
         } else if seen && acted.page.is_none() {
@@ -105,10 +109,13 @@ pub(super) async fn report_departure(actor: &Actor<'_>, before: Marks, acted: &m
             }
         }
     };
-    acted.add(&sentence);
     if readable && actor.observe {
         acted.page = tab.glance(actor.call).await;
     }
+    // The first screen begins with the address.
+    let url = address(&tab.url());
+    let is_told = acted.page.as_ref().and_then(|it| it.lines().next()).is_some_and(|it| it.ends_with(&url));
+    acted.add(&if is_told { sentence.replacen(&url, "a new page", 1) } else { sentence });
     true
 }
 

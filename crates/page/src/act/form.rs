@@ -55,7 +55,7 @@ impl Actor<'_> {
         for field in fields {
             // Each field may take the whole timeout to become ready.
             let call = self.call.renewed();
-            let done = Actor { call: &call, ..self.quietly() }.fill_one(field).await;
+            let done = Actor { call: &call, ..self.quietly() }.fill_one(field, filled.last()).await;
             filled.push(done.map_err(|error| error.after(&progress(filled.len(), fields.len())))?);
         }
 
@@ -84,8 +84,10 @@ impl Actor<'_> {
         Ok(watch.report(said.join(" "), settled).await)
     }
 
-    async fn fill_one(&self, Field { target, value, credential }: &Field) -> Result<Filled> {
+    async fn fill_one(&self, field: &Field, previous: Option<&Filled>) -> Result<Filled> {
+        let Field { target, value, credential } = field;
         let control = self.control(target).await?;
+        self.uncover(&control.element, previous).await?;
         let unfit = |takes: &str| Error::InvalidArguments(format!("{} takes {takes}.", control.label));
         let expected = match (control.kind, truth_of(value), texts_of(value)) {
             _ if credential.is_some() => {
@@ -117,6 +119,16 @@ impl Actor<'_> {
             _ => return Err(unfit("text as its value")),
         };
         Ok(Filled { control, expected })
+    }
+
+    /// Closes the calendar or list that typing into the previous field has left open over `next`.
+    async fn uncover(&self, next: &Element, previous: Option<&Filled>) -> Result<()> {
+        let Some(Filled { expected: Expected::Text(typed, _), .. }) = previous else { return Ok(()) };
+        let (document, args) = (&next.document, json!([typed.id, next.id]));
+        if typed.document == *document && document.call(&self.call.attempt(), "isUnderPopupOf", args).await? {
+            Box::pin(self.press(None, "Escape")).await?;
+        }
+        Ok(())
     }
 
     async fn fill_text(&self, control: &Control, text: &str) -> Result<Expected> {
@@ -206,8 +218,9 @@ impl Actor<'_> {
     async fn submit(&self, filled: &[Filled]) -> Result<String> {
         for Element { document, id } in filled.iter().rev().map(|field| &field.control.element) {
             if let Some(button) = document.call(&self.call.attempt(), "submitButton", json!([id])).await? {
-                let (mut watch, label) =
-                    self.click_element(&document.element(button).target()?, Press::PLAIN).await?;
+                let button = document.element(button);
+                self.uncover(&button, filled.last()).await?;
+                let (mut watch, label) = self.click_element(&button.target()?, Press::PLAIN).await?;
                 watch.settle().await;
                 return Ok(format!("Clicked {label}."));
             }

@@ -274,7 +274,13 @@ impl Actor<'_> {
 
 impl Typed<'_> {
     async fn set_value(&self, example: &str) -> Result<()> {
-        match self.watch.act("setValue", json!([self.field.id, self.text.trim()])).await? {
+        let args = json!([self.field.id, self.text.trim()]);
+        if let Some(key) = self.watch.act::<Option<String>>("approachValue", args.clone()).await?.flatten() {
+            self.watch.breathe().await?;
+            Input::key(&Chord::parse(&key)?).send(&self.watch.actor.tab, self.watch.actor.call).await?;
+            self.watch.breathe().await?;
+        }
+        match self.watch.act("setValue", args).await? {
             Some(false) => Err(Error::InvalidArguments(format!(
                 "{} does not take that value, and was left as it was. Give one of the form {example}.",
                 self.label

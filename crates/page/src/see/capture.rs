@@ -32,6 +32,7 @@ const CHALLENGE: &str = "The page seems to ask for proof that a person is there,
 pub(super) struct Request {
     pub(super) region: Option<u32>,
     pub(super) in_view: bool,
+    pub(super) to_end: bool,
     pub(super) area: Value,
     pub(super) words_only: bool,
     pub(super) markdown: bool,

@@ -7,6 +7,7 @@ mod area;
 mod capture;
 mod cursors;
 mod extract;
+mod first_screen;
 mod marks;
 mod markup;
 mod mhtml;
@@ -23,6 +24,7 @@ mod shot;
 use self::capture::{Request, capture_region, capture_tab};
 pub(crate) use self::cursors::Cursors;
 pub use self::extract::{Extracted, extract, shows};
+pub use self::first_screen::first_screen;
 pub(crate) use self::markup::Markup;
 use self::outline::{Line, Outline};
 pub(crate) use self::probe::Listeners;
@@ -33,8 +35,6 @@ pub(crate) use self::screenshot::outlined;
 pub use self::screenshot::{Picture, Subject, more_screenshot, screenshot};
 pub use self::shot::Format;
 use crate::{Call, Result, Tab, Target};
-
-const FIRST_SCREEN_CHARS: usize = 4000;
 
 /// What to put in a snapshot.
 pub struct SnapshotOptions {
@@ -76,12 +76,6 @@ pub async fn snapshot(tab: &Tab, call: &Call, options: SnapshotOptions) -> Resul
 /// The next part of an earlier snapshot or reading, as the page was then.
 pub fn more_text(tab: &Tab, cursor: &str, max_chars: usize) -> Result<String> {
     Ok(paging::page(tab, tab.cursors().text(cursor)?, max_chars))
-}
-
-/// What is on the screen, in a few thousand characters.
-pub async fn first_screen(tab: &Tab, call: &Call) -> Result<String> {
-    let outline = capture_tab(tab, call, Request { in_view: true, ..Request::default() }).await?;
-    Ok(paging::first_page(tab, framed(&outline, outline.lines.clone(), true), FIRST_SCREEN_CHARS))
 }
 
 /// Whether a person could read `text` somewhere in the page or its frames. Case and spacing do not count.

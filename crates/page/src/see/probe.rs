@@ -169,7 +169,7 @@ async fn part_own_from_foreign(
     nodes: &[i64],
 ) -> Result<(Vec<i64>, Vec<i64>)> {
     let params = json!({
-        "functionDeclaration": "(...nodes) => nodes.map((node) => node?.ownerDocument === document)",
+        "functionDeclaration": "(...nodes) => nodes.map((node) => (node?.ownerDocument ?? node) === document)",
         "executionContextId": world, "arguments": handles.on(call, world, nodes).await, "returnByValue": true,
     });
     let answers =

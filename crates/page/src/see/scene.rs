@@ -1,18 +1,19 @@
 //! What an action changed.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::time::{Duration, Instant};
 
 use similar::{Algorithm, DiffTag, capture_diff_slices_deadline};
 
 use super::capture::{Request, Side, capture_tab};
-use super::outline::{Line, Outline, without_refs};
+use super::outline::{ID_OPEN, Line, Outline, without_refs};
 use super::paging::{clipped_line, width};
 use crate::text::clipped;
 use crate::{Call, Result, Tab};
 
 const ADDED_CHARS: usize = 3000;
 const REMOVED_CHARS: usize = 400;
+const MOVED: &str = " (moved ";
 /// After this the comparison settles for a longer answer.
 const DIFF_PATIENCE: Duration = Duration::from_millis(200);
 
@@ -91,18 +92,33 @@ fn difference(before: &[Line], after: &[Line]) -> (Vec<Line>, Vec<Line>) {
         let place = index.checked_sub(1).map_or("to the top".into(), |above| {
             format!("below {}", clipped(&without_refs(&after[above].text), 60))
         });
-        line.with_text(&format!("{} (moved {place})", line.text))
+        line.with_text(&format!("{}{MOVED}{place})", line.text))
     };
     let added: Vec<Line> = added.into_iter().map(told).collect();
 
     let still_there: HashSet<_> = added.iter().flat_map(elements).collect();
     let said_again: HashSet<_> = added.iter().map(|line| without_refs(&line.text)).collect();
+    let by_first: HashMap<_, _> = removed.iter().filter_map(|it| Some((elements(it).next()?, it))).collect();
+    let briefly = |line: &Line| changed_controls(by_first.get(&elements(line).next()?)?, line);
+    let added = added.iter().map(|line| briefly(line).unwrap_or_else(|| line.clone())).collect();
     let removed = (removed.iter())
         .filter(|line| line.ids().next().is_none() || !elements(line).all(|it| still_there.contains(&it)))
         .map(|line| line.with_text(&without_refs(&line.text)))
         .filter(|line| !said_again.contains(&*line.text))
         .collect();
     (added, removed)
+}
+
+/// Of a toolbar, which is one line of the same controls as before, only those that changed.
+fn changed_controls(before: &Line, after: &Line) -> Option<Line> {
+    let opening = format!("[{ID_OPEN}");
+    let [old, new] = [before, after].map(|line| Some(line.text.strip_prefix(&opening)?.split(&opening)));
+    // Beside a page's own words, as in a row, the whole line is needed to tell what changed.
+    if after.text.contains(" · ") || after.text.contains(MOVED) || !before.ids().eq(after.ids()) {
+        return None;
+    }
+    let changed = new?.zip(old?).filter(|(new, old)| new != old).map(|(new, _)| [&opening, new].concat());
+    Some(after.with_text(changed.collect::<String>().trim_end())).filter(|line| !line.text.is_empty())
 }
 
 fn listed(tab: &Tab, sign: char, lines: &[Line], most: usize, rest_is: &str) -> Vec<String> {

@@ -174,6 +174,10 @@ fn by_fields(form: &Form) -> Option<Reason> {
     let asks_for = |token: &str| form.fields.iter().any(|it| it.autocomplete.contains(token));
     let passwords = form.fields.iter().filter(|it| it.kind == "password").count();
     let overrides = |it: &Field| it.name == "_method" && it.value.eq_ignore_ascii_case("delete");
+    let chooses_deletion = |it: &Field| {
+        let choice = Text::new(&it.value);
+        it.kind == "select-one" && choice.starts_with(&DELETE) && !choice.has(&TRIFLE)
+    };
     let is_sign_out = Text::of_code(&form.action).has_any_of("logout out signout session sessions");
     match () {
         _ if asks_for("cc-")
@@ -187,6 +191,7 @@ fn by_fields(form: &Form) -> Option<Reason> {
         }
         _ if asks_for("new-password") || passwords > 1 => Some(Reason::Secret),
         _ if form.fields.iter().any(overrides) && !is_sign_out => Some(Reason::Deletion),
+        _ if form.method != "GET" && form.fields.iter().any(chooses_deletion) => Some(Reason::Deletion),
         _ => None,
     }
 }

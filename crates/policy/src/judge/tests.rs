@@ -49,6 +49,9 @@ fn a_form_tells_whatever_its_button_says() {
     assert_eq!(sending("/x", asking("new-password")), Secret);
     assert_eq!(sending("/repos/a/delete", asking("")), Deletion);
     assert_eq!(sending("/x", asking("email")), Submission);
+    let choosing = |value: &str| Field { kind: "select-one".into(), value: value.into(), ..Field::default() };
+    assert_eq!(sending("/x", choosing("Delete selected orders")), Deletion);
+    assert_eq!(sending("/x", choosing("Mark as shipped")), Submission);
 }
 
 #[test]

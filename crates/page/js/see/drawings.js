@@ -1,0 +1,35 @@
+// What an SVG diagram or a canvas shows.
+
+/**
+ * A group of a shape and its caption, such as a node of a flow chart.
+ * @param {Element} group
+ */
+function isLabelledShape(group) {
+  const parts = group.childElementCount <= 20 ? [...group.children] : [];
+  return parts.some((it) => it instanceof SVGGeometryElement) && parts.some((it) => /\S/.test(it.textContent ?? ''));
+}
+
+/**
+ * Puts a caption on one line with the nameless handles that belong to it.
+ * @param {Walk} walk
+ * @param {Line[]} lines
+ */
+function placeShapes(walk, lines) {
+  const isOne = lines.some((line) => line.control) && canJoin(lines);
+  if (lines.length) walk.out.append(isOne ? [{ ...joined(lines), alone: true }] : lines);
+}
+
+/**
+ * A grid that is drawn on a canvas keeps its rows inside that, for screen readers.
+ * @param {Element} canvas
+ * @returns {Line[]}
+ */
+function drawnTableLines(canvas) {
+  const rows = [...canvas.querySelectorAll('tr')].slice(0, 500);
+  const lines = rows.map((row) => {
+    const cells = [...row.cells].map((cell) => shortened(squash(cell.textContent), 1000).replaceAll('|', '\\|'));
+    return { ...ownLine(`|${cells.map((text) => (text ? ` ${text} |` : ' |')).join('')}`), prose: true };
+  });
+  if (lines[0] && rows[0]?.querySelector('th')) lines[0].heads = lines.length;
+  return lines;
+}
