@@ -44,7 +44,7 @@ export const programOf = (pid) => read(`${pid}/comm`);
 
 /**
  * The processes of one installation, also those that have lost their parent. A kind is the name of one of Berth's
- * programs, `supervisor`, `browser`, or the type of one of Chrome's helpers, such as `renderer` or `NetworkService`.
+ * programs, `supervisor`, `browser`, or the type of one of Chrome's helpers, such as `renderer` or `StorageService`.
  * @param {string} stateDir
  */
 export async function processesOf(stateDir) {

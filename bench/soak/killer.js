@@ -11,7 +11,7 @@ const AFTERMATH_MS = 2000;
 const SUPERVISORS_AFTERMATH_MS = 12_000;
 
 export const RENDERERS = ["renderer"];
-export const CHROME = ["renderer", "renderer", "browser", "NetworkService", "StorageService", "zygote", "gpu-process"];
+export const CHROME = ["renderer", "renderer", "browser", "StorageService", "zygote", "gpu-process"];
 export const DAEMONS = ["supervisor", "berth-listener", "berth-egress", "berth-reaper", "berth-takeover"];
 export const EVERYTHING = [...CHROME, ...DAEMONS, "berth-listener", "berth-egress", "berth-mcp", "berth-mcp"];
 

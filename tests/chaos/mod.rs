@@ -19,7 +19,7 @@ const USERS: usize = 3;
 /// Few enough awake that some kills land on a session being hibernated or woken.
 const SETTINGS: &str = "[reaper]\nmax_awake = 3\nfreeze_after = \"300ms\"\n";
 /// Programs of Berth's, then kinds of Chrome's processes. Those that hold state come up more often.
-const VICTIMS: [&str; 15] = [
+const VICTIMS: [&str; 14] = [
     "berth-listener",
     "berth-listener",
     "berth-listener",
@@ -31,7 +31,6 @@ const VICTIMS: [&str; 15] = [
     "browser",
     "browser",
     "renderer",
-    "NetworkService",
     "StorageService",
     "zygote",
     "gpu-process",
@@ -49,7 +48,7 @@ fn kind_of(process: &Process) -> &str {
     } else if says("--remote-debugging-pipe") && !says("--type=") {
         "browser"
     } else {
-        ["--type=renderer", "NetworkService", "StorageService", "--type=zygote", "--type=gpu-process"]
+        ["--type=renderer", "StorageService", "--type=zygote", "--type=gpu-process"]
             .into_iter()
             .find(|kind| says(kind))
             .map_or("helper", |kind| kind.trim_start_matches("--type="))

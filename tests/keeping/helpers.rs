@@ -58,8 +58,9 @@ fn counts_as_a_crash(pick: impl Fn(&Berth) -> Vec<Process>) {
 }
 
 #[test]
-fn a_login_outlives_the_network_process() {
-    counts_as_a_crash(|berth| helpers(berth, NETWORK));
+fn the_network_is_in_the_main_process_and_cannot_die_alone() {
+    let scene = logged_in();
+    assert!(!scene.berth.processes().iter().any(|it| it.command_line.contains(NETWORK)));
 }
 
 #[test]

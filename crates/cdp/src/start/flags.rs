@@ -27,8 +27,6 @@ const BASICS: &[&str] = &[
     "--disable-field-trial-config",
     // The window's tabs and toolbar are drawn though nobody sees them. Pages' animations are not affected.
     "--animation-duration-scale=0",
-    // With the first, a screenshot waits for one frame less.
-    "--enable-features=CDPScreenshotNewSurface,WebMCP",
     // The pipe would set `navigator.webdriver`.
     "--disable-blink-features=AutomationControlled",
 ];
@@ -57,6 +55,14 @@ const PAGES: &[&str] = &[
     "--blink-settings=primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,availablePointerTypes=4",
 ];
 
+const ENABLED_FEATURES: &[&str] = &[
+    // A screenshot waits for one frame less.
+    "CDPScreenshotNewSurface",
+    // A process of its own costs memory, has no sandbox on Linux, and takes every cookie with it when it dies.
+    "NetworkServiceInProcess2",
+    "WebMCP",
+];
+
 const DISABLED_FEATURES: &[&str] = &[
     // These cost each context about 40 MB.
     "WebUIOmniboxPopup",
@@ -83,6 +89,7 @@ const DISABLED_FEATURES: &[&str] = &[
 pub(super) fn flags(as_root: bool, major_version: Option<u32>) -> Vec<String> {
     let mut flags: Vec<_> =
         [BASICS, NO_NETWORK_OF_ITS_OWN, PAGES].concat().into_iter().map(Into::into).collect();
+    flags.push(format!("--enable-features={}", ENABLED_FEATURES.join(",")));
     flags.push(format!("--disable-features={}", DISABLED_FEATURES.join(",")));
     flags.push(format!("--screen-info={{{}x{}}}", SCREEN.0, SCREEN.1));
     // Nothing else keeps "HeadlessChrome" from service workers and shared workers.

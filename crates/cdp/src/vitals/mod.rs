@@ -18,8 +18,10 @@ use tokio::time::{sleep, timeout};
 use self::linux::Watched;
 use crate::{Connection, Error};
 
-const SERVICES: [&str; 2] = ["network.mojom.NetworkService", "storage.mojom.StorageService"];
-/// For the services to appear. One that is later is watched from the next [`Vitals::confirm`] on.
+/// Has no process of its own in a Chrome that Berth launched, unless that ignores the flag.
+const NETWORK: &str = "network.mojom.NetworkService";
+const STORAGE: &str = "storage.mojom.StorageService";
+/// For the storage process to appear. One that is later is watched from the next [`Vitals::confirm`] on.
 const START_PATIENCE: Duration = Duration::from_secs(2);
 const START_POLL: Duration = Duration::from_millis(10);
 
@@ -59,7 +61,7 @@ impl Vitals {
             vitals.follow(&mut vitals.0.known.lock(), "zygote", zygote);
         }
         let started = async {
-            while vitals.confirm().await.is_ok() && vitals.services().len() < SERVICES.len() {
+            while vitals.confirm().await.is_ok() && !vitals.services().iter().any(|it| it.kind == STORAGE) {
                 sleep(START_POLL).await;
             }
         };
@@ -70,8 +72,7 @@ impl Vitals {
     /// Succeeds only if what Chrome has answered so far came from processes that had lost nothing.
     /// It has no deadline.
     pub async fn confirm(&self) -> Result<(), Error> {
-        let is_watched = |kind: &&str| self.0.known.lock().watched.iter().any(|(it, _)| it == kind);
-        if !SERVICES.iter().all(is_watched) {
+        if !self.0.known.lock().watched.iter().any(|(kind, _)| kind == STORAGE) {
             self.compare().await?;
         }
         // Chrome can notice a death before the kernel announces it.
@@ -122,7 +123,7 @@ impl Vitals {
             self.0.browser.get_or_init(|| browser);
         }
         let mut known = self.0.known.lock();
-        for service in now.into_iter().filter(|it| SERVICES.contains(&it.kind.as_str())) {
+        for service in now.into_iter().filter(|it| [NETWORK, STORAGE].contains(&it.kind.as_str())) {
             if known.services.insert(service.clone()) && is_own(service.id) {
                 self.follow(&mut known, &service.kind, service.id);
             }
