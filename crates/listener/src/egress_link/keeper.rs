@@ -11,7 +11,7 @@ use berth_proto::handover::Handle;
 use tokio::io::Interest;
 use tokio::io::unix::AsyncFd;
 use tokio::sync::watch;
-use tokio::time::{Instant, sleep, sleep_until};
+use tokio::time::{Instant, sleep, sleep_until, timeout};
 
 use super::daemon::{Daemon, LinkError};
 use super::{EgressLink, Rules};
@@ -30,6 +30,12 @@ pub(super) struct Status {
     pub(super) served: Option<(Arc<Daemon>, Handle)>,
 }
 
+impl Status {
+    pub(super) fn has_lost_its_daemon(&self) -> bool {
+        self.served.as_ref().is_some_and(|(holder, _)| holder.is_lost())
+    }
+}
+
 pub(super) struct Keeper {
     pub(super) socket: TcpListener,
     pub(super) link: EgressLink,
@@ -45,12 +51,15 @@ impl Keeper {
         let mut was_cut = false;
         loop {
             self.status.send_modify(|status| status.rules = None);
-            let rules = self.wanted.borrow_and_update().clone();
-            let daemon = self.link.daemon.borrow_and_update().clone();
-            if self.status.borrow().served.as_ref().is_some_and(|(holder, _)| holder.is_lost()) {
+            if self.status.borrow().has_lost_its_daemon() {
                 self.interrupted.store(true, Ordering::SeqCst);
                 was_cut = true;
+                // Calls wait meanwhile. Let through, they would connect just in time to be refused as resent.
+                let is_next = |it: &Option<Arc<Daemon>>| it.as_ref().is_some_and(|next| !next.is_lost());
+                let _ = timeout(GRACE, self.link.daemon.wait_for(is_next)).await;
             }
+            let rules = self.wanted.borrow_and_update().clone();
+            let daemon = self.link.daemon.borrow_and_update().clone();
             // The site may have acted on what the last daemon carried, so the next must not carry it again.
             if daemon.as_ref().is_some_and(|daemon| !daemon.is_lost()) && std::mem::take(&mut was_cut) {
                 sleep(RESENDS_ARE_IN).await;

@@ -81,8 +81,10 @@ impl ProxyPort {
 
     /// Every step of the keeper has a deadline, so this wait has one too.
     async fn in_force(&self) {
-        let mut status = self.status.clone();
-        let _ = status.wait_for(|status| status.rules.as_ref() == Some(&*self.wanted.borrow())).await;
+        let is_settled = |status: &Status| {
+            status.rules.as_ref() == Some(&*self.wanted.borrow()) && !status.has_lost_its_daemon()
+        };
+        let _ = self.status.clone().wait_for(is_settled).await;
     }
 
     /// Oldest first, one for each destination. A report is here before Chrome sees the failure.
@@ -114,6 +116,7 @@ impl ProxyPort {
     }
 
     async fn ask_daemon(&self) -> Vec<Report> {
+        self.in_force().await;
         let served = self.status.borrow().served.clone();
         let reply = match served {
             Some((daemon, handle)) => daemon.take_reports(handle).await,
