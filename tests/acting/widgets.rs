@@ -244,3 +244,18 @@ fn a_calendar_that_a_field_leaves_open_is_closed_for_the_next() {
     scene.show(&format!("<div role=dialog>{form}</div>"));
     scene.err("fill_form", json!({"fields": [day, gift], "timeout": 200})).says("is covered by");
 }
+
+#[test]
+fn choices_that_an_open_list_hides_from_screen_readers_are_seen() {
+    let scene = Scene::shared(
+        "<div style='border:1px solid;width:300px;display:flex'><span id=tags></span><span aria-hidden=true>▾</span>
+           <input id=field role=combobox aria-label=Goods aria-expanded=false aria-controls=list style='border:0'></div>
+         <div id=list role=listbox aria-multiselectable=true hidden><div role=option>Rope</div><div role=option>Nets</div></div>
+         <script>
+           field.onclick = () => { list.hidden = false; field.ariaExpanded = tags.ariaHidden = true };
+           list.onclick = (e) => { tags.append(e.target.textContent); e.target.remove() };
+         </script>",
+    );
+    scene.ok("select_option", json!({"selector": "#field", "values": ["Nets"]})).says("Selected \"Nets\"");
+    assert_contains(scene.snapshot(), "combobox \"Goods\" = \"Nets\"");
+}

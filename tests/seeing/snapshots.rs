@@ -225,3 +225,33 @@ fn a_password_stays_hidden_however_it_is_shown() {
     );
     scene.err("wait_for", json!({"text": "hunter1", "timeout": 100})).has_code("timeout");
 }
+
+#[test]
+fn a_large_chart_gives_its_values_when_asked() {
+    let scene = Scene::shared("");
+    let marks: String = (1..=100)
+        .map(|n| format!("<circle role=graphics-symbol aria-label='day {n}' cx={n} r=2 />"))
+        .collect();
+    scene.show(&format!("<svg>{marks}</svg>"));
+    let whole = scene.snapshot();
+    assert_contains(&whole, "![day 30]");
+    assert_lacks(&whole, "day 31");
+    let (before, _) = whole.split_once("] chart with more values").unwrap();
+    scene.ok("take_snapshot", json!({"ref": before.rsplit('[').next()})).says("![day 100]");
+    scene.ok("take_snapshot", json!({"find": "day 77"})).says("![day 77]");
+}
+
+#[test]
+fn a_page_that_is_still_loading_is_said_to_be() {
+    let scene = Scene::shared("");
+    let held = scene.site.hold("/picture");
+    let url = scene.site.page(
+        "/slow",
+        "<h1>Early</h1><img src=/picture><script>onload = () => document.body.append('Late')</script>",
+    );
+    scene.ok("navigate", json!({"url": url, "waitUntil": "domcontentloaded"}));
+    assert_contains(scene.snapshot(), "(the page is still loading)");
+    drop(held);
+    wait_until("it has loaded", || !scene.snapshot().contains("still loading"));
+    assert_contains(scene.snapshot(), "Late");
+}

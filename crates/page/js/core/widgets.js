@@ -128,11 +128,14 @@ const BESIDE_THE_VALUE =
  */
 function drawnLines(widget) {
   // Some editors hide all their lines from screen readers, and some only the lines' numbers.
-  const isList = widget.querySelector('[role=combobox]') !== null;
+  const list = widget.querySelector('[role=combobox]');
+  // Around an open list, some libraries hide everything from them, the chosen items too.
+  const isOpen = list?.ariaExpanded === 'true';
   const isOrnament = (/** @type {Element} */ it) => {
     const isMute = attributeOf(it, 'aria-hidden') === 'true';
     const isAside = isMute || /gutter|line-?num/i.test(attributeOf(it, 'class') ?? '');
-    return (isMute && isList) || (isAside && !/[^\d\s]/.test(it.textContent ?? ''));
+    if (isMute && list) return !isOpen || !WORDY.test(it.textContent ?? '');
+    return isAside && !/[^\d\s]/.test(it.textContent ?? '');
   };
   /** @type {(element: Element) => string} */
   const textOf = (element) => {

@@ -36,7 +36,8 @@ function placeBlock(walk, element, role, look, lines) {
     const sideBySide = display.endsWith('flex') && look.style.flexDirection.startsWith('row');
     if (sideBySide || role === 'listitem' || (isItem && hasControl)) lines = [joined(lines)];
   }
-  if (display.startsWith('inline') && lines.length === 1 && lines[0] && !lines[0].alone) {
+  const isInline = display.startsWith('inline') && !(role === 'listitem' && fillsItsList(element));
+  if (isInline && lines.length === 1 && lines[0] && !lines[0].alone) {
     walk.out.write(lines[0].text, lines[0]);
     if (lines[0].control && !lines[0].text.endsWith(`${ID_CLOSE})`)) walk.out.gap = ' · ';
     return;
@@ -45,6 +46,11 @@ function placeBlock(walk, element, role, look, lines) {
   // A bare link in a list is no row of its own: it belongs to whatever holds the list.
   if (isItem && (lines.length > 1 || lines[0]?.prose || lines[0]?.alone)) markItem(lines);
   walk.out.append(lines);
+}
+
+/** @param {Element} item */
+function fillsItsList(item) {
+  return item.clientWidth > (item.parentElement?.clientWidth || Infinity) * 0.8;
 }
 
 /**
@@ -198,7 +204,7 @@ function writeFrame(walk, frame, place) {
  */
 function writeFigure(walk, element, role, place) {
   const name = nameOf(element, role);
-  if (place.muted) return;
+  if (place.muted || (isChartMark(element) && !hasRoomForMark(walk, element))) return;
   if (role === 'image') {
     const bare = place.inControl || walk.request.wordsOnly;
     if (name) walk.out.write(bare ? ` ${name} ` : ` ![${name}] `, { prose: true });

@@ -94,18 +94,32 @@ function mayBeClickable(element, tag, role, pointer, place) {
 function takesPresses(element, role, pointer, place) {
   if (isListenedTo(element) || attributeOf(element, 'draggable') === 'true') return true;
   if ((pointer && !place.pointer) || (place.delegated && isRowRole(role))) return true;
-  return isBareTabStop(element) || (!place.pointer && isServedFromAbove(element));
+  return isBareTabStop(element, place) || (!place.pointer && isServedFromAbove(element));
 }
 
 /**
  * A few words that Tab stops at are a control whose listener is somewhere above. A larger stop is a
  * panel or a sample of code, made so for scrolling.
  * @param {Element} element
+ * @param {Place} place
  */
-function isBareTabStop(element) {
-  if (attributeOf(element, 'tabindex') !== '0' || attributeOf(element, 'role') !== null) return false;
+function isBareTabStop(element, place) {
+  const index = attributeOf(element, 'tabindex');
+  if (index === null || attributeOf(element, 'role') !== null) return false;
+  if (index !== '0' && !sharesTabStop(element, place)) return false;
   const length = element.textContent?.trim().length ?? 0;
   return length > 0 && length <= 60 && !/^(?:pre|code)$/.test(tagOf(element)) && !element.querySelector('code');
+}
+
+/**
+ * In a list that is worked with the arrow keys, only the current row has the stop. Its like in another row is a control too.
+ * @param {Element} element
+ * @param {Place} place
+ */
+function sharesTabStop(element, { list }) {
+  if (!list) return false;
+  const stop = (list.stop ??= list.element.querySelector('[tabindex="0"]') ?? list.element);
+  return stop !== list.element && tagOf(stop) === tagOf(element) && stop.classList[0] === element.classList[0];
 }
 
 /**

@@ -1,5 +1,33 @@
 // What an SVG diagram or a canvas shows.
 
+/** Of one chart's marks, unless a region or a search asks for them. */
+const LISTED_MARKS = 30;
+
+/**
+ * A bar or a point that says its value to screen readers.
+ * @param {Element} element
+ */
+function isChartMark(element) {
+  return element instanceof SVGGeometryElement && element.role === 'graphics-symbol' && Boolean(element.ariaLabel);
+}
+
+/**
+ * Counts a mark, and says once where the list of them stops.
+ * @param {Walk} walk
+ * @param {Element} mark
+ */
+function hasRoomForMark(walk, mark) {
+  const { region, find, wordsOnly } = walk.request;
+  const chart = mark.closest('svg');
+  if (!chart || region !== null || find || wordsOnly) return true;
+  const count = (walk.numbers.get(chart) ?? 0) + 1;
+  walk.numbers.set(chart, count);
+  if (count === LISTED_MARKS + 1) {
+    walk.out.write(` [${refMark(walk, chart)}] chart with more values (take a snapshot of this ref) `, { control: true });
+  }
+  return count <= LISTED_MARKS;
+}
+
 /**
  * A group of a shape and its caption, such as a node of a flow chart.
  * @param {Element} group

@@ -175,7 +175,10 @@ function hintOf(element) {
   if (picture?.[1] && !/sprite|icons[^/]*$/i.test(picture[1])) hints.push(lastSegment(picture[1]));
   hints.push(...['name', 'data-testid', 'id'].map((name) => element.getAttribute(name)));
   hints.push(lastSegment(element.getAttribute('href')));
-  if (!('labels' in element) || element instanceof HTMLButtonElement) hints.push(element.classList[0]);
+  // A shape's group may say more: `port-input` around `port`.
+  const [own, group] = [element.classList[0], element instanceof SVGGeometryElement ? element.parentElement?.classList[0] : ''];
+  if (own && group?.startsWith(own) && element.parentElement?.childElementCount === 1) hints.push(group);
+  if (!('labels' in element) || element instanceof HTMLButtonElement) hints.push(own);
   const word = hints.find((hint) => hint && /^[a-z][\w.-]{0,39}$/i.test(hint) && !ICON_VARIANT.test(hint));
   return [word === tagOf(element) ? '' : word, picture ? '' : looksOf(element, style)].filter(Boolean).join(' ');
 }

@@ -103,6 +103,7 @@ function nativeRoleOf(element) {
   } else if (tag === 'summary' && element.parentElement instanceof HTMLDetailsElement) {
     return 'button';
   }
+  if (isChartMark(element)) return 'image';
   return isEditor(element) ? 'textbox' : (ROLE_BY_TAG.get(tag) ?? '');
 }
 

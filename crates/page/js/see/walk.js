@@ -9,6 +9,7 @@
  * @property {boolean} inControl inside a link, a button or a label
  * @property {boolean} pointer the cursor is already a hand
  * @property {boolean} delegated a list around it listens for clicks on its rows
+ * @property {{element: Element, stop?: Element}} [list] the nearest one around it, and its tab stop once that is asked for
  * @property {boolean} unchanged it is out of view, and only passed through on the way to a change
  * @property {Table | null} table
  */
@@ -28,7 +29,10 @@ const PROSE = { prose: true };
 class Walk {
   out = new LineWriter();
   rows = new RowCache();
-  /** @type {Map<Element, number>} */
+  /**
+   * An ordered list's items have their number here, and a chart the count of its marks.
+   * @type {Map<Element, number>}
+   */
   numbers = new Map();
   /** @type {Line[][]} */
   modals = [];
@@ -280,7 +284,10 @@ function placeWithin(walk, element, tag, role, look, place) {
   if (role && PRESSED_ROLES.has(role)) return { ...place, inControl: true, muted: false };
   if (!place.inControl && look.hasHandCursor !== place.pointer) place = { ...place, pointer: !place.pointer };
   if (role === 'table' || role === 'grid' || role === 'treegrid') place = { ...place, table: { spans: [] } };
-  if (!look.isOrdinary && LIST_TAGS.has(tag) && isListenedTo(element)) return { ...place, delegated: true };
+  if (LIST_TAGS.has(tag)) {
+    place = { ...place, list: { element } };
+    if (!look.isOrdinary && isListenedTo(element)) return { ...place, delegated: true };
+  }
   if (tag === 'label' && element instanceof HTMLLabelElement && element.control) {
     const control = element.control;
     if (!isShown(control)) {

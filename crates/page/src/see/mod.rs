@@ -34,6 +34,7 @@ pub use self::scene::Scene;
 pub(crate) use self::screenshot::outlined;
 pub use self::screenshot::{Picture, Subject, more_screenshot, screenshot};
 pub use self::shot::Format;
+use crate::tab::Stage;
 use crate::{Call, Result, Tab, Target};
 
 /// What to put in a snapshot.
@@ -50,6 +51,7 @@ pub async fn snapshot(tab: &Tab, call: &Call, options: SnapshotOptions) -> Resul
     let SnapshotOptions { find, region, in_view, controls_only, max_chars } = options;
     let request = Request { in_view, thorough: true, find: find.clone(), ..Request::default() };
     let outline = capture_region(tab, call, region.as_ref(), request).await?;
+    let was_loading = tab.state().stage != Stage::Loaded;
     if outline.is_pdf {
         return Ok(paging::first_page(tab, framed(&outline, outline.lines.clone(), false), max_chars));
     }
@@ -69,6 +71,9 @@ pub async fn snapshot(tab: &Tab, call: &Call, options: SnapshotOptions) -> Resul
             (_, _, Some(_)) => "(this element is hidden or empty)",
             _ => "(nothing is shown)",
         }));
+    }
+    if was_loading {
+        lines.push(outline.own_line("(the page is still loading)"));
     }
     Ok(paging::first_page(tab, framed(&outline, lines, in_view), max_chars))
 }
