@@ -68,7 +68,11 @@ pub(super) fn processes_in(root: &Path) -> Vec<Process> {
         let command_line = read("cmdline")?;
         let is_ours = command_line.contains(&*root)
             || (executable.parent() == berth.parent() && read("environ")?.contains(&*root));
-        let program = executable.file_name()?.to_str()?.trim_end_matches(" (deleted)").to_owned();
+        // The supervisor has a name of its own, but runs from the reaper's file.
+        let program = match read("comm")?.trim_end() {
+            name @ "berth" => name.to_owned(),
+            _ => executable.file_name()?.to_str()?.trim_end_matches(" (deleted)").to_owned(),
+        };
         is_ours.then_some(Process { pid, program, command_line })
     };
     fs::read_dir("/proc").unwrap().flatten().filter_map(describe).collect()

@@ -5,8 +5,8 @@ use std::process::ExitCode;
 use berth_config::{Environment, HttpSettings};
 use clap::{Command, CommandFactory, Parser};
 
-use crate::entry;
 use crate::systemd::notify::{Probe, reporting};
+use crate::{entry, supervisor};
 
 /// Carries and checks all traffic from pages. `berth up` starts it.
 #[derive(Parser)]
@@ -86,7 +86,9 @@ pub fn mcp() -> ExitCode {
 }
 
 pub fn reaper() -> ExitCode {
-    if Reaper::parse().once {
+    if supervisor::is_detached() {
+        entry::single(supervisor::supervise_detached())
+    } else if Reaper::parse().once {
         entry::stateless(berth_reaper::once)
     } else {
         entry::stateless(berth_reaper::run)

@@ -177,9 +177,6 @@ enum Command {
     Reaper(Rest),
     /// Run berth-takeover
     Takeover(Rest),
-    /// The background half of `up --detach`
-    #[command(hide = true)]
-    Supervise,
     /// Write the man pages, for a package
     #[command(hide = true)]
     Manual { directory: PathBuf },
@@ -213,7 +210,6 @@ async fn run(command: Command) -> anyhow::Result<()> {
         Command::Up { detach } => lifecycle::up(&paths()?, detach).await,
         Command::Down => lifecycle::down(&paths()?).await,
         Command::Restart => lifecycle::restart(&paths()?).await,
-        Command::Supervise => supervisor::supervise_detached(&paths()?).await,
         Command::Status(format) => status::show(&paths()?, format).await,
         Command::Doctor(format) => doctor::run(&paths()?, format).await,
         Command::Isolation(format) => isolation::run(&paths()?, format),

@@ -2,6 +2,7 @@
 
 use std::fs::File;
 use std::io::{self, Write};
+use std::os::unix::process::CommandExt;
 use std::process::{Command, Stdio};
 
 use anyhow::{Context, anyhow, bail};
@@ -12,12 +13,16 @@ use tokio::time::timeout;
 use super::linux::{self, Lifetime, Process};
 use super::lock::{Office, Turn};
 use super::watch::RETRY_NOW;
-use super::{Log, poll, ready, roster, sibling, stop, supervise};
+use super::{Daemon, Log, poll, ready, roster, sibling, stop, supervise};
 use crate::entry::ERROR_PREFIX;
 use crate::operator::Operator;
 
 /// What a background supervisor says on its stderr, in place of an error, before it closes it.
 const READY: &str = "ready\n";
+
+/// What a background supervisor is started as. Its file is the reaper's, whose code is in memory anyway:
+/// that of `berth` would take 5 MB more.
+const COMMAND_LINE: [&str; 2] = ["berth", "supervise"];
 
 #[derive(Clone, Copy)]
 pub(crate) enum Up {
@@ -57,8 +62,9 @@ async fn join(paths: &Paths) -> anyhow::Result<bool> {
 }
 
 async fn launch(paths: &Paths) -> anyhow::Result<()> {
-    let mut command = Command::new(sibling("berth")?);
-    command.arg("supervise").stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::piped());
+    let [name, argument] = COMMAND_LINE;
+    let mut command = Command::new(sibling(&Daemon::Reaper.to_string())?);
+    command.arg0(name).arg(argument).stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::piped());
     linux::set_apart(&mut command, Lifetime::Independent);
     let mut child = tokio::process::Command::from(command).spawn().context("Cannot start the supervisor")?;
     let mut stderr = child.stderr.take().context("The supervisor has no output")?;
@@ -77,8 +83,15 @@ async fn launch(paths: &Paths) -> anyhow::Result<()> {
     }
 }
 
+/// Whether [`launch`] started this process.
+pub(crate) fn is_detached() -> bool {
+    std::env::args_os().eq(COMMAND_LINE)
+}
+
 /// The background supervisor's side of [`launch`].
-pub(crate) async fn supervise_detached(paths: &Paths) -> anyhow::Result<()> {
+pub(crate) async fn supervise_detached() -> anyhow::Result<()> {
+    linux::take_name(COMMAND_LINE[0]);
+    let paths = &Paths::from_env()?;
     let null = File::options().write(true).open("/dev/null")?;
     let report_ready = || {
         // The command that waits for this may have been killed.

@@ -85,6 +85,11 @@ pub(crate) fn boot_id() -> String {
     fs::read_to_string("/proc/sys/kernel/random/boot_id").unwrap_or_default().trim().to_owned()
 }
 
+/// Sets what `ps` and `pkill` know this process by, which is otherwise its file's name.
+pub(crate) fn take_name(name: &str) {
+    let _ = fs::write("/proc/self/comm", name);
+}
+
 /// Makes this process the parent of any descendant that loses its own.
 pub(crate) fn adopt_orphans() -> nix::Result<()> {
     prctl::set_child_subreaper(true)
