@@ -91,6 +91,26 @@ fn an_editor_over_a_hidden_field_is_a_textbox() {
     assert_eq!(scene.eval("code.textContent"), "a\nb");
 }
 
+/// The editor does what Monaco was seen to do.
+#[test]
+fn an_editor_with_a_long_gutter_shows_and_keeps_indentation() {
+    let scene = Scene::shared(&format!(
+        r"<div><div aria-hidden=true>{}</div><div id=code style='cursor:text;white-space:nowrap'>old</div>
+           <textarea id=keys aria-label=Code aria-multiline=true style='all:unset;position:absolute;width:1px;height:1px'></textarea>
+         </div><script>
+           let model = '';
+           const put = (text) => code.innerHTML = (model += text).replaceAll(' ', '&nbsp;').replaceAll('\n', '<br>');
+           keys.onpaste = (e) => {{ e.preventDefault(); put(e.clipboardData.getData('text/plain')) }};
+           keys.oninput = () => {{ put(keys.value.replace('\n', '\n  ')); keys.value = '' }};
+         </script>",
+        "<i><i>1</i></i>".repeat(200)
+    ));
+    let (editor, text) = (scene.ref_of("Code"), "if a:\n    b\nc");
+    scene.ok("type", json!({"ref": editor, "text": text, "clear": true})).says("Typed into");
+    assert_eq!(scene.eval("model"), text);
+    assert_contains(scene.snapshot(), r#"textbox "Code" = "if a:\n    b\nc""#);
+}
+
 #[test]
 fn a_change_of_format_is_told_from_a_change_of_meaning() {
     let scene = Scene::shared("");

@@ -140,7 +140,8 @@ api.enterField = (id, where) => {
  */
 api.offerPaste = async (id, text) => {
   const field = /** @type {HTMLElement} */ (elementOf(id));
-  if (!field.isContentEditable) return false;
+  // A terminal has a hidden field too, and would not run what is pasted.
+  if (!field.isContentEditable && field.ariaMultiLine !== 'true') return false;
   // An editor hears of the caret's last move only in a later task.
   await nextFrame();
   const clipboardData = new DataTransfer();

@@ -60,7 +60,9 @@ function invitesClicks(element) {
 function isEditorBox(box) {
   // A page that merely keeps a field for copying text must not become that field's value.
   if (box.querySelector('a[href],button,iframe,img,h1,h2,h3,p,li,td,[role=button]')) return false;
-  const parts = [box, ...Array.prototype.slice.call(box.querySelectorAll(':not(textarea)'), 0, 30)];
+  // A gutter has a part for each line, and comes before the text.
+  const firstOfEach = box.querySelectorAll(':not(textarea,:nth-child(n+9),:scope :nth-child(n+9) *)');
+  const parts = [box, ...Array.prototype.slice.call(firstOfEach, 0, 150)];
   return parts.some((part) => getComputedStyle(part).cursor === 'text' || (isListenedTo(part) && isSameSize(part, box)));
 }
 
@@ -142,7 +144,7 @@ function drawnLines(widget) {
     const style = getComputedStyle(element);
     if (style.display === 'none' || style.visibility !== 'visible' || style.opacity === '0') return '';
     const parts = renderedChildren(element).map((child) => {
-      if (child instanceof Text) return style.whiteSpaceCollapse === 'collapse' ? child.data.replace(/\s+/g, ' ') : child.data;
+      if (child instanceof Text) return style.whiteSpaceCollapse === 'collapse' ? child.data.replace(/[ \t\r\n]+/g, ' ') : child.data;
       if (!(child instanceof Element) || Element.prototype.matches.call(child, BESIDE_THE_VALUE)) return '';
       return isOrnament(child) ? '' : textOf(child);
     });
