@@ -131,6 +131,17 @@ fn a_change_of_looks_alone_is_not_called_nothing() {
     scene.ok("click", at("button")).says("a screenshot may show more");
 }
 
+#[test]
+fn an_animation_that_a_script_makes_is_waited_for() {
+    let scene = Scene::shared(
+        "<button onclick='slide(20)'>Go</button><p id=box>Are you sure?</p><p id=marquee>News</p><script>
+           const slide = (left) => { box.style.height = `${left}px`; left ? requestAnimationFrame(() => slide(left - 2)) : box.remove() };
+           setInterval(() => marquee.style.left = `${Date.now() % 999}px`, 10);
+         </script>",
+    );
+    scene.ok("click", at("button")).says("- Are you sure?");
+}
+
 /// Opens `window.socket`.
 fn open_socket(scene: &Scene, path: &str) {
     let url = scene.site.ws_url(path);

@@ -42,7 +42,7 @@ api.beginAction = (clip) => {
  * @param {number} mostMs how long to wait for animations
  */
 api.traces = async (mostMs) => {
-  const animated = await finishAnimations(mostMs);
+  const animated = (await finishAnimations(mostMs)) || (await finishSteps(mostMs));
   const box = scrolledBox?.isConnected ? scrolledBox : null;
   const upright = box !== null && box.scrollHeight > box.clientHeight;
   const [at, end] = upright
@@ -60,6 +60,7 @@ api.traces = async (mostMs) => {
 api.endAction = () => {
   dropGuard();
   forgetUnrest();
+  forgetAnimations();
   offerClip(null);
   lookWatcher.disconnect();
   removeEventListener('scroll', noteScroll, true);

@@ -6,8 +6,67 @@ const SHAPING = /^(opacity|visibility|transform|translate|scale|(max)?(height|wi
 /** @type {WeakSet<Animation>} */
 let earlierAnimations = new WeakSet();
 
+/** A script's animation has ended when it has made no step for this long. */
+const STEP_GAP_MS = 50;
+
+/**
+ * How often, and when last, a script has given each element a new shape during this action.
+ * @type {Map<HTMLElement, {steps: number, last: number}>}
+ */
+const reshaped = new Map();
+
+/**
+ * Those that were once waited for in vain, such as a marquee.
+ * @type {WeakSet<Element>}
+ */
+const restless = new WeakSet();
+
+const stepWatcher = new MutationObserver((records) => {
+  const shapeOf = (/** @type {string | null} */ style) =>
+    (style ?? '').split(/\s*;\s*/).filter((it) => SHAPING.test(it.replace(/-|:.*/g, ''))).join();
+  const changed = records.slice(0, 200).flatMap(({ target, oldValue }) =>
+    target instanceof HTMLElement && shapeOf(oldValue) !== shapeOf(attributeOf(target, 'style')) ? [target] : [],
+  );
+  for (const element of new Set(changed)) {
+    const steps = (reshaped.get(element)?.steps ?? 0) + 1;
+    if (!restless.has(element) && (steps > 1 || reshaped.size < 200)) reshaped.set(element, { steps, last: performance.now() });
+  }
+});
+
 function noteAnimations() {
   earlierAnimations = new WeakSet(document.getAnimations());
+  stepWatcher.observe(document, { subtree: true, attributeFilter: ['style'], attributeOldValue: true });
+}
+
+function forgetAnimations() {
+  stepWatcher.disconnect();
+  reshaped.clear();
+}
+
+/**
+ * A ripple or a button's own feedback shows nothing new. One that floats is no such feedback: it is
+ * an item on its way to where it was dropped.
+ * @param {Element} element
+ */
+function movesContent(element) {
+  if (!element.textContent?.trim()) return false;
+  return !element.closest(TAKES_CLICKS) || getComputedStyle(element).position === 'fixed';
+}
+
+/**
+ * Waits for animations that a script makes step by step, as jQuery does.
+ * @param {number} mostMs
+ * @returns {Promise<boolean>} whether there were any
+ */
+async function finishSteps(mostMs) {
+  const giveUp = performance.now() + mostMs;
+  const moving = () =>
+    [...reshaped].filter(([it, { steps, last }]) => steps > 1 && performance.now() - last < STEP_GAP_MS && movesContent(it));
+  if (moving().length === 0) return false;
+  while (moving().length > 0 && performance.now() < giveUp) await nextFrame();
+  if (mostMs > 0) moving().forEach(([element]) => restless.add(element));
+  reshaped.clear();
+  return true;
 }
 
 /**
@@ -20,10 +79,7 @@ async function finishAnimations(mostMs) {
     const { effect } = animation;
     if (earlierAnimations.has(animation) || !(effect instanceof KeyframeEffect) || effect.pseudoElement) return false;
     earlierAnimations.add(animation);
-    // A ripple or a button's own feedback shows nothing new.
-    if (!effect.target?.textContent?.trim()) return false;
-    // One that floats is no such feedback: it is an item on its way to where it was dropped.
-    if (effect.target.closest(TAKES_CLICKS) && getComputedStyle(effect.target).position !== 'fixed') return false;
+    if (!effect.target || !movesContent(effect.target)) return false;
     const shapes = effect.getKeyframes().some((frame) => Object.keys(frame).some((key) => SHAPING.test(key)));
     return shapes && animation.playState === 'running' && Number(effect.getComputedTiming().endTime) <= mostMs;
   });
