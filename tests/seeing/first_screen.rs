@@ -23,6 +23,16 @@ fn an_application_that_shows_only_its_shell_is_waited_for() {
 }
 
 #[test]
+fn an_application_that_is_fed_by_a_websocket_is_waited_for() {
+    let scene = Scene::shared("");
+    let socket = format!("<script>window.socket = new WebSocket('{}')</script>", scene.site.ws_url("/slow"));
+    let start = "<script>socket.onopen = () => socket.send('Arrived'); socket.onmessage = (e) => document.body.append(e.data)</script>";
+    scene.show(&format!("<button>Menu</button>{socket}{start}")).says("Arrived");
+    scene.show(&socket).says("still fetching its content");
+    assert_lacks(&scene.show(&format!("Done{socket}")).text, "still fetching");
+}
+
+#[test]
 fn the_address_that_a_click_led_to_is_said_once() {
     let scene = Scene::shared("");
     let next = scene.site.page("/next", "Arrived");

@@ -11,10 +11,13 @@ use crate::{Call, Result, Tab};
 const MOST_CHARS: usize = 4000;
 /// A splash screen says no more than this.
 const SPLASH_BYTES: usize = 40;
+/// One that gets its content over a WebSocket may draw a few buttons first.
+const TOOLBAR_BYTES: usize = 100;
 /// For an application that has loaded only its shell, and is fetching the rest.
 const START_PATIENCE: Duration = Duration::from_secs(3);
 /// Between two of its requests it runs what it got.
 const LULL: Duration = Duration::from_millis(400);
+const SOCKET_LULL: Duration = Duration::from_secs(1);
 const LOOK_EVERY: Duration = Duration::from_millis(200);
 
 /// What is on the screen, in a few thousand characters.
@@ -22,12 +25,14 @@ pub async fn first_screen(tab: &Tab, call: &Call) -> Result<String> {
     let look = || capture_tab(tab, call, Request { in_view: true, to_end: true, ..Request::default() });
     let patience = call.limited(START_PATIENCE);
     let mut outline = look().await?;
-    let mut starting = is_bare(&outline) && is_fetching(&tab.state());
+    let is_starting = |state: &State| is_shell(state, &outline) && is_fetching(state, &outline);
+    let mut starting = is_starting(&tab.state());
     while starting && tab.until(&patience.limited(LOOK_EVERY), |it| it.obstacle()).await.is_none() {
-        let goes_on = tab.until(&patience.limited(LULL), |it| is_fetching(it).then_some(())).await.is_some();
+        let goes_on =
+            tab.until(&patience.limited(LULL), |it| is_fetching(it, &outline).then_some(())).await.is_some();
         // A page that is too busy to answer in time is told as it was.
         let Ok(Ok(now)) = tokio::time::timeout_at(patience.deadline(), look()).await else { break };
-        starting = goes_on && is_bare(&now);
+        starting = goes_on && is_shell(&tab.state(), &now);
         outline = now;
     }
     let mut lines = outline.lines.clone();
@@ -37,11 +42,19 @@ pub async fn first_screen(tab: &Tab, call: &Call) -> Result<String> {
     Ok(paging::first_page(tab, framed(&outline, lines, true), MOST_CHARS))
 }
 
-fn is_bare(outline: &Outline) -> bool {
-    let bytes: usize = outline.lines.iter().map(|line| line.text.len()).sum();
-    bytes <= SPLASH_BYTES && outline.lines.iter().all(|line| line.ids().next().is_none())
+fn bytes_of(outline: &Outline) -> usize {
+    outline.lines.iter().map(|line| line.text.len()).sum()
 }
 
-fn is_fetching(state: &State) -> bool {
-    state.stage == Stage::Loaded && state.requests.awaited(0, |_| false).is_some()
+/// Whether there is so little that it may be all that an application shows before it has its content.
+fn is_shell(state: &State, shown: &Outline) -> bool {
+    let is_splash = bytes_of(shown) <= SPLASH_BYTES && shown.lines.iter().all(|it| it.ids().next().is_none());
+    is_splash || (state.requests.sockets.are_open() && bytes_of(shown) <= TOOLBAR_BYTES)
+}
+
+/// A socket stays open when all has come, so it counts only while it is in use or nothing at all is shown.
+fn is_fetching(state: &State, shown: &Outline) -> bool {
+    let sockets = &state.requests.sockets;
+    let listens = sockets.are_open() && (shown.lines.is_empty() || sockets.were_used_within(SOCKET_LULL));
+    state.stage == Stage::Loaded && (listens || state.requests.awaited(0, |_| false).is_some())
 }

@@ -39,6 +39,7 @@ pub(crate) struct Sockets {
     open: HashMap<String, Socket>,
     in_action: bool,
     replies: u64,
+    last_used: Option<Instant>,
 }
 
 #[derive(Default)]
@@ -74,6 +75,7 @@ impl Sockets {
         if self.open.len() >= MAX_SOCKETS && !self.open.contains_key(&request_id) {
             return;
         }
+        self.last_used = Some(Instant::now());
         let socket = self.open.entry(request_id).or_default();
         let shape = shape_of(&response.payload_data);
         // A handshake counts as an exchange, since the page's first message waits for it.
@@ -105,6 +107,14 @@ impl Sockets {
 
     pub(super) fn forget_all(&mut self) {
         self.open.clear();
+    }
+
+    pub(crate) fn are_open(&self) -> bool {
+        !self.open.is_empty()
+    }
+
+    pub(crate) fn were_used_within(&self, time: Duration) -> bool {
+        self.last_used.is_some_and(|last| last.elapsed() < time)
     }
 
     /// Counts the replies that actions have had.
