@@ -29,6 +29,19 @@ fn a_pointer_drag_moves_in_steps_and_lets_go() {
 }
 
 #[test]
+fn a_point_can_be_counted_from_an_element() {
+    let scene = Scene::shared(&format!(
+        "{BOXES}<div id=knob></div><div id=board></div><script>window.got = [];
+           onpointerdown = onpointerup = (e) => got.push(`${{e.target.id}} ${{e.offsetX}},${{e.offsetY}}`)</script>"
+    ));
+    let within = |selector, x, y| json!({"selector": selector, "x": x, "y": y});
+    let from = within("#knob", 5, 6);
+    scene.err("drag", json!({"from": from, "to": within("#board", 120, 9)})).says("which is 99 by 99");
+    scene.ok("drag", json!({"from": from, "to": within("#board", 80, 9)}));
+    assert_eq!(scene.eval("got"), json!(["knob 5,6", "board 80,9"]));
+}
+
+#[test]
 fn a_cancelled_drag_lets_go_where_it_began() {
     let scene = Scene::shared(&format!(
         "{BOXES}<div id=knob onpointerdown='far.hidden = true; fetch(`/held`)'></div><p style='height:3000px'></p><div id=far></div>

@@ -116,8 +116,17 @@ pub(super) async fn select_option(cx: &ToolCall, args: v1::SelectOption) -> Resu
 pub(super) async fn drag(cx: &ToolCall, args: v1::Drag) -> Result<Outcome, Failure> {
     let call = cx.call(millis(args.timeout()));
     let actor = Actor::new(&cx.context, &call, args.observe())?;
-    let end = |end: v1::Place| place(end.target, end.x, end.y)?.ok_or_else(nowhere);
-    Ok(outcome(actor.drag(&end(args.from)?, &end(args.to)?).await?))
+    let (from, to) = (end_of_drag(&actor, args.from).await?, end_of_drag(&actor, args.to).await?);
+    Ok(outcome(actor.drag(&from, &to).await?))
+}
+
+async fn end_of_drag(actor: &Actor<'_>, end: v1::Place) -> Result<Place, Failure> {
+    match (target(end.target)?, place(None, end.x, end.y)?) {
+        (Some(target), Some(Place::Point(offset))) => {
+            Ok(Place::Point(actor.point_in(&target, offset).await?))
+        }
+        (target, point) => target.map(Place::Element).or(point).ok_or_else(nowhere),
+    }
 }
 
 pub(super) fn clipboard(cx: &ToolCall, args: v1::Clipboard) -> Result<Outcome, Failure> {

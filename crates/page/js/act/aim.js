@@ -229,6 +229,8 @@ api.whatIsAt = (point) => {
 
 api.nextFrame = nextFrame;
 
+api.boundsOf = (/** @type {number} */ id) => elementOf(id).getBoundingClientRect().toJSON();
+
 api.exists = (/** @type {number} */ id) => ({ name: describe(currentElement(id)), x: 0, y: 0 });
 
 api.name = (/** @type {number} */ id) => describe(elementOf(id));

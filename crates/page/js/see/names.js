@@ -154,6 +154,15 @@ const ICON_CLASS =
 const ICON_VARIANT = /^(?:solid|regular|light|brands|fw|xs|sm|md|lg|xl|\dx|only|btn|button)$/;
 
 /**
+ * The first class, or that of a shape's group if it says more: `port-input` around `port`.
+ * @param {Element} element
+ */
+function classOf(element) {
+  const [own = '', group] = [element.classList[0], element instanceof SVGGeometryElement ? element.parentElement?.classList[0] : ''];
+  return own && group?.startsWith(own) && element.parentElement?.childElementCount === 1 ? group : own;
+}
+
+/**
  * A word from the markup of a control that has no name, such as its icon's.
  * @param {Element} element
  */
@@ -175,10 +184,7 @@ function hintOf(element) {
   if (picture?.[1] && !/sprite|icons[^/]*$/i.test(picture[1])) hints.push(lastSegment(picture[1]));
   hints.push(...['name', 'data-testid', 'id'].map((name) => element.getAttribute(name)));
   hints.push(lastSegment(element.getAttribute('href')));
-  // A shape's group may say more: `port-input` around `port`.
-  const [own, group] = [element.classList[0], element instanceof SVGGeometryElement ? element.parentElement?.classList[0] : ''];
-  if (own && group?.startsWith(own) && element.parentElement?.childElementCount === 1) hints.push(group);
-  if (!('labels' in element) || element instanceof HTMLButtonElement) hints.push(own);
+  if (!('labels' in element) || element instanceof HTMLButtonElement) hints.push(classOf(element));
   const word = hints.find((hint) => hint && /^[a-z][\w.-]{0,39}$/i.test(hint) && !ICON_VARIANT.test(hint));
   return [word === tagOf(element) ? '' : word, picture ? '' : looksOf(element, style)].filter(Boolean).join(' ');
 }
@@ -212,7 +218,7 @@ function describe(element) {
   const holdsValue = FIELD_ROLES.has(role) || isSecret(element);
   const name = nameOf(element, role) || (holdsValue ? '' : squash(spokenContent(element, element)));
   const id = attributeOf(element, 'id');
-  const marker = id ? `#${id}` : element.classList[0] ? `.${element.classList[0]}` : '';
+  const marker = id ? `#${id}` : classOf(element) && `.${classOf(element)}`;
   const kind = role && name ? role : shortened(squash((role || tagOf(element)) + marker), 50);
   return defused(name ? `${kind} ${quoted(shortened(name, 60))}` : kind);
 }

@@ -2,14 +2,15 @@
 //! are sent instead of the pointer's.
 
 use berth_policy::Permission;
+use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::input::Input;
 use super::pointer::{GuardLog, Place};
-use super::reach::{Approach, Point, Purpose};
+use super::reach::{Approach, Point, Purpose, Reached};
 use super::settle::{Gesture, Watch};
 use super::{Acted, Actor};
-use crate::{Error, Result, Tab};
+use crate::{Error, Result, Tab, Target};
 
 /// Libraries wait for several moves, a frame apart, before they believe in a drag.
 const STEPS: u32 = 8;
@@ -58,6 +59,32 @@ impl Actor<'_> {
         grip.held = false;
         drop(grip);
         watch.finish(format!("Dragged {source} to {destination}.")).await
+    }
+
+    /// The point in the tab that lies `offset` from the element's top left corner.
+    pub async fn point_in(&self, target: &Target, offset: Point) -> Result<Point> {
+        #[derive(Deserialize)]
+        struct Bounds {
+            x: f64,
+            y: f64,
+            width: f64,
+            height: f64,
+        }
+        self.call.require(Permission::Act)?;
+        let Reached { element, label, local, point } =
+            Approach::new(&self.tab, &self.call.renewed(), target, Purpose::Hover).next().await?;
+        let Bounds { x, y, width, height } =
+            element.document.call(&self.call.attempt(), "boundsOf", json!([element.id])).await?;
+        if !(0.0..width).contains(&offset.x) || !(0.0..height).contains(&offset.y) {
+            return Err(Error::InvalidArguments(format!(
+                "{},{} is outside {label}, which is {width:.0} by {height:.0}. Count from its top left corner.",
+                offset.x, offset.y
+            )));
+        }
+        Ok(Point {
+            x: (point.x - local.x + x + offset.x).round(),
+            y: (point.y - local.y + y + offset.y).round(),
+        })
     }
 
     async fn clear_both_ends(&self, from: &Place, to: &Place) -> Result<()> {
