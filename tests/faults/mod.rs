@@ -112,14 +112,15 @@ fn every_tool_has_a_scenario() {
 fn a_refusal_leaves_no_key_down_no_guard_off_and_no_page_open() {
     let mut stage = Stage::new();
     stage.open();
-    for (name, kind) in [
-        ("press_key", "Input.dispatchKeyEvent keyUp"),
-        ("click", "Runtime.callFunctionOn dropGuard"),
-        ("navigate", "Fetch.continueRequest"),
-        ("new_page", "Fetch.enable"),
-        ("fetch", "Target.closeTarget"),
+    for (name, kind, nth) in [
+        ("press_key", "Input.dispatchKeyEvent keyUp", 1),
+        ("click", "Runtime.callFunctionOn dropGuard", 1),
+        ("fill_form", "Runtime.callFunctionOn readBack", 2),
+        ("navigate", "Fetch.continueRequest", 1),
+        ("new_page", "Fetch.enable", 1),
+        ("fetch", "Target.closeTarget", 1),
     ] {
-        round::play(&mut stage, &scenarios::named(name), Plan::Once(Fault { kind: kind.into(), nth: 1 }));
+        round::play(&mut stage, &scenarios::named(name), Plan::Once(Fault { kind: kind.into(), nth }));
         assert!(stage.relay.has_refused(), "{name} sent no {kind}");
     }
 

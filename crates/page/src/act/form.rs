@@ -187,10 +187,11 @@ impl Actor<'_> {
         let Control { element, label, .. } = control;
         let complaint = match expected {
             Expected::Text(field, text) => {
-                return Ok(match read_back(watch, field, label, text, true).await {
-                    Ok(reading) => (Some(reading.words).filter(|_| !reading.exact), reading.sound),
-                    Err(error) => (Some(error.to_string()), false),
-                });
+                return match read_back(watch, field, label, text, true).await {
+                    Ok(reading) => Ok((Some(reading.words).filter(|_| !reading.exact), reading.sound)),
+                    Err(Error::ElementNotInteractable(kept_none)) => Ok((Some(kept_none), false)),
+                    Err(error) => Err(error),
+                };
             }
             Expected::Credential => None,
             Expected::Chosen(chosen) => control.holds_instead(watch, chosen).await?,
