@@ -98,8 +98,14 @@ pub(crate) async fn unit(name: &str) -> Unit {
 
 /// The error with which a unit's latest run ended, if this account may read the journal.
 pub(crate) async fn last_words(unit: &str) -> Option<String> {
-    let run_id = run("systemctl", &["show", "--value", "--property=InvocationID", unit]).await.ok()?;
-    let of_run = format!("_SYSTEMD_INVOCATION_ID={}", run_id.trim());
+    // A unit that keeps failing may just have been started again, and have said nothing yet.
+    let started = async || {
+        let shown = run("systemctl", &["show", "--property=InvocationID,SubState", unit]).await;
+        Some(shown.unwrap_or_default()).filter(|shown| !shown.contains("SubState=start"))
+    };
+    let shown = poll(STARTING, started).await?;
+    let run_id = shown.lines().find_map(|line| line.strip_prefix("InvocationID="))?;
+    let of_run = format!("_SYSTEMD_INVOCATION_ID={run_id}");
     let _ = run("journalctl", &["--sync"]).await;
     let lines = run("journalctl", &["--quiet", "--output=cat", "--lines=20", &of_run]).await.ok()?;
     lines.lines().rev().find_map(|line| line.strip_prefix(ERROR_PREFIX)).map(str::to_owned)
