@@ -20,6 +20,8 @@ use crate::failure::Failure;
 
 /// Spares an agent that closes one session and opens the next a new Chrome.
 const LINGER: Duration = Duration::from_secs(2);
+/// One large page or result would otherwise mark the heap for as long as Chrome runs.
+const TRIM_EVERY: Duration = Duration::from_secs(10);
 /// For what the browser process answers by itself, whatever its pages do.
 pub(crate) const ANSWER_TIMEOUT: Duration = Duration::from_secs(20);
 const MAX_REQUESTS: usize = 64;
@@ -195,6 +197,7 @@ impl Keeper {
         self.shared.connected.notify_one();
 
         let mut hung = std::pin::pin!(hung(&self.shared.doubted, &running.connection));
+        let mut trimming = std::pin::pin!(keep_trimming());
         let trouble = loop {
             tokio::select! {
                 biased;
@@ -203,6 +206,7 @@ impl Keeper {
                 () = source.exited() => break Some("Chrome exited"),
                 () = &mut hung => break Some("Chrome stopped answering"),
                 Some(request) = self.inbox.recv() => grant(request),
+                () = &mut trimming => {}
                 () = async { users.closed().await; sleep(LINGER).await } => break None,
             }
         };
@@ -213,6 +217,13 @@ impl Keeper {
             Some(trouble) => tracing::warn!(died = running.vitals.death(), ?last_words, "{trouble}"),
             None => tracing::info!("no session needs Chrome"),
         }
+        crate::linux::release_free_memory();
+    }
+}
+
+async fn keep_trimming() {
+    loop {
+        sleep(TRIM_EVERY).await;
         crate::linux::release_free_memory();
     }
 }
