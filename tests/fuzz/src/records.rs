@@ -24,11 +24,13 @@ pub const TARGETS: &[Target] = &[
         check: redact,
         seeds: &[
             b"https://me:pw@a.example/reset/0123456789abcdef?next=%2Fa%3Ftoken%3Dx&q=a+b%e9#\x1f",
+            b"a=b; c=\x1f",
+            b"\x1f =b",
             b"{\"user\":{\"name\":\"pin\",\"value\":1234},\"card\":4111111111111111,\"u\":\"a=\x1f\"}",
             b"<input name=csrf value='a'><pw>b</pw> token: Bearer abcdefgh12\x1f--b\r\nname=\"pass\"\r\n\r\nx\r\n--",
         ],
     },
-    Target { name: "scrubber", check: scrubber, seeds: &[b"a b+/\x1fx", "é\"\\😀\x1f".as_bytes()] },
+    Target { name: "scrubber", check: scrubber, seeds: &[b"a b+/\x1fx", b"a\n\r\x08\x0cb", "é\"\\😀\x1f".as_bytes()] },
     Target {
         name: "console",
         check: console,

@@ -186,6 +186,7 @@ impl Redactor {
         let cookie = |pair: &str| {
             pair.split_once('=').map_or(MARK.into(), |(name, _)| format!("{}={MARK}", name.trim()))
         };
+        let value = &self.without_known(value);
         match name.to_ascii_lowercase().as_str() {
             "cookie" => value.split(';').map(cookie).collect::<Vec<_>>().join("; "),
             "set-cookie" => {

@@ -99,6 +99,10 @@ fn character(it: char) -> String {
     let other = match it {
         ' ' => r"\+".into(),
         '\t' => format!("{escape}+t"),
+        '\n' => format!("{escape}+n"),
+        '\r' => format!("{escape}+r"),
+        '\u{8}' => format!("{escape}+b"),
+        '\u{c}' => format!("{escape}+f"),
         '&' => letters("&amp;"),
         '<' => letters("&lt;"),
         '>' => letters("&gt;"),
