@@ -15,6 +15,7 @@ pub const TARGETS: &[Target] = &[
         check: cookies,
         seeds: &[
             b"# Netscape HTTP Cookie File\n#HttpOnly_.a.example\tTRUE\t/\tTRUE\t1900000000\tsid\t1\n::1 FALSE / FALSE n v\n",
+            b".\\.example\tTRUE\t/\tTRUE\t1900000000\tsid\t1\n",
             br#"[{"name":"__Host-a","value":"1","domain":"https://a.example:8","expirationDate":"2031-01-01 00:00:00","sameSite":"no_restriction","hostOnly":false,"partitionKey":{"topLevelSite":"https://b.example"}}]"#,
             br#"{"cookies":[],"origins":[{"origin":"https://a.example","localStorage":[{"name":"k","value":"\ud800"}],"indexedDB":[{"name":"d","version":1,"stores":[{"name":"s","keyPath":"id","indexes":[{"name":"i","unique":true}],"records":[{"key":[1,{"a":2}],"valueEncoded":{"o":[{"k":"a","v":{"a":[{"ref":1},{"v":"NaN"},{"d":"2020-01-01T00:00:00Z"},{"ta":{"b":"AA==","k":"ui8"}}],"id":2}}],"id":1}}]}]}]}]}"#,
         ],

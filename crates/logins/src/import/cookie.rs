@@ -99,7 +99,10 @@ fn host(domain: &str) -> Option<(Host, bool)> {
     // curl writes an IPv6 address without brackets.
     let url =
         Url::parse(&format!("http://{bare}")).or_else(|_| Url::parse(&format!("http://[{bare}]"))).ok()?;
-    let is_plain = url.username().is_empty() && !url.host_str()?.contains(['"', '\'', ',', ';', '*', '=']);
+    let name = url.host_str()?;
+    let is_plain = url.username().is_empty()
+        && !name.starts_with('.')
+        && !name.contains(['"', '\'', ',', ';', '*', '=']);
     Some((url.host().filter(|_| is_plain)?.to_owned(), bare.len() < domain.len()))
 }
 
