@@ -32,7 +32,9 @@ pub const TARGETS: &[Target] = &[
         check: journal,
         seeds: &[b"{\"version\":1,\"first\":1,\"last\":0,\"hash\":\"\"}\x1f\
             {\"version\":1,\"seq\":1,\"t\":1,\"principal\":\"a\",\"tool\":\"b\",\"outcome\":\"ok\"\n\
-            {\"version\":1,\"seq\":2,\"t\":2,\"principal\":\"a\",\"tool\":\"b\",\"outcome\":\"ok\"\x1f{\"torn"],
+            {\"version\":1,\"seq\":2,\"t\":2,\"principal\":\"a\",\"tool\":\"b\",\"outcome\":\"ok\"\x1f{\"torn",
+            b"{\"version\":1,\"first\":1,\"last\":5,\"hash\":\"\"}\x1f\
+            {\"version\":1,\"seq\":1,\"t\":1,\"principal\":\"a\",\"tool\":\"b\",\"outcome\":\"ok\""],
     },
 ];
 

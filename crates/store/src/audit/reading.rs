@@ -57,7 +57,11 @@ pub fn verify(directory: &Path) -> Result<Verified, Broken> {
                 return Err(Broken::Gap { file, line, after: so_far.last });
             }
             first.get_or_insert(entry.seq);
-            met_head |= head.as_ref().is_some_and(|head| head.hash == entry.hash || head.hash == entry.prev);
+            met_head |= head.as_ref().is_some_and(|head| match entry.seq.checked_sub(head.last) {
+                Some(0) => head.hash == entry.hash,
+                Some(1) => head.hash == entry.prev,
+                _ => false,
+            });
             so_far = Verified { entries: so_far.entries + 1, last: entry.seq, hash: entry.hash };
         }
     }
