@@ -79,20 +79,6 @@ fn can_log_in_with(client: &Client, state: &str, url: &str) {
     assert_eq!(session.eval("stored()"), json!(BTreeMap::from_iter(SECRETS[..5].to_vec())));
 }
 
-/// Every plain file under `root`, by its path from there.
-fn files_in(root: &Path) -> BTreeMap<PathBuf, Vec<u8>> {
-    let mut files = BTreeMap::new();
-    for entry in fs::read_dir(root).into_iter().flatten().flatten() {
-        let (name, kind) = (PathBuf::from(entry.file_name()), entry.file_type());
-        if kind.as_ref().is_ok_and(|kind| kind.is_dir()) {
-            files.extend(files_in(&entry.path()).into_iter().map(|(path, bytes)| (name.join(path), bytes)));
-        } else if kind.is_ok_and(|kind| kind.is_file()) {
-            files.extend(fs::read(entry.path()).map(|bytes| (name, bytes)));
-        }
-    }
-    files
-}
-
 fn data_of(berth: &Berth) -> [BTreeMap<PathBuf, Vec<u8>>; 4] {
     berth.paths().data_dirs().map(|directory| files_in(&directory))
 }

@@ -9,6 +9,7 @@
 
 mod berth;
 mod client;
+mod files;
 mod linux;
 mod reply;
 mod session;
@@ -18,6 +19,7 @@ use std::time::{Duration, Instant};
 
 pub use berth::{Berth, Output, binary};
 pub use client::{Client, Pending};
+pub use files::files_in;
 pub use linux::Process;
 pub use reply::Reply;
 pub use serde_json::{Value, json};

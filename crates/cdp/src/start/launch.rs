@@ -59,7 +59,10 @@ pub async fn launch(program: &Path, scratch: &Path) -> Result<(Connection, Proce
         _ = process.exited() => None,
     };
     let what = match answer {
-        Some(Ok(Ok(_))) => return Ok((connection, process)),
+        Some(Ok(Ok(_))) => {
+            forbid_crash_dumps(scratch);
+            return Ok((connection, process));
+        }
         Some(Err(_)) => format!("did not answer within {} s of its start", START_TIMEOUT.as_secs()),
         Some(Ok(Err(_))) | None => match timeout(EXIT_TIMEOUT, process.exited()).await {
             Ok(Some(status)) => format!("ended as it started ({status})"),
@@ -135,6 +138,12 @@ fn spawn(
     let process =
         Process { child, group, stderr: Tail::follow(stderr), scratch: scratch.to_owned(), is_google_chrome };
     Ok((UnixStream::from_std(ours)?, process))
+}
+
+/// A dump holds a page's memory in the clear, and dumps pile up. No flag stops them without harm,
+/// but the crash handler writes none once the folder in which it begins them has gone.
+fn forbid_crash_dumps(scratch: &Path) {
+    let _ = fs::remove_dir_all(scratch.join(TEMPORARY).join("new"));
 }
 
 fn prepare(scratch: &Path) -> io::Result<()> {
