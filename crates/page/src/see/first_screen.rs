@@ -25,8 +25,8 @@ pub async fn first_screen(tab: &Tab, call: &Call) -> Result<String> {
     let look = || capture_tab(tab, call, Request { in_view: true, to_end: true, ..Request::default() });
     let patience = call.limited(START_PATIENCE);
     let mut outline = look().await?;
-    let is_starting = |state: &State| is_shell(state, &outline) && is_fetching(state, &outline);
-    let mut starting = is_starting(&tab.state());
+    let mut starting = is_shell(&tab.state(), &outline);
+    starting &= is_fetching(&tab.state(), &outline);
     while starting && tab.until(&patience.limited(LOOK_EVERY), |it| it.obstacle()).await.is_none() {
         let goes_on =
             tab.until(&patience.limited(LULL), |it| is_fetching(it, &outline).then_some(())).await.is_some();

@@ -186,14 +186,14 @@ impl Redactor {
         let cookie = |pair: &str| {
             pair.split_once('=').map_or(MARK.into(), |(name, _)| format!("{}={MARK}", name.trim()))
         };
-        let value = &self.without_known(value);
         match name.to_ascii_lowercase().as_str() {
-            "cookie" => value.split(';').map(cookie).collect::<Vec<_>>().join("; "),
+            "cookie" => self.without_known(value).split(';').map(cookie).collect::<Vec<_>>().join("; "),
             "set-cookie" => {
+                let value = self.without_known(value);
                 let (pair, attributes) = value.split_at(value.find(';').unwrap_or(value.len()));
                 cookie(pair) + attributes
             }
-            "authorization" | "proxy-authorization" => match value.split_once(' ') {
+            "authorization" | "proxy-authorization" => match self.without_known(value).split_once(' ') {
                 Some((scheme, _)) if scheme.len() <= 20 => format!("{scheme} {MARK}"),
                 _ => MARK.into(),
             },
