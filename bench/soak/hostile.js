@@ -7,6 +7,7 @@ import { checkSender } from "./shop.js";
 const SCRIPTS = {
   "loop-while-loading": "for (;;);",
   "loop-later": "setTimeout(() => { for (;;); }, 300)",
+  "loop-again": "setInterval(() => { for (;;); }, 1)",
   "loop-on-click": "onclick = () => { for (;;); }",
   "loop-of-promises": "onload = () => setTimeout(function again() { Promise.resolve().then(again) })",
   "loop-on-leaving": "onpagehide = () => { for (;;); }",

@@ -13,7 +13,12 @@ fn stuck_in(script: &str) -> (Scene, Session) {
 
 #[test]
 fn a_hung_page_costs_only_its_own_session_and_can_be_left() {
-    for script in ["for (;;);", "setInterval(() => { for (;;); }); for (;;);"] {
+    for script in [
+        "for (;;);",
+        "setInterval(() => { for (;;); }); for (;;);",
+        "setInterval(() => { for (;;); }, 1); for (;;);",
+        "(function again() { requestAnimationFrame(again); for (;;); })()",
+    ] {
         let (scene, bystander) = stuck_in(script);
         let stuck = scene.start("click", json!({"selector": "p", "timeout": 100}));
         assert_contains(bystander.snapshot(), "# Calm");
@@ -21,6 +26,16 @@ fn a_hung_page_costs_only_its_own_session_and_can_be_left() {
         scene.ok("list_pages", json!({}));
         scene.goto(scene.site.url("/calm")).says("# Calm").says("was stopped");
     }
+}
+
+#[test]
+fn a_page_that_hangs_whenever_it_is_left_is_ended_at_the_second_try_and_leaves_no_dump() {
+    let scene = Scene::new("<script>onbeforeunload = () => { for (;;); }</script>");
+    let calm = scene.site.page("/calm", "<h1>Calm</h1>");
+    scene.err("navigate", json!({"url": calm, "timeout": 1000})).has_code("timeout");
+    scene.goto(calm).says("# Calm").says("was stopped");
+    let files: Vec<_> = files_in(&scene.berth.paths().chrome_dir()).into_keys().collect();
+    assert!(!files.is_empty() && !files.iter().any(|it| it.extension() == Some("dmp".as_ref())), "{files:?}");
 }
 
 #[test]

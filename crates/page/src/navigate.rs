@@ -14,6 +14,7 @@ use crate::{Call, Error, Result, Tab};
 
 /// A page that is silent for this long has its script stopped before the tab leaves it.
 const HUNG_AFTER: Duration = Duration::from_millis(1500);
+const RELAPSE_WITHIN: Duration = Duration::from_millis(100);
 /// Many pages fetch their content once loaded. A page that polls costs this much.
 const CONTENT_PATIENCE: Duration = Duration::from_millis(500);
 const PREPARING_PATIENCE: Duration = Duration::from_millis(100);
@@ -47,10 +48,12 @@ struct Abandon<'a>(&'a Tab);
 
 impl Drop for Abandon<'_> {
     fn drop(&mut self) {
-        let state = self.0.state();
-        if state.pending.is_some() && state.dialog.is_none() {
-            self.0.session().post("Page.stopLoading", json!({}));
-        }
+        self.0.update(|state| {
+            if state.pending.is_some() && state.dialog.is_none() {
+                state.held_on_at = Some(state.documents);
+                self.0.session().post("Page.stopLoading", json!({}));
+            }
+        });
     }
 }
 
@@ -143,6 +146,7 @@ impl Tab {
         if self.state().pending.is_some() {
             session.post("Page.stopLoading", json!({}));
         }
+        let (mut stopped, held_on) = (false, self.state().has_held_on());
         // A page can open dialogs in a loop, or go back into one as soon as it is stopped.
         for last_resort in [false, false, true] {
             let dialog = self.state().dialog.clone();
@@ -150,17 +154,18 @@ impl Tab {
                 self.note(format!("To navigate, Berth dismissed {dialog}."));
                 let _ = self.answer_dialog(call, false, None).await;
             }
-            let probe = json!({ "expression": "0" });
-            match self.send::<Ignored>(&call.stage(HUNG_AFTER), "Runtime.evaluate", probe).await {
-                Err(Error::Timeout(_) | Error::DialogOpen(_)) if last_resort => {
-                    session.post("Page.crash", json!({}));
-                    self.until(&call.attempt(), |state| (state.fate != Fate::Alive).then_some(())).await;
-                }
-                Err(Error::Timeout(_) | Error::DialogOpen(_)) => {
+            match self.probe(&call.stage(HUNG_AFTER), stopped).await {
+                Err(error @ (Error::Timeout(_) | Error::DialogOpen(_))) => {
                     self.note(
                         "The page that the tab was on did not answer, and its script was stopped.".into(),
                     );
+                    if last_resort || (held_on && matches!(error, Error::Timeout(_))) {
+                        session.post("Page.crash", json!({}));
+                        self.until(&call.attempt(), |state| (state.fate != Fate::Alive).then_some(())).await;
+                        break;
+                    }
                     session.post("Runtime.terminateExecution", json!({}));
+                    stopped = true;
                 }
                 Err(error @ Error::BrowserUnavailable(_)) if session.is_closed() => return Err(error),
                 _ if self.is_closed() => return Err(berth_cdp::Error::Detached.into()),
@@ -168,6 +173,16 @@ impl Tab {
             }
         }
         Ok(())
+    }
+
+    /// A page that `was_stopped` may answer between two runs of its loop, so it is asked again once its timers have run.
+    async fn probe(&self, call: &Call, was_stopped: bool) -> Result<Ignored> {
+        let ask = || self.send(call, "Runtime.evaluate", json!({ "expression": "0" }));
+        if was_stopped {
+            ask().await?;
+            tokio::time::sleep(RELAPSE_WITHIN).await;
+        }
+        ask().await
     }
 
     /// Sends the command, and waits until the tab has a new document or has failed to get one.

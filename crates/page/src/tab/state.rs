@@ -66,6 +66,8 @@ pub(crate) struct State {
     pub(crate) page_tools: PageTools,
     /// The count of documents when the agent was last told of a challenge.
     pub(crate) challenged_at: Option<u64>,
+    /// The count of documents when a navigation was last given up on.
+    pub(crate) held_on_at: Option<u64>,
     /// The data of an HTML drag that the page has begun.
     pub(crate) drag: Option<serde_json::Value>,
 }
@@ -128,6 +130,11 @@ impl State {
 
     pub(crate) fn has_reached(&self, stage: Stage) -> bool {
         self.pending.is_none() && self.stage >= stage
+    }
+
+    /// Whether a navigation has failed to get away from the present document. If that hangs, stopping its script will not do.
+    pub(crate) fn has_held_on(&self) -> bool {
+        self.held_on_at == Some(self.documents)
     }
 
     pub(crate) fn note(&mut self, note: String) {
