@@ -36,9 +36,25 @@ fn a_point_can_be_counted_from_an_element() {
     ));
     let within = |selector, x, y| json!({"selector": selector, "x": x, "y": y});
     let from = within("#knob", 5, 6);
-    scene.err("drag", json!({"from": from, "to": within("#board", 120, 9)})).says("which is 99 by 99");
+    scene.err("drag", json!({"from": from, "to": within("#board", 120, 9)})).says("it is 99 by 99");
     scene.ok("drag", json!({"from": from, "to": within("#board", 80, 9)}));
     assert_eq!(scene.eval("got"), json!(["knob 5,6", "board 80,9"]));
+}
+
+#[test]
+fn a_point_stays_true_when_reaching_the_other_end_scrolls() {
+    let scene = Scene::shared("");
+    let page = format!(
+        "{BOXES}<div id=knob style='position:absolute;margin:0;left:8px;top:8px'></div><p style='height:3000px'></p>
+         <section style='height:300px;overflow:auto'><div id=board style='height:5000px'></div></section>
+         <script>window.got = []; onpointerdown = onpointerup = (e) => got.push(`${{e.target.id}} ${{e.offsetX}},${{e.offsetY}}`)</script>"
+    );
+    let within = |selector, x, y| json!({"selector": selector, "x": x, "y": y});
+    for from in [within("#knob", 5, 6), json!({"x": 13, "y": 14})] {
+        scene.show(&page);
+        scene.ok("drag", json!({"from": from, "to": within("#board", 80, 3200)})).says("at 80,3200");
+        assert_eq!(scene.eval("got"), json!(["knob 5,6", "board 80,3200"]));
+    }
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use berth_page::act::{Acted, Actor, Button, Field, Modifiers, Place, Point, Press, Typing};
+use berth_page::act::{Acted, Actor, Button, End, Field, Modifiers, Place, Point, Press, Typing};
 use berth_proto::v1::{self, Outcome, click, clipboard};
 use serde_json::Value;
 
@@ -116,17 +116,15 @@ pub(super) async fn select_option(cx: &ToolCall, args: v1::SelectOption) -> Resu
 pub(super) async fn drag(cx: &ToolCall, args: v1::Drag) -> Result<Outcome, Failure> {
     let call = cx.call(millis(args.timeout()));
     let actor = Actor::new(&cx.context, &call, args.observe())?;
-    let (from, to) = (end_of_drag(&actor, args.from).await?, end_of_drag(&actor, args.to).await?);
-    Ok(outcome(actor.drag(&from, &to).await?))
+    Ok(outcome(actor.drag(&end_of_drag(args.from)?, &end_of_drag(args.to)?).await?))
 }
 
-async fn end_of_drag(actor: &Actor<'_>, end: v1::Place) -> Result<Place, Failure> {
-    match (target(end.target)?, place(None, end.x, end.y)?) {
-        (Some(target), Some(Place::Point(offset))) => {
-            Ok(Place::Point(actor.point_in(&target, offset).await?))
-        }
-        (target, point) => target.map(Place::Element).or(point).ok_or_else(nowhere),
-    }
+fn end_of_drag(end: v1::Place) -> Result<End, Failure> {
+    let (place, offset) = match (target(end.target)?, place(None, end.x, end.y)?) {
+        (Some(target), Some(Place::Point(offset))) => (Place::Element(target), Some(offset)),
+        (target, point) => (target.map(Place::Element).or(point).ok_or_else(nowhere)?, None),
+    };
+    Ok(End { place, offset })
 }
 
 pub(super) fn clipboard(cx: &ToolCall, args: v1::Clipboard) -> Result<Outcome, Failure> {

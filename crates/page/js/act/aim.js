@@ -156,6 +156,36 @@ function findPoint(element, align, grade = (hit) => hitGrade(element, hit)) {
 }
 
 /**
+ * @param {Element} element
+ * @param {Alignment} align
+ * @param {Point} offset from its top left corner
+ * @returns {Point | NotYet | {never: string}}
+ */
+function findOffset(element, align, offset) {
+  if (boxesOf(element).length === 0) return { not: 'is not visible' };
+  const { width, height } = element.getBoundingClientRect();
+  if (offset.x < 0 || offset.y < 0 || offset.x >= width || offset.y >= height) {
+    return { never: `is outside it: it is ${Math.round(width)} by ${Math.round(height)}. Count from its top left corner` };
+  }
+  const point = () => {
+    const { x, y } = element.getBoundingClientRect();
+    return { x: x + offset.x, y: y + offset.y };
+  };
+  const isHit = () => hitGrade(element, elementAt(point())) > 0;
+  if (align !== 'none' && !isHit()) {
+    element.scrollIntoView({ block: 'nearest', inline: 'nearest', behavior: 'instant' });
+    // It may be larger than what shows it, so each box around it brings the point to its own middle.
+    for (const around of lineageOf(element).slice(1)) {
+      if (isHit()) break;
+      const box = around === document.scrollingElement ? new DOMRect(0, 0, innerWidth, innerHeight) : around.getBoundingClientRect();
+      const { x, y } = point();
+      around.scrollBy({ left: x - box.x - box.width / 2, top: y - box.y - box.height / 2, behavior: 'instant' });
+    }
+  }
+  return isHit() ? point() : coveredBy(elementAt(point()));
+}
+
+/**
  * What `confirmAim` compares with, and a promise of a frame after that.
  * @type {{box: DOMRect, frame: Promise<void> | null} | null}
  */
@@ -181,15 +211,16 @@ function nextFrame() {
  * @param {number} id
  * @param {Alignment} align
  * @param {boolean} mustBeEnabled
+ * @param {Point | null} offset the only point that will do, from its top left corner
  */
-api.aim = (id, align, mustBeEnabled) => {
+api.aim = (id, align, mustBeEnabled, offset) => {
   const element = currentElement(id);
   const name = describe(element);
   if (element instanceof HTMLOptionElement && boxesOf(element).length === 0) {
     return { name, never: 'is in a closed list. Use select_option on the list' };
   }
   if (mustBeEnabled && isDisabled(element)) return { name, not: 'is disabled' };
-  const found = findPoint(element, align);
+  const found = offset ? findOffset(element, align, offset) : findPoint(element, align);
   // An animation of a transform needs no frames here, and its box moves only from one to the next.
   const glides = lineageOf(element).some((it) => Element.prototype.getAnimations.call(it).length > 0);
   lastAim = { box: element.getBoundingClientRect(), frame: glides ? nextFrame() : null };
@@ -228,8 +259,6 @@ api.whatIsAt = (point) => {
 };
 
 api.nextFrame = nextFrame;
-
-api.boundsOf = (/** @type {number} */ id) => elementOf(id).getBoundingClientRect().toJSON();
 
 api.exists = (/** @type {number} */ id) => ({ name: describe(currentElement(id)), x: 0, y: 0 });
 

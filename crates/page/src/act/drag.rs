@@ -2,18 +2,24 @@
 //! are sent instead of the pointer's.
 
 use berth_policy::Permission;
-use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::input::Input;
 use super::pointer::{GuardLog, Place};
-use super::reach::{Approach, Point, Purpose, Reached};
+use super::reach::{Approach, Point, Purpose};
 use super::settle::{Gesture, Watch};
 use super::{Acted, Actor};
-use crate::{Error, Result, Tab, Target};
+use crate::{Call, Error, Result, Tab, Target};
 
 /// Libraries wait for several moves, a frame apart, before they believe in a drag.
 const STEPS: u32 = 8;
+
+/// Where a drag begins or ends.
+pub struct End {
+    pub place: Place,
+    /// From an element's top left corner.
+    pub offset: Option<Point>,
+}
 
 /// The button while it is down. Dropped early, it gives the drag up and lets go where it began.
 struct Grip<'a> {
@@ -26,10 +32,11 @@ struct Grip<'a> {
 }
 
 impl Actor<'_> {
-    pub async fn drag(&self, from: &Place, to: &Place) -> Result<Acted> {
+    pub async fn drag(&self, from: &End, to: &End) -> Result<Acted> {
         self.call.require(Permission::Act)?;
-        // Nothing is picked up that has nowhere to go.
-        self.locate(to, Purpose::Hover).await?;
+        // Nothing is picked up that has nowhere to go. But scrolling there would move the page from under a point.
+        let purpose = if matches!(from.place, Place::Point(_)) { Purpose::Exist } else { Purpose::Hover };
+        self.locate(to, purpose).await?;
         if self.is_judged() {
             Box::pin(self.clear_both_ends(from, to)).await?;
         }
@@ -61,50 +68,34 @@ impl Actor<'_> {
         watch.finish(format!("Dragged {source} to {destination}.")).await
     }
 
-    /// The point in the tab that lies `offset` from the element's top left corner.
-    pub async fn point_in(&self, target: &Target, offset: Point) -> Result<Point> {
-        #[derive(Deserialize)]
-        struct Bounds {
-            x: f64,
-            y: f64,
-            width: f64,
-            height: f64,
-        }
-        self.call.require(Permission::Act)?;
-        let Reached { element, label, local, point } =
-            Approach::new(&self.tab, &self.call.renewed(), target, Purpose::Hover).next().await?;
-        let Bounds { x, y, width, height } =
-            element.document.call(&self.call.attempt(), "boundsOf", json!([element.id])).await?;
-        if !(0.0..width).contains(&offset.x) || !(0.0..height).contains(&offset.y) {
-            return Err(Error::InvalidArguments(format!(
-                "{},{} is outside {label}, which is {width:.0} by {height:.0}. Count from its top left corner.",
-                offset.x, offset.y
-            )));
-        }
-        Ok(Point {
-            x: (point.x - local.x + x + offset.x).round(),
-            y: (point.y - local.y + y + offset.y).round(),
-        })
+    fn approach<'a>(
+        &'a self,
+        call: &'a Call,
+        target: &'a Target,
+        end: &End,
+        purpose: Purpose,
+    ) -> Approach<'a> {
+        Approach::new(&self.tab, call, target, purpose).at(end.offset)
     }
 
-    async fn clear_both_ends(&self, from: &Place, to: &Place) -> Result<()> {
+    async fn clear_both_ends(&self, from: &End, to: &End) -> Result<()> {
         let main = self.tab.document(&self.call.attempt()).await?;
-        let (document, point) = match from {
+        let (document, point) = match &from.place {
             Place::Point(point) => (main.clone(), *point),
             Place::Element(target) => {
-                let reached = Approach::new(&self.tab, self.call, target, Purpose::Press).next().await?;
+                let reached = self.approach(self.call, target, from, Purpose::Press).next().await?;
                 (reached.element.document, reached.local)
             }
         };
-        let end = match to {
+        let end = match &to.place {
             Place::Point(point) => Err((&main, *point)),
             Place::Element(target) => Ok(self.existing(target).await?),
         };
         self.clear_drag((&document, point), end).await
     }
 
-    async fn locate(&self, place: &Place, purpose: Purpose) -> Result<(Point, String)> {
-        match place {
+    async fn locate(&self, end: &End, purpose: Purpose) -> Result<(Point, String)> {
+        match &end.place {
             Place::Point(point) => {
                 Ok((self.within_viewport(*point).await?, format!("{},{}", point.x, point.y)))
             }
@@ -114,20 +105,20 @@ impl Actor<'_> {
                 } else {
                     self.call.renewed()
                 };
-                let reached = Approach::new(&self.tab, &call, target, purpose).next().await?;
+                let reached = self.approach(&call, target, end, purpose).next().await?;
                 Ok((reached.point, reached.label))
             }
         }
     }
 
-    async fn pick_up(&self, from: &Place) -> Result<(Watch<'_>, Grip<'_>, String)> {
-        let (watch, start, label) = match from {
+    async fn pick_up(&self, from: &End) -> Result<(Watch<'_>, Grip<'_>, String)> {
+        let (watch, start, label) = match &from.place {
             Place::Point(point) => {
                 let (watch, label) = self.hover_point(*point, Gesture::Press).await?;
                 (watch, *point, label)
             }
             Place::Element(target) => {
-                let mut approach = Approach::new(&self.tab, self.call, target, Purpose::Press);
+                let mut approach = self.approach(self.call, target, from, Purpose::Press);
                 let (watch, reached) = self.hover_element(&mut approach, Gesture::Press).await?;
                 (watch, reached.point, reached.label)
             }

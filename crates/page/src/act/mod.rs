@@ -21,6 +21,7 @@ mod upload;
 mod work;
 
 pub use self::credential::{Credential, Part};
+pub use self::drag::End;
 pub use self::form::Field;
 pub(crate) use self::input::Input;
 pub use self::input::{Button, Press};

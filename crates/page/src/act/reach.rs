@@ -67,6 +67,7 @@ pub(super) struct Approach<'a> {
     call: &'a Call,
     target: &'a Target,
     purpose: Purpose,
+    offset: Option<Point>,
     tries: usize,
     pace: Pace,
     /// What the agent is told if time runs out now.
@@ -88,7 +89,12 @@ impl NotYet {
 
 impl<'a> Approach<'a> {
     pub(super) fn new(tab: &'a Tab, call: &'a Call, target: &'a Target, purpose: Purpose) -> Self {
-        Self { tab, call, target, purpose, tries: 0, pace: Pace::default(), failure: None }
+        Self { tab, call, target, purpose, offset: None, tries: 0, pace: Pace::default(), failure: None }
+    }
+
+    /// Lets the pointer go only to the point that lies `offset` from the element's top left corner.
+    pub(super) fn at(self, offset: Option<Point>) -> Self {
+        Self { offset, ..self }
     }
 
     pub(super) async fn next(&mut self) -> Result<Reached> {
@@ -154,8 +160,10 @@ impl<'a> Approach<'a> {
         let align = ALIGNMENTS.get(self.tries).copied().flatten();
         self.tries += 1;
         let (function, args): (_, Value) = match self.purpose {
-            Purpose::Press | Purpose::Hover => ("aim", json!([id, align, self.purpose == Purpose::Press])),
-            Purpose::Peek => ("aim", json!([id, "none", false])),
+            Purpose::Press | Purpose::Hover => {
+                ("aim", json!([id, align, self.purpose == Purpose::Press, self.offset]))
+            }
+            Purpose::Peek => ("aim", json!([id, "none", false, self.offset])),
             Purpose::Exist => ("exists", json!([id])),
             Purpose::Text => ("aimField", json!([id, align])),
             Purpose::Key => ("aimKey", json!([id])),
@@ -163,7 +171,10 @@ impl<'a> Approach<'a> {
         };
         let aim: Aim = document.call(call, function, args).await?;
         let named = Named { id: aim.id.unwrap_or(id), name: aim.name };
-        let label = named.label(&document)?;
+        let mut label = named.label(&document)?;
+        if let Some(Point { x, y }) = self.offset {
+            label = format!("{label} at {x},{y}");
+        }
         let local = match aim.place {
             Some(Ready::Yes(point)) => point,
             Some(Ready::No(why)) => return self.reject(&label, &why, &document).map(|()| None),
