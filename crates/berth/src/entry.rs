@@ -2,10 +2,11 @@
 
 use std::io::{self, IsTerminal, Write};
 use std::process::ExitCode;
+use std::time::Duration;
 
 use berth_config::Paths;
 use nix::sys::resource::{Resource, getrlimit, setrlimit};
-use tokio::runtime::Builder;
+use tokio::runtime::{Builder, Runtime};
 use tokio::signal::unix::{Signal, SignalKind, signal};
 use tracing_subscriber::EnvFilter;
 
@@ -14,6 +15,9 @@ pub(crate) const ERROR_PREFIX: &str = "error: ";
 
 /// Every session holds a port and its connections, which outgrows the usual limit of 1,024.
 const OPEN_FILES: u64 = 65_536;
+
+/// Idle threads take blocking work in turn, so with tokio's 10 s a trickle of it keeps all that a burst started.
+const KEEP_IDLE_THREAD: Duration = Duration::from_millis(250);
 
 pub fn allow_many_files() {
     if let Ok((soft, hard)) = getrlimit(Resource::RLIMIT_NOFILE) {
@@ -48,10 +52,10 @@ pub(crate) fn until_stopped(program: impl Future<Output = anyhow::Result<()>>) -
     })
 }
 
-fn run(mut runtime: Builder, program: impl Future<Output = anyhow::Result<()>>) -> ExitCode {
+fn run(runtime: Builder, program: impl Future<Output = anyhow::Result<()>>) -> ExitCode {
     crate::linux::use_one_heap();
     log_to_stderr();
-    let result = runtime.enable_all().build().map_err(anyhow::Error::from).and_then(|runtime| {
+    let result = build(runtime).map_err(anyhow::Error::from).and_then(|runtime| {
         let result = runtime.block_on(program);
         // A blocked read of standard input or a slow name lookup must not hold up the exit.
         runtime.shutdown_background();
@@ -60,6 +64,10 @@ fn run(mut runtime: Builder, program: impl Future<Output = anyhow::Result<()>>) 
     let Err(error) = result else { return ExitCode::SUCCESS };
     let _ = writeln!(io::stderr(), "{ERROR_PREFIX}{error:#}");
     ExitCode::FAILURE
+}
+
+fn build(mut runtime: Builder) -> io::Result<Runtime> {
+    runtime.enable_all().thread_keep_alive(KEEP_IDLE_THREAD).build()
 }
 
 fn log_to_stderr() {
@@ -88,5 +96,36 @@ impl StopSignals {
             _ = terminate.recv() => {}
             _ = interrupt.recv() => {}
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::{Arc, Barrier};
+
+    use tokio::sync::watch;
+    use tokio::time::{sleep, timeout};
+
+    use super::*;
+
+    #[test]
+    fn a_trickle_of_blocking_work_does_not_keep_the_threads_of_a_burst() {
+        const BURST: usize = 20;
+        let (count, ended) = watch::channel(0);
+        let mut builder = Builder::new_current_thread();
+        builder.on_thread_stop(move || count.send_modify(|ended| *ended += 1));
+        build(builder).unwrap().block_on(async {
+            let together = Arc::new(Barrier::new(BURST));
+            for together in std::iter::repeat_n(together, BURST) {
+                tokio::task::spawn_blocking(move || together.wait());
+            }
+            let trickle = async {
+                while *ended.borrow() < BURST / 2 {
+                    tokio::task::spawn_blocking(|| ()).await.unwrap();
+                    sleep(Duration::from_millis(100)).await;
+                }
+            };
+            timeout(Duration::from_secs(30), trickle).await.expect("the burst's threads stayed");
+        });
     }
 }
