@@ -6,7 +6,7 @@ import { sum } from "../lib/measure.js";
 import { countOpenFiles, countThreads, megabytes, processesOf } from "../lib/processes.js";
 import { DAEMONS } from "./killer.js";
 
-/** Longer than the runtime keeps an idle thread. */
+/** Longer than the listener waits between two returns of free memory. */
 const SETTLE_MS = 12_000;
 /** Chrome stops 2 s after the last session, and has 2 s to do so. */
 const CHROME_STOPS_MS = 6000;
