@@ -1,4 +1,4 @@
-//! Each folder of `formats/` is what one version of Berth wrote: a state directory, a backup of it,
+//! Each folder of `formats/` is what one release of Berth wrote: a state directory, a backup of it,
 //! and their key. They are never changed. To add one, run these tests with `NEW_FORMAT=NAME`.
 
 use std::os::unix::fs::PermissionsExt;
@@ -39,7 +39,7 @@ fn check(format: &Path, site: &Site) {
             copy(&format.join("state"), &berth.state_dir());
         }
         let session = berth.client().attach(fs::read_to_string(format.join("session-id")).unwrap().trim());
-        if !is_restored && format.join("state/logs").exists() {
+        if !is_restored {
             session.ok("list_console_messages", json!({})).says("log \"kept\"");
             session.ok("list_network_requests", json!({"visit": 1})).says(format!("GET {URL} · 200"));
             assert_eq!(session.eval("navigator.language"), "de-DE");
@@ -48,21 +48,19 @@ fn check(format: &Path, site: &Site) {
         assert_eq!(session.client.session_with(json!({"name": "shop"})).id, session.id);
         can_log_in_with(&session.client, "ada", URL);
         assert_eq!(berth.json(&["files", "list"])[0]["name"], "a.txt");
-        if let Ok(access) = fs::read_to_string(format.join("access.json")) {
-            crate::afar::oauth::check_stored(&berth, &serde_json::from_str(&access).unwrap());
-        }
-        if let Ok(denied) = fs::read_to_string(format.join("denied-id")) {
-            session
-                .client
-                .call("await_approval", json!({"approvalId": denied.trim()}))
-                .has_code("approval_denied");
-            assert_contains(berth.ok(&["approvals", "sites"]), "http://granted.example");
-            assert_contains(berth.ok(&["credential", "list"]), "totp");
-            let scoped = session.client.session_with(json!({"name": "scoped"}));
-            scoped.call("navigate", json!({"url": "http://third.test/"})).has_code("forbidden");
-            berth.ok(&["audit", "verify"]);
-            assert_eq!(berth.ok(&["audit", "list"]).contains("(decision)"), !is_restored);
-        }
+        let access = fs::read_to_string(format.join("access.json")).unwrap();
+        crate::afar::oauth::check_stored(&berth, &serde_json::from_str(&access).unwrap());
+        let denied = fs::read_to_string(format.join("denied-id")).unwrap();
+        session
+            .client
+            .call("await_approval", json!({"approvalId": denied.trim()}))
+            .has_code("approval_denied");
+        assert_contains(berth.ok(&["approvals", "sites"]), "http://granted.example");
+        assert_contains(berth.ok(&["credential", "list"]), "totp");
+        let scoped = session.client.session_with(json!({"name": "scoped"}));
+        scoped.call("navigate", json!({"url": "http://third.test/"})).has_code("forbidden");
+        berth.ok(&["audit", "verify"]);
+        assert_eq!(berth.ok(&["audit", "list"]).contains("(decision)"), !is_restored);
     }
 }
 

@@ -213,10 +213,6 @@ async fn greet(channel: Channel, bearer: &Bearer) -> Result<Greeted, CallError> 
         .await
         .map_err(|status| refusal(&status))?
         .into_inner();
-    // A listener that knows no tokens would take any bearer for this process's account.
-    if hello.principal.is_empty() && !matches!(bearer, Bearer::None) {
-        return Err(CallError::TooOld);
-    }
     Ok(Greeted { channel, bearer: bearer.clone(), hello: Arc::new(hello) })
 }
 

@@ -43,9 +43,6 @@ pub(crate) enum CallError {
     #[error("{0}")]
     Unauthorized(String),
 
-    #[error("Berth's daemons are of a version that knows no tokens. Run `berth restart`.")]
-    TooOld,
-
     #[error("the client cancelled the call. An action that had begun may have taken effect.")]
     Cancelled,
 }
@@ -59,8 +56,7 @@ impl From<CallError> for Failure {
             CallError::Paths(_)
             | CallError::Start(_)
             | CallError::Unanswered(_)
-            | CallError::SystemDown(_)
-            | CallError::TooOld => ErrorCode::BrowserUnavailable,
+            | CallError::SystemDown(_) => ErrorCode::BrowserUnavailable,
             CallError::Lost { .. } | CallError::Cancelled => ErrorCode::ResultUncertain,
         };
         Self { code: code.into(), message: error.to_string() }

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 pub trait Record: Serialize + DeserializeOwned + Send + 'static {
     /// The name of the sled tree that holds records of this kind.
     const KIND: &'static str;
-    /// Raised with every change of shape. Each older version must stay readable.
+    /// Raised with every change of shape. Each version that a release has written must stay readable.
     const VERSION: u32;
 }
 

@@ -60,13 +60,8 @@ pub struct SessionRecord {
     pub mobile: bool,
     /// No client has seen a ref of this number or above.
     pub refs_below: u64,
-    /// Version 1 had neither of these.
-    #[serde(default)]
     pub emulation: Emulation,
-    #[serde(default)]
     pub control: Control,
-    /// Versions 1 and 2 lack it.
-    #[serde(default)]
     pub terms: Terms,
 }
 
@@ -98,7 +93,6 @@ pub enum Control {
 
 /// What is absent is as Chrome has it.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
 pub struct Emulation {
     pub device_scale: Option<f64>,
     pub locale: Option<String>,

@@ -25,8 +25,7 @@ pub(super) struct Ticket {
     pub(super) claim: Option<String>,
     /// Whether the session has been handed back since it was made.
     pub(super) done: bool,
-    /// Whether it was made for the operator, and so no agent holds it. Version 1 lacks it.
-    #[serde(default)]
+    /// Whether it was made for the operator, and so no agent holds it.
     pub(super) for_operator: bool,
 }
 

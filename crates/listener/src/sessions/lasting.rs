@@ -25,7 +25,6 @@ struct ContextRecord {
     /// Chrome cannot change a context's proxy.
     port: u16,
     /// The processes that hold its data. It is worth nothing without any one of them.
-    #[serde(default)]
     services: BTreeSet<Helper>,
 }
 
