@@ -44,12 +44,12 @@ fn as_editors_save(text: &str) -> [Vec<u8>; 4] {
 }
 
 #[test]
-fn files_as_editors_save_them_read_like_a_clean_one_and_stay_as_they_were() {
+fn files_as_editors_save_them_read_like_a_clean_one_and_keep_their_newlines() {
     assert_eq!(load(SAMPLE).unwrap().reaper.max_idle, Duration::from_secs(5400));
-    let edited = as_editors_save(&SAMPLE.replace("3000\"", "3000\", \"nas.lan\""));
-    for (saved, edited) in as_editors_save(SAMPLE).into_iter().zip(edited) {
+    let edited = SAMPLE.replace("3000\"", "3000\", \"nas.lan\"").replace('\n', "\r\n");
+    for saved in as_editors_save(SAMPLE) {
         assert_eq!(load(&saved), load(SAMPLE));
-        assert_eq!(allowing(saved, "nas.lan"), edited);
+        assert_eq!(allowing(saved, "nas.lan"), edited.as_bytes());
     }
 }
 

@@ -31,16 +31,13 @@ impl Key {
 
     /// Reads 32 bytes in hex or base64, however an editor saved them, or the bare bytes.
     pub fn parse(file: &[u8]) -> Option<Self> {
-        let marks: [&[u8]; 3] = [b"\xef\xbb\xbf", b"\xff\xfe", b"\xfe\xff"];
-        let unmarked = marks.iter().find_map(|mark| file.strip_prefix(*mark)).unwrap_or(file);
-        // Without its zeros, UTF-16 of either byte order is ASCII.
-        let text: Vec<_> =
-            unmarked.iter().copied().filter(|it| *it != 0 && !it.is_ascii_whitespace()).collect();
-        let bytes = if text.is_ascii() {
-            let unpadded = text.strip_suffix(b"=").unwrap_or(&text);
-            hex::decode(&text).ok().or_else(|| STANDARD_NO_PAD.decode(unpadded).ok())?
-        } else {
-            file.to_vec()
+        let bytes = match berth_text::decode(file).ok().filter(|text| text.is_ascii()) {
+            Some(text) => {
+                let text: String = text.split_ascii_whitespace().collect();
+                let unpadded = text.strip_suffix('=').unwrap_or(&text);
+                hex::decode(&text).ok().or_else(|| STANDARD_NO_PAD.decode(unpadded).ok())?
+            }
+            None => file.to_vec(),
         };
         let cipher = XChaCha20Poly1305::new_from_slice(&bytes).ok()?;
         let id =

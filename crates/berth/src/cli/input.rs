@@ -23,16 +23,12 @@ pub(super) fn file(path: &Path, most_mib: usize) -> anyhow::Result<Vec<u8>> {
     Ok(bytes)
 }
 
-/// Those of standard input that are not empty.
+/// Reads the lines of standard input that are not empty.
 pub(super) fn lines() -> anyhow::Result<Vec<String>> {
-    let mut text = String::new();
-    io::stdin().take(MOST_BYTES).read_to_string(&mut text).context("Cannot read the password as UTF-8")?;
-    Ok(text
-        .trim_start_matches('\u{feff}')
-        .split(['\r', '\n'])
-        .filter(|line| !line.is_empty())
-        .map(Into::into)
-        .collect())
+    let mut bytes = Vec::new();
+    io::stdin().take(MOST_BYTES).read_to_end(&mut bytes).context("Cannot read standard input")?;
+    let text = berth_text::decode(&bytes).context("Cannot read the password")?;
+    Ok(text.split(['\r', '\n']).filter(|line| !line.is_empty()).map(Into::into).collect())
 }
 
 /// On the terminal, a new one is asked for twice.

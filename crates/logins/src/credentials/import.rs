@@ -12,8 +12,8 @@ use super::{Credential, Totp, origin_of};
 pub enum Error {
     #[error("it is a KeePass database. Export it as CSV or XML.")]
     Database,
-    #[error("it is not text in UTF-8 or UTF-16. If it is an archive, unpack it.")]
-    NotText,
+    #[error("{0}. Save it as UTF-8 (in Excel, \"CSV UTF-8\"), or if it is an archive, unpack it.")]
+    NotText(#[from] berth_text::NotText),
     #[error("it is an encrypted export. Export it again without encryption.")]
     Encrypted,
     #[error("it is cut short or malformed at line {0}. Export it again.")]
@@ -42,10 +42,8 @@ pub fn read(bytes: &[u8], is_wanted: &dyn Fn(&[String]) -> bool) -> Result<Found
     if bytes.starts_with(&[0x03, 0xd9, 0xa2, 0x9a]) {
         return Err(Error::Database);
     }
-    let (text, is_guess) = crate::import::decode(bytes).map_err(|_| Error::NotText)?;
-    let mut found = Found::default();
-    found.warnings.extend(is_guess.then(|| "The file is not UTF-8, and was read as Windows-1252.".into()));
-    let mut reader = Reader { found, is_wanted, names: HashSet::new() };
+    let text = berth_text::decode(bytes)?;
+    let mut reader = Reader { found: Found::default(), is_wanted, names: HashSet::new() };
     match text.trim_start().chars().next() {
         Some('{') => reader.bitwarden(&text),
         Some('<') => reader.keepass(text.trim_start()),
@@ -243,8 +241,7 @@ mod tests {
         for export in EXPORTS {
             let windows = format!("\u{feff}\r\n{}\r\n\r\n", export.replace('\n', "\r\n"));
             let wide = windows.encode_utf16().flat_map(u16::to_le_bytes).collect();
-            let latin = encoding_rs::WINDOWS_1252.encode(export).0.into_owned();
-            for bytes in [export.as_bytes().to_vec(), windows.into_bytes(), wide, latin] {
+            for bytes in [export.as_bytes().to_vec(), windows.into_bytes(), wide] {
                 let found = read(&bytes).unwrap().credentials;
                 let read: Vec<_> = found
                     .iter()
@@ -265,7 +262,7 @@ mod tests {
             (&b"\x03\xd9\xa2\x9a\x67"[..], Error::Database),
             (br#"{"encrypted": true}"#, Error::Encrypted),
             (b"{\"items\": [\n", Error::Malformed(2)),
-            (b"PK\x03\x04\0\0", Error::NotText),
+            (b"PK\x03\x04\0\0", Error::NotText(berth_text::NotText { line: 1 })),
             (b"", Error::Unknown),
         ] {
             assert_eq!(read(bytes).err(), Some(error));

@@ -10,12 +10,11 @@ mod node;
 #[cfg(test)]
 mod tests;
 
-use std::borrow::Cow;
 use std::collections::HashMap;
 use std::time::SystemTime;
 
 use berth_page::keep::PartitionKey;
-use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use berth_text::NotText;
 
 use self::cookie::Fields;
 use crate::Imported;
@@ -30,8 +29,8 @@ pub enum Error {
     Empty,
     #[error("it is a browser's own database. Export the cookies with an extension, or use --from-chrome.")]
     Database,
-    #[error("it is not text in UTF-8 or UTF-16. If it is an archive, unpack it.")]
-    NotText,
+    #[error("{0}. Save it as UTF-8, or if it is an archive, unpack it.")]
+    NotText(#[from] NotText),
     #[error("its JSON ends too early, at line {0}. Export it again, or copy all of it.")]
     CutShort(usize),
     #[error("it is not valid JSON at line {line}, column {column}. Correct that, or export it again.")]
@@ -55,8 +54,10 @@ pub enum Error {
 pub fn read(bytes: &[u8], now: SystemTime) -> Result<Imported, Error> {
     let now = now.duration_since(SystemTime::UNIX_EPOCH).unwrap_or_default().as_secs_f64();
     let mut found = Found { now, ..Found::default() };
-    let (text, is_guess) = decode(bytes)?;
-    let text = text.replace("\r\n", "\n").replace('\r', "\n");
+    if bytes.starts_with(b"SQLite format") {
+        return Err(Error::Database);
+    }
+    let text = berth_text::decode(bytes)?.replace("\r\n", "\n").replace('\r', "\n");
     let text = unfenced(&text);
     if text.trim().is_empty() {
         return Err(Error::Empty);
@@ -73,25 +74,7 @@ pub fn read(bytes: &[u8], now: SystemTime) -> Result<Imported, Error> {
         return Err(if why.is_empty() { Error::Nothing } else { Error::Unusable(why) });
     }
     imported.warnings.extend((unsaid > 0).then(|| format!("{unsaid} more were skipped.")));
-    imported
-        .warnings
-        .extend(is_guess.then(|| "The file is not UTF-8, so it was read as Windows-1252.".into()));
     Ok(imported)
-}
-
-/// Also tells whether the encoding is a guess.
-pub(crate) fn decode(bytes: &[u8]) -> Result<(Cow<'_, str>, bool), Error> {
-    if bytes.starts_with(b"SQLite format") {
-        return Err(Error::Database);
-    }
-    let (encoding, bom) = Encoding::for_bom(bytes).unwrap_or(match bytes {
-        [1..=255, 0, ..] => (UTF_16LE, 0),
-        [0, 1..=255, ..] => (UTF_16BE, 0),
-        _ if str::from_utf8(bytes).is_ok() => (UTF_8, 0),
-        _ => (WINDOWS_1252, 0),
-    });
-    let text = encoding.decode_without_bom_handling_and_without_replacement(bytes.split_at(bom).1);
-    Ok((text.filter(|text| !text.contains('\0')).ok_or(Error::NotText)?, encoding == WINDOWS_1252))
 }
 
 /// Blanks the lines that fence a text which was copied from a chat or a wiki.

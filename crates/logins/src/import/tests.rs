@@ -119,7 +119,7 @@ fn what_is_wrong_is_named_by_its_line_and_never_quoted() {
     }
     let many = import(format!("a.test FALSE / FALSE 0 k v{}", "\nx".repeat(30))).unwrap();
     assert_eq!((many.skipped_cookies, many.warnings.last().unwrap().as_str()), (30, "10 more were skipped."));
-    assert_eq!(shown(b"a.test FALSE / FALSE 0 k caf\xe9").lines().next(), Some("a.test/ k=café"));
+    assert_eq!(import(b"\na.test FALSE / FALSE 0 k caf\xe9").err(), Some(NotText { line: 2 }.into()));
 }
 
 fn with_record(record: &str) -> String {
@@ -228,6 +228,7 @@ proptest! {
         bom in "\u{feff}?",
         encoding in 0..3,
     ) {
+        let bom = if encoding == 0 { bom } else { "\u{feff}".into() };
         let text = bom + &written(&cookies, format, per_second).replace('\n', newline);
         let bytes: Vec<u8> = match encoding {
             0 => text.into_bytes(),
