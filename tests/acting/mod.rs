@@ -7,6 +7,7 @@ mod dragging;
 mod forms;
 mod keys;
 mod page_tools;
+mod scrolling;
 mod settling;
 mod steps;
 mod typing;

@@ -27,3 +27,26 @@ fn steps_run_in_order_and_stop_at_the_first_failure() {
     scene.ok("run_steps", json!({"steps": all})).says("# Results").says("3. evaluate: 42").image();
     assert_eq!(scene.site.requests_to("/sent").iter().map(|it| &it.query).collect::<Vec<_>>(), ["q=aa"]);
 }
+
+#[test]
+fn steps_stop_when_a_field_does_not_keep_its_value() {
+    let scene = Scene::shared(
+        r"<form action=/paid><input name=sum oninput='value = value.replace(/\D/g, ``)'>
+        <select onchange='selectedIndex = 0'><option>Ada<option>Bob</select><button>Pay</button></form>",
+    );
+    let pay = step("click", json!({"selector": "button"}));
+    for first in [
+        step("type", json!({"selector": "input", "text": "12.50", "clear": true})),
+        step("type", json!({"selector": "input", "text": "13.50", "clear": true, "submit": true})),
+        step("fill_form", json!({"fields": [{"selector": "input", "value": "14.50"}]})),
+        step("select_option", json!({"selector": "select", "values": ["Bob"]})),
+    ] {
+        let stopped = scene.err("run_steps", json!({"steps": [first, pay]})).has_code("value_not_kept");
+        stopped.says("Step 1 of 2").says("no later one ran").says("it holds");
+    }
+    assert_eq!(scene.site.requests_to("/paid").len(), 0);
+
+    let kept = step("type", json!({"selector": "input", "text": "12", "clear": true}));
+    scene.ok("run_steps", json!({"steps": [kept, pay]}));
+    assert_eq!(scene.site.wait_for("/paid").query, "sum=12");
+}

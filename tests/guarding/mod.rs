@@ -4,6 +4,7 @@ mod answering;
 mod audit;
 mod credentials;
 mod holding;
+mod outcomes;
 mod principals;
 mod sites;
 mod vault;

@@ -3,6 +3,7 @@
 mod fetching;
 mod hangs;
 mod loading;
+mod reloading;
 mod scripts;
 mod tabs;
 mod waiting;

@@ -8,6 +8,7 @@ mod carrying;
 mod daemon;
 mod dns;
 pub mod proxies;
+mod resending;
 mod upstream;
 pub mod world;
 

@@ -7,6 +7,7 @@ pub mod human;
 mod input;
 mod links;
 mod logging_in;
+mod reloading;
 
 use std::io::{Read, Write};
 use std::net::TcpStream;

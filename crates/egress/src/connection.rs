@@ -12,6 +12,7 @@ use crate::dial::Dial;
 use crate::failure::Failure;
 use crate::port::{Port, Ports};
 use crate::relay;
+use crate::resend::ResendGuard;
 use crate::route::{Route, Survey};
 use crate::rules::Rules;
 use crate::socks::{self, Reply, Request};
@@ -34,15 +35,20 @@ pub(crate) async fn serve(mut chrome: TcpStream, port: &Port, ports: &Ports) {
         Ok(tunnel) => tunnel,
         Err(reply) => return drop(socks::reply(&mut chrome, reply).await),
     };
+    let guard = ResendGuard::new(&port.unsafe_requests, &survey.destination);
     let carried = async {
         socks::reply(&mut chrome, Reply::Connected).await?;
-        relay::both_ways(&mut chrome, &mut site).await
+        relay::both_ways(&mut chrome, &mut site, &guard).await
     };
     tokio::select! {
         // Looked at first, so that no byte moves once the rules have changed.
         biased;
         reason = revoked(&survey, route, &rules, changes) => port.reports.log("closed", reason, &survey.destination),
         _ = carried => {}
+    }
+    drop(site);
+    if guard.carries_unanswered() || guard.is_for_resend() {
+        relay::fail_for_good(&mut chrome).await;
     }
 }
 

@@ -11,6 +11,7 @@ mod linux;
 mod port;
 mod relay;
 mod reports;
+mod resend;
 mod route;
 mod rules;
 mod service;

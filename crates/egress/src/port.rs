@@ -21,6 +21,7 @@ use tokio_util::sync::CancellationToken;
 use crate::failure::Failure;
 use crate::lease::Lease;
 use crate::reports::Reports;
+use crate::resend::UnsafeRequests;
 use crate::rules::Rules;
 use crate::{connection, linux};
 
@@ -41,6 +42,7 @@ pub(crate) struct Ports {
 pub(crate) struct Port {
     pub(crate) reports: Reports,
     pub(crate) lookups: Arc<Semaphore>,
+    pub(crate) unsafe_requests: UnsafeRequests,
     address: SocketAddr,
     lease: Arc<Lease>,
     rules: watch::Sender<Option<Arc<Rules>>>,
@@ -73,6 +75,7 @@ impl Ports {
         let port = Arc::new(Port {
             reports: Reports::new(address.port()),
             lookups: Arc::new(Semaphore::new(LOOKUPS_PER_PORT)),
+            unsafe_requests: UnsafeRequests::default(),
             address,
             lease: lease.clone(),
             rules: watch::Sender::new(None),

@@ -44,7 +44,7 @@ impl TryFrom<v1::PortRules> for Rules {
     }
 }
 
-fn destination(at: v1::HostPort) -> Option<Destination> {
+pub(crate) fn destination(at: v1::HostPort) -> Option<Destination> {
     Some(Destination { host: at.host.parse().ok()?, port: at.port.try_into().ok()? })
 }
 

@@ -8,7 +8,8 @@ use berth_proto::v1::egress_server::Egress;
 use tonic::{Request, Response, Result, Status};
 
 use crate::port::{Port, Ports};
-use crate::rules::Rules;
+use crate::resend::Announcement;
+use crate::rules::{Rules, destination};
 
 pub(crate) struct Service(pub(crate) Arc<Ports>);
 
@@ -33,6 +34,19 @@ impl Egress for Service {
             .map_err(|error| Status::invalid_argument(error.to_string()))?;
         self.port(handle)?.set_rules(rules);
         Ok(Response::new(v1::SetPortRulesReply {}))
+    }
+
+    async fn set_unsafe_requests(
+        &self,
+        request: Request<v1::SetUnsafeRequestsRequest>,
+    ) -> Result<Response<v1::SetUnsafeRequestsReply>> {
+        let v1::SetUnsafeRequestsRequest { handle, requests } = request.into_inner();
+        // No connection is made to a host that cannot be read.
+        let announced = requests.into_iter().filter_map(|it| {
+            Some(Announcement { id: it.id, destination: destination(it.destination?)?, is_sent: it.is_sent })
+        });
+        self.port(handle)?.unsafe_requests.set(announced.collect());
+        Ok(Response::new(v1::SetUnsafeRequestsReply {}))
     }
 
     async fn take_reports(

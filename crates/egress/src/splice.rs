@@ -18,14 +18,17 @@ const LULL: Duration = Duration::from_millis(200);
 /// An account may have 64 MiB in pipes, after which every new pipe of its programs is tiny.
 static PIPES: Semaphore = Semaphore::const_new(8);
 
-/// Returns, with all that it took from `from` written to `to`, when `from` pauses or ends, or at once
-/// if no pipe is to be had.
-pub(crate) async fn while_it_flows(from: &TcpStream, to: &TcpStream) -> io::Result<()> {
+/// Returns, with all that it took from `from` written to `to`, when `from` pauses or ends, when the
+/// bytes may no longer go unseen, or at once if no pipe is to be had.
+pub(crate) async fn while_it_flows(
+    from: &TcpStream,
+    to: &TcpStream,
+    may_go_unseen: impl Fn() -> bool,
+) -> io::Result<()> {
     let (Ok(_permit), Ok((outlet, inlet))) = (PIPES.try_acquire(), large_pipe()) else { return Ok(()) };
     // The pipe is empty before each filling, so only a socket can be the reason to wait.
-    while let Ok(filled) =
-        timeout(LULL, from.async_io(Interest::READABLE, || shift(from, &inlet, PIPE_BYTES))).await
-    {
+    let fill = || if may_go_unseen() { shift(from, &inlet, PIPE_BYTES) } else { Ok(0) };
+    while let Ok(filled) = timeout(LULL, from.async_io(Interest::READABLE, &fill)).await {
         let mut held = filled?;
         if held == 0 {
             break;

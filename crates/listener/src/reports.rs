@@ -9,6 +9,7 @@ use crate::egress_link::{ProxyPort, Report};
 use crate::failure::Failure;
 use crate::listener::Listener;
 use crate::sessions::{Awake, Session};
+use crate::tools;
 
 /// Adds the news to the session's notes, except what explains `failure`.
 pub(crate) async fn gather(
@@ -26,6 +27,7 @@ pub(crate) async fn gather(
     reports.retain(|report| report.refused || report.concerns(&active_url) || !listener.egress.connected());
 
     let mut notes = session.notes.lock();
+    tools::loss(&awake.context.unsafe_requests().take_lost(|_| true)).iter().for_each(|note| notes.add(note));
     awake.context.take_notes().iter().for_each(|note| notes.add(note));
     awake.context.recorder().take_troubles().iter().for_each(|note| notes.add(note));
     reports.iter().for_each(|report| notes.add(&report.message));

@@ -1,6 +1,7 @@
 //! `run_steps`: several tools in one turn of the session's queue, each through the gate.
 
 use berth_proto::v1::operation::Kind;
+use berth_proto::v1::shortfall::Cause;
 use berth_proto::v1::{ErrorCode, Operation, Outcome, RunSteps};
 
 use crate::audit::Journalled;
@@ -32,6 +33,7 @@ pub(crate) async fn run(place: &Place<'_>, RunSteps { steps }: RunSteps) -> Resu
             Ok(()) => place.run(admitted).await,
             Err(failure) => Err(failure),
         };
+        let done = if number < count { done.and_then(with_values_kept) } else { done };
         entry.end(&done);
         let done = done.map_err(|failure| {
             let ended = if failure.code == ErrorCode::ApprovalRequired { "is held" } else { "failed" };
@@ -52,6 +54,15 @@ pub(crate) async fn run(place: &Place<'_>, RunSteps { steps }: RunSteps) -> Resu
         said.push(text);
     }
     Ok(Outcome { text: said.join("\n"), ..outcome })
+}
+
+/// Fails if the step left a field with something else than it was given, which a later step might send.
+pub(crate) fn with_values_kept(outcome: Outcome) -> Result<Outcome, Failure> {
+    if outcome.shortfall.as_ref().is_some_and(|it| it.cause() == Cause::ValueNotKept) {
+        let advice = " Give the value in a form that the field keeps.";
+        return Err(Failure::new(ErrorCode::ValueNotKept, outcome.text).before(advice));
+    }
+    Ok(outcome)
 }
 
 fn admit(place: &Place<'_>, step: &Operation) -> Result<Admitted, Failure> {

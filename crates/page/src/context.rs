@@ -19,12 +19,15 @@ use crate::keep::{SavedTab, SavedTabs};
 use crate::tab::Tab;
 use crate::tab_list::{Live, Slot, TabList};
 use crate::text::{address, quoted};
+use crate::unsafe_requests::UnsafeRequests;
 use crate::{Call, Error, Result};
 
 const POPUP_PATIENCE: Duration = Duration::from_millis(500);
 
 pub struct ContextOptions {
     pub proxy: String,
+    /// The list that the proxy is told of.
+    pub unsafe_requests: UnsafeRequests,
     pub device: Device,
     pub recorder: Recorder,
     pub fence: Fence,
@@ -109,6 +112,10 @@ impl Context {
 
     pub(crate) fn setup(&self) -> &Arc<Setup> {
         &self.0.setup
+    }
+
+    pub fn unsafe_requests(&self) -> &UnsafeRequests {
+        &self.0.setup.unsafe_requests
     }
 
     pub fn set_fence(&self, fence: Fence) {

@@ -12,6 +12,7 @@ use serde_json::{Value, json};
 
 use crate::hidden::{HiddenPage, Paused};
 use crate::text::{address, quoted};
+use crate::unsafe_requests::{Progress, Purpose, UnsafeRequests, is_safe};
 use crate::{Call, Context, Error, Result};
 
 /// Headers that the browser must be left to set.
@@ -43,8 +44,9 @@ impl Context {
         call.require(Permission::Script)?;
         let request = request.checked()?;
         Box::pin(self.clear_request(call, &request)).await?;
-        let exchange =
-            async { exchange(HiddenPage::open(self.root(), self.id()).await?, call, &request).await };
+        let requests = self.unsafe_requests().clone();
+        let opening = HiddenPage::open_hearing(self.root(), self.id(), move |event| requests.hear(event));
+        let exchange = async { exchange(opening.await?, self.unsafe_requests(), call, &request).await };
         tokio::time::timeout_at(call.deadline(), exchange).await.unwrap_or_else(|_| {
             let url = address(request.address.as_str());
             let late = format!("{url} had not finished answering after {} ms", call.allowed_ms());
@@ -59,7 +61,7 @@ impl Context {
 
 impl FetchRequest {
     pub fn is_safe(&self) -> bool {
-        ["GET", "HEAD", "OPTIONS"].iter().any(|safe| safe.eq_ignore_ascii_case(self.method.trim()))
+        is_safe(&self.method)
     }
 
     fn checked(mut self) -> Result<Self> {
@@ -132,7 +134,30 @@ impl FetchRequest {
     }
 }
 
-async fn exchange(mut page: HiddenPage, call: &Call, request: &FetchRequest) -> Result<Fetched> {
+/// One hop of an unsafe request. When dropped, it is no longer under way.
+struct Hop<'a> {
+    requests: &'a UnsafeRequests,
+    id: String,
+}
+
+impl Hop<'_> {
+    fn end(&self, end: Progress) {
+        self.requests.advance(&self.id, |progress| if progress.is_under_way() { end } else { progress });
+    }
+}
+
+impl Drop for Hop<'_> {
+    fn drop(&mut self) {
+        self.end(Progress::Cancelled);
+    }
+}
+
+async fn exchange(
+    mut page: HiddenPage,
+    requests: &UnsafeRequests,
+    call: &Call,
+    request: &FetchRequest,
+) -> Result<Fetched> {
     #[derive(Deserialize)]
     #[serde(rename_all = "camelCase")]
     struct Ended {
@@ -144,7 +169,7 @@ async fn exchange(mut page: HiddenPage, call: &Call, request: &FetchRequest) -> 
     page.send::<Ignored>("Fetch.enable", json!({ "patterns": patterns, "handleAuthRequests": true })).await?;
     let mut url = request.address.as_str().to_owned();
     let mut ended = page.session().send::<Ended>("Page.navigate", json!({ "url": url }));
-    let mut first = true;
+    let (mut first, mut hop) = (true, None::<Hop<'_>>);
     loop {
         let paused = tokio::select! {
             paused = page.next_paused() => paused?,
@@ -163,6 +188,9 @@ async fn exchange(mut page: HiddenPage, call: &Call, request: &FetchRequest) -> 
                 address(&url)
             )));
         }
+        if let Some((hop, status)) = hop.take().zip(paused.response_status_code) {
+            hop.end(Progress::Answered(status));
+        }
         let header = |name: &str| paused.response_headers.iter().any(|it| it.name.eq_ignore_ascii_case(name));
         let params = match (paused.response_status_code, &paused.response_error_reason) {
             (None, None) => request.continuation(&paused, std::mem::take(&mut first)),
@@ -172,6 +200,11 @@ async fn exchange(mut page: HiddenPage, call: &Call, request: &FetchRequest) -> 
             (_, Some(_)) => json!({ "requestId": paused.request_id }),
             (Some(status), None) => return read_reply(&page, paused, status, request.max_bytes).await,
         };
+        if let Some(method) = params["method"].as_str().filter(|method| !is_safe(method)) {
+            let Hop { id, .. } =
+                hop.insert(Hop { requests, id: paused.network_id.unwrap_or(paused.request_id) });
+            requests.begin(id, page.session().id(), (method, &url), Purpose::Data).await;
+        }
         page.send::<Ignored>("Fetch.continueRequest", params).await?;
     }
 }
@@ -207,6 +240,16 @@ async fn read_reply(page: &HiddenPage, paused: Paused, status: u32, max_bytes: u
     let cut = body.len() > max_bytes;
     body.truncate(max_bytes);
     let headers = paused.response_headers.into_iter().map(|it| (it.name.to_ascii_lowercase(), it.value));
-    let headers = headers.filter(|(name, _)| !name.starts_with("set-cookie")).collect();
+    let headers: Vec<_> = headers.filter(|(name, _)| !name.starts_with("set-cookie")).collect();
+    // Chrome ends the stream in the same way whether the body is whole or its connection broke.
+    let header =
+        |wanted: &str| headers.iter().find(|(name, _)| name == wanted).map(|(_, value)| value.trim());
+    let has_body = paused.request.method != "HEAD" && ![204, 304].contains(&status);
+    let length =
+        header("content-length").filter(|_| has_body && !cut && header("content-encoding").is_none());
+    if let Some(length) = length.and_then(|it| it.parse::<usize>().ok()).filter(|it| *it > body.len()) {
+        let reason = format!("its answer (HTTP {status}) broke off before all {length} bytes had come");
+        return Err(Error::NavigationFailed { url: address(&paused.request.url), reason });
+    }
     Ok(Fetched { url: paused.request.url, status, headers, body, cut })
 }

@@ -1,6 +1,6 @@
 //! A page of a session's context that is no tab: no agent sees it, and no site's code runs in it.
 
-use berth_cdp::Session;
+use berth_cdp::{Event, Session};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
@@ -28,6 +28,8 @@ pub(crate) struct HiddenPage {
 #[serde(rename_all = "camelCase")]
 pub(crate) struct Paused {
     pub(crate) request_id: String,
+    /// The id that the request has in network events.
+    pub(crate) network_id: Option<String>,
     pub(crate) request: PausedRequest,
     pub(crate) response_error_reason: Option<String>,
     pub(crate) response_status_code: Option<u32>,
@@ -50,6 +52,15 @@ pub(crate) struct Header {
 
 impl HiddenPage {
     pub(crate) async fn open(root: &Session, context_id: &str) -> Result<Self> {
+        Self::open_hearing(root, context_id, |_| {}).await
+    }
+
+    /// Opens one whose network events go to `hear`.
+    pub(crate) async fn open_hearing(
+        root: &Session,
+        context_id: &str,
+        hear: impl Fn(&Event<'_>) + Send + Sync + 'static,
+    ) -> Result<Self> {
         #[derive(Deserialize)]
         #[serde(rename_all = "camelCase")]
         struct Created {
@@ -84,7 +95,7 @@ impl HiddenPage {
                         json!({ "requestId": id, "authChallengeResponse": { "response": "CancelAuth" } });
                     answering.insist("Fetch.continueWithAuth", refusal);
                 }
-                _ => {}
+                _ => hear(event),
             });
             session.insist("Network.enable", json!({ "maxTotalBufferSize": 0 }));
             session.insist("Network.setBypassServiceWorker", json!({ "bypass": true }));

@@ -24,7 +24,10 @@ pub enum Destination {
     Address(Address),
     Back,
     Forward,
-    Reload,
+    /// `resends` lets it send again the form that led to the page.
+    Reload {
+        resends: bool,
+    },
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -49,6 +52,7 @@ struct Abandon<'a>(&'a Tab);
 impl Drop for Abandon<'_> {
     fn drop(&mut self) {
         self.0.update(|state| {
+            state.reloads.may_resend &= state.dialog.is_some();
             if state.pending.is_some() && state.dialog.is_none() {
                 state.held_on_at = Some(state.documents);
                 self.0.session().post("Page.stopLoading", json!({}));
@@ -64,6 +68,7 @@ impl Tab {
         let mut before = (0, 0);
         self.update(|state| {
             (state.failure, state.fenced) = (None, None);
+            state.reloads.may_resend = matches!(to, Destination::Reload { resends: true });
             before = (state.documents, state.moves);
         });
 
@@ -120,7 +125,7 @@ impl Tab {
     async fn command_for(&self, call: &Call, to: &Destination) -> Result<(&'static str, Value)> {
         Ok(match to {
             Destination::Address(address) => ("Page.navigate", json!({ "url": address.as_str() })),
-            Destination::Reload => ("Page.reload", json!({})),
+            Destination::Reload { .. } => ("Page.reload", json!({})),
             _ => {
                 ("Page.navigateToHistoryEntry", json!({ "entryId": self.entry_towards(call, to).await?.id }))
             }

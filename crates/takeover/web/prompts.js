@@ -69,6 +69,12 @@ function formFor(prompt, answer) {
       return { heading: `${site} says`, said: text };
     case "beforeunload":
       return { heading: "Leave this page?", said: "Changes that you made may not be saved.", accept: "Leave" };
+    case "resend":
+      return {
+        heading: "Send the form again?",
+        said: "This page is the answer to a form. Reloading it sends the form again, which may repeat a payment or an order.",
+        accept: "Send again",
+      };
     case "prompt": {
       const input = make("input", { value });
       return { heading: `${site} asks`, said: text, fields: [labelled("Your answer", input)], read: () => ({ text: input.value }) };

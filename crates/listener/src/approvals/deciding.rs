@@ -7,7 +7,8 @@ use berth_policy::judge::Reason;
 use berth_policy::{Principal, Yes};
 use berth_proto::v1::call_reply::Result as Outcome;
 use berth_proto::v1::decision::Answer;
-use berth_proto::v1::{CallReply, Decision, DecisionReply, ErrorCode};
+use berth_proto::v1::shortfall::Cause;
+use berth_proto::v1::{self, CallReply, Decision, DecisionReply, ErrorCode};
 
 use super::{Held, State, Stored, record};
 use crate::call;
@@ -153,16 +154,43 @@ async fn remember(listener: &Listener, stored: &Stored, held: &Held, answer: Ans
 }
 
 fn in_words(reply: &CallReply) -> DecisionReply {
-    let Some(Outcome::Failure(failure)) = &reply.result else {
-        return DecisionReply { said: "Approved, and done.".into(), failed: false };
+    let (said, failed) = match &reply.result {
+        Some(Outcome::Failure(failure)) => failure_in_words(failure),
+        Some(Outcome::Outcome(v1::Outcome { shortfall: Some(shortfall), .. })) => {
+            shortfall_in_words(shortfall)
+        }
+        _ => ("Approved, and done.".into(), false),
     };
-    let (said, failed) = match failure.code() {
+    DecisionReply { said, failed }
+}
+
+/// The sentence, and whether the action failed.
+fn shortfall_in_words(shortfall: &v1::Shortfall) -> (String, bool) {
+    let (url, status) = (shortfall.url(), shortfall.status());
+    match shortfall.cause() {
+        Cause::ValueNotKept => ("Approved, but a field did not keep its value, so no form was sent.".into(), true),
+        Cause::DialogOpen => {
+            ("Approved, but it may not be finished: the page has opened a dialog, which the agent must answer.".into(), false)
+        }
+        Cause::HttpError => (format!("Approved and sent, but {url} answered with an error (HTTP {status})."), true),
+        Cause::NotLoaded => (format!("Approved, but {url} did not load. Check on the site what came of it."), true),
+        Cause::Unanswered => {
+            (format!("Approved and sent, but {url} has not answered yet. Check on the site what comes of it."), false)
+        }
+    }
+}
+
+/// The sentence, and whether the action failed.
+fn failure_in_words(failure: &v1::Failure) -> (String, bool) {
+    match failure.code() {
+        ErrorCode::ResultUncertain => {
+            (format!("Approved, but it is not known whether it took effect. The agent is told: {}", failure.message), true)
+        }
         ErrorCode::ApprovalRequired => ("Approved. Its next step needs your answer too.".into(), false),
         ErrorCode::ApprovalExpired => (
             "Nothing was sent: the page or the tool has changed since this was asked. The agent must ask again.".into(),
             true,
         ),
         _ => (format!("Approved, but it failed. The agent is told: {}", failure.message), true),
-    };
-    DecisionReply { said, failed }
+    }
 }

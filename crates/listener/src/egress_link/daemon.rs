@@ -7,6 +7,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
 
 use berth_config::Paths;
+use berth_page::unsafe_requests::{Progress, UnsafeRequest};
 use berth_proto::handover::{self, Handle};
 use berth_proto::v1::egress_client::EgressClient;
 use berth_proto::{socket, v1};
@@ -16,6 +17,7 @@ use tokio::sync::{Mutex, watch};
 use tokio::time::{sleep, timeout};
 use tokio_util::sync::CancellationToken;
 use tonic::transport::Channel;
+use url::Url;
 
 use super::{Rules, linux};
 
@@ -143,6 +145,25 @@ impl Daemon {
         self.serving.send_if_modified(|handles| handles.insert(handle.0));
         let request = v1::SetPortRulesRequest { handle: handle.0, rules: Some(rules.0.clone()) };
         self.call(PATIENCE, self.client.clone().set_port_rules(request)).await.map(drop)
+    }
+
+    pub(super) async fn set_unsafe_requests(
+        &self,
+        handle: Handle,
+        requests: &[UnsafeRequest],
+    ) -> Result<(), LinkError> {
+        let on_the_wire = |request: &UnsafeRequest| {
+            let url = Url::parse(&request.url).ok()?;
+            let (host, port) = (url.host_str()?.to_owned(), url.port_or_known_default()?.into());
+            Some(v1::set_unsafe_requests_request::UnsafeRequest {
+                id: request.serial,
+                destination: Some(v1::HostPort { host, port }),
+                is_sent: request.progress != Progress::Leaving,
+            })
+        };
+        let requests = requests.iter().filter_map(on_the_wire).collect();
+        let request = v1::SetUnsafeRequestsRequest { handle: handle.0, requests };
+        self.call(PATIENCE, self.client.clone().set_unsafe_requests(request)).await.map(drop)
     }
 
     pub(super) async fn take_reports(&self, handle: Handle) -> Result<v1::TakeReportsReply, LinkError> {

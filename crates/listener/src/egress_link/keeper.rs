@@ -7,6 +7,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
+use berth_page::unsafe_requests::UnsafeRequests;
 use berth_proto::handover::Handle;
 use tokio::io::Interest;
 use tokio::io::unix::AsyncFd;
@@ -44,10 +45,27 @@ pub(super) struct Keeper {
     pub(super) status: watch::Sender<Status>,
     /// Set when connections were cut or turned away for want of a daemon.
     pub(super) interrupted: Arc<AtomicBool>,
+    pub(super) unsafe_requests: UnsafeRequests,
 }
 
 impl Keeper {
-    pub(super) async fn run(mut self) {
+    pub(super) async fn run(self) {
+        let (requests, status) = (self.unsafe_requests.clone(), &self.status.subscribe());
+        let announce = |under_way: Vec<_>| async move {
+            let is_settled = |status: &Status| status.rules.is_some() && !status.has_lost_its_daemon();
+            let served = status.clone().wait_for(is_settled).await.ok().and_then(|it| it.served.clone());
+            // Without a daemon that answers, no request gets out.
+            if let Some((daemon, handle)) = served {
+                let _ = daemon.set_unsafe_requests(handle, &under_way).await;
+            }
+        };
+        tokio::select! {
+            () = self.keep_served() => {}
+            () = requests.keep_announced(announce) => {}
+        }
+    }
+
+    async fn keep_served(mut self) {
         let mut was_cut = false;
         loop {
             self.status.send_modify(|status| status.rules = None);
@@ -94,6 +112,11 @@ impl Keeper {
             _ => daemon.hand_over(self.socket.as_fd()).await?,
         };
         self.status.send_modify(|status| status.served = Some((daemon.clone(), handle)));
+        // A request that was announced while there was no daemon may be waiting for this one.
+        let under_way = self.unsafe_requests.under_way();
+        if !under_way.is_empty() {
+            daemon.set_unsafe_requests(handle, &under_way).await?;
+        }
         daemon.set_rules(handle, rules).await
     }
 

@@ -5,6 +5,7 @@ use std::net::{Ipv4Addr, SocketAddr};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
+use berth_page::unsafe_requests::UnsafeRequests;
 use berth_policy::network::Host;
 use berth_proto::v1;
 use tokio::net::TcpSocket;
@@ -17,8 +18,8 @@ use super::{EgressLink, Rules};
 
 const NO_DAEMON: &str = "Pages have no network, because berth-egress is not running or does not answer. \
     Try again in a few seconds; if it lasts, ask the user to run `berth status` and then `berth restart`.";
-const DAEMON_BACK: &str = "Pages lost their connections while berth-egress restarted. The network is back: \
-    reload what failed.";
+const DAEMON_BACK: &str = "Pages lost their connections while berth-egress restarted. The network is back. \
+    A site may have got a request that was cut off, so check there before you repeat an action.";
 
 const KEPT_REPORTS: usize = 100;
 
@@ -28,6 +29,7 @@ pub struct ProxyPort {
     wanted: watch::Sender<Rules>,
     status: watch::Receiver<Status>,
     interrupted: Arc<AtomicBool>,
+    unsafe_requests: UnsafeRequests,
     /// The latest, oldest first, each with whether it has been taken. Held while more are fetched.
     reports: tokio::sync::Mutex<Vec<(Report, bool)>>,
 }
@@ -57,16 +59,25 @@ impl ProxyPort {
             wanted: watch::Sender::new(rules),
             status,
             interrupted: Arc::default(),
+            unsafe_requests: UnsafeRequests::default(),
             reports: Default::default(),
         };
         let (wanted, interrupted) = (port.wanted.subscribe(), port.interrupted.clone());
-        tokio::spawn(Keeper { socket, link, wanted, status: report_status, interrupted }.run());
+        let unsafe_requests = port.unsafe_requests();
+        tokio::spawn(
+            Keeper { socket, link, wanted, status: report_status, interrupted, unsafe_requests }.run(),
+        );
         port.in_force().await;
         Ok(port)
     }
 
     pub fn proxy_url(&self) -> String {
         format!("socks5://{}", self.address)
+    }
+
+    /// The list that the port's context keeps, and that the daemon is told of.
+    pub fn unsafe_requests(&self) -> UnsafeRequests {
+        self.unsafe_requests.clone()
     }
 
     pub fn port(&self) -> u16 {

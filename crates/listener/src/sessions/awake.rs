@@ -56,7 +56,8 @@ impl Plan {
         let (fence, first_ref) = (self.fence.clone(), self.first_ref);
         let (device, recorder) = (self.device.clone(), self.recorder.clone());
         let (proxy, folders, lasting) = (port.proxy_url(), self.folders.clone(), lease.running.is_attached());
-        ContextOptions { proxy, device, recorder, fence, first_ref, folders, lasting }
+        let unsafe_requests = port.unsafe_requests();
+        ContextOptions { proxy, unsafe_requests, device, recorder, fence, first_ref, folders, lasting }
     }
 
     /// Also gives what did not come back, a note each. Until it succeeds, nothing writes to the checkpoint.

@@ -6,6 +6,7 @@ use berth_page::see;
 use berth_policy::{Permission, Principal};
 use berth_proto::v1::operation::Kind;
 use berth_proto::v1::outcome::Data;
+use berth_proto::v1::shortfall::Cause;
 use berth_proto::v1::{self, ErrorCode, Operation, Outcome};
 use berth_sitetool::{SiteTool, Step};
 use serde_json::Value;
@@ -18,6 +19,7 @@ use crate::caller::Caller;
 use crate::failure::Failure;
 use crate::place::Place;
 use crate::sessions::Awake;
+use crate::steps::with_values_kept;
 
 const READING_TIMEOUT: Duration = Duration::from_secs(10);
 const CHANGED: &str = "The site may have changed";
@@ -39,10 +41,11 @@ pub(super) async fn run(
         (call.listener, call.entry, &Caller::of_site_tools(), &*lodging.session);
     let is_owner = call.caller.principal == Principal::Owner;
     let (mut inner, mut is_cut) = (Call { listener, caller, entry, notes: Vec::new() }, false);
+    let mut shortfall = None;
     let running = inner.in_turn(session, &tool.name, async |awake: &Awake| {
         lodging.prepare(listener, tool, &awake.context).await?;
         let place = Place { listener, caller, session, context: &awake.context, entry, room: 0 };
-        let read = Box::pin(work(&place, tool, steps)).await;
+        let read = Box::pin(work(&place, tool, steps, &mut shortfall)).await;
         // A site that has rotated its token will not take the last one again.
         if let Err(failure) = session.checkpoint_now().await {
             tracing::warn!("the session of {} was not saved: {}", tool.name, failure.message);
@@ -54,6 +57,7 @@ pub(super) async fn run(
                 Ok(Outcome {
                     text: result.clone(),
                     data: Some(Data::Evaluated(v1::Evaluated { result })),
+                    shortfall: shortfall.clone(),
                     ..Default::default()
                 })
             }
@@ -64,11 +68,22 @@ pub(super) async fn run(
     if is_owner && result.is_err() {
         call.notes = inner.notes;
     }
+    if let Some(status) = shortfall.and_then(|it| it.status).filter(|_| result.is_ok()) {
+        call.notes.push(format!(
+            "The site answered a step with HTTP {status}, so it may not have done what was asked."
+        ));
+    }
     call.notes.extend(is_cut.then(|| "A list was too long, and only its start is here.".into()));
     result
 }
 
-async fn work(place: &Place<'_>, tool: &SiteTool, steps: Vec<Step>) -> Result<(Value, bool), Stop> {
+/// `refusal` gets the last HTTP error with which the site answered an action, short of one that ends the tool.
+async fn work(
+    place: &Place<'_>,
+    tool: &SiteTool,
+    steps: Vec<Step>,
+    refusal: &mut Option<v1::Shortfall>,
+) -> Result<(Value, bool), Stop> {
     // An earlier call may have left popups.
     for index in (1..place.context.tabs().len() as u32).rev() {
         let _ =
@@ -77,15 +92,21 @@ async fn work(place: &Place<'_>, tool: &SiteTool, steps: Vec<Step>) -> Result<(V
     let count = steps.len();
     for (number, Step { label, operation }) in (1..).zip(steps) {
         let stop = |failure| Stop { place: format!("Step {number} of {count} ({label}) failed"), failure };
-        if let Some(Data::Navigated(v1::Navigated { status: Some(status @ 400..), .. })) =
-            step(place, operation).await.map_err(stop)?.data
-        {
+        let Outcome { data, shortfall, .. } = step(place, operation).await.map_err(stop)?;
+        let shortfall = shortfall.filter(|it| it.cause() == Cause::HttpError && is_of_site(place, it.url()));
+        let status = match data {
+            Some(Data::Navigated(v1::Navigated { status, .. })) => status.filter(|status| *status >= 400),
+            // A form that comes back with a 4xx often has a message that the tool's fields read.
+            _ => shortfall.as_ref().and_then(|it| it.status).filter(|status| *status >= 500),
+        };
+        if let Some(status) = status {
             let failure = Failure::new(ErrorCode::NavigationFailed, "");
             return Err(Stop {
                 place: format!("Step {number} of {count} ({label}) got HTTP {status}"),
                 failure,
             });
         }
+        *refusal = shortfall.or(refusal.take());
     }
     let stop =
         |what: &str, failure| Stop { place: format!("After step {count} of {count}, {what}"), failure };
@@ -109,9 +130,16 @@ async fn work(place: &Place<'_>, tool: &SiteTool, steps: Vec<Step>) -> Result<(V
 async fn step(place: &Place<'_>, operation: Operation) -> Result<Outcome, Failure> {
     let admitted = place.caller.admit(place.listener, operation)?;
     let entry = Journalled::begin(place.listener, &place.caller.principal, &admitted.declaration.name);
-    let done = Place { entry: &entry, ..*place }.run(admitted).await;
+    let done = Place { entry: &entry, ..*place }.run(admitted).await.and_then(with_values_kept);
     entry.end(&done);
     done
+}
+
+/// Whether `url` is on the active tab's host or under it, and so no tracker's.
+fn is_of_site(place: &Place<'_>, url: &str) -> bool {
+    let host = |url: &str| Some(url::Url::parse(url).ok()?.host_str()?.trim_start_matches("www.").to_owned());
+    let here = place.context.tabs().into_iter().find(|tab| tab.active).and_then(|tab| host(&tab.url));
+    here.zip(host(url)).is_some_and(|(here, there)| there == here || there.ends_with(&format!(".{here}")))
 }
 
 fn reading(place: &Place<'_>) -> Result<berth_page::Call, Failure> {
@@ -143,6 +171,13 @@ async fn explain(
             ),
         ),
         code if is_owner && !failure.message.is_empty() => (code, failure.message),
+        code @ ErrorCode::ValueNotKept => (
+            code,
+            "The field did not keep its value, so no later step ran. Give the value in another form.".into(),
+        ),
+        code @ ErrorCode::ResultUncertain => {
+            (code, "The site may or may not have acted on it. Check there before you repeat the call.".into())
+        }
         code @ (ErrorCode::Forbidden | ErrorCode::NavigationFailed) if !login.is_empty() => {
             (code, format!("{CHANGED} or be down, or the saved login {login} may have lapsed. {trial}"))
         }

@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use berth_page::act::{Acted, Actor, Button, End, Field, Modifiers, Place, Point, Press, Typing};
+use berth_proto::v1::shortfall::Cause;
 use berth_proto::v1::{self, Outcome, click, clipboard};
 use serde_json::Value;
 
@@ -158,6 +159,8 @@ fn nowhere() -> Failure {
     Failure::invalid("Say where: give ref, selector, or x and y.")
 }
 
-fn outcome(Acted { text, page }: Acted) -> Outcome {
-    Outcome { text, page, ..Outcome::default() }
+pub(super) fn outcome(Acted { text, page, value_not_kept }: Acted) -> Outcome {
+    let shortfall =
+        value_not_kept.then(|| v1::Shortfall { cause: Cause::ValueNotKept.into(), url: None, status: None });
+    Outcome { text, page, shortfall, ..Outcome::default() }
 }

@@ -1,6 +1,7 @@
 //! The tools that work on a session's pages.
 
 mod acting;
+mod effects;
 mod files;
 mod navigation;
 mod page_tools;
@@ -17,6 +18,8 @@ use berth_proto::v1::operation::Kind;
 use berth_proto::v1::{self, ErrorCode, Outcome};
 
 pub(crate) use self::acting::handle_dialog_out_of_turn;
+use self::effects::Effects;
+pub(crate) use self::effects::loss;
 pub(crate) use self::files::save_evidence;
 pub(crate) use self::navigation::visit;
 pub(crate) use self::profiling::stop_profiling;
@@ -51,16 +54,18 @@ impl ToolCall {
 }
 
 pub(crate) async fn run(cx: &ToolCall, operation: Kind) -> Result<Outcome, Failure> {
-    let acts = cx.context.acts();
-    Box::pin(dispatch(cx, operation)).await.map_err(|failure| match failure.code {
-        ErrorCode::DialogOpen | ErrorCode::TabGone => {
-            cx.context.active_tab().iter().for_each(Tab::obstacle_was_told);
-            failure
+    let (acts, effects) = (cx.context.acts(), Effects::begin(cx, &operation));
+    effects.add_to(&cx.context, Box::pin(dispatch(cx, operation)).await).map_err(|failure| {
+        match failure.code {
+            ErrorCode::DialogOpen | ErrorCode::TabGone => {
+                cx.context.active_tab().iter().for_each(Tab::obstacle_was_told);
+                failure
+            }
+            ErrorCode::BrowserUnavailable if cx.context.acts() != acts => {
+                berth_page::Error::after_acting(&failure.message).into()
+            }
+            _ => failure,
         }
-        ErrorCode::BrowserUnavailable if cx.context.acts() != acts => {
-            berth_page::Error::after_acting(&failure.message).into()
-        }
-        _ => failure,
     })
 }
 

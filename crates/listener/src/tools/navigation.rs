@@ -9,11 +9,11 @@ use berth_proto::v1::{self, Navigated, Outcome};
 use super::{Failure, ToolCall, given, millis};
 
 pub(super) async fn navigate(cx: &ToolCall, args: v1::Navigate) -> Result<Outcome, Failure> {
-    let destination = match (given(args.url.clone()), args.history.map(|_| args.history())) {
+    let mut destination = match (given(args.url.clone()), args.history.map(|_| args.history())) {
         (Some(url), None) => Destination::Address(Address::parse(&url)?),
         (None, Some(History::Back)) => Destination::Back,
         (None, Some(History::Forward)) => Destination::Forward,
-        (None, Some(History::Reload)) => Destination::Reload,
+        (None, Some(History::Reload)) => Destination::Reload { resends: args.resend() },
         _ => return Err(Failure::invalid("Give either url or history (back, forward or reload).")),
     };
     let until = match args.wait_until() {
@@ -26,6 +26,18 @@ pub(super) async fn navigate(cx: &ToolCall, args: v1::Navigate) -> Result<Outcom
     let going_to = if let Destination::Address(address) = &destination { Some(address) } else { None };
     let tab = departing_tab(cx, &call, going_to).await?;
     Box::pin(cx.context.clear_navigation(&tab, &call, &destination)).await?;
+    if let Destination::Reload { resends } = &mut destination
+        && tab.shows_answer_to_form()
+    {
+        // Under approvals, a person has said yes to it by now.
+        *resends |= call.permit().yes().is_some();
+        if !*resends {
+            return Err(Failure::invalid(
+                "This page is the answer to a form, so a reload would send the form again, which may repeat a payment \
+                 or an order. Nothing was sent. Navigate to a url to see what the site has now, or give resend: true.",
+            ));
+        }
+    }
     let arrival = tab.navigate(&call, destination, until).await?;
     let page = first_screen(&tab, &call, &arrival, args.observe()).await;
     let Arrival { url, status, title, shown } = arrival;
@@ -37,7 +49,12 @@ pub(super) async fn navigate(cx: &ToolCall, args: v1::Navigate) -> Result<Outcom
         _ if page.is_some() => "Navigated.".into(),
         _ => format!("Navigated to {url}."),
     };
-    Ok(Outcome { text, page, data: Some(Data::Navigated(Navigated { url, status, title })), image: None })
+    Ok(Outcome {
+        text,
+        page,
+        data: Some(Data::Navigated(Navigated { url, status, title })),
+        ..Outcome::default()
+    })
 }
 
 /// Loads `url` in the active tab as `navigate` does by default, and gives its first screen.

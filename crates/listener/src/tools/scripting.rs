@@ -61,9 +61,11 @@ pub(super) async fn fetch(cx: &ToolCall, args: v1::Fetch) -> Result<Outcome, Fai
     let acts = !request.is_safe();
     let fetched = cx.context.fetch(&call, request).await.map_err(|error| match error {
         // Even a connection that was never made can be Chrome's second try.
-        Error::NavigationFailed { .. } | Error::TabGone(_) | Error::BrowserUnavailable(_) if acts => {
-            Failure::from(error).may_have_acted()
+        Error::NavigationFailed { ref url, .. } if acts => {
+            Failure { message: format!("{url} gave no whole answer."), ..error.clone().into() }
+                .may_have_acted()
         }
+        Error::TabGone(_) | Error::BrowserUnavailable(_) if acts => Failure::from(error).may_have_acted(),
         error => error.into(),
     });
     let Fetched { url, status, headers, mut body, cut } = fetched?;

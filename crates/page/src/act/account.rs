@@ -38,7 +38,7 @@ pub(super) struct Scrolled {
 impl Watch<'_> {
     /// Adds the action's effects to `text`, which says what was done.
     pub(super) async fn report(mut self, text: String, Settled { budget, calm, changes }: Settled) -> Acted {
-        let mut acted = Acted { text, page: None };
+        let mut acted = Acted::saying(text);
         if self.actor.tab.state().openings != self.before.openings {
             self.actor.context.await_popup(&budget).await;
         }

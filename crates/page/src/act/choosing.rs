@@ -65,11 +65,11 @@ impl Actor<'_> {
         let mut watch = Watch::begin(self, &control.element.document, Gesture::Press).await?;
         let chosen = self.quietly().choose(&control, values).await?;
         let settled = watch.settle().await;
-        let said = match control.holds_instead(&watch, &chosen).await? {
-            Some(complaint) => complaint,
-            None => format!("Selected {} in {}.", listed(&chosen.labels), control.label),
-        };
-        Ok(watch.report(said, settled).await)
+        let complaint = control.holds_instead(&watch, &chosen).await?;
+        let value_not_kept = complaint.is_some();
+        let said =
+            complaint.unwrap_or_else(|| format!("Selected {} in {}.", listed(&chosen.labels), control.label));
+        Ok(Acted { value_not_kept, ..watch.report(said, settled).await })
     }
 
     /// Waits for `target` to exist.

@@ -39,7 +39,7 @@ impl Actor<'_> {
         if let Some(watch) = Watch::resume(self, before).await? {
             return watch.finish(said).await;
         }
-        let mut acted = Acted { text: said, page: None };
+        let mut acted = Acted::saying(said);
         settle::await_navigation(&self.tab, &leaving, before).await;
         account::report_departure(self, before, &mut acted).await;
         self.tab.update(|state| state.requests.end_action());

@@ -108,11 +108,11 @@ impl Actor<'_> {
         // In a field of one line, a line break at the end can only mean Enter.
         if !typing.submit && typed.text == typing.text {
             let settled = typed.watch.settle().await;
-            let said = typed.check().await?.words;
-            return Ok(typed.watch.report(said, settled).await);
+            let Reading { words, is_altered, .. } = typed.check().await?;
+            return Ok(Acted { value_not_kept: is_altered, ..typed.watch.report(words, settled).await });
         }
         typed.watch.breathe().await?;
-        let Reading { words: said, sound, .. } = typed.check().await?;
+        let Reading { words: said, sound, is_altered, .. } = typed.check().await?;
         let ending = match typed.watch.ask::<Value>("aimKey", json!([typed.field.id])).await? {
             Some(aim) if sound && aim.get("not").is_none() => {
                 let (enter, Typed { field, watch, .. }) = (Chord::parse("Enter")?, &typed);
@@ -126,7 +126,7 @@ impl Actor<'_> {
             }
             _ => "Enter was not pressed.",
         };
-        typed.watch.finish(format!("{said} {ending}")).await
+        Ok(Acted { value_not_kept: is_altered, ..typed.watch.finish(format!("{said} {ending}")).await? })
     }
 
     pub(super) async fn enter_text<'a>(
@@ -295,6 +295,7 @@ impl Typed<'_> {
                 words: format!("Filled {name} into {}.", self.label),
                 exact: true,
                 sound: true,
+                is_altered: false,
             });
         }
         read_back(&self.watch, &self.field, &self.label, self.text, self.whole).await
@@ -307,6 +308,8 @@ pub(super) struct Reading {
     pub(super) exact: bool,
     /// Whether it is in essence what was typed.
     pub(super) sound: bool,
+    /// Whether it is known to be something else. A field whose page has gone is neither sound nor altered.
+    pub(super) is_altered: bool,
 }
 
 /// `whole` says that the field should hold nothing but `text`.
@@ -323,6 +326,7 @@ pub(super) async fn read_back(
             words: format!("Typed into {label}, which could not be read back."),
             exact: false,
             sound: false,
+            is_altered: false,
         });
     };
     let value = value.map(|value| quoted(&value, 300));
@@ -339,7 +343,8 @@ pub(super) async fn read_back(
             )));
         }
     };
-    Ok(Reading { words, exact: verdict == Verdict::Exact, sound: verdict != Verdict::Altered })
+    let is_altered = verdict == Verdict::Altered;
+    Ok(Reading { words, exact: verdict == Verdict::Exact, sound: !is_altered, is_altered })
 }
 
 fn no_focus() -> Error {

@@ -47,6 +47,8 @@ pub struct Acted {
     pub text: String,
     /// What changed, or the first screen of a new page.
     pub page: Option<String>,
+    /// Whether a field was found to hold something else than it was given.
+    pub value_not_kept: bool,
 }
 
 impl<'a> Actor<'a> {
@@ -76,6 +78,10 @@ impl Context {
 }
 
 impl Acted {
+    fn saying(text: String) -> Self {
+        Self { text, page: None, value_not_kept: false }
+    }
+
     fn add(&mut self, sentence: &str) {
         self.text = format!("{} {sentence}", self.text);
     }

@@ -9,7 +9,7 @@ use super::keys::Modifiers;
 use super::reach::{Approach, Named, NotYet, Point, Purpose, Reached};
 use super::settle::{Gesture, Watch};
 use super::{Acted, Actor};
-use crate::{Error, Result, Target};
+use crate::{Element, Error, Result, Target};
 
 /// Where the pointer is to go.
 pub enum Place {
@@ -81,9 +81,20 @@ impl Actor<'_> {
                 (watch, reached.point)
             }
         };
-        Input::wheel(point, by).send(&self.tab, self.call).await?;
+        Input::wheel(self.off_focused_field(point).await?, by).send(&self.tab, self.call).await?;
         watch.ask::<Value>("stillFrames", json!([2])).await?;
         watch.finish("Turned the wheel.".into()).await
+    }
+
+    /// Moves the pointer from `point` to just beside the focused field, if it is on that.
+    async fn off_focused_field(&self, point: Point) -> Result<Point> {
+        let Some((Element { document, id }, _)) = self.focused().await? else { return Ok(point) };
+        let detour: f64 = document.call(&self.call.attempt(), "wheelDetour", json!([id])).await?;
+        if detour == 0.0 {
+            return Ok(point);
+        }
+        let beside = Point { y: point.y + detour, ..point };
+        Input::hover(beside).send(&self.tab, self.call).await.map(|()| beside)
     }
 
     pub async fn scroll_into_view(&self, target: &Target) -> Result<Acted> {

@@ -76,6 +76,7 @@ impl Attachment {
         let heard = attachment.clone();
         attachment.session.listen(move |event| {
             heard.source.hear_network(&heard.session, event, BLANK_PATH);
+            heard.setup.unsafe_requests.hear(event);
             handler(&heard, event);
         });
         attachment.set_up();
@@ -128,6 +129,7 @@ impl Attachment {
 
 impl Drop for Attachment {
     fn drop(&mut self) {
+        self.setup.unsafe_requests.orphan(&self.target_id);
         self.setup.renew_place();
     }
 }

@@ -18,6 +18,7 @@ use crate::keep::Sites;
 use crate::live::Presence;
 use crate::refs::Refs;
 use crate::see::Cursors;
+use crate::unsafe_requests::UnsafeRequests;
 use crate::{ContextOptions, Fence};
 
 /// For a process to let go of a target that has left it.
@@ -31,6 +32,7 @@ pub(crate) struct Setup {
     pub(crate) cursors: Cursors,
     pub(crate) files: Files,
     pub(crate) recorder: Recorder,
+    pub(crate) unsafe_requests: UnsafeRequests,
     pub(crate) presence: Presence,
     /// What a console said before this, an earlier listener has heard.
     pub(super) made_at: Timestamp,
@@ -60,6 +62,7 @@ impl Setup {
             cursors: Cursors::default(),
             files: Files::new(options.folders),
             recorder: options.recorder,
+            unsafe_requests: options.unsafe_requests,
             presence: Presence::default(),
             made_at: Timestamp::now(),
             identity,

@@ -6,22 +6,48 @@ use serde_json::json;
 use super::{Attachment, Kind};
 use crate::Context;
 use crate::browser::{Attached, TargetInfo};
+use crate::unsafe_requests::{Progress, Stopped};
 
 impl Context {
     pub(crate) fn adopt_worker(&self, session: Session, info: &TargetInfo) {
+        // A dedicated worker's requests are stopped with its page's, but these have no page.
+        session.insist("Fetch.enable", json!({}));
+        let is_shared = info.kind == "shared_worker";
         let source = self.recorder().worker(&info.url);
-        Attachment::begin(self.setup(), (session, &info.target_id, Kind::Worker), source, |worker, event| {
-            match event.method {
-                // One that was stopped waits again each time that it starts.
-                "Inspector.targetReloadedAfterCrash" => {
-                    worker.emulate();
-                    worker.session.insist("Runtime.runIfWaitingForDebugger", json!({}));
+        Attachment::begin(
+            self.setup(),
+            (session, &info.target_id, Kind::Worker),
+            source,
+            move |worker, event| {
+                match event.method {
+                    // One that was stopped waits again each time that it starts.
+                    "Inspector.targetReloadedAfterCrash" => {
+                        worker.emulate();
+                        worker.session.insist("Runtime.runIfWaitingForDebugger", json!({}));
+                    }
+                    "Fetch.requestPaused" => {
+                        event.read::<Stopped>().iter().for_each(|it| worker.let_pass(it, is_shared))
+                    }
+                    "Target.attachedToTarget" => {
+                        event.read::<Attached>().iter().for_each(|it| it.release(&worker.session))
+                    }
+                    _ => {}
                 }
-                "Target.attachedToTarget" => {
-                    event.read::<Attached>().iter().for_each(|it| it.release(&worker.session))
-                }
-                _ => {}
-            }
-        });
+            },
+        );
+    }
+}
+
+impl Attachment {
+    fn let_pass(&self, stopped: &Stopped, is_shared_worker: bool) {
+        let requests = &self.setup.unsafe_requests;
+        if stopped.is_response() {
+            return requests.receive(&self.session, stopped);
+        }
+        requests.send(&self.session, &self.target_id, stopped, json!({ "requestId": stopped.request_id }));
+        // Chrome does not report when a shared worker's request is sent.
+        if is_shared_worker {
+            requests.advance(stopped.id(), |it| if it == Progress::Leaving { Progress::Sent } else { it });
+        }
     }
 }

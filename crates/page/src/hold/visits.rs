@@ -82,14 +82,14 @@ impl Context {
         }
         let (url, step) = match to {
             Destination::Address(address) => (address.to_string(), Some(Step::Visit(address.to_string()))),
-            Destination::Reload => (tab.url(), None),
+            Destination::Reload { .. } => (tab.url(), None),
             Destination::Back | Destination::Forward => (tab.entry_towards(call, to).await?.url, None),
         };
         permit.sites().judge_url(&url).map_err(|why| fenced(&url, &why, step.clone()))?;
         if !permit.is_judged() {
             return Ok(());
         }
-        let resends = matches!(to, Destination::Reload) && tab.state().posted;
+        let resends = matches!(to, Destination::Reload { .. }) && tab.state().posted;
         let action = if resends { "Reload the answer to a form" } else { "Go to an address" };
         let mut deed =
             Deed::in_tab(tab, Reason::Resending, action.into()).with("Address", &url, Shown::Redacted);

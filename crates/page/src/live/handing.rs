@@ -48,7 +48,7 @@ impl Person {
         let again = match (posted, url.split('#').next().and_then(|it| Address::parse(it).ok())) {
             _ if web_origin(&url).is_none() => None,
             (true, address) => address.map(Destination::Address),
-            (false, _) => Some(Destination::Reload),
+            (false, _) => Some(Destination::Reload { resends: false }),
         };
         let blank = Address::parse("about:blank").ok().map(Destination::Address);
         for destination in again.into_iter().chain(blank) {

@@ -138,6 +138,8 @@ impl Person {
                 value: clipped(&dialog.default_prompt, TEXT_CHARS),
                 ..asked(&dialog.kind, &dialog.message, &dialog.url)
             }
+        } else if state.reloads.is_asking {
+            asked("resend", "", &state.url)
         } else if let Some(login) = state.logins.first() {
             asked("login", &login.realm, &login.origin)
         } else if let Some(chooser) = chooser {
@@ -160,6 +162,13 @@ impl Person {
             "alert" | "confirm" | "prompt" | "beforeunload" => {
                 self.context.recorder().conceal(&text);
                 tab.answer_dialog(call, accept, Some(&text)).await
+            }
+            "resend" => {
+                tab.update(|state| state.reloads.is_asking = false);
+                if accept {
+                    tab.resend_form();
+                }
+                Ok(())
             }
             "login" => {
                 self.context.recorder().conceal(&password);

@@ -93,7 +93,14 @@ impl Tab {
             | "Page.frameStartedNavigating"
             | "Page.navigatedWithinDocument"
             | "Page.frameStoppedLoading" => {
-                let about = event.read::<About>().filter(|about| about.frame_id == self.target_id())?;
+                let about = event.read::<About>()?;
+                if event.method == "Page.frameStartedNavigating" {
+                    let (kind, loader) = (about.navigation_type.as_deref()?, about.loader_id.as_deref());
+                    self.update(|state| state.reloads.start(&about.frame_id, kind, loader));
+                }
+                if about.frame_id != self.target_id() {
+                    return None;
+                }
                 self.update(|state| state.on_main_frame(event.method, about));
                 if event.method == "Page.frameRequestedNavigation"
                     && !self.0.doubting.swap(true, Ordering::SeqCst)
@@ -192,6 +199,7 @@ impl Tab {
             self.0.source.arrive(&frame.loader_id, frame.unreachable_url.as_ref().unwrap_or(&frame.url));
         }
         self.0.setup.renew_place();
+        self.0.setup.unsafe_requests.orphan(self.target_id());
         self.doubt_local_storage();
         self.forget_documents(|_| true);
         self.keep_interrupted(None);
@@ -212,6 +220,7 @@ impl Tab {
             state.failed_frames.clear();
             state.page_tools.forget_all();
             state.logins.clear();
+            state.reloads = Default::default();
             state.frameless = kind != "BackForwardCacheRestore";
             state.documents += 1;
             state.stage = Stage::Committed;
@@ -229,6 +238,7 @@ impl Tab {
         if about.reason.as_deref() != Some("swap") {
             self.update(|state| {
                 state.page_tools.forget(&about.frame_id);
+                state.reloads.forget_frame(&about.frame_id);
                 state.requests.drop_frame(&about.frame_id);
                 state.failed_frames.remove(&about.frame_id);
             });

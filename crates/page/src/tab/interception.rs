@@ -2,37 +2,22 @@
 
 use berth_cdp::Session;
 use berth_policy::SiteRefusal;
-use serde::Deserialize;
 use serde_json::json;
 
 use super::Tab;
-use crate::hidden::PausedRequest;
 use crate::keep::{BLANK_PATH, blank_reply, web_origin};
 use crate::live::Login;
 use crate::text::{address, quoted};
+use crate::unsafe_requests::{Challenge, Stopped};
 
 const MAX_LOGINS: usize = 100;
 
-/// `Fetch.requestPaused` and `Fetch.authRequired`.
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub(super) struct Held {
-    request_id: String,
-    request: PausedRequest,
-    resource_type: String,
-    frame_id: String,
-    auth_challenge: Option<Challenge>,
-}
-
-#[derive(Deserialize)]
-struct Challenge {
-    origin: String,
-    realm: String,
-}
-
 impl Tab {
     /// Left to itself, Chrome would hold a request for ever behind a login box that nobody sees.
-    pub(super) fn on_held(&self, session: &Session, mut held: Held) {
+    pub(super) fn on_held(&self, session: &Session, mut held: Stopped) {
+        if held.is_response() {
+            return self.0.setup.unsafe_requests.receive(session, &held);
+        }
         let Some(Challenge { origin, realm }) = held.auth_challenge.take() else {
             return self.let_pass(session, held);
         };
@@ -49,17 +34,18 @@ impl Tab {
     }
 
     /// A page waits here until its origin's saved storage is back.
-    fn let_pass(&self, session: &Session, Held { request_id, request, resource_type, frame_id, .. }: Held) {
+    fn let_pass(&self, session: &Session, stopped: Stopped) {
+        let Stopped { request_id, request, resource_type, frame_id, .. } = &stopped;
         let is_page = resource_type == "Document";
         if is_page && request.url.ends_with(BLANK_PATH) && self.state().restoring.is_some() {
-            return session.insist("Fetch.fulfillRequest", blank_reply(&request_id));
+            return session.insist("Fetch.fulfillRequest", blank_reply(request_id));
         }
         // The egress daemon cannot tell a document from an asset.
         let judged = is_page.then(|| self.0.setup.fence.lock().sites.judge_url(&request.url));
         if let Some(Err(why @ SiteRefusal::Unlisted { .. })) = judged {
             let is_main = frame_id == self.target_id();
             if is_main {
-                self.update(|state| state.fenced = Some((request.url, why)));
+                self.update(|state| state.fenced = Some((request.url.clone(), why)));
             } else {
                 self.note(format!(
                     "A frame was not loaded: {} {why}",
@@ -71,6 +57,10 @@ impl Tab {
             return session
                 .insist("Fetch.failRequest", json!({ "requestId": request_id, "errorReason": reason }));
         }
+        if is_page && self.withholds_form(frame_id, &stopped) {
+            return session
+                .insist("Fetch.failRequest", json!({ "requestId": request_id, "errorReason": "Aborted" }));
+        }
         if is_page && frame_id == self.target_id() {
             self.update(|state| state.pending.iter_mut().for_each(|it| it.posted = request.method == "POST"));
         }
@@ -79,12 +69,14 @@ impl Tab {
         if let Some(headers) = self.0.setup.device().mended_hints(&request.headers) {
             params["headers"] = headers;
         }
-        let pass = move || session.insist("Fetch.continueRequest", params);
-        match is_page.then(|| web_origin(&request.url)).flatten().filter(|origin| self.sites().owes(origin)) {
-            None => pass(),
+        let owed = is_page.then(|| web_origin(&request.url)).flatten().filter(|it| self.sites().owes(it));
+        let pass =
+            move |tab: &Tab| tab.0.setup.unsafe_requests.send(&session, tab.target_id(), &stopped, params);
+        match owed {
+            None => pass(self),
             Some(origin) => drop(tokio::spawn(async move {
                 tab.sites().restore(&origin, &tab).await;
-                pass();
+                pass(&tab);
             })),
         }
     }

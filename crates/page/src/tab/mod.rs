@@ -2,6 +2,7 @@
 
 mod events;
 mod interception;
+mod reloads;
 mod requests;
 mod sockets;
 mod state;

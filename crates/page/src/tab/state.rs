@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::collections::HashSet;
 use std::fmt;
 
+use super::reloads::Reloads;
 use super::requests::Requests;
 use crate::Error;
 use crate::keep::{SavedTab, SessionStorage, web_origin};
@@ -40,6 +41,7 @@ pub(crate) struct State {
     pub(crate) dialog: Option<Dialog>,
     pub(crate) fate: Fate,
     pub(crate) requests: Requests,
+    pub(crate) reloads: Reloads,
     /// Whether the agent has been told of the open dialog or the crash.
     pub(crate) told: bool,
     /// The origin that the agent believes the tab to be at.

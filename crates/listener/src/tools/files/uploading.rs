@@ -23,7 +23,7 @@ pub(in crate::tools) async fn upload_file(cx: &ToolCall, args: v1::UploadFile) -
     let copies = on_disk(move || folder.stage(files)).await?;
 
     let call = cx.call(timeout);
-    let Acted { text, page } =
+    let Acted { text, page, .. } =
         Actor::new(&cx.context, &call, observe)?.upload(target.as_ref(), &copies).await?;
     Ok(Outcome { text, page, ..Outcome::default() })
 }

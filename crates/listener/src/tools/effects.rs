@@ -1,0 +1,86 @@
+//! Adds to a tool's result what became of the requests that it set off.
+
+use berth_page::unsafe_requests::{Purpose, UnsafeRequest};
+use berth_page::{ActionStart, Context, Shortfall};
+use berth_policy::Permission;
+use berth_proto::v1::operation::Kind;
+use berth_proto::v1::shortfall::Cause;
+use berth_proto::v1::{self, ErrorCode, Outcome};
+
+use super::{Failure, ToolCall};
+
+/// The most lost requests that one sentence names.
+const MOST_NAMED: usize = 3;
+
+/// The requests that a call answers for.
+pub(super) enum Effects {
+    /// It only looks at the page.
+    None,
+    /// It waits for what the action before it set off.
+    OfEarlierAction,
+    /// It loads a page. What that page's scripts send is not the call's doing, but a form is.
+    OfNavigation(ActionStart),
+    OfAction(ActionStart),
+}
+
+impl Effects {
+    pub(super) fn begin(cx: &ToolCall, operation: &Kind) -> Self {
+        match operation {
+            Kind::WaitFor(_) => Self::OfEarlierAction,
+            Kind::Navigate(_) | Kind::NewPage(_) => Self::OfNavigation(cx.context.begin_action()),
+            _ if cx.permit.permission() == Permission::Read => Self::None,
+            _ => Self::OfAction(cx.context.begin_action()),
+        }
+    }
+
+    /// A call whose request was lost is uncertain, whatever else came of it.
+    pub(super) fn add_to(
+        self,
+        context: &Context,
+        result: Result<Outcome, Failure>,
+    ) -> Result<Outcome, Failure> {
+        if matches!(self, Self::None) || result.as_ref().is_err_and(|failure| failure.held.is_some()) {
+            return result;
+        }
+        let requests = context.unsafe_requests();
+        let mut own = requests.of_action();
+        own.retain(|it| it.purpose == Purpose::Navigation || !matches!(self, Self::OfNavigation(_)));
+        if let Some(loss) = loss(&requests.take_lost(|it| own.iter().any(|own| own.serial == it.serial))) {
+            let failure = Failure::new(ErrorCode::ResultUncertain, loss);
+            return Err(match result {
+                Ok(Outcome { text, page, data: None, .. }) => {
+                    failure.after(&text).before(&page.map(|page| format!("\n{page}")).unwrap_or_default())
+                }
+                _ => failure,
+            });
+        }
+        let (Self::OfAction(start) | Self::OfNavigation(start)) = self else { return result };
+        result.map(|outcome| Outcome {
+            shortfall: outcome.shortfall.or_else(|| start.shortfall().map(on_the_wire)),
+            ..outcome
+        })
+    }
+}
+
+/// Tells of requests whose connection ended unanswered, if there are any.
+pub(crate) fn loss(lost: &[UnsafeRequest]) -> Option<String> {
+    let mut named: Vec<_> = lost.iter().take(MOST_NAMED).map(UnsafeRequest::line).collect();
+    named.extend((lost.len() > MOST_NAMED).then(|| format!("{} more", lost.len() - MOST_NAMED)));
+    (!lost.is_empty()).then(|| {
+        format!(
+            "The connection ended with no answer to {}. The site may have got the request, so it was not sent \
+             again. Check on the site before you repeat it.",
+            named.join(" and ")
+        )
+    })
+}
+
+fn on_the_wire(shortfall: Shortfall) -> v1::Shortfall {
+    let (cause, url, status) = match shortfall {
+        Shortfall::DialogOpen => (Cause::DialogOpen, None, None),
+        Shortfall::HttpError { url, status } => (Cause::HttpError, Some(url), Some(status)),
+        Shortfall::NotLoaded { url } => (Cause::NotLoaded, Some(url), None),
+        Shortfall::Unanswered { url } => (Cause::Unanswered, Some(url), None),
+    };
+    v1::Shortfall { cause: cause.into(), url, status }
+}
