@@ -25,7 +25,11 @@ pub fn allow_private(path: &Path, opening: &Opening) -> Result<Edit, ConfigError
     let unreadable = |problem: &str| ConfigError::Unreadable { path: path.clone(), problem: problem.into() };
 
     let directory = path.parent().unwrap_or(path);
+    let missing: Vec<_> = directory.ancestors().take_while(|it| !it.exists()).collect();
     DirBuilder::new().recursive(true).mode(0o700).create(directory).map_err(unwritable)?;
+    for parent in missing.iter().filter_map(|made| made.parent()) {
+        File::open(parent).and_then(|it| it.sync_all()).map_err(unwritable)?;
+    }
     // The directory takes the lock, since the file is replaced.
     let lock = File::open(directory).map_err(unwritable)?;
     lock.lock().map_err(unwritable)?;

@@ -3,12 +3,14 @@
 pub mod audit;
 pub mod backup;
 mod bundle;
+mod database;
 mod disk;
 mod error;
 pub mod files;
 mod key;
 mod linux;
 mod record;
+pub mod requests;
 mod session;
 mod store;
 mod time;

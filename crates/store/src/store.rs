@@ -5,14 +5,17 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
-use parking_lot::Mutex;
+use parking_lot::{Mutex, MutexGuard};
 use sled::{Db, Tree};
 
 use crate::bundle::Vault;
+use crate::database::Database;
 use crate::record::{Unreadable, decode, encode};
 use crate::{Error, Record};
 
-const CACHE_BYTES: u64 = 1 << 20;
+/// sled reuses a segment of its log two segments after it was replaced, synced or not. So a change to many records
+/// commits after each so many, which fill less than one.
+const KEYS_PER_COMMIT: usize = 128;
 /// A write that fails leaves sled unusable until it is reopened, so none starts with less room
 /// than a few of its 512 KiB segments.
 const MIN_FREE_BYTES: u64 = 2 << 20;
@@ -26,7 +29,7 @@ pub(crate) struct Shared {
     pub(crate) path: PathBuf,
     pub(crate) vault: OnceLock<Vault>,
     /// `None` until first used, and again after a failure.
-    db: Mutex<Option<Db>>,
+    db: Mutex<Option<Database>>,
 }
 
 pub struct Loaded<R> {
@@ -63,26 +66,23 @@ impl Store {
         keys: Vec<String>,
         change: impl Fn(&mut R) + Send + 'static,
     ) -> Result<(), Error> {
-        self.write::<R>(move |tree| {
-            for key in keys {
-                let Some(bytes) = tree.get(&key)? else { continue };
-                let mut record = match decode(&bytes) {
-                    Ok(record) => record,
-                    Err(Unreadable::Damaged(cause)) => return Err(sled::Error::Io(cause.into())),
-                    Err(Unreadable::Newer(found)) => {
-                        return Err(sled::Error::Unsupported(format!("a record of version {found}")));
-                    }
-                };
-                change(&mut record);
-                tree.insert(key, encode(&record).map_err(std::io::Error::from)?)?;
-            }
-            Ok(())
+        self.write_each::<R>(keys, move |tree, key| {
+            let Some(bytes) = tree.get(key)? else { return Ok(()) };
+            let mut record = match decode(&bytes) {
+                Ok(record) => record,
+                Err(Unreadable::Damaged(cause)) => return Err(sled::Error::Io(cause.into())),
+                Err(Unreadable::Newer(found)) => {
+                    return Err(sled::Error::Unsupported(format!("a record of version {found}")));
+                }
+            };
+            change(&mut record);
+            tree.insert(key, encode(&record).map_err(std::io::Error::from)?).map(drop)
         })
         .await
     }
 
     pub async fn remove<R: Record>(&self, keys: Vec<String>) -> Result<(), Error> {
-        self.write::<R>(move |tree| keys.iter().try_for_each(|key| tree.remove(key).map(drop))).await
+        self.write_each::<R>(keys, |tree, key| tree.remove(key).map(drop)).await
     }
 
     /// Whether a write would be refused for want of space.
@@ -95,6 +95,19 @@ impl Store {
         change: impl FnOnce(&Tree) -> sled::Result<()> + Send + 'static,
     ) -> Result<(), Error> {
         self.blocking(|shared| shared.write::<R>(change)).await
+    }
+
+    async fn write_each<R: Record>(
+        &self,
+        keys: Vec<String>,
+        change: impl Fn(&Tree, &str) -> sled::Result<()> + Send + 'static,
+    ) -> Result<(), Error> {
+        self.blocking(move |shared| {
+            keys.chunks(KEYS_PER_COMMIT).try_for_each(|keys| {
+                shared.write::<R>(|tree| keys.iter().try_for_each(|key| change(tree, key)))
+            })
+        })
+        .await
     }
 
     /// sled's own `flush_async` can deadlock.
@@ -135,37 +148,56 @@ impl Shared {
         Ok(loaded)
     }
 
+    /// Makes a change that outlasts a power cut once this returns.
     pub(crate) fn write<R: Record>(
         &self,
         change: impl FnOnce(&Tree) -> sled::Result<()>,
     ) -> Result<(), Error> {
         self.check_room()?;
-        self.with_db(|db| {
-            change(&db.open_tree(R::KIND)?)?;
-            db.flush().map(drop)
-        })
+        let mut slot = self.db.lock();
+        let batch = self.with_database(&mut slot, |database| {
+            change(&database.db.open_tree(R::KIND)?).map(|()| database.batch())
+        })?;
+        // Writers that are waiting go first, so that one sync serves them all.
+        MutexGuard::bump(&mut slot);
+        if batch.is_committed() {
+            Ok(())
+        } else if slot.as_ref().is_some_and(|database| database.is_collecting(&batch)) {
+            self.with_database(&mut slot, Database::commit)
+        } else {
+            Err(self.check_room().err().unwrap_or_else(|| Error::unusable(&self.path, "a write failed")))
+        }
+    }
+
+    /// Makes what [`Self::with_db`] has changed outlast a power cut.
+    pub(crate) fn commit(&self) -> Result<(), Error> {
+        self.with_database(&mut self.db.lock(), Database::commit)
     }
 
     pub(crate) fn with_db<T>(&self, work: impl FnOnce(&Db) -> sled::Result<T>) -> Result<T, Error> {
-        let mut slot = self.db.lock();
-        let db = match slot.take() {
-            Some(db) => db,
+        self.with_database(&mut self.db.lock(), |database| work(&database.db))
+    }
+
+    fn with_database<T>(
+        &self,
+        slot: &mut Option<Database>,
+        work: impl FnOnce(&mut Database) -> sled::Result<T>,
+    ) -> Result<T, Error> {
+        let mut database = match slot.take() {
+            Some(database) => database,
             None => self.open_db()?,
         };
-        let value = work(&db).map_err(|error| self.explain(error))?;
-        *slot = Some(db);
+        let value = work(&mut database).map_err(|error| self.explain(error))?;
+        *slot = Some(database);
         Ok(value)
     }
 
-    fn open_db(&self) -> Result<Db, Error> {
+    fn open_db(&self) -> Result<Database, Error> {
         // Opening writes too.
         self.check_room()?;
         self.discard_unfinished_snapshots();
-        // Every write flushes, so sled needs no timer of its own.
-        let config = sled::Config::new().path(&self.path).cache_capacity(CACHE_BYTES).flush_every_ms(None);
-        // The first flush starts sled's threads, if reading the log has not.
-        crate::linux::with_lazy_timers(|| config.open().and_then(|db| db.flush().map(|_| db)))
-            .map_err(|error| self.explain(error))
+        // The first commit starts sled's threads, if reading the log has not.
+        crate::linux::with_lazy_timers(|| Database::open(&self.path)).map_err(|error| self.explain(error))
     }
 
     /// A full disk or a kill while sled opens leaves one, which it would then take for a corrupt store.

@@ -1,12 +1,12 @@
 //! Appends to the journal, and drops its oldest files.
 
-use std::fs::{self, DirBuilder, File, OpenOptions};
+use std::fs::{self, File, OpenOptions};
 use std::io::{self, Write};
-use std::os::unix::fs::{DirBuilderExt, OpenOptionsExt};
+use std::os::unix::fs::OpenOptionsExt;
 use std::path::{Path, PathBuf};
 
 use super::{Entry, Event, HEAD, Head, VERSION, segments, whole_lines};
-use crate::Timestamp;
+use crate::{Timestamp, disk};
 
 const SEGMENTS: u64 = 8;
 /// The newest is read whole at each start.
@@ -22,7 +22,7 @@ pub struct Journal {
 impl Journal {
     /// After a cut it goes on from where the journal is known to have been, so that the gap stays to be seen.
     pub fn open(directory: &Path) -> io::Result<Self> {
-        DirBuilder::new().recursive(true).mode(0o700).create(directory)?;
+        disk::make_dir(directory)?;
         let head = Head::read(directory).unwrap_or(Head { version: VERSION, first: 1, ..Head::default() });
         let mut journal = Self { directory: directory.to_owned(), head, file: None };
         for (_, path) in segments(directory)?.iter().rev() {
@@ -97,6 +97,7 @@ impl Journal {
         }
         // Before the files go, or a crash would look like a cut.
         self.syncing()()?;
+        disk::sync_dir(&self.directory)?;
         old.iter().try_for_each(|(_, path)| fs::remove_file(path))?;
         let path = self.directory.join(format!("{:012}.jsonl", self.head.last + 1));
         Ok(self.file.insert((appending(&path)?, 0)))
