@@ -14,7 +14,12 @@ const redirectUrl = `http://127.0.0.1:${callback.address().port}/callback`;
 const kept = {};
 const authProvider = {
   redirectUrl,
-  clientMetadata: { client_name: "Chat <b>App</b>", redirect_uris: [redirectUrl], token_endpoint_auth_method: "client_secret_basic" },
+  // As a desktop app does, it registers a scheme of its own, and a port that is taken by the time that it listens.
+  clientMetadata: {
+    client_name: "Chat <b>App</b>",
+    redirect_uris: ["chat-app://oauth/callback", "http://127.0.0.1:1/callback"],
+    token_endpoint_auth_method: "client_secret_basic",
+  },
   state: () => "a b&c",
   clientInformation: () => kept.client,
   saveClientInformation: (client) => void (kept.client = client),
@@ -34,6 +39,20 @@ assert.equal(answer.get("state"), "a b&c");
 await first.finishAuth(answer.get("code"));
 await client.connect(transport());
 assert.equal(kept.tokens.expires_in, 900);
+
+assert.deepEqual(kept.client.redirect_uris, ["http://127.0.0.1:1/callback"]);
+
+// Two of its clients that share their tokens refresh at once.
+const beside = new Client({ name: "berth-tests", version: "1" });
+await beside.connect(transport());
+const shared = { ...kept.tokens, access_token: "lapsed" };
+for (const together of [[client, beside], [client]]) {
+  // The second time is as if the answer had been lost.
+  kept.tokens = shared;
+  await Promise.all(together.map((each) => each.callTool({ name: "get_status" })));
+  assert.notEqual(kept.tokens.refresh_token, shared.refresh_token);
+}
+await beside.close();
 
 // It refreshes by itself when its access token is refused.
 const used = kept.tokens.refresh_token;

@@ -33,7 +33,9 @@ impl Record for Client {
 }
 
 impl Client {
-    pub(super) fn new(id: String, name: &str, redirect_uris: Vec<String>) -> Self {
+    /// Leaves out the addresses that cannot be used, such as one with an app's own scheme.
+    pub(super) fn new(id: String, name: &str, mut redirect_uris: Vec<String>) -> Self {
+        redirect_uris.retain(|address| redirect_address(address).is_some());
         // Controls and marks of direction could make one name read as another.
         let is_plain = |it: &char| it.is_alphanumeric() || it.is_ascii_graphic() || *it == ' ';
         let name = shorten(name.chars().filter(is_plain).collect::<String>().trim(), LONGEST_NAME);
@@ -49,7 +51,10 @@ impl Client {
         };
         match redirect_address(asked) {
             Some(url)
-                if self.redirect_uris.iter().any(|known| known == asked || is_with_a_port(known, &url)) =>
+                if self
+                    .redirect_uris
+                    .iter()
+                    .any(|known| known == asked || differs_only_in_port(known, &url)) =>
             {
                 Ok(url)
             }
@@ -64,10 +69,10 @@ impl Client {
     }
 }
 
-/// A program on the person's own machine cannot know its port beforehand (RFC 8252).
-fn is_with_a_port(known: &str, asked: &Url) -> bool {
-    let mut without = asked.clone();
-    asked.scheme() == "http" && without.set_port(None).is_ok() && without.as_str() == known
+/// A program on the person's own machine cannot know its port beforehand (RFC 8252, 7.3). Only loopback has HTTP.
+fn differs_only_in_port(known: &str, asked: &Url) -> bool {
+    let with_asked_port = |mut known: Url| known.set_port(asked.port()).ok().map(|()| known);
+    asked.scheme() == "http" && Url::parse(known).ok().and_then(with_asked_port).as_ref() == Some(asked)
 }
 
 /// MCP allows HTTPS, and HTTP on the person's own machine.
@@ -91,7 +96,9 @@ pub(crate) async fn register(
     if !(1..=MOST_REDIRECTS).contains(&redirect_uris.len()) {
         return refuse("invalid_redirect_uri", format!("Give 1 to {MOST_REDIRECTS} redirect_uris."));
     }
-    if let Some(bad) = redirect_uris.iter().find(|it| redirect_address(it).is_none()) {
+    if let Some(bad) = redirect_uris.first()
+        && redirect_uris.iter().all(|it| redirect_address(it).is_none())
+    {
         let why = format!(
             "{:?} is no redirect address. Use https, or http on localhost, with no fragment.",
             shorten(bad, 200)
@@ -105,7 +112,12 @@ pub(crate) async fn register(
     let access = &listener.access;
     let _writing = access.writing.lock().await;
     access.store.put(&client.id, &client).await?;
-    let registered = RegisteredClient { id: client.id.clone(), secret: text, name: client.name.clone() };
+    let registered = RegisteredClient {
+        id: client.id.clone(),
+        secret: text,
+        name: client.name.clone(),
+        redirect_uris: client.redirect_uris.clone(),
+    };
     let forgotten: Vec<_> = {
         let table = &mut *access.table.lock();
         table.clients.push(client);
@@ -128,7 +140,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_redirect_address_must_be_the_very_one() {
+    fn a_redirect_address_must_be_the_very_one_but_for_a_port_on_loopback() {
         let known = [
             "https://app.example/cb?a=1",
             "http://localhost/cb",
@@ -136,7 +148,14 @@ mod tests {
             "http://app.example/cb",
         ];
         let client = Client::new(String::new(), "", known.map(Into::into).to_vec());
-        for good in [known[0], known[1], known[2], "http://localhost:51234/cb"] {
+        for good in [
+            known[0],
+            known[1],
+            known[2],
+            "http://localhost:51234/cb",
+            "http://127.0.0.1:7001/cb",
+            "http://127.0.0.1/cb",
+        ] {
             assert_eq!(client.redirect(good).unwrap().as_str(), good);
         }
         for bad in [
@@ -150,7 +169,9 @@ mod tests {
             "https://app.example.evil.example/cb?a=1",
             "http://localhost:1@evil.example/cb",
             "http://localhost:51234/cb/more",
-            "http://127.0.0.1:7001/cb",
+            "http://127.0.0.2:7000/cb",
+            "https://127.0.0.1:7000/cb",
+            "http://127.0.0.1:7001/cb?a=1",
         ] {
             assert!(client.redirect(bad).is_err(), "{bad}");
         }

@@ -192,7 +192,9 @@ async fn refresh(listener: &Listener, asked: &TokenRequest) -> Result<IssuedToke
             "The refresh token is revoked, has expired or is another client's. Authorize again.",
         );
     };
-    if !grant.is_unused(token) {
+    if let Some(tokens) = grant.repeat_refresh(token, now) {
+        return same_resource(asked, &grant.resource).map(|()| tokens);
+    } else if !grant.is_unused(token) {
         end(listener, &grant.id, "a refresh token was used twice").await?;
         return refuse(
             "invalid_grant",
@@ -222,7 +224,9 @@ pub(crate) async fn give_up(listener: &Listener, token: &str) -> Result<(), Refu
 
 async fn end(listener: &Listener, grant: &str, why: &str) -> Result<(), Refusal> {
     listener.audit.add_deed("berth", "revoke", "", format!("access={grant} because {why}"));
-    Ok(listener.access.remove(vec![grant.into()]).await?)
+    let removed = listener.access.remove(vec![grant.into()]).await;
+    let _ = listener.audit.sync().await;
+    Ok(removed?)
 }
 
 #[cfg(test)]

@@ -7,13 +7,15 @@ use berth_store::{Record, Timestamp};
 use serde::{Deserialize, Serialize};
 
 use super::exchange::Code;
-use super::{new_id, new_secret};
+use super::new_id;
 use crate::failure::Failure;
 use crate::people::secret;
 
 const ACCESS_LIFE: Duration = Duration::from_secs(15 * 60);
 /// From its last refresh.
 const GRANT_LIFE: Duration = Duration::from_secs(90 * 24 * 3600);
+/// How long a used refresh token gets the same answer again: clients refresh in parallel, and answers get lost.
+const REFRESH_GRACE: Duration = Duration::from_secs(60);
 /// A client may still have calls under way with the tokens before its newest.
 const ACCESS_TOKENS: usize = 4;
 
@@ -34,11 +36,35 @@ pub(super) struct Grant {
     refresh: String,
     /// The digests of its latest access tokens, newest first, and when each expires.
     access: Vec<(String, Timestamp)>,
+    /// Version 1 lacks it.
+    #[serde(default)]
+    last_refresh: Option<Refresh>,
+}
+
+/// One use of a refresh token. The tokens that it gave follow from the salt and the used token, so they can be given
+/// again although only their digests are stored.
+#[derive(Clone, Deserialize, Serialize)]
+struct Refresh {
+    /// The digest of the token that was used.
+    used: String,
+    salt: String,
+    at: Timestamp,
+}
+
+impl Refresh {
+    fn tokens(&self, used: &str, now: Timestamp) -> IssuedTokens {
+        let derive = |kind: &str| secret::digest(&format!("{kind} {} {used}", self.salt));
+        IssuedTokens {
+            access_token: format!("berth_access_{}", derive("access")),
+            refresh_token: format!("{}.{}", family_of(used), derive("refresh")),
+            expires_in_s: self.at.after(ACCESS_LIFE).since(now).as_secs_f64().ceil() as u32,
+        }
+    }
 }
 
 impl Record for Grant {
     const KIND: &'static str = "oauth-grants";
-    const VERSION: u32 = 1;
+    const VERSION: u32 = 2;
 }
 
 fn family_of(refresh_token: &str) -> &str {
@@ -60,18 +86,29 @@ impl Grant {
             family: secret::digest(&family),
             refresh: String::new(),
             access: Vec::new(),
+            last_refresh: None,
         };
-        grant.rotate(&format!("{family}."), now).map(|tokens| (grant, tokens))
+        // Nobody is given this one, so it has no grace.
+        let tokens = grant.rotate(&format!("{family}.{}", secret::generate()?), now)?;
+        Ok((Self { last_refresh: None, ..grant }, tokens))
     }
 
     /// Puts new tokens in the place of the refresh token `used`.
     pub(super) fn rotate(&mut self, used: &str, now: Timestamp) -> Result<IssuedTokens, Failure> {
-        let refresh_token = format!("{}.{}{}", family_of(used), secret::generate()?, secret::generate()?);
-        let access_token = new_secret("access_")?;
-        (self.refresh, self.expires_at) = (secret::digest(&refresh_token), now.after(GRANT_LIFE));
-        self.access.insert(0, (secret::digest(&access_token), now.after(ACCESS_LIFE)));
+        let salt = secret::generate()? + &secret::generate()?;
+        let tokens =
+            self.last_refresh.insert(Refresh { used: secret::digest(used), salt, at: now }).tokens(used, now);
+        (self.refresh, self.expires_at) = (secret::digest(&tokens.refresh_token), now.after(GRANT_LIFE));
+        self.access.insert(0, (secret::digest(&tokens.access_token), now.after(ACCESS_LIFE)));
         self.access.truncate(ACCESS_TOKENS);
-        Ok(IssuedTokens { access_token, refresh_token, expires_in_s: ACCESS_LIFE.as_secs() as u32 })
+        Ok(tokens)
+    }
+
+    /// Gives the tokens of the last refresh again, if that was a moment ago and with this very token.
+    pub(super) fn repeat_refresh(&self, used: &str, now: Timestamp) -> Option<IssuedTokens> {
+        let last = self.last_refresh.as_ref()?;
+        (last.used == secret::digest(used) && now.since(last.at) < REFRESH_GRACE)
+            .then(|| last.tokens(used, now))
     }
 
     /// Whether it is one of this grant's refresh tokens, used or not.
@@ -139,6 +176,19 @@ mod tests {
             assert!(grant.is_family_of(&first.refresh_token) && !grant.is_unused(&first.refresh_token));
         }
         assert!(!grant.is_family_of(&latest.access_token) && !grant.is_family_of(&format!("{}.x", grant.id)));
+    }
+
+    #[test]
+    fn the_last_used_refresh_token_gets_the_same_tokens_for_60_seconds() {
+        let code = Code::new("code", Default::default(), String::new(), "web".into(), Timestamp(0));
+        let (mut grant, first) = Grant::new(&code, Timestamp(0)).unwrap();
+        let second = grant.rotate(&first.refresh_token, Timestamp(1000)).unwrap();
+        let again = grant.repeat_refresh(&first.refresh_token, Timestamp(60_999));
+        assert_eq!(again, Some(IssuedTokens { expires_in_s: 841, ..second.clone() }));
+        assert_eq!(grant.repeat_refresh(&first.refresh_token, Timestamp(61_000)), None);
+
+        grant.rotate(&second.refresh_token, Timestamp(2000)).unwrap();
+        assert_eq!(grant.repeat_refresh(&first.refresh_token, Timestamp(2000)), None);
     }
 
     #[test]

@@ -195,6 +195,8 @@ pub(crate) async fn revoke(listener: &Listener, name: &str) -> Result<Vec<v1::Ac
             format!("access={} principal={}", it.id, it.principal),
         );
     }
+    // `berth restore` goes by this line when the store is damaged or empty. A journal that fails is warned of.
+    let _ = listener.audit.sync().await;
     removed.map(|()| found)
 }
 

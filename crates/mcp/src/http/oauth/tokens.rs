@@ -46,10 +46,10 @@ pub(super) async fn register(step: Step, body: Body) -> Response {
             .filter(|it| ["client_secret_post", "client_secret_basic"].contains(&it.as_str()));
         let metadata = ClientMetadata {
             name: client_name.unwrap_or_default(),
-            redirect_uris: redirect_uris.clone(),
+            redirect_uris,
             wants_secret: method.is_some(),
         };
-        let RegisteredClient { id, secret, name } =
+        let RegisteredClient { id, secret, name, redirect_uris } =
             step.listener.clone().register(metadata).await?.into_inner();
         let mut client = json!({
             "client_id": id, "client_name": name, "redirect_uris": redirect_uris,
