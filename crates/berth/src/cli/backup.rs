@@ -13,7 +13,7 @@ use berth_proto::v1::BackUpRequest;
 use berth_proto::v1::back_up_reply::Done;
 use berth_proto::v1::backups_client::BackupsClient;
 use berth_store::Store;
-use berth_store::backup::{self, BackupError, Existing, MAGIC};
+use berth_store::backup::{self, Access, AccessReport, BackupError, Existing, MAGIC};
 use tempfile::NamedTempFile;
 use tonic::Response;
 use tonic::transport::Channel;
@@ -132,8 +132,28 @@ pub(super) async fn restore(paths: &Paths, path: &Path, replace: bool) -> anyhow
     let restored = backup::restore(BufReader::new(file), &listener.paths, existing).map_err(failed)?;
     restored.contents.warning().iter().for_each(|warning| warn(warning));
     say(&format!("Restored {} to {}.", restored.contents, paths.state_dir().display()))?;
+    tell_access(&restored.access)?;
     let Some(aside) = restored.moved_to else { return Ok(()) };
     say(&format!("What was there is now in {}. Delete that when you no longer need it.", aside.display()))
+}
+
+fn tell_access(AccessReport { brought_back, left_out }: &AccessReport) -> anyhow::Result<()> {
+    let list = |rights: &[Access]| rights.iter().map(|right| format!("  {right}\n")).collect::<String>();
+    if !brought_back.is_empty() {
+        say(&format!(
+            "These work again, even if you revoked them after the backup was made:\n{}\
+             Take one away with `berth token revoke ID` or `berth approvals forget ORIGIN`.",
+            list(brought_back)
+        ))?;
+    }
+    if !left_out.is_empty() {
+        say(&format!(
+            "Left out, because they were revoked here or this Berth does not have them:\n{}\
+             `berth token add` makes a new token. A restore into an empty directory brings back all of them.",
+            list(left_out)
+        ))?;
+    }
+    Ok(())
 }
 
 /// A backup is read twice, so one from a pipe is first copied to a file.

@@ -1,5 +1,6 @@
 //! One sealed file that holds every record, checkpoint, saved login, artifact and upload.
 
+mod access;
 mod frames;
 mod restore;
 mod swap;
@@ -12,6 +13,7 @@ use std::{fmt, io};
 
 use serde::{Deserialize, Serialize};
 
+pub use self::access::{Access, AccessReport};
 pub use self::frames::MAGIC;
 pub use self::restore::{Existing, Restored, restore, verify};
 pub(crate) use self::swap::finish_restore;

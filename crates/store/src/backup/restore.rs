@@ -7,6 +7,7 @@ use std::time::{Duration, SystemTime};
 
 use berth_config::Paths;
 
+use super::access::{AccessFilter, AccessRecords, AccessReport, access_records};
 use super::frames::Reader;
 use super::swap::Staging;
 use super::{BackupError, Contents, Entry};
@@ -24,6 +25,7 @@ pub enum Existing {
 
 pub struct Restored {
     pub contents: Contents,
+    pub access: AccessReport,
     /// Where the earlier data is now.
     pub moved_to: Option<PathBuf>,
 }
@@ -36,7 +38,8 @@ pub fn verify(from: impl Read, paths: &Paths) -> Result<Contents, Error> {
 /// Brings back all of the backup or none of it. The state directory must exist.
 pub fn restore(from: impl Read, paths: &Paths, existing: Existing) -> Result<Restored, Error> {
     let staging = Staging::begin(paths)?;
-    let is_occupied = is_occupied(paths)?;
+    let Present { is_occupied, access } = look_at(paths)?;
+    let mut filter = AccessFilter::new(paths, access);
     if is_occupied && existing == Existing::Refuse {
         return Err(BackupError::Occupied(paths.state_dir()).into());
     }
@@ -44,31 +47,44 @@ pub fn restore(from: impl Read, paths: &Paths, existing: Existing) -> Result<Res
     let db_path = root.join(paths.db().file_name().unwrap_or_default());
     disk::make_dir(&db_path).map_err(|cause| Error::from_io(&root, cause))?;
     let store = Store::at(&db_path);
-    let contents = unpack(from, paths, Some((&root, &store.0)))?;
-    store.0.with_db(|db| db.flush())?;
+    let contents = unpack(from, paths, Some((&root, &store.0, &mut filter)))?;
+    store.0.commit()?;
     drop(store);
     disk::sync_dir(&db_path).map_err(|cause| Error::from_io(&root, cause))?;
-    Ok(Restored { contents, moved_to: staging.commit(is_occupied)? })
+    Ok(Restored { contents, access: filter.report, moved_to: staging.commit(is_occupied)? })
 }
 
-/// A store that cannot be read counts, as it may yet be repaired.
-fn is_occupied(paths: &Paths) -> Result<bool, Error> {
+/// What the state directory holds before a restore.
+struct Present {
+    is_occupied: bool,
+    /// `None` unless it has a store that holds records and can be read.
+    access: Option<AccessRecords>,
+}
+
+/// A store that cannot be read counts as occupied, as it may yet be repaired.
+fn look_at(paths: &Paths) -> Result<Present, Error> {
     let has_entries = |path: &Path| fs::read_dir(path).is_ok_and(|mut entries| entries.next().is_some());
-    let has_records = |db: &sled::Db| {
-        db.tree_names().iter().try_fold(false, |found, name| Ok(found || !db.open_tree(name)?.is_empty()))
+    let read = |db: &sled::Db| {
+        let has_records = |found, name| sled::Result::Ok(found || !db.open_tree(name)?.is_empty());
+        db.tree_names().into_iter().try_fold(false, has_records)?.then(|| access_records(db)).transpose()
     };
     if has_entries(&paths.db()) {
-        match Store::at(&paths.db()).0.with_db(has_records) {
-            Ok(false) => {}
+        match Store::at(&paths.db()).0.with_db(read) {
+            Ok(None) => {}
             Err(error @ (Error::Locked(_) | Error::Full(_))) => return Err(error),
-            Ok(true) | Err(_) => return Ok(true),
+            read => return Ok(Present { is_occupied: true, access: read.ok().flatten() }),
         }
     }
-    Ok(paths.data_dirs().iter().any(|directory| *directory != paths.db() && has_entries(directory)))
+    let has_files = |directory: &PathBuf| *directory != paths.db() && has_entries(directory);
+    Ok(Present { is_occupied: paths.data_dirs().iter().any(has_files), access: None })
 }
 
 /// With nowhere to unpack `to`, it only reads.
-fn unpack(from: impl Read, paths: &Paths, to: Option<(&Path, &Shared)>) -> Result<Contents, Error> {
+fn unpack(
+    from: impl Read,
+    paths: &Paths,
+    mut to: Option<(&Path, &Shared, &mut AccessFilter)>,
+) -> Result<Contents, Error> {
     let mut frames = Reader::new(from, paths)?;
     loop {
         // Whoever sealed the frame had the key, so what is not understood is from a later version.
@@ -78,13 +94,15 @@ fn unpack(from: impl Read, paths: &Paths, to: Option<(&Path, &Shared)>) -> Resul
                 let checks = [is_newer::<SessionRecord>, is_newer::<ExpiredRecord>, is_newer::<Manifest>];
                 if checks.iter().any(|is_newer| is_newer(&tree, &value)) {
                     return Err(BackupError::Newer.into());
-                } else if let Some((_, db)) = to {
+                } else if let Some((_, db, filter)) = &mut to
+                    && let Some(value) = filter.restored(&tree, &key, value)
+                {
                     db.with_db(|db| db.open_tree(tree)?.insert(key, value))?;
                 }
             }
             Entry::File { path, .. } if !is_data_file(paths, &path) => return Err(BackupError::Newer.into()),
-            Entry::File { path, modified_at } => match to {
-                Some((root, _)) => unpack_file(&mut frames, &root.join(path), modified_at)?,
+            Entry::File { path, modified_at } => match &to {
+                Some((root, ..)) => unpack_file(&mut frames, &root.join(path), modified_at)?,
                 None => while !frames.read()?.is_empty() {},
             },
             Entry::End(contents) => return Ok(frames.finish().map(|()| contents)?),
