@@ -35,8 +35,36 @@ fn a_bad_edit_leaves_the_previous_settings_in_force() {
     session.goto(&url).says("Still open");
     assert_contains(berth.run(&["status"]).stderr, "berth.toml, line 3");
 
-    berth.write_config("");
+    berth.write_config("# The defaults");
     session.err("navigate", json!({"url": url})).has_code("forbidden");
+}
+
+#[test]
+fn an_emptied_or_deleted_file_leaves_the_previous_rules_in_force() {
+    let berth = Berth::new();
+    let (client, rules) = (berth.client(), "[principals.owner]\napprovals = 'strict'");
+    let approvals = || client.ok("get_status", json!({})).data["rules"]["approvals"].take();
+    assert_eq!(approvals(), "off");
+    berth.write_config(rules);
+    assert_eq!(approvals(), "strict");
+
+    for blank in [Some(""), Some("\u{feff} \r\n"), None] {
+        blank.map_or_else(|| fs::remove_file(berth.config_file()).unwrap(), |it| berth.write_config(it));
+        assert_eq!(approvals(), "strict");
+        assert_contains(berth.run(&["status"]).stderr, "empty or missing");
+        fails(&berth, &["allow", "localhost:3000"], &["empty or missing"]);
+    }
+    assert!(!berth.config_file().exists());
+
+    crate::keeping::kill(&berth, "berth-listener");
+    client.err("get_status", json!({})).says("empty or missing");
+    berth.write_config(rules);
+    assert_eq!(approvals(), "strict");
+    assert_lacks(berth.run(&["status"]).stderr, "empty or missing");
+
+    fs::remove_file(berth.config_file()).unwrap();
+    berth.ok(&["restart"]);
+    assert_eq!(approvals(), "off");
 }
 
 #[test]

@@ -28,7 +28,7 @@ fn a_session_in_the_spare_context_is_like_any_other() {
     let (fresh, cookie) = (scene.client.session_with(args.clone()), fresh.eval("document.cookie = 'a=1'"));
     assert_eq!(cookie, "a=1");
 
-    scene.berth.write_config("");
+    scene.berth.write_config("# The defaults");
     scene.client.session();
     await_spare(&scene.berth);
     let ready = scene.client.session_with(args);
@@ -65,7 +65,7 @@ fn the_spare_can_be_turned_off_and_does_not_keep_chrome_running() {
     let phone = scene.client.session_with(json!({"useMobileUA": true}));
     wait_until("it is given up", || !has_spare(&scene.berth));
 
-    scene.berth.write_config("");
+    scene.berth.write_config("# The defaults");
     scene.client.session().close();
     await_spare(&scene.berth);
     phone.close();

@@ -17,6 +17,13 @@ pub enum ConfigError {
     #[error("{}, line {line}: {problem}. Correct that line.", path.display())]
     Line { path: PathBuf, line: usize, problem: String },
 
+    #[error(
+        "{} is empty or missing, though Berth had its rules from it. Put it back; or, for the defaults, write a \
+         comment line into it.",
+        .0.display()
+    )]
+    Emptied(PathBuf),
+
     #[error("Cannot read {}: {problem}. Mend the file, or set BERTH_CONFIG to another.", path.display())]
     Unreadable { path: PathBuf, problem: String },
 

@@ -25,7 +25,7 @@ pub use environment::{CLIENT_VARIABLES, Environment, differences};
 pub use error::ConfigError;
 pub use file::read_toml;
 pub use http::HttpSettings;
-pub use live::{LiveSettings, Stamp};
+pub use live::{LiveSettings, Stamp, check_not_emptied};
 pub use own_ports::{OwnPort, live_ports, own_port, own_port_named, own_ports};
 pub use paths::Paths;
 pub use settings::{

@@ -21,6 +21,7 @@ const UPLOADS: &str = "uploads";
 const LOGS: &str = "logs";
 const AUDIT: &str = "audit";
 const CHECKPOINTS: &str = "checkpoints";
+const REQUESTS: &str = "requests";
 const RESTORING: &str = "restoring";
 const REPLACED: &str = "replaced-";
 const LOG: &str = "berth.log";
@@ -117,7 +118,7 @@ impl Paths {
     pub fn holds_only_our_files(&self) -> bool {
         let is_sticky = fs::metadata(&self.state).is_ok_and(|metadata| metadata.mode() & 0o1000 != 0);
         let is_ours = |name: &str| {
-            [DB, RUN, CHROME, ARTIFACTS, UPLOADS, LOGS, AUDIT, CHECKPOINTS, RESTORING, "berth.toml"]
+            [DB, RUN, CHROME, ARTIFACTS, UPLOADS, LOGS, AUDIT, CHECKPOINTS, REQUESTS, RESTORING, "berth.toml"]
                 .contains(&name)
                 || name.starts_with(LOG)
                 || name.starts_with(REPLACED)
@@ -139,6 +140,11 @@ impl Paths {
     /// The sealed site data of sessions and saved logins.
     pub fn checkpoints_dir(&self) -> PathBuf {
         self.state.join(CHECKPOINTS)
+    }
+
+    /// Holds a mark for each action whose answer was not delivered.
+    pub fn requests_dir(&self) -> PathBuf {
+        self.state.join(REQUESTS)
     }
 
     /// All that a backup holds and a restore replaces.
@@ -213,6 +219,11 @@ impl Paths {
 
     pub fn operator_socket(&self) -> PathBuf {
         self.sockets_of("operator").join("operator.sock")
+    }
+
+    /// Names the settings file while the listener's rules are from it.
+    pub(crate) fn settings_marker(&self) -> PathBuf {
+        self.sockets_of("operator").join("settings-in-force")
     }
 
     /// For the takeover daemon, which faces the network and so gets less than the operator.

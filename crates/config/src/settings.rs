@@ -166,7 +166,11 @@ impl Settings {
     }
 
     pub fn load_with(path: &Path, environment: &Environment) -> Result<Self, ConfigError> {
-        let mut settings = file::parse(path, &Text::read(path)?.content, environment.home().as_deref())?;
+        Self::parse(path, &Text::read(path)?.content, environment)
+    }
+
+    pub(crate) fn parse(path: &Path, content: &str, environment: &Environment) -> Result<Self, ConfigError> {
+        let mut settings = file::parse(path, content, environment.home().as_deref())?;
         environment.apply(&mut settings)?;
         settings.file = path.to_owned();
         match &settings.chrome.browser_url {

@@ -9,7 +9,7 @@ mod plan;
 use std::convert::Infallible;
 use std::time::{Duration, SystemTime};
 
-use berth_config::{LiveSettings, Paths, ReaperSettings, Settings};
+use berth_config::{LiveSettings, Paths, ReaperSettings};
 use futures_util::{StreamExt, stream};
 use tokio::time::{sleep, timeout};
 
@@ -41,7 +41,7 @@ pub async fn run(paths: Paths) -> anyhow::Result<()> {
 
 /// Does all that is due now. One step that fails does not shelter those after it.
 pub async fn once(paths: Paths) -> anyhow::Result<()> {
-    let settings = Settings::load(&paths)?.reaper;
+    let settings = LiveSettings::open(&paths)?.current().reaper.clone();
     let link = Link::connect(&paths).await?;
     let steps =
         stream::iter(look(&link, &settings, &Crew::default()).await?.steps).map(|step| link.take(step));

@@ -4,7 +4,7 @@ use std::net::SocketAddr;
 use std::path::PathBuf;
 
 use anyhow::Context;
-use berth_config::{Edit, Paths, allow_private, own_ports};
+use berth_config::{Edit, Paths, allow_private, check_not_emptied, own_ports};
 use berth_policy::Opening;
 use berth_policy::network::Host;
 
@@ -29,6 +29,8 @@ pub(super) async fn add(paths: &Paths, opening: &Opening) -> anyhow::Result<()> 
         _ => paths.config_file(),
     };
 
+    // A new file with only this entry would take the place of all other rules.
+    check_not_emptied(paths, &file)?;
     let edit = allow_private(&file, opening)?;
     if let Ok(mut listener) = Operator::connect(paths).await {
         listener.reload_settings().await.context("The entry is saved, but is not yet in force")?;
