@@ -1,9 +1,12 @@
 //! Calling from afar: HTTP, tokens, OAuth, the bridge, and site tools.
 
+mod batches;
 mod bridge;
 mod calls;
 pub mod oauth;
 mod port;
+mod repeats;
+mod restoring;
 mod site_tools;
 mod tls;
 
@@ -110,6 +113,10 @@ fn token(berth: &Berth, name: &str) -> String {
 
 fn request(id: u32, method: &str, params: Value) -> Value {
     json!({"jsonrpc": "2.0", "id": id, "method": method, "params": params})
+}
+
+fn calling(id: u32, tool: &str, arguments: Value) -> Value {
+    request(id, "tools/call", json!({"name": tool, "arguments": arguments}))
 }
 
 fn begin(

@@ -19,7 +19,7 @@ const CHALLENGE: &str = "y5UF_tmp_ICTDGza-Ou2vUvx2cu7DBN-Xwf_z0RDfTw";
 
 type Fields<'a> = [(&'a str, &'a str)];
 
-fn public(berth: &Berth) -> Port {
+pub(super) fn public(berth: &Berth) -> Port {
     public_at(berth, &free_address())
 }
 
@@ -36,13 +36,13 @@ fn encoded(usual: &Fields, changes: &Fields) -> String {
 }
 
 /// A client that takes each step by hand.
-struct App<'a> {
+pub(super) struct App<'a> {
     port: &'a Port,
     id: String,
 }
 
 impl<'a> App<'a> {
-    fn register(port: &'a Port) -> Self {
+    pub(super) fn register(port: &'a Port) -> Self {
         let metadata = json!({"client_name": "Web", "redirect_uris": [CALLBACK], "logo_uri": null});
         let client =
             fetch("POST", &port.url("/oauth/register"), &[], metadata.to_string()).is(201, "none").json();
@@ -56,7 +56,7 @@ impl<'a> App<'a> {
         self.port.url(&format!("/oauth/authorize?{}", encoded(&[&usual[..], &more].concat(), changes)))
     }
 
-    fn sign_in(&self, password: &str) -> Answer {
+    pub(super) fn sign_in(&self, password: &str) -> Answer {
         fetch("POST", &self.authorization(&[]), &[], encoded(&[("password", password)], &[]))
     }
 
@@ -88,18 +88,18 @@ impl<'a> App<'a> {
         fetch("POST", &self.port.url("/oauth/token"), &[], encoded(&usual, changes))
     }
 
-    fn refresh(&self, token: &str) -> Answer {
+    pub(super) fn refresh(&self, token: &str) -> Answer {
         self.exchange("", &[("grant_type", "refresh_token"), ("refresh_token", token)])
     }
 
-    fn grant(&self) -> [String; 2] {
+    pub(super) fn grant(&self) -> [String; 2] {
         tokens(self.exchange(&self.code(), &[]))
     }
 }
 
 /// The access token and the refresh token.
 #[track_caller]
-fn tokens(answer: Answer) -> [String; 2] {
+pub(super) fn tokens(answer: Answer) -> [String; 2] {
     assert_eq!(answer.header("cache-control"), "no-store");
     let issued = answer.is(200, "Bearer").json();
     ["access_token", "refresh_token"].map(|name| issued[name].as_str().unwrap().into())
@@ -247,7 +247,7 @@ fn each_step_refuses_what_it_must_and_the_log_says_why() {
 }
 
 #[test]
-fn a_grant_outlives_restarts_is_bound_to_its_address_and_ends_when_a_refresh_token_comes_twice() {
+fn a_grant_outlives_restarts_is_bound_to_its_address_and_ends_when_an_old_refresh_token_comes_again() {
     let port = public(&Berth::new());
     let (berth, app) = (&port.berth, App::register(&port));
     let ([access, first], [given_up, _], [revoked, its_refresh]) = (app.grant(), app.grant(), app.grant());
@@ -272,6 +272,80 @@ fn a_grant_outlives_restarts_is_bound_to_its_address_and_ends_when_a_refresh_tok
     assert!(!port.admits(&latest));
     app.refresh(&third).is(400, "revoked");
     assert_eq!(berth.json(&["token", "list"]), json!([]));
+}
+
+#[test]
+fn refreshes_at_once_or_after_a_lost_answer_get_the_same_tokens() {
+    let port = public(&Berth::new());
+    let app = App::register(&port);
+    let [_, first] = app.grant();
+    let answers: Vec<_> = std::thread::scope(|scope| {
+        let all: Vec<_> = (0..8).map(|_| scope.spawn(|| tokens(app.refresh(&first)))).collect();
+        all.into_iter().map(|it| it.join().unwrap()).collect()
+    });
+    let [access, second] = &answers[0];
+    assert!(answers.iter().all(|it| *it == answers[0]) && port.admits(access));
+
+    let stored = database(&port.berth);
+    [&access[13..], second.split_once('.').unwrap().1].iter().for_each(|it| assert_lacks(&stored, it));
+    assert_eq!(tokens(app.refresh(&first)), answers[0], "the grace outlasts a restart");
+    App::register(&port).refresh(&first).is(400, "another client's");
+    assert!(port.admits(&tokens(app.refresh(second))[0]));
+}
+
+#[test]
+fn an_unusable_redirect_address_is_left_out_and_loopback_may_have_any_port() {
+    let port = public(&Berth::new());
+    let (own_scheme, local) =
+        ("cursor://anysphere.cursor-mcp/oauth/callback", "http://127.0.0.1:8787/callback");
+    let metadata = json!({"redirect_uris": [own_scheme, CALLBACK, local]});
+    let client = fetch("POST", &port.url("/oauth/register"), &[], metadata.to_string()).is(201, "").json();
+    assert_eq!(client["redirect_uris"], json!([CALLBACK, local]));
+    let app = App { port: &port, id: client["client_id"].as_str().unwrap().into() };
+    for (address, status) in [
+        (local, 200),
+        ("http://127.0.0.1:51234/callback", 200),
+        ("http://127.0.0.1:51234/other", 400),
+        ("https://app.example:8443/callback?from=berth", 400),
+        (own_scheme, 400),
+    ] {
+        fetch("GET", &app.authorization(&[("redirect_uri", address)]), &[], "").is(status, "");
+    }
+    assert!(port.admits(&app.grant()[0]));
+}
+
+#[test]
+fn a_page_of_an_allowed_origin_can_call_and_no_other() {
+    let (allowed, other) = (Site::new(), Site::new());
+    let berth = Berth::new().env("MCP_HTTP_ALLOWED_HOSTS", allowed.host());
+    // The person's browser reaches no other address.
+    let address = TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap();
+    let port = public_at(&berth, &address.to_string());
+    let hello = json!({"protocolVersion": "2025-11-25", "capabilities": {}, "clientInfo": {"name": "a", "version": "1"}});
+    let facts = json!({"base": port.url(""), "token": token(&berth, "page"), "hello": request(1, "initialize", hello)});
+    let page = format!(
+        r#"<body><script type=module>
+        const {{base, token, hello}} = {facts};
+        const post = (path, body, headers) => fetch(base + path, {{method: 'POST', body: JSON.stringify(body), headers: {{
+          'content-type': 'application/json', accept: 'application/json, text/event-stream', ...headers,
+        }}}});
+        const tried = await Promise.allSettled([
+          post('/mcp', hello, {{authorization: `Bearer ${{token}}`, 'mcp-protocol-version': '2025-11-25'}})
+            .then(async (it) => `${{(await it.json()).result.serverInfo.name}}:${{it.headers.get('mcp-session-id').length}}`),
+          post('/mcp', hello).then((it) => it.headers.get('www-authenticate').split(' ')[0]),
+          fetch(base + '/.well-known/oauth-authorization-server').then((it) => it.status),
+          post('/oauth/register', {{redirect_uris: ['{CALLBACK}']}}).then((it) => it.status),
+          fetch(base + '/files/a', {{method: 'PUT', body: 'a', headers: {{authorization: `Bearer ${{token}}`}}}}).then((it) => it.status),
+          fetch(base + '/oauth/authorize').then((it) => it.status),
+        ]);
+        document.body.textContent = tried.map((it) => it.value ?? 'refused').join(' ');
+        </script>"#
+    );
+    let human = Human::at_a_desk();
+    human.open(&allowed.page("/", &page));
+    human.sees("berth:32 Bearer 200 201 200 refused");
+    human.open(&other.page("/", &page));
+    human.sees("refused refused refused refused refused refused");
 }
 
 #[test]

@@ -87,38 +87,6 @@ fn calls_sent_together_run_in_the_order_sent() {
 }
 
 #[test]
-fn a_request_sent_again_acts_once() {
-    let scene = Scene::new(SHOP);
-    let click = scene.start("click", json!({"selector": "button"}));
-    let first = click.wait().ok();
-    click.resend();
-    assert_eq!(click.wait().ok().text, first.text);
-    assert_eq!(payments(&scene), 1);
-
-    // Another client numbers its requests the same way.
-    let other = scene.berth.client().attach(&scene.id);
-    other.ok("list_pages", json!({}));
-    other.ok("click", json!({"selector": "button"}));
-    scene.site.wait_for_count("/paid", 2);
-}
-
-#[test]
-fn a_request_sent_again_while_it_runs_acts_once() {
-    let scene = Scene::new(SHOP);
-    let hold = scene.site.hold("/paid");
-    let call = scene.start(
-        "evaluate",
-        json!({"expression": "fetch('/paid', {method: 'POST'}).then(() => 7)", "timeout": 600_000}),
-    );
-    scene.site.wait_for("/paid");
-    call.resend();
-    scene.ok("get_status", json!({}));
-    hold.release();
-    assert_eq!(call.wait().ok().data["result"], 7);
-    assert_eq!(payments(&scene), 1);
-}
-
-#[test]
 fn a_long_call_reports_progress_while_others_are_answered() {
     let scene = Scene::new(SHOP);
     let hold = scene.site.hold("/held");

@@ -39,32 +39,6 @@ fn an_action_whose_connection_is_lost_is_uncertain_and_not_repeated() {
 }
 
 #[test]
-fn an_action_that_a_client_sends_again_after_a_restart_does_not_run_again() {
-    let scene = Scene::new(SHOP);
-    let pay = |path: &str| {
-        let expression = format!("fetch('{path}', {{method: 'POST'}}).then(() => 7)");
-        scene.start("evaluate", json!({"expression": expression, "timeout": 600_000}))
-    };
-    let answered = pay("/paid");
-    answered.wait().ok();
-    let hold = scene.site.hold("/held");
-    let cancelled = pay("/held");
-    scene.site.wait_for("/held");
-    cancelled.cancel();
-    assert_eq!(scene.eval("6 * 7"), 42);
-    hold.release();
-
-    scene.berth.ok(&["restart"]);
-    for (call, path) in [(answered, "/paid"), (cancelled, "/held")] {
-        call.resend();
-        call.wait().has_code("result_uncertain");
-        assert_eq!(scene.site.requests_to(path).len(), 1);
-    }
-    pay("/paid").wait().ok();
-    assert_eq!(scene.site.requests_to("/paid").len(), 2);
-}
-
-#[test]
 fn a_read_whose_connection_is_lost_is_sent_again() {
     let scene = Scene::new(SHOP);
     let call = scene.start("wait_for", json!({"text": "Restarted", "timeout": 600_000}));

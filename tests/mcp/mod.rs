@@ -1,10 +1,12 @@
 //! `berth-mcp` as its clients meet it.
 
+pub mod batches;
 mod calls;
 pub mod clients;
 mod daemons;
 mod plugin;
 mod protocol;
+pub mod repeats;
 
 use crate::support::*;
 

@@ -155,6 +155,14 @@ impl Client {
         Pending { client: self.clone(), request }
     }
 
+    /// Calls a tool under a chosen request id, without waiting for its reply.
+    pub fn start_as(&self, id: Value, tool: &str, args: Value) -> Pending {
+        let params = json!({"name": tool, "arguments": args});
+        let request = json!({"jsonrpc": "2.0", "id": id, "method": "tools/call", "params": params});
+        self.send_line(request.to_string());
+        Pending { client: self.clone(), request }
+    }
+
     pub fn notify(&self, method: &str, params: Value) {
         self.send_line(json!({"jsonrpc": "2.0", "method": method, "params": params}).to_string());
     }
@@ -227,7 +235,9 @@ impl Inbox {
     fn fill(&self, stdout: impl BufRead) {
         for line in stdout.split(b'\n').map_while(Result::ok) {
             match serde_json::from_slice::<Value>(&line) {
-                Ok(message) if message["jsonrpc"] == "2.0" => self.received.lock().messages.push(message),
+                Ok(message) if message.get(0).unwrap_or(&message)["jsonrpc"] == "2.0" => {
+                    self.received.lock().messages.push(message)
+                }
                 _ => self.received.lock().strays.push(String::from_utf8_lossy(&line).into_owned()),
             }
             self.changed.notify_all();

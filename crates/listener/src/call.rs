@@ -10,7 +10,6 @@ use berth_proto::v1::call_reply::Result as Answer;
 use berth_proto::v1::operation::Kind;
 use berth_proto::v1::{CallReply, CallRequest, ErrorCode, Operation, Outcome, SiteToolCall};
 use berth_store::SessionId;
-use prost::Message;
 
 use crate::audit::Journalled;
 use crate::caller::{Admitted, Caller};
@@ -67,29 +66,9 @@ impl Asked {
 }
 
 pub(crate) async fn answer(listener: &Listener, caller: &Caller, request: CallRequest) -> CallReply {
-    let CallRequest { session_id, operation, site_tool, call_id, sent_before, .. } = request;
-    let operation = operation.unwrap_or_default();
-    // An id that comes back with other arguments is another request.
-    let content = site_tool.as_ref().map_or_else(|| operation.encode_to_vec(), Message::encode_to_vec);
-    let key = (&caller.principal, &call_id, &session_id, content);
-    let may_run_twice = call_id.is_empty()
-        || (site_tool.is_none() && declaration(&operation).is_none_or(|tool| tool.read_only));
-    let asked = site_tool.map_or(Asked::Operation(operation), Asked::SiteTool);
-    let running = run(listener, caller, session_id.as_deref().map(str::trim), asked, None);
-    if may_run_twice {
-        return running.await;
-    }
-    let first = if sent_before {
-        listener.repeats.earlier(key).await
-    } else {
-        listener.repeats.once(key, running).await
-    };
-    first.unwrap_or_else(|| {
-        let message = "This request came before, so it was not run again. It was cancelled then, or its \
-                       answer is no longer kept. Check on the site before you repeat it as a new request.";
-        let failure = Failure::new(ErrorCode::ResultUncertain, message);
-        CallReply { result: Some(Answer::Failure(failure.into())), notes: Vec::new() }
-    })
+    let CallRequest { session_id, operation, site_tool, .. } = request;
+    let asked = site_tool.map_or(Asked::Operation(operation.unwrap_or_default()), Asked::SiteTool);
+    run(listener, caller, session_id.as_deref().map(str::trim), asked, None).await
 }
 
 /// A person's yes to the request `id`.

@@ -70,7 +70,7 @@ const LAST_CHECKPOINTS: Duration = Duration::from_secs(7);
 pub async fn run(paths: Paths) -> anyhow::Result<()> {
     let (mut terminate, mut interrupt) = (signal(SignalKind::terminate())?, signal(SignalKind::interrupt())?);
     paths.create()?;
-    let settings = Arc::new(LiveSettings::open(&paths)?);
+    let settings = Arc::new(LiveSettings::enforce(&paths)?);
     // The store's lock makes this the only listener, so it is taken before any socket or file is touched.
     let store = Store::open_sealed(&paths).await?;
     let sessions = Sessions::load(
@@ -98,7 +98,7 @@ pub async fn run(paths: Paths) -> anyhow::Result<()> {
         chrome,
         egress,
         reserve: Default::default(),
-        repeats: Repeats::default(),
+        repeats: Repeats::load(&paths.requests_dir()),
         metrics: Default::default(),
         dialogs: Default::default(),
         wakes: Default::default(),
@@ -136,6 +136,9 @@ pub async fn run(paths: Paths) -> anyhow::Result<()> {
     let (saved, ..) = tokio::join!(listener.sessions.save_last_use(), chrome_stopped, listener.audit.sync());
     if let Err(error) = saved {
         tracing::warn!("the times of last use were not saved: {error}");
+    }
+    if ended.is_none() {
+        listener.settings.release();
     }
     ended.unwrap_or(Ok(()))
 }

@@ -1,73 +1,192 @@
-//! Gives a request that is sent again the answer of the first, so that nothing acts twice.
+//! Keeps a request that is sent again from acting twice.
+//!
+//! MCP lets a client use a request's id again once it has the answer, and some use one id for everything. So an action
+//! is remembered only from before it runs until berth-mcp confirms that its answer was delivered. The same request in
+//! between is a repeat. The answer is kept in memory, and a mark on disk outlasts this process.
 
 use std::collections::VecDeque;
-use std::hash::{BuildHasher, Hash, RandomState};
+use std::path::Path;
 use std::time::Duration;
 
-use berth_proto::v1::CallReply;
+use berth_proto::delivery::Delivery;
+use berth_proto::v1::call_reply::Result as Answer;
+use berth_proto::v1::{CallReply, ErrorCode};
+use berth_store::Timestamp;
+use berth_store::requests::{Mark, Marks, Outlasts, RequestKey};
 use parking_lot::Mutex;
 use tokio::sync::watch;
-use tokio::time::Instant;
+use tokio::time::{Instant, timeout, timeout_at};
+use tokio_util::sync::CancellationToken;
 
-const KEPT_FOR: Duration = Duration::from_secs(15 * 60);
-const KEPT: usize = 512;
+use crate::failure::Failure;
 
-#[derive(Default)]
+/// How long after an action ends its answer may still be on its way to the client.
+const DELIVERY_TIME: Duration = Duration::from_secs(2);
+const ANSWERS_KEPT_FOR: Duration = Duration::from_secs(15 * 60);
+const MAX_ANSWERS: usize = 512;
+const MARKS_KEPT_FOR: Duration = Duration::from_secs(24 * 3600);
+const MAX_MARKS: usize = 10_000;
+const DISK_TIMEOUT: Duration = Duration::from_secs(60);
+
+const NO_ANSWER: &str = "A request with this id and these arguments came before, and its answer was lost, so it was \
+                         not run again. It may or may not have taken effect. Check on the site; if you then send it \
+                         again, it runs.";
+
 pub(crate) struct Repeats {
-    hasher: RandomState,
-    /// Oldest first.
-    calls: Mutex<VecDeque<Known>>,
+    marks: Marks,
+    /// The actions whose answers were not delivered, oldest first.
+    actions: Mutex<VecDeque<Action>>,
 }
 
-struct Known {
-    key: u64,
-    began: Instant,
-    reply: watch::Receiver<Option<CallReply>>,
+#[derive(Clone)]
+struct Action {
+    mark: Mark,
+    began: Timestamp,
+    /// Gets the answer and the time at which it was ready. It closes without one if the action is cancelled.
+    answer: watch::Receiver<Option<(CallReply, Instant)>>,
+    delivered: CancellationToken,
+}
+
+enum Entered {
+    /// The request is new. The marks are those of older actions that made room for it.
+    First(watch::Sender<Option<(CallReply, Instant)>>, Vec<Mark>),
+    After(Action),
+}
+
+impl Action {
+    fn without_answer(mark: Mark, began: Timestamp) -> Self {
+        Self { mark, began, answer: watch::channel(None).1, delivered: CancellationToken::new() }
+    }
+
+    fn is_running(&self) -> bool {
+        self.answer.has_changed().is_ok()
+    }
+
+    /// Waits for the action to end. Gives the reply for a repeat, or `None` if the answer reaches its own client.
+    async fn undelivered_reply(mut self) -> Option<(CallReply, Delivery)> {
+        let answer = self.answer.wait_for(Option::is_some).await.ok().and_then(|answer| answer.clone());
+        let receipt = Some(self.mark.name());
+        let Some((reply, ready_at)) = answer else {
+            let reply = failed(Failure::new(ErrorCode::ResultUncertain, NO_ANSWER));
+            return Some((reply, Delivery { receipt, is_repeat: false }));
+        };
+        let is_lost = timeout_at(ready_at + DELIVERY_TIME, self.delivered.cancelled()).await.is_err();
+        is_lost.then_some((reply, Delivery { receipt, is_repeat: true }))
+    }
 }
 
 impl Repeats {
-    /// Runs `call` unless one with this `key` has begun. `None` means that one was cancelled midway.
+    pub(crate) fn load(directory: &Path) -> Self {
+        let marks = Marks::at(directory);
+        let mut actions =
+            marks.list().into_iter().map(|(mark, began)| Action::without_answer(mark, began)).collect();
+        prune(&mut actions, Timestamp::now()).iter().for_each(|mark| marks.remove(mark));
+        Self { marks, actions: Mutex::new(actions) }
+    }
+
+    /// Runs `call`, unless the request is a repeat.
     pub(crate) async fn once(
         &self,
-        key: impl Hash,
+        request: RequestKey,
+        outlasts: Outlasts,
         call: impl Future<Output = CallReply>,
-    ) -> Option<CallReply> {
-        match self.enter(self.hasher.hash_one(key)) {
-            Ok(first) => {
-                let reply = call.await;
-                first.send_replace(Some(reply.clone()));
-                Some(reply)
+    ) -> (CallReply, Delivery) {
+        let mark = match Mark::new(request) {
+            Ok(mark) => mark,
+            Err(error) => return (failed(error.into()), Delivery::default()),
+        };
+        let (answer, pruned) = loop {
+            match self.enter(mark) {
+                Entered::First(answer, pruned) => break (answer, pruned),
+                Entered::After(earlier) => {
+                    if let Some(repeated) = earlier.undelivered_reply().await {
+                        return repeated;
+                    }
+                }
             }
-            Err(mut earlier) => earlier.wait_for(Option::is_some).await.ok()?.clone(),
-        }
-    }
-
-    /// The answer of the call with this `key`. `None` if that was cancelled, or is not known here.
-    pub(crate) async fn earlier(&self, key: impl Hash) -> Option<CallReply> {
-        let key = self.hasher.hash_one(key);
-        let mut earlier = self.calls.lock().iter().find(|known| known.key == key)?.reply.clone();
-        earlier.wait_for(Option::is_some).await.ok()?.clone()
-    }
-
-    fn enter(
-        &self,
-        key: u64,
-    ) -> Result<watch::Sender<Option<CallReply>>, watch::Receiver<Option<CallReply>>> {
-        let mut calls = self.calls.lock();
-        if let Some(earlier) = calls.iter().find(|known| known.key == key) {
-            return Err(earlier.reply.clone());
-        }
-        let mut excess = (calls.len() + 1).saturating_sub(KEPT);
-        calls.retain(|known| {
-            let is_running = known.reply.has_changed().is_ok();
-            let keep = is_running || (excess == 0 && known.began.elapsed() < KEPT_FOR);
-            excess = excess.saturating_sub(usize::from(!keep));
-            keep
+        };
+        let marking = self.on_disk(move |marks| {
+            pruned.iter().for_each(|old| marks.remove(old));
+            marks.add(&mark, outlasts)
         });
-        let (first, reply) = watch::channel(None);
-        calls.push_back(Known { key, began: Instant::now(), reply });
-        Ok(first)
+        // A full disk must not keep anyone from finishing their work, or from closing a session to make room.
+        if let Err(error) = marking.await {
+            tracing::warn!("an action is not marked on disk, so a restart would forget it: {error}");
+        }
+        let reply = call.await;
+        answer.send_replace(Some((reply.clone(), Instant::now())));
+        (reply, Delivery { receipt: Some(mark.name()), is_repeat: false })
     }
+
+    /// Forgets the actions whose answers have reached their clients.
+    pub(crate) async fn confirm(&self, receipts: &[String]) {
+        let mut marks = Vec::new();
+        for mark in receipts.iter().filter_map(|receipt| Mark::named(receipt)) {
+            let mut actions = self.actions.lock();
+            let found = actions.iter().rposition(|action| action.mark == mark);
+            if let Some(action) = found.and_then(|index| actions.remove(index)) {
+                action.delivered.cancel();
+                marks.push(mark);
+            }
+        }
+        let removing = self.on_disk(move |folder| {
+            marks.iter().for_each(|mark| folder.remove(mark));
+            Ok(())
+        });
+        let _ = removing.await;
+    }
+
+    fn enter(&self, mark: Mark) -> Entered {
+        let (mut actions, began) = (self.actions.lock(), Timestamp::now());
+        let is_same = |action: &&Action| {
+            action.mark.request == mark.request
+                && (action.is_running() || began.since(action.began) < MARKS_KEPT_FOR)
+        };
+        if let Some(earlier) = actions.iter().rfind(is_same) {
+            let is_stale = !earlier.is_running() && began.since(earlier.began) >= ANSWERS_KEPT_FOR;
+            return Entered::After(if is_stale {
+                Action::without_answer(earlier.mark, earlier.began)
+            } else {
+                earlier.clone()
+            });
+        }
+        let (sender, answer) = watch::channel(None);
+        actions.push_back(Action { mark, began, answer, delivered: CancellationToken::new() });
+        Entered::First(sender, prune(&mut actions, began))
+    }
+
+    async fn on_disk(
+        &self,
+        work: impl FnOnce(&Marks) -> std::io::Result<()> + Send + 'static,
+    ) -> std::io::Result<()> {
+        let marks = self.marks.clone();
+        timeout(DISK_TIMEOUT, tokio::task::spawn_blocking(move || work(&marks))).await??
+    }
+}
+
+/// Drops the answers, and later the actions, that are too old or too many. Gives the marks to remove.
+fn prune(actions: &mut VecDeque<Action>, now: Timestamp) -> Vec<Mark> {
+    let (mut newer, mut pruned) = (actions.len(), Vec::new());
+    actions.retain_mut(|action| {
+        newer -= 1;
+        let age = now.since(action.began);
+        if action.is_running() {
+            return true;
+        } else if newer >= MAX_MARKS || age >= MARKS_KEPT_FOR {
+            pruned.push(action.mark);
+            return false;
+        }
+        let has_answer = action.answer.borrow().is_some();
+        if has_answer && (newer >= MAX_ANSWERS || age >= ANSWERS_KEPT_FOR) {
+            action.answer = watch::channel(None).1;
+        }
+        true
+    });
+    pruned
+}
+
+fn failed(failure: Failure) -> CallReply {
+    CallReply { result: Some(Answer::Failure(failure.into())), ..Default::default() }
 }
 
 #[cfg(test)]
@@ -78,41 +197,77 @@ mod tests {
 
     use super::*;
 
+    fn key(name: impl ToString) -> RequestKey {
+        RequestKey::of(&[name.to_string().as_bytes()])
+    }
+
     fn reply(note: &str) -> CallReply {
-        CallReply { result: None, notes: vec![note.into()] }
+        CallReply { notes: vec![note.into()], ..Default::default() }
     }
 
-    #[tokio::test]
-    async fn a_running_call_is_joined_however_many_come_between() {
-        let repeats = Repeats::default();
-        let (finish, finished) = tokio::sync::oneshot::channel();
-        let mut first = Box::pin(repeats.once("a", finished.map(Result::unwrap)));
-        assert!((&mut first).now_or_never().is_none());
-        for other in 0..KEPT * 2 {
-            assert_eq!(repeats.once(other, ready(reply("other"))).await, Some(reply("other")));
-        }
-        assert_eq!(repeats.calls.lock().len(), KEPT);
-
-        finish.send(reply("first")).unwrap();
-        let (again, first) = tokio::join!(repeats.once("a", ready(reply("second"))), first);
-        assert_eq!((first, again), (Some(reply("first")), Some(reply("first"))));
+    async fn send(repeats: &Repeats, request: impl ToString, note: &str) -> (CallReply, Delivery) {
+        repeats.once(key(request), Outlasts::Restart, ready(reply(note))).await
     }
 
-    #[tokio::test]
-    async fn a_cancelled_call_is_not_run_again() {
-        let repeats = Repeats::default();
-        assert!(repeats.once("a", pending()).now_or_never().is_none());
-        assert_eq!(repeats.once("a", ready(reply("second"))).await, None);
+    fn without_a_disk() -> Repeats {
+        Repeats::load(Path::new("/dev/null"))
+    }
+
+    fn lost() -> CallReply {
+        failed(Failure::new(ErrorCode::ResultUncertain, NO_ANSWER))
     }
 
     #[tokio::test(start_paused = true)]
-    async fn an_answer_is_kept_for_15_minutes() {
-        let repeats = Repeats::default();
-        repeats.once("a", ready(reply("first"))).await;
-        for (other, seconds, kept) in [("b", 899, Some(reply("first"))), ("c", 1, None)] {
-            tokio::time::advance(Duration::from_secs(seconds)).await;
-            repeats.once(other, ready(reply("other"))).await;
-            assert_eq!(repeats.earlier("a").await, kept);
-        }
+    async fn a_request_is_a_repeat_until_its_answer_is_delivered() {
+        let repeats = without_a_disk();
+        let (_, first) = send(&repeats, "a", "first").await;
+        let (again, delivery) = send(&repeats, "a", "second").await;
+        assert_eq!((again, delivery.is_repeat), (reply("first"), true));
+
+        repeats.confirm(delivery.receipt.as_slice()).await;
+        assert_eq!(send(&repeats, "a", "third").await.0, reply("third"));
+        // A receipt that comes late says nothing of a later run.
+        repeats.confirm(first.receipt.as_slice()).await;
+        assert_eq!(send(&repeats, "a", "fourth").await.0, reply("third"));
+    }
+
+    #[tokio::test(start_paused = true)]
+    async fn a_request_that_overtakes_a_receipt_waits_for_it() {
+        let repeats = without_a_disk();
+        let (_, first) = send(&repeats, "a", "first").await;
+        let confirming = async {
+            tokio::time::sleep(DELIVERY_TIME / 2).await;
+            repeats.confirm(first.receipt.as_slice()).await;
+        };
+        assert_eq!(tokio::join!(send(&repeats, "a", "second"), confirming).0.0, reply("second"));
+    }
+
+    #[tokio::test]
+    async fn a_cancelled_action_is_not_run_again_until_its_client_is_told() {
+        let repeats = without_a_disk();
+        assert!(repeats.once(key("a"), Outlasts::Restart, pending()).now_or_never().is_none());
+        let (again, delivery) = send(&repeats, "a", "second").await;
+        assert_eq!(again, lost());
+        repeats.confirm(delivery.receipt.as_slice()).await;
+        assert_eq!(send(&repeats, "a", "third").await.0, reply("third"));
+    }
+
+    #[test]
+    fn answers_go_before_marks_and_a_running_action_stays() {
+        let action = |number: usize| {
+            let (sender, answer) = watch::channel(Some((reply("kept"), Instant::now())));
+            let mark = Mark::new(key(number)).unwrap();
+            (Action { answer, ..Action::without_answer(mark, Timestamp(0)) }, sender)
+        };
+        let (running, _sender) = action(0);
+        let mut actions: VecDeque<_> = (1..=MAX_MARKS + 1).map(|number| action(number).0).collect();
+        actions.push_front(running);
+        let mut left_at = |age: Duration| {
+            prune(&mut actions, Timestamp(0).after(age));
+            (actions.len(), actions.iter().filter(|action| action.answer.borrow().is_some()).count())
+        };
+        assert_eq!(left_at(Duration::ZERO), (MAX_MARKS + 1, MAX_ANSWERS + 1));
+        assert_eq!(left_at(ANSWERS_KEPT_FOR), (MAX_MARKS + 1, 1));
+        assert_eq!(left_at(MARKS_KEPT_FOR), (1, 1));
     }
 }

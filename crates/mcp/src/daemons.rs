@@ -3,7 +3,6 @@
 //! Each call has a connection to itself, on which the listener first answers `Hello`. A failure
 //! before that has certainly sent nothing, so a connection that went stale between calls is harmless.
 
-use std::collections::VecDeque;
 use std::error::Error;
 use std::path::Path;
 use std::sync::Arc;
@@ -11,8 +10,9 @@ use std::time::Duration;
 
 use berth_config::Paths;
 use berth_proto::access::Bearer;
+use berth_proto::delivery::Delivery;
 use berth_proto::v1::agent_client::AgentClient;
-use berth_proto::v1::{CallReply, CallRequest, HelloReply, HelloRequest};
+use berth_proto::v1::{CallReply, CallRequest, HelloReply, HelloRequest, call_reply};
 use berth_proto::{VERSION, socket};
 use futures_util::{Stream, StreamExt, stream};
 use parking_lot::Mutex;
@@ -23,6 +23,8 @@ use tonic::transport::Channel;
 
 use crate::error::CallError;
 use crate::order::{Lead, Order};
+use crate::receipts::{Receipt, Receipts};
+use crate::running::RunningCalls;
 use crate::starter::Starter;
 
 pub(crate) const HELLO_DEADLINE: Duration = Duration::from_secs(15);
@@ -33,7 +35,6 @@ const FOLLOW_AGAIN_AFTER: Duration = Duration::from_secs(2);
 /// Each holds a socket, and a process is commonly allowed 1,024 files.
 const MAX_CALLS: usize = 800;
 const MAX_SPARES: usize = 16;
-const REMEMBERED_ACTIONS: usize = 10_000;
 
 pub(crate) struct Daemons {
     allow_private: Vec<String>,
@@ -42,8 +43,27 @@ pub(crate) struct Daemons {
     pub(crate) order: Order,
     /// The connections of the last calls that ended well.
     spares: Mutex<Vec<Channel>>,
-    /// The ids of the actions sent, newest first. A restarted listener would take them for new.
-    sent: Mutex<VecDeque<String>>,
+    receipts: Receipts,
+    pub(crate) actions: RunningCalls<Answered>,
+}
+
+/// How a call ended.
+#[derive(Clone)]
+pub(crate) struct Answered {
+    pub(crate) reply: CallReply,
+    /// The greeting of the listener that was asked, if one was reached.
+    pub(crate) hello: Option<Arc<HelloReply>>,
+    pub(crate) receipt: Option<Receipt>,
+    /// Whether the reply is that of an earlier request.
+    pub(crate) is_repeat: bool,
+}
+
+impl From<CallError> for Answered {
+    fn from(error: CallError) -> Self {
+        let reply =
+            CallReply { result: Some(call_reply::Result::Failure(error.into())), ..Default::default() };
+        Self { reply, hello: None, receipt: None, is_repeat: false }
+    }
 }
 
 /// A listener that has just answered, and has let the bearer in.
@@ -62,7 +82,8 @@ impl Daemons {
             calls: Semaphore::new(MAX_CALLS),
             order: Order::default(),
             spares: Mutex::default(),
-            sent: Mutex::default(),
+            receipts: Receipts::default(),
+            actions: RunningCalls::default(),
         })
     }
 
@@ -77,49 +98,37 @@ impl Daemons {
         });
     }
 
-    /// Runs one tool. Dropping the future cancels it. An `action` is a call that must not run twice; the
-    /// answer also says whether it had been sent before.
+    /// Runs one tool. Dropping the future cancels it. An `action` is a call that must not run twice.
     pub(crate) async fn call(
         &self,
         (listener, lead): (Greeted, Lead),
         mut request: CallRequest,
         action: Option<&str>,
-    ) -> Result<(CallReply, bool), CallError> {
+    ) -> Result<Answered, CallError> {
         let _slot = self.calls.try_acquire().map_err(|_| CallError::TooManyCalls(MAX_CALLS))?;
         request.allow_private.clone_from(&self.allow_private);
-        request.sent_before =
-            action.is_some() && !request.call_id.is_empty() && self.note_sending(&request.call_id);
-        let send = async |Greeted { channel, bearer, .. }: &Greeted| {
-            agent(channel).call(bearer.sends(request.clone())).await
+        let send = async |listener: Greeted| {
+            let response = agent(&listener.channel).call(listener.bearer.sends(request.clone())).await?;
+            let Delivery { receipt, is_repeat } = Delivery::read(response.metadata());
+            let receipt = receipt.map(|text| self.receipts.issue(text, listener.channel.clone()));
+            let hello = Some(listener.hello.clone());
+            self.keep(listener);
+            Ok::<_, tonic::Status>(Answered { reply: response.into_inner(), hello, receipt, is_repeat })
         };
 
-        let status = match lead.send(send(&listener)).await {
-            Ok(reply) => {
-                self.keep(listener);
-                return Ok((reply.into_inner(), request.sent_before));
-            }
+        self.receipts.catch_up(&listener.channel).await;
+        let bearer = listener.bearer.clone();
+        let status = match lead.send(send(listener)).await {
+            Ok(answered) => return Ok(answered),
             Err(status) => status,
         };
-        let Some(tool) = action else {
-            let again = send(&self.reach(&listener.bearer).await?).await;
-            return again.map(|it| (it.into_inner(), false)).map_err(|status| refusal(&status));
-        };
-        if matches!(status.code(), Code::Unimplemented | Code::Unauthenticated) && !request.sent_before {
-            self.sent.lock().retain(|id| *id != request.call_id);
-            return Err(refusal(&status));
+        match action {
+            None => send(self.reach(&bearer).await?).await.map_err(|status| refusal(&status)),
+            Some(_) if matches!(status.code(), Code::Unimplemented | Code::Unauthenticated) => {
+                Err(refusal(&status))
+            }
+            Some(tool) => Err(CallError::Lost { tool: tool.into(), cause: root_cause(&status) }),
         }
-        Err(CallError::Lost { tool: tool.into(), cause: root_cause(&status) })
-    }
-
-    /// True if this action has been sent before.
-    fn note_sending(&self, call_id: &str) -> bool {
-        let mut sent = self.sent.lock();
-        let is_known = sent.iter().any(|id| id == call_id);
-        if !is_known {
-            sent.push_front(call_id.to_owned());
-            sent.truncate(REMEMBERED_ACTIONS);
-        }
-        is_known
     }
 
     /// Keeps the connection for a later call.

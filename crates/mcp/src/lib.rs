@@ -1,14 +1,18 @@
 //! Translates MCP to gRPC, from standard input or from HTTP. It keeps nothing and decides nothing, so it may be
 //! killed at any time. It is also the client of another machine's Berth.
 
+mod batches;
 mod catalog;
 mod daemons;
 mod error;
 mod http;
 mod message;
 mod order;
+mod output;
+mod receipts;
 mod remote;
 mod render;
+mod running;
 mod server;
 mod starter;
 mod stdio;

@@ -1,15 +1,21 @@
-//! Reads one message of a client's, from a line or from a request's body.
+//! Reads a client's message or batch, from a line or from a request's body.
 
 use std::io::Read;
 
 use rmcp::ErrorData;
-use rmcp::model::{ClientJsonRpcMessage, RequestId};
+use rmcp::model::{ClientJsonRpcMessage, ClientRequest, RequestId};
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 use serde_json::Value;
 
+/// The one version of MCP that has batches.
+pub(crate) const BATCH_VERSION: &str = "2025-03-26";
+const MAX_BATCH: usize = 100;
+
 pub(crate) enum Line {
     Message(Box<ClientJsonRpcMessage>),
+    /// None of its members is a batch.
+    Batch(Vec<Line>),
     Refused(ErrorData, Option<RequestId>),
     Ignored,
 }
@@ -18,13 +24,50 @@ pub(crate) fn parse(line: &[u8]) -> Line {
     if line.trim_ascii().is_empty() {
         return Line::Ignored;
     }
-    let mut message: Value = match serde_json::from_slice(line) {
-        Ok(message) => message,
+    match serde_json::from_slice(line) {
+        Ok(Value::Array(members)) if (1..=MAX_BATCH).contains(&members.len()) => {
+            Line::Batch(members.into_iter().map(member_of_batch).collect())
+        }
+        Ok(Value::Array(_)) => {
+            let problem =
+                format!("A batch has 1 to {MAX_BATCH} messages, so none of these was run. Send that many.");
+            Line::Refused(ErrorData::invalid_request(problem, None), None)
+        }
+        Ok(message) => one_message(message, line),
         Err(error) => {
             let problem = format!("The message cannot be read: {error}. Send well-formed JSON and Unicode.");
-            return refuse(line, ErrorData::parse_error(problem, None));
+            refuse(line, ErrorData::parse_error(problem, None))
         }
-    };
+    }
+}
+
+/// Refuses a batch under any protocol `version` but its own.
+pub(crate) fn check_batch_version(version: &str) -> Result<(), ErrorData> {
+    if version == BATCH_VERSION {
+        return Ok(());
+    }
+    let problem = format!(
+        "Only MCP {BATCH_VERSION} has batches, and the version in use is {version:.20}. None of these messages was \
+         run. Send them one by one."
+    );
+    Err(ErrorData::invalid_request(problem, None))
+}
+
+fn member_of_batch(member: Value) -> Line {
+    let text = member.to_string();
+    let line = one_message(member, text.as_bytes());
+    if let Line::Message(message) = &line
+        && let ClientJsonRpcMessage::Request(request) = &**message
+        && matches!(request.request, ClientRequest::InitializeRequest(_))
+    {
+        let error = ErrorData::invalid_request("initialize may not be in a batch. Send it alone.", None);
+        return Line::Refused(error, Some(request.id.clone()));
+    }
+    line
+}
+
+/// `line` is the text of `message`.
+fn one_message(mut message: Value, line: &[u8]) -> Line {
     // Some clients write null for what they leave out.
     for parent in ["/params", ""] {
         if let Some(Value::Object(members)) = message.pointer_mut(parent) {

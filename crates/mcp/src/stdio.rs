@@ -1,23 +1,32 @@
-//! MCP's stdio transport. rmcp writes; reading is done here, because rmcp drops a request that it
-//! cannot parse (half a surrogate pair is enough) and leaves the client waiting for ever.
+//! MCP's stdio transport. rmcp's own drops a request that it cannot parse (half a surrogate pair is enough) and leaves
+//! the client waiting for ever, and it takes no batches.
 
+use std::collections::VecDeque;
 use std::io::{self, BufRead, Read};
 
-use rmcp::model::{ClientJsonRpcMessage, ServerJsonRpcMessage};
+use futures_util::FutureExt;
+use futures_util::future::{BoxFuture, OptionFuture, join_all};
+use rmcp::model::{ClientJsonRpcMessage, ServerJsonRpcMessage, ServerResult};
 use rmcp::transport::Transport;
-use rmcp::transport::async_rw::AsyncRwTransport;
 use rmcp::{ErrorData, RoleServer};
+use serde_json::json;
 use tokio::sync::mpsc;
 
+use crate::batches::{Batches, Work};
 use crate::message::{Line, parse, refuse};
+use crate::output::Output;
 
 const MAX_LINE_MIB: usize = 16;
 const READ_AHEAD: usize = 8;
 
 pub(crate) struct Stdio {
     lines: mpsc::Receiver<Line>,
-    writer: AsyncRwTransport<RoleServer, tokio::io::Empty, tokio::io::Stdout>,
-    refusal: Option<tokio::task::JoinHandle<io::Result<()>>>,
+    output: Output,
+    batches: Batches,
+    /// The messages of the last line that rmcp has not taken yet.
+    unread: VecDeque<ClientJsonRpcMessage>,
+    /// The writing of what the last line was answered with at once. No more is read until it ends.
+    writing: Option<BoxFuture<'static, ()>>,
 }
 
 /// Those of standard input.
@@ -36,8 +45,10 @@ impl Stdio {
     pub(crate) fn open() -> io::Result<Self> {
         Ok(Self {
             lines: lines()?,
-            writer: AsyncRwTransport::new(tokio::io::empty(), tokio::io::stdout()),
-            refusal: None,
+            output: Output::new(),
+            batches: Batches::default(),
+            unread: VecDeque::new(),
+            writing: None,
         })
     }
 }
@@ -49,28 +60,35 @@ impl Transport<RoleServer> for Stdio {
         &mut self,
         message: ServerJsonRpcMessage,
     ) -> impl Future<Output = io::Result<()>> + Send + 'static {
-        self.writer.send(message)
+        if let ServerJsonRpcMessage::Response(response) = &message
+            && let ServerResult::InitializeResult(result) = &response.result
+        {
+            self.batches.set_version(&result.protocol_version.to_string());
+        }
+        let writing = if self.batches.is_idle() {
+            Some(self.output.write(&message).boxed())
+        } else {
+            self.batches.send(json!(message)).map(|line| self.output.write(&line).boxed())
+        };
+        OptionFuture::from(writing).map(|written| written.unwrap_or(Ok(())))
     }
 
     async fn receive(&mut self) -> Option<ClientJsonRpcMessage> {
         loop {
-            // A task, so that it is written even when this future is dropped.
-            if let Some(refusal) = &mut self.refusal {
-                let _ = refusal.await;
-                self.refusal = None;
+            if let Some(message) = self.unread.pop_front() {
+                return Some(message);
             }
-            match self.lines.recv().await? {
-                Line::Message(message) => return Some(*message),
-                Line::Refused(error, id) => {
-                    self.refusal = Some(tokio::spawn(self.send(ServerJsonRpcMessage::error(error, id))));
-                }
-                Line::Ignored => {}
-            }
+            OptionFuture::from(self.writing.as_mut()).await;
+            self.writing = None;
+            let Work { serve, write } = self.batches.receive(self.lines.recv().await?);
+            self.unread = serve.into();
+            self.writing = Some(join_all(write.iter().map(|line| self.output.write(line))).map(drop).boxed());
         }
     }
 
     async fn close(&mut self) -> io::Result<()> {
-        self.writer.close().await
+        self.output.finish().await;
+        Ok(())
     }
 }
 

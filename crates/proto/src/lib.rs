@@ -1,6 +1,7 @@
 //! The gRPC messages between Berth's processes, and the tool declarations.
 
 pub mod access;
+pub mod delivery;
 pub mod handover;
 pub mod json;
 pub mod socket;

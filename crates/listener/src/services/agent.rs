@@ -3,9 +3,11 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use berth_policy::Principal;
 use berth_proto::VERSION;
 use berth_proto::v1::agent_server::Agent;
-use berth_proto::v1::{CallReply, CallRequest, HelloReply, HelloRequest};
+use berth_proto::v1::{CallReply, CallRequest, ConfirmReply, ConfirmRequest, HelloReply, HelloRequest};
+use berth_store::requests::{Outlasts, RequestKey};
 use futures_util::stream::{self, BoxStream, StreamExt};
 use tonic::{Request, Response, Status};
 
@@ -51,8 +53,31 @@ impl Agent for Service {
     async fn call(&self, mut request: Request<CallRequest>) -> Reply<CallReply> {
         let allow_private = std::mem::take(&mut request.get_mut().allow_private);
         let caller = Sender::of(&request).identify(&self.0, allow_private).await?;
-        Ok(Response::new(call::answer(&self.0, &caller, request.into_inner()).await))
+        let request = request.into_inner();
+        let key = key_of_action(&caller.principal, &request);
+        let answering = Box::pin(call::answer(&self.0, &caller, request));
+        let Some(key) = key else { return Ok(Response::new(answering.await)) };
+        // A client on this machine does not outlast a power cut, so its actions need not wait for the disk.
+        let is_remote = matches!(caller.principal, Principal::Named(_));
+        let outlasts = if is_remote { Outlasts::PowerCut } else { Outlasts::Restart };
+        let (reply, delivery) = self.0.repeats.once(key, outlasts, answering).await;
+        let mut response = Response::new(reply);
+        delivery.write(response.metadata_mut());
+        Ok(response)
     }
+
+    async fn confirm(&self, request: Request<ConfirmRequest>) -> Reply<ConfirmReply> {
+        self.0.repeats.confirm(&request.get_ref().receipts).await;
+        Ok(Response::new(ConfirmReply {}))
+    }
+}
+
+/// Gives `None` for a request that may run twice.
+fn key_of_action(principal: &Principal, request: &CallRequest) -> Option<RequestKey> {
+    let tool = request.operation.as_ref().and_then(berth_proto::tools::declaration);
+    let acts = request.site_tool.is_some() || tool.is_some_and(|tool| !tool.read_only);
+    (acts && !request.call_id.is_empty())
+        .then(|| RequestKey::of(&[principal.to_string().as_bytes(), request.call_id.as_bytes()]))
 }
 
 fn greeting(listener: &Listener, caller: &Caller) -> HelloReply {

@@ -15,6 +15,8 @@ use tokio::net::{TcpListener, TcpStream};
 use tokio_util::sync::CancellationToken;
 use tower::ServiceExt;
 
+use super::delivery::{Delivering, Outbox};
+
 const MAX_CONNECTIONS: usize = 1000;
 pub(super) const MAX_HEAD_BYTES: usize = 32 << 10;
 /// For a request's head, from the end of the last response.
@@ -26,6 +28,7 @@ const UNREAD_MS: u32 = 60_000;
 #[derive(Clone)]
 pub(super) struct Connection {
     pub(super) peer: IpAddr,
+    pub(super) outbox: Outbox,
     /// Its requests that a token has let in, and that are not answered yet.
     admitted: Arc<AtomicUsize>,
     closed: CancellationToken,
@@ -60,6 +63,7 @@ pub(super) async fn accept(listener: TcpListener, routes: Router) -> ! {
             Ok((stream, peer)) if open.len() < MAX_CONNECTIONS => {
                 let connection = Connection {
                     peer: peer.ip().to_canonical(),
+                    outbox: Outbox::default(),
                     admitted: Arc::default(),
                     closed: CancellationToken::new(),
                 };
@@ -81,6 +85,7 @@ async fn serve(stream: TcpStream, connection: Connection, routes: Router) {
     let _ = stream.set_nodelay(true);
     let _ = setsockopt(&stream, sockopt::TcpUserTimeout, &UNREAD_MS);
     let (closed, _ended) = (connection.closed.clone(), connection.closed.clone().drop_guard());
+    let stream = Delivering::new(stream, connection.outbox.clone(), connection.peer.is_loopback());
     let service = service_fn(move |mut request: hyper::Request<hyper::body::Incoming>| {
         request.extensions_mut().insert(connection.clone());
         routes.clone().oneshot(request)

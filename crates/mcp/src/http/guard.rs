@@ -11,7 +11,7 @@ use axum::response::Response;
 use berth_config::HttpSettings;
 
 use super::connections::{Connection, MAX_HEAD_BYTES};
-use super::{Port, plain};
+use super::{Port, cors, plain};
 
 /// For all but the consent pages, which have their own.
 const POLICY: &str = "default-src 'none'; frame-ancestors 'none'; sandbox";
@@ -42,7 +42,7 @@ pub(super) async fn check(
         }
         None => {
             request.extensions_mut().insert(Address(address));
-            next.run(request).await
+            cors::serve(request, next).await
         }
     };
     for (name, value) in [

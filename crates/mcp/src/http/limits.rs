@@ -29,8 +29,6 @@ pub(super) struct Limits {
 struct Share {
     requests: Window,
     under_way: Arc<Semaphore>,
-    /// How often a client of this principal has begun afresh.
-    beginnings: u64,
 }
 
 impl Limits {
@@ -70,11 +68,7 @@ impl Limits {
     }
 
     fn share<T>(&self, principal: &str, with: impl FnOnce(&mut Share) -> T) -> T {
-        let new = || Share {
-            requests: Window::default(),
-            under_way: Arc::new(Semaphore::new(UNDER_WAY)),
-            beginnings: 0,
-        };
+        let new = || Share { requests: Window::default(), under_way: Arc::new(Semaphore::new(UNDER_WAY)) };
         with(self.principals.lock().entry(principal.into()).or_insert_with(new))
     }
 
@@ -90,13 +84,6 @@ impl Limits {
                 )
             };
             Ok(share.under_way.clone().try_acquire_owned().map_err(busy)?)
-        })
-    }
-
-    pub(super) fn beginnings(&self, principal: &str, one_more: bool) -> u64 {
-        self.share(principal, |share| {
-            share.beginnings += u64::from(one_more);
-            share.beginnings
         })
     }
 }

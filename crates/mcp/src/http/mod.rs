@@ -2,10 +2,14 @@
 
 mod admit;
 mod connections;
+mod cors;
+mod delivery;
 mod files;
 mod guard;
 mod limits;
+mod linux;
 mod oauth;
+mod responses;
 mod rpc;
 mod visit;
 

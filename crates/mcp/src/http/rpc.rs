@@ -1,47 +1,51 @@
 //! `/mcp`. Each request stands alone, so that nothing is lost with this process.
 
-use std::convert::Infallible;
-use std::pin::Pin;
 use std::sync::Arc;
-use std::time::Duration;
 
 use axum::Extension;
 use axum::body::{Body, Bytes};
 use axum::extract::{Request, State};
+use axum::http::request::Parts;
 use axum::http::{Method, StatusCode, header};
 use axum::response::{IntoResponse, Response};
-use futures_util::{FutureExt, Stream, StreamExt, stream};
-use rmcp::model::{ClientJsonRpcMessage, ClientNotification, ClientRequest, ServerJsonRpcMessage};
+use futures_util::future::BoxFuture;
+use futures_util::stream::BoxStream;
+use futures_util::{FutureExt, StreamExt, stream};
+use rmcp::ErrorData;
+use rmcp::model::{ClientJsonRpcMessage, ClientRequest, RequestId, ServerJsonRpcMessage};
 use rmcp::transport::streamable_http_server::session::never::NeverSessionManager;
 use rmcp::transport::streamable_http_server::{StreamableHttpServerConfig, StreamableHttpService};
 use serde_json::json;
 use tokio::time::timeout;
 
 use super::admit::Admitted;
+use super::connections::Connection;
+use super::delivery::Outbox;
+use super::responses::{self, BEGIN_AFTER, Message, events, messages_in};
+use super::visit::ReceiptSlot;
 use super::{Port, Visit, json, plain, read_body};
-use crate::message::{self, Line};
+use crate::batches::cancelled_by;
+use crate::message::{self, BATCH_VERSION, Line};
 use crate::server::{Client, Server, tool_changes};
 
 const SESSION_ID: &str = "mcp-session-id";
+const PROTOCOL_VERSION: &str = "mcp-protocol-version";
 const MAX_BODY_KIB: usize = 4096;
-/// Proxies and clients give up on a response that has not begun, or that has fallen silent.
-const BEGIN_AFTER: Duration = Duration::from_secs(4);
-const SPEAK_EVERY: Duration = Duration::from_secs(15);
-const COMMENT: Bytes = Bytes::from_static(b":\n\n");
 
 pub(super) async fn serve(
     State(port): State<Arc<Port>>,
     Extension(admitted): Extension<Admitted>,
+    Extension(connection): Extension<Connection>,
     request: Request,
 ) -> Response {
     match *request.method() {
-        Method::POST => post(&port, admitted, request).await,
+        Method::POST => post(&port, admitted, request, connection.outbox).await,
         Method::GET if request.headers().contains_key(SESSION_ID) => {
             let notification =
                 json!({ "jsonrpc": "2.0", "method": "notifications/tools/list_changed" }).to_string();
-            let changes = tool_changes(&admitted.listener).map(move |()| event(notification.as_bytes()));
+            let changes = tool_changes(&admitted.listener).map(move |()| Message::new(notification.clone()));
             port.daemons.keep(admitted.listener);
-            events(changes)
+            events(changes, connection.outbox)
         }
         // A session id only tells one client's requests from another's, so DELETE has nothing to end.
         _ => (
@@ -52,17 +56,17 @@ pub(super) async fn serve(
     }
 }
 
-async fn post(port: &Port, Admitted { listener, place }: Admitted, request: Request) -> Response {
+async fn post(port: &Port, admitted: Admitted, request: Request, outbox: Outbox) -> Response {
     let (mut head, body) = request.into_parts();
+    head.extensions.clear();
     let bytes = match read_body(body, MAX_BODY_KIB).await {
         Ok(bytes) => bytes,
         Err(refusal) => return *refusal,
     };
     let message = match message::parse(&bytes) {
         Line::Message(message) => *message,
-        Line::Refused(error, id) => {
-            return json(StatusCode::BAD_REQUEST, &json!(ServerJsonRpcMessage::error(error, id)));
-        }
+        Line::Batch(members) => return batch(port, admitted, &head, members, outbox).await,
+        Line::Refused(error, id) => return refuse(error, id),
         Line::Ignored => {
             return plain(
                 StatusCode::BAD_REQUEST,
@@ -72,24 +76,93 @@ async fn post(port: &Port, Admitted { listener, place }: Admitted, request: Requ
     };
     let asked = if let ClientJsonRpcMessage::Request(it) = &message { Some(&it.request) } else { None };
     let initializes = matches!(asked, Some(ClientRequest::InitializeRequest(_)));
-    let begins = initializes || matches!(asked, Some(ClientRequest::DiscoverRequest(_)));
     if !matches!(asked, Some(ClientRequest::CallToolRequest(_) | ClientRequest::ListToolsRequest(_))) {
-        port.daemons.keep(listener.clone());
+        port.daemons.keep(admitted.listener.clone());
     }
+    // What `parse` has mended is sent on mended.
+    let body =
+        if bytes.windows(4).any(|it| it == b"null") { json!(message).to_string().into() } else { bytes };
 
-    let (principal, session) = (&listener.hello.principal, head.headers.get(SESSION_ID));
-    // A client that starts over uses the same request ids again.
-    let beginnings = port.limits.beginnings(principal, begins);
-    let scope =
-        session.map_or_else(|| format!("{principal} {beginnings}"), |id| format!("{principal} {id:?}"));
+    let (mut answering, slot) = begin(port, admitted, head, &message, body);
+    let mut response = match timeout(BEGIN_AFTER, &mut answering).await {
+        Ok(response) if responses::is_stream(&response) => events(messages_in(response, slot), outbox),
+        Ok(response) => {
+            outbox.add(slot.take());
+            response
+        }
+        Err(_) => events(answering.map(|response| messages_in(response, slot)).flatten_stream(), outbox),
+    };
+    if initializes && let Some(id) = crate::random_word().ok().and_then(|it| it.parse().ok()) {
+        response.headers_mut().insert(SESSION_ID, id);
+    }
+    response
+}
+
+/// Serves each message as if it had come alone, under the same limits.
+async fn batch(
+    port: &Port,
+    admitted: Admitted,
+    head: &Parts,
+    members: Vec<Line>,
+    outbox: Outbox,
+) -> Response {
+    // The header came with the version after the one that has batches.
+    let version = head.headers.get(PROTOCOL_VERSION).map_or(BATCH_VERSION, |it| it.to_str().unwrap_or("?"));
+    if let Err(error) = message::check_batch_version(version) {
+        return refuse(error, None);
+    }
+    let places = members.iter().skip(1).map(|_| port.limits.admit(&admitted.listener.hello.principal));
+    let places = match places.map(|place| place.map(Arc::new)).collect::<Result<Vec<_>, _>>() {
+        Ok(places) => [admitted.place].into_iter().chain(places),
+        Err(refusal) => return *refusal,
+    };
+    let serve = |(member, place)| match member {
+        Line::Message(message) => {
+            let admitted = Admitted { listener: admitted.listener.clone(), place };
+            member_of_batch(port, admitted, head.clone(), &message)
+        }
+        Line::Refused(error, id) => stream::iter([refusal(error, id)]).boxed(),
+        Line::Batch(_) | Line::Ignored => stream::empty().boxed(),
+    };
+    let messages = stream::select_all(members.into_iter().zip(places).map(serve)).boxed();
+    responses::of_batch(messages, outbox).await
+}
+
+fn member_of_batch(
+    port: &Port,
+    admitted: Admitted,
+    head: Parts,
+    message: &ClientJsonRpcMessage,
+) -> BoxStream<'static, Message> {
+    let id = if let ClientJsonRpcMessage::Request(it) = message { Some(it.id.clone()) } else { None };
+    let (answering, slot) = begin(port, admitted, head, message, json!(message).to_string().into());
+    let messages = async move {
+        let response = answering.await;
+        if id.is_none() || !responses::is_plain_refusal(&response) {
+            return messages_in(response, slot);
+        }
+        let words = axum::body::to_bytes(response.into_body(), MAX_BODY_KIB << 10).await.unwrap_or_default();
+        let error = ErrorData::invalid_request(String::from_utf8_lossy(&words).into_owned(), None);
+        stream::iter([refusal(error, id)]).boxed()
+    };
+    messages.flatten_stream().boxed()
+}
+
+/// Hands one message to rmcp. If it is an action, the slot gets its receipt before the answer comes.
+fn begin(
+    port: &Port,
+    Admitted { listener, place }: Admitted,
+    head: Parts,
+    message: &ClientJsonRpcMessage,
+    body: Bytes,
+) -> (BoxFuture<'static, Response>, ReceiptSlot) {
+    let session = head.headers.get(SESSION_ID).map(|id| String::from_utf8_lossy(id.as_bytes()).into_owned());
+    let slot = ReceiptSlot::default();
     let visit =
-        Visit { scope, is_exact: session.is_some(), listener, running: port.running.clone(), _place: place };
-    if let ClientJsonRpcMessage::Notification(it) = &message
-        && let ClientNotification::CancelledNotification(it) = &it.notification
-    {
-        it.params.request_id.iter().for_each(|id| visit.cancel(id));
+        Visit { session, listener, receipt: slot.clone(), running: port.running.clone(), _place: place };
+    if let Some(id) = cancelled_by(message) {
+        visit.cancel(id);
     }
-
     let server = Server::new(port.catalog.clone(), port.daemons.clone(), Client::Remote(visit));
     // The guard has checked the host.
     let config = StreamableHttpServerConfig::default()
@@ -101,40 +174,14 @@ async fn post(port: &Port, Admitted { listener, place }: Admitted, request: Requ
         Arc::new(NeverSessionManager::default()),
         config,
     );
-    // What `parse` has mended is sent on mended.
-    let body =
-        if bytes.windows(4).any(|it| it == b"null") { json!(message).to_string().into() } else { bytes };
-    head.extensions.clear();
     let request = Request::from_parts(head, Body::from(body));
-    let mut answering = Box::pin(async move { service.handle(request).await.map(Body::new) });
-    let Ok(mut response) = timeout(BEGIN_AFTER, &mut answering).await else { return late(answering) };
-    if initializes && let Some(id) = crate::random_word().ok().and_then(|it| it.parse().ok()) {
-        response.headers_mut().insert(SESSION_ID, id);
-    }
-    response
+    (async move { service.handle(request).await.map(Body::new) }.boxed(), slot)
 }
 
-/// Begins a stream for an answer that is not there yet.
-fn late(answering: Pin<Box<impl Future<Output = Response> + Send + 'static>>) -> Response {
-    let as_events = async |response: Response| {
-        if response.headers().get(header::CONTENT_TYPE).is_some_and(|it| it == "application/json") {
-            let whole = axum::body::to_bytes(response.into_body(), usize::MAX).await.unwrap_or_default();
-            return stream::iter([event(&whole)]).boxed();
-        }
-        response.into_body().into_data_stream().filter_map(async |it| it.ok()).boxed()
-    };
-    events(answering.then(as_events).flatten_stream())
+fn refuse(error: ErrorData, id: Option<RequestId>) -> Response {
+    json(StatusCode::BAD_REQUEST, &json!(ServerJsonRpcMessage::error(error, id)))
 }
 
-fn event(json: &[u8]) -> Bytes {
-    [b"data: ", json, b"\n\n"].concat().into()
-}
-
-/// Each item is one or more whole events.
-fn events(items: impl Stream<Item = Bytes> + Send + 'static) -> Response {
-    let kept_alive = stream::unfold(Box::pin(items), async |mut items| {
-        Some((timeout(SPEAK_EVERY, items.next()).await.unwrap_or(Some(COMMENT))?, items))
-    });
-    let body = Body::from_stream(stream::iter([COMMENT]).chain(kept_alive).map(Ok::<_, Infallible>));
-    ([("content-type", "text/event-stream"), ("x-accel-buffering", "no")], body).into_response()
+fn refusal(error: ErrorData, id: Option<RequestId>) -> Message {
+    Message::new(json!(ServerJsonRpcMessage::error(error, id)).to_string())
 }

@@ -9,18 +9,19 @@ use futures_util::{StreamExt, stream};
 use parking_lot::Mutex;
 use reqwest::{Method, RequestBuilder};
 use rmcp::ErrorData;
-use rmcp::model::ServerJsonRpcMessage;
 use serde_json::{Value, json};
 use sse_stream::SseStream;
-use tokio::io::AsyncWriteExt;
 use tokio::task::{AbortHandle, JoinSet};
 
 use super::{Remote, RemoteError, kind_of};
-use crate::message::Line;
+use crate::batches::{Batches, Work};
 use crate::order::Order;
+use crate::output::Output;
 use crate::render;
 use crate::stdio;
 
+/// Begins the `Mcp-Session-Id` of every bridge, by which Berth knows a request that a new bridge sends again.
+pub(crate) const BRIDGE_PREFIX: &str = "bridge-";
 const MAX_REQUESTS: usize = 800;
 const LISTEN_AGAIN_AFTER: Duration = Duration::from_secs(10);
 /// For the answers to what a client sent just before it closed its end.
@@ -33,54 +34,52 @@ struct Bridge {
     /// That of `initialize`.
     version: Mutex<Option<String>>,
     order: Order,
-    output: tokio::sync::Mutex<tokio::io::Stdout>,
+    batches: Mutex<Batches>,
+    output: Output,
 }
 
 /// Until standard input ends.
 pub(crate) async fn bridge(remote: Remote) -> anyhow::Result<()> {
-    let (session, output) = (crate::random_word()?, tokio::io::stdout().into());
-    let bridge =
-        Arc::new(Bridge { remote, session, version: Mutex::default(), order: Order::default(), output });
+    let bridge = Arc::new(Bridge {
+        remote,
+        session: format!("{BRIDGE_PREFIX}{}", crate::random_word()?),
+        version: Mutex::default(),
+        order: Order::default(),
+        batches: Mutex::default(),
+        output: Output::new(),
+    });
     let (mut lines, mut tasks, mut requests) =
         (stdio::lines()?, JoinSet::new(), HashMap::<String, AbortHandle>::new());
     let mut listening = None;
     while let Some(line) = lines.recv().await {
-        let message = match line {
-            Line::Message(message) => json!(message),
-            Line::Refused(error, id) => {
-                bridge.say(&json!(ServerJsonRpcMessage::error(error, id))).await;
+        let Work { serve, write } = bridge.batches.lock().receive(line);
+        for line in write {
+            let _ = bridge.output.write(&line).await;
+        }
+        for message in serve.iter().map(|message| json!(message)) {
+            while tasks.try_join_next().is_some() {}
+            requests.retain(|_, task| !task.is_finished());
+            if tasks.len() >= MAX_REQUESTS {
+                let words = format!(
+                    "{MAX_REQUESTS} calls are already running through this client. Wait for some of them."
+                );
+                bridge.fail(&message, RemoteError::Refused { status: 429, words }).await;
                 continue;
             }
-            Line::Ignored => continue,
-        };
-        while tasks.try_join_next().is_some() {}
-        requests.retain(|_, task| !task.is_finished());
-        if tasks.len() >= MAX_REQUESTS {
-            let words = format!(
-                "{MAX_REQUESTS} calls are already running through this client. Wait for some of them."
-            );
-            bridge.fail(&message, RemoteError::Refused { status: 429, words }).await;
-            continue;
+            if message["method"] == "notifications/initialized" {
+                listening.get_or_insert_with(|| tokio::spawn(bridge.clone().listen()));
+            } else if message["method"] == "notifications/cancelled" {
+                requests.remove(&message["params"]["requestId"].to_string()).inspect(|task| task.abort());
+            }
+            let id = message.get("id").map(Value::to_string);
+            requests.extend(id.zip(Some(tasks.spawn(bridge.clone().carry(message)))));
         }
-        if message["method"] == "notifications/initialized" {
-            listening.get_or_insert_with(|| tokio::spawn(bridge.clone().listen()));
-        } else if message["method"] == "notifications/cancelled" {
-            requests.remove(&message["params"]["requestId"].to_string()).inspect(|task| task.abort());
-        }
-        let id = message.get("id").map(Value::to_string);
-        requests.extend(id.zip(Some(tasks.spawn(bridge.clone().carry(message)))));
     }
     let _ = tokio::time::timeout(FAREWELL, tasks.join_all()).await;
     Ok(())
 }
 
 impl Bridge {
-    async fn say(&self, message: &Value) {
-        let mut output = self.output.lock().await;
-        let _ = output.write_all(format!("{message}\n").as_bytes()).await;
-        let _ = output.flush().await;
-    }
-
     fn request(&self, method: Method, message: &Value) -> RequestBuilder {
         let own_version = message["params"]["_meta"]["io.modelcontextprotocol/protocolVersion"].as_str();
         let version = own_version.map(str::to_owned).or_else(|| self.version.lock().clone());
@@ -142,10 +141,13 @@ impl Bridge {
         };
         if let Some(version) = message["result"]["protocolVersion"].as_str() {
             *self.version.lock() = Some(version.into());
+            self.batches.lock().set_version(version);
         }
-        let (bridge, is_answer) = (self.clone(), message.get("method").is_none());
-        // In a task of its own, so that cancelling a request never leaves half a line.
-        let _ = tokio::spawn(async move { bridge.say(&message).await }).await;
+        let is_answer = message.get("method").is_none();
+        let line = self.batches.lock().send(message);
+        if let Some(line) = line {
+            let _ = self.output.write(&line).await;
+        }
         is_answer
     }
 

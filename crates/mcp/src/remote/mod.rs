@@ -9,7 +9,7 @@ use berth_config::Environment;
 use reqwest::{Method, RequestBuilder, Response};
 use url::Url;
 
-pub(crate) use self::bridge::bridge;
+pub(crate) use self::bridge::{BRIDGE_PREFIX, bridge};
 pub use self::files::RemoteFile;
 use crate::daemons::root_cause;
 
