@@ -3,6 +3,7 @@
 mod backups;
 mod formats;
 mod keys;
+mod power_cuts;
 mod sealing;
 
 use std::collections::BTreeMap;
