@@ -4,12 +4,12 @@ use std::path::Path;
 
 use super::*;
 
-const PASSWORD: &str = "HUSH \"p&ß/+\\?>>~";
+pub const PASSWORD: &str = "HUSH \"p&ß/+\\?>>~";
 const KEY: &str = "GEZDGNBVGY3TQOJQGEZDGNBVGY3TQOJQ";
-const SIGN_IN: &str = "<form method=post action=/in><input id=user name=user><input id=word name=x type=password>
+pub const SIGN_IN: &str = "<form method=post action=/in><input id=user name=user><input id=word name=x type=password>
     <input id=code name=y autocomplete=one-time-code><input id=search type=search><button>Sign in</button></form>";
 
-fn scene_with_credential() -> Scene {
+pub fn scene_with_credential() -> Scene {
     let scene = Scene::new(SIGN_IN);
     let origin = scene.site.url("/login");
     let add = [
@@ -27,7 +27,7 @@ fn scene_with_credential() -> Scene {
     scene
 }
 
-fn fill(selector: &str, part: &str) -> Value {
+pub fn fill(selector: &str, part: &str) -> Value {
     json!({"selector": selector, "credential": format!("shop.eu.{part}")})
 }
 
@@ -83,6 +83,7 @@ fn a_credential_reaches_its_site_and_nothing_that_the_agent_can_read() {
 
     scene.ok("click", at("a"));
     scene.ok("wait_for", json!({"download": true}));
+    scene.call("evaluate", json!({"expression": "forms"})).has_code("forbidden");
     scene.call("take_screenshot", json!({})).has_code("forbidden");
     scene.call("save_page", json!({"format": "pdf"})).has_code("forbidden");
     scene.ok("take_snapshot", json!({"find": "HUSH"})).says("no match");
@@ -90,7 +91,6 @@ fn a_credential_reaches_its_site_and_nothing_that_the_agent_can_read() {
         ("list_pages", json!({})),
         ("list_browser_sessions", json!({})),
         ("read_page", json!({"maxChars": 200})),
-        ("evaluate", json!({"expression": "forms"})),
         ("list_console_messages", json!({})),
         ("list_network_requests", json!({})),
         ("artifacts", json!({"name": "copy.txt"})),

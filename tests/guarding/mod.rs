@@ -6,6 +6,7 @@ mod credentials;
 mod holding;
 mod outcomes;
 mod principals;
+pub mod scripts;
 mod sites;
 mod vault;
 

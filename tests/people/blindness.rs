@@ -141,11 +141,18 @@ fn a_page_that_a_script_has_reached_is_loaded_again_and_no_other() {
     types(1);
     assert_eq!(scene.site.requests_to("/").len(), 2);
 
-    // The script is gone from its own tab, but lives on in the popup.
+    // The script lives on in the popup, from where it can write itself into its own tab's next page.
     scene.eval(&format!("const popup = open('/popup'); await new Promise((it) => popup.onload = it); popup.eval({}); return 0", json!(SPY)));
     scene.goto(scene.site.url("/?again"));
     scene.ok("switch_tab", json!({"tabIndex": 1}));
     human.take_over(&scene);
     types(2);
-    assert_eq!((scene.site.requests_to("/").len(), scene.site.requests_to("/popup").len()), (3, 2));
+    assert_eq!((scene.site.requests_to("/").len(), scene.site.requests_to("/popup").len()), (4, 2));
+
+    scene.ok("close_tab", json!({"tabIndex": 1}));
+    crate::guarding::scripts::install_spy(&scene, "?pages");
+    scene.goto(scene.site.url("/?served"));
+    human.take_over(&scene);
+    types(3);
+    assert_eq!(scene.eval("(await navigator.serviceWorker.getRegistrations()).length"), 0);
 }

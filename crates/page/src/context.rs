@@ -173,17 +173,6 @@ impl Context {
         roused.await.unwrap_or_else(|_| Err(berth_cdp::Error::Closed.into()))
     }
 
-    /// The tabs that a script in `tab` may reach: itself, and popups and their openers if it is one.
-    pub(crate) fn circle_of(&self, tab: &Tab) -> Vec<Tab> {
-        let tabs = self.tab_list();
-        let is_related = |it: &&Live| {
-            it.opener.is_some()
-                || tabs.live().any(|other| other.opener.as_deref() == Some(it.tab.target_id()))
-        };
-        let related: Vec<_> = tabs.live().filter(is_related).map(|it| it.tab.clone()).collect();
-        if related.contains(tab) { related } else { vec![tab.clone()] }
-    }
-
     pub(crate) fn has_tab(&self, target_id: &str) -> bool {
         self.tab_list().position(|tab| tab.target_id() == target_id).is_some()
     }
@@ -317,9 +306,6 @@ impl Context {
         {
             let copy = opener.tab.state().session_storage.clone();
             tab.update(|state| state.session_storage = copy);
-            if opener.tab.is_scripted() {
-                tab.mark_scripted();
-            }
         }
         tabs.open.push(Slot::Live(Live { tab, opener: info.opener_id.clone(), known: false }));
         tabs.reordered = tabs.open.len() > 1;

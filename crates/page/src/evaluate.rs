@@ -1,17 +1,31 @@
 //! Runs an agent's script in the page's own world.
 
 use berth_policy::Permission;
+use berth_record::{MARK, Scrubber};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
 use crate::document::{Evaluated, lost};
+use crate::taint::Cleared;
 use crate::text::quoted;
-use crate::{Call, Error, Result, Tab};
+use crate::{Call, Context, Error, Result, Tab};
 
 const RUN_SCRIPT: &str = include_str!("../js/main/run_script.js");
 
 /// Leaves room for notes in a result of 20,000 characters.
 const MAX_JSON: usize = 18_000;
+/// The page sends this much more, so that a secret which lies across the cut is still recognised.
+const OVERLAP: usize = 8_000;
+const MAX_FIELD_SECRETS: usize = 100;
+
+/// What `js/main/run_script.js` returns.
+#[derive(Deserialize)]
+struct Report {
+    #[serde(flatten)]
+    ending: Ending,
+    /// The values of the document's password fields when the script ended.
+    passwords: Vec<String>,
+}
 
 #[derive(Deserialize)]
 #[serde(untagged)]
@@ -31,17 +45,75 @@ impl Drop for Running<'_> {
     }
 }
 
-impl Tab {
-    /// The script's result as JSON. One that is too long is cut, and comes as a string.
-    pub(crate) async fn evaluate(&self, call: &Call, source: &str) -> Result<String> {
+impl Context {
+    /// Gives the script's result as JSON. One that is too long is cut, and comes as a string.
+    ///
+    /// `approval` returns once the script may run. It is not started for a script that would be refused.
+    pub(crate) async fn run_script(
+        &self,
+        tab: &Tab,
+        call: &Call,
+        source: &str,
+        approval: impl Future<Output = Result<()>>,
+    ) -> Result<String> {
         call.require(Permission::Script)?;
-        self.ready()?;
-        // A script sent now would run in the next page, perhaps after this call has timed out.
-        let settled = self.until(call, |state| state.pending.is_none().then_some(()));
-        self.wait(call, settled).await?.ok_or_else(|| self.state().silence(call.allowed_ms()))?;
+        let Cleared { origin, mut field_secrets } = Box::pin(self.check_page(tab, call)).await?;
+        approval.await?;
+        self.begin_script(tab, &origin);
+        // The script may log them.
+        field_secrets.iter().for_each(|secret| self.recorder().conceal(secret));
+        let Report { ending, passwords } = tab.send_script(&call.renewed(), source).await?;
 
-        self.mark_scripted();
-        let expression = format!("({RUN_SCRIPT})({}, {MAX_JSON})", Value::from(source));
+        field_secrets
+            .extend(passwords.into_iter().filter(|it| !self.setup().agents_text.lock().makes_up(it)));
+        let filter = ResultFilter::new(self.recorder().scrubber(), field_secrets);
+        match ending {
+            Ending::Returned { json, length } if length <= MAX_JSON => {
+                // The page's `JSON` may be its own, so what it wrote is parsed rather than trusted.
+                Ok(filter.json(berth_cdp::read_json(&json).unwrap_or_else(|_| json.into())).to_string())
+            }
+            Ending::Returned { json, length } => {
+                tab.note(format!("The result's JSON has {length} characters; this is its start, as a string. Return a part at a time."));
+                Ok(start_of(&filter.text(json)))
+            }
+            Ending::Thrown { thrown } => Err(Error::JavascriptError(format!(
+                "The script threw {}. Correct it and try again.",
+                quoted(&filter.text(thrown), 2000)
+            ))),
+        }
+    }
+
+    /// Waits for the document that the script will run in, and fails if that holds a secret.
+    async fn check_page(&self, tab: &Tab, call: &Call) -> Result<Cleared> {
+        loop {
+            tab.ready()?;
+            // A script sent now would run in the next page, perhaps after this call has timed out.
+            let settled = tab.until(call, |state| state.pending.is_none().then_some(state.documents));
+            let documents =
+                tab.wait(call, settled).await?.ok_or_else(|| tab.state().silence(call.allowed_ms()))?;
+            let cleared = self.clear_for_script(tab, &call.attempt()).await;
+            let is_same_page = tab.state().pending.is_none() && tab.state().documents == documents;
+            match cleared {
+                Err(Error::Timeout(_)) if is_same_page => {
+                    drop(Running(Some(tab)));
+                    return Err(Error::Timeout(
+                        "The page did not answer, so the script was not sent. Whatever the page was running was stopped. Try again."
+                            .into(),
+                    ));
+                }
+                Ok(_) if !is_same_page && call.is_over() => {
+                    return Err(tab.state().silence(call.allowed_ms()));
+                }
+                Ok(_) if !is_same_page => {}
+                cleared => return cleared,
+            }
+        }
+    }
+}
+
+impl Tab {
+    async fn send_script(&self, call: &Call, source: &str) -> Result<Report> {
+        let expression = format!("({RUN_SCRIPT})({}, {})", Value::from(source), MAX_JSON + OVERLAP);
         let params = json!({ "expression": expression, "awaitPromise": true, "returnByValue": true });
         let mut running = Running(Some(self));
         let reply = self.wait(call, self.session().send::<Evaluated>("Runtime.evaluate", params)).await;
@@ -60,20 +132,61 @@ impl Tab {
             ),
             error => sent(error),
         })?;
-
-        match serde_json::from_value(reply.returned()?.value) {
-            Ok(Ending::Returned { json, length }) if length <= MAX_JSON => Ok(well_formed(&json)),
-            Ok(Ending::Returned { json, length }) => {
-                self.note(format!("The result's JSON has {length} characters; this is its start, as a string. Return a part at a time."));
-                Ok(start_of(&json))
-            }
-            Ok(Ending::Thrown { thrown }) => Err(Error::JavascriptError(format!(
-                "The script threw {}. Correct it and try again.",
-                quoted(&thrown, 2000)
-            ))),
-            Err(_) => Err(Error::JavascriptError(
+        serde_json::from_value(reply.returned()?.value).map_err(|_| {
+            Error::JavascriptError(
                 "The page has replaced built-ins that returning a result needs. Use take_snapshot.".into(),
-            )),
+            )
+        })
+    }
+}
+
+/// Takes known secrets, and the values of secret fields, out of a script's result.
+struct ResultFilter {
+    scrubbers: [Scrubber; 2],
+    /// The values that are too short for a scrubber, such as a card's security code.
+    short: Vec<String>,
+}
+
+impl ResultFilter {
+    fn new(known: Scrubber, mut values: Vec<String>) -> Self {
+        let of_fields = Scrubber::default();
+        values.truncate(MAX_FIELD_SECRETS);
+        values.iter().for_each(|value| of_fields.learn(value, true));
+        values.retain(|value| !value.is_empty() && !of_fields.knows(value));
+        Self { scrubbers: [known, of_fields], short: values }
+    }
+
+    fn text(&self, mut text: String) -> String {
+        if self.short.contains(&text) {
+            return MARK.into();
+        }
+        self.scrubbers.iter().for_each(|scrubber| scrubber.text(&mut text));
+        // One or two characters are found in any text.
+        let is_secret = |word: &str| word.len() > 2 && self.short.iter().any(|it| it == word);
+        let redact = |piece: &str| {
+            let word = piece.trim_end_matches(|it: char| !it.is_alphanumeric());
+            if is_secret(word) { piece.replacen(word, MARK, 1) } else { piece.into() }
+        };
+        text.split_inclusive(|it: char| !it.is_alphanumeric()).map(redact).collect()
+    }
+
+    /// Filters each string and number by itself, so that the result stays JSON.
+    fn json(&self, value: Value) -> Value {
+        match value {
+            Value::String(text) => self.text(text).into(),
+            Value::Number(number) => {
+                let digits = number.to_string();
+                if digits.len() > 2 && self.text(digits.clone()) != digits {
+                    MARK.into()
+                } else {
+                    number.into()
+                }
+            }
+            Value::Array(items) => items.into_iter().map(|item| self.json(item)).collect(),
+            Value::Object(members) => {
+                members.into_iter().map(|(name, member)| (self.text(name), self.json(member))).collect()
+            }
+            Value::Null | Value::Bool(_) => value,
         }
     }
 }
@@ -82,11 +195,6 @@ impl Tab {
 fn sent(error: Error) -> Error {
     let Error::TabGone(_) = error else { return error };
     error.after("The script was sent, and may have had its effect.")
-}
-
-/// The page's `JSON` may be its own, so what it wrote is parsed rather than trusted.
-fn well_formed(json: &str) -> String {
-    berth_cdp::read_json::<Value>(json).unwrap_or_else(|_| json.into()).to_string()
 }
 
 /// As much of `json` as still fits once it is quoted.

@@ -25,6 +25,7 @@ mod shortfall;
 mod spare;
 mod tab;
 mod tab_list;
+mod taint;
 mod target;
 mod text;
 pub mod unsafe_requests;

@@ -21,7 +21,7 @@ pub use bodies::Body;
 pub use entries::{CallMade, Headers, Level, Message, Request, Timings, Visit, instant};
 pub use logs::{Dropped, Found, Logs, Query};
 pub use recorder::{Explainer, Recorder, WeakRecorder};
-pub use redact::{Redactor, Scrubber};
+pub use redact::{MARK, Redactor, Scrubber};
 pub use source::{Heard, Source};
 
 /// At most `most` characters, with an ellipsis where it was cut.

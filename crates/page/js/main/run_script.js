@@ -5,7 +5,7 @@
 /**
  * @param {string} source an expression, a function, statements, or a body with `return`
  * @param {number} most the longest JSON to send back
- * @returns {Promise<{json: string, length: number} | {thrown: string}>}
+ * @returns {Promise<({json: string, length: number} | {thrown: string}) & {passwords: string[]}>}
  */
 async function runScript(source, most) {
   const AsyncFunction = /** @type {FunctionConstructor} */ ((async () => {}).constructor);
@@ -55,15 +55,25 @@ async function runScript(source, most) {
     return shown;
   }
 
+  /** The page may have filled a password field while the script ran. */
+  const passwords = () => {
+    try {
+      const fields = /** @type {NodeListOf<HTMLInputElement>} */ (document.querySelectorAll('input[type=password]'));
+      return [...fields].slice(0, 50).map((field) => String(field.value).slice(0, 1024));
+    } catch {
+      return [];
+    }
+  };
+
   try {
     let result = await compile()();
     if (typeof result === 'function' && !/\[native code]\s*}$/.test(String(result))) result = await result();
     // `open()` gives a window, which may be another origin's and refuse to be looked at.
     if (result?.window === result && result) result = '[object Window]';
     const json = JSON.stringify(result, plain) ?? 'null';
-    return { json: json.slice(0, most), length: json.length };
+    return { json: json.slice(0, most), length: json.length, passwords: passwords() };
   } catch (error) {
     const readable = typeof error !== 'object' || /Error|Exception/.test(Object.prototype.toString.call(error));
-    return { thrown: (readable ? String(error) : JSON.stringify(error, plain)).slice(0, most) };
+    return { thrown: (readable ? String(error) : JSON.stringify(error, plain)).slice(0, most), passwords: passwords() };
   }
 }

@@ -38,16 +38,14 @@ impl Actor<'_> {
                 "it is for {own}, and {label} is in a frame of {origin}. Go to its own site."
             ));
         }
-        if self.context.circle_of(&self.tab).iter().any(crate::Tab::is_scripted) {
-            return refused(
-                "you have run a script in this page, or in its opener or popup. Load that again, then fill it in.".into(),
-            );
+        if let Some(why) = Box::pin(self.context.clear_for_credential(&self.tab, origin)).await? {
+            return refused(why);
         }
         if !document.call::<bool>(call, "readyForCredential", json!([field.element.id, part])).await? {
             return refused(format!("{label} is not a field for it. Name the field that is."));
         }
         if *part != Part::Username {
-            self.tab.update(|state| state.credential_until = Some(state.documents));
+            self.tab.mark_secret();
         }
         Ok(())
     }

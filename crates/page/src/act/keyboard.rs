@@ -155,6 +155,9 @@ impl Actor<'_> {
             if entered.kind == Kind::Line { typing.text.trim_end_matches(['\r', '\n']) } else { typing.text };
         if entered.secret {
             self.context.recorder().conceal(text);
+            if typing.credential.is_none() {
+                self.context.setup().agents_text.lock().add(text);
+            }
         }
         let (whole, stored) =
             (typing.clear || entered.kind == Kind::Value, typing.credential.map(|it| it.name.as_str()));

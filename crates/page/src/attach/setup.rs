@@ -18,6 +18,7 @@ use crate::keep::Sites;
 use crate::live::Presence;
 use crate::refs::Refs;
 use crate::see::Cursors;
+use crate::taint::{AgentsText, Marks};
 use crate::unsafe_requests::UnsafeRequests;
 use crate::{ContextOptions, Fence};
 
@@ -34,6 +35,8 @@ pub(crate) struct Setup {
     pub(crate) recorder: Recorder,
     pub(crate) unsafe_requests: UnsafeRequests,
     pub(crate) presence: Presence,
+    pub(crate) marks: Mutex<Marks>,
+    pub(crate) agents_text: Mutex<AgentsText>,
     /// What a console said before this, an earlier listener has heard.
     pub(super) made_at: Timestamp,
     pub(crate) identity: Arc<Identity>,
@@ -64,6 +67,8 @@ impl Setup {
             recorder: options.recorder,
             unsafe_requests: options.unsafe_requests,
             presence: Presence::default(),
+            marks: Mutex::default(),
+            agents_text: Mutex::default(),
             made_at: Timestamp::now(),
             identity,
             second_sessions: Mutex::default(),

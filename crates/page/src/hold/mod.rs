@@ -181,19 +181,13 @@ impl Deed {
 impl Context {
     /// The one way to run an agent's script.
     pub async fn evaluate(&self, tab: &Tab, call: &Call, source: &str) -> Result<String> {
-        let circle = self.circle_of(tab);
-        if circle.iter().any(Tab::holds_credential) {
-            return Err(Error::Forbidden(
-                "No script may run in a page that a credential was filled into, or in its opener or popup. Use \
-                 the other tools until that page is left."
-                    .into(),
-            ));
-        }
-        if call.permit().is_judged() {
+        let approval = async {
+            if !call.permit().is_judged() {
+                return Ok(());
+            }
             let deed = Deed::in_tab(tab, Reason::Script, "Run a script".into());
-            Box::pin(deed.with("Script", source, Shown::Whole).clear(self, Some(tab), call)).await?;
-        }
-        circle.iter().for_each(Tab::mark_scripted);
-        tab.evaluate(call, source).await
+            Box::pin(deed.with("Script", source, Shown::Whole).clear(self, Some(tab), call)).await
+        };
+        self.run_script(tab, call, source, approval).await
     }
 }

@@ -83,7 +83,11 @@ impl Tab {
         self.update(|state| {
             (state.session_storage, state.posted) = (saved.session_storage.clone(), saved.posted)
         });
-        self.mark_scripted();
+        // Whether a script ran in it is not known.
+        self.marks().run_script(self.target_id(), &super::web_origin(&self.url()).unwrap_or_default());
+        if saved.has_secret {
+            self.mark_secret();
+        }
         // What it stored in that time went unheard.
         self.doubt_local_storage();
         self.on_visit(&self.url());

@@ -35,6 +35,9 @@ pub struct SavedTab {
     pub(crate) session_storage: SessionStorage,
     /// Chrome's id for it, by which it is found again in a Chrome that outlived the listener.
     pub(crate) target_id: String,
+    /// Whether its page was given a secret. It matters only if that page outlives the listener.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub(crate) has_secret: bool,
 }
 
 /// A copy of a tab's sessionStorage by origin. It follows Chrome's events, because an origin's
@@ -136,6 +139,7 @@ impl Tab {
     }
 
     pub(crate) fn saved(&self) -> SavedTab {
+        let has_secret = self.has_secret();
         let state = self.state();
         let target_id = self.target_id().into();
         state.restoring.clone().unwrap_or_else(|| SavedTab {
@@ -144,6 +148,7 @@ impl Tab {
             posted: state.posted,
             session_storage: state.session_storage.clone(),
             target_id,
+            has_secret,
         })
     }
 

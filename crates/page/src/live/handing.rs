@@ -7,10 +7,9 @@ use berth_policy::Address;
 use futures_util::future::join_all;
 use serde_json::json;
 
+use super::Person;
 use super::typed::Typed;
-use super::{LOAD_TIMEOUT, Person};
 use crate::attach::Kind;
-use crate::keep::web_origin;
 use crate::{Destination, Device, Document, Error, Tab, Until};
 
 const FORGET_TIMEOUT: Duration = Duration::from_secs(5);
@@ -28,45 +27,6 @@ impl Person {
         let tabs = self.context.live_tabs();
         tabs.iter().filter(|tab| tab.state().profiling.is_some()).for_each(Tab::end_profiling);
         self.renew_scripted().await
-    }
-
-    /// Loads again every page in which a script of the agent's may still run. True if there was one.
-    pub async fn renew_scripted(&self) -> bool {
-        let mut scripted = self.context.live_tabs();
-        scripted.retain(Tab::is_scripted);
-        join_all(scripted.iter().map(|tab| self.renew(tab))).await;
-        !scripted.is_empty()
-    }
-
-    /// Gives the tab a new document: its own page again, or else a blank one. Failing both, it is closed.
-    async fn renew(&self, tab: &Tab) {
-        let (documents, url, posted) = {
-            let state = tab.state();
-            (state.documents, state.url.clone(), state.posted)
-        };
-        // Reloading the answer to a form would send the form again.
-        let again = match (posted, url.split('#').next().and_then(|it| Address::parse(it).ok())) {
-            _ if web_origin(&url).is_none() => None,
-            (true, address) => address.map(Destination::Address),
-            (false, _) => Some(Destination::Reload { resends: false }),
-        };
-        let blank = Address::parse("about:blank").ok().map(Destination::Address);
-        for destination in again.into_iter().chain(blank) {
-            let call = &self.call(LOAD_TIMEOUT);
-            if let Err(Error::DialogOpen(_)) = Box::pin(tab.navigate(call, destination, Until::Commit)).await
-            {
-                let _ = tab.answer_dialog(call, true, None).await;
-                tab.until(&self.call(FORGET_TIMEOUT), |state| (state.documents != documents).then_some(()))
-                    .await;
-            }
-            if tab.state().documents != documents {
-                return tab.update(|state| state.scripted_until = None);
-            }
-        }
-        let index = self.context.tab_list().position(|it| it == tab);
-        if let Some(index) = index {
-            let _ = self.context.close_tab(index, &self.call(FORGET_TIMEOUT)).await;
-        }
     }
 
     /// Leaves nothing that the person typed as a secret, and gives the tabs their `device` back.

@@ -30,9 +30,9 @@ pub enum Step {
 pub(super) struct Held(Tab, &'static str, Value);
 
 impl Person {
-    /// None for a page in which a script of the agent's may still run.
+    /// The tab that gets input. There is none while anything that an agent's script left behind could see it.
     fn tab(&self) -> Option<Tab> {
-        self.context.active_tab().ok().filter(|tab| !tab.is_scripted())
+        self.context.active_tab().ok().filter(|tab| !tab.is_scripted() && !tab.marks().suspects_workers())
     }
 
     /// `button` and `buttons` are those of a DOM event.

@@ -4,6 +4,7 @@ mod handing;
 mod hands;
 mod passkeys;
 mod prompts;
+mod renewing;
 mod screen;
 mod typed;
 

@@ -83,6 +83,7 @@ impl Tab {
     fn on_event(&self, target: &Attachment, event: &Event<'_>) -> Option<()> {
         let (session, own) = (&target.session, target.kind == Kind::Tab);
         self.files().hear(self, session, event);
+        self.update_marks(event);
         match event.method {
             "Target.attachedToTarget" => self.on_attached(session, &event.read()?),
             "Target.detachedFromTarget" => self.on_detached(&event.read()?),
@@ -265,6 +266,9 @@ impl Tab {
     }
 
     pub(super) fn catch_up_on(&self, Navigated { frame, .. }: Navigated) {
+        if self.state().documents == 0 && frame.url.starts_with("http") {
+            self.marks().commit(self.target_id(), &frame.loader_id, &frame.url);
+        }
         self.update(|state| {
             if state.documents == 0 && frame.url.starts_with("http") {
                 self.0.source.arrive(&frame.loader_id, &frame.url);

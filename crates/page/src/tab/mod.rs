@@ -63,6 +63,10 @@ pub(crate) struct Entry {
 impl Tab {
     pub(crate) fn attach(session: Session, info: &TargetInfo, setup: Arc<Setup>) -> Self {
         let url = if info.url.is_empty() { "about:blank" } else { &info.url };
+        setup
+            .marks
+            .lock()
+            .open(&info.target_id, info.opener_id.as_deref().filter(|_| info.can_access_opener));
         let tab = Self(Arc::new(Shared {
             target_id: info.target_id.clone(),
             session,
@@ -119,21 +123,6 @@ impl Tab {
 
     pub(crate) fn setup(&self) -> &Arc<Setup> {
         &self.0.setup
-    }
-
-    pub(crate) fn is_scripted(&self) -> bool {
-        let state = self.state();
-        state.scripted_until.is_some_and(|last| state.documents <= last)
-    }
-
-    pub(crate) fn holds_credential(&self) -> bool {
-        let state = self.state();
-        state.credential_until == Some(state.documents)
-    }
-
-    /// A new tab's first page may take over the window of the blank one before it.
-    pub(crate) fn mark_scripted(&self) {
-        self.update(|state| state.scripted_until = Some(state.documents.max(1)));
     }
 
     pub(crate) fn refs(&self) -> &Refs {
@@ -317,6 +306,7 @@ impl Tab {
 
     pub(crate) fn mark_closed(&self) {
         self.update(|state| state.fate = Fate::Closed);
+        self.marks().close(self.target_id());
         self.doubt_local_storage();
         self.state().visited.iter().for_each(|origin| self.sites().doubt(origin));
         self.forget_documents(|_| true);

@@ -56,10 +56,6 @@ pub(crate) struct State {
     pub(crate) restoring: Option<SavedTab>,
     /// Counts the tabs that its pages have asked for.
     pub(crate) openings: u64,
-    /// The count of documents up to which a script of the agent's may have reached the tab.
-    pub(crate) scripted_until: Option<u64>,
-    /// The count of documents when a password or code was last filled in.
-    pub(crate) credential_until: Option<u64>,
     /// The address that the site rules last kept the tab from, until the agent is told.
     pub(crate) fenced: Option<(String, berth_policy::SiteRefusal)>,
     /// The requests that wait for a person to log in.

@@ -17,7 +17,8 @@ use serde_json::Value;
 pub(crate) use self::names::is_secret;
 pub use self::scrubber::Scrubber;
 
-pub(crate) const MARK: &str = "[redacted]";
+/// The text that takes the place of a secret.
+pub const MARK: &str = "[redacted]";
 /// A shorter secret would be found in ordinary text, and given away by what stands around it.
 const SHORTEST_KNOWN: usize = 6;
 const MAX_KNOWN: usize = 64;

@@ -1,19 +1,22 @@
 //! Finds the values of credentials in whatever form a page shows or sends them.
 
 use std::borrow::Cow;
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD_NO_PAD;
 use parking_lot::RwLock;
-use regex::bytes::{Captures, NoExpand, Regex, RegexBuilder};
+use regex::bytes::{Captures, Match, NoExpand, Regex, RegexBuilder};
 
 use super::MARK;
 
 /// Anything shorter turns up in ordinary text, and what stands around the mark would give it away.
 const SHORTEST: usize = 4;
 /// One-time codes come without end, so only the latest are kept.
-const MOST_PASSING: usize = 8;
+const MOST_PASSING: u64 = 8;
+/// A number with fewer digits is in many pages by chance.
+const SHORTEST_TELLING_NUMBER: usize = 6;
 /// MHTML breaks its lines anywhere, in a body and in a header.
 const SOFT_BREAK: &str = r"(?:=\r?\n|\?=\r?\n =\?utf-8\?Q\?)?";
 
@@ -21,23 +24,70 @@ const SOFT_BREAK: &str = r"(?:=\r?\n|\?=\r?\n =\?utf-8\?Q\?)?";
 #[derive(Clone, Default)]
 pub struct Scrubber(Arc<RwLock<Vec<Known>>>);
 
+/// The list of these is sorted longest first, or a secret that begins with another would keep its end.
 struct Known {
+    secret: String,
     forms: Regex,
-    lasts: bool,
+    /// For a one-time code, its number in the order of learning.
+    passing: Option<u64>,
+}
+
+impl Known {
+    /// Whether it could be a word, which a page may contain by chance.
+    fn is_wordlike(&self) -> bool {
+        let mut letters = self.secret.chars();
+        letters.next().is_some_and(char::is_alphabetic)
+            && self.secret.len() <= 12
+            && letters.all(char::is_lowercase)
+    }
+
+    fn is_found_beyond_chance(&self, text: &[u8]) -> bool {
+        if !self.secret.bytes().all(|it| it.is_ascii_digit()) {
+            return !self.is_wordlike() && self.forms.is_match(text);
+        }
+        // Markup is full of numbers, so one counts only if it is long and stands alone.
+        let goes_on =
+            |at: Option<usize>| at.and_then(|at| text.get(at)).is_some_and(u8::is_ascii_alphanumeric);
+        let stands_alone = |it: Match<'_>| !goes_on(it.start().checked_sub(1)) && !goes_on(Some(it.end()));
+        self.secret.len() >= SHORTEST_TELLING_NUMBER && self.forms.find_iter(text).any(stands_alone)
+    }
 }
 
 impl Scrubber {
+    /// Learns a secret. Of those that do not last, only the latest few are kept.
     pub fn learn(&self, secret: &str, lasts: bool) {
-        let (pattern, mut known) = (pattern_of(secret), self.0.write());
-        if secret.chars().count() < SHORTEST || known.iter().any(|it| it.forms.as_str() == pattern) {
+        if secret.chars().count() < SHORTEST {
             return;
         }
-        if let Ok(forms) = RegexBuilder::new(&pattern).unicode(false).size_limit(1 << 27).build() {
-            known.push(Known { forms, lasts });
+        if let Some(same) = self.0.write().iter_mut().find(|it| it.secret == secret) {
+            same.passing.take_if(|_| lasts);
+            return;
         }
-        if known.iter().filter(|it| !it.lasts).count() > MOST_PASSING {
-            known.extract_if(.., |it| !it.lasts).next();
-        }
+        let Ok(forms) = RegexBuilder::new(&pattern_of(secret)).unicode(false).size_limit(1 << 27).build()
+        else {
+            return;
+        };
+        let mut known = self.0.write();
+        let number = known.iter().filter_map(|it| it.passing).max().unwrap_or(0) + 1;
+        let place = known.partition_point(|it| it.secret.len() >= secret.len());
+        known.insert(place, Known { secret: secret.into(), forms, passing: (!lasts).then_some(number) });
+        known.retain(|it| it.passing.is_none_or(|its| its + MOST_PASSING > number - u64::from(lasts)));
+    }
+
+    /// Makes `secrets` the only lasting ones.
+    pub fn set_lasting(&self, secrets: &BTreeSet<&str>) {
+        secrets.iter().for_each(|secret| self.learn(secret, true));
+        self.0.write().retain(|it| it.passing.is_some() || secrets.contains(it.secret.as_str()));
+    }
+
+    /// Whether `value` is exactly one of its secrets.
+    pub fn knows(&self, value: &str) -> bool {
+        self.0.read().iter().any(|it| it.secret == value)
+    }
+
+    /// Like [`Self::finds`], but passes over a weak secret that any page might contain.
+    pub fn finds_beyond_chance(&self, text: &str) -> bool {
+        self.0.read().iter().any(|known| known.is_found_beyond_chance(text.as_bytes()))
     }
 
     pub fn is_empty(&self) -> bool {
@@ -140,6 +190,24 @@ mod tests {
     use proptest::test_runner::RngSeed;
 
     use super::*;
+
+    #[test]
+    fn a_secret_that_begins_with_another_leaves_nothing_behind() {
+        let (scrubber, mut text) = (Scrubber::default(), "hunter2-and-more".to_owned());
+        scrubber.set_lasting(&["hunter2", "hunter2-and-more"].into());
+        scrubber.text(&mut text);
+        assert_eq!(text, MARK);
+        scrubber.set_lasting(&[].into());
+        assert!(scrubber.is_empty());
+    }
+
+    #[test]
+    fn a_weak_secret_is_not_found_by_chance() {
+        let scrubber = Scrubber::default();
+        scrubber.set_lasting(&["password", "2026", "482913", "hunter2"].into());
+        assert!(!scrubber.finds_beyond_chance("<input type=password> 2026 id=94829137"));
+        assert!(["code=482913", "a hunter2"].iter().all(|text| scrubber.finds_beyond_chance(text)));
+    }
 
     proptest! {
         #![proptest_config(ProptestConfig { cases: 24, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]

@@ -1,0 +1,97 @@
+//! Keeps the service workers that a script may have installed away from a sign-in.
+
+use berth_cdp::{Ignored, Session};
+use serde::Deserialize;
+use serde_json::json;
+
+use crate::browser::patiently;
+use crate::hidden::Header;
+use crate::{Context, Result, Tab};
+
+/// A cached response is code if its content type has one of these words, or its path one of these endings.
+const CODE_TYPES: [&str; 6] = ["html", "script", "xml", "css", "wasm", "multipart"];
+const CODE_ENDINGS: [&str; 5] = [".html", ".js", ".mjs", ".css", ".wasm"];
+
+#[derive(Deserialize)]
+struct Caches {
+    caches: Vec<Cache>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Cache {
+    cache_id: String,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Entries {
+    cache_data_entries: Vec<Entry>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Entry {
+    #[serde(rename = "requestURL")]
+    request_url: String,
+    response_headers: Vec<Header>,
+}
+
+impl Entry {
+    fn is_code(&self) -> bool {
+        let kind = self.response_headers.iter().find(|it| it.name.eq_ignore_ascii_case("content-type"));
+        let kind = kind.map(|it| it.value.to_lowercase()).unwrap_or_default();
+        let path = self.request_url.split(['?', '#']).next().unwrap_or_default();
+        CODE_TYPES.iter().any(|word| kind.contains(word))
+            || CODE_ENDINGS.iter().any(|end| path.ends_with(end))
+    }
+}
+
+impl Tab {
+    /// Sends the tab's requests past all service workers, until it has navigated that many times.
+    pub(crate) fn bypass_workers_for(&self, navigations: u8) {
+        let earlier = self.marks().bypass_for(self.target_id(), navigations);
+        if earlier > 0 || navigations > 0 {
+            self.set_worker_bypass(navigations > 0);
+        }
+    }
+
+    pub(crate) fn set_worker_bypass(&self, bypass: bool) {
+        for session in self.page_sessions() {
+            session.insist("Network.setBypassServiceWorker", json!({ "bypass": bypass }));
+        }
+    }
+}
+
+impl Context {
+    /// Cleans the origins in which a script has run and no longer runs. Chrome is asked through `tab`.
+    ///
+    /// It cannot be told who installed a service worker, so the site's own go too; its pages install
+    /// them again. Those would serve whatever the script has put into the site's caches, so the code in
+    /// there goes as well. Cached data, which may be a login, stays.
+    pub(crate) async fn remove_suspect_workers(&self, tab: &Tab) -> Result<()> {
+        let origins = tab.marks().origins_to_clean();
+        for origin in origins {
+            let workers = json!({ "origin": origin, "storageTypes": "service_workers" });
+            patiently(tab.session().send_repeatable::<Ignored>("Storage.clearDataForOrigin", workers))
+                .await?;
+            patiently(remove_cached_code(tab.session(), &origin)).await?;
+            tab.marks().cleaned(&origin);
+        }
+        Ok(())
+    }
+}
+
+async fn remove_cached_code(session: &Session, origin: &str) -> Result<(), berth_cdp::Error> {
+    let key = json!({ "storageKey": format!("{origin}/") });
+    let Caches { caches } = session.send_repeatable("CacheStorage.requestCacheNames", key).await?;
+    for Cache { cache_id } in caches {
+        let listed: Entries =
+            session.send_repeatable("CacheStorage.requestEntries", json!({ "cacheId": cache_id })).await?;
+        for entry in listed.cache_data_entries.into_iter().filter(Entry::is_code) {
+            let params = json!({ "cacheId": cache_id, "request": entry.request_url });
+            session.send::<Ignored>("CacheStorage.deleteEntry", params).await?;
+        }
+    }
+    Ok(())
+}
