@@ -150,3 +150,14 @@ fn a_script_that_outlives_its_document_gets_no_credential() {
     scene.ok("type", fill("#word", "password"));
     sign_in_unseen(&scene, 1);
 }
+
+#[test]
+fn a_removed_credential_is_still_redacted_after_a_restart() {
+    let scene = Scene::on(crate::people::secrets::site_that_keeps_the_password());
+    let add = ["credential", "add", "shop.eu", "--origin", &scene.site.url(""), "--password-stdin"];
+    assert_eq!(scene.berth.piping(&add, "HUSHword\n").code, Some(0));
+    scene.ok("type", fill("#word", "password"));
+    scene.berth.ok(&["credential", "remove", "shop.eu"]);
+    scene.berth.ok(&["restart"]);
+    crate::people::secrets::assert_echo_is_redacted(&scene, &scene);
+}

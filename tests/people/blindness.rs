@@ -54,7 +54,9 @@ fn what_the_person_typed_cannot_be_read_back() {
     let scene = Scene::new(&format!(
         "{ROWS}<form oninput='copy.value = x.value; console.log(`typed`, x.value); fetch(`/typed?` + x.value + y.value + who.value)'>
          <p><input type=password name=x><p><button type=button onclick='x.type = `text`'></button><p><input name=who>
-         <p><input name=y autocomplete=one-time-code><input type=hidden name=copy></form><script>console.log('before')</script>"
+         <p><input name=y autocomplete=one-time-code><input type=hidden name=copy></form><script>console.log('before'); let round = 0</script>
+         <p><button id=tell onclick='told.innerText = `${{++round}}:${{[...document.querySelectorAll(`input`)].map((it) => it.value).join(`|`)}}.`'>Tell</button>
+         <p><button id=log onclick='console.log(`the page kept`, atob(`SFVTSHdvcmQ=`))'>Log</button><p id=told>"
     ));
     scene.ok("clipboard", json!({"action": "write", "text": "the agent's"}));
     let human = Human::at_a_desk();
@@ -76,17 +78,19 @@ fn what_the_person_typed_cannot_be_read_back() {
     human.finish();
     link.wait(&scene.client, 600_000);
 
-    const FIELDS: &str = "[...document.querySelectorAll('input')].map((it) => it.value)";
-    assert_eq!(scene.eval(FIELDS), json!(["", "Ada", "", ""]));
-    for key in ["Control+Z", "Control+Z", "Control+Z", "Control+Shift+Z", "Control+V"] {
+    crate::guarding::scripts::refuses_scripts(&scene, "a secret that a person typed");
+    let fields = || scene.ok("click", json!({"selector": "#tell"})).text;
+    assert_contains(fields(), "1:|Ada||.");
+    for (round, key) in (2..).zip(["Control+Z", "Control+Z", "Control+Z", "Control+Shift+Z", "Control+V"]) {
         scene.ok("press_key", json!({"key": key, "selector": "[name=who]"}));
-        assert_eq!(scene.eval(FIELDS), json!(["", "Ada", "", ""]), "{key}");
+        assert_contains(fields(), format!("{round}:|Ada||."));
     }
     assert_lacks(scene.ok("clipboard", json!({"action": "read"})).text, "HUSH");
     scene.call("navigate", json!({"history": "back"})).has_code("not_found");
     // Switching stealth makes Chrome repeat what a console has said.
     [true, false].iter().for_each(|enabled| drop(scene.ok("set_stealth", json!({"enabled": enabled}))));
-    scene.eval("console.log('the page kept', atob('SFVTSHdvcmQ='))");
+    scene.ok("click", json!({"selector": "#log"}));
+    crate::recording::message(&scene, "the page kept");
     let said = messages(&scene, json!({}));
     assert_eq!((texts(&said)[0], *texts(&said).last().unwrap()), ("before", "the page kept [redacted]"));
     assert_lacks(stored(&scene) + &scene.berth.log(), "HUSH");

@@ -68,10 +68,8 @@ fn keys_paste_input_methods_a_password_manager_the_wheel_and_dragging() {
     human.key("Enter");
     human.sees("Handed back");
     // Whatever the page calls it, a field that was sent a password is a secret one.
-    assert_eq!(
-        scene.eval("[...document.querySelectorAll('[name=a], [name=b]')].map((it) => it.value)"),
-        json!(["Zoë 日本😀", ""])
-    );
+    hears(&scene, "b=");
+    assert_contains(scene.snapshot(), "Zoë 日本😀");
 }
 
 #[test]

@@ -3,11 +3,13 @@
 mod approving;
 mod blindness;
 pub mod console;
+mod finishing;
 pub mod human;
 mod input;
 mod links;
 mod logging_in;
 mod reloading;
+pub mod secrets;
 
 use std::io::{Read, Write};
 use std::net::TcpStream;

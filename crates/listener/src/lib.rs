@@ -105,6 +105,7 @@ pub async fn run(paths: Paths) -> anyhow::Result<()> {
         saving_login: Default::default(),
         stopping,
     });
+    credentials::prune(&listener).await;
     tracing::info!(sessions = listener.sessions.count(), "listening");
 
     let chores = [

@@ -112,7 +112,7 @@ impl Place<'_> {
                 records::read(session, kind, &mut Reader { room, tell }).await
             }
             kind => {
-                cx.secrets = credentials::named_in(shelf, &kind).await?;
+                cx.secrets = credentials::named_in(shelf, session, &kind).await?;
                 cx.secrets
                     .values()
                     .for_each(|(_, it)| self.entry.add_detail(&format!("credential={}", it.name)));

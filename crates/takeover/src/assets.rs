@@ -18,6 +18,7 @@ const ASSETS: &[(&str, &str)] = embedded![
     "approvals.js",
     "console.js",
     "dom.js",
+    "done.js",
     "journal.js",
     "keyboard.js",
     "pointer.js",

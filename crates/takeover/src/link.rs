@@ -97,7 +97,7 @@ pub(crate) async fn hand_back(
     let link = PeopleClient::new(server.listener().await?).hand_back(request).await?.into_inner();
     let status = match link.state() {
         link::State::Done => StatusCode::OK,
-        link::State::Open => StatusCode::CONFLICT,
+        link::State::Open | link::State::Yours => StatusCode::CONFLICT,
         _ => status_of(&link),
     };
     Ok((status, as_json("Link", &link)).into_response())

@@ -1,6 +1,7 @@
 // The page behind a link: claiming it, the live view with its toolbar, and handing back.
 /** @import {Link, Scene} from "./types.js" */
 import { byId, fill, make, request, wordsOf } from "./dom.js";
+import { setUpDone } from "./done.js";
 import { Keyboard } from "./keyboard.js";
 import { relayPointer } from "./pointer.js";
 import { showPrompt } from "./prompts.js";
@@ -125,6 +126,8 @@ function showScene(scene) {
   if (scene.editing !== editing) {
     editing = scene.editing;
     keyboard.suit(editing);
+    // The page has moved on to its password field, and shows a caret there.
+    if (editing === "secret") input("name").blur();
     const isBusy = document.activeElement?.matches("#drawers input") || !byId("manager").hidden;
     // The picture shows a caret, so keys must reach it even before the first click.
     if ((isTouched || document.activeElement === document.body) && editing && !isBusy) keyboard.focus();
@@ -150,23 +153,14 @@ function showTimeLeft() {
   byId("left").classList.toggle("short", left < SHORT_OF_TIME_MS);
 }
 
-/**
- * Makes a button send a request, and show the state that it leads to.
- * @param {string} id also the request's name
- * @param {() => object} body
- * @param {(words: string) => void} complain
- */
-function submitOnClick(id, body, complain) {
-  input(id).onclick = async () => {
-    input(id).disabled = true;
-    await request(`${HERE}/${id}`, body()).then(show, (error) => complain(wordsOf(error)));
-    input(id).disabled = false;
-  };
-}
-
 input("berth-password").onkeydown = ({ key }) => void (key === "Enter" && byId("claim").click());
-submitOnClick("claim", () => ({ password: input("berth-password").value }), (words) => (byId("problem").textContent = words));
-submitOnClick("done", () => ({ saveAs: input("name").value }), tell);
+input("claim").onclick = async () => {
+  input("claim").disabled = true;
+  const claiming = request(`${HERE}/claim`, { password: input("berth-password").value });
+  await claiming.then(show, (error) => (byId("problem").textContent = wordsOf(error)));
+  input("claim").disabled = false;
+};
+setUpDone(`${HERE}/done`, { sync: async () => (await view?.sync()) ?? true, loginName: () => input("name").value.trim(), show, tell });
 byId("again").onclick = load;
 byId("dismiss").onclick = () => tell("");
 byId("task").onclick = () => byId("task").classList.toggle("whole");
@@ -175,23 +169,34 @@ for (const id of ["back", "forward", "reload"]) byId(id).onclick = () => send({ 
 relayPointer(picture, send, (byTouch) => {
   isTouched = byTouch;
   keyboard.reset();
+  // The person has turned to the page, so their next keys must not go into one of Berth's own fields.
+  if (document.activeElement instanceof HTMLElement && byId("drawers").contains(document.activeElement)) document.activeElement.blur();
   // Only here, inside the person's own tap, does iOS let the keyboard be raised.
   if (!byTouch || (editing && byId("manager").hidden)) keyboard.focus();
 });
 picture.onfocus = byId("keyboard").onclick = () => keyboard.focus();
 
-for (const toggle of document.querySelectorAll("[aria-controls]")) {
-  toggle.addEventListener("click", () => {
-    const drawer = byId(toggle.getAttribute("aria-controls") ?? "");
-    drawer.hidden = !drawer.hidden;
-    toggle.ariaExpanded = String(!drawer.hidden);
+// One drawer is open at a time, since two would leave a phone no room for the page.
+const toggles = [...document.querySelectorAll("[aria-controls]")];
+for (const pressed of toggles) {
+  pressed.addEventListener("click", () => {
+    for (const toggle of toggles) {
+      const drawer = byId(toggle.getAttribute("aria-controls") ?? "");
+      drawer.hidden = toggle !== pressed || !drawer.hidden;
+      toggle.ariaExpanded = String(!drawer.hidden);
+    }
   });
 }
+
+/** @param {"username" | "password"} id */
+const sendField = (id) => send({ text: { text: input(id).value, replaces: true, secret: id === "password" } });
+// A tap on a button need not take the focus from a field, so only Enter goes by the focus.
+byId("send-username").onclick = () => sendField("username");
+byId("send-password").onclick = () => sendField("password");
 byId("manager").onsubmit = (event) => {
   event.preventDefault();
-  // Enter in either field presses the form's first button.
-  const secret = event.submitter?.id === "send-password" || document.activeElement?.id === "password";
-  send({ text: { text: input(secret ? "password" : "username").value, replaces: true, secret } });
+  const id = document.activeElement?.id;
+  if (id === "username" || id === "password") sendField(id);
 };
 
 let resizing = 0;

@@ -6,6 +6,7 @@ export interface Link {
   principal: string;
   leftMs: number;
   needsPassword: boolean;
+  obstacle: "NONE" | "SENDING" | "SIGN_IN_UNFINISHED" | "NAME_TAKEN";
 }
 
 export interface Prompt {

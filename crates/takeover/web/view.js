@@ -10,6 +10,10 @@
  */
 
 export class View {
+  #lastSync = 0;
+  /** @type {Map<number, (hasArrived: boolean) => void>} */
+  #syncs = new Map();
+
   /**
    * @param {string} path
    * @param {HTMLCanvasElement} canvas
@@ -22,11 +26,13 @@ export class View {
     let ending = null;
     this.socket.onopen = on.open;
     this.socket.onclose = () => on.close(ending);
+    this.socket.addEventListener("close", () => this.#syncs.forEach((settle) => settle(false)));
     this.socket.onmessage = ({ data }) => {
       if (data instanceof Blob) return void this.#draw(data);
       const update = JSON.parse(data);
       if (update.scene) on.scene(update.scene);
       if (update.notice) on.notice?.(update.notice);
+      if (update.synced) this.#syncs.get(update.synced)?.(true);
       ending = update.ended ?? null;
     };
   }
@@ -34,6 +40,19 @@ export class View {
   /** @param {object} message */
   send(message) {
     if (this.socket.readyState === WebSocket.OPEN) this.socket.send(JSON.stringify(message));
+  }
+
+  /**
+   * Resolves once the page has been given all input that was sent so far, or with false if the connection is lost first.
+   * @returns {Promise<boolean>}
+   */
+  async sync() {
+    if (this.socket.readyState !== WebSocket.OPEN) return true;
+    const number = ++this.#lastSync;
+    this.send({ sync: number });
+    const hasArrived = await new Promise((settle) => this.#syncs.set(number, settle));
+    this.#syncs.delete(number);
+    return hasArrived;
   }
 
   close() {

@@ -1,5 +1,7 @@
 //! Every principal's credentials, in one sealed bundle.
 
+mod held;
+mod redacting;
 mod using;
 
 use std::collections::{BTreeSet, HashMap};
@@ -13,6 +15,10 @@ use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
+use self::held::HeldSecrets;
+pub(crate) use self::held::Holder;
+pub(crate) use self::redacting::prune;
+use self::redacting::used_passwords;
 pub(crate) use self::using::{Secrets, list, named_in};
 use crate::failure::Failure;
 
@@ -32,12 +38,13 @@ pub(crate) struct Entry {
     pub(crate) principal: String,
     #[serde(flatten)]
     credential: Credential,
-    /// The principals that have had it filled in, from whom its password is kept ever after.
+    /// The principals that have had it filled in, for whom its password is redacted.
     used_by: BTreeSet<String>,
 }
 
 pub(crate) struct Credentials {
     store: Store,
+    pub(crate) held: HeldSecrets,
     changing: tokio::sync::Mutex<()>,
     scrubbers: Mutex<HashMap<Principal, Scrubber>>,
 }
@@ -55,34 +62,22 @@ impl Entry {
 
 impl Credentials {
     pub(crate) async fn load(store: Store) -> Self {
-        let credentials = Self { store, changing: Default::default(), scrubbers: Mutex::default() };
+        let held = HeldSecrets::load(store.clone()).await;
+        let credentials = Self { store, held, changing: Default::default(), scrubbers: Mutex::default() };
+        credentials.learn_held();
         match credentials.all().await {
-            Ok(entries) => credentials.learn(&entries),
+            Ok(entries) => credentials.learn(&used_passwords(&entries)),
             Err(failure) => tracing::warn!("{}", failure.message),
         }
         credentials
     }
 
-    /// What takes the values that a principal has had filled in out of all that it gets.
-    pub(crate) fn scrubber(&self, principal: &Principal) -> Scrubber {
-        self.scrubbers.lock().entry(principal.clone()).or_default().clone()
-    }
-
-    fn learn(&self, entries: &[Entry]) {
-        for Entry { credential, used_by, .. } in entries {
-            used_by
-                .iter()
-                .for_each(|user| self.scrubber(&user.as_str().into()).learn(&credential.password, true));
-        }
-    }
-
     /// Sorted by name.
     pub(crate) async fn all(&self) -> Result<Vec<Entry>, Failure> {
-        let Some((_, blobs)) = self.store.read_blobs(&Owner::Credentials, |_| true).await? else {
-            return Ok(Vec::new());
-        };
+        let blobs = self.store.read_blobs(&Owner::Credentials, |name| name == BLOB).await?;
+        let Some(bytes) = blobs.and_then(|(_, mut blobs)| blobs.remove(BLOB)) else { return Ok(Vec::new()) };
         // The parser's own message could quote a value.
-        let stored = blobs.get(BLOB).and_then(|bytes| serde_json::from_slice::<Stored>(bytes).ok());
+        let stored = serde_json::from_slice::<Stored>(&bytes).ok();
         let unreadable = || Failure::unavailable("A newer Berth stored the credentials. Upgrade this one.");
         Ok(stored.filter(|it| it.version <= VERSION).ok_or_else(unreadable)?.entries)
     }
@@ -93,11 +88,14 @@ impl Credentials {
     ) -> Result<T, Failure> {
         let _changing = self.changing.lock().await;
         let mut entries = self.all().await?;
+        let used_before = used_passwords(&entries);
         let result = change(&mut entries)?;
         entries.sort_by(|a, b| (&a.credential.name, &a.principal).cmp(&(&b.credential.name, &b.principal)));
-        self.learn(&entries);
+        let used = used_passwords(&entries);
+        self.learn(&used);
+        self.retire(used_before.into_iter().filter(|it| !used.contains(it)).collect()).await?;
         let blob = json!(Stored { version: VERSION, entries }).to_string().into_bytes();
-        self.store.replace_blobs(&Owner::Credentials, [(BLOB.to_owned(), blob)].into(), json!({})).await?;
+        self.store.write_blobs(&Owner::Credentials, vec![(BLOB.into(), Some(blob))], json!({})).await?;
         Ok(result)
     }
 

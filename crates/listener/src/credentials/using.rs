@@ -9,10 +9,11 @@ use berth_proto::v1::operation::Kind;
 use berth_proto::v1::outcome::Data;
 use berth_proto::v1::{self, CredentialList, CredentialSummary, ErrorCode, Outcome};
 
-use super::Entry;
+use super::{Entry, Holder};
 use crate::bounds::shorten;
 use crate::failure::Failure;
 use crate::logins::Shelf;
+use crate::sessions::Session;
 use crate::tools::given;
 
 /// A code with less time left would be stale when the site gets it.
@@ -64,7 +65,7 @@ pub(crate) async fn list(
 }
 
 /// From now on those that are secret are kept out of all that the principal gets.
-pub(crate) async fn named_in(shelf: Shelf<'_>, kind: &Kind) -> Result<Secrets, Failure> {
+pub(crate) async fn named_in(shelf: Shelf<'_>, session: &Session, kind: &Kind) -> Result<Secrets, Failure> {
     let names = match kind {
         Kind::Type(args) => vec![&args.credential],
         Kind::FillForm(args) => args.fields.iter().map(|field| &field.credential).collect(),
@@ -74,6 +75,9 @@ pub(crate) async fn named_in(shelf: Shelf<'_>, kind: &Kind) -> Result<Secrets, F
     for name in names.into_iter().cloned().filter_map(given) {
         secrets.insert(name.clone(), value_of(shelf, name.trim()).await?);
     }
+    let passwords = secrets.values().filter(|(_, it)| it.part == Part::Password);
+    let passwords: Vec<_> = passwords.map(|(value, _)| value.clone()).collect();
+    shelf.listener.credentials.give(&passwords, &Holder::session(session)).await?;
     Ok(secrets)
 }
 

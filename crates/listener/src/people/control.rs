@@ -5,14 +5,15 @@ use std::time::Duration;
 
 use berth_page::live::Person;
 use berth_proto::v1::link::State;
-use berth_proto::v1::{self, Link};
+use berth_proto::v1::{self, HandBackRequest, Link};
 use berth_store::{Control, Timestamp};
 
+use super::finishing::{self, Finished};
 use super::tickets::Ticket;
 use super::{permit, secret};
+use crate::credentials::Holder;
 use crate::failure::Failure;
 use crate::listener::Listener;
-use crate::logins::{self, Shelf};
 use crate::sessions::Session;
 
 pub(crate) const USUAL_LIFE: Duration = Duration::from_secs(30 * 60);
@@ -121,21 +122,15 @@ pub(crate) async fn claim(listener: &Listener, mut presented: v1::Ticket) -> Res
 }
 
 /// The person is done. Must not be cancelled.
-pub(crate) async fn hand_back(
-    listener: &Listener,
-    presented: &v1::Ticket,
-    save_as: &str,
-) -> Result<Link, Failure> {
+pub(crate) async fn hand_back(listener: &Listener, request: &HandBackRequest) -> Result<Link, Failure> {
+    let presented = &request.ticket.clone().unwrap_or_default();
     let Ok(Usable { session, is_theirs: true, .. }) = usable(listener, presented) else {
         return Ok(peek(listener, presented));
     };
-    let mut news = "A person had this session and has handed it back.".to_owned();
-    if !save_as.trim().is_empty() {
-        let name = logins::name(save_as)?;
-        let principal = &session.record().principal.as_str().into();
-        logins::keep(Shelf { listener, principal }, &session, &name).await?;
-        news += &format!(" They saved the login as {name}.");
-    }
+    let news = match Box::pin(finishing::finish(listener, &session, request)).await? {
+        Finished::Yes(saved) => format!("A person had this session and has handed it back.{saved}"),
+        Finished::No(obstacle) => return Ok(Link { obstacle: obstacle.into(), ..peek(listener, presented) }),
+    };
     give_to_agent(listener, &session, &news).await?;
     listener.audit.add_deed("link holder", "hand back", session.id.as_str(), String::new());
     Ok(peek(listener, presented))
@@ -178,12 +173,19 @@ async fn give_to_agent(listener: &Listener, session: &Session, news: &str) -> Re
     if session.control() != Control::Human {
         return Ok(());
     }
-    let mut unsaved = None;
+    let (holder, mut unsaved) = (Holder::session(session), None);
     if session.awake().is_some() {
         let awake = session.wake(&turn, listener, session.openings()).await?;
-        Person::new(awake.context.clone(), permit()?).hand_back(session.device()).await;
+        let person = Person::new(awake.context.clone(), permit()?);
+        person.end_of_text().await;
+        finishing::note_secrets(listener, session, &person);
+        person.hand_back(session.device(), &listener.credentials.held.of(&holder)).await;
         drop(awake.port.take_reports().await);
         unsaved = session.checkpoint_now().await.err();
+    }
+    // On a full disk the person must still be able to hand back. The secrets are redacted all the same.
+    if let Err(failure) = listener.credentials.end_takeover(&holder).await {
+        tracing::warn!("what a person typed would not be redacted after a restart: {}", failure.message);
     }
     {
         let mut notes = session.notes.lock();

@@ -2,6 +2,7 @@
 
 use berth_page::act::{Modifiers, Point};
 use berth_page::live::{Answer, Person, Phase, Step};
+use berth_proto::v1::view_update::Kind as Update;
 use berth_proto::v1::viewer_message::{self as wire, Kind as Message};
 use berth_store::files::{FileName, on_disk};
 
@@ -26,6 +27,14 @@ pub(super) async fn apply(view: &View<'_>, person: &Person, message: Message) ->
     let may_move_focus = matches!(&message, Message::Key(_) | Message::Answer(_))
         || matches!(&message, Message::Mouse(it) if it.phase() != wire::Phase::Move)
         || matches!(&message, Message::Touch(it) if it.phase() == wire::Phase::Up);
+    // What was typed is on disk before the input that may send it.
+    let may_send = matches!(&message, Message::Key(key) if key != "Backspace")
+        || matches!(&message, Message::Mouse(it) if it.phase() == wire::Phase::Down)
+        || matches!(&message, Message::Touch(it) if it.phase() == wire::Phase::Down);
+    if may_send {
+        person.end_of_text().await;
+        view.store_secrets().await;
+    }
     match message {
         Message::Size(size) => person.resize(size.width, size.height, size.density).await,
         Message::Mouse(mouse) => {
@@ -61,6 +70,7 @@ pub(super) async fn apply(view: &View<'_>, person: &Person, message: Message) ->
         Message::ShowTab(index) => person.show_tab(index as usize)?,
         Message::CloseTab(index) => person.close_tab(index as usize).await?,
         Message::Answer(answer) => reply(view, person, answer).await?,
+        Message::Sync(number) => view.send(Update::Synced(number)).await,
         Message::Control(_) | Message::Watch(_) | Message::Seen(_) => {}
     }
     if may_move_focus {

@@ -3,6 +3,7 @@
 pub(crate) mod console;
 pub(crate) mod control;
 mod door;
+mod finishing;
 mod input;
 pub(crate) mod secret;
 mod tickets;

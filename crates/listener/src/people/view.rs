@@ -16,7 +16,7 @@ use tokio::sync::{Notify, mpsc};
 use tokio::time::{sleep, timeout};
 
 use super::control::{Usable, usable};
-use super::{input, permit};
+use super::{finishing, input, permit};
 use crate::failure::Failure;
 use crate::listener::Listener;
 use crate::sessions::Session;
@@ -33,6 +33,7 @@ const NO_PASSKEY: &str = "The site asked for a passkey, and yours cannot reach t
                           sign in, such as a password or a code.";
 
 pub(super) struct View<'a> {
+    listener: &'a Listener,
     pub(super) session: &'a Session,
     pub(super) context: &'a Context,
     /// None for a watcher.
@@ -86,7 +87,7 @@ async fn control(
         }
         let awake = session.wake(&turn, listener, session.openings()).await?;
         let person = Person::new(awake.context.clone(), permit()?);
-        let view = View::new(&session, &awake.context, Some(&person), updates);
+        let view = View::new(listener, &session, &awake.context, Some(&person), updates);
         if person.take_over().await {
             view.tell(RELOADED).await;
         }
@@ -122,7 +123,7 @@ async fn watch(
             .watchable()
     };
     let (Some(session), Some(context)) = (&session, visible()) else { return Ok(Some(Ending::Hidden)) };
-    let view = View::new(session, &context, None, updates);
+    let view = View::new(listener, session, &context, None, updates);
     let hidden = async {
         while visible().is_some_and(|it| it.id() == context.id()) {
             sleep(LOOK_EVERY).await;
@@ -136,6 +137,7 @@ async fn watch(
 
 impl<'a> View<'a> {
     fn new(
+        listener: &'a Listener,
         session: &'a Session,
         context: &'a Context,
         person: Option<&'a Person>,
@@ -143,6 +145,7 @@ impl<'a> View<'a> {
     ) -> Self {
         let (seen, stirred) = (Notify::new(), Notify::new());
         Self {
+            listener,
             session,
             context,
             person,
@@ -181,10 +184,11 @@ impl<'a> View<'a> {
             never = self.send_scenes() => match never {},
             never = self.tend_tabs() => match never {},
             never = self.follow_focus() => match never {},
+            never = self.follow_secrets() => match never {},
         }
     }
 
-    async fn send(&self, kind: Update) {
+    pub(super) async fn send(&self, kind: Update) {
         if self.person.is_some() || self.session.control() != Control::Human {
             let _ = self.updates.send(ViewUpdate { kind: Some(kind) }).await;
         }
@@ -262,6 +266,29 @@ impl<'a> View<'a> {
                 self.tell(RELOADED).await;
             }
             sleep(LOOK_EVERY / 2).await;
+        }
+    }
+
+    /// Stores what the person has typed so far, so that it is redacted even after a restart.
+    pub(super) async fn store_secrets(&self) {
+        let Some(person) = self.person else { return };
+        finishing::note_secrets(self.listener, self.session, person);
+        if let Err(failure) = self.listener.credentials.held.save().await {
+            tracing::debug!("what a person typed is not stored yet: {}", failure.message);
+        }
+    }
+
+    /// A page may send a code on its last digit, with no further input to store it before.
+    async fn follow_secrets(&self) -> Infallible {
+        let Some(person) = self.person else { return pending().await };
+        let mut stored = Default::default();
+        loop {
+            sleep(LOOK_EVERY).await;
+            let secrets = person.secrets();
+            if secrets != stored {
+                self.store_secrets().await;
+                stored = secrets;
+            }
         }
     }
 

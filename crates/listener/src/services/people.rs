@@ -32,9 +32,8 @@ impl People for Service {
     }
 
     async fn hand_back(&self, request: Request<HandBackRequest>) -> Reply<Link> {
-        let (listener, HandBackRequest { ticket, save_as }) = (self.0.clone(), request.into_inner());
-        to_its_end(async move { control::hand_back(&listener, &ticket.unwrap_or_default(), &save_as).await })
-            .await
+        let listener = self.0.clone();
+        to_its_end(async move { control::hand_back(&listener, request.get_ref()).await }).await
     }
 
     async fn view(&self, request: Request<Streaming<ViewerMessage>>) -> Reply<Self::ViewStream> {

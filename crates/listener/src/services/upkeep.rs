@@ -27,6 +27,7 @@ impl Upkeep for Service {
     }
 
     async fn prune(&self, request: Request<v1::PruneRequest>) -> Reply<v1::PruneReply> {
+        crate::credentials::prune(&self.0).await;
         let pruned = upkeep::prune(&self.0, request.into_inner()).await;
         pruned.map(Response::new).map_err(|failure| Status::internal(failure.message))
     }

@@ -53,7 +53,9 @@ pub(super) async fn run(
         match read {
             Ok((mut fields, cut)) => {
                 is_cut = shorten_lists(&mut fields)? || cut;
-                let result = fields.to_string();
+                let mut result = fields.to_string();
+                // The caller's own scrubber does not know the secrets of the tool's login.
+                awake.context.recorder().scrubber().text(&mut result);
                 Ok(Outcome {
                     text: result.clone(),
                     data: Some(Data::Evaluated(v1::Evaluated { result })),

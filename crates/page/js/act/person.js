@@ -9,17 +9,81 @@ const UNTYPED_INPUTS = /^(?:button|checkbox|color|file|image|radio|range|reset|s
  */
 const personsFields = new Set();
 
+const CODE_WORDS = /\b(?:code|c[oó]digo|codice|kode?|koodi|token|digits?|verif\w*|tan)\b|(?:sicherheits|bestätigungs|einmal)code|код|[证證认認]码|[证證认認]碼|コード|코드|인증/i;
+/** Words for codes and numbers that are no secret. */
+const PLAIN_WORDS =
+  /zip|post|plz|promo|coupon|discount|voucher|referr|countr|area|dial|phone|product|item|sort|bank|branch|swift|tax|pin ?code|amount|price|date|order|invoice|source|colou?r|почт|промо|郵便|우편/i;
+
 /**
- * @param {boolean | null} typing null unless text is about to come; true if that is a secret
+ * Whether a person who types `value` into the field is giving a one-time code. Sites often mark such a
+ * field by nothing but its label or its length.
+ * @param {Element} field
+ * @param {string} value
+ */
+function takesCode(field, value) {
+  if (!(field instanceof HTMLInputElement) || !/^(?:text|tel|number)$/.test(field.type)) return false;
+  const words = [field.name, field.id, field.autocomplete, nameOf(field, 'textbox')].join(' / ');
+  const spelledOut = words.replace(/([a-z])([A-Z\d])/g, '$1 $2').replace(/[-_]/g, ' ');
+  const isSized = /^\d{6,8}$/.test(value) && field.maxLength === value.length;
+  return (CODE_WORDS.test(spelledOut) || isSized) && !PLAIN_WORDS.test(spelledOut);
+}
+
+/**
+ * The field's value once `text` has been typed at its caret.
+ * @param {Element} field
+ * @param {string} text
+ */
+function valueAfter(field, text) {
+  const value = fieldText(field);
+  if (!text) return value;
+  // A field for a number or an e-mail address does not tell where its caret is.
+  if (!isPlain(field) || field.selectionStart === null) return getSelection()?.type === 'Range' ? text : value + text;
+  const typed = value.slice(0, field.selectionStart) + text + value.slice(field.selectionEnd ?? value.length);
+  return field.maxLength > 0 ? typed.slice(0, field.maxLength) : typed;
+}
+
+/**
+ * What a secret field, or its row of boxes, holds once `text` has been typed into it.
+ * @param {Element} field
+ * @param {string} text
+ */
+function contentAfter(field, text) {
+  const boxes = codeBoxesOf(field);
+  if (!boxes[0]) return { id: idOf(field), value: valueAfter(field, text).toWellFormed(), wasEmpty: text !== '' && !fieldText(field) };
+  const [letters, start] = [[...text], boxes.findIndex((it) => it === field)];
+  const pairs = boxes.map((box, at) => [box.name, letters[at - start] ?? box.value]);
+  return {
+    id: idOf(boxes[0]),
+    value: pairs.map(([, value]) => value).join('').toWellFormed(),
+    query: pairs.flat().every(Boolean) ? String(new URLSearchParams(pairs)) : null,
+    wasEmpty: text !== '' && boxes.every((box) => !box.value),
+  };
+}
+
+/**
+ * @param {{text: string, secret: boolean} | null} typing null unless text is about to come
  */
 api.personsFocus = (typing) => {
   const element = focusedElement();
   if (!element) return null;
   const id = idOf(element);
   if (element.matches('iframe,frame')) return { id, frame: true };
-  if (typing) markSecret(element);
-  if (typing !== null && personsFields.size < 1000) personsFields.add(element);
-  return { id, editing: editingOf(element), secret: isSecret(element), picker: typing === null ? takePicker(element) : null };
+  if (!typing) return { id, editing: editingOf(element), picker: takePicker(element) };
+  const boxes = codeBoxesOf(element);
+  const isNewSecret = typing.secret || boxes.length > 0 || takesCode(element, valueAfter(element, typing.text));
+  for (const field of new Set([element, ...boxes])) {
+    if (isNewSecret) markSecret(field);
+    if (personsFields.size < 1000) personsFields.add(field);
+  }
+  return { id, content: isSecret(element) ? contentAfter(element, typing.text) : null };
+};
+
+api.secretIn = (/** @type {number} */ id) => contentAfter(elementOf(id), '');
+
+/** Whether the page shows a field for a password or a code. */
+api.asksForSecret = () => {
+  const isForSignIn = (/** @type {Element} */ it) => isSecret(it) || takesCode(it, '') || codeBoxesOf(it).length > 0;
+  return withLabelIndex(() => queryAll('input').filter(isRendered).some(isForSignIn));
 };
 
 api.keepInView = (/** @type {number} */ id) => elementOf(id).scrollIntoView({ block: 'nearest', inline: 'nearest' });
@@ -69,6 +133,26 @@ api.pick = (id, value) => {
   return true;
 };
 
+/** @param {Element} field */
+function emptyField(field) {
+  if (isPlain(field)) field.value = '';
+  else field.textContent = '';
+  // So that a framework lets go of its own copy.
+  announceChange(field);
+}
+
+/** The ids and the value of each filled text field, or row of boxes. */
+api.fieldValues = () =>
+  filledFields()
+    .filter(({ fields }) => fields.every((it) => takesText(it) || it.matches('[type=hidden]')))
+    .map(({ fields, value }) => [fields.map(idOf), value.toWellFormed()]);
+
+/** @param {number[]} ids */
+api.emptyFields = (ids) => {
+  // A page may replace its fields when one of them changes.
+  for (const field of ids.map((id) => elementsById.get(id)?.deref())) if (field) emptyField(field);
+};
+
 /**
  * Empties every secret field, and any other that holds the same. Nothing that the person did can be undone.
  * @returns {string[]} what they held
@@ -79,12 +163,7 @@ api.forgetSecrets = () => {
   const secretOnes = withLabelIndex(() => fields.filter((field) => fieldText(field) && isSecret(field)));
   const secrets = secretOnes.map(fieldText);
   const copies = fields.filter((field) => fieldText(field).length >= 4 && secrets.includes(fieldText(field)));
-  for (const field of new Set([...secretOnes, ...copies])) {
-    if (field instanceof HTMLInputElement || field instanceof HTMLTextAreaElement) field.value = '';
-    else field.textContent = '';
-    // So that a framework lets go of its own copy.
-    announceChange(field);
-  }
+  new Set([...secretOnes, ...copies]).forEach(emptyField);
   // Chrome forgets the edits of a field only when it leaves the document.
   for (const field of personsFields) if (editingOf(field) && field !== document.body) field.parentNode?.insertBefore(field, field.nextSibling);
   personsFields.clear();

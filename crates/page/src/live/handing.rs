@@ -5,12 +5,13 @@ use std::time::Duration;
 
 use berth_policy::Address;
 use futures_util::future::join_all;
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::Person;
 use super::typed::Typed;
 use crate::attach::Kind;
-use crate::{Destination, Device, Document, Error, Tab, Until};
+use crate::taint::same_origin_documents;
+use crate::{Call, Destination, Device, Document, Error, Result, Tab, Until};
 
 const FORGET_TIMEOUT: Duration = Duration::from_secs(5);
 
@@ -20,6 +21,7 @@ impl Person {
         let setup = self.context.setup();
         if !setup.presence.is_present.swap(true, Ordering::SeqCst) {
             setup.files.choosers.close();
+            self.context.live_tabs().iter().for_each(|tab| tab.update(|it| it.requests.begin_takeover()));
         }
         for target in setup.attachments().iter().filter(|it| it.kind != Kind::Worker) {
             target.passkeys.add(&target.session);
@@ -30,16 +32,20 @@ impl Person {
     }
 
     /// Leaves nothing that the person typed as a secret, and gives the tabs their `device` back.
-    pub async fn hand_back(&self, device: Device) {
+    /// `earlier` has the session's known secrets, some of which they may have typed before a restart.
+    pub async fn hand_back(&self, device: Device, earlier: &[String]) {
         let setup = self.context.setup();
-        self.end_of_text();
+        self.end_of_text().await;
         setup.presence.is_present.store(false, Ordering::SeqCst);
         *setup.presence.prompts.lock() = Default::default();
         setup.files.choosers.close();
         setup.clipboard.set(Default::default());
 
         let typed_into = std::mem::take(&mut *setup.presence.typed_into.lock());
-        let (typed, tabs) = (std::mem::take(&mut *setup.presence.typed.lock()), self.context.live_tabs());
+        let (mut typed, tabs) = (std::mem::take(&mut *setup.presence.typed.lock()), self.context.live_tabs());
+        if typed.is_empty() {
+            earlier.iter().for_each(|secret| typed.add_secret(secret));
+        }
         join_all(tabs.iter().map(|tab| self.forget_secrets(tab, &typed_into, &typed))).await;
         for target in setup.attachments() {
             target.session.insist("Runtime.discardConsoleEntries", json!({}));
@@ -61,19 +67,35 @@ impl Person {
         let call = &self.call(FORGET_TIMEOUT);
         let is_here = |it: &&Document| !it.is_gone() && it.tab().is_ok_and(|it| it == *tab);
         let mut documents: Vec<_> = typed_into.iter().filter(is_here).cloned().collect();
-        let was_typed_into = !documents.is_empty();
-        documents.extend(tab.document(call).await);
+        if let Ok(main) = tab.document(call).await {
+            documents.extend(same_origin_documents(&main, call).await.unwrap_or_else(|_| vec![main]));
+        }
         for document in documents {
-            match document.call::<Vec<String>>(call, "forgetSecrets", json!([])).await {
-                Ok(secrets) => secrets.iter().for_each(|secret| self.context.recorder().conceal(secret)),
-                Err(Error::StaleElement(_)) => {}
-                Err(_) if was_typed_into => self.renew(tab).await,
+            match self.empty_fields(&document, call, typed).await {
+                Ok(()) | Err(Error::StaleElement(_)) => {}
+                // Loading the page again would cut off what it is sending, and its fields are hidden meanwhile.
+                Err(_) if tab.state().pending.is_some() => document.post("forgetSecrets", json!([])),
+                Err(_) if tab.has_secret() => self.renew(tab).await,
                 Err(_) => {}
             }
         }
         self.forget_form(tab, typed).await;
         // Going back would fill a form in again, or send it again.
         tab.session().insist("Page.resetNavigationHistory", json!({}));
+    }
+
+    /// Empties a document's secret fields, and those into which its page has copied a typed secret.
+    async fn empty_fields(&self, document: &Document, call: &Call, typed: &Typed) -> Result<()> {
+        let fields: Vec<(Vec<u32>, String)> =
+            if typed.is_empty() { Vec::new() } else { document.call(call, "fieldValues", json!([])).await? };
+        let copies: Vec<_> = fields.into_iter().filter(|it| typed.is_in(&it.1)).flat_map(|it| it.0).collect();
+        if !copies.is_empty() {
+            document.tab()?.mark_secret();
+            document.call::<Value>(call, "emptyFields", json!([copies])).await?;
+        }
+        let secrets: Vec<String> = document.call(call, "forgetSecrets", json!([])).await?;
+        secrets.iter().for_each(|secret| self.context.recorder().conceal(secret));
+        Ok(())
     }
 
     /// A form that was sent lives on in the address of its answer, or in what a reload sends.
@@ -83,12 +105,18 @@ impl Person {
             (state.url.clone(), state.posted, state.moves)
         };
         let (cleared, call) = (typed.cleared(&url), &self.call(FORGET_TIMEOUT));
-        if cleared == url && !posted {
+        if (cleared == url && !posted) || tab.state().pending.is_some() {
             return;
+        }
+        // A document remembers the address that it was loaded from.
+        if cleared != url {
+            tab.mark_secret();
         }
         if let Ok(document) = tab.document(call).await {
             document.post("replaceAddress", json!([cleared]));
-            tab.until(call, |state| (state.moves != moves).then_some(())).await;
+            if tab.until(call, |state| (state.moves != moves).then_some(())).await.is_some() {
+                tab.update(|state| state.posted = false);
+            }
         }
         // An error page has no address of its own to replace.
         if tab.state().moves == moves

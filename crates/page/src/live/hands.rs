@@ -72,7 +72,7 @@ impl Person {
         if phase == Phase::Move {
             return tab.session().post(method, event);
         }
-        self.end_of_text();
+        self.end_of_text().await;
         *self.held.lock() = (phase == Phase::Down).then(|| Held(tab.clone(), method, release));
         let _ = tab.send::<Ignored>(&self.call(PATIENCE), method, event).await;
     }
@@ -86,7 +86,7 @@ impl Person {
         let (Some(tab), Ok(key)) = (self.tab(), Chord::parse(chord)) else { return };
         match chord {
             "Backspace" => self.presence().typed.lock().erase(),
-            _ => self.end_of_text(),
+            _ => self.end_of_text().await,
         }
         self.send(&tab, Input::key(&key)).await;
     }
@@ -95,8 +95,7 @@ impl Person {
     /// False if the page stopped taking keys before the end.
     pub async fn write(&self, text: &str, secret: bool) -> bool {
         let Some(tab) = self.tab() else { return true };
-        self.note_typing(&tab, secret).await;
-        self.presence().typed.lock().add(text);
+        self.note_typing(&tab, text, secret).await;
         let keys: Option<Vec<_>> = text.chars().take(MOST_KEYS + 1).map(Chord::typing).collect();
         let Some(mut keys) = keys.filter(|keys| keys.len() <= MOST_KEYS) else {
             self.send(&tab, Input::text(text)).await;
@@ -115,11 +114,7 @@ impl Person {
     /// A slow page gets it later.
     async fn send(&self, tab: &Tab, input: Input) {
         let _ = input.send(tab, &self.call(PATIENCE)).await;
-    }
-
-    /// Berth cannot tell every secret by its field, so nothing that the person typed may show in a record.
-    pub(super) fn end_of_text(&self) {
-        self.context.recorder().conceal(&self.presence().typed.lock().end());
+        *self.presence().last_input.lock() = Some(tokio::time::Instant::now());
     }
 
     pub async fn step(&self, step: Step) -> Result<()> {

@@ -1,11 +1,13 @@
 //! A person at a context's tabs: the picture that they see, their input, and what Chrome would ask them.
 
+mod finishing;
 mod handing;
 mod hands;
 mod passkeys;
 mod prompts;
 mod renewing;
 mod screen;
+mod secrets;
 mod typed;
 
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -14,6 +16,7 @@ use std::time::Duration;
 use berth_policy::Permit;
 use parking_lot::Mutex;
 
+pub use self::finishing::Activity;
 pub use self::hands::{Phase, Step};
 pub(crate) use self::passkeys::PasskeyScript;
 pub(crate) use self::prompts::Login;
@@ -42,6 +45,8 @@ pub(crate) struct Presence {
     typed_into: Mutex<Vec<Document>>,
     typed: Mutex<typed::Typed>,
     prompts: Mutex<Prompts>,
+    /// When the person last did something that may make a page send a request.
+    last_input: Mutex<Option<tokio::time::Instant>>,
 }
 
 /// Acts for the person who has a context.
@@ -76,6 +81,11 @@ impl Person {
 
     fn call(&self, timeout: Duration) -> Call {
         Call::new(self.permit.clone(), timeout)
+    }
+
+    /// Chrome's id of the context. A session has another after each hibernation or restart.
+    pub fn context_id(&self) -> &str {
+        self.context.id()
     }
 
     fn presence(&self) -> &Presence {

@@ -4,16 +4,16 @@
 use std::path::PathBuf;
 
 use berth_cdp::{Ignored, Session};
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
+use super::typed::Content;
 use super::{PATIENCE, PATIENCE_FOR_TEXT, Person};
 use crate::keep::web_origin;
 use crate::text::clipped;
 use crate::{Call, Element, Error, Result, Tab};
 
 const TEXT_CHARS: usize = 2000;
-const MAX_DOCUMENTS: usize = 200;
 
 #[derive(Clone, Default, Deserialize)]
 #[serde(default)]
@@ -59,15 +59,23 @@ pub(super) struct Prompts {
 
 /// What `js/act/person.js` says of the focused element.
 #[derive(Deserialize)]
-struct Focus {
+pub(super) struct Focus {
     id: u32,
     #[serde(default)]
     frame: bool,
     #[serde(default)]
     editing: String,
-    #[serde(default)]
-    secret: bool,
+    /// What a secret field is about to hold. It is given only when text is about to come.
+    pub(super) content: Option<Content>,
     picker: Option<Prompt>,
+}
+
+/// Text that is about to go to the focused element.
+#[derive(Clone, Copy, Serialize)]
+pub(super) struct Typing<'a> {
+    pub(super) text: &'a str,
+    /// Whether it is a secret, whatever the page calls its field.
+    pub(super) secret: bool,
 }
 
 impl Login {
@@ -105,18 +113,6 @@ impl Person {
         {
             field.document.post("keepInView", json!([field.id]));
         }
-    }
-
-    /// Remembers where secrets may be, for when the context is handed back.
-    pub(super) async fn note_typing(&self, tab: &Tab, secret: bool) {
-        let patience = if secret { PATIENCE_FOR_TEXT } else { PATIENCE };
-        let found = focus_in(tab, &self.call(patience), Some(secret)).await;
-        let Ok(Some((Element { document, .. }, focus))) = found else { return };
-        self.presence().typed.lock().is_secret |= focus.secret;
-        let mut documents = self.presence().typed_into.lock();
-        documents.retain(|it| !it.is_gone() && *it != document);
-        documents.truncate(MAX_DOCUMENTS);
-        documents.insert(0, document);
     }
 
     /// Of the active tab.
@@ -160,7 +156,7 @@ impl Person {
         let call = &self.call(PATIENCE).attempt();
         let answered = match prompt.kind.as_str() {
             "alert" | "confirm" | "prompt" | "beforeunload" => {
-                self.context.recorder().conceal(&text);
+                self.note_answer(&tab, &prompt.text, &text);
                 tab.answer_dialog(call, accept, Some(&text)).await
             }
             "resend" => {
@@ -171,7 +167,7 @@ impl Person {
                 Ok(())
             }
             "login" => {
-                self.context.recorder().conceal(&password);
+                self.presence().typed.lock().add_secret(&password);
                 let is_asked = |it: &mut Login| web_origin(&it.origin).as_ref() == Some(&prompt.origin);
                 let answer = |login: Login| login.answer(accept.then_some((&text, &password)));
                 tab.update(|state| state.logins.extract_if(.., is_asked).for_each(answer));
@@ -189,6 +185,7 @@ impl Person {
             }
         };
         self.presence().prompts.lock().answers += 1;
+        *self.presence().last_input.lock() = Some(tokio::time::Instant::now());
         // What was answered may have opened the next dialog, or left the page.
         answered.or_else(|error| {
             if matches!(error, Error::DialogOpen(_) | Error::StaleElement(_)) { Ok(()) } else { Err(error) }
@@ -205,8 +202,12 @@ async fn give_files(tab: &Tab, call: &Call, files: &[PathBuf]) -> Result<()> {
     Ok(tab.wait(call, chooser.session.send::<Ignored>("DOM.setFileInputFiles", params)).await?.map(drop)?)
 }
 
-/// Through frames. `typing` says that text is about to go there, and whether that is a secret.
-async fn focus_in(tab: &Tab, call: &Call, typing: Option<bool>) -> Result<Option<(Element, Focus)>> {
+/// Finds the focused element, through frames.
+pub(super) async fn focus_in(
+    tab: &Tab,
+    call: &Call,
+    typing: Option<Typing<'_>>,
+) -> Result<Option<(Element, Focus)>> {
     let mut document = tab.document(call).await?;
     loop {
         let Some(focus) = document.call::<Option<Focus>>(call, "personsFocus", json!([typing])).await? else {

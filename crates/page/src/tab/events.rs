@@ -319,6 +319,7 @@ impl State {
         let ours = |pending: &Pending| pending.loader.as_ref() == Some(&request_id);
         if let Some(Response { status }) = response {
             self.pending.iter_mut().filter(|it| ours(it)).for_each(|it| it.status = Some(status));
+            self.requests.answer(&request_id);
             return;
         }
         self.requests.finish(&request_id);

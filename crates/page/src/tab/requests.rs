@@ -45,6 +45,9 @@ struct Request {
     renders: bool,
     /// Whether it looked like the page's own polling when it was sent.
     routine: bool,
+    /// Whether its method may change something at the site.
+    is_unsafe: bool,
+    is_answered: bool,
 }
 
 #[derive(Default)]
@@ -55,6 +58,8 @@ pub(crate) struct Requests {
     /// Sightings since the running action began; `None` between actions.
     in_action: Option<HashMap<u64, u8>>,
     sent: u64,
+    /// The serial of the last request before a person took the session over.
+    before_takeover: u64,
     last_activity: Option<Instant>,
     /// The loader of the latest document that was asked for by POST.
     last_post: Option<String>,
@@ -78,6 +83,7 @@ impl Requests {
             return;
         }
         let url = clipped(url.split(['?', '#']).next().unwrap_or_default(), 200);
+        let is_unsafe = !matches!(method.as_str(), "GET" | "HEAD" | "OPTIONS");
         let mut hasher = DefaultHasher::new();
         (method, &url).hash(&mut hasher);
         let signature = hasher.finish();
@@ -86,8 +92,18 @@ impl Requests {
         self.sent += 1;
         self.last_activity = Some(Instant::now());
         let (serial, loader, frame) = (self.sent, sent.loader_id, sent.frame_id);
-        self.flying
-            .insert(sent.request_id, Request { url, serial, loader, frame, signature, renders, routine });
+        let request = Request {
+            url,
+            serial,
+            loader,
+            frame,
+            signature,
+            renders,
+            routine,
+            is_unsafe,
+            is_answered: false,
+        };
+        self.flying.insert(sent.request_id, request);
     }
 
     /// Counts a request, and says whether it has been seen often enough to be a poll.
@@ -101,6 +117,29 @@ impl Requests {
         let count = table.entry(signature).or_default();
         *count = count.saturating_add(1);
         routine
+    }
+
+    /// Notes that the headers of a request's response have come.
+    pub(super) fn answer(&mut self, request_id: &str) {
+        self.flying.get_mut(request_id).into_iter().for_each(|request| request.is_answered = true);
+    }
+
+    pub(crate) fn begin_takeover(&mut self) {
+        self.before_takeover = self.sent;
+    }
+
+    fn unanswered_since_takeover(&self) -> impl Iterator<Item = &Request> {
+        self.flying.values().filter(|it| it.serial > self.before_takeover && it.renders && !it.is_answered)
+    }
+
+    /// Whether a request that may change something, sent since the takeover, waits for its answer.
+    pub(crate) fn is_sending(&self) -> bool {
+        self.unanswered_since_takeover().any(|it| it.is_unsafe)
+    }
+
+    /// Whether any request since the takeover waits for its answer, other than the page's own polling.
+    pub(crate) fn is_fetching(&self) -> bool {
+        self.unanswered_since_takeover().any(|it| !it.routine)
     }
 
     pub(super) fn finish(&mut self, request_id: &str) {

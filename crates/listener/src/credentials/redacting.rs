@@ -1,0 +1,115 @@
+//! Decides which secrets are redacted for each principal, and for how long.
+
+use std::collections::{BTreeSet, HashMap};
+
+use berth_policy::Principal;
+use berth_record::Scrubber;
+use berth_store::{SessionRecord, Store};
+
+use super::{Credentials, Entry, Holder};
+use crate::failure::Failure;
+use crate::listener::Listener;
+
+impl Credentials {
+    /// Returns what takes a principal's secrets out of all that it gets.
+    pub(crate) fn scrubber(&self, principal: &Principal) -> Scrubber {
+        self.scrubbers.lock().entry(principal.clone()).or_default().clone()
+    }
+
+    /// Notes that `holder` is about to get these secrets. They are redacted at once, and durable on return.
+    pub(crate) async fn give(&self, values: &[String], holder: &Holder) -> Result<(), Failure> {
+        if values.is_empty() {
+            return Ok(());
+        }
+        // Held so that `prune` cannot forget them on the strength of an older list.
+        let _changing = self.changing.lock().await;
+        values.iter().for_each(|value| self.held.add(value, holder));
+        self.learn_held();
+        self.held.save().await
+    }
+
+    /// Notes that the site data of `from` is about to be copied into `to`.
+    pub(crate) async fn pass_on(&self, from: &Holder, to: &Holder) -> Result<(), Failure> {
+        self.give(&self.held.of(from), to).await
+    }
+
+    /// Begins to redact what a person has typed into the session `holder`, and makes that durable.
+    pub(crate) async fn end_takeover(&self, holder: &Holder) -> Result<(), Failure> {
+        let _changing = self.changing.lock().await;
+        self.held.settle_drafts(holder);
+        self.learn_held();
+        self.held.save().await
+    }
+
+    /// Keeps passwords that are about to be removed or replaced. Any session or login of a principal that used
+    /// one may hold it, as it may have been filled in before its holders were noted.
+    pub(super) async fn retire(&self, passwords: Vec<(Principal, String)>) -> Result<(), Failure> {
+        for (user, password) in &passwords {
+            holders_of(&self.store, user).await?.iter().for_each(|holder| self.held.add(password, holder));
+        }
+        if passwords.is_empty() { Ok(()) } else { self.held.save().await }
+    }
+
+    pub(super) fn learn(&self, secrets: &[(Principal, String)]) {
+        secrets.iter().for_each(|(principal, value)| self.scrubber(principal).learn(value, true));
+    }
+
+    pub(super) fn learn_held(&self) {
+        self.learn(&self.held.by_principal());
+    }
+}
+
+/// Each password that has been filled in, with each principal that has used it.
+pub(super) fn used_passwords(entries: &[Entry]) -> Vec<(Principal, String)> {
+    let pairs = |it: &Entry| -> Vec<_> {
+        it.used_by.iter().map(|user| (user.as_str().into(), it.credential.password.clone())).collect()
+    };
+    entries.iter().flat_map(pairs).collect()
+}
+
+/// Every session and saved login of the principal.
+async fn holders_of(store: &Store, principal: &Principal) -> Result<Vec<Holder>, Failure> {
+    let principal = principal.to_string();
+    let sessions = store.load::<SessionRecord>().await?.records;
+    let sessions = (sessions.into_iter().filter(|it| it.principal == principal))
+        .map(|it| Holder::Session { principal: it.principal, id: it.id.to_string() });
+    let logins = store.logins(&principal).await?.into_iter();
+    Ok(sessions.chain(logins.map(|it| Holder::Login { principal: it.principal, name: it.name })).collect())
+}
+
+/// Forgets the secrets whose sessions and logins are all gone.
+pub(crate) async fn prune(listener: &Listener) {
+    if let Err(failure) = try_prune(listener).await {
+        tracing::warn!("secrets that nothing holds any longer stay stored: {}", failure.message);
+    }
+}
+
+async fn try_prune(listener: &Listener) -> Result<(), Failure> {
+    let credentials = &listener.credentials;
+    // A session whose record is damaged may yet be repaired.
+    if credentials.held.is_empty() || listener.sessions.damaged > 0 {
+        return Ok(());
+    }
+    let _changing = credentials.changing.lock().await;
+    // Sessions are looked at first: one that is gone by then has finished saving its logins.
+    credentials.held.prune(|holder| match holder {
+        Holder::Session { id, .. } => listener.sessions.get(id).is_some(),
+        Holder::Login { .. } => true,
+    });
+    let logins = listener.store.all_logins().await?;
+    let existing: BTreeSet<_> =
+        logins.into_iter().map(|it| Holder::Login { principal: it.principal, name: it.name }).collect();
+    credentials.held.prune(|holder| matches!(holder, Holder::Session { .. }) || existing.contains(holder));
+    credentials.held.save().await?;
+
+    let known = [used_passwords(&credentials.all().await?), credentials.held.by_principal()].concat();
+    let mut lasting: HashMap<_, BTreeSet<_>> = HashMap::new();
+    for (principal, value) in &known {
+        lasting.entry(principal).or_default().insert(value.as_str());
+    }
+    let scrubbers = credentials.scrubbers.lock().clone();
+    for (principal, scrubber) in &scrubbers {
+        scrubber.set_lasting(&lasting.remove(principal).unwrap_or_default());
+    }
+    Ok(())
+}

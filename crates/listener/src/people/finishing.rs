@@ -1,0 +1,91 @@
+//! What happens when a person presses Done, before the session goes back: waiting for its pages, and saving its login.
+
+use berth_logins::LoginName;
+use berth_page::live::{Activity, Person};
+use berth_proto::v1::HandBackRequest;
+use berth_proto::v1::link::Obstacle;
+
+use super::permit;
+use crate::credentials::Holder;
+use crate::failure::Failure;
+use crate::keeping::blobs;
+use crate::listener::Listener;
+use crate::logins::{self, Shelf};
+use crate::sessions::Session;
+
+pub(super) enum Finished {
+    /// The session can go back. This is what the agent is told of a saved login, if anything.
+    Yes(String),
+    /// The person keeps the session, and is asked.
+    No(Obstacle),
+}
+
+pub(super) async fn finish(
+    listener: &Listener,
+    session: &Session,
+    request: &HandBackRequest,
+) -> Result<Finished, Failure> {
+    let person = session.awake().map(|awake| Ok::<_, Failure>(Person::new(awake.context.clone(), permit()?)));
+    let person = person.transpose()?;
+    person.iter().for_each(|person| note_secrets(listener, session, person));
+    let name = login_name(listener, session, request.save_as.trim())?;
+    if let Some(person) = person.as_ref().filter(|_| !request.without_waiting)
+        && let Some(obstacle) = await_pages(person, name.is_some(), request.has_waited).await
+    {
+        return Ok(Finished::No(obstacle));
+    }
+    let Some(name) = name else { return Ok(Finished::Yes(String::new())) };
+
+    let shelf = Shelf { listener, principal: &session.principal() };
+    if !has_site_data(listener, session).await? {
+        return Err(Failure::invalid(
+            "Nothing was saved, because no site has given this session a login yet. Sign in first, or empty the name.",
+        ));
+    }
+    if !request.replaces && shelf.usable().await?.iter().any(|it| it.name == name.to_string()) {
+        return Ok(Finished::No(Obstacle::NameTaken));
+    }
+    listener.credentials.pass_on(&Holder::session(session), &Holder::login(shelf.principal, &name)).await?;
+    let (_, missing, ..) = logins::keep(shelf, session, &name).await?;
+    let lacking = blobs::describe(&missing).map(|what| format!(" It lacks {what}.")).unwrap_or_default();
+    Ok(Finished::Yes(format!(" They saved the login as {name}.{lacking}")))
+}
+
+async fn has_site_data(listener: &Listener, session: &Session) -> Result<bool, Failure> {
+    session.checkpoint_now().await?;
+    let bundle = listener.store.bundle(&berth_store::Owner::Session(session.id.clone())).await?;
+    Ok(bundle.is_some_and(|it| it.summary["cookies"] != 0 || it.summary["origins"] != 0))
+}
+
+/// Brings the list of what the person has typed up to date. It is durable after the next save.
+pub(super) fn note_secrets(listener: &Listener, session: &Session, person: &Person) {
+    listener.credentials.held.set_drafts(Holder::session(session), person.context_id(), person.secrets());
+}
+
+/// The agent is told the name, so one with a secret in it is refused.
+fn login_name(listener: &Listener, session: &Session, text: &str) -> Result<Option<LoginName>, Failure> {
+    if text.is_empty() {
+        return Ok(None);
+    }
+    let secrets = listener.credentials.held.of(&Holder::session(session));
+    if secrets.iter().any(|secret| text.contains(secret)) {
+        return Err(Failure::invalid(
+            "The login's name has a password or code in it, and the agent would see that. Choose another name.",
+        ));
+    }
+    logins::name(text).map(Some)
+}
+
+async fn await_pages(person: &Person, is_saving: bool, has_waited: bool) -> Option<Obstacle> {
+    // A repeated request is answered at once, so that the person can still call Done off.
+    if has_waited && person.is_sending() {
+        return Some(Obstacle::Sending);
+    }
+    let activity = person.await_pages(is_saving).await;
+    if activity == Activity::UnderWay {
+        return Some(Obstacle::Sending);
+    }
+    // The person pressed Done before they could see this answer to their sign-in.
+    let is_news = has_waited || activity == Activity::Finished;
+    (is_saving && is_news && person.is_asked_for_secret().await).then_some(Obstacle::SignInUnfinished)
+}

@@ -1,0 +1,75 @@
+//! Waits for what a person has set going, before the context is handed back.
+
+use std::time::Duration;
+
+use serde_json::json;
+use tokio::time::{Instant, sleep};
+
+use super::{PATIENCE, Person};
+use crate::tab::{Stage, State};
+
+/// How long one request to hand back waits. The person's browser asks again.
+const WAIT: Duration = Duration::from_secs(3);
+/// A page takes up to this long from an input or an answer to its next request.
+const QUIET: Duration = Duration::from_millis(400);
+const LOOK_EVERY: Duration = Duration::from_millis(25);
+
+/// How the wait for a context's pages ended.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Activity {
+    /// They were sending nothing.
+    None,
+    /// They were sending something, and have finished.
+    Finished,
+    /// A form, an upload or a navigation is still under way.
+    UnderWay,
+}
+
+impl Person {
+    /// Whether a tab waits for a page, or for the answer to a request that may change something.
+    pub fn is_sending(&self) -> bool {
+        self.any_tab(|state| state.pending.is_some() || state.requests.is_sending())
+    }
+
+    /// Waits a moment for the pages to finish sending. With `until_loaded` it also waits for them to load,
+    /// since a site may store its login only then.
+    pub async fn await_pages(&self, until_loaded: bool) -> Activity {
+        let began = Instant::now();
+        let mut busy_at = *self.presence().last_input.lock();
+        let mut activity = Activity::None;
+        loop {
+            let is_sending = self.is_sending();
+            let is_fetching = until_loaded && self.any_tab(|state| state.requests.is_fetching());
+            if is_sending {
+                activity = Activity::Finished;
+            }
+            if is_sending
+                || is_fetching
+                || (until_loaded && self.any_tab(|it| !it.has_reached(Stage::Loaded)))
+            {
+                busy_at = Some(Instant::now());
+            }
+            if busy_at.is_none_or(|at| at.elapsed() >= QUIET) {
+                return activity;
+            }
+            if began.elapsed() >= WAIT {
+                // A slow GET is a long poll, unless its page is still the sign-in form.
+                let is_under_way = is_sending || (is_fetching && self.is_asked_for_secret().await);
+                return if is_under_way { Activity::UnderWay } else { activity };
+            }
+            sleep(LOOK_EVERY).await;
+        }
+    }
+
+    /// Whether the active tab shows a field for a password or a code.
+    pub async fn is_asked_for_secret(&self) -> bool {
+        let (Some(tab), call) = (self.context.shown_tab(), &self.call(PATIENCE).attempt()) else {
+            return false;
+        };
+        tab.read(call, async |it| it.call(call, "asksForSecret", json!([])).await).await.unwrap_or(false)
+    }
+
+    fn any_tab(&self, holds: impl Fn(&State) -> bool) -> bool {
+        self.context.live_tabs().iter().any(|tab| tab.ready().is_ok() && holds(&tab.state()))
+    }
+}
