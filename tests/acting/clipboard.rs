@@ -64,5 +64,5 @@ fn a_secret_cannot_be_copied_even_once_it_is_shown() {
         press(&scene, "#b", "Control+V");
     }
     assert_contains(read(&scene), "empty");
-    assert_eq!(scene.eval("[a.value, b.value]"), json!(["hunter2", ""]));
+    assert_eq!(scene.eval("[a.value === 'hunter2', b.value.length]"), json!([true, 0]));
 }

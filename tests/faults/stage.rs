@@ -115,9 +115,10 @@ impl Stage {
     /// The active page, not loaded again, takes input and is still under every guard and setting.
     pub fn assert_works(&self) {
         let mark = format!("round {} is over", self.round);
-        let left =
-            self.eval(&format!("console.log('{mark}'), [[...held], word.value, word.getAttribute('style')]"));
-        assert_eq!(left, json!([[], "SECRET-word", null]), "keys and buttons held, and the secret field");
+        let left = self.eval(&format!(
+            "console.log('{mark}'), [[...held], word.value === 'SECRET-word', word.getAttribute('style')]"
+        ));
+        assert_eq!(left, json!([[], true, null]), "keys and buttons held, and the secret field");
         self.ok("click", json!({"selector": "#probe", "observe": false}));
         let expected = json!({
             "width": 900, "language": "de-DE", "zone": "Asia/Tokyo", "dark": true, "focus": true, "headless": false,
