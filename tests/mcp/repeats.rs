@@ -40,6 +40,23 @@ fn an_answered_id_may_be_used_again() {
 }
 
 #[test]
+fn an_id_may_be_used_again_right_after_its_call_was_cancelled() {
+    let scene = Scene::shared(COUNTER);
+    let _hold = scene.site.hold("/never");
+    let cancel =
+        json!({"jsonrpc": "2.0", "method": "notifications/cancelled", "params": {"requestId": "one"}});
+    let params = json!({"name": "click", "arguments": {"sessionId": scene.id, "selector": "button"}});
+    let click = json!({"jsonrpc": "2.0", "id": "one", "method": "tools/call", "params": params});
+    for round in 1..=4 {
+        scene.client.start_as(json!("one"), "evaluate", paying(&scene, &format!("/never?{round}")));
+        scene.site.wait_for_count("/never", round);
+        scene.client.send_line(format!("{cancel}\n{click}"));
+        assert_contains(scene.client.take("the answer", |it| it["id"] == "one").to_string(), "Clicked");
+    }
+    assert_eq!((scene.eval("n"), scene.client.untaken()), (json!(4), vec![]));
+}
+
+#[test]
 fn a_request_sent_again_while_it_runs_acts_once_but_another_clients_is_its_own() {
     let scene = Scene::shared(COUNTER);
     let (hold, other) = (scene.site.hold("/paid"), scene.berth.client());

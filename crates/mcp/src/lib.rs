@@ -2,6 +2,7 @@
 //! killed at any time. It is also the client of another machine's Berth.
 
 mod batches;
+mod call_ids;
 mod catalog;
 mod daemons;
 mod error;

@@ -7,6 +7,7 @@ use rmcp::model::{ClientJsonRpcMessage, ClientRequest, RequestId};
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 use serde_json::Value;
+use sha2::{Digest, Sha256};
 
 /// The one version of MCP that has batches.
 pub(crate) const BATCH_VERSION: &str = "2025-03-26";
@@ -85,6 +86,12 @@ fn one_message(mut message: Value, line: &[u8]) -> Line {
             refuse(line, ErrorData::invalid_request(problem, None))
         }
     }
+}
+
+/// Gives the same text for equal values, in whatever order their members were sent.
+pub(crate) fn digest(mut value: Value) -> String {
+    value.sort_all_objects();
+    format!("{:.32x}", Sha256::digest(value.to_string()))
 }
 
 /// Looks for the id of a message whose other members are only skipped, however long or deep.

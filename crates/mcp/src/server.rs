@@ -18,14 +18,15 @@ use rmcp::model::{
 };
 use rmcp::service::{RequestContext, SubscriptionContext};
 use rmcp::{ErrorData, RoleServer, ServerHandler};
-use serde_json::{Value, json};
-use sha2::{Digest, Sha256};
+use serde_json::json;
 use tokio::time::{Instant, sleep};
 
+use crate::call_ids::ClientId;
 use crate::catalog::Catalog;
 use crate::daemons::{self, Answered, Daemons, Greeted};
 use crate::error::CallError;
 use crate::http::Visit;
+use crate::message::digest;
 use crate::remote::BRIDGE_PREFIX;
 use crate::render;
 
@@ -138,9 +139,7 @@ impl Server {
         id: &RequestId,
     ) -> Result<Answered, CallError> {
         // With the call's content, since a client may use one id for different requests.
-        let mut content = json!([id, name, arguments]);
-        content.sort_all_objects();
-        let content = digest(&content);
+        let content = digest(json!([id, name, arguments]));
         let (mut request, declared) = (CallRequest::default(), self.catalog.find(name)?);
         if let Some(tool) = declared {
             let tools::Invocation { session_id, operation } = tools::parse(tool, arguments)?;
@@ -159,8 +158,8 @@ impl Server {
         if declared.is_some_and(|tool| tool.read_only) || (names_no_target && scope.is_none()) {
             return self.send(name, declared, request).await;
         }
-        request.call_id = digest(&json!([scope, content]));
-        let key = digest(&json!([self.client.principal(), self.client.id(), content]));
+        request.call_id = digest(json!([scope, content]));
+        let key = digest(json!([self.client.principal(), self.client.id(), content]));
         let (server, name) = (self.clone(), name.to_owned());
         let sending =
             async move { server.send(&name, declared, request).await.unwrap_or_else(Answered::from) };
@@ -215,10 +214,6 @@ impl Server {
     }
 }
 
-fn digest(value: &Value) -> String {
-    format!("{:.32x}", Sha256::digest(value.to_string()))
-}
-
 fn offers_the_same(a: &HelloReply, b: &HelloReply) -> bool {
     (&a.withheld_tools, &a.site_tools) == (&b.withheld_tools, &b.site_tools)
 }
@@ -267,7 +262,8 @@ impl ServerHandler for Server {
         context: RequestContext<RoleServer>,
     ) -> Result<CallToolResponse, ErrorData> {
         let acts = tools::find(&request.name).is_none_or(|tool| !tool.read_only);
-        let (server, id) = (self.clone(), context.id.clone());
+        let id = context.extensions.get().map_or(&context.id, |ClientId(id)| id).clone();
+        let server = self.clone();
         let answering = Box::pin(async move { server.answer(request, &id).await });
         let answering = async {
             match &*self.client {

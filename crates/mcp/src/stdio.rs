@@ -13,6 +13,7 @@ use serde_json::json;
 use tokio::sync::mpsc;
 
 use crate::batches::{Batches, Work};
+use crate::call_ids::CallIds;
 use crate::message::{Line, parse, refuse};
 use crate::output::Output;
 
@@ -23,6 +24,7 @@ pub(crate) struct Stdio {
     lines: mpsc::Receiver<Line>,
     output: Output,
     batches: Batches,
+    call_ids: CallIds,
     /// The messages of the last line that rmcp has not taken yet.
     unread: VecDeque<ClientJsonRpcMessage>,
     /// The writing of what the last line was answered with at once. No more is read until it ends.
@@ -47,6 +49,7 @@ impl Stdio {
             lines: lines()?,
             output: Output::new(),
             batches: Batches::default(),
+            call_ids: CallIds::default(),
             unread: VecDeque::new(),
             writing: None,
         })
@@ -58,8 +61,9 @@ impl Transport<RoleServer> for Stdio {
 
     fn send(
         &mut self,
-        message: ServerJsonRpcMessage,
+        mut message: ServerJsonRpcMessage,
     ) -> impl Future<Output = io::Result<()>> + Send + 'static {
+        self.call_ids.send(&mut message);
         if let ServerJsonRpcMessage::Response(response) = &message
             && let ServerResult::InitializeResult(result) = &response.result
         {
@@ -81,7 +85,7 @@ impl Transport<RoleServer> for Stdio {
             OptionFuture::from(self.writing.as_mut()).await;
             self.writing = None;
             let Work { serve, write } = self.batches.receive(self.lines.recv().await?);
-            self.unread = serve.into();
+            self.unread = serve.into_iter().flat_map(|message| self.call_ids.receive(message)).collect();
             self.writing = Some(join_all(write.iter().map(|line| self.output.write(line))).map(drop).boxed());
         }
     }
