@@ -53,6 +53,32 @@ fn a_token_is_its_principal_until_it_is_revoked_or_expires() {
 }
 
 #[test]
+fn a_revocation_that_a_full_disk_refused_is_stored_once_there_is_room() {
+    let berth = Berth::new();
+    let disk = crate::running::state_dir::SmallDisk::under(berth.clone(), "rw");
+    disk.client.ok("get_status", json!({}));
+    // The small disk is mounted only for the client and the daemons.
+    let state = format!("/proc/{}/root{}/disk/state", disk.client.pid(), berth.dir().display());
+    let run = |args: &[&str]| {
+        let mut command = berth.command("nsenter");
+        command.args(["--target", &disk.client.pid().to_string(), "--mount"]);
+        if !nix::unistd::geteuid().is_root() {
+            command.args(["--user", "--preserve-credentials"]);
+        }
+        Output::of(command.env("STATE_DIR", berth.dir().join("disk/state")).arg(binary("berth")).args(args))
+    };
+    assert_eq!(run(&["token", "add", "laptop"]).code, Some(0));
+    disk.fill();
+    assert_contains(run(&["token", "revoke", "laptop"]).stderr, "Berth keeps trying");
+    let log = || fs::read(format!("{state}/db/db")).unwrap();
+    let before = log();
+    disk.free();
+    wait_until("the store is written", || log() != before);
+    assert_eq!(run(&["restart"]).code, Some(0));
+    assert_eq!(run(&["token", "list", "--json"]).stdout.trim(), "[]");
+}
+
+#[test]
 fn strangers_get_nothing_and_hold_nobody_up() {
     let berth = Berth::new().env("MCP_HTTP_ALLOWED_HOSTS", "Home.example");
     let (good, port, ping) = (token(&berth, "good"), Port::of(&berth), request(1, "ping", json!({})));

@@ -31,6 +31,7 @@ use crate::people::secret;
 
 /// How far the stored time of last use may lag.
 const LAST_USE_LAG: Duration = Duration::from_secs(60);
+const STORE_AGAIN_AFTER: Duration = Duration::from_secs(1);
 /// The journal has the first two for Berth's people and for itself. The last has scripts and no approvals.
 const RESERVED: [&str; 3] = ["operator", "berth", "default"];
 
@@ -165,14 +166,22 @@ impl Access {
             tokens.extract_if(.., |it| ids.contains(&it.record.id)).for_each(|it| it.revoked.cancel());
             grants.extract_if(.., |it| ids.contains(&it.record.id)).for_each(|it| it.revoked.cancel());
         }
-        let removed = tokio::try_join!(
-            self.store.remove::<Token>(ids.clone()),
-            self.store.remove::<Grant>(ids.clone())
-        );
-        removed
-            .map(drop)
-            .map_err(|error| Failure::from(error).after("It is revoked, but a restart would bring it back."))
+        let store = self.store.clone();
+        let Err(error) = remove_stored(&store, &ids).await else { return Ok(()) };
+        // Nothing lists them any more, so nobody could revoke them again.
+        tokio::spawn(async move {
+            while remove_stored(&store, &ids).await.is_err() {
+                tokio::time::sleep(STORE_AGAIN_AFTER).await;
+            }
+        });
+        Err(Failure::from(error).after(
+            "It is revoked, but that is not stored yet. Berth keeps trying; a restart before then would bring it back.",
+        ))
     }
+}
+
+async fn remove_stored(store: &Store, ids: &[String]) -> Result<(), berth_store::Error> {
+    tokio::try_join!(store.remove::<Token>(ids.to_vec()), store.remove::<Grant>(ids.to_vec())).map(drop)
 }
 
 /// `name` is an id, or a principal for all that it has. Must not be cancelled.
