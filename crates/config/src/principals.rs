@@ -32,8 +32,12 @@ pub(crate) fn read(
     sections: BTreeMap<Entry, Section>,
 ) -> Result<BTreeMap<Principal, PrincipalRules>, ConfigError> {
     let mut principals = BTreeMap::new();
-    for (name, section) in sections {
+    for (name, mut section) in sections {
         let principal: Principal = source.one(&name, str::parse)?;
+        if principal == Principal::Owner {
+            // They are its own, so nothing is lent.
+            section.logins.clear();
+        }
         let rules = section.over(PrincipalRules::default_of(&principal), source)?;
         if principals.insert(principal.clone(), rules).is_some() {
             return Err(source.error(name.span().start, &format!("{principal} has two sections")));
@@ -56,7 +60,8 @@ impl Section {
             asks: unlisted.unwrap_or_default(),
             public_assets: source.optional(&self.assets, values::assets)?.unwrap_or_default(),
             tools: self.tools.map(|tools| source.list(&tools, lower)).transpose()?,
-            scripts: self.scripts.unwrap_or(defaults.scripts),
+            // A script could read a lent login out of its page.
+            scripts: self.scripts.unwrap_or(defaults.scripts && self.logins.is_empty()),
             logins: self.logins.iter().map(|name| name.get_ref().trim().into()).collect(),
             rate: source.optional(&self.rate, str::parse)?,
             sessions: self.sessions.map(NonZeroU32::get),

@@ -182,7 +182,8 @@ impl<'a> Call<'a> {
     }
 
     pub(crate) fn find(&self, id: &str) -> Result<Arc<Session>, Failure> {
-        self.listener.sessions.find_for_use(&self.caller.principal, id)
+        let session = self.listener.sessions.find_for_use(&self.caller.principal, id)?;
+        session.check_loans(self.listener).map(|()| session)
     }
 
     /// The same, unless someone else than the agent has it.

@@ -106,6 +106,7 @@ impl Caller {
         tool: &tools::Declaration,
         yes: Option<Yes>,
     ) -> Result<Permit, Failure> {
+        session.check_loans(listener)?;
         if needs(tool) != Permission::Read && yes.is_none() {
             session.count_action(listener).await?;
         }

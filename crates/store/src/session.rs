@@ -1,6 +1,7 @@
 //! What is kept of a session.
 
 use std::borrow::Borrow;
+use std::collections::BTreeSet;
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
@@ -77,6 +78,9 @@ pub struct Terms {
     pub scripts: bool,
     /// Counted only under a ceiling.
     pub actions: u32,
+    /// The names of the owner's logins and credentials that it has been given on loan. Version 3 lacks it.
+    #[serde(default)]
+    pub borrowed: BTreeSet<String>,
 }
 
 /// Who may use a session.
@@ -114,7 +118,7 @@ pub struct Position {
 
 impl Record for SessionRecord {
     const KIND: &'static str = "sessions";
-    const VERSION: u32 = 3;
+    const VERSION: u32 = 4;
 }
 
 /// Left by an expired session, so that its owner is told what became of it.
@@ -151,11 +155,12 @@ mod tests {
             assert_eq!(encode(&record).unwrap(), stored.as_bytes());
         }
         check::<SessionRecord>(concat!(
-            r#"{"version":3,"id":"s_1","principal":"owner","name":null,"created_at":1,"last_used_at":2,"#,
+            r#"{"version":4,"id":"s_1","principal":"owner","name":null,"created_at":1,"last_used_at":2,"#,
             r#""viewport":[1280,800],"mobile":false,"refs_below":1000,"emulation":{"device_scale":2.0,"#,
             r#""locale":"de-DE","timezone":null,"color_scheme":"dark","#,
             r#""geolocation":{"latitude":1.0,"longitude":2.0,"accuracy":3.0},"offline":false,"stealth":true},"#,
-            r#""control":"human","terms":{"allow":["x.org"],"granted":[],"refused":[],"scripts":false,"actions":0}}"#
+            r#""control":"human","terms":{"allow":["x.org"],"granted":[],"refused":[],"scripts":false,"actions":0,"#,
+            r#""borrowed":["shop"]}}"#
         ));
         check::<ExpiredRecord>(r#"{"version":1,"id":"s_1","principal":"user:ada","expired_at":3}"#);
     }

@@ -3,7 +3,7 @@
 use berth_config::Settings;
 use berth_page::Fence;
 use berth_policy::network::Destination;
-use berth_policy::{Principal, SessionTerms};
+use berth_policy::{AllowList, Principal, SessionTerms};
 use berth_proto::v1::ErrorCode;
 use berth_store::{SessionRecord, Store, Terms};
 
@@ -76,7 +76,26 @@ impl Session {
         let gate = listener.gate(&self.principal());
         let tabs = ceiling(Some(listener.settings.current().limits.tabs), gate.rules.tabs, &gate.principal);
         let (max_tabs, section) = tabs.unwrap_or_default();
-        Fence { sites: gate.sites_in(&self.terms()), max_tabs: max_tabs as usize, section }
+        let mut sites = gate.sites_in(&self.terms());
+        if self.check_loans(listener).is_err() {
+            // Its open pages must not go on using the login either.
+            sites.lists.push(AllowList { section: gate.principal.section(), ..AllowList::default() });
+        }
+        Fence { sites, max_tabs: max_tabs as usize, section }
+    }
+
+    /// Fails if it has a login or credential that is no longer lent to its principal.
+    pub(crate) fn check_loans(&self, listener: &Listener) -> Result<(), Failure> {
+        let borrowed = self.state.lock().record.terms.borrowed.clone();
+        let is_lent =
+            |name: &String| listener.settings.current().rules_of(&self.principal()).logins.contains(name);
+        let Some(name) = borrowed.iter().find(|name| !is_lent(name)) else { return Ok(()) };
+        let message = format!(
+            "This session has the login {name}, which is no longer lent to you. Close it and open another, or ask the \
+             user to add {name} to `logins` under {} in berth.toml.",
+            self.principal().section()
+        );
+        Err(Failure::new(ErrorCode::Forbidden, message))
     }
 
     pub(super) fn egress_rules(&self, listener: &Listener, fence: &Fence) -> Rules {
