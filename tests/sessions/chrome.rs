@@ -101,6 +101,60 @@ fn a_missing_or_broken_chrome_is_explained_and_the_next_call_works() {
 }
 
 #[test]
+fn a_chrome_that_is_too_old_is_refused_by_a_call_and_by_doctor() {
+    let berth = Berth::new();
+    let program = berth.dir().join("browser");
+    let berth = berth.env("BERTH_CHROME", &program);
+    let (client, needed) = (berth.client(), format!("{} or newer", berth_cdp::MIN_CHROME_VERSION));
+    // The second names its own version, and Chromium's only on the pipe.
+    let answer = r#"{"id":1,"result":{"product":"Chrome/139.0.7258.5"}}"#;
+    for script in [
+        "echo 'Chromium 139.0.7258.5 built on Debian GNU/Linux 12 (bookworm)'".to_owned(),
+        format!(
+            "[ \"$1\" = --version ] && exec echo 'Other 7.5.3735.74'; head -c1 <&3; printf '{answer}\\0' >&4; cat <&3"
+        ),
+    ] {
+        write_script(&program, &script);
+        client
+            .call("open_browser_session", json!({}))
+            .has_code("browser_unavailable")
+            .says("version 139")
+            .says(&needed);
+        let findings: Vec<Value> = serde_json::from_str(&berth.run(&["doctor", "--json"]).stdout).unwrap();
+        let finding = findings.iter().find(|it| it["check"] == "chrome").unwrap();
+        assert_eq!(finding["state"], "fault");
+        assert_contains(finding["detail"].as_str().unwrap(), &needed);
+    }
+}
+
+#[test]
+fn a_chrome_that_is_too_old_is_not_attached_to() {
+    let port = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
+    let url = format!("ws://{}/devtools/browser/old", port.local_addr().unwrap());
+    let old_chrome = std::thread::spawn(move || {
+        for stream in port.incoming().take(2) {
+            let mut socket = tokio_tungstenite::tungstenite::accept(stream.unwrap()).unwrap();
+            let asked: Value = serde_json::from_str(socket.read().unwrap().to_text().unwrap()).unwrap();
+            let answer = json!({"id": asked["id"], "result": {"product": "HeadlessChrome/120.0.6099.224"}});
+            socket.send(answer.to_string().into()).unwrap();
+            assert!(!socket.read().is_ok_and(|message| message.is_text()), "it was sent a command");
+        }
+    });
+    let berth = Berth::new().env("BROWSER_URL", &url);
+    crate::running::fails(
+        &berth,
+        &["logins", "import", "--from-chrome", &url, "--site", "a.example", "--name", "a"],
+        &["version 120"],
+    );
+    berth
+        .client()
+        .call("open_browser_session", json!({}))
+        .has_code("browser_unavailable")
+        .says("version 120");
+    old_chrome.join().unwrap();
+}
+
+#[test]
 fn after_chrome_is_killed_a_running_call_is_uncertain_and_old_refs_are_stale() {
     let scene = Scene::new("<button>Pay</button>");
     let other = scene.client.session_with(json!({"viewport": {"width": 600, "height": 500}}));

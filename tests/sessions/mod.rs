@@ -4,4 +4,5 @@ pub mod chrome;
 mod isolation;
 mod life;
 mod queue;
+mod revocation;
 mod spare;

@@ -7,5 +7,8 @@ mod vitals;
 
 pub use connection::{Connection, REFUSED, Reply, Session};
 pub use message::{Error, Event, Ignored, read as read_json};
-pub use start::{Attached, Process, SCREEN, StartError, Trust, attach, find, launch};
+pub use start::{
+    Attached, MIN_CHROME_VERSION, Process, RevocationList, SCREEN, StartError, Trust, attach, find, launch,
+    launch_with,
+};
 pub use vitals::{Helper, Vitals};

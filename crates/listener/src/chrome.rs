@@ -6,7 +6,7 @@ use std::future::pending;
 use std::sync::Arc;
 use std::time::Duration;
 
-use berth_cdp::{Connection, Ignored, Process, Vitals};
+use berth_cdp::{Connection, Ignored, Process, RevocationList, Vitals};
 use berth_config::{LiveSettings, OwnPort, Paths};
 use berth_page::{Browser, Build};
 use parking_lot::Mutex;
@@ -106,7 +106,7 @@ impl Chrome {
         self.shared.last_failure.lock().clone()
     }
 
-    /// After a timeout: has Chrome checked, and given up if the browser itself no longer answers.
+    /// After a timeout: has Chrome checked, and given up if it or its storage process no longer answers.
     pub(crate) fn doubt(&self) {
         self.shared.doubted.notify_one();
     }
@@ -181,7 +181,11 @@ impl Keeper {
             return Ok((attached.connection, Source::Attached(port)));
         }
         let program = berth_cdp::find(settings.path.as_deref()).map_err(Failure::unavailable)?;
-        let launched = berth_cdp::launch(&program, &self.paths.chrome_dir()).await;
+        let revocations = self.paths.config_file().parent().and_then(RevocationList::find);
+        if let Some(RevocationList { path, sequence, .. }) = &revocations {
+            tracing::info!("Chrome gets list {sequence} of revoked certificates, from {}", path.display());
+        }
+        let launched = berth_cdp::launch_with(&program, &self.paths.chrome_dir(), revocations.as_ref()).await;
         let (connection, process) = launched.map_err(Failure::unavailable)?;
         Ok((connection, Source::Launched(Box::new(process))))
     }
@@ -196,7 +200,8 @@ impl Keeper {
         grant(first);
         self.shared.connected.notify_one();
 
-        let mut hung = std::pin::pin!(hung(&self.shared.doubted, &running.connection));
+        let mut hung = std::pin::pin!(hung(&self.shared.doubted, &running));
+        let mut ending_stopped = std::pin::pin!(running.vitals.end_stopped_processes());
         let mut trimming = std::pin::pin!(keep_trimming());
         let trouble = loop {
             tokio::select! {
@@ -204,7 +209,8 @@ impl Keeper {
                 () = self.stop.cancelled() => break None,
                 () = running.connection.closed() => break Some("the connection to Chrome ended"),
                 () = source.exited() => break Some("Chrome exited"),
-                () = &mut hung => break Some("Chrome stopped answering"),
+                trouble = &mut hung => break Some(trouble),
+                () = &mut ending_stopped => {}
                 Some(request) = self.inbox.recv() => grant(request),
                 () = &mut trimming => {}
                 () = async { users.closed().await; sleep(LINGER).await } => break None,
@@ -228,12 +234,18 @@ async fn keep_trimming() {
     }
 }
 
-async fn hung(doubted: &Notify, connection: &Connection) {
+/// Checks Chrome whenever it is in doubt, and resolves with what hangs.
+async fn hung(doubted: &Notify, running: &Running) -> &'static str {
+    let Running { browser, connection, vitals, .. } = running;
     loop {
         doubted.notified().await;
-        let answer = connection.root().send::<Ignored>("Browser.getVersion", json!({}));
-        if timeout(ANSWER_TIMEOUT, answer).await.is_err() {
-            return;
+        let version = connection.root().send::<Ignored>("Browser.getVersion", json!({}));
+        if !vitals.answers(version, ANSWER_TIMEOUT).await {
+            return "Chrome stopped answering";
+        }
+        // Attaching anew would not give somebody else's Chrome a new storage process.
+        if !running.is_attached() && !vitals.answers(browser.ping_storage(), ANSWER_TIMEOUT).await {
+            return "Chrome's storage process stopped answering";
         }
     }
 }

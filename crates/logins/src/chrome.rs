@@ -29,6 +29,8 @@ pub enum Error {
     Remote(String),
     #[error("Cannot read that Chrome's cookies. Check that it is still running, then try again.")]
     Cookies(#[source] berth_page::Error),
+    #[error(transparent)]
+    TooOld(StartError),
 }
 
 /// `place` is the debugging port's address or number, or Chrome's user data directory.
@@ -39,6 +41,7 @@ pub async fn copy(place: &str, sites: &[Site]) -> Result<Imported, Error> {
     let attached = berth_cdp::attach(&url, trust).await.map_err(|error| match error {
         StartError::Attach { origin, problem } => Error::Unreachable { origin, problem },
         StartError::Remote(origin) => Error::Remote(origin),
+        StartError::TooOld { .. } => Error::TooOld(error),
         _ => Error::NoAddress,
     })?;
     let profile = Profile::new(&attached.connection);

@@ -107,6 +107,15 @@ impl Browser {
         self.connection.closed().await;
     }
 
+    /// Resolves once Chrome's storage process has answered, or at once if there is no tab to ask through. It
+    /// has no deadline, and needs no answer from a page.
+    pub async fn ping_storage(&self) {
+        let contexts: Vec<_> = self.contexts.lock().values().filter_map(Context::upgrade).collect();
+        let Some(tab) = contexts.iter().find_map(|context| context.active_tab().ok()) else { return };
+        drop(contexts);
+        tab.ping_storage().await;
+    }
+
     /// As Chrome counts them, so that a leak shows, but without a spare one.
     pub async fn context_count(&self) -> Result<usize> {
         Ok(self.context_ids().await?.iter().filter(|id| !self.spares.lock().contains_key(*id)).count())

@@ -1,5 +1,8 @@
 //! Takes a tab somewhere, whatever state its present page is in.
 
+mod stalls;
+
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use berth_cdp::Ignored;
@@ -63,6 +66,13 @@ impl Drop for Abandon<'_> {
 
 impl Tab {
     pub async fn navigate(&self, call: &Call, to: Destination, until: Until) -> Result<Arrival> {
+        match Box::pin(self.travel(call, to, until)).await {
+            Err(error) => Err(self.explain(call, error).await),
+            arrival => arrival,
+        }
+    }
+
+    async fn travel(&self, call: &Call, to: Destination, until: Until) -> Result<Arrival> {
         let (method, params) = self.command_for(call, &to).await?;
         self.free_page(call).await?;
         let mut before = (0, 0);
@@ -165,9 +175,7 @@ impl Tab {
                         "The page that the tab was on did not answer, and its script was stopped.".into(),
                     );
                     if last_resort || (held_on && matches!(error, Error::Timeout(_))) {
-                        session.post("Page.crash", json!({}));
-                        self.until(&call.attempt(), |state| (state.fate != Fate::Alive).then_some(())).await;
-                        break;
+                        return self.end_renderer(call).await;
                     }
                     session.post("Runtime.terminateExecution", json!({}));
                     stopped = true;
@@ -206,9 +214,14 @@ impl Tab {
 
         let url = params["url"].as_str().map_or_else(|| self.url(), str::to_owned);
         let started = self.session().send::<Started>(method, params);
+        let has_answered = AtomicBool::new(false);
         let refused = async {
             match started.await {
-                Ok(Started { error_text: None }) => std::future::pending().await,
+                Ok(Started { error_text: None }) => {
+                    // Chrome answers this command once the site has, and the others at once.
+                    has_answered.store(method == "Page.navigate", Ordering::Relaxed);
+                    std::future::pending().await
+                }
                 Ok(Started { error_text: Some(reason) }) => {
                     let known = self.state().failure.clone();
                     Ok(Some(known.unwrap_or(Failure { url: url.clone(), reason, status: None })))
@@ -232,10 +245,14 @@ impl Tab {
         tokio::select! {
             biased;
             result = refused => result,
-            result = ended => result.unwrap_or_else(|| Err(Error::Timeout(format!(
-                "{} did not answer in {} ms, so the tab stays where it was. Try again with a longer timeout.",
-                address(&url), call.allowed_ms()
-            )))),
+            result = ended => result.unwrap_or_else(|| {
+                let (url, ms) = (address(&url), call.allowed_ms());
+                Err(Error::Timeout(if has_answered.load(Ordering::Relaxed) {
+                    format!("{url} answered, but Chrome's process for the tab had not shown it after {ms} ms. Try again.")
+                } else {
+                    format!("{url} did not answer in {ms} ms, so the tab stays where it was. Try again with a longer timeout.")
+                }))
+            }),
         }
     }
 

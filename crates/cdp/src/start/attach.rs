@@ -11,6 +11,7 @@ use http_body_util::{BodyExt, Empty, Limited};
 use hyper::body::Bytes;
 use hyper_util::rt::TokioIo;
 use serde::Deserialize;
+use serde_json::json;
 use tokio::net::TcpStream;
 use tokio::sync::Mutex;
 use tokio::time::timeout;
@@ -20,7 +21,7 @@ use tokio_tungstenite::tungstenite::{self, Message};
 use tokio_util::task::AbortOnDropHandle;
 use url::{Position, Url};
 
-use super::{MAX_MESSAGE_BYTES, StartError, linux};
+use super::{MAX_MESSAGE_BYTES, StartError, linux, version};
 use crate::Connection;
 
 const ATTACH_TIMEOUT: Duration = Duration::from_secs(15);
@@ -71,10 +72,30 @@ pub async fn attach(
                 return Err(StartError::Foreign(origin.clone(), socket.uid));
             }
         }
-        open(url, &addresses).await.map_err(failed)
+        let attached = open(url, &addresses).await.map_err(failed)?;
+        let closing = Closing(Some(attached.connection.clone()));
+        let reported = attached.connection.root().send::<version::Reported>("Browser.getVersion", json!({}));
+        version::check(&origin, reported.await.map_err(|error| failed(error.into()))?.major())?;
+        closing.cancel();
+        Ok(attached)
     };
     let late = || failed(format!("no answer within {} s", ATTACH_TIMEOUT.as_secs()).into());
     timeout(ATTACH_TIMEOUT, attaching).await.map_err(|_| late())?
+}
+
+/// Closes a connection that is given up before anybody has it.
+struct Closing(Option<Connection>);
+
+impl Closing {
+    fn cancel(mut self) {
+        self.0 = None;
+    }
+}
+
+impl Drop for Closing {
+    fn drop(&mut self) {
+        self.0.iter().for_each(Connection::close);
+    }
 }
 
 async fn open(url: &Url, addresses: &[SocketAddr]) -> Result<Attached, Problem> {

@@ -3,6 +3,8 @@
 use std::io;
 use std::path::PathBuf;
 
+use super::MIN_CHROME_VERSION;
+
 const INSTALL: &str = "Install Chromium (on Debian: `sudo apt install chromium`) or Google Chrome";
 
 #[derive(Debug, thiserror::Error)]
@@ -23,6 +25,12 @@ pub enum StartError {
         .0.display()
     )]
     Snap(PathBuf),
+
+    #[error(
+        "The browser at {browser} is version {major}, and Berth needs Chrome or Chromium {MIN_CHROME_VERSION} \
+         or newer. Upgrade it (on Debian: `sudo apt update && sudo apt install chromium`), or name a newer one."
+    )]
+    TooOld { browser: String, major: u32 },
 
     #[error(
         "Cannot prepare Chrome's profile in {}: {cause}. Free some space, or make the directory writable.",

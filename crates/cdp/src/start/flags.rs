@@ -40,7 +40,6 @@ const NO_NETWORK_OF_ITS_OWN: &[&str] = &[
     "--force-webrtc-ip-handling-policy=disable_non_proxied_udp",
     "--disable-quic",
     "--disable-background-networking",
-    "--disable-component-update",
     "--disable-sync",
 ];
 
@@ -86,7 +85,7 @@ const DISABLED_FEATURES: &[&str] = &[
     "Translate",
 ];
 
-pub(super) fn flags(as_root: bool, major_version: Option<u32>) -> Vec<String> {
+pub(super) fn flags(as_root: bool, major_version: Option<u32>, has_revocations: bool) -> Vec<String> {
     let mut flags: Vec<_> =
         [BASICS, NO_NETWORK_OF_ITS_OWN, PAGES].concat().into_iter().map(Into::into).collect();
     flags.push(format!("--enable-features={}", ENABLED_FEATURES.join(",")));
@@ -96,6 +95,8 @@ pub(super) fn flags(as_root: bool, major_version: Option<u32>) -> Vec<String> {
     flags.extend(major_version.map(|major| {
         format!("--user-agent=Mozilla/5.0 (X11; Linux x86_64) AppleWebKit/537.36 (KHTML, like Gecko) Chrome/{major}.0.0.0 Safari/537.36")
     }));
+    // Only the updater reads a list of revoked certificates. Like the rest of Chrome, it can download nothing.
+    flags.extend((!has_revocations).then(|| "--disable-component-update".to_owned()));
     // Chrome refuses to start its sandbox as root.
     flags.extend(as_root.then(|| "--no-sandbox".to_owned()));
     flags
@@ -107,7 +108,7 @@ mod tests {
 
     #[test]
     fn only_root_loses_the_sandbox() {
-        let unsandboxed = |as_root| flags(as_root, None).iter().any(|flag| flag.contains("sandbox"));
+        let unsandboxed = |as_root| flags(as_root, None, false).iter().any(|flag| flag.contains("sandbox"));
         assert!(unsandboxed(true) && !unsandboxed(false));
     }
 }

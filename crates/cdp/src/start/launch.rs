@@ -14,8 +14,8 @@ use tokio::process::{Child, Command};
 use tokio::time::timeout;
 
 use super::stderr::Tail;
-use super::{StartError, flags, linux, pipe, version};
-use crate::{Connection, Ignored};
+use super::{RevocationList, StartError, flags, linux, pipe, version};
+use crate::Connection;
 
 const START_TIMEOUT: Duration = Duration::from_secs(45);
 const EXIT_TIMEOUT: Duration = Duration::from_secs(2);
@@ -47,19 +47,34 @@ impl Drop for Group {
 /// Starts `program` and waits until it answers. All that it writes goes into `scratch`, which is
 /// emptied first. Call it from a thread that lasts: Chrome dies with that thread.
 pub async fn launch(program: &Path, scratch: &Path) -> Result<(Connection, Process), StartError> {
-    prepare(scratch).map_err(|cause| StartError::Profile { path: scratch.to_owned(), cause })?;
+    launch_with(program, scratch, None).await
+}
+
+/// Starts `program` as [`launch`] does, with a list of revoked certificates if there is one.
+pub async fn launch_with(
+    program: &Path,
+    scratch: &Path,
+    revocations: Option<&RevocationList>,
+) -> Result<(Connection, Process), StartError> {
     let version = version::of(program).await;
-    let (pipe, mut process) = spawn(program, scratch, version)
+    version::check(program.display(), version.as_ref().filter(|it| it.is_chromes_number).map(|it| it.major))?;
+    prepare(scratch, revocations).map_err(|cause| StartError::Profile { path: scratch.to_owned(), cause })?;
+    let (pipe, mut process) = spawn(program, scratch, version, revocations.is_some())
         .map_err(|cause| StartError::Spawn { program: program.to_owned(), cause })?;
     let connection = pipe::connect(pipe);
 
     let root = connection.root();
     let answer = tokio::select! {
-        answer = timeout(START_TIMEOUT, root.send::<Ignored>("Browser.getVersion", json!({}))) => Some(answer),
+        answer = timeout(START_TIMEOUT, root.send::<version::Reported>("Browser.getVersion", json!({}))) => Some(answer),
         _ = process.exited() => None,
     };
     let what = match answer {
-        Some(Ok(Ok(_))) => {
+        Some(Ok(Ok(reported))) => {
+            if let Err(too_old) = version::check(program.display(), reported.major()) {
+                connection.close();
+                process.stop().await;
+                return Err(too_old);
+            }
             forbid_crash_dumps(scratch);
             return Ok((connection, process));
         }
@@ -105,6 +120,7 @@ fn spawn(
     program: &Path,
     scratch: &Path,
     version: Option<version::Version>,
+    has_revocations: bool,
 ) -> io::Result<(UnixStream, Process)> {
     let (ours, theirs) = std::os::unix::net::UnixStream::pair()?;
     ours.set_nonblocking(true)?;
@@ -119,7 +135,7 @@ fn spawn(
     };
     let mut command = Command::new(program);
     command
-        .args(flags::flags(geteuid().is_root(), version.as_ref().map(|it| it.major)))
+        .args(flags::flags(geteuid().is_root(), version.as_ref().map(|it| it.major), has_revocations))
         .arg(profile)
         .current_dir(scratch)
         .env("TMPDIR", temporary)
@@ -146,11 +162,12 @@ fn forbid_crash_dumps(scratch: &Path) {
     let _ = fs::remove_dir_all(scratch.join(TEMPORARY).join("new"));
 }
 
-fn prepare(scratch: &Path) -> io::Result<()> {
+fn prepare(scratch: &Path, revocations: Option<&RevocationList>) -> io::Result<()> {
     empty(scratch)?;
     let default = scratch.join(PROFILE).join("Default");
     fs::create_dir_all(scratch.join(TEMPORARY))?;
     fs::create_dir_all(&default)?;
+    revocations.iter().try_for_each(|list| list.install(&scratch.join(PROFILE)))?;
     fs::write(default.join("Preferences"), flags::PREFERENCES)
 }
 

@@ -7,6 +7,7 @@ mod flags;
 mod launch;
 mod linux;
 mod pipe;
+mod revocations;
 mod stderr;
 mod version;
 
@@ -14,7 +15,9 @@ pub use attach::{Attached, Trust, attach};
 pub use error::StartError;
 pub use find::find;
 pub use flags::SCREEN;
-pub use launch::{Process, launch};
+pub use launch::{Process, launch, launch_with};
+pub use revocations::RevocationList;
+pub use version::MIN_CHROME_VERSION;
 
 /// The longest message that is read from Chrome.
 const MAX_MESSAGE_BYTES: usize = 256 << 20;

@@ -5,7 +5,9 @@ use std::io;
 use std::os::fd::{FromRawFd, OwnedFd, RawFd};
 use std::os::unix::fs::FileExt;
 
+use berth_sys::Activity;
 use nix::libc;
+use nix::unistd::{Pid, getpgid};
 use tokio::io::Interest;
 use tokio::io::unix::AsyncFd;
 
@@ -61,11 +63,21 @@ fn tells_of_life(status: &str) -> bool {
 /// Only the topmost. A zygote's new child looks like one for a moment, and in the sandbox the
 /// outer one ends with the inner.
 pub(super) fn zygotes_under(root: u32) -> Vec<u32> {
-    let pids = fs::read_dir("/proc").into_iter().flatten().flatten();
-    pids.filter_map(|entry| entry.file_name().to_str()?.parse().ok())
+    all_pids()
         .filter(|&pid| is_under(pid, root) && is_zygote(pid))
         .filter(|&pid| parent(pid).is_some_and(|parent| !is_zygote(parent)))
         .collect()
+}
+
+/// Lists the members of a process group that a signal has stopped.
+pub(super) fn stopped_in(group: u32) -> Vec<u32> {
+    let pid = |number: u32| Pid::from_raw(number.cast_signed());
+    all_pids().filter(|&it| getpgid(Some(pid(it))) == Ok(pid(group)) && Activity::is_stopped(it)).collect()
+}
+
+fn all_pids() -> impl Iterator<Item = u32> {
+    let entries = fs::read_dir("/proc").into_iter().flatten().flatten();
+    entries.filter_map(|entry| entry.file_name().to_str()?.parse().ok())
 }
 
 pub(super) fn is_under(pid: u32, root: u32) -> bool {
@@ -78,10 +90,23 @@ fn parent(pid: u32) -> Option<u32> {
     String::from_utf8_lossy(&stat).rsplit_once(") ")?.1.split(' ').nth(1)?.parse().ok()
 }
 
-/// Chrome rewrites its arguments as one, with spaces between.
 fn is_zygote(pid: u32) -> bool {
+    kind_of(pid) == "zygote"
+}
+
+/// Names what one of Chrome's processes is for.
+pub(super) fn kind_of(pid: u32) -> &'static str {
     let line = fs::read(format!("/proc/{pid}/cmdline")).unwrap_or_default();
-    line.split(|byte| matches!(byte, 0 | b' ')).any(|argument| argument == b"--type=zygote")
+    // Chrome rewrites its arguments as one, with spaces between.
+    let kind = line.split(|byte| matches!(byte, 0 | b' ')).find_map(|argument| match argument {
+        b"--type=zygote" => Some("zygote"),
+        b"--type=renderer" => Some("renderer"),
+        b"--type=gpu-process" => Some("graphics"),
+        b"--utility-sub-type=storage.mojom.StorageService" => Some("storage"),
+        b"--remote-debugging-pipe" if !line.windows(7).any(|it| it == b"--type=") => Some("main"),
+        _ => None,
+    });
+    kind.unwrap_or("helper")
 }
 
 #[cfg(test)]

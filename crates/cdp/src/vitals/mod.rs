@@ -4,6 +4,7 @@
 //! Chrome replaces a dead network or storage process without a word, and the new one has no cookies,
 //! no proxy or no localStorage. A dead zygote it never replaces, and can then start no page.
 
+mod hangs;
 mod linux;
 
 use std::collections::BTreeSet;

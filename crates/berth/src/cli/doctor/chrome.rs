@@ -11,7 +11,7 @@ pub(super) fn check(report: &mut Report<'_>, examined: &ExamineReply) {
         let mend = if is_attached || examined.settings.contains_key("BERTH_CHROME") {
             report.edit_settings()
         } else {
-            "sudo apt install chromium chromium-sandbox".into()
+            "sudo apt update && sudo apt install chromium chromium-sandbox".into()
         };
         return report.fault("chrome", &examined.chrome_problem, mend);
     };
