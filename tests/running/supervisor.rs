@@ -192,3 +192,33 @@ fn deleting_the_state_directory_ends_the_daemons() {
     fs::remove_dir_all(berth.state_dir()).unwrap();
     wait_until("nothing is left", || berth.processes().is_empty());
 }
+
+#[test]
+fn a_berth_whose_state_was_deleted_leaves_the_next_one_alone() {
+    for folder in ["state".into(), "too-long-for-a-socket-".repeat(5)] {
+        let berth = Berth::new();
+        let berth = berth.env("STATE_DIR", berth.dir().join(folder));
+        let client = berth.client();
+        client.session();
+        let old: Vec<_> = berth.processes().into_iter().filter(|it| it.program != "berth-mcp").collect();
+        // Held back, the old daemons find out only when the next ones run.
+        let held: Vec<_> = DAEMONS.into_iter().chain(["berth"]).map(|name| only(&berth, name)).collect();
+        let is_run_inside = berth.paths().run_dir().starts_with(berth.state_dir());
+        held.iter().filter(|_| is_run_inside).for_each(|process| process.signal(Signal::SIGSTOP));
+        wait_until("the directory is gone", || fs::remove_dir_all(berth.state_dir()).is_ok());
+        berth.ok(&["up", "--detach"]);
+        let session = berth.client().session();
+        session.eval("window.kept = 7");
+
+        for process in &held {
+            process.signal(Signal::SIGTERM);
+            process.signal(Signal::SIGCONT);
+        }
+        wait_until("the old Berth has ended", || !old.iter().any(Process::is_alive));
+        berth.ok(&["status"]);
+        assert_eq!(session.eval("kept"), 7);
+        assert_eq!(client.session().eval("1 + 1"), 2);
+        assert!(berth.paths().chrome_dir().join("profile/Default/Preferences").exists());
+        assert_eq!(status_of(&berth, "listener")["restarts"], 0);
+    }
+}

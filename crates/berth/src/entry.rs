@@ -66,6 +66,12 @@ fn run(runtime: Builder, program: impl Future<Output = anyhow::Result<()>>) -> E
     ExitCode::FAILURE
 }
 
+/// Ends the program with an error, and gives no destructor a chance to save or remove anything.
+pub(crate) fn exit_at_once(error: &str) -> ! {
+    let _ = writeln!(io::stderr(), "{ERROR_PREFIX}{error}");
+    std::process::exit(1)
+}
+
 fn build(mut runtime: Builder) -> io::Result<Runtime> {
     runtime.enable_all().thread_keep_alive(KEEP_IDLE_THREAD).build()
 }

@@ -3,6 +3,7 @@
 use std::process::ExitCode;
 
 use berth_config::{Environment, HttpSettings};
+use berth_sys::Directory;
 use clap::{Command, CommandFactory, Parser};
 
 use crate::systemd::notify::{Probe, reporting};
@@ -64,7 +65,23 @@ pub fn listener() -> ExitCode {
     if Listener::parse().pdf_to_text {
         return berth_pdf::work();
     }
-    entry::parallel(async |paths| reporting(Probe::Listener, berth_listener::run(paths)).await)
+    entry::parallel(async |paths| {
+        paths.create()?;
+        // In a system install, the first listener has yet to make the store's directory.
+        let store = Directory::open(paths.db()).or_else(|_| Directory::open(paths.state_dir()));
+        let lost = async {
+            match &store {
+                Ok(store) => store.lost().await,
+                Err(_) => std::future::pending().await,
+            }
+        };
+        tokio::select! {
+            biased;
+            // By now its paths may lead to the sockets, the store and the profile of another Berth.
+            () = lost => entry::exit_at_once("The state directory was deleted or moved."),
+            outcome = reporting(Probe::Listener, berth_listener::run(paths)) => outcome,
+        }
+    })
 }
 
 pub fn mcp() -> ExitCode {

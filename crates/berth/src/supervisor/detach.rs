@@ -7,12 +7,13 @@ use std::process::{Command, Stdio};
 
 use anyhow::{Context, anyhow, bail};
 use berth_config::Paths;
+use nix::sys::signal::Signal;
 use tokio::io::AsyncReadExt;
 use tokio::time::timeout;
 
 use super::linux::{self, Lifetime, Process};
 use super::lock::{Office, Turn};
-use super::watch::RETRY_NOW;
+use super::watch::CHECK_NOW;
 use super::{Daemon, Log, poll, ready, roster, sibling, stop, supervise};
 use crate::entry::ERROR_PREFIX;
 use crate::operator::Operator;
@@ -46,6 +47,11 @@ pub(crate) async fn up(paths: &Paths, _: &Turn) -> anyhow::Result<Up> {
 /// Waits for the daemons of a running supervisor. `false` if there is none, or it ends meanwhile.
 async fn join(paths: &Paths) -> anyhow::Result<bool> {
     let before = roster::read(paths);
+    // A client runs this when it gets no answer. The supervisor may be stopped, or a daemon may hang.
+    if let Some(supervisor) = Office::holder(paths).and_then(Process::of) {
+        supervisor.signal(Signal::SIGCONT);
+        supervisor.signal(CHECK_NOW);
+    }
     let attempt = async || {
         let Some(pid) = Office::holder(paths) else { return Some(Ok(false)) };
         let outcome = ready::look(paths, &before).await;
@@ -54,7 +60,7 @@ async fn join(paths: &Paths) -> anyhow::Result<bool> {
             && roster::read(paths).iter().any(is_waiting)
             && let Some(supervisor) = Process::of(pid)
         {
-            supervisor.signal(RETRY_NOW);
+            supervisor.signal(CHECK_NOW);
         }
         outcome.map(|outcome| outcome.map(|()| true))
     };

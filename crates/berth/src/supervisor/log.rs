@@ -8,6 +8,7 @@ use std::sync::Arc;
 use std::time::SystemTime;
 
 use berth_config::ConfigError;
+use berth_sys::Directory;
 use parking_lot::Mutex;
 
 use crate::entry::ERROR_PREFIX;
@@ -22,13 +23,22 @@ const MAX_LAST_WORDS_BYTES: usize = 3000;
 #[derive(Clone)]
 pub(crate) enum Log {
     Stderr,
-    File(Arc<Mutex<PathBuf>>),
+    File { path: Arc<Mutex<PathBuf>>, beside: Option<Arc<Directory>> },
 }
 
 impl Log {
     pub(crate) fn file(path: PathBuf) -> Result<Self, ConfigError> {
         open(&path).map_err(|cause| ConfigError::state(&path, cause))?;
-        Ok(Self::File(Arc::new(Mutex::new(path))))
+        Ok(Self::File { path: Arc::new(Mutex::new(path)), beside: None })
+    }
+
+    /// Makes a file take no more lines once `directory` is lost. Made anew, the file would keep `rm -r` from
+    /// removing the state directory.
+    pub(super) fn while_there(self, directory: Arc<Directory>) -> Self {
+        match self {
+            Self::File { path, .. } => Self::File { path, beside: Some(directory) },
+            Self::Stderr => Self::Stderr,
+        }
     }
 
     /// Something that the supervisor itself has to say.
@@ -58,7 +68,8 @@ impl Log {
         let line = format!("{source:<8} {}\n", printable(text));
         let _ = match self {
             Self::Stderr => io::stderr().write_all(line.as_bytes()),
-            Self::File(path) => append(&path.lock(), &line),
+            Self::File { beside: Some(directory), .. } if directory.is_lost() => Ok(()),
+            Self::File { path, .. } => append(&path.lock(), &line),
         };
     }
 }

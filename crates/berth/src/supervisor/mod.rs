@@ -10,6 +10,7 @@ mod ready;
 pub(crate) mod roster;
 mod stop;
 mod watch;
+mod watchdog;
 
 use berth_config::Paths;
 pub(crate) use daemon::{Daemon, sibling};

@@ -5,13 +5,17 @@ use std::path::PathBuf;
 use std::process::{Command, Stdio};
 use std::time::Duration;
 
+use berth_config::Paths;
+use berth_sys::Activity;
+use nix::sys::signal::Signal;
 use nix::sys::wait::WaitStatus;
 use tokio::task::JoinHandle;
 use tokio::time::{Instant, timeout};
 
 use super::linux::{self, Lifetime, Process};
 use super::roster::Entry;
-use super::{Daemon, Log, sibling};
+use super::watchdog::{PATIENCE, Watchdog};
+use super::{Daemon, Log, sibling, stop};
 
 const FIRST_PAUSE: Duration = Duration::from_millis(50);
 const LONGEST_PAUSE: Duration = Duration::from_secs(60);
@@ -29,6 +33,14 @@ pub(super) struct Post {
     pause: Duration,
     last_words: Option<JoinHandle<Option<String>>>,
     log: Log,
+    health: Health,
+}
+
+enum Health {
+    Down,
+    Watched(Box<Watchdog>),
+    /// It was found to hang, and is killed at the first look after this time.
+    Hung(Instant),
 }
 
 impl Post {
@@ -41,6 +53,7 @@ impl Post {
             pause: FIRST_PAUSE,
             last_words: None,
             log: log.clone(),
+            health: Health::Down,
         })
     }
 
@@ -48,14 +61,43 @@ impl Post {
         self.entry.process.map(|process| process.pid)
     }
 
-    pub(super) fn start(&mut self) {
+    pub(super) fn start(&mut self, paths: &Paths) {
         self.started = Instant::now();
         match self.spawn() {
             Ok(process) => {
                 self.log.note(&format!("started {} (pid {})", self.entry.daemon, process.pid));
                 (self.entry.process, self.due) = (Some(process), None);
+                self.health = Health::Watched(Box::new(Watchdog::new(paths, self.entry.daemon, process.pid)));
             }
             Err(cause) => self.retry_later(format!("Cannot run {}: {cause}.", self.program.display())),
+        }
+    }
+
+    /// Starts it at once if it is waiting out a pause, and otherwise has it show that it answers.
+    pub(super) fn check_now(&mut self) {
+        self.due = self.due.map(|_| Instant::now());
+        if let Health::Watched(watchdog) = &mut self.health {
+            watchdog.ask();
+        }
+    }
+
+    /// Ends the daemon if it hangs. It is then started again as after any other end.
+    pub(super) fn end_if_hung(&mut self, is_in_use: bool) {
+        let (daemon, Some(process)) = (self.entry.daemon, self.entry.process) else { return };
+        if let Health::Watched(watchdog) = &mut self.health
+            && watchdog.look(is_in_use)
+        {
+            self.log.note(&format!("{daemon} (pid {}) hangs, and is ended", process.pid));
+            self.health = Health::Hung(Instant::now());
+            // A listener that is merely stopped can still take its last checkpoints.
+            if daemon == Daemon::Listener && Activity::is_stopped(process.pid) {
+                process.signal(Signal::SIGTERM);
+                process.signal(Signal::SIGCONT);
+                self.health = Health::Hung(Instant::now() + stop::GRACE);
+            }
+        }
+        if matches!(self.health, Health::Hung(deadline) if deadline <= Instant::now()) {
+            process.signal(Signal::SIGKILL);
         }
     }
 
@@ -77,7 +119,9 @@ impl Post {
     }
 
     pub(super) async fn exited(&mut self, status: WaitStatus) {
+        let has_hung = matches!(std::mem::replace(&mut self.health, Health::Down), Health::Hung(_));
         let reason = match (status, self.drain().await) {
+            _ if has_hung => format!("It did not answer for {} s, and was ended.", PATIENCE.as_secs()),
             (WaitStatus::Signaled(_, signal, _), _) => format!("It was ended by {signal}."),
             (_, Some(last_words)) => last_words,
             (WaitStatus::Exited(_, code), None) => format!("It exited with status {code}."),

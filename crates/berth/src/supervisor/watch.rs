@@ -1,10 +1,11 @@
 //! The supervisor: the process that starts the daemons, restarts them and outlasts them.
 
 use std::pin::pin;
-use std::time::Duration;
+use std::sync::Arc;
 
 use anyhow::{Context, bail};
-use berth_config::{ConfigError, Paths, Settings};
+use berth_config::{ConfigError, Paths, Settings, own_port_named};
+use berth_sys::Directory;
 use nix::sys::signal::Signal;
 use nix::sys::wait::{WaitPidFlag, WaitStatus, waitpid};
 use tokio::signal::unix::{self, SignalKind, signal};
@@ -13,23 +14,25 @@ use tokio::time::{Instant, sleep_until};
 use super::linux::{self, Process};
 use super::lock::Office;
 use super::post::Post;
+use super::watchdog::LOOK_EVERY;
 use super::{Daemon, Log, ready, roster, stop};
 use crate::entry::StopSignals;
 
-/// Tells the supervisor to start now what is waiting out a pause.
-pub(super) const RETRY_NOW: Signal = Signal::SIGUSR1;
+/// Tells the supervisor to start now what is waiting out a pause, and to see whether the rest answer.
+pub(super) const CHECK_NOW: Signal = Signal::SIGUSR1;
 
-/// How often the supervisor checks that its state directory is still there.
-const CHECK_EVERY: Duration = Duration::from_secs(15);
+const DELETED: &str = "the state directory or its run directory was deleted";
 
 struct Supervisor<'a> {
     paths: &'a Paths,
     log: Log,
     office: Office,
+    /// The store's directory, which goes when the state directory is deleted, emptied or moved.
+    store: Arc<Directory>,
     posts: Vec<Post>,
     stop: StopSignals,
     child_ended: unix::Signal,
-    retry_now: unix::Signal,
+    check_now: unix::Signal,
 }
 
 /// Supervises until SIGTERM or SIGINT. Fails, leaving nothing running, if the daemons do not start.
@@ -37,14 +40,17 @@ pub(crate) async fn supervise(paths: &Paths, log: Log, on_ready: impl FnOnce()) 
     Settings::load(paths)?;
     // The handlers come first: others send signals as soon as they see the lock.
     let (stop, child_ended) = (StopSignals::listen()?, signal(SignalKind::child())?);
-    let retry_now = signal(SignalKind::from_raw(RETRY_NOW as i32))?;
+    let check_now = signal(SignalKind::from_raw(CHECK_NOW as i32))?;
     let office = Office::take(paths)?.context("Berth is already running. See `berth status`.")?;
+    let store =
+        Arc::new(Directory::open(paths.db()).map_err(|cause| ConfigError::state(&paths.db(), cause))?);
+    let log = log.while_there(store.clone());
     linux::adopt_orphans()?;
     stop::leftovers(paths).await?;
     roster::write(paths, Vec::new()).map_err(|cause| ConfigError::state(&paths.run_dir(), cause))?;
     let posts = Daemon::ALL.iter().map(|daemon| Post::new(*daemon, &log)).collect::<Result<_, _>>()?;
 
-    let mut supervisor = Supervisor { paths, log, office, posts, stop, child_ended, retry_now };
+    let mut supervisor = Supervisor { paths, log, office, store, posts, stop, child_ended, check_now };
     let outcome = supervisor.run(on_ready).await;
     supervisor.shut_down().await.and(outcome)
 }
@@ -66,28 +72,40 @@ impl Supervisor<'_> {
     }
 
     async fn watch(&mut self) {
+        let store = self.store.clone();
+        let (mut store_lost, mut next_look) = (pin!(store.lost()), Instant::now() + LOOK_EVERY);
         loop {
+            if store.is_lost() || self.office.is_lost() {
+                return self.log.note(DELETED);
+            }
+            if next_look <= Instant::now() {
+                let is_in_use = self.is_in_use();
+                self.posts.iter_mut().for_each(|post| post.end_if_hung(is_in_use));
+                next_look = Instant::now() + LOOK_EVERY;
+            }
             self.start_due();
-            let wake =
-                self.posts.iter().filter_map(|post| post.due).fold(Instant::now() + CHECK_EVERY, Ord::min);
+            let wake = self.posts.iter().filter_map(|post| post.due).fold(next_look, Ord::min);
             tokio::select! {
+                biased;
+                () = &mut store_lost => return self.log.note(DELETED),
                 () = self.stop.received() => return,
                 _ = self.child_ended.recv() => self.reap().await,
-                _ = self.retry_now.recv() => {
-                    self.posts.iter_mut().filter_map(|post| post.due.as_mut()).for_each(|due| *due = Instant::now());
-                }
+                _ = self.check_now.recv() => self.posts.iter_mut().for_each(Post::check_now),
                 () = sleep_until(wake) => {}
             }
-            if self.office.is_lost() {
-                return self.log.note("the run directory was deleted");
-            }
         }
+    }
+
+    /// Says whether the listener has a Chrome, launched or attached.
+    fn is_in_use(&self) -> bool {
+        std::fs::read_dir(self.paths.chrome_dir()).is_ok_and(|mut files| files.next().is_some())
+            || own_port_named(self.paths, "chrome").is_some()
     }
 
     fn start_due(&mut self) {
         for index in 0..self.posts.len() {
             if self.posts[index].due.is_some_and(|due| due <= Instant::now()) {
-                self.posts[index].start();
+                self.posts[index].start(self.paths);
                 self.record();
             }
         }
@@ -114,6 +132,9 @@ impl Supervisor<'_> {
     }
 
     fn record(&self) {
+        if self.office.is_lost() {
+            return;
+        }
         if let Err(cause) =
             roster::write(self.paths, self.posts.iter().map(|post| post.entry.clone()).collect())
         {
@@ -121,12 +142,22 @@ impl Supervisor<'_> {
         }
     }
 
-    async fn shut_down(&mut self) -> anyhow::Result<()> {
+    async fn ask_to_stop(&self) {
         // The listener goes first: it has work to save, and would report the others as lost.
         for (is_listener, grace) in [(true, stop::GRACE), (false, stop::GRACE / 5)] {
             let posts =
                 self.posts.iter().filter(|post| (post.entry.daemon == Daemon::Listener) == is_listener);
             stop::ask(&posts.filter_map(|post| post.entry.process).collect::<Vec<_>>(), grace).await;
+        }
+    }
+
+    async fn shut_down(&mut self) -> anyhow::Result<()> {
+        // Whatever a daemon saved or tidied away without its store would be in the next Berth's directory.
+        if !self.store.is_lost() {
+            tokio::select! {
+                () = self.ask_to_stop() => {}
+                () = self.store.lost() => {}
+            }
         }
         stop::kill(|| linux::trees(|stat| stat.parent == std::process::id())).await?;
         while ended_child().is_some() {}

@@ -22,7 +22,7 @@ pub(crate) enum Probe {
 }
 
 impl Probe {
-    async fn passes(self, paths: &Paths) -> bool {
+    pub(crate) async fn passes(self, paths: &Paths) -> bool {
         match self {
             Self::Listener => running_settings(paths).await.is_some(),
             Self::Egress => match socket::connect(&paths.egress_socket()).await {
