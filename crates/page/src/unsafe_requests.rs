@@ -85,7 +85,8 @@ pub enum Progress {
 #[serde(rename_all = "camelCase")]
 pub(crate) struct Stopped {
     pub(crate) request_id: String,
-    network_id: Option<String>,
+    /// A download that a link's `download` attribute began has none.
+    pub(crate) network_id: Option<String>,
     pub(crate) request: crate::hidden::PausedRequest,
     pub(crate) resource_type: String,
     #[serde(default)]

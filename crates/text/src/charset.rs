@@ -26,6 +26,11 @@ impl Charset {
         Self::named(media_type.get_param(mime::CHARSET)?.as_str())
     }
 
+    /// Finds the charset of the byte order mark that `bytes` begin with.
+    pub fn in_mark(bytes: &[u8]) -> Option<Self> {
+        Encoding::for_bom(bytes).map(|(encoding, _)| Self(encoding))
+    }
+
     /// Finds the charset that an XML, HTML or CSS document declares in its first bytes.
     pub fn in_document(bytes: &[u8]) -> Option<Self> {
         static DECLARATION: LazyLock<Option<Regex>> = LazyLock::new(|| {

@@ -4,7 +4,7 @@
 #[path = "../../../crates/listener/src/tools/files/content.rs"]
 mod content;
 
-use self::content::Content;
+use self::content::{Content, Excerpt};
 use crate::Target;
 
 pub const TARGETS: &[Target] = &[Target {
@@ -18,18 +18,16 @@ pub const TARGETS: &[Target] = &[Target {
     ],
 }];
 
-/// Read in parts, a well-formed text is the same as read whole. Any other is at least read to its end.
+/// Read in parts, a text is the same as read whole.
 fn artifact(input: &[u8]) {
-    let Content::Text(encoding) = Content::of(input) else { return };
-    let (mut text, mut rest) = (String::new(), input);
-    while !rest.is_empty() {
-        let (part, taken) = Content::decode(encoding, rest, 8);
-        assert!((1..=8).contains(&taken));
+    let Content::Text(charset) = Content::of(input, None) else { return };
+    let read =
+        |position: usize, most| Excerpt::read(input, charset, (position as u64, most), |_| ()).unwrap().text;
+    let (whole, mut text) = (read(0, 4 * input.len() + 8), String::new());
+    while text.len() < whole.len().min(256) {
+        let part = read(text.len(), 8);
+        assert!((1..=8).contains(&part.len()));
         text += &part;
-        rest = &rest[taken..];
     }
-    let (whole, is_malformed) = encoding.unwrap_or(encoding_rs::UTF_8).decode_with_bom_removal(input);
-    if !is_malformed {
-        assert_eq!(text.replace('\u{feff}', ""), whole.replace('\u{feff}', ""));
-    }
+    assert!(whole.starts_with(&text));
 }

@@ -5,15 +5,18 @@ use berth_policy::Address;
 use berth_proto::v1::outcome::Data;
 use berth_proto::v1::{self, Evaluated, Outcome};
 use berth_store::files::Size;
+use berth_text::Charset;
 use percent_encoding::percent_decode_str;
 
-use super::files::{self, Content};
+use super::files::{self, Content, Excerpt};
 use super::{Failure, ToolCall, given, millis};
 
 /// A body is held in memory, which a download is not.
 const LARGEST_BODY: Size = Size::megabytes(64);
 /// Of the headers and the body together.
 const SHOWN_BYTES: usize = 15_000;
+/// This much of a body gives more text than is shown, in any charset.
+const DECODED_BYTES: usize = 8 * SHOWN_BYTES;
 
 /// Headers that would cost tokens and tell an agent nothing.
 const DULL_HEADERS: [&str; 14] = [
@@ -69,20 +72,33 @@ pub(super) async fn fetch(cx: &ToolCall, args: v1::Fetch) -> Result<Outcome, Fai
         error => error.into(),
     });
     let Fetched { url, status, headers, mut body, cut } = fetched?;
-    cx.context.recorder().scrubber().bytes(&mut body);
+    let scrubber = cx.context.recorder().scrubber();
+    scrubber.bytes(&mut body);
     let telling = headers.iter().filter(|(name, _)| !DULL_HEADERS.iter().any(|dull| name.starts_with(dull)));
     let lines: String = telling.take(20).map(|(name, value)| format!("{name:.60}: {value:.200}\n")).collect();
     let head = format!("HTTP {status} from {url:.500}\n{lines}");
 
-    let (start, taken) = match Content::of(&body) {
-        Content::Text(encoding) => {
-            Content::decode(encoding, &body, SHOWN_BYTES.saturating_sub(head.len()).max(100))
+    let media_type = headers.iter().rfind(|(name, _)| name == "content-type");
+    let declared = media_type.and_then(|(_, value)| Charset::in_content_type(value));
+    let start = match Content::of(&body, declared) {
+        Content::Text(charset) => {
+            let most = SHOWN_BYTES.saturating_sub(head.len()).max(100);
+            let first = body.get(..DECODED_BYTES).unwrap_or(&body);
+            Excerpt::read(first, charset, (0, most), |bytes| _ = scrubber.bytes(bytes)).ok()
         }
-        _ => (String::new(), 0),
+        _ => None,
     };
-    let mut text = defused(&format!("{head}\n{start}"));
-    if taken < body.len() {
-        text += if taken == 0 { "(The body is not text. " } else { "\n(The body is cut here. " };
+    let mut text = defused(&format!("{head}\n{}", start.as_ref().map_or("", |it| &it.text)));
+    let shortfall = match start {
+        None => Some("(The body is not text. "),
+        Some(it) if it.end < it.total || body.len() > DECODED_BYTES => Some("\n(The body is cut here. "),
+        Some(it) if it.is_garbled() => {
+            Some("\n(If the body is garbled, read it with artifacts and name its charset. ")
+        }
+        Some(_) => None,
+    };
+    if let Some(shortfall) = shortfall {
+        text += shortfall;
         // The request has been sent, so a body that cannot be kept is no failure of the call.
         text += &if cut {
             format!(
@@ -90,7 +106,7 @@ pub(super) async fn fetch(cx: &ToolCall, args: v1::Fetch) -> Result<Outcome, Fai
                 Size(body.len() as u64)
             )
         } else {
-            match files::keep(cx, &file_name(&url, &headers), body).await {
+            match files::keep(cx, &file_name(&url, &headers), body, declared).await {
                 Ok(stored) => format!("All of it is in the artifact {stored}.)"),
                 Err(failure) => format!("It was not kept. {})", failure.message),
             }

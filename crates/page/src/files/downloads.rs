@@ -7,11 +7,13 @@ use std::path::{Path, PathBuf};
 use berth_cdp::Session;
 use berth_record::Scrubber;
 use berth_store::files::{FileError, FileName, Folder, IfTaken, Size, Stored, Usage, on_disk};
+use berth_text::Charset;
 use serde::Deserialize;
 use serde_json::json;
 use tokio::sync::watch;
 use tokio::time::Instant;
 
+use super::charsets::Charsets;
 use crate::{Context, Error, Result};
 
 /// More would crowd out the other notes.
@@ -23,6 +25,7 @@ const MAX_TOLD: usize = 8;
 pub(super) struct Begun {
     pub(super) frame_id: String,
     pub(super) guid: String,
+    url: String,
     suggested_filename: String,
 }
 
@@ -39,6 +42,7 @@ pub(super) struct Progress {
 #[derive(Clone)]
 pub(crate) struct Downloads {
     folder: Folder,
+    pub(super) charsets: Charsets,
     pub(super) ledger: watch::Sender<Ledger>,
 }
 
@@ -65,6 +69,7 @@ pub(super) struct Running {
     pub(super) received: Size,
     /// As announced, or as received if that is more.
     size: Size,
+    charset: Option<Charset>,
     stage: Stage,
     told: bool,
 }
@@ -79,7 +84,7 @@ enum Stage {
 
 impl Downloads {
     pub(super) fn new(folder: Folder) -> Self {
-        Self { folder, ledger: watch::Sender::default() }
+        Self { folder, charsets: Charsets::default(), ledger: watch::Sender::default() }
     }
 
     /// Chrome names each file by its id, so no name of a page's choosing reaches the disk through it.
@@ -104,7 +109,7 @@ impl Downloads {
     }
 
     /// Safe to repeat.
-    pub(super) fn begin(&self, Begun { guid, suggested_filename, .. }: Begun) {
+    pub(super) fn begin(&self, Begun { guid, url, suggested_filename, .. }: Begun) {
         if self.has(&guid) || !guid.bytes().all(|byte| byte.is_ascii_hexdigit() || byte == b'-') {
             return;
         }
@@ -118,6 +123,7 @@ impl Downloads {
                 name,
                 received: none,
                 size: none,
+                charset: self.charsets.of(&url),
                 stage,
                 told: false,
             });
@@ -151,7 +157,7 @@ impl Downloads {
             }
             if progress.is_last() {
                 let stage = std::mem::replace(&mut download.stage, Stage::Filing);
-                let (guid, name) = (download.guid.clone(), download.name.clone());
+                let (guid, name) = (download.guid.clone(), (download.name.clone(), download.charset));
                 if !matches!(stage, Stage::Filing) {
                     tokio::spawn(self.clone().file(
                         guid,
@@ -166,13 +172,21 @@ impl Downloads {
     }
 
     /// Moves an ended download into the folder, or removes what there is of it.
-    async fn file(self, guid: String, name: FileName, stage: Stage, is_whole: bool, scrubber: Scrubber) {
+    async fn file(
+        self,
+        guid: String,
+        (name, charset): (FileName, Option<Charset>),
+        stage: Stage,
+        is_whole: bool,
+        scrubber: Scrubber,
+    ) {
         let (folder, path, wanted) = (self.folder.clone(), self.path_of(&guid), name.clone());
         let filed = on_disk(move || {
             let filed = match stage {
                 Stage::Refused(refusal) => Err(refusal),
                 _ if is_whole => scrub(&path, &scrubber)
                     .and_then(|()| folder.adopt(&path, &wanted, IfTaken::Number))
+                    .inspect(|stored| folder.set_charset(&stored.name, charset))
                     .map(Some),
                 _ => Ok(None),
             };

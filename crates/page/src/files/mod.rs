@@ -1,5 +1,6 @@
 //! Files that leave or enter a page: downloads, file choosers, and pictures for a model.
 
+mod charsets;
 mod chooser;
 mod downloads;
 mod image;
@@ -49,6 +50,8 @@ impl Files {
         match event.method {
             "Page.downloadWillBegin" => self.downloads.begin(event.read()?),
             "Page.fileChooserOpened" => self.choosers.open(tab, session, event.read()?),
+            "Network.responseReceived" => self.downloads.charsets.hear_response(event)?,
+            "Fetch.requestPaused" => self.downloads.charsets.hear_paused(event)?,
             "Network.loadingFailed" => {
                 event.read::<Failed>().filter(|it| it.canceled && it.r#type == "Document")?;
                 self.downloads.suspect();

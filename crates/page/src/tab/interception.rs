@@ -66,6 +66,10 @@ impl Tab {
         }
         let (tab, session) = (self.clone(), session.clone());
         let mut params = json!({ "requestId": request_id });
+        if is_page && stopped.network_id.is_none() {
+            // Nothing else would show this download's headers, which declare its charset.
+            params["interceptResponse"] = true.into();
+        }
         if let Some(headers) = self.0.setup.device().mended_hints(&request.headers) {
             params["headers"] = headers;
         }

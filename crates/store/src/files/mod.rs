@@ -1,6 +1,7 @@
 //! Plain files beside the records: a folder of artifacts and one of logs for each session, and one of uploads for
 //! each principal.
 
+mod charset;
 mod error;
 mod folder;
 mod name;
@@ -15,6 +16,7 @@ use std::path::PathBuf;
 
 use parking_lot::Mutex;
 
+pub use self::charset::charset_of;
 pub use self::error::FileError;
 pub use self::folder::{Draft, Folder, IfTaken, Stored};
 pub use self::name::FileName;

@@ -42,7 +42,7 @@ pub(crate) async fn save_evidence(cx: &ToolCall, entry: &Journalled<'_>) -> Resu
          <img alt='The screen' src='data:{mime_type};base64,{base64}'>\n"
     );
     let hash = hex::encode(Sha256::digest(&html));
-    let stored = keep(cx, "evidence.html", html.into_bytes()).await?;
+    let stored = keep(cx, "evidence.html", html.into_bytes(), None).await?;
     entry.add_detail(&format!("artifact={} sha256={hash}", stored.name));
     Ok(said(format!(
         "Saved the evidence as the artifact {stored}. Its SHA-256, which is in the journal, is {hash}."

@@ -11,8 +11,9 @@ use berth_page::see::{self, SavedAs, SavedPage};
 use berth_proto::v1::artifacts::Action;
 use berth_proto::v1::{self, ErrorCode, Outcome, save_page};
 use berth_store::files::{FileName, Folders, Stored, on_disk};
+use berth_text::Charset;
 
-pub(super) use self::content::Content;
+pub(super) use self::content::{Content, Excerpt};
 pub(crate) use self::evidence::save_evidence;
 pub(super) use self::uploading::upload_file;
 use super::{Failure, ToolCall, given};
@@ -33,7 +34,7 @@ pub(super) async fn artifacts(cx: &ToolCall, args: v1::Artifacts) -> Result<Outc
     };
     let done = match args.action.map_or(unstated, |_| args.action()) {
         Action::List => list(cx, position as usize).await.map(said),
-        Action::Read => reading::read(cx, name()?, position).await,
+        Action::Read => reading::read(cx, name()?, position, given(args.charset.clone())).await,
         Action::Delete => {
             let (folder, name) = (cx.context.folders().artifacts.clone(), name()?);
             let text = format!("Deleted {name}.");
@@ -62,16 +63,22 @@ pub(super) async fn save_page(cx: &ToolCall, args: v1::SavePage) -> Result<Outco
     scrubber.text(&mut title);
     scrubber.bytes(&mut bytes);
     let stem = if title.contains(char::is_alphanumeric) { title.trim() } else { "page" };
-    let stored = keep(cx, &format!("{stem}.{extension}"), bytes).await?;
+    let stored = keep(cx, &format!("{stem}.{extension}"), bytes, None).await?;
     let sentences: Vec<_> =
         [format!("Saved the page as the artifact {stored}.")].into_iter().chain(remarks).collect();
     Ok(said(sentences.join(" ")))
 }
 
 /// Makes an artifact with a name like `suggestion`.
-pub(super) async fn keep(cx: &ToolCall, suggestion: &str, bytes: Vec<u8>) -> Result<Stored, Failure> {
+pub(super) async fn keep(
+    cx: &ToolCall,
+    suggestion: &str,
+    bytes: Vec<u8>,
+    charset: Option<Charset>,
+) -> Result<Stored, Failure> {
     let (folder, name) = (cx.context.folders().artifacts.clone(), FileName::like(suggestion));
-    Ok(on_disk(move || folder.save(&name, &bytes)).await?)
+    Ok(on_disk(move || folder.save(&name, &bytes).inspect(|it| folder.set_charset(&it.name, charset)))
+        .await?)
 }
 
 /// With the uploads, whose names an agent has no other way to learn.

@@ -1,16 +1,16 @@
 //! Shows an artifact to a model.
 
 use std::fs::File;
-use std::io::{Read, Seek, SeekFrom};
+use std::io::{Cursor, Read, Seek};
 use std::sync::Arc;
 use std::time::Duration;
 
 use berth_page::Fitted;
 use berth_proto::v1::{Image, Outcome};
-use berth_store::files::{FileName, Size, Stored, on_disk};
-use encoding_rs::{Encoding, UTF_8};
+use berth_store::files::{FileName, Size, Stored, charset_of, on_disk};
+use berth_text::Charset;
 
-use super::{Content, Failure, ToolCall, bad_cursor, more, said};
+use super::{Content, Excerpt, Failure, ToolCall, bad_cursor, more, said};
 
 /// Leaves room for escapes and notes in a result.
 const TEXT_BYTES: usize = 14_000;
@@ -24,15 +24,27 @@ struct Artifact {
 }
 
 /// `position` is in bytes of text, or in pixels down an image.
-pub(super) async fn read(cx: &ToolCall, name: FileName, position: u64) -> Result<Outcome, Failure> {
+pub(super) async fn read(
+    cx: &ToolCall,
+    name: FileName,
+    position: u64,
+    label: Option<String>,
+) -> Result<Outcome, Failure> {
+    // Read in the wrong byte order, UTF-16 would show a secret in a form that nothing redacts.
+    let named = |label: String| {
+        Charset::named(&label).filter(|it| !it.is_utf_16()).ok_or_else(|| {
+            Failure::invalid(
+                "charset is not one that can be chosen. Use one such as gbk, shift_jis or windows-1252.",
+            )
+        })
+    };
+    let chosen = label.map(named).transpose()?;
     let folder = cx.context.folders().artifacts.clone();
-    let (file, stored) = on_disk(move || folder.open(&name)).await?;
+    let opening = on_disk(move || folder.open(&name).map(|(file, stored)| (charset_of(&file), file, stored)));
+    let (declared, file, stored) = opening.await?;
     let artifact = Artifact { file: Arc::new(file), stored };
-    match Content::of(&artifact.bytes(0, Content::HEAD_BYTES as u64).await?) {
-        Content::Text(encoding) => {
-            let bytes = artifact.bytes(position, TEXT_BYTES as u64 + 1).await?;
-            Ok(artifact.text(encoding, &bytes, position, artifact.stored.size.0))
-        }
+    match Content::of(&artifact.bytes(Content::HEAD_BYTES as u64).await?, chosen.or(declared)) {
+        Content::Text(charset) => artifact.text(cx, artifact.file.clone(), charset, position).await,
         Content::Binary(kind) => Ok(artifact.described(kind)),
         _ if artifact.stored.size > LARGEST_DECODED => {
             Ok(artifact.described(&format!("over {LARGEST_DECODED}")))
@@ -43,40 +55,55 @@ pub(super) async fn read(cx: &ToolCall, name: FileName, position: u64) -> Result
 }
 
 impl Artifact {
-    async fn bytes(&self, from: u64, most: u64) -> Result<Vec<u8>, Failure> {
-        if from > self.stored.size.0 {
-            return Err(bad_cursor());
-        }
-        let file = self.file.clone();
+    async fn bytes(&self, most: u64) -> Result<Vec<u8>, Failure> {
+        let mut file = self.file.clone();
         let reading = on_disk(move || {
             let mut bytes = Vec::new();
-            (&*file).seek(SeekFrom::Start(from))?;
-            (&*file).take(most).read_to_end(&mut bytes)?;
+            file.rewind()?;
+            file.take(most).read_to_end(&mut bytes)?;
             Ok(bytes)
         });
         Ok(reading.await?)
     }
 
-    /// `bytes` start at `position` of a text of `total` bytes.
-    fn text(&self, encoding: Option<&'static Encoding>, bytes: &[u8], position: u64, total: u64) -> Outcome {
-        let (text, taken) = Content::decode(encoding, bytes, TEXT_BYTES);
-        let text = berth_page::defused(&text.replace("\r\n", "\n"));
-        said(format!("{}:\n{text}{}", self.stored, more(position + taken as u64, total)))
+    async fn text(
+        &self,
+        cx: &ToolCall,
+        mut source: impl Read + Seek + Send + 'static,
+        charset: Option<Charset>,
+        position: u64,
+    ) -> Result<Outcome, Failure> {
+        let scrubber = cx.context.recorder().scrubber();
+        let reading = on_disk(move || {
+            source.rewind()?;
+            Ok(Excerpt::read(source, charset, (position, TEXT_BYTES), |bytes| _ = scrubber.bytes(bytes))?)
+        });
+        let part = reading.await?;
+        if position > part.total {
+            return Err(bad_cursor());
+        }
+        let hint = if part.is_garbled() {
+            format!(
+                ", not all of it {}. If it is garbled, name its charset",
+                charset.map_or("UTF-8", Charset::name)
+            )
+        } else {
+            String::new()
+        };
+        let text = berth_page::defused(&part.text.replace("\r\n", "\n"));
+        Ok(said(format!("{}{hint}:\n{text}{}", self.stored, more(part.end, part.total))))
     }
 
     async fn pdf(&self, cx: &ToolCall, position: u64) -> Result<Outcome, Failure> {
-        let bytes = self.bytes(0, LARGEST_DECODED.0).await?;
+        let bytes = self.bytes(LARGEST_DECODED.0).await?;
         match berth_pdf::text_of(&bytes, cx.call(TIMEOUT).deadline()).await {
-            Ok(text) => {
-                let rest = text.as_bytes().get(position as usize..).ok_or_else(bad_cursor)?;
-                Ok(self.text(Some(UTF_8), rest, position, text.len() as u64))
-            }
+            Ok(text) => self.text(cx, Cursor::new(text), None, position).await,
             Err(error) => Ok(self.described(&format!("a PDF whose text could not be had ({error})"))),
         }
     }
 
     async fn image(&self, cx: &ToolCall, mime_type: &str, top: u64) -> Result<Outcome, Failure> {
-        let bytes = self.bytes(0, LARGEST_DECODED.0).await?;
+        let bytes = self.bytes(LARGEST_DECODED.0).await?;
         let Some(fitted) = cx.context.fit_image(&cx.call(TIMEOUT), mime_type, &bytes, top).await? else {
             return if top > 0 { Err(bad_cursor()) } else { Ok(self.described("a damaged or vast image")) };
         };
