@@ -2,7 +2,7 @@
 
 use std::net::UdpSocket;
 
-use super::world::{OWN, OWN_BY_NETWORK, PRIVATE, PUBLIC, World, url_of};
+use super::world::{NEIGHBOUR, OWN, OWN_BY_NETWORK, PRIVATE, PUBLIC, World, url_of};
 use super::*;
 
 fn scene_in(world: &World) -> Scene {
@@ -22,7 +22,7 @@ fn public_addresses_pass_and_no_others() {
         {
             assert_eq!(socks(port, host, 80).err(), Some(NOT_ALLOWED), "{host}");
         }
-        for address in [&PRIVATE[..], &["127.0.0.1", "0.0.0.0", "::1"]].concat() {
+        for address in [&PRIVATE[..], &["127.0.0.1", "0.0.0.0", "::1", NEIGHBOUR]].concat() {
             fails(&scene, url_of(address), "forbidden").says(address).says("berth allow");
         }
         for address in [&OWN[..], &[OWN_BY_NETWORK]].concat() {
@@ -40,7 +40,7 @@ fn public_addresses_pass_and_no_others() {
 
         // All of them did answer, so it was the guard that kept them away.
         scene.berth.write_config("[egress]\nallow_private = ['0.0.0.0/0', '::/0']");
-        for address in [&PRIVATE[..], &OWN, &[OWN_BY_NETWORK]].concat() {
+        for address in [&PRIVATE[..], &OWN, &[OWN_BY_NETWORK, NEIGHBOUR]].concat() {
             is_welcomed(&scene, url_of(address));
         }
     });

@@ -21,6 +21,8 @@ pub const OWN_BY_NETWORK: &str = "45.9.9.77";
 pub const PUBLIC: [&str; 2] = ["45.1.2.4", "2a01:4f8::4"];
 /// That same machine's.
 pub const PRIVATE: [&str; 4] = ["10.0.0.4", "169.254.169.254", "100.100.100.100", "fd00::4"];
+/// That same machine's, on an IPv6 network that this one is on too.
+pub const NEIGHBOUR: &str = "2a01:4f9::4";
 
 type Job = Box<dyn FnOnce() + Send>;
 
@@ -59,9 +61,9 @@ impl World {
         let world = Self { dns: Dns::start(), far };
         world.afar(|| {
             shell(&format!("ip link add far type veth peer name near netns {}", std::process::id()));
-            bring_up("far", &[&PUBLIC[..], &PRIVATE].concat());
+            bring_up("far", &[&PUBLIC[..], &PRIVATE, &[NEIGHBOUR]].concat());
         });
-        bring_up("near", &OWN);
+        bring_up("near", &[&OWN[..], &["2a01:4f9::3/64"]].concat());
         world
     }
 

@@ -94,6 +94,16 @@ pub(crate) fn own_addresses() -> io::Result<Vec<IpNet>> {
     Ok(networks.collect())
 }
 
+/// Lists the IPv6 networks that this machine is directly on.
+pub(crate) fn local_networks() -> io::Result<Vec<IpNet>> {
+    /// No home or office has more than a /48, so a shorter prefix says nothing of who is near.
+    const SHORTEST_PREFIX: u8 = 48;
+    let ip = |address: Option<SockaddrStorage>| Some(IpAddr::V6(address?.as_sockaddr_in6()?.ip()));
+    let networks = nix::ifaddrs::getifaddrs()?
+        .filter_map(|interface| IpNet::with_netmask(ip(interface.address)?, ip(interface.netmask)?).ok());
+    Ok(networks.filter(|network| network.prefix_len() >= SHORTEST_PREFIX).collect())
+}
+
 #[cfg(test)]
 mod tests {
     use std::net::{TcpListener, TcpStream};

@@ -130,7 +130,11 @@ impl Ports {
         own_ports.retain(|own| own.port() == number);
         own_ports
             .extend(self.open.lock().values().map(|port| port.address).filter(|own| own.port() == number));
-        Ok(Machine { addresses: linux::own_addresses()?, own_ports })
+        Ok(Machine {
+            addresses: linux::own_addresses()?,
+            local_networks: linux::local_networks()?,
+            own_ports,
+        })
     }
 }
 

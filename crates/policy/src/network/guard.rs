@@ -28,6 +28,8 @@ pub struct NetworkRules {
 #[derive(Clone, Debug, Default)]
 pub struct Machine {
     pub addresses: Vec<IpNet>,
+    /// The IPv6 networks that its interfaces are on. With no NAT, a home's devices there have public addresses.
+    pub local_networks: Vec<IpNet>,
     /// Where Berth and Chrome listen. An unspecified address stands for all of the machine's.
     pub own_ports: Vec<SocketAddr>,
 }
@@ -104,7 +106,9 @@ impl NetworkRules {
             return Err(RefusalReason::OwnPort);
         }
         let own = || forms(address).any(|form| machine.has(form)).then_some(AddressClass::Own);
-        match AddressClass::of(address).or_else(own) {
+        let local =
+            || machine.local_networks.iter().any(|it| it.contains(&address)).then_some(AddressClass::Private);
+        match AddressClass::of(address).or_else(own).or_else(local) {
             None => Ok(Reach::Public),
             Some(_) if self.openings.iter().any(|opening| opening.opens(host, address, *port)) => {
                 self.sites.judge(destination).map(|()| Reach::Opened).map_err(RefusalReason::Site)

@@ -40,6 +40,7 @@ fn judge(allow: &str, deny: &str, host: &str, port: u16, dns: &str) -> Result<Ve
     let rules = NetworkRules { openings: list(allow), deny: list(deny), ..NetworkRules::default() };
     let machine = Machine {
         addresses: list("45.1.2.3/32 2a01:4f8::5/128 192.168.1.5/32"),
+        local_networks: list("2a01:4f8::/64"),
         own_ports: list("127.0.0.1:9223 0.0.0.0:8931"),
     };
     let host: Host = host.parse().unwrap();
@@ -94,6 +95,7 @@ fn each_kind_of_address_has_its_reason() {
     for (hosts, reason) in [
         ("127.0.0.1 127.9.9.9 0.0.0.0 0 ::1 :: ::127.0.0.1 2002:7f00:1::", "loopback"),
         ("10.0.0.1 172.31.255.255 192.168.0.1 fd00::1 fec0::1 64:ff9b:1::1 64:ff9b::10.0.0.1", "private"),
+        ("2a01:4f8::6", "private"),
         ("169.254.169.254 fe80::1 2001:0:5db8:d822::5601:5601", "link_local"),
         ("100.64.0.0 100.127.255.255", "cgnat"),
         ("224.0.0.1 ff02::1", "multicast"),
