@@ -2,6 +2,7 @@
 
 mod chrome;
 mod importing;
+mod managers;
 pub mod principals;
 mod saving;
 

@@ -7,6 +7,7 @@ use berth_page::keep::Cookie;
 use url::{Host, Url};
 
 use crate::Login;
+use crate::credentials::Credential;
 
 /// A host with its subdomains, on any port.
 #[derive(Clone, Debug)]
@@ -56,6 +57,12 @@ impl Site {
 
     pub fn has_address(&self, address: &str) -> bool {
         host_of(address).is_some_and(|host| is_within(&host, &self.host))
+    }
+
+    /// Says whether `credential` has an address of this site, or may be filled in on it.
+    pub fn takes(&self, credential: &Credential) -> bool {
+        credential.origins.iter().any(|origin| self.has_address(origin))
+            || credential.patterns.iter().any(|it| self.origins.iter().any(|own| it.matches(own, own)))
     }
 
     /// Its own cookies, and those of a parent domain that a browser sends to it.

@@ -116,8 +116,12 @@ async fn client(paths: &Paths) -> anyhow::Result<CredentialsClient<Channel>> {
         .max_decoding_message_size(MAX_MESSAGE_BYTES))
 }
 
-fn row(principal: &str, CredentialSummary { name, origins, fields }: &CredentialSummary) -> Value {
-    json!({ "name": name, "principal": principal, "origins": origins, "fields": fields })
+fn row(principal: &str, CredentialSummary { name, origins, fields, scope }: &CredentialSummary) -> Value {
+    let mut row = json!({ "name": name, "principal": principal, "origins": origins, "fields": fields });
+    if let Some(scope) = scope {
+        row["scope"] = json!(scope);
+    }
+    row
 }
 
 fn list(reply: v1::ListStoredCredentialsReply, format: Format) -> anyhow::Result<()> {
@@ -128,9 +132,9 @@ fn list(reply: v1::ListStoredCredentialsReply, format: Format) -> anyhow::Result
     } else if all.is_empty() {
         return say("No credentials. `berth credential add --help` says how to store one.");
     }
-    let cells = all
-        .into_iter()
-        .map(|(principal, it)| [it.name, principal, it.fields.join(", "), it.origins.join(" ")]);
+    let cells = all.into_iter().map(|(principal, it)| {
+        [it.name, principal, it.fields.join(", "), it.scope.unwrap_or_else(|| it.origins.join(" "))]
+    });
     output::table(["NAME", "PRINCIPAL", "FIELDS", "ORIGINS"], cells)
 }
 
@@ -158,17 +162,21 @@ fn ask(Add { name, origins, username, password_stdin, totp }: Add) -> anyhow::Re
         (_, true) => bail!("With --totp the input must be two lines: the password, then the key."),
     }
     let (password, totp) = (values.remove(0), values.pop().unwrap_or_default().trim().into());
-    let credential =
-        Credential { name: name.to_string(), origins, username: username.trim().into(), password, totp };
+    let credential = Credential {
+        name: name.to_string(),
+        origins,
+        username: username.trim().into(),
+        password,
+        totp,
+        ..Credential::default()
+    };
     credential.check().map_err(|why| anyhow!("{name} {why}, so nothing was stored."))?;
     Ok(credential)
 }
 
 fn read(path: &Path, sites: &[Site]) -> anyhow::Result<Vec<Credential>> {
     let bytes = input::file(path, LARGEST_EXPORT_MIB)?;
-    let is_wanted = |origins: &[String]| {
-        sites.is_empty() || sites.iter().any(|site| origins.iter().any(|origin| site.has_address(origin)))
-    };
+    let is_wanted = |it: &Credential| sites.is_empty() || sites.iter().any(|site| site.takes(it));
     let found = import::read(&bytes, &is_wanted);
     let found = found.map_err(|error| anyhow!("Cannot import {}: {error}", path.display()))?;
     found.warnings.iter().take(MOST_WARNINGS).for_each(|warning| warn(warning));

@@ -55,6 +55,12 @@ impl Entry {
         CredentialSummary {
             name: name.clone(),
             origins: origins.clone(),
+            scope: self
+                .credential
+                .patterns
+                .iter()
+                .map(ToString::to_string)
+                .reduce(|all, next| all + " " + &next),
             fields: fields.into_iter().map(Into::into).collect(),
         }
     }
@@ -124,14 +130,12 @@ impl Credentials {
                     Failure::invalid(format!("The credential {why}, so nothing was stored."))
                 })?;
                 let is_same = |old: &Credential| {
-                    if by_name {
-                        old.name == credential.name
-                    } else {
-                        (&old.origins, &old.username) == (&credential.origins, &credential.username)
-                    }
+                    if by_name { old.name == credential.name } else { credential.succeeds(old) }
                 };
-                let old =
-                    earlier.iter().position(|it| is_same(&it.credential)).map(|at| earlier.swap_remove(at));
+                let same = earlier.iter().enumerate().filter(|(_, it)| is_same(&it.credential));
+                let closest =
+                    same.min_by_key(|(_, it)| credential.origins.len().abs_diff(it.credential.origins.len()));
+                let old = closest.map(|(at, _)| at).map(|at| earlier.swap_remove(at));
                 let numbered = (2..).map(|number| format!("{}-{number}", credential.name));
                 let free = std::iter::once(credential.name.clone())
                     .chain(numbered)

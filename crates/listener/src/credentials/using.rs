@@ -42,8 +42,10 @@ pub(crate) async fn list(
     mut room: usize,
 ) -> Result<Outcome, Failure> {
     let find = given(args.find).unwrap_or_default().trim().to_lowercase();
-    let line =
-        |it: &CredentialSummary| format!("{} · {} · {}", it.name, it.origins.join(" "), it.fields.join(", "));
+    let line = |it: &CredentialSummary| {
+        let scope = it.scope.as_ref().map(|scope| format!(" · filled in at {scope}")).unwrap_or_default();
+        format!("{} · {} · {}{scope}", it.name, it.origins.join(" "), it.fields.join(", "))
+    };
     let mut credentials: Vec<_> = usable(shelf).await?.iter().map(Entry::summary).collect();
     credentials
         .retain(|it| it.origins.iter().chain([&it.name]).any(|text| text.to_lowercase().contains(&find)));
@@ -115,6 +117,7 @@ async fn value_of(shelf: Shelf<'_>, named: &str) -> Result<(String, Credential),
         });
         marking.await?;
     }
+    let scope = credential.scope();
     let value = match part {
         Part::Username => credential.username,
         Part::Password => credential.password,
@@ -123,7 +126,7 @@ async fn value_of(shelf: Shelf<'_>, named: &str) -> Result<(String, Credential),
     if part != Part::Username {
         credentials.scrubber(shelf.principal).learn(&value, part == Part::Password);
     }
-    Ok((value, Credential { name: named.into(), origins: credential.origins, part }))
+    Ok((value, Credential { name: named.into(), scope, part }))
 }
 
 async fn fresh_code(totp: &Totp) -> String {

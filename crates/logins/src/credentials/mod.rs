@@ -3,7 +3,9 @@
 pub mod import;
 mod totp;
 
+use berth_policy::AddressPattern;
 use serde::{Deserialize, Serialize};
+use url::Url;
 
 pub use self::totp::{BadTotp, Totp};
 use crate::{LoginName, web_origin};
@@ -16,6 +18,10 @@ const MOST_ORIGINS: usize = 20;
 pub struct Credential {
     pub name: String,
     pub origins: Vec<String>,
+    /// Where it may be filled in, by the rules of the password manager that it came from. Without any, that
+    /// is exactly its origins.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub patterns: Vec<AddressPattern>,
     pub username: String,
     pub password: String,
     /// A key in base 32, or an `otpauth://` address.
@@ -29,6 +35,20 @@ impl Credential {
         all.into_iter().filter(|(_, value)| !value.is_empty()).map(|(name, _)| name).collect()
     }
 
+    /// Returns the patterns of the pages that it may be filled into.
+    pub fn scope(&self) -> Vec<AddressPattern> {
+        if self.patterns.is_empty() {
+            self.origins.iter().cloned().map(AddressPattern::Origin).collect()
+        } else {
+            self.patterns.clone()
+        }
+    }
+
+    /// Says whether it is a later state of `old`: the same user at the same origins, and perhaps at more.
+    pub fn succeeds(&self, old: &Self) -> bool {
+        self.username == old.username && old.origins.iter().all(|origin| self.origins.contains(origin))
+    }
+
     /// Why it cannot be kept, as words that follow its name.
     pub fn check(&self) -> Result<(), String> {
         let values = [&self.username, &self.password, &self.totp];
@@ -40,23 +60,30 @@ impl Credential {
             _ if self.origins.is_empty() || !self.origins.iter().all(is_origin) => {
                 "has no http or https address".into()
             }
-            _ if self.origins.len() > MOST_ORIGINS => format!("has more than {MOST_ORIGINS} addresses"),
+            _ if self.origins.len() > MOST_ORIGINS || self.patterns.len() > 2 * MOST_ORIGINS => {
+                format!("has more than {MOST_ORIGINS} addresses")
+            }
             _ if self.password.is_empty() && self.totp.is_empty() => "has no password".into(),
             _ if values.iter().any(|it| it.len() > LONGEST_VALUE) => {
                 format!("has a value of over {LONGEST_VALUE} bytes")
             }
             _ if values.iter().any(|it| it.contains(['\n', '\r'])) => "has a line break in a value".into(),
-            _ if !self.totp.is_empty() && self.totp.parse::<Totp>().is_err() => format!("has {BadTotp}"),
-            _ => return Ok(()),
+            _ if self.totp.is_empty() => return Ok(()),
+            _ => return self.totp.parse::<Totp>().map(drop).map_err(|problem| format!("has {problem}")),
         })
     }
 }
 
 /// The origin of an address as people and password managers write it, where no scheme means HTTPS.
 pub fn origin_of(address: &str) -> Option<String> {
+    Some(url_of(address)?.origin().ascii_serialization())
+}
+
+fn url_of(address: &str) -> Option<Url> {
     let address = address.trim();
-    let has_host = address.contains(['.', ':']) && !address.contains(' ');
-    web_origin(address).or_else(|| {
-        web_origin(&format!("https://{address}")).filter(|_| has_host && !address.contains("://"))
-    })
+    let web = |text: &str| Url::parse(text).ok().filter(|url| matches!(url.scheme(), "http" | "https"));
+    let has_host = address.contains(['.', ':']) && !address.contains(' ') && !address.contains("://");
+    // In `ada@mail.example` or `mailto:ada@mail.example`, what follows the `@` is no site to sign in to.
+    web(address)
+        .or_else(|| web(&format!("https://{address}")).filter(|url| has_host && url.username().is_empty()))
 }

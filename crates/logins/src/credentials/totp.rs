@@ -6,9 +6,16 @@ use totp_rs::{Algorithm, Secret, TOTP};
 
 pub struct Totp(TOTP);
 
-#[derive(Debug, thiserror::Error)]
-#[error("a key for one-time codes that is neither base 32 nor an otpauth://totp address")]
-pub struct BadTotp;
+/// Each reads on from "NAME has ".
+#[derive(Debug, PartialEq, thiserror::Error)]
+pub enum BadTotp {
+    #[error("a key for one-time codes that is neither base 32 nor an otpauth://totp address")]
+    Key,
+    #[error("a key for Steam's own kind of one-time codes")]
+    Steam,
+    #[error("a key for one-time codes of a length, period or algorithm that Berth does not make")]
+    Settings,
+}
 
 impl Totp {
     /// The code at that many seconds since 1970, and for how many more it holds.
@@ -32,19 +39,23 @@ impl FromStr for Totp {
                 .map(|(_, value)| value.to_uppercase())
         };
         let number = |names, usual, most| match parameter(names) {
-            Some(text) => text.parse().ok().filter(|number| (6..=most).contains(number)).ok_or(BadTotp),
+            Some(text) => {
+                text.parse().ok().filter(|number| (6..=most).contains(number)).ok_or(BadTotp::Settings)
+            }
             None => Ok(usual),
         };
         let algorithm = match parameter(&["algorithm", "otphashmode"]).as_deref() {
-            _ if parameter(&["encoder"]).is_some() => return Err(BadTotp),
+            _ if parameter(&["encoder"]).is_some() || text.starts_with("steam://") => {
+                return Err(BadTotp::Steam);
+            }
             None | Some("SHA1") => Algorithm::SHA1,
             Some("SHA256") => Algorithm::SHA256,
             Some("SHA512") => Algorithm::SHA512,
-            Some(_) => return Err(BadTotp),
+            Some(_) => return Err(BadTotp::Settings),
         };
         let key =
             parameter(&["secret", "key"]).unwrap_or_else(|| text.to_uppercase()).replace([' ', '-', '='], "");
-        let key = Secret::Encoded(key).to_bytes().ok().filter(|key| key.len() >= 10).ok_or(BadTotp)?;
+        let key = Secret::Encoded(key).to_bytes().ok().filter(|key| key.len() >= 10).ok_or(BadTotp::Key)?;
         let (digits, step) = (number(&["digits", "size"], 6, 9)?, number(&["period", "step"], 30, 3600)?);
         Ok(Self(TOTP::new_unchecked(algorithm, digits as usize, 0, step, key)))
     }

@@ -1,5 +1,6 @@
 //! Fills a field from a stored credential, whose value the agent never sees.
 
+use berth_policy::AddressPattern;
 use serde::Serialize;
 use serde_json::json;
 
@@ -21,21 +22,23 @@ pub enum Part {
 pub struct Credential {
     /// Such as `shop.password`.
     pub name: String,
-    pub origins: Vec<String>,
+    /// The pages that it may be filled into.
+    pub scope: Vec<AddressPattern>,
     pub part: Part,
 }
 
 impl Actor<'_> {
     /// Until this has passed, the value goes to no process of Chrome's.
     pub(super) async fn admit_credential(&self, credential: &Credential, field: &Reached) -> Result<()> {
-        let (Credential { name, origins, part }, label) = (credential, &field.label);
+        let (Credential { name, scope, part }, label) = (credential, &field.label);
         let (document, call) = (&field.element.document, &self.call.attempt());
         let refused = |why: String| Err(Error::Forbidden(format!("{name} was not filled in: {why}")));
-        let origin = &document.whereabouts(call).await?[1];
-        if !origins.contains(origin) {
-            let own = origins.join(", ");
+        // A script can change the path while the document stays, so the address is read anew.
+        let [address, origin]: [String; 2] = document.call(call, "whereabouts", json!([])).await?;
+        if !scope.iter().any(|pattern| pattern.matches(&origin, &address)) {
+            let own = scope.iter().map(AddressPattern::to_string).collect::<Vec<_>>().join(", ");
             return refused(format!(
-                "it is for {own}, and {label} is in a frame of {origin}. Go to its own site."
+                "it is for {own}, and {label} is in a frame of {origin}. Go to its own sign-in page."
             ));
         }
         if let Some(why) = Box::pin(self.context.clear_for_credential(&self.tab, origin)).await? {
