@@ -50,3 +50,34 @@ fn steps_stop_when_a_field_does_not_keep_its_value() {
     scene.ok("run_steps", json!({"steps": [kept, pay]}));
     assert_eq!(scene.site.wait_for("/paid").query, "sum=12");
 }
+
+#[test]
+fn an_amount_that_changes_as_its_field_is_left_is_not_sent() {
+    let scene = Scene::shared("");
+    let typing = json!({"selector": "input", "text": "12.50"});
+    let (pay, tab) = (step("click", json!({"selector": "button"})), step("press_key", json!({"key": "Tab"})));
+    let form =
+        |handler: &str| format!("<form action=/paid><input name=sum {handler}><button>Pay</button></form>");
+    for event in ["onblur", "onchange"] {
+        for rest in [vec![pay.clone()], vec![tab.clone(), pay.clone()]] {
+            scene.show(&form(&format!("{event}='value = value.replace(`.`, ``)'")));
+            let steps = [vec![step("type", typing.clone())], rest].concat();
+            let stopped = scene.err("run_steps", json!({"steps": steps})).has_code("value_not_kept");
+            stopped.says("Step 2 of").says("it holds \"1250\"");
+        }
+    }
+    scene.show(&form("onchange='value = parseInt(value)'"));
+    scene
+        .err("type", json!({"selector": "input", "text": "12.50", "submit": true}))
+        .has_code("value_not_kept");
+    assert_eq!(scene.site.requests_to("/paid").len(), 0);
+    scene.ok("click", json!({"selector": "button"}));
+    assert_eq!(scene.site.wait_for("/paid").query, "sum=12");
+
+    // Neither another spelling of the amount nor a button that steps it is in the way.
+    let stepper = "<a href=# onmousedown='document.forms[0].sum.value++'>More</a>";
+    scene.show(&(form("onblur='value = `$` + value.replace(`$`, ``)'") + stepper));
+    let steps = [step("type", typing), step("click", json!({"selector": "a"})), pay];
+    scene.ok("run_steps", json!({"steps": steps}));
+    assert_eq!(scene.site.wait_for_count("/paid", 2)[1].field("sum").unwrap(), "$13.5");
+}

@@ -117,6 +117,7 @@ impl From<berth_page::Error> for Failure {
             Page::JavascriptError(_) => ErrorCode::JavascriptError,
             Page::Timeout(_) => ErrorCode::Timeout,
             Page::ResultUncertain(_) => ErrorCode::ResultUncertain,
+            Page::ValueNotKept(_) => ErrorCode::ValueNotKept,
             Page::LimitReached(_) => ErrorCode::LimitReached,
             Page::NotFound(_) => ErrorCode::NotFound,
             Page::BrowserUnavailable(_) => ErrorCode::BrowserUnavailable,

@@ -30,6 +30,8 @@ pub enum Error {
     #[error("{0}")]
     ResultUncertain(String),
     #[error("{0}")]
+    ValueNotKept(String),
+    #[error("{0}")]
     LimitReached(String),
     #[error("{0}")]
     NotFound(String),
@@ -60,6 +62,7 @@ impl Error {
             | JavascriptError(message)
             | Timeout(message)
             | ResultUncertain(message)
+            | ValueNotKept(message)
             | LimitReached(message)
             | NotFound(message)
             | Forbidden(message)

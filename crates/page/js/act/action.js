@@ -30,6 +30,7 @@ function selectedLength() {
 /** @param {Clip | null} clip what a paste is to bring */
 api.beginAction = (clip) => {
   noteAnimations();
+  watchAmounts(true);
   offerClip(clip);
   selectedBefore = selectedLength();
   [looksChanged, secretEdited, scrolledBox] = [false, false, null];
@@ -54,11 +55,13 @@ api.traces = async (mostMs) => {
   const noDownload = downloadRequest === null;
   const length = selectedLength();
   const selected = length === selectedBefore ? 0 : length;
-  return { animated, copied: takeClip(), scrolled, selected, looksChanged: looksChanged || drawn, secretEdited, noDownload };
+  const changedAmount = api.changedAmount();
+  return { animated, copied: takeClip(), scrolled, selected, looksChanged: looksChanged || drawn, secretEdited, noDownload, changedAmount };
 };
 
 api.endAction = () => {
   dropGuard();
+  watchAmounts(false);
   forgetUnrest();
   forgetAnimations();
   offerClip(null);

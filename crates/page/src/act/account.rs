@@ -7,8 +7,8 @@ use super::reach::Named;
 use super::settle::{BUDGET, Gesture, LOOK, Marks, Settled, Watch};
 use super::{Acted, Actor};
 use crate::tab::Stage;
-use crate::text::address;
-use crate::{Call, Error, Tab, see};
+use crate::text::{address, quoted};
+use crate::{Call, Document, Error, Tab, see};
 
 /// What an action did to a document that no line of a snapshot shows.
 #[derive(Default, Deserialize)]
@@ -24,6 +24,27 @@ pub(super) struct Traces {
     secret_edited: bool,
     /// The document is known never to have asked for one.
     no_download: bool,
+    pub(super) changed_amount: Option<ChangedAmount>,
+}
+
+/// A field that turned the amount typed into it into another when the action left it.
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct ChangedAmount {
+    #[serde(flatten)]
+    named: Named,
+    typed: String,
+    value: String,
+    /// Whether the click or the key was kept from the page for that reason.
+    pub(super) is_input_withheld: bool,
+}
+
+impl ChangedAmount {
+    pub(super) fn words(&self, document: &Document) -> String {
+        let label = self.named.label(document).unwrap_or_default();
+        let (typed, value) = (quoted(&self.typed, 100), quoted(&self.value, 100));
+        format!("{label} did not keep {typed} when it was left: it holds {value}.")
+    }
 }
 
 /// A box with a scroll bar of its own.
@@ -39,6 +60,10 @@ impl Watch<'_> {
     /// Adds the action's effects to `text`, which says what was done.
     pub(super) async fn report(mut self, text: String, Settled { budget, calm, changes }: Settled) -> Acted {
         let mut acted = Acted::saying(text);
+        if let Some(changed) = &calm.traces.changed_amount {
+            acted.add(&changed.words(&self.document));
+            acted.value_not_kept = true;
+        }
         if self.actor.tab.state().openings != self.before.openings {
             self.actor.context.await_popup(&budget).await;
         }

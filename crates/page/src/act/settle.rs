@@ -194,6 +194,13 @@ impl<'a> Watch<'a> {
     /// Waits for the action's effects, and adds them to `text`, which says what was done.
     pub(super) async fn finish(mut self, text: String) -> Result<Acted> {
         let settled = self.settle().await;
+        if let Some(changed) = settled.calm.traces.changed_amount.as_ref().filter(|it| it.is_input_withheld) {
+            return Err(Error::ValueNotKept(format!(
+                "{} So the rest of the input was kept from the page, and no form was sent. Correct the field, or \
+                 repeat the action if that value is right.",
+                changed.words(&self.document)
+            )));
+        }
         Ok(self.report(text, settled).await)
     }
 
@@ -247,6 +254,7 @@ impl<'a> Watch<'a> {
                 };
                 if budget.is_over() || tab.until(budget, ended).await.is_none() {
                     calm.unfinished = Some(still_loading(&url));
+                    calm.traces.changed_amount = self.ask("changedAmount", json!([])).await?.flatten();
                     return self.changes().await;
                 }
                 continue;
