@@ -161,3 +161,19 @@ fn a_removed_credential_is_still_redacted_after_a_restart() {
     scene.berth.ok(&["restart"]);
     crate::people::secrets::assert_echo_is_redacted(&scene, &scene);
 }
+
+#[test]
+fn an_attached_chromes_page_keeps_scripts_out_after_a_restart() {
+    let (site, host) = (Site::new(), Berth::new());
+    let (mut chrome, port, _) = crate::sessions::chrome::debuggable_chrome(&host);
+    let berth = Berth::new().allowing(&site).env("BROWSER_URL", format!("http://127.0.0.1:{port}"));
+    let add = ["credential", "add", "shop.eu", "--origin", &site.url(""), "--password-stdin"];
+    assert_eq!(berth.piping(&add, "HUSHword\n").code, Some(0));
+    // The password is then only in a variable, where Berth cannot find it.
+    let page = "<input id=word type=password oninput='window.kept = value; value = ``'>";
+    let session = berth.client().session_at(site.page("/", page));
+    session.ok("type", fill("#word", "password"));
+    berth.ok(&["restart"]);
+    refuses_scripts(&session, "was given");
+    chrome.kill().and_then(|()| chrome.wait()).unwrap();
+}
