@@ -41,7 +41,7 @@ impl Actor<'_> {
                 "it is for {own}, and {label} is in a frame of {origin}. Go to its own sign-in page."
             ));
         }
-        if let Some(why) = Box::pin(self.context.clear_for_credential(&self.tab, origin)).await? {
+        if let Some(why) = Box::pin(self.context.clear_for_credential(&self.tab, &origin)).await? {
             return refused(why);
         }
         if !document.call::<bool>(call, "readyForCredential", json!([field.element.id, part])).await? {
