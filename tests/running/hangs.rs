@@ -34,6 +34,7 @@ fn hung_daemons_are_replaced_and_those_of_a_suspended_machine_are_not() {
 
     let hung = DAEMONS.map(|daemon| only(&scene.berth, daemon));
     hung.iter().for_each(|process| process.signal(Signal::SIGSTOP));
+    let waiting = scene.start("evaluate", json!({"expression": "localStorage.user"}));
     wait_until("each has ended", || !hung.iter().any(Process::is_alive));
     // Those who watch wake first, and find the others still stopped.
     let (watchers, others): (Vec<_>, Vec<_>) =
@@ -44,7 +45,7 @@ fn hung_daemons_are_replaced_and_those_of_a_suspended_machine_are_not() {
     }
     others.iter().for_each(|process| process.signal(Signal::SIGCONT));
 
-    assert_eq!(scene.eval("localStorage.user"), "ada");
+    assert_eq!(waiting.wait().ok().data["result"], "ada");
     assert_contains(scene.berth.log(), "It did not answer for 20 s");
     assert_eq!(suspended.eval("kept"), 7);
     assert_lacks(suspended.berth.log(), "hangs");

@@ -240,11 +240,11 @@ async fn hung(doubted: &Notify, running: &Running) -> &'static str {
     loop {
         doubted.notified().await;
         let version = connection.root().send::<Ignored>("Browser.getVersion", json!({}));
-        if !vitals.answers(version, ANSWER_TIMEOUT).await {
+        if !vitals.browser_answers(version, ANSWER_TIMEOUT).await {
             return "Chrome stopped answering";
         }
         // Attaching anew would not give somebody else's Chrome a new storage process.
-        if !running.is_attached() && !vitals.answers(browser.ping_storage(), ANSWER_TIMEOUT).await {
+        if !running.is_attached() && !vitals.storage_answers(browser.ping_storage(), ANSWER_TIMEOUT).await {
             return "Chrome's storage process stopped answering";
         }
     }

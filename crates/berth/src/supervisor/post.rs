@@ -39,14 +39,14 @@ pub(super) struct Post {
 enum Health {
     Down,
     Watched(Box<Watchdog>),
-    /// It was found to hang, and is killed at the first look after this time.
-    Hung(Instant),
+    /// It was found to hang. If it was asked to stop, it has until that time.
+    Hung(Option<Instant>),
 }
 
 impl Post {
     pub(super) fn new(daemon: Daemon, log: &Log) -> anyhow::Result<Self> {
         Ok(Self {
-            entry: Entry { daemon, process: None, exits: 0, last_exit: None },
+            entry: Entry { daemon, process: None, is_ending: false, exits: 0, last_exit: None },
             due: Some(Instant::now()),
             program: sibling(&daemon.to_string())?,
             started: Instant::now(),
@@ -81,22 +81,28 @@ impl Post {
         }
     }
 
-    /// Ends the daemon if it hangs. It is then started again as after any other end.
-    pub(super) fn end_if_hung(&mut self, is_in_use: bool) {
-        let (daemon, Some(process)) = (self.entry.daemon, self.entry.process) else { return };
-        if let Health::Watched(watchdog) = &mut self.health
-            && watchdog.look(is_in_use)
-        {
-            self.log.note(&format!("{daemon} (pid {}) hangs, and is ended", process.pid));
-            self.health = Health::Hung(Instant::now());
-            // A listener that is merely stopped can still take its last checkpoints.
-            if daemon == Daemon::Listener && Activity::is_stopped(process.pid) {
-                process.signal(Signal::SIGTERM);
-                process.signal(Signal::SIGCONT);
-                self.health = Health::Hung(Instant::now() + stop::GRACE);
-            }
+    /// Takes one look at the daemon, and says whether that has found it to hang.
+    pub(super) fn look(&mut self, is_in_use: bool) -> bool {
+        let hangs = match &mut self.health {
+            Health::Watched(watchdog) => watchdog.look(is_in_use),
+            _ => false,
+        };
+        if hangs {
+            self.log.note(&format!("{} hangs, and is ended", self.entry.daemon));
+            (self.health, self.entry.is_ending) = (Health::Hung(None), true);
         }
-        if matches!(self.health, Health::Hung(deadline) if deadline <= Instant::now()) {
+        hangs
+    }
+
+    /// Ends a daemon that was found to hang. It is then started again as after any other end.
+    pub(super) fn end_if_hung(&mut self) {
+        let (Health::Hung(deadline), Some(process)) = (&mut self.health, self.entry.process) else { return };
+        // A listener that is merely stopped can still take its last checkpoints.
+        if deadline.is_none() && self.entry.daemon == Daemon::Listener && Activity::is_stopped(process.pid) {
+            process.signal(Signal::SIGTERM);
+            process.signal(Signal::SIGCONT);
+            *deadline = Some(Instant::now() + stop::GRACE);
+        } else if deadline.is_none_or(|deadline| deadline <= Instant::now()) {
             process.signal(Signal::SIGKILL);
         }
     }
@@ -141,7 +147,7 @@ impl Post {
         }
         let pause = humantime::format_duration(self.pause);
         self.log.note(&format!("{} is down, next try in {pause}: {reason}", self.entry.daemon));
-        self.entry.process = None;
+        (self.entry.process, self.entry.is_ending) = (None, false);
         self.entry.exits = self.entry.exits.saturating_add(1);
         self.entry.last_exit = Some(reason);
         self.due = Some(Instant::now() + self.pause);

@@ -32,7 +32,13 @@ pub(super) async fn look(paths: &Paths, before: &[Entry]) -> Option<anyhow::Resu
     let takeover_has_tried = takeover.process.is_none_or(|process| own_port(paths, process.pid).is_some());
     let listener = entry(Daemon::Listener)?.process?;
     let status = Operator::connect(paths).await.ok()?.status().await.ok()?;
-    (takeover_has_tried && status.pid == listener.pid && status.egress_connected).then_some(Ok(()))
+    // The answer may have been long in coming, from a listener that was woken only to be ended.
+    let stays = |it: &Entry| it.process == Some(listener) && !it.is_ending;
+    (takeover_has_tried
+        && roster::read(paths).iter().any(stays)
+        && status.pid == listener.pid
+        && status.egress_connected)
+        .then_some(Ok(()))
 }
 
 pub(super) fn timed_out(paths: &Paths) -> String {

@@ -27,6 +27,9 @@ pub(crate) struct Entry {
     pub(crate) daemon: Daemon,
     /// Absent while it waits to be started again.
     pub(crate) process: Option<Process>,
+    /// Whether it was found to hang and is being ended. It may answer again for a moment.
+    #[serde(default)]
+    pub(crate) is_ending: bool,
     pub(crate) exits: u32,
     /// Why it last ended.
     pub(crate) last_exit: Option<String>,

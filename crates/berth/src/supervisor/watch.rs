@@ -80,7 +80,10 @@ impl Supervisor<'_> {
             }
             if next_look <= Instant::now() {
                 let is_in_use = self.is_in_use();
-                self.posts.iter_mut().for_each(|post| post.end_if_hung(is_in_use));
+                if self.posts.iter_mut().map(|post| post.look(is_in_use)).filter(|hangs| *hangs).count() > 0 {
+                    self.record();
+                }
+                self.posts.iter_mut().for_each(Post::end_if_hung);
                 next_look = Instant::now() + LOOK_EVERY;
             }
             self.start_due();

@@ -13,7 +13,7 @@ use nix::sys::signal::{Signal, kill};
 use nix::unistd::Pid;
 use tokio::time::{sleep, timeout};
 
-use super::{Vitals, linux};
+use super::{STORAGE, Vitals, linux};
 
 const LOOK_EVERY: Duration = Duration::from_secs(2);
 /// Half of a navigation's usual timeout, so that one which meets a stopped renderer still succeeds.
@@ -37,24 +37,25 @@ impl Vitals {
         }
     }
 
-    /// Returns the kind of a process of a launched Chrome that is stopped now, such as `renderer`.
-    pub fn stopped_process(&self) -> Option<&'static str> {
-        linux::stopped_in(self.0.launched?).into_iter().next().map(linux::kind_of)
+    /// Says whether Chrome's main process gives `answer` within `patience`, which is stretched while it is busy.
+    pub async fn browser_answers(&self, answer: impl Future, patience: Duration) -> bool {
+        arrives(answer, patience, self.0.launched).await
     }
 
-    /// Says whether `answer` arrives within `patience`, which is stretched while Chrome's main process or
-    /// one of its services is busy.
-    pub async fn answers(&self, answer: impl Future, patience: Duration) -> bool {
-        let (mut answer, mut silence) = (pin!(answer), Silence::default());
-        while timeout(LOOK_EVERY, &mut answer).await.is_err() {
-            // The numbers of an attached Chrome's processes may mean others here.
-            let services = self.services().into_iter().map(|service| service.id);
-            let mut pids = self.0.launched.map(|main| services.chain([main])).into_iter().flatten();
-            let is_busy = pids.any(|pid| Activity::of(pid) == Activity::Busy);
-            if silence.add(LOOK_EVERY, if is_busy { Activity::Busy } else { Activity::Asleep }) >= patience {
-                return false;
-            }
-        }
-        true
+    /// Says whether the storage process gives `answer` within `patience`, which is stretched while it is busy.
+    pub async fn storage_answers(&self, answer: impl Future, patience: Duration) -> bool {
+        let storage = self.services().into_iter().find(|service| service.kind == STORAGE);
+        // The numbers of an attached Chrome's processes may mean others here.
+        arrives(answer, patience, self.0.launched.and(storage).map(|service| service.id)).await
     }
+}
+
+async fn arrives(answer: impl Future, patience: Duration, from: Option<u32>) -> bool {
+    let (mut answer, mut silence) = (pin!(answer), Silence::default());
+    while timeout(LOOK_EVERY, &mut answer).await.is_err() {
+        if silence.add(LOOK_EVERY, from.map_or(Activity::Asleep, Activity::of)) >= patience {
+            return false;
+        }
+    }
+    true
 }
