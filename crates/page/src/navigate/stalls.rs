@@ -1,11 +1,16 @@
 //! Tells a slow site from one of Chrome's own processes that hangs.
 
+use std::time::Duration;
+
 use berth_cdp::Ignored;
 use serde_json::json;
-use tokio::time::timeout_at;
+use tokio::time::{sleep, timeout_at};
 
 use crate::tab::Fate;
 use crate::{Call, Error, Result, Tab};
+
+const PING_ATTEMPTS: usize = 4;
+const PING_PAUSE: Duration = Duration::from_millis(500);
 
 impl Tab {
     /// Ends the tab's process. One that is past hearing that is killed by whoever launched Chrome, which this
@@ -41,6 +46,12 @@ impl Tab {
     pub(crate) async fn ping_storage(&self) {
         // No site has this origin, so there is nothing to clear.
         let params = json!({ "origin": "http://ping.invalid", "storageTypes": "local_storage" });
-        let _ = self.session().send::<Ignored>("Storage.clearDataForOrigin", params).await;
+        // A crash fails whatever its tab was asked, and leaving a page that waits for its storage causes one.
+        for _ in 0..PING_ATTEMPTS {
+            match self.session().send::<Ignored>("Storage.clearDataForOrigin", params.clone()).await {
+                Err(berth_cdp::Error::Crashed) => sleep(PING_PAUSE).await,
+                _ => return,
+            }
+        }
     }
 }
