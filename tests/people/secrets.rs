@@ -102,7 +102,16 @@ fn a_typed_password_is_redacted_while_any_session_or_login_may_hold_it() {
     scene.berth.ok(&["restart"]);
     assert_echo_is_redacted(&scene, &scene);
 
+    // It passes from the session to a login, and from that to another session.
+    scene.ok("save_browser_state", json!({"name": "shop"}));
     scene.close();
+    scene.berth.ok(&["restart"]);
+    let heir = scene.client.session_with(json!({"state": "shop"}));
+    scene.client.ok("delete_browser_state", json!({"name": "shop"}));
+    scene.berth.ok(&["restart"]);
+    assert_echo_is_redacted(&scene, &heir);
+
+    heir.close();
     scene.berth.ok(&["restart"]);
     scene.client.session().goto(plain).says("HUSHword");
 }
