@@ -92,14 +92,10 @@ async fn try_prune(listener: &Listener) -> Result<(), Failure> {
     }
     let _changing = credentials.changing.lock().await;
     // Sessions are looked at first: one that is gone by then has finished saving its logins.
-    credentials.held.prune(|holder| match holder {
-        Holder::Session { id, .. } => listener.sessions.get(id).is_some(),
-        Holder::Login { .. } => true,
-    });
-    let logins = listener.store.all_logins().await?;
-    let existing: BTreeSet<_> =
-        logins.into_iter().map(|it| Holder::Login { principal: it.principal, name: it.name }).collect();
-    credentials.held.prune(|holder| matches!(holder, Holder::Session { .. }) || existing.contains(holder));
+    let mut owners: BTreeSet<_> = listener.sessions.all().iter().map(|it| it.record().principal).collect();
+    owners.extend(listener.store.all_logins().await?.into_iter().map(|it| it.principal));
+    // Any session or login of a holder's principal may have been made from that holder.
+    credentials.held.prune(|holder| owners.contains(holder.principal()));
     credentials.held.save().await?;
 
     let known = [used_passwords(&credentials.all().await?), credentials.held.by_principal()].concat();
