@@ -55,7 +55,7 @@ fn a_download_that_ends_later_is_told_in_a_note() {
 }
 
 #[test]
-fn hostile_and_repeated_names_stay_in_a_private_folder_that_goes_with_the_session() {
+fn hostile_and_repeated_names_stay_in_a_private_folder() {
     let scene = Scene::new("");
     let long = format!("{}.txt", "x".repeat(400));
     for name in [
@@ -82,8 +82,6 @@ fn hostile_and_repeated_names_stay_in_a_private_folder_that_goes_with_the_sessio
 
     scene.berth.ok(&["restart"]);
     read(&scene, "a (2).txt").says("a.txt");
-    scene.close();
-    assert!(!folder(&scene).exists());
 }
 
 #[test]

@@ -2,6 +2,7 @@
 
 mod commands;
 mod downloads;
+mod lasting;
 mod reading;
 mod saving;
 mod uploads;

@@ -10,7 +10,7 @@ fn the_call_straight_after_chrome_is_killed_finds_the_login() {
     wait_for_checkpoints(&scene.berth);
 
     launched_chrome(&scene.berth).kill();
-    let reply = scene.call("click", json!({"ref": old_ref})).has_code("stale_element");
+    let reply = scene.call("click", json!({"ref": old_ref})).has_code("page_reloaded");
     assert_contains(reply.notes().join("\n"), "Pages are reloaded");
     assert_logged_in(&scene, "ada");
     assert_eq!(scene.ok("list_pages", json!({})).notes(), [""; 0]);

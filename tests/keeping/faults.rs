@@ -64,3 +64,35 @@ fn a_full_disk_is_warned_of_and_the_checkpoint_catches_up() {
     berth.processes().iter().filter(|it| !it.program.starts_with("berth")).for_each(Process::kill);
     assert_eq!(session.eval("atLoad[1]"), "bob");
 }
+
+#[test]
+fn a_stop_is_refused_while_a_full_disk_keeps_a_login_unsaved() {
+    let site = Site::new();
+    let berth = Berth::new().allowing(&site);
+    let disk = SmallDisk::under(berth.clone(), "rw");
+    let session = disk.client.session_at(site.page("/", PAGE));
+    let run = |args: &[&str]| {
+        let mut command = berth.env("STATE_DIR", berth.dir().join("disk/state")).command("nsenter");
+        if !nix::unistd::geteuid().is_root() {
+            command.args(["--user", "--preserve-credentials"]);
+        }
+        command.args(["--mount", "--target", &disk.client.pid().to_string()]);
+        Output::of(command.arg(binary("berth")).args(args))
+    };
+    disk.fill();
+    log_in(&session, "ada");
+    for command in ["restart", "down"] {
+        let refused = run(&[command]);
+        assert_eq!(refused.code, Some(1));
+        for part in [&session.id, "is full", &format!("`berth {command} --force`")] {
+            assert_contains(&refused.stderr, part);
+        }
+    }
+    disk.free();
+    assert_eq!(run(&["restart"]).code, Some(0));
+    assert_logged_in(&session, "ada");
+
+    disk.fill();
+    log_in(&session, "bob");
+    assert_contains(run(&["down", "--force"]).stdout, "has stopped");
+}

@@ -6,7 +6,9 @@ mod faults;
 mod helpers;
 mod linux;
 mod resting;
+mod site_data;
 mod storage;
+mod waking;
 
 use std::fs;
 use std::path::{Path, PathBuf};

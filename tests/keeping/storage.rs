@@ -67,6 +67,7 @@ fn indexed_db_comes_back_with_its_types_and_indexes() {
                 const store = opening.result.createObjectStore('letters', { keyPath: 'id', autoIncrement: true });
                 store.createIndex('tags', 'tags', { multiEntry: true });
                 for (let n = 0; n < 100; n++) store.add({ tags: ['all', `tag${n % 10}`] });
+                store.delete(100);
             };
             (await done(opening)).close();
             const value = {
@@ -157,7 +158,7 @@ fn a_form_is_not_sent_again() {
     hibernate(&scene);
     scene.ok("take_snapshot", json!({})).says("Thanks").says("was not sent again");
     let methods: Vec<_> = scene.site.requests_to("/order").into_iter().map(|it| it.method).collect();
-    assert_eq!(methods, ["POST", "GET"]);
+    assert_eq!(methods, ["POST"]);
 }
 
 #[test]

@@ -46,7 +46,9 @@ fn check(format: &Path, site: &Site) {
         }
         is_logged_in(&session);
         assert_eq!(session.client.session_with(json!({"name": "shop"})).id, session.id);
-        can_log_in_with(&session.client, "ada", URL);
+        // A login of format 4 was saved without sessionStorage, the last of the secrets.
+        let secrets = if format.ends_with("4") { &SECRETS[..5] } else { &SECRETS[..] };
+        login_holds(&session.client, "ada", URL, secrets);
         assert_eq!(berth.json(&["files", "list"])[0]["name"], "a.txt");
         let access = fs::read_to_string(format.join("access.json")).unwrap();
         crate::afar::oauth::check_stored(&berth, &serde_json::from_str(&access).unwrap());

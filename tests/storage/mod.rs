@@ -73,11 +73,15 @@ fn is_logged_in(session: &Session) {
     assert_eq!(session.eval("stored()"), json!(BTreeMap::from(SECRETS)));
 }
 
-/// A saved login holds all but sessionStorage.
 #[track_caller]
 fn can_log_in_with(client: &Client, state: &str, url: &str) {
+    login_holds(client, state, url, &SECRETS);
+}
+
+#[track_caller]
+fn login_holds(client: &Client, state: &str, url: &str, secrets: &[(&str, &str)]) {
     let session = client.session_with(json!({"state": state, "url": url}));
-    assert_eq!(session.eval("stored()"), json!(BTreeMap::from_iter(SECRETS[..5].to_vec())));
+    assert_eq!(session.eval("stored()"), json!(BTreeMap::from_iter(secrets.to_vec())));
 }
 
 fn data_of(berth: &Berth) -> [BTreeMap<PathBuf, Vec<u8>>; 4] {

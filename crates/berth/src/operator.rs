@@ -37,6 +37,10 @@ impl Operator {
         answer_within(EXAMINE_DEADLINE, self.0.examine(v1::ExamineRequest {})).await
     }
 
+    pub(crate) async fn prepare_to_stop(&mut self) -> anyhow::Result<v1::PrepareToStopReply> {
+        answer(self.0.prepare_to_stop(v1::PrepareToStopRequest {})).await
+    }
+
     pub(crate) async fn sessions(&mut self) -> anyhow::Result<Vec<Session>> {
         Ok(answer(self.0.list_sessions(v1::ListSessionsRequest {})).await?.sessions)
     }

@@ -4,7 +4,7 @@
 use berth_proto::v1::call_reply::Result as Answer;
 use berth_proto::v1::operation::Kind;
 use berth_proto::v1::outcome::Data;
-use berth_proto::v1::{CallReply, Outcome};
+use berth_proto::v1::{CallReply, ErrorCode, Outcome};
 
 use crate::notes;
 
@@ -43,6 +43,10 @@ pub(crate) fn leave_room(operation: &mut Kind, note_chars: usize) {
 pub(crate) fn fit(reply: &mut CallReply, limit: usize) {
     let room = limit.saturating_sub(notes::chars(&reply.notes));
     match &mut reply.result {
+        // It holds a first screen.
+        Some(Answer::Failure(failure)) if failure.code() == ErrorCode::PageReloaded => {
+            cut(&mut failure.message, room)
+        }
         Some(Answer::Failure(failure)) => cut(&mut failure.message, room.min(MESSAGE_CHARS)),
         Some(Answer::Outcome(outcome)) => reply.notes.extend(fit_outcome(outcome, room)),
         None => {}

@@ -172,6 +172,13 @@ impl<'a> Call<'a> {
             }
             Kind::AwaitHumanTakeover(args) => people::wait(self, args).await,
             Kind::GetStealth(_) => Ok(configure::get_stealth(&*self.find_own(required()?)?)),
+            Kind::Artifacts(args)
+                if let Some(folder) =
+                    self.listener.sessions.ended.folder(&self.caller.principal, required()?) =>
+            {
+                tools::artifacts_of_ended(self.listener, &self.caller.principal, (required()?, folder), args)
+                    .await
+            }
             kind if records::reads(&kind) => {
                 let session = self.find_own(required()?)?;
                 let tell = &mut |note| self.notes.push(note);

@@ -1,5 +1,7 @@
 //! Who sent a call, and the gate that each of their operations passes.
 
+use std::time::Instant;
+
 use berth_page::TabKey;
 use berth_policy::{Opening, Permission, Permit, Principal, Yes};
 use berth_proto::v1::ErrorCode;
@@ -22,6 +24,8 @@ pub(crate) struct Caller {
     /// The entries of the client's BERTH_ALLOW_PRIVATE, as sent.
     allow_private: Vec<String>,
     pub(crate) pass: Pass,
+    /// When the call came. An approved action keeps the time of the call that was held.
+    pub(crate) asked_at: Instant,
 }
 
 /// An operation that its caller may ask for.
@@ -54,12 +58,12 @@ impl Caller {
             let user = tokio::task::spawn_blocking(move || User::from_uid(Uid::from_raw(uid))).await;
             Principal::User(if let Ok(Ok(Some(user))) = user { user.name } else { uid.to_string() })
         };
-        Self { principal, allow_private, pass: Pass::default() }
+        Self::remote(principal, Pass::default(), allow_private)
     }
 
     /// The bearer of a token.
     pub(crate) fn remote(principal: Principal, pass: Pass, allow_private: Vec<String>) -> Self {
-        Self { principal, allow_private, pass }
+        Self { principal, allow_private, pass, asked_at: Instant::now() }
     }
 
     /// Who takes a site tool's steps.

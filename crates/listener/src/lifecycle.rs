@@ -158,12 +158,19 @@ pub(crate) fn list(call: &mut Call<'_>) -> Outcome {
 
 pub(crate) async fn close(call: &Call<'_>, id: &str) -> Result<Outcome, Failure> {
     let (sessions, principal) = (&call.listener.sessions, &call.caller.principal);
-    let text = match sessions.find(principal, id) {
-        Ok(session) => sessions.close(session).await.map(|()| format!("Closed session {id}.")),
+    let mut text = match sessions.find(principal, id) {
+        Ok(session) => {
+            let is_downloading = session.awake().is_some_and(|awake| awake.context.is_downloading());
+            let loss = if is_downloading { " That cut off a download." } else { "" };
+            sessions.close(session).await.map(|()| format!("Closed session {id}.{loss}"))
+        }
         Err(_) => {
             sessions.close_again(principal, id).await.map(|()| format!("Session {id} was already closed."))
         }
     }?;
+    if sessions.ended.folder(principal, id).is_some() {
+        text += " Its files are kept until they are pruned: artifacts still takes this sessionId.";
+    }
     Ok(Outcome { text, ..Default::default() })
 }
 

@@ -116,6 +116,8 @@ impl Place<'_> {
                 cx.secrets
                     .values()
                     .for_each(|(_, it)| self.entry.add_detail(&format!("credential={}", it.name)));
+                cx.asked_at = self.caller.asked_at;
+                cx.earlier = Some(tools::Earlier::of(listener, &self.caller.principal));
                 tools::run(&cx, kind).await
             }
         }

@@ -7,7 +7,7 @@ use std::time::Duration;
 use berth_config::Paths;
 use berth_proto::v1::{PruneReply, PruneRequest};
 use berth_store::Timestamp;
-use berth_store::files::Stored;
+use berth_store::files::{Folder, Stored};
 
 use crate::failure::Failure;
 use crate::listener::Listener;
@@ -18,30 +18,39 @@ pub(crate) async fn prune(listener: &Listener, request: PruneRequest) -> Result<
         (listener.sessions.all(), request.max_age_ms.map_or(Duration::MAX, Duration::from_millis));
     let [max_bytes, max_log_bytes] =
         [request.max_bytes, request.max_log_bytes].map(|it| it.unwrap_or(u64::MAX));
-    let paths = listener.paths.clone();
+    let (paths, ended) = (listener.paths.clone(), listener.sessions.ended.folders());
     let pruning = tokio::task::spawn_blocking(move || {
         let sizes = [
-            prune_artifacts(&sessions, max_age, max_bytes),
+            prune_artifacts(&sessions, &ended, max_age, max_bytes),
             prune_records(&sessions, max_age, max_log_bytes),
             prune_logs(&paths, max_age),
         ]
         .concat();
         PruneReply { files: sizes.len() as u32, bytes: sizes.iter().sum() }
     });
-    pruning.await.map_err(Failure::unavailable)
+    let pruned = pruning.await.map_err(Failure::unavailable)?;
+    listener.sessions.ended.forget_empty().await?;
+    Ok(pruned)
 }
 
-/// The oldest go first, whoever's they are. Returns the size of each that went.
-fn prune_artifacts(sessions: &[Arc<Session>], max_age: Duration, max_bytes: u64) -> Vec<u64> {
-    let mut files: Vec<(&Session, Stored)> = Vec::new();
-    for session in sessions {
-        // The folder of a session that has just been closed cannot be listed.
-        files.extend(session.folders.artifacts.list().into_iter().flatten().map(|file| (&**session, file)));
+/// The oldest go first, whoever's they are, and whether or not their session has `ended`. Returns the size
+/// of each that went.
+fn prune_artifacts(
+    sessions: &[Arc<Session>],
+    ended: &[Folder],
+    max_age: Duration,
+    max_bytes: u64,
+) -> Vec<u64> {
+    let of_open = sessions.iter().map(|session| (Some(&**session), &session.folders.artifacts));
+    let mut files: Vec<(Option<&Session>, &Folder, Stored)> = Vec::new();
+    for (session, folder) in of_open.chain(ended.iter().map(|folder| (None, folder))) {
+        // The folder of a session that has just been closed may be gone.
+        files.extend(folder.list().into_iter().flatten().map(|file| (session, folder, file)));
     }
-    files.sort_by_key(|(_, file)| file.modified_at);
-    let mut total: u64 = files.iter().map(|(_, file)| file.size.0).sum();
+    files.sort_by_key(|(.., file)| file.modified_at);
+    let mut total: u64 = files.iter().map(|(.., file)| file.size.0).sum();
     let (now, mut pruned) = (Timestamp::now(), Vec::new());
-    for (session, Stored { name, size, modified_at }) in files {
+    for (session, folder, Stored { name, size, modified_at }) in files {
         let why = match (now.since(modified_at) >= max_age, total > max_bytes) {
             (true, _) => "it was older than `prune_after`",
             (_, true) => "all artifacts together passed `max_artifacts_mb`",
@@ -49,16 +58,16 @@ fn prune_artifacts(sessions: &[Arc<Session>], max_age: Duration, max_bytes: u64)
         };
         // A call may be about to use it. It counts as gone, so that no newer file goes in its place.
         total -= size.0;
-        if !session.queue.is_idle() {
+        if session.is_some_and(|session| !session.queue.is_idle()) {
             continue;
         }
-        match session.folders.artifacts.delete(&name) {
+        match folder.delete(&name) {
             Ok(()) => {
                 let note = format!(
                     "The artifact {:?} was removed: {why} under [reaper] in berth.toml.",
                     name.as_str()
                 );
-                session.notes.lock().add(&note);
+                session.iter().for_each(|session| session.notes.lock().add(&note));
                 pruned.push(size.0);
             }
             Err(error) => tracing::warn!("an artifact was not pruned: {error}"),

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use berth_cdp::StartError;
-use berth_page::keep::{Cookie, Part, Piece, Profile};
+use berth_page::keep::{Cookie, Partition, Piece, Profile, StorageKey};
 use url::Url;
 
 use crate::{Imported, Site, web_origin};
@@ -59,12 +59,13 @@ pub async fn copy(place: &str, sites: &[Site]) -> Result<Imported, Error> {
         origins.truncate(MAX_ORIGINS);
     }
     for origin in origins {
-        match profile.storage(&origin).await {
+        let key = StorageKey { origin: origin.clone(), partition: Partition::FirstParty };
+        match profile.storage(&key).await {
             Ok(parts) => {
-                for (part, exported) in [Part::Local, Part::Databases].into_iter().zip(parts) {
+                for (part, exported) in parts {
                     found.warnings.extend(exported.missing.iter().map(|what| format!("Left out {what}.")));
                     if exported.json != "[]" {
-                        found.login.storage.insert(Piece { origin: origin.clone(), part }, exported.json);
+                        found.login.storage.insert(Piece { key: key.clone(), part }, exported.json);
                     }
                 }
             }

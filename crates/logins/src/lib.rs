@@ -10,7 +10,7 @@ mod site;
 
 use std::collections::BTreeMap;
 
-pub use berth_page::keep::{Cookie, Part, Piece, web_origin};
+pub use berth_page::keep::{Cookie, Part, Partition, Piece, StorageKey, web_origin};
 
 pub use self::name::{BadName, LoginName};
 pub use self::site::{BadSite, Site};
@@ -31,9 +31,16 @@ impl Login {
         self.cookies.is_empty() && self.storage.is_empty()
     }
 
+    /// Returns the keys under which it has storage, in order.
+    pub fn keys(&self) -> Vec<&StorageKey> {
+        let mut keys: Vec<_> = self.storage.keys().map(|piece| &piece.key).collect();
+        keys.dedup();
+        keys
+    }
+
     /// Those that have storage, in order.
     pub fn origins(&self) -> Vec<&str> {
-        let mut origins: Vec<_> = self.storage.keys().map(|piece| piece.origin.as_str()).collect();
+        let mut origins: Vec<_> = self.storage.keys().map(|piece| piece.key.origin.as_str()).collect();
         origins.dedup();
         origins
     }

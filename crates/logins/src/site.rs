@@ -94,7 +94,7 @@ impl Login {
             sites.iter().any(|site| site.gets(cookie))
                 && top.is_none_or(|top| sites.iter().any(|site| site.overlaps(&top)))
         });
-        self.storage.retain(|piece, _| sites.iter().any(|site| site.has_address(&piece.origin)));
+        self.storage.retain(|piece, _| sites.iter().any(|site| site.has_address(&piece.key.origin)));
     }
 }
 

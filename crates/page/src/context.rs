@@ -131,7 +131,7 @@ impl Context {
     }
 
     pub fn tabs(&self) -> Vec<TabInfo> {
-        let SavedTabs { open, active } = self.saved_tabs();
+        let SavedTabs { open, active, .. } = self.saved_tabs();
         let scrubber = self.recorder().scrubber();
         let info = |(index, SavedTab { mut url, mut title, .. })| {
             [&mut url, &mut title].into_iter().for_each(|text| scrubber.text(text));
@@ -186,6 +186,7 @@ impl Context {
             )));
         }
         let tab = self.create_tab().await?;
+        self.share_logins_with(&tab);
         let mut tabs = self.tab_list();
         tabs.active = tabs.position(|it| *it == tab).ok_or(berth_cdp::Error::Detached)?;
         Ok(tab)

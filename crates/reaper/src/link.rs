@@ -57,6 +57,7 @@ impl Link {
                 last_used_at_ms: session.last_used_at_ms,
                 is_busy: session.in_call || session.held.is_some(),
                 can_hibernate: session.cannot_hibernate.is_none(),
+                stays_when_idle: session.stays_when_idle.is_some(),
             })
         };
         Ok(listed.context("Cannot list the sessions")?.sessions.into_iter().filter_map(read).collect())
@@ -68,13 +69,17 @@ impl Link {
         let (session, mut client) = (session_id.clone(), self.client.clone());
         let (to, verb) = match fate {
             Fate::Freeze => (Some(SessionStatus::Frozen), "freeze"),
-            Fate::Hibernate => (Some(SessionStatus::Hibernated), "hibernate"),
+            Fate::Hibernate | Fate::Evict => (Some(SessionStatus::Hibernated), "hibernate"),
             Fate::Expire => (None, "expire"),
         };
         let done = match to {
             Some(to) => {
                 let request = v1::RestSessionRequest { session_id, last_used_at_ms, to: Some(to.into()) };
-                answer(client.rest_session(request)).await.map(|reply| reply.status() == to)
+                let reply = match fate {
+                    Fate::Evict => answer(client.evict_session(request)).await,
+                    _ => answer(client.rest_session(request)).await,
+                };
+                reply.map(|reply| reply.status() == to)
             }
             None => {
                 let request = v1::ExpireSessionRequest { session_id, last_used_at_ms };

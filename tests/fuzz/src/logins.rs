@@ -46,7 +46,7 @@ fn cookies(input: &[u8]) {
     let now = SystemTime::UNIX_EPOCH + Duration::from_secs(1_800_000_000);
     let Ok(imported) = import::read(input, now) else { return };
     for (piece, json) in &imported.login.storage {
-        assert_eq!(web_origin(&piece.origin).as_ref(), Some(&piece.origin));
+        assert_eq!(web_origin(&piece.key.origin).as_ref(), Some(&piece.key.origin));
         serde_json::from_str::<Vec<IgnoredAny>>(json).unwrap();
     }
     let cookies = imported.login.cookies;

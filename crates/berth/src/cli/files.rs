@@ -34,6 +34,9 @@ pub(super) enum Command {
     /// List your uploads, or a session's artifacts
     List {
         session: Option<String>,
+        /// List the artifacts of all closed and expired sessions instead, as SESSION/NAME
+        #[arg(long, conflicts_with = "session")]
+        ended: bool,
         #[command(flatten)]
         format: Format,
     },
@@ -51,7 +54,9 @@ pub(super) async fn run(command: Command, connect: Option<String>) -> anyhow::Re
     match command {
         Command::Put { file, name } => put(&keeper, &file, name).await,
         Command::Get { session, name, output } => get(&keeper, &session, &name, output).await,
-        Command::List { session, format } => list(keeper.list(session).await?, format),
+        Command::List { session, ended, format } => {
+            list(keeper.list(session.or(ended.then(|| "ended".into()))).await?, format)
+        }
         Command::Delete { name, session } => {
             keeper.delete(session, &name).await?;
             say(&format!("Deleted {}.", printable(&name)))

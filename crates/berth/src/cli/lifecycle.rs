@@ -1,9 +1,13 @@
 //! `berth up`, `down` and `restart`.
 
 use std::path::Path;
+use std::time::Duration;
 
 use anyhow::{bail, ensure};
 use berth_config::{Paths, Settings};
+use berth_proto::v1::PrepareToStopReply;
+use berth_proto::v1::prepare_to_stop_reply::Loss;
+use tokio::time::timeout;
 use tonic::transport::Channel;
 
 use super::output::{say, warn};
@@ -13,7 +17,10 @@ use crate::operator::{Operator, connect};
 use crate::supervisor::{self, Log, Turn, Up, roster};
 use crate::systemd;
 use crate::systemd::notify::{Probe, reporting};
+use crate::text::printable;
 
+/// How long a listener may take to show that it is not hung.
+const ANSWER_PATIENCE: Duration = Duration::from_secs(3);
 const UNDER_SYSTEMD: &str = "Berth is running. For its log: journalctl -u 'berth*'";
 
 pub(super) async fn up(paths: &Paths, detach: bool) -> anyhow::Result<()> {
@@ -31,8 +38,11 @@ pub(super) async fn up(paths: &Paths, detach: bool) -> anyhow::Result<()> {
     reporting(Probe::Listener, supervisor::supervise(paths, Log::Stderr, || drop(turn))).await
 }
 
-pub(super) async fn down(paths: &Paths) -> anyhow::Result<()> {
+pub(super) async fn down(paths: &Paths, force: bool) -> anyhow::Result<()> {
     need_root(paths, "stop Berth")?;
+    if !force {
+        save_sessions(paths, "berth down").await?;
+    }
     let was_running = if paths.is_system() {
         let was_running =
             systemd::unit(systemd::TARGET).await.is_active || Operator::connect(paths).await.is_ok();
@@ -43,18 +53,23 @@ pub(super) async fn down(paths: &Paths) -> anyhow::Result<()> {
     say(if was_running { "Berth has stopped." } else { "Berth was not running." })
 }
 
-pub(super) async fn restart(paths: &Paths) -> anyhow::Result<()> {
+pub(super) async fn restart(paths: &Paths, force: bool) -> anyhow::Result<()> {
     need_root(paths, "restart Berth")?;
     // Daemons that work are not given up for ones that cannot start.
     if let Err(error) = Settings::load(paths) {
         bail!("{error} Nothing was restarted.");
     } else if let Some(obstacle) = systemd::obstacles::find(paths).await.first() {
         bail!("{obstacle} Nothing was restarted.");
-    } else if paths.is_system() {
+    } else if !paths.is_system()
+        && let Err(error) = berth_store::check_key(paths)
+    {
+        bail!("{error} Nothing was restarted.");
+    } else if !force {
+        save_sessions(paths, "berth restart").await?;
+    }
+    if paths.is_system() {
         systemd::restart(paths).await?;
         return say(UNDER_SYSTEMD);
-    } else if let Err(error) = berth_store::check_key(paths) {
-        bail!("{error} Nothing was restarted.");
     } else if let Some(pid) = supervisor::pid(paths)
         && systemd::restart_user_unit(pid).await?
     {
@@ -63,6 +78,31 @@ pub(super) async fn restart(paths: &Paths) -> anyhow::Result<()> {
     let turn = turn(paths).await?;
     stop(paths, &turn).await?;
     report(paths, supervisor::up(paths, &turn).await?).await
+}
+
+/// Has every session saved, and fails if the disk refuses one: a stop would drop what it stored last, which
+/// may be a login. `command` is the one that stops Berth with `--force`.
+pub(super) async fn save_sessions(paths: &Paths, command: &str) -> anyhow::Result<()> {
+    // A listener that does not answer can save nothing, and stopping it is the remedy.
+    let prepared = async {
+        let mut operator = timeout(ANSWER_PATIENCE, Operator::connect(paths)).await.ok()?.ok()?;
+        timeout(ANSWER_PATIENCE, operator.sessions()).await.ok()?.ok()?;
+        operator.prepare_to_stop().await.ok()
+    };
+    let PrepareToStopReply { unsaved, unsavable } = prepared.await.unwrap_or_default();
+    if let Some(Loss { what, .. }) = unsaved.first() {
+        let ids: Vec<_> = unsaved.iter().map(|loss| loss.session_id.as_str()).collect();
+        bail!(
+            "Berth keeps running, because stopping would lose the latest logins and other changes of {}. {} \
+             Then try again, or give those changes up with `{command} --force`.",
+            ids.join(", "),
+            printable(what)
+        );
+    }
+    for Loss { session_id, what } in unsavable {
+        warn(&format!("Session {session_id} loses what Berth cannot save: {}.", printable(&what)));
+    }
+    Ok(())
 }
 
 /// For a command that should work before any agent has started the daemons.

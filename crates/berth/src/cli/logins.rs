@@ -128,9 +128,15 @@ fn read(path: &Path) -> anyhow::Result<Imported> {
 
 fn parts(name: &LoginName, login: Login) -> Vec<v1::PutLoginRequest> {
     let last = Sent::Last(Last { name: name.to_string(), cookies_json: json!(login.cookies).to_string() });
-    let storage = login.storage.into_iter().map(|(piece, json)| match piece.part {
-        Part::Local => Sent::Local(Storage { origin: piece.origin, json }),
-        Part::Databases => Sent::Databases(Storage { origin: piece.origin, json }),
+    let storage = login.storage.into_iter().map(|(piece, json)| {
+        let storage = Storage { origin: piece.key.stored(), json };
+        match piece.part {
+            Part::Local => Sent::Local(storage),
+            Part::Databases => Sent::Databases(storage),
+            Part::Caches => Sent::Caches(storage),
+            Part::Files => Sent::Files(storage),
+            Part::Session => Sent::Session(storage),
+        }
     });
     storage.chain([last]).map(|part| v1::PutLoginRequest { part: Some(part) }).collect()
 }

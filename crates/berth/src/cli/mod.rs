@@ -57,9 +57,9 @@ enum Command {
         detach: bool,
     },
     /// Stop the daemons and Chrome
-    Down,
+    Down(Force),
     /// Stop the daemons, and start them again: through systemd if it runs them, else with this shell's settings
-    Restart,
+    Restart(Force),
     /// Show what runs; exit with 1 unless agents can browse
     Status(Format),
     /// Check Chrome, the daemons, permissions and what is exposed; exit with 1 for a fault
@@ -186,6 +186,13 @@ enum Command {
 }
 
 #[derive(Args, Clone, Copy)]
+struct Force {
+    /// Stop even if a session's latest changes cannot be saved, as on a full disk
+    #[arg(long)]
+    force: bool,
+}
+
+#[derive(Args, Clone, Copy)]
 struct Format {
     /// Print a JSON array
     #[arg(long, global = true)]
@@ -208,8 +215,8 @@ async fn run(command: Command) -> anyhow::Result<()> {
     let paths = Paths::from_env;
     match command {
         Command::Up { detach } => lifecycle::up(&paths()?, detach).await,
-        Command::Down => lifecycle::down(&paths()?).await,
-        Command::Restart => lifecycle::restart(&paths()?).await,
+        Command::Down(Force { force }) => lifecycle::down(&paths()?, force).await,
+        Command::Restart(Force { force }) => lifecycle::restart(&paths()?, force).await,
         Command::Status(format) => status::show(&paths()?, format).await,
         Command::Doctor(format) => doctor::run(&paths()?, format).await,
         Command::Isolation(format) => isolation::run(&paths()?, format),

@@ -78,6 +78,7 @@ pub(super) async fn run(paths: &Paths, command: Command) -> anyhow::Result<()> {
         Command::Close if !paths.is_mounted() => say("The vault is closed already."),
         Command::Close => {
             paths.create()?;
+            lifecycle::save_sessions(paths, "berth down").await?;
             lifecycle::stop(paths, &Turn::take(paths).await?).await?;
             unmount(&state).await?;
             say("Berth has stopped, and the vault is closed.")
@@ -94,6 +95,7 @@ async fn create(paths: &Paths, password: &str) -> anyhow::Result<()> {
         "{} also holds files that are not Berth's. Move those away first.",
         state.display()
     );
+    lifecycle::save_sessions(paths, "berth down").await?;
     let turn = Turn::take(paths).await?;
     lifecycle::stop(paths, &turn).await?;
 

@@ -93,6 +93,8 @@ async fn try_prune(listener: &Listener) -> Result<(), Failure> {
     let _changing = credentials.changing.lock().await;
     // Sessions are looked at first: one that is gone by then has finished saving its logins.
     let mut owners: BTreeSet<_> = listener.sessions.all().iter().map(|it| it.record().principal).collect();
+    // The files of an ended session are redacted as they are read.
+    owners.extend(listener.sessions.ended.principals());
     owners.extend(listener.store.all_logins().await?.into_iter().map(|it| it.principal));
     // Any session or login of a holder's principal may have been made from that holder.
     credentials.held.prune(|holder| owners.contains(holder.principal()));

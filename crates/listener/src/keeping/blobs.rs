@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use berth_page::keep::{Part, Piece};
+use berth_page::keep::{Part, Piece, StorageKey};
 
 /// A JSON list of [`berth_page::keep::Cookie`].
 pub(crate) const COOKIES: &str = "cookies";
@@ -14,20 +14,13 @@ pub(crate) const MISSING: &str = "missing";
 /// What could not be exported, as phrases, by the name of the blob that lacks it.
 pub(crate) type Missing = BTreeMap<String, Vec<String>>;
 
-fn prefix(part: Part) -> &'static str {
-    match part {
-        Part::Local => "local ",
-        Part::Databases => "databases ",
-    }
-}
-
 pub(crate) fn name_of(piece: &Piece) -> String {
-    format!("{}{}", prefix(piece.part), piece.origin)
+    format!("{} {}", piece.part.name(), piece.key.stored())
 }
 
 pub(crate) fn piece_of(name: &str) -> Option<Piece> {
-    let named = |part| Some(Piece { origin: name.strip_prefix(prefix(part))?.into(), part });
-    named(Part::Local).or_else(|| named(Part::Databases))
+    let (part, key) = name.split_once(' ')?;
+    Some(Piece { key: StorageKey::parse(key)?, part: Part::ALL.into_iter().find(|it| it.name() == part)? })
 }
 
 /// The first few things that are missing, to go in a sentence.

@@ -5,9 +5,9 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use berth_page::Context;
-use berth_page::keep::{Cookie, Exported, Part, Piece, SavedTabs};
+use berth_page::keep::{Cookie, Exported, MAX_DATABASE_MIB, Part, Piece, SavedTabs};
 use berth_store::{Owner, Store};
-use futures_util::future::join_all;
+use futures_util::future::{join, join_all};
 use parking_lot::Mutex;
 use tokio::sync::{OwnedMutexGuard, Semaphore, watch};
 use tokio::time::{Instant, sleep};
@@ -28,6 +28,14 @@ const LONGEST_RETRY: Duration = Duration::from_secs(10);
 const FAILURES_TO_WARN: u32 = 2;
 /// Of each part. Every one may need a renderer.
 const EXPORTS_AT_ONCE: usize = 4;
+
+/// A slow export is followed by a pause of twice its time, up to this.
+const LONGEST_PAUSE: Duration = Duration::from_secs(2);
+/// Beyond this size a checkpoint takes only small cache entries, so that caches never crowd out a login.
+const CROWDED_BYTES: u64 = 128 << 20;
+const CROWDED_CACHE_BYTES: usize = 1 << 20;
+/// The name under which the context's own limits are listed among what is missing.
+const OVERFLOWS: &str = "overflows";
 
 /// Stops when dropped.
 pub(crate) struct Checkpointer {
@@ -104,7 +112,7 @@ impl Checkpointer {
         if !self.is_frozen() {
             shared.context.catch_up_on_storage(depth == Depth::Thorough).await;
         }
-        tokio::join!(shared.look_for(Part::Local), shared.look_for(Part::Databases));
+        tokio::join!(shared.look_for(&[Part::Local]), shared.look_for(&Part::IN_BUCKET));
         let turns: Vec<_> =
             shared.tracks.lock().iter().map(|(item, it)| (item.clone(), it.turn.clone())).collect();
         let saving =
@@ -123,9 +131,21 @@ impl Checkpointer {
         self.shared.frozen.send_replace(frozen);
     }
 
-    /// What the session holds that no checkpoint can.
+    /// Describes what the session holds that no checkpoint can, apart from entries of caches.
     pub(crate) fn missing(&self) -> Option<String> {
-        self.shared.writer.missing()
+        self.shared.writer.missing(|name| !is_cache(name))
+    }
+
+    /// Describes the entries of caches that no checkpoint can hold. They are large or another site's, so
+    /// they are unlikely to be a login.
+    pub(crate) fn missing_from_caches(&self) -> Option<String> {
+        self.shared.writer.missing(is_cache)
+    }
+
+    /// Returns why the store refuses this session's changes, if it does.
+    pub(crate) fn refusal(&self) -> Option<String> {
+        let is_failing = self.shared.tracks.lock().values().any(|track| track.failures > 0);
+        self.shared.writer.refusal().filter(|_| is_failing)
     }
 
     pub(crate) fn is_behind(&self) -> bool {
@@ -140,6 +160,10 @@ impl Checkpointer {
     pub(crate) fn stop(&self) {
         self.shared.stop.cancel();
     }
+}
+
+fn is_cache(blob: &str) -> bool {
+    blobs::piece_of(blob).is_some_and(|piece| piece.part == Part::Caches)
 }
 
 impl Track {
@@ -163,7 +187,7 @@ impl Shared {
                 }
             }
             () = self.stop.cancelled() => {}
-            _ = join_all([Part::Local, Part::Databases].map(|part| self.keep_up(part))) => {}
+            _ = join(self.keep_up(&[Part::Local]), self.keep_up(&Part::IN_BUCKET)) => {}
         }
         self.stop.cancel();
         self.writer.close().await;
@@ -176,15 +200,15 @@ impl Shared {
     }
 
     /// Cookies and tabs go with localStorage, whose changes are known without asking Chrome.
-    async fn keep_up(self: &Arc<Self>, part: Part) {
+    async fn keep_up(self: &Arc<Self>, parts: &[Part]) {
         let mut frozen = self.frozen.subscribe();
         loop {
             if self.tracks.lock().values().all(|track| track.failures == 0) {
                 let _ = frozen.wait_for(|frozen| !frozen).await;
             }
             sleep(PERIOD).await;
-            let mut items = self.look_for(part).await;
-            items.extend((part == Part::Local).then_some(Item::CookiesAndTabs));
+            let mut items = self.look_for(parts).await;
+            items.extend(parts.contains(&Part::Local).then_some(Item::CookiesAndTabs));
             for item in items {
                 let Some(turn) = self.tracks.lock().get(&item).and_then(Track::turn_if_due) else { continue };
                 let shared = self.clone();
@@ -193,9 +217,9 @@ impl Shared {
         }
     }
 
-    /// The items of that part that have changed. Each has a track from here on.
-    async fn look_for(&self, part: Part) -> Vec<Item> {
-        let items: Vec<_> = self.context.changed_pieces(part).await.into_iter().map(Item::Storage).collect();
+    /// The items of those parts that have changed. Each has a track from here on.
+    async fn look_for(&self, parts: &[Part]) -> Vec<Item> {
+        let items: Vec<_> = self.context.changed_pieces(parts).await.into_iter().map(Item::Storage).collect();
         for item in &items {
             self.tracks.lock().entry(item.clone()).or_default();
         }
@@ -203,15 +227,20 @@ impl Shared {
     }
 
     async fn save(&self, item: Item, _turn: OwnedMutexGuard<()>) -> Result<(), Failure> {
+        let began = Instant::now();
         let result = match &item {
             Item::CookiesAndTabs => self.save_cookies_and_tabs().await,
             Item::Storage(piece) => self.save_piece(piece).await,
         };
         let mut tracks = self.tracks.lock();
-        let track = tracks.entry(item).or_default();
+        let track = tracks.entry(item.clone()).or_default();
         track.failures = if result.is_ok() { 0 } else { track.failures.saturating_add(1) };
-        track.retry_at =
-            Some(Instant::now() + (PERIOD * track.failures.saturating_sub(1)).min(LONGEST_RETRY));
+        let pause = match (&result, &item) {
+            (Ok(()), Item::CookiesAndTabs) => Duration::ZERO,
+            (Ok(()), Item::Storage(_)) => (began.elapsed() * 2).min(LONGEST_PAUSE),
+            (Err(_), _) => (PERIOD * (track.failures - 1)).min(LONGEST_RETRY),
+        };
+        track.retry_at = Some(Instant::now() + pause);
         if let (Err(Failure { message, .. }), FAILURES_TO_WARN) = (&result, track.failures) {
             tracing::warn!("a session's checkpoint is behind: {message}");
             self.notes.lock().add(&format!(
@@ -222,6 +251,7 @@ impl Shared {
     }
 
     async fn save_cookies_and_tabs(&self) -> Result<(), Failure> {
+        self.set_missing(OVERFLOWS, self.context.storage_overflows());
         // Before the cookies, whose coming shows that Chrome was not closing tabs on its way out.
         let tabs = self.context.saved_tabs();
         let now = (self.context.cookies().await?, tabs);
@@ -243,13 +273,20 @@ impl Shared {
         let name = blobs::name_of(piece);
         let store = async |Exported { json, missing }| {
             self.chrome.confirm().await?;
-            for phrase in self.writer.set_missing(&name, missing) {
-                self.notes.lock().add(&format!(
-                    "Berth cannot save {phrase}. A crash would lose it, so this session is frozen rather than hibernated when idle."
-                ));
-            }
+            self.set_missing(&name, missing);
             self.writer.write(vec![(name.clone(), (json != "[]").then(|| json.into_bytes()))], None).await
         };
-        self.context.export(piece, store).await
+        let is_crowded = piece.part == Part::Caches && self.writer.bytes().await? > CROWDED_BYTES;
+        let room = if is_crowded { CROWDED_CACHE_BYTES } else { MAX_DATABASE_MIB << 20 };
+        self.context.export(piece, room, store).await
+    }
+
+    /// Records what a blob lacks, and tells the agent what is new.
+    fn set_missing(&self, name: &str, phrases: Vec<String>) {
+        for phrase in self.writer.set_missing(name, phrases) {
+            self.notes.lock().add(&format!(
+                "Berth cannot save {phrase}. A crash would lose it, so this session is frozen rather than hibernated when idle."
+            ));
+        }
     }
 }

@@ -39,6 +39,8 @@ struct Shared {
     owner: Owner,
     written: Mutex<Written>,
     missing: parking_lot::Mutex<Missing>,
+    /// Why the store refused the latest write of a blob, by its name.
+    refusals: parking_lot::Mutex<HashMap<String, String>>,
 }
 
 struct Written {
@@ -52,11 +54,25 @@ struct Written {
 impl Writer {
     pub(super) fn new(store: Store, owner: Owner, pen: Pen, from: &super::Checkpoint) -> Self {
         let written = Written { pen: Some(pen), digests: from.digests.clone(), cookies: from.cookies.len() };
-        Self(Arc::new(Shared { store, owner, written: written.into(), missing: from.missing.clone().into() }))
+        let (missing, refusals) = (from.missing.clone().into(), Default::default());
+        Self(Arc::new(Shared { store, owner, written: written.into(), missing, refusals }))
     }
 
-    pub(super) fn missing(&self) -> Option<String> {
-        blobs::describe(&self.0.missing.lock())
+    /// Describes what is missing from the blobs that are `wanted`.
+    pub(super) fn missing(&self, wanted: impl Fn(&str) -> bool) -> Option<String> {
+        let mut missing = self.0.missing.lock().clone();
+        missing.retain(|name, _| wanted(name));
+        blobs::describe(&missing)
+    }
+
+    /// Returns the size of the whole checkpoint.
+    pub(super) async fn bytes(&self) -> Result<u64, Failure> {
+        Ok(self.0.store.bundle(&self.0.owner).await?.map_or(0, |bundle| bundle.bytes))
+    }
+
+    /// Returns why the store refused a change that is still unwritten, if it did.
+    pub(super) fn refusal(&self) -> Option<String> {
+        self.0.refusals.lock().values().next().cloned()
     }
 
     /// It is stored with the next write. Gives the phrases that are new.
@@ -89,6 +105,7 @@ impl Shared {
         if written.pen.is_none() {
             return Err(Failure::unavailable("The session stopped being awake meanwhile. Try again."));
         }
+        let name = blobs.first().map(|(name, _)| name.clone()).unwrap_or_default();
         let missing = self.missing.lock().clone();
         blobs.push(if missing.is_empty() { (MISSING.into(), None) } else { json_blob(MISSING, &missing)? });
 
@@ -98,14 +115,18 @@ impl Shared {
             now => digests.insert(name.clone(), now) != Some(now),
         });
         if blobs.is_empty() {
+            self.refusals.lock().remove(&name);
             return Ok(());
         }
         let origins: BTreeSet<_> =
-            digests.keys().filter_map(|name| Some(blobs::piece_of(name)?.origin)).collect();
+            digests.keys().filter_map(|name| Some(blobs::piece_of(name)?.key.origin)).collect();
         let cookies = cookies.unwrap_or(written.cookies);
-        self.store
-            .write_blobs(&self.owner, blobs, json!({ "cookies": cookies, "origins": origins.len() }))
-            .await?;
+        let summary = json!({ "cookies": cookies, "origins": origins.len() });
+        if let Err(error) = self.store.write_blobs(&self.owner, blobs, summary).await {
+            self.refusals.lock().insert(name, error.to_string());
+            return Err(error.into());
+        }
+        self.refusals.lock().remove(&name);
         (written.digests, written.cookies) = (digests, cookies);
         Ok(())
     }

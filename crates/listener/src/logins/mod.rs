@@ -4,6 +4,7 @@ mod shelf;
 
 use berth_logins::{Login, LoginName};
 use berth_page::Context;
+use berth_page::keep::{Part, StorageKey};
 use berth_proto::v1::outcome::Data;
 use berth_proto::v1::{self, ErrorCode, Outcome, StoredLogin};
 use futures_util::{StreamExt, stream};
@@ -23,6 +24,8 @@ pub(crate) struct Taken {
     name: LoginName,
     login: Login,
     missing: Missing,
+    /// The keys whose storage has gone into the session's checkpoint.
+    seeded: Vec<StorageKey>,
 }
 
 pub(crate) fn name(text: &str) -> Result<LoginName, Failure> {
@@ -37,7 +40,7 @@ pub(crate) async fn save(shelf: Shelf<'_>, session: &Session, name: &str) -> Res
     if login.is_empty() {
         notes.add("The session has no cookies and no storage, so this login is empty.");
     } else if !login.storage.is_empty() {
-        notes.add(&format!("It also holds the storage of {}.", some_of(&login.origins())));
+        notes.add(&format!("It also holds the storage of {}.", some_of(&login.keys())));
     }
     if let Some(what) = blobs::describe(&missing) {
         notes.add(&format!("This could not be saved, so the login may not work: {what}."));
@@ -101,17 +104,19 @@ impl Taken {
     pub(crate) async fn seed(&mut self, shelf: Shelf<'_>, session: &Session) -> Result<(), Failure> {
         let _turn = session.queue.wait("open_browser_session").await?;
         if session.is_new() && !self.login.storage.is_empty() {
+            // sessionStorage is a tab's, so it waits for `put_into`.
+            let of_sites = self.login.storage.extract_if(.., |piece, _| piece.part != Part::Session);
+            let seeded = Login { storage: of_sites.collect(), ..Login::default() };
             session.store_once(&shelf.listener.store).await?;
-            shelf.seed(session, &self.login).await?;
-            session.notes.lock().add(&format!("Loaded the storage of {}.", some_of(&self.login.origins())));
-            self.login.storage.clear();
+            shelf.seed(session, &seeded).await?;
+            self.seeded = seeded.keys().into_iter().cloned().collect();
         }
         Ok(())
     }
 
     /// Gives the number of cookies that Chrome took. What it refuses costs nothing else, and is noted.
     pub(crate) async fn put_into(&self, session: &Session, context: &Context) -> Result<u32, Failure> {
-        let Self { name, login, missing } = self;
+        let Self { name, login, missing, seeded } = self;
         let note = |text: String| session.notes.lock().add(&text);
         let (total, skipped) =
             (login.cookies.len() as u32, context.set_cookies(&login.cookies).await? as u32);
@@ -119,15 +124,14 @@ impl Taken {
             note(format!("Skipped {skipped} of the {} of {name}: expired, or not valid.", cookies(total)));
         }
 
-        let imports: Vec<_> =
-            login.origins().into_iter().map(|origin| import(context, login, origin)).collect();
+        let imports: Vec<_> = login.keys().into_iter().map(|key| import(context, login, key)).collect();
         let results: Vec<_> = stream::iter(imports).buffered(ORIGINS_AT_ONCE).collect().await;
-        let mut loaded = Vec::new();
-        for (origin, result) in login.origins().into_iter().zip(results) {
+        let mut loaded: Vec<_> = seeded.iter().collect();
+        for (key, result) in login.keys().into_iter().zip(results) {
             match result.map_err(Failure::from) {
-                Ok(()) => loaded.push(origin),
+                Ok(()) => loaded.extend(Some(key).filter(|key| !seeded.contains(key))),
                 Err(Failure { message, .. }) => {
-                    note(format!("The storage of {origin} was not loaded in full. {message}"));
+                    note(format!("The storage of {key} was not loaded in full. {message}"));
                 }
             }
         }
@@ -146,10 +150,10 @@ impl Taken {
     }
 }
 
-async fn import(context: &Context, login: &Login, origin: &str) -> berth_page::Result<()> {
-    let pieces = login.storage.iter().filter(|(piece, _)| piece.origin == origin);
+async fn import(context: &Context, login: &Login, key: &StorageKey) -> berth_page::Result<()> {
+    let pieces = login.storage.iter().filter(|(piece, _)| piece.key == *key);
     let parts: Vec<_> = pieces.map(|(piece, json)| (piece.part, json.clone())).collect();
-    context.import(origin, &parts).await
+    context.import(key, &parts).await
 }
 
 fn outcome(text: String, data: Data) -> Outcome {
@@ -168,7 +172,8 @@ fn cookies(count: u32) -> String {
     format!("{count} cookie{}", if count == 1 { "" } else { "s" })
 }
 
-fn some_of(all: &[&str]) -> String {
+fn some_of(all: &[impl ToString]) -> String {
+    let all: Vec<_> = all.iter().map(ToString::to_string).collect();
     match all.split_at_checked(MAX_NAMED) {
         Some((first, rest)) if !rest.is_empty() => format!("{} and {} more", first.join(", "), rest.len()),
         _ => all.join(", "),

@@ -1,6 +1,7 @@
 //! One principal's saved logins in the store.
 
 use berth_logins::{Login, LoginName};
+use berth_page::keep::{Part, Piece};
 use berth_policy::Principal;
 use berth_proto::v1::{ErrorCode, StoredLogin};
 use berth_store::{Blobs, Owner, Timestamp};
@@ -106,7 +107,7 @@ impl Shelf<'_> {
             found = self.read(&Shelf { principal: &Principal::Owner, ..self }.owner(&name)).await?;
         }
         match found {
-            Some((login, missing)) => Ok(Taken { name, login, missing }),
+            Some((login, missing)) => Ok(Taken { name, login, missing, seeded: Vec::new() }),
             None => Err(self.unknown(&name).await),
         }
     }
@@ -121,9 +122,14 @@ impl Shelf<'_> {
             .await?)
     }
 
-    /// What its last checkpoint holds.
+    /// Returns what its last checkpoint holds, with its tabs' sessionStorage.
     pub(super) async fn of_session(self, session: &Session) -> Result<(Login, Missing), Failure> {
-        Ok(self.read(&Owner::Session(session.id.clone())).await?.unwrap_or_default())
+        let (mut login, missing) = self.read(&Owner::Session(session.id.clone())).await?.unwrap_or_default();
+        let awake = session.awake().ok_or_else(|| Failure::unavailable("Chrome stopped."))?;
+        for (key, json) in awake.context.export_session_storage() {
+            login.storage.insert(Piece { key, part: Part::Session }, json);
+        }
+        Ok((login, missing))
     }
 
     async fn read(self, owner: &Owner) -> Result<Option<(Login, Missing)>, Failure> {

@@ -18,6 +18,8 @@ use crate::failure::Failure;
 use crate::listener::Listener;
 use crate::sessions::quota;
 
+/// The newest so many files of ended sessions fit in one message.
+const MAX_LISTED: usize = 10_000;
 const CHUNK_BYTES: usize = 256 << 10;
 /// For the next piece of a file.
 const PATIENCE: Duration = Duration::from_secs(60);
@@ -44,12 +46,33 @@ impl Service {
             uploads.set_quota(quota(&self.0.settings.current()));
             return Ok((uploads, caller.pass));
         };
-        let session = self.0.sessions.find(&caller.principal, id.trim()).map_err(|_| {
+        let (sessions, id) = (&self.0.sessions, id.trim());
+        let of_open =
+            sessions.find(&caller.principal, id).ok().map(|session| session.folders.artifacts.clone());
+        let folder = of_open.or_else(|| sessions.ended.folder(&caller.principal, id)).ok_or_else(|| {
             Status::not_found(
-                "You have no such session; its files go with it. `berth sessions` lists the ids.",
+                "You have no such session, or it has ended and has no files left. `berth sessions` lists the open \
+                 ones, and `berth files list --ended` the files of the others.",
             )
         })?;
-        Ok((session.folders.artifacts.clone(), caller.pass))
+        Ok((folder, caller.pass))
+    }
+
+    /// Lists the artifacts of all of the caller's ended sessions, each named `SESSION/NAME`.
+    async fn list_ended(&self, sender: Sender) -> Result<Vec<v1::StoredFile>, Status> {
+        let caller = super::caller(&self.0, sender, Permission::Read).await?;
+        let ended = self.0.sessions.ended.of(&caller.principal);
+        let listing = on_disk(move || {
+            let mut files = Vec::new();
+            for (id, folder) in ended {
+                let named =
+                    |file: v1::StoredFile| v1::StoredFile { name: format!("{id}/{}", file.name), ..file };
+                files.extend(folder.list().into_iter().flatten().map(entry).map(named));
+            }
+            files.sort_by_key(|file| file.modified_at_ms);
+            Ok(files.split_off(files.len().saturating_sub(MAX_LISTED)))
+        });
+        listing.await.map_err(status)
     }
 }
 
@@ -89,6 +112,9 @@ impl Files for Service {
 
     async fn list_files(&self, request: Request<v1::ListFilesRequest>) -> Reply<v1::ListFilesReply> {
         let (sender, request) = (Sender::of(&request), request.into_inner());
+        if request.session_id.as_deref() == Some("ended") {
+            return Ok(Response::new(v1::ListFilesReply { files: self.list_ended(sender).await? }));
+        }
         let (folder, _) = self.folder(sender, request.session_id.as_deref(), Permission::Read).await?;
         let files = on_disk(move || folder.list()).await.map_err(status)?;
         Ok(Response::new(v1::ListFilesReply { files: files.into_iter().map(entry).collect() }))

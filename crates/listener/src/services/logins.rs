@@ -3,8 +3,8 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use berth_logins::{Login, MAX_LOGIN_MIB, web_origin};
-use berth_page::keep::{Part, Piece};
+use berth_logins::{Login, MAX_LOGIN_MIB};
+use berth_page::keep::{Part, Piece, StorageKey};
 use berth_policy::{Permission, Principal};
 use berth_proto::v1;
 use berth_proto::v1::logins_server::Logins;
@@ -64,6 +64,9 @@ async fn receive(mut parts: Streaming<v1::PutLoginRequest>) -> Result<(String, L
         let (part, Storage { origin, json }) = match sent.and_then(|sent| sent.part) {
             Some(Sent::Local(storage)) => (Part::Local, storage),
             Some(Sent::Databases(storage)) => (Part::Databases, storage),
+            Some(Sent::Caches(storage)) => (Part::Caches, storage),
+            Some(Sent::Files(storage)) => (Part::Files, storage),
+            Some(Sent::Session(storage)) => (Part::Session, storage),
             Some(Sent::Last(Last { name, cookies_json })) => {
                 login.cookies = serde_json::from_str(&cookies_json)
                     .map_err(|_| malformed("The cookies are malformed"))?;
@@ -73,13 +76,13 @@ async fn receive(mut parts: Streaming<v1::PutLoginRequest>) -> Result<(String, L
                 return Err(Status::aborted("The login stopped short, and nothing was kept. Send it again."));
             }
         };
-        let origin = web_origin(&origin).ok_or_else(|| malformed("An origin is not http or https"))?;
+        let key = StorageKey::parse(&origin).ok_or_else(|| malformed("An origin is not http or https"))?;
         bytes += origin.len() + json.len();
         if bytes > MAX_LOGIN_MIB << 20 {
             let message =
                 format!("The login is larger than {MAX_LOGIN_MIB} MiB. Choose fewer sites with --site.");
             return Err(Status::resource_exhausted(message));
         }
-        login.storage.insert(Piece { origin, part }, json);
+        login.storage.insert(Piece { key, part }, json);
     }
 }

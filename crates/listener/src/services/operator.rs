@@ -14,7 +14,7 @@ use crate::bounds::shorten;
 use crate::failure::Failure;
 use crate::listener::Listener;
 use crate::people::control;
-use crate::sessions::Session;
+use crate::sessions::{RestReason, Session};
 use crate::status;
 
 pub(super) struct Service(pub(super) Arc<Listener>);
@@ -27,6 +27,23 @@ impl Service {
                 shorten(id.trim(), 80)
             ))
         })
+    }
+
+    async fn rest(&self, request: v1::RestSessionRequest, reason: RestReason) -> Reply<v1::RestSessionReply> {
+        let (session, to) = (self.session(&request.session_id)?, request.to());
+        if to == v1::SessionStatus::Awake {
+            return Err(Status::invalid_argument("`to` must be frozen or hibernated."));
+        }
+        if self.0.awaits_person(&session.id) {
+            return Ok(Response::new(v1::RestSessionReply { status: Some(session.summary().status) }));
+        }
+        // In a task of its own, so that it is never left half frozen.
+        let resting = tokio::spawn(async move {
+            let rested = session.rest(to, reason, Timestamp(request.last_used_at_ms)).await;
+            rested.map(|()| session.summary().status)
+        });
+        let status = resting.await.map_err(Failure::unavailable).flatten().map_err(internal)?;
+        Ok(Response::new(v1::RestSessionReply { status: Some(status) }))
     }
 }
 
@@ -66,20 +83,15 @@ impl Operator for Service {
     }
 
     async fn rest_session(&self, request: Request<v1::RestSessionRequest>) -> Reply<v1::RestSessionReply> {
-        let request = request.into_inner();
-        let (session, to) = (self.session(&request.session_id)?, request.to());
-        if to == v1::SessionStatus::Awake {
-            return Err(Status::invalid_argument("`to` must be frozen or hibernated."));
-        }
-        if self.0.awaits_person(&session.id) {
-            return Ok(Response::new(v1::RestSessionReply { status: Some(session.summary().status) }));
-        }
-        // In a task of its own, so that it is never left half frozen.
-        let resting = tokio::spawn(async move {
-            session.rest(to, Timestamp(request.last_used_at_ms)).await.map(|()| session.summary().status)
-        });
-        let status = resting.await.map_err(Failure::unavailable).flatten().map_err(internal)?;
-        Ok(Response::new(v1::RestSessionReply { status: Some(status) }))
+        self.rest(request.into_inner(), RestReason::Idle).await
+    }
+
+    async fn evict_session(&self, request: Request<v1::RestSessionRequest>) -> Reply<v1::RestSessionReply> {
+        self.rest(request.into_inner(), RestReason::NoRoom).await
+    }
+
+    async fn prepare_to_stop(&self, _: Request<v1::PrepareToStopRequest>) -> Reply<v1::PrepareToStopReply> {
+        Ok(Response::new(self.0.sessions.prepare_to_stop().await))
     }
 
     async fn resume_session(

@@ -41,6 +41,9 @@ impl Session {
             cannot_hibernate: self
                 .cannot_hibernate()
                 .map(|what| if names_sites { what } else { "what a site stores".into() }),
+            stays_when_idle: self
+                .stays_when_idle()
+                .map(|what| if names_sites { what } else { "what a page holds".into() }),
             proxy_port: self.awake().map(|awake| awake.port.port().into()),
         }
     }

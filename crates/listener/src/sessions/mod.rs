@@ -2,6 +2,7 @@
 
 mod awake;
 mod control;
+mod ended;
 mod gone;
 mod holds;
 mod lasting;
@@ -10,6 +11,7 @@ mod queue;
 mod recording;
 mod resting;
 mod session;
+mod stopping;
 mod terms;
 
 use std::collections::HashMap;
@@ -21,19 +23,21 @@ use berth_policy::Principal;
 use berth_proto::v1::ErrorCode;
 use berth_store::files::Files;
 use berth_store::{ExpiredRecord, Owner, SessionId, SessionRecord, Store, Terms, Timestamp};
-use futures_util::future::join_all;
+pub(crate) use ended::Ended;
 use gone::Gone;
 pub(crate) use lasting::{recorded_contexts, take_back};
 use parking_lot::Mutex;
 pub(crate) use queue::Turn;
+pub(crate) use resting::RestReason;
 pub(crate) use session::{Session, quota};
 
 use crate::failure::Failure;
-use crate::keeping::{Depth, Glance};
+use crate::keeping::Glance;
 
 pub(crate) struct Sessions {
     store: Store,
     pub(crate) files: Files,
+    pub(crate) ended: Ended,
     table: Mutex<Table>,
     /// How many stored records could not be read.
     pub(crate) damaged: usize,
@@ -75,14 +79,12 @@ impl Sessions {
         }
         store.remove::<SessionRecord>(half_expired).await?;
         store.remove::<ExpiredRecord>(forgotten).await?;
+        let (ended, damaged_ended) = Ended::load(&store, &files, |id| table.open.contains_key(id)).await?;
         // A damaged record may yet be repaired, so its files are kept.
-        files.sweep(|id| table.open.contains_key(id) || !sessions.damaged.is_empty());
-        Ok(Self {
-            store,
-            files,
-            table: Mutex::new(table),
-            damaged: sessions.damaged.len() + expired.damaged.len(),
-        })
+        let is_in_doubt = !sessions.damaged.is_empty() || damaged_ended > 0;
+        files.sweep(|id| table.open.contains_key(id) || ended.has(id) || is_in_doubt);
+        let damaged = sessions.damaged.len() + expired.damaged.len() + damaged_ended;
+        Ok(Self { store, files, ended, table: Mutex::new(table), damaged })
     }
 
     /// The session of that name, or else a new one, which has neither a context nor a stored record yet.
@@ -134,12 +136,21 @@ impl Sessions {
     }
 
     pub(crate) fn find(&self, principal: &Principal, id: &str) -> Result<Arc<Session>, Failure> {
-        self.table.lock().find(&principal.to_string(), id)
+        let found = self.table.lock().find(&principal.to_string(), id);
+        found.map_err(|failure| self.mention_artifacts(failure, principal, id))
     }
 
     /// Like `find`, but counts as use, so that the session cannot expire before its call is queued.
     pub(crate) fn find_for_use(&self, principal: &Principal, id: &str) -> Result<Arc<Session>, Failure> {
-        self.table.lock().find(&principal.to_string(), id).inspect(|session| session.touch())
+        let found = self.table.lock().find(&principal.to_string(), id).inspect(|session| session.touch());
+        found.map_err(|failure| self.mention_artifacts(failure, principal, id))
+    }
+
+    fn mention_artifacts(&self, failure: Failure, principal: &Principal, id: &str) -> Failure {
+        match self.ended.folder(principal, id) {
+            Some(_) => failure.before(" Its files are kept: artifacts still takes this sessionId."),
+            None => failure,
+        }
     }
 
     /// Why a session of this principal's is no longer there.
@@ -175,12 +186,16 @@ impl Sessions {
             table.gone.add_closed(session.id.clone(), session.record().principal);
         }
         session.ended.cancel();
-        let store = self.store.clone();
+        let (store, ended) = (self.store.clone(), self.ended.clone());
         detach(async move {
             // The record first: a crash in between must not leave a session that has lost its logins.
-            let removed = store.remove::<SessionRecord>(vec![session.id.to_string()]).await;
+            let removing = async {
+                ended.adopt(&session).await?;
+                store.remove::<SessionRecord>(vec![session.id.to_string()]).await
+            };
+            let removed = removing.await;
             session.end(&store).await;
-            removed
+            removed.and(ended.finish(&session).await)
         })
     }
 
@@ -189,6 +204,7 @@ impl Sessions {
         if !self.table.lock().gone.has(id, &principal.to_string()) {
             return Err(self.explain(principal, id));
         }
+        self.ended.store_record(id).await.map_err(not_stored)?;
         self.store.remove::<SessionRecord>(vec![id.to_owned()]).await.map_err(not_stored)
     }
 
@@ -205,42 +221,19 @@ impl Sessions {
             let expired = ExpiredRecord { id, principal, expired_at: Timestamp::now() };
             (session, expired.clone(), table.gone.add_expired(expired))
         };
-        let store = self.store.clone();
+        let (store, ended) = (self.store.clone(), self.ended.clone());
         let expiring = detach(async move {
-            let stored = store.put(expired.id.as_str(), &expired).await;
+            let storing = async {
+                ended.adopt(&session).await?;
+                store.put(expired.id.as_str(), &expired).await
+            };
+            let stored = storing.await;
             session.end(&store).await;
-            stored?;
+            stored.and(ended.finish(&session).await)?;
             store.remove::<SessionRecord>(vec![expired.id.to_string()]).await?;
             store.remove::<ExpiredRecord>(forgotten).await
         });
         expiring.await.map(|()| true)
-    }
-
-    /// The last checkpoints, before a clean stop. Contexts in an attached Chrome are left running.
-    pub(crate) async fn save_all(&self) {
-        join_all(self.all().iter().map(|session| session.flush_records())).await;
-        let awake: Vec<_> = self.all().iter().filter_map(|session| session.awake()).collect();
-        // What is known to have changed comes first, in case the time runs out.
-        for depth in [Depth::Quick, Depth::Thorough] {
-            let saved = join_all(awake.iter().map(|awake| awake.checkpointer.save(depth))).await;
-            for failure in saved.into_iter().filter_map(Result::err) {
-                tracing::warn!("a last checkpoint failed: {}", failure.message);
-            }
-        }
-    }
-
-    /// Stores the exact times of last use, before a clean stop.
-    pub(crate) async fn save_last_use(&self) -> Result<(), berth_store::Error> {
-        let used: HashMap<_, _> = self
-            .all()
-            .iter()
-            .filter_map(|session| Some((session.id.clone(), session.unsaved_use()?)))
-            .collect();
-        let keys = used.keys().map(SessionId::to_string).collect();
-        let change = move |record: &mut SessionRecord| {
-            record.last_used_at = used.get(&record.id).copied().unwrap_or(record.last_used_at);
-        };
-        self.store.update(keys, change).await
     }
 }
 

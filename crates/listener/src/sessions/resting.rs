@@ -14,6 +14,14 @@ use crate::failure::Failure;
 use crate::keeping::Depth;
 use crate::listener::Listener;
 
+/// Why a session is to rest.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum RestReason {
+    Idle,
+    /// Too many sessions are awake, or memory is short.
+    NoRoom,
+}
+
 impl Session {
     /// Makes it ready for a call from a client with these `openings`.
     pub(crate) async fn wake(
@@ -24,6 +32,7 @@ impl Session {
     ) -> Result<Arc<Awake>, Failure> {
         let settings = listener.settings.current();
         self.state.lock().openings = openings;
+        self.state.lock().has_unsent_typing = false;
         self.folders.artifacts.set_quota(quota(&settings));
         let recorder = self.open_recorder(&settings).await?;
         recorder.set_scrubber(listener.credentials.scrubber(&self.principal()));
@@ -42,9 +51,18 @@ impl Session {
             _ => 1,
         };
         let artifacts = self.folders.artifacts.clone();
-        if let Err(error) = on_disk(move || artifacts.prepare()).await {
+        let cut_off = on_disk(move || artifacts.prepare()).await.unwrap_or_else(|error| {
             self.notes.lock().add(&format!("Downloads may fail. {error}"));
-        }
+            Vec::new()
+        });
+        let cut_off = (!cut_off.is_empty()).then(|| {
+            let names: Vec<_> = cut_off.iter().map(ToString::to_string).collect();
+            format!(
+                "A download was cut off before it finished, and nothing of it was kept. Start it again: {}.",
+                names.join(", ")
+            )
+        });
+        cut_off.iter().for_each(|note| self.notes.lock().add(note));
         let fence = self.fence(listener);
         let plan = Plan {
             id: self.id.clone(),
@@ -62,6 +80,7 @@ impl Session {
         };
         let (awake, losses) = plan.wake(self.pen().await).await?;
         let awake = Arc::new(awake);
+        awake.context.set_cut_off_download(cut_off);
 
         let before = std::mem::replace(&mut self.state.lock().body, Body::Awake(awake.clone()));
         listener.wakes.send_replace(());
@@ -93,19 +112,26 @@ impl Session {
     }
 
     /// Freezes or hibernates it, unless it is held or was used after `last_used_at`. Must not be cancelled.
-    pub(crate) async fn rest(&self, to: SessionStatus, last_used_at: Timestamp) -> Result<(), Failure> {
+    pub(crate) async fn rest(
+        &self,
+        to: SessionStatus,
+        reason: RestReason,
+        last_used_at: Timestamp,
+    ) -> Result<(), Failure> {
         let is_unused = || self.record().last_used_at == last_used_at;
         let Some(awake) = self.awake().filter(|_| is_unused() && self.held().is_none()) else {
             return Ok(());
         };
         let checkpointer = &awake.checkpointer;
         // The slow part comes first, while a call could still run. What fails here is tried again below.
-        let _ = checkpointer.save(Depth::Thorough).await;
+        let (_, has_typing) =
+            tokio::join!(checkpointer.save(Depth::Thorough), awake.context.has_unsent_typing());
 
         let Some(_turn) = self.queue.try_turn("resting") else { return Ok(()) };
         if !is_unused() || self.held_beyond_calls().is_some() {
             return Ok(());
         }
+        self.state.lock().has_unsent_typing = has_typing;
         if !checkpointer.is_frozen() {
             awake.context.set_frozen(true).await;
         }
@@ -114,15 +140,24 @@ impl Session {
         checkpointer.set_frozen(true);
         if to == SessionStatus::Hibernated {
             saved?;
-            if checkpointer.missing().is_none() && self.hibernate(&awake, "Berth had hibernated it") {
+            let stays = self.cannot_hibernate().is_some()
+                || (reason == RestReason::Idle && self.stays_when_idle().is_some());
+            if !stays && self.hibernate(&awake, "Berth had hibernated it") {
                 awake.close().await;
             }
         }
         Ok(())
     }
 
-    /// What hibernating it would lose.
+    /// Returns what hibernating it would lose that may be a login.
     pub(crate) fn cannot_hibernate(&self) -> Option<String> {
         self.awake()?.checkpointer.missing()
+    }
+
+    /// Returns what else hibernating it would lose, which only want of room is worth.
+    pub(crate) fn stays_when_idle(&self) -> Option<String> {
+        let awake = self.awake()?;
+        let typing = self.state.lock().has_unsent_typing.then(|| "what was typed and not sent".to_owned());
+        typing.or_else(|| awake.checkpointer.missing_from_caches())
     }
 }

@@ -7,7 +7,7 @@ use berth_config::Settings;
 use berth_page::Device;
 use berth_policy::Opening;
 use berth_record::{Logs, WeakRecorder};
-use berth_store::files::{Files, Folders, Quota, Size, on_disk};
+use berth_store::files::{Files, Folders, Quota, Size};
 use berth_store::{Owner, SessionId, SessionRecord, Store, Timestamp};
 use parking_lot::Mutex;
 use tokio::sync::{Notify, OnceCell};
@@ -50,6 +50,8 @@ pub(super) struct State {
     /// Whether a client has been given its id.
     told: bool,
     pub(super) body: Body,
+    /// Whether its pages held unsent typing when it last came to rest. A call clears it.
+    pub(super) has_unsent_typing: bool,
     pub(super) recorder: WeakRecorder,
 }
 
@@ -95,6 +97,7 @@ impl Session {
                 openings: Vec::new(),
                 told: is_restored,
                 body,
+                has_unsent_typing: false,
                 recorder: WeakRecorder::default(),
             }),
         }
@@ -214,7 +217,7 @@ impl Session {
         Ok(())
     }
 
-    /// Ends its calls, closes its context and removes its checkpoint, records and artifacts.
+    /// Ends its calls, closes its context and removes its checkpoint and records. Its artifacts stay.
     pub(super) async fn end(&self, store: &Store) {
         self.ended.cancel();
         if let Some(awake) = self.awake() {
@@ -226,10 +229,6 @@ impl Session {
             tracing::warn!("a session's checkpoint stays until the next start: {error}");
         }
         self.remove_records().await;
-        let artifacts = self.folders.artifacts.clone();
-        if let Err(error) = on_disk(move || artifacts.remove()).await {
-            tracing::warn!("a session's artifacts stay until the next start: {error}");
-        }
     }
 }
 

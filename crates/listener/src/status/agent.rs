@@ -49,7 +49,7 @@ pub(crate) fn of_agent(listener: &Listener, caller: &Caller, id: Option<&str>) -
         warnings: warnings(listener, &settings)
             .into_iter()
             .chain(caller.warning())
-            .chain(session.as_ref().filter(|it| it.check_control().is_ok()).and_then(|it| it.cannot_hibernate()).map(|missing| {
+            .chain(session.as_ref().filter(|it| it.check_control().is_ok()).and_then(|it| it.cannot_hibernate().or_else(|| it.stays_when_idle())).map(|missing| {
                 format!("This session is frozen rather than hibernated when idle, because Berth cannot save {missing}.")
             }))
             .map(|it| shorten(&it, SENTENCE_CHARS))

@@ -6,11 +6,12 @@ mod files;
 mod navigation;
 mod page_tools;
 mod profiling;
+mod reloaded;
 mod scripting;
 mod seeing;
 mod tabs;
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use berth_page::{Call, Context, Tab, Target};
 use berth_policy::Permit;
@@ -20,9 +21,10 @@ use berth_proto::v1::{self, ErrorCode, Outcome};
 pub(crate) use self::acting::handle_dialog_out_of_turn;
 use self::effects::Effects;
 pub(crate) use self::effects::loss;
-pub(crate) use self::files::save_evidence;
+pub(crate) use self::files::{Earlier, artifacts_of_ended, save_evidence};
 pub(crate) use self::navigation::visit;
 pub(crate) use self::profiling::stop_profiling;
+use self::reloaded::Use;
 pub(crate) use crate::failure::Failure;
 
 /// What a tool works with, once its call has passed the gate and has its turn.
@@ -30,12 +32,16 @@ pub(crate) struct ToolCall {
     pub(crate) context: Context,
     /// Of the credentials that the call names.
     pub(crate) secrets: crate::credentials::Secrets,
+    /// When the agent made the call, and so what it could know of the page.
+    pub(crate) asked_at: Instant,
+    /// The artifacts of the caller's ended sessions, for the tools that take files.
+    pub(crate) earlier: Option<Earlier>,
     permit: Permit,
 }
 
 impl ToolCall {
     pub(crate) fn new(context: Context, permit: Permit) -> Self {
-        Self { context, secrets: Default::default(), permit }
+        Self { context, secrets: Default::default(), asked_at: Instant::now(), earlier: None, permit }
     }
 
     /// Starts the clock.
@@ -97,9 +103,19 @@ fn needs_active_page(operation: &Kind) -> bool {
 }
 
 async fn dispatch(cx: &ToolCall, operation: Kind) -> Result<Outcome, Failure> {
-    if needs_active_page(&operation) {
-        cx.loaded_tab(cx.context.active_index()).await?;
+    if !needs_active_page(&operation) {
+        return Box::pin(run_tool(cx, operation)).await;
     }
+    let (tab, usage) = (cx.loaded_tab(cx.context.active_index()).await?, Use::of(cx, &operation));
+    Box::pin(reloaded::check(cx, &tab, usage)).await?;
+    let outcome = Box::pin(run_tool(cx, operation)).await?;
+    if usage == Use::Shows {
+        tab.mark_shown();
+    }
+    Ok(outcome)
+}
+
+async fn run_tool(cx: &ToolCall, operation: Kind) -> Result<Outcome, Failure> {
     match operation {
         Kind::TakeSnapshot(args) => seeing::take_snapshot(cx, args).await,
         Kind::ReadPage(args) => seeing::read_page(cx, args).await,

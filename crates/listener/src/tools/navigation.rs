@@ -80,6 +80,9 @@ async fn departing_tab(cx: &ToolCall, call: &Call, going_to: Option<&Address>) -
 }
 
 async fn first_screen(tab: &Tab, call: &Call, arrival: &Arrival, observe: bool) -> Option<String> {
+    if arrival.shown {
+        tab.mark_navigated();
+    }
     if observe && arrival.shown { tab.glance(call).await } else { None }
 }
 

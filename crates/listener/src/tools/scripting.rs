@@ -9,6 +9,7 @@ use berth_text::Charset;
 use percent_encoding::percent_decode_str;
 
 use super::files::{self, Content, Excerpt};
+use super::reloaded::{self, Use};
 use super::{Failure, ToolCall, given, millis};
 
 /// A body is held in memory, which a download is not.
@@ -38,6 +39,7 @@ const DULL_HEADERS: [&str; 14] = [
 
 pub(super) async fn evaluate(cx: &ToolCall, args: v1::Evaluate) -> Result<Outcome, Failure> {
     let tab = cx.loaded_tab(args.tab_index.map_or(cx.context.active_index(), |index| index as usize)).await?;
+    Box::pin(reloaded::check(cx, &tab, Use::Runs)).await?;
     let result = cx.context.evaluate(&tab, &cx.call(millis(args.timeout())), &args.expression).await?;
     Ok(Outcome {
         text: result.clone(),

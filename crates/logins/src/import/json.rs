@@ -1,7 +1,7 @@
 //! The JSON formats. Playwright and browser-session-mcp write `{cookies, origins}`, and cookie
 //! editors a list. They differ little beyond the names of a cookie's fields.
 
-use berth_page::keep::{MAX_DATABASE_MIB, Part, PartitionKey, Piece};
+use berth_page::keep::{MAX_DATABASE_MIB, Part, Partition, PartitionKey, Piece, StorageKey};
 
 use super::cookie::{Fields, flag};
 use super::node::{Node, Object};
@@ -114,8 +114,8 @@ fn origin(entry: Node<'_>, found: &mut Found, place: impl Fn(&str, Node<'_>) -> 
             found.skip(|| place(what, entry), "it is larger than Berth keeps of one site");
         } else if !items.is_empty() {
             // An origin may be listed twice.
-            let list =
-                found.imported.login.storage.entry(Piece { origin: origin.clone(), part }).or_default();
+            let key = StorageKey { origin: origin.clone(), partition: Partition::FirstParty };
+            let list = found.imported.login.storage.entry(Piece { key, part }).or_default();
             let opening = if list.pop().is_some() { ',' } else { '[' };
             *list += &format!("{opening}{}]", items.join(","));
         }

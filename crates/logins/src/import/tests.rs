@@ -32,7 +32,7 @@ fn shown(file: impl AsRef<[u8]>) -> String {
         );
         words.join(" ")
     });
-    let storage = login.storage.iter().map(|(piece, json)| format!("{} {json}", piece.origin));
+    let storage = login.storage.iter().map(|(piece, json)| format!("{} {json}", piece.key));
     cookies.chain(storage).chain(warnings).collect::<Vec<_>>().join("\n")
 }
 

@@ -197,6 +197,7 @@ api.approachValue = (id, value) => {
 
 /** @param {Element} field */
 function announceChange(field) {
+  noteEdit(field);
   field.dispatchEvent(new Event('input', { bubbles: true, composed: true }));
   field.dispatchEvent(new Event('change', { bubbles: true }));
 }

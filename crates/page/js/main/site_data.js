@@ -5,12 +5,16 @@
 
 function siteData() {
   const BATCH = 32;
+  const MAX_ENTRIES = 5000;
+  const FILE_READS = 4;
   const VIEWS = /^(?:(?:Big)?(?:Int|Uint|Float)\d+(?:Clamped)?Array|DataView)$/;
   const ERRORS = /^(?:Eval|Range|Reference|Syntax|Type|URI)?Error$/;
 
   /** @typedef {{name: string, keyPath: string | string[], unique: boolean, multiEntry: boolean}} Index */
-  /** @typedef {{name: string, keyPath: string | string[] | null, autoIncrement: boolean, indexes: Index[], records: any[]}} Store */
+  /** @typedef {{name: string, keyPath: string | string[] | null, autoIncrement: boolean, nextKey?: number, indexes: Index[], records: any[]}} Store */
   /** @typedef {{name: string, version: number, stores: Store[]}} Database */
+  /** @typedef {{url: string, requestHeaders: [string, string][], status: number, statusText: string, headers: [string, string][], body: string}} CacheEntry */
+  /** @typedef {{json: string, missing?: string[], oversized?: string[]}} Export */
 
   /** Thrown for a value that has no form outside the browser. */
   class Unexportable extends Error {}
@@ -136,6 +140,18 @@ function siteData() {
   }
 
   /**
+   * Finds the key that a store would give its next record. Only adding one tells, so that is undone.
+   * @param {IDBDatabase} database
+   * @param {string} name
+   */
+  async function peekNextKey(database, name) {
+    const transaction = database.transaction(name, 'readwrite');
+    const adding = transaction.objectStore(name).add({});
+    // It fails, and so undoes itself, once the keys are used up.
+    return done(adding).then((key) => (transaction.abort(), key), () => undefined);
+  }
+
+  /**
    * @param {string} name
    * @param {number} room in characters of JSON
    * @param {Set<string>} missing
@@ -180,6 +196,7 @@ function siteData() {
           name: storeName,
           keyPath: store.keyPath,
           autoIncrement: store.autoIncrement,
+          nextKey: store.autoIncrement ? await peekNextKey(database, storeName) : undefined,
           indexes: indexes.map(({ name, keyPath, unique, multiEntry }) => ({ name, keyPath, unique, multiEntry })),
         });
         stores.push(`${head.slice(0, -1)},"records":[${records}]}`);
@@ -192,9 +209,16 @@ function siteData() {
 
   /**
    * @param {IDBObjectStore} store
-   * @param {any[]} records
+   * @param {Store} saved
    */
-  function fill(store, records) {
+  function fill(store, { records, nextKey = 1 }) {
+    // The keys of deleted records are never given out again, so the count is moved on by one that goes at once.
+    if (store.autoIncrement && nextKey > 1) {
+      const path = store.keyPath === null ? [] : String(store.keyPath).split('.');
+      const last = path.reduceRight((inner, name) => ({ [name]: inner }), /** @type {unknown} */ (nextKey - 1));
+      store.put(last, path.length === 0 ? nextKey - 1 : undefined);
+      store.delete(nextKey - 1);
+    }
     for (const [key, value] of records) store.put(value, store.keyPath === null ? key : undefined);
   }
 
@@ -215,7 +239,7 @@ function siteData() {
         transaction.onabort = () => reject(transaction.error);
         try {
           for (const it of names) transaction.objectStore(it).clear();
-          for (const it of stores) fill(transaction.objectStore(it.name), it.records);
+          for (const it of stores) fill(transaction.objectStore(it.name), it);
         } catch (error) {
           transaction.abort();
           throw error;
@@ -239,10 +263,11 @@ function siteData() {
     if (there) await deleteDatabase(name);
     const opening = indexedDB.open(name, version);
     opening.onupgradeneeded = () => {
-      for (const { name: storeName, keyPath, autoIncrement, indexes, records } of stores) {
+      for (const it of stores) {
+        const { name: storeName, keyPath, autoIncrement, indexes } = it;
         const store = opening.result.createObjectStore(storeName, { keyPath, autoIncrement });
         for (const index of indexes) store.createIndex(index.name, index.keyPath, index);
-        fill(store, records);
+        fill(store, it);
       }
     };
     (await done(opening)).close();
@@ -257,6 +282,172 @@ function siteData() {
     return Promise.race([done(deleting), blocked]);
   }
 
+  /**
+   * @param {number} room
+   * @param {string[]} skipped databases that were too large a moment ago
+   * @returns {Promise<Export>}
+   */
+  async function readDatabases(room, skipped) {
+    /** @type {Set<string>} */
+    const missing = new Set();
+    const [kept, oversized] = /** @type {[string[], string[]]} */ ([[], []]);
+    for (const { name = '' } of await indexedDB.databases()) {
+      try {
+        if (skipped.includes(name)) throw new RangeError();
+        const json = await readDatabase(name, room, missing);
+        room -= json.length;
+        kept.push(json);
+      } catch (error) {
+        if (!(error instanceof RangeError)) throw error;
+        oversized.push(name);
+      }
+    }
+    return { json: `[${kept}]`, missing: [...missing], oversized };
+  }
+
+  /**
+   * Chooses the entries that fit, smallest first: a login is small, and a film is not.
+   * @template {{head: unknown, blob: Blob | null}} T
+   * @param {T[]} entries
+   * @param {number} room in characters of JSON
+   * @returns {Set<T>}
+   */
+  function smallest(entries, room) {
+    const sized = entries.map((entry) => ({ entry, size: JSON.stringify(entry.head).length + ((entry.blob?.size ?? 0) * 4) / 3 }));
+    const fitting = sized.sort((a, b) => a.size - b.size).filter(({ size }) => (room -= size) >= 0);
+    return new Set(fitting.map(({ entry }) => entry));
+  }
+
+  /**
+   * @param {number} room
+   * @returns {Promise<Export>}
+   */
+  async function readCaches(room) {
+    const names = isSecureContext ? await caches.keys() : [];
+    const [missing, oversized] = /** @type {Set<string>[]} */ ([new Set(), new Set()]);
+    const entries = [];
+    for (const name of names) {
+      // Opening one that was deleted meanwhile would make it anew.
+      if (!(await caches.has(name))) continue;
+      const cache = await caches.open(name);
+      const requests = await cache.keys();
+      if (requests.length > MAX_ENTRIES) oversized.add(name);
+      const read = async (/** @type {Request} */ request) => {
+        const response = await cache.match(request);
+        if (response?.status === 0) missing.add("another site's response, which no script can read,");
+        if (!response?.status) return [];
+        const { status, statusText } = response;
+        const head = { url: request.url, requestHeaders: [...request.headers], status, statusText, headers: [...response.headers] };
+        return [{ name, head, blob: await response.blob() }];
+      };
+      entries.push(...(await Promise.all(requests.slice(-MAX_ENTRIES).map(read))).flat());
+    }
+    const [kept, saved] = [smallest(entries, room), new Map(names.map((name) => [name, /** @type {CacheEntry[]} */ ([])]))];
+    for (const entry of entries) {
+      if (kept.has(entry)) saved.get(entry.name)?.push({ ...entry.head, body: toBase64(await entry.blob.arrayBuffer()) });
+      else oversized.add(entry.name);
+    }
+    const json = JSON.stringify([...saved].map(([name, entries]) => ({ name, entries })));
+    return { json, missing: [...missing], oversized: [...oversized] };
+  }
+
+  /**
+   * @param {{name: string, entries: CacheEntry[]}[]} saved
+   * @param {boolean} replace
+   */
+  async function writeCaches(saved, replace) {
+    for (const { name, entries } of saved) {
+      const cache = await caches.open(name);
+      const put = async (/** @type {CacheEntry} */ { url, requestHeaders, body, ...init }) => {
+        const request = new Request(url, { headers: requestHeaders });
+        await cache.put(request, new Response(body ? fromBase64(body) : null, init));
+      };
+      const present = new Set(replace ? [] : (await cache.keys()).map((it) => it.url));
+      // One at a time, since a cache lists its entries in the order in which they came.
+      for (const entry of entries) if (!present.has(entry.url)) await put(entry);
+    }
+  }
+
+  /**
+   * Lists what a directory holds, each directory before its own contents.
+   * @param {FileSystemDirectoryHandle} directory
+   * @param {string[]} path
+   * @returns {AsyncGenerator<{head: string[], blob: File | null}>}
+   */
+  async function* walk(directory, path) {
+    for await (const [name, handle] of /** @type {any} */ (directory)) {
+      const head = [...path, name];
+      yield { head, blob: handle.kind === 'file' ? await handle.getFile() : null };
+      if (handle.kind === 'directory') yield* walk(handle, head);
+    }
+  }
+
+  /**
+   * @param {number} room
+   * @returns {Promise<Export>}
+   */
+  async function readFilesOnce(room) {
+    const entries = await Array.fromAsync(walk(await navigator.storage.getDirectory(), []));
+    const [kept, saved, oversized] = [smallest(entries, room), /** @type {unknown[]} */ ([]), /** @type {string[]} */ ([])];
+    for (const entry of entries) {
+      if (kept.has(entry)) saved.push([entry.head, entry.blob && toBase64(await entry.blob.arrayBuffer())]);
+      else oversized.push(entry.head.join('/'));
+    }
+    return { json: JSON.stringify(saved), oversized };
+  }
+
+  /**
+   * Files have no transactions, so they are read until two reads agree: a database that was copied
+   * halfway through a write would come back damaged.
+   * @param {number} room
+   * @returns {Promise<Export>}
+   */
+  async function readFiles(room) {
+    if (!isSecureContext) return { json: '[]' };
+    const hasBuckets = (await Reflect.get(navigator, 'storageBuckets')?.keys())?.length > 0;
+    const missing = hasBuckets ? ['a named bucket'] : [];
+    // Asking for the directory would make one.
+    if (!Reflect.get(await navigator.storage.estimate(), 'usageDetails')?.fileSystem) return { json: '[]', missing };
+    let earlier = null;
+    for (let count = 1; ; count++) {
+      try {
+        const read = await readFilesOnce(room);
+        if (read.json === earlier || count === FILE_READS) return { ...read, missing };
+        earlier = read.json;
+      } catch (error) {
+        // Chrome refuses to read a file that has changed since it was listed.
+        if (count === FILE_READS) throw error;
+      }
+    }
+  }
+
+  /**
+   * @param {[string[], string | null][]} saved
+   * @param {boolean} replace
+   */
+  async function writeFiles(saved, replace) {
+    for (const [path, base64] of saved) {
+      let directory = await navigator.storage.getDirectory();
+      for (const name of base64 === null ? path : path.slice(0, -1)) {
+        directory = await directory.getDirectoryHandle(name, { create: true });
+      }
+      if (base64 === null) continue;
+      const file = await directory.getFileHandle(path[path.length - 1], { create: true });
+      if (!replace && (await file.getFile()).size > 0) continue;
+      const writer = await file.createWritable().catch((error) => {
+        throw error.name === 'NoModificationAllowedError' ? new Error('a tab holds an old file open; close it and load again') : error;
+      });
+      await writer.write(fromBase64(base64));
+      await writer.close();
+    }
+  }
+
+  /** @returns {Promise<Export>} */
+  async function readLocal() {
+    const keys = Array.from({ length: localStorage.length }, (_, at) => localStorage.key(at) ?? '');
+    return { json: JSON.stringify(keys.map((key) => [key, localStorage.getItem(key)])) };
+  }
+
   /** Only ASCII, so that a slice never ends inside a character. */
   const ascii = (/** @type {string} */ json) =>
     json.replace(/[\u007f-\uffff]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`);
@@ -265,43 +456,29 @@ function siteData() {
     append: (/** @type {string} */ slice) => void (text += slice),
     slice: (/** @type {number} */ from, /** @type {number} */ to) => text.slice(from, to),
 
-    readLocal() {
-      const keys = Array.from({ length: localStorage.length }, (_, at) => localStorage.key(at) ?? '');
-      text = ascii(JSON.stringify(keys.map((key) => [key, localStorage.getItem(key)])));
-      return { length: text.length, missing: [], oversized: [] };
-    },
-
     /**
-     * @param {number} room
-     * @param {string[]} skipped databases that were too large a moment ago
+     * Leaves a part's JSON ready to be fetched in slices.
+     * @param {'local' | 'databases' | 'caches' | 'files'} part
+     * @param {number} room in characters of JSON
+     * @param {string[]} skipped
      */
-    async readDatabases(room, skipped) {
-      /** @type {Set<string>} */
-      const missing = new Set();
-      const [kept, oversized] = /** @type {[string[], string[]]} */ ([[], []]);
-      for (const { name = '' } of await indexedDB.databases()) {
-        try {
-          if (skipped.includes(name)) throw new RangeError();
-          const json = await readDatabase(name, room, missing);
-          room -= json.length;
-          kept.push(json);
-        } catch (error) {
-          if (!(error instanceof RangeError)) throw error;
-          oversized.push(name);
-        }
-      }
-      text = ascii(`[${kept}]`);
-      return { length: text.length, missing: [...missing], oversized };
+    async read(part, room, skipped) {
+      const readers = { local: readLocal, databases: readDatabases, caches: readCaches, files: readFiles };
+      const { json, missing = [], oversized = [] } = await readers[part](room, skipped);
+      text = ascii(json);
+      return { length: text.length, missing, oversized: oversized.slice(0, 100) };
     },
 
     /**
      * Writes what was appended. What is already there is newer, and stays unless `replace`.
-     * @param {'local' | 'session' | 'databases'} part
+     * @param {'local' | 'session' | 'databases' | 'caches' | 'files'} part
      * @param {boolean} replace
      */
     async write(part, replace) {
       const saved = JSON.parse(text);
       text = '';
+      if (part === 'caches') return writeCaches(saved, replace);
+      if (part === 'files') return writeFiles(saved, replace);
       if (part === 'databases') {
         const present = (await indexedDB.databases()).map((it) => it.name);
         for (const database of saved) {

@@ -8,9 +8,11 @@ use berth_cdp::Session;
 use berth_record::Scrubber;
 use berth_store::files::{FileError, FileName, Folder, IfTaken, Size, Stored, Usage, on_disk};
 use berth_text::Charset;
+use futures_util::future::OptionFuture;
 use serde::Deserialize;
 use serde_json::json;
 use tokio::sync::watch;
+use tokio::task::{JoinHandle, spawn_blocking};
 use tokio::time::Instant;
 
 use super::charsets::Charsets;
@@ -60,6 +62,10 @@ pub(super) struct Ledger {
     /// Of ended downloads.
     pub(super) notes: Vec<String>,
     left_out: usize,
+    /// The ids of the failed downloads that no result has told of, whose marks are still on disk.
+    untold: Vec<String>,
+    /// What to say of the downloads that the session's last context did not finish.
+    pub(super) cut_off: Option<String>,
 }
 
 pub(super) struct Running {
@@ -72,6 +78,8 @@ pub(super) struct Running {
     charset: Option<Charset>,
     stage: Stage,
     told: bool,
+    /// Writes the mark by which it is reported if it is cut off.
+    marking: Option<JoinHandle<()>>,
 }
 
 enum Stage {
@@ -117,6 +125,9 @@ impl Downloads {
             ledger.begun += 1;
             let (serial, name, none) = (ledger.begun, FileName::like(&suggested_filename), Size(0));
             let stage = Stage::Arriving;
+            let (folder, id, marked) = (self.folder.clone(), guid.clone(), name.clone());
+            let marking = Some(spawn_blocking(move || drop(folder.mark_pending(&id, &marked))));
+            ledger.cut_off = None;
             ledger.running.push(Running {
                 guid,
                 serial,
@@ -126,6 +137,7 @@ impl Downloads {
                 charset: self.charsets.of(&url),
                 stage,
                 told: false,
+                marking,
             });
         });
     }
@@ -180,7 +192,13 @@ impl Downloads {
         is_whole: bool,
         scrubber: Scrubber,
     ) {
-        let (folder, path, wanted) = (self.folder.clone(), self.path_of(&guid), name.clone());
+        let mut marking = None;
+        self.ledger.send_modify(|ledger| {
+            marking = ledger.running.iter_mut().find(|it| it.guid == guid).and_then(|it| it.marking.take());
+        });
+        OptionFuture::from(marking).await;
+        let (folder, path, wanted, id) =
+            (self.folder.clone(), self.path_of(&guid), name.clone(), guid.clone());
         let filed = on_disk(move || {
             let filed = match stage {
                 Stage::Refused(refusal) => Err(refusal),
@@ -191,11 +209,16 @@ impl Downloads {
                 _ => Ok(None),
             };
             let _ = std::fs::remove_file(path);
+            // A Chrome that is stopping cancels its downloads, and then no note of this context is read.
+            if matches!(filed, Ok(Some(_))) {
+                let _ = folder.unmark_pending(&id);
+            }
             filed
         });
         let ending = ending(&name, filed.await);
         self.ledger.send_modify(|ledger| {
             ledger.running.retain(|it| it.guid != guid);
+            ledger.untold.extend(ending.is_err().then_some(guid));
             if ledger.notes.len() < MAX_TOLD {
                 ledger.notes.push(ending.clone().unwrap_or_else(|error| error.to_string()));
             } else {
@@ -209,6 +232,10 @@ impl Downloads {
         let mut notes = Vec::new();
         self.ledger.send_modify(|ledger| {
             notes = std::mem::take(&mut ledger.notes);
+            if !ledger.untold.is_empty() {
+                let (folder, ids) = (self.folder.clone(), std::mem::take(&mut ledger.untold));
+                spawn_blocking(move || ids.iter().for_each(|id| drop(folder.unmark_pending(id))));
+            }
             let mut left_out = std::mem::take(&mut ledger.left_out);
             for download in ledger.running.iter_mut().filter(|it| !it.told) {
                 download.told = true;

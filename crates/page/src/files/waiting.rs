@@ -97,9 +97,19 @@ impl Tab {
 }
 
 impl Context {
+    /// Has `wait_for` fail with `message`, rather than wait for a download that an earlier context began.
+    pub fn set_cut_off_download(&self, message: Option<String>) {
+        self.setup().files.downloads.ledger.send_modify(|ledger| ledger.cut_off = message);
+    }
+
     /// Waits until a download has ended since the latest action and none is running. Says how it ended.
     pub async fn wait_for_download(&self, call: &Call) -> Result<String> {
-        let downloads = &self.setup().files.downloads;
+        let (downloads, mut cut_off) = (&self.setup().files.downloads, None);
+        downloads.ledger.send_modify(|ledger| cut_off = ledger.cut_off.take());
+        // After any input, the wait may be for a new one.
+        if let Some(message) = cut_off.filter(|_| self.setup().acts() == 0) {
+            return Err(Error::NotFound(message));
+        }
         downloads
             .until(call.deadline(), |ledger| ledger.unclaimed.is_some() && ledger.running.is_empty())
             .await;

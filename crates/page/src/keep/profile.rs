@@ -6,7 +6,7 @@ use serde_json::json;
 
 use super::blank::Blank;
 use super::sites::in_time;
-use super::{Cookie, Exported, MAX_DATABASE_MIB};
+use super::{Cookie, Exported, MAX_DATABASE_MIB, Part, StorageKey};
 use crate::Result;
 use crate::browser::{TargetInfo, patiently};
 use crate::hidden::OWN_CONTEXT;
@@ -35,16 +35,15 @@ impl Profile {
         Ok(listed.target_infos.into_iter().map(|target| target.url).collect())
     }
 
-    /// An origin's localStorage, then its IndexedDB.
-    pub async fn storage(&self, origin: &str) -> Result<[Exported; 2]> {
+    /// Reads every part of an origin's storage that does not belong to a tab.
+    pub async fn storage(&self, key: &StorageKey) -> Result<Vec<(Part, Exported)>> {
         in_time(async {
-            let blank = Blank::hidden(&self.root, OWN_CONTEXT, origin).await?;
-            let (local, _) = blank.read("readLocal", json!([])).await?;
-            let (json, read) = blank.read("readDatabases", json!([MAX_DATABASE_MIB << 20, []])).await?;
-            Ok([
-                Exported { json: local, missing: Vec::new() },
-                Exported { json, missing: read.left_out(origin) },
-            ])
+            let (blank, mut parts) =
+                (Blank::hidden(&self.root, OWN_CONTEXT, key, Default::default()).await?, Vec::new());
+            for part in [Part::Local].into_iter().chain(Part::IN_BUCKET) {
+                parts.push((part, blank.read(key, part, MAX_DATABASE_MIB << 20, &[]).await?.0));
+            }
+            Ok(parts)
         })
         .await
     }

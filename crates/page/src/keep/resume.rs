@@ -2,23 +2,25 @@
 
 use futures_util::future::join_all;
 
-use super::{SavedTab, SavedTabs};
+use super::{Part, SavedTab, SavedTabs, StorageKey};
 use crate::tab_list::Slot;
 use crate::{Context, Result, Tab};
 
 impl Context {
     /// As they are now. No page is asked.
     pub fn saved_tabs(&self) -> SavedTabs {
+        let login_keys = self.setup().sites.login_keys.lock().clone();
         let tabs = self.tab_list();
         let save = |slot: &Slot| match slot {
             Slot::Live(live) => live.tab.saved(),
             Slot::Dormant(saved) => saved.clone(),
         };
-        SavedTabs { open: tabs.open.iter().map(save).collect(), active: tabs.active }
+        SavedTabs { open: tabs.open.iter().map(save).collect(), active: tabs.active, login_keys }
     }
 
     /// Lists the saved tabs in a new or reclaimed context, and loads none: see [`Tab::revive`].
     pub fn resume(&self, saved: SavedTabs) {
+        *self.setup().sites.login_keys.lock() = saved.login_keys;
         let mut tabs = self.tab_list();
         let mut present = std::mem::take(&mut tabs.open);
         let mut take = |which: &dyn Fn(&Tab) -> bool| {
@@ -89,7 +91,7 @@ impl Tab {
             self.mark_secret();
         }
         // What it stored in that time went unheard.
-        self.doubt_local_storage();
-        self.on_visit(&self.url());
+        StorageKey::first_party(&self.url()).iter().for_each(|key| self.sites().changed(key, Part::Local));
+        self.adopt_copy(saved.copy.clone(), &saved.url);
     }
 }

@@ -11,7 +11,7 @@ use super::Tab;
 use super::state::{Failure, Fate, Pending, Stage, State};
 use crate::attach::{Attachment, Kind};
 use crate::browser::{Attached, Detached};
-use crate::keep::{BLANK_PATH, Part, web_origin};
+use crate::keep::BLANK_PATH;
 
 /// A form is submitted a task or two after it is asked to be.
 const START_PATIENCE: Duration = Duration::from_millis(100);
@@ -83,6 +83,8 @@ impl Tab {
     fn on_event(&self, target: &Attachment, event: &Event<'_>) -> Option<()> {
         let (session, own) = (&target.session, target.kind == Kind::Tab);
         self.files().hear(self, session, event);
+        self.hear_storage(session, event);
+        self.hear_answer(event);
         self.update_marks(event);
         match event.method {
             "Target.attachedToTarget" => self.on_attached(session, &event.read()?),
@@ -114,11 +116,6 @@ impl Tab {
                 self.update(|state| state.drag = Some(data));
             }
             "Fetch.requestPaused" | "Fetch.authRequired" => self.on_held(session, event.read()?),
-            method if method.starts_with("DOMStorage.") => self.on_storage(event.read()?),
-            "Storage.indexedDBContentUpdated" | "Storage.indexedDBListUpdated" => {
-                let origin = web_origin(event.read::<serde_json::Value>()?["origin"].as_str()?)?;
-                self.sites().changed(&origin, Part::Databases);
-            }
             method if method.starts_with("WebMCP.") => {
                 self.update(|state| _ = state.page_tools.hear(session, event));
             }
@@ -178,6 +175,7 @@ impl Tab {
         };
         let session = parent.attached(&attached.session_id);
         self.hear(session.clone(), &attached.target_info.target_id, kind);
+        self.give_items_to_frame(&session);
         self.0.children.lock().push((attached.target_info.target_id.clone(), session));
     }
 
@@ -187,7 +185,6 @@ impl Tab {
     }
 
     fn on_navigated(&self, Navigated { frame, kind }: Navigated) {
-        self.on_visit(&frame.url);
         if frame.id != self.target_id() {
             self.update(|state| {
                 state.page_tools.forget(&frame.id);
@@ -201,7 +198,6 @@ impl Tab {
         }
         self.0.setup.renew_place();
         self.0.setup.unsafe_requests.orphan(self.target_id());
-        self.doubt_local_storage();
         self.forget_documents(|_| true);
         self.keep_interrupted(None);
         let revived = self.state().restoring.is_some() && !frame.url.ends_with(BLANK_PATH);

@@ -57,6 +57,12 @@ impl Tab {
             return session
                 .insist("Fetch.failRequest", json!({ "requestId": request_id, "errorReason": reason }));
         }
+        if let Some(reply) = self.replay_for(request_id).filter(|_| is_page && frame_id == self.target_id()) {
+            return session.insist("Fetch.fulfillRequest", reply);
+        }
+        if !is_page && !matches!(request.method.as_str(), "GET" | "HEAD" | "OPTIONS") {
+            self.outdate_copy();
+        }
         if is_page && self.withholds_form(frame_id, &stopped) {
             return session
                 .insist("Fetch.failRequest", json!({ "requestId": request_id, "errorReason": "Aborted" }));
@@ -73,13 +79,14 @@ impl Tab {
         if let Some(headers) = self.0.setup.device().mended_hints(&request.headers) {
             params["headers"] = headers;
         }
-        let owed = is_page.then(|| web_origin(&request.url)).flatten().filter(|it| self.sites().owes(it));
+        let owed =
+            is_page.then(|| self.storage_owed_to(frame_id, &request.url)).filter(|keys| !keys.is_empty());
         let pass =
             move |tab: &Tab| tab.0.setup.unsafe_requests.send(&session, tab.target_id(), &stopped, params);
         match owed {
             None => pass(self),
-            Some(origin) => drop(tokio::spawn(async move {
-                tab.sites().restore(&origin, &tab).await;
+            Some(keys) => drop(tokio::spawn(async move {
+                tab.sites().restore(&keys, &tab).await;
                 pass(&tab);
             })),
         }

@@ -233,11 +233,11 @@ impl Tab {
             frame_tree: events::Navigated,
         }
         let found =
-            crate::browser::patiently(self.0.session.send::<Found>("Page.getFrameTree", json!({}))).await;
-        if let Ok(Found { frame_tree }) = found {
+            crate::browser::patiently(self.0.session.send::<Value>("Page.getFrameTree", json!({}))).await;
+        let Ok(tree) = found else { return };
+        if let Ok(Found { frame_tree }) = Found::deserialize(&tree) {
             self.catch_up_on(frame_tree);
-            let url = self.state().url.clone();
-            self.on_visit(&url);
+            self.catch_up_on_frames(&tree);
         }
     }
 
@@ -300,6 +300,11 @@ impl Tab {
         }))
     }
 
+    /// Returns the documents that Berth's script is in.
+    pub(crate) fn loaded_documents(&self) -> Vec<Document> {
+        self.0.documents.lock().iter().filter(|it| !it.is_gone()).cloned().collect()
+    }
+
     fn forget_documents(&self, which: impl Fn(&Document) -> bool) {
         self.0.documents.lock().extract_if(.., |it| which(it)).for_each(|it| it.mark_gone());
     }
@@ -307,8 +312,7 @@ impl Tab {
     pub(crate) fn mark_closed(&self) {
         self.update(|state| state.fate = Fate::Closed);
         self.marks().close(self.target_id());
-        self.doubt_local_storage();
-        self.state().visited.iter().for_each(|origin| self.sites().doubt(origin));
+        self.leave_storage();
         self.forget_documents(|_| true);
         let children = std::mem::take(&mut *self.0.children.lock());
         children.iter().for_each(|(_, session)| session.forget());

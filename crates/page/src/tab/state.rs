@@ -1,13 +1,12 @@
 //! What is known of a tab without asking it.
 
-use std::collections::BTreeSet;
 use std::collections::HashSet;
 use std::fmt;
 
 use super::reloads::Reloads;
 use super::requests::Requests;
 use crate::Error;
-use crate::keep::{SavedTab, SessionStorage, web_origin};
+use crate::keep::{Copies, Frames, Reloaded, SavedTab, SessionStorage, Undelivered, web_origin};
 use crate::live::Login;
 use crate::profiling::Profiling;
 use crate::text::{address, quoted};
@@ -50,8 +49,12 @@ pub(crate) struct State {
     /// Whether the present document is the answer to a POST.
     pub(crate) posted: bool,
     pub(crate) session_storage: SessionStorage,
-    /// The origins whose databases Chrome tells this tab about.
-    pub(crate) visited: BTreeSet<String>,
+    pub(crate) undelivered: Undelivered,
+    pub(crate) frames: Frames,
+    pub(crate) copies: Copies,
+    pub(crate) reloaded: Option<Reloaded>,
+    /// The count of documents when the agent last put something into a field.
+    pub(crate) filled_at: Option<u64>,
     /// The saved tab that this one stands for, until it has a page of its own.
     pub(crate) restoring: Option<SavedTab>,
     /// Counts the tabs that its pages have asked for.

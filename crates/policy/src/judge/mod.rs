@@ -2,6 +2,7 @@
 
 mod addresses;
 mod controls;
+mod revisits;
 #[cfg(test)]
 mod tests;
 mod words;
@@ -11,6 +12,7 @@ use std::str::FromStr;
 
 pub use self::addresses::{HeldAddresses, visiting};
 pub use self::controls::{Control, Field, Form, Kind, answering, calling, choosing, dropping_on, pressing};
+pub use self::revisits::{Revisit, revisiting};
 pub use self::words::amounts;
 
 /// Each holds all that the one before it does.

@@ -29,6 +29,8 @@ pub(crate) struct Session {
     /// In a call, or held by a download or a person.
     pub(crate) is_busy: bool,
     pub(crate) can_hibernate: bool,
+    /// It holds something, such as unsent typing, that only want of room is worth losing.
+    pub(crate) stays_when_idle: bool,
 }
 
 /// In bytes.
@@ -42,6 +44,8 @@ pub(crate) struct Memory {
 pub(crate) enum Fate {
     Freeze,
     Hibernate,
+    /// Hibernate it to make room, even if it would stay when idle.
+    Evict,
     Expire,
 }
 
@@ -73,7 +77,7 @@ impl Session {
         let freeze_after = settings.freeze_after.min(settings.hibernate_after);
         [
             (!self.is_named).then_some((Fate::Expire, settings.max_idle)),
-            (self.is_in_memory() && self.can_hibernate)
+            (self.is_in_memory() && self.can_hibernate && !self.stays_when_idle)
                 .then_some((Fate::Hibernate, settings.hibernate_after)),
             (self.status == SessionStatus::Awake).then_some((Fate::Freeze, freeze_after)),
         ]
@@ -102,6 +106,8 @@ impl Plan {
         let mut by_use: Vec<_> = sessions.iter().collect();
         by_use.sort_by_key(|session| session.last_used_at_ms);
         let latest = by_use.last().map(|session| &session.id);
+        // Those that would lose something make room last.
+        by_use.sort_by_key(|session| session.stays_when_idle);
         let mut steps = Vec::new();
         for session in by_use.iter().filter(|session| !session.is_busy) {
             let idle = now.saturating_sub(Duration::from_millis(session.last_used_at_ms));
@@ -111,9 +117,9 @@ impl Plan {
             let is_spare = idle >= IN_USE || Some(&session.id) != latest;
             let step = match due {
                 Some(fate @ (Fate::Expire | Fate::Hibernate)) => Some((fate, "idle")),
-                _ if may_go && is_spare && excess > 0 => Some((Fate::Hibernate, "too many awake")),
+                _ if may_go && is_spare && excess > 0 => Some((Fate::Evict, "too many awake")),
                 _ if may_go && is_spare && wanted > 0 && (is_dire || idle >= IN_USE) => {
-                    Some((Fate::Hibernate, "low memory"))
+                    Some((Fate::Evict, "low memory"))
                 }
                 _ => due.map(|fate| (fate, "idle")),
             };

@@ -17,7 +17,8 @@ fn free(mb: u64) -> Option<Memory> {
     Some(Memory { total: 10_000 * MB, available: mb * MB })
 }
 
-/// From its status (`a`, `f`, `h`), seconds idle, and `n` for named, `b` for busy, `k` for unable to hibernate.
+/// From its status (`a`, `f`, `h`), seconds idle, and `n` for named, `b` for busy, `k` for unable to hibernate,
+/// `t` for unsent typing.
 fn session(text: &str) -> Session {
     let idle: i64 = text.trim_matches(char::is_alphabetic).parse().unwrap();
     Session {
@@ -31,6 +32,7 @@ fn session(text: &str) -> Session {
         is_named: text.contains('n'),
         is_busy: text.contains('b'),
         can_hibernate: !text.contains('k'),
+        stays_when_idle: text.contains('t'),
     }
 }
 
@@ -67,16 +69,23 @@ fn it_sleeps_until_something_can_be_due() {
 
 #[test]
 fn above_the_cap_the_least_recently_used_go() {
-    check("a1 a2 a3 f150 h500", 2, 900, "Hibernate f150, Hibernate a3", 1);
-    check("a1 a2 a3b a4k", 2, 900, "Hibernate a2", 1);
+    check("a1 a2 a3 f150 h500", 2, 900, "Evict f150, Evict a3", 1);
+    check("a1 a2 a3b a4k", 2, 900, "Evict a2", 1);
     check("a1 a2 a250", 2, 900, "Hibernate a250", 1);
 }
 
 #[test]
 fn low_memory_spares_sessions_in_use_until_it_is_dire() {
-    check("a1 a2 a70 a80 a90", 9, 420, "Hibernate a90, Hibernate a80", 1);
-    check("a1 a2 a70", 9, 260, "Hibernate a70", 1);
-    check("a1 a2 a70", 9, 240, "Hibernate a70, Hibernate a2", 1);
+    check("a1 a2 a70 a80 a90", 9, 420, "Evict a90, Evict a80", 1);
+    check("a1 a2 a70", 9, 260, "Evict a70", 1);
+    check("a1 a2 a70", 9, 240, "Evict a70, Evict a2", 1);
+}
+
+#[test]
+fn unsent_typing_gives_way_only_to_want_of_room_and_last() {
+    check("a300t f400t f1001t", 9, 900, "Expire f1001t, Freeze a300t", 5);
+    check("a1 a2 f400t", 2, 900, "Evict a2", 1);
+    check("a1 f300t f400t", 2, 900, "Evict f400t", 1);
 }
 
 fn any_sessions() -> impl Strategy<Value = Vec<Session>> {
@@ -92,7 +101,9 @@ fn after(sessions: &[Session], plan: &Plan) -> Vec<Session> {
     let apply = |it: &Session| match fate(it) {
         None => Some(it.clone()),
         Some(Fate::Freeze) => Some(Session { status: SessionStatus::Frozen, ..it.clone() }),
-        Some(Fate::Hibernate) => Some(Session { status: SessionStatus::Hibernated, ..it.clone() }),
+        Some(Fate::Hibernate | Fate::Evict) => {
+            Some(Session { status: SessionStatus::Hibernated, ..it.clone() })
+        }
         Some(Fate::Expire) => None,
     };
     sessions.iter().filter_map(apply).collect()
@@ -110,7 +121,7 @@ proptest! {
             prop_assert!(steps.next().is_none() && !session.is_busy);
             let is_allowed = match step.fate {
                 Fate::Expire => !session.is_named && session.last_used_at_ms <= 9_000_000,
-                Fate::Hibernate => session.can_hibernate && session.is_in_memory(),
+                Fate::Hibernate | Fate::Evict => session.can_hibernate && session.is_in_memory(),
                 Fate::Freeze => session.status == SessionStatus::Awake && session.last_used_at_ms <= 9_900_000,
             };
             prop_assert!(is_allowed, "{step:?} for {session:?}");

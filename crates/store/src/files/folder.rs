@@ -75,11 +75,25 @@ impl Folder {
         self.0.path.join(INCOMING)
     }
 
-    /// Makes it ready for a new browser context, without what the last one left unfinished.
-    pub fn prepare(&self) -> Result<(), FileError> {
+    /// Makes it ready for a new browser context, without what the last one left unfinished. Returns the
+    /// names of the downloads that were cut off.
+    pub fn prepare(&self) -> Result<Vec<FileName>, FileError> {
         clear_scratch(&self.0.path);
         self.make(INCOMING)?;
-        self.list().map(drop)
+        self.list()?;
+        Ok(self.take_pending())
+    }
+
+    /// Leaves only its finished files, for a session that has ended.
+    pub fn clear_unfinished(&self) -> Result<(), FileError> {
+        let _changing = self.changing()?;
+        clear_scratch(&self.0.path);
+        self.take_pending();
+        Ok(())
+    }
+
+    pub fn is_removed(&self) -> bool {
+        *self.0.removed.lock()
     }
 
     /// Oldest first.

@@ -5,6 +5,7 @@ mod charset;
 mod error;
 mod folder;
 mod name;
+mod pending;
 mod quota;
 mod staging;
 #[cfg(test)]

@@ -1,6 +1,7 @@
 //! `artifacts`, `upload_file` and `save_page`.
 
 mod content;
+mod earlier;
 mod evidence;
 mod reading;
 mod uploading;
@@ -8,21 +9,47 @@ mod uploading;
 use std::time::Duration;
 
 use berth_page::see::{self, SavedAs, SavedPage};
+use berth_policy::Principal;
 use berth_proto::v1::artifacts::Action;
 use berth_proto::v1::{self, ErrorCode, Outcome, save_page};
-use berth_store::files::{FileName, Folders, Stored, on_disk};
+use berth_store::files::{FileName, Folder, Folders, Stored, on_disk};
 use berth_text::Charset;
 
 pub(super) use self::content::{Content, Excerpt};
+pub(crate) use self::earlier::Earlier;
 pub(crate) use self::evidence::save_evidence;
+use self::reading::Reader;
 pub(super) use self::uploading::upload_file;
 use super::{Failure, ToolCall, given};
+use crate::listener::Listener;
 
 const SAVE_TIMEOUT: Duration = Duration::from_secs(60);
 /// Leaves room for notes in a result.
 const LIST_CHARS: usize = 15_000;
 
 pub(super) async fn artifacts(cx: &ToolCall, args: v1::Artifacts) -> Result<Outcome, Failure> {
+    let reader = Reader { scrubber: cx.context.recorder().scrubber(), chrome: Ok(cx) };
+    serve(&reader, cx.context.folders(), cx.earlier.as_ref(), args).await
+}
+
+/// Runs `artifacts` for a session that was closed or has expired, which needs no Chrome.
+pub(crate) async fn artifacts_of_ended(
+    listener: &Listener,
+    principal: &Principal,
+    (id, artifacts): (&str, Folder),
+    args: v1::Artifacts,
+) -> Result<Outcome, Failure> {
+    let reader = Reader { scrubber: listener.credentials.scrubber(principal), chrome: Err(id) };
+    let folders = Folders { artifacts, uploads: listener.sessions.files.uploads(&principal.to_string()) };
+    serve(&reader, &folders, None, args).await
+}
+
+async fn serve(
+    reader: &Reader<'_>,
+    folders: &Folders,
+    earlier: Option<&Earlier>,
+    args: v1::Artifacts,
+) -> Result<Outcome, Failure> {
     let (name, cursor) = (given(args.name.clone()), given(args.cursor.clone()));
     let position = cursor.as_deref().map(position_of).transpose()?.unwrap_or(0);
     let unstated = if name.is_some() { Action::Read } else { Action::List };
@@ -30,13 +57,15 @@ pub(super) async fn artifacts(cx: &ToolCall, args: v1::Artifacts) -> Result<Outc
         let name = name
             .as_deref()
             .ok_or_else(|| Failure::invalid("name is missing. List the artifacts to see theirs."))?;
-        Ok::<_, Failure>(FileName::parse(name.trim().trim_start_matches("artifacts/"))?)
+        let own = || (folders.artifacts.clone(), name.trim().trim_start_matches("artifacts/"));
+        let (folder, name) = earlier.and_then(|it| it.locate(name.trim())).unwrap_or_else(own);
+        Ok::<_, Failure>((folder, FileName::parse(name)?))
     };
     let done = match args.action.map_or(unstated, |_| args.action()) {
-        Action::List => list(cx, position as usize).await.map(said),
-        Action::Read => reading::read(cx, name()?, position, given(args.charset.clone())).await,
+        Action::List => list(folders, earlier, position as usize).await.map(said),
+        Action::Read => reading::read(reader, name()?, position, given(args.charset.clone())).await,
         Action::Delete => {
-            let (folder, name) = (cx.context.folders().artifacts.clone(), name()?);
+            let (folder, name) = name()?;
             let text = format!("Deleted {name}.");
             on_disk(move || folder.delete(&name)).await.map(|()| said(text)).map_err(Failure::from)
         }
@@ -82,14 +111,17 @@ pub(super) async fn keep(
 }
 
 /// With the uploads, whose names an agent has no other way to learn.
-async fn list(cx: &ToolCall, skipped: usize) -> Result<String, Failure> {
-    let Folders { artifacts, uploads } = cx.context.folders().clone();
+async fn list(folders: &Folders, earlier: Option<&Earlier>, skipped: usize) -> Result<String, Failure> {
+    let Folders { artifacts, uploads } = folders.clone();
     let (artifacts, uploads) =
         on_disk(move || Ok((artifacts.list()?, uploads.list().unwrap_or_default()))).await?;
     let heading =
         if artifacts.is_empty() { "The session has no artifacts." } else { "Artifacts, oldest first:" };
     let mut lines = vec![heading.to_owned()];
     lines.extend(artifacts.iter().map(Stored::to_string));
+    if let Some(earlier) = earlier {
+        lines.extend(earlier.lines().await?);
+    }
     lines.extend(uploads.first().map(|_| "Uploads, for upload_file only:".to_owned()));
     lines.extend(uploads.iter().map(Stored::to_string));
 

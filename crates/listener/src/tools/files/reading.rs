@@ -7,7 +7,8 @@ use std::time::Duration;
 
 use berth_page::Fitted;
 use berth_proto::v1::{Image, Outcome};
-use berth_store::files::{FileName, Size, Stored, charset_of, on_disk};
+use berth_record::Scrubber;
+use berth_store::files::{FileName, Folder, Size, Stored, charset_of, on_disk};
 use berth_text::Charset;
 
 use super::{Content, Excerpt, Failure, ToolCall, bad_cursor, more, said};
@@ -18,6 +19,13 @@ const TEXT_BYTES: usize = 14_000;
 const LARGEST_DECODED: Size = Size::megabytes(32);
 const TIMEOUT: Duration = Duration::from_secs(30);
 
+/// What a file is read with.
+pub(super) struct Reader<'a> {
+    pub(super) scrubber: Scrubber,
+    /// The call whose Chrome decodes an image, or else the id of the ended session that has none.
+    pub(super) chrome: Result<&'a ToolCall, &'a str>,
+}
+
 struct Artifact {
     file: Arc<File>,
     stored: Stored,
@@ -25,8 +33,8 @@ struct Artifact {
 
 /// `position` is in bytes of text, or in pixels down an image.
 pub(super) async fn read(
-    cx: &ToolCall,
-    name: FileName,
+    reader: &Reader<'_>,
+    (folder, name): (Folder, FileName),
     position: u64,
     label: Option<String>,
 ) -> Result<Outcome, Failure> {
@@ -39,18 +47,17 @@ pub(super) async fn read(
         })
     };
     let chosen = label.map(named).transpose()?;
-    let folder = cx.context.folders().artifacts.clone();
     let opening = on_disk(move || folder.open(&name).map(|(file, stored)| (charset_of(&file), file, stored)));
     let (declared, file, stored) = opening.await?;
     let artifact = Artifact { file: Arc::new(file), stored };
     match Content::of(&artifact.bytes(Content::HEAD_BYTES as u64).await?, chosen.or(declared)) {
-        Content::Text(charset) => artifact.text(cx, artifact.file.clone(), charset, position).await,
+        Content::Text(charset) => artifact.text(reader, artifact.file.clone(), charset, position).await,
         Content::Binary(kind) => Ok(artifact.described(kind)),
         _ if artifact.stored.size > LARGEST_DECODED => {
             Ok(artifact.described(&format!("over {LARGEST_DECODED}")))
         }
-        Content::Image(mime_type) => artifact.image(cx, mime_type, position).await,
-        Content::Pdf => artifact.pdf(cx, position).await,
+        Content::Image(mime_type) => artifact.image(reader, mime_type, position).await,
+        Content::Pdf => artifact.pdf(reader, position).await,
     }
 }
 
@@ -68,12 +75,12 @@ impl Artifact {
 
     async fn text(
         &self,
-        cx: &ToolCall,
+        reader: &Reader<'_>,
         mut source: impl Read + Seek + Send + 'static,
         charset: Option<Charset>,
         position: u64,
     ) -> Result<Outcome, Failure> {
-        let scrubber = cx.context.recorder().scrubber();
+        let scrubber = reader.scrubber.clone();
         let reading = on_disk(move || {
             source.rewind()?;
             Ok(Excerpt::read(source, charset, (position, TEXT_BYTES), |bytes| _ = scrubber.bytes(bytes))?)
@@ -94,15 +101,21 @@ impl Artifact {
         Ok(said(format!("{}{hint}:\n{text}{}", self.stored, more(part.end, part.total))))
     }
 
-    async fn pdf(&self, cx: &ToolCall, position: u64) -> Result<Outcome, Failure> {
+    async fn pdf(&self, reader: &Reader<'_>, position: u64) -> Result<Outcome, Failure> {
         let bytes = self.bytes(LARGEST_DECODED.0).await?;
-        match berth_pdf::text_of(&bytes, cx.call(TIMEOUT).deadline()).await {
-            Ok(text) => self.text(cx, Cursor::new(text), None, position).await,
+        match berth_pdf::text_of(&bytes, tokio::time::Instant::now() + TIMEOUT).await {
+            Ok(text) => self.text(reader, Cursor::new(text), None, position).await,
             Err(error) => Ok(self.described(&format!("a PDF whose text could not be had ({error})"))),
         }
     }
 
-    async fn image(&self, cx: &ToolCall, mime_type: &str, top: u64) -> Result<Outcome, Failure> {
+    async fn image(&self, reader: &Reader<'_>, mime_type: &str, top: u64) -> Result<Outcome, Failure> {
+        let cx = reader.chrome.map_err(|id| {
+            let name = self.stored.name.as_str();
+            Failure::invalid(format!(
+                "An image needs an open session to show it. Read \"{id}/{name}\" in one."
+            ))
+        })?;
         let bytes = self.bytes(LARGEST_DECODED.0).await?;
         let Some(fitted) = cx.context.fit_image(&cx.call(TIMEOUT), mime_type, &bytes, top).await? else {
             return if top > 0 { Err(bad_cursor()) } else { Ok(self.described("a damaged or vast image")) };

@@ -6,15 +6,15 @@ use berth_page::act::{Acted, Actor};
 use berth_proto::v1::{self, ErrorCode, Outcome};
 use berth_store::files::{FileError, FileName, Folders, Stored, on_disk};
 
-use super::{Failure, ToolCall};
+use super::{Earlier, Failure, ToolCall};
 use crate::tools::{millis, target};
 
 pub(in crate::tools) async fn upload_file(cx: &ToolCall, args: v1::UploadFile) -> Result<Outcome, Failure> {
     let (timeout, observe, target) = (millis(args.timeout()), args.observe(), target(args.target)?);
     let mut files = Vec::new();
     for name in args.files {
-        let folders = cx.context.folders().clone();
-        files.push(on_disk(move || Ok(open(&folders, name.trim()))).await??);
+        let (folders, earlier) = (cx.context.folders().clone(), cx.earlier.clone());
+        files.push(on_disk(move || Ok(open(&folders, earlier, name.trim()))).await??);
     }
     if files.is_empty() {
         return Err(Failure::invalid("files is empty. Give at least one name; artifacts lists them."));
@@ -29,10 +29,16 @@ pub(in crate::tools) async fn upload_file(cx: &ToolCall, args: v1::UploadFile) -
 }
 
 /// A site chooses the names of its downloads, so neither folder may shadow the other.
-fn open(Folders { artifacts, uploads }: &Folders, text: &str) -> Result<(File, Stored), Failure> {
+fn open(
+    Folders { artifacts, uploads }: &Folders,
+    earlier: Option<Earlier>,
+    text: &str,
+) -> Result<(File, Stored), Failure> {
+    let of_ended = earlier.and_then(|it| it.locate(text));
     let (folders, name) = match text.split_once('/') {
         Some(("uploads", name)) => (vec![uploads], name),
         Some(("artifacts", name)) => (vec![artifacts], name),
+        _ if let Some((folder, name)) = &of_ended => (vec![folder], *name),
         _ => (vec![uploads, artifacts], text),
     };
     let advice = " Only uploads and the session's artifacts can be sent. artifacts lists both, and the user \

@@ -1,0 +1,243 @@
+//! Knows which parts of which sites' storage have changed since they were last exported.
+//!
+//! Chrome announces most changes, but a little late, and not at all once the page has gone. So a
+//! change is either certain or possible, and a possible one is exported only if the site uses that
+//! kind of storage.
+
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
+use std::sync::{Arc, Weak};
+use std::time::Duration;
+
+use berth_cdp::Session;
+use futures_util::future::join_all;
+use parking_lot::Mutex;
+use serde::Deserialize;
+use serde_json::json;
+use tokio::sync::OnceCell;
+use tokio::time::{Instant, timeout};
+
+use super::blank::Hidden;
+use super::sites::{JOB_DEADLINE, Owed};
+use super::{Part, Piece, StorageKey};
+use crate::{Context, Tab};
+
+/// The most storage keys that one context follows at a time.
+pub(super) const MAX_KEYS: usize = 2_000;
+/// The localStorage of this many frames that have gone is read again before a thorough checkpoint.
+const MAX_DEPARTED: usize = 16;
+/// A page that is slower than this is passed over for a hidden one.
+pub(super) const PAGE_PATIENCE: Duration = Duration::from_millis(500);
+
+/// What one context knows of its sites' storage.
+pub(crate) struct Sites {
+    pub(super) root: Session,
+    pub(super) context_id: String,
+    pub(super) known: Mutex<BTreeMap<StorageKey, Site>>,
+    /// The keys of frames that have gone, newest first, whose last writes may have gone unheard.
+    departed: Mutex<VecDeque<StorageKey>>,
+    /// The keys whose sessionStorage came with a saved login, of which a new tab gets a copy.
+    pub(super) login_keys: Mutex<BTreeSet<StorageKey>>,
+    /// What was dropped for want of room, each a phrase.
+    pub(super) overflows: Mutex<BTreeSet<String>>,
+}
+
+#[derive(Default)]
+pub(super) struct Site {
+    pub(super) changes: BTreeMap<Part, Change>,
+    /// The parts that were not empty when they were last saved, so that emptying them is a change.
+    pub(super) saved: BTreeSet<Part>,
+    visited: bool,
+    /// Chrome makes a site's bucket when it first uses IndexedDB, the Cache API or private files.
+    has_bucket: bool,
+    has_named_bucket: bool,
+    /// Set until saved storage has been put back. Until then nothing is exported over it.
+    pub(super) owed: Option<Arc<Owed>>,
+    /// The hidden page on which its storage is being read or written.
+    pub(super) hidden: Weak<OnceCell<Hidden>>,
+    /// The databases that were too large, and since when.
+    pub(super) oversized: Option<(Instant, Vec<String>)>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Change {
+    /// Chrome may have had no chance to tell.
+    Possible,
+    Certain,
+}
+
+/// `Storage.getUsageAndQuota`.
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Usage {
+    usage_breakdown: Vec<Share>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Share {
+    storage_type: String,
+    usage: f64,
+}
+
+impl Site {
+    fn may_have_changed(&mut self, parts: &[Part]) {
+        self.visited = true;
+        for part in parts {
+            self.changes.entry(*part).or_insert(Change::Possible);
+        }
+    }
+
+    fn is_unused(&self) -> bool {
+        let is_changed = self.changes.values().any(|change| *change == Change::Certain);
+        !is_changed && !self.has_bucket && self.saved.is_empty() && self.owed.is_none()
+    }
+}
+
+impl Sites {
+    pub(crate) fn new(root: Session, context_id: &str) -> Self {
+        Self {
+            root,
+            context_id: context_id.into(),
+            known: Mutex::default(),
+            departed: Mutex::default(),
+            login_keys: Mutex::default(),
+            overflows: Mutex::default(),
+        }
+    }
+
+    pub(super) fn with(&self, key: &StorageKey, change: impl FnOnce(&mut Site)) {
+        let mut known = self.known.lock();
+        let has_room = |known: &BTreeMap<StorageKey, Site>| known.len() < MAX_KEYS || known.contains_key(key);
+        if !has_room(&known) {
+            known.retain(|_, site| !site.is_unused());
+        }
+        if has_room(&known) {
+            change(known.entry(key.clone()).or_default());
+        } else {
+            self.overflows.lock().insert(format!("the storage of more than {MAX_KEYS} origins"));
+        }
+    }
+
+    pub(super) fn changed(&self, key: &StorageKey, part: Part) {
+        self.with(key, |site| _ = site.changes.insert(part, Change::Certain));
+    }
+
+    /// Records that Chrome starts or stops announcing changes to these parts.
+    pub(super) fn may_have_changed(&self, key: &StorageKey, parts: &[Part]) {
+        self.with(key, |site| site.may_have_changed(parts));
+    }
+
+    /// Records that a site has used its default storage bucket, or one that it named.
+    pub(super) fn used_bucket(&self, key: &StorageKey, is_named: bool) {
+        self.with(key, |site| {
+            if !std::mem::replace(&mut site.has_bucket, true) {
+                site.may_have_changed(&Part::IN_BUCKET);
+            }
+            // The export of its private files names the buckets, none of which can be kept.
+            if is_named && !std::mem::replace(&mut site.has_named_bucket, true) {
+                site.changes.insert(Part::Files, Change::Certain);
+            }
+        });
+    }
+
+    pub(super) fn has_bucket(&self, key: &StorageKey) -> bool {
+        self.known.lock().get(key).is_some_and(|site| site.has_bucket)
+    }
+
+    pub(super) fn frame_departed(&self, key: &StorageKey) {
+        let mut departed = self.departed.lock();
+        departed.retain(|it| it != key);
+        departed.push_front(key.clone());
+        departed.truncate(MAX_DEPARTED);
+    }
+}
+
+impl Context {
+    /// Chrome tells of a change a little after it. This counts as changed whatever the open pages may
+    /// just have stored, and with `thorough` what any site may have.
+    pub async fn catch_up_on_storage(&self, thorough: bool) {
+        let (sites, tabs) = (&self.setup().sites, self.live_tabs());
+        let _ = timeout(PAGE_PATIENCE, join_all(tabs.iter().map(Tab::flush_frames))).await;
+        tabs.iter().for_each(Tab::recheck_open_storage);
+        if thorough {
+            let departed = std::mem::take(&mut *sites.departed.lock());
+            departed.iter().for_each(|key| sites.changed(key, Part::Local));
+            for site in sites.known.lock().values_mut().filter(|site| site.visited) {
+                site.may_have_changed(&Part::IN_BUCKET);
+            }
+        }
+    }
+
+    /// Returns the pieces of those kinds that have changed since they were last exported.
+    pub async fn changed_pieces(&self, parts: &[Part]) -> Vec<Piece> {
+        let sites = &self.setup().sites;
+        let (mut pieces, mut unsure) = (Vec::new(), BTreeMap::<_, Vec<_>>::new());
+        for (key, site) in sites.known.lock().iter_mut().filter(|(_, site)| site.owed.is_none()) {
+            site.changes.retain(|&part, change| {
+                let is_known = *change == Change::Certain || site.saved.contains(&part);
+                if !parts.contains(&part) {
+                    return true;
+                } else if !is_known && (key.is_first_party() || part == Part::Local) {
+                    unsure.entry(key.clone()).or_default().push(part);
+                    return true;
+                }
+                // Chrome gives no usage of a partition, so its bucket is the only sign.
+                let is_changed = is_known || site.has_bucket;
+                pieces.extend(is_changed.then(|| Piece { key: key.clone(), part }));
+                is_changed
+            });
+        }
+        let checks = unsure.into_iter().map(|(key, parts)| self.pieces_in_use(key, parts));
+        pieces.extend(join_all(checks).await.into_iter().flatten());
+        pieces
+    }
+
+    /// Says whether a piece has changed since it was last exported.
+    pub fn has_changed(&self, piece: &Piece) -> bool {
+        let known = self.setup().sites.known.lock();
+        known.get(&piece.key).is_some_and(|site| site.changes.contains_key(&piece.part))
+    }
+
+    /// Returns what the context has had to stop following, each a phrase.
+    pub fn storage_overflows(&self) -> Vec<String> {
+        self.setup().sites.overflows.lock().iter().cloned().collect()
+    }
+
+    /// Returns those of the parts that hold something, and forgets that the others may have changed.
+    async fn pieces_in_use(&self, key: StorageKey, parts: Vec<Part>) -> Vec<Piece> {
+        let usage = if parts == [Part::Local] { None } else { self.usage_of(&key.origin).await };
+        let mut pieces = Vec::new();
+        for part in parts {
+            let is_used = match part {
+                Part::Local => self.local_storage_in_frame(&key).await.is_some_and(|json| json != "[]"),
+                _ => usage.as_ref().is_none_or(|usage| usage.includes(part)),
+            };
+            if is_used {
+                pieces.push(Piece { key: key.clone(), part });
+            } else {
+                let is_stale = |it: &Part, change: &Change| (*it, *change) == (part, Change::Possible);
+                self.setup().sites.with(&key, |site| site.changes.retain(|it, change| !is_stale(it, change)));
+            }
+        }
+        pieces
+    }
+
+    /// Asks the browser process, which is far cheaper than a hidden page.
+    async fn usage_of(&self, origin: &str) -> Option<Usage> {
+        let tab = self.live_tabs().into_iter().next()?;
+        let asked = tab.session().send("Storage.getUsageAndQuota", json!({ "origin": origin }));
+        timeout(JOB_DEADLINE, asked).await.ok()?.ok()
+    }
+}
+
+impl Usage {
+    fn includes(&self, part: Part) -> bool {
+        let kind = match part {
+            Part::Databases => "indexeddb",
+            Part::Caches => "cache_storage",
+            Part::Files => "file_systems",
+            Part::Local | Part::Session => return true,
+        };
+        self.usage_breakdown.iter().any(|share| share.storage_type == kind && share.usage > 0.0)
+    }
+}

@@ -1,0 +1,263 @@
+//! Brings back a page without asking its site again, where asking could repeat a deed.
+//!
+//! The answer to a POST, or to an address that is not plainly harmless, is copied as it arrives and saved
+//! with its tab. On waking, Berth answers the tab's request with that copy.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use base64::Engine;
+use base64::prelude::BASE64_STANDARD;
+use berth_cdp::Event;
+use berth_policy::judge::{Revisit, revisiting};
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+
+use super::{BLANK_PATH, SavedTab};
+use crate::Tab;
+use crate::browser::patiently;
+use crate::document::Evaluated;
+use crate::tab::State;
+use crate::text::address;
+
+/// A larger page is not copied. What acknowledges a deed is small.
+const MAX_COPY_BYTES: usize = 512 << 10;
+
+/// These describe one transfer, or would make the browser do something again.
+const DROPPED_HEADERS: [&str; 7] = [
+    "clear-site-data",
+    "connection",
+    "content-encoding",
+    "content-length",
+    "refresh",
+    "set-cookie",
+    "transfer-encoding",
+];
+
+/// An application may do the deed in its address from a script, a frame or a picture.
+const INERT_POLICY: &str = "default-src 'none'; style-src * 'unsafe-inline'; font-src * data:; img-src data:";
+
+const NOT_LOADED_PAGE: &str = "<!doctype html><title>Not loaded</title><p>Berth did not load this address again, \
+                               because it may do something each time. Reload the page if that is safe.";
+
+/// A site's answer to a tab's request.
+#[derive(Deserialize, Eq, PartialEq, Serialize)]
+pub(crate) struct PageCopy {
+    status: u32,
+    headers: Vec<(String, String)>,
+    base64: String,
+    /// Whether it answered a POST.
+    posted: bool,
+}
+
+/// What a tab knows of the answer that its page came from.
+#[derive(Default)]
+pub(crate) struct Copies {
+    /// The latest answer to the tab's own request, whose body is still on its way.
+    arriving: Option<Answer>,
+    kept: Option<Kept>,
+    /// What the tab's next request for its saved address is answered with.
+    replay: Option<Value>,
+}
+
+struct Kept {
+    copy: Arc<PageCopy>,
+    /// The tab's count of documents and its address, without a fragment, when the copy was made.
+    page: (u64, String),
+    /// The context's count of inputs at that time.
+    acts: u64,
+}
+
+/// `Network.responseReceived`.
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Answer {
+    request_id: String,
+    response: Head,
+}
+
+#[derive(Deserialize)]
+struct Head {
+    status: u32,
+    headers: BTreeMap<String, String>,
+}
+
+/// The fields that tell whether a network event is about the tab's own request.
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct About {
+    request_id: String,
+    loader_id: Option<String>,
+    frame_id: Option<String>,
+}
+
+/// `Network.getResponseBody`.
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Body {
+    body: String,
+    base64_encoded: bool,
+}
+
+fn judged(url: &str) -> Revisit {
+    url::Url::parse(url).map_or(Revisit::Harmless, |url| revisiting(&url))
+}
+
+impl State {
+    fn page(&self) -> (u64, String) {
+        (self.documents, self.url.split('#').next().unwrap_or_default().into())
+    }
+
+    /// Returns the copy of the present page, unless a script has since given it another address.
+    pub(super) fn page_copy(&self) -> Option<Arc<PageCopy>> {
+        self.copies.kept.as_ref().filter(|kept| kept.page == self.page()).map(|kept| kept.copy.clone())
+    }
+}
+
+impl SavedTab {
+    /// Returns the parameters of `Fetch.fulfillRequest` that stand in for the site, if it is not to be
+    /// asked, and what the agent must know of how the page came back.
+    pub(super) fn replay(&self) -> (Option<Value>, Option<String>) {
+        let (shown, is_deed) = (address(&self.url), judged(&self.url) == Revisit::Deed);
+        let note = match &self.copy {
+            Some(copy) if copy.posted => {
+                format!(
+                    "{shown} was the answer to a form, which was not sent again. The page is a copy of that answer."
+                )
+            }
+            Some(_) if is_deed => format!(
+                "{shown} may do something each time it is loaded, so the page is a copy of the first answer, without \
+                 scripts. If it is safe to repeat, navigate with history reload."
+            ),
+            Some(_) => format!(
+                "The page is a copy of what {shown} answered before, since asking again could repeat something. For \
+                 the present page, navigate with history reload."
+            ),
+            None if is_deed => format!(
+                "{shown} was not loaded again, since it may do something each time. If it is safe to repeat, navigate \
+                 with history reload."
+            ),
+            None if self.posted => {
+                let note = format!(
+                    "{shown} was the answer to a form, which was not sent again. It was loaded with a plain GET."
+                );
+                return (None, Some(note));
+            }
+            None => return (None, None),
+        };
+        let placeholder = PageCopy {
+            status: 200,
+            headers: vec![("content-type".into(), "text/html".into())],
+            base64: BASE64_STANDARD.encode(NOT_LOADED_PAGE),
+            posted: false,
+        };
+        let PageCopy { status, headers, base64, .. } = self.copy.as_deref().unwrap_or(&placeholder);
+        let mut headers: Vec<_> =
+            headers.iter().map(|(name, value)| json!({ "name": name, "value": value })).collect();
+        headers.extend(is_deed.then(|| json!({ "name": "content-security-policy", "value": INERT_POLICY })));
+        let reply = json!({ "responseCode": status, "responsePhrase": "Saved", "responseHeaders": headers, "body": base64 });
+        (Some(reply), Some(note))
+    }
+}
+
+impl Tab {
+    /// Takes in one of the tab's network events, if it is about the request for its page.
+    pub(crate) fn hear_answer(&self, event: &Event<'_>) -> Option<()> {
+        match event.method {
+            "Network.responseReceived" => {
+                let About { request_id, loader_id, frame_id } = event.read()?;
+                // While a tab is restored, the answer may be Berth's own. A person's pages are not copied.
+                let is_wanted = self.state().copies.replay.is_none() && !self.setup().presence.is_present();
+                if is_wanted && loader_id? == request_id && frame_id? == self.target_id() {
+                    self.update(|state| state.copies.arriving = event.read());
+                }
+            }
+            "Network.loadingFinished" => {
+                let awaited = self.state().copies.arriving.as_ref()?.request_id.clone();
+                event.read::<About>().filter(|it| it.request_id == awaited)?;
+                let mut answer = None;
+                self.update(|state| answer = state.copies.arriving.take());
+                let (page, posted, url) = {
+                    let state = self.state();
+                    (state.page(), state.posted, state.url.clone())
+                };
+                if (posted || judged(&url) != Revisit::Harmless) && !url.ends_with(BLANK_PATH) {
+                    tokio::spawn(self.clone().copy_page(answer?, page, posted));
+                }
+            }
+            _ => {}
+        }
+        Some(())
+    }
+
+    async fn copy_page(self, answer: Answer, page: (u64, String), posted: bool) -> Option<()> {
+        let (session, acts) = (self.session(), self.setup().acts());
+        let body =
+            session.send_repeatable("Network.getResponseBody", json!({ "requestId": answer.request_id }));
+        let charset =
+            session.send::<Evaluated>("Runtime.evaluate", json!({ "expression": "document.characterSet" }));
+        let Body { body, base64_encoded } = patiently(body).await.ok()?;
+        // Chrome gives text decoded, so the bytes of another encoding are not known.
+        let is_exact = body.is_ascii() || patiently(charset).await.ok()?.returned().ok()?.value == "UTF-8";
+        if !is_exact || body.len() > MAX_COPY_BYTES {
+            return None;
+        }
+        let Head { status, headers } = answer.response;
+        let headers = (headers.iter())
+            .filter(|(name, _)| !DROPPED_HEADERS.iter().any(|it| name.eq_ignore_ascii_case(it)))
+            .flat_map(|(name, values)| values.lines().map(move |value| (name.clone(), value.to_owned())));
+        let base64 = if base64_encoded { body } else { BASE64_STANDARD.encode(body) };
+        let copy = Arc::new(PageCopy { status, headers: headers.collect(), base64, posted });
+        self.update(|state| {
+            if state.documents == page.0 {
+                state.copies.kept = Some(Kept { copy, page, acts });
+            }
+        });
+        Some(())
+    }
+
+    /// Says that the page is changing something on its site. If that follows input, the page is one to work
+    /// in, and its copy would hide the work.
+    pub(crate) fn outdate_copy(&self) {
+        let acts = self.setup().acts();
+        let is_outdated = |state: &State| {
+            let is_worked_in =
+                state.copies.kept.as_ref().is_some_and(|it| it.acts != acts && !it.copy.posted);
+            is_worked_in && judged(&state.url) != Revisit::Deed
+        };
+        if is_outdated(&self.state()) {
+            self.update(|state| state.copies.kept = None);
+        }
+    }
+
+    /// Has the tab's own requests answered with `reply` until the result is dropped.
+    pub(super) fn replaying(&self, reply: Value) -> Replaying<'_> {
+        self.update(|state| state.copies.replay = Some(reply));
+        Replaying(self)
+    }
+
+    /// Returns the parameters of `Fetch.fulfillRequest` for a request of the tab's own, if it gets a copy.
+    pub(crate) fn replay_for(&self, request_id: &str) -> Option<Value> {
+        let state = self.state();
+        let mut reply = state.copies.replay.clone().filter(|_| state.restoring.is_some())?;
+        reply["requestId"] = request_id.into();
+        Some(reply)
+    }
+
+    /// Makes `copy` that of the present page, which was loaded from it or lived on.
+    pub(super) fn adopt_copy(&self, copy: Option<Arc<PageCopy>>, url: &str) {
+        let Some(copy) = copy else { return };
+        let (acts, url) = (self.setup().acts(), url.split('#').next().unwrap_or_default());
+        self.update(|state| {
+            state.copies.kept = Some(Kept { copy, page: (state.documents.max(1), url.into()), acts });
+        });
+    }
+}
+
+pub(super) struct Replaying<'a>(&'a Tab);
+
+impl Drop for Replaying<'_> {
+    fn drop(&mut self) {
+        self.0.update(|state| state.copies.replay = None);
+    }
+}

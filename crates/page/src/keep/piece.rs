@@ -1,0 +1,52 @@
+//! The units in which site storage is saved. docs/logins.md gives the JSON of each.
+
+use super::StorageKey;
+
+/// The most that is kept of one site's IndexedDB, of its caches and of its private files, each as JSON.
+pub const MAX_DATABASE_MIB: usize = 16;
+
+/// A kind of storage that a site has.
+#[derive(Clone, Copy, Debug, Eq, Hash, Ord, PartialEq, PartialOrd)]
+pub enum Part {
+    /// localStorage.
+    Local,
+    /// IndexedDB.
+    Databases,
+    /// The Cache API.
+    Caches,
+    /// The origin private file system.
+    Files,
+    /// sessionStorage. Only a saved login has it as a piece: a checkpoint keeps it with each tab.
+    Session,
+}
+
+/// One part of the storage under one key.
+#[derive(Clone, Debug, Eq, Hash, Ord, PartialEq, PartialOrd)]
+pub struct Piece {
+    pub key: StorageKey,
+    pub part: Part,
+}
+
+pub struct Exported {
+    /// `[]` when there is nothing.
+    pub json: String,
+    /// What could not be taken along, each a phrase that names the origin.
+    pub missing: Vec<String>,
+}
+
+impl Part {
+    pub const ALL: [Self; 5] = [Self::Local, Self::Databases, Self::Caches, Self::Files, Self::Session];
+    /// The parts that Chrome keeps in a site's storage bucket. They can be large, and slow to read.
+    pub const IN_BUCKET: [Self; 3] = [Self::Databases, Self::Caches, Self::Files];
+
+    /// Returns its name in stored blobs and in `js/main/site_data.js`.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Local => "local",
+            Self::Databases => "databases",
+            Self::Caches => "caches",
+            Self::Files => "files",
+            Self::Session => "session",
+        }
+    }
+}

@@ -1,0 +1,81 @@
+//! What a reload costs the agent: typing that was not sent, and its picture of the page.
+
+use std::time::{Duration, Instant};
+
+use futures_util::future::join_all;
+use serde_json::json;
+use tokio::time::timeout;
+
+use crate::document::Evaluated;
+use crate::tab::State;
+use crate::{Context, Document, Tab};
+
+const ANSWER_PATIENCE: Duration = Duration::from_secs(2);
+
+/// Marks a page that Berth loaded again by itself, until the agent navigates.
+#[derive(Clone, Copy)]
+pub struct Reloaded {
+    /// Whether fields of the earlier page had been filled.
+    pub lost_input: bool,
+    /// When a result first showed the new page.
+    shown_at: Option<Instant>,
+}
+
+impl Reloaded {
+    pub(super) fn new(lost_input: bool) -> Self {
+        Self { lost_input, shown_at: None }
+    }
+}
+
+impl State {
+    /// Says whether the agent may believe that the page's fields hold what it put there.
+    pub(super) fn seems_filled(&self) -> bool {
+        self.filled_at == Some(self.documents)
+            || self.reloaded.is_some_and(|it| it.lost_input && it.shown_at.is_none())
+    }
+}
+
+impl Tab {
+    /// Returns the reload that a call made at `asked_at` cannot have known of. A call that was already
+    /// waiting its turn when the page was shown is as blind as the one that woke the session.
+    pub fn unseen_reload(&self, asked_at: Instant) -> Option<Reloaded> {
+        self.state().reloaded.filter(|it| it.shown_at.is_none_or(|shown_at| asked_at <= shown_at))
+    }
+
+    /// Records that the present call's result shows the page.
+    pub fn mark_shown(&self) {
+        if self.state().reloaded.is_some_and(|it| it.shown_at.is_none()) {
+            self.update(|state| state.reloaded.iter_mut().for_each(|it| it.shown_at = Some(Instant::now())));
+        }
+    }
+
+    /// Records that the agent asked for the present page itself.
+    pub fn mark_navigated(&self) {
+        self.update(|state| state.reloaded = None);
+    }
+
+    /// Records that the agent is putting something into the present page's fields.
+    pub fn mark_filled(&self) {
+        self.update(|state| state.filled_at = Some(state.documents));
+    }
+
+    /// Only a document that Berth's script is in can have been typed into.
+    async fn has_unsent_typing(&self) -> bool {
+        let ask = async |document: &Document| {
+            let params = json!({ "expression": "api.hasUnsentTyping()", "contextId": document.world() });
+            let reply = document.session().send::<Evaluated>("Runtime.evaluate", params).await;
+            reply.ok().and_then(|it| it.returned().ok()).is_some_and(|it| it.value == true)
+        };
+        let documents = self.loaded_documents();
+        let answers = timeout(ANSWER_PATIENCE, join_all(documents.iter().map(ask))).await;
+        // A page that waits on a dialog cannot be asked.
+        answers.map_or_else(|_| self.state().seems_filled(), |answers| answers.contains(&true))
+    }
+}
+
+impl Context {
+    /// Says whether any page has a field that was edited, is not empty, and whose form was not submitted.
+    pub async fn has_unsent_typing(&self) -> bool {
+        join_all(self.live_tabs().iter().map(Tab::has_unsent_typing)).await.contains(&true)
+    }
+}
