@@ -56,10 +56,14 @@ fn an_amount_that_changes_as_its_field_is_left_is_not_sent() {
     let scene = Scene::shared("");
     let typing = json!({"selector": "input", "text": "12.50"});
     let (pay, tab) = (step("click", json!({"selector": "button"})), step("press_key", json!({"key": "Tab"})));
-    let form =
-        |handler: &str| format!("<form action=/paid><input name=sum {handler}><button>Pay</button></form>");
+    let note = step("type", json!({"selector": "textarea", "text": "Rent"}));
+    let form = |handler: &str| {
+        format!(
+            "<form action=/paid><input name=sum {handler}><textarea></textarea><button>Pay</button></form>"
+        )
+    };
     for event in ["onblur", "onchange"] {
-        for rest in [vec![pay.clone()], vec![tab.clone(), pay.clone()]] {
+        for rest in [vec![pay.clone()], vec![tab.clone(), pay.clone()], vec![note.clone(), pay.clone()]] {
             scene.show(&form(&format!("{event}='value = value.replace(`.`, ``)'")));
             let steps = [vec![step("type", typing.clone())], rest].concat();
             let stopped = scene.err("run_steps", json!({"steps": steps})).has_code("value_not_kept");

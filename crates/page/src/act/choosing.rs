@@ -66,10 +66,10 @@ impl Actor<'_> {
         let chosen = self.quietly().choose(&control, values).await?;
         let settled = watch.settle().await;
         let complaint = control.holds_instead(&watch, &chosen).await?;
-        let value_not_kept = complaint.is_some();
+        let is_altered = complaint.is_some();
         let said =
             complaint.unwrap_or_else(|| format!("Selected {} in {}.", listed(&chosen.labels), control.label));
-        Ok(Acted { value_not_kept, ..watch.report(said, settled).await })
+        Ok(watch.report(said, settled).await.altered_if(is_altered))
     }
 
     /// Waits for `target` to exist.

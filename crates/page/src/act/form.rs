@@ -67,7 +67,7 @@ impl Actor<'_> {
             sound &= kept;
         }
         // The fields of a page that has gone cannot be read, and no later step can send them.
-        let value_not_kept = !sound && !watch.before.is_past(&self.tab.state());
+        let is_altered = !sound && !watch.before.is_past(&self.tab.state());
         let count = if filled.len() == 1 { "1 field".into() } else { format!("{} fields", filled.len()) };
         said.insert(
             0,
@@ -83,7 +83,7 @@ impl Actor<'_> {
         } else if submit {
             said.push("The form was not submitted.".into());
         }
-        Ok(Acted { value_not_kept, ..watch.report(said.join(" "), settled).await })
+        Ok(watch.report(said.join(" "), settled).await.altered_if(is_altered))
     }
 
     async fn fill_one(&self, field: &Field, previous: Option<&Filled>) -> Result<Filled> {

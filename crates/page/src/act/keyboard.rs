@@ -109,7 +109,7 @@ impl Actor<'_> {
         if !typing.submit && typed.text == typing.text {
             let settled = typed.watch.settle().await;
             let Reading { words, is_altered, .. } = typed.check().await?;
-            return Ok(Acted { value_not_kept: is_altered, ..typed.watch.report(words, settled).await });
+            return Ok(typed.watch.report(words, settled).await.altered_if(is_altered));
         }
         typed.watch.breathe().await?;
         let Reading { words: said, sound, is_altered, .. } = typed.check().await?;
@@ -126,7 +126,7 @@ impl Actor<'_> {
             }
             _ => "Enter was not pressed.",
         };
-        Ok(Acted { value_not_kept: is_altered, ..typed.watch.finish(format!("{said} {ending}")).await? })
+        Ok(typed.watch.finish(format!("{said} {ending}")).await?.altered_if(is_altered))
     }
 
     pub(super) async fn enter_text<'a>(

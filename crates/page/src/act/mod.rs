@@ -82,6 +82,11 @@ impl Acted {
         Self { text, page: None, value_not_kept: false }
     }
 
+    /// The same, which also counts as a value not kept if `is_altered`.
+    fn altered_if(self, is_altered: bool) -> Self {
+        Self { value_not_kept: self.value_not_kept || is_altered, ..self }
+    }
+
     fn add(&mut self, sentence: &str) {
         self.text = format!("{} {sentence}", self.text);
     }
