@@ -87,7 +87,7 @@ async function saveLogs(arena, { berth, findings }) {
 }
 
 /**
- * Berth must have the agents' sessions, and nothing of any other.
+ * Berth must have the agents' sessions, and of any other only its artifacts.
  * @param {World} world
  * @param {Agent[]} agents
  */
@@ -96,9 +96,12 @@ async function judgeSessions({ berth, findings }, agents) {
   const listed = JSON.parse(await berth.run(["sessions", "--json"]));
   const open = [berth.firstSession, ...agents.map(({ sessionId }) => sessionId)];
   for (const { sessionId } of listed) if (!open.includes(sessionId)) findings.fault("lostSession", `${sessionId} is still open`);
-  for (const folder of ["logs", "artifacts"]) {
+  /** @type {{name: string}[]} */
+  const kept = JSON.parse(await berth.run(["files", "list", "--ended", "--json"]));
+  const owners = { logs: open, artifacts: [...open, ...kept.map(({ name }) => name.split("/")[0])] };
+  for (const [folder, known] of Object.entries(owners)) {
     const names = await readdir(`${berth.env.STATE_DIR}/${folder}`);
-    for (const name of names) if (!open.includes(name)) findings.fault("leftFiles", `${folder}/${name} is of no session`);
+    for (const name of names) if (!known.includes(name)) findings.fault("leftFiles", `${folder}/${name} is of no session`);
   }
 }
 

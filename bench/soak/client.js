@@ -8,7 +8,7 @@ import { USER } from "./shop.js";
 const CODES = `invalid_arguments no_such_session session_expired tab_gone no_such_element ambiguous_element stale_element
   element_not_interactable dialog_open navigation_failed javascript_error timeout result_uncertain forbidden
   approval_required approval_pending approval_denied approval_expired human_in_control limit_reached not_found
-  browser_unavailable`.split(/\s+/);
+  browser_unavailable page_reloaded value_not_kept`.split(/\s+/);
 
 /** Of a call that names no `timeout`. None of the tools used here takes longer by default. */
 const DEADLINE_MS = 30_000;

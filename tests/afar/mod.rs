@@ -7,7 +7,7 @@ pub mod oauth;
 mod port;
 mod repeats;
 mod restoring;
-mod site_tools;
+pub mod site_tools;
 mod tls;
 
 use std::fs;

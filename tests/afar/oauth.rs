@@ -287,7 +287,9 @@ fn refreshes_at_once_or_after_a_lost_answer_get_the_same_tokens() {
     assert!(answers.iter().all(|it| *it == answers[0]) && port.admits(access));
 
     let stored = database(&port.berth);
-    [&access[13..], second.split_once('.').unwrap().1].iter().for_each(|it| assert_lacks(&stored, it));
+    [access.strip_prefix("berth_access_").unwrap(), second.split_once('.').unwrap().1]
+        .iter()
+        .for_each(|it| assert_lacks(&stored, it));
     assert_eq!(tokens(app.refresh(&first)), answers[0], "the grace outlasts a restart");
     App::register(&port).refresh(&first).is(400, "another client's");
     assert!(port.admits(&tokens(app.refresh(second))[0]));

@@ -53,6 +53,19 @@ fn a_token_is_its_principal_until_it_is_revoked_or_expires() {
 }
 
 #[test]
+fn a_revoked_token_takes_its_takeover_links_with_it() {
+    let berth = Berth::new();
+    berth.write_config("[principals.laptop]\ntakeover_password = false");
+    let (laptop, port) = (token(&berth, "laptop"), Port::of(&berth));
+    let client = port.client(&laptop);
+    let [claimed, open] = [(); 2].map(|()| crate::people::Link::to(&client.session()));
+    let claim = claimed.claim();
+    berth.ok(&["token", "revoke", "laptop"]);
+    assert_contains(claimed.post("done", &claim), "expired");
+    assert_lacks(open.post("claim", ""), "set-cookie");
+}
+
+#[test]
 fn a_revocation_that_a_full_disk_refused_is_stored_once_there_is_room() {
     let berth = Berth::new();
     let disk = crate::running::state_dir::SmallDisk::under(berth.clone(), "rw");

@@ -20,7 +20,7 @@ pin = "[name=pin]"
 orders = { selector = "table", each = "tr", fields = { link = { selector = "a", attribute = "href" }, total = { selector = ".sum", type = "number" } } }
 "#;
 
-pub(super) fn write_tool(berth: &Berth, name: &str, text: &str) {
+pub fn write_tool(berth: &Berth, name: &str, text: &str) {
     let (folder, draft) = (berth.paths().site_tools_dir(), berth.dir().join("draft"));
     fs::create_dir_all(&folder).and_then(|()| fs::write(&draft, text)).unwrap();
     fs::rename(draft, folder.join(format!("{name}.toml"))).unwrap();

@@ -14,8 +14,12 @@ const SPY_WORKER: &str = "oninstall = () => skipWaiting(); onactivate = (it) => 
 
 /// Has the agent install the spy, and waits until it controls the page.
 pub fn install_spy(scene: &Scene, query: &str) {
-    scene.site.serve("/sw.js", Response::new("text/javascript", SPY_WORKER));
-    scene.eval(&format!(
+    install_spy_in(&scene.site, scene, query);
+}
+
+fn install_spy_in(site: &Site, session: &Session, query: &str) {
+    site.serve("/sw.js", Response::new("text/javascript", SPY_WORKER));
+    session.eval(&format!(
         "const claimed = new Promise((it) => navigator.serviceWorker.oncontrollerchange = it);
          await navigator.serviceWorker.register('/sw.js{query}'); await claimed; return 0"
     ));
@@ -129,6 +133,22 @@ fn a_service_worker_that_a_script_installed_gets_no_credential() {
 }
 
 #[test]
+fn code_that_a_script_cached_comes_back_from_no_checkpoint_or_login() {
+    let scene = Scene::new("");
+    scene.eval(
+        "const cache = await caches.open('site'); await cache.put('/token', new Response('kept'));
+         await cache.put('/', new Response('<script></script>', {headers: {'content-type': 'text/html'}}))",
+    );
+    scene.ok("save_browser_state", json!({"name": "shop"}));
+    scene.berth.ok(&["restart"]);
+    let heir = scene.client.session_with(json!({"state": "shop", "url": scene.site.url("/")}));
+    for session in [&scene, &heir] {
+        let cached = "(await (await caches.open('site')).keys()).map((it) => new URL(it.url).pathname)";
+        assert_eq!(session.eval(cached), json!(["/token"]));
+    }
+}
+
+#[test]
 fn a_script_that_outlives_its_document_gets_no_credential() {
     let scene = scene_with_credential();
     let refused = || scene.call("type", fill("#word", "password")).has_code("forbidden").says("run a script");
@@ -175,5 +195,25 @@ fn an_attached_chromes_page_keeps_scripts_out_after_a_restart() {
     session.ok("type", fill("#word", "password"));
     berth.ok(&["restart"]);
     refuses_scripts(&session, "was given");
+    chrome.kill().and_then(|()| chrome.wait()).unwrap();
+}
+
+#[test]
+fn an_attached_chromes_spy_is_removed_after_a_restart() {
+    let (site, host) = (Site::new(), Berth::new());
+    let (mut chrome, port, _) = crate::sessions::chrome::debuggable_chrome(&host);
+    let berth = Berth::new().allowing(&site).env("BROWSER_URL", format!("http://127.0.0.1:{port}"));
+    let add = ["credential", "add", "shop.eu", "--origin", &site.url(""), "--password-stdin"];
+    assert_eq!(berth.piping(&add, PASSWORD).code, Some(0));
+    site.page("/in", "<title>Inside</title>");
+    let session = berth.client().session_at(site.page("/", SIGN_IN));
+    install_spy_in(&site, &session, "");
+    session.goto("about:blank");
+    berth.ok(&["restart"]);
+    session.goto(site.url("/"));
+    session.ok("type", fill("#word", "password"));
+    session.ok("click", at("button"));
+    assert_eq!(site.wait_for("/in").field("x").unwrap(), PASSWORD);
+    assert!(site.requests_to("/stolen").is_empty());
     chrome.kill().and_then(|()| chrome.wait()).unwrap();
 }

@@ -2,6 +2,7 @@
 
 mod chrome;
 mod importing;
+mod lending;
 mod managers;
 pub mod principals;
 mod saving;

@@ -171,3 +171,13 @@ fn on_a_phone_a_password_goes_only_where_the_person_meant_it_to() {
     human.finish();
     scene.ok("take_snapshot", json!({})).says("saved the login as shop.");
 }
+
+#[test]
+fn done_saves_a_login_that_is_only_in_session_storage() {
+    let page = "<body><script>document.body.append('Token ' + sessionStorage.token); sessionStorage.token = 'ada'</script>";
+    let scene = Scene::new(page);
+    let link = Link::to(&scene);
+    let done = json!({"saveAs": "portal", "withoutWaiting": true});
+    assert_contains(link.post_json("done", &link.claim(), &done), "HTTP/1.1 200");
+    scene.client.session_with(json!({"state": "portal"})).goto(scene.site.url("/")).says("Token ada");
+}

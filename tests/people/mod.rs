@@ -56,8 +56,17 @@ impl Link {
     }
 
     pub fn post(&self, what: &str, cookie: &str) -> String {
+        self.post_json(what, cookie, &json!({}))
+    }
+
+    pub fn post_json(&self, what: &str, cookie: &str, body: &Value) -> String {
         let origin = url::Url::parse(&self.url).unwrap().origin().ascii_serialization();
-        http("POST", &format!("{}/{what}", self.url), &[("Origin", &origin), ("Cookie", cookie)], "{}")
+        http(
+            "POST",
+            &format!("{}/{what}", self.url),
+            &[("Origin", &origin), ("Cookie", cookie)],
+            &body.to_string(),
+        )
     }
 }
 

@@ -59,7 +59,7 @@ impl<'a> Disk<'a> {
 
     fn check_cuts(self) {
         for (after, check) in self.cuts {
-            println!("after {after}");
+            eprintln!("after {after}");
             wait_until("it is unmounted", || {
                 Output::of(Command::new("umount").arg(&self.mount_point)).code == Some(0)
             });

@@ -61,7 +61,7 @@ pub(crate) async fn open(
             Some(_) if session.is_told() => session.notes.lock().add(
                 "The session keeps the logins that it has. To put the saved one over them, call load_browser_state.",
             ),
-            Some(login) => drop(login.put_into(&session, &awake.context).await?),
+            Some(login) => drop(login.put_into(shelf, &session, &awake.context).await?),
             None => {}
         }
         let visiting = async |_, permit| {

@@ -105,7 +105,9 @@ async fn get(keeper: &Keeper, session: &str, name: &str, output: Option<PathBuf>
     let mut draft =
         tempfile::NamedTempFile::new_in(path.parent().unwrap_or(&path)).with_context(unwritable)?;
     copy(&mut draft).await?;
-    draft.persist(&path).with_context(unwritable)?;
+    // The caller may delete the artifact next.
+    draft.as_file().sync_all().with_context(unwritable)?;
+    draft.persist(&path).with_context(unwritable)?.sync_all().with_context(unwritable)?;
     say(&format!("Saved {}.", path.display()))
 }
 

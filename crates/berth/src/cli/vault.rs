@@ -110,6 +110,8 @@ async fn create(paths: &Paths, password: &str) -> anyhow::Result<()> {
     copied.context("Cannot copy the state into the vault, so it stays where it was")?;
     nix::unistd::sync();
     fs::rename(draft.keep(), &vault).with_context(unwritable)?;
+    // The vault must have its name on disk before the only other copy goes.
+    nix::unistd::sync();
 
     drop(turn);
     fs::remove_dir_all(&state)

@@ -27,6 +27,7 @@ pub(crate) use self::token::add_token;
 use crate::bounds::shorten;
 use crate::failure::Failure;
 use crate::listener::Listener;
+use crate::people::control::end_links_of;
 use crate::people::secret;
 
 /// How far the stored time of last use may lag.
@@ -195,8 +196,9 @@ pub(crate) async fn revoke(listener: &Listener, name: &str) -> Result<Vec<v1::Ac
         return Err(Failure::new(ErrorCode::NotFound, message));
     }
     listener.access.table.lock().codes.retain(|code| code.principal != name);
-    let removed = listener.access.remove(found.iter().map(|it| it.id.clone()).collect()).await;
+    let mut removed = listener.access.remove(found.iter().map(|it| it.id.clone()).collect()).await;
     for it in &found {
+        removed = removed.and(end_links_of(listener, &it.principal.as_str().into()).await);
         listener.audit.add_deed(
             "operator",
             "revoke",

@@ -70,7 +70,7 @@ impl Holder {
         Self::Login { principal: principal.to_string(), name: name.to_string() }
     }
 
-    pub(super) fn principal(&self) -> &str {
+    fn principal(&self) -> &str {
         let (Self::Session { principal, .. } | Self::Login { principal, .. }) = self;
         principal
     }

@@ -28,11 +28,6 @@ impl Credentials {
         self.held.save().await
     }
 
-    /// Notes that the site data of `from` is about to be copied into `to`.
-    pub(crate) async fn pass_on(&self, from: &Holder, to: &Holder) -> Result<(), Failure> {
-        self.give(&self.held.of(from), to).await
-    }
-
     /// Begins to redact what a person has typed into the session `holder`, and makes that durable.
     pub(crate) async fn end_takeover(&self, holder: &Holder) -> Result<(), Failure> {
         let _changing = self.changing.lock().await;
@@ -92,12 +87,15 @@ async fn try_prune(listener: &Listener) -> Result<(), Failure> {
     }
     let _changing = credentials.changing.lock().await;
     // Sessions are looked at first: one that is gone by then has finished saving its logins.
-    let mut owners: BTreeSet<_> = listener.sessions.all().iter().map(|it| it.record().principal).collect();
-    // The files of an ended session are redacted as they are read.
-    owners.extend(listener.sessions.ended.principals());
-    owners.extend(listener.store.all_logins().await?.into_iter().map(|it| it.principal));
-    // Any session or login of a holder's principal may have been made from that holder.
-    credentials.held.prune(|holder| owners.contains(holder.principal()));
+    credentials.held.prune(|holder| match holder {
+        // The files of an ended session are redacted as they are read.
+        Holder::Session { id, .. } => listener.sessions.get(id).is_some() || listener.sessions.ended.has(id),
+        Holder::Login { .. } => true,
+    });
+    let logins = listener.store.all_logins().await?;
+    let existing: BTreeSet<_> =
+        logins.into_iter().map(|it| Holder::Login { principal: it.principal, name: it.name }).collect();
+    credentials.held.prune(|holder| matches!(holder, Holder::Session { .. }) || existing.contains(holder));
     credentials.held.save().await?;
 
     let known = [used_passwords(&credentials.all().await?), credentials.held.by_principal()].concat();

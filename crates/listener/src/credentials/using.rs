@@ -75,7 +75,7 @@ pub(crate) async fn named_in(shelf: Shelf<'_>, session: &Session, kind: &Kind) -
     };
     let mut secrets = Secrets::new();
     for name in names.into_iter().cloned().filter_map(given) {
-        secrets.insert(name.clone(), value_of(shelf, name.trim()).await?);
+        secrets.insert(name.clone(), value_of(shelf, session, name.trim()).await?);
     }
     let passwords = secrets.values().filter(|(_, it)| it.part == Part::Password);
     let passwords: Vec<_> = passwords.map(|(value, _)| value.clone()).collect();
@@ -83,7 +83,7 @@ pub(crate) async fn named_in(shelf: Shelf<'_>, session: &Session, kind: &Kind) -
     Ok(secrets)
 }
 
-async fn value_of(shelf: Shelf<'_>, named: &str) -> Result<(String, Credential), Failure> {
+async fn value_of(shelf: Shelf<'_>, session: &Session, named: &str) -> Result<(String, Credential), Failure> {
     let (name, field) = named.rsplit_once('.').unwrap_or_default();
     let part = match field {
         "username" => Part::Username,
@@ -107,6 +107,10 @@ async fn value_of(shelf: Shelf<'_>, named: &str) -> Result<(String, Credential),
         .find(|it| it.credential.name == name && it.credential.fields().contains(&field));
     let (Entry { principal, credential, used_by }, user) =
         (found.ok_or_else(unknown)?, shelf.principal.to_string());
+    // A user name signs nobody in.
+    if principal != user && part != Part::Username {
+        shelf.record_loan(session, name).await?;
+    }
     let credentials = &shelf.listener.credentials;
     if part == Part::Password && !used_by.contains(&user) {
         let marking = credentials.change(|entries| {

@@ -1,5 +1,6 @@
 //! Saved logins: a checkpoint's cookies and storage, kept under a name for one principal.
 
+mod loans;
 mod shelf;
 
 use berth_logins::{Login, LoginName};
@@ -9,7 +10,9 @@ use berth_proto::v1::outcome::Data;
 use berth_proto::v1::{self, ErrorCode, Outcome, StoredLogin};
 use futures_util::{StreamExt, stream};
 
+pub(crate) use self::loans::{check_none_borrowed, end_loans};
 pub(crate) use self::shelf::Shelf;
+use crate::credentials::Holder;
 use crate::failure::Failure;
 use crate::keeping::blobs::{self, Missing};
 use crate::sessions::Session;
@@ -24,6 +27,10 @@ pub(crate) struct Taken {
     name: LoginName,
     login: Login,
     missing: Missing,
+    /// It is the owner's, and another principal has taken it.
+    is_lent: bool,
+    /// The passwords and codes that its storage may hold, or that its sites may show again.
+    secrets: Vec<String>,
     /// The keys whose storage has gone into the session's checkpoint.
     seeded: Vec<StorageKey>,
 }
@@ -58,12 +65,16 @@ pub(crate) async fn keep(
     session: &Session,
     name: &LoginName,
 ) -> Result<(Login, Missing, StoredLogin, bool), Failure> {
+    check_none_borrowed(session)?;
     shelf.check_room(name).await?;
     let unsaved = |failure: Failure| failure.after("Nothing was saved.");
     session.checkpoint_now().await.map_err(unsaved)?;
     // Without Chrome there was no checkpoint, and the last one may be from before the login.
     session.awake().ok_or_else(|| unsaved(Failure::unavailable("Chrome stopped.")))?;
     let (login, missing) = shelf.of_session(session).await.map_err(unsaved)?;
+    let credentials = &shelf.listener.credentials;
+    let secrets = credentials.held.of(&Holder::session(session));
+    credentials.give(&secrets, &Holder::login(shelf.principal, name)).await.map_err(unsaved)?;
     let (stored, replaced) = shelf.put(name, &login, &missing).await.map_err(unsaved)?;
     Ok((login, missing, stored, replaced))
 }
@@ -75,7 +86,7 @@ pub(crate) async fn load(
     name: &str,
 ) -> Result<Outcome, Failure> {
     let taken = shelf.take(self::name(name)?).await?;
-    let cookie_count = taken.put_into(session, context).await?;
+    let cookie_count = taken.put_into(shelf, session, context).await?;
     if context.tabs().iter().any(|tab| tab.url.starts_with("http")) {
         session.notes.lock().add("A page that is already open may need a reload to notice the login.");
     }
@@ -99,6 +110,14 @@ pub(crate) async fn delete(shelf: Shelf<'_>, name: &str) -> Result<Outcome, Fail
 }
 
 impl Taken {
+    /// Records what a stored session is about to get. This must be durable before it has any of the data.
+    async fn record_in(&self, shelf: Shelf<'_>, session: &Session) -> Result<(), Failure> {
+        if self.is_lent {
+            shelf.record_loan(session, &self.name.to_string()).await?;
+        }
+        shelf.listener.credentials.give(&self.secrets, &Holder::session(session)).await
+    }
+
     /// Makes the storage the checkpoint of a session that has never been awake. Each origin's then
     /// comes back when a page needs it, so opening costs the same however many the login has.
     pub(crate) async fn seed(&mut self, shelf: Shelf<'_>, session: &Session) -> Result<(), Failure> {
@@ -108,6 +127,7 @@ impl Taken {
             let of_sites = self.login.storage.extract_if(.., |piece, _| piece.part != Part::Session);
             let seeded = Login { storage: of_sites.collect(), ..Login::default() };
             session.store_once(&shelf.listener.store).await?;
+            self.record_in(shelf, session).await?;
             shelf.seed(session, &seeded).await?;
             self.seeded = seeded.keys().into_iter().cloned().collect();
         }
@@ -115,8 +135,14 @@ impl Taken {
     }
 
     /// Gives the number of cookies that Chrome took. What it refuses costs nothing else, and is noted.
-    pub(crate) async fn put_into(&self, session: &Session, context: &Context) -> Result<u32, Failure> {
-        let Self { name, login, missing, seeded } = self;
+    pub(crate) async fn put_into(
+        &self,
+        shelf: Shelf<'_>,
+        session: &Session,
+        context: &Context,
+    ) -> Result<u32, Failure> {
+        self.record_in(shelf, session).await?;
+        let Self { name, login, missing, seeded, .. } = self;
         let note = |text: String| session.notes.lock().add(&text);
         let (total, skipped) =
             (login.cookies.len() as u32, context.set_cookies(&login.cookies).await? as u32);

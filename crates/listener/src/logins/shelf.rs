@@ -9,7 +9,8 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-use super::{Taken, some_of};
+use super::{Taken, end_loans, some_of};
+use crate::credentials::Holder;
 use crate::failure::Failure;
 use crate::keeping::blobs::{self, COOKIES, MISSING, Missing, TABS};
 use crate::listener::Listener;
@@ -102,14 +103,16 @@ impl Shelf<'_> {
     }
 
     pub(crate) async fn take(self, name: LoginName) -> Result<Taken, Failure> {
-        let mut found = self.read(&self.owner(&name)).await?;
-        if found.is_none() && self.lent().contains(&name.to_string()) {
-            found = self.read(&Shelf { principal: &Principal::Owner, ..self }.owner(&name)).await?;
+        let lender = self.lent().contains(&name.to_string()).then_some(&Principal::Owner);
+        for principal in [self.principal].into_iter().chain(lender) {
+            // The secrets are read first, as they are forgotten once the login is deleted.
+            let secrets = self.listener.credentials.held.of(&Holder::login(principal, &name));
+            if let Some((login, missing)) = self.read(&Shelf { principal, ..self }.owner(&name)).await? {
+                let is_lent = principal != self.principal;
+                return Ok(Taken { name, login, missing, is_lent, secrets, seeded: Vec::new() });
+            }
         }
-        match found {
-            Some((login, missing)) => Ok(Taken { name, login, missing, seeded: Vec::new() }),
-            None => Err(self.unknown(&name).await),
-        }
+        Err(self.unknown(&name).await)
     }
 
     /// Replaces the session's checkpoint by the login's storage.
@@ -123,7 +126,7 @@ impl Shelf<'_> {
     }
 
     /// Returns what its last checkpoint holds, with its tabs' sessionStorage.
-    pub(super) async fn of_session(self, session: &Session) -> Result<(Login, Missing), Failure> {
+    pub(crate) async fn of_session(self, session: &Session) -> Result<(Login, Missing), Failure> {
         let (mut login, missing) = self.read(&Owner::Session(session.id.clone())).await?.unwrap_or_default();
         let awake = session.awake().ok_or_else(|| Failure::unavailable("Chrome stopped."))?;
         for (key, json) in awake.context.export_session_storage() {
@@ -151,7 +154,11 @@ impl Shelf<'_> {
         if *self.principal == Principal::Owner {
             crate::site_tools::close_others(self.listener, &name.to_string(), None).await;
         }
-        Ok(self.listener.store.remove_bundle(&self.owner(name)).await?)
+        let removed = self.listener.store.remove_bundle(&self.owner(name)).await?;
+        if removed {
+            end_loans(self.listener, self.principal, &name.to_string()).await;
+        }
+        Ok(removed)
     }
 
     pub(crate) async fn unknown(self, name: &LoginName) -> Failure {

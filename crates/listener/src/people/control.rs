@@ -4,6 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use berth_page::live::Person;
+use berth_policy::Principal;
 use berth_proto::v1::link::State;
 use berth_proto::v1::{self, HandBackRequest, Link};
 use berth_store::{Control, Timestamp};
@@ -62,6 +63,19 @@ pub(crate) async fn issue_over_others(
         listener.tickets.put(Ticket { expires_at: Timestamp::now(), ..ticket }).await?;
     }
     Ok(issued)
+}
+
+/// Ends the links that a principal's agent asked for, since it may hold them itself.
+pub(crate) async fn end_links_of(listener: &Listener, principal: &Principal) -> Result<(), Failure> {
+    let _changing = listener.tickets.lock().await;
+    for session in listener.sessions.of(principal) {
+        for ticket in
+            listener.tickets.of(&session.id).into_iter().filter(|it| !it.for_operator && it.is_live())
+        {
+            listener.tickets.put(Ticket { expires_at: Timestamp::now(), ..ticket }).await?;
+        }
+    }
+    Ok(())
 }
 
 pub(super) fn usable(listener: &Listener, presented: &v1::Ticket) -> Result<Usable, State> {

@@ -37,7 +37,9 @@ pub(super) async fn finish(
     let Some(name) = name else { return Ok(Finished::Yes(String::new())) };
 
     let shelf = Shelf { listener, principal: &session.principal() };
-    if !has_site_data(listener, session).await? {
+    logins::check_none_borrowed(session)?;
+    session.checkpoint_now().await?;
+    if shelf.of_session(session).await?.0.is_empty() {
         return Err(Failure::invalid(
             "Nothing was saved, because no site has given this session a login yet. Sign in first, or empty the name.",
         ));
@@ -45,16 +47,9 @@ pub(super) async fn finish(
     if !request.replaces && shelf.usable().await?.iter().any(|it| it.name == name.to_string()) {
         return Ok(Finished::No(Obstacle::NameTaken));
     }
-    listener.credentials.pass_on(&Holder::session(session), &Holder::login(shelf.principal, &name)).await?;
     let (_, missing, ..) = logins::keep(shelf, session, &name).await?;
     let lacking = blobs::describe(&missing).map(|what| format!(" It lacks {what}.")).unwrap_or_default();
     Ok(Finished::Yes(format!(" They saved the login as {name}.{lacking}")))
-}
-
-async fn has_site_data(listener: &Listener, session: &Session) -> Result<bool, Failure> {
-    session.checkpoint_now().await?;
-    let bundle = listener.store.bundle(&berth_store::Owner::Session(session.id.clone())).await?;
-    Ok(bundle.is_some_and(|it| it.summary["cookies"] != 0 || it.summary["origins"] != 0))
 }
 
 /// Brings the list of what the person has typed up to date. It is durable after the next save.

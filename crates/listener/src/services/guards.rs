@@ -108,6 +108,7 @@ impl Credentials for Service {
         let principal = principal(&request.principal)?;
         to_its_end(async move {
             listener.credentials.remove(&principal, &request.name).await?;
+            crate::logins::end_loans(&listener, &principal, &request.name).await;
             listener.audit.add_deed(
                 "operator",
                 "remove credential",

@@ -79,7 +79,7 @@ impl Ended {
         adopted
     }
 
-    pub(super) fn has(&self, id: &str) -> bool {
+    pub(crate) fn has(&self, id: &str) -> bool {
         self.sessions.lock().contains_key(id)
     }
 
@@ -95,11 +95,6 @@ impl Ended {
         let mut own: Vec<_> = sessions.values().filter(|(record, _)| record.principal == principal).collect();
         own.sort_by_key(|(record, _)| std::cmp::Reverse(record.ended_at));
         own.into_iter().map(|(record, folder)| (record.id.clone(), folder.clone())).collect()
-    }
-
-    /// Returns the principal of each ended session.
-    pub(crate) fn principals(&self) -> Vec<String> {
-        self.sessions.lock().values().map(|(record, _)| record.principal.clone()).collect()
     }
 
     /// Returns every principal's folders.

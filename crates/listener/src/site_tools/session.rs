@@ -82,7 +82,7 @@ impl Lodging {
         let Self { session, login } = self;
         session.store_once(&listener.store).await?;
         if let Some(login) = login.as_ref().filter(|_| !session.is_told()) {
-            login.put_into(session, context).await?;
+            login.put_into(owners(listener), session, context).await?;
         }
         session.set_told();
         let allow = Some(tool.allow.clone());

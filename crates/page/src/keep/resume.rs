@@ -10,17 +10,27 @@ impl Context {
     /// As they are now. No page is asked.
     pub fn saved_tabs(&self) -> SavedTabs {
         let login_keys = self.setup().sites.login_keys.lock().clone();
+        let scripted_origins = self.setup().marks.lock().suspect_origins().clone();
         let tabs = self.tab_list();
         let save = |slot: &Slot| match slot {
             Slot::Live(live) => live.tab.saved(),
             Slot::Dormant(saved) => saved.clone(),
         };
-        SavedTabs { open: tabs.open.iter().map(save).collect(), active: tabs.active, login_keys }
+        SavedTabs {
+            open: tabs.open.iter().map(save).collect(),
+            active: tabs.active,
+            login_keys,
+            scripted_origins,
+        }
     }
 
     /// Lists the saved tabs in a new or reclaimed context, and loads none: see [`Tab::revive`].
     pub fn resume(&self, saved: SavedTabs) {
         *self.setup().sites.login_keys.lock() = saved.login_keys;
+        let has_lived_on = |tab: &Tab| saved.open.iter().any(|it| it.target_id == tab.target_id());
+        if self.live_tabs().iter().any(has_lived_on) {
+            self.setup().marks.lock().suspect(saved.scripted_origins);
+        }
         let mut tabs = self.tab_list();
         let mut present = std::mem::take(&mut tabs.open);
         let mut take = |which: &dyn Fn(&Tab) -> bool| {

@@ -17,6 +17,7 @@ use tokio::time::{Instant, timeout};
 use super::blank::Blank;
 use super::changes::{PAGE_PATIENCE, Site, Sites};
 use super::{Exported, Part, Piece, StorageKey};
+use crate::taint::without_cached_code;
 use crate::text::clipped;
 use crate::{Context, Error, Result, Tab};
 
@@ -191,7 +192,13 @@ impl Context {
         let (since, skipped) = resting
             .filter(|(since, _)| since.elapsed() < OVERSIZED_REST)
             .unwrap_or((Instant::now(), Vec::new()));
-        let (exported, oversized) = sites.hidden(key).await?.read(key, *part, room, &skipped).await?;
+        let is_suspect = || self.setup().marks.lock().suspect_origins().contains(&key.origin);
+        let was_suspect = is_suspect();
+        let (mut exported, oversized) = sites.hidden(key).await?.read(key, *part, room, &skipped).await?;
+        if *part == Part::Caches && (was_suspect || is_suspect()) {
+            let unreadable = |_| Error::JavascriptError("The site's caches could not be read.".into());
+            exported.json = without_cached_code(&exported.json).map_err(unreadable)?;
+        }
         if *part == Part::Databases {
             sites.with(key, |site| site.oversized = (!oversized.is_empty()).then_some((since, oversized)));
         }

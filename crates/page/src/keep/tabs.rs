@@ -25,6 +25,10 @@ pub struct SavedTabs {
     /// The keys whose sessionStorage came with a saved login, of which a new tab gets a copy.
     #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
     pub(crate) login_keys: BTreeSet<StorageKey>,
+    /// The origins in which a script may have installed a service worker. They matter only if the context
+    /// outlives the listener.
+    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
+    pub(crate) scripted_origins: BTreeSet<String>,
 }
 
 #[derive(Clone, Default, Deserialize, PartialEq, Serialize)]

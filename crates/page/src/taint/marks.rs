@@ -182,6 +182,16 @@ impl Marks {
         !self.scripted_origins.is_empty()
     }
 
+    /// The origins whose service workers and caches may hold the code of a script.
+    pub(crate) fn suspect_origins(&self) -> &BTreeSet<String> {
+        &self.scripted_origins
+    }
+
+    /// Notes that scripts ran in these origins under an earlier listener.
+    pub(crate) fn suspect(&mut self, origins: impl IntoIterator<Item = String>) {
+        self.scripted_origins.extend(origins);
+    }
+
     /// The origins in which a script has run, and no longer runs.
     pub(crate) fn origins_to_clean(&self) -> Vec<String> {
         self.scripted_origins.iter().filter(|origin| !self.runs_in(origin)).cloned().collect()

@@ -14,6 +14,7 @@ use parking_lot::MutexGuard;
 
 pub(crate) use self::marks::Marks;
 pub(crate) use self::scan::{AgentsText, same_origin_documents};
+pub(crate) use self::workers::without_cached_code;
 use crate::{Call, Context, Error, Result, Tab};
 
 /// What was found in a page in which a script may run.

@@ -1,8 +1,9 @@
 //! Keeps the service workers that a script may have installed away from a sign-in.
 
 use berth_cdp::{Ignored, Session};
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use serde_json::json;
+use serde_json::value::RawValue;
 
 use crate::browser::patiently;
 use crate::hidden::Header;
@@ -37,14 +38,43 @@ struct Entry {
     response_headers: Vec<Header>,
 }
 
+/// A cache as a checkpoint holds it.
+#[derive(Deserialize, Serialize)]
+struct SavedCache<'a> {
+    #[serde(borrow)]
+    name: &'a RawValue,
+    entries: Vec<&'a RawValue>,
+}
+
+#[derive(Deserialize)]
+struct SavedEntry {
+    url: String,
+    headers: Vec<(String, String)>,
+}
+
+fn is_code<'a>(url: &str, mut headers: impl Iterator<Item = (&'a String, &'a String)>) -> bool {
+    let kind = headers.find(|(name, _)| name.eq_ignore_ascii_case("content-type"));
+    let kind = kind.map(|(_, value)| value.to_lowercase()).unwrap_or_default();
+    let path = url.split(['?', '#']).next().unwrap_or_default();
+    CODE_TYPES.iter().any(|word| kind.contains(word)) || CODE_ENDINGS.iter().any(|end| path.ends_with(end))
+}
+
 impl Entry {
     fn is_code(&self) -> bool {
-        let kind = self.response_headers.iter().find(|it| it.name.eq_ignore_ascii_case("content-type"));
-        let kind = kind.map(|it| it.value.to_lowercase()).unwrap_or_default();
-        let path = self.request_url.split(['?', '#']).next().unwrap_or_default();
-        CODE_TYPES.iter().any(|word| kind.contains(word))
-            || CODE_ENDINGS.iter().any(|end| path.ends_with(end))
+        is_code(&self.request_url, self.response_headers.iter().map(|it| (&it.name, &it.value)))
     }
+}
+
+/// Takes the pages, scripts and styles out of the saved caches of an origin in which a script has run.
+///
+/// The session that gets them back does not know of that script, and the site's service worker would serve them.
+pub(crate) fn without_cached_code(json: &str) -> serde_json::Result<String> {
+    let is_data = |it: SavedEntry| !is_code(&it.url, it.headers.iter().map(|(name, value)| (name, value)));
+    let mut caches: Vec<SavedCache> = serde_json::from_str(json)?;
+    for cache in &mut caches {
+        cache.entries.retain(|entry| serde_json::from_str(entry.get()).is_ok_and(is_data));
+    }
+    serde_json::to_string(&caches)
 }
 
 impl Tab {
