@@ -61,7 +61,7 @@ fn a_revoked_token_takes_its_takeover_links_with_it() {
     let [claimed, open] = [(); 2].map(|()| crate::people::Link::to(&client.session()));
     let claim = claimed.claim();
     berth.ok(&["token", "revoke", "laptop"]);
-    assert_contains(claimed.post("done", &claim), "expired");
+    assert_contains(claimed.post("done", &claim), "EXPIRED");
     assert_lacks(open.post("claim", ""), "set-cookie");
 }
 

@@ -43,6 +43,7 @@ fn it_is_switched_on_a_live_tab_and_lasts() {
 
     hibernate(&scene);
     assert_eq!(scene.ok("get_stealth", json!({})).data["stealth"], true);
+    scene.snapshot();
     assert_eq!(signs(&scene), "");
     scene.ok("set_stealth", json!({"enabled": false}));
     assert_eq!(signs(&scene), "runtime injection");

@@ -27,6 +27,7 @@ fn a_vault_hides_all_state_and_while_it_is_closed_nothing_is_written() {
     assert_contains(berth.piping(&["vault", "create", "--stdin"], "short\n").stderr, "at least 8");
     let created = berth.piping(&["vault", "create", "--stdin"], "correct horse\n");
     assert_eq!(created.code, Some(0), "{created:?}");
+    scene.snapshot();
     scene.ok("click", at("a"));
     scene.ok("wait_for", json!({"download": true}));
     assert!(shows_plain_text());

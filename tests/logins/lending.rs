@@ -60,7 +60,7 @@ fn a_borrower_cannot_copy_a_login_and_loses_it_when_it_is_withdrawn() {
     };
     refused_copies();
     sessions[0]
-        .call("run_steps", json!({"steps": [{"tool": "save_browser_state", "name": "shop"}]}))
+        .call("run_steps", json!({"steps": [{"tool": "save_browser_state", "args": {"name": "shop"}}]}))
         .says("only lent");
     sessions[0].call("evaluate", json!({"expression": "localStorage.token"})).has_code("forbidden");
     loan.berth.ok(&["restart"]);

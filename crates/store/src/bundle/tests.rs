@@ -57,6 +57,7 @@ pub(crate) async fn session(store: &Store) -> SessionId {
     let record = json!({
         "id": id, "principal": "owner", "created_at": now, "last_used_at": now,
         "viewport": [800, 600], "mobile": false, "refs_below": 1000,
+        "emulation": crate::Emulation::default(), "control": "agent", "terms": crate::Terms::default(),
     });
     store.put(id.as_str(), &serde_json::from_value::<SessionRecord>(record).unwrap()).await.unwrap();
     id
