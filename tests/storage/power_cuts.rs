@@ -236,6 +236,12 @@ fn cut_berth(file_system: &str) {
         berth.ok(&["down"]);
     });
 
+    let closed = session.client.session_at(url);
+    closed.ok("save_page", json!({"format": "mhtml"}));
+    closed.close();
+    let id = closed.id.clone();
+    disk.cut("a closing", move || assert_eq!(records!(berth, "ended")[0]["id"], id));
+
     let backup = on_disk("backup").to_str().unwrap().to_owned();
     berth.ok(&["backup", &backup]);
     let whole = fs::read(&backup).unwrap();
@@ -247,7 +253,22 @@ fn cut_berth(file_system: &str) {
         assert_contains(bundle(&restored, Owner::Credentials), "the shop's password");
         assert_eq!(fs::read(restored.paths().uploads_dir().join("owner/a.txt")).unwrap(), b"alpha");
     });
-    drop((session, other));
+    drop((session, other, closed));
+    disk.check_cuts();
+}
+
+/// Only an attached Chrome's contexts have records.
+fn cut_a_context(file_system: &str) {
+    let (host, berth) = (Berth::new(), Berth::new());
+    let (mut chrome, port, _) = crate::sessions::chrome::debuggable_chrome(&host);
+    let berth = &berth
+        .env("STATE_DIR", berth.dir().join("disk/state"))
+        .env("BROWSER_URL", format!("http://127.0.0.1:{port}"));
+    let mut disk = Disk::mount(file_system, berth.dir().join("disk"));
+    let id = berth.client().session().id.clone();
+    disk.cut("a context", move || assert_eq!(records!(berth, "contexts")[0]["session"], id));
+    berth.ok(&["down"]);
+    chrome.kill().and_then(|()| chrome.wait()).unwrap();
     disk.check_cuts();
 }
 
@@ -268,6 +289,7 @@ fn cut_all(file_system: &str) {
     in_own_mounts(|| {
         cut_the_store(file_system);
         cut_a_mark(file_system);
+        cut_a_context(file_system);
         cut_berth(file_system);
     });
 }
