@@ -85,3 +85,21 @@ fn an_amount_that_changes_as_its_field_is_left_is_not_sent() {
     scene.ok("run_steps", json!({"steps": steps}));
     assert_eq!(scene.site.wait_for_count("/paid", 2)[1].field("sum").unwrap(), "$13.5");
 }
+
+#[test]
+fn a_field_that_drops_its_text_when_left_is_not_sent_unless_it_made_a_tag_of_it() {
+    let scene = Scene::shared("");
+    let steps = [
+        step("type", json!({"selector": "input", "text": "1234"})),
+        step("click", json!({"selector": "button"})),
+    ];
+    let form = |first: &str| {
+        format!("<form action=/paid><input name=to onblur='{first} value = ``'><button>Pay</button></form>")
+    };
+    scene.show(&form(""));
+    scene.err("run_steps", json!({"steps": steps})).has_code("value_not_kept");
+    assert_eq!(scene.site.requests_to("/paid").len(), 0);
+    scene.show(&form("form.append(value);"));
+    scene.ok("run_steps", json!({"steps": steps}));
+    scene.site.wait_for("/paid");
+}

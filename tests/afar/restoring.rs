@@ -42,6 +42,9 @@ fn what_was_revoked_or_changed_since_the_backup_stays_so() {
     assert!(port.admits(&tokens(app.refresh(&current))[0]));
     app.sign_in(PASSWORD).is(403, "not the password");
 
+    token(berth, "newer");
+    assert_contains(restore(berth, &backup).split_once("no longer work").unwrap().1, "the token of newer");
+
     let new = Berth::new();
     fs::copy(berth.key_file(), new.key_file()).unwrap();
     let said = new.ok(&["restore", &backup]);

@@ -44,6 +44,7 @@ const ways = {
     connection.outer.end = () => {};
     ways.goodbye(connection);
   },
+  interim: ({ socket }) => socket.end("HTTP/1.1 103 Early Hints\r\n\r\n"),
   half: ({ socket, outer }) => {
     socket.write("HTTP/1.1 200 OK\r\nContent-");
     setTimeout(() => outer.resetAndDestroy(), 20);

@@ -127,3 +127,17 @@ fn a_refused_download_is_told_as_a_failure() {
     scene.err("wait_for", json!({"download": true})).has_code("not_found").says("failed");
     assert!(names(&scene).is_empty());
 }
+
+#[test]
+fn a_name_outside_ascii_is_kept_whatever_the_locale() {
+    let site = Site::new();
+    site.serve(
+        "/bill",
+        Response::text("a,b").header("content-disposition", "attachment; filename*=UTF-8''M%C3%A4rz.csv"),
+    );
+    let berth = Berth::new().allowing(&site).env("LANG", "de_XX");
+    let session = berth.client().session_at(site.page("/", "<a href=/bill>Get</a>"));
+    session.ok("click", json!({"selector": "a"}));
+    session.ok("wait_for", json!({"download": true}));
+    session.ok("artifacts", json!({"action": "list"})).says("März.csv");
+}

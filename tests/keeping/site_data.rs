@@ -80,6 +80,17 @@ fn every_frame_has_all_its_own_storage_after_a_crash_and_after_hibernating() {
 }
 
 #[test]
+fn a_frame_on_a_subdomain_of_localhost_keeps_its_storage() {
+    let scene = Scene::new("");
+    let app = scene.site.page("/app", APP).replace("127.0.0.1", "app.localhost");
+    let top = scene.site.page("/top", format!("{APP}<iframe src='{app}'></iframe>"));
+    scene.goto(top.replace("127.0.0.1", "localhost"));
+    scene.eval("ask(frames[0], 'widget')");
+    hibernate(&scene);
+    assert_eq!(scene.eval("ask(frames[0])"), everywhere("widget"));
+}
+
+#[test]
 fn a_saved_login_holds_all_of_it() {
     let scene = nested();
     sign_in_all(&scene);

@@ -102,7 +102,7 @@ fn idling_does_not_hibernate_unsent_typing() {
     let scene = Scene::new("");
     scene.site.page("/frame", "<div contenteditable role=textbox aria-label=Note></div>");
     scene.show(&format!(
-        "<form onsubmit='return false'><input aria-label=Search></form><iframe src='{}'></iframe>",
+        "<form onsubmit='fetch(`/frame`); return false'><input aria-label=Search></form><iframe src='{}'></iframe>",
         scene.site.cross_site_url("/frame")
     ));
     type_amount(&scene);
@@ -149,6 +149,35 @@ fn an_address_that_may_be_a_deed_is_asked_for_once() {
     hibernate(&scene);
     scene.ok("take_snapshot", json!({})).says("was not loaded again");
     assert_eq!(scene.site.requests_to("/like/7").len(), 1);
+}
+
+#[test]
+fn a_copy_sends_nothing_until_it_is_acted_on() {
+    let scene = Scene::new("<form method=post action=/order><button>Order</button></form>");
+    scene.site.page(
+        "/order",
+        "<form method=post action=/gateway target=gate></form><iframe name=gate></iframe>
+         <button onclick=\"fetch('/rate', {method: 'POST'})\">Rate</button>
+         <script>document.forms[0].submit(); fetch('/charge', {method: 'POST'}).catch(() => document.body.append('Refused'))</script>",
+    );
+    scene.ok("click", json!({"selector": "button"}));
+    ["/gateway", "/charge"].iter().for_each(|path| drop(scene.site.wait_for(path)));
+    hibernate(&scene);
+    scene.ok("wait_for", json!({"text": "Refused"})).says("/charge was not sent");
+    scene.snapshot();
+    scene.ok("click", json!({"selector": "button"}));
+    let counts = ["/order", "/gateway", "/charge", "/rate"].map(|path| scene.site.requests_to(path).len());
+    assert_eq!(counts, [1; 4]);
+}
+
+#[test]
+fn typing_is_unsent_in_a_masked_field_and_in_a_form_that_its_page_refused() {
+    let scene = Scene::new("<input onkeydown='value += event.key; return false'>");
+    type_amount(&scene);
+    assert_eq!(rest(&scene.berth, &scene, Hibernated), Frozen);
+    scene.show("<form onsubmit='this.append(`Too little`); return false'><input></form>");
+    scene.ok("type", json!({"selector": "input", "text": "12", "submit": true})).says("Too little");
+    assert_eq!(rest(&scene.berth, &scene, Hibernated), Frozen);
 }
 
 #[test]

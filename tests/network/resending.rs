@@ -96,6 +96,16 @@ fn over_http() {
     let shop = Shop::speaking("http");
     shop.gets_each_payment_once(&["fin", "reset", "half"]);
     shop.gets_a_closing_answer_through();
+    shop.gets_once("/drop/interim", "click", json!({"selector": "#form"}));
+
+    shop.prepare("/");
+    let mut said =
+        shop.session.ok("evaluate", json!({"expression": "navigator.sendBeacon('/drop/fin?beacon')"})).text;
+    wait_until("a note names the beacon", || {
+        said += &shop.session.ok("list_pages", json!({})).text;
+        said.contains("no answer to POST")
+    });
+    assert_eq!(shop.count("POST /drop/fin?beacon"), 1);
 
     shop.session
         .err("fetch", json!({"url": "/cut"}))

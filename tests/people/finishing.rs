@@ -13,7 +13,13 @@ fn shop() -> Site {
     site.page("/", form("action=/in"));
     site.page("/app", form("onsubmit=\"fetch('/in', {method: 'POST', body: 'x=' + x.value}).then(() => this.remove()); return false\""));
     site.route("/in", |request| match request.field("x").unwrap_or_default().as_str() {
-        "needs-code" => Response::html("<title>Code</title><label>Code <input name=y></label>"),
+        "needs-code" => Response::html("<title>Code</title><label>Code <input name=y></label>")
+            .header("set-cookie", "step=2"),
+        "moves-on" => {
+            Response::html("<meta http-equiv=refresh content='60; url=/who'>").header("set-cookie", "step=3")
+        }
+        "breaks" => Response::html("Bad gateway").status(502).header("set-cookie", "step=4"),
+        "by-phone" => Response::html("Approve this on your phone"),
         word => Response::html("<title>Inside</title>").header("set-cookie", &format!("in={}", word.len())),
     });
     site.page("/who", "");
@@ -80,19 +86,22 @@ fn done_waits_for_a_slow_sign_in_and_asks_before_it_replaces_a_login() {
 }
 
 #[test]
-fn a_sign_in_that_turns_out_to_need_a_code_is_not_saved_unasked() {
+fn a_sign_in_that_has_not_succeeded_is_not_saved_unasked() {
     let (scene, human) = (Scene::on(shop()), Human::at_a_desk());
-    let slow = scene.site.hold("/in");
-    let link = human.take_over(&scene);
-    human.name_login("shop");
-    human.sign_in_with("needs-code");
-    human.press("Done");
-    human.sees("still sending");
-    slow.release();
-    human.sees("may not be complete");
-    human.look("unfinished");
-    human.press("Cancel");
-    link.wait(&scene.client, 0).says("The person has the session");
+    for password in ["needs-code", "moves-on", "breaks", "by-phone"] {
+        let (session, slow) = (scene.client.session_at(scene.site.url("/")), scene.site.hold("/in"));
+        session.eval("document.cookie = 'csrf=1'");
+        let link = human.take_over(&session);
+        human.name_login("shop");
+        human.sign_in_with(password);
+        human.press("Done");
+        human.sees("still sending");
+        slow.release();
+        human.sees("may not be complete");
+        human.look("unfinished");
+        human.press("Cancel");
+        link.wait(&scene.client, 0).says("The person has the session");
+    }
     scene.client.ok("list_browser_states", json!({})).says("no saved logins");
 }
 
@@ -168,7 +177,9 @@ fn on_a_phone_a_password_goes_only_where_the_person_meant_it_to() {
     human.press("Done");
     human.sees("has a password or code in it");
     human.eval("document.querySelector('#name').value = 'shop'");
-    human.finish();
+    human.press("Done");
+    human.press("Save anyway");
+    human.sees("Handed back");
     scene.ok("take_snapshot", json!({})).says("saved the login as shop.");
 }
 

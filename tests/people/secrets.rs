@@ -67,6 +67,32 @@ fn a_code_is_cleared_from_boxes_from_a_plainly_labelled_field_and_from_the_addre
     ["y=48291", "d1=4"].iter().for_each(|code| assert_lacks(stored(&scene), code));
 }
 
+#[test]
+fn a_code_is_known_by_what_a_person_reads_beside_its_field() {
+    let (scene, human) = (Scene::new(""), Human::at_a_desk());
+    let restoring = "<input aria-label=Code oninput='value ? this.kept = value : value = this.kept'>";
+    for (round, (field, text, is_secret)) in [
+        ("<input aria-label=Code name=validateCode>", "73291", true),
+        ("<input aria-label='Code from your bank' name=phone_code>", "73291", true),
+        ("<label style='position: absolute; left: 320px'>Verification code</label><input>", "73291", true),
+        (restoring, "73291", true),
+        ("<input aria-label='City or airport code'>", "Frankfurt", false),
+        ("<input aria-label='Booking code'>", "XK42Z", false),
+    ]
+    .into_iter()
+    .enumerate()
+    {
+        let text = format!("{text}{}", if is_secret { round.to_string() } else { String::new() });
+        scene.show(&format!("{ROWS}<p>{field}"));
+        human.take_over(&scene);
+        human.press_row(0);
+        human.write(&text);
+        human.finish();
+        let seen = scene.snapshot();
+        assert_eq!((seen.contains(" = "), seen.contains(&text)), (!is_secret, !is_secret), "{field}: {seen}");
+    }
+}
+
 /// A site that keeps the password in localStorage, and at `/echo` shows it, logs it and sends it.
 pub fn site_that_keeps_the_password() -> Site {
     let site = Site::new();

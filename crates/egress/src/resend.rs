@@ -161,7 +161,7 @@ impl<'a> ResendGuard<'a> {
         if passing > 0 {
             (state.heard_at, state.may_have_answered) = (Instant::now(), true);
         }
-        if is_watched && !is_tls && bytes.windows(4).any(|it| it == b"\r\n\r\n") {
+        if is_watched && !is_tls && ends_final_head(bytes) {
             state.carried.clear();
         }
         passing
@@ -225,6 +225,13 @@ pub(crate) fn unreadable_answer() -> Vec<u8> {
     let mut bytes = b"HTTP/1.1 502 No answer\r\nLocation: /1\r\nLocation: /2\r\n\r\n".to_vec();
     bytes.resize(bytes.len() + LONGEST_TLS_RECORD, b' ');
     bytes
+}
+
+/// Whether the bytes hold the end of an answer's head, other than that of an interim one such as `100 Continue`.
+fn ends_final_head(bytes: &[u8]) -> bool {
+    let Some(end) = bytes.windows(4).position(|it| it == b"\r\n\r\n") else { return false };
+    let is_interim = bytes.starts_with(b"HTTP/1.1 1");
+    !is_interim || bytes.windows(4).skip(end + 4).any(|it| it == b"\r\n\r\n")
 }
 
 fn starts_unsafe_request(bytes: &[u8]) -> bool {

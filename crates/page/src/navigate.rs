@@ -321,6 +321,7 @@ impl From<Failure> for Error {
     fn from(failure: Failure) -> Self {
         let reason = match (failure.reason.as_str(), failure.status) {
             ("net::ERR_ABORTED", Some(_)) => "it is a file, not a page".into(),
+            ("net::ERR_CACHE_MISS", _) => "it was the answer to a form, which was not sent again".into(),
             _ => failure.reason,
         };
         Self::NavigationFailed { url: address(&failure.url), reason }

@@ -235,7 +235,7 @@ impl UnsafeRequests {
             // This comes before the stopped answer, for which Chrome may first read the start of the body.
             "Network.responseReceivedExtraInfo" => |progress, status| match progress {
                 // Chrome may answer a challenge by sending the request again.
-                Progress::Sent if status != 401 => Progress::Answered(status),
+                Progress::Sent if status >= 200 && status != 401 => Progress::Answered(status),
                 other => other,
             },
             "Network.loadingFailed" => {
@@ -286,13 +286,13 @@ impl UnsafeRequests {
         list.requests.iter().filter(is_its).cloned().collect()
     }
 
-    /// The lost requests that the agent has not been told of and that `is_wanted`, without beacons.
+    /// The lost requests that the agent has not been told of and that `is_wanted`.
     pub fn take_lost(&self, is_wanted: impl Fn(&UnsafeRequest) -> bool) -> Vec<UnsafeRequest> {
         let mut lost = Vec::new();
         self.quietly(|list| {
             for request in list.requests.iter_mut().filter(|it| it.progress == Progress::Lost && !it.is_told)
             {
-                if request.purpose != Purpose::Beacon && is_wanted(request) {
+                if is_wanted(request) {
                     request.is_told = true;
                     lost.push(request.clone());
                 }

@@ -78,7 +78,7 @@ async function handBack(url, { sync, loginName, show, tell }) {
       if (!(await ask(`There is already a saved login named “${saveAs}”. Replace it with this one?`, "Replace"))) return;
       replaced = saveAs;
     } else {
-      if (!(await ask("The page asks for a password or code, so the sign-in may not be complete.", "Save anyway"))) return;
+      if (!(await ask("The sign-in may not be complete. Check the page before you save the login.", "Save anyway"))) return;
       wishes.withoutWaiting = true;
     }
     byId("question").hidden = true;

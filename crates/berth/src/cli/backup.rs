@@ -137,7 +137,7 @@ pub(super) async fn restore(paths: &Paths, path: &Path, replace: bool) -> anyhow
     say(&format!("What was there is now in {}. Delete that when you no longer need it.", aside.display()))
 }
 
-fn tell_access(AccessReport { brought_back, left_out }: &AccessReport) -> anyhow::Result<()> {
+fn tell_access(AccessReport { brought_back, left_out, dropped }: &AccessReport) -> anyhow::Result<()> {
     let list = |rights: &[Access]| rights.iter().map(|right| format!("  {right}\n")).collect::<String>();
     if !brought_back.is_empty() {
         say(&format!(
@@ -152,6 +152,9 @@ fn tell_access(AccessReport { brought_back, left_out }: &AccessReport) -> anyhow
              `berth token add` makes a new token. A restore into an empty directory brings back all of them.",
             list(left_out)
         ))?;
+    }
+    if !dropped.is_empty() {
+        say(format!("These are newer than the backup, and no longer work:\n{}", list(dropped)).trim_end())?;
     }
     Ok(())
 }

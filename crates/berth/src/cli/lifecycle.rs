@@ -94,7 +94,7 @@ pub(super) async fn save_sessions(paths: &Paths, command: &str) -> anyhow::Resul
         let ids: Vec<_> = unsaved.iter().map(|loss| loss.session_id.as_str()).collect();
         bail!(
             "Berth keeps running, because stopping would lose the latest logins and other changes of {}. {} \
-             Then try again, or give those changes up with `{command} --force`.",
+             `{command} --force` gives those changes up.",
             ids.join(", "),
             printable(what)
         );

@@ -57,7 +57,9 @@ pub(super) async fn run(paths: &Paths, command: Option<Command>, format: Format)
             if format.json {
                 return output::json(&[json!({ "name": name.to_string(), "removed": true })]);
             }
-            say(&format!("Deleted {name}. Sessions that have loaded it stay signed in."))
+            say(&format!(
+                "Deleted {name}. Your sessions that have loaded it stay signed in; any that borrowed it are closed."
+            ))
         }
     }
 }

@@ -139,6 +139,9 @@ fn spawn(
         .arg(profile)
         .current_dir(scratch)
         .env("TMPDIR", temporary)
+        // Without a UTF-8 locale Chrome calls a download "download" if its name is not ASCII.
+        .env("LC_ALL", "C.UTF-8")
+        .env("LANGUAGE", language())
         .env("BREAKPAD_DUMP_LOCATION", scratch.join(TEMPORARY))
         .stdin(Stdio::null())
         .stdout(Stdio::null())
@@ -176,4 +179,10 @@ fn empty(scratch: &Path) -> io::Result<()> {
         Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(()),
         result => result,
     })
+}
+
+/// The language that Chrome would take from Berth's environment.
+fn language() -> std::ffi::OsString {
+    let mut values = ["LANGUAGE", "LC_ALL", "LC_MESSAGES", "LANG"].into_iter().filter_map(std::env::var_os);
+    values.find(|it| !it.is_empty()).unwrap_or_default()
 }

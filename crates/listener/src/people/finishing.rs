@@ -1,7 +1,7 @@
 //! What happens when a person presses Done, before the session goes back: waiting for its pages, and saving its login.
 
 use berth_logins::LoginName;
-use berth_page::live::{Activity, Person};
+use berth_page::live::Person;
 use berth_proto::v1::HandBackRequest;
 use berth_proto::v1::link::Obstacle;
 
@@ -29,10 +29,12 @@ pub(super) async fn finish(
     let person = person.transpose()?;
     person.iter().for_each(|person| note_secrets(listener, session, person));
     let name = login_name(listener, session, request.save_as.trim())?;
-    if let Some(person) = person.as_ref().filter(|_| !request.without_waiting)
-        && let Some(obstacle) = await_pages(person, name.is_some(), request.has_waited).await
+    let person = person.filter(|_| !request.without_waiting);
+    // A repeated request is answered at once, so that the person can still call Done off.
+    if let Some(person) = &person
+        && ((request.has_waited && person.is_sending()) || !person.await_pages(name.is_some()).await)
     {
-        return Ok(Finished::No(obstacle));
+        return Ok(Finished::No(Obstacle::Sending));
     }
     let Some(name) = name else { return Ok(Finished::Yes(String::new())) };
 
@@ -43,6 +45,11 @@ pub(super) async fn finish(
         return Err(Failure::invalid(
             "Nothing was saved, because no site has given this session a login yet. Sign in first, or empty the name.",
         ));
+    }
+    if let Some(person) = &person
+        && person.sign_in_seems_unfinished().await
+    {
+        return Ok(Finished::No(Obstacle::SignInUnfinished));
     }
     if !request.replaces && shelf.usable().await?.iter().any(|it| it.name == name.to_string()) {
         return Ok(Finished::No(Obstacle::NameTaken));
@@ -69,18 +76,4 @@ fn login_name(listener: &Listener, session: &Session, text: &str) -> Result<Opti
         ));
     }
     logins::name(text).map(Some)
-}
-
-async fn await_pages(person: &Person, is_saving: bool, has_waited: bool) -> Option<Obstacle> {
-    // A repeated request is answered at once, so that the person can still call Done off.
-    if has_waited && person.is_sending() {
-        return Some(Obstacle::Sending);
-    }
-    let activity = person.await_pages(is_saving).await;
-    if activity == Activity::UnderWay {
-        return Some(Obstacle::Sending);
-    }
-    // The person pressed Done before they could see this answer to their sign-in.
-    let is_news = has_waited || activity == Activity::Finished;
-    (is_saving && is_news && person.is_asked_for_secret().await).then_some(Obstacle::SignInUnfinished)
 }

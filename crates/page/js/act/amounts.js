@@ -1,5 +1,5 @@
 // Many fields rewrite their text only when they are left, which the click or the Enter that sends their form does.
-// If that turns an amount that the agent typed into another, the rest of the input is kept from the page.
+// If that turns an amount that the agent typed into another, or drops the text, the rest of the input is kept from the page.
 
 const LEAVING_EVENTS = ['change', 'blur'];
 const SENDING_EVENTS = ['pointerup', 'mouseup', 'click', 'keydown', 'submit'];
@@ -38,7 +38,18 @@ function isTypedInput(element) {
 function leftAmountChanged() {
   if (!leftField?.field.isConnected) return false;
   const [before, now] = [amountsOf(leftField.text), amountsOf(leftField.field.value)];
-  return before.length > 0 && now.length > 0 && !now.some((amount) => before.includes(amount));
+  return (before.length > 0 && now.length > 0 && !now.some((amount) => before.includes(amount))) || lostItsText(leftField);
+}
+
+/**
+ * Whether a field that its form sends was emptied on being left. One that makes a tag or an item of its text has lost nothing.
+ * @param {{field: HTMLInputElement, text: string}} left
+ */
+function lostItsText({ field, text }) {
+  const word = /[\p{L}\p{N}]+/u.exec(text)?.[0].toLowerCase();
+  if (!word || !field.form || !field.name || WORDY.test(field.value) || holdsFocus(field)) return false;
+  const places = [field.form.textContent ?? '', ...queryAll('input,textarea').map(fieldText)];
+  return !places.some((it) => it.toLowerCase().includes(word));
 }
 
 /** @param {Event} event */

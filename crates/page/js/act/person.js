@@ -10,22 +10,49 @@ const UNTYPED_INPUTS = /^(?:button|checkbox|color|file|image|radio|range|reset|s
 const personsFields = new Set();
 
 const CODE_WORDS = /\b(?:code|c[oó]digo|codice|kode?|koodi|token|digits?|verif\w*|tan)\b|(?:sicherheits|bestätigungs|einmal)code|код|[证證认認]码|[证證认認]碼|コード|코드|인증/i;
-/** Words for codes and numbers that are no secret. */
+/** A label with these asks for a one-time code, whatever else it says. */
+const SURE_CODE_WORDS = /\b(?:verif\w*|one time|sms|text(?:ed)? message|security|authenticat\w*|sent|received|code from|pin)\b|^\W*code\W*$/i;
+/** The names of codes that are no secret, which also count against a bare label. */
+const PLAIN_NAMES = /\b(?:zip|post(?:al| ?code)|plz|promo|coupon|discount|voucher|referr|countr)|почт|промо|郵便|우편/i;
+/** Further words for codes and numbers that are no secret. */
 const PLAIN_WORDS =
-  /zip|post|plz|promo|coupon|discount|voucher|referr|countr|area|dial|phone|product|item|sort|bank|branch|swift|tax|pin ?code|amount|price|date|order|invoice|source|colou?r|почт|промо|郵便|우편/i;
+  /\b(?:area|dial|product|item|sort|bank|branch|swift|tax|amount|price|date|order|invoice|source|colou?r|booking|reservation|course|airport|flight|tracking)\b/i;
+const LONGEST_LOOSE_LABEL = 80;
+
+/**
+ * The text just before a field, which a person takes for its label though nothing ties the two.
+ * @param {Element} field
+ */
+function captionOf(field) {
+  for (const around of lineageOf(field).slice(0, 3)) {
+    for (let node = around.previousSibling; node; node = node.previousSibling) {
+      if (node instanceof Element && (node.matches('input') || node.querySelector('input'))) return '';
+      const text = (node instanceof HTMLElement ? node.innerText : node instanceof Text ? node.data : '').trim();
+      if (text) return text.length <= LONGEST_LOOSE_LABEL ? text : '';
+    }
+  }
+  return '';
+}
 
 /**
  * Whether a person who types `value` into the field is giving a one-time code. Sites often mark such a
  * field by nothing but its label or its length.
  * @param {Element} field
- * @param {string} value
+ * @param {string | null} value null asks whether the field may take one
  */
 function takesCode(field, value) {
   if (!(field instanceof HTMLInputElement) || !/^(?:text|tel|number)$/.test(field.type)) return false;
-  const words = [field.name, field.id, field.autocomplete, nameOf(field, 'textbox')].join(' / ');
-  const spelledOut = words.replace(/([a-z])([A-Z\d])/g, '$1 $2').replace(/[-_]/g, ' ');
-  const isSized = /^\d{6,8}$/.test(value) && field.maxLength === value.length;
-  return (CODE_WORDS.test(spelledOut) || isSized) && !PLAIN_WORDS.test(spelledOut);
+  const spelledOut = (/** @type {string} */ text) => text.replace(/([a-z])([A-Z\d])/g, '$1 $2').replace(/[-_]/g, ' ');
+  const own = nameOf(field, 'textbox');
+  const label = spelledOut(own && own !== field.placeholder ? own : `${captionOf(field)} ${own}`);
+  const names = spelledOut([field.name, field.id, field.autocomplete].join(' / '));
+  if (PLAIN_NAMES.test(`${label} / ${names}`)) return false;
+  const isLabelled = CODE_WORDS.test(label);
+  if (isLabelled && SURE_CODE_WORDS.test(label)) return true;
+  const isSized = /^\d{6,8}$/.test(value ?? '') && field.maxLength === value?.length;
+  // A word, such as the name of a city, is no code.
+  const mayBeCode = (isLabelled || CODE_WORDS.test(names)) && (value === null || /\d/.test(value));
+  return (mayBeCode || isSized) && !PLAIN_WORDS.test(isLabelled ? label : `${label} / ${names}`);
 }
 
 /**
@@ -82,9 +109,12 @@ api.secretIn = (/** @type {number} */ id) => contentAfter(elementOf(id), '');
 
 /** Whether the page shows a field for a password or a code. */
 api.asksForSecret = () => {
-  const isForSignIn = (/** @type {Element} */ it) => isSecret(it) || takesCode(it, '') || codeBoxesOf(it).length > 0;
+  const isForSignIn = (/** @type {Element} */ it) => isSecret(it) || takesCode(it, null) || codeBoxesOf(it).length > 0;
   return withLabelIndex(() => queryAll('input').filter(isRendered).some(isForSignIn));
 };
+
+/** Whether the page has told the browser to go on to another address by itself. */
+api.awaitsRedirect = () => document.querySelector('meta[http-equiv=refresh i][content*=url i]') !== null;
 
 api.keepInView = (/** @type {number} */ id) => elementOf(id).scrollIntoView({ block: 'nearest', inline: 'nearest' });
 
@@ -141,6 +171,21 @@ function emptyField(field) {
   announceChange(field);
 }
 
+/**
+ * Empties a field whose framework has put its text back, as one for a row of boxes may: those follow only keys.
+ * @param {Element} field
+ */
+async function eraseField(field) {
+  if (!(field instanceof HTMLInputElement) || !field.value) return;
+  const rendered = () => new Promise((resolve) => setTimeout(resolve));
+  field.focus({ preventScroll: true });
+  await rendered();
+  const key = { key: 'Backspace', code: 'Backspace', keyCode: 8, bubbles: true, cancelable: true, composed: true };
+  field.dispatchEvent(new KeyboardEvent('keydown', key));
+  await rendered();
+  field.value = '';
+}
+
 /** The ids and the value of each filled text field, or row of boxes. */
 api.fieldValues = () =>
   filledFields()
@@ -155,15 +200,17 @@ api.emptyFields = (ids) => {
 
 /**
  * Empties every secret field, and any other that holds the same. Nothing that the person did can be undone.
- * @returns {string[]} what they held
+ * @returns {Promise<string[]>} what they held
  */
-api.forgetSecrets = () => {
+api.forgetSecrets = async () => {
   takeClip();
   const fields = [...new Set([...personsFields, ...queryAll('input,textarea')])];
   const secretOnes = withLabelIndex(() => fields.filter((field) => fieldText(field) && isSecret(field)));
   const secrets = secretOnes.map(fieldText);
   const copies = fields.filter((field) => fieldText(field).length >= 4 && secrets.includes(fieldText(field)));
-  new Set([...secretOnes, ...copies]).forEach(emptyField);
+  const emptied = [...new Set([...secretOnes, ...copies])];
+  emptied.forEach(emptyField);
+  for (const field of emptied.reverse()) await eraseField(field);
   // Chrome forgets the edits of a field only when it leaves the document.
   for (const field of personsFields) if (editingOf(field) && field !== document.body) field.parentNode?.insertBefore(field, field.nextSibling);
   personsFields.clear();

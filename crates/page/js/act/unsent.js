@@ -2,28 +2,40 @@
 
 const MOST_EDITED = 1000;
 
+/** A script that sends a form begins its request within this time of the submit. */
+const SENT_WITHIN_MS = 2000;
+
 /**
- * The fields that were edited since their form was last submitted.
- * @type {Set<Element>}
+ * The fields that were edited, each with the last submit of its form since then, and the address at that time.
+ * @type {Map<Element, {event: Event, address: string} | null>}
  */
-const editedFields = new Set();
+const editedFields = new Map();
 
 /** @param {EventTarget | undefined} field */
 function noteEdit(field) {
   if (!(field instanceof Element)) return;
-  if (editedFields.size >= MOST_EDITED) for (const it of editedFields) if (!it.isConnected) editedFields.delete(it);
-  if (editedFields.size < MOST_EDITED) editedFields.add(field);
+  if (editedFields.size >= MOST_EDITED) for (const it of editedFields.keys()) if (!it.isConnected) editedFields.delete(it);
+  if (editedFields.size < MOST_EDITED) editedFields.set(field, null);
 }
 
-// An editor cancels `beforeinput` or `paste` and makes the change itself, so no `input` follows.
-for (const type of ['beforeinput', 'input', 'paste']) {
-  addEventListener(type, (event) => (event.isTrusted || type === 'paste') && noteEdit(event.composedPath()[0]), true);
+// An editor or a mask cancels the key, `beforeinput` or `paste` and makes the change itself, so no `input` follows.
+for (const type of ['keydown', 'beforeinput', 'input', 'paste']) {
+  addEventListener(
+    type,
+    (event) => {
+      const field = event.composedPath()[0];
+      const isText = !(event instanceof KeyboardEvent) || (event.key.length === 1 && field instanceof Element && takesText(field));
+      if (isText && (event.isTrusted || type === 'paste')) noteEdit(field);
+    },
+    true,
+  );
 }
 
 addEventListener(
   'submit',
   (event) => {
-    for (const field of editedFields) if (Reflect.get(field, 'form') === event.target) editedFields.delete(field);
+    const submit = { event, address: location.href };
+    for (const field of editedFields.keys()) if (Reflect.get(field, 'form') === event.target) editedFields.set(field, submit);
   },
   true,
 );
@@ -41,4 +53,15 @@ function holdsEdit(field) {
   return !(field instanceof HTMLElement && field.isContentEditable) || field.innerText.trim() !== '';
 }
 
-api.hasUnsentTyping = () => [...editedFields].some((field) => field.isConnected && holdsEdit(field));
+/**
+ * A page that cancels a submit either sends the form by script, or has found fault with it.
+ * @param {{event: Event, address: string}} submit
+ */
+function wasSent({ event, address }) {
+  const follows = (/** @type {PerformanceEntry} */ it) =>
+    /fetch|xmlhttprequest/.test(Reflect.get(it, 'initiatorType')) && it.startTime >= event.timeStamp && it.startTime < event.timeStamp + SENT_WITHIN_MS;
+  return !event.defaultPrevented || address !== location.href || performance.getEntriesByType('resource').some(follows);
+}
+
+api.hasUnsentTyping = () =>
+  [...editedFields].some(([field, submit]) => field.isConnected && holdsEdit(field) && !(submit && wasSent(submit)));

@@ -15,7 +15,9 @@ function giveItems(saved) {
   /** @type {(origin: string, site: string) => boolean} */
   const isOf = (origin, site) => {
     const [url, { protocol, hostname }] = [URL.parse(origin), new URL(site)];
-    return url?.protocol === protocol && `.${url.hostname}`.endsWith(`.${hostname}`);
+    // A name without a dot, such as `localhost`, is a site without its subdomains.
+    const isBelow = hostname.includes('.') && url?.hostname.endsWith(`.${hostname}`);
+    return url?.protocol === protocol && (url.hostname === hostname || isBelow === true);
   };
   for (const { origin, top, crossSite, items } of saved) {
     const fits = origin === chain[0] && isOf(chain[chain.length - 1], top) && crossSite === chain.some((it) => !isOf(it, top));

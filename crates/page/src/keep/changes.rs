@@ -5,6 +5,7 @@
 //! kind of storage.
 
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
+use std::sync::atomic::AtomicU64;
 use std::sync::{Arc, Weak};
 use std::time::Duration;
 
@@ -39,6 +40,8 @@ pub(crate) struct Sites {
     pub(super) login_keys: Mutex<BTreeSet<StorageKey>>,
     /// What was dropped for want of room, each a phrase.
     pub(super) overflows: Mutex<BTreeSet<String>>,
+    /// How many writes to any site's storage Chrome has announced.
+    pub(crate) writes: AtomicU64,
 }
 
 #[derive(Default)]
@@ -102,6 +105,7 @@ impl Sites {
             departed: Mutex::default(),
             login_keys: Mutex::default(),
             overflows: Mutex::default(),
+            writes: AtomicU64::default(),
         }
     }
 

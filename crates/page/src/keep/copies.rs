@@ -17,8 +17,10 @@ use super::{BLANK_PATH, SavedTab};
 use crate::Tab;
 use crate::browser::patiently;
 use crate::document::Evaluated;
+use crate::hidden::PausedRequest;
 use crate::tab::State;
-use crate::text::address;
+use crate::text::{address, clipped};
+use crate::unsafe_requests::is_safe;
 
 /// A larger page is not copied. What acknowledges a deed is small.
 const MAX_COPY_BYTES: usize = 512 << 10;
@@ -58,6 +60,8 @@ pub(crate) struct Copies {
     kept: Option<Kept>,
     /// What the tab's next request for its saved address is answered with.
     replay: Option<Value>,
+    /// The context's count of inputs when the tab was given a copy, until it asks its site for a page.
+    replayed_at: Option<u64>,
 }
 
 struct Kept {
@@ -230,9 +234,32 @@ impl Tab {
         }
     }
 
+    /// Says whether a request that may change something comes from a copy that nobody has acted on. Its
+    /// scripts would send again what they sent for the original.
+    pub(crate) fn withholds_for_copy(&self, request: &PausedRequest) -> bool {
+        let is_untouched = self.state().copies.replayed_at == Some(self.setup().acts());
+        let is_withheld = is_untouched && !is_safe(&request.method) && !self.setup().presence.is_present();
+        if is_withheld {
+            self.note(format!(
+                "The copy's own {} to {} was not sent, since it could repeat something. The page may be incomplete.",
+                clipped(&request.method, 20),
+                address(request.url.split('?').next().unwrap_or_default())
+            ));
+        }
+        is_withheld
+    }
+
+    /// Notes that the tab is leaving any copy, or that the agent's script may send what it likes.
+    pub(crate) fn release_copy(&self) {
+        if self.state().copies.replayed_at.is_some() {
+            self.update(|state| state.copies.replayed_at = None);
+        }
+    }
+
     /// Has the tab's own requests answered with `reply` until the result is dropped.
     pub(super) fn replaying(&self, reply: Value) -> Replaying<'_> {
-        self.update(|state| state.copies.replay = Some(reply));
+        let acts = self.setup().acts();
+        self.update(|state| (state.copies.replay, state.copies.replayed_at) = (Some(reply), Some(acts)));
         Replaying(self)
     }
 

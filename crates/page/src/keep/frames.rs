@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
+use std::sync::atomic::Ordering;
 
 use berth_cdp::{Event, Ignored, Session};
 use futures_util::future::join_all;
@@ -108,6 +109,9 @@ impl Tab {
     /// Takes in an event of the tab or of one of its frames, if it bears on their storage.
     pub(crate) fn hear_storage(&self, session: &Session, event: &Event<'_>) -> Option<()> {
         let key_in = |params: &Value| StorageKey::parse(params["storageKey"].as_str()?);
+        if event.method.starts_with("DOMStorage.") || event.method.ends_with("ContentUpdated") {
+            self.sites().writes.fetch_add(1, Ordering::Relaxed);
+        }
         match event.method {
             "Page.frameNavigated" => self.on_document(session, &event.read::<Navigated>()?.frame),
             "Page.frameDetached" => {

@@ -74,7 +74,7 @@ impl Tab {
 }
 
 impl Context {
-    /// Says whether any page has a field that was edited, is not empty, and whose form was not submitted.
+    /// Says whether any page has a field that was edited, is not empty, and whose form was not sent.
     pub async fn has_unsent_typing(&self) -> bool {
         join_all(self.live_tabs().iter().map(Tab::has_unsent_typing)).await.contains(&true)
     }

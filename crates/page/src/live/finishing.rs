@@ -1,11 +1,13 @@
 //! Waits for what a person has set going, before the context is handed back.
 
+use std::sync::atomic::Ordering;
 use std::time::Duration;
 
 use serde_json::json;
 use tokio::time::{Instant, sleep};
 
 use super::{PATIENCE, Person};
+use crate::keep::Cookie;
 use crate::tab::{Stage, State};
 
 /// How long one request to hand back waits. The person's browser asks again.
@@ -14,15 +16,11 @@ const WAIT: Duration = Duration::from_secs(3);
 const QUIET: Duration = Duration::from_millis(400);
 const LOOK_EVERY: Duration = Duration::from_millis(25);
 
-/// How the wait for a context's pages ended.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Activity {
-    /// They were sending nothing.
-    None,
-    /// They were sending something, and have finished.
-    Finished,
-    /// A form, an upload or a navigation is still under way.
-    UnderWay,
+/// Enough of what sites have stored to tell that they have stored something more.
+#[derive(PartialEq)]
+pub(super) struct SiteData {
+    cookies: Vec<Cookie>,
+    writes: u64,
 }
 
 impl Person {
@@ -32,17 +30,14 @@ impl Person {
     }
 
     /// Waits a moment for the pages to finish sending. With `until_loaded` it also waits for them to load,
-    /// since a site may store its login only then.
-    pub async fn await_pages(&self, until_loaded: bool) -> Activity {
+    /// since a site may store its login only then. Returns false if a form, an upload or a navigation is still
+    /// under way.
+    pub async fn await_pages(&self, until_loaded: bool) -> bool {
         let began = Instant::now();
         let mut busy_at = *self.presence().last_input.lock();
-        let mut activity = Activity::None;
         loop {
             let is_sending = self.is_sending();
             let is_fetching = until_loaded && self.any_tab(|state| state.requests.is_fetching());
-            if is_sending {
-                activity = Activity::Finished;
-            }
             if is_sending
                 || is_fetching
                 || (until_loaded && self.any_tab(|it| !it.has_reached(Stage::Loaded)))
@@ -50,23 +45,43 @@ impl Person {
                 busy_at = Some(Instant::now());
             }
             if busy_at.is_none_or(|at| at.elapsed() >= QUIET) {
-                return activity;
+                return true;
             }
             if began.elapsed() >= WAIT {
                 // A slow GET is a long poll, unless its page is still the sign-in form.
                 let is_under_way = is_sending || (is_fetching && self.is_asked_for_secret().await);
-                return if is_under_way { Activity::UnderWay } else { activity };
+                return !is_under_way;
             }
             sleep(LOOK_EVERY).await;
         }
     }
 
+    /// Whether anything suggests that a sign-in has failed or is only half done.
+    pub async fn sign_in_seems_unfinished(&self) -> bool {
+        let is_error = |state: &State| state.unreachable || state.status.is_some_and(|it| it >= 400);
+        let now = self.site_data().await;
+        let is_unchanged = now.is_some() && *self.presence().before_secret.lock() == now;
+        is_unchanged
+            || self.context.shown_tab().is_some_and(|tab| is_error(&tab.state()))
+            || self.is_asked_for_secret().await
+            || self.ask_shown_page("awaitsRedirect").await
+    }
+
+    pub(super) async fn site_data(&self) -> Option<SiteData> {
+        let writes = self.context.setup().sites.writes.load(Ordering::Relaxed);
+        Some(SiteData { cookies: self.context.cookies().await.ok()?, writes })
+    }
+
     /// Whether the active tab shows a field for a password or a code.
-    pub async fn is_asked_for_secret(&self) -> bool {
+    async fn is_asked_for_secret(&self) -> bool {
+        self.ask_shown_page("asksForSecret").await
+    }
+
+    async fn ask_shown_page(&self, question: &str) -> bool {
         let (Some(tab), call) = (self.context.shown_tab(), &self.call(PATIENCE).attempt()) else {
             return false;
         };
-        tab.read(call, async |it| it.call(call, "asksForSecret", json!([])).await).await.unwrap_or(false)
+        tab.read(call, async |it| it.call(call, question, json!([])).await).await.unwrap_or(false)
     }
 
     fn any_tab(&self, holds: impl Fn(&State) -> bool) -> bool {

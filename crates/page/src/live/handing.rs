@@ -38,6 +38,7 @@ impl Person {
         self.end_of_text().await;
         setup.presence.is_present.store(false, Ordering::SeqCst);
         *setup.presence.prompts.lock() = Default::default();
+        *setup.presence.before_secret.lock() = None;
         setup.files.choosers.close();
         setup.clipboard.set(Default::default());
 

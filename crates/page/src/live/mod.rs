@@ -16,7 +16,6 @@ use std::time::Duration;
 use berth_policy::Permit;
 use parking_lot::Mutex;
 
-pub use self::finishing::Activity;
 pub use self::hands::{Phase, Step};
 pub(crate) use self::passkeys::PasskeyScript;
 pub(crate) use self::prompts::Login;
@@ -45,6 +44,8 @@ pub(crate) struct Presence {
     typed_into: Mutex<Vec<Document>>,
     typed: Mutex<typed::Typed>,
     prompts: Mutex<Prompts>,
+    /// What the sites had stored when the person began their latest secret.
+    before_secret: Mutex<Option<finishing::SiteData>>,
     /// When the person last did something that may make a page send a request.
     last_input: Mutex<Option<tokio::time::Instant>>,
 }

@@ -25,6 +25,10 @@ impl Person {
         // A page that is being left answers only when the next has come.
         let patience = if secret || tab.state().pending.is_none() { PATIENCE_FOR_TEXT } else { PATIENCE };
         let found = focus_in(tab, &self.call(patience), Some(Typing { text, secret })).await;
+        let content = found.as_ref().ok().and_then(|it| it.as_ref()?.1.content.as_ref());
+        if content.is_some() && self.presence().typed.lock().open_field().is_none() {
+            *self.presence().before_secret.lock() = self.site_data().await;
+        }
         let mut typed = self.presence().typed.lock();
         typed.add(text);
         // Text whose field is not known may be a secret.

@@ -8,7 +8,7 @@ use super::Tab;
 use crate::keep::{BLANK_PATH, blank_reply, web_origin};
 use crate::live::Login;
 use crate::text::{address, quoted};
-use crate::unsafe_requests::{Challenge, Stopped};
+use crate::unsafe_requests::{Challenge, Stopped, is_safe};
 
 const MAX_LOGINS: usize = 100;
 
@@ -60,14 +60,15 @@ impl Tab {
         if let Some(reply) = self.replay_for(request_id).filter(|_| is_page && frame_id == self.target_id()) {
             return session.insist("Fetch.fulfillRequest", reply);
         }
-        if !is_page && !matches!(request.method.as_str(), "GET" | "HEAD" | "OPTIONS") {
-            self.outdate_copy();
-        }
-        if is_page && self.withholds_form(frame_id, &stopped) {
+        if self.withholds_for_copy(request) || (is_page && self.withholds_form(frame_id, &stopped)) {
             return session
                 .insist("Fetch.failRequest", json!({ "requestId": request_id, "errorReason": "Aborted" }));
         }
+        if !is_page && !is_safe(&request.method) {
+            self.outdate_copy();
+        }
         if is_page && frame_id == self.target_id() {
+            self.release_copy();
             self.update(|state| state.pending.iter_mut().for_each(|it| it.posted = request.method == "POST"));
         }
         let (tab, session) = (self.clone(), session.clone());

@@ -84,6 +84,7 @@ impl Context {
     /// Notes that a script is about to run in `tab`, whose document has that `origin`.
     pub(crate) fn begin_script(&self, tab: &Tab, origin: &str) {
         tab.marks().run_script(tab.target_id(), origin);
+        tab.release_copy();
         // A service worker that it installs must not get a sign-in form that another tab has yet to send.
         self.live_tabs().iter().filter(|it| it.has_secret()).for_each(|it| it.bypass_workers_for(1));
     }

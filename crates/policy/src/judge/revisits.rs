@@ -24,6 +24,15 @@ const COMMANDS: &str = "a act action cmd command do method mode op task";
 /// The parameters that only choose what is shown, or say where the visitor came from.
 const VIEWS: &str = "after before category cursor dir direction fbclid filter gclid hl keyword keywords lang limit \
     locale offset order orderby p page per_page q query ref s search sort tab tag term view";
+/// The last part of a path that shows the object which its parameters name. A plural counts too.
+const VIEWERS: &str = "article default detail display home index item list listing page post product profile \
+    question read show story thread topic view viewforum viewtopic watch";
+/// The parameters by which such a page is told what to show, beside `id` and those that end in `_id`.
+const SELECTORS: &str = "brand color colour date f name size sku slug t title type v variant year";
+/// Below these, a path is the title of something to read.
+const LIBRARIES: &str = "article articles blog category doc docs help news tag tags topics wiki";
+/// These are the object of a deed that stands beside them.
+const CONTAINERS: &str = "bag basket cart wishlist";
 
 /// What asking for an address again might do.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -42,7 +51,11 @@ pub fn revisiting(url: &Url) -> Revisit {
     if names_deed(url) || route.and_then(|it| url.join(it).ok()).is_some_and(|it| names_deed(&it)) {
         return Revisit::Deed;
     }
-    let is_view = |name: &str| name.starts_with("utm_") || is_among(VIEWS, name);
+    let page = segments(url).last().and_then(|it| it.split('.').next()).unwrap_or("index");
+    let is_viewer = is_among(VIEWERS, page) || page.strip_suffix('s').is_some_and(|it| is_among(VIEWERS, it));
+    let selects = |name: &str| name == "id" || name.ends_with("_id") || is_among(SELECTORS, name);
+    let is_view =
+        |name: &str| name.starts_with("utm_") || is_among(VIEWS, name) || (is_viewer && selects(name));
     // As in `/items/7/bump`. A plural is a list, as in `/items/7/comments`.
     let acts_on_id =
         matches!(segments(url)[..], [.., id, word] if is_id(id) && !is_id(word) && !word.ends_with('s'));
@@ -55,7 +68,10 @@ pub fn revisiting(url: &Url) -> Revisit {
 
 fn names_deed(url: &Url) -> bool {
     let (segments, pairs) = (segments(url), url.query_pairs());
-    let has_object = pairs.count() > 0 || segments.iter().any(|it| is_id(it));
+    if pairs.count() == 0 && matches!(segments[..], [.., library, _] if is_among(LIBRARIES, library)) {
+        return false;
+    }
+    let has_object = pairs.count() > 0 || segments.iter().any(|it| is_id(it) || is_among(CONTAINERS, it));
     let is_deed = |code: &str| {
         let joined = code.replace(['-', '_'], "");
         let words = Text::of_code(code);
@@ -111,14 +127,21 @@ mod tests {
                 Revisit::Harmless,
                 "/ /orders /orders/7 /orders/7/items /search?q=delete&page=2 /start /#/inbox /?utm_source=x",
             ),
-            (Revisit::Harmless, "/blog/how-to-vote-by-mail /admin/users/add /docs#logout"),
+            (
+                Revisit::Harmless,
+                "/blog/how-to-vote-by-mail /admin/users/add /docs#logout /wiki/Vote /blog/how-to-vote",
+            ),
+            (
+                Revisit::Harmless,
+                "/item?id=7 /watch?v=a1 /index.php?title=Tea /products?category=shoes&color=red",
+            ),
             (
                 Revisit::Unknown,
-                "/bump?item=7 /abstimmen?id=7 /x?7 /items/7/bump /item?id=7 /report?start=1 /cb?code=abc",
+                "/bump?item=7 /abstimmen?id=7 /x?7 /items/7/bump /item?id=7&bump=1 /report?start=1 /cb?code=abc",
             ),
             (
                 Revisit::Deed,
-                "/vote?item=7 /vote /sign-out /cart/add/7 /?add-to-cart=7 /index.php?action=markRead&id=7",
+                "/vote?item=7 /vote /sign-out /cart/add/7 /cart/addItem.do /?add-to-cart=7 /index.php?action=markRead&id=7",
             ),
             (
                 Revisit::Deed,

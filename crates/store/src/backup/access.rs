@@ -32,6 +32,8 @@ pub struct AccessReport {
     /// Those that work again although the state directory did not have them.
     pub brought_back: Vec<Access>,
     pub left_out: Vec<Access>,
+    /// Those that the replaced store had and the backup lacks, which no longer work.
+    pub dropped: Vec<Access>,
 }
 
 /// The records on who may call, by tree and key.
@@ -39,10 +41,11 @@ pub(super) type AccessRecords = HashMap<(&'static str, IVec), IVec>;
 
 /// Decides about each record of a backup.
 pub(super) struct AccessFilter {
-    /// Those of the store that is replaced, unless it is empty or cannot be read.
+    /// The records of the replaced store that no record of the backup has matched yet. `None` if that store is
+    /// empty or cannot be read.
     current: Option<AccessRecords>,
     revoked: HashSet<String>,
-    pub(super) report: AccessReport,
+    report: AccessReport,
 }
 
 pub(super) fn access_records(db: &Db) -> sled::Result<AccessRecords> {
@@ -70,7 +73,8 @@ impl AccessFilter {
     /// Gives what is to be stored for a record of the backup, if anything. The present form of a record wins, since it
     /// knows which refresh token, password or link is the one that works.
     pub(super) fn restored(&mut self, tree: &str, key: &[u8], value: Vec<u8>) -> Option<Vec<u8>> {
-        let present = self.current.as_ref().and_then(|records| records.get(&(known_tree(tree)?, key.into())));
+        let present =
+            self.current.as_mut().and_then(|records| records.remove(&(known_tree(tree)?, key.into())));
         if let Some(present) = present {
             return Some(present.to_vec());
         }
@@ -81,6 +85,13 @@ impl AccessFilter {
         }
         self.report.brought_back.push(access);
         Some(value)
+    }
+
+    /// Ends the restore, once every record of the backup has been seen.
+    pub(super) fn into_report(self) -> AccessReport {
+        let unmatched = self.current.into_iter().flatten();
+        let dropped = unmatched.filter_map(|((tree, _), record)| Access::read(tree, &record)).collect();
+        AccessReport { dropped, ..self.report }
     }
 }
 

@@ -51,7 +51,7 @@ pub fn restore(from: impl Read, paths: &Paths, existing: Existing) -> Result<Res
     store.0.commit()?;
     drop(store);
     disk::sync_dir(&db_path).map_err(|cause| Error::from_io(&root, cause))?;
-    Ok(Restored { contents, access: filter.report, moved_to: staging.commit(is_occupied)? })
+    Ok(Restored { contents, access: filter.into_report(), moved_to: staging.commit(is_occupied)? })
 }
 
 /// What the state directory holds before a restore.
