@@ -2,12 +2,10 @@
 
 use std::fs::{self, File, Permissions};
 use std::io::{self, Read};
-use std::os::fd::AsRawFd;
 use std::os::unix::fs::{MetadataExt, PermissionsExt, fchown};
 
 use anyhow::{Context, ensure};
 use berth_config::Paths;
-use nix::sys::memfd::{MFdFlags, memfd_create};
 use nix::unistd::{Gid, Uid, getegid, geteuid, setegid, seteuid};
 
 /// More than any key file has.
@@ -48,11 +46,11 @@ impl AsListener {
             let state = fs::metadata(paths.state_dir())?;
             let (mut paths, mut key) = (paths.clone(), None);
             if with_key {
-                let mut copy = File::from(memfd_create("berth-key", MFdFlags::MFD_CLOEXEC)?);
+                let (mut copy, path) = berth_sys::file::in_memory("berth-key")?;
                 io::copy(&mut File::open(paths.key_file())?.take(KEY_BYTES), &mut copy)?;
                 copy.set_permissions(Permissions::from_mode(0o400))?;
                 fchown(&copy, Some(state.uid()), None)?;
-                paths = paths.with_key_file(format!("/proc/self/fd/{}", copy.as_raw_fd()).into());
+                paths = paths.with_key_file(path);
                 key = Some(copy);
             }
             let assumed = Self { paths, roots_group: Some(getegid()), _key: key };

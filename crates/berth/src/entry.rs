@@ -53,7 +53,7 @@ pub(crate) fn until_stopped(program: impl Future<Output = anyhow::Result<()>>) -
 }
 
 fn run(runtime: Builder, program: impl Future<Output = anyhow::Result<()>>) -> ExitCode {
-    crate::linux::use_one_heap();
+    berth_sys::memory::use_one_heap();
     log_to_stderr();
     let result = build(runtime).map_err(anyhow::Error::from).and_then(|runtime| {
         let result = runtime.block_on(program);

@@ -3,7 +3,6 @@
 mod account;
 pub mod cli;
 pub mod entry;
-mod linux;
 mod operator;
 mod poll;
 pub mod programs;

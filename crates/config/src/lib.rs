@@ -31,4 +31,3 @@ pub use paths::Paths;
 pub use settings::{
     ApprovalSettings, ChromeSettings, EgressSettings, Limits, ReaperSettings, Settings, TakeoverSettings,
 };
-pub use system::network_namespace;

@@ -18,11 +18,6 @@ pub(crate) fn is_state_dir(path: &Path) -> bool {
     path.canonicalize().is_ok_and(|path| Path::new(STATE).canonicalize().is_ok_and(|state| state == path))
 }
 
-/// A name for this process's view of the network, to compare with another's.
-pub fn network_namespace() -> String {
-    std::fs::read_link("/proc/self/ns/net").unwrap_or_default().display().to_string()
-}
-
 impl Paths {
     /// Fails when a system install keeps this account from `socket`.
     pub fn check_access(&self, socket: &Path) -> Result<(), ConfigError> {

@@ -4,12 +4,12 @@ use std::io;
 use std::sync::Arc;
 
 use berth_proto::handover;
+use berth_sys::PeerLookup;
 use tokio::io::AsyncWriteExt;
 use tokio::net::{UnixListener, UnixStream};
 use tokio::time::sleep;
 use tokio_util::sync::CancellationToken;
 
-use crate::linux::PeerLookup;
 use crate::port::{ACCEPT_RETRY, Ports};
 
 /// What the ports of one listener share.

@@ -7,7 +7,6 @@ mod connection;
 mod dial;
 mod failure;
 mod lease;
-mod linux;
 mod port;
 mod relay;
 mod reports;
@@ -16,7 +15,6 @@ mod route;
 mod rules;
 mod service;
 mod socks;
-mod splice;
 mod upstream;
 
 use std::path::Path;

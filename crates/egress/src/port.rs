@@ -18,12 +18,12 @@ use tokio::task::JoinSet;
 use tokio::time::sleep;
 use tokio_util::sync::CancellationToken;
 
+use crate::connection;
 use crate::failure::Failure;
 use crate::lease::Lease;
 use crate::reports::Reports;
 use crate::resend::UnsafeRequests;
 use crate::rules::Rules;
-use crate::{connection, linux};
 
 /// Accepting fails when files run out. Trying again at once would spin.
 pub(crate) const ACCEPT_RETRY: Duration = Duration::from_millis(100);
@@ -131,8 +131,8 @@ impl Ports {
         own_ports
             .extend(self.open.lock().values().map(|port| port.address).filter(|own| own.port() == number));
         Ok(Machine {
-            addresses: linux::own_addresses()?,
-            local_networks: linux::local_networks()?,
+            addresses: berth_sys::network::own_addresses()?,
+            local_networks: berth_sys::network::local_networks()?,
             own_ports,
         })
     }

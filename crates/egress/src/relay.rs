@@ -4,6 +4,7 @@ use std::io;
 use std::pin::pin;
 use std::time::Duration;
 
+use berth_sys::splice;
 use nix::libc::linger;
 use nix::sys::socket::{setsockopt, sockopt};
 use tokio::io::AsyncWriteExt;
@@ -12,7 +13,6 @@ use tokio::net::tcp::{ReadHalf, WriteHalf};
 use tokio::time::{Instant, timeout};
 
 use crate::resend::{ResendGuard, unreadable_answer};
-use crate::splice;
 
 const CHUNK_BYTES: usize = 128 << 10;
 /// Chrome never leaves a connection half closed, so when one direction ends the other gets this long.

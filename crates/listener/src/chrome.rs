@@ -223,14 +223,14 @@ impl Keeper {
             Some(trouble) => tracing::warn!(died = running.vitals.death(), ?last_words, "{trouble}"),
             None => tracing::info!("no session needs Chrome"),
         }
-        crate::linux::release_free_memory();
+        berth_sys::memory::release_free_memory();
     }
 }
 
 async fn keep_trimming() {
     loop {
         sleep(TRIM_EVERY).await;
-        crate::linux::release_free_memory();
+        berth_sys::memory::release_free_memory();
     }
 }
 

@@ -2,9 +2,9 @@
 
 use std::fmt::Display;
 
+use berth_files::FileError;
 use berth_policy::{AddressError, Denied};
 use berth_proto::v1::{self, ErrorCode};
-use berth_store::files::FileError;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Failure {

@@ -18,7 +18,6 @@ mod failure;
 mod gates;
 mod keeping;
 mod lifecycle;
-mod linux;
 mod listener;
 mod logins;
 mod metrics;
@@ -42,8 +41,8 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use berth_config::{LiveSettings, Paths};
+use berth_files::Files;
 use berth_store::Store;
-use berth_store::files::Files;
 use tokio::signal::unix::{SignalKind, signal};
 use tokio::time::timeout;
 use tokio_util::sync::CancellationToken;

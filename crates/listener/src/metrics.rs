@@ -16,7 +16,7 @@ use prometheus_client::registry::{Registry, Unit};
 
 use crate::lifecycle::status_word;
 use crate::listener::Listener;
-use crate::{linux, status};
+use crate::status;
 
 type Labels = Vec<(&'static str, String)>;
 
@@ -64,8 +64,8 @@ pub(crate) fn text(listener: &Listener) -> String {
     let sessions = [SessionStatus::Awake, SessionStatus::Frozen, SessionStatus::Hibernated]
         .map(|status| (status_word(status), all.iter().filter(|it| **it == status).count() as u64));
     registry.register("sessions", "Sessions", gauges("status", sessions));
-    let of_chrome = chrome.and_then(|it| it.pid).map_or(0, linux::megabytes_of_group);
-    let memory = [("listener", linux::own_megabytes()), ("chrome", of_chrome)];
+    let of_chrome = chrome.and_then(|it| it.pid).map_or(0, berth_sys::memory::megabytes_of_group);
+    let memory = [("listener", berth_sys::memory::own_megabytes()), ("chrome", of_chrome)];
     let memory = gauges("process", memory.map(|(name, megabytes)| (name, u64::from(megabytes) * 1_000_000)));
     registry.register_with_unit("memory", "Proportional set size", Unit::Bytes, memory);
 

@@ -5,9 +5,9 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use berth_config::Paths;
+use berth_files::{Folder, Stored};
 use berth_proto::v1::{PruneReply, PruneRequest};
 use berth_store::Timestamp;
-use berth_store::files::{Folder, Stored};
 
 use crate::failure::Failure;
 use crate::listener::Listener;

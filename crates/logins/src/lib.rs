@@ -1,8 +1,7 @@
-//! What saved logins and credentials are, and how to get them from another program's file or a running Chrome.
+//! What saved logins and credentials are, and how to get them from another program's file.
 //!
 //! No error or warning made here holds the value of a cookie or of a site's storage.
 
-pub mod chrome;
 pub mod credentials;
 pub mod import;
 mod name;
@@ -10,7 +9,7 @@ mod site;
 
 use std::collections::BTreeMap;
 
-pub use berth_page::keep::{Cookie, Part, Partition, Piece, StorageKey, web_origin};
+pub use berth_types::{Cookie, Part, Partition, Piece, StorageKey, web_origin};
 
 pub use self::name::{BadName, LoginName};
 pub use self::site::{BadSite, Site};

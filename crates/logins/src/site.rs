@@ -3,7 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use berth_page::keep::Cookie;
+use berth_types::Cookie;
 use url::{Host, Url};
 
 use crate::Login;
@@ -51,7 +51,8 @@ impl fmt::Display for Site {
 }
 
 impl Site {
-    pub(crate) fn likely_origins(&self) -> &[String] {
+    /// Returns the origins where the site's storage is likeliest to be.
+    pub fn likely_origins(&self) -> &[String] {
         &self.origins
     }
 
@@ -108,7 +109,7 @@ fn is_within(host: &str, domain: &str) -> bool {
 
 #[cfg(test)]
 mod tests {
-    use berth_page::keep::PartitionKey;
+    use berth_types::PartitionKey;
 
     use super::*;
 

@@ -5,9 +5,9 @@ use std::sync::{Arc, Weak};
 use std::time::Duration;
 
 use berth_cdp::{Ignored, Session};
+use berth_files::Folders;
 use berth_policy::SiteRules;
 use berth_record::Recorder;
-use berth_store::files::Folders;
 use parking_lot::{Mutex, MutexGuard};
 use serde::Deserialize;
 use serde_json::{Value, json};

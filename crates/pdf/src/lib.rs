@@ -3,7 +3,6 @@
 //! A PDF can make its parser panic, loop, overflow the stack or inflate gigabytes. So the running
 //! program starts itself again with `--pdf-to-text`, and that process, which can be killed, reads it.
 
-mod linux;
 mod worker;
 
 use std::fmt::Write;
@@ -51,7 +50,7 @@ pub async fn text_of(pdf: &[u8], deadline: Instant) -> Result<String, Error> {
         return Err(Error::TooLarge);
     }
     let _turn = timeout_at(deadline, WORKERS.acquire()).await.map_err(|_| Error::Late)?;
-    let mut worker = (Command::new(linux::OWN_PROGRAM).arg(format!("--{FLAG}")))
+    let mut worker = (Command::new(berth_sys::process::OWN_PROGRAM).arg(format!("--{FLAG}")))
         .env_clear()
         .stdin(Stdio::piped())
         .stdout(Stdio::piped())

@@ -7,7 +7,11 @@ use std::process::ExitCode;
 
 use pdf_extract::{Document, PlainTextOutput, output_doc_page};
 
-use crate::{END, FAILED, LOCKED, linux};
+use crate::{END, FAILED, LOCKED};
+
+const MEMORY_BYTES: u64 = 1 << 30;
+/// This limit ends a worker whose parent was killed.
+const PROCESSOR_SECONDS: u64 = 60;
 
 /// Reads a PDF from standard input, and writes its pages to standard output as it gets them.
 pub fn work() -> ExitCode {
@@ -15,7 +19,7 @@ pub fn work() -> ExitCode {
 }
 
 fn convert() -> Result<(), Box<dyn Error>> {
-    linux::limit_this_process()?;
+    berth_sys::child::limit_this_process(MEMORY_BYTES, PROCESSOR_SECONDS)?;
     let mut pdf = Vec::new();
     stdin().read_to_end(&mut pdf)?;
     let mut document = Document::load_mem(&pdf)?;

@@ -3,11 +3,10 @@
 //! A message is an eight-byte handle with one socket attached, and its answer is one byte: whether the
 //! socket was taken. The first carries the socket by which peers are identified, each later one a port.
 
-use std::io::{self, IoSlice, IoSliceMut};
-use std::os::fd::{AsRawFd, BorrowedFd, FromRawFd, OwnedFd, RawFd};
+use std::io;
+use std::os::fd::{BorrowedFd, OwnedFd};
 
-use nix::sys::socket::{ControlMessage, ControlMessageOwned, MsgFlags, recvmsg, sendmsg};
-use tokio::io::Interest;
+use berth_sys::descriptors;
 use tokio::net::UnixStream;
 
 /// Names one port from its handover until it is closed. Never used twice.
@@ -15,38 +14,10 @@ use tokio::net::UnixStream;
 pub struct Handle(pub u64);
 
 pub async fn send(stream: &UnixStream, handle: Handle, socket: BorrowedFd<'_>) -> io::Result<()> {
-    let (bytes, sockets) = (handle.0.to_be_bytes(), [socket.as_raw_fd()]);
-    let attempt = || {
-        let rights = [ControlMessage::ScmRights(&sockets)];
-        Ok(sendmsg::<()>(stream.as_raw_fd(), &[IoSlice::new(&bytes)], &rights, MsgFlags::MSG_NOSIGNAL, None)?)
-    };
-    let sent = stream.async_io(Interest::WRITABLE, attempt).await?;
-    if sent == bytes.len() { Ok(()) } else { Err(io::ErrorKind::WriteZero.into()) }
+    descriptors::send(stream, handle.0, socket).await
 }
 
-/// The socket is missing when this process has no room for another open file.
+/// Receives a handle and its socket. The socket is missing when this process has no room for another open file.
 pub async fn receive(stream: &UnixStream) -> io::Result<(Handle, Option<OwnedFd>)> {
-    stream.async_io(Interest::READABLE, || try_receive(stream)).await
-}
-
-fn try_receive(stream: &UnixStream) -> io::Result<(Handle, Option<OwnedFd>)> {
-    let mut bytes = [0; 8];
-    let mut parts = [IoSliceMut::new(&mut bytes)];
-    let mut control = nix::cmsg_space!(RawFd);
-    let message =
-        recvmsg::<()>(stream.as_raw_fd(), &mut parts, Some(&mut control), MsgFlags::MSG_CMSG_CLOEXEC)?;
-    let mut sockets = Vec::new();
-    for control in message.cmsgs().into_iter().flatten() {
-        if let ControlMessageOwned::ScmRights(received) = control {
-            #[allow(
-                unsafe_code,
-                reason = "the kernel has just made these descriptors, and nothing else owns them"
-            )]
-            sockets.extend(received.into_iter().map(|socket| unsafe { OwnedFd::from_raw_fd(socket) }));
-        }
-    }
-    if message.bytes != size_of::<u64>() {
-        return Err(io::ErrorKind::UnexpectedEof.into());
-    }
-    Ok((Handle(u64::from_be_bytes(bytes)), sockets.pop()))
+    descriptors::receive(stream).await.map(|(number, socket)| (Handle(number), socket))
 }

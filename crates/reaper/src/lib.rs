@@ -3,7 +3,6 @@
 mod chores;
 mod crew;
 mod link;
-mod linux;
 mod plan;
 
 use std::convert::Infallible;
@@ -81,5 +80,5 @@ async fn look(link: &Link, settings: &ReaperSettings, crew: &Crew) -> anyhow::Re
     let mut sessions = link.sessions().await?;
     sessions.iter_mut().for_each(|session| crew.claim(session));
     let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default();
-    Ok(Plan::new(&sessions, now, settings, linux::memory_of(link.pid)))
+    Ok(Plan::new(&sessions, now, settings, berth_sys::Memory::of(link.pid)))
 }

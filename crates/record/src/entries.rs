@@ -1,6 +1,6 @@
 //! What is recorded, in the form in which it is stored.
 
-use berth_store::Timestamp;
+use berth_types::Timestamp;
 use serde::{Deserialize, Serialize};
 
 use crate::{Redactor, clipped};

@@ -4,7 +4,7 @@ use std::io;
 use std::sync::{Arc, Weak};
 use std::time::Duration;
 
-use berth_store::Timestamp;
+use berth_types::Timestamp;
 use futures_util::future::BoxFuture;
 use parking_lot::Mutex;
 use tokio::task::spawn_blocking;

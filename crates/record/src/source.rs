@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use berth_cdp::{Event, Session};
-use berth_store::Timestamp;
+use berth_types::Timestamp;
 use parking_lot::Mutex;
 
 use crate::allowance::Allowance;

@@ -4,8 +4,8 @@ use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
 use crate::backup::BackupError;
-use crate::files::Size;
 use crate::{KeyError, MAX_BLOBS, MAX_BUNDLE_BYTES};
+use berth_files::Size;
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {

@@ -6,19 +6,17 @@ mod bundle;
 mod database;
 mod disk;
 mod error;
-pub mod files;
 mod key;
-mod linux;
 mod record;
 pub mod requests;
 mod session;
 mod store;
-mod time;
 
+// The types of its records' fields.
+pub use berth_types::{Emulation, Position, SessionId, Timestamp};
 pub use bundle::{Blobs, Bundle, Login, MAX_BLOBS, MAX_BUNDLE_BYTES, Owner};
 pub use error::Error;
 pub use key::{KeyError, Sealed, check_key, make_key};
 pub use record::Record;
-pub use session::{Control, Emulation, ExpiredRecord, Position, SessionId, SessionRecord, Terms};
+pub use session::{Control, ExpiredRecord, SessionRecord, Terms};
 pub use store::{Loaded, Store};
-pub use time::Timestamp;

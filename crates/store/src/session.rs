@@ -1,53 +1,11 @@
 //! What is kept of a session.
 
-use std::borrow::Borrow;
 use std::collections::BTreeSet;
-use std::fmt;
 
+use berth_types::{Emulation, SessionId, Timestamp};
 use serde::{Deserialize, Serialize};
 
-use crate::{Error, Record, Timestamp};
-
-/// Crockford's base 32, which has no two letters that look alike.
-const ALPHABET: &[u8; 32] = b"0123456789abcdefghjkmnpqrstvwxyz";
-/// 100 bits. An agent repeats the id in every call, so it is no longer than it must be.
-const ID_CHARS: usize = 20;
-
-/// Opaque and unguessable. It never holds a `.`, which is kept for a node prefix: `NODE.ID`.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-pub struct SessionId(String);
-
-impl SessionId {
-    pub fn generate() -> Result<Self, Error> {
-        let mut bytes = [0; ID_CHARS];
-        getrandom::fill(&mut bytes).map_err(Error::NoRandomness)?;
-        let letters = bytes.iter().map(|byte| char::from(ALPHABET[usize::from(byte % 32)]));
-        // The prefix keeps a client from taking an id of digits for a number.
-        Ok(Self("s_".chars().chain(letters).collect()))
-    }
-
-    /// Whether `text` has the form of an id.
-    pub(crate) fn is_one(text: &str) -> bool {
-        text.strip_prefix("s_")
-            .is_some_and(|id| id.len() == ID_CHARS && id.bytes().all(|it| ALPHABET.contains(&it)))
-    }
-
-    pub fn as_str(&self) -> &str {
-        &self.0
-    }
-}
-
-impl Borrow<str> for SessionId {
-    fn borrow(&self) -> &str {
-        &self.0
-    }
-}
-
-impl fmt::Display for SessionId {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.0)
-    }
-}
+use crate::Record;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct SessionRecord {
@@ -95,27 +53,6 @@ pub enum Control {
     Human,
 }
 
-/// What is absent is as Chrome has it.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Emulation {
-    pub device_scale: Option<f64>,
-    pub locale: Option<String>,
-    pub timezone: Option<String>,
-    /// `light` or `dark`.
-    pub color_scheme: Option<String>,
-    pub geolocation: Option<Position>,
-    pub offline: bool,
-    pub stealth: bool,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Position {
-    pub latitude: f64,
-    pub longitude: f64,
-    /// In metres.
-    pub accuracy: f64,
-}
-
 impl Record for SessionRecord {
     const KIND: &'static str = "sessions";
     const VERSION: u32 = 4;
@@ -136,17 +73,8 @@ impl Record for ExpiredRecord {
 
 #[cfg(test)]
 mod tests {
-    use std::collections::HashSet;
-
     use super::*;
     use crate::record::{decode, encode};
-
-    #[test]
-    fn ids_differ_and_leave_room_for_a_node() {
-        let ids: HashSet<_> = (0..1000).map(|_| SessionId::generate().unwrap()).collect();
-        assert_eq!(ids.len(), 1000);
-        assert!(ids.iter().all(|id| id.as_str().len() == 22 && !id.as_str().contains('.')));
-    }
 
     #[test]
     fn records_keep_their_stored_form() {

@@ -197,7 +197,7 @@ impl Shared {
         self.check_room()?;
         self.discard_unfinished_snapshots();
         // The first commit starts sled's threads, if reading the log has not.
-        crate::linux::with_lazy_timers(|| Database::open(&self.path)).map_err(|error| self.explain(error))
+        berth_sys::with_lazy_timers(|| Database::open(&self.path)).map_err(|error| self.explain(error))
     }
 
     /// A full disk or a kill while sled opens leaves one, which it would then take for a corrupt store.

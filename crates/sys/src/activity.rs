@@ -1,7 +1,9 @@
 //! What a process is doing at this moment, read from `/proc`.
 
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::Path;
+
+use crate::process::directory;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Activity {
@@ -29,10 +31,6 @@ impl Activity {
     pub fn is_stopped(pid: u32) -> bool {
         state(&directory(pid)) == Some(b'T')
     }
-}
-
-fn directory(pid: u32) -> PathBuf {
-    Path::new("/proc").join(pid.to_string())
 }
 
 /// The state's letter follows the name, which is in brackets and may hold anything.

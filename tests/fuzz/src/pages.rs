@@ -4,9 +4,9 @@
 #[path = "../../../crates/page/src/see/outline.rs"]
 mod outline;
 
+use berth_files::FileName;
 use berth_policy::judge;
 use berth_profile::Profile;
-use berth_store::files::FileName;
 use serde_json::value::RawValue;
 
 use crate::text::{address, defused, quoted};

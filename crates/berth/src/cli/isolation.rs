@@ -5,12 +5,11 @@ use std::io::{self, ErrorKind};
 use std::net::TcpStream;
 use std::os::unix::fs::MetadataExt;
 use std::os::unix::net::UnixStream;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::time::Duration;
 
 use anyhow::ensure;
 use berth_config::{Paths, own_port_named};
-use nix::sys::socket::{getsockopt, sockopt};
 use nix::unistd::{AccessFlags, Group, access, geteuid, getgroups};
 use serde::Serialize;
 
@@ -92,8 +91,8 @@ impl Route {
 }
 
 pub(super) fn run(paths: &Paths, format: Format) -> anyhow::Result<()> {
-    let listener = listener_pid(paths).map(|pid| PathBuf::from(format!("/proc/{pid}")));
-    let in_listener = |attempt: fn(&Path) -> Tried| listener.as_deref().map_or(Tried::Not, attempt);
+    let listener = listener_pid(paths);
+    let in_listener = |attempt: fn(u32) -> Tried| listener.map_or(Tried::Not, attempt);
     let routes = [
         ("store", Level::Personal, secret(&paths.db(), |it| it.read_dir().map(drop))),
         ("key", Level::Personal, secret(&paths.key_file(), |it| File::open(it).map(drop))),
@@ -121,9 +120,9 @@ pub(super) fn run(paths: &Paths, format: Format) -> anyhow::Result<()> {
     Ok(())
 }
 
-fn listener_pid(paths: &Paths) -> Option<i32> {
+fn listener_pid(paths: &Paths) -> Option<u32> {
     let stream = UnixStream::connect(paths.agent_socket()).ok()?;
-    Some(getsockopt(&stream, sockopt::PeerCredentials).ok()?.pid()).filter(|pid| *pid > 0)
+    berth_sys::socket::peer_pid(&stream)
 }
 
 fn outcome(verb: &str, path: &Path, result: io::Result<()>) -> Tried {
@@ -174,13 +173,13 @@ fn replaceable(path: &Path) -> Option<&Path> {
 }
 
 /// Whoever can follow a process's descriptors can open its pipes.
-fn descriptors(process: &Path) -> Tried {
-    let folder = process.join("fd");
+fn descriptors(pid: u32) -> Tried {
+    let folder = berth_sys::process::descriptors_path(pid);
     outcome("open what is in", &folder, fs::read_link(folder.join("0")).map(drop))
 }
 
-fn memory(process: &Path) -> Tried {
-    let file = process.join("mem");
+fn memory(pid: u32) -> Tried {
+    let file = berth_sys::process::memory_path(pid);
     outcome("read", &file, File::open(&file).map(drop))
 }
 

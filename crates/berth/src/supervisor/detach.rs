@@ -7,11 +7,12 @@ use std::process::{Command, Stdio};
 
 use anyhow::{Context, anyhow, bail};
 use berth_config::Paths;
+use berth_sys::child::{self, Lifetime};
+use berth_sys::process::{self, Process};
 use nix::sys::signal::Signal;
 use tokio::io::AsyncReadExt;
 use tokio::time::timeout;
 
-use super::linux::{self, Lifetime, Process};
 use super::lock::{Office, Turn};
 use super::watch::CHECK_NOW;
 use super::{Daemon, Log, poll, ready, roster, sibling, stop, supervise};
@@ -71,7 +72,7 @@ async fn launch(paths: &Paths) -> anyhow::Result<()> {
     let [name, argument] = COMMAND_LINE;
     let mut command = Command::new(sibling(&Daemon::Reaper.to_string())?);
     command.arg0(name).arg(argument).stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::piped());
-    linux::set_apart(&mut command, Lifetime::Independent);
+    child::set_apart(&mut command, Lifetime::Independent);
     let mut child = tokio::process::Command::from(command).spawn().context("Cannot start the supervisor")?;
     let mut stderr = child.stderr.take().context("The supervisor has no output")?;
 
@@ -96,7 +97,7 @@ pub(crate) fn is_detached() -> bool {
 
 /// The background supervisor's side of [`launch`].
 pub(crate) async fn supervise_detached() -> anyhow::Result<()> {
-    linux::take_name(COMMAND_LINE[0]);
+    process::take_name(COMMAND_LINE[0]);
     let paths = &Paths::from_env()?;
     let null = File::options().write(true).open("/dev/null")?;
     let report_ready = || {

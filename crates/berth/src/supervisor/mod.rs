@@ -2,7 +2,6 @@
 
 mod daemon;
 mod detach;
-mod linux;
 mod lock;
 mod log;
 mod post;

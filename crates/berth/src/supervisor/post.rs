@@ -7,12 +7,13 @@ use std::time::Duration;
 
 use berth_config::Paths;
 use berth_sys::Activity;
+use berth_sys::child::{self, Lifetime};
+use berth_sys::process::Process;
 use nix::sys::signal::Signal;
 use nix::sys::wait::WaitStatus;
 use tokio::task::JoinHandle;
 use tokio::time::{Instant, timeout};
 
-use super::linux::{self, Lifetime, Process};
 use super::roster::Entry;
 use super::watchdog::{PATIENCE, Watchdog};
 use super::{Daemon, Log, sibling, stop};
@@ -115,7 +116,7 @@ impl Post {
         for name in berth_config::CLIENT_VARIABLES.into_iter().chain(["NOTIFY_SOCKET"]) {
             command.env_remove(name);
         }
-        linux::set_apart(&mut command, Lifetime::Bound);
+        child::set_apart(&mut command, Lifetime::Bound);
         // The supervisor waits for all its children at once, adopted ones too.
         let pid = command.spawn()?.id();
 

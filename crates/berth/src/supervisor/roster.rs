@@ -6,10 +6,10 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 
 use berth_config::Paths;
+use berth_sys::process::{self, Process};
 use serde::{Deserialize, Serialize};
 
 use super::Daemon;
-use super::linux::{self, Process};
 
 const VERSION: u32 = 1;
 /// The file is padded to this size, so that it can be rewritten in place on a full disk.
@@ -39,13 +39,13 @@ pub(crate) struct Entry {
 pub(crate) fn read(paths: &Paths) -> Vec<Entry> {
     let roster = fs::read(path(paths)).ok().and_then(|bytes| serde_json::from_slice::<Roster>(&bytes).ok());
     roster
-        .filter(|roster| roster.boot_id == linux::boot_id())
+        .filter(|roster| roster.boot_id == process::boot_id())
         .map(|roster| roster.daemons)
         .unwrap_or_default()
 }
 
 pub(super) fn write(paths: &Paths, daemons: Vec<Entry>) -> io::Result<()> {
-    let mut bytes = serde_json::to_vec(&Roster { version: VERSION, boot_id: linux::boot_id(), daemons })?;
+    let mut bytes = serde_json::to_vec(&Roster { version: VERSION, boot_id: process::boot_id(), daemons })?;
     bytes.resize(bytes.len().max(RESERVED_BYTES), b' ');
     let replace = || {
         let mut draft = tempfile::NamedTempFile::new_in(paths.run_dir())?;

@@ -4,9 +4,9 @@ use std::time::Duration;
 
 use anyhow::Context;
 use berth_config::Paths;
+use berth_sys::process::{self, Process};
 use nix::sys::signal::Signal;
 
-use super::linux::{self, Process};
 use super::lock::{Office, Turn};
 use super::{poll, roster};
 
@@ -20,7 +20,7 @@ pub(crate) async fn down(paths: &Paths, _: &Turn) -> anyhow::Result<bool> {
     anyhow::ensure!(pid != 0, "Berth was started in another container or sandbox. Run `berth down` there.");
     let supervisor = Vec::from_iter(Process::of(pid));
     ask(&supervisor, GRACE + GRACE / 2).await;
-    kill(|| linux::trees(|stat| supervisor.contains(&stat.process))).await?;
+    kill(|| process::trees(|stat| supervisor.contains(&stat.process))).await?;
     leftovers(paths).await?;
     Ok(true)
 }
@@ -29,18 +29,22 @@ pub(crate) async fn down(paths: &Paths, _: &Turn) -> anyhow::Result<bool> {
 pub(super) async fn leftovers(paths: &Paths) -> anyhow::Result<bool> {
     let daemons: Vec<Process> = roster::read(paths).iter().filter_map(|entry| entry.process).collect();
     let profile = paths.chrome_dir().display().to_string();
-    let is_ours = |stat: &linux::Stat| {
+    let is_ours = |stat: &process::Stat| {
         // Each daemon leads a session, which its orphans stay in. The number alone may have been reused,
         // so an orphan must also show that it is this state directory's Chrome.
         let is_chrome =
             || daemons.iter().any(|daemon| daemon.pid == stat.session) && stat.process.was_given(&profile);
         // Chrome's crash handlers leave the session.
-        let is_crash_handler = || !daemons.is_empty() && stat.process.is_crash_handler_for(&profile);
+        let is_crash_handler = || {
+            !daemons.is_empty()
+                && stat.process.was_given(&format!("--database={profile}/"))
+                && stat.process.was_given("crashpad")
+        };
         daemons.contains(&stat.process) || is_chrome() || is_crash_handler()
     };
-    let found = linux::trees(is_ours);
+    let found = process::trees(is_ours);
     ask(&daemons, GRACE).await;
-    kill(|| linux::trees(|stat| found.contains(&stat.process) || is_ours(stat))).await?;
+    kill(|| process::trees(|stat| found.contains(&stat.process) || is_ours(stat))).await?;
     roster::remove(paths);
     Ok(!found.is_empty())
 }

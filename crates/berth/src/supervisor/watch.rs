@@ -6,12 +6,13 @@ use std::sync::Arc;
 use anyhow::{Context, bail};
 use berth_config::{ConfigError, Paths, Settings, own_port_named};
 use berth_sys::Directory;
+use berth_sys::child;
+use berth_sys::process::{self, Process};
 use nix::sys::signal::Signal;
 use nix::sys::wait::{WaitPidFlag, WaitStatus, waitpid};
 use tokio::signal::unix::{self, SignalKind, signal};
 use tokio::time::{Instant, sleep_until};
 
-use super::linux::{self, Process};
 use super::lock::Office;
 use super::post::Post;
 use super::watchdog::LOOK_EVERY;
@@ -45,7 +46,7 @@ pub(crate) async fn supervise(paths: &Paths, log: Log, on_ready: impl FnOnce()) 
     let store =
         Arc::new(Directory::open(paths.db()).map_err(|cause| ConfigError::state(&paths.db(), cause))?);
     let log = log.while_there(store.clone());
-    linux::adopt_orphans()?;
+    child::adopt_orphans()?;
     stop::leftovers(paths).await?;
     roster::write(paths, Vec::new()).map_err(|cause| ConfigError::state(&paths.run_dir(), cause))?;
     let posts = Daemon::ALL.iter().map(|daemon| Post::new(*daemon, &log)).collect::<Result<_, _>>()?;
@@ -131,7 +132,7 @@ impl Supervisor<'_> {
     /// What has been adopted from daemons, and its descendants.
     fn strays(&self) -> Vec<Process> {
         let is_daemon = |pid| self.posts.iter().any(|post| post.pid() == Some(pid));
-        linux::trees(|stat| stat.parent == std::process::id() && !is_daemon(stat.process.pid))
+        process::trees(|stat| stat.parent == std::process::id() && !is_daemon(stat.process.pid))
     }
 
     fn record(&self) {
@@ -162,7 +163,7 @@ impl Supervisor<'_> {
                 () = self.store.lost() => {}
             }
         }
-        stop::kill(|| linux::trees(|stat| stat.parent == std::process::id())).await?;
+        stop::kill(|| process::trees(|stat| stat.parent == std::process::id())).await?;
         while ended_child().is_some() {}
         for post in &mut self.posts {
             post.drain().await;

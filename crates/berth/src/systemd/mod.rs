@@ -62,8 +62,7 @@ pub(crate) async fn restart(paths: &Paths) -> anyhow::Result<()> {
 
 /// Restarts the user unit, if that is what runs the supervisor `pid`.
 pub(crate) async fn restart_user_unit(pid: u32) -> anyhow::Result<bool> {
-    let groups = std::fs::read_to_string(format!("/proc/{pid}/cgroup")).unwrap_or_default();
-    if !groups.lines().any(|line| line.contains("/user@") && line.ends_with("/berth.service")) {
+    if !berth_sys::process::is_in_user_unit(pid, "berth.service") {
         return Ok(false);
     }
     let restarted = run("systemctl", &["--user", "restart", "berth"]).await;

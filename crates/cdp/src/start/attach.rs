@@ -21,7 +21,7 @@ use tokio_tungstenite::tungstenite::{self, Message};
 use tokio_util::task::AbortOnDropHandle;
 use url::{Position, Url};
 
-use super::{MAX_MESSAGE_BYTES, StartError, linux, version};
+use super::{MAX_MESSAGE_BYTES, StartError, version};
 use crate::Connection;
 
 const ATTACH_TIMEOUT: Duration = Duration::from_secs(15);
@@ -65,7 +65,9 @@ pub async fn attach(
             return Err(StartError::Remote(origin.clone()));
         }
         let is_here = addresses.iter().any(|address| address.ip().to_canonical().is_loopback());
-        for socket in linux::listening_on(url.port().unwrap_or(80)).into_iter().filter(|_| is_here) {
+        for socket in
+            berth_sys::socket::listening_on(url.port().unwrap_or(80)).into_iter().filter(|_| is_here)
+        {
             if !socket.is_on_loopback && !allow_remote {
                 return Err(StartError::Exposed(origin.clone()));
             } else if socket.uid != nix::unistd::geteuid().as_raw() && !allow_other_account {

@@ -14,7 +14,7 @@ use tokio::process::{Child, Command};
 use tokio::time::timeout;
 
 use super::stderr::Tail;
-use super::{RevocationList, StartError, flags, linux, pipe, version};
+use super::{RevocationList, StartError, flags, pipe, version};
 use crate::Connection;
 
 const START_TIMEOUT: Duration = Duration::from_secs(45);
@@ -131,7 +131,7 @@ fn spawn(
     profile.push(scratch.join(PROFILE));
     let temporary = match scratch.join(TEMPORARY) {
         path if path.as_os_str().len() <= MAX_TMPDIR_BYTES => path,
-        _ => Path::new(linux::WORKING_DIRECTORY).join(TEMPORARY),
+        _ => Path::new(berth_sys::process::WORKING_DIRECTORY).join(TEMPORARY),
     };
     let mut command = Command::new(program);
     command
@@ -147,7 +147,7 @@ fn spawn(
         .stdout(Stdio::null())
         .stderr(stderr_end)
         .process_group(0);
-    linux::bind_to_parent(&mut command, theirs.into());
+    berth_sys::child::bind_to_parent(command.as_std_mut(), theirs.into());
 
     let child = command.spawn()?;
     let pid =

@@ -5,7 +5,6 @@ mod error;
 mod find;
 mod flags;
 mod launch;
-mod linux;
 mod pipe;
 mod revocations;
 mod stderr;

@@ -13,7 +13,7 @@ use nix::sys::signal::{Signal, kill};
 use nix::unistd::Pid;
 use tokio::time::{sleep, timeout};
 
-use super::{STORAGE, Vitals, linux};
+use super::{STORAGE, Vitals, processes};
 
 const LOOK_EVERY: Duration = Duration::from_secs(2);
 /// Half of a navigation's usual timeout, so that one which meets a stopped renderer still succeeds.
@@ -26,11 +26,11 @@ impl Vitals {
         let mut silences = HashMap::<u32, Silence>::new();
         loop {
             sleep(LOOK_EVERY).await;
-            let stopped = linux::stopped_in(group);
+            let stopped = processes::stopped_in(group);
             silences.retain(|pid, _| stopped.contains(pid));
             for pid in stopped {
                 if silences.entry(pid).or_default().add(LOOK_EVERY, Activity::Stopped) >= STOPPED_PATIENCE {
-                    tracing::warn!(pid, "Chrome's {} process hangs, and is ended", linux::kind_of(pid));
+                    tracing::warn!(pid, "Chrome's {} process hangs, and is ended", processes::kind_of(pid));
                     let _ = kill(Pid::from_raw(pid.cast_signed()), Signal::SIGKILL);
                 }
             }

@@ -5,18 +5,18 @@
 //! no proxy or no localStorage. A dead zygote it never replaces, and can then start no page.
 
 mod hangs;
-mod linux;
+mod processes;
 
 use std::collections::BTreeSet;
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
+use berth_sys::Watched;
 use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 use tokio::time::{sleep, timeout};
 
-use self::linux::Watched;
 use crate::{Connection, Error};
 
 /// Has no process of its own in a Chrome that Berth launched, unless that ignores the flag.
@@ -58,7 +58,7 @@ impl Vitals {
         let (known, browser, death) = Default::default();
         let vitals = Self(Arc::new(Shared { connection, launched, known, browser, death }));
         let Some(launched) = launched else { return vitals };
-        for zygote in linux::zygotes_under(launched) {
+        for zygote in processes::zygotes_under(launched) {
             vitals.follow(&mut vitals.0.known.lock(), "zygote", zygote);
         }
         let started = async {
@@ -118,7 +118,8 @@ impl Vitals {
             self.died(&gone.kind);
             return Err(Error::Closed);
         }
-        let is_own = |pid| self.0.launched.is_some_and(|root| pid == root || linux::is_under(pid, root));
+        let is_own =
+            |pid| self.0.launched.is_some_and(|root| pid == root || berth_sys::process::is_under(pid, root));
         let browser = now.iter().find(|it| it.kind == "browser" && is_own(it.id));
         if let Some(Ok(browser)) = browser.map(|it| Watched::open(it.id)) {
             self.0.browser.get_or_init(|| browser);

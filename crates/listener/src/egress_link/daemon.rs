@@ -19,7 +19,7 @@ use tokio_util::sync::CancellationToken;
 use tonic::transport::Channel;
 use url::Url;
 
-use super::{Rules, linux};
+use super::Rules;
 
 /// A daemon that is silent for this long counts as dead.
 const PATIENCE: Duration = Duration::from_secs(10);
@@ -66,7 +66,7 @@ impl Daemon {
             given_up: CancellationToken::new(),
         };
         let version = daemon.ping().await?;
-        daemon.hand_over(linux::peer_lookup_socket()?.as_fd()).await?;
+        daemon.hand_over(berth_sys::PeerLookup::socket()?.as_fd()).await?;
         tracing::info!(version, "connected to berth-egress");
         Ok(daemon)
     }

@@ -4,7 +4,6 @@
 
 mod daemon;
 mod keeper;
-mod linux;
 mod port;
 mod rules;
 

@@ -13,7 +13,7 @@ use crate::bounds::shorten;
 use crate::failure::Failure;
 use crate::listener::Listener;
 use crate::sessions::Session;
-use crate::{linux, records, status};
+use crate::{records, status};
 
 const THUMBNAIL_SIDE: u32 = 480;
 const THUMBNAIL_TIMEOUT: Duration = Duration::from_secs(3);
@@ -39,10 +39,10 @@ pub(crate) async fn overview(listener: &Listener, who: &Decider) -> Result<Overv
     let logins = listener.store.all_logins().await?.into_iter().map(login).collect();
     let chrome = listener.chrome.running().and_then(|it| it.pid);
     let memory = tokio::task::spawn_blocking(move || Memory {
-        listener_mb: linux::own_megabytes(),
-        chrome_mb: chrome.map_or(0, linux::megabytes_of_group),
-        available_mb: linux::machine_megabytes("MemAvailable"),
-        total_mb: linux::machine_megabytes("MemTotal"),
+        listener_mb: berth_sys::memory::own_megabytes(),
+        chrome_mb: chrome.map_or(0, berth_sys::memory::megabytes_of_group),
+        available_mb: berth_sys::memory::available_megabytes(),
+        total_mb: berth_sys::memory::total_megabytes(),
     });
     Ok(OverviewReply {
         sessions,

@@ -195,7 +195,7 @@ impl Guesses {
 /// Argon2 takes 19 MB and some time, on purpose.
 async fn slowly<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> Result<T, Failure> {
     let done = tokio::task::spawn_blocking(work).await.map_err(Failure::unavailable);
-    crate::linux::release_free_memory();
+    berth_sys::memory::release_free_memory();
     done
 }
 

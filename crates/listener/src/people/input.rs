@@ -1,10 +1,10 @@
 //! Hands a viewer's messages to the page, within bounds.
 
+use berth_files::{FileName, on_disk};
 use berth_page::act::{Modifiers, Point};
 use berth_page::live::{Answer, Person, Phase, Step};
 use berth_proto::v1::view_update::Kind as Update;
 use berth_proto::v1::viewer_message::{self as wire, Kind as Message};
-use berth_store::files::{FileName, on_disk};
 
 use super::view::View;
 use crate::failure::Failure;

@@ -2,10 +2,10 @@
 
 use std::time::Duration;
 
+use berth_files::{FileName, on_disk};
 use berth_page::Context;
 use berth_proto::v1::Outcome;
 use berth_record::{Body, Query, Request, har};
-use berth_store::files::{FileName, on_disk};
 use futures_util::{StreamExt, stream};
 
 use super::from_logs;

@@ -3,10 +3,10 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use berth_files::{FileError, FileName, Folder, IfTaken, Stored, on_disk};
 use berth_policy::Permission;
 use berth_proto::v1::files_server::Files;
 use berth_proto::v1::{self, ErrorCode};
-use berth_store::files::{FileError, FileName, Folder, IfTaken, Stored, on_disk};
 use futures_util::StreamExt;
 use futures_util::stream::BoxStream;
 use tokio_util::io::ReaderStream;

@@ -5,9 +5,9 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use berth_cdp::Ignored;
+use berth_files::Folders;
 use berth_page::{Context, ContextOptions, Device, Fence, Spare};
 use berth_record::Recorder;
-use berth_store::files::Folders;
 use berth_store::{Owner, SessionId, Store};
 use futures_util::future::{OptionFuture, join};
 use parking_lot::Mutex;

@@ -4,8 +4,8 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
+use berth_files::{Files, Folder, on_disk};
 use berth_policy::Principal;
-use berth_store::files::{Files, Folder, on_disk};
 use berth_store::{Error, Record, SessionId, Store, Timestamp};
 use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};

@@ -19,9 +19,9 @@ use std::sync::Arc;
 
 pub(crate) use awake::Awake;
 use berth_config::Settings;
+use berth_files::Files;
 use berth_policy::Principal;
 use berth_proto::v1::ErrorCode;
-use berth_store::files::Files;
 use berth_store::{ExpiredRecord, Owner, SessionId, SessionRecord, Store, Terms, Timestamp};
 pub(crate) use ended::Ended;
 use gone::Gone;
@@ -117,7 +117,7 @@ impl Sessions {
         let now = Timestamp::now();
         let session = Arc::new(Session::new(
             SessionRecord {
-                id: SessionId::generate()?,
+                id: SessionId::generate().map_err(berth_store::Error::NoRandomness)?,
                 principal,
                 name: wanted.name.clone(),
                 created_at: now,

@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
+use berth_files::on_disk;
 use berth_policy::Opening;
 use berth_proto::v1::SessionStatus;
 use berth_store::Timestamp;
-use berth_store::files::on_disk;
 
 use super::awake::{Awake, Plan};
 use super::queue::Turn;

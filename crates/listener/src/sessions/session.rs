@@ -4,10 +4,10 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use berth_config::Settings;
+use berth_files::{Files, Folders, Quota, Size};
 use berth_page::Device;
 use berth_policy::Opening;
 use berth_record::{Logs, WeakRecorder};
-use berth_store::files::{Files, Folders, Quota, Size};
 use berth_store::{Owner, SessionId, SessionRecord, Store, Timestamp};
 use parking_lot::Mutex;
 use tokio::sync::{Notify, OnceCell};

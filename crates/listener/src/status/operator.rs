@@ -54,7 +54,7 @@ pub(crate) async fn examine(listener: &Listener) -> ExamineReply {
         chrome_problem: chrome.as_ref().err().map(|it| it.message.clone()).unwrap_or_default(),
         chrome: chrome.ok(),
         egress_version: listener.egress.version().await.unwrap_or_default(),
-        network_namespace: berth_config::network_namespace(),
+        network_namespace: berth_sys::network::namespace(),
         allow_private: shown(&settings.egress.allow_private),
         settings_problem: listener.settings.problem().unwrap_or_default(),
         key_problem: listener.store.key_warning().unwrap_or_default(),

@@ -1,10 +1,10 @@
 //! The tools that run with a page's own authority.
 
+use berth_files::Size;
 use berth_page::{Error, FetchRequest, Fetched, defused};
 use berth_policy::Address;
 use berth_proto::v1::outcome::Data;
 use berth_proto::v1::{self, Evaluated, Outcome};
-use berth_store::files::Size;
 use berth_text::Charset;
 use percent_encoding::percent_decode_str;
 

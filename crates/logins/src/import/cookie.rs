@@ -1,6 +1,6 @@
 //! One cookie, from the words in which any format gives it to the form that Chrome takes.
 
-use berth_page::keep::{Cookie, PartitionKey};
+use berth_types::{Cookie, PartitionKey};
 use chrono::{DateTime, NaiveDateTime};
 use url::{Host, Url};
 

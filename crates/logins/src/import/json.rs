@@ -1,7 +1,7 @@
 //! The JSON formats. Playwright and browser-session-mcp write `{cookies, origins}`, and cookie
 //! editors a list. They differ little beyond the names of a cookie's fields.
 
-use berth_page::keep::{MAX_DATABASE_MIB, Part, Partition, PartitionKey, Piece, StorageKey};
+use berth_types::{MAX_DATABASE_MIB, Part, Partition, PartitionKey, Piece, StorageKey};
 
 use super::cookie::{Fields, flag};
 use super::node::{Node, Object};

@@ -13,8 +13,8 @@ mod tests;
 use std::collections::HashMap;
 use std::time::SystemTime;
 
-use berth_page::keep::PartitionKey;
 use berth_text::NotText;
+use berth_types::PartitionKey;
 
 use self::cookie::Fields;
 use crate::Imported;

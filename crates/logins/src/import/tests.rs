@@ -1,6 +1,6 @@
 use std::time::{Duration, SystemTime};
 
-use berth_page::keep::Cookie;
+use berth_types::Cookie;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use serde_json::{Value, json};

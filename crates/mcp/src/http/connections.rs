@@ -10,7 +10,6 @@ use axum::Router;
 use hyper::server::conn::http1;
 use hyper::service::service_fn;
 use hyper_util::rt::{TokioIo, TokioTimer};
-use nix::sys::socket::{setsockopt, sockopt};
 use tokio::net::{TcpListener, TcpStream};
 use tokio_util::sync::CancellationToken;
 use tower::ServiceExt;
@@ -83,7 +82,7 @@ pub(super) async fn accept(listener: TcpListener, routes: Router) -> ! {
 
 async fn serve(stream: TcpStream, connection: Connection, routes: Router) {
     let _ = stream.set_nodelay(true);
-    let _ = setsockopt(&stream, sockopt::TcpUserTimeout, &UNREAD_MS);
+    let _ = berth_sys::socket::set_unacknowledged_timeout(&stream, UNREAD_MS);
     let (closed, _ended) = (connection.closed.clone(), connection.closed.clone().drop_guard());
     let stream = Delivering::new(stream, connection.outbox.clone(), connection.peer.is_loopback());
     let service = service_fn(move |mut request: hyper::Request<hyper::body::Incoming>| {

@@ -11,13 +11,13 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::task::{Context, Poll, ready};
 use std::time::Duration;
 
+use berth_sys::socket::unacknowledged_bytes;
 use futures_util::future::join_all;
 use parking_lot::Mutex;
 use tokio::io::{AsyncRead, AsyncWrite, ReadBuf};
 use tokio::net::TcpStream;
 use tokio::time::Instant;
 
-use super::linux::unacknowledged_bytes;
 use crate::receipts::Receipt;
 
 /// A peer may put off an acknowledgement for so long, and HAProxy resets a connection that it has read to the end.

@@ -7,7 +7,6 @@ mod delivery;
 mod files;
 mod guard;
 mod limits;
-mod linux;
 mod oauth;
 mod responses;
 mod rpc;

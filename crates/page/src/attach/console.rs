@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use berth_cdp::{Event, Ignored, Session};
 use berth_record::Source;
-use berth_store::Timestamp;
+use berth_types::Timestamp;
 use parking_lot::Mutex;
 use serde_json::json;
 use tokio::sync::{Notify, watch};

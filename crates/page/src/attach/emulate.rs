@@ -1,7 +1,7 @@
 //! The commands that make a target take itself for another device, somewhere else.
 
 use berth_cdp::SCREEN;
-use berth_store::Emulation;
+use berth_types::Emulation;
 use serde_json::{Map, Value, json};
 
 use super::{Build, Identity, Kind};

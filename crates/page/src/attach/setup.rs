@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use berth_cdp::Session;
 use berth_record::Recorder;
-use berth_store::Timestamp;
+use berth_types::Timestamp;
 use parking_lot::Mutex;
 use tokio::sync::watch;
 

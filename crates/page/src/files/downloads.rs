@@ -5,8 +5,8 @@ use std::os::unix::fs::FileExt;
 use std::path::{Path, PathBuf};
 
 use berth_cdp::Session;
+use berth_files::{FileError, FileName, Folder, IfTaken, Size, Stored, Usage, on_disk};
 use berth_record::Scrubber;
-use berth_store::files::{FileError, FileName, Folder, IfTaken, Size, Stored, Usage, on_disk};
 use berth_text::Charset;
 use futures_util::future::OptionFuture;
 use serde::Deserialize;

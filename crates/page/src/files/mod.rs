@@ -8,7 +8,7 @@ mod routing;
 mod waiting;
 
 use berth_cdp::{Event, Session};
-use berth_store::files::Folders;
+use berth_files::Folders;
 use serde::Deserialize;
 
 pub(crate) use self::chooser::Chooser;

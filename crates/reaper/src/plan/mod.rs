@@ -7,6 +7,7 @@ use std::time::Duration;
 
 use berth_config::ReaperSettings;
 use berth_proto::v1::SessionStatus;
+use berth_sys::Memory;
 
 const MB: u64 = 1_000_000;
 /// The default reserve is a tenth of the memory, up to this.
@@ -31,13 +32,6 @@ pub(crate) struct Session {
     pub(crate) can_hibernate: bool,
     /// It holds something, such as unsent typing, that only want of room is worth losing.
     pub(crate) stays_when_idle: bool,
-}
-
-/// In bytes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Memory {
-    pub(crate) total: u64,
-    pub(crate) available: u64,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -9,10 +9,10 @@ use sled::IVec;
 use super::frames::Writer;
 use super::{Contents, Entry};
 use crate::bundle::Manifest;
-use crate::files::{FileError, Folder};
 use crate::record::decode;
 use crate::store::Shared;
 use crate::{Error, Record, SessionRecord, Store, Timestamp};
+use berth_files::{FileError, Folder};
 
 /// Its records tie sessions to the contexts of a running Chrome, which a restored store must not take.
 const LEFT_OUT: &str = "contexts";

@@ -1,6 +1,5 @@
 //! Whether the daemons run, and are the programs that are installed.
 
-use std::fs;
 use std::time::Duration;
 
 use berth_proto::VERSION;
@@ -31,8 +30,9 @@ pub(super) async fn check(report: &mut Report<'_>, examined: &anyhow::Result<Exa
                 &restart,
             );
         }
-        let program = state.pid.and_then(|pid| fs::read_link(format!("/proc/{pid}/exe")).ok());
-        replaced.extend(program.filter(|it| it.to_string_lossy().ends_with(" (deleted)")).map(|_| daemon));
+        if state.pid.is_some_and(berth_sys::process::program_was_replaced) {
+            replaced.push(daemon);
+        }
     }
     report.pass("daemons", if is_supervised { "All four run." } else { "They were started by hand." });
 

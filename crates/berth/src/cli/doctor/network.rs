@@ -3,7 +3,7 @@
 use std::io::ErrorKind;
 use std::net::{SocketAddr, TcpListener};
 
-use berth_config::{live_ports, network_namespace};
+use berth_config::live_ports;
 use berth_proto::v1::ExamineReply;
 
 use super::Report;
@@ -25,7 +25,7 @@ pub(super) async fn check_http_unit(report: &mut Report<'_>) {
 }
 
 fn egress(report: &mut Report<'_>, examined: &ExamineReply) {
-    let is_apart = examined.network_namespace != network_namespace();
+    let is_apart = examined.network_namespace != berth_sys::network::namespace();
     if examined.egress_version.is_empty() {
         let detail = "berth-egress does not answer the listener, so pages have no network.";
         report.fault("egress", detail, report.as_owner("berth restart"));

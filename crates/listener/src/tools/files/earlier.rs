@@ -1,7 +1,7 @@
 //! Reaches the artifacts of the caller's ended sessions, which are named `SESSION/NAME`.
 
+use berth_files::{Folder, Stored, on_disk};
 use berth_policy::Principal;
-use berth_store::files::{Folder, Stored, on_disk};
 
 use crate::failure::Failure;
 use crate::listener::Listener;

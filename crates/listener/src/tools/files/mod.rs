@@ -8,11 +8,11 @@ mod uploading;
 
 use std::time::Duration;
 
+use berth_files::{FileName, Folder, Folders, Stored, on_disk};
 use berth_page::see::{self, SavedAs, SavedPage};
 use berth_policy::Principal;
 use berth_proto::v1::artifacts::Action;
 use berth_proto::v1::{self, ErrorCode, Outcome, save_page};
-use berth_store::files::{FileName, Folder, Folders, Stored, on_disk};
 use berth_text::Charset;
 
 pub(super) use self::content::{Content, Excerpt};

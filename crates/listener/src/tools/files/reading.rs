@@ -5,10 +5,10 @@ use std::io::{Cursor, Read, Seek};
 use std::sync::Arc;
 use std::time::Duration;
 
+use berth_files::{FileName, Folder, Size, Stored, charset_of, on_disk};
 use berth_page::Fitted;
 use berth_proto::v1::{Image, Outcome};
 use berth_record::Scrubber;
-use berth_store::files::{FileName, Folder, Size, Stored, charset_of, on_disk};
 use berth_text::Charset;
 
 use super::{Content, Excerpt, Failure, ToolCall, bad_cursor, more, said};

@@ -2,9 +2,9 @@
 
 use std::fs::File;
 
+use berth_files::{FileError, FileName, Folders, Stored, on_disk};
 use berth_page::act::{Acted, Actor};
 use berth_proto::v1::{self, ErrorCode, Outcome};
-use berth_store::files::{FileError, FileName, Folders, Stored, on_disk};
 
 use super::{Earlier, Failure, ToolCall};
 use crate::tools::{millis, target};

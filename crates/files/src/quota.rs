@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::FileError;
+use crate::FileError;
 
 /// In bytes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -45,14 +45,14 @@ impl Usage {
         sizes.into_iter().fold(Self::default(), |sum, size| sum.and(Self { files: 1, bytes: size.0 }))
     }
 
-    pub(super) fn and(self, other: Self) -> Self {
+    pub(crate) fn and(self, other: Self) -> Self {
         Self { files: self.files + other.files, bytes: self.bytes.saturating_add(other.bytes) }
     }
 }
 
 impl Quota {
     /// Whether one more file fits beside what is `used`.
-    pub(super) fn admit(self, size: Size, used: Usage) -> Result<(), FileError> {
+    pub(crate) fn admit(self, size: Size, used: Usage) -> Result<(), FileError> {
         if size > self.file {
             Err(FileError::TooLarge(self.file))
         } else if used.files >= self.files {

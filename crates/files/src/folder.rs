@@ -6,16 +6,16 @@ use std::os::unix::fs::{DirBuilderExt, MetadataExt, OpenOptionsExt, PermissionsE
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use berth_types::Timestamp;
 use nix::libc;
 use parking_lot::{Mutex, MutexGuard};
 use tempfile::NamedTempFile;
 
-use super::{FileError, FileName, Quota, Size, Usage};
-use crate::Timestamp;
+use crate::{FileError, FileName, Quota, Size, Usage};
 
 /// For files that are not finished. No [`FileName`] can name it.
 const INCOMING: &str = ".incoming";
-pub(super) const STAGED: &str = ".staged";
+pub(crate) const STAGED: &str = ".staged";
 
 /// Its methods wait for the disk unless they say otherwise; see [`super::on_disk`].
 #[derive(Clone)]
@@ -50,7 +50,7 @@ pub struct Draft {
 }
 
 impl Folder {
-    pub(crate) fn at(path: PathBuf) -> Self {
+    pub fn at(path: PathBuf) -> Self {
         Self(Arc::new(Shared { path, removed: Mutex::default(), account: Mutex::default() }))
     }
 
@@ -163,7 +163,7 @@ impl Folder {
     }
 
     /// Makes one of its scratch directories.
-    pub(super) fn make(&self, scratch: &str) -> Result<PathBuf, FileError> {
+    pub(crate) fn make(&self, scratch: &str) -> Result<PathBuf, FileError> {
         let _changing = self.changing()?;
         let path = self.0.path.join(scratch);
         DirBuilder::new().recursive(true).mode(0o700).create(&path)?;
@@ -230,7 +230,7 @@ impl std::fmt::Display for Stored {
     }
 }
 
-pub(super) fn clear_scratch(folder: &Path) {
+pub(crate) fn clear_scratch(folder: &Path) {
     for scratch in [INCOMING, STAGED].into_iter().filter(|_| !folder.is_symlink()) {
         let _ = fs::remove_dir_all(folder.join(scratch));
     }

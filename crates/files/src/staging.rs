@@ -9,8 +9,8 @@ use std::os::unix::fs::OpenOptionsExt;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use super::folder::STAGED;
-use super::{FileError, FileName, Folder, Quota, Size, Stored, Usage};
+use crate::folder::STAGED;
+use crate::{FileError, FileName, Folder, Quota, Size, Stored, Usage};
 
 impl Folder {
     /// Copies opened files under their own names. The oldest copies go when the quota is used up.

@@ -3,10 +3,9 @@
 use std::path::Path;
 
 use berth_cdp::StartError;
-use berth_page::keep::{Cookie, Partition, Piece, Profile, StorageKey};
+use berth_logins::{Cookie, Imported, Partition, Piece, Site, StorageKey, web_origin};
+use berth_page::keep::Profile;
 use url::Url;
-
-use crate::{Imported, Site, web_origin};
 
 /// Each costs that Chrome a hidden page.
 const MAX_ORIGINS: usize = 100;
@@ -16,7 +15,7 @@ const HOW: &str = "Allow debugging at chrome://inspect/#remote-debugging and giv
                    a --user-data-dir, and give http://127.0.0.1:9222.";
 
 #[derive(Debug, thiserror::Error)]
-pub enum Error {
+pub(super) enum Error {
     #[error(
         "That is neither an http:// or ws:// address nor the directory of a Chrome that can be debugged. {HOW}"
     )]
@@ -34,7 +33,7 @@ pub enum Error {
 }
 
 /// `place` is the debugging port's address or number, or Chrome's user data directory.
-pub async fn copy(place: &str, sites: &[Site]) -> Result<Imported, Error> {
+pub(super) async fn copy(place: &str, sites: &[Site]) -> Result<Imported, Error> {
     let url = locate(place.trim()).ok_or(Error::NoAddress)?;
     // It is only read from, so no session is put at its mercy.
     let trust = berth_cdp::Trust { allow_other_account: true, ..Default::default() };

@@ -5,10 +5,10 @@ use std::fs;
 use std::io::{ErrorKind, Write};
 use std::os::unix::fs::OpenOptionsExt;
 
-use super::{FileError, FileName, Folder};
+use crate::{FileError, FileName, Folder};
 
 /// Holds a file for each download, named by its id, with the download's name in it.
-pub(super) const PENDING: &str = ".pending";
+pub(crate) const PENDING: &str = ".pending";
 
 impl Folder {
     /// `id` must be fit for a file's name.
@@ -26,7 +26,7 @@ impl Folder {
     }
 
     /// Returns the names of the downloads that an earlier browser context did not finish, once.
-    pub(super) fn take_pending(&self) -> Vec<FileName> {
+    pub(crate) fn take_pending(&self) -> Vec<FileName> {
         let marks = fs::read_dir(self.incoming().with_file_name(PENDING)).into_iter().flatten().flatten();
         let take = |mark: fs::DirEntry| {
             let name = fs::read_to_string(mark.path()).unwrap_or_default();

@@ -3,10 +3,10 @@
 
 use std::fs::File;
 
+use berth_sys::file::{attribute, set_attribute};
 use berth_text::Charset;
-use rustix::fs::{XattrFlags, fgetxattr, fsetxattr};
 
-use super::{FileName, Folder};
+use crate::{FileName, Folder};
 
 const ATTRIBUTE: &str = "user.charset";
 
@@ -17,7 +17,7 @@ impl Folder {
         if let Some(charset) = charset
             && let Ok((file, _)) = self.open(name)
         {
-            let _ = fsetxattr(&file, ATTRIBUTE, charset.name().as_bytes(), XattrFlags::empty());
+            let _ = set_attribute(&file, ATTRIBUTE, charset.name().as_bytes());
             let _ = file.sync_all();
         }
     }
@@ -26,6 +26,6 @@ impl Folder {
 /// Returns the charset that was recorded for `file`.
 pub fn charset_of(file: &File) -> Option<Charset> {
     let mut label = [0; 32];
-    let length = fgetxattr(file, ATTRIBUTE, &mut label[..]).ok()?;
+    let length = attribute(file, ATTRIBUTE, &mut label).ok()?;
     Charset::named(str::from_utf8(label.get(..length)?).ok()?)
 }

@@ -15,6 +15,7 @@ use std::collections::HashMap;
 use std::fs;
 use std::path::PathBuf;
 
+use berth_types::SessionId;
 use parking_lot::Mutex;
 
 pub use self::charset::charset_of;
@@ -22,7 +23,6 @@ pub use self::error::FileError;
 pub use self::folder::{Draft, Folder, IfTaken, Stored};
 pub use self::name::FileName;
 pub use self::quota::{Quota, Size, Usage};
-use crate::SessionId;
 
 /// The two folders that a session can reach.
 #[derive(Clone)]
@@ -66,7 +66,7 @@ impl Files {
         let entries = |root| fs::read_dir(root).into_iter().flatten().flatten();
         for entry in entries(&self.artifacts).chain(entries(&self.logs)) {
             // The state directory may be one that holds other things too.
-            match entry.file_name().to_str().filter(|name| SessionId::is_one(name)) {
+            match entry.file_name().to_str().filter(|name| SessionId::is_well_formed(name)) {
                 Some(id) if is_known(id) => folder::clear_scratch(&entry.path()),
                 Some(_) => drop(fs::remove_dir_all(entry.path())),
                 None => {}

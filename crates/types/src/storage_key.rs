@@ -4,7 +4,11 @@ use std::fmt;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use super::web_origin;
+/// Returns the origin of an HTTP or HTTPS address. No other address has storage worth keeping.
+pub fn web_origin(url: &str) -> Option<String> {
+    let url = url::Url::parse(url).ok().filter(|url| matches!(url.scheme(), "http" | "https"))?;
+    Some(url.origin().ascii_serialization())
+}
 
 /// Identifies the storage that a document can reach. Chrome gives a frame from another site storage
 /// of its own for each site that embeds it.
@@ -50,7 +54,8 @@ impl StorageKey {
         if self.is_first_party() { self.origin.clone() } else { self.in_chrome() }
     }
 
-    pub(super) fn in_chrome(&self) -> String {
+    /// Returns the form that Chrome uses in CDP.
+    pub fn in_chrome(&self) -> String {
         match &self.partition {
             Partition::FirstParty => format!("{}/", self.origin),
             Partition::Embedded(site) => format!("{}/^0{site}", self.origin),
@@ -59,7 +64,7 @@ impl StorageKey {
     }
 
     /// Returns the origins of the documents, outermost first, whose innermost has this key.
-    pub(super) fn ancestry(&self) -> Vec<String> {
+    pub fn ancestry(&self) -> Vec<String> {
         let origin = self.origin.clone();
         match &self.partition {
             Partition::FirstParty => vec![origin],

@@ -20,7 +20,7 @@ static PIPES: Semaphore = Semaphore::const_new(8);
 
 /// Returns, with all that it took from `from` written to `to`, when `from` pauses or ends, when the
 /// bytes may no longer go unseen, or at once if no pipe is to be had.
-pub(crate) async fn while_it_flows(
+pub async fn while_it_flows(
     from: &TcpStream,
     to: &TcpStream,
     may_go_unseen: impl Fn() -> bool,

@@ -3,12 +3,17 @@
 use std::fs;
 use std::path::Path;
 
-use crate::plan::Memory;
+/// The memory that a process may use, in bytes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Memory {
+    pub total: u64,
+    pub available: u64,
+}
 
 /// What each version of control groups calls things.
 struct Layout {
     mount: &'static str,
-    /// In the second field of a line of `/proc/PID/cgroup`.
+    /// The controller's name, in the second field of a line of `/proc/PID/cgroup`.
     controller: &'static str,
     limits: &'static [&'static str],
     usage: &'static str,
@@ -33,9 +38,11 @@ const LAYOUTS: [Layout; 2] = [
     },
 ];
 
-/// For the reaper itself when that process cannot be seen.
-pub(crate) fn memory_of(pid: Option<i32>) -> Option<Memory> {
-    read(Path::new("/"), pid)
+impl Memory {
+    /// Reads the tightest limit on a process, or on this one if that process cannot be seen.
+    pub fn of(pid: Option<i32>) -> Option<Self> {
+        read(Path::new("/"), pid)
+    }
 }
 
 fn read(root: &Path, pid: Option<i32>) -> Option<Memory> {
@@ -60,7 +67,7 @@ fn of_machine(root: &Path) -> Option<Memory> {
 }
 
 impl Layout {
-    /// `None` when it has no limit.
+    /// Reads one group's memory, or returns `None` if it has no limit.
     fn of_group(&self, group: &Path) -> Option<Memory> {
         let number = |name: &str| fs::read_to_string(group.join(name)).ok()?.trim().parse::<u64>().ok();
         let total = self.limits.iter().filter_map(|name| number(name)).min()?;

@@ -4,10 +4,10 @@ use std::time::{Duration, SystemTime};
 
 use serde::{Deserialize, Serialize};
 
-/// RFC 3339 has no later one.
+/// The last moment that RFC 3339 can express.
 const END_OF_9999: u64 = 253_402_300_799_999;
 
-/// Milliseconds since 1970.
+/// A moment, in milliseconds since 1970.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Timestamp(pub u64);
 
@@ -25,7 +25,7 @@ impl Timestamp {
         Self(self.0.saturating_add(time.as_millis().try_into().unwrap_or(u64::MAX)))
     }
 
-    /// In RFC 3339.
+    /// Formats the moment as RFC 3339, without a fraction of a second.
     pub fn to_the_second(self) -> String {
         humantime::format_rfc3339_seconds(self.printable()).to_string()
     }

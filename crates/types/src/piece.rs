@@ -1,6 +1,6 @@
 //! The units in which site storage is saved. docs/logins.md gives the JSON of each.
 
-use super::StorageKey;
+use crate::StorageKey;
 
 /// The most that is kept of one site's IndexedDB, of its caches and of its private files, each as JSON.
 pub const MAX_DATABASE_MIB: usize = 16;
@@ -27,8 +27,9 @@ pub struct Piece {
     pub part: Part,
 }
 
+/// The contents of one piece, as they were read from a page.
 pub struct Exported {
-    /// `[]` when there is nothing.
+    /// The data as JSON, which is `[]` when there is nothing.
     pub json: String,
     /// What could not be taken along, each a phrase that names the origin.
     pub missing: Vec<String>,

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::FileError;
+use crate::FileError;
 
 const MAX_BYTES: usize = 255;
 /// For a name that a page suggests. An agent has to repeat it.
@@ -32,7 +32,7 @@ impl FileName {
     }
 
     /// `report.pdf` as `report (2).pdf`.
-    pub(super) fn numbered(&self, number: u64) -> Self {
+    pub(crate) fn numbered(&self, number: u64) -> Self {
         let (stem, extension) = split(&self.0);
         Self(format!("{stem} ({number}){extension}"))
     }

@@ -1,11 +1,13 @@
 //! `berth logins`. Files and browsers are read here, with the caller's own rights.
 
+mod chrome;
+
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use anyhow::{anyhow, ensure};
 use berth_config::Paths;
-use berth_logins::{Imported, Login, LoginName, MAX_LOGIN_MIB, Part, Site, chrome, import};
+use berth_logins::{Imported, Login, LoginName, MAX_LOGIN_MIB, Part, Site, import};
 use berth_proto::v1::logins_client::LoginsClient;
 use berth_proto::v1::put_login_request::{Last, Part as Sent, Storage};
 use berth_proto::v1::{self, StoredLogin};

@@ -2,7 +2,7 @@
 
 use std::io::{self, ErrorKind};
 
-use super::{FileName, Size};
+use crate::{FileName, Size};
 
 #[derive(Debug, thiserror::Error)]
 pub enum FileError {

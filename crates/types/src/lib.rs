@@ -1,0 +1,21 @@
+//! Plain data that several layers share: a moment, a session's id, its emulation, and the units of site data.
+//!
+//! A type belongs here when two crates must agree on it and neither should depend on the other. The store writes a
+//! [`Timestamp`] that a page's records also carry, and an importer makes the [`Cookie`]s that Chrome is given.
+//! Nothing here knows of Chrome, files or the store.
+//!
+//! Most of these types are stored, so their serialized form is part of the format in docs/storage.md.
+
+mod cookie;
+mod emulation;
+mod piece;
+mod session_id;
+mod storage_key;
+mod time;
+
+pub use self::cookie::{Cookie, PartitionKey};
+pub use self::emulation::{Emulation, Position};
+pub use self::piece::{Exported, MAX_DATABASE_MIB, Part, Piece};
+pub use self::session_id::SessionId;
+pub use self::storage_key::{Partition, StorageKey, web_origin};
+pub use self::time::Timestamp;
