@@ -18,7 +18,7 @@ use crate::{Call, Error, Result, Target};
 /// The name of the isolated world.
 pub(crate) const WORLD: &str = "berth";
 
-pub(crate) const AGENT_SCRIPT: &str = include_str!(concat!(env!("OUT_DIR"), "/agent.js"));
+pub(crate) const AGENT_SCRIPT: &str = berth_scripts::AGENT;
 /// A tab's new documents get the script as this function, since sending it takes longer than running it.
 pub(crate) const AGENT_LOADER: &str = "loadAgent";
 const CALL_BY_NAME: &str = "function (name, ...args) { return this[name](...args); }";

@@ -10,7 +10,7 @@ use crate::taint::Cleared;
 use crate::text::quoted;
 use crate::{Call, Context, Error, Result, Tab};
 
-const RUN_SCRIPT: &str = include_str!("../js/main/run_script.js");
+const RUN_SCRIPT: &str = berth_scripts::RUN_SCRIPT;
 
 /// Leaves room for notes in a result of 20,000 characters.
 const MAX_JSON: usize = 18_000;

@@ -8,7 +8,7 @@ use crate::browser::patiently;
 use crate::hidden::{HiddenPage, OWN_CONTEXT};
 use crate::{Browser, Error, Result};
 
-const EXAMINE: &str = include_str!("../js/main/examine.js");
+const EXAMINE: &str = berth_scripts::EXAMINE;
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]

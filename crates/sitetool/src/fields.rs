@@ -91,7 +91,7 @@ impl Fields {
         json!({ "type": "object", "properties": properties, "required": required })
     }
 
-    /// `Wanted[]` of `page/js/see/extract.js`.
+    /// Returns the fields as the `Wanted[]` that `crates/scripts/js/see/extract.js` takes.
     pub fn wanted(&self) -> Value {
         let wanted = |(_, it): (_, &Field)| json!({ "selector": it.selector, "each": it.each, "attribute": it.attribute, "isNumber": matches!(it.r#type, Type::Integer | Type::Number), "fields": it.fields.wanted() });
         self.all().map(wanted).collect()

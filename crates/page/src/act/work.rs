@@ -8,7 +8,7 @@ use serde_json::json;
 use crate::document::{Evaluated, by_value, method_call};
 use crate::{Call, Document, Result};
 
-const WATCH_WORK: &str = include_str!("../../js/main/watch_work.js");
+const WATCH_WORK: &str = berth_scripts::WATCH_WORK;
 
 /// If no word to stop reaches the page, the watch ends by itself this long after the deadline.
 const OVERSTAY: Duration = Duration::from_secs(30);

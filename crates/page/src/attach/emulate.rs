@@ -11,7 +11,7 @@ const WINDOW_FRAME: u32 = 87;
 /// The height of a phone's own bars and of its browser's.
 const PHONE_BARS: u32 = 132;
 const PHONE_SCALE: f64 = 2.625;
-const PHONE_WORKER: &str = include_str!("../../js/main/phone_worker.js");
+const PHONE_WORKER: &str = berth_scripts::PHONE_WORKER;
 
 type Command = (&'static str, Value);
 

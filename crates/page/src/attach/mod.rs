@@ -29,7 +29,7 @@ use crate::document::{AGENT_LOADER, AGENT_SCRIPT, WORLD};
 use crate::keep::BLANK_PATH;
 use crate::live::PasskeyScript;
 
-const EARLY_SCRIPT: &str = include_str!(concat!(env!("OUT_DIR"), "/early.js"));
+const EARLY_SCRIPT: &str = berth_scripts::EARLY;
 
 /// Of the bodies that Chrome keeps for one tab, frame or worker, and of the largest.
 const KEPT_BYTES: (u32, u32) = (10 << 20, 2 << 20);

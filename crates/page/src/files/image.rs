@@ -9,7 +9,7 @@ use crate::document::Evaluated;
 use crate::hidden::HiddenPage;
 use crate::{Call, Context, Error, Result};
 
-const FIT_IMAGE: &str = include_str!("../../js/main/fit_image.js");
+const FIT_IMAGE: &str = berth_scripts::FIT_IMAGE;
 
 /// `Fitted` of `js/main/fit_image.js`. Lengths are in the file's own pixels.
 #[derive(Deserialize)]

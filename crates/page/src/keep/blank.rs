@@ -22,7 +22,7 @@ pub(crate) const BLANK_PATH: &str = "/.well-known/berth-blank";
 /// and no file is read.
 const DETOUR: &str = "file:///berth-blank?";
 
-const SITE_DATA: &str = include_str!("../../js/main/site_data.js");
+const SITE_DATA: &str = berth_scripts::SITE_DATA;
 
 /// Of JSON in one message, so that other sessions' messages get through in between.
 const SLICE: usize = 256 << 10;

@@ -14,7 +14,7 @@ use super::{BLANK_PATH, Part, Partition, StorageKey, web_origin};
 use crate::Tab;
 use crate::document::{Evaluated, WORLD, by_value, method_call};
 
-const WATCH_FILES: &str = include_str!("../../js/main/watch_files.js");
+const WATCH_FILES: &str = berth_scripts::WATCH_FILES;
 
 /// A tab remembers this many of the keys that Chrome tells it about. It asks again for any other.
 const MAX_TRACKED: usize = 500;

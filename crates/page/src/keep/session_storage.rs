@@ -20,7 +20,7 @@ use crate::document::WORLD;
 use crate::tab_list::Slot;
 use crate::{Context, Error, Result, Tab};
 
-const GIVE_ITEMS: &str = include_str!("../../js/main/give_items.js");
+const GIVE_ITEMS: &str = berth_scripts::GIVE_ITEMS;
 
 /// The most storage keys whose sessionStorage one tab keeps.
 const MAX_KEYS: usize = 100;

@@ -12,7 +12,7 @@ use serde_json::{Value, json};
 use super::Presence;
 use crate::browser::patiently;
 
-const REFUSE_PASSKEYS: &str = include_str!("../../js/main/refuse_passkeys.js");
+const REFUSE_PASSKEYS: &str = berth_scripts::REFUSE_PASSKEYS;
 /// The script logs this, which needs nothing in the page's world that the page could find.
 const SIGN: &str = "Berth refused a request for a passkey.";
 

@@ -7,7 +7,7 @@ use super::Reason;
 use super::addresses::{deed_in, visiting};
 use super::words::*;
 
-/// `Facts` of `page/js/judge/facts.js`. All of it is the page's own word.
+/// What a control says of itself: `Facts` in `crates/scripts/js/judge/facts.js`. All of it is the page's own word.
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 pub struct Control {

@@ -1,0 +1,1341 @@
+function () {
+if (!Object.hasOwn(globalThis, 'early')) globalThis.early = (() => {'use strict';
+var early={guard:null,relay(event){if(event.isTrusted)early.guard?.(event)},clipboard:null,mayDrag:null,intercept(event){
+const dragging=event.type==="dragstart";if(!event.isTrusted||dragging&&early.mayDrag?.(event)!==false)return;event.preventDefault();
+event.stopImmediatePropagation();if(!dragging)early.clipboard?.(event)},listen(){const pointer="pointerdown mousedown po\
+interup mouseup click auxclick dblclick contextmenu";for(const type of`${pointer} keydown keypress keyup beforeinput foc\
+usout`.split(" ")){addEventListener(type,early.relay,true)}for(const type of["copy","cut","paste","dragstart"])addEventListener(
+type,early.intercept,true)},formerPasswords:new WeakSet};early.listen();new MutationObserver(changes=>{for(const{target,
+oldValue}of changes){if(oldValue?.toLowerCase()==="password")early.formerPasswords.add(target)}}).observe(document,{subtree:true,
+attributeFilter:["type"],attributeOldValue:true});
+return early;})();
+if (!Object.hasOwn(globalThis, 'api')) globalThis.api = (() => {'use strict';
+var early=Reflect.get(globalThis,"early");var SHADOW_HOST_TAGS=new Set("article aside blockquote body div footer h1 h2 h3 h4 h5 h6 header main nav p section span".
+split(" "));var FRAME_TAGS=new Set(["iframe","frame","object","embed"]);var LIST_TAGS=new Set(["ul","ol","table","tbody"]);
+var DIALOGS="dialog,[role=dialog],[role=alertdialog],[aria-modal=true]";var closedRoots=new WeakMap;function adoptRoot(root){closedRoots.set(root.host,root)}function shadowOf(element){return element.
+shadowRoot??closedRoots.get(element)??null}function parentOf(node){const parent=node.parentNode;if(parent instanceof ShadowRoot)
+return parent.host;if(!(parent instanceof Element))return null;const closed=closedRoots.get(parent);const slot=closed?[...closed.
+querySelectorAll("slot")].find(it=>it.assignedNodes().includes(node)):node.assignedSlot;return slot??parent}function lineageOf(node,most=Infinity){
+const lineage=new Set;let at=node instanceof Element?node:node&&parentOf(node);for(;at&&lineage.size<most&&!lineage.has(
+at);at=parentOf(at))lineage.add(at);return[...lineage]}function allRoots(root=document){const roots=[root];for(const within of roots){
+const walker=document.createTreeWalker(within,NodeFilter.SHOW_ELEMENT);while(walker.nextNode()){const shadow=shadowOf(walker.
+currentNode);if(shadow)roots.push(shadow)}}return roots}function isRendered(element){return element.checkVisibility({visibilityProperty:true})}
+var DEEPEST=600;var isLike=(element,selector)=>Element.prototype.matches.call(element,selector);var allWithin=(element,selector)=>[
+...Element.prototype.querySelectorAll.call(element,selector)];var revealsBySheet=new WeakMap;function revealsIn(rules){return[...rules].flatMap(rule=>{if(!(rule instanceof CSSStyleRule))
+return rule instanceof CSSGroupingRule?revealsIn(rule.cssRules):[];if(!rule.selectorText.includes(":hover"))return[];const{
+display,visibility,opacity}=rule.style;if((!display||display==="none")&&visibility!=="visible"&&!(Number(opacity)>0))return[];
+return rule.selectorText.split(/,(?![^(]*\))/).flatMap(selector=>{const[,hovered,rest2]=/^(.*[^\\]):hover( .*)$/.exec(selector)??
+[];return hovered&&rest2?[[hovered,`:scope${rest2}`]]:[]})})}function revealsOf(sheet){try{const[known,count]=[revealsBySheet.
+get(sheet),sheet.cssRules.length];const reveals=known?.count===count?known.reveals:revealsIn(sheet.cssRules);revealsBySheet.
+set(sheet,{count,reveals});return reveals}catch{return[]}}function findHoverables(){const controls='a[href]:not([href^="\
+#"]),a[href="#"],button,input,[onclick],[role=button],[role=menuitem]';const offers=it=>it.matches(controls)||it.querySelector(
+controls)!==null;const found=new Set(document.querySelectorAll("[onmouseenter],[onmouseover]"));for(const[hovered,revealed]of[
+...document.styleSheets].flatMap(revealsOf).slice(0,200)){try{for(const host of Array.prototype.slice.call(document.querySelectorAll(
+hovered),0,500)){if(!host.querySelector("pre")&&[...host.querySelectorAll(revealed)].some(offers))found.add(host)}}catch{}}
+return found}var hoverablesByWalk=new WeakMap;function hoverables(){if(!labelIndex)return new Set;let found=hoverablesByWalk.
+get(labelIndex);if(!found)hoverablesByWalk.set(labelIndex,found=findHoverables());return found}var ID_OPEN="";var ID_CLOSE="";var FRAME_MARK="";var UNSEEN_CHARACTERS=/(?!\s|\p{Join_Control}|\ufe0f)[\p{Cc}\p{DI}]|\ufeff|(?<=[ -~])(?:\p{Join_Control}|\ufe0f)+(?!\u20e3)/gu;
+var WORDY=/[\p{L}\p{N}]/u;function legible(text){return/[^ -~\n\t]/.test(text)?text.toWellFormed().replace(UNSEEN_CHARACTERS,
+""):text}function squash(text){return text?legible(text).replace(/\s+/g," ").trim():""}function shortened(text,length){return text.
+length>length?`${text.slice(0,length-1).toWellFormed().replace(/\ufffd$/,"")}\u2026`:text}function quoted(text){return JSON.
+stringify(legible(text).replace(/[^\S\n\t]/g," "))}function defused(line){if(!/[[(]\s*e\d|\[\s*more|error\[|note\s*:/i.test(
+line))return line;return line.replace(/\[(\s*e\d+\s*)\]/gi,"\\[$1\\]").replace(/\]\((\s*e\d+\s*)\)/gi,"]\\($1\\)").replace(
+/\[(\s*more\s*):/gi,"\\[$1\\:").replace(/\b(error)\[/gi,"$1\\[").replace(/^(\s*note\s*):/,"$1\\:")}function attributeOf(element,name){
+return Element.prototype.getAttribute.call(element,name)}function tagOf(element){const tag=element.localName;return typeof tag===
+"string"?tag:"form"}function follow(node,link){if(node instanceof HTMLFormElement)return Reflect.get(Node.prototype,link,
+node);return link==="firstChild"?node.firstChild:node.nextSibling}function naturalized(node){if(node instanceof Node)return node;
+const kind=Reflect.get(globalThis,Object.getPrototypeOf(node).constructor.name);return Object.setPrototypeOf(node,kind.prototype)}
+function renderedChildren(element){if(element instanceof HTMLSlotElement){const assigned=element.assignedNodes();if(assigned.
+length)return assigned}const children=[];const root=shadowOf(element);let child=follow(root instanceof ShadowRoot?root:element,
+"firstChild");for(;child;child=follow(child,"nextSibling"))children.push(naturalized(child));return children}var FIELD_ROLES=new Set("textbox searchbox combobox spinbutton slider date time datetime month week color file".split(" "));
+var CHECKED_ROLES=new Set("checkbox radio switch menuitemcheckbox menuitemradio".split(" "));var PRESSED_ROLES=new Set([
+...CHECKED_ROLES,..."button link tab menuitem option treeitem".split(" ")]);var STRUCTURE_ROLES=new Set(`heading dialog \
+alertdialog table grid treegrid row cell gridcell columnheader rowheader listitem
+   article img image progressbar meter listbox none presentation`.split(/\s+/));var ROLE_BY_TAG=new Map(Object.entries({
+article:"article",button:"button",dialog:"dialog",h1:"heading",h2:"heading",h3:"heading",h4:"heading",h5:"heading",h6:"h\
+eading",img:"image",li:"listitem",meter:"meter",progress:"progressbar",table:"table",td:"cell",textarea:"textbox",th:"co\
+lumnheader",tr:"row"}));var ROLE_BY_INPUT_TYPE={button:"button",checkbox:"checkbox",color:"color",date:"date","datetime-\
+local":"datetime",file:"file",image:"button",month:"month",number:"spinbutton",radio:"radio",range:"slider",reset:"butto\
+n",search:"searchbox",submit:"button",time:"time",week:"week"};function isControlRole(role){return PRESSED_ROLES.has(role)||
+FIELD_ROLES.has(role)||role==="listbox"}function roleOf(element){const field=fieldsByWidget.get(element);if(field)return roleOf(
+field);const native=nativeRoleOf(element);const declared=attributeOf(element,"role")?.toLowerCase().split(/\s+/).find(role=>isControlRole(
+role)||STRUCTURE_ROLES.has(role));if(!declared||isControlRole(native)&&!isControlRole(declared))return native;if(declared===
+"none"||declared==="presentation")return"";return declared==="img"?"image":declared}function ordinaryRoleOf(element,tag){
+return tag==="a"&&element.hasAttribute("href")?"link":ROLE_BY_TAG.get(tag)??""}function nativeRoleOf(element){const tag=tagOf(
+element);if(tag==="a"||tag==="area"){if(element.hasAttribute("href")||element.hasAttribute("xlink:href"))return"link"}else if(tag===
+"input"&&element instanceof HTMLInputElement){if(element.list&&/^(?:text|search|url|tel|email)$/.test(element.type))return"\
+combobox";if(element.type==="checkbox"&&element.hasAttribute("switch"))return"switch";return ROLE_BY_INPUT_TYPE[element.
+type]??"textbox"}else if(tag==="select"&&element instanceof HTMLSelectElement){return element.multiple||element.size>1?"\
+listbox":"combobox"}else if(tag==="summary"&&element.parentElement instanceof HTMLDetailsElement){return"button"}if(isChartMark(
+element))return"image";return isEditor(element)?"textbox":ROLE_BY_TAG.get(tag)??""}function isEditor(element){if(attributeOf(
+element,"contenteditable")===null&&tagOf(element)!=="body")return false;if(!(element instanceof HTMLElement)||!element.isContentEditable)
+return false;return element===document.body||!element.parentElement?.isContentEditable}function isDisabled(element){const control=element instanceof
+HTMLLabelElement?element.control??element:element;const closest=selector=>Element.prototype.closest.call(control,selector);
+if(Element.prototype.matches.call(control,":disabled")||closest("button:disabled"))return true;if(attributeOf(closest("[\
+aria-disabled]")??control,"aria-disabled")==="true")return true;const root=control.getRootNode();return root instanceof ShadowRoot&&
+isDisabled(root.host)}var SELECTED_CLASS=/(?:^|\s)(?:[a-z\d]+[-_]+)*(?<!(?:not|non|un|in|enter|leave|exit|appear)[-_]+)(?:selected|active|checked|chosen)(?:\s|$)/i;
+function looksSelected(element,role){if(!/^(?:clickable|draggable|button|tab|option|treeitem)$/.test(role))return false;
+if(!SELECTED_CLASS.test(attributeOf(element,"class")?.slice(0,300)??""))return false;return["selected","pressed","checke\
+d","expanded"].every(name=>attributeOf(element,`aria-${name}`)===null)}function statesOf(element,role){const aria=name=>attributeOf(
+element,`aria-${name}`);const states=[];if(element instanceof HTMLInputElement&&(element.type==="checkbox"||element.type===
+"radio")){if(element.indeterminate&&element.type==="checkbox")states.push("mixed");else if(element.checked)states.push("\
+checked")}else if(aria("checked")==="mixed"||aria("pressed")==="mixed")states.push("mixed");else if(aria("checked")==="t\
+rue")states.push("checked");if(aria("pressed")==="true")states.push("pressed");if(aria("selected")==="true")states.push(
+"selected");if((aria("current")||"false")!=="false")states.push("current");if(!states.length&&looksSelected(element,role))
+states.push("selected");const details=tagOf(element)==="summary"?element.parentElement:null;const expanded=details instanceof
+HTMLDetailsElement?String(details.open):aria("expanded");if(expanded==="true")states.push("expanded");if(expanded==="fal\
+se")states.push("collapsed");if(role==="link"?aria("disabled")==="true":isDisabled(element))states.push("disabled");if(FIELD_ROLES.
+has(role)||CHECKED_ROLES.has(role)||role==="listbox"){const locked=element.hasAttribute("readonly")&&role!=="combobox";if(locked||
+aria("readonly")==="true")states.push("readonly");if(element.hasAttribute("required")||aria("required")==="true")states.
+push("required");if((aria("invalid")||"false")!=="false"||element.matches(":user-invalid"))states.push("invalid")}return states}
+function isChartMark(element){return element instanceof SVGGeometryElement&&element.role==="graphics-symbol"&&Boolean(element.
+ariaLabel)}var Stale=class extends Error{};var idsByElement=new WeakMap;var elementsById=new Map;var sweepAt=2e4;var lastId=0;function idOf(element){
+let id=idsByElement.get(element);if(id===void 0){id=++lastId;idsByElement.set(element,id);elementsById.set(id,new WeakRef(
+element));if(elementsById.size>=sweepAt)forgetCollected()}return id}function forgetCollected(){for(const[id,entry]of elementsById)
+if(!entry.deref())elementsById.delete(id);sweepAt=elementsById.size*2+2e4}function elementOf(id){const element=elementsById.
+get(id)?.deref();if(!element?.isConnected||element.ownerDocument!==document)throw new Stale;return element}function retire(element){
+elementsById.delete(idsByElement.get(element)??0);idsByElement.delete(element)}function ownDocument(){return document}var NOTHING=[];var FURTHEST_ROW=8;var standings=new WeakMap;var RowCache=class{pieces=new Map;piecesOf(row){let pieces=this.
+pieces.get(row);if(!pieces)this.pieces.set(row,pieces=collectPieces(row,[]));return pieces}kinds=new Map;holdsLike(row,control){
+const[name]=control.classList;const kind=CSS.escape(tagOf(control))+(name?`.${CSS.escape(name)}`:"");const known=this.kinds.
+get(row)??new Map;if(!known.has(kind))this.kinds.set(row,known.set(kind,Element.prototype.querySelector.call(row,kind)!==
+null));return known.get(kind)===true}};function collectPieces(element,pieces){const tag=tagOf(element);if(/^(?:button|summary|select|textarea|style|script|svg)$/.
+test(tag))return pieces;if(attributeOf(element,"role")==="button"||isEditor(element))return pieces;if(attributeOf(element,
+"role")==="combobox"||fieldsByWidget.has(element))return pieces;if(attributeOf(element,"aria-live")&&element.clientHeight<=
+1)return pieces;for(const child of renderedChildren(element)){if(pieces.length>=8)break;if(child instanceof Element)collectPieces(
+child,pieces);else if(child instanceof Text&&/\S/.test(child.data))pieces.push(child.data.trim().slice(0,200))}return pieces}
+function areAlike(a,b){if(!b||tagOf(a)!==tagOf(b))return false;const firstClass=element=>attributeOf(element,"class")?.split(
+" ",1)[0]??"";const kind=firstClass(a);if(kind!==firstClass(b)||a.firstElementChild?.localName!==b.firstElementChild?.localName)
+return false;return kind!==""||a.childElementCount===b.childElementCount}function isRepeated(element){return areAlike(element,
+element.nextElementSibling)||areAlike(element,element.previousElementSibling)}function repeatsWith(row,control,cache){const alike=[
+row.nextElementSibling,row.previousElementSibling].filter(it=>areAlike(row,it));if(!alike.length||attributeOf(row,"role")===
+"tabpanel")return false;const classes=attributeOf(row,"class");return alike.some(it=>it&&(row===control||attributeOf(it,
+"class")===classes||cache.holdsLike(it,control)))}function isRowRole(role){return role==="row"||role==="listitem"||role===
+"article"}function standingOf(control,cache){const href=attributeOf(control,"href");const address=href&&!/^(?:#!?$|javascript:)/i.
+test(href)?href:null;const standing={address,holder:null,labelled:null,row:NOTHING,neighbours:NOTHING,edited:"",labels:NOTHING};
+if(address)return standing;if(isEditor(control))standing.edited=control.textContent?.slice(0,200)??"";const was=standings.
+get(control);const lineage=lineageOf(control,was?Infinity:FURTHEST_ROW);const holder=lineage.find(each=>each===was?.holder);
+let climbed=0;for(const row of lineage){if(row===document.body||++climbed>FURTHEST_ROW)break;const role=roleOf(row);const isRow=()=>!/cell|header/.
+test(role)&&(isRowRole(role)||row===was?.labelled||repeatsWith(row,control,cache));if(holder?row!==holder:!isRow())continue;
+const beside=[row.previousElementSibling,row.nextElementSibling].flatMap(sibling=>sibling&&tagOf(sibling)===tagOf(row)?[
+sibling]:[]);const pieces=cache.piecesOf(row);const ownPieces=row===control?pieces:cache.piecesOf(control);if(pieces.length>
+ownPieces.length){standing.holder=row;standing.row=pieces.filter(piece=>!ownPieces.includes(piece));standing.neighbours=
+beside.map(sibling=>cache.piecesOf(sibling));break}if(!standing.labels.length&&!isEditor(control)&&!isInWidget(control)){
+standing.labelled=row;standing.labels=[row,...beside].map(each=>each.textContent?.slice(0,200)??"")}}return standing}function hasMoved(was,now){
+if(was.address!==now.address)return true;const telling=was.row.filter(piece=>!was.neighbours.some(row=>row.includes(piece)));
+const key=telling.find(piece=>!/^\W*\d{1,3}\W*$/.test(piece))??telling[0];if(was.edited&&was.edited===now.edited&&!/\p{L}|\d{4}/u.
+test(key??""))return false;if(key!==void 0)return!now.row.includes(key)&&!isRecounted(key,was,now);const[label,...others]=was.
+labels;const[newLabel,...newOthers]=now.labels;if(label===void 0||newLabel===void 0||label===newLabel)return false;const wording=text=>text.
+replace(/\d+/g,"");if(others.includes(newLabel))return others.some(other=>!newOthers.includes(other));if(others.length===
+1&&wording(label)===wording(newLabel)&&wording(label)!==wording(others[0]??"")){return false}return others.length>0&&others.
+every(other=>!newOthers.includes(other))}function isRecounted(key,was,now){const wording=text=>text.replace(/\b\d{1,3}\b/g,
+"");const same=piece=>wording(piece)===wording(key);if(!was.neighbours.length||!now.row.some(same))return false;if(!WORDY.
+test(wording(key)))return String(was.neighbours)===String(now.neighbours);return!was.neighbours.some(row=>row.some(same))}
+function isRecycled(element){const was=standings.get(element);return was!==void 0&&hasMoved(was,withLabelIndex(()=>standingOf(
+element,new RowCache)))}function currentElement(id){if(isRecycled(elementOf(id)))retire(elementOf(id));return elementOf(
+id)}function idToShow(element,cache){const was=standings.get(element);const now=standingOf(element,cache);if(was&&hasMoved(
+was,now))retire(element);standings.set(element,now);return idOf(element)}var SETS_DISPLAY=1;var SETS_POSITION=2;var SETS_CLIP_PATH=4;var SETS_OVERFLOW=8;var SETS_TRANSFORM=16;var SETS_FILTER=32;
+var SETS_VISIBILITY=64;var SETS_CURSOR=128;var SETS_SPACES=256;var SETS_FONT_SIZE=512;var SETS_INDENT=1024;var SETS_COLOUR=2048;
+var SETS_BACKGROUND=4096;var SETS_DECORATION=8192;var SETS_ALL=16383;var SETS_PASSED_ON=SETS_DISPLAY|SETS_VISIBILITY|SETS_CURSOR|
+SETS_SPACES|SETS_FONT_SIZE|SETS_INDENT|SETS_COLOUR;var SETS_VARIABLE=16384;var IS_SPECIAL=32768;var INHERITS_DECORATION=65536;
+var SETS_BY_PROPERTY=new Map(Object.entries({all:SETS_ALL,display:SETS_DISPLAY,float:SETS_DISPLAY,"writing-mode":SETS_DISPLAY|
+SETS_VARIABLE,position:SETS_POSITION|SETS_DISPLAY,...Object.fromEntries(["inset","top","right","bottom","left"].map(side=>[
+side,SETS_POSITION])),"clip-path":SETS_CLIP_PATH,overflow:SETS_OVERFLOW,transform:SETS_TRANSFORM,scale:SETS_TRANSFORM,filter:SETS_FILTER,
+opacity:SETS_VISIBILITY,visibility:SETS_VISIBILITY,"content-visibility":SETS_VISIBILITY,cursor:SETS_CURSOR,"white-space":SETS_SPACES,
+"font:":SETS_FONT_SIZE,"font-size":SETS_FONT_SIZE,"text-indent":SETS_INDENT,"--":SETS_VARIABLE,"color-scheme":SETS_VARIABLE|
+SETS_COLOUR,color:SETS_COLOUR,"-webkit-text-fill-color":SETS_COLOUR,background:SETS_BACKGROUND,"text-decoration":SETS_DECORATION}));
+var DECLARED_PROPERTY=new RegExp(`(?<=^|; )(?:${[...SETS_BY_PROPERTY.keys()].join("|")})`,"g");var KNOWN_TAGS=new Map([[
+"div p section article aside header footer main nav ul ol dl dt dd blockquote figure","block",0],["h1 h2 h3 h4 h5 h6","b\
+lock",SETS_FONT_SIZE],["pre","block",SETS_SPACES],["span b i em strong code cite time br wbr","inline",0],["small sub su\
+p","inline",SETS_FONT_SIZE],["a","inline",SETS_COLOUR|SETS_CURSOR],["li","list-item",0],["tbody","table-row-group",0],["\
+tr","table-row",0],["td th","table-cell",0],["details","block",IS_SPECIAL],["summary","",IS_SPECIAL],["html body form ta\
+ble thead label button","",SETS_ALL|IS_SPECIAL]].flatMap(([tags,display,sets])=>tags.split(" ").map(tag=>[tag,{display,sets}])));
+function setsOf(declarations){let sets=0;for(const start of declarations.match(DECLARED_PROPERTY)??[])sets|=SETS_BY_PROPERTY.
+get(start)??0;if(!(sets&SETS_DECORATION)||(sets&SETS_ALL)===SETS_ALL)return sets;if(/text-decoration[^;]*(?:line-through|\()/.
+test(declarations))return sets;return sets&~SETS_DECORATION|(/text-decoration[^;]*inherit/.test(declarations)?INHERITS_DECORATION:
+0)}var SINGLING_VALUE=/inherit|attr\(|if\(|sibling-|random|anchor|\dcq/;function singledBy(declarations){if(!SINGLING_VALUE.
+test(declarations))return 0;if(/["'{]|if\(/.test(declarations))return setsOf(declarations);return setsOf(declarations.split(
+"; ").filter(it=>SINGLING_VALUE.test(it)).join("; "))}var IN_A_STATE=":hover,:focus-within,:active,:target";var SPARED_STATE=/:(?:hover|focus|focus-within|focus-visible|active|target|link|visited|any-link)(?![\w-])/g;
+var SINGLING_SELECTOR=/:(?!plain)|[+~&]/;function membersOf(selectors){if(!selectors.includes(",")||/\\|="[^"]*[,()][^"]*"/.
+test(selectors))return[selectors];const members=[""];let depth=0;for(const part of selectors.split(/(, |[()])/)){depth+=
+Number(part==="(")-Number(part===")");if(part===", "&&depth===0)members.push("");else members[members.length-1]+=part}return members}
+function demandsOf(selectors){if(/[\\|]|::details-content/.test(selectors))return[{key:"*",within:"",singles:true}];let bare=selectors.
+replace(/"[^"]*"/g,"").replace(/\[[^\]]*\]/g,":attribute");bare=bare.replace(SPARED_STATE,":plain");const folded=(all,name,inside)=>/^(?:not|is|where)$/.
+test(name)&&!SINGLING_SELECTOR.test(inside)?":plain":all.startsWith("::")?"::":":other";for(let was="";bare!==was;bare=bare.
+replace(/::?([\w-]+)\(([^()]*)\)/g,folded))was=bare;const keyOf=part=>(/[.#][^.#:&]+/.exec(part)??/^[a-z][^:&]*/.exec(part))?.[0];
+return bare.toLowerCase().split(", ").flatMap(selector=>{const parts=selector.split(" ");const last=parts.pop()??"";if(last.
+includes("::"))return[];const above=parts.filter((_,index)=>!/^[+~]$/.test(parts[index+1]??"")).flatMap(part=>keyOf(part)??
+[]);const within=above.findLast(key=>/^[.#]/.test(key))??above.at(-1)??"";return{key:keyOf(last)??"*",within,singles:SINGLING_SELECTOR.
+test(selector)}})}var KEEPS_CHILDREN_INLINE=new Set("block inline list-item inline-block table-cell table-row table-row-group table".split(
+" "));var NO_COLOUR="rgba(0, 0, 0, 0)";var Look=class{#style;#overflow;#pointer;#spaces;#tiny;#outdented;#fill;#backdrop;#visible;showsText;#kind=null;#own=SETS_ALL;sets=SETS_ALL|
+IS_SPECIAL;below=null;constructor(element,tag,parent=null,above=null){this.element=element;this.parent=parent;this.root=
+shadowOf(element);const known=KNOWN_TAGS.get(tag);this.isKnown=known!==void 0;this.mayHost=SHADOW_HOST_TAGS.has(tag)||tag===
+"br"||tag==="wbr";if(above&&!this.root){const kind=above.kindOf(element,tag);if(known&&parent?.isKnown){const marks=(kind.
+cascade.byElement.get(element)??0)|(known.display?0:known.sets|SETS_DISPLAY);this.#kind=kind;this.#own=(kind.own|marks)&
+SETS_VARIABLE?SETS_ALL:kind.own|marks;this.sets=kind.sets|known.sets|marks}this.below=this.#own&SETS_PASSED_ON&~SETS_DISPLAY?
+kind.apart():kind}this.isOrdinary=(this.sets&IS_SPECIAL)===0;const mayDiffer=this.sets&SETS_DISPLAY||!parent?.keepsChildrenInline;
+this.display=mayDiffer||!known?this.#read("display",SETS_DISPLAY):known.display;if(this.below&&(this.#own&SETS_PASSED_ON)===
+SETS_DISPLAY)this.below=this.below.displayedAs(this.display);this.keepsChildrenInline=KEEPS_CHILDREN_INLINE.has(this.display)}get style(){
+return this.#style??=getComputedStyle(this.element)}#read(property,bit){if(!this.#kind||this.#own&bit)return this.style.
+getPropertyValue(property);const values=this.#kind.values??=new Map;let value=values.get(property);if(value===void 0)values.
+set(property,value=this.style.getPropertyValue(property));return value}#source(properties){return this.sets&properties?null:
+this.parent}get position(){return this.sets&SETS_POSITION?this.#read("position",SETS_POSITION):"static"}get isMoved(){const position=this.
+position;return position!=="static"&&(position!=="relative"||this.#read("inset",SETS_POSITION)!=="0px")}get clipPath(){return this.
+sets&SETS_CLIP_PATH?this.#read("clip-path",SETS_CLIP_PATH):"none"}get overflow(){return this.#overflow??=this.sets&SETS_OVERFLOW?
+this.#read("overflow",SETS_OVERFLOW):"visible"}get filter(){return this.sets&SETS_FILTER?this.#read("filter",SETS_FILTER):
+"none"}get isTransformed(){return(this.sets&SETS_TRANSFORM)!==0&&(this.#read("transform",SETS_TRANSFORM)!=="none"||this.#read(
+"scale",SETS_TRANSFORM)!=="none")}get isStruck(){if(this.sets&INHERITS_DECORATION&&(this.parent?.isStruck??true)){return this.
+style.textDecorationLine==="line-through"}return(this.sets&SETS_DECORATION)!==0&&this.#read("text-decoration-line",SETS_DECORATION)===
+"line-through"}get skipsContent(){return(this.sets&SETS_VISIBILITY)!==0&&this.display!=="inline"&&this.#read("content-vi\
+sibility",SETS_VISIBILITY)==="hidden"}get drawsAllChildren(){return this.isOrdinary&&!this.mayHost&&this.keepsChildrenInline&&
+!this.skipsContent}get isVisible(){return this.#visible??=this.#source(SETS_VISIBILITY)?.isVisible??this.#read("visibili\
+ty",SETS_VISIBILITY)==="visible"}set isVisible(visible){this.#visible=visible}get hasHandCursor(){return this.#pointer??=
+this.#source(SETS_CURSOR)?.hasHandCursor??this.#read("cursor",SETS_CURSOR)==="pointer"}get spaces(){return this.#spaces??=
+this.#source(SETS_SPACES)?.spaces??this.#read("white-space-collapse",SETS_SPACES)}get hasTinyLetters(){return this.#tiny??=
+this.#source(SETS_FONT_SIZE)?.hasTinyLetters??parseFloat(this.#read("font-size",SETS_FONT_SIZE))<2}get isOutdented(){const source=this.
+display==="inline"?this.parent:this.#source(SETS_INDENT);return this.#outdented??=source?.isOutdented??parseFloat(this.#read(
+"text-indent",SETS_INDENT))<-900}get fill(){return this.#fill??=this.#source(SETS_COLOUR)?.fill??this.#read("-webkit-tex\
+t-fill-color",SETS_COLOUR)}get backdrop(){if(this.#backdrop)return this.#backdrop;const own=this.sets&SETS_BACKGROUND?this.#read(
+"background-color",SETS_BACKGROUND|SETS_COLOUR):NO_COLOUR;if(own!==NO_COLOUR)return this.#backdrop=own;if(this.parent)return this.#backdrop=
+this.parent.backdrop;const colours=lineageOf(this.element).map(each=>getComputedStyle(each).backgroundColor);return this.#backdrop=
+colours.find(colour=>colour!==NO_COLOUR)??WHITE}};var WHITE="rgb(255, 255, 255)";var FULLY_VISIBLE={opacityProperty:true,visibilityProperty:true};function isTuckedAway(look){const{element,display,isMoved}=look;
+const filter=look.filter;if(filter!=="none"&&filter.includes("opacity(0)")&&!isAnimating(element))return true;if(display===
+"inline"&&!isMoved)return false;const position=look.position;const floats=position==="absolute"||position==="fixed";if(floats&&
+/^rect\((?:[01]px,? ?){4}\)$/.test(look.style.clip))return true;const clipPath=look.clipPath;if(clipPath!=="none"&&/^(?:inset\((?:50|100)%\)|circle\(0(?:px|%)?[ )])/.
+test(clipPath))return true;const clips=display!=="inline"&&look.overflow!=="visible";const isRoomy=!clips||element.clientHeight>
+1&&element.clientWidth>1;if(!isMoved&&isRoomy&&!look.isTransformed)return false;if(element instanceof HTMLBodyElement||element instanceof
+HTMLHtmlElement)return false;const box=Element.prototype.getBoundingClientRect.call(element);const style=look.style;if(box.
+width<=1||box.height<=1){const laidOut=element instanceof HTMLElement?[element.offsetWidth,element.offsetHeight]:[0,0];const shrunk=box.
+width<=1&&laidOut[0]>1||box.height<=1&&laidOut[1]>1;const shut=box.width<=1&&style.overflowX!=="visible"||box.height<=1&&
+style.overflowY!=="visible";if(shrunk||clips&&shut&&!holdsEscapee(element))return!isAnimating(element)}if(box.width===0||
+box.height===0)return false;if(position==="fixed"&&!(element instanceof HTMLElement&&element.offsetParent)){return!overlaps(
+box,viewportArea())&&!isAnimating(element)}return position!=="static"&&isBeyondScrolling(element,box)}function holdsEscapee(clipper){
+const inside=[clipper];for(const each of inside){if(inside.length<30)inside.push(...renderedChildren(each).slice(0,60).filter(
+it=>it instanceof Element));if(each===clipper||!(each instanceof HTMLElement)||each.offsetHeight<=1)continue;const floats=/absolute|fixed/.
+test(getComputedStyle(each).position);if(floats&&!lineageOf(each.offsetParent).includes(clipper))return true}return false}
+function isBeyondScrolling(element,box){if(box.right>0&&box.bottom>0)return false;if(box.right+Math.max(scrollX,0)>0&&box.
+bottom+scrollY>0)return false;let{right,bottom}=box;for(const ancestor of lineageOf(parentOf(element))){right+=ancestor.
+scrollLeft;bottom+=ancestor.scrollTop;if(right>0&&bottom>0)return false;const style=getComputedStyle(ancestor);if(bottom<=
+0&&style.flexDirection==="column-reverse")return false;if(bottom>0&&style.direction==="rtl"&&ancestor.scrollWidth>ancestor.
+clientWidth)return false}return true}function isAnimating(element){return element.getAnimations().some(animation=>animation.
+playState==="running")}function countsThoughTransparent(element,style){if(element instanceof HTMLSelectElement)return true;
+if(element instanceof HTMLInputElement){if(/^(?:checkbox|radio|file|range)$/.test(element.type)||roleOf(element)==="comb\
+obox")return true;if(element.tabIndex>=0&&nameOf(element))return true}if(isAnimating(element))return true;return style.transitionDuration!==
+"0s"&&style.position!=="absolute"&&style.pointerEvents!=="none"&&element.getBoundingClientRect().top>=innerHeight}function showsOwnText(look){
+if(!look.isVisible||look.skipsContent||look.hasTinyLetters||look.isOutdented)return false;const{element,fill}=look;const isClear=fill.
+startsWith("rgba")&&fill.endsWith(", 0)");const blends=isClear||fill===look.backdrop&&liesOnPlainColour(element);if(!blends||
+element instanceof SVGElement)return true;if(look.style.webkitTextStrokeWidth!=="0px"||look.style.textShadow!=="none")return true;
+return lineageOf(element).some(each=>getComputedStyle(each).backgroundClip.includes("text"))}function liesOnPlainColour(element){
+for(const each of lineageOf(element)){const style=getComputedStyle(each);if(style.backgroundImage!=="none"||style.mixBlendMode!==
+"normal")return false;const stacks=style.position!=="static"||style.transform!=="none"||style.display.endsWith("grid");if(style.
+backgroundColor!==NO_COLOUR)return!stacks||!holdsLayer(each);if(stacks||style.colorScheme.includes("dark"))return false;
+if(style.marginTop.startsWith("-")||style.marginBottom.startsWith("-"))return false}return window===top}function holdsLayer(element){
+const draws=pseudo=>getComputedStyle(element,pseudo).content!=="none";return element.firstElementChild!==null||draws("::\
+before")||draws("::after")}function isShown(element){if(!element.isConnected)return false;if(element instanceof HTMLOptionElement||
+element instanceof HTMLAreaElement){const owner=element.closest("select, map");return owner!==null&&isShown(owner)}if(getComputedStyle(
+element).display==="contents"){return renderedChildren(element).some(child=>child instanceof Element?isShown(child):child instanceof
+Text&&boxOfText(child).width>0)}if(!Element.prototype.checkVisibility.call(element,{visibilityProperty:true}))return false;
+const takesInput=isControlRole(roleOf(element));for(const ancestor of lineageOf(element)){const look=new Look(ancestor,tagOf(
+ancestor));if(look.display==="contents")continue;if(isTuckedAway(look))return false;if(!takesInput&&look.style.opacity===
+"0"&&!countsThoughTransparent(ancestor,look.style))return false}return true}function viewportArea(){return{left:0,top:0,
+right:innerWidth,bottom:innerHeight}}function overlaps(a,b){return a.left<b.right&&a.right>b.left&&a.top<b.bottom&&a.bottom>
+b.top}function sharedArea(a,b){const left=Math.max(a.left,b.left);const top2=Math.max(a.top,b.top);const right=Math.min(
+a.right,b.right);const bottom=Math.min(a.bottom,b.bottom);return left<right&&top2<bottom?{left,top:top2,right,bottom}:NOWHERE}
+var NOWHERE={left:-1e9,top:-1e9,right:-1e9,bottom:-1e9};var measuringRange=new Range;function boxOfText(node,start=0,end=node.
+length){measuringRange.setStart(node,start);measuringRange.setEnd(node,end);return measuringRange.getBoundingClientRect()}
+function textWithin(node,area){const box=boxOfText(node);if(!overlaps(box,area))return"";if(node.length<400||box.top>=area.
+top&&box.bottom<=area.bottom)return node.data;const firstThat=reaches=>{let[low,high]=[0,node.length];while(low<high){const middle=low+
+high>>1;if(reaches(boxOfText(node,Math.max(0,middle-40),middle+1)))high=middle;else low=middle+1}return low};return node.
+data.slice(firstThat(part=>part.bottom>area.top),firstThat(part=>part.bottom>area.bottom))}function liesOutside(element,area){
+const box=Element.prototype.getBoundingClientRect.call(element);if(box.height===0||overlaps(box,area))return false;if(box.
+top>=area.bottom||box.left>=area.right)return true;const{left,top:top2}=box;return!overlaps({left,top:top2,right:left+element.
+scrollWidth,bottom:top2+element.scrollHeight},area)}function ancestorsOfOverlays(){const overlays=[...document.querySelectorAll(
+"dialog[open], :popover-open, [role*=dialog], [role=alert]")];const stops=[.04,.5,.96];for(const x of stops){for(const y of stops){
+const hit=document.elementFromPoint(x*innerWidth,y*innerHeight);if(hit)overlays.push(hit)}}return new Set(overlays.flatMap(
+overlay=>lineageOf(overlay)))}function frameOrigin(frame,box){const style=getComputedStyle(frame);const scale=frame instanceof
+HTMLElement&&frame.offsetWidth?box.width/frame.offsetWidth:1;return{x:box.left+(frame.clientLeft+parseFloat(style.paddingLeft))*
+scale,y:box.top+(frame.clientTop+parseFloat(style.paddingTop))*scale,scale}}var ASKS_FOR_CLICKS=".btn,.button,[data-action],[data-click],[data-command],[data-toggle],[data-dismiss],[data-bs-toggle\
+],[data-bs-dismiss],[phx-click]";var listeningNodes=new Map;var listening=new WeakSet;function isListenedTo(element){return listening.
+has(element)||attributeOf(element,"onclick")!==null}function undeclaredControls(){const listeners=[...listeningNodes.values()].
+flatMap(entry=>entry?.deref()??[]);const asking=listeners.length?document.querySelectorAll(ASKS_FOR_CLICKS):[];return[...listeners.
+filter(it=>it instanceof Element),...asking,...hoverables(),...fieldsByWidget.keys()]}function isServedFromAbove(element){
+if(!listeningNodes.size||!Element.prototype.matches.call(element,ASKS_FOR_CLICKS))return false;return listening.has(document)||
+lineageOf(element).some(each=>listening.has(each))}function keepListeners(nodes){const known=listeningNodes;listeningNodes=
+new Map;listening=new WeakSet;for(const node of nodes){const entry=known.get(node);if(entry!==void 0)listeningNodes.set(
+node,entry);const element=entry?.deref();if(element)listening.add(element)}return nodes.filter(node=>!known.has(node))}function addListeners(nodes,foreign,...elements){
+for(const node of foreign)listeningNodes.set(node,null);nodes.forEach((node,index)=>{const element=elements[index];const isOurs=element instanceof
+Element||element instanceof Document;listeningNodes.set(node,isOurs?new WeakRef(element):null);if(!isOurs)return;listening.
+add(element);for(let root=element.getRootNode();root instanceof ShadowRoot;root=root.host.getRootNode()){if(root.mode===
+"closed")adoptRoot(root)}})}function mayBeClickable(element,tag,role,pointer,place){if(tag==="body"||tag==="html"||LIST_TAGS.
+has(tag))return false;if(tag==="label"&&element instanceof HTMLLabelElement&&element.control)return false;if(place.inControl)
+return isListenedTo(element)&&isPartOfItem(element);const may=takesPresses(element,role,pointer,place)||hoverables().has(
+element);if(!may||!isInWidget(element))return may;return/clear|close|remove|delete/i.test(`${attributeOf(element,"class")}\
+ ${declaredNameOf(element)}`)}function takesPresses(element,role,pointer,place){if(isListenedTo(element)||attributeOf(element,
+"draggable")==="true")return true;if(pointer&&!place.pointer||place.delegated&&isRowRole(role))return true;return isBareTabStop(
+element,place)||!place.pointer&&isServedFromAbove(element)}function isBareTabStop(element,place){const index=attributeOf(
+element,"tabindex");if(index===null||attributeOf(element,"role")!==null)return false;if(index!=="0"&&!sharesTabStop(element,
+place))return false;const length=element.textContent?.trim().length??0;return length>0&&length<=60&&!/^(?:pre|code)$/.test(
+tagOf(element))&&!element.querySelector("code")}function sharesTabStop(element,{list}){if(!list)return false;const stop=list.
+stop??=list.element.querySelector('[tabindex="0"]')??list.element;return stop!==list.element&&tagOf(stop)===tagOf(element)&&
+stop.classList[0]===element.classList[0]}function isPartOfItem(element){const item=lineageOf(parentOf(element)).find(each=>PRESSED_ROLES.
+has(roleOf(each)));return item!==void 0&&/^(?:treeitem|tab)$/.test(roleOf(item))&&element.textContent!==item.textContent}
+function inferredRoleOf(element,role,pointer,place,content){const box=element.getBoundingClientRect();if(!content.length&&
+(box.width<2||box.height<2))return"";if(attributeOf(element,"draggable")==="true")return"draggable";if(!content.length&&
+element.querySelector("dialog[open],[role$=dialog]"))return"";if(!takesPresses(element,role,pointer,place)){return content.
+some(line=>line.control)?"":"hoverable"}const invites=pointer&&!place.pointer;if(!invites&&/^(?:toolbar|tabpanel)$/.test(
+attributeOf(element,"role")??""))return"";if(!content.length&&depictsBox(element,box))return"";if(content.some(line=>line.
+control)){const isRow=(isRowRole(role)||isRepeated(element))&&isListenedTo(element);return(invites||isRow)&&content.some(
+line=>line.prose)?"clickable":""}const fillsScreen=box.width*box.height>innerWidth*innerHeight/2;return invites||!fillsScreen||
+!content.length?"clickable":""}function depictsBox(element,box){const input=element.previousElementSibling;if(!(input instanceof
+HTMLInputElement)||!/^(?:checkbox|radio)$/.test(input.type))return false;return input.offsetWidth>3&&overlaps(input.getBoundingClientRect(),
+box)&&isShown(input)}function isScrollable({element,overflow}){if(overflow==="visible"||!/(?:auto|scroll)$/.test(overflow))
+return false;return element.scrollHeight>element.clientHeight+8&&element!==document.body&&element!==document.documentElement}function takesText(element){if(element instanceof HTMLInputElement)return!/^(checkbox|radio|file|hidden|submit|reset|button|image)$/.
+test(element.type);if(element instanceof HTMLTextAreaElement)return true;return element instanceof HTMLElement&&(element.
+isContentEditable||Boolean(Reflect.get(element,"editContext")))}function isPlain(field){return field instanceof HTMLInputElement||
+field instanceof HTMLTextAreaElement}var MAY_HAVE_WIDGET="input:is([role=combobox],[type=checkbox],[type=radio],[type=range],[type=text],:not([type])),textar\
+ea";var OTHER_FIELDS="input:not([type=hidden],[aria-hidden=true]),textarea,select:not([aria-hidden=true])";function widgetOf(field){
+if(!isPlain(field)||!field.matches(MAY_HAVE_WIDGET)||!isRendered(field))return null;if(field.type==="range")return thumbOf(
+field);const ticks=/^(?:checkbox|radio)$/.test(field.type);const chooses=!ticks&&attributeOf(field,"role")==="combobox";
+if(ticks&&(field.offsetWidth>3||labelsOf(field).length>0))return null;if(!ticks&&!chooses&&(field.name||field.tabIndex<0))
+return null;if(!ticks&&(!chooses||drawsBox(field))&&!isConcealed(field))return null;const around=[];for(const each of lineageOf(
+field).slice(1,ticks?3:7)){if(/^(?:body|form|main|dialog|td|li)$/.test(tagOf(each))||each.querySelectorAll(OTHER_FIELDS).
+length>1)break;if(isControlRole(attributeOf(each,"role")??""))return null;if(each.getBoundingClientRect().height>8&&each.
+getBoundingClientRect().width>8)around.push(each)}const[nearest]=around;if(!nearest)return null;if(ticks)return[nearest,
+...nearest.children].some(invitesClicks)?nearest:null;if(!chooses)return isEditorBox(nearest)?nearest:null;const box=around.
+find(drawsBox);const small=box&&box.getBoundingClientRect().height<=200;const widget=small?box:isConcealed(field)?nearest:
+null;return widget&&(around.findLast(each=>isSameSize(each,widget))??widget)}function thumbOf(range){if(range.offsetWidth>
+3&&isShown(range))return null;const thumb=lineageOf(range).slice(1,3).find(each=>!isConcealed(each));const{width=Infinity,
+height=Infinity}=thumb?.getBoundingClientRect()??{};return thumb&&Math.max(width,height)<=60?thumb:null}function invitesClicks(element){
+return isListenedTo(element)||getComputedStyle(element).cursor==="pointer"}function isEditorBox(box){if(box.querySelector(
+"a[href],button,iframe,img,h1,h2,h3,p,li,td,[role=button]"))return false;const firstOfEach=box.querySelectorAll(":not(te\
+xtarea,:nth-child(n+9),:scope :nth-child(n+9) *)");const parts=[box,...Array.prototype.slice.call(firstOfEach,0,150)];return parts.
+some(part=>getComputedStyle(part).cursor==="text"||isListenedTo(part)&&isSameSize(part,box))}function drawsBox(element){
+const style=getComputedStyle(element);return parseFloat(style.borderBottomWidth)>0||style.boxShadow!=="none"}function isSameSize(a,b){
+const[one,other]=[a.getBoundingClientRect(),b.getBoundingClientRect()];return Math.abs(one.width-other.width)<=4&&Math.abs(
+one.height-other.height)<=4}function isConcealed(field){const{width,height}=field.getBoundingClientRect();return width<=
+3||height<=3||!field.checkVisibility({opacityProperty:true})||!isShown(field)}var fieldsByWidget=new Map;function withWidgets(work){
+const found=new Map;for(const field of document.querySelectorAll(MAY_HAVE_WIDGET)){const widget=widgetOf(field);if(widget)
+found.set(widget,field)}fieldsByWidget=found;try{return work()}finally{fieldsByWidget=new Map}}function isInWidget(element){
+return fieldsByWidget.size>0&&lineageOf(parentOf(element)).some(each=>fieldsByWidget.has(each))}var BESIDE_THE_VALUE="in\
+put,textarea,select,button,label,legend,svg,style,script,[aria-live],[role=button],[role=img],[role=listbox]";function drawnLines(widget){
+const list=widget.querySelector("[role=combobox]");const isOpen=list?.ariaExpanded==="true";const isOrnament=it=>{const isMute=attributeOf(
+it,"aria-hidden")==="true";const isAside=isMute||/gutter|line-?num/i.test(attributeOf(it,"class")??"");if(isMute&&list)return!isOpen||
+!WORDY.test(it.textContent??"");return isAside&&!/[^\d\s]/.test(it.textContent??"")};const textOf=element=>{const style=getComputedStyle(
+element);if(style.display==="none"||style.visibility!=="visible"||style.opacity==="0")return"";const parts=renderedChildren(
+element).map(child=>{if(child instanceof Text)return style.whiteSpaceCollapse==="collapse"?child.data.replace(/[ \t\r\n]+/g,
+" "):child.data;if(!(child instanceof Element)||Element.prototype.matches.call(child,BESIDE_THE_VALUE))return"";return isOrnament(
+child)?"":textOf(child)});return style.display==="inline"&&tagOf(element)!=="br"?parts.join(""):`
+${parts.join("")}
+`};return textOf(widget).split("\n").filter(line=>/[^ ]/.test(line)).map(line=>legible(line).replaceAll("\xA0"," "))}function editorOf(field){
+return roleOf(field)==="textbox"?widgetOf(field):null}var labelIndex=null;function withLabelIndex(work){labelIndex=new Map;try{return withWidgets(work)}finally{labelIndex=null}}
+function labelsOf(element){if(!("labels"in element))return[];const root=element.getRootNode();let byControl=labelIndex?.
+get(root);if(!byControl){byControl=new Map;for(const label of root.querySelectorAll("label")){const control=label.control;
+if(control)byControl.set(control,[...byControl.get(control)??[],label])}labelIndex?.set(root,byControl)}return byControl.
+get(element)??[]}function labellersOf(element){const ids=attributeOf(element,"aria-labelledby")?.trim();if(!ids)return[];
+const root=element.getRootNode();return ids.split(/\s+/).flatMap(id=>root.getElementById?.(id)??[])}function declaredNameOf(element){
+const parts=labellersOf(element).map(labeller=>spokenText(labeller,element,true));return squash([...new Set(parts.map(squash))].
+join(" "))||squash(attributeOf(element,"aria-label"))}function nameOf(element,role=roleOf(element)){const labelled=()=>labelsOf(
+element).map(label=>spokenText(label,element,true));const fromContent=PRESSED_ROLES.has(role)||role==="clickable"||role===
+"heading";return declaredNameOf(element)||squash(labelled().join(" "))||squash(builtInNameOf(element))||(fromContent?nameFromContent(
+element):"")||squash(attributeOf(element,"title"))||squash(attributeOf(element,"placeholder")??attributeOf(element,"aria\
+-placeholder"))}function nameFromContent(element){const name=squash(spokenContent(element,element));const half=name.slice(
+0,name.length>>1);return name===`${half} ${half}`&&squash(element.textContent)===half?half:name}function builtInNameOf(element){
+if(element instanceof HTMLInputElement){const value=element.getAttribute("value");if(element.type==="button")return value;
+if(element.type==="submit")return value??"Submit";if(element.type==="reset")return value??"Reset";if(element.type==="ima\
+ge")return element.alt||value||element.title||"Submit"}if(element instanceof HTMLImageElement||element instanceof HTMLAreaElement)
+return element.alt;if(element instanceof SVGElement)return element.querySelector(":scope > title")?.textContent;return""}
+function spokenText(element,named2,evenIfHidden=false){if(element===named2&&!evenIfHidden)return" ";const style=getComputedStyle(
+element);const hidden=style.display==="none"||style.visibility!=="visible";if(!evenIfHidden&&(hidden||attributeOf(element,
+"aria-hidden")==="true"))return"";const tag=tagOf(element);if(/^(?:script|style|noscript|title|desc)$/.test(tag))return"";
+const role=roleOf(element);if(FIELD_ROLES.has(role)||role==="listbox"){return element===named2?attributeOf(element,"aria\
+-label")??"":" "}const given=attributeOf(element,"aria-label")?.trim()||builtInNameOf(element);if(given)return` ${given}\
+ `;const text=spokenContent(element,named2)||(attributeOf(element,"title")??"");return style.display==="inline"&&tag!=="\
+br"?text:` ${text} `}function spokenContent(element,named2){let text="";for(const child of renderedChildren(element)){if(child instanceof
+Text)text+=child.data;else if(child instanceof Element)text+=spokenText(child,named2)}return WORDY.test(text)?text:drawnText(
+element,"::before")+text+drawnText(element,"::after")}function drawnText(element,pseudo){const match=/"([^"\\]*)"$/.exec(
+getComputedStyle(element,pseudo).content);return match?.[1]?.replace(/\p{Co}/gu,"")??""}var ICON_CLASS=/^(?:(?:\w+-)?\w*icon|ico|fa|bi|mdi|lucide|feather)[-_]+(.+)|^(.{2,}[^-_])[-_]+icon$/;
+var ICON_VARIANT=/^(?:solid|regular|light|brands|fw|xs|sm|md|lg|xl|\dx|only|btn|button)$/;function classOf(element){const[
+own="",group]=[element.classList[0],element instanceof SVGGeometryElement?element.parentElement?.classList[0]:""];return own&&
+group?.startsWith(own)&&element.parentElement?.childElementCount===1?group:own}function hintOf(element){const parts=[element,
+...Array.prototype.slice.call(element.querySelectorAll("*"),0,8)];const lastSegment=address=>address?.startsWith("data:")?
+"":/([\w-]+)(?:\.\w+)?\/?(?:\?.*)?$/.exec(address?.slice(0,300)??"")?.[1];const hints=parts.flatMap(part=>[part.getAttribute(
+"data-icon"),...[...part.classList].map(name=>ICON_CLASS.exec(name)?.slice(1).join("")),part instanceof SVGUseElement?lastSegment(
+part.href.baseVal):"",part instanceof HTMLImageElement?lastSegment(part.getAttribute("src")):""]);const style=getComputedStyle(
+element);const picture=/^url\("(.*?)"\)/.exec(style.content)??/^url\("(.*?)"\)/.exec(style.backgroundImage);if(picture?.[1]&&
+!/sprite|icons[^/]*$/i.test(picture[1]))hints.push(lastSegment(picture[1]));hints.push(...["name","data-testid","id"].map(
+name=>element.getAttribute(name)));hints.push(lastSegment(element.getAttribute("href")));if(!("labels"in element)||element instanceof
+HTMLButtonElement)hints.push(classOf(element));const word=hints.find(hint=>hint&&/^[a-z][\w.-]{0,39}$/i.test(hint)&&!ICON_VARIANT.
+test(hint));return[word===tagOf(element)?"":word,picture?"":looksOf(element,style)].filter(Boolean).join(" ")}function looksOf(element,style){
+if(element.firstElementChild||"labels"in element)return"";const isShape=element instanceof SVGGeometryElement;const{width,
+height}=element.getBoundingClientRect();if(style.position==="fixed"&&width>=innerWidth*.9&&height>=innerHeight*.9)return"\
+backdrop";const channels=/^rgb\((\d+), (\d+), (\d+)\)$/.exec(isShape?style.fill:style.backgroundColor)?.slice(1);const colour=channels?
+`#${channels.map(it=>Number(it).toString(16).padStart(2,"0")).join("")}`:"";return isShape?`${tagOf(element)} ${colour}`.
+trim():style.maskImage==="none"?colour:""}function describe(element){if(element instanceof HTMLLabelElement&&element.control&&
+standings.has(element))return describe(element.control);const own=roleOf(element);const isInferred=standings.has(element)&&
+tagOf(element)!=="label"&&(!own||isRowRole(own));const role=isInferred?"clickable":own;const holdsValue=FIELD_ROLES.has(
+role)||isSecret(element);const name=nameOf(element,role)||(holdsValue?"":squash(spokenContent(element,element)));const id=attributeOf(
+element,"id");const marker=id?`#${id}`:classOf(element)&&`.${classOf(element)}`;const kind=role&&name?role:shortened(squash(
+(role||tagOf(element))+marker),50);return defused(name?`${kind} ${quoted(shortened(name,60))}`:kind)}var SECRET_AUTOCOMPLETE=/\b(?:(?:current|new)-password|one-time-code|cc-(?:number|csc|exp))/i;var SECRET_WORDS=new RegExp(
+`\\b(?:${["pass ?(?:word|wd|code|phrase)(?! hint)|pwd|pin(?! ?code)","[th]?otp|2 ?fa|mfa|one time (?:code|pass)|(?:verif\
+ication|security|authenticat\\w+|sms|recovery) code","cv[vc] ?2?|csc|(?:card|cc) ?(?:number|num|no)|(?:credit|debit) ?ca\
+rd(?! ?(?:holder|name|type))"].join("|")})\\b`,"i");var secretFields=new WeakSet;var recentSecrets=[];var typeChanges=new MutationObserver(
+noteTypeChanges);function noteTypeChanges(records){for(const{target,oldValue}of records){if(target instanceof HTMLInputElement&&
+oldValue?.toLowerCase()==="password")markSecret(target)}}function watchPasswordFields(root){typeChanges.observe(root,{subtree:true,
+attributeFilter:["type"],attributeOldValue:true})}function markSecret(field){if(secretFields.has(field))return;secretFields.
+add(field);if(field instanceof HTMLInputElement)recentSecrets.push({field,place:field.parentElement});if(recentSecrets.length>
+20)recentSecrets.shift()}function isSecret(element){noteTypeChanges(typeChanges.takeRecords());if(!secretFields.has(element)&&
+looksSecret(element))markSecret(element);return secretFields.has(element)}function looksSecret(element){const isInput=element instanceof
+HTMLInputElement;if(isInput&&(element.type==="password"||early.formerPasswords.has(element)))return true;if(isInput&&!/^(?:text|tel|number|search|month)$/.
+test(element.type))return false;if(!isInput&&!(element instanceof HTMLTextAreaElement)&&!isEditor(element))return false;
+if(SECRET_AUTOCOMPLETE.test(element.getAttribute("autocomplete")??""))return true;if(/disc|circle|square/.test(getComputedStyle(
+element).getPropertyValue("-webkit-text-security")))return true;if(!isInput)return false;const name=nameOf(element,"text\
+box");const words=[element.name,element.id,name.length<=40?name:""].join(" / ");const spelledOut=words.replace(/([a-z])([A-Z\d])/g,
+"$1 $2").replace(/[-_]/g," ");return SECRET_WORDS.test(spelledOut)||standsInForSecret(element)||isDigitOfSecret(element)}
+function standsInForSecret(input){return recentSecrets.some(({field,place})=>place===input.parentElement&&input.value!==
+""&&field.value===input.value&&!field.checkVisibility())}function isDigitOfSecret(input){if(input.maxLength!==1)return false;
+return Boolean(input.parentElement?.parentElement?.querySelector('[maxlength="1"][autocomplete=one-time-code]'))}var BadSelector=class extends Error{};function matchesAcrossRoots(element,parts){let left=parts.length-1;for(const above of lineageOf(
+element).slice(1)){if(left>0&&above.matches(parts[left-1]??""))left--}return left===0}function descendantParts(selector){
+const parts=[""];let depth=0;for(const token of selector.trim().match(/"(?:\\.|[^"])*"|'(?:\\.|[^'])*'|\\[\da-f]+ ?|\\.|\s*[>+~]\s*|\s+|./gi)??
+[]){if(token==="("||token==="[")depth++;if(token===")"||token==="]")depth--;if(depth===0&&token===",")return[selector];if(depth===
+0&&token.trim()==="")parts.push("");else parts[parts.length-1]+=token}return parts}function withoutPeeking(selector,roots){
+if(!selector.includes("[")||!/value|\\/i.test(selector))return selector;const fields=roots.flatMap(root=>[...root.querySelectorAll(
+"input,textarea")]);if(!fields.some(isSecret))return selector;const sheet=new CSSStyleSheet;const{selectorText}=sheet.cssRules[sheet.
+insertRule(`${selector}{}`)];const notText=":not(textarea,input:not([type=radio],[type=checkbox],[type=submit],[type=but\
+ton]))";return selectorText.replace(/\\.|\[(?:"(?:\\.|[^"\\])*"|\\.|[^\]"\\])*\]/g,test=>/^\[[^="]*value[^="]*=/i.test(test)?
+test+notText:test)}function queryAll(selector){const roots=allRoots();try{selector=withoutPeeking(selector,roots);const found=roots.
+flatMap(root=>[...root.querySelectorAll(selector)]);if(found.length>0||roots.length===1)return found;const parts=descendantParts(
+selector);const last=roots.flatMap(root=>[...root.querySelectorAll(parts.at(-1)??selector)]);return last.filter(element=>matchesAcrossRoots(
+element,parts))}catch{throw new BadSelector}}function query(selector,most){const all=queryAll(selector);const rendered=all.
+filter(isRendered);const found=rendered.length>0?rendered:all;return{count:found.length,rendered:rendered.length>0,ids:found.
+slice(0,most).map(idOf)}}function matchesUndrawn(selector){return queryAll(selector).some(it=>it.matches("head *,script,\
+style,template,option,[type=hidden]"))}var guardLog={seen:false,blocked:null,releasedOn:null};function setGuard(guard){guardLog={seen:false,blocked:null,releasedOn:null};
+early.listen();early.guard=guard}function swallow(event){event.preventDefault();event.stopImmediatePropagation()}function guardPointer(element){
+let released=false;setGuard(event=>{if(!(event instanceof MouseEvent))return;const hit=()=>elementAt({x:event.clientX,y:event.
+clientY});if(!guardLog.seen&&hitGrade(element,hit())===0)guardLog.blocked=coveredBy(hit());guardLog.seen=true;if(guardLog.
+blocked)return swallow(event);if(event.type==="pointerup"&&!released){released=true;const under=hit();if(under&&hitGrade(
+element,under)===0)guardLog.releasedOn=named(under)}})}function focusedElement(){let focused2=document.activeElement;for(let inner;focused2&&
+(inner=shadowOf(focused2)?.activeElement);)focused2=inner;return focused2}function holdsFocus(element){const focused2=focusedElement();
+return lineageOf(focused2).includes(element)&&(window===top||document.hasFocus())}function focusTaken(){const thief=focusedElement();
+if(!thief||thief===document.body)return{not:"does not keep the focus"};return{not:"loses the focus to",cover:named(thief)}}
+var typedField=null;var takingFocus=false;function takeFocus(){if(!typedField?.isConnected)return{not:"was removed from \
+the page"};takingFocus=true;if(!holdsFocus(typedField))typedField.focus({preventScroll:true});takingFocus=false;return holdsFocus(
+typedField)?null:focusTaken()}function guardTyping(field){let midKey=false;typedField=field;setGuard(event=>{if(event.type===
+"focusout"&&midKey&&!takingFocus)queueMicrotask(takeFocus);if(event.type==="keyup")midKey=false;if(!/^(keydown|keypress|beforeinput)$/.
+test(event.type))return;midKey=event.type!=="beforeinput";if(holdsFocus(field)&&!guardLog.blocked)return;guardLog.blocked??=
+focusTaken();swallow(event)})}function betweenKeys(more){const blocked=guardLog.blocked!==null;guardLog.blocked=null;if(more||
+blocked)return{blocked,obstacle:takeFocus()};dropGuard();return{blocked,obstacle:null}}function guardKey(id){const element=elementOf(
+id);setGuard(event=>{if(!event.type.startsWith("key"))return;if(!guardLog.seen&&!holdsFocus(element))guardLog.blocked=focusTaken();
+guardLog.seen=true;if(guardLog.blocked)swallow(event)})}function readGuardLog(){return guardLog}function dropGuard(){early.
+guard=null;typedField=null;return{...guardLog,listIsOpen:focusedElement()?.matches("select:open")??false}}var TAKES_CLICKS="a[href],button,input,select,textarea,summary,iframe,[onclick],[role=button],[role=link],[role=checkbox\
+],[role=radio],[role=switch],[role=menuitem],[role=tab],[role=option]";var AIM_FRACTIONS=[.5,.25,.75,.06,.94];function named(element){
+return{id:idOf(element),name:describe(element)}}function elementAt({x,y}){let hit=document.elementFromPoint(x,y);for(let inner;hit&&
+(inner=shadowOf(hit)?.elementFromPoint(x,y))&&inner!==hit;hit=inner){if(inner.getRootNode()!==shadowOf(hit))break}return hit}
+function surfacesOf(element){const widget=widgetOf(element);if(widget)return[element,widget];if(!(element instanceof HTMLInputElement)||
+!/^(checkbox|radio|file)$/.test(element.type))return[element];return[element,...element.labels??[]]}function hitGrade(element,hit){
+const lineage=lineageOf(hit);const surfaces=surfacesOf(element);const depth=lineage.findIndex(it=>surfaces.includes(it));
+if(depth>=0){if(!lineage.slice(0,depth).some(it=>it.matches(TAKES_CLICKS)))return 2;return lineage[depth]===element?1:0}
+const around=lineageOf(element).slice(1);if(!hit||!around.includes(hit))return 0;if(getComputedStyle(element).pointerEvents===
+"none"){return!element.matches(TAKES_CLICKS)&&hit===around.find(it=>it.matches(TAKES_CLICKS))?2:0}const slotted=[...element.
+querySelectorAll("slot")].some(slot=>slot.assignedNodes().length>0);return slotted&&shadowOf(hit)===element.getRootNode()?
+2:0}function boxesOf(element){if(element instanceof HTMLAreaElement)return areaBoxes(element);const solid=boxes=>[...boxes].
+filter(it=>it.width>0&&it.height>0);const own=solid(element.getClientRects());if(own.length>0)return isRendered(element)?
+own:[];const contents=document.createRange();contents.selectNodeContents(element);return getComputedStyle(element).visibility===
+"visible"?solid(contents.getClientRects()):[]}function areaBoxes(area){const map=CSS.escape(`#${area.closest("map")?.name}`);
+const image=queryAll(`img[usemap=${map}]`).find(isRendered)?.getBoundingClientRect();if(!image)return[];let corners=area.
+coords.split(/[\s,]+/).map(Number);const[x=0,y=0,radius=0]=corners;if(/^circ/i.test(area.shape))corners=[x-radius,y-radius,
+x+radius,y+radius];if(corners.length<4)return[image];const[xs=[],ys=[]]=[0,1].map(axis=>corners.filter((_,at)=>at%2===axis));
+const[left,top2]=[Math.min(...xs),Math.min(...ys)];return[new DOMRect(image.x+left,image.y+top2,Math.max(...xs)-left,Math.
+max(...ys)-top2)]}function pointsIn(boxes){return boxes.slice(0,8).flatMap(box=>{const[left,top2]=[Math.max(box.left,0),
+Math.max(box.top,0)];const[width,height]=[Math.min(box.right,innerWidth)-left,Math.min(box.bottom,innerHeight)-top2];if(width<=
+0||height<=0)return[];return AIM_FRACTIONS.flatMap(fy=>AIM_FRACTIONS.map(fx=>({x:left+width*fx,y:top2+height*fy})))})}function coveredBy(hit){
+if(!hit)return{not:"is outside the viewport and cannot be scrolled into it"};const lineage=lineageOf(hit);const layer=lineage.
+find(it=>it.matches("dialog,[role=dialog],[role=alertdialog]"));const modal=hit===document.documentElement?document.querySelector(
+"dialog:modal"):null;return{not:"is covered by",cover:named(modal??layer??lineage.find(it=>it.matches(TAKES_CLICKS))??hit)}}
+function findPoint(element,align,grade=hit=>hitGrade(element,hit)){const surfaces=surfacesOf(element).filter(it=>boxesOf(
+it).length>0);const surface=surfaces.at(-1);if(!surface)return{not:"is not visible"};const points=()=>pointsIn(surfaces.
+flatMap(boxesOf));if(align!=="none"&&(align||points().length===0)){const boxed=lineageOf(surface).find(it=>it.getClientRects().
+length>0);boxed?.scrollIntoView({block:align??"center",inline:align??"center",behavior:"instant"})}const tried=points();
+const best=tried.find(it=>grade(elementAt(it))===2)??tried.find(it=>grade(elementAt(it))===1);if(best)return best;const hit=tried[0]?
+elementAt(tried[0]):null;if(!hit||!lineageOf(element).includes(hit)||document.querySelector("dialog:modal"))return coveredBy(
+hit);return{not:"cannot be hit: it is clipped, inert or ignores the pointer"}}function findOffset(element,align,offset){
+if(boxesOf(element).length===0)return{not:"is not visible"};const{width,height}=element.getBoundingClientRect();if(offset.
+x<0||offset.y<0||offset.x>=width||offset.y>=height){return{never:`is outside it: it is ${Math.round(width)} by ${Math.round(
+height)}. Count from its top left corner`}}const point=()=>{const{x,y}=element.getBoundingClientRect();return{x:x+offset.
+x,y:y+offset.y}};const isHit=()=>hitGrade(element,elementAt(point()))>0;if(align!=="none"&&!isHit()){element.scrollIntoView(
+{block:"nearest",inline:"nearest",behavior:"instant"});for(const around of lineageOf(element).slice(1)){if(isHit())break;
+const box=around===document.scrollingElement?new DOMRect(0,0,innerWidth,innerHeight):around.getBoundingClientRect();const{
+x,y}=point();around.scrollBy({left:x-box.x-box.width/2,top:y-box.y-box.height/2,behavior:"instant"})}}return isHit()?point():
+coveredBy(elementAt(point()))}var lastAim=null;function noteHoverFrame(){if(lastAim)lastAim.frame??=nextFrame()}function nextFrame(){
+return new Promise(resolve=>{requestAnimationFrame(()=>resolve());setTimeout(resolve,100)})}function aim(id,align,mustBeEnabled,offset){
+const element=currentElement(id);const name=describe(element);if(element instanceof HTMLOptionElement&&boxesOf(element).
+length===0){return{name,never:"is in a closed list. Use select_option on the list"}}if(mustBeEnabled&&isDisabled(element))
+return{name,not:"is disabled"};const found=offset?findOffset(element,align,offset):findPoint(element,align);const glides=lineageOf(
+element).some(it=>Element.prototype.getAnimations.call(it).length>0);lastAim={box:element.getBoundingClientRect(),frame:glides?
+nextFrame():null};addEventListener("pointermove",noteHoverFrame,{capture:true,once:true,passive:true});return{name,...found}}
+async function confirmAim(id,point,pressing){await(lastAim?.frame??nextFrame());const element=currentElement(id);const[then,
+now]=[lastAim?.box,element.getBoundingClientRect()];const drift=then?Math.hypot(now.left+now.right-then.left-then.right,
+now.top+now.bottom-then.top-then.bottom)/2:0;const hit=elementAt(point);if(pressing&&drift>=.5)return{not:"keeps moving"};
+if(pressing&&hitGrade(element,hit)===0)return coveredBy(hit);if(pressing&&isDisabled(element))return{not:"is disabled"};
+if(window!==top&&!document.documentElement.matches(":hover"))return{not:"gets no pointer events"};if(pressing)guardPointer(
+element);return null}function whatIsAt(point){const hit=elementAt(point);const element=lineageOf(hit).find(it=>it.matches(
+TAKES_CLICKS))??hit;return element&&named(element)}function exists(id){return{name:describe(currentElement(id)),x:0,y:0}}
+function nameById(id){return describe(elementOf(id))}function reveal(id){const element=currentElement(id);const found=findPoint(
+element,"center");return{name:describe(element),..."not"in found&&!found.cover?found:{x:0,y:0}}}function viewportSize(){
+return[innerWidth,innerHeight]}function editedText(editor,marked=false){const lines=[];let[line,mark,collapsible]=["","",true];const endLine=(evenIfEmpty=false)=>{
+if(!line&&!evenIfEmpty)return;lines.push(mark+(collapsible?line.replace(/ $/,""):line));[line,mark,collapsible]=["","",true]};
+const write=(text,spaces)=>{if(spaces==="collapse"){const words=text.replace(/[ \t\r\n]+/g," ");line+=collapsible&&(!line||
+line.endsWith(" "))?words.replace(/^ /,""):words;return void(collapsible=true)}text.split("\n").forEach((part,index)=>{if(index>
+0)endLine(true);[line,collapsible]=[line+part,false]})};const visit=(element,depth)=>{const{display,visibility,whiteSpaceCollapse}=getComputedStyle(
+element);if(display==="none"||depth>DEEPEST||isEditorButton(element))return;if(tagOf(element)==="br")return endLine(true);
+const isBlock=!/^(?:inline|contents|ruby|table-cell)/.test(display);if(isBlock)endLine();if(display==="table-cell"&&line)
+line+="	";const own=marked?markOf(element,editor):"";if(own)mark=own;for(const child of renderedChildren(element)){if(child instanceof
+Element)visit(child,depth+1);else if(child instanceof Text&&visibility==="visible")write(child.data,whiteSpaceCollapse)}
+if(isBlock)endLine();if(own)mark=""};visit(editor,0);endLine();return legible(lines.join("\n")).replaceAll("\xA0"," ")}function isEditorButton(element){
+if(attributeOf(element,"contenteditable")!=="false"||getComputedStyle(element).display.startsWith("inline"))return false;
+const button=Element.prototype.querySelector.call(element,"button,[role=button]");return button!==null&&squash(button.textContent)===
+squash(element.textContent)}function markOf(element,editor){const tag=tagOf(element);if(element===editor)return"";if(/^h[1-6]$/.
+test(tag))return`${"#".repeat(Number(tag[1]))} `;if(tag!=="li")return"";const around=lineageOf(element);const indent="  ".
+repeat(around.slice(1,around.indexOf(editor)).filter(it=>tagOf(it)==="li").length);const list=element.parentElement;return indent+
+(list instanceof HTMLOListElement?`${list.start+[...list.children].indexOf(element)}. `:"- ")}var JOINED_LENGTH=300;var LineWriter=class{lines=[];current=blankLine();gap="";keepsBlankLines=false;write(text,holds){const line=this.
+current;const trimmed2=text.trim();if(text.startsWith(" "))this.space();if(!trimmed2)return;if(this.gap&&holds.control&&
+trimmed2.startsWith("["))this.gap=" ";line.text+=line.text?this.gap+trimmed2:trimmed2;line.prose||=holds.prose??false;line.
+control||=holds.control??false;this.gap=text.endsWith(" ")?" ":""}space(){this.gap||=" "}writeVerbatim(text){text.split(
+"\n").forEach((part,index)=>{if(index>0){this.current.alone=true;this.end()}this.writePart(part.replace(/[^\S\t]/g," "))})}writePart(part){
+const line=this.current;line.text+=line.text?this.gap+part:part;line.prose||=/\S/.test(part);this.gap=""}end(){const line=this.
+current;if(line.text||line.alone){line.text=line.text.trimEnd();if(line.text||this.keepsBlankLines)this.lines.push(line);
+this.current=blankLine()}this.gap="";return this.lines.length}append(lines){this.end();for(const line of lines)this.lines.
+push(line)}aside(work){const{lines,current,gap}=this;this.lines=[];this.current=blankLine();try{work();this.end();return this.
+lines}finally{this.lines=lines;this.current=current;this.gap=gap}}};function blankLine(){return{text:"",prose:false,control:false}}
+function ownLine(text){return{text,prose:false,control:false,alone:true}}function isFrameLine(line){return line.text.startsWith(
+FRAME_MARK)}function headingMarkOf(line){return line?.alone&&/^#+ /.exec(line.text)?.[0]||""}function canJoin(lines){let length=0;
+return lines.every(line=>!line.alone&&!line.items&&(length+=line.text.length)<=JOINED_LENGTH)}function joined(lines){const all=blankLine();
+for(const line of lines){const text=line.text.trim();const separator=text.startsWith("[")&&line.control?" ":" \xB7 ";all.
+text+=all.text?separator+text:text;all.prose||=line.prose;all.control||=line.control}return all}function markItem(lines){
+if(lines[0])(lines[0].items??=[]).push(lines.length)}var LISTED_OPTIONS=30;function fieldText(field){if(field instanceof HTMLInputElement&&field.type==="file"){return[...field.
+files??[]].map(file=>file.name).join(", ")}if(field instanceof HTMLInputElement||field instanceof HTMLTextAreaElement)return field.
+value;if(field instanceof HTMLSelectElement)return[...field.selectedOptions].map(optionText).join(", ");const declared=attributeOf(
+field,"aria-valuetext")??attributeOf(field,"aria-valuenow");if(declared!==null)return declared;if(isEditor(field))return editedText(
+field,true).replace(/^\n+|\s+$/g,"");return field instanceof HTMLElement?field.innerText.replace(/\n{2,}/g,"\n").trim():
+""}function optionText(option){return squash(option.label)}function optionsText(walk,select){const options=[...select.options].
+filter(option=>!option.hidden&&option.style.display!=="none");const wanted=walk.request.find?.toLowerCase();const listed=options.
+filter((option,index)=>index<LISTED_OPTIONS||select===walk.root||wanted&&option.label.toLowerCase().includes(wanted));const texts=listed.
+map(option=>quoted(optionText(option))+(option.disabled?" (disabled)":""));const rest2=options.length-listed.length;return`\
+options: ${texts.join(", ")}${rest2?` and ${rest2} more (take a snapshot of this ref)`:""}`}function refMark(walk,element){
+walk.met++;return walk.request.wordsOnly?"":ID_OPEN+idToShow(element,walk.rows)+ID_CLOSE}function controlText(walk,element,role,{
+name,value="",through=element,hint=true}){const mark=refMark(walk,through);const secret=FIELD_ROLES.has(role)&&isSecret(
+element);if(walk.request.wordsOnly)return squash(`${name} ${secret?"":value}`);const words=[`[${mark}]`,role];const guess=name||
+!hint?"":hintOf(element);if(name||guess)words.push(name?quoted(name):`(${guess})`);if(value)words.push("=",secret?"(hidd\
+en)":quoted(value));words.push(...statesOf(element,role));if(element instanceof HTMLSelectElement&&element.length)words.
+push(optionsText(walk,element));return words.join(" ")}function writeField(walk,element,role,through=element){if(through===
+element&&isInWidget(element)&&element.matches(MAY_HAVE_WIDGET))return;const name=nameOf(element,role);const value=FIELD_ROLES.
+has(role)||role==="listbox"?fieldText(element):"";const labelFollows=!name&&CHECKED_ROLES.has(role);if(labelFollows&&walk.
+out.current.control)walk.out.end();const text=controlText(walk,element,role,{name,value,through,hint:!labelFollows});walk.
+out.write(` ${text}`,{control:true});if(labelFollows)walk.out.gap=" \xB7 ";else walk.out.end()}function holdsMore(content){
+return content.some(line=>line.control||isFrameLine(line))}function wordsOf(content){if(content.length===1&&content[0]&&
+!content[0].alone)return content[0].text.trim();return content.map(line=>line.text.slice(headingMarkOf(line).length).trim()).
+join(" ")}function writeLink(walk,element,content){if(holdsMore(content))return writeContainer(walk,element,"link",content);
+let text=wordsOf(content);if(!WORDY.test(text))text=nameOf(element,"link")||text;if(!text){const box=element.getBoundingClientRect();
+if(!box.width&&!element.firstElementChild)return;text=walk.request.wordsOnly?"":`(${hintOf(element)||"link"})`}const mark=refMark(
+walk,element);if(mark){const states=element.getAttributeNames().some(name=>name.startsWith("aria-"))?statesOf(element,"l\
+ink"):[];text=`[${text}](${mark})${states.length?` (${states.join(", ")})`:""}`}const heading=headingMarkOf(content[0]);
+if(heading)walk.out.append([{...ownLine(heading+text),control:true}]);else walk.out.write(text,{control:true})}function writePressable(walk,element,role,content){
+const field=fieldsByWidget.get(element);if(field)return writeWidget(walk,element,field,content);const shown=wordsOf(content).
+replace(/!\[([^\]]*)\]/g,"$1");const structured=content.length>1&&content.some(line=>line.alone);if(structured||shown.length>
+JOINED_LENGTH||holdsMore(content)){return writeContainer(walk,element,role,content)}const isField=FIELD_ROLES.has(role);
+const ownWords=!isControlRole(role)&&WORDY.test(shown)&&!declaredNameOf(element);const name=ownWords?shown:nameOf(element,
+isControlRole(role)?role:"clickable")||(isField?"":shown);const bare=text=>text.toLowerCase().replace(/[^\p{L}\p{N}]/gu,
+"");const value=isField||!(bare(name).includes(bare(shown))||shown===`${name} ${name}`)?shown:"";walk.out.write(` ${controlText(
+walk,element,role,{name,value})} `,{control:true});if(role!=="clickable")walk.out.end()}function writeWidget(walk,widget,field,content){
+const role=roleOf(field);const drawn=drawnLines(widget);let[name,value]=[nameOf(field,role),drawn.join("\n")];if(role===
+"combobox")value=[...drawn.map(squash),fieldText(field)].filter(Boolean).join(", ");else if(role==="slider")value=fieldText(
+field);else if(CHECKED_ROLES.has(role)&&!name)[name,value]=[squash(value),""];walk.out.write(` ${controlText(walk,field,
+role,{name,value})}`,{control:true});walk.out.append(role==="textbox"?[]:content.filter(line=>line.control))}function writeContainer(walk,element,role,content){
+const declared=declaredNameOf(element);let name=content.some(line=>line.text.includes(declared))?"":declared;if(!name&&/^(?:tree|menu)item$/.
+test(role)&&content[0]&&!holdsMore([content[0]])){name=wordsOf(content.splice(0,1))}const text=controlText(walk,element,
+role,{name,hint:false});const head={text:walk.request.wordsOnly?text:`${text}:`,prose:false,control:true};const[first]=content;
+if(first&&content.length===1&&!isFrameLine(first)){const level=headingMarkOf(first);first.text=`${level}${head.text} ${first.
+text.slice(level.length)}`;first.control=true;walk.out.append(content)}else{const lines=[head,...content];if(role!=="scr\
+ollable")markItem(lines);walk.out.append(lines)}}function isSaidByControl(walk,label,control){if(walk.root!==document.documentElement&&
+!walk.root.contains(control))return false;const declared=declaredNameOf(control);return!declared||declared.includes(squash(
+spokenText(label,control,true)))}function namesNextField(element){const id=attributeOf(element,"id");if(!id||element.firstElementChild)
+return false;return[element.nextElementSibling,element.previousElementSibling].some(sibling=>{if(!sibling||!attributeOf(
+sibling,"aria-labelledby")?.split(/\s+/).includes(id))return false;return isControlRole(roleOf(sibling))&&roleOf(sibling)!==
+"link"&&isShown(sibling)})}var MOST_EDITED=1e3;var SENT_WITHIN_MS=2e3;var editedFields=new Map;function noteEdit(field){if(!(field instanceof Element))
+return;if(editedFields.size>=MOST_EDITED){for(const it of editedFields.keys())if(!it.isConnected)editedFields.delete(it)}
+if(editedFields.size<MOST_EDITED)editedFields.set(field,null)}for(const type of["keydown","beforeinput","input","paste"]){
+addEventListener(type,event=>{const field=event.composedPath()[0];const isText=!(event instanceof KeyboardEvent)||event.
+key.length===1&&field instanceof Element&&takesText(field);if(isText&&(event.isTrusted||type==="paste"))noteEdit(field)},
+true)}addEventListener("submit",event=>{const submit={event,address:location.href};for(const field of editedFields.keys())
+if(Reflect.get(field,"form")===event.target)editedFields.set(field,submit)},true);function holdsEdit(field){const isChoice=field instanceof
+HTMLSelectElement||field instanceof HTMLInputElement&&/^(checkbox|radio|range|color)$/.test(field.type);if(isChoice)return field.
+form!==null;if(field instanceof HTMLInputElement||field instanceof HTMLTextAreaElement){return field.value!==""||field instanceof
+HTMLTextAreaElement&&field.checkVisibility()&&isConcealed(field)}return!(field instanceof HTMLElement&&field.isContentEditable)||
+field.innerText.trim()!==""}function wasSent({event,address}){const follows=it=>/fetch|xmlhttprequest/.test(Reflect.get(
+it,"initiatorType"))&&it.startTime>=event.timeStamp&&it.startTime<event.timeStamp+SENT_WITHIN_MS;return!event.defaultPrevented||
+address!==location.href||performance.getEntriesByType("resource").some(follows)}function hasUnsentTyping(){return[...editedFields].
+some(([field,submit])=>field.isConnected&&holdsEdit(field)&&!(submit&&wasSent(submit)))}var VALUE_EXAMPLES=new Map([["date","2031-12-24"],["time","18:30"],["datetime-local","2031-12-24T18:30"],["month","2031-\
+12"],["week","2031-W52"],["color","#ff8800"],["range","5"]]);function fieldsIn(element){const shadow=shadowOf(element);const within=[
+...element.querySelectorAll("*"),...(shadow?allRoots(shadow):[]).flatMap(it=>[...it.querySelectorAll("*")])];return within.
+filter(takesText).filter(it=>!it.parentElement?.isContentEditable&&isRendered(it))}function fieldFor(element){const own=element instanceof
+HTMLLabelElement?element.control??element:element;if(takesText(own)){if(isPlain(own))return own;return lineageOf(own).filter(
+takesText).find(it=>!it.parentElement?.isContentEditable)??own}const[only,other]=fieldsIn(element);return only&&!other?only:
+null}function textIn(field){const editor=editorOf(field);if(editor)return drawnLines(editor).join("\n");return isPlain(field)?
+field.value:editedText(field)}function fieldGrade(field,hit){if(hitGrade(field,hit)>0)return 2;const lineage=lineageOf(hit);
+const widget=lineageOf(field).slice(1,4).find(it=>lineage.includes(it));if(!widget||widget.matches("html,body,form,main"))
+return 0;const layered=lineage.slice(0,lineage.indexOf(widget)).some(it=>getComputedStyle(it).position==="fixed");return!layered&&
+fieldsIn(widget).length===1?2:0}function aimField(id,align){const element=currentElement(id);const field=fieldFor(element);
+if(!field){const tool=element instanceof HTMLSelectElement?"select_option":"click or press_key, or name a text field";return{
+name:describe(element),never:`takes no text. Use ${tool}`}}const about={id:idOf(field),name:describe(field)};if(isDisabled(
+field))return{...about,not:"is disabled"};if(field.matches("[readonly],[aria-readonly=true]"))return{...about,not:"is re\
+ad-only"};const sizeless=isRendered(field)&&boxesOf(field).length===0;const shown=widgetOf(field)||sizeless&&lineageOf(field).
+slice(1,4).find(it=>boxesOf(it).length>0)||field;return{...about,...findPoint(shown,align,hit=>fieldGrade(field,hit))}}var textsBefore=new WeakMap;
+function enterField(id,where){const field=elementOf(id);const hadSelection=holdsFocus(field)&&getSelection()?.type==="Ra\
+nge";guardTyping(field);const obstacle=takeFocus();if(obstacle)return obstacle;const textBefore=textIn(field);textsBefore.
+set(field,textBefore);const example=field instanceof HTMLInputElement?VALUE_EXAMPLES.get(field.type):void 0;if(example)return{
+kind:"value",example};const moves=where==="all"||where==="end"&&!hadSelection;if(!isPlain(field)||editorOf(field))return{
+kind:"rich",placed:!moves};const blank=/^[^\p{L}_]*(?=_[^\p{L}\p{N}]*_[^\p{L}\p{N}]*$)/u.exec(textBefore.slice(0,100))?.[0].
+length;if(where==="all")field.select();else if(moves&&blank!==void 0&&field.selectionStart!==null)field.setSelectionRange(
+blank,blank);else if(moves)getSelection()?.modify("move","forward","documentboundary");const inLightTree=lineageOf(field).
+every(it=>it.getRootNode()===document);const kind=field instanceof HTMLInputElement?"line":"lines";return{kind,placed:true,
+empty:textBefore==="",inLightTree,secret:isSecret(field)}}async function offerPaste(id,text){const field=elementOf(id);if(!field.
+isContentEditable&&field.ariaMultiLine!=="true")return false;await nextFrame();const clipboardData=new DataTransfer;clipboardData.
+setData("text/plain",text);const init={clipboardData,bubbles:true,cancelable:true,composed:true};if(!field.dispatchEvent(
+new ClipboardEvent("paste",init)))return true;const bin=focusedElement();if(!bin||holdsFocus(field)||!takesText(bin)||!isConcealed(
+bin))return false;const taken=document.execCommand("insertText",false,text);await new Promise(resolve=>setTimeout(resolve));
+return taken}function setValue(id,value){const field=elementOf(id);const trial=Object.assign(document.createElement("inp\
+ut"),{type:field.type,value});const unread=field.type==="range"?!Number.isFinite(parseFloat(value)):value!==""&&trial.value===
+"";if(unread||field.type==="color"&&trial.value==="#000000"&&!/^(#0+|black)$/i.test(value))return false;const before=field.
+value;field.value=value;if(field.type!=="range"||field.value!==before)announceChange(field);return true}function approachValue(id,value){
+const field=elementOf(id);if(field.type!=="range"||field.step==="any"||!Number.isFinite(Number(value||NaN)))return null;
+const trial=document.createElement("input");for(const name of["type","min","max","step","value"])trial.setAttribute(name,
+field.getAttribute(name)??"");trial.value=value;const gap=trial.valueAsNumber-field.valueAsNumber;if(gap===0)return null;
+trial.stepDown(Math.sign(gap));if(trial.value!==field.value){field.value=trial.value;field.dispatchEvent(new Event("inpu\
+t",{bubbles:true,composed:true}))}return gap>0?"ArrowUp":"ArrowDown"}function announceChange(field){noteEdit(field);field.
+dispatchEvent(new Event("input",{bubbles:true,composed:true}));field.dispatchEvent(new Event("change",{bubbles:true}))}function amountsOf(text){
+const bare=text.replace(/[\s\p{Sc}%']/gu,"").replace("\u2212","-");if(bare.replace(/\D/g,"").length>15||/^0\d/.test(bare))
+return[];return[/^-?(?:\d*|\d{1,3}(?:,\d{2,3})*,\d{3})(?:\.\d*)?$/.test(bare)?bare.replaceAll(",",""):"",/^-?(?:\d*|\d{1,3}(?:\.\d{3})+)(?:,\d*)?$/.
+test(bare)?bare.replaceAll(".","").replace(",","."):""].flatMap(plain=>/\d/.test(plain)?[Number(plain)]:[])}function commitField(id){
+const field=elementOf(id);if(!holdsFocus(field))return;field.blur();if(focusedElement()===document.body)field.focus({preventScroll:true})}
+function isUnderPopupOf(filledId,nextId){const[filled,next]=[elementsById.get(filledId)?.deref(),elementOf(nextId)];if(!filled||
+lineageOf(filled).some(it=>isLike(it,DIALOGS)))return false;const points=pointsIn(surfacesOf(next).flatMap(boxesOf));if(!points[0]||
+points.some(point=>hitGrade(next,elementAt(point))>0))return false;const floats=it=>/absolute|fixed/.test(getComputedStyle(
+it).position);const popup=lineageOf(elementAt(points[0])).findLast(it=>floats(it)&&!it.contains(next));if(!popup)return false;
+const[own,box]=[filled.getBoundingClientRect(),popup.getBoundingClientRect()];const gap=Math.max(box.top-own.bottom,own.
+top-box.bottom);return gap>-8&&gap<32&&box.left<own.right&&box.right>own.left}function readBack(id,typed,whole){const field=elementOf(
+id);const[now,textBefore]=[textIn(field),textsBefore.get(field)??""];const suggests=isPlain(field)&&field.selectionEnd===
+now.length&&field.selectionStart===typed.length;if(suggests&&typed!==""&&now.startsWith(typed)&&now!==textBefore)return{
+verdict:"exact",value:null};const holds=form=>whole?form(now)===form(typed):form(now).includes(form(typed))&&(now!==textBefore||
+typed==="");const spaced=text=>isPlain(field)&&!editorOf(field)?text.replace(/\r\n?/g,"\n"):text.replace(/[\s\u200b\ufeff]+/g,
+" ").trim();const layout=/\p{L}/u.test(typed)&&/[^\p{L}\p{N}\s-]/u.test(typed)?/\s/g:/[^\p{L}\p{N}]/gu;const essence=text=>text.
+toLowerCase().replace(layout,"");const local=text=>essence(text.replace(/^\+\d{1,3}(?=[ (-])/,""));const alone=whole||!WORDY.
+test(textBefore)||amountsOf(textBefore).includes(0);const[meant,held]=alone?[amountsOf(typed),amountsOf(now)]:[[],[]];const isPadded=alone&&
+/^\d+$/.test(typed)&&now.replace(/^0+(?=\d)/,"")===typed;const same=meant.length>0&&held.length>0?meant.some(amount=>held.
+includes(amount)):isPadded||essence(typed)!==""&&(holds(essence)||holds(local));const kept=same&&(whole||now!==textBefore)?
+"reformatted":now===textBefore?"refused":"altered";const hasWords=holds(spaced)&&(textBefore!==""||editorOf(field)!==null||
+spaced(now)===spaced(typed));const lined=text=>legible(text).replace(/[^\S\n]+$/gm,"").replaceAll("\xA0"," ").trim();const verdict=!hasWords?
+kept:isPlain(field)||holds(lined)?"exact":"reformatted";return{verdict,value:isSecret(field)?null:now.slice(0,1e3)}}function onlyTabStopIn(element){
+const[only,other]=[...element.querySelectorAll('[tabindex="0"]')].filter(isRendered);return only instanceof HTMLElement&&
+!other?only:null}function aimKey(id){const element=currentElement(id);const name=describe(element);if(isDisabled(element))
+return{name,not:"is disabled"};if(!isRendered(element))return{name,not:"is not visible"};if(element===document.body)focusedElement()?.
+blur();if(!holdsFocus(element))element.focus();if(!holdsFocus(element))(fieldFor(element)??onlyTabStopIn(element))?.focus();
+if(!holdsFocus(element))return{name,not:"does not take the focus"};return{name,x:0,y:0}}function focused(){const element=focusedElement();
+if(!element||element===document.body&&!document.body.isContentEditable)return null;return{...named(element),frame:element.
+matches("iframe,frame")}}var LEAVING_EVENTS=["change","blur"];var SENDING_EVENTS=["pointerup","mouseup","click","keydown","submit"];var leftField=null;
+var isInputWithheld=false;var startingField=null;function noteLeaving(event){const focused2=focusedElement();const field=event.
+type==="change"&&isTypedInput(focused2)?focused2:startingField;const target=event.composedPath()[0];const isOwn=field!==
+null&&target instanceof Element&&lineageOf(field).includes(target);if(event.isTrusted&&isOwn&&leftField?.field!==field&&
+!leftAmountChanged())leftField={field,text:field.value}}function isTypedInput(element){return element instanceof HTMLInputElement&&
+textsBefore.has(element)&&!isSecret(element)}function leftAmountChanged(){if(!leftField?.field.isConnected)return false;
+const[before,now]=[amountsOf(leftField.text),amountsOf(leftField.field.value)];return before.length>0&&now.length>0&&!now.
+some(amount=>before.includes(amount))||lostItsText(leftField)}function lostItsText({field,text}){const word=/[\p{L}\p{N}]+/u.
+exec(text)?.[0].toLowerCase();if(!word||!field.form||!field.name||WORDY.test(field.value)||holdsFocus(field))return false;
+const places=[field.form.textContent??"",...queryAll("input,textarea").map(fieldText)];return!places.some(it=>it.toLowerCase().
+includes(word))}function withholdSending(event){if(!event.isTrusted||event instanceof KeyboardEvent&&event.key!=="Enter"||
+!leftAmountChanged())return;isInputWithheld=true;swallow(event)}function watchAmounts(isOn){const focused2=isOn?focusedElement():
+null;[startingField,leftField,isInputWithheld]=[isTypedInput(focused2)?focused2:null,null,false];const set=isOn?addEventListener:
+removeEventListener;for(const type of LEAVING_EVENTS)set(type,noteLeaving,true);for(const type of SENDING_EVENTS)set(type,
+withholdSending,true)}function readChangedAmount(){if(!leftField||!leftAmountChanged())return null;const{field,text}=leftField;
+return{...named(field),typed:text.slice(0,100),value:field.value.slice(0,100),isInputWithheld}}var offeredClip=null;var copiedClip=null;function selectsSecret(){const focused2=focusedElement();const anchor=getSelection()?.
+anchorNode??null;return[...focused2?[focused2]:[],...lineageOf(anchor)].some(isSecret)}function selectedClip(){const selection=getSelection();
+const holder=document.createElement("div");if(selection?.rangeCount)holder.append(selection.getRangeAt(0).cloneContents());
+for(const field of holder.querySelectorAll("input,textarea,script,style"))field.remove();return{text:String(selection??""),
+html:holder.innerHTML}}early.clipboard=event=>{const target=focusedElement()??event.target;const clipboardData=new DataTransfer;
+if(event.type==="paste"){if(!offeredClip)return;clipboardData.setData("text/plain",offeredClip.text);if(offeredClip.html)
+clipboardData.setData("text/html",offeredClip.html)}else if(selectsSecret()){copiedClip="secret";return}const init={clipboardData,
+bubbles:true,cancelable:true,composed:true};const within=event.target instanceof Node&&lineageOf(event.target).includes(
+target);const handled=!(within?event.target:target)?.dispatchEvent(new ClipboardEvent(event.type,init));const given={text:clipboardData.
+getData("text/plain"),html:clipboardData.getData("text/html")};if(event.type==="paste"){if(!handled)document.execCommand(
+"insertText",false,given.text);return}const clip=handled?given:selectedClip();if(clip.text)copiedClip=clip;if(event.type===
+"cut"&&!handled&&clip.text)document.execCommand("delete")};function offerClip(clip){early.listen();offeredClip=clip;copiedClip=
+null}function takeClip(){const clip=copiedClip;copiedClip=null;if(clip==="secret"||!clip)return clip;return{text:clip.text.
+slice(0,1e6),html:clip.html.length>1e6?"":clip.html}}early.mayDrag=event=>!selectsSecret()&&!event.composedPath().some(it=>it instanceof
+Element&&isSecret(it));function fileInputFor(id){const element=currentElement(id);const isFileInput=it=>it instanceof HTMLInputElement&&it.type===
+"file";const inside=[shadowOf(element),element].flatMap(it=>[...it?.querySelectorAll("input")??[]]);const[only,other]=inside.
+filter(isFileInput);const labelled=Element.prototype.closest.call(element,"label");const candidates=[element,labelled instanceof
+HTMLLabelElement?labelled.control:null,other?null:only];const input=candidates.find(it=>isFileInput(it??null));return input?
+{...named(input),disabled:isDisabled(input)}:null}function trialInput(){return Object.assign(document.createElementNS("h\
+ttp://www.w3.org/1999/xhtml","input"),{type:"file",multiple:true})}function readableSizes(input){return Promise.all([...input.
+files??[]].map(file=>(file.size>0?file.slice(-1):file).arrayBuffer().then(()=>file.size,()=>null)))}var downloadRequest=null;
+Reflect.get(globalThis,"navigation")?.addEventListener("navigate",event=>{if(typeof Reflect.get(event,"downloadRequest")===
+"string")downloadRequest={event,at:performance.now()}});function askedForDownload(withinMs){return downloadRequest!==null&&
+performance.now()-downloadRequest.at<=withinMs&&!downloadRequest.event.defaultPrevented}var SHAPING=/^(opacity|visibility|transform|translate|scale|(max)?(height|width)|top|left|right|bottom)$/i;var earlierAnimations=new WeakSet;
+var STEP_GAP_MS=50;var reshaped=new Map;var restless=new WeakSet;var stepWatcher=new MutationObserver(records=>{const shapeOf=style=>(style??
+"").split(/\s*;\s*/).filter(it=>SHAPING.test(it.replace(/-|:.*/g,""))).join();const changed=records.slice(0,200).flatMap(
+({target,oldValue})=>target instanceof HTMLElement&&shapeOf(oldValue)!==shapeOf(attributeOf(target,"style"))?[target]:[]);
+for(const element of new Set(changed)){const steps=(reshaped.get(element)?.steps??0)+1;if(!restless.has(element)&&(steps>
+1||reshaped.size<200))reshaped.set(element,{steps,last:performance.now()})}});function noteAnimations(){earlierAnimations=
+new WeakSet(document.getAnimations());stepWatcher.observe(document,{subtree:true,attributeFilter:["style"],attributeOldValue:true})}
+function forgetAnimations(){stepWatcher.disconnect();reshaped.clear()}function movesContent(element){if(!element.textContent?.
+trim())return false;return!element.closest(TAKES_CLICKS)||getComputedStyle(element).position==="fixed"}async function finishSteps(mostMs){
+const giveUp=performance.now()+mostMs;const moving=()=>[...reshaped].filter(([it,{steps,last}])=>steps>1&&performance.now()-
+last<STEP_GAP_MS&&movesContent(it));if(moving().length===0)return false;while(moving().length>0&&performance.now()<giveUp)
+await nextFrame();if(mostMs>0)moving().forEach(([element])=>restless.add(element));reshaped.clear();return true}async function finishAnimations(mostMs){
+const shaping=document.getAnimations().filter(animation=>{const{effect}=animation;if(earlierAnimations.has(animation)||!(effect instanceof
+KeyframeEffect)||effect.pseudoElement)return false;earlierAnimations.add(animation);if(!effect.target||!movesContent(effect.
+target))return false;const shapes=effect.getKeyframes().some(frame=>Object.keys(frame).some(key=>SHAPING.test(key)));return shapes&&
+animation.playState==="running"&&Number(effect.getComputedTiming().endTime)<=mostMs});const ended=Promise.allSettled(shaping.
+map(animation=>animation.finished));if(shaping.length>0)await Promise.race([ended,new Promise(resolve=>setTimeout(resolve,
+mostMs))]);return shaping.length>0}async function stillFrames(count){const giveUp=performance.now()+1e3;let still=0;const moved=()=>void(still=
+-1);addEventListener("scroll",moved,{capture:true,passive:true});for(;still<count&&performance.now()<giveUp;still++)await nextFrame();
+removeEventListener("scroll",moved,true)}var QUIET_MS=250;var LONGEST_UNREST_MS=1e3;var unrest=null;var unrestWatcher=new MutationObserver(()=>{if(unrest)unrest.
+changed=performance.now()});function forgetUnrest(){unrest=null;unrestWatcher.disconnect()}async function rest(patienceMs){
+if(!unrest)unrestWatcher.observe(document,{subtree:true,childList:true,characterData:true});const times=unrest??={since:performance.
+now(),changed:performance.now()};const left=()=>Math.min(times.changed+QUIET_MS,times.since+LONGEST_UNREST_MS)-performance.
+now();await new Promise(resolve=>setTimeout(resolve,Math.min(patienceMs,left())));return{nextMs:left()>0?Math.ceil(left()):
+null,requested:[]}}var looksChanged=false;var secretEdited=false;var selectedBefore=0;var scrolledBox=null;var lookWatcher=new MutationObserver(
+()=>{looksChanged=true;lookWatcher.disconnect()});function noteScroll({target}){if(target instanceof Element)scrolledBox=
+target}function noteInput(){const field=focusedElement();secretEdited||=field!==null&&isSecret(field)}function selectedLength(){
+return getSelection()?.type==="Range"&&!selectsSecret()?String(getSelection()).length:0}function beginAction(clip){noteAnimations();
+watchAmounts(true);offerClip(clip);selectedBefore=selectedLength();[looksChanged,secretEdited,scrolledBox]=[false,false,
+null];lookWatcher.observe(document,{subtree:true,childList:true,attributes:true});addEventListener("scroll",noteScroll,{
+capture:true,passive:true});addEventListener("input",noteInput,true)}async function traces(mostMs){const animated=await finishAnimations(
+mostMs)||await finishSteps(mostMs);const box=scrolledBox?.isConnected?scrolledBox:null;const upright=box!==null&&box.scrollHeight>
+box.clientHeight;const[at,end]=upright?[box.scrollTop,box.scrollHeight-box.clientHeight]:[box?.scrollLeft??0,(box?.scrollWidth??
+0)-(box?.clientWidth??0)];const scrolled=box&&{...named(box),at:Math.round(at),end};const drawn=document.querySelector("\
+canvas:hover")!==null;const noDownload=downloadRequest===null;const length=selectedLength();const selected=length===selectedBefore?
+0:length;const changedAmount=readChangedAmount();return{animated,copied:takeClip(),scrolled,selected,looksChanged:looksChanged||
+drawn,secretEdited,noDownload,changedAmount}}function endAction(){dropGuard();watchAmounts(false);forgetUnrest();forgetAnimations();
+offerClip(null);lookWatcher.disconnect();removeEventListener("scroll",noteScroll,true);removeEventListener("input",noteInput,
+true)}function controlOf(element){if(element instanceof HTMLLabelElement)return element.control??element;if(element instanceof
+HTMLOptionElement)return element.closest("select")??element;if(element.matches("input,select,textarea,[role]"))return element;
+const[only,other]=(shadowOf(element)??element).querySelectorAll("input,select,textarea");return only&&!other?only:element}
+function formOf(element){const owner=element instanceof HTMLFormElement?element:Reflect.get(element,"form");return owner instanceof
+HTMLFormElement?owner:lineageOf(element).find(it=>it instanceof HTMLFormElement)??null}function isSubmitter(element){return(element instanceof
+HTMLButtonElement||element instanceof HTMLInputElement)&&/^(submit|image)$/.test(element.type)&&element.form!==null}function submitterOf(form){
+return queryAll("button,input").find(it=>isSubmitter(it)&&it.form===form)}var OPTION_ROLES="[role=option],[role=menuitem],[role=menuitemradio],[role=menuitemcheckbox],[role=treeitem]";var LISTED_CHOICES=20;
+function pick(candidates,wanted,namesOf){const names=candidates.map(namesOf);for(const form of[String,text=>squash(text).
+toLowerCase()]){for(const rank of[0,1]){const found=names.findIndex(it=>typeof it[rank]==="string"&&form(it[rank])===form(
+wanted));if(found>=0)return candidates[found]}}return void 0}function noSuchChoice(wanted,labels){const near=labels.filter(
+label=>label.toLowerCase().includes(wanted.toLowerCase()));const shown=[...new Set([...near,...labels])].slice(0,LISTED_CHOICES).
+map(it=>quoted(shortened(it,60)));const more=labels.length>shown.length?` and ${labels.length-shown.length} more`:"";return{
+not:`has no option ${quoted(shortened(wanted,60))} (it has ${shown.join(", ")||"none"}${more})`}}function fieldKind(id){
+const control=controlOf(currentElement(id));const kinds=[["select","select"],["check","input[type=checkbox],[role=checkb\
+ox],[role=switch],[role=menuitemcheckbox]"],["radio","input[type=radio],[role=radio],[role=radiogroup],fieldset:has(inpu\
+t[type=radio])"],["slider","[role=slider]:not(input)"],["list","[role=listbox],[role=combobox]:not(input,textarea,:has(i\
+nput)),[role=combobox]:is([readonly],[aria-readonly=true]),button[aria-haspopup]"]];const kind=kinds.find(([,selector])=>control.
+matches(selector))?.[0]??"text";return{...named(control),kind,takesText:fieldFor(control)!==null&&!control.matches("[rea\
+donly],[aria-readonly=true]"),suggests:roleOf(control)==="combobox"}}function choose(id,values){const select=elementOf(id);
+if(!select.multiple&&values.length!==1)return{not:"takes exactly one option"};const options=[...select.options].filter(option=>!option.
+hidden);const chosen2=[];for(const value of values){const option=pick(options,value,it=>[optionText(it),it.value]);if(!option)
+return noSuchChoice(value,options.map(optionText));if(option.matches(":disabled"))return{not:`has the option ${quoted(optionText(
+option))} disabled`};chosen2.push(option)}select.focus({preventScroll:true});if([...select.options].some(option=>option.
+selected!==chosen2.includes(option))){for(const option of select.options)option.selected=chosen2.includes(option);announceChange(
+select)}return options.filter(it=>chosen2.includes(it)).map(optionText)}function chosen(id){return[...elementOf(id).selectedOptions].
+map(optionText)}function findOption(id,value){const list=elementOf(id);const owned=["aria-controls","aria-owns"].flatMap(
+name=>list.getAttribute(name)?.split(/\s+/)??[]);const shown=queryAll(OPTION_ROLES).filter(isShown);const own=shown.filter(
+it=>lineageOf(it).some(above=>above===list||owned.includes(above.id)));const loose=list.matches("[role=listbox],[aria-ex\
+panded=false]")?[]:shown.filter(it=>!standingOptions.has(it));const options=[own,loose].find(it=>it.length>0)??unmarkedOptions(
+list,owned);const labelOf=it=>nameOf(it,"option");const option=pick(options,value,it=>[labelOf(it),it.getAttribute("data\
+-value")??it.getAttribute("value")]);for(const each of options)search.labels.add(labelOf(each));search.lastSeen=options.
+at(-1)??null;const open=options.length>0;const held=pick(drawnChoices(list),value,it=>[it]);if(held)return{open,found:{id,
+label:held,selected:true}};if(!option)return{open,found:noSuchChoice(value,[...search.labels])};const selected=option.matches(
+"[aria-multiselectable=true] [aria-selected=true]");return{open,found:{id:idOf(option),label:labelOf(option),selected}}}
+function unmarkedOptions(list,owned){const root=list.getRootNode();const popup=owned.map(id=>root.getElementById(id)?.parentElement).
+find(Boolean);if(!popup||popup.contains(list)||popup.contains(document.body)||list.matches("[aria-expanded=false]"))return[];
+const hasText=it=>[...it.childNodes].some(node=>node instanceof Text&&/\S/.test(node.data));return[...popup.querySelectorAll(
+"*")].filter(it=>hasText(it)&&getComputedStyle(it).cursor==="pointer"&&isShown(it))}function drawnChoices(list){const widget=widgetOf(
+list);return widget?drawnLines(widget).map(squash):[]}async function scrollOptions(){const scrolls=it=>it.scrollHeight>it.
+clientHeight+8&&getComputedStyle(it).overflowY!=="visible";const scroller=lineageOf(search.lastSeen).slice(1,7).find(it=>!it.
+contains(document.body)&&scrolls(it));if(!scroller)return false;const before=scroller.scrollTop;scroller.scrollTo({top:search.
+rewound||before===0?before+scroller.clientHeight:0,behavior:"instant"});search.rewound=true;await nextFrame();await nextFrame();
+return scroller.scrollTop!==before}function showsInstead(id,labels){const list=elementOf(id);if(roleOf(list)!=="combobox"&&
+!list.matches("[role=listbox]:has([aria-selected])"))return null;const marked=[...list.querySelectorAll("[aria-selected=\
+true],[aria-checked=true]")].map(it=>nameOf(it));const own=list.matches("[role=listbox]")?marked:[...drawnChoices(list),
+fieldText(list)];const shown=squash(own.filter(Boolean).join(", "));const[text,short]=[shown.toLowerCase(),own.map(it=>squash(
+it).toLowerCase()).filter(Boolean)];const words=it=>` ${it.replace(/[^\p{L}\p{N}]+/gu," ").trim()} `;const shows=label=>words(
+text).includes(words(label))||short.some(it=>words(label).startsWith(words(it)));return labels.every(label=>shows(label.
+toLowerCase()))?null:shortened(shown,200)}function sliderValue(id){return parseFloat(attributeOf(elementOf(id),"aria-val\
+uenow")??"")}var standingOptions=new WeakSet;var search={labels:new Set,lastSeen:null,rewound:false};function noteOptions(){
+standingOptions=new WeakSet(queryAll(OPTION_ROLES).filter(isShown));search={labels:new Set,lastSeen:null,rewound:false}}
+function isChecked(id){return elementOf(id).matches(":checked,[aria-checked=true]")}function findRadio(id,value){const given=elementOf(
+id);const all=queryAll("input[type=radio],[role=radio]");const group=given.matches("[role=radio]")?given.closest("[role=\
+radiogroup]")??given:given;const buttons=all.filter(it=>given instanceof HTMLInputElement?it instanceof HTMLInputElement&&
+it.name===given.name&&it.form===given.form:group.contains(it));const button=pick(buttons,value,it=>[nameOf(it),it.getAttribute(
+"value")]);return button?named(button):noSuchChoice(value,buttons.map(it=>nameOf(it)))}function submitButton(id){const button=submitterOf(
+formOf(elementOf(id)));return button&&isRendered(button)?idOf(button):null}function readyForCredential(id,part){const field=elementOf(id);if(!(field instanceof HTMLInputElement)||field.form?.getAttribute(
+"role")==="search")return false;const isPassword=field.type==="password"||early.formerPasswords.has(field);const words=`${field.
+name} ${field.id} ${field.autocomplete} ${nameOf(field,"textbox")}`;const isShort=field.inputMode==="numeric"||field.maxLength>
+0&&field.maxLength<=10;const isCode=isSecret(field)||isShort||/otp|code|token|2fa|mfa|\u043a\u043e\u0434|kod|\u7801|\u78bc|\u30b3\u30fc\u30c9|\ucf54\ub4dc|\uc778\uc99d/i.
+test(words);const fits={username:/^(text|email|tel)$/.test(field.type)&&!isPassword,password:isPassword,totp:/^(text|tel|number|password)$/.
+test(field.type)&&isCode&&!/\bcc-/.test(field.autocomplete)}[part];if(fits&&part!=="username")markSecret(field);return fits}
+async function fillCredential(id,value){let field=elementOf(id);const boxes=field.maxLength===1?queryAll('input[maxlengt\
+h="1"]'):[field];const parts=field.maxLength===1?[...value]:[value];const start=boxes.indexOf(field);dropGuard();for(const[
+index,part]of parts.entries()){field=boxes[start+index];if(!field)return false;if(index>0)markSecret(field);field.focus(
+{preventScroll:true});field.select();if(focusedElement()!==field||!document.execCommand("insertText",false,part))return false;
+if(parts.length>1)await nextFrame()}return field.value===parts.at(-1)||field.value===""||!field.isConnected}function distortionOf(element){let total=new DOMMatrix().scale(element.currentCSSZoom);for(const at of lineageOf(element)){
+const{rotate,scale,transform}=getComputedStyle(at);const steps=[/^\S+$/.test(rotate)&&rotate!=="none"?`rotate(${rotate})`:
+"",scale==="none"?"":`scale(${scale.split(" ").slice(0,2).join()})`,transform==="none"?"":transform];const{a,b,c,d}=new DOMMatrix(
+steps.join(" ").trim());total=new DOMMatrix([a,b,c,d,0,0]).multiply(total)}return total}function outOfFrame(id,inner){const frame=elementOf(
+id);const{paddingLeft,paddingTop}=getComputedStyle(frame);const offset=distortionOf(frame).transformPoint({x:inner.x+frame.
+clientLeft+parseFloat(paddingLeft)-frame.offsetWidth/2,y:inner.y+frame.clientTop+parseFloat(paddingTop)-frame.offsetHeight/
+2});const bounds=frame.getBoundingClientRect();const point={x:bounds.x+bounds.width/2+offset.x,y:bounds.y+bounds.height/
+2+offset.y};const hit=elementAt(point);return hit===frame?point:coveredBy(hit)}var STYLING_ATTRIBUTES="[popover],[hidden],[nowrap],[bgcolor],[background],[contenteditable]";var CONTROLLING_ATTRIBUTES="\
+[role],[onclick],[draggable],[tabindex]";var ROOT_CONDITION=/^:root(?:\[[^\]]*\]|[.#][\w-]+|:not\([^()]*\))*(?= |$)/;var MOST_SEARCHES=50;
+var FEWEST_ELEMENTS=30;var Kind=class _Kind{#children;values;constructor(cascade,rules,{sets,own}={sets:0,own:0}){this.cascade=
+cascade;this.rules=rules;this.sets=sets;this.own=own}apart(){return new _Kind(this.cascade,this.rules)}displayedAs(display){
+const[children,name]=[this.#children??=new Map,`\0${display}`];if(!children.has(name))children.set(name,this.apart());return children.
+get(name)}kindOf(element,tag){const{ids,byAncestor,everywhere}=this.cascade;const classes=attributeOf(element,"class");const id=ids.
+size?attributeOf(element,"id"):null;const idKey=id&&ids.has(id.toLowerCase())?`#${id.toLowerCase()}`:"";let names=classes?
+`${tag} ${classes}`:tag;if(idKey)names+=`\0${id}`;if(tag==="a"&&attributeOf(element,"href")===null)names+="\0";let kind=(this.#children??=
+new Map).get(names);if(kind)return kind;const keys=["*",tag.toLowerCase(),idKey,...(classes?.toLowerCase().split(/\s/)??
+[]).map(it=>`.${it}`)];const reach={sets:everywhere,own:everywhere};let rules=this.rules;for(const key of keys){for(const byKey of this.
+rules)widen(reach,byKey.get(key));const opened=byAncestor.get(key);if(opened&&!rules.includes(opened))rules=[...rules,opened]}
+kind=new _Kind(this.cascade,rules,reach);this.#children.set(names,kind);return kind}};function widen(reach,more){if(!more)
+return;reach.sets|=more.sets;reach.own|=more.own}var Cascade=class _Cascade{byAncestor=new Map;byElement=new Map;ids=new Set;everywhere=0;searches=0;static read(special){
+const elements=document.getElementsByTagName("*").length;if(elements<FEWEST_ELEMENTS||document.contentType!=="text/html")
+return null;const cascade=new _Cascade;try{const sheets=[...document.styleSheets,...document.adoptedStyleSheets];const rules=sheets.
+reduce((sum,sheet)=>sum+sheet.cssRules.length,0);if(rules*2>elements+100)return null;for(const sheet of sheets)cascade.addRules(
+sheet.cssRules,false,false)}catch{return null}for(const element of document.querySelectorAll("[style]")){const style=Reflect.
+get(element,"style");cascade.mark([element],style instanceof CSSStyleDeclaration?setsOf(style.cssText):SETS_ALL)}const animated=document.
+getAnimations().flatMap(({effect})=>effect instanceof KeyframeEffect&&effect.target||[]);cascade.mark([...animated,...document.
+querySelectorAll(STYLING_ATTRIBUTES)],SETS_ALL|IS_SPECIAL);cascade.mark(document.querySelectorAll(IN_A_STATE),SETS_ALL);
+cascade.mark([...special,...document.querySelectorAll(CONTROLLING_ATTRIBUTES)],IS_SPECIAL);const top2=cascade.byAncestor.
+get("");cascade.byAncestor.delete("");return new Kind(cascade,top2?[top2]:[])}mark(elements,sets){for(const element of elements)
+this.byElement.set(element,(this.byElement.get(element)??0)|sets)}addRules(rules,relative,singling){for(let index=0,count=rules.
+length;index<count;index++){const rule=rules[index];if(rule instanceof CSSStyleRule){const text=rule.style.cssText;const sets=setsOf(
+text);const singled=sets&&singledBy(text);if(singled)this.addSelectors(rule.selectorText,singled,relative,true);if(sets&
+~singled)this.addSelectors(rule.selectorText,sets&~singled,relative,singling);if(rule.cssRules.length)this.addRules(rule.
+cssRules,true,true)}else if(rule instanceof CSSGroupingRule){const scoped=relative||rule instanceof CSSScopeRule;this.addRules(
+rule.cssRules,scoped,singling||scoped||rule instanceof CSSContainerRule)}else if(rule instanceof CSSImportRule){if(rule.
+styleSheet)this.addRules(rule.styleSheet.cssRules,relative,singling)}else if(rule instanceof CSSNestedDeclarations){this.
+everywhere|=setsOf(rule.style.cssText)}}}addSelectors(selectors,sets,relative,singling){for(const selector of membersOf(
+selectors)){const ofRoot=relative||selector.includes(",")?void 0:ROOT_CONDITION.exec(selector)?.[0];if(ofRoot&&!document.
+documentElement.matches(ofRoot))continue;if(ofRoot===selector)this.mark([document.documentElement],sets);else this.addSelector(
+selector,sets,relative,singling)}}addSelector(selectors,sets,relative,singling){const demands=demandsOf(selectors);const isVague=demands.
+some(({key,singles})=>(singles||singling)&&(key==="*"||sets&SETS_PASSED_ON&&/^[a-z]/.test(key)));if(isVague&&!relative&&
+!selectors.includes("::details-content")&&++this.searches<=MOST_SEARCHES){return this.mark(document.querySelectorAll(selectors),
+sets)}for(const id of selectors.match(/(?<=#)[^\s.#:,[)]+/g)??[])this.ids.add(id.toLowerCase());for(const{key,within,singles}of demands){
+const byKey=this.byAncestor.get(within)??new Map;const reach=byKey.get(key)??{sets:0,own:0};widen(reach,{sets,own:singles||
+singling?sets:0});this.byAncestor.set(within,byKey.set(key,reach))}}};var CHALLENGE_FRAME=new RegExp(["/recaptcha/(?:api2|enterprise)/(?:anchor|bframe)","hcaptcha\\.com/captcha","/cdn-cgi/ch\
+allenge-platform/","captcha-delivery\\.com/","arkoselabs\\.com/"].join("|"));var CHALLENGE_WORDS=new RegExp(["(?:verify(\
+?:ing)?|confirm|prove) (?:that )?you(?: are|['\u2019]re) (?:a )?(?:human|not a (?:ro)?bot)","(?:are you|i['\u2019]m not) a ro\
+bot","checking (?:your browser|if the site connection is secure)","detected unusual traffic","(?:complete|solve) the (?:\
+captcha|security check)","(?:enter|type) the characters you see"].join("|"),"i");var LONGEST_CHALLENGE=1200;function showsChallenge(walk,text){
+const sources=walk.frames.map(({id})=>elementsById.get(id)?.deref()?.getAttribute("src")??"");if(sources.some(source=>CHALLENGE_FRAME.
+test(source)&&!/size=invisible|checkbox-invisible/.test(source)))return true;const isShort=text.length<=LONGEST_CHALLENGE&&
+walk.root===document.documentElement;return isShort&&CHALLENGE_WORDS.test(text)&&(document.body?.innerText.length??0)<=LONGEST_CHALLENGE}var LARGE_PAGE=1500;var CHANGED_BLOCKS=200;var STATE_ATTRIBUTES=/^(?:hidden|open|disabled|aria-(?:checked|selected|expanded|pressed|invalid|disabled))$/;
+function isLargePage(){return document.getElementsByTagName("*").length+shadowElements>LARGE_PAGE}var notedRoots=new WeakSet;
+var shadowElements=0;function noteShadowRoot(root){currentWatch?.observe(root);if(notedRoots.has(root))return;notedRoots.
+add(root);shadowElements+=root.querySelectorAll("*").length;watchPasswordFields(root)}var currentWatch=null;var Watch=class{walked=new WeakMap;changed=new Set;lostSomething=false;observer=new MutationObserver(
+records=>this.record(records));stopped=new AbortController;constructor(){currentWatch?.stop();currentWatch=this;this.large=
+isLargePage();if(!this.large)return;this.observe(document);const signal=this.stopped.signal;addEventListener("input",event=>this.
+add(event.composedPath()[0]),{capture:true,signal});const timer=setTimeout(()=>this.stop(),6e4);signal.addEventListener(
+"abort",()=>clearTimeout(timer))}observe(root){if(!this.large||this.stopped.signal.aborted)return;this.observer.observe(
+root,{subtree:true,childList:true,characterData:true,attributeOldValue:true})}stop(){this.observer.disconnect();this.stopped.
+abort()}record(records){for(const record of records){if(this.changed.size>=CHANGED_BLOCKS)return this.stop();if(record.type!==
+"childList"){if(record.type==="characterData"||changesWhatIsShown(record))this.add(record.target)}else if(record.addedNodes.
+length){for(const node of record.addedNodes)this.add(node)}else if([...record.removedNodes].some(node=>/\S/.test(node.textContent??
+""))){const around=[...record.removedNodes,...lineageOf(record.target)];this.lostSomething||=around.some(node=>node instanceof
+Element&&this.walked.get(node)===false)}}}add(node){const element=node instanceof Element?node:node instanceof Node?node.
+parentElement:null;if(!element||this.changed.size>=CHANGED_BLOCKS)return;this.changed.add(Element.prototype.closest.call(
+element,"tr")??element)}pruneBefore(){const overlays=this.large?ancestorsOfOverlays():null;const view=viewportArea();return(element,place)=>{
+const walks=!overlays||overlays.has(element)||!liesOutside(element,view);this.walked.set(element,walks);return walks?place:
+null}}pruneAfter(){if(!this.large&&!isLargePage())return null;this.record(this.observer.takeRecords());const changed=new Set(
+[...this.changed].flatMap(element=>blockAround(element)??[]));const onTheWay=new Set([...changed].flatMap(element=>lineageOf(
+element)));const view=viewportArea();let room=CHANGED_BLOCKS;return(element,place)=>{const walked=this.walked.get(element);
+if(walked)return place;if(walked===void 0&&!place.unchanged)return!liesOutside(element,view)||room-- >0?place:null;if(changed.
+has(element))return{...place,unchanged:false};return onTheWay.has(element)?{...place,unchanged:true}:null}}};function blockAround(element){
+for(const each of lineageOf(element)){if(!/^(?:inline|contents)$/.test(getComputedStyle(each).display))return each}return null}
+function changesWhatIsShown({target,attributeName,oldValue}){if(!(target instanceof Element)||!attributeName)return false;
+const value=attributeOf(target,attributeName);if(value===oldValue)return false;if(attributeName!=="class"&&attributeName!==
+"style")return STATE_ATTRIBUTES.test(attributeName);const switches=text=>String(text?.match(/none|hid|collaps|show|open|visible|expand/g)??
+"");return switches(value)!==switches(oldValue)}var askedAboutRoot=new WeakSet;var pendingSuspects=[];var Suspects=class{likely=[];others=[];again=[];constructor(thorough){
+this.thorough=thorough}consider(element,tag,seemsEmpty){const custom=tag.includes("-");if(!custom&&!seemsEmpty&&(!this.thorough||
+this.others.length>=200))return;if(!custom&&!SHADOW_HOST_TAGS.has(tag))return;const[likely,asked]=[custom||seemsEmpty,askedAboutRoot.
+has(element)];if(asked&&!likely)return;const list=asked?this.again:likely?this.likely:this.others;if(list.length<(list===
+this.likely?2e3:200))list.push(element)}handOver(){pendingSuspects=this.thorough?[...this.likely,...this.others,...this.
+again]:this.likely.slice(0,200);return pendingSuspects.length>0}};function takeSuspects(){for(const element of pendingSuspects)
+askedAboutRoot.add(element);return pendingSuspects.splice(0)}function addClosedRoots(...nodes){const roots=nodes.filter(
+node=>node instanceof ShadowRoot);for(const root of roots)adoptRoot(root);return roots.length>0}function hasShortMarkup(){
+const elements=document.getElementsByTagName("*").length;return elements>100&&elements<5e3&&document.contentType==="text\
+/html"}function trialHost(){const host=document.createElement("div");host.attachShadow({mode:"closed"});return host}function suspectEveryHost(afresh){
+const mayHost=it=>tagOf(it).includes("-")||SHADOW_HOST_TAGS.has(tagOf(it));const isNew=it=>afresh||!askedAboutRoot.has(it);
+pendingSuspects=queryAll("*").filter(it=>mayHost(it)&&isNew(it)&&!shadowOf(it));return pendingSuspects.length>0}var FURNITURE_ROLES=/\b(?:navigation|search|menubar|toolbar)\b/;var FRAMING_ROLES=/\b(?:banner|contentinfo|complementary)\b/;
+var FURNITURE_NAMES=/nav(?:bar|igation)?(?![a-z])|menu|sidebar|breadcrumb|footer|share|social/i;var MAIN="main, [role=ma\
+in]";function mainContent(){const lengthOf=it=>it instanceof HTMLElement?it.innerText.length:0;const selector=document.querySelector(
+MAIN)?MAIN:"article:has(h1)";const[main,...others]=[...document.querySelectorAll(selector)].filter(isShown);if(!main||others.
+some(other=>!main.contains(other)))return document.documentElement;const length=lengthOf(main);return length>500||length*
+4>lengthOf(document.body)?main:document.documentElement}function isFurniture(element,tag,isBlock){const role=attributeOf(
+element,"role")??"";if(tag==="nav"||tag==="search"||FURNITURE_ROLES.test(role))return true;if(!isBlock||tag==="body"||tag===
+"form")return false;const frames=tag==="header"||tag==="footer"||tag==="aside"||FRAMING_ROLES.test(role);if(!frames&&!FURNITURE_NAMES.
+test(`${attributeOf(element,"id")} ${attributeOf(element,"class")}`)){return false}if(element.querySelector(`h1, ${MAIN}`))
+return false;if(frames)return!lineageOf(element).some(it=>Element.prototype.matches.call(it,`article, section, ${MAIN}`));
+const linked=[...element.querySelectorAll("a[href]")].map(link=>squash(link.textContent)).join(" ");return linked.length>
+squash(element.textContent).length*.7}function isPdf(){return document.contentType==="application/pdf"}function sourceText(){
+if(/html|svg/.test(document.contentType))return null;const xml=document.getElementById("webkit-xml-viewer-source-xml")?.
+firstElementChild;if(xml)return new XMLSerializer().serializeToString(xml);return document.querySelector("body > pre")?.
+textContent??null}function plainLines(text){const lines=legible(text.trimEnd()).split(/\r\n|[\n\r\u2028\u2029]/);return lines.
+map(line=>line.replace(/[\v\f]/g," "))}function defusedLines(text){return plainLines(text).map(defused)}async function ownFile(most,patience){
+try{const reply=await fetch(location.href,{cache:"force-cache",signal:AbortSignal.timeout(patience)});if(!reply.ok||!reply.
+body)return{problem:`the server now answers ${reply.status}`};const reader=reply.body.getReader();const chunks=[];for(let size=0,
+part=await reader.read();!part.done;part=await reader.read()){size+=part.value.length;if(size>most)return reader.cancel().
+then(()=>"tooLarge");chunks.push(part.value)}const file=new Blob(chunks);if(!(await file.slice(0,1024).text()).includes(
+"%PDF-")){return{problem:"the server now answers with something else"}}const encoder=new FileReader;await new Promise(done=>{
+encoder.onloadend=done;encoder.readAsDataURL(file)});return{bytes:String(encoder.result).split(",")[1]??""}}catch{return{
+problem:"the request failed or took too long"}}}var LISTED_MARKS=30;function hasRoomForMark(walk,mark){const{region,find,wordsOnly}=walk.request;const chart=mark.closest(
+"svg");if(!chart||region!==null||find||wordsOnly)return true;const count=(walk.numbers.get(chart)??0)+1;walk.numbers.set(
+chart,count);if(count===LISTED_MARKS+1){walk.out.write(` [${refMark(walk,chart)}] chart with more values (take a snapsho\
+t of this ref) `,{control:true})}return count<=LISTED_MARKS}function isLabelledShape(group){const parts=group.childElementCount<=
+20?[...group.children]:[];return parts.some(it=>it instanceof SVGGeometryElement)&&parts.some(it=>/\S/.test(it.textContent??
+""))}function placeShapes(walk,lines){const isOne=lines.some(line=>line.control)&&canJoin(lines);if(lines.length)walk.out.
+append(isOne?[{...joined(lines),alone:true}]:lines)}function drawnTableLines(canvas){const rows=[...canvas.querySelectorAll(
+"tr")].slice(0,500);const lines=rows.map(row=>{const cells=[...row.cells].map(cell=>shortened(squash(cell.textContent),1e3).
+replaceAll("|","\\|"));return{...ownLine(`|${cells.map(text=>text?` ${text} |`:" |").join("")}`),prose:true}});if(lines[0]&&
+rows[0]?.querySelector("th"))lines[0].heads=lines.length;return lines}var UNWALKED_TAGS=new Set("script style head template noscript datalist defs symbol title desc metadata mask clipPath pa\
+ttern".split(" "));var MOST_CHARACTERS=4e6;var PROSE={prose:true};var Walk=class{out=new LineWriter;rows=new RowCache;numbers=new Map;modals=[];focusedModal=false;frames=[];lastText=null;lastData="";met=0;depth=0;characters=0;cut=false;prune=null;markdown=null;kind=null;hasLabellers=document.
+querySelector("[aria-labelledby]")!==null;look=null;constructor(request,root){this.request=request;this.root=root;this.suspects=
+new Suspects(request.thorough)}};function visitElement(walk,element,place,isChild=false){if(walk.depth>DEEPEST||walk.characters>
+MOST_CHARACTERS){walk.cut=true;return}const tag=tagOf(element);if(UNWALKED_TAGS.has(tag))return;const around=walk.look;const parent=around&&
+(isChild||element.parentNode===around.element)?around:null;const look=new Look(element,tag,parent,around?parent?.below??
+null:walk.kind);const display=look.display;if(display==="none")return;if(display!=="contents"){if(walk.prune&&display!==
+"inline"){const onward=walk.prune(element,place);if(!onward)return void walk.met++;place=onward}const mayFade=(look.sets&
+SETS_VISIBILITY)!==0;if(mayFade&&Element.prototype.checkVisibility.call(element,FULLY_VISIBLE))look.isVisible=true;else if(!(look.
+isOrdinary&&parent?.drawsAllChildren)&&!Element.prototype.checkVisibility.call(element))return;else if(mayFade&&look.style.
+opacity==="0"&&!countsThoughTransparent(element,look.style))return;if(isTuckedAway(look))return;if(place.area&&display!==
+"inline")place=clippedPlace(look,place)}const before=walk.met;walk.depth++;walk.look=look;try{if(display!=="contents"&&!look.
+isVisible)visitChildren(walk,look,place);else if(walk.markdown)walk.markdown.write(walk,element,tag,look,place);else writeElement(
+walk,element,tag,look,place)}catch(error){if(tag!=="form"||!(error instanceof TypeError))throw error;walk.look=look;visitChildren(
+walk,look,place)}walk.look=around;walk.depth--;if(!look.root)walk.suspects.consider(element,tag,walk.met===before)}function clippedPlace(look,place){
+const element=look.element;if(place.clipper&&element instanceof HTMLElement&&/absolute|fixed/.test(look.position)){const anchor=element.
+offsetParent;if(!anchor||!place.clipper.contains(anchor))place={...place,area:viewportArea(),clipper:null}}if(!place.area||
+look.overflow.endsWith("visible"))return place;if(element===document.body||element===document.documentElement)return place;
+return{...place,area:sharedArea(place.area,element.getBoundingClientRect()),clipper:element}}function writeElement(walk,element,tag,look,place){
+const out=walk.out;const display=look.display;if(tag==="br")return void out.end();const role=look.isOrdinary?ordinaryRoleOf(
+element,tag):roleOf(element);const flows=display==="inline"||display==="contents"||display.startsWith("ruby");const breaks=!flows&&
+!display.startsWith("inline");const leaf=look.isOrdinary?"":leafRoleOf(element,tag,role);if(leaf){walk.met++;if(!isInView(
+look,place))return;if(breaks)out.end();writeLeaf(walk,element,leaf,look,place);if(breaks)out.end();return}const inner=placeWithin(
+walk,element,tag,role,look,place);const isControl=role!==""&&isControlRole(role)&&role!=="listbox";const isInert=look.isOrdinary&&
+inner.pointer===place.pointer&&!place.delegated;const mayAct=isControl||!isInert&&mayBeClickable(element,tag,role,inner.
+pointer,place);if(tag==="g"&&!mayAct&&isLabelledShape(element)){return placeShapes(walk,out.aside(()=>visitChildren(walk,
+look,inner)))}if(flows&&!mayAct&&role!=="heading"&&role!=="row"){if(tag==="sup"&&/\d$/.test(out.current.text)&&!out.gap)
+out.write("^",{});return visitChildren(walk,look,inner)}const isRow=role==="row"||display==="table-row"&&tag!=="tr";const lines=isRow?
+rowLines(walk,element,inner):out.aside(()=>visitChildren(walk,look,inner));let acts=isControl?role:mayAct?inferredRoleOf(
+element,role,inner.pointer,place,lines):"";if(!acts&&!flows&&lines.length&&isScrollable(look))acts="scrollable";if(acts&&
+!lines.length&&!isInView(look,place))acts="";if(breaks)out.end();const content=flows?element.textContent??"":"";if(content&&
+/^\s/.test(content))out.space();if(acts&&isRow&&lines.length===1&&lines[0]&&!isFrameLine(lines[0])){lines[0].text+=` ${controlText(
+walk,element,acts,{name:"",hint:false})}`;lines[0].control=true;placeBlock(walk,element,role,look,lines)}else if(acts&&(role===
+"heading"||isRowRole(role)&&lines.length>1||role.endsWith("dialog"))){placeBlock(walk,element,role,look,out.aside(()=>writeContainer(
+walk,element,acts,lines)))}else if(acts==="link")writeLink(walk,element,lines);else if(acts==="scrollable")writeContainer(
+walk,element,acts,lines);else if(acts)writePressable(walk,element,acts,lines);else placeBlock(walk,element,role,look,lines);
+if(content&&/\s/.test(content.at(-1)??""))out.space();if(breaks)out.end()}function isInView({element,display},{area,unchanged}){
+return!unchanged&&(!area||display==="contents"||overlaps(element.getBoundingClientRect(),area))}function leafRoleOf(element,tag,role){
+if(FRAME_TAGS.has(tag))return"frame";if(tag==="canvas"||tag==="video"||tag==="audio"||tag==="math")return tag;if(tag==="\
+input"||tag==="select"||tag==="textarea")return role;if(tag==="img")return role||"image";if(role==="image"||role==="prog\
+ressbar"||role==="meter"){return element.childElementCount&&!declaredNameOf(element)&&tag!=="svg"?"":role}if(FIELD_ROLES.
+has(role)&&(isEditor(element)||/slider|spinbutton/.test(role))){return element.querySelector("input")&&!isEditor(element)?
+"":role}return""}function writeLeaf(walk,element,role,look,place){if(role==="frame")return writeFrame(walk,element,place);
+if(role==="math"){const formula=attributeOf(element,"alttext")??element.textContent;return walk.out.write(` ${squash(formula)}\
+ `,{prose:true})}if(isControlRole(role)||role==="canvas"||role==="video"||role==="audio"){if(isControlRole(role)||!place.
+inControl)writeField(walk,element,role);if(role==="canvas"&&!place.muted)walk.out.append(drawnTableLines(element));return}
+if(mayBeClickable(element,tagOf(element),role,look.hasHandCursor,place)){return writePressable(walk,element,"clickable",
+[])}writeFigure(walk,element,role,place);if(element instanceof HTMLImageElement&&element.useMap){const map=document.querySelector(
+`map[name="${CSS.escape(element.useMap.slice(1))}"]`);for(const area of map?.querySelectorAll("area[href]")??[])writeField(
+walk,area,"link")}}function placeWithin(walk,element,tag,role,look,place){if(role&&PRESSED_ROLES.has(role))return{...place,
+inControl:true,muted:false};if(!place.inControl&&look.hasHandCursor!==place.pointer)place={...place,pointer:!place.pointer};
+if(role==="table"||role==="grid"||role==="treegrid")place={...place,table:{spans:[]}};if(LIST_TAGS.has(tag)){place={...place,
+list:{element}};if(!look.isOrdinary&&isListenedTo(element))return{...place,delegated:true}}if(tag==="label"&&element instanceof
+HTMLLabelElement&&element.control){const control=element.control;if(!isShown(control)){const standsIn=/^(?:checkbox|radio|switch|file)$/.
+test(roleOf(control));const inView=!place.area||overlaps(element.getBoundingClientRect(),place.area);if(!standsIn||!inView||
+place.unchanged)return place;writeField(walk,control,roleOf(control),element)}return{...place,inControl:true,muted:isSaidByControl(
+walk,element,control)}}if(look.isOrdinary&&!walk.hasLabellers)return place;return role!=="heading"&&namesNextField(element)?
+{...place,muted:true}:place}function visitChildren(walk,look,place){const{element,root}=look;if(look.isOrdinary){for(let child=element.
+firstChild;child;){const isText=child.nodeType===Node.TEXT_NODE;if(isText)visitText(walk,child,look,place);else visitNode(
+walk,naturalized(child),look,place,true);child=isText?child.nextSibling:follow(child,"nextSibling")}return}if(root instanceof
+ShadowRoot)noteShadowRoot(root);const folded=element instanceof HTMLDetailsElement&&!element.open;for(const child of renderedChildren(
+element)){if(!folded||child instanceof Element&&tagOf(child)==="summary")visitNode(walk,child,look,place,false)}}function visitNode(walk,node,look,place,isChild){
+if(node instanceof Element)visitElement(walk,node,place,isChild);else if(node instanceof Text)visitText(walk,node,look,place)}
+function visitText(walk,node,look,place){const out=walk.out;const data=node.data;const spaces=look.spaces;const isBlank=!(data.
+charCodeAt(0)>32&&data.charCodeAt(0)<127)&&!/\S/.test(data);if(isBlank&&spaces==="collapse")return out.space();walk.met++;
+if(place.muted||place.unchanged||!(look.showsText??=showsOwnText(look)))return;let text=place.area&&!isBlank?textWithin(
+node,place.area):data;const room=Math.max(MOST_CHARACTERS-walk.characters,0);walk.characters+=text.length;if(text.length>
+room)[walk.cut,text]=[true,text.slice(0,room)];const isTidy=!/[^ -~]| {2}/.test(text);if(!isTidy)text=legible(text);if(!out.
+gap&&out.current.text&&mayTouch(walk.lastData,text,spaces)&&standsApart(walk.lastText,node)){out.space()}walk.lastText=node;
+walk.lastData=data;if(!place.inControl&&look.isStruck&&!walk.request.wordsOnly)text=text.replace(/\S(?:.*\S)?/s,"~~$&~~");
+if(spaces==="collapse")out.write(isTidy?text:text.replace(/\s+/g," "),PROSE);else if(isTidy)out.writePart(text);else out.
+writeVerbatim(spaces==="preserve-breaks"?text.replace(/[^\S\n]+/g," "):text)}function mayTouch(before,after,spaces){if(after.
+charCodeAt(0)===32||before.charCodeAt(before.length-1)===32)return false;const ending=spaces==="preserve"?/[\p{L}\p{N}]$/u:
+/[\p{L}\p{N}:.%]$/u;return/^[\p{L}\p{N}$\u20ac\u00a3]/u.test(after)&&ending.test(before.slice(-2))}function standsApart(before,after){
+if(!before||before.parentNode===after.parentNode)return false;const[a,b]=[boxOfText(before,before.length-1),boxOfText(after,
+0,1)];return b.left-a.right>2||a.left-b.right>2||b.top>=a.bottom}function placeBlock(walk,element,role,look,lines){if(!lines.length)return;const display=look.display;if(role==="dialog"||
+role==="alertdialog")return placeDialog(walk,element,role,lines);if(role==="heading"&&!lines.some(isFrameLine)){const level=Number(
+attributeOf(element,"aria-level")??tagOf(element)[1])||2;const line=joined(lines);const text=`${"#".repeat(Math.min(Math.
+max(level,1),6))} ${line.text}`;return walk.out.append([{...line,text,alone:true}])}if(role==="table"||role==="grid"||role===
+"treegrid"){const header=lines.findIndex(line=>line.heads===0);if(lines[header])lines[header].heads=lines.length-header}
+const hasControl=lines.some(line=>line.control);const isItem=isRowRole(role)||(lines.length>1||hasControl)&&lines.some(line=>line.
+prose)&&isRepeated(element);if(lines.length>1&&canJoin(lines)){const sideBySide=display.endsWith("flex")&&look.style.flexDirection.
+startsWith("row");if(sideBySide||role==="listitem"||isItem&&hasControl)lines=[joined(lines)]}const isInline=display.startsWith(
+"inline")&&!(role==="listitem"&&fillsItsList(element));if(isInline&&lines.length===1&&lines[0]&&!lines[0].alone){walk.out.
+write(lines[0].text,lines[0]);if(lines[0].control&&!lines[0].text.endsWith(`${ID_CLOSE})`))walk.out.gap=" \xB7 ";return}
+if(display==="list-item"&&role==="listitem")addBullet(walk,element,look.style,lines);if(isItem&&(lines.length>1||lines[0]?.
+prose||lines[0]?.alone))markItem(lines);walk.out.append(lines)}function fillsItsList(item){return item.clientWidth>(item.
+parentElement?.clientWidth||Infinity)*.8}function addBullet(walk,item,style,lines){const[first,...rest2]=lines;if(!first||
+style.listStyleType==="none"||walk.request.wordsOnly)return;const list=item.parentElement;const bullet=list instanceof HTMLOListElement?
+`${numberOf(walk,list,item)}. `:"- ";if(!first.alone)first.text=bullet+first.text;first.alone=true;for(const line of rest2)
+if(/^ *(?:-|\d+\.) /.test(line.text))line.text=`  ${line.text}`}function numberOf(walk,list,item){if(!walk.numbers.has(item)){
+const items=[...list.children].filter(child=>child instanceof HTMLLIElement);const counted=items.filter(each=>each.checkVisibility());
+let number=list.reversed&&!list.hasAttribute("start")?counted.length:list.start;for(const each of counted){if(each.hasAttribute(
+"value"))number=each.value;walk.numbers.set(each,number);number+=list.reversed?-1:1}}return walk.numbers.get(item)??1}function placeDialog(walk,dialog,role,lines){
+const declared=declaredNameOf(dialog);const name=lines.some(line=>line.text.includes(declared))?"":` ${quoted(declared)}`;
+const modal=dialog!==walk.root&&isModal(dialog);const all=walk.request.wordsOnly?lines:[ownLine(`${modal?"modal ":""}${role}${name}\
+:`),...lines];if(!modal)return walk.out.append(all);if(dialog.matches(":focus-within")||!walk.focusedModal)walk.modals.unshift(
+all);else walk.modals.push(all);walk.focusedModal||=dialog.matches(":focus-within")}function isModal(dialog){const declared=attributeOf(
+dialog,"aria-modal");if(dialog.matches(":modal")||declared==="true")return true;if(declared==="false"||dialog instanceof
+HTMLDialogElement)return false;const floats=lineageOf(dialog).some(each=>getComputedStyle(each).position==="fixed");return floats&&
+dialog.contains(document.elementFromPoint(innerWidth/2,innerHeight/2))}function rowLines(walk,row,place){const spans=place.
+table?.spans??[];const cells=[];let isHeader=true;const skipCovered=()=>{for(;(spans[cells.length]??0)>0;cells.push([]))
+spans[cells.length]=(spans[cells.length]??1)-1};for(const cell of cellsOf(row)){skipCovered();const column=cells.length;
+cells.push(walk.out.aside(()=>visitElement(walk,cell,place)));isHeader&&=roleOf(cell)==="columnheader"||!cells[column]?.
+length;if(!(cell instanceof HTMLTableCellElement))continue;for(let extra=1;extra<Math.min(cell.colSpan,50);extra++)cells.
+push([]);for(let index=column;index<cells.length;index++)spans[index]=Math.max(cell.rowSpan-1,0)}skipCovered();const lines=cells.
+flat();const isLayout=lines.some(line2=>isFrameLine(line2)||/^(?:\| |```)/.test(line2.text));const isLone=cells.length===
+1&&!(walk.markdown&&isHeader);if(!lines.length||isLone||isLayout||lines.length>cells.length+20)return lines;const line=joined(
+lines);const texts=cells.map(cell=>joined(cell).text.replaceAll("|","\\|"));line.text=`|${texts.map(text=>text?` ${text}\
+ |`:" |").join("")}`;line.alone=true;line.cells=cells.length;if(isHeader)line.heads=0;return[line]}function cellsOf(row){
+return renderedChildren(row).flatMap(child=>{if(!(child instanceof Element))return[];const display=getComputedStyle(child).
+display;if(display==="none")return[];const wraps=display==="contents"||!roleOf(child)&&child.querySelector(":scope > [ro\
+le$=cell]");return wraps?cellsOf(child):[child]})}function writeFrame(walk,frame,place){const box=frame.getBoundingClientRect();
+if(box.width<=1||box.height<=1)return;let area=null;if(place.area){const shown=sharedArea(box,place.area);const{x,y,scale}=frameOrigin(
+frame,box);area={left:(shown.left-x)/scale,top:(shown.top-y)/scale,right:(shown.right-x)/scale,bottom:(shown.bottom-y)/scale}}
+const name=nameOf(frame,"");walk.met++;walk.out.append([ownLine(FRAME_MARK+walk.frames.length)]);walk.frames.push({id:idOf(
+frame),label:defused(name?`frame ${quoted(name)}`:"frame"),area})}function writeFigure(walk,element,role,place){const name=nameOf(
+element,role);if(place.muted||isChartMark(element)&&!hasRoomForMark(walk,element))return;if(role==="image"){const bare=place.
+inControl||walk.request.wordsOnly;if(name)walk.out.write(bare?` ${name} `:` ![${name}] `,{prose:true});return}const native=element instanceof
+HTMLProgressElement||element instanceof HTMLMeterElement;const value=native&&element.hasAttribute("value")?`${element.value}\
+ of ${element.max}`:fieldText(element);const text=`${role}${name?` ${quoted(name)}`:""}${value?` = ${quoted(value)}`:""}`;
+walk.out.write(` ${text} `,{prose:true})}var EMPHASIS=new Map(Object.entries({strong:"**",b:"**",em:"*",code:"`",kbd:"`",samp:"`"}));var SPACED_TAGS=new Set("p u\
+l ol dl figure blockquote details section article".split(" "));var LONGEST_CAPTION=40;var Markdown=class{tight=false;verbatim=false;open=new Set;constructor(whole){
+this.whole=whole}write(walk,element,tag,look,place){const out=walk.out;if(tag==="br")return void out.end();const role=roleOf(
+element);const breaks=!/^(?:inline|contents|ruby)/.test(look.display);const isFurnishing=!this.whole&&element!==walk.root&&
+isFurniture(element,tag,breaks);if(isFurnishing||isPlainButton(element,tag,role))return void walk.met++;if(/^(?:table|grid|treegrid)$/.
+test(role))place={...place,table:{spans:[]}};const children=()=>visitChildren(walk,look,place);const leaf=isEditor(element)&&
+!isSecret(element)?"":leafRoleOf(element,tag,role);if(breaks)out.end();if(leaf)this.leaf(walk,element,leaf,place);else if(this.
+verbatim)children();else if(tag==="pre")this.code(walk,element,children);else if(role==="heading")this.spaced(out,this.heading(
+walk,element,look,children));else if(role==="row")out.append(this.tightly(()=>rowLines(walk,element,place)));else if(/^(?:table|grid|treegrid)$/.
+test(role))this.spaced(out,delimited(out.aside(children)));else if(role==="listitem"&&breaks)this.item(walk,element,children);else if(role===
+"link")this.link(walk,element,children);else if(EMPHASIS.has(tag)&&!breaks)this.emphasis(walk,element,EMPHASIS.get(tag)??
+"",children);else if(tag==="blockquote")this.spaced(out,prefixed(trimmed(out.aside(children)),"> ","> "));else if(SPACED_TAGS.
+has(tag)&&breaks)this.spaced(out,out.aside(children));else{if(tag==="sup"&&/\d$/.test(out.current.text)&&!out.gap)out.write(
+"^",{});children()}if(breaks)out.end()}tightly(work){const was=this.tight;this.tight=true;try{return work()}finally{this.
+tight=was}}spaced(out,lines){const gap={...ownLine(""),spacer:true};if(lines.length)out.append(this.tight?lines:[gap,...lines,
+gap])}leaf(walk,element,role,place){const out=walk.out;walk.met++;if(role==="frame"||role==="math")return writeLeaf(walk,
+element,role,new Look(element,tagOf(element)),place);if(element instanceof HTMLImageElement){const[name,address]=[nameOf(
+element,role),addressToCite(element.currentSrc||element.src)];if(name)out.write(` ![${bracketsEscaped(name)}]${address&&
+`(${address})`} `,{prose:true})}else if(CHECKED_ROLES.has(role)){out.write(statesOf(element,role).includes("checked")?" \
+[x] ":" [ ] ",{})}else if(!FIELD_ROLES.has(role)){if(!isControlRole(role))writeFigure(walk,element,role,place)}else if(!isSecret(
+element)){out.space();out.writeVerbatim(legible(fieldText(element)));out.space()}}heading(walk,element,look,children){const lines=this.
+tightly(()=>walk.out.aside(children));return walk.out.aside(()=>placeBlock(walk,element,"heading",look,lines))}code(walk,element,children){
+this.verbatim=walk.out.keepsBlankLines=true;const lines=trimmed(walk.out.aside(children));this.verbatim=walk.out.keepsBlankLines=
+false;if(!lines.length)return;let fence="```";for(const line of lines){for(const[run]of line.text.matchAll(/`{3,}/g))if(run.
+length>=fence.length)fence=`${run}\``}const classes=[element,element.firstElementChild].map(it=>it&&attributeOf(it,"clas\
+s"));const language=/\blang(?:uage)?-([\w+#-]{1,20})/.exec(classes.join(" "))?.[1]??"";this.spaced(walk.out,[ownLine(fence+
+language),...lines,ownLine(fence)])}item(walk,element,children){const list=element.parentElement;const bullet=list instanceof
+HTMLOListElement?`${numberOf(walk,list,element)}. `:"- ";const lines=this.tightly(()=>walk.out.aside(children));walk.out.
+append(prefixed(lines,bullet," ".repeat(bullet.length)))}link(walk,element,children){const href=attributeOf(element,"hre\
+f")??attributeOf(element,"xlink:href");const address=href===null||href==="#"?"":addressToCite(href);const lines=this.tightly(
+()=>walk.out.aside(children));const isAnchor=href?.startsWith("#")&&element.closest("h1, h2, h3, h4, h5, h6");if(href?.startsWith(
+"#")&&lines.every(line=>/^[#\u00a7\u00b6\ud83d\udd17]$/u.test(line.text)))return;if(address&&!isAnchor){if(!lines.length)lines.push({...blankLine(),
+text:nameOf(element,"link")});const line=lines.find(headingMarkOf)??lines.find(it=>it.text&&!isFrameLine(it));const mark=headingMarkOf(
+line);const text=line?.text.slice(mark.length)??"";if(line)line.text=`${mark}[${text.includes("![")?text:bracketsEscaped(
+text)}](${address})`}placeInline(walk.out,element,lines)}emphasis(walk,element,mark,children){const holdsLink=mark==="`"&&
+element.querySelector("a[href]");if(holdsLink||this.open.has(mark)||this.open.has("`"))return children();this.open.add(mark);
+const lines=walk.out.aside(children);this.open.delete(mark);const[line]=lines;if(line&&lines.length===1&&!line.alone){line.
+text=mark==="`"&&line.text.includes(mark)?`\`\` ${line.text} \`\``:mark+line.text+mark}placeInline(walk.out,element,lines)}};
+function isPlainButton(element,tag,role){if(role!=="button"||tag==="summary"||attributeOf(element,"aria-expanded")!==null)
+return false;return squash(element.textContent).length<=LONGEST_CAPTION&&!element.closest("h1, h2, h3, h4, h5, h6")}function placeInline(out,element,lines){
+const content=element.textContent??"";if(/^\s/.test(content))out.space();if(lines.length>1||lines[0]?.alone)out.append(lines);else if(lines[0])
+out.write(lines[0].text,lines[0]);if(/\s$/.test(content))out.space()}function addressToCite(href){const url=href?URL.parse(
+href,document.baseURI):null;if(!url||/^(?:javascript|data|blob|about):$/.test(url.protocol))return"";return url.href.replace(
+/[()\s]/g,character=>({"(":"%28",")":"%29"})[character]??"%20")}function bracketsEscaped(text){return text.replace(/`[^`]*`|[[\]]/g,
+part=>part.length>1?part:`\\${part}`)}function prefixed(lines,first,others){return lines.map((line,index)=>isFrameLine(line)?
+line:ownLine(((index?others:first)+line.text).trimEnd()))}function trimmed(lines){const start=lines.findIndex(line=>line.
+text);const inner=lines.slice(start,lines.findLastIndex(line=>line.text)+1);return inner.filter((line,index)=>!line.spacer||
+!inner[index-1]?.spacer)}function delimited(lines){const rows=lines.filter(line=>line.cells);const[header]=rows;if(!header)
+return lines;const columns=rows.reduce((most,row)=>Math.max(most,row.cells??0),0);header.text+=" |".repeat(columns-(header.
+cells??0));for(const row of rows)delete row.cells;return lines.toSpliced(lines.indexOf(header)+1,0,ownLine(`|${" --- |".
+repeat(columns)}`))}var lastWalk={frames:new Set,area:null};function wasMissed(frame){const box=frame.getBoundingClientRect();if(box.width<=
+1||box.height<=1||lastWalk.frames.has(idOf(frame)))return false;return(!lastWalk.area||overlaps(box,lastWalk.area))&&isShown(
+frame)}function pixelsBelow(){return Math.max(Math.round((document.scrollingElement?.scrollHeight??0)-scrollY-innerHeight),
+0)}function takesInRest(request){return request.toEnd&&window===top&&pixelsBelow()<=innerHeight/2}function snapshot(request){
+const unknownListeners=request.listeners?keepListeners(request.listeners):[];if(unknownListeners.length)return{unknownListeners};
+let{walk,lines}=walkDocument(request,request.region!==null);if(request.markdown&&!lines.length&&request.region===null)({
+walk,lines}=walkDocument(request,true));const title=document.title;const text=lines.map(line=>defused(line.text)).join("\
+\n");return{outline:{heading:defused([shortened(squash(title),200),shortened(location.href,300).replace(/=[^=]*\u2026$/,"=\u2026")].
+filter(Boolean).join(" \xB7 ")),text,items:lines.flatMap((line,start)=>line.items?.map(length=>[start,length])??NOTHING),
+tables:lines.flatMap((line,start)=>line.heads?[[start,line.heads]]:NOTHING),frames:walk.frames,above:Math.max(Math.round(
+scrollY),0),below:takesInRest(request)?0:pixelsBelow(),cut:walk.cut,isPdf:isPdf(),lostSomething:request.watch==="after"&&
+Boolean(currentWatch?.lostSomething),suspects:walk.suspects.handOver(),challenge:window===top&&showsChallenge(walk,text),
+isSmall:hasShortMarkup()}}}function walkDocument(request,whole){const page=request.markdown&&!whole?mainContent():document.
+documentElement;const root=request.region===null?page:currentElement(request.region);const walk=new Walk(request,root??document.
+createElement("html"));if(isPdf())return{walk,lines:[ownLine(pdfNotice())]};const source=request.markdown?sourceText():null;
+if(source!==null){walk.cut=source.length>MOST_CHARACTERS;return{walk,lines:plainLines(source.slice(0,MOST_CHARACTERS)).map(
+ownLine)}}if(request.markdown)walk.markdown=new Markdown(whole);let area=request.inView?sharedArea(request.area??viewportArea(),
+viewportArea()):null;if(area&&takesInRest(request))area={...area,bottom:area.bottom+pixelsBelow()};if(request.watch==="b\
+efore")walk.prune=new Watch().pruneBefore();else if(request.watch==="after")walk.prune=(currentWatch??new Watch).pruneAfter();else if(area&&
+isLargePage()){const overlays=ancestorsOfOverlays();walk.prune=(element,place)=>overlays.has(element)||!liesOutside(element,
+area)?place:null}const flags={muted:false,inControl:false,pointer:false,delegated:false,unchanged:false};if(root&&(request.
+region===null||isShown(root))){withLabelIndex(()=>{const isWhole=root===document.documentElement&&!(walk.prune&&isLargePage());
+if(isWhole)walk.kind=Cascade.read(undeclaredControls());visitElement(walk,root,{...flags,area,clipper:null,table:null})})}
+walk.out.end();lastWalk={frames:new Set(walk.frames.map(frame=>frame.id)),area};const behind=walk.modals.length&&walk.out.
+lines.length&&!request.wordsOnly;const lines=[...walk.modals.flat(),...behind?[ownLine("behind the dialog:")]:[],...walk.
+out.lines];return{walk,lines:request.markdown?trimmed(lines):lines}}function pdfNotice(){if(window===top)return"(a PDF d\
+ocument: read_page gives its text)";return`(a PDF document: open ${shortened(location.href,2e3)} and use read_page)`}var COVER_STYLE=Object.entries({transition:"none",filter:"contrast(0)","box-shadow":"inset 0 0 0 4000px #888","-webkit-t\
+ext-fill-color":"transparent","text-shadow":"none"});var coverRemovers=[];var coverTimer=0;function paintOver(element){const style=element.
+style;const[markup,before]=[element.getAttribute("style"),style.cssText];for(const[property,value]of COVER_STYLE)style.setProperty(
+property,value,"important");if(FRAME_TAGS.has(tagOf(element)))style.setProperty("filter","opacity(0)","important");coverRemovers.
+push(()=>{style.cssText=`${before} transition: none !important`;void getComputedStyle(element).filter;style.cssText=before;
+if(element.getAttribute("style")===markup)return;if(markup===null)element.removeAttribute("style");else element.setAttribute(
+"style",markup)})}function removeCovers(){clearTimeout(coverTimer);for(const remove of coverRemovers.splice(0).reverse())
+remove()}async function coverSecrets(frames,lifetime){removeCovers();const fields=withLabelIndex(()=>queryAll("input, te\
+xtarea, [contenteditable]").filter(field=>fieldText(field)&&isSecret(field)));const missed=queryAll("iframe, frame").filter(
+wasMissed);for(const element of[...fields,...missed,...frames.map(id=>elementsById.get(id)?.deref())]){if(element instanceof
+HTMLElement)paintOver(element)}return keepCovers(lifetime)}async function keepCovers(lifetime){if(!coverRemovers.length)
+return false;coverTimer=setTimeout(removeCovers,lifetime);await new Promise(painted=>{requestAnimationFrame(()=>requestAnimationFrame(
+painted));setTimeout(painted,250)});return true}var maskedFields=new WeakSet;var blanked=[];function everyFrame(){return queryAll("iframe, frame, object, embed").map(idOf)}
+function valuesOf(field){return[fieldText(field),field.getAttribute("value"),field.textContent].filter(Boolean)}function filledSecrets(){
+const fields=queryAll("input, textarea, [contenteditable]");return withLabelIndex(()=>fields.filter(field=>valuesOf(field).
+length>0&&isSecret(field)))}function leaveOutOfMarkup(element){if(element.hasAttribute("hidden"))return;const hasFocus=element.
+matches(":focus");if(hasFocus&&element instanceof HTMLInputElement)return blankAttributes(element);if(hasFocus)coverRemovers.
+push(()=>element.focus({preventScroll:true}));const{display}=getComputedStyle(element);paintOver(element);element.style.
+setProperty("display",display,"important");element.setAttribute("hidden","");coverRemovers.push(()=>element.removeAttribute(
+"hidden"))}function blankAttributes(input){const values=valuesOf(input);for(const attribute of[...input.attributes]){const{
+name,value}=attribute;if(!/value|^data-/.test(name)||!values.includes(value))continue;attribute.value="";blanked.push(attribute);
+coverRemovers.push(()=>void(attribute.value||=value))}}function mirrorsOf(field){const values=valuesOf(field);const repeats=it=>it.
+getAttributeNames().some(name=>values.includes(it.getAttribute(name)));return lineageOf(field).filter(it=>(shadowOf(it)||
+tagOf(it).includes("-"))&&repeats(it))}async function maskSecrets(format,frames,lifetime){removeCovers();const fields=filledSecrets();
+maskedFields=new WeakSet(fields);blanked=[];for(const element of[...fields,...frames.map(id=>elementsById.get(id)?.deref())]){
+if(!(element instanceof HTMLElement))continue;if(format==="mhtml"){for(const it of[element,...mirrorsOf(element)])if(it instanceof
+HTMLElement)leaveOutOfMarkup(it);continue}paintOver(element);if(maskedFields.has(element))element.style.setProperty("-we\
+bkit-text-security","disc","important");else element.style.setProperty("visibility","hidden","important")}return keepCovers(
+lifetime)}function masksHeld(){return blanked.every(({value})=>!value)&&filledSecrets().every(field=>maskedFields.has(field))}
+function secretNames(){return withLabelIndex(()=>queryAll("input,textarea").filter(isSecret)).map(it=>attributeOf(it,"na\
+me")??"")}var MOST_SECRET_VALUES=50;var MOST_SECRET_CHARS=1024;var FEWEST_CODE_BOXES=4;function isCodeBox(input){if(!(input instanceof
+HTMLInputElement)||!/^(?:text|tel|number|password)$/.test(input.type))return false;if(input.maxLength===1)return true;const{
+width,height}=input.getBoundingClientRect();return input.value.length<=1&&width>0&&width<=2*height}function codeBoxesOf(field){
+if(!isCodeBox(field))return[];const{top:top2,bottom}=field.getBoundingClientRect();const isBeside=it=>it.getBoundingClientRect().
+top<=bottom&&it.getBoundingClientRect().bottom>=top2;let row=[];for(const around of lineageOf(field,5).slice(1)){const roots=[
+around,...[around,...around.querySelectorAll("*")].flatMap(it=>shadowOf(it)??[])];const boxes=roots.flatMap(root=>[...root.
+querySelectorAll("input")]).filter(isCodeBox);row=field.maxLength===1?boxes.filter(it=>it.maxLength===1):boxes.filter(isBeside);
+if(row.length>=6||around===field.form)break}return row.length>=FEWEST_CODE_BOXES&&row.length<=12&&row.includes(field)?row:
+[]}function filledFields(){const inRows=new Set;return queryAll("input,textarea").flatMap(field=>{const value=fieldText(
+field);if(!value||inRows.has(field))return[];const boxes=value.length===1?codeBoxesOf(field):[];for(const box of boxes)inRows.
+add(box);return boxes.length>0?[{fields:boxes,value:boxes.map(fieldText).join("")}]:[{fields:[field],value}]})}function scriptReadableTexts(){
+const readers=[()=>document.documentElement.outerHTML,()=>allRoots().map(root=>root instanceof ShadowRoot?root.innerHTML:
+"").join("\n"),()=>[location.href,performance.getEntriesByType("navigation")[0]?.name,document.referrer,window.name].join(
+"\n"),()=>JSON.stringify(history.state),()=>document.cookie,()=>Object.entries(localStorage).flat().join("\n"),()=>Object.
+entries(sessionStorage).flat().join("\n")];return readers.map(read=>{try{return read().toWellFormed()}catch{return""}})}
+function readableByScripts(everything){const secretOnes=filledSecrets();const rows=secretOnes.filter(it=>fieldText(it).length===
+1).map(it=>codeBoxesOf(it).map(fieldText).join(""));const secrets=[...new Set([...secretOnes.flatMap(valuesOf),...rows])].
+filter(Boolean).slice(0,MOST_SECRET_VALUES);return{origin,secrets:secrets.map(it=>String(it).slice(0,MOST_SECRET_CHARS).
+toWellFormed()),values:everything?filledFields().map(({value})=>value.toWellFormed()):[],texts:everything?scriptReadableTexts():
+[]}}function sameOriginFrames(){return queryAll("iframe,frame,object").filter(it=>it.contentDocument).map(idOf)}var MOST_CHOICES=2e3;var UNTYPED_INPUTS=/^(?:button|checkbox|color|file|image|radio|range|reset|submit|date|datetime-local|month|time|week)$/;
+var personsFields=new Set;var CODE_WORDS=/\b(?:code|c[o\u00f3]digo|codice|kode?|koodi|token|digits?|verif\w*|tan)\b|(?:sicherheits|best\u00e4tigungs|einmal)code|\u043a\u043e\u0434|[\u8bc1\u8b49\u8ba4\u8a8d]\u7801|[\u8bc1\u8b49\u8ba4\u8a8d]\u78bc|\u30b3\u30fc\u30c9|\ucf54\ub4dc|\uc778\uc99d/i;
+var SURE_CODE_WORDS=/\b(?:verif\w*|one time|sms|text(?:ed)? message|security|authenticat\w*|sent|received|code from|pin)\b|^\W*code\W*$/i;
+var PLAIN_NAMES=/\b(?:zip|post(?:al| ?code)|plz|promo|coupon|discount|voucher|referr|countr)|\u043f\u043e\u0447\u0442|\u043f\u0440\u043e\u043c\u043e|\u90f5\u4fbf|\uc6b0\ud3b8/i;
+var PLAIN_WORDS=/\b(?:area|dial|product|item|sort|bank|branch|swift|tax|amount|price|date|order|invoice|source|colou?r|booking|reservation|course|airport|flight|tracking)\b/i;
+var LONGEST_LOOSE_LABEL=80;function captionOf(field){for(const around of lineageOf(field).slice(0,3)){for(let node=around.
+previousSibling;node;node=node.previousSibling){if(node instanceof Element&&(node.matches("input")||node.querySelector("\
+input")))return"";const text=(node instanceof HTMLElement?node.innerText:node instanceof Text?node.data:"").trim();if(text)
+return text.length<=LONGEST_LOOSE_LABEL?text:""}}return""}function takesCode(field,value){if(!(field instanceof HTMLInputElement)||
+!/^(?:text|tel|number)$/.test(field.type))return false;const spelledOut=text=>text.replace(/([a-z])([A-Z\d])/g,"$1 $2").
+replace(/[-_]/g," ");const own=nameOf(field,"textbox");const label=spelledOut(own&&own!==field.placeholder?own:`${captionOf(
+field)} ${own}`);const names=spelledOut([field.name,field.id,field.autocomplete].join(" / "));if(PLAIN_NAMES.test(`${label}\
+ / ${names}`))return false;const isLabelled=CODE_WORDS.test(label);if(isLabelled&&SURE_CODE_WORDS.test(label))return true;
+const isSized=/^\d{6,8}$/.test(value??"")&&field.maxLength===value?.length;const mayBeCode=(isLabelled||CODE_WORDS.test(
+names))&&(value===null||/\d/.test(value));return(mayBeCode||isSized)&&!PLAIN_WORDS.test(isLabelled?label:`${label} / ${names}`)}
+function valueAfter(field,text){const value=fieldText(field);if(!text)return value;if(!isPlain(field)||field.selectionStart===
+null)return getSelection()?.type==="Range"?text:value+text;const typed=value.slice(0,field.selectionStart)+text+value.slice(
+field.selectionEnd??value.length);return field.maxLength>0?typed.slice(0,field.maxLength):typed}function contentAfter(field,text){
+const boxes=codeBoxesOf(field);if(!boxes[0])return{id:idOf(field),value:valueAfter(field,text).toWellFormed(),wasEmpty:text!==
+""&&!fieldText(field)};const[letters,start]=[[...text],boxes.findIndex(it=>it===field)];const pairs=boxes.map((box,at)=>[
+box.name,letters[at-start]??box.value]);return{id:idOf(boxes[0]),value:pairs.map(([,value])=>value).join("").toWellFormed(),
+query:pairs.flat().every(Boolean)?String(new URLSearchParams(pairs)):null,wasEmpty:text!==""&&boxes.every(box=>!box.value)}}
+function personsFocus(typing){const element=focusedElement();if(!element)return null;const id=idOf(element);if(element.matches(
+"iframe,frame"))return{id,frame:true};if(!typing)return{id,editing:editingOf(element),picker:takePicker(element)};const boxes=codeBoxesOf(
+element);const isNewSecret=typing.secret||boxes.length>0||takesCode(element,valueAfter(element,typing.text));for(const field of new Set(
+[element,...boxes])){if(isNewSecret)markSecret(field);if(personsFields.size<1e3)personsFields.add(field)}return{id,content:isSecret(
+element)?contentAfter(element,typing.text):null}}function secretIn(id){return contentAfter(elementOf(id),"")}function asksForSecret(){
+const isForSignIn=it=>isSecret(it)||takesCode(it,null)||codeBoxesOf(it).length>0;return withLabelIndex(()=>queryAll("inp\
+ut").filter(isRendered).some(isForSignIn))}function awaitsRedirect(){return document.querySelector("meta[http-equiv=refr\
+esh i][content*=url i]")!==null}function keepInView(id){return elementOf(id).scrollIntoView({block:"nearest",inline:"nea\
+rest"})}function editingOf(element){const isInput=element instanceof HTMLInputElement;const takesText2=isInput?!UNTYPED_INPUTS.
+test(element.type):element instanceof HTMLTextAreaElement||isEditor(element);if(!takesText2)return"";const isSecretField=isSecret(
+element);if(!isInput)return"text";if(/numeric|decimal|tel|number/.test(`${element.inputMode} ${element.type}`))return"nu\
+meric";return isSecretField?"secret":element.type==="email"?"email":"text"}function takePicker(field){const isSelect=field instanceof
+HTMLSelectElement&&getComputedStyle(field).appearance!=="base-select";const hasCalendar=field instanceof HTMLInputElement&&
+VALUE_EXAMPLES.has(field.type);if(!(isSelect||hasCalendar)||!CSS.supports("selector(:open)")||!field.matches(":open"))return null;
+field.blur();field.focus();const text=shortened(nameOf(field,roleOf(field)),200);if(field instanceof HTMLInputElement)return{
+kind:field.type,text,value:field.value};const options=[...field.options].slice(0,MOST_CHOICES).map(option=>({label:shortened(
+option.label,200),group:option.parentElement instanceof HTMLOptGroupElement?shortened(option.parentElement.label,200):"",
+disabled:option.matches(":disabled")||option.hidden!==false}));return{kind:"select",text,value:String(field.selectedIndex),
+options}}function pickForPerson(id,value){const field=elementOf(id);if(!(field instanceof HTMLSelectElement))return setValue(
+id,value);const option=field.options[Number(value)];if(!option||option.selected||option.matches(":disabled"))return false;
+option.selected=true;announceChange(field);return true}function emptyField(field){if(isPlain(field))field.value="";else field.
+textContent="";announceChange(field)}async function eraseField(field){if(!(field instanceof HTMLInputElement)||!field.value)
+return;const rendered=()=>new Promise(resolve=>setTimeout(resolve));field.focus({preventScroll:true});await rendered();const key={
+key:"Backspace",code:"Backspace",keyCode:8,bubbles:true,cancelable:true,composed:true};field.dispatchEvent(new KeyboardEvent(
+"keydown",key));await rendered();field.value=""}function fieldValues(){return filledFields().filter(({fields})=>fields.every(
+it=>takesText(it)||it.matches("[type=hidden]"))).map(({fields,value})=>[fields.map(idOf),value.toWellFormed()])}function emptyFields(ids){
+for(const field of ids.map(id=>elementsById.get(id)?.deref()))if(field)emptyField(field)}async function forgetSecrets(){
+takeClip();const fields=[...new Set([...personsFields,...queryAll("input,textarea")])];const secretOnes=withLabelIndex(()=>fields.
+filter(field=>fieldText(field)&&isSecret(field)));const secrets=secretOnes.map(fieldText);const copies=fields.filter(field=>fieldText(
+field).length>=4&&secrets.includes(fieldText(field)));const emptied=[...new Set([...secretOnes,...copies])];emptied.forEach(
+emptyField);for(const field of emptied.reverse())await eraseField(field);for(const field of personsFields)if(editingOf(field)&&
+field!==document.body)field.parentNode?.insertBefore(field,field.nextSibling);personsFields.clear();return secrets.slice(
+0,20).map(secret=>secret.slice(0,1e3))}function replaceAddress(url){return history.replaceState(history.state,"",url)}function wheelDetour(id){const field=elementOf(id);if(!field.matches(":is(input,[role=spinbutton],[role=slider]):hover"))
+return 0;const scrolls=it=>!it.matches("html,body")&&it.scrollHeight>it.clientHeight&&/auto|scroll/.test(getComputedStyle(
+it).overflowY);const pane=lineageOf(field).slice(1).find(scrolls)?.getBoundingClientRect();const box=field.getBoundingClientRect();
+const above=box.top-Math.max(pane?.top??0,0);const below=Math.min(pane?.bottom??innerHeight,innerHeight)-box.bottom;return(box.
+height+2)*(above>below?-1:1)}var TOGGLES="input:is([type=checkbox],[type=radio],[type=range]),option,[role=checkbox],[role=radio],[role=switch],[role\
+=option],[role=slider],[role=menuitemcheckbox],[role=menuitemradio]";var OPENERS="select,summary,[type=reset],[type=file\
+],[role=tab],[role=combobox],[aria-expanded],[popovertarget],[aria-haspopup]:not([aria-haspopup=false])";var LONGEST_NEARBY=1500;
+var MOST_FIELDS=2e3;var shownText=element=>squash(element instanceof HTMLElement?Reflect.get(HTMLElement.prototype,"inne\
+rText",element):element.textContent??"");function linkAddress(element){const href=isLike(element,"a,area")?attributeOf(element,
+"href")??attributeOf(element,"xlink:href"):null;return href===null?null:URL.parse(href,document.baseURI)}function kindOf(element){
+const url=linkAddress(element);const isScripted=isLike(element,"[onclick],[data-method],[data-turbo-method],[hx-post],[h\
+x-put],[hx-delete]");if(isSubmitter(element)&&!isLike(element,TOGGLES))return"button";if(isLike(element,TOGGLES))return"\
+toggle";if(takesText(element))return"field";if(isLike(element,OPENERS))return"opener";if(!url||isScripted||!url.protocol.
+startsWith("http"))return"button";if(url.href.split("#")[0]!==location.href.split("#")[0]||!url.href.includes("#"))return"\
+link";return url.hash.length>1&&!/^#[!/]?$/.test(url.hash)&&!isListenedTo(element)?"link":"button"}function surroundingsOf(element){
+const lineage=lineageOf(element);const own=shownText(element).length;const enough=own+60;const isWhole=it=>isLike(it,"tr\
+,:is(section,article):has(h1,h2,h3,h4,[role=heading])");let box=element;for(const outer of lineage.slice(1)){const length=shownText(
+outer).length;if(length>LONGEST_NEARBY&&shownText(box).length>enough-40)break;box=outer;if(isLike(outer,"body")||length>
+own&&isWhole(outer))break;if(length>enough&&isLike(outer,"form,section,article,li,main"))break}return lineage.find(it=>isLike(
+it,DIALOGS))??box}function fieldFacts(field){const[name,type]=[attributeOf(field,"name")??"",String(Reflect.get(field,"t\
+ype")??"")];if(isLike(field,"button,fieldset,object,output,:disabled")||/^(submit|image|button|reset)$/.test(type))return[];
+if(/^(checkbox|radio)$/.test(type)&&!isLike(field,":checked"))return[];const values=field instanceof HTMLSelectElement?[
+...field.selectedOptions].map(it=>it.value).join(", "):fieldText(field);const value=values===fieldText(field)?values:`${fieldText(
+field)} (${values})`;const label=type==="hidden"?"":shortened(nameOf(field),80);return[{name,label,type,autocomplete:attributeOf(
+field,"autocomplete")??"",value,secret:isSecret(field)}]}function formFacts(element,box,sends){const form=formOf(element);
+const beside=()=>{const sent=new Set(queryAll("button,input").filter(isSubmitter).map(it=>it.form));return allWithin(box,
+"input,select,textarea,[contenteditable]").filter(it=>!sent.has(formOf(it)))};const controls=form?[...Reflect.get(HTMLFormElement.
+prototype,"elements",form)]:beside();const fields=controls.slice(0,MOST_FIELDS).flatMap(fieldFacts);if(!form||!sends)return fields.
+length?{method:"",action:"",sends:false,isSearch:false,fields}:null;const setting=name2=>attributeOf(element,`form${name2}`)??
+attributeOf(form,name2)??"";const method=/^(post|dialog)$/i.test(setting("method"))?setting("method").toUpperCase():"GET";
+const name=isSubmitter(element)?element.name:"";if(name)fields.push({name,label:"",type:"submit",autocomplete:"",value:attributeOf(
+element,"value")??"",secret:false});const asks=fields.some(it=>it.type==="search"||/^(q|s|k|query|search|keywords?|term)$/i.
+test(it.name));const isSearch=method==="GET"&&(asks||lineageOf(form).some(it=>isLike(it,"search,[role=search]")));return{
+method,action:URL.parse(setting("action")||location.href,document.baseURI)?.href??"",sends,isSearch,fields}}function pageTitle(){
+const[,own="",first=""]=/^((.+?)(?: [-|\u00b7\u2013\u2014] .+)?) [-|\u00b7\u2013\u2014] .+$/.exec(document.title.slice(0,300))??[];return own&&
+queryAll("h1").some(it=>squash(it.textContent)===first)?own:document.title}function factsOf(element,sends=isSubmitter(element)){
+const[kind,box]=[sends?"button":kindOf(element),surroundingsOf(element)];const own=isLike(element,"input,select,textarea")||
+takesText(element)?"":shownText(element);const words=[isLike(element,`html,body,form,${DIALOGS}`)?"":nameOf(element),own.
+length<=120?own:"",attributeOf(element,"title")];const names=[element,...allWithin(element,"i,svg,use,img,span").slice(0,
+5)].flatMap(it=>["id","name","class","data-testid","data-action","data-icon","data-method","data-turbo-method"].map(name=>attributeOf(
+it,name)));const text=`${shownText(box)} ${attributeOf(element,"data-confirm")??""}`.replace(/\b\d+(?::\d\d)+\b|\b\d+ ?(?:(?:s|sec\w*|sek\w*|seg\w*|min\w*|h|hours?)\b|[\u79d2\u5206\ucd08\ubd84])/gi,
+"");const start=Math.max(0,text.lastIndexOf(own)-LONGEST_NEARBY+300);const precedes=it=>it.compareDocumentPosition(element)&
+Node.DOCUMENT_POSITION_FOLLOWING;const heading=queryAll("h1,h2,h3,[role=heading]").findLast(it=>precedes(it)&&isRendered(
+it));const waitsForForm=kind==="toggle"||isLike(element,"select");const hasForm=kind==="button"||waitsForForm&&submitterOf(
+formOf(element))!==void 0&&!isLike(element,"[onchange]");return{...named(element),kind,label:shortened([...new Set(words.
+filter(Boolean))].join(" "),300),code:own.length<=120?shortened(names.filter(Boolean).join(" "),500):"",address:linkAddress(
+element)?.href??"",form:hasForm?formFacts(element,box,sends):null,nearby:text.slice(start,start+LONGEST_NEARBY).toWellFormed(),
+inDialog:isLike(box,DIALOGS),heading:shortened(`${pageTitle()} / ${heading?shownText(heading):""}`,400)}}function facts(id){
+return withLabelIndex(()=>[factsOf(controlOf(elementOf(id)))])}function pageText(){return document.body?shownText(document.
+body).slice(0,5e5).toWellFormed():""}function whereabouts(){return[location.href,origin]}function controlsLeadingTo(address){
+const{host,pathname}=new URL(address);const last=pathname.split("/").findLast(Boolean)?.toLowerCase()??"";const leads=url=>url?.
+host===host&&url.pathname.toLowerCase().includes(last);const sends=it=>isSubmitter(it)&&leads(URL.parse(formFacts(it,it,
+true)?.action??""));const links=queryAll("a,area").filter(it=>leads(linkAddress(it)));links.sort((a,b)=>Number(linkAddress(
+b)?.href===address)-Number(linkAddress(a)?.href===address));return withLabelIndex(()=>[...links.slice(0,20),...queryAll(
+"button,input").filter(sends).slice(0,10)].map(it=>factsOf(it)))}function entryFacts(id){const field=fieldFor(elementOf(
+id))??elementOf(id);return[describe(field),isSecret(field)]}var ACTIVATED="a[*|href],area[href],button,input,select,textarea,summary,label";var MOVING_KEYS=/^(Tab|Escape|Page(Up|Down)|Home|End|Arrow\w+|Shift|Control|Alt|Meta)$/;
+function struckBy(hit){const lineage=lineageOf(hit);const isSmall=it=>shownText(it).length<=120&&!isLike(it,"html,body,f\
+orm");const declared=it=>isLike(it,`${TAKES_CLICKS},${TOGGLES},${ACTIVATED}`)||takesText(it);const nearest=lineage.find(
+it=>declared(it)||isListenedTo(it)&&isSmall(it))??lineage.slice(0,3).find(it=>shownText(it)&&isSmall(it))??hit;const struck=[
+nearest,lineage.find(it=>isLike(it,ACTIVATED))??nearest];const controls=struck.map(it=>it instanceof HTMLLabelElement?it.
+control??it:it);return withLabelIndex(()=>[...new Set(controls)].map(it=>factsOf(it)))}function struckAt(point){const hit=elementAt(
+point)??document.documentElement;const found={hit:idOf(hit),facts:struckBy(hit)};if(!(hit instanceof HTMLElement)||!isLike(
+hit,"iframe,frame,object,embed"))return found;const[{paddingLeft,paddingTop},bounds]=[getComputedStyle(hit),hit.getBoundingClientRect()];
+const middle={x:point.x-bounds.x-bounds.width/2,y:point.y-bounds.y-bounds.height/2};const{x,y}=distortionOf(hit).inverse().
+transformPoint(middle);const[left,top2]=[hit.clientLeft+parseFloat(paddingLeft),hit.clientTop+parseFloat(paddingTop)];return{
+...found,inner:{x:x+hit.offsetWidth/2-left||0,y:y+hit.offsetHeight/2-top2||0}}}function guardPress(id){return guardPointer(
+elementOf(id))}function mutePress(){const guard=early.guard;early.guard=event=>{guard?.(event);event.stopImmediatePropagation()}}
+function struckByKey(key,alt,command){const focused2=focusedElement()??document.documentElement;const element=focused2===
+document.body?queryAll(DIALOGS).findLast(isRendered)??focused2:focused2;const isField=takesText(element);const own=()=>withLabelIndex(
+()=>[factsOf(element)]);if(key==="Enter"&&(isField||isLike(element,`select,input:not([type=submit],[type=image],[type=bu\
+tton],[type=reset])`))){const form=formOf(element);const button=submitterOf(form);if(button)return{effect:"press",facts:struckBy(
+button)};if(form)return{effect:"press",facts:withLabelIndex(()=>[factsOf(element,true)])};if(isLike(element,"[type=searc\
+h],[role=searchbox]"))return{effect:"edit",facts:own()};const beside=allWithin(surroundingsOf(element),"button,[role=but\
+ton],[type=submit],[type=button]").filter(isRendered);return{effect:"guess",facts:[...beside.slice(-3).flatMap(struckBy),
+...own()]}}if(key==="Enter"||key===" "&&!isField)return{effect:"press",facts:struckBy(element)};const chooses=isLike(element,
+`select,${TOGGLES}`)&&!/^(Tab|Escape)$/.test(key);const edits=MOVING_KEYS.test(key)||(command?/^[acvxyz]$/i.test(key):isField&&
+!alt);return{effect:chooses?"choose":edits?"edit":"unknown",facts:own()}}var MOST_ITEMS=1e3;var MOST_EXTRACTED=2e5;var LONGEST_FIELD=4e3;function extract(wanted){let[room,cut]=[MOST_EXTRACTED,false];
+const select=(around,selector,shown)=>{const all=around?[...Element.prototype.querySelectorAll.call(around,selector)]:queryAll(
+selector);return shown?all.filter(isShown):all};const valueOf=(element,{attribute,fields,isNumber})=>{if(fields.length)return fields.
+map(field=>read(element,field));if(isNumber&&!attribute&&select(element,"sup",true).some(it=>/\d/.test(it.textContent)))
+return"^";const text=isSecret(element)?"(hidden)":attribute?attributeText(element,attribute):visibleText(element);room-=
+10+Math.min(text?.length??0,LONGEST_FIELD);return text&&shortened(legible(text).trim(),LONGEST_FIELD)};const read=(around,field)=>{
+const{selector,each,attribute}=field;const element=selector?select(around,selector,!attribute&&!each)[0]:around;if(element===
+void 0)return null;if(!each)return element&&valueOf(element,field);const items=[];for(const item of select(element,each,
+!attribute)){if(room<0||items.length>=MOST_ITEMS)return cut=true,items;items.push(valueOf(item,field))}return items};try{
+return{found:withLabelIndex(()=>wanted.map(field=>read(null,field))),cut}}catch(error){throw error instanceof DOMException?
+new BadSelector:error}}function visibleText(element){return element instanceof HTMLElement?fieldText(element):squash(element.
+textContent)}function attributeText(element,name){const text=attributeOf(element,name);return text!==null&&/^(?:href|src)$/i.
+test(name)?URL.parse(text,document.baseURI)?.href??text:text}function pictureLayout(){const scroller=document.scrollingElement??document.documentElement;const style=getComputedStyle(
+document.body??scroller);const fromRight=style.writingMode.endsWith("-rl")||style.direction==="rtl";const x=Math.round(scrollX+
+(fromRight?scroller.scrollWidth-scroller.clientWidth:0));const view={x,y:Math.round(scrollY),width:innerWidth,height:innerHeight};
+const width=Math.max(scroller.scrollWidth,view.x+view.width);const height=Math.max(scroller.scrollHeight,view.y+view.height);
+return{view,page:{x:0,y:0,width,height},density:devicePixelRatio}}function areaToPicture(id,part){const element=currentElement(
+id);if(!isShown(element))return null;element.scrollIntoView({block:"nearest",inline:"nearest",behavior:"instant"});return pictureAreaOf(
+part?areaThrough(element,part):element.getBoundingClientRect())}function pictureAreaOf({left,top:top2,right,bottom}){return{
+x:left,y:top2,width:right-left,height:bottom-top2}}function areaThrough(frame,part){const box=frame.getBoundingClientRect();
+const{x,y,scale}=frameOrigin(frame,box);const[left,top2]=[x+part.x*scale,y+part.y*scale];return sharedArea(box,{left,top:top2,
+right:left+part.width*scale,bottom:top2+part.height*scale})}var MARK_COLOURS=["#c2185b","#1565c0","#2e7d32","#6a1b9a","#bf360c","#00695c"];var LABEL_HEIGHT=14;function visibleAreas(ids){
+return ids.map(id=>{const element=elementsById.get(id)?.deref();if(!element?.isConnected)return null;const boxes=[...element.
+getClientRects(),boxOfContents(element)];for(const box of boxes){const area=visiblePart(element,box);if(area)return area}
+return null})}function visibleThrough(id,parts){const frame=elementOf(id);return parts.map(part=>part&&visiblePart(frame,
+areaThrough(frame,part)))}function boxOfContents(element){measuringRange.selectNodeContents(element);return measuringRange.
+getBoundingClientRect()}function visiblePart(element,area){let position=getComputedStyle(element).position;for(const outer of lineageOf(
+element).slice(1)){if(position==="fixed"||outer===document.body)break;const style=getComputedStyle(outer);if(position===
+"absolute"&&style.position==="static"&&style.transform==="none")continue;position=style.position;if(style.overflowY==="v\
+isible"||/^(?:inline|contents)$/.test(style.display))continue;area=sharedArea(area,Element.prototype.getBoundingClientRect.
+call(outer))}if(area.right-area.left<1||area.bottom-area.top<1)return null;const onScreen=sharedArea(area,viewportArea());
+return onScreen===NOWHERE||isOnTop(element,onScreen)?pictureAreaOf(area):null}function isOnTop(element,{left,top:top2,right,
+bottom}){const root=Node.prototype.getRootNode.call(element);const ignoresPointer=getComputedStyle(element).pointerEvents===
+"none";return[.5,.1,.9].some(share=>{const hit=root.elementFromPoint(left+(right-left)*share,top2+(bottom-top2)*share);if(!hit)
+return false;if(hit===element.parentElement||ignoresPointer&&lineageOf(element).includes(hit))return true;return lineageOf(
+hit).some(it=>it===element||it instanceof HTMLLabelElement&&it.control===element)})}async function drawMarks(png,marks,type,quality){
+const binary=atob(png);const bytes=new Uint8Array(binary.length);for(let index=0;index<bytes.length;index++)bytes[index]=
+binary.charCodeAt(index);const picture=await createImageBitmap(new Blob([bytes]));const canvas=document.createElementNS(
+"http://www.w3.org/1999/xhtml","canvas");[canvas.width,canvas.height]=[picture.width,picture.height];const pen=canvas.getContext(
+"2d",{willReadFrequently:true});pen.drawImage(picture,0,0);picture.close();const colourOf=index=>MARK_COLOURS[index%MARK_COLOURS.
+length]??"";marks.forEach(([name,{x,y,width,height}],index)=>{const gap=name?0:5;[pen.strokeStyle,pen.lineWidth]=[colourOf(
+index),name?1:5];pen.strokeRect(Math.round(x)+.5-gap,Math.round(y)+.5-gap,Math.round(width)-1+2*gap,Math.round(height)-1+
+2*gap)});pen.font="bold 11px sans-serif";pen.direction="ltr";const labels=[];const boxes=marks.map(([,{x,y,width,height}])=>({
+left:x,top:y,right:x+width,bottom:y+height}));marks.forEach(([name,box],index)=>{if(!name)return;const width=Math.ceil(pen.
+measureText(name).width)+4;const label=placeForLabel(box,width,labels,boxes,canvas);labels.push(label);pen.fillStyle=colourOf(
+index);pen.fillRect(label.left,label.top,width,LABEL_HEIGHT);pen.fillStyle="#fff";pen.fillText(name,label.left+2,label.bottom-
+3)});return canvas.toDataURL(type,quality/100).split(",")[1]}function placeForLabel(box,width,taken,boxes,picture){const at=(x,y)=>{
+const left=Math.round(Math.max(Math.min(x,picture.width-width),0));const top2=Math.round(Math.max(Math.min(y,picture.height-
+LABEL_HEIGHT),0));return{left,top:top2,right:left+width,bottom:top2+LABEL_HEIGHT}};const[above,right,below]=[box.y-LABEL_HEIGHT+
+3,box.x+box.width,box.y+box.height];const inside=box.width>width*3?[at(right-width,box.y)]:[];const places=[at(box.x,above),
+...inside,at(right,box.y),at(right-width,above),at(box.x,below)];const middle={left:box.x+2,top:box.y+2,right:right-2,bottom:below-
+2};const neighbours=boxes.filter(other=>!overlaps(middle,other));const free=places.filter(place=>!taken.some(other=>overlaps(
+place,other)));const clear=free.find(place=>!neighbours.some(other=>overlaps(place,other)));return clear??free[0]??at(box.
+x,box.y)}var api={beginAction,endAction,traces,aim,confirmAim,exists,name:nameById,nextFrame,reveal,viewportSize,whatIsAt,changedAmount:readChangedAmount,
+choose,chosen,fieldKind,findOption,findRadio,isChecked,noteOptions,scrollOptions,showsInstead,sliderValue,submitButton,fillCredential,
+readyForCredential,aimField,aimKey,approachValue,commitField,enterField,focused,isUnderPopupOf,offerPaste,readBack,setValue,
+askedForDownload,fileInputFor,readableSizes,trialInput,outOfFrame,betweenKeys,dropGuard,guardKey,guardLog:readGuardLog,stillFrames,
+asksForSecret,awaitsRedirect,emptyFields,fieldValues,forgetSecrets,keepInView,personsFocus,pick:pickForPerson,replaceAddress,
+secretIn,rest,hasUnsentTyping,wheelDetour,document:ownDocument,elementOf,matchesUndrawn,query,adoptRoot,controlsLeadingTo,
+entryFacts,facts,pageText,whereabouts,guardPress,mutePress,struckAt,struckByKey,addListeners,addClosedRoots,suspectEveryHost,
+takeSuspects,trialHost,defusedLines,ownFile,extract,drawMarks,visibleAreas,visibleThrough,areaToPicture,pictureLayout,coverSecrets,
+uncoverSecrets:removeCovers,everyFrame,maskSecrets,masksHeld,secretNames,readableByScripts,sameOriginFrames,snapshot};
+return api;})();
+return api;}

@@ -1,0 +1,4 @@
+function introduceWorker({userAgent,platform}){const owner=Object.getPrototypeOf(navigator);const values={userAgent,platform,
+appVersion:userAgent.replace("Mozilla/","")};for(const[name,value]of Object.entries(values)){const own=Object.getOwnPropertyDescriptor(
+owner,name)?.get;if(!own||own.call(navigator)===value)continue;Object.defineProperty(owner,name,{get:new Proxy(own,{apply:(get,self)=>(get.
+call(self),value)})})}}

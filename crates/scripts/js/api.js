@@ -1,0 +1,191 @@
+// The agent script's entry module: everything that Rust calls in a document.
+
+import { beginAction, endAction, traces } from './act/action.js';
+import { aim, confirmAim, exists, nameById, nextFrame, reveal, viewportSize, whatIsAt } from './act/aim.js';
+import { readChangedAmount } from './act/amounts.js';
+import {
+  choose,
+  chosen,
+  fieldKind,
+  findOption,
+  findRadio,
+  isChecked,
+  noteOptions,
+  scrollOptions,
+  showsInstead,
+  sliderValue,
+  submitButton,
+} from './act/choices.js';
+import { fillCredential, readyForCredential } from './act/credential.js';
+import {
+  aimField,
+  aimKey,
+  approachValue,
+  commitField,
+  enterField,
+  focused,
+  isUnderPopupOf,
+  offerPaste,
+  readBack,
+  setValue,
+} from './act/field.js';
+import { askedForDownload, fileInputFor, readableSizes, trialInput } from './act/files.js';
+import { outOfFrame } from './act/frame.js';
+import { betweenKeys, dropGuard, guardKey, readGuardLog } from './act/guard.js';
+import { stillFrames } from './act/motion.js';
+import {
+  asksForSecret,
+  awaitsRedirect,
+  emptyFields,
+  fieldValues,
+  forgetSecrets,
+  keepInView,
+  personsFocus,
+  pickForPerson,
+  replaceAddress,
+  secretIn,
+} from './act/person.js';
+import { rest } from './act/quiet.js';
+import { hasUnsentTyping } from './act/unsent.js';
+import { wheelDetour } from './act/wheel.js';
+import { elementOf, ownDocument } from './core/ids.js';
+import { matchesUndrawn, query } from './core/query.js';
+import { adoptRoot } from './core/tree.js';
+import { controlsLeadingTo, entryFacts, facts, pageText, whereabouts } from './judge/facts.js';
+import { guardPress, mutePress, struckAt, struckByKey } from './judge/struck.js';
+import { addListeners } from './see/clickables.js';
+import { addClosedRoots, suspectEveryHost, takeSuspects, trialHost } from './see/closed_roots.js';
+import { defusedLines, ownFile } from './see/content.js';
+import { extract } from './see/extract.js';
+import { drawMarks, visibleAreas, visibleThrough } from './see/marks.js';
+import { areaToPicture, pictureLayout } from './see/pictures.js';
+import { coverSecrets, removeCovers } from './see/secrets_covers.js';
+import { everyFrame, maskSecrets, masksHeld, secretNames } from './see/secrets_saved.js';
+import { readableByScripts, sameOriginFrames } from './see/secrets_scripts.js';
+import { snapshot } from './see/snapshot.js';
+
+/** The entry points, by the names that Rust uses. Arguments and results are JSON, or Chrome's handles on nodes. */
+export const api = {
+  beginAction,
+  endAction,
+  traces,
+
+  aim,
+  confirmAim,
+  exists,
+  name: nameById,
+  nextFrame,
+  reveal,
+  viewportSize,
+  whatIsAt,
+
+  changedAmount: readChangedAmount,
+
+  choose,
+  chosen,
+  fieldKind,
+  findOption,
+  findRadio,
+  isChecked,
+  noteOptions,
+  scrollOptions,
+  showsInstead,
+  sliderValue,
+  submitButton,
+
+  fillCredential,
+  readyForCredential,
+
+  aimField,
+  aimKey,
+  approachValue,
+  commitField,
+  enterField,
+  focused,
+  isUnderPopupOf,
+  offerPaste,
+  readBack,
+  setValue,
+
+  askedForDownload,
+  fileInputFor,
+  readableSizes,
+  trialInput,
+
+  outOfFrame,
+
+  betweenKeys,
+  dropGuard,
+  guardKey,
+  guardLog: readGuardLog,
+
+  stillFrames,
+
+  asksForSecret,
+  awaitsRedirect,
+  emptyFields,
+  fieldValues,
+  forgetSecrets,
+  keepInView,
+  personsFocus,
+  pick: pickForPerson,
+  replaceAddress,
+  secretIn,
+
+  rest,
+
+  hasUnsentTyping,
+
+  wheelDetour,
+
+  document: ownDocument,
+  elementOf,
+
+  matchesUndrawn,
+  query,
+
+  adoptRoot,
+
+  controlsLeadingTo,
+  entryFacts,
+  facts,
+  pageText,
+  whereabouts,
+
+  guardPress,
+  mutePress,
+  struckAt,
+  struckByKey,
+
+  addListeners,
+
+  addClosedRoots,
+  suspectEveryHost,
+  takeSuspects,
+  trialHost,
+
+  defusedLines,
+  ownFile,
+
+  extract,
+
+  drawMarks,
+  visibleAreas,
+  visibleThrough,
+
+  areaToPicture,
+  pictureLayout,
+
+  coverSecrets,
+  uncoverSecrets: removeCovers,
+
+  everyFrame,
+  maskSecrets,
+  masksHeld,
+  secretNames,
+
+  readableByScripts,
+  sameOriginFrames,
+
+  snapshot,
+};

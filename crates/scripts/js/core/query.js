@@ -1,0 +1,93 @@
+// Finds elements by a selector, through shadow roots and without letting it guess at a secret.
+
+import { isSecret } from '../see/secrets.js';
+import { idOf } from './ids.js';
+import { allRoots, isRendered, lineageOf } from './tree.js';
+
+/** Thrown for CSS that does not parse. */
+export class BadSelector extends Error {}
+
+/**
+ * Whether `element` matches a chain of descendant selectors, each part in any tree above the next.
+ * @param {Element} element
+ * @param {string[]} parts
+ * @returns {boolean}
+ */
+function matchesAcrossRoots(element, parts) {
+  let left = parts.length - 1;
+  for (const above of lineageOf(element).slice(1)) {
+    if (left > 0 && above.matches(parts[left - 1] ?? '')) left--;
+  }
+  return left === 0;
+}
+
+/**
+ * Splits a selector at its descendant combinators; a list of selectors is left whole.
+ * @param {string} selector
+ * @returns {string[]}
+ */
+function descendantParts(selector) {
+  const parts = [''];
+  let depth = 0;
+  for (const token of selector.trim().match(/"(?:\\.|[^"])*"|'(?:\\.|[^'])*'|\\[\da-f]+ ?|\\.|\s*[>+~]\s*|\s+|./gi) ?? []) {
+    if (token === '(' || token === '[') depth++;
+    if (token === ')' || token === ']') depth--;
+    if (depth === 0 && token === ',') return [selector];
+    if (depth === 0 && token.trim() === '') parts.push('');
+    else parts[parts.length - 1] += token;
+  }
+  return parts;
+}
+
+/**
+ * Some pages copy a field's value into an attribute, where `[value^=a]` could guess a secret letter
+ * by letter. On a page that has one, no test of such an attribute matches a text field.
+ * @param {string} selector
+ * @param {(Document | ShadowRoot)[]} roots
+ * @returns {string}
+ */
+function withoutPeeking(selector, roots) {
+  if (!selector.includes('[') || !/value|\\/i.test(selector)) return selector;
+  const fields = roots.flatMap((root) => [...root.querySelectorAll('input,textarea')]);
+  if (!fields.some(isSecret)) return selector;
+  // Chrome writes it back without comments or escapes in names.
+  const sheet = new CSSStyleSheet();
+  const { selectorText } = /** @type {CSSStyleRule} */ (sheet.cssRules[sheet.insertRule(`${selector}{}`)]);
+  const notText = ':not(textarea,input:not([type=radio],[type=checkbox],[type=submit],[type=button]))';
+  return selectorText.replace(/\\.|\[(?:"(?:\\.|[^"\\])*"|\\.|[^\]"\\])*\]/g, (test) =>
+    /^\[[^="]*value[^="]*=/i.test(test) ? test + notText : test,
+  );
+}
+
+/**
+ * Every match, through shadow roots: `my-card button` finds the button in the card's root.
+ * @param {string} selector
+ * @returns {Element[]}
+ * @throws {BadSelector}
+ */
+export function queryAll(selector) {
+  const roots = allRoots();
+  try {
+    selector = withoutPeeking(selector, roots);
+    const found = roots.flatMap((root) => [...root.querySelectorAll(selector)]);
+    if (found.length > 0 || roots.length === 1) return found;
+    const parts = descendantParts(selector);
+    const last = roots.flatMap((root) => [...root.querySelectorAll(parts.at(-1) ?? selector)]);
+    return last.filter((element) => matchesAcrossRoots(element, parts));
+  } catch {
+    throw new BadSelector();
+  }
+}
+
+/** The rendered matches, or the hidden ones when none is rendered. */
+export function query(/** @type {string} */ selector, /** @type {number} */ most) {
+  const all = queryAll(selector);
+  const rendered = all.filter(isRendered);
+  const found = rendered.length > 0 ? rendered : all;
+  return { count: found.length, rendered: rendered.length > 0, ids: found.slice(0, most).map(idOf) };
+}
+
+/** Whether a match is of a kind that is never drawn, and so counts by being there. */
+export function matchesUndrawn(/** @type {string} */ selector) {
+  return queryAll(selector).some((it) => it.matches('head *,script,style,template,option,[type=hidden]'));
+}

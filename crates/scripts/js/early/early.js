@@ -1,0 +1,56 @@
+// Runs in every document before the page's own scripts. It must stay tiny: everything else is
+// loaded only into documents that an agent looks at.
+
+export const early = {
+  /**
+   * Sees input before any listener of the page does.
+   * @type {((event: Event) => void) | null}
+   */
+  guard: null,
+
+  /** @param {Event} event */
+  relay(event) {
+    if (event.isTrusted) early.guard?.(event);
+  },
+
+  /**
+   * Replaces a copy, cut or paste, none of which may reach the clipboard that Chrome's contexts share.
+   * @type {((event: Event) => void) | null}
+   */
+  clipboard: null,
+
+  /** @type {((event: Event) => boolean) | null} */
+  mayDrag: null,
+
+  /** @param {Event} event */
+  intercept(event) {
+    const dragging = event.type === 'dragstart';
+    if (!event.isTrusted || (dragging && early.mayDrag?.(event) !== false)) return;
+    event.preventDefault();
+    event.stopImmediatePropagation();
+    if (!dragging) early.clipboard?.(event);
+  },
+
+  /** Safe to repeat, which `document.open()` makes necessary: it drops the window's listeners. */
+  listen() {
+    const pointer = 'pointerdown mousedown pointerup mouseup click auxclick dblclick contextmenu';
+    for (const type of `${pointer} keydown keypress keyup beforeinput focusout`.split(' ')) {
+      addEventListener(type, early.relay, true);
+    }
+    for (const type of ['copy', 'cut', 'paste', 'dragstart']) addEventListener(type, early.intercept, true);
+  },
+
+  /**
+   * Fields that "show password" has turned into plain ones.
+   * @type {WeakSet<Node>}
+   */
+  formerPasswords: new WeakSet(),
+};
+
+early.listen();
+
+new MutationObserver((changes) => {
+  for (const { target, oldValue } of changes) {
+    if (oldValue?.toLowerCase() === 'password') early.formerPasswords.add(target);
+  }
+}).observe(document, { subtree: true, attributeFilter: ['type'], attributeOldValue: true });

@@ -1,0 +1,137 @@
+// The entry points that `see/` calls to read one document.
+
+import { idOf } from '../core/ids.js';
+import { Cascade } from './cascade.js';
+import { showsChallenge } from './challenge.js';
+import { currentWatch, isLargePage, Watch } from './changes.js';
+import { keepListeners, undeclaredControls } from './clickables.js';
+import { hasShortMarkup } from './closed_roots.js';
+import { isPdf, mainContent, plainLines, sourceText } from './content.js';
+import { ownLine } from './lines.js';
+import { Markdown, trimmed } from './markdown.js';
+import { withLabelIndex } from './names.js';
+import { currentElement, NOTHING } from './rows.js';
+import { defused, shortened, squash } from './text.js';
+import { ancestorsOfOverlays, isShown, liesOutside, overlaps, sharedArea, viewportArea } from './visibility.js';
+import { MOST_CHARACTERS, visitElement, Walk } from './walk.js';
+
+/** @import { Area } from './visibility.js' */
+
+/**
+ * @typedef {object} SnapshotRequest
+ * @property {number | null} region an element's id
+ * @property {boolean} inView only what is on the screen
+ * @property {boolean} toEnd `inView` takes in the rest of the page too, if that is short
+ * @property {Area | null} area the part of a frame that is on the screen
+ * @property {boolean} wordsOnly no refs, roles or states
+ * @property {boolean} markdown
+ * @property {boolean} thorough
+ * @property {string | null} find
+ * @property {'before' | 'after' | null} watch which side of an action this is
+ * @property {number[] | null} listeners Chrome's ids of the nodes that listen for clicks, if they have changed
+ */
+
+/** @type {{frames: Set<number>, area: Area | null}} */
+let lastWalk = { frames: new Set(), area: null };
+
+/**
+ * Whether the last walk left out a frame that it should have met, as it may on a very large page.
+ * @param {Element} frame
+ */
+export function wasMissed(frame) {
+  const box = frame.getBoundingClientRect();
+  if (box.width <= 1 || box.height <= 1 || lastWalk.frames.has(idOf(frame))) return false;
+  return (!lastWalk.area || overlaps(box, lastWalk.area)) && isShown(frame);
+}
+
+function pixelsBelow() {
+  return Math.max(Math.round((document.scrollingElement?.scrollHeight ?? 0) - scrollY - innerHeight), 0);
+}
+
+/**
+ * A form's last fields and its button often lie just below the fold.
+ * @param {SnapshotRequest} request
+ */
+function takesInRest(request) {
+  return request.toEnd && window === top && pixelsBelow() <= innerHeight / 2;
+}
+
+/** @param {SnapshotRequest} request */
+export function snapshot(request) {
+  const unknownListeners = request.listeners ? keepListeners(request.listeners) : [];
+  if (unknownListeners.length) return { unknownListeners };
+
+  let { walk, lines } = walkDocument(request, request.region !== null);
+  // A page of nothing but navigation is read for that.
+  if (request.markdown && !lines.length && request.region === null) ({ walk, lines } = walkDocument(request, true));
+  const title = document.title;
+  const text = lines.map((line) => defused(line.text)).join('\n');
+  return {
+    outline: {
+      heading: defused(
+        [shortened(squash(title), 200), shortened(location.href, 300).replace(/=[^=]*…$/, '=…')].filter(Boolean).join(' · '),
+      ),
+      text,
+      items: lines.flatMap((line, start) => line.items?.map((length) => [start, length]) ?? NOTHING),
+      tables: lines.flatMap((line, start) => (line.heads ? [[start, line.heads]] : NOTHING)),
+      frames: walk.frames,
+      above: Math.max(Math.round(scrollY), 0),
+      below: takesInRest(request) ? 0 : pixelsBelow(),
+      cut: walk.cut,
+      isPdf: isPdf(),
+      lostSomething: request.watch === 'after' && Boolean(currentWatch?.lostSomething),
+      suspects: walk.suspects.handOver(),
+      challenge: window === top && showsChallenge(walk, text),
+      isSmall: hasShortMarkup(),
+    },
+  };
+}
+
+/**
+ * @param {SnapshotRequest} request
+ * @param {boolean} whole Markdown keeps what surrounds the main content
+ */
+function walkDocument(request, whole) {
+  const page = request.markdown && !whole ? mainContent() : document.documentElement;
+  const root = request.region === null ? page : currentElement(request.region);
+  const walk = new Walk(request, root ?? document.createElement('html'));
+  if (isPdf()) return { walk, lines: [ownLine(pdfNotice())] };
+  const source = request.markdown ? sourceText() : null;
+  if (source !== null) {
+    walk.cut = source.length > MOST_CHARACTERS;
+    return { walk, lines: plainLines(source.slice(0, MOST_CHARACTERS)).map(ownLine) };
+  }
+  if (request.markdown) walk.markdown = new Markdown(whole);
+  let area = request.inView ? sharedArea(request.area ?? viewportArea(), viewportArea()) : null;
+  if (area && takesInRest(request)) area = { ...area, bottom: area.bottom + pixelsBelow() };
+  if (request.watch === 'before') walk.prune = new Watch().pruneBefore();
+  else if (request.watch === 'after') walk.prune = (currentWatch ?? new Watch()).pruneAfter();
+  else if (area && isLargePage()) {
+    const overlays = ancestorsOfOverlays();
+    walk.prune = (element, place) => (overlays.has(element) || !liesOutside(element, area) ? place : null);
+  }
+
+  const flags = { muted: false, inControl: false, pointer: false, delegated: false, unchanged: false };
+  if (root && (request.region === null || isShown(root))) {
+    withLabelIndex(() => {
+      const isWhole = root === document.documentElement && !(walk.prune && isLargePage());
+      if (isWhole) walk.kind = Cascade.read(undeclaredControls());
+      visitElement(walk, root, { ...flags, area, clipper: null, table: null });
+    });
+  }
+  walk.out.end();
+  lastWalk = { frames: new Set(walk.frames.map((frame) => frame.id)), area };
+
+  const behind = walk.modals.length && walk.out.lines.length && !request.wordsOnly;
+  const lines = [
+    ...walk.modals.flat(),
+    ...(behind ? [ownLine('behind the dialog:')] : []),
+    ...walk.out.lines,
+  ];
+  return { walk, lines: request.markdown ? trimmed(lines) : lines };
+}
+
+function pdfNotice() {
+  if (window === top) return '(a PDF document: read_page gives its text)';
+  return `(a PDF document: open ${shortened(location.href, 2000)} and use read_page)`;
+}
