@@ -5,10 +5,9 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use berth_config::LiveSettings;
-use berth_logins::web_origin;
-use berth_policy::{Address, Principal};
-use berth_proto::v1::operation::Kind;
-use berth_proto::v1::{self, Outcome};
+use berth_policy::Principal;
+use berth_proto::v1::Outcome;
+use berth_store::SessionId;
 use berth_store::audit::{Event, Journal};
 use parking_lot::Mutex;
 use tokio::sync::Notify;
@@ -17,7 +16,6 @@ use tokio::task::spawn_blocking;
 use crate::bounds::shorten;
 use crate::failure::Failure;
 use crate::listener::Listener;
-use crate::sessions::Session;
 
 /// What a power cut can lose of calls. A person's decision is on disk before it takes effect.
 const SYNC_DELAY: Duration = Duration::from_secs(2);
@@ -122,22 +120,9 @@ impl<'a> Journalled<'a> {
         Self { listener, event: Mutex::new(event), began: Instant::now() }
     }
 
-    /// The origin is that of the address that the operation names, or else that of the active tab.
-    pub(crate) fn at(&self, session: &Session, kind: Option<&Kind>) {
-        let named = match kind {
-            Some(
-                Kind::Navigate(v1::Navigate { url, .. })
-                | Kind::NewPage(v1::NewPage { url, .. })
-                | Kind::OpenBrowserSession(v1::OpenBrowserSession { url, .. }),
-            ) => url.as_deref(),
-            Some(Kind::Fetch(args)) => Some(args.url.as_str()),
-            _ => None,
-        };
-        let url = named
-            .and_then(|url| Address::parse(url).ok())
-            .map_or_else(|| session.summary().active_url, |it| it.to_string());
+    pub(crate) fn at(&self, session: &SessionId, origin: String) {
         let mut event = self.event.lock();
-        (event.session, event.origin) = (session.id.to_string(), web_origin(&url).unwrap_or_default());
+        (event.session, event.origin) = (session.to_string(), origin);
     }
 
     pub(crate) fn origin(&self) -> String {

@@ -2,7 +2,7 @@
 //! the last line, and says what it cut.
 
 use berth_proto::v1::call_reply::Result as Answer;
-use berth_proto::v1::operation::Kind;
+
 use berth_proto::v1::outcome::Data;
 use berth_proto::v1::{CallReply, ErrorCode, Outcome};
 
@@ -21,23 +21,9 @@ const OBJECT_CHARS: usize = 100;
 /// For the note that says what was cut.
 const CUT_NOTE_CHARS: usize = 200;
 
-/// The most characters that the result of `operation` may have.
-pub(crate) fn limit(operation: Option<&Kind>) -> usize {
-    match operation {
-        Some(Kind::TakeSnapshot(args)) => RESULT_CHARS.max(args.max_chars() as usize),
-        Some(Kind::ReadPage(args)) => RESULT_CHARS.max(args.max_chars() as usize),
-        _ => RESULT_CHARS,
-    }
-}
-
-/// Has a tool that fills its result leave room for `note_chars`, so that its cursor stays true.
-pub(crate) fn leave_room(operation: &mut Kind, note_chars: usize) {
-    let room = limit(Some(operation)).saturating_sub(note_chars);
-    match operation {
-        Kind::TakeSnapshot(args) => args.max_chars = Some(args.max_chars().min(room as u32)),
-        Kind::ReadPage(args) => args.max_chars = Some(args.max_chars().min(room as u32)),
-        _ => {}
-    }
+/// Returns the most characters that a result may have, for a call that asks for `max_chars`.
+pub(crate) fn limit(max_chars: Option<u32>) -> usize {
+    RESULT_CHARS.max(max_chars.unwrap_or_default() as usize)
 }
 
 pub(crate) fn fit(reply: &mut CallReply, limit: usize) {

@@ -1,150 +1,66 @@
-//! The way of one call: the gate, the session's queue, the tool, the bounds.
+//! One operation under way: finding its session, waiting for its turn, and getting its permit.
 
 use std::sync::Arc;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
-use berth_page::TabKey;
-use berth_policy::{Opening, Yes};
-use berth_proto::tools::declaration;
-use berth_proto::v1::call_reply::Result as Answer;
-use berth_proto::v1::operation::Kind;
-use berth_proto::v1::{CallReply, CallRequest, ErrorCode, Operation, Outcome, SiteToolCall};
-use berth_store::SessionId;
+use berth_files::Folder;
+use berth_page::{Context, TabKey};
+use berth_policy::{Opening, Permission, Permit};
+use berth_proto::v1::{ErrorCode, Outcome};
+use parking_lot::Mutex;
 
+use crate::approvals::{self, Asker};
 use crate::audit::Journalled;
 use crate::caller::{Admitted, Caller};
 use crate::failure::Failure;
 use crate::listener::Listener;
-use crate::logins::{self, Shelf};
-use crate::people::tools as people;
-use crate::place::Place;
-use crate::records::Reader;
+use crate::logins::Shelf;
 use crate::sessions::{Awake, Session, Turn};
-use crate::tools::ToolCall;
-use crate::{
-    approvals, bounds, configure, credentials, lifecycle, records, reports, site_tools, status, steps, tools,
-};
+use crate::tools::{Earlier, ToolCall};
+use crate::{credentials, reports};
 
-const REVOKED: &str = "Your token was revoked or has expired. That ended the call, and an action that had begun may \
-                       have taken effect. Ask the user for a new token.";
-
-/// One request under way.
+/// One operation under way, whether a client asked for it or it is a step.
+#[derive(Clone, Copy)]
 pub(crate) struct Call<'a> {
     pub(crate) listener: &'a Listener,
     pub(crate) caller: &'a Caller,
     pub(crate) entry: &'a Journalled<'a>,
-    /// What the reply will carry.
-    pub(crate) notes: Vec<String>,
+    /// The session that the client named. A step names none.
+    pub(crate) session_id: Option<&'a str>,
+    /// The session that the call may work on, once it has the turn. A step has it from the start.
+    pub(crate) active: Option<Active<'a>>,
+    /// The most characters that a list in the result may have.
+    pub(crate) room: usize,
+    /// The notes that the reply will carry.
+    pub(crate) notes: &'a Mutex<Vec<String>>,
+}
+
+/// An awake session, with the context that holds its tabs.
+#[derive(Clone, Copy)]
+pub(crate) struct Active<'a> {
+    pub(crate) session: &'a Arc<Session>,
+    pub(crate) context: &'a Context,
 }
 
 /// Where a call's answer comes from.
 #[derive(Clone, Copy, PartialEq)]
-enum Reach {
-    /// It needs no word from Chrome or the egress daemon.
+pub(crate) enum Reach {
+    /// The answer needs no word from Chrome or the egress daemon.
     Memory,
     Chrome,
 }
 
-/// What a caller asks for.
-#[derive(Clone)]
-pub(crate) enum Asked {
-    Operation(Operation),
-    SiteTool(SiteToolCall),
+/// Goes back to the tab that was active when it is dropped.
+struct TabSwitch<'a> {
+    context: &'a Context,
+    from: TabKey,
+    call: berth_page::Call,
 }
 
-impl Asked {
-    fn kind(&self) -> Option<&Kind> {
-        if let Self::Operation(operation) = self { operation.kind.as_ref() } else { None }
+impl Drop for TabSwitch<'_> {
+    fn drop(&mut self) {
+        let _ = self.context.index_of(&self.from).map(|index| self.context.switch_to(index, &self.call));
     }
-
-    pub(crate) fn tool(&self) -> String {
-        match self {
-            Self::Operation(operation) => declaration(operation).map_or("unknown", |tool| &tool.name).into(),
-            Self::SiteTool(call) => bounds::shorten(&call.name, 64),
-        }
-    }
-}
-
-pub(crate) async fn answer(listener: &Listener, caller: &Caller, request: CallRequest) -> CallReply {
-    let CallRequest { session_id, operation, site_tool, .. } = request;
-    let asked = site_tool.map_or(Asked::Operation(operation.unwrap_or_default()), Asked::SiteTool);
-    run(listener, caller, session_id.as_deref().map(str::trim), asked, None).await
-}
-
-/// A person's yes to the request `id`.
-pub(crate) struct Approved<'a> {
-    pub(crate) id: &'a str,
-    pub(crate) yes: Option<Yes>,
-    pub(crate) tab: Option<TabKey>,
-    pub(crate) afterword: Option<String>,
-}
-
-/// Runs a held operation, through the gate as it is now.
-pub(crate) async fn approved(
-    listener: &Listener,
-    caller: &Caller,
-    session: &SessionId,
-    asked: Asked,
-    approval: Approved<'_>,
-) -> CallReply {
-    run(listener, caller, Some(session.as_str()), asked, Some(approval)).await
-}
-
-async fn run(
-    listener: &Listener,
-    caller: &Caller,
-    session: Option<&str>,
-    asked: Asked,
-    approval: Option<Approved<'_>>,
-) -> CallReply {
-    let (limit, entry) =
-        (bounds::limit(asked.kind()), Journalled::begin(listener, &caller.principal, &asked.tool()));
-    if let Some(session) = session.and_then(|id| listener.sessions.find(&caller.principal, id).ok()) {
-        entry.at(&session, asked.kind());
-    }
-    let mut call = Call { listener, caller, entry: &entry, notes: Vec::new() };
-    let routed = async {
-        approval.iter().for_each(|it| entry.add_detail(&format!("approved={}", it.id)));
-        let mut admitted = match asked {
-            Asked::Operation(operation) => caller.admit(listener, operation)?,
-            Asked::SiteTool(asked) => {
-                return Box::pin(site_tools::answer(&mut call, asked, approval.and_then(|it| it.yes))).await;
-            }
-        };
-        if let Some(Approved { yes, tab, afterword, .. }) = approval {
-            (admitted.yes, admitted.tab, admitted.afterword) = (yes, tab, afterword);
-        } else {
-            caller.count(listener, &admitted.declaration.name)?;
-        }
-        Box::pin(call.route(admitted, session)).await
-    };
-    let result = tokio::select! {
-        biased;
-        () = caller.pass.ended() => Err(Failure::new(ErrorCode::Forbidden, REVOKED)),
-        result = listener.stopping.run_until_cancelled(routed) => {
-            result.unwrap_or_else(|| Err(Failure::uncertain("Berth was stopped")))
-        }
-    };
-    entry.end(&result);
-    let answer = result.map_or_else(|failure| Answer::Failure(failure.into()), Answer::Outcome);
-    let mut reply = scrubbed(
-        CallReply { result: Some(answer), notes: call.notes },
-        &listener.credentials.scrubber(&caller.principal),
-    );
-    bounds::fit(&mut reply, limit);
-    reply
-}
-
-fn scrubbed(mut reply: CallReply, scrubber: &berth_record::Scrubber) -> CallReply {
-    fn image_of(reply: &mut CallReply) -> Option<&mut Option<berth_proto::v1::Image>> {
-        if let Some(Answer::Outcome(outcome)) = &mut reply.result { Some(&mut outcome.image) } else { None }
-    }
-    if !scrubber.is_empty() {
-        let image = image_of(&mut reply).and_then(Option::take);
-        reply = berth_proto::strings::change_all("CallReply", &reply, &|text| scrubber.text(text));
-        image_of(&mut reply).into_iter().zip([image]).for_each(|(place, image)| *place = image);
-    }
-    reply
 }
 
 impl<'a> Call<'a> {
@@ -152,86 +68,95 @@ impl<'a> Call<'a> {
         Shelf { listener: self.listener, principal: &self.caller.principal }
     }
 
-    /// Listing, records, status and closing bypass the queue, so that a busy session cannot hold them up.
-    async fn route(&mut self, admitted: Admitted, id: Option<&str>) -> Result<Outcome, Failure> {
-        let required = || {
-            id.ok_or_else(|| Failure::invalid("sessionId is missing. Call open_browser_session to get one."))
-        };
-        match admitted.kind {
-            Kind::ListBrowserSessions(_) => Ok(lifecycle::list(self)),
-            Kind::GetStatus(_) => status::of_agent(self.listener, self.caller, id),
-            Kind::CloseBrowserSession(_) => lifecycle::close(self, required()?).await,
-            Kind::OpenBrowserSession(ref args) => lifecycle::open(self, args.clone(), admitted).await,
-            Kind::AwaitApproval(args) => approvals::wait(self, args).await,
-            Kind::ListCredentials(args) => credentials::list(self.shelf(), args, bounds::DATA_CHARS).await,
-            Kind::ListBrowserStates(_) => logins::list(self.shelf()).await,
-            Kind::DeleteBrowserState(args) => logins::delete(self.shelf(), &args.name).await,
-            Kind::RequestHumanTakeover(args) => {
-                people::request(self.listener, &*self.find(required()?)?, args, |note| self.notes.push(note))
-                    .await
-            }
-            Kind::AwaitHumanTakeover(args) => people::wait(self, args).await,
-            Kind::GetStealth(_) => Ok(configure::get_stealth(&*self.find_own(required()?)?)),
-            Kind::Artifacts(args)
-                if let Some(folder) =
-                    self.listener.sessions.ended.folder(&self.caller.principal, required()?) =>
-            {
-                tools::artifacts_of_ended(self.listener, &self.caller.principal, (required()?, folder), args)
-                    .await
-            }
-            kind if records::reads(&kind) => {
-                let session = self.find_own(required()?)?;
-                let tell = &mut |note| self.notes.push(note);
-                records::read(&session, kind, &mut Reader { room: bounds::DATA_CHARS, tell }).await
-            }
-            _ => self.on_page(admitted, required()?).await,
+    /// Adds a note to the reply. A step's notes go with those of its session.
+    pub(crate) fn note(&self, note: String) {
+        match self.active {
+            Some(Active { session, .. }) => session.notes.lock().add(&note),
+            None => self.notes.lock().push(note),
         }
     }
 
-    pub(crate) fn find(&self, id: &str) -> Result<Arc<Session>, Failure> {
-        let session = self.listener.sessions.find_for_use(&self.caller.principal, id)?;
+    /// Names `session` in the journal, with the origin of `address` or else that of the active tab.
+    pub(crate) fn journal_at(&self, session: &Session, address: Option<&str>) {
+        let address = address.and_then(|url| berth_policy::Address::parse(url).ok());
+        let url = address.map_or_else(|| session.summary().active_url, |it| it.to_string());
+        self.entry.at(&session.id, berth_logins::web_origin(&url).unwrap_or_default());
+    }
+
+    pub(crate) fn required_id(&self) -> Result<&'a str, Failure> {
+        self.session_id
+            .ok_or_else(|| Failure::invalid("sessionId is missing. Call open_browser_session to get one."))
+    }
+
+    /// Finds the call's session, and fails if it is paused or a person has control of it.
+    pub(crate) fn session(&self) -> Result<Arc<Session>, Failure> {
+        let session = self.session_under_any_control()?;
+        if self.active.is_none() {
+            session.check_control()?;
+        }
+        Ok(session)
+    }
+
+    /// Finds the call's session, whoever has control of it.
+    pub(crate) fn session_under_any_control(&self) -> Result<Arc<Session>, Failure> {
+        if let Some(Active { session, .. }) = self.active {
+            return Ok(session.clone());
+        }
+        let session = self.listener.sessions.find_for_use(&self.caller.principal, self.required_id()?)?;
         session.check_loans(self.listener).map(|()| session)
     }
 
-    /// The same, unless someone else than the agent has it.
-    fn find_own(&self, id: &str) -> Result<Arc<Session>, Failure> {
-        let session = self.find(id)?;
-        session.check_control().map(|()| session)
+    /// Returns the artifacts of the session that the client named, if that session has ended and left any.
+    pub(crate) fn ended_artifacts(&self) -> Option<(&'a str, Folder)> {
+        let id = self.session_id?;
+        Some((id, self.listener.sessions.ended.folder(&self.caller.principal, id)?))
     }
 
-    async fn on_page(&mut self, mut admitted: Admitted, id: &str) -> Result<Outcome, Failure> {
-        let (session, declaration) = (self.find_own(id)?, admitted.declaration);
-        let (listener, caller, entry, room) = (self.listener, self.caller, self.entry, bounds::DATA_CHARS);
-        let mut turn = None;
-        if let Kind::HandleDialog(args) = admitted.kind.clone() {
-            tokio::select! {
-                biased;
-                given = session.queue.wait(&declaration.name) => turn = Some(given?),
-                bypass = self.listener.dialogs.held_up(&session, &declaration.name) => {
-                    session.check_control()?;
-                    let place = Place { listener, caller, session: &session, context: &bypass.context, entry, room };
-                    let answering = async |_, permit| {
-                        tools::handle_dialog_out_of_turn(&ToolCall::new(bypass.context.clone(), permit), args).await
-                    };
-                    return place.gated(admitted, answering).await;
-                }
-            }
+    /// Does `work` with a permit, and asks a person if it comes to an action that is held.
+    pub(crate) async fn with_permit(
+        &self,
+        Active { session, context }: Active<'_>,
+        admitted: &Admitted,
+        work: impl AsyncFnOnce(ToolCall) -> Result<Outcome, Failure>,
+    ) -> Result<Outcome, Failure> {
+        let Self { listener, caller, entry, .. } = *self;
+        self.journal_at(session, admitted.arguments.address.as_deref());
+        let permit = caller.permit(listener, session, admitted).await?;
+        let may_be_held = permit.is_judged() || !permit.sites().is_empty();
+        if permit.permission() != Permission::Read
+            && let Some(problem) = listener.settings.problem()
+        {
+            let note = format!("Tell the user that their edit of the rules is not in force. {problem}");
+            session.notes.lock().add(&note);
         }
-        let reach = if tools::continues_text(&admitted.kind) { Reach::Memory } else { Reach::Chrome };
-        self.with_turn(turn, reach, &session, &declaration.name, async |awake: &Awake| {
-            bounds::leave_room(&mut admitted.kind, session.notes.lock().chars());
-            let place = Place { listener, caller, session: &session, context: &awake.context, entry, room };
-            match admitted.kind {
-                Kind::RunSteps(args) => steps::run(&place, args).await,
-                _ => place.run(admitted).await,
+        let _back = admitted.tab.as_ref().and_then(|tab| switch_tab(session, context, tab, &permit));
+        let secrets = credentials::look_up(self.shelf(), session, &admitted.arguments.credentials).await?;
+        secrets.values().for_each(|(_, it)| entry.add_detail(&format!("credential={}", it.name)));
+        let cx = ToolCall {
+            session: session.clone(),
+            context: context.clone(),
+            permit,
+            secrets,
+            asked_at: caller.asked_at,
+            earlier: Earlier::of(listener, &caller.principal),
+            text_room: usize::MAX,
+            is_out_of_turn: false,
+        };
+        match work(cx).await {
+            Err(Failure { held: Some(proposal), message, .. }) if may_be_held => {
+                let (tab, afterword) = (context.active_key(), admitted.afterword.clone());
+                let asker = Asker { listener, caller, session, entry, tab, afterword };
+                let (request, intent) = (admitted.rerun_of(&proposal), admitted.arguments.intent.clone());
+                let failure = Box::pin(approvals::ask(asker, request, intent, &proposal)).await;
+                Err(if message.trim().is_empty() { failure } else { failure.after(message.trim()) })
             }
-        })
-        .await
+            result => result,
+        }
     }
 
-    /// Does `work` when the session's earlier calls are done and it is awake. Closing it ends the call.
+    /// Does `work` when the session's earlier calls are done and it is awake. Closing the session ends the call.
     pub(crate) async fn in_turn(
-        &mut self,
+        &self,
         session: &Session,
         tool: &str,
         work: impl AsyncFnOnce(&Awake) -> Result<Outcome, Failure>,
@@ -239,16 +164,16 @@ impl<'a> Call<'a> {
         self.with_turn(None, Reach::Chrome, session, tool, work).await
     }
 
-    /// The same for a call that may have its `turn` already.
-    async fn with_turn(
-        &mut self,
+    /// Does `work` as [`Self::in_turn`] does, for a call that may have its `turn` already.
+    pub(crate) async fn with_turn(
+        &self,
         turn: Option<Turn<'_>>,
         reach: Reach,
         session: &Session,
         tool: &str,
         work: impl AsyncFnOnce(&Awake) -> Result<Outcome, Failure>,
     ) -> Result<Outcome, Failure> {
-        let Self { listener, caller, notes, .. } = self;
+        let Self { listener, caller, notes, .. } = *self;
         let openings = caller.openings()?;
         let running = async {
             session.check_control()?;
@@ -289,7 +214,7 @@ impl<'a> Call<'a> {
                 Some(began.elapsed()),
             );
             session.save(&listener.store, awake.context.next_ref()).await.map_err(withheld)?;
-            *notes = session.notes.lock().take();
+            *notes.lock() = session.notes.lock().take();
             result
         };
         match session.ended.run_until_cancelled(running).await {
@@ -297,6 +222,21 @@ impl<'a> Call<'a> {
             _ => Err(listener.sessions.explain(&caller.principal, session.id.as_str())),
         }
     }
+}
+
+/// Makes `tab` the active one for a while, if the agent has moved on to another.
+fn switch_tab<'a>(
+    session: &Session,
+    context: &'a Context,
+    tab: &TabKey,
+    permit: &Permit,
+) -> Option<TabSwitch<'a>> {
+    let call = berth_page::Call::new(permit.clone(), Duration::ZERO);
+    let (from, index) = (context.active_key().filter(|it| it != tab)?, context.index_of(tab)?);
+    context.switch_to(index, &call).ok()?;
+    let note = format!("This was in tab {index}, where it was held. Your active tab stays the active one.");
+    session.notes.lock().add(&note);
+    Some(TabSwitch { context, from, call })
 }
 
 /// Wakes the session. A Chrome that was killed just before the call is not yet known to be gone, so

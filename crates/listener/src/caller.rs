@@ -2,21 +2,20 @@
 
 use std::time::Instant;
 
-use berth_page::TabKey;
+use berth_page::{Proposal, Step, TabKey};
 use berth_policy::{Opening, Permission, Permit, Principal, Yes};
+use berth_proto::tools::KeyArguments;
 use berth_proto::v1::ErrorCode;
+use berth_proto::v1::operation::Kind;
 use berth_proto::{tools, v1};
 use nix::unistd::{Uid, User, geteuid};
 
 use crate::access::Pass;
+use crate::bounds::shorten;
 use crate::failure::Failure;
 use crate::gates::has_tool;
 use crate::listener::Listener;
 use crate::sessions::Session;
-
-/// Waiting and tidying up cost a site nothing, and the steps of `run_steps` count by themselves.
-const NOT_RATED: [&str; 5] =
-    ["get_status", "await_approval", "await_human_takeover", "close_browser_session", "run_steps"];
 
 #[derive(Clone)]
 pub(crate) struct Caller {
@@ -28,16 +27,91 @@ pub(crate) struct Caller {
     pub(crate) asked_at: Instant,
 }
 
+/// What a caller asks for.
+#[derive(Clone)]
+pub(crate) enum Request {
+    Tool(Box<ToolRequest>),
+    SiteTool(v1::SiteToolCall),
+}
+
+/// A request for one of Berth's own tools.
+#[derive(Clone)]
+pub(crate) struct ToolRequest {
+    operation: v1::Operation,
+    /// The declaration is missing if a newer client asks for a tool that this version lacks.
+    declaration: Option<&'static tools::Declaration>,
+    arguments: KeyArguments,
+}
+
+impl ToolRequest {
+    pub(crate) fn new(operation: v1::Operation) -> Box<Self> {
+        let declaration = tools::declaration(&operation);
+        let arguments = declaration.map(|tool| KeyArguments::of(tool, &operation)).unwrap_or_default();
+        Box::new(Self { operation, declaration, arguments })
+    }
+}
+
+impl Request {
+    pub(crate) fn tool(operation: v1::Operation) -> Self {
+        Self::Tool(ToolRequest::new(operation))
+    }
+
+    /// Returns the tool's name as the journal has it.
+    pub(crate) fn name(&self) -> String {
+        match self {
+            Self::Tool(request) => request.declaration.map_or("unknown", |tool| &tool.name).into(),
+            Self::SiteTool(call) => shorten(&call.name, 64),
+        }
+    }
+
+    pub(crate) fn key_arguments(&self) -> KeyArguments {
+        match self {
+            Self::Tool(request) => request.arguments.clone(),
+            Self::SiteTool(_) => KeyArguments::default(),
+        }
+    }
+
+    /// Whether running it twice could do something twice.
+    pub(crate) fn acts(&self) -> bool {
+        match self {
+            Self::Tool(request) => request.declaration.is_some_and(|tool| !tool.read_only),
+            Self::SiteTool(_) => true,
+        }
+    }
+}
+
 /// An operation that its caller may ask for.
 pub(crate) struct Admitted {
-    pub(crate) kind: v1::operation::Kind,
+    pub(crate) kind: Kind,
     pub(crate) declaration: &'static tools::Declaration,
-    /// Set when it runs because a person has approved it.
-    pub(crate) yes: Option<Yes>,
-    /// Then also the tab that was active when it was held.
+    pub(crate) arguments: KeyArguments,
+    /// The fingerprint of the action that a person has approved, if that is why the operation runs.
+    pub(crate) yes: Option<String>,
+    /// The tab that was active when an approved operation was held.
     pub(crate) tab: Option<TabKey>,
-    /// A note for its result, should it be held and approved.
+    /// A note for the operation's result, should it be held and approved.
     pub(crate) afterword: Option<String>,
+}
+
+impl Admitted {
+    /// Returns what a yes to `proposal` is to run: of a tool that sends several inputs, only the one that was held.
+    pub(crate) fn rerun_of(&self, proposal: &Proposal) -> Request {
+        let target = |name| Some(v1::Target { r#ref: Some(name), selector: None });
+        let kind = match proposal.step.clone().filter(|_| !self.declaration.reruns_whole) {
+            Some(Step::Click(name)) => Kind::Click(v1::Click { target: target(name), ..Default::default() }),
+            Some(Step::Enter(name)) => Kind::PressKey(v1::PressKey {
+                key: "Enter".into(),
+                target: target(name),
+                ..Default::default()
+            }),
+            Some(Step::Select(name, values)) => {
+                Kind::SelectOption(v1::SelectOption { target: target(name), values, ..Default::default() })
+            }
+            Some(Step::Visit(url)) => Kind::Navigate(v1::Navigate { url: Some(url), ..Default::default() }),
+            None => self.kind.clone(),
+        };
+        Request::tool(v1::Operation { kind: Some(kind) })
+    }
 }
 
 pub(crate) fn needs(tool: &tools::Declaration) -> Permission {
@@ -72,10 +146,10 @@ impl Caller {
     }
 
     /// For a whole call, or for a step inside one.
-    pub(crate) fn admit(&self, listener: &Listener, operation: v1::Operation) -> Result<Admitted, Failure> {
+    pub(crate) fn admit(&self, listener: &Listener, request: Box<ToolRequest>) -> Result<Admitted, Failure> {
+        let ToolRequest { operation, declaration, arguments } = *request;
         let unknown = || Failure::invalid(tools::ArgumentError::NewerTool);
-        let (declaration, gate) =
-            (tools::declaration(&operation).ok_or_else(unknown)?, listener.gate(&self.principal));
+        let (declaration, gate) = (declaration.ok_or_else(unknown)?, listener.gate(&self.principal));
         gate.check(needs(declaration))?;
         if !has_tool(&gate.rules, declaration) {
             let (Self { principal, .. }, name) = (self, &declaration.name);
@@ -90,15 +164,16 @@ impl Caller {
         Ok(Admitted {
             kind: operation.kind.ok_or_else(unknown)?,
             declaration,
+            arguments,
             yes: None,
             tab: None,
             afterword: None,
         })
     }
 
-    pub(crate) fn count(&self, listener: &Listener, tool: &str) -> Result<(), Failure> {
+    pub(crate) fn count(&self, listener: &Listener) -> Result<(), Failure> {
         let rate = listener.settings.current().rules_of(&self.principal).rate;
-        let rate = rate.filter(|_| !NOT_RATED.contains(&tool));
+
         rate.map_or(Ok(()), |rate| listener.gates.count_call(&self.principal, rate))
     }
 
@@ -107,9 +182,9 @@ impl Caller {
         &self,
         listener: &Listener,
         session: &Session,
-        tool: &tools::Declaration,
-        yes: Option<Yes>,
+        admitted: &Admitted,
     ) -> Result<Permit, Failure> {
+        let (tool, yes) = (admitted.declaration, admitted.yes.clone().map(Yes::to));
         session.check_loans(listener)?;
         if needs(tool) != Permission::Read && yes.is_none() {
             session.count_action(listener).await?;

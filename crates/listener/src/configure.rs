@@ -9,14 +9,14 @@ use berth_store::{Emulation, Position};
 use crate::failure::Failure;
 use crate::listener::Listener;
 use crate::sessions::Session;
-use crate::tools::given;
+use crate::tools::{ToolCall, given};
 
 pub(crate) async fn configure(
     listener: &Listener,
-    session: &Session,
-    context: &Context,
+    cx: &ToolCall,
     args: v1::ConfigureSession,
 ) -> Result<Outcome, Failure> {
+    let ToolCall { session, context, .. } = cx;
     let mut device = session.device();
     if args.reset() {
         device.viewport = Device::usual_viewport(device.mobile);
@@ -48,10 +48,10 @@ pub(crate) async fn configure(
 
 pub(crate) async fn set_stealth(
     listener: &Listener,
-    session: &Session,
-    context: &Context,
+    cx: &ToolCall,
     enabled: bool,
 ) -> Result<Outcome, Failure> {
+    let ToolCall { session, context, .. } = cx;
     let mut device = session.device();
     if enabled && !device.emulation.stealth {
         let mut notes = session.notes.lock();

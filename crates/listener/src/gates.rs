@@ -8,7 +8,7 @@ use berth_policy::judge::{HeldAddresses, Reason};
 use berth_policy::network::Destination;
 use berth_policy::{Gate, Principal, PrincipalRules, Rate, Window};
 use berth_proto::tools::{self, Declaration};
-use berth_proto::v1::{ErrorCode, Permission};
+use berth_proto::v1::{ErrorCode, Granted, Permission};
 use berth_sitetool::SiteTool;
 use berth_store::{Record, Store};
 use futures_util::future::join_all;
@@ -19,9 +19,6 @@ use crate::caller::needs;
 use crate::failure::Failure;
 use crate::listener::Listener;
 
-/// Without these an agent could not learn what it may do, nor what became of what it did.
-const GET_STATUS: &str = "get_status";
-const AWAIT_APPROVAL: &str = "await_approval";
 const LOOK_AT_SETTINGS_EVERY: Duration = Duration::from_secs(1);
 
 /// A person's "always" to a site.
@@ -58,7 +55,12 @@ fn browses(rules: &PrincipalRules) -> bool {
 }
 
 pub(crate) fn has_tool(rules: &PrincipalRules, tool: &Declaration) -> bool {
-    is_listed(rules, tool) || tool.name == AWAIT_APPROVAL || (tool.name == GET_STATUS && browses(rules))
+    is_listed(rules, tool)
+        || match tool.granted {
+            Granted::IfListed | Granted::IfNamed => false,
+            Granted::WithAny => browses(rules),
+            Granted::Always => true,
+        }
 }
 
 /// The names of the tools that a principal with these site tools is not offered.

@@ -14,6 +14,7 @@ mod configure;
 mod credentials;
 mod dialogs;
 pub mod egress_link;
+mod execute;
 mod failure;
 mod gates;
 mod keeping;
@@ -23,7 +24,7 @@ mod logins;
 mod metrics;
 mod notes;
 mod people;
-mod place;
+
 mod records;
 mod repeats;
 mod reports;

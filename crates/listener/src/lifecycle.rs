@@ -8,13 +8,13 @@ use berth_proto::v1::outcome::Data;
 use berth_proto::v1::{ErrorCode, OpenBrowserSession, Outcome, SessionList, SessionStatus, SessionSummary};
 
 use crate::bounds::shorten;
-use crate::call::Call;
+use crate::call::{Active, Call};
 use crate::caller::Admitted;
 use crate::failure::Failure;
 use crate::logins;
-use crate::place::Place;
+
 use crate::sessions::{Awake, Session, Sessions, Wanted};
-use crate::tools::{self, ToolCall};
+use crate::tools::navigation;
 
 const LISTED_URL_CHARS: usize = 300;
 const LIST_CHARS: usize = 19_000;
@@ -22,9 +22,9 @@ const LIST_CHARS: usize = 19_000;
 const ENTRY_CHARS: usize = 70;
 
 pub(crate) async fn open(
-    call: &mut Call<'_>,
+    call: Call<'_>,
     args: OpenBrowserSession,
-    admitted: Admitted,
+    admitted: &Admitted,
 ) -> Result<Outcome, Failure> {
     let wanted = wanted(&args)?;
     // Before anything is made.
@@ -34,8 +34,8 @@ pub(crate) async fn open(
         Some(state) => Some(shelf.take(logins::name(state)?).await?),
         None => None,
     };
-    let (caller, entry) = (call.caller, call.entry);
-    let session = listener.sessions.claim(&caller.principal, &wanted, &listener.settings.current())?;
+
+    let session = listener.sessions.claim(&call.caller.principal, &wanted, &listener.settings.current())?;
     if wanted.allow.is_some() && wanted.allow != session.stored_terms().allow {
         return Err(Failure::invalid(
             "The session of that name has another `allow` list. Leave allow out, or use another name.",
@@ -53,7 +53,7 @@ pub(crate) async fn open(
         login.seed(shelf, &session).await?;
     }
 
-    let opening = call.in_turn(&session, "open_browser_session", async |awake: &Awake| {
+    let opening = call.in_turn(&session, &admitted.declaration.name, async |awake: &Awake| {
         session.store_once(&listener.store).await?;
         let verb = if session.is_told() { "Reopened" } else { "Opened" };
         match login {
@@ -64,15 +64,13 @@ pub(crate) async fn open(
             Some(login) => drop(login.put_into(shelf, &session, &awake.context).await?),
             None => {}
         }
-        let visiting = async |_, permit| {
-            let (cx, mut outcome) = (ToolCall::new(awake.context.clone(), permit), Outcome::default());
+        let visiting = async |cx| { let mut outcome = Outcome::default();
             if let Some(url) = &args.url {
-                outcome.page = tools::visit(&cx, url, args.observe()).await?;
+                outcome.page = navigation::visit(&cx, url, args.observe()).await?;
             }
             Ok(outcome)
         };
-        let place = Place { listener, caller, session: &session, context: &awake.context, entry, room: 0 };
-        let page = place.gated(admitted, visiting).await?.page;
+        let page = call.with_permit(Active { session: &session, context: &awake.context }, admitted, visiting).await?.page;
         let summary = session.summary();
         let text = format!("{verb} session {}", line(&summary));
         session.set_told();
@@ -135,7 +133,7 @@ impl Drop for Untold<'_> {
 }
 
 /// Wakes none. When not all fit, the newest are listed.
-pub(crate) fn list(call: &mut Call<'_>) -> Outcome {
+pub(crate) fn list(call: Call<'_>) -> Outcome {
     let all = call.listener.sessions.of(&call.caller.principal);
     let (mut sessions, mut chars) = (Vec::new(), 0);
     for session in all.iter().rev() {
@@ -144,8 +142,7 @@ pub(crate) fn list(call: &mut Call<'_>) -> Outcome {
         chars += line(&summary).chars().count() + ENTRY_CHARS;
         if chars > LIST_CHARS {
             let (shown, total) = (sessions.len(), all.len());
-            call.notes
-                .push(format!("These are the newest {shown} of {total}. `berth sessions list` shows all."));
+            call.note(format!("These are the newest {shown} of {total}. `berth sessions list` shows all."));
             break;
         }
         sessions.push(summary);
@@ -156,7 +153,7 @@ pub(crate) fn list(call: &mut Call<'_>) -> Outcome {
     Outcome { text, data: Some(Data::Sessions(SessionList { sessions })), ..Default::default() }
 }
 
-pub(crate) async fn close(call: &Call<'_>, id: &str) -> Result<Outcome, Failure> {
+pub(crate) async fn close(call: Call<'_>, id: &str) -> Result<Outcome, Failure> {
     let (sessions, principal) = (&call.listener.sessions, &call.caller.principal);
     let mut text = match sessions.find(principal, id) {
         Ok(session) => {

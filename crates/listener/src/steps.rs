@@ -1,22 +1,23 @@
 //! `run_steps`: several tools in one turn of the session's queue, each through the gate.
 
-use berth_proto::v1::operation::Kind;
-use berth_proto::v1::shortfall::Cause;
 use berth_proto::v1::{ErrorCode, Operation, Outcome, RunSteps};
 
-use crate::audit::Journalled;
-use crate::caller::Admitted;
+use crate::call::{Active, Call};
+use crate::caller::ToolRequest;
+use crate::execute::{Step, execute_step};
 use crate::failure::Failure;
-use crate::place::Place;
 
 /// What the steps before the last may say together. The rest of a result is the last one's.
 const EARLIER_CHARS: usize = 8_000;
 
-pub(crate) async fn run(place: &Place<'_>, RunSteps { steps }: RunSteps) -> Result<Outcome, Failure> {
+pub(crate) async fn run(
+    call: Call<'_>,
+    active: Active<'_>,
+    RunSteps { steps }: RunSteps,
+) -> Result<Outcome, Failure> {
     // A step that could never run stops the whole before anything is done.
     for (number, step) in (1..).zip(&steps) {
-        admit(place, step)
-            .map_err(|failure| failure.after(&format!("No step ran: step {number} cannot.")))?;
+        check(call, step).map_err(|failure| failure.after(&format!("No step ran: step {number} cannot.")))?;
     }
 
     let (count, mut said, mut outcome) = (steps.len(), Vec::new(), Outcome::default());
@@ -24,17 +25,14 @@ pub(crate) async fn run(place: &Place<'_>, RunSteps { steps }: RunSteps) -> Resu
         let afterword = (number < count).then(|| {
             format!("This was step {number} of {count} of run_steps. No later step ran: send those again if they are still wanted.")
         });
-        let admitted = Admitted { afterword, ..admit(place, step)? };
-        let name = &admitted.declaration.name;
-        let entry = Journalled::begin(place.listener, &place.caller.principal, name);
-        let mut place = Place { entry: &entry, ..*place };
-        place.room = if number < count { EARLIER_CHARS / count } else { place.room - EARLIER_CHARS };
-        let done = match place.caller.count(place.listener, name) {
-            Ok(()) => place.run(admitted).await,
-            Err(failure) => Err(failure),
-        };
-        let done = if number < count { done.and_then(with_values_kept) } else { done };
-        entry.end(&done);
+        let name = check(call, step)?;
+        let room = if number < count { EARLIER_CHARS / count } else { call.room - EARLIER_CHARS };
+        let done = execute_step(
+            call,
+            step.clone(),
+            Step { active, room, afterword, must_keep_values: number < count },
+        )
+        .await;
         let done = done.map_err(|failure| {
             let ended = if failure.code == ErrorCode::ApprovalRequired { "is held" } else { "failed" };
             let rest = if number < count { ", and no later one ran" } else { "" };
@@ -56,29 +54,13 @@ pub(crate) async fn run(place: &Place<'_>, RunSteps { steps }: RunSteps) -> Resu
     Ok(Outcome { text: said.join("\n"), ..outcome })
 }
 
-/// Fails if the step left a field with something else than it was given, which a later step might send.
-pub(crate) fn with_values_kept(outcome: Outcome) -> Result<Outcome, Failure> {
-    if outcome.shortfall.as_ref().is_some_and(|it| it.cause() == Cause::ValueNotKept) {
-        let advice = " Give the value in a form that the field keeps.";
-        return Err(Failure::new(ErrorCode::ValueNotKept, outcome.text).before(advice));
+/// Returns the name of the step's tool, or fails if the caller may not have it as a step.
+fn check(call: Call<'_>, step: &Operation) -> Result<&'static str, Failure> {
+    let tool = call.caller.admit(call.listener, ToolRequest::new(step.clone()))?.declaration;
+    if !tool.step {
+        return Err(Failure::invalid(format!("{} is not a step. Call it by itself.", tool.name)));
     }
-    Ok(outcome)
-}
-
-fn admit(place: &Place<'_>, step: &Operation) -> Result<Admitted, Failure> {
-    let admitted = place.caller.admit(place.listener, step.clone())?;
-    match admitted.kind {
-        Kind::RunSteps(_)
-        | Kind::OpenBrowserSession(_)
-        | Kind::CloseBrowserSession(_)
-        | Kind::ListBrowserSessions(_)
-        | Kind::AwaitHumanTakeover(_)
-        | Kind::AwaitApproval(_)
-        | Kind::GetStatus(_) => {
-            Err(Failure::invalid(format!("{} is not a step. Call it by itself.", admitted.declaration.name)))
-        }
-        _ => Ok(admitted),
-    }
+    Ok(&tool.name)
 }
 
 fn ran(said: &[String]) -> String {

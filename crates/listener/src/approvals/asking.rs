@@ -4,22 +4,22 @@ use std::sync::Arc;
 
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
-use berth_page::{Proposal, Step, TabKey};
+use berth_page::{Proposal, TabKey};
 use berth_policy::judge::Reason;
 use berth_proto::v1::approval::Datum;
-use berth_proto::v1::operation::Kind;
-use berth_proto::v1::{self, Approval, ErrorCode, Operation};
+
+use berth_proto::v1::{Approval, ErrorCode};
 use berth_store::Timestamp;
 
 use super::awaiting::{denied, pending};
 use super::{Held, Request, State, Stored};
 use crate::audit::Journalled;
-use crate::call::Asked;
-use crate::caller::Caller;
+
+use crate::caller::{self, Caller};
 use crate::failure::Failure;
 use crate::listener::Listener;
 use crate::people::secret;
-use crate::place::Place;
+
 use crate::sessions::Session;
 
 /// So that an agent cannot bury a person in requests.
@@ -38,27 +38,10 @@ pub(crate) struct Asker<'a> {
     pub(crate) afterword: Option<String>,
 }
 
-/// What the agent is told of `proposal`, to which the operation `kind` came.
+/// Asks a person about `proposal`, and returns what the agent is told. A yes runs `asked`.
 pub(crate) async fn ask(
-    place: &Place<'_>,
-    kind: Kind,
-    proposal: &Proposal,
-    afterword: Option<String>,
-) -> Failure {
-    let intent = match &kind {
-        Kind::Click(v1::Click { intent, .. }) | Kind::PressKey(v1::PressKey { intent, .. }) => intent.clone(),
-        _ => None,
-    };
-    let Place { listener, caller, session, entry, context, .. } = *place;
-    let asker = Asker { listener, caller, session, entry, tab: context.active_key(), afterword };
-    let operation = Operation { kind: Some(by_itself(kind, proposal.step.clone())) };
-    ask_about(asker, Asked::Operation(operation), intent.unwrap_or_default(), proposal).await
-}
-
-/// The same, where a yes is to run `asked`.
-pub(crate) async fn ask_about(
     asker: Asker<'_>,
-    asked: Asked,
+    asked: caller::Request,
     intent: String,
     proposal: &Proposal,
 ) -> Failure {
@@ -68,7 +51,7 @@ pub(crate) async fn ask_about(
 
 async fn open(
     asker: Asker<'_>,
-    asked: Asked,
+    asked: caller::Request,
     intent: String,
     proposal: &Proposal,
 ) -> Result<Failure, Failure> {
@@ -89,7 +72,7 @@ async fn open(
         id: id.clone(),
         principal: caller.principal.to_string(),
         session_id: session.id.to_string(),
-        tool: asked.tool(),
+        tool: asked.name(),
         origin: origin.clone(),
         reason: reason.name(),
         why: reason.to_string(),
@@ -164,21 +147,4 @@ fn check_earlier(
         )));
     }
     Ok(())
-}
-
-/// What a yes is to run: of a tool with several steps, only the one that was held.
-fn by_itself(kind: Kind, step: Option<Step>) -> Kind {
-    let target = |name| Some(v1::Target { r#ref: Some(name), selector: None });
-    match step {
-        _ if matches!(kind, Kind::Click(_) | Kind::PressKey(_) | Kind::Navigate(_)) => kind,
-        Some(Step::Click(name)) => Kind::Click(v1::Click { target: target(name), ..Default::default() }),
-        Some(Step::Enter(name)) => {
-            Kind::PressKey(v1::PressKey { key: "Enter".into(), target: target(name), ..Default::default() })
-        }
-        Some(Step::Select(name, values)) => {
-            Kind::SelectOption(v1::SelectOption { target: target(name), values, ..Default::default() })
-        }
-        Some(Step::Visit(url)) => Kind::Navigate(v1::Navigate { url: Some(url), ..Default::default() }),
-        None => kind,
-    }
 }

@@ -1,13 +1,15 @@
 //! `await_approval`: what came of a request.
 
+use berth_policy::Principal;
 use std::time::Duration;
 
 use berth_proto::v1::call_reply::Result as Answer;
 use berth_proto::v1::{self, CallReply, ErrorCode, Outcome};
 
 use super::{Request, State};
-use crate::call::Call;
+use crate::audit::Journalled;
 use crate::failure::Failure;
+use crate::listener::Listener;
 
 pub(super) fn pending(id: &str) -> Failure {
     Failure::new(
@@ -23,10 +25,16 @@ pub(super) fn denied() -> Failure {
     )
 }
 
-pub(crate) async fn wait(call: &mut Call<'_>, args: v1::AwaitApproval) -> Result<Outcome, Failure> {
-    let (id, principal) = (args.approval_id.trim(), call.caller.principal.to_string());
+pub(crate) async fn wait(
+    listener: &Listener,
+    principal: &Principal,
+    entry: &Journalled<'_>,
+    args: v1::AwaitApproval,
+    tell: impl Fn(String),
+) -> Result<Outcome, Failure> {
+    let (id, principal) = (args.approval_id.trim(), principal.to_string());
     let is_it = |it: &&Request| it.stored.id == id && it.stored.principal == principal;
-    let mut all = call.listener.approvals.0.subscribe();
+    let mut all = listener.approvals.0.subscribe();
     let is_over =
         |all: &Vec<Request>| all.iter().find(is_it).is_none_or(|it| it.held.is_none() && !it.is_running);
     let _ = tokio::time::timeout(Duration::from_millis(args.timeout().into()), all.wait_for(is_over)).await;
@@ -39,7 +47,7 @@ pub(crate) async fn wait(call: &mut Call<'_>, args: v1::AwaitApproval) -> Result
         )
     };
     let request = all.iter().find(is_it).ok_or_else(unknown)?;
-    call.entry.add_detail(&format!("approval={id}"));
+    entry.add_detail(&format!("approval={id}"));
     match (request.stored.state, request.reply.clone()) {
         (State::Pending, _) => Err(pending(id)),
         (State::Denied, _) => Err(denied()),
@@ -49,7 +57,7 @@ pub(crate) async fn wait(call: &mut Call<'_>, args: v1::AwaitApproval) -> Result
              is still wanted, look at the page and do it again.",
         )),
         (State::Approved, Some(CallReply { result: Some(result), notes })) => {
-            call.notes = notes;
+            notes.into_iter().for_each(tell);
             match result {
                 Answer::Outcome(outcome) => Ok(outcome),
                 Answer::Failure(failure) => Err(Failure::new(failure.code(), failure.message)),

@@ -1,17 +1,19 @@
 //! The person's side: their answer, and running the action at a yes.
 
+use berth_page::TabKey;
+use berth_store::SessionId;
 use std::sync::Arc;
 use std::time::Duration;
 
+use berth_policy::Principal;
 use berth_policy::judge::Reason;
-use berth_policy::{Principal, Yes};
 use berth_proto::v1::call_reply::Result as Outcome;
 use berth_proto::v1::decision::Answer;
 use berth_proto::v1::shortfall::Cause;
 use berth_proto::v1::{self, CallReply, Decision, DecisionReply, ErrorCode};
 
 use super::{Held, State, Stored, record};
-use crate::call;
+use crate::execute::{self, Source};
 use crate::failure::Failure;
 use crate::gates::Grant;
 use crate::listener::Listener;
@@ -20,6 +22,18 @@ use crate::listener::Listener;
 const PATIENCE: Duration = Duration::from_secs(45);
 /// Of a session's granted origins, and of its refused ones.
 const MOST_ORIGINS: usize = 500;
+
+/// A person's yes to a held action.
+pub(crate) struct Approved {
+    pub(crate) id: String,
+    pub(crate) session: SessionId,
+    /// The fingerprint of what the person was shown. A yes to a site has none.
+    pub(crate) fingerprint: Option<String>,
+    /// The tab that was active when the action was held.
+    pub(crate) tab: Option<TabKey>,
+    /// A note for the action's result.
+    pub(crate) afterword: Option<String>,
+}
 
 #[derive(Clone, PartialEq)]
 pub(crate) enum Decider {
@@ -99,15 +113,20 @@ pub(crate) async fn decide(
         let mut reply = match prepared.await {
             // Once its site is allowed, a visit is judged like any other.
             Ok(()) => {
-                let yes = (held.reason != Reason::Site).then(|| Yes::to(fingerprint));
-                let approval = call::Approved {
-                    id: &stored.id,
-                    yes,
+                let approved = Approved {
+                    id: stored.id.clone(),
+                    session: stored.session.clone(),
+                    fingerprint: (held.reason != Reason::Site).then_some(fingerprint),
                     tab: held.tab.clone(),
                     afterword: held.afterword.clone(),
                 };
-                let asked = held.asked.clone();
-                Box::pin(call::approved(&listener, &held.caller, &stored.session, asked, approval)).await
+                Box::pin(execute::answer(
+                    &listener,
+                    &held.caller,
+                    held.asked.clone(),
+                    Source::Approval(&approved),
+                ))
+                .await
             }
             Err(failure) => CallReply {
                 result: Some(Outcome::Failure(failure.after("The action was not sent.").into())),

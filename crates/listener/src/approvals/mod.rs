@@ -15,12 +15,12 @@ use berth_store::{Record, SessionId, Store, Timestamp};
 use serde::{Deserialize, Serialize};
 use tokio::sync::watch;
 
-pub(crate) use self::asking::{Asker, ask, ask_about};
+pub(crate) use self::asking::{Asker, ask};
 pub(crate) use self::awaiting::wait;
-pub(crate) use self::deciding::{Decider, decide};
+pub(crate) use self::deciding::{Approved, Decider, decide};
 use crate::bounds::shorten;
-use crate::call::Asked;
-use crate::caller::Caller;
+
+use crate::caller::{self, Caller};
 use crate::failure::Failure;
 use crate::listener::Listener;
 
@@ -67,7 +67,7 @@ struct Held {
     shown: Approval,
     reason: Reason,
     caller: Caller,
-    asked: Asked,
+    asked: caller::Request,
     tab: Option<TabKey>,
     afterword: Option<String>,
 }

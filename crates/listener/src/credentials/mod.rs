@@ -19,7 +19,7 @@ use self::held::HeldSecrets;
 pub(crate) use self::held::Holder;
 pub(crate) use self::redacting::prune;
 use self::redacting::used_passwords;
-pub(crate) use self::using::{Secrets, list, named_in};
+pub(crate) use self::using::{Secrets, list, look_up};
 use crate::failure::Failure;
 
 const BLOB: &str = "credentials";

@@ -5,7 +5,7 @@ use std::time::{Duration, SystemTime};
 
 use berth_logins::credentials::Totp;
 use berth_page::act::{Credential, Part};
-use berth_proto::v1::operation::Kind;
+
 use berth_proto::v1::outcome::Data;
 use berth_proto::v1::{self, CredentialList, CredentialSummary, ErrorCode, Outcome};
 
@@ -66,15 +66,14 @@ pub(crate) async fn list(
     })
 }
 
-/// From now on those that are secret are kept out of all that the principal gets.
-pub(crate) async fn named_in(shelf: Shelf<'_>, session: &Session, kind: &Kind) -> Result<Secrets, Failure> {
-    let names = match kind {
-        Kind::Type(args) => vec![&args.credential],
-        Kind::FillForm(args) => args.fields.iter().map(|field| &field.credential).collect(),
-        _ => Vec::new(),
-    };
+/// Returns the values of the credentials `names`. From now on the secret ones are kept out of all that the principal gets.
+pub(crate) async fn look_up(
+    shelf: Shelf<'_>,
+    session: &Session,
+    names: &[String],
+) -> Result<Secrets, Failure> {
     let mut secrets = Secrets::new();
-    for name in names.into_iter().cloned().filter_map(given) {
+    for name in names {
         secrets.insert(name.clone(), value_of(shelf, session, name.trim()).await?);
     }
     let passwords = secrets.values().filter(|(_, it)| it.part == Part::Password);

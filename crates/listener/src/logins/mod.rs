@@ -39,8 +39,12 @@ pub(crate) fn name(text: &str) -> Result<LoginName, Failure> {
     text.parse().map_err(Failure::invalid)
 }
 
-pub(crate) async fn save(shelf: Shelf<'_>, session: &Session, name: &str) -> Result<Outcome, Failure> {
-    let name = self::name(name)?;
+pub(crate) async fn save(
+    shelf: Shelf<'_>,
+    session: &Session,
+    args: v1::SaveBrowserState,
+) -> Result<Outcome, Failure> {
+    let name = name(&args.name)?;
     let (login, missing, stored, replaced) = keep(shelf, session, &name).await?;
 
     let mut notes = session.notes.lock();
@@ -83,9 +87,9 @@ pub(crate) async fn load(
     shelf: Shelf<'_>,
     session: &Session,
     context: &Context,
-    name: &str,
+    args: v1::LoadBrowserState,
 ) -> Result<Outcome, Failure> {
-    let taken = shelf.take(self::name(name)?).await?;
+    let taken = shelf.take(name(&args.name)?).await?;
     let cookie_count = taken.put_into(shelf, session, context).await?;
     if context.tabs().iter().any(|tab| tab.url.starts_with("http")) {
         session.notes.lock().add("A page that is already open may need a reload to notice the login.");
@@ -102,8 +106,8 @@ pub(crate) async fn list(shelf: Shelf<'_>) -> Result<Outcome, Failure> {
     Ok(outcome(text, Data::States(v1::SavedStateList { states })))
 }
 
-pub(crate) async fn delete(shelf: Shelf<'_>, name: &str) -> Result<Outcome, Failure> {
-    let name = self::name(name)?;
+pub(crate) async fn delete(shelf: Shelf<'_>, args: v1::DeleteBrowserState) -> Result<Outcome, Failure> {
+    let name = name(&args.name)?;
     let removed = shelf.remove(&name).await?;
     let text = if removed { format!("Deleted {name}.") } else { format!("You have no saved login {name}.") };
     Ok(outcome(text, Data::DeletedState(v1::DeletedState { name: name.to_string(), removed })))

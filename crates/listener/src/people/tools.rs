@@ -1,5 +1,7 @@
 //! `request_human_takeover` and `await_human_takeover`.
 
+use berth_policy::Principal;
+use std::sync::Arc;
 use std::time::Duration;
 
 use berth_proto::v1::outcome::Data;
@@ -7,7 +9,7 @@ use berth_proto::v1::{self, ErrorCode, Outcome, TakeoverLink, TakeoverState};
 use berth_store::Control;
 
 use super::control::{self, Issued};
-use crate::call::Call;
+
 use crate::failure::Failure;
 use crate::listener::Listener;
 use crate::sessions::Session;
@@ -15,7 +17,7 @@ use crate::sessions::Session;
 /// Also on a session that a person has left without handing it back, which is how they get it again.
 pub(crate) async fn request(
     listener: &Listener,
-    session: &Session,
+    session: Arc<Session>,
     args: v1::RequestHumanTakeover,
     tell: impl FnOnce(String),
 ) -> Result<Outcome, Failure> {
@@ -35,7 +37,7 @@ pub(crate) async fn request(
     let minutes = args.ttl_minutes();
     let life = Duration::from_secs(u64::from(minutes) * 60);
     let Issued { url, token, expires_at } =
-        control::issue(listener, session, Some(args.reason().trim().into()), life).await?;
+        control::issue(listener, &session, Some(args.reason().trim().into()), life).await?;
     let settings = listener.settings.current();
     if settings.takeover.base_url.is_none()
         && (settings.takeover.bind.ip().is_loopback() || settings.takeover.bind.ip().is_unspecified())
@@ -52,8 +54,13 @@ pub(crate) async fn request(
     Ok(Outcome { text, data: Some(Data::TakeoverLink(link)), ..Outcome::default() })
 }
 
-pub(crate) async fn wait(call: &mut Call<'_>, args: v1::AwaitHumanTakeover) -> Result<Outcome, Failure> {
-    let (listener, timeout) = (call.listener, Duration::from_millis(args.timeout().into()));
+pub(crate) async fn wait(
+    listener: &Listener,
+    principal: &Principal,
+    args: v1::AwaitHumanTakeover,
+    tell: impl FnOnce(String),
+) -> Result<Outcome, Failure> {
+    let timeout = Duration::from_millis(args.timeout().into());
     let unknown = || {
         Failure::new(
             ErrorCode::NotFound,
@@ -61,12 +68,14 @@ pub(crate) async fn wait(call: &mut Call<'_>, args: v1::AwaitHumanTakeover) -> R
         )
     };
     let ticket = listener.tickets.find(&args.token).ok_or_else(unknown)?;
-    let session = call.find(ticket.session.as_str()).map_err(|failure| {
-        match listener.sessions.get(ticket.session.as_str()) {
-            Some(_) => unknown(),
-            None => failure,
-        }
-    })?;
+    let found = listener.sessions.find_for_use(principal, ticket.session.as_str());
+    let session =
+        found.and_then(|session| session.check_loans(listener).map(|()| session)).map_err(|failure| {
+            match listener.sessions.get(ticket.session.as_str()) {
+                Some(_) => unknown(),
+                None => failure,
+            }
+        })?;
 
     let ended = async {
         listener.tickets.end_of(&ticket).await;
@@ -81,9 +90,8 @@ pub(crate) async fn wait(call: &mut Call<'_>, args: v1::AwaitHumanTakeover) -> R
         }
     };
     let has_ended = session.ended.run_until_cancelled(tokio::time::timeout(timeout, ended)).await;
-    let has_ended = has_ended
-        .ok_or_else(|| listener.sessions.explain(&call.caller.principal, session.id.as_str()))?
-        .is_ok();
+    let has_ended =
+        has_ended.ok_or_else(|| listener.sessions.explain(principal, session.id.as_str()))?.is_ok();
 
     let completed = listener.tickets.find(&args.token).is_some_and(|ticket| ticket.done);
     let expired = has_ended && !completed;
@@ -98,7 +106,9 @@ pub(crate) async fn wait(call: &mut Call<'_>, args: v1::AwaitHumanTakeover) -> R
             "Nobody has taken control yet. Make sure that the user has the link, and call again to wait on.",
         ),
     };
-    call.notes.extend(note.map(str::to_owned));
+    if let Some(note) = note {
+        tell(note.into());
+    }
     let text = if completed { "The session is yours again." } else { "Not completed." };
     let state = TakeoverState { completed, token: args.token, expired: expired.then_some(true) };
     Ok(Outcome { text: text.into(), data: Some(Data::TakeoverState(state)), ..Outcome::default() })

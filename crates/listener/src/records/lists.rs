@@ -28,11 +28,9 @@ struct Shown<T> {
     extra_chars: usize,
 }
 
-pub(super) async fn visits(
-    session: &Session,
-    args: v1::ListVisits,
-    reader: &mut Reader<'_>,
-) -> Result<Outcome, Failure> {
+pub(crate) async fn visits(reader: Reader<'_>, args: v1::ListVisits) -> Result<Outcome, Failure> {
+    let (session, reader) = (&reader.session, &reader);
+    session.flush_records().await;
     let query = Query { visit: None, before: position(args.cursor, 'o')?, limit: MOST };
     let found = from_logs(session, move |logs| logs.visits(query)).await?;
     let (visits, text) = fitted(found, "visits", reader, |Visit { seq, tab, url, t }| {
@@ -48,11 +46,9 @@ pub(super) async fn visits(
     Ok(Outcome { text, data: Some(Data::Visits(v1::VisitList { visits })), ..Outcome::default() })
 }
 
-pub(super) async fn messages(
-    session: &Session,
-    args: v1::ListConsoleMessages,
-    reader: &mut Reader<'_>,
-) -> Result<Outcome, Failure> {
+pub(crate) async fn messages(reader: Reader<'_>, args: v1::ListConsoleMessages) -> Result<Outcome, Failure> {
+    let (session, reader) = (&reader.session, &reader);
+    session.flush_records().await;
     let least = match args.level() {
         list_console_messages::Level::Debug => Level::Debug,
         list_console_messages::Level::Info => Level::Info,
@@ -98,7 +94,7 @@ pub(super) async fn messages(
 pub(super) async fn requests(
     session: &Session,
     args: v1::ListNetworkRequests,
-    reader: &mut Reader<'_>,
+    reader: &Reader<'_>,
 ) -> Result<Outcome, Failure> {
     let (failed_only, limit) = (args.failed_only(), args.limit());
     let query = query(session, args.visit, limit, args.cursor).await?;
@@ -199,7 +195,7 @@ fn finder(find: Option<String>) -> impl Fn(&[&str]) -> bool {
 fn fitted<E, T>(
     found: Found<E>,
     what: &str,
-    reader: &mut Reader<'_>,
+    reader: &Reader<'_>,
     show: impl Fn(E) -> Shown<T>,
 ) -> (Vec<T>, String) {
     let (count, mut used, mut shown) = (found.entries.len(), 0, Vec::new());

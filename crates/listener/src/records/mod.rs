@@ -5,41 +5,32 @@ mod lists;
 mod request;
 
 use std::io;
+use std::sync::Arc;
 
-use berth_proto::v1::Outcome;
-use berth_proto::v1::operation::Kind;
+use berth_proto::v1::{self, Outcome};
 use berth_record::Logs;
 
 pub(crate) use self::har::save_har;
+pub(crate) use self::lists::{messages, visits};
 use crate::failure::Failure;
 use crate::sessions::Session;
 use crate::tools::given;
 
+/// What a tool needs to read a session's records.
 pub(crate) struct Reader<'a> {
-    /// In characters.
+    pub(crate) session: Arc<Session>,
+    /// The most characters that the result may have.
     pub(crate) room: usize,
     /// Takes a note for the result.
-    pub(crate) tell: &'a mut (dyn FnMut(String) + Send),
+    pub(crate) tell: Box<dyn Fn(String) + Send + Sync + 'a>,
 }
 
-pub(crate) fn reads(operation: &Kind) -> bool {
-    matches!(operation, Kind::ListVisits(_) | Kind::ListConsoleMessages(_) | Kind::ListNetworkRequests(_))
-}
-
-pub(crate) async fn read(
-    session: &Session,
-    operation: Kind,
-    reader: &mut Reader<'_>,
-) -> Result<Outcome, Failure> {
-    session.flush_records().await;
-    match operation {
-        Kind::ListVisits(args) => lists::visits(session, args, reader).await,
-        Kind::ListConsoleMessages(args) => lists::messages(session, args, reader).await,
-        Kind::ListNetworkRequests(args) => match given(args.id.clone()) {
-            Some(id) => request::whole(session, &id, args.cursor, reader).await,
-            None => lists::requests(session, args, reader).await,
-        },
-        _ => Err(Failure::invalid("This tool reads no records.")),
+/// Runs `list_network_requests`, which shows one request in full if it is given an id.
+pub(crate) async fn requests(reader: Reader<'_>, args: v1::ListNetworkRequests) -> Result<Outcome, Failure> {
+    reader.session.flush_records().await;
+    match given(args.id.clone()) {
+        Some(id) => request::whole(&reader.session, &id, args.cursor, &reader).await,
+        None => lists::requests(&reader.session, args, &reader).await,
     }
 }
 

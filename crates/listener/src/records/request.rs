@@ -22,7 +22,7 @@ pub(super) async fn whole(
     session: &Session,
     id: &str,
     cursor: Option<String>,
-    reader: &mut Reader<'_>,
+    reader: &Reader<'_>,
 ) -> Result<Outcome, Failure> {
     let unknown = || {
         let message = format!("No request {} is on record. List the requests to see their ids.", quoted(id));

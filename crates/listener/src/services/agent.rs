@@ -12,8 +12,8 @@ use futures_util::stream::{self, BoxStream, StreamExt};
 use tonic::{Request, Response, Status};
 
 use super::{Reply, Sender};
-use crate::call;
-use crate::caller::Caller;
+use crate::caller::{self, Caller};
+use crate::execute::{self, Source};
 use crate::listener::Listener;
 
 const LOOK_AT_TOOLS_EVERY: Duration = Duration::from_secs(2);
@@ -53,9 +53,14 @@ impl Agent for Service {
     async fn call(&self, mut request: Request<CallRequest>) -> Reply<CallReply> {
         let allow_private = std::mem::take(&mut request.get_mut().allow_private);
         let caller = Sender::of(&request).identify(&self.0, allow_private).await?;
-        let request = request.into_inner();
-        let key = key_of_action(&caller.principal, &request);
-        let answering = Box::pin(call::answer(&self.0, &caller, request));
+        let CallRequest { session_id, operation, site_tool, call_id, .. } = request.into_inner();
+        let request = site_tool
+            .map_or_else(|| caller::Request::tool(operation.unwrap_or_default()), caller::Request::SiteTool);
+        // A request without a key may run twice.
+        let key = (request.acts() && !call_id.is_empty())
+            .then(|| RequestKey::of(&[caller.principal.to_string().as_bytes(), call_id.as_bytes()]));
+        let source = Source::Client { session_id: session_id.as_deref().map(str::trim) };
+        let answering = Box::pin(execute::answer(&self.0, &caller, request, source));
         let Some(key) = key else { return Ok(Response::new(answering.await)) };
         // A client on this machine does not outlast a power cut, so its actions need not wait for the disk.
         let is_remote = matches!(caller.principal, Principal::Named(_));
@@ -70,14 +75,6 @@ impl Agent for Service {
         self.0.repeats.confirm(&request.get_ref().receipts).await;
         Ok(Response::new(ConfirmReply {}))
     }
-}
-
-/// Gives `None` for a request that may run twice.
-fn key_of_action(principal: &Principal, request: &CallRequest) -> Option<RequestKey> {
-    let tool = request.operation.as_ref().and_then(berth_proto::tools::declaration);
-    let acts = request.site_tool.is_some() || tool.is_some_and(|tool| !tool.read_only);
-    (acts && !request.call_id.is_empty())
-        .then(|| RequestKey::of(&[principal.to_string().as_bytes(), request.call_id.as_bytes()]))
 }
 
 fn greeting(listener: &Listener, caller: &Caller) -> HelloReply {

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use berth_page::Proposal;
 use berth_policy::judge::Reason;
-use berth_policy::{Principal, PrincipalRules, Yes};
+use berth_policy::{Principal, PrincipalRules};
 use berth_proto::tools::SITE_GROUP;
 use berth_proto::v1::{ErrorCode, Outcome, SiteToolCall};
 use berth_sitetool::{Entry, SiteTool};
@@ -16,7 +16,8 @@ use serde_json::json;
 pub(crate) use self::session::close_others;
 use crate::approvals::{self, Asker};
 use crate::bounds::shorten;
-use crate::call::{Asked, Call};
+use crate::call::Call;
+use crate::caller::Request;
 use crate::failure::Failure;
 use crate::listener::Listener;
 use crate::people::secret;
@@ -38,15 +39,15 @@ impl Listener {
 
 /// With a `yes`, it runs only if it is the call that a person was shown.
 pub(crate) async fn answer(
-    call: &mut Call<'_>,
+    call: Call<'_>,
     asked: SiteToolCall,
-    yes: Option<Yes>,
+    yes: Option<String>,
 ) -> Result<Outcome, Failure> {
-    let Call { listener, caller, entry, .. } = *call;
+    let Call { listener, caller, entry, .. } = call;
     let rules = listener.gate(&caller.principal).rules;
     let tool = find(listener, &caller.principal, &rules, &asked.name)?;
     if yes.is_none() {
-        caller.count(listener, &tool.name)?;
+        caller.count(listener)?;
     }
     let read = |it: &berth_proto::v1::site_tool_call::Argument| {
         (it.name.clone(), serde_json::from_str(&it.json).unwrap_or_default())
@@ -54,11 +55,13 @@ pub(crate) async fn answer(
     let (values, steps) = (tool.bind(&asked.arguments.iter().map(read).collect()))
         .map_err(|problem| Failure::invalid(format!("{problem}. Correct the call.")))?;
     let lodging = session::find(listener, &tool).await?;
-    entry.at(&lodging.session, steps.first().and_then(|step| step.operation.kind.as_ref()));
+    let address =
+        steps.first().and_then(|step| Request::tool(step.operation.clone()).key_arguments().address);
+    call.journal_at(&lodging.session, address.as_deref());
 
     let fingerprint =
         secret::digest(&json!([caller.principal.to_string(), tool.name, tool.source, values]).to_string());
-    if yes.as_ref().is_some_and(|yes| yes.fingerprint != fingerprint) {
+    if yes.as_ref().is_some_and(|yes| *yes != fingerprint) {
         let message =
             "The user said yes, but the tool has been changed since, so it did not run. Call it again.";
         return Err(Failure::new(ErrorCode::ApprovalExpired, message));
@@ -75,7 +78,7 @@ pub(crate) async fn answer(
             step: None,
         };
         let asker = Asker { listener, caller, session: &lodging.session, entry, tab: None, afterword: None };
-        return Err(approvals::ask_about(asker, Asked::SiteTool(asked), String::new(), &proposal).await);
+        return Err(approvals::ask(asker, Request::SiteTool(asked), String::new(), &proposal).await);
     }
     running::run(call, &tool, steps, lodging).await
 }

@@ -1,5 +1,6 @@
 //! Runs a site tool's steps, each through the gate, and reads its fields.
 
+use parking_lot::Mutex;
 use std::time::Duration;
 
 use berth_page::see;
@@ -12,17 +13,22 @@ use berth_sitetool::{SiteTool, Step};
 use serde_json::Value;
 
 use super::session::Lodging;
-use crate::audit::Journalled;
+
 use crate::bounds::DATA_CHARS;
-use crate::call::Call;
+use crate::call::{Active, Call};
 use crate::caller::Caller;
+use crate::execute::{self, execute_step};
 use crate::failure::Failure;
-use crate::place::Place;
 use crate::sessions::Awake;
-use crate::steps::with_values_kept;
 
 const READING_TIMEOUT: Duration = Duration::from_secs(10);
 const CHANGED: &str = "The site may have changed";
+
+/// The call that takes a site tool's steps, and the session in which it takes them.
+struct Runner<'a> {
+    call: Call<'a>,
+    active: Active<'a>,
+}
 
 /// Where and why a tool stopped. What Berth says of a step can quote the page, so only the owner is told that.
 struct Stop {
@@ -32,20 +38,20 @@ struct Stop {
 }
 
 pub(super) async fn run(
-    call: &mut Call<'_>,
+    call: Call<'_>,
     tool: &SiteTool,
     steps: Vec<Step>,
     lodging: Lodging,
 ) -> Result<Outcome, Failure> {
-    let (listener, entry, caller, session) =
-        (call.listener, call.entry, &Caller::of_site_tools(), &*lodging.session);
+    let (listener, caller, session) = (call.listener, &Caller::of_site_tools(), &lodging.session);
     let is_owner = call.caller.principal == Principal::Owner;
-    let (mut inner, mut is_cut) = (Call { listener, caller, entry, notes: Vec::new() }, false);
+    let (notes, mut is_cut) = (Mutex::default(), false);
+    let inner = Call { caller, notes: &notes, ..call };
     let mut shortfall = None;
     let running = inner.in_turn(session, &tool.name, async |awake: &Awake| {
         lodging.prepare(listener, tool, &awake.context).await?;
-        let place = Place { listener, caller, session, context: &awake.context, entry, room: 0 };
-        let read = Box::pin(work(&place, tool, steps, &mut shortfall)).await;
+        let runner = Runner { call: inner, active: Active { session, context: &awake.context } };
+        let read = Box::pin(work(&runner, tool, steps, &mut shortfall)).await;
         // A site that has rotated its token will not take the last one again.
         if let Err(failure) = session.checkpoint_now().await {
             tracing::warn!("the session of {} was not saved: {}", tool.name, failure.message);
@@ -63,39 +69,39 @@ pub(super) async fn run(
                     ..Default::default()
                 })
             }
-            Err(stop) => Err(explain(&place, tool, stop, is_owner).await),
+            Err(stop) => Err(explain(&runner, tool, stop, is_owner).await),
         }
     });
     let result = Box::pin(running).await;
     if is_owner && result.is_err() {
-        call.notes = inner.notes;
+        call.notes.lock().extend(notes.into_inner());
     }
     if let Some(status) = shortfall.and_then(|it| it.status).filter(|_| result.is_ok()) {
-        call.notes.push(format!(
+        call.note(format!(
             "The site answered a step with HTTP {status}, so it may not have done what was asked."
         ));
     }
-    call.notes.extend(is_cut.then(|| "A list was too long, and only its start is here.".into()));
+    call.notes.lock().extend(is_cut.then(|| "A list was too long, and only its start is here.".into()));
     result
 }
 
 /// `refusal` gets the last HTTP error with which the site answered an action, short of one that ends the tool.
 async fn work(
-    place: &Place<'_>,
+    runner: &Runner<'_>,
     tool: &SiteTool,
     steps: Vec<Step>,
     refusal: &mut Option<v1::Shortfall>,
 ) -> Result<(Value, bool), Stop> {
     // An earlier call may have left popups.
-    for index in (1..place.context.tabs().len() as u32).rev() {
+    for index in (1..runner.active.context.tabs().len() as u32).rev() {
         let _ =
-            step(place, Operation { kind: Some(Kind::CloseTab(v1::CloseTab { tab_index: index })) }).await;
+            step(runner, Operation { kind: Some(Kind::CloseTab(v1::CloseTab { tab_index: index })) }).await;
     }
     let count = steps.len();
     for (number, Step { label, operation }) in (1..).zip(steps) {
         let stop = |failure| Stop { place: format!("Step {number} of {count} ({label}) failed"), failure };
-        let Outcome { data, shortfall, .. } = step(place, operation).await.map_err(stop)?;
-        let shortfall = shortfall.filter(|it| it.cause() == Cause::HttpError && is_of_site(place, it.url()));
+        let Outcome { data, shortfall, .. } = step(runner, operation).await.map_err(stop)?;
+        let shortfall = shortfall.filter(|it| it.cause() == Cause::HttpError && is_of_site(runner, it.url()));
         let status = match data {
             Some(Data::Navigated(v1::Navigated { status, .. })) => status.filter(|status| *status >= 400),
             // A form that comes back with a 4xx often has a message that the tool's fields read.
@@ -113,11 +119,12 @@ async fn work(
     let stop =
         |what: &str, failure| Stop { place: format!("After step {count} of {count}, {what}"), failure };
     let missing = |what: &str| stop(what, Failure::new(ErrorCode::NoSuchElement, ""));
-    if is_signed_out(place, tool).await {
+    if is_signed_out(runner, tool).await {
         return Err(missing("no field was read"));
     }
     let extracting = async {
-        Ok(see::extract(&place.context.active_tab()?, &reading(place)?, &tool.fields.wanted()).await?)
+        Ok(see::extract(&runner.active.context.active_tab()?, &reading(runner)?, &tool.fields.wanted())
+            .await?)
     };
     let see::Extracted { found, cut } = extracting.await.map_err(|failure: Failure| match failure.code {
         ErrorCode::InvalidArguments => {
@@ -129,36 +136,38 @@ async fn work(
     Ok((fields.into(), cut))
 }
 
-async fn step(place: &Place<'_>, operation: Operation) -> Result<Outcome, Failure> {
-    let admitted = place.caller.admit(place.listener, operation)?;
-    let entry = Journalled::begin(place.listener, &place.caller.principal, &admitted.declaration.name);
-    let done = Place { entry: &entry, ..*place }.run(admitted).await.and_then(with_values_kept);
-    entry.end(&done);
-    done
+async fn step(runner: &Runner<'_>, operation: Operation) -> Result<Outcome, Failure> {
+    let step = execute::Step { active: runner.active, room: 0, afterword: None, must_keep_values: true };
+    execute_step(runner.call, operation, step).await
 }
 
 /// Whether `url` is on the active tab's host or under it, and so no tracker's.
-fn is_of_site(place: &Place<'_>, url: &str) -> bool {
+fn is_of_site(runner: &Runner<'_>, url: &str) -> bool {
     let host = |url: &str| Some(url::Url::parse(url).ok()?.host_str()?.trim_start_matches("www.").to_owned());
-    let here = place.context.tabs().into_iter().find(|tab| tab.active).and_then(|tab| host(&tab.url));
+    let here = runner.active.context.tabs().into_iter().find(|tab| tab.active).and_then(|tab| host(&tab.url));
     here.zip(host(url)).is_some_and(|(here, there)| there == here || there.ends_with(&format!(".{here}")))
 }
 
-fn reading(place: &Place<'_>) -> Result<berth_page::Call, Failure> {
-    let permit =
-        place.listener.gate(&place.caller.principal).admit(Permission::Read, &place.session.terms(), None)?;
+fn reading(runner: &Runner<'_>) -> Result<berth_page::Call, Failure> {
+    let permit = runner.call.listener.gate(&runner.call.caller.principal).admit(
+        Permission::Read,
+        &runner.active.session.terms(),
+        None,
+    )?;
     Ok(berth_page::Call::new(permit, READING_TIMEOUT))
 }
 
-async fn is_signed_out(place: &Place<'_>, tool: &SiteTool) -> bool {
+async fn is_signed_out(runner: &Runner<'_>, tool: &SiteTool) -> bool {
     let looking = async {
-        Ok::<_, Failure>(see::shows(&place.context.active_tab()?, &reading(place)?, &tool.signed_out).await?)
+        Ok::<_, Failure>(
+            see::shows(&runner.active.context.active_tab()?, &reading(runner)?, &tool.signed_out).await?,
+        )
     };
     tool.login.is_some() && !tool.signed_out.trim().is_empty() && looking.await.unwrap_or(false)
 }
 
 async fn explain(
-    place: &Place<'_>,
+    runner: &Runner<'_>,
     tool: &SiteTool,
     Stop { place: at, failure }: Stop,
     is_owner: bool,
@@ -166,7 +175,7 @@ async fn explain(
     let login = tool.login.as_deref().unwrap_or_default();
     let trial = format!("Ask the user to try it with `berth tools run {}`.", tool.name);
     let (code, cause) = match failure.code {
-        _ if is_signed_out(place, tool).await => (
+        _ if is_signed_out(runner, tool).await => (
             ErrorCode::Forbidden,
             format!(
                 "The site asks for a sign-in: the saved login {login} has lapsed. Ask the user to save it again."
@@ -184,9 +193,10 @@ async fn explain(
             (code, format!("{CHANGED} or be down, or the saved login {login} may have lapsed. {trial}"))
         }
         code @ ErrorCode::NavigationFailed => (code, format!("{CHANGED} or be down. {trial}")),
-        code if is_owner => {
-            (code, format!("{CHANGED}. To see the page, run `berth sessions link {}`.", place.session.id))
-        }
+        code if is_owner => (
+            code,
+            format!("{CHANGED}. To see the page, run `berth sessions link {}`.", runner.active.session.id),
+        ),
         code => (code, format!("{CHANGED}, or has no such thing. {trial}")),
     };
     let effect =

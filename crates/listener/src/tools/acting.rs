@@ -12,7 +12,7 @@ use super::{Failure, ToolCall, given, millis, target};
 /// For the tools that take no `timeout`.
 const TIMEOUT: Duration = Duration::from_secs(5);
 
-pub(super) async fn click(cx: &ToolCall, args: v1::Click) -> Result<Outcome, Failure> {
+pub(crate) async fn click(cx: &ToolCall, args: v1::Click) -> Result<Outcome, Failure> {
     let button = match args.button() {
         click::Button::Left => Button::Left,
         click::Button::Right => Button::Right,
@@ -25,13 +25,13 @@ pub(super) async fn click(cx: &ToolCall, args: v1::Click) -> Result<Outcome, Fai
     Ok(outcome(actor.click(&place(args.target, args.x, args.y)?.ok_or_else(nowhere)?, press).await?))
 }
 
-pub(super) async fn move_mouse(cx: &ToolCall, args: v1::MoveMouse) -> Result<Outcome, Failure> {
+pub(crate) async fn move_mouse(cx: &ToolCall, args: v1::MoveMouse) -> Result<Outcome, Failure> {
     let call = cx.call(TIMEOUT);
     let actor = Actor::new(&cx.context, &call, args.observe())?;
     Ok(outcome(actor.hover(&place(args.target, args.x, args.y)?.ok_or_else(nowhere)?).await?))
 }
 
-pub(super) async fn scroll(cx: &ToolCall, args: v1::Scroll) -> Result<Outcome, Failure> {
+pub(crate) async fn scroll(cx: &ToolCall, args: v1::Scroll) -> Result<Outcome, Failure> {
     let call = cx.call(TIMEOUT);
     let actor = Actor::new(&cx.context, &call, args.observe())?;
     // Someone who asks only to go sideways does not mean to go down too.
@@ -43,7 +43,7 @@ pub(super) async fn scroll(cx: &ToolCall, args: v1::Scroll) -> Result<Outcome, F
     }))
 }
 
-pub(super) async fn type_text(cx: &ToolCall, args: v1::Type) -> Result<Outcome, Failure> {
+pub(crate) async fn type_text(cx: &ToolCall, args: v1::Type) -> Result<Outcome, Failure> {
     let secret = given(args.credential.clone()).and_then(|name| cx.secrets.get(&name));
     if secret.is_some() && !args.text().is_empty() {
         return Err(Failure::invalid("Give text or credential, not both."));
@@ -62,30 +62,24 @@ pub(super) async fn type_text(cx: &ToolCall, args: v1::Type) -> Result<Outcome, 
     Ok(outcome(actor.type_text(target(args.target.clone())?.as_ref(), &typing).await?))
 }
 
-pub(super) async fn press_key(cx: &ToolCall, args: v1::PressKey) -> Result<Outcome, Failure> {
+pub(crate) async fn press_key(cx: &ToolCall, args: v1::PressKey) -> Result<Outcome, Failure> {
     let call = cx.call(millis(args.timeout())).declaring(!args.intent().trim().is_empty());
     let actor = Actor::new(&cx.context, &call, args.observe())?;
     Ok(outcome(actor.press(target(args.target)?.as_ref(), &args.key).await?))
 }
 
-pub(super) async fn handle_dialog(cx: &ToolCall, args: v1::HandleDialog) -> Result<Outcome, Failure> {
+pub(crate) async fn handle_dialog(cx: &ToolCall, args: v1::HandleDialog) -> Result<Outcome, Failure> {
     let call = cx.call(TIMEOUT);
-    let actor = Actor::at_dialog(&cx.context, &call, args.observe())?;
-    Ok(outcome(actor.handle_dialog(args.accept, args.text.as_deref()).await?))
-}
-
-pub(crate) async fn handle_dialog_out_of_turn(
-    cx: &ToolCall,
-    args: v1::HandleDialog,
-) -> Result<Outcome, Failure> {
-    let call = cx.call(TIMEOUT);
-    let actor = Actor::at_dialog(&cx.context, &call, false)?;
+    let actor = Actor::at_dialog(&cx.context, &call, args.observe() && !cx.is_out_of_turn)?;
+    if !cx.is_out_of_turn {
+        return Ok(outcome(actor.handle_dialog(args.accept, args.text.as_deref()).await?));
+    }
     let said = actor.only_answer_dialog(args.accept, args.text.as_deref()).await?;
     let text = format!("{said} Another call is running on this session, so the page was not looked at.");
     Ok(Outcome { text, ..Outcome::default() })
 }
 
-pub(super) async fn fill_form(cx: &ToolCall, args: v1::FillForm) -> Result<Outcome, Failure> {
+pub(crate) async fn fill_form(cx: &ToolCall, args: v1::FillForm) -> Result<Outcome, Failure> {
     let field = |(index, field): (usize, &v1::fill_form::Field)| {
         let (secret, credential) = cx.secrets.get(field.credential()).cloned().unzip();
         let own = serde_json::from_str(field.value()).ok().filter(|value: &Value| !value.is_null());
@@ -106,7 +100,7 @@ pub(super) async fn fill_form(cx: &ToolCall, args: v1::FillForm) -> Result<Outco
     Ok(outcome(Actor::new(&cx.context, &call, args.observe())?.fill(&fields, args.submit()).await?))
 }
 
-pub(super) async fn select_option(cx: &ToolCall, args: v1::SelectOption) -> Result<Outcome, Failure> {
+pub(crate) async fn select_option(cx: &ToolCall, args: v1::SelectOption) -> Result<Outcome, Failure> {
     let call = cx.call(millis(args.timeout()));
     let actor = Actor::new(&cx.context, &call, args.observe())?;
     let list =
@@ -114,7 +108,7 @@ pub(super) async fn select_option(cx: &ToolCall, args: v1::SelectOption) -> Resu
     Ok(outcome(actor.select(&list, &args.values).await?))
 }
 
-pub(super) async fn drag(cx: &ToolCall, args: v1::Drag) -> Result<Outcome, Failure> {
+pub(crate) async fn drag(cx: &ToolCall, args: v1::Drag) -> Result<Outcome, Failure> {
     let call = cx.call(millis(args.timeout()));
     let actor = Actor::new(&cx.context, &call, args.observe())?;
     Ok(outcome(actor.drag(&end_of_drag(args.from)?, &end_of_drag(args.to)?).await?))
@@ -128,7 +122,7 @@ fn end_of_drag(end: v1::Place) -> Result<End, Failure> {
     Ok(End { place, offset })
 }
 
-pub(super) fn clipboard(cx: &ToolCall, args: v1::Clipboard) -> Result<Outcome, Failure> {
+pub(crate) fn clipboard(cx: &ToolCall, args: v1::Clipboard) -> Result<Outcome, Failure> {
     let call = cx.call(TIMEOUT);
     let text = match (args.action(), args.text) {
         (clipboard::Action::Read, _) => match cx.context.read_clipboard(&call) {

@@ -2,34 +2,30 @@
 
 use berth_page::unsafe_requests::{Purpose, UnsafeRequest};
 use berth_page::{ActionStart, Context, Shortfall};
-use berth_policy::Permission;
-use berth_proto::v1::operation::Kind;
+
 use berth_proto::v1::shortfall::Cause;
 use berth_proto::v1::{self, ErrorCode, Outcome};
 
-use super::{Failure, ToolCall};
+use super::Failure;
 
 /// The most lost requests that one sentence names.
 const MOST_NAMED: usize = 3;
 
-/// The requests that a call answers for.
+/// The requests that a running call answers for. `Effects` in `declare.proto` explains each kind.
 pub(super) enum Effects {
-    /// It only looks at the page.
     None,
-    /// It waits for what the action before it set off.
     OfEarlierAction,
-    /// It loads a page. What that page's scripts send is not the call's doing, but a form is.
     OfNavigation(ActionStart),
     OfAction(ActionStart),
 }
 
 impl Effects {
-    pub(super) fn begin(cx: &ToolCall, operation: &Kind) -> Self {
-        match operation {
-            Kind::WaitFor(_) => Self::OfEarlierAction,
-            Kind::Navigate(_) | Kind::NewPage(_) => Self::OfNavigation(cx.context.begin_action()),
-            _ if cx.permit.permission() == Permission::Read => Self::None,
-            _ => Self::OfAction(cx.context.begin_action()),
+    pub(super) fn begin(context: &Context, declared: v1::Effects) -> Self {
+        match declared {
+            v1::Effects::None => Self::None,
+            v1::Effects::EarlierAction => Self::OfEarlierAction,
+            v1::Effects::Navigation => Self::OfNavigation(context.begin_action()),
+            v1::Effects::Action => Self::OfAction(context.begin_action()),
         }
     }
 

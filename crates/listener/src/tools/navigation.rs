@@ -8,7 +8,7 @@ use berth_proto::v1::{self, Navigated, Outcome};
 
 use super::{Failure, ToolCall, given, millis};
 
-pub(super) async fn navigate(cx: &ToolCall, args: v1::Navigate) -> Result<Outcome, Failure> {
+pub(crate) async fn navigate(cx: &ToolCall, args: v1::Navigate) -> Result<Outcome, Failure> {
     let mut destination = match (given(args.url.clone()), args.history.map(|_| args.history())) {
         (Some(url), None) => Destination::Address(Address::parse(&url)?),
         (None, Some(History::Back)) => Destination::Back,
@@ -86,7 +86,7 @@ async fn first_screen(tab: &Tab, call: &Call, arrival: &Arrival, observe: bool) 
     if observe && arrival.shown { tab.glance(call).await } else { None }
 }
 
-pub(super) async fn wait_for(cx: &ToolCall, args: v1::WaitFor) -> Result<Outcome, Failure> {
+pub(crate) async fn wait_for(cx: &ToolCall, args: v1::WaitFor) -> Result<Outcome, Failure> {
     let call = cx.call(millis(args.timeout()));
     let download = args.download();
     let conditions = [

@@ -13,7 +13,7 @@ use crate::bounds::{DATA_CHARS, shorten};
 
 const LIST_TIMEOUT: Duration = Duration::from_secs(10);
 
-pub(super) async fn list(cx: &ToolCall, args: v1::ListPageTools) -> Result<Outcome, Failure> {
+pub(crate) async fn list(cx: &ToolCall, args: v1::ListPageTools) -> Result<Outcome, Failure> {
     let mut tools = cx.context.active_tab()?.page_tools(&cx.call(LIST_TIMEOUT)).await?;
     let find = given(args.find).map(|it| it.trim().to_lowercase());
     tools.retain(|it| {
@@ -43,7 +43,7 @@ fn line(tool: &PageTool) -> String {
     line
 }
 
-pub(super) async fn call(cx: &ToolCall, args: v1::CallPageTool) -> Result<Outcome, Failure> {
+pub(crate) async fn call(cx: &ToolCall, args: v1::CallPageTool) -> Result<Outcome, Failure> {
     let parsed = |text: &str| serde_json::from_str::<Value>(text).ok();
     let input = match args.input.as_deref().map(parsed) {
         None | Some(Some(Value::Null)) => Some(json!({})),

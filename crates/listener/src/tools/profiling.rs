@@ -12,7 +12,6 @@ use berth_store::Timestamp;
 
 use super::{Failure, ToolCall, millis};
 use crate::bounds::{DATA_CHARS, shorten};
-use crate::sessions::Session;
 
 const START_TIMEOUT: Duration = Duration::from_secs(10);
 const LONG_TASKS: usize = 5;
@@ -22,18 +21,14 @@ const STACK_DEPTH: usize = 8;
 const NAME_CHARS: usize = 80;
 const URL_CHARS: usize = 160;
 
-pub(super) async fn start_profiling(cx: &ToolCall, args: v1::StartProfiling) -> Result<Outcome, Failure> {
+pub(crate) async fn start_profiling(cx: &ToolCall, args: v1::StartProfiling) -> Result<Outcome, Failure> {
     let index = args.tab_index.map_or(cx.context.active_index(), |index| index as usize);
     cx.loaded_tab(index).await?.start_profiling(&cx.call(START_TIMEOUT), args.sampling_interval_us()).await?;
     let text = format!("Profiling tab {index}. Do what is slow, then call stop_profiling within 10 minutes.");
     Ok(Outcome { text, ..Outcome::default() })
 }
 
-pub(crate) async fn stop_profiling(
-    cx: &ToolCall,
-    session: &Session,
-    args: v1::StopProfiling,
-) -> Result<Outcome, Failure> {
+pub(crate) async fn stop_profiling(cx: &ToolCall, args: v1::StopProfiling) -> Result<Outcome, Failure> {
     let none = || Failure::new(ErrorCode::NotFound, "No tab is being profiled. Call start_profiling first.");
     let index = args.tab_index.map(|index| index as usize).or(cx.context.profiled_tab()).ok_or_else(none)?;
     let (tab, call) = (cx.context.tab(index).await?, cx.call(millis(args.timeout())));
@@ -43,7 +38,7 @@ pub(crate) async fn stop_profiling(
         tab.note("The tab navigated meanwhile. If it went to another site, the profile begins there.".into());
     }
 
-    let (logs, redactor) = (session.logs.clone(), cx.context.recorder().redactor());
+    let (logs, redactor) = (cx.session.logs.clone(), cx.context.recorder().redactor());
     let summing = tokio::task::spawn_blocking(move || {
         profile.map_urls(|url| redactor.url(url));
         let saved = serde_json::to_vec(&profile)

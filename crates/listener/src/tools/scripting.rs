@@ -9,7 +9,7 @@ use berth_text::Charset;
 use percent_encoding::percent_decode_str;
 
 use super::files::{self, Content, Excerpt};
-use super::reloaded::{self, Use};
+
 use super::{Failure, ToolCall, given, millis};
 
 /// A body is held in memory, which a download is not.
@@ -37,9 +37,12 @@ const DULL_HEADERS: [&str; 14] = [
     "vary",
 ];
 
-pub(super) async fn evaluate(cx: &ToolCall, args: v1::Evaluate) -> Result<Outcome, Failure> {
+pub(crate) async fn evaluate(cx: &ToolCall, args: v1::Evaluate) -> Result<Outcome, Failure> {
     let tab = cx.loaded_tab(args.tab_index.map_or(cx.context.active_index(), |index| index as usize)).await?;
-    Box::pin(reloaded::check(cx, &tab, Use::Runs)).await?;
+    // A script may only read, but it could also send the emptied form.
+    if tab.unseen_reload(cx.asked_at).is_some_and(|reload| reload.lost_input) {
+        return Err(Box::pin(cx.withhold(&tab)).await);
+    }
     let result = cx.context.evaluate(&tab, &cx.call(millis(args.timeout())), &args.expression).await?;
     Ok(Outcome {
         text: result.clone(),
@@ -48,7 +51,7 @@ pub(super) async fn evaluate(cx: &ToolCall, args: v1::Evaluate) -> Result<Outcom
     })
 }
 
-pub(super) async fn fetch(cx: &ToolCall, args: v1::Fetch) -> Result<Outcome, Failure> {
+pub(crate) async fn fetch(cx: &ToolCall, args: v1::Fetch) -> Result<Outcome, Failure> {
     if cx.context.device().emulation.offline {
         let message = "The session is offline. Use configure_session to change that.";
         return Err(Failure::new(v1::ErrorCode::NavigationFailed, message));

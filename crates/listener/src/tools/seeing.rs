@@ -12,9 +12,9 @@ const TIMEOUT: Duration = Duration::from_secs(20);
 /// A PDF may have to be fetched first.
 const READING_TIMEOUT: Duration = Duration::from_secs(30);
 
-pub(super) async fn take_snapshot(cx: &ToolCall, args: v1::TakeSnapshot) -> Result<Outcome, Failure> {
+pub(crate) async fn take_snapshot(cx: &ToolCall, args: v1::TakeSnapshot) -> Result<Outcome, Failure> {
     let tab = cx.context.active_tab()?;
-    let max_chars = args.max_chars() as usize;
+    let max_chars = cx.text_room.min(args.max_chars() as usize);
     let text = if let Some(cursor) = given(args.cursor.clone()) {
         see::more_text(&tab, &cursor, max_chars)?
     } else {
@@ -30,9 +30,9 @@ pub(super) async fn take_snapshot(cx: &ToolCall, args: v1::TakeSnapshot) -> Resu
     Ok(Outcome { text, ..Outcome::default() })
 }
 
-pub(super) async fn read_page(cx: &ToolCall, args: v1::ReadPage) -> Result<Outcome, Failure> {
+pub(crate) async fn read_page(cx: &ToolCall, args: v1::ReadPage) -> Result<Outcome, Failure> {
     let tab = cx.context.active_tab()?;
-    let max_chars = args.max_chars() as usize;
+    let max_chars = cx.text_room.min(args.max_chars() as usize);
     let text = match given(args.cursor) {
         Some(cursor) => see::more_text(&tab, &cursor, max_chars)?,
         None => see::read_page(&tab, &cx.call(READING_TIMEOUT), target(args.target)?, max_chars).await?,
@@ -40,7 +40,7 @@ pub(super) async fn read_page(cx: &ToolCall, args: v1::ReadPage) -> Result<Outco
     Ok(Outcome { text, ..Outcome::default() })
 }
 
-pub(super) async fn take_screenshot(cx: &ToolCall, args: v1::TakeScreenshot) -> Result<Outcome, Failure> {
+pub(crate) async fn take_screenshot(cx: &ToolCall, args: v1::TakeScreenshot) -> Result<Outcome, Failure> {
     let (tab, call) = (cx.context.active_tab()?, cx.call(TIMEOUT));
     let format = match args.format() {
         take_screenshot::Format::Png => Format::Png,

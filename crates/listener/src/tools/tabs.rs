@@ -6,11 +6,12 @@ use berth_policy::Address;
 use berth_proto::v1::outcome::Data;
 use berth_proto::v1::{self, Outcome, PageList, TabSummary, page_list};
 
-use super::{Failure, ToolCall, given, visit};
+use super::navigation::visit;
+use super::{Failure, ToolCall, given};
 
 const TIMEOUT: Duration = Duration::from_secs(10);
 
-pub(super) async fn new_page(cx: &ToolCall, args: v1::NewPage) -> Result<Outcome, Failure> {
+pub(crate) async fn new_page(cx: &ToolCall, args: v1::NewPage) -> Result<Outcome, Failure> {
     let url = given(args.url.clone());
     url.as_deref().map(Address::parse).transpose()?;
     let tab = cx.context.open_tab(&cx.call(TIMEOUT)).await?;
@@ -23,7 +24,7 @@ pub(super) async fn new_page(cx: &ToolCall, args: v1::NewPage) -> Result<Outcome
     Ok(Outcome { page, ..active(cx) })
 }
 
-pub(super) fn switch_tab(cx: &ToolCall, args: v1::SwitchTab) -> Result<Outcome, Failure> {
+pub(crate) fn switch_tab(cx: &ToolCall, args: v1::SwitchTab) -> Result<Outcome, Failure> {
     cx.context.switch_to(args.tab_index as usize, &cx.call(TIMEOUT))?;
     Ok(active(cx))
 }
@@ -36,7 +37,7 @@ fn active(cx: &ToolCall) -> Outcome {
     Outcome { text, data: Some(Data::Tab(TabSummary { index, url: tab.url })), ..Outcome::default() }
 }
 
-pub(super) async fn list_pages(cx: &ToolCall) -> Outcome {
+pub(crate) async fn list_pages(cx: &ToolCall) -> Outcome {
     let mut tabs = cx.context.pages(&cx.call(TIMEOUT)).await;
     tabs.iter_mut()
         .filter(|tab| cx.permit.sites().judge_url(&tab.url).is_err())
@@ -54,7 +55,7 @@ pub(super) async fn list_pages(cx: &ToolCall) -> Outcome {
     Outcome { text, data: Some(Data::Pages(PageList { pages: pages.collect() })), ..Outcome::default() }
 }
 
-pub(super) async fn close_tab(cx: &ToolCall, args: v1::CloseTab) -> Result<Outcome, Failure> {
+pub(crate) async fn close_tab(cx: &ToolCall, args: v1::CloseTab) -> Result<Outcome, Failure> {
     let index = args.tab_index as usize;
     cx.context.close_tab(index, &cx.call(TIMEOUT)).await?;
     Ok(Outcome { text: format!("Closed tab {index}. {}", active(cx).text), ..Outcome::default() })

@@ -5,8 +5,9 @@ use std::sync::LazyLock;
 use prost::Message;
 use prost_reflect::{DescriptorPool, DynamicMessage, FieldDescriptor, MessageDescriptor};
 
+use super::key_arguments::{RolePath, role_paths};
 use super::shape::{Shape, extension};
-use crate::v1::{Operation, Permission, SessionUse, ToolOptions};
+use crate::v1::{Effects, Granted, Lane, Operation, PageUse, Permission, SessionUse, ToolOptions};
 
 #[cfg(not(test))]
 const DESCRIPTORS: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/descriptors.bin"));
@@ -21,6 +22,7 @@ static TOOLS: LazyLock<Vec<Declaration>> = LazyLock::new(|| {
     message("Operation").fields().map(declare).collect()
 });
 
+/// All that is true of one tool. `declare.proto` explains each option.
 #[derive(Debug)]
 pub struct Declaration {
     pub name: String,
@@ -32,11 +34,19 @@ pub struct Declaration {
     pub destructive: bool,
     pub idempotent: bool,
     pub open_world: bool,
-    /// Without `sessionId`.
+    pub lane: Lane,
+    pub rated: bool,
+    pub step: bool,
+    pub page: PageUse,
+    pub effects: Effects,
+    pub reruns_whole: bool,
+    pub granted: Granted,
+    /// The tool's arguments, without `sessionId`.
     pub arguments: Shape,
-    /// Its `structuredContent`, without `page` and `notes`.
+    /// The tool's `structuredContent`, without `page` and `notes`.
     pub returns: Option<Shape>,
-    /// Its place in `Operation`.
+    pub(super) roles: Vec<RolePath>,
+    /// The tool's field in `Operation`.
     pub(super) field: FieldDescriptor,
 }
 
@@ -48,6 +58,18 @@ impl Declaration {
             Some(name) => Some(message("Outcome").get_field_by_name(name)?.kind().as_message()?.clone()),
             None => None,
         };
+        let only_reads = options.needs() == Permission::Read;
+        let page = match options.page {
+            Some(_) => options.page(),
+            None if options.lane() == Lane::Immediate => PageUse::None,
+            None if only_reads => PageUse::Reads,
+            None => PageUse::Presses,
+        };
+        let effects = match options.effects {
+            Some(_) => options.effects(),
+            None if only_reads => Effects::None,
+            None => Effects::Action,
+        };
         Some(Self {
             name: field.name().to_owned(),
             needs: options.needs(),
@@ -56,6 +78,14 @@ impl Declaration {
             destructive: options.destructive(),
             idempotent: options.idempotent(),
             open_world: options.open_world(),
+            lane: options.lane(),
+            rated: options.rated(),
+            step: options.step(),
+            page,
+            effects,
+            reruns_whole: options.reruns_whole(),
+            granted: options.granted(),
+            roles: role_paths(&arguments),
             description: options.description,
             group: options.group,
             arguments: Shape::of(arguments),
@@ -66,7 +96,7 @@ impl Declaration {
 
     /// Whether an entry of a list of tools means it. `read` is whatever opens, navigates, scrolls and sees.
     pub fn is_selected_by(&self, entry: &str) -> bool {
-        let reads = self.needs == Permission::Read && !self.name.contains("takeover");
+        let reads = self.needs == Permission::Read && self.granted != Granted::IfNamed;
         ["all", &self.group, &self.name]
             .into_iter()
             .chain(reads.then_some("read"))

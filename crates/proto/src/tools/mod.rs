@@ -6,6 +6,7 @@ mod bounds;
 mod coerce;
 mod declaration;
 mod error;
+mod key_arguments;
 mod names;
 mod output;
 mod schema;
@@ -18,6 +19,7 @@ pub use bounds::check_bounds;
 pub use declaration::{Declaration, all, declaration, find};
 pub(crate) use declaration::{message, reflect};
 pub use error::ArgumentError;
+pub use key_arguments::KeyArguments;
 pub use output::structured_content;
 pub use shape::{Cardinality, Field, Kind, Shape, Width};
 

@@ -8,7 +8,7 @@ mod uploading;
 
 use std::time::Duration;
 
-use berth_files::{FileName, Folder, Folders, Stored, on_disk};
+use berth_files::{FileName, Folders, Stored, on_disk};
 use berth_page::see::{self, SavedAs, SavedPage};
 use berth_policy::Principal;
 use berth_proto::v1::artifacts::Action;
@@ -17,28 +17,35 @@ use berth_text::Charset;
 
 pub(super) use self::content::{Content, Excerpt};
 pub(crate) use self::earlier::Earlier;
-pub(crate) use self::evidence::save_evidence;
+use self::evidence::save_evidence;
 use self::reading::Reader;
-pub(super) use self::uploading::upload_file;
+pub(crate) use self::uploading::upload_file;
 use super::{Failure, ToolCall, given};
+use crate::audit::Journalled;
 use crate::listener::Listener;
+use crate::records;
 
 const SAVE_TIMEOUT: Duration = Duration::from_secs(60);
 /// Leaves room for notes in a result.
 const LIST_CHARS: usize = 15_000;
 
-pub(super) async fn artifacts(cx: &ToolCall, args: v1::Artifacts) -> Result<Outcome, Failure> {
+pub(crate) async fn artifacts(cx: &ToolCall, args: v1::Artifacts) -> Result<Outcome, Failure> {
     let reader = Reader { scrubber: cx.context.recorder().scrubber(), chrome: Ok(cx) };
-    serve(&reader, cx.context.folders(), cx.earlier.as_ref(), args).await
+    serve(&reader, cx.context.folders(), Some(&cx.earlier), args).await
 }
 
 /// Runs `artifacts` for a session that was closed or has expired, which needs no Chrome.
 pub(crate) async fn artifacts_of_ended(
     listener: &Listener,
     principal: &Principal,
-    (id, artifacts): (&str, Folder),
+    id: &str,
     args: v1::Artifacts,
 ) -> Result<Outcome, Failure> {
+    let artifacts = listener
+        .sessions
+        .ended
+        .folder(principal, id)
+        .ok_or_else(|| listener.sessions.explain(principal, id))?;
     let reader = Reader { scrubber: listener.credentials.scrubber(principal), chrome: Err(id) };
     let folders = Folders { artifacts, uploads: listener.sessions.files.uploads(&principal.to_string()) };
     serve(&reader, &folders, None, args).await
@@ -76,15 +83,22 @@ async fn serve(
     })
 }
 
-pub(super) async fn save_page(cx: &ToolCall, args: v1::SavePage) -> Result<Outcome, Failure> {
+pub(crate) async fn save_page(
+    cx: &ToolCall,
+    entry: &Journalled<'_>,
+    args: v1::SavePage,
+) -> Result<Outcome, Failure> {
     let (format, extension) = match args.format() {
         save_page::Format::Pdf => (SavedAs::Pdf, "pdf"),
         save_page::Format::Png => (SavedAs::Png, "png"),
         save_page::Format::Mhtml => (SavedAs::Mhtml, "mhtml"),
-        save_page::Format::Har | save_page::Format::Evidence => {
-            return Err(Failure::invalid("That format is not a copy of the page."));
-        }
+        save_page::Format::Har => return records::save_har(&cx.session, &cx.context, args.visit).await,
+        save_page::Format::Evidence => return save_evidence(cx, entry).await,
     };
+    cx.on_page(v1::PageUse::Reads, v1::Effects::None, Box::pin(save_copy(cx, format, extension))).await
+}
+
+async fn save_copy(cx: &ToolCall, format: SavedAs, extension: &str) -> Result<Outcome, Failure> {
     let tab = cx.context.active_tab()?;
     let SavedPage { mut title, mut bytes, remarks } =
         see::save_page(&tab, &cx.call(SAVE_TIMEOUT), format).await?;

@@ -9,7 +9,7 @@ use berth_proto::v1::{self, ErrorCode, Outcome};
 use super::{Earlier, Failure, ToolCall};
 use crate::tools::{millis, target};
 
-pub(in crate::tools) async fn upload_file(cx: &ToolCall, args: v1::UploadFile) -> Result<Outcome, Failure> {
+pub(crate) async fn upload_file(cx: &ToolCall, args: v1::UploadFile) -> Result<Outcome, Failure> {
     let (timeout, observe, target) = (millis(args.timeout()), args.observe(), target(args.target)?);
     let mut files = Vec::new();
     for name in args.files {
@@ -31,10 +31,10 @@ pub(in crate::tools) async fn upload_file(cx: &ToolCall, args: v1::UploadFile) -
 /// A site chooses the names of its downloads, so neither folder may shadow the other.
 fn open(
     Folders { artifacts, uploads }: &Folders,
-    earlier: Option<Earlier>,
+    earlier: Earlier,
     text: &str,
 ) -> Result<(File, Stored), Failure> {
-    let of_ended = earlier.and_then(|it| it.locate(text));
+    let of_ended = earlier.locate(text);
     let (folders, name) = match text.split_once('/') {
         Some(("uploads", name)) => (vec![uploads], name),
         Some(("artifacts", name)) => (vec![artifacts], name),
