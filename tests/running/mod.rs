@@ -7,6 +7,7 @@ mod hangs;
 mod settings;
 pub mod state_dir;
 mod supervisor;
+mod tracing;
 
 use std::io::{Read, Write};
 use std::net::TcpStream;

@@ -1,8 +1,9 @@
 //! Writes every call and decision to the journal.
 
 use std::path::PathBuf;
-use std::sync::Arc;
+use std::sync::{Arc, Once};
 use std::time::{Duration, Instant};
+use tracing::Span;
 
 use berth_config::LiveSettings;
 use berth_policy::Principal;
@@ -36,6 +37,8 @@ pub(crate) struct Journalled<'a> {
     listener: &'a Listener,
     event: Mutex<Event>,
     began: Instant,
+    span: Span,
+    has_traced_session: Once,
 }
 
 impl Audit {
@@ -117,11 +120,30 @@ impl<'a> Journalled<'a> {
             outcome: "cancelled".into(),
             ..Event::default()
         };
-        Self { listener, event: Mutex::new(event), began: Instant::now() }
+        let span = tracing::debug_span!("call", tool, %principal, session = tracing::field::Empty);
+        Self {
+            listener,
+            event: Mutex::new(event),
+            began: Instant::now(),
+            span,
+            has_traced_session: Once::new(),
+        }
+    }
+
+    /// Returns the span that names the call in the debug log.
+    pub(crate) fn span(&self) -> Span {
+        self.span.clone()
+    }
+
+    /// Names the call's session in the debug log.
+    pub(crate) fn trace(&self, session: &SessionId) {
+        self.has_traced_session
+            .call_once(|| _ = self.span.record("session", tracing::field::display(session)));
     }
 
     pub(crate) fn at(&self, session: &SessionId, origin: String) {
         let mut event = self.event.lock();
+        self.trace(session);
         (event.session, event.origin) = (session.to_string(), origin);
     }
 
@@ -145,6 +167,8 @@ impl Drop for Journalled<'_> {
         let mut event = std::mem::take(self.event.get_mut());
         self.listener.credentials.scrubber(&event.principal.as_str().into()).text(&mut event.origin);
         self.listener.metrics.count_call(&event.tool, &event.outcome, self.began.elapsed());
+        let ms = self.began.elapsed().as_millis();
+        tracing::debug!(parent: &self.span, outcome = event.outcome.as_str(), ms, "ended");
         self.listener.audit.add(event);
     }
 }

@@ -174,6 +174,7 @@ impl<'a> Call<'a> {
         work: impl AsyncFnOnce(&Awake) -> Result<Outcome, Failure>,
     ) -> Result<Outcome, Failure> {
         let Self { listener, caller, notes, .. } = *self;
+        self.entry.trace(&session.id);
         let openings = caller.openings()?;
         let running = async {
             session.check_control()?;

@@ -2,6 +2,7 @@
 //!
 //! One task does both, so there is never a second Chrome, and a cancelled call leaves none half started.
 
+use crate::waiting::waiting_for;
 use std::future::pending;
 use std::sync::Arc;
 use std::time::Duration;
@@ -89,7 +90,9 @@ impl Chrome {
     pub(crate) async fn lease(&self) -> Result<Lease, Failure> {
         let (request, answer) = oneshot::channel();
         let _ = self.requests.send(request).await;
-        answer.await.map_err(|_| Failure::unavailable("Berth is stopping. Try again in a moment."))?
+        waiting_for("Chrome to start", answer)
+            .await
+            .map_err(|_| Failure::unavailable("Berth is stopping. Try again in a moment."))?
     }
 
     pub(crate) fn running(&self) -> Option<Running> {

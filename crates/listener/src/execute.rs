@@ -2,6 +2,7 @@
 //! and every tool is started by the one `match` in [`start`].
 
 use std::future::ready;
+use tracing::Instrument;
 
 use berth_proto::v1::call_reply::Result as Answer;
 use berth_proto::v1::operation::Kind;
@@ -109,6 +110,7 @@ async fn execute(
         let afterword = approved.map(|it| &it.afterword).or(step.map(|it| &it.afterword)).cloned().flatten();
         Box::pin(take_lane(call, &Admitted { yes, tab, afterword, ..admitted })).await
     };
+    let running = running.instrument(entry.span());
     let result = match step {
         Some(Step { must_keep_values: true, .. }) => running.await.and_then(with_values_kept),
         Some(_) => running.await,

@@ -36,6 +36,7 @@ mod status;
 mod steps;
 mod tools;
 mod upkeep;
+mod waiting;
 
 use std::pin::pin;
 use std::sync::Arc;

@@ -1,5 +1,6 @@
 //! `await_approval`: what came of a request.
 
+use crate::waiting::waiting_for;
 use berth_policy::Principal;
 use std::time::Duration;
 
@@ -37,7 +38,8 @@ pub(crate) async fn wait(
     let mut all = listener.approvals.0.subscribe();
     let is_over =
         |all: &Vec<Request>| all.iter().find(is_it).is_none_or(|it| it.held.is_none() && !it.is_running);
-    let _ = tokio::time::timeout(Duration::from_millis(args.timeout().into()), all.wait_for(is_over)).await;
+    let answered = tokio::time::timeout(Duration::from_millis(args.timeout().into()), all.wait_for(is_over));
+    let _ = waiting_for("a person", answered).await;
 
     let all = all.borrow();
     let unknown = || {

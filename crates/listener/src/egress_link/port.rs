@@ -1,5 +1,6 @@
 //! One session's proxy port.
 
+use crate::waiting::waiting_for;
 use std::io;
 use std::net::{Ipv4Addr, SocketAddr};
 use std::sync::Arc;
@@ -95,7 +96,10 @@ impl ProxyPort {
         let is_settled = |status: &Status| {
             status.rules.as_ref() == Some(&*self.wanted.borrow()) && !status.has_lost_its_daemon()
         };
-        let _ = self.status.clone().wait_for(is_settled).await;
+        let mut status = self.status.clone();
+        if !is_settled(&status.borrow()) {
+            let _ = waiting_for("berth-egress", status.wait_for(is_settled)).await;
+        }
     }
 
     /// Oldest first, one for each destination. A report is here before Chrome sees the failure.
@@ -130,7 +134,9 @@ impl ProxyPort {
         self.in_force().await;
         let served = self.status.borrow().served.clone();
         let reply = match served {
-            Some((daemon, handle)) => daemon.take_reports(handle).await,
+            Some((daemon, handle)) => {
+                waiting_for("the reports of berth-egress", daemon.take_reports(handle)).await
+            }
             None => Err(LinkError::Ended),
         };
         let was_interrupted = self.interrupted.swap(false, Ordering::SeqCst);

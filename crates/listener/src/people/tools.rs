@@ -1,5 +1,6 @@
 //! `request_human_takeover` and `await_human_takeover`.
 
+use crate::waiting::waiting_for;
 use berth_policy::Principal;
 use std::sync::Arc;
 use std::time::Duration;
@@ -89,7 +90,9 @@ pub(crate) async fn wait(
             listener.tickets.end_of(&other).await;
         }
     };
-    let has_ended = session.ended.run_until_cancelled(tokio::time::timeout(timeout, ended)).await;
+    let has_ended =
+        waiting_for("a person", session.ended.run_until_cancelled(tokio::time::timeout(timeout, ended)))
+            .await;
     let has_ended =
         has_ended.ok_or_else(|| listener.sessions.explain(principal, session.id.as_str()))?.is_ok();
 

@@ -3,6 +3,7 @@
 
 use std::sync::Arc;
 use std::time::Duration;
+use tracing::Instrument;
 
 use berth_cdp::Ignored;
 use berth_files::Folders;
@@ -63,7 +64,7 @@ impl Plan {
     /// Also gives what did not come back, a note each. Until it succeeds, nothing writes to the checkpoint.
     pub(super) async fn wake(self, pen: Pen) -> Result<(Awake, Vec<String>), Failure> {
         // In a task of its own, so that a cancelled call still ends in a value whose drop cleans up.
-        tokio::spawn(self.build(pen)).await.map_err(Failure::unavailable)?
+        tokio::spawn(self.build(pen).in_current_span()).await.map_err(Failure::unavailable)?
     }
 
     async fn build(self, pen: Pen) -> Result<(Awake, Vec<String>), Failure> {

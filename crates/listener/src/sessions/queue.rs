@@ -1,5 +1,6 @@
 //! Runs one session's calls one at a time, in the order in which they came.
 
+use crate::waiting::waiting_for;
 use std::time::Duration;
 
 use berth_proto::v1::ErrorCode;
@@ -42,13 +43,15 @@ impl Queue {
         let place = self.places.try_acquire().map_err(|_| {
             refused(ErrorCode::LimitReached, format!("This session has {PLACES} calls under way"))
         })?;
-        let turn = tokio::time::timeout(LONGEST_WAIT, self.turn.lock()).await.map_err(|_| {
-            let minutes = LONGEST_WAIT.as_secs() / 60;
-            refused(
-                ErrorCode::Timeout,
-                format!("Earlier calls have kept this session busy for {minutes} minutes"),
-            )
-        })?;
+        let turn = waiting_for("its turn", tokio::time::timeout(LONGEST_WAIT, self.turn.lock()))
+            .await
+            .map_err(|_| {
+                let minutes = LONGEST_WAIT.as_secs() / 60;
+                refused(
+                    ErrorCode::Timeout,
+                    format!("Earlier calls have kept this session busy for {minutes} minutes"),
+                )
+            })?;
         *self.running.lock() = Some(tool.to_owned());
         Ok(Turn { queue: self, _turn: turn, _place: place })
     }

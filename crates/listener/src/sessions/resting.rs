@@ -1,5 +1,6 @@
 //! From awake to frozen or hibernated, and back.
 
+use crate::waiting::waiting_for;
 use std::sync::Arc;
 
 use berth_files::on_disk;
@@ -39,7 +40,7 @@ impl Session {
         if let Some(awake) = self.awake() {
             self.renew_rules(listener).await;
             if awake.checkpointer.is_frozen() {
-                awake.context.set_frozen(false).await;
+                waiting_for("the session to thaw", awake.context.set_frozen(false)).await;
                 awake.checkpointer.set_frozen(false);
                 listener.wakes.send_replace(());
             }
@@ -78,7 +79,8 @@ impl Session {
             first_ref,
             folders: self.folders.clone(),
         };
-        let (awake, losses) = plan.wake(self.pen().await).await?;
+        let (awake, losses) =
+            waiting_for("the session to wake", async { plan.wake(self.pen().await).await }).await?;
         let awake = Arc::new(awake);
         awake.context.set_cut_off_download(cut_off);
 
