@@ -42,7 +42,7 @@ Only when named: soak, which implies --check
   --sessions N       how many "sessions" holds, instead of 1000
   --minutes N        how long "soak" works, instead of 30
   --seed N           for the choices of "soak", instead of 1
-  --bin DIR          Berth's binaries, instead of building target/release
+  --bin DIR          Berth's binaries, instead of building target/dist
   --detail           add a row for each call and each page
   --save DIR         write the snapshots there, and the logs of "soak"
   --chart FILE       draw the headline rows there, as SVG
@@ -83,7 +83,7 @@ async function main() {
   }
   const benchmarks = positionals.length ? pick(BENCHMARKS, positionals) : USUAL;
   const contestants = pick(CONTESTANTS, values.contestants?.split(",").map((id) => id.trim()) ?? []);
-  const berthBin = resolve(values.bin ?? `${process.env.CARGO_TARGET_DIR ?? `${TOP}/target`}/release`);
+  const berthBin = resolve(values.bin ?? `${process.env.CARGO_TARGET_DIR ?? `${TOP}/target`}/dist`);
 
   const options = {
     berthBin,

@@ -15,6 +15,7 @@ rustPlatform.buildRustPackage {
     fileset = lib.fileset.unions [ ../Cargo.toml ../Cargo.lock ../crates ../proto ../tests ];
   };
   cargoLock.lockFile = ../Cargo.lock;
+  buildType = "dist";
   cargoBuildFlags = [ "--package" "berth" ];
   # The tests install what they need, and a build has no network.
   doCheck = false;

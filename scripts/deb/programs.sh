@@ -19,7 +19,7 @@ build_programs() {
     fail "Static programs for $cpu are built on an $cpu machine. Or build them your own way, and pass --bin."
   fi
   say "Building Berth for $target (the first build takes a few minutes)"
-  cargo build --release --locked --package berth --target "$target"
+  cargo build --profile dist --locked --package berth --target "$target"
 }
 
 # check_programs DIR CPU STATIC

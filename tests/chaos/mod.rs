@@ -77,6 +77,7 @@ impl Drop for Stop<'_> {
 #[test]
 fn no_kill_loses_an_acknowledged_write_or_the_store() {
     let (rounds, seed) = (setting("CHAOS_ROUNDS", 4), setting("CHAOS_SEED", 1));
+    eprintln!("CHAOS_SEED={seed} CHAOS_ROUNDS={rounds}");
     let mut rng = Rng::with_seed(seed);
     let site = user::site();
     let berth = Berth::new().allowing(&site);
@@ -106,7 +107,7 @@ fn no_kill_loses_an_acknowledged_write_or_the_store() {
             thread::sleep(pause);
             let victim = kill_one(&berth, kind, pick);
             let (kind, so_far) = (kind_of(&victim), began.elapsed().as_secs());
-            eprintln!("CHAOS_SEED={seed}, round {round} at {so_far} s: killed {kind} after {pause:?}");
+            eprintln!("round {round} at {so_far} s: killed {kind} after {pause:?}");
         });
     }
 

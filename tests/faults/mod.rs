@@ -93,6 +93,7 @@ fn a_refused_command_ends_in_a_true_answer_and_leaves_nothing_behind() {
         return sweep(if names == "all" { all } else { named.collect() }, share);
     }
     let seed = std::env::var("FAULTS_SEED").map_or(1, |seed| seed.parse().expect("FAULTS_SEED is a number"));
+    eprintln!("FAULTS_SEED={seed}");
     let mut rng = Rng::with_seed(seed);
     rng.shuffle(&mut all);
     all.truncate(SAMPLE.0);

@@ -1,4 +1,5 @@
-//! Kills a process that writes bundles, again and again. `KILL_ROUNDS` asks for more rounds.
+//! Kills a process that writes bundles, again and again. `KILL_ROUNDS` asks for more rounds, and `KILL_SEED`
+//! for other moments.
 
 use std::io::{BufRead, BufReader, Write};
 use std::path::Path;
@@ -6,8 +7,6 @@ use std::process::{Command, Stdio};
 use std::time::Duration;
 
 use berth_config::Paths;
-use proptest::prelude::*;
-use proptest::test_runner::{RngAlgorithm, TestRng};
 use serde_json::json;
 
 use super::tests::{Home, blobs, login, read};
@@ -43,7 +42,9 @@ async fn no_acknowledged_write_is_lost_and_none_is_half_made() {
         let writers = (0..WRITERS).map(|writer| write_for_ever(store.clone(), writer));
         tokio::task::JoinSet::from_iter(writers).join_all().await;
     }
-    let (home, mut random) = (Home::new(), TestRng::deterministic_rng(RngAlgorithm::ChaCha));
+    let seed = std::env::var("KILL_SEED").map_or(1, |seed| seed.parse().expect("KILL_SEED is a number"));
+    eprintln!("KILL_SEED={seed}");
+    let (home, mut random) = (Home::new(), fastrand::Rng::with_seed(seed));
     home.paths.create().unwrap();
     let mut acknowledged = [0; WRITERS];
     for _ in 0..std::env::var("KILL_ROUNDS").map_or(20, |rounds| rounds.parse().unwrap()) {
@@ -56,9 +57,9 @@ async fn no_acknowledged_write_is_lost_and_none_is_half_made() {
         let lines = BufReader::new(child.stdout.take().unwrap()).lines();
         let mut writes = lines.filter_map(|line| serde_json::from_str::<(usize, u64)>(&line.unwrap()).ok());
         // With no write to wait for, the kill may come while the store is opening.
-        let wanted = (random.next_u32() % 16).saturating_sub(4) as usize;
+        let wanted = random.usize(..16).saturating_sub(4);
         let first: Vec<_> = writes.by_ref().take(wanted).collect();
-        tokio::time::sleep(Duration::from_micros((random.next_u32() % 20_000).into())).await;
+        tokio::time::sleep(Duration::from_micros(random.u64(..20_000))).await;
         child.kill().unwrap();
         child.wait().unwrap();
         first.into_iter().chain(writes).for_each(|(writer, count)| acknowledged[writer] = count);
