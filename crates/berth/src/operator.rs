@@ -11,6 +11,7 @@ use berth_proto::v1::agent_client::AgentClient;
 use berth_proto::v1::list_sessions_reply::Session;
 use berth_proto::v1::operator_client::OperatorClient;
 use berth_proto::v1::{self, StatusReply};
+use berth_types::Secret;
 use tonic::transport::Channel;
 use tonic::{Code, Response, Status};
 
@@ -66,7 +67,8 @@ impl Operator {
         Ok(answer(self.0.make_link(v1::MakeLinkRequest { session_id: id.into(), minutes })).await?.url)
     }
 
-    pub(crate) async fn set_password(&mut self, principal: String, password: String) -> anyhow::Result<()> {
+    pub(crate) async fn set_password(&mut self, principal: String, password: &Secret) -> anyhow::Result<()> {
+        let password = password.expose().to_owned();
         answer(self.0.set_password(v1::SetPasswordRequest { password, principal })).await.map(drop)
     }
 

@@ -2,6 +2,7 @@
 
 use std::net::{IpAddr, SocketAddr};
 
+use berth_types::Secret;
 use ipnet::IpNet;
 use url::Url;
 
@@ -12,7 +13,7 @@ use crate::{ConfigError, Environment, values};
 pub struct HttpSettings {
     pub bind: SocketAddr,
     /// That of the principal `default`.
-    pub token: Option<String>,
+    pub token: Option<Secret>,
     /// In lower case, each perhaps with a port; or `*`.
     pub allowed_hosts: Vec<String>,
     pub trusted_proxies: Vec<IpNet>,
@@ -40,7 +41,7 @@ impl HttpSettings {
 
 impl Environment {
     /// The Berth that `BERTH_CONNECT` names, without its `/mcp`, and the token for it.
-    pub fn remote(&self) -> Result<Option<(Url, String)>, ConfigError> {
+    pub fn remote(&self) -> Result<Option<(Url, Secret)>, ConfigError> {
         let url = self.parsed("BERTH_CONNECT", |text| Ok(server(text)))?.transpose();
         let url =
             url.map_err(|problem| ConfigError::Variable { name: "--connect or BERTH_CONNECT", problem })?;
@@ -54,7 +55,7 @@ fn list<T>(text: &str, one: impl Fn(&str) -> Result<T, String>) -> Result<Vec<T>
 }
 
 /// The message never repeats it.
-fn token(text: &str) -> Result<String, String> {
+fn token(text: &str) -> Result<Secret, String> {
     let text = text.trim_start_matches('\u{feff}');
     let fits = text.chars().all(|it| it.is_ascii_graphic() || it == ' ');
     if fits { Ok(text.into()) } else { Err("a token must be one line of ASCII".into()) }

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use berth_policy::{AllowList, HostRule, Opening, Principal, PrincipalRules, SiteRules};
+use berth_types::Secret;
 use url::{Host, Url};
 
 use crate::text::Text;
@@ -42,14 +43,14 @@ pub struct ChromeSettings {
     pub spare: bool,
 }
 
-#[derive(Clone, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct EgressSettings {
     pub allow_private: Vec<Opening>,
     pub allow: Option<Vec<HostRule>>,
     pub public_assets: bool,
     pub deny: Vec<HostRule>,
-    /// `http`, `socks5` or `socks5h`. It may hold a password: never print it.
-    pub upstream: Option<Url>,
+    /// The `http`, `socks5` or `socks5h` address of the operator's proxy, which may hold a password.
+    pub upstream: Option<Secret>,
     pub upstream_resolves: bool,
 }
 
@@ -233,19 +234,6 @@ impl fmt::Debug for ChromeSettings {
             .field("allow_remote", &self.allow_remote)
             .field("allow_other_account", &self.allow_other_account)
             .field("spare", &self.spare)
-            .finish()
-    }
-}
-
-impl fmt::Debug for EgressSettings {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("EgressSettings")
-            .field("allow_private", &self.allow_private)
-            .field("allow", &self.allow)
-            .field("public_assets", &self.public_assets)
-            .field("deny", &self.deny)
-            .field("upstream", &self.upstream.as_ref().map(values::origin))
-            .field("upstream_resolves", &self.upstream_resolves)
             .finish()
     }
 }

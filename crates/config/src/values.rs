@@ -4,6 +4,7 @@ use std::net::{Ipv4Addr, SocketAddr};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use berth_types::Secret;
 use url::Url;
 
 /// A century: longer spans would overflow a clock's arithmetic.
@@ -46,8 +47,8 @@ pub(crate) fn base_url(text: &str) -> Result<Url, String> {
     }
 }
 
-pub(crate) fn upstream(text: &str) -> Result<Url, String> {
-    url(text, &["http", "socks5", "socks5h"], "http://proxy.example:3128")
+pub(crate) fn upstream(text: &str) -> Result<Secret, String> {
+    url(text, &["http", "socks5", "socks5h"], "http://proxy.example:3128").map(|url| String::from(url).into())
 }
 
 /// The message never repeats `text`, which may hold a password.

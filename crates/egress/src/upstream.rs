@@ -5,6 +5,7 @@ use std::net::SocketAddr;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use berth_policy::network::{Destination, Host};
+use berth_types::Secret;
 use percent_encoding::percent_decode_str;
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::net::TcpStream;
@@ -16,14 +17,14 @@ use crate::failure::plain;
 
 const MAX_HEAD_BYTES: usize = 16 << 10;
 
-/// Not `Debug`: it holds a password.
+/// The operator's proxy, and how to sign in to it.
 #[derive(Clone, PartialEq)]
 pub(crate) struct Upstream {
     pub(crate) address: Destination,
     /// Whether it is given names rather than the addresses that were judged.
     pub(crate) resolves: bool,
     protocol: Protocol,
-    credentials: Option<(String, String)>,
+    credentials: Option<(String, Secret)>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -58,7 +59,7 @@ impl Upstream {
             _ => return None,
         };
         let decode = |text| percent_decode_str(text).decode_utf8_lossy().into_owned();
-        let credentials = (decode(url.username()), decode(url.password().unwrap_or_default()));
+        let credentials = (decode(url.username()), Secret::from(decode(url.password().unwrap_or_default())));
         Some(Self {
             address: Destination {
                 host: url.host_str()?.parse().ok()?,
@@ -84,7 +85,10 @@ impl Upstream {
 
     async fn http_connect(&self, stream: &mut TcpStream, target: &Destination) -> Result<(), UpstreamError> {
         let authorization = self.credentials.as_ref().map_or(String::new(), |(user, password)| {
-            format!("Proxy-Authorization: Basic {}\r\n", BASE64_STANDARD.encode(format!("{user}:{password}")))
+            format!(
+                "Proxy-Authorization: Basic {}\r\n",
+                BASE64_STANDARD.encode(format!("{user}:{}", password.expose()))
+            )
         });
         let request = format!("CONNECT {target} HTTP/1.1\r\nHost: {target}\r\n{authorization}\r\n");
         stream.write_all(request.as_bytes()).await?;
@@ -106,7 +110,7 @@ impl Upstream {
         };
         let tunnel = match &self.credentials {
             Some((user, password)) => {
-                Socks5Stream::connect_with_password_and_socket(stream, target, user, password).await
+                Socks5Stream::connect_with_password_and_socket(stream, target, user, password.expose()).await
             }
             None => Socks5Stream::connect_with_socket(stream, target).await,
         };

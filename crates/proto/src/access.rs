@@ -1,5 +1,6 @@
 //! The metadata that `access.proto` describes.
 
+use berth_types::Secret;
 use tonic::Request;
 use tonic::metadata::MetadataValue;
 
@@ -14,7 +15,7 @@ pub enum Bearer {
     /// It is the socket's peer itself.
     None,
     /// `resource` is empty where OAuth is off.
-    Token { token: String, resource: String },
+    Token { token: Secret, resource: String },
     /// MCP_HTTP_TOKEN.
     Default,
 }
@@ -23,7 +24,7 @@ impl Bearer {
     pub fn of<T>(request: &Request<T>) -> Self {
         let text = |name| request.metadata().get(name).map(|it| it.to_str().unwrap_or_default().to_owned());
         match text(TOKEN) {
-            Some(token) => Self::Token { token, resource: text(RESOURCE).unwrap_or_default() },
+            Some(token) => Self::Token { token: token.into(), resource: text(RESOURCE).unwrap_or_default() },
             None if text(DEFAULT).is_some() => Self::Default,
             None => Self::None,
         }
@@ -38,7 +39,7 @@ impl Bearer {
         match self {
             Self::None => None,
             Self::Default => add(DEFAULT, "1"),
-            Self::Token { token, resource } => add(TOKEN, token).or(add(RESOURCE, resource)),
+            Self::Token { token, resource } => add(TOKEN, token.expose()).or(add(RESOURCE, resource)),
         };
         request
     }

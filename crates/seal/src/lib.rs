@@ -5,6 +5,7 @@
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD_NO_PAD;
 use chacha20poly1305::{AeadInOut, KeyInit, XChaCha20Poly1305};
+use secrecy::{ExposeSecret, ExposeSecretMut, SecretBox, SecretSlice, SecretString};
 
 const KEY_BYTES: usize = 32;
 const NONCE_BYTES: usize = 24;
@@ -22,11 +23,11 @@ pub struct Key {
 }
 
 impl Key {
-    /// The contents of a new key file.
-    pub fn generate() -> Result<String, getrandom::Error> {
-        let mut bytes = [0; KEY_BYTES];
-        getrandom::fill(&mut bytes)?;
-        Ok(hex::encode(bytes) + "\n")
+    /// Makes the contents of a new key file.
+    pub fn generate() -> Result<SecretString, getrandom::Error> {
+        let mut bytes = SecretBox::<[u8; KEY_BYTES]>::default();
+        getrandom::fill(bytes.expose_secret_mut())?;
+        Ok((hex::encode(bytes.expose_secret()) + "\n").into())
     }
 
     /// Reads 32 bytes in hex or base64, however an editor saved them, or the bare bytes.
@@ -39,7 +40,8 @@ impl Key {
             }
             None => file.to_vec(),
         };
-        let cipher = XChaCha20Poly1305::new_from_slice(&bytes).ok()?;
+        let bytes = SecretSlice::from(bytes);
+        let cipher = XChaCha20Poly1305::new_from_slice(bytes.expose_secret()).ok()?;
         let id =
             cipher.encrypt_inout_detached(&[0; NONCE_BYTES].into(), b"berth key id", (&mut [][..]).into());
         Some(Self { id: id.ok()?.into(), cipher })
@@ -91,7 +93,7 @@ mod tests {
     use super::*;
 
     fn key() -> Key {
-        Key::parse(Key::generate().unwrap().as_bytes()).unwrap()
+        Key::parse(Key::generate().unwrap().expose_secret().as_bytes()).unwrap()
     }
 
     #[test]

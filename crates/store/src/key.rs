@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 
 use berth_config::Paths;
 use berth_seal::{Key, KeyId};
+use secrecy::{ExposeSecret, SecretSlice};
 use tempfile::NamedTempFile;
 
 use crate::bundle::blob;
@@ -107,7 +108,7 @@ pub(crate) fn load(paths: &Paths) -> Result<Option<Key>, KeyError> {
         return Err(KeyError::Misplaced(path));
     }
     match read(&path) {
-        Ok(bytes) => Key::parse(&bytes).map(Some).ok_or(KeyError::Malformed(path)),
+        Ok(bytes) => Key::parse(bytes.expose_secret()).map(Some).ok_or(KeyError::Malformed(path)),
         Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
         Err(error) => Err(KeyError::Unreadable(path, error)),
     }
@@ -120,7 +121,7 @@ pub(crate) fn create(paths: &Paths) -> Result<Key, Error> {
         let directory = path.parent().unwrap_or(&path);
         disk::make_dir(directory)?;
         let mut draft = NamedTempFile::new_in(directory)?;
-        draft.write_all(text.as_bytes())?;
+        draft.write_all(text.expose_secret().as_bytes())?;
         draft.as_file().sync_all()?;
         match draft.persist_noclobber(&path) {
             Err(failed) if failed.error.kind() != ErrorKind::AlreadyExists => Err(failed.error),
@@ -146,12 +147,12 @@ pub(crate) fn warning(paths: &Paths, in_use: &Key) -> Option<String> {
     Some(format!("The key file {} {problem}.", path.display()))
 }
 
-fn read(path: &Path) -> io::Result<Vec<u8>> {
+fn read(path: &Path) -> io::Result<SecretSlice<u8>> {
     // Opening a named pipe would wait for ever.
     if !fs::metadata(path)?.is_file() {
         return Err(io::Error::other("it is not a regular file"));
     }
     let mut bytes = Vec::new();
     File::open(path)?.take(MAX_FILE_BYTES).read_to_end(&mut bytes)?;
-    Ok(bytes)
+    Ok(bytes.into())
 }

@@ -1,4 +1,5 @@
-//! Plain data that several layers share: a moment, a session's id, its emulation, and the units of site data.
+//! Plain data that several layers share: a moment, a session's id, its emulation, a secret, and the units of
+//! site data.
 //!
 //! A type belongs here when two crates must agree on it and neither should depend on the other. The store writes a
 //! [`Timestamp`] that a page's records also carry, and an importer makes the [`Cookie`]s that Chrome is given.
@@ -9,6 +10,7 @@
 mod cookie;
 mod emulation;
 mod piece;
+mod secret;
 mod session_id;
 mod storage_key;
 mod time;
@@ -16,6 +18,7 @@ mod time;
 pub use self::cookie::{Cookie, PartitionKey};
 pub use self::emulation::{Emulation, Position};
 pub use self::piece::{Exported, MAX_DATABASE_MIB, Part, Piece};
+pub use self::secret::Secret;
 pub use self::session_id::SessionId;
 pub use self::storage_key::{Partition, StorageKey, web_origin};
 pub use self::time::Timestamp;

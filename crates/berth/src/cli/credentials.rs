@@ -152,7 +152,7 @@ fn ask(Add { name, origins, username, password_stdin, totp }: Add) -> anyhow::Re
             "There is no terminal to ask on. Pipe the password in, with --password-stdin."
         );
         let prompts = ["Password: "].into_iter().chain(totp.then_some("Key for one-time codes: "));
-        prompts.map(rpassword::prompt_password).collect::<Result<_, _>>()?
+        prompts.map(input::ask).collect::<Result<_, _>>()?
     };
     match (values.len(), totp) {
         (1, false) | (2, true) => {}
@@ -161,7 +161,7 @@ fn ask(Add { name, origins, username, password_stdin, totp }: Add) -> anyhow::Re
         }
         (_, true) => bail!("With --totp the input must be two lines: the password, then the key."),
     }
-    let (password, totp) = (values.remove(0), values.pop().unwrap_or_default().trim().into());
+    let (password, totp) = (values.remove(0), values.pop().unwrap_or_default().expose().trim().into());
     let credential = Credential {
         name: name.to_string(),
         origins,

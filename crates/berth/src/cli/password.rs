@@ -14,7 +14,7 @@ pub(super) async fn set(paths: &Paths, principal: Option<Principal>, from_stdin:
         if principal.is_empty() { "the console".into() } else { format!("the person of {principal}") };
     let password = input::password(from_stdin, &format!("New password for {whose}: "), true)?;
     lifecycle::connect_or_start(paths, &paths.operator_socket()).await?;
-    Operator::connect(paths).await?.set_password(principal, password).await?;
+    Operator::connect(paths).await?.set_password(principal, &password).await?;
     let chosen = running_settings(paths).await.and_then(|mut all| all.remove("TAKEOVER_BASE_URL"));
     let base_url = chosen.and_then(|url| url.parse().ok());
     let base = own_port_named(paths, "takeover").map(|bind| TakeoverSettings { bind, base_url }.base(bind));

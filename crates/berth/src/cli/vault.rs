@@ -10,6 +10,7 @@ use std::time::Duration;
 
 use anyhow::{Context, anyhow, bail, ensure};
 use berth_config::Paths;
+use berth_types::Secret;
 use clap::{Args, Subcommand};
 
 use super::output::say;
@@ -59,7 +60,7 @@ pub(super) async fn run(paths: &Paths, command: Command) -> anyhow::Result<()> {
             run_program("gocryptfs", &["-version".as_ref()], "")?;
             let password = input::password(stdin, "New password for the vault: ", true)?;
             ensure!(
-                password.chars().count() >= SHORTEST_PASSWORD,
+                password.expose().chars().count() >= SHORTEST_PASSWORD,
                 "A password needs at least {SHORTEST_PASSWORD} characters. Choose another."
             );
             create(paths, &password).await?;
@@ -87,7 +88,7 @@ pub(super) async fn run(paths: &Paths, command: Command) -> anyhow::Result<()> {
 }
 
 /// The state stays as it is until the vault holds all of it.
-async fn create(paths: &Paths, password: &str) -> anyhow::Result<()> {
+async fn create(paths: &Paths, password: &Secret) -> anyhow::Result<()> {
     paths.create()?;
     let (state, vault) = (paths.state_dir(), paths.vault_dir());
     ensure!(
@@ -103,7 +104,7 @@ async fn create(paths: &Paths, password: &str) -> anyhow::Result<()> {
         || tempfile::Builder::new().prefix(".berth-vault-").tempdir_in(state.parent().unwrap_or(&state));
     let unwritable = || format!("Cannot write beside {}", state.display());
     let (draft, clear) = (beside().with_context(unwritable)?, beside().with_context(unwritable)?);
-    run_program("gocryptfs", &["-init".as_ref(), "-q".as_ref(), draft.path().as_ref()], password)?;
+    run_program("gocryptfs", &["-init".as_ref(), "-q".as_ref(), draft.path().as_ref()], password.expose())?;
     mount(draft.path(), clear.path(), password)?;
     let copied = copy(&state, clear.path(), &[&paths.run_dir(), &paths.chrome_dir()]);
     unmount(clear.path()).await?;
@@ -137,7 +138,7 @@ fn copy(from: &Path, to: &Path, skipped: &[&Path]) -> io::Result<()> {
     Ok(())
 }
 
-fn mount(vault: &Path, at: &Path, password: &str) -> anyhow::Result<()> {
+fn mount(vault: &Path, at: &Path, password: &Secret) -> anyhow::Result<()> {
     // A gocryptfs that was killed leaves a mount that answers nothing.
     if fs::metadata(at).is_err_and(|error| error.kind() == io::ErrorKind::NotConnected) {
         run_program("fusermount3", &["-uz".as_ref(), at.as_ref()], "")?;
@@ -153,7 +154,7 @@ fn mount(vault: &Path, at: &Path, password: &str) -> anyhow::Result<()> {
         at.display()
     );
     ensure!(!password.is_empty(), "The password is empty. Give the vault's password.");
-    run_program("gocryptfs", &["-q".as_ref(), vault.as_ref(), at.as_ref()], password)
+    run_program("gocryptfs", &["-q".as_ref(), vault.as_ref(), at.as_ref()], password.expose())
 }
 
 async fn unmount(at: &Path) -> anyhow::Result<()> {

@@ -57,7 +57,10 @@ impl Credentials {
 /// Each password that has been filled in, with each principal that has used it.
 pub(super) fn used_passwords(entries: &[Entry]) -> Vec<(Principal, String)> {
     let pairs = |it: &Entry| -> Vec<_> {
-        it.used_by.iter().map(|user| (user.as_str().into(), it.credential.password.clone())).collect()
+        it.used_by
+            .iter()
+            .map(|user| (user.as_str().into(), it.credential.password.expose().to_owned()))
+            .collect()
     };
     entries.iter().flat_map(pairs).collect()
 }

@@ -123,8 +123,8 @@ async fn value_of(shelf: Shelf<'_>, session: &Session, named: &str) -> Result<(S
     let scope = credential.scope();
     let value = match part {
         Part::Username => credential.username,
-        Part::Password => credential.password,
-        Part::Totp => fresh_code(&credential.totp.parse().map_err(|_| unknown())?).await,
+        Part::Password => credential.password.expose().to_owned(),
+        Part::Totp => fresh_code(&credential.totp.expose().parse().map_err(|_| unknown())?).await,
     };
     if part != Part::Username {
         credentials.scrubber(shelf.principal).learn(&value, part == Part::Password);

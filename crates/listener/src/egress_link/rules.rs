@@ -24,7 +24,7 @@ impl Rules {
                 .map(Opening::to_string)
                 .collect(),
             deny: egress.deny.iter().map(ToString::to_string).collect(),
-            upstream: egress.upstream.as_ref().map(ToString::to_string),
+            upstream: egress.upstream.as_ref().map(|url| url.expose().to_owned()),
             upstream_resolves: egress.upstream_resolves,
             browser,
             site_lists: sites.deny.iter().map(denying).chain(sites.lists.iter().map(allowing)).collect(),

@@ -32,7 +32,7 @@ impl Sender {
             Bearer::None => Ok(Caller::identify(uid, allow_private).await),
             Bearer::Token { token, resource } => {
                 let (principal, pass) =
-                    listener.access.admit(&token, &resource).map_err(Status::unauthenticated)?;
+                    listener.access.admit(token.expose(), &resource).map_err(Status::unauthenticated)?;
                 Ok(Caller::remote(principal, pass, allow_private))
             }
             // It has more than another account would have by itself.

@@ -4,6 +4,7 @@ pub mod import;
 mod totp;
 
 use berth_policy::AddressPattern;
+use berth_types::Secret;
 use serde::{Deserialize, Serialize};
 use url::Url;
 
@@ -23,15 +24,21 @@ pub struct Credential {
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub patterns: Vec<AddressPattern>,
     pub username: String,
-    pub password: String,
+    #[serde(serialize_with = "Secret::serialize_exposed")]
+    pub password: Secret,
     /// A key in base 32, or an `otpauth://` address.
-    pub totp: String,
+    #[serde(serialize_with = "Secret::serialize_exposed")]
+    pub totp: Secret,
 }
 
 impl Credential {
     /// Those that it has.
     pub fn fields(&self) -> Vec<&'static str> {
-        let all = [("username", &self.username), ("password", &self.password), ("totp", &self.totp)];
+        let all = [
+            ("username", self.username.as_str()),
+            ("password", self.password.expose()),
+            ("totp", self.totp.expose()),
+        ];
         all.into_iter().filter(|(_, value)| !value.is_empty()).map(|(name, _)| name).collect()
     }
 
@@ -51,7 +58,7 @@ impl Credential {
 
     /// Why it cannot be kept, as words that follow its name.
     pub fn check(&self) -> Result<(), String> {
-        let values = [&self.username, &self.password, &self.totp];
+        let values = [self.username.as_str(), self.password.expose(), self.totp.expose()];
         let is_origin = |it: &String| web_origin(it).as_ref() == Some(it);
         Err(match () {
             _ if self.name.parse::<LoginName>().is_err() => {
@@ -69,7 +76,14 @@ impl Credential {
             }
             _ if values.iter().any(|it| it.contains(['\n', '\r'])) => "has a line break in a value".into(),
             _ if self.totp.is_empty() => return Ok(()),
-            _ => return self.totp.parse::<Totp>().map(drop).map_err(|problem| format!("has {problem}")),
+            _ => {
+                return self
+                    .totp
+                    .expose()
+                    .parse::<Totp>()
+                    .map(drop)
+                    .map_err(|problem| format!("has {problem}"));
+            }
         })
     }
 }

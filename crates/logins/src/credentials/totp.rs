@@ -2,9 +2,17 @@
 
 use std::str::FromStr;
 
+use secrecy::{ExposeSecret, SecretSlice};
 use totp_rs::{Algorithm, Secret, TOTP};
 
-pub struct Totp(TOTP);
+/// A key, with the settings by which codes are made from it.
+pub struct Totp {
+    key: SecretSlice<u8>,
+    algorithm: Algorithm,
+    digits: usize,
+    /// How many seconds each code holds.
+    step: u64,
+}
 
 /// Each reads on from "NAME has ".
 #[derive(Debug, PartialEq, thiserror::Error)]
@@ -20,7 +28,9 @@ pub enum BadTotp {
 impl Totp {
     /// The code at that many seconds since 1970, and for how many more it holds.
     pub fn at(&self, seconds: u64) -> (String, u64) {
-        (self.0.generate(seconds), self.0.step - seconds % self.0.step)
+        let Self { key, algorithm, digits, step } = self;
+        let generator = TOTP::new_unchecked(*algorithm, *digits, 0, *step, key.expose_secret().to_vec());
+        (generator.generate(seconds), step - seconds % step)
     }
 }
 
@@ -57,7 +67,7 @@ impl FromStr for Totp {
             parameter(&["secret", "key"]).unwrap_or_else(|| text.to_uppercase()).replace([' ', '-', '='], "");
         let key = Secret::Encoded(key).to_bytes().ok().filter(|key| key.len() >= 10).ok_or(BadTotp::Key)?;
         let (digits, step) = (number(&["digits", "size"], 6, 9)?, number(&["period", "step"], 30, 3600)?);
-        Ok(Self(TOTP::new_unchecked(algorithm, digits as usize, 0, step, key)))
+        Ok(Self { key: key.into(), algorithm, digits: digits as usize, step })
     }
 }
 

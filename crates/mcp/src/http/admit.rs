@@ -67,7 +67,12 @@ impl Port {
         let (scheme, token) = headers.get(header::AUTHORIZATION)?.to_str().ok()?.trim().split_once(' ')?;
         let token = scheme.eq_ignore_ascii_case("bearer").then_some(token.trim())?;
         // As digests, so that the time of the comparison tells nothing of the token.
-        if self.settings.token.as_ref().is_some_and(|own| Sha256::digest(own) == Sha256::digest(token)) {
+        if self
+            .settings
+            .token
+            .as_ref()
+            .is_some_and(|own| Sha256::digest(own.expose()) == Sha256::digest(token))
+        {
             return Some(Bearer::Default);
         }
         let resource = self.settings.public_url.as_deref().map(resource_of).unwrap_or_default();

@@ -57,7 +57,7 @@ pub(crate) async fn serve(
     let _closed_to_pages = OwnPort::announce(&paths, &format!("mcp-{}", address.port()), address)
         .map_err(|cause| ConfigError::state(&paths.ports_dir(), cause))?;
 
-    let weak = (settings.token.as_ref().filter(|token| token.len() < SOUND_TOKEN)).map(|_| {
+    let weak = (settings.token.as_ref().filter(|token| token.expose().len() < SOUND_TOKEN)).map(|_| {
         format!("MCP_HTTP_TOKEN is short enough to guess. Give it {SOUND_TOKEN} characters or more.")
     });
     let mismatch = greeted.and_then(|it| daemons::mismatch(&it.hello));

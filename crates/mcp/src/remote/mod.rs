@@ -6,6 +6,7 @@ mod files;
 use std::time::Duration;
 
 use berth_config::Environment;
+use berth_types::Secret;
 use reqwest::{Method, RequestBuilder, Response};
 use url::Url;
 
@@ -22,7 +23,7 @@ const MOST_WORDS: usize = 500;
 
 pub struct Remote {
     base: Url,
-    token: String,
+    token: Secret,
     http: reqwest::Client,
 }
 
@@ -56,7 +57,7 @@ impl Remote {
     fn request(&self, method: Method, path: &[&str]) -> RequestBuilder {
         let mut url = self.base.clone();
         url.path_segments_mut().iter_mut().for_each(|parts| _ = parts.pop_if_empty().extend(path));
-        self.http.request(method, url).bearer_auth(&self.token)
+        self.http.request(method, url).bearer_auth(self.token.expose())
     }
 
     fn lost(&self, error: &reqwest::Error) -> RemoteError {

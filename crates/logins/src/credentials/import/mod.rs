@@ -13,6 +13,7 @@ mod tests;
 use std::collections::HashSet;
 
 use berth_policy::AddressPattern;
+use berth_types::Secret;
 
 use super::{Credential, Totp, origin_of};
 
@@ -97,9 +98,11 @@ impl Reader<'_> {
         if let Some(loss) = entry.loss {
             self.warn(format!("{stem} {loss}."));
         }
-        if let Some(Err(problem)) = (!credential.totp.is_empty()).then(|| credential.totp.parse::<Totp>()) {
+        if let Some(Err(problem)) =
+            (!credential.totp.is_empty()).then(|| credential.totp.expose().parse::<Totp>())
+        {
             self.warn(format!("{stem} has {problem}, which was left out."));
-            credential.totp.clear();
+            credential.totp = Secret::default();
         }
         if let Err(problem) = credential.check() {
             return self.warn(format!("{stem} was left out: it {problem}."));

@@ -31,7 +31,7 @@ fn every_export_reads_the_same_however_it_was_saved() {
             let found = read(&bytes).unwrap().credentials;
             let read: Vec<_> = found
                 .iter()
-                .map(|it| (&*it.name, it.origins.join(" "), &*it.username, &*it.password))
+                .map(|it| (&*it.name, it.origins.join(" "), &*it.username, it.password.expose()))
                 .collect();
             assert_eq!(read, [("shop", "https://shop.example".into(), "ada", PASSWORD)], "{export}");
         }
@@ -60,7 +60,7 @@ fn what_is_left_out_is_named_without_its_values() {
 }
 
 fn passwords(text: &str) -> Vec<String> {
-    read(text.as_bytes()).unwrap().credentials.into_iter().map(|it| it.password).collect()
+    read(text.as_bytes()).unwrap().credentials.into_iter().map(|it| it.password.expose().to_owned()).collect()
 }
 
 #[test]
@@ -100,7 +100,7 @@ fn keepass_keeps_the_settings_of_one_time_codes_in_several_ways() {
         (&[("TimeOtp-Secret-Hex", "3132333435363738393031323334353637383930")], 59, "287082"),
         (&[("TimeOtp-Secret-Base64", "MTIzNDU2Nzg5MDEyMzQ1Njc4OTA=")], 59, "287082"),
     ] {
-        let totp: Totp = read_with(fields).credentials[0].totp.parse().unwrap();
+        let totp: Totp = read_with(fields).credentials[0].totp.expose().parse().unwrap();
         assert_eq!(totp.at(second), (code.into(), 1), "{fields:?}");
     }
     let steam = read_with(&[("TOTP Seed", KEY), ("TOTP Settings", "30;S")]);
