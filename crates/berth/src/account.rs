@@ -8,7 +8,7 @@ use anyhow::{Context, ensure};
 use berth_config::Paths;
 use nix::unistd::{Gid, Uid, getegid, geteuid, setegid, seteuid};
 
-/// More than any key file has.
+/// The most that is copied of a key file, which is more than any has.
 const KEY_BYTES: u64 = 1 << 16;
 
 /// `action` follows "Only root can".
@@ -20,9 +20,9 @@ pub(crate) fn need_root(paths: &Paths, action: &str) -> anyhow::Result<()> {
     Ok(())
 }
 
-/// While it lives, root acts as the listener's account. For anyone else it changes nothing.
+/// A guard under which root acts as the listener's account. For any other account it changes nothing.
 pub(crate) struct AsListener {
-    /// With a key that this account can read, after [`Self::with_key`].
+    /// The paths to use meanwhile. After [`Self::with_key`], they name a key that the listener's account can read.
     pub(crate) paths: Paths,
     roots_group: Option<Gid>,
     _key: Option<File>,
@@ -33,7 +33,8 @@ impl AsListener {
         Self::assume(paths, false)
     }
 
-    /// For work on the store. The key's copy is in memory only.
+    /// Acts as the listener's account with access to the key, for work on the store. The key's copy is in memory
+    /// only.
     pub(crate) fn with_key(paths: &Paths) -> anyhow::Result<Self> {
         Self::assume(paths, true)
     }

@@ -41,7 +41,7 @@ pub(crate) fn stateless(program: impl AsyncFnOnce(Paths) -> anyhow::Result<()>) 
     until_stopped(async { program(Paths::from_env()?).await })
 }
 
-/// The same for a program that may need no state directory.
+/// Runs a program that may need no state directory, until it ends or is told to stop.
 pub(crate) fn until_stopped(program: impl Future<Output = anyhow::Result<()>>) -> ExitCode {
     single(async {
         let mut stop = StopSignals::listen()?;
@@ -88,7 +88,7 @@ fn log_to_stderr() {
         .init();
 }
 
-/// SIGTERM and SIGINT.
+/// Listens for the signals that ask a program to stop: SIGTERM and SIGINT.
 pub(crate) struct StopSignals([Signal; 2]);
 
 impl StopSignals {

@@ -83,7 +83,7 @@ pub(crate) async fn running_settings(paths: &Paths) -> Option<HashMap<String, St
     Some(answer(agent.hello(v1::HelloRequest {})).await.ok()?.settings)
 }
 
-/// On the agents' socket, root is the owner.
+/// Connects to one of the listener's sockets. On the agents' socket, root connects as the owner.
 pub(crate) async fn connect(paths: &Paths, socket: &Path) -> anyhow::Result<Channel> {
     paths.check_vault()?;
     paths.check_access(socket)?;

@@ -13,7 +13,7 @@ pub(crate) fn printable(text: &str) -> String {
     safe
 }
 
-/// As one word for a shell.
+/// Quotes a path as one word for a shell.
 pub(crate) fn shell_word(path: &std::path::Path) -> String {
     let text = path.display().to_string();
     if text.chars().all(|it| it.is_ascii_alphanumeric() || "/._-".contains(it)) {

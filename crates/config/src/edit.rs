@@ -64,7 +64,8 @@ fn openings(document: &mut DocumentMut) -> Option<&mut Array> {
     egress.entry("allow_private").or_insert(toml_edit::value(Array::new())).as_array_mut()
 }
 
-/// In a list with an entry a line, the new one gets a line too, below any comment on the last.
+/// Adds an entry to a list. In a list with an entry a line, the new one gets a line too, below any comment on the
+/// last.
 fn append(list: &mut Array, entry: &str) {
     let last = list.len().checked_sub(1).and_then(|index| list.get(index)).map(Value::decor);
     let raw =

@@ -4,14 +4,14 @@ use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
-use crate::{ConfigError, Settings, system, values};
+use crate::{ConfigError, system, values};
 
 /// The key file's name beside the settings file.
 pub(crate) const KEY: &str = "key";
-/// Its name as a systemd credential.
+/// The key's name as a systemd credential.
 const KEY_CREDENTIAL: &str = "berth-key";
 
-/// Those that are one `berth-mcp`'s own, and mean nothing to a daemon.
+/// The variables that belong to one `berth-mcp`, and mean nothing to a daemon.
 pub const CLIENT_VARIABLES: [&str; 9] = [
     "BERTH_ALLOW_PRIVATE",
     "BERTH_CONNECT",
@@ -47,7 +47,7 @@ impl Environment {
         self.variables.insert(name.into(), value.into());
     }
 
-    fn raw(&self, name: &str) -> Option<&OsString> {
+    pub(crate) fn raw(&self, name: &str) -> Option<&OsString> {
         self.variables.get(&OsString::from(name)).filter(|value| !value.to_string_lossy().trim().is_empty())
     }
 
@@ -96,63 +96,6 @@ impl Environment {
     fn absolute(&self, name: &str) -> Option<PathBuf> {
         self.raw(name).map(PathBuf::from).filter(|path| path.is_absolute())
     }
-
-    /// Puts the daemons' variables into `settings`.
-    pub(crate) fn apply(&self, settings: &mut Settings) -> Result<(), ConfigError> {
-        if let Some(file) = self.path("BERTH_CONFIG")? {
-            settings.file = file;
-        }
-        settings.key_file = self.key_file(&settings.file)?;
-        let home = self.home();
-        if let Some(path) = self.parsed("BERTH_CHROME", |text| values::program(text, home.as_deref()))? {
-            // Asking for a browser to launch also beats a `browser_url` in the file.
-            settings.chrome.path = Some(path);
-            settings.chrome.browser_url = None;
-        }
-        if let Some(url) = self.parsed("BROWSER_URL", values::browser_url)? {
-            settings.chrome.browser_url = Some(url);
-        }
-        if let Some(url) = self.parsed("BERTH_UPSTREAM", values::upstream)? {
-            settings.egress.upstream = Some(url);
-        }
-        if let Some(bind) = self.parsed("TAKEOVER_BIND", values::bind)? {
-            settings.takeover.bind = bind;
-        }
-        if let Some(url) = self.parsed("TAKEOVER_BASE_URL", values::base_url)? {
-            settings.takeover.base_url = Some(url);
-        }
-        if let Some(max_idle) = self.parsed("MAX_IDLE_HOURS", values::hours)? {
-            settings.reaper.max_idle = max_idle;
-        }
-        if let Some(orphan_tabs) = self.parsed("REAP_ORPHAN_TABS", values::switch)? {
-            settings.reaper.orphan_tabs = orphan_tabs;
-        }
-        if let Some(log) = self.parsed("RUST_LOG", |text| Ok(text.to_owned()))? {
-            settings.log = log;
-        }
-        Ok(())
-    }
-
-    /// A sentence for each daemon variable that is set here, and otherwise in `running`.
-    pub fn differences(&self, running: impl IntoIterator<Item = (String, String)>) -> Vec<String> {
-        let running: BTreeMap<_, _> = running.into_iter().collect();
-        let mut asked = Settings::default();
-        if let Err(error) = self.apply(&mut asked) {
-            return vec![error.to_string()];
-        }
-        let differing = asked
-            .variables()
-            .into_iter()
-            // There it can only be meant for this process.
-            .filter(|(name, _)| name != "RUST_LOG" || !self.uses_system_install())
-            .filter(|(name, value)| self.raw(name).is_some() && running.get(name) != Some(value));
-        differing
-            .map(|(name, value)| match running.get(&name) {
-                Some(theirs) => format!("{name} is {value} here, but the daemons run with {theirs}"),
-                None => format!("{name} is {value} here, but the daemons run without it"),
-            })
-            .collect()
-    }
 }
 
 impl<N: Into<OsString>, V: Into<OsString>> FromIterator<(N, V)> for Environment {
@@ -160,9 +103,4 @@ impl<N: Into<OsString>, V: Into<OsString>> FromIterator<(N, V)> for Environment 
         let variables = variables.into_iter().map(|(name, value)| (name.into(), value.into())).collect();
         Self { variables, has_system_install: false }
     }
-}
-
-/// The daemon variables that this process's environment sets otherwise than `running`, in words.
-pub fn differences(running: impl IntoIterator<Item = (String, String)>) -> Vec<String> {
-    Environment::of_process().differences(running)
 }

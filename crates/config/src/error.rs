@@ -64,13 +64,13 @@ pub enum ConfigError {
 }
 
 impl ConfigError {
-    /// For a failure to make or write `path`, in the state or run directory.
+    /// Describes a failure to make or write `path`, in the state or run directory.
     pub fn state(path: &Path, cause: impl Into<io::Error>) -> Self {
         Self::State { path: path.to_owned(), cause: cause.into() }
     }
 }
 
-/// By name, since the command may be run on another account.
+/// Returns this account's name, for a suggested command that may be run on another account.
 fn own_account() -> String {
     let user = nix::unistd::User::from_uid(nix::unistd::geteuid()).ok().flatten();
     user.map_or_else(|| "$USER".into(), |user| user.name)

@@ -221,7 +221,7 @@ impl Source<'_> {
         entries.iter().map(|entry| self.one(entry, &parse)).collect()
     }
 
-    /// Never quotes the line, which may hold a password.
+    /// Makes an error that names the line at `offset`. It never quotes the line, which may hold a password.
     pub(crate) fn error(&self, offset: usize, problem: &str) -> ConfigError {
         let line = 1 + self.content.bytes().take(offset).filter(|byte| *byte == b'\n').count();
         let mut problem = without_password(problem.trim_end_matches('.'));

@@ -9,12 +9,12 @@ use url::Url;
 use crate::settings::is_loopback;
 use crate::{ConfigError, Environment, values};
 
-/// Not `Debug`, since the token is in it.
+/// The settings of a `berth-mcp` that serves HTTP.
 pub struct HttpSettings {
     pub bind: SocketAddr,
-    /// That of the principal `default`.
+    /// The token of the principal `default`.
     pub token: Option<Secret>,
-    /// In lower case, each perhaps with a port; or `*`.
+    /// The accepted values of the `Host` header: lower-case names, each perhaps with a port, or `*`.
     pub allowed_hosts: Vec<String>,
     pub trusted_proxies: Vec<IpNet>,
     /// Scheme, host and port. It turns OAuth on.
@@ -22,7 +22,7 @@ pub struct HttpSettings {
 }
 
 impl HttpSettings {
-    /// None without `MCP_HTTP_BIND`.
+    /// Reads the settings from the environment, or returns `None` if `MCP_HTTP_BIND` is not set.
     pub fn resolve(environment: &Environment) -> Result<Option<Self>, ConfigError> {
         let Some(bind) = environment.parsed("MCP_HTTP_BIND", values::bind)? else { return Ok(None) };
         Ok(Some(Self {

@@ -1,6 +1,13 @@
 //! Where Berth keeps things, and its settings.
 //!
-//! The environment beats `berth.toml`, which beats the defaults. Nothing is required.
+//! [`Paths`] names every directory, socket and file of one Berth. They follow from the state directory, or are the
+//! fixed places of a system install, so every process finds the same ones without asking another.
+//!
+//! [`Settings`] come from three layers: the environment beats `berth.toml`, which beats the defaults. Nothing is
+//! required. A daemon holds [`LiveSettings`], which follow edits to the file.
+//!
+//! Errors are written for the person who edits the file. They name the line or the variable, and never quote a line,
+//! which may hold a password.
 
 mod edit;
 mod environment;
@@ -8,6 +15,7 @@ mod error;
 mod file;
 mod http;
 mod live;
+mod load;
 mod own_ports;
 mod paths;
 mod principals;
@@ -21,11 +29,12 @@ mod values;
 mod vault;
 
 pub use edit::{Edit, allow_private};
-pub use environment::{CLIENT_VARIABLES, Environment, differences};
+pub use environment::{CLIENT_VARIABLES, Environment};
 pub use error::ConfigError;
 pub use file::read_toml;
 pub use http::HttpSettings;
 pub use live::{LiveSettings, Stamp, check_not_emptied};
+pub use load::differences;
 pub use own_ports::{OwnPort, live_ports, own_port, own_port_named, own_ports};
 pub use paths::Paths;
 pub use settings::{

@@ -24,7 +24,7 @@ pub struct LiveSettings {
 }
 
 struct State {
-    /// Of the file as last read.
+    /// The stamp that the file had when it was last read.
     stamp: Option<Stamp>,
     settings: Arc<Settings>,
     /// Whether the settings came from a file that was not blank.

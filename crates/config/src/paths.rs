@@ -1,6 +1,7 @@
 //! Where the state, the sockets and the settings file are.
 
 use std::fs;
+use std::io::ErrorKind;
 use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
@@ -64,7 +65,7 @@ impl Paths {
         Ok(Self::new(&state, &config)?.with_key_file(key))
     }
 
-    /// Both paths are absolute. The key is beside the settings file.
+    /// Makes the paths from two absolute ones. The key is beside the settings file.
     pub fn new(state_dir: &Path, config_file: &Path) -> Result<Self, ConfigError> {
         let length = state_dir.as_os_str().len();
         if length > MAX_STATE_DIR_BYTES {
@@ -147,7 +148,7 @@ impl Paths {
         self.state.join(REQUESTS)
     }
 
-    /// All that a backup holds and a restore replaces.
+    /// Returns the directories that a backup holds and a restore replaces.
     pub fn data_dirs(&self) -> [PathBuf; 4] {
         [self.db(), self.checkpoints_dir(), self.artifacts_dir(), self.uploads_dir()]
     }
@@ -208,7 +209,7 @@ impl Paths {
         self.config.clone()
     }
 
-    /// Sockets and locks.
+    /// Returns the directory of the sockets and locks.
     pub fn run_dir(&self) -> PathBuf {
         self.run.clone()
     }
@@ -226,7 +227,7 @@ impl Paths {
         self.sockets_of("operator").join("settings-in-force")
     }
 
-    /// For the takeover daemon, which faces the network and so gets less than the operator.
+    /// Returns the socket of the takeover daemon, which faces the network and so gets less than the operator.
     pub fn people_socket(&self) -> PathBuf {
         self.sockets_of("people").join("people.sock")
     }
@@ -239,7 +240,8 @@ impl Paths {
         self.sockets_of("egress").join("egress-ports.sock")
     }
 
-    /// In a system install each kind has a folder, whose group says who may connect.
+    /// Returns the directory of one kind of socket. In a system install each kind has its own, whose group says who
+    /// may connect.
     fn sockets_of(&self, kind: &str) -> PathBuf {
         if self.is_system { self.run.join(kind) } else { self.run_dir() }
     }
@@ -247,6 +249,24 @@ impl Paths {
     /// Where [`crate::OwnPort`] keeps its files.
     pub fn ports_dir(&self) -> PathBuf {
         self.run.join("ports")
+    }
+
+    /// Fails when a system install keeps this account from `socket`.
+    pub fn check_access(&self, socket: &Path) -> Result<(), ConfigError> {
+        if self.is_system() && socket.metadata().is_err_and(|it| it.kind() == ErrorKind::PermissionDenied) {
+            return Err(ConfigError::NotInGroup(if socket == self.agent_socket() {
+                "berth"
+            } else {
+                "berth-admin"
+            }));
+        }
+        Ok(())
+    }
+
+    /// Whether a system install keeps this account from the settings.
+    pub fn hides_settings(&self) -> bool {
+        self.is_system()
+            && self.config_file().metadata().is_err_and(|it| it.kind() == ErrorKind::PermissionDenied)
     }
 }
 
@@ -258,8 +278,9 @@ fn without_links(path: &Path) -> PathBuf {
     resolved.as_deref().unwrap_or(path).components().collect()
 }
 
-/// In `/tmp` whatever `TMPDIR` or `XDG_RUNTIME_DIR` say: MCP clients pass on only a part of their
-/// environment, and every process must find the same sockets.
+/// Returns a run directory with a path short enough for sockets. It is in `/tmp` whatever `TMPDIR` or
+/// `XDG_RUNTIME_DIR` say: MCP clients pass on only a part of their environment, and every process must find the same
+/// sockets.
 fn short_run_dir(state: &Path) -> Result<PathBuf, ConfigError> {
     let shared = PathBuf::from(format!("/tmp/berth-{}", nix::unistd::geteuid()));
     // Claimed before any socket in it is trusted, as every account can write to `/tmp`.

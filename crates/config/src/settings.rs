@@ -3,15 +3,14 @@
 use std::collections::BTreeMap;
 use std::fmt;
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::Duration;
 
 use berth_policy::{AllowList, HostRule, Opening, Principal, PrincipalRules, SiteRules};
 use berth_types::Secret;
 use url::{Host, Url};
 
-use crate::text::Text;
-use crate::{ConfigError, Environment, Paths, file, values};
+use crate::values;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Settings {
@@ -21,7 +20,7 @@ pub struct Settings {
     pub reaper: ReaperSettings,
     pub limits: Limits,
     pub approvals: ApprovalSettings,
-    /// Those that have a section.
+    /// The rules of the principals that have a section in the file.
     pub principals: BTreeMap<Principal, PrincipalRules>,
     /// Where `berth.toml` is, or would be.
     pub file: PathBuf,
@@ -35,7 +34,7 @@ pub struct Settings {
 pub struct ChromeSettings {
     /// An absolute path, or a name to look for on `PATH`.
     pub path: Option<PathBuf>,
-    /// Beats `path`. It is on loopback unless `allow_remote` is set.
+    /// The address of a running Chrome to use instead of `path`. It is on loopback unless `allow_remote` is set.
     pub browser_url: Option<Url>,
     pub allow_remote: bool,
     pub allow_other_account: bool,
@@ -70,11 +69,11 @@ pub struct ReaperSettings {
     pub max_awake: u32,
     /// `None` leaves it to the size of the machine.
     pub min_free_mb: Option<u32>,
-    /// Of artifacts and logs.
+    /// The age at which artifacts and logs are deleted.
     pub prune_after: Duration,
-    /// Of all sessions together.
+    /// The most megabytes that the artifacts of all sessions may take together.
     pub max_artifacts_mb: u32,
-    /// Of all sessions' records and profiles together.
+    /// The most megabytes that the records and profiles of all sessions may take together.
     pub max_logs_mb: u32,
     pub orphan_tabs: bool,
     /// The longest pause between two looks at the sessions.
@@ -84,15 +83,15 @@ pub struct ReaperSettings {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Limits {
     pub sessions: u32,
-    /// In one session.
+    /// The most tabs in one session.
     pub tabs: u32,
-    /// In one folder: a session's artifacts, or a principal's uploads.
+    /// The most files in one folder: a session's artifacts, or a principal's uploads.
     pub files: u32,
     pub file_mb: u32,
     pub folder_mb: u32,
-    /// Of one session's console and network records.
+    /// The most megabytes of one session's console and network records.
     pub log_mb: u32,
-    /// In one session.
+    /// The most actions in one session.
     pub actions: Option<u32>,
     pub audit_mb: u32,
 }
@@ -161,27 +160,6 @@ impl Default for Settings {
 }
 
 impl Settings {
-    /// Reads `berth.toml`, if there is one, and then this process's environment.
-    pub fn load(paths: &Paths) -> Result<Self, ConfigError> {
-        Self::load_with(&paths.config_file(), &Environment::of_process())
-    }
-
-    pub fn load_with(path: &Path, environment: &Environment) -> Result<Self, ConfigError> {
-        Self::parse(path, &Text::read(path)?.content, environment)
-    }
-
-    pub(crate) fn parse(path: &Path, content: &str, environment: &Environment) -> Result<Self, ConfigError> {
-        let mut settings = file::parse(path, content, environment.home().as_deref())?;
-        environment.apply(&mut settings)?;
-        settings.file = path.to_owned();
-        match &settings.chrome.browser_url {
-            Some(url) if !is_loopback(url) && !settings.chrome.allow_remote => {
-                Err(ConfigError::RemoteBrowser { origin: values::origin(url), file: settings.file })
-            }
-            _ => Ok(settings),
-        }
-    }
-
     pub fn rules_of(&self, principal: &Principal) -> PrincipalRules {
         self.principals.get(principal).cloned().unwrap_or_else(|| PrincipalRules::default_of(principal))
     }

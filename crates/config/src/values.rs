@@ -87,7 +87,7 @@ pub(crate) fn switch(text: &str) -> Result<bool, String> {
     }
 }
 
-/// True for the second of two words.
+/// Reads one of two words, and returns whether it is the second.
 pub(crate) fn either(text: &str, first: &str, second: &str) -> Result<bool, String> {
     match text.to_ascii_lowercase() {
         word if word == first || word == second => Ok(word == second),

@@ -14,7 +14,7 @@ impl Paths {
         path.into()
     }
 
-    /// Also while one is being made.
+    /// Returns whether the state has a vault, or one is being made.
     pub fn has_vault(&self) -> bool {
         self.vault_dir().symlink_metadata().is_ok()
     }

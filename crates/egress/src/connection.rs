@@ -13,29 +13,30 @@ use crate::failure::Failure;
 use crate::port::{Port, Ports};
 use crate::relay;
 use crate::resend::ResendGuard;
-use crate::route::{Route, Survey};
+use crate::route::{Resolved, Route};
 use crate::rules::Rules;
 use crate::socks::{self, Reply, Request};
 
 const REQUEST_TIMEOUT: Duration = Duration::from_secs(10);
-/// For the lookup and the dial together. Under Chrome's own 30 s, so that the reason is known first.
+/// The time allowed for the lookup and the dial together. It is under Chrome's own 30 s, so that the reason is known
+/// first.
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(25);
 
 struct Tunnel {
     site: TcpStream,
     route: Route,
-    survey: Survey,
+    resolved: Resolved,
 }
 
 pub(crate) async fn serve(mut chrome: TcpStream, port: &Port, ports: &Ports) {
     let Ok(Ok(request)) = timeout(REQUEST_TIMEOUT, socks::read_request(&mut chrome)).await else { return };
     let mut changes = port.rules();
     let Some(rules) = changes.borrow_and_update().clone() else { return };
-    let Tunnel { mut site, route, survey } = match answer(request, &chrome, &rules, port, ports).await {
+    let Tunnel { mut site, route, resolved } = match answer(request, &chrome, &rules, port, ports).await {
         Ok(tunnel) => tunnel,
         Err(reply) => return drop(socks::reply(&mut chrome, reply).await),
     };
-    let guard = ResendGuard::new(&port.unsafe_requests, &survey.destination);
+    let guard = ResendGuard::new(&port.unsafe_requests, &resolved.destination);
     let carried = async {
         socks::reply(&mut chrome, Reply::Connected).await?;
         relay::both_ways(&mut chrome, &mut site, &guard).await
@@ -43,7 +44,7 @@ pub(crate) async fn serve(mut chrome: TcpStream, port: &Port, ports: &Ports) {
     tokio::select! {
         // Looked at first, so that no byte moves once the rules have changed.
         biased;
-        reason = revoked(&survey, route, &rules, changes) => port.reports.log("closed", reason, &survey.destination),
+        reason = revoked(&resolved, route, &rules, changes) => port.reports.log("closed", reason, &resolved.destination),
         _ = carried => {}
     }
     drop(site);
@@ -87,11 +88,11 @@ async fn connect(
 ) -> Result<Tunnel, Failure> {
     let deadline = Instant::now() + CONNECT_TIMEOUT;
     let machine = ports.machine(destination.port).map_err(Failure::NoOwnAddresses)?;
-    let survey = Survey::make(destination, rules, machine, &port.lookups).await?;
+    let resolved = Resolved::make(destination, rules, machine, &port.lookups).await?;
     let dial = Dial { destination, upstream: rules.upstream.as_ref(), lookups: &port.lookups, deadline };
-    let (site, route) = dial.any(survey.routes(rules)?).await?;
+    let (site, route) = dial.any(resolved.routes(rules)?).await?;
     port.reports.forget(destination);
-    Ok(Tunnel { site, route, survey })
+    Ok(Tunnel { site, route, resolved })
 }
 
 async fn hung_up(chrome: &TcpStream) {
@@ -102,7 +103,7 @@ async fn hung_up(chrome: &TcpStream) {
 
 /// Waits for rules under which this connection would not have been made, and names the reason.
 async fn revoked(
-    survey: &Survey,
+    resolved: &Resolved,
     route: Route,
     made_under: &Rules,
     mut changes: watch::Receiver<Option<Arc<Rules>>>,
@@ -110,7 +111,7 @@ async fn revoked(
     while changes.changed().await.is_ok() {
         let rules = changes.borrow_and_update().clone().unwrap_or_default();
         let is_same_way = matches!(route, Route::Direct(_)) || rules.upstream == made_under.upstream;
-        match survey.routes(&rules) {
+        match resolved.routes(&rules) {
             Ok(routes) if routes.contains(&route) && is_same_way => {}
             Ok(_) => return "route_changed",
             Err(refusal) => return refusal.reason.name(),

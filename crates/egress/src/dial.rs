@@ -122,7 +122,7 @@ async fn race<T, E>(
 mod tests {
     use super::*;
 
-    /// `None` never answers.
+    /// Races attempts that end in these outcomes. An attempt given as `None` never answers.
     async fn first_of(outcomes: &[Option<Result<u8, u8>>]) -> Result<u8, Option<u8>> {
         let attempt = async |outcome: Option<_>| match outcome {
             Some(outcome) => outcome,

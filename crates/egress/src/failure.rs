@@ -35,7 +35,7 @@ pub(crate) enum Failure {
 const UPSTREAM_DNS: &str = "; if only the upstream proxy can look up names, ask the user to set `upstream_resolves` under [egress] in berth.toml";
 
 impl Failure {
-    /// One word, for logs.
+    /// Names the failure in one word, for logs.
     pub(crate) fn name(&self) -> &'static str {
         match self {
             Self::Refused(refusal) => refusal.reason.name(),

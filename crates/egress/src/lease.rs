@@ -10,15 +10,7 @@ use tokio::net::{UnixListener, UnixStream};
 use tokio::time::sleep;
 use tokio_util::sync::CancellationToken;
 
-use crate::port::{ACCEPT_RETRY, Ports};
-
-/// What the ports of one listener share.
-pub(crate) struct Lease {
-    /// The listener's account, which is that of the Chrome it starts.
-    pub(crate) uid: u32,
-    pub(crate) peers: PeerLookup,
-    pub(crate) ended: CancellationToken,
-}
+use crate::port::{ACCEPT_RETRY, Lease, Ports};
 
 pub(crate) async fn accept(socket: UnixListener, ports: Arc<Ports>) {
     loop {

@@ -1,7 +1,15 @@
-//! Chrome's only way out.
+//! Chrome's only way out: a SOCKS5 server with one port for each session.
 //!
-//! A SOCKS5 server on ports that the listener hands over. For each connection it checks who is calling,
-//! resolves the host, judges the addresses, and dials one that it judged.
+//! The listener binds a port and hands its socket over, then sends that session's rules by gRPC. A port accepts
+//! nothing until it has rules, and closes when the listener's connection ends. So without either daemon, pages have
+//! no network.
+//!
+//! For each connection the daemon checks who is calling, resolves the host once, has `berth_policy` judge the
+//! addresses, and dials one that was judged, directly or through the operator's proxy. An open connection is judged
+//! again when the rules change. Each refusal is kept for the listener to tell the agent.
+//!
+//! The daemon never opens TLS. It only relays bytes, and `resend` explains how it still keeps Chrome from sending an
+//! unsafe request twice.
 
 mod connection;
 mod dial;

@@ -10,6 +10,7 @@ use std::time::Duration;
 use berth_config::Paths;
 use berth_policy::network::Machine;
 use berth_proto::handover::Handle;
+use berth_sys::PeerLookup;
 use nix::sys::resource::{Resource, getrlimit};
 use parking_lot::Mutex;
 use tokio::net::{TcpListener, TcpStream};
@@ -20,18 +21,25 @@ use tokio_util::sync::CancellationToken;
 
 use crate::connection;
 use crate::failure::Failure;
-use crate::lease::Lease;
 use crate::reports::Reports;
 use crate::resend::UnsafeRequests;
 use crate::rules::Rules;
 
 /// Accepting fails when files run out. Trying again at once would spin.
 pub(crate) const ACCEPT_RETRY: Duration = Duration::from_millis(100);
-/// More than Chrome opens for one context, WebSockets included.
+/// The most connections on one port, which is more than Chrome opens for one context, WebSockets included.
 const CONNECTIONS_PER_PORT: usize = 1024;
 const CONNECTIONS_IN_ALL: u64 = 16_384;
 /// A lookup holds a thread, so one session with slow names must not get them all.
 const LOOKUPS_PER_PORT: usize = 32;
+
+/// What the ports of one listener share.
+pub(crate) struct Lease {
+    /// The listener's account, which is that of the Chrome it starts.
+    pub(crate) uid: u32,
+    pub(crate) peers: PeerLookup,
+    pub(crate) ended: CancellationToken,
+}
 
 pub(crate) struct Ports {
     paths: Paths,

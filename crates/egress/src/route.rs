@@ -24,13 +24,13 @@ pub(crate) enum Route {
 }
 
 /// All that the rules are applied to, kept so that changed rules can be applied again.
-pub(crate) struct Survey {
+pub(crate) struct Resolved {
     pub(crate) destination: Destination,
     addresses: Vec<IpAddr>,
     machine: Machine,
 }
 
-impl Survey {
+impl Resolved {
     pub(crate) async fn make(
         destination: &Destination,
         rules: &Rules,

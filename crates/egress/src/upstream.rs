@@ -33,7 +33,8 @@ enum Protocol {
     Socks5,
 }
 
-/// Completes "the upstream proxy …". None repeats the proxy's own words, which may echo the password.
+/// Why the upstream proxy failed, in words that complete "the upstream proxy …". No variant repeats the proxy's own
+/// words, which may echo the password.
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum UpstreamError {
     #[error("failed ({})", plain(.0))]

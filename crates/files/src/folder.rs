@@ -13,7 +13,7 @@ use tempfile::NamedTempFile;
 
 use crate::{FileError, FileName, Quota, Size, Usage};
 
-/// For files that are not finished. No [`FileName`] can name it.
+/// The subdirectory for files that are not finished. No [`FileName`] can name it.
 const INCOMING: &str = ".incoming";
 pub(crate) const STAGED: &str = ".staged";
 
@@ -25,7 +25,7 @@ struct Shared {
     path: PathBuf,
     /// Whether it was removed for good. Held while the directory is changed.
     removed: Mutex<bool>,
-    /// Never held while the disk works.
+    /// The folder's quota and what is used of it. This lock is never held while the disk works.
     account: Mutex<(Quota, Usage)>,
 }
 
@@ -54,12 +54,12 @@ impl Folder {
         Self(Arc::new(Shared { path, removed: Mutex::default(), account: Mutex::default() }))
     }
 
-    /// Does not wait.
+    /// Sets the folder's quota, without waiting for the disk.
     pub fn set_quota(&self, quota: Quota) {
         self.0.account.lock().0 = quota;
     }
 
-    /// Does not wait.
+    /// Returns the folder's quota, without waiting for the disk.
     pub fn quota(&self) -> Quota {
         self.0.account.lock().0
     }
@@ -96,7 +96,7 @@ impl Folder {
         *self.0.removed.lock()
     }
 
-    /// Oldest first.
+    /// Lists the folder's files, the oldest first.
     pub fn list(&self) -> Result<Vec<Stored>, FileError> {
         let _changing = self.changing()?;
         self.count()
@@ -223,7 +223,7 @@ impl Stored {
     }
 }
 
-/// Such as `"report.pdf" (1.2 MB)`.
+/// A stored file is shown by its name and size, such as `"report.pdf" (1.2 MB)`.
 impl std::fmt::Display for Stored {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         write!(f, "{} ({})", self.name, self.size)

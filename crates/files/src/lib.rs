@@ -1,5 +1,12 @@
-//! Plain files beside the records: a folder of artifacts and one of logs for each session, and one of uploads for
-//! each principal.
+//! Plain files beside the store: a folder of artifacts and one of logs for each session, and one of uploads for each
+//! principal.
+//!
+//! A [`Folder`] is flat, and is reached only through a [`FileName`], which cannot hold a directory or name a hidden
+//! file. Links are never followed. So a name from a page or an agent cannot lead outside the folder.
+//!
+//! A file is written as a [`Draft`] in a hidden subdirectory, and gets its name only when it is whole and fits the
+//! folder's [`Quota`]. [`Files::sweep`] removes what a killed listener left. Most methods wait for the disk, so async
+//! code calls them through [`on_disk`].
 
 mod charset;
 mod error;
@@ -7,6 +14,7 @@ mod folder;
 mod name;
 mod pending;
 mod quota;
+mod size;
 mod staging;
 #[cfg(test)]
 mod tests;
@@ -22,7 +30,8 @@ pub use self::charset::charset_of;
 pub use self::error::FileError;
 pub use self::folder::{Draft, Folder, IfTaken, Stored};
 pub use self::name::FileName;
-pub use self::quota::{Quota, Size, Usage};
+pub use self::quota::{Quota, Usage};
+pub use self::size::Size;
 
 /// The two folders that a session can reach.
 #[derive(Clone)]
@@ -44,7 +53,7 @@ impl Files {
         Self { artifacts, uploads, logs, by_principal: Mutex::default() }
     }
 
-    /// For a session that is being made or loaded, which keeps them. Nothing is written yet.
+    /// Returns the folders of a session that is being made or loaded, which keeps them. Nothing is written yet.
     pub fn of_session(&self, id: &SessionId, principal: &str) -> Folders {
         Folders { artifacts: Folder::at(self.artifacts.join(id.as_str())), uploads: self.uploads(principal) }
     }

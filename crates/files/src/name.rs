@@ -5,7 +5,7 @@ use std::fmt;
 use crate::FileError;
 
 const MAX_BYTES: usize = 255;
-/// For a name that a page suggests. An agent has to repeat it.
+/// The longest stem of a name that a page suggests. It is short because an agent has to repeat it.
 const STEM_BYTES: usize = 100;
 const EXTENSION_BYTES: usize = 16;
 
@@ -42,7 +42,7 @@ impl FileName {
     }
 }
 
-/// In quotes, as a sentence has it.
+/// A name is shown in quotes, as a sentence has it.
 impl fmt::Display for FileName {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "\"{}\"", self.0.replace('"', "\\\""))

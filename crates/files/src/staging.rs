@@ -18,7 +18,7 @@ impl Folder {
         self.stage_all(files.into_iter().map(|(file, stored)| (stored.name, stored.size, file)).collect())
     }
 
-    /// The same for files that a person has sent. No list shows them.
+    /// Stages files that a person has sent, as [`Self::stage`] does stored ones. No list shows them.
     pub fn stage_bytes(&self, files: Vec<(FileName, Vec<u8>)>) -> Result<Vec<PathBuf>, FileError> {
         self.stage_all(
             files.iter().map(|(name, bytes)| (name.clone(), Size(bytes.len() as u64), &bytes[..])).collect(),

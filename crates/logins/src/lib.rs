@@ -1,6 +1,13 @@
-//! What saved logins and credentials are, and how to get them from another program's file.
+//! What saved logins and credentials are, and how to read them from other programs' files.
 //!
-//! No error or warning made here holds the value of a cookie or of a site's storage.
+//! A [`Login`] is the result of signing in: cookies and site storage, which a new session can start with. [`import`]
+//! reads one from a browser's or a tool's export, and a [`Site`] narrows it to what the operator chose.
+//!
+//! A [`credentials::Credential`] is the means of signing in: a user name, a password and perhaps a key for one-time
+//! codes, with the pages that they may be filled into. [`credentials::import`] reads password managers' exports.
+//!
+//! This crate stores nothing and never speaks to Chrome. No error or warning made here holds a password, or the value
+//! of a cookie or of a site's storage.
 
 pub mod credentials;
 pub mod import;
@@ -14,14 +21,14 @@ pub use berth_types::{Cookie, Part, Partition, Piece, StorageKey, web_origin};
 pub use self::name::{BadName, LoginName};
 pub use self::site::{BadSite, Site};
 
-/// Of a login's storage as JSON, and of a file to import.
+/// The size limit of a login's storage as JSON, and of a file to import.
 pub const MAX_LOGIN_MIB: usize = 128;
 
-/// Has no `Debug`, which would show its values.
+/// The cookies and storage that keep someone signed in. It has no `Debug`, which would show their values.
 #[derive(Clone, Default, PartialEq)]
 pub struct Login {
     pub cookies: Vec<Cookie>,
-    /// Each piece's JSON.
+    /// The site storage, as the JSON of each piece.
     pub storage: BTreeMap<Piece, String>,
 }
 
@@ -37,7 +44,7 @@ impl Login {
         keys
     }
 
-    /// Those that have storage, in order.
+    /// Returns the origins that have storage, in order.
     pub fn origins(&self) -> Vec<&str> {
         let mut origins: Vec<_> = self.storage.keys().map(|piece| piece.key.origin.as_str()).collect();
         origins.dedup();
@@ -49,8 +56,8 @@ impl Login {
 #[derive(Default)]
 pub struct Imported {
     pub login: Login,
-    /// Bad or expired.
+    /// How many cookies were left out because they were bad or had expired.
     pub skipped_cookies: usize,
-    /// Whole sentences.
+    /// What else the operator should know, in whole sentences.
     pub warnings: Vec<String>,
 }

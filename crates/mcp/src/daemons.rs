@@ -22,13 +22,13 @@ use tonic::Code;
 use tonic::transport::Channel;
 
 use crate::error::CallError;
-use crate::order::{Lead, Order};
+use crate::order::{Order, OrderGuard};
 use crate::receipts::{Receipt, Receipts};
 use crate::running::RunningCalls;
 use crate::starter::Starter;
 
 pub(crate) const HELLO_DEADLINE: Duration = Duration::from_secs(15);
-/// For systemd to bring a listener back.
+/// How long to wait for systemd to bring a listener back.
 const RESTART_DEADLINE: Duration = Duration::from_secs(12);
 const SPARE_DEADLINE: Duration = Duration::from_secs(1);
 const FOLLOW_AGAIN_AFTER: Duration = Duration::from_secs(2);
@@ -101,7 +101,7 @@ impl Daemons {
     /// Runs one tool. Dropping the future cancels it. An `action` is a call that must not run twice.
     pub(crate) async fn call(
         &self,
-        (listener, lead): (Greeted, Lead),
+        (listener, lead): (Greeted, OrderGuard),
         mut request: CallRequest,
         action: Option<&str>,
     ) -> Result<Answered, CallError> {

@@ -1,5 +1,13 @@
-//! Translates MCP to gRPC, from standard input or from HTTP. It keeps nothing and decides nothing, so it may be
-//! killed at any time. It is also the client of another machine's Berth.
+//! Translates MCP into calls to the listener, from standard input or from HTTP.
+//!
+//! `server` has the MCP methods, which both transports share. It checks a call's arguments against the tool's
+//! declaration, sends the operation through `daemons`, and has `render` make the result. `stdio` serves the one
+//! client that started this process, and `http` serves clients with a token, together with OAuth and file transfer.
+//! `remote` is the other end of that: the client of another machine's Berth.
+//!
+//! Sessions, tokens and permissions are all the listener's. This process keeps only its rate limits' counts and the
+//! calls that are under way, so it may be killed at any time. It tells the listener which answers were delivered, by
+//! which a retry is known from a new call.
 
 mod batches;
 mod call_ids;

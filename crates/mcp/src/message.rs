@@ -15,7 +15,7 @@ const MAX_BATCH: usize = 100;
 
 pub(crate) enum Line {
     Message(Box<ClientJsonRpcMessage>),
-    /// None of its members is a batch.
+    /// The line holds a batch, none of whose members is a batch.
     Batch(Vec<Line>),
     Refused(ErrorData, Option<RequestId>),
     Ignored,

@@ -18,13 +18,13 @@ const HEAD_START: Duration = Duration::from_millis(100);
 pub(crate) struct Order(Mutex<HashMap<String, Weak<Line<()>>>>);
 
 /// Holds back the session's later calls.
-pub(crate) struct Lead(Option<OwnedMutexGuard<()>>);
+pub(crate) struct OrderGuard(Option<OwnedMutexGuard<()>>);
 
 impl Order {
     /// Waits until the session's earlier calls are answered or have had their head start.
-    pub(crate) async fn lead(&self, session_id: Option<&str>) -> Lead {
-        let Some(session_id) = session_id else { return Lead(None) };
-        Lead(Some(self.line(session_id).lock_owned().await))
+    pub(crate) async fn lead(&self, session_id: Option<&str>) -> OrderGuard {
+        let Some(session_id) = session_id else { return OrderGuard(None) };
+        OrderGuard(Some(self.line(session_id).lock_owned().await))
     }
 
     fn line(&self, session_id: &str) -> Arc<Line<()>> {
@@ -36,7 +36,7 @@ impl Order {
     }
 }
 
-impl Lead {
+impl OrderGuard {
     pub(crate) async fn send<T>(self, call: impl Future<Output = T>) -> T {
         tokio::pin!(call);
         let early = tokio::time::timeout(HEAD_START, &mut call).await;

@@ -8,7 +8,7 @@ use rmcp::model::{CallToolResult, ContentBlock, JsonObject};
 const NOTE: &str = "note:";
 const ERROR: &str = "error[";
 
-/// With no `tool`, it is that of a site tool.
+/// Renders a call's outcome as an MCP result. With no `tool`, the outcome is that of a site tool.
 pub(crate) fn outcome(tool: Option<&Declaration>, outcome: Outcome, notes: &[String]) -> CallToolResult {
     let text = compose(quoted(&outcome.text), notes, outcome.page.as_deref());
     let text = (!text.is_empty()).then(|| ContentBlock::text(text));

@@ -53,10 +53,10 @@ pub(crate) enum Client {
         id: String,
         /// The warnings that a result has already carried.
         told: Mutex<HashSet<String>>,
-        /// From when it first listed the tools: what it saw last, unless it has been told of a change.
+        /// What the client saw last, from when it first listed the tools, unless it has been told of a change.
         listed: Mutex<Option<Option<Arc<HelloReply>>>>,
     },
-    /// For one HTTP request.
+    /// The client of one HTTP request.
     Remote(Visit),
 }
 

@@ -31,7 +31,7 @@ pub(crate) struct Stdio {
     writing: Option<BoxFuture<'static, ()>>,
 }
 
-/// Those of standard input.
+/// Starts reading standard input, and returns its lines.
 pub(crate) fn lines() -> io::Result<mpsc::Receiver<Line>> {
     let (sender, lines) = mpsc::channel(READ_AHEAD);
     std::thread::Builder::new().name("stdin".into()).spawn(move || {

@@ -22,9 +22,9 @@ const MAX_TEXT_BYTES: u64 = 8 << 20;
 
 /// The worker writes the number of pages, then each page's text, and this after each.
 const END: char = '\u{c}';
-/// In place of the number of pages.
+/// What the worker writes in place of the number of pages when the PDF needs a password.
 const LOCKED: &str = "locked";
-/// In place of a page's text.
+/// What the worker writes in place of a page's text when it cannot read that page.
 const FAILED: &str = "\0";
 
 static WORKERS: Semaphore = Semaphore::const_new(2);

@@ -25,7 +25,7 @@ pub struct Gate {
     pub rules: PrincipalRules,
     /// Whether it has any tool that acts.
     may_act: bool,
-    /// Those for everyone, and its own.
+    /// The site rules for everyone, together with the principal's own.
     sites: SiteRules,
     held: HeldAddresses,
 }
@@ -54,7 +54,7 @@ pub struct Permit {
 /// A person's yes to one action.
 #[derive(Debug)]
 pub struct Yes {
-    /// Of the document, element, action and data that they were shown.
+    /// The fingerprint of the document, element, action and data that the person was shown.
     pub fingerprint: String,
     is_used: AtomicBool,
 }
@@ -92,13 +92,13 @@ impl Gate {
         Self { principal, rules, may_act, sites, held: HeldAddresses::default() }
     }
 
-    /// For a person, whom a link or a password has let in.
+    /// Makes the permit of a person, whom a link or a password has let in.
     pub fn of_person() -> Self {
         let rules = PrincipalRules::default_of(&Principal::Owner);
         Self::new(Principal::Owner, rules, true, SiteRules::default(), Vec::new())
     }
 
-    /// The same gate, which also holds a visit to any of these.
+    /// Returns this gate, made to hold a visit to any of these addresses as well.
     pub fn remembering(self, held: HeldAddresses) -> Self {
         Self { held, ..self }
     }
@@ -124,7 +124,7 @@ impl Gate {
         }
     }
 
-    /// With a `yes`, the permit is for that one action and no other.
+    /// Checks an operation and returns its permit. With a `yes`, the permit is for that one action and no other.
     pub fn admit(
         &self,
         needed: Permission,

@@ -1,4 +1,15 @@
 //! Pure rules: who may do what, which sites and addresses a page may reach, and what waits for a person.
+//!
+//! A [`Principal`] is who calls, and [`PrincipalRules`] are what the settings say of it. A [`Gate`] holds an
+//! operation against those rules and the session's terms. It answers with a [`Permit`] or a reason, and nothing else
+//! can make a permit for an agent.
+//!
+//! [`SiteRules`] say which hosts a session may be on. [`network`] judges the addresses that a host resolved to, which
+//! keeps pages off private networks. [`judge`] guesses from what a page shows whether an action needs a person's
+//! approval.
+//!
+//! Nothing here reads a file, looks up a name or opens a socket. Callers bring the facts, so the rules can be tested
+//! as tables.
 
 mod address;
 mod gate;

@@ -40,7 +40,7 @@ impl fmt::Display for Principal {
     }
 }
 
-/// From a stored record.
+/// Reads a principal from a stored record.
 impl From<&str> for Principal {
     fn from(stored: &str) -> Self {
         match stored.strip_prefix("user:") {
@@ -52,7 +52,7 @@ impl From<&str> for Principal {
     }
 }
 
-/// As a person writes it. Only an account's name has letter case.
+/// Reads a principal as a person writes it. Only an account's name has letter case.
 impl FromStr for Principal {
     type Err = String;
 

@@ -22,16 +22,16 @@ pub struct PrincipalRules {
     pub logins: Vec<String>,
     pub rate: Option<Rate>,
     pub sessions: Option<u32>,
-    /// In one session.
+    /// The most tabs in one session.
     pub tabs: Option<u32>,
-    /// In one session.
+    /// The most actions in one session.
     pub actions: Option<u32>,
     /// Whether, under approvals, its takeover links ask for a password.
     pub takeover_password: bool,
 }
 
 impl PrincipalRules {
-    /// Those of a principal of which the file says nothing.
+    /// Returns the rules of a principal of which the file says nothing.
     pub fn default_of(principal: &Principal) -> Self {
         let (approvals, scripts) = match principal {
             Principal::Owner => (Approvals::Off, true),
@@ -59,7 +59,7 @@ impl PrincipalRules {
         }
     }
 
-    /// Those of a principal as which an OAuth client calls.
+    /// Returns these rules as they apply when an OAuth client calls as the principal.
     pub fn under_oauth(self) -> Self {
         Self { approvals: if self.sets_approvals { self.approvals } else { Approvals::Balanced }, ..self }
     }

@@ -9,14 +9,14 @@ use crate::network::{Destination, Host};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct SiteRules {
-    /// Each with the section that it stands in.
+    /// The denied hosts, each with the section of `berth.toml` that it stands in.
     pub deny: Vec<(HostRule, String)>,
     pub lists: Vec<AllowList>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct AllowList {
-    /// Of `berth.toml`. Empty for the list that a session was opened with.
+    /// The section of `berth.toml` that has the list. It is empty for the list that a session was opened with.
     pub section: String,
     pub hosts: Vec<HostRule>,
     /// Whether a person may add to it.
@@ -51,7 +51,7 @@ impl SiteRules {
         self.deny.is_empty() && self.lists.is_empty()
     }
 
-    /// For a document, and for whatever is not known to be a page's asset on a public host.
+    /// Judges the site of a document, or of whatever is not known to be a page's asset on a public host.
     pub fn judge(&self, site: &Destination) -> Result<(), SiteRefusal> {
         self.judge_by(site, |_| true)
     }
@@ -87,14 +87,14 @@ impl SiteRules {
 }
 
 impl Destination {
-    /// Of an `http` or `https` address.
+    /// Returns the destination of an `http` or `https` address.
     pub fn of(url: &str) -> Option<Self> {
         let url = Url::parse(url).ok().filter(|url| matches!(url.scheme(), "http" | "https"))?;
         Some(Self { host: url.host_str()?.parse().ok()?, port: url.port_or_known_default()? })
     }
 }
 
-/// Reads on from the site's name.
+/// A refusal is shown in words that follow the site's name.
 impl fmt::Display for SiteRefusal {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {

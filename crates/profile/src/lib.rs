@@ -1,4 +1,10 @@
 //! Sums up a CPU profile: the hottest functions, scripts and long tasks.
+//!
+//! V8 gives a tree of calls and a list of samples, each of which names the node that was running. A sample counts
+//! until the next one. Adding those times up the tree gives each function's own time, its time with what it called,
+//! and each script's share.
+//!
+//! This crate only computes. Taking the profile and saving it are the caller's part.
 
 mod tally;
 #[cfg(test)]
@@ -12,7 +18,7 @@ pub use self::tally::{Share, Tally};
 /// The address under which Berth's scripts run in pages. Their time counts as the browser's own.
 pub const OWN_SCRIPT: &str = "berth:script";
 
-/// As the web's own measures of responsiveness have it.
+/// The length from which a task is long, as the web's own measures of responsiveness have it.
 const LONG_TASK_MS: f64 = 50.0;
 
 /// A `.cpuprofile`. Its times are in microseconds.
@@ -61,7 +67,7 @@ pub struct Summary<'a> {
     pub duration_ms: f64,
     pub samples: usize,
     pub whole: Tally<'a>,
-    /// The longest first.
+    /// The long tasks, the longest first.
     pub long_tasks: Vec<LongTask<'a>>,
 }
 
@@ -98,7 +104,7 @@ impl Profile {
         }
     }
 
-    /// Each lasts until the next. V8 may list them a little out of order.
+    /// Gives each sample its time and length. Each lasts until the next, and V8 may list them a little out of order.
     fn timed_samples(&self, duration_ms: f64) -> Vec<Sample> {
         let mut elapsed = 0_i64;
         let place = |(node, delta): (&u32, &i64)| {
@@ -126,7 +132,7 @@ impl Function {
         format!("{script}:{}:{}", self.line_number.saturating_add(1), self.column_number.saturating_add(1))
     }
 
-    /// None for the browser's own code.
+    /// Returns the address of the function's script, or `None` for the browser's own code.
     fn script(&self) -> Option<&str> {
         (self.line_number >= 0).then_some(if self.url.is_empty() { "(evaluated)" } else { &self.url })
     }

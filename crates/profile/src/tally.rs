@@ -31,9 +31,9 @@ pub struct Tally<'a> {
     pub gc_ms: f64,
     /// Time in the function itself.
     pub own: Vec<Share<&'a Function>>,
-    /// With what it called.
+    /// The time in each function together with what it called.
     pub total: Vec<Share<&'a Function>>,
-    /// By address, with the built-in functions that the script called.
+    /// The time in each script, by its address, with the built-in functions that it called.
     pub scripts: Vec<Share<&'a str>>,
     /// The stack that was met most, innermost first.
     pub stack: Vec<&'a Function>,

@@ -8,7 +8,7 @@ use tokio::time::Instant;
 
 use crate::link::Link;
 
-/// With every session hibernated no file is added, and only age can make one due.
+/// How often to prune while every session is hibernated. No file is added then, and only age can make one due.
 const IDLE_PRUNE_EVERY: Duration = Duration::from_secs(3600);
 
 #[derive(Default)]
@@ -37,7 +37,7 @@ impl Chores {
     }
 }
 
-/// Its latest run.
+/// A recurring task, with the start and the handle of its latest run.
 #[derive(Default)]
 struct Chore(Option<(Instant, JoinHandle<()>)>);
 

@@ -1,7 +1,14 @@
 //! Chooses what to freeze, hibernate, expire and prune, and asks the listener to do it.
+//!
+//! Each round lists the sessions and reads how much memory is left. From those and the settings, `plan` computes the
+//! steps to take and when to look again, without any I/O. `jobs` runs the steps in the background, and `chores`
+//! prunes files and looks for orphan tabs.
+//!
+//! The reaper holds neither Chrome nor the store, and keeps nothing between runs. The listener declines a step for a
+//! session that was used since it was listed, so a stale plan does no harm.
 
 mod chores;
-mod crew;
+mod jobs;
 mod link;
 mod plan;
 
@@ -13,7 +20,7 @@ use futures_util::{StreamExt, stream};
 use tokio::time::{sleep, timeout};
 
 use crate::chores::Chores;
-use crate::crew::{Crew, STEPS_AT_ONCE};
+use crate::jobs::{Jobs, STEPS_AT_ONCE};
 use crate::link::Link;
 use crate::plan::Plan;
 
@@ -43,7 +50,7 @@ pub async fn once(paths: Paths) -> anyhow::Result<()> {
     let settings = LiveSettings::open(&paths)?.current().reaper.clone();
     let link = Link::connect(&paths).await?;
     let steps =
-        stream::iter(look(&link, &settings, &Crew::default()).await?.steps).map(|step| link.take(step));
+        stream::iter(look(&link, &settings, &Jobs::default()).await?.steps).map(|step| link.take(step));
     let mut results: Vec<_> = steps.buffer_unordered(STEPS_AT_ONCE).collect().await;
     results.push(link.prune(&settings).await);
     if settings.orphan_tabs {
@@ -56,18 +63,18 @@ pub async fn once(paths: Paths) -> anyhow::Result<()> {
 async fn attend(paths: &Paths, live: &LiveSettings, failures: &mut u32) -> anyhow::Result<Infallible> {
     let link = Link::connect(paths).await?;
     let mut wakes = link.watch().await?;
-    let (mut chores, mut crew) = (Chores::default(), Crew::default());
+    let (mut chores, mut jobs) = (Chores::default(), Jobs::default());
     loop {
         let settings = live.current().reaper.clone();
-        crew.tidy();
-        let plan = look(&link, &settings, &crew).await?;
+        jobs.tidy();
+        let plan = look(&link, &settings, &jobs).await?;
         *failures = 0;
-        plan.steps.into_iter().for_each(|step| crew.start(&link, step));
+        plan.steps.into_iter().for_each(|step| jobs.start(&link, step));
         chores.start_due(&link, &settings, plan.any_in_memory);
 
         sleep(SHORTEST_PAUSE).await;
         // The listener may decline a step.
-        let due = if crew.is_idle() { plan.next_due } else { plan.next_due.min(plan::SOON) };
+        let due = if jobs.is_idle() { plan.next_due } else { plan.next_due.min(plan::SOON) };
         // The interval bounds how late an edit of the settings, or time spent suspended, is noticed.
         let pause = due.min(settings.interval).saturating_sub(SHORTEST_PAUSE);
         if let Ok(heard) = timeout(pause, wakes.next()).await {
@@ -76,9 +83,9 @@ async fn attend(paths: &Paths, live: &LiveSettings, failures: &mut u32) -> anyho
     }
 }
 
-async fn look(link: &Link, settings: &ReaperSettings, crew: &Crew) -> anyhow::Result<Plan> {
+async fn look(link: &Link, settings: &ReaperSettings, jobs: &Jobs) -> anyhow::Result<Plan> {
     let mut sessions = link.sessions().await?;
-    sessions.iter_mut().for_each(|session| crew.claim(session));
+    sessions.iter_mut().for_each(|session| jobs.claim(session));
     let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default();
     Ok(Plan::new(&sessions, now, settings, berth_sys::Memory::of(link.pid)))
 }

@@ -27,7 +27,7 @@ pub(crate) struct Link {
     pub(crate) pid: Option<i32>,
 }
 
-pub(crate) struct Wakes(Streaming<v1::WatchSessionsReply>);
+pub(crate) struct SessionChanges(Streaming<v1::WatchSessionsReply>);
 
 impl Link {
     pub(crate) async fn connect(paths: &Paths) -> anyhow::Result<Self> {
@@ -41,9 +41,9 @@ impl Link {
         Ok(Self { client, upkeep: UpkeepClient::new(channel), pid })
     }
 
-    pub(crate) async fn watch(&self) -> anyhow::Result<Wakes> {
+    pub(crate) async fn watch(&self) -> anyhow::Result<SessionChanges> {
         let watching = answer(self.upkeep.clone().watch_sessions(v1::WatchSessionsRequest {})).await;
-        watching.map(Wakes).context("Cannot watch the sessions")
+        watching.map(SessionChanges).context("Cannot watch the sessions")
     }
 
     pub(crate) async fn sessions(&self) -> anyhow::Result<Vec<Session>> {
@@ -119,7 +119,7 @@ impl Link {
     }
 }
 
-impl Wakes {
+impl SessionChanges {
     /// Waits until a session has woken, and takes all such news that has piled up.
     pub(crate) async fn next(&mut self) -> anyhow::Result<()> {
         let mut heard = Some(self.0.message().await);

@@ -1,6 +1,9 @@
 //! Authenticated encryption under one key: XChaCha20-Poly1305 with random nonces.
 //!
-//! A crate of its own so that debug builds can optimise it, and nothing else.
+//! A message is sealed in a context, such as its owner and name, and opens only in the same one. So a sealed file
+//! cannot be moved into another's place. A key has an id, by which a wrong key is told from damaged data.
+//!
+//! This is a crate of its own so that debug builds can optimise it, and nothing else.
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD_NO_PAD;
@@ -16,7 +19,7 @@ pub const OVERHEAD: usize = TAG_BYTES + NONCE_BYTES;
 /// Tells keys apart, and says nothing else about them.
 pub type KeyId = [u8; TAG_BYTES];
 
-/// It can be neither printed nor read back.
+/// The sealing key. It can be neither printed nor read back, and is wiped when it is dropped.
 pub struct Key {
     cipher: XChaCha20Poly1305,
     id: KeyId,

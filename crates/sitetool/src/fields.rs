@@ -21,7 +21,7 @@ struct Written(Field);
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 struct Field {
-    /// Absent for the element of the field around it.
+    /// Where the value is. Without a selector, it is in the element of the field around this one.
     selector: Option<String>,
     /// It is a list, of what this selects within that.
     each: Option<String>,
@@ -64,7 +64,7 @@ impl Fields {
 
     pub(crate) fn check(&self, depth: usize) -> Result<(), String> {
         for (name, field) in self.all() {
-            crate::tool::check_name(name, "a field")?;
+            crate::name::check_name(name, "a field")?;
             let problem = match field {
                 _ if depth == 0 && name == "notes" => "has a name that Berth uses itself",
                 _ if field.selector.iter().chain(&field.each).any(|it| it.contains('{')) => {
@@ -97,7 +97,8 @@ impl Fields {
         self.all().map(wanted).collect()
     }
 
-    /// From what the page gave for [`Self::wanted`]. The error names a field, and quotes nothing of the page.
+    /// Reads the result from what the page gave for [`Self::wanted`]. The error names a field, and quotes nothing of
+    /// the page.
     pub fn read(&self, found: &Value) -> Result<JsonObject, String> {
         let mut read = JsonObject::new();
         for (index, (name, field)) in self.all().enumerate() {

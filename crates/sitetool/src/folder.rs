@@ -6,7 +6,8 @@ use std::sync::Arc;
 use berth_config::Stamp;
 use parking_lot::Mutex;
 
-use crate::tool::{SiteTool, name_of};
+use crate::name::name_of;
+use crate::tool::SiteTool;
 
 const MOST_TOOLS: usize = 200;
 
@@ -15,11 +16,11 @@ pub struct Folder {
     known: Mutex<Vec<(PathBuf, Option<Stamp>, Entry)>>,
 }
 
-/// One file.
+/// One file of the site tools' folder.
 #[derive(Clone)]
 pub struct Entry {
     pub name: String,
-    /// Or what is wrong with it, and what to do.
+    /// The tool, or what is wrong with its file and what to do.
     pub tool: Result<Arc<SiteTool>, String>,
 }
 
@@ -34,7 +35,7 @@ impl Folder {
         Self { path, known: Mutex::default() }
     }
 
-    /// As the files are now, by name.
+    /// Returns the tools as their files are now, sorted by name.
     pub fn current(&self) -> Vec<Entry> {
         let found = std::fs::read_dir(&self.path).into_iter().flatten().flatten().map(|it| it.path());
         // Editors keep their locks and drafts under names with a dot in front.

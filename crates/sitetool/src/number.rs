@@ -43,7 +43,8 @@ fn ungrouped(whole: &str) -> Option<String> {
     (rest.is_empty() || is_grouped).then(|| groups.concat())
 }
 
-/// By what stands before its digits. None for a dash that may be a sign or may only part it from a label.
+/// Tells from what stands before a number's digits whether it is negative. A dash that may be a sign, or may only
+/// part it from a label, gives `None`.
 fn is_negative(before: &str) -> Option<bool> {
     let Some((label, gap)) = before.rsplit_once(DASHES) else { return Some(false) };
     match label.trim() {

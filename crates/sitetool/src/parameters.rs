@@ -9,7 +9,7 @@ use crate::JsonObject;
 const USUAL_LENGTH: usize = 500;
 const LONGEST: usize = 4000;
 
-/// Of a parameter or of a field.
+/// The type of a parameter or of a field.
 #[derive(Clone, Copy, Default, Deserialize, PartialEq)]
 #[serde(try_from = "String")]
 pub(crate) enum Type {
@@ -46,7 +46,7 @@ struct Parameter {
     min: Option<f64>,
     max: Option<f64>,
     max_length: Option<usize>,
-    /// In a field of one line, a line break would press Enter.
+    /// Whether the value may have line breaks. In a field of one line, a line break would press Enter.
     multiline: bool,
 }
 
@@ -118,7 +118,7 @@ impl Parameter {
 impl Parameters {
     pub(crate) fn check(&self) -> Result<(), String> {
         for (name, parameter) in &self.0 {
-            crate::tool::check_name(name, "a parameter")?;
+            crate::name::check_name(name, "a parameter")?;
             for value in parameter.default.iter().chain(&parameter.choices) {
                 parameter.accept(value).map_err(|why| format!("{value} under [parameters.{name}] {why}"))?;
             }

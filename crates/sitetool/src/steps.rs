@@ -6,7 +6,7 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use crate::JsonObject;
-use crate::template::{Place, fill};
+use crate::template::{TextKind, fill};
 
 const TOOLS: [&str; 8] =
     ["navigate", "click", "type", "fill_form", "select_option", "press_key", "scroll", "wait_for"];
@@ -57,14 +57,14 @@ impl Written {
         value_of: &dyn Fn(&str) -> Option<String>,
     ) -> Result<JsonObject, String> {
         let member = |(name, value): (&String, &Value)| {
-            let place = match name.as_str() {
+            let kind = match name.as_str() {
                 name if NO_ARGUMENTS.contains(&name) => return Err(format!("a step cannot have `{name}`")),
-                "url" if self.tool() == "navigate" => Place::Address,
-                "selector" => Place::Selector,
-                "text" | "textGone" | "value" | "values" => Place::Text,
-                _ => Place::Fixed,
+                "url" if self.tool() == "navigate" => TextKind::Address,
+                "selector" => TextKind::Selector,
+                "text" | "textGone" | "value" | "values" => TextKind::Text,
+                _ => TextKind::Fixed,
             };
-            let value = self.filled(value, place, value_of).map_err(|why| format!("`{name}`: {why}"))?;
+            let value = self.filled(value, kind, value_of).map_err(|why| format!("`{name}`: {why}"))?;
             // The argument parser would read a list that is written into the string.
             Ok((name.clone(), if name == "values" && value.is_string() { vec![value].into() } else { value }))
         };
@@ -74,12 +74,12 @@ impl Written {
     fn filled(
         &self,
         value: &Value,
-        place: Place,
+        kind: TextKind,
         value_of: &dyn Fn(&str) -> Option<String>,
     ) -> Result<Value, String> {
         match value {
-            Value::String(text) => fill(text, place, value_of).map(Into::into),
-            Value::Array(items) => items.iter().map(|it| self.filled(it, place, value_of)).collect(),
+            Value::String(text) => fill(text, kind, value_of).map(Into::into),
+            Value::Array(items) => items.iter().map(|it| self.filled(it, kind, value_of)).collect(),
             Value::Object(members) => self.members(members, value_of).map(Into::into),
             other => Ok(other.clone()),
         }

@@ -6,18 +6,18 @@ const ENCODED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'
 
 /// What the text is, which decides where a value may stand and how it is written.
 #[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Place {
+pub(crate) enum TextKind {
     Text,
     Address,
     Selector,
-    /// No value may stand in it.
+    /// No parameter's value may stand in this text.
     Fixed,
 }
 
 /// `{{` and `}}` stand for braces. `value_of` gives None for a name that is no parameter.
 pub(crate) fn fill(
     text: &str,
-    place: Place,
+    kind: TextKind,
     value_of: &dyn Fn(&str) -> Option<String>,
 ) -> Result<String, String> {
     let (mut filled, mut rest) = (String::new(), text);
@@ -32,30 +32,30 @@ pub(crate) fn fill(
             after.split_once('}').ok_or("a { is not closed; write {{ for the brace itself")?;
         let name = name.trim();
         let value = value_of(name).ok_or_else(|| format!("{{{name}}} is not among the parameters"))?;
-        filled += &written(&value, place, &filled).map_err(|why| format!("{{{name}}} {why}"))?;
+        filled += &written(&value, kind, &filled).map_err(|why| format!("{{{name}}} {why}"))?;
         rest = after;
     }
     Ok(filled + &rest.replace("}}", "}"))
 }
 
-fn written(value: &str, place: Place, before: &str) -> Result<String, &'static str> {
-    match place {
-        Place::Text => Ok(value.into()),
-        Place::Fixed => Err("cannot stand here, where its value would not be data"),
-        Place::Address
+fn written(value: &str, kind: TextKind, before: &str) -> Result<String, &'static str> {
+    match kind {
+        TextKind::Text => Ok(value.into()),
+        TextKind::Fixed => Err("cannot stand here, where its value would not be data"),
+        TextKind::Address
             if !before.split_once("://").is_some_and(|(_, rest)| rest.contains(['/', '?', '#'])) =>
         {
             Err("may stand only after the address's host")
         }
         // No encoding keeps these from climbing the path.
-        Place::Address if !before.contains('?') && value.chars().all(|it| it == '.') => {
+        TextKind::Address if !before.contains('?') && value.chars().all(|it| it == '.') => {
             Err("is part of an address's path, so it must be more than dots")
         }
-        Place::Address => Ok(utf8_percent_encode(value, ENCODED).to_string()),
-        Place::Selector if !is_quoted(before) => {
+        TextKind::Address => Ok(utf8_percent_encode(value, ENCODED).to_string()),
+        TextKind::Selector if !is_quoted(before) => {
             Err("may stand in a selector only within quotes, as in [data-id='{id}']")
         }
-        Place::Selector => {
+        TextKind::Selector => {
             let escaped = |it: char| {
                 if it.is_alphanumeric() { it.to_string() } else { format!("\\{:x} ", u32::from(it)) }
             };

@@ -3,7 +3,7 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use serde_json::{Value, json};
 
-use crate::template::{Place, fill};
+use crate::template::{TextKind, fill};
 use crate::{SiteTool, number};
 
 const CLEAN: &str = r##"description = "Finds orders"
@@ -177,7 +177,7 @@ proptest! {
 
     #[test]
     fn a_value_stays_one_part_of_an_address(value in hostile()) {
-        let Ok(filled) = fill("https://shop.example/a/{v}/b?q={v}&x=1", Place::Address, &|_| Some(value.clone())) else {
+        let Ok(filled) = fill("https://shop.example/a/{v}/b?q={v}&x=1", TextKind::Address, &|_| Some(value.clone())) else {
             prop_assert!(value.chars().all(|it| it == '.'));
             return Ok(());
         };

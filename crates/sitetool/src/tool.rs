@@ -10,13 +10,13 @@ use serde_json::json;
 
 use crate::JsonObject;
 use crate::fields::Fields;
+use crate::name::{check_name, name_of};
 use crate::parameters::Parameters;
 use crate::steps::{Step, Written};
 
 const MOST_STEPS: usize = 50;
-const LONGEST_NAME: usize = 64;
 const LONGEST_DESCRIPTION: usize = 2000;
-/// Of its description and schemas together.
+/// The most characters of a tool's description and schemas together.
 const LONGEST_LISTING: usize = 20_000;
 
 #[derive(Deserialize)]
@@ -24,13 +24,13 @@ const LONGEST_LISTING: usize = 20_000;
 pub struct SiteTool {
     #[serde(skip)]
     pub name: String,
-    /// The file's text.
+    /// The text of the tool's file.
     #[serde(skip)]
     pub source: String,
     description: String,
-    /// One of the owner's saved logins.
+    /// The name of the owner's saved login that the tool uses.
     pub login: Option<String>,
-    /// Host rules.
+    /// The rules for the hosts that the tool may go to.
     pub allow: Vec<String>,
     #[serde(default)]
     pub writes: bool,
@@ -49,7 +49,7 @@ fn password_field() -> String {
 }
 
 impl SiteTool {
-    /// It has the name of its file.
+    /// Reads and checks a tool, which takes the name of its file.
     pub fn read(path: &Path) -> Result<Self, String> {
         let (mut tool, source) = berth_config::read_toml::<Self>(path, &["steps"])?;
         (tool.name, tool.source) = (name_of(path), source);
@@ -135,18 +135,4 @@ impl SiteTool {
         };
         (1..).zip(&self.steps).map(bound).collect()
     }
-}
-
-pub(crate) fn name_of(path: &Path) -> String {
-    path.file_stem().unwrap_or_default().to_string_lossy().trim().to_lowercase()
-}
-
-pub(crate) fn check_name(name: &str, of: &str) -> Result<(), String> {
-    let is_plain = name.len() <= LONGEST_NAME
-        && name.starts_with(|it: char| it.is_ascii_alphabetic())
-        && name.chars().all(|it| it.is_ascii_alphanumeric() || "_-".contains(it));
-    if is_plain {
-        return Ok(());
-    }
-    Err(format!("{name:?} is no name for {of}: it needs a letter, then up to 63 letters, digits, '_' or '-'"))
 }

@@ -14,7 +14,7 @@ use crate::{Timestamp, disk};
 
 const VERSION: u32 = 1;
 
-/// The same for a request and for each resending of it.
+/// Identifies a request. It is the same for the request and for each resending of it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct RequestKey([u8; 16]);
 

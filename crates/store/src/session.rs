@@ -14,7 +14,7 @@ pub struct SessionRecord {
     pub name: Option<String>,
     pub created_at: Timestamp,
     pub last_used_at: Timestamp,
-    /// Width and height.
+    /// The viewport's width and height.
     pub viewport: (u32, u32),
     pub mobile: bool,
     /// No client has seen a ref of this number or above.
@@ -47,9 +47,9 @@ pub struct Terms {
 pub enum Control {
     #[default]
     Agent,
-    /// By the operator.
+    /// The operator has paused the session.
     Paused,
-    /// From a link's claim until the session is handed back, also after the link has expired.
+    /// A person has the session, from a link's claim until it is handed back, also after the link has expired.
     Human,
 }
 

@@ -24,7 +24,7 @@ const DISK_TIMEOUT: Duration = Duration::from_secs(60);
 #[derive(Clone)]
 pub struct Store(pub(crate) Arc<Shared>);
 
-/// Its methods wait for the disk.
+/// What the clones of a [`Store`] share. Its methods wait for the disk.
 pub(crate) struct Shared {
     pub(crate) path: PathBuf,
     pub(crate) vault: OnceLock<Vault>,

@@ -89,7 +89,8 @@ fn field(text: &str, key: &str) -> Option<u64> {
 mod tests {
     use super::*;
 
-    /// For process 7, on a machine with 8,000 KiB of which half is free. `G/` is the control groups' mount.
+    /// Checks the memory of process 7, on a machine with 8,000 KiB of which half is free. `G/` is the control groups'
+    /// mount.
     #[track_caller]
     fn check(files: &[(&str, &str)], total: u64, available: u64) {
         let root = tempfile::tempdir().unwrap();

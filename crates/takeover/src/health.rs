@@ -53,13 +53,13 @@ pub(crate) async fn page(State(server): State<Arc<Server>>) -> (StatusCode, Html
     (health.status, Html(page))
 }
 
-/// For monitors.
+/// Answers with Berth's health in one word, for monitors.
 pub(crate) async fn line(State(server): State<Arc<Server>>) -> (StatusCode, String) {
     let health = check(&server).await;
     (health.status, format!("{}\n", health.word))
 }
 
-/// For Prometheus.
+/// Answers with Berth's metrics, for Prometheus.
 pub(crate) async fn metrics(State(server): State<Arc<Server>>) -> Result<impl IntoResponse, Refusal> {
     let reply = MonitorClient::new(server.listener().await?).metrics(MetricsRequest {}).await?;
     let kind = "application/openmetrics-text; version=1.0.0; charset=utf-8";

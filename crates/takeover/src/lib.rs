@@ -1,5 +1,11 @@
-//! Serves people over HTTP: the one-time link, and the operator's console; and tells them of approvals. It decides nothing, and
-//! keeps nothing.
+//! Serves people over HTTP: the one-time link with its live view, and the operator's console.
+//!
+//! The pages are the static files in `web/`. Their calls are relayed to the listener, with the link's ticket or the
+//! console's sign-in, and the listener decides what each may do. The live view is a WebSocket joined to a gRPC
+//! stream.
+//!
+//! This daemon faces the network, so it keeps nothing and has a socket that offers less than the operator's. It also
+//! answers health checks, and runs the operator's command when an action waits for approval.
 
 mod assets;
 mod console;

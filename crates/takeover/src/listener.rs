@@ -11,7 +11,7 @@ use crate::Server;
 const NOT_ANSWERING: &str =
     "Berth is not answering. Try again in a moment, or run `berth status` on its machine.";
 
-/// Its text is for the person to read.
+/// A refused request's status, and a text for the person to read.
 pub(crate) struct Refusal(pub(crate) StatusCode, pub(crate) String);
 
 impl Server {

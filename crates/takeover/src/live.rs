@@ -62,7 +62,7 @@ async fn relay(socket: WebSocket, listener: Channel, ticket: Option<Ticket>) -> 
     }
 }
 
-/// It ends with the first that cannot be read.
+/// Reads a viewer's messages. The stream ends with the first that cannot be read.
 fn messages_of(incoming: SplitStream<WebSocket>) -> impl Stream<Item = ViewerMessage> + Send {
     stream::unfold(incoming, |mut incoming| async move {
         loop {

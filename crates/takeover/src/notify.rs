@@ -16,7 +16,7 @@ const RECONNECT_EVERY: Duration = Duration::from_millis(500);
 const DEADLINE: Duration = Duration::from_secs(30);
 const AT_ONCE: usize = 4;
 
-/// Runs for ever.
+/// Runs the notify command for each new approval, and never returns.
 pub(crate) async fn follow(server: Arc<Server>, served: std::net::SocketAddr) {
     let (mut told, running) = (HashSet::new(), Arc::new(Semaphore::new(AT_ONCE)));
     loop {
@@ -43,7 +43,8 @@ pub(crate) async fn follow(server: Arc<Server>, served: std::net::SocketAddr) {
     }
 }
 
-/// Of a page's words only its origin is passed on, as notifications travel through other people's servers.
+/// Fills the placeholders in one word of the command. Of a page's words only its origin is passed on, as
+/// notifications travel through other people's servers.
 fn filled(word: &str, approval: &Approval, console: &str) -> String {
     let Approval { id, principal, origin, reason, why, .. } = approval;
     let message =

@@ -8,11 +8,11 @@ pub const MAX_DATABASE_MIB: usize = 16;
 /// A kind of storage that a site has.
 #[derive(Clone, Copy, Debug, Eq, Hash, Ord, PartialEq, PartialOrd)]
 pub enum Part {
-    /// localStorage.
+    /// The origin's localStorage.
     Local,
-    /// IndexedDB.
+    /// The origin's IndexedDB databases.
     Databases,
-    /// The Cache API.
+    /// What the origin keeps through the Cache API.
     Caches,
     /// The origin private file system.
     Files,

@@ -21,10 +21,10 @@ use tonic::transport::Channel;
 use super::output::{say, warn};
 use crate::account::{AsListener, need_root};
 use crate::operator::{Operator, answer, answer_within};
-use crate::supervisor::{self, Turn};
+use crate::supervisor::{self, CommandLock};
 
-/// For the next piece. The first waits for a checkpoint of every awake session.
-const PATIENCE: Duration = Duration::from_secs(600);
+/// How long to wait for a backup's next piece. The first waits for a checkpoint of every awake session.
+const PIECE_TIMEOUT: Duration = Duration::from_secs(600);
 
 pub(super) async fn back_up(paths: &Paths, path: &Path) -> anyhow::Result<()> {
     let unwritable = || format!("Cannot write {}", path.display());
@@ -79,7 +79,7 @@ fn destination(path: &Path) -> anyhow::Result<(File, Option<(NamedTempFile, Path
 async fn from_listener(channel: Channel, mut to: File) -> anyhow::Result<Done> {
     let mut pieces = answer(BackupsClient::new(channel).back_up(BackUpRequest {})).await?;
     loop {
-        let piece = answer_within(PATIENCE, async { pieces.message().await.map(Response::new) }).await?;
+        let piece = answer_within(PIECE_TIMEOUT, async { pieces.message().await.map(Response::new) }).await?;
         let piece = piece.context("The listener stopped before the backup was whole. Try again.")?;
         to.write_all(&piece.data).map_err(BackupError::Unwritable)?;
         if let Some(done) = piece.done {
@@ -97,9 +97,9 @@ async fn from_disk(paths: &Paths, to: File) -> anyhow::Result<Done> {
     );
     paths.create()?;
     // A client that would start the daemons waits for this turn to end.
-    let turn = Turn::take(paths).await?;
+    let command_lock = CommandLock::take(paths).await?;
     if let Ok(channel) = socket::connect(&paths.operator_socket()).await {
-        drop(turn);
+        drop(command_lock);
         return from_listener(channel, to).await;
     }
     berth_store::check_key(paths)?;
@@ -121,7 +121,7 @@ pub(super) async fn restore(paths: &Paths, path: &Path, replace: bool) -> anyhow
     file.rewind()?;
 
     paths.create()?;
-    let _turn = Turn::take(paths).await?;
+    let _turn = CommandLock::take(paths).await?;
     ensure!(
         supervisor::pid(paths).is_none() && Operator::connect(paths).await.is_err(),
         "Berth is running in {}. Nothing was changed. Stop it with `berth down`, then try again.",

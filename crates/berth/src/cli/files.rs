@@ -10,7 +10,7 @@ use clap::Subcommand;
 use futures_util::TryStreamExt;
 
 use super::Format;
-use super::keeper::Keeper;
+use super::file_client::FileClient;
 use super::output::{self, say};
 use crate::text::printable;
 
@@ -50,21 +50,21 @@ pub(super) enum Command {
 }
 
 pub(super) async fn run(command: Command, connect: Option<String>) -> anyhow::Result<()> {
-    let keeper = Keeper::find(connect).await?;
+    let file_client = FileClient::find(connect).await?;
     match command {
-        Command::Put { file, name } => put(&keeper, &file, name).await,
-        Command::Get { session, name, output } => get(&keeper, &session, &name, output).await,
+        Command::Put { file, name } => put(&file_client, &file, name).await,
+        Command::Get { session, name, output } => get(&file_client, &session, &name, output).await,
         Command::List { session, ended, format } => {
-            list(keeper.list(session.or(ended.then(|| "ended".into()))).await?, format)
+            list(file_client.list(session.or(ended.then(|| "ended".into()))).await?, format)
         }
         Command::Delete { name, session } => {
-            keeper.delete(session, &name).await?;
+            file_client.delete(session, &name).await?;
             say(&format!("Deleted {}.", printable(&name)))
         }
     }
 }
 
-async fn put(keeper: &Keeper, path: &Path, name: Option<String>) -> anyhow::Result<()> {
+async fn put(file_client: &FileClient, path: &Path, name: Option<String>) -> anyhow::Result<()> {
     if path.is_dir() {
         bail!("{} is a directory. Put its files one by one, or an archive of it.", path.display());
     }
@@ -72,12 +72,17 @@ async fn put(keeper: &Keeper, path: &Path, name: Option<String>) -> anyhow::Resu
         tokio::fs::File::open(path).await.with_context(|| format!("Cannot read {}", path.display()))?;
     let own = path.file_name().unwrap_or_default().to_string_lossy();
     let name = name.unwrap_or_else(|| own.trim_start_matches('.').into());
-    let File { name, bytes, .. } = keeper.put(name, file).await?;
+    let File { name, bytes, .. } = file_client.put(name, file).await?;
     say(&format!("Added {} ({bytes} bytes). upload_file takes it by that name.", printable(&name)))
 }
 
-async fn get(keeper: &Keeper, session: &str, name: &str, output: Option<PathBuf>) -> anyhow::Result<()> {
-    let mut pieces = keeper.get(session, name).await?;
+async fn get(
+    file_client: &FileClient,
+    session: &str,
+    name: &str,
+    output: Option<PathBuf>,
+) -> anyhow::Result<()> {
+    let mut pieces = file_client.get(session, name).await?;
     let mut copy = async |to: &mut dyn Write| {
         while let Some(piece) = pieces.try_next().await? {
             match to.write_all(&piece) {

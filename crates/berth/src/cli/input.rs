@@ -7,7 +7,7 @@ use std::path::Path;
 use anyhow::{Context, ensure};
 use berth_types::Secret;
 
-/// Well above the longest secret that the listener takes.
+/// The most that is read from standard input, which is well above the longest secret that the listener takes.
 const MOST_BYTES: u64 = 16 << 10;
 
 /// `-` is standard input.

@@ -17,13 +17,13 @@ use super::Format;
 use super::output::{self, say};
 use crate::supervisor::sibling;
 
-/// Their members can become root, some with a password.
+/// The groups whose members can become root, some with a password.
 const ROOT_GROUPS: [&str; 9] =
     ["root", "sudo", "wheel", "admin", "docker", "lxd", "incus-admin", "libvirt", "disk"];
 const STICKY: u32 = 0o1000;
 const DIAL: Duration = Duration::from_secs(3);
 
-/// From the least reach to the most.
+/// How much an account can reach, from the least to the most.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "lowercase")]
 enum Level {

@@ -14,13 +14,13 @@ use super::output::{say, warn};
 use super::status;
 use crate::account::need_root;
 use crate::operator::{Operator, connect};
-use crate::supervisor::{self, Log, Turn, Up, roster};
+use crate::supervisor::{self, CommandLock, Log, Up, roster};
 use crate::systemd;
 use crate::systemd::notify::{Probe, reporting};
 use crate::text::printable;
 
 /// How long a listener may take to show that it is not hung.
-const ANSWER_PATIENCE: Duration = Duration::from_secs(3);
+const ANSWER_TIMEOUT: Duration = Duration::from_secs(3);
 const UNDER_SYSTEMD: &str = "Berth is running. For its log: journalctl -u 'berth*'";
 
 pub(super) async fn up(paths: &Paths, detach: bool) -> anyhow::Result<()> {
@@ -29,13 +29,13 @@ pub(super) async fn up(paths: &Paths, detach: bool) -> anyhow::Result<()> {
         systemd::up(paths).await?;
         return say(UNDER_SYSTEMD);
     }
-    let turn = turn(paths).await?;
+    let command_lock = command_lock(paths).await?;
     if detach {
-        let outcome = supervisor::up(paths, &turn).await?;
-        drop(turn);
+        let outcome = supervisor::up(paths, &command_lock).await?;
+        drop(command_lock);
         return report(paths, outcome).await;
     }
-    reporting(Probe::Listener, supervisor::supervise(paths, Log::Stderr, || drop(turn))).await
+    reporting(Probe::Listener, supervisor::supervise(paths, Log::Stderr, || drop(command_lock))).await
 }
 
 pub(super) async fn down(paths: &Paths, force: bool) -> anyhow::Result<()> {
@@ -48,7 +48,7 @@ pub(super) async fn down(paths: &Paths, force: bool) -> anyhow::Result<()> {
             systemd::unit(systemd::TARGET).await.is_active || Operator::connect(paths).await.is_ok();
         systemd::down().await.map(|()| was_running)?
     } else {
-        paths.run_dir().exists() && stop(paths, &Turn::take(paths).await?).await?
+        paths.run_dir().exists() && stop(paths, &CommandLock::take(paths).await?).await?
     };
     say(if was_running { "Berth has stopped." } else { "Berth was not running." })
 }
@@ -75,9 +75,9 @@ pub(super) async fn restart(paths: &Paths, force: bool) -> anyhow::Result<()> {
     {
         return say("Berth is running. For its log: journalctl --user -u berth");
     }
-    let turn = turn(paths).await?;
-    stop(paths, &turn).await?;
-    report(paths, supervisor::up(paths, &turn).await?).await
+    let command_lock = command_lock(paths).await?;
+    stop(paths, &command_lock).await?;
+    report(paths, supervisor::up(paths, &command_lock).await?).await
 }
 
 /// Has every session saved, and fails if the disk refuses one: a stop would drop what it stored last, which
@@ -85,8 +85,8 @@ pub(super) async fn restart(paths: &Paths, force: bool) -> anyhow::Result<()> {
 pub(super) async fn save_sessions(paths: &Paths, command: &str) -> anyhow::Result<()> {
     // A listener that does not answer can save nothing, and stopping it is the remedy.
     let prepared = async {
-        let mut operator = timeout(ANSWER_PATIENCE, Operator::connect(paths)).await.ok()?.ok()?;
-        timeout(ANSWER_PATIENCE, operator.sessions()).await.ok()?.ok()?;
+        let mut operator = timeout(ANSWER_TIMEOUT, Operator::connect(paths)).await.ok()?.ok()?;
+        timeout(ANSWER_TIMEOUT, operator.sessions()).await.ok()?.ok()?;
         operator.prepare_to_stop().await.ok()
     };
     let PrepareToStopReply { unsaved, unsavable } = prepared.await.unwrap_or_default();
@@ -105,24 +105,24 @@ pub(super) async fn save_sessions(paths: &Paths, command: &str) -> anyhow::Resul
     Ok(())
 }
 
-/// For a command that should work before any agent has started the daemons.
+/// Connects to the listener, and first starts the daemons if they are down and this is no system install.
 pub(super) async fn connect_or_start(paths: &Paths, socket: &Path) -> anyhow::Result<Channel> {
     match connect(paths, socket).await {
         Err(_) if !paths.is_system() => {
-            supervisor::up(paths, &turn(paths).await?).await?;
+            supervisor::up(paths, &command_lock(paths).await?).await?;
             connect(paths, socket).await
         }
         outcome => outcome,
     }
 }
 
-async fn turn(paths: &Paths) -> anyhow::Result<Turn> {
+async fn command_lock(paths: &Paths) -> anyhow::Result<CommandLock> {
     paths.create()?;
-    Turn::take(paths).await
+    CommandLock::take(paths).await
 }
 
-pub(super) async fn stop(paths: &Paths, turn: &Turn) -> anyhow::Result<bool> {
-    let was_running = supervisor::down(paths, turn).await?;
+pub(super) async fn stop(paths: &Paths, command_lock: &CommandLock) -> anyhow::Result<bool> {
+    let was_running = supervisor::down(paths, command_lock).await?;
     ensure!(
         Operator::connect(paths).await.is_err(),
         "A listener is running that `berth up` did not start. Stop it the way it was started; \

@@ -20,7 +20,7 @@ use crate::account::need_root;
 use crate::operator::{answer, answer_within, connect};
 use crate::text::printable;
 
-/// Each step has a deadline of its own.
+/// The deadline for a whole site tool. Each of its steps also has one of its own.
 const DEADLINE: Duration = Duration::from_secs(30 * 60);
 
 #[derive(Subcommand)]

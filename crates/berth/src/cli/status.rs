@@ -19,7 +19,7 @@ struct Row {
     running: bool,
     pid: Option<u32>,
     restarts: u32,
-    /// For people; its wording may change.
+    /// A description for people, whose wording may change.
     detail: String,
     #[serde(flatten)]
     facts: Option<Facts>,

@@ -15,10 +15,10 @@ use clap::{Args, Subcommand};
 
 use super::output::say;
 use super::{input, lifecycle};
-use crate::supervisor::Turn;
+use crate::supervisor::CommandLock;
 
 const SHORTEST_PASSWORD: usize = 8;
-/// gocryptfs's exit status.
+/// The exit status with which gocryptfs refuses a password.
 const WRONG_PASSWORD: i32 = 12;
 /// Chrome's last helpers may take a moment to let go of their files.
 const UNMOUNT_TRIES: u32 = 25;
@@ -80,7 +80,7 @@ pub(super) async fn run(paths: &Paths, command: Command) -> anyhow::Result<()> {
         Command::Close => {
             paths.create()?;
             lifecycle::save_sessions(paths, "berth down").await?;
-            lifecycle::stop(paths, &Turn::take(paths).await?).await?;
+            lifecycle::stop(paths, &CommandLock::take(paths).await?).await?;
             unmount(&state).await?;
             say("Berth has stopped, and the vault is closed.")
         }
@@ -97,8 +97,8 @@ async fn create(paths: &Paths, password: &Secret) -> anyhow::Result<()> {
         state.display()
     );
     lifecycle::save_sessions(paths, "berth down").await?;
-    let turn = Turn::take(paths).await?;
-    lifecycle::stop(paths, &turn).await?;
+    let command_lock = CommandLock::take(paths).await?;
+    lifecycle::stop(paths, &command_lock).await?;
 
     let beside =
         || tempfile::Builder::new().prefix(".berth-vault-").tempdir_in(state.parent().unwrap_or(&state));
@@ -114,7 +114,7 @@ async fn create(paths: &Paths, password: &Secret) -> anyhow::Result<()> {
     // The vault must have its name on disk before the only other copy goes.
     nix::unistd::sync();
 
-    drop(turn);
+    drop(command_lock);
     fs::remove_dir_all(&state)
         .with_context(|| format!("The vault is made. Empty {} by hand, then open it", state.display()))?;
     mount(&vault, &state, password)

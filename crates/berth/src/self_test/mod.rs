@@ -17,7 +17,7 @@ use self::client::{Client, blocks, text};
 use self::site::{Fields, Site};
 use crate::cli::output::say;
 use crate::entry::StopSignals;
-use crate::supervisor::{self, Turn, sibling};
+use crate::supervisor::{self, CommandLock, sibling};
 use crate::text::printable;
 
 const BOAT: &str = "Märta & Co";
@@ -45,7 +45,7 @@ pub(crate) async fn run(screenshot: Option<PathBuf>) -> anyhow::Result<()> {
         picture = book_a_berth(server, &site) => picture,
         () = stop.received() => Err(anyhow!("The self-test was interrupted.")),
     };
-    let stopped = async { supervisor::down(&paths, &Turn::take(&paths).await?).await }.await;
+    let stopped = async { supervisor::down(&paths, &CommandLock::take(&paths).await?).await }.await;
     // A long temporary path has its run directory elsewhere.
     let _ = fs::remove_dir_all(paths.run_dir());
     let picture = picture?;

@@ -52,7 +52,7 @@ fn fields(encoded: &[u8]) -> Fields {
     url::form_urlencoded::parse(encoded).into_owned().collect()
 }
 
-/// As HTML.
+/// Returns the form's `boat` field, escaped for HTML.
 fn boat_in(fields: &Fields) -> String {
     fields.get("boat").map_or("", String::as_str).replace('&', "&amp;").replace('<', "&lt;")
 }

@@ -16,7 +16,7 @@ pub(crate) enum Daemon {
 }
 
 impl Daemon {
-    /// In the order in which they start.
+    /// The four daemons, in the order in which they start.
     pub(crate) const ALL: [Self; 4] = [Self::Egress, Self::Listener, Self::Reaper, Self::Takeover];
 
     pub(crate) fn name(self) -> &'static str {

@@ -13,7 +13,7 @@ use nix::sys::signal::Signal;
 use tokio::io::AsyncReadExt;
 use tokio::time::timeout;
 
-use super::lock::{Office, Turn};
+use super::lock::{CommandLock, SupervisorLock};
 use super::watch::CHECK_NOW;
 use super::{Daemon, Log, poll, ready, roster, sibling, stop, supervise};
 use crate::entry::ERROR_PREFIX;
@@ -33,7 +33,7 @@ pub(crate) enum Up {
 }
 
 /// Returns once the daemons answer.
-pub(crate) async fn up(paths: &Paths, _: &Turn) -> anyhow::Result<Up> {
+pub(crate) async fn up(paths: &Paths, _: &CommandLock) -> anyhow::Result<Up> {
     if join(paths).await? {
         return Ok(Up::AlreadyRunning);
     }
@@ -49,12 +49,12 @@ pub(crate) async fn up(paths: &Paths, _: &Turn) -> anyhow::Result<Up> {
 async fn join(paths: &Paths) -> anyhow::Result<bool> {
     let before = roster::read(paths);
     // A client runs this when it gets no answer. The supervisor may be stopped, or a daemon may hang.
-    if let Some(supervisor) = Office::holder(paths).and_then(Process::of) {
+    if let Some(supervisor) = SupervisorLock::holder(paths).and_then(Process::of) {
         supervisor.signal(Signal::SIGCONT);
         supervisor.signal(CHECK_NOW);
     }
     let attempt = async || {
-        let Some(pid) = Office::holder(paths) else { return Some(Ok(false)) };
+        let Some(pid) = SupervisorLock::holder(paths) else { return Some(Ok(false)) };
         let outcome = ready::look(paths, &before).await;
         let is_waiting = |entry: &roster::Entry| entry.daemon.is_essential() && entry.process.is_none();
         if outcome.is_none()

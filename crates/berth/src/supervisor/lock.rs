@@ -14,12 +14,12 @@ use nix::libc;
 use super::poll;
 
 /// Long enough for a `restart` that uses up all its deadlines.
-const TURN_DEADLINE: Duration = Duration::from_secs(120);
+const COMMAND_LOCK_DEADLINE: Duration = Duration::from_secs(120);
 
-/// Held by a command while it starts or stops the daemons.
-pub(crate) struct Turn(#[expect(dead_code, reason = "closing it unlocks")] File);
+/// The lock that a command holds while it starts or stops the daemons.
+pub(crate) struct CommandLock(#[expect(dead_code, reason = "closing it unlocks")] File);
 
-impl Turn {
+impl CommandLock {
     pub(crate) async fn take(paths: &Paths) -> anyhow::Result<Self> {
         let path = paths.run_dir().join("turn.lock");
         let file = open(&path)?;
@@ -28,23 +28,23 @@ impl Turn {
             Err(TryLockError::WouldBlock) => None,
             Err(TryLockError::Error(cause)) => Some(Err(ConfigError::state(&path, cause))),
         };
-        poll(TURN_DEADLINE, attempt)
+        poll(COMMAND_LOCK_DEADLINE, attempt)
             .await
             .context("Another `berth up`, `down` or `restart` is stuck. End it, then try again.")??;
         Ok(Self(file))
     }
 }
 
-/// Held by the supervisor for life. It is a POSIX lock, whose holder can be asked for without taking it.
-pub(super) struct Office {
+/// The lock that the supervisor holds for life. It is a POSIX lock, whose holder can be asked for without taking it.
+pub(super) struct SupervisorLock {
     file: File,
     path: PathBuf,
     /// systemd-tmpfiles ages out old files in `/tmp`, but spares a directory that is locked.
     _in_use: Option<File>,
 }
 
-impl Office {
-    /// `None` when there is a supervisor already.
+impl SupervisorLock {
+    /// Takes the lock, or returns `None` if there is a supervisor already.
     pub(super) fn take(paths: &Paths) -> Result<Option<Self>, ConfigError> {
         let path = Self::path(paths);
         let file = open(&path)?;

@@ -14,7 +14,7 @@ use parking_lot::Mutex;
 use crate::entry::ERROR_PREFIX;
 use crate::text::printable;
 
-/// Of the file, and of the one older file that is kept.
+/// The size limit of the log file, and of the one older file that is kept.
 const MAX_FILE_BYTES: u64 = 4 << 20;
 /// A longer line is broken up.
 const MAX_LINE_BYTES: u64 = 8 << 10;

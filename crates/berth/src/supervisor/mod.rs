@@ -4,17 +4,17 @@ mod daemon;
 mod detach;
 mod lock;
 mod log;
-mod post;
 mod ready;
 pub(crate) mod roster;
 mod stop;
+mod supervised;
 mod watch;
 mod watchdog;
 
 use berth_config::Paths;
 pub(crate) use daemon::{Daemon, sibling};
 pub(crate) use detach::{Up, is_detached, supervise_detached, up};
-pub(crate) use lock::Turn;
+pub(crate) use lock::CommandLock;
 pub(crate) use log::Log;
 pub(crate) use stop::down;
 pub(crate) use watch::supervise;
@@ -23,5 +23,5 @@ use crate::poll::poll;
 
 /// The pid of the running supervisor.
 pub(crate) fn pid(paths: &Paths) -> Option<u32> {
-    lock::Office::holder(paths)
+    lock::SupervisorLock::holder(paths)
 }

@@ -25,7 +25,7 @@ struct Roster {
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Entry {
     pub(crate) daemon: Daemon,
-    /// Absent while it waits to be started again.
+    /// The daemon's process, which is absent while it waits to be started again.
     pub(crate) process: Option<Process>,
     /// Whether it was found to hang and is being ended. It may answer again for a moment.
     #[serde(default)]

@@ -7,7 +7,7 @@ use berth_config::Paths;
 use berth_sys::process::{self, Process};
 use nix::sys::signal::Signal;
 
-use super::lock::{Office, Turn};
+use super::lock::{CommandLock, SupervisorLock};
 use super::{poll, roster};
 
 /// How long a daemon has to stop cleanly.
@@ -15,8 +15,8 @@ pub(super) const GRACE: Duration = Duration::from_secs(10);
 const KILL_DEADLINE: Duration = Duration::from_secs(10);
 
 /// Stops the supervisor and all that it started. Returns whether anything was running.
-pub(crate) async fn down(paths: &Paths, _: &Turn) -> anyhow::Result<bool> {
-    let Some(pid) = Office::holder(paths) else { return leftovers(paths).await };
+pub(crate) async fn down(paths: &Paths, _: &CommandLock) -> anyhow::Result<bool> {
+    let Some(pid) = SupervisorLock::holder(paths) else { return leftovers(paths).await };
     anyhow::ensure!(pid != 0, "Berth was started in another container or sandbox. Run `berth down` there.");
     let supervisor = Vec::from_iter(Process::of(pid));
     ask(&supervisor, GRACE + GRACE / 2).await;

@@ -13,8 +13,8 @@ use nix::sys::wait::{WaitPidFlag, WaitStatus, waitpid};
 use tokio::signal::unix::{self, SignalKind, signal};
 use tokio::time::{Instant, sleep_until};
 
-use super::lock::Office;
-use super::post::Post;
+use super::lock::SupervisorLock;
+use super::supervised::Supervised;
 use super::watchdog::LOOK_EVERY;
 use super::{Daemon, Log, ready, roster, stop};
 use crate::entry::StopSignals;
@@ -27,10 +27,10 @@ const DELETED: &str = "the state directory or its run directory was deleted";
 struct Supervisor<'a> {
     paths: &'a Paths,
     log: Log,
-    office: Office,
+    lock: SupervisorLock,
     /// The store's directory, which goes when the state directory is deleted, emptied or moved.
     store: Arc<Directory>,
-    posts: Vec<Post>,
+    daemons: Vec<Supervised>,
     stop: StopSignals,
     child_ended: unix::Signal,
     check_now: unix::Signal,
@@ -42,16 +42,17 @@ pub(crate) async fn supervise(paths: &Paths, log: Log, on_ready: impl FnOnce()) 
     // The handlers come first: others send signals as soon as they see the lock.
     let (stop, child_ended) = (StopSignals::listen()?, signal(SignalKind::child())?);
     let check_now = signal(SignalKind::from_raw(CHECK_NOW as i32))?;
-    let office = Office::take(paths)?.context("Berth is already running. See `berth status`.")?;
+    let lock = SupervisorLock::take(paths)?.context("Berth is already running. See `berth status`.")?;
     let store =
         Arc::new(Directory::open(paths.db()).map_err(|cause| ConfigError::state(&paths.db(), cause))?);
     let log = log.while_there(store.clone());
     child::adopt_orphans()?;
     stop::leftovers(paths).await?;
     roster::write(paths, Vec::new()).map_err(|cause| ConfigError::state(&paths.run_dir(), cause))?;
-    let posts = Daemon::ALL.iter().map(|daemon| Post::new(*daemon, &log)).collect::<Result<_, _>>()?;
+    let daemons =
+        Daemon::ALL.iter().map(|daemon| Supervised::new(*daemon, &log)).collect::<Result<_, _>>()?;
 
-    let mut supervisor = Supervisor { paths, log, office, store, posts, stop, child_ended, check_now };
+    let mut supervisor = Supervisor { paths, log, lock, store, daemons, stop, child_ended, check_now };
     let outcome = supervisor.run(on_ready).await;
     supervisor.shut_down().await.and(outcome)
 }
@@ -76,25 +77,32 @@ impl Supervisor<'_> {
         let store = self.store.clone();
         let (mut store_lost, mut next_look) = (pin!(store.lost()), Instant::now() + LOOK_EVERY);
         loop {
-            if store.is_lost() || self.office.is_lost() {
+            if store.is_lost() || self.lock.is_lost() {
                 return self.log.note(DELETED);
             }
             if next_look <= Instant::now() {
                 let is_in_use = self.is_in_use();
-                if self.posts.iter_mut().map(|post| post.look(is_in_use)).filter(|hangs| *hangs).count() > 0 {
+                if self
+                    .daemons
+                    .iter_mut()
+                    .map(|supervised| supervised.look(is_in_use))
+                    .filter(|hangs| *hangs)
+                    .count()
+                    > 0
+                {
                     self.record();
                 }
-                self.posts.iter_mut().for_each(Post::end_if_hung);
+                self.daemons.iter_mut().for_each(Supervised::end_if_hung);
                 next_look = Instant::now() + LOOK_EVERY;
             }
             self.start_due();
-            let wake = self.posts.iter().filter_map(|post| post.due).fold(next_look, Ord::min);
+            let wake = self.daemons.iter().filter_map(|supervised| supervised.due).fold(next_look, Ord::min);
             tokio::select! {
                 biased;
                 () = &mut store_lost => return self.log.note(DELETED),
                 () = self.stop.received() => return,
                 _ = self.child_ended.recv() => self.reap().await,
-                _ = self.check_now.recv() => self.posts.iter_mut().for_each(Post::check_now),
+                _ = self.check_now.recv() => self.daemons.iter_mut().for_each(Supervised::check_now),
                 () = sleep_until(wake) => {}
             }
         }
@@ -107,9 +115,9 @@ impl Supervisor<'_> {
     }
 
     fn start_due(&mut self) {
-        for index in 0..self.posts.len() {
-            if self.posts[index].due.is_some_and(|due| due <= Instant::now()) {
-                self.posts[index].start(self.paths);
+        for index in 0..self.daemons.len() {
+            if self.daemons[index].due.is_some_and(|due| due <= Instant::now()) {
+                self.daemons[index].start(self.paths);
                 self.record();
             }
         }
@@ -117,31 +125,34 @@ impl Supervisor<'_> {
 
     async fn reap(&mut self) {
         while let Some((pid, status)) = ended_child() {
-            let Some(index) = self.posts.iter().position(|post| post.pid() == Some(pid)) else { continue };
+            let Some(index) = self.daemons.iter().position(|supervised| supervised.pid() == Some(pid)) else {
+                continue;
+            };
             // Only the listener has children. Its Chrome must be gone before the next listener starts one.
-            if self.posts[index].entry.daemon == Daemon::Listener
+            if self.daemons[index].entry.daemon == Daemon::Listener
                 && let Err(error) = stop::kill(|| self.strays()).await
             {
                 self.log.note(&error.to_string());
             }
-            self.posts[index].exited(status).await;
+            self.daemons[index].exited(status).await;
             self.record();
         }
     }
 
     /// What has been adopted from daemons, and its descendants.
     fn strays(&self) -> Vec<Process> {
-        let is_daemon = |pid| self.posts.iter().any(|post| post.pid() == Some(pid));
+        let is_daemon = |pid| self.daemons.iter().any(|supervised| supervised.pid() == Some(pid));
         process::trees(|stat| stat.parent == std::process::id() && !is_daemon(stat.process.pid))
     }
 
     fn record(&self) {
-        if self.office.is_lost() {
+        if self.lock.is_lost() {
             return;
         }
-        if let Err(cause) =
-            roster::write(self.paths, self.posts.iter().map(|post| post.entry.clone()).collect())
-        {
+        if let Err(cause) = roster::write(
+            self.paths,
+            self.daemons.iter().map(|supervised| supervised.entry.clone()).collect(),
+        ) {
             self.log.note(&ConfigError::state(&self.paths.run_dir(), cause).to_string());
         }
     }
@@ -149,9 +160,12 @@ impl Supervisor<'_> {
     async fn ask_to_stop(&self) {
         // The listener goes first: it has work to save, and would report the others as lost.
         for (is_listener, grace) in [(true, stop::GRACE), (false, stop::GRACE / 5)] {
-            let posts =
-                self.posts.iter().filter(|post| (post.entry.daemon == Daemon::Listener) == is_listener);
-            stop::ask(&posts.filter_map(|post| post.entry.process).collect::<Vec<_>>(), grace).await;
+            let daemons = self
+                .daemons
+                .iter()
+                .filter(|supervised| (supervised.entry.daemon == Daemon::Listener) == is_listener);
+            stop::ask(&daemons.filter_map(|supervised| supervised.entry.process).collect::<Vec<_>>(), grace)
+                .await;
         }
     }
 
@@ -165,11 +179,11 @@ impl Supervisor<'_> {
         }
         stop::kill(|| process::trees(|stat| stat.parent == std::process::id())).await?;
         while ended_child().is_some() {}
-        for post in &mut self.posts {
-            post.drain().await;
+        for supervised in &mut self.daemons {
+            supervised.drain().await;
         }
         // Whatever has that name now belongs to a new supervisor.
-        if !self.office.is_lost() {
+        if !self.lock.is_lost() {
             roster::remove(self.paths);
         }
         self.log.note("stopped");

@@ -18,7 +18,7 @@ use crate::systemd::notify::Probe;
 
 /// The pause between the supervisor's looks.
 pub(super) const LOOK_EVERY: Duration = Duration::from_secs(5);
-pub(super) const PATIENCE: Duration = Duration::from_secs(20);
+pub(super) const HANG_TIMEOUT: Duration = Duration::from_secs(20);
 const ASK_AGAIN_AFTER: Duration = Duration::from_secs(1);
 
 /// Watches one run of one daemon.
@@ -65,7 +65,7 @@ impl Watchdog {
         match Activity::of(self.pid) {
             // Recovering a large store takes as long as it takes.
             Activity::Busy if !self.has_answered => false,
-            activity => self.silence.add(LOOK_EVERY, activity) >= PATIENCE,
+            activity => self.silence.add(LOOK_EVERY, activity) >= HANG_TIMEOUT,
         }
     }
 

@@ -16,10 +16,10 @@ use crate::operator::Operator;
 use crate::poll::poll;
 
 pub(crate) const TARGET: &str = "berth.target";
-/// Longer than systemd waits for a unit.
+/// How long to wait for a command, which is longer than systemd waits for a unit.
 const DEADLINE: Duration = Duration::from_secs(120);
 const LINKING: Duration = Duration::from_secs(15);
-/// For a unit that was started a moment ago.
+/// The extra time that a unit gets if it was started a moment ago.
 const STARTING: Duration = Duration::from_secs(2);
 
 #[derive(Default)]
@@ -82,7 +82,7 @@ pub(crate) async fn http_trouble(paths: &Paths) -> Option<String> {
     Some(format!("berth-mcp is enabled, but not running.{cause} Its variables are in /etc/berth/mcp.env."))
 }
 
-/// Not active, if systemd cannot be asked.
+/// Returns a unit's state. It counts as not active if systemd cannot be asked.
 pub(crate) async fn unit(name: &str) -> Unit {
     let shown = run("systemctl", &["show", "--property=ActiveState,MainPID,NRestarts", name]).await;
     let shown = shown.unwrap_or_default();

@@ -17,7 +17,7 @@ use crate::poll::poll;
 pub(crate) enum Probe {
     Listener,
     Egress,
-    /// For a daemon with one thread: while the probe runs, so does the server.
+    /// The daemon serves a port on one thread, so its server runs as long as the probe does.
     Port,
 }
 

@@ -15,10 +15,10 @@ const UNIT: &str = "berth-listener";
 const SETTINGS_GROUP: &str = "berth-daemon";
 
 pub(crate) struct Obstacle {
-    /// One of `berth doctor`'s.
+    /// The name of the `berth doctor` check that reports the obstacle.
     pub(crate) check: &'static str,
     pub(crate) detail: String,
-    /// A shell command.
+    /// A shell command that removes the obstacle.
     pub(crate) mend: String,
 }
 
@@ -28,7 +28,7 @@ impl fmt::Display for Obstacle {
     }
 }
 
-/// Only root, in a system install, finds any.
+/// Finds what keeps the units from starting. Only root, in a system install, finds anything.
 pub(crate) async fn find(paths: &Paths) -> Vec<Obstacle> {
     if !paths.is_system() || !geteuid().is_root() {
         return Vec::new();

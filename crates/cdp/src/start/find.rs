@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use super::StartError;
 
-/// In order of preference. The paths serve clients that pass on a bare `PATH`.
+/// The usual names of Chrome, in order of preference. The paths serve clients that pass on a bare `PATH`.
 const USUAL: &[&str] = &[
     "chromium",
     "chromium-browser",

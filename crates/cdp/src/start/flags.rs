@@ -8,7 +8,7 @@ pub(super) const PREFERENCES: &str = r#"{
     "credentials_enable_service": false
 }"#;
 
-/// In CSS pixels: the commonest on a desk.
+/// The screen's size in CSS pixels, which is the commonest on a desk.
 pub const SCREEN: (u32, u32) = (1920, 1080);
 
 const BASICS: &[&str] = &[
@@ -31,7 +31,7 @@ const BASICS: &[&str] = &[
     "--disable-blink-features=AutomationControlled",
 ];
 
-/// Each context names its own proxy. Everything else has no way out.
+/// The flags that leave Chrome no way out but the proxy that each context names.
 const NO_NETWORK_OF_ITS_OWN: &[&str] = &[
     "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
     "--proxy-server=socks5://nowhere.invalid:1",

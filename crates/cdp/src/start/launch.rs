@@ -13,7 +13,7 @@ use tokio::net::UnixStream;
 use tokio::process::{Child, Command};
 use tokio::time::timeout;
 
-use super::stderr::Tail;
+use super::stderr::StderrTail;
 use super::{RevocationList, StartError, flags, pipe, version};
 use crate::Connection;
 
@@ -29,7 +29,7 @@ const TEMPORARY: &str = "tmp";
 pub struct Process {
     child: Child,
     group: Group,
-    stderr: Tail,
+    stderr: StderrTail,
     scratch: PathBuf,
     is_google_chrome: bool,
 }
@@ -93,7 +93,7 @@ impl Process {
         self.group.0.as_raw().unsigned_abs()
     }
 
-    /// As opposed to Chromium.
+    /// Returns whether the browser is Google Chrome rather than Chromium.
     pub fn is_google_chrome(&self) -> bool {
         self.is_google_chrome
     }
@@ -154,8 +154,13 @@ fn spawn(
         child.id().and_then(|id| id.try_into().ok()).ok_or_else(|| io::Error::other("it has no pid"))?;
     let group = Group(Pid::from_raw(pid));
     let is_google_chrome = version.is_some_and(|it| it.is_google_chrome);
-    let process =
-        Process { child, group, stderr: Tail::follow(stderr), scratch: scratch.to_owned(), is_google_chrome };
+    let process = Process {
+        child,
+        group,
+        stderr: StderrTail::follow(stderr),
+        scratch: scratch.to_owned(),
+        is_google_chrome,
+    };
     Ok((UnixStream::from_std(ours)?, process))
 }
 

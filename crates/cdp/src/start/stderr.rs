@@ -12,12 +12,12 @@ const QUOTED_LINES: usize = 4;
 const QUOTED_LINE_CHARS: usize = 400;
 const DRAIN_TIMEOUT: Duration = Duration::from_millis(500);
 
-pub(super) struct Tail {
+pub(super) struct StderrTail {
     bytes: Arc<Mutex<Vec<u8>>>,
     reading: AbortOnDropHandle<()>,
 }
 
-impl Tail {
+impl StderrTail {
     pub(super) fn follow(mut source: impl AsyncRead + Unpin + Send + 'static) -> Self {
         let bytes = Arc::new(Mutex::new(Vec::new()));
         let kept = bytes.clone();
@@ -58,7 +58,7 @@ mod tests {
     #[tokio::test]
     async fn the_quote_is_short_and_ends_at_the_fatal_line() {
         let printed = "noise\n".repeat(100_000) + "[1:FATAL:x.cc] No usable sandbox!\n#0 0x1\n#1 0x2\n";
-        let quote = Tail::follow(std::io::Cursor::new(printed)).last_words().await;
+        let quote = StderrTail::follow(std::io::Cursor::new(printed)).last_words().await;
         assert_eq!(quote, "noise | noise | noise | [1:FATAL:x.cc] No usable sandbox!");
     }
 }

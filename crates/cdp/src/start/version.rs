@@ -17,7 +17,7 @@ use super::StartError;
 /// work, but it loses partitioned cookies and shows hidden pages as tabs.
 pub const MIN_CHROME_VERSION: u32 = 140;
 
-const PATIENCE: Duration = Duration::from_secs(10);
+const TIMEOUT: Duration = Duration::from_secs(10);
 
 pub(super) struct Version {
     pub(super) major: u32,
@@ -29,7 +29,7 @@ pub(super) struct Version {
 /// The answer to `Browser.getVersion`.
 #[derive(Deserialize)]
 pub(super) struct Reported {
-    /// Such as `Chrome/156.0.8078.159`.
+    /// The browser's name and version, such as `Chrome/156.0.8078.159`.
     #[serde(default)]
     product: String,
 }
@@ -54,7 +54,7 @@ pub(super) async fn of(program: &Path) -> Option<Version> {
     command.arg("--version").stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::null());
     let mut child = command.kill_on_drop(true).spawn().ok()?;
     let mut said = String::new();
-    timeout(PATIENCE, child.stdout.take()?.take(4096).read_to_string(&mut said)).await.ok()?.ok()?;
+    timeout(TIMEOUT, child.stdout.take()?.take(4096).read_to_string(&mut said)).await.ok()?.ok()?;
     let number = said.split_whitespace().find(|word| word.split('.').count() == 4)?;
     Some(Version {
         major: number.split('.').next()?.parse().ok()?,

@@ -17,7 +17,7 @@ use super::{STORAGE, Vitals, processes};
 
 const LOOK_EVERY: Duration = Duration::from_secs(2);
 /// Half of a navigation's usual timeout, so that one which meets a stopped renderer still succeeds.
-const STOPPED_PATIENCE: Duration = Duration::from_secs(14);
+const STOPPED_TIMEOUT: Duration = Duration::from_secs(14);
 
 impl Vitals {
     /// Kills each process of a launched Chrome that stays stopped. It never resolves.
@@ -29,7 +29,7 @@ impl Vitals {
             let stopped = processes::stopped_in(group);
             silences.retain(|pid, _| stopped.contains(pid));
             for pid in stopped {
-                if silences.entry(pid).or_default().add(LOOK_EVERY, Activity::Stopped) >= STOPPED_PATIENCE {
+                if silences.entry(pid).or_default().add(LOOK_EVERY, Activity::Stopped) >= STOPPED_TIMEOUT {
                     tracing::warn!(pid, "Chrome's {} process hangs, and is ended", processes::kind_of(pid));
                     let _ = kill(Pid::from_raw(pid.cast_signed()), Signal::SIGKILL);
                 }

@@ -22,8 +22,9 @@ use crate::{Connection, Error};
 /// Has no process of its own in a Chrome that Berth launched, unless that ignores the flag.
 const NETWORK: &str = "network.mojom.NetworkService";
 const STORAGE: &str = "storage.mojom.StorageService";
-/// For the storage process to appear. One that is later is watched from the next [`Vitals::confirm`] on.
-const START_PATIENCE: Duration = Duration::from_secs(2);
+/// How long to wait for the storage process to appear. One that is later is watched from the next [`Vitals::confirm`]
+/// on.
+const START_TIMEOUT: Duration = Duration::from_secs(2);
 const START_POLL: Duration = Duration::from_millis(10);
 
 /// One of Chrome's processes, as Chrome lists it.
@@ -66,7 +67,7 @@ impl Vitals {
                 sleep(START_POLL).await;
             }
         };
-        let _ = timeout(START_PATIENCE, started).await;
+        let _ = timeout(START_TIMEOUT, started).await;
         vitals
     }
 

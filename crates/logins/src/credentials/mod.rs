@@ -14,7 +14,7 @@ use crate::{LoginName, web_origin};
 pub const LONGEST_VALUE: usize = 1024;
 const MOST_ORIGINS: usize = 20;
 
-/// Has no `Debug`, which would show its values. One that is empty is absent.
+/// A site's user name, password and key for one-time codes. A value that is empty is absent.
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Credential {
     pub name: String,
@@ -32,7 +32,7 @@ pub struct Credential {
 }
 
 impl Credential {
-    /// Those that it has.
+    /// Names the fields that have a value.
     pub fn fields(&self) -> Vec<&'static str> {
         let all = [
             ("username", self.username.as_str()),

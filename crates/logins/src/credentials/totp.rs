@@ -14,7 +14,7 @@ pub struct Totp {
     step: u64,
 }
 
-/// Each reads on from "NAME has ".
+/// Why a key for one-time codes cannot be used, in words that follow "NAME has ".
 #[derive(Debug, PartialEq, thiserror::Error)]
 pub enum BadTotp {
     #[error("a key for one-time codes that is neither base 32 nor an otpauth://totp address")]

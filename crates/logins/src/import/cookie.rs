@@ -4,18 +4,18 @@ use berth_types::{Cookie, PartitionKey};
 use chrono::{DateTime, NaiveDateTime};
 use url::{Host, Url};
 
-/// Of name and value together, as in Chrome.
+/// The most bytes of a cookie's name and value together, as in Chrome.
 const MAX_BYTES: usize = 4096;
 /// The end of the year 9999.
 const LAST_SECOND: f64 = 253_402_300_799.0;
 const SECONDS_FROM_1601_TO_1970: f64 = 11_644_473_600.0;
 
-/// As the file spells them. One that it lacks is empty.
+/// A cookie's fields as the file spells them. A field that the file lacks is empty.
 #[derive(Default)]
 pub(super) struct Fields {
     pub(super) name: String,
     pub(super) value: String,
-    /// Or an address.
+    /// The cookie's domain, or a whole address in its place.
     pub(super) domain: String,
     /// Where the format says so apart from a leading dot.
     pub(super) subdomains: bool,
@@ -91,7 +91,7 @@ pub(super) fn flag(text: &str) -> Option<bool> {
     }
 }
 
-/// Also whether it had a leading dot. Wget adds a port, and some editors a scheme.
+/// Reads a cookie's host, and whether it had a leading dot. Wget adds a port, and some editors a scheme.
 fn host(domain: &str) -> Option<(Host, bool)> {
     let domain = domain.trim();
     let domain = domain.split_once("://").map_or(domain, |(_, rest)| rest);
@@ -106,7 +106,7 @@ fn host(domain: &str) -> Option<(Host, bool)> {
     Some((url.host().filter(|_| is_plain)?.to_owned(), bare.len() < domain.len()))
 }
 
-/// In seconds since 1970; `Some(None)` for a session cookie.
+/// Reads an expiry as seconds since 1970. A session cookie gives `Some(None)`.
 fn expiry(text: &str) -> Option<Option<f64>> {
     let text = text.trim();
     if ["", "session", "null", "none", "infinity"].iter().any(|word| word.eq_ignore_ascii_case(text)) {

@@ -63,7 +63,7 @@ fn record(record: Node<'_>) -> Option<String> {
 /// Writes the values of one record. Berth refers back to an object by how many came before it.
 struct Writer {
     objects: usize,
-    /// By Playwright's id.
+    /// The position of each object that was written, by Playwright's id for it.
     places: HashMap<String, usize>,
 }
 

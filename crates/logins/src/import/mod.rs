@@ -22,7 +22,7 @@ use crate::Imported;
 /// The rest are counted.
 const MAX_WARNINGS: usize = 20;
 
-/// Each reads on from "Cannot import FILE: ".
+/// Why a login cannot be imported, in words that follow "Cannot import FILE: ".
 #[derive(Debug, PartialEq, thiserror::Error)]
 pub enum Error {
     #[error("it is empty. Export the cookies again.")]
@@ -107,9 +107,9 @@ fn is_blank(character: char) -> bool {
 #[derive(Default)]
 struct Found {
     imported: Imported,
-    /// In seconds since 1970.
+    /// The present moment, in seconds since 1970.
     now: f64,
-    /// Of each cookie in the list, by domain, path, name and partition.
+    /// The position of each cookie in the list, by domain, path, name and partition.
     places: HashMap<(String, String, String, Option<PartitionKey>), usize>,
     unsaid: usize,
 }

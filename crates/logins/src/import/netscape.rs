@@ -44,7 +44,7 @@ fn unquoted(line: &str) -> String {
     line.split('\t').map(cell).collect::<Vec<_>>().join("\t")
 }
 
-/// For a line whose tabs have become spaces. The value may have spaces of its own.
+/// Splits a line whose tabs have become spaces. The value may have spaces of its own.
 fn words(line: &str) -> Vec<&str> {
     let (mut words, mut rest) = (Vec::new(), line.trim());
     while let Some((word, more)) = rest.split_once(char::is_whitespace).filter(|_| words.len() < 6) {

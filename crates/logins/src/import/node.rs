@@ -23,13 +23,13 @@ impl<'a> Node<'a> {
         self.0.get()
     }
 
-    /// In the `file` that it was parsed from.
+    /// Returns the node's line in the `file` that it was parsed from.
     pub(super) fn line(self, file: &str) -> usize {
         let offset = self.json().as_ptr().addr().saturating_sub(file.as_ptr().addr());
         1 + file.bytes().take(offset).filter(|byte| *byte == b'\n').count()
     }
 
-    /// Of a string, a number or a boolean.
+    /// Returns the text of a string, a number or a boolean.
     pub(super) fn text(self) -> Option<String> {
         match self.json().bytes().next()? {
             b'"' => serde_json::from_str(self.json()).ok(),
@@ -77,12 +77,12 @@ impl<'a> Object<'a> {
         })
     }
 
-    /// Empty if there is none.
+    /// Returns the text of the member with one of these names, or nothing if there is none.
     pub(super) fn text(&self, names: &[&str]) -> String {
         self.get(names).and_then(Node::text).unwrap_or_default()
     }
 
-    /// Empty if there is none.
+    /// Returns the items of the list with this name, or none if there is no such list.
     pub(super) fn list(&self, name: &str) -> Vec<Node<'a>> {
         self.get(&[name]).map(Node::one_or_many).unwrap_or_default()
     }

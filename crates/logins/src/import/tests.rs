@@ -177,7 +177,7 @@ fn cookies() -> impl Strategy<Value = Vec<Cookie>> {
     })
 }
 
-/// In Netscape's format with tabs or spaces, an editor's, or CDP's.
+/// Writes cookies in Netscape's format with tabs or spaces, in an editor's, or in CDP's.
 fn written(cookies: &[Cookie], format: usize, per_second: f64) -> String {
     let time = |cookie: &Cookie| cookie.expires.map(|at| at * per_second);
     let row = |it: &Cookie| {

@@ -19,7 +19,7 @@ use super::{Port, plain};
 use crate::daemons::Greeted;
 use crate::error::CallError;
 
-/// In the extensions of a request that was let in.
+/// What is known of a request that was let in. It is kept in the request's extensions.
 #[derive(Clone)]
 pub(super) struct Admitted {
     pub(super) listener: Greeted,

@@ -18,12 +18,12 @@ use super::delivery::{Delivering, Outbox};
 
 const MAX_CONNECTIONS: usize = 1000;
 pub(super) const MAX_HEAD_BYTES: usize = 32 << 10;
-/// For a request's head, from the end of the last response.
-const HEAD_PATIENCE: Duration = Duration::from_secs(30);
-/// For a client to take what it has been sent.
+/// How long to wait for a request's head, from the end of the last response.
+const HEAD_TIMEOUT: Duration = Duration::from_secs(30);
+/// How long a client has to take what it has been sent.
 const UNREAD_MS: u32 = 60_000;
 
-/// In each of its requests' extensions.
+/// What the requests of one connection share. It is kept in each request's extensions.
 #[derive(Clone)]
 pub(super) struct Connection {
     pub(super) peer: IpAddr,
@@ -90,6 +90,6 @@ async fn serve(stream: TcpStream, connection: Connection, routes: Router) {
         routes.clone().oneshot(request)
     });
     let mut http = http1::Builder::new();
-    http.timer(TokioTimer::new()).header_read_timeout(HEAD_PATIENCE).max_buf_size(MAX_HEAD_BYTES);
+    http.timer(TokioTimer::new()).header_read_timeout(HEAD_TIMEOUT).max_buf_size(MAX_HEAD_BYTES);
     closed.run_until_cancelled(http.serve_connection(TokioIo::new(stream), service)).await;
 }

@@ -13,7 +13,7 @@ use berth_config::HttpSettings;
 use super::connections::{Connection, MAX_HEAD_BYTES};
 use super::{Port, cors, plain};
 
-/// For all but the consent pages, which have their own.
+/// The content security policy of all but the consent pages, which have their own.
 const POLICY: &str = "default-src 'none'; frame-ancestors 'none'; sandbox";
 
 /// The client's address, behind any trusted proxies.

@@ -13,15 +13,16 @@ use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 
 use super::plain;
 
-/// Of refusals, and apart from those of the steps of OAuth that anyone may take.
-const OF_AN_ADDRESS: Rate = Rate::a_minute(60);
-const OF_A_PRINCIPAL: Rate = Rate::a_minute(30_000);
+/// The rate of refusals that one address is allowed. The steps of OAuth that anyone may take are counted apart, at
+/// the same rate.
+const ADDRESS_RATE: Rate = Rate::a_minute(60);
+const PRINCIPAL_RATE: Rate = Rate::a_minute(30_000);
 const UNDER_WAY: usize = 250;
 const MAX_ADDRESSES: usize = 10_000;
 
 #[derive(Default)]
 pub(super) struct Limits {
-    /// With whether it counts refusals.
+    /// The recent counts, by address and by whether they are of refusals.
     addresses: Mutex<HashMap<(IpAddr, bool), Window>>,
     principals: Mutex<HashMap<String, Share>>,
 }
@@ -43,7 +44,7 @@ impl Limits {
         if addresses.len() >= MAX_ADDRESSES {
             addresses.clear();
         }
-        addresses.entry((address, is_refusal)).or_default().take(OF_AN_ADDRESS, now)
+        addresses.entry((address, is_refusal)).or_default().take(ADDRESS_RATE, now)
     }
 
     /// Logs why `step` failed and gives `response`, unless the address has been refused too often. That never
@@ -51,7 +52,7 @@ impl Limits {
     pub(super) fn refuse(&self, address: IpAddr, step: &str, why: &str, response: Response) -> Response {
         if let Err(wait) = self.count(address, true) {
             return too_many(
-                &format!("More than {OF_AN_ADDRESS} requests from your address were refused. {why}"),
+                &format!("More than {ADDRESS_RATE} requests from your address were refused. {why}"),
                 wait,
             );
         }
@@ -61,7 +62,7 @@ impl Limits {
 
     /// The refusal, if a stranger has asked too often.
     pub(super) fn count_stranger(&self, address: IpAddr) -> Option<Response> {
-        let why = format!("An address may make {OF_AN_ADDRESS} such requests.");
+        let why = format!("An address may make {ADDRESS_RATE} such requests.");
         self.count(address, false)
             .err()
             .map(|wait| self.refuse(address, "the rate of OAuth", &why, too_many(&why, wait)))
@@ -74,8 +75,8 @@ impl Limits {
 
     pub(super) fn admit(&self, principal: &str) -> Result<OwnedSemaphorePermit, Box<Response>> {
         self.share(principal, |share| {
-            (share.requests.take(OF_A_PRINCIPAL, Instant::now())).map_err(|wait| {
-                too_many(&format!("A principal may make {OF_A_PRINCIPAL} requests."), wait)
+            (share.requests.take(PRINCIPAL_RATE, Instant::now())).map_err(|wait| {
+                too_many(&format!("A principal may make {PRINCIPAL_RATE} requests."), wait)
             })?;
             let busy = |_| {
                 too_many(

@@ -101,9 +101,9 @@ fn unavailable(cause: &dyn std::fmt::Display) -> Response {
     )
 }
 
-/// All of a request's body, or the refusal.
+/// Reads all of a request's body, or returns the refusal.
 async fn read_body(body: axum::body::Body, most_kib: usize) -> Result<axum::body::Bytes, Box<Response>> {
-    const PATIENCE: std::time::Duration = std::time::Duration::from_secs(30);
+    const BODY_TIMEOUT: std::time::Duration = std::time::Duration::from_secs(30);
     let too_large = || {
         plain(
             StatusCode::PAYLOAD_TOO_LARGE,
@@ -113,7 +113,7 @@ async fn read_body(body: axum::body::Body, most_kib: usize) -> Result<axum::body
     if hyper::body::Body::size_hint(&body).lower() > (most_kib << 10) as u64 {
         return Err(too_large().into());
     }
-    let read = tokio::time::timeout(PATIENCE, axum::body::to_bytes(body, most_kib << 10)).await;
+    let read = tokio::time::timeout(BODY_TIMEOUT, axum::body::to_bytes(body, most_kib << 10)).await;
     let read = read.map_err(|_| {
         plain(StatusCode::REQUEST_TIMEOUT, "The request took over 30 s to arrive. Send it again.")
     })?;

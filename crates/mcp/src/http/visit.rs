@@ -38,8 +38,8 @@ impl ReceiptSlot {
 pub(super) struct Running(Mutex<Vec<(String, RequestId, CancellationToken)>>);
 
 impl Visit {
-    /// None if the client cancels it. With a session id, a lost connection does not: an action goes on, and
-    /// the client that sends it again gets its answer.
+    /// Runs a call, and returns `None` if the client cancels it. With a session id, a lost connection does not
+    /// cancel: an action goes on, and the client that sends it again gets its answer.
     pub(crate) async fn run<T: Send + 'static>(
         &self,
         id: &RequestId,

@@ -24,21 +24,21 @@ use crate::stdio;
 pub(crate) const BRIDGE_PREFIX: &str = "bridge-";
 const MAX_REQUESTS: usize = 800;
 const LISTEN_AGAIN_AFTER: Duration = Duration::from_secs(10);
-/// For the answers to what a client sent just before it closed its end.
-const FAREWELL: Duration = Duration::from_secs(5);
+/// How long to wait for the answers to what a client sent just before it closed its end.
+const DRAIN_TIMEOUT: Duration = Duration::from_secs(5);
 
 struct Bridge {
     remote: Remote,
     /// Berth keeps nothing under an id, so the bridge can have one whichever protocol its client speaks.
     session: String,
-    /// That of `initialize`.
+    /// The protocol version that `initialize` settled on.
     version: Mutex<Option<String>>,
     order: Order,
     batches: Mutex<Batches>,
     output: Output,
 }
 
-/// Until standard input ends.
+/// Carries messages between standard input and output and a remote Berth, until standard input ends.
 pub(crate) async fn bridge(remote: Remote) -> anyhow::Result<()> {
     let bridge = Arc::new(Bridge {
         remote,
@@ -75,7 +75,7 @@ pub(crate) async fn bridge(remote: Remote) -> anyhow::Result<()> {
             requests.extend(id.zip(Some(tasks.spawn(bridge.clone().carry(message)))));
         }
     }
-    let _ = tokio::time::timeout(FAREWELL, tasks.join_all()).await;
+    let _ = tokio::time::timeout(DRAIN_TIMEOUT, tasks.join_all()).await;
     Ok(())
 }
 
@@ -133,7 +133,7 @@ impl Bridge {
         Ok(false)
     }
 
-    /// True if it is an answer.
+    /// Passes one of the remote Berth's messages to the client, and returns whether it is an answer.
     async fn pass_on(self: &Arc<Self>, bytes: &[u8]) -> bool {
         let Some(message) = serde_json::from_slice::<Value>(bytes).ok().filter(|it| it["jsonrpc"] == "2.0")
         else {
@@ -174,7 +174,7 @@ impl Bridge {
         self.pass_on(answer.to_string().as_bytes()).await;
     }
 
-    /// For word that the tools have changed.
+    /// Listens for word from the remote Berth that the tools have changed.
     async fn listen(self: Arc<Self>) {
         while !matches!(
             self.clone().relay(self.request(Method::GET, &Value::Null)).await,

@@ -8,7 +8,7 @@ use tokio_util::io::ReaderStream;
 
 use super::Remote;
 
-/// As `/files` and `berth files list --json` have it.
+/// A file as `/files` and `berth files list --json` describe it.
 #[derive(Deserialize, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct RemoteFile {

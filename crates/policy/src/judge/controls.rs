@@ -32,13 +32,13 @@ pub enum Kind {
     /// Anything that runs the page's code or sends a form.
     #[default]
     Button,
-    /// It leads to another address by a GET.
+    /// The control leads to another address by a GET.
     Link,
     /// It takes text, and a click only gives it the focus.
     Field,
     /// A checkbox, switch, radio button or option.
     Toggle,
-    /// It only shows something: a tab, a menu's button, a summary, a list.
+    /// The control only shows something: it is a tab, a menu's button, a summary or a list.
     Opener,
 }
 
@@ -47,7 +47,7 @@ pub enum Kind {
 pub struct Form {
     pub method: String,
     pub action: String,
-    /// False for fields that a script may send.
+    /// Whether the browser itself would submit the form. This is false for fields that a script may send.
     pub sends: bool,
     pub is_search: bool,
     pub fields: Vec<Field>,
@@ -95,18 +95,18 @@ pub fn choosing(control: &Control) -> Reason {
     }
 }
 
-/// For both ends of a drag: a bin, or a handle that says "slide to pay".
+/// Judges either end of a drag: a bin, or a handle that says "slide to pay".
 pub fn dropping_on(control: &Control) -> Reason {
     by_label(&control.label, control).unwrap_or(Reason::Unknown)
 }
 
-/// For the text of a `confirm` or `prompt` that is to be accepted.
+/// Judges the text of a `confirm` or `prompt` that is to be accepted.
 pub fn answering(message: &str) -> Reason {
     let control = Control { nearby: message.into(), in_dialog: true, ..Control::default() };
     by_label(message, &control).or_else(|| by_surroundings(&control)).unwrap_or(Reason::Unknown)
 }
 
-/// For a tool that a page offers.
+/// Judges a call of a tool that a page offers.
 pub fn calling(name: &str, description: &str) -> Reason {
     let only_reads = Text::of_code(name).has_any_of("get list search find show read view");
     let described = || Some(answering(&format!("{} {description}", name.replace(['_', '-'], " "))));
@@ -196,7 +196,7 @@ fn by_fields(form: &Form) -> Option<Reason> {
     }
 }
 
-/// By the names that the page's programmers chose.
+/// Judges a button by the names that the page's programmers chose.
 fn by_code(button: &Control, label: &Text) -> Option<Reason> {
     if Text::new(&button.heading).has(&TRIFLE) {
         return None;

@@ -15,7 +15,7 @@ pub use self::controls::{Control, Field, Form, Kind, answering, calling, choosin
 pub use self::revisits::{Revisit, revisiting};
 pub use self::words::amounts;
 
-/// Each holds all that the one before it does.
+/// How much waits for a person. Each level holds all that the one before it does.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Approvals {
     Off,
@@ -32,16 +32,16 @@ pub enum Reason {
     Secret,
     Permission,
     Upload,
-    /// By the agent's `intent`.
+    /// The agent's own `intent` asks for approval.
     Declared,
     Script,
-    /// Of the `fetch` tool, which may change something.
+    /// The `fetch` tool would send a request that may change something.
     Request,
-    /// Of a form, by a reload.
+    /// A reload would send a form again.
     Resending,
     /// A site tool that writes.
     Tool,
-    /// One that the rules do not list. It is asked about whatever the approvals.
+    /// The rules do not list the site. It is asked about whatever the level of approvals.
     Site,
     Submission,
     Unknown,
@@ -68,13 +68,13 @@ impl Reason {
         Approvals::Critical.holds(self)
     }
 
-    /// One word, for programs.
+    /// Names the reason in one word, for programs.
     pub fn name(self) -> String {
         format!("{self:?}").to_lowercase()
     }
 }
 
-/// Reads on from "because".
+/// A reason is shown in words that follow "because".
 impl fmt::Display for Reason {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self {

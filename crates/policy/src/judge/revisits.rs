@@ -37,11 +37,11 @@ const CONTAINERS: &str = "bag basket cart wishlist";
 /// What asking for an address again might do.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Revisit {
-    /// It names a page to look at.
+    /// The address names a page to look at.
     Harmless,
     /// It names an object, and nothing says whether that is shown or acted on.
     Unknown,
-    /// Its own words name a deed.
+    /// The address's own words name a deed.
     Deed,
 }
 

@@ -23,7 +23,8 @@ const CURRENCY_WORDS: &str = "usd eur gbp chf cad aud jpy cny rmb krw pln czk se
 
 pub(super) struct List(Vec<String>);
 
-/// In lower case, with one space for whatever is no letter or digit, and one at each end.
+/// Text that is ready for matching: in lower case, with one space for whatever is no letter or digit, and one at each
+/// end.
 pub(super) struct Text(String);
 
 impl List {
@@ -64,7 +65,7 @@ impl Text {
         Self(plain)
     }
 
-    /// Of a name in code, such as `deleteAccount`.
+    /// Splits a name in code, such as `deleteAccount`, into its words.
     pub(super) fn of_code(name: &str) -> Self {
         let mut spaced = String::new();
         for character in name.chars() {
@@ -92,7 +93,7 @@ impl Text {
         self.0.split_whitespace().any(|word| words.split_whitespace().any(|it| it == word))
     }
 
-    /// Like a command, and unlike a headline.
+    /// Returns whether the text is as short as a command, unlike a headline.
     pub(super) fn is_short(&self) -> bool {
         let wide = self.0.chars().filter(|it| *it >= '\u{2e80}').count();
         self.0.split_whitespace().count() <= 5 && wide <= 10

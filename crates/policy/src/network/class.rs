@@ -25,7 +25,7 @@ impl AddressClass {
         }
     }
 
-    /// One word, for logs.
+    /// Names the class in one word, for logs.
     pub fn name(self) -> &'static str {
         match self {
             Self::Loopback => "loopback",

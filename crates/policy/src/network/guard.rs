@@ -148,7 +148,7 @@ impl Destination {
 }
 
 impl RefusalReason {
-    /// One word, for logs.
+    /// Names the reason in one word, for logs.
     pub fn name(&self) -> &'static str {
         match self {
             Self::Denied(_) => "denied",

@@ -8,9 +8,9 @@ const MAX_NAME_BYTES: usize = 253;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Host {
-    /// Lower-case letters, digits, `-`, `_` and inner dots: safe in a log, a header and a shell.
+    /// A name of lower-case letters, digits, `-`, `_` and inner dots, which is safe in a log, a header and a shell.
     Name(String),
-    /// Never IPv4-mapped.
+    /// An IP address, which is never IPv4-mapped.
     Address(IpAddr),
 }
 
@@ -60,7 +60,7 @@ impl FromStr for Host {
     }
 }
 
-/// As in a URL: an IPv6 address has brackets.
+/// A host is shown as in a URL, so an IPv6 address has brackets.
 impl fmt::Display for Host {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {

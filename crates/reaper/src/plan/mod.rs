@@ -27,7 +27,7 @@ pub(crate) struct Session {
     pub(crate) status: SessionStatus,
     pub(crate) last_used_at_ms: u64,
     pub(crate) is_named: bool,
-    /// In a call, or held by a download or a person.
+    /// Whether the session is in a call, or held by a download or a person.
     pub(crate) is_busy: bool,
     pub(crate) can_hibernate: bool,
     /// It holds something, such as unsent typing, that only want of room is worth losing.
@@ -46,7 +46,7 @@ pub(crate) enum Fate {
 #[derive(Debug)]
 pub(crate) struct Step {
     pub(crate) session_id: String,
-    /// As listed, so that the listener can decline for a session that was used since.
+    /// The time of last use as it was listed, so that the listener can decline for a session that was used since.
     pub(crate) last_used_at_ms: u64,
     pub(crate) fate: Fate,
     pub(crate) why: &'static str,
@@ -90,7 +90,7 @@ impl Plan {
     ) -> Self {
         let in_memory = sessions.iter().filter(|session| session.is_in_memory()).count();
         let mut excess = in_memory.saturating_sub(settings.max_awake as usize);
-        let Shortage { sessions: mut wanted, is_dire } = Shortage::of(memory, settings);
+        let Shortage { sessions: mut wanted, is_severe } = Shortage::of(memory, settings);
         let mut next_due = match in_memory {
             0 => settings.max_idle,
             _ if excess > 0 || wanted > 0 => SOON,
@@ -112,7 +112,7 @@ impl Plan {
             let step = match due {
                 Some(fate @ (Fate::Expire | Fate::Hibernate)) => Some((fate, "idle")),
                 _ if may_go && is_spare && excess > 0 => Some((Fate::Evict, "too many awake")),
-                _ if may_go && is_spare && wanted > 0 && (is_dire || idle >= IN_USE) => {
+                _ if may_go && is_spare && wanted > 0 && (is_severe || idle >= IN_USE) => {
                     Some((Fate::Evict, "low memory"))
                 }
                 _ => due.map(|fate| (fate, "idle")),
@@ -135,8 +135,8 @@ impl Plan {
 struct Shortage {
     /// How many should go to restore the reserve.
     sessions: u64,
-    /// Half of the reserve is gone.
-    is_dire: bool,
+    /// Whether half of the reserve is gone.
+    is_severe: bool,
 }
 
 impl Shortage {
@@ -145,7 +145,7 @@ impl Shortage {
         let reserve = settings.min_free_mb.map_or((total / 10).min(LARGEST_RESERVE), |mb| u64::from(mb) * MB);
         Self {
             sessions: reserve.saturating_sub(available).div_ceil(SESSION_BYTES),
-            is_dire: available < reserve / 2,
+            is_severe: available < reserve / 2,
         }
     }
 }

@@ -12,13 +12,13 @@ fn settings(max_awake: u32) -> ReaperSettings {
     ReaperSettings { freeze_after, hibernate_after, max_idle, max_awake, ..Settings::default().reaper }
 }
 
-/// Of 10 GB, so that the reserve is 500 MB.
+/// Describes a machine with this much free of 10 GB, so that the reserve is 500 MB.
 fn free(mb: u64) -> Option<Memory> {
     Some(Memory { total: 10_000 * MB, available: mb * MB })
 }
 
-/// From its status (`a`, `f`, `h`), seconds idle, and `n` for named, `b` for busy, `k` for unable to hibernate,
-/// `t` for unsent typing.
+/// Makes a session from its status (`a`, `f`, `h`), seconds idle, and `n` for named, `b` for busy, `k` for unable to
+/// hibernate, `t` for unsent typing.
 fn session(text: &str) -> Session {
     let idle: i64 = text.trim_matches(char::is_alphabetic).parse().unwrap();
     Session {

@@ -65,7 +65,7 @@ impl Entry {
         (rest.strip_suffix("\"}") == Some(&digest(hashed))).then_some(entry)
     }
 
-    /// Sets the hash.
+    /// Sets the entry's hash, and returns its line.
     fn write(&mut self) -> io::Result<String> {
         let json = serde_json::to_string(self)?;
         let hashed = json.strip_suffix('}').unwrap_or(&json);

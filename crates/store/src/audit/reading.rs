@@ -9,7 +9,7 @@ use super::{Entry, HEAD, Head, segments, whole_lines};
 pub struct Verified {
     pub entries: u64,
     pub last: u64,
-    /// Of the last entry.
+    /// The hash of the last entry.
     pub hash: String,
 }
 

@@ -29,10 +29,10 @@ pub enum Access {
 /// What a restore did with the rights in a backup.
 #[derive(Debug, Default)]
 pub struct AccessReport {
-    /// Those that work again although the state directory did not have them.
+    /// The tokens and grants that work again although the state directory did not have them.
     pub brought_back: Vec<Access>,
     pub left_out: Vec<Access>,
-    /// Those that the replaced store had and the backup lacks, which no longer work.
+    /// The tokens and grants that the replaced store had and the backup lacks, which no longer work.
     pub dropped: Vec<Access>,
 }
 

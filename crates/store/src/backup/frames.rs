@@ -6,8 +6,7 @@ use berth_config::Paths;
 use berth_seal::{Key, KeyId};
 
 use super::BackupError;
-use crate::Error;
-use crate::key::{self, KeyError, Sealed};
+use crate::{Error, KeyError, Sealed, key};
 
 pub const MAGIC: &[u8; 12] = b"berth-backup";
 const VERSION: u8 = 1;

@@ -79,7 +79,7 @@ fn look_at(paths: &Paths) -> Result<Present, Error> {
     Ok(Present { is_occupied: paths.data_dirs().iter().any(has_files), access: None })
 }
 
-/// With nowhere to unpack `to`, it only reads.
+/// Reads a backup and unpacks it. With nowhere to unpack `to`, it only reads.
 fn unpack(
     from: impl Read,
     paths: &Paths,

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::Owner;
-use super::blob::BlobFile;
+use crate::blob::BlobFile;
 use crate::{Error, Record, Timestamp};
 
 /// A bundle's files, by the name of their blob.
@@ -16,7 +16,7 @@ pub(super) type Index = BTreeMap<String, BlobFile>;
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Manifest {
     #[serde(with = "hex")]
-    pub(super) key: KeyId,
+    pub(crate) key: KeyId,
     pub(super) written_at: Timestamp,
     pub(super) summary: Value,
     pub(crate) files: Vec<BlobFile>,

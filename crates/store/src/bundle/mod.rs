@@ -4,11 +4,9 @@
 //! that it replaced. So a kill at any moment leaves the old bundle or the new one, and perhaps some
 //! files for the next start to sweep.
 
-pub(crate) mod blob;
 #[cfg(test)]
 mod kill_test;
 mod manifest;
-mod opening;
 mod pins;
 #[cfg(test)]
 pub(crate) mod tests;
@@ -24,9 +22,6 @@ pub(crate) use self::vault::Vault;
 use crate::record::decode;
 use crate::{Error, Record, SessionId, Store, Timestamp};
 
-pub const MAX_BUNDLE_BYTES: u64 = 256_000_000;
-pub const MAX_BLOBS: usize = 4096;
-
 pub type Blobs = BTreeMap<String, Vec<u8>>;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -36,15 +31,15 @@ pub enum Owner {
         principal: String,
         name: String,
     },
-    /// Those of every principal.
+    /// The bundle that holds the credentials of every principal.
     Credentials,
 }
 
 #[derive(Clone, Debug)]
 pub struct Bundle {
-    /// Sorted.
+    /// The names of the bundle's blobs, sorted.
     pub names: Vec<String>,
-    /// Not sealed, so it holds nothing secret.
+    /// A description of the login. It is not sealed, so it holds nothing secret.
     pub summary: Value,
     pub bytes: u64,
     pub written_at: Timestamp,
@@ -61,7 +56,7 @@ pub struct Login {
 }
 
 impl Owner {
-    /// Its record's key.
+    /// Returns the key of the bundle's record.
     fn key(&self) -> String {
         match self {
             Self::Session(id) => json!(["session", id]),
@@ -125,12 +120,12 @@ impl Store {
         self.blocking(move |db| db.vault()?.remove(db, &owner)).await
     }
 
-    /// Sorted by name.
+    /// Lists a principal's saved logins, sorted by name.
     pub async fn logins(&self, principal: &str) -> Result<Vec<Login>, Error> {
         self.logins_under(format!("[\"login\",{},", json!(principal))).await
     }
 
-    /// Sorted by name, then by principal.
+    /// Lists the saved logins of all principals, sorted by name and then by principal.
     pub async fn all_logins(&self) -> Result<Vec<Login>, Error> {
         self.logins_under("[\"login\",".into()).await
     }

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 
 use parking_lot::Mutex;
 
-use super::blob::FileId;
+use crate::blob::FileId;
 
 pub(super) struct Pins {
     directory: PathBuf,

@@ -7,13 +7,13 @@ use berth_seal::Key;
 use parking_lot::Mutex;
 use serde_json::Value;
 
-use super::blob::{FileId, Place};
 use super::manifest::{Index, Manifest};
 use super::pins::{Pin, Pins};
-use super::{Blobs, Bundle, MAX_BLOBS, MAX_BUNDLE_BYTES, Owner};
+use super::{Blobs, Bundle, Owner};
+use crate::blob::{BlobSlot, FileId};
 use crate::record::{decode, encode};
 use crate::store::Shared;
-use crate::{Error, Record, disk};
+use crate::{Error, MAX_BLOBS, MAX_BUNDLE_BYTES, Record, disk};
 
 pub(crate) struct Vault {
     pub(crate) key: Key,
@@ -31,7 +31,7 @@ pub(super) enum Base {
 }
 
 impl Vault {
-    pub(super) fn new(key: Key, paths: Paths) -> Self {
+    pub(crate) fn new(key: Key, paths: Paths) -> Self {
         Self { key, pins: Pins::new(paths.checkpoints_dir()), paths, records: Mutex::default() }
     }
 
@@ -59,7 +59,8 @@ impl Vault {
         let (index, directory) = (manifest.index(&self.key, owner)?, self.paths.checkpoints_dir());
         let mut blobs = Blobs::new();
         for (name, file) in index.iter().filter(|(name, _)| wanted(name)) {
-            let blob = Place { directory: &directory, owner: &owner.key(), name }.read(&self.key, *file)?;
+            let blob =
+                BlobSlot { directory: &directory, owner: &owner.key(), name }.read(&self.key, *file)?;
             blobs.insert(name.clone(), blob.ok_or_else(|| owner.damaged())?);
         }
         let (names, bytes) = (index.into_keys().collect(), manifest.bytes());
@@ -129,7 +130,7 @@ impl Vault {
         let directory = &self.paths.checkpoints_dir();
         disk::make_dir(directory).map_err(|cause| Error::from_io(directory, cause))?;
         for (name, blob) in changes.into_iter().filter_map(|(name, blob)| Some((name, blob?))) {
-            let file = Place { directory, owner: &owner.key(), name: &name }.write(&self.key, blob)?;
+            let file = BlobSlot { directory, owner: &owner.key(), name: &name }.write(&self.key, blob)?;
             added.insert(name, file);
         }
         disk::sync_dir(directory).map_err(|cause| Error::from_io(directory, cause))

@@ -24,7 +24,7 @@ const DIALOG_CHARS: usize = 2000;
 const DIALOG_LINES: usize = 30;
 
 #[derive(Clone, Copy, PartialEq)]
-enum Way {
+enum Notifier {
     Json,
     Desktop,
     Terminal,
@@ -36,15 +36,15 @@ pub(super) async fn run(paths: &Paths, format: Format) -> anyhow::Result<()> {
     let has_desktop = ["DISPLAY", "WAYLAND_DISPLAY"]
         .iter()
         .any(|name| std::env::var_os(name).is_some_and(|it| !it.is_empty()));
-    let without_desktop = if io::stdin().is_terminal() { Way::Terminal } else { Way::Print };
-    let mut way = if format.json {
-        Way::Json
+    let without_desktop = if io::stdin().is_terminal() { Notifier::Terminal } else { Notifier::Print };
+    let mut notifier = if format.json {
+        Notifier::Json
     } else if has_desktop {
-        Way::Desktop
+        Notifier::Desktop
     } else {
         without_desktop
     };
-    if way != Way::Json {
+    if notifier != Notifier::Json {
         say("Waiting for actions that need approval. Ctrl+C stops.")?;
     }
     let (sender, mut pending) = watch::channel(Vec::new());
@@ -54,12 +54,16 @@ pub(super) async fn run(paths: &Paths, format: Format) -> anyhow::Result<()> {
         let is_new = |it: &&Approval| !asked.contains(&it.id);
         let all = pending.wait_for(|all| all.iter().any(|it| is_new(&it))).await?.clone();
         let Some(approval) = all.iter().find(is_new) else { continue };
-        say(&if way == Way::Json { row(approval).to_string() } else { format!("\n{}", describe(approval)) })?;
+        say(&if notifier == Notifier::Json {
+            row(approval).to_string()
+        } else {
+            format!("\n{}", describe(approval))
+        })?;
         let asking = async {
-            match way {
-                Way::Desktop => in_dialog(paths, approval).await,
-                Way::Terminal => in_terminal(paths, approval).await,
-                Way::Json | Way::Print => Ok(None),
+            match notifier {
+                Notifier::Desktop => in_dialog(paths, approval).await,
+                Notifier::Terminal => in_terminal(paths, approval).await,
+                Notifier::Json | Notifier::Print => Ok(None),
             }
         };
         let choice = tokio::select! {
@@ -75,9 +79,9 @@ pub(super) async fn run(paths: &Paths, format: Format) -> anyhow::Result<()> {
                 }
             }
             Ok(None) => {}
-            Err(error) if way == Way::Desktop => {
+            Err(error) if notifier == Notifier::Desktop => {
                 warn(&format!("No dialog could be shown ({error:#}). For one, install zenity."));
-                way = without_desktop;
+                notifier = without_desktop;
                 continue;
             }
             Err(error) => return Err(error),
@@ -87,7 +91,7 @@ pub(super) async fn run(paths: &Paths, format: Format) -> anyhow::Result<()> {
     }
 }
 
-/// Also across restarts of the daemons.
+/// Keeps `pending` up to date with the approvals that wait, also across restarts of the daemons.
 async fn follow(paths: Paths, pending: watch::Sender<Vec<Approval>>) {
     loop {
         if let Ok(mut client) = client(&paths).await

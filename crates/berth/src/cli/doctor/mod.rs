@@ -19,7 +19,7 @@ use crate::text::{printable, shell_word};
 #[serde(rename_all = "lowercase")]
 enum State {
     Ok,
-    /// It works, and may be meant.
+    /// The setup works and may be intended, but the operator should know of it.
     Note,
     Fault,
 }
@@ -30,7 +30,7 @@ struct Finding {
     ok: bool,
     state: State,
     detail: String,
-    /// A shell command.
+    /// A shell command that fixes what was found.
     mend: Option<String>,
 }
 

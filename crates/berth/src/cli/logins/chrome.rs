@@ -7,7 +7,7 @@ use berth_logins::{Cookie, Imported, Partition, Piece, Site, StorageKey, web_ori
 use berth_page::keep::Profile;
 use url::Url;
 
-/// Each costs that Chrome a hidden page.
+/// The most origins whose storage is read. Each costs the person's Chrome a hidden page.
 const MAX_ORIGINS: usize = 100;
 
 const HOW: &str = "Allow debugging at chrome://inspect/#remote-debugging and give the profile's directory, \

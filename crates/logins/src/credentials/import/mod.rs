@@ -17,7 +17,7 @@ use berth_types::Secret;
 
 use super::{Credential, Totp, origin_of};
 
-/// Each reads on from "Cannot import FILE: ".
+/// Why credentials cannot be imported, in words that follow "Cannot import FILE: ".
 #[derive(Debug, PartialEq, thiserror::Error)]
 pub enum Error {
     #[error("it is a KeePass database. Export it as XML.")]

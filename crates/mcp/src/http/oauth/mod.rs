@@ -135,7 +135,7 @@ impl From<Status> for Refusal {
     }
 }
 
-/// Of a query or a form.
+/// The parameters of a query or a form.
 struct Parameters(HashMap<String, String>);
 
 impl Parameters {

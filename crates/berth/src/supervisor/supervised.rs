@@ -1,4 +1,4 @@
-//! One daemon's place under the supervisor: starting it, and when to start it again.
+//! One daemon under the supervisor: starting it, and when to start it again.
 
 use std::io;
 use std::path::PathBuf;
@@ -15,7 +15,7 @@ use tokio::task::JoinHandle;
 use tokio::time::{Instant, timeout};
 
 use super::roster::Entry;
-use super::watchdog::{PATIENCE, Watchdog};
+use super::watchdog::{HANG_TIMEOUT, Watchdog};
 use super::{Daemon, Log, sibling, stop};
 
 const FIRST_PAUSE: Duration = Duration::from_millis(50);
@@ -25,9 +25,9 @@ const STEADY: Duration = Duration::from_secs(10);
 /// How long a dead daemon's output may take to drain.
 const DRAIN: Duration = Duration::from_secs(2);
 
-pub(super) struct Post {
+pub(super) struct Supervised {
     pub(super) entry: Entry,
-    /// When to start it; `None` while it runs.
+    /// When the daemon is to be started, or `None` while it runs.
     pub(super) due: Option<Instant>,
     program: PathBuf,
     started: Instant,
@@ -40,11 +40,11 @@ pub(super) struct Post {
 enum Health {
     Down,
     Watched(Box<Watchdog>),
-    /// It was found to hang. If it was asked to stop, it has until that time.
+    /// The daemon was found to hang. If it was asked to stop, it has until the given time.
     Hung(Option<Instant>),
 }
 
-impl Post {
+impl Supervised {
     pub(super) fn new(daemon: Daemon, log: &Log) -> anyhow::Result<Self> {
         Ok(Self {
             entry: Entry { daemon, process: None, is_ending: false, exits: 0, last_exit: None },
@@ -128,7 +128,7 @@ impl Post {
     pub(super) async fn exited(&mut self, status: WaitStatus) {
         let has_hung = matches!(std::mem::replace(&mut self.health, Health::Down), Health::Hung(_));
         let reason = match (status, self.drain().await) {
-            _ if has_hung => format!("It did not answer for {} s, and was ended.", PATIENCE.as_secs()),
+            _ if has_hung => format!("It did not answer for {} s, and was ended.", HANG_TIMEOUT.as_secs()),
             (WaitStatus::Signaled(_, signal, _), _) => format!("It was ended by {signal}."),
             (_, Some(last_words)) => last_words,
             (WaitStatus::Exited(_, code), None) => format!("It exited with status {code}."),

@@ -17,7 +17,7 @@ use crate::operator::{answer, connect, explain};
 
 const CHUNK_BYTES: u64 = 256 << 10;
 
-pub(super) enum Keeper {
+pub(super) enum FileClient {
     Local(FilesClient<Channel>),
     Remote(Remote),
 }
@@ -26,7 +26,7 @@ fn file(StoredFile { name, bytes, modified_at_ms }: StoredFile) -> File {
     File { name, bytes, modified_at_ms }
 }
 
-impl Keeper {
+impl FileClient {
     pub(super) async fn find(url: Option<String>) -> anyhow::Result<Self> {
         let mut environment = Environment::of_process();
         url.into_iter().for_each(|url| environment.set("BERTH_CONNECT", url));

@@ -1,10 +1,14 @@
 //! What can go wrong with the store, each with its next step.
 
+mod backup;
+mod key;
+
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
-use crate::backup::BackupError;
-use crate::{KeyError, MAX_BLOBS, MAX_BUNDLE_BYTES};
+pub use self::backup::BackupError;
+pub use self::key::{KeyError, Sealed};
+use crate::{MAX_BLOBS, MAX_BUNDLE_BYTES};
 use berth_files::Size;
 
 #[derive(Debug, thiserror::Error)]

@@ -5,9 +5,9 @@ use std::fs;
 
 use berth_config::Paths;
 
-use super::{Manifest, Vault, blob};
+use crate::bundle::{Manifest, Vault};
 use crate::store::Shared;
-use crate::{Error, Record, SessionRecord, Store, backup, key};
+use crate::{Error, Record, SessionRecord, Store, backup, blob, key};
 
 impl Store {
     /// Opens or creates the store, and makes the key if there is neither one nor anything sealed.

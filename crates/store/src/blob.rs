@@ -21,15 +21,15 @@ pub(crate) struct FileId(#[serde(with = "hex")] [u8; 16]);
 #[derive(Clone, Copy, Serialize, Deserialize)]
 pub(crate) struct BlobFile {
     pub(crate) id: FileId,
-    /// Before sealing.
+    /// The blob's length before sealing.
     pub(crate) bytes: u64,
 }
 
 /// Where a blob belongs. Anywhere else, it does not open.
-pub(super) struct Place<'a> {
-    pub(super) directory: &'a Path,
-    pub(super) owner: &'a str,
-    pub(super) name: &'a str,
+pub(crate) struct BlobSlot<'a> {
+    pub(crate) directory: &'a Path,
+    pub(crate) owner: &'a str,
+    pub(crate) name: &'a str,
 }
 
 impl FileId {
@@ -38,9 +38,9 @@ impl FileId {
     }
 }
 
-impl Place<'_> {
+impl BlobSlot<'_> {
     /// The directory is still to be synced.
-    pub(super) fn write(&self, key: &Key, blob: Vec<u8>) -> Result<BlobFile, Error> {
+    pub(crate) fn write(&self, key: &Key, blob: Vec<u8>) -> Result<BlobFile, Error> {
         let mut file = BlobFile { id: FileId([0; 16]), bytes: blob.len() as u64 };
         getrandom::fill(&mut file.id.0).map_err(Error::NoRandomness)?;
         let (path, header) = (file.id.path_in(self.directory), [&MAGIC[..], &key.id()].concat());
@@ -55,7 +55,7 @@ impl Place<'_> {
     }
 
     /// `None` if the file is gone or was altered.
-    pub(super) fn read(&self, key: &Key, file: BlobFile) -> Result<Option<Vec<u8>>, Error> {
+    pub(crate) fn read(&self, key: &Key, file: BlobFile) -> Result<Option<Vec<u8>>, Error> {
         let read = || {
             let (mut opened, mut header, mut sealed) =
                 (File::open(file.id.path_in(self.directory))?, [0; HEADER_BYTES], Vec::new());

@@ -17,8 +17,8 @@ pub(crate) const STEPS_AT_ONCE: usize = 16;
 /// Before a session whose step failed, as on a full disk, is tried again.
 const AFTER_FAILURE: Duration = Duration::from_secs(30);
 
-pub(crate) struct Crew {
-    places: Arc<Semaphore>,
+pub(crate) struct Jobs {
+    slots: Arc<Semaphore>,
     by_session: HashMap<String, Job>,
 }
 
@@ -28,13 +28,13 @@ struct Job {
     task: JoinHandle<()>,
 }
 
-impl Default for Crew {
+impl Default for Jobs {
     fn default() -> Self {
-        Self { places: Arc::new(Semaphore::new(STEPS_AT_ONCE)), by_session: HashMap::new() }
+        Self { slots: Arc::new(Semaphore::new(STEPS_AT_ONCE)), by_session: HashMap::new() }
     }
 }
 
-impl Crew {
+impl Jobs {
     /// Forgets the steps that have ended. A list taken afterwards shows what they did.
     pub(crate) fn tidy(&mut self) {
         self.by_session.retain(|_, job| {
@@ -57,9 +57,9 @@ impl Crew {
 
     pub(crate) fn start(&mut self, link: &Link, step: Step) {
         let (session, fate, failed_at) = (step.session_id.clone(), step.fate, Arc::<OnceLock<_>>::default());
-        let (link, places, failure) = (link.clone(), self.places.clone(), failed_at.clone());
+        let (link, slots, failure) = (link.clone(), self.slots.clone(), failed_at.clone());
         let task = tokio::spawn(async move {
-            let _place = places.acquire().await;
+            let _place = slots.acquire().await;
             if let Err(error) = link.take(step).await {
                 tracing::warn!("{error:#}");
                 failure.get_or_init(Instant::now);
@@ -69,7 +69,7 @@ impl Crew {
     }
 }
 
-impl Drop for Crew {
+impl Drop for Jobs {
     fn drop(&mut self) {
         self.by_session.values().for_each(|job| job.task.abort());
     }
