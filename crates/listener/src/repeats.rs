@@ -11,14 +11,13 @@ use std::time::Duration;
 use berth_proto::delivery::Delivery;
 use berth_proto::v1::call_reply::Result as Answer;
 use berth_proto::v1::{CallReply, ErrorCode};
+use berth_reply::Failure;
 use berth_store::Timestamp;
 use berth_store::requests::{Mark, Marks, Outlasts, RequestKey};
 use parking_lot::Mutex;
 use tokio::sync::watch;
 use tokio::time::{Instant, timeout, timeout_at};
 use tokio_util::sync::CancellationToken;
-
-use crate::failure::Failure;
 
 /// How long after an action ends its answer may still be on its way to the client.
 const DELIVERY_TIME: Duration = Duration::from_secs(2);
@@ -42,7 +41,8 @@ pub(crate) struct Repeats {
 struct Action {
     mark: Mark,
     began: Timestamp,
-    /// Gets the answer and the time at which it was ready. It closes without one if the action is cancelled.
+    /// This receiver gets the answer and the time at which it was ready. It closes without one if the action is
+    /// cancelled.
     answer: watch::Receiver<Option<(CallReply, Instant)>>,
     delivered: CancellationToken,
 }

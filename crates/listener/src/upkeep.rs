@@ -4,21 +4,23 @@ use std::fs;
 use std::sync::Arc;
 use std::time::Duration;
 
-use berth_config::Paths;
+use berth_config::{LiveSettings, Paths};
 use berth_files::{Folder, Stored};
 use berth_proto::v1::{PruneReply, PruneRequest};
+use berth_reply::Failure;
+use berth_sessions::{Chrome, Session, Sessions};
 use berth_store::Timestamp;
 
-use crate::failure::Failure;
-use crate::listener::Listener;
-use crate::sessions::{self, Session};
-
-pub(crate) async fn prune(listener: &Listener, request: PruneRequest) -> Result<PruneReply, Failure> {
+pub(crate) async fn prune(
+    registry: &Sessions,
+    paths: &Paths,
+    request: PruneRequest,
+) -> Result<PruneReply, Failure> {
     let (sessions, max_age) =
-        (listener.sessions.all(), request.max_age_ms.map_or(Duration::MAX, Duration::from_millis));
+        (registry.all(), request.max_age_ms.map_or(Duration::MAX, Duration::from_millis));
     let [max_bytes, max_log_bytes] =
         [request.max_bytes, request.max_log_bytes].map(|it| it.unwrap_or(u64::MAX));
-    let (paths, ended) = (listener.paths.clone(), listener.sessions.ended.folders());
+    let (paths, ended) = (paths.clone(), registry.ended.folders());
     let pruning = tokio::task::spawn_blocking(move || {
         let sizes = [
             prune_artifacts(&sessions, &ended, max_age, max_bytes),
@@ -29,12 +31,12 @@ pub(crate) async fn prune(listener: &Listener, request: PruneRequest) -> Result<
         PruneReply { files: sizes.len() as u32, bytes: sizes.iter().sum() }
     });
     let pruned = pruning.await.map_err(Failure::unavailable)?;
-    listener.sessions.ended.forget_empty().await?;
+    registry.ended.forget_empty().await?;
     Ok(pruned)
 }
 
-/// The oldest go first, whoever's they are, and whether or not their session has `ended`. Returns the size
-/// of each that went.
+/// Prunes artifacts, oldest first, whoever's they are and whether or not their session has `ended`. Returns the
+/// size of each that went.
 fn prune_artifacts(
     sessions: &[Arc<Session>],
     ended: &[Folder],
@@ -76,7 +78,7 @@ fn prune_artifacts(
     pruned
 }
 
-/// The same for console and network records and profiles, a file at a time.
+/// Prunes console and network records and profiles, oldest first and a file at a time.
 fn prune_records(sessions: &[Arc<Session>], max_age: Duration, max_bytes: u64) -> Vec<u64> {
     let mut files = Vec::new();
     for session in sessions {
@@ -102,7 +104,7 @@ fn prune_records(sessions: &[Arc<Session>], max_age: Duration, max_bytes: u64) -
     pruned
 }
 
-/// The supervisor bounds their size, and starts a new one with its next line.
+/// Prunes the daemons' old logs. The supervisor bounds their size, and starts a new one with its next line.
 fn prune_logs(paths: &Paths, max_age: Duration) -> Vec<u64> {
     let prune = |path| {
         let metadata = fs::symlink_metadata(&path).ok()?;
@@ -112,17 +114,21 @@ fn prune_logs(paths: &Paths, max_age: Duration) -> Vec<u64> {
     [paths.log_file().with_added_extension("1"), paths.log_file()].into_iter().filter_map(prune).collect()
 }
 
-pub(crate) async fn close_orphan_tabs(listener: &Listener) -> Result<u32, Failure> {
+pub(crate) async fn close_orphan_tabs(
+    sessions: &Sessions,
+    chrome: &Chrome,
+    settings: &LiveSettings,
+) -> Result<u32, Failure> {
     // Someone else's Chrome has tabs whether or not a session needs it. Berth's own is not started to look.
-    let (_lease, browser) = match listener.chrome.running() {
+    let (_lease, browser) = match chrome.running() {
         Some(running) => (None, running.browser),
-        None if listener.settings.current().chrome.browser_url.is_some() => {
-            let lease = listener.chrome.lease().await?;
+        None if settings.current().chrome.browser_url.is_some() => {
+            let lease = chrome.lease().await?;
             (Some(lease.clone()), lease.running.browser)
         }
         None => return Ok(0),
     };
     // After a restart, these wait in Chrome to be taken back.
-    let lasting = sessions::recorded_contexts(&listener.store).await?;
+    let lasting = sessions.recorded_contexts().await?;
     Ok(browser.close_orphan_tabs(&lasting).await?)
 }

@@ -1,7 +1,7 @@
 //! An artifact's text. The module has the name to which that parser is visible.
 
 #[allow(unused)]
-#[path = "../../../crates/listener/src/tools/files/content.rs"]
+#[path = "../../../crates/tools/src/files/content.rs"]
 mod content;
 
 use self::content::{Content, Excerpt};

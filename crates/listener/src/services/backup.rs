@@ -4,27 +4,32 @@ use std::io::{self, Write};
 use std::sync::Arc;
 use std::time::Duration;
 
+use berth_config::LiveSettings;
 use berth_proto::v1::back_up_reply::Done;
 use berth_proto::v1::backups_server::Backups;
 use berth_proto::v1::{BackUpReply, BackUpRequest};
-use futures_util::StreamExt;
-use futures_util::stream::{self, BoxStream};
+use berth_sessions::{Session, Sessions};
+use berth_store::Store;
+use futures_util::stream::BoxStream;
+use futures_util::{StreamExt, stream};
 use tokio::runtime::Handle;
 use tokio::sync::mpsc;
 use tonic::{Request, Response, Status};
 
-use crate::listener::Listener;
-use crate::sessions::Session;
-
 const CHECKPOINTS_AT_ONCE: usize = 8;
 const CHECKPOINT_DEADLINE: Duration = Duration::from_secs(30);
 const CHUNK_BYTES: usize = 256 << 10;
-/// For the reader to take a piece. Until it has them all, replaced checkpoints stay on disk.
+/// How long the reader may take over a piece. Until it has them all, replaced checkpoints stay on disk.
 const PATIENCE: Duration = Duration::from_secs(120);
 
-pub(super) struct Service(pub(super) Arc<Listener>);
+#[derive(Clone)]
+pub(crate) struct Service {
+    pub(crate) settings: Arc<LiveSettings>,
+    pub(crate) store: Store,
+    pub(crate) sessions: Arc<Sessions>,
+}
 
-/// Sends what a blocking thread writes.
+/// A writer that sends what a blocking thread writes to the client.
 struct Pieces(mpsc::Sender<Result<BackUpReply, Status>>);
 
 #[tonic::async_trait]
@@ -32,9 +37,9 @@ impl Backups for Service {
     type BackUpStream = BoxStream<'static, Result<BackUpReply, Status>>;
 
     async fn back_up(&self, _: Request<BackUpRequest>) -> Result<Response<Self::BackUpStream>, Status> {
-        let (listener, (sender, mut pieces)) = (self.0.clone(), mpsc::channel(2));
+        let (service, (sender, mut pieces)) = (self.clone(), mpsc::channel(2));
         tokio::spawn(async move {
-            let done = back_up(&listener, Pieces(sender.clone())).await;
+            let done = back_up(&service, Pieces(sender.clone())).await;
             let last = done.map(|done| BackUpReply { data: Vec::new(), done: Some(done) });
             let _ = sender.send_timeout(last, PATIENCE).await;
         });
@@ -42,18 +47,18 @@ impl Backups for Service {
     }
 }
 
-async fn back_up(listener: &Listener, to: Pieces) -> Result<Done, Status> {
-    let awake = listener.sessions.all().into_iter().filter(|session| session.awake().is_some());
+async fn back_up(service: &Service, to: Pieces) -> Result<Done, Status> {
+    let awake = service.sessions.all().into_iter().filter(|session| session.awake().is_some());
     let saving = stream::iter(awake).map(checkpoint);
     let failures: Vec<_> = saving.buffer_unordered(CHECKPOINTS_AT_ONCE).collect().await;
     let mut warnings: Vec<_> = failures.into_iter().flatten().collect();
     // A full disk is when a backup is most wanted, and these times are at most a minute behind.
-    let _ = listener.sessions.save_last_use().await;
+    let _ = service.sessions.save_last_use().await;
 
-    let written = listener.store.back_up(io::BufWriter::with_capacity(CHUNK_BYTES, to));
+    let written = service.store.back_up(io::BufWriter::with_capacity(CHUNK_BYTES, to));
     let contents = written.await.map_err(|error| Status::internal(error.to_string()))?;
-    warnings.extend(contents.warning().into_iter().chain(listener.store.key_warning()));
-    let key_file = listener.settings.current().key_file.display().to_string();
+    warnings.extend(contents.warning().into_iter().chain(service.store.key_warning()));
+    let key_file = service.settings.current().key_file.display().to_string();
     Ok(Done { contents: contents.to_string(), key_file, warnings })
 }
 

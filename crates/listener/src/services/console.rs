@@ -2,26 +2,37 @@
 
 use std::sync::Arc;
 
+use berth_access::{Access, Audit, Decider, Passwords};
+use berth_keyring::{Keyrings, logins};
+use berth_people::{Approvals, Takeovers, USUAL_LIFE, console};
 use berth_proto::v1::console_request::Command;
 use berth_proto::v1::console_server::Console;
 use berth_proto::v1::{self, CommandReply, ConsoleRequest, ErrorCode};
+use berth_reply::Failure;
+use berth_sessions::{Session, Sessions};
 use tonic::{Request, Response, Status};
 
-use super::{Reply, status, to_its_end};
-use crate::approvals::{self, Decider};
-use crate::failure::Failure;
-use crate::listener::Listener;
-use crate::logins::{self, Shelf};
-use crate::people::{console, control};
-use crate::sessions::Session;
+use super::{Reply, status, uncancellable};
+use crate::call::Executor;
+use crate::status::Reporter;
 
-pub(super) struct Service(pub(super) Arc<Listener>);
+#[derive(Clone)]
+pub(crate) struct Service {
+    pub(crate) sessions: Arc<Sessions>,
+    pub(crate) access: Arc<Access>,
+    pub(crate) passwords: Arc<Passwords>,
+    pub(crate) approvals: Arc<Approvals>,
+    pub(crate) takeovers: Arc<Takeovers>,
+    pub(crate) audit: Arc<Audit>,
+    pub(crate) keyrings: Arc<Keyrings>,
+    pub(crate) reporter: Arc<Reporter>,
+    pub(crate) executor: Arc<Executor>,
+}
 
 impl Service {
     fn admit_anyone(&self, request: Request<ConsoleRequest>) -> Result<(ConsoleRequest, Decider), Status> {
         let who = self
-            .0
-            .door
+            .passwords
             .admits(&request.get_ref().token)
             .ok_or_else(|| Status::unauthenticated("Sign in first."))?;
         Ok((request.into_inner(), who))
@@ -38,86 +49,86 @@ impl Service {
 #[tonic::async_trait]
 impl Console for Service {
     async fn door(&self, _: Request<v1::DoorRequest>) -> Reply<v1::DoorReply> {
-        let (has_password, has_people) = self.0.door.has_passwords().await.map_err(status)?;
+        let (has_password, has_people) = self.passwords.has_passwords().await.map_err(status)?;
         Ok(Response::new(v1::DoorReply { has_password, has_people }))
     }
 
     async fn sign_in(&self, request: Request<v1::SignInRequest>) -> Reply<v1::SignInReply> {
-        let (listener, v1::SignInRequest { password, principal }) = (self.0.clone(), request.into_inner());
-        to_its_end(async move {
+        let (service, v1::SignInRequest { password, principal }) = (self.clone(), request.into_inner());
+        uncancellable(async move {
             let who = Decider::named(&principal)?;
-            let token = listener.door.sign_in(who.clone(), password).await?;
-            listener.audit.add_deed(&who.name(), "sign in", "", String::new());
+            let token = service.passwords.sign_in(who.clone(), password).await?;
+            service.audit.add_action(&who.name(), "sign in", "", String::new());
             Ok(v1::SignInReply { token })
         })
         .await
     }
 
     async fn overview(&self, request: Request<ConsoleRequest>) -> Reply<v1::OverviewReply> {
-        console::overview(&self.0, &self.admit_anyone(request)?.1).await.map(Response::new).map_err(status)
+        self.reporter.overview(&self.admit_anyone(request)?.1).await.map(Response::new).map_err(status)
     }
 
     async fn approval_picture(&self, request: Request<ConsoleRequest>) -> Reply<v1::ThumbnailReply> {
         let (request, who) = self.admit_anyone(request)?;
-        let shown = self.0.approvals.shown(&request.decision.unwrap_or_default().id, &who).map_err(status)?;
+        let shown = self.approvals.shown(&request.decision.unwrap_or_default().id, &who).map_err(status)?;
         Ok(Response::new(v1::ThumbnailReply { jpeg: shown.picture }))
     }
 
     async fn decide_approval(&self, request: Request<ConsoleRequest>) -> Reply<v1::DecisionReply> {
         let (request, who) = self.admit_anyone(request)?;
-        to_its_end(approvals::decide(self.0.clone(), request.decision.unwrap_or_default(), who)).await
+        uncancellable(self.executor.clone().decide(request.decision.unwrap_or_default(), who)).await
     }
 
     async fn audit(&self, request: Request<ConsoleRequest>) -> Reply<v1::AuditReply> {
-        console::journal(&self.0, &self.admit(request)?.find).await.map(Response::new).map_err(status)
+        console::journal(&self.audit, &self.admit(request)?.find).await.map(Response::new).map_err(status)
     }
 
     async fn thumbnail(&self, request: Request<ConsoleRequest>) -> Reply<v1::ThumbnailReply> {
-        let session = session_of(&self.0, &self.admit(request)?).map_err(status)?;
+        let session = session_of(self, &self.admit(request)?).map_err(status)?;
         Ok(Response::new(v1::ThumbnailReply { jpeg: console::thumbnail(&session).await.map_err(status)? }))
     }
 
     async fn timeline(&self, request: Request<ConsoleRequest>) -> Reply<v1::TimelineReply> {
-        let session = session_of(&self.0, &self.admit(request)?).map_err(status)?;
+        let session = session_of(self, &self.admit(request)?).map_err(status)?;
         console::timeline(&session).await.map(Response::new).map_err(status)
     }
 
     async fn command(&self, request: Request<ConsoleRequest>) -> Reply<CommandReply> {
         let signs_out = request.get_ref().command() == Command::SignOut;
-        let (listener, request) =
-            (self.0.clone(), if signs_out { request.into_inner() } else { self.admit(request)? });
-        to_its_end(async move { obey(&listener, request).await }).await
+        let (service, request) =
+            (self.clone(), if signs_out { request.into_inner() } else { self.admit(request)? });
+        uncancellable(async move { obey(&service, request).await }).await
     }
 }
 
-fn session_of(listener: &Listener, request: &ConsoleRequest) -> Result<Arc<Session>, Failure> {
-    listener
+fn session_of(service: &Service, request: &ConsoleRequest) -> Result<Arc<Session>, Failure> {
+    service
         .sessions
         .get(&request.session_id)
         .ok_or_else(|| Failure::new(ErrorCode::NotFound, "That session has ended."))
 }
 
-async fn obey(listener: &Listener, request: ConsoleRequest) -> Result<CommandReply, Failure> {
-    let session = || session_of(listener, &request);
+async fn obey(service: &Service, request: ConsoleRequest) -> Result<CommandReply, Failure> {
+    let session = || session_of(service, &request);
     match request.command() {
         Command::None => return Err(Failure::invalid("Berth knows no such command. Reload the page.")),
-        Command::SignOut => listener.door.sign_out(&request.token),
-        Command::Pause => control::pause(listener, &*session()?).await?,
-        Command::Resume => drop(control::resume(listener, &*session()?).await?),
+        Command::SignOut => service.passwords.sign_out(&request.token),
+        Command::Pause => service.takeovers.pause(&*session()?).await?,
+        Command::Resume => drop(service.takeovers.resume(&*session()?).await?),
         Command::Close => {
-            listener.sessions.close(session()?).await?;
-            listener.audit.add_deed("operator", "close", &request.session_id, String::new());
+            service.sessions.close(session()?).await?;
+            service.audit.add_action("operator", "close", &request.session_id, String::new());
         }
         Command::TakeOver => {
-            let link = control::issue_over_others(listener, &*session()?, control::USUAL_LIFE).await?;
+            let link = service.takeovers.issue_over_others(&*session()?, USUAL_LIFE).await?;
             return Ok(CommandReply { token: link.token });
         }
-        Command::RevokeAccess => drop(crate::access::revoke(listener, &request.access_id).await?),
+        Command::RevokeAccess => {
+            drop(service.access.revoke(&request.access_id, |it| service.takeovers.end_links_of(it)).await?)
+        }
         Command::DeleteLogin => {
             let login = request.login.clone().unwrap_or_default();
-            Shelf { listener, principal: &login.principal.as_str().into() }
-                .remove(&logins::name(&login.name)?)
-                .await?;
+            service.keyrings.of(&login.principal.as_str().into()).remove(&logins::name(&login.name)?).await?;
         }
     }
     Ok(CommandReply::default())

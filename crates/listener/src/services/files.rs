@@ -3,50 +3,56 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use berth_access::{Gates, Pass};
+use berth_config::LiveSettings;
 use berth_files::{FileError, FileName, Folder, IfTaken, Stored, on_disk};
 use berth_policy::Permission;
 use berth_proto::v1::files_server::Files;
 use berth_proto::v1::{self, ErrorCode};
+use berth_reply::Failure;
+use berth_sessions::{Sessions, quota};
 use futures_util::StreamExt;
 use futures_util::stream::BoxStream;
 use tokio_util::io::ReaderStream;
 use tonic::{Request, Response, Status, Streaming};
 
-use super::{Reply, Sender};
-use crate::access::Pass;
-use crate::failure::Failure;
-use crate::listener::Listener;
-use crate::sessions::quota;
+use super::Reply;
+use super::sender::{Callers, Sender};
 
 /// The newest so many files of ended sessions fit in one message.
 const MAX_LISTED: usize = 10_000;
 const CHUNK_BYTES: usize = 256 << 10;
-/// For the next piece of a file.
+/// How long the next piece of a file may take.
 const PATIENCE: Duration = Duration::from_secs(60);
 
-pub(super) struct Service(pub(super) Arc<Listener>);
+pub(crate) struct Service {
+    pub(crate) settings: Arc<LiveSettings>,
+    pub(crate) sessions: Arc<Sessions>,
+    pub(crate) gates: Arc<Gates>,
+    pub(crate) callers: Arc<Callers>,
+}
 
 impl Service {
-    /// The artifacts of one of the caller's sessions, or else the caller's uploads.
+    /// Finds the artifacts of one of the caller's sessions, or else the caller's uploads.
     async fn folder(
         &self,
         sender: Sender,
         session: Option<&str>,
         needs: Permission,
     ) -> Result<(Folder, Pass), Status> {
-        let caller = sender.identify(&self.0, Vec::new()).await?;
-        self.0.gate(&caller.principal).check(needs).map_err(|_| {
+        let caller = self.callers.identify(sender, Vec::new()).await?;
+        self.gates.gate(&caller.principal).check(needs).map_err(|_| {
             let (principal, section) = (&caller.principal, caller.principal.section());
             Status::permission_denied(format!(
                 "{principal} has no tool that could use an upload. Add upload_file to `tools` under {section} in berth.toml."
             ))
         })?;
         let Some(id) = session else {
-            let uploads = self.0.sessions.files.uploads(&caller.principal.to_string());
-            uploads.set_quota(quota(&self.0.settings.current()));
+            let uploads = self.sessions.files.uploads(&caller.principal.to_string());
+            uploads.set_quota(quota(&self.settings.current()));
             return Ok((uploads, caller.pass));
         };
-        let (sessions, id) = (&self.0.sessions, id.trim());
+        let (sessions, id) = (&self.sessions, id.trim());
         let of_open =
             sessions.find(&caller.principal, id).ok().map(|session| session.folders.artifacts.clone());
         let folder = of_open.or_else(|| sessions.ended.folder(&caller.principal, id)).ok_or_else(|| {
@@ -60,8 +66,8 @@ impl Service {
 
     /// Lists the artifacts of all of the caller's ended sessions, each named `SESSION/NAME`.
     async fn list_ended(&self, sender: Sender) -> Result<Vec<v1::StoredFile>, Status> {
-        let caller = super::caller(&self.0, sender, Permission::Read).await?;
-        let ended = self.0.sessions.ended.of(&caller.principal);
+        let caller = self.callers.permitted(sender, Permission::Read).await?;
+        let ended = self.sessions.ended.of(&caller.principal);
         let listing = on_disk(move || {
             let mut files = Vec::new();
             for (id, folder) in ended {
@@ -150,5 +156,5 @@ fn entry(Stored { name, size, modified_at }: Stored) -> v1::StoredFile {
 fn status(failure: impl Into<Failure>) -> Status {
     let failure = failure.into();
     let hint = if failure.code == ErrorCode::NotFound { " `berth files list` shows the names." } else { "" };
-    super::status(failure.before(hint))
+    super::status(failure.followed_by(hint))
 }

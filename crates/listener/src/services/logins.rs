@@ -3,53 +3,50 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use berth_keyring::{Keyrings, logins};
 use berth_logins::{Login, MAX_LOGIN_MIB};
 use berth_page::keep::{Part, Piece, StorageKey};
-use berth_policy::{Permission, Principal};
+use berth_policy::Permission;
 use berth_proto::v1;
 use berth_proto::v1::logins_server::Logins;
 use berth_proto::v1::put_login_request::{Last, Part as Sent, Storage};
 use tonic::{Request, Response, Status, Streaming};
 
-use super::{Reply, Sender, caller, status};
-use crate::listener::Listener;
-use crate::logins::{self, Shelf};
+use super::sender::{Callers, Sender};
+use super::{Reply, status};
 
-/// For the next part of a login.
+/// How long the next part of a login may take.
 const PATIENCE: Duration = Duration::from_secs(60);
 
-pub(super) struct Service(pub(super) Arc<Listener>);
-
-impl Service {
-    fn shelf<'a>(&'a self, principal: &'a Principal) -> Shelf<'a> {
-        Shelf { listener: &self.0, principal }
-    }
+pub(crate) struct Service {
+    pub(crate) keyrings: Arc<Keyrings>,
+    pub(crate) callers: Arc<Callers>,
 }
 
 #[tonic::async_trait]
 impl Logins for Service {
     async fn list_logins(&self, request: Request<v1::ListLoginsRequest>) -> Reply<v1::ListLoginsReply> {
-        let caller = caller(&self.0, Sender::of(&request), Permission::Read).await?;
+        let caller = self.callers.permitted(Sender::of(&request), Permission::Read).await?;
         Ok(Response::new(v1::ListLoginsReply {
-            logins: self.shelf(&caller.principal).list().await.map_err(status)?,
+            logins: self.keyrings.of(&caller.principal).list().await.map_err(status)?,
         }))
     }
 
     async fn put_login(&self, request: Request<Streaming<v1::PutLoginRequest>>) -> Reply<v1::PutLoginReply> {
-        let caller = caller(&self.0, Sender::of(&request), Permission::Act).await?;
+        let caller = self.callers.permitted(Sender::of(&request), Permission::Act).await?;
         let (name, login) = receive(request.into_inner()).await?;
         let (name, missing) = (logins::name(&name).map_err(status)?, Default::default());
         let (login, replaced) =
-            self.shelf(&caller.principal).put(&name, &login, &missing).await.map_err(status)?;
+            self.keyrings.of(&caller.principal).put(&name, &login, &missing).await.map_err(status)?;
         Ok(Response::new(v1::PutLoginReply { login: Some(login), replaced }))
     }
 
     async fn delete_login(&self, request: Request<v1::DeleteLoginRequest>) -> Reply<v1::DeleteLoginReply> {
-        let caller = caller(&self.0, Sender::of(&request), Permission::Act).await?;
-        let (shelf, name) =
-            (self.shelf(&caller.principal), logins::name(&request.get_ref().name).map_err(status)?);
-        if !shelf.remove(&name).await.map_err(status)? {
-            return Err(status(shelf.unknown(&name).await));
+        let caller = self.callers.permitted(Sender::of(&request), Permission::Act).await?;
+        let (keyring, name) =
+            (self.keyrings.of(&caller.principal), logins::name(&request.get_ref().name).map_err(status)?);
+        if !keyring.remove(&name).await.map_err(status)? {
+            return Err(status(keyring.unknown(&name).await));
         }
         Ok(Response::new(v1::DeleteLoginReply {}))
     }

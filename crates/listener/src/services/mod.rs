@@ -1,24 +1,22 @@
 //! The gRPC services, on the sockets of agents, of the operator and of the takeover daemon.
 
-mod access;
-mod agent;
-mod backup;
-mod console;
-mod files;
-mod guards;
-mod logins;
-mod monitor;
-mod operator;
-mod people;
-mod sender;
-mod upkeep;
+pub(crate) mod access;
+pub(crate) mod agent;
+pub(crate) mod backup;
+pub(crate) mod console;
+pub(crate) mod files;
+pub(crate) mod guards;
+pub(crate) mod logins;
+pub(crate) mod monitor;
+pub(crate) mod operator;
+pub(crate) mod people;
+pub(crate) mod sender;
+pub(crate) mod upkeep;
 
 use std::path::Path;
-use std::sync::Arc;
 
 use anyhow::Context;
 use berth_config::Paths;
-use berth_policy::Permission;
 use berth_proto::socket::{self, MAX_MESSAGE_BYTES};
 use berth_proto::v1::ErrorCode;
 use berth_proto::v1::agent_server::AgentServer;
@@ -34,72 +32,78 @@ use berth_proto::v1::operator_server::OperatorServer;
 use berth_proto::v1::people_server::PeopleServer;
 use berth_proto::v1::tokens_server::TokensServer;
 use berth_proto::v1::upkeep_server::UpkeepServer;
+use berth_reply::Failure;
+use tokio_util::sync::CancellationToken;
 use tonic::transport::Server;
 use tonic::{Response, Status};
 
-use self::sender::Sender;
-use crate::caller::Caller;
-use crate::failure::Failure;
-use crate::listener::Listener;
-
 type Reply<T> = Result<Response<T>, Status>;
 
-/// Serves until the listener is stopping and the calls under way have been answered.
-pub(crate) async fn serve(listener: Arc<Listener>, paths: &Paths) -> anyhow::Result<()> {
-    let listen =
-        |path: &Path| socket::listen(path).with_context(|| format!("Cannot listen at {}", path.display()));
-    let (operators, takeover) = (listen(&paths.operator_socket())?, listen(&paths.people_socket())?);
-    // The agents' socket comes last, as clients take it for a sign that all is ready.
-    let agents = listen(&paths.agent_socket())?;
-    let people =
-        PeopleServer::new(people::Service(listener.clone())).max_decoding_message_size(MAX_MESSAGE_BYTES);
-    let console = ConsoleServer::new(console::Service(listener.clone()));
-    let agent =
-        AgentServer::new(agent::Service(listener.clone())).max_decoding_message_size(MAX_MESSAGE_BYTES);
-    let logins =
-        LoginsServer::new(logins::Service(listener.clone())).max_decoding_message_size(MAX_MESSAGE_BYTES);
-    let files = FilesServer::new(files::Service(listener.clone()));
-    let operator = OperatorServer::new(operator::Service(listener.clone()));
-    // A client's calls share one connection; those on a busy session must not use up its streams.
-    let server = || Server::builder().max_concurrent_streams(Some(10_000));
-    tokio::try_join!(
-        server()
-            .add_service(agent)
-            .add_service(files)
-            .add_service(logins)
-            .add_service(AuthorizationServer::new(access::Service(listener.clone())))
-            .serve_with_incoming_shutdown(agents, listener.stopping.cancelled()),
-        server()
-            .add_service(operator)
-            .add_service(TokensServer::new(access::Service(listener.clone())))
-            .add_service(UpkeepServer::new(upkeep::Service(listener.clone())))
-            .add_service(people.clone())
-            .add_service(console.clone())
-            .add_service(ApprovalsServer::new(guards::Service(listener.clone())))
-            .add_service(
-                CredentialsServer::new(guards::Service(listener.clone()))
-                    .max_decoding_message_size(MAX_MESSAGE_BYTES)
-            )
-            .add_service(BackupsServer::new(backup::Service(listener.clone())))
-            .serve_with_incoming_shutdown(operators, listener.stopping.cancelled()),
-        server()
-            .add_service(people)
-            .add_service(console)
-            .add_service(MonitorServer::new(monitor::Service(listener.clone())))
-            .serve_with_incoming_shutdown(takeover, listener.stopping.cancelled()),
-    )?;
-    Ok(())
+/// Every service, each with only the parts that it uses.
+pub(crate) struct Services {
+    pub(crate) access: access::Service,
+    pub(crate) agent: agent::Service,
+    pub(crate) backup: backup::Service,
+    pub(crate) console: console::Service,
+    pub(crate) files: files::Service,
+    pub(crate) guards: guards::Service,
+    pub(crate) logins: logins::Service,
+    pub(crate) monitor: monitor::Service,
+    pub(crate) operator: operator::Service,
+    pub(crate) people: people::Service,
+    pub(crate) upkeep: upkeep::Service,
 }
 
-/// The sender, if the gate lets it do what `needs` that permission.
-async fn caller(listener: &Listener, sender: Sender, needs: Permission) -> Result<Caller, Status> {
-    let caller = sender.identify(listener, Vec::new()).await?;
-    listener.gate(&caller.principal).check(needs).map_err(|denied| status(denied.into()))?;
-    Ok(caller)
+impl Services {
+    /// Serves until the listener is stopping and the calls under way have been answered.
+    pub(crate) async fn serve(self, paths: &Paths, stopping: &CancellationToken) -> anyhow::Result<()> {
+        let Self { access, agent, backup, console, files, guards, logins, monitor, operator, people, upkeep } =
+            self;
+        let listen = |path: &Path| {
+            socket::listen(path).with_context(|| format!("Cannot listen at {}", path.display()))
+        };
+        let (operators, takeover) = (listen(&paths.operator_socket())?, listen(&paths.people_socket())?);
+        // The agents' socket comes last, as clients take it for a sign that all is ready.
+        let agents = listen(&paths.agent_socket())?;
+        let people = PeopleServer::new(people).max_decoding_message_size(MAX_MESSAGE_BYTES);
+        let console = ConsoleServer::new(console);
+        let agent = AgentServer::new(agent).max_decoding_message_size(MAX_MESSAGE_BYTES);
+        let logins = LoginsServer::new(logins).max_decoding_message_size(MAX_MESSAGE_BYTES);
+        let files = FilesServer::new(files);
+        let operator = OperatorServer::new(operator);
+        // A client's calls share one connection; those on a busy session must not use up its streams.
+        let server = || Server::builder().max_concurrent_streams(Some(10_000));
+        tokio::try_join!(
+            server()
+                .add_service(agent)
+                .add_service(files)
+                .add_service(logins)
+                .add_service(AuthorizationServer::new(access.clone()))
+                .serve_with_incoming_shutdown(agents, stopping.cancelled()),
+            server()
+                .add_service(operator)
+                .add_service(TokensServer::new(access.clone()))
+                .add_service(UpkeepServer::new(upkeep))
+                .add_service(people.clone())
+                .add_service(console.clone())
+                .add_service(ApprovalsServer::new(guards.clone()))
+                .add_service(
+                    CredentialsServer::new(guards.clone()).max_decoding_message_size(MAX_MESSAGE_BYTES)
+                )
+                .add_service(BackupsServer::new(backup))
+                .serve_with_incoming_shutdown(operators, stopping.cancelled()),
+            server()
+                .add_service(people)
+                .add_service(console)
+                .add_service(MonitorServer::new(monitor))
+                .serve_with_incoming_shutdown(takeover, stopping.cancelled()),
+        )?;
+        Ok(())
+    }
 }
 
 /// Does `work` whether or not its caller stays to hear of it.
-async fn to_its_end<T: Send + 'static>(
+async fn uncancellable<T: Send + 'static>(
     work: impl Future<Output = Result<T, Failure>> + Send + 'static,
 ) -> Reply<T> {
     tokio::spawn(Box::pin(work))

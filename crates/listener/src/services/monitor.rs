@@ -2,30 +2,37 @@
 
 use std::sync::Arc;
 
+use berth_egress_link::EgressLink;
+use berth_people::Approvals;
 use berth_proto::v1::monitor_server::Monitor;
 use berth_proto::v1::{self, Approval, ListApprovalsReply};
 use futures_util::StreamExt;
 use futures_util::stream::BoxStream;
+use tokio_util::sync::CancellationToken;
 use tonic::{Request, Response, Status};
 
 use super::Reply;
-use crate::approvals::Approvals;
-use crate::listener::Listener;
-use crate::metrics;
+use crate::status::Reporter;
 
-pub(super) struct Service(pub(super) Arc<Listener>);
+#[derive(Clone)]
+pub(crate) struct Service {
+    pub(crate) egress: EgressLink,
+    pub(crate) stopping: CancellationToken,
+    pub(crate) approvals: Arc<Approvals>,
+    pub(crate) reporter: Arc<Reporter>,
+}
 
 #[tonic::async_trait]
 impl Monitor for Service {
     type WatchHeldStream = BoxStream<'static, Result<ListApprovalsReply, Status>>;
 
     async fn health(&self, _: Request<v1::HealthRequest>) -> Reply<v1::HealthReply> {
-        Ok(Response::new(v1::HealthReply { egress_connected: self.0.egress.connected() }))
+        Ok(Response::new(v1::HealthReply { egress_connected: self.egress.connected() }))
     }
 
     async fn metrics(&self, _: Request<v1::MetricsRequest>) -> Reply<v1::MetricsReply> {
-        let listener = self.0.clone();
-        let text = tokio::task::spawn_blocking(move || metrics::text(&listener)).await;
+        let service = self.clone();
+        let text = tokio::task::spawn_blocking(move || service.reporter.metrics_text()).await;
         Ok(Response::new(v1::MetricsReply { text: text.map_err(|it| Status::internal(it.to_string()))? }))
     }
 
@@ -38,7 +45,10 @@ impl Monitor for Service {
             why,
             ..Approval::default()
         };
-        let lists = Approvals::follow(self.0.clone())
+        let lists = self
+            .approvals
+            .clone()
+            .follow(self.stopping.clone())
             .map(move |all| Ok(ListApprovalsReply { approvals: all.into_iter().map(outline).collect() }));
         Ok(Response::new(lists.boxed()))
     }

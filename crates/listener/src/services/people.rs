@@ -2,45 +2,49 @@
 
 use std::sync::Arc;
 
+use berth_people::Takeovers;
 use berth_proto::v1::people_server::People;
 use berth_proto::v1::{HandBackRequest, Link, Ticket, ViewUpdate, ViewerMessage};
-use futures_util::StreamExt;
-use futures_util::stream::{self, BoxStream};
+use futures_util::stream::BoxStream;
+use futures_util::{StreamExt, stream};
 use tokio::sync::mpsc;
+use tokio_util::sync::CancellationToken;
 use tonic::{Request, Response, Status, Streaming};
 
-use super::{Reply, to_its_end};
-use crate::listener::Listener;
-use crate::people::{control, view};
+use super::{Reply, uncancellable};
 
 /// Pictures wait for the viewer, so only short updates can gather here.
 const WAITING_UPDATES: usize = 8;
 
-pub(super) struct Service(pub(super) Arc<Listener>);
+#[derive(Clone)]
+pub(crate) struct Service {
+    pub(crate) stopping: CancellationToken,
+    pub(crate) takeovers: Arc<Takeovers>,
+}
 
 #[tonic::async_trait]
 impl People for Service {
     type ViewStream = BoxStream<'static, Result<ViewUpdate, Status>>;
 
     async fn peek(&self, request: Request<Ticket>) -> Reply<Link> {
-        Ok(Response::new(control::peek(&self.0, request.get_ref())))
+        Ok(Response::new(self.takeovers.peek(request.get_ref())))
     }
 
     async fn claim(&self, request: Request<Ticket>) -> Reply<Link> {
-        let listener = self.0.clone();
-        to_its_end(async move { control::claim(&listener, request.into_inner()).await }).await
+        let service = self.clone();
+        uncancellable(async move { service.takeovers.claim(request.into_inner()).await }).await
     }
 
     async fn hand_back(&self, request: Request<HandBackRequest>) -> Reply<Link> {
-        let listener = self.0.clone();
-        to_its_end(async move { control::hand_back(&listener, request.get_ref()).await }).await
+        let service = self.clone();
+        uncancellable(async move { service.takeovers.hand_back(request.get_ref()).await }).await
     }
 
     async fn view(&self, request: Request<Streaming<ViewerMessage>>) -> Reply<Self::ViewStream> {
-        let (listener, (sender, mut updates)) = (self.0.clone(), mpsc::channel(WAITING_UPDATES));
+        let (service, (sender, mut updates)) = (self.clone(), mpsc::channel(WAITING_UPDATES));
         let messages = request.into_inner().scan((), |(), message| std::future::ready(message.ok()));
         tokio::spawn(async move {
-            listener.stopping.run_until_cancelled(Box::pin(view::run(&listener, messages, sender))).await
+            service.stopping.run_until_cancelled(Box::pin(service.takeovers.view(messages, sender))).await
         });
         Ok(Response::new(stream::poll_fn(move |cx| updates.poll_recv(cx)).map(Ok).boxed()))
     }

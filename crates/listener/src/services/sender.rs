@@ -1,14 +1,15 @@
 //! Who sent a request on the agents' socket: the kernel says, or a token.
 
-use berth_policy::Principal;
+use std::sync::Arc;
+
+use berth_access::{Access, Caller, Gates};
+use berth_config::Paths;
+use berth_policy::{Permission, Principal};
 use berth_proto::access::Bearer;
 use berth_proto::socket;
 use tonic::{Request, Status};
 
-use crate::caller::Caller;
-use crate::listener::Listener;
-
-/// That of berth-mcp.service.
+/// The account under which berth-mcp.service runs.
 const HTTP_ACCOUNT: &str = "berth-mcp";
 
 pub(super) struct Sender {
@@ -20,23 +21,39 @@ impl Sender {
     pub(super) fn of<T>(request: &Request<T>) -> Self {
         Self { uid: socket::peer_uid(request), bearer: Bearer::of(request) }
     }
+}
+
+/// What it takes to find out who has sent a request.
+pub(crate) struct Callers {
+    pub(crate) paths: Paths,
+    pub(crate) access: Arc<Access>,
+    pub(crate) gates: Arc<Gates>,
+}
+
+impl Callers {
+    /// Identifies the sender, and fails unless the gate gives it the permission that it `needs`.
+    pub(super) async fn permitted(&self, sender: Sender, needs: Permission) -> Result<Caller, Status> {
+        let caller = self.identify(sender, Vec::new()).await?;
+        self.gates.gate(&caller.principal).check(needs).map_err(|denied| super::status(denied.into()))?;
+        Ok(caller)
+    }
 
     pub(super) async fn identify(
-        self,
-        listener: &Listener,
+        &self,
+        sender: Sender,
         allow_private: Vec<String>,
     ) -> Result<Caller, Status> {
         let uid =
-            self.uid.ok_or_else(|| Status::unauthenticated("the kernel does not say who is calling"))?;
-        match self.bearer {
+            sender.uid.ok_or_else(|| Status::unauthenticated("the kernel does not say who is calling"))?;
+        match sender.bearer {
             Bearer::None => Ok(Caller::identify(uid, allow_private).await),
             Bearer::Token { token, resource } => {
                 let (principal, pass) =
-                    listener.access.admit(token.expose(), &resource).map_err(Status::unauthenticated)?;
+                    self.access.admit(token.expose(), &resource).map_err(Status::unauthenticated)?;
                 Ok(Caller::remote(principal, pass, allow_private))
             }
             // It has more than another account would have by itself.
-            Bearer::Default if !serves_http(listener, uid).await => Err(Status::unauthenticated(
+            Bearer::Default if !serves_http(&self.paths, uid).await => Err(Status::unauthenticated(
                 "MCP_HTTP_TOKEN counts only where berth-mcp runs under the listener's account, or as berth-mcp.service. \
                  Use one from `berth token add`.",
             )),
@@ -45,9 +62,9 @@ impl Sender {
     }
 }
 
-async fn serves_http(listener: &Listener, uid: u32) -> bool {
+async fn serves_http(paths: &Paths, uid: u32) -> bool {
     match Caller::identify(uid, Vec::new()).await.principal {
-        Principal::User(name) => listener.paths.is_system() && name == HTTP_ACCOUNT,
+        Principal::User(name) => paths.is_system() && name == HTTP_ACCOUNT,
         principal => principal == Principal::Owner,
     }
 }

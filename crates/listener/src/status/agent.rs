@@ -1,40 +1,40 @@
 //! `get_status`.
 
+use berth_access::Caller;
 use berth_proto::VERSION;
 use berth_proto::v1::agent_status::{AllowList, Limit, Rules, Session as SessionState};
 use berth_proto::v1::outcome::Data;
 use berth_proto::v1::{AgentStatus, Outcome};
+use berth_reply::{Failure, shorten};
+use berth_sessions::{Session, status_word};
 
-use super::shown;
-use super::warnings::warnings;
-use crate::bounds::shorten;
-use crate::caller::Caller;
-use crate::failure::Failure;
-use crate::lifecycle::status_word;
-use crate::listener::Listener;
-use crate::sessions::Session;
+use super::{Reporter, shown};
 
 const SENTENCE_CHARS: usize = 1000;
 
-pub(crate) fn of_agent(listener: &Listener, caller: &Caller, id: Option<&str>) -> Result<Outcome, Failure> {
-    let settings = listener.settings.current();
-    let session = id.map(|id| listener.sessions.find(&caller.principal, id)).transpose()?;
-    let summary = session.as_ref().map(|session| session.summary());
+impl Reporter {
+    pub(crate) fn of_agent(&self, caller: &Caller, id: Option<&str>) -> Result<Outcome, Failure> {
+        let settings = self.settings.current();
+        let session = id.map(|id| self.sessions.find(&caller.principal, id)).transpose()?;
+        let summary = session.as_ref().map(|session| session.summary());
 
-    let gate = listener.gate(&caller.principal);
-    let sites = gate.sites_in(&session.as_ref().map(|it| it.terms()).unwrap_or_default());
-    let list = |list: &berth_policy::AllowList| AllowList {
-        from: if list.section.is_empty() { "session".into() } else { list.section.clone() },
-        hosts: shown(
-            list.hosts.iter().map(ToString::to_string).chain(list.granted.iter().map(ToString::to_string)),
-        ),
-        unlisted: if list.asks { "ask" } else { "deny" }.into(),
-    };
-    let openings = caller.openings().unwrap_or_default();
-    let status = AgentStatus {
+        let gate = self.gates.gate(&caller.principal);
+        let sites = gate.sites_in(&session.as_ref().map(|it| it.terms()).unwrap_or_default());
+        let list = |list: &berth_policy::AllowList| AllowList {
+            from: if list.section.is_empty() { "session".into() } else { list.section.clone() },
+            hosts: shown(
+                list.hosts
+                    .iter()
+                    .map(ToString::to_string)
+                    .chain(list.granted.iter().map(ToString::to_string)),
+            ),
+            unlisted: if list.asks { "ask" } else { "deny" }.into(),
+        };
+        let openings = caller.openings().unwrap_or_default();
+        let status = AgentStatus {
         principal: caller.principal.to_string(),
         version: VERSION.into(),
-        browser: listener
+        browser: self
             .chrome
             .running()
             .map_or_else(|| "not running".into(), |it| it.browser.product().to_string()),
@@ -45,8 +45,8 @@ pub(crate) fn of_agent(listener: &Listener, caller: &Caller, id: Option<&str>) -
             scripts: Some(gate.rules.scripts),
             allow: sites.lists.iter().map(list).collect(),
         },
-        limits: limits(listener, &gate, session.as_deref()),
-        warnings: warnings(listener, &settings)
+        limits: self.limits(&gate, session.as_deref()),
+        warnings: self.warnings(&settings)
             .into_iter()
             .chain(caller.warning())
             .chain(session.as_ref().filter(|it| it.check_control().is_ok()).and_then(|it| it.cannot_hibernate().or_else(|| it.stays_when_idle())).map(|missing| {
@@ -58,7 +58,7 @@ pub(crate) fn of_agent(listener: &Listener, caller: &Caller, id: Option<&str>) -
             session_id: summary.session_id,
             status: summary.status,
             control: session.control_word().into(),
-            approvals: listener.approvals.pending_in(&session.id),
+            approvals: self.approvals.pending_in(&session.id),
             busy_with: session.queue.running(),
             dialog: session
                 .awake()
@@ -67,26 +67,27 @@ pub(crate) fn of_agent(listener: &Listener, caller: &Caller, id: Option<&str>) -
                 .map(|it| shorten(&it, SENTENCE_CHARS)),
         }),
     };
-    Ok(Outcome { text: describe(&status), data: Some(Data::Status(status)), ..Default::default() })
-}
-
-fn limits(listener: &Listener, gate: &berth_policy::Gate, session: Option<&Session>) -> Vec<Limit> {
-    let (settings, principal) = (listener.settings.current(), &gate.principal);
-    let limit = |name: &str, limit, used| Limit { name: name.into(), limit, used };
-    let sessions = settings.limits.sessions.min(gate.rules.sessions.unwrap_or(u32::MAX));
-    let mut limits = vec![limit("sessions", sessions, listener.sessions.of(principal).len() as u32)];
-    if let Some(session) = session {
-        limits.push(limit("tabs", session.fence(listener).max_tabs as u32, session.summary().page_count));
-        limits.extend(
-            session
-                .most_actions(&settings)
-                .map(|(most, _)| limit("actions", most, session.stored_terms().actions)),
-        );
+        Ok(Outcome { text: describe(&status), data: Some(Data::Status(status)), ..Default::default() })
     }
-    limits.extend(gate.rules.rate.map(|rate| {
-        limit(&format!("rate ({rate})"), rate.calls, listener.gates.calls_made(principal, rate))
-    }));
-    limits
+
+    fn limits(&self, gate: &berth_policy::Gate, session: Option<&Session>) -> Vec<Limit> {
+        let (settings, principal) = (self.settings.current(), &gate.principal);
+        let limit = |name: &str, limit, used| Limit { name: name.into(), limit, used };
+        let sessions = settings.limits.sessions.min(gate.rules.sessions.unwrap_or(u32::MAX));
+        let mut limits = vec![limit("sessions", sessions, self.sessions.of(principal).len() as u32)];
+        if let Some(session) = session {
+            limits.push(limit("tabs", session.fence().max_tabs as u32, session.summary().page_count));
+            limits.extend(
+                session
+                    .most_actions(&settings)
+                    .map(|(most, _)| limit("actions", most, session.stored_terms().actions)),
+            );
+        }
+        limits.extend(gate.rules.rate.map(|rate| {
+            limit(&format!("rate ({rate})"), rate.calls, self.gates.calls_made(principal, rate))
+        }));
+        limits
+    }
 }
 
 fn describe(status: &AgentStatus) -> String {

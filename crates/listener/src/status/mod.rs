@@ -2,15 +2,58 @@
 
 mod agent;
 mod operator;
+mod overview;
+mod prometheus;
 mod warnings;
 
-pub(crate) use self::agent::of_agent;
-pub(crate) use self::operator::{examine, of_daemon};
-pub(crate) use self::warnings::all_warnings;
-use crate::bounds::shorten;
+use std::sync::Arc;
+
+use berth_access::{Access, Audit, Gates, Passwords};
+use berth_config::LiveSettings;
+use berth_egress_link::EgressLink;
+use berth_people::{Approvals, Takeovers};
+use berth_proto::v1::list_sessions_reply;
+use berth_reply::shorten;
+use berth_sessions::{Chrome, Session, Sessions};
+use berth_store::{SessionId, Store};
+
+use crate::metrics::Metrics;
 
 const SHOWN_RULES: usize = 50;
 const ENTRY_CHARS: usize = 100;
+
+/// The reporter reads the state of the listener's parts for agents, the operator and Prometheus.
+pub(crate) struct Reporter {
+    pub(crate) settings: Arc<LiveSettings>,
+    pub(crate) store: Store,
+    pub(crate) sessions: Arc<Sessions>,
+    pub(crate) chrome: Chrome,
+    pub(crate) egress: EgressLink,
+    pub(crate) gates: Arc<Gates>,
+    pub(crate) access: Arc<Access>,
+    pub(crate) passwords: Arc<Passwords>,
+    pub(crate) approvals: Arc<Approvals>,
+    pub(crate) takeovers: Arc<Takeovers>,
+    pub(crate) audit: Arc<Audit>,
+    pub(crate) site_tools: Arc<berth_sitetool::Folder>,
+    pub(crate) metrics: Arc<Metrics>,
+}
+
+impl Reporter {
+    /// Whether the session must stay as it is, for a person who is yet to look at it.
+    pub(crate) fn awaits_person(&self, session: &SessionId) -> bool {
+        self.takeovers.has_live_link(session) || !self.approvals.pending_in(session).is_empty()
+    }
+
+    /// Describes a session for the operator and the reaper. Unless it `names_sites`, it has no address.
+    pub(crate) fn listing(&self, session: &Session, names_sites: bool) -> list_sessions_reply::Session {
+        let mut listing = session.listing(names_sites, self.takeovers.is_claimed(&session.id));
+        if listing.held.is_none() && self.awaits_person(&session.id) {
+            listing.held = Some("waiting for a person".into());
+        }
+        listing
+    }
+}
 
 fn shown(rules: impl IntoIterator<Item = impl ToString>) -> Vec<String> {
     let mut rules = rules.into_iter();

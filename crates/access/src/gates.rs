@@ -1,0 +1,174 @@
+//! Each principal's gate, from the settings and from what has happened since they were read.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+use std::time::Instant;
+
+use berth_config::LiveSettings;
+use berth_policy::judge::{HeldAddresses, Reason};
+use berth_policy::network::Destination;
+use berth_policy::{Gate, Permission, Principal, PrincipalRules, Rate, Window};
+use berth_proto::tools::Declaration;
+use berth_proto::v1::{ErrorCode, Granted};
+use berth_proto::{tools, v1};
+use berth_reply::Failure;
+use berth_sitetool::SiteTool;
+use berth_store::{Record, Store};
+use parking_lot::Mutex;
+use serde::{Deserialize, Serialize};
+
+use crate::tokens::Access;
+
+/// A person's "always" to a site.
+#[derive(Clone, PartialEq, Deserialize, Serialize)]
+pub struct SiteGrant {
+    pub principal: String,
+    pub origin: String,
+}
+
+impl Record for SiteGrant {
+    const KIND: &'static str = "grants";
+    const VERSION: u32 = 1;
+}
+
+impl SiteGrant {
+    fn key(&self) -> String {
+        format!("{} {}", self.principal, self.origin)
+    }
+}
+
+/// The maker of each principal's gate, with what that depends on: granted sites, recent calls and held addresses.
+pub struct Gates {
+    store: Store,
+    settings: Arc<LiveSettings>,
+    access: Arc<Access>,
+    grants: Mutex<Vec<SiteGrant>>,
+    calls: Mutex<HashMap<Principal, Window>>,
+    held: Mutex<HashMap<Principal, HeldAddresses>>,
+}
+
+/// Returns the permission that the tool's declaration asks for.
+pub fn permission_for(tool: &Declaration) -> Permission {
+    match tool.needs {
+        v1::Permission::Read => Permission::Read,
+        v1::Permission::Act => Permission::Act,
+        v1::Permission::Script => Permission::Script,
+    }
+}
+
+fn is_listed(rules: &PrincipalRules, tool: &Declaration) -> bool {
+    rules.tools.as_ref().is_none_or(|entries| entries.iter().any(|entry| tool.is_selected_by(entry)))
+}
+
+/// Whether it has any tool of Berth's own, and not only site tools.
+fn browses(rules: &PrincipalRules) -> bool {
+    tools::all().iter().any(|tool| is_listed(rules, tool))
+}
+
+pub(crate) fn has_tool(rules: &PrincipalRules, tool: &Declaration) -> bool {
+    is_listed(rules, tool)
+        || match tool.granted {
+            Granted::IfListed | Granted::IfNamed => false,
+            Granted::WithAny => browses(rules),
+            Granted::Always => true,
+        }
+}
+
+/// Returns the names of the tools that a principal with these site tools is not offered.
+pub fn withheld_tools(gate: &Gate, site_tools: &[Arc<SiteTool>]) -> Vec<String> {
+    let rules = &gate.rules;
+    let may_be_held =
+        browses(rules) || (rules.approvals.holds(Reason::Tool) && site_tools.iter().any(|it| it.writes));
+    let is_offered =
+        |tool: &Declaration| may_be_held && has_tool(rules, tool) && gate.check(permission_for(tool)).is_ok();
+    tools::all().iter().filter(|tool| !is_offered(tool)).map(|tool| tool.name.clone()).collect()
+}
+
+impl Gates {
+    pub async fn load(
+        store: Store,
+        settings: Arc<LiveSettings>,
+        access: Arc<Access>,
+    ) -> Result<Self, berth_store::Error> {
+        Ok(Self {
+            grants: Mutex::new(store.load().await?.records),
+            calls: Mutex::default(),
+            held: Mutex::default(),
+            store,
+            settings,
+            access,
+        })
+    }
+
+    pub fn grants(&self) -> Vec<SiteGrant> {
+        self.grants.lock().clone()
+    }
+
+    pub fn hold_address(&self, principal: &Principal, address: &str, reason: Reason) {
+        self.held.lock().entry(principal.clone()).or_default().add(address, reason);
+    }
+
+    pub fn calls_made(&self, principal: &Principal, rate: Rate) -> u32 {
+        self.calls.lock().get_mut(principal).map_or(0, |window| window.used(rate, Instant::now()))
+    }
+
+    /// Counts a call towards the principal's rate, and fails if that is used up.
+    pub fn count_call(&self, principal: &Principal) -> Result<(), Failure> {
+        let Some(rate) = self.settings.current().rules_of(principal).rate else { return Ok(()) };
+        self.calls.lock().entry(principal.clone()).or_default().take(rate, Instant::now()).map_err(|wait| {
+            let (seconds, section) = (wait.as_millis().div_ceil(1000), principal.section());
+            let message = format!(
+                "Your calls are limited to {rate}, so this one did not run. Try again in {seconds} s, or ask the user to \
+                 raise `rate` under {section} in berth.toml."
+            );
+            Failure::new(ErrorCode::LimitReached, message)
+        })
+    }
+
+    /// Fails if the principal may not call the tool.
+    pub fn check_tool(&self, principal: &Principal, tool: &Declaration) -> Result<(), Failure> {
+        let gate = self.gate(principal);
+        gate.check(permission_for(tool))?;
+        if has_tool(&gate.rules, tool) {
+            return Ok(());
+        }
+        let (name, section) = (&tool.name, principal.section());
+        let message = format!(
+            "{principal} may not call {name}. Use another tool, or ask the user to add it to `tools` under \
+             {section} in berth.toml."
+        );
+        Err(Failure::new(ErrorCode::Forbidden, message))
+    }
+
+    /// Returns the principal's gate, by the rules as they are now.
+    pub fn gate(&self, principal: &Principal) -> Gate {
+        let (settings, name) = (self.settings.current(), principal.to_string());
+        let rules = settings.rules_of(principal);
+        let rules = if self.access.has_grant(&name) { rules.under_oauth() } else { rules };
+        let may_act = rules.tools.is_none()
+            || tools::all().iter().any(|it| permission_for(it) != Permission::Read && has_tool(&rules, it));
+        let granted = (self.grants.lock().iter().filter(|it| it.principal == name))
+            .filter_map(|it| Destination::of(&it.origin))
+            .collect();
+        let held = self.held.lock().get(principal).cloned().unwrap_or_default();
+        Gate::new(principal.clone(), rules, may_act, settings.sites(), granted).remembering(held)
+    }
+
+    pub async fn grant(&self, grant: SiteGrant) -> Result<(), Failure> {
+        self.store.put(&grant.key(), &grant).await?;
+        let mut grants = self.grants.lock();
+        grants.retain(|it| *it != grant);
+        grants.push(grant);
+        Ok(())
+    }
+
+    /// Removes the grants that `forget` picks, and returns whether there were any.
+    pub async fn forget_grants(&self, forget: impl Fn(&SiteGrant) -> bool) -> Result<bool, Failure> {
+        let keys: Vec<_> = self.grants().iter().filter(|it| forget(it)).map(SiteGrant::key).collect();
+        let found = !keys.is_empty();
+        self.store.remove::<SiteGrant>(keys).await?;
+        self.grants.lock().retain(|it| !forget(it));
+
+        Ok(found)
+    }
+}

@@ -1,0 +1,62 @@
+//! Logins and credentials that the owner lends to another principal.
+//!
+//! A session that gets one has the loan in its record before it gets any of the data. From then on it cannot be saved
+//! as a login, and it works only while the loan stands.
+
+use berth_policy::Principal;
+use berth_proto::v1::ErrorCode;
+use berth_reply::Failure;
+use berth_sessions::Session;
+
+use crate::keyring::{Keyring, Keyrings};
+
+impl Keyring<'_> {
+    /// Records that `session` is about to get the owner's login or credential `name`.
+    pub(crate) async fn record_loan(self, session: &Session, name: &str) -> Result<(), Failure> {
+        if session.stored_terms().borrowed.contains(name) {
+            return Ok(());
+        }
+        let name = name.to_owned();
+        session.change_terms(move |terms| _ = terms.borrowed.insert(name.clone())).await
+    }
+}
+
+/// Refuses to save a session that has anything lent, since the copy would outlast the loan.
+pub fn check_none_borrowed(session: &Session) -> Result<(), Failure> {
+    let Some(name) = session.stored_terms().borrowed.pop_first() else { return Ok(()) };
+    let message = format!(
+        "This session has the login {name}, which is only lent, so it cannot be saved. Nothing was saved. Use {name} \
+         again when you need it, or save a session that has not had it."
+    );
+    Err(Failure::new(ErrorCode::Forbidden, message))
+}
+
+impl Keyrings {
+    /// Closes the sessions that borrowed `name`, if it is the owner who removes that login or credential.
+    pub async fn end_loans(&self, remover: &Principal, name: &str) {
+        if *remover != Principal::Owner {
+            return;
+        }
+        for session in self.sessions.all() {
+            if session.stored_terms().borrowed.contains(name) {
+                let _ = self.sessions.close(session).await;
+            }
+        }
+    }
+
+    /// Closes the site tools' sessions that were made from `login`, but for the one named `kept`.
+    pub async fn close_site_tool_sessions(&self, login: &str, kept: Option<&str>) {
+        for session in self.sessions.of(&Principal::SiteTools) {
+            if session.record().name.is_some_and(|name| {
+                name.starts_with(&site_tool_session_prefix(login)) && Some(&*name) != kept
+            }) {
+                let _ = self.sessions.close(session).await;
+            }
+        }
+    }
+}
+
+/// Returns how the name of a site tool's session begins, if it was made from `login`.
+pub fn site_tool_session_prefix(login: &str) -> String {
+    format!("login {login} of ")
+}

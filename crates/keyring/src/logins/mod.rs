@@ -1,0 +1,211 @@
+//! Saved logins: a checkpoint's cookies and storage, kept under a name for one principal.
+
+mod loans;
+mod storage;
+
+use berth_logins::{Login, LoginName};
+use berth_page::Context;
+use berth_page::keep::{Part, StorageKey};
+use berth_proto::v1::outcome::Data;
+use berth_proto::v1::{self, ErrorCode, Outcome, StoredLogin};
+use berth_reply::Failure;
+use berth_sessions::blobs::Missing;
+use berth_sessions::{Session, blobs};
+use futures_util::{StreamExt, stream};
+
+pub use self::loans::{check_none_borrowed, site_tool_session_prefix};
+use crate::credentials::Holder;
+use crate::keyring::Keyring;
+
+/// Each origin that is being written has a hidden page.
+const ORIGINS_AT_ONCE: usize = 4;
+/// The most origins or names that one sentence lists.
+const MAX_NAMED: usize = 20;
+
+/// A login that has been read, and is ready to go into a session.
+pub struct OpenedLogin {
+    name: LoginName,
+    login: Login,
+    missing: Missing,
+    /// Whether the login is the owner's, and another principal has opened it.
+    is_lent: bool,
+    /// The passwords and codes that its storage may hold, or that its sites may show again.
+    secrets: Vec<String>,
+    /// The keys whose storage has gone into the session's checkpoint.
+    seeded: Vec<StorageKey>,
+}
+
+pub fn name(text: &str) -> Result<LoginName, Failure> {
+    text.parse().map_err(Failure::invalid)
+}
+
+pub async fn save(
+    keyring: Keyring<'_>,
+    session: &Session,
+    args: v1::SaveBrowserState,
+) -> Result<Outcome, Failure> {
+    let name = name(&args.name)?;
+    let (login, missing, stored, replaced) = keep(keyring, session, &name).await?;
+
+    let mut notes = session.notes.lock();
+    if login.is_empty() {
+        notes.add("The session has no cookies and no storage, so this login is empty.");
+    } else if !login.storage.is_empty() {
+        notes.add(&format!("It also holds the storage of {}.", some_of(&login.keys())));
+    }
+    if let Some(what) = blobs::describe(&missing) {
+        notes.add(&format!("This could not be saved, so the login may not work: {what}."));
+    }
+    if replaced {
+        notes.add("It replaces the earlier login of that name.");
+    }
+    let state = state(stored);
+    Ok(outcome(format!("Saved {}", line(&state)), Data::State(state)))
+}
+
+/// Gives what was saved, what could not be, its entry, and whether it replaced another.
+pub async fn keep(
+    keyring: Keyring<'_>,
+    session: &Session,
+    name: &LoginName,
+) -> Result<(Login, Missing, StoredLogin, bool), Failure> {
+    check_none_borrowed(session)?;
+    keyring.check_room(name).await?;
+    let unsaved = |failure: Failure| failure.preceded_by("Nothing was saved.");
+    session.checkpoint_now().await.map_err(unsaved)?;
+    // Without Chrome there was no checkpoint, and the last one may be from before the login.
+    session.awake().ok_or_else(|| unsaved(Failure::unavailable("Chrome stopped.")))?;
+    let (login, missing) = keyring.of_session(session).await.map_err(unsaved)?;
+    let credentials = &keyring.all.credentials;
+    let secrets = credentials.held.of(&Holder::session(session));
+    credentials.give(&secrets, &Holder::login(keyring.principal, name)).await.map_err(unsaved)?;
+    let (stored, replaced) = keyring.put(name, &login, &missing).await.map_err(unsaved)?;
+    Ok((login, missing, stored, replaced))
+}
+
+pub async fn load(
+    keyring: Keyring<'_>,
+    session: &Session,
+    context: &Context,
+    args: v1::LoadBrowserState,
+) -> Result<Outcome, Failure> {
+    let taken = keyring.take(name(&args.name)?).await?;
+    let cookie_count = taken.put_into(keyring, session, context).await?;
+    if context.tabs().iter().any(|tab| tab.url.starts_with("http")) {
+        session.notes.lock().add("A page that is already open may need a reload to notice the login.");
+    }
+    let name = taken.name.to_string();
+    let text = format!("Loaded {name} · {}", cookies(cookie_count));
+    Ok(outcome(text, Data::LoadedState(v1::LoadedState { name, cookie_count })))
+}
+
+pub async fn list(keyring: Keyring<'_>) -> Result<Outcome, Failure> {
+    let states: Vec<_> = keyring.usable().await?.into_iter().map(state).collect();
+    let lines: Vec<_> = states.iter().map(line).collect();
+    let text = if lines.is_empty() { "You have no saved logins.".into() } else { lines.join("\n") };
+    Ok(outcome(text, Data::States(v1::SavedStateList { states })))
+}
+
+pub async fn delete(keyring: Keyring<'_>, args: v1::DeleteBrowserState) -> Result<Outcome, Failure> {
+    let name = name(&args.name)?;
+    let removed = keyring.remove(&name).await?;
+    let text = if removed { format!("Deleted {name}.") } else { format!("You have no saved login {name}.") };
+    Ok(outcome(text, Data::DeletedState(v1::DeletedState { name: name.to_string(), removed })))
+}
+
+impl OpenedLogin {
+    /// Records what a stored session is about to get. This must be durable before it has any of the data.
+    async fn record_in(&self, keyring: Keyring<'_>, session: &Session) -> Result<(), Failure> {
+        if self.is_lent {
+            keyring.record_loan(session, &self.name.to_string()).await?;
+        }
+        keyring.all.credentials.give(&self.secrets, &Holder::session(session)).await
+    }
+
+    /// Makes the storage the checkpoint of a session that has never been awake. Each origin's then
+    /// comes back when a page needs it, so opening costs the same however many the login has.
+    pub async fn seed(&mut self, keyring: Keyring<'_>, session: &Session) -> Result<(), Failure> {
+        let _turn = session.queue.wait("open_browser_session").await?;
+        if session.is_new() && !self.login.storage.is_empty() {
+            // sessionStorage is a tab's, so it waits for `put_into`.
+            let of_sites = self.login.storage.extract_if(.., |piece, _| piece.part != Part::Session);
+            let seeded = Login { storage: of_sites.collect(), ..Login::default() };
+            session.store_once().await?;
+            self.record_in(keyring, session).await?;
+            keyring.seed(session, &seeded).await?;
+            self.seeded = seeded.keys().into_iter().cloned().collect();
+        }
+        Ok(())
+    }
+
+    /// Gives the number of cookies that Chrome took. What it refuses costs nothing else, and is noted.
+    pub async fn put_into(
+        &self,
+        keyring: Keyring<'_>,
+        session: &Session,
+        context: &Context,
+    ) -> Result<u32, Failure> {
+        self.record_in(keyring, session).await?;
+        let Self { name, login, missing, seeded, .. } = self;
+        let note = |text: String| session.notes.lock().add(&text);
+        let (total, skipped) =
+            (login.cookies.len() as u32, context.set_cookies(&login.cookies).await? as u32);
+        if skipped > 0 {
+            note(format!("Skipped {skipped} of the {} of {name}: expired, or not valid.", cookies(total)));
+        }
+
+        let imports: Vec<_> = login.keys().into_iter().map(|key| import(context, login, key)).collect();
+        let results: Vec<_> = stream::iter(imports).buffered(ORIGINS_AT_ONCE).collect().await;
+        let mut loaded: Vec<_> = seeded.iter().collect();
+        for (key, result) in login.keys().into_iter().zip(results) {
+            match result.map_err(Failure::from) {
+                Ok(()) => loaded.extend(Some(key).filter(|key| !seeded.contains(key))),
+                Err(Failure { message, .. }) => {
+                    note(format!("The storage of {key} was not loaded in full. {message}"));
+                }
+            }
+        }
+        if !loaded.is_empty() {
+            note(format!("Loaded the storage of {}.", some_of(&loaded)));
+        }
+        if let Some(what) = blobs::describe(missing) {
+            note(format!("{name} was saved without {what}."));
+        }
+        // A full disk is no reason to withhold a login that the session already has.
+        match session.checkpoint_now().await {
+            Err(failure) if failure.code == ErrorCode::LimitReached => note(failure.message),
+            other => other?,
+        }
+        Ok(total.saturating_sub(skipped))
+    }
+}
+
+async fn import(context: &Context, login: &Login, key: &StorageKey) -> berth_page::Result<()> {
+    let pieces = login.storage.iter().filter(|(piece, _)| piece.key == *key);
+    let parts: Vec<_> = pieces.map(|(piece, json)| (piece.part, json.clone())).collect();
+    context.import(key, &parts).await
+}
+
+fn outcome(text: String, data: Data) -> Outcome {
+    Outcome { text, data: Some(data), ..Default::default() }
+}
+
+fn state(StoredLogin { name, saved_at, cookie_count, .. }: StoredLogin) -> v1::SavedState {
+    v1::SavedState { name, saved_at, cookie_count }
+}
+
+fn line(state: &v1::SavedState) -> String {
+    format!("{} · {} · {}", state.name, cookies(state.cookie_count), state.saved_at)
+}
+
+fn cookies(count: u32) -> String {
+    format!("{count} cookie{}", if count == 1 { "" } else { "s" })
+}
+
+fn some_of(all: &[impl ToString]) -> String {
+    let all: Vec<_> = all.iter().map(ToString::to_string).collect();
+    match all.split_at_checked(MAX_NAMED) {
+        Some((first, rest)) if !rest.is_empty() => format!("{} and {} more", first.join(", "), rest.len()),
+        _ => all.join(", "),
+    }
+}

@@ -1,0 +1,179 @@
+//! The tools that open, list and close sessions.
+
+use std::sync::Arc;
+
+use berth_keyring::logins;
+use berth_page::Device;
+use berth_policy::{Address, HostRule};
+use berth_proto::v1::outcome::Data;
+use berth_proto::v1::{ErrorCode, OpenBrowserSession, Outcome, SessionList, SessionSummary};
+use berth_reply::{Failure, shorten};
+use berth_sessions::{Awake, Session, SessionSpec, Sessions, status_word};
+use berth_tools::navigation;
+
+use super::admitted::Admitted;
+use super::{Active, Call};
+
+const LISTED_URL_CHARS: usize = 300;
+const LIST_CHARS: usize = 19_000;
+/// The room for the keys and punctuation of one session in `structuredContent`.
+const ENTRY_CHARS: usize = 70;
+
+pub(crate) async fn open(
+    call: Call<'_>,
+    args: OpenBrowserSession,
+    admitted: &Admitted,
+) -> Result<Outcome, Failure> {
+    let wanted = wanted(&args)?;
+    // Before anything is made.
+    args.url.as_deref().map(Address::parse).transpose()?;
+    let (executor, keyring) = (call.executor, call.keyring());
+    let mut login = match args.state.as_deref().filter(|state| !state.trim().is_empty()) {
+        Some(state) => Some(keyring.take(logins::name(state)?).await?),
+        None => None,
+    };
+
+    let session = executor.sessions.claim(&call.caller.principal, &wanted)?;
+    if wanted.allow.is_some() && wanted.allow != session.stored_terms().allow {
+        return Err(Failure::invalid(
+            "The session of that name has another `allow` list. Leave allow out, or use another name.",
+        ));
+    }
+    let _close_unless_announced = CloseUnlessAnnounced { sessions: &executor.sessions, session: &session };
+    if !session.is_announced() {
+        executor.sessions.check_room()?;
+    } else if differs(&session, &args) {
+        session.notes.lock().add("The session keeps the viewport and user agent that it has. configure_session changes the viewport.");
+    }
+    call.caller.warning().iter().for_each(|warning| session.notes.lock().add(warning));
+
+    if let Some(login) = &mut login {
+        login.seed(keyring, &session).await?;
+    }
+
+    let opening = call.in_turn(&session, &admitted.declaration.name, async |awake: &Awake| {
+        session.store_once().await?;
+        let verb = if session.is_announced() { "Reopened" } else { "Opened" };
+        match login {
+            // Its own login may be newer, and a site may have retired the saved one.
+            Some(_) if session.is_announced() => session.notes.lock().add(
+                "The session keeps the logins that it has. To put the saved one over them, call load_browser_state.",
+            ),
+            Some(login) => drop(login.put_into(keyring, &session, &awake.context).await?),
+            None => {}
+        }
+        let visiting = async |cx| { let mut outcome = Outcome::default();
+            if let Some(url) = &args.url {
+                outcome.page = navigation::visit(&cx, url, args.observe()).await?;
+            }
+            Ok(outcome)
+        };
+        let page = call.with_permit(Active { session: &session, context: &awake.context }, admitted, visiting).await?.page;
+        let summary = session.summary();
+        let text = format!("{verb} session {}", line(&summary));
+        session.set_announced();
+        Ok(Outcome { text, page, data: Some(Data::Session(summary)), ..Default::default() })
+    });
+    let mut result = opening.await;
+    // A slow page may still be of use, and a held visit needs its session.
+    if matches!(&result, Err(Failure { code: ErrorCode::Timeout | ErrorCode::ApprovalRequired, .. })) {
+        session.set_announced();
+    }
+    if let Err(failure) = &mut result {
+        failure.message += &if session.is_announced() && !session.ended.is_cancelled() {
+            format!(" The session is open: sessionId={}", session.id)
+        } else {
+            " No session was opened.".to_owned()
+        };
+    }
+    result
+}
+
+fn wanted(args: &OpenBrowserSession) -> Result<SessionSpec, Failure> {
+    let name = args.name.as_deref().map(str::trim);
+    if name.is_some_and(|name| name.is_empty() || name.contains(char::is_control)) {
+        return Err(Failure::invalid("name must be one line of text. Give another, or leave it out."));
+    }
+    let usual = Device::usual_viewport(args.use_mobile_ua());
+    let rule = |text: &String| text.parse::<HostRule>().map(|rule| rule.to_string());
+    let allow: Vec<_> = args
+        .allow
+        .iter()
+        .map(rule)
+        .collect::<Result<_, _>>()
+        .map_err(|problem| Failure::invalid(format!("allow is not usable: {problem}.")))?;
+    Ok(SessionSpec {
+        allow: Some(allow).filter(|allow| !allow.is_empty()),
+        name: name.map(str::to_owned),
+        viewport: args.viewport.map_or(usual, |viewport| (viewport.width, viewport.height)),
+        mobile: args.use_mobile_ua(),
+    })
+}
+
+fn differs(session: &Session, args: &OpenBrowserSession) -> bool {
+    let record = session.record();
+    args.viewport.is_some_and(|viewport| (viewport.width, viewport.height) != record.viewport)
+        || args.use_mobile_ua.is_some_and(|mobile| mobile != record.mobile)
+}
+
+/// A guard that closes a session whose id has reached no client, unless another is waiting to open it by name.
+struct CloseUnlessAnnounced<'a> {
+    sessions: &'a Sessions,
+    session: &'a Arc<Session>,
+}
+
+impl Drop for CloseUnlessAnnounced<'_> {
+    fn drop(&mut self) {
+        if !self.session.is_announced() && self.session.queue.is_idle() {
+            drop(self.sessions.close(self.session.clone()));
+        }
+    }
+}
+
+/// Wakes none. When not all fit, the newest are listed.
+pub(crate) fn list(call: Call<'_>) -> Outcome {
+    let all = call.executor.sessions.of(&call.caller.principal);
+    let (mut sessions, mut chars) = (Vec::new(), 0);
+    for session in all.iter().rev() {
+        let mut summary = session.summary();
+        summary.active_url = shorten(&summary.active_url, LISTED_URL_CHARS);
+        chars += line(&summary).chars().count() + ENTRY_CHARS;
+        if chars > LIST_CHARS {
+            let (shown, total) = (sessions.len(), all.len());
+            call.note(format!("These are the newest {shown} of {total}. `berth sessions list` shows all."));
+            break;
+        }
+        sessions.push(summary);
+    }
+    sessions.reverse();
+    let lines: Vec<_> = sessions.iter().map(line).collect();
+    let text = if lines.is_empty() { "You have no sessions.".into() } else { lines.join("\n") };
+    Outcome { text, data: Some(Data::Sessions(SessionList { sessions })), ..Default::default() }
+}
+
+pub(crate) async fn close(call: Call<'_>, id: &str) -> Result<Outcome, Failure> {
+    let (sessions, principal) = (&call.executor.sessions, &call.caller.principal);
+    let mut text = match sessions.find(principal, id) {
+        Ok(session) => {
+            let is_downloading = session.awake().is_some_and(|awake| awake.context.is_downloading());
+            let loss = if is_downloading { " That cut off a download." } else { "" };
+            sessions.close(session).await.map(|()| format!("Closed session {id}.{loss}"))
+        }
+        Err(_) => {
+            sessions.close_again(principal, id).await.map(|()| format!("Session {id} was already closed."))
+        }
+    }?;
+    if sessions.ended.folder(principal, id).is_some() {
+        text += " Its files are kept until they are pruned: artifacts still takes this sessionId.";
+    }
+    Ok(Outcome { text, ..Default::default() })
+}
+
+fn line(summary: &SessionSummary) -> String {
+    let SessionSummary { session_id, page_count, active_url, name, .. } = summary;
+    let name = name.as_ref().map(|name| format!(" {name:?}")).unwrap_or_default();
+    let tabs = if *page_count == 1 { "tab" } else { "tabs" };
+    let (status, url) = (status_word(summary.status()), shorten(active_url, LISTED_URL_CHARS));
+    let url = if url.is_empty() { "paused, or a person has it" } else { &url };
+    format!("{session_id}{name} · {status} · {page_count} {tabs} · {url}")
+}

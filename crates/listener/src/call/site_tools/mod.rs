@@ -1,0 +1,106 @@
+//! The operator's site tools: who has which, and the way of a call to one.
+
+mod running;
+mod session;
+
+use std::sync::Arc;
+
+use berth_access::{Requested, secret};
+use berth_page::Proposal;
+use berth_people::Asker;
+use berth_policy::judge::Reason;
+use berth_policy::{Principal, PrincipalRules};
+use berth_proto::tools::SITE_GROUP;
+use berth_proto::v1::{ErrorCode, Outcome, SiteToolCall};
+use berth_reply::{Failure, shorten};
+use berth_sitetool::{Entry, SiteTool};
+use serde_json::json;
+
+use super::Call;
+
+/// Whether the principal has a site tool. These work with the owner's logins, so anyone else has only those that
+/// their rules name.
+fn is_granted(principal: &Principal, rules: &PrincipalRules, name: &str) -> bool {
+    let is_owner = *principal == Principal::Owner;
+    let means_it = |entry: &String| entry == name || entry == SITE_GROUP || (is_owner && entry == "all");
+    rules.tools.as_ref().map_or(is_owner, |entries| entries.iter().any(means_it))
+}
+
+/// Returns the site tools that the principal has.
+pub(crate) fn granted_site_tools(
+    folder: &berth_sitetool::Folder,
+    principal: &Principal,
+    rules: &PrincipalRules,
+) -> Vec<Arc<SiteTool>> {
+    let granted = folder.current().into_iter().filter(|it| is_granted(principal, rules, &it.name));
+    granted.filter_map(|it| it.tool.ok()).collect()
+}
+
+/// Runs a site tool. With a `yes`, it runs only if it is the call that a person was shown.
+pub(crate) async fn answer(
+    call: Call<'_>,
+    asked: SiteToolCall,
+    yes: Option<String>,
+) -> Result<Outcome, Failure> {
+    let Call { executor, caller, entry, .. } = call;
+    let rules = executor.gates.gate(&caller.principal).rules;
+    let tool = find(&executor.site_tools, &caller.principal, &rules, &asked.name)?;
+    if yes.is_none() {
+        executor.gates.count_call(&caller.principal)?;
+    }
+    let read = |it: &berth_proto::v1::site_tool_call::Argument| {
+        (it.name.clone(), serde_json::from_str(&it.json).unwrap_or_default())
+    };
+    let (values, steps) = (tool.bind(&asked.arguments.iter().map(read).collect()))
+        .map_err(|problem| Failure::invalid(format!("{problem}. Correct the call.")))?;
+    let tool_session = session::find(&executor.sessions, &executor.keyrings, &tool).await?;
+    let address =
+        steps.first().and_then(|step| Requested::tool(step.operation.clone()).key_arguments().address);
+    call.journal_at(&tool_session.session, address.as_deref());
+
+    let fingerprint =
+        secret::digest(&json!([caller.principal.to_string(), tool.name, tool.source, values]).to_string());
+    if yes.as_ref().is_some_and(|yes| *yes != fingerprint) {
+        let message =
+            "The user said yes, but the tool has been changed since, so it did not run. Call it again.";
+        return Err(Failure::new(ErrorCode::ApprovalExpired, message));
+    }
+    if yes.is_none() && tool.writes && rules.approvals.holds(Reason::Tool) {
+        let proposal = Proposal {
+            reason: Reason::Tool,
+            origin: entry.origin(),
+            action: format!("Run {}", tool.name),
+            data: values,
+            picture: None,
+            fingerprint,
+            address: None,
+            step: None,
+        };
+        let asker =
+            Asker { caller, session: &tool_session.session, entry, tab: None, note_if_approved: None };
+        return Err(executor
+            .approvals
+            .ask(asker, Requested::SiteTool(asked), String::new(), &proposal)
+            .await);
+    }
+    running::run(call, &tool, steps, tool_session).await
+}
+
+/// Finds a site tool. One that is not the principal's reads as one that does not exist.
+fn find(
+    folder: &berth_sitetool::Folder,
+    principal: &Principal,
+    rules: &PrincipalRules,
+    name: &str,
+) -> Result<Arc<SiteTool>, Failure> {
+    let found = folder.current().into_iter().find(|it| it.name == name && is_granted(principal, rules, name));
+    match found {
+        Some(Entry { tool: Ok(tool), .. }) => Ok(tool),
+        Some(_) => Err(Failure::unavailable(format!(
+            "The file of {name} has a fault. Ask the user to run `berth tools check`."
+        ))),
+        None => {
+            Err(Failure::invalid(format!("You have no tool {:?}. List your tools again.", shorten(name, 64))))
+        }
+    }
+}

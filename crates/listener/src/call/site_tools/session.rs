@@ -1,0 +1,77 @@
+//! The lasting session in which the tools of one login run. No caller can name it, as it is a principal's
+//! that nobody can be.
+
+use std::sync::Arc;
+
+use berth_keyring::{Keyrings, OpenedLogin, logins};
+use berth_page::{Context, Device};
+use berth_policy::Principal;
+use berth_proto::v1::ErrorCode;
+use berth_reply::Failure;
+use berth_sessions::{Session, SessionSpec, Sessions};
+use berth_sitetool::SiteTool;
+
+pub(super) struct ToolSession {
+    pub(super) session: Arc<Session>,
+    /// The tool's saved login, until the session has it. From then on the session's own is the newer.
+    login: Option<OpenedLogin>,
+}
+
+/// Finds or makes the session in which a tool runs. A login that has been saved anew gets a new session.
+pub(super) async fn find(
+    sessions: &Sessions,
+    keyrings: &Keyrings,
+    tool: &SiteTool,
+) -> Result<ToolSession, Failure> {
+    let owners = keyrings.of(&Principal::Owner);
+    let name = match &tool.login {
+        Some(login) => {
+            let saved = owners.list().await?.into_iter().find(|it| it.name == *login);
+            let name = saved.map(|it| format!("{}{}", logins::site_tool_session_prefix(login), it.saved_at));
+            keyrings.close_site_tool_sessions(login, name.as_deref()).await;
+            name.ok_or_else(|| {
+                let message = format!(
+                    "{} needs the saved login {login}, which is not there. Ask the user to save it.",
+                    tool.name
+                );
+                Failure::new(ErrorCode::NotFound, message)
+            })?
+        }
+        None => format!("tool {}", tool.name),
+    };
+    let wanted = SessionSpec {
+        name: Some(name),
+        viewport: Device::usual_viewport(false),
+        mobile: false,
+        allow: Some(tool.allow.clone()),
+    };
+    let session = sessions.claim(&Principal::SiteTools, &wanted)?;
+    let mut login = None;
+    if let Some(name) = tool.login.as_ref().filter(|_| !session.is_announced()) {
+        login.insert(owners.take(logins::name(name)?).await?).seed(owners, &session).await?;
+    }
+    Ok(ToolSession { session, login })
+}
+
+impl ToolSession {
+    /// Logs the session in if it is new, and gives it the tool's sites. The caller must have the session's turn.
+    pub(super) async fn prepare(
+        &self,
+        keyrings: &Keyrings,
+        tool: &SiteTool,
+        context: &Context,
+    ) -> Result<(), Failure> {
+        let Self { session, login } = self;
+        session.store_once().await?;
+        if let Some(login) = login.as_ref().filter(|_| !session.is_announced()) {
+            login.put_into(keyrings.of(&Principal::Owner), session, context).await?;
+        }
+        session.set_announced();
+        let allow = Some(tool.allow.clone());
+        if session.stored_terms().allow != allow {
+            session.change_terms(move |terms| terms.allow.clone_from(&allow)).await?;
+            session.renew_rules().await;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,46 @@
+//! The first page of the operator's console.
+
+use berth_access::Decider;
+use berth_proto::v1::OverviewReply;
+use berth_proto::v1::overview_reply::{Login, Memory};
+use berth_reply::Failure;
+use berth_sessions::Session;
+use berth_store::Control;
+
+use super::Reporter;
+
+impl Reporter {
+    pub(crate) async fn overview(&self, who: &Decider) -> Result<OverviewReply, Failure> {
+        let mut approvals = self.approvals.pending();
+        approvals.retain(|it| who.answers_for(&it.principal));
+        if let Decider::PersonOf(principal) = who {
+            return Ok(OverviewReply { approvals, person_of: principal.to_string(), ..Default::default() });
+        }
+        let entry =
+            |session: &std::sync::Arc<Session>| self.listing(session, session.control() != Control::Human);
+        let mut sessions: Vec<_> = self.sessions.all().iter().map(entry).collect();
+        sessions.sort_by_key(|session| std::cmp::Reverse(session.last_used_at_ms));
+        let login = |it: berth_store::Login| Login {
+            principal: it.principal,
+            name: it.name,
+            saved_at_ms: it.written_at.0,
+        };
+        let logins = self.store.all_logins().await?.into_iter().map(login).collect();
+        let chrome = self.chrome.running().and_then(|it| it.pid);
+        let memory = tokio::task::spawn_blocking(move || Memory {
+            listener_mb: berth_sys::memory::own_megabytes(),
+            chrome_mb: chrome.map_or(0, berth_sys::memory::megabytes_of_group),
+            available_mb: berth_sys::memory::available_megabytes(),
+            total_mb: berth_sys::memory::total_megabytes(),
+        });
+        Ok(OverviewReply {
+            sessions,
+            logins,
+            status: Some(self.of_daemon().await),
+            memory: memory.await.ok(),
+            approvals,
+            person_of: String::new(),
+            access: self.access.list(),
+        })
+    }
+}

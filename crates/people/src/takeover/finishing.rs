@@ -1,0 +1,81 @@
+//! What happens when a person presses Done, before the session goes back: waiting for its pages, and saving its login.
+
+use berth_keyring::{Holder, logins};
+use berth_logins::LoginName;
+use berth_page::live::Person;
+use berth_proto::v1::HandBackRequest;
+use berth_proto::v1::link::Obstacle;
+use berth_reply::Failure;
+use berth_sessions::{Session, blobs};
+
+use super::{Takeovers, permit};
+
+pub(super) enum Finished {
+    /// The session can go back. This is what the agent is told of a saved login, if anything.
+    Yes(String),
+    /// The person keeps the session, and is asked.
+    No(Obstacle),
+}
+
+impl Takeovers {
+    pub(super) async fn finish(
+        &self,
+        session: &Session,
+        request: &HandBackRequest,
+    ) -> Result<Finished, Failure> {
+        let person =
+            session.awake().map(|awake| Ok::<_, Failure>(Person::new(awake.context.clone(), permit()?)));
+        let person = person.transpose()?;
+        person.iter().for_each(|person| self.note_secrets(session, person));
+        let name = self.login_name(session, request.save_as.trim())?;
+        let person = person.filter(|_| !request.without_waiting);
+        // A repeated request is answered at once, so that the person can still call Done off.
+        if let Some(person) = &person
+            && ((request.has_waited && person.is_sending()) || !person.await_pages(name.is_some()).await)
+        {
+            return Ok(Finished::No(Obstacle::Sending));
+        }
+        let Some(name) = name else { return Ok(Finished::Yes(String::new())) };
+
+        let principal = session.principal();
+        let keyring = self.keyrings.of(&principal);
+        logins::check_none_borrowed(session)?;
+        session.checkpoint_now().await?;
+        if keyring.of_session(session).await?.0.is_empty() {
+            return Err(Failure::invalid(
+                "Nothing was saved, because no site has given this session a login yet. Sign in first, or empty the name.",
+            ));
+        }
+        if let Some(person) = &person
+            && person.sign_in_seems_unfinished().await
+        {
+            return Ok(Finished::No(Obstacle::SignInUnfinished));
+        }
+        if !request.replaces && keyring.usable().await?.iter().any(|it| it.name == name.to_string()) {
+            return Ok(Finished::No(Obstacle::NameTaken));
+        }
+        let (_, missing, ..) = logins::keep(keyring, session, &name).await?;
+        let lacking = blobs::describe(&missing).map(|what| format!(" It lacks {what}.")).unwrap_or_default();
+        Ok(Finished::Yes(format!(" They saved the login as {name}.{lacking}")))
+    }
+
+    /// Brings the list of what the person has typed up to date. It is durable after the next save.
+    pub(super) fn note_secrets(&self, session: &Session, person: &Person) {
+        self.credentials.held.set_drafts(Holder::session(session), person.context_id(), person.secrets());
+    }
+
+    /// Reads the name under which the login is to be saved. The agent is told the name, so one with a secret in it
+    /// is refused.
+    fn login_name(&self, session: &Session, text: &str) -> Result<Option<LoginName>, Failure> {
+        if text.is_empty() {
+            return Ok(None);
+        }
+        let secrets = self.credentials.held.of(&Holder::session(session));
+        if secrets.iter().any(|secret| text.contains(secret)) {
+            return Err(Failure::invalid(
+                "The login's name has a password or code in it, and the agent would see that. Choose another name.",
+            ));
+        }
+        logins::name(text).map(Some)
+    }
+}

@@ -1,0 +1,64 @@
+//! The links by which a person takes a session over, and their view of it.
+
+mod control;
+mod finishing;
+mod input;
+mod tickets;
+mod tools;
+mod view;
+
+use std::sync::Arc;
+
+use berth_access::{Audit, Passwords};
+use berth_config::{LiveSettings, Paths};
+use berth_keyring::{Credentials, Keyrings};
+use berth_policy::{Gate, Permission, Permit, SessionTerms};
+use berth_reply::Failure;
+use berth_sessions::Sessions;
+use berth_store::{SessionId, Store};
+
+pub use self::control::{Issued, USUAL_LIFE};
+use self::tickets::Tickets;
+
+/// The service that makes links, and passes sessions between their agents and people.
+pub struct Takeovers {
+    paths: Paths,
+    settings: Arc<LiveSettings>,
+    sessions: Arc<Sessions>,
+    passwords: Arc<Passwords>,
+    audit: Arc<Audit>,
+    keyrings: Arc<Keyrings>,
+    credentials: Arc<Credentials>,
+    tickets: Tickets,
+}
+
+impl Takeovers {
+    pub async fn load(
+        store: Store,
+        paths: Paths,
+        settings: Arc<LiveSettings>,
+        sessions: Arc<Sessions>,
+        passwords: Arc<Passwords>,
+        audit: Arc<Audit>,
+        keyrings: Arc<Keyrings>,
+    ) -> Result<Self, berth_store::Error> {
+        let (credentials, tickets) = (keyrings.credentials(), Tickets::load(store).await?);
+        Ok(Self { paths, settings, sessions, passwords, audit, keyrings, credentials, tickets })
+    }
+
+    /// Whether the session has a link that can be used.
+    pub fn has_live_link(&self, session: &SessionId) -> bool {
+        self.tickets.any_live(session)
+    }
+
+    /// Whether a person has claimed a link to the session that can still be used.
+    pub fn is_claimed(&self, session: &SessionId) -> bool {
+        self.tickets.is_claimed(session)
+    }
+}
+
+/// Makes a person's permit. A link or the operator's password has let the person in, so no rule for agents binds
+/// them.
+fn permit() -> Result<Permit, Failure> {
+    Ok(Gate::of_person().admit(Permission::Act, &SessionTerms::default(), None)?)
+}

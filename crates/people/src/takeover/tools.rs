@@ -1,0 +1,119 @@
+//! `request_human_takeover` and `await_human_takeover`.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use berth_policy::Principal;
+use berth_proto::v1::outcome::Data;
+use berth_proto::v1::{self, ErrorCode, Outcome, TakeoverLink, TakeoverState};
+use berth_reply::{Failure, waiting_for};
+use berth_sessions::Session;
+use berth_store::Control;
+
+use super::Takeovers;
+use super::control::Issued;
+
+impl Takeovers {
+    /// Runs `request_human_takeover`. It also works on a session that a person has left without handing it back,
+    /// which is how they get it again.
+    pub async fn request(
+        &self,
+        session: Arc<Session>,
+        args: v1::RequestHumanTakeover,
+        tell: impl FnOnce(String),
+    ) -> Result<Outcome, Failure> {
+        if self.tickets.is_claimed(&session.id) || session.control() == Control::Paused {
+            session.check_control()?;
+        }
+        let principal = session.principal();
+        let needs_password = self.settings.current().rules_of(&principal).links_need_password();
+        if needs_password && !self.passwords.has_password_for(&principal).await? {
+            let section = principal.section();
+            let message = format!(
+                "No link was made: under approvals a link asks for a password, and none is set. Ask the user to run \
+             `berth password`, or to set `takeover_password = false` under {section} in berth.toml."
+            );
+            return Err(Failure::new(ErrorCode::Forbidden, message));
+        }
+        let minutes = args.ttl_minutes();
+        let life = Duration::from_secs(u64::from(minutes) * 60);
+        let Issued { url, token, expires_at } =
+            self.issue(&session, Some(args.reason().trim().into()), life).await?;
+        let settings = self.settings.current();
+        if settings.takeover.base_url.is_none()
+            && (settings.takeover.bind.ip().is_loopback() || settings.takeover.bind.ip().is_unspecified())
+        {
+            tell(
+                "The link opens only on Berth's own machine. For a phone, the user sets TAKEOVER_BASE_URL."
+                    .into(),
+            );
+        }
+        let text = format!(
+            "Give the user this link, which works once and for {minutes} min: {url}\nThen call await_human_takeover with token={token}"
+        );
+        let link = TakeoverLink { url, token, expires_at_ms: expires_at.0 };
+        Ok(Outcome { text, data: Some(Data::TakeoverLink(link)), ..Outcome::default() })
+    }
+
+    pub async fn wait(
+        &self,
+        principal: &Principal,
+        args: v1::AwaitHumanTakeover,
+        tell: impl FnOnce(String),
+    ) -> Result<Outcome, Failure> {
+        let timeout = Duration::from_millis(args.timeout().into());
+        let unknown = || {
+            Failure::new(
+                ErrorCode::NotFound,
+                "No link of yours has that token. Call request_human_takeover for a new one.",
+            )
+        };
+        let ticket = self.tickets.find(&args.token).ok_or_else(unknown)?;
+        let session = self.sessions.find_for_use(principal, ticket.session.as_str()).map_err(|failure| {
+            match self.sessions.get(ticket.session.as_str()) {
+                Some(_) => unknown(),
+                None => failure,
+            }
+        })?;
+
+        let ended = async {
+            self.tickets.end_of(&ticket).await;
+            // A person who came by a later link hands the session back for this one too.
+            while let Some(other) = self
+                .tickets
+                .of(&session.id)
+                .into_iter()
+                .find(|it| it.is_live() && session.control() == Control::Human)
+            {
+                self.tickets.end_of(&other).await;
+            }
+        };
+        let has_ended =
+            waiting_for("a person", session.ended.run_until_cancelled(tokio::time::timeout(timeout, ended)))
+                .await;
+        let has_ended =
+            has_ended.ok_or_else(|| self.sessions.explain(principal, session.id.as_str()))?.is_ok();
+
+        let completed = self.tickets.find(&args.token).is_some_and(|ticket| ticket.done);
+        let expired = has_ended && !completed;
+        let note = match (completed, expired, session.control() == Control::Human) {
+            (true, ..) => None,
+            (_, true, true) => Some(
+                "The link expired before the person was done, so the session stays paused. Request a new link for them, or close it.",
+            ),
+            (_, true, false) => {
+                Some("The link expired unused. Request a new one if you still need the person.")
+            }
+            (_, _, true) => Some("The person has the session. Call again to wait on."),
+            _ => Some(
+                "Nobody has taken control yet. Make sure that the user has the link, and call again to wait on.",
+            ),
+        };
+        if let Some(note) = note {
+            tell(note.into());
+        }
+        let text = if completed { "The session is yours again." } else { "Not completed." };
+        let state = TakeoverState { completed, token: args.token, expired: expired.then_some(true) };
+        Ok(Outcome { text: text.into(), data: Some(Data::TakeoverState(state)), ..Outcome::default() })
+    }
+}

@@ -1,0 +1,327 @@
+//! One browser's live view of one session. It gets pictures and sends input, and nothing else passes.
+
+use std::convert::Infallible;
+use std::future::pending;
+use std::time::Duration;
+
+use berth_access::Decider;
+use berth_page::live::{Person, Prompt, Surroundings};
+use berth_page::{Call, Context};
+use berth_proto::v1::view_update::{Ending, Kind as Update, Scene};
+use berth_proto::v1::viewer_message::{Kind as Message, Watch};
+use berth_proto::v1::{self, ViewUpdate, ViewerMessage, view_update};
+use berth_reply::Failure;
+use berth_sessions::Session;
+use berth_store::Control;
+use futures_util::{Stream, StreamExt};
+use parking_lot::Mutex;
+use tokio::sync::{Notify, mpsc};
+use tokio::time::{sleep, timeout};
+
+use super::control::Usable;
+use super::{Takeovers, input, permit};
+
+/// How often the tabs, the prompts and the focus are looked at, unless input comes first.
+const LOOK_EVERY: Duration = Duration::from_millis(200);
+const LOOK_TIMEOUT: Duration = Duration::from_secs(2);
+const LONGEST_SIDE: u32 = 2560;
+const MAX_WAITING_INPUT: usize = 1024;
+
+const RELOADED: &str =
+    "The agent had run a script here, so the page was loaded again before you type into it.";
+const NO_PASSKEY: &str = "The site asked for a passkey, and yours cannot reach this browser. Choose another way to \
+                          sign in, such as a password or a code.";
+
+pub(super) struct View<'a> {
+    takeovers: &'a Takeovers,
+    pub(super) session: &'a Session,
+    pub(super) context: &'a Context,
+    /// The person who has control. A watcher's view has none.
+    person: Option<&'a Person>,
+    updates: &'a mpsc::Sender<ViewUpdate>,
+    /// This is signalled when the viewer has drawn the last picture.
+    seen: Notify,
+    /// This is signalled after input, which may have moved the focus.
+    pub(super) input_sent: Notify,
+    editing: Mutex<String>,
+    /// The last picture's width and height, in the units of input.
+    pub(super) extent: Mutex<(f64, f64)>,
+}
+
+impl Takeovers {
+    /// Ends without a word when the viewer should connect again.
+    pub async fn view(
+        &self,
+        messages: impl Stream<Item = ViewerMessage> + Send + Unpin,
+        updates: mpsc::Sender<ViewUpdate>,
+    ) {
+        let mut messages = messages.filter_map(|message| std::future::ready(message.kind));
+        let ending = match timeout(Duration::from_secs(10), messages.next()).await {
+            Ok(Some(Message::Control(ticket))) => self.view_in_control(&ticket, messages, &updates).await,
+            Ok(Some(Message::Watch(asked))) => self.watch(&asked, messages, &updates).await,
+            _ => return,
+        };
+        let last = ending.map_or_else(
+            |failure| Some(Update::Notice(failure.message)),
+            |it| it.map(|it| Update::Ended(it.into())),
+        );
+        if let Some(kind) = last {
+            let _ = timeout(LOOK_TIMEOUT, updates.send(ViewUpdate { kind: Some(kind) })).await;
+        }
+    }
+
+    async fn view_in_control(
+        &self,
+        presented: &v1::Ticket,
+        messages: impl Stream<Item = Message> + Send + Unpin,
+        updates: &mpsc::Sender<ViewUpdate>,
+    ) -> Result<Option<Ending>, Failure> {
+        let Ok(Usable { ticket, session, is_theirs: true }) = self.usable(presented) else {
+            return Ok(Some(Ending::Link));
+        };
+        let seat = session.seat.take().await;
+        let viewing = async {
+            // The agent's calls end first, and nothing else touches the session while this has the turn.
+            let turn = session.queue.wait("takeover").await?;
+            if session.control() != Control::Human {
+                return Ok(Some(Ending::Link));
+            }
+            let awake = session.wake(&turn, session.openings()).await?;
+            let person = Person::new(awake.context.clone(), permit()?);
+            let view = View::new(self, &session, &awake.context, Some(&person), updates);
+            if person.take_over().await {
+                view.tell(RELOADED).await;
+            }
+            tokio::select! {
+                () = view.run(messages) => {}
+                () = awake.lost() => {}
+            }
+            Ok(None)
+        };
+        tokio::select! {
+            biased;
+            () = self.tickets.end_of(&ticket) => Ok(Some(Ending::Link)),
+            () = session.ended.cancelled() => Ok(Some(Ending::Link)),
+            () = seat.cancelled() => Ok(Some(if session.seat.is_closed() { Ending::Link } else { Ending::Elsewhere })),
+            result = Box::pin(viewing) => result,
+        }
+    }
+
+    /// Wakes nothing, and keeps nothing awake.
+    async fn watch(
+        &self,
+        asked: &Watch,
+        messages: impl Stream<Item = Message> + Send + Unpin,
+        updates: &mpsc::Sender<ViewUpdate>,
+    ) -> Result<Option<Ending>, Failure> {
+        let session = self.sessions.get(&asked.session_id);
+        let visible = || {
+            session
+                .as_ref()
+                .filter(|_| self.passwords.admits(&asked.console_token) == Some(Decider::Operator))?
+                .watchable()
+        };
+        let (Some(session), Some(context)) = (&session, visible()) else { return Ok(Some(Ending::Hidden)) };
+        let view = View::new(self, session, &context, None, updates);
+        let hidden = async {
+            while visible().is_some_and(|it| it.id() == context.id()) {
+                sleep(LOOK_EVERY).await;
+            }
+        };
+        Ok(tokio::select! {
+            () = hidden => Some(Ending::Hidden),
+            () = view.run(messages) => None,
+        })
+    }
+}
+
+impl<'a> View<'a> {
+    fn new(
+        takeovers: &'a Takeovers,
+        session: &'a Session,
+        context: &'a Context,
+        person: Option<&'a Person>,
+        updates: &'a mpsc::Sender<ViewUpdate>,
+    ) -> Self {
+        let (seen, input_sent) = (Notify::new(), Notify::new());
+        Self {
+            takeovers,
+            session,
+            context,
+            person,
+            updates,
+            seen,
+            input_sent,
+            editing: Mutex::default(),
+            extent: Mutex::default(),
+        }
+    }
+
+    /// Serves the viewer until they go. The parts run side by side, so that a slow page holds up only its input.
+    async fn run(&self, mut messages: impl Stream<Item = Message> + Unpin) {
+        let (inputs, mut waiting) = mpsc::channel(MAX_WAITING_INPUT);
+        let read = async {
+            while let Some(message) = messages.next().await {
+                match message {
+                    Message::Seen(_) => self.seen.notify_one(),
+                    message if self.person.is_some() => drop(inputs.send(message).await),
+                    _ => {}
+                }
+            }
+        };
+        let act = async {
+            while let (Some(message), Some(person)) = (waiting.recv().await, self.person) {
+                if let Err(failure) = input::apply(self, person, message).await {
+                    self.tell(&failure.message).await;
+                }
+            }
+        };
+        tokio::select! {
+            () = read => {}
+            () = act => {}
+            () = self.updates.closed() => {}
+            never = self.send_pictures() => match never {},
+            never = self.send_scenes() => match never {},
+            never = self.tend_tabs() => match never {},
+            never = self.follow_focus() => match never {},
+            never = self.follow_secrets() => match never {},
+        }
+    }
+
+    pub(super) async fn send(&self, kind: Update) {
+        if self.person.is_some() || self.session.control() != Control::Human {
+            let _ = self.updates.send(ViewUpdate { kind: Some(kind) }).await;
+        }
+    }
+
+    pub(super) async fn tell(&self, notice: &str) {
+        self.send(Update::Notice(notice.into())).await;
+    }
+
+    /// Sends pictures one at a time, and each the newest: a slow viewer gets fewer, not older ones.
+    async fn send_pictures(&self) -> Infallible {
+        self.seen.notify_one();
+        let mut may_send = false;
+        loop {
+            let tab = self.context.shown_tab();
+            let showing = async {
+                let mut screencast = tab.as_ref()?.screencast(LONGEST_SIDE).await.ok()?;
+                loop {
+                    if !may_send {
+                        self.seen.notified().await;
+                        may_send = true;
+                    }
+                    let frame = screencast.next().await?;
+                    let Ok(slot) = self.updates.reserve().await else { return None::<()> };
+                    if self.person.is_some() || self.session.control() != Control::Human {
+                        (*self.extent.lock(), may_send) = (frame.extent, false);
+                        slot.send(ViewUpdate { kind: Some(Update::Picture(frame.jpeg)) });
+                    }
+                }
+            };
+            let switched = async {
+                while self.context.shown_tab() == tab {
+                    sleep(LOOK_EVERY / 4).await;
+                }
+            };
+            tokio::select! {
+                _ = showing => sleep(LOOK_EVERY).await,
+                () = switched => {}
+            }
+        }
+    }
+
+    async fn send_scenes(&self) -> Infallible {
+        let Ok(permit) = permit() else { return pending().await };
+        let mut sent = None;
+        loop {
+            self.person.iter().for_each(|person| person.follow_popup());
+            let surroundings = self.context.surroundings(&Call::new(permit.clone(), LOOK_TIMEOUT)).await;
+            let scene =
+                scene(surroundings, self.editing.lock().clone(), self.person.and_then(Person::prompt));
+            if sent.replace(scene.clone()).as_ref() != Some(&scene) {
+                self.send(Update::Scene(scene)).await;
+            }
+            if self.person.is_some_and(Person::take_passkey_refusal) {
+                self.tell(NO_PASSKEY).await;
+            }
+            sleep(LOOK_EVERY / 2).await;
+        }
+    }
+
+    /// Loads a restored tab when it is first shown, and any page that a script of the agent's has reached.
+    async fn tend_tabs(&self) -> Infallible {
+        let Some(person) = self.person else { return pending().await };
+        let mut loaded = None;
+        loop {
+            let index = self.context.active_index();
+            if loaded.replace(index) != Some(index)
+                && let Err(error) = Box::pin(person.load_active_tab()).await
+            {
+                self.tell(&error.to_string()).await;
+            }
+            // A popup shares a window with its opener, where only the tab in front is drawn.
+            drop(self.context.active_tab());
+            if Box::pin(person.renew_scripted()).await {
+                self.tell(RELOADED).await;
+            }
+            sleep(LOOK_EVERY / 2).await;
+        }
+    }
+
+    /// Stores what the person has typed so far, so that it is redacted even after a restart.
+    pub(super) async fn store_secrets(&self) {
+        let Some(person) = self.person else { return };
+        self.takeovers.note_secrets(self.session, person);
+        if let Err(failure) = self.takeovers.credentials.held.save().await {
+            tracing::debug!("what a person typed is not stored yet: {}", failure.message);
+        }
+    }
+
+    /// Stores what is typed as it changes. A page may send a code on its last digit, with no further input to store
+    /// it before.
+    async fn follow_secrets(&self) -> Infallible {
+        let Some(person) = self.person else { return pending().await };
+        let mut stored = Default::default();
+        loop {
+            sleep(LOOK_EVERY).await;
+            let secrets = person.secrets();
+            if secrets != stored {
+                self.store_secrets().await;
+                stored = secrets;
+            }
+        }
+    }
+
+    async fn follow_focus(&self) -> Infallible {
+        let Some(person) = self.person else { return pending().await };
+        loop {
+            *self.editing.lock() = Box::pin(person.editing()).await;
+            let _ = timeout(LOOK_EVERY, self.input_sent.notified()).await;
+        }
+    }
+}
+
+fn scene(all: Surroundings, editing: String, prompt: Option<Prompt>) -> Scene {
+    let option = |it: berth_page::live::Choice| view_update::prompt::Option {
+        label: it.label,
+        group: it.group,
+        disabled: it.disabled,
+    };
+    Scene {
+        tabs: all.tabs.into_iter().map(|(title, origin)| view_update::Tab { title, origin }).collect(),
+        active: all.active as u32,
+        can_go_back: all.can_go_back,
+        can_go_forward: all.can_go_forward,
+        loading: all.loading,
+        editing,
+        prompt: prompt.map(|Prompt { id, kind, text, origin, value, options }| view_update::Prompt {
+            id,
+            kind,
+            text,
+            origin,
+            value,
+            options: options.into_iter().map(option).collect(),
+        }),
+    }
+}

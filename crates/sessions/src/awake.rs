@@ -1,0 +1,176 @@
+//! What an awake or frozen session holds: a browser context, the proxy port that is its way out, and
+//! the checkpointer that follows it.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use berth_cdp::Ignored;
+use berth_egress_link::{ProxyPort, Rules};
+use berth_files::Folders;
+use berth_page::{Context, ContextOptions, Device, Fence, Spare};
+use berth_record::{Explainer, Recorder};
+use berth_reply::{Failure, Notes};
+use berth_store::{Owner, SessionId, Store};
+use futures_util::future::{OptionFuture, join};
+use parking_lot::Mutex;
+use serde_json::json;
+use tokio::time::timeout;
+use tracing::Instrument;
+
+use crate::attached;
+use crate::checkpoints::{Checkpoint, Checkpointer, WriteLock};
+use crate::chrome::{ANSWER_TIMEOUT, Lease, Running};
+use crate::resources::Resources;
+
+const PING_PATIENCE: Duration = Duration::from_secs(2);
+
+/// What an awake or frozen session holds. Dropping it closes the context, then the port.
+pub struct Awake {
+    pub context: Context,
+    pub port: Arc<ProxyPort>,
+    pub checkpointer: Checkpointer,
+    /// Whether its pages lived on from before, in an attached Chrome.
+    pub(crate) reclaimed: bool,
+    lease: Lease,
+    store: Store,
+}
+
+/// All that it takes to wake a session.
+pub(crate) struct WakePlan {
+    pub(crate) id: SessionId,
+    pub(crate) resources: Arc<Resources>,
+    pub(crate) notes: Arc<Mutex<Notes>>,
+    pub(crate) rules: Rules,
+    pub(crate) device: Device,
+    pub(crate) recorder: Recorder,
+    pub(crate) fence: Fence,
+    pub(crate) first_ref: u64,
+    pub(crate) folders: Folders,
+}
+
+impl WakePlan {
+    pub(crate) fn options(&self, port: &ProxyPort, lease: &Lease) -> ContextOptions {
+        let (fence, first_ref) = (self.fence.clone(), self.first_ref);
+        let (device, recorder) = (self.device.clone(), self.recorder.clone());
+        let (proxy, folders, lasting) = (port.proxy_url(), self.folders.clone(), lease.running.is_attached());
+        let unsafe_requests = port.unsafe_requests();
+        ContextOptions { proxy, unsafe_requests, device, recorder, fence, first_ref, folders, lasting }
+    }
+
+    /// Wakes the session, and gives a note for each thing that did not come back. Until it succeeds, nothing writes
+    /// to the checkpoint.
+    pub(crate) async fn wake(self, write_lock: WriteLock) -> Result<(Awake, Vec<String>), Failure> {
+        // In a task of its own, so that a cancelled call still ends in a value whose drop cleans up.
+        tokio::spawn(self.build(write_lock).in_current_span()).await.map_err(Failure::unavailable)?
+    }
+
+    async fn build(self, write_lock: WriteLock) -> Result<(Awake, Vec<String>), Failure> {
+        let (store, owner) = (&self.resources.store, Owner::Session(self.id.clone()));
+        let mut checkpoint = Checkpoint::read(store, &owner).await?;
+        let lease = self.resources.chrome.lease().await?;
+        let found = attached::reclaim(&self, &lease).await?;
+        let reclaimed = found.is_some();
+        let (context, port, losses) = if let Some((context, port)) = found {
+            checkpoint.carry_on(&context, store, &owner);
+            context.set_frozen(false).await;
+            (context, port, Vec::new())
+        } else {
+            let (context, port) = self.new_context(&lease).await?;
+            let losses = checkpoint.restore(&context, store, &owner).await?;
+            (context, port, losses)
+        };
+        let port = Arc::new(port);
+        self.recorder.set_explainer(explainer(&port));
+        let source = (context.clone(), lease.running.clone());
+        let checkpointer =
+            Checkpointer::start(source, (store.clone(), owner, write_lock), checkpoint, self.notes);
+        Ok((Awake { context, port, checkpointer, reclaimed, lease, store: store.clone() }, losses))
+    }
+
+    async fn new_context(&self, lease: &Lease) -> Result<(Context, ProxyPort), Failure> {
+        if Spare::suits(&self.device)
+            && let Some(ready) =
+                self.resources.spare.take(&self.rules, |port| self.options(port, lease)).await
+        {
+            return Ok(ready);
+        }
+        let port = self.resources.egress.open_port(self.rules.clone()).await.map_err(|cause| {
+            Failure::unavailable(format!(
+                "Cannot open a proxy port for the session: {cause}. Close sessions that you no longer \
+                 need, then try again."
+            ))
+        })?;
+        let made = lease.running.browser.new_context(self.options(&port, lease)).await;
+        let context = made.inspect_err(|_| self.resources.chrome.check_health())?;
+        // So that the processes which are about to hold its data are known.
+        lease.running.confirm().await?;
+        if lease.running.is_attached() {
+            attached::remember(self, lease, &context, &port).await?;
+        }
+        Ok((context, port))
+    }
+}
+
+impl Awake {
+    /// Whether its Chrome is gone.
+    pub fn is_lost(&self) -> bool {
+        self.lease.running.connection.is_closed()
+    }
+
+    /// Whether its Chrome is somebody else's, reached through `BROWSER_URL`.
+    pub fn is_attached(&self) -> bool {
+        self.lease.running.is_attached()
+    }
+
+    pub async fn lost(&self) {
+        self.lease.running.connection.closed().await;
+    }
+
+    /// Returns when Chrome is known to run or to be gone, or is merely slow.
+    pub async fn ping(&self) {
+        let Running { connection, vitals, .. } = &self.lease.running;
+        let ask = || connection.root().send::<Ignored>("Browser.getVersion", json!({}));
+        let answer = OptionFuture::from((!vitals.is_known_to_run()).then(ask));
+        let _ = timeout(PING_PATIENCE, join(answer, vitals.confirm())).await;
+    }
+
+    pub fn active_url(&self) -> Option<String> {
+        self.context.tabs().into_iter().find(|tab| tab.active).map(|tab| tab.url)
+    }
+
+    pub(crate) async fn close(&self) {
+        self.checkpointer.stop();
+        let _ = timeout(ANSWER_TIMEOUT, self.context.close()).await;
+        if self.lease.running.is_attached() {
+            attached::let_go(&self.store, self.context.id(), !self.is_lost()).await;
+        }
+    }
+}
+
+impl Drop for Awake {
+    fn drop(&mut self) {
+        let Ok(runtime) = tokio::runtime::Handle::try_current() else { return };
+        let (context, port, lease) = (self.context.clone(), self.port.clone(), self.lease.clone());
+        runtime.spawn(async move {
+            let _ = timeout(ANSWER_TIMEOUT, context.close()).await;
+            // Only now: the next session to get this port number must not hear from these pages.
+            drop((port, lease));
+        });
+    }
+}
+
+/// Gives the session's records the reasons for which `port` made no connection.
+fn explainer(port: &Arc<ProxyPort>) -> Explainer {
+    let port = Arc::downgrade(port);
+    Arc::new(move |urls| {
+        let port = port.upgrade();
+        Box::pin(async move {
+            let Some(port) = port else { return Vec::new() };
+            let reports = port.latest_reports().await;
+            let reason = |url: &String| {
+                reports.iter().rfind(|report| report.concerns(url)).map(|it| it.message.clone())
+            };
+            urls.iter().map(reason).collect()
+        })
+    })
+}

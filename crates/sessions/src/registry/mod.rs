@@ -1,0 +1,268 @@
+//! Every session, by its id.
+
+mod background;
+mod stopping;
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use berth_files::Files;
+use berth_policy::Principal;
+use berth_proto::v1::ErrorCode;
+use berth_reply::Failure;
+use berth_store::{ExpiredRecord, Owner, SessionId, SessionRecord, Terms, Timestamp};
+use parking_lot::Mutex;
+use tokio::sync::watch;
+
+use crate::attached;
+use crate::checkpoints::TabOverview;
+use crate::ended::EndedSessions;
+use crate::resources::Resources;
+use crate::session::{REF_BLOCK, Session};
+use crate::tombstones::Tombstones;
+
+/// The registry of every principal's sessions.
+pub struct Sessions {
+    resources: Arc<Resources>,
+    pub files: Files,
+    pub ended: EndedSessions,
+    table: Mutex<Table>,
+    /// How many stored records could not be read.
+    pub damaged: usize,
+}
+
+#[derive(Default)]
+struct Table {
+    open: HashMap<SessionId, Arc<Session>>,
+    gone: Tombstones,
+}
+
+/// What `open_browser_session` asks for.
+pub struct SessionSpec {
+    pub name: Option<String>,
+    pub viewport: (u32, u32),
+    pub mobile: bool,
+    pub allow: Option<Vec<String>>,
+}
+
+impl Sessions {
+    /// Loads the stored sessions. Every stored session starts out hibernated.
+    pub async fn load(resources: Resources, files: Files) -> Result<Self, berth_store::Error> {
+        let (store, resources) = (resources.store.clone(), Arc::new(resources));
+        let (sessions, mut expired) =
+            (store.load::<SessionRecord>().await?, store.load::<ExpiredRecord>().await?);
+        let mut table = Table::default();
+        expired.records.sort_by_key(|record| record.expired_at);
+        let mut forgotten = Vec::new();
+        for record in expired.records {
+            forgotten.extend(table.gone.add_expired(record));
+        }
+        let mut half_expired = Vec::new();
+        for record in sessions.records {
+            if table.gone.has_expired(record.id.as_str(), &record.principal) {
+                half_expired.push(record.id.to_string());
+            } else {
+                let tabs = TabOverview::read(&store, &Owner::Session(record.id.clone())).await;
+                table.open.insert(
+                    record.id.clone(),
+                    Arc::new(Session::restored(record, tabs, &files, resources.clone())),
+                );
+            }
+        }
+        store.remove::<SessionRecord>(half_expired).await?;
+        store.remove::<ExpiredRecord>(forgotten).await?;
+        let (ended, damaged_ended) =
+            EndedSessions::load(&store, &files, |id| table.open.contains_key(id)).await?;
+        // A damaged record may yet be repaired, so its files are kept.
+        let has_damaged_records = !sessions.damaged.is_empty() || damaged_ended > 0;
+        files.sweep(|id| table.open.contains_key(id) || ended.has(id) || has_damaged_records);
+        let damaged = sessions.damaged.len() + expired.damaged.len() + damaged_ended;
+        Ok(Self { resources, files, ended, table: Mutex::new(table), damaged })
+    }
+
+    /// Returns the session of that name, or else a new one, which has neither a context nor a stored record yet.
+    pub fn claim(&self, principal: &Principal, wanted: &SessionSpec) -> Result<Arc<Session>, Failure> {
+        let settings = self.resources.settings.current();
+        let (own_limit, section) = (settings.rules_of(principal).sessions, principal.section());
+        let principal = principal.to_string();
+        let mut table = self.table.lock();
+        if let Some(name) = &wanted.name
+            && let Some(found) = table.open.values().find(|it| it.belongs_to(&principal) && it.is_named(name))
+        {
+            return Ok(found.clone());
+        }
+        let own = || table.open.values().filter(|it| it.belongs_to(&principal)).count();
+        let reached =
+            own_limit.filter(|limit| own() >= *limit as usize).map(|limit| (limit, section.as_str()));
+        let for_all = Some((settings.limits.sessions, "[limits]"))
+            .filter(|(limit, _)| table.open.len() >= *limit as usize);
+        if let Some((limit, section)) = reached.or(for_all) {
+            let message = format!(
+                "The limit on sessions ({limit}) is reached. Close one with close_browser_session, or ask the \
+                 user to raise `sessions` under {section} in berth.toml."
+            );
+            return Err(Failure::new(ErrorCode::LimitReached, message));
+        }
+        let now = Timestamp::now();
+        let session = Arc::new(Session::new(
+            SessionRecord {
+                id: SessionId::generate().map_err(berth_store::Error::NoRandomness)?,
+                principal,
+                name: wanted.name.clone(),
+                created_at: now,
+                last_used_at: now,
+                viewport: wanted.viewport,
+                mobile: wanted.mobile,
+                refs_below: REF_BLOCK,
+                emulation: Default::default(),
+                control: Default::default(),
+                terms: Terms { allow: wanted.allow.clone(), ..Terms::default() },
+            },
+            &self.files,
+            self.resources.clone(),
+        ));
+        table.open.insert(session.id.clone(), session.clone());
+        Ok(session)
+    }
+
+    pub fn find(&self, principal: &Principal, id: &str) -> Result<Arc<Session>, Failure> {
+        let found = self.table.lock().find(&principal.to_string(), id);
+        found.map_err(|failure| self.mention_artifacts(failure, principal, id))
+    }
+
+    /// Finds a session and counts that as use, so that it cannot expire before its call is queued. Fails if it has
+    /// a login that is no longer lent.
+    pub fn find_for_use(&self, principal: &Principal, id: &str) -> Result<Arc<Session>, Failure> {
+        let found = self.table.lock().find(&principal.to_string(), id).inspect(|session| session.touch());
+        let session = found.map_err(|failure| self.mention_artifacts(failure, principal, id))?;
+        session.check_loans().map(|()| session)
+    }
+
+    fn mention_artifacts(&self, failure: Failure, principal: &Principal, id: &str) -> Failure {
+        match self.ended.folder(principal, id) {
+            Some(_) => failure.followed_by(" Its files are kept: artifacts still takes this sessionId."),
+            None => failure,
+        }
+    }
+
+    /// Says why a session of this principal's is no longer there.
+    pub fn explain(&self, principal: &Principal, id: &str) -> Failure {
+        self.table.lock().gone.explain(id, &principal.to_string())
+    }
+
+    /// Finds a session by its id, whichever principal it belongs to.
+    pub fn get(&self, id: &str) -> Option<Arc<Session>> {
+        self.table.lock().open.get(id).cloned()
+    }
+
+    /// Returns every opened session, oldest first.
+    pub fn all(&self) -> Vec<Arc<Session>> {
+        let mut all: Vec<_> = self.table.lock().open.values().filter(|it| !it.is_new()).cloned().collect();
+        all.sort_by_cached_key(|session| (session.record().created_at, session.id.clone()));
+        all
+    }
+
+    pub fn of(&self, principal: &Principal) -> Vec<Arc<Session>> {
+        let principal = principal.to_string();
+        self.all().into_iter().filter(|session| session.belongs_to(&principal)).collect()
+    }
+
+    /// Fails if the disk has no room for another session.
+    pub fn check_room(&self) -> Result<(), Failure> {
+        Ok(self.resources.store.check_room()?)
+    }
+
+    /// Returns a receiver that is signalled whenever a session has become awake.
+    pub fn wakes(&self) -> watch::Receiver<()> {
+        self.resources.wakes.subscribe()
+    }
+
+    /// Whether a spare context is ready for the next session.
+    pub fn has_spare(&self) -> bool {
+        self.resources.spare.is_filled()
+    }
+
+    /// Returns Chrome's ids of the contexts that a session may yet take back.
+    pub async fn recorded_contexts(&self) -> Result<Vec<String>, berth_store::Error> {
+        attached::recorded_contexts(&self.resources.store).await
+    }
+
+    pub fn count(&self) -> u32 {
+        self.table.lock().open.len() as u32
+    }
+
+    /// Takes it out at once. The rest goes on whether or not the result is awaited.
+    pub fn close(&self, session: Arc<Session>) -> impl Future<Output = Result<(), Failure>> + use<> {
+        let mut table = self.table.lock();
+        if table.open.remove(&session.id).is_some() {
+            table.gone.add_closed(session.id.clone(), session.record().principal);
+        }
+        session.ended.cancel();
+        let (store, ended) = (self.resources.store.clone(), self.ended.clone());
+        detach(async move {
+            // The record first: a crash in between must not leave a session that has lost its logins.
+            let removing = async {
+                ended.adopt(&session).await?;
+                store.remove::<SessionRecord>(vec![session.id.to_string()]).await
+            };
+            let removed = removing.await;
+            session.end().await;
+            removed.and(ended.finish(&session).await)
+        })
+    }
+
+    /// Answers a close that comes again, since the first may not have reached the disk.
+    pub async fn close_again(&self, principal: &Principal, id: &str) -> Result<(), Failure> {
+        if !self.table.lock().gone.has(id, &principal.to_string()) {
+            return Err(self.explain(principal, id));
+        }
+        self.ended.store_record(id).await.map_err(not_stored)?;
+        self.resources.store.remove::<SessionRecord>(vec![id.to_owned()]).await.map_err(not_stored)
+    }
+
+    /// Declines when the session has a name, is held, or was used after `last_used_at`.
+    pub async fn expire(&self, id: &str, last_used_at: Timestamp) -> Result<bool, Failure> {
+        let (session, expired, forgotten) = {
+            let mut table = self.table.lock();
+            let Some(session) = table.open.get(id).cloned() else { return Ok(false) };
+            let SessionRecord { id, principal, name, last_used_at: used, .. } = session.record();
+            if name.is_some() || used != last_used_at || session.held().is_some() {
+                return Ok(false);
+            }
+            table.open.remove(&id);
+            let expired = ExpiredRecord { id, principal, expired_at: Timestamp::now() };
+            (session, expired.clone(), table.gone.add_expired(expired))
+        };
+        let (store, ended) = (self.resources.store.clone(), self.ended.clone());
+        let expiring = detach(async move {
+            let storing = async {
+                ended.adopt(&session).await?;
+                store.put(expired.id.as_str(), &expired).await
+            };
+            let stored = storing.await;
+            session.end().await;
+            stored.and(ended.finish(&session).await)?;
+            store.remove::<SessionRecord>(vec![expired.id.to_string()]).await?;
+            store.remove::<ExpiredRecord>(forgotten).await
+        });
+        expiring.await.map(|()| true)
+    }
+}
+
+impl Table {
+    fn find(&self, principal: &str, id: &str) -> Result<Arc<Session>, Failure> {
+        let session = self.open.get(id).filter(|session| session.belongs_to(principal));
+        session.cloned().ok_or_else(|| self.gone.explain(id, principal))
+    }
+}
+
+fn detach(
+    work: impl Future<Output = Result<(), berth_store::Error>> + Send + 'static,
+) -> impl Future<Output = Result<(), Failure>> {
+    let task = tokio::spawn(work);
+    async { task.await.map_err(Failure::unavailable)?.map_err(not_stored) }
+}
+
+fn not_stored(error: berth_store::Error) -> Failure {
+    Failure::from(error).preceded_by("The session has ended, but a restart would list it again.")
+}

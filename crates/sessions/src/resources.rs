@@ -1,0 +1,48 @@
+//! What sessions run on.
+
+use std::sync::Arc;
+
+use berth_access::Gates;
+use berth_config::LiveSettings;
+use berth_egress_link::EgressLink;
+use berth_reply::Scrubbers;
+use berth_store::Store;
+use tokio::sync::watch;
+
+use crate::chrome::Chrome;
+use crate::spare::SpareContext;
+
+/// What a session needs to wake, to follow the rules and to be stored. Nothing outside this crate can reach into it.
+pub struct Resources {
+    pub(crate) store: Store,
+    pub(crate) settings: Arc<LiveSettings>,
+    pub(crate) gates: Arc<Gates>,
+    pub(crate) scrubbers: Scrubbers,
+    pub(crate) chrome: Chrome,
+    pub(crate) egress: EgressLink,
+    pub(crate) spare: SpareContext,
+    /// This is signalled whenever a session has become awake.
+    pub(crate) wakes: watch::Sender<()>,
+}
+
+impl Resources {
+    pub fn new(
+        store: Store,
+        settings: Arc<LiveSettings>,
+        gates: Arc<Gates>,
+        scrubbers: Scrubbers,
+        chrome: Chrome,
+        egress: EgressLink,
+    ) -> Self {
+        Self {
+            store,
+            settings,
+            gates,
+            scrubbers,
+            chrome,
+            egress,
+            spare: SpareContext::default(),
+            wakes: watch::Sender::default(),
+        }
+    }
+}

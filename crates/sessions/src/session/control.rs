@@ -1,0 +1,110 @@
+//! Who has a session: its agent, a person, or nobody while it is paused.
+
+use std::time::Duration;
+
+use berth_page::Context;
+use berth_proto::v1::ErrorCode;
+use berth_reply::Failure;
+use berth_store::{Control, SessionRecord, Timestamp};
+use tokio::sync::{Mutex, MutexGuard};
+use tokio_util::sync::CancellationToken;
+
+use super::Session;
+
+/// The time left to a call that is running when the agent loses the session.
+const LAST_CALL_GRACE: Duration = Duration::from_secs(3);
+
+/// The place of the one viewer who may send input.
+#[derive(Default)]
+pub struct ViewerSeat {
+    /// Cancelling this token sends the viewer away.
+    viewer: parking_lot::Mutex<Option<CancellationToken>>,
+    closed: Mutex<()>,
+}
+
+impl ViewerSeat {
+    /// Sends the present viewer away. The token is cancelled when the new one must go in turn.
+    pub async fn take(&self) -> CancellationToken {
+        let _open = self.closed.lock().await;
+        let token = CancellationToken::new();
+        self.viewer.lock().replace(token.clone()).iter().for_each(CancellationToken::cancel);
+        token
+    }
+
+    /// Sends the present viewer away, and keeps others waiting while the result is held.
+    pub async fn close(&self) -> MutexGuard<'_, ()> {
+        let closed = self.closed.lock().await;
+        self.viewer.lock().take().iter().for_each(CancellationToken::cancel);
+        closed
+    }
+
+    /// Whether the last viewer was sent away with nobody in their place.
+    pub fn is_closed(&self) -> bool {
+        self.viewer.lock().is_none()
+    }
+}
+
+impl Session {
+    pub fn control(&self) -> Control {
+        self.state.lock().record.control
+    }
+
+    /// Returns the word by which agents and operators are told who has the session.
+    pub fn control_word(&self) -> &'static str {
+        match self.control() {
+            Control::Agent => "agent",
+            Control::Paused => "paused",
+            Control::Human => "human",
+        }
+    }
+
+    pub fn check_control(&self) -> Result<(), Failure> {
+        let message = match self.control() {
+            Control::Agent => return Ok(()),
+            Control::Paused => "The operator has paused this session. Ask the user to resume it.",
+            Control::Human => {
+                "A person has this session. Wait with await_human_takeover; if their link has expired, request a new one."
+            }
+        };
+        Err(Failure::new(ErrorCode::HumanInControl, message))
+    }
+
+    /// Resolves a moment after the agent has lost the session.
+    pub async fn lost_to_agent(&self) {
+        loop {
+            let changed = self.control_changed.notified();
+            if self.control() != Control::Agent {
+                tokio::time::sleep(LAST_CALL_GRACE).await;
+                if self.control() != Control::Agent {
+                    return;
+                }
+            }
+            changed.await;
+        }
+    }
+
+    /// Changes who has the session, durably. Nothing is recorded while a person has the session.
+    pub async fn set_control(&self, control: Control) -> Result<(), Failure> {
+        let now = Timestamp::now();
+        let change = move |record: &mut SessionRecord| (record.control, record.last_used_at) = (control, now);
+        self.resources.store.update(vec![self.id.to_string()], change).await?;
+        change(&mut self.state.lock().record);
+        self.touch();
+        self.control_changed.notify_waiters();
+        if let Some(recorder) = self.recorder() {
+            let event = ["(handed to the agent)", "(paused)", "(taken over by a person)"][control as usize];
+            recorder.set_paused(false);
+            recorder.add_call(event, "", None, None);
+            recorder.set_paused(control == Control::Human);
+        }
+        Ok(())
+    }
+
+    /// Returns the session's context, unless it is hibernated or a person has it, whom not even the operator may
+    /// watch.
+    pub fn watchable(&self) -> Option<Context> {
+        self.awake()
+            .filter(|_| self.control() != Control::Human && !self.ended.is_cancelled())
+            .map(|it| it.context.clone())
+    }
+}

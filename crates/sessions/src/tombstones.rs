@@ -1,0 +1,87 @@
+//! Sessions that have ended, so that their owners are told how.
+
+use std::collections::VecDeque;
+
+use berth_proto::v1::ErrorCode;
+use berth_reply::{Failure, shorten};
+use berth_store::{ExpiredRecord, SessionId};
+
+/// How many closed sessions are remembered, and how many expired ones. Older ones are simply unknown.
+const REMEMBERED: usize = 4096;
+
+#[derive(Default)]
+pub(crate) struct Tombstones {
+    /// The closed sessions with their principals, oldest first.
+    closed: VecDeque<(SessionId, String)>,
+    expired: VecDeque<ExpiredRecord>,
+}
+
+impl Tombstones {
+    pub(crate) fn add_closed(&mut self, id: SessionId, principal: String) {
+        if self.closed.len() == REMEMBERED {
+            self.closed.pop_front();
+        }
+        self.closed.push_back((id, principal));
+    }
+
+    /// Returns the keys of the records that are no longer needed.
+    pub(crate) fn add_expired(&mut self, record: ExpiredRecord) -> Vec<String> {
+        self.expired.push_back(record);
+        let excess = self.expired.len().saturating_sub(REMEMBERED);
+        self.expired.drain(..excess).map(|record| record.id.to_string()).collect()
+    }
+
+    pub(crate) fn has(&self, id: &str, principal: &str) -> bool {
+        self.was_closed(id, principal) || self.has_expired(id, principal)
+    }
+
+    fn was_closed(&self, id: &str, principal: &str) -> bool {
+        self.closed.iter().any(|(closed, owner)| closed.as_str() == id && owner == principal)
+    }
+
+    pub(crate) fn has_expired(&self, id: &str, principal: &str) -> bool {
+        self.expired.iter().any(|record| record.id.as_str() == id && record.principal == principal)
+    }
+
+    /// Says why a session is not there. Another principal's session reads exactly like one that never was.
+    pub(crate) fn explain(&self, id: &str, principal: &str) -> Failure {
+        if self.has_expired(id, principal) {
+            let message = format!(
+                "Session {id} expired after being idle for MAX_IDLE_HOURS. Call open_browser_session for a \
+                 new one; with a name, it never expires."
+            );
+            return Failure::new(ErrorCode::SessionExpired, message);
+        }
+        let message = if self.was_closed(id, principal) {
+            format!("Session {id} was closed. Call open_browser_session for a new one.")
+        } else {
+            format!(
+                "You have no session {:?}. Call list_browser_sessions to see yours, or open_browser_session \
+                 for a new one.",
+                shorten(id, 80)
+            )
+        };
+        Failure::new(ErrorCode::NoSuchSession, message)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_newest_4096_expiries_are_remembered() {
+        let (mut gone, first) = (Tombstones::default(), SessionId::generate().unwrap());
+        let mut expire = |id| {
+            gone.add_expired(ExpiredRecord {
+                id,
+                principal: "ada".into(),
+                expired_at: berth_store::Timestamp(0),
+            })
+        };
+        assert!(expire(first.clone()).is_empty());
+        assert!((1..4096).all(|_| expire(SessionId::generate().unwrap()).is_empty()));
+        assert_eq!(expire(SessionId::generate().unwrap()), [first.to_string()]);
+        assert!(!gone.has(first.as_str(), "ada"));
+    }
+}

@@ -1,0 +1,59 @@
+//! `upload_file`: from names to the copies that the page gets.
+
+use std::fs::File;
+
+use berth_files::{FileError, FileName, Folders, Stored, on_disk};
+use berth_page::act::{Acted, Actor};
+use berth_proto::v1::{self, ErrorCode, Outcome};
+use berth_reply::Failure;
+
+use crate::arguments::{millis, target};
+use crate::ended_artifacts::EndedArtifacts;
+use crate::tool_call::ToolCall;
+
+pub async fn upload_file(cx: &ToolCall, args: v1::UploadFile) -> Result<Outcome, Failure> {
+    let (timeout, observe, target) = (millis(args.timeout()), args.observe(), target(args.target)?);
+    let mut files = Vec::new();
+    for name in args.files {
+        let (folders, ended_artifacts) = (cx.context.folders().clone(), cx.ended_artifacts.clone());
+        files.push(on_disk(move || Ok(open(&folders, ended_artifacts, name.trim()))).await??);
+    }
+    if files.is_empty() {
+        return Err(Failure::invalid("files is empty. Give at least one name; artifacts lists them."));
+    }
+    let folder = cx.context.folders().artifacts.clone();
+    let copies = on_disk(move || folder.stage(files)).await?;
+
+    let call = cx.call(timeout);
+    let Acted { text, page, .. } =
+        Actor::new(&cx.context, &call, observe)?.upload(target.as_ref(), &copies).await?;
+    Ok(Outcome { text, page, ..Outcome::default() })
+}
+
+/// Opens an upload or an artifact by its name. A site chooses the names of its downloads, so neither folder may
+/// shadow the other.
+fn open(
+    Folders { artifacts, uploads }: &Folders,
+    ended_artifacts: EndedArtifacts,
+    text: &str,
+) -> Result<(File, Stored), Failure> {
+    let of_ended = ended_artifacts.locate(text);
+    let (folders, name) = match text.split_once('/') {
+        Some(("uploads", name)) => (vec![uploads], name),
+        Some(("artifacts", name)) => (vec![artifacts], name),
+        _ if let Some((folder, name)) = &of_ended => (vec![folder], *name),
+        _ => (vec![uploads, artifacts], text),
+    };
+    let advice = " Only uploads and the session's artifacts can be sent. artifacts lists both, and the user \
+                  adds an upload with `berth files put FILE`.";
+    let name = FileName::parse(name).map_err(|error| Failure::from(error).followed_by(advice))?;
+    let opened = folders.into_iter().map(|folder| folder.open(&name));
+    let mut found = opened.filter(|opened| !matches!(opened, Err(FileError::Missing(_))));
+    match (found.next(), found.next()) {
+        (Some(only), None) => Ok(only?),
+        (None, _) => Err(Failure::new(ErrorCode::NotFound, format!("There is no file {name}.{advice}"))),
+        _ => Err(Failure::invalid(format!(
+            "Both an upload and an artifact are named {name}. Put uploads/ or artifacts/ before the name."
+        ))),
+    }
+}

@@ -1,0 +1,135 @@
+//! The tools that run with a page's own authority.
+
+use berth_files::Size;
+use berth_page::{Error, FetchRequest, Fetched, defused};
+use berth_policy::Address;
+use berth_proto::v1::outcome::Data;
+use berth_proto::v1::{self, Evaluated, Outcome};
+use berth_reply::Failure;
+use berth_text::Charset;
+use percent_encoding::percent_decode_str;
+
+use super::files::{self, Content, Excerpt};
+use crate::arguments::{given, millis};
+use crate::tool_call::ToolCall;
+
+/// A body is held in memory, which a download is not.
+const LARGEST_BODY: Size = Size::megabytes(64);
+/// The most that is shown of a response's headers and body together.
+const SHOWN_BYTES: usize = 15_000;
+/// This much of a body gives more text than is shown, in any charset.
+const DECODED_BYTES: usize = 8 * SHOWN_BYTES;
+
+/// The headers that would cost tokens and tell an agent nothing.
+const DULL_HEADERS: [&str; 14] = [
+    "access-control-",
+    "alt-svc",
+    "connection",
+    "content-security-policy",
+    "cross-origin-",
+    "date",
+    "keep-alive",
+    "nel",
+    "permissions-policy",
+    "refer",
+    "report",
+    "server",
+    "strict-transport-security",
+    "vary",
+];
+
+pub async fn evaluate(cx: &ToolCall, args: v1::Evaluate) -> Result<Outcome, Failure> {
+    let tab = cx.loaded_tab(args.tab_index.map_or(cx.context.active_index(), |index| index as usize)).await?;
+    // A script may only read, but it could also send the emptied form.
+    if tab.unseen_reload(cx.asked_at).is_some_and(|reload| reload.lost_input) {
+        return Err(Box::pin(cx.withhold(&tab)).await);
+    }
+    let result = cx.context.evaluate(&tab, &cx.call(millis(args.timeout())), &args.expression).await?;
+    Ok(Outcome {
+        text: result.clone(),
+        data: Some(Data::Evaluated(Evaluated { result })),
+        ..Outcome::default()
+    })
+}
+
+pub async fn fetch(cx: &ToolCall, args: v1::Fetch) -> Result<Outcome, Failure> {
+    if cx.context.device().emulation.offline {
+        let message = "The session is offline. Use configure_session to change that.";
+        return Err(Failure::new(v1::ErrorCode::NavigationFailed, message));
+    }
+    let call = cx.call(millis(args.timeout()));
+    let here = || url::Url::parse(&cx.context.tabs().into_iter().find(|tab| tab.active)?.url).ok();
+    let relative = args.url.starts_with(['/', '?', '.']).then(|| here()?.join(&args.url).ok()).flatten();
+    let request = FetchRequest {
+        address: Address::parse(relative.as_ref().map_or(&args.url, url::Url::as_str))?,
+        method: given(args.method).unwrap_or_else(|| if args.body.is_some() { "POST" } else { "GET" }.into()),
+        headers: args.headers.into_iter().collect(),
+        body: args.body.filter(|body| !body.is_empty()),
+        max_bytes: LARGEST_BODY.min(cx.context.folders().artifacts.quota().file).0 as usize,
+    };
+    let acts = !request.is_safe();
+    let fetched = cx.context.fetch(&call, request).await.map_err(|error| match error {
+        // Even a connection that was never made can be Chrome's second try.
+        Error::NavigationFailed { ref url, .. } if acts => {
+            Failure { message: format!("{url} gave no whole answer."), ..error.clone().into() }
+                .may_have_acted()
+        }
+        Error::TabGone(_) | Error::BrowserUnavailable(_) if acts => Failure::from(error).may_have_acted(),
+        error => error.into(),
+    });
+    let Fetched { url, status, headers, mut body, cut } = fetched?;
+    let scrubber = cx.context.recorder().scrubber();
+    scrubber.bytes(&mut body);
+    let telling = headers.iter().filter(|(name, _)| !DULL_HEADERS.iter().any(|dull| name.starts_with(dull)));
+    let lines: String = telling.take(20).map(|(name, value)| format!("{name:.60}: {value:.200}\n")).collect();
+    let head = format!("HTTP {status} from {url:.500}\n{lines}");
+
+    let media_type = headers.iter().rfind(|(name, _)| name == "content-type");
+    let declared = media_type.and_then(|(_, value)| Charset::in_content_type(value));
+    let start = match Content::of(&body, declared) {
+        Content::Text(charset) => {
+            let most = SHOWN_BYTES.saturating_sub(head.len()).max(100);
+            let first = body.get(..DECODED_BYTES).unwrap_or(&body);
+            Excerpt::read(first, charset, (0, most), |bytes| _ = scrubber.bytes(bytes)).ok()
+        }
+        _ => None,
+    };
+    let mut text = defused(&format!("{head}\n{}", start.as_ref().map_or("", |it| &it.text)));
+    let shortfall = match start {
+        None => Some("(The body is not text. "),
+        Some(it) if it.end < it.total || body.len() > DECODED_BYTES => Some("\n(The body is cut here. "),
+        Some(it) if it.is_garbled() => {
+            Some("\n(If the body is garbled, read it with artifacts and name its charset. ")
+        }
+        Some(_) => None,
+    };
+    if let Some(shortfall) = shortfall {
+        text += shortfall;
+        // The request has been sent, so a body that cannot be kept is no failure of the call.
+        text += &if cut {
+            format!(
+                "It has over {}, and was not kept. Navigate to it to download it.)",
+                Size(body.len() as u64)
+            )
+        } else {
+            match files::keep(cx, &file_name(&url, &headers), body, declared).await {
+                Ok(stored) => format!("All of it is in the artifact {stored}.)"),
+                Err(failure) => format!("It was not kept. {})", failure.message),
+            }
+        };
+    }
+    Ok(Outcome { text, ..Outcome::default() })
+}
+
+/// Returns the name that the server gives the body, or else the end of its address.
+fn file_name(url: &str, headers: &[(String, String)]) -> String {
+    let disposition = headers.iter().find(|(name, _)| name == "content-disposition").map_or("", |(_, it)| it);
+    let parameter = |key: &str| {
+        let value = disposition.split_once(key)?.1;
+        value.strip_prefix('"').map_or_else(|| value.split(';').next(), |quoted| quoted.split('"').next())
+    };
+    let encoded = parameter("filename*=").and_then(|value| value.splitn(3, '\'').nth(2));
+    let path = url.split(['?', '#']).next().unwrap_or_default().trim_end_matches('/');
+    let name = encoded.or_else(|| parameter("filename=")).or_else(|| path.rsplit('/').next());
+    percent_decode_str(name.unwrap_or_default()).decode_utf8_lossy().into_owned()
+}

@@ -1,0 +1,64 @@
+//! `new_page`, `list_pages`, `switch_tab` and `close_tab`.
+
+use std::time::Duration;
+
+use berth_policy::Address;
+use berth_proto::v1::outcome::Data;
+use berth_proto::v1::{self, Outcome, PageList, TabSummary, page_list};
+use berth_reply::Failure;
+
+use super::navigation::visit;
+use crate::arguments::given;
+use crate::tool_call::ToolCall;
+
+const TIMEOUT: Duration = Duration::from_secs(10);
+
+pub async fn new_page(cx: &ToolCall, args: v1::NewPage) -> Result<Outcome, Failure> {
+    let url = given(args.url.clone());
+    url.as_deref().map(Address::parse).transpose()?;
+    let tab = cx.context.open_tab(&cx.call(TIMEOUT)).await?;
+    let page = match url {
+        Some(url) => visit(cx, &url, args.observe()).await.inspect_err(|_| {
+            tab.note("The new tab stays open, and is the active one.".into());
+        })?,
+        None => None,
+    };
+    Ok(Outcome { page, ..active(cx) })
+}
+
+pub fn switch_tab(cx: &ToolCall, args: v1::SwitchTab) -> Result<Outcome, Failure> {
+    cx.context.switch_to(args.tab_index as usize, &cx.call(TIMEOUT))?;
+    Ok(active(cx))
+}
+
+fn active(cx: &ToolCall) -> Outcome {
+    let Some((index, tab)) = (0..).zip(cx.context.tabs()).find(|(_, tab)| tab.active) else {
+        return Outcome { text: "No tab is left.".into(), ..Outcome::default() };
+    };
+    let text = format!("Tab {index} is active, at {}.", tab.url);
+    Outcome { text, data: Some(Data::Tab(TabSummary { index, url: tab.url })), ..Outcome::default() }
+}
+
+pub async fn list_pages(cx: &ToolCall) -> Outcome {
+    let mut tabs = cx.context.pages(&cx.call(TIMEOUT)).await;
+    tabs.iter_mut()
+        .filter(|tab| cx.permit.sites().judge_url(&tab.url).is_err())
+        .for_each(|tab| tab.title.clear());
+    let lines: Vec<_> = (tabs.iter().enumerate())
+        .map(|(index, tab)| format!("{} {index}: {tab}", if tab.active { '*' } else { ' ' }))
+        .collect();
+    let text = if lines.is_empty() { "No tab is open.".into() } else { lines.join("\n") };
+    let pages = (0..).zip(tabs).map(|(index, tab)| page_list::Page {
+        index,
+        url: tab.url,
+        title: tab.title,
+        active: tab.active,
+    });
+    Outcome { text, data: Some(Data::Pages(PageList { pages: pages.collect() })), ..Outcome::default() }
+}
+
+pub async fn close_tab(cx: &ToolCall, args: v1::CloseTab) -> Result<Outcome, Failure> {
+    let index = args.tab_index as usize;
+    cx.context.close_tab(index, &cx.call(TIMEOUT)).await?;
+    Ok(Outcome { text: format!("Closed tab {index}. {}", active(cx).text), ..Outcome::default() })
+}

@@ -1,0 +1,110 @@
+//! What a tool works with, and what is done around it.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use berth_page::act::Credential;
+use berth_page::{Call, Context, Tab};
+use berth_policy::Permit;
+use berth_proto::v1::{self, ErrorCode, Outcome, PageUse};
+use berth_reply::Failure;
+use berth_sessions::Session;
+use futures_util::future::BoxFuture;
+
+use crate::arguments::millis;
+use crate::effects::Effects;
+use crate::ended_artifacts::EndedArtifacts;
+
+const LOOK_TIMEOUT: Duration = Duration::from_secs(10);
+
+/// What a tool works with, once its call has passed the gate and has its turn.
+pub struct ToolCall {
+    pub session: Arc<Session>,
+    pub context: Context,
+    pub permit: Permit,
+    /// The values of the credentials that the call names.
+    pub secrets: BTreeMap<String, (String, Credential)>,
+    /// When the agent made the call, and so what it could know of the page.
+    pub asked_at: Instant,
+    /// The artifacts of the caller's ended sessions, for the tools that take files.
+    pub ended_artifacts: EndedArtifacts,
+    /// The most characters of text that fit in the result beside its notes.
+    pub text_room: usize,
+    /// Whether the call has overtaken another, which is still running, to answer a dialog.
+    pub is_out_of_turn: bool,
+}
+
+impl ToolCall {
+    /// Does a tool's `work`, with the preparation and the account of its requests that its declaration asks for.
+    pub async fn on_page(
+        &self,
+        page: PageUse,
+        effects: v1::Effects,
+        work: BoxFuture<'_, Result<Outcome, Failure>>,
+    ) -> Result<Outcome, Failure> {
+        let needs_active_page = match page {
+            PageUse::None => return work.await,
+            PageUse::AnyTab => false,
+            PageUse::Reads | PageUse::Shows | PageUse::Presses | PageUse::Fills => true,
+        };
+        let (acts, effects) = (self.context.acts(), Effects::begin(&self.context, effects));
+        let result =
+            if needs_active_page { Box::pin(self.on_active_page(page, work)).await } else { work.await };
+        effects.add_to(&self.context, result).map_err(|failure| match failure.code {
+            ErrorCode::DialogOpen | ErrorCode::TabGone => {
+                self.context.active_tab().iter().for_each(Tab::obstacle_was_told);
+                failure
+            }
+            ErrorCode::BrowserUnavailable if self.context.acts() != acts => {
+                berth_page::Error::after_acting(&failure.message).into()
+            }
+            _ => failure,
+        })
+    }
+
+    async fn on_active_page(
+        &self,
+        page: PageUse,
+        work: BoxFuture<'_, Result<Outcome, Failure>>,
+    ) -> Result<Outcome, Failure> {
+        let tab = self.loaded_tab(self.context.active_index()).await?;
+        if matches!(page, PageUse::Presses | PageUse::Fills) && tab.unseen_reload(self.asked_at).is_some() {
+            return Err(Box::pin(self.withhold(&tab)).await);
+        }
+        if page == PageUse::Fills {
+            tab.mark_filled();
+        }
+        let outcome = work.await?;
+        if page == PageUse::Shows {
+            tab.mark_shown();
+        }
+        Ok(outcome)
+    }
+
+    /// Returns `page_reloaded` with the first screen, for a call that was made for the page as it was before a reload.
+    pub(crate) async fn withhold(&self, tab: &Tab) -> Failure {
+        let screen =
+            tab.glance(&self.call(LOOK_TIMEOUT)).await.map(|it| format!("\n{it}")).unwrap_or_default();
+        tab.mark_shown();
+        let message = format!(
+            "Nothing was sent, because the page was reloaded after you last saw it: what was typed is gone, and old \
+         refs are stale. Check it, fill in what is missing, then repeat the call if it is still wanted.{screen}"
+        );
+        Failure::new(ErrorCode::PageReloaded, message)
+    }
+
+    /// Starts the clock.
+    pub fn call(&self, timeout: Duration) -> Call {
+        Call::new(self.permit.clone(), timeout)
+    }
+
+    /// Returns the tab at `index` with its page, which in a restored session is loaded only now.
+    pub(crate) async fn loaded_tab(&self, index: usize) -> Result<Tab, Failure> {
+        let tab = self.context.tab(index).await?;
+        let call = self.call(millis(v1::Navigate::default().timeout()));
+        tab.admit(&call).await?;
+        tab.revive(&call, None).await?;
+        Ok(tab)
+    }
+}
