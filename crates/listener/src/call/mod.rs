@@ -6,6 +6,8 @@ mod execute;
 mod lifecycle;
 mod site_tools;
 mod steps;
+#[cfg(test)]
+mod tests;
 
 use std::sync::Arc;
 use std::time::{Duration, Instant};
