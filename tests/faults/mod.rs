@@ -4,6 +4,7 @@
 //! `FAULTS_PART=2/3` takes the second of every three. Without `FAULTS` a few are tried, which `FAULTS_SEED` chooses.
 
 mod leaks;
+mod protocol;
 mod relay;
 mod round;
 mod scenarios;

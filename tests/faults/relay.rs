@@ -71,6 +71,8 @@ struct State {
     was_sent_again: bool,
     /// The target of each CDP session.
     sessions: HashMap<String, String>,
+    /// Every command since [`Relay::record`].
+    recorded: Option<Vec<Value>>,
     questions: u64,
     answers: HashMap<u64, Value>,
 }
@@ -100,6 +102,14 @@ impl Relay {
         state.ids.clear();
         (state.armed, state.heard, state.refused, state.was_sent_again) =
             (Some(plan), Vec::new(), None, false);
+    }
+
+    pub fn record(&self) {
+        self.0.state.lock().recorded = Some(Vec::new());
+    }
+
+    pub fn recorded(&self) -> Vec<Value> {
+        self.0.state.lock().recorded.take().unwrap()
     }
 
     pub fn disarm(&self) {
@@ -185,6 +195,7 @@ impl Relay {
 
 impl State {
     fn refuses(&mut self, command: &Value) -> bool {
+        self.recorded.iter_mut().for_each(|all| all.push(command.clone()));
         if command["params"]["arguments"].to_string().contains(END_MARK) {
             self.armed = None;
         }

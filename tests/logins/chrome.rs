@@ -7,7 +7,7 @@ fn ask(address: &str, method: &'static str, params: Value) -> Value {
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap();
     runtime.block_on(async {
         let attached = berth_cdp::attach(&address.parse().unwrap(), Default::default()).await.unwrap();
-        attached.connection.root().send(method, params).await.unwrap()
+        attached.connection.root().send(berth_cdp::AnyCommand::untyped(method, params)).await.unwrap()
     })
 }
 

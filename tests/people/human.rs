@@ -32,7 +32,7 @@ impl Chrome {
         method: &'static str,
         params: Value,
     ) -> Result<Value, berth_cdp::Error> {
-        let reply = session.send(method, params);
+        let reply = session.send(berth_cdp::AnyCommand::untyped(method, params));
         self.runtime.block_on(async { tokio::time::timeout(DEADLINE, reply).await }).expect(method)
     }
 }

@@ -15,13 +15,18 @@ async fn accessibility_tree() -> Vec<Value> {
     let program = berth_cdp::find(None).unwrap();
     let (connection, process) = berth_cdp::launch(&program, &scratch.path().join("chrome")).await.unwrap();
     let root = connection.root();
-    let tab: Value = root.send("Target.createTarget", json!({"url": "about:blank"})).await.unwrap();
+    let tab: Value = root
+        .send(berth_cdp::AnyCommand::untyped("Target.createTarget", json!({"url": "about:blank"})))
+        .await
+        .unwrap();
     let attach = json!({"targetId": tab["targetId"], "flatten": true});
-    let attached: Value = root.send("Target.attachToTarget", attach).await.unwrap();
+    let attached: Value =
+        root.send(berth_cdp::AnyCommand::untyped("Target.attachToTarget", attach)).await.unwrap();
     let page = root.attached(attached["sessionId"].as_str().unwrap());
     let content = json!({"frameId": tab["targetId"], "html": PAGE});
-    page.send::<Value>("Page.setDocumentContent", content).await.unwrap();
-    let tree: Value = page.send("Accessibility.getFullAXTree", json!({})).await.unwrap();
+    page.send::<Value>(berth_cdp::AnyCommand::untyped("Page.setDocumentContent", content)).await.unwrap();
+    let tree: Value =
+        page.send(berth_cdp::AnyCommand::untyped("Accessibility.getFullAXTree", json!({}))).await.unwrap();
     process.stop().await;
     tree["nodes"].as_array().unwrap().clone()
 }

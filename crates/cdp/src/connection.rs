@@ -1,5 +1,6 @@
 //! Matches replies to commands, and hands events to whoever listens to their session.
 
+use std::borrow::Cow;
 use std::collections::HashMap;
 use std::marker::PhantomData;
 use std::pin::{Pin, pin};
@@ -12,9 +13,11 @@ use parking_lot::Mutex;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
+use serde_json::value::RawValue;
 use tokio::sync::{mpsc, oneshot};
 use tokio_util::sync::CancellationToken;
 
+use crate::command::Command;
 use crate::message::{self, Envelope, Error, Event};
 
 /// Commands that Chrome has not taken yet. Past this it has stopped reading.
@@ -48,7 +51,7 @@ struct Tables {
 
 struct Pending {
     session: Arc<str>,
-    method: &'static str,
+    method: Cow<'static, str>,
     reply: oneshot::Sender<Result<String, Error>>,
     tries: Tries,
 }
@@ -142,7 +145,7 @@ impl Connection {
         let result = match envelope.error.map(|error| message::read(error.get()).unwrap_or_default()) {
             None => Ok(envelope.result.map_or("{}", |result| result.get()).to_owned()),
             Some(Refusal { code: NO_SUCH_SESSION, .. }) => Err(Error::Detached),
-            Some(Refusal { message, .. }) => Err(Error::Refused { method: pending.method, message }),
+            Some(Refusal { message, .. }) => Err(Error::Refused { method: pending.method.clone(), message }),
         };
         if let Err(error @ Error::Refused { .. }) = &result {
             match std::mem::replace(&mut pending.tries, Tries::SecondOfTwo) {
@@ -153,7 +156,7 @@ impl Connection {
                 }
                 Tries::SecondOfTwo => {
                     tracing::debug!(%error, "refused twice");
-                    let method = Value::from(pending.method).to_string();
+                    let method = Value::from(&*pending.method).to_string();
                     self.announce(&pending.session, &Event::new(REFUSED, &method));
                 }
             }
@@ -226,47 +229,62 @@ impl Session {
     }
 
     /// Sends a command now, so that several can be on their way before the first is awaited.
-    pub fn send<R: DeserializeOwned>(&self, method: &'static str, params: Value) -> Reply<R> {
-        self.command(method, params, false)
+    pub fn send<R: DeserializeOwned>(&self, command: impl Command) -> Reply<R> {
+        self.command(command, false)
     }
 
-    /// The same for a command that does no harm twice. If Chrome refuses it, it is sent once more, behind
+    /// Sends a command that does no harm twice. If Chrome refuses it, it is sent once more, behind
     /// those sent since, even if the reply has been dropped.
-    pub fn send_repeatable<R: DeserializeOwned>(&self, method: &'static str, params: Value) -> Reply<R> {
-        self.command(method, params, true)
+    pub fn send_repeatable<R: DeserializeOwned>(&self, command: impl Command) -> Reply<R> {
+        self.command(command, true)
     }
 
     /// Sends a command whose outcome does not matter, or that must never run twice, and does not wait.
-    pub fn post(&self, method: &'static str, params: Value) {
-        drop(self.send::<message::Ignored>(method, params));
+    pub fn post(&self, command: impl Command) {
+        drop(self.send::<message::Ignored>(command));
     }
 
-    /// Sends a repeatable command and does not wait. For what would stay wrong with nobody to notice: a
-    /// setting, a clean-up, a release.
-    pub fn insist(&self, method: &'static str, params: Value) {
-        drop(self.send_repeatable::<message::Ignored>(method, params));
+    /// Sends a repeatable command and does not wait. This suits what would stay wrong with nobody to notice:
+    /// a setting, a clean-up, a release.
+    pub fn insist(&self, command: impl Command) {
+        drop(self.send_repeatable::<message::Ignored>(command));
     }
 
-    fn command<R>(&self, method: &'static str, params: Value, is_repeatable: bool) -> Reply<R> {
+    fn command<R>(&self, command: impl Command, is_repeatable: bool) -> Reply<R> {
+        let (method, params) = (command.identifier(), serde_json::value::to_raw_value(&command));
+        self.write(method, params, is_repeatable)
+    }
+
+    fn write<R>(
+        &self,
+        method: Cow<'static, str>,
+        params: serde_json::Result<Box<RawValue>>,
+        is_repeatable: bool,
+    ) -> Reply<R> {
         #[derive(Serialize)]
         #[serde(rename_all = "camelCase")]
-        struct Command<'a> {
+        struct Message<'a> {
             id: u64,
             method: &'a str,
-            params: Value,
+            params: Box<RawValue>,
             #[serde(skip_serializing_if = "str::is_empty")]
             session_id: &'a str,
         }
 
         let (shared, (reply, answer)) = (&self.connection.0, oneshot::channel());
         let id = shared.last_id.fetch_add(1, Ordering::Relaxed) + 1;
-        tracing::trace!(id, method, "command");
-        match serde_json::to_vec(&Command { id, method, params, session_id: &self.id }) {
+        tracing::trace!(id, %method, "command");
+        match params.and_then(|params| {
+            serde_json::to_vec(&Message { id, method: &method, params, session_id: &self.id })
+        }) {
             Ok(command) => {
                 let tries = if is_repeatable { Tries::FirstOfTwo(command.clone()) } else { Tries::One };
                 let mut tables = shared.tables.lock();
                 if !shared.closed.is_cancelled() {
-                    tables.pending.insert(id, Pending { session: self.id.clone(), method, reply, tries });
+                    tables.pending.insert(
+                        id,
+                        Pending { session: self.id.clone(), method: method.clone(), reply, tries },
+                    );
                 }
                 drop(tables);
                 self.connection.write(command);
@@ -294,7 +312,7 @@ impl Session {
 pub struct Reply<R> {
     connection: Connection,
     id: u64,
-    method: &'static str,
+    method: Cow<'static, str>,
     is_repeatable: bool,
     answer: oneshot::Receiver<Result<String, Error>>,
     result: PhantomData<fn() -> R>,
@@ -305,8 +323,8 @@ impl<R: DeserializeOwned> Future for Reply<R> {
 
     fn poll(mut self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<Self::Output> {
         let json = ready!(Pin::new(&mut self.answer).poll(cx)).unwrap_or(Err(Error::Closed))?;
-        tracing::trace!(self.id, self.method, "reply");
-        let method = self.method;
+        tracing::trace!(self.id, %self.method, "reply");
+        let method = self.method.clone();
         Poll::Ready(message::read(&json).map_err(|it| Error::Unreadable { method, message: it.to_string() }))
     }
 }

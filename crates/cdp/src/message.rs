@@ -1,5 +1,7 @@
 //! Reads what Chrome sends.
 
+use std::borrow::Cow;
+
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::value::RawValue;
@@ -17,9 +19,9 @@ pub enum Error {
     #[error("the tab crashed")]
     Crashed,
     #[error("Chrome refused {method}: {message}")]
-    Refused { method: &'static str, message: String },
+    Refused { method: Cow<'static, str>, message: String },
     #[error("Chrome's answer to {method} could not be read: {message}")]
-    Unreadable { method: &'static str, message: String },
+    Unreadable { method: Cow<'static, str>, message: String },
 }
 
 #[derive(Deserialize)]

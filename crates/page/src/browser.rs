@@ -4,10 +4,10 @@ use std::collections::HashMap;
 use std::sync::{Arc, Weak};
 use std::time::Duration;
 
-use berth_cdp::{Connection, Event, Ignored, Session};
+use berth_cdp::protocol::{browser, runtime, target};
+use berth_cdp::{Connection, Event, Ignored, Session, with};
 use parking_lot::{Mutex, MutexGuard};
 use serde::Deserialize;
-use serde_json::json;
 
 use crate::attach::{Build, Identity};
 use crate::context::{self, Context, ContextOptions};
@@ -65,8 +65,8 @@ pub(crate) struct Detached {
 impl Attached {
     /// Lets a target that Berth has no use for run on its own.
     pub(crate) fn release(&self, parent: &Session) {
-        parent.attached(&self.session_id).insist("Runtime.runIfWaitingForDebugger", json!({}));
-        parent.insist("Target.detachFromTarget", json!({ "sessionId": self.session_id }));
+        parent.attached(&self.session_id).insist(runtime::RunIfWaitingForDebuggerParams::default());
+        parent.insist(with!(target::DetachFromTargetParams::default(), session_id = self.session_id.clone()));
     }
 }
 
@@ -86,13 +86,14 @@ impl Browser {
             let downloads = DownloadRouter::default();
             move |event| route(&root, &contexts, &spares, &downloads, event)
         });
-        let version = root.send::<Version>("Browser.getVersion", json!({}));
+        let version = root.send::<Version>(browser::GetVersionParams::default());
         // A new tab or worker waits until it is set up, so that nothing it does is missed.
-        let attach = json!({
-            "autoAttach": true, "waitForDebuggerOnStart": true, "flatten": true,
-            "filter": ADOPTED.map(|kind| json!({ "type": kind })),
-        });
-        patiently(root.send::<Ignored>("Target.setAutoAttach", attach)).await?;
+        let attach = with!(
+            target::SetAutoAttachParams::new(true, true),
+            flatten = true,
+            filter = only_targets(&ADOPTED)
+        );
+        patiently(root.send::<Ignored>(attach)).await?;
         let Version { product, user_agent } = patiently(version).await?;
         let identity = Arc::new(Identity::new(build, &product, user_agent));
         Ok(Self { connection, product: product.into(), identity, contexts, spares })
@@ -128,7 +129,7 @@ impl Browser {
         struct Listed {
             browser_context_ids: Vec<String>,
         }
-        let listed = self.connection.root().send::<Listed>("Target.getBrowserContexts", json!({}));
+        let listed = self.connection.root().send::<Listed>(target::GetBrowserContextsParams::default());
         Ok(patiently(listed).await?.browser_context_ids)
     }
 
@@ -138,7 +139,7 @@ impl Browser {
         struct Listed {
             target_infos: Vec<TargetInfo>,
         }
-        Ok(patiently(self.connection.root().send::<Listed>("Target.getTargets", json!({})))
+        Ok(patiently(self.connection.root().send::<Listed>(target::GetTargetsParams::default()))
             .await?
             .target_infos)
     }
@@ -156,8 +157,8 @@ impl Browser {
         };
         for target in targets.iter().filter(is_adopted) {
             // One that has closed meanwhile is simply not there.
-            let params = json!({ "targetId": target.target_id, "flatten": true });
-            let _ = patiently(self.connection.root().send::<Ignored>("Target.attachToTarget", params)).await;
+            let params = with!(target::AttachToTargetParams::new(target.target_id.clone()), flatten = true);
+            let _ = patiently(self.connection.root().send::<Ignored>(params)).await;
         }
         Ok(Some(context))
     }
@@ -165,8 +166,8 @@ impl Browser {
     /// Disposes of a lasting context that nothing will take back. One that is gone already is no error.
     pub async fn dispose(&self, id: &str) -> Result<()> {
         if self.context_ids().await?.iter().any(|known| known == id) {
-            let params = json!({ "browserContextId": id });
-            patiently(self.connection.root().send::<Ignored>("Target.disposeBrowserContext", params)).await?;
+            let params = target::DisposeBrowserContextParams::new(id.to_owned());
+            patiently(self.connection.root().send::<Ignored>(params)).await?;
         }
         Ok(())
     }
@@ -204,12 +205,22 @@ impl Browser {
         if proxy.is_empty() {
             return Err(Error::BrowserUnavailable("The session has no proxy. Run `berth restart`.".into()));
         }
-        let params =
-            json!({ "disposeOnDetach": !lasting, "proxyServer": proxy, "proxyBypassList": "<-loopback>" });
-        let created: Created =
-            patiently(self.connection.root().send("Target.createBrowserContext", params)).await?;
+        let params = with!(
+            target::CreateBrowserContextParams::default(),
+            dispose_on_detach = !lasting,
+            proxy_server = proxy,
+            proxy_bypass_list = "<-loopback>"
+        );
+        let created: Created = patiently(self.connection.root().send(params)).await?;
         Ok(created.browser_context_id)
     }
+}
+
+/// Makes a filter that lets only these types of target through.
+pub(crate) fn only_targets(kinds: &[&str]) -> target::TargetFilter {
+    target::TargetFilter::new(
+        kinds.iter().map(|&kind| with!(target::FilterEntry::default(), r#type = kind)).collect::<Vec<_>>(),
+    )
 }
 
 fn route(

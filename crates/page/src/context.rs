@@ -4,16 +4,16 @@ use std::fmt;
 use std::sync::{Arc, Weak};
 use std::time::Duration;
 
-use berth_cdp::{Ignored, Session};
+use berth_cdp::protocol::{browser, runtime, target};
+use berth_cdp::{Ignored, Session, with};
 use berth_files::Folders;
 use berth_policy::SiteRules;
 use berth_record::Recorder;
 use parking_lot::{Mutex, MutexGuard};
 use serde::Deserialize;
-use serde_json::{Value, json};
 use tokio::sync::Notify;
 
-use crate::attach::{Device, Identity, Setup};
+use crate::attach::{Device, Identity, Setup, permission};
 use crate::browser::{TargetInfo, patiently};
 use crate::keep::{SavedTab, SavedTabs};
 use crate::tab::Tab;
@@ -78,8 +78,8 @@ pub(crate) struct Shared {
 impl Context {
     pub(crate) fn new(root: Session, id: &str, options: ContextOptions, identity: Arc<Identity>) -> Self {
         // Chrome's clipboard is shared by all contexts.
-        let denial = json!({ "permission": { "name": "clipboard-read" }, "setting": "denied", "browserContextId": id });
-        root.insist("Browser.setPermission", denial);
+        let denial = permission("clipboard-read", false, id);
+        root.insist(denial);
         let setup = Setup::new(&root, id, options, identity);
         setup.files.downloads.enable(&root, id);
         let context = Self(Arc::new(Shared {
@@ -238,7 +238,7 @@ impl Context {
         let closing = self
             .0
             .root
-            .send_repeatable::<Ignored>("Target.closeTarget", json!({ "targetId": tab.target_id() }));
+            .send_repeatable::<Ignored>(target::CloseTargetParams::new(tab.target_id().to_owned()));
         call.browser(closing).await.map(drop)
     }
 
@@ -278,10 +278,8 @@ impl Context {
     }
 
     pub async fn close(&self) {
-        let params = json!({ "browserContextId": self.0.id });
-        if let Err(error) =
-            patiently(self.0.root.send::<Ignored>("Target.disposeBrowserContext", params)).await
-        {
+        let params = target::DisposeBrowserContextParams::new(self.0.id.clone());
+        if let Err(error) = patiently(self.0.root.send::<Ignored>(params)).await {
             tracing::debug!(%error, "the context was not disposed of");
         }
     }
@@ -292,8 +290,8 @@ impl Context {
         let most = self.0.setup.fence.lock().max_tabs;
         if tabs.live().count() >= most {
             // Its opener's script is stopped until it runs.
-            session.insist("Runtime.runIfWaitingForDebugger", json!({}));
-            self.0.root.insist("Target.closeTarget", json!({ "targetId": info.target_id }));
+            session.insist(runtime::RunIfWaitingForDebuggerParams::default());
+            self.0.root.insist(target::CloseTargetParams::new(info.target_id.clone()));
             return tabs.note(format!("A tab that the page opened was closed: a session may have {most}."));
         }
         let tab = Tab::attach(session, info, self.0.setup.clone());
@@ -315,7 +313,11 @@ impl Context {
 }
 
 /// Opens a blank tab and gives its target id. Chrome has announced the tab by then.
-pub(crate) async fn create_window(root: &Session, context_id: &str, mut bounds: Value) -> Result<String> {
+pub(crate) async fn create_window(
+    root: &Session,
+    context_id: &str,
+    bounds: browser::Bounds,
+) -> Result<String> {
     #[derive(Deserialize)]
     #[serde(rename_all = "camelCase")]
     struct Created {
@@ -323,14 +325,20 @@ pub(crate) async fn create_window(root: &Session, context_id: &str, mut bounds: 
     }
 
     // A tab behind another in the same window would not be painted.
-    bounds["newWindow"] = true.into();
-    (bounds["url"], bounds["browserContextId"]) = ("about:blank".into(), context_id.into());
-    Ok(patiently(root.send::<Created>("Target.createTarget", bounds)).await?.target_id)
+    let browser::Bounds { left, top, width, height, .. } = bounds;
+    let window = with!(
+        target::CreateTargetParams::new("about:blank"),
+        new_window = true,
+        browser_context_id = context_id.to_owned()
+    );
+    Ok(patiently(root.send::<Created>(target::CreateTargetParams { left, top, width, height, ..window }))
+        .await?
+        .target_id)
 }
 
 impl Drop for Shared {
     fn drop(&mut self) {
         self.tabs.get_mut().live().for_each(|live| live.tab.mark_closed());
-        self.root.insist("Target.disposeBrowserContext", json!({ "browserContextId": self.id }));
+        self.root.insist(target::DisposeBrowserContextParams::new(self.id.clone()));
     }
 }

@@ -3,7 +3,9 @@
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::sync::{Arc, Weak};
 
-use berth_cdp::Session;
+use berth_cdp::protocol::runtime::CallArgument;
+use berth_cdp::protocol::{dom, page, runtime};
+use berth_cdp::{Command, Session, with};
 use futures_util::future::OptionFuture;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
@@ -125,18 +127,21 @@ impl Document {
         static SERIALS: AtomicU64 = AtomicU64::new(0);
 
         tab.ready()?;
-        let world = session.send("Page.createIsolatedWorld", json!({ "frameId": frame, "worldName": WORLD }));
+        let world =
+            session.send(with!(page::CreateIsolatedWorldParams::new(frame.to_owned()), world_name = WORLD));
         let World { execution_context_id: world } =
             tab.wait(call, world).await?.map_err(|it| lost(tab, it))?;
         let run = async |function: &str| {
-            let params = json!({ "functionDeclaration": function, "executionContextId": world });
-            let ran = tab.wait(call, session.send::<Evaluated>("Runtime.callFunctionOn", params)).await?;
+            let params = with!(
+                runtime::CallFunctionOnParams::new(function),
+                execution_context_id = runtime::ExecutionContextId::new(world)
+            );
+            let ran = tab.wait(call, session.send::<Evaluated>(params)).await?;
             Ok::<_, Error>(ran.map_err(|it| lost(tab, it))?.returned()?.object_id)
         };
         // Sent first, so that it is of the same document if the script's context is still there.
-        let page_world = owner
-            .is_none()
-            .then(|| session.send::<Evaluated>("Runtime.evaluate", json!({ "expression": "document" })));
+        let page_world =
+            owner.is_none().then(|| session.send::<Evaluated>(runtime::EvaluateParams::new("document")));
         let mut api =
             run(&format!("() => Object.hasOwn(globalThis, '{AGENT_LOADER}') && {AGENT_LOADER}()")).await?;
         if api.is_empty() {
@@ -218,19 +223,14 @@ impl Document {
 
     /// Sends a command to the session that holds this document. If the document has gone, the
     /// error is `StaleElement`.
-    pub async fn send<R: DeserializeOwned>(
-        &self,
-        call: &Call,
-        method: &'static str,
-        params: Value,
-    ) -> Result<R> {
+    pub async fn send<R: DeserializeOwned>(&self, call: &Call, command: impl Command) -> Result<R> {
         let tab = self.tab()?;
         tab.ready()?;
         if self.is_gone() {
             return Err(Error::stale());
         }
         // Boxed: nearly every future of this crate holds several of these, and would outgrow the stack.
-        let reply = Box::pin(tab.wait(call, self.0.session.send(method, params))).await?;
+        let reply = Box::pin(tab.wait(call, self.0.session.send(command))).await?;
         reply.map_err(|error| lost(&tab, error)).inspect_err(|error| {
             if matches!(error, Error::StaleElement(_)) {
                 self.mark_gone();
@@ -248,10 +248,10 @@ impl Document {
         &self,
         call: &Call,
         function: &str,
-        args: Vec<Value>,
+        args: Vec<CallArgument>,
     ) -> Result<R> {
         let params = method_call(&self.0.api, function, args, true);
-        let returned = self.send::<Evaluated>(call, "Runtime.callFunctionOn", params).await?.returned()?;
+        let returned = self.send::<Evaluated>(call, params).await?.returned()?;
         serde_json::from_value(returned.value).map_err(|error| {
             Error::JavascriptError(format!(
                 "Berth's script gave an odd answer to {function}: {error}. Try again."
@@ -262,17 +262,17 @@ impl Document {
     /// Chrome's handle on the object that `api[function]` returns. Pass it to [`Self::release`].
     pub async fn handle(&self, call: &Call, function: &str, args: Value) -> Result<String> {
         let params = method_call(&self.0.api, function, by_value(args), false);
-        Ok(self.send::<Evaluated>(call, "Runtime.callFunctionOn", params).await?.returned()?.object_id)
+        Ok(self.send::<Evaluated>(call, params).await?.returned()?.object_id)
     }
 
     pub fn release(&self, handle: &str) {
-        self.tell("Runtime.releaseObject", json!({ "objectId": handle }));
+        self.tell(runtime::ReleaseObjectParams::new(handle.to_owned()));
     }
 
     /// Sends a repeatable command without waiting, unless the document has gone.
-    pub(crate) fn tell(&self, method: &'static str, params: Value) {
+    pub(crate) fn tell(&self, command: impl Command) {
         if !self.is_gone() {
-            self.0.session.insist(method, params);
+            self.0.session.insist(command);
         }
     }
 
@@ -282,8 +282,8 @@ impl Document {
     }
 
     /// The same with CDP's own arguments. Chrome runs it before whatever is sent later.
-    pub(crate) fn post_with(&self, function: &str, args: Vec<Value>) {
-        self.tell("Runtime.callFunctionOn", method_call(&self.0.api, function, args, true));
+    pub(crate) fn post_with(&self, function: &str, args: Vec<CallArgument>) {
+        self.tell(method_call(&self.0.api, function, args, true));
     }
 
     /// A handle by which a function runs in the page's own world, which Chrome names no other way
@@ -295,8 +295,12 @@ impl Document {
         }
         let resolve = async || {
             let node = self.node(call, "document", json!([])).await?.backend_node_id;
-            let resolved: Resolved =
-                self.send(call, "DOM.resolveNode", json!({ "backendNodeId": node })).await?;
+            let resolved: Resolved = self
+                .send(
+                    call,
+                    with!(dom::ResolveNodeParams::default(), backend_node_id = dom::BackendNodeId::new(node)),
+                )
+                .await?;
             Ok(resolved.object.object_id)
         };
         self.0.page_world.get_or_try_init(resolve).await
@@ -305,9 +309,11 @@ impl Document {
     /// A handle on the window in the page's own world.
     pub(crate) async fn page_window(&self, call: &Call) -> Result<&String> {
         let resolve = async || {
-            let params =
-                json!({ "objectId": self.in_page_world(call).await?, "functionDeclaration": "() => window" });
-            Ok(self.send::<Evaluated>(call, "Runtime.callFunctionOn", params).await?.returned()?.object_id)
+            let params = with!(
+                runtime::CallFunctionOnParams::new("() => window"),
+                object_id = self.in_page_world(call).await?.clone()
+            );
+            Ok(self.send::<Evaluated>(call, params).await?.returned()?.object_id)
         };
         self.0.page_window.get_or_try_init(resolve).await
     }
@@ -324,7 +330,9 @@ impl Document {
             node: Node,
         }
         let handle = self.handle(call, function, args).await?;
-        let described = self.send::<Described>(call, "DOM.describeNode", json!({ "objectId": handle })).await;
+        let described = self
+            .send::<Described>(call, with!(dom::DescribeNodeParams::default(), object_id = handle.to_owned()))
+            .await;
         self.release(&handle);
         Ok(described?.node)
     }
@@ -367,18 +375,31 @@ impl PartialEq for Document {
     }
 }
 
-pub(crate) fn by_value(args: Value) -> Vec<Value> {
+pub(crate) fn by_value(args: Value) -> Vec<CallArgument> {
     let args = if let Value::Array(args) = args { args } else { vec![args] };
-    args.into_iter().map(|value| json!({ "value": value })).collect()
+    args.into_iter().map(|value| with!(CallArgument::default(), value = value)).collect()
 }
 
-/// The parameters of `Runtime.callFunctionOn` for `object[function](...args)`.
-pub(crate) fn method_call(object: &str, function: &str, mut args: Vec<Value>, as_value: bool) -> Value {
-    args.insert(0, json!({ "value": function }));
-    json!({
-        "objectId": object, "functionDeclaration": CALL_BY_NAME, "arguments": args,
-        "returnByValue": as_value, "awaitPromise": true, "silent": true,
-    })
+pub(crate) fn by_handle(handle: &str) -> CallArgument {
+    with!(CallArgument::default(), object_id = handle.to_owned())
+}
+
+/// Makes the command that calls `object[function](...args)`.
+pub(crate) fn method_call(
+    object: &str,
+    function: &str,
+    mut args: Vec<CallArgument>,
+    as_value: bool,
+) -> runtime::CallFunctionOnParams {
+    args.insert(0, with!(CallArgument::default(), value = function));
+    with!(
+        runtime::CallFunctionOnParams::new(CALL_BY_NAME),
+        object_id = object.to_owned(),
+        arguments = args,
+        return_by_value = as_value,
+        await_promise = true,
+        silent = true
+    )
 }
 
 /// Tells a document that went away from a tab that did, and from any other failure.

@@ -1,9 +1,11 @@
 //! Runs an agent's script in the page's own world.
 
+use berth_cdp::protocol::runtime;
+use berth_cdp::with;
 use berth_policy::Permission;
 use berth_record::{MARK, Scrubber};
 use serde::Deserialize;
-use serde_json::{Value, json};
+use serde_json::Value;
 
 use crate::document::{Evaluated, lost};
 use crate::taint::Cleared;
@@ -40,7 +42,7 @@ struct Running<'a>(Option<&'a Tab>);
 impl Drop for Running<'_> {
     fn drop(&mut self) {
         if let Some(tab) = self.0.filter(|tab| tab.state().obstacle().is_none()) {
-            tab.session().post("Runtime.terminateExecution", json!({}));
+            tab.session().post(runtime::TerminateExecutionParams::default());
         }
     }
 }
@@ -114,9 +116,10 @@ impl Context {
 impl Tab {
     async fn send_script(&self, call: &Call, source: &str) -> Result<Report> {
         let expression = format!("({RUN_SCRIPT})({}, {})", Value::from(source), MAX_JSON + OVERLAP);
-        let params = json!({ "expression": expression, "awaitPromise": true, "returnByValue": true });
+        let params =
+            with!(runtime::EvaluateParams::new(expression), await_promise = true, return_by_value = true);
         let mut running = Running(Some(self));
-        let reply = self.wait(call, self.session().send::<Evaluated>("Runtime.evaluate", params)).await;
+        let reply = self.wait(call, self.session().send::<Evaluated>(params)).await;
         let reply = reply.map_err(|error| match error {
             Error::Timeout(_) => Error::Timeout(format!(
                 "The script gave no result in {} ms, and whatever the page was running was stopped. Check that it ends, or raise timeout.",

@@ -1,8 +1,9 @@
 //! What Chrome says of its own sandbox and fonts.
 
-use berth_cdp::Ignored;
+use berth_cdp::protocol::{page, runtime, target};
+use berth_cdp::{Ignored, with};
 use serde::Deserialize;
-use serde_json::{Value, json};
+use serde_json::Value;
 
 use crate::browser::patiently;
 use crate::hidden::{HiddenPage, OWN_CONTEXT};
@@ -24,19 +25,24 @@ impl Browser {
             return Ok(page);
         }
         // Chrome makes no hidden page while it has no other.
-        let blank = json!({ "url": "about:blank", "background": true });
-        let other: Value = patiently(root.send("Target.createTarget", blank)).await?;
+        let blank = with!(target::CreateTargetParams::new("about:blank"), background = true);
+        let other: Value = patiently(root.send(blank)).await?;
         let page = HiddenPage::open(&root, OWN_CONTEXT).await;
-        root.insist("Target.closeTarget", other);
+        root.insist(target::CloseTargetParams::new(
+            other["targetId"].as_str().unwrap_or_default().to_owned(),
+        ));
         page
     }
 
     pub async fn examine(&self) -> Result<Examined> {
         let page = self.hidden_page().await?;
-        patiently(page.session().send::<Ignored>("Page.navigate", json!({ "url": "chrome://sandbox" })))
-            .await?;
-        let run = json!({ "expression": format!("{EXAMINE}examine()"), "awaitPromise": true, "returnByValue": true });
-        let found: Value = patiently(page.session().send("Runtime.evaluate", run)).await?;
+        patiently(page.session().send::<Ignored>(page::NavigateParams::new("chrome://sandbox"))).await?;
+        let run = with!(
+            runtime::EvaluateParams::new(format!("{EXAMINE}examine()")),
+            await_promise = true,
+            return_by_value = true
+        );
+        let found: Value = patiently(page.session().send(run)).await?;
         let result = &found["result"];
         Examined::deserialize(&result["value"]).map_err(|_| {
             Error::BrowserUnavailable(format!(

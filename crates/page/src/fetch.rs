@@ -5,10 +5,11 @@
 
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
-use berth_cdp::Ignored;
+use berth_cdp::protocol::{fetch, io, network, page};
+use berth_cdp::{Ignored, with};
 use berth_policy::{Address, Permission};
 use serde::Deserialize;
-use serde_json::{Value, json};
+use serde_json::Value;
 
 use crate::hidden::{HiddenPage, Paused};
 use crate::text::{address, quoted};
@@ -95,9 +96,9 @@ impl FetchRequest {
         Ok(self)
     }
 
-    /// The parameters of `Fetch.continueRequest` for one hop. Like a script of the site's own, it
+    /// Makes the command that sends one hop on. Like a script of the site's own, it
     /// names the site as its origin. The caller's headers go to that origin alone.
-    fn continuation(&self, paused: &Paused, first: bool) -> Value {
+    fn continuation(&self, paused: &Paused, first: bool) -> fetch::ContinueRequestParams {
         let origin = self.address.url().origin();
         let mut headers = paused.request.headers.clone();
         let mut set = |name: &str, value: &str| {
@@ -124,12 +125,20 @@ impl FetchRequest {
         } else {
             headers.retain(|known, _| !self.headers.iter().any(|(name, _)| name.eq_ignore_ascii_case(known)));
         }
-        let headers: Vec<_> =
-            headers.iter().map(|(name, value)| json!({ "name": name, "value": value })).collect();
-        let mut params = json!({ "requestId": paused.request_id, "method": method, "headers": headers });
-        if let Some(body) = self.body.as_ref().filter(|_| *method == self.method) {
-            params["postData"] = BASE64_STANDARD.encode(body).into();
-        }
+        let headers: Vec<_> = headers
+            .iter()
+            .map(|(name, value)| fetch::HeaderEntry::new(name, value.as_str().unwrap_or_default()))
+            .collect();
+        let mut params = with!(
+            fetch::ContinueRequestParams::new(paused.request_id.clone()),
+            method = method,
+            headers = headers
+        );
+        params.post_data = self
+            .body
+            .as_ref()
+            .filter(|_| *method == self.method)
+            .map(|body| BASE64_STANDARD.encode(body).into());
         params
     }
 }
@@ -165,10 +174,16 @@ async fn exchange(
         error_text: String,
     }
 
-    let patterns = json!([{ "requestStage": "Request" }, { "requestStage": "Response" }]);
-    page.send::<Ignored>("Fetch.enable", json!({ "patterns": patterns, "handleAuthRequests": true })).await?;
+    let patterns = [fetch::RequestStage::Request, fetch::RequestStage::Response]
+        .map(|stage| with!(fetch::RequestPattern::default(), request_stage = stage));
+    page.send::<Ignored>(with!(
+        fetch::EnableParams::default(),
+        patterns = patterns,
+        handle_auth_requests = true
+    ))
+    .await?;
     let mut url = request.address.as_str().to_owned();
-    let mut ended = page.session().send::<Ended>("Page.navigate", json!({ "url": url }));
+    let mut ended = page.session().send::<Ended>(page::NavigateParams::new(&url));
     let (mut first, mut hop) = (true, None::<Hop<'_>>);
     loop {
         let paused = tokio::select! {
@@ -178,10 +193,10 @@ async fn exchange(
         url.clone_from(&paused.request.url);
         if let Err(why) = call.permit().sites().judge_url(&url) {
             let _ = page
-                .send::<Ignored>(
-                    "Fetch.failRequest",
-                    json!({ "requestId": paused.request_id, "errorReason": "Aborted" }),
-                )
+                .send::<Ignored>(fetch::FailRequestParams::new(
+                    paused.request_id.clone(),
+                    network::ErrorReason::Aborted,
+                ))
                 .await;
             return Err(Error::Forbidden(format!(
                 "The request was sent, and redirected to {}, which {why}",
@@ -195,17 +210,17 @@ async fn exchange(
         let params = match (paused.response_status_code, &paused.response_error_reason) {
             (None, None) => request.continuation(&paused, std::mem::take(&mut first)),
             (Some(301 | 302 | 303 | 307 | 308), _) if header("location") => {
-                json!({ "requestId": paused.request_id })
+                fetch::ContinueRequestParams::new(paused.request_id.clone())
             }
-            (_, Some(_)) => json!({ "requestId": paused.request_id }),
+            (_, Some(_)) => fetch::ContinueRequestParams::new(paused.request_id.clone()),
             (Some(status), None) => return read_reply(&page, paused, status, request.max_bytes).await,
         };
-        if let Some(method) = params["method"].as_str().filter(|method| !is_safe(method)) {
+        if let Some(method) = params.method.as_deref().filter(|method| !is_safe(method)) {
             let Hop { id, .. } =
                 hop.insert(Hop { requests, id: paused.network_id.unwrap_or(paused.request_id) });
             requests.begin(id, page.session().id(), (method, &url), Purpose::Data).await;
         }
-        page.send::<Ignored>("Fetch.continueRequest", params).await?;
+        page.send::<Ignored>(params).await?;
     }
 }
 
@@ -224,10 +239,10 @@ async fn read_reply(page: &HiddenPage, paused: Paused, status: u32, max_bytes: u
     }
 
     let Taken { stream } =
-        page.send("Fetch.takeResponseBodyAsStream", json!({ "requestId": paused.request_id })).await?;
+        page.send(fetch::TakeResponseBodyAsStreamParams::new(paused.request_id.clone())).await?;
     let mut body = Vec::new();
     while body.len() <= max_bytes {
-        let chunk: Chunk = page.send("IO.read", json!({ "handle": stream, "size": 1 << 20 })).await?;
+        let chunk: Chunk = page.send(with!(io::ReadParams::new(stream.to_owned()), size = 1 << 20)).await?;
         body.extend(if chunk.base64_encoded {
             BASE64_STANDARD.decode(chunk.data).unwrap_or_default()
         } else {

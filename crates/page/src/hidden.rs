@@ -1,9 +1,10 @@
 //! A page of a session's context that is no tab: no agent sees it, and no site's code runs in it.
 
-use berth_cdp::{Event, Session};
+use berth_cdp::protocol::{fetch, network, target};
+use berth_cdp::{Command, Event, Session, with};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
-use serde_json::{Value, json};
+use serde_json::Value;
 use tokio::sync::mpsc;
 
 use crate::Result;
@@ -73,15 +74,14 @@ impl HiddenPage {
         }
 
         let root = root.clone();
-        let mut params = json!({ "url": "about:blank", "hidden": true, "background": true });
-        if context_id != OWN_CONTEXT {
-            params["browserContextId"] = context_id.into();
-        }
+        let mut params =
+            with!(target::CreateTargetParams::new("about:blank"), hidden = true, background = true);
+        params.browser_context_id = (context_id != OWN_CONTEXT).then(|| context_id.to_owned().into());
         // In a task of its own: a caller that gave up halfway would leave a page that nothing closes.
         let opened = tokio::spawn(async move {
-            let Created { target_id } = patiently(root.send("Target.createTarget", params)).await?;
+            let Created { target_id } = patiently(root.send(params)).await?;
             let attached =
-                root.send("Target.attachToTarget", json!({ "targetId": target_id, "flatten": true }));
+                root.send(with!(target::AttachToTargetParams::new(target_id.to_owned()), flatten = true));
             let (sender, paused) = mpsc::channel(MAX_PAUSED);
             let mut page = Self { root, target_id, session: None, paused };
             let Attached { session_id } = patiently(attached).await?;
@@ -90,15 +90,14 @@ impl HiddenPage {
             session.listen(move |event| match event.method {
                 "Fetch.requestPaused" => drop(event.read().map(|paused| sender.try_send(paused).is_ok())),
                 "Fetch.authRequired" => {
-                    let id = event.read::<Value>().map(|mut it| it["requestId"].take());
-                    let refusal =
-                        json!({ "requestId": id, "authChallengeResponse": { "response": "CancelAuth" } });
-                    answering.insist("Fetch.continueWithAuth", refusal);
+                    if let Some(Paused { request_id, .. }) = event.read() {
+                        answering.insist(answer_challenge(request_id, None));
+                    }
                 }
                 _ => hear(event),
             });
-            session.insist("Network.enable", json!({ "maxTotalBufferSize": 0 }));
-            session.insist("Network.setBypassServiceWorker", json!({ "bypass": true }));
+            session.insist(with!(network::EnableParams::default(), max_total_buffer_size = 0));
+            session.insist(network::SetBypassServiceWorkerParams::new(true));
             Ok(page)
         });
         opened.await.unwrap_or_else(|_| Err(berth_cdp::Error::Closed.into()))
@@ -108,8 +107,8 @@ impl HiddenPage {
         self.session.as_ref().unwrap_or(&self.root)
     }
 
-    pub(crate) async fn send<R: DeserializeOwned>(&self, method: &'static str, params: Value) -> Result<R> {
-        Ok(self.session().send(method, params).await?)
+    pub(crate) async fn send<R: DeserializeOwned>(&self, command: impl Command) -> Result<R> {
+        Ok(self.session().send(command).await?)
     }
 
     /// The next request that `Fetch.enable` has stopped.
@@ -118,8 +117,23 @@ impl HiddenPage {
     }
 }
 
+/// Answers a request for HTTP authentication with a name and a password, or declines it.
+pub(crate) fn answer_challenge(
+    request_id: String,
+    given: Option<(&str, &str)>,
+) -> fetch::ContinueWithAuthParams {
+    use fetch::AuthChallengeResponseResponse::{CancelAuth, ProvideCredentials};
+    let response = match given {
+        Some((name, password)) => {
+            with!(fetch::AuthChallengeResponse::new(ProvideCredentials), username = name, password = password)
+        }
+        None => fetch::AuthChallengeResponse::new(CancelAuth),
+    };
+    fetch::ContinueWithAuthParams::new(request_id, response)
+}
+
 impl Drop for HiddenPage {
     fn drop(&mut self) {
-        self.root.insist("Target.closeTarget", json!({ "targetId": self.target_id }));
+        self.root.insist(target::CloseTargetParams::new(self.target_id.clone()));
     }
 }

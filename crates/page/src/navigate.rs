@@ -5,10 +5,10 @@ mod stalls;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
-use berth_cdp::Ignored;
+use berth_cdp::protocol::{page, runtime};
+use berth_cdp::{AnyCommand, Ignored};
 use berth_policy::Address;
 use serde::Deserialize;
-use serde_json::{Value, json};
 
 use crate::hold::{Step, fenced};
 use crate::tab::{Entry, Failure, Fate, Stage, State};
@@ -58,7 +58,7 @@ impl Drop for Abandon<'_> {
             state.reloads.may_resend &= state.dialog.is_some();
             if state.pending.is_some() && state.dialog.is_none() {
                 state.held_on_at = Some(state.documents);
-                self.0.session().post("Page.stopLoading", json!({}));
+                self.0.session().post(page::StopLoadingParams::default());
             }
         });
     }
@@ -73,7 +73,7 @@ impl Tab {
     }
 
     async fn travel(&self, call: &Call, to: Destination, until: Until) -> Result<Arrival> {
-        let (method, params) = self.command_for(call, &to).await?;
+        let command = self.command_for(call, &to).await?;
         self.free_page(call).await?;
         let mut before = (0, 0);
         self.update(|state| {
@@ -84,7 +84,7 @@ impl Tab {
 
         self.files().begin_action();
         let abandon = Abandon(self);
-        let failure = self.depart(call, method, params, before).await?;
+        let failure = self.depart(call, command, before).await?;
         let mut refused = None;
         self.update(|state| refused = state.fenced.take_if(|_| failure.is_some()));
         if let Some((url, why)) = refused {
@@ -132,13 +132,13 @@ impl Tab {
         Ok(Arrival { url: self.url(), status: Some(status), title: String::new(), shown: false })
     }
 
-    async fn command_for(&self, call: &Call, to: &Destination) -> Result<(&'static str, Value)> {
+    async fn command_for(&self, call: &Call, to: &Destination) -> Result<AnyCommand> {
         Ok(match to {
-            Destination::Address(address) => ("Page.navigate", json!({ "url": address.as_str() })),
-            Destination::Reload { .. } => ("Page.reload", json!({})),
-            _ => {
-                ("Page.navigateToHistoryEntry", json!({ "entryId": self.entry_towards(call, to).await?.id }))
-            }
+            Destination::Address(address) => AnyCommand::new(page::NavigateParams::new(address.as_str())),
+            Destination::Reload { .. } => AnyCommand::new(page::ReloadParams::default()),
+            _ => AnyCommand::new(page::NavigateToHistoryEntryParams::new(
+                self.entry_towards(call, to).await?.id,
+            )),
         })
     }
 
@@ -159,7 +159,7 @@ impl Tab {
     async fn free_page(&self, call: &Call) -> Result<()> {
         let session = self.session();
         if self.state().pending.is_some() {
-            session.post("Page.stopLoading", json!({}));
+            session.post(page::StopLoadingParams::default());
         }
         let (mut stopped, held_on) = (false, self.state().has_held_on());
         // A page can open dialogs in a loop, or go back into one as soon as it is stopped.
@@ -177,7 +177,7 @@ impl Tab {
                     if last_resort || (held_on && matches!(error, Error::Timeout(_))) {
                         return self.end_renderer(call).await;
                     }
-                    session.post("Runtime.terminateExecution", json!({}));
+                    session.post(runtime::TerminateExecutionParams::default());
                     stopped = true;
                 }
                 Err(error @ Error::BrowserUnavailable(_)) if session.is_closed() => return Err(error),
@@ -190,7 +190,7 @@ impl Tab {
 
     /// A page that `was_stopped` may answer between two runs of its loop, so it is asked again once its timers have run.
     async fn probe(&self, call: &Call, was_stopped: bool) -> Result<Ignored> {
-        let ask = || self.send(call, "Runtime.evaluate", json!({ "expression": "0" }));
+        let ask = || self.send(call, runtime::EvaluateParams::new("0"));
         if was_stopped {
             ask().await?;
             tokio::time::sleep(RELAPSE_WITHIN).await;
@@ -199,27 +199,22 @@ impl Tab {
     }
 
     /// Sends the command, and waits until the tab has a new document or has failed to get one.
-    async fn depart(
-        &self,
-        call: &Call,
-        method: &'static str,
-        params: Value,
-        before: (u64, u64),
-    ) -> Result<Option<Failure>> {
+    async fn depart(&self, call: &Call, command: AnyCommand, before: (u64, u64)) -> Result<Option<Failure>> {
         #[derive(Deserialize)]
         #[serde(rename_all = "camelCase")]
         struct Started {
             error_text: Option<String>,
         }
 
-        let url = params["url"].as_str().map_or_else(|| self.url(), str::to_owned);
-        let started = self.session().send::<Started>(method, params);
+        let is_to_address = command.method() == page::NavigateParams::IDENTIFIER;
+        let url = command.params()["url"].as_str().map_or_else(|| self.url(), str::to_owned);
+        let started = self.session().send::<Started>(command);
         let has_answered = AtomicBool::new(false);
         let refused = async {
             match started.await {
                 Ok(Started { error_text: None }) => {
                     // Chrome answers this command once the site has, and the others at once.
-                    has_answered.store(method == "Page.navigate", Ordering::Relaxed);
+                    has_answered.store(is_to_address, Ordering::Relaxed);
                     std::future::pending().await
                 }
                 Ok(Started { error_text: Some(reason) }) => {

@@ -1,7 +1,7 @@
 //! Tabs that belong to no session.
 
 use berth_cdp::Ignored;
-use serde_json::json;
+use berth_cdp::protocol::target;
 
 use crate::browser::patiently;
 use crate::{Browser, Result};
@@ -19,10 +19,8 @@ impl Browser {
             if tab.browser_context_id.is_some_and(|id| spared.contains(&id) || is_live(&id)) {
                 continue;
             }
-            let closing = self
-                .connection
-                .root()
-                .send::<Ignored>("Target.closeTarget", json!({ "targetId": tab.target_id }));
+            let closing =
+                self.connection.root().send::<Ignored>(target::CloseTargetParams::new(tab.target_id.clone()));
             closed += u32::from(patiently(closing).await.is_ok());
         }
         Ok(closed)

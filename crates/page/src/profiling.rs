@@ -3,10 +3,10 @@
 use std::pin::pin;
 use std::time::Duration;
 
-use berth_cdp::Ignored;
+use berth_cdp::protocol::{profiler, runtime};
+use berth_cdp::{Ignored, with};
 use berth_profile::Profile;
 use serde::Deserialize;
-use serde_json::json;
 use tokio::time::{Instant, sleep};
 
 use crate::{Call, Context, Error, Result, Tab};
@@ -60,7 +60,7 @@ impl Tab {
                 "This tab is being profiled already. Call stop_profiling first.".into(),
             ));
         }
-        self.send::<Ignored>(call, "Profiler.enable", json!({})).await.map_err(|error| match error {
+        self.send::<Ignored>(call, profiler::EnableParams::default()).await.map_err(|error| match error {
             Error::Timeout(_) => Error::Timeout(
                 "The page does not answer, and a profile cannot start while its script runs. Navigate to a page \
                  of the same site, call start_profiling, and then repeat what made it hang."
@@ -69,9 +69,9 @@ impl Tab {
             error => error,
         })?;
         // V8 cannot name a loop that it optimised before the profile began. This makes it compile anew.
-        self.session().post("Profiler.startPreciseCoverage", json!({ "callCount": true }));
-        self.session().insist("Profiler.stopPreciseCoverage", json!({}));
-        self.session().insist("Profiler.setSamplingInterval", json!({ "interval": interval_us }));
+        self.session().post(with!(profiler::StartPreciseCoverageParams::default(), call_count = true));
+        self.session().insist(profiler::StopPreciseCoverageParams::default());
+        self.session().insist(profiler::SetSamplingIntervalParams::new(interval_us));
         let profiling = Some(Profiling { began: Instant::now(), documents: self.state().documents });
         self.update(|state| state.profiling = profiling);
         let tab = self.downgrade();
@@ -85,7 +85,7 @@ impl Tab {
                 );
             }
         });
-        let started = self.send::<Ignored>(call, "Profiler.start", json!({})).await;
+        let started = self.send::<Ignored>(call, profiler::StartParams::default()).await;
         if let Err(Error::BrowserUnavailable(_)) = started {
             self.end_profiling();
         }
@@ -105,23 +105,22 @@ impl Tab {
         };
         self.ready()?;
         // A long profile takes a while to write, so a shorter question tells whether the page hangs.
-        let mut probe =
-            pin!(self.session().send::<Ignored>("Runtime.evaluate", json!({ "expression": "0" })));
+        let mut probe = pin!(self.session().send::<Ignored>(runtime::EvaluateParams::new("0")));
         let (mut terminated, mut pause) = (false, patience.max(LEAST_PATIENCE));
         while self.wait(call, tokio::time::timeout(pause, &mut probe)).await?.is_err() {
             // A tab that waits for its next page is silent too.
             if self.state().pending.is_none() {
-                self.session().post("Runtime.terminateExecution", json!({}));
+                self.session().post(runtime::TerminateExecutionParams::default());
                 terminated = true;
             }
             pause = TERMINATE_EVERY;
         }
-        let mut stopping = pin!(self.session().send_repeatable::<Stopped>("Profiler.stop", json!({})));
+        let mut stopping = pin!(self.session().send_repeatable::<Stopped>(profiler::StopParams::default()));
         let _ending = Ending(self);
         let Stopped { profile } = loop {
             match self.wait(call, tokio::time::timeout(TERMINATE_EVERY, &mut stopping)).await? {
                 Ok(stopped) => break stopped?,
-                Err(_) if terminated => self.session().post("Runtime.terminateExecution", json!({})),
+                Err(_) if terminated => self.session().post(runtime::TerminateExecutionParams::default()),
                 Err(_) => {}
             }
         };
@@ -129,7 +128,7 @@ impl Tab {
     }
 
     pub(crate) fn end_profiling(&self) {
-        self.session().insist("Profiler.disable", json!({}));
+        self.session().insist(profiler::DisableParams::default());
         self.update(|state| state.profiling = None);
     }
 }

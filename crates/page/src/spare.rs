@@ -5,9 +5,9 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
-use berth_cdp::{Ignored, Session};
+use berth_cdp::protocol::{browser, runtime, target};
+use berth_cdp::{Ignored, Session, with};
 use parking_lot::Mutex;
-use serde_json::json;
 
 use crate::attach::Device;
 use crate::browser::{Attached, patiently};
@@ -34,7 +34,12 @@ impl Spare {
         browser.spares.lock().insert(id.clone(), None);
         let spare = Self { browser: browser.clone(), id, has_crashed: Arc::default() };
         // Chrome keeps every pixel of a window, which for a whole one is 8 MB.
-        create_window(&browser.connection.root(), &spare.id, json!({ "width": 500, "height": 100 })).await?;
+        create_window(
+            &browser.connection.root(),
+            &spare.id,
+            with!(browser::Bounds::default(), width = 500, height = 100),
+        )
+        .await?;
 
         let (tab, has_crashed) = (spare.tab()?, spare.has_crashed.clone());
         tab.listen(move |event| {
@@ -72,13 +77,13 @@ impl Spare {
 impl Drop for Spare {
     fn drop(&mut self) {
         if self.browser.spares.lock().remove(&self.id).is_some() {
-            let params = json!({ "browserContextId": self.id });
-            self.browser.connection.root().insist("Target.disposeBrowserContext", params);
+            let params = target::DisposeBrowserContextParams::new(self.id.clone());
+            self.browser.connection.root().insist(params);
         }
     }
 }
 
 /// Only the renderer can answer this.
 fn ask(tab: &Session) -> berth_cdp::Reply<Ignored> {
-    tab.send("Runtime.evaluate", json!({ "expression": "0" }))
+    tab.send(runtime::EvaluateParams::new("0"))
 }

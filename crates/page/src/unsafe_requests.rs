@@ -7,9 +7,9 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use berth_cdp::protocol::{fetch, network};
 use berth_cdp::{Event, Session};
 use serde::Deserialize;
-use serde_json::{Value, json};
 use tokio::sync::watch;
 
 use crate::text::{address, clipped};
@@ -134,9 +134,15 @@ impl UnsafeRequest {
 impl UnsafeRequests {
     /// Lets a stopped request go on with the `params` of `Fetch.continueRequest`: a safe one at once, and
     /// another when the egress daemon knows of it. `sender` is the id of the target that it belongs to.
-    pub(crate) fn send(&self, session: &Session, sender: &str, stopped: &Stopped, mut params: Value) {
+    pub(crate) fn send(
+        &self,
+        session: &Session,
+        sender: &str,
+        stopped: &Stopped,
+        mut params: fetch::ContinueRequestParams,
+    ) {
         if is_safe(&stopped.request.method) {
-            return session.insist("Fetch.continueRequest", params);
+            return session.insist(params);
         }
         let purpose = match stopped.resource_type.as_str() {
             "Document" => Purpose::Navigation,
@@ -145,10 +151,10 @@ impl UnsafeRequests {
         };
         let line = (stopped.request.method.as_str(), stopped.request.url.as_str());
         let (announced, session) = (self.begin(stopped.id(), sender, line, purpose), session.clone());
-        params["interceptResponse"] = true.into();
+        params.intercept_response = Some(true);
         tokio::spawn(async move {
             announced.await;
-            session.insist("Fetch.continueRequest", params);
+            session.insist(params);
         });
     }
 
@@ -161,13 +167,12 @@ impl UnsafeRequests {
                 (None, Progress::Leaving | Progress::Orphaned) => Progress::NotSent,
                 (None, ended) => ended,
             });
-        let mut params = json!({ "requestId": stopped.request_id });
+        let id = stopped.request_id.clone();
         if progress == Some(Progress::Lost) {
             // Chrome's own error would describe the bytes with which the egress daemon ended the connection.
-            params["errorReason"] = "ConnectionClosed".into();
-            return session.insist("Fetch.failRequest", params);
+            return session.insist(fetch::FailRequestParams::new(id, network::ErrorReason::ConnectionClosed));
         }
-        session.insist("Fetch.continueRequest", params);
+        session.insist(fetch::ContinueRequestParams::new(id));
     }
 
     /// Adds a request by its method and address. The result resolves when the request may be sent.

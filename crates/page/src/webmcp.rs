@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use berth_cdp::{Event, Ignored, Session};
+use berth_cdp::{AnyCommand, Event, Ignored, Session};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -113,7 +113,13 @@ impl Tab {
     pub(crate) async fn announced_tools(&self, call: &Call) -> Result<Vec<(PageTool, Session)>> {
         self.ready()?;
         // It is enabled already. The reply tells that Chrome has it, and comes after all announcements.
-        match self.wait(call, self.session().send_repeatable::<Ignored>("WebMCP.enable", json!({}))).await? {
+        match self
+            .wait(
+                call,
+                self.session().send_repeatable::<Ignored>(AnyCommand::untyped("WebMCP.enable", json!({}))),
+            )
+            .await?
+        {
             Err(berth_cdp::Error::Refused { .. }) => {
                 return Err(Error::NotFound(
                     "This Chrome has no WebMCP. Use the page's controls, or ask the user for a newer Chrome."

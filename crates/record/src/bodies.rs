@@ -4,8 +4,9 @@ use std::time::Duration;
 
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
+use berth_cdp::Command;
+use berth_cdp::protocol::network;
 use serde::Deserialize;
-use serde_json::json;
 
 use crate::network::Handle;
 use crate::{Recorder, Redactor};
@@ -33,17 +34,18 @@ impl Recorder {
     /// What the request of that number sent, while Chrome has it.
     pub async fn sent(&self, n: u64) -> Option<Body> {
         let handle = self.look(|state| state.traffic.handle(n)).filter(|it| it.has_post_data)?;
-        ask(handle, "Network.getRequestPostData", self.redactor()).await
+        ask(handle, network::GetRequestPostDataParams::new, self.redactor()).await
     }
 
     /// What it got, while Chrome has it.
     pub async fn received(&self, n: u64) -> Option<Body> {
-        ask(self.look(|state| state.traffic.handle(n))?, "Network.getResponseBody", self.redactor()).await
+        ask(self.look(|state| state.traffic.handle(n))?, network::GetResponseBodyParams::new, self.redactor())
+            .await
     }
 }
 
-async fn ask(handle: Handle, method: &'static str, redactor: Redactor) -> Option<Body> {
-    let asked = handle.session.send_repeatable::<Given>(method, json!({ "requestId": handle.request_id }));
+async fn ask<C: Command>(handle: Handle, command: fn(String) -> C, redactor: Redactor) -> Option<Body> {
+    let asked = handle.session.send_repeatable::<Given>(command(handle.request_id.clone()));
     let Given { body, base64_encoded } = tokio::time::timeout(PATIENCE, asked).await.ok()?.ok()?;
     let redacting = tokio::task::spawn_blocking(move || {
         let bytes = if base64_encoded { BASE64_STANDARD.decode(body).ok()? } else { body.into_bytes() };

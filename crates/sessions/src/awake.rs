@@ -5,6 +5,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use berth_cdp::Ignored;
+use berth_cdp::protocol::browser;
 use berth_egress_link::{ProxyPort, Rules};
 use berth_files::Folders;
 use berth_page::{Context, ContextOptions, Device, Fence, Spare};
@@ -13,7 +14,6 @@ use berth_reply::{Failure, Notes};
 use berth_store::{Owner, SessionId, Store};
 use futures_util::future::{OptionFuture, join};
 use parking_lot::Mutex;
-use serde_json::json;
 use tokio::time::timeout;
 use tracing::Instrument;
 
@@ -129,7 +129,7 @@ impl Awake {
     /// Returns when Chrome is known to run or to be gone, or is merely slow.
     pub async fn ping(&self) {
         let Running { connection, vitals, .. } = &self.lease.running;
-        let ask = || connection.root().send::<Ignored>("Browser.getVersion", json!({}));
+        let ask = || connection.root().send::<Ignored>(browser::GetVersionParams::default());
         let answer = OptionFuture::from((!vitals.is_known_to_run()).then(ask));
         let _ = timeout(PING_PATIENCE, join(answer, vitals.confirm())).await;
     }

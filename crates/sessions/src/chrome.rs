@@ -6,12 +6,12 @@ use std::future::pending;
 use std::sync::Arc;
 use std::time::Duration;
 
+use berth_cdp::protocol::browser;
 use berth_cdp::{Connection, Ignored, Process, RevocationList, Vitals};
 use berth_config::{LiveSettings, OwnPort, Paths};
 use berth_page::{Browser, Build};
 use berth_reply::{Failure, waiting_for};
 use parking_lot::Mutex;
-use serde_json::json;
 use tokio::sync::{Notify, mpsc, oneshot, watch};
 use tokio::task::JoinHandle;
 use tokio::time::{sleep, timeout};
@@ -240,7 +240,7 @@ async fn hung(health_check_wanted: &Notify, running: &Running) -> &'static str {
     let Running { browser, connection, vitals, .. } = running;
     loop {
         health_check_wanted.notified().await;
-        let version = connection.root().send::<Ignored>("Browser.getVersion", json!({}));
+        let version = connection.root().send::<Ignored>(browser::GetVersionParams::default());
         if !vitals.browser_answers(version, ANSWER_TIMEOUT).await {
             return "Chrome stopped answering";
         }

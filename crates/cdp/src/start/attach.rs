@@ -11,7 +11,6 @@ use http_body_util::{BodyExt, Empty, Limited};
 use hyper::body::Bytes;
 use hyper_util::rt::TokioIo;
 use serde::Deserialize;
-use serde_json::json;
 use tokio::net::TcpStream;
 use tokio::sync::Mutex;
 use tokio::time::timeout;
@@ -23,6 +22,7 @@ use url::{Position, Url};
 
 use super::{MAX_MESSAGE_BYTES, StartError, version};
 use crate::Connection;
+use crate::protocol::browser;
 
 const ATTACH_TIMEOUT: Duration = Duration::from_secs(15);
 /// After this much silence Chrome is pinged, and after as much again it counts as gone.
@@ -76,7 +76,8 @@ pub async fn attach(
         }
         let attached = open(url, &addresses).await.map_err(failed)?;
         let closing = Closing(Some(attached.connection.clone()));
-        let reported = attached.connection.root().send::<version::Reported>("Browser.getVersion", json!({}));
+        let reported =
+            attached.connection.root().send::<version::Reported>(browser::GetVersionParams::default());
         version::check(&origin, reported.await.map_err(|error| failed(error.into()))?.major())?;
         closing.cancel();
         Ok(attached)

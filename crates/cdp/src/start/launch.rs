@@ -8,7 +8,6 @@ use std::{fs, io};
 
 use nix::sys::signal::{Signal, killpg};
 use nix::unistd::{Pid, geteuid};
-use serde_json::json;
 use tokio::net::UnixStream;
 use tokio::process::{Child, Command};
 use tokio::time::timeout;
@@ -16,6 +15,7 @@ use tokio::time::timeout;
 use super::stderr::StderrTail;
 use super::{RevocationList, StartError, flags, pipe, version};
 use crate::Connection;
+use crate::protocol::browser;
 
 const START_TIMEOUT: Duration = Duration::from_secs(45);
 const EXIT_TIMEOUT: Duration = Duration::from_secs(2);
@@ -65,7 +65,7 @@ pub async fn launch_with(
 
     let root = connection.root();
     let answer = tokio::select! {
-        answer = timeout(START_TIMEOUT, root.send::<version::Reported>("Browser.getVersion", json!({}))) => Some(answer),
+        answer = timeout(START_TIMEOUT, root.send::<version::Reported>(browser::GetVersionParams::default())) => Some(answer),
         _ = process.exited() => None,
     };
     let what = match answer {

@@ -14,9 +14,9 @@ use std::time::Duration;
 use berth_sys::Watched;
 use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
-use serde_json::json;
 use tokio::time::{sleep, timeout};
 
+use crate::protocol::system_info;
 use crate::{Connection, Error};
 
 /// Has no process of its own in a Chrome that Berth launched, unless that ignores the flag.
@@ -109,12 +109,13 @@ impl Vitals {
 
         // Taken first, since an answer to a later question may be read before this one.
         let before = self.services();
-        let now = match self.0.connection.root().send::<Listed>("SystemInfo.getProcessInfo", json!({})).await
-        {
-            // A browser that will not tell is not a dead one.
-            Err(Error::Refused { .. } | Error::Unreadable { .. }) => return Ok(()),
-            answer => answer?.process_info,
-        };
+        let now =
+            match self.0.connection.root().send::<Listed>(system_info::GetProcessInfoParams::default()).await
+            {
+                // A browser that will not tell is not a dead one.
+                Err(Error::Refused { .. } | Error::Unreadable { .. }) => return Ok(()),
+                answer => answer?.process_info,
+            };
         if let Some(gone) = before.iter().find(|service| !now.contains(service)) {
             self.died(&gone.kind);
             return Err(Error::Closed);

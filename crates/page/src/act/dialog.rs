@@ -3,8 +3,8 @@
 use std::time::Duration;
 
 use berth_cdp::Ignored;
+use berth_cdp::protocol::page;
 use berth_policy::Permission;
-use serde_json::json;
 
 use super::settle::{self, Marks, Watch};
 use super::{Acted, Actor, account};
@@ -15,12 +15,10 @@ const LEAVING: Duration = Duration::from_secs(2);
 
 impl Tab {
     pub(crate) async fn answer_dialog(&self, call: &Call, accept: bool, text: Option<&str>) -> Result<()> {
-        let mut params = json!({ "accept": accept });
         let offered = self.state().dialog.as_ref().map(|dialog| dialog.default_prompt.clone());
-        if let Some(text) = text.or(offered.as_deref()) {
-            params["promptText"] = text.into();
-        }
-        call.browser(self.session().send::<Ignored>("Page.handleJavaScriptDialog", params)).await?;
+        let answer =
+            page::HandleJavaScriptDialogParams { accept, prompt_text: text.map(Into::into).or(offered) };
+        call.browser(self.session().send::<Ignored>(answer)).await?;
         self.setup().count_act();
         Ok(())
     }

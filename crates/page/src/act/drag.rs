@@ -1,6 +1,8 @@
 //! Drags with the pointer. When the page starts an HTML drag, Chrome hands that over, and its events
 //! are sent instead of the pointer's.
 
+use berth_cdp::protocol::input;
+use berth_cdp::protocol::input::{DispatchDragEventType as Drag, DragData};
 use berth_policy::Permission;
 use serde_json::{Value, json};
 
@@ -27,7 +29,7 @@ struct Grip<'a> {
     start: Point,
     at: Point,
     /// Of an HTML drag that has entered the page.
-    data: Option<Value>,
+    data: Option<DragData>,
     held: bool,
 }
 
@@ -58,7 +60,7 @@ impl Actor<'_> {
         // A release is sent again if Chrome refuses it. A drop is not, so its drag must then be given up.
         grip.held = grip.data.is_some();
         match &grip.data {
-            Some(data) => Input::drag("drop", end, data),
+            Some(data) => Input::drag(Drag::Drop, end, data),
             None => Input::button(end, false),
         }
         .send(&self.tab, self.call)
@@ -124,7 +126,7 @@ impl Actor<'_> {
             }
         };
         self.tab.update(|state| state.drag = None);
-        self.tab.session().insist("Input.setInterceptDrags", json!({ "enabled": true }));
+        self.tab.session().insist(input::SetInterceptDragsParams::new(true));
         let grip = Grip { tab: &self.tab, start, at: start, data: None, held: true };
         Input::button(start, true).send(&self.tab, self.call).await?;
         if let Some(GuardLog { blocked: Some(_), .. }) = watch.ask("guardLog", json!([])).await? {
@@ -143,12 +145,14 @@ impl Actor<'_> {
             grip.at = Point { x: from.x + (to.x - from.x) * share, y: from.y + (to.y - from.y) * share };
             let started = self.tab.state().drag.clone().filter(|_| grip.data.is_none());
             if let Some(data) = started {
-                Input::drag("dragEnter", grip.at, grip.data.insert(data)).send(&self.tab, self.call).await?;
+                Input::drag(Drag::DragEnter, grip.at, grip.data.insert(data))
+                    .send(&self.tab, self.call)
+                    .await?;
             }
             let input = grip
                 .data
                 .as_ref()
-                .map_or_else(|| Input::haul(grip.at), |it| Input::drag("dragOver", grip.at, it));
+                .map_or_else(|| Input::haul(grip.at), |it| Input::drag(Drag::DragOver, grip.at, it));
             input.send(&self.tab, self.call).await?;
             watch.ask::<Value>("nextFrame", json!([])).await?;
         }
@@ -159,15 +163,15 @@ impl Actor<'_> {
 impl Drop for Grip<'_> {
     fn drop(&mut self) {
         if self.held {
-            self.tab.session().insist("Input.cancelDragging", json!({}));
+            self.tab.session().insist(input::CancelDraggingParams::default());
             // The page may have begun its drag with the last move.
             let begun = self.data.take().or_else(|| self.tab.state().drag.clone());
             match &begun {
-                Some(data) => Input::drag("dragCancel", self.at, data).post(self.tab),
+                Some(data) => Input::drag(Drag::DragCancel, self.at, data).post(self.tab),
                 None => Input::haul(self.start).post(self.tab),
             }
             Input::button(self.start, false).post(self.tab);
         }
-        self.tab.session().insist("Input.setInterceptDrags", json!({ "enabled": false }));
+        self.tab.session().insist(input::SetInterceptDragsParams::new(false));
     }
 }

@@ -1,17 +1,18 @@
 //! Sends input events. Each batch ends with nothing held, and is on its way before anything is
 //! awaited, so a cancelled call cannot leave a key or a button down.
 
-use berth_cdp::{Ignored, Reply};
+use berth_cdp::protocol::input;
+use berth_cdp::protocol::input::{
+    DispatchDragEventType, DispatchKeyEventParams, DispatchMouseEventParams, DispatchMouseEventType as Mouse,
+    DragData, MouseButton,
+};
+use berth_cdp::{AnyCommand, Command, Ignored, Reply, with};
 use futures_util::future::try_join_all;
-use serde_json::{Value, json};
 
 use super::keys::{Chord, Modifiers};
 use super::reach::Point;
 use crate::document::lost;
 use crate::{Call, Error, Result, Tab};
-
-const KEY: &str = "Input.dispatchKeyEvent";
-const MOUSE: &str = "Input.dispatchMouseEvent";
 
 #[derive(Clone, Copy, Default, PartialEq)]
 pub enum Button {
@@ -44,60 +45,74 @@ impl Press {
     }
 }
 
-pub(crate) struct Input(Vec<(&'static str, Value)>);
+pub(crate) struct Input(Vec<AnyCommand>);
 
 impl Input {
+    fn of(event: impl Command) -> Self {
+        Self(vec![AnyCommand::new(event)])
+    }
+
     pub(super) fn hover(Point { x, y }: Point) -> Self {
-        Self(vec![(MOUSE, json!({ "type": "mouseMoved", "x": x, "y": y }))])
+        Self::of(DispatchMouseEventParams::new(Mouse::MouseMoved, x, y))
     }
 
     pub(crate) fn wheel(Point { x, y }: Point, by: Point) -> Self {
-        Self(vec![(MOUSE, json!({ "type": "mouseWheel", "x": x, "y": y, "deltaX": by.x, "deltaY": by.y }))])
+        Self::of(with!(
+            DispatchMouseEventParams::new(Mouse::MouseWheel, x, y),
+            delta_x = by.x,
+            delta_y = by.y
+        ))
     }
 
     pub(super) fn click(Point { x, y }: Point, Press { button, count, modifiers }: Press) -> Self {
         let (button, held) = match button {
-            Button::Left => ("left", 1),
-            Button::Right => ("right", 2),
-            Button::Middle => ("middle", 4),
+            Button::Left => (MouseButton::Left, 1),
+            Button::Right => (MouseButton::Right, 2),
+            Button::Middle => (MouseButton::Middle, 4),
         };
-        let event = |kind: &str, buttons: u8, count: u32| {
-            let params = json!({
-                "type": kind, "x": x, "y": y, "button": button, "buttons": buttons, "clickCount": count,
-                "modifiers": modifiers.bits(), "force": if buttons == 0 { 0.0 } else { 0.5 },
-            });
-            (MOUSE, params)
+        let event = |kind: Mouse, buttons: u8, count: u32| {
+            AnyCommand::new(with!(
+                DispatchMouseEventParams::new(kind, x, y),
+                button = button.clone(),
+                buttons = buttons,
+                click_count = count,
+                modifiers = modifiers.bits(),
+                force = if buttons == 0 { 0.0 } else { 0.5 },
+            ))
         };
-        let clicks = (1..=count).flat_map(|n| [event("mousePressed", held, n), event("mouseReleased", 0, n)]);
+        let clicks = (1..=count)
+            .flat_map(|n| [event(Mouse::MousePressed, held, n), event(Mouse::MouseReleased, 0, n)]);
         let (downs, ups) = modifiers.events();
         Self(keyed(downs).chain(clicks).chain(keyed(ups)).collect())
     }
 
-    /// The left button alone. Whoever presses it must let it go, also when cancelled.
+    /// Presses or releases the left button alone. Whoever presses it must let it go, also when cancelled.
     pub(super) fn button(at: Point, down: bool) -> Self {
         let mut both = Self::click(at, Press::PLAIN).0;
         Self(vec![both.swap_remove(if down { 0 } else { 1 })])
     }
 
-    /// A move with the left button down.
+    /// Moves the pointer with the left button down.
     pub(super) fn haul(Point { x, y }: Point) -> Self {
-        Self(vec![(
-            MOUSE,
-            json!({ "type": "mouseMoved", "x": x, "y": y, "button": "left", "buttons": 1, "force": 0.5 }),
-        )])
+        Self::of(with!(
+            DispatchMouseEventParams::new(Mouse::MouseMoved, x, y),
+            button = MouseButton::Left,
+            buttons = 1,
+            force = 0.5
+        ))
     }
 
-    pub(super) fn drag(kind: &str, Point { x, y }: Point, data: &Value) -> Self {
-        Self(vec![("Input.dispatchDragEvent", json!({ "type": kind, "x": x, "y": y, "data": data }))])
+    pub(super) fn drag(kind: DispatchDragEventType, Point { x, y }: Point, data: &DragData) -> Self {
+        Self::of(input::DispatchDragEventParams::new(kind, x, y, data.clone()))
     }
 
     pub(crate) fn key(chord: &Chord) -> Self {
         Self(keyed(chord.events()).collect())
     }
 
-    /// Text as an input method commits it, with no key events.
+    /// Inserts text as an input method commits it, with no key events.
     pub(crate) fn text(text: &str) -> Self {
-        Self(vec![("Input.insertText", json!({ "text": text }))])
+        Self::of(input::InsertTextParams::new(text))
     }
 
     pub(crate) fn post(self, tab: &Tab) {
@@ -106,13 +121,11 @@ impl Input {
 
     /// What lets go of a key or a button is repeatable, and nothing else is.
     fn dispatch(&self, tab: &Tab) -> Vec<Reply<Ignored>> {
-        let dispatch = |(method, params): &(&'static str, Value)| match params["type"].as_str() {
-            Some("keyUp" | "mouseReleased" | "dragCancel") => {
-                tab.session().send_repeatable(method, params.clone())
-            }
-            _ => tab.session().send(method, params.clone()),
+        let dispatch = |event: &AnyCommand| match event.params()["type"].as_str() {
+            Some("keyUp" | "mouseReleased" | "dragCancel") => tab.session().send_repeatable(event.clone()),
+            _ => tab.session().send(event.clone()),
         };
-        if self.0.iter().any(|(_, params)| params["type"] != "mouseMoved") {
+        if self.0.iter().any(|event| event.params()["type"] != "mouseMoved") {
             tab.setup().count_act();
         }
         self.0.iter().map(dispatch).collect()
@@ -141,6 +154,6 @@ pub(super) fn unanswered(error: Error) -> Error {
     )
 }
 
-fn keyed(events: Vec<Value>) -> impl Iterator<Item = (&'static str, Value)> {
-    events.into_iter().map(|event| (KEY, event))
+fn keyed(events: Vec<DispatchKeyEventParams>) -> impl Iterator<Item = AnyCommand> {
+    events.into_iter().map(AnyCommand::new)
 }

@@ -1,5 +1,8 @@
 //! Names of keys and chords, as the events of a US keyboard.
 
+use berth_cdp::protocol::input::DispatchKeyEventParams;
+use berth_cdp::protocol::input::DispatchKeyEventType::{self, KeyDown, KeyUp, RawKeyDown};
+use berth_cdp::with;
 use serde_json::{Value, json};
 
 use crate::text::quoted;
@@ -99,13 +102,13 @@ impl Modifiers {
     }
 
     /// The events that press these keys, and those that let them go.
-    pub(super) fn events(self) -> (Vec<Value>, Vec<Value>) {
+    pub(super) fn events(self) -> (Vec<DispatchKeyEventParams>, Vec<DispatchKeyEventParams>) {
         let (mut downs, mut ups, mut held) = (Vec::new(), Vec::new(), 0);
         for (bit, virtual_code, names) in MODIFIERS.iter().filter(|(bit, ..)| self.0 & bit != 0) {
             let key = Key::modifier(*virtual_code, names[0]);
-            ups.insert(0, key.event("keyUp", held));
+            ups.insert(0, key.event(KeyUp, held));
             held |= bit;
-            downs.push(key.event("rawKeyDown", held));
+            downs.push(key.event(RawKeyDown, held));
         }
         (downs, ups)
     }
@@ -162,15 +165,14 @@ impl Chord {
     }
 
     /// Every `Input.dispatchKeyEvent` of one stroke. They end with no key held.
-    pub(super) fn events(&self) -> Vec<Value> {
+    pub(super) fn events(&self) -> Vec<DispatchKeyEventParams> {
         let bits = self.modifiers.0 | if self.key.shifted { SHIFT } else { 0 };
-        let mut down = self.key.event("rawKeyDown", bits);
+        let mut down = self.key.event(RawKeyDown, bits);
         if !self.key.text.is_empty() && bits & !SHIFT == 0 {
-            down["type"] = "keyDown".into();
-            down["text"] = self.key.text.as_str().into();
+            (down.r#type, down.text) = (KeyDown, Some(self.key.text.clone()));
         }
         let (mut events, ups) = self.modifiers.events();
-        events.extend([down, self.key.event("keyUp", bits)]);
+        events.extend([down, self.key.event(KeyUp, bits)]);
         events.extend(ups);
         events
     }
@@ -228,11 +230,14 @@ impl Key {
         Self { name: character.into(), code, virtual_code, text: character.into(), shifted }
     }
 
-    fn event(&self, kind: &str, modifiers: u8) -> Value {
-        json!({
-            "type": kind, "key": self.name, "code": self.code,
-            "windowsVirtualKeyCode": self.virtual_code, "modifiers": modifiers,
-        })
+    fn event(&self, kind: DispatchKeyEventType, modifiers: u8) -> DispatchKeyEventParams {
+        with!(
+            DispatchKeyEventParams::new(kind),
+            key = &self.name,
+            code = &self.code,
+            windows_virtual_key_code = self.virtual_code,
+            modifiers = modifiers
+        )
     }
 }
 
@@ -255,7 +260,8 @@ mod tests {
 
     /// Each event as `type key modifiers text`.
     fn strokes(chord: &str) -> Vec<String> {
-        let line = |it: &Value| {
+        let line = |event: &DispatchKeyEventParams| {
+            let it = json!(event);
             let text = |field: &str| it[field].as_str().unwrap_or_default().to_owned();
             format!("{} {} {}{}", text("type"), text("key"), it["modifiers"], text("text"))
         };
@@ -285,7 +291,7 @@ mod tests {
         #[test]
         fn whatever_parses_lets_go_of_every_key(text in "((Control|shift|ALT|Meta|é)? ?\\+){0,4}(\\PC|Enter|F[0-9]{1,2})?") {
             let events = Chord::parse(&text).map(|chord| chord.events()).unwrap_or_default();
-            let ups = events.iter().filter(|event| event["type"] == "keyUp").count();
+            let ups = events.iter().filter(|event| event.r#type == KeyUp).count();
             prop_assert_eq!(ups * 2, events.len());
         }
     }

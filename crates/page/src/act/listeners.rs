@@ -1,7 +1,8 @@
 //! Finds out whether a page could tell typed text from text that is inserted at once.
 
+use berth_cdp::protocol::dom_debugger;
+use berth_cdp::with;
 use serde::Deserialize;
-use serde_json::json;
 
 use crate::{Call, Document, Result};
 
@@ -28,8 +29,8 @@ struct Listener {
 pub(super) async fn hears_typing(document: &Document, call: &Call) -> Result<bool> {
     let (root, window) = (document.in_page_world(call).await?, document.page_window(call).await?);
     let on = |handle: &str| {
-        let params = json!({ "objectId": handle, "depth": -1 });
-        document.send::<Found>(call, "DOMDebugger.getEventListeners", params)
+        let params = with!(dom_debugger::GetEventListenersParams::new(handle.to_owned()), depth = -1);
+        document.send::<Found>(call, params)
     };
     let (within, around) = tokio::try_join!(on(root), on(window))?;
     let own: Vec<_> =

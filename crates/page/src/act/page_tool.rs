@@ -1,6 +1,6 @@
 //! Calls a tool of the page's, as an action like any other.
 
-use berth_cdp::Session;
+use berth_cdp::{AnyCommand, Session};
 use berth_policy::Permission;
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -24,7 +24,8 @@ struct Invocation<'a> {
 impl Drop for Invocation<'_> {
     fn drop(&mut self) {
         if let Some(id) = self.id {
-            self.session.insist("WebMCP.cancelInvocation", json!({ "invocationId": id }));
+            self.session
+                .insist(AnyCommand::untyped("WebMCP.cancelInvocation", json!({ "invocationId": id })));
         }
     }
 }
@@ -57,15 +58,16 @@ impl Actor<'_> {
         }
         let watch = Watch::begin(self, &main, Gesture::Press).await?;
         let params = json!({ "frameId": tool.frame_id, "toolName": name, "input": input });
-        let Invoked { invocation_id } = match tab.wait(call, session.send("WebMCP.invokeTool", params)).await
-        {
-            Ok(Err(error @ berth_cdp::Error::Refused { .. })) => {
-                let is_offered = tab.announced_tools(call).await?.iter().any(|(tool, _)| tool.name == name);
-                return Err(if is_offered { error.into() } else { unknown() });
-            }
-            Ok(Ok(invoked)) => invoked,
-            _ => return Err(uncertain(&label, "the page stopped answering")),
-        };
+        let Invoked { invocation_id } =
+            match tab.wait(call, session.send(AnyCommand::untyped("WebMCP.invokeTool", params))).await {
+                Ok(Err(error @ berth_cdp::Error::Refused { .. })) => {
+                    let is_offered =
+                        tab.announced_tools(call).await?.iter().any(|(tool, _)| tool.name == name);
+                    return Err(if is_offered { error.into() } else { unknown() });
+                }
+                Ok(Ok(invoked)) => invoked,
+                _ => return Err(uncertain(&label, "the page stopped answering")),
+            };
         if tool.only_fills_in() {
             return watch
                 .finish(format!("{label} filled in its form, which is not sent until you submit it."))

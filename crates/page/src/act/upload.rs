@@ -2,7 +2,8 @@
 
 use std::path::PathBuf;
 
-use berth_cdp::Ignored;
+use berth_cdp::protocol::dom;
+use berth_cdp::{Ignored, with};
 use berth_policy::Permission;
 use futures_util::future::OptionFuture;
 use serde::Deserialize;
@@ -12,7 +13,7 @@ use super::input::Press;
 use super::reach::Named;
 use super::settle::{BUDGET, Gesture, Watch};
 use super::{Acted, Actor};
-use crate::document::lost;
+use crate::document::{by_handle, lost};
 use crate::files::Chooser;
 use crate::text::quoted;
 use crate::{Document, Element, Error, Result, Target};
@@ -31,8 +32,7 @@ impl Actor<'_> {
     /// Without a target, answers the chooser that the page has open.
     pub async fn upload(&self, target: Option<&Target>, files: &[PathBuf]) -> Result<Acted> {
         self.call.require(Permission::Act)?;
-        let paths: Vec<_> = files.iter().map(|path| path.to_string_lossy()).collect();
-        let paths = &json!(paths);
+        let paths: &[String] = &files.iter().map(|path| path.to_string_lossy().into()).collect::<Vec<_>>();
         Box::pin(self.tab.read(self.call, |main| self.check_readable(main, files, paths))).await?;
         let mut target = target.cloned();
         if self.is_judged() {
@@ -50,8 +50,10 @@ impl Actor<'_> {
         self.check_takes(&recipient, files.len()).await?;
         let Recipient { watch, session, node, label } = recipient;
         self.tab.files().choosers.close();
-        let set = session
-            .send::<Ignored>("DOM.setFileInputFiles", json!({ "backendNodeId": node, "files": paths }));
+        let set = session.send::<Ignored>(with!(
+            dom::SetFileInputFilesParams::new(paths.to_vec()),
+            backend_node_id = dom::BackendNodeId::new(node)
+        ));
         match self.tab.wait(&self.call.attempt(), set).await {
             // The page's `change` handler opened it, and a note tells of it.
             Ok(Ok(_)) | Err(Error::DialogOpen(_)) => self.tab.setup().count_act(),
@@ -63,14 +65,13 @@ impl Actor<'_> {
 
     /// Chrome takes any path, and gives the page an empty file for one that it cannot read. So the
     /// files are first tried on an input that the page cannot see.
-    async fn check_readable(&self, main: Document, files: &[PathBuf], paths: &Value) -> Result<()> {
+    async fn check_readable(&self, main: Document, files: &[PathBuf], paths: &[String]) -> Result<()> {
         let call = &self.call.attempt();
         let input = main.handle(call, "trialInput", json!([])).await?;
         let sizes = async {
-            let params = json!({ "objectId": input, "files": paths });
-            main.send::<Ignored>(call, "DOM.setFileInputFiles", params).await?;
-            main.call_with::<Vec<Option<u64>>>(call, "readableSizes", vec![json!({ "objectId": input })])
-                .await
+            let params = with!(dom::SetFileInputFilesParams::new(paths.to_vec()), object_id = input.clone());
+            main.send::<Ignored>(call, params).await?;
+            main.call_with::<Vec<Option<u64>>>(call, "readableSizes", vec![by_handle(&input)]).await
         };
         let sizes = sizes.await;
         main.release(&input);
@@ -141,8 +142,10 @@ impl Actor<'_> {
         Recipient { session, node, label, .. }: &Recipient<'_>,
         count: usize,
     ) -> Result<()> {
-        let described =
-            session.send_repeatable::<Value>("DOM.describeNode", json!({ "backendNodeId": node }));
+        let described = session.send_repeatable::<Value>(with!(
+            dom::DescribeNodeParams::default(),
+            backend_node_id = dom::BackendNodeId::new(*node)
+        ));
         let described = self.tab.wait(&self.call.attempt(), described).await?.map_err(|_| Error::stale())?;
         let attributes = described["node"]["attributes"].as_array();
         let has = |name: &str| attributes.into_iter().flatten().step_by(2).any(|it| it == name);

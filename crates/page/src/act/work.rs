@@ -2,6 +2,8 @@
 
 use std::time::Duration;
 
+use berth_cdp::protocol::runtime;
+use berth_cdp::with;
 use serde::Deserialize;
 use serde_json::json;
 
@@ -43,11 +45,13 @@ impl Work {
             return Ok(Self { document: document.clone(), handle: None });
         }
         let life = call.deadline().duration_since(tokio::time::Instant::now()) + OVERSTAY;
-        let params = json!({
-            "objectId": document.in_page_world(call).await?, "functionDeclaration": WATCH_WORK,
-            "arguments": by_value(json!([inputs, life.as_millis(), clip])), "silent": true,
-        });
-        let started: Evaluated = document.send(call, "Runtime.callFunctionOn", params).await?;
+        let params = with!(
+            runtime::CallFunctionOnParams::new(WATCH_WORK),
+            object_id = document.in_page_world(call).await?.clone(),
+            arguments = by_value(json!([inputs, life.as_millis(), clip])),
+            silent = true
+        );
+        let started: Evaluated = document.send(call, params).await?;
         Ok(Self { document: document.clone(), handle: started.returned().ok().map(|it| it.object_id) })
     }
 
@@ -57,7 +61,7 @@ impl Work {
             return self.document.call(call, "rest", json!([patience.as_millis()])).await;
         };
         let params = method_call(handle, "rest", by_value(json!([patience.as_millis()])), true);
-        let rested: Evaluated = self.document.send(call, "Runtime.callFunctionOn", params).await?;
+        let rested: Evaluated = self.document.send(call, params).await?;
         Ok(rested.returned().ok().and_then(|it| serde_json::from_value(it.value).ok()).unwrap_or_default())
     }
 }
@@ -65,7 +69,7 @@ impl Work {
 impl Drop for Work {
     fn drop(&mut self) {
         if let Some(handle) = &self.handle {
-            self.document.tell("Runtime.callFunctionOn", method_call(handle, "stop", Vec::new(), true));
+            self.document.tell(method_call(handle, "stop", Vec::new(), true));
             self.document.release(handle);
         }
     }

@@ -2,9 +2,9 @@
 
 use std::time::Duration;
 
+use berth_cdp::protocol::performance;
 use berth_cdp::{Ignored, Reply, Session};
 use futures_util::FutureExt;
-use serde_json::json;
 use tokio::time::Instant;
 
 const PING_EVERY: u32 = 100;
@@ -45,5 +45,5 @@ impl Backlog {
 
 /// Chrome interrupts a script for this command.
 pub(super) fn ping(session: &Session) -> Reply<Ignored> {
-    session.send("Performance.getMetrics", json!({}))
+    session.send(performance::GetMetricsParams::default())
 }

@@ -2,10 +2,11 @@
 
 use std::time::Duration;
 
-use berth_cdp::Ignored;
+use berth_cdp::protocol::{browser, runtime};
+use berth_cdp::{AnyCommand, Ignored, with};
 use berth_record::Recorder;
 use futures_util::future::join_all;
-use serde_json::{Value, json};
+use serde_json::json;
 use tokio::time::timeout;
 
 use super::{Attachment, Device, Kind};
@@ -37,8 +38,7 @@ impl Context {
         }
         let page = HiddenPage::open(self.root(), self.id()).await?;
         let ask = async |expression: String| {
-            let asked =
-                page.session().send::<Evaluated>("Runtime.evaluate", json!({ "expression": expression }));
+            let asked = page.session().send::<Evaluated>(runtime::EvaluateParams::new(expression));
             Ok::<_, Error>(
                 patiently(asked).await?.returned().ok().and_then(|it| it.value.as_str().map(str::to_owned)),
             )
@@ -102,9 +102,9 @@ impl Context {
 
     /// Unanswered, a page's request for the position would wait for ever behind a prompt that nobody sees.
     pub(crate) fn permit_geolocation(&self) -> berth_cdp::Reply<Ignored> {
-        let setting = if self.device().emulation.geolocation.is_some() { "granted" } else { "denied" };
-        let params = json!({ "permission": { "name": "geolocation" }, "setting": setting, "browserContextId": self.id() });
-        self.root().send_repeatable("Browser.setPermission", params)
+        let is_granted = self.device().emulation.geolocation.is_some();
+        let params = permission("geolocation", is_granted, self.id());
+        self.root().send_repeatable(params)
     }
 
     /// A popup chooses the size of its window, which must still hold the viewport.
@@ -114,13 +114,21 @@ impl Context {
     }
 }
 
+/// Answers in advance a context's pages that ask for a permission.
+pub(crate) fn permission(name: &str, is_granted: bool, context_id: &str) -> browser::SetPermissionParams {
+    let setting =
+        if is_granted { browser::PermissionSetting::Granted } else { browser::PermissionSetting::Denied };
+    with!(
+        browser::SetPermissionParams::new(browser::PermissionDescriptor::new(name), setting),
+        browser_context_id = context_id.to_owned()
+    )
+}
+
 impl Attachment {
     /// Sends the commands at once.
-    fn tell(&self, commands: Vec<(&'static str, Value)>) -> impl Future<Output = ()> + use<> {
-        let sent: Vec<_> = commands
-            .into_iter()
-            .map(|(method, it)| self.session.send_repeatable::<Ignored>(method, it))
-            .collect();
+    fn tell(&self, commands: Vec<AnyCommand>) -> impl Future<Output = ()> + use<> {
+        let sent: Vec<_> =
+            commands.into_iter().map(|it| self.session.send_repeatable::<Ignored>(it)).collect();
         async { drop(join_all(sent).await) }
     }
 }

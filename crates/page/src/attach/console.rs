@@ -5,7 +5,8 @@
 use std::mem::take;
 use std::sync::Arc;
 
-use berth_cdp::{Event, Ignored, Session};
+use berth_cdp::protocol::{log, runtime};
+use berth_cdp::{AnyCommand, Event, Ignored, Session};
 use berth_record::Source;
 use berth_types::Timestamp;
 use parking_lot::Mutex;
@@ -104,7 +105,7 @@ impl Listener {
     }
 
     fn let_run(&self) {
-        self.target.insist("Runtime.runIfWaitingForDebugger", json!({}));
+        self.target.insist(runtime::RunIfWaitingForDebuggerParams::default());
     }
 
     /// None when there is nothing more to hear.
@@ -120,9 +121,12 @@ impl Listener {
             Arc::new(Previews::new(&session, after, self.handler(&hearing, &session, after, stealth)));
         let taker = previews.clone();
         session.listen(move |event| taker.take(event));
-        session.insist("Log.enable", json!({}));
-        let enabled = session
-            .send_repeatable::<Ignored>(if stealth { "Console.enable" } else { "Runtime.enable" }, json!({}));
+        session.insist(log::EnableParams::default());
+        let enabled = session.send_repeatable::<Ignored>(if stealth {
+            AnyCommand::untyped("Console.enable", json!({}))
+        } else {
+            AnyCommand::new(runtime::EnableParams::default())
+        });
         if is_first {
             self.let_run();
         }
@@ -170,7 +174,7 @@ impl Listener {
                 hearing.flood.notify_one();
             } else if progress.objects_held >= RELEASE_EVERY && !stealth {
                 progress.objects_held = 0;
-                answering.insist("Runtime.releaseObjectGroup", json!({ "objectGroup": "console" }));
+                answering.insist(runtime::ReleaseObjectGroupParams::new("console"));
             }
         }
     }

@@ -1,6 +1,7 @@
 //! The commands that make a target take itself for another device, somewhere else.
 
-use berth_cdp::SCREEN;
+use berth_cdp::protocol::{emulation, fetch, network, runtime};
+use berth_cdp::{AnyCommand, SCREEN, with};
 use berth_types::Emulation;
 use serde_json::{Map, Value, json};
 
@@ -12,8 +13,6 @@ const WINDOW_FRAME: u32 = 87;
 const PHONE_BARS: u32 = 132;
 const PHONE_SCALE: f64 = 2.625;
 const PHONE_WORKER: &str = berth_scripts::PHONE_WORKER;
-
-type Command = (&'static str, Value);
 
 /// How a session presents itself.
 #[derive(Clone, PartialEq)]
@@ -60,85 +59,106 @@ impl Device {
     }
 
     /// What takes a target from `before`, or from its defaults, to this device.
-    pub(super) fn commands(&self, kind: Kind, identity: &Identity, before: Option<&Self>) -> Vec<Command> {
+    pub(super) fn commands(&self, kind: Kind, identity: &Identity, before: Option<&Self>) -> Vec<AnyCommand> {
         let (now, was) = (&self.emulation, &before.map(|it| it.emulation.clone()).unwrap_or_default());
         let mut commands = self.place();
         if before.is_none() || now.locale != was.locale {
-            commands.push((
-                "Emulation.setUserAgentOverride",
-                identity.introduction(self.mobile, now.locale.as_deref()),
-            ));
+            // The typed command lacks `fullVersion`, which a page can still ask for.
+            let introduction = identity.introduction(self.mobile, now.locale.as_deref());
+            commands.push(AnyCommand::untyped("Emulation.setUserAgentOverride", introduction));
         }
         if kind == Kind::Worker && self.mobile && before.is_none() {
             let phone = identity.introduction(true, None);
             let expression = format!("({PHONE_WORKER})({phone})");
-            commands.push(("Runtime.evaluate", json!({ "expression": expression, "silent": true })));
+            commands.push(AnyCommand::new(with!(runtime::EvaluateParams::new(expression), silent = true)));
         }
         if now.offline != was.offline {
-            let conditions = json!({ "offline": now.offline, "latency": 0, "downloadThroughput": -1, "uploadThroughput": -1 });
-            commands.push(("Network.emulateNetworkConditions", conditions));
+            #[expect(
+                deprecated,
+                reason = "the commands that replace it are newer than the oldest supported Chrome"
+            )]
+            commands.push(AnyCommand::new(network::EmulateNetworkConditionsParams::new(
+                now.offline,
+                0,
+                -1,
+                -1,
+            )));
         }
         if kind != Kind::Worker && now.color_scheme != was.color_scheme {
-            let scheme = json!({ "name": "prefers-color-scheme", "value": now.color_scheme.as_deref().unwrap_or_default() });
-            commands.push(("Emulation.setEmulatedMedia", json!({ "features": [scheme] })));
+            let scheme = emulation::MediaFeature::new(
+                "prefers-color-scheme",
+                now.color_scheme.as_deref().unwrap_or_default(),
+            );
+            commands.push(AnyCommand::new(with!(
+                emulation::SetEmulatedMediaParams::default(),
+                features = [scheme]
+            )));
         }
         if kind != Kind::Worker && self.mobile && before.is_none() {
-            commands.push((
-                "Emulation.setTouchEmulationEnabled",
-                json!({ "enabled": true, "maxTouchPoints": 5 }),
-            ));
+            commands.push(AnyCommand::new(with!(
+                emulation::SetTouchEmulationEnabledParams::new(true),
+                max_touch_points = 5
+            )));
         }
         if kind == Kind::Tab && now.geolocation != was.geolocation {
             commands.push(match now.geolocation {
-                Some(position) => ("Emulation.setGeolocationOverride", json!(position)),
-                None => ("Emulation.clearGeolocationOverride", json!({})),
+                Some(position) => AnyCommand::new(with!(
+                    emulation::SetGeolocationOverrideParams::default(),
+                    latitude = position.latitude,
+                    longitude = position.longitude,
+                    accuracy = position.accuracy
+                )),
+                None => AnyCommand::new(emulation::ClearGeolocationOverrideParams::default()),
             });
         }
         if kind == Kind::Tab && before.is_none_or(|it| it.metrics(identity) != self.metrics(identity)) {
-            commands.push(("Emulation.setDeviceMetricsOverride", self.metrics(identity)));
+            commands.push(AnyCommand::new(self.metrics(identity)));
             if self.magnified {
                 let size = json!({ "width": self.viewport.0 * 2, "height": self.viewport.1 * 2 });
-                commands.push(("Emulation.setVisibleSize", size));
+                commands.push(AnyCommand::untyped("Emulation.setVisibleSize", size));
             }
         }
         commands
     }
 
     /// The locale and the time zone, which a whole process shares.
-    pub(super) fn place(&self) -> Vec<Command> {
+    pub(super) fn place(&self) -> Vec<AnyCommand> {
         let Emulation { locale, timezone, .. } = &self.emulation;
-        let locale = locale.as_ref().map(|it| ("Emulation.setLocaleOverride", json!({ "locale": it })));
+        let locale = locale
+            .as_ref()
+            .map(|it| AnyCommand::new(with!(emulation::SetLocaleOverrideParams::default(), locale = it)));
         let timezone =
-            timezone.as_ref().map(|it| ("Emulation.setTimezoneOverride", json!({ "timezoneId": it })));
+            timezone.as_ref().map(|it| AnyCommand::new(emulation::SetTimezoneOverrideParams::new(it)));
         locale.into_iter().chain(timezone).collect()
     }
 
-    pub(super) fn no_place() -> Vec<Command> {
+    pub(super) fn no_place() -> Vec<AnyCommand> {
         vec![
-            ("Emulation.setLocaleOverride", json!({})),
-            ("Emulation.setTimezoneOverride", json!({ "timezoneId": "" })),
+            AnyCommand::new(emulation::SetLocaleOverrideParams::default()),
+            AnyCommand::new(emulation::SetTimezoneOverrideParams::new("")),
         ]
     }
 
     /// A link's new tab sends its first request with the hints of a desktop, whatever it was told.
-    pub(crate) fn mended_hints(&self, headers: &Map<String, Value>) -> Option<Value> {
+    pub(crate) fn mended_hints(&self, headers: &Map<String, Value>) -> Option<Vec<fetch::HeaderEntry>> {
         let mended = |(name, value): (&String, &Value)| match name.as_str() {
-            "sec-ch-ua-mobile" => json!({ "name": name, "value": "?1" }),
-            "sec-ch-ua-platform" => json!({ "name": name, "value": "\"Android\"" }),
-            _ => json!({ "name": name, "value": value }),
+            "sec-ch-ua-mobile" => fetch::HeaderEntry::new(name, "?1"),
+            "sec-ch-ua-platform" => fetch::HeaderEntry::new(name, "\"Android\""),
+            _ => fetch::HeaderEntry::new(name, value.as_str().unwrap_or_default()),
         };
         (self.mobile && headers.get("sec-ch-ua-mobile")? == "?0")
             .then(|| headers.iter().map(mended).collect())
     }
 
-    fn metrics(&self, identity: &Identity) -> Value {
+    fn metrics(&self, identity: &Identity) -> emulation::SetDeviceMetricsOverrideParams {
         let ((width, height), screen) = (self.viewport, self.screen());
-        let mut metrics = json!({ "width": width, "height": height, "deviceScaleFactor": self.scale(), "mobile": self.mobile });
+        let mut metrics =
+            emulation::SetDeviceMetricsOverrideParams::new(width, height, self.scale(), self.mobile);
         if self.magnified {
-            (metrics["scale"], metrics["dontSetVisibleSize"]) = (2.into(), true.into());
+            metrics = with!(metrics, scale = 2, dont_set_visible_size = true);
         }
         if self.mobile || screen != SCREEN || identity.build == Build::Attached {
-            (metrics["screenWidth"], metrics["screenHeight"]) = (screen.0.into(), screen.1.into());
+            metrics = with!(metrics, screen_width = screen.0, screen_height = screen.1);
         }
         metrics
     }

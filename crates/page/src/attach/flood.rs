@@ -3,9 +3,9 @@
 
 use std::time::Duration;
 
+use berth_cdp::protocol::{emulation, runtime};
 use berth_cdp::{Ignored, Session};
 use berth_record::Source;
-use serde_json::json;
 use tokio::time::{Instant, sleep, timeout};
 
 use super::backlog::ping;
@@ -23,8 +23,7 @@ const BACKLOG_PATIENCE: Duration = Duration::from_secs(10);
 /// Returns when the console may be heard again. The page is slowed until then, or Chrome would fall ever further behind.
 pub(super) async fn sit_out(target: &Session, source: &Source, is_repeated: bool) {
     let (began, visit) = (Instant::now(), source.visit());
-    let slow_by =
-        |rate: u32| target.send::<Ignored>("Emulation.setCPUThrottlingRate", json!({ "rate": rate }));
+    let slow_by = |rate: u32| target.send::<Ignored>(emulation::SetCpuThrottlingRateParams::new(rate));
     if is_repeated {
         source
             .warn("The page keeps flooding the console, so Berth slows it and records no messages for 30 s.");
@@ -34,7 +33,7 @@ pub(super) async fn sit_out(target: &Session, source: &Source, is_repeated: bool
         // This is answered only between two scripts.
         _ = slow_by(SLOWED_BY) => {}
         _ = timeout(BACKLOG_PATIENCE, time_in_page(target, RUNAWAY_AFTER)) => {
-            target.post("Runtime.terminateExecution", json!({}));
+            target.post(runtime::TerminateExecutionParams::default());
             source.warn("Berth stopped a script that flooded the console and did not end.");
         }
     }

@@ -14,11 +14,13 @@ mod workers;
 
 use std::sync::Arc;
 
-use berth_cdp::{Event, Session};
+use berth_cdp::protocol::{dom_storage, emulation, fetch, network, page, target};
+use berth_cdp::{AnyCommand, Event, Session, with};
 use berth_profile::OWN_SCRIPT;
 use berth_record::Source;
 use serde_json::json;
 
+pub(crate) use self::configure::permission;
 use self::console::Console;
 pub use self::emulate::Device;
 pub use self::identity::Build;
@@ -86,26 +88,27 @@ impl Attachment {
     /// Chrome runs a session's commands in order, so none of these needs to be waited for.
     pub(crate) fn set_up(&self) {
         let session = &self.session;
-        let buffers = json!({
-            "maxTotalBufferSize": KEPT_BYTES.0, "maxResourceBufferSize": KEPT_BYTES.1, "maxPostDataSize": POSTED_BYTES,
-        });
-        session.insist("Network.enable", buffers);
+        let buffers = with!(
+            network::EnableParams::default(),
+            max_total_buffer_size = KEPT_BYTES.0,
+            max_resource_buffer_size = KEPT_BYTES.1,
+            max_post_data_size = POSTED_BYTES
+        );
+        session.insist(buffers);
         let on_new_document = |source: &str| {
-            session.insist(
-                "Page.addScriptToEvaluateOnNewDocument",
-                json!({ "source": source, "worldName": WORLD }),
-            );
+            session
+                .insist(with!(page::AddScriptToEvaluateOnNewDocumentParams::new(source), world_name = WORLD));
         };
         if self.kind != Kind::Worker {
-            session.insist("Page.enable", json!({}));
-            session.insist("Page.setInterceptFileChooserDialog", json!({ "enabled": true }));
-            session.insist("DOMStorage.enable", json!({}));
+            session.insist(page::EnableParams::default());
+            session.insist(page::SetInterceptFileChooserDialogParams::new(true));
+            session.insist(dom_storage::EnableParams::default());
             // Chrome tells of a login box only for a request that it has stopped before.
-            session.insist("Fetch.enable", json!({ "handleAuthRequests": true }));
+            session.insist(with!(fetch::EnableParams::default(), handle_auth_requests = true));
             // Enabled later, it would not announce the tools that frames already have.
-            session.insist("WebMCP.enable", json!({}));
+            session.insist(AnyCommand::untyped("WebMCP.enable", json!({})));
             on_new_document(EARLY_SCRIPT);
-            session.insist("Emulation.setFocusEmulationEnabled", json!({ "enabled": true }));
+            session.insist(emulation::SetFocusEmulationEnabledParams::new(true));
         }
         if self.kind != Kind::Worker && self.setup.presence.is_present() {
             self.passkeys.add(session);
@@ -115,14 +118,14 @@ impl Attachment {
                 "globalThis.{AGENT_LOADER} = {AGENT_SCRIPT}\n//# sourceURL={OWN_SCRIPT}"
             ));
         }
-        let attach = json!({ "autoAttach": true, "waitForDebuggerOnStart": true, "flatten": true });
-        session.insist("Target.setAutoAttach", attach);
+        let attach = with!(target::SetAutoAttachParams::new(true, true), flatten = true);
+        session.insist(attach);
         self.emulate();
     }
 
     fn emulate(&self) {
-        for (method, params) in self.setup.device().commands(self.kind, &self.setup.identity, None) {
-            self.session.insist(method, params);
+        for command in self.setup.device().commands(self.kind, &self.setup.identity, None) {
+            self.session.insist(command);
         }
     }
 }

@@ -4,11 +4,12 @@
 
 use std::time::Duration;
 
-use berth_cdp::{Event, Session};
+use berth_cdp::protocol::runtime;
+use berth_cdp::{Event, Session, with};
 use futures_util::FutureExt;
 use futures_util::future::{BoxFuture, Shared, join_all};
 use parking_lot::Mutex;
-use serde_json::{Value, json};
+use serde_json::Value;
 
 const MOST_PREVIEWS: usize = 100;
 /// Chrome repeats up to 1,000.
@@ -66,8 +67,12 @@ impl Previews {
         let bare = args.filter(|(_, it)| it["type"] == "object" && it["preview"].is_null());
         let ask = |id: &str| {
             let itself = "function () { return this }";
-            let params = json!({ "objectId": id, "functionDeclaration": itself, "generatePreview": true });
-            let reply = self.session.send::<Value>("Runtime.callFunctionOn", params);
+            let params = with!(
+                runtime::CallFunctionOnParams::new(itself),
+                object_id = id.to_owned(),
+                generate_preview = true
+            );
+            let reply = self.session.send::<Value>(params);
             reply.map(|reply| Some(reply.ok()?["result"]["preview"].clone())).boxed().shared()
         };
         bare.filter_map(|(place, it)| Some((place, ask(it["objectId"].as_str()?)))).take(most).collect()

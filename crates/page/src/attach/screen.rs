@@ -1,9 +1,10 @@
 //! Gives a session's windows a screen like its device's. A frame of another site sees the screen
 //! that its window is on, whatever its tab emulates.
 
-use berth_cdp::{Ignored, SCREEN, Session};
+use berth_cdp::protocol::{browser, emulation};
+use berth_cdp::{Ignored, SCREEN, Session, with};
 use parking_lot::Mutex;
-use serde_json::{Value, json};
+use serde_json::Value;
 
 use super::{Build, Setup};
 use crate::browser::patiently;
@@ -22,7 +23,7 @@ pub(super) struct Screen {
     root: Session,
     shape: Shape,
     left: u32,
-    id: Option<Value>,
+    id: Option<String>,
 }
 
 impl Screen {
@@ -33,16 +34,16 @@ impl Screen {
         let left = take_room(width.max(shape.0.0) + NARROWEST_WINDOW);
         let mut screen = Self { root: root.clone(), shape, left, id: None };
         let params =
-            json!({ "left": left, "top": 0, "width": width, "height": height, "devicePixelRatio": scale });
-        let mut added = patiently(root.send_repeatable::<Value>("Emulation.addScreen", params)).await.ok()?;
-        screen.id = added.pointer_mut("/screenInfo/id").map(Value::take);
+            with!(emulation::AddScreenParams::new(left, 0, width, height), device_pixel_ratio = scale);
+        let added = patiently(root.send_repeatable::<Value>(params)).await.ok()?;
+        screen.id = added["screenInfo"]["id"].as_str().map(Into::into);
         Some(screen)
     }
 }
 
 impl Drop for Screen {
     fn drop(&mut self) {
-        self.id.iter().for_each(|id| self.root.insist("Emulation.removeScreen", json!({ "screenId": id })));
+        self.id.iter().for_each(|id| self.root.insist(emulation::RemoveScreenParams::new(id.to_owned())));
         TAKEN.lock().retain(|(left, _)| *left != self.left);
     }
 }
@@ -60,13 +61,13 @@ fn take_room(width: u32) -> u32 {
 
 impl Setup {
     /// Where a window must be, and how large, to suit the device as it is now.
-    pub(crate) async fn window_bounds(&self) -> Value {
+    pub(crate) async fn window_bounds(&self) -> browser::Bounds {
         let mut screen = self.screen.lock().await;
         let (shape, (width, height)) = {
             let device = self.device();
             ((device.screen(), device.scale()), device.window())
         };
-        let mut bounds = json!({ "width": width, "height": height });
+        let mut bounds = with!(browser::Bounds::default(), width = width, height = height);
         let wanted = (shape != (SCREEN, 1.0) && self.identity.build != Build::Attached).then_some(shape);
         if screen.as_ref().map(|it| it.shape) != wanted {
             // Chrome moves the windows of a screen that goes to its own.
@@ -76,19 +77,20 @@ impl Setup {
             }
         }
         if let Some(screen) = &*screen {
-            (bounds["left"], bounds["top"]) = (screen.left.into(), 0.into());
+            bounds = with!(bounds, left = screen.left, top = 0);
         }
         bounds
     }
 
     pub(crate) async fn fit_window(&self, target_id: &str) {
         let bounds = self.window_bounds().await;
-        let window = self
-            .root
-            .send_repeatable::<Value>("Browser.getWindowForTarget", json!({ "targetId": target_id }));
-        if let Ok(window) = patiently(window).await {
-            let params = json!({ "windowId": window["windowId"], "bounds": bounds });
-            let _ = patiently(self.root.send_repeatable::<Ignored>("Browser.setWindowBounds", params)).await;
+        let window = self.root.send_repeatable::<Value>(with!(
+            browser::GetWindowForTargetParams::default(),
+            target_id = target_id.to_owned()
+        ));
+        if let Some(id) = patiently(window).await.ok().and_then(|it| it["windowId"].as_i64()) {
+            let params = browser::SetWindowBoundsParams::new(browser::WindowId::new(id), bounds);
+            let _ = patiently(self.root.send_repeatable::<Ignored>(params)).await;
         }
     }
 }

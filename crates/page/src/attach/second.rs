@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use berth_cdp::Session;
+use berth_cdp::protocol::target;
+use berth_cdp::{Session, with};
 use serde::Deserialize;
-use serde_json::json;
 
 use super::Setup;
 use crate::Result;
@@ -27,7 +27,7 @@ impl Second {
         setup.second_sessions.lock().push(target_id.clone());
         let attached = setup
             .root
-            .send_repeatable("Target.attachToTarget", json!({ "targetId": target_id, "flatten": true }));
+            .send_repeatable(with!(target::AttachToTargetParams::new(target_id.to_owned()), flatten = true));
         // In a task of its own: a caller that gave up halfway would leave a session that nothing ends.
         let opened = tokio::spawn(async move {
             let attached = patiently(attached).await;
@@ -41,7 +41,10 @@ impl Second {
 
 impl Drop for Second {
     fn drop(&mut self) {
-        self.root.insist("Target.detachFromTarget", json!({ "sessionId": self.session.id() }));
+        self.root.insist(with!(
+            target::DetachFromTargetParams::default(),
+            session_id = self.session.id().to_owned()
+        ));
         self.session.forget();
     }
 }

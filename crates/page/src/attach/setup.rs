@@ -118,9 +118,7 @@ impl Setup {
             setup.is_renewing.store(false, Ordering::SeqCst);
             let commands = setup.device().place();
             for attachment in setup.attachments() {
-                commands
-                    .iter()
-                    .for_each(|(method, params)| attachment.session.insist(method, params.clone()));
+                commands.iter().for_each(|command| attachment.session.insist(command.clone()));
             }
         });
     }

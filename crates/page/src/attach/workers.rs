@@ -1,7 +1,7 @@
 //! Service workers and shared workers, which belong to a context but to none of its tabs.
 
 use berth_cdp::Session;
-use serde_json::json;
+use berth_cdp::protocol::{fetch, runtime};
 
 use super::{Attachment, Kind};
 use crate::Context;
@@ -11,7 +11,7 @@ use crate::unsafe_requests::{Progress, Stopped};
 impl Context {
     pub(crate) fn adopt_worker(&self, session: Session, info: &TargetInfo) {
         // A dedicated worker's requests are stopped with its page's, but these have no page.
-        session.insist("Fetch.enable", json!({}));
+        session.insist(fetch::EnableParams::default());
         let is_shared = info.kind == "shared_worker";
         let source = self.recorder().worker(&info.url);
         Attachment::begin(
@@ -23,7 +23,7 @@ impl Context {
                     // One that was stopped waits again each time that it starts.
                     "Inspector.targetReloadedAfterCrash" => {
                         worker.emulate();
-                        worker.session.insist("Runtime.runIfWaitingForDebugger", json!({}));
+                        worker.session.insist(runtime::RunIfWaitingForDebuggerParams::default());
                     }
                     "Fetch.requestPaused" => {
                         event.read::<Stopped>().iter().for_each(|it| worker.let_pass(it, is_shared))
@@ -44,7 +44,12 @@ impl Attachment {
         if stopped.is_response() {
             return requests.receive(&self.session, stopped);
         }
-        requests.send(&self.session, &self.target_id, stopped, json!({ "requestId": stopped.request_id }));
+        requests.send(
+            &self.session,
+            &self.target_id,
+            stopped,
+            fetch::ContinueRequestParams::new(stopped.request_id.clone()),
+        );
         // Chrome does not report when a shared worker's request is sent.
         if is_shared_worker {
             requests.advance(stopped.id(), |it| if it == Progress::Leaving { Progress::Sent } else { it });

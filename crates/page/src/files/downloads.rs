@@ -4,13 +4,13 @@ use std::fs::File;
 use std::os::unix::fs::FileExt;
 use std::path::{Path, PathBuf};
 
-use berth_cdp::Session;
+use berth_cdp::protocol::browser;
+use berth_cdp::{Session, with};
 use berth_files::{FileError, FileName, Folder, IfTaken, Size, Stored, Usage, on_disk};
 use berth_record::Scrubber;
 use berth_text::Charset;
 use futures_util::future::OptionFuture;
 use serde::Deserialize;
-use serde_json::json;
 use tokio::sync::watch;
 use tokio::task::{JoinHandle, spawn_blocking};
 use tokio::time::Instant;
@@ -97,12 +97,18 @@ impl Downloads {
 
     /// Chrome names each file by its id, so no name of a page's choosing reaches the disk through it.
     pub(crate) fn enable(&self, root: &Session, context_id: &str) {
-        let mut behavior =
-            json!({ "behavior": "deny", "browserContextId": context_id, "eventsEnabled": true });
-        if let Some(path) = self.folder.incoming().to_str() {
-            (behavior["behavior"], behavior["downloadPath"]) = ("allowAndName".into(), path.into());
-        }
-        root.insist("Browser.setDownloadBehavior", behavior);
+        let download_path = self.folder.incoming().to_str().map(String::from);
+        let behavior = browser::SetDownloadBehaviorParams {
+            behavior: if download_path.is_some() {
+                browser::SetDownloadBehaviorBehavior::AllowAndName
+            } else {
+                browser::SetDownloadBehaviorBehavior::Deny
+            },
+            browser_context_id: Some(context_id.to_owned().into()),
+            download_path,
+            events_enabled: Some(true),
+        };
+        root.insist(behavior);
     }
 
     pub(super) fn begin_action(&self) {
@@ -164,8 +170,11 @@ impl Downloads {
                 && let Err(refusal) = self.folder.admit(download.size, earlier)
             {
                 download.stage = Stage::Refused(refusal);
-                let params = json!({ "guid": download.guid, "browserContextId": context.id() });
-                context.root().insist("Browser.cancelDownload", params);
+                let params = with!(
+                    browser::CancelDownloadParams::new(&download.guid),
+                    browser_context_id = context.id().to_owned()
+                );
+                context.root().insist(params);
             }
             if progress.is_last() {
                 let stage = std::mem::replace(&mut download.stage, Stage::Filing);

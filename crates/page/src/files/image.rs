@@ -2,6 +2,8 @@
 
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
+use berth_cdp::protocol::runtime;
+use berth_cdp::with;
 use serde::Deserialize;
 use serde_json::json;
 
@@ -37,8 +39,9 @@ impl Context {
             let page = HiddenPage::open(self.root(), self.id()).await?;
             let base64 = BASE64_STANDARD.encode(bytes);
             let expression = format!("{FIT_IMAGE}\nfitImage({}, '{base64}', {top})", json!(mime_type));
-            let params = json!({ "expression": expression, "awaitPromise": true, "returnByValue": true });
-            match page.send::<Evaluated>("Runtime.evaluate", params).await.and_then(Evaluated::returned) {
+            let params =
+                with!(runtime::EvaluateParams::new(expression), await_promise = true, return_by_value = true);
+            match page.send::<Evaluated>(params).await.and_then(Evaluated::returned) {
                 Ok(fitted) => Ok(serde_json::from_value(fitted.value).ok()),
                 // It did not decode, or was so large that the page crashed.
                 Err(Error::JavascriptError(_) | Error::TabGone(_)) => Ok(None),

@@ -2,14 +2,15 @@
 
 use std::sync::Arc;
 
-use berth_cdp::{Ignored, Session};
+use berth_cdp::protocol::{fetch, network, page, runtime, target};
+use berth_cdp::{Ignored, Session, with};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 use tokio::sync::{OnceCell, mpsc};
 
 use super::{Exported, Part, StorageKey};
-use crate::browser::Attached;
+use crate::browser::{Attached, only_targets};
 use crate::document::{Evaluated, by_value, method_call};
 use crate::hidden::{HiddenPage, Paused};
 use crate::text::quoted;
@@ -27,16 +28,20 @@ const SITE_DATA: &str = berth_scripts::SITE_DATA;
 /// Of JSON in one message, so that other sessions' messages get through in between.
 const SLICE: usize = 256 << 10;
 
-/// The parameters of `Fetch.fulfillRequest` for the blank page. Its policy keeps Chrome from asking
+/// Answers a request with the blank page. Its policy keeps Chrome from asking
 /// the site for an icon.
-pub(crate) fn blank_reply(request_id: &str) -> Value {
+pub(crate) fn blank_reply(request_id: &str) -> fetch::FulfillRequestParams {
     let headers = [
         ("Content-Type", "text/html"),
         ("Cache-Control", "no-store"),
         ("Content-Security-Policy", "img-src 'none'"),
     ];
-    let headers = headers.map(|(name, value)| json!({ "name": name, "value": value }));
-    json!({ "requestId": request_id, "responseCode": 200, "responseHeaders": headers, "body": "" })
+    let headers = headers.map(|(name, value)| fetch::HeaderEntry::new(name, value));
+    with!(
+        fetch::FulfillRequestParams::new(request_id.to_owned(), 200),
+        response_headers = headers,
+        body = String::new()
+    )
 }
 
 /// Its waits have no deadline: whoever opens one sets that for the whole job.
@@ -107,11 +112,11 @@ fn supply_blank_pages(session: &Session) -> mpsc::Receiver<Session> {
             let Some(Paused { request_id, request, .. }) = event.read() else { return };
             let mut reply = blank_reply(&request_id);
             if let Some(origin) = request.url.strip_prefix(DETOUR) {
-                reply["responseCode"] = 302.into();
-                reply["responseHeaders"] =
-                    json!([{ "name": "Location", "value": format!("{origin}{BLANK_PATH}") }]);
+                reply.response_code = 302;
+                reply.response_headers =
+                    Some(vec![fetch::HeaderEntry::new("Location", format!("{origin}{BLANK_PATH}"))]);
             }
-            answering.insist("Fetch.fulfillRequest", reply);
+            answering.insist(reply);
         }
         "Target.attachedToTarget" => {
             if let Some(Attached { session_id, .. }) = event.read() {
@@ -120,25 +125,27 @@ fn supply_blank_pages(session: &Session) -> mpsc::Receiver<Session> {
         }
         _ => {}
     });
-    session.insist("Fetch.enable", json!({}));
+    session.insist(fetch::EnableParams::default());
     frames
 }
 
 /// Adds a blank frame of another site to a blank page, and gives that frame's session.
 async fn embed(parent: &Session, frames: &mut mpsc::Receiver<Session>, origin: &str) -> Result<Session> {
-    let attach = json!({
-        "autoAttach": true, "waitForDebuggerOnStart": false, "flatten": true, "filter": [{ "type": "iframe" }],
-    });
-    parent.insist("Target.setAutoAttach", attach);
-    parent.insist("Network.enable", json!({ "maxTotalBufferSize": 0 }));
-    parent.insist("Network.setBypassServiceWorker", json!({ "bypass": true }));
+    let attach = with!(
+        target::SetAutoAttachParams::new(true, false),
+        flatten = true,
+        filter = only_targets(&["iframe"])
+    );
+    parent.insist(attach);
+    parent.insist(with!(network::EnableParams::default(), max_total_buffer_size = 0));
+    parent.insist(network::SetBypassServiceWorkerParams::new(true));
     let add = "new Promise((loaded) => document.readyState === 'complete' ? loaded() : onload = loaded)
         .then(() => void document.body.append(document.createElement('iframe')))";
-    parent.send::<Ignored>("Runtime.evaluate", json!({ "expression": add, "awaitPromise": true })).await?;
-    let tree: Value = parent.send("Page.getFrameTree", json!({})).await?;
+    parent.send::<Ignored>(with!(runtime::EvaluateParams::new(add), await_promise = true)).await?;
+    let tree: Value = parent.send(page::GetFrameTreeParams::default()).await?;
     let id = tree["frameTree"]["childFrames"][0]["frame"]["id"].as_str().ok_or_else(not_shown)?;
-    let go = json!({ "url": format!("{DETOUR}{origin}"), "frameId": id });
-    if parent.send::<Value>("Page.navigate", go).await?["errorText"].is_string() {
+    let go = with!(page::NavigateParams::new(format!("{DETOUR}{origin}")), frame_id = id.to_owned());
+    if parent.send::<Value>(go).await?["errorText"].is_string() {
         return Err(not_shown());
     }
     frames.recv().await.ok_or_else(not_shown)
@@ -156,9 +163,7 @@ impl Hidden {
         let mut frames = supply_blank_pages(&session);
         for (depth, origin) in key.ancestry().iter().enumerate() {
             if depth == 0 {
-                session
-                    .send::<Ignored>("Page.navigate", json!({ "url": format!("{DETOUR}{origin}") }))
-                    .await?;
+                session.send::<Ignored>(page::NavigateParams::new(format!("{DETOUR}{origin}"))).await?;
             } else {
                 session = embed(&session, &mut frames, origin).await?;
                 embedded.0.push(session.clone());
@@ -184,7 +189,7 @@ impl Blank {
 
     /// Takes a page to `origin`. Whoever holds its requests must answer with [`blank_reply`].
     pub(super) async fn in_session(session: &Session, origin: &str) -> Result<Self> {
-        session.send::<Ignored>("Page.navigate", json!({ "url": format!("{origin}{BLANK_PATH}") })).await?;
+        session.send::<Ignored>(page::NavigateParams::new(format!("{origin}{BLANK_PATH}"))).await?;
         Self::shown_in(session, origin).await
     }
 
@@ -192,8 +197,8 @@ impl Blank {
         // Chrome holds this back until the new document is there.
         let here =
             format!("location.origin === {} && location.pathname === '{BLANK_PATH}'", Value::from(origin));
-        let params = json!({ "expression": format!("{here} ? ({SITE_DATA})() : 0") });
-        let script = session.send::<Evaluated>("Runtime.evaluate", params).await?.returned()?.object_id;
+        let params = runtime::EvaluateParams::new(format!("{here} ? ({SITE_DATA})() : 0"));
+        let script = session.send::<Evaluated>(params).await?.returned()?.object_id;
         if script.is_empty() {
             return Err(not_shown());
         }
@@ -202,7 +207,7 @@ impl Blank {
 
     async fn call<R: DeserializeOwned>(&self, function: &str, args: Value) -> Result<R> {
         let params = method_call(&self.script, function, by_value(args), true);
-        let reply = self.session.send::<Evaluated>("Runtime.callFunctionOn", params).await?;
+        let reply = self.session.send::<Evaluated>(params).await?;
         let value = reply.returned_quietly()?.value;
         serde_json::from_value(value)
             .map_err(|_| Error::JavascriptError(format!("{function} gave an odd answer.")))

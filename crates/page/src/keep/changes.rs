@@ -10,10 +10,10 @@ use std::sync::{Arc, Weak};
 use std::time::Duration;
 
 use berth_cdp::Session;
+use berth_cdp::protocol::storage;
 use futures_util::future::join_all;
 use parking_lot::Mutex;
 use serde::Deserialize;
-use serde_json::json;
 use tokio::sync::OnceCell;
 use tokio::time::{Instant, timeout};
 
@@ -229,7 +229,7 @@ impl Context {
     /// Asks the browser process, which is far cheaper than a hidden page.
     async fn usage_of(&self, origin: &str) -> Option<Usage> {
         let tab = self.live_tabs().into_iter().next()?;
-        let asked = tab.session().send("Storage.getUsageAndQuota", json!({ "origin": origin }));
+        let asked = tab.session().send(storage::GetUsageAndQuotaParams::new(origin));
         timeout(JOB_DEADLINE, asked).await.ok()?.ok()
     }
 }

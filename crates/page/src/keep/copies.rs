@@ -8,10 +8,10 @@ use std::sync::Arc;
 
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
-use berth_cdp::Event;
+use berth_cdp::protocol::{fetch, network, runtime};
+use berth_cdp::{Event, with};
 use berth_policy::judge::{Revisit, revisiting};
 use serde::{Deserialize, Serialize};
-use serde_json::{Value, json};
 
 use super::{BLANK_PATH, SavedTab};
 use crate::Tab;
@@ -59,7 +59,7 @@ pub(crate) struct Copies {
     arriving: Option<Answer>,
     kept: Option<Kept>,
     /// What the tab's next request for its saved address is answered with.
-    replay: Option<Value>,
+    replay: Option<fetch::FulfillRequestParams>,
     /// The context's count of inputs when the tab was given a copy, until it asks its site for a page.
     replayed_at: Option<u64>,
 }
@@ -121,7 +121,7 @@ impl State {
 impl SavedTab {
     /// Returns the parameters of `Fetch.fulfillRequest` that stand in for the site, if it is not to be
     /// asked, and what the agent must know of how the page came back.
-    pub(super) fn replay(&self) -> (Option<Value>, Option<String>) {
+    pub(super) fn replay(&self) -> (Option<fetch::FulfillRequestParams>, Option<String>) {
         let (shown, is_deed) = (address(&self.url), judged(&self.url) == Revisit::Deed);
         let note = match &self.copy {
             Some(copy) if copy.posted => {
@@ -157,9 +157,14 @@ impl SavedTab {
         };
         let PageCopy { status, headers, base64, .. } = self.copy.as_deref().unwrap_or(&placeholder);
         let mut headers: Vec<_> =
-            headers.iter().map(|(name, value)| json!({ "name": name, "value": value })).collect();
-        headers.extend(is_deed.then(|| json!({ "name": "content-security-policy", "value": INERT_POLICY })));
-        let reply = json!({ "responseCode": status, "responsePhrase": "Saved", "responseHeaders": headers, "body": base64 });
+            headers.iter().map(|(name, value)| fetch::HeaderEntry::new(name, value)).collect();
+        headers.extend(is_deed.then(|| fetch::HeaderEntry::new("content-security-policy", INERT_POLICY)));
+        let reply = with!(
+            fetch::FulfillRequestParams::new(String::new(), *status),
+            response_phrase = "Saved",
+            response_headers = headers,
+            body = base64.clone()
+        );
         (Some(reply), Some(note))
     }
 }
@@ -196,10 +201,8 @@ impl Tab {
 
     async fn copy_page(self, answer: Answer, page: (u64, String), posted: bool) -> Option<()> {
         let (session, acts) = (self.session(), self.setup().acts());
-        let body =
-            session.send_repeatable("Network.getResponseBody", json!({ "requestId": answer.request_id }));
-        let charset =
-            session.send::<Evaluated>("Runtime.evaluate", json!({ "expression": "document.characterSet" }));
+        let body = session.send_repeatable(network::GetResponseBodyParams::new(answer.request_id.clone()));
+        let charset = session.send::<Evaluated>(runtime::EvaluateParams::new("document.characterSet"));
         let Body { body, base64_encoded } = patiently(body).await.ok()?;
         // Chrome gives text decoded, so the bytes of another encoding are not known.
         let is_exact = body.is_ascii() || patiently(charset).await.ok()?.returned().ok()?.value == "UTF-8";
@@ -257,17 +260,17 @@ impl Tab {
     }
 
     /// Has the tab's own requests answered with `reply` until the result is dropped.
-    pub(super) fn replaying(&self, reply: Value) -> Replaying<'_> {
+    pub(super) fn replaying(&self, reply: fetch::FulfillRequestParams) -> Replaying<'_> {
         let acts = self.setup().acts();
         self.update(|state| (state.copies.replay, state.copies.replayed_at) = (Some(reply), Some(acts)));
         Replaying(self)
     }
 
     /// Returns the parameters of `Fetch.fulfillRequest` for a request of the tab's own, if it gets a copy.
-    pub(crate) fn replay_for(&self, request_id: &str) -> Option<Value> {
+    pub(crate) fn replay_for(&self, request_id: &str) -> Option<fetch::FulfillRequestParams> {
         let state = self.state();
         let mut reply = state.copies.replay.clone().filter(|_| state.restoring.is_some())?;
-        reply["requestId"] = request_id.into();
+        reply.request_id = request_id.to_owned().into();
         Some(reply)
     }
 

@@ -4,7 +4,8 @@ use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
 
-use berth_cdp::{Event, Ignored, Session};
+use berth_cdp::protocol::{page, runtime, storage};
+use berth_cdp::{Event, Ignored, Session, with};
 use futures_util::future::join_all;
 use serde::Deserialize;
 use serde_json::value::RawValue;
@@ -240,10 +241,10 @@ impl Tab {
             state.frames.tracked.insert(key.clone());
         });
         let (session, name) = (self.session(), key.in_chrome());
-        session.insist("Storage.trackIndexedDBForStorageKey", json!({ "storageKey": name }));
-        session.insist("Storage.trackCacheStorageForStorageKey", json!({ "storageKey": name }));
+        session.insist(storage::TrackIndexedDbForStorageKeyParams::new(&name));
+        session.insist(storage::TrackCacheStorageForStorageKeyParams::new(&name));
         // This also announces the buckets that are there already.
-        session.insist("Storage.setStorageBucketTracking", json!({ "storageKey": name, "enable": true }));
+        session.insist(storage::SetStorageBucketTrackingParams::new(&name, true));
         self.sites().may_have_changed(key, &Part::IN_BUCKET);
     }
 
@@ -272,7 +273,7 @@ impl Tab {
     pub(super) async fn flush_frames(&self) {
         let sessions: Vec<_> = self.state().frames.open.values().map(|it| it.session.clone()).collect();
         let embedded = sessions.iter().filter(|it| it.id() != self.session().id());
-        let ask = |it: &Session| it.send::<Ignored>("Runtime.evaluate", json!({ "expression": "0" }));
+        let ask = |it: &Session| it.send::<Ignored>(runtime::EvaluateParams::new("0"));
         if self.ready().is_ok() {
             join_all(embedded.chain([self.session()]).map(ask)).await;
         }
@@ -281,15 +282,18 @@ impl Tab {
 
 /// Calls `changed` after each change to a frame's private files, until its document has gone.
 async fn observe_files(session: &Session, frame_id: &str, changed: impl Fn() -> Option<()>) -> Option<()> {
-    let world = json!({ "frameId": frame_id, "worldName": WORLD });
-    let world = session.send::<Value>("Page.createIsolatedWorld", world).await.ok()?;
-    let start = json!({
-        "expression": format!("({WATCH_FILES})()"), "contextId": world["executionContextId"], "awaitPromise": true,
-    });
-    let watcher = session.send::<Evaluated>("Runtime.evaluate", start).await.ok()?.returned().ok()?.object_id;
+    let world = with!(page::CreateIsolatedWorldParams::new(frame_id.to_owned()), world_name = WORLD);
+    let world = session.send::<Value>(world).await.ok()?;
+    let world = runtime::ExecutionContextId::new(world["executionContextId"].as_i64()?);
+    let start = with!(
+        runtime::EvaluateParams::new(format!("({WATCH_FILES})()")),
+        context_id = world,
+        await_promise = true
+    );
+    let watcher = session.send::<Evaluated>(start).await.ok()?.returned().ok()?.object_id;
     loop {
         let next = method_call(&watcher, "next", by_value(json!([])), true);
-        session.send::<Evaluated>("Runtime.callFunctionOn", next).await.ok()?.returned().ok()?;
+        session.send::<Evaluated>(next).await.ok()?.returned().ok()?;
         changed()?;
     }
 }

@@ -1,8 +1,8 @@
 //! Reads from a Chrome that a person uses. It attaches to none of their tabs, and writes nothing.
 
+use berth_cdp::protocol::target;
 use berth_cdp::{Connection, Session};
 use serde::Deserialize;
-use serde_json::json;
 
 use super::blank::Blank;
 use super::sites::in_time;
@@ -21,7 +21,7 @@ impl Profile {
     }
 
     pub async fn cookies(&self) -> Result<Vec<Cookie>> {
-        super::cookies::list(&self.root, json!({})).await
+        super::cookies::list(&self.root, None).await
     }
 
     /// Of its tabs, frames and workers.
@@ -31,7 +31,7 @@ impl Profile {
         struct Listed {
             target_infos: Vec<TargetInfo>,
         }
-        let listed: Listed = patiently(self.root.send("Target.getTargets", json!({}))).await?;
+        let listed: Listed = patiently(self.root.send(target::GetTargetsParams::default())).await?;
         Ok(listed.target_infos.into_iter().map(|target| target.url).collect())
     }
 

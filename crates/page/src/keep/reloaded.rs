@@ -2,8 +2,9 @@
 
 use std::time::{Duration, Instant};
 
+use berth_cdp::protocol::runtime;
+use berth_cdp::with;
 use futures_util::future::join_all;
-use serde_json::json;
 use tokio::time::timeout;
 
 use crate::document::Evaluated;
@@ -62,8 +63,11 @@ impl Tab {
     /// Only a document that Berth's script is in can have been typed into.
     async fn has_unsent_typing(&self) -> bool {
         let ask = async |document: &Document| {
-            let params = json!({ "expression": "api.hasUnsentTyping()", "contextId": document.world() });
-            let reply = document.session().send::<Evaluated>("Runtime.evaluate", params).await;
+            let params = with!(
+                runtime::EvaluateParams::new("api.hasUnsentTyping()"),
+                context_id = runtime::ExecutionContextId::new(document.world())
+            );
+            let reply = document.session().send::<Evaluated>(params).await;
             reply.ok().and_then(|it| it.returned().ok()).is_some_and(|it| it.value == true)
         };
         let documents = self.loaded_documents();

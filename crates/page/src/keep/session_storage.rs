@@ -6,11 +6,12 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use berth_cdp::{Reply, Session};
+use berth_cdp::protocol::page;
+use berth_cdp::{Reply, Session, with};
 use futures_util::future::join_all;
 use serde::{Deserialize, Serialize};
+use serde_json::json;
 use serde_json::value::RawValue;
-use serde_json::{Value, json};
 use tokio::time::timeout;
 
 use super::changes::PAGE_PATIENCE;
@@ -42,7 +43,7 @@ pub(crate) struct Undelivered {
 /// A script that Chrome runs in a target's new documents until this is dropped.
 struct Script {
     session: Session,
-    added: Option<Reply<Value>>,
+    added: Option<Reply<page::RemoveScriptToEvaluateOnNewDocumentParams>>,
 }
 
 impl Drop for Script {
@@ -53,7 +54,7 @@ impl Drop for Script {
         let session = self.session.clone();
         runtime.spawn(async move {
             if let Ok(identifier) = patiently(added).await {
-                session.insist("Page.removeScriptToEvaluateOnNewDocument", identifier);
+                session.insist(identifier);
             }
         });
     }
@@ -110,8 +111,12 @@ impl SessionStorage {
         };
         let source =
             format!("({GIVE_ITEMS})([{}])", self.keys().filter_map(entry).collect::<Vec<_>>().join(","));
-        let params = json!({ "source": source, "worldName": WORLD, "runImmediately": runs_now });
-        let added = session.send_repeatable("Page.addScriptToEvaluateOnNewDocument", params);
+        let params = with!(
+            page::AddScriptToEvaluateOnNewDocumentParams::new(source),
+            world_name = WORLD,
+            run_immediately = runs_now
+        );
+        let added = session.send_repeatable(params);
         Script { session: session.clone(), added: Some(added) }
     }
 }

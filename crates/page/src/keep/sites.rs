@@ -7,9 +7,10 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::time::Duration;
 
+use berth_cdp::protocol::dom_storage;
+use berth_cdp::with;
 use futures_util::future::{BoxFuture, join_all};
 use serde::Deserialize;
-use serde_json::json;
 use serde_json::value::RawValue;
 use tokio::sync::OnceCell;
 use tokio::time::{Instant, timeout};
@@ -214,8 +215,11 @@ impl Context {
         }
 
         let session = self.live_tabs().iter().find_map(|tab| tab.session_showing(key))?;
-        let params = json!({ "storageId": { "storageKey": key.in_chrome(), "isLocalStorage": true } });
-        let read = timeout(PAGE_PATIENCE, session.send("DOMStorage.getDOMStorageItems", params)).await;
+        let params = dom_storage::GetDomStorageItemsParams::new(with!(
+            dom_storage::StorageId::new(true),
+            storage_key = key.in_chrome()
+        ));
+        let read = timeout(PAGE_PATIENCE, session.send(params)).await;
         let Items { entries } = read.ok()?.ok()?;
         Some(entries.get().into())
     }

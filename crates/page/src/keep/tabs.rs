@@ -4,9 +4,9 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use berth_cdp::Ignored;
+use berth_cdp::protocol::{emulation, network, page, runtime};
 use berth_policy::Address;
 use serde::{Deserialize, Serialize};
-use serde_json::json;
 
 use super::blank::Blank;
 use super::copies::PageCopy;
@@ -57,14 +57,14 @@ struct Bypass<'a>(&'a Tab);
 
 impl<'a> Bypass<'a> {
     fn of(tab: &'a Tab) -> Self {
-        tab.session().insist("Network.setBypassServiceWorker", json!({ "bypass": true }));
+        tab.session().insist(network::SetBypassServiceWorkerParams::new(true));
         Self(tab)
     }
 }
 
 impl Drop for Bypass<'_> {
     fn drop(&mut self) {
-        self.0.session().insist("Network.setBypassServiceWorker", json!({ "bypass": false }));
+        self.0.session().insist(network::SetBypassServiceWorkerParams::new(false));
     }
 }
 
@@ -72,7 +72,7 @@ impl Tab {
     /// Resolves once Chrome has sent the events of all that the page has done so far.
     pub(super) async fn flush(&self) {
         if self.ready().is_ok() {
-            let _ = self.session().send::<Ignored>("Runtime.evaluate", json!({ "expression": "0" })).await;
+            let _ = self.session().send::<Ignored>(runtime::EvaluateParams::new("0")).await;
         }
     }
 
@@ -80,7 +80,7 @@ impl Tab {
     pub(crate) async fn forget_blank_pages(self) {
         // The renderer announces a document before the browser has it in the history.
         self.flush().await;
-        self.session().insist("Page.resetNavigationHistory", json!({}));
+        self.session().insist(page::ResetNavigationHistoryParams::default());
     }
 
     pub(crate) fn saved(&self) -> SavedTab {
@@ -169,19 +169,20 @@ impl Tab {
 
     /// Stops or resumes the page's scripts and timers. Stopping closes its WebSockets.
     pub(crate) async fn set_frozen(&self, frozen: bool) {
-        let focus = json!({ "enabled": !frozen });
+        let focus = emulation::SetFocusEmulationEnabledParams::new(!frozen);
         let sessions = self.page_sessions();
         // A page that seems to have the focus is not frozen.
         if frozen {
-            sessions.iter().for_each(|it| it.insist("Emulation.setFocusEmulationEnabled", focus.clone()));
+            sessions.iter().for_each(|it| it.insist(focus.clone()));
         }
-        let state = json!({ "state": if frozen { "frozen" } else { "active" } });
-        let _ = crate::browser::patiently(
-            self.session().send_repeatable::<Ignored>("Page.setWebLifecycleState", state),
-        )
-        .await;
+        let state = page::SetWebLifecycleStateParams::new(if frozen {
+            page::SetWebLifecycleStateState::Frozen
+        } else {
+            page::SetWebLifecycleStateState::Active
+        });
+        let _ = crate::browser::patiently(self.session().send_repeatable::<Ignored>(state)).await;
         if !frozen {
-            sessions.iter().for_each(|it| it.insist("Emulation.setFocusEmulationEnabled", focus.clone()));
+            sessions.iter().for_each(|it| it.insist(focus.clone()));
         }
     }
 }

@@ -3,6 +3,7 @@
 use std::sync::atomic::Ordering;
 use std::time::Duration;
 
+use berth_cdp::protocol::{page, runtime};
 use berth_policy::Address;
 use futures_util::future::join_all;
 use serde_json::{Value, json};
@@ -49,7 +50,7 @@ impl Person {
         }
         join_all(tabs.iter().map(|tab| self.forget_secrets(tab, &typed_into, &typed))).await;
         for target in setup.attachments() {
-            target.session.insist("Runtime.discardConsoleEntries", json!({}));
+            target.session.insist(runtime::DiscardConsoleEntriesParams::default());
             tokio::spawn(async move { target.passkeys.remove(&target.session).await });
         }
         self.context.configure(device).await;
@@ -82,7 +83,7 @@ impl Person {
         }
         self.forget_form(tab, typed).await;
         // Going back would fill a form in again, or send it again.
-        tab.session().insist("Page.resetNavigationHistory", json!({}));
+        tab.session().insist(page::ResetNavigationHistoryParams::default());
     }
 
     /// Empties a document's secret fields, and those into which its page has copied a typed secret.

@@ -1,14 +1,12 @@
 //! A person's input. It goes to the active tab as it comes, with none of an action's checks or waits.
 
-use berth_cdp::Ignored;
-use serde_json::{Value, json};
+use berth_cdp::protocol::{input, page};
+use berth_cdp::{AnyCommand, Command, Ignored, with};
 
 use super::{PATIENCE, PATIENCE_FOR_TEXT, Person};
 use crate::act::{Chord, Input, Modifiers, Point};
 use crate::{Result, Tab};
 
-const MOUSE: &str = "Input.dispatchMouseEvent";
-const TOUCH: &str = "Input.dispatchTouchEvent";
 /// Up to this many characters go key by key, which a row of boxes for a code needs.
 const MOST_KEYS: usize = 100;
 
@@ -27,7 +25,7 @@ pub enum Step {
 }
 
 /// What lets go of a button or lifts a finger.
-pub(super) struct Held(Tab, &'static str, Value);
+pub(super) struct Held(Tab, AnyCommand);
 
 impl Person {
     /// The tab that gets input. There is none while anything that an agent's script left behind could see it.
@@ -44,37 +42,50 @@ impl Person {
         clicks: u32,
         held: Modifiers,
     ) {
-        let event = |kind: &str, buttons: u32| {
-            let name = match (phase, button) {
-                (Phase::Move, _) if buttons & 1 == 0 => "none",
-                (Phase::Move, _) | (_, 0) => "left",
-                (_, 1) => "middle",
-                _ => "right",
+        use input::DispatchMouseEventType::{MouseMoved, MousePressed, MouseReleased};
+        let event = |kind: input::DispatchMouseEventType, buttons: u32| {
+            let button = match (phase, button) {
+                (Phase::Move, _) if buttons & 1 == 0 => input::MouseButton::None,
+                (Phase::Move, _) | (_, 0) => input::MouseButton::Left,
+                (_, 1) => input::MouseButton::Middle,
+                _ => input::MouseButton::Right,
             };
-            json!({
-                "type": kind, "x": at.x, "y": at.y, "button": name, "buttons": buttons & 7,
-                "clickCount": if phase == Phase::Move { 0 } else { clicks.clamp(1, 3) }, "modifiers": held.bits(),
-            })
+            with!(
+                input::DispatchMouseEventParams::new(kind, at.x, at.y),
+                button = button,
+                buttons = buttons & 7,
+                click_count = if phase == Phase::Move { 0 } else { clicks.clamp(1, 3) },
+                modifiers = held.bits()
+            )
         };
-        let kind = ["mousePressed", "mouseMoved", "mouseReleased"][phase as usize];
-        self.point(phase, MOUSE, event(kind, buttons), event("mouseReleased", 0)).await;
+        let kind = match phase {
+            Phase::Down => MousePressed,
+            Phase::Move => MouseMoved,
+            Phase::Up => MouseReleased,
+        };
+        self.point(phase, event(kind, buttons), event(MouseReleased, 0)).await;
     }
 
     pub async fn touch(&self, phase: Phase, at: Point) {
-        let points = if phase == Phase::Up { json!([]) } else { json!([at]) };
-        let event = json!({ "type": (["touchStart", "touchMove", "touchEnd"][phase as usize]), "touchPoints": points });
-        self.point(phase, TOUCH, event, json!({ "type": "touchCancel", "touchPoints": [] })).await;
+        use input::DispatchTouchEventType::{TouchCancel, TouchEnd, TouchMove, TouchStart};
+        let (event, here) = (input::DispatchTouchEventParams::new, vec![input::TouchPoint::new(at.x, at.y)]);
+        let touch = match phase {
+            Phase::Down => event(TouchStart, here),
+            Phase::Move => event(TouchMove, here),
+            Phase::Up => event(TouchEnd, Vec::new()),
+        };
+        self.point(phase, touch, event(TouchCancel, Vec::new())).await;
     }
 
-    async fn point(&self, phase: Phase, method: &'static str, event: Value, release: Value) {
+    async fn point(&self, phase: Phase, event: impl Command, release: impl Command) {
         let Some(tab) = self.tab() else { return };
         // A move is answered only with the next frame.
         if phase == Phase::Move {
-            return tab.session().post(method, event);
+            return tab.session().post(event);
         }
         self.end_of_text().await;
-        *self.held.lock() = (phase == Phase::Down).then(|| Held(tab.clone(), method, release));
-        let _ = tab.send::<Ignored>(&self.call(PATIENCE), method, event).await;
+        *self.held.lock() = (phase == Phase::Down).then(|| Held(tab.clone(), AnyCommand::new(release)));
+        let _ = tab.send::<Ignored>(&self.call(PATIENCE), event).await;
     }
 
     pub fn wheel(&self, at: Point, by: Point) {
@@ -123,23 +134,21 @@ impl Person {
         let entry = |by: isize| history.entries.get(history.current_index.checked_add_signed(by)?);
         let to = match step {
             Step::Reload => {
-                tab.session().post("Page.reload", json!({}));
+                tab.session().post(page::ReloadParams::default());
                 None
             }
             Step::Back => entry(-1),
             Step::Forward => entry(1),
         };
-        to.iter().for_each(|entry| {
-            tab.session().post("Page.navigateToHistoryEntry", json!({ "entryId": entry.id }))
-        });
+        to.iter().for_each(|entry| tab.session().post(page::NavigateToHistoryEntryParams::new(entry.id)));
         Ok(())
     }
 }
 
 impl Drop for Person {
     fn drop(&mut self) {
-        if let Some(Held(tab, method, release)) = self.held.get_mut().take() {
-            tab.session().insist(method, release);
+        if let Some(Held(tab, release)) = self.held.get_mut().take() {
+            tab.session().insist(release);
         }
     }
 }

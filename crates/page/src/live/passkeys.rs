@@ -5,7 +5,8 @@
 
 use std::sync::atomic::Ordering;
 
-use berth_cdp::{Event, Reply, Session};
+use berth_cdp::protocol::page;
+use berth_cdp::{Event, Reply, Session, with};
 use parking_lot::Mutex;
 use serde_json::{Value, json};
 
@@ -18,22 +19,20 @@ const SIGN: &str = "Berth refused a request for a passkey.";
 
 /// Chrome's answer to adding the script to one target, by which it is removed again.
 #[derive(Default)]
-pub(crate) struct PasskeyScript(Mutex<Option<Reply<Value>>>);
+pub(crate) struct PasskeyScript(Mutex<Option<Reply<page::RemoveScriptToEvaluateOnNewDocumentParams>>>);
 
 impl PasskeyScript {
     pub(crate) fn add(&self, session: &Session) {
         let source = format!("({REFUSE_PASSKEYS})({})", json!(SIGN));
-        let params = json!({ "source": source, "runImmediately": true });
-        self.0
-            .lock()
-            .get_or_insert_with(|| session.send_repeatable("Page.addScriptToEvaluateOnNewDocument", params));
+        let params = with!(page::AddScriptToEvaluateOnNewDocumentParams::new(source), run_immediately = true);
+        self.0.lock().get_or_insert_with(|| session.send_repeatable(params));
     }
 
     /// Documents that are open keep its effect.
     pub(crate) async fn remove(&self, session: &Session) {
         let Some(added) = self.0.lock().take() else { return };
         if let Ok(identifier) = patiently(added).await {
-            session.insist("Page.removeScriptToEvaluateOnNewDocument", identifier);
+            session.insist(identifier);
         }
     }
 }

@@ -3,6 +3,7 @@
 
 use std::path::PathBuf;
 
+use berth_cdp::protocol::dom;
 use berth_cdp::{Ignored, Session};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
@@ -80,16 +81,7 @@ pub(super) struct Typing<'a> {
 
 impl Login {
     pub(crate) fn answer(&self, given: Option<(&str, &str)>) {
-        let response = match given {
-            Some((name, password)) => {
-                json!({ "response": "ProvideCredentials", "username": name, "password": password })
-            }
-            None => json!({ "response": "CancelAuth" }),
-        };
-        self.session.insist(
-            "Fetch.continueWithAuth",
-            json!({ "requestId": self.request_id, "authChallengeResponse": response }),
-        );
+        self.session.insist(crate::hidden::answer_challenge(self.request_id.clone(), given));
     }
 }
 
@@ -197,9 +189,10 @@ async fn give_files(tab: &Tab, call: &Call, files: &[PathBuf]) -> Result<()> {
     let chooser = tab.files().choosers.of(tab);
     tab.files().choosers.close();
     let Some(chooser) = chooser.filter(|_| !files.is_empty()) else { return Ok(()) };
-    let files: Vec<_> = files.iter().map(|path| path.to_string_lossy()).collect();
-    let params = json!({ "backendNodeId": chooser.node, "files": files });
-    Ok(tab.wait(call, chooser.session.send::<Ignored>("DOM.setFileInputFiles", params)).await?.map(drop)?)
+    let mut params =
+        dom::SetFileInputFilesParams::new(files.iter().map(|path| path.to_string_lossy().into()).collect());
+    params.backend_node_id = chooser.node.map(dom::BackendNodeId::new);
+    Ok(tab.wait(call, chooser.session.send::<Ignored>(params)).await?.map(drop)?)
 }
 
 /// Finds the focused element, through frames.

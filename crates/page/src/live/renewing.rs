@@ -2,9 +2,9 @@
 
 use std::time::Duration;
 
+use berth_cdp::protocol::emulation;
 use berth_policy::Address;
 use futures_util::future::join_all;
-use serde_json::json;
 
 use super::{LOAD_TIMEOUT, Person};
 use crate::keep::web_origin;
@@ -41,7 +41,7 @@ impl<'a> ScriptsDisabled<'a> {
 
     fn set(&self, value: bool) {
         for tab in self.0 {
-            tab.session().insist("Emulation.setScriptExecutionDisabled", json!({ "value": value }));
+            tab.session().insist(emulation::SetScriptExecutionDisabledParams::new(value));
         }
     }
 }

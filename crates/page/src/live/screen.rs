@@ -5,8 +5,9 @@ use std::time::Duration;
 
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
+use berth_cdp::protocol::page;
+use berth_cdp::with;
 use serde::Deserialize;
-use serde_json::{Value, json};
 use tokio::sync::watch;
 use tokio::time::timeout;
 
@@ -23,7 +24,7 @@ pub struct Screencast {
     latest: watch::Receiver<(u64, Option<Arc<Cast>>)>,
     /// The number of the one that was asked for when the tab was last still.
     checked: u64,
-    params: Value,
+    params: page::StartScreencastParams,
     second: Second,
 }
 
@@ -60,13 +61,18 @@ impl Tab {
             if let Some(cast) =
                 (event.method == "Page.screencastFrame").then(|| event.read::<Cast>()).flatten()
             {
-                session.post("Page.screencastFrameAck", json!({ "sessionId": cast.session_id }));
+                session.post(page::ScreencastFrameAckParams::new(cast.session_id));
                 newest.send_modify(|it| *it = (it.0 + 1, Some(Arc::new(cast))));
             }
         });
-        let params =
-            json!({ "format": "jpeg", "quality": QUALITY, "maxWidth": longest, "maxHeight": longest });
-        second.session.post("Page.startScreencast", params.clone());
+        let params = with!(
+            page::StartScreencastParams::default(),
+            format = page::StartScreencastFormat::Jpeg,
+            quality = QUALITY,
+            max_width = longest,
+            max_height = longest
+        );
+        second.session.post(params.clone());
         Ok(Screencast { latest, checked: u64::MAX, params, second })
     }
 }
@@ -82,8 +88,8 @@ impl Screencast {
             let count = self.latest.borrow().0;
             if count != self.checked {
                 self.checked = count + 1;
-                self.second.session.post("Page.stopScreencast", json!({}));
-                self.second.session.post("Page.startScreencast", self.params.clone());
+                self.second.session.post(page::StopScreencastParams::default());
+                self.second.session.post(self.params.clone());
             }
         }
         let cast = self.latest.borrow_and_update().1.clone()?;

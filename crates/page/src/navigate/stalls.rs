@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use berth_cdp::Ignored;
-use serde_json::json;
+use berth_cdp::protocol::{page, storage};
 use tokio::time::{sleep, timeout_at};
 
 use crate::tab::Fate;
@@ -16,7 +16,7 @@ impl Tab {
     /// Ends the tab's process. One that is past hearing that is killed by whoever launched Chrome, which this
     /// waits for.
     pub(super) async fn end_renderer(&self, call: &Call) -> Result<()> {
-        self.session().post("Page.crash", json!({}));
+        self.session().post(page::CrashParams::default());
         let ended = self.until(&call.attempt(), |state| (state.fate != Fate::Alive).then_some(())).await;
         ended.ok_or_else(|| {
             Error::BrowserUnavailable(
@@ -45,10 +45,10 @@ impl Tab {
     /// Resolves once Chrome's storage process has answered. It needs no answer from the page.
     pub(crate) async fn ping_storage(&self) {
         // No site has this origin, so there is nothing to clear.
-        let params = json!({ "origin": "http://ping.invalid", "storageTypes": "local_storage" });
+        let params = storage::ClearDataForOriginParams::new("http://ping.invalid", "local_storage");
         // A crash fails whatever its tab was asked, and leaving a page that waits for its storage causes one.
         for _ in 0..PING_ATTEMPTS {
-            match self.session().send::<Ignored>("Storage.clearDataForOrigin", params.clone()).await {
+            match self.session().send::<Ignored>(params.clone()).await {
                 Err(berth_cdp::Error::Crashed) => sleep(PING_PAUSE).await,
                 _ => return,
             }

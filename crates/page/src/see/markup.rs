@@ -4,6 +4,8 @@
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
+use berth_cdp::protocol::dom;
+use berth_cdp::with;
 use serde::Deserialize;
 use serde_json::json;
 
@@ -61,6 +63,7 @@ async fn markup_of(document: &Document, call: &Call, node: &str) -> Result<Strin
         #[serde(rename = "outerHTML")]
         html: String,
     }
-    let params = json!({ "objectId": node, "includeShadowDOM": true });
-    Ok(document.send::<Written>(call, "DOM.getOuterHTML", params).await?.html)
+    let params =
+        with!(dom::GetOuterHtmlParams::default(), object_id = node.to_owned(), include_shadow_dom = true);
+    Ok(document.send::<Written>(call, params).await?.html)
 }

@@ -3,12 +3,14 @@
 use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicBool, Ordering};
 
+use berth_cdp::protocol::{dom, dom_debugger, page, runtime};
+use berth_cdp::with;
 use futures_util::future::join_all;
 use parking_lot::Mutex;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use crate::document::{Evaluated, Remote, by_value};
+use crate::document::{Evaluated, Remote, by_handle, by_value};
 use crate::{Call, Document, Result};
 
 const CLICK_EVENTS: [&str; 7] =
@@ -57,7 +59,7 @@ struct Handles<'a>(&'a Document);
 
 impl Drop for Handles<'_> {
     fn drop(&mut self) {
-        self.0.session().insist("Runtime.releaseObjectGroup", json!({ "objectGroup": self.group() }));
+        self.0.session().insist(runtime::ReleaseObjectGroupParams::new(self.group()));
     }
 }
 
@@ -68,21 +70,24 @@ impl Handles<'_> {
     }
 
     /// The nodes as arguments for the script; null for one that has gone meanwhile.
-    async fn on(&self, call: &Call, world: i64, nodes: &[i64]) -> Vec<Value> {
+    async fn on(&self, call: &Call, world: i64, nodes: &[i64]) -> Vec<runtime::CallArgument> {
         #[derive(Deserialize)]
         struct Resolved {
             object: Remote,
         }
         let group = self.group();
         let resolving = nodes.iter().map(|node| {
-            let params = json!({ "backendNodeId": node, "executionContextId": world, "objectGroup": group });
-            self.0.send::<Resolved>(call, "DOM.resolveNode", params)
+            let params = with!(
+                dom::ResolveNodeParams::default(),
+                backend_node_id = dom::BackendNodeId::new(*node),
+                execution_context_id = runtime::ExecutionContextId::new(world),
+                object_group = &group
+            );
+            self.0.send::<Resolved>(call, params)
         });
         let argument = |resolved: Result<Resolved>| match resolved {
-            Ok(Resolved { object }) if !object.object_id.is_empty() => {
-                json!({ "objectId": object.object_id })
-            }
-            _ => json!({ "value": null }),
+            Ok(Resolved { object }) if !object.object_id.is_empty() => by_handle(&object.object_id),
+            _ => with!(runtime::CallArgument::default(), value = Value::Null),
         };
         join_all(resolving).await.into_iter().map(argument).collect()
     }
@@ -111,8 +116,12 @@ pub(super) async fn listening_nodes(
         return Ok(None);
     }
     // Asked through a handle from the isolated world, Chrome 156 now and then crashes soon after.
-    let params = json!({ "objectId": document.in_page_world(call).await?, "depth": -1, "pierce": true });
-    let Listed { listeners } = document.send(call, "DOMDebugger.getEventListeners", params).await?;
+    let params = with!(
+        dom_debugger::GetEventListenersParams::new(document.in_page_world(call).await?.clone()),
+        depth = -1,
+        pierce = true
+    );
+    let Listed { listeners } = document.send(call, params).await?;
     too_many.store(listeners.len() > MOST_LISTENERS_IN_PASSING, Ordering::Relaxed);
     if gives_up() {
         return Ok(None);
@@ -153,12 +162,15 @@ async fn scratch_world(document: &Document, call: &Call) -> Result<Option<i64>> 
     if document.tab()?.state().frameless {
         return Ok(None);
     }
-    let tree: Value = document.send(call, "Page.getFrameTree", json!({})).await?;
+    let tree: Value = document.send(call, page::GetFrameTreeParams::default()).await?;
     if tree["frameTree"]["childFrames"].as_array().is_none_or(Vec::is_empty) {
         return Ok(None);
     }
-    let params = json!({ "frameId": document.frame_id(), "worldName": SCRATCH_WORLD });
-    let world: Value = document.send(call, "Page.createIsolatedWorld", params).await?;
+    let params = with!(
+        page::CreateIsolatedWorldParams::new(document.frame_id().to_owned()),
+        world_name = SCRATCH_WORLD
+    );
+    let world: Value = document.send(call, params).await?;
     Ok(world["executionContextId"].as_i64())
 }
 
@@ -168,12 +180,15 @@ async fn part_own_from_foreign(
     world: i64,
     nodes: &[i64],
 ) -> Result<(Vec<i64>, Vec<i64>)> {
-    let params = json!({
-        "functionDeclaration": "(...nodes) => nodes.map((node) => (node?.ownerDocument ?? node) === document)",
-        "executionContextId": world, "arguments": handles.on(call, world, nodes).await, "returnByValue": true,
-    });
-    let answers =
-        handles.0.send::<Evaluated>(call, "Runtime.callFunctionOn", params).await?.returned()?.value;
+    let params = with!(
+        runtime::CallFunctionOnParams::new(
+            "(...nodes) => nodes.map((node) => (node?.ownerDocument ?? node) === document)"
+        ),
+        execution_context_id = runtime::ExecutionContextId::new(world),
+        arguments = handles.on(call, world, nodes).await,
+        return_by_value = true
+    );
+    let answers = handles.0.send::<Evaluated>(call, params).await?.returned()?.value;
     let mut answers = answers.as_array().into_iter().flatten();
     Ok(nodes.iter().partition(|_| answers.next().is_some_and(|is_own| is_own == true)))
 }
@@ -204,11 +219,14 @@ pub(super) async fn reveal_closed_roots(document: &Document, call: &Call) -> Res
 
     // Deep serialization describes many nodes in one command, each with its shadow root.
     let handles = Handles(document);
-    let params = json!({
-        "expression": "api.takeSuspects()", "contextId": document.world(), "objectGroup": handles.group(),
-        "serializationOptions": { "serialization": "deep", "maxDepth": 1 },
-    });
-    let Reply { result } = document.send(call, "Runtime.evaluate", params).await?;
+    let deep = runtime::SerializationOptions::new(runtime::SerializationOptionsSerialization::Deep);
+    let params = with!(
+        runtime::EvaluateParams::new("api.takeSuspects()"),
+        context_id = runtime::ExecutionContextId::new(document.world()),
+        object_group = handles.group(),
+        serialization_options = with!(deep, max_depth = 1)
+    );
+    let Reply { result } = document.send(call, params).await?;
     let roots: Vec<i64> = (result.deep_serialized_value.value.into_iter().flatten())
         .filter_map(|host| host.value?.shadow_root?.value)
         .filter(|root| root.mode.as_deref() == Some("closed"))

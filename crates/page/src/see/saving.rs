@@ -5,6 +5,8 @@ use std::time::Duration;
 
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
+use berth_cdp::protocol::page;
+use berth_cdp::with;
 use futures_util::FutureExt;
 use futures_util::future::{BoxFuture, join_all};
 use parking_lot::Mutex;
@@ -72,9 +74,13 @@ async fn try_save(tab: &Tab, call: &Call, main: Document, format: SavedAs) -> Re
     let documents = masks.documents.lock().clone();
     let bytes = match format {
         SavedAs::Pdf => {
-            let params =
-                json!({ "printBackground": true, "preferCSSPageSize": true, "generateTaggedPDF": false });
-            decoded(tab.send(call, "Page.printToPDF", params).await?)?
+            let params = with!(
+                page::PrintToPdfParams::default(),
+                print_background = true,
+                prefer_css_page_size = true,
+                generate_tagged_pdf = false
+            );
+            decoded(tab.send(call, params).await?)?
         }
         SavedAs::Png => {
             // Chrome paints a frame of another process only while it is in view.
@@ -84,7 +90,7 @@ async fn try_save(tab: &Tab, call: &Call, main: Document, format: SavedAs) -> Re
             picture(tab, call, &main, &mut remarks).await?
         }
         SavedAs::Mhtml => {
-            let Data { data } = tab.send(call, "Page.captureSnapshot", json!({})).await?;
+            let Data { data } = tab.send(call, page::CaptureSnapshotParams::default()).await?;
             let masked = documents.iter().filter(|it| !it.is_gone()).map(Document::frame_id);
             mhtml::with_only_frames(&data, &masked.collect::<Vec<_>>()).ok_or_else(unreadable)?.into_bytes()
         }
@@ -114,10 +120,13 @@ async fn picture(tab: &Tab, call: &Call, main: &Document, remarks: &mut Vec<Stri
         ));
     }
     let scale = 1.0 / layout["density"].as_f64().unwrap_or(1.0);
-    let clip = json!({ "x": 0, "y": 0, "width": width, "height": height, "scale": scale });
+    let clip = page::Viewport { x: 0.0, y: 0.0, width, height, scale };
     decoded(
-        tab.send(call, "Page.captureScreenshot", json!({ "clip": clip, "captureBeyondViewport": true }))
-            .await?,
+        tab.send(
+            call,
+            with!(page::CaptureScreenshotParams::default(), clip = clip, capture_beyond_viewport = true),
+        )
+        .await?,
     )
 }
 

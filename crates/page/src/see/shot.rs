@@ -1,7 +1,9 @@
 //! Has Chrome take a picture and encode it.
 
-use serde::{Deserialize, Serialize};
-use serde_json::{Value, json};
+use berth_cdp::protocol::page;
+use berth_cdp::with;
+use serde::Deserialize;
+use serde_json::json;
 
 use super::area::Area;
 use crate::{Call, Document, Error, Result, Tab};
@@ -9,8 +11,7 @@ use crate::{Call, Document, Error, Result, Tab};
 /// Of base64. Models refuse much more, and so does gRPC.
 const MAX_BYTES: usize = 3_500_000;
 
-#[derive(Clone, Copy, PartialEq, Serialize)]
-#[serde(rename_all = "lowercase")]
+#[derive(Clone, Copy, PartialEq)]
 pub enum Format {
     Png,
     Jpeg,
@@ -55,15 +56,24 @@ impl Shot<'_> {
         struct Captured {
             data: String,
         }
-        let mut params = json!({
-            "format": format, "quality": quality, "captureBeyondViewport": !self.in_view, "optimizeForSpeed": true,
-        });
+        let format = match format {
+            Format::Png => page::CaptureScreenshotFormat::Png,
+            Format::Jpeg => page::CaptureScreenshotFormat::Jpeg,
+            Format::Webp => page::CaptureScreenshotFormat::Webp,
+        };
+        let mut params = with!(
+            page::CaptureScreenshotParams::default(),
+            format = format,
+            quality = quality,
+            capture_beyond_viewport = !self.in_view,
+            optimize_for_speed = true
+        );
         // For a clip Chrome resizes the page's surface, and afterwards again.
         if !self.is_as_drawn {
-            params["clip"] = json!(self.clip);
-            params["clip"]["scale"] = Value::from(self.scale);
+            let Area { x, y, width, height } = self.clip;
+            params.clip = Some(page::Viewport { x, y, width, height, scale: self.scale });
         }
-        Ok(self.tab.send::<Captured>(call, "Page.captureScreenshot", params).await?.data)
+        Ok(self.tab.send::<Captured>(call, params).await?.data)
     }
 }
 

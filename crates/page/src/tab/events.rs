@@ -3,9 +3,9 @@
 use std::sync::atomic::Ordering;
 use std::time::Duration;
 
+use berth_cdp::protocol::{emulation, runtime, target};
 use berth_cdp::{Event, Ignored, REFUSED, Session};
 use serde::Deserialize;
-use serde_json::json;
 
 use super::Tab;
 use super::state::{Failure, Fate, Pending, Stage, State};
@@ -113,7 +113,7 @@ impl Tab {
             }
             "Input.dragIntercepted" => {
                 let data = event.read::<serde_json::Value>()?.get_mut("data")?.take();
-                self.update(|state| state.drag = Some(data));
+                self.update(|state| state.drag = serde_json::from_value(data).ok());
             }
             "Fetch.requestPaused" | "Fetch.authRequired" => self.on_held(session, event.read()?),
             method if method.starts_with("WebMCP.") => {
@@ -149,7 +149,7 @@ impl Tab {
     fn give_up(&self) {
         tracing::warn!("Chrome would not let a tab be guarded, so it is closed");
         self.update(|state| state.fate = Fate::Closed);
-        self.0.setup.root.insist("Target.closeTarget", json!({ "targetId": self.target_id() }));
+        self.0.setup.root.insist(target::CloseTargetParams::new(self.target_id().to_owned()));
     }
 
     /// No event says that a navigation which a page asked for will never start. But once the page has
@@ -160,7 +160,7 @@ impl Tab {
         let unstarted = || self.state().pending.as_ref().is_some_and(|it| it.loader.is_none());
         if unstarted() {
             // This waits as long as a "leave this page?" dialog does, and ends with the tab.
-            let _ = self.session().send::<Ignored>("Runtime.evaluate", json!({ "expression": "0" })).await;
+            let _ = self.session().send::<Ignored>(runtime::EvaluateParams::new("0")).await;
             if !self.0.doubting.load(Ordering::SeqCst) {
                 self.update(|state| drop(state.pending.take_if(|it| it.loader.is_none())));
             }
@@ -247,7 +247,7 @@ impl Tab {
         // A process that died before it had been set up took the set-up with it.
         if self.state().documents == 0 {
             target.set_up();
-            target.session.insist("Runtime.runIfWaitingForDebugger", json!({}));
+            target.session.insist(runtime::RunIfWaitingForDebuggerParams::default());
             tokio::spawn(self.clone().catch_up());
         }
     }
@@ -276,7 +276,7 @@ impl Tab {
     fn reach(&self, stage: Stage) {
         // A phone shows only a part of a page that overflows, and input can reach no other.
         if self.0.setup.device().mobile {
-            self.session().insist("Emulation.setPageScaleFactor", json!({ "pageScaleFactor": 0.01 }));
+            self.session().insist(emulation::SetPageScaleFactorParams::new(0.01));
         }
         self.update(|state| {
             if stage > state.stage {

@@ -1,8 +1,8 @@
 //! The requests that Chrome stops for a tab: site rules, saved storage and login boxes come before them.
 
 use berth_cdp::Session;
+use berth_cdp::protocol::{fetch, network};
 use berth_policy::SiteRefusal;
-use serde_json::json;
 
 use super::Tab;
 use crate::keep::{BLANK_PATH, blank_reply, web_origin};
@@ -38,7 +38,7 @@ impl Tab {
         let Stopped { request_id, request, resource_type, frame_id, .. } = &stopped;
         let is_page = resource_type == "Document";
         if is_page && request.url.ends_with(BLANK_PATH) && self.state().restoring.is_some() {
-            return session.insist("Fetch.fulfillRequest", blank_reply(request_id));
+            return session.insist(blank_reply(request_id));
         }
         // The egress daemon cannot tell a document from an asset.
         let judged = is_page.then(|| self.0.setup.fence.lock().sites.judge_url(&request.url));
@@ -53,16 +53,16 @@ impl Tab {
                 ));
             }
             // Aborted, the tab keeps the page that it has.
-            let reason = if is_main { "Aborted" } else { "BlockedByClient" };
-            return session
-                .insist("Fetch.failRequest", json!({ "requestId": request_id, "errorReason": reason }));
+            let reason =
+                if is_main { network::ErrorReason::Aborted } else { network::ErrorReason::BlockedByClient };
+            return session.insist(fetch::FailRequestParams::new(request_id.clone(), reason));
         }
         if let Some(reply) = self.replay_for(request_id).filter(|_| is_page && frame_id == self.target_id()) {
-            return session.insist("Fetch.fulfillRequest", reply);
+            return session.insist(reply);
         }
         if self.withholds_for_copy(request) || (is_page && self.withholds_form(frame_id, &stopped)) {
             return session
-                .insist("Fetch.failRequest", json!({ "requestId": request_id, "errorReason": "Aborted" }));
+                .insist(fetch::FailRequestParams::new(request_id.to_owned(), network::ErrorReason::Aborted));
         }
         if !is_page && !is_safe(&request.method) {
             self.outdate_copy();
@@ -72,14 +72,12 @@ impl Tab {
             self.update(|state| state.pending.iter_mut().for_each(|it| it.posted = request.method == "POST"));
         }
         let (tab, session) = (self.clone(), session.clone());
-        let mut params = json!({ "requestId": request_id });
+        let mut params = fetch::ContinueRequestParams::new(request_id.clone());
         if is_page && stopped.network_id.is_none() {
             // Nothing else would show this download's headers, which declare its charset.
-            params["interceptResponse"] = true.into();
+            params.intercept_response = Some(true);
         }
-        if let Some(headers) = self.0.setup.device().mended_hints(&request.headers) {
-            params["headers"] = headers;
-        }
+        params.headers = self.0.setup.device().mended_hints(&request.headers);
         let owed =
             is_page.then(|| self.storage_owed_to(frame_id, &request.url)).filter(|keys| !keys.is_empty());
         let pass =

@@ -10,7 +10,8 @@ mod state;
 use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, Weak};
 
-use berth_cdp::Session;
+use berth_cdp::protocol::page;
+use berth_cdp::{Command, Session};
 use berth_record::Source;
 use parking_lot::Mutex;
 use serde::Deserialize;
@@ -198,20 +199,15 @@ impl Tab {
     }
 
     /// Sends a command to the tab's own session.
-    pub(crate) async fn send<R: DeserializeOwned>(
-        &self,
-        call: &Call,
-        method: &'static str,
-        params: Value,
-    ) -> Result<R> {
+    pub(crate) async fn send<R: DeserializeOwned>(&self, call: &Call, command: impl Command) -> Result<R> {
         self.ready()?;
-        Ok(self.wait(call, self.0.session.send(method, params)).await??)
+        Ok(self.wait(call, self.0.session.send(command)).await??)
     }
 
     /// Also brings the title up to date. Chrome answers this even while the page hangs.
     pub(crate) async fn history(&self, call: &Call) -> Result<History> {
         let history: History =
-            call.browser(self.0.session.send("Page.getNavigationHistory", json!({}))).await?;
+            call.browser(self.0.session.send(page::GetNavigationHistoryParams::default())).await?;
         if let Some(entry) =
             history.entries.get(history.current_index).filter(|_| self.state().restoring.is_none())
         {
@@ -222,7 +218,7 @@ impl Tab {
 
     /// A popup shares its opener's window, where only the tab in front is painted at full speed.
     pub(crate) fn bring_to_front(&self) {
-        self.0.session.insist("Page.bringToFront", json!({}));
+        self.0.session.insist(page::BringToFrontParams::default());
     }
 
     /// A tab that the browser opened for a link may have its page before anyone can listen to it.
@@ -233,7 +229,8 @@ impl Tab {
             frame_tree: events::Navigated,
         }
         let found =
-            crate::browser::patiently(self.0.session.send::<Value>("Page.getFrameTree", json!({}))).await;
+            crate::browser::patiently(self.0.session.send::<Value>(page::GetFrameTreeParams::default()))
+                .await;
         let Ok(tree) = found else { return };
         if let Ok(Found { frame_tree }) = Found::deserialize(&tree) {
             self.catch_up_on(frame_tree);

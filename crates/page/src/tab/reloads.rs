@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use serde_json::json;
+use berth_cdp::protocol::page;
 
 use super::Tab;
 use crate::text::address;
@@ -41,7 +41,7 @@ impl Tab {
     /// Reloads the page, and sends again the form that led to it.
     pub(crate) fn resend_form(&self) {
         self.update(|state| state.reloads.may_resend = true);
-        self.session().post("Page.reload", json!({}));
+        self.session().post(page::ReloadParams::default());
     }
 
     /// Whether a frame's request for a document is a reload's that must be stopped. If so, the person who

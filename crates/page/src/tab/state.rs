@@ -70,7 +70,7 @@ pub(crate) struct State {
     /// The count of documents when a navigation was last given up on.
     pub(crate) held_on_at: Option<u64>,
     /// The data of an HTML drag that the page has begun.
-    pub(crate) drag: Option<serde_json::Value>,
+    pub(crate) drag: Option<berth_cdp::protocol::input::DragData>,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, PartialOrd)]

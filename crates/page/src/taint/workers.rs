@@ -1,8 +1,8 @@
 //! Keeps the service workers that a script may have installed away from a sign-in.
 
-use berth_cdp::{Ignored, Session};
+use berth_cdp::protocol::{cache_storage, network, storage};
+use berth_cdp::{Ignored, Session, with};
 use serde::{Deserialize, Serialize};
-use serde_json::json;
 use serde_json::value::RawValue;
 
 use crate::browser::patiently;
@@ -88,7 +88,7 @@ impl Tab {
 
     pub(crate) fn set_worker_bypass(&self, bypass: bool) {
         for session in self.page_sessions() {
-            session.insist("Network.setBypassServiceWorker", json!({ "bypass": bypass }));
+            session.insist(network::SetBypassServiceWorkerParams::new(bypass));
         }
     }
 }
@@ -102,9 +102,8 @@ impl Context {
     pub(crate) async fn remove_suspect_workers(&self, tab: &Tab) -> Result<()> {
         let origins = tab.marks().origins_to_clean();
         for origin in origins {
-            let workers = json!({ "origin": origin, "storageTypes": "service_workers" });
-            patiently(tab.session().send_repeatable::<Ignored>("Storage.clearDataForOrigin", workers))
-                .await?;
+            let workers = storage::ClearDataForOriginParams::new(&origin, "service_workers");
+            patiently(tab.session().send_repeatable::<Ignored>(workers)).await?;
             patiently(remove_cached_code(tab.session(), &origin)).await?;
             tab.marks().cleaned(&origin);
         }
@@ -113,14 +112,14 @@ impl Context {
 }
 
 async fn remove_cached_code(session: &Session, origin: &str) -> Result<(), berth_cdp::Error> {
-    let key = json!({ "storageKey": format!("{origin}/") });
-    let Caches { caches } = session.send_repeatable("CacheStorage.requestCacheNames", key).await?;
+    let key = with!(cache_storage::RequestCacheNamesParams::default(), storage_key = format!("{origin}/"));
+    let Caches { caches } = session.send_repeatable(key).await?;
     for Cache { cache_id } in caches {
         let listed: Entries =
-            session.send_repeatable("CacheStorage.requestEntries", json!({ "cacheId": cache_id })).await?;
+            session.send_repeatable(cache_storage::RequestEntriesParams::new(cache_id.to_owned())).await?;
         for entry in listed.cache_data_entries.into_iter().filter(Entry::is_code) {
-            let params = json!({ "cacheId": cache_id, "request": entry.request_url });
-            session.send::<Ignored>("CacheStorage.deleteEntry", params).await?;
+            let params = cache_storage::DeleteEntryParams::new(cache_id.clone(), entry.request_url);
+            session.send::<Ignored>(params).await?;
         }
     }
     Ok(())
