@@ -8,9 +8,6 @@ import { fileURLToPath } from "node:url";
 
 const CRATES = fileURLToPath(new URL("../../crates", import.meta.url));
 
-/** The crates that are known to have such a circle. Theirs are reported, but do not fail the check. */
-const KNOWN = new Set(["listener", "page"]);
-
 /** Matches a comment, a raw string, a string or a character. */
 const NOT_CODE = /\/\/.*|\/\*[^]*?\*\/|\bb?r(#*)"[^]*?"\1|"(?:\\[^]|[^"\\])*"|'(?:\\.|[^'\\])'/g;
 
@@ -95,13 +92,7 @@ for (const crate of readdirSync(CRATES)) {
   if (!existsSync(join(source, "lib.rs"))) continue;
   const imports = importsIn(source);
   const circles = circlesIn(imports).filter((circle) => circle.length > 2);
-  if (KNOWN.has(crate)) {
-    const sizes = circles.map((circle) => `${circle.length} modules in a circle`).join(", ");
-    console.error(`known: crates/${crate} has ${sizes || "no circle left; take it off the list in circles.mjs"}`);
-    if (!process.argv.includes(crate)) continue;
-  } else if (circles.length > 0) {
-    process.exitCode = 1;
-  }
+  if (circles.length > 0) process.exitCode = 1;
   for (const circle of circles) {
     console.error(`error: in crates/${crate}, these modules import one another in a circle:`);
     for (const module of circle) {

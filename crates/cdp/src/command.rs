@@ -46,8 +46,8 @@ impl AnyCommand {
         Self { method: command.identifier(), params: serde_json::to_value(&command).unwrap_or_default() }
     }
 
-    /// Makes a command that [`protocol`] lacks, or one with a parameter that it lacks. This is the only way
-    /// to send what the compiler has not checked.
+    /// Makes a command that [`protocol`] cannot express: it lacks some commands and parameters, and leaves out
+    /// an empty list even where that is required. This is the only way to send what the compiler has not checked.
     pub fn untyped(method: &'static str, params: Value) -> Self {
         Self { method: method.into(), params }
     }

@@ -7,6 +7,7 @@ use std::pin::{Pin, pin};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::task::{Context, Poll, ready};
+use std::time::{Duration, Instant};
 
 use futures_util::{Sink, SinkExt, Stream, StreamExt};
 use parking_lot::Mutex;
@@ -22,6 +23,9 @@ use crate::message::{self, Envelope, Error, Event};
 
 /// Commands that Chrome has not taken yet. Past this it has stopped reading.
 const MAX_UNSENT: usize = 65_536;
+
+/// A reply that takes this long is worth a line in the debug log.
+const SLOW_REPLY: Duration = Duration::from_millis(20);
 
 /// The browser's own session has no id.
 const ROOT: &str = "";
@@ -291,7 +295,15 @@ impl Session {
             }
             Err(_) => self.connection.close(),
         }
-        Reply { connection: self.connection.clone(), id, method, is_repeatable, answer, result: PhantomData }
+        Reply {
+            connection: self.connection.clone(),
+            id,
+            method,
+            is_repeatable,
+            answer,
+            sent_at: Instant::now(),
+            result: PhantomData,
+        }
     }
 
     /// Sets this session's event handler. It runs in the reader, so it has seen every event that
@@ -315,6 +327,7 @@ pub struct Reply<R> {
     method: Cow<'static, str>,
     is_repeatable: bool,
     answer: oneshot::Receiver<Result<String, Error>>,
+    sent_at: Instant,
     result: PhantomData<fn() -> R>,
 }
 
@@ -324,6 +337,13 @@ impl<R: DeserializeOwned> Future for Reply<R> {
     fn poll(mut self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<Self::Output> {
         let json = ready!(Pin::new(&mut self.answer).poll(cx)).unwrap_or(Err(Error::Closed))?;
         tracing::trace!(self.id, %self.method, "reply");
+        if self.sent_at.elapsed() >= SLOW_REPLY {
+            tracing::debug!(
+                ms = self.sent_at.elapsed().as_millis(),
+                "waited for Chrome's answer to {}",
+                self.method
+            );
+        }
         let method = self.method.clone();
         Poll::Ready(message::read(&json).map_err(|it| Error::Unreadable { method, message: it.to_string() }))
     }

@@ -6,8 +6,8 @@ use std::os::fd::{AsFd, AsRawFd, BorrowedFd};
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
 
+use berth_browser::unsafe_requests::{Progress, UnsafeRequest};
 use berth_config::Paths;
-use berth_page::unsafe_requests::{Progress, UnsafeRequest};
 use berth_proto::handover::Handle;
 use berth_proto::v1::egress_client::EgressClient;
 use berth_proto::{handover, socket, v1};

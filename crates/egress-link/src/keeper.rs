@@ -1,13 +1,14 @@
 //! The task that keeps one port served: by the daemon when there is one, else by turning callers away.
 
-use std::io::{self, Read};
+use std::io;
+use std::io::Read;
 use std::net::TcpListener;
 use std::os::fd::AsFd;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
-use berth_page::unsafe_requests::UnsafeRequests;
+use berth_browser::unsafe_requests::UnsafeRequests;
 use berth_proto::handover::Handle;
 use tokio::io::Interest;
 use tokio::io::unix::AsyncFd;

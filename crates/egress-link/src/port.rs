@@ -5,7 +5,7 @@ use std::net::{Ipv4Addr, SocketAddr};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use berth_page::unsafe_requests::UnsafeRequests;
+use berth_browser::unsafe_requests::UnsafeRequests;
 use berth_policy::network::Host;
 use berth_proto::v1;
 use berth_reply::waiting_for;

@@ -38,8 +38,9 @@ pub async fn journal(journal: &Audit, find: &str) -> Result<AuditReply, Failure>
 }
 
 pub async fn thumbnail(session: &Session) -> Result<Vec<u8>, Failure> {
-    let taking =
-        async { session.watchable()?.shown_tab()?.screencast(THUMBNAIL_SIDE).await.ok()?.next().await };
+    let taking = async {
+        berth_live::screencast(&session.watchable()?.shown_tab()?, THUMBNAIL_SIDE).await.ok()?.next().await
+    };
     let frame = tokio::time::timeout(THUMBNAIL_TIMEOUT, taking).await.ok().flatten();
     let frame = frame.filter(|_| session.watchable().is_some());
     Ok(frame.ok_or_else(|| Failure::new(ErrorCode::NotFound, "The session shows nothing now."))?.jpeg)

@@ -14,7 +14,7 @@ pub struct Failure {
     /// The address of a failed navigation, for which the egress daemon may know a better reason than Chrome.
     pub failed_url: Option<String>,
     /// The held action that a person is yet to be asked about.
-    pub held: Option<std::sync::Arc<berth_page::Proposal>>,
+    pub held: Option<std::sync::Arc<berth_browser::Proposal>>,
 }
 
 impl Failure {
@@ -103,9 +103,9 @@ impl From<FileError> for Failure {
     }
 }
 
-impl From<berth_page::Error> for Failure {
-    fn from(error: berth_page::Error) -> Self {
-        use berth_page::Error as Page;
+impl From<berth_browser::Error> for Failure {
+    fn from(error: berth_browser::Error) -> Self {
+        use berth_browser::Error as Page;
         let code = match &error {
             Page::InvalidArguments(_) => ErrorCode::InvalidArguments,
             Page::TabGone(_) => ErrorCode::TabGone,

@@ -1333,9 +1333,9 @@ choose,chosen,fieldKind,findOption,findRadio,isChecked,noteOptions,scrollOptions
 readyForCredential,aimField,aimKey,approachValue,commitField,enterField,focused,isUnderPopupOf,offerPaste,readBack,setValue,
 askedForDownload,fileInputFor,readableSizes,trialInput,outOfFrame,betweenKeys,dropGuard,guardKey,guardLog:readGuardLog,stillFrames,
 asksForSecret,awaitsRedirect,emptyFields,fieldValues,forgetSecrets,keepInView,personsFocus,pick:pickForPerson,replaceAddress,
-secretIn,rest,hasUnsentTyping,wheelDetour,document:ownDocument,elementOf,matchesUndrawn,query,adoptRoot,controlsLeadingTo,
-entryFacts,facts,pageText,whereabouts,guardPress,mutePress,struckAt,struckByKey,addListeners,addClosedRoots,suspectEveryHost,
-takeSuspects,trialHost,defusedLines,ownFile,extract,drawMarks,visibleAreas,visibleThrough,areaToPicture,pictureLayout,coverSecrets,
-uncoverSecrets:removeCovers,everyFrame,maskSecrets,masksHeld,secretNames,readableByScripts,sameOriginFrames,snapshot};
+secretIn,rest,hasUnsentTyping,wheelDetour,document:ownDocument,elementOf,matchesUndrawn,query,controlsLeadingTo,entryFacts,
+facts,pageText,whereabouts,guardPress,mutePress,struckAt,struckByKey,addListeners,addClosedRoots,suspectEveryHost,takeSuspects,
+trialHost,defusedLines,ownFile,extract,drawMarks,visibleAreas,visibleThrough,areaToPicture,pictureLayout,coverSecrets,uncoverSecrets:removeCovers,
+everyFrame,maskSecrets,masksHeld,secretNames,readableByScripts,sameOriginFrames,snapshot};
 return api;})();
 return api;}

@@ -50,7 +50,6 @@ import { hasUnsentTyping } from './act/unsent.js';
 import { wheelDetour } from './act/wheel.js';
 import { elementOf, ownDocument } from './core/ids.js';
 import { matchesUndrawn, query } from './core/query.js';
-import { adoptRoot } from './core/tree.js';
 import { controlsLeadingTo, entryFacts, facts, pageText, whereabouts } from './judge/facts.js';
 import { guardPress, mutePress, struckAt, struckByKey } from './judge/struck.js';
 import { addListeners } from './see/clickables.js';
@@ -143,8 +142,6 @@ export const api = {
 
   matchesUndrawn,
   query,
-
-  adoptRoot,
 
   controlsLeadingTo,
   entryFacts,

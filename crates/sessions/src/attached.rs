@@ -3,9 +3,9 @@
 
 use std::collections::BTreeSet;
 
+use berth_browser::Context;
 use berth_cdp::Helper;
 use berth_egress_link::ProxyPort;
-use berth_page::Context;
 use berth_reply::Failure;
 use berth_store::{Record, SessionId, Store};
 use serde::{Deserialize, Serialize};

@@ -4,11 +4,11 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use berth_browser::{Context, ContextOptions, Device, Fence, Spare};
 use berth_cdp::Ignored;
 use berth_cdp::protocol::browser;
 use berth_egress_link::{ProxyPort, Rules};
 use berth_files::Folders;
-use berth_page::{Context, ContextOptions, Device, Fence, Spare};
 use berth_record::{Explainer, Recorder};
 use berth_reply::{Failure, Notes};
 use berth_store::{Owner, SessionId, Store};

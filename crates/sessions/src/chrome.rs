@@ -6,10 +6,10 @@ use std::future::pending;
 use std::sync::Arc;
 use std::time::Duration;
 
+use berth_browser::{Browser, Build};
 use berth_cdp::protocol::browser;
 use berth_cdp::{Connection, Ignored, Process, RevocationList, Vitals};
 use berth_config::{LiveSettings, OwnPort, Paths};
-use berth_page::{Browser, Build};
 use berth_reply::{Failure, waiting_for};
 use parking_lot::Mutex;
 use tokio::sync::{Notify, mpsc, oneshot, watch};
@@ -61,7 +61,7 @@ impl Running {
     pub async fn confirm(&self) -> Result<(), Failure> {
         let silent = |_| Failure::unavailable("Chrome does not answer. Try again.");
         let answer = timeout(ANSWER_TIMEOUT, self.vitals.confirm()).await.map_err(silent)?;
-        Ok(answer.map_err(berth_page::Error::from)?)
+        Ok(answer.map_err(berth_browser::Error::from)?)
     }
 }
 
@@ -154,7 +154,7 @@ impl Keeper {
             Source::Launched(_) => Build::Chromium,
             Source::Attached(_) => Build::Attached,
         };
-        match Browser::new(connection.clone(), build).await {
+        match Browser::new(connection.clone(), build, &berth_sitedata::Keeper).await {
             Ok(browser) => {
                 let vitals = Vitals::watch(connection.clone(), pid).await;
                 Ok((Running { browser, connection, vitals, pid }, source))

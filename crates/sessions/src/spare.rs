@@ -3,8 +3,8 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use berth_browser::{Context, ContextOptions, Spare};
 use berth_egress_link::{ProxyPort, Rules};
-use berth_page::{Context, ContextOptions, Spare};
 use futures_util::future::OptionFuture;
 use parking_lot::Mutex;
 use tokio::time::timeout;

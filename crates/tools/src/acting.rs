@@ -2,9 +2,10 @@
 
 use std::time::Duration;
 
-use berth_page::act::{Acted, Actor, Button, End, Field, Modifiers, Place, Point, Press, Typing};
+use berth_act::{Acted, Actor, Button, End, Field, Modifiers, Place, Point, Press, Typing};
+use berth_proto::v1;
 use berth_proto::v1::shortfall::Cause;
-use berth_proto::v1::{self, Outcome, click, clipboard};
+use berth_proto::v1::{Outcome, click, clipboard};
 use berth_reply::Failure;
 use serde_json::Value;
 
@@ -127,12 +128,12 @@ fn end_of_drag(end: v1::Place) -> Result<End, Failure> {
 pub fn clipboard(cx: &ToolCall, args: v1::Clipboard) -> Result<Outcome, Failure> {
     let call = cx.call(TIMEOUT);
     let text = match (args.action(), args.text) {
-        (clipboard::Action::Read, _) => match cx.context.read_clipboard(&call) {
+        (clipboard::Action::Read, _) => match berth_act::read_clipboard(&cx.context, &call) {
             text if text.is_empty() => "The clipboard is empty.".into(),
             text => Value::from(text).to_string(),
         },
         (clipboard::Action::Write, Some(text)) => {
-            cx.context.write_clipboard(&call, text);
+            berth_act::write_clipboard(&cx.context, &call, text);
             "The clipboard holds the text. Control+V pastes it.".into()
         }
         (clipboard::Action::Write, None) => {

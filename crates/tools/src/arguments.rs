@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use berth_page::Target;
+use berth_browser::Target;
 use berth_proto::v1;
 use berth_reply::Failure;
 

@@ -1,9 +1,10 @@
 //! The tools that change how a session presents itself.
 
-use berth_page::{Context, Device};
+use berth_browser::{Context, Device};
+use berth_proto::v1;
 use berth_proto::v1::configure_session::ColorScheme;
 use berth_proto::v1::outcome::Data;
-use berth_proto::v1::{self, Outcome, SessionSettings};
+use berth_proto::v1::{Outcome, SessionSettings};
 use berth_reply::Failure;
 use berth_sessions::Session;
 use berth_store::{Emulation, Position};

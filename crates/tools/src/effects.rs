@@ -1,9 +1,11 @@
 //! Adds to a tool's result what became of the requests that it set off.
 
-use berth_page::unsafe_requests::Purpose;
-use berth_page::{ActionStart, Context, Shortfall};
+use berth_act::{ActionStart, Shortfall};
+use berth_browser::Context;
+use berth_browser::unsafe_requests::Purpose;
+use berth_proto::v1;
 use berth_proto::v1::shortfall::Cause;
-use berth_proto::v1::{self, ErrorCode, Outcome};
+use berth_proto::v1::{ErrorCode, Outcome};
 use berth_reply::Failure;
 use berth_sessions::describe_lost;
 
@@ -20,8 +22,8 @@ impl Effects {
         match declared {
             v1::Effects::None => Self::None,
             v1::Effects::EarlierAction => Self::OfEarlierAction,
-            v1::Effects::Navigation => Self::OfNavigation(context.begin_action()),
-            v1::Effects::Action => Self::OfAction(context.begin_action()),
+            v1::Effects::Navigation => Self::OfNavigation(berth_act::begin_action(context)),
+            v1::Effects::Action => Self::OfAction(berth_act::begin_action(context)),
         }
     }
 

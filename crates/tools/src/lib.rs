@@ -1,7 +1,7 @@
 //! The tools that work on a session's pages, files and records.
 //!
 //! A tool is a function from its message in `tools.proto` to an `Outcome`. It turns arguments into the types of
-//! `berth_page`, starts the clock, and words the result. It checks no permission and waits for no turn: a
+//! the page-level crates, starts the clock, and words the result. It checks no permission and waits for no turn: a
 //! [`ToolCall`] is proof that both are done.
 //!
 //! What several tools need done around them is not written in each. [`ToolCall::on_page`] loads a restored tab,

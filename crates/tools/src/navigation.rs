@@ -1,11 +1,14 @@
 //! `navigate` and `wait_for`.
 
-use berth_page::{Arrival, Call, Condition, Destination, Tab, Until};
+use berth_browser::{Arrival, Call, Destination, Tab, Until};
 use berth_policy::Address;
+use berth_proto::v1;
 use berth_proto::v1::navigate::{History, WaitUntil};
 use berth_proto::v1::outcome::Data;
-use berth_proto::v1::{self, Navigated, Outcome};
+use berth_proto::v1::{Navigated, Outcome};
 use berth_reply::Failure;
+use berth_see::Condition;
+use berth_sitedata::{KeptTab, SiteData};
 
 use crate::arguments::{given, millis};
 use crate::tool_call::ToolCall;
@@ -27,7 +30,7 @@ pub async fn navigate(cx: &ToolCall, args: v1::Navigate) -> Result<Outcome, Fail
     let call = cx.call(millis(args.timeout()));
     let going_to = if let Destination::Address(address) = &destination { Some(address) } else { None };
     let tab = departing_tab(cx, &call, going_to).await?;
-    Box::pin(cx.context.clear_navigation(&tab, &call, &destination)).await?;
+    Box::pin(berth_act::clear_navigation(&cx.context, &tab, &call, &destination)).await?;
     if let Destination::Reload { resends } = &mut destination
         && tab.shows_answer_to_form()
     {
@@ -64,7 +67,7 @@ pub async fn visit(cx: &ToolCall, url: &str, observe: bool) -> Result<Option<Str
     let (address, call) = (Address::parse(url)?, cx.call(millis(v1::Navigate::default().timeout())));
     let tab = departing_tab(cx, &call, Some(&address)).await?;
     let destination = Destination::Address(address);
-    Box::pin(cx.context.clear_navigation(&tab, &call, &destination)).await?;
+    Box::pin(berth_act::clear_navigation(&cx.context, &tab, &call, &destination)).await?;
     let arrival = tab.navigate(&call, destination, Until::Load).await?;
     if let Some(status @ 400..) = arrival.status {
         tab.note(format!("The site answered HTTP {status}."));
@@ -75,17 +78,17 @@ pub async fn visit(cx: &ToolCall, url: &str, observe: bool) -> Result<Option<Str
 /// Returns the active tab, or a new one if there is none. A restored page is not loaded only to be left.
 async fn departing_tab(cx: &ToolCall, call: &Call, going_to: Option<&Address>) -> Result<Tab, Failure> {
     if cx.context.tabs().is_empty() {
-        return Ok(cx.context.open_tab(call).await?);
+        return Ok(SiteData::of(&cx.context).open_tab(call).await?);
     }
-    cx.context.tab(cx.context.active_index()).await?.revive(call, going_to).await?;
+    KeptTab::of(&cx.context.tab(cx.context.active_index()).await?).revive(call, going_to).await?;
     Ok(cx.context.active_tab()?)
 }
 
 async fn first_screen(tab: &Tab, call: &Call, arrival: &Arrival, observe: bool) -> Option<String> {
     if arrival.shown {
-        tab.mark_navigated();
+        KeptTab::of(tab).mark_navigated();
     }
-    if observe && arrival.shown { tab.glance(call).await } else { None }
+    if observe && arrival.shown { berth_see::first_screen_or_note(tab, call).await } else { None }
 }
 
 pub async fn wait_for(cx: &ToolCall, args: v1::WaitFor) -> Result<Outcome, Failure> {
@@ -106,7 +109,7 @@ pub async fn wait_for(cx: &ToolCall, args: v1::WaitFor) -> Result<Outcome, Failu
     }
     let mut said = Vec::new();
     if !conditions.is_empty() {
-        cx.context.active_tab()?.wait_for(&call, &conditions).await?;
+        berth_see::wait_for(&cx.context.active_tab()?, &call, &conditions).await?;
         let met: Vec<_> = conditions.iter().map(ToString::to_string).collect();
         said.push(format!("Now {}.", met.join(" and ")));
     }

@@ -2,9 +2,10 @@
 
 use std::time::Duration;
 
-use berth_page::PageTool;
-use berth_page::act::Actor;
-use berth_proto::v1::{self, Outcome};
+use berth_act::Actor;
+use berth_browser::PageTool;
+use berth_proto::v1;
+use berth_proto::v1::Outcome;
 use berth_record::quoted;
 use berth_reply::{DATA_CHARS, Failure, shorten};
 use serde_json::{Value, json};

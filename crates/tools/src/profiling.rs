@@ -3,12 +3,13 @@
 use std::fmt::Write;
 use std::time::Duration;
 
-use berth_page::Profiled;
 use berth_profile::{Function, Share, Summary, Tally};
+use berth_proto::v1;
 use berth_proto::v1::outcome::Data;
-use berth_proto::v1::{self, CpuProfile, ErrorCode, Outcome, cpu_profile};
+use berth_proto::v1::{CpuProfile, ErrorCode, Outcome, cpu_profile};
 use berth_record::quoted;
 use berth_reply::{DATA_CHARS, Failure, shorten};
+use berth_see::Profiled;
 use berth_store::Timestamp;
 
 use crate::arguments::millis;
@@ -24,17 +25,26 @@ const URL_CHARS: usize = 160;
 
 pub async fn start_profiling(cx: &ToolCall, args: v1::StartProfiling) -> Result<Outcome, Failure> {
     let index = args.tab_index.map_or(cx.context.active_index(), |index| index as usize);
-    cx.loaded_tab(index).await?.start_profiling(&cx.call(START_TIMEOUT), args.sampling_interval_us()).await?;
+    berth_see::start_profiling(
+        &cx.loaded_tab(index).await?,
+        &cx.call(START_TIMEOUT),
+        args.sampling_interval_us(),
+    )
+    .await?;
     let text = format!("Profiling tab {index}. Do what is slow, then call stop_profiling within 10 minutes.");
     Ok(Outcome { text, ..Outcome::default() })
 }
 
 pub async fn stop_profiling(cx: &ToolCall, args: v1::StopProfiling) -> Result<Outcome, Failure> {
     let none = || Failure::new(ErrorCode::NotFound, "No tab is being profiled. Call start_profiling first.");
-    let index = args.tab_index.map(|index| index as usize).or(cx.context.profiled_tab()).ok_or_else(none)?;
+    let index = args
+        .tab_index
+        .map(|index| index as usize)
+        .or(berth_see::profiled_tab(&cx.context))
+        .ok_or_else(none)?;
     let (tab, call) = (cx.context.tab(index).await?, cx.call(millis(args.timeout())));
     let Profiled { mut profile, terminated, navigated } =
-        tab.stop_profiling(&call, millis(args.terminate_after_ms())).await?;
+        berth_see::stop_profiling(&tab, &call, millis(args.terminate_after_ms())).await?;
     if navigated {
         tab.note("The tab navigated meanwhile. If it went to another site, the profile begins there.".into());
     }

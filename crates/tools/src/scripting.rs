@@ -1,15 +1,20 @@
 //! The tools that run with a page's own authority.
 
+use berth_act::{FetchRequest, Fetched};
+use berth_browser::Error;
+use berth_browser::text::defused;
 use berth_files::Size;
-use berth_page::{Error, FetchRequest, Fetched, defused};
 use berth_policy::Address;
+use berth_proto::v1;
 use berth_proto::v1::outcome::Data;
-use berth_proto::v1::{self, Evaluated, Outcome};
+use berth_proto::v1::{Evaluated, Outcome};
 use berth_reply::Failure;
+use berth_sitedata::KeptTab;
 use berth_text::Charset;
 use percent_encoding::percent_decode_str;
 
-use super::files::{self, Content, Excerpt};
+use super::files;
+use super::files::{Content, Excerpt};
 use crate::arguments::{given, millis};
 use crate::tool_call::ToolCall;
 
@@ -41,10 +46,11 @@ const DULL_HEADERS: [&str; 14] = [
 pub async fn evaluate(cx: &ToolCall, args: v1::Evaluate) -> Result<Outcome, Failure> {
     let tab = cx.loaded_tab(args.tab_index.map_or(cx.context.active_index(), |index| index as usize)).await?;
     // A script may only read, but it could also send the emptied form.
-    if tab.unseen_reload(cx.asked_at).is_some_and(|reload| reload.lost_input) {
+    if KeptTab::of(&tab).unseen_reload(cx.asked_at).is_some_and(|reload| reload.lost_input) {
         return Err(Box::pin(cx.withhold(&tab)).await);
     }
-    let result = cx.context.evaluate(&tab, &cx.call(millis(args.timeout())), &args.expression).await?;
+    let result =
+        berth_act::evaluate(&cx.context, &tab, &cx.call(millis(args.timeout())), &args.expression).await?;
     Ok(Outcome {
         text: result.clone(),
         data: Some(Data::Evaluated(Evaluated { result })),
@@ -68,7 +74,7 @@ pub async fn fetch(cx: &ToolCall, args: v1::Fetch) -> Result<Outcome, Failure> {
         max_bytes: LARGEST_BODY.min(cx.context.folders().artifacts.quota().file).0 as usize,
     };
     let acts = !request.is_safe();
-    let fetched = cx.context.fetch(&call, request).await.map_err(|error| match error {
+    let fetched = berth_act::fetch(&cx.context, &call, request).await.map_err(|error| match error {
         // Even a connection that was never made can be Chrome's second try.
         Error::NavigationFailed { ref url, .. } if acts => {
             Failure { message: format!("{url} gave no whole answer."), ..error.clone().into() }

@@ -2,10 +2,12 @@
 
 use std::time::Duration;
 
-use berth_page::see::{self, Format, SnapshotOptions, Subject};
+use berth_proto::v1;
 use berth_proto::v1::take_snapshot::Scope;
-use berth_proto::v1::{self, Image, Outcome, take_screenshot};
+use berth_proto::v1::{Image, Outcome, take_screenshot};
 use berth_reply::Failure;
+use berth_see as see;
+use berth_see::{Format, SnapshotOptions, Subject};
 
 use crate::arguments::{given, target};
 use crate::tool_call::ToolCall;

@@ -3,9 +3,11 @@
 use std::time::Duration;
 
 use berth_policy::Address;
+use berth_proto::v1;
 use berth_proto::v1::outcome::Data;
-use berth_proto::v1::{self, Outcome, PageList, TabSummary, page_list};
+use berth_proto::v1::{Outcome, PageList, TabSummary, page_list};
 use berth_reply::Failure;
+use berth_sitedata::SiteData;
 
 use super::navigation::visit;
 use crate::arguments::given;
@@ -16,7 +18,7 @@ const TIMEOUT: Duration = Duration::from_secs(10);
 pub async fn new_page(cx: &ToolCall, args: v1::NewPage) -> Result<Outcome, Failure> {
     let url = given(args.url.clone());
     url.as_deref().map(Address::parse).transpose()?;
-    let tab = cx.context.open_tab(&cx.call(TIMEOUT)).await?;
+    let tab = SiteData::of(&cx.context).open_tab(&cx.call(TIMEOUT)).await?;
     let page = match url {
         Some(url) => visit(cx, &url, args.observe()).await.inspect_err(|_| {
             tab.note("The new tab stays open, and is the active one.".into());

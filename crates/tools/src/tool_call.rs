@@ -4,12 +4,14 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use berth_page::act::Credential;
-use berth_page::{Call, Context, Tab};
+use berth_act::Credential;
+use berth_browser::{Call, Context, Tab};
 use berth_policy::Permit;
-use berth_proto::v1::{self, ErrorCode, Outcome, PageUse};
+use berth_proto::v1;
+use berth_proto::v1::{ErrorCode, Outcome, PageUse};
 use berth_reply::Failure;
 use berth_sessions::Session;
+use berth_sitedata::KeptTab;
 use futures_util::future::BoxFuture;
 
 use crate::arguments::millis;
@@ -57,7 +59,7 @@ impl ToolCall {
                 failure
             }
             ErrorCode::BrowserUnavailable if self.context.acts() != acts => {
-                berth_page::Error::after_acting(&failure.message).into()
+                berth_browser::Error::after_acting(&failure.message).into()
             }
             _ => failure,
         })
@@ -69,24 +71,28 @@ impl ToolCall {
         work: BoxFuture<'_, Result<Outcome, Failure>>,
     ) -> Result<Outcome, Failure> {
         let tab = self.loaded_tab(self.context.active_index()).await?;
-        if matches!(page, PageUse::Presses | PageUse::Fills) && tab.unseen_reload(self.asked_at).is_some() {
+        if matches!(page, PageUse::Presses | PageUse::Fills)
+            && KeptTab::of(&tab).unseen_reload(self.asked_at).is_some()
+        {
             return Err(Box::pin(self.withhold(&tab)).await);
         }
         if page == PageUse::Fills {
-            tab.mark_filled();
+            KeptTab::of(&tab).mark_filled();
         }
         let outcome = work.await?;
         if page == PageUse::Shows {
-            tab.mark_shown();
+            KeptTab::of(&tab).mark_shown();
         }
         Ok(outcome)
     }
 
     /// Returns `page_reloaded` with the first screen, for a call that was made for the page as it was before a reload.
     pub(crate) async fn withhold(&self, tab: &Tab) -> Failure {
-        let screen =
-            tab.glance(&self.call(LOOK_TIMEOUT)).await.map(|it| format!("\n{it}")).unwrap_or_default();
-        tab.mark_shown();
+        let screen = berth_see::first_screen_or_note(tab, &self.call(LOOK_TIMEOUT))
+            .await
+            .map(|it| format!("\n{it}"))
+            .unwrap_or_default();
+        KeptTab::of(tab).mark_shown();
         let message = format!(
             "Nothing was sent, because the page was reloaded after you last saw it: what was typed is gone, and old \
          refs are stale. Check it, fill in what is missing, then repeat the call if it is still wanted.{screen}"
@@ -104,7 +110,7 @@ impl ToolCall {
         let tab = self.context.tab(index).await?;
         let call = self.call(millis(v1::Navigate::default().timeout()));
         tab.admit(&call).await?;
-        tab.revive(&call, None).await?;
+        KeptTab::of(&tab).revive(&call, None).await?;
         Ok(tab)
     }
 }

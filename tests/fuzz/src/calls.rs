@@ -1,16 +1,13 @@
 //! What an agent sends: MCP's messages, a tool's arguments and the names of keys.
 
 #[allow(unused)]
-#[path = "../../../crates/page/src/act/keys.rs"]
-mod keys;
-#[allow(unused)]
 #[path = "../../../crates/mcp/src/message.rs"]
 mod message;
 
+use berth_act::Chord;
 use berth_proto::tools;
 use serde_json::{Value, json};
 
-use self::keys::Chord;
 use self::message::Line;
 use crate::{Target, texts};
 
@@ -76,7 +73,7 @@ fn keys(input: &[u8]) {
     let [text] = texts(input);
     let Ok(chord) = Chord::parse(&text) else { return };
     let mut held = Vec::new();
-    for event in chord.events() {
+    for event in chord.events().iter().map(|it| json!(it)) {
         if event["type"] == "keyUp" {
             assert_eq!(held.pop().as_ref(), Some(&event["key"]));
         } else {

@@ -21,17 +21,13 @@ mod failure;
 #[allow(unused)]
 #[path = "../../../crates/record/src/redact/mod.rs"]
 mod redact;
-#[allow(unused)]
-#[path = "../../../crates/page/src/text.rs"]
-mod text;
+
 #[allow(unused)]
 #[path = "../../../crates/egress/src/upstream.rs"]
 mod upstream;
 
 use std::sync::LazyLock;
 use std::{env, process};
-
-use berth_page::{Document, Element, Error, Result};
 
 struct Target {
     name: &'static str,

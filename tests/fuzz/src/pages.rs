@@ -1,15 +1,15 @@
 //! What a page or Chrome sends.
 
 #[allow(unused)]
-#[path = "../../../crates/page/src/see/outline.rs"]
+#[path = "../../../crates/see/src/outline.rs"]
 mod outline;
 
+use berth_browser::text::{address, defused, quoted};
 use berth_files::FileName;
 use berth_policy::judge;
 use berth_profile::Profile;
 use serde_json::value::RawValue;
 
-use crate::text::{address, defused, quoted};
 use crate::{Target, texts};
 
 pub const TARGETS: &[Target] = &[

@@ -3,10 +3,11 @@
 use std::collections::BTreeMap;
 use std::time::{Duration, SystemTime};
 
+use berth_act::{Credential, Part};
 use berth_logins::credentials::Totp;
-use berth_page::act::{Credential, Part};
+use berth_proto::v1;
 use berth_proto::v1::outcome::Data;
-use berth_proto::v1::{self, CredentialList, CredentialSummary, ErrorCode, Outcome};
+use berth_proto::v1::{CredentialList, CredentialSummary, ErrorCode, Outcome};
 use berth_reply::{Failure, shorten};
 use berth_sessions::Session;
 

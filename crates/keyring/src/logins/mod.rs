@@ -3,19 +3,21 @@
 mod loans;
 mod storage;
 
+use berth_browser::Context;
 use berth_logins::{Login, LoginName};
-use berth_page::Context;
-use berth_page::keep::{Part, StorageKey};
+use berth_proto::v1;
 use berth_proto::v1::outcome::Data;
-use berth_proto::v1::{self, ErrorCode, Outcome, StoredLogin};
+use berth_proto::v1::{ErrorCode, Outcome, StoredLogin};
 use berth_reply::Failure;
 use berth_sessions::blobs::Missing;
 use berth_sessions::{Session, blobs};
+use berth_sitedata::{Part, SiteData, StorageKey};
 use futures_util::{StreamExt, stream};
 
-pub use self::loans::{check_none_borrowed, site_tool_session_prefix};
 use crate::credentials::Holder;
 use crate::keyring::Keyring;
+
+pub use self::loans::{check_none_borrowed, site_tool_session_prefix};
 
 /// Each origin that is being written has a hidden page.
 const ORIGINS_AT_ONCE: usize = 4;
@@ -149,7 +151,7 @@ impl OpenedLogin {
         let Self { name, login, missing, seeded, .. } = self;
         let note = |text: String| session.notes.lock().add(&text);
         let (total, skipped) =
-            (login.cookies.len() as u32, context.set_cookies(&login.cookies).await? as u32);
+            (login.cookies.len() as u32, SiteData::of(context).set_cookies(&login.cookies).await? as u32);
         if skipped > 0 {
             note(format!("Skipped {skipped} of the {} of {name}: expired, or not valid.", cookies(total)));
         }
@@ -180,10 +182,10 @@ impl OpenedLogin {
     }
 }
 
-async fn import(context: &Context, login: &Login, key: &StorageKey) -> berth_page::Result<()> {
+async fn import(context: &Context, login: &Login, key: &StorageKey) -> berth_browser::Result<()> {
     let pieces = login.storage.iter().filter(|(piece, _)| piece.key == *key);
     let parts: Vec<_> = pieces.map(|(piece, json)| (piece.part, json.clone())).collect();
-    context.import(key, &parts).await
+    SiteData::of(context).import(key, &parts).await
 }
 
 fn outcome(text: String, data: Data) -> Outcome {

@@ -1,12 +1,12 @@
 //! One principal's saved logins in the store.
 
 use berth_logins::{Login, LoginName};
-use berth_page::keep::{Part, Piece};
 use berth_policy::Principal;
 use berth_proto::v1::{ErrorCode, StoredLogin};
 use berth_reply::Failure;
 use berth_sessions::blobs::{COOKIES, MISSING, Missing, TABS};
 use berth_sessions::{Session, blobs};
+use berth_sitedata::{Part, Piece, SiteData};
 use berth_store::{Blobs, Owner, Timestamp};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -123,7 +123,7 @@ impl Keyring<'_> {
     pub async fn of_session(self, session: &Session) -> Result<(Login, Missing), Failure> {
         let (mut login, missing) = self.read(&Owner::Session(session.id.clone())).await?.unwrap_or_default();
         let awake = session.awake().ok_or_else(|| Failure::unavailable("Chrome stopped."))?;
-        for (key, json) in awake.context.export_session_storage() {
+        for (key, json) in SiteData::of(&awake.context).export_session_storage() {
             login.storage.insert(Piece { key, part: Part::Session }, json);
         }
         Ok((login, missing))

@@ -1,7 +1,7 @@
 //! An operation that has passed the checks of its caller and its arguments.
 
 use berth_access::{Gates, Requested, ToolRequest};
-use berth_page::{Proposal, Step, TabKey};
+use berth_browser::{Proposal, Step, TabKey};
 use berth_policy::Principal;
 use berth_proto::tools::KeyArguments;
 use berth_proto::v1::operation::Kind;

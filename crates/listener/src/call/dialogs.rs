@@ -7,7 +7,7 @@ use std::collections::HashMap;
 use std::sync::{Arc, Weak};
 use std::time::Duration;
 
-use berth_page::Context;
+use berth_browser::Context;
 use berth_sessions::Session;
 use parking_lot::Mutex;
 use tokio::sync::{Mutex as Line, OwnedMutexGuard};

@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
+use berth_browser::Device;
 use berth_keyring::logins;
-use berth_page::Device;
 use berth_policy::{Address, HostRule};
 use berth_proto::v1::outcome::Data;
 use berth_proto::v1::{ErrorCode, OpenBrowserSession, Outcome, SessionList, SessionSummary};

@@ -13,10 +13,10 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use berth_access::{Audit, Caller, Gates, JournalEntry, permission_for};
+use berth_browser::{Context, TabKey};
 use berth_config::LiveSettings;
 use berth_files::Folder;
 use berth_keyring::{Keyring, Keyrings, credentials};
-use berth_page::{Context, TabKey};
 use berth_people::{Approvals, Asker, Takeovers};
 use berth_policy::{Opening, Permission, Permit, Yes};
 use berth_proto::v1::{ErrorCode, Outcome};
@@ -27,11 +27,12 @@ use parking_lot::Mutex;
 use tokio_util::sync::CancellationToken;
 
 use self::admitted::Admitted;
+use crate::metrics::Metrics;
+use crate::status::Reporter;
+
 pub(crate) use self::dialogs::Dialogs;
 pub(crate) use self::execute::Source;
 pub(crate) use self::site_tools::granted_site_tools;
-use crate::metrics::Metrics;
-use crate::status::Reporter;
 
 /// The executor runs calls. It has the parts that the way of a call needs, and gives each tool only those that the
 /// tool uses.
@@ -87,7 +88,7 @@ pub(crate) enum Reach {
 struct TabSwitch<'a> {
     context: &'a Context,
     from: TabKey,
-    call: berth_page::Call,
+    call: berth_browser::Call,
 }
 
 impl Drop for TabSwitch<'_> {
@@ -274,7 +275,7 @@ fn switch_tab<'a>(
     tab: &TabKey,
     permit: &Permit,
 ) -> Option<TabSwitch<'a>> {
-    let call = berth_page::Call::new(permit.clone(), Duration::ZERO);
+    let call = berth_browser::Call::new(permit.clone(), Duration::ZERO);
     let (from, index) = (context.active_key().filter(|it| it != tab)?, context.index_of(tab)?);
     context.switch_to(index, &call).ok()?;
     let note = format!("This was in tab {index}, where it was held. Your active tab stays the active one.");

@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use berth_access::{Caller, Decider, JournalEntry, Requested};
+use berth_browser::Proposal;
 use berth_config::{LiveSettings, Paths};
-use berth_page::Proposal;
 use berth_people::Asker;
 use berth_policy::Principal;
 use berth_policy::judge::Reason;

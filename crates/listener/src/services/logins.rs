@@ -5,11 +5,11 @@ use std::time::Duration;
 
 use berth_keyring::{Keyrings, logins};
 use berth_logins::{Login, MAX_LOGIN_MIB};
-use berth_page::keep::{Part, Piece, StorageKey};
 use berth_policy::Permission;
 use berth_proto::v1;
 use berth_proto::v1::logins_server::Logins;
 use berth_proto::v1::put_login_request::{Last, Part as Sent, Storage};
+use berth_sitedata::{Part, Piece, StorageKey};
 use tonic::{Request, Response, Status, Streaming};
 
 use super::sender::{Callers, Sender};

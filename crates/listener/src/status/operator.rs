@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use berth_page::Examined;
+use berth_browser::Examined;
 use berth_proto::VERSION;
 use berth_proto::v1::{ExamineReply, StatusReply, examine_reply, status_reply};
 use berth_reply::Failure;

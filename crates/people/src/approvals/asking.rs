@@ -5,7 +5,7 @@ use std::sync::Arc;
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 use berth_access::{Caller, JournalEntry, Requested, secret};
-use berth_page::{Proposal, TabKey};
+use berth_browser::{Proposal, TabKey};
 use berth_policy::judge::Reason;
 use berth_proto::v1::approval::Datum;
 use berth_proto::v1::{Approval, ErrorCode};

@@ -4,12 +4,13 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use berth_access::{Caller, Decider, Requested, SiteGrant};
-use berth_page::TabKey;
+use berth_browser::TabKey;
 use berth_policy::judge::Reason;
+use berth_proto::v1;
 use berth_proto::v1::call_reply::Result as Outcome;
 use berth_proto::v1::decision::Answer;
 use berth_proto::v1::shortfall::Cause;
-use berth_proto::v1::{self, CallReply, Decision, DecisionReply, ErrorCode};
+use berth_proto::v1::{CallReply, Decision, DecisionReply, ErrorCode};
 use berth_reply::Failure;
 use berth_store::SessionId;
 use futures_util::future::BoxFuture;

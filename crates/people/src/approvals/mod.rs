@@ -8,8 +8,8 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use berth_access::{Audit, Caller, Decider, Gates, Requested};
+use berth_browser::TabKey;
 use berth_config::LiveSettings;
-use berth_page::TabKey;
 use berth_policy::judge::Reason;
 use berth_proto::v1::{Approval, CallReply, ErrorCode};
 use berth_reply::{Failure, shorten};

@@ -5,10 +5,11 @@ use std::time::Duration;
 
 use berth_access::secret;
 use berth_keyring::Holder;
-use berth_page::live::Person;
+use berth_live::Person;
 use berth_policy::Principal;
+use berth_proto::v1;
 use berth_proto::v1::link::State;
-use berth_proto::v1::{self, HandBackRequest, Link};
+use berth_proto::v1::{HandBackRequest, Link};
 use berth_reply::Failure;
 use berth_sessions::Session;
 use berth_store::{Control, Timestamp};

@@ -1,8 +1,8 @@
 //! What happens when a person presses Done, before the session goes back: waiting for its pages, and saving its login.
 
 use berth_keyring::{Holder, logins};
+use berth_live::Person;
 use berth_logins::LoginName;
-use berth_page::live::Person;
 use berth_proto::v1::HandBackRequest;
 use berth_proto::v1::link::Obstacle;
 use berth_reply::Failure;

@@ -1,8 +1,8 @@
 //! Hands a viewer's messages to the page, within bounds.
 
+use berth_act::{Modifiers, Point};
 use berth_files::{FileName, on_disk};
-use berth_page::act::{Modifiers, Point};
-use berth_page::live::{Answer, Person, Phase, Step};
+use berth_live::{Answer, Person, Phase, Step};
 use berth_proto::v1::view_update::Kind as Update;
 use berth_proto::v1::viewer_message as wire;
 use berth_proto::v1::viewer_message::Kind as Message;

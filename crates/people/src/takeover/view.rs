@@ -5,11 +5,12 @@ use std::future::pending;
 use std::time::Duration;
 
 use berth_access::Decider;
-use berth_page::live::{Person, Prompt, Surroundings};
-use berth_page::{Call, Context};
+use berth_browser::{Call, Context};
+use berth_live::{Person, Prompt, Surroundings};
+use berth_proto::v1;
 use berth_proto::v1::view_update::{Ending, Kind as Update, Scene};
 use berth_proto::v1::viewer_message::{Kind as Message, Watch};
-use berth_proto::v1::{self, ViewUpdate, ViewerMessage, view_update};
+use berth_proto::v1::{ViewUpdate, ViewerMessage, view_update};
 use berth_reply::Failure;
 use berth_sessions::Session;
 use berth_store::Control;
@@ -205,7 +206,7 @@ impl<'a> View<'a> {
         loop {
             let tab = self.context.shown_tab();
             let showing = async {
-                let mut screencast = tab.as_ref()?.screencast(LONGEST_SIDE).await.ok()?;
+                let mut screencast = berth_live::screencast(tab.as_ref()?, LONGEST_SIDE).await.ok()?;
                 loop {
                     if !may_send {
                         self.seen.notified().await;
@@ -236,7 +237,8 @@ impl<'a> View<'a> {
         let mut sent = None;
         loop {
             self.person.iter().for_each(|person| person.follow_popup());
-            let surroundings = self.context.surroundings(&Call::new(permit.clone(), LOOK_TIMEOUT)).await;
+            let surroundings =
+                berth_live::surroundings(self.context, &Call::new(permit.clone(), LOOK_TIMEOUT)).await;
             let scene =
                 scene(surroundings, self.editing.lock().clone(), self.person.and_then(Person::prompt));
             if sent.replace(scene.clone()).as_ref() != Some(&scene) {
@@ -303,7 +305,7 @@ impl<'a> View<'a> {
 }
 
 fn scene(all: Surroundings, editing: String, prompt: Option<Prompt>) -> Scene {
-    let option = |it: berth_page::live::Choice| view_update::prompt::Option {
+    let option = |it: berth_live::Choice| view_update::prompt::Option {
         label: it.label,
         group: it.group,
         disabled: it.disabled,

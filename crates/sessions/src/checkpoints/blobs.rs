@@ -2,11 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use berth_page::keep::{Part, Piece, StorageKey};
+use berth_sitedata::{Part, Piece, StorageKey};
 
-/// A JSON list of [`berth_page::keep::Cookie`].
+/// A JSON list of [`berth_sitedata::Cookie`].
 pub const COOKIES: &str = "cookies";
-/// The blob that holds [`berth_page::keep::SavedTabs`] as JSON. A saved login has none.
+/// The blob that holds [`berth_sitedata::SavedTabs`] as JSON. A saved login has none.
 pub const TABS: &str = "tabs";
 /// The blob that holds [`Missing`] as JSON.
 pub const MISSING: &str = "missing";

@@ -3,14 +3,15 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use berth_page::Context;
-use berth_page::keep::{Cookie, Loader, SavedTabs};
+use berth_browser::Context;
 use berth_reply::{Failure, shorten};
+use berth_sitedata::{Cookie, Loader, SavedTabs, SiteData};
 use berth_store::{Owner, Store, Timestamp};
 use futures_util::FutureExt;
 use serde::de::DeserializeOwned;
 
-use super::blobs::{self, COOKIES, MISSING, Missing, TABS};
+use super::blobs;
+use super::blobs::{COOKIES, MISSING, Missing, TABS};
 use super::writer::{Digest, digest};
 
 /// The most of an address that any list of sessions shows.
@@ -59,7 +60,7 @@ impl Checkpoint {
     ) -> Result<Vec<String>, Failure> {
         let now = Timestamp::now().0 as f64 / 1000.0;
         let unexpired = self.cookies.iter().filter(|cookie| cookie.expires.is_none_or(|at| at > now));
-        let refused = context.set_cookies(&unexpired.cloned().collect::<Vec<_>>()).await?;
+        let refused = SiteData::of(context).set_cookies(&unexpired.cloned().collect::<Vec<_>>()).await?;
         self.carry_on(context, store, owner);
         // From here on they are no longer the session's, and so no reason to keep it from hibernating.
         let lost = blobs::describe(&std::mem::take(&mut self.missing))
@@ -81,8 +82,8 @@ impl Checkpoint {
             };
             loading.boxed()
         });
-        context.owe(self.digests.keys().filter_map(|name| blobs::piece_of(name)), &loader);
-        context.resume(self.tabs.clone());
+        SiteData::of(context).owe(self.digests.keys().filter_map(|name| blobs::piece_of(name)), &loader);
+        SiteData::of(context).resume(self.tabs.clone());
     }
 }
 

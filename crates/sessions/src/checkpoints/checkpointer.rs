@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::time::Duration;
 
-use berth_page::Context;
-use berth_page::keep::{Cookie, Exported, MAX_DATABASE_MIB, Part, Piece, SavedTabs};
+use berth_browser::Context;
 use berth_reply::{Failure, Notes};
+use berth_sitedata::{Cookie, Exported, MAX_DATABASE_MIB, Part, Piece, SavedTabs, SiteData};
 use berth_store::{Owner, Store};
 use futures_util::future::{join, join_all};
 use parking_lot::Mutex;
@@ -109,7 +109,7 @@ impl Checkpointer {
         let shared = &self.shared;
         // A frozen page has stored nothing since it was saved.
         if !self.is_frozen() {
-            shared.context.catch_up_on_storage(depth == Depth::Thorough).await;
+            SiteData::of(&shared.context).catch_up_on_storage(depth == Depth::Thorough).await;
         }
         tokio::join!(shared.look_for(&[Part::Local]), shared.look_for(&Part::IN_BUCKET));
         let turns: Vec<_> =
@@ -194,7 +194,7 @@ impl Shared {
     }
 
     fn last_tabs(&self) -> SavedTabs {
-        let (now, saved) = (self.context.saved_tabs(), self.saved.lock());
+        let (now, saved) = (SiteData::of(&self.context).saved_tabs(), self.saved.lock());
         // A Chrome that is told to quit closes its tabs first.
         if now.open.len() < saved.1.open.len() { saved.1.clone() } else { now }
     }
@@ -219,7 +219,8 @@ impl Shared {
 
     /// Returns the items of `parts` that have changed. Each has a track from here on.
     async fn look_for(&self, parts: &[Part]) -> Vec<Item> {
-        let items: Vec<_> = self.context.changed_pieces(parts).await.into_iter().map(Item::Storage).collect();
+        let items: Vec<_> =
+            SiteData::of(&self.context).changed_pieces(parts).await.into_iter().map(Item::Storage).collect();
         for item in &items {
             self.tracks.lock().entry(item.clone()).or_default();
         }
@@ -251,10 +252,10 @@ impl Shared {
     }
 
     async fn save_cookies_and_tabs(&self) -> Result<(), Failure> {
-        self.set_missing(OVERFLOWS, self.context.storage_overflows());
+        self.set_missing(OVERFLOWS, SiteData::of(&self.context).storage_overflows());
         // Before the cookies, whose coming shows that Chrome was not closing tabs on its way out.
-        let tabs = self.context.saved_tabs();
-        let now = (self.context.cookies().await?, tabs);
+        let tabs = SiteData::of(&self.context).saved_tabs();
+        let now = (SiteData::of(&self.context).cookies().await?, tabs);
         if now != *self.saved.lock() {
             let blobs = vec![json_blob(COOKIES, &now.0)?, json_blob(TABS, &now.1)?];
             self.chrome.confirm().await?;
@@ -265,7 +266,7 @@ impl Shared {
     }
 
     async fn save_piece(&self, piece: &Piece) -> Result<(), Failure> {
-        if !self.context.has_changed(piece) {
+        if !SiteData::of(&self.context).has_changed(piece) {
             return Ok(());
         }
         let exports = if piece.part == Part::Local { &self.local_exports } else { &self.database_exports };
@@ -278,7 +279,7 @@ impl Shared {
         };
         let is_crowded = piece.part == Part::Caches && self.writer.bytes().await? > CROWDED_BYTES;
         let room = if is_crowded { CROWDED_CACHE_BYTES } else { MAX_DATABASE_MIB << 20 };
-        self.context.export(piece, room, store).await
+        SiteData::of(&self.context).export(piece, room, store).await
     }
 
     /// Records what a blob lacks, and tells the agent what is new.

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use berth_page::Context;
+use berth_browser::Context;
 use berth_proto::v1::ErrorCode;
 use berth_reply::Failure;
 use berth_store::{Control, SessionRecord, Timestamp};

@@ -11,7 +11,7 @@ impl Session {
     /// Says what holds the session apart from calls, for whoever has the queue's turn.
     pub(crate) fn held_beyond_calls(&self) -> Option<&'static str> {
         let context = &self.awake()?.context;
-        let profiled = || context.profiled_tab().map(|_| "being profiled");
+        let profiled = || berth_see::profiled_tab(context).map(|_| "being profiled");
         context.is_downloading().then_some("downloading").or_else(profiled)
     }
 }

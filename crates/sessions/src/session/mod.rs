@@ -11,9 +11,9 @@ mod terms;
 use std::sync::Arc;
 use std::time::Duration;
 
+use berth_browser::Device;
 use berth_config::Settings;
 use berth_files::{Files, Folders, Quota, Size};
-use berth_page::Device;
 use berth_policy::Opening;
 use berth_record::{Logs, WeakRecorder};
 use berth_reply::Notes;
@@ -22,15 +22,16 @@ use parking_lot::Mutex;
 use tokio::sync::{Notify, OnceCell};
 use tokio_util::sync::CancellationToken;
 
-pub use self::control::ViewerSeat;
-pub use self::listing::status_word;
-pub use self::reports::describe_lost;
-pub use self::resting::RestReason;
 use crate::awake::Awake;
 use crate::checkpoints::{TabOverview, WriteLock};
 use crate::chrome::ANSWER_TIMEOUT;
 use crate::queue::Queue;
 use crate::resources::Resources;
+
+pub use self::control::ViewerSeat;
+pub use self::listing::status_word;
+pub use self::reports::describe_lost;
+pub use self::resting::RestReason;
 
 /// Refs are reserved in the store this many at a time, so that few calls wait for the disk.
 pub(crate) const REF_BLOCK: u64 = 1000;

@@ -1,7 +1,7 @@
 //! Tells the agent what happened beside its call, and what became of its pages' connections.
 
+use berth_browser::unsafe_requests::UnsafeRequest;
 use berth_egress_link::Report;
-use berth_page::unsafe_requests::UnsafeRequest;
 use berth_proto::v1::ErrorCode;
 use berth_reply::Failure;
 

@@ -6,6 +6,7 @@ use berth_files::on_disk;
 use berth_policy::Opening;
 use berth_proto::v1::SessionStatus;
 use berth_reply::{Failure, waiting_for};
+use berth_sitedata::SiteData;
 use berth_store::Timestamp;
 
 use super::{Phase, Session, quota};
@@ -95,7 +96,7 @@ impl Session {
     pub async fn checkpoint_now(&self) -> Result<(), Failure> {
         let Some(awake) = self.awake() else { return Ok(()) };
         awake.checkpointer.save(Depth::Thorough).await?;
-        awake.context.failed_restore().map_or(Ok(()), |origin| {
+        SiteData::of(&awake.context).failed_restore().map_or(Ok(()), |origin| {
             Err(Failure::unavailable(format!(
                 "What {origin} stores now cannot be saved, because its earlier storage could not be put back. \
                  Log in again in a new session."
@@ -116,8 +117,9 @@ impl Session {
         };
         let checkpointer = &awake.checkpointer;
         // The slow part comes first, while a call could still run. What fails here is tried again below.
-        let (_, has_typing) =
-            tokio::join!(checkpointer.save(Depth::Thorough), awake.context.has_unsent_typing());
+        let (_, has_typing) = tokio::join!(checkpointer.save(Depth::Thorough), async {
+            SiteData::of(&awake.context).has_unsent_typing().await
+        });
 
         let Some(_turn) = self.queue.try_turn("resting") else { return Ok(()) };
         if !is_unused() || self.held_beyond_calls().is_some() {

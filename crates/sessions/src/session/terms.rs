@@ -1,8 +1,8 @@
 //! The rules that hold for one session: its principal's, and what it adds to them.
 
+use berth_browser::Fence;
 use berth_config::Settings;
 use berth_egress_link::Rules;
-use berth_page::Fence;
 use berth_policy::network::Destination;
 use berth_policy::{AllowList, Principal, SessionTerms};
 use berth_proto::v1::ErrorCode;

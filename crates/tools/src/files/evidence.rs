@@ -1,9 +1,10 @@
 //! `save_page` as evidence: one file that shows what a page was, and whose hash is in the journal.
 
 use berth_access::JournalEntry;
-use berth_page::see::{self, Format, Picture, SnapshotOptions, Subject};
 use berth_proto::v1::Outcome;
 use berth_reply::Failure;
+use berth_see as see;
+use berth_see::{Format, Picture, SnapshotOptions, Subject};
 use berth_store::Timestamp;
 use sha2::{Digest, Sha256};
 

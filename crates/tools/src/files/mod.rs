@@ -10,21 +10,24 @@ use std::time::Duration;
 
 use berth_access::JournalEntry;
 use berth_files::{FileName, Folders, Stored, on_disk};
-use berth_page::see::{self, SavedAs, SavedPage};
 use berth_policy::Principal;
+use berth_proto::v1;
 use berth_proto::v1::artifacts::Action;
-use berth_proto::v1::{self, ErrorCode, Outcome, save_page};
+use berth_proto::v1::{ErrorCode, Outcome, save_page};
 use berth_reply::{Failure, Scrubbers};
+use berth_see as see;
+use berth_see::{SavedAs, SavedPage};
 use berth_sessions::Sessions;
 use berth_text::Charset;
 
 use self::evidence::save_evidence;
 use self::reading::Reader;
-pub use self::uploading::upload_file;
 use crate::arguments::given;
 use crate::ended_artifacts::EndedArtifacts;
 use crate::records;
 use crate::tool_call::ToolCall;
+
+pub use self::uploading::upload_file;
 
 pub(crate) use self::content::{Content, Excerpt};
 

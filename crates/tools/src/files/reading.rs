@@ -6,10 +6,10 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use berth_files::{FileName, Folder, Size, Stored, charset_of, on_disk};
-use berth_page::Fitted;
 use berth_proto::v1::{Image, Outcome};
 use berth_record::Scrubber;
 use berth_reply::Failure;
+use berth_see::Fitted;
 use berth_text::Charset;
 
 use super::{Content, Excerpt, bad_cursor, more, said};
@@ -99,7 +99,7 @@ impl Artifact {
         } else {
             String::new()
         };
-        let text = berth_page::defused(&part.text.replace("\r\n", "\n"));
+        let text = berth_browser::text::defused(&part.text.replace("\r\n", "\n"));
         Ok(said(format!("{}{hint}:\n{text}{}", self.stored, more(part.end, part.total))))
     }
 
@@ -119,7 +119,9 @@ impl Artifact {
             ))
         })?;
         let bytes = self.bytes(LARGEST_DECODED.0).await?;
-        let Some(fitted) = cx.context.fit_image(&cx.call(TIMEOUT), mime_type, &bytes, top).await? else {
+        let Some(fitted) =
+            berth_see::fit_image(&cx.context, &cx.call(TIMEOUT), mime_type, &bytes, top).await?
+        else {
             return if top > 0 { Err(bad_cursor()) } else { Ok(self.described("a damaged or vast image")) };
         };
         let Fitted { mime_type, base64, width, height, bottom, scale } = fitted;

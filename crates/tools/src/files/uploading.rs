@@ -2,9 +2,10 @@
 
 use std::fs::File;
 
+use berth_act::{Acted, Actor};
 use berth_files::{FileError, FileName, Folders, Stored, on_disk};
-use berth_page::act::{Acted, Actor};
-use berth_proto::v1::{self, ErrorCode, Outcome};
+use berth_proto::v1;
+use berth_proto::v1::{ErrorCode, Outcome};
 use berth_reply::Failure;
 
 use crate::arguments::{millis, target};

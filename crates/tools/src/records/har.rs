@@ -2,8 +2,8 @@
 
 use std::time::Duration;
 
+use berth_browser::Context;
 use berth_files::{FileName, on_disk};
-use berth_page::Context;
 use berth_proto::v1::Outcome;
 use berth_record::{Body, Query, Request, har};
 use berth_reply::Failure;

@@ -1,8 +1,9 @@
 //! One request, with its headers and as much of its bodies as Chrome still has.
 
-use berth_page::defused;
+use berth_browser::text::defused;
+use berth_proto::v1;
 use berth_proto::v1::outcome::Data;
-use berth_proto::v1::{self, ErrorCode, Outcome, request_list};
+use berth_proto::v1::{ErrorCode, Outcome, request_list};
 use berth_record::{Body, Headers, Request, quoted};
 use berth_reply::{Failure, shorten};
 use berth_sessions::Session;

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use berth_cdp::StartError;
 use berth_logins::{Cookie, Imported, Partition, Piece, Site, StorageKey, web_origin};
-use berth_page::keep::Profile;
+use berth_sitedata::Profile;
 use url::Url;
 
 /// The most origins whose storage is read. Each costs the person's Chrome a hidden page.
@@ -27,7 +27,7 @@ pub(super) enum Error {
     )]
     Remote(String),
     #[error("Cannot read that Chrome's cookies. Check that it is still running, then try again.")]
-    Cookies(#[source] berth_page::Error),
+    Cookies(#[source] berth_browser::Error),
     #[error(transparent)]
     TooOld(StartError),
 }

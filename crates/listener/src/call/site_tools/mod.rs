@@ -6,7 +6,7 @@ mod session;
 use std::sync::Arc;
 
 use berth_access::{Requested, secret};
-use berth_page::Proposal;
+use berth_browser::Proposal;
 use berth_people::Asker;
 use berth_policy::judge::Reason;
 use berth_policy::{Principal, PrincipalRules};

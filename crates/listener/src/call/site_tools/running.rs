@@ -3,13 +3,14 @@
 use std::time::Duration;
 
 use berth_access::Caller;
-use berth_page::see;
 use berth_policy::{Permission, Principal};
+use berth_proto::v1;
 use berth_proto::v1::operation::Kind;
 use berth_proto::v1::outcome::Data;
 use berth_proto::v1::shortfall::Cause;
-use berth_proto::v1::{self, ErrorCode, Operation, Outcome};
+use berth_proto::v1::{ErrorCode, Operation, Outcome};
 use berth_reply::{DATA_CHARS, Failure};
+use berth_see as see;
 use berth_sessions::Awake;
 use berth_sitetool::{SiteTool, Step};
 use parking_lot::Mutex;
@@ -148,13 +149,13 @@ fn is_of_site(runner: &Runner<'_>, url: &str) -> bool {
     here.zip(host(url)).is_some_and(|(here, there)| there == here || there.ends_with(&format!(".{here}")))
 }
 
-fn reading(runner: &Runner<'_>) -> Result<berth_page::Call, Failure> {
+fn reading(runner: &Runner<'_>) -> Result<berth_browser::Call, Failure> {
     let permit = runner.call.executor.gates.gate(&runner.call.caller.principal).admit(
         Permission::Read,
         &runner.active.session.terms(),
         None,
     )?;
-    Ok(berth_page::Call::new(permit, READING_TIMEOUT))
+    Ok(berth_browser::Call::new(permit, READING_TIMEOUT))
 }
 
 async fn is_signed_out(runner: &Runner<'_>, tool: &SiteTool) -> bool {

@@ -3,8 +3,8 @@
 
 use std::sync::Arc;
 
+use berth_browser::{Context, Device};
 use berth_keyring::{Keyrings, OpenedLogin, logins};
-use berth_page::{Context, Device};
 use berth_policy::Principal;
 use berth_proto::v1::ErrorCode;
 use berth_reply::Failure;

@@ -1,0 +1,215 @@
+//! Lists, checkboxes and radio buttons, native or drawn by the page.
+
+use berth_browser::text::quoted;
+use berth_browser::{Element, Error, Pace, Result, Target};
+use berth_policy::Permission;
+
+use crate::input::Press;
+use crate::keyboard::Typing;
+use crate::reach::{Approach, Purpose};
+use crate::script::{Choice, FieldKind, Kind, Named, Ready, Search};
+use crate::settle::{Gesture, Watch};
+use crate::{Acted, Actor, script};
+
+/// The element that takes a field's value.
+pub(crate) struct Control {
+    pub(crate) element: Element,
+    pub(crate) label: String,
+    pub(crate) kind: Kind,
+    takes_text: bool,
+    /// Whether typing into it may bring up options.
+    pub(crate) suggests: bool,
+}
+
+/// What was chosen, to be checked once the page has settled.
+pub(crate) struct Chosen {
+    labels: Vec<String>,
+    /// Of a radio group.
+    button: Option<Element>,
+}
+
+impl Actor<'_> {
+    pub async fn select(&self, target: &Target, values: &[String]) -> Result<Acted> {
+        self.call.require(Permission::Act)?;
+        let control = self.control(target).await?;
+        Box::pin(self.clear_choice(&control.element, values)).await?;
+        let mut watch = Watch::begin(self, &control.element.document, Gesture::Press).await?;
+        let chosen = self.quietly().choose(&control, values).await?;
+        let settled = watch.settle().await;
+        let complaint = control.holds_instead(&watch, &chosen).await?;
+        let is_altered = complaint.is_some();
+        let said =
+            complaint.unwrap_or_else(|| format!("Selected {} in {}.", listed(&chosen.labels), control.label));
+        Ok(watch.report(said, settled).await.altered_if(is_altered))
+    }
+
+    /// Waits for `target` to exist.
+    pub(crate) async fn existing(&self, target: &Target) -> Result<Element> {
+        Ok(Approach::new(&self.tab, self.call, target, Purpose::Exist).next().await?.element)
+    }
+
+    /// Waits for `target` to exist, and finds out what kind of field it is.
+    pub(crate) async fn control(&self, target: &Target) -> Result<Control> {
+        let Element { document, id } = self.existing(target).await?;
+        let FieldKind { named, kind, takes_text, suggests } =
+            document.call(&self.call.attempt(), script::field_kind(id)).await?;
+        Ok(Control {
+            label: named.label(&document)?,
+            element: document.element(named.id),
+            kind,
+            takes_text,
+            suggests,
+        })
+    }
+
+    pub(crate) async fn choose(&self, control: &Control, values: &[String]) -> Result<Chosen> {
+        match (control.kind, values) {
+            (Kind::Select, _) => {
+                Ok(Chosen { labels: self.choose_native(control, values).await?, button: None })
+            }
+            (Kind::Radio, [value]) => {
+                let Element { document, id } = &control.element;
+                match document.call(&self.call.attempt(), script::find_radio(*id, value)).await? {
+                    Ready::<Named>::Yes(button) => {
+                        let button = document.element(button.id);
+                        self.set_checked(&button, true).await?;
+                        Ok(Chosen { labels: values.to_vec(), button: Some(button) })
+                    }
+                    Ready::No(why) => Err(no_option(control, &why.words(document)?)),
+                }
+            }
+            (Kind::Radio | Kind::Check | Kind::Slider, _) | (_, []) => Err(Error::InvalidArguments(format!(
+                "{} is not a list that can take those values. Use click or fill_form.",
+                control.label
+            ))),
+            (Kind::List | Kind::Text, _) => {
+                let mut labels = Vec::new();
+                for value in values {
+                    labels.push(self.choose_drawn(control, value).await?);
+                }
+                Ok(Chosen { labels, button: None })
+            }
+        }
+    }
+
+    async fn choose_native(&self, control: &Control, values: &[String]) -> Result<Vec<String>> {
+        let (target, Element { document, id }) = (control.element.target()?, &control.element);
+        let mut pace = Pace::default();
+        // Options may still be on their way, as the cities are after a country was chosen.
+        loop {
+            Approach::new(&self.tab, self.call, &target, Purpose::Press).next().await?;
+            Box::pin(self.clear_choice(&control.element, values)).await?;
+            let watch = Watch::begin(self, document, Gesture::Press).await?;
+            match watch.act(script::choose(*id, values)).await? {
+                Some(Ready::Yes(labels)) => return Ok(labels),
+                // Its change handler has left the page, or opened a dialog.
+                None => return Ok(values.to_vec()),
+                Some(Ready::No(why)) if !pace.again(self.call).await => {
+                    return Err(no_option(control, &why.words(document)?));
+                }
+                Some(Ready::No(_)) => {}
+            }
+        }
+    }
+
+    /// Opens the list if it is closed, types into it or scrolls it to bring the option up, and clicks
+    /// that. Gives its label.
+    async fn choose_drawn(&self, control: &Control, value: &str) -> Result<String> {
+        let (target, Element { document, id }) = (control.element.target()?, &control.element);
+        document.call(&self.call.attempt(), script::note_options()).await?;
+        let (mut may_open, mut may_type, mut pace) = (true, control.takes_text, Pace::default());
+        loop {
+            let Search { open, found } =
+                document.call(&self.call.attempt(), script::find_option(*id, value)).await?;
+            match found {
+                Ready::Yes(choice) => match self.take(control, choice).await {
+                    // The list drew its rows anew before the click.
+                    Err(Error::StaleElement(_)) if pace.again(self.call).await => {}
+                    taken => return taken,
+                },
+                Ready::No(_) if std::mem::take(&mut may_open) && !open => {
+                    self.click_and_settle(&control.element).await?
+                }
+                Ready::No(_) if std::mem::take(&mut may_type) => {
+                    let typing = Typing { text: value, clear: true, ..Typing::default() };
+                    self.enter_text(Some(&target), &typing).await?.watch.settle().await;
+                }
+                Ready::No(why) => {
+                    if document.call(&self.call.attempt(), script::scroll_options()).await? {
+                        pace = Pace::default();
+                    }
+                    if !pace.again(self.call).await {
+                        let done = if control.takes_text { "opened and typed into" } else { "opened" };
+                        return Err(no_option(control, &format!("was {done}, but {}", why.words(document)?)));
+                    }
+                }
+            }
+        }
+    }
+
+    /// Clicks the option that says just what was typed, if typing has brought one up.
+    pub(crate) async fn take_suggestion(&self, control: &Control, text: &str) -> Result<Option<Chosen>> {
+        let Element { document, id } = &control.element;
+        let search: Search = document.call(&self.call.attempt(), script::find_option(*id, text)).await?;
+        let Ready::Yes(choice) = search.found else { return Ok(None) };
+        Ok(Some(Chosen { labels: vec![self.take(control, choice).await?], button: None }))
+    }
+
+    async fn take(&self, control: &Control, Choice { id, label, selected }: Choice) -> Result<String> {
+        if !selected {
+            self.click_and_settle(&control.element.document.element(id)).await?;
+        }
+        Ok(label)
+    }
+
+    pub(crate) async fn set_checked(&self, element: &Element, wanted: bool) -> Result<()> {
+        if self.is_checked(element).await? == wanted {
+            return Ok(());
+        }
+        self.click_and_settle(element).await
+    }
+
+    pub(crate) async fn is_checked(&self, element: &Element) -> Result<bool> {
+        element.document.call(&self.call.attempt(), script::is_checked(element.id)).await
+    }
+
+    async fn click_and_settle(&self, element: &Element) -> Result<()> {
+        self.click_element(&element.target()?, Press::PLAIN).await?.0.settle().await;
+        Ok(())
+    }
+}
+
+impl Control {
+    /// A sentence if the page did not take the choice, or has since changed it.
+    pub(crate) async fn holds_instead(&self, watch: &Watch<'_>, chosen: &Chosen) -> Result<Option<String>> {
+        let (Element { document, id }, label) = (&self.element, &self.label);
+        if let Some(button) = &chosen.button {
+            let checked = watch.ask_of(document, script::is_checked(button.id)).await?;
+            let complaint = format!("{} was clicked, but is not checked.", listed(&chosen.labels));
+            return Ok((checked == Some(false)).then_some(complaint));
+        }
+        if self.kind == Kind::Select {
+            let now = watch.ask_of(document, script::chosen(*id)).await?;
+            let complaint =
+                |now: Vec<String>| format!("{label} did not keep the choice: it holds {}.", listed(&now));
+            return Ok(now.filter(|now| *now != chosen.labels).map(complaint));
+        }
+        let shown = watch.ask_of(document, script::shows_instead(*id, &chosen.labels)).await?;
+        Ok(shown.flatten().map(|shown| {
+            let shown = if shown.is_empty() { "no choice".into() } else { quoted(&shown, 200) };
+            format!("Clicked the option {}, but {label} shows {shown}.", listed(&chosen.labels))
+        }))
+    }
+}
+
+fn listed(labels: &[String]) -> String {
+    let quoted: Vec<_> = labels.iter().take(20).map(|label| quoted(label, 80)).collect();
+    if quoted.is_empty() { "nothing".into() } else { quoted.join(", ") }
+}
+
+fn no_option(control: &Control, why: &str) -> Error {
+    Error::NoSuchElement(format!(
+        "{} {why}. Give the label or value of one that can be chosen.",
+        control.label
+    ))
+}

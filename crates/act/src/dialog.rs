@@ -1,0 +1,51 @@
+//! Answers `alert`, `confirm`, `prompt` and the question whether to leave a page.
+
+use std::time::Duration;
+
+use berth_browser::{Error, Result};
+use berth_policy::Permission;
+
+use crate::settle::{Marks, Watch};
+use crate::{Acted, Actor, settle};
+
+/// How long an accepted "leave this page?" may take to show as a navigation.
+const LEAVING: Duration = Duration::from_secs(2);
+
+impl Actor<'_> {
+    pub async fn handle_dialog(&self, accept: bool, text: Option<&str>) -> Result<Acted> {
+        let (kind, said) = self.dialog_to_answer(accept)?;
+        self.clear_answer(accept, text).await?;
+        let before = Marks::begin(&self.tab);
+        self.tab.answer_dialog(self.call, accept, text).await?;
+        let leaving = self.call.stage(LEAVING);
+        if kind == "beforeunload" && accept {
+            self.tab.until(&leaving, |state| before.is_past(state).then_some(())).await;
+        }
+        if let Some(watch) = Watch::resume(self, before).await? {
+            return watch.finish(said).await;
+        }
+        let mut acted = Acted::saying(said);
+        settle::await_navigation(&self.tab, &leaving, before).await;
+        settle::report_departure(self, before, &mut acted).await;
+        self.tab.end_action();
+        Ok(acted)
+    }
+
+    /// Answers without watching the page, which another call may be doing.
+    pub async fn only_answer_dialog(&self, accept: bool, text: Option<&str>) -> Result<String> {
+        let (_, said) = self.dialog_to_answer(accept)?;
+        self.clear_answer(accept, text).await?;
+        self.tab.answer_dialog(self.call, accept, text).await?;
+        Ok(said)
+    }
+
+    /// The kind of the open dialog, and what to say once it is answered.
+    fn dialog_to_answer(&self, accept: bool) -> Result<(String, String)> {
+        self.call.require(Permission::Act)?;
+        let dialog = self.tab.state().dialog.clone();
+        let dialog =
+            dialog.ok_or_else(|| Error::NotFound("No dialog is open. Go on with the page.".into()))?;
+        let said = format!("{} {dialog}.", if accept { "Accepted" } else { "Dismissed" });
+        Ok((dialog.kind, said))
+    }
+}

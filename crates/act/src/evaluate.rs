@@ -1,0 +1,218 @@
+//! Runs an agent's script in the page's own world.
+
+use berth_browser::text::quoted;
+use berth_browser::{Call, Context, Error, Evaluated, Result, Tab, lost};
+use berth_cdp::protocol::runtime;
+use berth_cdp::with;
+use berth_policy::Permission;
+use berth_record::{MARK, Scrubber};
+use serde::Deserialize;
+use serde_json::Value;
+
+use crate::hold;
+use crate::scan::{AgentsText, Cleared};
+use crate::taint::{begin_script, clear_for_script};
+
+const RUN_SCRIPT: &str = berth_scripts::RUN_SCRIPT;
+
+/// Leaves room for notes in a result of 20,000 characters.
+const MAX_JSON: usize = 18_000;
+/// The page sends this much more, so that a secret which lies across the cut is still recognised.
+const OVERLAP: usize = 8_000;
+const MAX_FIELD_SECRETS: usize = 100;
+
+/// What `js/main/run_script.js` returns.
+#[derive(Deserialize)]
+struct Report {
+    #[serde(flatten)]
+    ending: Ending,
+    /// The values of the document's password fields when the script ended.
+    passwords: Vec<String>,
+}
+
+#[derive(Deserialize)]
+#[serde(untagged)]
+enum Ending {
+    Returned { json: String, length: usize },
+    Thrown { thrown: String },
+}
+
+/// Stops a script that is still running when its call times out or is cancelled.
+struct Running<'a>(Option<&'a Tab>);
+
+impl Drop for Running<'_> {
+    fn drop(&mut self) {
+        if let Some(tab) = self.0.filter(|tab| tab.state().obstacle().is_none()) {
+            tab.session().post(runtime::TerminateExecutionParams::default());
+        }
+    }
+}
+
+/// Gives the script's result as JSON. One that is too long is cut, and comes as a string.
+///
+/// `approval` returns once the script may run. It is not started for a script that would be refused.
+async fn run_script(
+    context: &Context,
+    tab: &Tab,
+    call: &Call,
+    source: &str,
+    approval: impl Future<Output = Result<()>>,
+) -> Result<String> {
+    call.require(Permission::Script)?;
+    let Cleared { origin, mut field_secrets } = Box::pin(check_page(context, tab, call)).await?;
+    approval.await?;
+    begin_script(context, tab, &origin);
+    // The script may log them.
+    field_secrets.iter().for_each(|secret| context.recorder().conceal(secret));
+    let Report { ending, passwords } = send_script(tab, &call.renewed(), source).await?;
+
+    field_secrets.extend(passwords.into_iter().filter(|it| !AgentsText::of(tab).makes_up(it)));
+    let filter = ResultFilter::new(context.recorder().scrubber(), field_secrets);
+    match ending {
+        Ending::Returned { json, length } if length <= MAX_JSON => {
+            // The page's `JSON` may be its own, so what it wrote is parsed rather than trusted.
+            Ok(filter.json(berth_cdp::read_json(&json).unwrap_or_else(|_| json.into())).to_string())
+        }
+        Ending::Returned { json, length } => {
+            tab.note(format!("The result's JSON has {length} characters; this is its start, as a string. Return a part at a time."));
+            Ok(start_of(&filter.text(json)))
+        }
+        Ending::Thrown { thrown } => Err(Error::JavascriptError(format!(
+            "The script threw {}. Correct it and try again.",
+            quoted(&filter.text(thrown), 2000)
+        ))),
+    }
+}
+
+/// Waits for the document that the script will run in, and fails if that holds a secret.
+async fn check_page(context: &Context, tab: &Tab, call: &Call) -> Result<Cleared> {
+    loop {
+        tab.ready()?;
+        // A script sent now would run in the next page, perhaps after this call has timed out.
+        let settled = tab.until(call, |state| state.pending.is_none().then_some(state.documents));
+        let documents =
+            tab.wait(call, settled).await?.ok_or_else(|| tab.state().silence(call.allowed_ms()))?;
+        let cleared = clear_for_script(context, tab, &call.attempt()).await;
+        let is_same_page = tab.state().pending.is_none() && tab.state().documents == documents;
+        match cleared {
+            Err(Error::Timeout(_)) if is_same_page => {
+                drop(Running(Some(tab)));
+                return Err(Error::Timeout(
+                    "The page did not answer, so the script was not sent. Whatever the page was running was stopped. Try again."
+                        .into(),
+                ));
+            }
+            Ok(_) if !is_same_page && call.is_over() => {
+                return Err(tab.state().silence(call.allowed_ms()));
+            }
+            Ok(_) if !is_same_page => {}
+            cleared => return cleared,
+        }
+    }
+}
+
+async fn send_script(tab: &Tab, call: &Call, source: &str) -> Result<Report> {
+    let expression = format!("({RUN_SCRIPT})({}, {})", Value::from(source), MAX_JSON + OVERLAP);
+    let params =
+        with!(runtime::EvaluateParams::new(expression), await_promise = true, return_by_value = true);
+    let mut running = Running(Some(tab));
+    let reply = tab.wait(call, tab.session().send::<Evaluated>(params)).await;
+    let reply = reply.map_err(|error| match error {
+        Error::Timeout(_) => Error::Timeout(format!(
+            "The script gave no result in {} ms, and whatever the page was running was stopped. Check that it ends, or raise timeout.",
+            call.allowed_ms()
+        )),
+        error => sent(error),
+    })?;
+    running.0 = None;
+    let reply = reply.map_err(|error| match lost(tab, error) {
+        Error::StaleElement(_) => Error::ResultUncertain(
+            "The page navigated before the script gave its result. Take a snapshot to see where it is."
+                .into(),
+        ),
+        error => sent(error),
+    })?;
+    serde_json::from_value(reply.returned()?.value).map_err(|_| {
+        Error::JavascriptError(
+            "The page has replaced built-ins that returning a result needs. Use take_snapshot.".into(),
+        )
+    })
+}
+
+/// Takes known secrets, and the values of secret fields, out of a script's result.
+struct ResultFilter {
+    scrubbers: [Scrubber; 2],
+    /// The values that are too short for a scrubber, such as a card's security code.
+    short: Vec<String>,
+}
+
+impl ResultFilter {
+    fn new(known: Scrubber, mut values: Vec<String>) -> Self {
+        let of_fields = Scrubber::default();
+        values.truncate(MAX_FIELD_SECRETS);
+        values.iter().for_each(|value| of_fields.learn(value, true));
+        values.retain(|value| !value.is_empty() && !of_fields.knows(value));
+        Self { scrubbers: [known, of_fields], short: values }
+    }
+
+    fn text(&self, mut text: String) -> String {
+        if self.short.contains(&text) {
+            return MARK.into();
+        }
+        self.scrubbers.iter().for_each(|scrubber| scrubber.text(&mut text));
+        // One or two characters are found in any text.
+        let is_secret = |word: &str| word.len() > 2 && self.short.iter().any(|it| it == word);
+        let redact = |piece: &str| {
+            let word = piece.trim_end_matches(|it: char| !it.is_alphanumeric());
+            if is_secret(word) { piece.replacen(word, MARK, 1) } else { piece.into() }
+        };
+        text.split_inclusive(|it: char| !it.is_alphanumeric()).map(redact).collect()
+    }
+
+    /// Filters each string and number by itself, so that the result stays JSON.
+    fn json(&self, value: Value) -> Value {
+        match value {
+            Value::String(text) => self.text(text).into(),
+            Value::Number(number) => {
+                let digits = number.to_string();
+                if digits.len() > 2 && self.text(digits.clone()) != digits {
+                    MARK.into()
+                } else {
+                    number.into()
+                }
+            }
+            Value::Array(items) => items.into_iter().map(|item| self.json(item)).collect(),
+            Value::Object(members) => {
+                members.into_iter().map(|(name, member)| (self.text(name), self.json(member))).collect()
+            }
+            Value::Null | Value::Bool(_) => value,
+        }
+    }
+}
+
+/// Tells a tab that ended under the script from one that had ended before.
+fn sent(error: Error) -> Error {
+    let Error::TabGone(_) = error else { return error };
+    error.after("The script was sent, and may have had its effect.")
+}
+
+/// As much of `json` as still fits once it is quoted.
+fn start_of(json: &str) -> String {
+    let mut room = MAX_JSON;
+    let fits = |character: &char| {
+        room = room.saturating_sub(if matches!(character, '"' | '\\') { 2 } else { 1 });
+        room > 0
+    };
+    Value::from(json.chars().take_while(fits).collect::<String>()).to_string()
+}
+
+/// This is the one way to run an agent's script.
+pub async fn evaluate(context: &Context, tab: &Tab, call: &Call, source: &str) -> Result<String> {
+    let approval = async {
+        if !call.permit().is_judged() {
+            return Ok(());
+        }
+        hold::clear_script(context, tab, call, source).await
+    };
+    run_script(context, tab, call, source, approval).await
+}

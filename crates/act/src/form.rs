@@ -1,0 +1,262 @@
+//! Fills in several fields, checks that each has kept its value, and only then submits.
+
+use berth_browser::{Element, Error, Result, Target};
+use berth_policy::Permission;
+use serde_json::Value;
+
+use crate::choosing::{Chosen, Control};
+use crate::credential::Credential;
+use crate::hold::Entry;
+use crate::input::Press;
+use crate::keyboard::{Typing, read_back};
+use crate::keys::Chord;
+use crate::script::Kind;
+use crate::settle::{Gesture, Watch};
+use crate::{Acted, Actor, script};
+
+const MAX_SLIDER_STEPS: usize = 300;
+
+pub struct Field {
+    pub target: Target,
+    /// Text, a number, `true` or `false`, or a list of options.
+    pub value: Value,
+    /// Set when the value is that of one.
+    pub credential: Option<Credential>,
+}
+
+/// A field, and what it should now hold.
+struct Filled {
+    control: Control,
+    expected: Expected,
+}
+
+enum Expected {
+    Text(Element, String),
+    /// It was checked as it was filled in.
+    Credential,
+    Checked(bool),
+    Chosen(Chosen),
+    Position(f64),
+}
+
+impl Actor<'_> {
+    pub async fn fill(&self, fields: &[Field], submit: bool) -> Result<Acted> {
+        self.call.require(Permission::Act)?;
+        let entries: Vec<_> = (fields.iter())
+            .map(|it| Entry {
+                target: Some(&it.target),
+                text: texts_of(&it.value).unwrap_or_default().join(", "),
+                credential: it.credential.as_ref(),
+            })
+            .collect();
+        Box::pin(self.clear_entries(&entries, submit)).await?;
+        let main = self.tab.document(&self.call.attempt()).await?;
+        let mut watch = Watch::begin(self, &main, Gesture::Press).await?;
+        let mut filled = Vec::new();
+        for field in fields {
+            // Each field may take the whole timeout to become ready.
+            let call = self.call.renewed();
+            let done = Actor { call: &call, ..self.quietly() }.fill_one(field, filled.last()).await;
+            filled.push(done.map_err(|error| error.after(&progress(filled.len(), fields.len())))?);
+        }
+
+        let mut settled = watch.settle().await;
+        let (mut said, mut sound) = (Vec::new(), true);
+        for field in &filled {
+            let (remark, kept) = self.verify(&watch, field).await?;
+            said.extend(remark);
+            sound &= kept;
+        }
+        // The fields of a page that has gone cannot be read, and no later step can send them.
+        let is_altered = !sound && !watch.before.is_past(&self.tab.state());
+        let count = if filled.len() == 1 { "1 field".into() } else { format!("{} fields", filled.len()) };
+        said.insert(
+            0,
+            if sound { format!("Filled {count}.") } else { "Not every field kept its value.".into() },
+        );
+        if submit && sound {
+            let call = self.call.renewed();
+            let submitted = Actor { call: &call, ..self.quietly() }.submit(&filled).await;
+            said.push(
+                submitted.map_err(|error| error.after(&format!("Filled {count}, but did not submit.")))?,
+            );
+            settled = watch.settle().await;
+        } else if submit {
+            said.push("The form was not submitted.".into());
+        }
+        Ok(watch.report(said.join(" "), settled).await.altered_if(is_altered))
+    }
+
+    async fn fill_one(&self, field: &Field, previous: Option<&Filled>) -> Result<Filled> {
+        let Field { target, value, credential } = field;
+        let control = self.control(target).await?;
+        self.uncover(&control.element, previous).await?;
+        let unfit = |takes: &str| Error::InvalidArguments(format!("{} takes {takes}.", control.label));
+        let expected = match (control.kind, truth_of(value), texts_of(value)) {
+            _ if credential.is_some() => {
+                let (text, credential) = (value.as_str().unwrap_or_default(), credential.as_ref());
+                let typing = Typing { text, clear: true, credential, ..Typing::default() };
+                let typed = self.enter_text(Some(&control.element.target()?), &typing).await?;
+                typed.watch.ask(script::commit_field(typed.field.id)).await?;
+                Expected::Credential
+            }
+            (Kind::Check, Some(wanted), _) => self.fill_check(&control, wanted).await?,
+            (Kind::Radio, Some(true), _) if value.is_boolean() || value == "true" => {
+                self.fill_check(&control, true).await?
+            }
+            (Kind::Check, ..) => return Err(unfit("true or false")),
+            (Kind::Radio, ..) if value.is_boolean() => {
+                return Err(unfit("true, or the label of a button in its group"));
+            }
+            (Kind::Text, _, Some(texts)) if !value.is_array() => {
+                self.fill_text(&control, &texts.concat()).await?
+            }
+            (Kind::Slider, _, texts) => {
+                let number = texts.and_then(|it| it.concat().trim().parse::<f64>().ok());
+                self.slide(&control, number.filter(|it| it.is_finite()).ok_or_else(|| unfit("a number"))?)
+                    .await?
+            }
+            (Kind::Select | Kind::List | Kind::Radio, _, Some(texts)) => {
+                Expected::Chosen(self.choose(&control, &texts).await?)
+            }
+            _ => return Err(unfit("text as its value")),
+        };
+        Ok(Filled { control, expected })
+    }
+
+    /// Closes the calendar or list that typing into the previous field has left open over `next`.
+    async fn uncover(&self, next: &Element, previous: Option<&Filled>) -> Result<()> {
+        let Some(Filled { expected: Expected::Text(typed, _), .. }) = previous else { return Ok(()) };
+        let (document, question) = (&next.document, script::is_under_popup_of(typed.id, next.id));
+        if typed.document == *document && document.call(&self.call.attempt(), question).await? {
+            Box::pin(self.press(None, "Escape")).await?;
+        }
+        Ok(())
+    }
+
+    async fn fill_text(&self, control: &Control, text: &str) -> Result<Expected> {
+        let document = &control.element.document;
+        if control.suggests {
+            document.call(&self.call.attempt(), script::note_options()).await?;
+        }
+        let typing = Typing { text, clear: true, ..Typing::default() };
+        let mut typed = self.enter_text(Some(&control.element.target()?), &typing).await?;
+        if control.suggests && !text.is_empty() {
+            typed.watch.settle().await;
+            if let Some(chosen) = self.take_suggestion(control, text).await? {
+                return Ok(Expected::Chosen(chosen));
+            }
+        }
+        typed.watch.breathe().await?;
+        typed.check().await?;
+        typed.watch.ask(script::commit_field(typed.field.id)).await?;
+        Ok(Expected::Text(typed.field.clone(), typed.text.into()))
+    }
+
+    /// Steps a slider with the arrow keys, for as long as that brings it nearer.
+    async fn slide(&self, control: &Control, wanted: f64) -> Result<Expected> {
+        let (target, Element { document, id }) = (control.element.target()?, &control.element);
+        let mut last_gap = f64::INFINITY;
+        for presses in 0.. {
+            let call = self.call.renewed();
+            let now: Option<f64> = document.call(&call.attempt(), script::slider_value(*id)).await?;
+            let gap = wanted - now.unwrap_or(wanted);
+            if gap == 0.0 || gap.abs() >= last_gap {
+                break;
+            }
+            if presses == MAX_SLIDER_STEPS {
+                self.tab.note(format!(
+                    "A call moves a slider by {MAX_SLIDER_STEPS} steps at most. Call again, or use drag."
+                ));
+                break;
+            }
+            last_gap = gap.abs();
+            let key = Chord::parse(if gap > 0.0 { "ArrowUp" } else { "ArrowDown" })?;
+            Actor { call: &call, ..self.quietly() }.press_in(&target, &key).await?.0.breathe().await?;
+        }
+        Ok(Expected::Position(wanted))
+    }
+
+    async fn fill_check(&self, control: &Control, wanted: bool) -> Result<Expected> {
+        self.set_checked(&control.element, wanted).await.map(|()| Expected::Checked(wanted))
+    }
+
+    /// What there is to say about a field now, and whether it holds in essence what it was given.
+    async fn verify(
+        &self,
+        watch: &Watch<'_>,
+        Filled { control, expected }: &Filled,
+    ) -> Result<(Option<String>, bool)> {
+        let Control { element, label, .. } = control;
+        let complaint = match expected {
+            Expected::Text(field, text) => {
+                return match read_back(watch, field, label, text, true).await {
+                    Ok(reading) => Ok((Some(reading.words).filter(|_| !reading.exact), reading.sound)),
+                    Err(Error::ElementNotInteractable(kept_none)) => Ok((Some(kept_none), false)),
+                    Err(error) => Err(error),
+                };
+            }
+            Expected::Credential => None,
+            Expected::Chosen(chosen) => control.holds_instead(watch, chosen).await?,
+            Expected::Position(wanted) => {
+                match watch.ask_of(&element.document, script::slider_value(element.id)).await?.flatten() {
+                    Some(now) => (now != *wanted).then(|| format!("{label} stopped at {now}.")),
+                    None => Some(format!("{label} does not say where it is. Use drag.")),
+                }
+            }
+            Expected::Checked(wanted) => {
+                let now = watch.ask_of(&element.document, script::is_checked(element.id)).await?;
+                now.filter(|now| now != wanted)
+                    .map(|now| format!("{label} is {}.", if now { "still checked" } else { "not checked" }))
+            }
+        };
+        let sound = complaint.is_none();
+        Ok((complaint, sound))
+    }
+
+    /// Clicks the form's own button, or else presses Enter in the last text field.
+    async fn submit(&self, filled: &[Filled]) -> Result<String> {
+        for Element { document, id } in filled.iter().rev().map(|field| &field.control.element) {
+            if let Some(button) = document.call(&self.call.attempt(), script::submit_button(*id)).await? {
+                let button = document.element(button);
+                self.uncover(&button, filled.last()).await?;
+                let (mut watch, label) = self.click_element(&button.target()?, Press::PLAIN).await?;
+                watch.settle().await;
+                return Ok(format!("Clicked {label}."));
+            }
+        }
+        let last = filled
+            .iter()
+            .rev()
+            .find(|field| matches!(field.expected, Expected::Text(..) | Expected::Credential));
+        let none =
+            || Error::NoSuchElement("The fields have no submit button. Use click on what sends them.".into());
+        let target = last.ok_or_else(none)?.control.element.target()?;
+        let (mut watch, label) = self.press_in(&target, &Chord::parse("Enter")?).await?;
+        watch.settle().await;
+        Ok(format!("Pressed Enter in {label}."))
+    }
+}
+
+fn progress(done: usize, of: usize) -> String {
+    let before =
+        if done == 0 { "none was filled".into() } else { format!("the {done} before it were filled") };
+    format!("Stopped at field {} of {of}; {before}, and nothing was submitted.", done + 1)
+}
+
+fn truth_of(value: &Value) -> Option<bool> {
+    match texts_of(value)?.concat().trim().to_lowercase().as_str() {
+        "true" | "on" | "yes" | "checked" | "1" => Some(true),
+        "false" | "off" | "no" | "unchecked" | "0" => Some(false),
+        _ => None,
+    }
+}
+
+fn texts_of(value: &Value) -> Option<Vec<String>> {
+    let text = |value: &Value| match value {
+        Value::String(text) => Some(text.clone()),
+        Value::Number(_) | Value::Bool(_) => Some(value.to_string()),
+        _ => None,
+    };
+    value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice).iter().map(text).collect()
+}

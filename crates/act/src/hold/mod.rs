@@ -1,0 +1,160 @@
+//! Stops an action that a person must approve, before anything of it is sent.
+//!
+//! Each kind of action describes itself as a [`Deed`]. After a yes the same code runs again, and goes on
+//! only if the deed's fingerprint is the one that the person was shown.
+
+mod facts;
+mod input;
+mod visits;
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use berth_browser::text::clipped;
+use berth_browser::{Call, Context, Element, Error, Proposal, Result, Step, Tab};
+use berth_policy::judge::Reason;
+use berth_record::Redactor;
+use berth_see as see;
+use berth_types::web_origin;
+use serde_json::{Value, json};
+use sha2::{Digest, Sha256};
+
+pub(crate) use self::input::Entry;
+pub use self::visits::clear_navigation;
+pub(crate) use self::visits::clear_request;
+
+const PICTURE_PATIENCE: Duration = Duration::from_secs(10);
+const MOST_DATA: usize = 100;
+/// Of all values together.
+const DATA_CHARS: usize = 30_000;
+/// What each value may have, however long those before it were.
+const SHORT_VALUE: usize = 200;
+
+#[derive(Default)]
+pub(crate) struct Deed {
+    /// None for what no approvals hold.
+    reason: Option<Reason>,
+    action: String,
+    /// Where it happens.
+    url: String,
+    element: Option<Element>,
+    data: Vec<Datum>,
+    /// What else must stay as it is until the yes.
+    bound: Vec<String>,
+    /// The same, of what a page may change when the pointer comes.
+    wording: Vec<String>,
+    /// The part of that which tells the person what the control is for.
+    setting: Option<String>,
+    address: Option<String>,
+    step: Option<Step>,
+    /// Whether it is made of further deeds, which a yes to it covers.
+    has_steps: bool,
+}
+
+struct Datum {
+    name: String,
+    value: String,
+    shown: Shown,
+}
+
+#[derive(Clone, Copy)]
+enum Shown {
+    Hidden,
+    Redacted,
+    /// The agent's own code, of which the person must see every word.
+    Whole,
+}
+
+impl Deed {
+    /// In the tab's present document, and in no other.
+    fn in_tab(tab: &Tab, reason: Reason, action: String) -> Self {
+        let bound = vec![tab.target_id().into(), tab.state().documents.to_string()];
+        Self { reason: Some(reason), action, url: tab.url(), bound, ..Self::default() }
+    }
+
+    fn with(mut self, name: &str, value: impl Into<String>, shown: Shown) -> Self {
+        self.data.push(Datum { name: name.into(), value: value.into(), shown });
+        self
+    }
+
+    /// Of the document, the element and the data.
+    fn substance(&self) -> Value {
+        let data: Vec<_> = self.data.iter().map(|it| [&it.name, &it.value]).collect();
+        json!([self.element.as_ref().map(|it| (it.document.serial(), it.id)), data, self.bound, self.address])
+    }
+
+    fn fingerprint(&self) -> String {
+        hex::encode(Sha256::digest(json!([self.substance(), self.action, self.wording]).to_string()))
+    }
+
+    /// Returns if it may be sent. With no `tab`, the person gets no picture.
+    async fn clear(&self, context: &Context, tab: Option<&Tab>, call: &Call) -> Result<()> {
+        let permit = call.permit();
+        if let Some(yes) = permit.yes().filter(|yes| yes.fingerprint == self.fingerprint()) {
+            if self.has_steps {
+                yes.spend();
+            }
+            return Ok(());
+        } else if permit.unused_yes().is_some() {
+            return Err(Error::Changed);
+        }
+        let declared = call.is_declared().then_some(Reason::Declared);
+        let reason = self.reason.filter(|it| it.is_critical()).or(declared).or(self.reason);
+        let Some(reason) = reason.filter(|reason| permit.holds(*reason)) else { return Ok(()) };
+        let mut picture = None;
+        if let Some(tab) = tab {
+            picture =
+                Box::pin(see::outlined(tab, &call.stage(PICTURE_PATIENCE), self.element.clone())).await.ok();
+        }
+        let redactor = context.recorder().redactor();
+        let mut action = self.action.clone();
+        context.recorder().scrubber().text(&mut action);
+        Err(Error::Held(
+            String::new(),
+            Arc::new(Proposal {
+                reason,
+                origin: web_origin(self.url.trim_start_matches("blob:"))
+                    .unwrap_or_else(|| clipped(&self.url, 60)),
+                action,
+                data: self.shown_data(&redactor),
+                picture,
+                fingerprint: self.fingerprint(),
+                address: self.address.clone(),
+                step: self.step.clone(),
+            }),
+        ))
+    }
+
+    fn shown_data(&self, redactor: &Redactor) -> Vec<(String, String)> {
+        let mut room = DATA_CHARS;
+        let show = |Datum { name, value, shown }: &Datum| {
+            let most = room.max(SHORT_VALUE);
+            let mut text = match shown {
+                Shown::Hidden if !value.is_empty() => "(hidden)".into(),
+                Shown::Whole => clipped(value, most),
+                _ => redactor.field(name, &clipped(value, most)),
+            };
+            if let more @ 1.. = value.chars().count().saturating_sub(most) {
+                text += &format!(" ({more} more characters are not shown)");
+            }
+            room = room.saturating_sub(text.chars().count());
+            (clipped(name, 100), text)
+        };
+        let setting = self.setting.clone().map(|value| Datum {
+            name: "Text around it".into(),
+            value,
+            shown: Shown::Redacted,
+        });
+        let mut shown: Vec<_> = setting.iter().chain(self.data.iter().take(MOST_DATA)).map(show).collect();
+        if let more @ 1.. = self.data.len().saturating_sub(MOST_DATA) {
+            shown.push(("And".into(), format!("{more} more fields that are not shown")));
+        }
+        shown
+    }
+}
+
+/// Returns only if an agent's script may run now.
+pub(crate) async fn clear_script(context: &Context, tab: &Tab, call: &Call, source: &str) -> Result<()> {
+    let deed = Deed::in_tab(tab, Reason::Script, "Run a script".into());
+    Box::pin(deed.with("Script", source, Shown::Whole).clear(context, Some(tab), call)).await
+}

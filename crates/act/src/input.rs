@@ -1,0 +1,161 @@
+//! Sends input events. Each batch ends with nothing held, and is on its way before anything is
+//! awaited, so a cancelled call cannot leave a key or a button down.
+
+use berth_browser::{Call, Error, Result, Tab, lost};
+use berth_cdp::protocol::input;
+use berth_cdp::protocol::input::{
+    DispatchDragEventType, DispatchKeyEventParams, DispatchMouseEventParams, DispatchMouseEventType as Mouse,
+    MouseButton,
+};
+use berth_cdp::{AnyCommand, Command, Ignored, Reply, with};
+use futures_util::future::try_join_all;
+use serde_json::{Value, json};
+
+use crate::keys::{Chord, Modifiers};
+use crate::script::Point;
+
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Button {
+    #[default]
+    Left,
+    Right,
+    Middle,
+}
+
+#[derive(Clone, Copy)]
+pub struct Press {
+    pub button: Button,
+    pub count: u32,
+    pub modifiers: Modifiers,
+}
+
+impl Press {
+    pub(crate) const PLAIN: Self = Self { button: Button::Left, count: 1, modifiers: Modifiers::NONE };
+
+    /// Such as `Shift+Double-click`.
+    pub(crate) fn verb(self) -> String {
+        let verb = match (self.button, self.count) {
+            (Button::Right, _) => "Right-click",
+            (Button::Middle, _) => "Middle-click",
+            (Button::Left, 2) => "Double-click",
+            (Button::Left, 3) => "Triple-click",
+            (Button::Left, _) => "Click",
+        };
+        format!("{}{verb}", self.modifiers)
+    }
+}
+
+pub struct Input(Vec<AnyCommand>);
+
+impl Input {
+    fn of(event: impl Command) -> Self {
+        Self(vec![AnyCommand::new(event)])
+    }
+
+    pub(crate) fn hover(Point { x, y }: Point) -> Self {
+        Self::of(DispatchMouseEventParams::new(Mouse::MouseMoved, x, y))
+    }
+
+    pub fn wheel(Point { x, y }: Point, by: Point) -> Self {
+        Self::of(with!(
+            DispatchMouseEventParams::new(Mouse::MouseWheel, x, y),
+            delta_x = by.x,
+            delta_y = by.y
+        ))
+    }
+
+    pub(crate) fn click(Point { x, y }: Point, Press { button, count, modifiers }: Press) -> Self {
+        let (button, held) = match button {
+            Button::Left => (MouseButton::Left, 1),
+            Button::Right => (MouseButton::Right, 2),
+            Button::Middle => (MouseButton::Middle, 4),
+        };
+        let event = |kind: Mouse, buttons: u8, count: u32| {
+            AnyCommand::new(with!(
+                DispatchMouseEventParams::new(kind, x, y),
+                button = button.clone(),
+                buttons = buttons,
+                click_count = count,
+                modifiers = modifiers.bits(),
+                force = if buttons == 0 { 0.0 } else { 0.5 },
+            ))
+        };
+        let clicks = (1..=count)
+            .flat_map(|n| [event(Mouse::MousePressed, held, n), event(Mouse::MouseReleased, 0, n)]);
+        let (downs, ups) = modifiers.events();
+        Self(keyed(downs).chain(clicks).chain(keyed(ups)).collect())
+    }
+
+    /// Presses or releases the left button alone. Whoever presses it must let it go, also when cancelled.
+    pub(crate) fn button(at: Point, down: bool) -> Self {
+        let mut both = Self::click(at, Press::PLAIN).0;
+        Self(vec![both.swap_remove(if down { 0 } else { 1 })])
+    }
+
+    /// Moves the pointer with the left button down.
+    pub(crate) fn haul(Point { x, y }: Point) -> Self {
+        Self::of(with!(
+            DispatchMouseEventParams::new(Mouse::MouseMoved, x, y),
+            button = MouseButton::Left,
+            buttons = 1,
+            force = 0.5
+        ))
+    }
+
+    /// The typed command would leave out an empty list of items, which Chrome requires.
+    pub(crate) fn drag(kind: DispatchDragEventType, Point { x, y }: Point, data: &Value) -> Self {
+        let event = json!({ "type": kind, "x": x, "y": y, "data": data });
+        Self(vec![AnyCommand::untyped(input::DispatchDragEventParams::IDENTIFIER, event)])
+    }
+
+    pub fn key(chord: &Chord) -> Self {
+        Self(keyed(chord.events()).collect())
+    }
+
+    /// Inserts text as an input method commits it, with no key events.
+    pub fn text(text: &str) -> Self {
+        Self::of(input::InsertTextParams::new(text))
+    }
+
+    pub fn post(self, tab: &Tab) {
+        drop(self.dispatch(tab));
+    }
+
+    /// What lets go of a key or a button is repeatable, and nothing else is.
+    fn dispatch(&self, tab: &Tab) -> Vec<Reply<Ignored>> {
+        let dispatch = |event: &AnyCommand| match event.params()["type"].as_str() {
+            Some("keyUp" | "mouseReleased" | "dragCancel") => tab.session().send_repeatable(event.clone()),
+            _ => tab.session().send(event.clone()),
+        };
+        if self.0.iter().any(|event| event.params()["type"] != "mouseMoved") {
+            tab.setup().count_act();
+        }
+        self.0.iter().map(dispatch).collect()
+    }
+
+    /// Returns once the page has handled the events, or has answered them with a dialog or by closing.
+    pub async fn send(&self, tab: &Tab, call: &Call) -> Result<()> {
+        tab.ready()?;
+        let handled = tab.wait(&call.attempt(), try_join_all(self.dispatch(tab))).await;
+        match handled.and_then(|handled| handled.map_err(|error| lost(tab, error))) {
+            Ok(_) | Err(Error::DialogOpen(_) | Error::StaleElement(_)) => Ok(()),
+            Err(Error::TabGone(_)) if tab.is_closed() => Ok(()),
+            Err(error @ Error::Timeout(_)) => Err(unanswered(error)),
+            Err(error) => Err(Error::after_acting(&error.to_string())),
+        }
+    }
+}
+
+/// Rewords a timeout that came after input was sent, so that nobody sends it again.
+pub(crate) fn unanswered(error: Error) -> Error {
+    let Error::Timeout(_) = error else { return error };
+    Error::Timeout(
+        "The input was sent, but the page has stopped answering; its script may be in an endless loop. \
+         Do not send it again: navigate away, close the tab, or wait_for its result."
+            .into(),
+    )
+}
+
+fn keyed(events: Vec<DispatchKeyEventParams>) -> impl Iterator<Item = AnyCommand> {
+    events.into_iter().map(AnyCommand::new)
+}

@@ -1,0 +1,316 @@
+//! Typing into a field, and reading it back.
+
+use std::time::Duration;
+
+use berth_browser::text::quoted;
+use berth_browser::{Element, Error, Result, Target};
+use berth_policy::Permission;
+
+use crate::credential::Credential;
+use crate::hold::Entry;
+use crate::input::Input;
+use crate::keys::Chord;
+use crate::listeners::hears_typing;
+use crate::reach::{Approach, Purpose, Reached};
+use crate::scan::AgentsText;
+use crate::script::{Between, Entered, ReadBack, Ready, TextKind, Verdict};
+use crate::settle::{Gesture, Watch};
+use crate::strokes::{Stroke, Strokes, lines_and_breaks};
+use crate::{Acted, Actor, script};
+
+/// Of a longer text only the end is typed key by key; the rest is inserted at once.
+const MAX_KEYS: usize = 200;
+const MAX_TYPING_TIME: Duration = Duration::from_secs(600);
+
+#[derive(Default)]
+pub struct Typing<'a> {
+    pub text: &'a str,
+    pub clear: bool,
+    pub submit: bool,
+    /// Between keys.
+    pub delay: Duration,
+    /// Set when the text is the value of one.
+    pub credential: Option<&'a Credential>,
+}
+
+/// A field that text was sent to.
+pub(crate) struct Typed<'a> {
+    pub(crate) watch: Watch<'a>,
+    pub(crate) label: String,
+    pub(crate) field: Element,
+    pub(crate) text: &'a str,
+    /// Whether it should hold nothing but the text.
+    whole: bool,
+    /// The name of the credential that the text is.
+    stored: Option<&'a str>,
+}
+
+impl Actor<'_> {
+    /// Types into `target`, or else at the caret of the field that has the focus.
+    pub async fn type_text(&self, target: Option<&Target>, typing: &Typing<'_>) -> Result<Acted> {
+        let entry = Entry { target, text: typing.text.into(), credential: typing.credential };
+        Box::pin(self.clear_entries(&[entry], typing.submit || typing.text.ends_with(['\r', '\n']))).await?;
+        let mut typed = self.enter_text(target, typing).await?;
+        // In a field of one line, a line break at the end can only mean Enter.
+        if !typing.submit && typed.text == typing.text {
+            let settled = typed.watch.settle().await;
+            let Reading { words, is_altered, .. } = typed.check().await?;
+            return Ok(typed.watch.report(words, settled).await.altered_if(is_altered));
+        }
+        typed.watch.breathe().await?;
+        let Reading { words: said, sound, is_altered, .. } = typed.check().await?;
+        let ending = match typed.watch.ask(script::aim_key(typed.field.id)).await? {
+            Some(aim) if sound && !matches!(aim.place, Some(Ready::No(_))) => {
+                let (enter, Typed { field, watch, .. }) = (Chord::parse("Enter")?, &typed);
+                let clearing = Box::pin(self.clear_key(&field.document, &enter, Some(field)));
+                clearing.await.map_err(|error| error.after(&format!("{said} Enter was not pressed.")))?;
+                if self.is_judged() {
+                    watch.ask(script::guard_key(field.id)).await?;
+                }
+                Input::key(&enter).send(&self.tab, self.call).await?;
+                "Pressed Enter."
+            }
+            _ => "Enter was not pressed.",
+        };
+        Ok(typed.watch.finish(format!("{said} {ending}")).await?.altered_if(is_altered))
+    }
+
+    pub(crate) async fn enter_text<'a>(
+        &'a self,
+        target: Option<&Target>,
+        typing: &Typing<'a>,
+    ) -> Result<Typed<'a>> {
+        self.call.require(Permission::Act)?;
+        if typing.delay.saturating_mul(typing.text.chars().count() as u32) > MAX_TYPING_TIME {
+            return Err(Error::InvalidArguments(
+                "With that delay, typing would take over 10 minutes. Lower it.".into(),
+            ));
+        }
+        let place = match (typing.clear, target) {
+            (true, _) => "all",
+            (false, Some(_)) => "end",
+            (false, None) => "caret",
+        };
+        let target = match target {
+            Some(target) => target.clone(),
+            None => Target::Ref(self.focused().await?.ok_or_else(no_focus)?.0.reference()?),
+        };
+        let (watch, Reached { element: field, label, .. }, entered) =
+            self.enter_field(&target, place, typing.credential).await?;
+        let text = if entered.kind == TextKind::Line {
+            typing.text.trim_end_matches(['\r', '\n'])
+        } else {
+            typing.text
+        };
+        if entered.secret {
+            self.context.recorder().conceal(text);
+            if typing.credential.is_none() {
+                AgentsText::of(&self.tab).add(text);
+            }
+        }
+        let (whole, stored) =
+            (typing.clear || entered.kind == TextKind::Value, typing.credential.map(|it| it.name.as_str()));
+        let typed = Typed { watch, label, field, text, whole, stored };
+        if let Some(credential) = typing.credential {
+            typed.fill_credential(credential).await?;
+        } else if entered.kind == TextKind::Value {
+            typed.set_value(&entered.example).await?;
+        } else {
+            self.send_keys(&typed, &entered, typing).await?;
+        }
+        Ok(typed)
+    }
+
+    async fn enter_field(
+        &self,
+        target: &Target,
+        place: &str,
+        credential: Option<&Credential>,
+    ) -> Result<(Watch<'_>, Reached, Entered)> {
+        let mut approach = Approach::new(&self.tab, self.call, target, Purpose::Text);
+        loop {
+            let reached = approach.next().await?;
+            let Element { document, id } = &reached.element;
+            let entering = async {
+                let call = &self.call.attempt();
+                if let Some(credential) = credential {
+                    self.admit_credential(credential, &reached).await?;
+                }
+                let (watch, _) = tokio::try_join!(
+                    Box::pin(Watch::begin(self, document, Gesture::Press)),
+                    Box::pin(document.page_window(call))
+                )?;
+                // In this order, since a page may add its listeners when the field gets the focus.
+                let entered = document.call(call, script::enter_field(*id, place));
+                let (entered, heard) = tokio::try_join!(biased; entered, hears_typing(document, call))?;
+                Ok((watch, entered, heard))
+            };
+            match entering.await {
+                Ok((watch, Ready::Yes(entered), heard)) => {
+                    return Ok((watch, reached, Entered { unheard: entered.unheard && !heard, ..entered }));
+                }
+                Ok((_, Ready::No(why), _)) => approach.reject(&reached.label, &why, document)?,
+                Err(error) => approach.survive(error)?,
+            }
+        }
+    }
+
+    async fn send_keys(&self, typed: &Typed<'_>, field: &Entered, typing: &Typing<'_>) -> Result<()> {
+        let mut strokes = Strokes::default();
+        if !field.placed {
+            strokes.press(if typing.clear { "Control+A" } else { "Control+End" })?;
+        }
+        // Typing replaces a selection, but a mask or an editor may not expect it to.
+        if typing.clear && !field.empty {
+            strokes.press("Backspace")?;
+        }
+        let text = typed.text.replace("\r\n", "\n");
+        let keys = match (typing.delay.is_zero(), field.unheard) {
+            (false, _) => usize::MAX,
+            (true, true) => 0,
+            (true, _) => MAX_KEYS,
+        };
+        match (field.kind, typing.delay.is_zero()) {
+            (TextKind::Rich, true) => strokes.write_in_editor(&text, keys),
+            (TextKind::Rich, false) => {
+                lines_and_breaks(&text).for_each(|part| strokes.write_in_editor(part, keys))
+            }
+            _ => strokes.write(&text, keys),
+        }
+        self.send_strokes(typed, &strokes.list, typing.delay).await
+    }
+
+    /// Sends each stroke only while the field has the focus, and once more if the guard blocked it.
+    async fn send_strokes(
+        &self,
+        typed: &Typed<'_>,
+        strokes: &[(Stroke<'_>, usize)],
+        delay: Duration,
+    ) -> Result<()> {
+        let (mut next, mut repeated) = (0_usize, false);
+        let mut just_focused = Some(Between { blocked: false, obstacle: None });
+        loop {
+            let between = match just_focused.take() {
+                None => typed.watch.ask(script::between_keys(next < strokes.len())).await?,
+                known => known,
+            };
+            let blocked = between.as_ref().is_some_and(|it| it.blocked);
+            next = next.saturating_sub(blocked.into());
+            let Some((stroke, sent)) = strokes.get(next) else { return Ok(()) };
+            let why = match between {
+                None => self.tab.state().obstacle().map_or(Ok("is on a page that is leaving".into()), Err)?,
+                Some(Between { obstacle: Some(why), .. }) => why.words(&typed.field.document)?,
+                Some(_) if blocked && repeated => "loses the focus at every key".into(),
+                Some(_) => {
+                    match stroke {
+                        Stroke::Input(input) => input.send(&self.tab, self.call).await?,
+                        Stroke::Paste { text, replaces } => {
+                            let taken = typed.watch.act(script::offer_paste(typed.field.id, text)).await?;
+                            next += if taken == Some(true) { *replaces } else { 0 };
+                        }
+                    }
+                    (next, repeated) = (next + 1, blocked);
+                    if !delay.is_zero() && next < strokes.len() {
+                        tokio::time::sleep(delay).await;
+                    }
+                    continue;
+                }
+            };
+            return Err(Error::ElementNotInteractable(format!(
+                "Typing stopped after {sent} characters: {} {why}. Take a snapshot to see the page.",
+                typed.label
+            )));
+        }
+    }
+}
+
+impl Typed<'_> {
+    async fn set_value(&self, example: &str) -> Result<()> {
+        let (id, value) = (self.field.id, self.text.trim());
+        if let Some(key) = self.watch.act(script::approach_value(id, value)).await?.flatten() {
+            self.watch.breathe().await?;
+            Input::key(&Chord::parse(&key)?).send(&self.watch.actor.tab, self.watch.actor.call).await?;
+            self.watch.breathe().await?;
+        }
+        match self.watch.act(script::set_value(id, value)).await? {
+            Some(false) => Err(Error::InvalidArguments(format!(
+                "{} does not take that value, and was left as it was. Give one of the form {example}.",
+                self.label
+            ))),
+            _ => Ok(()),
+        }
+    }
+
+    pub(crate) async fn check(&self) -> Result<Reading> {
+        if let Some(name) = self.stored {
+            return Ok(Reading {
+                words: format!("Filled {name} into {}.", self.label),
+                exact: true,
+                sound: true,
+                is_altered: false,
+            });
+        }
+        read_back(&self.watch, &self.field, &self.label, self.text, self.whole).await
+    }
+}
+
+/// What a field was found to hold.
+pub(crate) struct Reading {
+    pub(crate) words: String,
+    pub(crate) exact: bool,
+    /// Whether it is in essence what was typed.
+    pub(crate) sound: bool,
+    /// Whether it is known to be something else. A field whose page has gone is neither sound nor altered.
+    pub(crate) is_altered: bool,
+}
+
+/// `whole` says that the field should hold nothing but `text`.
+pub(crate) async fn read_back(
+    watch: &Watch<'_>,
+    field: &Element,
+    label: &str,
+    text: &str,
+    whole: bool,
+) -> Result<Reading> {
+    let read = watch.ask_of(&field.document, script::read_back(field.id, text, whole)).await?;
+    let Some(ReadBack { verdict, value }) = read else {
+        return Ok(Reading {
+            words: format!("Typed into {label}, which could not be read back."),
+            exact: false,
+            sound: false,
+            is_altered: false,
+        });
+    };
+    let value = value.map(|value| quoted(&value, 300));
+    let holds = value.as_deref().unwrap_or("something else (hidden)");
+    let words = match verdict {
+        Verdict::Exact if text.is_empty() && whole => format!("Cleared {label}."),
+        Verdict::Exact => format!("Typed into {label}."),
+        Verdict::Reformatted => format!("Typed into {label}, which reformatted it: it holds {holds}."),
+        Verdict::Altered => format!("{label} did not keep the text as typed: it holds {holds}."),
+        Verdict::Refused => {
+            return Err(Error::ElementNotInteractable(format!(
+                "{label} got the keys but kept none of the text: it holds {}. Check what the field accepts.",
+                value.as_deref().unwrap_or("what it did before")
+            )));
+        }
+    };
+    let is_altered = verdict == Verdict::Altered;
+    Ok(Reading { words, exact: verdict == Verdict::Exact, sound: !is_altered, is_altered })
+}
+
+fn no_focus() -> Error {
+    Error::InvalidArguments("No field has the focus. Give a ref or a selector.".into())
+}
+
+impl Typed<'_> {
+    pub(crate) async fn fill_credential(&self, Credential { name, .. }: &Credential) -> Result<()> {
+        match self.watch.act(script::fill_credential(self.field.id, self.text)).await? {
+            Some(false) => Err(Error::ElementNotInteractable(format!(
+                "{} did not keep {name} as it was given. Take a snapshot, or use request_human_takeover.",
+                self.label
+            ))),
+            _ => Ok(()),
+        }
+    }
+}

@@ -1,0 +1,72 @@
+//! Pressing one key or chord.
+
+use berth_browser::text::quoted;
+use berth_browser::{Element, Result, Target};
+use berth_policy::Permission;
+
+use crate::input::Input;
+use crate::keys::Chord;
+use crate::reach::{Approach, Purpose, Reached};
+use crate::script::Focused;
+use crate::settle::{Gesture, Watch};
+use crate::{Acted, Actor, script};
+
+impl Actor<'_> {
+    /// Presses a chord in `target`, or else wherever the focus is.
+    pub async fn press(&self, target: Option<&Target>, name: &str) -> Result<Acted> {
+        self.call.require(Permission::Act)?;
+        let chord = Chord::parse(name)?;
+        // The focus may move on between judging a key and sending it, so the key is tied to its element.
+        let focused = if target.is_none() && self.is_judged() { self.focused().await? } else { None };
+        let focused = focused.map(|(element, _)| element.target()).transpose()?;
+        let (watch, label) = match target.or(focused.as_ref()) {
+            Some(target) => self.press_in(target, &chord).await?,
+            None => self.press_at_focus(&chord).await?,
+        };
+        watch.finish(format!("Pressed {} in {label}.", quoted(name, 40))).await
+    }
+
+    async fn press_at_focus(&self, chord: &Chord) -> Result<(Watch<'_>, String)> {
+        let (document, label) = match self.focused().await? {
+            Some((element, label)) => (element.document, label),
+            None => (self.tab.document(&self.call.attempt()).await?, "the page".into()),
+        };
+        let watch = Watch::begin(self, &document, Gesture::of(chord)).await?;
+        self.clear_key(&document, chord, None).await?;
+        Input::key(chord).send(&self.tab, self.call).await?;
+        Ok((watch, label))
+    }
+
+    /// Returns once the key has reached the element, with that element's label.
+    pub(crate) async fn press_in(&self, target: &Target, chord: &Chord) -> Result<(Watch<'_>, String)> {
+        let mut approach = Approach::new(&self.tab, self.call, target, Purpose::Key);
+        loop {
+            let Reached { element: Element { document, id }, label, .. } = approach.next().await?;
+            let watch = Watch::begin(self, &document, Gesture::of(chord)).await?;
+            self.clear_key(&document, chord, Some(&document.element(id))).await?;
+            document.call(&self.call.attempt(), script::guard_key(id)).await?;
+            Input::key(chord).send(&self.tab, self.call).await?;
+            match watch.ask(script::drop_guard()).await?.and_then(|log| log.blocked) {
+                Some(why) => approach.reject(&label, &why, &document)?,
+                None => return Ok((watch, label)),
+            }
+        }
+    }
+
+    /// The element that has the focus, through frames, and its label.
+    pub(crate) async fn focused(&self) -> Result<Option<(Element, String)>> {
+        let call = &self.call.attempt();
+        let (mut within, mut found) = (Some(self.tab.document(call).await?), None);
+        while let Some(document) = within.take() {
+            let Some(Focused { named, frame }) = document.call(call, script::focused()).await? else {
+                break;
+            };
+            let element = document.element(named.id);
+            if frame {
+                within = element.content(call).await?;
+            }
+            found = Some((element, named.label(&document)?));
+        }
+        Ok(found)
+    }
+}

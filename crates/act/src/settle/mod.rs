@@ -1,0 +1,363 @@
+//! Waits for what an action started.
+
+mod account;
+mod replies;
+mod work;
+
+pub(crate) use self::account::report_departure;
+use std::time::Duration;
+
+use berth_browser::text::address;
+use berth_browser::{Call, Document, Error, Invocation, Result, Stage, State, Tab};
+use berth_see::Scene;
+use futures_util::FutureExt;
+use parking_lot::Mutex;
+use serde::de::DeserializeOwned;
+use serde_json::{Value, json};
+use tokio::time::Instant;
+
+use self::account::still_loading;
+use self::replies::Replies;
+use self::work::Work;
+use crate::clipboard::{Clip, Clipboard};
+use crate::keys::Chord;
+use crate::script::Traces;
+use crate::{Acted, Actor, input, script};
+
+/// The longest wait for an action's effects.
+pub(crate) const BUDGET: Duration = Duration::from_secs(2);
+/// Once something has changed, a timer further off than this is likelier to undo it than add to it.
+const NEAR_TIMER: Duration = Duration::from_millis(1000);
+/// Before a wait this long the page is looked at, for what may be gone by its end.
+const LONG_WAIT: Duration = Duration::from_millis(150);
+const LONGEST_ANIMATION_MS: u32 = 600;
+/// For reading the page afterwards.
+pub(crate) const LOOK: Duration = Duration::from_secs(5);
+
+/// The kind of input, which decides what is watched.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Gesture {
+    Press,
+    /// The only time that a page may read the session's clipboard.
+    Paste,
+    Hover,
+    Scroll,
+}
+
+/// A page from just before an action. Dropping it ends every watch and guard.
+pub(crate) struct Watch<'a> {
+    pub(crate) actor: &'a Actor<'a>,
+    pub(crate) document: Document,
+    pub(crate) gesture: Gesture,
+    work: Work,
+    pub(crate) scene: Option<Scene>,
+    pub(crate) before: Marks,
+}
+
+/// The tab's counters at one moment.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Marks {
+    pub(crate) documents: u64,
+    requests: u64,
+    replies: u64,
+    pub(crate) openings: u64,
+}
+
+/// The page as it was before an action that a dialog has stopped halfway.
+#[derive(Default)]
+pub(crate) struct Interrupted(pub(crate) Mutex<Option<Scene>>);
+
+/// How the wait ended.
+#[derive(Default)]
+pub(crate) struct Calm {
+    /// What the page was still waiting for, as a sentence.
+    pub(crate) unfinished: Option<String>,
+    /// What had changed halfway.
+    pub(crate) interim: Option<String>,
+    pub(crate) traces: Traces,
+}
+
+impl Gesture {
+    pub(crate) fn of(chord: &Chord) -> Self {
+        if chord.pastes() { Self::Paste } else { Self::Press }
+    }
+
+    fn events(self) -> &'static [&'static str] {
+        match self {
+            Self::Press | Self::Paste => &[
+                "dragend",
+                "copy",
+                "cut",
+                "pointerdown",
+                "mousedown",
+                "pointerup",
+                "mouseup",
+                "click",
+                "dblclick",
+                "contextmenu",
+                "keydown",
+                "keyup",
+                "input",
+                "change",
+                "focusin",
+                "drop",
+                "paste",
+                "hashchange",
+                "popstate",
+                "toggle",
+            ],
+            Self::Hover => &["pointerover", "pointermove", "mouseover", "mousemove", "mouseout"],
+            Self::Scroll => &["wheel", "scroll", "scrollend"],
+        }
+    }
+}
+
+impl Marks {
+    pub(crate) fn begin(tab: &Tab) -> Self {
+        let requests = tab.begin_action();
+        let state = tab.state();
+        Self {
+            documents: state.documents,
+            requests,
+            replies: state.requests.sockets.replies(),
+            openings: state.openings,
+        }
+    }
+
+    /// Whether the page that was acted on can no longer be asked anything.
+    pub(crate) fn is_past(&self, state: &State) -> bool {
+        state.pending.is_some() || state.documents != self.documents || state.obstacle().is_some()
+    }
+}
+
+impl<'a> Watch<'a> {
+    pub(crate) async fn begin(actor: &'a Actor<'a>, document: &Document, gesture: Gesture) -> Result<Self> {
+        let (tab, call) = (&actor.tab, &actor.call.attempt());
+        let scene = async {
+            match (actor.observe, gesture) {
+                (false, _) => Ok(None),
+                (true, Gesture::Scroll) => Scene::capture_view(tab, call).await.map(Some),
+                (true, _) => Scene::capture(tab, call).await.map(Some),
+            }
+        };
+        let clip = (gesture == Gesture::Paste).then(|| Clipboard::of(actor.context).get());
+        document.post(script::begin_action(clip.as_ref()));
+        let work =
+            Work::watch(document, call, gesture.events(), clip.as_ref().map(|clip| clip.text.as_str()));
+        let (work, scene) = tokio::join!(work.boxed(), scene.boxed());
+        Ok(Self {
+            actor,
+            document: document.clone(),
+            gesture,
+            work: work?,
+            scene: scene?,
+            before: Marks::begin(tab),
+        })
+    }
+
+    /// For an action that a dialog began in the middle of, when the page could not be looked at.
+    pub(crate) async fn resume(actor: &'a Actor<'a>, before: Marks) -> Result<Option<Self>> {
+        let tab = &actor.tab;
+        let begun = async { Self::begin(actor, &tab.document(actor.call).await?, Gesture::Press).await };
+        let watch = unless_past(tab, before, begun).await?;
+        Ok(watch.map(|mut watch| {
+            watch.before = before;
+            let interrupted = tab.page_data().get::<Interrupted>().0.lock().take();
+            watch.scene = interrupted.filter(|_| actor.observe).or(watch.scene.take());
+            watch
+        }))
+    }
+
+    /// Asks the document that was acted on. None if the action has taken that away.
+    pub(crate) async fn ask<R: DeserializeOwned>(&self, question: Invocation<R>) -> Result<Option<R>> {
+        self.ask_of(&self.document, question).await
+    }
+
+    /// Calls a function that changes the page in place of input, in the document that was acted on.
+    pub(crate) async fn act<R: DeserializeOwned>(&self, question: Invocation<R>) -> Result<Option<R>> {
+        self.actor.tab.setup().count_act();
+        self.ask(question).await
+    }
+
+    pub(crate) async fn ask_of<R: DeserializeOwned>(
+        &self,
+        document: &Document,
+        question: Invocation<R>,
+    ) -> Result<Option<R>> {
+        let call = self.actor.call.attempt();
+        self.unless_past(Box::pin(document.call(&call, question))).await.map_err(input::unanswered)
+    }
+
+    async fn unless_past<T>(&self, question: impl Future<Output = Result<T>>) -> Result<Option<T>> {
+        unless_past(&self.actor.tab, self.before, question).await
+    }
+
+    /// Lets the page run what the input so far has queued.
+    pub(crate) async fn breathe(&self) -> Result<()> {
+        self.unless_past(self.work.rest(&self.actor.call.attempt(), Duration::ZERO)).await.map(drop)
+    }
+
+    /// Waits for the action's effects, and adds them to `text`, which says what was done.
+    pub(crate) async fn finish(mut self, text: String) -> Result<Acted> {
+        let settled = self.settle().await;
+        if let Some(changed) = settled.calm.traces.changed_amount.as_ref().filter(|it| it.is_input_withheld) {
+            return Err(Error::ValueNotKept(format!(
+                "{} So the rest of the input was kept from the page, and no form was sent. Correct the field, or \
+                 repeat the action if that value is right.",
+                changed.words(&self.document)
+            )));
+        }
+        Ok(self.report(text, settled).await)
+    }
+
+    /// The wait alone, for a caller that has something to check before the report.
+    pub(crate) async fn settle(&mut self) -> Settled {
+        let budget = self.actor.call.stage(BUDGET);
+        let mut calm = Calm::default();
+        let mut changes = Box::pin(self.await_change(&budget, &mut calm)).await;
+        // The page stays after all when the answer is a download, a 204 or another program's link.
+        if Box::pin(await_navigation(&self.actor.tab, &budget, self.before)).await
+            && matches!(changes, Ok(None))
+        {
+            changes = self.changes().await;
+        }
+        Settled { budget, calm, changes }
+    }
+
+    async fn await_change(&self, budget: &Call, calm: &mut Calm) -> Result<Option<String>> {
+        let changes = self.await_calm(budget, calm).await?;
+        if changes.is_some()
+            || calm.traces.scrolled.is_some()
+            || self.scene.is_none()
+            || calm.unfinished.is_some()
+        {
+            return Ok(changes);
+        }
+        // Observers, workers and storage answer a moment later, with no sign that they will.
+        self.ask(script::still_frames(1)).await?;
+        self.await_calm(budget, calm).await
+    }
+
+    /// Gives what has changed by the end of the wait.
+    async fn await_calm(&self, budget: &Call, calm: &mut Calm) -> Result<Option<String>> {
+        let (tab, call) = (&self.actor.tab, &budget.attempt());
+        let mut patience = Duration::ZERO;
+        let mut replies = Replies::since(self.before.replies);
+        loop {
+            let rest = self.unless_past(self.work.rest(call, std::mem::take(&mut patience))).await?;
+            let mut rest = rest.unwrap_or_default();
+            self.keep_copy(rest.copied.take().map(|text| json!({ "text": text })));
+            if self.before.is_past(&tab.state()) {
+                return Ok(None);
+            }
+            let certain =
+                |url: &str| rest.requested.iter().any(|it| it.starts_with(url.trim_end_matches('…')));
+            let awaited = (tab.state().requests.awaited(self.before.requests, certain))
+                .map(|(n, url)| (n, address(url)));
+            if let Some((serial, url)) = awaited {
+                tracing::debug!(serial, "waiting for a request of the action's");
+                let ended = |state: &State| {
+                    (state.requests.has_ended(serial) || self.before.is_past(state)).then_some(())
+                };
+                if budget.is_over() || tab.until(budget, ended).await.is_none() {
+                    calm.unfinished = Some(still_loading(&url));
+                    calm.traces.changed_amount = self.ask(script::changed_amount()).await?.flatten();
+                    return self.changes().await;
+                }
+                continue;
+            }
+            let left = budget.deadline().duration_since(Instant::now());
+            let timer = rest.next_ms.map(|ms| Duration::from_millis(ms.into()));
+            if timer.is_some_and(|timer| timer >= LONG_WAIT && timer < left) {
+                calm.interim = self.changes().await?.or(calm.interim.take());
+            }
+            if replies.are_due(&tab.state()) {
+                tracing::debug!("waiting for a reply on a WebSocket");
+                calm.unfinished = Box::pin(replies.wait(self, budget)).await?.map(str::to_owned);
+                continue;
+            }
+            match timer {
+                Some(timer) if timer < left && (timer <= NEAR_TIMER || calm.interim.is_none()) => {
+                    tracing::debug!(ms = timer.as_millis(), "waiting for a timer of the action's");
+                    patience = (timer + LONG_WAIT).min(left);
+                }
+                _ => {
+                    let patience = if budget.is_over() { 0 } else { LONGEST_ANIMATION_MS };
+                    // Most actions animate nothing, so the page is looked at without waiting to hear that.
+                    let (traces, changes) =
+                        tokio::try_join!(biased; self.ask(script::traces(patience)), self.changes())?;
+                    calm.traces = traces.unwrap_or_default();
+                    self.keep_copy(calm.traces.copied.take());
+                    if !(calm.traces.animated || replies.are_due(&tab.state())) || budget.is_over() {
+                        return Ok(changes);
+                    }
+                }
+            }
+        }
+    }
+
+    /// Puts what the action copied into the session's clipboard.
+    fn keep_copy(&self, copied: Option<Value>) {
+        let tab = &self.actor.tab;
+        if copied.as_ref().is_some_and(|copied| copied == "secret") {
+            tab.note("Nothing was copied: the field holds a secret.".into());
+        } else if let Some(clip) = copied.and_then(|copied| serde_json::from_value::<Clip>(copied).ok()) {
+            tab.note(format!(
+                "{} characters were copied to the session's clipboard.",
+                clip.text.chars().count()
+            ));
+            Clipboard::of(self.actor.context).set(clip);
+        }
+    }
+
+    async fn changes(&self) -> Result<Option<String>> {
+        let Some(scene) = &self.scene else { return Ok(None) };
+        let call = self.actor.call.stage(LOOK);
+        Ok(self.unless_past(scene.changes(&self.actor.tab, &call).boxed()).await?.flatten())
+    }
+}
+
+/// The outcome of the wait.
+pub(crate) struct Settled {
+    pub(crate) budget: Call,
+    pub(crate) calm: Calm,
+    pub(crate) changes: Result<Option<String>>,
+}
+
+impl Drop for Watch<'_> {
+    fn drop(&mut self) {
+        self.document.post(script::end_action());
+        self.actor.tab.end_action();
+    }
+}
+
+/// Chrome holds back questions to a page that is being left, so none waits past that moment.
+async fn unless_past<T>(
+    tab: &Tab,
+    before: Marks,
+    question: impl Future<Output = Result<T>>,
+) -> Result<Option<T>> {
+    tokio::select! {
+        biased;
+        () = tab.when(|state| before.is_past(state)) => Ok(None),
+        answer = question => match answer {
+            Err(Error::StaleElement(_)) => Ok(None),
+            Err(_) if before.is_past(&tab.state()) => Ok(None),
+            answer => answer.map(Some),
+        },
+    }
+}
+
+/// Waits for a navigation that the action began. True if there was one and the page stayed.
+pub(crate) async fn await_navigation(tab: &Tab, budget: &Call, before: Marks) -> bool {
+    let began = tab.state().pending.is_some() || tab.state().failure.is_some();
+    let arrived = |state: &State| {
+        let stayed = state.pending.is_none() && state.documents == before.documents;
+        (stayed || state.has_reached(Stage::Loaded) || state.obstacle().is_some()).then_some(())
+    };
+    tab.preparing(budget, before.documents, tab.until(budget, arrived)).await;
+    if tab.state().documents != before.documents {
+        tab.await_content(budget).await;
+    }
+    began && !before.is_past(&tab.state())
+}

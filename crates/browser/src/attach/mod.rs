@@ -1,0 +1,138 @@
+//! What every tab, frame and worker of a context is told before it runs, and when its settings change.
+
+mod backlog;
+
+mod console;
+mod emulate;
+mod flood;
+mod identity;
+mod presence;
+mod previews;
+mod screen;
+mod second;
+mod setup;
+
+use std::sync::Arc;
+
+use berth_cdp::protocol::{dom_storage, emulation, fetch, network, page, target};
+use berth_cdp::{AnyCommand, Event, Session, with};
+use berth_profile::OWN_SCRIPT;
+use berth_record::Source;
+use serde_json::json;
+
+use self::console::Console;
+use self::presence::PasskeyScript;
+use crate::hidden::BLANK_PATH;
+use crate::invocation::{AGENT_LOADER, AGENT_SCRIPT, WORLD};
+
+pub use self::emulate::Device;
+pub use self::identity::Build;
+pub(crate) use self::identity::Identity;
+pub use self::second::Second;
+pub use self::setup::{ContextOptions, Setup};
+
+const EARLY_SCRIPT: &str = berth_scripts::EARLY;
+
+/// Of the bodies that Chrome keeps for one tab, frame or worker, and of the largest.
+const KEPT_BYTES: (u32, u32) = (10 << 20, 2 << 20);
+/// A longer body is not sent along with its request, but can be asked for.
+const POSTED_BYTES: u32 = 64 << 10;
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Kind {
+    Tab,
+    Frame,
+    Worker,
+}
+
+/// Berth's hold on one target. The handler of the target's events owns it, so it ends with the target.
+pub(crate) struct Attachment {
+    pub session: Session,
+    pub kind: Kind,
+    pub(crate) passkeys: PasskeyScript,
+    pub target_id: String,
+    pub setup: Arc<Setup>,
+    source: Source,
+    pub(crate) console: Console,
+}
+
+impl Attachment {
+    /// Sets the target up, and lets it run once its console is heard. `handler` gets its events.
+    pub(crate) fn begin(
+        setup: &Arc<Setup>,
+        (session, target_id, kind): (Session, &str, Kind),
+        source: Source,
+        handler: impl Fn(&Self, &Event<'_>) + Send + Sync + 'static,
+    ) {
+        let (console, listening) = Console::new(setup, &session, target_id, source.clone());
+        let attachment = Arc::new(Self {
+            session,
+            kind,
+            target_id: target_id.into(),
+            setup: setup.clone(),
+            source,
+            console,
+            passkeys: PasskeyScript::default(),
+        });
+        setup.add(&attachment);
+        let heard = attachment.clone();
+        attachment.session.listen(move |event| {
+            heard.source.hear_network(&heard.session, event, BLANK_PATH);
+            heard.setup.unsafe_requests.hear(event);
+            handler(&heard, event);
+        });
+        attachment.set_up();
+        tokio::spawn(listening);
+    }
+
+    /// Chrome runs a session's commands in order, so none of these needs to be waited for.
+    pub(crate) fn set_up(&self) {
+        let session = &self.session;
+        let buffers = with!(
+            network::EnableParams::default(),
+            max_total_buffer_size = KEPT_BYTES.0,
+            max_resource_buffer_size = KEPT_BYTES.1,
+            max_post_data_size = POSTED_BYTES
+        );
+        session.insist(buffers);
+        let on_new_document = |source: &str| {
+            session
+                .insist(with!(page::AddScriptToEvaluateOnNewDocumentParams::new(source), world_name = WORLD));
+        };
+        if self.kind != Kind::Worker {
+            session.insist(page::EnableParams::default());
+            session.insist(page::SetInterceptFileChooserDialogParams::new(true));
+            session.insist(dom_storage::EnableParams::default());
+            // Chrome tells of a login box only for a request that it has stopped before.
+            session.insist(with!(fetch::EnableParams::default(), handle_auth_requests = true));
+            // Enabled later, it would not announce the tools that frames already have.
+            session.insist(AnyCommand::untyped("WebMCP.enable", json!({})));
+            on_new_document(EARLY_SCRIPT);
+            session.insist(emulation::SetFocusEmulationEnabledParams::new(true));
+        }
+        if self.kind != Kind::Worker && self.setup.presence.is_present() {
+            self.passkeys.add(session);
+        }
+        if self.kind == Kind::Tab {
+            on_new_document(&format!(
+                "globalThis.{AGENT_LOADER} = {AGENT_SCRIPT}\n//# sourceURL={OWN_SCRIPT}"
+            ));
+        }
+        let attach = with!(target::SetAutoAttachParams::new(true, true), flatten = true);
+        session.insist(attach);
+        self.emulate();
+    }
+
+    pub(crate) fn emulate(&self) {
+        for command in self.setup.device().commands(self.kind, &self.setup.identity, None) {
+            self.session.insist(command);
+        }
+    }
+}
+
+impl Drop for Attachment {
+    fn drop(&mut self) {
+        self.setup.unsafe_requests.orphan(&self.target_id);
+        self.setup.renew_place();
+    }
+}

@@ -1,0 +1,50 @@
+//! One more CDP session on a target, for what must be able to end by itself.
+
+use std::sync::Arc;
+
+use berth_cdp::protocol::target;
+use berth_cdp::{Session, with};
+use serde::Deserialize;
+
+use super::setup::Setup;
+use crate::error::Result;
+use crate::targets::patiently;
+
+/// Detaches when dropped.
+pub struct Second {
+    root: Session,
+    pub session: Session,
+}
+
+impl Second {
+    pub async fn open(setup: &Arc<Setup>, target_id: &str) -> Result<Self> {
+        #[derive(Deserialize)]
+        #[serde(rename_all = "camelCase")]
+        struct Attached {
+            session_id: String,
+        }
+        let (setup, target_id) = (setup.clone(), target_id.to_owned());
+        setup.second_sessions.lock().push(target_id.clone());
+        let attached = setup
+            .root
+            .send_repeatable(with!(target::AttachToTargetParams::new(target_id.to_owned()), flatten = true));
+        // In a task of its own: a caller that gave up halfway would leave a session that nothing ends.
+        let opened = tokio::spawn(async move {
+            let attached = patiently(attached).await;
+            setup.second_sessions.lock().extract_if(.., |it| *it == target_id).next();
+            let Attached { session_id } = attached?;
+            Ok(Self { root: setup.root.clone(), session: setup.root.attached(&session_id) })
+        });
+        opened.await.unwrap_or_else(|_| Err(berth_cdp::Error::Closed.into()))
+    }
+}
+
+impl Drop for Second {
+    fn drop(&mut self) {
+        self.root.insist(with!(
+            target::DetachFromTargetParams::default(),
+            session_id = self.session.id().to_owned()
+        ));
+        self.session.forget();
+    }
+}

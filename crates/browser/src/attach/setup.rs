@@ -1,0 +1,139 @@
+//! What the tabs of one context share.
+
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
+use std::sync::{Arc, Weak};
+use std::time::Duration;
+
+use berth_cdp::Session;
+use berth_files::Folders;
+use berth_record::Recorder;
+use berth_types::Timestamp;
+use parking_lot::Mutex;
+use tokio::sync::watch;
+
+use super::Attachment;
+use super::emulate::Device;
+use super::identity::Identity;
+use super::presence::Presence;
+use super::screen::Screen;
+use crate::fence::Fence;
+use crate::files::Files;
+use crate::marks::Marks;
+use crate::slots::Slots;
+use crate::unsafe_requests::UnsafeRequests;
+
+/// For a process to let go of a target that has left it.
+const DEPARTURE: Duration = Duration::from_millis(100);
+
+/// What the tabs of one context share.
+pub struct Setup {
+    pub(crate) fence: Mutex<Fence>,
+    pub context_id: String,
+    /// Holds what other crates know of the context.
+    pub data: Slots,
+    pub(crate) first_ref: u64,
+    pub(crate) files: Files,
+    pub recorder: Recorder,
+    pub unsafe_requests: UnsafeRequests,
+    pub(crate) presence: Presence,
+    pub marks: Mutex<Marks>,
+
+    /// What a console said before this, an earlier listener has heard.
+    pub(crate) made_at: Timestamp,
+    pub(crate) identity: Arc<Identity>,
+    /// The targets to which a second session is about to attach, which are no newcomers.
+    pub(crate) second_sessions: Mutex<Vec<String>>,
+    pub root: Session,
+    pub device: watch::Sender<Device>,
+    pub(super) screen: tokio::sync::Mutex<Option<Screen>>,
+    attachments: Mutex<Vec<Weak<Attachment>>>,
+    is_renewing: AtomicBool,
+    acts: AtomicU64,
+}
+
+impl Setup {
+    pub(crate) fn new(
+        root: &Session,
+        context_id: &str,
+        options: ContextOptions,
+        identity: Arc<Identity>,
+    ) -> Self {
+        Self {
+            fence: Mutex::new(options.fence),
+            context_id: context_id.into(),
+            data: Slots::default(),
+            first_ref: options.first_ref,
+            files: Files::new(options.folders),
+            recorder: options.recorder,
+            unsafe_requests: options.unsafe_requests,
+            presence: Presence::default(),
+            marks: Mutex::default(),
+
+            made_at: Timestamp::now(),
+            identity,
+            second_sessions: Mutex::default(),
+            root: root.clone(),
+            device: watch::Sender::new(options.device),
+            screen: Default::default(),
+            attachments: Mutex::default(),
+            is_renewing: AtomicBool::default(),
+            acts: AtomicU64::default(),
+        }
+    }
+
+    /// Holds a lock: keep it for one statement.
+    pub fn device(&self) -> watch::Ref<'_, Device> {
+        self.device.borrow()
+    }
+
+    /// For each thing sent that may change a site: input, a field's value, files, a dialog's answer.
+    pub fn count_act(&self) {
+        self.acts.fetch_add(1, Ordering::Relaxed);
+    }
+
+    pub fn acts(&self) -> u64 {
+        self.acts.load(Ordering::Relaxed)
+    }
+
+    pub(crate) fn add(&self, attachment: &Arc<Attachment>) {
+        let mut attachments = self.attachments.lock();
+        attachments.retain(|it| it.strong_count() > 0);
+        attachments.push(Arc::downgrade(attachment));
+    }
+
+    pub(crate) fn attachments(&self) -> Vec<Arc<Attachment>> {
+        self.attachments.lock().iter().filter_map(Weak::upgrade).collect()
+    }
+
+    /// A process has one locale and one time zone, and loses them with the target that set them.
+    /// So when a target may have left its process, the others set them again.
+    pub(crate) fn renew_place(self: &Arc<Self>) {
+        let Ok(runtime) = tokio::runtime::Handle::try_current() else { return };
+        if self.device().place().is_empty() || self.is_renewing.swap(true, Ordering::SeqCst) {
+            return;
+        }
+        let setup = self.clone();
+        runtime.spawn(async move {
+            tokio::time::sleep(DEPARTURE).await;
+            setup.is_renewing.store(false, Ordering::SeqCst);
+            let commands = setup.device().place();
+            for attachment in setup.attachments() {
+                commands.iter().for_each(|command| attachment.session.insist(command.clone()));
+            }
+        });
+    }
+}
+
+pub struct ContextOptions {
+    pub proxy: String,
+    /// The list that the proxy is told of.
+    pub unsafe_requests: UnsafeRequests,
+    pub device: Device,
+    pub recorder: Recorder,
+    pub fence: Fence,
+    /// No ref below this is given out.
+    pub first_ref: u64,
+    pub folders: Folders,
+    /// Whether it stays in Chrome when the connection ends, to be had again by [`crate::Browser::reclaim`].
+    pub lasting: bool,
+}

@@ -1,0 +1,107 @@
+//! What one tool call carries to everything it touches.
+
+use std::time::Duration;
+
+use berth_policy::{Permission, Permit};
+use tokio::time::Instant;
+
+use crate::error::{Error, Result};
+use crate::targets::silent;
+
+/// The time that a healthy page on a busy machine may need for one round of questions.
+const GRACE: Duration = Duration::from_secs(5);
+
+/// The gate's permit and a deadline. A call is cancelled by dropping its future.
+#[derive(Clone)]
+pub struct Call {
+    permit: Permit,
+    started: Instant,
+    deadline: Instant,
+    /// Whether the agent has said that the action matters.
+    is_declared: bool,
+}
+
+impl Call {
+    pub fn new(permit: Permit, timeout: Duration) -> Self {
+        let started = Instant::now();
+        Self { permit, started, deadline: started + timeout, is_declared: false }
+    }
+
+    pub fn declaring(self, is_declared: bool) -> Self {
+        Self { is_declared, ..self }
+    }
+
+    pub fn is_declared(&self) -> bool {
+        self.is_declared
+    }
+
+    pub fn permit(&self) -> &Permit {
+        &self.permit
+    }
+
+    /// The same call with `timeout` from now, for a stage that has a budget of its own.
+    pub fn stage(&self, timeout: Duration) -> Self {
+        Self::new(self.permit.clone(), timeout).declaring(self.is_declared)
+    }
+
+    /// The same call with all of its time again, for the next of several things that it does.
+    pub fn renewed(&self) -> Self {
+        self.stage(self.deadline - self.started)
+    }
+
+    /// The same call with no more than `most` left.
+    pub fn limited(&self, most: Duration) -> Self {
+        Self { deadline: self.deadline.min(Instant::now() + most), ..self.clone() }
+    }
+
+    /// For one attempt, which gets its answer even when the caller's timeout is nearly spent.
+    pub fn attempt(&self) -> Self {
+        Self { deadline: self.deadline.max(Instant::now() + GRACE), ..self.clone() }
+    }
+
+    pub fn deadline(&self) -> Instant {
+        self.deadline
+    }
+
+    pub fn is_over(&self) -> bool {
+        Instant::now() >= self.deadline
+    }
+
+    /// The time allowed, as a message states it.
+    pub fn allowed_ms(&self) -> u128 {
+        (self.deadline - self.started).as_millis()
+    }
+
+    /// Guards against a tool that is declared with less than it does.
+    pub fn require(&self, needed: Permission) -> Result<()> {
+        match (self.permit.permission(), needed) {
+            (_, Permission::Read) | (Permission::Act, Permission::Act) | (Permission::Script, _) => Ok(()),
+            _ => Err(Error::InvalidArguments("This tool may not do that. Use another.".into())),
+        }
+    }
+
+    /// Waits for something that the browser process answers, whatever its pages are doing.
+    pub(crate) async fn browser<T>(
+        &self,
+        reply: impl Future<Output = Result<T, berth_cdp::Error>>,
+    ) -> Result<T> {
+        match tokio::time::timeout_at(self.attempt().deadline, reply).await {
+            Ok(reply) => Ok(reply?),
+            Err(_) => Err(silent()),
+        }
+    }
+}
+
+/// Paces a loop that looks at a page again and again: eagerly at first, then ten times a second.
+#[derive(Default)]
+pub struct Pace(Duration);
+
+impl Pace {
+    /// False once the call's time is up.
+    pub async fn again(&mut self, call: &Call) -> bool {
+        let in_time = !call.is_over();
+        self.0 = (self.0 * 2).clamp(Duration::from_millis(10), Duration::from_millis(100));
+        tokio::time::sleep_until(call.deadline().min(Instant::now() + self.0)).await;
+        in_time
+    }
+}

@@ -1,0 +1,393 @@
+//! One session's browser context: its tabs, which of them is active, and what happened on the side.
+
+mod resuming;
+mod tab_list;
+
+use std::fmt;
+use std::sync::{Arc, Weak};
+use std::time::Duration;
+
+use berth_cdp::protocol::{browser, runtime, target};
+use berth_cdp::{Ignored, Session, with};
+use parking_lot::{Mutex, MutexGuard};
+use serde::Deserialize;
+use tokio::sync::Notify;
+
+use self::tab_list::{Live, Slot, TabList};
+use crate::attach::{ContextOptions, Identity, Setup};
+use crate::call::Call;
+use crate::document::Refs;
+use crate::error::{Error, Result};
+use crate::fence::Fence;
+use crate::tab::{Observer, Placeholder, Tab};
+use crate::targets::{TargetInfo, patiently};
+use crate::text::{address, quoted};
+use crate::unsafe_requests::UnsafeRequests;
+
+const POPUP_PATIENCE: Duration = Duration::from_millis(500);
+
+/// Names a tab wherever it moves in the list, and does not keep it open.
+#[derive(Clone, PartialEq)]
+pub struct TabKey(String);
+
+pub struct TabInfo {
+    pub url: String,
+    /// As of the last [`Context::pages`] or navigation.
+    pub title: String,
+    pub active: bool,
+}
+
+impl fmt::Display for TabInfo {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} {}", quoted(&self.title, 100), address(&self.url))
+    }
+}
+
+/// One place in a context's list of tabs.
+pub enum TabEntry {
+    Live(Tab),
+    /// It was restored, and has not been used since.
+    Dormant(Placeholder),
+}
+
+#[derive(Clone)]
+pub struct Context(Arc<Shared>);
+
+pub(crate) struct Shared {
+    root: Session,
+    id: String,
+    setup: Arc<Setup>,
+    tabs: Mutex<TabList>,
+    adopted: Notify,
+    observer: &'static dyn Observer,
+}
+
+impl Context {
+    pub(crate) fn new(
+        root: Session,
+        id: &str,
+        options: ContextOptions,
+        identity: Arc<Identity>,
+        observer: &'static dyn Observer,
+    ) -> Self {
+        // Chrome's clipboard is shared by all contexts.
+        let denial = permission("clipboard-read", false, id);
+        root.insist(denial);
+        let setup = Setup::new(&root, id, options, identity);
+        setup.files.downloads.enable(&root, id);
+        let context = Self(Arc::new(Shared {
+            root,
+            id: id.to_owned(),
+            setup: Arc::new(setup),
+            tabs: Mutex::default(),
+            adopted: Notify::new(),
+            observer,
+        }));
+        drop(context.permit_geolocation());
+        context
+    }
+
+    pub(crate) fn downgrade(&self) -> Weak<Shared> {
+        Arc::downgrade(&self.0)
+    }
+
+    pub(crate) fn upgrade(weak: &Weak<Shared>) -> Option<Self> {
+        weak.upgrade().map(Self)
+    }
+
+    pub fn root(&self) -> &Session {
+        &self.0.root
+    }
+
+    /// Chrome's id for it, which is never for a client.
+    pub fn id(&self) -> &str {
+        &self.0.id
+    }
+
+    pub fn setup(&self) -> &Arc<Setup> {
+        &self.0.setup
+    }
+
+    pub fn unsafe_requests(&self) -> &UnsafeRequests {
+        &self.0.setup.unsafe_requests
+    }
+
+    pub fn set_fence(&self, fence: Fence) {
+        *self.0.setup.fence.lock() = fence;
+    }
+
+    fn tab_list(&self) -> MutexGuard<'_, TabList> {
+        self.0.tabs.lock()
+    }
+
+    pub fn live_tabs(&self) -> Vec<Tab> {
+        self.tab_list().live().map(|live| live.tab.clone()).collect()
+    }
+
+    /// Returns the tabs in opening order, and the index of the active one.
+    pub fn tab_entries(&self) -> (Vec<TabEntry>, usize) {
+        let tabs = self.tab_list();
+        let entry = |slot: &Slot| match slot {
+            Slot::Live(live) => TabEntry::Live(live.tab.clone()),
+            Slot::Dormant(saved) => TabEntry::Dormant(saved.clone()),
+        };
+        (tabs.open.iter().map(entry).collect(), tabs.active)
+    }
+
+    pub fn tabs(&self) -> Vec<TabInfo> {
+        let ((entries, active), scrubber) = (self.tab_entries(), self.recorder().scrubber());
+        let info = |(index, entry)| {
+            let (mut url, mut title) = match entry {
+                TabEntry::Live(tab) => {
+                    let state = tab.state();
+                    (
+                        state.shown_url().into(),
+                        state.restoring.as_ref().map_or(&state.title, |it| &it.title).clone(),
+                    )
+                }
+                TabEntry::Dormant(saved) => (saved.url, saved.title),
+            };
+            [&mut url, &mut title].into_iter().for_each(|text| scrubber.text(text));
+            TabInfo { url, title, active: index == active }
+        };
+        entries.into_iter().enumerate().map(info).collect()
+    }
+
+    pub fn position_of(&self, tab: &Tab) -> Option<usize> {
+        self.tab_list().position(|it| it == tab)
+    }
+
+    pub(crate) fn lose_tab(&self, session_id: &str) -> Option<()> {
+        self.tab_list().lose(session_id)
+    }
+
+    /// The active tab, left where it is among the others.
+    pub fn shown_tab(&self) -> Option<Tab> {
+        let tabs = self.tab_list();
+        Some(tabs.open.get(tabs.active)?.live()?.tab.clone())
+    }
+
+    /// Makes a tab that a page has just opened the active one, as a browser would.
+    pub fn follow_popup(&self) {
+        let mut tabs = self.tab_list();
+        if let Some(newest) = tabs.meet_newcomers() {
+            (tabs.active, tabs.reordered) = (newest, true);
+        }
+    }
+
+    /// Grows whenever something is sent that may change a site.
+    pub fn acts(&self) -> u64 {
+        self.setup().acts()
+    }
+
+    /// The tabs with their present titles. A hung page does not hold this up.
+    pub async fn pages(&self, call: &Call) -> Vec<TabInfo> {
+        futures_util::future::join_all(self.live_tabs().iter().map(|tab| tab.history(call))).await;
+        self.tabs()
+    }
+
+    pub fn active_index(&self) -> usize {
+        self.tab_list().active
+    }
+
+    /// In a restored session, only after [`Self::tab`] has been asked for it.
+    pub fn active_tab(&self) -> Result<Tab> {
+        let mut tabs = self.tab_list();
+        let unloaded = || Error::TabGone("The active tab changed during the call. Call again.".into());
+        let tab = tabs.get(tabs.active)?.live().ok_or_else(unloaded)?.tab.clone();
+        if std::mem::take(&mut tabs.reordered) {
+            tab.bring_to_front();
+        }
+        Ok(tab)
+    }
+
+    /// A restored tab has no page until [`Tab::revive`].
+    pub async fn tab(&self, index: usize) -> Result<Tab> {
+        let saved = match self.tab_list().get(index)? {
+            Slot::Live(live) => return Ok(live.tab.clone()),
+            Slot::Dormant(saved) => saved.clone(),
+        };
+        // In a task of its own, so that a cancelled call leaves no spare tab.
+        let context = self.clone();
+        let roused = tokio::spawn(async move { context.rouse(index, saved).await });
+        roused.await.unwrap_or_else(|_| Err(berth_cdp::Error::Closed.into()))
+    }
+
+    pub(crate) fn has_tab(&self, target_id: &str) -> bool {
+        self.tab_list().position(|tab| tab.target_id() == target_id).is_some()
+    }
+
+    /// Opens a blank tab and makes it the active one.
+    pub async fn open_blank_tab(&self, _call: &Call) -> Result<Tab> {
+        let Fence { max_tabs, section, .. } = self.0.setup.fence.lock().clone();
+        if self.0.tabs.lock().open.len() >= max_tabs {
+            return Err(Error::LimitReached(format!(
+                "The limit on a session's tabs ({max_tabs}) is reached. Close one, or ask the user to raise `tabs` under {section} in berth.toml."
+            )));
+        }
+        let tab = self.create_tab().await?;
+
+        let mut tabs = self.tab_list();
+        tabs.active = tabs.position(|it| *it == tab).ok_or(berth_cdp::Error::Detached)?;
+        Ok(tab)
+    }
+
+    /// Adds a blank tab at the end.
+    pub(crate) async fn create_tab(&self) -> Result<Tab> {
+        let bounds = self.0.setup.window_bounds().await;
+        self.own_tab(&create_window(&self.0.root, self.id(), bounds).await?)
+    }
+
+    /// Marks a tab as one that Berth opened, of which the agent needs no note.
+    pub(crate) fn own_tab(&self, target_id: &str) -> Result<Tab> {
+        for slot in &mut self.tab_list().open {
+            if let Slot::Live(Live { tab, known, .. }) = slot
+                && tab.target_id() == target_id
+            {
+                *known = true;
+                return Ok(tab.clone());
+            }
+        }
+        Err(berth_cdp::Error::Detached.into())
+    }
+
+    /// Where `tab` is in the list, unless it has closed.
+    pub fn index_of(&self, tab: &TabKey) -> Option<usize> {
+        self.tab_list().position(|it| it.target_id() == tab.0)
+    }
+
+    pub fn active_key(&self) -> Option<TabKey> {
+        let tabs = self.tab_list();
+        Some(TabKey(tabs.get(tabs.active).ok()?.live()?.tab.target_id().into()))
+    }
+
+    pub fn switch_to(&self, index: usize, _call: &Call) -> Result<()> {
+        let mut tabs = self.tab_list();
+        tabs.get(index)?;
+        (tabs.active, tabs.reordered) = (index, true);
+        Ok(())
+    }
+
+    pub async fn close_tab(&self, index: usize, call: &Call) -> Result<()> {
+        let closed = {
+            let mut tabs = self.tab_list();
+            tabs.get(index)?;
+            tabs.remove(index)
+        };
+        let Some(Live { tab, .. }) = closed else { return Ok(()) };
+        let closing = self
+            .0
+            .root
+            .send_repeatable::<Ignored>(target::CloseTargetParams::new(tab.target_id().to_owned()));
+        call.browser(closing).await.map(drop)
+    }
+
+    /// What happened on the side since the last time, a line each.
+    pub fn take_notes(&self) -> Vec<String> {
+        let mut notes = self.tab_list().take_notes();
+        notes.extend(self.0.setup.files.take_notes());
+        notes
+    }
+
+    /// The dialog that some tab is waiting on.
+    pub fn dialog(&self) -> Option<String> {
+        self.tab_with_dialog()?.state().dialog.as_ref().map(ToString::to_string)
+    }
+
+    pub fn tab_with_dialog(&self) -> Option<Tab> {
+        self.live_tabs().into_iter().find(|tab| tab.state().dialog.is_some())
+    }
+
+    /// Waits for a tab that a page has asked for, so that its note can say where it is.
+    pub async fn await_popup(&self, call: &Call) {
+        let soon = call.limited(POPUP_PATIENCE);
+        let adopted = self.0.adopted.notified();
+        let newcomer = || self.tab_list().live().find(|live| !live.known).map(|live| live.tab.clone());
+        if newcomer().is_none() {
+            let _ = tokio::time::timeout_at(soon.deadline(), adopted).await;
+        }
+        let Some(tab) = newcomer() else { return };
+        // A popup that its opener writes into never goes anywhere.
+        tab.until(&soon, |state| (state.pending.is_some() || state.documents > 0).then_some(())).await;
+        tab.until(call, |state| (state.pending.is_none() || state.obstacle().is_some()).then_some(())).await;
+    }
+
+    /// Every ref given out so far is below this.
+    pub fn next_ref(&self) -> u64 {
+        Refs::of(&self.0.setup).next()
+    }
+
+    pub async fn close(&self) {
+        let params = target::DisposeBrowserContextParams::new(self.0.id.clone());
+        if let Err(error) = patiently(self.0.root.send::<Ignored>(params)).await {
+            tracing::debug!(%error, "the context was not disposed of");
+        }
+    }
+
+    /// Takes in a tab that Berth or a page opened.
+    pub(crate) fn adopt(&self, session: Session, info: &TargetInfo) {
+        let mut tabs = self.0.tabs.lock();
+        let most = self.0.setup.fence.lock().max_tabs;
+        if tabs.live().count() >= most {
+            // Its opener's script is stopped until it runs.
+            session.insist(runtime::RunIfWaitingForDebuggerParams::default());
+            self.0.root.insist(target::CloseTargetParams::new(info.target_id.clone()));
+            return tabs.note(format!("A tab that the page opened was closed: a session may have {most}."));
+        }
+        let tab = Tab::attach(session, info, self.0.setup.clone(), self.0.observer);
+        if info.can_access_opener {
+            self.fit_popup(info.target_id.clone());
+        }
+
+        if let Some(opener) = tabs
+            .live()
+            .find(|it| info.can_access_opener && Some(it.tab.target_id()) == info.opener_id.as_deref())
+        {
+            self.0.observer.popup_opened(&tab, &opener.tab);
+        }
+        tabs.open.push(Slot::Live(Live { tab, opener: info.opener_id.clone(), known: false }));
+        tabs.reordered = tabs.open.len() > 1;
+        self.0.adopted.notify_waiters();
+    }
+}
+
+/// Opens a blank tab and gives its target id. Chrome has announced the tab by then.
+pub(crate) async fn create_window(
+    root: &Session,
+    context_id: &str,
+    bounds: browser::Bounds,
+) -> Result<String> {
+    #[derive(Deserialize)]
+    #[serde(rename_all = "camelCase")]
+    struct Created {
+        target_id: String,
+    }
+
+    // A tab behind another in the same window would not be painted.
+    let browser::Bounds { left, top, width, height, .. } = bounds;
+    let window = with!(
+        target::CreateTargetParams::new("about:blank"),
+        new_window = true,
+        browser_context_id = context_id.to_owned()
+    );
+    Ok(patiently(root.send::<Created>(target::CreateTargetParams { left, top, width, height, ..window }))
+        .await?
+        .target_id)
+}
+
+impl Drop for Shared {
+    fn drop(&mut self) {
+        self.tabs.get_mut().live().for_each(|live| live.tab.mark_closed());
+        self.root.insist(target::DisposeBrowserContextParams::new(self.id.clone()));
+    }
+}
+
+/// Answers in advance a context's pages that ask for a permission.
+pub(crate) fn permission(name: &str, is_granted: bool, context_id: &str) -> browser::SetPermissionParams {
+    let setting =
+        if is_granted { browser::PermissionSetting::Granted } else { browser::PermissionSetting::Denied };
+    with!(
+        browser::SetPermissionParams::new(browser::PermissionDescriptor::new(name), setting),
+        browser_context_id = context_id.to_owned()
+    )
+}

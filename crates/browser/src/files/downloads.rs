@@ -1,0 +1,313 @@
+//! Follows a context's downloads from their first byte into its artifacts.
+
+use std::fs::File;
+use std::os::unix::fs::FileExt;
+use std::path::{Path, PathBuf};
+
+use berth_cdp::protocol::browser;
+use berth_cdp::{Session, with};
+use berth_files::{FileError, FileName, Folder, IfTaken, Size, Stored, Usage, on_disk};
+use berth_record::Scrubber;
+use berth_text::Charset;
+use futures_util::future::OptionFuture;
+use serde::Deserialize;
+use tokio::sync::watch;
+use tokio::task::{JoinHandle, spawn_blocking};
+use tokio::time::Instant;
+
+use super::charsets::Charsets;
+use crate::error::{Error, Result};
+
+/// More would crowd out the other notes.
+const MAX_TOLD: usize = 8;
+
+/// `downloadWillBegin`, of the browser or of a page.
+#[derive(Clone, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct Begun {
+    pub frame_id: String,
+    pub(crate) guid: String,
+    url: String,
+    suggested_filename: String,
+}
+
+/// `Browser.downloadProgress`.
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct Progress {
+    pub(crate) guid: String,
+    total_bytes: f64,
+    received_bytes: f64,
+    state: String,
+}
+
+#[derive(Clone)]
+pub(crate) struct Downloads {
+    folder: Folder,
+    pub(super) charsets: Charsets,
+    pub(crate) ledger: watch::Sender<Ledger>,
+}
+
+#[derive(Default)]
+pub(crate) struct Ledger {
+    pub running: Vec<Running>,
+    /// Counts the downloads that have begun.
+    pub begun: u64,
+    /// When the latest action began, and how many downloads had by then.
+    pub action: Option<(Instant, u64)>,
+    /// When a navigation was last dropped, as one is that turns into a download.
+    pub(crate) suspected: Option<Instant>,
+    /// How the latest download since that action ended, until `wait_for` has told of it.
+    pub(crate) unclaimed: Option<Result<String>>,
+    /// Of ended downloads.
+    pub(crate) notes: Vec<String>,
+    left_out: usize,
+    /// The ids of the failed downloads that no result has told of, whose marks are still on disk.
+    untold: Vec<String>,
+    /// What to say of the downloads that the session's last context did not finish.
+    pub(crate) cut_off: Option<String>,
+}
+
+pub(crate) struct Running {
+    guid: String,
+    pub serial: u64,
+    pub name: FileName,
+    pub(crate) received: Size,
+    /// As announced, or as received if that is more.
+    size: Size,
+    charset: Option<Charset>,
+    stage: Stage,
+    told: bool,
+    /// Writes the mark by which it is reported if it is cut off.
+    marking: Option<JoinHandle<()>>,
+}
+
+enum Stage {
+    Arriving,
+    /// Chrome has been told to stop.
+    Refused(FileError),
+    /// Chrome is done with it.
+    Filing,
+}
+
+impl Downloads {
+    pub(crate) fn new(folder: Folder) -> Self {
+        Self { folder, charsets: Charsets::default(), ledger: watch::Sender::default() }
+    }
+
+    /// Chrome names each file by its id, so no name of a page's choosing reaches the disk through it.
+    pub(crate) fn enable(&self, root: &Session, context_id: &str) {
+        let download_path = self.folder.incoming().to_str().map(String::from);
+        let behavior = browser::SetDownloadBehaviorParams {
+            behavior: if download_path.is_some() {
+                browser::SetDownloadBehaviorBehavior::AllowAndName
+            } else {
+                browser::SetDownloadBehaviorBehavior::Deny
+            },
+            browser_context_id: Some(context_id.to_owned().into()),
+            download_path,
+            events_enabled: Some(true),
+        };
+        root.insist(behavior);
+    }
+
+    pub(crate) fn begin_action(&self) {
+        self.ledger.send_modify(|ledger| {
+            (ledger.action, ledger.suspected) = (Some((Instant::now(), ledger.begun)), None);
+            ledger.unclaimed = None;
+        });
+    }
+
+    pub(crate) fn suspect(&self) {
+        self.ledger.send_modify(|ledger| ledger.suspected = Some(Instant::now()));
+    }
+
+    /// Safe to repeat.
+    pub(crate) fn begin(&self, Begun { guid, url, suggested_filename, .. }: Begun) {
+        if self.has(&guid) || !guid.bytes().all(|byte| byte.is_ascii_hexdigit() || byte == b'-') {
+            return;
+        }
+        self.ledger.send_modify(|ledger| {
+            ledger.begun += 1;
+            let (serial, name, none) = (ledger.begun, FileName::like(&suggested_filename), Size(0));
+            let stage = Stage::Arriving;
+            let (folder, id, marked) = (self.folder.clone(), guid.clone(), name.clone());
+            let marking = Some(spawn_blocking(move || drop(folder.mark_pending(&id, &marked))));
+            ledger.cut_off = None;
+            ledger.running.push(Running {
+                guid,
+                serial,
+                name,
+                received: none,
+                size: none,
+                charset: self.charsets.of(&url),
+                stage,
+                told: false,
+                marking,
+            });
+        });
+    }
+
+    pub(crate) fn has(&self, guid: &str) -> bool {
+        self.ledger.borrow().running.iter().any(|it| it.guid == guid)
+    }
+
+    /// Where Chrome puts the finished file.
+    pub(crate) fn path_of(&self, guid: &str) -> PathBuf {
+        self.folder.incoming().join(guid)
+    }
+
+    pub(crate) fn advance(
+        &self,
+        (root, context_id): (&Session, &str),
+        scrubber: Scrubber,
+        progress: &Progress,
+    ) {
+        self.ledger.send_modify(|ledger| {
+            let Some(index) = ledger.running.iter().position(|it| it.guid == progress.guid) else { return };
+            // Of two that do not fit together, the later one gives way.
+            let earlier = ledger.running[..index].iter().filter(|it| matches!(it.stage, Stage::Arriving));
+            let earlier = Usage::of(earlier.map(|it| it.size));
+            let download = &mut ledger.running[index];
+            download.received = Size(progress.received_bytes as u64);
+            download.size = download.received.max(Size(progress.total_bytes as u64));
+            if matches!(download.stage, Stage::Arriving)
+                && let Err(refusal) = self.folder.admit(download.size, earlier)
+            {
+                download.stage = Stage::Refused(refusal);
+                let params = with!(
+                    browser::CancelDownloadParams::new(&download.guid),
+                    browser_context_id = context_id.to_owned()
+                );
+                root.insist(params);
+            }
+            if progress.is_last() {
+                let stage = std::mem::replace(&mut download.stage, Stage::Filing);
+                let (guid, name) = (download.guid.clone(), (download.name.clone(), download.charset));
+                if !matches!(stage, Stage::Filing) {
+                    tokio::spawn(self.clone().file(
+                        guid,
+                        name,
+                        stage,
+                        progress.state == "completed",
+                        scrubber,
+                    ));
+                }
+            }
+        });
+    }
+
+    /// Moves an ended download into the folder, or removes what there is of it.
+    async fn file(
+        self,
+        guid: String,
+        (name, charset): (FileName, Option<Charset>),
+        stage: Stage,
+        is_whole: bool,
+        scrubber: Scrubber,
+    ) {
+        let mut marking = None;
+        self.ledger.send_modify(|ledger| {
+            marking = ledger.running.iter_mut().find(|it| it.guid == guid).and_then(|it| it.marking.take());
+        });
+        OptionFuture::from(marking).await;
+        let (folder, path, wanted, id) =
+            (self.folder.clone(), self.path_of(&guid), name.clone(), guid.clone());
+        let filed = on_disk(move || {
+            let filed = match stage {
+                Stage::Refused(refusal) => Err(refusal),
+                _ if is_whole => scrub(&path, &scrubber)
+                    .and_then(|()| folder.adopt(&path, &wanted, IfTaken::Number))
+                    .inspect(|stored| folder.set_charset(&stored.name, charset))
+                    .map(Some),
+                _ => Ok(None),
+            };
+            let _ = std::fs::remove_file(path);
+            // A Chrome that is stopping cancels its downloads, and then no note of this context is read.
+            if matches!(filed, Ok(Some(_))) {
+                let _ = folder.unmark_pending(&id);
+            }
+            filed
+        });
+        let ending = ending(&name, filed.await);
+        self.ledger.send_modify(|ledger| {
+            ledger.running.retain(|it| it.guid != guid);
+            ledger.untold.extend(ending.is_err().then_some(guid));
+            if ledger.notes.len() < MAX_TOLD {
+                ledger.notes.push(ending.clone().unwrap_or_else(|error| error.to_string()));
+            } else {
+                ledger.left_out += 1;
+            }
+            ledger.unclaimed = Some(ending);
+        });
+    }
+
+    pub(crate) fn take_notes(&self) -> Vec<String> {
+        let mut notes = Vec::new();
+        self.ledger.send_modify(|ledger| {
+            notes = std::mem::take(&mut ledger.notes);
+            if !ledger.untold.is_empty() {
+                let (folder, ids) = (self.folder.clone(), std::mem::take(&mut ledger.untold));
+                spawn_blocking(move || ids.iter().for_each(|id| drop(folder.unmark_pending(id))));
+            }
+            let mut left_out = std::mem::take(&mut ledger.left_out);
+            for download in ledger.running.iter_mut().filter(|it| !it.told) {
+                download.told = true;
+                if notes.len() < MAX_TOLD {
+                    notes
+                        .push(format!("{} is still downloading. Use wait_for with download.", download.name));
+                } else {
+                    left_out += 1;
+                }
+            }
+            if left_out > 0 {
+                notes.push(format!(
+                    "There were {left_out} more downloads. artifacts lists those that were kept."
+                ));
+            }
+        });
+        notes
+    }
+}
+
+impl Progress {
+    pub(crate) fn is_last(&self) -> bool {
+        self.state != "inProgress"
+    }
+}
+
+/// Writes over the values of credentials, a part of the file at a time.
+fn scrub(path: &Path, scrubber: &Scrubber) -> Result<(), FileError> {
+    const PART: u64 = 4 << 20;
+    /// Longer than any form of a value.
+    const OVERLAP: u64 = 64 << 10;
+    if scrubber.is_empty() || !path.is_file() {
+        return Ok(());
+    }
+    let file = File::options().read(true).write(true).open(path)?;
+    let length = file.metadata()?.len();
+    for start in (0..length).step_by(PART as usize) {
+        let mut part = vec![0; (length - start).min(PART + OVERLAP) as usize];
+        file.read_exact_at(&mut part, start)?;
+        if scrubber.bytes(&mut part) {
+            file.write_all_at(&part, start)?;
+        }
+    }
+    Ok(())
+}
+
+fn ending(name: &FileName, filed: Result<Option<Stored>, FileError>) -> Result<String> {
+    let why = match filed {
+        Ok(Some(stored)) => return Ok(format!("Downloaded {stored}. Read it with artifacts.")),
+        Err(limit @ (FileError::TooLarge(_) | FileError::NoRoom(_) | FileError::TooMany(_))) => {
+            return Err(Error::LimitReached(format!("The download of {name} was stopped. {limit}")));
+        }
+        Ok(None) => "The site refused it or broke off, or Chrome could not write it. Try again.".into(),
+        Err(FileError::Missing(_)) => {
+            "Chrome saved it where Berth cannot see it. Use fetch, or a Chrome that shares Berth's disk."
+                .into()
+        }
+        Err(error) => error.to_string(),
+    };
+    Err(Error::NotFound(format!("The download of {name} failed. {why}")))
+}

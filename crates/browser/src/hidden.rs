@@ -1,0 +1,158 @@
+//! A page of a session's context that is no tab: no agent sees it, and no site's code runs in it.
+
+use berth_cdp::protocol::{fetch, network, target};
+use berth_cdp::{Command, Event, Session, with};
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+use tokio::sync::mpsc;
+
+use crate::error::Result;
+use crate::targets::patiently;
+
+/// Every request stops twice at most, and only one is under way.
+const MAX_PAUSED: usize = 64;
+
+/// In place of an id, for the context that a person's own tabs are in.
+pub const OWN_CONTEXT: &str = "";
+
+/// Closes when dropped.
+pub struct HiddenPage {
+    root: Session,
+    target_id: String,
+    session: Option<Session>,
+    paused: mpsc::Receiver<Paused>,
+}
+
+/// `Fetch.requestPaused`.
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Paused {
+    pub request_id: String,
+    /// The id that the request has in network events.
+    pub network_id: Option<String>,
+    pub request: PausedRequest,
+    pub response_error_reason: Option<String>,
+    pub response_status_code: Option<u32>,
+    #[serde(default)]
+    pub response_headers: Vec<Header>,
+}
+
+#[derive(Deserialize)]
+pub struct PausedRequest {
+    pub url: String,
+    pub method: String,
+    pub headers: serde_json::Map<String, Value>,
+}
+
+#[derive(Deserialize)]
+pub struct Header {
+    pub name: String,
+    pub value: String,
+}
+
+impl HiddenPage {
+    pub async fn open(root: &Session, context_id: &str) -> Result<Self> {
+        Self::open_hearing(root, context_id, |_| {}).await
+    }
+
+    /// Opens one whose network events go to `hear`.
+    pub async fn open_hearing(
+        root: &Session,
+        context_id: &str,
+        hear: impl Fn(&Event<'_>) + Send + Sync + 'static,
+    ) -> Result<Self> {
+        #[derive(Deserialize)]
+        #[serde(rename_all = "camelCase")]
+        struct Created {
+            target_id: String,
+        }
+        #[derive(Deserialize)]
+        #[serde(rename_all = "camelCase")]
+        struct Attached {
+            session_id: String,
+        }
+
+        let root = root.clone();
+        let mut params =
+            with!(target::CreateTargetParams::new("about:blank"), hidden = true, background = true);
+        params.browser_context_id = (context_id != OWN_CONTEXT).then(|| context_id.to_owned().into());
+        // In a task of its own: a caller that gave up halfway would leave a page that nothing closes.
+        let opened = tokio::spawn(async move {
+            let Created { target_id } = patiently(root.send(params)).await?;
+            let attached =
+                root.send(with!(target::AttachToTargetParams::new(target_id.to_owned()), flatten = true));
+            let (sender, paused) = mpsc::channel(MAX_PAUSED);
+            let mut page = Self { root, target_id, session: None, paused };
+            let Attached { session_id } = patiently(attached).await?;
+            let session = page.session.insert(page.root.attached(&session_id));
+            let answering = session.clone();
+            session.listen(move |event| match event.method {
+                "Fetch.requestPaused" => drop(event.read().map(|paused| sender.try_send(paused).is_ok())),
+                "Fetch.authRequired" => {
+                    if let Some(Paused { request_id, .. }) = event.read() {
+                        answering.insist(answer_challenge(request_id, None));
+                    }
+                }
+                _ => hear(event),
+            });
+            session.insist(with!(network::EnableParams::default(), max_total_buffer_size = 0));
+            session.insist(network::SetBypassServiceWorkerParams::new(true));
+            Ok(page)
+        });
+        opened.await.unwrap_or_else(|_| Err(berth_cdp::Error::Closed.into()))
+    }
+
+    pub fn session(&self) -> &Session {
+        self.session.as_ref().unwrap_or(&self.root)
+    }
+
+    pub async fn send<R: DeserializeOwned>(&self, command: impl Command) -> Result<R> {
+        Ok(self.session().send(command).await?)
+    }
+
+    /// The next request that `Fetch.enable` has stopped.
+    pub async fn next_paused(&mut self) -> Result<Paused> {
+        Ok(self.paused.recv().await.ok_or(berth_cdp::Error::Detached)?)
+    }
+}
+
+/// Answers a request for HTTP authentication with a name and a password, or declines it.
+pub(crate) fn answer_challenge(
+    request_id: String,
+    given: Option<(&str, &str)>,
+) -> fetch::ContinueWithAuthParams {
+    use fetch::AuthChallengeResponseResponse::{CancelAuth, ProvideCredentials};
+    let response = match given {
+        Some((name, password)) => {
+            with!(fetch::AuthChallengeResponse::new(ProvideCredentials), username = name, password = password)
+        }
+        None => fetch::AuthChallengeResponse::new(CancelAuth),
+    };
+    fetch::ContinueWithAuthParams::new(request_id, response)
+}
+
+impl Drop for HiddenPage {
+    fn drop(&mut self) {
+        self.root.insist(target::CloseTargetParams::new(self.target_id.clone()));
+    }
+}
+
+/// The path at which Berth shows a blank page of its own in a site's origin.
+pub const BLANK_PATH: &str = "/.well-known/berth-blank";
+
+/// Answers a request with the blank page. Its policy keeps Chrome from asking
+/// the site for an icon.
+pub fn blank_reply(request_id: &str) -> fetch::FulfillRequestParams {
+    let headers = [
+        ("Content-Type", "text/html"),
+        ("Cache-Control", "no-store"),
+        ("Content-Security-Policy", "img-src 'none'"),
+    ];
+    let headers = headers.map(|(name, value)| fetch::HeaderEntry::new(name, value));
+    with!(
+        fetch::FulfillRequestParams::new(request_id.to_owned(), 200),
+        response_headers = headers,
+        body = String::new()
+    )
+}

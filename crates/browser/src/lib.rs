@@ -1,0 +1,62 @@
+//! Chrome's contexts, tabs, frames and documents, and what is known of them without asking.
+//!
+//! A [`Browser`] is one connection to Chrome. It makes a [`Context`] for each session and hands each new target to the
+//! context that it belongs to. A [`Tab`] follows Chrome's events in its [`State`], which other crates can read and wait
+//! on but not write. A [`Document`] is one frame's page, reached through Berth's script in an isolated world.
+//!
+//! Whatever asks a page something takes a [`Call`], which holds the gate's permit and a deadline, and races the page's
+//! dialogs, its crash and that deadline. A call is cancelled by dropping its future.
+//!
+//! This crate does not know what is done with a page. The crates above it keep their own state in the [`Slots`] of a
+//! context, a tab, a page or a document, where it ends with its owner, and declare the script's entry points that they
+//! use with [`entry_points`]. One [`Observer`] hears each tab's events and requests.
+
+mod attach;
+mod attendance;
+mod browser;
+mod call;
+mod configure;
+mod context;
+mod document;
+mod downloading;
+mod error;
+mod examine;
+mod fence;
+mod files;
+mod hidden;
+mod invocation;
+mod marks;
+mod navigate;
+mod orphans;
+mod routing;
+mod script;
+mod shared_workers;
+mod slots;
+mod spare;
+mod suspect_workers;
+mod tab;
+mod target;
+mod targets;
+pub mod text;
+pub mod unsafe_requests;
+
+pub use self::attach::{Build, ContextOptions, Device, Second, Setup};
+pub use self::browser::Browser;
+pub use self::call::{Call, Pace};
+pub use self::context::{Context, TabEntry, TabInfo, TabKey};
+pub use self::document::{Document, Element, lost};
+pub use self::error::{Error, Proposal, Result, Step};
+pub use self::examine::Examined;
+pub use self::fence::{Fence, fenced};
+pub use self::files::Chooser;
+pub use self::hidden::{BLANK_PATH, HiddenPage, OWN_CONTEXT, Paused, PausedRequest, blank_reply};
+pub use self::invocation::{Evaluated, Invocation, Object, Remote, WORLD, by_handle, by_value, method_call};
+pub use self::navigate::{Arrival, Destination, Until};
+pub use self::slots::Slots;
+pub use self::spare::Spare;
+pub use self::suspect_workers::without_cached_code;
+pub use self::tab::{
+    Failure, Fate, HttpLogin, Observer, PageTool, PageToolAnswer, Placeholder, Stage, State, Tab,
+};
+pub use self::target::{Target, matches};
+pub use self::targets::{Attached, TargetInfo, only_targets, patiently};

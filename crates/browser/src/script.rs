@@ -1,0 +1,23 @@
+//! The entry points of Berth's page script that this crate calls.
+
+use serde::Deserialize;
+
+use crate::entry_points;
+use crate::invocation::Object;
+
+entry_points! {
+    "document" => fn document() -> Object;
+    "elementOf" => fn element_of(id: u32) -> Object;
+    "name" => fn name(id: u32) -> String;
+    "query" => fn query(selector: &str, most: usize) -> Matched;
+    "whereabouts" => fn whereabouts() -> [String; 2];
+    "viewportSize" => fn viewport_size() -> (u32, u32);
+    "askedForDownload" => fn asked_for_download(within_ms: f64) -> bool;
+}
+
+#[derive(Deserialize)]
+pub(crate) struct Matched {
+    pub count: usize,
+    pub rendered: bool,
+    pub ids: Vec<u32>,
+}

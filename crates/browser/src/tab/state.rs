@@ -1,0 +1,218 @@
+//! What is known of a tab without asking it.
+
+use std::any::Any;
+use std::collections::HashSet;
+use std::fmt;
+use std::sync::Arc;
+
+use berth_types::web_origin;
+
+use super::interception::HttpLogin;
+use super::page_tools::PageTools;
+use super::reloads::Reloads;
+use super::requests::Requests;
+use crate::error::Error;
+use crate::slots::Slots;
+use crate::text::{address, quoted};
+
+const MAX_NOTES: usize = 10;
+
+#[derive(Default)]
+pub struct State {
+    pub url: String,
+    pub title: String,
+    /// Counts the documents that the tab has shown.
+    pub documents: u64,
+    /// Counts changes of address within a document.
+    pub moves: u64,
+    pub stage: Stage,
+    /// The HTTP status of the present document.
+    pub status: Option<u32>,
+    /// Whether the present document is Chrome's error page.
+    pub unreachable: bool,
+    /// The frames that show Chrome's error page, as a blocked advertisement does.
+    pub(crate) failed_frames: HashSet<String>,
+    /// Whether the present document is known never to have had a frame.
+    pub frameless: bool,
+
+    /// While this is set and started, Chrome holds back every question to the page.
+    pub pending: Option<Pending>,
+    /// How the last navigation failed, if it did.
+    pub failure: Option<Failure>,
+    pub dialog: Option<Dialog>,
+    pub(crate) fate: Fate,
+    pub requests: Requests,
+    pub reloads: Reloads,
+    /// Whether the agent has been told of the open dialog or the crash.
+    pub told: bool,
+    /// The origin that the agent believes the tab to be at.
+    pub(crate) told_origin: Option<String>,
+    pub(crate) notes: Vec<String>,
+    /// Whether the present document is the answer to a POST.
+    pub posted: bool,
+
+    /// The saved tab that this one stands for, until it has a page of its own.
+    pub restoring: Option<Placeholder>,
+    /// Counts the tabs that its pages have asked for.
+    pub openings: u64,
+    /// The address that the site rules last kept the tab from, until the agent is told.
+    pub fenced: Option<(String, berth_policy::SiteRefusal)>,
+    /// The requests that wait for a person to log in.
+    pub logins: Vec<HttpLogin>,
+    /// Counts the crashes of the tab's process.
+    pub crashes: u64,
+    pub page_tools: PageTools,
+    /// Holds what other crates know of the present page.
+    pub(super) page_data: Arc<Slots>,
+    /// The count of documents when a navigation was last given up on.
+    pub(crate) held_on_at: Option<u64>,
+    /// The data of an HTML drag that the page has begun.
+    pub drag: Option<serde_json::Value>,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, PartialOrd)]
+pub enum Stage {
+    Committed,
+    ContentLoaded,
+    #[default]
+    Loaded,
+}
+
+/// A saved tab that has not been loaded again.
+#[derive(Clone)]
+pub struct Placeholder {
+    pub url: String,
+    pub title: String,
+    /// All that was saved of it, which only the [`Observer`](super::Observer) can read.
+    pub saved: Arc<dyn Any + Send + Sync>,
+}
+
+/// A navigation that has no document yet.
+pub struct Pending {
+    pub url: String,
+    /// Set once the browser has started it. It is also the id of its request.
+    pub loader: Option<String>,
+    pub posted: bool,
+    pub status: Option<u32>,
+}
+
+#[derive(Clone)]
+pub struct Failure {
+    pub url: String,
+    pub reason: String,
+    /// Of a reply that Chrome does not show, such as a 204 or an error with no body.
+    pub status: Option<u32>,
+}
+
+#[derive(Clone, serde::Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Dialog {
+    #[serde(rename = "type")]
+    pub kind: String,
+    pub message: String,
+    /// Of the frame that opened it.
+    #[serde(default)]
+    pub url: String,
+    #[serde(default)]
+    pub default_prompt: String,
+}
+
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Fate {
+    #[default]
+    Alive,
+    Crashed,
+    Closed,
+}
+
+impl State {
+    /// The address to tell the agent: that of a new tab is where it is going.
+    pub(crate) fn shown_url(&self) -> &str {
+        match (&self.restoring, &self.pending) {
+            (Some(saved), _) => &saved.url,
+            (_, Some(pending)) if self.documents == 0 => &pending.url,
+            _ => &self.url,
+        }
+    }
+
+    pub fn has_reached(&self, stage: Stage) -> bool {
+        self.pending.is_none() && self.stage >= stage
+    }
+
+    /// Whether a navigation has failed to get away from the present document. If that hangs, stopping its script will not do.
+    pub(crate) fn has_held_on(&self) -> bool {
+        self.held_on_at == Some(self.documents)
+    }
+
+    pub fn note(&mut self, note: String) {
+        if self.notes.len() < MAX_NOTES && !self.notes.contains(&note) {
+            self.notes.push(note);
+        }
+    }
+
+    /// The agent asked for `url`, so being at its origin is no news.
+    pub(crate) fn expect_origin_of(&mut self, url: &str) {
+        self.told_origin = web_origin(url);
+    }
+
+    /// What the agent has not been told about this tab, whose number is `index`.
+    pub(super) fn take_notes(&mut self, index: usize) -> Vec<String> {
+        let mut notes = std::mem::take(&mut self.notes);
+        notes.extend(
+            self.fenced
+                .take()
+                .map(|(url, why)| format!("Tab {index} did not go to {}, which {why}", address(&url))),
+        );
+        // A page that is being left says nothing about where the tab is going.
+        if let Some(origin) =
+            web_origin(self.shown_url()).filter(|_| self.pending.is_none() || self.documents == 0)
+            && let Some(former) = self.told_origin.replace(origin.clone()).filter(|former| *former != origin)
+        {
+            notes.push(format!("Tab {index} went from {former} to another origin, {origin}."));
+        }
+        match (std::mem::replace(&mut self.told, true), &self.dialog, self.fate) {
+            (false, Some(dialog), _) => {
+                notes.push(format!("Tab {index} is waiting on {dialog}. Use handle_dialog."))
+            }
+            (false, None, Fate::Crashed) => notes.push(format!("Tab {index} crashed. Navigate or close it.")),
+            _ => {}
+        }
+        notes
+    }
+
+    /// Why the page cannot answer anything now.
+    pub fn obstacle(&self) -> Option<Error> {
+        match (self.fate, &self.dialog) {
+            (Fate::Closed, _) => Some(berth_cdp::Error::Detached.into()),
+            (Fate::Crashed, _) => Some(berth_cdp::Error::Crashed.into()),
+            (Fate::Alive, Some(dialog)) => Some(Error::DialogOpen(format!(
+                "The page is waiting on {dialog}. Answer it with handle_dialog."
+            ))),
+            (Fate::Alive, None) => None,
+        }
+    }
+
+    /// The likeliest reason why the page gave no answer in `ms`.
+    pub fn silence(&self, ms: u128) -> Error {
+        Error::Timeout(match &self.pending {
+            Some(pending) => format!(
+                "After {ms} ms the tab is still waiting for {}. Try again, or navigate elsewhere.",
+                address(&pending.url)
+            ),
+            None => format!(
+                "The page did not answer in {ms} ms; its script may be in an endless loop. Try again, navigate away or close the tab."
+            ),
+        })
+    }
+}
+
+impl fmt::Display for Dialog {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let message = quoted(&self.message, 500);
+        match self.kind.as_str() {
+            "beforeunload" => write!(f, "a dialog that asks whether to leave it (changes may be lost)"),
+            "alert" => write!(f, "an alert dialog, {message}"),
+            kind => write!(f, "a {kind} dialog, {message}"),
+        }
+    }
+}

@@ -1,0 +1,67 @@
+//! What Chrome says of its targets, and how long it may take over a command that belongs to no call.
+
+use std::time::Duration;
+
+use berth_cdp::protocol::{runtime, target};
+use berth_cdp::{Session, with};
+use serde::Deserialize;
+
+use crate::error::{Error, Result};
+
+/// For commands that belong to no call. Generous: a cold Chrome on a small machine is slow.
+const PATIENCE: Duration = Duration::from_secs(30);
+
+/// `Target.attachedToTarget`.
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Attached {
+    pub session_id: String,
+    pub(crate) target_info: TargetInfo,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct TargetInfo {
+    pub target_id: String,
+    #[serde(rename = "type")]
+    pub kind: String,
+    pub url: String,
+    pub(crate) opener_id: Option<String>,
+    #[serde(default)]
+    pub(crate) can_access_opener: bool,
+    pub browser_context_id: Option<String>,
+    /// Set on a page that is not a tab, such as a prerendered one.
+    pub(crate) subtype: Option<String>,
+}
+
+/// `Target.detachedFromTarget`.
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct Detached {
+    pub session_id: String,
+}
+
+impl Attached {
+    /// Lets a target that Berth has no use for run on its own.
+    pub fn release(&self, parent: &Session) {
+        parent.attached(&self.session_id).insist(runtime::RunIfWaitingForDebuggerParams::default());
+        parent.insist(with!(target::DetachFromTargetParams::default(), session_id = self.session_id.clone()));
+    }
+}
+
+/// Makes a filter that lets only these types of target through.
+pub fn only_targets(kinds: &[&str]) -> target::TargetFilter {
+    target::TargetFilter::new(
+        kinds.iter().map(|&kind| with!(target::FilterEntry::default(), r#type = kind)).collect::<Vec<_>>(),
+    )
+}
+
+pub async fn patiently<T>(reply: impl Future<Output = Result<T, berth_cdp::Error>>) -> Result<T> {
+    Ok(tokio::time::timeout(PATIENCE, reply).await.map_err(|_| silent())??)
+}
+
+pub(crate) fn silent() -> Error {
+    Error::BrowserUnavailable(
+        "Chrome does not answer. Try again, or ask the user to run `berth restart`.".into(),
+    )
+}

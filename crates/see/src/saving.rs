@@ -1,0 +1,185 @@
+//! A whole page as a file, with its secret fields masked.
+
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::time::Duration;
+
+use base64::Engine;
+use base64::prelude::BASE64_STANDARD;
+use berth_browser::{Call, Document, Element, Error, Result, Tab};
+use berth_cdp::protocol::page;
+use berth_cdp::with;
+use futures_util::FutureExt;
+use futures_util::future::{BoxFuture, join_all};
+use parking_lot::Mutex;
+use serde::Deserialize;
+use tokio::time::Instant;
+
+use crate::capture::capture_tab;
+use crate::script::{Layout, Request, SavedAs};
+use crate::{mhtml, probe, script};
+
+const MAX_FRAMES: usize = 200;
+/// Of closed shadow roots within each other.
+const MAX_ROOT_DEPTH: usize = 32;
+const FRAME_PATIENCE: Duration = Duration::from_secs(10);
+const TRIES: usize = 3;
+/// In CSS pixels. Chrome paints a larger picture wrongly, or runs out of memory.
+const LARGEST: (f64, f64) = (4000.0, 16_384.0);
+
+pub struct SavedPage {
+    pub title: String,
+    pub bytes: Vec<u8>,
+    /// Sentences on what the file lacks.
+    pub remarks: Vec<String>,
+}
+
+#[derive(Deserialize)]
+struct Data {
+    data: String,
+}
+
+pub async fn save_page(tab: &Tab, call: &Call, format: SavedAs) -> Result<SavedPage> {
+    if !matches!(format, SavedAs::Mhtml) && !tab.setup().recorder.scrubber().is_empty() {
+        capture_tab(tab, call, Request { words_only: true, thorough: true, ..Request::default() })
+            .await?
+            .check_picturable()?;
+    }
+    for _ in 0..TRIES {
+        if let Some(saved) = tab.read(call, |main| try_save(tab, call, main, format)).await? {
+            return Ok(saved);
+        }
+    }
+    Err(Error::Timeout(
+        "The page keeps replacing a secret field, so it could not be masked and nothing was saved. Try again later."
+            .into(),
+    ))
+}
+
+/// None if the page changed under its masks.
+async fn try_save(tab: &Tab, call: &Call, main: Document, format: SavedAs) -> Result<Option<SavedPage>> {
+    let masks =
+        Masks { format, until: call.deadline(), documents: Mutex::default(), frames: AtomicUsize::new(0) };
+    let mut remarks = Vec::new();
+    if masks.put_on(&main, call).await? {
+        remarks.push("Secret fields, and frames that could not be checked for any, are masked.".into());
+    }
+    let documents = masks.documents.lock().clone();
+    let bytes = match format {
+        SavedAs::Pdf => {
+            let params = with!(
+                page::PrintToPdfParams::default(),
+                print_background = true,
+                prefer_css_page_size = true,
+                generate_tagged_pdf = false
+            );
+            decoded(tab.send(call, params).await?)?
+        }
+        SavedAs::Png => {
+            // Chrome paints a frame of another process only while it is in view.
+            if documents.iter().any(|it| it.session().id() != main.session().id()) {
+                remarks.push("Cross-site frames outside the viewport may be blank.".into());
+            }
+            picture(tab, call, &main, &mut remarks).await?
+        }
+        SavedAs::Mhtml => {
+            let Data { data } = tab.send(call, page::CaptureSnapshotParams::default()).await?;
+            let masked = documents.iter().filter(|it| !it.is_gone()).map(Document::frame_id);
+            mhtml::with_only_frames(&data, &masked.collect::<Vec<_>>()).ok_or_else(unreadable)?.into_bytes()
+        }
+    };
+    let checks = documents.iter().map(|document| document.call(call, script::masks_held()));
+    for (held, document) in join_all(checks).await.into_iter().zip(&documents) {
+        match held {
+            Err(Error::StaleElement(_)) if *document != main => {}
+            Ok(false) => return Ok(None),
+            held => drop(held?),
+        }
+    }
+    tab.history(call).await?;
+    let title = tab.state().title.clone();
+    Ok(Some(SavedPage { title, bytes, remarks }))
+}
+
+async fn picture(tab: &Tab, call: &Call, main: &Document, remarks: &mut Vec<String>) -> Result<Vec<u8>> {
+    let Layout { page, density, .. } = main.call(call, script::picture_layout()).await?;
+    let (width, height) = (page.width.min(LARGEST.0), page.height.min(LARGEST.1));
+    if (width, height) != (page.width, page.height) {
+        remarks.push(format!(
+            "It shows {width}×{height} of the page's {}×{} px; a pdf has the whole length.",
+            page.width, page.height
+        ));
+    }
+    let scale = 1.0 / density;
+    let clip = page::Viewport { x: 0.0, y: 0.0, width, height, scale };
+    decoded(
+        tab.send(
+            call,
+            with!(page::CaptureScreenshotParams::default(), clip = clip, capture_beyond_viewport = true),
+        )
+        .await?,
+    )
+}
+
+fn decoded(Data { data }: Data) -> Result<Vec<u8>> {
+    BASE64_STANDARD.decode(data).map_err(|_| unreadable())
+}
+
+fn unreadable() -> Error {
+    Error::BrowserUnavailable("Chrome's copy of the page could not be read. Try another format.".into())
+}
+
+/// Unlike a screenshot's covers, these also reach what is hidden. They come off when it is dropped.
+struct Masks {
+    format: SavedAs,
+    until: Instant,
+    /// Those that have been asked to mask their fields.
+    documents: Mutex<Vec<Document>>,
+    frames: AtomicUsize,
+}
+
+impl Masks {
+    /// Masks the document and its frames, and says whether there was anything to mask.
+    fn put_on<'a>(&'a self, document: &'a Document, call: &'a Call) -> BoxFuture<'a, Result<bool>> {
+        async move {
+            for depth in 0..MAX_ROOT_DEPTH {
+                let any: bool = document.call(call, script::suspect_every_host(depth == 0)).await?;
+                if !any || !probe::reveal_closed_roots(document, call).await? {
+                    break;
+                }
+            }
+            let frames: Vec<u32> = document.call(call, script::every_frame()).await?;
+            let patient = &call.limited(FRAME_PATIENCE);
+            let inner = join_all(frames.iter().map(|id| self.put_in(document.element(*id), patient))).await;
+            let unread: Vec<_> =
+                frames.iter().zip(&inner).filter(|(_, it)| it.is_err()).map(|it| *it.0).collect();
+
+            let lifetime = self.until.duration_since(Instant::now()).as_secs_f64() * 1000.0;
+            self.documents.lock().push(document.clone());
+            match document.call(call, script::mask_secrets(self.format, &unread, lifetime)).await {
+                Ok(own) => Ok(own || inner.into_iter().flatten().any(|masked| masked)),
+                Err(error) => {
+                    self.documents.lock().retain(|it| it != document);
+                    document.post(script::uncover_secrets());
+                    Err(error)
+                }
+            }
+        }
+        .boxed()
+    }
+
+    async fn put_in(&self, frame: Element, call: &Call) -> Result<bool> {
+        if self.frames.fetch_add(1, Ordering::Relaxed) >= MAX_FRAMES {
+            return Err(Error::LimitReached("The page has too many frames.".into()));
+        }
+        match frame.content(call).await? {
+            Some(document) => self.put_on(&document, call).await,
+            None => Ok(false),
+        }
+    }
+}
+
+impl Drop for Masks {
+    fn drop(&mut self) {
+        self.documents.get_mut().iter().for_each(|document| document.post(script::uncover_secrets()));
+    }
+}

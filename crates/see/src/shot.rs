@@ -1,0 +1,88 @@
+//! Has Chrome take a picture and encode it.
+
+use berth_browser::{Call, Document, Error, Result, Tab};
+use berth_cdp::protocol::page;
+use berth_cdp::with;
+use serde::Deserialize;
+
+use crate::area::Area;
+use crate::script;
+
+/// Of base64. Models refuse much more, and so does gRPC.
+const MAX_BYTES: usize = 3_500_000;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Format {
+    Png,
+    Jpeg,
+    Webp,
+}
+
+pub(crate) struct Shot<'a> {
+    pub(crate) tab: &'a Tab,
+    pub(crate) main: &'a Document,
+    pub(crate) clip: Area,
+    pub(crate) scale: f64,
+    pub(crate) in_view: bool,
+    /// It is the whole viewport, pixel for pixel.
+    pub(crate) is_as_drawn: bool,
+    /// Refs, and their areas in the picture's pixels.
+    pub(crate) marks: Vec<(String, Area)>,
+}
+
+impl Shot<'_> {
+    /// In base64, and as a JPEG if `wanted` would be too large.
+    pub(crate) async fn encode(&self, call: &Call, wanted: Format) -> Result<(Format, String)> {
+        let unmarked =
+            if self.marks.is_empty() { None } else { Some(self.capture(call, Format::Png, 100).await?) };
+        for (format, quality) in [(wanted, 80), (Format::Jpeg, 60), (Format::Jpeg, 20)] {
+            let data: String = match &unmarked {
+                Some(png) => {
+                    self.main
+                        .call(call, script::draw_marks(png, &self.marks, format.mime_type(), quality))
+                        .await?
+                }
+                None => self.capture(call, format, quality).await?,
+            };
+            if data.len() <= MAX_BYTES {
+                return Ok((format, data));
+            }
+        }
+        Err(Error::LimitReached("The picture is too large to send. Take one of an element instead.".into()))
+    }
+
+    async fn capture(&self, call: &Call, format: Format, quality: u8) -> Result<String> {
+        #[derive(Deserialize)]
+        struct Captured {
+            data: String,
+        }
+        let format = match format {
+            Format::Png => page::CaptureScreenshotFormat::Png,
+            Format::Jpeg => page::CaptureScreenshotFormat::Jpeg,
+            Format::Webp => page::CaptureScreenshotFormat::Webp,
+        };
+        let mut params = with!(
+            page::CaptureScreenshotParams::default(),
+            format = format,
+            quality = quality,
+            capture_beyond_viewport = !self.in_view,
+            optimize_for_speed = true
+        );
+        // For a clip Chrome resizes the page's surface, and afterwards again.
+        if !self.is_as_drawn {
+            let Area { x, y, width, height } = self.clip;
+            params.clip = Some(page::Viewport { x, y, width, height, scale: self.scale });
+        }
+        Ok(self.tab.send::<Captured>(call, params).await?.data)
+    }
+}
+
+impl Format {
+    pub(crate) fn mime_type(self) -> &'static str {
+        match self {
+            Self::Png => "image/png",
+            Self::Jpeg => "image/jpeg",
+            Self::Webp => "image/webp",
+        }
+    }
+}
