@@ -28,6 +28,8 @@ fn main() -> Result<(), Box<dyn Error>> {
 
     let mut compiler = protox::Compiler::new([ROOT])?;
     compiler.include_imports(true).include_source_info(true).open_files(&files)?;
-    tonic_prost_build::configure().compile_fds(compiler.file_descriptor_set())?;
+    tonic_prost_build::configure()
+        .extern_path(".berth.facts", "::berth_facts::wire")
+        .compile_fds(compiler.file_descriptor_set())?;
     Ok(())
 }

@@ -3,6 +3,7 @@
 mod checking;
 mod commands;
 mod expiry;
+mod facts;
 mod hangs;
 mod settings;
 pub mod state_dir;

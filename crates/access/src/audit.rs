@@ -175,7 +175,7 @@ impl<'a> JournalEntry<'a> {
 
     pub fn end(&self, result: &Result<Outcome, Failure>) {
         self.event.lock().outcome =
-            result.as_ref().map_or_else(|failure| failure.code.label(), |_| "ok".into());
+            result.as_ref().map_or_else(|failure| failure.code().label(), |_| "ok".into());
     }
 }
 

@@ -2,6 +2,7 @@
 
 use std::time::Instant;
 
+use berth_facts::{CallNote, Note, SessionRefusal};
 use berth_policy::{Opening, Principal};
 use berth_reply::Failure;
 use nix::unistd::{Uid, User, geteuid};
@@ -48,23 +49,18 @@ impl Caller {
             return Ok(Vec::new());
         }
         let entries = self.allow_private.iter().map(|entry| entry.trim()).filter(|entry| !entry.is_empty());
-        entries.map(str::parse).collect::<Result<_, _>>().map_err(|problem| {
-            Failure::invalid(format!(
-                "BERTH_ALLOW_PRIVATE is not usable: {problem}. Ask the user to correct it in the MCP \
-                 client's settings."
-            ))
-        })
+        entries
+            .map(str::parse)
+            .collect::<Result<_, _>>()
+            .map_err(|problem| SessionRefusal::BadAllowPrivate(format!("{problem}")).into())
     }
 
     /// Says why the client's BERTH_ALLOW_PRIVATE has no effect, if it has none.
-    pub fn warning(&self) -> Option<String> {
+    pub fn warning(&self) -> Option<Note> {
         if self.principal != Principal::Owner && !self.allow_private.is_empty() {
-            let principal = &self.principal;
-            return Some(format!(
-                "BERTH_ALLOW_PRIVATE is ignored for {principal}; only `berth allow` counts."
-            ));
+            return Some(CallNote::AllowPrivateIgnored(self.principal.to_string()).into());
         }
-        self.openings().err().map(|failure| failure.message)
+        self.openings().err().map(|failure| Note::Failed(failure.cause()))
     }
 }
 
@@ -81,6 +77,6 @@ mod tests {
         let other = Caller::identify(3_999_999, entries()).await;
         assert_eq!(other.principal.to_string(), "user:3999999");
         assert_eq!(other.openings().unwrap(), []);
-        assert!(other.warning().unwrap().contains("ignored"));
+        assert_eq!(other.warning(), Some(CallNote::AllowPrivateIgnored("user:3999999".into()).into()));
     }
 }

@@ -5,11 +5,13 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use berth_config::LiveSettings;
+use berth_facts as facts;
+use berth_facts::SessionRefusal;
 use berth_policy::judge::{HeldAddresses, Reason};
 use berth_policy::network::Destination;
 use berth_policy::{Gate, Permission, Principal, PrincipalRules, Rate, Window};
 use berth_proto::tools::Declaration;
-use berth_proto::v1::{ErrorCode, Granted};
+use berth_proto::v1::Granted;
 use berth_proto::{tools, v1};
 use berth_reply::Failure;
 use berth_sitetool::SiteTool;
@@ -116,12 +118,8 @@ impl Gates {
     pub fn count_call(&self, principal: &Principal) -> Result<(), Failure> {
         let Some(rate) = self.settings.current().rules_of(principal).rate else { return Ok(()) };
         self.calls.lock().entry(principal.clone()).or_default().take(rate, Instant::now()).map_err(|wait| {
-            let (seconds, section) = (wait.as_millis().div_ceil(1000), principal.section());
-            let message = format!(
-                "Your calls are limited to {rate}, so this one did not run. Try again in {seconds} s, or ask the user to \
-                 raise `rate` under {section} in berth.toml."
-            );
-            Failure::new(ErrorCode::LimitReached, message)
+            let (seconds, section) = (wait.as_millis().div_ceil(1000) as u64, principal.section());
+            SessionRefusal::RateLimit(facts::RateLimit { rate: rate.to_string(), seconds, section }).into()
         })
     }
 
@@ -132,12 +130,8 @@ impl Gates {
         if has_tool(&gate.rules, tool) {
             return Ok(());
         }
-        let (name, section) = (&tool.name, principal.section());
-        let message = format!(
-            "{principal} may not call {name}. Use another tool, or ask the user to add it to `tools` under \
-             {section} in berth.toml."
-        );
-        Err(Failure::new(ErrorCode::Forbidden, message))
+        let (principal, tool, section) = (principal.to_string(), tool.name.clone(), principal.section());
+        Err(SessionRefusal::ToolWithheld(facts::ToolWithheld { principal, tool, section }).into())
     }
 
     /// Returns the principal's gate, by the rules as they are now.

@@ -118,7 +118,7 @@ impl Passwords {
         };
         let found = hash_off_thread(move || hashes.into_iter().find(|(_, hash)| fits(hash))).await?;
         let (who, _) =
-            found.ok_or_else(|| Failure::new(ErrorCode::Forbidden, "That is not the password."))?;
+            found.ok_or_else(|| Failure::stated(ErrorCode::Forbidden, "That is not the password."))?;
         guesses.remove(&counter);
         Ok(who)
     }
@@ -142,7 +142,7 @@ impl Passwords {
     /// Returns a token for [`Self::admits`].
     pub async fn sign_in(&self, who: Decider, password: String) -> Result<String, Failure> {
         if !self.has_passwords().await?.0 {
-            return Err(Failure::new(
+            return Err(Failure::stated(
                 ErrorCode::NotFound,
                 "No password is set. Run `berth password` on Berth's machine.",
             ));
@@ -181,7 +181,7 @@ impl Guesses {
         {
             let message =
                 format!("Too many wrong passwords. Try again in {} s.", left.as_millis().div_ceil(1000));
-            return Err(Failure::new(ErrorCode::LimitReached, message));
+            return Err(Failure::stated(ErrorCode::LimitReached, message));
         }
         self.wrong = self.wrong.saturating_add(1);
         let wait = |doublings: u32| (FIRST_WAIT * (1 << doublings.min(16))).min(LONGEST_WAIT);

@@ -1,20 +1,22 @@
 //! Lists, checkboxes and radio buttons, native or drawn by the page.
 
-use berth_browser::text::quoted;
-use berth_browser::{Element, Error, Pace, Result, Target};
+use berth_browser::{Element, Pace, Result, Target};
+use berth_facts as facts;
+use berth_facts::{ActRefusal, Location, Step};
 use berth_policy::Permission;
 
 use crate::input::Press;
 use crate::keyboard::Typing;
+use crate::obstacle::{Named, NotYet};
 use crate::reach::{Approach, Purpose};
-use crate::script::{Choice, FieldKind, Kind, Named, Ready, Search};
+use crate::script::{Choice, FieldKind, Kind, Ready, Search};
 use crate::settle::{Gesture, Watch};
 use crate::{Acted, Actor, script};
 
 /// The element that takes a field's value.
 pub(crate) struct Control {
     pub(crate) element: Element,
-    pub(crate) label: String,
+    pub(crate) location: Location,
     pub(crate) kind: Kind,
     takes_text: bool,
     /// Whether typing into it may bring up options.
@@ -38,9 +40,11 @@ impl Actor<'_> {
         let settled = watch.settle().await;
         let complaint = control.holds_instead(&watch, &chosen).await?;
         let is_altered = complaint.is_some();
-        let said =
-            complaint.unwrap_or_else(|| format!("Selected {} in {}.", listed(&chosen.labels), control.label));
-        Ok(watch.report(said, settled).await.altered_if(is_altered))
+        let selected = facts::Selected { list: control.location.clone(), options: chosen.labels };
+        Ok(watch
+            .report([complaint.unwrap_or(Step::Selected(selected))], settled)
+            .await
+            .altered_if(is_altered))
     }
 
     /// Waits for `target` to exist.
@@ -54,7 +58,7 @@ impl Actor<'_> {
         let FieldKind { named, kind, takes_text, suggests } =
             document.call(&self.call.attempt(), script::field_kind(id)).await?;
         Ok(Control {
-            label: named.label(&document)?,
+            location: named.locate(&document)?,
             element: document.element(named.id),
             kind,
             takes_text,
@@ -75,13 +79,12 @@ impl Actor<'_> {
                         self.set_checked(&button, true).await?;
                         Ok(Chosen { labels: values.to_vec(), button: Some(button) })
                     }
-                    Ready::No(why) => Err(no_option(control, &why.words(document)?)),
+                    Ready::No(why) => Err(ActRefusal::NoOption(control.no_option(why)?).into()),
                 }
             }
-            (Kind::Radio | Kind::Check | Kind::Slider, _) | (_, []) => Err(Error::InvalidArguments(format!(
-                "{} is not a list that can take those values. Use click or fill_form.",
-                control.label
-            ))),
+            (Kind::Radio | Kind::Check | Kind::Slider, _) | (_, []) => {
+                Err(ActRefusal::NotAList(control.location.clone()).into())
+            }
             (Kind::List | Kind::Text, _) => {
                 let mut labels = Vec::new();
                 for value in values {
@@ -105,7 +108,7 @@ impl Actor<'_> {
                 // Its change handler has left the page, or opened a dialog.
                 None => return Ok(values.to_vec()),
                 Some(Ready::No(why)) if !pace.again(self.call).await => {
-                    return Err(no_option(control, &why.words(document)?));
+                    return Err(ActRefusal::NoOption(control.no_option(why)?).into());
                 }
                 Some(Ready::No(_)) => {}
             }
@@ -124,7 +127,7 @@ impl Actor<'_> {
             match found {
                 Ready::Yes(choice) => match self.take(control, choice).await {
                     // The list drew its rows anew before the click.
-                    Err(Error::StaleElement(_)) if pace.again(self.call).await => {}
+                    Err(error) if error.is_stale() && pace.again(self.call).await => {}
                     taken => return taken,
                 },
                 Ready::No(_) if std::mem::take(&mut may_open) && !open => {
@@ -139,8 +142,12 @@ impl Actor<'_> {
                         pace = Pace::default();
                     }
                     if !pace.again(self.call).await {
-                        let done = if control.takes_text { "opened and typed into" } else { "opened" };
-                        return Err(no_option(control, &format!("was {done}, but {}", why.words(document)?)));
+                        let tried = facts::NoOption {
+                            was_opened: true,
+                            was_typed_into: control.takes_text,
+                            ..control.no_option(why)?
+                        };
+                        return Err(ActRefusal::NoOption(tried).into());
                     }
                 }
             }
@@ -180,36 +187,31 @@ impl Actor<'_> {
 }
 
 impl Control {
-    /// A sentence if the page did not take the choice, or has since changed it.
-    pub(crate) async fn holds_instead(&self, watch: &Watch<'_>, chosen: &Chosen) -> Result<Option<String>> {
-        let (Element { document, id }, label) = (&self.element, &self.label);
+    /// Says what the control holds, if the page did not take the choice or has since changed it.
+    pub(crate) async fn holds_instead(&self, watch: &Watch<'_>, chosen: &Chosen) -> Result<Option<Step>> {
+        let (Element { document, id }, list, options) =
+            (&self.element, self.location.clone(), chosen.labels.clone());
         if let Some(button) = &chosen.button {
             let checked = watch.ask_of(document, script::is_checked(button.id)).await?;
-            let complaint = format!("{} was clicked, but is not checked.", listed(&chosen.labels));
-            return Ok((checked == Some(false)).then_some(complaint));
+            return Ok(
+                (checked == Some(false)).then_some(Step::RadioNotChecked(facts::Names { names: options }))
+            );
         }
         if self.kind == Kind::Select {
-            let now = watch.ask_of(document, script::chosen(*id)).await?;
-            let complaint =
-                |now: Vec<String>| format!("{label} did not keep the choice: it holds {}.", listed(&now));
-            return Ok(now.filter(|now| *now != chosen.labels).map(complaint));
+            let now = watch.ask_of(document, script::chosen(*id)).await?.filter(|now| *now != options);
+            return Ok(now.map(|holds| Step::ChoiceNotKept(facts::ChoiceNotKept { list, holds })));
         }
-        let shown = watch.ask_of(document, script::shows_instead(*id, &chosen.labels)).await?;
-        Ok(shown.flatten().map(|shown| {
-            let shown = if shown.is_empty() { "no choice".into() } else { quoted(&shown, 200) };
-            format!("Clicked the option {}, but {label} shows {shown}.", listed(&chosen.labels))
-        }))
+        let shown = watch.ask_of(document, script::shows_instead(*id, &options)).await?.flatten();
+        Ok(shown.map(|shown| Step::ChoiceNotShown(facts::ChoiceNotShown { list, options, shown })))
     }
-}
 
-fn listed(labels: &[String]) -> String {
-    let quoted: Vec<_> = labels.iter().take(20).map(|label| quoted(label, 80)).collect();
-    if quoted.is_empty() { "nothing".into() } else { quoted.join(", ") }
-}
-
-fn no_option(control: &Control, why: &str) -> Error {
-    Error::NoSuchElement(format!(
-        "{} {why}. Give the label or value of one that can be chosen.",
-        control.label
-    ))
+    fn no_option(&self, why: NotYet) -> Result<facts::NoOption> {
+        let obstacle = why.fact(&self.element.document)?.into();
+        Ok(facts::NoOption {
+            list: self.location.clone(),
+            obstacle,
+            was_opened: false,
+            was_typed_into: false,
+        })
+    }
 }

@@ -1,6 +1,8 @@
 //! Fills a field from a stored credential, whose value the agent never sees.
 
-use berth_browser::{Error, Result};
+use berth_browser::Result;
+use berth_facts as facts;
+use berth_facts::ActRefusal;
 use berth_policy::AddressPattern;
 
 use crate::reach::Reached;
@@ -21,24 +23,24 @@ pub struct Credential {
 impl Actor<'_> {
     /// Until this has passed, the value goes to no process of Chrome's.
     pub(crate) async fn admit_credential(&self, credential: &Credential, field: &Reached) -> Result<()> {
-        let (Credential { name, scope, part }, label) = (credential, &field.label);
+        let (Credential { name: credential, scope, part }, place) =
+            (credential.clone(), field.location.clone());
         let (document, call) = (&field.element.document, &self.call.attempt());
-        let refused = |why: String| Err(Error::Forbidden(format!("{name} was not filled in: {why}")));
+
         // A script can change the path while the document stays, so the address is read anew.
         let [address, origin]: [String; 2] = document.present_address(call).await?;
         if !scope.iter().any(|pattern| pattern.matches(&origin, &address)) {
-            let own = scope.iter().map(AddressPattern::to_string).collect::<Vec<_>>().join(", ");
-            return refused(format!(
-                "it is for {own}, and {label} is in a frame of {origin}. Go to its own sign-in page."
-            ));
+            let scope = scope.iter().map(AddressPattern::to_string).collect();
+            let elsewhere = facts::CredentialElsewhere { credential, scope, field: place, origin };
+            return Err(ActRefusal::CredentialElsewhere(elsewhere).into());
         }
-        if let Some(why) = Box::pin(clear_for_credential(self.context, &self.tab, &origin)).await? {
-            return refused(why);
+        Box::pin(clear_for_credential(self.context, &self.tab, &origin, &credential)).await?;
+        if !document.call(call, script::ready_for_credential(field.element.id, part)).await? {
+            return Err(
+                ActRefusal::CredentialUnfit(facts::CredentialUnfit { credential, field: place }).into()
+            );
         }
-        if !document.call(call, script::ready_for_credential(field.element.id, *part)).await? {
-            return refused(format!("{label} is not a field for it. Name the field that is."));
-        }
-        if *part != Part::Username {
+        if part != Part::Username {
             self.tab.mark_secret();
         }
         Ok(())

@@ -2,7 +2,8 @@
 
 use std::time::Duration;
 
-use berth_browser::{Error, Result};
+use berth_browser::Result;
+use berth_facts::{ActRefusal, Step};
 use berth_policy::Permission;
 
 use crate::settle::{Marks, Watch};
@@ -13,7 +14,7 @@ const LEAVING: Duration = Duration::from_secs(2);
 
 impl Actor<'_> {
     pub async fn handle_dialog(&self, accept: bool, text: Option<&str>) -> Result<Acted> {
-        let (kind, said) = self.dialog_to_answer(accept)?;
+        let (kind, answered) = self.dialog_to_answer(accept)?;
         self.clear_answer(accept, text).await?;
         let before = Marks::begin(&self.tab);
         self.tab.answer_dialog(self.call, accept, text).await?;
@@ -22,9 +23,9 @@ impl Actor<'_> {
             self.tab.until(&leaving, |state| before.is_past(state).then_some(())).await;
         }
         if let Some(watch) = Watch::resume(self, before).await? {
-            return watch.finish(said).await;
+            return watch.finish([answered]).await;
         }
-        let mut acted = Acted::saying(said);
+        let mut acted = Acted::of([answered]);
         settle::await_navigation(&self.tab, &leaving, before).await;
         settle::report_departure(self, before, &mut acted).await;
         self.tab.end_action();
@@ -32,20 +33,19 @@ impl Actor<'_> {
     }
 
     /// Answers without watching the page, which another call may be doing.
-    pub async fn only_answer_dialog(&self, accept: bool, text: Option<&str>) -> Result<String> {
-        let (_, said) = self.dialog_to_answer(accept)?;
+    pub async fn only_answer_dialog(&self, accept: bool, text: Option<&str>) -> Result<Acted> {
+        let (_, answered) = self.dialog_to_answer(accept)?;
         self.clear_answer(accept, text).await?;
         self.tab.answer_dialog(self.call, accept, text).await?;
-        Ok(said)
+        Ok(Acted::of([answered, Step::NotLookedAt(())]))
     }
 
-    /// The kind of the open dialog, and what to say once it is answered.
-    fn dialog_to_answer(&self, accept: bool) -> Result<(String, String)> {
+    /// Returns the kind of the open dialog, and the step that answering it will be.
+    fn dialog_to_answer(&self, accept: bool) -> Result<(String, Step)> {
         self.call.require(Permission::Act)?;
         let dialog = self.tab.state().dialog.clone();
-        let dialog =
-            dialog.ok_or_else(|| Error::NotFound("No dialog is open. Go on with the page.".into()))?;
-        let said = format!("{} {dialog}.", if accept { "Accepted" } else { "Dismissed" });
-        Ok((dialog.kind, said))
+        let dialog = dialog.ok_or(ActRefusal::NoDialog(()))?;
+        let step = if accept { Step::DialogAccepted } else { Step::DialogDismissed };
+        Ok((dialog.kind.clone(), step(dialog.fact())))
     }
 }

@@ -1,9 +1,11 @@
 //! Drags with the pointer. When the page starts an HTML drag, Chrome hands that over, and its events
 //! are sent instead of the pointer's.
 
-use berth_browser::{Call, Error, Result, Tab, Target};
+use berth_browser::{Call, Result, Tab, Target};
 use berth_cdp::protocol::input;
 use berth_cdp::protocol::input::DispatchDragEventType as Drag;
+use berth_facts as facts;
+use berth_facts::{ActRefusal, Circumstance, Location, Step};
 use berth_policy::Permission;
 use serde_json::Value;
 
@@ -52,7 +54,7 @@ impl Actor<'_> {
                 self.carry(&watch, &mut grip, nudge, 2).await?;
                 self.locate(to, Purpose::Hover)
                     .await
-                    .map_err(|error| error.after("The drag was given up."))?
+                    .map_err(|error| error.after(Circumstance::DragGivenUp(())))?
             }
         };
         self.carry(&watch, &mut grip, end, STEPS).await?;
@@ -68,7 +70,7 @@ impl Actor<'_> {
         .await?;
         grip.held = false;
         drop(grip);
-        watch.finish(format!("Dragged {source} to {destination}.")).await
+        watch.finish([Step::Dragged(facts::Dragged { from: source, to: destination })]).await
     }
 
     fn approach<'a>(
@@ -97,10 +99,10 @@ impl Actor<'_> {
         self.clear_drag((&document, point), end).await
     }
 
-    async fn locate(&self, end: &End, purpose: Purpose) -> Result<(Point, String)> {
+    async fn locate(&self, end: &End, purpose: Purpose) -> Result<(Point, Location)> {
         match &end.place {
             Place::Point(point) => {
-                Ok((self.within_viewport(*point).await?, format!("{},{}", point.x, point.y)))
+                Ok((self.within_viewport(*point).await?, Location::default().at(point.x, point.y)))
             }
             Place::Element(target) => {
                 let call = if purpose == Purpose::Peek {
@@ -109,21 +111,21 @@ impl Actor<'_> {
                     self.call.renewed()
                 };
                 let reached = self.approach(&call, target, end, purpose).next().await?;
-                Ok((reached.point, reached.label))
+                Ok((reached.point, reached.location))
             }
         }
     }
 
-    async fn pick_up(&self, from: &End) -> Result<(Watch<'_>, Grip<'_>, String)> {
-        let (watch, start, label) = match &from.place {
+    async fn pick_up(&self, from: &End) -> Result<(Watch<'_>, Grip<'_>, Location)> {
+        let (watch, start, location) = match &from.place {
             Place::Point(point) => {
-                let (watch, label) = self.hover_point(*point, Gesture::Press).await?;
-                (watch, *point, label)
+                let (watch, location) = self.hover_point(*point, Gesture::Press).await?;
+                (watch, *point, location)
             }
             Place::Element(target) => {
                 let mut approach = self.approach(self.call, target, from, Purpose::Press);
                 let (watch, reached) = self.hover_element(&mut approach, Gesture::Press).await?;
-                (watch, reached.point, reached.label)
+                (watch, reached.point, reached.location)
             }
         };
         self.tab.forget_drag();
@@ -132,11 +134,9 @@ impl Actor<'_> {
         Input::button(start, true).send(&self.tab, self.call).await?;
         if let Some(GuardLog { blocked: Some(_), .. }) = watch.ask(script::guard_log()).await? {
             drop(grip);
-            return Err(Error::ElementNotInteractable(format!(
-                "Something came over {label} as it was pressed, so nothing was dragged. Take a snapshot."
-            )));
+            return Err(ActRefusal::CoveredAtDrag(location).into());
         }
-        Ok((watch, grip, label))
+        Ok((watch, grip, location))
     }
 
     async fn carry(&self, watch: &Watch<'_>, grip: &mut Grip<'_>, to: Point, steps: u32) -> Result<()> {

@@ -1,9 +1,9 @@
 //! Runs an agent's script in the page's own world.
 
-use berth_browser::text::quoted;
 use berth_browser::{Call, Context, Error, Evaluated, Result, Tab, lost};
 use berth_cdp::protocol::runtime;
 use berth_cdp::with;
+use berth_facts::{ActRefusal, Attempt, Circumstance, ErrorCode, PageNote};
 use berth_policy::Permission;
 use berth_record::{MARK, Scrubber};
 use serde::Deserialize;
@@ -74,13 +74,10 @@ async fn run_script(
             Ok(filter.json(berth_cdp::read_json(&json).unwrap_or_else(|_| json.into())).to_string())
         }
         Ending::Returned { json, length } => {
-            tab.note(format!("The result's JSON has {length} characters; this is its start, as a string. Return a part at a time."));
+            tab.note(PageNote::ScriptResultCut(length as u64));
             Ok(start_of(&filter.text(json)))
         }
-        Ending::Thrown { thrown } => Err(Error::JavascriptError(format!(
-            "The script threw {}. Correct it and try again.",
-            quoted(&filter.text(thrown), 2000)
-        ))),
+        Ending::Thrown { thrown } => Err(ActRefusal::ScriptThrew(filter.text(thrown)).into()),
     }
 }
 
@@ -90,20 +87,17 @@ async fn check_page(context: &Context, tab: &Tab, call: &Call) -> Result<Cleared
         tab.ready()?;
         // A script sent now would run in the next page, perhaps after this call has timed out.
         let settled = tab.until(call, |state| state.pending.is_none().then_some(state.documents));
-        let documents =
-            tab.wait(call, settled).await?.ok_or_else(|| tab.state().silence(call.allowed_ms()))?;
+        let documents = tab.wait(call, settled).await?.ok_or_else(|| tab.state().silence(call))?;
         let cleared = clear_for_script(context, tab, &call.attempt()).await;
         let is_same_page = tab.state().pending.is_none() && tab.state().documents == documents;
         match cleared {
-            Err(Error::Timeout(_)) if is_same_page => {
+            Err(error) if error.is_timeout() && is_same_page => {
                 drop(Running(Some(tab)));
-                return Err(Error::Timeout(
-                    "The page did not answer, so the script was not sent. Whatever the page was running was stopped. Try again."
-                        .into(),
-                ));
+                call.tried(Attempt::StoppedScript(()));
+                return Err(ActRefusal::ScriptNotSent(()).into());
             }
             Ok(_) if !is_same_page && call.is_over() => {
-                return Err(tab.state().silence(call.allowed_ms()));
+                return Err(tab.state().silence(call));
             }
             Ok(_) if !is_same_page => {}
             cleared => return cleared,
@@ -116,27 +110,17 @@ async fn send_script(tab: &Tab, call: &Call, source: &str) -> Result<Report> {
     let params =
         with!(runtime::EvaluateParams::new(expression), await_promise = true, return_by_value = true);
     let mut running = Running(Some(tab));
+    call.tried(Attempt::SentScript(()));
     let reply = tab.wait(call, tab.session().send::<Evaluated>(params)).await;
-    let reply = reply.map_err(|error| match error {
-        Error::Timeout(_) => Error::Timeout(format!(
-            "The script gave no result in {} ms, and whatever the page was running was stopped. Check that it ends, or raise timeout.",
-            call.allowed_ms()
-        )),
-        error => sent(error),
+    let reply = reply.map_err(|error| {
+        if error.is_timeout() { ActRefusal::ScriptLate(call.allowed_ms()).into() } else { sent(error) }
     })?;
     running.0 = None;
     let reply = reply.map_err(|error| match lost(tab, error) {
-        Error::StaleElement(_) => Error::ResultUncertain(
-            "The page navigated before the script gave its result. Take a snapshot to see where it is."
-                .into(),
-        ),
+        error if error.is_stale() => ActRefusal::ScriptLeftBehind(()).into(),
         error => sent(error),
     })?;
-    serde_json::from_value(reply.returned()?.value).map_err(|_| {
-        Error::JavascriptError(
-            "The page has replaced built-ins that returning a result needs. Use take_snapshot.".into(),
-        )
-    })
+    serde_json::from_value(reply.returned()?.value).map_err(|_| ActRefusal::BuiltInsReplaced(()).into())
 }
 
 /// Takes known secrets, and the values of secret fields, out of a script's result.
@@ -192,8 +176,7 @@ impl ResultFilter {
 
 /// Tells a tab that ended under the script from one that had ended before.
 fn sent(error: Error) -> Error {
-    let Error::TabGone(_) = error else { return error };
-    error.after("The script was sent, and may have had its effect.")
+    if error.code() == ErrorCode::TabGone { error.after(Circumstance::ScriptWasSent(())) } else { error }
 }
 
 /// As much of `json` as still fits once it is quoted.

@@ -5,12 +5,14 @@
 
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
-use berth_browser::text::{address, quoted};
 use berth_browser::unsafe_requests::{Progress, Purpose, UnsafeRequests, is_safe};
-use berth_browser::{Call, Context, Error, HiddenPage, Paused, Result};
+use berth_browser::{Call, Context, HiddenPage, Paused, Result};
 use berth_cdp::protocol::{fetch, io, network, page};
 use berth_cdp::{Ignored, with};
+use berth_facts as facts;
+use berth_facts::{ActRefusal, Attempt, BrowserRefusal};
 use berth_policy::{Address, Permission};
+use berth_types::text::address;
 use serde::Deserialize;
 use serde_json::Value;
 
@@ -47,15 +49,11 @@ pub async fn fetch(context: &Context, call: &Call, request: FetchRequest) -> Res
     let requests = context.unsafe_requests().clone();
     let opening = HiddenPage::open_hearing(context.root(), context.id(), move |event| requests.hear(event));
     let exchange = async { exchange(opening.await?, context.unsafe_requests(), call, &request).await };
-    tokio::time::timeout_at(call.deadline(), exchange).await.unwrap_or_else(|_| {
-        let url = address(request.address.as_str());
-        let late = format!("{url} had not finished answering after {} ms", call.allowed_ms());
-        Err(if request.is_safe() {
-            Error::Timeout(format!("{late}. Try again with a longer timeout."))
-        } else {
-            Error::ResultUncertain(format!("{late}, and may have acted. Check before you send it again."))
-        })
-    })
+    let url = address(request.address.as_str());
+    call.tried(Attempt::AskedSite(url.clone()));
+    let late = if request.is_safe() { ActRefusal::RequestLate } else { ActRefusal::UnsafeRequestLate };
+    let late = |_| Err(late(facts::Wait { url, ms: call.allowed_ms() }).into());
+    tokio::time::timeout_at(call.deadline(), exchange).await.unwrap_or_else(late)
 }
 
 impl FetchRequest {
@@ -64,31 +62,24 @@ impl FetchRequest {
     }
 
     fn checked(mut self) -> Result<Self> {
-        let invalid = |problem: String| Err(Error::InvalidArguments(problem));
         let is_token = |text: &str| {
             !text.is_empty() && text.bytes().all(|it| it.is_ascii_alphanumeric() || b"-_.".contains(&it))
         };
         self.method = self.method.trim().to_ascii_uppercase();
         if !self.address.url().scheme().starts_with("http") {
-            return invalid("fetch takes an http or https address.".into());
+            return Err(ActRefusal::NotHttp(()).into());
         }
         if !is_token(&self.method) || matches!(self.method.as_str(), "CONNECT" | "TRACE") {
-            return invalid(format!(
-                "{} is not a method that can be sent. Use one such as GET or POST.",
-                quoted(&self.method, 40)
-            ));
+            return Err(ActRefusal::BadMethod(self.method).into());
         }
         if self.body.is_some() && matches!(self.method.as_str(), "GET" | "HEAD") {
-            return invalid(format!("A {} request has no body. Use POST.", self.method));
+            return Err(ActRefusal::BodyNotAllowed(self.method).into());
         }
         for (name, value) in &self.headers {
             let own = OWN_HEADERS.iter().any(|own| own.eq_ignore_ascii_case(name))
                 || name.to_lowercase().starts_with("proxy-");
             if own || !is_token(name) || value.contains(char::is_control) {
-                return invalid(format!(
-                    "The header {} cannot be sent as given. Leave it out or correct it.",
-                    quoted(name, 60)
-                ));
+                return Err(ActRefusal::BadHeader(name.clone()).into());
             }
         }
         Ok(self)
@@ -186,7 +177,10 @@ async fn exchange(
     loop {
         let paused = tokio::select! {
             paused = page.next_paused() => paused?,
-            ended = &mut ended => return Err(Error::NavigationFailed { url: address(&url), reason: ended?.error_text }),
+            ended = &mut ended => {
+                let failed = facts::NotLoaded { url: address(&url), reason: ended?.error_text };
+                return Err(BrowserRefusal::NotLoaded(failed).into());
+            }
         };
         url.clone_from(&paused.request.url);
         if let Err(why) = call.permit().sites().judge_url(&url) {
@@ -196,10 +190,11 @@ async fn exchange(
                     network::ErrorReason::Aborted,
                 ))
                 .await;
-            return Err(Error::Forbidden(format!(
-                "The request was sent, and redirected to {}, which {why}",
-                address(&url)
-            )));
+            return Err(ActRefusal::RedirectRefused(facts::Ruling {
+                url: address(&url),
+                rule: why.to_string(),
+            })
+            .into());
         }
         if let Some((hop, status)) = hop.take().zip(paused.response_status_code) {
             hop.end(Progress::Answered(status));
@@ -211,7 +206,10 @@ async fn exchange(
                 fetch::ContinueRequestParams::new(paused.request_id.clone())
             }
             (_, Some(_)) => fetch::ContinueRequestParams::new(paused.request_id.clone()),
-            (Some(status), None) => return read_reply(&page, paused, status, request.max_bytes).await,
+            (Some(status), None) => {
+                call.tried(Attempt::GotAnswer(()));
+                return read_reply(&page, paused, status, request.max_bytes).await;
+            }
         };
         if let Some(method) = params.method.as_deref().filter(|method| !is_safe(method)) {
             let Hop { id, .. } =
@@ -261,8 +259,8 @@ async fn read_reply(page: &HiddenPage, paused: Paused, status: u32, max_bytes: u
     let length =
         header("content-length").filter(|_| has_body && !cut && header("content-encoding").is_none());
     if let Some(length) = length.and_then(|it| it.parse::<usize>().ok()).filter(|it| *it > body.len()) {
-        let reason = format!("its answer (HTTP {status}) broke off before all {length} bytes had come");
-        return Err(Error::NavigationFailed { url: address(&paused.request.url), reason });
+        let cut = facts::AnswerBrokeOff { url: address(&paused.request.url), status, bytes: length as u64 };
+        return Err(BrowserRefusal::AnswerBrokeOff(cut).into());
     }
     Ok(Fetched { url: paused.request.url, status, headers, body, cut })
 }

@@ -1,6 +1,8 @@
 //! Fills in several fields, checks that each has kept its value, and only then submits.
 
 use berth_browser::{Element, Error, Result, Target};
+use berth_facts as facts;
+use berth_facts::{ActRefusal, Circumstance, Location, PageNote, Step, Verdict};
 use berth_policy::Permission;
 use serde_json::Value;
 
@@ -8,7 +10,7 @@ use crate::choosing::{Chosen, Control};
 use crate::credential::Credential;
 use crate::hold::Entry;
 use crate::input::Press;
-use crate::keyboard::{Typing, read_back};
+use crate::keyboard::{Checked, Typing, read_back};
 use crate::keys::Chord;
 use crate::script::Kind;
 use crate::settle::{Gesture, Watch};
@@ -57,41 +59,37 @@ impl Actor<'_> {
             // Each field may take the whole timeout to become ready.
             let call = self.call.renewed();
             let done = Actor { call: &call, ..self.quietly() }.fill_one(field, filled.last()).await;
-            filled.push(done.map_err(|error| error.after(&progress(filled.len(), fields.len())))?);
+            let stop = facts::StoppedAtField { filled: filled.len() as u64, count: fields.len() as u64 };
+            filled.push(done.map_err(|error| error.after(Circumstance::StoppedAtField(stop)))?);
         }
 
         let mut settled = watch.settle().await;
-        let (mut said, mut sound) = (Vec::new(), true);
+        let (mut steps, mut sound) = (Vec::new(), true);
         for field in &filled {
             let (remark, kept) = self.verify(&watch, field).await?;
-            said.extend(remark);
+            steps.extend(remark);
             sound &= kept;
         }
         // The fields of a page that has gone cannot be read, and no later step can send them.
         let is_altered = !sound && !watch.before.is_past(&self.tab.state());
-        let count = if filled.len() == 1 { "1 field".into() } else { format!("{} fields", filled.len()) };
-        said.insert(
-            0,
-            if sound { format!("Filled {count}.") } else { "Not every field kept its value.".into() },
-        );
+        let count = filled.len() as u64;
+        steps.insert(0, if sound { Step::FormFilled(count) } else { Step::FormNotKept(()) });
         if submit && sound {
             let call = self.call.renewed();
             let submitted = Actor { call: &call, ..self.quietly() }.submit(&filled).await;
-            said.push(
-                submitted.map_err(|error| error.after(&format!("Filled {count}, but did not submit.")))?,
-            );
+            steps.push(submitted.map_err(|error| error.after(Circumstance::FilledNotSubmitted(count)))?);
             settled = watch.settle().await;
         } else if submit {
-            said.push("The form was not submitted.".into());
+            steps.push(Step::FormNotSubmitted(()));
         }
-        Ok(watch.report(said.join(" "), settled).await.altered_if(is_altered))
+        Ok(watch.report(steps, settled).await.altered_if(is_altered))
     }
 
     async fn fill_one(&self, field: &Field, previous: Option<&Filled>) -> Result<Filled> {
         let Field { target, value, credential } = field;
         let control = self.control(target).await?;
         self.uncover(&control.element, previous).await?;
-        let unfit = |takes: &str| Error::InvalidArguments(format!("{} takes {takes}.", control.label));
+        let unfit = |cause: fn(Location) -> ActRefusal| Error::from(cause(control.location.clone()));
         let expected = match (control.kind, truth_of(value), texts_of(value)) {
             _ if credential.is_some() => {
                 let (text, credential) = (value.as_str().unwrap_or_default(), credential.as_ref());
@@ -104,22 +102,25 @@ impl Actor<'_> {
             (Kind::Radio, Some(true), _) if value.is_boolean() || value == "true" => {
                 self.fill_check(&control, true).await?
             }
-            (Kind::Check, ..) => return Err(unfit("true or false")),
+            (Kind::Check, ..) => return Err(unfit(ActRefusal::TakesTruth)),
             (Kind::Radio, ..) if value.is_boolean() => {
-                return Err(unfit("true, or the label of a button in its group"));
+                return Err(unfit(ActRefusal::TakesLabel));
             }
             (Kind::Text, _, Some(texts)) if !value.is_array() => {
                 self.fill_text(&control, &texts.concat()).await?
             }
             (Kind::Slider, _, texts) => {
                 let number = texts.and_then(|it| it.concat().trim().parse::<f64>().ok());
-                self.slide(&control, number.filter(|it| it.is_finite()).ok_or_else(|| unfit("a number"))?)
-                    .await?
+                self.slide(
+                    &control,
+                    number.filter(|it| it.is_finite()).ok_or_else(|| unfit(ActRefusal::TakesNumber))?,
+                )
+                .await?
             }
             (Kind::Select | Kind::List | Kind::Radio, _, Some(texts)) => {
                 Expected::Chosen(self.choose(&control, &texts).await?)
             }
-            _ => return Err(unfit("text as its value")),
+            _ => return Err(unfit(ActRefusal::TakesText)),
         };
         Ok(Filled { control, expected })
     }
@@ -165,9 +166,7 @@ impl Actor<'_> {
                 break;
             }
             if presses == MAX_SLIDER_STEPS {
-                self.tab.note(format!(
-                    "A call moves a slider by {MAX_SLIDER_STEPS} steps at most. Call again, or use drag."
-                ));
+                self.tab.note(PageNote::SliderLimit(MAX_SLIDER_STEPS as u64));
                 break;
             }
             last_gap = gap.abs();
@@ -186,28 +185,28 @@ impl Actor<'_> {
         &self,
         watch: &Watch<'_>,
         Filled { control, expected }: &Filled,
-    ) -> Result<(Option<String>, bool)> {
-        let Control { element, label, .. } = control;
+    ) -> Result<(Option<Step>, bool)> {
+        let (element, location) = (&control.element, control.location.clone());
         let complaint = match expected {
             Expected::Text(field, text) => {
-                return match read_back(watch, field, label, text, true).await {
-                    Ok(reading) => Ok((Some(reading.words).filter(|_| !reading.exact), reading.sound)),
-                    Err(Error::ElementNotInteractable(kept_none)) => Ok((Some(kept_none), false)),
-                    Err(error) => Err(error),
-                };
+                let checked = Checked::from(read_back(watch, field, &location, text, true).await?);
+                let (is_sound, is_exact) =
+                    (checked.is_sound(), matches!(checked.verdict, Verdict::Exact | Verdict::Cleared));
+                return Ok(((!is_exact).then_some(checked.step), is_sound));
             }
             Expected::Credential => None,
             Expected::Chosen(chosen) => control.holds_instead(watch, chosen).await?,
             Expected::Position(wanted) => {
                 match watch.ask_of(&element.document, script::slider_value(element.id)).await?.flatten() {
-                    Some(now) => (now != *wanted).then(|| format!("{label} stopped at {now}.")),
-                    None => Some(format!("{label} does not say where it is. Use drag.")),
+                    Some(at) => (at != *wanted)
+                        .then_some(Step::SliderStopped(facts::SliderStopped { slider: location, at })),
+                    None => Some(Step::SliderSilent(location)),
                 }
             }
             Expected::Checked(wanted) => {
                 let now = watch.ask_of(&element.document, script::is_checked(element.id)).await?;
                 now.filter(|now| now != wanted)
-                    .map(|now| format!("{label} is {}.", if now { "still checked" } else { "not checked" }))
+                    .map(|now| if now { Step::StillChecked(location) } else { Step::NotChecked(location) })
             }
         };
         let sound = complaint.is_none();
@@ -215,33 +214,26 @@ impl Actor<'_> {
     }
 
     /// Clicks the form's own button, or else presses Enter in the last text field.
-    async fn submit(&self, filled: &[Filled]) -> Result<String> {
+    async fn submit(&self, filled: &[Filled]) -> Result<Step> {
         for Element { document, id } in filled.iter().rev().map(|field| &field.control.element) {
             if let Some(button) = document.call(&self.call.attempt(), script::submit_button(*id)).await? {
                 let button = document.element(button);
                 self.uncover(&button, filled.last()).await?;
-                let (mut watch, label) = self.click_element(&button.target()?, Press::PLAIN).await?;
+                let (mut watch, click) = self.click_element(&button.target()?, Press::PLAIN).await?;
                 watch.settle().await;
-                return Ok(format!("Clicked {label}."));
+                return Ok(Step::Clicked(click));
             }
         }
         let last = filled
             .iter()
             .rev()
             .find(|field| matches!(field.expected, Expected::Text(..) | Expected::Credential));
-        let none =
-            || Error::NoSuchElement("The fields have no submit button. Use click on what sends them.".into());
-        let target = last.ok_or_else(none)?.control.element.target()?;
-        let (mut watch, label) = self.press_in(&target, &Chord::parse("Enter")?).await?;
-        watch.settle().await;
-        Ok(format!("Pressed Enter in {label}."))
-    }
-}
 
-fn progress(done: usize, of: usize) -> String {
-    let before =
-        if done == 0 { "none was filled".into() } else { format!("the {done} before it were filled") };
-    format!("Stopped at field {} of {of}; {before}, and nothing was submitted.", done + 1)
+        let target = last.ok_or(ActRefusal::NoSubmitButton(()))?.control.element.target()?;
+        let (mut watch, field) = self.press_in(&target, &Chord::parse("Enter")?).await?;
+        watch.settle().await;
+        Ok(Step::SubmittedByEnter(field))
+    }
 }
 
 fn truth_of(value: &Value) -> Option<bool> {

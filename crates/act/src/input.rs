@@ -8,19 +8,13 @@ use berth_cdp::protocol::input::{
     MouseButton,
 };
 use berth_cdp::{AnyCommand, Command, Ignored, Reply, with};
+use berth_facts as facts;
+use berth_facts::{ActRefusal, Attempt, Button, Circumstance, ErrorCode, Location};
 use futures_util::future::try_join_all;
 use serde_json::{Value, json};
 
 use crate::keys::{Chord, Modifiers};
 use crate::script::Point;
-
-#[derive(Clone, Copy, Default, PartialEq)]
-pub enum Button {
-    #[default]
-    Left,
-    Right,
-    Middle,
-}
 
 #[derive(Clone, Copy)]
 pub struct Press {
@@ -32,16 +26,15 @@ pub struct Press {
 impl Press {
     pub(crate) const PLAIN: Self = Self { button: Button::Left, count: 1, modifiers: Modifiers::NONE };
 
-    /// Such as `Shift+Double-click`.
-    pub(crate) fn verb(self) -> String {
-        let verb = match (self.button, self.count) {
-            (Button::Right, _) => "Right-click",
-            (Button::Middle, _) => "Middle-click",
-            (Button::Left, 2) => "Double-click",
-            (Button::Left, 3) => "Triple-click",
-            (Button::Left, _) => "Click",
-        };
-        format!("{}{verb}", self.modifiers)
+    /// Makes the fact of a plain click on `target`.
+    pub(crate) fn on(self, target: Location) -> facts::Click {
+        facts::Click {
+            target,
+            button: self.button.into(),
+            count: self.count,
+            released_on: None,
+            is_list_open: false,
+        }
     }
 }
 
@@ -136,24 +129,23 @@ impl Input {
     /// Returns once the page has handled the events, or has answered them with a dialog or by closing.
     pub async fn send(&self, tab: &Tab, call: &Call) -> Result<()> {
         tab.ready()?;
+        call.tried(Attempt::SentInput(()));
         let handled = tab.wait(&call.attempt(), try_join_all(self.dispatch(tab))).await;
-        match handled.and_then(|handled| handled.map_err(|error| lost(tab, error))) {
-            Ok(_) | Err(Error::DialogOpen(_) | Error::StaleElement(_)) => Ok(()),
-            Err(Error::TabGone(_)) if tab.is_closed() => Ok(()),
-            Err(error @ Error::Timeout(_)) => Err(unanswered(error)),
-            Err(error) => Err(Error::after_acting(&error.to_string())),
+        let Err(error) = handled.and_then(|handled| handled.map_err(|error| lost(tab, error))) else {
+            return Ok(());
+        };
+        match error.code() {
+            ErrorCode::DialogOpen | ErrorCode::StaleElement => Ok(()),
+            ErrorCode::TabGone if tab.is_closed() => Ok(()),
+            ErrorCode::Timeout => Err(unanswered(error)),
+            _ => Err(error.after(Circumstance::ActionWasSent(()))),
         }
     }
 }
 
-/// Rewords a timeout that came after input was sent, so that nobody sends it again.
+/// Replaces a timeout that came after input was sent, so that nobody sends it again.
 pub(crate) fn unanswered(error: Error) -> Error {
-    let Error::Timeout(_) = error else { return error };
-    Error::Timeout(
-        "The input was sent, but the page has stopped answering; its script may be in an endless loop. \
-         Do not send it again: navigate away, close the tab, or wait_for its result."
-            .into(),
-    )
+    if error.is_timeout() { ActRefusal::InputUnanswered(()).into() } else { error }
 }
 
 fn keyed(events: Vec<DispatchKeyEventParams>) -> impl Iterator<Item = AnyCommand> {

@@ -2,8 +2,9 @@
 
 use std::time::Duration;
 
-use berth_browser::text::quoted;
-use berth_browser::{Element, Error, Result, Target};
+use berth_browser::{Element, Result, Target};
+use berth_facts as facts;
+use berth_facts::{ActRefusal, Action, Circumstance, Location, Obstacle, Step, Verdict};
 use berth_policy::Permission;
 
 use crate::credential::Credential;
@@ -13,7 +14,7 @@ use crate::keys::Chord;
 use crate::listeners::hears_typing;
 use crate::reach::{Approach, Purpose, Reached};
 use crate::scan::AgentsText;
-use crate::script::{Between, Entered, ReadBack, Ready, TextKind, Verdict};
+use crate::script::{Between, Entered, Kept, Ready, TextKind};
 use crate::settle::{Gesture, Watch};
 use crate::strokes::{Stroke, Strokes, lines_and_breaks};
 use crate::{Acted, Actor, script};
@@ -36,7 +37,7 @@ pub struct Typing<'a> {
 /// A field that text was sent to.
 pub(crate) struct Typed<'a> {
     pub(crate) watch: Watch<'a>,
-    pub(crate) label: String,
+    pub(crate) location: Location,
     pub(crate) field: Element,
     pub(crate) text: &'a str,
     /// Whether it should hold nothing but the text.
@@ -54,25 +55,32 @@ impl Actor<'_> {
         // In a field of one line, a line break at the end can only mean Enter.
         if !typing.submit && typed.text == typing.text {
             let settled = typed.watch.settle().await;
-            let Reading { words, is_altered, .. } = typed.check().await?;
-            return Ok(typed.watch.report(words, settled).await.altered_if(is_altered));
+            let checked = typed.check().await?;
+            return Ok(typed
+                .watch
+                .report([checked.step], settled)
+                .await
+                .altered_if(checked.verdict == Verdict::Altered));
         }
         typed.watch.breathe().await?;
-        let Reading { words: said, sound, is_altered, .. } = typed.check().await?;
+        let checked = typed.check().await?;
+        let (is_sound, Checked { step, verdict }) = (checked.is_sound(), checked);
         let ending = match typed.watch.ask(script::aim_key(typed.field.id)).await? {
-            Some(aim) if sound && !matches!(aim.place, Some(Ready::No(_))) => {
+            Some(aim) if is_sound && matches!(aim.place, Ready::Yes(_)) => {
                 let (enter, Typed { field, watch, .. }) = (Chord::parse("Enter")?, &typed);
                 let clearing = Box::pin(self.clear_key(&field.document, &enter, Some(field)));
-                clearing.await.map_err(|error| error.after(&format!("{said} Enter was not pressed.")))?;
+                let so_far =
+                    || Circumstance::ActionSoFar(Action::of([step.clone(), Step::EnterNotPressed(())]));
+                clearing.await.map_err(|error| error.after(so_far()))?;
                 if self.is_judged() {
                     watch.ask(script::guard_key(field.id)).await?;
                 }
                 Input::key(&enter).send(&self.tab, self.call).await?;
-                "Pressed Enter."
+                Step::EnterPressed(())
             }
-            _ => "Enter was not pressed.",
+            _ => Step::EnterNotPressed(()),
         };
-        Ok(typed.watch.finish(format!("{said} {ending}")).await?.altered_if(is_altered))
+        Ok(typed.watch.finish([step, ending]).await?.altered_if(verdict == Verdict::Altered))
     }
 
     pub(crate) async fn enter_text<'a>(
@@ -82,9 +90,7 @@ impl Actor<'_> {
     ) -> Result<Typed<'a>> {
         self.call.require(Permission::Act)?;
         if typing.delay.saturating_mul(typing.text.chars().count() as u32) > MAX_TYPING_TIME {
-            return Err(Error::InvalidArguments(
-                "With that delay, typing would take over 10 minutes. Lower it.".into(),
-            ));
+            return Err(ActRefusal::TypingTooSlow(()).into());
         }
         let place = match (typing.clear, target) {
             (true, _) => "all",
@@ -93,9 +99,9 @@ impl Actor<'_> {
         };
         let target = match target {
             Some(target) => target.clone(),
-            None => Target::Ref(self.focused().await?.ok_or_else(no_focus)?.0.reference()?),
+            None => Target::Ref(self.focused().await?.ok_or(ActRefusal::NoFocus(()))?.0.reference()?),
         };
-        let (watch, Reached { element: field, label, .. }, entered) =
+        let (watch, Reached { element: field, location, .. }, entered) =
             self.enter_field(&target, place, typing.credential).await?;
         let text = if entered.kind == TextKind::Line {
             typing.text.trim_end_matches(['\r', '\n'])
@@ -110,7 +116,7 @@ impl Actor<'_> {
         }
         let (whole, stored) =
             (typing.clear || entered.kind == TextKind::Value, typing.credential.map(|it| it.name.as_str()));
-        let typed = Typed { watch, label, field, text, whole, stored };
+        let typed = Typed { watch, location, field, text, whole, stored };
         if let Some(credential) = typing.credential {
             typed.fill_credential(credential).await?;
         } else if entered.kind == TextKind::Value {
@@ -149,7 +155,7 @@ impl Actor<'_> {
                 Ok((watch, Ready::Yes(entered), heard)) => {
                     return Ok((watch, reached, Entered { unheard: entered.unheard && !heard, ..entered }));
                 }
-                Ok((_, Ready::No(why), _)) => approach.reject(&reached.label, &why, document)?,
+                Ok((_, Ready::No(why), _)) => approach.reject(&reached.location, why, document)?,
                 Err(error) => approach.survive(error)?,
             }
         }
@@ -198,9 +204,9 @@ impl Actor<'_> {
             next = next.saturating_sub(blocked.into());
             let Some((stroke, sent)) = strokes.get(next) else { return Ok(()) };
             let why = match between {
-                None => self.tab.state().obstacle().map_or(Ok("is on a page that is leaving".into()), Err)?,
-                Some(Between { obstacle: Some(why), .. }) => why.words(&typed.field.document)?,
-                Some(_) if blocked && repeated => "loses the focus at every key".into(),
+                None => self.tab.state().obstacle().map_or(Ok(Obstacle::PageLeaving(())), Err)?,
+                Some(Between { obstacle: Some(why), .. }) => why.fact(&typed.field.document)?,
+                Some(_) if blocked && repeated => Obstacle::LosesFocusAtEveryKey(()),
                 Some(_) => {
                     match stroke {
                         Stroke::Input(input) => input.send(&self.tab, self.call).await?,
@@ -216,10 +222,10 @@ impl Actor<'_> {
                     continue;
                 }
             };
-            return Err(Error::ElementNotInteractable(format!(
-                "Typing stopped after {sent} characters: {} {why}. Take a snapshot to see the page.",
-                typed.label
-            )));
+            let (field, obstacle, characters) = (typed.location.clone(), why.into(), *sent as u64);
+            return Err(
+                ActRefusal::TypingStopped(facts::TypingStopped { field, obstacle, characters }).into()
+            );
         }
     }
 }
@@ -233,84 +239,76 @@ impl Typed<'_> {
             self.watch.breathe().await?;
         }
         match self.watch.act(script::set_value(id, value)).await? {
-            Some(false) => Err(Error::InvalidArguments(format!(
-                "{} does not take that value, and was left as it was. Give one of the form {example}.",
-                self.label
-            ))),
+            Some(false) => {
+                let malformed =
+                    facts::MalformedValue { field: self.location.clone(), example: example.into() };
+                Err(ActRefusal::MalformedValue(malformed).into())
+            }
             _ => Ok(()),
         }
     }
 
-    pub(crate) async fn check(&self) -> Result<Reading> {
-        if let Some(name) = self.stored {
-            return Ok(Reading {
-                words: format!("Filled {name} into {}.", self.label),
-                exact: true,
-                sound: true,
-                is_altered: false,
-            });
+    async fn fill_credential(&self, Credential { name, .. }: &Credential) -> Result<()> {
+        if self.watch.act(script::fill_credential(self.field.id, self.text)).await? == Some(false) {
+            let lost = facts::CredentialNotKept { credential: name.clone(), field: self.location.clone() };
+            return Err(ActRefusal::CredentialNotKept(lost).into());
         }
-        read_back(&self.watch, &self.field, &self.label, self.text, self.whole).await
+        Ok(())
+    }
+
+    /// Reads the field back, and fails if it kept none of the text.
+    pub(crate) async fn check(&self) -> Result<Checked> {
+        if let Some(name) = self.stored {
+            let filled = facts::CredentialFilled { credential: name.into(), field: self.location.clone() };
+            return Ok(Checked { step: Step::CredentialFilled(filled), verdict: Verdict::Exact });
+        }
+        let reading = read_back(&self.watch, &self.field, &self.location, self.text, self.whole).await?;
+        match reading.verdict() {
+            Verdict::Refused => Err(ActRefusal::TextRefused(reading).into()),
+            _ => Ok(reading.into()),
+        }
     }
 }
 
-/// What a field was found to hold.
-pub(crate) struct Reading {
-    pub(crate) words: String,
-    pub(crate) exact: bool,
-    /// Whether it is in essence what was typed.
-    pub(crate) sound: bool,
-    /// Whether it is known to be something else. A field whose page has gone is neither sound nor altered.
-    pub(crate) is_altered: bool,
+/// What a field was found to hold, and the step that reports it.
+pub(crate) struct Checked {
+    pub(crate) step: Step,
+    pub(crate) verdict: Verdict,
 }
 
-/// `whole` says that the field should hold nothing but `text`.
+impl Checked {
+    /// Returns whether the field is known to hold, in essence, what was typed.
+    pub(crate) fn is_sound(&self) -> bool {
+        matches!(self.verdict, Verdict::Exact | Verdict::Cleared | Verdict::Reformatted)
+    }
+}
+
+impl From<facts::Reading> for Checked {
+    fn from(reading: facts::Reading) -> Self {
+        Self { verdict: reading.verdict(), step: Step::Typed(reading) }
+    }
+}
+
+/// Reads what `field` holds. `whole` says that it should hold nothing but `text`.
 pub(crate) async fn read_back(
     watch: &Watch<'_>,
     field: &Element,
-    label: &str,
+    location: &Location,
     text: &str,
     whole: bool,
-) -> Result<Reading> {
+) -> Result<facts::Reading> {
     let read = watch.ask_of(&field.document, script::read_back(field.id, text, whole)).await?;
-    let Some(ReadBack { verdict, value }) = read else {
-        return Ok(Reading {
-            words: format!("Typed into {label}, which could not be read back."),
-            exact: false,
-            sound: false,
-            is_altered: false,
-        });
+    let verdict = match read.as_ref().map(|it| it.kept) {
+        None => Verdict::Unread,
+        Some(Kept::Exact) if text.is_empty() && whole => Verdict::Cleared,
+        Some(Kept::Exact) => Verdict::Exact,
+        Some(Kept::Reformatted) => Verdict::Reformatted,
+        Some(Kept::Altered) => Verdict::Altered,
+        Some(Kept::Refused) => Verdict::Refused,
     };
-    let value = value.map(|value| quoted(&value, 300));
-    let holds = value.as_deref().unwrap_or("something else (hidden)");
-    let words = match verdict {
-        Verdict::Exact if text.is_empty() && whole => format!("Cleared {label}."),
-        Verdict::Exact => format!("Typed into {label}."),
-        Verdict::Reformatted => format!("Typed into {label}, which reformatted it: it holds {holds}."),
-        Verdict::Altered => format!("{label} did not keep the text as typed: it holds {holds}."),
-        Verdict::Refused => {
-            return Err(Error::ElementNotInteractable(format!(
-                "{label} got the keys but kept none of the text: it holds {}. Check what the field accepts.",
-                value.as_deref().unwrap_or("what it did before")
-            )));
-        }
-    };
-    let is_altered = verdict == Verdict::Altered;
-    Ok(Reading { words, exact: verdict == Verdict::Exact, sound: !is_altered, is_altered })
-}
-
-fn no_focus() -> Error {
-    Error::InvalidArguments("No field has the focus. Give a ref or a selector.".into())
-}
-
-impl Typed<'_> {
-    pub(crate) async fn fill_credential(&self, Credential { name, .. }: &Credential) -> Result<()> {
-        match self.watch.act(script::fill_credential(self.field.id, self.text)).await? {
-            Some(false) => Err(Error::ElementNotInteractable(format!(
-                "{} did not keep {name} as it was given. Take a snapshot, or use request_human_takeover.",
-                self.label
-            ))),
-            _ => Ok(()),
-        }
-    }
+    Ok(facts::Reading {
+        field: location.clone(),
+        verdict: verdict.into(),
+        holds: read.and_then(|it| it.value),
+    })
 }

@@ -1,10 +1,10 @@
 //! Names of keys and chords, as the events of a US keyboard.
 
-use berth_browser::text::quoted;
 use berth_browser::{Error, Result};
 use berth_cdp::protocol::input::DispatchKeyEventType::{KeyDown, KeyUp, RawKeyDown};
 use berth_cdp::protocol::input::{DispatchKeyEventParams, DispatchKeyEventType};
 use berth_cdp::with;
+use berth_facts::ActRefusal;
 
 const ALT: u8 = 1;
 const CONTROL: u8 = 2;
@@ -85,12 +85,7 @@ impl Modifiers {
     pub fn parse<'a>(names: impl IntoIterator<Item = &'a str>) -> Result<Self> {
         let bit = |name: &str| {
             let found = MODIFIERS.iter().find(|(.., names)| is_among(name.trim(), names));
-            found.map(|(bit, ..)| *bit).ok_or_else(|| {
-                Error::InvalidArguments(format!(
-                    "{} is not a modifier. Use Control, Shift, Alt or Meta.",
-                    quoted(name, 40)
-                ))
-            })
+            found.map(|(bit, ..)| *bit).ok_or_else(|| Error::from(ActRefusal::UnknownModifier(name.into())))
         };
         names.into_iter().try_fold(0, |bits, name| Ok(bits | bit(name)?)).map(Self)
     }
@@ -136,12 +131,7 @@ impl Chord {
         let (held, name) = text.split_at(last);
         let modifiers = Modifiers::parse(held.split_terminator('+'))?;
         let name = if name.trim().is_empty() { name } else { name.trim() };
-        let key = Key::named(name, modifiers).ok_or_else(|| {
-            Error::InvalidArguments(format!(
-                "{} is not a key. Use one character, a name such as Enter, Tab, Escape or ArrowDown, or a chord such as Control+A. To enter text, use type.",
-                quoted(name, 40)
-            ))
-        })?;
+        let key = Key::named(name, modifiers).ok_or_else(|| ActRefusal::UnknownKey(name.into()))?;
         Ok(Self { modifiers, key })
     }
 
@@ -153,8 +143,8 @@ impl Chord {
 
     /// The key's name, whether Alt is held, and whether Control or Meta is.
     pub(crate) fn for_script(&self) -> (&str, bool, bool) {
-        let held = |name| self.modifiers.to_string().contains(name);
-        (&self.key.name, held("Alt"), held("Control") || held("Meta"))
+        let held = |bits: u8| self.modifiers.0 & bits != 0;
+        (&self.key.name, held(ALT), held(CONTROL | META))
     }
 
     pub(crate) fn pastes(&self) -> bool {

@@ -20,11 +20,11 @@ mod input;
 mod keyboard;
 mod keys;
 mod listeners;
+mod obstacle;
 mod page_tool;
 mod pointer;
 mod pressing;
 mod reach;
-
 mod scan;
 mod script;
 mod settle;
@@ -40,17 +40,16 @@ pub use self::evaluate::evaluate;
 pub use self::fetch::{FetchRequest, Fetched, fetch};
 pub use self::form::Field;
 pub use self::hold::clear_navigation;
-pub use self::input::Input;
-pub use self::input::{Button, Press};
+pub use self::input::{Input, Press};
 pub use self::keyboard::Typing;
-pub use self::keys::Chord;
-pub use self::keys::Modifiers;
+pub use self::keys::{Chord, Modifiers};
 pub use self::pointer::Place;
 pub use self::scan::same_origin_documents;
 pub use self::script::{Part, Point};
 pub use self::shortfall::{ActionStart, Shortfall, begin_action};
 
 use berth_browser::{Call, Context, Result, Tab};
+use berth_facts::{Action, Step};
 
 /// Acts on one tab for one call.
 pub struct Actor<'a> {
@@ -63,8 +62,7 @@ pub struct Actor<'a> {
 }
 
 pub struct Acted {
-    /// What was done, and what came of it.
-    pub text: String,
+    pub action: Action,
     /// What changed, or the first screen of a new page.
     pub page: Option<String>,
     /// Whether a field was found to hold something else than it was given.
@@ -91,16 +89,12 @@ impl<'a> Actor<'a> {
 }
 
 impl Acted {
-    fn saying(text: String) -> Self {
-        Self { text, page: None, value_not_kept: false }
+    fn of(steps: impl IntoIterator<Item = Step>) -> Self {
+        Self { action: Action::of(steps), page: None, value_not_kept: false }
     }
 
-    /// The same, which also counts as a value not kept if `is_altered`.
+    /// Marks that a value was not kept, if `is_altered`.
     fn altered_if(self, is_altered: bool) -> Self {
         Self { value_not_kept: self.value_not_kept || is_altered, ..self }
-    }
-
-    fn add(&mut self, sentence: &str) {
-        self.text = format!("{} {sentence}", self.text);
     }
 }

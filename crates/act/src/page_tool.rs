@@ -1,17 +1,15 @@
 //! Calls a tool of the page's, as an action like any other.
 
-use berth_browser::text::quoted;
 use berth_browser::{Error, PageToolAnswer, Result, State};
 use berth_cdp::{AnyCommand, Session};
+use berth_facts as facts;
+use berth_facts::{ActRefusal, Step};
 use berth_policy::Permission;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
 use crate::settle::{Gesture, Watch};
 use crate::{Acted, Actor, script};
-
-/// Leaves room in a result for what changed on the page.
-const ANSWER_CHARS: usize = 8000;
 
 /// Cancels a tool that nobody waits for any longer.
 struct Invocation<'a> {
@@ -36,8 +34,8 @@ impl Actor<'_> {
             invocation_id: String,
         }
         self.call.require(Permission::Act)?;
-        let (tab, call, label) = (&self.tab, &self.call.attempt(), quoted(name, 100));
-        let unknown = || Error::NotFound(format!("The page has no tool {label}. Use list_page_tools."));
+        let (tab, call) = (&self.tab, &self.call.attempt());
+        let unknown = || Error::from(ActRefusal::UnknownPageTool(name.into()));
         let found = tab.announced_tools(call).await?.into_iter().find(|(tool, _)| tool.name == name);
         let (tool, session) = found.ok_or_else(unknown)?;
         Box::pin(self.clear_page_tool(&tool, &input)).await?;
@@ -64,12 +62,10 @@ impl Actor<'_> {
                     return Err(if is_offered { error.into() } else { unknown() });
                 }
                 Ok(Ok(invoked)) => invoked,
-                _ => return Err(uncertain(&label, "the page stopped answering")),
+                _ => return Err(ActRefusal::PageToolSilent(name.into()).into()),
             };
         if tool.only_fills_in() {
-            return watch
-                .finish(format!("{label} filled in its form, which is not sent until you submit it."))
-                .await;
+            return watch.finish([Step::PageToolFilledForm(name.into())]).await;
         }
 
         let mut invocation = Invocation { session: &session, id: Some(&invocation_id) };
@@ -80,57 +76,38 @@ impl Actor<'_> {
             (answer.is_some() || has_left).then_some(answer)
         };
         let Some(answer) = tab.until(self.call, ended).await else {
-            return Err(uncertain(
-                &label,
-                &format!("it gave no answer in {} ms, and was cancelled", self.call.allowed_ms()),
-            ));
+            let late = facts::PageToolLate { name: name.into(), ms: self.call.allowed_ms() };
+            return Err(ActRefusal::PageToolLate(late).into());
         };
         invocation.id = None;
-        let said = match answer {
-            Some(answer) => in_words(&label, &answer)?,
-            None => format!("Called {label}, which has given no answer."),
-        };
-        watch.finish(said).await
+        let step = answer
+            .map_or_else(|| Ok(Step::PageToolUnanswered(name.into())), |it| called(name.into(), &it))?;
+        watch.finish([step]).await
     }
 }
 
-fn uncertain(label: &str, why: &str) -> Error {
-    Error::ResultUncertain(format!(
-        "{label} was called, but {why}. Look at the page before you call it again."
-    ))
-}
-
-fn in_words(
-    label: &str,
+fn called(
+    name: String,
     PageToolAnswer { status, output, error_text, exception, .. }: &PageToolAnswer,
-) -> Result<String> {
+) -> Result<Step> {
     if status == "Canceled" {
-        return Err(uncertain(label, "the page cancelled it"));
+        return Err(ActRefusal::PageToolCancelled(name).into());
     }
     if status != "Completed" {
         let thrown = exception["description"].as_str().or(exception["value"].as_str()).unwrap_or(error_text);
-        return Err(Error::JavascriptError(format!(
-            "{label} failed. In the page's words: {}. Check the input against list_page_tools.",
-            quoted(thrown.lines().next().unwrap_or_default(), 1000)
-        )));
+        let thrown = thrown.lines().next().unwrap_or_default().into();
+        return Err(ActRefusal::PageToolThrew(facts::PageToolThrew { name, thrown }).into());
     }
     // Many pages answer as an MCP server would.
     let texts = output["content"]
         .as_array()
         .and_then(|all| all.iter().map(|it| it["text"].as_str()).collect::<Option<Vec<_>>>());
     let is_plain = output.as_object().is_some_and(|members| members.len() == 1);
-    let text = match (output, texts.filter(|_| is_plain)) {
-        _ if output.is_null() || output == "undefined" => return Ok(format!("Called {label}.")),
-        (_, Some(texts)) => texts.join("\n"),
-        (Value::String(text), _) => text.clone(),
-        _ => output.to_string(),
+    let answer = match (output, texts.filter(|_| is_plain)) {
+        _ if output.is_null() || output == "undefined" => None,
+        (_, Some(texts)) => Some(texts.join("\n")),
+        (Value::String(text), _) => Some(text.clone()),
+        _ => Some(output.to_string()),
     };
-    let mut most = ANSWER_CHARS;
-    while quoted(&text, most).encode_utf16().count() > ANSWER_CHARS + 3 {
-        most = most * 3 / 4;
-    }
-    let length = text.chars().count();
-    let cut =
-        if length > most { format!(" (the first {most} of {length} characters)") } else { String::new() };
-    Ok(format!("Called {label}. Its answer, in the page's words{cut}: {}.", quoted(&text, most)))
+    Ok(Step::PageToolCalled(facts::PageToolCalled { name, answer }))
 }

@@ -1,10 +1,11 @@
 //! Clicking, hovering and scrolling.
 
-use berth_browser::{Element, Error, Result, Target};
+use berth_browser::{Element, Result, Target};
+use berth_facts as facts;
+use berth_facts::{ActRefusal, Location, Step};
 use berth_policy::Permission;
 
 use crate::input::{Input, Press};
-use crate::keys::Modifiers;
 use crate::reach::{Approach, Purpose, Reached};
 use crate::script::{GuardLog, Point};
 use crate::settle::{Gesture, Watch};
@@ -19,42 +20,40 @@ pub enum Place {
 impl Actor<'_> {
     pub async fn click(&self, place: &Place, press: Press) -> Result<Acted> {
         self.call.require(Permission::Act)?;
-        let verb = Press { modifiers: Modifiers::NONE, ..press }.verb();
-        let (watch, label) = match place {
+
+        let (watch, click) = match place {
             Place::Element(target) => self.click_element(target, press).await?,
             Place::Point(point) => self.click_point(*point, press).await?,
         };
-        watch.finish(format!("{verb}ed {label}.")).await
+        watch.finish([Step::Clicked(click)]).await
     }
 
-    async fn click_point(&self, point: Point, press: Press) -> Result<(Watch<'_>, String)> {
+    async fn click_point(&self, point: Point, press: Press) -> Result<(Watch<'_>, facts::Click)> {
         let (main, point) =
             (self.tab.document(&self.call.attempt()).await?, self.within_viewport(point).await?);
         let cleared = self.clear_press((&main, point), press, None).await?;
-        let (watch, label) = self.hover_point(point, Gesture::Press).await?;
+        let (watch, target) = self.hover_point(point, Gesture::Press).await?;
         let guarded = self.clear_again(cleared, (&main, point), None).await?;
         Input::click(point, press).send(&self.tab, self.call).await?;
         if let Some(document) = guarded
             && let Some(GuardLog { blocked: Some(_), .. }) =
                 watch.ask_of(&document, script::drop_guard()).await?
         {
-            return Err(Error::ElementNotInteractable(format!(
-                "Something came over {label} as it was pressed, so the click was kept from the page. Take a snapshot."
-            )));
+            return Err(ActRefusal::CoveredAtClick(target).into());
         }
-        Ok((watch, label))
+        Ok((watch, press.on(target)))
     }
 
     pub async fn hover(&self, place: &Place) -> Result<Acted> {
-        let (watch, label) = match place {
+        let (watch, target) = match place {
             Place::Point(point) => self.hover_point(*point, Gesture::Hover).await?,
             Place::Element(target) => {
                 let mut approach = Approach::new(&self.tab, self.call, target, Purpose::Hover);
                 let (watch, reached) = self.hover_element(&mut approach, Gesture::Hover).await?;
-                (watch, reached.label)
+                (watch, reached.location)
             }
         };
-        watch.finish(format!("The pointer is on {label}.")).await
+        watch.finish([Step::Hovered(target)]).await
     }
 
     /// Turns the wheel over `place`, or else over the middle of the viewport.
@@ -71,7 +70,7 @@ impl Actor<'_> {
         };
         Input::wheel(self.off_focused_field(point).await?, by).send(&self.tab, self.call).await?;
         watch.ask(script::still_frames(2)).await?;
-        watch.finish("Turned the wheel.".into()).await
+        watch.finish([Step::WheelTurned(())]).await
     }
 
     /// Moves the pointer from `point` to just beside the focused field, if it is on that.
@@ -90,11 +89,15 @@ impl Actor<'_> {
         let watch = Watch::begin(self, &main, Gesture::Scroll).await?;
         let reached = Approach::new(&self.tab, self.call, target, Purpose::Reveal).next().await?;
         watch.ask(script::still_frames(1)).await?;
-        watch.finish(format!("{} is in view.", reached.label)).await
+        watch.finish([Step::Revealed(reached.location)]).await
     }
 
-    /// Returns once the press has reached the element, with words for what was clicked.
-    pub(crate) async fn click_element(&self, target: &Target, press: Press) -> Result<(Watch<'_>, String)> {
+    /// Returns once the press has reached the element.
+    pub(crate) async fn click_element(
+        &self,
+        target: &Target,
+        press: Press,
+    ) -> Result<(Watch<'_>, facts::Click)> {
         let mut approach = Approach::new(&self.tab, self.call, target, Purpose::Press);
         loop {
             let reached = approach.next().await?;
@@ -108,33 +111,22 @@ impl Actor<'_> {
             };
             let aimed = Box::pin(aiming).await.or_else(|error| approach.survive(error).map(|()| None))?;
             let Some((watch, guarded)) = aimed else { continue };
-            let Reached { mut element, label, point, .. } = reached;
+            let Reached { mut element, location, point, .. } = reached;
             element.document = guarded.unwrap_or(element.document);
             Input::click(point, press).send(&self.tab, self.call).await?;
             // A page that cannot be asked is leaving or has opened a dialog, which a blocked press never causes.
             match watch.ask_of(&element.document, script::drop_guard()).await? {
                 Some(GuardLog { blocked: Some(why), .. }) => {
-                    approach.reject(&label, &why, &element.document)?
+                    approach.reject(&location, why, &element.document)?
                 }
                 Some(GuardLog { seen: false, .. }) => {
-                    return Err(Error::ResultUncertain(format!(
-                        "The click was sent, but never arrived at {label}: another frame may have got it. Take a snapshot before you try again."
-                    )));
+                    return Err(ActRefusal::ClickLost(location).into());
                 }
-                Some(GuardLog { released_on: Some(other), .. }) => {
-                    let other = other.label(&element.document)?;
-                    return Ok((
-                        watch,
-                        format!("{label}, but only the press reached it: the release fell on {other}"),
-                    ));
+                Some(GuardLog { released_on, list_is_open: is_list_open, .. }) => {
+                    let released_on = released_on.map(|it| it.locate(&element.document)).transpose()?;
+                    return Ok((watch, facts::Click { released_on, is_list_open, ..press.on(location) }));
                 }
-                Some(GuardLog { list_is_open: true, .. }) => {
-                    return Ok((
-                        watch,
-                        format!("{label}, whose list is open but cannot be seen: use select_option"),
-                    ));
-                }
-                _ => return Ok((watch, label)),
+                None => return Ok((watch, press.on(location))),
             }
         }
     }
@@ -170,7 +162,7 @@ impl Actor<'_> {
             _ => watch.ask(confirming).await?.flatten(),
         };
         if let Some(why) = unready {
-            return approach.reject(&reached.label, &why, document).map(|()| None);
+            return approach.reject(&reached.location, why, document).map(|()| None);
         }
         let clear = gesture != Gesture::Press || approach.in_tab(reached).await?.is_some();
         Ok(clear.then_some(watch))
@@ -181,22 +173,18 @@ impl Actor<'_> {
         if (0.0..f64::from(width)).contains(&x) && (0.0..f64::from(height)).contains(&y) {
             return Ok(point);
         }
-        Err(Error::InvalidArguments(format!(
-            "{x},{y} is outside the viewport, which is {width} by {height}. Scroll first, or use a ref."
-        )))
+        Err(ActRefusal::OutsideViewport(facts::OutsideViewport { x, y, width, height }).into())
     }
 
     /// Puts the pointer at `point`, and says what is there.
-    pub(crate) async fn hover_point(&self, point: Point, gesture: Gesture) -> Result<(Watch<'_>, String)> {
+    pub(crate) async fn hover_point(&self, point: Point, gesture: Gesture) -> Result<(Watch<'_>, Location)> {
         let Point { x, y } = self.within_viewport(point).await?;
         let call = &self.call.attempt();
         let watch_on = |main| async move { Ok((Watch::begin(self, &main, gesture).await?, main)) };
         let (watch, main) = self.tab.read(call, watch_on).await?;
         Input::hover(point).send(&self.tab, call).await?;
-        let label = match watch.ask(script::what_is_at(point)).await?.flatten() {
-            Some(named) => format!("{} at {x},{y}", named.label(&main)?),
-            None => format!("{x},{y}"),
-        };
-        Ok((watch, label))
+        let there =
+            watch.ask(script::what_is_at(point)).await?.flatten().map(|it| it.locate(&main)).transpose()?;
+        Ok((watch, there.unwrap_or_default().at(x, y)))
     }
 }

@@ -1,7 +1,8 @@
 //! Pressing one key or chord.
 
-use berth_browser::text::quoted;
 use berth_browser::{Element, Result, Target};
+use berth_facts as facts;
+use berth_facts::{Location, Step};
 use berth_policy::Permission;
 
 use crate::input::Input;
@@ -19,42 +20,42 @@ impl Actor<'_> {
         // The focus may move on between judging a key and sending it, so the key is tied to its element.
         let focused = if target.is_none() && self.is_judged() { self.focused().await? } else { None };
         let focused = focused.map(|(element, _)| element.target()).transpose()?;
-        let (watch, label) = match target.or(focused.as_ref()) {
+        let (watch, location) = match target.or(focused.as_ref()) {
             Some(target) => self.press_in(target, &chord).await?,
             None => self.press_at_focus(&chord).await?,
         };
-        watch.finish(format!("Pressed {} in {label}.", quoted(name, 40))).await
+        watch.finish([Step::KeyPressed(facts::KeyPressed { key: name.into(), target: location })]).await
     }
 
-    async fn press_at_focus(&self, chord: &Chord) -> Result<(Watch<'_>, String)> {
-        let (document, label) = match self.focused().await? {
-            Some((element, label)) => (element.document, label),
-            None => (self.tab.document(&self.call.attempt()).await?, "the page".into()),
+    async fn press_at_focus(&self, chord: &Chord) -> Result<(Watch<'_>, Location)> {
+        let (document, location) = match self.focused().await? {
+            Some((element, location)) => (element.document, location),
+            None => (self.tab.document(&self.call.attempt()).await?, Location::default()),
         };
         let watch = Watch::begin(self, &document, Gesture::of(chord)).await?;
         self.clear_key(&document, chord, None).await?;
         Input::key(chord).send(&self.tab, self.call).await?;
-        Ok((watch, label))
+        Ok((watch, location))
     }
 
-    /// Returns once the key has reached the element, with that element's label.
-    pub(crate) async fn press_in(&self, target: &Target, chord: &Chord) -> Result<(Watch<'_>, String)> {
+    /// Returns once the key has reached the element, and names that element.
+    pub(crate) async fn press_in(&self, target: &Target, chord: &Chord) -> Result<(Watch<'_>, Location)> {
         let mut approach = Approach::new(&self.tab, self.call, target, Purpose::Key);
         loop {
-            let Reached { element: Element { document, id }, label, .. } = approach.next().await?;
+            let Reached { element: Element { document, id }, location, .. } = approach.next().await?;
             let watch = Watch::begin(self, &document, Gesture::of(chord)).await?;
             self.clear_key(&document, chord, Some(&document.element(id))).await?;
             document.call(&self.call.attempt(), script::guard_key(id)).await?;
             Input::key(chord).send(&self.tab, self.call).await?;
             match watch.ask(script::drop_guard()).await?.and_then(|log| log.blocked) {
-                Some(why) => approach.reject(&label, &why, &document)?,
-                None => return Ok((watch, label)),
+                Some(why) => approach.reject(&location, why, &document)?,
+                None => return Ok((watch, location)),
             }
         }
     }
 
-    /// The element that has the focus, through frames, and its label.
-    pub(crate) async fn focused(&self) -> Result<Option<(Element, String)>> {
+    /// The element that has the focus, through frames.
+    pub(crate) async fn focused(&self) -> Result<Option<(Element, Location)>> {
         let call = &self.call.attempt();
         let (mut within, mut found) = (Some(self.tab.document(call).await?), None);
         while let Some(document) = within.take() {
@@ -65,7 +66,7 @@ impl Actor<'_> {
             if frame {
                 within = element.content(call).await?;
             }
-            found = Some((element, named.label(&document)?));
+            found = Some((element, named.locate(&document)?));
         }
         Ok(found)
     }

@@ -1,9 +1,12 @@
 //! The one loop that waits until an element can take input, and explains when it never could.
 
 use berth_browser::{Call, Document, Element, Error, Pace, Result, Tab, Target};
+use berth_facts as facts;
+use berth_facts::{ActRefusal, Attempt, ErrorCode, Location};
 
+use crate::obstacle::{Named, NotYet};
 use crate::script;
-use crate::script::{Aim, Named, NotYet, Point, Ready};
+use crate::script::{Aim, Point, Ready};
 
 /// Where to scroll an element on each of the first tries, for one that a sticky bar covers.
 const ALIGNMENTS: [Option<&str>; 5] = [None, Some("center"), Some("end"), Some("start"), Some("center")];
@@ -11,8 +14,7 @@ const ALIGNMENTS: [Option<&str>; 5] = [None, Some("center"), Some("end"), Some("
 /// An element that looked ready.
 pub(crate) struct Reached {
     pub(crate) element: Element,
-    /// Such as `[e6] button "Refund"`.
-    pub(crate) label: String,
+    pub(crate) location: Location,
     /// Where it can be hit, in its own frame.
     pub(crate) local: Point,
     /// The same point in the tab.
@@ -59,8 +61,9 @@ impl<'a> Approach<'a> {
     pub(crate) async fn next(&mut self) -> Result<Reached> {
         loop {
             // Every way of scrolling is tried, however short the timeout.
-            let scrolling = matches!(self.failure, Some(Error::ElementNotInteractable(_)))
-                && self.tries < ALIGNMENTS.len();
+            let scrolling =
+                self.failure.as_ref().is_some_and(|it| it.code() == ErrorCode::ElementNotInteractable)
+                    && self.tries < ALIGNMENTS.len();
             if let Some(failure) = &self.failure
                 && !scrolling
                 && !self.pace.again(self.call).await
@@ -80,29 +83,29 @@ impl<'a> Approach<'a> {
 
     /// Passes over an error that a selector can outlast, since it finds its element anew.
     pub(crate) fn survive(&mut self, error: Error) -> Result<()> {
-        match (self.target, error) {
-            (Target::Selector(_), error @ (Error::NoSuchElement(_) | Error::StaleElement(_))) => {
-                self.failure = Some(error);
-                Ok(())
+        let attempt = match (self.target, error.code()) {
+            (Target::Selector(selector), ErrorCode::NoSuchElement) => Attempt::NoMatch(selector.clone()),
+            (Target::Selector(_), ErrorCode::StaleElement) => Attempt::ElementReplaced(()),
+            (Target::Ref(given), ErrorCode::StaleElement) if self.target.is_in(self.tab) => {
+                return Err(ActRefusal::RefReplaced(given.clone()).into());
             }
-            (Target::Ref(_), Error::StaleElement(_)) if self.target.is_in(self.tab) => {
-                Err(Error::StaleElement(format!(
-                    "{} is no longer in the page, or its row now shows something else. Take a new snapshot.",
-                    self.target
-                )))
-            }
-            (_, error) => Err(error),
-        }
+            _ => return Err(error),
+        };
+        self.call.tried(attempt);
+        self.failure = Some(error);
+        Ok(())
     }
 
-    /// Records that the element labelled `label` is not ready, as seen from `document`.
-    pub(crate) fn reject(&mut self, label: &str, why: &NotYet, document: &Document) -> Result<()> {
-        let advice = if why.cover.is_some() { "Deal with that first" } else { "Take a snapshot to see why" };
-        self.failure = Some(Error::ElementNotInteractable(format!(
-            "{label} {}, so nothing was sent (waited {} ms). {advice}.",
-            why.words(document)?,
-            self.call.allowed_ms()
-        )));
+    /// Records that `target` is not ready, as seen from `document`. Fails if it never will be.
+    pub(crate) fn reject(&mut self, target: &Location, why: NotYet, document: &Document) -> Result<()> {
+        let is_lasting = why.is_lasting();
+        let blocked = facts::Blocked { target: target.clone(), obstacle: why.fact(document)?.into() };
+        if is_lasting {
+            return Err(ActRefusal::NeverReady(blocked).into());
+        }
+        self.call.tried(Attempt::Blocked(blocked.clone()));
+        let (facts::Blocked { target, obstacle }, waited_ms) = (blocked, self.call.allowed_ms());
+        self.failure = Some(ActRefusal::NotReady(facts::NotReady { target, obstacle, waited_ms }).into());
         Ok(())
     }
 
@@ -122,22 +125,16 @@ impl<'a> Approach<'a> {
             Purpose::Reveal => script::reveal(id),
         };
         let aim: Aim = document.call(call, aiming).await?;
-        let named = Named { id: aim.id.unwrap_or(id), name: aim.name };
-        let mut label = named.label(&document)?;
+        let named = Named { id: aim.id.unwrap_or(id), identity: aim.identity };
+        let mut location = named.locate(&document)?;
         if let Some(Point { x, y }) = self.offset {
-            label = format!("{label} at {x},{y}");
+            location = location.at(x, y);
         }
         let local = match aim.place {
-            Some(Ready::Yes(point)) => point,
-            Some(Ready::No(why)) => return self.reject(&label, &why, &document).map(|()| None),
-            None => {
-                return Err(Error::ElementNotInteractable(format!(
-                    "{label} {}.",
-                    aim.never.unwrap_or_default()
-                )));
-            }
+            Ready::Yes(point) => point,
+            Ready::No(why) => return self.reject(&location, why, &document).map(|()| None),
         };
-        let mut reached = Reached { element: document.element(named.id), label, local, point: local };
+        let mut reached = Reached { element: document.element(named.id), location, local, point: local };
         if !matches!(self.purpose, Purpose::Key | Purpose::Reveal | Purpose::Exist) {
             let Some(point) = self.in_tab(&reached).await? else { return Ok(None) };
             reached.point = point;
@@ -151,7 +148,7 @@ impl<'a> Approach<'a> {
         while let Some(Element { document, id }) = owner {
             match document.call(&self.call.attempt(), script::out_of_frame(*id, point)).await? {
                 Ready::Yes(outer) => point = outer,
-                Ready::No(why) => return self.reject(&reached.label, &why, document).map(|()| None),
+                Ready::No(why) => return self.reject(&reached.location, why, document).map(|()| None),
             }
             owner = document.owner();
         }

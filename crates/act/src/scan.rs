@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use berth_browser::{Call, Document, Error, Result, Tab};
+use berth_browser::{Call, Document, Result, Tab};
 use parking_lot::{Mutex, MutexGuard};
 
 use crate::script;
@@ -61,7 +61,7 @@ pub(crate) async fn page(tab: &Tab, call: &Call) -> Result<Option<Cleared>> {
         let mut readings = vec![own];
         for frame in documents.iter().skip(1) {
             match read(frame).await {
-                Err(Error::StaleElement(_)) => {}
+                Err(error) if error.is_stale() => {}
                 reading => readings.push(reading?),
             }
         }
@@ -87,15 +87,15 @@ pub async fn same_origin_documents(main: &Document, call: &Call) -> Result<Vec<D
             for id in document.call(call, script::same_origin_frames()).await? {
                 if documents.len() < MAX_DOCUMENTS {
                     match document.element(id).content(call).await {
-                        Err(Error::StaleElement(_)) => {}
+                        Err(error) if error.is_stale() => {}
                         content => documents.extend(content?),
                     }
                 }
             }
-            Ok(())
+            Result::<_>::Ok(())
         };
         match finding.await {
-            Err(Error::StaleElement(_)) if next > 0 => {}
+            Err(error) if error.is_stale() && next > 0 => {}
             found => found?,
         }
         next += 1;

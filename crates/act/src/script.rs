@@ -3,14 +3,15 @@
 //! Each function names an entry point in `js/act` or `js/judge`, and gives an [`Invocation`](berth_browser::Invocation) for a
 //! document to run. The types are what those functions take and return.
 
-use berth_browser::text::quoted;
-use berth_browser::{Document, Object, Result, entry_points};
+use berth_browser::{Document, Identity, Object, entry_points};
 use berth_cdp::Ignored;
+use berth_facts as facts;
 use berth_policy::judge::Control;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::clipboard::Clip;
+use crate::obstacle::{Named, NotYet};
 
 entry_points! {
     "aim" => fn aim(id: u32, align: Option<&str>, must_be_enabled: bool, offset: Option<Point>) -> Aim;
@@ -77,19 +78,6 @@ pub struct Point {
     pub y: f64,
 }
 
-/// Why an element cannot take input now. `not` completes "it …".
-#[derive(Deserialize)]
-pub(crate) struct NotYet {
-    pub(crate) not: String,
-    pub(crate) cover: Option<Named>,
-}
-
-#[derive(Deserialize)]
-pub(crate) struct Named {
-    pub(crate) id: u32,
-    pub(crate) name: String,
-}
-
 #[derive(Deserialize)]
 #[serde(untagged)]
 pub(crate) enum Ready<T> {
@@ -101,23 +89,9 @@ pub(crate) enum Ready<T> {
 pub(crate) struct Aim {
     /// Of the element that takes the input in the target's stead.
     pub(crate) id: Option<u32>,
-    pub(crate) name: String,
-    pub(crate) never: Option<String>,
+    pub(crate) identity: Identity,
     #[serde(flatten)]
-    pub(crate) place: Option<Ready<Point>>,
-}
-
-impl Named {
-    pub(crate) fn label(&self, document: &Document) -> Result<String> {
-        Ok(format!("[{}] {}", document.element(self.id).reference()?, self.name))
-    }
-}
-
-impl NotYet {
-    pub(crate) fn words(&self, document: &Document) -> Result<String> {
-        let cover = self.cover.as_ref().map(|cover| cover.label(document)).transpose()?;
-        Ok(cover.map_or_else(|| self.not.clone(), |cover| format!("{} {cover}", self.not)))
-    }
+    pub(crate) place: Ready<Point>,
 }
 
 #[derive(Deserialize)]
@@ -157,10 +131,9 @@ pub(crate) struct ChangedAmount {
 }
 
 impl ChangedAmount {
-    pub(crate) fn words(&self, document: &Document) -> String {
-        let label = self.named.label(document).unwrap_or_default();
-        let (typed, value) = (quoted(&self.typed, 100), quoted(&self.value, 100));
-        format!("{label} did not keep {typed} when it was left: it holds {value}.")
+    pub(crate) fn fact(&self, document: &Document) -> facts::ChangedAmount {
+        let field = self.named.locate(document).unwrap_or_default();
+        facts::ChangedAmount { field, typed: self.typed.clone(), holds: self.value.clone() }
     }
 }
 
@@ -235,14 +208,15 @@ pub(crate) struct Between {
 
 #[derive(Deserialize)]
 pub(crate) struct ReadBack {
-    pub(crate) verdict: Verdict,
+    #[serde(rename = "verdict")]
+    pub(crate) kept: Kept,
     /// None for a secret.
     pub(crate) value: Option<String>,
 }
 
 #[derive(Clone, Copy, Deserialize, PartialEq)]
 #[serde(rename_all = "lowercase")]
-pub(crate) enum Verdict {
+pub(crate) enum Kept {
     Exact,
     /// The same letters and digits.
     Reformatted,
@@ -315,8 +289,7 @@ pub(crate) struct Readable {
 #[derive(Deserialize)]
 pub(crate) struct Facts {
     pub(crate) id: u32,
-    /// Such as `button "Pay"`.
-    pub(crate) name: String,
+    pub(crate) identity: Identity,
     #[serde(flatten)]
     pub(crate) control: Control,
 }

@@ -1,8 +1,8 @@
 //! What shows that an action, though it was sent, may not have done its job.
 
-use berth_browser::text::address;
 use berth_browser::unsafe_requests::{Progress, Purpose, UnsafeRequest};
 use berth_browser::{Context, Tab};
+use berth_types::text::address;
 
 /// Each address is without its query.
 pub enum Shortfall {

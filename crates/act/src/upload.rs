@@ -2,10 +2,11 @@
 
 use std::path::PathBuf;
 
-use berth_browser::text::quoted;
 use berth_browser::{Chooser, Document, Element, Error, Result, Target, by_handle, lost};
 use berth_cdp::protocol::dom;
 use berth_cdp::{Ignored, with};
+use berth_facts as facts;
+use berth_facts::{ActRefusal, ErrorCode, Step};
 use berth_policy::Permission;
 use futures_util::future::OptionFuture;
 use serde_json::Value;
@@ -15,14 +16,12 @@ use crate::script::FileInput;
 use crate::settle::{BUDGET, Gesture, Watch};
 use crate::{Acted, Actor, script};
 
-const LISTED_FILES: usize = 10;
-
 /// A file input as Chrome names it, and the watch on its page.
 struct Recipient<'a> {
     watch: Watch<'a>,
     session: berth_cdp::Session,
     node: i64,
-    label: String,
+    fact: facts::Recipient,
 }
 
 impl Actor<'_> {
@@ -45,7 +44,7 @@ impl Actor<'_> {
             None => self.open_chooser().await?,
         };
         self.check_takes(&recipient, files.len()).await?;
-        let Recipient { watch, session, node, label } = recipient;
+        let Recipient { watch, session, node, fact } = recipient;
         self.tab.close_chooser();
         let set = session.send::<Ignored>(with!(
             dom::SetFileInputFilesParams::new(paths.to_vec()),
@@ -53,11 +52,12 @@ impl Actor<'_> {
         ));
         match self.tab.wait(&self.call.attempt(), set).await {
             // The page's `change` handler opened it, and a note tells of it.
-            Ok(Ok(_)) | Err(Error::DialogOpen(_)) => self.tab.setup().count_act(),
+            Err(error) if error.code() == ErrorCode::DialogOpen => self.tab.setup().count_act(),
+            Ok(Ok(_)) => self.tab.setup().count_act(),
             Ok(Err(error)) => return Err(lost(&self.tab, error)),
             Err(error) => return Err(super::input::unanswered(error)),
         }
-        watch.finish(format!("Gave {} to {label}.", listed(files))).await
+        watch.finish([Step::FilesGiven(facts::FilesGiven { names: names_of(files), to: fact })]).await
     }
 
     /// Chrome takes any path, and gives the page an empty file for one that it cannot read. So the
@@ -80,11 +80,7 @@ impl Actor<'_> {
         if unread.is_empty() {
             return Ok(());
         }
-        Err(Error::NotFound(format!(
-            "No file was given: Chrome cannot read {}. Tell the user that a Chrome under BROWSER_URL must \
-             run as Berth's account and see its state directory at the same path.",
-            listed(&unread)
-        )))
+        Err(ActRefusal::FilesOutOfReach(facts::Names { names: names_of(&unread) }).into())
     }
 
     async fn recipient_for(&self, target: &Target) -> Result<Recipient<'_>> {
@@ -93,43 +89,35 @@ impl Actor<'_> {
         else {
             return self.click_for_chooser(target).await;
         };
-        let label = named.label(&document)?;
+        let input = named.locate(&document)?;
         if disabled {
-            return Err(Error::ElementNotInteractable(format!(
-                "{label} is disabled, so it was given nothing. Take a snapshot to see why."
-            )));
+            return Err(ActRefusal::FileInputDisabled(input).into());
         }
         let node = document.element(named.id).backend_node_id(call).await?;
         let watch = Watch::begin(self, &document, Gesture::Press).await?;
-        Ok(Recipient { watch, session: document.session().clone(), node, label })
+        let fact = facts::Recipient { input: Some(input), opener: None };
+        Ok(Recipient { watch, session: document.session().clone(), node, fact })
     }
 
     async fn click_for_chooser(&self, target: &Target) -> Result<Recipient<'_>> {
         self.tab.close_chooser();
         let (watch, clicked) = self.click_element(target, Press::PLAIN).await?;
         let Some(chooser) = self.tab.next_chooser(&self.call.stage(BUDGET)).await else {
-            return Err(Error::ElementNotInteractable(format!(
-                "{clicked} was clicked, but opened no file chooser, so no file was given. Take a snapshot to \
-                 see what the click did, or use the selector input[type=file]."
-            )));
+            return Err(ActRefusal::NoChooserOpened(clicked).into());
         };
-        Recipient::of(chooser, watch, format!("the file chooser of {clicked}"))
+        Recipient::of(chooser, watch, Some(clicked))
     }
 
     async fn open_chooser(&self) -> Result<Recipient<'_>> {
-        let chooser = self.tab.chooser().ok_or_else(|| {
-            Error::InvalidArguments(
-                "No file chooser is open. Give the ref or selector of a file input or of its button.".into(),
-            )
-        })?;
+        let chooser = self.tab.chooser().ok_or(ActRefusal::NoChooser(()))?;
         let main = self.tab.document(&self.call.attempt()).await?;
-        Recipient::of(chooser, Watch::begin(self, &main, Gesture::Press).await?, "the file chooser".into())
+        Recipient::of(chooser, Watch::begin(self, &main, Gesture::Press).await?, None)
     }
 
     /// Chrome would drop all files but the first, or read a directory.
     async fn check_takes(
         &self,
-        Recipient { session, node, label, .. }: &Recipient<'_>,
+        Recipient { session, node, fact, .. }: &Recipient<'_>,
         count: usize,
     ) -> Result<()> {
         let described = session.send_repeatable::<Value>(with!(
@@ -139,34 +127,27 @@ impl Actor<'_> {
         let described = self.tab.wait(&self.call.attempt(), described).await?.map_err(|_| Error::stale())?;
         let attributes = described["node"]["attributes"].as_array();
         let has = |name: &str| attributes.into_iter().flatten().step_by(2).any(|it| it == name);
-        let problem = if has("webkitdirectory") {
-            "takes a directory, and Berth uploads only files. Look for another way to upload"
+        if has("webkitdirectory") {
+            return Err(ActRefusal::TakesDirectory(fact.clone()).into());
         } else if count > 1 && !has("multiple") {
-            "takes one file. Give it one"
-        } else {
-            return Ok(());
-        };
-        Err(Error::InvalidArguments(format!("No file was given: {label} {problem}.")))
+            return Err(ActRefusal::TakesOneFile(fact.clone()).into());
+        }
+        Ok(())
     }
 }
 
 impl<'a> Recipient<'a> {
-    fn of(Chooser { session, node, .. }: Chooser, watch: Watch<'a>, label: String) -> Result<Self> {
-        let node = node.ok_or_else(|| {
-            Error::ElementNotInteractable(format!(
-                "No file was given: {label} is a File System Access picker, which Berth cannot answer. Try \
-                 the selector input[type=file]."
-            ))
-        })?;
-        Ok(Self { watch, session, node, label })
+    fn of(
+        Chooser { session, node, .. }: Chooser,
+        watch: Watch<'a>,
+        opener: Option<facts::Click>,
+    ) -> Result<Self> {
+        let fact = facts::Recipient { input: None, opener };
+        let node = node.ok_or_else(|| ActRefusal::FileSystemPicker(fact.clone()))?;
+        Ok(Self { watch, session, node, fact })
     }
 }
 
-fn listed(files: &[PathBuf]) -> String {
-    if files.len() > LISTED_FILES {
-        return format!("{} files", files.len());
-    }
-    let names =
-        files.iter().filter_map(|path| path.file_name()).map(|name| quoted(&name.to_string_lossy(), 100));
-    names.collect::<Vec<_>>().join(", ")
+fn names_of(files: &[PathBuf]) -> Vec<String> {
+    files.iter().filter_map(|path| path.file_name()).map(|name| name.to_string_lossy().into()).collect()
 }

@@ -5,13 +5,14 @@ use std::sync::{Arc, Weak};
 
 use berth_cdp::protocol::{browser, target};
 use berth_cdp::{Connection, Event, Ignored, Session, with};
+use berth_facts::BrowserRefusal;
 use parking_lot::{Mutex, MutexGuard};
 use serde::Deserialize;
 
 use crate::attach::{Build, ContextOptions, Identity};
 use crate::context;
 use crate::context::Context;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::routing::DownloadRouter;
 use crate::spare::Spares;
 use crate::tab::Observer;
@@ -165,7 +166,7 @@ impl Browser {
 
         // Chrome takes an empty proxy to mean a direct connection.
         if proxy.is_empty() {
-            return Err(Error::BrowserUnavailable("The session has no proxy. Run `berth restart`.".into()));
+            return Err(BrowserRefusal::NoProxy(()).into());
         }
         let params = with!(
             target::CreateBrowserContextParams::default(),

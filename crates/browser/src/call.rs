@@ -2,10 +2,12 @@
 
 use std::time::Duration;
 
+use berth_facts::{Attempt, BrowserRefusal};
 use berth_policy::{Permission, Permit};
 use tokio::time::Instant;
 
-use crate::error::{Error, Result};
+use crate::attempts::Attempts;
+use crate::error::Result;
 use crate::targets::silent;
 
 /// The time that a healthy page on a busy machine may need for one round of questions.
@@ -19,12 +21,29 @@ pub struct Call {
     deadline: Instant,
     /// Whether the agent has said that the action matters.
     is_declared: bool,
+    attempts: Attempts,
 }
 
 impl Call {
     pub fn new(permit: Permit, timeout: Duration) -> Self {
         let started = Instant::now();
-        Self { permit, started, deadline: started + timeout, is_declared: false }
+        Self {
+            permit,
+            started,
+            deadline: started + timeout,
+            is_declared: false,
+            attempts: Attempts::default(),
+        }
+    }
+
+    /// Returns the call with `attempts` as the log of what it tries.
+    pub fn logging_to(self, attempts: &Attempts) -> Self {
+        Self { attempts: attempts.clone(), ..self }
+    }
+
+    /// Adds to the log that the call's error shows if its time runs out.
+    pub fn tried(&self, attempt: Attempt) {
+        self.attempts.add(attempt);
     }
 
     pub fn declaring(self, is_declared: bool) -> Self {
@@ -41,7 +60,8 @@ impl Call {
 
     /// The same call with `timeout` from now, for a stage that has a budget of its own.
     pub fn stage(&self, timeout: Duration) -> Self {
-        Self::new(self.permit.clone(), timeout).declaring(self.is_declared)
+        let started = Instant::now();
+        Self { started, deadline: started + timeout, ..self.clone() }
     }
 
     /// The same call with all of its time again, for the next of several things that it does.
@@ -68,15 +88,15 @@ impl Call {
     }
 
     /// The time allowed, as a message states it.
-    pub fn allowed_ms(&self) -> u128 {
-        (self.deadline - self.started).as_millis()
+    pub fn allowed_ms(&self) -> u64 {
+        (self.deadline - self.started).as_millis() as u64
     }
 
     /// Guards against a tool that is declared with less than it does.
     pub fn require(&self, needed: Permission) -> Result<()> {
         match (self.permit.permission(), needed) {
             (_, Permission::Read) | (Permission::Act, Permission::Act) | (Permission::Script, _) => Ok(()),
-            _ => Err(Error::InvalidArguments("This tool may not do that. Use another.".into())),
+            _ => Err(BrowserRefusal::NotPermitted(()).into()),
         }
     }
 

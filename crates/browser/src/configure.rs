@@ -4,6 +4,8 @@ use std::time::Duration;
 
 use berth_cdp::protocol::runtime;
 use berth_cdp::{AnyCommand, Ignored};
+use berth_facts::BrowserRefusal;
+use berth_policy::Permit;
 use berth_record::Recorder;
 use futures_util::future::join_all;
 use serde_json::json;
@@ -15,7 +17,6 @@ use crate::error::{Error, Result};
 use crate::hidden::HiddenPage;
 use crate::invocation::Evaluated;
 use crate::targets::patiently;
-use crate::text::quoted;
 
 /// A page that is busy for longer takes its new settings when it is free.
 const PATIENCE: Duration = Duration::from_secs(3);
@@ -30,7 +31,7 @@ impl Context {
     }
 
     /// Fails unless Chrome knows the device's locale and time zone, which it then spells as Chrome does.
-    pub async fn check(&self, device: &mut Device) -> Result<()> {
+    pub async fn check_device(&self, _permit: &Permit, device: &mut Device) -> Result<()> {
         let (now, was) = (&mut device.emulation, self.device().emulation);
         let locale = now.locale.as_mut().filter(|it| was.locale.as_ref() != Some(it));
         let timezone = now.timezone.as_mut().filter(|it| was.timezone.as_ref() != Some(it));
@@ -44,18 +45,13 @@ impl Context {
                 patiently(asked).await?.returned().ok().and_then(|it| it.value.as_str().map(str::to_owned)),
             )
         };
-        let unknown = |what: &str, given: &str, example: &str| {
-            Error::InvalidArguments(format!(
-                "Chrome knows no {what} {}. Give one such as {example}.",
-                quoted(given, 100)
-            ))
-        };
+
         if let Some(locale) = locale {
             let known = ask(format!(
                 "Intl.DateTimeFormat.supportedLocalesOf({})[0]",
                 json!(locale.replace('_', "-"))
             ));
-            *locale = known.await?.ok_or_else(|| unknown("locale", locale, "de-DE"))?;
+            *locale = known.await?.ok_or_else(|| BrowserRefusal::UnknownLocale(locale.clone()))?;
         }
         if let Some(timezone) = timezone {
             let known = ask(format!(
@@ -64,13 +60,13 @@ impl Context {
             ));
             // An offset is a zone to a script, but not one that Chrome can be in.
             let known = known.await?.filter(|it| it.starts_with(char::is_alphabetic));
-            *timezone = known.ok_or_else(|| unknown("time zone", timezone, "Europe/Berlin"))?;
+            *timezone = known.ok_or_else(|| BrowserRefusal::UnknownTimeZone(timezone.clone()))?;
         }
         Ok(())
     }
 
     /// New targets have `device` from now on. False if a present one has not confirmed it yet.
-    pub async fn configure(&self, device: Device) -> bool {
+    pub async fn configure(&self, _permit: &Permit, device: Device) -> bool {
         let context = self.clone();
         // In a task of its own, so that a cancelled call leaves no page half changed.
         tokio::spawn(async move { context.change_to(device).await }).await.unwrap_or(false)

@@ -2,14 +2,16 @@
 
 use std::time::Duration;
 
+use berth_facts as facts;
+use berth_facts::{Attempt, BrowserRefusal, Step};
 use berth_files::Folders;
 use tokio::time::{Instant, timeout_at};
 
 use crate::call::Call;
 use crate::context::Context;
 use crate::document::Document;
-use crate::error::{Error, Result};
-use crate::files::{Downloads, Ledger};
+use crate::error::Result;
+use crate::files::{Downloads, Ledger, note_of};
 use crate::navigate::Arrival;
 use crate::script;
 use crate::tab::{Failure, Tab};
@@ -63,14 +65,14 @@ impl Tab {
         began.then(|| Arrival { url: self.url(), status: failure.status, title, shown: false })
     }
 
-    /// Waits within `budget` for the downloads that an action began, and gives a sentence on them.
+    /// Waits within `budget` for the downloads that an action began, and says what became of them.
     /// `stayed` is the document that was acted on, if it can still be asked.
     pub async fn await_downloads(
         &self,
         budget: &Call,
         stayed: Option<&Document>,
         never_asked: bool,
-    ) -> Option<&'static str> {
+    ) -> Option<Step> {
         let downloads = &self.files().downloads;
         let (action, suspected) = {
             let ledger = downloads.ledger.borrow();
@@ -94,51 +96,46 @@ impl Tab {
             _ => action,
         };
         if downloads.follow(start, budget.deadline()).await {
-            return Some("That began a download.");
+            return Some(Step::DownloadBegun(()));
         }
-        is_certain
-            .then_some("The page asked for a download, which has not begun; use wait_for with download.")
+        is_certain.then_some(Step::DownloadAskedFor(()))
     }
 }
 
 impl Context {
-    /// Has `wait_for` fail with `message`, rather than wait for a download that an earlier context began.
-    pub fn set_cut_off_download(&self, message: Option<String>) {
-        self.setup().files.downloads.ledger.send_modify(|ledger| ledger.cut_off = message);
+    /// Names the downloads that an earlier context did not finish, so that a wait for them fails at once.
+    pub fn set_cut_off_downloads(&self, names: Vec<String>) {
+        self.setup().files.downloads.ledger.send_modify(|ledger| ledger.cut_off = names);
     }
 
     /// Waits until a download has ended since the latest action and none is running. Says how it ended.
-    pub async fn wait_for_download(&self, call: &Call) -> Result<String> {
-        let (downloads, mut cut_off) = (&self.setup().files.downloads, None);
-        downloads.ledger.send_modify(|ledger| cut_off = ledger.cut_off.take());
+    pub async fn wait_for_download(&self, call: &Call) -> Result<facts::File> {
+        let (downloads, mut names) = (&self.setup().files.downloads, Vec::new());
+        downloads.ledger.send_modify(|ledger| names = std::mem::take(&mut ledger.cut_off));
         // After any input, the wait may be for a new one.
-        if let Some(message) = cut_off.filter(|_| self.setup().acts() == 0) {
-            return Err(Error::NotFound(message));
+        if !names.is_empty() && self.setup().acts() == 0 {
+            return Err(BrowserRefusal::DownloadsCutOff(facts::Names { names }).into());
         }
+        call.tried(Attempt::AwaitedDownload(()));
         downloads
             .until(call.deadline(), |ledger| ledger.unclaimed.is_some() && ledger.running.is_empty())
             .await;
-        let (waited, mut ending) = (call.allowed_ms(), None);
+        let (ms, mut ending) = (call.allowed_ms(), None);
         downloads.ledger.send_modify(|ledger| {
             ending = match ledger.running.first() {
-                Some(it) => Some(Err(Error::Timeout(format!(
-                    "After {waited} ms, {} is still downloading ({} so far). Wait again.",
-                    it.name, it.received
-                )))),
+                Some(it) => {
+                    let running =
+                        facts::DownloadUnfinished { name: it.name.to_string(), bytes: it.received.0, ms };
+                    Some(Err(BrowserRefusal::DownloadUnfinished(running).into()))
+                }
                 None => ledger.unclaimed.take(),
             };
-            let told = ending.clone().map(|ending| ending.unwrap_or_else(|error| error.to_string()));
+            let told = ending.clone().map(note_of);
             ledger.notes.retain(|note| Some(note) != told.as_ref());
         });
-        ending.unwrap_or_else(|| {
-            Err(Error::Timeout(format!(
-                "After {waited} ms, no new download has begun. Use artifacts to list earlier ones, or wait again."
-            )))
-        })
+        ending.unwrap_or_else(|| Err(BrowserRefusal::NoDownload(ms).into()))
     }
-}
 
-impl Context {
     pub fn is_downloading(&self) -> bool {
         !self.setup().files.downloads.ledger.borrow().running.is_empty()
     }

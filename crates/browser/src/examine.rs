@@ -2,11 +2,12 @@
 
 use berth_cdp::protocol::{page, runtime, target};
 use berth_cdp::{Ignored, with};
+use berth_facts::BrowserRefusal;
 use serde::Deserialize;
 use serde_json::Value;
 
 use crate::browser::Browser;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::hidden::{HiddenPage, OWN_CONTEXT};
 use crate::targets::patiently;
 
@@ -45,11 +46,7 @@ impl Browser {
         );
         let found: Value = patiently(page.session().send(run)).await?;
         let result = &found["result"];
-        Examined::deserialize(&result["value"]).map_err(|_| {
-            Error::BrowserUnavailable(format!(
-                "Chrome's page on its sandbox cannot be read: {}.",
-                result["description"]
-            ))
-        })
+        Examined::deserialize(&result["value"])
+            .map_err(|_| BrowserRefusal::SandboxUnreadable(result["description"].to_string()).into())
     }
 }

@@ -1,13 +1,13 @@
 //! The sites that a context's pages may be at, and the errors for any other.
 
-use std::sync::Arc;
-
+use berth_facts as facts;
+use berth_facts::{BrowserRefusal, DatumName, DatumValue, Proposed};
 use berth_policy::judge::Reason;
 use berth_policy::{SiteRefusal, SiteRules};
+use berth_types::text::address;
 use berth_types::web_origin;
 
-use crate::error::{Error, Proposal, Step};
-use crate::text::address;
+use crate::error::{Error, Proposal, Rerun};
 
 /// What a context's pages may not do by themselves.
 #[derive(Clone)]
@@ -19,26 +19,25 @@ pub struct Fence {
 }
 
 /// The error for a site that the rules refuse, which is a question where a person may allow it.
-pub fn fenced(url: &str, why: &SiteRefusal, again: Option<Step>) -> Error {
+pub fn fenced(url: &str, why: &SiteRefusal, rerun: Option<Rerun>) -> Error {
     let origin = web_origin(url).unwrap_or_else(|| address(url));
     if !matches!(why, SiteRefusal::Unlisted { askable: true, .. }) {
-        return Error::Forbidden(format!("{origin} {why}"));
+        return BrowserRefusal::SiteRefused(facts::Ruling { url: origin, rule: why.to_string() }).into();
     }
-    let proposal = Proposal {
+    Error::held(Proposal {
         reason: Reason::Site,
-        action: format!("Go to {origin}"),
-        data: vec![("Address".into(), address(url))],
+        action: Proposed::Site { origin: origin.clone() },
+        data: vec![facts::Datum { name: DatumName::Address, value: DatumValue::text(address(url)) }],
         picture: None,
         fingerprint: origin.clone(),
         origin,
         address: None,
-        step: again,
-    };
-    Error::Held(String::new(), Arc::new(proposal))
+        rerun,
+    })
 }
 
 /// Makes the error for a page that is shown although the rules refuse its site.
 pub(crate) fn refused_page(url: &str, why: SiteRefusal) -> Error {
     let origin = web_origin(url.trim_start_matches("blob:")).unwrap_or_else(|| address(url));
-    Error::Forbidden(format!("The page may be neither read nor used: {origin} {why}"))
+    BrowserRefusal::PageRefused(facts::Ruling { url: origin, rule: why.to_string() }).into()
 }

@@ -5,11 +5,11 @@ use std::marker::PhantomData;
 use berth_cdp::protocol::runtime;
 use berth_cdp::protocol::runtime::CallArgument;
 use berth_cdp::with;
+use berth_facts::BrowserRefusal;
 use serde::Deserialize;
 use serde_json::Value;
 
 use crate::error::{Error, Result};
-use crate::text::quoted;
 
 /// A call of one entry point of Berth's page script. `R` is the type of its answer.
 #[must_use = "a document must run it"]
@@ -100,21 +100,15 @@ impl Evaluated {
         let kind = exception.description.split(':').next().unwrap_or_default();
         let cause =
             if exception.class_name == "Error" { exception.description.lines().next() } else { Some(kind) };
-        Err(Error::JavascriptError(format!("Chrome answered {}.", quoted(cause.unwrap_or_default(), 100))))
+        Err(BrowserRefusal::StorageScriptThrew(cause.unwrap_or_default().into()).into())
     }
 
     pub fn returned(self) -> Result<Remote> {
         let Some(Thrown { exception }) = self.exception_details else { return Ok(self.result) };
         Err(match exception.class_name.as_str() {
             "Stale" => Error::stale(),
-            "BadSelector" => Error::InvalidArguments(
-                "The selector is not valid CSS. Correct it, or use a ref: take_snapshot with `find` looks for text."
-                    .into(),
-            ),
-            _ => Error::JavascriptError(format!(
-                "Berth's script failed on this page with {}. Try again, or use evaluate.",
-                quoted(&exception.description, 400)
-            )),
+            "BadSelector" => BrowserRefusal::BadSelector(()).into(),
+            _ => BrowserRefusal::OwnScriptThrew(exception.description).into(),
         })
     }
 }

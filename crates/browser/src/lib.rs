@@ -12,6 +12,7 @@
 //! use with [`entry_points`]. One [`Observer`] hears each tab's events and requests.
 
 mod attach;
+mod attempts;
 mod attendance;
 mod browser;
 mod call;
@@ -37,21 +38,23 @@ mod suspect_workers;
 mod tab;
 mod target;
 mod targets;
-pub mod text;
+
 pub mod unsafe_requests;
 
 pub use self::attach::{Build, ContextOptions, Device, Second, Setup};
+pub use self::attempts::Attempts;
 pub use self::browser::Browser;
 pub use self::call::{Call, Pace};
 pub use self::context::{Context, TabEntry, TabInfo, TabKey};
 pub use self::document::{Document, Element, lost};
-pub use self::error::{Error, Proposal, Result, Step};
+pub use self::error::{Error, Proposal, Rerun, Result};
 pub use self::examine::Examined;
 pub use self::fence::{Fence, fenced};
 pub use self::files::Chooser;
 pub use self::hidden::{BLANK_PATH, HiddenPage, OWN_CONTEXT, Paused, PausedRequest, blank_reply};
 pub use self::invocation::{Evaluated, Invocation, Object, Remote, WORLD, by_handle, by_value, method_call};
 pub use self::navigate::{Arrival, Destination, Until};
+pub use self::script::Identity;
 pub use self::slots::Slots;
 pub use self::spare::Spare;
 pub use self::suspect_workers::without_cached_code;

@@ -8,7 +8,7 @@ use crate::invocation::Object;
 entry_points! {
     "document" => fn document() -> Object;
     "elementOf" => fn element_of(id: u32) -> Object;
-    "name" => fn name(id: u32) -> String;
+    "name" => fn name(id: u32) -> Identity;
     "query" => fn query(selector: &str, most: usize) -> Matched;
     "whereabouts" => fn whereabouts() -> [String; 2];
     "viewportSize" => fn viewport_size() -> (u32, u32);
@@ -20,4 +20,13 @@ pub(crate) struct Matched {
     pub count: usize,
     pub rendered: bool,
     pub ids: Vec<u32>,
+}
+
+/// What `describe` in `js/see/names.js` says of an element.
+#[derive(Deserialize)]
+pub struct Identity {
+    pub role: String,
+    pub name: String,
+    /// The role and the name as a snapshot has them.
+    pub shown: String,
 }

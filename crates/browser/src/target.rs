@@ -1,15 +1,16 @@
 //! Finds the one element that a ref or a selector names.
 
-use std::fmt;
 use std::time::Duration;
+
+use berth_facts as facts;
+use berth_facts::{BrowserRefusal, Location};
 
 use crate::call::Call;
 use crate::document::{Document, Element};
 use crate::error::{Error, Result};
 use crate::script;
-use crate::script::Matched;
+use crate::script::{Identity, Matched};
 use crate::tab::Tab;
-use crate::text::quoted;
 
 /// How many matches an error lists.
 const CANDIDATES: usize = 5;
@@ -36,7 +37,7 @@ impl Target {
     pub fn from_arguments(reference: Option<String>, selector: Option<String>) -> Result<Option<Self>> {
         let given = |text: Option<String>| text.filter(|text| !text.trim().is_empty());
         match (given(reference), given(selector)) {
-            (Some(_), Some(_)) => Err(Error::InvalidArguments("Give ref or selector, not both.".into())),
+            (Some(_), Some(_)) => Err(BrowserRefusal::RefAndSelector(()).into()),
             (reference, selector) => Ok(reference.map(Self::Ref).or(selector.map(Self::Selector))),
         }
     }
@@ -52,13 +53,9 @@ impl Target {
             Self::Selector(selector) => {
                 let Matches { count, mut first, .. } = matches(tab, call, selector).await?;
                 if count > 1 {
-                    return Err(self.ambiguous(call, count, &first).await);
+                    return Err(ambiguous(call, selector, count, &first).await);
                 }
-                first.pop().ok_or_else(|| {
-                    Error::NoSuchElement(format!(
-                        "Nothing matches {self}. Use take_snapshot to see what is there."
-                    ))
-                })
+                first.pop().ok_or_else(|| BrowserRefusal::NoMatch(selector.clone()).into())
             }
         }
     }
@@ -68,34 +65,27 @@ impl Target {
         matches!(self, Self::Ref(name) if by_ref(tab, name).is_ok())
     }
 
-    async fn ambiguous(&self, call: &Call, count: usize, first: &[Element]) -> Error {
-        let mut listed = Vec::new();
-        for element in first {
-            let name = element.document.call(call, script::name(element.id)).await;
-            listed.extend(element.reference().ok().zip(name.ok()).map(|(it, name)| format!("[{it}] {name}")));
-        }
-        let more = if count > listed.len() { ", …" } else { "" };
-        Error::AmbiguousElement(format!(
-            "{count} elements match {self}: {}{more}. Use a ref or a narrower selector.",
-            listed.join(", ")
-        ))
+    /// Returns the ref or the selector as it was given.
+    pub fn text(&self) -> &str {
+        let (Self::Ref(text) | Self::Selector(text)) = self;
+        text
     }
 }
 
-impl fmt::Display for Target {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (Self::Ref(text) | Self::Selector(text)) = self;
-        f.write_str(&quoted(text, 200))
+async fn ambiguous(call: &Call, selector: &str, count: usize, matches: &[Element]) -> Error {
+    let mut first = Vec::new();
+    for element in matches {
+        let identity = element.document.call(call, script::name(element.id)).await;
+        first.extend(identity.and_then(|it| element.locate(&it)));
     }
+    BrowserRefusal::Ambiguous(facts::Ambiguous { selector: selector.into(), count: count as u64, first })
+        .into()
 }
 
 fn by_ref(tab: &Tab, name: &str) -> Result<Element> {
     let element = tab.refs().element(name)?;
     if element.document.tab()? != *tab {
-        return Err(Error::StaleElement(format!(
-            "{} is in another tab than the active one. Use switch_tab first.",
-            element.reference()?
-        )));
+        return Err(BrowserRefusal::RefInOtherTab(element.reference()?).into());
     }
     Ok(element)
 }
@@ -142,5 +132,12 @@ impl Matches {
 impl Element {
     pub fn target(&self) -> Result<Target> {
         self.reference().map(Target::Ref)
+    }
+
+    /// Names the element for a fact, which gives it a ref.
+    pub fn locate(&self, Identity { role, name, shown }: &Identity) -> Result<Location> {
+        let (role, name, shown) = (role.clone(), name.clone(), shown.clone());
+        let element = facts::Element { reference: self.reference()?, role, name, shown };
+        Ok(Location { element: Some(element), point: None })
     }
 }

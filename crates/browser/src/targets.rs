@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use berth_cdp::protocol::{runtime, target};
 use berth_cdp::{Session, with};
+use berth_facts::BrowserRefusal;
 use serde::Deserialize;
 
 use crate::error::{Error, Result};
@@ -61,7 +62,5 @@ pub async fn patiently<T>(reply: impl Future<Output = Result<T, berth_cdp::Error
 }
 
 pub(crate) fn silent() -> Error {
-    Error::BrowserUnavailable(
-        "Chrome does not answer. Try again, or ask the user to run `berth restart`.".into(),
-    )
+    BrowserRefusal::ChromeSilent(()).into()
 }

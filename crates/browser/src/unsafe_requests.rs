@@ -9,11 +9,12 @@ use std::time::Duration;
 
 use berth_cdp::protocol::{fetch, network};
 use berth_cdp::{Event, Session};
+use berth_facts as facts;
+use berth_types::text::{address, clipped};
 use serde::Deserialize;
 use tokio::sync::watch;
 
 use crate::hidden::PausedRequest;
-use crate::text::{address, clipped};
 
 /// Past this many, the oldest request is forgotten, an ended one if there is any.
 const MOST_KEPT: usize = 1000;
@@ -126,9 +127,8 @@ impl Progress {
 }
 
 impl UnsafeRequest {
-    /// Such as `POST https://shop.example/pay`.
-    pub fn line(&self) -> String {
-        format!("{} {}", clipped(&self.method, 20), address(&self.url))
+    pub fn fact(&self) -> facts::Request {
+        facts::Request { method: clipped(&self.method, 20), url: address(&self.url) }
     }
 }
 

@@ -8,9 +8,10 @@ use std::collections::VecDeque;
 use std::path::Path;
 use std::time::Duration;
 
+use berth_facts::SessionRefusal;
 use berth_proto::delivery::Delivery;
+use berth_proto::v1::CallReply;
 use berth_proto::v1::call_reply::Result as Answer;
-use berth_proto::v1::{CallReply, ErrorCode};
 use berth_reply::Failure;
 use berth_store::Timestamp;
 use berth_store::requests::{Mark, Marks, Outlasts, RequestKey};
@@ -26,10 +27,6 @@ const MAX_ANSWERS: usize = 512;
 const MARKS_KEPT_FOR: Duration = Duration::from_secs(24 * 3600);
 const MAX_MARKS: usize = 10_000;
 const DISK_TIMEOUT: Duration = Duration::from_secs(60);
-
-const NO_ANSWER: &str = "A request with this id and these arguments came before, and its answer was lost, so it was \
-                         not run again. It may or may not have taken effect. Check on the site; if you then send it \
-                         again, it runs.";
 
 pub(crate) struct Repeats {
     marks: Marks,
@@ -67,7 +64,7 @@ impl Action {
         let answer = self.answer.wait_for(Option::is_some).await.ok().and_then(|answer| answer.clone());
         let receipt = Some(self.mark.name());
         let Some((reply, ready_at)) = answer else {
-            let reply = failed(Failure::new(ErrorCode::ResultUncertain, NO_ANSWER));
+            let reply = failed(SessionRefusal::AnswerLost(()).into());
             return Some((reply, Delivery { receipt, is_repeat: false }));
         };
         let is_lost = timeout_at(ready_at + DELIVERY_TIME, self.delivered.cancelled()).await.is_err();
@@ -214,7 +211,7 @@ mod tests {
     }
 
     fn lost() -> CallReply {
-        failed(Failure::new(ErrorCode::ResultUncertain, NO_ANSWER))
+        failed(SessionRefusal::AnswerLost(()).into())
     }
 
     #[tokio::test(start_paused = true)]

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use berth_config::{LiveSettings, Paths};
+use berth_facts::CallNote;
 use berth_files::{Folder, Stored};
 use berth_proto::v1::{PruneReply, PruneRequest};
 use berth_reply::Failure;
@@ -54,8 +55,8 @@ fn prune_artifacts(
     let (now, mut pruned) = (Timestamp::now(), Vec::new());
     for (session, folder, Stored { name, size, modified_at }) in files {
         let why = match (now.since(modified_at) >= max_age, total > max_bytes) {
-            (true, _) => "it was older than `prune_after`",
-            (_, true) => "all artifacts together passed `max_artifacts_mb`",
+            (true, _) => CallNote::ArtifactTooOld,
+            (_, true) => CallNote::ArtifactsTooLarge,
             _ => break,
         };
         // A call may be about to use it. It counts as gone, so that no newer file goes in its place.
@@ -65,11 +66,7 @@ fn prune_artifacts(
         }
         match folder.delete(&name) {
             Ok(()) => {
-                let note = format!(
-                    "The artifact {:?} was removed: {why} under [reaper] in berth.toml.",
-                    name.as_str()
-                );
-                session.iter().for_each(|session| session.notes.lock().add(&note));
+                session.iter().for_each(|session| session.notes.lock().add(why(name.to_string())));
                 pruned.push(size.0);
             }
             Err(error) => tracing::warn!("an artifact was not pruned: {error}"),

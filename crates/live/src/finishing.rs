@@ -67,7 +67,7 @@ impl Person {
     }
 
     pub(crate) async fn site_data(&self) -> Option<Stored> {
-        let data = SiteData::of(&self.context);
+        let data = SiteData::of(&self.context, &self.permit);
         let writes = data.writes();
         Some(Stored { cookies: data.cookies().await.ok()?, writes })
     }

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use berth_act::{same_origin_documents, write_clipboard};
-use berth_browser::{Call, Destination, Device, Document, Error, Result, Tab, Until};
+use berth_browser::{Call, Destination, Device, Document, Result, Tab, Until};
 use berth_cdp::protocol::page;
 use berth_policy::Address;
 use berth_see as see;
@@ -40,7 +40,7 @@ impl Person {
         }
         join_all(tabs.iter().map(|tab| self.forget_secrets(tab, &typed_into, &typed))).await;
         self.context.forget_attendance();
-        self.context.configure(device).await;
+        self.context.configure(&self.permit, device).await;
         // They tell where the person went and what pages said to them.
         drop(self.context.take_notes());
     }
@@ -61,7 +61,8 @@ impl Person {
         }
         for document in documents {
             match self.empty_fields(&document, call, typed).await {
-                Ok(()) | Err(Error::StaleElement(_)) => {}
+                Ok(()) => {}
+                Err(error) if error.is_stale() => {}
                 // Loading the page again would cut off what it is sending, and its fields are hidden meanwhile.
                 Err(_) if tab.state().pending.is_some() => document.post(script::forget_secrets()),
                 Err(_) if tab.has_secret() => self.renew(tab).await,

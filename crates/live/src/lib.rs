@@ -19,10 +19,10 @@ mod typed;
 
 use std::time::Duration;
 
-use berth_browser::text::clipped;
 use berth_browser::{Call, Context, Document, Result, Stage, TabEntry};
 use berth_policy::Permit;
 use berth_sitedata::KeptTab;
+use berth_types::text::clipped;
 use berth_types::web_origin;
 use parking_lot::Mutex;
 
@@ -99,7 +99,7 @@ impl Person {
         device.viewport =
             (width.clamp(SMALLEST_SIDE, LARGEST_SIDE), height.clamp(SMALLEST_SIDE, LARGEST_SIDE));
         device.magnified = density >= 1.5 && device.viewport.0 * device.viewport.1 <= MAGNIFIED_AREA;
-        self.context.configure(device).await;
+        self.context.configure(&self.permit, device).await;
         self.keep_caret_in_view().await;
     }
 

@@ -3,10 +3,11 @@
 
 use std::path::PathBuf;
 
-use berth_browser::text::clipped;
-use berth_browser::{Call, Element, Error, Result, Tab};
+use berth_browser::{Call, Element, Result, Tab};
 use berth_cdp::Ignored;
 use berth_cdp::protocol::dom;
+use berth_facts::ErrorCode;
+use berth_types::text::clipped;
 use berth_types::web_origin;
 
 use crate::script::{Focus, Prompt, Typing};
@@ -121,7 +122,11 @@ impl Person {
         *self.presence().last_input.lock() = Some(tokio::time::Instant::now());
         // What was answered may have opened the next dialog, or left the page.
         answered.or_else(|error| {
-            if matches!(error, Error::DialogOpen(_) | Error::StaleElement(_)) { Ok(()) } else { Err(error) }
+            if matches!(error.code(), ErrorCode::DialogOpen | ErrorCode::StaleElement) {
+                Ok(())
+            } else {
+                Err(error)
+            }
         })
     }
 }

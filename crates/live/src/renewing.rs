@@ -2,8 +2,9 @@
 
 use std::time::Duration;
 
-use berth_browser::{Destination, Error, Tab, Until};
+use berth_browser::{Destination, Tab, Until};
 use berth_cdp::protocol::emulation;
+use berth_facts::ErrorCode;
 use berth_policy::Address;
 use berth_types::web_origin;
 use futures_util::future::join_all;
@@ -68,7 +69,7 @@ impl Person {
         if let Some(tab) = self.context.live_tabs().first()
             && let Err(error) = self.context.remove_suspect_workers(tab).await
         {
-            tracing::debug!(%error, "service workers were not removed, so input is still withheld");
+            tracing::debug!(code = ?error.code(), "service workers were not removed, so input is still withheld");
         }
         !scripted.is_empty()
     }
@@ -120,7 +121,8 @@ impl Person {
     /// Navigates even if the page asks to stay. Returns true if the tab has a new document.
     async fn leave_for(&self, tab: &Tab, destination: Destination) -> bool {
         let (documents, call) = (tab.state().documents, &self.call(LOAD_TIMEOUT));
-        if let Err(Error::DialogOpen(_)) = Box::pin(tab.navigate(call, destination, Until::Commit)).await {
+        let left = Box::pin(tab.navigate(call, destination, Until::Commit)).await;
+        if left.is_err_and(|it| it.code() == ErrorCode::DialogOpen) {
             let _ = tab.answer_dialog(call, true, None).await;
             tab.until(&self.call(LEAVE_TIMEOUT), |state| (state.documents != documents).then_some(())).await;
         }

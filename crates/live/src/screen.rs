@@ -8,6 +8,7 @@ use base64::prelude::BASE64_STANDARD;
 use berth_browser::{Result, Second, Tab};
 use berth_cdp::protocol::page;
 use berth_cdp::with;
+use berth_policy::Permit;
 use serde::Deserialize;
 use tokio::sync::watch;
 use tokio::time::timeout;
@@ -50,7 +51,7 @@ struct Metadata {
 }
 
 /// No picture has a side above `longest`.
-pub async fn screencast(tab: &Tab, longest: u32) -> Result<Screencast> {
+pub async fn screencast(tab: &Tab, _permit: &Permit, longest: u32) -> Result<Screencast> {
     let second = Second::open(tab.setup(), tab.target_id()).await?;
     let (session, (newest, latest)) = (second.session.clone(), watch::channel((0, None)));
     // Chrome is answered at once: while it waits it drops frames, the last of a change among them.

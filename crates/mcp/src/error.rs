@@ -59,6 +59,6 @@ impl From<CallError> for Failure {
             | CallError::SystemDown(_) => ErrorCode::BrowserUnavailable,
             CallError::Lost { .. } | CallError::Cancelled => ErrorCode::ResultUncertain,
         };
-        Self { code: code.into(), message: error.to_string() }
+        Self { code: code.into(), message: error.to_string(), refusal: None }
     }
 }

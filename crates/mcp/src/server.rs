@@ -105,7 +105,7 @@ impl Server {
     async fn answer(&self, request: CallToolRequestParams, id: &RequestId) -> CallToolResult {
         let name = request.name.to_string();
         let answered = self.forward(&name, request.arguments.unwrap_or_default(), id).await;
-        let Answered { reply: CallReply { result, mut notes }, hello, receipt, is_repeat } =
+        let Answered { reply: CallReply { result, mut notes, .. }, hello, receipt, is_repeat } =
             answered.unwrap_or_else(Answered::from);
         notes.extend(is_repeat.then(|| REPEATED.into()));
         match (&*self.client, receipt) {

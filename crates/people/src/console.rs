@@ -39,11 +39,19 @@ pub async fn journal(journal: &Audit, find: &str) -> Result<AuditReply, Failure>
 
 pub async fn thumbnail(session: &Session) -> Result<Vec<u8>, Failure> {
     let taking = async {
-        berth_live::screencast(&session.watchable()?.shown_tab()?, THUMBNAIL_SIDE).await.ok()?.next().await
+        berth_live::screencast(
+            &session.watchable()?.shown_tab()?,
+            &crate::takeover::permit().ok()?,
+            THUMBNAIL_SIDE,
+        )
+        .await
+        .ok()?
+        .next()
+        .await
     };
     let frame = tokio::time::timeout(THUMBNAIL_TIMEOUT, taking).await.ok().flatten();
     let frame = frame.filter(|_| session.watchable().is_some());
-    Ok(frame.ok_or_else(|| Failure::new(ErrorCode::NotFound, "The session shows nothing now."))?.jpeg)
+    Ok(frame.ok_or_else(|| Failure::stated(ErrorCode::NotFound, "The session shows nothing now."))?.jpeg)
 }
 
 pub async fn timeline(session: &Session) -> Result<TimelineReply, Failure> {

@@ -16,9 +16,11 @@ pub enum Permission {
     Act,
     /// Run the caller's own code with the page's authority.
     Script,
+    /// Berth's own work on a session, such as a checkpoint. It sends no input and runs no script.
+    Upkeep,
 }
 
-/// Decides for one principal, and alone makes a [`Permit`].
+/// Decides for one principal, and alone makes a [`Permit`] for its calls.
 #[derive(Clone, Debug)]
 pub struct Gate {
     pub principal: Principal,
@@ -120,7 +122,7 @@ impl Gate {
                 Err(Denied::Acting(self.principal.clone()))
             }
             Permission::Script if !self.rules.scripts => Err(Denied::Scripts(self.principal.clone())),
-            Permission::Read | Permission::Act | Permission::Script => Ok(()),
+            Permission::Read | Permission::Act | Permission::Script | Permission::Upkeep => Ok(()),
         }
     }
 
@@ -143,6 +145,18 @@ impl Gate {
 }
 
 impl Permit {
+    /// Makes the permit for what Berth does by itself. No principal asked for that, so no rule of one applies.
+    pub fn for_upkeep() -> Self {
+        Self {
+            permission: Permission::Upkeep,
+            sites: Arc::default(),
+            approvals: Approvals::Off,
+            held: HeldAddresses::default(),
+            scripts_are_free: false,
+            yes: None,
+        }
+    }
+
     pub fn permission(&self) -> Permission {
         self.permission
     }

@@ -11,6 +11,8 @@ pub mod tools;
 /// The code generated from `proto/berth/v1`.
 #[allow(clippy::all, clippy::string_slice, unreachable_pub, reason = "generated code")]
 pub mod v1 {
+    pub use berth_facts::ErrorCode;
+
     include!(concat!(env!("OUT_DIR"), "/berth.v1.rs"));
 }
 

@@ -5,7 +5,7 @@ use prost_reflect::{DynamicMessage, Value};
 
 use crate::tools::reflect;
 
-/// `name` is that of the message in `proto/`.
+/// `name` is that of the message in `proto/`, with its package unless that is `berth.v1`.
 pub fn change_all<T: Message + Default>(name: &str, message: &T, change: &impl Fn(&mut String)) -> T {
     let changed = |mut dynamic: DynamicMessage| {
         dynamic.fields_mut().for_each(|(_, value)| visit(value, change));

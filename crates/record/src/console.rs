@@ -1,11 +1,12 @@
 //! Reads what Chrome says of a console.
 
 use berth_cdp::Event;
+use berth_types::text::clipped;
 use serde::Deserialize;
 
+use crate::Message;
 use crate::entries::RAW_CHARS;
 use crate::remote::{Remote, formatted};
-use crate::{Message, clipped};
 
 const MAX_FRAMES: usize = 12;
 

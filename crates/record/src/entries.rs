@@ -1,9 +1,10 @@
 //! What is recorded, in the form in which it is stored.
 
 use berth_types::Timestamp;
+use berth_types::text::clipped;
 use serde::{Deserialize, Serialize};
 
-use crate::{Redactor, clipped};
+use crate::Redactor;
 
 const URL_CHARS: usize = 2000;
 const TEXT_CHARS: usize = 4000;

@@ -23,16 +23,3 @@ pub use logs::{Dropped, Found, Logs, Query};
 pub use recorder::{Explainer, Recorder, WeakRecorder};
 pub use redact::{MARK, Redactor, Scrubber};
 pub use source::{Heard, Source};
-
-/// At most `most` characters, with an ellipsis where it was cut.
-pub fn clipped(text: &str, most: usize) -> String {
-    match text.char_indices().nth(most) {
-        Some((end, _)) => format!("{}…", text.split_at(end).0),
-        None => text.to_owned(),
-    }
-}
-
-/// Page text as one line, which can end neither its quotes nor the line that it stands in.
-pub fn quoted(text: &str) -> String {
-    serde_json::Value::from(text.replace(['\u{85}', '\u{2028}', '\u{2029}'], "\n")).to_string()
-}

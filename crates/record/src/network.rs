@@ -6,10 +6,11 @@
 use std::collections::{BTreeMap, HashMap, VecDeque};
 
 use berth_cdp::Session;
+use berth_types::text::clipped;
 use serde::Deserialize;
 
 use crate::entries::RAW_CHARS;
-use crate::{Headers, Request, Timings, clipped};
+use crate::{Headers, Request, Timings};
 
 /// Chrome does not always report the end of a request whose page went away, so the oldest are given up.
 const MAX_OPEN: usize = 4000;

@@ -4,7 +4,9 @@ use std::io;
 use std::sync::{Arc, Weak};
 use std::time::Duration;
 
+use berth_facts::PageNote;
 use berth_types::Timestamp;
+use berth_types::text::clipped;
 use futures_util::future::BoxFuture;
 use parking_lot::Mutex;
 use tokio::task::spawn_blocking;
@@ -13,7 +15,7 @@ use crate::entries::RAW_CHARS;
 use crate::logs::Batch;
 use crate::network::Traffic;
 use crate::troubles::Troubles;
-use crate::{CallMade, Dropped, Logs, Message, Redactor, Scrubber, Visit, clipped};
+use crate::{CallMade, Dropped, Logs, Message, Redactor, Scrubber, Visit};
 
 /// What a killed listener can lose.
 const WRITE_DELAY: Duration = Duration::from_millis(250);
@@ -122,9 +124,9 @@ impl Recorder {
     }
 
     /// A sentence on the errors thrown since then, and one on the requests that were sent and failed.
-    pub fn take_troubles(&self) -> Vec<String> {
+    pub fn take_troubles(&self) -> Vec<PageNote> {
         let troubles = std::mem::take(&mut self.0.state.lock().troubles);
-        troubles.sentences(&self.redactor())
+        troubles.notes(&self.redactor())
     }
 
     pub(crate) fn look<T>(&self, look: impl FnOnce(&State) -> T) -> T {

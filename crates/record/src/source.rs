@@ -4,13 +4,14 @@ use std::sync::Arc;
 
 use berth_cdp::{Event, Session};
 use berth_types::Timestamp;
+use berth_types::text::clipped;
 use parking_lot::Mutex;
 
 use crate::allowance::Allowance;
 use crate::entries::RAW_CHARS;
 use crate::network::News;
 use crate::recorder::State;
-use crate::{Message, Recorder, Request, Visit, clipped, console};
+use crate::{Message, Recorder, Request, Visit, console};
 
 const BEGINNINGS: [&str; 2] = ["Network.requestWillBeSent", "Network.webSocketCreated"];
 const SEQUELS: [&str; 10] = [

@@ -1,6 +1,10 @@
 //! What went wrong in a page during one call.
 
-use crate::{Message, Redactor, Request, clipped, quoted};
+use berth_facts as facts;
+use berth_facts::PageNote;
+use berth_types::text::clipped;
+
+use crate::{Message, Redactor, Request};
 
 /// A missing picture or a blocked beacon says nothing of what an action did.
 const TELLING_KINDS: [&str; 6] = ["xhr", "fetch", "script", "stylesheet", "websocket", "eventsource"];
@@ -36,21 +40,21 @@ impl Troubles {
         }
     }
 
-    pub(crate) fn sentences(self, redactor: &Redactor) -> Vec<String> {
-        let others = |more| if more == 0 { String::new() } else { format!(", and {more} more") };
+    pub(crate) fn notes(self, redactor: &Redactor) -> Vec<PageNote> {
         let error = self.errors.map(|(mut message, more)| {
             message.redact(redactor);
-            let text = quoted(&clipped(&message.text, 200));
-            format!("The page threw {text}{}. See list_console_messages.", others(more))
+            PageNote::PageThrew(facts::PageThrew { message: message.text, more: more as u64 })
         });
         let failure = self.failures.map(|(mut request, more)| {
             request.redact(redactor);
-            let (method, url) = (clipped(&request.method, 20), clipped(&request.url, 200));
-            format!(
-                "A request failed: {method} {url} ({}){}. See list_network_requests.",
-                request.outcome(),
-                others(more)
-            )
+            PageNote::RequestFailed(facts::RequestFailed {
+                request: facts::Request {
+                    method: clipped(&request.method, 20),
+                    url: clipped(&request.url, 200),
+                },
+                outcome: request.outcome(),
+                more: more as u64,
+            })
         });
         error.into_iter().chain(failure).collect()
     }

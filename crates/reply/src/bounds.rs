@@ -5,6 +5,9 @@ use berth_proto::v1::call_reply::Result as Answer;
 use berth_proto::v1::outcome::Data;
 use berth_proto::v1::{CallReply, ErrorCode, Outcome};
 
+use berth_facts::CallNote;
+use prost::Message;
+
 use crate::notes;
 
 const RESULT_CHARS: usize = 20_000;
@@ -20,6 +23,9 @@ const OBJECT_CHARS: usize = 100;
 /// The room for the note that says what was cut.
 const CUT_NOTE_CHARS: usize = 200;
 
+/// A reply of more bytes than this has the texts in its facts cut, each to `MESSAGE_CHARS`.
+const LARGE_REPLY: usize = 256 << 10;
+
 /// Returns the most characters that a result may have, for a call that asks for `max_chars`.
 pub fn limit(max_chars: Option<u32>) -> usize {
     RESULT_CHARS.max(max_chars.unwrap_or_default() as usize)
@@ -33,12 +39,33 @@ pub fn fit(reply: &mut CallReply, limit: usize) {
             cut(&mut failure.message, room)
         }
         Some(Answer::Failure(failure)) => cut(&mut failure.message, room.min(MESSAGE_CHARS)),
-        Some(Answer::Outcome(outcome)) => reply.notes.extend(fit_outcome(outcome, room)),
+        Some(Answer::Outcome(outcome)) => {
+            fit_outcome(outcome, room).into_iter().for_each(|note| notes::add_note(reply, note))
+        }
+        None => {}
+    }
+    if reply.encoded_len() > LARGE_REPLY {
+        fit_facts(reply);
+    }
+}
+
+fn fit_facts(reply: &mut CallReply) {
+    fn fit<T: Message + Default>(name: &str, fact: &mut T) {
+        *fact = berth_proto::strings::change_all(name, fact, &|text| *text = shorten(text, MESSAGE_CHARS));
+    }
+    reply.note_facts.iter_mut().for_each(|it| fit("berth.facts.Note", it));
+    match &mut reply.result {
+        Some(Answer::Failure(failure)) => {
+            failure.refusal.iter_mut().for_each(|it| fit("berth.facts.Refusal", it))
+        }
+        Some(Answer::Outcome(outcome)) => {
+            outcome.actions.iter_mut().for_each(|it| fit("berth.facts.Action", it))
+        }
         None => {}
     }
 }
 
-fn fit_outcome(outcome: &mut Outcome, mut room: usize) -> Option<String> {
+fn fit_outcome(outcome: &mut Outcome, mut room: usize) -> Option<CallNote> {
     if let Some(page) = &mut outcome.page {
         cut(page, room / 2);
         room = room.saturating_sub(page.chars().count() + 2);
@@ -52,7 +79,7 @@ fn fit_outcome(outcome: &mut Outcome, mut room: usize) -> Option<String> {
 }
 
 /// Returns a note when more than an overlong address or title was cut.
-fn fit_data(data: &mut Data, room: usize) -> Option<String> {
+fn fit_data(data: &mut Data, room: usize) -> Option<CallNote> {
     let clip = |text: &mut String, most| *text = shorten(text, most);
     match data {
         Data::Session(session) => clip(&mut session.active_url, URL_CHARS),
@@ -70,9 +97,7 @@ fn fit_data(data: &mut Data, room: usize) -> Option<String> {
             let kept = room / (share + OBJECT_CHARS);
             if list.pages.len() > kept {
                 list.pages.truncate(kept);
-                return Some(format!(
-                    "Only the first {kept} tabs fit in the list. Close some to see the rest."
-                ));
+                return Some(CallNote::TabsCut(kept as u64));
             }
         }
         Data::Evaluated(evaluated) => return fit_json(&mut evaluated.result, room),
@@ -88,7 +113,7 @@ fn fit_data(data: &mut Data, room: usize) -> Option<String> {
 }
 
 /// Turns a JSON value that is too long into a string of its start, since half a value would not parse.
-fn fit_json(json: &mut String, room: usize) -> Option<String> {
+fn fit_json(json: &mut String, room: usize) -> Option<CallNote> {
     let length = json.chars().count();
     if length <= room {
         return None;
@@ -99,9 +124,7 @@ fn fit_json(json: &mut String, room: usize) -> Option<String> {
         *json = serde_json::Value::from(shorten(&whole, kept)).to_string();
         kept = kept * 9 / 10;
     }
-    Some(format!(
-        "The result has {length} characters; this is its start, as a string. Return a smaller part."
-    ))
+    Some(CallNote::ResultCut(length as u64))
 }
 
 /// Cuts from the middle, and says so there.
@@ -134,7 +157,7 @@ mod tests {
 
     fn fitted(text: String, data: Option<Data>) -> (Outcome, Vec<String>) {
         let outcome = Outcome { text, data, ..Default::default() };
-        let mut reply = CallReply { result: Some(Answer::Outcome(outcome)), notes: Vec::new() };
+        let mut reply = CallReply { result: Some(Answer::Outcome(outcome)), ..Default::default() };
         fit(&mut reply, RESULT_CHARS);
         let Some(Answer::Outcome(outcome)) = reply.result else { panic!("no outcome") };
         (outcome, reply.notes)

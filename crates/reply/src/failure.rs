@@ -1,77 +1,116 @@
-//! Why a call failed. Every error of a layer below gets its code here.
+//! Why a call failed. Every error of a layer below becomes a refusal here.
 
 use std::fmt::Display;
+use std::sync::Arc;
 
+use berth_browser::Proposal;
+use berth_facts::{
+    Circumstance, Coded, DataRefusal, ErrorCode, PeopleRefusal, Refusal, SessionRefusal, SiteToolRefusal,
+    ToolRefusal, wire,
+};
 use berth_files::FileError;
 use berth_policy::{AddressError, Denied};
-use berth_proto::v1::{self, ErrorCode};
+use berth_proto::v1;
 
 #[derive(Clone, Debug)]
 pub struct Failure {
-    pub code: ErrorCode,
-    /// What happened, then what to do next.
-    pub message: String,
-    /// The address of a failed navigation, for which the egress daemon may know a better reason than Chrome.
-    pub failed_url: Option<String>,
+    pub refusal: Box<Refusal>,
     /// The held action that a person is yet to be asked about.
-    pub held: Option<std::sync::Arc<berth_browser::Proposal>>,
+    pub held: Option<Arc<Proposal>>,
 }
 
 impl Failure {
-    pub fn new(code: ErrorCode, message: impl Display) -> Self {
-        Self { code, message: message.to_string(), failed_url: None, held: None }
+    pub fn new(cause: impl Coded) -> Self {
+        Refusal::new(cause).into()
     }
 
-    pub fn invalid(message: impl Display) -> Self {
-        Self::new(ErrorCode::InvalidArguments, message)
+    /// Makes the failure for an error that has its own message, or for a message that no agent gets.
+    pub fn stated(code: ErrorCode, error: impl Display) -> Self {
+        Refusal::stated(code, error).into()
     }
 
-    pub fn unavailable(message: impl Display) -> Self {
-        Self::new(ErrorCode::BrowserUnavailable, message)
+    pub fn invalid(error: impl Display) -> Self {
+        Self::stated(ErrorCode::InvalidArguments, error)
     }
 
-    /// Adds `more` to the end of the message.
-    pub fn followed_by(self, more: &str) -> Self {
-        Self { message: self.message + more, ..self }
+    pub fn unavailable(error: impl Display) -> Self {
+        Self::stated(ErrorCode::BrowserUnavailable, error)
     }
 
-    /// Puts `sentence` before the message.
-    pub fn preceded_by(self, sentence: &str) -> Self {
-        Self { message: format!("{sentence} {}", self.message), ..self }
+    pub fn code(&self) -> ErrorCode {
+        self.refusal.code()
     }
 
-    /// Marks the failure as uncertain, for a request that changes something and may have arrived.
-    pub fn may_have_acted(self) -> Self {
-        let advice = " The site may have got the request, so check there before you send it again.";
-        Self { code: ErrorCode::ResultUncertain, ..self.followed_by(advice) }
+    /// Says what happened, then what to do next.
+    pub fn message(&self) -> String {
+        berth_wording::refusal(&self.refusal)
     }
 
-    /// Makes the failure of a call that was cut short by `event`.
-    pub fn uncertain(event: &str) -> Self {
-        let message = format!(
-            "{event} during the call, so it may or may not have taken effect. Check on the site before you \
-             repeat it."
-        );
-        Self::new(ErrorCode::ResultUncertain, message)
+    /// Returns the cause alone, for a note that tells of it.
+    pub fn cause(&self) -> wire::Cause {
+        self.refusal.cause.clone()
+    }
+
+    /// Adds what had happened before the failure, or what follows from it.
+    pub fn amid(mut self, circumstance: Circumstance) -> Self {
+        self.refusal.add(circumstance);
+        self
+    }
+
+    /// Puts `self` in the place of the cause of `other`, whose circumstances still hold.
+    pub fn in_place_of(self, other: &Self) -> Self {
+        let circumstances = other.refusal.circumstances.iter().filter_map(|it| it.kind.clone());
+        circumstances.fold(self, Self::amid)
+    }
+}
+
+impl From<Refusal> for Failure {
+    fn from(refusal: Refusal) -> Self {
+        Self { refusal: Box::new(refusal), held: None }
+    }
+}
+
+macro_rules! from_causes {
+    ($($cause:ty),*) => {$(
+        impl From<$cause> for Failure {
+            fn from(cause: $cause) -> Self {
+                Self::new(cause)
+            }
+        }
+    )*};
+}
+
+from_causes!(DataRefusal, SessionRefusal, PeopleRefusal, ToolRefusal, SiteToolRefusal);
+
+impl From<berth_browser::Error> for Failure {
+    fn from(berth_browser::Error { refusal, proposal }: berth_browser::Error) -> Self {
+        Self { refusal, held: proposal }
     }
 }
 
 impl From<Failure> for v1::Failure {
     fn from(failure: Failure) -> Self {
-        Self { code: failure.code.into(), message: failure.message }
+        Self { code: failure.refusal.code, message: failure.message(), refusal: Some(*failure.refusal) }
+    }
+}
+
+impl From<v1::Failure> for Failure {
+    fn from(failure: v1::Failure) -> Self {
+        let code = failure.code();
+        failure.refusal.map_or_else(|| Self::stated(code, failure.message), Self::from)
     }
 }
 
 impl From<Denied> for Failure {
     fn from(denied: Denied) -> Self {
-        Self::new(ErrorCode::Forbidden, denied)
+        Self::stated(ErrorCode::Forbidden, denied)
     }
 }
 
 impl From<AddressError> for Failure {
     fn from(error: AddressError) -> Self {
         match error {
-            AddressError::Scheme(_) => Self::new(ErrorCode::Forbidden, error),
+            AddressError::Scheme(_) => Self::stated(ErrorCode::Forbidden, error),
             AddressError::Malformed { .. } => Self::invalid(error),
         }
     }
@@ -81,7 +120,7 @@ impl From<berth_store::Error> for Failure {
     fn from(error: berth_store::Error) -> Self {
         match error {
             berth_store::Error::Full(_) | berth_store::Error::TooLarge => {
-                Self::new(ErrorCode::LimitReached, error)
+                Self::stated(ErrorCode::LimitReached, error)
             }
             _ => Self::unavailable(error),
         }
@@ -99,48 +138,6 @@ impl From<FileError> for Failure {
             }
             FileError::Unusable(_) => ErrorCode::BrowserUnavailable,
         };
-        Self::new(code, error)
-    }
-}
-
-impl From<berth_browser::Error> for Failure {
-    fn from(error: berth_browser::Error) -> Self {
-        use berth_browser::Error as Page;
-        let code = match &error {
-            Page::InvalidArguments(_) => ErrorCode::InvalidArguments,
-            Page::TabGone(_) => ErrorCode::TabGone,
-            Page::NoSuchElement(_) => ErrorCode::NoSuchElement,
-            Page::AmbiguousElement(_) => ErrorCode::AmbiguousElement,
-            Page::StaleElement(_) => ErrorCode::StaleElement,
-            Page::ElementNotInteractable(_) => ErrorCode::ElementNotInteractable,
-            Page::DialogOpen(_) => ErrorCode::DialogOpen,
-            Page::JavascriptError(_) => ErrorCode::JavascriptError,
-            Page::Timeout(_) => ErrorCode::Timeout,
-            Page::ResultUncertain(_) => ErrorCode::ResultUncertain,
-            Page::ValueNotKept(_) => ErrorCode::ValueNotKept,
-            Page::LimitReached(_) => ErrorCode::LimitReached,
-            Page::NotFound(_) => ErrorCode::NotFound,
-            Page::BrowserUnavailable(_) => ErrorCode::BrowserUnavailable,
-            Page::Forbidden(_) => ErrorCode::Forbidden,
-            Page::Held(_, proposal) => {
-                return Self {
-                    held: Some(proposal.clone()),
-                    ..Self::new(ErrorCode::ApprovalRequired, &error)
-                };
-            }
-            Page::Changed => {
-                let message = format!(
-                    "The user said yes, but {error}, so nothing was sent. Look at the page, and ask again if it is still wanted."
-                );
-                return Self::new(ErrorCode::ApprovalExpired, message);
-            }
-            Page::NavigationFailed { url, .. } => {
-                return Self {
-                    failed_url: Some(url.clone()),
-                    ..Self::new(ErrorCode::NavigationFailed, &error)
-                };
-            }
-        };
-        Self::new(code, error)
+        Self::stated(code, error)
     }
 }

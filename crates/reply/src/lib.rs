@@ -1,7 +1,7 @@
 //! What a call reports: its failure, its notes, its redaction and its bounds.
 //!
-//! Every part of the listener fails with a [`Failure`], which is an error code and a message for the agent. Errors
-//! of the layers below get their code in one place, by conversion into it. What happens beside a call waits in
+//! Every part of the listener fails with a [`Failure`], which holds a typed refusal. Errors
+//! of the layers below become one in one place, by conversion into it. What happens beside a call waits in
 //! [`Notes`] until a result can carry it.
 //!
 //! A reply passes two filters on its way out. [`scrubbed`] takes the principal's secrets out of every text, and
@@ -16,6 +16,6 @@ mod waiting;
 
 pub use bounds::{DATA_CHARS, shorten};
 pub use failure::Failure;
-pub use notes::Notes;
+pub use notes::{Notes, add_note};
 pub use scrubbers::{Scrubbers, scrubbed};
 pub use waiting::waiting_for;

@@ -38,3 +38,28 @@ pub fn scrubbed(mut reply: CallReply, scrubber: &Scrubber) -> CallReply {
     }
     reply
 }
+
+#[cfg(test)]
+mod tests {
+    use berth_facts::{ActRefusal, Refusal};
+    use prost::Message;
+
+    use super::*;
+    use crate::{Failure, bounds};
+
+    #[test]
+    fn facts_are_scrubbed_and_bounded_like_their_words() {
+        let scrubber = Scrubber::default();
+        scrubber.learn("correct horse", true);
+        let thrown = format!("correct horse {}", "x".repeat(1 << 20));
+        let failure = Failure::from(Refusal::new(ActRefusal::ScriptThrew(thrown)));
+        let reply = CallReply { result: Some(Answer::Failure(failure.into())), ..Default::default() };
+        let mut reply = scrubbed(reply, &scrubber);
+        bounds::fit(&mut reply, bounds::limit(None));
+        let all = format!("{reply:?}");
+        assert!(
+            all.contains("ScriptThrew") && !all.contains("horse") && reply.encoded_len() < 10_000,
+            "{all}"
+        );
+    }
+}

@@ -373,7 +373,8 @@ standings.has(element))return describe(element.control);const own=roleOf(element
 tagOf(element)!=="label"&&(!own||isRowRole(own));const role=isInferred?"clickable":own;const holdsValue=FIELD_ROLES.has(
 role)||isSecret(element);const name=nameOf(element,role)||(holdsValue?"":squash(spokenContent(element,element)));const id=attributeOf(
 element,"id");const marker=id?`#${id}`:classOf(element)&&`.${classOf(element)}`;const kind=role&&name?role:shortened(squash(
-(role||tagOf(element))+marker),50);return defused(name?`${kind} ${quoted(shortened(name,60))}`:kind)}var SECRET_AUTOCOMPLETE=/\b(?:(?:current|new)-password|one-time-code|cc-(?:number|csc|exp))/i;var SECRET_WORDS=new RegExp(
+(role||tagOf(element))+marker),50);const short=shortened(name,60);return{role,name:short,shown:defused(name?`${kind} ${quoted(
+short)}`:kind)}}var SECRET_AUTOCOMPLETE=/\b(?:(?:current|new)-password|one-time-code|cc-(?:number|csc|exp))/i;var SECRET_WORDS=new RegExp(
 `\\b(?:${["pass ?(?:word|wd|code|phrase)(?! hint)|pwd|pin(?! ?code)","[th]?otp|2 ?fa|mfa|one time (?:code|pass)|(?:verif\
 ication|security|authenticat\\w+|sms|recovery) code","cv[vc] ?2?|csc|(?:card|cc) ?(?:number|num|no)|(?:credit|debit) ?ca\
 rd(?! ?(?:holder|name|type))"].join("|")})\\b`,"i");var secretFields=new WeakSet;var recentSecrets=[];var typeChanges=new MutationObserver(
@@ -414,19 +415,19 @@ blocked)return swallow(event);if(event.type==="pointerup"&&!released){released=t
 element,under)===0)guardLog.releasedOn=named(under)}})}function focusedElement(){let focused2=document.activeElement;for(let inner;focused2&&
 (inner=shadowOf(focused2)?.activeElement);)focused2=inner;return focused2}function holdsFocus(element){const focused2=focusedElement();
 return lineageOf(focused2).includes(element)&&(window===top||document.hasFocus())}function focusTaken(){const thief=focusedElement();
-if(!thief||thief===document.body)return{not:"does not keep the focus"};return{not:"loses the focus to",cover:named(thief)}}
-var typedField=null;var takingFocus=false;function takeFocus(){if(!typedField?.isConnected)return{not:"was removed from \
-the page"};takingFocus=true;if(!holdsFocus(typedField))typedField.focus({preventScroll:true});takingFocus=false;return holdsFocus(
-typedField)?null:focusTaken()}function guardTyping(field){let midKey=false;typedField=field;setGuard(event=>{if(event.type===
-"focusout"&&midKey&&!takingFocus)queueMicrotask(takeFocus);if(event.type==="keyup")midKey=false;if(!/^(keydown|keypress|beforeinput)$/.
-test(event.type))return;midKey=event.type!=="beforeinput";if(holdsFocus(field)&&!guardLog.blocked)return;guardLog.blocked??=
-focusTaken();swallow(event)})}function betweenKeys(more){const blocked=guardLog.blocked!==null;guardLog.blocked=null;if(more||
-blocked)return{blocked,obstacle:takeFocus()};dropGuard();return{blocked,obstacle:null}}function guardKey(id){const element=elementOf(
-id);setGuard(event=>{if(!event.type.startsWith("key"))return;if(!guardLog.seen&&!holdsFocus(element))guardLog.blocked=focusTaken();
-guardLog.seen=true;if(guardLog.blocked)swallow(event)})}function readGuardLog(){return guardLog}function dropGuard(){early.
-guard=null;typedField=null;return{...guardLog,listIsOpen:focusedElement()?.matches("select:open")??false}}var TAKES_CLICKS="a[href],button,input,select,textarea,summary,iframe,[onclick],[role=button],[role=link],[role=checkbox\
+if(!thief||thief===document.body)return{not:"keepsNoFocus"};return{not:"losesFocus",cover:named(thief)}}var typedField=null;
+var takingFocus=false;function takeFocus(){if(!typedField?.isConnected)return{not:"removed"};takingFocus=true;if(!holdsFocus(
+typedField))typedField.focus({preventScroll:true});takingFocus=false;return holdsFocus(typedField)?null:focusTaken()}function guardTyping(field){
+let midKey=false;typedField=field;setGuard(event=>{if(event.type==="focusout"&&midKey&&!takingFocus)queueMicrotask(takeFocus);
+if(event.type==="keyup")midKey=false;if(!/^(keydown|keypress|beforeinput)$/.test(event.type))return;midKey=event.type!==
+"beforeinput";if(holdsFocus(field)&&!guardLog.blocked)return;guardLog.blocked??=focusTaken();swallow(event)})}function betweenKeys(more){
+const blocked=guardLog.blocked!==null;guardLog.blocked=null;if(more||blocked)return{blocked,obstacle:takeFocus()};dropGuard();
+return{blocked,obstacle:null}}function guardKey(id){const element=elementOf(id);setGuard(event=>{if(!event.type.startsWith(
+"key"))return;if(!guardLog.seen&&!holdsFocus(element))guardLog.blocked=focusTaken();guardLog.seen=true;if(guardLog.blocked)
+swallow(event)})}function readGuardLog(){return guardLog}function dropGuard(){early.guard=null;typedField=null;return{...guardLog,
+listIsOpen:focusedElement()?.matches("select:open")??false}}var TAKES_CLICKS="a[href],button,input,select,textarea,summary,iframe,[onclick],[role=button],[role=link],[role=checkbox\
 ],[role=radio],[role=switch],[role=menuitem],[role=tab],[role=option]";var AIM_FRACTIONS=[.5,.25,.75,.06,.94];function named(element){
-return{id:idOf(element),name:describe(element)}}function elementAt({x,y}){let hit=document.elementFromPoint(x,y);for(let inner;hit&&
+return{id:idOf(element),identity:describe(element)}}function elementAt({x,y}){let hit=document.elementFromPoint(x,y);for(let inner;hit&&
 (inner=shadowOf(hit)?.elementFromPoint(x,y))&&inner!==hit;hit=inner){if(inner.getRootNode()!==shadowOf(hit))break}return hit}
 function surfacesOf(element){const widget=widgetOf(element);if(widget)return[element,widget];if(!(element instanceof HTMLInputElement)||
 !/^(checkbox|radio|file)$/.test(element.type))return[element];return[element,...element.labels??[]]}function hitGrade(element,hit){
@@ -446,40 +447,38 @@ const[left,top2]=[Math.min(...xs),Math.min(...ys)];return[new DOMRect(image.x+le
 max(...ys)-top2)]}function pointsIn(boxes){return boxes.slice(0,8).flatMap(box=>{const[left,top2]=[Math.max(box.left,0),
 Math.max(box.top,0)];const[width,height]=[Math.min(box.right,innerWidth)-left,Math.min(box.bottom,innerHeight)-top2];if(width<=
 0||height<=0)return[];return AIM_FRACTIONS.flatMap(fy=>AIM_FRACTIONS.map(fx=>({x:left+width*fx,y:top2+height*fy})))})}function coveredBy(hit){
-if(!hit)return{not:"is outside the viewport and cannot be scrolled into it"};const lineage=lineageOf(hit);const layer=lineage.
-find(it=>it.matches("dialog,[role=dialog],[role=alertdialog]"));const modal=hit===document.documentElement?document.querySelector(
-"dialog:modal"):null;return{not:"is covered by",cover:named(modal??layer??lineage.find(it=>it.matches(TAKES_CLICKS))??hit)}}
-function findPoint(element,align,grade=hit=>hitGrade(element,hit)){const surfaces=surfacesOf(element).filter(it=>boxesOf(
-it).length>0);const surface=surfaces.at(-1);if(!surface)return{not:"is not visible"};const points=()=>pointsIn(surfaces.
-flatMap(boxesOf));if(align!=="none"&&(align||points().length===0)){const boxed=lineageOf(surface).find(it=>it.getClientRects().
-length>0);boxed?.scrollIntoView({block:align??"center",inline:align??"center",behavior:"instant"})}const tried=points();
-const best=tried.find(it=>grade(elementAt(it))===2)??tried.find(it=>grade(elementAt(it))===1);if(best)return best;const hit=tried[0]?
-elementAt(tried[0]):null;if(!hit||!lineageOf(element).includes(hit)||document.querySelector("dialog:modal"))return coveredBy(
-hit);return{not:"cannot be hit: it is clipped, inert or ignores the pointer"}}function findOffset(element,align,offset){
-if(boxesOf(element).length===0)return{not:"is not visible"};const{width,height}=element.getBoundingClientRect();if(offset.
-x<0||offset.y<0||offset.x>=width||offset.y>=height){return{never:`is outside it: it is ${Math.round(width)} by ${Math.round(
-height)}. Count from its top left corner`}}const point=()=>{const{x,y}=element.getBoundingClientRect();return{x:x+offset.
-x,y:y+offset.y}};const isHit=()=>hitGrade(element,elementAt(point()))>0;if(align!=="none"&&!isHit()){element.scrollIntoView(
-{block:"nearest",inline:"nearest",behavior:"instant"});for(const around of lineageOf(element).slice(1)){if(isHit())break;
-const box=around===document.scrollingElement?new DOMRect(0,0,innerWidth,innerHeight):around.getBoundingClientRect();const{
-x,y}=point();around.scrollBy({left:x-box.x-box.width/2,top:y-box.y-box.height/2,behavior:"instant"})}}return isHit()?point():
-coveredBy(elementAt(point()))}var lastAim=null;function noteHoverFrame(){if(lastAim)lastAim.frame??=nextFrame()}function nextFrame(){
-return new Promise(resolve=>{requestAnimationFrame(()=>resolve());setTimeout(resolve,100)})}function aim(id,align,mustBeEnabled,offset){
-const element=currentElement(id);const name=describe(element);if(element instanceof HTMLOptionElement&&boxesOf(element).
-length===0){return{name,never:"is in a closed list. Use select_option on the list"}}if(mustBeEnabled&&isDisabled(element))
-return{name,not:"is disabled"};const found=offset?findOffset(element,align,offset):findPoint(element,align);const glides=lineageOf(
+if(!hit)return{not:"outsideViewport"};const lineage=lineageOf(hit);const layer=lineage.find(it=>it.matches("dialog,[role\
+=dialog],[role=alertdialog]"));const modal=hit===document.documentElement?document.querySelector("dialog:modal"):null;return{
+not:"covered",cover:named(modal??layer??lineage.find(it=>it.matches(TAKES_CLICKS))??hit)}}function findPoint(element,align,grade=hit=>hitGrade(
+element,hit)){const surfaces=surfacesOf(element).filter(it=>boxesOf(it).length>0);const surface=surfaces.at(-1);if(!surface)
+return{not:"hidden"};const points=()=>pointsIn(surfaces.flatMap(boxesOf));if(align!=="none"&&(align||points().length===0)){
+const boxed=lineageOf(surface).find(it=>it.getClientRects().length>0);boxed?.scrollIntoView({block:align??"center",inline:align??
+"center",behavior:"instant"})}const tried=points();const best=tried.find(it=>grade(elementAt(it))===2)??tried.find(it=>grade(
+elementAt(it))===1);if(best)return best;const hit=tried[0]?elementAt(tried[0]):null;if(!hit||!lineageOf(element).includes(
+hit)||document.querySelector("dialog:modal"))return coveredBy(hit);return{not:"unhittable"}}function findOffset(element,align,offset){
+if(boxesOf(element).length===0)return{not:"hidden"};const{width,height}=element.getBoundingClientRect();if(offset.x<0||offset.
+y<0||offset.x>=width||offset.y>=height){return{not:"offsetOutside",width:Math.round(width),height:Math.round(height)}}const point=()=>{
+const{x,y}=element.getBoundingClientRect();return{x:x+offset.x,y:y+offset.y}};const isHit=()=>hitGrade(element,elementAt(
+point()))>0;if(align!=="none"&&!isHit()){element.scrollIntoView({block:"nearest",inline:"nearest",behavior:"instant"});for(const around of lineageOf(
+element).slice(1)){if(isHit())break;const box=around===document.scrollingElement?new DOMRect(0,0,innerWidth,innerHeight):
+around.getBoundingClientRect();const{x,y}=point();around.scrollBy({left:x-box.x-box.width/2,top:y-box.y-box.height/2,behavior:"\
+instant"})}}return isHit()?point():coveredBy(elementAt(point()))}var lastAim=null;function noteHoverFrame(){if(lastAim)lastAim.
+frame??=nextFrame()}function nextFrame(){return new Promise(resolve=>{requestAnimationFrame(()=>resolve());setTimeout(resolve,
+100)})}function aim(id,align,mustBeEnabled,offset){const element=currentElement(id);const identity=describe(element);if(element instanceof
+HTMLOptionElement&&boxesOf(element).length===0){return{identity,not:"inClosedList"}}if(mustBeEnabled&&isDisabled(element))
+return{identity,not:"disabled"};const found=offset?findOffset(element,align,offset):findPoint(element,align);const glides=lineageOf(
 element).some(it=>Element.prototype.getAnimations.call(it).length>0);lastAim={box:element.getBoundingClientRect(),frame:glides?
-nextFrame():null};addEventListener("pointermove",noteHoverFrame,{capture:true,once:true,passive:true});return{name,...found}}
+nextFrame():null};addEventListener("pointermove",noteHoverFrame,{capture:true,once:true,passive:true});return{identity,...found}}
 async function confirmAim(id,point,pressing){await(lastAim?.frame??nextFrame());const element=currentElement(id);const[then,
 now]=[lastAim?.box,element.getBoundingClientRect()];const drift=then?Math.hypot(now.left+now.right-then.left-then.right,
-now.top+now.bottom-then.top-then.bottom)/2:0;const hit=elementAt(point);if(pressing&&drift>=.5)return{not:"keeps moving"};
-if(pressing&&hitGrade(element,hit)===0)return coveredBy(hit);if(pressing&&isDisabled(element))return{not:"is disabled"};
-if(window!==top&&!document.documentElement.matches(":hover"))return{not:"gets no pointer events"};if(pressing)guardPointer(
-element);return null}function whatIsAt(point){const hit=elementAt(point);const element=lineageOf(hit).find(it=>it.matches(
-TAKES_CLICKS))??hit;return element&&named(element)}function exists(id){return{name:describe(currentElement(id)),x:0,y:0}}
-function nameById(id){return describe(elementOf(id))}function reveal(id){const element=currentElement(id);const found=findPoint(
-element,"center");return{name:describe(element),..."not"in found&&!found.cover?found:{x:0,y:0}}}function viewportSize(){
-return[innerWidth,innerHeight]}function editedText(editor,marked=false){const lines=[];let[line,mark,collapsible]=["","",true];const endLine=(evenIfEmpty=false)=>{
+now.top+now.bottom-then.top-then.bottom)/2:0;const hit=elementAt(point);if(pressing&&drift>=.5)return{not:"moving"};if(pressing&&
+hitGrade(element,hit)===0)return coveredBy(hit);if(pressing&&isDisabled(element))return{not:"disabled"};if(window!==top&&
+!document.documentElement.matches(":hover"))return{not:"noPointerEvents"};if(pressing)guardPointer(element);return null}
+function whatIsAt(point){const hit=elementAt(point);const element=lineageOf(hit).find(it=>it.matches(TAKES_CLICKS))??hit;
+return element&&named(element)}function exists(id){return{identity:describe(currentElement(id)),x:0,y:0}}function nameById(id){
+return describe(elementOf(id))}function reveal(id){const element=currentElement(id);const found=findPoint(element,"cente\
+r");return{identity:describe(element),..."not"in found&&!found.cover?found:{x:0,y:0}}}function viewportSize(){return[innerWidth,
+innerHeight]}function editedText(editor,marked=false){const lines=[];let[line,mark,collapsible]=["","",true];const endLine=(evenIfEmpty=false)=>{
 if(!line&&!evenIfEmpty)return;lines.push(mark+(collapsible?line.replace(/ $/,""):line));[line,mark,collapsible]=["","",true]};
 const write=(text,spaces)=>{if(spaces==="collapse"){const words=text.replace(/[ \t\r\n]+/g," ");line+=collapsible&&(!line||
 line.endsWith(" "))?words.replace(/^ /,""):words;return void(collapsible=true)}text.split("\n").forEach((part,index)=>{if(index>
@@ -582,19 +581,18 @@ field.value:editedText(field)}function fieldGrade(field,hit){if(hitGrade(field,h
 const widget=lineageOf(field).slice(1,4).find(it=>lineage.includes(it));if(!widget||widget.matches("html,body,form,main"))
 return 0;const layered=lineage.slice(0,lineage.indexOf(widget)).some(it=>getComputedStyle(it).position==="fixed");return!layered&&
 fieldsIn(widget).length===1?2:0}function aimField(id,align){const element=currentElement(id);const field=fieldFor(element);
-if(!field){const tool=element instanceof HTMLSelectElement?"select_option":"click or press_key, or name a text field";return{
-name:describe(element),never:`takes no text. Use ${tool}`}}const about={id:idOf(field),name:describe(field)};if(isDisabled(
-field))return{...about,not:"is disabled"};if(field.matches("[readonly],[aria-readonly=true]"))return{...about,not:"is re\
-ad-only"};const sizeless=isRendered(field)&&boxesOf(field).length===0;const shown=widgetOf(field)||sizeless&&lineageOf(field).
-slice(1,4).find(it=>boxesOf(it).length>0)||field;return{...about,...findPoint(shown,align,hit=>fieldGrade(field,hit))}}var textsBefore=new WeakMap;
-function enterField(id,where){const field=elementOf(id);const hadSelection=holdsFocus(field)&&getSelection()?.type==="Ra\
-nge";guardTyping(field);const obstacle=takeFocus();if(obstacle)return obstacle;const textBefore=textIn(field);textsBefore.
-set(field,textBefore);const example=field instanceof HTMLInputElement?VALUE_EXAMPLES.get(field.type):void 0;if(example)return{
-kind:"value",example};const moves=where==="all"||where==="end"&&!hadSelection;if(!isPlain(field)||editorOf(field))return{
-kind:"rich",placed:!moves};const blank=/^[^\p{L}_]*(?=_[^\p{L}\p{N}]*_[^\p{L}\p{N}]*$)/u.exec(textBefore.slice(0,100))?.[0].
-length;if(where==="all")field.select();else if(moves&&blank!==void 0&&field.selectionStart!==null)field.setSelectionRange(
-blank,blank);else if(moves)getSelection()?.modify("move","forward","documentboundary");const inLightTree=lineageOf(field).
-every(it=>it.getRootNode()===document);const kind=field instanceof HTMLInputElement?"line":"lines";return{kind,placed:true,
+if(!field){return{identity:describe(element),not:element instanceof HTMLSelectElement?"listTakesNoText":"takesNoText"}}const about={
+id:idOf(field),identity:describe(field)};if(isDisabled(field))return{...about,not:"disabled"};if(field.matches("[readonl\
+y],[aria-readonly=true]"))return{...about,not:"readOnly"};const sizeless=isRendered(field)&&boxesOf(field).length===0;const shown=widgetOf(
+field)||sizeless&&lineageOf(field).slice(1,4).find(it=>boxesOf(it).length>0)||field;return{...about,...findPoint(shown,align,
+hit=>fieldGrade(field,hit))}}var textsBefore=new WeakMap;function enterField(id,where){const field=elementOf(id);const hadSelection=holdsFocus(
+field)&&getSelection()?.type==="Range";guardTyping(field);const obstacle=takeFocus();if(obstacle)return obstacle;const textBefore=textIn(
+field);textsBefore.set(field,textBefore);const example=field instanceof HTMLInputElement?VALUE_EXAMPLES.get(field.type):
+void 0;if(example)return{kind:"value",example};const moves=where==="all"||where==="end"&&!hadSelection;if(!isPlain(field)||
+editorOf(field))return{kind:"rich",placed:!moves};const blank=/^[^\p{L}_]*(?=_[^\p{L}\p{N}]*_[^\p{L}\p{N}]*$)/u.exec(textBefore.
+slice(0,100))?.[0].length;if(where==="all")field.select();else if(moves&&blank!==void 0&&field.selectionStart!==null)field.
+setSelectionRange(blank,blank);else if(moves)getSelection()?.modify("move","forward","documentboundary");const inLightTree=lineageOf(
+field).every(it=>it.getRootNode()===document);const kind=field instanceof HTMLInputElement?"line":"lines";return{kind,placed:true,
 empty:textBefore==="",inLightTree,secret:isSecret(field)}}async function offerPaste(id,text){const field=elementOf(id);if(!field.
 isContentEditable&&field.ariaMultiLine!=="true")return false;await nextFrame();const clipboardData=new DataTransfer;clipboardData.
 setData("text/plain",text);const init={clipboardData,bubbles:true,cancelable:true,composed:true};if(!field.dispatchEvent(
@@ -633,10 +631,10 @@ includes(amount)):isPadded||essence(typed)!==""&&(holds(essence)||holds(local));
 spaced(now)===spaced(typed));const lined=text=>legible(text).replace(/[^\S\n]+$/gm,"").replaceAll("\xA0"," ").trim();const verdict=!hasWords?
 kept:isPlain(field)||holds(lined)?"exact":"reformatted";return{verdict,value:isSecret(field)?null:now.slice(0,1e3)}}function onlyTabStopIn(element){
 const[only,other]=[...element.querySelectorAll('[tabindex="0"]')].filter(isRendered);return only instanceof HTMLElement&&
-!other?only:null}function aimKey(id){const element=currentElement(id);const name=describe(element);if(isDisabled(element))
-return{name,not:"is disabled"};if(!isRendered(element))return{name,not:"is not visible"};if(element===document.body)focusedElement()?.
+!other?only:null}function aimKey(id){const element=currentElement(id);const identity=describe(element);if(isDisabled(element))
+return{identity,not:"disabled"};if(!isRendered(element))return{identity,not:"hidden"};if(element===document.body)focusedElement()?.
 blur();if(!holdsFocus(element))element.focus();if(!holdsFocus(element))(fieldFor(element)??onlyTabStopIn(element))?.focus();
-if(!holdsFocus(element))return{name,not:"does not take the focus"};return{name,x:0,y:0}}function focused(){const element=focusedElement();
+if(!holdsFocus(element))return{identity,not:"takesNoFocus"};return{identity,x:0,y:0}}function focused(){const element=focusedElement();
 if(!element||element===document.body&&!document.body.isContentEditable)return null;return{...named(element),frame:element.
 matches("iframe,frame")}}var LEAVING_EVENTS=["change","blur"];var SENDING_EVENTS=["pointerup","mouseup","click","keydown","submit"];var leftField=null;
 var isInputWithheld=false;var startingField=null;function noteLeaving(event){const focused2=focusedElement();const field=event.
@@ -724,43 +722,42 @@ return queryAll("button,input").find(it=>isSubmitter(it)&&it.form===form)}var OP
 function pick(candidates,wanted,namesOf){const names=candidates.map(namesOf);for(const form of[String,text=>squash(text).
 toLowerCase()]){for(const rank of[0,1]){const found=names.findIndex(it=>typeof it[rank]==="string"&&form(it[rank])===form(
 wanted));if(found>=0)return candidates[found]}}return void 0}function noSuchChoice(wanted,labels){const near=labels.filter(
-label=>label.toLowerCase().includes(wanted.toLowerCase()));const shown=[...new Set([...near,...labels])].slice(0,LISTED_CHOICES).
-map(it=>quoted(shortened(it,60)));const more=labels.length>shown.length?` and ${labels.length-shown.length} more`:"";return{
-not:`has no option ${quoted(shortened(wanted,60))} (it has ${shown.join(", ")||"none"}${more})`}}function fieldKind(id){
-const control=controlOf(currentElement(id));const kinds=[["select","select"],["check","input[type=checkbox],[role=checkb\
-ox],[role=switch],[role=menuitemcheckbox]"],["radio","input[type=radio],[role=radio],[role=radiogroup],fieldset:has(inpu\
-t[type=radio])"],["slider","[role=slider]:not(input)"],["list","[role=listbox],[role=combobox]:not(input,textarea,:has(i\
-nput)),[role=combobox]:is([readonly],[aria-readonly=true]),button[aria-haspopup]"]];const kind=kinds.find(([,selector])=>control.
-matches(selector))?.[0]??"text";return{...named(control),kind,takesText:fieldFor(control)!==null&&!control.matches("[rea\
-donly],[aria-readonly=true]"),suggests:roleOf(control)==="combobox"}}function choose(id,values){const select=elementOf(id);
-if(!select.multiple&&values.length!==1)return{not:"takes exactly one option"};const options=[...select.options].filter(option=>!option.
-hidden);const chosen2=[];for(const value of values){const option=pick(options,value,it=>[optionText(it),it.value]);if(!option)
-return noSuchChoice(value,options.map(optionText));if(option.matches(":disabled"))return{not:`has the option ${quoted(optionText(
-option))} disabled`};chosen2.push(option)}select.focus({preventScroll:true});if([...select.options].some(option=>option.
-selected!==chosen2.includes(option))){for(const option of select.options)option.selected=chosen2.includes(option);announceChange(
-select)}return options.filter(it=>chosen2.includes(it)).map(optionText)}function chosen(id){return[...elementOf(id).selectedOptions].
-map(optionText)}function findOption(id,value){const list=elementOf(id);const owned=["aria-controls","aria-owns"].flatMap(
-name=>list.getAttribute(name)?.split(/\s+/)??[]);const shown=queryAll(OPTION_ROLES).filter(isShown);const own=shown.filter(
-it=>lineageOf(it).some(above=>above===list||owned.includes(above.id)));const loose=list.matches("[role=listbox],[aria-ex\
-panded=false]")?[]:shown.filter(it=>!standingOptions.has(it));const options=[own,loose].find(it=>it.length>0)??unmarkedOptions(
-list,owned);const labelOf=it=>nameOf(it,"option");const option=pick(options,value,it=>[labelOf(it),it.getAttribute("data\
--value")??it.getAttribute("value")]);for(const each of options)search.labels.add(labelOf(each));search.lastSeen=options.
-at(-1)??null;const open=options.length>0;const held=pick(drawnChoices(list),value,it=>[it]);if(held)return{open,found:{id,
-label:held,selected:true}};if(!option)return{open,found:noSuchChoice(value,[...search.labels])};const selected=option.matches(
-"[aria-multiselectable=true] [aria-selected=true]");return{open,found:{id:idOf(option),label:labelOf(option),selected}}}
-function unmarkedOptions(list,owned){const root=list.getRootNode();const popup=owned.map(id=>root.getElementById(id)?.parentElement).
-find(Boolean);if(!popup||popup.contains(list)||popup.contains(document.body)||list.matches("[aria-expanded=false]"))return[];
-const hasText=it=>[...it.childNodes].some(node=>node instanceof Text&&/\S/.test(node.data));return[...popup.querySelectorAll(
-"*")].filter(it=>hasText(it)&&getComputedStyle(it).cursor==="pointer"&&isShown(it))}function drawnChoices(list){const widget=widgetOf(
-list);return widget?drawnLines(widget).map(squash):[]}async function scrollOptions(){const scrolls=it=>it.scrollHeight>it.
-clientHeight+8&&getComputedStyle(it).overflowY!=="visible";const scroller=lineageOf(search.lastSeen).slice(1,7).find(it=>!it.
-contains(document.body)&&scrolls(it));if(!scroller)return false;const before=scroller.scrollTop;scroller.scrollTo({top:search.
-rewound||before===0?before+scroller.clientHeight:0,behavior:"instant"});search.rewound=true;await nextFrame();await nextFrame();
-return scroller.scrollTop!==before}function showsInstead(id,labels){const list=elementOf(id);if(roleOf(list)!=="combobox"&&
-!list.matches("[role=listbox]:has([aria-selected])"))return null;const marked=[...list.querySelectorAll("[aria-selected=\
-true],[aria-checked=true]")].map(it=>nameOf(it));const own=list.matches("[role=listbox]")?marked:[...drawnChoices(list),
-fieldText(list)];const shown=squash(own.filter(Boolean).join(", "));const[text,short]=[shown.toLowerCase(),own.map(it=>squash(
-it).toLowerCase()).filter(Boolean)];const words=it=>` ${it.replace(/[^\p{L}\p{N}]+/gu," ").trim()} `;const shows=label=>words(
+label=>label.toLowerCase().includes(wanted.toLowerCase()));const options=[...new Set([...near,...labels])].slice(0,LISTED_CHOICES).
+map(it=>shortened(it,60));return{not:"noSuchOption",wanted:shortened(wanted,60),options,more:labels.length-options.length}}
+function fieldKind(id){const control=controlOf(currentElement(id));const kinds=[["select","select"],["check","input[type\
+=checkbox],[role=checkbox],[role=switch],[role=menuitemcheckbox]"],["radio","input[type=radio],[role=radio],[role=radiog\
+roup],fieldset:has(input[type=radio])"],["slider","[role=slider]:not(input)"],["list","[role=listbox],[role=combobox]:no\
+t(input,textarea,:has(input)),[role=combobox]:is([readonly],[aria-readonly=true]),button[aria-haspopup]"]];const kind=kinds.
+find(([,selector])=>control.matches(selector))?.[0]??"text";return{...named(control),kind,takesText:fieldFor(control)!==
+null&&!control.matches("[readonly],[aria-readonly=true]"),suggests:roleOf(control)==="combobox"}}function choose(id,values){
+const select=elementOf(id);if(!select.multiple&&values.length!==1)return{not:"takesOneOption"};const options=[...select.
+options].filter(option=>!option.hidden);const chosen2=[];for(const value of values){const option=pick(options,value,it=>[
+optionText(it),it.value]);if(!option)return noSuchChoice(value,options.map(optionText));if(option.matches(":disabled"))return{
+not:"optionDisabled",label:optionText(option)};chosen2.push(option)}select.focus({preventScroll:true});if([...select.options].
+some(option=>option.selected!==chosen2.includes(option))){for(const option of select.options)option.selected=chosen2.includes(
+option);announceChange(select)}return options.filter(it=>chosen2.includes(it)).map(optionText)}function chosen(id){return[
+...elementOf(id).selectedOptions].map(optionText)}function findOption(id,value){const list=elementOf(id);const owned=["a\
+ria-controls","aria-owns"].flatMap(name=>list.getAttribute(name)?.split(/\s+/)??[]);const shown=queryAll(OPTION_ROLES).filter(
+isShown);const own=shown.filter(it=>lineageOf(it).some(above=>above===list||owned.includes(above.id)));const loose=list.
+matches("[role=listbox],[aria-expanded=false]")?[]:shown.filter(it=>!standingOptions.has(it));const options=[own,loose].
+find(it=>it.length>0)??unmarkedOptions(list,owned);const labelOf=it=>nameOf(it,"option");const option=pick(options,value,
+it=>[labelOf(it),it.getAttribute("data-value")??it.getAttribute("value")]);for(const each of options)search.labels.add(labelOf(
+each));search.lastSeen=options.at(-1)??null;const open=options.length>0;const held=pick(drawnChoices(list),value,it=>[it]);
+if(held)return{open,found:{id,label:held,selected:true}};if(!option)return{open,found:noSuchChoice(value,[...search.labels])};
+const selected=option.matches("[aria-multiselectable=true] [aria-selected=true]");return{open,found:{id:idOf(option),label:labelOf(
+option),selected}}}function unmarkedOptions(list,owned){const root=list.getRootNode();const popup=owned.map(id=>root.getElementById(
+id)?.parentElement).find(Boolean);if(!popup||popup.contains(list)||popup.contains(document.body)||list.matches("[aria-ex\
+panded=false]"))return[];const hasText=it=>[...it.childNodes].some(node=>node instanceof Text&&/\S/.test(node.data));return[
+...popup.querySelectorAll("*")].filter(it=>hasText(it)&&getComputedStyle(it).cursor==="pointer"&&isShown(it))}function drawnChoices(list){
+const widget=widgetOf(list);return widget?drawnLines(widget).map(squash):[]}async function scrollOptions(){const scrolls=it=>it.
+scrollHeight>it.clientHeight+8&&getComputedStyle(it).overflowY!=="visible";const scroller=lineageOf(search.lastSeen).slice(
+1,7).find(it=>!it.contains(document.body)&&scrolls(it));if(!scroller)return false;const before=scroller.scrollTop;scroller.
+scrollTo({top:search.rewound||before===0?before+scroller.clientHeight:0,behavior:"instant"});search.rewound=true;await nextFrame();
+await nextFrame();return scroller.scrollTop!==before}function showsInstead(id,labels){const list=elementOf(id);if(roleOf(
+list)!=="combobox"&&!list.matches("[role=listbox]:has([aria-selected])"))return null;const marked=[...list.querySelectorAll(
+"[aria-selected=true],[aria-checked=true]")].map(it=>nameOf(it));const own=list.matches("[role=listbox]")?marked:[...drawnChoices(
+list),fieldText(list)];const shown=squash(own.filter(Boolean).join(", "));const[text,short]=[shown.toLowerCase(),own.map(
+it=>squash(it).toLowerCase()).filter(Boolean)];const words=it=>` ${it.replace(/[^\p{L}\p{N}]+/gu," ").trim()} `;const shows=label=>words(
 text).includes(words(label))||short.some(it=>words(label).startsWith(words(it)));return labels.every(label=>shows(label.
 toLowerCase()))?null:shortened(shown,200)}function sliderValue(id){return parseFloat(attributeOf(elementOf(id),"aria-val\
 uenow")??"")}var standingOptions=new WeakSet;var search={labels:new Set,lastSeen:null,rewound:false};function noteOptions(){
@@ -885,12 +882,11 @@ firstElementChild;if(xml)return new XMLSerializer().serializeToString(xml);retur
 textContent??null}function plainLines(text){const lines=legible(text.trimEnd()).split(/\r\n|[\n\r\u2028\u2029]/);return lines.
 map(line=>line.replace(/[\v\f]/g," "))}function defusedLines(text){return plainLines(text).map(defused)}async function ownFile(most,patience){
 try{const reply=await fetch(location.href,{cache:"force-cache",signal:AbortSignal.timeout(patience)});if(!reply.ok||!reply.
-body)return{problem:`the server now answers ${reply.status}`};const reader=reply.body.getReader();const chunks=[];for(let size=0,
-part=await reader.read();!part.done;part=await reader.read()){size+=part.value.length;if(size>most)return reader.cancel().
-then(()=>"tooLarge");chunks.push(part.value)}const file=new Blob(chunks);if(!(await file.slice(0,1024).text()).includes(
-"%PDF-")){return{problem:"the server now answers with something else"}}const encoder=new FileReader;await new Promise(done=>{
-encoder.onloadend=done;encoder.readAsDataURL(file)});return{bytes:String(encoder.result).split(",")[1]??""}}catch{return{
-problem:"the request failed or took too long"}}}var LISTED_MARKS=30;function hasRoomForMark(walk,mark){const{region,find,wordsOnly}=walk.request;const chart=mark.closest(
+body)return{refused:reply.status};const reader=reply.body.getReader();const chunks=[];for(let size=0,part=await reader.read();!part.
+done;part=await reader.read()){size+=part.value.length;if(size>most)return reader.cancel().then(()=>"tooLarge");chunks.push(
+part.value)}const file=new Blob(chunks);if(!(await file.slice(0,1024).text()).includes("%PDF-")){return"replaced"}const encoder=new FileReader;
+await new Promise(done=>{encoder.onloadend=done;encoder.readAsDataURL(file)});return{bytes:String(encoder.result).split(
+",")[1]??""}}catch{return"notFetched"}}var LISTED_MARKS=30;function hasRoomForMark(walk,mark){const{region,find,wordsOnly}=walk.request;const chart=mark.closest(
 "svg");if(!chart||region!==null||find||wordsOnly)return true;const count=(walk.numbers.get(chart)??0)+1;walk.numbers.set(
 chart,count);if(count===LISTED_MARKS+1){walk.out.write(` [${refMark(walk,chart)}] chart with more values (take a snapsho\
 t of this ref) `,{control:true})}return count<=LISTED_MARKS}function isLabelledShape(group){const parts=group.childElementCount<=
@@ -1080,13 +1076,13 @@ walk,lines}=walkDocument(request,true));const title=document.title;const text=li
 \n");return{outline:{heading:defused([shortened(squash(title),200),shortened(location.href,300).replace(/=[^=]*\u2026$/,"=\u2026")].
 filter(Boolean).join(" \xB7 ")),text,items:lines.flatMap((line,start)=>line.items?.map(length=>[start,length])??NOTHING),
 tables:lines.flatMap((line,start)=>line.heads?[[start,line.heads]]:NOTHING),frames:walk.frames,above:Math.max(Math.round(
-scrollY),0),below:takesInRest(request)?0:pixelsBelow(),cut:walk.cut,isPdf:isPdf(),lostSomething:request.watch==="after"&&
-Boolean(currentWatch?.lostSomething),suspects:walk.suspects.handOver(),challenge:window===top&&showsChallenge(walk,text),
-isSmall:hasShortMarkup()}}}function walkDocument(request,whole){const page=request.markdown&&!whole?mainContent():document.
-documentElement;const root=request.region===null?page:currentElement(request.region);const walk=new Walk(request,root??document.
-createElement("html"));if(isPdf())return{walk,lines:[ownLine(pdfNotice())]};const source=request.markdown?sourceText():null;
-if(source!==null){walk.cut=source.length>MOST_CHARACTERS;return{walk,lines:plainLines(source.slice(0,MOST_CHARACTERS)).map(
-ownLine)}}if(request.markdown)walk.markdown=new Markdown(whole);let area=request.inView?sharedArea(request.area??viewportArea(),
+scrollY),0),below:takesInRest(request)?0:pixelsBelow(),cut:walk.cut,pdfAt:isPdf()?defused(shortened(location.href,2e3)):
+null,lostSomething:request.watch==="after"&&Boolean(currentWatch?.lostSomething),suspects:walk.suspects.handOver(),challenge:window===
+top&&showsChallenge(walk,text),isSmall:hasShortMarkup()}}}function walkDocument(request,whole){const page=request.markdown&&
+!whole?mainContent():document.documentElement;const root=request.region===null?page:currentElement(request.region);const walk=new Walk(
+request,root??document.createElement("html"));if(isPdf())return{walk,lines:[]};const source=request.markdown?sourceText():
+null;if(source!==null){walk.cut=source.length>MOST_CHARACTERS;return{walk,lines:plainLines(source.slice(0,MOST_CHARACTERS)).
+map(ownLine)}}if(request.markdown)walk.markdown=new Markdown(whole);let area=request.inView?sharedArea(request.area??viewportArea(),
 viewportArea()):null;if(area&&takesInRest(request))area={...area,bottom:area.bottom+pixelsBelow()};if(request.watch==="b\
 efore")walk.prune=new Watch().pruneBefore();else if(request.watch==="after")walk.prune=(currentWatch??new Watch).pruneAfter();else if(area&&
 isLargePage()){const overlays=ancestorsOfOverlays();walk.prune=(element,place)=>overlays.has(element)||!liesOutside(element,
@@ -1095,8 +1091,7 @@ region===null||isShown(root))){withLabelIndex(()=>{const isWhole=root===document
 if(isWhole)walk.kind=Cascade.read(undeclaredControls());visitElement(walk,root,{...flags,area,clipper:null,table:null})})}
 walk.out.end();lastWalk={frames:new Set(walk.frames.map(frame=>frame.id)),area};const behind=walk.modals.length&&walk.out.
 lines.length&&!request.wordsOnly;const lines=[...walk.modals.flat(),...behind?[ownLine("behind the dialog:")]:[],...walk.
-out.lines];return{walk,lines:request.markdown?trimmed(lines):lines}}function pdfNotice(){if(window===top)return"(a PDF d\
-ocument: read_page gives its text)";return`(a PDF document: open ${shortened(location.href,2e3)} and use read_page)`}var COVER_STYLE=Object.entries({transition:"none",filter:"contrast(0)","box-shadow":"inset 0 0 0 4000px #888","-webkit-t\
+out.lines];return{walk,lines:request.markdown?trimmed(lines):lines}}var COVER_STYLE=Object.entries({transition:"none",filter:"contrast(0)","box-shadow":"inset 0 0 0 4000px #888","-webkit-t\
 ext-fill-color":"transparent","text-shadow":"none"});var coverRemovers=[];var coverTimer=0;function paintOver(element){const style=element.
 style;const[markup,before]=[element.getAttribute("style"),style.cssText];for(const[property,value]of COVER_STYLE)style.setProperty(
 property,value,"important");if(FRAME_TAGS.has(tagOf(element)))style.setProperty("filter","opacity(0)","important");coverRemovers.
@@ -1254,7 +1249,7 @@ host===host&&url.pathname.toLowerCase().includes(last);const sends=it=>isSubmitt
 true)?.action??""));const links=queryAll("a,area").filter(it=>leads(linkAddress(it)));links.sort((a,b)=>Number(linkAddress(
 b)?.href===address)-Number(linkAddress(a)?.href===address));return withLabelIndex(()=>[...links.slice(0,20),...queryAll(
 "button,input").filter(sends).slice(0,10)].map(it=>factsOf(it)))}function entryFacts(id){const field=fieldFor(elementOf(
-id))??elementOf(id);return[describe(field),isSecret(field)]}var ACTIVATED="a[*|href],area[href],button,input,select,textarea,summary,label";var MOVING_KEYS=/^(Tab|Escape|Page(Up|Down)|Home|End|Arrow\w+|Shift|Control|Alt|Meta)$/;
+id))??elementOf(id);return[describe(field).shown,isSecret(field)]}var ACTIVATED="a[*|href],area[href],button,input,select,textarea,summary,label";var MOVING_KEYS=/^(Tab|Escape|Page(Up|Down)|Home|End|Arrow\w+|Shift|Control|Alt|Meta)$/;
 function struckBy(hit){const lineage=lineageOf(hit);const isSmall=it=>shownText(it).length<=120&&!isLike(it,"html,body,f\
 orm");const declared=it=>isLike(it,`${TAKES_CLICKS},${TOGGLES},${ACTIVATED}`)||takesText(it);const nearest=lineage.find(
 it=>declared(it)||isListenedTo(it)&&isSmall(it))??lineage.slice(0,3).find(it=>shownText(it)&&isSmall(it))??hit;const struck=[

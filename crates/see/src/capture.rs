@@ -4,8 +4,9 @@ use std::ops::Range;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::time::Duration;
 
-use berth_browser::text::address;
-use berth_browser::{Call, Document, Element, Error, Result, Tab, Target};
+use berth_browser::{Call, Document, Element, Result, Tab, Target};
+use berth_facts::{ErrorCode, Hint, PageNote, SeeRefusal};
+use berth_types::text::address;
 use futures_util::FutureExt;
 use futures_util::future::{BoxFuture, join_all};
 
@@ -23,9 +24,6 @@ const MAX_WALKS: usize = 12;
 /// How long a frame may take: one that hangs must not cost the rest of the page.
 const FRAME_PATIENCE: Duration = Duration::from_secs(5);
 const FRAME_PATIENCE_IN_PASSING: Duration = Duration::from_secs(2);
-
-const CHALLENGE: &str = "The page seems to ask for proof that a person is there, and Berth solves no CAPTCHA. \
-                         If it does not pass by itself, use request_human_takeover.";
 
 /// Whether the agent has been told that the present page asks for proof of a person.
 #[derive(Default)]
@@ -50,22 +48,20 @@ pub(crate) async fn capture_region(
 pub(crate) async fn capture(document: &Document, call: &Call, request: Request) -> Result<Outline> {
     let mut outline = with_frames(document, call, request, &AtomicUsize::new(0)).await?;
     // Chrome's error page gives advice that does not apply, under an address of its own.
-    if let Some((url, reason)) = failure_shown(&document.tab()?) {
+    let tab = document.tab()?;
+    if let Some((url, failure)) = failure_shown(&tab) {
+        let (status, reason) = failure.as_ref().map(|it| (it.status, it.reason.as_str())).unzip();
         outline.heading = url;
-        outline.lines =
-            vec![outline.own_line(&format!("(this page did not load{reason}: navigate elsewhere or back)"))];
+        outline.lines = vec![outline.hint(&tab, Hint::NotLoaded { status: status.flatten(), reason })];
         (outline.items, outline.headed, outline.above, outline.below) = Default::default();
     }
     Ok(outline)
 }
 
-fn failure_shown(tab: &Tab) -> Option<(String, String)> {
+/// Returns the address and the failure, if the tab shows Chrome's error page.
+fn failure_shown(tab: &Tab) -> Option<(String, Option<berth_browser::Failure>)> {
     let state = tab.state();
-    let reason = state.failure.as_ref().map(|failure| match failure.status {
-        Some(status) => format!(" (HTTP {status})"),
-        None => format!(" ({})", failure.reason),
-    });
-    state.unreachable.then(|| (address(&state.url), reason.unwrap_or_default()))
+    state.unreachable.then(|| (address(&state.url), state.failure.clone()))
 }
 
 fn with_frames<'a>(
@@ -76,8 +72,13 @@ fn with_frames<'a>(
 ) -> BoxFuture<'a, Result<Outline>> {
     async move {
         let mut walked = walk(document, call, request.clone()).await?;
+        let tab = document.tab()?;
+        if let Some(url) = &walked.pdf_at {
+            let hint = if document.owner().is_some() { Hint::PdfInFrame(url) } else { Hint::Pdf };
+            walked.text = (tab.setup().word_hint)(hint);
+        }
         // Before anything is searched or cut into parts.
-        let scrubber = document.tab()?.setup().recorder.scrubber();
+        let scrubber = tab.setup().recorder.scrubber();
         walked.shows_credential = scrubber.finds(&walked.text);
         [&mut walked.text, &mut walked.heading].into_iter().for_each(|text| scrubber.text(text));
         let patience = if request.thorough { FRAME_PATIENCE } else { FRAME_PATIENCE_IN_PASSING };
@@ -99,14 +100,14 @@ async fn frame_content(
     frames_seen: &AtomicUsize,
 ) -> Result<Option<Outline>> {
     if frames_seen.fetch_add(1, Ordering::Relaxed) >= MAX_FRAMES {
-        return Err(Error::LimitReached(format!("a snapshot holds {MAX_FRAMES} frames")));
+        return Err(SeeRefusal::TooManyFrames(()).into());
     }
     let mut retried = false;
     loop {
         let Some(document) = frame.loaded_content(call).await? else { return Ok(None) };
         match with_frames(&document, call, request.clone(), frames_seen).await {
             // It navigated during the walk.
-            Err(Error::StaleElement(_)) if !retried => retried = true,
+            Err(error) if error.is_stale() && !retried => retried = true,
             result => return result.map(Some),
         }
     }
@@ -124,7 +125,7 @@ async fn walk(document: &Document, call: &Call, request: Request) -> Result<Walk
     if walked.challenge {
         let tab = document.tab()?;
         if !tab.page_data().get::<ChallengeTold>().0.swap(true, Ordering::Relaxed) {
-            tab.note(CHALLENGE.into());
+            tab.note(PageNote::Challenge(()));
         }
     }
     Ok(walked)
@@ -198,7 +199,7 @@ fn assemble(
         above: walked.above,
         below: walked.below,
         cut: walked.cut,
-        is_pdf: walked.is_pdf,
+        is_pdf: walked.pdf_at.is_some(),
         lost_something: walked.lost_something,
         shows_credential: walked.shows_credential,
     };
@@ -216,8 +217,11 @@ fn assemble(
             Some((frame, Err(error))) => {
                 outline.unread.push(document.element(frame.id));
                 if !words_only {
-                    let why =
-                        if let Error::LimitReached(why) = error { format!(": {why}") } else { String::new() };
+                    let why = if error.code() == ErrorCode::LimitReached {
+                        format!(": a snapshot holds {MAX_FRAMES} frames")
+                    } else {
+                        String::new()
+                    };
                     outline
                         .lines
                         .push(outline.own_line(&format!("{}: (could not be read{why})", frame.label)));

@@ -3,8 +3,8 @@
 use std::collections::VecDeque;
 use std::sync::Arc;
 
-use berth_browser::text::quoted;
-use berth_browser::{Document, Element, Error, Result, Tab};
+use berth_browser::{Document, Element, Result, Tab};
+use berth_facts::{Pictured, SeeRefusal};
 use parking_lot::Mutex;
 
 use crate::area::Area;
@@ -62,38 +62,29 @@ impl Cursors {
     pub(crate) fn text(&self, cursor: &str) -> Result<Reading> {
         match self.find(cursor)? {
             Rest::Text(reading) => Ok(reading),
-            Rest::Picture(_) => Err(belongs_to("take_screenshot")),
+            Rest::Picture(_) => Err(SeeRefusal::CursorOfPicture(()).into()),
         }
     }
 
     pub(crate) fn picture(&self, cursor: &str) -> Result<Slices> {
         match self.find(cursor)? {
             Rest::Picture(slices) => Ok(slices),
-            Rest::Text(_) => Err(belongs_to("take_snapshot or read_page")),
+            Rest::Text(_) => Err(SeeRefusal::CursorOfText(()).into()),
         }
     }
 
     fn find(&self, cursor: &str) -> Result<Rest> {
         let table = self.0.lock();
         let found = table.kept.iter().find(|(name, _)| name.eq_ignore_ascii_case(cursor.trim()));
-        found.map(|(_, rest)| rest.clone()).ok_or_else(|| {
-            Error::NotFound(format!(
-                "The cursor {} is unknown or too old. Start again without a cursor.",
-                quoted(cursor, 40)
-            ))
-        })
+        found.map(|(_, rest)| rest.clone()).ok_or_else(|| SeeRefusal::UnknownCursor(cursor.into()).into())
     }
-}
-
-fn belongs_to(tool: &str) -> Error {
-    Error::InvalidArguments(format!("This cursor continues another kind of result. Give it to {tool}."))
 }
 
 /// A part of a page, and how far down it has been shown.
 #[derive(Clone)]
 pub(crate) struct Slices {
     pub(crate) document: Document,
-    pub(crate) name: &'static str,
+    pub(crate) subject: Pictured,
     pub(crate) area: Area,
     pub(crate) shown: f64,
     pub(crate) format: Format,

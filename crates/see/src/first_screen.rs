@@ -2,7 +2,8 @@
 
 use std::time::Duration;
 
-use berth_browser::{Call, Error, Result, Stage, State, Tab};
+use berth_browser::{Call, Result, Stage, State, Tab};
+use berth_facts::{ErrorCode, Hint, PageNote};
 
 use crate::capture::capture_tab;
 use crate::outline::Outline;
@@ -39,9 +40,9 @@ pub async fn first_screen(tab: &Tab, call: &Call) -> Result<String> {
     }
     let mut lines = outline.lines.clone();
     if starting {
-        lines.push(outline.own_line("(the page is still fetching its content: use wait_for)"));
+        lines.push(outline.hint(tab, Hint::StillFetching));
     }
-    Ok(paging::first_page(tab, framed(&outline, lines, true), MOST_CHARS))
+    Ok(paging::first_page(tab, framed(tab, &outline, lines, true), MOST_CHARS))
 }
 
 fn bytes_of(outline: &Outline) -> usize {
@@ -65,8 +66,8 @@ fn is_fetching(state: &State, shown: &Outline) -> bool {
 pub async fn first_screen_or_note(tab: &Tab, call: &Call) -> Option<String> {
     match Box::pin(first_screen(tab, &call.stage(READ_PATIENCE))).await {
         Ok(screen) => return Some(screen),
-        Err(Error::DialogOpen(_) | Error::TabGone(_)) => {}
-        Err(error) => tab.note(format!("The page could not be read. {error}")),
+        Err(error) if matches!(error.code(), ErrorCode::DialogOpen | ErrorCode::TabGone) => {}
+        Err(error) => tab.note(PageNote::Unread(error.into_cause())),
     }
     None
 }

@@ -2,9 +2,10 @@
 
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
-use berth_browser::{Call, Context, Error, Evaluated, HiddenPage, Result};
+use berth_browser::{Call, Context, Evaluated, HiddenPage, Result};
 use berth_cdp::protocol::runtime;
 use berth_cdp::with;
+use berth_facts::ErrorCode;
 use serde::Deserialize;
 use serde_json::json;
 
@@ -40,7 +41,7 @@ pub async fn fit_image(
         match page.send::<Evaluated>(params).await.and_then(Evaluated::returned) {
             Ok(fitted) => Ok(serde_json::from_value(fitted.value).ok()),
             // It did not decode, or was so large that the page crashed.
-            Err(Error::JavascriptError(_) | Error::TabGone(_)) => Ok(None),
+            Err(error) if matches!(error.code(), ErrorCode::JavascriptError | ErrorCode::TabGone) => Ok(None),
             Err(error) => Err(error),
         }
     };

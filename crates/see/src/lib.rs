@@ -30,6 +30,13 @@ mod shot;
 mod wait;
 
 use berth_browser::{Call, Result, Stage, Tab, Target};
+use berth_facts::Hint;
+use berth_policy::Permit;
+
+use crate::capture::{capture_region, capture_tab};
+use crate::cursors::Cursors;
+use crate::outline::{Line, Outline};
+use crate::script::Request;
 
 pub use self::extract::{extract, shows};
 pub use self::first_screen::{first_screen, first_screen_or_note};
@@ -38,15 +45,11 @@ pub use self::profiling::{
     Profiled, end_profiling, is_profiled, profiled_tab, start_profiling, stop_profiling,
 };
 pub use self::script::{Extracted, SavedAs};
-pub use self::wait::{Condition, wait_for};
-use crate::capture::{capture_region, capture_tab};
-use crate::cursors::Cursors;
-use crate::outline::{Line, Outline};
-use crate::script::Request;
+pub use self::wait::wait_for;
 
-pub use self::reading::{pdf_error, read_page};
+pub use self::reading::read_page;
 pub use self::saving::{SavedPage, save_page};
-pub use self::scene::Scene;
+pub use self::scene::{Changes, Scene};
 pub use self::screenshot::outlined;
 pub use self::screenshot::{Picture, Subject, more_screenshot, screenshot};
 pub use self::shot::Format;
@@ -67,7 +70,7 @@ pub async fn snapshot(tab: &Tab, call: &Call, options: SnapshotOptions) -> Resul
     let outline = capture_region(tab, call, region.as_ref(), request).await?;
     let was_loading = tab.state().stage != Stage::Loaded;
     if outline.is_pdf {
-        return Ok(paging::first_page(tab, framed(&outline, outline.lines.clone(), false), max_chars));
+        return Ok(paging::first_page(tab, framed(tab, &outline, outline.lines.clone(), false), max_chars));
     }
 
     let mut lines = match &find {
@@ -79,21 +82,21 @@ pub async fn snapshot(tab: &Tab, call: &Call, options: SnapshotOptions) -> Resul
         lines = lines.iter().filter_map(narrow::controls_of).collect();
     }
     if lines.is_empty() {
-        lines.push(outline.own_line(match (found_nothing, controls_only, region) {
-            (true, ..) => "(no match: try fewer words, or a snapshot without find)",
-            (_, true, _) => "(no controls)",
-            (_, _, Some(_)) => "(this element is hidden or empty)",
-            _ => "(nothing is shown)",
-        }));
+        lines.push(match (found_nothing, controls_only, region) {
+            (true, ..) => outline.hint(tab, Hint::NoMatch),
+            (_, true, _) => outline.own_line("(no controls)"),
+            (_, _, Some(_)) => outline.own_line("(this element is hidden or empty)"),
+            _ => outline.own_line("(nothing is shown)"),
+        });
     }
     if was_loading {
         lines.push(outline.own_line("(the page is still loading)"));
     }
-    Ok(paging::first_page(tab, framed(&outline, lines, in_view), max_chars))
+    Ok(paging::first_page(tab, framed(tab, &outline, lines, in_view), max_chars))
 }
 
 /// The next part of an earlier snapshot or reading, as the page was then.
-pub fn more_text(tab: &Tab, cursor: &str, max_chars: usize) -> Result<String> {
+pub fn more_text(tab: &Tab, _permit: &Permit, cursor: &str, max_chars: usize) -> Result<String> {
     Ok(paging::page(tab, Cursors::of(tab).text(cursor)?, max_chars))
 }
 
@@ -105,14 +108,14 @@ pub async fn shows_text(tab: &Tab, call: &Call, text: &str) -> Result<bool> {
 }
 
 /// Puts the title before the lines, and after them what they leave out.
-fn framed(outline: &Outline, lines: Vec<Line>, in_view: bool) -> Vec<Line> {
+fn framed(tab: &Tab, outline: &Outline, lines: Vec<Line>, in_view: bool) -> Vec<Line> {
     let mut all = vec![outline.own_line(&outline.heading)];
     all.extend(lines);
     if in_view && outline.above + outline.below > 0 {
         all.push(outline.own_line(&format!("(viewport only: {})", outline.position())));
     }
     if outline.cut {
-        all.push(outline.own_line("(the page is too large or too deep to read whole, over 4 million characters or 600 levels: take a region of it)"));
+        all.push(outline.hint(tab, Hint::TooLarge));
     }
     all
 }

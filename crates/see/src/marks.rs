@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use berth_browser::{Call, Document, Element, Error, Result};
+use berth_browser::{Call, Document, Element, Result};
 use futures_util::future::join_all;
 
 use crate::area::Area;
@@ -32,10 +32,10 @@ pub(crate) async fn locate(document: &Document, call: &Call, ids: Vec<u32>) -> R
             areas = frame.document.call(call, script::visible_through(frame.id, &areas)).await?;
             inner = &frame.document;
         }
-        Ok(areas)
+        Result::<_>::Ok(areas)
     };
     let areas = match measure.await {
-        Err(Error::StaleElement(_)) if document.owner().is_some() => Vec::new(),
+        Err(error) if error.is_stale() && document.owner().is_some() => Vec::new(),
         areas => areas?,
     };
     Ok(ids.iter().zip(areas).filter_map(|(id, area)| Some((document.element(*id), area?))).collect())

@@ -3,7 +3,8 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use berth_browser::{Document, Element, Error, Result};
+use berth_browser::{Document, Element, Result, Tab};
+use berth_facts::{Hint, SeeRefusal};
 
 /// These enclose an element's id. `js/see/text.js` keeps them out of page text.
 pub(crate) const ID_OPEN: char = '\u{1}';
@@ -50,12 +51,15 @@ pub(crate) enum Piece<'a> {
 impl Outline {
     /// Nothing can be taken out of a picture.
     pub(crate) fn check_picturable(&self) -> Result<()> {
-        let why = "The page shows the value of a credential, so no picture of it is made. Use take_snapshot.";
-        if self.shows_credential { Err(Error::Forbidden(why.into())) } else { Ok(()) }
+        if self.shows_credential { Err(SeeRefusal::ShowsCredential(()).into()) } else { Ok(()) }
     }
 
     pub(crate) fn own_line(&self, text: &str) -> Line {
         Line { text: text.into(), document: self.document.clone() }
+    }
+
+    pub(crate) fn hint(&self, tab: &Tab, hint: Hint<'_>) -> Line {
+        self.own_line(&(tab.setup().word_hint)(hint))
     }
 
     pub(crate) fn position(&self) -> String {

@@ -3,9 +3,10 @@
 use std::pin::pin;
 use std::time::Duration;
 
-use berth_browser::{Call, Context, Error, Result, Tab, TabEntry};
+use berth_browser::{Call, Context, Result, Tab, TabEntry};
 use berth_cdp::protocol::{profiler, runtime};
 use berth_cdp::{Ignored, with};
+use berth_facts::{ErrorCode, PageNote, SeeRefusal};
 use berth_profile::Profile;
 use parking_lot::Mutex;
 use serde::Deserialize;
@@ -45,18 +46,11 @@ pub struct Profiled {
 
 pub async fn start_profiling(tab: &Tab, call: &Call, interval_us: u32) -> Result<()> {
     if profiling_of(tab).is_some() {
-        return Err(Error::InvalidArguments(
-            "This tab is being profiled already. Call stop_profiling first.".into(),
-        ));
+        return Err(SeeRefusal::ProfiledAlready(()).into());
     }
-    tab.send::<Ignored>(call, profiler::EnableParams::default()).await.map_err(|error| match error {
-        Error::Timeout(_) => Error::Timeout(
-            "The page does not answer, and a profile cannot start while its script runs. Navigate to a page \
-             of the same site, call start_profiling, and then repeat what made it hang."
-                .into(),
-        ),
-        error => error,
-    })?;
+    tab.send::<Ignored>(call, profiler::EnableParams::default())
+        .await
+        .map_err(|error| if error.is_timeout() { SeeRefusal::TooBusyToProfile(()).into() } else { error })?;
     // V8 cannot name a loop that it optimised before the profile began. This makes it compile anew.
     tab.session().post(with!(profiler::StartPreciseCoverageParams::default(), call_count = true));
     tab.session().insist(profiler::StopPreciseCoverageParams::default());
@@ -72,14 +66,11 @@ pub async fn start_profiling(tab: &Tab, call: &Call, interval_us: u32) -> Result
         sleep(LONGEST).await;
         if let Some(tab) = Tab::upgrade(&weak).filter(|tab| profiling_of(tab) == profiling) {
             end_profiling(&tab);
-            tab.note(
-                "The CPU profile ran for 10 minutes and was dropped. Start another, and stop it sooner."
-                    .into(),
-            );
+            tab.note(PageNote::ProfileDropped(()));
         }
     });
     let started = tab.send::<Ignored>(call, profiler::StartParams::default()).await;
-    if let Err(Error::BrowserUnavailable(_)) = started {
+    if started.as_ref().is_err_and(|it| it.code() == ErrorCode::BrowserUnavailable) {
         end_profiling(tab);
     }
     started.map(drop)
@@ -92,7 +83,7 @@ pub async fn stop_profiling(tab: &Tab, call: &Call, patience: Duration) -> Resul
         profile: Profile,
     }
     let Some(Profiling { documents, .. }) = profiling_of(tab) else {
-        return Err(Error::NotFound("This tab is not being profiled. Call start_profiling first.".into()));
+        return Err(SeeRefusal::NotProfiled(()).into());
     };
     tab.ready()?;
     // A long profile takes a while to write, so a shorter question tells whether the page hangs.

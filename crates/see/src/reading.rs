@@ -3,12 +3,11 @@
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 use berth_browser::{Call, Document, Error, Result, Tab, Target};
+use berth_facts::{Hint, SeeRefusal};
 
 use crate::capture::capture_region;
 use crate::script::{File, Request};
 use crate::{framed, paging, script};
-
-const SEE_IT: &str = "take_screenshot shows it";
 
 /// The main content, or all of `region`. What does not fit is kept for [`super::more_text`].
 pub async fn read_page(tab: &Tab, call: &Call, region: Option<Target>, max_chars: usize) -> Result<String> {
@@ -20,38 +19,34 @@ pub async fn read_page(tab: &Tab, call: &Call, region: Option<Target>, max_chars
         outline.lines.clone()
     };
     if lines.is_empty() {
-        lines.push(outline.own_line("(no text is shown: take_snapshot lists the controls)"));
+        lines.push(outline.hint(tab, Hint::NoText));
     }
-    Ok(paging::first_page(tab, framed(&outline, lines, false), max_chars))
+    Ok(paging::first_page(tab, framed(tab, &outline, lines, false), max_chars))
 }
 
 async fn pdf_lines(tab: &Tab, document: &Document, call: &Call) -> Result<Vec<String>> {
     if tab.state().requests.shows_answer_to_post() {
-        return Err(Error::NotFound(format!(
-            "This PDF is the answer to a form. Chrome keeps no copy, and sending the form again could repeat what it did. {SEE_IT}."
-        )));
+        return Err(SeeRefusal::PdfAnswersForm(()).into());
     }
     let patience = call.deadline().duration_since(tokio::time::Instant::now()) / 2;
     let reading = script::own_file(berth_pdf::MAX_BYTES, patience.as_millis());
     let pdf = match document.call(call, reading).await? {
         File::Bytes(base64) => BASE64_STANDARD.decode(base64).unwrap_or_default(),
         File::TooLarge => return Err(pdf_error(berth_pdf::Error::TooLarge)),
-        File::Problem(problem) => {
-            return Err(Error::NotFound(format!(
-                "The PDF had to be fetched again to be read, but {problem}. {SEE_IT}."
-            )));
-        }
+        File::Refused(status) => return Err(SeeRefusal::PdfRefused(status).into()),
+        File::Replaced => return Err(SeeRefusal::PdfReplaced(()).into()),
+        File::NotFetched => return Err(SeeRefusal::PdfNotFetched(()).into()),
     };
     let text = berth_pdf::text_of(&pdf, call.deadline()).await.map_err(pdf_error)?;
     document.call(&call.attempt(), script::defused_lines(&text)).await
 }
 
-pub fn pdf_error(error: berth_pdf::Error) -> Error {
+fn pdf_error(error: berth_pdf::Error) -> Error {
     use berth_pdf::Error::{Late, Locked, Start, TooLarge, Unreadable};
-    let message = format!("{error}. take_screenshot shows what Chrome makes of it.");
-    match error {
-        TooLarge | Start(_) => Error::LimitReached(message),
-        Late => Error::Timeout(message),
-        Locked | Unreadable => Error::NotFound(message),
-    }
+    let cause = match error {
+        TooLarge | Start(_) => SeeRefusal::PdfOverLimit,
+        Late => SeeRefusal::PdfLate,
+        Locked | Unreadable => SeeRefusal::PdfUnreadable,
+    };
+    cause(error.to_string()).into()
 }

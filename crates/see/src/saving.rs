@@ -8,6 +8,7 @@ use base64::prelude::BASE64_STANDARD;
 use berth_browser::{Call, Document, Element, Error, Result, Tab};
 use berth_cdp::protocol::page;
 use berth_cdp::with;
+use berth_facts::{Omission, SeeRefusal};
 use futures_util::FutureExt;
 use futures_util::future::{BoxFuture, join_all};
 use parking_lot::Mutex;
@@ -29,8 +30,7 @@ const LARGEST: (f64, f64) = (4000.0, 16_384.0);
 pub struct SavedPage {
     pub title: String,
     pub bytes: Vec<u8>,
-    /// Sentences on what the file lacks.
-    pub remarks: Vec<String>,
+    pub omissions: Vec<Omission>,
 }
 
 #[derive(Deserialize)]
@@ -49,19 +49,16 @@ pub async fn save_page(tab: &Tab, call: &Call, format: SavedAs) -> Result<SavedP
             return Ok(saved);
         }
     }
-    Err(Error::Timeout(
-        "The page keeps replacing a secret field, so it could not be masked and nothing was saved. Try again later."
-            .into(),
-    ))
+    Err(SeeRefusal::MasksLost(()).into())
 }
 
 /// None if the page changed under its masks.
 async fn try_save(tab: &Tab, call: &Call, main: Document, format: SavedAs) -> Result<Option<SavedPage>> {
     let masks =
         Masks { format, until: call.deadline(), documents: Mutex::default(), frames: AtomicUsize::new(0) };
-    let mut remarks = Vec::new();
+    let mut omissions = Vec::new();
     if masks.put_on(&main, call).await? {
-        remarks.push("Secret fields, and frames that could not be checked for any, are masked.".into());
+        omissions.push(Omission::Secrets);
     }
     let documents = masks.documents.lock().clone();
     let bytes = match format {
@@ -77,9 +74,9 @@ async fn try_save(tab: &Tab, call: &Call, main: Document, format: SavedAs) -> Re
         SavedAs::Png => {
             // Chrome paints a frame of another process only while it is in view.
             if documents.iter().any(|it| it.session().id() != main.session().id()) {
-                remarks.push("Cross-site frames outside the viewport may be blank.".into());
+                omissions.push(Omission::FramesOutOfView);
             }
-            picture(tab, call, &main, &mut remarks).await?
+            picture(tab, call, &main, &mut omissions).await?
         }
         SavedAs::Mhtml => {
             let Data { data } = tab.send(call, page::CaptureSnapshotParams::default()).await?;
@@ -90,24 +87,21 @@ async fn try_save(tab: &Tab, call: &Call, main: Document, format: SavedAs) -> Re
     let checks = documents.iter().map(|document| document.call(call, script::masks_held()));
     for (held, document) in join_all(checks).await.into_iter().zip(&documents) {
         match held {
-            Err(Error::StaleElement(_)) if *document != main => {}
+            Err(error) if error.is_stale() && *document != main => {}
             Ok(false) => return Ok(None),
             held => drop(held?),
         }
     }
     tab.history(call).await?;
     let title = tab.state().title.clone();
-    Ok(Some(SavedPage { title, bytes, remarks }))
+    Ok(Some(SavedPage { title, bytes, omissions }))
 }
 
-async fn picture(tab: &Tab, call: &Call, main: &Document, remarks: &mut Vec<String>) -> Result<Vec<u8>> {
+async fn picture(tab: &Tab, call: &Call, main: &Document, omissions: &mut Vec<Omission>) -> Result<Vec<u8>> {
     let Layout { page, density, .. } = main.call(call, script::picture_layout()).await?;
     let (width, height) = (page.width.min(LARGEST.0), page.height.min(LARGEST.1));
     if (width, height) != (page.width, page.height) {
-        remarks.push(format!(
-            "It shows {width}×{height} of the page's {}×{} px; a pdf has the whole length.",
-            page.width, page.height
-        ));
+        omissions.push(Omission::Rest { shown: (width, height), page: (page.width, page.height) });
     }
     let scale = 1.0 / density;
     let clip = page::Viewport { x: 0.0, y: 0.0, width, height, scale };
@@ -125,7 +119,7 @@ fn decoded(Data { data }: Data) -> Result<Vec<u8>> {
 }
 
 fn unreadable() -> Error {
-    Error::BrowserUnavailable("Chrome's copy of the page could not be read. Try another format.".into())
+    SeeRefusal::CopyUnreadable(()).into()
 }
 
 /// Unlike a screenshot's covers, these also reach what is hidden. They come off when it is dropped.
@@ -169,7 +163,7 @@ impl Masks {
 
     async fn put_in(&self, frame: Element, call: &Call) -> Result<bool> {
         if self.frames.fetch_add(1, Ordering::Relaxed) >= MAX_FRAMES {
-            return Err(Error::LimitReached("The page has too many frames.".into()));
+            return Err(SeeRefusal::TooManyFrames(()).into());
         }
         match frame.content(call).await? {
             Some(document) => self.put_on(&document, call).await,

@@ -1,8 +1,7 @@
 //! Pictures of a tab, small enough for a model and with its secrets covered.
 
-use std::fmt::Write;
-
 use berth_browser::{Call, Document, Element, Error, Result, Tab, Target};
+use berth_facts::{Caption, Pictured, SeeRefusal};
 use futures_util::future::{OptionFuture, join_all};
 
 use crate::area::Area;
@@ -28,8 +27,7 @@ pub enum Subject {
 pub struct Picture {
     pub mime_type: &'static str,
     pub base64: String,
-    /// What it shows, and how its points relate to those of `click`.
-    pub caption: String,
+    pub caption: Caption,
 }
 
 pub async fn screenshot(
@@ -51,16 +49,16 @@ pub async fn screenshot(
         let (layout, covers) = tokio::join!(document.call(call, script::picture_layout()), covering);
         let (layout, covers) = (layout?, covers.transpose()?);
         let view = layout.view;
-        let (name, area) = match (subject, within_view) {
-            (_, Some(area)) => ("Element", area.moved(view.x, view.y)),
-            (Subject::Page, _) => ("Page", layout.page),
-            _ => ("Viewport", view),
+        let (subject, area) = match (subject, within_view) {
+            (_, Some(area)) => (Pictured::Element, area.moved(view.x, view.y)),
+            (Subject::Page, _) => (Pictured::Page, layout.page),
+            _ => (Pictured::Viewport, view),
         };
         let area = area.within(layout.page).ok_or_else(not_shown)?;
         take(
             tab,
             call,
-            Slices { document, name, area, shown: 0.0, format, marks, outlined: None },
+            Slices { document, subject, area, shown: 0.0, format, marks, outlined: None },
             &layout,
             covers,
         )
@@ -76,8 +74,8 @@ pub async fn outlined(tab: &Tab, call: &Call, element: Option<Element>) -> Resul
     }
     let document = tab.document(call).await?;
     let layout: Layout = document.call(call, script::picture_layout()).await?;
-    let (name, area, format) = ("Viewport", layout.view, Format::Jpeg);
-    let slices = Slices { document, name, area, shown: 0.0, format, marks: false, outlined: element };
+    let (subject, area, format) = (Pictured::Viewport, layout.view, Format::Jpeg);
+    let slices = Slices { document, subject, area, shown: 0.0, format, marks: false, outlined: element };
     Ok(take(tab, call, slices, &layout, None).await?.base64)
 }
 
@@ -85,10 +83,7 @@ pub async fn outlined(tab: &Tab, call: &Call, element: Option<Element>) -> Resul
 pub async fn more_screenshot(tab: &Tab, call: &Call, cursor: &str) -> Result<Picture> {
     let slices = Cursors::of(tab).picture(cursor)?;
     if tab.document(call).await? != slices.document {
-        return Err(Error::NotFound(
-            "The cursor is for a page that the active tab no longer shows. Start again without a cursor."
-                .into(),
-        ));
+        return Err(SeeRefusal::CursorOfOtherPage(()).into());
     }
     let layout = slices.document.call(call, script::picture_layout()).await?;
     take(tab, call, slices, &layout, None).await
@@ -107,10 +102,7 @@ async fn bring_into_view(mut element: Element, call: &Call) -> Result<Area> {
 }
 
 fn not_shown() -> Error {
-    Error::ElementNotInteractable(
-        "The element is hidden or has no size, so there is nothing to picture. Use take_snapshot to see what is shown."
-            .into(),
-    )
+    SeeRefusal::NothingToPicture(()).into()
 }
 
 async fn take(
@@ -145,8 +137,7 @@ async fn take(
         for (element, area) in shown.iter().take(MAX_MARKS) {
             marks.push((element.reference()?, area.moved(-clip.x, -clip.y).scaled(scale)));
         }
-        let of_all = if marks.len() < shown.len() { format!(" of {}", shown.len()) } else { String::new() };
-        let _ = write!(caption, " Controls marked with their refs: {}{of_all}.", marks.len());
+        caption.marks = Some((marks.len(), shown.len()));
     }
 
     let covers = match covers {
@@ -160,18 +151,13 @@ async fn take(
 
     if !in_view {
         let is_out_of_view = |area| in_clip(area).is_some_and(|area| !layout.view.holds(area));
-        caption.extend(blank_frames(&covers.documents, call, is_out_of_view).await?);
+        caption.blank_frames = blank_frames(&covers.documents, call, is_out_of_view).await?;
     }
-    if format != slices.format {
-        caption.push_str(" It is a JPEG, as the format asked for would be too large.");
-    }
-    if covers.hide_something {
-        caption.push_str(" Secret fields, and frames that could not be checked for any, are covered.");
-    }
+    (caption.is_jpeg_instead, caption.has_covers) = (format != slices.format, covers.hide_something);
     if shown + height < area.height {
         let percent = ((shown + height) / area.height * 100.0).floor();
         let cursor = Cursors::of(tab).keep(Rest::Picture(Slices { shown: shown + height, ..slices }));
-        let _ = write!(caption, "\n[more: cursor={cursor} · {percent}% shown]");
+        caption.more = Some((cursor, percent));
     }
     Ok(Picture { mime_type: format.mime_type(), base64, caption })
 }
@@ -181,7 +167,7 @@ async fn blank_frames(
     documents: &[Document],
     call: &Call,
     is_out_of_view: impl Fn(Area) -> bool,
-) -> Result<Option<String>> {
+) -> Result<Vec<String>> {
     let mut refs = Vec::new();
     for document in documents {
         let is_apart = |frame: &&Element| frame.document.session().id() != document.session().id();
@@ -191,33 +177,22 @@ async fn blank_frames(
             refs.push(frame.reference()?);
         }
     }
-    Ok((!refs.is_empty()).then(|| {
-        format!(
-            " Cross-site frames may be blank outside the viewport: to see one, take a screenshot of its ref ({}).",
-            refs.join(", ")
-        )
-    }))
+    Ok(refs)
 }
 
-fn caption(slices: &Slices, clip: Area, scale: f64, view: Area) -> String {
-    let Slices { name, area, .. } = slices;
-    let mut text = format!("{name}, {}×{} px", area.width, area.height);
-    if clip.height < area.height {
-        let _ = write!(text, ", from {} to {} px down", slices.shown, slices.shown + clip.height);
+fn caption(slices: &Slices, clip: Area, scale: f64, view: Area) -> Caption {
+    let Slices { subject, area, shown, .. } = *slices;
+    Caption {
+        subject,
+        width: area.width,
+        height: area.height,
+        slice: (clip.height < area.height).then_some((shown, shown + clip.height)),
+        left_part: (clip.width < area.width).then_some(clip.width),
+        scale,
+        corner: (clip.x - view.x, clip.y - view.y),
+        viewport: (!view.holds(clip)).then_some((view.width, view.height)),
+        ..Caption::default()
     }
-    if clip.width < area.width {
-        let _ = write!(text, ", the left {} px", clip.width);
-    }
-    text.push('.');
-    let (left, top) = (clip.x - view.x, clip.y - view.y);
-    if scale < 1.0 || left != 0.0 || top != 0.0 {
-        let factor = if scale < 1.0 { format!("×{:.3}", 1.0 / scale) } else { String::new() };
-        let _ = write!(text, " Image point x,y is x{factor}{left:+}, y{factor}{top:+} for click.");
-    }
-    if !view.holds(clip) {
-        let _ = write!(text, " Only points in the {}×{} viewport can be clicked.", view.width, view.height);
-    }
-    text
 }
 
 /// Keeps secret fields covered until it is dropped.
@@ -241,7 +216,7 @@ impl Covers {
         for (covered, document) in join_all(covering).await.into_iter().zip(&covers.documents) {
             covers.hide_something |= match covered {
                 // A frame that has gone took its secrets with it.
-                Err(Error::StaleElement(_)) if document != main => false,
+                Err(error) if error.is_stale() && document != main => false,
                 covered => covered?,
             };
         }

@@ -77,7 +77,8 @@ pub(crate) struct Walked {
     pub(crate) above: u64,
     pub(crate) below: u64,
     pub(crate) cut: bool,
-    pub(crate) is_pdf: bool,
+    /// The address of the document, if it is a PDF.
+    pub(crate) pdf_at: Option<String>,
     pub(crate) lost_something: bool,
     pub(crate) suspects: bool,
     pub(crate) is_small: bool,
@@ -104,7 +105,10 @@ pub struct Extracted {
 #[serde(rename_all = "camelCase")]
 pub(crate) enum File {
     Bytes(String),
-    Problem(String),
+    /// The server answered with this status.
+    Refused(u32),
+    Replaced,
+    NotFetched,
     TooLarge,
 }
 

@@ -1,8 +1,9 @@
 //! Has Chrome take a picture and encode it.
 
-use berth_browser::{Call, Document, Error, Result, Tab};
+use berth_browser::{Call, Document, Result, Tab};
 use berth_cdp::protocol::page;
 use berth_cdp::with;
+use berth_facts::SeeRefusal;
 use serde::Deserialize;
 
 use crate::area::Area;
@@ -48,7 +49,7 @@ impl Shot<'_> {
                 return Ok((format, data));
             }
         }
-        Err(Error::LimitReached("The picture is too large to send. Take one of an element instead.".into()))
+        Err(SeeRefusal::PictureTooLarge(()).into())
     }
 
     async fn capture(&self, call: &Call, format: Format, quality: u8) -> Result<String> {

@@ -1,34 +1,11 @@
 //! Waits until a page meets an agent's conditions.
 
-use std::fmt;
-
-use berth_browser::text::{address, quoted};
-use berth_browser::{Call, Document, Error, Pace, Result, Tab, matches};
+use berth_browser::{Call, Document, Pace, Result, Tab, matches};
+use berth_facts as facts;
+use berth_facts::{Attempt, Condition, Lack, SeeRefusal};
+use berth_types::text::address;
 
 use crate::script;
-
-pub enum Condition {
-    /// Some element that matches is visible.
-    Selector(String),
-    Text(String),
-    TextGone(String),
-    /// The address contains this, in which `*` stands for anything.
-    Url(String),
-    NetworkIdle,
-}
-
-/// As a clause that is true once the condition is met.
-impl fmt::Display for Condition {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Selector(selector) => write!(f, "{} is there", quoted(selector, 200)),
-            Self::Text(text) => write!(f, "the page shows {}", quoted(text, 200)),
-            Self::TextGone(text) => write!(f, "the page does not show {}", quoted(text, 200)),
-            Self::Url(pattern) => write!(f, "the address matches {}", quoted(pattern, 200)),
-            Self::NetworkIdle => write!(f, "the network is idle"),
-        }
-    }
-}
 
 pub async fn wait_for(tab: &Tab, call: &Call, conditions: &[Condition]) -> Result<()> {
     let mut pace = Pace::default();
@@ -40,20 +17,18 @@ pub async fn wait_for(tab: &Tab, call: &Call, conditions: &[Condition]) -> Resul
             }
         }
         let Some(unmet) = unmet else { return Ok(()) };
+        call.tried(Attempt::Lacking(unmet.clone().into()));
         if !pace.again(call).await {
-            return Err(Error::Timeout(format!(
-                "After {} ms, {unmet}. Take a snapshot to see the page, or wait again.",
-                call.allowed_ms()
-            )));
+            return Err(SeeRefusal::Unmet(facts::Unmet { lack: unmet.into(), ms: call.allowed_ms() }).into());
         }
     }
 }
 
 /// How the page falls short of `condition`, if it does.
-async fn lack_of(tab: &Tab, call: &Call, condition: &Condition) -> Result<Option<String>> {
+async fn lack_of(tab: &Tab, call: &Call, condition: &Condition) -> Result<Option<Lack>> {
     tab.ready()?;
     if let Some(pending) = &tab.state().pending {
-        return Ok(Some(format!("the tab is still waiting for {}", address(&pending.url))));
+        return Ok(Some(Lack::Navigating(address(&pending.url))));
     }
     Ok(match condition {
         Condition::Selector(selector) => {
@@ -61,23 +36,22 @@ async fn lack_of(tab: &Tab, call: &Call, condition: &Condition) -> Result<Option
             let never_drawn =
                 |main: Document| async move { main.call(call, script::matches_undrawn(selector)).await };
             match (matches.count, matches.rendered) {
-                (0, _) => Some(format!("nothing matches {}", quoted(selector, 200))),
-                (_, false) if !tab.read(call, never_drawn).await? => {
-                    Some(format!("what matches {} is hidden", quoted(selector, 200)))
-                }
+                (0, _) => Some(Lack::NoMatch(selector.clone())),
+                (_, false) if !tab.read(call, never_drawn).await? => Some(Lack::Hidden(selector.clone())),
                 _ => None,
             }
         }
-        Condition::Text(text) => (!super::shows_text(tab, call, text).await?)
-            .then(|| format!("the page does not show {}", quoted(text, 200))),
-        Condition::TextGone(text) => super::shows_text(tab, call, text)
-            .await?
-            .then(|| format!("the page still shows {}", quoted(text, 200))),
+        Condition::Text(text) => {
+            (!super::shows_text(tab, call, text).await?).then(|| Lack::TextMissing(text.clone()))
+        }
+        Condition::TextGone(text) => {
+            super::shows_text(tab, call, text).await?.then(|| Lack::TextShown(text.clone()))
+        }
         Condition::Url(pattern) => {
             let url = tab.url();
-            (!contains_pattern(&url, pattern)).then(|| format!("the address is {}", address(&url)))
+            (!contains_pattern(&url, pattern)).then(|| Lack::OtherAddress(address(&url)))
         }
-        Condition::NetworkIdle => tab.network_activity(),
+        Condition::NetworkIdle(()) => tab.network_activity(),
     })
 }
 

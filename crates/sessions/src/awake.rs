@@ -8,10 +8,13 @@ use berth_browser::{Context, ContextOptions, Device, Fence, Spare};
 use berth_cdp::Ignored;
 use berth_cdp::protocol::browser;
 use berth_egress_link::{ProxyPort, Rules};
+use berth_facts::{DataNote, SessionRefusal};
 use berth_files::Folders;
+use berth_policy::Permit;
 use berth_record::{Explainer, Recorder};
 use berth_reply::{Failure, Notes};
 use berth_store::{Owner, SessionId, Store};
+use berth_wording as wording;
 use futures_util::future::{OptionFuture, join};
 use parking_lot::Mutex;
 use tokio::time::timeout;
@@ -54,17 +57,27 @@ impl WakePlan {
         let (device, recorder) = (self.device.clone(), self.recorder.clone());
         let (proxy, folders, lasting) = (port.proxy_url(), self.folders.clone(), lease.running.is_attached());
         let unsafe_requests = port.unsafe_requests();
-        ContextOptions { proxy, unsafe_requests, device, recorder, fence, first_ref, folders, lasting }
+        ContextOptions {
+            proxy,
+            unsafe_requests,
+            device,
+            recorder,
+            fence,
+            first_ref,
+            folders,
+            lasting,
+            word_hint: wording::hint,
+        }
     }
 
     /// Wakes the session, and gives a note for each thing that did not come back. Until it succeeds, nothing writes
     /// to the checkpoint.
-    pub(crate) async fn wake(self, write_lock: WriteLock) -> Result<(Awake, Vec<String>), Failure> {
+    pub(crate) async fn wake(self, write_lock: WriteLock) -> Result<(Awake, Vec<DataNote>), Failure> {
         // In a task of its own, so that a cancelled call still ends in a value whose drop cleans up.
         tokio::spawn(self.build(write_lock).in_current_span()).await.map_err(Failure::unavailable)?
     }
 
-    async fn build(self, write_lock: WriteLock) -> Result<(Awake, Vec<String>), Failure> {
+    async fn build(self, write_lock: WriteLock) -> Result<(Awake, Vec<DataNote>), Failure> {
         let (store, owner) = (&self.resources.store, Owner::Session(self.id.clone()));
         let mut checkpoint = Checkpoint::read(store, &owner).await?;
         let lease = self.resources.chrome.lease().await?;
@@ -72,7 +85,7 @@ impl WakePlan {
         let reclaimed = found.is_some();
         let (context, port, losses) = if let Some((context, port)) = found {
             checkpoint.carry_on(&context, store, &owner);
-            context.set_frozen(false).await;
+            context.set_frozen(&Permit::for_upkeep(), false).await;
             (context, port, Vec::new())
         } else {
             let (context, port) = self.new_context(&lease).await?;
@@ -94,12 +107,12 @@ impl WakePlan {
         {
             return Ok(ready);
         }
-        let port = self.resources.egress.open_port(self.rules.clone()).await.map_err(|cause| {
-            Failure::unavailable(format!(
-                "Cannot open a proxy port for the session: {cause}. Close sessions that you no longer \
-                 need, then try again."
-            ))
-        })?;
+        let port = self
+            .resources
+            .egress
+            .open_port(self.rules.clone())
+            .await
+            .map_err(|cause| SessionRefusal::NoProxyPort(cause.to_string()))?;
         let made = lease.running.browser.new_context(self.options(&port, lease)).await;
         let context = made.inspect_err(|_| self.resources.chrome.check_health())?;
         // So that the processes which are about to hold its data are known.

@@ -10,6 +10,7 @@ use berth_browser::{Browser, Build};
 use berth_cdp::protocol::browser;
 use berth_cdp::{Connection, Ignored, Process, RevocationList, Vitals};
 use berth_config::{LiveSettings, OwnPort, Paths};
+use berth_facts::SessionRefusal;
 use berth_reply::{Failure, waiting_for};
 use parking_lot::Mutex;
 use tokio::sync::{Notify, mpsc, oneshot, watch};
@@ -59,7 +60,7 @@ impl Running {
     /// Goes between reading a session's data and storing it: a Chrome whose network or storage process
     /// has died answers as if there had never been any.
     pub async fn confirm(&self) -> Result<(), Failure> {
-        let silent = |_| Failure::unavailable("Chrome does not answer. Try again.");
+        let silent = |_| Failure::new(SessionRefusal::ChromeUnconfirmed(()));
         let answer = timeout(ANSWER_TIMEOUT, self.vitals.confirm()).await.map_err(silent)?;
         Ok(answer.map_err(berth_browser::Error::from)?)
     }
@@ -90,7 +91,7 @@ impl Chrome {
         let _ = self.requests.send(request).await;
         waiting_for("Chrome to start", answer)
             .await
-            .map_err(|_| Failure::unavailable("Berth is stopping. Try again in a moment."))?
+            .map_err(|_| Failure::new(SessionRefusal::Stopping(())))?
     }
 
     pub fn running(&self) -> Option<Running> {
@@ -132,11 +133,11 @@ impl Keeper {
         let stop = self.stop.clone();
         while let Some(Some(first)) = stop.run_until_cancelled(self.inbox.recv()).await {
             let Some(started) = stop.run_until_cancelled(self.start()).await else { break };
-            *self.shared.last_failure.lock() = started.as_ref().err().map(|failure| failure.message.clone());
+            *self.shared.last_failure.lock() = started.as_ref().err().map(|failure| failure.message());
             match started {
                 Ok((running, source)) => self.serve(first, running, source).await,
                 Err(failure) => {
-                    tracing::warn!("{}", failure.message);
+                    tracing::warn!("{}", failure.message());
                     let waiting = std::iter::from_fn(|| self.inbox.try_recv().ok());
                     for request in std::iter::once(first).chain(waiting) {
                         let _ = request.send(Err(failure.clone()));

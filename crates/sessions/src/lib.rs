@@ -30,4 +30,4 @@ pub use ended::EndedSessions;
 pub use queue::{Queue, Turn};
 pub use registry::{SessionSpec, Sessions};
 pub use resources::Resources;
-pub use session::{RestReason, Session, ViewerSeat, describe_lost, quota, status_word};
+pub use session::{RestReason, Session, ViewerSeat, quota, status_word};

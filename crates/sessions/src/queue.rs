@@ -2,7 +2,8 @@
 
 use std::time::Duration;
 
-use berth_proto::v1::ErrorCode;
+use berth_facts::SessionRefusal;
+
 use berth_reply::{Failure, waiting_for};
 use parking_lot::Mutex;
 use tokio::sync::{MutexGuard, Semaphore, SemaphorePermit};
@@ -31,25 +32,10 @@ impl Queue {
     }
 
     pub async fn wait(&self, tool: &str) -> Result<Turn<'_>, Failure> {
-        let refused = |code, why: String| {
-            let message = format!(
-                "{why}, so this one did not run. Wait for their results, or end them with \
-                 close_browser_session."
-            );
-            Failure::new(code, message)
-        };
-        let slot = self.slots.try_acquire().map_err(|_| {
-            refused(ErrorCode::LimitReached, format!("This session has {CAPACITY} calls under way"))
-        })?;
+        let slot = self.slots.try_acquire().map_err(|_| SessionRefusal::QueueFull(CAPACITY as u64))?;
         let turn = waiting_for("its turn", tokio::time::timeout(LONGEST_WAIT, self.turn.lock()))
             .await
-            .map_err(|_| {
-                let minutes = LONGEST_WAIT.as_secs() / 60;
-                refused(
-                    ErrorCode::Timeout,
-                    format!("Earlier calls have kept this session busy for {minutes} minutes"),
-                )
-            })?;
+            .map_err(|_| SessionRefusal::QueueStuck(LONGEST_WAIT.as_secs() / 60))?;
         *self.running.lock() = Some(tool.to_owned());
         Ok(Turn { queue: self, _turn: turn, _slot: slot })
     }
@@ -81,6 +67,8 @@ impl Drop for Turn<'_> {
 mod tests {
     use futures_util::FutureExt;
 
+    use berth_facts::ErrorCode;
+
     use super::*;
 
     #[tokio::test]
@@ -89,7 +77,7 @@ mod tests {
         let first = queue.wait("click").await.unwrap();
         let mut waiting: Vec<_> = (1..CAPACITY).map(|_| Box::pin(queue.wait("type"))).collect();
         assert!(waiting.iter_mut().all(|call| call.now_or_never().is_none()));
-        assert_eq!(queue.wait("scroll").await.err().unwrap().code, ErrorCode::LimitReached);
+        assert_eq!(queue.wait("scroll").await.err().unwrap().code(), ErrorCode::LimitReached);
         assert_eq!(queue.running().as_deref(), Some("click"));
 
         drop(first);
@@ -104,7 +92,8 @@ mod tests {
     async fn a_call_waits_11_minutes_for_its_turn() {
         let (queue, began) = (Queue::new(), tokio::time::Instant::now());
         let _first = queue.wait("click").await.unwrap();
-        let Failure { code, message, .. } = queue.wait("type").await.err().unwrap();
+        let failure = queue.wait("type").await.err().unwrap();
+        let (code, message) = (failure.code(), failure.message());
         assert_eq!((code, began.elapsed().as_secs()), (ErrorCode::Timeout, 660));
         assert!(message.contains("11 minutes"), "{message}");
     }

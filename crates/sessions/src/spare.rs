@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use berth_browser::{Context, ContextOptions, Spare};
 use berth_egress_link::{ProxyPort, Rules};
+use berth_reply::Failure;
 use futures_util::future::OptionFuture;
 use parking_lot::Mutex;
 use tokio::time::timeout;
@@ -65,8 +66,8 @@ pub(crate) async fn keep_ready(resources: Arc<Resources>) {
 
 async fn make(resources: &Resources, running: &Running) -> Option<(Spare, ProxyPort)> {
     let made = async {
-        let port = resources.egress.open_port(Rules::closed()).await?;
-        anyhow::Ok((Spare::make(&running.browser, &port.proxy_url()).await?, port))
+        let port = resources.egress.open_port(Rules::closed()).await.map_err(Failure::unavailable)?;
+        Ok::<_, Failure>((Spare::make(&running.browser, &port.proxy_url()).await?, port))
     };
-    made.await.inspect_err(|error| tracing::debug!("no spare context was made: {error}")).ok()
+    made.await.inspect_err(|it| tracing::debug!("no spare context was made: {}", it.message())).ok()
 }

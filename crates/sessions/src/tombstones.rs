@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use berth_proto::v1::ErrorCode;
+use berth_facts::SessionRefusal;
 use berth_reply::{Failure, shorten};
 use berth_store::{ExpiredRecord, SessionId};
 
@@ -45,23 +45,13 @@ impl Tombstones {
 
     /// Says why a session is not there. Another principal's session reads exactly like one that never was.
     pub(crate) fn explain(&self, id: &str, principal: &str) -> Failure {
-        if self.has_expired(id, principal) {
-            let message = format!(
-                "Session {id} expired after being idle for MAX_IDLE_HOURS. Call open_browser_session for a \
-                 new one; with a name, it never expires."
-            );
-            return Failure::new(ErrorCode::SessionExpired, message);
-        }
-        let message = if self.was_closed(id, principal) {
-            format!("Session {id} was closed. Call open_browser_session for a new one.")
+        Failure::new(if self.has_expired(id, principal) {
+            SessionRefusal::Expired(id.into())
+        } else if self.was_closed(id, principal) {
+            SessionRefusal::Closed(id.into())
         } else {
-            format!(
-                "You have no session {:?}. Call list_browser_sessions to see yours, or open_browser_session \
-                 for a new one.",
-                shorten(id, 80)
-            )
-        };
-        Failure::new(ErrorCode::NoSuchSession, message)
+            SessionRefusal::Unknown(shorten(id, 80))
+        })
     }
 }
 

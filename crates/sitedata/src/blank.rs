@@ -2,14 +2,14 @@
 
 use std::sync::Arc;
 
-use berth_browser::text::quoted;
 use berth_browser::{
     Attached, BLANK_PATH, Error, Evaluated, HiddenPage, Paused, Result, blank_reply, by_value, method_call,
     only_targets,
 };
 use berth_cdp::protocol::{fetch, network, page, runtime, target};
 use berth_cdp::{Ignored, Session, with};
-use berth_types::{Exported, Part, StorageKey};
+use berth_facts::DataRefusal;
+use berth_types::{Exported, LeftOut, Part, StorageKey};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
@@ -61,26 +61,16 @@ struct Read {
 }
 
 impl Read {
-    /// Returns what was left out, each a phrase that names the origin.
-    fn left_out(&self, key: &StorageKey, part: Part, room: usize) -> Vec<String> {
-        let (store, item) = match part {
-            Part::Caches => ("Cache API storage", "part of the cache"),
-            Part::Files => ("storage", "the private file"),
-            _ => ("IndexedDB", "the IndexedDB database"),
+    /// Returns the first few things that were left out.
+    fn left_out(&self, key: &StorageKey, part: Part, room: usize) -> Vec<LeftOut> {
+        let value = |what: &String| LeftOut::Value { what: what.clone(), part, key: key.clone() };
+        let too_large = |name: &String| LeftOut::TooLarge {
+            name: name.clone(),
+            part,
+            key: key.clone(),
+            most_mib: room >> 20,
         };
-        let too_large = self.oversized.iter().map(|name| {
-            format!(
-                "{item} {} of {key}, which passes the limit of {} MiB a site",
-                quoted(name, 60),
-                room >> 20
-            )
-        });
-        self.missing
-            .iter()
-            .map(|what| format!("{what} in the {store} of {key}"))
-            .chain(too_large)
-            .take(5)
-            .collect()
+        self.missing.iter().map(value).chain(self.oversized.iter().map(too_large)).take(5).collect()
     }
 }
 
@@ -133,7 +123,7 @@ async fn embed(parent: &Session, frames: &mut mpsc::Receiver<Session>, origin: &
 }
 
 fn not_shown() -> Error {
-    Error::BrowserUnavailable("Chrome would not show a page of that origin.".into())
+    DataRefusal::NoBlankPage(()).into()
 }
 
 impl Hidden {
@@ -190,8 +180,7 @@ impl Blank {
         let params = method_call(&self.script, function, by_value(args), true);
         let reply = self.session.send::<Evaluated>(params).await?;
         let value = reply.returned_quietly()?.value;
-        serde_json::from_value(value)
-            .map_err(|_| Error::JavascriptError(format!("{function} gave an odd answer.")))
+        serde_json::from_value(value).map_err(|_| DataRefusal::OddAnswer(function.into()).into())
     }
 
     /// Reads at most `room` bytes of one part, without the `skipped` databases. Also gives the names of

@@ -12,7 +12,7 @@ use std::time::Duration;
 use berth_browser::Setup;
 use berth_cdp::Session;
 use berth_cdp::protocol::storage;
-use berth_types::{Part, Piece, StorageKey};
+use berth_types::{LeftOut, Part, Piece, StorageKey};
 use futures_util::future::join_all;
 use parking_lot::Mutex;
 use serde::Deserialize;
@@ -39,8 +39,8 @@ pub(crate) struct Sites {
     departed: Mutex<VecDeque<StorageKey>>,
     /// The keys whose sessionStorage came with a saved login, of which a new tab gets a copy.
     pub(crate) login_keys: Mutex<BTreeSet<StorageKey>>,
-    /// What was dropped for want of room, each a phrase.
-    pub(crate) overflows: Mutex<BTreeSet<String>>,
+    /// What was dropped for want of room.
+    pub(crate) overflows: Mutex<BTreeSet<LeftOut>>,
     /// How many writes to any site's storage Chrome has announced.
     pub(crate) writes: AtomicU64,
 }
@@ -123,7 +123,7 @@ impl Sites {
         if has_room(&known) {
             change(known.entry(key.clone()).or_default());
         } else {
-            self.overflows.lock().insert(format!("the storage of more than {MAX_KEYS} origins"));
+            self.overflows.lock().insert(LeftOut::Origins { most: MAX_KEYS });
         }
     }
 
@@ -161,7 +161,17 @@ impl Sites {
     }
 }
 
+impl KeptTab {
+    pub(crate) fn sites(&self) -> &Sites {
+        Sites::of(self.setup())
+    }
+}
+
 impl SiteData {
+    pub(crate) fn sites(&self) -> &Sites {
+        Sites::of(self.setup())
+    }
+
     /// Chrome tells of a change a little after it. This counts as changed whatever the open pages may
     /// just have stored, and with `thorough` what any site may have.
     pub async fn catch_up_on_storage(&self, thorough: bool) {
@@ -212,8 +222,8 @@ impl SiteData {
         known.get(&piece.key).is_some_and(|site| site.changes.contains_key(&piece.part))
     }
 
-    /// Returns what the context has had to stop following, each a phrase.
-    pub fn storage_overflows(&self) -> Vec<String> {
+    /// Returns what the context has had to stop following.
+    pub fn storage_overflows(&self) -> Vec<LeftOut> {
         self.sites().overflows.lock().iter().cloned().collect()
     }
 

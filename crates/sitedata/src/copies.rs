@@ -8,15 +8,16 @@ use std::sync::Arc;
 
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
-use berth_browser::text::{address, clipped};
 use berth_browser::unsafe_requests::is_safe;
 use berth_browser::{BLANK_PATH, Evaluated, PausedRequest, patiently};
 use berth_cdp::protocol::{fetch, network, runtime};
 use berth_cdp::{Event, with};
+use berth_facts as facts;
+use berth_facts::DataNote;
 use berth_policy::judge::{Revisit, revisiting};
+use berth_types::text::{address, clipped};
 use serde::{Deserialize, Serialize};
 
-use crate::tabs::SavedTab;
 use crate::views::KeptTab;
 
 /// A larger page is not copied. What acknowledges a deed is small.
@@ -113,59 +114,43 @@ impl KeptTab {
     /// Returns the copy of the present page, unless a script has since given it another address.
     pub(crate) fn page_copy(&self) -> Option<Arc<PageCopy>> {
         let page = self.page();
-        self.kept().copies.present.as_ref().filter(|it| it.page == page).map(|it| it.copy.clone())
+        self.kept::<Copies>().present.as_ref().filter(|it| it.page == page).map(|it| it.copy.clone())
     }
 }
 
-impl SavedTab {
-    /// Returns the parameters of `Fetch.fulfillRequest` that stand in for the site, if it is not to be
-    /// asked, and what the agent must know of how the page came back.
-    pub(crate) fn replay(&self) -> (Option<fetch::FulfillRequestParams>, Option<String>) {
-        let (shown, is_deed) = (address(&self.url), judged(&self.url) == Revisit::Deed);
-        let note = match &self.copy {
-            Some(copy) if copy.posted => {
-                format!(
-                    "{shown} was the answer to a form, which was not sent again. The page is a copy of that answer."
-                )
-            }
-            Some(_) if is_deed => format!(
-                "{shown} may do something each time it is loaded, so the page is a copy of the first answer, without \
-                 scripts. If it is safe to repeat, navigate with history reload."
-            ),
-            Some(_) => format!(
-                "The page is a copy of what {shown} answered before, since asking again could repeat something. For \
-                 the present page, navigate with history reload."
-            ),
-            None if is_deed => format!(
-                "{shown} was not loaded again, since it may do something each time. If it is safe to repeat, navigate \
-                 with history reload."
-            ),
-            None if self.posted => {
-                let note = format!(
-                    "{shown} was the answer to a form, which was not sent again. It was loaded with a plain GET."
-                );
-                return (None, Some(note));
-            }
-            None => return (None, None),
-        };
-        let placeholder = PageCopy {
-            status: 200,
-            headers: vec![("content-type".into(), "text/html".into())],
-            base64: BASE64_STANDARD.encode(NOT_LOADED_PAGE),
-            posted: false,
-        };
-        let PageCopy { status, headers, base64, .. } = self.copy.as_deref().unwrap_or(&placeholder);
-        let mut headers: Vec<_> =
-            headers.iter().map(|(name, value)| fetch::HeaderEntry::new(name, value)).collect();
-        headers.extend(is_deed.then(|| fetch::HeaderEntry::new("content-security-policy", INERT_POLICY)));
-        let reply = with!(
-            fetch::FulfillRequestParams::new(String::new(), *status),
-            response_phrase = "Saved",
-            response_headers = headers,
-            body = base64.clone()
-        );
-        (Some(reply), Some(note))
-    }
+/// Returns the parameters of `Fetch.fulfillRequest` that stand in for the site, if it is not to be
+/// asked, and what the agent must know of how the page came back.
+pub(crate) fn replay(
+    url: &str,
+    posted: bool,
+    copy: Option<&PageCopy>,
+) -> (Option<fetch::FulfillRequestParams>, Option<DataNote>) {
+    let (shown, is_deed) = (address(url), judged(url) == Revisit::Deed);
+    let note = match copy {
+        Some(copy) if copy.posted => DataNote::CopyOfFormAnswer(shown),
+        Some(_) if is_deed => DataNote::CopyWithoutScripts(shown),
+        Some(_) => DataNote::Copy(shown),
+        None if is_deed => DataNote::NotLoadedAgain(shown),
+        None if posted => return (None, Some(DataNote::LoadedByGet(shown))),
+        None => return (None, None),
+    };
+    let placeholder = PageCopy {
+        status: 200,
+        headers: vec![("content-type".into(), "text/html".into())],
+        base64: BASE64_STANDARD.encode(NOT_LOADED_PAGE),
+        posted: false,
+    };
+    let PageCopy { status, headers, base64, .. } = copy.unwrap_or(&placeholder);
+    let mut headers: Vec<_> =
+        headers.iter().map(|(name, value)| fetch::HeaderEntry::new(name, value)).collect();
+    headers.extend(is_deed.then(|| fetch::HeaderEntry::new("content-security-policy", INERT_POLICY)));
+    let reply = with!(
+        fetch::FulfillRequestParams::new(String::new(), *status),
+        response_phrase = "Saved",
+        response_headers = headers,
+        body = base64.clone()
+    );
+    (Some(reply), Some(note))
 }
 
 impl KeptTab {
@@ -175,16 +160,16 @@ impl KeptTab {
             "Network.responseReceived" => {
                 let About { request_id, loader_id, frame_id } = event.read()?;
                 // While a tab is restored, the answer may be Berth's own. A person's pages are not copied.
-                let is_wanted = self.kept().copies.replay.is_none() && !self.is_attended();
+                let is_wanted = self.kept::<Copies>().replay.is_none() && !self.is_attended();
                 if is_wanted && loader_id? == request_id && frame_id? == self.target_id() {
-                    self.change(|kept| kept.copies.arriving = event.read());
+                    self.change(|copies: &mut Copies| copies.arriving = event.read());
                 }
             }
             "Network.loadingFinished" => {
-                let awaited = self.kept().copies.arriving.as_ref()?.request_id.clone();
+                let awaited = self.kept::<Copies>().arriving.as_ref()?.request_id.clone();
                 event.read::<About>().filter(|it| it.request_id == awaited)?;
                 let mut answer = None;
-                self.change(|kept| answer = kept.copies.arriving.take());
+                self.change(|copies: &mut Copies| answer = copies.arriving.take());
                 let (page, posted) = (self.page(), self.shows_answer_to_form());
                 let url = self.state().url.clone();
                 if (posted || judged(&url) != Revisit::Harmless) && !url.ends_with(BLANK_PATH) {
@@ -213,7 +198,7 @@ impl KeptTab {
         let base64 = if base64_encoded { body } else { BASE64_STANDARD.encode(body) };
         let copy = Arc::new(PageCopy { status, headers: headers.collect(), base64, posted });
         if self.page().0 == page.0 {
-            self.change(|kept| kept.copies.present = Some(Copied { copy, page, acts }));
+            self.change(|copies: &mut Copies| copies.present = Some(Copied { copy, page, acts }));
         }
         Some(())
     }
@@ -223,46 +208,45 @@ impl KeptTab {
     pub(crate) fn outdate_copy(&self) {
         let acts = self.setup().acts();
         let is_worked_in =
-            self.kept().copies.present.as_ref().is_some_and(|it| it.acts != acts && !it.copy.posted);
+            self.kept::<Copies>().present.as_ref().is_some_and(|it| it.acts != acts && !it.copy.posted);
         if is_worked_in && judged(&self.state().url) != Revisit::Deed {
-            self.change(|kept| kept.copies.present = None);
+            self.change(|copies: &mut Copies| copies.present = None);
         }
     }
 
     /// Says whether a request that may change something comes from a copy that nobody has acted on. Its
     /// scripts would send again what they sent for the original.
     pub(crate) fn withholds_for_copy(&self, request: &PausedRequest) -> bool {
-        let is_untouched = self.kept().copies.replayed_at == Some(self.setup().acts());
+        let is_untouched = self.kept::<Copies>().replayed_at == Some(self.setup().acts());
         let is_withheld =
             is_untouched && !self.is_scripted() && !is_safe(&request.method) && !self.is_attended();
         if is_withheld {
-            self.note(format!(
-                "The copy's own {} to {} was not sent, since it could repeat something. The page may be incomplete.",
-                clipped(&request.method, 20),
-                address(request.url.split('?').next().unwrap_or_default())
-            ));
+            self.note(DataNote::RequestOfCopyWithheld(facts::Request {
+                method: clipped(&request.method, 20),
+                url: address(request.url.split('?').next().unwrap_or_default()),
+            }));
         }
         is_withheld
     }
 
     /// Notes that the tab is leaving any copy.
     pub(crate) fn release_copy(&self) {
-        if self.kept().copies.replayed_at.is_some() {
-            self.change(|kept| kept.copies.replayed_at = None);
+        if self.kept::<Copies>().replayed_at.is_some() {
+            self.change(|copies: &mut Copies| copies.replayed_at = None);
         }
     }
 
     /// Has the tab's own requests answered with `reply` until the result is dropped.
     pub(crate) fn replaying(&self, reply: fetch::FulfillRequestParams) -> Replaying<'_> {
         let acts = self.setup().acts();
-        self.change(|kept| (kept.copies.replay, kept.copies.replayed_at) = (Some(reply), Some(acts)));
+        self.change(|copies: &mut Copies| (copies.replay, copies.replayed_at) = (Some(reply), Some(acts)));
         Replaying(self)
     }
 
     /// Returns the parameters of `Fetch.fulfillRequest` for a request of the tab's own, if it gets a copy.
     pub(crate) fn replay_for(&self, request_id: &str) -> Option<fetch::FulfillRequestParams> {
         self.state().restoring.as_ref()?;
-        let mut reply = self.kept().copies.replay.clone()?;
+        let mut reply = self.kept::<Copies>().replay.clone()?;
         reply.request_id = request_id.to_owned().into();
         Some(reply)
     }
@@ -272,7 +256,7 @@ impl KeptTab {
         let Some(copy) = copy else { return };
         let (acts, url) = (self.setup().acts(), url.split('#').next().unwrap_or_default());
         let page = (self.page().0.max(1), url.into());
-        self.change(|kept| kept.copies.present = Some(Copied { copy, page, acts }));
+        self.change(|copies: &mut Copies| copies.present = Some(Copied { copy, page, acts }));
     }
 }
 
@@ -280,6 +264,6 @@ pub(crate) struct Replaying<'a>(&'a KeptTab);
 
 impl Drop for Replaying<'_> {
     fn drop(&mut self) {
-        self.0.change(|kept| kept.copies.replay = None);
+        self.0.change(|copies: &mut Copies| copies.replay = None);
     }
 }

@@ -151,17 +151,17 @@ impl KeptTab {
     /// Learns of the page that a tab had before anyone listened to it, from `Page.getFrameTree`.
     pub(crate) fn catch_up_on_frames(&self, tree: &Value) {
         let Ok(FrameTree { frame_tree: Navigated { frame } }) = FrameTree::deserialize(tree) else { return };
-        if self.kept().frames.open.is_empty() {
+        if self.kept::<Frames>().open.is_empty() {
             self.on_document(self.session(), &frame);
         }
     }
 
     fn on_document(&self, session: &Session, frame: &Frame) {
         self.on_departure(&frame.id);
-        let placed = self.kept().frames.place(self.target_id(), frame, session);
+        let placed = self.kept::<Frames>().place(self.target_id(), frame, session);
         let Some(placed) = placed.filter(|_| !frame.url.ends_with(BLANK_PATH)) else { return };
         let key = placed.key.clone();
-        self.change(|kept| drop(kept.frames.open.insert(frame.id.clone(), placed)));
+        self.change(|frames: &mut Frames| drop(frames.open.insert(frame.id.clone(), placed)));
         self.track(&key);
         self.watch_files(&key);
         self.forget_delivered_items();
@@ -177,8 +177,7 @@ impl KeptTab {
     fn on_departure(&self, frame_id: &str) {
         let (mut gone, mut is_prompt) = (Vec::<OpenFrame>::new(), false);
         let is_leaving = self.state().pending.is_some();
-        self.change(|kept| {
-            let frames = &mut kept.frames;
+        self.change(|frames: &mut Frames| {
             gone.extend(frames.open.remove(frame_id));
             if frame_id == self.target_id() {
                 (is_prompt, frames.departures) = (!gone.is_empty(), 0);
@@ -196,15 +195,15 @@ impl KeptTab {
     /// Chrome tells a closed tab of nothing, so whatever it stored last is in doubt.
     pub(crate) fn leave_storage(&self) {
         self.on_departure(self.target_id());
-        let tracked = self.kept().frames.tracked.clone();
+        let tracked = self.kept::<Frames>().tracked.clone();
         tracked.iter().for_each(|key| self.sites().may_have_changed(key, &Part::IN_BUCKET));
     }
 
     /// Counts as changed what the open documents may have stored without word of it having come.
     pub(crate) fn recheck_open_storage(&self) {
-        let frames: Vec<_> = self.kept().frames.open.values().cloned().collect();
+        let frames: Vec<_> = self.kept::<Frames>().open.values().cloned().collect();
         // The tab's own is read even if its page is too busy to answer.
-        let own = self.kept().frames.open.get(self.target_id()).map(|frame| frame.key.clone());
+        let own = self.kept::<Frames>().open.get(self.target_id()).map(|frame| frame.key.clone());
         own.iter().for_each(|key| self.sites().changed(key, Part::Local));
         for OpenFrame { key, watches_files, .. } in frames {
             self.sites().may_have_changed(&key, &[Part::Local]);
@@ -216,13 +215,13 @@ impl KeptTab {
     }
 
     pub(crate) fn session_showing(&self, key: &StorageKey) -> Option<Session> {
-        self.kept().frames.open.values().find(|frame| frame.key == *key).map(|frame| frame.session.clone())
+        self.kept::<Frames>().open.values().find(|frame| frame.key == *key).map(|frame| frame.session.clone())
     }
 
     /// Returns the keys whose saved storage must be back before a frame may load `url`.
     pub(crate) fn storage_owed_to(&self, frame_id: &str, url: &str) -> Vec<StorageKey> {
         let mut keys = self.sites().owed_keys(url);
-        let top = self.kept().frames.open.get(self.target_id()).map(|top| top.site.clone());
+        let top = self.kept::<Frames>().open.get(self.target_id()).map(|top| top.site.clone());
         let top = top.filter(|_| frame_id != self.target_id());
         keys.retain(|key| match &key.partition {
             Partition::FirstParty => true,
@@ -233,14 +232,14 @@ impl KeptTab {
     }
 
     fn track(&self, key: &StorageKey) {
-        if self.kept().frames.tracked.contains(key) {
+        if self.kept::<Frames>().tracked.contains(key) {
             return;
         }
-        self.change(|kept| {
-            if kept.frames.tracked.len() >= MAX_TRACKED {
-                kept.frames.tracked.pop_last();
+        self.change(|frames: &mut Frames| {
+            if frames.tracked.len() >= MAX_TRACKED {
+                frames.tracked.pop_last();
             }
-            kept.frames.tracked.insert(key.clone());
+            frames.tracked.insert(key.clone());
         });
         let (session, name) = (self.session(), key.in_chrome());
         session.insist(storage::TrackIndexedDbForStorageKeyParams::new(&name));
@@ -254,11 +253,11 @@ impl KeptTab {
     /// each document of a site that has a bucket observes them, for as long as it lives.
     fn watch_files(&self, key: &StorageKey) {
         let is_due = |frame: &OpenFrame| frame.key == *key && !frame.watches_files;
-        if !self.sites().has_bucket(key) || !self.kept().frames.open.values().any(is_due) {
+        if !self.sites().has_bucket(key) || !self.kept::<Frames>().open.values().any(is_due) {
             return;
         }
-        self.change(|kept| {
-            for (id, frame) in kept.frames.open.iter_mut().filter(|(_, frame)| is_due(frame)) {
+        self.change(|frames: &mut Frames| {
+            for (id, frame) in frames.open.iter_mut().filter(|(_, frame)| is_due(frame)) {
                 frame.watches_files = true;
                 let (session, id, key) = (frame.session.clone(), id.clone(), key.clone());
                 let setup = Arc::downgrade(self.setup());
@@ -273,7 +272,7 @@ impl KeptTab {
 
     /// Resolves once Chrome has sent the events of all that the tab's pages have done so far.
     pub(crate) async fn flush_frames(&self) {
-        let sessions: Vec<_> = self.kept().frames.open.values().map(|it| it.session.clone()).collect();
+        let sessions: Vec<_> = self.kept::<Frames>().open.values().map(|it| it.session.clone()).collect();
         let embedded = sessions.iter().filter(|it| it.id() != self.session().id());
         let ask = |it: &Session| it.send::<Ignored>(runtime::EvaluateParams::new("0"));
         if self.ready().is_ok() {

@@ -7,6 +7,7 @@ use berth_cdp::{AnyCommand, Event, Session};
 use futures_util::future::BoxFuture;
 use serde_json::Value;
 
+use crate::session_storage::SessionStorage;
 use crate::tabs::SavedTab;
 use crate::views::KeptTab;
 
@@ -30,12 +31,12 @@ impl Observer for Keeper {
 
     /// A popup starts with a copy of its opener's sessionStorage.
     fn popup_opened(&self, popup: &Tab, opener: &Tab) {
-        let copy = KeptTab::of(opener).kept().session_storage.clone();
-        KeptTab::of(popup).change(|kept| kept.session_storage = copy);
+        let copy = KeptTab::of(opener).kept::<SessionStorage>().clone();
+        KeptTab::of(popup).change(|kept: &mut SessionStorage| *kept = copy);
     }
 
     fn stands_for(&self, tab: &Tab, saved: &Placeholder) {
-        KeptTab::of(tab).change(|kept| kept.session_storage = SavedTab::behind(saved).session_storage);
+        KeptTab::of(tab).change(|kept: &mut SessionStorage| *kept = SavedTab::behind(saved).session_storage);
     }
 
     fn closed(&self, tab: &Tab) {

@@ -3,6 +3,7 @@
 use berth_browser::{OWN_CONTEXT, Result, TargetInfo, patiently};
 use berth_cdp::protocol::target;
 use berth_cdp::{Connection, Session};
+use berth_policy::Permit;
 use berth_types::{Cookie, Exported, MAX_DATABASE_MIB, Part, StorageKey};
 use serde::Deserialize;
 
@@ -14,7 +15,7 @@ pub struct Profile {
 }
 
 impl Profile {
-    pub fn new(connection: &Connection) -> Self {
+    pub fn new(connection: &Connection, _permit: &Permit) -> Self {
         Self { root: connection.root() }
     }
 

@@ -22,17 +22,30 @@ pub struct Reloaded {
     shown_at: Option<Instant>,
 }
 
+/// What the agent knows of a tab's page.
+#[derive(Default)]
+struct Knowledge {
+    reloaded: Option<Reloaded>,
+    /// The tab's count of documents when the agent last put something into a field.
+    filled_at: Option<u64>,
+}
+
 impl Reloaded {
-    pub(crate) fn new(lost_input: bool) -> Self {
+    fn new(lost_input: bool) -> Self {
         Self { lost_input, shown_at: None }
     }
 }
 
 impl KeptTab {
+    /// Notes that the page is being loaded again, without the agent's knowledge.
+    pub(crate) fn mark_reloaded(&self, lost_input: bool) {
+        self.change(|kept: &mut Knowledge| kept.reloaded = Some(Reloaded::new(lost_input)));
+    }
+
     /// Says whether the agent may believe that the page's fields hold what it put there.
     pub(crate) fn seems_filled(&self) -> bool {
         let documents = self.state().documents;
-        let kept = self.kept();
+        let kept = self.kept::<Knowledge>();
         kept.filled_at == Some(documents)
             || kept.reloaded.is_some_and(|it| it.lost_input && it.shown_at.is_none())
     }
@@ -40,25 +53,27 @@ impl KeptTab {
     /// Returns the reload that a call made at `asked_at` cannot have known of. A call that was already
     /// waiting its turn when the page was shown is as blind as the one that woke the session.
     pub fn unseen_reload(&self, asked_at: Instant) -> Option<Reloaded> {
-        self.kept().reloaded.filter(|it| it.shown_at.is_none_or(|shown_at| asked_at <= shown_at))
+        self.kept::<Knowledge>().reloaded.filter(|it| it.shown_at.is_none_or(|shown_at| asked_at <= shown_at))
     }
 
     /// Records that the present call's result shows the page.
     pub fn mark_shown(&self) {
-        if self.kept().reloaded.is_some_and(|it| it.shown_at.is_none()) {
-            self.change(|kept| kept.reloaded.iter_mut().for_each(|it| it.shown_at = Some(Instant::now())));
+        if self.kept::<Knowledge>().reloaded.is_some_and(|it| it.shown_at.is_none()) {
+            self.change(|kept: &mut Knowledge| {
+                kept.reloaded.iter_mut().for_each(|it| it.shown_at = Some(Instant::now()))
+            });
         }
     }
 
     /// Records that the agent asked for the present page itself.
     pub fn mark_navigated(&self) {
-        self.change(|kept| kept.reloaded = None);
+        self.change(|kept: &mut Knowledge| kept.reloaded = None);
     }
 
     /// Records that the agent is putting something into the present page's fields.
     pub fn mark_filled(&self) {
         let documents = self.state().documents;
-        self.change(|kept| kept.filled_at = Some(documents));
+        self.change(|kept: &mut Knowledge| kept.filled_at = Some(documents));
     }
 
     /// Only a document that Berth's script is in can have been typed into.

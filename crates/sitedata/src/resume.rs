@@ -3,6 +3,7 @@
 use berth_browser::TabEntry;
 use berth_types::{Part, StorageKey};
 
+use crate::session_storage::SessionStorage;
 use crate::tabs::{SavedTab, SavedTabs};
 use crate::views::{KeptTab, SiteData};
 
@@ -36,7 +37,7 @@ impl SiteData {
 impl KeptTab {
     /// For a tab that lived on while the listener was away.
     fn carry_on_from(&self, saved: &SavedTab) {
-        self.change(|kept| kept.session_storage = saved.session_storage.clone());
+        self.change(|kept: &mut SessionStorage| *kept = saved.session_storage.clone());
         self.set_posted(saved.posted);
         // Whether a script ran in it is not known.
         self.marks().run_script(self.target_id(), &berth_types::web_origin(&self.url()).unwrap_or_default());

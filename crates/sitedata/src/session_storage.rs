@@ -6,9 +6,11 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use berth_browser::{Call, Error, Result, Tab, WORLD, patiently};
+use berth_browser::{Call, Result, Tab, WORLD, patiently};
 use berth_cdp::protocol::page;
 use berth_cdp::{Reply, Session, with};
+use berth_facts::DataRefusal;
+use berth_types::LeftOut;
 use berth_types::{Partition, StorageKey};
 use futures_util::future::join_all;
 use serde::{Deserialize, Serialize};
@@ -17,6 +19,7 @@ use serde_json::value::RawValue;
 use tokio::time::timeout;
 
 use crate::changes::PAGE_PATIENCE;
+use crate::frames::Frames;
 use crate::tabs::{SavedTab, SavedTabs};
 use crate::views::{KeptTab, SiteData};
 
@@ -142,10 +145,11 @@ impl KeptTab {
         value: Option<&RawValue>,
     ) {
         let mut overflowed = false;
-        self.change(|kept| overflowed = kept.session_storage.apply(key, name, value));
+        self.change(|session_storage: &mut SessionStorage| {
+            overflowed = session_storage.apply(key, name, value)
+        });
         if overflowed {
-            let phrase = format!("the sessionStorage of more than {MAX_KEYS} origins in one tab");
-            self.sites().overflows.lock().insert(phrase);
+            self.sites().overflows.lock().insert(LeftOut::OriginsOfTab { most: MAX_KEYS });
         }
     }
 
@@ -155,9 +159,8 @@ impl KeptTab {
             return;
         }
         let sessions = self.page_sessions();
-        self.change(|kept| {
-            kept.session_storage.merge(items);
-            let undelivered = &mut kept.undelivered;
+        self.change(|session_storage: &mut SessionStorage| session_storage.merge(items));
+        self.change(|undelivered: &mut Undelivered| {
             undelivered.items.merge(items);
             undelivered.scripts = sessions.iter().map(|it| undelivered.items.script_in(it, true)).collect();
         });
@@ -166,10 +169,10 @@ impl KeptTab {
 
     /// Prepares a frame with a process of its own, which has not run anything yet.
     pub(crate) fn give_items_to_frame(&self, session: &Session) {
-        if !self.kept().undelivered.items.0.is_empty() {
-            self.change(|kept| {
-                let script = kept.undelivered.items.script_in(session, false);
-                kept.undelivered.scripts.push(script);
+        if !self.kept::<Undelivered>().items.0.is_empty() {
+            self.change(|undelivered: &mut Undelivered| {
+                let script = undelivered.items.script_in(session, false);
+                undelivered.scripts.push(script);
             });
         }
     }
@@ -177,16 +180,16 @@ impl KeptTab {
     /// An item is given only once, so that signing out lasts.
     pub(crate) fn forget_delivered_items(&self) {
         let rest = {
-            let kept = self.kept();
-            let rest = kept.undelivered.items.only(|key| !kept.frames.shows(key));
-            if rest.0.len() == kept.undelivered.items.0.len() {
+            let (undelivered, frames) = (self.kept::<Undelivered>(), self.kept::<Frames>());
+            let rest = undelivered.items.only(|key| !frames.shows(key));
+            if rest.0.len() == undelivered.items.0.len() {
                 return;
             }
             rest
         };
         let sessions = if rest.0.is_empty() { Vec::new() } else { self.page_sessions() };
         let scripts = sessions.iter().map(|it| rest.script_in(it, false)).collect();
-        self.change(|kept| kept.undelivered = Undelivered { items: rest, scripts });
+        self.change(|kept: &mut Undelivered| *kept = Undelivered { items: rest, scripts });
     }
 }
 
@@ -199,8 +202,8 @@ impl SiteData {
 
     /// Gives a saved login's sessionStorage to every tab, whether or not it is at that origin yet.
     pub(crate) async fn import_session_storage(&self, key: &StorageKey, json: &str) -> Result<()> {
-        let pairs: Vec<(&RawValue, &RawValue)> = serde_json::from_str(json)
-            .map_err(|_| Error::InvalidArguments("Its sessionStorage is not a list of pairs.".into()))?;
+        let pairs: Vec<(&RawValue, &RawValue)> =
+            serde_json::from_str(json).map_err(|_| DataRefusal::BadSessionStorage(()))?;
         let items = pairs.iter().map(|(name, value)| (name.get().into(), value.get().into())).collect();
         let items = SessionStorage([(key.clone(), Arc::new(items))].into());
         self.sites().login_keys.lock().insert(key.clone());
@@ -215,7 +218,7 @@ impl SiteData {
                 tab.give_items(&items);
                 continue;
             };
-            tab.change(|kept| kept.session_storage.merge(&items));
+            tab.change(|session_storage: &mut SessionStorage| session_storage.merge(&items));
             tab.set_restoring(Some(with_items(saved)));
         }
         let _ = timeout(PAGE_PATIENCE, join_all(tabs.iter().map(KeptTab::flush_frames))).await;

@@ -7,10 +7,12 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::time::Duration;
 
-use berth_browser::text::clipped;
 use berth_browser::{Error, Result, Tab, without_cached_code};
 use berth_cdp::protocol::dom_storage;
 use berth_cdp::with;
+use berth_facts as facts;
+use berth_facts::{DataNote, DataRefusal, ErrorCode, Refusal};
+use berth_types::text::clipped;
 use berth_types::{Exported, Part, Piece, StorageKey};
 use futures_util::future::{BoxFuture, join_all};
 use serde::Deserialize;
@@ -27,14 +29,14 @@ pub(crate) const JOB_DEADLINE: Duration = Duration::from_secs(30);
 /// How long a database that was too large is not tried again.
 const OVERSIZED_REST: Duration = Duration::from_secs(300);
 
-/// Gives a piece's saved JSON, or a sentence on why not.
+/// Gives a piece's saved JSON, or the store's message on why not.
 pub type Loader = Arc<dyn Fn(Piece) -> BoxFuture<'static, Result<String, String>> + Send + Sync>;
 
 /// Saved storage that is still to be put back.
 pub(crate) struct Owed {
     parts: Vec<Part>,
     loader: Loader,
-    outcome: OnceCell<Result<(), String>>,
+    outcome: OnceCell<Result<()>>,
 }
 
 impl Sites {
@@ -66,7 +68,7 @@ impl Sites {
             let mut done = self.write_owed(key, &owed, blank).await;
             // The page's process may have died under it. What is already there is not written twice.
             for _ in 0..RESTORE_RETRIES {
-                if matches!(done, Ok(()) | Err(Error::NotFound(_))) {
+                if !done.as_ref().is_err_and(|it| it.code() != ErrorCode::NotFound) {
                     break;
                 }
                 self.with(key, |site| site.hidden = Default::default());
@@ -74,12 +76,12 @@ impl Sites {
             }
             done
         };
-        match owed.outcome.get_or_init(async || in_time(job).await.map_err(|error| error.to_string())).await {
+        match owed.outcome.get_or_init(|| in_time(job)).await {
             Ok(()) => self.with(key, |site| site.owed = None),
-            Err(cause) => tab.note(format!(
-                "The saved storage of {} could not be put back, so you may be logged out there. The saved copy is kept, and what the site stores now is not saved. {cause}",
-                clipped(&key.to_string(), 200)
-            )),
+            Err(error) => tab.note(DataNote::StorageNotRestored(facts::StorageFailure {
+                key: clipped(&key.to_string(), 200),
+                why: error.clone().into_cause(),
+            })),
         }
     }
 
@@ -93,7 +95,9 @@ impl Sites {
             }
         };
         for &part in &owed.parts {
-            let json = (owed.loader)(Piece { key: key.clone(), part }).await.map_err(Error::NotFound)?;
+            let json = (owed.loader)(Piece { key: key.clone(), part })
+                .await
+                .map_err(|why| Refusal::stated(ErrorCode::NotFound, why))?;
             blank.write(part, &json, false).await?;
         }
         Ok(())
@@ -197,7 +201,7 @@ impl SiteData {
         let was_suspect = is_suspect();
         let (mut exported, oversized) = sites.hidden(key).await?.read(key, *part, room, &skipped).await?;
         if *part == Part::Caches && (was_suspect || is_suspect()) {
-            let unreadable = |_| Error::JavascriptError("The site's caches could not be read.".into());
+            let unreadable = |_| DataRefusal::CachesUnreadable(());
             exported.json = without_cached_code(&exported.json).map_err(unreadable)?;
         }
         if *part == Part::Databases {
@@ -226,7 +230,6 @@ impl SiteData {
 }
 
 pub(crate) async fn in_time<T>(job: impl Future<Output = Result<T>>) -> Result<T> {
-    let late =
-        |_| Error::Timeout(format!("Chrome took over {} s over the site's storage.", JOB_DEADLINE.as_secs()));
+    let late = |_| DataRefusal::StorageLate(JOB_DEADLINE.as_secs());
     timeout(JOB_DEADLINE, job).await.map_err(late)?
 }

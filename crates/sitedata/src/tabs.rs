@@ -3,15 +3,16 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use berth_browser::{Call, Destination, Error, Placeholder, Result, Until};
+use berth_browser::{Call, Destination, Placeholder, Result, Until};
 use berth_cdp::protocol::network;
+use berth_facts::{DataNote, ErrorCode, Note, Refusal};
 use berth_policy::Address;
 use berth_types::{Part, StorageKey, web_origin};
 use serde::{Deserialize, Serialize};
 
 use crate::blank::Blank;
-use crate::copies::PageCopy;
-use crate::reloaded::Reloaded;
+use crate::copies::{self, PageCopy};
+
 use crate::session_storage::SessionStorage;
 use crate::sites::in_time;
 use crate::views::KeptTab;
@@ -94,7 +95,7 @@ impl KeptTab {
                 let state = self.state();
                 (state.title.clone(), state.posted)
             };
-            let session_storage = self.kept().session_storage.clone();
+            let session_storage = self.kept::<SessionStorage>().clone();
             SavedTab {
                 url: self.url(),
                 title,
@@ -117,12 +118,15 @@ impl KeptTab {
         let seed = || in_time(self.seed(&saved.session_storage, last.clone()));
         let mut seeded = seed().await;
         // There is no later chance, and what is there already is not written twice.
-        if matches!(seeded, Err(Error::BrowserUnavailable(_) | Error::JavascriptError(_))) {
+        if seeded
+            .as_ref()
+            .is_err_and(|it| matches!(it.code(), ErrorCode::BrowserUnavailable | ErrorCode::JavascriptError))
+        {
             seeded = seed().await;
         }
         if let Err(error) = seeded {
             self.ready()?;
-            self.note(format!("The tab's sessionStorage could not be put back. {error}"));
+            self.note(DataNote::SessionStorageNotRestored(error.into_cause()));
         }
         if going_to.is_some() {
             return Ok(());
@@ -132,20 +136,20 @@ impl KeptTab {
             if self.state().documents == 0 {
                 return Ok(());
             }
-            let blank =
-                Address::parse("about:blank").map_err(|error| Error::InvalidArguments(error.to_string()))?;
+            let blank = Address::parse("about:blank")
+                .map_err(|error| Refusal::stated(ErrorCode::InvalidArguments, error))?;
             return self.navigate(call, Destination::Address(blank), Until::Load).await.map(drop);
         };
-        let (reply, note) = saved.replay();
+        let (reply, note) = copies::replay(&saved.url, saved.posted, saved.copy.as_deref());
         let _replaying = reply.map(|reply| (Bypass::of(self), self.replaying(reply)));
         note.into_iter().for_each(|note| self.note(note));
-        self.change(|kept| kept.reloaded = Some(Reloaded::new(saved.filled)));
+        self.mark_reloaded(saved.filled);
         let loaded = self.navigate(call, Destination::Address(own), Until::Load).await;
         self.adopt_copy(saved.copy, &saved.url);
         match loaded {
             // What is shown can be worked with, whatever became of the rest.
-            Err(error @ Error::Timeout(_)) if self.state().restoring.is_none() => {
-                self.note(error.to_string())
+            Err(error) if error.is_timeout() && self.state().restoring.is_none() => {
+                self.note(Note::Failed(error.into_cause()))
             }
             Err(error) => return Err(error),
             Ok(_) => self.set_restoring(None),

@@ -3,15 +3,10 @@
 use std::ops::Deref;
 
 use berth_browser::{Context, Tab};
+use berth_policy::Permit;
 use parking_lot::{RwLock, RwLockReadGuard};
 
-use crate::changes::Sites;
-use crate::copies::Copies;
-use crate::frames::Frames;
-use crate::reloaded::Reloaded;
-use crate::session_storage::{SessionStorage, Undelivered};
-
-/// A context's cookies, storage and tabs.
+/// A context's cookies, storage and tabs. Only a permit opens this view.
 #[derive(Clone)]
 pub struct SiteData(Context);
 
@@ -19,25 +14,9 @@ pub struct SiteData(Context);
 #[derive(Clone)]
 pub struct KeptTab(Tab);
 
-/// This crate's state of one tab.
-#[derive(Default)]
-pub(crate) struct Kept {
-    pub(crate) session_storage: SessionStorage,
-    pub(crate) undelivered: Undelivered,
-    pub(crate) frames: Frames,
-    pub(crate) copies: Copies,
-    pub(crate) reloaded: Option<Reloaded>,
-    /// The tab's count of documents when the agent last put something into a field.
-    pub(crate) filled_at: Option<u64>,
-}
-
 impl SiteData {
-    pub fn of(context: &Context) -> Self {
+    pub fn of(context: &Context, _permit: &Permit) -> Self {
         Self(context.clone())
-    }
-
-    pub(crate) fn sites(&self) -> &Sites {
-        Sites::of(self.0.setup())
     }
 
     pub(crate) fn live_tabs(&self) -> Vec<KeptTab> {
@@ -50,18 +29,14 @@ impl KeptTab {
         Self(tab.clone())
     }
 
-    pub(crate) fn sites(&self) -> &Sites {
-        Sites::of(self.0.setup())
+    /// Reads the state of type `T` that a module keeps on the tab. This holds a lock: keep it for one expression.
+    pub(crate) fn kept<T: Default + Send + Sync + 'static>(&self) -> RwLockReadGuard<'_, T> {
+        self.0.data().get::<RwLock<T>>().read_recursive()
     }
 
-    /// Holds a lock: keep it for one expression.
-    pub(crate) fn kept(&self) -> RwLockReadGuard<'_, Kept> {
-        self.0.data().get::<RwLock<Kept>>().read_recursive()
-    }
-
-    /// `change` must not look at the tab's own state, whose lock is always taken first.
-    pub(crate) fn change(&self, change: impl FnOnce(&mut Kept)) {
-        change(&mut self.0.data().get::<RwLock<Kept>>().write());
+    /// Changes that state. `change` must not look at the tab's own state, whose lock is always taken first.
+    pub(crate) fn change<T: Default + Send + Sync + 'static>(&self, change: impl FnOnce(&mut T)) {
+        change(&mut self.0.data().get::<RwLock<T>>().write());
     }
 }
 

@@ -2,11 +2,13 @@
 
 use std::time::Duration;
 
-use berth_act::{Acted, Actor, Button, End, Field, Modifiers, Place, Point, Press, Typing};
+use berth_act::{Acted, Actor, End, Field, Modifiers, Place, Point, Press, Typing};
+use berth_facts::{Action, Button, ToolRefusal};
 use berth_proto::v1;
 use berth_proto::v1::shortfall::Cause;
 use berth_proto::v1::{Outcome, click, clipboard};
 use berth_reply::Failure;
+use berth_wording as wording;
 use serde_json::Value;
 
 use crate::arguments::{given, millis, target};
@@ -49,9 +51,9 @@ pub async fn scroll(cx: &ToolCall, args: v1::Scroll) -> Result<Outcome, Failure>
 pub async fn type_text(cx: &ToolCall, args: v1::Type) -> Result<Outcome, Failure> {
     let secret = given(args.credential.clone()).and_then(|name| cx.secrets.get(&name));
     if secret.is_some() && !args.text().is_empty() {
-        return Err(Failure::invalid("Give text or credential, not both."));
+        return Err(Failure::new(ToolRefusal::TextAndCredential(())));
     } else if secret.is_none() && args.text.is_none() && !args.clear() {
-        return Err(Failure::invalid("text is missing. Give the text to type, or clear to empty the field."));
+        return Err(Failure::new(ToolRefusal::NothingToType(())));
     }
     let typing = Typing {
         text: secret.map_or(args.text(), |(value, _)| value),
@@ -77,9 +79,7 @@ pub async fn handle_dialog(cx: &ToolCall, args: v1::HandleDialog) -> Result<Outc
     if !cx.is_out_of_turn {
         return Ok(outcome(actor.handle_dialog(args.accept, args.text.as_deref()).await?));
     }
-    let said = actor.only_answer_dialog(args.accept, args.text.as_deref()).await?;
-    let text = format!("{said} Another call is running on this session, so the page was not looked at.");
-    Ok(Outcome { text, ..Outcome::default() })
+    Ok(outcome(actor.only_answer_dialog(args.accept, args.text.as_deref()).await?))
 }
 
 pub async fn fill_form(cx: &ToolCall, args: v1::FillForm) -> Result<Outcome, Failure> {
@@ -92,11 +92,7 @@ pub async fn fill_form(cx: &ToolCall, args: v1::FillForm) -> Result<Outcome, Fai
             value,
             credential,
         });
-        whole.ok_or_else(|| {
-            Failure::invalid(format!(
-                "fields[{index}] needs either a value or a credential, and a ref or a selector."
-            ))
-        })
+        whole.ok_or_else(|| Failure::new(ToolRefusal::IncompleteField(index as u64)))
     };
     let fields = args.fields.iter().enumerate().map(field).collect::<Result<Vec<_>, Failure>>()?;
     let call = cx.call(millis(args.timeout()));
@@ -106,8 +102,7 @@ pub async fn fill_form(cx: &ToolCall, args: v1::FillForm) -> Result<Outcome, Fai
 pub async fn select_option(cx: &ToolCall, args: v1::SelectOption) -> Result<Outcome, Failure> {
     let call = cx.call(millis(args.timeout()));
     let actor = Actor::new(&cx.context, &call, args.observe())?;
-    let list =
-        target(args.target)?.ok_or_else(|| Failure::invalid("Say which list: give ref or selector."))?;
+    let list = target(args.target)?.ok_or_else(|| Failure::new(ToolRefusal::NoList(())))?;
     Ok(outcome(actor.select(&list, &args.values).await?))
 }
 
@@ -137,7 +132,7 @@ pub fn clipboard(cx: &ToolCall, args: v1::Clipboard) -> Result<Outcome, Failure>
             "The clipboard holds the text. Control+V pastes it.".into()
         }
         (clipboard::Action::Write, None) => {
-            return Err(Failure::invalid("text is missing. Give what to write."));
+            return Err(Failure::new(ToolRefusal::NothingToCopy(())));
         }
     };
     Ok(Outcome { text, ..Outcome::default() })
@@ -147,17 +142,27 @@ fn place(element: Option<v1::Target>, x: Option<f64>, y: Option<f64>) -> Result<
     match (target(element)?, x, y) {
         (target, None, None) => Ok(target.map(Place::Element)),
         (None, Some(x), Some(y)) => Ok(Some(Place::Point(Point { x, y }))),
-        (None, ..) => Err(Failure::invalid("A point needs both x and y.")),
-        (Some(_), ..) => Err(Failure::invalid("Give an element or x and y, not both.")),
+        (None, ..) => Err(Failure::new(ToolRefusal::HalfAPoint(()))),
+        (Some(_), ..) => Err(Failure::new(ToolRefusal::ElementAndPoint(()))),
     }
 }
 
 fn nowhere() -> Failure {
-    Failure::invalid("Say where: give ref, selector, or x and y.")
+    Failure::new(ToolRefusal::NoPlace(()))
 }
 
-pub(super) fn outcome(Acted { text, page, value_not_kept }: Acted) -> Outcome {
+pub(super) fn outcome(Acted { action, page, value_not_kept }: Acted) -> Outcome {
     let shortfall =
         value_not_kept.then(|| v1::Shortfall { cause: Cause::ValueNotKept.into(), url: None, status: None });
-    Outcome { text, page, shortfall, ..Outcome::default() }
+    Outcome { shortfall, ..worded(action, page) }
+}
+
+/// Makes the outcome that carries an action, and its words.
+pub(crate) fn worded(action: Action, page: Option<String>) -> Outcome {
+    Outcome {
+        text: wording::action(&action, page.as_deref()),
+        page,
+        actions: vec![action],
+        ..Outcome::default()
+    }
 }

@@ -1,6 +1,7 @@
 //! The tools that change how a session presents itself.
 
-use berth_browser::{Context, Device};
+use berth_browser::Device;
+use berth_facts::CallNote;
 use berth_proto::v1;
 use berth_proto::v1::configure_session::ColorScheme;
 use berth_proto::v1::outcome::Data;
@@ -38,23 +39,23 @@ pub async fn configure(cx: &ToolCall, args: v1::ConfigureSession) -> Result<Outc
         offline: args.offline.unwrap_or(was.offline),
         stealth: was.stealth,
     };
-    context.check(&mut device).await?;
-    put_in_force(session, context, &device).await?;
+    context.check_device(&cx.permit, &mut device).await?;
+    put_in_force(cx, &device).await?;
     Ok(settings(device))
 }
 
 pub async fn set_stealth(cx: &ToolCall, enabled: bool) -> Result<Outcome, Failure> {
-    let ToolCall { session, context, .. } = cx;
+    let session = &cx.session;
     let mut device = session.device();
     if enabled && !device.emulation.stealth {
         let mut notes = session.notes.lock();
-        notes.add("Pages that are open may have seen Berth already: reload them. Uncaught errors, stacks and the contents of logged objects now go unrecorded.");
+        notes.add(CallNote::StealthBegun(()));
         if session.awake().is_some_and(|it| it.is_attached()) {
-            notes.add("Berth did not start this Chrome, so its webdriver flag and its workers' user agent are as they were.");
+            notes.add(CallNote::StealthInAttachedChrome(()));
         }
     }
     device.emulation.stealth = enabled;
-    put_in_force(session, context, &device).await?;
+    put_in_force(cx, &device).await?;
     Ok(get_stealth(session))
 }
 
@@ -64,15 +65,15 @@ pub fn get_stealth(session: &Session) -> Outcome {
     Outcome { text, data: Some(Data::Stealth(v1::Stealth { stealth })), ..Outcome::default() }
 }
 
-async fn put_in_force(session: &Session, context: &Context, device: &Device) -> Result<(), Failure> {
+async fn put_in_force(
+    ToolCall { session, context, permit, .. }: &ToolCall,
+    device: &Device,
+) -> Result<(), Failure> {
     if *device != session.device() {
         session.store_device(device.clone()).await?;
     }
-    if *device != context.device() && !context.configure(device.clone()).await {
-        session
-            .notes
-            .lock()
-            .add("A page that is busy or has a dialog open takes the change once it is free.");
+    if *device != context.device() && !context.configure(permit, device.clone()).await {
+        session.notes.lock().add(CallNote::ChangeWaitsForPage(()));
     }
     Ok(())
 }

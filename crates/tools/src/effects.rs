@@ -3,11 +3,12 @@
 use berth_act::{ActionStart, Shortfall};
 use berth_browser::Context;
 use berth_browser::unsafe_requests::Purpose;
+use berth_facts as facts;
+use berth_facts::{ActRefusal, Circumstance};
 use berth_proto::v1;
+use berth_proto::v1::Outcome;
 use berth_proto::v1::shortfall::Cause;
-use berth_proto::v1::{ErrorCode, Outcome};
 use berth_reply::Failure;
-use berth_sessions::describe_lost;
 
 /// The requests that a running call answers for. `Effects` in `declare.proto` explains each kind.
 pub(super) enum Effects {
@@ -40,14 +41,14 @@ impl Effects {
         let requests = context.unsafe_requests();
         let mut own = requests.of_action();
         own.retain(|it| it.purpose == Purpose::Navigation || !matches!(self, Self::OfNavigation(_)));
-        if let Some(loss) =
-            describe_lost(&requests.take_lost(|it| own.iter().any(|own| own.serial == it.serial)))
-        {
-            let failure = Failure::new(ErrorCode::ResultUncertain, loss);
+        let lost = requests.take_lost(|it| own.iter().any(|own| own.serial == it.serial));
+        if !lost.is_empty() {
+            let requests = lost.iter().map(|it| it.fact()).collect();
+            let failure = Failure::new(ActRefusal::RequestsLost(facts::Requests { requests }));
             return Err(match result {
-                Ok(Outcome { text, page, data: None, .. }) => failure
-                    .preceded_by(&text)
-                    .followed_by(&page.map(|page| format!("\n{page}")).unwrap_or_default()),
+                Ok(Outcome { text: said, page, actions, data: None, .. }) => {
+                    failure.amid(Circumstance::Answered(facts::Answered { said, page, actions }))
+                }
                 _ => failure,
             });
         }

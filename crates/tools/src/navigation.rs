@@ -1,15 +1,17 @@
 //! `navigate` and `wait_for`.
 
 use berth_browser::{Arrival, Call, Destination, Tab, Until};
+use berth_facts as facts;
+use berth_facts::{Action, Condition, PageNote, Step, ToolRefusal};
 use berth_policy::Address;
 use berth_proto::v1;
 use berth_proto::v1::navigate::{History, WaitUntil};
 use berth_proto::v1::outcome::Data;
 use berth_proto::v1::{Navigated, Outcome};
 use berth_reply::Failure;
-use berth_see::Condition;
-use berth_sitedata::{KeptTab, SiteData};
+use berth_sitedata::KeptTab;
 
+use crate::acting::worded;
 use crate::arguments::{given, millis};
 use crate::tool_call::ToolCall;
 
@@ -19,7 +21,7 @@ pub async fn navigate(cx: &ToolCall, args: v1::Navigate) -> Result<Outcome, Fail
         (None, Some(History::Back)) => Destination::Back,
         (None, Some(History::Forward)) => Destination::Forward,
         (None, Some(History::Reload)) => Destination::Reload { resends: args.resend() },
-        _ => return Err(Failure::invalid("Give either url or history (back, forward or reload).")),
+        _ => return Err(Failure::new(ToolRefusal::NoDestination(()))),
     };
     let until = match args.wait_until() {
         WaitUntil::Commit => Until::Commit,
@@ -37,28 +39,16 @@ pub async fn navigate(cx: &ToolCall, args: v1::Navigate) -> Result<Outcome, Fail
         // Under approvals, a person has said yes to it by now.
         *resends |= call.permit().yes().is_some();
         if !*resends {
-            return Err(Failure::invalid(
-                "This page is the answer to a form, so a reload would send the form again, which may repeat a payment \
-                 or an order. Nothing was sent. Navigate to a url to see what the site has now, or give resend: true.",
-            ));
+            return Err(Failure::new(ToolRefusal::ReloadWouldResend(())));
         }
     }
     let arrival = tab.navigate(&call, destination, until).await?;
     let page = first_screen(&tab, &call, &arrival, args.observe()).await;
     let Arrival { url, status, title, shown } = arrival;
-    let text = match status {
-        Some(200..=203 | 206) if !shown => {
-            format!("The address is a file, so it is downloaded. The tab stays at {url}.")
-        }
-        Some(status) if status != 200 => format!("Navigated to {url} (HTTP {status})."),
-        _ if page.is_some() => "Navigated.".into(),
-        _ => format!("Navigated to {url}."),
-    };
+    let step = Step::Navigated(facts::Navigated { url: url.clone(), status, is_shown: shown });
     Ok(Outcome {
-        text,
-        page,
         data: Some(Data::Navigated(Navigated { url, status, title })),
-        ..Outcome::default()
+        ..worded(Action::of([step]), page)
     })
 }
 
@@ -70,7 +60,7 @@ pub async fn visit(cx: &ToolCall, url: &str, observe: bool) -> Result<Option<Str
     Box::pin(berth_act::clear_navigation(&cx.context, &tab, &call, &destination)).await?;
     let arrival = tab.navigate(&call, destination, Until::Load).await?;
     if let Some(status @ 400..) = arrival.status {
-        tab.note(format!("The site answered HTTP {status}."));
+        tab.note(PageNote::ErrorStatus(status));
     }
     Ok(first_screen(&tab, &call, &arrival, observe).await)
 }
@@ -78,7 +68,7 @@ pub async fn visit(cx: &ToolCall, url: &str, observe: bool) -> Result<Option<Str
 /// Returns the active tab, or a new one if there is none. A restored page is not loaded only to be left.
 async fn departing_tab(cx: &ToolCall, call: &Call, going_to: Option<&Address>) -> Result<Tab, Failure> {
     if cx.context.tabs().is_empty() {
-        return Ok(SiteData::of(&cx.context).open_tab(call).await?);
+        return Ok(cx.site_data().open_tab(call).await?);
     }
     KeptTab::of(&cx.context.tab(cx.context.active_index()).await?).revive(call, going_to).await?;
     Ok(cx.context.active_tab()?)
@@ -95,7 +85,7 @@ pub async fn wait_for(cx: &ToolCall, args: v1::WaitFor) -> Result<Outcome, Failu
     let call = cx.call(millis(args.timeout()));
     let download = args.download();
     let conditions = [
-        args.network_idle().then_some(Condition::NetworkIdle),
+        args.network_idle().then_some(Condition::NetworkIdle(())),
         given(args.url).map(Condition::Url),
         given(args.selector).map(Condition::Selector),
         given(args.text).map(Condition::Text),
@@ -103,18 +93,17 @@ pub async fn wait_for(cx: &ToolCall, args: v1::WaitFor) -> Result<Outcome, Failu
     ];
     let conditions: Vec<_> = conditions.into_iter().flatten().collect();
     if conditions.is_empty() && !download {
-        return Err(Failure::invalid(
-            "Say what to wait for: selector, text, textGone, url, download or networkIdle.",
-        ));
+        return Err(Failure::new(ToolRefusal::NoCondition(())));
     }
-    let mut said = Vec::new();
+    let mut action = Action::default();
     if !conditions.is_empty() {
         berth_see::wait_for(&cx.context.active_tab()?, &call, &conditions).await?;
-        let met: Vec<_> = conditions.iter().map(ToString::to_string).collect();
-        said.push(format!("Now {}.", met.join(" and ")));
+        action.add(Step::Waited(facts::Waited {
+            conditions: conditions.into_iter().map(Into::into).collect(),
+        }));
     }
     if download {
-        said.push(cx.context.wait_for_download(&call).await?);
+        action.add(Step::Downloaded(cx.context.wait_for_download(&call).await?));
     }
-    Ok(Outcome { text: said.join(" "), ..Outcome::default() })
+    Ok(worded(action, None))
 }

@@ -4,10 +4,11 @@ use std::time::Duration;
 
 use berth_act::Actor;
 use berth_browser::PageTool;
+use berth_facts::ToolRefusal;
 use berth_proto::v1;
 use berth_proto::v1::Outcome;
-use berth_record::quoted;
 use berth_reply::{DATA_CHARS, Failure, shorten};
+use berth_types::text::quoted;
 use serde_json::{Value, json};
 
 use crate::arguments::{given, millis};
@@ -38,7 +39,11 @@ pub async fn list(cx: &ToolCall, args: v1::ListPageTools) -> Result<Outcome, Fai
 }
 
 fn line(tool: &PageTool) -> String {
-    let mut line = format!("- {}: {}", quoted(&shorten(&tool.name, 200)), quoted(&tool.description));
+    let mut line = format!(
+        "- {}: {}",
+        quoted(&shorten(&tool.name, 200), usize::MAX),
+        quoted(&tool.description, usize::MAX)
+    );
     line.extend(tool.claims_to_only_read().then_some(" · says that it only reads"));
     line.extend(tool.only_fills_in().then_some(" · fills in a form without sending it"));
     line.extend(tool.input_schema.as_ref().map(|schema| format!(" · input {schema}")));
@@ -53,11 +58,10 @@ pub async fn call(cx: &ToolCall, args: v1::CallPageTool) -> Result<Outcome, Fail
         Some(Some(Value::String(text))) => parsed(&text),
         Some(input) => input,
     };
-    let input = input.filter(Value::is_object).ok_or_else(|| {
-        Failure::invalid("input must be an object. list_page_tools shows what the tool takes.")
-    })?;
+    let input =
+        input.filter(Value::is_object).ok_or_else(|| Failure::new(ToolRefusal::InputNotAnObject(())))?;
     let call = cx.call(millis(args.timeout()));
     let acted =
         Actor::new(&cx.context, &call, args.observe())?.call_page_tool(args.name.trim(), input).await?;
-    Ok(Outcome { text: acted.text, page: acted.page, ..Outcome::default() })
+    Ok(crate::acting::worded(acted.action, acted.page))
 }

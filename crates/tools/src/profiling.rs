@@ -3,14 +3,15 @@
 use std::fmt::Write;
 use std::time::Duration;
 
+use berth_facts::{CallNote, ToolRefusal};
 use berth_profile::{Function, Share, Summary, Tally};
 use berth_proto::v1;
 use berth_proto::v1::outcome::Data;
-use berth_proto::v1::{CpuProfile, ErrorCode, Outcome, cpu_profile};
-use berth_record::quoted;
+use berth_proto::v1::{CpuProfile, Outcome, cpu_profile};
 use berth_reply::{DATA_CHARS, Failure, shorten};
 use berth_see::Profiled;
 use berth_store::Timestamp;
+use berth_types::text::quoted;
 
 use crate::arguments::millis;
 use crate::tool_call::ToolCall;
@@ -36,7 +37,7 @@ pub async fn start_profiling(cx: &ToolCall, args: v1::StartProfiling) -> Result<
 }
 
 pub async fn stop_profiling(cx: &ToolCall, args: v1::StopProfiling) -> Result<Outcome, Failure> {
-    let none = || Failure::new(ErrorCode::NotFound, "No tab is being profiled. Call start_profiling first.");
+    let none = || Failure::new(ToolRefusal::NoProfile(()));
     let index = args
         .tab_index
         .map(|index| index as usize)
@@ -46,7 +47,7 @@ pub async fn stop_profiling(cx: &ToolCall, args: v1::StopProfiling) -> Result<Ou
     let Profiled { mut profile, terminated, navigated } =
         berth_see::stop_profiling(&tab, &call, millis(args.terminate_after_ms())).await?;
     if navigated {
-        tab.note("The tab navigated meanwhile. If it went to another site, the profile begins there.".into());
+        tab.note(CallNote::ProfileNavigated(()));
     }
 
     let (logs, redactor) = (cx.session.logs.clone(), cx.context.recorder().redactor());
@@ -69,10 +70,10 @@ pub async fn stop_profiling(cx: &ToolCall, args: v1::StopProfiling) -> Result<Ou
     });
     let (data, text, unsaved, is_cut) = summing.await.map_err(Failure::unavailable)?;
     if let Some(error) = unsaved {
-        tab.note(format!("The profile could not be saved: {error}. Ask the user to check the disk."));
+        tab.note(CallNote::ProfileNotSaved(error.to_string()));
     }
     if is_cut {
-        tab.note(format!("Only the top {} fit. The file has them all.", data.top_total.len()));
+        tab.note(CallNote::ProfileCut(data.top_total.len() as u64));
     }
     Ok(Outcome { text, data: Some(Data::Profile(data)), ..Outcome::default() })
 }
@@ -155,7 +156,7 @@ fn in_words(profile: &CpuProfile) -> String {
     );
     text.extend((!path.is_empty()).then(|| format!(" Saved as {path}")));
     let function = |it: &cpu_profile::Function| {
-        format!("\n  {} ms {}% {} {}", it.ms, it.percent, quoted(&it.function), it.location)
+        format!("\n  {} ms {}% {} {}", it.ms, it.percent, quoted(&it.function, usize::MAX), it.location)
     };
     let script = |it: &cpu_profile::Script| format!("\n  {} ms {}% {}", it.self_ms, it.percent, it.url);
     let section =
@@ -170,7 +171,9 @@ fn in_words(profile: &CpuProfile) -> String {
             "\nLong task at {start_ms} ms: {duration_ms} ms, {native_ms} of them the browser's own and {gc_ms} garbage collection"
         );
         text.extend(task.top_js.iter().map(function).chain(task.top_scripts.iter().map(script)));
-        text.extend(task.stack.first().map(|_| format!("\n  stack: {}", quoted(&task.stack.join(" < ")))));
+        text.extend(
+            task.stack.first().map(|_| format!("\n  stack: {}", quoted(&task.stack.join(" < "), usize::MAX))),
+        );
     }
     text
 }

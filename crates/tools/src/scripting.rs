@@ -2,7 +2,8 @@
 
 use berth_act::{FetchRequest, Fetched};
 use berth_browser::Error;
-use berth_browser::text::defused;
+use berth_facts as facts;
+use berth_facts::{ActRefusal, Circumstance, ErrorCode, ToolRefusal};
 use berth_files::Size;
 use berth_policy::Address;
 use berth_proto::v1;
@@ -11,6 +12,7 @@ use berth_proto::v1::{Evaluated, Outcome};
 use berth_reply::Failure;
 use berth_sitedata::KeptTab;
 use berth_text::Charset;
+use berth_types::text::defused;
 use percent_encoding::percent_decode_str;
 
 use super::files;
@@ -58,10 +60,23 @@ pub async fn evaluate(cx: &ToolCall, args: v1::Evaluate) -> Result<Outcome, Fail
     })
 }
 
+/// Makes the failure of a request that changes something. Even a connection that was never made can be Chrome's
+/// second try.
+fn uncertain(error: Error) -> Failure {
+    let failure = match (error.refusal.failed_load(), error.code()) {
+        (Some((url, reason)), _) => Failure::new(ActRefusal::NoWholeAnswer(facts::NoWholeAnswer {
+            url: url.into(),
+            reason: reason.into(),
+        })),
+        (_, ErrorCode::TabGone | ErrorCode::BrowserUnavailable) => error.into(),
+        _ => return error.into(),
+    };
+    failure.amid(Circumstance::RequestMayHaveArrived(()))
+}
+
 pub async fn fetch(cx: &ToolCall, args: v1::Fetch) -> Result<Outcome, Failure> {
     if cx.context.device().emulation.offline {
-        let message = "The session is offline. Use configure_session to change that.";
-        return Err(Failure::new(v1::ErrorCode::NavigationFailed, message));
+        return Err(ToolRefusal::Offline(()).into());
     }
     let call = cx.call(millis(args.timeout()));
     let here = || url::Url::parse(&cx.context.tabs().into_iter().find(|tab| tab.active)?.url).ok();
@@ -74,15 +89,9 @@ pub async fn fetch(cx: &ToolCall, args: v1::Fetch) -> Result<Outcome, Failure> {
         max_bytes: LARGEST_BODY.min(cx.context.folders().artifacts.quota().file).0 as usize,
     };
     let acts = !request.is_safe();
-    let fetched = berth_act::fetch(&cx.context, &call, request).await.map_err(|error| match error {
-        // Even a connection that was never made can be Chrome's second try.
-        Error::NavigationFailed { ref url, .. } if acts => {
-            Failure { message: format!("{url} gave no whole answer."), ..error.clone().into() }
-                .may_have_acted()
-        }
-        Error::TabGone(_) | Error::BrowserUnavailable(_) if acts => Failure::from(error).may_have_acted(),
-        error => error.into(),
-    });
+    let fetched = berth_act::fetch(&cx.context, &call, request)
+        .await
+        .map_err(|error| if acts { uncertain(error) } else { error.into() });
     let Fetched { url, status, headers, mut body, cut } = fetched?;
     let scrubber = cx.context.recorder().scrubber();
     scrubber.bytes(&mut body);
@@ -120,7 +129,7 @@ pub async fn fetch(cx: &ToolCall, args: v1::Fetch) -> Result<Outcome, Failure> {
         } else {
             match files::keep(cx, &file_name(&url, &headers), body, declared).await {
                 Ok(stored) => format!("All of it is in the artifact {stored}.)"),
-                Err(failure) => format!("It was not kept. {})", failure.message),
+                Err(failure) => format!("It was not kept. {})", failure.message()),
             }
         };
     }

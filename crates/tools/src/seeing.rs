@@ -2,12 +2,14 @@
 
 use std::time::Duration;
 
+use berth_facts::ToolRefusal;
 use berth_proto::v1;
 use berth_proto::v1::take_snapshot::Scope;
 use berth_proto::v1::{Image, Outcome, take_screenshot};
 use berth_reply::Failure;
 use berth_see as see;
 use berth_see::{Format, SnapshotOptions, Subject};
+use berth_wording as wording;
 
 use crate::arguments::{given, target};
 use crate::tool_call::ToolCall;
@@ -20,7 +22,7 @@ pub async fn take_snapshot(cx: &ToolCall, args: v1::TakeSnapshot) -> Result<Outc
     let tab = cx.context.active_tab()?;
     let max_chars = cx.text_room.min(args.max_chars() as usize);
     let text = if let Some(cursor) = given(args.cursor.clone()) {
-        see::more_text(&tab, &cursor, max_chars)?
+        see::more_text(&tab, &cx.permit, &cursor, max_chars)?
     } else {
         let options = SnapshotOptions {
             in_view: args.scope() == Scope::Viewport,
@@ -38,7 +40,7 @@ pub async fn read_page(cx: &ToolCall, args: v1::ReadPage) -> Result<Outcome, Fai
     let tab = cx.context.active_tab()?;
     let max_chars = cx.text_room.min(args.max_chars() as usize);
     let text = match given(args.cursor) {
-        Some(cursor) => see::more_text(&tab, &cursor, max_chars)?,
+        Some(cursor) => see::more_text(&tab, &cx.permit, &cursor, max_chars)?,
         None => see::read_page(&tab, &cx.call(READING_TIMEOUT), target(args.target)?, max_chars).await?,
     };
     Ok(Outcome { text, ..Outcome::default() })
@@ -53,7 +55,7 @@ pub async fn take_screenshot(cx: &ToolCall, args: v1::TakeScreenshot) -> Result<
     };
     let marks = args.marks();
     let subject = match (args.full_page(), target(args.target)?) {
-        (true, Some(_)) => return Err(Failure::invalid("Give fullPage or an element, not both.")),
+        (true, Some(_)) => return Err(Failure::new(ToolRefusal::PageAndElement(()))),
         (_, Some(target)) => Subject::Element(target),
         (true, None) => Subject::Page,
         (false, None) => Subject::Viewport,
@@ -63,5 +65,5 @@ pub async fn take_screenshot(cx: &ToolCall, args: v1::TakeScreenshot) -> Result<
         None => see::screenshot(&tab, &call, subject, format, marks).await?,
     };
     let image = Image { mime_type: picture.mime_type.into(), base64: picture.base64 };
-    Ok(Outcome { text: picture.caption, image: Some(image), ..Outcome::default() })
+    Ok(Outcome { text: wording::caption(&picture.caption), image: Some(image), ..Outcome::default() })
 }

@@ -2,12 +2,13 @@
 
 use std::time::Duration;
 
+use berth_facts::CallNote;
 use berth_policy::Address;
 use berth_proto::v1;
 use berth_proto::v1::outcome::Data;
 use berth_proto::v1::{Outcome, PageList, TabSummary, page_list};
 use berth_reply::Failure;
-use berth_sitedata::SiteData;
+use berth_types::text::{address, quoted};
 
 use super::navigation::visit;
 use crate::arguments::given;
@@ -18,10 +19,10 @@ const TIMEOUT: Duration = Duration::from_secs(10);
 pub async fn new_page(cx: &ToolCall, args: v1::NewPage) -> Result<Outcome, Failure> {
     let url = given(args.url.clone());
     url.as_deref().map(Address::parse).transpose()?;
-    let tab = SiteData::of(&cx.context).open_tab(&cx.call(TIMEOUT)).await?;
+    let tab = cx.site_data().open_tab(&cx.call(TIMEOUT)).await?;
     let page = match url {
         Some(url) => visit(cx, &url, args.observe()).await.inspect_err(|_| {
-            tab.note("The new tab stays open, and is the active one.".into());
+            tab.note(CallNote::NewTabStays(()));
         })?,
         None => None,
     };
@@ -47,7 +48,10 @@ pub async fn list_pages(cx: &ToolCall) -> Outcome {
         .filter(|tab| cx.permit.sites().judge_url(&tab.url).is_err())
         .for_each(|tab| tab.title.clear());
     let lines: Vec<_> = (tabs.iter().enumerate())
-        .map(|(index, tab)| format!("{} {index}: {tab}", if tab.active { '*' } else { ' ' }))
+        .map(|(index, tab)| {
+            let mark = if tab.active { '*' } else { ' ' };
+            format!("{mark} {index}: {} {}", quoted(&tab.title, 100), address(&tab.url))
+        })
         .collect();
     let text = if lines.is_empty() { "No tab is open.".into() } else { lines.join("\n") };
     let pages = (0..).zip(tabs).map(|(index, tab)| page_list::Page {

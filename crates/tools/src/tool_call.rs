@@ -6,12 +6,14 @@ use std::time::{Duration, Instant};
 
 use berth_act::Credential;
 use berth_browser::{Call, Context, Tab};
+use berth_facts as facts;
+use berth_facts::{Circumstance, ToolRefusal};
 use berth_policy::Permit;
 use berth_proto::v1;
 use berth_proto::v1::{ErrorCode, Outcome, PageUse};
 use berth_reply::Failure;
 use berth_sessions::Session;
-use berth_sitedata::KeptTab;
+use berth_sitedata::{KeptTab, SiteData};
 use futures_util::future::BoxFuture;
 
 use crate::arguments::millis;
@@ -35,6 +37,8 @@ pub struct ToolCall {
     pub text_room: usize,
     /// Whether the call has overtaken another, which is still running, to answer a dialog.
     pub is_out_of_turn: bool,
+    /// The log of what the call has tried.
+    pub attempts: berth_browser::Attempts,
 }
 
 impl ToolCall {
@@ -53,13 +57,13 @@ impl ToolCall {
         let (acts, effects) = (self.context.acts(), Effects::begin(&self.context, effects));
         let result =
             if needs_active_page { Box::pin(self.on_active_page(page, work)).await } else { work.await };
-        effects.add_to(&self.context, result).map_err(|failure| match failure.code {
+        effects.add_to(&self.context, result).map_err(|failure| match failure.code() {
             ErrorCode::DialogOpen | ErrorCode::TabGone => {
                 self.context.active_tab().iter().for_each(Tab::obstacle_was_told);
                 failure
             }
             ErrorCode::BrowserUnavailable if self.context.acts() != acts => {
-                berth_browser::Error::after_acting(&failure.message).into()
+                failure.amid(Circumstance::ActionWasSent(()))
             }
             _ => failure,
         })
@@ -88,21 +92,18 @@ impl ToolCall {
 
     /// Returns `page_reloaded` with the first screen, for a call that was made for the page as it was before a reload.
     pub(crate) async fn withhold(&self, tab: &Tab) -> Failure {
-        let screen = berth_see::first_screen_or_note(tab, &self.call(LOOK_TIMEOUT))
-            .await
-            .map(|it| format!("\n{it}"))
-            .unwrap_or_default();
+        let screen = berth_see::first_screen_or_note(tab, &self.call(LOOK_TIMEOUT)).await;
         KeptTab::of(tab).mark_shown();
-        let message = format!(
-            "Nothing was sent, because the page was reloaded after you last saw it: what was typed is gone, and old \
-         refs are stale. Check it, fill in what is missing, then repeat the call if it is still wanted.{screen}"
-        );
-        Failure::new(ErrorCode::PageReloaded, message)
+        ToolRefusal::PageReloaded(facts::PageReloaded { screen }).into()
+    }
+
+    pub fn site_data(&self) -> SiteData {
+        SiteData::of(&self.context, &self.permit)
     }
 
     /// Starts the clock.
     pub fn call(&self, timeout: Duration) -> Call {
-        Call::new(self.permit.clone(), timeout)
+        Call::new(self.permit.clone(), timeout).logging_to(&self.attempts)
     }
 
     /// Returns the tab at `index` with its page, which in a restored session is loaded only now.

@@ -13,11 +13,12 @@ mod piece;
 mod secret;
 mod session_id;
 mod storage_key;
+pub mod text;
 mod time;
 
 pub use self::cookie::{Cookie, PartitionKey};
 pub use self::emulation::{Emulation, Position};
-pub use self::piece::{Exported, MAX_DATABASE_MIB, Part, Piece};
+pub use self::piece::{Exported, LeftOut, MAX_DATABASE_MIB, Part, Piece};
 pub use self::secret::Secret;
 pub use self::session_id::SessionId;
 pub use self::storage_key::{Partition, StorageKey, web_origin};

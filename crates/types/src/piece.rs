@@ -31,8 +31,32 @@ pub struct Piece {
 pub struct Exported {
     /// The data as JSON, which is `[]` when there is nothing.
     pub json: String,
-    /// What could not be taken along, each a phrase that names the origin.
-    pub missing: Vec<String>,
+    pub missing: Vec<LeftOut>,
+}
+
+/// Something of a site's that could not be taken along.
+#[derive(Clone, Debug, Eq, Ord, PartialEq, PartialOrd)]
+pub enum LeftOut {
+    /// `what` is the kind of a value that no script can read, such as `a named bucket`.
+    Value {
+        what: String,
+        part: Part,
+        key: StorageKey,
+    },
+    /// The database, cache or file called `name` does not fit.
+    TooLarge {
+        name: String,
+        part: Part,
+        key: StorageKey,
+        most_mib: usize,
+    },
+    /// A session has storage at more origins than are followed.
+    Origins {
+        most: usize,
+    },
+    OriginsOfTab {
+        most: usize,
+    },
 }
 
 impl Part {

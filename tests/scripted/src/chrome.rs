@@ -58,6 +58,7 @@ impl Scene {
             folders: Files::new(artifacts, uploads, logs)
                 .of_session(&SessionId::generate().unwrap(), "owner"),
             lasting: false,
+            word_hint: berth_wording::hint,
         };
         let browser = Browser::new(connection, Build::Chromium, &Keeper).await.unwrap();
         let context = browser.new_context(options).await.unwrap();

@@ -5,8 +5,10 @@
 
 #![cfg(test)]
 
+mod borders;
 mod chrome;
 mod entry_points;
 mod navigating;
 mod settling;
 mod storage;
+mod timeouts;

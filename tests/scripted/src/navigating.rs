@@ -2,7 +2,8 @@
 
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use berth_browser::{Arrival, Destination, Error, Result, Until};
+use berth_browser::{Arrival, Destination, Result, Until};
+use berth_facts::{BrowserRefusal, Refusal, Wait};
 use berth_policy::Address;
 use serde_json::json;
 
@@ -44,7 +45,8 @@ async fn a_site_that_never_answers_is_given_up_at_the_deadline_and_the_old_page_
     let scene @ Scene { chrome, tab, .. } = &Scene::new().await;
     chrome.answers("Page.navigate", None);
     let (result, took) = navigate(scene, Until::Load, chrome.leave("next", CART)).await;
-    assert!(matches!(result, Err(Error::Timeout(it)) if it.contains("stays where it was")));
+    let silent = BrowserRefusal::SiteSilent(Wait { url: CART.into(), ms: 30_000 });
+    assert_eq!(*result.err().unwrap().refusal, Refusal::new(silent));
     assert_eq!((took, chrome.count("Page.stopLoading"), tab.url()), (300, 1, SHOP.into()));
 }
 
@@ -89,7 +91,7 @@ async fn a_question_to_a_silent_page_ends_with_its_dialog_or_its_crash() {
             chrome.emit(event, json!({"type": "alert", "message": "Hi"})).await;
         };
         let ((result, took), ()) = tokio::join!(timed(tab.document(&call)), happening);
-        assert!(result.err().unwrap().to_string().contains(words), "{event}");
+        assert!(berth_wording::refusal(&result.err().unwrap().refusal).contains(words), "{event}");
         assert_eq!(took, 7);
     }
 }

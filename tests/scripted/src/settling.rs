@@ -16,7 +16,7 @@ async fn press(scene: &Scene, events: impl Future<Output = ()>) -> (String, u128
         events.await;
     };
     let (acted, took) = tokio::join!(biased; playing, timed(actor.press(None, "Enter"))).1;
-    (acted.unwrap().text, took)
+    (berth_wording::action(&acted.unwrap().action, None), took)
 }
 
 #[tokio::test(start_paused = true)]

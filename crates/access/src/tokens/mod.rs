@@ -195,9 +195,9 @@ impl Access {
                 tokio::time::sleep(STORE_AGAIN_AFTER).await;
             }
         });
-        Err(Failure::from(error).preceded_by(
-            "It is revoked, but that is not stored yet. Berth keeps trying; a restart before then would bring it back.",
-        ))
+        let failure = Failure::from(error);
+        let consequence = "It is revoked, but that is not stored yet. Berth keeps trying; a restart before then would bring it back.";
+        Err(Failure::stated(failure.code(), format!("{consequence} {}", failure.message())))
     }
 }
 
@@ -221,7 +221,7 @@ impl Access {
                 "There is no token or grant {:?}. `berth token list` shows them.",
                 shorten(&name, 64)
             );
-            return Err(Failure::new(ErrorCode::NotFound, message));
+            return Err(Failure::stated(ErrorCode::NotFound, message));
         }
         self.table.lock().codes.retain(|code| code.principal != name);
         let mut removed = self.remove(found.iter().map(|it| it.id.clone()).collect()).await;

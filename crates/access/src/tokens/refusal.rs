@@ -20,7 +20,8 @@ pub(super) fn refuse<T>(error: &'static str, why: impl Display) -> Result<T, Ref
 }
 
 impl From<Failure> for Refusal {
-    fn from(Failure { code, message, .. }: Failure) -> Self {
+    fn from(failure: Failure) -> Self {
+        let (code, message) = (failure.code(), failure.message());
         let error = match code {
             ErrorCode::InvalidArguments => "invalid_request",
             ErrorCode::Forbidden => "access_denied",

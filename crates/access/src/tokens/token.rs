@@ -59,7 +59,7 @@ impl Access {
                 )));
             }
             None if tokens.len() >= MOST_TOKENS => {
-                return Err(Failure::new(
+                return Err(Failure::stated(
                     ErrorCode::LimitReached,
                     format!("There are {MOST_TOKENS} tokens, which is the limit. Revoke one."),
                 ));

@@ -3,14 +3,15 @@
 use std::fs::File;
 use std::path::PathBuf;
 
-use berth_browser::text::quoted;
-use berth_browser::{Document, Element, Error, PageTool, Result, Step, Target};
+use berth_browser::{Document, Element, PageTool, Rerun, Result, Target};
+use berth_facts::{ActRefusal, DatumName, Proposed};
 use berth_policy::judge;
 use berth_policy::judge::{Control, Reason};
+use berth_types::text::quoted;
 use serde_json::Value;
 use sha2::{Digest, Sha256};
 
-use super::facts::gravest;
+use super::controls::gravest;
 use super::{Deed, Shown};
 use crate::credential::Credential;
 use crate::input::Press;
@@ -55,7 +56,7 @@ impl Actor<'_> {
             let Some(within) = content.zip(inner) else { return Ok((hit, facts)) };
             (document, point) = within;
         }
-        Err(Error::Forbidden("That point lies in too many frames to be judged. Use a ref.".into()))
+        Err(ActRefusal::TooManyFrames(()).into())
     }
 
     async fn pressing(
@@ -65,9 +66,10 @@ impl Actor<'_> {
         named: Option<&Element>,
     ) -> Result<(Element, Deed)> {
         let (hit, facts) = self.struck_at(spot).await?;
-        let mut deed =
-            gravest(&hit.document, &self.call.attempt(), &press.verb(), facts, judge::pressing).await?;
-        deed.step = named.map(Element::reference).transpose()?.map(Step::Click);
+        let Press { button, count, modifiers } = press;
+        let propose = |control| Proposed::Click { modifiers: modifiers.to_string(), button, count, control };
+        let mut deed = gravest(&hit.document, &self.call.attempt(), propose, facts, judge::pressing).await?;
+        deed.rerun = named.map(Element::reference).transpose()?.map(Rerun::Click);
         Ok((hit, deed))
     }
 
@@ -134,12 +136,13 @@ impl Actor<'_> {
                 _ => Reason::Unknown,
             })
         };
-        let mut deed = gravest(document, call, &format!("Press {chord} for"), facts, judge).await?;
-        deed.step = named
+        let propose = |control| Proposed::Key { chord: chord.to_string(), control };
+        let mut deed = gravest(document, call, propose, facts, judge).await?;
+        deed.rerun = named
             .filter(|_| chord.to_string() == "Enter")
             .map(Element::reference)
             .transpose()?
-            .map(Step::Enter);
+            .map(Rerun::Enter);
         self.clear(&deed).await
     }
 
@@ -149,8 +152,8 @@ impl Actor<'_> {
         if !permit.holds(Reason::Change) && permit.unused_yes().is_none() {
             return Ok(());
         }
-        let action = if submit { "Fill in and submit" } else { "Fill in" };
-        let mut deed = Deed { has_steps: true, ..Deed::in_tab(&self.tab, Reason::Change, action.into()) };
+        let action = Proposed::Fill { submits: submit };
+        let mut deed = Deed { has_steps: true, ..Deed::in_tab(&self.tab, Reason::Change, action) };
         for (index, Entry { target, text, credential }) in entries.iter().enumerate() {
             let found = match target {
                 // A later field may come only once the first is filled.
@@ -158,24 +161,34 @@ impl Actor<'_> {
                 Some(target) => Some(self.existing(target).await?),
                 None => self.focused().await?.map(|(element, _)| element),
             };
-            let (mut name, mut is_secret) = (target.map(Target::to_string).unwrap_or_default(), false);
+            let (mut name, mut is_secret) =
+                (target.map(|it| quoted(it.text(), 200)).unwrap_or_default(), false);
             if let Some(Element { document, id }) = &found {
                 (name, is_secret) = document.call(call, script::entry_facts(*id)).await?;
                 deed.bound.push(format!("{} {id}", document.serial()));
             }
             deed.element = deed.element.or(found);
             deed = match credential {
-                Some(credential) => deed.with(&name, format!("the stored {}", credential.name), Shown::Whole),
-                None => deed.with(&name, text, if is_secret { Shown::Hidden } else { Shown::Whole }),
+                Some(credential) => deed.with(DatumName::Given(name), &credential.name, Shown::Credential),
+                None => deed.with(
+                    DatumName::Given(name),
+                    text,
+                    if is_secret { Shown::Hidden } else { Shown::Whole },
+                ),
             };
         }
         self.clear(&deed).await
     }
 
-    async fn about(&self, element: &Element, verb: &str, judge: impl Fn(&Control) -> Reason) -> Result<Deed> {
+    async fn about(
+        &self,
+        element: &Element,
+        propose: impl FnOnce(String) -> Proposed,
+        judge: impl Fn(&Control) -> Reason,
+    ) -> Result<Deed> {
         let call = &self.call.attempt();
         let facts = element.document.call(call, script::facts(element.id)).await?;
-        Box::pin(gravest(&element.document, call, verb, facts, |it| Some(judge(it)))).await
+        Box::pin(gravest(&element.document, call, propose, facts, |it| Some(judge(it)))).await
     }
 
     pub(crate) async fn clear_choice(&self, list: &Element, values: &[String]) -> Result<()> {
@@ -186,8 +199,12 @@ impl Actor<'_> {
         let judge = |it: &Control| {
             judge::choosing(&Control { label: format!("{choice} {}", it.label), ..it.clone() })
         };
-        let mut deed = self.about(list, "Choose in", judge).await?.with("Choice", &choice, Shown::Whole);
-        (deed.step, deed.has_steps) = (Some(Step::Select(list.reference()?, values.to_vec())), true);
+        let mut deed = self.about(list, |control| Proposed::Choose { control }, judge).await?.with(
+            DatumName::Choice,
+            &choice,
+            Shown::Whole,
+        );
+        (deed.rerun, deed.has_steps) = (Some(Rerun::Select(list.reference()?, values.to_vec())), true);
         self.clear(&deed).await
     }
 
@@ -196,14 +213,19 @@ impl Actor<'_> {
         let (hit, facts) = self.struck_at(from).await?;
         let judge =
             |it: &Control| Some(judge::pressing(it).map_or(Reason::Unknown, |it| it.min(Reason::Unknown)));
-        let mut deed = Box::pin(gravest(&hit.document, &self.call.attempt(), "Drag", facts, judge)).await?;
+        let mut from = String::new();
+        let propose = |control| {
+            from = control;
+            Proposed::default()
+        };
+        let mut deed = Box::pin(gravest(&hit.document, &self.call.attempt(), propose, facts, judge)).await?;
         let end = match to {
             Ok(element) => element,
             Err(spot) => self.struck_at(spot).await?.0,
         };
-        let end = self.about(&end, "to", judge::dropping_on).await?;
+        let end = self.about(&end, |to| Proposed::Drag { from, to }, judge::dropping_on).await?;
         deed.bound.push(end.substance().to_string());
-        (deed.action, deed.reason) = (format!("{} {}", deed.action, end.action), deed.reason.min(end.reason));
+        (deed.action, deed.reason) = (end.action, deed.reason.min(end.reason));
         self.clear(&deed).await
     }
 
@@ -215,8 +237,10 @@ impl Actor<'_> {
         files: &[PathBuf],
     ) -> Result<()> {
         let mut deed = match to {
-            Some(element) => self.about(element, "Upload to", |_| Reason::Upload).await?,
-            None => Deed::in_tab(&self.tab, Reason::Upload, "Upload to the open file chooser".into()),
+            Some(element) => {
+                self.about(element, |it| Proposed::Upload { control: Some(it) }, |_| Reason::Upload).await?
+            }
+            None => Deed::in_tab(&self.tab, Reason::Upload, Proposed::Upload { control: None }),
         };
         (deed.has_steps, deed.address) = (true, None);
         deed.bound.push(chooser);
@@ -227,10 +251,10 @@ impl Actor<'_> {
                 std::io::copy(&mut File::open(path)?, &mut digest)
                     .map(|size| (size, hex::encode(digest.finalize())))
             });
-            let unread = || Error::NotFound(format!("{} could not be read. Try again.", quoted(&name, 100)));
+            let unread = || ActRefusal::FileUnread(name.clone());
             let (size, digest) = reading.await.ok().and_then(Result::ok).ok_or_else(unread)?;
             deed.bound.push(digest);
-            deed = deed.with("File", format!("{name} ({size} bytes)"), Shown::Whole);
+            deed = deed.with(DatumName::File, name, Shown::File(size));
         }
         self.clear(&deed).await
     }
@@ -240,13 +264,13 @@ impl Actor<'_> {
         let dialog = self.tab.state().dialog.clone().filter(|_| self.is_judged());
         let Some(dialog) = dialog else { return Ok(()) };
         let reason = judge::answering(&dialog.message);
-        let mut deed = Deed::in_tab(&self.tab, reason, format!("Accept a {} dialog", dialog.kind));
+        let mut deed = Deed::in_tab(&self.tab, reason, Proposed::AcceptDialog { kind: dialog.kind.clone() });
         deed.reason = deed.reason.filter(|_| accept && matches!(dialog.kind.as_str(), "confirm" | "prompt"));
         deed.url = dialog.url;
-        deed = deed.with("Question", dialog.message, Shown::Redacted);
+        deed = deed.with(DatumName::Question, dialog.message, Shown::Redacted);
         if dialog.kind == "prompt" {
             let shown = if reason == Reason::Secret { Shown::Hidden } else { Shown::Whole };
-            deed = deed.with("Answer", text.unwrap_or(&dialog.default_prompt), shown);
+            deed = deed.with(DatumName::Answer, text.unwrap_or(&dialog.default_prompt), shown);
         }
         // A page that waits on a dialog cannot be pictured.
         Box::pin(deed.clear(self.context, None, self.call)).await
@@ -258,13 +282,12 @@ impl Actor<'_> {
         }
         let reason =
             if tool.only_fills_in() { Reason::Change } else { judge::calling(&tool.name, &tool.description) };
-        let mut deed =
-            Deed::in_tab(&self.tab, reason, format!("Call the page's tool {}", quoted(&tool.name, 100)));
+        let mut deed = Deed::in_tab(&self.tab, reason, Proposed::PageTool { name: tool.name.clone() });
         deed.bound.push(tool.frame_id.clone());
-        deed = deed.with("It says of itself", &tool.description, Shown::Whole);
+        deed = deed.with(DatumName::Description, &tool.description, Shown::Whole);
         for (name, value) in input.as_object().into_iter().flatten() {
             deed = deed.with(
-                name,
+                DatumName::Given(name.clone()),
                 value.as_str().map_or_else(|| value.to_string(), str::to_owned),
                 Shown::Redacted,
             );

@@ -3,18 +3,19 @@
 //! Each kind of action describes itself as a [`Deed`]. After a yes the same code runs again, and goes on
 //! only if the deed's fingerprint is the one that the person was shown.
 
-mod facts;
+mod controls;
 mod input;
 mod visits;
 
-use std::sync::Arc;
 use std::time::Duration;
 
-use berth_browser::text::clipped;
-use berth_browser::{Call, Context, Element, Error, Proposal, Result, Step, Tab};
+use berth_browser::{Call, Context, Element, Error, Proposal, Rerun, Result, Tab};
+use berth_facts as facts;
+use berth_facts::{BrowserRefusal, DatumName, DatumValue, Proposed};
 use berth_policy::judge::Reason;
 use berth_record::Redactor;
 use berth_see as see;
+use berth_types::text::clipped;
 use berth_types::web_origin;
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
@@ -34,11 +35,11 @@ const SHORT_VALUE: usize = 200;
 pub(crate) struct Deed {
     /// None for what no approvals hold.
     reason: Option<Reason>,
-    action: String,
+    action: Proposed,
     /// Where it happens.
     url: String,
     element: Option<Element>,
-    data: Vec<Datum>,
+    data: Vec<Row>,
     /// What else must stay as it is until the yes.
     bound: Vec<String>,
     /// The same, of what a page may change when the pointer comes.
@@ -46,13 +47,14 @@ pub(crate) struct Deed {
     /// The part of that which tells the person what the control is for.
     setting: Option<String>,
     address: Option<String>,
-    step: Option<Step>,
+    rerun: Option<Rerun>,
     /// Whether it is made of further deeds, which a yes to it covers.
     has_steps: bool,
 }
 
-struct Datum {
-    name: String,
+/// Something that the deed would send.
+struct Row {
+    name: DatumName,
     value: String,
     shown: Shown,
 }
@@ -61,30 +63,36 @@ struct Datum {
 enum Shown {
     Hidden,
     Redacted,
-    /// The agent's own code, of which the person must see every word.
+    /// The person must see every word, as of the agent's own code.
     Whole,
+    /// The value is the name of a credential.
+    Credential,
+    /// The value is the name of a file of this size.
+    File(u64),
 }
 
 impl Deed {
     /// In the tab's present document, and in no other.
-    fn in_tab(tab: &Tab, reason: Reason, action: String) -> Self {
+    fn in_tab(tab: &Tab, reason: Reason, action: Proposed) -> Self {
         let bound = vec![tab.target_id().into(), tab.state().documents.to_string()];
         Self { reason: Some(reason), action, url: tab.url(), bound, ..Self::default() }
     }
 
-    fn with(mut self, name: &str, value: impl Into<String>, shown: Shown) -> Self {
-        self.data.push(Datum { name: name.into(), value: value.into(), shown });
+    fn with(mut self, name: DatumName, value: impl Into<String>, shown: Shown) -> Self {
+        self.data.push(Row { name, value: value.into(), shown });
         self
     }
 
     /// Of the document, the element and the data.
     fn substance(&self) -> Value {
-        let data: Vec<_> = self.data.iter().map(|it| [&it.name, &it.value]).collect();
+        let data: Vec<_> = self.data.iter().map(|it| (format!("{:?}", it.name), &it.value)).collect();
         json!([self.element.as_ref().map(|it| (it.document.serial(), it.id)), data, self.bound, self.address])
     }
 
     fn fingerprint(&self) -> String {
-        hex::encode(Sha256::digest(json!([self.substance(), self.action, self.wording]).to_string()))
+        hex::encode(Sha256::digest(
+            json!([self.substance(), format!("{:?}", self.action), self.wording]).to_string(),
+        ))
     }
 
     /// Returns if it may be sent. With no `tab`, the person gets no picture.
@@ -96,7 +104,7 @@ impl Deed {
             }
             return Ok(());
         } else if permit.unused_yes().is_some() {
-            return Err(Error::Changed);
+            return Err(BrowserRefusal::ChangedSinceYes(()).into());
         }
         let declared = call.is_declared().then_some(Reason::Declared);
         let reason = self.reason.filter(|it| it.is_critical()).or(declared).or(self.reason);
@@ -107,47 +115,45 @@ impl Deed {
                 Box::pin(see::outlined(tab, &call.stage(PICTURE_PATIENCE), self.element.clone())).await.ok();
         }
         let redactor = context.recorder().redactor();
-        let mut action = self.action.clone();
-        context.recorder().scrubber().text(&mut action);
-        Err(Error::Held(
-            String::new(),
-            Arc::new(Proposal {
-                reason,
-                origin: web_origin(self.url.trim_start_matches("blob:"))
-                    .unwrap_or_else(|| clipped(&self.url, 60)),
-                action,
-                data: self.shown_data(&redactor),
-                picture,
-                fingerprint: self.fingerprint(),
-                address: self.address.clone(),
-                step: self.step.clone(),
-            }),
-        ))
+        Err(Error::held(Proposal {
+            reason,
+            origin: web_origin(self.url.trim_start_matches("blob:"))
+                .unwrap_or_else(|| clipped(&self.url, 60)),
+            action: self.action.clone(),
+            data: self.shown_data(&redactor),
+            picture,
+            fingerprint: self.fingerprint(),
+            address: self.address.clone(),
+            rerun: self.rerun.clone(),
+        }))
     }
 
-    fn shown_data(&self, redactor: &Redactor) -> Vec<(String, String)> {
+    fn shown_data(&self, redactor: &Redactor) -> Vec<facts::Datum> {
         let mut room = DATA_CHARS;
-        let show = |Datum { name, value, shown }: &Datum| {
-            let most = room.max(SHORT_VALUE);
-            let mut text = match shown {
-                Shown::Hidden if !value.is_empty() => "(hidden)".into(),
-                Shown::Whole => clipped(value, most),
-                _ => redactor.field(name, &clipped(value, most)),
+        let show = |Row { name, value, shown }: &Row| {
+            let (most, given) =
+                (room.max(SHORT_VALUE), if let DatumName::Given(name) = name { name } else { "" });
+            let mut cut = |text: String| {
+                room = room.saturating_sub(text.chars().count());
+                DatumValue::Text { text, left_out: value.chars().count().saturating_sub(most) }
             };
-            if let more @ 1.. = value.chars().count().saturating_sub(most) {
-                text += &format!(" ({more} more characters are not shown)");
-            }
-            room = room.saturating_sub(text.chars().count());
-            (clipped(name, 100), text)
+            let value = match *shown {
+                Shown::Hidden if !value.is_empty() => DatumValue::Hidden,
+                Shown::Hidden | Shown::Redacted => cut(redactor.field(given, &clipped(value, most))),
+                Shown::Whole => cut(clipped(value, most)),
+                Shown::Credential => DatumValue::Credential(value.clone()),
+                Shown::File(bytes) => DatumValue::File { name: value.clone(), bytes },
+            };
+            facts::Datum { name: name.clone(), value }
         };
-        let setting = self.setting.clone().map(|value| Datum {
-            name: "Text around it".into(),
+        let setting = self.setting.clone().map(|value| Row {
+            name: DatumName::TextAround,
             value,
             shown: Shown::Redacted,
         });
         let mut shown: Vec<_> = setting.iter().chain(self.data.iter().take(MOST_DATA)).map(show).collect();
         if let more @ 1.. = self.data.len().saturating_sub(MOST_DATA) {
-            shown.push(("And".into(), format!("{more} more fields that are not shown")));
+            shown.push(facts::Datum { name: DatumName::Rest, value: DatumValue::Rows(more) });
         }
         shown
     }
@@ -155,6 +161,6 @@ impl Deed {
 
 /// Returns only if an agent's script may run now.
 pub(crate) async fn clear_script(context: &Context, tab: &Tab, call: &Call, source: &str) -> Result<()> {
-    let deed = Deed::in_tab(tab, Reason::Script, "Run a script".into());
-    Box::pin(deed.with("Script", source, Shown::Whole).clear(context, Some(tab), call)).await
+    let deed = Deed::in_tab(tab, Reason::Script, Proposed::Script);
+    Box::pin(deed.with(DatumName::Script, source, Shown::Whole).clear(context, Some(tab), call)).await
 }

@@ -2,7 +2,8 @@
 
 use std::time::Duration;
 
-use berth_browser::{Call, Context, Destination, Result, Step, Tab, fenced};
+use berth_browser::{Call, Context, Destination, Rerun, Result, Tab, fenced};
+use berth_facts::{DatumName, Proposed};
 use berth_policy::judge;
 use berth_policy::judge::{HeldAddresses, Reason};
 use futures_util::future::join_all;
@@ -22,22 +23,23 @@ pub async fn clear_navigation(context: &Context, tab: &Tab, call: &Call, to: &De
     if !permit.is_judged() && permit.sites().is_empty() {
         return Ok(());
     }
-    let (url, step) = match to {
-        Destination::Address(address) => (address.to_string(), Some(Step::Visit(address.to_string()))),
+    let (url, rerun) = match to {
+        Destination::Address(address) => (address.to_string(), Some(Rerun::Visit(address.to_string()))),
         Destination::Reload { .. } => (tab.url(), None),
         Destination::Back | Destination::Forward => (tab.entry_towards(call, to).await?.url, None),
     };
-    permit.sites().judge_url(&url).map_err(|why| fenced(&url, &why, step.clone()))?;
+    permit.sites().judge_url(&url).map_err(|why| fenced(&url, &why, rerun.clone()))?;
     if !permit.is_judged() {
         return Ok(());
     }
     let resends = matches!(to, Destination::Reload { .. }) && tab.state().posted;
-    let action = if resends { "Reload the answer to a form" } else { "Go to an address" };
-    let mut deed = Deed::in_tab(tab, Reason::Resending, action.into()).with("Address", &url, Shown::Redacted);
+    let action = if resends { Proposed::Resend } else { Proposed::Visit };
+    let mut deed =
+        Deed::in_tab(tab, Reason::Resending, action).with(DatumName::Address, &url, Shown::Redacted);
     if !resends {
         deed.reason = reason_to_hold(context, call, &url).await;
     }
-    (deed.url, deed.step) = (url, step);
+    (deed.url, deed.rerun) = (url, rerun);
     Box::pin(deed.clear(context, Some(tab).filter(|it| it.url().starts_with("http")), call)).await
 }
 
@@ -55,13 +57,18 @@ pub(crate) async fn clear_request(context: &Context, call: &Call, request: &Fetc
     } else {
         Some(Reason::Request)
     };
-    let deed =
-        Deed { reason, action: format!("Send a {method} request"), url: url.into(), ..Deed::default() };
-    let mut deed = deed.with("Address", url, Shown::Redacted);
+    let deed = Deed {
+        reason,
+        action: Proposed::Request { method: method.clone() },
+        url: url.into(),
+        ..Deed::default()
+    };
+    let mut deed = deed.with(DatumName::Address, url, Shown::Redacted);
     let mut headers = headers.clone();
     headers.sort();
-    for (name, value) in headers.into_iter().chain(body.clone().map(|body| ("Body".into(), body))) {
-        deed = deed.with(&name, value, Shown::Redacted);
+    let headers = headers.into_iter().map(|(name, value)| (DatumName::Given(name), value));
+    for (name, value) in headers.chain(body.clone().map(|body| (DatumName::Body, body))) {
+        deed = deed.with(name, value, Shown::Redacted);
     }
     Box::pin(deed.clear(context, None, call)).await
 }

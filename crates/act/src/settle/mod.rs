@@ -7,9 +7,10 @@ mod work;
 pub(crate) use self::account::report_departure;
 use std::time::Duration;
 
-use berth_browser::text::address;
-use berth_browser::{Call, Document, Error, Invocation, Result, Stage, State, Tab};
-use berth_see::Scene;
+use berth_browser::{Call, Document, Invocation, Result, Stage, State, Tab};
+use berth_facts::{ActRefusal, PageNote, Step};
+use berth_see::{Changes, Scene};
+use berth_types::text::address;
 use futures_util::FutureExt;
 use parking_lot::Mutex;
 use serde::de::DeserializeOwned;
@@ -70,10 +71,10 @@ pub(crate) struct Interrupted(pub(crate) Mutex<Option<Scene>>);
 /// How the wait ended.
 #[derive(Default)]
 pub(crate) struct Calm {
-    /// What the page was still waiting for, as a sentence.
-    pub(crate) unfinished: Option<String>,
+    /// What the page was still waiting for.
+    pub(crate) unfinished: Option<Step>,
     /// What had changed halfway.
-    pub(crate) interim: Option<String>,
+    pub(crate) interim: Option<Changes>,
     pub(crate) traces: Traces,
 }
 
@@ -197,17 +198,13 @@ impl<'a> Watch<'a> {
         self.unless_past(self.work.rest(&self.actor.call.attempt(), Duration::ZERO)).await.map(drop)
     }
 
-    /// Waits for the action's effects, and adds them to `text`, which says what was done.
-    pub(crate) async fn finish(mut self, text: String) -> Result<Acted> {
+    /// Waits for the action's effects, and adds them to the steps that were `done`.
+    pub(crate) async fn finish(mut self, done: impl IntoIterator<Item = Step>) -> Result<Acted> {
         let settled = self.settle().await;
         if let Some(changed) = settled.calm.traces.changed_amount.as_ref().filter(|it| it.is_input_withheld) {
-            return Err(Error::ValueNotKept(format!(
-                "{} So the rest of the input was kept from the page, and no form was sent. Correct the field, or \
-                 repeat the action if that value is right.",
-                changed.words(&self.document)
-            )));
+            return Err(ActRefusal::AmountChanged(changed.fact(&self.document)).into());
         }
-        Ok(self.report(text, settled).await)
+        Ok(self.report(done, settled).await)
     }
 
     /// The wait alone, for a caller that has something to check before the report.
@@ -224,7 +221,7 @@ impl<'a> Watch<'a> {
         Settled { budget, calm, changes }
     }
 
-    async fn await_change(&self, budget: &Call, calm: &mut Calm) -> Result<Option<String>> {
+    async fn await_change(&self, budget: &Call, calm: &mut Calm) -> Result<Option<Changes>> {
         let changes = self.await_calm(budget, calm).await?;
         if changes.is_some()
             || calm.traces.scrolled.is_some()
@@ -239,7 +236,7 @@ impl<'a> Watch<'a> {
     }
 
     /// Gives what has changed by the end of the wait.
-    async fn await_calm(&self, budget: &Call, calm: &mut Calm) -> Result<Option<String>> {
+    async fn await_calm(&self, budget: &Call, calm: &mut Calm) -> Result<Option<Changes>> {
         let (tab, call) = (&self.actor.tab, &budget.attempt());
         let mut patience = Duration::ZERO;
         let mut replies = Replies::since(self.before.replies);
@@ -260,7 +257,7 @@ impl<'a> Watch<'a> {
                     (state.requests.has_ended(serial) || self.before.is_past(state)).then_some(())
                 };
                 if budget.is_over() || tab.until(budget, ended).await.is_none() {
-                    calm.unfinished = Some(still_loading(&url));
+                    calm.unfinished = Some(still_loading(url));
                     calm.traces.changed_amount = self.ask(script::changed_amount()).await?.flatten();
                     return self.changes().await;
                 }
@@ -273,7 +270,7 @@ impl<'a> Watch<'a> {
             }
             if replies.are_due(&tab.state()) {
                 tracing::debug!("waiting for a reply on a WebSocket");
-                calm.unfinished = Box::pin(replies.wait(self, budget)).await?.map(str::to_owned);
+                calm.unfinished = Box::pin(replies.wait(self, budget)).await?;
                 continue;
             }
             match timer {
@@ -300,17 +297,14 @@ impl<'a> Watch<'a> {
     fn keep_copy(&self, copied: Option<Value>) {
         let tab = &self.actor.tab;
         if copied.as_ref().is_some_and(|copied| copied == "secret") {
-            tab.note("Nothing was copied: the field holds a secret.".into());
+            tab.note(PageNote::SecretNotCopied(()));
         } else if let Some(clip) = copied.and_then(|copied| serde_json::from_value::<Clip>(copied).ok()) {
-            tab.note(format!(
-                "{} characters were copied to the session's clipboard.",
-                clip.text.chars().count()
-            ));
+            tab.note(PageNote::Copied(clip.text.chars().count() as u64));
             Clipboard::of(self.actor.context).set(clip);
         }
     }
 
-    async fn changes(&self) -> Result<Option<String>> {
+    async fn changes(&self) -> Result<Option<Changes>> {
         let Some(scene) = &self.scene else { return Ok(None) };
         let call = self.actor.call.stage(LOOK);
         Ok(self.unless_past(scene.changes(&self.actor.tab, &call).boxed()).await?.flatten())
@@ -321,7 +315,7 @@ impl<'a> Watch<'a> {
 pub(crate) struct Settled {
     pub(crate) budget: Call,
     pub(crate) calm: Calm,
-    pub(crate) changes: Result<Option<String>>,
+    pub(crate) changes: Result<Option<Changes>>,
 }
 
 impl Drop for Watch<'_> {
@@ -341,7 +335,7 @@ async fn unless_past<T>(
         biased;
         () = tab.when(|state| before.is_past(state)) => Ok(None),
         answer = question => match answer {
-            Err(Error::StaleElement(_)) => Ok(None),
+            Err(error) if error.is_stale() => Ok(None),
             Err(_) if before.is_past(&tab.state()) => Ok(None),
             answer => answer.map(Some),
         },

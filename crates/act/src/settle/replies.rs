@@ -1,14 +1,13 @@
 //! Waits for the replies to what an action sent on WebSockets.
 
 use berth_browser::{Call, Result, State};
+use berth_facts::Step;
 
 use super::{BUDGET, Watch};
 use crate::script;
 
 /// A reply may set off another message. One that goes on for longer is a conversation of the page's own.
 const MAX_EXCHANGES: u8 = 4;
-
-const UNANSWERED: &str = "A WebSocket has not answered yet; use wait_for if a reply is due.";
 
 /// How far one action's wait has come.
 pub(crate) struct Replies {
@@ -28,8 +27,8 @@ impl Replies {
         self.exchanges_left > 0 && (sockets.patience().is_some() || sockets.replies() != self.drawn)
     }
 
-    /// Gives a sentence if a message stays unanswered.
-    pub(crate) async fn wait(&mut self, watch: &Watch<'_>, budget: &Call) -> Result<Option<&'static str>> {
+    /// Waits for the replies, and says so if a message stays unanswered.
+    pub(crate) async fn wait(&mut self, watch: &Watch<'_>, budget: &Call) -> Result<Option<Step>> {
         let tab = &watch.actor.tab;
         let progress = |state: &State| (state.requests.sockets.patience(), state.requests.sockets.replies());
         let mut unanswered = false;
@@ -54,6 +53,6 @@ impl Replies {
         if std::mem::replace(&mut self.drawn, replies) != replies {
             watch.ask(script::still_frames(2)).await?;
         }
-        Ok(unanswered.then_some(UNANSWERED))
+        Ok(unanswered.then_some(Step::SocketUnanswered(())))
     }
 }

@@ -125,7 +125,7 @@ async fn call(paths: &Paths, name: String, arguments: Vec<Argument>) -> anyhow::
     let mut agent = AgentClient::new(lifecycle::connect_or_start(paths, &paths.agent_socket()).await?);
     let request =
         v1::CallRequest { site_tool: Some(v1::SiteToolCall { name, arguments }), ..Default::default() };
-    let CallReply { result, notes } = answer_within(DEADLINE, agent.call(request)).await?;
+    let CallReply { result, notes, .. } = answer_within(DEADLINE, agent.call(request)).await?;
     notes.iter().for_each(|note| warn(note));
     match result {
         Some(Answer::Outcome(outcome)) => say(&serde_json::to_string_pretty(&parsed(&outcome.text))?),

@@ -12,6 +12,8 @@ use parking_lot::Mutex;
 use tokio::sync::watch;
 
 use super::Attachment;
+use berth_facts::Hint;
+
 use super::emulate::Device;
 use super::identity::Identity;
 use super::presence::Presence;
@@ -31,6 +33,7 @@ pub struct Setup {
     pub context_id: String,
     /// Holds what other crates know of the context.
     pub data: Slots,
+    pub word_hint: fn(Hint<'_>) -> String,
     pub(crate) first_ref: u64,
     pub(crate) files: Files,
     pub recorder: Recorder,
@@ -62,6 +65,7 @@ impl Setup {
             fence: Mutex::new(options.fence),
             context_id: context_id.into(),
             data: Slots::default(),
+            word_hint: options.word_hint,
             first_ref: options.first_ref,
             files: Files::new(options.folders),
             recorder: options.recorder,
@@ -136,4 +140,6 @@ pub struct ContextOptions {
     pub folders: Folders,
     /// Whether it stays in Chrome when the connection ends, to be had again by [`crate::Browser::reclaim`].
     pub lasting: bool,
+    /// Words the advice that stands among the lines of a snapshot.
+    pub word_hint: fn(Hint<'_>) -> String,
 }

@@ -3,12 +3,13 @@
 mod resuming;
 mod tab_list;
 
-use std::fmt;
 use std::sync::{Arc, Weak};
 use std::time::Duration;
 
 use berth_cdp::protocol::{browser, runtime, target};
 use berth_cdp::{Ignored, Session, with};
+use berth_facts as facts;
+use berth_facts::{BrowserRefusal, Note, PageNote};
 use parking_lot::{Mutex, MutexGuard};
 use serde::Deserialize;
 use tokio::sync::Notify;
@@ -17,11 +18,10 @@ use self::tab_list::{Live, Slot, TabList};
 use crate::attach::{ContextOptions, Identity, Setup};
 use crate::call::Call;
 use crate::document::Refs;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::fence::Fence;
 use crate::tab::{Observer, Placeholder, Tab};
 use crate::targets::{TargetInfo, patiently};
-use crate::text::{address, quoted};
 use crate::unsafe_requests::UnsafeRequests;
 
 const POPUP_PATIENCE: Duration = Duration::from_millis(500);
@@ -35,12 +35,6 @@ pub struct TabInfo {
     /// As of the last [`Context::pages`] or navigation.
     pub title: String,
     pub active: bool,
-}
-
-impl fmt::Display for TabInfo {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{} {}", quoted(&self.title, 100), address(&self.url))
-    }
 }
 
 /// One place in a context's list of tabs.
@@ -193,7 +187,7 @@ impl Context {
     /// In a restored session, only after [`Self::tab`] has been asked for it.
     pub fn active_tab(&self) -> Result<Tab> {
         let mut tabs = self.tab_list();
-        let unloaded = || Error::TabGone("The active tab changed during the call. Call again.".into());
+        let unloaded = || BrowserRefusal::ActiveTabChanged(());
         let tab = tabs.get(tabs.active)?.live().ok_or_else(unloaded)?.tab.clone();
         if std::mem::take(&mut tabs.reordered) {
             tab.bring_to_front();
@@ -221,9 +215,7 @@ impl Context {
     pub async fn open_blank_tab(&self, _call: &Call) -> Result<Tab> {
         let Fence { max_tabs, section, .. } = self.0.setup.fence.lock().clone();
         if self.0.tabs.lock().open.len() >= max_tabs {
-            return Err(Error::LimitReached(format!(
-                "The limit on a session's tabs ({max_tabs}) is reached. Close one, or ask the user to raise `tabs` under {section} in berth.toml."
-            )));
+            return Err(BrowserRefusal::TabLimit(facts::Limit { most: max_tabs as u64, section }).into());
         }
         let tab = self.create_tab().await?;
 
@@ -283,15 +275,15 @@ impl Context {
     }
 
     /// What happened on the side since the last time, a line each.
-    pub fn take_notes(&self) -> Vec<String> {
+    pub fn take_notes(&self) -> Vec<Note> {
         let mut notes = self.tab_list().take_notes();
         notes.extend(self.0.setup.files.take_notes());
         notes
     }
 
     /// The dialog that some tab is waiting on.
-    pub fn dialog(&self) -> Option<String> {
-        self.tab_with_dialog()?.state().dialog.as_ref().map(ToString::to_string)
+    pub fn dialog(&self) -> Option<facts::Dialog> {
+        self.tab_with_dialog()?.state().dialog.as_ref().map(|it| it.fact())
     }
 
     pub fn tab_with_dialog(&self) -> Option<Tab> {
@@ -320,7 +312,7 @@ impl Context {
     pub async fn close(&self) {
         let params = target::DisposeBrowserContextParams::new(self.0.id.clone());
         if let Err(error) = patiently(self.0.root.send::<Ignored>(params)).await {
-            tracing::debug!(%error, "the context was not disposed of");
+            tracing::debug!(code = ?error.code(), "the context was not disposed of");
         }
     }
 
@@ -332,7 +324,7 @@ impl Context {
             // Its opener's script is stopped until it runs.
             session.insist(runtime::RunIfWaitingForDebuggerParams::default());
             self.0.root.insist(target::CloseTargetParams::new(info.target_id.clone()));
-            return tabs.note(format!("A tab that the page opened was closed: a session may have {most}."));
+            return tabs.note(PageNote::PopupOverLimit(most as u64));
         }
         let tab = Tab::attach(session, info, self.0.setup.clone(), self.0.observer);
         if info.can_access_opener {

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use berth_policy::Permit;
 use futures_util::future::join_all;
 
 use super::Context;
@@ -68,7 +69,7 @@ impl Context {
     }
 
     /// Stops every page's scripts and timers, or lets them go on. Stopping closes WebSockets.
-    pub async fn set_frozen(&self, frozen: bool) {
+    pub async fn set_frozen(&self, _permit: &Permit, frozen: bool) {
         join_all(self.live_tabs().iter().map(|tab| tab.set_frozen(frozen))).await;
     }
 }

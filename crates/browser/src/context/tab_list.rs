@@ -1,8 +1,11 @@
 //! A context's tabs in opening order, and which of them is active.
 
+use berth_facts as facts;
+use berth_facts::{BrowserRefusal, Note, PageNote};
+use berth_types::text::address;
+
 use crate::error::{Error, Result};
 use crate::tab::{Placeholder, Tab};
-use crate::text::address;
 
 /// A page that opens and closes tabs in a loop says nothing new after this many.
 const MAX_NOTES: usize = 10;
@@ -13,7 +16,7 @@ pub(crate) struct TabList {
     pub active: usize,
     /// Whether another tab may have come to stand in front of the active one.
     pub(crate) reordered: bool,
-    notes: Vec<String>,
+    notes: Vec<Note>,
 }
 
 pub(crate) enum Slot {
@@ -46,28 +49,27 @@ impl TabList {
 
     pub(crate) fn get(&self, index: usize) -> Result<&Slot> {
         self.open.get(index).ok_or_else(|| {
-            Error::TabGone(match self.open.len() {
-                0 => "The session has no tab. Use navigate or new_page.".into(),
-                count => format!(
-                    "There is no tab {index}: the session has {count}, counted from 0. Use list_pages."
-                ),
+            Error::from(match self.open.len() as u64 {
+                0 => BrowserRefusal::NoTab(()),
+                count => BrowserRefusal::NoSuchTab(facts::NoSuchTab { index: index as u64, count }),
             })
         })
     }
 
-    pub(crate) fn note(&mut self, note: String) {
+    pub(crate) fn note(&mut self, note: PageNote) {
+        let note = note.into();
         if self.notes.len() < MAX_NOTES && !self.notes.contains(&note) {
             self.notes.push(note);
         }
     }
 
-    pub(crate) fn take_notes(&mut self) -> Vec<String> {
+    pub(crate) fn take_notes(&mut self) -> Vec<Note> {
         let mut notes = std::mem::take(&mut self.notes);
         for (index, slot) in self.open.iter_mut().enumerate() {
             let Slot::Live(Live { tab, known, .. }) = slot else { continue };
             if !std::mem::replace(known, true) {
                 let url = address(&tab.url());
-                notes.push(format!("The page opened tab {index} at {url}. Use switch_tab to work in it."));
+                notes.push(PageNote::TabOpened(facts::TabOpened { index: index as u64, url }).into());
             }
             notes.extend(tab.take_notes(index));
         }
@@ -103,12 +105,10 @@ impl TabList {
         let (index, active) = (self.position(|tab| tab.session().id() == session_id)?, self.active);
         let gone = self.remove(index)?;
         let url = address(&gone.tab.url());
-        self.note(match (gone.known, self.open.is_empty()) {
-            (false, _) => format!("The page opened a tab at {url}, which closed again."),
-            (true, false) if index <= active => {
-                format!("Tab {index} at {url} closed. The active tab is now number {}.", self.active)
-            }
-            (true, _) => format!("Tab {index} at {url} closed."),
+        let now_active = (!self.open.is_empty() && index <= active).then_some(self.active as u64);
+        self.note(match gone.known {
+            false => PageNote::PopupClosed(url),
+            true => PageNote::TabClosed(facts::TabClosed { index: index as u64, url, now_active }),
         });
         Some(())
     }

@@ -7,6 +7,8 @@ use std::sync::{Arc, Weak};
 
 use berth_cdp::protocol::{dom, page, runtime};
 use berth_cdp::{Command, Session, with};
+use berth_facts as facts;
+use berth_facts::BrowserRefusal;
 use futures_util::future::OptionFuture;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
@@ -174,7 +176,7 @@ impl Document {
         // Boxed: nearly every future of this crate holds several of these, and would outgrow the stack.
         let reply = Box::pin(tab.wait(call, self.0.session.send(command))).await?;
         reply.map_err(|error| lost(&tab, error)).inspect_err(|error| {
-            if matches!(error, Error::StaleElement(_)) {
+            if error.is_stale() {
                 self.mark_gone();
             }
         })
@@ -185,9 +187,11 @@ impl Document {
         let function = invocation.function();
         let returned = self.send::<Evaluated>(call, invocation.on(&self.0.api, true)).await?.returned()?;
         serde_json::from_value(returned.value).map_err(|error| {
-            Error::JavascriptError(format!(
-                "Berth's script gave an odd answer to {function}: {error}. Try again."
-            ))
+            BrowserRefusal::OddAnswer(facts::NamedProblem {
+                name: function.into(),
+                problem: error.to_string(),
+            })
+            .into()
         })
     }
 
@@ -296,7 +300,7 @@ impl Element {
         let frame = self.document.node(call, script::element_of(self.id)).await?.frame_id;
         let Some(frame) = frame.filter(|frame| !skips(frame)) else { return Ok(None) };
         match self.document.tab()?.document_in(call, &frame, Some(self.clone())).await {
-            Err(Error::StaleElement(_)) => Ok(None),
+            Err(error) if error.is_stale() => Ok(None),
             document => document.map(Some),
         }
     }

@@ -3,13 +3,13 @@
 use std::collections::HashMap;
 use std::sync::Weak;
 
+use berth_facts::BrowserRefusal;
 use parking_lot::Mutex;
 
 use super::{Document, Element};
 use crate::attach::Setup;
 use crate::document;
-use crate::error::{Error, Result};
-use crate::text::quoted;
+use crate::error::Result;
 
 /// Past this many, the older half of a session's refs go stale.
 const MAX_REFS: usize = 400_000;
@@ -59,16 +59,11 @@ impl Refs {
         let table = self.0.lock();
         let number = bare.strip_prefix(['e', 'E']).and_then(|digits| digits.parse::<u64>().ok());
         let Some(number) = number.filter(|number| (1..table.next).contains(number)) else {
-            return Err(Error::NoSuchElement(format!(
-                "This session has given out no ref {}. Use one such as e12 from take_snapshot.",
-                quoted(name, 40)
-            )));
+            return Err(BrowserRefusal::UnknownRef(name.into()).into());
         };
         let found =
             table.elements.get(&number).and_then(|(it, id)| Some(Document::upgrade(it)?.element(*id)));
-        found.ok_or_else(|| {
-            Error::StaleElement(format!("e{number} was on a page that is gone. Take a new snapshot."))
-        })
+        found.ok_or_else(|| BrowserRefusal::RefOfGonePage(format!("e{number}")).into())
     }
 }
 

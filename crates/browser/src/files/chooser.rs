@@ -1,6 +1,7 @@
 //! The file chooser that a page has asked for. Chrome shows none, and the page runs on.
 
 use berth_cdp::Session;
+use berth_facts::{Note, PageNote};
 use serde::Deserialize;
 use tokio::sync::watch;
 
@@ -59,18 +60,16 @@ impl Choosers {
         drop(self.0.subscribe().wait_for(Option::is_some).await);
     }
 
-    pub(crate) fn take_note(&self) -> Option<String> {
+    pub(crate) fn take_note(&self) -> Option<Note> {
         let mut note = None;
         self.0.send_modify(|chooser| {
             let Some(chooser) = chooser.as_mut().filter(|it| !it.told) else { return };
             chooser.told = true;
             note = Some(match chooser.node {
-                Some(_) => {
-                    "The page opened a file chooser. Answer it with upload_file and no ref, or carry on."
-                }
-                None => "The page opened a file picker that Berth cannot answer, so it was cancelled.",
+                Some(_) => PageNote::ChooserOpened(()),
+                None => PageNote::PickerCancelled(()),
             });
         });
-        note.map(str::to_owned)
+        note.map(Note::from)
     }
 }

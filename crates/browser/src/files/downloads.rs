@@ -6,6 +6,8 @@ use std::path::{Path, PathBuf};
 
 use berth_cdp::protocol::browser;
 use berth_cdp::{Session, with};
+use berth_facts as facts;
+use berth_facts::{BrowserRefusal, Note, PageNote};
 use berth_files::{FileError, FileName, Folder, IfTaken, Size, Stored, Usage, on_disk};
 use berth_record::Scrubber;
 use berth_text::Charset;
@@ -58,14 +60,14 @@ pub(crate) struct Ledger {
     /// When a navigation was last dropped, as one is that turns into a download.
     pub(crate) suspected: Option<Instant>,
     /// How the latest download since that action ended, until `wait_for` has told of it.
-    pub(crate) unclaimed: Option<Result<String>>,
+    pub(crate) unclaimed: Option<Result<facts::File>>,
     /// Of ended downloads.
-    pub(crate) notes: Vec<String>,
+    pub(crate) notes: Vec<Note>,
     left_out: usize,
     /// The ids of the failed downloads that no result has told of, whose marks are still on disk.
     untold: Vec<String>,
-    /// What to say of the downloads that the session's last context did not finish.
-    pub(crate) cut_off: Option<String>,
+    /// The names of the downloads that the session's last context did not finish.
+    pub(crate) cut_off: Vec<String>,
 }
 
 pub(crate) struct Running {
@@ -133,7 +135,7 @@ impl Downloads {
             let stage = Stage::Arriving;
             let (folder, id, marked) = (self.folder.clone(), guid.clone(), name.clone());
             let marking = Some(spawn_blocking(move || drop(folder.mark_pending(&id, &marked))));
-            ledger.cut_off = None;
+            ledger.cut_off.clear();
             ledger.running.push(Running {
                 guid,
                 serial,
@@ -234,7 +236,7 @@ impl Downloads {
             ledger.running.retain(|it| it.guid != guid);
             ledger.untold.extend(ending.is_err().then_some(guid));
             if ledger.notes.len() < MAX_TOLD {
-                ledger.notes.push(ending.clone().unwrap_or_else(|error| error.to_string()));
+                ledger.notes.push(note_of(ending.clone()));
             } else {
                 ledger.left_out += 1;
             }
@@ -242,7 +244,7 @@ impl Downloads {
         });
     }
 
-    pub(crate) fn take_notes(&self) -> Vec<String> {
+    pub(crate) fn take_notes(&self) -> Vec<Note> {
         let mut notes = Vec::new();
         self.ledger.send_modify(|ledger| {
             notes = std::mem::take(&mut ledger.notes);
@@ -254,16 +256,13 @@ impl Downloads {
             for download in ledger.running.iter_mut().filter(|it| !it.told) {
                 download.told = true;
                 if notes.len() < MAX_TOLD {
-                    notes
-                        .push(format!("{} is still downloading. Use wait_for with download.", download.name));
+                    notes.push(PageNote::Downloading(download.name.to_string()).into());
                 } else {
                     left_out += 1;
                 }
             }
             if left_out > 0 {
-                notes.push(format!(
-                    "There were {left_out} more downloads. artifacts lists those that were kept."
-                ));
+                notes.push(PageNote::MoreDownloads(left_out as u64).into());
             }
         });
         notes
@@ -296,18 +295,20 @@ fn scrub(path: &Path, scrubber: &Scrubber) -> Result<(), FileError> {
     Ok(())
 }
 
-fn ending(name: &FileName, filed: Result<Option<Stored>, FileError>) -> Result<String> {
-    let why = match filed {
-        Ok(Some(stored)) => return Ok(format!("Downloaded {stored}. Read it with artifacts.")),
+fn ending(name: &FileName, filed: Result<Option<Stored>, FileError>) -> Result<facts::File> {
+    let with = |error: FileError| facts::NamedProblem { name: name.to_string(), problem: error.to_string() };
+    Err(Error::from(match filed {
+        Ok(Some(stored)) => return Ok(facts::File { name: stored.name.to_string(), bytes: stored.size.0 }),
+        Ok(None) => BrowserRefusal::DownloadBrokeOff(name.to_string()),
         Err(limit @ (FileError::TooLarge(_) | FileError::NoRoom(_) | FileError::TooMany(_))) => {
-            return Err(Error::LimitReached(format!("The download of {name} was stopped. {limit}")));
+            BrowserRefusal::DownloadStopped(with(limit))
         }
-        Ok(None) => "The site refused it or broke off, or Chrome could not write it. Try again.".into(),
-        Err(FileError::Missing(_)) => {
-            "Chrome saved it where Berth cannot see it. Use fetch, or a Chrome that shares Berth's disk."
-                .into()
-        }
-        Err(error) => error.to_string(),
-    };
-    Err(Error::NotFound(format!("The download of {name} failed. {why}")))
+        Err(FileError::Missing(_)) => BrowserRefusal::DownloadElsewhere(name.to_string()),
+        Err(error) => BrowserRefusal::DownloadNotStored(with(error)),
+    }))
+}
+
+/// Makes the note that tells how a download ended.
+pub(crate) fn note_of(ending: Result<facts::File>) -> Note {
+    ending.map_or_else(|error| Note::Failed(error.into_cause()), |file| PageNote::Downloaded(file).into())
 }

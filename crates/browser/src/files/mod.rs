@@ -5,6 +5,7 @@ mod chooser;
 mod downloads;
 
 use berth_cdp::{Event, Session};
+use berth_facts::Note;
 use berth_files::Folders;
 use serde::Deserialize;
 
@@ -12,7 +13,7 @@ use self::chooser::Choosers;
 
 pub use self::chooser::Chooser;
 pub(crate) use self::chooser::PageKey;
-pub(crate) use self::downloads::{Begun, Downloads, Ledger, Progress};
+pub(crate) use self::downloads::{Begun, Downloads, Ledger, Progress, note_of};
 
 /// What the tabs of one context share.
 pub(crate) struct Files {
@@ -31,7 +32,7 @@ impl Files {
         self.downloads.begin_action();
     }
 
-    pub(crate) fn take_notes(&self) -> impl Iterator<Item = String> {
+    pub(crate) fn take_notes(&self) -> impl Iterator<Item = Note> {
         self.downloads.take_notes().into_iter().chain(self.choosers.take_note())
     }
 

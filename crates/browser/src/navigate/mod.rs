@@ -7,14 +7,16 @@ use std::time::Duration;
 
 use berth_cdp::protocol::{page, runtime};
 use berth_cdp::{AnyCommand, Ignored};
+use berth_facts as facts;
+use berth_facts::{Attempt, BrowserRefusal, ErrorCode, Lack, PageNote};
 use berth_policy::Address;
+use berth_types::text::address;
 use serde::Deserialize;
 
 use crate::call::{Call, Pace};
-use crate::error::{Error, Result, Step};
+use crate::error::{Error, Rerun, Result};
 use crate::fence::fenced;
 use crate::tab::{Entry, Failure, Fate, Stage, State, Tab};
-use crate::text::address;
 
 /// A page that is silent for this long has its script stopped before the tab leaves it.
 const HUNG_AFTER: Duration = Duration::from_millis(1500);
@@ -94,7 +96,7 @@ impl Tab {
         self.update(|state| refused = state.fenced.take_if(|_| failure.is_some()));
         if let Some((url, why)) = refused {
             let again = if let Destination::Address(asked) = &to {
-                Some(Step::Visit(asked.to_string()))
+                Some(Rerun::Visit(asked.to_string()))
             } else {
                 None
             };
@@ -125,14 +127,12 @@ impl Tab {
     fn without_page(&self, failure: Failure) -> Result<Arrival> {
         let Some(status) = failure.status.filter(|status| *status != 200) else {
             if self.state().unreachable && self.state().documents > 1 {
-                self.note(
-                    "The tab has left the page it was on. navigate with history back returns to it.".into(),
-                );
+                self.note(PageNote::PageLeft(()));
             }
             return Err(failure.into());
         };
         if !self.state().unreachable {
-            self.note(format!("{} sent no page, so the tab stays where it was.", address(&failure.url)));
+            self.note(PageNote::NoPageSent(address(&failure.url)));
         }
         Ok(Arrival { url: self.url(), status: Some(status), title: String::new(), shown: false })
     }
@@ -149,15 +149,16 @@ impl Tab {
 
     /// The entry of its history to which going back, or else forward, leads.
     pub async fn entry_towards(&self, call: &Call, to: &Destination) -> Result<Entry> {
-        let (step, word) = if matches!(to, Destination::Back) { (-1, "earlier") } else { (1, "later") };
+        let (step, none) = match to {
+            Destination::Back => (-1, BrowserRefusal::NoEarlierPage(())),
+            _ => (1, BrowserRefusal::NoLaterPage(())),
+        };
         let history = self.history(call).await?;
         let entry = history
             .current_index
             .checked_add_signed(step)
             .and_then(|index| history.entries.into_iter().nth(index));
-        entry.ok_or_else(|| {
-            Error::NotFound(format!("This tab's history has no {word} page. Navigate to a url instead."))
-        })
+        Ok(entry.ok_or(none)?)
     }
 
     /// Clears whatever would keep the present page from letting go.
@@ -171,21 +172,23 @@ impl Tab {
         for last_resort in [false, false, true] {
             let dialog = self.state().dialog.clone();
             if let Some(dialog) = dialog {
-                self.note(format!("To navigate, Berth dismissed {dialog}."));
+                self.note(PageNote::DialogDismissed(dialog.fact()));
+                call.tried(Attempt::DismissedDialog(()));
                 let _ = self.answer_dialog(call, false, None).await;
             }
             match self.probe(&call.stage(HUNG_AFTER), stopped).await {
-                Err(error @ (Error::Timeout(_) | Error::DialogOpen(_))) => {
-                    self.note(
-                        "The page that the tab was on did not answer, and its script was stopped.".into(),
-                    );
-                    if last_resort || (held_on && matches!(error, Error::Timeout(_))) {
+                Err(error) if matches!(error.code(), ErrorCode::Timeout | ErrorCode::DialogOpen) => {
+                    self.note(PageNote::ScriptStopped(()));
+                    call.tried(Attempt::StoppedScript(()));
+                    if last_resort || (held_on && error.is_timeout()) {
                         return self.end_renderer(call).await;
                     }
                     session.post(runtime::TerminateExecutionParams::default());
                     stopped = true;
                 }
-                Err(error @ Error::BrowserUnavailable(_)) if session.is_closed() => return Err(error),
+                Err(error) if error.code() == ErrorCode::BrowserUnavailable && session.is_closed() => {
+                    return Err(error);
+                }
                 _ if self.is_closed() => return Err(berth_cdp::Error::Detached.into()),
                 _ => break,
             }
@@ -213,6 +216,7 @@ impl Tab {
 
         let is_to_address = command.method() == page::NavigateParams::IDENTIFIER;
         let url = command.params()["url"].as_str().map_or_else(|| self.url(), str::to_owned);
+        call.tried(Attempt::AskedSite(address(&url)));
         let started = self.session().send::<Started>(command);
         let has_answered = AtomicBool::new(false);
         let refused = async {
@@ -220,6 +224,9 @@ impl Tab {
                 Ok(Started { error_text: None }) => {
                     // Chrome answers this command once the site has, and the others at once.
                     has_answered.store(is_to_address, Ordering::Relaxed);
+                    if is_to_address {
+                        call.tried(Attempt::GotAnswer(()));
+                    }
                     std::future::pending().await
                 }
                 Ok(Started { error_text: Some(reason) }) => {
@@ -227,7 +234,8 @@ impl Tab {
                     Ok(Some(known.unwrap_or(Failure { url: url.clone(), reason, status: None })))
                 }
                 Err(berth_cdp::Error::Refused { message, .. }) => {
-                    Err(Error::NavigationFailed { url: address(&url), reason: message })
+                    Err(BrowserRefusal::NotLoaded(facts::NotLoaded { url: address(&url), reason: message })
+                        .into())
                 }
                 Err(error) => Err(error.into()),
             }
@@ -246,11 +254,11 @@ impl Tab {
             biased;
             result = refused => result,
             result = ended => result.unwrap_or_else(|| {
-                let (url, ms) = (address(&url), call.allowed_ms());
-                Err(Error::Timeout(if has_answered.load(Ordering::Relaxed) {
-                    format!("{url} answered, but Chrome's process for the tab had not shown it after {ms} ms. Try again.")
+                let wait = facts::Wait { url: address(&url), ms: call.allowed_ms() };
+                Err(Error::from(if has_answered.load(Ordering::Relaxed) {
+                    BrowserRefusal::AnswerNotShown(wait)
                 } else {
-                    format!("{url} did not answer in {ms} ms, so the tab stays where it was. Try again with a longer timeout.")
+                    BrowserRefusal::SiteSilent(wait)
                 }))
             }),
         }
@@ -282,10 +290,10 @@ impl Tab {
     }
 
     /// Says what keeps the network from being idle, if anything does.
-    pub fn network_activity(&self) -> Option<String> {
+    pub fn network_activity(&self) -> Option<Lack> {
         match self.state().requests.idle_since() {
-            Err(url) => Some(format!("{} is still loading", address(url))),
-            Ok(since) => since.filter(|it| it.elapsed() < IDLE_AFTER).map(|_| "requests keep coming".into()),
+            Err(url) => Some(Lack::Loading(address(url))),
+            Ok(since) => since.filter(|it| it.elapsed() < IDLE_AFTER).map(|_| Lack::RequestsKeepComing(())),
         }
     }
 
@@ -308,38 +316,43 @@ impl Tab {
             Until::Load | Until::NetworkIdle => Stage::Loaded,
         };
         tracing::debug!("waiting for the page to load");
+        call.tried(if stage == Stage::Loaded {
+            Attempt::AwaitedLoad(())
+        } else {
+            Attempt::AwaitedContent(())
+        });
         // A dialog stops the loading until it is answered. The page is there, and a note tells of it.
         let ended = |state: &State| state.has_reached(stage) || state.obstacle().is_some();
         let mut done = self.until(call, |state| ended(state).then_some(())).await.is_some();
         if done && until == Until::NetworkIdle {
+            call.tried(Attempt::AwaitedIdle(()));
             done = self.network_idle(call).await;
         } else if done && until == Until::Load {
             self.await_content(call).await;
         }
         let state = self.state();
         match (&state.failure, state.obstacle()) {
-            (_, Some(gone @ (Error::TabGone(_) | Error::BrowserUnavailable(_)))) => Err(gone),
+            (_, Some(gone)) if gone.code() == ErrorCode::TabGone => Err(gone),
             // The page sent the tab on to somewhere that failed.
             (Some(failure), _) if state.unreachable && failure.status.is_none() => {
                 Err(failure.clone().into())
             }
             _ if done => Ok(()),
-            _ => Err(Error::Timeout(format!(
-                "{} is shown, but had not finished loading after {} ms. Take a snapshot to see what it has, or wait_for the rest.",
-                address(&state.url),
-                call.allowed_ms()
-            ))),
+            _ => {
+                let wait = facts::Wait { url: address(&state.url), ms: call.allowed_ms() };
+                Err(BrowserRefusal::LoadUnfinished(wait).into())
+            }
         }
     }
 }
 
 impl From<Failure> for Error {
     fn from(failure: Failure) -> Self {
-        let reason = match (failure.reason.as_str(), failure.status) {
-            ("net::ERR_ABORTED", Some(_)) => "it is a file, not a page".into(),
-            ("net::ERR_CACHE_MISS", _) => "it was the answer to a form, which was not sent again".into(),
-            _ => failure.reason,
-        };
-        Self::NavigationFailed { url: address(&failure.url), reason }
+        let url = address(&failure.url);
+        Self::from(match (failure.reason.as_str(), failure.status) {
+            ("net::ERR_ABORTED", Some(_)) => BrowserRefusal::NotAPage(url),
+            ("net::ERR_CACHE_MISS", _) => BrowserRefusal::AnswerToForm(url),
+            _ => BrowserRefusal::NotLoaded(facts::NotLoaded { url, reason: failure.reason }),
+        })
     }
 }

@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use berth_cdp::Ignored;
 use berth_cdp::protocol::{page, storage};
+use berth_facts::BrowserRefusal;
 use tokio::time::{sleep, timeout_at};
 
 use crate::call::Call;
@@ -19,26 +20,14 @@ impl Tab {
     pub(super) async fn end_renderer(&self, call: &Call) -> Result<()> {
         self.session().post(page::CrashParams::default());
         let ended = self.until(&call.attempt(), |state| (state.fate != Fate::Alive).then_some(())).await;
-        ended.ok_or_else(|| {
-            Error::BrowserUnavailable(
-                "Chrome's process for this tab hangs, so the site was not asked. Try again in 20 s, or close the \
-                 tab and open another."
-                    .into(),
-            )
-        })
+        ended.ok_or_else(|| BrowserRefusal::RendererHangs(()).into())
     }
 
     /// Replaces a navigation's timeout with the true cause, if the storage process hangs: a page that reads
     /// its storage waits for that process.
     pub(super) async fn explain(&self, call: &Call, error: Error) -> Error {
-        if matches!(error, Error::Timeout(_))
-            && timeout_at(call.attempt().deadline(), self.ping_storage()).await.is_err()
-        {
-            return Error::BrowserUnavailable(
-                "Chrome's storage process hangs, so the page could not finish loading. Try again in 20 s, by when \
-                 Berth has replaced a Chrome that it launched."
-                    .into(),
-            );
+        if error.is_timeout() && timeout_at(call.attempt().deadline(), self.ping_storage()).await.is_err() {
+            return BrowserRefusal::StorageHangs(()).into();
         }
         error
     }

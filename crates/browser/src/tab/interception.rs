@@ -2,12 +2,14 @@
 
 use berth_cdp::Session;
 use berth_cdp::protocol::{fetch, network};
+use berth_facts as facts;
+use berth_facts::PageNote;
 use berth_policy::SiteRefusal;
+use berth_types::text::address;
 use berth_types::web_origin;
 
 use super::Tab;
 use crate::hidden::{BLANK_PATH, answer_challenge, blank_reply};
-use crate::text::{address, quoted};
 use crate::unsafe_requests::{Challenge, Stopped};
 
 const MAX_LOGINS: usize = 100;
@@ -25,11 +27,8 @@ impl Tab {
         if self.0.setup.presence.is_present() && self.state().logins.len() < MAX_LOGINS {
             return self.update(|state| state.logins.push(login));
         }
-        self.note(format!(
-            "{} asked for HTTP authentication to {}, and got none. Use request_human_takeover for the user to log in.",
-            address(&login.origin),
-            quoted(&login.realm, 100)
-        ));
+        let (origin, realm) = (address(&login.origin), login.realm.clone());
+        self.note(PageNote::HttpAuthentication(facts::HttpAuthentication { origin, realm }));
         login.answer(None);
     }
 
@@ -47,10 +46,8 @@ impl Tab {
             if is_main {
                 self.update(|state| state.fenced = Some((request.url.clone(), why)));
             } else {
-                self.note(format!(
-                    "A frame was not loaded: {} {why}",
-                    web_origin(&request.url).unwrap_or_default()
-                ));
+                let url = web_origin(&request.url).unwrap_or_default();
+                self.note(PageNote::FrameRefused(facts::Ruling { url, rule: why.to_string() }));
             }
             // Aborted, the tab keeps the page that it has.
             let reason =

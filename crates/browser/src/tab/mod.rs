@@ -16,6 +16,7 @@ use std::sync::{Arc, Weak};
 
 use berth_cdp::protocol::page;
 use berth_cdp::{Command, Session};
+use berth_facts::Note;
 use berth_record::Source;
 use parking_lot::Mutex;
 use serde::Deserialize;
@@ -26,7 +27,7 @@ use tokio::sync::watch;
 use crate::attach::{Kind, Setup};
 use crate::call::Call;
 use crate::document::{Document, Element, Refs};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::fence::refused_page;
 use crate::files::{Chooser, Files, PageKey};
 use crate::script;
@@ -219,7 +220,7 @@ impl Tab {
             biased;
             answer = answer => Ok(answer),
             obstacle = self.until(call, State::obstacle) => {
-                Err(obstacle.unwrap_or_else(|| self.state().silence(call.allowed_ms())))
+                Err(obstacle.unwrap_or_else(|| self.state().silence(call)))
             }
         }
     }
@@ -277,7 +278,7 @@ impl Tab {
         loop {
             match self.document_in(call, self.target_id(), None).await {
                 // It was replaced while the script was loading.
-                Err(Error::StaleElement(_)) if !call.is_over() => tokio::task::yield_now().await,
+                Err(error) if error.is_stale() && !call.is_over() => tokio::task::yield_now().await,
                 result => return result,
             }
         }
@@ -291,7 +292,7 @@ impl Tab {
         loop {
             let document = self.document(call).await?;
             match read(document.clone()).await {
-                Err(Error::StaleElement(_)) if document.is_gone() && !call.is_over() => {}
+                Err(error) if error.is_stale() && document.is_gone() && !call.is_over() => {}
                 result => return result,
             }
         }
@@ -349,11 +350,11 @@ impl Tab {
     }
 
     /// Tells the agent something on the side of the present call.
-    pub fn note(&self, note: String) {
+    pub fn note(&self, note: impl Into<Note>) {
         self.update(|state| state.note(note));
     }
 
-    pub fn take_notes(&self, index: usize) -> Vec<String> {
+    pub fn take_notes(&self, index: usize) -> Vec<Note> {
         let mut notes = Vec::new();
         self.update(|state| notes = state.take_notes(index));
         notes

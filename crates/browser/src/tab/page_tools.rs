@@ -3,13 +3,14 @@
 use std::collections::VecDeque;
 
 use berth_cdp::{AnyCommand, Event, Ignored, Session};
+use berth_facts::{BrowserRefusal, PageNote};
+use berth_types::text::clipped;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
 use crate::call::Call;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::tab::Tab;
-use crate::text::clipped;
 
 const MAX_TOOLS: usize = 200;
 const DESCRIPTION_CHARS: usize = 1000;
@@ -123,17 +124,12 @@ impl Tab {
             .await?
         {
             Err(berth_cdp::Error::Refused { .. }) => {
-                return Err(Error::NotFound(
-                    "This Chrome has no WebMCP. Use the page's controls, or ask the user for a newer Chrome."
-                        .into(),
-                ));
+                return Err(BrowserRefusal::NoWebMcp(()).into());
             }
             enabled => enabled?,
         };
         if self.state().page_tools.has_more {
-            self.note(format!(
-                "Only the page's first {MAX_TOOLS} tools are known. Use its controls for the rest."
-            ));
+            self.note(PageNote::TooManyPageTools(MAX_TOOLS as u64));
         }
         let mut tools = self.state().page_tools.announced.clone();
         tools.sort_by_key(|(tool, _)| tool.frame_id != self.target_id());

@@ -3,9 +3,10 @@
 use std::collections::HashMap;
 
 use berth_cdp::protocol::page;
+use berth_facts::PageNote;
+use berth_types::text::address;
 
 use super::Tab;
-use crate::text::address;
 use crate::unsafe_requests::{Stopped, is_safe};
 
 #[derive(Default)]
@@ -58,10 +59,7 @@ impl Tab {
             match (is_allowed, has_person) {
                 (true, _) => {}
                 (false, true) => state.reloads.is_asking |= is_main,
-                (false, false) => state.note(format!(
-                    "A reload of {} was stopped, because it would have sent a form again.",
-                    address(&stopped.request.url)
-                )),
+                (false, false) => state.note(PageNote::ReloadStopped(address(&stopped.request.url))),
             }
         });
         !is_allowed

@@ -3,11 +3,11 @@
 use std::collections::HashMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
+use berth_types::text::clipped;
 use serde::Deserialize;
 use tokio::time::Instant;
 
 use super::sockets::Sockets;
-use crate::text::clipped;
 
 const MAX_TRACKED: usize = 2_000;
 

@@ -2,18 +2,20 @@
 
 use std::any::Any;
 use std::collections::HashSet;
-use std::fmt;
 use std::sync::Arc;
 
+use berth_facts as facts;
+use berth_facts::{Attempt, BrowserRefusal, Note, PageNote};
+use berth_types::text::address;
 use berth_types::web_origin;
 
 use super::interception::HttpLogin;
 use super::page_tools::PageTools;
 use super::reloads::Reloads;
 use super::requests::Requests;
+use crate::call::Call;
 use crate::error::Error;
 use crate::slots::Slots;
-use crate::text::{address, quoted};
 
 const MAX_NOTES: usize = 10;
 
@@ -47,7 +49,7 @@ pub struct State {
     pub told: bool,
     /// The origin that the agent believes the tab to be at.
     pub(crate) told_origin: Option<String>,
-    pub(crate) notes: Vec<String>,
+    pub(crate) notes: Vec<Note>,
     /// Whether the present document is the answer to a POST.
     pub posted: bool,
 
@@ -144,7 +146,8 @@ impl State {
         self.held_on_at == Some(self.documents)
     }
 
-    pub fn note(&mut self, note: String) {
+    pub fn note(&mut self, note: impl Into<Note>) {
+        let note = note.into();
         if self.notes.len() < MAX_NOTES && !self.notes.contains(&note) {
             self.notes.push(note);
         }
@@ -156,28 +159,27 @@ impl State {
     }
 
     /// What the agent has not been told about this tab, whose number is `index`.
-    pub(super) fn take_notes(&mut self, index: usize) -> Vec<String> {
-        let mut notes = std::mem::take(&mut self.notes);
-        notes.extend(
-            self.fenced
-                .take()
-                .map(|(url, why)| format!("Tab {index} did not go to {}, which {why}", address(&url))),
-        );
+    pub(super) fn take_notes(&mut self, index: usize) -> Vec<Note> {
+        let (mut news, index) = (Vec::new(), index as u64);
+        if let Some((url, why)) = self.fenced.take() {
+            let refused = facts::NavigationRefused { index, url: address(&url), rule: why.to_string() };
+            news.push(PageNote::NavigationRefused(refused));
+        }
         // A page that is being left says nothing about where the tab is going.
         if let Some(origin) =
             web_origin(self.shown_url()).filter(|_| self.pending.is_none() || self.documents == 0)
             && let Some(former) = self.told_origin.replace(origin.clone()).filter(|former| *former != origin)
         {
-            notes.push(format!("Tab {index} went from {former} to another origin, {origin}."));
+            news.push(PageNote::OriginChanged(facts::OriginChanged { index, from: former, to: origin }));
         }
         match (std::mem::replace(&mut self.told, true), &self.dialog, self.fate) {
             (false, Some(dialog), _) => {
-                notes.push(format!("Tab {index} is waiting on {dialog}. Use handle_dialog."))
+                news.push(PageNote::TabWaiting(facts::TabWaiting { index, open: dialog.fact() }))
             }
-            (false, None, Fate::Crashed) => notes.push(format!("Tab {index} crashed. Navigate or close it.")),
+            (false, None, Fate::Crashed) => news.push(PageNote::TabCrashed(index)),
             _ => {}
         }
-        notes
+        self.notes.drain(..).chain(news.into_iter().map(Note::from)).collect()
     }
 
     /// Why the page cannot answer anything now.
@@ -185,34 +187,28 @@ impl State {
         match (self.fate, &self.dialog) {
             (Fate::Closed, _) => Some(berth_cdp::Error::Detached.into()),
             (Fate::Crashed, _) => Some(berth_cdp::Error::Crashed.into()),
-            (Fate::Alive, Some(dialog)) => Some(Error::DialogOpen(format!(
-                "The page is waiting on {dialog}. Answer it with handle_dialog."
-            ))),
+            (Fate::Alive, Some(dialog)) => Some(BrowserRefusal::DialogOpen(dialog.fact()).into()),
             (Fate::Alive, None) => None,
         }
     }
 
-    /// The likeliest reason why the page gave no answer in `ms`.
-    pub fn silence(&self, ms: u128) -> Error {
-        Error::Timeout(match &self.pending {
-            Some(pending) => format!(
-                "After {ms} ms the tab is still waiting for {}. Try again, or navigate elsewhere.",
-                address(&pending.url)
+    /// Returns the likeliest reason why the page gave no answer in the call's time, and logs the wait.
+    pub fn silence(&self, call: &Call) -> Error {
+        let ms = call.allowed_ms();
+        let (attempt, cause) = match &self.pending {
+            Some(Pending { url, .. }) => (
+                Attempt::AwaitedNavigation(()),
+                BrowserRefusal::StillNavigating(facts::Wait { url: address(url), ms }),
             ),
-            None => format!(
-                "The page did not answer in {ms} ms; its script may be in an endless loop. Try again, navigate away or close the tab."
-            ),
-        })
+            None => (Attempt::AwaitedPage(()), BrowserRefusal::PageSilent(ms)),
+        };
+        call.tried(attempt);
+        cause.into()
     }
 }
 
-impl fmt::Display for Dialog {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let message = quoted(&self.message, 500);
-        match self.kind.as_str() {
-            "beforeunload" => write!(f, "a dialog that asks whether to leave it (changes may be lost)"),
-            "alert" => write!(f, "an alert dialog, {message}"),
-            kind => write!(f, "a {kind} dialog, {message}"),
-        }
+impl Dialog {
+    pub fn fact(&self) -> facts::Dialog {
+        facts::Dialog { kind: self.kind.clone(), message: self.message.clone() }
     }
 }

@@ -7,6 +7,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
+use berth_facts::DataRefusal;
 use berth_policy::Principal;
 use berth_reply::Failure;
 use berth_sessions::Session;
@@ -108,7 +109,7 @@ impl State {
 
 impl HeldSecrets {
     pub(super) async fn load(store: Store) -> Self {
-        let stored = read(&store).await.inspect_err(|failure| tracing::warn!("{}", failure.message)).ok();
+        let stored = read(&store).await.inspect_err(|failure| tracing::warn!("{}", failure.message())).ok();
         let state = State { secrets: stored.clone().unwrap_or_default(), ..State::default() };
         Self { store, state: Arc::new(Mutex::new(state)), stored: Arc::new(stored.into()) }
     }
@@ -192,6 +193,6 @@ async fn read(store: &Store) -> Result<Secrets, Failure> {
     };
     // The parser's own message could quote a value.
     let stored = serde_json::from_slice::<Stored>(&bytes).ok().filter(|it| it.version <= VERSION);
-    let unreadable = || Failure::unavailable("A newer Berth stored the secrets to redact. Upgrade this one.");
+    let unreadable = || Failure::new(DataRefusal::NewerSecrets(()));
     Ok(stored.ok_or_else(unreadable)?.secrets)
 }

@@ -6,6 +6,7 @@ mod using;
 
 use std::collections::BTreeSet;
 
+use berth_facts::DataRefusal;
 use berth_logins::credentials::Credential;
 use berth_policy::Principal;
 use berth_proto::v1::{CredentialSummary, ErrorCode, PutCredentialsReply};
@@ -14,8 +15,9 @@ use berth_store::{Owner, Store};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-pub use self::held::{HeldSecrets, Holder};
 use self::redacting::used_passwords;
+
+pub use self::held::{HeldSecrets, Holder};
 pub use self::using::{Secrets, list, look_up};
 
 const BLOB: &str = "credentials";
@@ -70,7 +72,7 @@ impl Credentials {
         credentials.learn_held();
         match credentials.all().await {
             Ok(entries) => credentials.learn(&used_passwords(&entries)),
-            Err(failure) => tracing::warn!("{}", failure.message),
+            Err(failure) => tracing::warn!("{}", failure.message()),
         }
         credentials
     }
@@ -81,7 +83,7 @@ impl Credentials {
         let Some(bytes) = blobs.and_then(|(_, mut blobs)| blobs.remove(BLOB)) else { return Ok(Vec::new()) };
         // The parser's own message could quote a value.
         let stored = serde_json::from_slice::<Stored>(&bytes).ok();
-        let unreadable = || Failure::unavailable("A newer Berth stored the credentials. Upgrade this one.");
+        let unreadable = || Failure::new(DataRefusal::NewerCredentials(()));
         Ok(stored.filter(|it| it.version <= VERSION).ok_or_else(unreadable)?.entries)
     }
 
@@ -111,7 +113,7 @@ impl Credentials {
     ) -> Result<PutCredentialsReply, Failure> {
         let (principal, mut reply) = (principal.to_string(), PutCredentialsReply::default());
         let too_many = || {
-            Failure::new(
+            Failure::stated(
                 ErrorCode::LimitReached,
                 format!("{principal} would have over {MOST} credentials, so none was stored. Import fewer."),
             )
@@ -157,7 +159,7 @@ impl Credentials {
 
     pub async fn remove(&self, principal: &Principal, name: &str) -> Result<(), Failure> {
         let unknown = || {
-            Failure::new(
+            Failure::stated(
                 ErrorCode::NotFound,
                 format!(
                     "{principal} has no credential {name:.100?}. `berth credential list` shows the names."

@@ -73,7 +73,7 @@ impl Credentials {
     /// Forgets the secrets whose sessions and logins are all gone.
     pub async fn prune(&self, sessions: &Sessions) {
         if let Err(failure) = self.try_prune(sessions).await {
-            tracing::warn!("secrets that nothing holds any longer stay stored: {}", failure.message);
+            tracing::warn!("secrets that nothing holds any longer stay stored: {}", failure.message());
         }
     }
 

@@ -4,10 +4,11 @@ use std::collections::BTreeMap;
 use std::time::{Duration, SystemTime};
 
 use berth_act::{Credential, Part};
+use berth_facts::DataRefusal;
 use berth_logins::credentials::Totp;
 use berth_proto::v1;
 use berth_proto::v1::outcome::Data;
-use berth_proto::v1::{CredentialList, CredentialSummary, ErrorCode, Outcome};
+use berth_proto::v1::{CredentialList, CredentialSummary, Outcome};
 use berth_reply::{Failure, shorten};
 use berth_sessions::Session;
 
@@ -87,17 +88,10 @@ async fn value_of(
         "password" => Part::Password,
         "totp" => Part::Totp,
         _ => {
-            return Err(Failure::invalid(
-                "credential must be NAME.username, NAME.password or NAME.totp. list_credentials has the names.",
-            ));
+            return Err(Failure::new(DataRefusal::BadCredentialName(())));
         }
     };
-    let unknown = || {
-        Failure::new(
-            ErrorCode::NotFound,
-            format!("There is no {:?}. list_credentials shows what there is.", shorten(named, 120)),
-        )
-    };
+    let unknown = || DataRefusal::UnknownCredential(shorten(named, 120));
     let found = usable(keyring)
         .await?
         .into_iter()

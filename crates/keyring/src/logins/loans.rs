@@ -3,8 +3,8 @@
 //! A session that gets one has the loan in its record before it gets any of the data. From then on it cannot be saved
 //! as a login, and it works only while the loan stands.
 
+use berth_facts::DataRefusal;
 use berth_policy::Principal;
-use berth_proto::v1::ErrorCode;
 use berth_reply::Failure;
 use berth_sessions::Session;
 
@@ -24,11 +24,7 @@ impl Keyring<'_> {
 /// Refuses to save a session that has anything lent, since the copy would outlast the loan.
 pub fn check_none_borrowed(session: &Session) -> Result<(), Failure> {
     let Some(name) = session.stored_terms().borrowed.pop_first() else { return Ok(()) };
-    let message = format!(
-        "This session has the login {name}, which is only lent, so it cannot be saved. Nothing was saved. Use {name} \
-         again when you need it, or save a session that has not had it."
-    );
-    Err(Failure::new(ErrorCode::Forbidden, message))
+    Err(DataRefusal::LoginOnlyLent(name).into())
 }
 
 impl Keyrings {

@@ -3,7 +3,8 @@
 mod loans;
 mod storage;
 
-use berth_browser::Context;
+use berth_facts as facts;
+use berth_facts::{Circumstance, DataNote, Note, SessionRefusal};
 use berth_logins::{Login, LoginName};
 use berth_proto::v1;
 use berth_proto::v1::outcome::Data;
@@ -12,6 +13,7 @@ use berth_reply::Failure;
 use berth_sessions::blobs::Missing;
 use berth_sessions::{Session, blobs};
 use berth_sitedata::{Part, SiteData, StorageKey};
+use berth_wording as wording;
 use futures_util::{StreamExt, stream};
 
 use crate::credentials::Holder;
@@ -21,8 +23,6 @@ pub use self::loans::{check_none_borrowed, site_tool_session_prefix};
 
 /// Each origin that is being written has a hidden page.
 const ORIGINS_AT_ONCE: usize = 4;
-/// The most origins or names that one sentence lists.
-const MAX_NAMED: usize = 20;
 
 /// A login that has been read, and is ready to go into a session.
 pub struct OpenedLogin {
@@ -51,15 +51,15 @@ pub async fn save(
 
     let mut notes = session.notes.lock();
     if login.is_empty() {
-        notes.add("The session has no cookies and no storage, so this login is empty.");
+        notes.add(DataNote::LoginEmpty(()));
     } else if !login.storage.is_empty() {
-        notes.add(&format!("It also holds the storage of {}.", some_of(&login.keys())));
+        notes.add(DataNote::LoginHoldsStorage(names(&login.keys())));
     }
-    if let Some(what) = blobs::describe(&missing) {
-        notes.add(&format!("This could not be saved, so the login may not work: {what}."));
+    if missing.values().any(|it| !it.is_empty()) {
+        notes.add(DataNote::LoginIncomplete(facts::Names { names: blobs::phrases(&missing) }));
     }
     if replaced {
-        notes.add("It replaces the earlier login of that name.");
+        notes.add(DataNote::LoginReplaced(()));
     }
     let state = state(stored);
     Ok(outcome(format!("Saved {}", line(&state)), Data::State(state)))
@@ -73,10 +73,10 @@ pub async fn keep(
 ) -> Result<(Login, Missing, StoredLogin, bool), Failure> {
     check_none_borrowed(session)?;
     keyring.check_room(name).await?;
-    let unsaved = |failure: Failure| failure.preceded_by("Nothing was saved.");
+    let unsaved = |failure: Failure| failure.amid(Circumstance::NothingSaved(()));
     session.checkpoint_now().await.map_err(unsaved)?;
     // Without Chrome there was no checkpoint, and the last one may be from before the login.
-    session.awake().ok_or_else(|| unsaved(Failure::unavailable("Chrome stopped.")))?;
+    session.awake().ok_or_else(|| unsaved(Failure::new(SessionRefusal::ChromeGone(()))))?;
     let (login, missing) = keyring.of_session(session).await.map_err(unsaved)?;
     let credentials = &keyring.all.credentials;
     let secrets = credentials.held.of(&Holder::session(session));
@@ -88,13 +88,13 @@ pub async fn keep(
 pub async fn load(
     keyring: Keyring<'_>,
     session: &Session,
-    context: &Context,
+    data: SiteData,
     args: v1::LoadBrowserState,
 ) -> Result<Outcome, Failure> {
     let taken = keyring.take(name(&args.name)?).await?;
-    let cookie_count = taken.put_into(keyring, session, context).await?;
-    if context.tabs().iter().any(|tab| tab.url.starts_with("http")) {
-        session.notes.lock().add("A page that is already open may need a reload to notice the login.");
+    let cookie_count = taken.put_into(keyring, session, &data).await?;
+    if data.tabs().iter().any(|tab| tab.url.starts_with("http")) {
+        session.notes.lock().add(DataNote::LoginNeedsReload(()));
     }
     let name = taken.name.to_string();
     let text = format!("Loaded {name} · {}", cookies(cookie_count));
@@ -145,47 +145,59 @@ impl OpenedLogin {
         &self,
         keyring: Keyring<'_>,
         session: &Session,
-        context: &Context,
+        data: &SiteData,
     ) -> Result<u32, Failure> {
         self.record_in(keyring, session).await?;
         let Self { name, login, missing, seeded, .. } = self;
-        let note = |text: String| session.notes.lock().add(&text);
-        let (total, skipped) =
-            (login.cookies.len() as u32, SiteData::of(context).set_cookies(&login.cookies).await? as u32);
+        let note = |note: DataNote| session.notes.lock().add(note);
+        let (total, skipped) = (login.cookies.len() as u32, data.set_cookies(&login.cookies).await? as u32);
         if skipped > 0 {
-            note(format!("Skipped {skipped} of the {} of {name}: expired, or not valid.", cookies(total)));
+            let login = name.to_string();
+            note(DataNote::CookiesSkipped(facts::CookiesSkipped {
+                login,
+                skipped: skipped.into(),
+                total: total.into(),
+            }));
         }
 
-        let imports: Vec<_> = login.keys().into_iter().map(|key| import(context, login, key)).collect();
+        let imports: Vec<_> = login.keys().into_iter().map(|key| import(data, login, key)).collect();
         let results: Vec<_> = stream::iter(imports).buffered(ORIGINS_AT_ONCE).collect().await;
         let mut loaded: Vec<_> = seeded.iter().collect();
         for (key, result) in login.keys().into_iter().zip(results) {
             match result.map_err(Failure::from) {
                 Ok(()) => loaded.extend(Some(key).filter(|key| !seeded.contains(key))),
-                Err(Failure { message, .. }) => {
-                    note(format!("The storage of {key} was not loaded in full. {message}"));
+                Err(failure) => {
+                    note(DataNote::StorageNotLoaded(facts::StorageFailure {
+                        key: key.to_string(),
+                        why: failure.cause(),
+                    }));
                 }
             }
         }
         if !loaded.is_empty() {
-            note(format!("Loaded the storage of {}.", some_of(&loaded)));
+            note(DataNote::StorageLoaded(names(&loaded)));
         }
-        if let Some(what) = blobs::describe(missing) {
-            note(format!("{name} was saved without {what}."));
+        if missing.values().any(|it| !it.is_empty()) {
+            note(DataNote::SavedWithout(facts::SavedWithout {
+                login: name.to_string(),
+                names: blobs::phrases(missing),
+            }));
         }
         // A full disk is no reason to withhold a login that the session already has.
         match session.checkpoint_now().await {
-            Err(failure) if failure.code == ErrorCode::LimitReached => note(failure.message),
+            Err(failure) if failure.code() == ErrorCode::LimitReached => {
+                session.notes.lock().add(Note::Failed(failure.cause()))
+            }
             other => other?,
         }
         Ok(total.saturating_sub(skipped))
     }
 }
 
-async fn import(context: &Context, login: &Login, key: &StorageKey) -> berth_browser::Result<()> {
+async fn import(data: &SiteData, login: &Login, key: &StorageKey) -> berth_browser::Result<()> {
     let pieces = login.storage.iter().filter(|(piece, _)| piece.key == *key);
     let parts: Vec<_> = pieces.map(|(piece, json)| (piece.part, json.clone())).collect();
-    SiteData::of(context).import(key, &parts).await
+    data.import(key, &parts).await
 }
 
 fn outcome(text: String, data: Data) -> Outcome {
@@ -201,13 +213,9 @@ fn line(state: &v1::SavedState) -> String {
 }
 
 fn cookies(count: u32) -> String {
-    format!("{count} cookie{}", if count == 1 { "" } else { "s" })
+    wording::counted(count.into(), "cookie")
 }
 
-fn some_of(all: &[impl ToString]) -> String {
-    let all: Vec<_> = all.iter().map(ToString::to_string).collect();
-    match all.split_at_checked(MAX_NAMED) {
-        Some((first, rest)) if !rest.is_empty() => format!("{} and {} more", first.join(", "), rest.len()),
-        _ => all.join(", "),
-    }
+fn names(all: &[impl ToString]) -> facts::Names {
+    facts::Names { names: all.iter().map(ToString::to_string).collect() }
 }

@@ -1,8 +1,10 @@
 //! One principal's saved logins in the store.
 
+use berth_facts as facts;
+use berth_facts::{DataRefusal, SessionRefusal};
 use berth_logins::{Login, LoginName};
 use berth_policy::Principal;
-use berth_proto::v1::{ErrorCode, StoredLogin};
+use berth_proto::v1::StoredLogin;
 use berth_reply::Failure;
 use berth_sessions::blobs::{COOKIES, MISSING, Missing, TABS};
 use berth_sessions::{Session, blobs};
@@ -12,7 +14,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-use super::{OpenedLogin, some_of};
+use super::OpenedLogin;
 use crate::credentials::Holder;
 use crate::keyring::Keyring;
 
@@ -52,10 +54,7 @@ impl Keyring<'_> {
         let (logins, name) = (self.list().await?, name.to_string());
         let exists = logins.iter().any(|login| login.name == name);
         if !exists && logins.len() >= MAX_LOGINS {
-            let message = format!(
-                "You have {MAX_LOGINS} saved logins, which is the limit. Delete one, or save over one."
-            );
-            return Err(Failure::new(ErrorCode::LimitReached, message));
+            return Err(DataRefusal::LoginLimit(MAX_LOGINS as u64).into());
         }
         Ok(exists)
     }
@@ -122,8 +121,10 @@ impl Keyring<'_> {
     /// Returns what its last checkpoint holds, with its tabs' sessionStorage.
     pub async fn of_session(self, session: &Session) -> Result<(Login, Missing), Failure> {
         let (mut login, missing) = self.read(&Owner::Session(session.id.clone())).await?.unwrap_or_default();
-        let awake = session.awake().ok_or_else(|| Failure::unavailable("Chrome stopped."))?;
-        for (key, json) in SiteData::of(&awake.context).export_session_storage() {
+        let awake = session.awake().ok_or_else(|| Failure::new(SessionRefusal::ChromeGone(())))?;
+        for (key, json) in
+            SiteData::of(&awake.context, &berth_policy::Permit::for_upkeep()).export_session_storage()
+        {
             login.storage.insert(Piece { key, part: Part::Session }, json);
         }
         Ok((login, missing))
@@ -157,11 +158,8 @@ impl Keyring<'_> {
 
     pub async fn unknown(self, name: &LoginName) -> Failure {
         let logins = self.usable().await.unwrap_or_default();
-        let known = match logins.iter().map(|login| login.name.as_str()).collect::<Vec<_>>().as_slice() {
-            [] => "You have none yet: save_browser_state or `berth logins import` makes one.".to_owned(),
-            names => format!("Yours are {}.", some_of(names)),
-        };
-        Failure::new(ErrorCode::NotFound, format!("There is no saved login named {name}. {known}"))
+        let known = logins.into_iter().map(|login| login.name).collect();
+        DataRefusal::UnknownLogin(facts::UnknownLogin { name: name.to_string(), known }).into()
     }
 }
 
@@ -177,5 +175,5 @@ fn parsed<T: DeserializeOwned + Default>(blobs: &Blobs, name: &str) -> Result<T,
 }
 
 fn unreadable() -> Failure {
-    Failure::unavailable("This version of Berth cannot read that login. Save or import it again.")
+    Failure::new(DataRefusal::LoginUnreadable(()))
 }

@@ -1,7 +1,8 @@
 //! An operation that has passed the checks of its caller and its arguments.
 
 use berth_access::{Gates, Requested, ToolRequest};
-use berth_browser::{Proposal, Step, TabKey};
+use berth_browser::{Proposal, Rerun, TabKey};
+use berth_facts::CallNote;
 use berth_policy::Principal;
 use berth_proto::tools::KeyArguments;
 use berth_proto::v1::operation::Kind;
@@ -18,7 +19,7 @@ pub(crate) struct Admitted {
     /// The tab that was active when an approved operation was held.
     pub(crate) tab: Option<TabKey>,
     /// A note for the operation's result, should it be held and approved.
-    pub(crate) note_if_approved: Option<String>,
+    pub(crate) note_if_approved: Option<CallNote>,
 }
 
 impl Admitted {
@@ -36,17 +37,17 @@ impl Admitted {
     /// Returns what a yes to `proposal` is to run: of a tool that sends several inputs, only the one that was held.
     pub(crate) fn rerun_of(&self, proposal: &Proposal) -> Requested {
         let target = |name| Some(v1::Target { r#ref: Some(name), selector: None });
-        let kind = match proposal.step.clone().filter(|_| !self.declaration.reruns_whole) {
-            Some(Step::Click(name)) => Kind::Click(v1::Click { target: target(name), ..Default::default() }),
-            Some(Step::Enter(name)) => Kind::PressKey(v1::PressKey {
+        let kind = match proposal.rerun.clone().filter(|_| !self.declaration.reruns_whole) {
+            Some(Rerun::Click(name)) => Kind::Click(v1::Click { target: target(name), ..Default::default() }),
+            Some(Rerun::Enter(name)) => Kind::PressKey(v1::PressKey {
                 key: "Enter".into(),
                 target: target(name),
                 ..Default::default()
             }),
-            Some(Step::Select(name, values)) => {
+            Some(Rerun::Select(name, values)) => {
                 Kind::SelectOption(v1::SelectOption { target: target(name), values, ..Default::default() })
             }
-            Some(Step::Visit(url)) => Kind::Navigate(v1::Navigate { url: Some(url), ..Default::default() }),
+            Some(Rerun::Visit(url)) => Kind::Navigate(v1::Navigate { url: Some(url), ..Default::default() }),
             None => self.kind.clone(),
         };
         Requested::tool(v1::Operation { kind: Some(kind) })

@@ -5,12 +5,14 @@ use std::future::ready;
 use std::sync::Arc;
 
 use berth_access::{Caller, Decider, JournalEntry, Requested};
+use berth_facts as facts;
+use berth_facts::{CallNote, Circumstance, Note, SessionRefusal, ToolRefusal};
 use berth_keyring::{credentials, logins};
 use berth_people::Approved;
 use berth_proto::v1::call_reply::Result as Answer;
 use berth_proto::v1::operation::Kind;
 use berth_proto::v1::shortfall::Cause;
-use berth_proto::v1::{CallReply, Decision, DecisionReply, ErrorCode, Lane, Operation, Outcome};
+use berth_proto::v1::{CallReply, Decision, DecisionReply, Lane, Operation, Outcome};
 use berth_reply::{Failure, bounds, scrubbed};
 use berth_sessions::Awake;
 use berth_tools::{
@@ -23,9 +25,6 @@ use tracing::Instrument;
 
 use super::admitted::Admitted;
 use super::{Active, Call, Executor, Reach, lifecycle, site_tools, steps};
-
-const REVOKED: &str = "Your token was revoked or has expired. That ended the call, and an action that had begun may \
-                       have taken effect. Ask the user for a new token.";
 
 /// Why a request is being run.
 pub(crate) enum Source<'a> {
@@ -43,7 +42,7 @@ pub(crate) struct Step<'a> {
     /// The most characters that a list in the step's result may have.
     pub(crate) room: usize,
     /// A note for the step's result, should it be held and approved.
-    pub(crate) note_if_approved: Option<String>,
+    pub(crate) note_if_approved: Option<CallNote>,
     /// Whether the step fails if it leaves a field with another value than it was given, which a later step might send.
     pub(crate) must_keep_values: bool,
 }
@@ -54,7 +53,8 @@ impl Executor {
         let (limit, notes) = (bounds::limit(request.key_arguments().max_chars), Mutex::default());
         let result = execute(self, caller, request, source, &notes).await;
         let answer = result.map_or_else(|failure| Answer::Failure(failure.into()), Answer::Outcome);
-        let reply = CallReply { result: Some(answer), notes: notes.into_inner() };
+        let mut reply = CallReply { result: Some(answer), ..CallReply::default() };
+        notes.into_inner().into_iter().for_each(|note| berth_reply::add_note(&mut reply, note));
         let mut reply = scrubbed(reply, &self.scrubbers.of(&caller.principal));
         bounds::fit(&mut reply, limit);
         reply
@@ -94,7 +94,7 @@ async fn execute(
     caller: &Caller,
     request: Requested,
     source: Source<'_>,
-    notes: &Mutex<Vec<String>>,
+    notes: &Mutex<Vec<Note>>,
 ) -> Result<Outcome, Failure> {
     let (session_id, approved, step) = match source {
         Source::Client { session_id } => (session_id, None, None),
@@ -137,9 +137,9 @@ async fn execute(
         Some(_) => running.await,
         None => tokio::select! {
             biased;
-            () = caller.pass.ended() => Err(Failure::new(ErrorCode::Forbidden, REVOKED)),
+            () = caller.pass.ended() => Err(SessionRefusal::TokenEnded(()).into()),
             result = executor.stopping.run_until_cancelled(running) => {
-                result.unwrap_or_else(|| Err(Failure::uncertain("Berth was stopped")))
+                result.unwrap_or_else(|| Err(SessionRefusal::CutByStop(()).into()))
             }
         },
     };
@@ -201,9 +201,9 @@ fn start<'a>(
     page: Option<&'a ToolCall>,
 ) -> Result<BoxFuture<'a, Result<Outcome, Failure>>, Failure> {
     let Call { executor, caller, entry, room, .. } = call;
-    let no_page = || Failure::invalid("This tool does not work on a page. Call it by itself.");
+    let no_page = || Failure::new(ToolRefusal::NeedsNoPage(()));
     let cx = || page.ok_or_else(no_page);
-    let note = move |note| call.note(note);
+    let note = move |note: Note| call.note(note);
     let reader =
         || Ok::<_, Failure>(records::Reader { session: call.session()?, room, tell: Box::new(note) });
     Ok(match admitted.kind.clone() {
@@ -256,7 +256,7 @@ fn start<'a>(
 
         Kind::SaveBrowserState(args) => logins::save(call.keyring(), &cx()?.session, args).boxed(),
         Kind::LoadBrowserState(args) => {
-            logins::load(call.keyring(), &cx()?.session, &cx()?.context, args).boxed()
+            logins::load(call.keyring(), &cx()?.session, cx()?.site_data(), args).boxed()
         }
         Kind::ListBrowserStates(_) => logins::list(call.keyring()).boxed(),
         Kind::DeleteBrowserState(args) => logins::delete(call.keyring(), args).boxed(),
@@ -283,8 +283,8 @@ fn start<'a>(
 /// Fails if the step left a field with something else than it was given, which a later step might send.
 fn with_values_kept(outcome: Outcome) -> Result<Outcome, Failure> {
     if outcome.shortfall.as_ref().is_some_and(|it| it.cause() == Cause::ValueNotKept) {
-        let advice = " Give the value in a form that the field keeps.";
-        return Err(Failure::new(ErrorCode::ValueNotKept, outcome.text).followed_by(advice));
+        let answered = facts::Answered { said: outcome.text, page: None, actions: outcome.actions };
+        return Err(Failure::new(ToolRefusal::ValueNotKept(())).amid(Circumstance::Answered(answered)));
     }
     Ok(outcome)
 }

@@ -3,6 +3,8 @@
 use std::sync::Arc;
 
 use berth_browser::Device;
+use berth_facts as facts;
+use berth_facts::{CallNote, Circumstance, SessionRefusal};
 use berth_keyring::logins;
 use berth_policy::{Address, HostRule};
 use berth_proto::v1::outcome::Data;
@@ -35,17 +37,15 @@ pub(crate) async fn open(
 
     let session = executor.sessions.claim(&call.caller.principal, &wanted)?;
     if wanted.allow.is_some() && wanted.allow != session.stored_terms().allow {
-        return Err(Failure::invalid(
-            "The session of that name has another `allow` list. Leave allow out, or use another name.",
-        ));
+        return Err(Failure::new(SessionRefusal::OtherAllowList(())));
     }
     let _close_unless_announced = CloseUnlessAnnounced { sessions: &executor.sessions, session: &session };
     if !session.is_announced() {
         executor.sessions.check_room()?;
     } else if differs(&session, &args) {
-        session.notes.lock().add("The session keeps the viewport and user agent that it has. configure_session changes the viewport.");
+        session.notes.lock().add(CallNote::DeviceKept(()));
     }
-    call.caller.warning().iter().for_each(|warning| session.notes.lock().add(warning));
+    call.caller.warning().into_iter().for_each(|warning| session.notes.lock().add(warning));
 
     if let Some(login) = &mut login {
         login.seed(keyring, &session).await?;
@@ -54,45 +54,48 @@ pub(crate) async fn open(
     let opening = call.in_turn(&session, &admitted.declaration.name, async |awake: &Awake| {
         session.store_once().await?;
         let verb = if session.is_announced() { "Reopened" } else { "Opened" };
-        match login {
-            // Its own login may be newer, and a site may have retired the saved one.
-            Some(_) if session.is_announced() => session.notes.lock().add(
-                "The session keeps the logins that it has. To put the saved one over them, call load_browser_state.",
-            ),
-            Some(login) => drop(login.put_into(keyring, &session, &awake.context).await?),
-            None => {}
-        }
-        let visiting = async |cx| { let mut outcome = Outcome::default();
+        let visiting = async |cx: berth_tools::ToolCall| {
+            match login {
+                // Its own login may be newer, and a site may have retired the saved one.
+                Some(_) if session.is_announced() => session.notes.lock().add(CallNote::LoginsKept(())),
+                Some(login) => drop(login.put_into(keyring, &session, &cx.site_data()).await?),
+                None => {}
+            }
+            let mut outcome = Outcome::default();
             if let Some(url) = &args.url {
                 outcome.page = navigation::visit(&cx, url, args.observe()).await?;
             }
             Ok(outcome)
         };
-        let page = call.with_permit(Active { session: &session, context: &awake.context }, admitted, visiting).await?.page;
+        let page = call
+            .with_permit(Active { session: &session, context: &awake.context }, admitted, visiting)
+            .await?
+            .page;
         let summary = session.summary();
         let text = format!("{verb} session {}", line(&summary));
         session.set_announced();
         Ok(Outcome { text, page, data: Some(Data::Session(summary)), ..Default::default() })
     });
-    let mut result = opening.await;
+    let result = opening.await;
     // A slow page may still be of use, and a held visit needs its session.
-    if matches!(&result, Err(Failure { code: ErrorCode::Timeout | ErrorCode::ApprovalRequired, .. })) {
+    if result.as_ref().is_err_and(|it| matches!(it.code(), ErrorCode::Timeout | ErrorCode::ApprovalRequired))
+    {
         session.set_announced();
     }
-    if let Err(failure) = &mut result {
-        failure.message += &if session.is_announced() && !session.ended.is_cancelled() {
-            format!(" The session is open: sessionId={}", session.id)
+    let is_open = session.is_announced() && !session.ended.is_cancelled();
+    result.map_err(|failure| {
+        failure.amid(if is_open {
+            Circumstance::SessionIsOpen(session.id.to_string())
         } else {
-            " No session was opened.".to_owned()
-        };
-    }
-    result
+            Circumstance::NoSessionOpened(())
+        })
+    })
 }
 
 fn wanted(args: &OpenBrowserSession) -> Result<SessionSpec, Failure> {
     let name = args.name.as_deref().map(str::trim);
     if name.is_some_and(|name| name.is_empty() || name.contains(char::is_control)) {
-        return Err(Failure::invalid("name must be one line of text. Give another, or leave it out."));
+        return Err(Failure::new(SessionRefusal::BadName(())));
     }
     let usual = Device::usual_viewport(args.use_mobile_ua());
     let rule = |text: &String| text.parse::<HostRule>().map(|rule| rule.to_string());
@@ -101,7 +104,7 @@ fn wanted(args: &OpenBrowserSession) -> Result<SessionSpec, Failure> {
         .iter()
         .map(rule)
         .collect::<Result<_, _>>()
-        .map_err(|problem| Failure::invalid(format!("allow is not usable: {problem}.")))?;
+        .map_err(|problem| SessionRefusal::BadAllowList(problem.to_string()))?;
     Ok(SessionSpec {
         allow: Some(allow).filter(|allow| !allow.is_empty()),
         name: name.map(str::to_owned),
@@ -139,8 +142,8 @@ pub(crate) fn list(call: Call<'_>) -> Outcome {
         summary.active_url = shorten(&summary.active_url, LISTED_URL_CHARS);
         chars += line(&summary).chars().count() + ENTRY_CHARS;
         if chars > LIST_CHARS {
-            let (shown, total) = (sessions.len(), all.len());
-            call.note(format!("These are the newest {shown} of {total}. `berth sessions list` shows all."));
+            let (shown, total) = (sessions.len() as u64, all.len() as u64);
+            call.note(CallNote::NewestSessions(facts::NewestSessions { shown, total }));
             break;
         }
         sessions.push(summary);

@@ -15,6 +15,7 @@ use std::time::{Duration, Instant};
 use berth_access::{Audit, Caller, Gates, JournalEntry, permission_for};
 use berth_browser::{Context, TabKey};
 use berth_config::LiveSettings;
+use berth_facts::{CallNote, Circumstance, Note, SessionRefusal};
 use berth_files::Folder;
 use berth_keyring::{Keyring, Keyrings, credentials};
 use berth_people::{Approvals, Asker, Takeovers};
@@ -66,7 +67,7 @@ pub(crate) struct Call<'a> {
     /// The most characters that a list in the result may have.
     pub(crate) room: usize,
     /// The notes that the reply will carry.
-    pub(crate) notes: &'a Mutex<Vec<String>>,
+    pub(crate) notes: &'a Mutex<Vec<Note>>,
 }
 
 /// An awake session, with the context that holds its tabs.
@@ -103,10 +104,10 @@ impl<'a> Call<'a> {
     }
 
     /// Adds a note to the reply. A step's notes go with those of its session.
-    pub(crate) fn note(&self, note: String) {
+    pub(crate) fn note(&self, note: impl Into<Note>) {
         match self.active {
-            Some(Active { session, .. }) => session.notes.lock().add(&note),
-            None => self.notes.lock().push(note),
+            Some(Active { session, .. }) => session.notes.lock().add(note),
+            None => self.notes.lock().push(note.into()),
         }
     }
 
@@ -118,8 +119,7 @@ impl<'a> Call<'a> {
     }
 
     pub(crate) fn required_id(&self) -> Result<&'a str, Failure> {
-        self.session_id
-            .ok_or_else(|| Failure::invalid("sessionId is missing. Call open_browser_session to get one."))
+        self.session_id.ok_or_else(|| Failure::new(SessionRefusal::NoSessionId(())))
     }
 
     /// Finds the call's session, and fails if it is paused or a person has control of it.
@@ -169,12 +169,12 @@ impl<'a> Call<'a> {
         if permit.permission() != Permission::Read
             && let Some(problem) = executor.settings.problem()
         {
-            let note = format!("Tell the user that their edit of the rules is not in force. {problem}");
-            session.notes.lock().add(&note);
+            session.notes.lock().add(CallNote::RulesNotInForce(problem.to_string()));
         }
         let _back = admitted.tab.as_ref().and_then(|tab| switch_tab(session, context, tab, &permit));
         let secrets = credentials::look_up(self.keyring(), session, &admitted.arguments.credentials).await?;
         secrets.values().for_each(|(_, it)| entry.add_detail(&format!("credential={}", it.name)));
+        let attempts = berth_browser::Attempts::default();
         let cx = ToolCall {
             session: session.clone(),
             context: context.clone(),
@@ -184,17 +184,20 @@ impl<'a> Call<'a> {
             ended_artifacts: EndedArtifacts::of(&executor.sessions, &caller.principal),
             text_room: usize::MAX,
             is_out_of_turn: false,
+            attempts: attempts.clone(),
         };
-        match work(cx).await {
-            Err(Failure { held: Some(proposal), message, .. }) if may_be_held => {
-                let (tab, note_if_approved) = (context.active_key(), admitted.note_if_approved.clone());
-                let asker = Asker { caller, session, entry, tab, note_if_approved };
-                let (request, intent) = (admitted.rerun_of(&proposal), admitted.arguments.intent.clone());
-                let failure = Box::pin(executor.approvals.ask(asker, request, intent, &proposal)).await;
-                Err(if message.trim().is_empty() { failure } else { failure.preceded_by(message.trim()) })
-            }
-            result => result,
-        }
+        let mut failure = match work(cx).await {
+            Ok(outcome) => return Ok(outcome),
+            Err(failure) => failure,
+        };
+        let Some(proposal) = failure.held.as_ref().filter(|_| may_be_held) else {
+            attempts.explain(&mut failure.refusal);
+            return Err(failure);
+        };
+        let (tab, note_if_approved) = (context.active_key(), admitted.note_if_approved.clone());
+        let asker = Asker { caller, session, entry, tab, note_if_approved };
+        let (request, intent) = (admitted.rerun_of(proposal), admitted.arguments.intent.clone());
+        Err(Box::pin(executor.approvals.ask(asker, request, intent, proposal)).await.in_place_of(&failure))
     }
 
     /// Does `work` when the session's earlier calls are done and it is awake. Closing the session ends the call.
@@ -237,12 +240,14 @@ impl<'a> Call<'a> {
             }
             let mut result = tokio::select! {
                 result = work(&awake) => result,
-                () = awake.lost() => Err(Failure::unavailable("Chrome stopped.")),
-                () = session.lost_to_agent() => Err(cut_short()),
+                () = awake.lost() => Err(Failure::new(SessionRefusal::ChromeGone(()))),
+                () = session.lost_to_agent() => Err(SessionRefusal::CutByPerson(()).into()),
             };
             match &result {
-                Err(_) if awake.is_lost() => result = Err(Failure::uncertain("Chrome stopped")),
-                Err(Failure { code: ErrorCode::Timeout | ErrorCode::BrowserUnavailable, .. }) => {
+                Err(_) if awake.is_lost() => result = Err(SessionRefusal::CutByChrome(()).into()),
+                Err(failure)
+                    if matches!(failure.code(), ErrorCode::Timeout | ErrorCode::BrowserUnavailable) =>
+                {
                     executor.chrome.check_health()
                 }
                 _ => {}
@@ -250,7 +255,7 @@ impl<'a> Call<'a> {
             if reach == Reach::Chrome {
                 session.gather_reports(&awake, result.as_mut().err()).await;
             }
-            let error = result.as_ref().err().map(|failure| failure.code.label());
+            let error = result.as_ref().err().map(|failure| failure.code().label());
             awake.context.recorder().add_call(
                 tool,
                 &awake.active_url().unwrap_or_default(),
@@ -278,8 +283,7 @@ fn switch_tab<'a>(
     let call = berth_browser::Call::new(permit.clone(), Duration::ZERO);
     let (from, index) = (context.active_key().filter(|it| it != tab)?, context.index_of(tab)?);
     context.switch_to(index, &call).ok()?;
-    let note = format!("This was in tab {index}, where it was held. Your active tab stays the active one.");
-    session.notes.lock().add(&note);
+    session.notes.lock().add(CallNote::RanInTab(index as u64));
     Some(TabSwitch { context, from, call })
 }
 
@@ -309,11 +313,5 @@ async fn ready(
 /// Explains why a result is withheld: after a restart, refs that the store does not know of could be given to other
 /// elements.
 fn withheld(error: berth_store::Error) -> Failure {
-    Failure::from(error)
-        .preceded_by("The call ran, so do not repeat an action, but no result can be shown yet.")
-}
-
-fn cut_short() -> Failure {
-    let uncertain = Failure::uncertain("The session was taken over or paused");
-    Failure { code: ErrorCode::HumanInControl, ..uncertain }
+    Failure::from(error).amid(Circumstance::ResultWithheld(()))
 }

@@ -1,6 +1,8 @@
 //! `run_steps`: several tools in one turn of the session's queue, each through the gate.
 
 use berth_access::ToolRequest;
+use berth_facts as facts;
+use berth_facts::{CallNote, Circumstance, ToolRefusal};
 use berth_proto::v1::{ErrorCode, Operation, Outcome, RunSteps};
 use berth_reply::Failure;
 
@@ -18,15 +20,13 @@ pub(crate) async fn run(
 ) -> Result<Outcome, Failure> {
     // A step that could never run stops the whole before anything is done.
     for (number, step) in (1..).zip(&steps) {
-        check(call, step)
-            .map_err(|failure| failure.preceded_by(&format!("No step ran: step {number} cannot.")))?;
+        check(call, step).map_err(|failure| failure.amid(Circumstance::StepImpossible(number)))?;
     }
 
     let (count, mut said, mut outcome) = (steps.len(), Vec::new(), Outcome::default());
     for (number, step) in (1..).zip(&steps) {
-        let note_if_approved = (number < count).then(|| {
-            format!("This was step {number} of {count} of run_steps. No later step ran: send those again if they are still wanted.")
-        });
+        let note_if_approved = (number < count)
+            .then_some(CallNote::RanAsStep(facts::RanAsStep { number: number as u64, count: count as u64 }));
         let name = check(call, step)?;
         let room = if number < count { EARLIER_CHARS / count } else { call.room - EARLIER_CHARS };
         let done = execute_step(
@@ -36,11 +36,15 @@ pub(crate) async fn run(
         )
         .await;
         let done = done.map_err(|failure| {
-            let ended = if failure.code == ErrorCode::ApprovalRequired { "is held" } else { "failed" };
-            let rest = if number < count { ", and no later one ran" } else { "" };
-            failure
-                .preceded_by(&format!("Step {number} of {count} ({name}) {ended}{rest}."))
-                .followed_by(&ran(&said))
+            let place = facts::StepPlace { number: number as u64, count: count as u64, name: name.into() };
+            let is_held = failure.code() == ErrorCode::ApprovalRequired;
+            let failure = failure.amid(if is_held {
+                Circumstance::StepHeld(place)
+            } else {
+                Circumstance::StepFailed(place)
+            });
+            let ran = facts::StepsRan { said: said.clone(), actions: outcome.actions.clone() };
+            if said.is_empty() { failure } else { failure.amid(Circumstance::StepsRan(ran)) }
         })?;
         let mut text = format!("{number}. {name}: {}", done.text);
         if number == count {
@@ -53,6 +57,7 @@ pub(crate) async fn run(
             text += " (It replaces the picture of an earlier step.)";
         }
         outcome.image = done.image.or(outcome.image);
+        outcome.actions.extend(done.actions);
         said.push(text);
     }
     Ok(Outcome { text: said.join("\n"), ..outcome })
@@ -63,13 +68,9 @@ fn check(call: Call<'_>, step: &Operation) -> Result<&'static str, Failure> {
     let tool = Admitted::new(&call.executor.gates, &call.caller.principal, ToolRequest::new(step.clone()))?
         .declaration;
     if !tool.step {
-        return Err(Failure::invalid(format!("{} is not a step. Call it by itself.", tool.name)));
+        return Err(ToolRefusal::NotAStep(tool.name.clone()).into());
     }
     Ok(&tool.name)
-}
-
-fn ran(said: &[String]) -> String {
-    if said.is_empty() { String::new() } else { format!("\nThese ran:\n{}", said.join("\n")) }
 }
 
 /// Cuts at the end of a line where there is one, so that no ref is cut in two.

@@ -69,12 +69,12 @@ impl Bench {
         let proposal = Proposal {
             reason: Reason::Payment,
             origin: "https://shop.example".into(),
-            action: "Pay".into(),
+            action: berth_facts::Proposed::Script,
             data: Vec::new(),
             picture: None,
             fingerprint: fingerprint.into(),
             address: None,
-            step: None,
+            rerun: None,
         };
         let entry = &JournalEntry::begin(&executor.audit, Default::default(), &caller.principal, "click");
         let asker = Asker { caller, session, entry, tab: None, note_if_approved: None };
@@ -88,7 +88,7 @@ impl Bench {
     async fn decide(&self, id: &str, answer: decision::Answer) -> Result<String, ErrorCode> {
         let decision = Decision { id: id.into(), answer: answer.into() };
         let reply = self.executor.clone().decide(decision, Decider::Operator).await;
-        reply.map(|it| it.said).map_err(|failure| failure.code)
+        reply.map(|it| it.said).map_err(|failure| failure.code())
     }
 }
 
@@ -134,7 +134,7 @@ async fn a_list_of_tools_leaves_the_ones_that_are_always_granted() {
 #[tokio::test(start_paused = true)]
 async fn a_yes_runs_the_held_call_once_and_the_agent_gets_its_result() {
     let bench = Bench::new("").await;
-    assert_eq!(bench.hold("a").await.code, ErrorCode::ApprovalRequired);
+    assert_eq!(bench.hold("a").await.code(), ErrorCode::ApprovalRequired);
     let (id, began) = (bench.pending_id(), Instant::now());
     let waiting = || bench.call("await_approval", json!({"approvalId": id}));
     assert_eq!((waiting().await, began.elapsed().as_secs()), (Err(ErrorCode::ApprovalPending), 45));
@@ -148,10 +148,10 @@ async fn a_yes_runs_the_held_call_once_and_the_agent_gets_its_result() {
 async fn the_same_action_is_asked_about_once_and_a_no_is_final() {
     let bench = Bench::new("").await;
     bench.hold("a").await;
-    assert_eq!(bench.hold("a").await.code, ErrorCode::ApprovalPending);
+    assert_eq!(bench.hold("a").await.code(), ErrorCode::ApprovalPending);
     let id = bench.pending_id();
     assert!(bench.decide(&id, decision::Answer::Deny).await.is_ok());
-    assert_eq!(bench.hold("a").await.code, ErrorCode::ApprovalDenied);
+    assert_eq!(bench.hold("a").await.code(), ErrorCode::ApprovalDenied);
     assert_eq!(bench.decide(&id, decision::Answer::Once).await, Err(ErrorCode::NotFound));
     assert_eq!(bench.call("await_approval", json!({"approvalId": id})).await, Err(ErrorCode::ApprovalDenied));
 }
@@ -160,8 +160,8 @@ async fn the_same_action_is_asked_about_once_and_a_no_is_final() {
 async fn a_session_has_five_pending_requests_at_most() {
     let bench = Bench::new("").await;
     for fingerprint in ["a", "b", "c", "d", "e"] {
-        assert_eq!(bench.hold(fingerprint).await.code, ErrorCode::ApprovalRequired);
+        assert_eq!(bench.hold(fingerprint).await.code(), ErrorCode::ApprovalRequired);
     }
-    assert_eq!(bench.hold("f").await.code, ErrorCode::ApprovalPending);
+    assert_eq!(bench.hold("f").await.code(), ErrorCode::ApprovalPending);
     assert_eq!(bench.executor.approvals.pending().len(), 5);
 }

@@ -68,7 +68,7 @@ async fn checkpoint(session: Arc<Session>) -> Option<String> {
     // In a task of its own, so that the deadline does not cut a write short.
     let saving = tokio::spawn(async move { session.checkpoint_now().await });
     let cause = match tokio::time::timeout(CHECKPOINT_DEADLINE, saving).await {
-        Ok(Ok(saved)) => saved.err()?.message,
+        Ok(Ok(saved)) => saved.err()?.message(),
         _ => "Its pages did not answer in time.".into(),
     };
     Some(format!("The backup may lack the latest changes of session {id}. {cause}"))

@@ -105,7 +105,7 @@ fn session_of(service: &Service, request: &ConsoleRequest) -> Result<Arc<Session
     service
         .sessions
         .get(&request.session_id)
-        .ok_or_else(|| Failure::new(ErrorCode::NotFound, "That session has ended."))
+        .ok_or_else(|| Failure::stated(ErrorCode::NotFound, "That session has ended."))
 }
 
 async fn obey(service: &Service, request: ConsoleRequest) -> Result<CommandReply, Failure> {

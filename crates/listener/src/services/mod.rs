@@ -114,7 +114,8 @@ async fn uncancellable<T: Send + 'static>(
         .map_err(status)
 }
 
-fn status(Failure { code, message, .. }: Failure) -> Status {
+fn status(failure: Failure) -> Status {
+    let (code, message) = (failure.code(), failure.message());
     match code {
         ErrorCode::NotFound => Status::not_found(message),
         ErrorCode::InvalidArguments => Status::invalid_argument(message),

@@ -148,5 +148,5 @@ impl Operator for Service {
 }
 
 fn internal(failure: Failure) -> Status {
-    Status::internal(failure.message)
+    Status::internal(failure.message())
 }

@@ -39,7 +39,7 @@ impl Upkeep for Service {
     async fn prune(&self, request: Request<v1::PruneRequest>) -> Reply<v1::PruneReply> {
         self.credentials.prune(&self.sessions).await;
         let pruned = upkeep::prune(&self.sessions, &self.paths, request.into_inner()).await;
-        pruned.map(Response::new).map_err(|failure| Status::internal(failure.message))
+        pruned.map(Response::new).map_err(|failure| Status::internal(failure.message()))
     }
 
     async fn close_orphan_tabs(
@@ -48,7 +48,7 @@ impl Upkeep for Service {
     ) -> Reply<v1::CloseOrphanTabsReply> {
         let closed = upkeep::close_orphan_tabs(&self.sessions, &self.chrome, &self.settings)
             .await
-            .map_err(|it| Status::unavailable(it.message))?;
+            .map_err(|it| Status::unavailable(it.message()))?;
         Ok(Response::new(v1::CloseOrphanTabsReply { closed }))
     }
 }

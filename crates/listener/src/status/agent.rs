@@ -7,6 +7,7 @@ use berth_proto::v1::outcome::Data;
 use berth_proto::v1::{AgentStatus, Outcome};
 use berth_reply::{Failure, shorten};
 use berth_sessions::{Session, status_word};
+use berth_wording as wording;
 
 use super::{Reporter, shown};
 
@@ -48,7 +49,7 @@ impl Reporter {
         limits: self.limits(&gate, session.as_deref()),
         warnings: self.warnings(&settings)
             .into_iter()
-            .chain(caller.warning())
+            .chain(caller.warning().as_ref().map(wording::note))
             .chain(session.as_ref().filter(|it| it.check_control().is_ok()).and_then(|it| it.cannot_hibernate().or_else(|| it.stays_when_idle())).map(|missing| {
                 format!("This session is frozen rather than hibernated when idle, because Berth cannot save {missing}.")
             }))
@@ -64,8 +65,8 @@ impl Reporter {
                 .awake()
                 .filter(|_| session.check_control().is_ok())
                 .and_then(|awake| awake.context.dialog())
-                .map(|it| shorten(&it, SENTENCE_CHARS)),
-        }),
+                .map(|it| shorten(&wording::dialog(&it), SENTENCE_CHARS)),
+}),
     };
         Ok(Outcome { text: describe(&status), data: Some(Data::Status(status)), ..Default::default() })
     }

@@ -50,7 +50,7 @@ impl Reporter {
         };
         let (chrome, settings) = (chrome.await, self.settings.current());
         ExamineReply {
-            chrome_problem: chrome.as_ref().err().map(|it| it.message.clone()).unwrap_or_default(),
+            chrome_problem: chrome.as_ref().err().map(|it| it.message()).unwrap_or_default(),
             chrome: chrome.ok(),
             egress_version: self.egress.version().await.unwrap_or_default(),
             network_namespace: berth_sys::network::namespace(),

@@ -166,8 +166,10 @@ impl Bridge {
         };
         let mut answer = json!({ "jsonrpc": "2.0", "id": id });
         if request["method"] == "tools/call" {
-            answer["result"] =
-                json!(render::failure(&Failure { code: code.into(), message: error.to_string() }, &[]));
+            answer["result"] = json!(render::failure(
+                &Failure { code: code.into(), message: error.to_string(), refusal: None },
+                &[]
+            ));
         } else {
             answer["error"] = json!(ErrorData::internal_error(error.to_string(), None));
         }

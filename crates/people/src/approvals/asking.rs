@@ -6,14 +6,16 @@ use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 use berth_access::{Caller, JournalEntry, Requested, secret};
 use berth_browser::{Proposal, TabKey};
+use berth_facts as facts;
+use berth_facts::{CallNote, Circumstance, PeopleRefusal};
 use berth_policy::judge::Reason;
+use berth_proto::v1::Approval;
 use berth_proto::v1::approval::Datum;
-use berth_proto::v1::{Approval, ErrorCode};
 use berth_reply::Failure;
 use berth_sessions::Session;
 use berth_store::Timestamp;
+use berth_wording as wording;
 
-use super::awaiting::{denied, pending};
 use super::{Approvals, Held, Request, State, Stored};
 
 /// Pending requests are limited, so that an agent cannot bury a person in them.
@@ -28,7 +30,7 @@ pub struct Asker<'a> {
     pub entry: &'a JournalEntry<'a>,
     pub tab: Option<TabKey>,
     /// A note for the action's result, should it be approved.
-    pub note_if_approved: Option<String>,
+    pub note_if_approved: Option<CallNote>,
 }
 
 impl Approvals {
@@ -52,15 +54,15 @@ impl Approvals {
         proposal: &Proposal,
     ) -> Result<Failure, Failure> {
         self.check_earlier(&asker, proposal)?;
-        let (
-            Asker { caller, session, entry, tab, note_if_approved },
-            Proposal { reason, origin, action, .. },
-        ) = (asker, proposal);
+        let (Asker { caller, session, entry, tab, note_if_approved }, Proposal { reason, origin, .. }) =
+            (asker, proposal);
         proposal
             .address
             .iter()
             .for_each(|address| self.gates.hold_address(&caller.principal, address, *reason));
 
+        let mut action = wording::proposed(&proposal.action);
+        session.recorder().iter().for_each(|recorder| recorder.scrubber().text(&mut action));
         let id = format!("a_{:.ID_DIGITS$}", secret::generate()?);
         let wait = self.settings.current().approvals.wait;
         let expires_at = Timestamp::now().after(wait);
@@ -76,7 +78,12 @@ impl Approvals {
             why: reason.to_string(),
             action: action.clone(),
             intent,
-            data: proposal.data.iter().cloned().map(|(name, value)| Datum { name, value }).collect(),
+            data: proposal
+                .data
+                .iter()
+                .map(wording::datum)
+                .map(|(name, value)| Datum { name, value })
+                .collect(),
             expires_at_ms: expires_at.0,
             has_picture: !picture.is_empty(),
             picture,
@@ -109,14 +116,13 @@ impl Approvals {
         }
         entry.add_detail(&format!("approval={id} reason={}", reason.name()));
 
-        let wait = humantime::format_duration(wait);
-        let keep = if *reason == Reason::Tool { "" } else { " leave the page as it is," };
-        let message = format!(
-            "Held for the user, because {reason}: {action}. It was not sent. Tell them to answer within {wait} in \
-         Berth's console or with `berth approvals`,{keep} and call await_approval with \
-         approvalId={id}"
-        );
-        Ok(Failure::new(ErrorCode::ApprovalRequired, message))
+        Ok(Failure::new(PeopleRefusal::Asked(facts::Asked {
+            id,
+            why: reason.to_string(),
+            action,
+            wait: humantime::format_duration(wait).to_string(),
+            needs_page: *reason != Reason::Tool,
+        })))
     }
 
     /// Refuses to ask what was asked before, and to ask too much.
@@ -126,20 +132,20 @@ impl Approvals {
         proposal: &Proposal,
     ) -> Result<(), Failure> {
         if proposal.reason == Reason::Site && session.stored_terms().refused.contains(&proposal.origin) {
-            let message =
-                format!("The user has refused {} for this session. Use another site.", proposal.origin);
-            return Err(Failure::new(ErrorCode::ApprovalDenied, message));
+            return Err(PeopleRefusal::SiteDenied(proposal.origin.clone()).into());
         }
         let (all, principal) = (self.requests.borrow(), caller.principal.to_string());
         let own =
             || all.iter().filter(|it| it.stored.session == session.id && it.stored.principal == principal);
         match own().rfind(|it| it.fingerprint == proposal.fingerprint) {
-            Some(Request { stored, held: Some(_), .. }) => return Err(pending(&stored.id)),
+            Some(Request { stored, held: Some(_), .. }) => {
+                return Err(PeopleRefusal::Pending(stored.id.clone()).into());
+            }
             // A site tool's session never ends, and a no to it must.
             Some(Request { stored: Stored { state: State::Denied, expires_at, .. }, .. })
                 if proposal.reason != Reason::Tool || Timestamp::now() < *expires_at =>
             {
-                return Err(denied());
+                return Err(PeopleRefusal::Denied(()).into());
             }
             _ => {}
         }
@@ -149,10 +155,12 @@ impl Approvals {
             || own().filter(|it| it.held.is_some()).count() >= MOST_OF_A_SESSION
         {
             let oldest = waiting.first().map_or("", |it| &it.stored.id);
-            return Err(pending(oldest).preceded_by(&format!(
-                "This action needs the user's approval too, and too many wait for it already: the most is \
-             {MOST_OF_A_SESSION} for a session and {MOST_OF_A_PRINCIPAL} for a principal."
-            )));
+            let most = facts::TooManyApprovals {
+                of_session: MOST_OF_A_SESSION as u64,
+                of_principal: MOST_OF_A_PRINCIPAL as u64,
+            };
+            return Err(Failure::new(PeopleRefusal::Pending(oldest.into()))
+                .amid(Circumstance::TooManyApprovals(most)));
         }
         Ok(())
     }

@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use berth_access::{Caller, Decider, Requested, SiteGrant};
 use berth_browser::TabKey;
+use berth_facts::{CallNote, Circumstance};
 use berth_policy::judge::Reason;
 use berth_proto::v1;
 use berth_proto::v1::call_reply::Result as Outcome;
@@ -33,7 +34,7 @@ pub struct Approved {
     /// The tab that was active when the action was held.
     pub tab: Option<TabKey>,
     /// A note for the action's result.
-    pub note_if_approved: Option<String>,
+    pub note_if_approved: Option<CallNote>,
 }
 
 impl Approvals {
@@ -96,11 +97,11 @@ impl Approvals {
                     rerun(approved).await
                 }
                 Err(failure) => CallReply {
-                    result: Some(Outcome::Failure(failure.preceded_by("The action was not sent.").into())),
-                    notes: Vec::new(),
+                    result: Some(Outcome::Failure(failure.amid(Circumstance::ApprovedNotSent(())).into())),
+                    ..CallReply::default()
                 },
             };
-            reply.notes.extend(held.note_if_approved.clone());
+            held.note_if_approved.iter().for_each(|note| berth_reply::add_note(&mut reply, note.clone()));
             let said = in_words(&reply);
             self.change(&stored.id, |request| (request.reply, request.is_running) = (Some(reply), false));
             said

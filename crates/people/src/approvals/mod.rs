@@ -10,6 +10,7 @@ use std::time::Duration;
 use berth_access::{Audit, Caller, Decider, Gates, Requested};
 use berth_browser::TabKey;
 use berth_config::LiveSettings;
+use berth_facts::CallNote;
 use berth_policy::judge::Reason;
 use berth_proto::v1::{Approval, CallReply, ErrorCode};
 use berth_reply::{Failure, shorten};
@@ -69,7 +70,7 @@ struct Held {
     caller: Caller,
     asked: Requested,
     tab: Option<TabKey>,
-    note_if_approved: Option<String>,
+    note_if_approved: Option<CallNote>,
 }
 
 /// The requests for a person's approval: those that wait, and the latest that were settled.
@@ -147,7 +148,7 @@ impl Approvals {
                 shorten(id.trim(), 40)
             ),
         };
-        Err(Failure::new(ErrorCode::NotFound, message))
+        Err(Failure::stated(ErrorCode::NotFound, message))
     }
 
     /// Ends a pending request. Of all who try to settle a request, only the first gets it.

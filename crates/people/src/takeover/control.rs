@@ -4,6 +4,8 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use berth_access::secret;
+use berth_facts as facts;
+use berth_facts::{CallNote, DataNote, PeopleRefusal};
 use berth_keyring::Holder;
 use berth_live::Person;
 use berth_policy::Principal;
@@ -40,12 +42,8 @@ impl Takeovers {
         reason: Option<String>,
         life: Duration,
     ) -> Result<Issued, Failure> {
-        let served = berth_config::own_port_named(&self.paths, "takeover").ok_or_else(|| {
-        Failure::unavailable(
-            "No link was made, because berth-takeover is not serving; its port may be taken. Ask the user to run \
-             `berth status`, and to set TAKEOVER_BIND if so.",
-        )
-    })?;
+        let served = berth_config::own_port_named(&self.paths, "takeover")
+            .ok_or_else(|| Failure::new(PeopleRefusal::TakeoverNotServing(())))?;
         let base = self.settings.current().takeover.base(served);
         let _changing = self.tickets.lock().await;
         let (token, expires_at) = self.tickets.issue(&session.id, reason, life).await?;
@@ -138,10 +136,10 @@ impl Takeovers {
             return Ok(self.peek(presented));
         };
         let news = match Box::pin(self.finish(&session, request)).await? {
-            Finished::Yes(saved) => format!("A person had this session and has handed it back.{saved}"),
+            Finished::Yes(news) => news,
             Finished::No(obstacle) => return Ok(Link { obstacle: obstacle.into(), ..self.peek(presented) }),
         };
-        self.give_to_agent(&session, &news).await?;
+        self.give_to_agent(&session, news).await?;
         self.audit.add_action("link holder", "hand back", session.id.as_str(), String::new());
         Ok(self.peek(presented))
     }
@@ -165,18 +163,15 @@ impl Takeovers {
             Control::Paused => session.set_control(Control::Agent).await?,
             Control::Human => {
                 drop(changing);
-                self.give_to_agent(
-                    session,
-                    "A person had this session, and the operator has handed it back.",
-                )
-                .await?;
+                self.give_to_agent(session, facts::HandedBack { by_operator: true, ..Default::default() })
+                    .await?;
             }
         }
         self.audit.add_action("operator", "resume", session.id.as_str(), String::new());
         Ok(true)
     }
 
-    async fn give_to_agent(&self, session: &Session, news: &str) -> Result<(), Failure> {
+    async fn give_to_agent(&self, session: &Session, news: facts::HandedBack) -> Result<(), Failure> {
         // Nobody can claim or view it from here on, and the viewer lets go of the turn.
         let _handing_back = session.seat.close().await;
         let turn = session.queue.wait("handing back").await?;
@@ -195,17 +190,16 @@ impl Takeovers {
         }
         // On a full disk the person must still be able to hand back. The secrets are redacted all the same.
         if let Err(failure) = self.credentials.end_takeover(&holder).await {
-            tracing::warn!("what a person typed would not be redacted after a restart: {}", failure.message);
+            tracing::warn!(
+                "what a person typed would not be redacted after a restart: {}",
+                failure.message()
+            );
         }
         {
             let mut notes = session.notes.lock();
             notes.take();
-            notes.add(&format!(
-                "{news} Look at the page before you go on; its tabs' history and secret fields were cleared."
-            ));
-            unsaved
-                .iter()
-                .for_each(|failure| notes.add(&format!("No checkpoint was taken. {}", failure.message)));
+            notes.add(CallNote::HandedBack(news));
+            unsaved.iter().for_each(|failure| notes.add(DataNote::NoCheckpoint(failure.cause())));
         }
         let _changing = self.tickets.lock().await;
         // Before the links end, so that an agent which waited for that finds the session its own.

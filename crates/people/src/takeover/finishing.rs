@@ -1,5 +1,6 @@
 //! What happens when a person presses Done, before the session goes back: waiting for its pages, and saving its login.
 
+use berth_facts as facts;
 use berth_keyring::{Holder, logins};
 use berth_live::Person;
 use berth_logins::LoginName;
@@ -11,8 +12,8 @@ use berth_sessions::{Session, blobs};
 use super::{Takeovers, permit};
 
 pub(super) enum Finished {
-    /// The session can go back. This is what the agent is told of a saved login, if anything.
-    Yes(String),
+    /// The session can go back. This is what the agent is told.
+    Yes(facts::HandedBack),
     /// The person keeps the session, and is asked.
     No(Obstacle),
 }
@@ -35,7 +36,7 @@ impl Takeovers {
         {
             return Ok(Finished::No(Obstacle::Sending));
         }
-        let Some(name) = name else { return Ok(Finished::Yes(String::new())) };
+        let Some(name) = name else { return Ok(Finished::Yes(facts::HandedBack::default())) };
 
         let principal = session.principal();
         let keyring = self.keyrings.of(&principal);
@@ -55,8 +56,8 @@ impl Takeovers {
             return Ok(Finished::No(Obstacle::NameTaken));
         }
         let (_, missing, ..) = logins::keep(keyring, session, &name).await?;
-        let lacking = blobs::describe(&missing).map(|what| format!(" It lacks {what}.")).unwrap_or_default();
-        Ok(Finished::Yes(format!(" They saved the login as {name}.{lacking}")))
+        let (login, login_lacks) = (Some(name.to_string()), blobs::phrases(&missing));
+        Ok(Finished::Yes(facts::HandedBack { by_operator: false, login, login_lacks }))
     }
 
     /// Brings the list of what the person has typed up to date. It is durable after the next save.

@@ -59,6 +59,6 @@ impl Takeovers {
 
 /// Makes a person's permit. A link or the operator's password has let the person in, so no rule for agents binds
 /// them.
-fn permit() -> Result<Permit, Failure> {
+pub(crate) fn permit() -> Result<Permit, Failure> {
     Ok(Gate::of_person().admit(Permission::Act, &SessionTerms::default(), None)?)
 }

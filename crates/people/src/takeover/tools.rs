@@ -3,9 +3,11 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use berth_facts::{CallNote, Note, PeopleRefusal};
 use berth_policy::Principal;
+use berth_proto::v1;
 use berth_proto::v1::outcome::Data;
-use berth_proto::v1::{self, ErrorCode, Outcome, TakeoverLink, TakeoverState};
+use berth_proto::v1::{Outcome, TakeoverLink, TakeoverState};
 use berth_reply::{Failure, waiting_for};
 use berth_sessions::Session;
 use berth_store::Control;
@@ -20,7 +22,7 @@ impl Takeovers {
         &self,
         session: Arc<Session>,
         args: v1::RequestHumanTakeover,
-        tell: impl FnOnce(String),
+        tell: impl FnOnce(Note),
     ) -> Result<Outcome, Failure> {
         if self.tickets.is_claimed(&session.id) || session.control() == Control::Paused {
             session.check_control()?;
@@ -28,12 +30,7 @@ impl Takeovers {
         let principal = session.principal();
         let needs_password = self.settings.current().rules_of(&principal).links_need_password();
         if needs_password && !self.passwords.has_password_for(&principal).await? {
-            let section = principal.section();
-            let message = format!(
-                "No link was made: under approvals a link asks for a password, and none is set. Ask the user to run \
-             `berth password`, or to set `takeover_password = false` under {section} in berth.toml."
-            );
-            return Err(Failure::new(ErrorCode::Forbidden, message));
+            return Err(PeopleRefusal::NoPassword(principal.section()).into());
         }
         let minutes = args.ttl_minutes();
         let life = Duration::from_secs(u64::from(minutes) * 60);
@@ -43,10 +40,7 @@ impl Takeovers {
         if settings.takeover.base_url.is_none()
             && (settings.takeover.bind.ip().is_loopback() || settings.takeover.bind.ip().is_unspecified())
         {
-            tell(
-                "The link opens only on Berth's own machine. For a phone, the user sets TAKEOVER_BASE_URL."
-                    .into(),
-            );
+            tell(CallNote::LinkIsLocal(()).into());
         }
         let text = format!(
             "Give the user this link, which works once and for {minutes} min: {url}\nThen call await_human_takeover with token={token}"
@@ -59,15 +53,10 @@ impl Takeovers {
         &self,
         principal: &Principal,
         args: v1::AwaitHumanTakeover,
-        tell: impl FnOnce(String),
+        tell: impl FnOnce(Note),
     ) -> Result<Outcome, Failure> {
         let timeout = Duration::from_millis(args.timeout().into());
-        let unknown = || {
-            Failure::new(
-                ErrorCode::NotFound,
-                "No link of yours has that token. Call request_human_takeover for a new one.",
-            )
-        };
+        let unknown = || Failure::new(PeopleRefusal::UnknownLink(()));
         let ticket = self.tickets.find(&args.token).ok_or_else(unknown)?;
         let session = self.sessions.find_for_use(principal, ticket.session.as_str()).map_err(|failure| {
             match self.sessions.get(ticket.session.as_str()) {
@@ -98,16 +87,10 @@ impl Takeovers {
         let expired = has_ended && !completed;
         let note = match (completed, expired, session.control() == Control::Human) {
             (true, ..) => None,
-            (_, true, true) => Some(
-                "The link expired before the person was done, so the session stays paused. Request a new link for them, or close it.",
-            ),
-            (_, true, false) => {
-                Some("The link expired unused. Request a new one if you still need the person.")
-            }
-            (_, _, true) => Some("The person has the session. Call again to wait on."),
-            _ => Some(
-                "Nobody has taken control yet. Make sure that the user has the link, and call again to wait on.",
-            ),
+            (_, true, true) => Some(CallNote::LinkExpiredInUse(())),
+            (_, true, false) => Some(CallNote::LinkExpiredUnused(())),
+            (_, _, true) => Some(CallNote::LinkInUse(())),
+            _ => Some(CallNote::LinkUnused(())),
         };
         if let Some(note) = note {
             tell(note.into());

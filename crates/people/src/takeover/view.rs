@@ -63,7 +63,7 @@ impl Takeovers {
             _ => return,
         };
         let last = ending.map_or_else(
-            |failure| Some(Update::Notice(failure.message)),
+            |failure| Some(Update::Notice(failure.message())),
             |it| it.map(|it| Update::Ended(it.into())),
         );
         if let Some(kind) = last {
@@ -173,7 +173,7 @@ impl<'a> View<'a> {
         let act = async {
             while let (Some(message), Some(person)) = (waiting.recv().await, self.person) {
                 if let Err(failure) = input::apply(self, person, message).await {
-                    self.tell(&failure.message).await;
+                    self.tell(&failure.message()).await;
                 }
             }
         };
@@ -206,7 +206,8 @@ impl<'a> View<'a> {
         loop {
             let tab = self.context.shown_tab();
             let showing = async {
-                let mut screencast = berth_live::screencast(tab.as_ref()?, LONGEST_SIDE).await.ok()?;
+                let mut screencast =
+                    berth_live::screencast(tab.as_ref()?, &permit().ok()?, LONGEST_SIDE).await.ok()?;
                 loop {
                     if !may_send {
                         self.seen.notified().await;
@@ -260,7 +261,7 @@ impl<'a> View<'a> {
             if loaded.replace(index) != Some(index)
                 && let Err(error) = Box::pin(person.load_active_tab()).await
             {
-                self.tell(&error.to_string()).await;
+                self.tell(&Failure::from(error).message()).await;
             }
             // A popup shares a window with its opener, where only the tab in front is drawn.
             drop(self.context.active_tab());
@@ -276,7 +277,7 @@ impl<'a> View<'a> {
         let Some(person) = self.person else { return };
         self.takeovers.note_secrets(self.session, person);
         if let Err(failure) = self.takeovers.credentials.held.save().await {
-            tracing::debug!("what a person typed is not stored yet: {}", failure.message);
+            tracing::debug!("what a person typed is not stored yet: {}", failure.message());
         }
     }
 

@@ -132,7 +132,8 @@ pub(super) fn unwrap_operation(
 }
 
 pub(crate) fn message(name: &str) -> MessageDescriptor {
-    POOL.get_message_by_name(&format!("berth.v1.{name}")).expect("the message is in proto/")
+    let package = if name.contains('.') { "" } else { "berth.v1." };
+    POOL.get_message_by_name(&format!("{package}{name}")).expect("the message is in proto/")
 }
 
 /// `None` when the message nests deeper than protobuf reads.

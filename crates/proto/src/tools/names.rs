@@ -2,8 +2,6 @@
 
 use prost_reflect::EnumValueDescriptor;
 
-use crate::v1::ErrorCode;
-
 /// `WAIT_UNTIL_LOAD` of `WaitUntil` is `load`.
 pub(super) fn of_enum_value(value: &EnumValueDescriptor) -> String {
     let prefix_words = value.parent_enum().name().chars().filter(char::is_ascii_uppercase).count();
@@ -28,11 +26,4 @@ pub(super) fn closest<'a>(given: &str, candidates: &[&'a str]) -> Option<&'a str
     let given: String = folded(given).chars().take(64).collect();
     let scored = candidates.iter().map(|name| (strsim::jaro_winkler(&given, &folded(name)), *name));
     scored.filter(|(score, _)| *score > 0.8).max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, name)| name)
-}
-
-impl ErrorCode {
-    /// As agents see it, such as `no_such_session`.
-    pub fn label(self) -> String {
-        self.as_str_name().trim_start_matches("ERROR_CODE_").to_ascii_lowercase()
-    }
 }

@@ -11,8 +11,8 @@ import { guardPointer } from './guard.js';
 
 /**
  * @typedef {{x: number, y: number}} Point
- * @typedef {{not: string, cover?: Named}} NotYet `not` completes "it …"; a cover is named after it.
- * @typedef {{id: number, name: string}} Named
+ * @typedef {{not: string, cover?: Named, [detail: string]: unknown}} NotYet `NotYet` in act/src/obstacle.rs lists the kinds.
+ * @typedef {{id: number, identity: import('../see/names.js').Identity}} Named
  * @typedef {ScrollLogicalPosition | 'none' | null} Alignment null scrolls only what is out of sight.
  */
 
@@ -29,7 +29,7 @@ const AIM_FRACTIONS = [0.5, 0.25, 0.75, 0.06, 0.94];
  * @returns {Named}
  */
 export function named(element) {
-  return { id: idOf(element), name: describe(element) };
+  return { id: idOf(element), identity: describe(element) };
 }
 
 /**
@@ -132,12 +132,12 @@ export function pointsIn(boxes) {
  * @returns {NotYet}
  */
 export function coveredBy(hit) {
-  if (!hit) return { not: 'is outside the viewport and cannot be scrolled into it' };
+  if (!hit) return { not: 'outsideViewport' };
   const lineage = lineageOf(hit);
   const layer = lineage.find((it) => it.matches('dialog,[role=dialog],[role=alertdialog]'));
   // The backdrop of a modal hits as the dialog or as the root, with everything else inert.
   const modal = hit === document.documentElement ? document.querySelector('dialog:modal') : null;
-  return { not: 'is covered by', cover: named(modal ?? layer ?? lineage.find((it) => it.matches(TAKES_CLICKS)) ?? hit) };
+  return { not: 'covered', cover: named(modal ?? layer ?? lineage.find((it) => it.matches(TAKES_CLICKS)) ?? hit) };
 }
 
 /**
@@ -150,7 +150,7 @@ export function findPoint(element, align, grade = (hit) => hitGrade(element, hit
   const surfaces = surfacesOf(element).filter((it) => boxesOf(it).length > 0);
   // A label is likelier to be in sight than the input that hides behind it.
   const surface = surfaces.at(-1);
-  if (!surface) return { not: 'is not visible' };
+  if (!surface) return { not: 'hidden' };
   const points = () => pointsIn(surfaces.flatMap(boxesOf));
   if (align !== 'none' && (align || points().length === 0)) {
     const boxed = lineageOf(surface).find((it) => it.getClientRects().length > 0);
@@ -161,20 +161,20 @@ export function findPoint(element, align, grade = (hit) => hitGrade(element, hit
   if (best) return best;
   const hit = tried[0] ? elementAt(tried[0]) : null;
   if (!hit || !lineageOf(element).includes(hit) || document.querySelector('dialog:modal')) return coveredBy(hit);
-  return { not: 'cannot be hit: it is clipped, inert or ignores the pointer' };
+  return { not: 'unhittable' };
 }
 
 /**
  * @param {Element} element
  * @param {Alignment} align
  * @param {Point} offset from its top left corner
- * @returns {Point | NotYet | {never: string}}
+ * @returns {Point | NotYet}
  */
 function findOffset(element, align, offset) {
-  if (boxesOf(element).length === 0) return { not: 'is not visible' };
+  if (boxesOf(element).length === 0) return { not: 'hidden' };
   const { width, height } = element.getBoundingClientRect();
   if (offset.x < 0 || offset.y < 0 || offset.x >= width || offset.y >= height) {
-    return { never: `is outside it: it is ${Math.round(width)} by ${Math.round(height)}. Count from its top left corner` };
+    return { not: 'offsetOutside', width: Math.round(width), height: Math.round(height) };
   }
   const point = () => {
     const { x, y } = element.getBoundingClientRect();
@@ -224,17 +224,17 @@ export function nextFrame() {
  */
 export function aim(id, align, mustBeEnabled, offset) {
   const element = currentElement(id);
-  const name = describe(element);
+  const identity = describe(element);
   if (element instanceof HTMLOptionElement && boxesOf(element).length === 0) {
-    return { name, never: 'is in a closed list. Use select_option on the list' };
+    return { identity, not: 'inClosedList' };
   }
-  if (mustBeEnabled && isDisabled(element)) return { name, not: 'is disabled' };
+  if (mustBeEnabled && isDisabled(element)) return { identity, not: 'disabled' };
   const found = offset ? findOffset(element, align, offset) : findPoint(element, align);
   // An animation of a transform needs no frames here, and its box moves only from one to the next.
   const glides = lineageOf(element).some((it) => Element.prototype.getAnimations.call(it).length > 0);
   lastAim = { box: element.getBoundingClientRect(), frame: glides ? nextFrame() : null };
   addEventListener('pointermove', noteHoverFrame, { capture: true, once: true, passive: true });
-  return { name, ...found };
+  return { identity, ...found };
 }
 
 /**
@@ -251,11 +251,11 @@ export async function confirmAim(id, point, pressing) {
   const drift = then ? Math.hypot(now.left + now.right - then.left - then.right, now.top + now.bottom - then.top - then.bottom) / 2 : 0;
   const hit = elementAt(point);
   // Hovering may well move it, or put something over it: that is what hovering is for.
-  if (pressing && drift >= 0.5) return { not: 'keeps moving' };
+  if (pressing && drift >= 0.5) return { not: 'moving' };
   if (pressing && hitGrade(element, hit) === 0) return coveredBy(hit);
-  if (pressing && isDisabled(element)) return { not: 'is disabled' };
+  if (pressing && isDisabled(element)) return { not: 'disabled' };
   // Chrome sends input to a frame by where that was last painted.
-  if (window !== top && !document.documentElement.matches(':hover')) return { not: 'gets no pointer events' };
+  if (window !== top && !document.documentElement.matches(':hover')) return { not: 'noPointerEvents' };
   if (pressing) guardPointer(element);
   return null;
 }
@@ -268,7 +268,7 @@ export function whatIsAt(point) {
 }
 
 export function exists(/** @type {number} */ id) {
-  return { name: describe(currentElement(id)), x: 0, y: 0 };
+  return { identity: describe(currentElement(id)), x: 0, y: 0 };
 }
 
 export function nameById(/** @type {number} */ id) {
@@ -278,7 +278,7 @@ export function nameById(/** @type {number} */ id) {
 export function reveal(/** @type {number} */ id) {
   const element = currentElement(id);
   const found = findPoint(element, 'center');
-  return { name: describe(element), ...('not' in found && !found.cover ? found : { x: 0, y: 0 }) };
+  return { identity: describe(element), ...('not' in found && !found.cover ? found : { x: 0, y: 0 }) };
 }
 
 export function viewportSize() {

@@ -8,7 +8,7 @@ import { fieldText, optionText } from '../see/controls.js';
 import { nameOf } from '../see/names.js';
 import { roleOf } from '../see/roles.js';
 import { currentElement } from '../see/rows.js';
-import { attributeOf, quoted, shortened, squash } from '../see/text.js';
+import { attributeOf,  shortened, squash } from '../see/text.js';
 import { isShown } from '../see/visibility.js';
 import { named, nextFrame } from './aim.js';
 import { announceChange, fieldFor } from './field.js';
@@ -45,9 +45,8 @@ function pick(candidates, wanted, namesOf) {
  */
 function noSuchChoice(wanted, labels) {
   const near = labels.filter((label) => label.toLowerCase().includes(wanted.toLowerCase()));
-  const shown = [...new Set([...near, ...labels])].slice(0, LISTED_CHOICES).map((it) => quoted(shortened(it, 60)));
-  const more = labels.length > shown.length ? ` and ${labels.length - shown.length} more` : '';
-  return { not: `has no option ${quoted(shortened(wanted, 60))} (it has ${shown.join(', ') || 'none'}${more})` };
+  const options = [...new Set([...near, ...labels])].slice(0, LISTED_CHOICES).map((it) => shortened(it, 60));
+  return { not: 'noSuchOption', wanted: shortened(wanted, 60), options, more: labels.length - options.length };
 }
 
 /** How a field takes a value, and the id of the element that does. */
@@ -72,14 +71,14 @@ export function fieldKind(/** @type {number} */ id) {
  */
 export function choose(id, values) {
   const select = /** @type {HTMLSelectElement} */ (elementOf(id));
-  if (!select.multiple && values.length !== 1) return { not: 'takes exactly one option' };
+  if (!select.multiple && values.length !== 1) return { not: 'takesOneOption' };
   const options = [...select.options].filter((option) => !option.hidden);
   /** @type {HTMLOptionElement[]} */
   const chosen = [];
   for (const value of values) {
     const option = pick(options, value, (it) => [optionText(it), it.value]);
     if (!option) return noSuchChoice(value, options.map(optionText));
-    if (option.matches(':disabled')) return { not: `has the option ${quoted(optionText(option))} disabled` };
+    if (option.matches(':disabled')) return { not: 'optionDisabled', label: optionText(option) };
     chosen.push(option);
   }
   select.focus({ preventScroll: true });

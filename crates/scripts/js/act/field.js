@@ -84,12 +84,11 @@ export function aimField(id, align) {
   const element = currentElement(id);
   const field = fieldFor(element);
   if (!field) {
-    const tool = element instanceof HTMLSelectElement ? 'select_option' : 'click or press_key, or name a text field';
-    return { name: describe(element), never: `takes no text. Use ${tool}` };
+    return { identity: describe(element), not: element instanceof HTMLSelectElement ? 'listTakesNoText' : 'takesNoText' };
   }
-  const about = { id: idOf(field), name: describe(field) };
-  if (isDisabled(field)) return { ...about, not: 'is disabled' };
-  if (field.matches('[readonly],[aria-readonly=true]')) return { ...about, not: 'is read-only' };
+  const about = { id: idOf(field), identity: describe(field) };
+  if (isDisabled(field)) return { ...about, not: 'disabled' };
+  if (field.matches('[readonly],[aria-readonly=true]')) return { ...about, not: 'readOnly' };
   // Some editors take their keys in a field that has no size.
   const sizeless = isRendered(field) && boxesOf(field).length === 0;
   const shown = widgetOf(field) || (sizeless && lineageOf(field).slice(1, 4).find((it) => boxesOf(it).length > 0)) || field;
@@ -298,14 +297,14 @@ function onlyTabStopIn(element) {
  */
 export function aimKey(id) {
   const element = currentElement(id);
-  const name = describe(element);
-  if (isDisabled(element)) return { name, not: 'is disabled' };
-  if (!isRendered(element)) return { name, not: 'is not visible' };
+  const identity = describe(element);
+  if (isDisabled(element)) return { identity, not: 'disabled' };
+  if (!isRendered(element)) return { identity, not: 'hidden' };
   if (element === document.body) /** @type {HTMLElement | null} */ (focusedElement())?.blur();
   if (!holdsFocus(element)) /** @type {HTMLElement} */ (element).focus();
   if (!holdsFocus(element)) (fieldFor(element) ?? onlyTabStopIn(element))?.focus();
-  if (!holdsFocus(element)) return { name, not: 'does not take the focus' };
-  return { name, x: 0, y: 0 };
+  if (!holdsFocus(element)) return { identity, not: 'takesNoFocus' };
+  return { identity, x: 0, y: 0 };
 }
 
 /** The focused element, and whether the focus is really in a frame that it shows. */

@@ -66,8 +66,8 @@ export function holdsFocus(element) {
 /** @returns {NotYet} */
 function focusTaken() {
   const thief = focusedElement();
-  if (!thief || thief === document.body) return { not: 'does not keep the focus' };
-  return { not: 'loses the focus to', cover: named(thief) };
+  if (!thief || thief === document.body) return { not: 'keepsNoFocus' };
+  return { not: 'losesFocus', cover: named(thief) };
 }
 
 /**
@@ -79,7 +79,7 @@ let takingFocus = false;
 
 /** @returns {NotYet | null} */
 export function takeFocus() {
-  if (!typedField?.isConnected) return { not: 'was removed from the page' };
+  if (!typedField?.isConnected) return { not: 'removed' };
   takingFocus = true;
   if (!holdsFocus(typedField)) typedField.focus({ preventScroll: true });
   takingFocus = false;

@@ -194,5 +194,5 @@ export function controlsLeadingTo(address) {
  */
 export function entryFacts(id) {
   const field = fieldFor(elementOf(id)) ?? elementOf(id);
-  return [describe(field), isSecret(field)];
+  return [describe(field).shown,  isSecret(field)];
 }

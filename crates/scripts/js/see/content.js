@@ -69,12 +69,12 @@ export function defusedLines(/** @type {string} */ text) {
  * from the cache or else from the server.
  * @param {number} most bytes
  * @param {number} patience milliseconds
- * @returns {Promise<{bytes: string} | {problem: string} | 'tooLarge'>}
+ * @returns {Promise<{bytes: string} | {refused: number} | 'tooLarge' | 'replaced' | 'notFetched'>}
  */
 export async function ownFile(most, patience) {
   try {
     const reply = await fetch(location.href, { cache: 'force-cache', signal: AbortSignal.timeout(patience) });
-    if (!reply.ok || !reply.body) return { problem: `the server now answers ${reply.status}` };
+    if (!reply.ok || !reply.body) return { refused: reply.status };
     const reader = reply.body.getReader();
     const chunks = [];
     for (let size = 0, part = await reader.read(); !part.done; part = await reader.read()) {
@@ -84,7 +84,7 @@ export async function ownFile(most, patience) {
     }
     const file = new Blob(chunks);
     if (!(await file.slice(0, 1024).text()).includes('%PDF-')) {
-      return { problem: 'the server now answers with something else' };
+      return 'replaced';
     }
     const encoder = new FileReader();
     await new Promise((done) => {
@@ -93,6 +93,6 @@ export async function ownFile(most, patience) {
     });
     return { bytes: String(encoder.result).split(',')[1] ?? '' };
   } catch {
-    return { problem: 'the request failed or took too long' };
+    return 'notFetched';
   }
 }

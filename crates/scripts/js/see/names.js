@@ -210,10 +210,12 @@ function looksOf(element, style) {
   return isShape ? `${tagOf(element)} ${colour}`.trim() : style.maskImage === 'none' ? colour : '';
 }
 
+/** @typedef {{role: string, name: string, shown: string}} Identity */
+
 /**
- * A few words for an error message, such as `button "Save"`.
+ * An element's role and name, and how a message shows it, such as `button "Pay"` or `div#cover`.
  * @param {Element} element
- * @returns {string}
+ * @returns {Identity}
  */
 export function describe(element) {
   // A snapshot shows the label of a hidden box as that box.
@@ -226,5 +228,6 @@ export function describe(element) {
   const id = attributeOf(element, 'id');
   const marker = id ? `#${id}` : classOf(element) && `.${classOf(element)}`;
   const kind = role && name ? role : shortened(squash((role || tagOf(element)) + marker), 50);
-  return defused(name ? `${kind} ${quoted(shortened(name, 60))}` : kind);
+  const short = shortened(name, 60);
+  return { role, name: short, shown: defused(name ? `${kind} ${quoted(short)}` : kind) };
 }

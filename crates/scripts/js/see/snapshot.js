@@ -78,7 +78,7 @@ export function snapshot(request) {
       above: Math.max(Math.round(scrollY), 0),
       below: takesInRest(request) ? 0 : pixelsBelow(),
       cut: walk.cut,
-      isPdf: isPdf(),
+      pdfAt: isPdf() ? defused(shortened(location.href, 2000)) : null,
       lostSomething: request.watch === 'after' && Boolean(currentWatch?.lostSomething),
       suspects: walk.suspects.handOver(),
       challenge: window === top && showsChallenge(walk, text),
@@ -95,7 +95,7 @@ function walkDocument(request, whole) {
   const page = request.markdown && !whole ? mainContent() : document.documentElement;
   const root = request.region === null ? page : currentElement(request.region);
   const walk = new Walk(request, root ?? document.createElement('html'));
-  if (isPdf()) return { walk, lines: [ownLine(pdfNotice())] };
+  if (isPdf()) return { walk, lines: [] };
   const source = request.markdown ? sourceText() : null;
   if (source !== null) {
     walk.cut = source.length > MOST_CHARACTERS;
@@ -129,9 +129,4 @@ function walkDocument(request, whole) {
     ...walk.out.lines,
   ];
   return { walk, lines: request.markdown ? trimmed(lines) : lines };
-}
-
-function pdfNotice() {
-  if (window === top) return '(a PDF document: read_page gives its text)';
-  return `(a PDF document: open ${shortened(location.href, 2000)} and use read_page)`;
 }

@@ -23,13 +23,7 @@ pub fn piece_of(name: &str) -> Option<Piece> {
     Some(Piece { key: StorageKey::parse(key)?, part: Part::ALL.into_iter().find(|it| it.name() == part)? })
 }
 
-/// Names the first few things that are missing, to go in a sentence.
-pub fn describe(missing: &Missing) -> Option<String> {
-    const SHOWN: usize = 3;
-    let phrases: Vec<_> = missing.values().flatten().map(String::as_str).collect();
-    match phrases.len() {
-        0 => None,
-        1..=SHOWN => Some(phrases.join("; ")),
-        count => Some(format!("{}; and {} more", phrases[..SHOWN].join("; "), count - SHOWN)),
-    }
+/// Lists the phrases of all that is missing.
+pub fn phrases(missing: &Missing) -> Vec<String> {
+    missing.values().flatten().cloned().collect()
 }

@@ -4,15 +4,17 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use berth_browser::Context;
+use berth_facts as facts;
+use berth_facts::{DataNote, DataRefusal};
 use berth_reply::{Failure, shorten};
-use berth_sitedata::{Cookie, Loader, SavedTabs, SiteData};
+use berth_sitedata::{Cookie, Loader, SavedTabs};
 use berth_store::{Owner, Store, Timestamp};
 use futures_util::FutureExt;
 use serde::de::DeserializeOwned;
 
-use super::blobs;
 use super::blobs::{COOKIES, MISSING, Missing, TABS};
 use super::writer::{Digest, digest};
+use super::{blobs, site_data};
 
 /// The most of an address that any list of sessions shows.
 const URL_CHARS: usize = 1000;
@@ -57,16 +59,15 @@ impl Checkpoint {
         context: &Context,
         store: &Store,
         owner: &Owner,
-    ) -> Result<Vec<String>, Failure> {
+    ) -> Result<Vec<DataNote>, Failure> {
         let now = Timestamp::now().0 as f64 / 1000.0;
         let unexpired = self.cookies.iter().filter(|cookie| cookie.expires.is_none_or(|at| at > now));
-        let refused = SiteData::of(context).set_cookies(&unexpired.cloned().collect::<Vec<_>>()).await?;
+        let refused = site_data(context).set_cookies(&unexpired.cloned().collect::<Vec<_>>()).await?;
         self.carry_on(context, store, owner);
         // From here on they are no longer the session's, and so no reason to keep it from hibernating.
-        let lost = blobs::describe(&std::mem::take(&mut self.missing))
-            .map(|lost| format!("This could not be kept, so you may have to log in there again: {lost}."));
-        let refused =
-            (refused > 0).then(|| format!("Chrome would not take back {refused} of the saved cookies."));
+        let names = blobs::phrases(&std::mem::take(&mut self.missing));
+        let lost = (!names.is_empty()).then_some(DataNote::Lost(facts::Names { names }));
+        let refused = (refused > 0).then_some(DataNote::CookiesRefused(refused as u64));
         Ok(lost.into_iter().chain(refused).collect())
     }
 
@@ -82,8 +83,8 @@ impl Checkpoint {
             };
             loading.boxed()
         });
-        SiteData::of(context).owe(self.digests.keys().filter_map(|name| blobs::piece_of(name)), &loader);
-        SiteData::of(context).resume(self.tabs.clone());
+        site_data(context).owe(self.digests.keys().filter_map(|name| blobs::piece_of(name)), &loader);
+        site_data(context).resume(self.tabs.clone());
     }
 }
 
@@ -103,13 +104,11 @@ impl TabOverview {
 
 fn parse<T: Default + DeserializeOwned>(blob: Option<&Vec<u8>>) -> Result<T, Failure> {
     // The parser's own words could quote a secret.
-    let odd = |_| unreadable("It is not in a form that this version knows.");
+    let odd =
+        |_| Failure::new(DataRefusal::CheckpointUnreadable(facts::CheckpointUnreadable { problem: None }));
     blob.map_or_else(|| Ok(T::default()), |bytes| serde_json::from_slice(bytes).map_err(odd))
 }
 
 fn unreadable(cause: impl std::fmt::Display) -> Failure {
-    Failure::unavailable(format!(
-        "The session's checkpoint cannot be read, and was left as it is. Ask the user to restore a backup, \
-         or close the session and open a new one. {cause}"
-    ))
+    DataRefusal::CheckpointUnreadable(facts::CheckpointUnreadable { problem: Some(cause.to_string()) }).into()
 }

@@ -5,9 +5,11 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use berth_browser::Context;
+use berth_facts::DataNote;
 use berth_reply::{Failure, Notes};
-use berth_sitedata::{Cookie, Exported, MAX_DATABASE_MIB, Part, Piece, SavedTabs, SiteData};
+use berth_sitedata::{Cookie, Exported, MAX_DATABASE_MIB, Part, Piece, SavedTabs};
 use berth_store::{Owner, Store};
+use berth_wording as wording;
 use futures_util::future::{join, join_all};
 use parking_lot::Mutex;
 use tokio::sync::{OwnedMutexGuard, Semaphore, watch};
@@ -16,7 +18,7 @@ use tokio_util::sync::{CancellationToken, DropGuard};
 
 use super::blobs::{COOKIES, TABS};
 use super::writer::{WriteLock, Writer, json_blob};
-use super::{Checkpoint, blobs};
+use super::{Checkpoint, blobs, site_data};
 use crate::chrome::Running;
 
 /// Chrome has no event for a cookie, so it is asked this often.
@@ -109,7 +111,7 @@ impl Checkpointer {
         let shared = &self.shared;
         // A frozen page has stored nothing since it was saved.
         if !self.is_frozen() {
-            SiteData::of(&shared.context).catch_up_on_storage(depth == Depth::Thorough).await;
+            site_data(&shared.context).catch_up_on_storage(depth == Depth::Thorough).await;
         }
         tokio::join!(shared.look_for(&[Part::Local]), shared.look_for(&Part::IN_BUCKET));
         let turns: Vec<_> =
@@ -194,7 +196,7 @@ impl Shared {
     }
 
     fn last_tabs(&self) -> SavedTabs {
-        let (now, saved) = (SiteData::of(&self.context).saved_tabs(), self.saved.lock());
+        let (now, saved) = (site_data(&self.context).saved_tabs(), self.saved.lock());
         // A Chrome that is told to quit closes its tabs first.
         if now.open.len() < saved.1.open.len() { saved.1.clone() } else { now }
     }
@@ -220,7 +222,7 @@ impl Shared {
     /// Returns the items of `parts` that have changed. Each has a track from here on.
     async fn look_for(&self, parts: &[Part]) -> Vec<Item> {
         let items: Vec<_> =
-            SiteData::of(&self.context).changed_pieces(parts).await.into_iter().map(Item::Storage).collect();
+            site_data(&self.context).changed_pieces(parts).await.into_iter().map(Item::Storage).collect();
         for item in &items {
             self.tracks.lock().entry(item.clone()).or_default();
         }
@@ -242,20 +244,18 @@ impl Shared {
             (Err(_), _) => (PERIOD * (track.failures - 1)).min(LONGEST_RETRY),
         };
         track.retry_at = Some(Instant::now() + pause);
-        if let (Err(Failure { message, .. }), FAILURES_TO_WARN) = (&result, track.failures) {
-            tracing::warn!("a session's checkpoint is behind: {message}");
-            self.notes.lock().add(&format!(
-                "The session's latest changes are not saved, so a crash would lose them. Berth keeps trying. {message}"
-            ));
+        if let (Err(failure), FAILURES_TO_WARN) = (&result, track.failures) {
+            tracing::warn!("a session's checkpoint is behind: {}", failure.message());
+            self.notes.lock().add(DataNote::CheckpointBehind(failure.cause()));
         }
         result
     }
 
     async fn save_cookies_and_tabs(&self) -> Result<(), Failure> {
-        self.set_missing(OVERFLOWS, SiteData::of(&self.context).storage_overflows());
+        self.set_missing(OVERFLOWS, site_data(&self.context).storage_overflows());
         // Before the cookies, whose coming shows that Chrome was not closing tabs on its way out.
-        let tabs = SiteData::of(&self.context).saved_tabs();
-        let now = (SiteData::of(&self.context).cookies().await?, tabs);
+        let tabs = site_data(&self.context).saved_tabs();
+        let now = (site_data(&self.context).cookies().await?, tabs);
         if now != *self.saved.lock() {
             let blobs = vec![json_blob(COOKIES, &now.0)?, json_blob(TABS, &now.1)?];
             self.chrome.confirm().await?;
@@ -266,7 +266,7 @@ impl Shared {
     }
 
     async fn save_piece(&self, piece: &Piece) -> Result<(), Failure> {
-        if !SiteData::of(&self.context).has_changed(piece) {
+        if !site_data(&self.context).has_changed(piece) {
             return Ok(());
         }
         let exports = if piece.part == Part::Local { &self.local_exports } else { &self.database_exports };
@@ -279,15 +279,13 @@ impl Shared {
         };
         let is_crowded = piece.part == Part::Caches && self.writer.bytes().await? > CROWDED_BYTES;
         let room = if is_crowded { CROWDED_CACHE_BYTES } else { MAX_DATABASE_MIB << 20 };
-        SiteData::of(&self.context).export(piece, room, store).await
+        site_data(&self.context).export(piece, room, store).await
     }
 
     /// Records what a blob lacks, and tells the agent what is new.
-    fn set_missing(&self, name: &str, phrases: Vec<String>) {
-        for phrase in self.writer.set_missing(name, phrases) {
-            self.notes.lock().add(&format!(
-                "Berth cannot save {phrase}. A crash would lose it, so this session is frozen rather than hibernated when idle."
-            ));
+    fn set_missing(&self, name: &str, missing: Vec<berth_types::LeftOut>) {
+        for phrase in self.writer.set_missing(name, missing.iter().map(wording::left_out).collect()) {
+            self.notes.lock().add(DataNote::Unsavable(phrase));
         }
     }
 }

@@ -9,3 +9,8 @@ pub(crate) use checkpoint::{Checkpoint, TabOverview};
 pub use checkpointer::Checkpointer;
 pub(crate) use checkpointer::Depth;
 pub(crate) use writer::WriteLock;
+
+/// Opens a context's data for Berth's own upkeep.
+pub(crate) fn site_data(context: &berth_browser::Context) -> berth_sitedata::SiteData {
+    berth_sitedata::SiteData::of(context, &berth_policy::Permit::for_upkeep())
+}

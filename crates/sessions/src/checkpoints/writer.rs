@@ -4,13 +4,16 @@ use std::collections::{BTreeSet, HashMap};
 use std::hash::{DefaultHasher, Hasher};
 use std::sync::Arc;
 
+use berth_facts::SessionRefusal;
 use berth_reply::Failure;
 use berth_store::{Owner, Store};
+use berth_wording as wording;
 use serde::Serialize;
 use serde_json::json;
 use tokio::sync::{Mutex, OwnedMutexGuard};
 
-use super::blobs::{self, MISSING, Missing};
+use super::blobs;
+use super::blobs::{MISSING, Missing};
 
 /// The sole right to a session's checkpoint. Whoever gets it knows that no earlier write is under way.
 pub(crate) type WriteLock = OwnedMutexGuard<()>;
@@ -66,7 +69,7 @@ impl Writer {
     pub(super) fn missing(&self, wanted: impl Fn(&str) -> bool) -> Option<String> {
         let mut missing = self.0.missing.lock().clone();
         missing.retain(|name, _| wanted(name));
-        blobs::describe(&missing)
+        Some(wording::first_few(&blobs::phrases(&missing))).filter(|it| !it.is_empty())
     }
 
     /// Returns the size of the whole checkpoint.
@@ -107,7 +110,7 @@ impl Shared {
     async fn write(&self, mut blobs: Vec<Blob>, cookies: Option<usize>) -> Result<(), Failure> {
         let mut written = self.written.lock().await;
         if written.write_lock.is_none() {
-            return Err(Failure::unavailable("The session stopped being awake meanwhile. Try again."));
+            return Err(Failure::new(SessionRefusal::NoLongerAwake(())));
         }
         let name = blobs.first().map(|(name, _)| name.clone()).unwrap_or_default();
         let missing = self.missing.lock().clone();

@@ -49,7 +49,7 @@ impl Sessions {
             if self.resources.settings.current().chrome.browser_url.is_some()
                 && let Err(failure) = self.sweep().await
             {
-                tracing::warn!("no context was taken back: {}", failure.message);
+                tracing::warn!("no context was taken back: {}", failure.message());
             }
             self.resources.chrome.connected().await;
         }
@@ -74,7 +74,7 @@ impl Sessions {
                 && let Some(Err(failure)) =
                     session.ended.run_until_cancelled(session.wake(&turn, session.openings())).await
             {
-                tracing::warn!("a context was not taken back: {}", failure.message);
+                tracing::warn!("a context was not taken back: {}", failure.message());
             }
         };
         join_all(records.iter().map(settle)).await;

@@ -6,9 +6,10 @@ mod stopping;
 use std::collections::HashMap;
 use std::sync::Arc;
 
+use berth_facts as facts;
+use berth_facts::{Circumstance, SessionRefusal};
 use berth_files::Files;
 use berth_policy::Principal;
-use berth_proto::v1::ErrorCode;
 use berth_reply::Failure;
 use berth_store::{ExpiredRecord, Owner, SessionId, SessionRecord, Terms, Timestamp};
 use parking_lot::Mutex;
@@ -97,11 +98,11 @@ impl Sessions {
         let for_all = Some((settings.limits.sessions, "[limits]"))
             .filter(|(limit, _)| table.open.len() >= *limit as usize);
         if let Some((limit, section)) = reached.or(for_all) {
-            let message = format!(
-                "The limit on sessions ({limit}) is reached. Close one with close_browser_session, or ask the \
-                 user to raise `sessions` under {section} in berth.toml."
-            );
-            return Err(Failure::new(ErrorCode::LimitReached, message));
+            return Err(SessionRefusal::SessionLimit(facts::Limit {
+                most: limit.into(),
+                section: section.to_string(),
+            })
+            .into());
         }
         let now = Timestamp::now();
         let session = Arc::new(Session::new(
@@ -140,7 +141,7 @@ impl Sessions {
 
     fn mention_artifacts(&self, failure: Failure, principal: &Principal, id: &str) -> Failure {
         match self.ended.folder(principal, id) {
-            Some(_) => failure.followed_by(" Its files are kept: artifacts still takes this sessionId."),
+            Some(_) => failure.amid(Circumstance::FilesAreKept(())),
             None => failure,
         }
     }
@@ -264,5 +265,5 @@ fn detach(
 }
 
 fn not_stored(error: berth_store::Error) -> Failure {
-    Failure::from(error).preceded_by("The session has ended, but a restart would list it again.")
+    Failure::from(error).amid(Circumstance::ClosingNotStored(()))
 }

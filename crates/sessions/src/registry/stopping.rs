@@ -24,7 +24,7 @@ impl Sessions {
         for depth in [Depth::Quick, Depth::Thorough] {
             let saved = join_all(awake.iter().map(|awake| awake.checkpointer.save(depth))).await;
             for failure in saved.into_iter().filter_map(Result::err) {
-                tracing::warn!("a last checkpoint failed: {}", failure.message);
+                tracing::warn!("a last checkpoint failed: {}", failure.message());
             }
         }
     }

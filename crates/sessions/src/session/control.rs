@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use berth_browser::Context;
-use berth_proto::v1::ErrorCode;
+use berth_facts::SessionRefusal;
 use berth_reply::Failure;
 use berth_store::{Control, SessionRecord, Timestamp};
 use tokio::sync::{Mutex, MutexGuard};
@@ -59,14 +59,11 @@ impl Session {
     }
 
     pub fn check_control(&self) -> Result<(), Failure> {
-        let message = match self.control() {
-            Control::Agent => return Ok(()),
-            Control::Paused => "The operator has paused this session. Ask the user to resume it.",
-            Control::Human => {
-                "A person has this session. Wait with await_human_takeover; if their link has expired, request a new one."
-            }
-        };
-        Err(Failure::new(ErrorCode::HumanInControl, message))
+        match self.control() {
+            Control::Agent => Ok(()),
+            Control::Paused => Err(SessionRefusal::Paused(()).into()),
+            Control::Human => Err(SessionRefusal::WithPerson(()).into()),
+        }
     }
 
     /// Resolves a moment after the agent has lost the session.

@@ -13,6 +13,7 @@ use std::time::Duration;
 
 use berth_browser::Device;
 use berth_config::Settings;
+use berth_facts::Rest;
 use berth_files::{Files, Folders, Quota, Size};
 use berth_policy::Opening;
 use berth_record::{Logs, WeakRecorder};
@@ -30,7 +31,6 @@ use crate::resources::Resources;
 
 pub use self::control::ViewerSeat;
 pub use self::listing::status_word;
-pub use self::reports::describe_lost;
 pub use self::resting::RestReason;
 
 /// Refs are reserved in the store this many at a time, so that few calls wait for the disk.
@@ -77,7 +77,7 @@ pub(crate) enum Phase {
     /// Chrome holds the session's context, whether running or frozen.
     Awake(Arc<Awake>),
     Hibernated {
-        cause: &'static str,
+        cause: Rest,
         tabs: TabOverview,
         next_ref: u64,
     },
@@ -94,7 +94,7 @@ impl Session {
         files: &Files,
         resources: Arc<Resources>,
     ) -> Self {
-        let phase = Phase::Hibernated { cause: "Berth restarted", tabs, next_ref: record.refs_below };
+        let phase = Phase::Hibernated { cause: Rest::BerthRestarted, tabs, next_ref: record.refs_below };
         Self::with(phase, record, files, resources)
     }
 
@@ -179,14 +179,14 @@ impl Session {
     pub fn awake(&self) -> Option<Arc<Awake>> {
         let Phase::Awake(awake) = self.state.lock().phase.clone() else { return None };
         if awake.is_lost() {
-            self.hibernate(&awake, "Chrome stopped");
+            self.hibernate(&awake, Rest::ChromeStopped);
             return None;
         }
         Some(awake)
     }
 
     /// Lets go of `awake`, if that is still what it has.
-    pub(crate) fn hibernate(&self, awake: &Arc<Awake>, cause: &'static str) -> bool {
+    pub(crate) fn hibernate(&self, awake: &Arc<Awake>, cause: Rest) -> bool {
         let tabs = TabOverview::of(&awake.checkpointer.last_tabs());
         let mut state = self.state.lock();
         let is_current = matches!(&state.phase, Phase::Awake(current) if Arc::ptr_eq(current, awake));

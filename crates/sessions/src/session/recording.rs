@@ -3,6 +3,7 @@
 use std::io;
 
 use berth_config::Settings;
+use berth_facts::DataRefusal;
 use berth_record::{Logs, Recorder};
 use berth_reply::Failure;
 
@@ -58,7 +59,5 @@ impl Session {
 }
 
 fn unreadable(error: io::Error) -> Failure {
-    Failure::unavailable(format!(
-        "The session's records cannot be read: {error}. Ask the user to check logs/ in the state directory."
-    ))
+    DataRefusal::RecordsUnreadable(error.to_string()).into()
 }

@@ -2,16 +2,17 @@
 
 use std::sync::Arc;
 
+use berth_facts as facts;
+use berth_facts::{BrowserRefusal, DataNote, DataRefusal, Note, Rest};
 use berth_files::on_disk;
-use berth_policy::Opening;
+use berth_policy::{Opening, Permit};
 use berth_proto::v1::SessionStatus;
 use berth_reply::{Failure, waiting_for};
-use berth_sitedata::SiteData;
 use berth_store::Timestamp;
 
 use super::{Phase, Session, quota};
 use crate::awake::{Awake, WakePlan};
-use crate::checkpoints::Depth;
+use crate::checkpoints::{Depth, site_data};
 use crate::queue::Turn;
 
 /// Why a session is to rest.
@@ -34,7 +35,8 @@ impl Session {
         if let Some(awake) = self.awake() {
             self.renew_rules().await;
             if awake.checkpointer.is_frozen() {
-                waiting_for("the session to thaw", awake.context.set_frozen(false)).await;
+                waiting_for("the session to thaw", awake.context.set_frozen(&Permit::for_upkeep(), false))
+                    .await;
                 awake.checkpointer.set_frozen(false);
                 self.resources.wakes.send_replace(());
             }
@@ -47,17 +49,14 @@ impl Session {
         };
         let artifacts = self.folders.artifacts.clone();
         let cut_off = on_disk(move || artifacts.prepare()).await.unwrap_or_else(|error| {
-            self.notes.lock().add(&format!("Downloads may fail. {error}"));
+            self.notes.lock().add(DataNote::DownloadsMayFail(error.to_string()));
             Vec::new()
         });
-        let cut_off = (!cut_off.is_empty()).then(|| {
-            let names: Vec<_> = cut_off.iter().map(ToString::to_string).collect();
-            format!(
-                "A download was cut off before it finished, and nothing of it was kept. Start it again: {}.",
-                names.join(", ")
-            )
-        });
-        cut_off.iter().for_each(|note| self.notes.lock().add(note));
+        let cut_off: Vec<_> = cut_off.iter().map(ToString::to_string).collect();
+        if !cut_off.is_empty() {
+            let cause = BrowserRefusal::DownloadsCutOff(facts::Names { names: cut_off.clone() });
+            self.notes.lock().add(Note::Failed(facts::Cause::from(cause).into()));
+        }
         let fence = self.fence();
         let plan = WakePlan {
             id: self.id.clone(),
@@ -73,22 +72,16 @@ impl Session {
         let (awake, losses) =
             waiting_for("the session to wake", async { plan.wake(self.write_lock().await).await }).await?;
         let awake = Arc::new(awake);
-        awake.context.set_cut_off_download(cut_off);
+        awake.context.set_cut_off_downloads(cut_off);
 
         let before = std::mem::replace(&mut self.state.lock().phase, Phase::Awake(awake.clone()));
         self.resources.wakes.send_replace(());
         let mut notes = self.notes.lock();
         if let Phase::Hibernated { cause, .. } = before {
-            notes.add(&if awake.reclaimed {
-                format!("{cause}. This session's pages stayed open, but its old refs are stale.")
-            } else {
-                format!(
-                    "{cause}, so this session was restored with its cookies, storage and tabs. Pages are \
-                     reloaded as you use them: what was typed into them is gone, and old refs are stale."
-                )
-            });
+            let note = if awake.reclaimed { DataNote::Reclaimed } else { DataNote::Restored };
+            notes.add(note(cause.into()));
         }
-        losses.iter().for_each(|loss| notes.add(loss));
+        losses.into_iter().for_each(|loss| notes.add(loss));
         Ok(awake)
     }
 
@@ -96,12 +89,9 @@ impl Session {
     pub async fn checkpoint_now(&self) -> Result<(), Failure> {
         let Some(awake) = self.awake() else { return Ok(()) };
         awake.checkpointer.save(Depth::Thorough).await?;
-        SiteData::of(&awake.context).failed_restore().map_or(Ok(()), |origin| {
-            Err(Failure::unavailable(format!(
-                "What {origin} stores now cannot be saved, because its earlier storage could not be put back. \
-                 Log in again in a new session."
-            )))
-        })
+        site_data(&awake.context)
+            .failed_restore()
+            .map_or(Ok(()), |origin| Err(DataRefusal::StorageNotRestored(origin.to_string()).into()))
     }
 
     /// Freezes or hibernates it, unless it is held or was used after `last_used_at`. This must not be cancelled.
@@ -118,7 +108,7 @@ impl Session {
         let checkpointer = &awake.checkpointer;
         // The slow part comes first, while a call could still run. What fails here is tried again below.
         let (_, has_typing) = tokio::join!(checkpointer.save(Depth::Thorough), async {
-            SiteData::of(&awake.context).has_unsent_typing().await
+            site_data(&awake.context).has_unsent_typing().await
         });
 
         let Some(_turn) = self.queue.try_turn("resting") else { return Ok(()) };
@@ -127,7 +117,7 @@ impl Session {
         }
         self.state.lock().has_unsent_typing = has_typing;
         if !checkpointer.is_frozen() {
-            awake.context.set_frozen(true).await;
+            awake.context.set_frozen(&Permit::for_upkeep(), true).await;
         }
         // Pages save their state when they are told that they are being frozen.
         let saved = checkpointer.save(Depth::Quick).await;
@@ -136,7 +126,7 @@ impl Session {
             saved?;
             let stays = self.cannot_hibernate().is_some()
                 || (reason == RestReason::Idle && self.stays_when_idle().is_some());
-            if !stays && self.hibernate(&awake, "Berth had hibernated it") {
+            if !stays && self.hibernate(&awake, Rest::Hibernated) {
                 awake.close().await;
             }
         }

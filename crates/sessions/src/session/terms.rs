@@ -3,9 +3,10 @@
 use berth_browser::Fence;
 use berth_config::Settings;
 use berth_egress_link::Rules;
+use berth_facts as facts;
+use berth_facts::{DataRefusal, SessionRefusal};
 use berth_policy::network::Destination;
 use berth_policy::{AllowList, Principal, SessionTerms};
-use berth_proto::v1::ErrorCode;
 use berth_reply::Failure;
 use berth_store::{SessionRecord, Terms};
 
@@ -65,11 +66,11 @@ impl Session {
             return Ok(());
         };
         if self.stored_terms().actions >= most {
-            let message = format!(
-                "The limit on a session's actions ({most}) is reached, so this one did not run. Ask the user to raise `actions` \
-                 under {section} in berth.toml."
-            );
-            return Err(Failure::new(ErrorCode::LimitReached, message));
+            return Err(SessionRefusal::ActionLimit(facts::Limit {
+                most: most.into(),
+                section: section.to_string(),
+            })
+            .into());
         }
         self.change_terms(|terms| terms.actions += 1).await
     }
@@ -97,12 +98,11 @@ impl Session {
             self.resources.settings.current().rules_of(&self.principal()).logins.contains(name)
         };
         let Some(name) = borrowed.iter().find(|name| !is_lent(name)) else { return Ok(()) };
-        let message = format!(
-            "This session has the login {name}, which is no longer lent to you. Close it and open another, or ask the \
-             user to add {name} to `logins` under {} in berth.toml.",
-            self.principal().section()
-        );
-        Err(Failure::new(ErrorCode::Forbidden, message))
+        Err(DataRefusal::LoanEnded(facts::LoanEnded {
+            name: name.clone(),
+            section: self.principal().section(),
+        })
+        .into())
     }
 
     pub(crate) fn egress_rules(&self, fence: &Fence) -> Rules {

@@ -1,6 +1,7 @@
 //! `save_page` as evidence: one file that shows what a page was, and whose hash is in the journal.
 
 use berth_access::JournalEntry;
+use berth_facts::ToolRefusal;
 use berth_proto::v1::Outcome;
 use berth_reply::Failure;
 use berth_see as see;
@@ -27,10 +28,7 @@ pub(crate) async fn save_evidence(cx: &ToolCall, entry: &JournalEntry<'_>) -> Re
     };
     let snapshot = Box::pin(see::snapshot(&tab, &call, whole)).await?;
     if tab.url() != url {
-        return Err(Failure::new(
-            berth_proto::v1::ErrorCode::Timeout,
-            "The page moved on while it was being saved. Try again.",
-        ));
+        return Err(Failure::new(ToolRefusal::PageMovedOn(())));
     }
     let redactor = cx.context.recorder().redactor();
     let shown = redactor.url(&url);

@@ -9,6 +9,7 @@ mod uploading;
 use std::time::Duration;
 
 use berth_access::JournalEntry;
+use berth_facts::{Circumstance, ToolRefusal};
 use berth_files::{FileName, Folders, Stored, on_disk};
 use berth_policy::Principal;
 use berth_proto::v1;
@@ -19,6 +20,7 @@ use berth_see as see;
 use berth_see::{SavedAs, SavedPage};
 use berth_sessions::Sessions;
 use berth_text::Charset;
+use berth_wording as wording;
 
 use self::evidence::save_evidence;
 use self::reading::Reader;
@@ -64,9 +66,7 @@ async fn serve(
     let position = cursor.as_deref().map(position_of).transpose()?.unwrap_or(0);
     let unstated = if name.is_some() { Action::Read } else { Action::List };
     let name = || {
-        let name = name
-            .as_deref()
-            .ok_or_else(|| Failure::invalid("name is missing. List the artifacts to see theirs."))?;
+        let name = name.as_deref().ok_or_else(|| Failure::new(ToolRefusal::NoArtifactName(())))?;
         let own = || (folders.artifacts.clone(), name.trim().trim_start_matches("artifacts/"));
         let (folder, name) = ended_artifacts.and_then(|it| it.locate(name.trim())).unwrap_or_else(own);
         Ok::<_, Failure>((folder, FileName::parse(name)?))
@@ -80,8 +80,8 @@ async fn serve(
             on_disk(move || folder.delete(&name)).await.map(|()| said(text)).map_err(Failure::from)
         }
     };
-    done.map_err(|failure| match failure.code {
-        ErrorCode::NotFound => failure.followed_by(" List the artifacts to see their names."),
+    done.map_err(|failure| match failure.code() {
+        ErrorCode::NotFound => failure.amid(Circumstance::AmongArtifacts(())),
         _ => failure,
     })
 }
@@ -103,15 +103,17 @@ pub async fn save_page(
 
 async fn save_copy(cx: &ToolCall, format: SavedAs, extension: &str) -> Result<Outcome, Failure> {
     let tab = cx.context.active_tab()?;
-    let SavedPage { mut title, mut bytes, remarks } =
+    let SavedPage { mut title, mut bytes, omissions } =
         see::save_page(&tab, &cx.call(SAVE_TIMEOUT), format).await?;
     let scrubber = cx.context.recorder().scrubber();
     scrubber.text(&mut title);
     scrubber.bytes(&mut bytes);
     let stem = if title.contains(char::is_alphanumeric) { title.trim() } else { "page" };
     let stored = keep(cx, &format!("{stem}.{extension}"), bytes, None).await?;
-    let sentences: Vec<_> =
-        [format!("Saved the page as the artifact {stored}.")].into_iter().chain(remarks).collect();
+    let sentences: Vec<_> = [format!("Saved the page as the artifact {stored}.")]
+        .into_iter()
+        .chain(omissions.iter().map(wording::omission))
+        .collect();
     Ok(said(sentences.join(" ")))
 }
 
@@ -171,9 +173,7 @@ fn position_of(cursor: &str) -> Result<u64, Failure> {
 }
 
 fn bad_cursor() -> Failure {
-    Failure::invalid(
-        "The cursor does not continue this. Give the name that it came with, or start without one.",
-    )
+    Failure::new(ToolRefusal::CursorOfOtherFile(()))
 }
 
 fn said(text: String) -> Outcome {

@@ -5,6 +5,7 @@ use std::io::{Cursor, Read, Seek};
 use std::sync::Arc;
 use std::time::Duration;
 
+use berth_facts::ToolRefusal;
 use berth_files::{FileName, Folder, Size, Stored, charset_of, on_disk};
 use berth_proto::v1::{Image, Outcome};
 use berth_record::Scrubber;
@@ -42,11 +43,9 @@ pub(super) async fn read(
 ) -> Result<Outcome, Failure> {
     // Read in the wrong byte order, UTF-16 would show a secret in a form that nothing redacts.
     let named = |label: String| {
-        Charset::named(&label).filter(|it| !it.is_utf_16()).ok_or_else(|| {
-            Failure::invalid(
-                "charset is not one that can be chosen. Use one such as gbk, shift_jis or windows-1252.",
-            )
-        })
+        Charset::named(&label)
+            .filter(|it| !it.is_utf_16())
+            .ok_or_else(|| Failure::new(ToolRefusal::BadCharset(())))
     };
     let chosen = label.map(named).transpose()?;
     let opening = on_disk(move || folder.open(&name).map(|(file, stored)| (charset_of(&file), file, stored)));
@@ -99,7 +98,7 @@ impl Artifact {
         } else {
             String::new()
         };
-        let text = berth_browser::text::defused(&part.text.replace("\r\n", "\n"));
+        let text = berth_types::text::defused(&part.text.replace("\r\n", "\n"));
         Ok(said(format!("{}{hint}:\n{text}{}", self.stored, more(part.end, part.total))))
     }
 
@@ -114,9 +113,7 @@ impl Artifact {
     async fn image(&self, reader: &Reader<'_>, mime_type: &str, top: u64) -> Result<Outcome, Failure> {
         let cx = reader.chrome.map_err(|id| {
             let name = self.stored.name.as_str();
-            Failure::invalid(format!(
-                "An image needs an open session to show it. Read \"{id}/{name}\" in one."
-            ))
+            ToolRefusal::ImageNeedsSession(format!("{id}/{name}"))
         })?;
         let bytes = self.bytes(LARGEST_DECODED.0).await?;
         let Some(fitted) =

@@ -3,9 +3,10 @@
 use std::fs::File;
 
 use berth_act::{Acted, Actor};
+use berth_facts::{Circumstance, ToolRefusal};
 use berth_files::{FileError, FileName, Folders, Stored, on_disk};
 use berth_proto::v1;
-use berth_proto::v1::{ErrorCode, Outcome};
+use berth_proto::v1::Outcome;
 use berth_reply::Failure;
 
 use crate::arguments::{millis, target};
@@ -20,15 +21,15 @@ pub async fn upload_file(cx: &ToolCall, args: v1::UploadFile) -> Result<Outcome,
         files.push(on_disk(move || Ok(open(&folders, ended_artifacts, name.trim()))).await??);
     }
     if files.is_empty() {
-        return Err(Failure::invalid("files is empty. Give at least one name; artifacts lists them."));
+        return Err(Failure::new(ToolRefusal::NoFiles(())));
     }
     let folder = cx.context.folders().artifacts.clone();
     let copies = on_disk(move || folder.stage(files)).await?;
 
     let call = cx.call(timeout);
-    let Acted { text, page, .. } =
+    let Acted { action, page, .. } =
         Actor::new(&cx.context, &call, observe)?.upload(target.as_ref(), &copies).await?;
-    Ok(Outcome { text, page, ..Outcome::default() })
+    Ok(crate::acting::worded(action, page))
 }
 
 /// Opens an upload or an artifact by its name. A site chooses the names of its downloads, so neither folder may
@@ -45,16 +46,13 @@ fn open(
         _ if let Some((folder, name)) = &of_ended => (vec![folder], *name),
         _ => (vec![uploads, artifacts], text),
     };
-    let advice = " Only uploads and the session's artifacts can be sent. artifacts lists both, and the user \
-                  adds an upload with `berth files put FILE`.";
-    let name = FileName::parse(name).map_err(|error| Failure::from(error).followed_by(advice))?;
+    let unknown = |error| Failure::from(error).amid(Circumstance::AmongUploads(()));
+    let name = FileName::parse(name).map_err(unknown)?;
     let opened = folders.into_iter().map(|folder| folder.open(&name));
     let mut found = opened.filter(|opened| !matches!(opened, Err(FileError::Missing(_))));
     match (found.next(), found.next()) {
         (Some(only), None) => Ok(only?),
-        (None, _) => Err(Failure::new(ErrorCode::NotFound, format!("There is no file {name}.{advice}"))),
-        _ => Err(Failure::invalid(format!(
-            "Both an upload and an artifact are named {name}. Put uploads/ or artifacts/ before the name."
-        ))),
+        (None, _) => Err(unknown(FileError::Missing(name.clone()))),
+        _ => Err(ToolRefusal::TwoFiles(name.to_string()).into()),
     }
 }

@@ -1,12 +1,14 @@
 //! Lists of visits, messages and requests: the newest that fit in a result, oldest first.
 
+use berth_facts as facts;
+use berth_facts::{CallNote, ToolRefusal};
+use berth_proto::v1;
 use berth_proto::v1::outcome::Data;
-use berth_proto::v1::{
-    self, ErrorCode, Outcome, list_console_messages, message_list, request_list, visit_list,
-};
-use berth_record::{Dropped, Found, Level, Message, Query, Request, Visit, instant, quoted};
+use berth_proto::v1::{Outcome, list_console_messages, message_list, request_list, visit_list};
+use berth_record::{Dropped, Found, Level, Message, Query, Request, Visit, instant};
 use berth_reply::{Failure, shorten};
 use berth_sessions::Session;
+use berth_types::text::quoted;
 
 use super::{Reader, position, width};
 use crate::arguments::given;
@@ -65,27 +67,25 @@ pub async fn messages(reader: Reader<'_>, args: v1::ListConsoleMessages) -> Resu
         fitted(found, "console messages", reader, |Message { n, t, kind, text, location, stack, .. }| {
             let location = location.map(|it| shorten(&it, URL_CHARS));
             let (text, stack) = (shorten(&text, TEXT_CHARS), stack.map(|it| shorten(&it, TEXT_CHARS)));
-            let place = stack.as_deref().or(location.as_deref()).map(|it| format!(" {}", quoted(it)));
-            let line = format!("{} {kind} {}{}", time_of_day(t), quoted(&text), place.unwrap_or_default());
+            let place =
+                stack.as_deref().or(location.as_deref()).map(|it| format!(" {}", quoted(it, usize::MAX)));
+            let line = format!(
+                "{} {kind} {}{}",
+                time_of_day(t),
+                quoted(&text, usize::MAX),
+                place.unwrap_or_default()
+            );
             let extra_chars = 45 + stack.as_ref().and(location.as_deref()).map_or(0, |it| width(it) + 10);
             let data = message_list::Message { t: instant(t), r#type: kind, text, location, stack };
             Shown { number: n, data, line, extra_chars }
         });
     let Dropped { messages: dropped, pauses, .. } = dropped(session).await?;
     if dropped > 0 || pauses > 0 {
-        let count = match (dropped, pauses) {
-            (0, _) => "Some".into(),
-            (_, 0) => dropped.to_string(),
-            _ => format!("At least {dropped}"),
-        };
-        (reader.tell)(format!(
-            "{count} of the session's messages were dropped: they came too fast, or made room for newer ones."
-        ));
+        let dropped = facts::MessagesDropped { counted: dropped, has_uncounted: pauses > 0 };
+        (reader.tell)(CallNote::MessagesDropped(dropped).into());
     }
     if session.device().emulation.stealth {
-        (reader.tell)(
-            "Under stealth, uncaught errors, stacks and the contents of objects are not recorded.".into(),
-        );
+        (reader.tell)(CallNote::StealthHidesErrors(()).into());
     }
     Ok(Outcome { text, data: Some(Data::Messages(v1::MessageList { messages })), ..Outcome::default() })
 }
@@ -105,7 +105,8 @@ pub(super) async fn requests(
     let (requests, text) = fitted(found, "requests", reader, |request| {
         let (data, line) = summary(&request, URL_CHARS);
         let posted = request.post_data.map(|it| shorten(&it, POSTED_CHARS));
-        let line = line + &posted.as_ref().map(|it| format!(" · sent {}", quoted(it))).unwrap_or_default();
+        let line = line
+            + &posted.as_ref().map(|it| format!(" · sent {}", quoted(it, usize::MAX))).unwrap_or_default();
         Shown {
             number: request.n,
             data: request_list::Request { post_data: posted, ..data },
@@ -115,9 +116,7 @@ pub(super) async fn requests(
     });
     let dropped = dropped(session).await?.requests;
     if dropped > 0 {
-        (reader.tell)(format!(
-            "{dropped} of the session's requests were dropped: they came too fast, or made room for newer ones."
-        ));
+        (reader.tell)(CallNote::RequestsDropped(dropped).into());
     }
     Ok(Outcome { text, data: Some(Data::Requests(v1::RequestList { requests })), ..Outcome::default() })
 }
@@ -173,10 +172,7 @@ pub(super) async fn query(
             .entries
             .is_empty()
     {
-        return Err(Failure::new(
-            ErrorCode::NotFound,
-            format!("No visit {seq} is on record. Use list_visits."),
-        ));
+        return Err(ToolRefusal::UnknownVisit(seq.into()).into());
     }
     Ok(query)
 }
@@ -207,11 +203,8 @@ fn fitted<E, T>(
         shown.push(one);
     }
     if let Some(oldest) = shown.last().filter(|_| found.more || shown.len() < count) {
-        (reader.tell)(format!(
-            "These are the newest {}. For older ones, repeat with cursor=o{}.",
-            shown.len(),
-            oldest.number
-        ));
+        let newest = facts::NewestRecords { shown: shown.len() as u64, oldest: oldest.number };
+        (reader.tell)(CallNote::NewestRecords(newest).into());
     }
     let (data, lines): (Vec<_>, Vec<_>) = shown.into_iter().rev().map(|it| (it.data, it.line)).unzip();
     (data, if lines.is_empty() { format!("No {what}.") } else { lines.join("\n") })

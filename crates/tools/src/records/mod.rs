@@ -6,13 +6,16 @@ mod request;
 
 use std::sync::Arc;
 
-use berth_proto::v1::{self, Outcome};
+use berth_facts::{Note, ToolRefusal};
+use berth_proto::v1;
+use berth_proto::v1::Outcome;
 use berth_reply::Failure;
 use berth_sessions::Session;
 
+use crate::arguments::given;
+
 pub(crate) use self::har::save_har;
 pub use self::lists::{messages, visits};
-use crate::arguments::given;
 
 /// What a tool needs to read a session's records.
 pub struct Reader<'a> {
@@ -20,7 +23,7 @@ pub struct Reader<'a> {
     /// The most characters that the result may have.
     pub room: usize,
     /// This function takes a note for the result.
-    pub tell: Box<dyn Fn(String) + Send + Sync + 'a>,
+    pub tell: Box<dyn Fn(Note) + Send + Sync + 'a>,
 }
 
 /// Runs `list_network_requests`, which shows one request in full if it is given an id.
@@ -35,7 +38,7 @@ pub async fn requests(reader: Reader<'_>, args: v1::ListNetworkRequests) -> Resu
 /// Reads the number in a cursor such as `o12`.
 fn position(cursor: Option<String>, letter: char) -> Result<Option<u64>, Failure> {
     let number = |cursor: String| cursor.trim().to_lowercase().strip_prefix(letter)?.parse().ok();
-    let unfit = || Failure::invalid("The cursor does not continue this. Start again without one.");
+    let unfit = || Failure::new(ToolRefusal::CursorOfOtherList(()));
     given(cursor).map(|cursor| number(cursor).ok_or_else(unfit)).transpose()
 }
 

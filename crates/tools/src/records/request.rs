@@ -1,12 +1,14 @@
 //! One request, with its headers and as much of its bodies as Chrome still has.
 
-use berth_browser::text::defused;
+use berth_facts as facts;
+use berth_facts::{CallNote, ToolRefusal};
 use berth_proto::v1;
 use berth_proto::v1::outcome::Data;
-use berth_proto::v1::{ErrorCode, Outcome, request_list};
-use berth_record::{Body, Headers, Request, quoted};
+use berth_proto::v1::{Outcome, request_list};
+use berth_record::{Body, Headers, Request};
 use berth_reply::{Failure, shorten};
 use berth_sessions::Session;
+use berth_types::text::{defused, quoted};
 use serde_json::{Map, Value, json};
 
 use super::lists::summary;
@@ -24,10 +26,7 @@ pub(super) async fn whole(
     cursor: Option<String>,
     reader: &Reader<'_>,
 ) -> Result<Outcome, Failure> {
-    let unknown = || {
-        let message = format!("No request {} is on record. List the requests to see their ids.", quoted(id));
-        Failure::new(ErrorCode::NotFound, message)
-    };
+    let unknown = || ToolRefusal::UnknownRequest(id.into());
     let n = id.trim().trim_start_matches(['r', 'R']).parse().map_err(|_| unknown())?;
     let skipped = position(cursor, 'b')?.unwrap_or_default() as usize;
     let request = session.read_logs(move |logs| logs.request(n)).await?.ok_or_else(unknown)?;
@@ -51,20 +50,18 @@ pub(super) async fn whole(
             let part = start_of(&rest, reader.room.saturating_sub(width(&text) + FRAME_CHARS).max(1000));
             let (end, length) = (skipped + part.chars().count(), body.chars().count());
             if end < length {
-                (reader.tell)(format!(
-                    "The body has {length} characters. For the rest, repeat with cursor=b{end}."
-                ));
+                (reader.tell)(
+                    CallNote::BodyCut(facts::BodyCut { characters: length as u64, end: end as u64 }).into(),
+                );
             }
             text += &format!("\nBody:\n{part}");
             details.body = Some(part);
         }
-        Some(Body::Binary(size)) => (reader.tell)(format!("The body is not text, and has {size} bytes.")),
+        Some(Body::Binary(size)) => (reader.tell)(CallNote::BodyNotText(size as u64).into()),
         None if request.status.is_none()
             || request.redirected_to.is_some()
             || request.kind == "websocket" => {}
-        None => (reader.tell)(
-            "Chrome does not have the body. It keeps those of up to 2 MiB, while their page is open.".into(),
-        ),
+        None => (reader.tell)(CallNote::BodyGone(()).into()),
     }
     let requests = vec![request_list::Request { details: Some(details), ..data }];
     Ok(Outcome {
@@ -80,7 +77,7 @@ fn describe(request: &Request, posted: Option<&str>, text: &mut String) -> reque
     let timings = request.timings.map(|it| json!(it).to_string());
     text.extend(timings.as_ref().map(|it| format!("\nTimings: {it}")));
     let request_headers = headers("Request headers", &request.request_headers, text);
-    text.extend(posted.map(|it| format!("\nSent: {}", quoted(it))));
+    text.extend(posted.map(|it| format!("\nSent: {}", quoted(it, usize::MAX))));
     let response_headers = headers("Response headers", &request.response_headers, text);
     request_list::Details { request_headers, response_headers, timings, bytes: request.bytes, body: None }
 }

@@ -27,7 +27,7 @@ pub(super) enum Error {
     )]
     Remote(String),
     #[error("Cannot read that Chrome's cookies. Check that it is still running, then try again.")]
-    Cookies(#[source] berth_browser::Error),
+    Cookies(#[source] Box<dyn std::error::Error + Send + Sync>),
     #[error(transparent)]
     TooOld(StartError),
 }
@@ -43,12 +43,18 @@ pub(super) async fn copy(place: &str, sites: &[Site]) -> Result<Imported, Error>
         StartError::TooOld { .. } => Error::TooOld(error),
         _ => Error::NoAddress,
     })?;
-    let profile = Profile::new(&attached.connection);
+    let profile = Profile::new(&attached.connection, &berth_policy::Permit::for_upkeep());
 
     let mut found = Imported::default();
-    found.login.cookies = profile.cookies().await.map_err(Error::Cookies)?;
+    found.login.cookies = profile
+        .cookies()
+        .await
+        .map_err(|error| Error::Cookies(berth_wording::refusal(&error.refusal).into()))?;
     found.login.narrow_to(sites);
-    let tabs = profile.open_addresses().await.map_err(Error::Cookies)?;
+    let tabs = profile
+        .open_addresses()
+        .await
+        .map_err(|error| Error::Cookies(berth_wording::refusal(&error.refusal).into()))?;
     let mut origins = origins(sites, &tabs, &found.login.cookies);
     if origins.len() > MAX_ORIGINS {
         found.warnings.push(format!(
@@ -62,7 +68,12 @@ pub(super) async fn copy(place: &str, sites: &[Site]) -> Result<Imported, Error>
         match profile.storage(&key).await {
             Ok(parts) => {
                 for (part, exported) in parts {
-                    found.warnings.extend(exported.missing.iter().map(|what| format!("Left out {what}.")));
+                    found.warnings.extend(
+                        exported
+                            .missing
+                            .iter()
+                            .map(|what| format!("Left out {}.", berth_wording::left_out(what))),
+                    );
                     if exported.json != "[]" {
                         found.login.storage.insert(Piece { key: key.clone(), part }, exported.json);
                     }
@@ -70,7 +81,10 @@ pub(super) async fn copy(place: &str, sites: &[Site]) -> Result<Imported, Error>
             }
             // Chrome turns http into https for a site that asked for it, which then has nothing there.
             Err(_) if origin.starts_with("http:") && !tabs.iter().any(|tab| tab.starts_with(&origin)) => {}
-            Err(error) => found.warnings.push(format!("Cannot read the storage of {origin}. {error}")),
+            Err(error) => found.warnings.push(format!(
+                "Cannot read the storage of {origin}. {}",
+                berth_wording::refusal(&error.refusal)
+            )),
         }
     }
     Ok(found)

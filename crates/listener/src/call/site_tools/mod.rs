@@ -7,11 +7,13 @@ use std::sync::Arc;
 
 use berth_access::{Requested, secret};
 use berth_browser::Proposal;
+use berth_facts as facts;
+use berth_facts::{DatumName, DatumValue, Proposed, SiteToolRefusal};
 use berth_people::Asker;
 use berth_policy::judge::Reason;
 use berth_policy::{Principal, PrincipalRules};
 use berth_proto::tools::SITE_GROUP;
-use berth_proto::v1::{ErrorCode, Outcome, SiteToolCall};
+use berth_proto::v1::{Outcome, SiteToolCall};
 use berth_reply::{Failure, shorten};
 use berth_sitetool::{Entry, SiteTool};
 use serde_json::json;
@@ -52,7 +54,7 @@ pub(crate) async fn answer(
         (it.name.clone(), serde_json::from_str(&it.json).unwrap_or_default())
     };
     let (values, steps) = (tool.bind(&asked.arguments.iter().map(read).collect()))
-        .map_err(|problem| Failure::invalid(format!("{problem}. Correct the call.")))?;
+        .map_err(|problem| SiteToolRefusal::BadArguments(problem.to_string()))?;
     let tool_session = session::find(&executor.sessions, &executor.keyrings, &tool).await?;
     let address =
         steps.first().and_then(|step| Requested::tool(step.operation.clone()).key_arguments().address);
@@ -61,20 +63,20 @@ pub(crate) async fn answer(
     let fingerprint =
         secret::digest(&json!([caller.principal.to_string(), tool.name, tool.source, values]).to_string());
     if yes.as_ref().is_some_and(|yes| *yes != fingerprint) {
-        let message =
-            "The user said yes, but the tool has been changed since, so it did not run. Call it again.";
-        return Err(Failure::new(ErrorCode::ApprovalExpired, message));
+        return Err(SiteToolRefusal::ChangedSinceYes(()).into());
     }
     if yes.is_none() && tool.writes && rules.approvals.holds(Reason::Tool) {
+        let datum =
+            |(name, value)| facts::Datum { name: DatumName::Given(name), value: DatumValue::text(value) };
         let proposal = Proposal {
             reason: Reason::Tool,
             origin: entry.origin(),
-            action: format!("Run {}", tool.name),
-            data: values,
+            action: Proposed::SiteTool { name: tool.name.clone() },
+            data: values.into_iter().map(datum).collect(),
             picture: None,
             fingerprint,
             address: None,
-            step: None,
+            rerun: None,
         };
         let asker =
             Asker { caller, session: &tool_session.session, entry, tab: None, note_if_approved: None };
@@ -96,11 +98,7 @@ fn find(
     let found = folder.current().into_iter().find(|it| it.name == name && is_granted(principal, rules, name));
     match found {
         Some(Entry { tool: Ok(tool), .. }) => Ok(tool),
-        Some(_) => Err(Failure::unavailable(format!(
-            "The file of {name} has a fault. Ask the user to run `berth tools check`."
-        ))),
-        None => {
-            Err(Failure::invalid(format!("You have no tool {:?}. List your tools again.", shorten(name, 64))))
-        }
+        Some(_) => Err(SiteToolRefusal::FaultyFile(name.into()).into()),
+        None => Err(SiteToolRefusal::Unknown(shorten(name, 64)).into()),
     }
 }

@@ -3,6 +3,8 @@
 use std::time::Duration;
 
 use berth_access::Caller;
+use berth_facts as facts;
+use berth_facts::{CallNote, Circumstance, Refusal, SiteToolRefusal};
 use berth_policy::{Permission, Principal};
 use berth_proto::v1;
 use berth_proto::v1::operation::Kind;
@@ -21,7 +23,6 @@ use crate::call::execute::execute_step;
 use crate::call::{Active, Call, execute};
 
 const READING_TIMEOUT: Duration = Duration::from_secs(10);
-const CHANGED: &str = "The site may have changed";
 
 /// The call that takes a site tool's steps, and the session in which it takes them.
 struct Runner<'a> {
@@ -31,9 +32,16 @@ struct Runner<'a> {
 
 /// Where and why a tool stopped. What Berth says of a step can quote the page, so only the owner is told that.
 struct Stop {
-    /// Where the tool stopped, such as `Step 2 of 3 (click "#go") failed`.
-    position: String,
-    failure: Failure,
+    position: Circumstance,
+    code: ErrorCode,
+    /// The step's own failure, if it had one.
+    failure: Option<Failure>,
+}
+
+impl Stop {
+    fn by(position: Circumstance, failure: Failure) -> Self {
+        Self { position, code: failure.code(), failure: Some(failure) }
+    }
 }
 
 pub(super) async fn run(
@@ -53,7 +61,7 @@ pub(super) async fn run(
         let read = Box::pin(work(&runner, tool, steps, &mut shortfall)).await;
         // A site that has rotated its token will not take the last one again.
         if let Err(failure) = session.checkpoint_now().await {
-            tracing::warn!("the session of {} was not saved: {}", tool.name, failure.message);
+            tracing::warn!("the session of {} was not saved: {}", tool.name, failure.message());
         }
         match read {
             Ok((mut fields, cut)) => {
@@ -76,11 +84,9 @@ pub(super) async fn run(
         call.notes.lock().extend(notes.into_inner());
     }
     if let Some(status) = shortfall.and_then(|it| it.status).filter(|_| result.is_ok()) {
-        call.note(format!(
-            "The site answered a step with HTTP {status}, so it may not have done what was asked."
-        ));
+        call.note(CallNote::SiteStepStatus(status));
     }
-    call.notes.lock().extend(is_cut.then(|| "A list was too long, and only its start is here.".into()));
+    call.notes.lock().extend(is_cut.then(|| CallNote::ListCut(()).into()));
     result
 }
 
@@ -97,9 +103,10 @@ async fn work(
         let _ =
             step(runner, Operation { kind: Some(Kind::CloseTab(v1::CloseTab { tab_index: index })) }).await;
     }
-    let count = steps.len();
+    let count = steps.len() as u64;
     for (number, Step { label, operation }) in (1..).zip(steps) {
-        let stop = |failure| Stop { position: format!("Step {number} of {count} ({label}) failed"), failure };
+        let place = facts::StepPlace { number, count, name: label };
+        let stop = |failure| Stop::by(Circumstance::SiteStepFailed(place.clone()), failure);
         let Outcome { data, shortfall, .. } = step(runner, operation).await.map_err(stop)?;
         let shortfall = shortfall.filter(|it| it.cause() == Cause::HttpError && is_of_site(runner, it.url()));
         let status = match data {
@@ -108,31 +115,33 @@ async fn work(
             _ => shortfall.as_ref().and_then(|it| it.status).filter(|status| *status >= 500),
         };
         if let Some(status) = status {
-            let failure = Failure::new(ErrorCode::NavigationFailed, "");
-            return Err(Stop {
-                position: format!("Step {number} of {count} ({label}) got HTTP {status}"),
-                failure,
-            });
+            let position = Circumstance::SiteStepRefused(facts::SiteStepRefused { step: place, status });
+            return Err(Stop { position, code: ErrorCode::NavigationFailed, failure: None });
         }
         *refusal = shortfall.or(refusal.take());
     }
-    let stop =
-        |what: &str, failure| Stop { position: format!("After step {count} of {count}, {what}"), failure };
-    let missing = |what: &str| stop(what, Failure::new(ErrorCode::NoSuchElement, ""));
+    let missing = |position| Stop { position, code: ErrorCode::NoSuchElement, failure: None };
     if is_signed_out(runner, tool).await {
-        return Err(missing("no field was read"));
+        return Err(missing(Circumstance::NoFieldRead(count)));
     }
     let extracting = async {
         Ok(see::extract(&runner.active.context.active_tab()?, &reading(runner)?, &tool.fields.wanted())
             .await?)
     };
-    let see::Extracted { found, cut } = extracting.await.map_err(|failure: Failure| match failure.code {
-        ErrorCode::InvalidArguments => {
-            stop("a selector under [fields] is not valid CSS", Failure::invalid("Correct the tool's file."))
-        }
-        _ => stop("the fields could not be read", failure),
+    let see::Extracted { found, cut } =
+        extracting.await.map_err(|failure: Failure| match failure.code() {
+            ErrorCode::InvalidArguments => Stop::by(
+                Circumstance::BadFieldSelector(count),
+                Failure::new(SiteToolRefusal::BadSelector(())),
+            ),
+            _ => Stop::by(Circumstance::FieldsUnread(count), failure),
+        })?;
+    let fields = tool.fields.read(&found).map_err(|problem| {
+        missing(Circumstance::FieldMissing(facts::FieldMissing {
+            steps: count,
+            problem: problem.to_string(),
+        }))
     })?;
-    let fields = tool.fields.read(&found).map_err(|problem| missing(&format!("the field {problem}")))?;
     Ok((fields.into(), cut))
 }
 
@@ -170,39 +179,25 @@ async fn is_signed_out(runner: &Runner<'_>, tool: &SiteTool) -> bool {
 async fn explain(
     runner: &Runner<'_>,
     tool: &SiteTool,
-    Stop { position: at, failure }: Stop,
+    Stop { position, code, failure }: Stop,
     is_owner: bool,
 ) -> Failure {
-    let login = tool.login.as_deref().unwrap_or_default();
-    let trial = format!("Ask the user to try it with `berth tools run {}`.", tool.name);
-    let (code, cause) = match failure.code {
-        _ if is_signed_out(runner, tool).await => (
-            ErrorCode::Forbidden,
-            format!(
-                "The site asks for a sign-in: the saved login {login} has lapsed. Ask the user to save it again."
-            ),
-        ),
-        code if is_owner && !failure.message.is_empty() => (code, failure.message),
-        code @ ErrorCode::ValueNotKept => (
-            code,
-            "The field did not keep its value, so no later step ran. Give the value in another form.".into(),
-        ),
-        code @ ErrorCode::ResultUncertain => {
-            (code, "The site may or may not have acted on it. Check there before you repeat the call.".into())
+    let (name, login) = (tool.name.clone(), tool.login.clone().unwrap_or_default());
+    let guess = |cause: SiteToolRefusal| Failure::from(Refusal { code: code.into(), ..Refusal::new(cause) });
+    let failure = match (code, failure) {
+        _ if is_signed_out(runner, tool).await => SiteToolRefusal::SignedOut(login).into(),
+        (_, Some(own)) if is_owner => Failure { held: None, ..own },
+        (ErrorCode::ValueNotKept, _) => guess(SiteToolRefusal::ValueNotKept(())),
+        (ErrorCode::ResultUncertain, _) => guess(SiteToolRefusal::Uncertain(())),
+        (ErrorCode::Forbidden | ErrorCode::NavigationFailed, _) if !login.is_empty() => {
+            guess(SiteToolRefusal::DownOrLapsed(facts::ToolLogin { tool: name, login }))
         }
-        code @ (ErrorCode::Forbidden | ErrorCode::NavigationFailed) if !login.is_empty() => {
-            (code, format!("{CHANGED} or be down, or the saved login {login} may have lapsed. {trial}"))
-        }
-        code @ ErrorCode::NavigationFailed => (code, format!("{CHANGED} or be down. {trial}")),
-        code if is_owner => (
-            code,
-            format!("{CHANGED}. To see the page, run `berth sessions link {}`.", runner.active.session.id),
-        ),
-        code => (code, format!("{CHANGED}, or has no such thing. {trial}")),
+        (ErrorCode::NavigationFailed, _) => guess(SiteToolRefusal::Down(name)),
+        _ if is_owner => guess(SiteToolRefusal::ChangedInSession(runner.active.session.id.to_string())),
+        _ => guess(SiteToolRefusal::Changed(name)),
     };
-    let effect =
-        if tool.writes { " The steps before that did run, so check before you repeat the call." } else { "" };
-    Failure::new(code, format!("{at}. {cause}{effect}"))
+    let failure = failure.amid(position);
+    if tool.writes { failure.amid(Circumstance::SiteStepsRan(())) } else { failure }
 }
 
 /// Drops items from the end of the longest list until all fits in a result. Says whether it dropped any.
@@ -213,10 +208,7 @@ fn shorten_lists(fields: &mut Value) -> Result<bool, Failure> {
         let longest =
             values.filter(|it| it.get(0).is_some()).max_by_key(|it| size(it)).and_then(Value::as_array_mut);
         let Some(items) = longest else {
-            let message = format!(
-                "The tool ran, but its fields hold over {DATA_CHARS} characters. Ask the user to have it read less."
-            );
-            return Err(Failure::new(ErrorCode::LimitReached, message));
+            return Err(SiteToolRefusal::FieldsTooLong(DATA_CHARS as u64).into());
         };
         let mut dropped = 0;
         while dropped < excess

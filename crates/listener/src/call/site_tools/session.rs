@@ -4,9 +4,10 @@
 use std::sync::Arc;
 
 use berth_browser::{Context, Device};
+use berth_facts as facts;
+use berth_facts::SiteToolRefusal;
 use berth_keyring::{Keyrings, OpenedLogin, logins};
 use berth_policy::Principal;
-use berth_proto::v1::ErrorCode;
 use berth_reply::Failure;
 use berth_sessions::{Session, SessionSpec, Sessions};
 use berth_sitetool::SiteTool;
@@ -30,11 +31,10 @@ pub(super) async fn find(
             let name = saved.map(|it| format!("{}{}", logins::site_tool_session_prefix(login), it.saved_at));
             keyrings.close_site_tool_sessions(login, name.as_deref()).await;
             name.ok_or_else(|| {
-                let message = format!(
-                    "{} needs the saved login {login}, which is not there. Ask the user to save it.",
-                    tool.name
-                );
-                Failure::new(ErrorCode::NotFound, message)
+                SiteToolRefusal::NoLogin(facts::ToolLogin {
+                    tool: tool.name.clone(),
+                    login: login.to_string(),
+                })
             })?
         }
         None => format!("tool {}", tool.name),
@@ -64,7 +64,8 @@ impl ToolSession {
         let Self { session, login } = self;
         session.store_once().await?;
         if let Some(login) = login.as_ref().filter(|_| !session.is_announced()) {
-            login.put_into(keyrings.of(&Principal::Owner), session, context).await?;
+            let data = berth_sitedata::SiteData::of(context, &berth_policy::Permit::for_upkeep());
+            login.put_into(keyrings.of(&Principal::Owner), session, &data).await?;
         }
         session.set_announced();
         let allow = Some(tool.allow.clone());

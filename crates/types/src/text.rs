@@ -1,13 +1,19 @@
-//! Puts a page's text into Berth's own sentences.
+//! Makes a page's text safe to stand in Berth's own lines.
 
-pub use berth_record::clipped;
-
-/// One quoted line, which can end neither its quotes nor the line that it stands in.
-pub fn quoted(text: &str, most: usize) -> String {
-    berth_record::quoted(&clipped(text, most))
+/// Returns at most `most` characters, with an ellipsis where the text was cut.
+pub fn clipped(text: &str, most: usize) -> String {
+    match text.char_indices().nth(most) {
+        Some((end, _)) => format!("{}…", text.split_at(end).0),
+        None => text.to_owned(),
+    }
 }
 
-/// An address, short enough for a note. No value is cut in two, since half a secret cannot be recognised.
+/// Quotes the first `most` characters as one line, so that they can end neither the quotes nor the line.
+pub fn quoted(text: &str, most: usize) -> String {
+    serde_json::Value::from(clipped(text, most).replace(['\u{85}', '\u{2028}', '\u{2029}'], "\n")).to_string()
+}
+
+/// Cuts an address short enough for a note. No value is cut in two, since half a secret cannot be recognised.
 pub fn address(url: &str) -> String {
     let short = clipped(url, 300);
     let cut_value = short.rsplit_once('=').filter(|_| short != url);

@@ -1,9 +1,10 @@
 //! Turns what a page says of a control into a deed.
 
-use berth_browser::text::clipped;
 use berth_browser::{Call, Document, Error, Result};
+use berth_facts::{DatumName, Proposed};
 use berth_policy::judge;
 use berth_policy::judge::{Control, Reason};
+use berth_types::text::clipped;
 
 use super::{Deed, Shown};
 use crate::script;
@@ -26,11 +27,11 @@ impl Facts {
     }
 }
 
-/// Of the control among `all` that `judge` finds the gravest. Its action is `verb` and the control's name.
+/// Makes the deed of the control among `all` that `judge` finds the gravest. `propose` gets that control's name.
 pub(super) async fn gravest(
     document: &Document,
     call: &Call,
-    verb: &str,
+    propose: impl FnOnce(String) -> Proposed,
     all: Vec<Facts>,
     judge: impl Fn(&Control) -> Option<Reason>,
 ) -> Result<Deed> {
@@ -41,7 +42,7 @@ pub(super) async fn gravest(
     let Control { label, nearby, address, form, .. } = &facts.control;
     let mut deed = Deed {
         reason,
-        action: format!("{verb} {}", facts.name),
+        action: propose(facts.identity.shown.clone()),
         url: if href.starts_with("http") { href } else { origin }.clone(),
         element: Some(document.element(facts.id)),
         wording: vec![label.clone()],
@@ -59,10 +60,10 @@ pub(super) async fn gravest(
         deed.setting = around(label, nearby);
     }
     if address.starts_with("http") {
-        deed = deed.with("Address", address, Shown::Redacted);
+        deed = deed.with(DatumName::Address, address, Shown::Redacted);
     }
     if let Some(form) = form.as_ref().filter(|form| form.sends && form.method != "DIALOG") {
-        deed = deed.with("Sent to", format!("{} {}", form.method, form.action), Shown::Redacted);
+        deed = deed.with(DatumName::SentTo, format!("{} {}", form.method, form.action), Shown::Redacted);
     }
     for field in form.iter().flat_map(|form| &form.fields) {
         let name = match (field.label.as_str(), field.name.as_str()) {
@@ -70,7 +71,11 @@ pub(super) async fn gravest(
             (label, name) if name.is_empty() || label.eq_ignore_ascii_case(name) => label.to_owned(),
             (label, name) => format!("{label} ({name})"),
         };
-        deed = deed.with(&name, &field.value, if field.secret { Shown::Hidden } else { Shown::Redacted });
+        deed = deed.with(
+            DatumName::Given(name),
+            &field.value,
+            if field.secret { Shown::Hidden } else { Shown::Redacted },
+        );
     }
     Ok(deed)
 }

@@ -1,0 +1,77 @@
+//! Words what goes with a snapshot, a picture or a saved page.
+
+use berth_facts::{Caption, Hint, Omission, Pictured};
+
+/// Words a hint as a line of a snapshot.
+pub fn hint(hint: Hint<'_>) -> String {
+    match hint {
+        Hint::NoMatch => "(no match: try fewer words, or a snapshot without find)".into(),
+        Hint::NoText => "(no text is shown: take_snapshot lists the controls)".into(),
+        Hint::StillFetching => "(the page is still fetching its content: use wait_for)".into(),
+        Hint::TooLarge => {
+            "(the page is too large or too deep to read whole, over 4 million characters or 600 levels: \
+                           take a region of it)"
+                .into()
+        }
+        Hint::NotLoaded { status, reason } => {
+            let why = status.map(|it| format!(" (HTTP {it})")).or(reason.map(|it| format!(" ({it})")));
+            format!("(this page did not load{}: navigate elsewhere or back)", why.unwrap_or_default())
+        }
+        Hint::MoreNewLines(count) => format!("({count} more lines are new: take_snapshot shows them)"),
+        Hint::Pdf => "(a PDF document: read_page gives its text)".into(),
+        Hint::PdfInFrame(url) => format!("(a PDF document: open {url} and use read_page)"),
+    }
+}
+
+pub fn caption(caption: &Caption) -> String {
+    let Caption { width, height, scale, corner: (left, top), .. } = *caption;
+    let subject = match caption.subject {
+        Pictured::Viewport => "Viewport",
+        Pictured::Page => "Page",
+        Pictured::Element => "Element",
+    };
+    let mut text = format!("{subject}, {width}×{height} px");
+    text.extend(caption.slice.map(|(top, bottom)| format!(", from {top} to {bottom} px down")));
+    text.extend(caption.left_part.map(|width| format!(", the left {width} px")));
+    text.push('.');
+    if scale < 1.0 || left != 0.0 || top != 0.0 {
+        let factor = if scale < 1.0 { format!("×{:.3}", 1.0 / scale) } else { String::new() };
+        text += &format!(" Image point x,y is x{factor}{left:+}, y{factor}{top:+} for click.");
+    }
+    if let Some((width, height)) = caption.viewport {
+        text += &format!(" Only points in the {width}×{height} viewport can be clicked.");
+    }
+    if let Some((marked, all)) = caption.marks {
+        let of_all = if marked < all { format!(" of {all}") } else { String::new() };
+        text += &format!(" Controls marked with their refs: {marked}{of_all}.");
+    }
+    if !caption.blank_frames.is_empty() {
+        text += &format!(
+            " Cross-site frames may be blank outside the viewport: to see one, take a screenshot of its ref ({}).",
+            caption.blank_frames.join(", ")
+        );
+    }
+    if caption.is_jpeg_instead {
+        text += " It is a JPEG, as the format asked for would be too large.";
+    }
+    if caption.has_covers {
+        text += " Secret fields, and frames that could not be checked for any, are covered.";
+    }
+    if let Some((cursor, percent)) = &caption.more {
+        text += &format!("\n[more: cursor={cursor} · {percent}% shown]");
+    }
+    text
+}
+
+pub fn omission(omission: &Omission) -> String {
+    match omission {
+        Omission::Secrets => {
+            "Secret fields, and frames that could not be checked for any, are masked.".into()
+        }
+        Omission::FramesOutOfView => "Cross-site frames outside the viewport may be blank.".into(),
+        Omission::Rest { shown, page } => format!(
+            "It shows {}×{} of the page's {}×{} px; a pdf has the whole length.",
+            shown.0, shown.1, page.0, page.1
+        ),
+    }
+}
