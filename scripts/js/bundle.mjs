@@ -66,7 +66,9 @@ function singleFunction(entry) {
   }
   // This throws if anything follows the function.
   new Function(`(${code})`);
-  return `${code}\n`;
+  // esbuild drops comments, and this one names the script in profiles and stack traces.
+  const name = readFileSync(join(SOURCES, entry), "utf8").match(/^\/\/# sourceURL=.*\n/m)?.[0] ?? "";
+  return `${code}\n${name}`;
 }
 
 /**

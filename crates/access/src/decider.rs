@@ -19,8 +19,8 @@ impl Decider {
         principal.parse().map(Self::PersonOf).map_err(|problem| Failure::invalid(format!("{problem}.")))
     }
 
-    pub fn answers_for(&self, principal: &str) -> bool {
-        *self == Self::Operator || *self == Self::PersonOf(principal.into())
+    pub fn answers_for(&self, principal: &Principal) -> bool {
+        *self == Self::Operator || *self == Self::PersonOf(principal.clone())
     }
 
     /// Returns the name by which the journal and the stored passwords know the person.

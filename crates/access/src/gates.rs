@@ -24,7 +24,7 @@ use crate::tokens::Access;
 /// A person's "always" to a site.
 #[derive(Clone, PartialEq, Deserialize, Serialize)]
 pub struct SiteGrant {
-    pub principal: String,
+    pub principal: Principal,
     pub origin: String,
 }
 
@@ -136,12 +136,12 @@ impl Gates {
 
     /// Returns the principal's gate, by the rules as they are now.
     pub fn gate(&self, principal: &Principal) -> Gate {
-        let (settings, name) = (self.settings.current(), principal.to_string());
+        let settings = self.settings.current();
         let rules = settings.rules_of(principal);
-        let rules = if self.access.has_grant(&name) { rules.under_oauth() } else { rules };
+        let rules = if self.access.has_grant(&principal.to_string()) { rules.under_oauth() } else { rules };
         let may_act = rules.tools.is_none()
             || tools::all().iter().any(|it| permission_for(it) != Permission::Read && has_tool(&rules, it));
-        let granted = (self.grants.lock().iter().filter(|it| it.principal == name))
+        let granted = (self.grants.lock().iter().filter(|it| it.principal == *principal))
             .filter_map(|it| Destination::of(&it.origin))
             .collect();
         let held = self.held.lock().get(principal).cloned().unwrap_or_default();

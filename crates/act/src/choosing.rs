@@ -26,7 +26,7 @@ pub(crate) struct Control {
 /// What was chosen, to be checked once the page has settled.
 pub(crate) struct Chosen {
     labels: Vec<String>,
-    /// Of a radio group.
+    /// The button that was chosen, if the control is a radio group.
     button: Option<Element>,
 }
 
@@ -34,7 +34,7 @@ impl Actor<'_> {
     pub async fn select(&self, target: &Target, values: &[String]) -> Result<Acted> {
         self.call.require(Permission::Act)?;
         let control = self.control(target).await?;
-        Box::pin(self.clear_choice(&control.element, values)).await?;
+        Box::pin(self.authorize_choice(&control.element, values)).await?;
         let mut watch = Watch::begin(self, &control.element.document, Gesture::Press).await?;
         let chosen = self.quietly().choose(&control, values).await?;
         let settled = watch.settle().await;
@@ -101,7 +101,7 @@ impl Actor<'_> {
         // Options may still be on their way, as the cities are after a country was chosen.
         loop {
             Approach::new(&self.tab, self.call, &target, Purpose::Press).next().await?;
-            Box::pin(self.clear_choice(&control.element, values)).await?;
+            Box::pin(self.authorize_choice(&control.element, values)).await?;
             let watch = Watch::begin(self, document, Gesture::Press).await?;
             match watch.act(script::choose(*id, values)).await? {
                 Some(Ready::Yes(labels)) => return Ok(labels),

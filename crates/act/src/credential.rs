@@ -7,13 +7,13 @@ use berth_policy::AddressPattern;
 
 use crate::reach::Reached;
 use crate::script::Part;
-use crate::taint::clear_for_credential;
+use crate::taint::authorize_for_credential;
 use crate::{Actor, script};
 
 /// Where the text that is being typed comes from.
 #[derive(Clone)]
 pub struct Credential {
-    /// Such as `shop.password`.
+    /// The credential's name with its part, such as `shop.password`.
     pub name: String,
     /// The pages that it may be filled into.
     pub scope: Vec<AddressPattern>,
@@ -21,7 +21,7 @@ pub struct Credential {
 }
 
 impl Actor<'_> {
-    /// Until this has passed, the value goes to no process of Chrome's.
+    /// Checks that the credential may go into `field`. Until this has passed, its value goes to no process of Chrome's.
     pub(crate) async fn admit_credential(&self, credential: &Credential, field: &Reached) -> Result<()> {
         let (Credential { name: credential, scope, part }, place) =
             (credential.clone(), field.location.clone());
@@ -34,7 +34,7 @@ impl Actor<'_> {
             let elsewhere = facts::CredentialElsewhere { credential, scope, field: place, origin };
             return Err(ActRefusal::CredentialElsewhere(elsewhere).into());
         }
-        Box::pin(clear_for_credential(self.context, &self.tab, &origin, &credential)).await?;
+        Box::pin(authorize_for_credential(self.context, &self.tab, &origin, &credential)).await?;
         if !document.call(call, script::ready_for_credential(field.element.id, part)).await? {
             return Err(
                 ActRefusal::CredentialUnfit(facts::CredentialUnfit { credential, field: place }).into()

@@ -6,7 +6,7 @@ use berth_browser::Result;
 use berth_facts::{ActRefusal, Step};
 use berth_policy::Permission;
 
-use crate::settle::{Marks, Watch};
+use crate::settle::{Counters, Watch};
 use crate::{Acted, Actor, settle};
 
 /// How long an accepted "leave this page?" may take to show as a navigation.
@@ -15,8 +15,8 @@ const LEAVING: Duration = Duration::from_secs(2);
 impl Actor<'_> {
     pub async fn handle_dialog(&self, accept: bool, text: Option<&str>) -> Result<Acted> {
         let (kind, answered) = self.dialog_to_answer(accept)?;
-        self.clear_answer(accept, text).await?;
-        let before = Marks::begin(&self.tab);
+        self.authorize_answer(accept, text).await?;
+        let before = Counters::begin(&self.tab);
         self.tab.answer_dialog(self.call, accept, text).await?;
         let leaving = self.call.stage(LEAVING);
         if kind == "beforeunload" && accept {
@@ -35,7 +35,7 @@ impl Actor<'_> {
     /// Answers without watching the page, which another call may be doing.
     pub async fn only_answer_dialog(&self, accept: bool, text: Option<&str>) -> Result<Acted> {
         let (_, answered) = self.dialog_to_answer(accept)?;
-        self.clear_answer(accept, text).await?;
+        self.authorize_answer(accept, text).await?;
         self.tab.answer_dialog(self.call, accept, text).await?;
         Ok(Acted::of([answered, Step::NotLookedAt(())]))
     }

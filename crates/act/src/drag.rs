@@ -22,7 +22,7 @@ const STEPS: u32 = 8;
 /// Where a drag begins or ends.
 pub struct End {
     pub place: Place,
-    /// From an element's top left corner.
+    /// The point's distance from the element's top left corner.
     pub offset: Option<Point>,
 }
 
@@ -31,7 +31,7 @@ struct Grip<'a> {
     tab: &'a Tab,
     start: Point,
     at: Point,
-    /// Of an HTML drag that has entered the page.
+    /// The data of an HTML drag that has entered the page.
     data: Option<Value>,
     held: bool,
 }
@@ -43,7 +43,7 @@ impl Actor<'_> {
         let purpose = if matches!(from.place, Place::Point(_)) { Purpose::Exist } else { Purpose::Hover };
         self.locate(to, purpose).await?;
         if self.is_judged() {
-            Box::pin(self.clear_both_ends(from, to)).await?;
+            Box::pin(self.authorize_both_ends(from, to)).await?;
         }
         let (watch, mut grip, source) = self.pick_up(from).await?;
         let in_sight = self.locate(to, Purpose::Peek).await;
@@ -83,7 +83,7 @@ impl Actor<'_> {
         Approach::new(&self.tab, call, target, purpose).at(end.offset)
     }
 
-    async fn clear_both_ends(&self, from: &End, to: &End) -> Result<()> {
+    async fn authorize_both_ends(&self, from: &End, to: &End) -> Result<()> {
         let main = self.tab.document(&self.call.attempt()).await?;
         let (document, point) = match &from.place {
             Place::Point(point) => (main.clone(), *point),
@@ -96,7 +96,7 @@ impl Actor<'_> {
             Place::Point(point) => Err((&main, *point)),
             Place::Element(target) => Ok(self.existing(target).await?),
         };
-        self.clear_drag((&document, point), end).await
+        self.authorize_drag((&document, point), end).await
     }
 
     async fn locate(&self, end: &End, purpose: Purpose) -> Result<(Point, Location)> {
@@ -129,7 +129,7 @@ impl Actor<'_> {
             }
         };
         self.tab.forget_drag();
-        self.tab.session().insist(input::SetInterceptDragsParams::new(true));
+        self.tab.session().post_repeatable(input::SetInterceptDragsParams::new(true));
         let grip = Grip { tab: &self.tab, start, at: start, data: None, held: true };
         Input::button(start, true).send(&self.tab, self.call).await?;
         if let Some(GuardLog { blocked: Some(_), .. }) = watch.ask(script::guard_log()).await? {
@@ -153,7 +153,7 @@ impl Actor<'_> {
             let input = grip
                 .data
                 .as_ref()
-                .map_or_else(|| Input::haul(grip.at), |it| Input::drag(Drag::DragOver, grip.at, it));
+                .map_or_else(|| Input::move_pressed(grip.at), |it| Input::drag(Drag::DragOver, grip.at, it));
             input.send(&self.tab, self.call).await?;
             watch.ask(script::next_frame()).await?;
         }
@@ -164,15 +164,15 @@ impl Actor<'_> {
 impl Drop for Grip<'_> {
     fn drop(&mut self) {
         if self.held {
-            self.tab.session().insist(input::CancelDraggingParams::default());
+            self.tab.session().post_repeatable(input::CancelDraggingParams::default());
             // The page may have begun its drag with the last move.
             let begun = self.data.take().or_else(|| self.tab.state().drag.clone());
             match &begun {
                 Some(data) => Input::drag(Drag::DragCancel, self.at, data).post(self.tab),
-                None => Input::haul(self.start).post(self.tab),
+                None => Input::move_pressed(self.start).post(self.tab),
             }
             Input::button(self.start, false).post(self.tab);
         }
-        self.tab.session().insist(input::SetInterceptDragsParams::new(false));
+        self.tab.session().post_repeatable(input::SetInterceptDragsParams::new(false));
     }
 }

@@ -11,7 +11,7 @@ use serde_json::Value;
 
 use crate::hold;
 use crate::scan::{AgentsText, Cleared};
-use crate::taint::{begin_script, clear_for_script};
+use crate::taint::{authorize_for_script, begin_script};
 
 const RUN_SCRIPT: &str = berth_scripts::RUN_SCRIPT;
 
@@ -88,7 +88,7 @@ async fn check_page(context: &Context, tab: &Tab, call: &Call) -> Result<Cleared
         // A script sent now would run in the next page, perhaps after this call has timed out.
         let settled = tab.until(call, |state| state.pending.is_none().then_some(state.documents));
         let documents = tab.wait(call, settled).await?.ok_or_else(|| tab.state().silence(call))?;
-        let cleared = clear_for_script(context, tab, &call.attempt()).await;
+        let cleared = authorize_for_script(context, tab, &call.attempt()).await;
         let is_same_page = tab.state().pending.is_none() && tab.state().documents == documents;
         match cleared {
             Err(error) if error.is_timeout() && is_same_page => {
@@ -179,7 +179,7 @@ fn sent(error: Error) -> Error {
     if error.code() == ErrorCode::TabGone { error.after(Circumstance::ScriptWasSent(())) } else { error }
 }
 
-/// As much of `json` as still fits once it is quoted.
+/// Returns as much of `json` as still fits once it is quoted.
 fn start_of(json: &str) -> String {
     let mut room = MAX_JSON;
     let fits = |character: &char| {
@@ -195,7 +195,7 @@ pub async fn evaluate(context: &Context, tab: &Tab, call: &Call, source: &str) -
         if !call.permit().is_judged() {
             return Ok(());
         }
-        hold::clear_script(context, tab, call, source).await
+        hold::authorize_script(context, tab, call, source).await
     };
     run_script(context, tab, call, source, approval).await
 }

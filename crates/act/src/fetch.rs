@@ -16,7 +16,7 @@ use berth_types::text::address;
 use serde::Deserialize;
 use serde_json::Value;
 
-use crate::hold::clear_request;
+use crate::hold::authorize_request;
 
 /// Headers that the browser must be left to set.
 const OWN_HEADERS: [&str; 8] =
@@ -32,10 +32,10 @@ pub struct FetchRequest {
 }
 
 pub struct Fetched {
-    /// After redirects.
+    /// The address after redirects.
     pub url: String,
     pub status: u32,
-    /// With lower-case names, and without cookies.
+    /// The reply's headers, with lower-case names and without cookies.
     pub headers: Vec<(String, String)>,
     pub body: Vec<u8>,
     /// Whether the body went on past `max_bytes`.
@@ -45,7 +45,7 @@ pub struct Fetched {
 pub async fn fetch(context: &Context, call: &Call, request: FetchRequest) -> Result<Fetched> {
     call.require(Permission::Script)?;
     let request = request.checked()?;
-    Box::pin(clear_request(context, call, &request)).await?;
+    Box::pin(authorize_request(context, call, &request)).await?;
     let requests = context.unsafe_requests().clone();
     let opening = HiddenPage::open_hearing(context.root(), context.id(), move |event| requests.hear(event));
     let exchange = async { exchange(opening.await?, context.unsafe_requests(), call, &request).await };

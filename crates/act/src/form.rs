@@ -22,7 +22,7 @@ pub struct Field {
     pub target: Target,
     /// Text, a number, `true` or `false`, or a list of options.
     pub value: Value,
-    /// Set when the value is that of one.
+    /// The credential that the value comes from, if it does.
     pub credential: Option<Credential>,
 }
 
@@ -34,7 +34,7 @@ struct Filled {
 
 enum Expected {
     Text(Element, String),
-    /// It was checked as it was filled in.
+    /// The field holds a credential, which was checked as it was filled in.
     Credential,
     Checked(bool),
     Chosen(Chosen),
@@ -51,7 +51,7 @@ impl Actor<'_> {
                 credential: it.credential.as_ref(),
             })
             .collect();
-        Box::pin(self.clear_entries(&entries, submit)).await?;
+        Box::pin(self.authorize_entries(&entries, submit)).await?;
         let main = self.tab.document(&self.call.attempt()).await?;
         let mut watch = Watch::begin(self, &main, Gesture::Press).await?;
         let mut filled = Vec::new();
@@ -148,7 +148,7 @@ impl Actor<'_> {
                 return Ok(Expected::Chosen(chosen));
             }
         }
-        typed.watch.breathe().await?;
+        typed.watch.let_page_run().await?;
         typed.check().await?;
         typed.watch.ask(script::commit_field(typed.field.id)).await?;
         Ok(Expected::Text(typed.field.clone(), typed.text.into()))
@@ -171,7 +171,7 @@ impl Actor<'_> {
             }
             last_gap = gap.abs();
             let key = Chord::parse(if gap > 0.0 { "ArrowUp" } else { "ArrowDown" })?;
-            Actor { call: &call, ..self.quietly() }.press_in(&target, &key).await?.0.breathe().await?;
+            Actor { call: &call, ..self.quietly() }.press_in(&target, &key).await?.0.let_page_run().await?;
         }
         Ok(Expected::Position(wanted))
     }

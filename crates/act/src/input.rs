@@ -86,7 +86,7 @@ impl Input {
     }
 
     /// Moves the pointer with the left button down.
-    pub(crate) fn haul(Point { x, y }: Point) -> Self {
+    pub(crate) fn move_pressed(Point { x, y }: Point) -> Self {
         Self::of(with!(
             DispatchMouseEventParams::new(Mouse::MouseMoved, x, y),
             button = MouseButton::Left,

@@ -19,7 +19,7 @@ use crate::settle::{Gesture, Watch};
 use crate::strokes::{Stroke, Strokes, lines_and_breaks};
 use crate::{Acted, Actor, script};
 
-/// Of a longer text only the end is typed key by key; the rest is inserted at once.
+/// The most characters typed key by key. Of a longer text, all before them is inserted at once.
 const MAX_KEYS: usize = 200;
 const MAX_TYPING_TIME: Duration = Duration::from_secs(600);
 
@@ -28,9 +28,9 @@ pub struct Typing<'a> {
     pub text: &'a str,
     pub clear: bool,
     pub submit: bool,
-    /// Between keys.
+    /// The pause between two keys.
     pub delay: Duration,
-    /// Set when the text is the value of one.
+    /// The credential that the text comes from, if it does.
     pub credential: Option<&'a Credential>,
 }
 
@@ -50,7 +50,8 @@ impl Actor<'_> {
     /// Types into `target`, or else at the caret of the field that has the focus.
     pub async fn type_text(&self, target: Option<&Target>, typing: &Typing<'_>) -> Result<Acted> {
         let entry = Entry { target, text: typing.text.into(), credential: typing.credential };
-        Box::pin(self.clear_entries(&[entry], typing.submit || typing.text.ends_with(['\r', '\n']))).await?;
+        Box::pin(self.authorize_entries(&[entry], typing.submit || typing.text.ends_with(['\r', '\n'])))
+            .await?;
         let mut typed = self.enter_text(target, typing).await?;
         // In a field of one line, a line break at the end can only mean Enter.
         if !typing.submit && typed.text == typing.text {
@@ -62,16 +63,16 @@ impl Actor<'_> {
                 .await
                 .altered_if(checked.verdict == Verdict::Altered));
         }
-        typed.watch.breathe().await?;
+        typed.watch.let_page_run().await?;
         let checked = typed.check().await?;
         let (is_sound, Checked { step, verdict }) = (checked.is_sound(), checked);
         let ending = match typed.watch.ask(script::aim_key(typed.field.id)).await? {
             Some(aim) if is_sound && matches!(aim.place, Ready::Yes(_)) => {
                 let (enter, Typed { field, watch, .. }) = (Chord::parse("Enter")?, &typed);
-                let clearing = Box::pin(self.clear_key(&field.document, &enter, Some(field)));
+                let authorizing = Box::pin(self.authorize_key(&field.document, &enter, Some(field)));
                 let so_far =
                     || Circumstance::ActionSoFar(Action::of([step.clone(), Step::EnterNotPressed(())]));
-                clearing.await.map_err(|error| error.after(so_far()))?;
+                authorizing.await.map_err(|error| error.after(so_far()))?;
                 if self.is_judged() {
                     watch.ask(script::guard_key(field.id)).await?;
                 }
@@ -234,9 +235,9 @@ impl Typed<'_> {
     async fn set_value(&self, example: &str) -> Result<()> {
         let (id, value) = (self.field.id, self.text.trim());
         if let Some(key) = self.watch.act(script::approach_value(id, value)).await?.flatten() {
-            self.watch.breathe().await?;
+            self.watch.let_page_run().await?;
             Input::key(&Chord::parse(&key)?).send(&self.watch.actor.tab, self.watch.actor.call).await?;
-            self.watch.breathe().await?;
+            self.watch.let_page_run().await?;
         }
         match self.watch.act(script::set_value(id, value)).await? {
             Some(false) => {

@@ -107,7 +107,7 @@ impl Modifiers {
     }
 }
 
-/// Each with a `+` after it.
+/// Writes each modifier with a `+` after it.
 impl std::fmt::Display for Modifiers {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         MODIFIERS
@@ -246,7 +246,7 @@ mod tests {
 
     use super::*;
 
-    /// Each event as `type key modifiers text`.
+    /// Writes each event of a chord as `type key modifiers text`.
     fn strokes(chord: &str) -> Vec<String> {
         let line = |event: &DispatchKeyEventParams| {
             let it = serde_json::json!(event);

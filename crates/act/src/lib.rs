@@ -39,7 +39,7 @@ pub use self::drag::End;
 pub use self::evaluate::evaluate;
 pub use self::fetch::{FetchRequest, Fetched, fetch};
 pub use self::form::Field;
-pub use self::hold::clear_navigation;
+pub use self::hold::authorize_navigation;
 pub use self::input::{Input, Press};
 pub use self::keyboard::Typing;
 pub use self::keys::{Chord, Modifiers};
@@ -55,7 +55,7 @@ use berth_facts::{Action, Step};
 pub struct Actor<'a> {
     pub(crate) context: &'a Context,
     pub(crate) tab: Tab,
-    /// Its deadline is for the element to become ready; each later stage has a budget of its own.
+    /// The call's deadline is for the element to become ready; each later stage has a budget of its own.
     pub(crate) call: &'a Call,
     /// Whether to report what changed.
     observe: bool,
@@ -70,17 +70,17 @@ pub struct Acted {
 }
 
 impl<'a> Actor<'a> {
-    /// For the active tab.
+    /// Makes an actor for the active tab.
     pub fn new(context: &'a Context, call: &'a Call, observe: bool) -> Result<Self> {
         Ok(Self { context, tab: context.active_tab()?, call, observe })
     }
 
-    /// For the parts of an action that reports its changes as a whole.
+    /// Makes an actor that looks at nothing, for the parts of an action that reports its changes as a whole.
     fn quietly(&self) -> Self {
         Self { tab: self.tab.clone(), observe: false, ..*self }
     }
 
-    /// For the tab that is waiting on a dialog, the active one first.
+    /// Makes an actor for the tab that is waiting on a dialog, the active one first.
     pub fn at_dialog(context: &'a Context, call: &'a Call, observe: bool) -> Result<Self> {
         let actor = Self::new(context, call, observe)?;
         let waiting = context.tab_with_dialog().filter(|_| actor.tab.state().dialog.is_none());

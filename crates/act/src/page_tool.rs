@@ -20,8 +20,10 @@ struct Invocation<'a> {
 impl Drop for Invocation<'_> {
     fn drop(&mut self) {
         if let Some(id) = self.id {
-            self.session
-                .insist(AnyCommand::untyped("WebMCP.cancelInvocation", json!({ "invocationId": id })));
+            self.session.post_repeatable(AnyCommand::untyped(
+                "WebMCP.cancelInvocation",
+                json!({ "invocationId": id }),
+            ));
         }
     }
 }
@@ -38,7 +40,7 @@ impl Actor<'_> {
         let unknown = || Error::from(ActRefusal::UnknownPageTool(name.into()));
         let found = tab.announced_tools(call).await?.into_iter().find(|(tool, _)| tool.name == name);
         let (tool, session) = found.ok_or_else(unknown)?;
-        Box::pin(self.clear_page_tool(&tool, &input)).await?;
+        Box::pin(self.authorize_page_tool(&tool, &input)).await?;
 
         let main = tab.document(call).await?;
         if tool.is_form() {

@@ -31,9 +31,9 @@ impl Actor<'_> {
     async fn click_point(&self, point: Point, press: Press) -> Result<(Watch<'_>, facts::Click)> {
         let (main, point) =
             (self.tab.document(&self.call.attempt()).await?, self.within_viewport(point).await?);
-        let cleared = self.clear_press((&main, point), press, None).await?;
+        let authorized = self.authorize_press((&main, point), press, None).await?;
         let (watch, target) = self.hover_point(point, Gesture::Press).await?;
-        let guarded = self.clear_again(cleared, (&main, point), None).await?;
+        let guarded = self.reauthorize_press(authorized, (&main, point), None).await?;
         Input::click(point, press).send(&self.tab, self.call).await?;
         if let Some(document) = guarded
             && let Some(GuardLog { blocked: Some(_), .. }) =
@@ -103,11 +103,11 @@ impl Actor<'_> {
             let reached = approach.next().await?;
             let (spot, named) = ((&reached.element.document, reached.local), Some(&reached.element));
             let aiming = async {
-                let cleared = self.clear_press(spot, press, named).await?;
+                let authorized = self.authorize_press(spot, press, named).await?;
                 let Some(watch) = self.try_hover(&mut approach, &reached, Gesture::Press).await? else {
                     return Ok(None);
                 };
-                self.clear_again(cleared, spot, named).await.map(|guarded| Some((watch, guarded)))
+                self.reauthorize_press(authorized, spot, named).await.map(|guarded| Some((watch, guarded)))
             };
             let aimed = Box::pin(aiming).await.or_else(|error| approach.survive(error).map(|()| None))?;
             let Some((watch, guarded)) = aimed else { continue };

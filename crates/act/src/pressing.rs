@@ -33,7 +33,7 @@ impl Actor<'_> {
             None => (self.tab.document(&self.call.attempt()).await?, Location::default()),
         };
         let watch = Watch::begin(self, &document, Gesture::of(chord)).await?;
-        self.clear_key(&document, chord, None).await?;
+        self.authorize_key(&document, chord, None).await?;
         Input::key(chord).send(&self.tab, self.call).await?;
         Ok((watch, location))
     }
@@ -44,7 +44,7 @@ impl Actor<'_> {
         loop {
             let Reached { element: Element { document, id }, location, .. } = approach.next().await?;
             let watch = Watch::begin(self, &document, Gesture::of(chord)).await?;
-            self.clear_key(&document, chord, Some(&document.element(id))).await?;
+            self.authorize_key(&document, chord, Some(&document.element(id))).await?;
             document.call(&self.call.attempt(), script::guard_key(id)).await?;
             Input::key(chord).send(&self.tab, self.call).await?;
             match watch.ask(script::drop_guard()).await?.and_then(|log| log.blocked) {

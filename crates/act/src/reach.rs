@@ -17,7 +17,7 @@ pub(crate) struct Reached {
     pub(crate) location: Location,
     /// Where it can be hit, in its own frame.
     pub(crate) local: Point,
-    /// The same point in the tab.
+    /// Where it can be hit, in the tab's viewport.
     pub(crate) point: Point,
 }
 
@@ -29,7 +29,7 @@ pub(crate) enum Purpose {
     Text,
     Key,
     Reveal,
-    /// Like `Hover`, but only where it is now.
+    /// The element must be ready as for `Hover`, but where it is now, without scrolling.
     Peek,
     Exist,
 }

@@ -71,7 +71,7 @@ entry_points! {
     "pageText" => fn page_text() -> String;
 }
 
-/// In the CSS pixels of a viewport.
+/// A point in the CSS pixels of a viewport.
 #[derive(Clone, Copy, Default, Deserialize, Serialize)]
 pub struct Point {
     pub x: f64,
@@ -87,7 +87,7 @@ pub(crate) enum Ready<T> {
 
 #[derive(Deserialize)]
 pub(crate) struct Aim {
-    /// Of the element that takes the input in the target's stead.
+    /// The id of the element that takes the input in the target's stead.
     pub(crate) id: Option<u32>,
     pub(crate) identity: Identity,
     #[serde(flatten)]
@@ -150,7 +150,7 @@ pub(crate) struct Scrolled {
 #[derive(Default, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub(crate) struct Rest {
-    /// Until the next of the action's timers.
+    /// The time until the next of the action's timers.
     pub(crate) next_ms: Option<u32>,
     /// The addresses that the action's own handlers have asked for and not yet got.
     pub(crate) requested: Vec<String>,
@@ -210,7 +210,7 @@ pub(crate) struct Between {
 pub(crate) struct ReadBack {
     #[serde(rename = "verdict")]
     pub(crate) kept: Kept,
-    /// None for a secret.
+    /// What the field holds, or `None` for a secret.
     pub(crate) value: Option<String>,
 }
 
@@ -218,7 +218,7 @@ pub(crate) struct ReadBack {
 #[serde(rename_all = "lowercase")]
 pub(crate) enum Kept {
     Exact,
-    /// The same letters and digits.
+    /// The field has the same letters and digits.
     Reformatted,
     Altered,
     Refused,
@@ -242,7 +242,7 @@ pub(crate) enum Kind {
     List,
     Check,
     Radio,
-    /// One that the page draws itself.
+    /// A slider that the page draws itself.
     Slider,
     Text,
 }

@@ -4,7 +4,7 @@ use berth_browser::unsafe_requests::{Progress, Purpose, UnsafeRequest};
 use berth_browser::{Context, Tab};
 use berth_types::text::address;
 
-/// Each address is without its query.
+/// A sign that an action may not have done its job. Each address is without its query.
 pub enum Shortfall {
     /// The page waits for the answer to a dialog.
     DialogOpen,

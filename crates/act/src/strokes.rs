@@ -7,7 +7,7 @@ use crate::keys::Chord;
 
 pub(crate) enum Stroke<'a> {
     Input(Input),
-    /// If the editor takes it, it `replaces` that many of the strokes after it.
+    /// Text that is offered as a paste. If the editor takes it, it `replaces` that many of the strokes after it.
     Paste {
         text: &'a str,
         replaces: usize,

@@ -13,7 +13,7 @@ use crate::scan;
 use crate::scan::Cleared;
 
 /// Fails if a script in `tab` could read a stored credential, or a secret that a person typed.
-pub(crate) async fn clear_for_script(context: &Context, tab: &Tab, call: &Call) -> Result<Cleared> {
+pub(crate) async fn authorize_for_script(context: &Context, tab: &Tab, call: &Call) -> Result<Cleared> {
     let tabs = context.live_tabs();
     if let Some(given) = tabs.iter().find(|it| it.has_secret() && it.shares_group_with(tab)) {
         return Err(ActRefusal::PageWasGivenSecret(page_of(context, given, tab)).into());
@@ -43,7 +43,7 @@ pub(crate) fn begin_script(context: &Context, tab: &Tab, origin: &str) {
 
 /// Readies `tab` for a part of a credential that goes into a frame of `origin`. Fails if a script of the
 /// agent's could see it there.
-pub(crate) async fn clear_for_credential(
+pub(crate) async fn authorize_for_credential(
     context: &Context,
     tab: &Tab,
     origin: &str,

@@ -25,7 +25,7 @@ struct Recipient<'a> {
 }
 
 impl Actor<'_> {
-    /// Without a target, answers the chooser that the page has open.
+    /// Gives files to `target`, or else to the chooser that the page has open.
     pub async fn upload(&self, target: Option<&Target>, files: &[PathBuf]) -> Result<Acted> {
         self.call.require(Permission::Act)?;
         let paths: &[String] = &files.iter().map(|path| path.to_string_lossy().into()).collect::<Vec<_>>();
@@ -35,8 +35,12 @@ impl Actor<'_> {
             let element =
                 OptionFuture::from(target.as_ref().map(|it| self.existing(it))).await.transpose()?;
             let chooser = self.tab.chooser().filter(|_| element.is_none());
-            Box::pin(self.clear_upload(element.as_ref(), format!("{:?}", chooser.map(|it| it.node)), files))
-                .await?;
+            Box::pin(self.authorize_upload(
+                element.as_ref(),
+                format!("{:?}", chooser.map(|it| it.node)),
+                files,
+            ))
+            .await?;
             target = element.as_ref().map(Element::target).transpose()?;
         }
         let recipient = match &target {

@@ -34,7 +34,7 @@ impl Context {
     /// Drops what pages logged while a person had them, and stops refusing passkeys in new documents.
     pub fn forget_attendance(&self) {
         for target in self.setup().attachments() {
-            target.session.insist(runtime::DiscardConsoleEntriesParams::default());
+            target.session.post_repeatable(runtime::DiscardConsoleEntriesParams::default());
             tokio::spawn(async move { target.passkeys.remove(&target.session).await });
         }
     }

@@ -16,7 +16,7 @@ use crate::error::Result;
 use crate::routing::DownloadRouter;
 use crate::spare::Spares;
 use crate::tab::Observer;
-use crate::targets::{Attached, Detached, TargetInfo, only_targets, patiently};
+use crate::targets::{Attached, Detached, TargetInfo, only_targets, within_deadline};
 
 /// The targets that belong to a context itself. Frames and other workers belong to a tab.
 const ADOPTED: [&str; 3] = ["page", "service_worker", "shared_worker"];
@@ -56,13 +56,13 @@ impl Browser {
             flatten = true,
             filter = only_targets(&ADOPTED)
         );
-        patiently(root.send::<Ignored>(attach)).await?;
-        let Version { product, user_agent } = patiently(version).await?;
+        within_deadline(root.send::<Ignored>(attach)).await?;
+        let Version { product, user_agent } = within_deadline(version).await?;
         let identity = Arc::new(Identity::new(build, &product, user_agent));
         Ok(Self { connection, product: product.into(), identity, observer, contexts, spares })
     }
 
-    /// Such as `Chrome/156.0.8078.159`.
+    /// Returns Chrome's name and version, such as `Chrome/156.0.8078.159`.
     pub fn product(&self) -> &str {
         &self.product
     }
@@ -80,12 +80,12 @@ impl Browser {
         tab.ping_storage().await;
     }
 
-    /// As Chrome counts them, so that a leak shows, but without a spare one.
+    /// Asks Chrome how many contexts it has, so that a leak shows. A spare one is not counted.
     pub async fn context_count(&self) -> Result<usize> {
         Ok(self.context_ids().await?.iter().filter(|id| !self.spares.lock().contains_key(*id)).count())
     }
 
-    /// Those of other programs too, in a Chrome that Berth attached to.
+    /// Lists Chrome's contexts. In a Chrome that Berth attached to, those of other programs are among them.
     pub async fn context_ids(&self) -> Result<Vec<String>> {
         #[derive(Deserialize)]
         #[serde(rename_all = "camelCase")]
@@ -93,7 +93,7 @@ impl Browser {
             browser_context_ids: Vec<String>,
         }
         let listed = self.connection.root().send::<Listed>(target::GetBrowserContextsParams::default());
-        Ok(patiently(listed).await?.browser_context_ids)
+        Ok(within_deadline(listed).await?.browser_context_ids)
     }
 
     pub(crate) async fn targets(&self) -> Result<Vec<TargetInfo>> {
@@ -102,7 +102,7 @@ impl Browser {
         struct Listed {
             target_infos: Vec<TargetInfo>,
         }
-        Ok(patiently(self.connection.root().send::<Listed>(target::GetTargetsParams::default()))
+        Ok(within_deadline(self.connection.root().send::<Listed>(target::GetTargetsParams::default()))
             .await?
             .target_infos)
     }
@@ -121,7 +121,7 @@ impl Browser {
         for target in targets.iter().filter(is_adopted) {
             // One that has closed meanwhile is simply not there.
             let params = with!(target::AttachToTargetParams::new(target.target_id.clone()), flatten = true);
-            let _ = patiently(self.connection.root().send::<Ignored>(params)).await;
+            let _ = within_deadline(self.connection.root().send::<Ignored>(params)).await;
         }
         Ok(Some(context))
     }
@@ -130,7 +130,7 @@ impl Browser {
     pub async fn dispose(&self, id: &str) -> Result<()> {
         if self.context_ids().await?.iter().any(|known| known == id) {
             let params = target::DisposeBrowserContextParams::new(id.to_owned());
-            patiently(self.connection.root().send::<Ignored>(params)).await?;
+            within_deadline(self.connection.root().send::<Ignored>(params)).await?;
         }
         Ok(())
     }
@@ -174,7 +174,7 @@ impl Browser {
             proxy_server = proxy,
             proxy_bypass_list = "<-loopback>"
         );
-        let created: Created = patiently(self.connection.root().send(params)).await?;
+        let created: Created = within_deadline(self.connection.root().send(params)).await?;
         Ok(created.browser_context_id)
     }
 }

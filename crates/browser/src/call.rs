@@ -58,23 +58,23 @@ impl Call {
         &self.permit
     }
 
-    /// The same call with `timeout` from now, for a stage that has a budget of its own.
+    /// Returns this call with `timeout` from now, for a stage that has a budget of its own.
     pub fn stage(&self, timeout: Duration) -> Self {
         let started = Instant::now();
         Self { started, deadline: started + timeout, ..self.clone() }
     }
 
-    /// The same call with all of its time again, for the next of several things that it does.
+    /// Returns this call with all of its time again, for the next of several things that it does.
     pub fn renewed(&self) -> Self {
         self.stage(self.deadline - self.started)
     }
 
-    /// The same call with no more than `most` left.
+    /// Returns this call with no more than `most` left.
     pub fn limited(&self, most: Duration) -> Self {
         Self { deadline: self.deadline.min(Instant::now() + most), ..self.clone() }
     }
 
-    /// For one attempt, which gets its answer even when the caller's timeout is nearly spent.
+    /// Returns this call with time for one attempt, which gets its answer even when the timeout is nearly spent.
     pub fn attempt(&self) -> Self {
         Self { deadline: self.deadline.max(Instant::now() + GRACE), ..self.clone() }
     }
@@ -117,7 +117,7 @@ impl Call {
 pub struct Pace(Duration);
 
 impl Pace {
-    /// False once the call's time is up.
+    /// Pauses before the next look, and returns false once the call's time is up.
     pub async fn again(&mut self, call: &Call) -> bool {
         let in_time = !call.is_over();
         self.0 = (self.0 * 2).clamp(Duration::from_millis(10), Duration::from_millis(100));

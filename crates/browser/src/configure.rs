@@ -16,7 +16,7 @@ use crate::context::{Context, permission};
 use crate::error::{Error, Result};
 use crate::hidden::HiddenPage;
 use crate::invocation::Evaluated;
-use crate::targets::patiently;
+use crate::targets::within_deadline;
 
 /// A page that is busy for longer takes its new settings when it is free.
 const PATIENCE: Duration = Duration::from_secs(3);
@@ -42,7 +42,11 @@ impl Context {
         let ask = async |expression: String| {
             let asked = page.session().send::<Evaluated>(runtime::EvaluateParams::new(expression));
             Ok::<_, Error>(
-                patiently(asked).await?.returned().ok().and_then(|it| it.value.as_str().map(str::to_owned)),
+                within_deadline(asked)
+                    .await?
+                    .returned()
+                    .ok()
+                    .and_then(|it| it.value.as_str().map(str::to_owned)),
             )
         };
 

@@ -11,17 +11,17 @@ use crate::call::Call;
 use crate::context::Context;
 use crate::document::Document;
 use crate::error::Result;
-use crate::files::{Downloads, Ledger, note_of};
+use crate::files::{DownloadLog, Downloads, note_of};
 use crate::navigate::Arrival;
 use crate::script;
 use crate::tab::{Failure, Tab};
 
-/// From a dropped navigation to the download that it may have become.
+/// The longest time from a dropped navigation to the download that it may have become.
 const SUSPICION: Duration = Duration::from_millis(500);
 /// How long `navigate` waits for its file. A longer download goes on, and a note tells of its end.
 const PATIENCE: Duration = Duration::from_secs(2);
 
-impl Ledger {
+impl DownloadLog {
     fn before_action(&self) -> u64 {
         self.action.map_or(0, |(_, begun)| begun)
     }
@@ -32,15 +32,15 @@ impl Ledger {
 }
 
 impl Downloads {
-    async fn until(&self, deadline: Instant, holds: impl FnMut(&Ledger) -> bool) -> bool {
-        timeout_at(deadline, self.ledger.subscribe().wait_for(holds)).await.is_ok()
+    async fn until(&self, deadline: Instant, holds: impl FnMut(&DownloadLog) -> bool) -> bool {
+        timeout_at(deadline, self.log.subscribe().wait_for(holds)).await.is_ok()
     }
 
     /// Whether the latest action has begun a download by `start`. If so, waits until `end` for it.
     async fn follow(&self, start: Instant, end: Instant) -> bool {
-        let ended = |ledger: &Ledger| ledger.running.iter().all(|it| it.serial <= ledger.before_action());
-        let began = self.ledger.borrow().action_began_one() || {
-            start > Instant::now() && self.until(start, Ledger::action_began_one).await
+        let ended = |log: &DownloadLog| log.running.iter().all(|it| it.serial <= log.before_action());
+        let began = self.log.borrow().action_began_one() || {
+            start > Instant::now() && self.until(start, DownloadLog::action_began_one).await
         };
         if began {
             self.until(end, ended).await;
@@ -75,8 +75,8 @@ impl Tab {
     ) -> Option<Step> {
         let downloads = &self.files().downloads;
         let (action, suspected) = {
-            let ledger = downloads.ledger.borrow();
-            (ledger.action?.0, ledger.suspected)
+            let log = downloads.log.borrow();
+            (log.action?.0, log.suspected)
         };
         let failure = self.state().failure.clone();
         // For a link with a `download` attribute, Chrome says nothing until the site has answered.
@@ -105,39 +105,37 @@ impl Tab {
 impl Context {
     /// Names the downloads that an earlier context did not finish, so that a wait for them fails at once.
     pub fn set_cut_off_downloads(&self, names: Vec<String>) {
-        self.setup().files.downloads.ledger.send_modify(|ledger| ledger.cut_off = names);
+        self.setup().files.downloads.log.send_modify(|log| log.cut_off = names);
     }
 
     /// Waits until a download has ended since the latest action and none is running. Says how it ended.
     pub async fn wait_for_download(&self, call: &Call) -> Result<facts::File> {
         let (downloads, mut names) = (&self.setup().files.downloads, Vec::new());
-        downloads.ledger.send_modify(|ledger| names = std::mem::take(&mut ledger.cut_off));
+        downloads.log.send_modify(|log| names = std::mem::take(&mut log.cut_off));
         // After any input, the wait may be for a new one.
         if !names.is_empty() && self.setup().acts() == 0 {
             return Err(BrowserRefusal::DownloadsCutOff(facts::Names { names }).into());
         }
         call.tried(Attempt::AwaitedDownload(()));
-        downloads
-            .until(call.deadline(), |ledger| ledger.unclaimed.is_some() && ledger.running.is_empty())
-            .await;
+        downloads.until(call.deadline(), |log| log.unclaimed.is_some() && log.running.is_empty()).await;
         let (ms, mut ending) = (call.allowed_ms(), None);
-        downloads.ledger.send_modify(|ledger| {
-            ending = match ledger.running.first() {
+        downloads.log.send_modify(|log| {
+            ending = match log.running.first() {
                 Some(it) => {
                     let running =
-                        facts::DownloadUnfinished { name: it.name.to_string(), bytes: it.received.0, ms };
+                        facts::DownloadUnfinished { name: it.name.as_str().into(), bytes: it.received.0, ms };
                     Some(Err(BrowserRefusal::DownloadUnfinished(running).into()))
                 }
-                None => ledger.unclaimed.take(),
+                None => log.unclaimed.take(),
             };
             let told = ending.clone().map(note_of);
-            ledger.notes.retain(|note| Some(note) != told.as_ref());
+            log.notes.retain(|note| Some(note) != told.as_ref());
         });
         ending.unwrap_or_else(|| Err(BrowserRefusal::NoDownload(ms).into()))
     }
 
     pub fn is_downloading(&self) -> bool {
-        !self.setup().files.downloads.ledger.borrow().running.is_empty()
+        !self.setup().files.downloads.log.borrow().running.is_empty()
     }
 
     pub fn folders(&self) -> &Folders {

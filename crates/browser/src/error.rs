@@ -14,7 +14,7 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 #[derive(Clone, Debug)]
 pub struct Error {
     pub refusal: Box<Refusal>,
-    /// Set if the action is held for a person.
+    /// What a person is to be asked, if the action is held.
     pub proposal: Option<Arc<Proposal>>,
 }
 

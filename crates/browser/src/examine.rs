@@ -9,7 +9,7 @@ use serde_json::Value;
 use crate::browser::Browser;
 use crate::error::Result;
 use crate::hidden::{HiddenPage, OWN_CONTEXT};
-use crate::targets::patiently;
+use crate::targets::within_deadline;
 
 const EXAMINE: &str = berth_scripts::EXAMINE;
 
@@ -28,9 +28,9 @@ impl Browser {
         }
         // Chrome makes no hidden page while it has no other.
         let blank = with!(target::CreateTargetParams::new("about:blank"), background = true);
-        let other: Value = patiently(root.send(blank)).await?;
+        let other: Value = within_deadline(root.send(blank)).await?;
         let page = HiddenPage::open(&root, OWN_CONTEXT).await;
-        root.insist(target::CloseTargetParams::new(
+        root.post_repeatable(target::CloseTargetParams::new(
             other["targetId"].as_str().unwrap_or_default().to_owned(),
         ));
         page
@@ -38,13 +38,14 @@ impl Browser {
 
     pub async fn examine(&self) -> Result<Examined> {
         let page = self.hidden_page().await?;
-        patiently(page.session().send::<Ignored>(page::NavigateParams::new("chrome://sandbox"))).await?;
+        within_deadline(page.session().send::<Ignored>(page::NavigateParams::new("chrome://sandbox")))
+            .await?;
         let run = with!(
             runtime::EvaluateParams::new(format!("{EXAMINE}examine()")),
             await_promise = true,
             return_by_value = true
         );
-        let found: Value = patiently(page.session().send(run)).await?;
+        let found: Value = within_deadline(page.session().send(run)).await?;
         let result = &found["result"];
         Examined::deserialize(&result["value"])
             .map_err(|_| BrowserRefusal::SandboxUnreadable(result["description"].to_string()).into())

@@ -8,12 +8,12 @@ use serde_json::Value;
 use tokio::sync::mpsc;
 
 use crate::error::Result;
-use crate::targets::patiently;
+use crate::targets::within_deadline;
 
 /// Every request stops twice at most, and only one is under way.
 const MAX_PAUSED: usize = 64;
 
-/// In place of an id, for the context that a person's own tabs are in.
+/// This stands in place of an id for the context that a person's own tabs are in.
 pub const OWN_CONTEXT: &str = "";
 
 /// Closes when dropped.
@@ -79,25 +79,25 @@ impl HiddenPage {
         params.browser_context_id = (context_id != OWN_CONTEXT).then(|| context_id.to_owned().into());
         // In a task of its own: a caller that gave up halfway would leave a page that nothing closes.
         let opened = tokio::spawn(async move {
-            let Created { target_id } = patiently(root.send(params)).await?;
+            let Created { target_id } = within_deadline(root.send(params)).await?;
             let attached =
                 root.send(with!(target::AttachToTargetParams::new(target_id.to_owned()), flatten = true));
             let (sender, paused) = mpsc::channel(MAX_PAUSED);
             let mut page = Self { root, target_id, session: None, paused };
-            let Attached { session_id } = patiently(attached).await?;
+            let Attached { session_id } = within_deadline(attached).await?;
             let session = page.session.insert(page.root.attached(&session_id));
             let answering = session.clone();
             session.listen(move |event| match event.method {
                 "Fetch.requestPaused" => drop(event.read().map(|paused| sender.try_send(paused).is_ok())),
                 "Fetch.authRequired" => {
                     if let Some(Paused { request_id, .. }) = event.read() {
-                        answering.insist(answer_challenge(request_id, None));
+                        answering.post_repeatable(answer_challenge(request_id, None));
                     }
                 }
                 _ => hear(event),
             });
-            session.insist(with!(network::EnableParams::default(), max_total_buffer_size = 0));
-            session.insist(network::SetBypassServiceWorkerParams::new(true));
+            session.post_repeatable(with!(network::EnableParams::default(), max_total_buffer_size = 0));
+            session.post_repeatable(network::SetBypassServiceWorkerParams::new(true));
             Ok(page)
         });
         opened.await.unwrap_or_else(|_| Err(berth_cdp::Error::Closed.into()))
@@ -134,7 +134,7 @@ pub(crate) fn answer_challenge(
 
 impl Drop for HiddenPage {
     fn drop(&mut self) {
-        self.root.insist(target::CloseTargetParams::new(self.target_id.clone()));
+        self.root.post_repeatable(target::CloseTargetParams::new(self.target_id.clone()));
     }
 }
 

@@ -94,7 +94,7 @@ struct Thrown {
 }
 
 impl Evaluated {
-    /// For scripts that handle a site's secrets, which an exception's text might quote.
+    /// Returns the value, or fails without the exception's text, which might quote a site's secrets.
     pub fn returned_quietly(self) -> Result<Remote> {
         let Some(Thrown { exception }) = self.exception_details else { return Ok(self.result) };
         let kind = exception.description.split(':').next().unwrap_or_default();

@@ -41,7 +41,7 @@ mod targets;
 
 pub mod unsafe_requests;
 
-pub use self::attach::{Build, ContextOptions, Device, Second, Setup};
+pub use self::attach::{Build, ContextOptions, Device, SecondSession, Setup};
 pub use self::attempts::Attempts;
 pub use self::browser::Browser;
 pub use self::call::{Call, Pace};
@@ -62,4 +62,4 @@ pub use self::tab::{
     Failure, Fate, HttpLogin, Observer, PageTool, PageToolAnswer, Placeholder, Stage, State, Tab,
 };
 pub use self::target::{Target, matches};
-pub use self::targets::{Attached, TargetInfo, only_targets, patiently};
+pub use self::targets::{Attached, TargetInfo, only_targets, within_deadline};

@@ -5,7 +5,7 @@ use berth_cdp::protocol::target;
 
 use crate::browser::Browser;
 use crate::error::Result;
-use crate::targets::patiently;
+use crate::targets::within_deadline;
 
 impl Browser {
     /// Closes each tab outside the live contexts and those in `spared`, and counts them.
@@ -22,7 +22,7 @@ impl Browser {
             }
             let closing =
                 self.connection.root().send::<Ignored>(target::CloseTargetParams::new(tab.target_id.clone()));
-            closed += u32::from(patiently(closing).await.is_ok());
+            closed += u32::from(within_deadline(closing).await.is_ok());
         }
         Ok(closed)
     }

@@ -11,7 +11,7 @@ use crate::unsafe_requests::{Progress, Stopped};
 impl Context {
     pub(crate) fn adopt_worker(&self, session: Session, info: &TargetInfo) {
         // A dedicated worker's requests are stopped with its page's, but these have no page.
-        session.insist(fetch::EnableParams::default());
+        session.post_repeatable(fetch::EnableParams::default());
         let is_shared = info.kind == "shared_worker";
         let source = self.recorder().worker(&info.url);
         Attachment::begin(
@@ -23,7 +23,7 @@ impl Context {
                     // One that was stopped waits again each time that it starts.
                     "Inspector.targetReloadedAfterCrash" => {
                         worker.emulate();
-                        worker.session.insist(runtime::RunIfWaitingForDebuggerParams::default());
+                        worker.session.post_repeatable(runtime::RunIfWaitingForDebuggerParams::default());
                     }
                     "Fetch.requestPaused" => {
                         event.read::<Stopped>().iter().for_each(|it| worker.let_pass(it, is_shared))

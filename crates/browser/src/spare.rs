@@ -13,15 +13,16 @@ use crate::attach::{ContextOptions, Device};
 use crate::browser::Browser;
 use crate::context::{Context, create_window};
 use crate::error::Result;
-use crate::targets::{Attached, patiently};
+use crate::targets::{Attached, within_deadline};
 
-/// For a blank page to answer. After that, a new one is quicker.
+/// How long a blank page may take to answer. After that, a new one is quicker.
 const PATIENCE: Duration = Duration::from_secs(1);
 
 /// The spare contexts by id, each with its tab once Chrome has announced that.
 pub(crate) type Spares = Mutex<HashMap<String, Option<Attached>>>;
 
-/// Its one tab is blank, and held where a new tab waits to be set up. Dropping it disposes of it.
+/// A context made ahead of need. Its one tab is blank, and held where a new tab waits to be set up. Dropping it
+/// disposes of it.
 pub struct Spare {
     browser: Browser,
     id: String,
@@ -46,7 +47,7 @@ impl Spare {
         tab.listen(move |event| {
             has_crashed.fetch_or(event.method == "Inspector.targetCrashed", Ordering::Relaxed);
         });
-        patiently(ask(&tab)).await?;
+        within_deadline(ask(&tab)).await?;
         Ok(spare)
     }
 
@@ -79,12 +80,12 @@ impl Drop for Spare {
     fn drop(&mut self) {
         if self.browser.spares.lock().remove(&self.id).is_some() {
             let params = target::DisposeBrowserContextParams::new(self.id.clone());
-            self.browser.connection.root().insist(params);
+            self.browser.connection.root().post_repeatable(params);
         }
     }
 }
 
-/// Only the renderer can answer this.
+/// Sends a question that only the renderer can answer.
 fn ask(tab: &Session) -> berth_cdp::Reply<Ignored> {
     tab.send(runtime::EvaluateParams::new("0"))
 }

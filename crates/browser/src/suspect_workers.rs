@@ -9,7 +9,7 @@ use crate::context::Context;
 use crate::error::Result;
 use crate::hidden::Header;
 use crate::tab::Tab;
-use crate::targets::patiently;
+use crate::targets::within_deadline;
 
 /// A cached response is code if its content type has one of these words, or its path one of these endings.
 const CODE_TYPES: [&str; 6] = ["html", "script", "xml", "css", "wasm", "multipart"];
@@ -89,8 +89,8 @@ impl Context {
         let origins = tab.marks().origins_to_clean();
         for origin in origins {
             let workers = storage::ClearDataForOriginParams::new(&origin, "service_workers");
-            patiently(tab.session().send_repeatable::<Ignored>(workers)).await?;
-            patiently(remove_cached_code(tab.session(), &origin)).await?;
+            within_deadline(tab.session().send_repeatable::<Ignored>(workers)).await?;
+            within_deadline(remove_cached_code(tab.session(), &origin)).await?;
             tab.marks().cleaned(&origin);
         }
         Ok(())

@@ -33,7 +33,7 @@ pub struct Matches {
 }
 
 impl Target {
-    /// From a tool's two arguments, of which at most one may be given.
+    /// Makes a target from an operation's two arguments, of which at most one may be given.
     pub fn from_arguments(reference: Option<String>, selector: Option<String>) -> Result<Option<Self>> {
         let given = |text: Option<String>| text.filter(|text| !text.trim().is_empty());
         match (given(reference), given(selector)) {

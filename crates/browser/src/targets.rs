@@ -9,7 +9,7 @@ use serde::Deserialize;
 
 use crate::error::{Error, Result};
 
-/// For commands that belong to no call. Generous: a cold Chrome on a small machine is slow.
+/// The deadline of commands that belong to no call. It is generous: a cold Chrome on a small machine is slow.
 const PATIENCE: Duration = Duration::from_secs(30);
 
 /// `Target.attachedToTarget`.
@@ -31,7 +31,7 @@ pub struct TargetInfo {
     #[serde(default)]
     pub(crate) can_access_opener: bool,
     pub browser_context_id: Option<String>,
-    /// Set on a page that is not a tab, such as a prerendered one.
+    /// A page that is not a tab, such as a prerendered one, has a subtype.
     pub(crate) subtype: Option<String>,
 }
 
@@ -45,8 +45,11 @@ pub(crate) struct Detached {
 impl Attached {
     /// Lets a target that Berth has no use for run on its own.
     pub fn release(&self, parent: &Session) {
-        parent.attached(&self.session_id).insist(runtime::RunIfWaitingForDebuggerParams::default());
-        parent.insist(with!(target::DetachFromTargetParams::default(), session_id = self.session_id.clone()));
+        parent.attached(&self.session_id).post_repeatable(runtime::RunIfWaitingForDebuggerParams::default());
+        parent.post_repeatable(with!(
+            target::DetachFromTargetParams::default(),
+            session_id = self.session_id.clone()
+        ));
     }
 }
 
@@ -57,7 +60,7 @@ pub fn only_targets(kinds: &[&str]) -> target::TargetFilter {
     )
 }
 
-pub async fn patiently<T>(reply: impl Future<Output = Result<T, berth_cdp::Error>>) -> Result<T> {
+pub async fn within_deadline<T>(reply: impl Future<Output = Result<T, berth_cdp::Error>>) -> Result<T> {
     Ok(tokio::time::timeout(PATIENCE, reply).await.map_err(|_| silent())??)
 }
 

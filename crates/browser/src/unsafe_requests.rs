@@ -41,10 +41,10 @@ struct List {
 
 #[derive(Clone)]
 pub struct UnsafeRequest {
-    /// Its place in the order of sending, from 1.
+    /// The request's place in the order of sending, from 1.
     pub serial: u64,
     pub method: String,
-    /// Without its query, which may hold a secret.
+    /// The address without its query, which may hold a secret.
     pub url: String,
     pub purpose: Purpose,
     pub progress: Progress,
@@ -70,15 +70,15 @@ pub enum Purpose {
 pub enum Progress {
     Leaving,
     Sent,
-    /// Its page has gone, so the rest may never be reported.
+    /// The request's page has gone, so the rest may never be reported.
     Orphaned,
-    /// With the HTTP status.
+    /// The site answered with this HTTP status.
     Answered(u32),
-    /// It failed before it reached a connection.
+    /// The request failed before it reached a connection.
     NotSent,
-    /// Its page stopped waiting for it.
+    /// The request's page stopped waiting for it.
     Cancelled,
-    /// It was sent, and its connection ended with no answer.
+    /// The request was sent, and its connection ended with no answer.
     Lost,
 }
 
@@ -143,7 +143,7 @@ impl UnsafeRequests {
         mut params: fetch::ContinueRequestParams,
     ) {
         if is_safe(&stopped.request.method) {
-            return session.insist(params);
+            return session.post_repeatable(params);
         }
         let purpose = match stopped.resource_type.as_str() {
             "Document" => Purpose::Navigation,
@@ -155,7 +155,7 @@ impl UnsafeRequests {
         params.intercept_response = Some(true);
         tokio::spawn(async move {
             announced.await;
-            session.insist(params);
+            session.post_repeatable(params);
         });
     }
 
@@ -171,9 +171,10 @@ impl UnsafeRequests {
         let id = stopped.request_id.clone();
         if progress == Some(Progress::Lost) {
             // Chrome's own error would describe the bytes with which the egress daemon ended the connection.
-            return session.insist(fetch::FailRequestParams::new(id, network::ErrorReason::ConnectionClosed));
+            return session
+                .post_repeatable(fetch::FailRequestParams::new(id, network::ErrorReason::ConnectionClosed));
         }
-        session.insist(fetch::ContinueRequestParams::new(id));
+        session.post_repeatable(fetch::ContinueRequestParams::new(id));
     }
 
     /// Adds a request by its method and address. The result resolves when the request may be sent.

@@ -62,7 +62,7 @@ struct Pending {
 
 enum Tries {
     One,
-    /// With the command, to be sent again if Chrome refuses it.
+    /// This holds the command, to be sent again if Chrome refuses it.
     FirstOfTwo(Vec<u8>),
     SecondOfTwo,
 }
@@ -250,7 +250,7 @@ impl Session {
 
     /// Sends a repeatable command and does not wait. This suits what would stay wrong with nobody to notice:
     /// a setting, a clean-up, a release.
-    pub fn insist(&self, command: impl Command) {
+    pub fn post_repeatable(&self, command: impl Command) {
         drop(self.send_repeatable::<message::Ignored>(command));
     }
 

@@ -45,7 +45,7 @@ pub struct Event<'a> {
 }
 
 impl<'a> Event<'a> {
-    /// One that was kept for later. `params` is JSON.
+    /// Makes an event from one that was kept for later. `params` is JSON.
     pub fn new(method: &'a str, params: &'a str) -> Self {
         Self { method, params }
     }

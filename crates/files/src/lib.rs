@@ -23,7 +23,7 @@ use std::collections::HashMap;
 use std::fs;
 use std::path::PathBuf;
 
-use berth_types::SessionId;
+use berth_types::{Principal, SessionId};
 use parking_lot::Mutex;
 
 pub use self::charset::charset_of;
@@ -45,7 +45,7 @@ pub struct Files {
     artifacts: PathBuf,
     uploads: PathBuf,
     logs: PathBuf,
-    by_principal: Mutex<HashMap<String, Folder>>,
+    by_principal: Mutex<HashMap<Principal, Folder>>,
 }
 
 impl Files {
@@ -54,7 +54,7 @@ impl Files {
     }
 
     /// Returns the folders of a session that is being made or loaded, which keeps them. Nothing is written yet.
-    pub fn of_session(&self, id: &SessionId, principal: &str) -> Folders {
+    pub fn of_session(&self, id: &SessionId, principal: &Principal) -> Folders {
         Folders { artifacts: Folder::at(self.artifacts.join(id.as_str())), uploads: self.uploads(principal) }
     }
 
@@ -63,11 +63,11 @@ impl Files {
         self.logs.join(id.as_str())
     }
 
-    pub fn uploads(&self, principal: &str) -> Folder {
-        let directory = principal.replace('%', "%25").replace('/', "%2F");
+    pub fn uploads(&self, principal: &Principal) -> Folder {
+        let directory = principal.to_string().replace('%', "%25").replace('/', "%2F");
         let directory = directory.strip_prefix('.').map_or(directory.clone(), |rest| format!("%2E{rest}"));
         let mut known = self.by_principal.lock();
-        known.entry(principal.into()).or_insert_with(|| Folder::at(self.uploads.join(directory))).clone()
+        known.entry(principal.clone()).or_insert_with(|| Folder::at(self.uploads.join(directory))).clone()
     }
 
     /// Removes what a killed listener left: unfinished files, and the folders of sessions that are gone.

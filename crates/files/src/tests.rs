@@ -53,7 +53,7 @@ proptest! {
 
     #[test]
     fn every_principal_has_a_directory_of_its_own(principal in hostile().prop_filter("named", |it| !it.is_empty())) {
-        let incoming = Files::new("/a".into(), "/u".into(), "/l".into()).uploads(&principal).incoming();
+        let incoming = Files::new("/a".into(), "/u".into(), "/l".into()).uploads(&principal.into()).incoming();
         let normal = incoming.components().filter(|it| matches!(it, Component::Normal(_)));
         prop_assert_eq!((normal.count(), incoming.components().count()), (3, 4));
     }

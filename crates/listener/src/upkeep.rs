@@ -66,7 +66,7 @@ fn prune_artifacts(
         }
         match folder.delete(&name) {
             Ok(()) => {
-                session.iter().for_each(|session| session.notes.lock().add(why(name.to_string())));
+                session.iter().for_each(|session| session.notes.lock().add(why(name.as_str().into())));
                 pruned.push(size.0);
             }
             Err(error) => tracing::warn!("an artifact was not pruned: {error}"),

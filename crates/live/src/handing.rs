@@ -15,7 +15,7 @@ use crate::{Person, script};
 const FORGET_TIMEOUT: Duration = Duration::from_secs(5);
 
 impl Person {
-    /// Safe to repeat. True if a page had to be loaded again.
+    /// Gives the tabs to the person, and returns true if a page had to be loaded again. It is safe to repeat.
     pub async fn take_over(&self) -> bool {
         self.context.begin_attendance();
         let tabs = self.context.live_tabs();
@@ -71,7 +71,7 @@ impl Person {
         }
         self.forget_form(tab, typed).await;
         // Going back would fill a form in again, or send it again.
-        tab.session().insist(page::ResetNavigationHistoryParams::default());
+        tab.session().post_repeatable(page::ResetNavigationHistoryParams::default());
     }
 
     /// Empties a document's secret fields, and those into which its page has copied a typed secret.

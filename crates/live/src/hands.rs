@@ -161,7 +161,7 @@ impl Person {
 impl Drop for Person {
     fn drop(&mut self) {
         if let Some(Held(tab, release)) = self.held.get_mut().take() {
-            tab.session().insist(release);
+            tab.session().post_repeatable(release);
         }
     }
 }

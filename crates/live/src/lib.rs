@@ -52,7 +52,7 @@ struct Presence {
     prompts: Mutex<Prompts>,
     /// What the sites had stored when the person began their latest secret.
     before_secret: Mutex<Option<finishing::Stored>>,
-    /// When the person last did something that may make a page send a request.
+    /// The time at which the person last did something that may make a page send a request.
     last_input: Mutex<Option<tokio::time::Instant>>,
 }
 

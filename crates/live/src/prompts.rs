@@ -52,7 +52,7 @@ impl Person {
         }
     }
 
-    /// Of the active tab.
+    /// Returns what the active tab is asking, if anything.
     pub fn prompt(&self) -> Option<Prompt> {
         let tab = self.context.shown_tab()?;
         let chooser = tab.chooser().filter(|it| it.node.is_some());

@@ -42,7 +42,7 @@ impl<'a> ScriptsDisabled<'a> {
 
     fn set(&self, value: bool) {
         for tab in self.0 {
-            tab.session().insist(emulation::SetScriptExecutionDisabledParams::new(value));
+            tab.session().post_repeatable(emulation::SetScriptExecutionDisabledParams::new(value));
         }
     }
 }

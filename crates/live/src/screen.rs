@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
-use berth_browser::{Result, Second, Tab};
+use berth_browser::{Result, SecondSession, Tab};
 use berth_cdp::protocol::page;
 use berth_cdp::with;
 use berth_policy::Permit;
@@ -24,12 +24,12 @@ pub struct Screencast {
     /// The number of the one that was asked for when the tab was last still.
     checked: u64,
     params: page::StartScreencastParams,
-    second: Second,
+    second: SecondSession,
 }
 
 pub struct Frame {
     pub jpeg: Vec<u8>,
-    /// Its width and height in the units of input.
+    /// The picture's width and height in the units of input.
     pub extent: (f64, f64),
 }
 
@@ -52,7 +52,7 @@ struct Metadata {
 
 /// No picture has a side above `longest`.
 pub async fn screencast(tab: &Tab, _permit: &Permit, longest: u32) -> Result<Screencast> {
-    let second = Second::open(tab.setup(), tab.target_id()).await?;
+    let second = SecondSession::open(tab.setup(), tab.target_id()).await?;
     let (session, (newest, latest)) = (second.session.clone(), watch::channel((0, None)));
     // Chrome is answered at once: while it waits it drops frames, the last of a change among them.
     second.session.listen(move |event| {

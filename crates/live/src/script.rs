@@ -66,7 +66,7 @@ pub(crate) struct Typing<'a> {
 pub(crate) struct Content {
     pub(crate) id: u32,
     pub(crate) value: String,
-    /// For a full row of boxes, the parameters in which a form would send it.
+    /// The parameters in which a form would send a full row of boxes.
     pub(crate) query: Option<String>,
     pub(crate) was_empty: bool,
 }

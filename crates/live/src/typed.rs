@@ -97,7 +97,7 @@ impl Typed {
         run
     }
 
-    /// Each secret as its field shows it, and without the spaces and dashes that a mask adds to a number.
+    /// Lists each secret as its field shows it, and without the spaces and dashes that a mask adds to a number.
     fn values(&self) -> impl Iterator<Item = String> {
         let forms = |it: &Secret| {
             let digits = Some(it.value.replace([' ', '-'], "")).filter(|it| it.parse::<u128>().is_ok());

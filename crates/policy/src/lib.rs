@@ -16,16 +16,15 @@ mod gate;
 pub mod judge;
 pub mod network;
 mod pattern;
-mod principal;
 mod rate;
 mod rules;
 mod sites;
 
 pub use address::{Address, AddressError};
+pub use berth_types::Principal;
 pub use gate::{Denied, Gate, Permission, Permit, SessionTerms, Yes};
 pub use network::{HostRule, Opening};
 pub use pattern::AddressPattern;
-pub use principal::Principal;
 pub use rate::{Rate, Window};
 pub use rules::PrincipalRules;
 pub use sites::{AllowList, SiteRefusal, SiteRules};

@@ -17,7 +17,7 @@ const PATIENCE: Duration = Duration::from_secs(2);
 pub enum Body {
     /// Redacted.
     Text(String),
-    /// Its size. What is not text cannot be redacted, so it is not given out.
+    /// A body that is not text, with its size. It cannot be redacted, so it is not given out.
     Binary(usize),
 }
 

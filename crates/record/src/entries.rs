@@ -10,7 +10,8 @@ const URL_CHARS: usize = 2000;
 const TEXT_CHARS: usize = 4000;
 const HEADER_CHARS: usize = 1000;
 const MAX_HEADERS: usize = 60;
-/// Of any text until it is redacted. It is longer than what is kept, so that no secret is met cut in two.
+/// The most characters of any text until it is redacted. That is more than is kept, so that no secret is met cut in
+/// two.
 pub(crate) const RAW_CHARS: usize = 16_000;
 
 /// One page that a tab went to.
@@ -20,13 +21,13 @@ pub struct Visit {
     /// The `seq` of the tab's first visit.
     pub tab: u64,
     pub url: String,
-    /// Like every time here, in milliseconds since 1970.
+    /// The time, like every one here in milliseconds since 1970.
     pub t: u64,
 }
 
 #[derive(Clone, Default, Deserialize, Serialize)]
 pub struct Message {
-    /// Its place among the session's messages, requests and calls.
+    /// The entry's place among the session's messages, requests and calls.
     pub n: u64,
     pub visit: u64,
     pub t: u64,
@@ -49,7 +50,7 @@ pub struct CallMade {
     pub tool: String,
     /// Where the active tab was afterwards.
     pub url: String,
-    /// Its code.
+    /// The error's code, if the call failed.
     pub error: Option<String>,
     pub ms: Option<f64>,
 }
@@ -71,7 +72,7 @@ pub struct Request {
     pub n: u64,
     pub visit: u64,
     pub t: u64,
-    /// As Chrome names it, in lower case: `document`, `fetch`, `websocket`.
+    /// The kind as Chrome names it, in lower case: `document`, `fetch`, `websocket`.
     #[serde(rename = "type")]
     pub kind: String,
     pub method: String,
@@ -83,9 +84,9 @@ pub struct Request {
     pub redirected_to: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub post_data: Option<String>,
-    /// None until it has ended.
+    /// How long the request took, once it has ended.
     pub ms: Option<f64>,
-    /// As they came over the network.
+    /// The size of the answer as it came over the network.
     pub bytes: Option<u64>,
     pub status_text: String,
     pub protocol: String,
@@ -102,7 +103,8 @@ pub struct Request {
     pub response_headers: Headers,
 }
 
-/// In milliseconds, as HAR counts them: `connect` includes `ssl`, and -1 is a phase that did not happen.
+/// A request's phases in milliseconds, as HAR counts them: `connect` includes `ssl`, and -1 is a phase that did not
+/// happen.
 #[derive(Clone, Copy, Deserialize, Serialize)]
 pub struct Timings {
     pub blocked: f64,
@@ -183,7 +185,7 @@ pub(crate) fn header<'a>(headers: &'a Headers, wanted: &str) -> Option<&'a str> 
     headers.iter().find(|(name, _)| name.eq_ignore_ascii_case(wanted)).map(|(_, value)| value.as_str())
 }
 
-/// In RFC 3339.
+/// Writes a time in RFC 3339.
 pub fn instant(t: u64) -> String {
     Timestamp(t).to_the_millisecond()
 }

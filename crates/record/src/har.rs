@@ -39,7 +39,7 @@ impl Serialize for Entries<'_> {
     }
 }
 
-/// With each request comes what Chrome still had of its answer.
+/// Writes the archive. With each request comes what Chrome still had of its answer.
 pub fn archive(visits: &[Visit], requests: &[(Request, Option<Body>)]) -> serde_json::Result<Vec<u8>> {
     let page = |visit: &Visit| json!({ "id": page_id(visit.seq), "startedDateTime": instant(visit.t), "title": visit.url, "pageTimings": {} });
     let log = Log {

@@ -65,7 +65,7 @@ pub(crate) struct Batch {
 #[derive(Clone, Copy)]
 pub struct Query {
     pub visit: Option<u64>,
-    /// Only entries of a lower number.
+    /// Only entries of a lower number than this are wanted.
     pub before: Option<u64>,
     pub limit: usize,
 }
@@ -220,7 +220,7 @@ impl Logs {
         Ok(path)
     }
 
-    /// Those that hold entries or a profile.
+    /// Lists the files that hold entries or a profile.
     pub fn files(&self) -> Vec<PathBuf> {
         let rings = files_in(&self.0).filter(|path| path.extension().is_some_and(|it| it == "jsonl"));
         rings.chain(files_in(&self.0.join(PROFILES))).collect()

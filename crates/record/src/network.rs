@@ -15,7 +15,7 @@ use crate::{Headers, Request, Timings};
 /// Chrome does not always report the end of a request whose page went away, so the oldest are given up.
 const MAX_OPEN: usize = 4000;
 const MAX_UNMATCHED: usize = 500;
-/// Of the latest requests, Chrome's ids are kept, by which to ask for their bodies.
+/// Chrome's ids are kept for this many of the latest requests, to ask for their bodies by.
 const MAX_HANDLES: usize = 2000;
 
 type RawHeaders = BTreeMap<String, String>;
@@ -29,7 +29,7 @@ pub(crate) struct News {
     pub(crate) frame_id: Option<String>,
     #[serde(rename = "type")]
     pub(crate) kind: Option<String>,
-    /// In seconds, from no particular moment.
+    /// The time in seconds, from no particular moment.
     timestamp: Option<f64>,
     url: Option<String>,
     request: Option<Sent>,
@@ -288,7 +288,8 @@ impl Hop {
 }
 
 impl Phases {
-    /// None for an answer from memory, which comes with the times of the request that fetched it.
+    /// Returns the phases, or `None` for an answer from memory, which comes with the times of the request that fetched
+    /// it.
     fn since(&self, began: f64) -> Option<Timings> {
         let if_any = |start: f64, end| if start < 0.0 { -1.0 } else { span(start, end) };
         let first = if self.connect_start < 0.0 { self.send_start } else { self.connect_start };

@@ -19,7 +19,7 @@ use crate::{CallMade, Dropped, Logs, Message, Redactor, Scrubber, Visit};
 
 /// What a killed listener can lose.
 const WRITE_DELAY: Duration = Duration::from_millis(250);
-/// Of each kind, for a disk that has stalled.
+/// The most entries of each kind that wait for a disk that has stalled.
 const MAX_QUEUED: usize = 10_000;
 /// All that Chrome knows when its proxy says no.
 const PROXY_SAID_NO: &str = "ERR_SOCKS_CONNECTION_FAILED";
@@ -48,7 +48,7 @@ pub(crate) struct State {
     pub(crate) troubles: Troubles,
     /// The latest visit to each of a few origins, newest last.
     pub(crate) origins: Vec<(String, u64)>,
-    /// While a person has the session.
+    /// Recording is paused while a person has the session.
     pub(crate) is_paused: bool,
     redactor: Redactor,
     explainer: Option<Explainer>,
@@ -79,7 +79,7 @@ impl Recorder {
         self.0.state.lock().max_bytes = max_bytes;
     }
 
-    /// While it is paused, nothing that it hears is kept or counted.
+    /// Pauses or resumes recording. While it is paused, nothing that is heard is kept or counted.
     pub fn set_paused(&self, is_paused: bool) {
         self.0.state.lock().is_paused = is_paused;
     }
@@ -186,12 +186,12 @@ impl Recorder {
         .await;
     }
 
-    /// Those that could not be written, and so are not counted in the logs.
+    /// Counts the entries that could not be written, and so are not counted in the logs.
     pub fn unwritten(&self) -> Dropped {
         self.look(|state| state.batch.dropped)
     }
 
-    /// From its return on, nothing more is written.
+    /// Ends recording. From its return on, nothing more is written.
     pub async fn end(&self) {
         *self.0.writing.lock().await = true;
     }
@@ -224,7 +224,7 @@ impl State {
         visit
     }
 
-    /// Also one that replaces an earlier entry.
+    /// Adds a visit, which may replace an earlier entry.
     pub(crate) fn add_visit(&mut self, visit: Visit) {
         self.batch.visits.pop_if(|last| last.seq == visit.seq);
         if self.batch.visits.len() < MAX_QUEUED {

@@ -12,7 +12,7 @@ pub(crate) struct Remote {
     #[serde(rename = "type")]
     kind: String,
     subtype: String,
-    /// Of a property.
+    /// The name, if the value is a property.
     name: String,
     value: Value,
     description: String,
@@ -35,7 +35,7 @@ impl Remote {
         self.subtype == "error"
     }
 
-    /// As an argument: a string stands bare.
+    /// Writes the value as an argument, where a string stands bare.
     pub(crate) fn text(&self) -> String {
         match (&self.value, &self.preview) {
             (Value::String(text), _) => text.clone(),
@@ -46,7 +46,7 @@ impl Remote {
         }
     }
 
-    /// As a part of another value.
+    /// Writes the value as a part of another.
     fn nested(&self) -> String {
         let text = self.value.as_str().unwrap_or(&self.description);
         match (self.kind.as_str(), &self.value_preview) {

@@ -28,14 +28,14 @@ const SEQUELS: [&str; 10] = [
 ];
 const REMEMBERED_ORIGINS: usize = 100;
 
-/// Its methods are called as events are read, and never wait.
+/// One target's way into the recorder. Its methods are called as events are read, and never wait.
 #[derive(Clone)]
 pub struct Source(Arc<Shared>);
 
 struct Shared {
     recorder: Recorder,
     kind: Kind,
-    place: Mutex<Place>,
+    place: Mutex<Visiting>,
 }
 
 enum Kind {
@@ -44,7 +44,7 @@ enum Kind {
 }
 
 #[derive(Default)]
-struct Place {
+struct Visiting {
     visit: Option<Visit>,
     /// A visit begins with its first request, while the last page still runs. By its loader.
     next: Option<(String, Visit)>,
@@ -56,7 +56,7 @@ struct Place {
 
 /// A message that was kept or counted.
 pub struct Heard {
-    /// When it was said, if Chrome tells.
+    /// The time at which it was logged, if Chrome tells.
     pub at: Option<f64>,
     /// Whether Chrome now keeps objects alive for the listener.
     pub holds_objects: bool,
@@ -69,7 +69,7 @@ impl Recorder {
         self.source(Kind::Tab { main_frame: main_frame.into() })
     }
 
-    /// Its entries go to the latest visit to its origin.
+    /// Makes the source of a worker, whose entries go to the latest visit to its origin.
     pub fn worker(&self, url: &str) -> Source {
         self.source(Kind::Worker { origin: origin_of(url) })
     }
@@ -181,7 +181,7 @@ impl Source {
         })
     }
 
-    /// For a while, messages are not even counted.
+    /// Notes a pause in which messages are not even counted.
     pub fn stop_hearing_console(&self) {
         self.0.recorder.change(|state| {
             self.0.place.lock().messages = Allowance::default();
@@ -211,7 +211,7 @@ impl Source {
         });
     }
 
-    fn present_visit(&self, state: &mut State, place: &mut Place) -> u64 {
+    fn present_visit(&self, state: &mut State, place: &mut Visiting) -> u64 {
         if let Kind::Worker { origin } = &self.0.kind {
             let of_origin = state.origins.iter().find(|(known, _)| known == origin);
             return of_origin.map_or(state.batch.upto.visits, |(_, seq)| *seq);
@@ -224,7 +224,7 @@ impl Source {
     }
 }
 
-impl Place {
+impl Visiting {
     fn tab(&self) -> Option<u64> {
         self.visit.as_ref().or(self.next.as_ref().map(|(_, visit)| visit)).map(|visit| visit.tab)
     }

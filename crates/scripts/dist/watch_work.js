@@ -31,3 +31,4 @@ close();wake()};const expiry=later(stop,lifeMs);return{stop,async rest(patienceM
 push(()=>resolve(0));if(!watching)wake();else if(patienceMs>0&&due.size>0)later(resolve,patienceMs);else hop()});const next=due.
 size>0&&watching?Math.min(...due.values())-performance.now():null;const nextMs=next===null?null:Math.max(0,Math.ceil(next));
 return{nextMs,requested:[...requested].map(it=>it.url),copied}}}}
+//# sourceURL=berth:script

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-/// In CSS pixels.
+/// A rectangle in CSS pixels.
 #[derive(Clone, Copy, Deserialize, Serialize)]
 pub(crate) struct Area {
     pub(crate) x: f64,

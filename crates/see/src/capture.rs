@@ -19,7 +19,7 @@ use crate::{markup, probe, script};
 /// Starts a line that stands for a frame; its number follows.
 const FRAME_MARK: char = '\u{3}';
 const MAX_FRAMES: usize = 200;
-/// Each walk can uncover one more level of closed shadow roots.
+/// The most walks of one document. Each can uncover one more level of closed shadow roots.
 const MAX_WALKS: usize = 12;
 /// How long a frame may take: one that hangs must not cost the rest of the page.
 const FRAME_PATIENCE: Duration = Duration::from_secs(5);
@@ -113,7 +113,7 @@ async fn frame_content(
     }
 }
 
-/// One document, walked again for as long as Chrome reveals something that the script could not see.
+/// Walks one document, and again for as long as Chrome reveals something that the script could not see.
 async fn walk(document: &Document, call: &Call, request: Request) -> Result<Walked> {
     // Asked between the listeners and the walk, so that nothing waits while the markup is on its way.
     let thorough = request.thorough;

@@ -13,7 +13,7 @@ use crate::paging::Reading;
 use crate::shot::Format;
 
 const MAX_CURSORS: usize = 64;
-/// Of snapshots kept for their cursors. The newest is kept whatever its size.
+/// The most bytes of snapshots kept for their cursors. The newest is kept whatever its size.
 const MAX_BYTES: usize = 8 << 20;
 
 #[derive(Clone)]

@@ -6,7 +6,7 @@ use serde_json::Value;
 use crate::script;
 use crate::script::Extracted;
 
-/// From the main document. `wanted` and the result are those of `js/see/extract.js`.
+/// Reads fields from the main document. `wanted` and the result are those of `js/see/extract.js`.
 pub async fn extract(tab: &Tab, call: &Call, wanted: &Value) -> Result<Extracted> {
     tab.read(call, |document| async move { document.call(call, script::extract(wanted)).await }).await
 }

@@ -13,11 +13,11 @@ use crate::{framed, paging};
 const MOST_CHARS: usize = 4000;
 /// A splash screen says no more than this.
 const SPLASH_BYTES: usize = 40;
-/// One that gets its content over a WebSocket may draw a few buttons first.
+/// An application that gets its content over a WebSocket may draw this much first, such as a few buttons.
 const TOOLBAR_BYTES: usize = 100;
-/// For an application that has loaded only its shell, and is fetching the rest.
+/// How long to wait for an application that has loaded only its shell, and is fetching the rest.
 const START_PATIENCE: Duration = Duration::from_secs(3);
-/// Between two of its requests it runs what it got.
+/// The longest pause between two of an application's requests, in which it runs what it got.
 const LULL: Duration = Duration::from_millis(400);
 const SOCKET_LULL: Duration = Duration::from_secs(1);
 const READ_PATIENCE: Duration = Duration::from_secs(5);

@@ -23,7 +23,7 @@ pub(crate) async fn controls(main: &Document, call: &Call, in_view: bool) -> Res
     Ok(located?.concat())
 }
 
-/// Those of a document's elements that can be seen, each with its area in the main frame's viewport.
+/// Returns those of a document's elements that can be seen, each with its area in the main frame's viewport.
 pub(crate) async fn locate(document: &Document, call: &Call, ids: Vec<u32>) -> Result<Vec<(Element, Area)>> {
     let measure = async {
         let mut areas: Vec<Option<Area>> = document.call(call, script::visible_areas(&ids)).await?;

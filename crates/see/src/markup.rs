@@ -19,7 +19,7 @@ const PATIENCE: Duration = Duration::from_millis(500);
 /// Whether a document's markup is worth asking for.
 #[derive(Default)]
 pub(crate) struct Markup {
-    /// By its last walk.
+    /// Whether the document's last walk found it small.
     is_small: AtomicBool,
     was_no_use: AtomicBool,
 }
@@ -34,7 +34,7 @@ impl Markup {
     }
 }
 
-/// True only if the document is sure to have none.
+/// Returns true only if the document is sure to have no closed shadow root.
 pub(crate) async fn lacks_closed_roots(document: &Document, call: &Call) -> bool {
     let Markup { is_small, was_no_use } = document.data().get::<Markup>();
     if !is_small.load(Ordering::Relaxed) || was_no_use.load(Ordering::Relaxed) {

@@ -96,7 +96,7 @@ pub(crate) fn matching(outline: &Outline, text: &str) -> Vec<Line> {
     kept
 }
 
-/// For each line, the shortest of the ranges that hold it.
+/// Finds, for each line, the shortest of the ranges that hold it.
 fn innermost<'a>(
     lines: usize,
     ranges: impl Iterator<Item = &'a Range<usize>>,

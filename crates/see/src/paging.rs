@@ -72,8 +72,8 @@ pub(crate) fn width(text: &str) -> usize {
     text.chars().map(char::len_utf16).sum()
 }
 
-/// As much of a line as fits, and the number of its bytes that this took. It is cut after a space
-/// where there is one, which also keeps a ref with its brackets.
+/// Returns as much of a line as fits, and the number of its bytes that this took. It is cut after a space where there
+/// is one, which also keeps a ref with its brackets.
 fn render(line: &str, mut room: usize, reference: impl Fn(u32) -> String) -> (String, usize) {
     let mut text = String::new();
     let mut taken = 0;

@@ -18,7 +18,8 @@ const CLICK_EVENTS: [&str; 7] =
 /// A node that listens for more kinds of event is a framework's root, which hears them for all.
 const MOST_EVENTS_OF_A_CONTROL: usize = 24;
 const MAX_LISTENING_NODES: usize = 10_000;
-/// With more, only a snapshot asks: each takes Chrome a little time to list, and a new one more to resolve.
+/// On a page with more listeners, only a snapshot asks for them: each takes Chrome a little time to list, and a new one
+/// more to resolve.
 const MOST_LISTENERS_IN_PASSING: usize = 3000;
 /// Nodes that are handed to the script in one call.
 const BATCH: usize = 500;
@@ -40,7 +41,7 @@ impl Listeners {
         *self.told.lock() = nodes;
     }
 
-    /// True once, when the script can know none of them.
+    /// Returns true once, when the script can know none of the listeners.
     pub(crate) fn are_all_new(&self) -> bool {
         !self.were_listed.swap(true, Ordering::Relaxed)
     }
@@ -59,7 +60,7 @@ struct Handles<'a>(&'a Document);
 
 impl Drop for Handles<'_> {
     fn drop(&mut self) {
-        self.0.session().insist(runtime::ReleaseObjectGroupParams::new(self.group()));
+        self.0.session().post_repeatable(runtime::ReleaseObjectGroupParams::new(self.group()));
     }
 }
 

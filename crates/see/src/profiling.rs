@@ -53,8 +53,8 @@ pub async fn start_profiling(tab: &Tab, call: &Call, interval_us: u32) -> Result
         .map_err(|error| if error.is_timeout() { SeeRefusal::TooBusyToProfile(()).into() } else { error })?;
     // V8 cannot name a loop that it optimised before the profile began. This makes it compile anew.
     tab.session().post(with!(profiler::StartPreciseCoverageParams::default(), call_count = true));
-    tab.session().insist(profiler::StopPreciseCoverageParams::default());
-    tab.session().insist(profiler::SetSamplingIntervalParams::new(interval_us));
+    tab.session().post_repeatable(profiler::StopPreciseCoverageParams::default());
+    tab.session().post_repeatable(profiler::SetSamplingIntervalParams::new(interval_us));
     let (documents, crashes) = {
         let state = tab.state();
         (state.documents, state.crashes)
@@ -110,7 +110,7 @@ pub async fn stop_profiling(tab: &Tab, call: &Call, patience: Duration) -> Resul
 }
 
 pub fn end_profiling(tab: &Tab) {
-    tab.session().insist(profiler::DisableParams::default());
+    tab.session().post_repeatable(profiler::DisableParams::default());
     *slot_of(tab).lock() = None;
 }
 

@@ -20,11 +20,11 @@ use crate::script::{Layout, Request, SavedAs};
 use crate::{mhtml, probe, script};
 
 const MAX_FRAMES: usize = 200;
-/// Of closed shadow roots within each other.
+/// The most levels of closed shadow roots within each other.
 const MAX_ROOT_DEPTH: usize = 32;
 const FRAME_PATIENCE: Duration = Duration::from_secs(10);
 const TRIES: usize = 3;
-/// In CSS pixels. Chrome paints a larger picture wrongly, or runs out of memory.
+/// The largest picture, in CSS pixels. Chrome paints a larger one wrongly, or runs out of memory.
 const LARGEST: (f64, f64) = (4000.0, 16_384.0);
 
 pub struct SavedPage {
@@ -52,7 +52,7 @@ pub async fn save_page(tab: &Tab, call: &Call, format: SavedAs) -> Result<SavedP
     Err(SeeRefusal::MasksLost(()).into())
 }
 
-/// None if the page changed under its masks.
+/// Saves the page once, and returns `None` if it changed under its masks.
 async fn try_save(tab: &Tab, call: &Call, main: Document, format: SavedAs) -> Result<Option<SavedPage>> {
     let masks =
         Masks { format, until: call.deadline(), documents: Mutex::default(), frames: AtomicUsize::new(0) };
@@ -126,7 +126,7 @@ fn unreadable() -> Error {
 struct Masks {
     format: SavedAs,
     until: Instant,
-    /// Those that have been asked to mask their fields.
+    /// The documents that have been asked to mask their fields.
     documents: Mutex<Vec<Document>>,
     frames: AtomicUsize,
 }

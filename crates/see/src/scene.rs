@@ -17,7 +17,7 @@ const ADDED_CHARS: usize = 3000;
 const REMOVED_CHARS: usize = 400;
 /// The most lines that are told of as having come and gone.
 const MOST_PASSING: usize = 3;
-/// After this the comparison settles for a longer answer.
+/// After this long, the comparison settles for a longer answer.
 const DIFF_PATIENCE: Duration = Duration::from_millis(200);
 
 /// A page as it was before an action.
@@ -54,7 +54,7 @@ impl Scene {
         Ok(Self { before, only_in_view: false })
     }
 
-    /// For scrolling, where the change is what comes into view.
+    /// Captures the viewport alone, for scrolling, where the change is what comes into view.
     pub async fn capture_view(tab: &Tab, call: &Call) -> Result<Self> {
         let before = capture_tab(tab, call, Request { in_view: true, ..Request::default() }).await?;
         Ok(Self { before, only_in_view: true })
@@ -139,7 +139,7 @@ fn difference(before: &[Line], after: &[Line]) -> (Vec<Line>, Vec<Line>) {
     (added, removed)
 }
 
-/// Of a toolbar, which is one line of the same controls as before, only those that changed.
+/// Keeps only the controls that changed in a toolbar, which is one line of the same controls as before.
 fn changed_controls(before: &Line, after: &Line) -> Option<Line> {
     let opening = format!("[{ID_OPEN}");
     let [old, new] = [before, after].map(|line| Some(line.text.strip_prefix(&opening)?.split(&opening)));

@@ -13,7 +13,7 @@ use crate::{marks, markup, script};
 
 /// Models refuse an image with a longer side.
 const LONGEST_SIDE: f64 = 2000.0;
-/// Of a wider page only this much is taken: shrunk further, it could not be read.
+/// The most pixels taken of a page's width: shrunk further, it could not be read.
 const WIDEST: f64 = 4000.0;
 /// More would hide the page.
 const MAX_MARKS: usize = 500;

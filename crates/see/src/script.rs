@@ -50,7 +50,7 @@ pub(crate) struct Request {
     pub(crate) listeners: Option<Vec<i64>>,
 }
 
-/// Of an action.
+/// Whether a walk comes before or after an action.
 #[derive(Clone, Copy, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub(crate) enum Side {
@@ -112,7 +112,7 @@ pub(crate) enum File {
     TooLarge,
 }
 
-/// In the page's coordinates.
+/// The viewport and the page, in the page's coordinates.
 #[derive(Deserialize)]
 pub(crate) struct Layout {
     pub(crate) view: Area,

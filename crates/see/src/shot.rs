@@ -9,7 +9,7 @@ use serde::Deserialize;
 use crate::area::Area;
 use crate::script;
 
-/// Of base64. Models refuse much more, and so does gRPC.
+/// The most bytes of base64 in a picture. Models refuse much more, and so does gRPC.
 const MAX_BYTES: usize = 3_500_000;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -25,14 +25,14 @@ pub(crate) struct Shot<'a> {
     pub(crate) clip: Area,
     pub(crate) scale: f64,
     pub(crate) in_view: bool,
-    /// It is the whole viewport, pixel for pixel.
+    /// Whether the picture is the whole viewport, pixel for pixel.
     pub(crate) is_as_drawn: bool,
     /// Refs, and their areas in the picture's pixels.
     pub(crate) marks: Vec<(String, Area)>,
 }
 
 impl Shot<'_> {
-    /// In base64, and as a JPEG if `wanted` would be too large.
+    /// Takes the picture in base64, and as a JPEG if `wanted` would be too large.
     pub(crate) async fn encode(&self, call: &Call, wanted: Format) -> Result<(Format, String)> {
         let unmarked =
             if self.marks.is_empty() { None } else { Some(self.capture(call, Format::Png, 100).await?) };

@@ -16,7 +16,7 @@ use crate::session::Session;
 #[derive(Clone, Deserialize, Serialize)]
 struct EndedRecord {
     id: SessionId,
-    principal: String,
+    principal: Principal,
     ended_at: Timestamp,
 }
 
@@ -86,13 +86,14 @@ impl EndedSessions {
     /// Returns the artifacts of one of `principal`'s ended sessions.
     pub fn folder(&self, principal: &Principal, id: &str) -> Option<Folder> {
         let (record, folder) = self.sessions.lock().get(id).cloned()?;
-        (record.principal == principal.to_string()).then_some(folder)
+        (record.principal == *principal).then_some(folder)
     }
 
     /// Returns `principal`'s ended sessions, the one that ended last first.
     pub fn of(&self, principal: &Principal) -> Vec<(SessionId, Folder)> {
-        let (principal, sessions) = (principal.to_string(), self.sessions.lock());
-        let mut own: Vec<_> = sessions.values().filter(|(record, _)| record.principal == principal).collect();
+        let sessions = self.sessions.lock();
+        let mut own: Vec<_> =
+            sessions.values().filter(|(record, _)| record.principal == *principal).collect();
         own.sort_by_key(|(record, _)| std::cmp::Reverse(record.ended_at));
         own.into_iter().map(|(record, folder)| (record.id.clone(), folder.clone())).collect()
     }

@@ -5,6 +5,7 @@ use std::collections::VecDeque;
 use berth_facts::SessionRefusal;
 use berth_reply::{Failure, shorten};
 use berth_store::{ExpiredRecord, SessionId};
+use berth_types::Principal;
 
 /// How many closed sessions are remembered, and how many expired ones. Older ones are simply unknown.
 const REMEMBERED: usize = 4096;
@@ -12,12 +13,12 @@ const REMEMBERED: usize = 4096;
 #[derive(Default)]
 pub(crate) struct Tombstones {
     /// The closed sessions with their principals, oldest first.
-    closed: VecDeque<(SessionId, String)>,
+    closed: VecDeque<(SessionId, Principal)>,
     expired: VecDeque<ExpiredRecord>,
 }
 
 impl Tombstones {
-    pub(crate) fn add_closed(&mut self, id: SessionId, principal: String) {
+    pub(crate) fn add_closed(&mut self, id: SessionId, principal: Principal) {
         if self.closed.len() == REMEMBERED {
             self.closed.pop_front();
         }
@@ -31,20 +32,20 @@ impl Tombstones {
         self.expired.drain(..excess).map(|record| record.id.to_string()).collect()
     }
 
-    pub(crate) fn has(&self, id: &str, principal: &str) -> bool {
+    pub(crate) fn has(&self, id: &str, principal: &Principal) -> bool {
         self.was_closed(id, principal) || self.has_expired(id, principal)
     }
 
-    fn was_closed(&self, id: &str, principal: &str) -> bool {
+    fn was_closed(&self, id: &str, principal: &Principal) -> bool {
         self.closed.iter().any(|(closed, owner)| closed.as_str() == id && owner == principal)
     }
 
-    pub(crate) fn has_expired(&self, id: &str, principal: &str) -> bool {
-        self.expired.iter().any(|record| record.id.as_str() == id && record.principal == principal)
+    pub(crate) fn has_expired(&self, id: &str, principal: &Principal) -> bool {
+        self.expired.iter().any(|record| record.id.as_str() == id && record.principal == *principal)
     }
 
     /// Says why a session is not there. Another principal's session reads exactly like one that never was.
-    pub(crate) fn explain(&self, id: &str, principal: &str) -> Failure {
+    pub(crate) fn explain(&self, id: &str, principal: &Principal) -> Failure {
         Failure::new(if self.has_expired(id, principal) {
             SessionRefusal::Expired(id.into())
         } else if self.was_closed(id, principal) {
@@ -72,6 +73,6 @@ mod tests {
         assert!(expire(first.clone()).is_empty());
         assert!((1..4096).all(|_| expire(SessionId::generate().unwrap()).is_empty()));
         assert_eq!(expire(SessionId::generate().unwrap()), [first.to_string()]);
-        assert!(!gone.has(first.as_str(), "ada"));
+        assert!(!gone.has(first.as_str(), &"ada".into()));
     }
 }

@@ -22,10 +22,10 @@ const DETOUR: &str = "file:///berth-blank?";
 
 const SITE_DATA: &str = berth_scripts::SITE_DATA;
 
-/// Of JSON in one message, so that other sessions' messages get through in between.
+/// The most bytes of JSON in one message, so that other sessions' messages get through in between.
 const SLICE: usize = 256 << 10;
 
-/// Its waits have no deadline: whoever opens one sets that for the whole job.
+/// A blank page in a site's origin. Its waits have no deadline: whoever opens one sets that for the whole job.
 pub(crate) struct Blank {
     session: Session,
     script: String,
@@ -87,7 +87,7 @@ fn supply_blank_pages(session: &Session) -> mpsc::Receiver<Session> {
                 reply.response_headers =
                     Some(vec![fetch::HeaderEntry::new("Location", format!("{origin}{BLANK_PATH}"))]);
             }
-            answering.insist(reply);
+            answering.post_repeatable(reply);
         }
         "Target.attachedToTarget" => {
             if let Some(Attached { session_id, .. }) = event.read() {
@@ -96,7 +96,7 @@ fn supply_blank_pages(session: &Session) -> mpsc::Receiver<Session> {
         }
         _ => {}
     });
-    session.insist(fetch::EnableParams::default());
+    session.post_repeatable(fetch::EnableParams::default());
     frames
 }
 
@@ -107,9 +107,9 @@ async fn embed(parent: &Session, frames: &mut mpsc::Receiver<Session>, origin: &
         flatten = true,
         filter = only_targets(&["iframe"])
     );
-    parent.insist(attach);
-    parent.insist(with!(network::EnableParams::default(), max_total_buffer_size = 0));
-    parent.insist(network::SetBypassServiceWorkerParams::new(true));
+    parent.post_repeatable(attach);
+    parent.post_repeatable(with!(network::EnableParams::default(), max_total_buffer_size = 0));
+    parent.post_repeatable(network::SetBypassServiceWorkerParams::new(true));
     let add = "new Promise((loaded) => document.readyState === 'complete' ? loaded() : onload = loaded)
         .then(() => void document.body.append(document.createElement('iframe')))";
     parent.send::<Ignored>(with!(runtime::EvaluateParams::new(add), await_promise = true)).await?;

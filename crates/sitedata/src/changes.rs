@@ -20,7 +20,7 @@ use tokio::sync::OnceCell;
 use tokio::time::{Instant, timeout};
 
 use crate::blank::Hidden;
-use crate::sites::{JOB_DEADLINE, Owed};
+use crate::sites::{JOB_DEADLINE, Unrestored};
 use crate::views::{KeptTab, SiteData};
 
 /// The most storage keys that one context follows at a time.
@@ -54,8 +54,8 @@ pub(crate) struct Site {
     /// Chrome makes a site's bucket when it first uses IndexedDB, the Cache API or private files.
     has_bucket: bool,
     has_named_bucket: bool,
-    /// Set until saved storage has been put back. Until then nothing is exported over it.
-    pub(crate) owed: Option<Arc<Owed>>,
+    /// The saved storage, until it has been put back. Until then nothing is exported over it.
+    pub(crate) unrestored: Option<Arc<Unrestored>>,
     /// The hidden page on which its storage is being read or written.
     pub(crate) hidden: Weak<OnceCell<Hidden>>,
     /// The databases that were too large, and since when.
@@ -93,7 +93,7 @@ impl Site {
 
     fn is_unused(&self) -> bool {
         let is_changed = self.changes.values().any(|change| *change == Change::Certain);
-        !is_changed && !self.has_bucket && self.saved.is_empty() && self.owed.is_none()
+        !is_changed && !self.has_bucket && self.saved.is_empty() && self.unrestored.is_none()
     }
 }
 
@@ -191,7 +191,7 @@ impl SiteData {
     pub async fn changed_pieces(&self, parts: &[Part]) -> Vec<Piece> {
         let sites = self.sites();
         let (mut pieces, mut unsure) = (Vec::new(), BTreeMap::<_, Vec<_>>::new());
-        for (key, site) in sites.known.lock().iter_mut().filter(|(_, site)| site.owed.is_none()) {
+        for (key, site) in sites.known.lock().iter_mut().filter(|(_, site)| site.unrestored.is_none()) {
             site.changes.retain(|&part, change| {
                 let is_known = *change == Change::Certain || site.saved.contains(&part);
                 if !parts.contains(&part) {

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use berth_browser::{Result, patiently};
+use berth_browser::{Result, within_deadline};
 use berth_cdp::protocol::{network, storage};
 use berth_cdp::{Ignored, Session, with};
 use berth_types::Cookie;
@@ -12,7 +12,7 @@ use serde_json::json;
 use crate::views::SiteData;
 
 impl SiteData {
-    /// In a fixed order, so that two lists are equal if nothing has changed. No page is asked.
+    /// Lists the cookies in a fixed order, so that two lists are equal if nothing has changed. No page is asked.
     pub async fn cookies(&self) -> Result<Vec<Cookie>> {
         list(self.root(), Some(self.id())).await
     }
@@ -27,7 +27,7 @@ impl SiteData {
                 storage::SetCookiesParams::new(batch.to_vec()),
                 browser_context_id = self.id().to_owned()
             );
-            let refused = patiently(async {
+            let refused = within_deadline(async {
                 match self.root().send_repeatable::<Ignored>(params).await {
                     Err(berth_cdp::Error::Refused { .. }) => Ok(true),
                     other => other.map(|_| false),
@@ -56,7 +56,7 @@ pub(crate) async fn list(root: &Session, context_id: Option<&str>) -> Result<Vec
     }
     let listed = root
         .send(storage::GetCookiesParams { browser_context_id: context_id.map(|id| id.to_owned().into()) });
-    let Listed { mut cookies } = patiently(listed).await?;
+    let Listed { mut cookies } = within_deadline(listed).await?;
     cookies.retain(|cookie| !cookie.partition_key_opaque);
     cookies.iter_mut().for_each(|cookie| cookie.expires = cookie.expires.filter(|at| *at >= 0.0));
     cookies.sort_by(|a, b| (a.identity(), &a.domain).cmp(&(b.identity(), &b.domain)));

@@ -9,7 +9,7 @@ use std::sync::Arc;
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 use berth_browser::unsafe_requests::is_safe;
-use berth_browser::{BLANK_PATH, Evaluated, PausedRequest, patiently};
+use berth_browser::{BLANK_PATH, Evaluated, PausedRequest, within_deadline};
 use berth_cdp::protocol::{fetch, network, runtime};
 use berth_cdp::{Event, with};
 use berth_facts as facts;
@@ -185,9 +185,10 @@ impl KeptTab {
         let (session, acts) = (self.session(), self.setup().acts());
         let body = session.send_repeatable(network::GetResponseBodyParams::new(answer.request_id.clone()));
         let charset = session.send::<Evaluated>(runtime::EvaluateParams::new("document.characterSet"));
-        let Body { body, base64_encoded } = patiently(body).await.ok()?;
+        let Body { body, base64_encoded } = within_deadline(body).await.ok()?;
         // Chrome gives text decoded, so the bytes of another encoding are not known.
-        let is_exact = body.is_ascii() || patiently(charset).await.ok()?.returned().ok()?.value == "UTF-8";
+        let is_exact =
+            body.is_ascii() || within_deadline(charset).await.ok()?.returned().ok()?.value == "UTF-8";
         if !is_exact || body.len() > MAX_COPY_BYTES {
             return None;
         }

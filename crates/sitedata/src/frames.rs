@@ -166,7 +166,7 @@ impl KeptTab {
         self.watch_files(&key);
         self.forget_delivered_items();
         // Its request got past Berth, as the first of a tab that the browser opened can.
-        if self.sites().owes(&key) {
+        if self.sites().awaits_restore(&key) {
             let tab = self.clone();
             tokio::spawn(async move { tab.sites().restore(&[key], &tab).await });
         }
@@ -220,7 +220,7 @@ impl KeptTab {
 
     /// Returns the keys whose saved storage must be back before a frame may load `url`.
     pub(crate) fn storage_owed_to(&self, frame_id: &str, url: &str) -> Vec<StorageKey> {
-        let mut keys = self.sites().owed_keys(url);
+        let mut keys = self.sites().unrestored_keys(url);
         let top = self.kept::<Frames>().open.get(self.target_id()).map(|top| top.site.clone());
         let top = top.filter(|_| frame_id != self.target_id());
         keys.retain(|key| match &key.partition {
@@ -242,10 +242,10 @@ impl KeptTab {
             frames.tracked.insert(key.clone());
         });
         let (session, name) = (self.session(), key.in_chrome());
-        session.insist(storage::TrackIndexedDbForStorageKeyParams::new(&name));
-        session.insist(storage::TrackCacheStorageForStorageKeyParams::new(&name));
+        session.post_repeatable(storage::TrackIndexedDbForStorageKeyParams::new(&name));
+        session.post_repeatable(storage::TrackCacheStorageForStorageKeyParams::new(&name));
         // This also announces the buckets that are there already.
-        session.insist(storage::SetStorageBucketTrackingParams::new(&name, true));
+        session.post_repeatable(storage::SetStorageBucketTrackingParams::new(&name, true));
         self.sites().may_have_changed(key, &Part::IN_BUCKET);
     }
 

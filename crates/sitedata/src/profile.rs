@@ -1,6 +1,6 @@
 //! Reads from a Chrome that a person uses. It attaches to none of their tabs, and writes nothing.
 
-use berth_browser::{OWN_CONTEXT, Result, TargetInfo, patiently};
+use berth_browser::{OWN_CONTEXT, Result, TargetInfo, within_deadline};
 use berth_cdp::protocol::target;
 use berth_cdp::{Connection, Session};
 use berth_policy::Permit;
@@ -23,14 +23,14 @@ impl Profile {
         super::cookies::list(&self.root, None).await
     }
 
-    /// Of its tabs, frames and workers.
+    /// Lists the addresses of the profile's tabs, frames and workers.
     pub async fn open_addresses(&self) -> Result<Vec<String>> {
         #[derive(Deserialize)]
         #[serde(rename_all = "camelCase")]
         struct Listed {
             target_infos: Vec<TargetInfo>,
         }
-        let listed: Listed = patiently(self.root.send(target::GetTargetsParams::default())).await?;
+        let listed: Listed = within_deadline(self.root.send(target::GetTargetsParams::default())).await?;
         Ok(listed.target_infos.into_iter().map(|target| target.url).collect())
     }
 

@@ -18,7 +18,7 @@ const ANSWER_PATIENCE: Duration = Duration::from_secs(2);
 pub struct Reloaded {
     /// Whether fields of the earlier page had been filled.
     pub lost_input: bool,
-    /// When a result first showed the new page.
+    /// The time at which a result first showed the new page.
     shown_at: Option<Instant>,
 }
 
@@ -76,7 +76,7 @@ impl KeptTab {
         self.change(|kept: &mut Knowledge| kept.filled_at = Some(documents));
     }
 
-    /// Only a document that Berth's script is in can have been typed into.
+    /// Asks for text that was typed and not sent. Only a document that Berth's script is in can have been typed into.
     async fn has_unsent_typing(&self) -> bool {
         let ask = async |document: &Document| {
             let params = with!(

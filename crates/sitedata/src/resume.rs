@@ -35,7 +35,7 @@ impl SiteData {
 }
 
 impl KeptTab {
-    /// For a tab that lived on while the listener was away.
+    /// Takes up what was known of a tab that lived on while the listener was away.
     fn carry_on_from(&self, saved: &SavedTab) {
         self.change(|kept: &mut SessionStorage| *kept = saved.session_storage.clone());
         self.set_posted(saved.posted);

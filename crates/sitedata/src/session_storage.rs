@@ -6,7 +6,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use berth_browser::{Call, Result, Tab, WORLD, patiently};
+use berth_browser::{Call, Result, Tab, WORLD, within_deadline};
 use berth_cdp::protocol::page;
 use berth_cdp::{Reply, Session, with};
 use berth_facts::DataRefusal;
@@ -55,8 +55,8 @@ impl Drop for Script {
         };
         let session = self.session.clone();
         runtime.spawn(async move {
-            if let Ok(identifier) = patiently(added).await {
-                session.insist(identifier);
+            if let Ok(identifier) = within_deadline(added).await {
+                session.post_repeatable(identifier);
             }
         });
     }

@@ -33,51 +33,53 @@ const OVERSIZED_REST: Duration = Duration::from_secs(300);
 pub type Loader = Arc<dyn Fn(Piece) -> BoxFuture<'static, Result<String, String>> + Send + Sync>;
 
 /// Saved storage that is still to be put back.
-pub(crate) struct Owed {
+pub(crate) struct Unrestored {
     parts: Vec<Part>,
     loader: Loader,
     outcome: OnceCell<Result<()>>,
 }
 
 impl Sites {
-    pub(crate) fn owes(&self, key: &StorageKey) -> bool {
-        self.owed(key).is_some_and(|owed| !owed.outcome.initialized())
+    pub(crate) fn awaits_restore(&self, key: &StorageKey) -> bool {
+        self.unrestored(key).is_some_and(|unrestored| !unrestored.outcome.initialized())
     }
 
     /// Returns the keys of `origin`, in any partition, whose saved storage is still to be put back.
-    pub(crate) fn owed_keys(&self, origin: &str) -> Vec<StorageKey> {
+    pub(crate) fn unrestored_keys(&self, origin: &str) -> Vec<StorageKey> {
         let Some(first) = StorageKey::first_party(origin) else { return Vec::new() };
         let known = self.known.lock();
         let own = known.range(&first..).take_while(|(key, _)| key.origin == first.origin);
-        let is_owed = |site: &Site| site.owed.as_ref().is_some_and(|owed| !owed.outcome.initialized());
-        own.filter(|(_, site)| is_owed(site)).map(|(key, _)| key.clone()).collect()
+        let is_unrestored = |site: &Site| {
+            site.unrestored.as_ref().is_some_and(|unrestored| !unrestored.outcome.initialized())
+        };
+        own.filter(|(_, site)| is_unrestored(site)).map(|(key, _)| key.clone()).collect()
     }
 
-    fn owed(&self, key: &StorageKey) -> Option<Arc<Owed>> {
-        self.known.lock().get(key)?.owed.clone()
+    fn unrestored(&self, key: &StorageKey) -> Option<Arc<Unrestored>> {
+        self.known.lock().get(key)?.unrestored.clone()
     }
 
-    /// Puts back what is owed to `keys`, once, and tells `tab` if that fails.
+    /// Puts back the saved storage of `keys`, once, and tells `tab` if that fails.
     pub(crate) async fn restore(&self, keys: &[StorageKey], tab: &Tab) {
         join_all(keys.iter().map(|key| self.restore_on(key, tab, None))).await;
     }
 
     pub(crate) async fn restore_on(&self, key: &StorageKey, tab: &Tab, blank: Option<&Blank>) {
-        let Some(owed) = self.owed(key) else { return };
+        let Some(unrestored) = self.unrestored(key) else { return };
         let job = async {
-            let mut done = self.write_owed(key, &owed, blank).await;
+            let mut done = self.write_unrestored(key, &unrestored, blank).await;
             // The page's process may have died under it. What is already there is not written twice.
             for _ in 0..RESTORE_RETRIES {
                 if !done.as_ref().is_err_and(|it| it.code() != ErrorCode::NotFound) {
                     break;
                 }
                 self.with(key, |site| site.hidden = Default::default());
-                done = self.write_owed(key, &owed, None).await;
+                done = self.write_unrestored(key, &unrestored, None).await;
             }
             done
         };
-        match owed.outcome.get_or_init(|| in_time(job)).await {
-            Ok(()) => self.with(key, |site| site.owed = None),
+        match unrestored.outcome.get_or_init(|| in_time(job)).await {
+            Ok(()) => self.with(key, |site| site.unrestored = None),
             Err(error) => tab.note(DataNote::StorageNotRestored(facts::StorageFailure {
                 key: clipped(&key.to_string(), 200),
                 why: error.clone().into_cause(),
@@ -85,7 +87,12 @@ impl Sites {
         }
     }
 
-    async fn write_owed(&self, key: &StorageKey, owed: &Owed, blank: Option<&Blank>) -> Result<()> {
+    async fn write_unrestored(
+        &self,
+        key: &StorageKey,
+        unrestored: &Unrestored,
+        blank: Option<&Blank>,
+    ) -> Result<()> {
         let own;
         let blank = match blank {
             Some(blank) => blank,
@@ -94,8 +101,8 @@ impl Sites {
                 &own
             }
         };
-        for &part in &owed.parts {
-            let json = (owed.loader)(Piece { key: key.clone(), part })
+        for &part in &unrestored.parts {
+            let json = (unrestored.loader)(Piece { key: key.clone(), part })
                 .await
                 .map_err(|why| Refusal::stated(ErrorCode::NotFound, why))?;
             blank.write(part, &json, false).await?;
@@ -115,21 +122,22 @@ impl Sites {
 
 impl SiteData {
     /// Promises saved storage to this context. `loader` is asked for a piece when it is needed.
-    pub fn owe(&self, pieces: impl IntoIterator<Item = Piece>, loader: &Loader) {
+    pub fn restore_later(&self, pieces: impl IntoIterator<Item = Piece>, loader: &Loader) {
         let mut by_key = BTreeMap::<_, Vec<_>>::new();
         pieces.into_iter().for_each(|Piece { key, part }| by_key.entry(key).or_default().push(part));
         let mut known = self.sites().known.lock();
         for (key, parts) in by_key {
             let site = known.entry(key).or_default();
             site.saved.extend(&parts);
-            site.owed = Some(Arc::new(Owed { parts, loader: loader.clone(), outcome: OnceCell::new() }));
+            site.unrestored =
+                Some(Arc::new(Unrestored { parts, loader: loader.clone(), outcome: OnceCell::new() }));
         }
     }
 
     /// Returns a key whose saved storage could not be put back, so that its checkpoint is behind its pages.
     pub fn failed_restore(&self) -> Option<StorageKey> {
         let failed =
-            |site: &Site| site.owed.as_ref().is_some_and(|it| matches!(it.outcome.get(), Some(Err(_))));
+            |site: &Site| site.unrestored.as_ref().is_some_and(|it| matches!(it.outcome.get(), Some(Err(_))));
         self.sites().known.lock().iter().find(|(_, site)| failed(site)).map(|(key, _)| key.clone())
     }
 

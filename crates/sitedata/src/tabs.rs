@@ -22,7 +22,7 @@ const MAX_BLANK_PAGES: usize = 10;
 
 #[derive(Clone, Default, Deserialize, PartialEq, Serialize)]
 pub struct SavedTabs {
-    /// In opening order.
+    /// The tabs, in opening order.
     pub open: Vec<SavedTab>,
     pub active: usize,
     /// The keys whose sessionStorage came with a saved login, of which a new tab gets a copy.
@@ -60,14 +60,14 @@ struct Bypass<'a>(&'a KeptTab);
 
 impl<'a> Bypass<'a> {
     fn of(tab: &'a KeptTab) -> Self {
-        tab.session().insist(network::SetBypassServiceWorkerParams::new(true));
+        tab.session().post_repeatable(network::SetBypassServiceWorkerParams::new(true));
         Self(tab)
     }
 }
 
 impl Drop for Bypass<'_> {
     fn drop(&mut self) {
-        self.0.session().insist(network::SetBypassServiceWorkerParams::new(false));
+        self.0.session().post_repeatable(network::SetBypassServiceWorkerParams::new(false));
     }
 }
 
@@ -157,12 +157,14 @@ impl KeptTab {
         Ok(())
     }
 
-    /// Visits a blank page of each origin that has sessionStorage, and of `last` if that is owed its
+    /// Visits a blank page of each origin that has sessionStorage, and of `last` if that still lacks its
     /// storage: the tab's own process is about to be needed anyway, and a hidden page's is not.
     async fn seed(&self, storage: &SessionStorage, last: Option<StorageKey>) -> Result<()> {
         let others = storage.keys().filter(|key| key.is_first_party() && Some(*key) != last.as_ref());
         let mut keys: Vec<_> = others.take(MAX_BLANK_PAGES - 1).cloned().collect();
-        keys.extend(last.filter(|key| storage.keys().any(|it| it == key) || self.sites().owes(key)));
+        keys.extend(
+            last.filter(|key| storage.keys().any(|it| it == key) || self.sites().awaits_restore(key)),
+        );
         self.give_items(&storage.only(|key| !keys.contains(key)));
         if keys.is_empty() {
             return Ok(());

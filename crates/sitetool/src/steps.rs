@@ -8,8 +8,6 @@ use serde_json::Value;
 use crate::JsonObject;
 use crate::template::{TextKind, fill};
 
-const TOOLS: [&str; 8] =
-    ["navigate", "click", "type", "fill_form", "select_option", "press_key", "scroll", "wait_for"];
 /// A ref is of one page, and the session holds a login instead of passwords.
 const NO_ARGUMENTS: [&str; 5] = ["ref", "credential", "history", "download", tools::SESSION_ID];
 
@@ -27,6 +25,12 @@ pub struct Step {
     pub operation: Operation,
 }
 
+fn step_tools() -> Vec<&'static str> {
+    let mut steps: Vec<_> = tools::all().iter().filter_map(|it| Some((it.site_step?, &*it.name))).collect();
+    steps.sort_unstable();
+    steps.into_iter().map(|(_, name)| name).collect()
+}
+
 impl Written {
     fn tool(&self) -> String {
         self.tool.trim().to_lowercase()
@@ -39,8 +43,8 @@ impl Written {
 
     pub(crate) fn bind(&self, value_of: &dyn Fn(&str) -> Option<String>) -> Result<Step, String> {
         let name = self.tool();
-        let tool = tools::find(&name).filter(|_| TOOLS.contains(&&*name));
-        let tool = tool.ok_or_else(|| format!("`tool` must be one of {}", TOOLS.join(", ")))?;
+        let tool = tools::find(&name).filter(|tool| tool.site_step.is_some());
+        let tool = tool.ok_or_else(|| format!("`tool` must be one of {}", step_tools().join(", ")))?;
         let mut arguments = self.members(&self.arguments, value_of)?;
         arguments.insert(tools::SESSION_ID.into(), "its own".into());
         if tool.observes() {

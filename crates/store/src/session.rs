@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use berth_types::{Emulation, SessionId, Timestamp};
+use berth_types::{Emulation, Principal, SessionId, Timestamp};
 use serde::{Deserialize, Serialize};
 
 use crate::Record;
@@ -10,7 +10,7 @@ use crate::Record;
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct SessionRecord {
     pub id: SessionId,
-    pub principal: String,
+    pub principal: Principal,
     pub name: Option<String>,
     pub created_at: Timestamp,
     pub last_used_at: Timestamp,
@@ -62,7 +62,7 @@ impl Record for SessionRecord {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct ExpiredRecord {
     pub id: SessionId,
-    pub principal: String,
+    pub principal: Principal,
     pub expired_at: Timestamp,
 }
 

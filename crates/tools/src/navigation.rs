@@ -32,7 +32,7 @@ pub async fn navigate(cx: &ToolCall, args: v1::Navigate) -> Result<Outcome, Fail
     let call = cx.call(millis(args.timeout()));
     let going_to = if let Destination::Address(address) = &destination { Some(address) } else { None };
     let tab = departing_tab(cx, &call, going_to).await?;
-    Box::pin(berth_act::clear_navigation(&cx.context, &tab, &call, &destination)).await?;
+    Box::pin(berth_act::authorize_navigation(&cx.context, &tab, &call, &destination)).await?;
     if let Destination::Reload { resends } = &mut destination
         && tab.shows_answer_to_form()
     {
@@ -57,7 +57,7 @@ pub async fn visit(cx: &ToolCall, url: &str, observe: bool) -> Result<Option<Str
     let (address, call) = (Address::parse(url)?, cx.call(millis(v1::Navigate::default().timeout())));
     let tab = departing_tab(cx, &call, Some(&address)).await?;
     let destination = Destination::Address(address);
-    Box::pin(berth_act::clear_navigation(&cx.context, &tab, &call, &destination)).await?;
+    Box::pin(berth_act::authorize_navigation(&cx.context, &tab, &call, &destination)).await?;
     let arrival = tab.navigate(&call, destination, Until::Load).await?;
     if let Some(status @ 400..) = arrival.status {
         tab.note(PageNote::ErrorStatus(status));

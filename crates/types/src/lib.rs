@@ -1,4 +1,4 @@
-//! Plain data that several layers share: a moment, a session's id, its emulation, a secret, and the units of
+//! Plain data that several layers share: a moment, a principal, a session's id, its emulation, a secret, and the units of
 //! site data.
 //!
 //! A type belongs here when two crates must agree on it and neither should depend on the other. The store writes a
@@ -10,6 +10,7 @@
 mod cookie;
 mod emulation;
 mod piece;
+mod principal;
 mod secret;
 mod session_id;
 mod storage_key;
@@ -19,6 +20,7 @@ mod time;
 pub use self::cookie::{Cookie, PartitionKey};
 pub use self::emulation::{Emulation, Position};
 pub use self::piece::{Exported, LeftOut, MAX_DATABASE_MIB, Part, Piece};
+pub use self::principal::Principal;
 pub use self::secret::Secret;
 pub use self::session_id::SessionId;
 pub use self::storage_key::{Partition, StorageKey, web_origin};

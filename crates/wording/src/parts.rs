@@ -102,8 +102,13 @@ pub(crate) fn files(names: &[String]) -> String {
     names.iter().map(|name| quoted(name, 100)).collect::<Vec<_>>().join(", ")
 }
 
+/// Quotes the name of an artifact, an upload or a download, as their lists do.
+pub(crate) fn file(name: &str) -> String {
+    format!("\"{}\"", name.replace('"', "\\\""))
+}
+
 pub(crate) fn downloaded(facts::File { name, bytes }: &facts::File) -> String {
-    format!("Downloaded {name} ({}). Read it with artifacts.", berth_files::Size(*bytes))
+    format!("Downloaded {} ({}). Read it with artifacts.", file(name), berth_files::Size(*bytes))
 }
 
 pub(crate) fn lost_requests(lost: &[facts::Request]) -> String {

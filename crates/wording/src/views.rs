@@ -1,4 +1,4 @@
-//! Words what goes with a snapshot, a picture or a saved page.
+//! Words what goes with a snapshot, a picture, a saved page or a link.
 
 use berth_facts::{Caption, Hint, Omission, Pictured};
 
@@ -74,4 +74,11 @@ pub fn omission(omission: &Omission) -> String {
             shown.0, shown.1, page.0, page.1
         ),
     }
+}
+
+pub fn takeover_link(url: &str, token: &str, minutes: u64) -> String {
+    format!(
+        "Give the user this link, which works once and for {minutes} min: {url}\nThen call await_human_takeover with \
+         token={token}"
+    )
 }

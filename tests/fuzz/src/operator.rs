@@ -16,7 +16,7 @@ use berth_proto::v1::operation::Kind;
 use berth_sitetool::SiteTool;
 use serde_json::Value;
 
-use self::template::{Place, fill};
+use self::template::{TextKind, fill};
 use crate::{Target, files, texts};
 
 pub const TARGETS: &[Target] = &[
@@ -154,14 +154,14 @@ fn template(input: &[u8]) {
         let with = |value: &str| fill(&text, place, &|_| Some(value.into())).ok();
         with("1").zip(with(&value))
     };
-    if let Some((plain, filled)) = both(Place::Address)
+    if let Some((plain, filled)) = both(TextKind::Address)
         && let Ok(plain) = Address::parse(&plain)
     {
         let outline =
             |it: &Address| (it.url().origin().ascii_serialization(), it.url().path().matches('/').count());
         assert_eq!(outline(&Address::parse(&filled).unwrap()), outline(&plain));
     }
-    if let Some((plain, filled)) = both(Place::Selector) {
+    if let Some((plain, filled)) = both(TextKind::Selector) {
         let signs = |it: &str| it.replace(|it: char| it.is_alphanumeric() || "\\ ".contains(it), "");
         assert_eq!(signs(&filled), signs(&plain));
     }

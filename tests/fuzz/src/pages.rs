@@ -4,10 +4,10 @@
 #[path = "../../../crates/see/src/outline.rs"]
 mod outline;
 
-use berth_browser::text::{address, defused, quoted};
 use berth_files::FileName;
 use berth_policy::judge;
 use berth_profile::Profile;
+use berth_types::text::{address, defused, quoted};
 use serde_json::value::RawValue;
 
 use crate::{Target, texts};

@@ -19,19 +19,21 @@ use tokio::sync::{mpsc, watch};
 use tokio::time::{Instant, sleep, timeout};
 
 /// The id of the tab, of its main frame and of its CDP session.
-pub(crate) const TAB: &str = "tab";
-pub(crate) const SHOP: &str = "https://shop.example/";
+pub const TAB: &str = "tab";
+pub const SHOP: &str = "https://shop.example/";
 
-pub(crate) struct Scene {
-    pub(crate) chrome: Chrome,
-    pub(crate) context: Context,
-    pub(crate) tab: Tab,
+pub struct Scene {
+    pub chrome: Chrome,
+    pub connection: Connection,
+    pub browser: Browser,
+    pub context: Context,
+    pub tab: Tab,
     _directory: TempDir,
 }
 
 /// A command is named by its method, or by the entry point of Berth's script that it calls.
 #[derive(Clone)]
-pub(crate) struct Chrome {
+pub struct Chrome {
     outgoing: mpsc::UnboundedSender<Value>,
     heard: watch::Sender<Vec<String>>,
     /// A command whose result is `None` gets no answer.
@@ -40,7 +42,7 @@ pub(crate) struct Chrome {
 
 impl Scene {
     /// Makes a context whose tab has loaded [`SHOP`].
-    pub(crate) async fn new() -> Self {
+    pub async fn new() -> Self {
         let ((chrome, connection), directory) = (Chrome::start(), TempDir::new().unwrap());
         let [artifacts, uploads, logs] = ["artifacts", "uploads", "logs"].map(|it| directory.path().join(it));
         let options = ContextOptions {
@@ -56,29 +58,36 @@ impl Scene {
             fence: Fence { sites: Default::default(), max_tabs: 5, section: String::new() },
             first_ref: 1,
             folders: Files::new(artifacts, uploads, logs)
-                .of_session(&SessionId::generate().unwrap(), "owner"),
+                .of_session(&SessionId::generate().unwrap(), &berth_types::Principal::Owner),
             lasting: false,
             word_hint: berth_wording::hint,
         };
-        let browser = Browser::new(connection, Build::Chromium, &Keeper).await.unwrap();
+        let browser = Browser::new(connection.clone(), Build::Chromium, &Keeper).await.unwrap();
         let context = browser.new_context(options).await.unwrap();
         chrome.load("first", SHOP, 200).await;
         chrome.heard.send_replace(Vec::new());
-        Self { chrome, tab: context.active_tab().unwrap(), context, _directory: directory }
+        Self {
+            chrome,
+            connection,
+            browser,
+            tab: context.active_tab().unwrap(),
+            context,
+            _directory: directory,
+        }
     }
 }
 
-pub(crate) fn call(seconds: u64) -> Call {
+pub fn call(seconds: u64) -> Call {
     let permit = Gate::of_person().admit(Permission::Act, &SessionTerms::default(), None).unwrap();
     Call::new(permit, Duration::from_secs(seconds))
 }
 
-pub(crate) async fn pause(ms: u64) {
+pub async fn pause(ms: u64) {
     sleep(Duration::from_millis(ms)).await;
 }
 
 /// Gives the result of `work`, and the tenths of a second that it took.
-pub(crate) async fn timed<T>(work: impl Future<Output = T>) -> (T, u128) {
+pub async fn timed<T>(work: impl Future<Output = T>) -> (T, u128) {
     let began = Instant::now();
     (Box::pin(work).await, began.elapsed().as_millis() / 100)
 }
@@ -124,50 +133,50 @@ impl Chrome {
         let _ = self.outgoing.send(message);
     }
 
-    pub(crate) fn answers(&self, command: &str, result: Option<Value>) {
+    pub fn answers(&self, command: &str, result: Option<Value>) {
         self.results.lock().insert(command.into(), result);
     }
 
     /// Sets what an entry point of Berth's script returns.
-    pub(crate) fn returns(&self, function: &str, value: Value) {
+    pub fn returns(&self, function: &str, value: Value) {
         self.answers(function, Some(json!({"result": {"value": value}})));
     }
 
     /// Waits until Berth has sent that command.
-    pub(crate) async fn gets(&self, command: &str) {
+    pub async fn gets(&self, command: &str) {
         let mut heard = self.heard.subscribe();
         let hearing = heard.wait_for(|heard| heard.iter().any(|it| it == command));
         assert!(timeout(Duration::from_secs(600), hearing).await.is_ok(), "{command} was never sent");
     }
 
-    pub(crate) fn count(&self, command: &str) -> usize {
+    pub fn count(&self, command: &str) -> usize {
         self.heard.borrow().iter().filter(|it| *it == command).count()
     }
 
     /// Sends an event of the tab, and lets Berth take it in.
-    pub(crate) async fn emit(&self, method: &str, params: Value) {
+    pub async fn emit(&self, method: &str, params: Value) {
         self.send(json!({"sessionId": TAB, "method": method, "params": params}));
         pause(1).await;
     }
 
     /// Starts a navigation, whose request has the id `loader`.
-    pub(crate) async fn leave(&self, loader: &str, url: &str) {
+    pub async fn leave(&self, loader: &str, url: &str) {
         let params =
             json!({"frameId": TAB, "loaderId": loader, "url": url, "navigationType": "differentDocument"});
         self.emit("Page.frameStartedNavigating", params).await;
     }
 
-    pub(crate) async fn respond(&self, request: &str, status: u32) {
+    pub async fn respond(&self, request: &str, status: u32) {
         self.emit("Network.responseReceived", json!({"requestId": request, "response": {"status": status}}))
             .await;
     }
 
-    pub(crate) async fn commit(&self, loader: &str, url: &str) {
+    pub async fn commit(&self, loader: &str, url: &str) {
         self.emit("Page.frameNavigated", json!({"frame": {"id": TAB, "loaderId": loader, "url": url}})).await;
     }
 
     /// Plays a whole navigation.
-    pub(crate) async fn load(&self, loader: &str, url: &str, status: u32) {
+    pub async fn load(&self, loader: &str, url: &str, status: u32) {
         self.leave(loader, url).await;
         self.respond(loader, status).await;
         self.commit(loader, url).await;
@@ -175,13 +184,13 @@ impl Chrome {
     }
 
     /// Starts a script's request, whose id is its path.
-    pub(crate) async fn request(&self, path: &str) {
+    pub async fn request(&self, path: &str) {
         let request = json!({"method": "GET", "url": format!("{SHOP}{path}")});
         let params = json!({"requestId": path, "loaderId": "first", "type": "Fetch", "request": request});
         self.emit("Network.requestWillBeSent", params).await;
     }
 
-    pub(crate) async fn finish(&self, request: &str) {
+    pub async fn finish(&self, request: &str) {
         self.emit("Network.loadingFinished", json!({"requestId": request})).await;
     }
 }

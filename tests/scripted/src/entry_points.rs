@@ -20,3 +20,9 @@ fn every_entry_point_has_one_wrapper() {
     let keys = api.lines().filter_map(|line| line.trim().strip_suffix(',')?.split(':').next());
     assert_eq!(wrapped, Vec::from_iter(keys.collect::<BTreeSet<_>>()));
 }
+
+#[test]
+fn the_script_that_watches_an_action_keeps_the_name_by_which_profiles_know_it() {
+    let bundled = include_str!("../../../crates/scripts/dist/watch_work.js");
+    assert!(bundled.ends_with("}\n//# sourceURL=berth:script\n"));
+}

@@ -10,7 +10,7 @@ use super::{Deed, Shown};
 use crate::script;
 use crate::script::Facts;
 
-/// Of the text before a control, and of that after it.
+/// The most characters shown of the text before a control, and of that after it.
 const AROUND_CHARS: (usize, usize) = (240, 100);
 
 impl Facts {

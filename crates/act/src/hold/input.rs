@@ -24,8 +24,8 @@ const DEEPEST_FRAME: usize = 20;
 /// A point in the viewport of a document.
 pub(crate) type Spot<'a> = (&'a Document, Point);
 
-/// A press that was cleared before the pointer moved.
-pub(crate) struct Cleared {
+/// A press that was authorized before the pointer moved.
+pub(crate) struct AuthorizedPress {
     deed: Deed,
     press: Press,
 }
@@ -42,8 +42,8 @@ impl Actor<'_> {
         self.call.permit().is_judged()
     }
 
-    async fn clear(&self, deed: &Deed) -> Result<()> {
-        Box::pin(deed.clear(self.context, Some(&self.tab), self.call)).await
+    async fn authorize(&self, deed: &Deed) -> Result<()> {
+        Box::pin(deed.authorize(self.context, Some(&self.tab), self.call)).await
     }
 
     /// The element at a spot, through any frames there, and the controls that a press on it sets off.
@@ -74,30 +74,30 @@ impl Actor<'_> {
     }
 
     /// `named` is the element that was asked for, if it was no point.
-    pub(crate) async fn clear_press(
+    pub(crate) async fn authorize_press(
         &self,
         spot: Spot<'_>,
         press: Press,
         named: Option<&Element>,
-    ) -> Result<Option<Cleared>> {
+    ) -> Result<Option<AuthorizedPress>> {
         if !self.is_judged() {
             return Ok(None);
         }
         let (_, deed) = Box::pin(self.pressing(spot, press, named)).await?;
-        self.clear(&deed).await.map(|()| Some(Cleared { deed, press }))
+        self.authorize(&deed).await.map(|()| Some(AuthorizedPress { deed, press }))
     }
 
     /// Looks again once the pointer is there, and keeps the press from anything else. Gives the guard's document.
-    pub(crate) async fn clear_again(
+    pub(crate) async fn reauthorize_press(
         &self,
-        before: Option<Cleared>,
+        before: Option<AuthorizedPress>,
         spot: Spot<'_>,
         named: Option<&Element>,
     ) -> Result<Option<Document>> {
-        let Some(Cleared { deed: before, press }) = before else { return Ok(None) };
+        let Some(AuthorizedPress { deed: before, press }) = before else { return Ok(None) };
         let (Element { document, id }, deed) = Box::pin(self.pressing(spot, press, named)).await?;
         if (deed.substance(), deed.reason) != (before.substance(), before.reason) {
-            self.clear(&deed).await?;
+            self.authorize(&deed).await?;
         }
         let call = &self.call.attempt();
         if named.is_none() || document != *spot.0 {
@@ -110,8 +110,8 @@ impl Actor<'_> {
         Ok(Some(document))
     }
 
-    /// For a key that is about to go to the focused element of `document`.
-    pub(crate) async fn clear_key(
+    /// Judges a key that is about to go to the focused element of `document`.
+    pub(crate) async fn authorize_key(
         &self,
         document: &Document,
         chord: &Chord,
@@ -143,11 +143,11 @@ impl Actor<'_> {
             .map(Element::reference)
             .transpose()?
             .map(Rerun::Enter);
-        self.clear(&deed).await
+        self.authorize(&deed).await
     }
 
-    /// Only `strict` holds typing. What follows it is judged when it comes.
-    pub(crate) async fn clear_entries(&self, entries: &[Entry<'_>], submit: bool) -> Result<()> {
+    /// Judges typing, which only `strict` holds. What follows it is judged when it comes.
+    pub(crate) async fn authorize_entries(&self, entries: &[Entry<'_>], submit: bool) -> Result<()> {
         let (permit, call) = (self.call.permit(), &self.call.attempt());
         if !permit.holds(Reason::Change) && permit.unused_yes().is_none() {
             return Ok(());
@@ -177,7 +177,7 @@ impl Actor<'_> {
                 ),
             };
         }
-        self.clear(&deed).await
+        self.authorize(&deed).await
     }
 
     async fn about(
@@ -191,7 +191,7 @@ impl Actor<'_> {
         Box::pin(gravest(&element.document, call, propose, facts, |it| Some(judge(it)))).await
     }
 
-    pub(crate) async fn clear_choice(&self, list: &Element, values: &[String]) -> Result<()> {
+    pub(crate) async fn authorize_choice(&self, list: &Element, values: &[String]) -> Result<()> {
         if !self.is_judged() {
             return Ok(());
         }
@@ -205,11 +205,11 @@ impl Actor<'_> {
             Shown::Whole,
         );
         (deed.rerun, deed.has_steps) = (Some(Rerun::Select(list.reference()?, values.to_vec())), true);
-        self.clear(&deed).await
+        self.authorize(&deed).await
     }
 
     /// A drag that ends where it began is a click.
-    pub(crate) async fn clear_drag(&self, from: Spot<'_>, to: Result<Element, Spot<'_>>) -> Result<()> {
+    pub(crate) async fn authorize_drag(&self, from: Spot<'_>, to: Result<Element, Spot<'_>>) -> Result<()> {
         let (hit, facts) = self.struck_at(from).await?;
         let judge =
             |it: &Control| Some(judge::pressing(it).map_or(Reason::Unknown, |it| it.min(Reason::Unknown)));
@@ -226,11 +226,11 @@ impl Actor<'_> {
         let end = self.about(&end, |to| Proposed::Drag { from, to }, judge::dropping_on).await?;
         deed.bound.push(end.substance().to_string());
         (deed.action, deed.reason) = (end.action, deed.reason.min(end.reason));
-        self.clear(&deed).await
+        self.authorize(&deed).await
     }
 
     /// `chooser` tells the open file chooser from any other.
-    pub(crate) async fn clear_upload(
+    pub(crate) async fn authorize_upload(
         &self,
         to: Option<&Element>,
         chooser: String,
@@ -256,11 +256,11 @@ impl Actor<'_> {
             deed.bound.push(digest);
             deed = deed.with(DatumName::File, name, Shown::File(size));
         }
-        self.clear(&deed).await
+        self.authorize(&deed).await
     }
 
-    /// Only OK in a `confirm` or `prompt` says yes to anything.
-    pub(crate) async fn clear_answer(&self, accept: bool, text: Option<&str>) -> Result<()> {
+    /// Judges the answer to a dialog. Only OK in a `confirm` or `prompt` says yes to anything.
+    pub(crate) async fn authorize_answer(&self, accept: bool, text: Option<&str>) -> Result<()> {
         let dialog = self.tab.state().dialog.clone().filter(|_| self.is_judged());
         let Some(dialog) = dialog else { return Ok(()) };
         let reason = judge::answering(&dialog.message);
@@ -273,10 +273,10 @@ impl Actor<'_> {
             deed = deed.with(DatumName::Answer, text.unwrap_or(&dialog.default_prompt), shown);
         }
         // A page that waits on a dialog cannot be pictured.
-        Box::pin(deed.clear(self.context, None, self.call)).await
+        Box::pin(deed.authorize(self.context, None, self.call)).await
     }
 
-    pub(crate) async fn clear_page_tool(&self, tool: &PageTool, input: &Value) -> Result<()> {
+    pub(crate) async fn authorize_page_tool(&self, tool: &PageTool, input: &Value) -> Result<()> {
         if !self.is_judged() {
             return Ok(());
         }
@@ -292,6 +292,6 @@ impl Actor<'_> {
                 Shown::Redacted,
             );
         }
-        self.clear(&deed).await
+        self.authorize(&deed).await
     }
 }

@@ -21,19 +21,19 @@ use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 
 pub(crate) use self::input::Entry;
-pub use self::visits::clear_navigation;
-pub(crate) use self::visits::clear_request;
+pub use self::visits::authorize_navigation;
+pub(crate) use self::visits::authorize_request;
 
 const PICTURE_PATIENCE: Duration = Duration::from_secs(10);
 const MOST_DATA: usize = 100;
-/// Of all values together.
+/// The most characters of all values together.
 const DATA_CHARS: usize = 30_000;
 /// What each value may have, however long those before it were.
 const SHORT_VALUE: usize = 200;
 
 #[derive(Default)]
 pub(crate) struct Deed {
-    /// None for what no approvals hold.
+    /// Why it may be held. This is `None` for what no approvals hold.
     reason: Option<Reason>,
     action: Proposed,
     /// Where it happens.
@@ -42,7 +42,7 @@ pub(crate) struct Deed {
     data: Vec<Row>,
     /// What else must stay as it is until the yes.
     bound: Vec<String>,
-    /// The same, of what a page may change when the pointer comes.
+    /// What must stay as it is too, but which a page may change when the pointer comes.
     wording: Vec<String>,
     /// The part of that which tells the person what the control is for.
     setting: Option<String>,
@@ -72,7 +72,7 @@ enum Shown {
 }
 
 impl Deed {
-    /// In the tab's present document, and in no other.
+    /// Makes a deed that is bound to the tab's present document.
     fn in_tab(tab: &Tab, reason: Reason, action: Proposed) -> Self {
         let bound = vec![tab.target_id().into(), tab.state().documents.to_string()];
         Self { reason: Some(reason), action, url: tab.url(), bound, ..Self::default() }
@@ -83,7 +83,7 @@ impl Deed {
         self
     }
 
-    /// Of the document, the element and the data.
+    /// Sums up the document, the element and the data.
     fn substance(&self) -> Value {
         let data: Vec<_> = self.data.iter().map(|it| (format!("{:?}", it.name), &it.value)).collect();
         json!([self.element.as_ref().map(|it| (it.document.serial(), it.id)), data, self.bound, self.address])
@@ -96,7 +96,7 @@ impl Deed {
     }
 
     /// Returns if it may be sent. With no `tab`, the person gets no picture.
-    async fn clear(&self, context: &Context, tab: Option<&Tab>, call: &Call) -> Result<()> {
+    async fn authorize(&self, context: &Context, tab: Option<&Tab>, call: &Call) -> Result<()> {
         let permit = call.permit();
         if let Some(yes) = permit.yes().filter(|yes| yes.fingerprint == self.fingerprint()) {
             if self.has_steps {
@@ -160,7 +160,7 @@ impl Deed {
 }
 
 /// Returns only if an agent's script may run now.
-pub(crate) async fn clear_script(context: &Context, tab: &Tab, call: &Call, source: &str) -> Result<()> {
+pub(crate) async fn authorize_script(context: &Context, tab: &Tab, call: &Call, source: &str) -> Result<()> {
     let deed = Deed::in_tab(tab, Reason::Script, Proposed::Script);
-    Box::pin(deed.with(DatumName::Script, source, Shown::Whole).clear(context, Some(tab), call)).await
+    Box::pin(deed.with(DatumName::Script, source, Shown::Whole).authorize(context, Some(tab), call)).await
 }

@@ -18,7 +18,7 @@ use crate::script::Facts;
 const LOOK_PATIENCE: Duration = Duration::from_secs(3);
 
 /// Returns only if `tab` may go there now.
-pub async fn clear_navigation(context: &Context, tab: &Tab, call: &Call, to: &Destination) -> Result<()> {
+pub async fn authorize_navigation(context: &Context, tab: &Tab, call: &Call, to: &Destination) -> Result<()> {
     let permit = call.permit();
     if !permit.is_judged() && permit.sites().is_empty() {
         return Ok(());
@@ -40,10 +40,10 @@ pub async fn clear_navigation(context: &Context, tab: &Tab, call: &Call, to: &De
         deed.reason = reason_to_hold(context, call, &url).await;
     }
     (deed.url, deed.rerun) = (url, rerun);
-    Box::pin(deed.clear(context, Some(tab).filter(|it| it.url().starts_with("http")), call)).await
+    Box::pin(deed.authorize(context, Some(tab).filter(|it| it.url().starts_with("http")), call)).await
 }
 
-pub(crate) async fn clear_request(context: &Context, call: &Call, request: &FetchRequest) -> Result<()> {
+pub(crate) async fn authorize_request(context: &Context, call: &Call, request: &FetchRequest) -> Result<()> {
     let (FetchRequest { method, headers, body, .. }, url) = (request, request.address.as_str());
     call.permit().sites().judge_url(url).map_err(|why| fenced(url, &why, None))?;
     if !call.permit().is_judged() {
@@ -70,10 +70,11 @@ pub(crate) async fn clear_request(context: &Context, call: &Call, request: &Fetc
     for (name, value) in headers.chain(body.clone().map(|body| (DatumName::Body, body))) {
         deed = deed.with(name, value, Shown::Redacted);
     }
-    Box::pin(deed.clear(context, None, call)).await
+    Box::pin(deed.authorize(context, None, call)).await
 }
 
-/// By what was held before, by the address's own words, and by the links to it in the open pages.
+/// Finds a reason to hold a visit: in what was held before, in the address's own words, or in the links to it in the
+/// open pages.
 async fn reason_to_hold(context: &Context, call: &Call, url: &str) -> Option<Reason> {
     let url = Url::parse(url).ok().filter(Url::has_host)?;
     if let Some(reason) = call.permit().held_addresses().reason_for(&url).or_else(|| judge::visiting(&url)) {

@@ -6,7 +6,7 @@ use berth_facts::Step;
 use berth_see as see;
 use berth_types::text::address;
 
-use super::{BUDGET, Gesture, Interrupted, Marks, Settled, Watch};
+use super::{BUDGET, Counters, Gesture, Interrupted, Settled, Watch};
 use crate::script::Scrolled;
 use crate::{Acted, Actor};
 
@@ -15,10 +15,10 @@ impl Watch<'_> {
     pub(crate) async fn report(
         mut self,
         done: impl IntoIterator<Item = Step>,
-        Settled { budget, calm, changes }: Settled,
+        Settled { budget, waited, changes }: Settled,
     ) -> Acted {
         let mut acted = Acted::of(done);
-        if let Some(changed) = &calm.traces.changed_amount {
+        if let Some(changed) = &waited.traces.changed_amount {
             acted.action.add(Step::AmountChanged(changed.fact(&self.document)));
             acted.value_not_kept = true;
         }
@@ -29,7 +29,8 @@ impl Watch<'_> {
             *self.actor.tab.page_data().get::<Interrupted>().0.lock() = self.scene.take();
         }
         let stayed = Some(&self.document).filter(|_| !self.before.is_past(&self.actor.tab.state()));
-        if let Some(download) = self.actor.tab.await_downloads(&budget, stayed, calm.traces.no_download).await
+        if let Some(download) =
+            self.actor.tab.await_downloads(&budget, stayed, waited.traces.no_download).await
         {
             acted.action.add(download);
         }
@@ -38,12 +39,12 @@ impl Watch<'_> {
         }
         let seen = self.scene.is_some() && changes.is_ok();
         match changes {
-            Ok(changes) => acted.page = see::Changes::lines(changes, calm.interim),
+            Ok(changes) => acted.page = see::Changes::lines(changes, waited.interim),
             Err(error) => acted.action.add(Step::Unseen(error.into_cause())),
         }
         let scrolled =
-            calm.traces.scrolled.filter(|_| acted.page.is_none() || self.gesture == Gesture::Scroll);
-        let step = match (calm.unfinished, scrolled) {
+            waited.traces.scrolled.filter(|_| acted.page.is_none() || self.gesture == Gesture::Scroll);
+        let step = match (waited.unfinished, scrolled) {
             (Some(unfinished), _) => unfinished,
             (None, Some(Scrolled { named, at, end })) => Step::Scrolled(facts::Scrolled {
                 scroller: named.locate(&self.document).unwrap_or_default(),
@@ -51,9 +52,9 @@ impl Watch<'_> {
                 end,
             }),
             _ if !seen || acted.page.is_some() => return acted,
-            _ if calm.traces.secret_edited => Step::SecretEdited(()),
-            _ if calm.traces.selected > 0 => Step::SelectionChanged(calm.traces.selected as u64),
-            _ if calm.traces.looks_changed => Step::OnlyLooksChanged(()),
+            _ if waited.traces.secret_edited => Step::SecretEdited(()),
+            _ if waited.traces.selected > 0 => Step::SelectionChanged(waited.traces.selected as u64),
+            _ if waited.traces.looks_changed => Step::OnlyLooksChanged(()),
             _ => Step::NothingChanged(()),
         };
         acted.action.add(step);
@@ -62,7 +63,7 @@ impl Watch<'_> {
 }
 
 /// Tells where the tab went, or what stopped it. False if the page acted on is still there to look at.
-pub(crate) async fn report_departure(actor: &Actor<'_>, before: Marks, acted: &mut Acted) -> bool {
+pub(crate) async fn report_departure(actor: &Actor<'_>, before: Counters, acted: &mut Acted) -> bool {
     let tab = &actor.tab;
     let (step, readable) = {
         let state = tab.state();

@@ -32,7 +32,7 @@ const NEAR_TIMER: Duration = Duration::from_millis(1000);
 /// Before a wait this long the page is looked at, for what may be gone by its end.
 const LONG_WAIT: Duration = Duration::from_millis(150);
 const LONGEST_ANIMATION_MS: u32 = 600;
-/// For reading the page afterwards.
+/// The time allowed for reading the page after an action.
 pub(crate) const LOOK: Duration = Duration::from_secs(5);
 
 /// The kind of input, which decides what is watched.
@@ -52,12 +52,12 @@ pub(crate) struct Watch<'a> {
     pub(crate) gesture: Gesture,
     work: Work,
     pub(crate) scene: Option<Scene>,
-    pub(crate) before: Marks,
+    pub(crate) before: Counters,
 }
 
 /// The tab's counters at one moment.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Marks {
+pub(crate) struct Counters {
     pub(crate) documents: u64,
     requests: u64,
     replies: u64,
@@ -70,7 +70,7 @@ pub(crate) struct Interrupted(pub(crate) Mutex<Option<Scene>>);
 
 /// How the wait ended.
 #[derive(Default)]
-pub(crate) struct Calm {
+pub(crate) struct WaitEnd {
     /// What the page was still waiting for.
     pub(crate) unfinished: Option<Step>,
     /// What had changed halfway.
@@ -113,7 +113,7 @@ impl Gesture {
     }
 }
 
-impl Marks {
+impl Counters {
     pub(crate) fn begin(tab: &Tab) -> Self {
         let requests = tab.begin_action();
         let state = tab.state();
@@ -152,12 +152,12 @@ impl<'a> Watch<'a> {
             gesture,
             work: work?,
             scene: scene?,
-            before: Marks::begin(tab),
+            before: Counters::begin(tab),
         })
     }
 
-    /// For an action that a dialog began in the middle of, when the page could not be looked at.
-    pub(crate) async fn resume(actor: &'a Actor<'a>, before: Marks) -> Result<Option<Self>> {
+    /// Watches the rest of an action that a dialog interrupted, when the page could not be looked at.
+    pub(crate) async fn resume(actor: &'a Actor<'a>, before: Counters) -> Result<Option<Self>> {
         let tab = &actor.tab;
         let begun = async { Self::begin(actor, &tab.document(actor.call).await?, Gesture::Press).await };
         let watch = unless_past(tab, before, begun).await?;
@@ -194,14 +194,15 @@ impl<'a> Watch<'a> {
     }
 
     /// Lets the page run what the input so far has queued.
-    pub(crate) async fn breathe(&self) -> Result<()> {
+    pub(crate) async fn let_page_run(&self) -> Result<()> {
         self.unless_past(self.work.rest(&self.actor.call.attempt(), Duration::ZERO)).await.map(drop)
     }
 
     /// Waits for the action's effects, and adds them to the steps that were `done`.
     pub(crate) async fn finish(mut self, done: impl IntoIterator<Item = Step>) -> Result<Acted> {
         let settled = self.settle().await;
-        if let Some(changed) = settled.calm.traces.changed_amount.as_ref().filter(|it| it.is_input_withheld) {
+        if let Some(changed) = settled.waited.traces.changed_amount.as_ref().filter(|it| it.is_input_withheld)
+        {
             return Err(ActRefusal::AmountChanged(changed.fact(&self.document)).into());
         }
         Ok(self.report(done, settled).await)
@@ -210,33 +211,33 @@ impl<'a> Watch<'a> {
     /// The wait alone, for a caller that has something to check before the report.
     pub(crate) async fn settle(&mut self) -> Settled {
         let budget = self.actor.call.stage(BUDGET);
-        let mut calm = Calm::default();
-        let mut changes = Box::pin(self.await_change(&budget, &mut calm)).await;
+        let mut waited = WaitEnd::default();
+        let mut changes = Box::pin(self.await_change(&budget, &mut waited)).await;
         // The page stays after all when the answer is a download, a 204 or another program's link.
         if Box::pin(await_navigation(&self.actor.tab, &budget, self.before)).await
             && matches!(changes, Ok(None))
         {
             changes = self.changes().await;
         }
-        Settled { budget, calm, changes }
+        Settled { budget, waited, changes }
     }
 
-    async fn await_change(&self, budget: &Call, calm: &mut Calm) -> Result<Option<Changes>> {
-        let changes = self.await_calm(budget, calm).await?;
+    async fn await_change(&self, budget: &Call, waited: &mut WaitEnd) -> Result<Option<Changes>> {
+        let changes = self.await_quiet(budget, waited).await?;
         if changes.is_some()
-            || calm.traces.scrolled.is_some()
+            || waited.traces.scrolled.is_some()
             || self.scene.is_none()
-            || calm.unfinished.is_some()
+            || waited.unfinished.is_some()
         {
             return Ok(changes);
         }
         // Observers, workers and storage answer a moment later, with no sign that they will.
         self.ask(script::still_frames(1)).await?;
-        self.await_calm(budget, calm).await
+        self.await_quiet(budget, waited).await
     }
 
     /// Gives what has changed by the end of the wait.
-    async fn await_calm(&self, budget: &Call, calm: &mut Calm) -> Result<Option<Changes>> {
+    async fn await_quiet(&self, budget: &Call, waited: &mut WaitEnd) -> Result<Option<Changes>> {
         let (tab, call) = (&self.actor.tab, &budget.attempt());
         let mut patience = Duration::ZERO;
         let mut replies = Replies::since(self.before.replies);
@@ -257,8 +258,8 @@ impl<'a> Watch<'a> {
                     (state.requests.has_ended(serial) || self.before.is_past(state)).then_some(())
                 };
                 if budget.is_over() || tab.until(budget, ended).await.is_none() {
-                    calm.unfinished = Some(still_loading(url));
-                    calm.traces.changed_amount = self.ask(script::changed_amount()).await?.flatten();
+                    waited.unfinished = Some(still_loading(url));
+                    waited.traces.changed_amount = self.ask(script::changed_amount()).await?.flatten();
                     return self.changes().await;
                 }
                 continue;
@@ -266,15 +267,15 @@ impl<'a> Watch<'a> {
             let left = budget.deadline().duration_since(Instant::now());
             let timer = rest.next_ms.map(|ms| Duration::from_millis(ms.into()));
             if timer.is_some_and(|timer| timer >= LONG_WAIT && timer < left) {
-                calm.interim = self.changes().await?.or(calm.interim.take());
+                waited.interim = self.changes().await?.or(waited.interim.take());
             }
             if replies.are_due(&tab.state()) {
                 tracing::debug!("waiting for a reply on a WebSocket");
-                calm.unfinished = Box::pin(replies.wait(self, budget)).await?;
+                waited.unfinished = Box::pin(replies.wait(self, budget)).await?;
                 continue;
             }
             match timer {
-                Some(timer) if timer < left && (timer <= NEAR_TIMER || calm.interim.is_none()) => {
+                Some(timer) if timer < left && (timer <= NEAR_TIMER || waited.interim.is_none()) => {
                     tracing::debug!(ms = timer.as_millis(), "waiting for a timer of the action's");
                     patience = (timer + LONG_WAIT).min(left);
                 }
@@ -283,9 +284,9 @@ impl<'a> Watch<'a> {
                     // Most actions animate nothing, so the page is looked at without waiting to hear that.
                     let (traces, changes) =
                         tokio::try_join!(biased; self.ask(script::traces(patience)), self.changes())?;
-                    calm.traces = traces.unwrap_or_default();
-                    self.keep_copy(calm.traces.copied.take());
-                    if !(calm.traces.animated || replies.are_due(&tab.state())) || budget.is_over() {
+                    waited.traces = traces.unwrap_or_default();
+                    self.keep_copy(waited.traces.copied.take());
+                    if !(waited.traces.animated || replies.are_due(&tab.state())) || budget.is_over() {
                         return Ok(changes);
                     }
                 }
@@ -314,7 +315,7 @@ impl<'a> Watch<'a> {
 /// The outcome of the wait.
 pub(crate) struct Settled {
     pub(crate) budget: Call,
-    pub(crate) calm: Calm,
+    pub(crate) waited: WaitEnd,
     pub(crate) changes: Result<Option<Changes>>,
 }
 
@@ -328,7 +329,7 @@ impl Drop for Watch<'_> {
 /// Chrome holds back questions to a page that is being left, so none waits past that moment.
 async fn unless_past<T>(
     tab: &Tab,
-    before: Marks,
+    before: Counters,
     question: impl Future<Output = Result<T>>,
 ) -> Result<Option<T>> {
     tokio::select! {
@@ -343,7 +344,7 @@ async fn unless_past<T>(
 }
 
 /// Waits for a navigation that the action began. True if there was one and the page stayed.
-pub(crate) async fn await_navigation(tab: &Tab, budget: &Call, before: Marks) -> bool {
+pub(crate) async fn await_navigation(tab: &Tab, budget: &Call, before: Counters) -> bool {
     let began = tab.state().pending.is_some() || tab.state().failure.is_some();
     let arrived = |state: &State| {
         let stayed = state.pending.is_none() && state.documents == before.documents;

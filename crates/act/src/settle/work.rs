@@ -17,7 +17,8 @@ const OVERSTAY: Duration = Duration::from_secs(30);
 
 pub(crate) struct Work {
     document: Document,
-    /// None under stealth, and on a page that has broken what the script needs: `js/act/quiet.js` stands in.
+    /// The handle on the watch. Under stealth, and on a page that has broken what the script needs, there is none, and
+    /// `js/act/quiet.js` stands in.
     handle: Option<String>,
 }
 

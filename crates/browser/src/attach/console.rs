@@ -16,7 +16,7 @@ use tokio::sync::{Notify, watch};
 use super::backlog::Backlog;
 use super::emulate::Device;
 use super::previews::Previews;
-use super::second::Second;
+use super::second::SecondSession;
 use super::setup::Setup;
 use crate::attach::flood;
 
@@ -41,7 +41,7 @@ struct Listener {
 
 enum Ended {
     StealthChanged,
-    /// With the time of the last message that was heard.
+    /// The page flooded the console. This holds the time of the last message that was heard.
     Flooded {
         latest: f64,
     },
@@ -56,7 +56,7 @@ struct Hearing {
 
 #[derive(Default)]
 struct Progress {
-    /// When the last message was said.
+    /// The time at which the last message was logged.
     latest: f64,
     objects_held: u32,
     is_deaf: bool,
@@ -64,7 +64,7 @@ struct Progress {
 }
 
 impl Console {
-    /// Also gives the work, which lets the target run.
+    /// Makes the console's listener, and the work that lets the target run.
     pub(crate) fn new(
         setup: &Arc<Setup>,
         target: &Session,
@@ -97,7 +97,7 @@ impl Listener {
                     let visit = self.source.visit();
                     let is_repeated = flooded_visit.replace(visit) == Some(visit);
                     tokio::select! {
-                        () = flood::sit_out(&self.target, &self.source, is_repeated) => {}
+                        () = flood::slow_down(&self.target, &self.source, is_repeated) => {}
                         () = self.mode.closed() => {}
                     }
                     (heard_until, is_new_page) = (latest, self.source.visit() != visit);
@@ -108,12 +108,12 @@ impl Listener {
     }
 
     fn let_run(&self) {
-        self.target.insist(runtime::RunIfWaitingForDebuggerParams::default());
+        self.target.post_repeatable(runtime::RunIfWaitingForDebuggerParams::default());
     }
 
-    /// None when there is nothing more to hear.
+    /// Hears the console until it must start anew, and returns `None` when there is nothing more to hear.
     async fn listen(&self, after: f64, is_first: bool, is_new_page: bool) -> Option<Ended> {
-        let second = Second::open(&self.setup, &self.target_id).await.ok()?;
+        let second = SecondSession::open(&self.setup, &self.target_id).await.ok()?;
         let (session, mut device) = (second.session.clone(), self.device.clone());
         let stealth = device.borrow_and_update().emulation.stealth;
         let hearing = Arc::new(Hearing::default());
@@ -124,7 +124,7 @@ impl Listener {
             Arc::new(Previews::new(&session, after, self.handler(&hearing, &session, after, stealth)));
         let taker = previews.clone();
         session.listen(move |event| taker.take(event));
-        session.insist(log::EnableParams::default());
+        session.post_repeatable(log::EnableParams::default());
         let enabled = session.send_repeatable::<Ignored>(if stealth {
             AnyCommand::untyped("Console.enable", json!({}))
         } else {
@@ -177,7 +177,7 @@ impl Listener {
                 hearing.flood.notify_one();
             } else if progress.objects_held >= RELEASE_EVERY && !stealth {
                 progress.objects_held = 0;
-                answering.insist(runtime::ReleaseObjectGroupParams::new("console"));
+                answering.post_repeatable(runtime::ReleaseObjectGroupParams::new("console"));
             }
         }
     }

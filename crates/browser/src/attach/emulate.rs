@@ -18,7 +18,7 @@ const PHONE_WORKER: &str = berth_scripts::PHONE_WORKER;
 /// How a session presents itself.
 #[derive(Clone, PartialEq)]
 pub struct Device {
-    /// In CSS pixels.
+    /// The viewport's width and height, in CSS pixels.
     pub viewport: (u32, u32),
     pub mobile: bool,
     pub emulation: Emulation,
@@ -41,7 +41,7 @@ impl Device {
         self.scale() == 1.0 && !self.mobile && !self.magnified
     }
 
-    /// In CSS pixels.
+    /// Returns the screen's size in CSS pixels.
     pub fn screen(&self) -> (u32, u32) {
         let ((width, height), window) = (self.viewport, self.window());
         if self.mobile {

@@ -11,17 +11,17 @@ use tokio::time::{Instant, sleep, timeout};
 use super::backlog::ping;
 
 const PAUSE: Duration = Duration::from_secs(2);
-/// After a further flood of the same visit, or until the tab goes elsewhere.
+/// A page that floods again in the same visit is slowed for this long, or until the tab goes elsewhere.
 const SLOWED_FOR: Duration = Duration::from_secs(30);
 const SLOWED_BY: u32 = 50;
 const LOOK_EVERY: Duration = Duration::from_millis(200);
 /// A script that is still running this long after its flood is taken for an endless loop.
 const RUNAWAY_AFTER: Duration = Duration::from_secs(1);
-/// For an answer that is queued behind the flood.
+/// How long to wait for an answer that is queued behind the flood.
 const BACKLOG_PATIENCE: Duration = Duration::from_secs(10);
 
 /// Returns when the console may be heard again. The page is slowed until then, or Chrome would fall ever further behind.
-pub(super) async fn sit_out(target: &Session, source: &Source, is_repeated: bool) {
+pub(super) async fn slow_down(target: &Session, source: &Source, is_repeated: bool) {
     let (began, visit) = (Instant::now(), source.visit());
     let slow_by = |rate: u32| target.send::<Ignored>(emulation::SetCpuThrottlingRateParams::new(rate));
     if is_repeated {

@@ -13,7 +13,7 @@ pub enum Build {
 
 pub(crate) struct Identity {
     pub(crate) build: Build,
-    /// Such as `156.0.8078.159`.
+    /// Chrome's full version, such as `156.0.8078.159`.
     version: String,
     user_agent: String,
 }
@@ -23,7 +23,7 @@ impl Identity {
         Self { build, version: product.rsplit('/').next().unwrap_or_default().into(), user_agent }
     }
 
-    /// For `Emulation.setUserAgentOverride`.
+    /// Makes the parameters of `Emulation.setUserAgentOverride`.
     pub(super) fn introduction(&self, mobile: bool, locale: Option<&str>) -> Value {
         let own = self.user_agent.replace("HeadlessChrome", "Chrome");
         // Berth's own launch names a user agent, which makes Chrome leave its detailed hints blank.

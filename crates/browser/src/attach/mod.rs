@@ -28,12 +28,12 @@ use crate::invocation::{AGENT_LOADER, AGENT_SCRIPT, WORLD};
 pub use self::emulate::Device;
 pub use self::identity::Build;
 pub(crate) use self::identity::Identity;
-pub use self::second::Second;
+pub use self::second::SecondSession;
 pub use self::setup::{ContextOptions, Setup};
 
 const EARLY_SCRIPT: &str = berth_scripts::EARLY;
 
-/// Of the bodies that Chrome keeps for one tab, frame or worker, and of the largest.
+/// The most bytes of bodies that Chrome keeps for one tab, frame or worker, and the most of one body.
 const KEPT_BYTES: (u32, u32) = (10 << 20, 2 << 20);
 /// A longer body is not sent along with its request, but can be asked for.
 const POSTED_BYTES: u32 = 64 << 10;
@@ -94,21 +94,23 @@ impl Attachment {
             max_resource_buffer_size = KEPT_BYTES.1,
             max_post_data_size = POSTED_BYTES
         );
-        session.insist(buffers);
+        session.post_repeatable(buffers);
         let on_new_document = |source: &str| {
-            session
-                .insist(with!(page::AddScriptToEvaluateOnNewDocumentParams::new(source), world_name = WORLD));
+            session.post_repeatable(with!(
+                page::AddScriptToEvaluateOnNewDocumentParams::new(source),
+                world_name = WORLD
+            ));
         };
         if self.kind != Kind::Worker {
-            session.insist(page::EnableParams::default());
-            session.insist(page::SetInterceptFileChooserDialogParams::new(true));
-            session.insist(dom_storage::EnableParams::default());
+            session.post_repeatable(page::EnableParams::default());
+            session.post_repeatable(page::SetInterceptFileChooserDialogParams::new(true));
+            session.post_repeatable(dom_storage::EnableParams::default());
             // Chrome tells of a login box only for a request that it has stopped before.
-            session.insist(with!(fetch::EnableParams::default(), handle_auth_requests = true));
+            session.post_repeatable(with!(fetch::EnableParams::default(), handle_auth_requests = true));
             // Enabled later, it would not announce the tools that frames already have.
-            session.insist(AnyCommand::untyped("WebMCP.enable", json!({})));
+            session.post_repeatable(AnyCommand::untyped("WebMCP.enable", json!({})));
             on_new_document(EARLY_SCRIPT);
-            session.insist(emulation::SetFocusEmulationEnabledParams::new(true));
+            session.post_repeatable(emulation::SetFocusEmulationEnabledParams::new(true));
         }
         if self.kind != Kind::Worker && self.setup.presence.is_present() {
             self.passkeys.add(session);
@@ -119,13 +121,13 @@ impl Attachment {
             ));
         }
         let attach = with!(target::SetAutoAttachParams::new(true, true), flatten = true);
-        session.insist(attach);
+        session.post_repeatable(attach);
         self.emulate();
     }
 
     pub(crate) fn emulate(&self) {
         for command in self.setup.device().commands(self.kind, &self.setup.identity, None) {
-            self.session.insist(command);
+            self.session.post_repeatable(command);
         }
     }
 }

@@ -10,7 +10,7 @@ use berth_cdp::{Event, Reply, Session, with};
 use parking_lot::Mutex;
 use serde_json::{Value, json};
 
-use crate::targets::patiently;
+use crate::targets::within_deadline;
 
 const REFUSE_PASSKEYS: &str = berth_scripts::REFUSE_PASSKEYS;
 /// The script logs this, which needs nothing in the page's world that the page could find.
@@ -30,8 +30,8 @@ impl PasskeyScript {
     /// Documents that are open keep its effect.
     pub(crate) async fn remove(&self, session: &Session) {
         let Some(added) = self.0.lock().take() else { return };
-        if let Ok(identifier) = patiently(added).await {
-            session.insist(identifier);
+        if let Ok(identifier) = within_deadline(added).await {
+            session.post_repeatable(identifier);
         }
     }
 }

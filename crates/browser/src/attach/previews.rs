@@ -25,14 +25,14 @@ pub(super) struct Previews {
     /// Messages up to this time have been heard before.
     after: f64,
     hear: Box<dyn Fn(&Event<'_>) + Send + Sync>,
-    /// None once the repetition is over.
+    /// The messages that wait for their previews. This is `None` once Chrome has repeated the old ones.
     held: Mutex<Option<Vec<Held>>>,
 }
 
 struct Held {
     method: String,
     params: Value,
-    /// By the place of the argument.
+    /// The previews that were asked for, each with the index of its argument.
     asked: Vec<(usize, Preview)>,
 }
 
@@ -78,7 +78,7 @@ impl Previews {
         bare.filter_map(|(place, it)| Some((place, ask(it["objectId"].as_str()?)))).take(most).collect()
     }
 
-    /// For when the console is enabled, which is when Chrome has repeated everything.
+    /// Passes on the held messages. Call it once the console is enabled, by when Chrome has repeated everything.
     pub(super) async fn finish(&self) {
         // Each is awaited: they wait for a running script to end, and later commands may overtake them.
         let asked: Vec<_> =

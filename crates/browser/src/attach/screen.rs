@@ -8,7 +8,7 @@ use serde_json::Value;
 
 use super::identity::Build;
 use super::setup::Setup;
-use crate::targets::patiently;
+use crate::targets::within_deadline;
 
 /// No window is narrower, so one may stick out of its screen by as much.
 const NARROWEST_WINDOW: u32 = 500;
@@ -16,10 +16,10 @@ const NARROWEST_WINDOW: u32 = 500;
 /// Where each added screen starts and ends, from left to right.
 static TAKEN: Mutex<Vec<(u32, u32)>> = Mutex::new(Vec::new());
 
-/// Its size in CSS pixels, and device pixels for each.
+/// A screen's size in CSS pixels, and its device pixels for each.
 type Shape = ((u32, u32), f64);
 
-/// One that was added to Chrome's. Dropping it removes it.
+/// A screen that was added to Chrome's own. Dropping it removes it.
 pub(super) struct Screen {
     root: Session,
     shape: Shape,
@@ -28,7 +28,7 @@ pub(super) struct Screen {
 }
 
 impl Screen {
-    /// None in a Chrome that cannot add one.
+    /// Adds a screen, and returns `None` in a Chrome that cannot.
     async fn add(root: &Session, shape @ ((width, height), scale): Shape) -> Option<Self> {
         // Chrome rounds up on the way back.
         let [width, height] = [width, height].map(|side| (f64::from(side) * scale) as u32);
@@ -36,7 +36,7 @@ impl Screen {
         let mut screen = Self { root: root.clone(), shape, left, id: None };
         let params =
             with!(emulation::AddScreenParams::new(left, 0, width, height), device_pixel_ratio = scale);
-        let added = patiently(root.send_repeatable::<Value>(params)).await.ok()?;
+        let added = within_deadline(root.send_repeatable::<Value>(params)).await.ok()?;
         screen.id = added["screenInfo"]["id"].as_str().map(Into::into);
         Some(screen)
     }
@@ -44,7 +44,9 @@ impl Screen {
 
 impl Drop for Screen {
     fn drop(&mut self) {
-        self.id.iter().for_each(|id| self.root.insist(emulation::RemoveScreenParams::new(id.to_owned())));
+        self.id
+            .iter()
+            .for_each(|id| self.root.post_repeatable(emulation::RemoveScreenParams::new(id.to_owned())));
         TAKEN.lock().retain(|(left, _)| *left != self.left);
     }
 }
@@ -89,9 +91,9 @@ impl Setup {
             browser::GetWindowForTargetParams::default(),
             target_id = target_id.to_owned()
         ));
-        if let Some(id) = patiently(window).await.ok().and_then(|it| it["windowId"].as_i64()) {
+        if let Some(id) = within_deadline(window).await.ok().and_then(|it| it["windowId"].as_i64()) {
             let params = browser::SetWindowBoundsParams::new(browser::WindowId::new(id), bounds);
-            let _ = patiently(self.root.send_repeatable::<Ignored>(params)).await;
+            let _ = within_deadline(self.root.send_repeatable::<Ignored>(params)).await;
         }
     }
 }

@@ -8,15 +8,15 @@ use serde::Deserialize;
 
 use super::setup::Setup;
 use crate::error::Result;
-use crate::targets::patiently;
+use crate::targets::within_deadline;
 
 /// Detaches when dropped.
-pub struct Second {
+pub struct SecondSession {
     root: Session,
     pub session: Session,
 }
 
-impl Second {
+impl SecondSession {
     pub async fn open(setup: &Arc<Setup>, target_id: &str) -> Result<Self> {
         #[derive(Deserialize)]
         #[serde(rename_all = "camelCase")]
@@ -30,7 +30,7 @@ impl Second {
             .send_repeatable(with!(target::AttachToTargetParams::new(target_id.to_owned()), flatten = true));
         // In a task of its own: a caller that gave up halfway would leave a session that nothing ends.
         let opened = tokio::spawn(async move {
-            let attached = patiently(attached).await;
+            let attached = within_deadline(attached).await;
             setup.second_sessions.lock().extract_if(.., |it| *it == target_id).next();
             let Attached { session_id } = attached?;
             Ok(Self { root: setup.root.clone(), session: setup.root.attached(&session_id) })
@@ -39,9 +39,9 @@ impl Second {
     }
 }
 
-impl Drop for Second {
+impl Drop for SecondSession {
     fn drop(&mut self) {
-        self.root.insist(with!(
+        self.root.post_repeatable(with!(
             target::DetachFromTargetParams::default(),
             session_id = self.session.id().to_owned()
         ));

@@ -24,7 +24,7 @@ use crate::marks::Marks;
 use crate::slots::Slots;
 use crate::unsafe_requests::UnsafeRequests;
 
-/// For a process to let go of a target that has left it.
+/// The time that a process needs to let go of a target that has left it.
 const DEPARTURE: Duration = Duration::from_millis(100);
 
 /// What the tabs of one context share.
@@ -90,7 +90,7 @@ impl Setup {
         self.device.borrow()
     }
 
-    /// For each thing sent that may change a site: input, a field's value, files, a dialog's answer.
+    /// Counts one thing sent that may change a site: input, a field's value, files, a dialog's answer.
     pub fn count_act(&self) {
         self.acts.fetch_add(1, Ordering::Relaxed);
     }
@@ -122,7 +122,7 @@ impl Setup {
             setup.is_renewing.store(false, Ordering::SeqCst);
             let commands = setup.device().place();
             for attachment in setup.attachments() {
-                commands.iter().for_each(|command| attachment.session.insist(command.clone()));
+                commands.iter().for_each(|command| attachment.session.post_repeatable(command.clone()));
             }
         });
     }

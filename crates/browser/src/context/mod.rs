@@ -21,7 +21,7 @@ use crate::document::Refs;
 use crate::error::Result;
 use crate::fence::Fence;
 use crate::tab::{Observer, Placeholder, Tab};
-use crate::targets::{TargetInfo, patiently};
+use crate::targets::{TargetInfo, within_deadline};
 use crate::unsafe_requests::UnsafeRequests;
 
 const POPUP_PATIENCE: Duration = Duration::from_millis(500);
@@ -32,7 +32,7 @@ pub struct TabKey(String);
 
 pub struct TabInfo {
     pub url: String,
-    /// As of the last [`Context::pages`] or navigation.
+    /// The title as of the last [`Context::pages`] or navigation.
     pub title: String,
     pub active: bool,
 }
@@ -40,7 +40,7 @@ pub struct TabInfo {
 /// One place in a context's list of tabs.
 pub enum TabEntry {
     Live(Tab),
-    /// It was restored, and has not been used since.
+    /// The tab was restored, and has not been used since.
     Dormant(Placeholder),
 }
 
@@ -66,7 +66,7 @@ impl Context {
     ) -> Self {
         // Chrome's clipboard is shared by all contexts.
         let denial = permission("clipboard-read", false, id);
-        root.insist(denial);
+        root.post_repeatable(denial);
         let setup = Setup::new(&root, id, options, identity);
         setup.files.downloads.enable(&root, id);
         let context = Self(Arc::new(Shared {
@@ -184,7 +184,7 @@ impl Context {
         self.tab_list().active
     }
 
-    /// In a restored session, only after [`Self::tab`] has been asked for it.
+    /// Returns the active tab. In a restored session, [`Self::tab`] must have been asked for it first.
     pub fn active_tab(&self) -> Result<Tab> {
         let mut tabs = self.tab_list();
         let unloaded = || BrowserRefusal::ActiveTabChanged(());
@@ -311,7 +311,7 @@ impl Context {
 
     pub async fn close(&self) {
         let params = target::DisposeBrowserContextParams::new(self.0.id.clone());
-        if let Err(error) = patiently(self.0.root.send::<Ignored>(params)).await {
+        if let Err(error) = within_deadline(self.0.root.send::<Ignored>(params)).await {
             tracing::debug!(code = ?error.code(), "the context was not disposed of");
         }
     }
@@ -322,8 +322,8 @@ impl Context {
         let most = self.0.setup.fence.lock().max_tabs;
         if tabs.live().count() >= most {
             // Its opener's script is stopped until it runs.
-            session.insist(runtime::RunIfWaitingForDebuggerParams::default());
-            self.0.root.insist(target::CloseTargetParams::new(info.target_id.clone()));
+            session.post_repeatable(runtime::RunIfWaitingForDebuggerParams::default());
+            self.0.root.post_repeatable(target::CloseTargetParams::new(info.target_id.clone()));
             return tabs.note(PageNote::PopupOverLimit(most as u64));
         }
         let tab = Tab::attach(session, info, self.0.setup.clone(), self.0.observer);
@@ -362,15 +362,21 @@ pub(crate) async fn create_window(
         new_window = true,
         browser_context_id = context_id.to_owned()
     );
-    Ok(patiently(root.send::<Created>(target::CreateTargetParams { left, top, width, height, ..window }))
-        .await?
-        .target_id)
+    Ok(within_deadline(root.send::<Created>(target::CreateTargetParams {
+        left,
+        top,
+        width,
+        height,
+        ..window
+    }))
+    .await?
+    .target_id)
 }
 
 impl Drop for Shared {
     fn drop(&mut self) {
         self.tabs.get_mut().live().for_each(|live| live.tab.mark_closed());
-        self.root.insist(target::DisposeBrowserContextParams::new(self.id.clone()));
+        self.root.post_repeatable(target::DisposeBrowserContextParams::new(self.id.clone()));
     }
 }
 

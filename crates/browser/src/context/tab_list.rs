@@ -85,7 +85,7 @@ impl TabList {
         self.open.iter_mut().enumerate().filter_map(meet).max()
     }
 
-    /// When the active tab goes, its opener takes over, or else the tab before it.
+    /// Removes a tab. If it was the active one, its opener takes over, or else the tab before it.
     pub(crate) fn remove(&mut self, index: usize) -> Option<Live> {
         let gone = if let Slot::Live(live) = self.open.remove(index) { Some(live) } else { None };
         gone.iter().for_each(|live| live.tab.mark_closed());

@@ -208,7 +208,7 @@ impl Document {
     /// Sends a repeatable command without waiting, unless the document has gone.
     pub fn tell(&self, command: impl Command) {
         if !self.is_gone() {
-            self.0.session.insist(command);
+            self.0.session.post_repeatable(command);
         }
     }
 
@@ -249,7 +249,7 @@ impl Document {
         self.0.page_window.get_or_try_init(resolve).await
     }
 
-    /// Its first address and its origin, neither of which a page can forge in Berth's world.
+    /// Returns the document's first address and its origin, neither of which a page can forge in Berth's world.
     pub async fn whereabouts(&self, call: &Call) -> Result<&[String; 2]> {
         self.0.whereabouts.get_or_try_init(|| self.call(call, script::whereabouts())).await
     }

@@ -20,7 +20,7 @@ pub struct Refs(Mutex<Table>);
 struct Table {
     next: u64,
     elements: HashMap<u64, (Weak<document::Shared>, u32)>,
-    /// By a document's serial number and its own id for the element.
+    /// Each ref's number, by its document's serial number and that document's own id for the element.
     numbers: HashMap<(u64, u32), u64>,
     sweep_at: usize,
 }

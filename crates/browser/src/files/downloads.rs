@@ -47,21 +47,21 @@ pub(crate) struct Progress {
 pub(crate) struct Downloads {
     folder: Folder,
     pub(super) charsets: Charsets,
-    pub(crate) ledger: watch::Sender<Ledger>,
+    pub(crate) log: watch::Sender<DownloadLog>,
 }
 
 #[derive(Default)]
-pub(crate) struct Ledger {
+pub(crate) struct DownloadLog {
     pub running: Vec<Running>,
     /// Counts the downloads that have begun.
     pub begun: u64,
-    /// When the latest action began, and how many downloads had by then.
+    /// The time at which the latest action began, and how many downloads had begun by then.
     pub action: Option<(Instant, u64)>,
-    /// When a navigation was last dropped, as one is that turns into a download.
+    /// The time at which a navigation was last dropped, as one is that turns into a download.
     pub(crate) suspected: Option<Instant>,
     /// How the latest download since that action ended, until `wait_for` has told of it.
     pub(crate) unclaimed: Option<Result<facts::File>>,
-    /// Of ended downloads.
+    /// The notes on downloads that have ended.
     pub(crate) notes: Vec<Note>,
     left_out: usize,
     /// The ids of the failed downloads that no result has told of, whose marks are still on disk.
@@ -75,7 +75,7 @@ pub(crate) struct Running {
     pub serial: u64,
     pub name: FileName,
     pub(crate) received: Size,
-    /// As announced, or as received if that is more.
+    /// The size as announced, or as received if that is more.
     size: Size,
     charset: Option<Charset>,
     stage: Stage,
@@ -94,7 +94,7 @@ enum Stage {
 
 impl Downloads {
     pub(crate) fn new(folder: Folder) -> Self {
-        Self { folder, charsets: Charsets::default(), ledger: watch::Sender::default() }
+        Self { folder, charsets: Charsets::default(), log: watch::Sender::default() }
     }
 
     /// Chrome names each file by its id, so no name of a page's choosing reaches the disk through it.
@@ -110,33 +110,33 @@ impl Downloads {
             download_path,
             events_enabled: Some(true),
         };
-        root.insist(behavior);
+        root.post_repeatable(behavior);
     }
 
     pub(crate) fn begin_action(&self) {
-        self.ledger.send_modify(|ledger| {
-            (ledger.action, ledger.suspected) = (Some((Instant::now(), ledger.begun)), None);
-            ledger.unclaimed = None;
+        self.log.send_modify(|log| {
+            (log.action, log.suspected) = (Some((Instant::now(), log.begun)), None);
+            log.unclaimed = None;
         });
     }
 
     pub(crate) fn suspect(&self) {
-        self.ledger.send_modify(|ledger| ledger.suspected = Some(Instant::now()));
+        self.log.send_modify(|log| log.suspected = Some(Instant::now()));
     }
 
-    /// Safe to repeat.
+    /// Starts to follow a download. A second call for the same one does nothing.
     pub(crate) fn begin(&self, Begun { guid, url, suggested_filename, .. }: Begun) {
         if self.has(&guid) || !guid.bytes().all(|byte| byte.is_ascii_hexdigit() || byte == b'-') {
             return;
         }
-        self.ledger.send_modify(|ledger| {
-            ledger.begun += 1;
-            let (serial, name, none) = (ledger.begun, FileName::like(&suggested_filename), Size(0));
+        self.log.send_modify(|log| {
+            log.begun += 1;
+            let (serial, name, none) = (log.begun, FileName::like(&suggested_filename), Size(0));
             let stage = Stage::Arriving;
             let (folder, id, marked) = (self.folder.clone(), guid.clone(), name.clone());
             let marking = Some(spawn_blocking(move || drop(folder.mark_pending(&id, &marked))));
-            ledger.cut_off.clear();
-            ledger.running.push(Running {
+            log.cut_off.clear();
+            log.running.push(Running {
                 guid,
                 serial,
                 name,
@@ -151,7 +151,7 @@ impl Downloads {
     }
 
     pub(crate) fn has(&self, guid: &str) -> bool {
-        self.ledger.borrow().running.iter().any(|it| it.guid == guid)
+        self.log.borrow().running.iter().any(|it| it.guid == guid)
     }
 
     /// Where Chrome puts the finished file.
@@ -165,12 +165,12 @@ impl Downloads {
         scrubber: Scrubber,
         progress: &Progress,
     ) {
-        self.ledger.send_modify(|ledger| {
-            let Some(index) = ledger.running.iter().position(|it| it.guid == progress.guid) else { return };
+        self.log.send_modify(|log| {
+            let Some(index) = log.running.iter().position(|it| it.guid == progress.guid) else { return };
             // Of two that do not fit together, the later one gives way.
-            let earlier = ledger.running[..index].iter().filter(|it| matches!(it.stage, Stage::Arriving));
+            let earlier = log.running[..index].iter().filter(|it| matches!(it.stage, Stage::Arriving));
             let earlier = Usage::of(earlier.map(|it| it.size));
-            let download = &mut ledger.running[index];
+            let download = &mut log.running[index];
             download.received = Size(progress.received_bytes as u64);
             download.size = download.received.max(Size(progress.total_bytes as u64));
             if matches!(download.stage, Stage::Arriving)
@@ -181,7 +181,7 @@ impl Downloads {
                     browser::CancelDownloadParams::new(&download.guid),
                     browser_context_id = context_id.to_owned()
                 );
-                root.insist(params);
+                root.post_repeatable(params);
             }
             if progress.is_last() {
                 let stage = std::mem::replace(&mut download.stage, Stage::Filing);
@@ -209,8 +209,8 @@ impl Downloads {
         scrubber: Scrubber,
     ) {
         let mut marking = None;
-        self.ledger.send_modify(|ledger| {
-            marking = ledger.running.iter_mut().find(|it| it.guid == guid).and_then(|it| it.marking.take());
+        self.log.send_modify(|log| {
+            marking = log.running.iter_mut().find(|it| it.guid == guid).and_then(|it| it.marking.take());
         });
         OptionFuture::from(marking).await;
         let (folder, path, wanted, id) =
@@ -232,31 +232,31 @@ impl Downloads {
             filed
         });
         let ending = ending(&name, filed.await);
-        self.ledger.send_modify(|ledger| {
-            ledger.running.retain(|it| it.guid != guid);
-            ledger.untold.extend(ending.is_err().then_some(guid));
-            if ledger.notes.len() < MAX_TOLD {
-                ledger.notes.push(note_of(ending.clone()));
+        self.log.send_modify(|log| {
+            log.running.retain(|it| it.guid != guid);
+            log.untold.extend(ending.is_err().then_some(guid));
+            if log.notes.len() < MAX_TOLD {
+                log.notes.push(note_of(ending.clone()));
             } else {
-                ledger.left_out += 1;
+                log.left_out += 1;
             }
-            ledger.unclaimed = Some(ending);
+            log.unclaimed = Some(ending);
         });
     }
 
     pub(crate) fn take_notes(&self) -> Vec<Note> {
         let mut notes = Vec::new();
-        self.ledger.send_modify(|ledger| {
-            notes = std::mem::take(&mut ledger.notes);
-            if !ledger.untold.is_empty() {
-                let (folder, ids) = (self.folder.clone(), std::mem::take(&mut ledger.untold));
+        self.log.send_modify(|log| {
+            notes = std::mem::take(&mut log.notes);
+            if !log.untold.is_empty() {
+                let (folder, ids) = (self.folder.clone(), std::mem::take(&mut log.untold));
                 spawn_blocking(move || ids.iter().for_each(|id| drop(folder.unmark_pending(id))));
             }
-            let mut left_out = std::mem::take(&mut ledger.left_out);
-            for download in ledger.running.iter_mut().filter(|it| !it.told) {
+            let mut left_out = std::mem::take(&mut log.left_out);
+            for download in log.running.iter_mut().filter(|it| !it.told) {
                 download.told = true;
                 if notes.len() < MAX_TOLD {
-                    notes.push(PageNote::Downloading(download.name.to_string()).into());
+                    notes.push(PageNote::Downloading(download.name.as_str().into()).into());
                 } else {
                     left_out += 1;
                 }
@@ -296,14 +296,17 @@ fn scrub(path: &Path, scrubber: &Scrubber) -> Result<(), FileError> {
 }
 
 fn ending(name: &FileName, filed: Result<Option<Stored>, FileError>) -> Result<facts::File> {
-    let with = |error: FileError| facts::NamedProblem { name: name.to_string(), problem: error.to_string() };
+    let with =
+        |error: FileError| facts::NamedProblem { name: name.as_str().into(), problem: error.to_string() };
     Err(Error::from(match filed {
-        Ok(Some(stored)) => return Ok(facts::File { name: stored.name.to_string(), bytes: stored.size.0 }),
-        Ok(None) => BrowserRefusal::DownloadBrokeOff(name.to_string()),
+        Ok(Some(stored)) => {
+            return Ok(facts::File { name: stored.name.as_str().into(), bytes: stored.size.0 });
+        }
+        Ok(None) => BrowserRefusal::DownloadBrokeOff(name.as_str().into()),
         Err(limit @ (FileError::TooLarge(_) | FileError::NoRoom(_) | FileError::TooMany(_))) => {
             BrowserRefusal::DownloadStopped(with(limit))
         }
-        Err(FileError::Missing(_)) => BrowserRefusal::DownloadElsewhere(name.to_string()),
+        Err(FileError::Missing(_)) => BrowserRefusal::DownloadElsewhere(name.as_str().into()),
         Err(error) => BrowserRefusal::DownloadNotStored(with(error)),
     }))
 }

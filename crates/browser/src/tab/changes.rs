@@ -8,7 +8,7 @@ use super::interception::HttpLogin;
 use super::state::Placeholder;
 use crate::call::Call;
 use crate::error::Result;
-use crate::targets::patiently;
+use crate::targets::within_deadline;
 
 impl Tab {
     /// Starts to count requests, downloads and failures as an action's. Gives the serial of the last request before it.
@@ -85,7 +85,7 @@ impl Tab {
     pub(crate) async fn forget_blank_pages(self) {
         // The renderer announces a document before the browser has it in the history.
         self.flush().await;
-        self.session().insist(page::ResetNavigationHistoryParams::default());
+        self.session().post_repeatable(page::ResetNavigationHistoryParams::default());
     }
 
     /// Stops or resumes the page's scripts and timers. Stopping closes its WebSockets.
@@ -94,16 +94,16 @@ impl Tab {
         let sessions = self.page_sessions();
         // A page that seems to have the focus is not frozen.
         if frozen {
-            sessions.iter().for_each(|it| it.insist(focus.clone()));
+            sessions.iter().for_each(|it| it.post_repeatable(focus.clone()));
         }
         let state = page::SetWebLifecycleStateParams::new(if frozen {
             page::SetWebLifecycleStateState::Frozen
         } else {
             page::SetWebLifecycleStateState::Active
         });
-        let _ = patiently(self.session().send_repeatable::<Ignored>(state)).await;
+        let _ = within_deadline(self.session().send_repeatable::<Ignored>(state)).await;
         if !frozen {
-            sessions.iter().for_each(|it| it.insist(focus.clone()));
+            sessions.iter().for_each(|it| it.post_repeatable(focus.clone()));
         }
     }
 }

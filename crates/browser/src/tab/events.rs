@@ -16,7 +16,7 @@ use crate::targets::{Attached, Detached};
 /// A form is submitted a task or two after it is asked to be.
 const START_PATIENCE: Duration = Duration::from_millis(100);
 
-/// Without these a page's requests would not be judged, nor its frames heard of.
+/// The commands without which a page's requests would not be judged, nor its frames heard of.
 const GUARDS: [&str; 2] = ["Fetch.enable", "Target.setAutoAttach"];
 
 /// The fields that the events about a frame have in common.
@@ -105,7 +105,7 @@ impl Tab {
                 }
                 self.update(|state| state.on_main_frame(event.method, about));
                 if event.method == "Page.frameRequestedNavigation"
-                    && !self.0.doubting.swap(true, Ordering::SeqCst)
+                    && !self.0.is_checking_navigation.swap(true, Ordering::SeqCst)
                 {
                     tokio::spawn(self.clone().drop_unstarted());
                 }
@@ -148,19 +148,19 @@ impl Tab {
     fn give_up(&self) {
         tracing::warn!("Chrome would not let a tab be guarded, so it is closed");
         self.update(|state| state.fate = Fate::Closed);
-        self.0.setup.root.insist(target::CloseTargetParams::new(self.target_id().to_owned()));
+        self.0.setup.root.post_repeatable(target::CloseTargetParams::new(self.target_id().to_owned()));
     }
 
     /// No event says that a navigation which a page asked for will never start. But once the page has
     /// answered a later question, the browser has had the request.
     async fn drop_unstarted(self) {
         tokio::time::sleep(START_PATIENCE).await;
-        self.0.doubting.store(false, Ordering::SeqCst);
+        self.0.is_checking_navigation.store(false, Ordering::SeqCst);
         let unstarted = || self.state().pending.as_ref().is_some_and(|it| it.loader.is_none());
         if unstarted() {
             // This waits as long as a "leave this page?" dialog does, and ends with the tab.
             let _ = self.session().send::<Ignored>(runtime::EvaluateParams::new("0")).await;
-            if !self.0.doubting.load(Ordering::SeqCst) {
+            if !self.0.is_checking_navigation.load(Ordering::SeqCst) {
                 self.update(|state| drop(state.pending.take_if(|it| it.loader.is_none())));
             }
         }
@@ -247,7 +247,7 @@ impl Tab {
         // A process that died before it had been set up took the set-up with it.
         if self.state().documents == 0 {
             target.set_up();
-            target.session.insist(runtime::RunIfWaitingForDebuggerParams::default());
+            target.session.post_repeatable(runtime::RunIfWaitingForDebuggerParams::default());
             tokio::spawn(self.clone().catch_up());
         }
     }
@@ -276,7 +276,7 @@ impl Tab {
     fn reach(&self, stage: Stage) {
         // A phone shows only a part of a page that overflows, and input can reach no other.
         if self.0.setup.device().mobile {
-            self.session().insist(emulation::SetPageScaleFactorParams::new(0.01));
+            self.session().post_repeatable(emulation::SetPageScaleFactorParams::new(0.01));
         }
         self.update(|state| {
             if stage > state.stage {

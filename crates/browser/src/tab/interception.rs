@@ -37,7 +37,7 @@ impl Tab {
         let Stopped { request_id, request, resource_type, frame_id, .. } = &stopped;
         let is_page = resource_type == "Document";
         if is_page && request.url.ends_with(BLANK_PATH) && self.state().restoring.is_some() {
-            return session.insist(blank_reply(request_id));
+            return session.post_repeatable(blank_reply(request_id));
         }
         // The egress daemon cannot tell a document from an asset.
         let judged = is_page.then(|| self.0.setup.fence.lock().sites.judge_url(&request.url));
@@ -52,14 +52,16 @@ impl Tab {
             // Aborted, the tab keeps the page that it has.
             let reason =
                 if is_main { network::ErrorReason::Aborted } else { network::ErrorReason::BlockedByClient };
-            return session.insist(fetch::FailRequestParams::new(request_id.clone(), reason));
+            return session.post_repeatable(fetch::FailRequestParams::new(request_id.clone(), reason));
         }
         if let Some(answer) = self.0.observer.intercept(self, &stopped) {
-            return session.insist(answer);
+            return session.post_repeatable(answer);
         }
         if is_page && self.withholds_form(frame_id, &stopped) {
-            return session
-                .insist(fetch::FailRequestParams::new(request_id.clone(), network::ErrorReason::Aborted));
+            return session.post_repeatable(fetch::FailRequestParams::new(
+                request_id.clone(),
+                network::ErrorReason::Aborted,
+            ));
         }
         if is_page && frame_id == self.target_id() {
             self.update(|state| state.pending.iter_mut().for_each(|it| it.posted = request.method == "POST"));
@@ -94,6 +96,6 @@ pub struct HttpLogin {
 
 impl HttpLogin {
     pub fn answer(&self, given: Option<(&str, &str)>) {
-        self.session.insist(answer_challenge(self.request_id.clone(), given));
+        self.session.post_repeatable(answer_challenge(self.request_id.clone(), given));
     }
 }

@@ -32,7 +32,7 @@ use crate::fence::refused_page;
 use crate::files::{Chooser, Files, PageKey};
 use crate::script;
 use crate::slots::Slots;
-use crate::targets::{TargetInfo, patiently};
+use crate::targets::{TargetInfo, within_deadline};
 
 pub use self::interception::HttpLogin;
 pub use self::observer::Observer;
@@ -43,7 +43,7 @@ pub use self::state::{Failure, Fate, Placeholder, Stage, State};
 pub struct Tab(Arc<Shared>);
 
 pub struct Shared {
-    /// Also the id of its main frame.
+    /// Chrome's id for the tab, which is also the id of its main frame.
     target_id: String,
     session: Session,
     setup: Arc<Setup>,
@@ -56,7 +56,7 @@ pub struct Shared {
     observer: &'static dyn Observer,
     data: Slots,
     /// Whether a check on a navigation that has not started is due.
-    doubting: AtomicBool,
+    is_checking_navigation: AtomicBool,
 }
 
 /// `Page.getNavigationHistory`.
@@ -96,7 +96,7 @@ impl Tab {
             documents: Mutex::default(),
             observer,
             data: Slots::default(),
-            doubting: AtomicBool::default(),
+            is_checking_navigation: AtomicBool::default(),
         }));
         tab.hear(tab.0.session.clone(), &info.target_id, Kind::Tab);
         tokio::spawn(tab.clone().catch_up());
@@ -183,7 +183,7 @@ impl Tab {
         &self.0.setup.files
     }
 
-    /// Its own, and those of its frames and workers.
+    /// Returns the tab's own CDP session, and those of its frames and workers.
     pub fn page_sessions(&self) -> Vec<Session> {
         let children = self.0.children.lock();
         children.iter().map(|(_, session)| session).chain([self.session()]).cloned().collect()
@@ -241,7 +241,7 @@ impl Tab {
         Ok(self.wait(call, self.0.session.send(command)).await??)
     }
 
-    /// Also brings the title up to date. Chrome answers this even while the page hangs.
+    /// Reads the tab's history, and brings its title up to date. Chrome answers this even while the page hangs.
     pub async fn history(&self, call: &Call) -> Result<History> {
         let history: History =
             call.browser(self.0.session.send(page::GetNavigationHistoryParams::default())).await?;
@@ -255,7 +255,7 @@ impl Tab {
 
     /// A popup shares its opener's window, where only the tab in front is painted at full speed.
     pub(crate) fn bring_to_front(&self) {
-        self.0.session.insist(page::BringToFrontParams::default());
+        self.0.session.post_repeatable(page::BringToFrontParams::default());
     }
 
     /// A tab that the browser opened for a link may have its page before anyone can listen to it.
@@ -265,7 +265,7 @@ impl Tab {
         struct Found {
             frame_tree: events::Navigated,
         }
-        let found = patiently(self.0.session.send::<Value>(page::GetFrameTreeParams::default())).await;
+        let found = within_deadline(self.0.session.send::<Value>(page::GetFrameTreeParams::default())).await;
         let Ok(tree) = found else { return };
         if let Ok(Found { frame_tree }) = Found::deserialize(&tree) {
             self.catch_up_on(frame_tree);
@@ -298,7 +298,7 @@ impl Tab {
         }
     }
 
-    /// Only one that the call's site rules allow.
+    /// Returns the document of a frame, and fails unless the call's site rules allow it.
     pub(crate) async fn document_in(
         &self,
         call: &Call,

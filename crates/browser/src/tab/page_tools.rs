@@ -25,13 +25,13 @@ pub struct PageTool {
     pub name: String,
     #[serde(default)]
     pub description: String,
-    /// As JSON, which is cut if it is long.
+    /// The schema as JSON, which is cut if it is long.
     #[serde(default, deserialize_with = "as_text")]
     pub input_schema: Option<String>,
     #[serde(default)]
     annotations: Value,
     pub frame_id: String,
-    /// Of the form that declares it.
+    /// Chrome's id for the form that declares the tool.
     backend_node_id: Option<i64>,
 }
 
@@ -52,7 +52,7 @@ pub struct Answer {
 pub struct PageTools {
     /// Whether one was passed over for lack of room.
     has_more: bool,
-    /// Each with the session that told of it.
+    /// The page's tools, each with the CDP session that told of it.
     announced: Vec<(PageTool, Session)>,
     pub answers: VecDeque<Answer>,
 }
@@ -96,7 +96,7 @@ impl PageTools {
         Some(())
     }
 
-    /// For a frame whose document has gone.
+    /// Forgets the tools of a frame whose document has gone.
     pub fn forget(&mut self, frame_id: &str) {
         self.announced.retain(|(tool, _)| tool.frame_id != frame_id);
     }
@@ -108,7 +108,7 @@ impl PageTools {
 }
 
 impl Tab {
-    /// Those of the main frame first. Of two with one name, only the first can be called.
+    /// Lists the page's tools, those of the main frame first. Of two with one name, only the first can be called.
     pub async fn page_tools(&self, call: &Call) -> Result<Vec<PageTool>> {
         Ok(self.announced_tools(call).await?.into_iter().map(|(tool, _)| tool).collect())
     }

@@ -11,7 +11,7 @@ use crate::unsafe_requests::{Stopped, is_safe};
 
 #[derive(Default)]
 pub struct Reloads {
-    /// For each frame that is being reloaded, the id of the reload's request.
+    /// The id of each reload's request, by the frame that is being reloaded.
     under_way: HashMap<String, String>,
     /// Whether the tab's next reload may send its form again.
     pub(crate) may_resend: bool,

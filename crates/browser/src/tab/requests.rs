@@ -33,13 +33,13 @@ struct Line {
 }
 
 struct Request {
-    /// Without its query, which may hold a secret.
+    /// The address without its query, which may hold a secret.
     url: String,
-    /// Its place in the order of sending.
+    /// The request's place in the order of sending.
     serial: u64,
     loader: String,
     frame: Option<String>,
-    /// The same for each round of a poll.
+    /// A hash that is the same for each round of a poll.
     signature: u64,
     /// Whether a page can be expected to change when it ends.
     renders: bool,
@@ -189,7 +189,7 @@ impl Requests {
         self.flying.values().all(|request| request.serial != serial)
     }
 
-    /// Since when nothing has been in flight, or else a request that still is.
+    /// Returns since when nothing has been in flight, or else the address of a request that still is.
     pub(crate) fn idle_since(&self) -> Result<Option<Instant>, &str> {
         match self.flying.values().min_by_key(|request| request.serial) {
             Some(request) => Err(&request.url),

@@ -14,9 +14,9 @@ const MAX_SOCKETS: usize = 256;
 const MAX_SHAPES: usize = 128;
 const SHAPE_BYTES: usize = 200;
 
-/// For a message of a kind that has gone unanswered before.
+/// How long to wait for a reply to a message of a kind that has gone unanswered before.
 const DOUBTFUL_PATIENCE: Duration = Duration::from_millis(500);
-/// For the next of several replies, since one may have answered them all.
+/// How long to wait for the next of several replies, since one may have answered them all.
 const FURTHER_PATIENCE: Duration = Duration::from_millis(150);
 
 /// The fields that the `Network.webSocket…` events have in common.
@@ -176,7 +176,7 @@ impl Chatter {
     }
 }
 
-/// The same for each beat of a heartbeat or a ticker, which differ in their numbers.
+/// Returns a hash that is the same for each beat of a heartbeat or a ticker, which differ in their numbers.
 fn shape_of(payload: &str) -> u64 {
     let mut hasher = DefaultHasher::new();
     let fixed = payload.bytes().filter(|byte| !matches!(byte, b'0'..=b'9' | b'.' | b'-'));

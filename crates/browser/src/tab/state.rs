@@ -37,7 +37,7 @@ pub struct State {
     /// Whether the present document is known never to have had a frame.
     pub frameless: bool,
 
-    /// While this is set and started, Chrome holds back every question to the page.
+    /// The navigation that is under way. Once it has started, Chrome holds back every question to the page.
     pub pending: Option<Pending>,
     /// How the last navigation failed, if it did.
     pub failure: Option<Failure>,
@@ -92,7 +92,7 @@ pub struct Placeholder {
 /// A navigation that has no document yet.
 pub struct Pending {
     pub url: String,
-    /// Set once the browser has started it. It is also the id of its request.
+    /// The loader's id, once the browser has started the navigation. It is also the id of its request.
     pub loader: Option<String>,
     pub posted: bool,
     pub status: Option<u32>,
@@ -102,7 +102,7 @@ pub struct Pending {
 pub struct Failure {
     pub url: String,
     pub reason: String,
-    /// Of a reply that Chrome does not show, such as a 204 or an error with no body.
+    /// The status of a reply that Chrome does not show, such as a 204 or an error with no body.
     pub status: Option<u32>,
 }
 
@@ -112,7 +112,7 @@ pub struct Dialog {
     #[serde(rename = "type")]
     pub kind: String,
     pub message: String,
-    /// Of the frame that opened it.
+    /// The address of the frame that opened the dialog.
     #[serde(default)]
     pub url: String,
     #[serde(default)]

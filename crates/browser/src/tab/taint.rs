@@ -105,7 +105,7 @@ impl Tab {
 
     pub(crate) fn set_worker_bypass(&self, bypass: bool) {
         for session in self.page_sessions() {
-            session.insist(network::SetBypassServiceWorkerParams::new(bypass));
+            session.post_repeatable(network::SetBypassServiceWorkerParams::new(bypass));
         }
     }
 }

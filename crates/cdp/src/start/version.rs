@@ -48,7 +48,7 @@ pub(super) fn check(browser: impl ToString, major: Option<u32>) -> Result<(), St
     }
 }
 
-/// None for a program that does not answer as Chrome does.
+/// Asks a program for its version, and returns `None` if it does not answer as Chrome does.
 pub(super) async fn of(program: &Path) -> Option<Version> {
     let mut command = Command::new(program);
     command.arg("--version").stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::null());

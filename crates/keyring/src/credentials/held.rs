@@ -25,8 +25,8 @@ const MOST_OF_A_PRINCIPAL: usize = 200;
 #[derive(Clone, Deserialize, Eq, Ord, PartialEq, PartialOrd, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Holder {
-    Session { principal: String, id: String },
-    Login { principal: String, name: String },
+    Session { principal: Principal, id: berth_types::SessionId },
+    Login { principal: Principal, name: String },
 }
 
 #[derive(Clone, Deserialize, PartialEq, Serialize)]
@@ -63,14 +63,14 @@ pub struct HeldSecrets {
 
 impl Holder {
     pub fn session(session: &Session) -> Self {
-        Self::Session { principal: session.principal().to_string(), id: session.id.to_string() }
+        Self::Session { principal: session.principal(), id: session.id.clone() }
     }
 
     pub fn login(principal: &Principal, name: &impl ToString) -> Self {
-        Self::Login { principal: principal.to_string(), name: name.to_string() }
+        Self::Login { principal: principal.clone(), name: name.to_string() }
     }
 
-    fn principal(&self) -> &str {
+    fn principal(&self) -> &Principal {
         let (Self::Session { principal, .. } | Self::Login { principal, .. }) = self;
         principal
     }
@@ -139,7 +139,7 @@ impl HeldSecrets {
     pub(super) fn by_principal(&self) -> Vec<(Principal, String)> {
         let pairs = |it: &Secret| {
             let principals: BTreeSet<_> = it.holders.iter().map(Holder::principal).collect();
-            principals.into_iter().map(|principal| (principal.into(), it.value.clone())).collect::<Vec<_>>()
+            principals.into_iter().map(|principal| (principal.clone(), it.value.clone())).collect::<Vec<_>>()
         };
         self.state.lock().secrets.0.iter().flat_map(pairs).collect()
     }

@@ -33,11 +33,11 @@ struct Stored {
 
 #[derive(Deserialize, Serialize)]
 pub struct Entry {
-    pub principal: String,
+    pub principal: Principal,
     #[serde(flatten)]
     credential: Credential,
     /// The principals that have had it filled in, for whom its password is redacted.
-    used_by: BTreeSet<String>,
+    used_by: BTreeSet<Principal>,
 }
 
 /// Every principal's stored passwords, and the secrets that are redacted for it.
@@ -111,7 +111,7 @@ impl Credentials {
         new: Vec<Credential>,
         by_name: bool,
     ) -> Result<PutCredentialsReply, Failure> {
-        let (principal, mut reply) = (principal.to_string(), PutCredentialsReply::default());
+        let (principal, mut reply) = (principal.clone(), PutCredentialsReply::default());
         let too_many = || {
             Failure::stated(
                 ErrorCode::LimitReached,
@@ -166,7 +166,7 @@ impl Credentials {
                 ),
             )
         };
-        let is_it = |it: &Entry| it.principal == principal.to_string() && it.credential.name == name;
+        let is_it = |it: &Entry| it.principal == *principal && it.credential.name == name;
         self.change(|entries| {
             entries.iter().position(is_it).map(|at| drop(entries.remove(at))).ok_or_else(unknown)
         })

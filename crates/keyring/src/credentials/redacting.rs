@@ -51,21 +51,17 @@ impl Credentials {
 /// Lists each password that has been filled in, with each principal that has used it.
 pub(super) fn used_passwords(entries: &[Entry]) -> Vec<(Principal, String)> {
     let pairs = |it: &Entry| -> Vec<_> {
-        it.used_by
-            .iter()
-            .map(|user| (user.as_str().into(), it.credential.password.expose().to_owned()))
-            .collect()
+        it.used_by.iter().map(|user| (user.clone(), it.credential.password.expose().to_owned())).collect()
     };
     entries.iter().flat_map(pairs).collect()
 }
 
 /// Lists every session and saved login of the principal.
 async fn holders_of(store: &Store, principal: &Principal) -> Result<Vec<Holder>, Failure> {
-    let principal = principal.to_string();
     let sessions = store.load::<SessionRecord>().await?.records;
-    let sessions = (sessions.into_iter().filter(|it| it.principal == principal))
-        .map(|it| Holder::Session { principal: it.principal, id: it.id.to_string() });
-    let logins = store.logins(&principal).await?.into_iter();
+    let sessions = (sessions.into_iter().filter(|it| it.principal == *principal))
+        .map(|it| Holder::Session { principal: it.principal, id: it.id });
+    let logins = store.logins(principal).await?.into_iter();
     Ok(sessions.chain(logins.map(|it| Holder::Login { principal: it.principal, name: it.name })).collect())
 }
 
@@ -86,7 +82,9 @@ impl Credentials {
         // Sessions are looked at first: one that is gone by then has finished saving its logins.
         self.held.prune(|holder| match holder {
             // The files of an ended session are redacted as they are read.
-            Holder::Session { id, .. } => sessions.get(id).is_some() || sessions.ended.has(id),
+            Holder::Session { id, .. } => {
+                sessions.get(id.as_str()).is_some() || sessions.ended.has(id.as_str())
+            }
             Holder::Login { .. } => true,
         });
         let logins = self.store.all_logins().await?;

@@ -11,6 +11,7 @@ use berth_proto::v1::outcome::Data;
 use berth_proto::v1::{CredentialList, CredentialSummary, Outcome};
 use berth_reply::{Failure, shorten};
 use berth_sessions::Session;
+use berth_types::Principal;
 
 use super::{Entry, Holder};
 use crate::keyring::Keyring;
@@ -25,10 +26,10 @@ pub type Secrets = BTreeMap<String, (String, Credential)>;
 
 /// Returns the principal's own credentials, and those of the owner's that its rules name.
 async fn usable(keyring: Keyring<'_>) -> Result<Vec<Entry>, Failure> {
-    let (principal, lent) = (keyring.principal.to_string(), keyring.lent());
+    let (principal, lent) = (keyring.principal.clone(), keyring.lent());
     let mut entries = keyring.all.credentials.all().await?;
     entries.retain(|it| {
-        it.principal == principal || (it.principal == "owner" && lent.contains(&it.credential.name))
+        it.principal == principal || (it.principal == Principal::Owner && lent.contains(&it.credential.name))
     });
     entries.sort_by_cached_key(|it| (it.credential.name.clone(), it.principal != principal));
     entries.dedup_by(|a, b| a.credential.name == b.credential.name);
@@ -97,7 +98,7 @@ async fn value_of(
         .into_iter()
         .find(|it| it.credential.name == name && it.credential.fields().contains(&field));
     let (Entry { principal, credential, used_by }, user) =
-        (found.ok_or_else(unknown)?, keyring.principal.to_string());
+        (found.ok_or_else(unknown)?, keyring.principal.clone());
     // A user name signs nobody in.
     if principal != user && part != Part::Username {
         keyring.record_loan(session, name).await?;

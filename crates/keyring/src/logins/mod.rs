@@ -126,8 +126,8 @@ impl OpenedLogin {
 
     /// Makes the storage the checkpoint of a session that has never been awake. Each origin's then
     /// comes back when a page needs it, so opening costs the same however many the login has.
-    pub async fn seed(&mut self, keyring: Keyring<'_>, session: &Session) -> Result<(), Failure> {
-        let _turn = session.queue.wait("open_browser_session").await?;
+    pub async fn seed(&mut self, keyring: Keyring<'_>, session: &Session, tool: &str) -> Result<(), Failure> {
+        let _turn = session.queue.wait(tool).await?;
         if session.is_new() && !self.login.storage.is_empty() {
             // sessionStorage is a tab's, so it waits for `put_into`.
             let of_sites = self.login.storage.extract_if(.., |piece, _| piece.part != Part::Session);

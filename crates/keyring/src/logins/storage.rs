@@ -39,12 +39,12 @@ impl Summary {
 
 impl Keyring<'_> {
     fn owner(self, name: &LoginName) -> Owner {
-        Owner::Login { principal: self.principal.to_string(), name: name.to_string() }
+        Owner::Login { principal: self.principal.clone(), name: name.to_string() }
     }
 
     /// Lists the principal's own logins, sorted by name.
     pub async fn list(self) -> Result<Vec<StoredLogin>, Failure> {
-        let logins = self.all.store.logins(&self.principal.to_string()).await?;
+        let logins = self.all.store.logins(self.principal).await?;
         let entry = |it: berth_store::Login| Summary::deserialize(it.summary).unwrap_or_default().of(it.name);
         Ok(logins.into_iter().map(entry).collect())
     }

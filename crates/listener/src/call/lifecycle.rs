@@ -48,7 +48,7 @@ pub(crate) async fn open(
     call.caller.warning().into_iter().for_each(|warning| session.notes.lock().add(warning));
 
     if let Some(login) = &mut login {
-        login.seed(keyring, &session).await?;
+        login.seed(keyring, &session, &admitted.declaration.name).await?;
     }
 
     let opening = call.in_turn(&session, &admitted.declaration.name, async |awake: &Awake| {

@@ -23,7 +23,7 @@ pub(crate) struct Service {
 impl Service {
     /// Returns the principals that have a session.
     fn with_sessions(&self) -> Vec<String> {
-        self.sessions.all().iter().map(|it| it.record().principal).collect()
+        self.sessions.all().iter().map(|it| it.principal().into()).collect()
     }
 }
 

@@ -48,7 +48,7 @@ impl Service {
             ))
         })?;
         let Some(id) = session else {
-            let uploads = self.sessions.files.uploads(&caller.principal.to_string());
+            let uploads = self.sessions.files.uploads(&caller.principal);
             uploads.set_quota(quota(&self.settings.current()));
             return Ok((uploads, caller.pass));
         };

@@ -63,8 +63,9 @@ impl ApprovalsService for Service {
 
     async fn grants(&self, request: Request<v1::GrantsRequest>) -> Reply<v1::GrantsReply> {
         if let Some(v1::Grant { principal, origin }) = request.into_inner().forget {
-            let is_it =
-                |it: &SiteGrant| it.origin == origin && (principal.is_empty() || it.principal == principal);
+            let is_it = |it: &SiteGrant| {
+                it.origin == origin && (principal.is_empty() || it.principal.to_string() == principal)
+            };
             let found = self.gates.forget_grants(is_it).await.map_err(status)?;
             self.sessions.renew_rules().await;
             if !found {
@@ -78,7 +79,7 @@ impl ApprovalsService for Service {
             .gates
             .grants()
             .into_iter()
-            .map(|SiteGrant { principal, origin }| v1::Grant { principal, origin });
+            .map(|SiteGrant { principal, origin }| v1::Grant { principal: principal.into(), origin });
         Ok(Response::new(v1::GrantsReply { grants: grants.collect() }))
     }
 }
@@ -92,7 +93,7 @@ impl CredentialsService for Service {
         let all = self.credentials.all().await.map_err(status)?;
         let credentials = all
             .into_iter()
-            .map(|it| Entry { summary: Some(it.summary()), principal: it.principal })
+            .map(|it| Entry { summary: Some(it.summary()), principal: it.principal.into() })
             .collect();
         Ok(Response::new(v1::ListStoredCredentialsReply { credentials }))
     }

@@ -12,7 +12,7 @@ use super::Reporter;
 impl Reporter {
     pub(crate) async fn overview(&self, who: &Decider) -> Result<OverviewReply, Failure> {
         let mut approvals = self.approvals.pending();
-        approvals.retain(|it| who.answers_for(&it.principal));
+        approvals.retain(|it| who.answers_for(&it.principal.as_str().into()));
         if let Decider::PersonOf(principal) = who {
             return Ok(OverviewReply { approvals, person_of: principal.to_string(), ..Default::default() });
         }
@@ -21,7 +21,7 @@ impl Reporter {
         let mut sessions: Vec<_> = self.sessions.all().iter().map(entry).collect();
         sessions.sort_by_key(|session| std::cmp::Reverse(session.last_used_at_ms));
         let login = |it: berth_store::Login| Login {
-            principal: it.principal,
+            principal: it.principal.into(),
             name: it.name,
             saved_at_ms: it.written_at.0,
         };

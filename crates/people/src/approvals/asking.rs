@@ -90,7 +90,7 @@ impl Approvals {
         };
         let stored = Stored {
             id: id.clone(),
-            principal: shown.principal.clone(),
+            principal: caller.principal.clone(),
             session: session.id.clone(),
             expires_at,
             state: State::Pending,
@@ -134,7 +134,7 @@ impl Approvals {
         if proposal.reason == Reason::Site && session.stored_terms().refused.contains(&proposal.origin) {
             return Err(PeopleRefusal::SiteDenied(proposal.origin.clone()).into());
         }
-        let (all, principal) = (self.requests.borrow(), caller.principal.to_string());
+        let (all, principal) = (self.requests.borrow(), caller.principal.clone());
         let own =
             || all.iter().filter(|it| it.stored.session == session.id && it.stored.principal == principal);
         match own().rfind(|it| it.fingerprint == proposal.fingerprint) {

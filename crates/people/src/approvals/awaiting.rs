@@ -20,8 +20,8 @@ impl Approvals {
         args: v1::AwaitApproval,
         tell: impl Fn(Note),
     ) -> Result<Outcome, Failure> {
-        let (id, principal) = (args.approval_id.trim(), principal.to_string());
-        let is_it = |it: &&Request| it.stored.id == id && it.stored.principal == principal;
+        let id = args.approval_id.trim();
+        let is_it = |it: &&Request| it.stored.id == id && it.stored.principal == *principal;
         let mut all = self.requests.subscribe();
         let is_over =
             |all: &Vec<Request>| all.iter().find(is_it).is_none_or(|it| it.held.is_none() && !it.is_running);

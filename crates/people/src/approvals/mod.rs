@@ -11,6 +11,7 @@ use berth_access::{Audit, Caller, Decider, Gates, Requested};
 use berth_browser::TabKey;
 use berth_config::LiveSettings;
 use berth_facts::CallNote;
+use berth_policy::Principal;
 use berth_policy::judge::Reason;
 use berth_proto::v1::{Approval, CallReply, ErrorCode};
 use berth_reply::{Failure, shorten};
@@ -43,7 +44,7 @@ enum State {
 #[derive(Clone, Deserialize, Serialize)]
 struct Stored {
     id: String,
-    principal: String,
+    principal: Principal,
     session: SessionId,
     expires_at: Timestamp,
     state: State,
@@ -190,7 +191,7 @@ impl Approvals {
     /// Writes a request's outcome to the journal and the store, durably.
     async fn record(&self, stored: &Stored, held: &Held, outcome: &str, by: &str) -> Result<(), Failure> {
         self.audit.add(Event {
-            principal: stored.principal.clone(),
+            principal: stored.principal.to_string(),
             session: stored.session.to_string(),
             tool: "(decision)".into(),
             origin: held.shown.origin.clone(),

@@ -99,7 +99,7 @@ impl Takeovers {
             left_ms: ticket.left().as_millis() as u32,
             needs_password: !is_theirs && self.needs_password(&ticket, &session),
             reason: ticket.reason,
-            principal: session.record().principal,
+            principal: session.principal().into(),
             ..in_state(if is_theirs { State::Yours } else { State::Open })
         })
     }

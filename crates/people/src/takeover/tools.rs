@@ -42,9 +42,7 @@ impl Takeovers {
         {
             tell(CallNote::LinkIsLocal(()).into());
         }
-        let text = format!(
-            "Give the user this link, which works once and for {minutes} min: {url}\nThen call await_human_takeover with token={token}"
-        );
+        let text = berth_wording::takeover_link(&url, &token, minutes.into());
         let link = TakeoverLink { url, token, expires_at_ms: expires_at.0 };
         Ok(Outcome { text, data: Some(Data::TakeoverLink(link)), ..Outcome::default() })
     }

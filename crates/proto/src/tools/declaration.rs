@@ -41,6 +41,7 @@ pub struct Declaration {
     pub effects: Effects,
     pub reruns_whole: bool,
     pub granted: Granted,
+    pub site_step: Option<u32>,
     /// The tool's arguments, without `sessionId`.
     pub arguments: Shape,
     /// The tool's `structuredContent`, without `page` and `notes`.
@@ -85,6 +86,7 @@ impl Declaration {
             effects,
             reruns_whole: options.reruns_whole(),
             granted: options.granted(),
+            site_step: options.site_step,
             roles: role_paths(&arguments),
             description: options.description,
             group: options.group,

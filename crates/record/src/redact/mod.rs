@@ -22,7 +22,8 @@ pub const MARK: &str = "[redacted]";
 /// A shorter secret would be found in ordinary text, and given away by what stands around it.
 const SHORTEST_KNOWN: usize = 6;
 const MAX_KNOWN: usize = 64;
-/// Of an address in a parameter of an address in JSON, and so on. What lies deeper is taken out whole.
+/// The most levels of nesting, as of an address in a parameter of an address in JSON. What lies deeper is taken out
+/// whole.
 const DEEPEST: u8 = 8;
 /// A random part of a path is a secret after a part with one of these.
 const SECRET_PATHS: [&str; 9] =

@@ -31,7 +31,7 @@ const PARTS: [&str; 28] = [
     "samlresponse",
     "verifier",
 ];
-/// As a word of a name.
+/// A name that has one of these as a word holds a secret.
 const WORDS: [&str; 17] = [
     "pass",
     "pwd",
@@ -53,7 +53,7 @@ const WORDS: [&str; 17] = [
 ];
 /// As a name's last word, these hold a secret only if the value looks like one.
 const VAGUE_WORDS: [&str; 5] = ["code", "key", "auth", "session", "ticket"];
-/// Before one of those, these say that it is no secret.
+/// Before a vague word, these say that the value is no secret.
 const PLAIN_KINDS: [&str; 9] =
     ["error", "err", "status", "reason", "zip", "postal", "post", "product", "public"];
 /// As a name's last word, these make it about a secret rather than one.
@@ -92,7 +92,7 @@ pub(crate) fn is_secret(name: &str, value: &str) -> bool {
             && !words.iter().any(|it| PLAIN_KINDS.contains(&it.as_str())))
 }
 
-/// Like a one-time code, or random.
+/// Returns whether a value looks like a one-time code, or random.
 fn looks_secret(value: &str) -> bool {
     let count = |is: fn(&u8) -> bool| value.bytes().filter(is).count();
     let (length, digits) = (value.len(), count(u8::is_ascii_digit));
@@ -101,7 +101,7 @@ fn looks_secret(value: &str) -> bool {
         && ((length >= 6 && digits == length) || (length >= 8 && is_mixed) || (length >= 16 && digits >= 3))
 }
 
-/// In lower case, and without digits: `X-Api-Key`, `apiKey` and `api_key2` end in the same two.
+/// Splits a name into words in lower case and without digits: `X-Api-Key`, `apiKey` and `api_key2` end in the same two.
 fn words_of(name: &str) -> Vec<String> {
     let (mut words, mut before) = (Vec::<String>::new(), ' ');
     for letter in name.chars().take(200) {

@@ -10,7 +10,7 @@ use super::names::is_secret;
 
 const PLAIN_VALUES: [&str; 4] = ["Bearer", "include", "same-origin", "omit"];
 
-/// None can fail to compile unseen: the tests use them all.
+/// Declares a pattern. None can fail to compile unseen: the tests use them all.
 macro_rules! pattern {
     ($name:ident, $($part:literal),+) => {
         static $name: LazyLock<Regex> = LazyLock::new(|| Regex::new(concat!($($part),+)).unwrap());

@@ -20,7 +20,7 @@ const SHORTEST_TELLING_NUMBER: usize = 6;
 /// MHTML breaks its lines anywhere, in a body and in a header.
 const SOFT_BREAK: &str = r"(?:=\r?\n|\?=\r?\n =\?utf-8\?Q\?)?";
 
-/// Its clones share what it knows.
+/// Finds known secrets in text, and takes them out. Its clones share what it knows.
 #[derive(Clone, Default)]
 pub struct Scrubber(Arc<RwLock<Vec<Known>>>);
 
@@ -28,7 +28,7 @@ pub struct Scrubber(Arc<RwLock<Vec<Known>>>);
 struct Known {
     secret: String,
     forms: Regex,
-    /// For a one-time code, its number in the order of learning.
+    /// A one-time code has a number, in the order of learning.
     passing: Option<u64>,
 }
 
@@ -85,7 +85,7 @@ impl Scrubber {
         self.0.read().iter().any(|it| it.secret == value)
     }
 
-    /// Like [`Self::finds`], but passes over a weak secret that any page might contain.
+    /// Does what [`Self::finds`] does, but passes over a weak secret that any page might contain.
     pub fn finds_beyond_chance(&self, text: &str) -> bool {
         self.0.read().iter().any(|known| known.is_found_beyond_chance(text.as_bytes()))
     }

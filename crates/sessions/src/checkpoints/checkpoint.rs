@@ -83,7 +83,8 @@ impl Checkpoint {
             };
             loading.boxed()
         });
-        site_data(context).owe(self.digests.keys().filter_map(|name| blobs::piece_of(name)), &loader);
+        site_data(context)
+            .restore_later(self.digests.keys().filter_map(|name| blobs::piece_of(name)), &loader);
         site_data(context).resume(self.tabs.clone());
     }
 }

@@ -3,6 +3,8 @@
 pub mod blobs;
 mod checkpoint;
 mod checkpointer;
+#[cfg(test)]
+mod tests;
 mod writer;
 
 pub(crate) use checkpoint::{Checkpoint, TabOverview};

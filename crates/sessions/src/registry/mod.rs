@@ -85,14 +85,13 @@ impl Sessions {
     pub fn claim(&self, principal: &Principal, wanted: &SessionSpec) -> Result<Arc<Session>, Failure> {
         let settings = self.resources.settings.current();
         let (own_limit, section) = (settings.rules_of(principal).sessions, principal.section());
-        let principal = principal.to_string();
         let mut table = self.table.lock();
         if let Some(name) = &wanted.name
-            && let Some(found) = table.open.values().find(|it| it.belongs_to(&principal) && it.is_named(name))
+            && let Some(found) = table.open.values().find(|it| it.belongs_to(principal) && it.is_named(name))
         {
             return Ok(found.clone());
         }
-        let own = || table.open.values().filter(|it| it.belongs_to(&principal)).count();
+        let own = || table.open.values().filter(|it| it.belongs_to(principal)).count();
         let reached =
             own_limit.filter(|limit| own() >= *limit as usize).map(|limit| (limit, section.as_str()));
         let for_all = Some((settings.limits.sessions, "[limits]"))
@@ -108,7 +107,7 @@ impl Sessions {
         let session = Arc::new(Session::new(
             SessionRecord {
                 id: SessionId::generate().map_err(berth_store::Error::NoRandomness)?,
-                principal,
+                principal: principal.clone(),
                 name: wanted.name.clone(),
                 created_at: now,
                 last_used_at: now,
@@ -127,14 +126,14 @@ impl Sessions {
     }
 
     pub fn find(&self, principal: &Principal, id: &str) -> Result<Arc<Session>, Failure> {
-        let found = self.table.lock().find(&principal.to_string(), id);
+        let found = self.table.lock().find(principal, id);
         found.map_err(|failure| self.mention_artifacts(failure, principal, id))
     }
 
     /// Finds a session and counts that as use, so that it cannot expire before its call is queued. Fails if it has
     /// a login that is no longer lent.
     pub fn find_for_use(&self, principal: &Principal, id: &str) -> Result<Arc<Session>, Failure> {
-        let found = self.table.lock().find(&principal.to_string(), id).inspect(|session| session.touch());
+        let found = self.table.lock().find(principal, id).inspect(|session| session.touch());
         let session = found.map_err(|failure| self.mention_artifacts(failure, principal, id))?;
         session.check_loans().map(|()| session)
     }
@@ -148,7 +147,7 @@ impl Sessions {
 
     /// Says why a session of this principal's is no longer there.
     pub fn explain(&self, principal: &Principal, id: &str) -> Failure {
-        self.table.lock().gone.explain(id, &principal.to_string())
+        self.table.lock().gone.explain(id, principal)
     }
 
     /// Finds a session by its id, whichever principal it belongs to.
@@ -164,8 +163,7 @@ impl Sessions {
     }
 
     pub fn of(&self, principal: &Principal) -> Vec<Arc<Session>> {
-        let principal = principal.to_string();
-        self.all().into_iter().filter(|session| session.belongs_to(&principal)).collect()
+        self.all().into_iter().filter(|session| session.belongs_to(principal)).collect()
     }
 
     /// Fails if the disk has no room for another session.
@@ -214,7 +212,7 @@ impl Sessions {
 
     /// Answers a close that comes again, since the first may not have reached the disk.
     pub async fn close_again(&self, principal: &Principal, id: &str) -> Result<(), Failure> {
-        if !self.table.lock().gone.has(id, &principal.to_string()) {
+        if !self.table.lock().gone.has(id, principal) {
             return Err(self.explain(principal, id));
         }
         self.ended.store_record(id).await.map_err(not_stored)?;
@@ -251,7 +249,7 @@ impl Sessions {
 }
 
 impl Table {
-    fn find(&self, principal: &str, id: &str) -> Result<Arc<Session>, Failure> {
+    fn find(&self, principal: &Principal, id: &str) -> Result<Arc<Session>, Failure> {
         let session = self.open.get(id).filter(|session| session.belongs_to(principal));
         session.cloned().ok_or_else(|| self.gone.explain(id, principal))
     }

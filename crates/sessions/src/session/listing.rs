@@ -32,7 +32,7 @@ impl Session {
             summary: Some(summary),
             control: self.control_word().into(),
             left_by_person: record.control == Control::Human && !is_claimed,
-            principal: record.principal,
+            principal: record.principal.into(),
             created_at_ms: record.created_at.0,
             last_used_at_ms: record.last_used_at.0,
             in_call: !self.queue.is_idle(),

@@ -19,6 +19,7 @@ use berth_policy::Opening;
 use berth_record::{Logs, WeakRecorder};
 use berth_reply::Notes;
 use berth_store::{Owner, SessionId, SessionRecord, Timestamp};
+use berth_types::Principal;
 use parking_lot::Mutex;
 use tokio::sync::{Notify, OnceCell};
 use tokio_util::sync::CancellationToken;
@@ -144,8 +145,8 @@ impl Session {
         Ok(())
     }
 
-    pub(crate) fn belongs_to(&self, principal: &str) -> bool {
-        self.state.lock().record.principal == principal
+    pub(crate) fn belongs_to(&self, principal: &Principal) -> bool {
+        self.state.lock().record.principal == *principal
     }
 
     pub(crate) fn is_named(&self, name: &str) -> bool {

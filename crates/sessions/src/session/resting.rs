@@ -52,7 +52,7 @@ impl Session {
             self.notes.lock().add(DataNote::DownloadsMayFail(error.to_string()));
             Vec::new()
         });
-        let cut_off: Vec<_> = cut_off.iter().map(ToString::to_string).collect();
+        let cut_off: Vec<_> = cut_off.iter().map(|it| it.as_str().to_owned()).collect();
         if !cut_off.is_empty() {
             let cause = BrowserRefusal::DownloadsCutOff(facts::Names { names: cut_off.clone() });
             self.notes.lock().add(Note::Failed(facts::Cause::from(cause).into()));

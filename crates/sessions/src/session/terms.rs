@@ -27,7 +27,7 @@ pub(crate) fn lower_limit(
 
 impl Session {
     pub fn principal(&self) -> Principal {
-        self.state.lock().record.principal.as_str().into()
+        self.state.lock().record.principal.clone()
     }
 
     pub fn stored_terms(&self) -> Terms {

@@ -14,13 +14,15 @@ mod vault;
 
 use std::collections::BTreeMap;
 
+use berth_types::Principal;
 use serde_json::{Value, json};
 
-pub(crate) use self::manifest::Manifest;
 use self::vault::Base;
-pub(crate) use self::vault::Vault;
 use crate::record::decode;
 use crate::{Error, Record, SessionId, Store, Timestamp};
+
+pub(crate) use self::manifest::Manifest;
+pub(crate) use self::vault::Vault;
 
 pub type Blobs = BTreeMap<String, Vec<u8>>;
 
@@ -28,7 +30,7 @@ pub type Blobs = BTreeMap<String, Vec<u8>>;
 pub enum Owner {
     Session(SessionId),
     Login {
-        principal: String,
+        principal: Principal,
         name: String,
     },
     /// The bundle that holds the credentials of every principal.
@@ -48,7 +50,7 @@ pub struct Bundle {
 /// One whose record is damaged has a null summary, and is listed so that it can be deleted.
 #[derive(Clone, Debug)]
 pub struct Login {
-    pub principal: String,
+    pub principal: Principal,
     pub name: String,
     pub summary: Value,
     pub bytes: u64,
@@ -121,7 +123,7 @@ impl Store {
     }
 
     /// Lists a principal's saved logins, sorted by name.
-    pub async fn logins(&self, principal: &str) -> Result<Vec<Login>, Error> {
+    pub async fn logins(&self, principal: &Principal) -> Result<Vec<Login>, Error> {
         self.logins_under(format!("[\"login\",{},", json!(principal))).await
     }
 
@@ -135,13 +137,14 @@ impl Store {
             let [_, principal, name]: [String; 3] = serde_json::from_slice(&key).ok()?;
             let (bytes, written_at, summary) = decode::<Manifest>(&value)
                 .map_or((0, Timestamp(0), Value::Null), |it| (it.bytes(), it.written_at, it.summary));
-            Some(Login { principal, name, summary, bytes, written_at })
+            Some(Login { principal: principal.into(), name, summary, bytes, written_at })
         };
         self.blocking(move |db| {
             let scan = |db: &sled::Db| db.open_tree(Manifest::KIND)?.scan_prefix(prefix).collect();
             let entries: Vec<_> = db.with_db(scan)?;
             let mut logins: Vec<_> = entries.into_iter().filter_map(login).collect();
-            logins.sort_by(|a, b| (&a.name, &a.principal).cmp(&(&b.name, &b.principal)));
+            logins
+                .sort_by(|a, b| (&a.name, a.principal.to_string()).cmp(&(&b.name, b.principal.to_string())));
             Ok(logins)
         })
         .await

@@ -97,7 +97,7 @@ async fn a_principal_lists_only_its_own_logins() {
         store.replace_blobs(&owner, blobs(&[("cookies", "1")]), json!(7)).await.unwrap();
     }
     let names = |logins: Vec<Login>| logins.into_iter().map(|it| (it.name, it.summary)).collect::<Vec<_>>();
-    assert_eq!(names(store.logins("owner").await.unwrap()), [("work".into(), json!(7))]);
+    assert_eq!(names(store.logins(&"owner".into()).await.unwrap()), [("work".into(), json!(7))]);
     assert_eq!(store.all_logins().await.unwrap().len(), 2);
 }
 
@@ -129,7 +129,7 @@ async fn a_file_or_record_of_another_owner_does_not_open_and_can_be_replaced() {
     store.0.write::<Manifest>(|tree| tree.insert(login("d").key(), "{").map(drop)).unwrap();
 
     assert_eq!(read(&store, &login("a")).await, blobs(&[("cookies", "1")]));
-    assert_eq!(store.logins("owner").await.unwrap().len(), 4);
+    assert_eq!(store.logins(&"owner".into()).await.unwrap().len(), 4);
     for owner in ["b", "c", "d"].map(login) {
         assert!(matches!(store.read_blob(&owner, "cookies").await, Err(Error::Damaged(_))), "{owner:?}");
         store.replace_blobs(&owner, blobs(&[("cookies", "3")]), json!(0)).await.unwrap();

@@ -52,7 +52,7 @@ pub async fn artifacts_of_ended(
 ) -> Result<Outcome, Failure> {
     let artifacts = sessions.ended.folder(principal, id).ok_or_else(|| sessions.explain(principal, id))?;
     let reader = Reader { scrubber: scrubbers.of(principal), chrome: Err(id) };
-    let folders = Folders { artifacts, uploads: sessions.files.uploads(&principal.to_string()) };
+    let folders = Folders { artifacts, uploads: sessions.files.uploads(principal) };
     serve(&reader, &folders, None, args).await
 }
 

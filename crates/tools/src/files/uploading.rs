@@ -53,6 +53,6 @@ fn open(
     match (found.next(), found.next()) {
         (Some(only), None) => Ok(only?),
         (None, _) => Err(unknown(FileError::Missing(name.clone()))),
-        _ => Err(ToolRefusal::TwoFiles(name.to_string()).into()),
+        _ => Err(ToolRefusal::TwoFiles(name.as_str().into()).into()),
     }
 }

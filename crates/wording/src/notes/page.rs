@@ -3,7 +3,7 @@
 use berth_facts::{self as facts, PageNote};
 use berth_types::text::quoted;
 
-use crate::parts::{dialog, downloaded, lost_requests};
+use crate::parts::{dialog, downloaded, file, lost_requests};
 use crate::refusals::cause;
 
 pub(super) fn word(fact: &PageNote) -> String {
@@ -77,7 +77,9 @@ pub(super) fn word(fact: &PageNote) -> String {
             "The page opened a file picker that Berth cannot answer, so it was cancelled.".into()
         }
         PageNote::Downloaded(file) => downloaded(file),
-        PageNote::Downloading(name) => format!("{name} is still downloading. Use wait_for with download."),
+        PageNote::Downloading(name) => {
+            format!("{name} is still downloading. Use wait_for with download.", name = file(name))
+        }
         PageNote::MoreDownloads(count) => {
             format!("There were {count} more downloads. artifacts lists those that were kept.")
         }

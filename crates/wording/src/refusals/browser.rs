@@ -4,7 +4,7 @@ use berth_facts::{self as facts, BrowserRefusal};
 use berth_files::Size;
 use berth_types::text::quoted;
 
-use crate::parts::{dialog, location};
+use crate::parts::{dialog, file, location};
 
 pub(super) fn word(fact: &BrowserRefusal) -> String {
     match fact {
@@ -131,25 +131,31 @@ pub(super) fn word(fact: &BrowserRefusal) -> String {
             format!("Berth's script gave an odd answer to {name}: {problem}. Try again.")
         }
         BrowserRefusal::DownloadStopped(facts::NamedProblem { name, problem }) => {
-            format!("The download of {name} was stopped. {problem}")
+            format!("The download of {name} was stopped. {problem}", name = file(name))
         }
         BrowserRefusal::DownloadNotStored(facts::NamedProblem { name, problem }) => {
-            format!("The download of {name} failed. {problem}")
+            format!("The download of {name} failed. {problem}", name = file(name))
         }
         BrowserRefusal::DownloadBrokeOff(name) => format!(
             "The download of {name} failed. The site refused it or broke off, or Chrome could not write \
-             it. Try again."
+             it. Try again.",
+            name = file(name)
         ),
         BrowserRefusal::DownloadElsewhere(name) => format!(
             "The download of {name} failed. Chrome saved it where Berth cannot see it. Use fetch, or a \
-             Chrome that shares Berth's disk."
+             Chrome that shares Berth's disk.",
+            name = file(name)
         ),
         BrowserRefusal::DownloadsCutOff(facts::Names { names }) => format!(
             "A download was cut off before it finished, and nothing of it was kept. Start it again: {}.",
-            names.join(", ")
+            names.iter().map(|it| file(it)).collect::<Vec<_>>().join(", ")
         ),
         BrowserRefusal::DownloadUnfinished(facts::DownloadUnfinished { name, bytes, ms }) => {
-            format!("After {ms} ms, {name} is still downloading ({} so far). Wait again.", Size(*bytes))
+            format!(
+                "After {ms} ms, {name} is still downloading ({} so far). Wait again.",
+                Size(*bytes),
+                name = file(name)
+            )
         }
         BrowserRefusal::NoDownload(ms) => format!(
             "After {ms} ms, no new download has begun. Use artifacts to list earlier ones, or wait again."

@@ -3,7 +3,7 @@
 use berth_facts::{self as facts, SiteToolRefusal, ToolRefusal};
 use berth_types::text::quoted;
 
-use crate::parts::on_next_line;
+use crate::parts::{file, on_next_line};
 
 pub(super) fn word(fact: &ToolRefusal) -> String {
     match fact {
@@ -53,7 +53,8 @@ pub(super) fn word(fact: &ToolRefusal) -> String {
         }
         ToolRefusal::NoFiles(()) => "files is empty. Give at least one name; artifacts lists them.".into(),
         ToolRefusal::TwoFiles(name) => format!(
-            "Both an upload and an artifact are named {name}. Put uploads/ or artifacts/ before the name."
+            "Both an upload and an artifact are named {name}. Put uploads/ or artifacts/ before the name.",
+            name = file(name)
         ),
         ToolRefusal::CursorOfOtherList(()) => {
             "The cursor does not continue this. Start again without one.".into()

@@ -48,7 +48,7 @@ pub(super) async fn find(
     let session = sessions.claim(&Principal::SiteTools, &wanted)?;
     let mut login = None;
     if let Some(name) = tool.login.as_ref().filter(|_| !session.is_announced()) {
-        login.insert(owners.take(logins::name(name)?).await?).seed(owners, &session).await?;
+        login.insert(owners.take(logins::name(name)?).await?).seed(owners, &session, &tool.name).await?;
     }
     Ok(ToolSession { session, login })
 }

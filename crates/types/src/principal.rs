@@ -3,11 +3,14 @@
 use std::fmt;
 use std::str::FromStr;
 
+use serde::{Deserialize, Serialize};
+
 const LONGEST_NAME: usize = 64;
 const SITE_TOOLS: &str = "site:tools";
 
 /// The party to whom sessions belong. It comes from the kernel or a token, never from a request.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Deserialize, Serialize)]
+#[serde(from = "String", into = "String")]
 pub enum Principal {
     /// The account that runs the listener.
     Owner,
@@ -15,12 +18,12 @@ pub enum Principal {
     User(String),
     /// The holder of the token of that name, or an OAuth client that the operator gave it to.
     Named(String),
-    /// Whose the sessions of site tools are. Nobody can call as it, or write its name.
+    /// The principal that has the sessions of site tools. Nobody can call as it, or write its name.
     SiteTools,
 }
 
 impl Principal {
-    /// Its section of the settings, as an error names it.
+    /// Returns the principal's section of the settings, as an error names it.
     pub fn section(&self) -> String {
         let name = self.to_string();
         let quote = if name.contains([':', '.']) { "\"" } else { "" };
@@ -49,6 +52,18 @@ impl From<&str> for Principal {
             None if stored == SITE_TOOLS => Self::SiteTools,
             None => Self::Named(stored.into()),
         }
+    }
+}
+
+impl From<String> for Principal {
+    fn from(stored: String) -> Self {
+        stored.as_str().into()
+    }
+}
+
+impl From<Principal> for String {
+    fn from(principal: Principal) -> Self {
+        principal.to_string()
     }
 }
 
