@@ -14,5 +14,12 @@ export default [
     files: ["bench/lib/audit.js", "crates/scripts/js/**", "crates/takeover/web/**"],
     languageOptions: { globals: globals.browser },
   },
-  { files: ["tests/**"], ignores: ["tests/clients/**"], languageOptions: { globals: globals.browser } },
+  { files: ["tests/**"], ignores: ["tests/{clients,gallery}/**"], languageOptions: { globals: globals.browser } },
+  { files: ["tests/gallery/**/*.js"], languageOptions: { globals: globals.node } },
+  {
+    files: ["tests/gallery/**/*.{jsx,worker.js}"],
+    languageOptions: { globals: { ...globals.browser, report: "readonly" }, parserOptions: { ecmaFeatures: { jsx: true } } },
+    // This rule does not see a component's use in JSX.
+    rules: { "no-unused-vars": ["error", { varsIgnorePattern: "^[A-Z]" }] },
+  },
 ];

@@ -1,0 +1,97 @@
+// What a task is given: actions and readings in a person's words, done with snapshots and refs alone.
+import { setTimeout as pause } from "node:timers/promises";
+import { cellOf, find, NotFound, plain } from "./finding.js";
+
+/** A model that misses something looks again, for about this long. */
+const PATIENCE_MS = 3000;
+const MOST_TURNS_OF_THE_WHEEL = 60;
+
+export class Page {
+  #driver;
+
+  constructor(driver) {
+    this.#driver = driver;
+  }
+
+  /** Takes snapshots until `pick` finds what it looks for in one. */
+  async look(pick, patience = PATIENCE_MS) {
+    for (const end = Date.now() + patience; ; await pause(250)) {
+      try {
+        return pick(await this.#driver.snapshot());
+      } catch (error) {
+        if (!(error instanceof NotFound) || Date.now() > end) throw error;
+      }
+    }
+  }
+
+  /** A control as the snapshot gives it. One that was found before stands for itself, and null for the focus. */
+  async control(target, wanted) {
+    return target === null || target.ref ? target : this.look((lines) => find(lines, target, wanted));
+  }
+
+  async text() {
+    return this.look((lines) => lines.map((line) => line.text).join("\n"));
+  }
+
+  async sees(words, patience) {
+    await this.look((lines) => {
+      if (!plain(lines.map((line) => line.text).join(" ")).includes(plain(words))) throw new NotFound(`The snapshot lacks "${words}".`);
+    }, patience);
+  }
+
+  cell(row, column) {
+    return this.look((lines) => cellOf(lines, row, column).text);
+  }
+
+  async click(target, options = {}) {
+    await this.#driver.click(await this.control(target), options);
+  }
+
+  async hover(target) {
+    await this.#driver.hover(await this.control(target));
+  }
+
+  async type(target, text, options = {}) {
+    await this.#driver.type(await this.control(target, "field"), text, options);
+  }
+
+  async press(key, target = null) {
+    await this.#driver.press(key, await this.control(target, "field"));
+  }
+
+  async choose(target, values) {
+    await this.#driver.choose(await this.control(target, "field"), [values].flat(), this);
+  }
+
+  async fill(values) {
+    const entries = Array.isArray(values) ? values : Object.entries(values);
+    const fields = await this.look((lines) => entries.map(([target, value]) => ({ control: find(lines, target, "field"), value })));
+    await this.#driver.fill(fields, this);
+  }
+
+  async drag(from, to, options = {}) {
+    await this.#driver.drag(await this.control(from), await this.control(to), options);
+  }
+
+  async scroll(over, deltaY, deltaX = 0) {
+    await this.#driver.scroll(await this.control(over), deltaY, deltaX);
+  }
+
+  /** Turns the wheel where `over` is now, until the snapshot shows `words`. */
+  async scrollUntil(words, over, deltaY = 300, deltaX = 0) {
+    const wheel = await this.#driver.wheelAt(await this.control(over));
+    for (let turn = 0; turn < MOST_TURNS_OF_THE_WHEEL; turn++) {
+      if (plain(await this.text()).includes(plain(words))) return;
+      await wheel(deltaY, deltaX);
+    }
+    throw new NotFound(`Scrolling did not show "${words}".`);
+  }
+
+  async upload(target, name, content) {
+    await this.#driver.upload(await this.control(target), name, content);
+  }
+
+  dialog(accept, text) {
+    return this.#driver.dialog(accept, text);
+  }
+}
