@@ -3,44 +3,63 @@ import { writeFile } from "node:fs/promises";
 import { berth } from "../../../bench/contestants/berth.js";
 
 const QUOTED = String.raw`"((?:[^"\\]|\\.)*)"`;
-const STATE = String.raw` (?:checked|mixed|pressed|selected|current|expanded|collapsed|disabled|readonly|required|invalid|level \d+)\b`;
+const STATES = String.raw`checked|mixed|pressed|selected|current|expanded|collapsed|disabled|readonly|required|invalid|level \d+`;
 const CONTROL = new RegExp(
-  String.raw`(?<!\\)\[(e\d+)\] ((?:scrollable )?\w+)(?: ${QUOTED}| \(([^)]*)\))?(?: = (?:${QUOTED}|\(hidden\)))?((?:${STATE})*)(:?)` +
-    String.raw`|(?<!\\)\[((?:[^[\]\\]|\\.)*)\]\((e\d+)\)`,
+  String.raw`(?<!\\)\[(e\d+)\] ((?:scrollable )?\w+)(?: ${QUOTED}| \(([^)]*)\))?(?: = (?:${QUOTED}|\(hidden\)))?((?: (?:${STATES})\b)*)(:?)` +
+    String.raw`|(?<!\\)\[((?:[^[\]\\]|\\.)*)\]\((e\d+)\)(?: \(((?:(?:${STATES})(?:, )?)+)\))?`,
   "g",
 );
 /** A result with these words does not claim that the action did what was asked. */
-const DOUBT = /did not keep|nothing moved|was not sent|but it (?:shows|holds)|does not show/;
+const DOUBT = new RegExp(
+  [
+    "did not keep|kept none of the text|(?:cannot|could not) be read back|Not every field kept|Enter was not pressed",
+    "Clicked the option .*, but |is not checked|is still checked| stopped at |does not say where it is",
+    "but nothing moved|only the press reached it|is open but cannot be seen",
+    "form was not (?:sent|submitted)|may have sent itself|which did not load|could not be seen|was not looked at",
+  ].join("|"),
+);
 
 const unquoted = (text = "") => text.replace(/\\(.)/g, (_, sign) => ({ n: "\n", t: "\t" })[sign] ?? sign);
 
+function controlOf([, ref, role, name, hint, value, states, colon, linked, linkRef, linkStates = ""]) {
+  if (linkRef) return { ref: linkRef, role: "link", name: unquoted(linked), value: "", states: linkStates.match(/\w+/g) ?? [] };
+  const flags = { isHinted: hint !== undefined, isHolder: Boolean(colon) && name === undefined && !role.startsWith("scrollable") };
+  return { ref, role, name: unquoted(name ?? hint), value: unquoted(value), states: states.match(/level \d+|\w+/g) ?? [], ...flags };
+}
+
 /** A line's or a cell's words and controls. `next` is the line below, with which a container's content may begin. */
 function parsePart(source, next = "") {
-  const controls = [];
-  const text = source.replace(CONTROL, (all, ref, role, name, hint, value, states, colon, linked, linkRef, at) => {
-    const control = linkRef
-      ? { ref: linkRef, role: "link", name: unquoted(linked), value: "", states: [] }
-      : { ref, role, name: unquoted(name ?? hint), value: unquoted(value), states: states.match(/level \d+|\w+/g) ?? [] };
-    controls.push(control);
-    const words = `${control.name} ${control.value}`.trim();
-    if (colon && !control.name && !role.startsWith("scrollable")) control.name = parsePart(source.slice(at + all.length) || next).text;
-    return words;
-  });
-  return { text: text.replaceAll(" · ", " ").trim(), controls };
+  const prose = (text) => text.split(/(?:^| )·(?: |$)/).map((it) => ({ text: it.replace(/\\([[\]|:])/g, "$1").trim(), controls: [] }));
+  let [pieces, end] = [[], 0];
+  for (const match of source.matchAll(CONTROL)) {
+    const control = controlOf(match);
+    const text = `${control.isHinted ? "" : control.name} ${control.value}`.trim();
+    pieces.push(...prose(source.slice(end, match.index)), { text, controls: [control] });
+    end = match.index + match[0].length;
+    if (control.isHolder) control.name = parsePart(source.slice(end) || next).text;
+  }
+  pieces = [...pieces, ...prose(source.slice(end))].filter((it) => it.text || it.controls.length);
+  return { text: pieces.flatMap((it) => it.text || []).join(" "), controls: pieces.flatMap((it) => it.controls), pieces };
+}
+
+/** A table's row, which may follow its container's head, be followed by its own ref, or be a control's name. */
+function parseRow(source) {
+  const [, head, middle, tail] = /^(\[e\d+\] [\w ]+: )?\|(.*)\|(.*)$/.exec(source) ?? /^(\[e\d+\] \w+) "\|(.*)\|"(.*)$/.exec(source) ?? [];
+  if (middle === undefined) return null;
+  const cells = middle.split(/(?<!\\)\|/).map((cell) => parsePart(cell));
+  const text = cells.map((cell) => cell.text).join(" ");
+  const own = parsePart((head ?? "") + tail, " ").controls.map((control) => ({ ...control, name: control.name || text }));
+  return { text, cells, controls: [...cells.flatMap((cell) => cell.controls), ...own] };
 }
 
 export function parse(snapshot) {
   const sources = snapshot.split("\n").slice(1);
   const behind = sources.indexOf("behind the dialog:");
-  return sources.map((source, at) => {
-    const row = /^(.*?)\|(.*)\|(.*)$/.exec(source);
-    const inDialog = at < behind;
-    if (!row || !/^(?:\[e\d+\] [\w ]+: )?$/.test(row[1])) return { ...parsePart(source, sources[at + 1]), inDialog };
-    const cells = row[2].split(/(?<!\\)\|/).map((cell) => parsePart(cell));
-    const text = cells.map((cell) => cell.text).join(" ");
-    const own = parsePart(row[1] + row[3], " ").controls.map((control) => ({ ...control, name: control.name || text }));
-    return { text, cells, controls: [...cells.flatMap((cell) => cell.controls), ...own], inDialog };
-  });
+  return sources.map((source, at) => ({
+    ...(parseRow(source) ?? parsePart(source, sources[at + 1])),
+    opens: /^#+ |^\[e\d+\] .*:$/.test(source),
+    inDialog: at < behind,
+  }));
 }
 
 export async function start(launch, log) {

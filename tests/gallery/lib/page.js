@@ -6,6 +6,13 @@ import { cellOf, find, NotFound, plain } from "./finding.js";
 const PATIENCE_MS = 3000;
 const MOST_TURNS_OF_THE_WHEEL = 60;
 
+/** A field, or else the button of a list. */
+function fieldIn(lines, target, mayGuess) {
+  if (target.ref) return target;
+  const field = find(lines, target, "field", mayGuess);
+  return /^(?:clickable|generic|text)$/.test(field.role) ? find(lines, target, "list", mayGuess) : field;
+}
+
 export class Page {
   #driver;
 
@@ -13,20 +20,21 @@ export class Page {
     this.#driver = driver;
   }
 
-  /** Takes snapshots until `pick` finds what it looks for in one. */
+  /** Takes snapshots until `pick` finds what it looks for in one. It is told which look is the last. */
   async look(pick, patience = PATIENCE_MS) {
     for (const end = Date.now() + patience; ; await pause(250)) {
+      const isLast = Date.now() >= end;
       try {
-        return pick(await this.#driver.snapshot());
+        return pick(await this.#driver.snapshot(), isLast);
       } catch (error) {
-        if (!(error instanceof NotFound) || Date.now() > end) throw error;
+        if (!(error instanceof NotFound) || isLast) throw error;
       }
     }
   }
 
   /** A control as the snapshot gives it. One that was found before stands for itself, and null for the focus. */
   async control(target, wanted) {
-    return target === null || target.ref ? target : this.look((lines) => find(lines, target, wanted));
+    return target === null || target.ref ? target : this.look((lines, isLast) => find(lines, target, wanted, isLast));
   }
 
   async text() {
@@ -60,26 +68,34 @@ export class Page {
   }
 
   async choose(target, values) {
-    await this.#driver.choose(await this.control(target, "field"), [values].flat(), this);
+    const labels = [values].flat();
+    try {
+      await this.#driver.choose(await this.control(target, "list"), labels, this);
+    } catch (error) {
+      // A list that is always open may have refs for its options alone.
+      const isOffered = (lines) => labels.every((it) => lines.some((line) => line.controls.some(({ role, name }) => role === "option" && name === it)));
+      if (!(error instanceof NotFound && (await this.look(isOffered)))) throw error;
+      for (const name of labels) await this.click({ role: "option", name });
+    }
   }
 
   async fill(values) {
     const entries = Array.isArray(values) ? values : Object.entries(values);
-    const fields = await this.look((lines) => entries.map(([target, value]) => ({ control: find(lines, target, "field"), value })));
+    const fields = await this.look((lines, isLast) => entries.map(([target, value]) => ({ control: fieldIn(lines, target, isLast), value })));
     await this.#driver.fill(fields, this);
   }
 
   async drag(from, to, options = {}) {
-    await this.#driver.drag(await this.control(from), await this.control(to), options);
+    await this.#driver.drag(await this.control(from, "draggable"), await this.control(to, "draggable"), options);
   }
 
   async scroll(over, deltaY, deltaX = 0) {
-    await this.#driver.scroll(await this.control(over), deltaY, deltaX);
+    await this.#driver.scroll(await this.control(over, "scrollable"), deltaY, deltaX);
   }
 
   /** Turns the wheel where `over` is now, until the snapshot shows `words`. */
   async scrollUntil(words, over, deltaY = 300, deltaX = 0) {
-    const wheel = await this.#driver.wheelAt(await this.control(over));
+    const wheel = await this.#driver.wheelAt(await this.control(over, "scrollable"));
     for (let turn = 0; turn < MOST_TURNS_OF_THE_WHEEL; turn++) {
       if (plain(await this.text()).includes(plain(words))) return;
       await wheel(deltaY, deltaX);
@@ -88,7 +104,7 @@ export class Page {
   }
 
   async upload(target, name, content) {
-    await this.#driver.upload(await this.control(target), name, content);
+    await this.#driver.upload(await this.control(target, "file"), name, content);
   }
 
   dialog(accept, text) {

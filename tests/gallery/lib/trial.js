@@ -15,7 +15,7 @@ export class Transcript {
   log = (tool, args, { text, isError }, doubt) => {
     this.text += `>>> ${tool} ${JSON.stringify(args)}\n${text}\n\n`;
     this.hasDoubt ||= doubt?.test(text.split("\n")[0]) ?? false;
-    if (isError) throw new Error(`${tool}: ${text.replace(/\s+/g, " ").slice(0, 300)}`);
+    if (isError) throw new Error(`${tool}: ${text.replace(/\s+/g, " ").slice(0, 300)}`, { cause: text });
     return text;
   };
 }
@@ -23,7 +23,7 @@ export class Transcript {
 /** What differs from what the task expects, in words; empty if nothing does. */
 function mismatches(expected, received) {
   const fits = (want, got) => (want instanceof RegExp ? want.test(got ?? "") : isDeepStrictEqual(want, got));
-  const shown = (value) => (value instanceof RegExp ? value : JSON.stringify(value));
+  const shown = (value) => (value instanceof RegExp ? value : JSON.stringify(value)?.slice(0, 300));
   return Object.entries(expected)
     .flatMap(([name, want]) => (fits(want, received[name]) ? [] : `${name} is ${shown(received[name])}, not ${shown(want)}`))
     .join("; ");
