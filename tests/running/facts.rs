@@ -60,5 +60,8 @@ fn a_timeout_says_what_was_tried() {
     let unmet = scene.err("wait_for", json!({"text": "Done", "timeout": 300}));
     assert_contains(&unmet.text, "\nTried: found that the page does not show \"Done\"");
     let late = scene.err("evaluate", json!({"expression": "new Promise(() => {})", "timeout": 300}));
-    assert_contains(&late.text, "\nTried: sent the script; waited for the page to answer.");
+    assert_contains(
+        &late.text,
+        "\nTried: sent the script; waited for the page to answer; stopped the page's script.",
+    );
 }

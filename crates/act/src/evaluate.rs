@@ -113,7 +113,12 @@ async fn send_script(tab: &Tab, call: &Call, source: &str) -> Result<Report> {
     call.tried(Attempt::SentScript(()));
     let reply = tab.wait(call, tab.session().send::<Evaluated>(params)).await;
     let reply = reply.map_err(|error| {
-        if error.is_timeout() { ActRefusal::ScriptLate(call.allowed_ms()).into() } else { sent(error) }
+        if error.is_timeout() {
+            call.tried(Attempt::StoppedScript(()));
+            ActRefusal::ScriptLate(call.allowed_ms()).into()
+        } else {
+            sent(error)
+        }
     })?;
     running.0 = None;
     let reply = reply.map_err(|error| match lost(tab, error) {

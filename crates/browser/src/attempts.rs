@@ -5,8 +5,9 @@ use std::sync::Arc;
 use berth_facts::{Attempt, ErrorCode, Refusal, Tried, wire};
 use parking_lot::Mutex;
 
-/// The most entries in a log. The oldest give way.
+/// The most entries in a log. Those in the middle give way, and one entry counts them.
 const MOST: usize = 8;
+const MIDDLE: usize = MOST / 2;
 
 /// A call's attempts, each once and with its count. Clones share them.
 #[derive(Clone, Default)]
@@ -20,7 +21,9 @@ impl Attempts {
             None => log.push(Tried { attempt, times: 1 }),
         }
         if log.len() > MOST {
-            log.remove(0);
+            let others = wire::Attempt::from(Attempt::Others(()));
+            let times = log.remove(MIDDLE + 1).times;
+            log[MIDDLE] = Tried { attempt: others, times: log[MIDDLE].times + times };
         }
     }
 

@@ -7,16 +7,21 @@ use crate::action::action;
 use crate::parts::{self, blocked, counted, held, on_next_line};
 use crate::refusals::cause;
 
-/// Says what happened, then what to do next. A last line lists what was tried, if the refusal has that.
+/// Says what happened, then what to do next. A further line lists what was tried, if the refusal has that.
 pub fn refusal(refusal: &Refusal) -> String {
-    let circumstances = refusal.circumstances.iter().filter_map(|it| it.kind.as_ref());
-    let text = circumstances.fold(cause(&refusal.cause), |text, it| circumstance(it, &text));
+    let all: Vec<_> = refusal.circumstances.iter().filter_map(|it| it.kind.as_ref()).collect();
+    // After a list of earlier steps, the line would seem to be about the last of those.
+    let (inner, outer) =
+        all.split_at(all.iter().position(|it| matches!(it, Circumstance::StepsRan(_))).unwrap_or(all.len()));
+    let around =
+        |text, all: &[&Circumstance]| all.iter().fold(text, |text: String, it| circumstance(it, &text));
+    let text = around(cause(&refusal.cause), inner);
     let word = |Tried { attempt: made, times }: &Tried| match held(&made.kind, attempt) {
         words if *times > 1 => format!("{words} ({times} times)"),
         words => words,
     };
     let tried: Vec<_> = refusal.tried.iter().map(word).collect();
-    if tried.is_empty() { text } else { format!("{text}\nTried: {}.", tried.join("; ")) }
+    around(if tried.is_empty() { text } else { format!("{text}\nTried: {}.", tried.join("; ")) }, outer)
 }
 
 /// Puts a circumstance around the `text` of what it goes with.
@@ -127,6 +132,7 @@ fn attempt(fact: &Attempt) -> String {
         Attempt::DismissedDialog(()) => "dismissed a dialog".into(),
         Attempt::StoppedScript(()) => "stopped the page's script".into(),
         Attempt::SentInput(()) => "sent the input".into(),
+        Attempt::Others(()) => "did or found other things".into(),
         Attempt::SentScript(()) => "sent the script".into(),
     }
 }

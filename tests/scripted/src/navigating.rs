@@ -105,3 +105,16 @@ async fn a_pages_data_ends_with_it_and_a_tabs_does_not() {
     let kept = [&*tab.page_data(), tab.data()].map(|data| data.get::<AtomicBool>().load(Ordering::Relaxed));
     assert_eq!((kept, document.is_gone()), ([false, true], true));
 }
+
+#[tokio::test(start_paused = true)]
+async fn an_error_page_is_no_change_of_origin() {
+    let Scene { chrome, context, .. } = &Scene::new().await;
+    context.take_notes();
+    chrome.leave("next", "https://refused.example/").await;
+    let frame = json!({"id": TAB, "loaderId": "next", "url": "chrome-error://chromewebdata/", "unreachableUrl": "https://refused.example/"});
+    chrome.emit("Page.frameNavigated", json!({ "frame": frame })).await;
+    assert_eq!(context.take_notes(), []);
+    chrome.load("third", "https://other.example/", 200).await;
+    let notes: Vec<_> = context.take_notes().iter().map(berth_wording::note).collect();
+    assert_eq!(notes, ["Tab 0 went from https://shop.example to another origin, https://other.example."]);
+}

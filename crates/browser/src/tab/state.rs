@@ -165,9 +165,9 @@ impl State {
             let refused = facts::NavigationRefused { index, url: address(&url), rule: why.to_string() };
             news.push(PageNote::NavigationRefused(refused));
         }
-        // A page that is being left says nothing about where the tab is going.
-        if let Some(origin) =
-            web_origin(self.shown_url()).filter(|_| self.pending.is_none() || self.documents == 0)
+        // A page that is being left says nothing about where the tab is going, and Chrome's error page is no site's.
+        let is_shown = !self.unreachable && (self.pending.is_none() || self.documents == 0);
+        if let Some(origin) = web_origin(self.shown_url()).filter(|_| is_shown)
             && let Some(former) = self.told_origin.replace(origin.clone()).filter(|former| *former != origin)
         {
             news.push(PageNote::OriginChanged(facts::OriginChanged { index, from: former, to: origin }));

@@ -125,6 +125,17 @@ fn pattern_of(secret: &str) -> String {
     let in_json = in_json.get(1..in_json.len() - 1).unwrap_or(secret);
     let in_url: String = url::form_urlencoded::byte_serialize(secret.as_bytes()).collect();
     let mut forms = vec![spelled(secret.chars().map(character))];
+    // A snapshot drops what cannot be seen, and makes any white space a space, or a run of it one.
+    let is_unseen = |it: char| {
+        matches!(it, '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2060}'..='\u{2069}' | '\u{feff}')
+            || (it.is_control() && !it.is_whitespace())
+    };
+    let shown = secret.replace(is_unseen, "").split_whitespace().collect::<Vec<_>>().join(" ");
+    if shown != secret && shown.chars().count() >= SHORTEST {
+        forms.push(spelled(
+            shown.chars().map(|it| if it == ' ' { character(it) + "+" } else { character(it) }),
+        ));
+    }
     for form in [secret, in_json, &in_url].into_iter().flat_map(in_base64) {
         forms.extend((!forms.contains(&form)).then_some(form));
     }
@@ -199,6 +210,15 @@ mod tests {
         assert_eq!(text, MARK);
         scrubber.set_lasting(&[].into());
         assert!(scrubber.is_empty());
+    }
+
+    #[test]
+    fn a_secret_is_found_with_its_white_space_collapsed_and_its_signs_escaped() {
+        let scrubber = Scrubber::default();
+        scrubber.learn(" Kx7\"a[e1]  il\u{200b}9\tzz ", true);
+        let mut text = r#"button "Kx7\"a\[e1\] il9 zz"."#.to_owned();
+        scrubber.text(&mut text);
+        assert_eq!(text, format!("button \"{MARK}\"."));
     }
 
     #[test]
