@@ -8,7 +8,8 @@ use berth_config::Paths;
 use nix::sys::resource::{Resource, getrlimit, setrlimit};
 use tokio::runtime::{Builder, Runtime};
 use tokio::signal::unix::{Signal, SignalKind, signal};
-use tracing_subscriber::EnvFilter;
+use tracing_subscriber::filter::{LevelFilter, Targets};
+use tracing_subscriber::prelude::*;
 
 /// Starts the last words of a program that failed. The supervisor looks for it.
 pub(crate) const ERROR_PREFIX: &str = "error: ";
@@ -78,14 +79,31 @@ fn build(mut runtime: Builder) -> io::Result<Runtime> {
 
 fn log_to_stderr() {
     let filter = std::env::var("RUST_LOG").ok().filter(|filter| !filter.trim().is_empty());
-    tracing_subscriber::fmt()
-        .with_env_filter(EnvFilter::new(filter.as_deref().unwrap_or("info,rmcp=warn")))
+    // `EnvFilter` would put a regular expression engine, and a megabyte of memory, into each daemon.
+    let asked = filter
+        .map(|it| {
+            it.split(',')
+                .map(str::trim)
+                .filter(|it| !it.is_empty())
+                .collect::<Vec<_>>()
+                .join(",")
+                .parse::<Targets>()
+        })
+        .transpose();
+    let usual = || Targets::new().with_default(LevelFilter::INFO).with_target("rmcp", LevelFilter::WARN);
+    let (targets, error) =
+        asked.map_or_else(|error| (usual(), Some(error)), |it| (it.unwrap_or_else(usual), None));
+    let lines = tracing_subscriber::fmt::layer()
         .with_writer(io::stderr)
         .with_ansi(io::stderr().is_terminal())
         .with_target(false)
         // Reporting a closed stderr to stderr would panic, just as a daemon cleans up after its supervisor.
-        .log_internal_errors(false)
-        .init();
+        .log_internal_errors(false);
+    tracing_subscriber::registry().with(lines).with(targets).init();
+    if let Some(error) = error {
+        let _ =
+            writeln!(io::stderr(), "RUST_LOG is ignored: {error}. Write it like info,berth_egress=debug.");
+    }
 }
 
 /// Listens for the signals that ask a program to stop: SIGTERM and SIGINT.
