@@ -61,14 +61,14 @@ function agentFunction(early) {
  */
 function singleFunction(entry) {
   const { code, exported } = bundle(entry);
-  if (!new RegExp(`^(async )?function ${exported}\\(`).test(code)) {
-    throw new Error(`${entry} must hold one exported function, and nothing else.`);
-  }
-  // This throws if anything follows the function.
-  new Function(`(${code})`);
+  // The arguments are passed on by name, since a page may have broken spreading and `apply`.
+  const isAlone = new RegExp(`^(async )?function ${exported}\\(`).test(code);
+  const whole = isAlone ? code : `function (a, b, c, d) {${code}\nreturn ${exported}(a, b, c, d);}`;
+  // This throws if anything follows a function that seemed to be alone.
+  new Function(`(${whole})`);
   // esbuild drops comments, and this one names the script in profiles and stack traces.
   const name = readFileSync(join(SOURCES, entry), "utf8").match(/^\/\/# sourceURL=.*\n/m)?.[0] ?? "";
-  return `${code}\n${name}`;
+  return `${whole}\n${name}`;
 }
 
 /**

@@ -4,12 +4,18 @@ mod clicking;
 mod clipboard;
 mod dialogs;
 mod dragging;
+mod drawn_fields;
 mod forms;
 mod keys;
+mod own_built_ins;
 mod page_tools;
+mod prompts;
+mod reaching;
 mod scrolling;
+mod selectors;
 mod settling;
 mod steps;
+mod truthful;
 mod typing;
 mod widgets;
 

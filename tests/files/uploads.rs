@@ -62,7 +62,7 @@ fn files_reach_inputs_labels_frames_and_choosers() {
 fn what_cannot_take_the_files_gets_none() {
     let scene = Scene::new(
         "<input id=one type=file><input id=off type=file disabled><input id=tree type=file webkitdirectory>
-        <button id=idle>Idle</button><button id=picker onclick=showOpenFilePicker()>Pick</button>",
+        <button id=idle>Idle</button><button id=picker onclick=showDirectoryPicker()>Pick</button>",
     );
     put(&scene.berth, "a.txt", "alpha");
     upload(&scene, "#one", &["a.txt", "a.txt"]).has_code("invalid_arguments").says("takes one file");
@@ -72,6 +72,50 @@ fn what_cannot_take_the_files_gets_none() {
     upload(&scene, "#idle", &["a.txt"]).has_code("element_not_interactable").says("was clicked");
     upload(&scene, "#picker", &["a.txt"]).has_code("element_not_interactable").says("File System Access");
     assert_eq!(scene.eval("one.files.length + off.files.length + tree.files.length"), 0);
+}
+
+#[test]
+fn a_zone_without_an_input_gets_a_drop_and_what_wants_none_gets_none() {
+    let scene = Scene::new(&format!(
+        "{SENDER}<div id=own>Inbox</div><p id=plain>Words</p><div id=far style='border: dashed'>Drop a scan here</div><script>
+           const take = (e) => {{ e.preventDefault(); send(e.dataTransfer); }};
+           own.ondrop = (e) => {{ e.stopPropagation(); send(e.dataTransfer); }};
+           document.ondrop = take;
+           document.ondragover = (e) => {{ if (e.target != plain) e.preventDefault(); }};
+         </script>"
+    ));
+    put(&scene.berth, "a.txt", "alpha");
+    scene.site.serve("/got", Response::text("thanks"));
+    for (count, words) in (1..).zip(["dropzone \"Inbox\"", "dropzone \"Drop a scan here\""]) {
+        let given = json!({"ref": scene.ref_of(words.split('"').nth(1).unwrap()), "files": ["a.txt"]});
+        assert_contains(scene.snapshot(), words);
+        assert!(scene.ok("upload_file", given).says("Dropped \"a.txt\" on").notes().is_empty());
+        assert_eq!(scene.site.wait_for_count("/got", count)[count - 1].body, "a.txt=alpha");
+    }
+    upload(&scene, "#plain", &["a.txt"]).has_code("element_not_interactable").says("takes no drop");
+    assert_eq!(scene.site.requests_to("/got").len(), 2);
+}
+
+#[test]
+fn a_picker_opens_a_file_and_what_the_page_saves_is_an_artifact() {
+    let scene = Scene::new(
+        "<button id=pick onclick='showOpenFilePicker().then(async ([it]) => out.append(await (await it.getFile()).text()))'>Open</button>
+         <button id=keep onclick='save()'>Save</button><p id=out></p><script>
+           async function save() {
+             const stream = await (await showSaveFilePicker({suggestedName: 'plan.txt'})).createWritable();
+             await stream.write('plan ????, and more');
+             await stream.write({type: 'write', position: 5, data: new TextEncoder().encode('body')});
+             await stream.truncate(9);
+             await new Blob(['!']).stream().pipeTo(stream);
+           }
+         </script>",
+    );
+    put(&scene.berth, "a.txt", "alpha");
+    upload(&scene, "#pick", &["a.txt"]).ok();
+    scene.ok("wait_for", json!({"text": "alpha"}));
+    scene.ok("click", json!({"selector": "#keep"}));
+    scene.ok("wait_for", json!({"download": true}));
+    scene.ok("artifacts", json!({"name": "plan.txt"})).says("plan body!");
 }
 
 #[test]

@@ -76,6 +76,13 @@ fn each_is_accepted_at_its_edge_and_named_past_it() {
             let checked = parsed.and_then(|invocation| check_bounds(&invocation.operation));
             assert_eq!(checked, Ok(()), "{field} of {}", tool.name);
 
+            // Empty text for an optional argument is the same as none.
+            if beyond[&field] == ""
+                && parse(tool, beyond.as_object().unwrap().clone())
+                    .is_ok_and(|it| check_bounds(&it.operation).is_ok())
+            {
+                continue;
+            }
             let refusal = client.call(&tool.name, beyond).has_code("invalid_arguments").says(&field).text;
             // An empty list is the same as none.
             let is_empty_list = bounds.ends_with("items") && refusal.contains("is missing");

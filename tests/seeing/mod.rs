@@ -4,6 +4,7 @@ mod accessibility;
 mod cascade;
 mod changes;
 mod first_screen;
+mod grids;
 pub mod reading;
 mod screenshots;
 mod snapshots;

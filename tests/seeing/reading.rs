@@ -118,3 +118,19 @@ fn chromes_error_page_is_one_line() {
         assert_eq!(scene.ok(tool, json!({})).says(&url).says("did not load").text.lines().count(), 2);
     }
 }
+
+#[test]
+fn a_pdf_that_the_page_made_is_read_with_the_page() {
+    let scene = Scene::new("");
+    let file = json!(pdf_file(&[&line("Total 731.40")]));
+    for tag in ["iframe", "embed"] {
+        scene.show(&format!(
+            "<h1>Statement</h1><script>
+               const src = URL.createObjectURL(new Blob([{file}], {{type: 'application/pdf'}}));
+               document.body.append(Object.assign(document.createElement('{tag}'), {{src, width: 600, height: 400}}));
+             </script>"
+        ));
+        wait_until("the frame shows its PDF", || scene.snapshot().contains("read_page gives its text"));
+        scene.ok("read_page", json!({})).says("# Statement").says("Total 731.40");
+    }
+}

@@ -2,7 +2,7 @@
 
 use berth_browser::{Element, Pace, Result, Target};
 use berth_facts as facts;
-use berth_facts::{ActRefusal, Location, Step};
+use berth_facts::{ActRefusal, ErrorCode, Location, Step};
 use berth_policy::Permission;
 
 use crate::input::Press;
@@ -82,17 +82,45 @@ impl Actor<'_> {
                     Ready::No(why) => Err(ActRefusal::NoOption(control.no_option(why)?).into()),
                 }
             }
-            (Kind::Radio | Kind::Check | Kind::Slider, _) | (_, []) => {
+            (Kind::Radio | Kind::Check | Kind::Slider | Kind::Submit, _) | (_, []) => {
                 Err(ActRefusal::NotAList(control.location.clone()).into())
             }
             (Kind::List | Kind::Text, _) => {
-                let mut labels = Vec::new();
-                for value in values {
-                    labels.push(self.choose_drawn(control, value).await?);
+                let choosing = async {
+                    let mut labels = Vec::new();
+                    for value in values {
+                        labels.push(self.choose_drawn(control, value).await?);
+                    }
+                    Ok(Chosen { labels, button: None })
+                };
+                let chosen: Result<_> = Box::pin(choosing).await;
+                if chosen.as_ref().err().is_none_or(|error| error.code() == ErrorCode::NoSuchElement) {
+                    // A list that stays open does no harm to the choice.
+                    let _ = Box::pin(self.close_list(control)).await;
                 }
-                Ok(Chosen { labels, button: None })
+                chosen
             }
         }
+    }
+
+    /// Closes a list that takes several choices, or lacked the one asked for, so that it covers nothing.
+    async fn close_list(&self, Control { element, .. }: &Control) -> Result<()> {
+        for is_second_try in [false, true] {
+            if !element
+                .document
+                .call(&self.call.attempt(), script::leave_or_escape(element.id, is_second_try))
+                .await?
+            {
+                break;
+            }
+            let call = self.call.stage(std::time::Duration::ZERO);
+            let actor = Actor { call: &call, ..self.quietly() };
+            // A popup may keep the focus to itself.
+            let focused = self.focused().await?.map(|(it, _)| it);
+            let target = focused.as_ref().unwrap_or(element).target()?;
+            actor.press_in(&target, &crate::keys::Chord::parse("Escape")?).await?.0.settle().await;
+        }
+        Ok(())
     }
 
     async fn choose_native(&self, control: &Control, values: &[String]) -> Result<Vec<String>> {

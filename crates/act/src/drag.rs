@@ -37,7 +37,7 @@ struct Grip<'a> {
 }
 
 impl Actor<'_> {
-    pub async fn drag(&self, from: &End, to: &End) -> Result<Acted> {
+    pub async fn drag(&self, from: &End, to: &End, hold: std::time::Duration) -> Result<Acted> {
         self.call.require(Permission::Act)?;
         // Nothing is picked up that has nowhere to go. But scrolling there would move the page from under a point.
         let purpose = if matches!(from.place, Place::Point(_)) { Purpose::Exist } else { Purpose::Hover };
@@ -45,7 +45,8 @@ impl Actor<'_> {
         if self.is_judged() {
             Box::pin(self.authorize_both_ends(from, to)).await?;
         }
-        let (watch, mut grip, source) = self.pick_up(from).await?;
+        let (mut watch, mut grip, source) = self.pick_up(from).await?;
+        tokio::time::sleep(hold).await;
         let in_sight = self.locate(to, Purpose::Peek).await;
         let nudge = Point { x: grip.start.x + 6.0, y: grip.start.y + 6.0 };
         let (end, destination) = match in_sight {
@@ -58,8 +59,8 @@ impl Actor<'_> {
             }
         };
         self.carry(&watch, &mut grip, end, STEPS).await?;
-        // A list that makes room does so on the move after the one that brought the item there.
-        self.carry(&watch, &mut grip, end, 1).await?;
+        // A list that makes room does so on a later move than the one that brought the item there, or on a timer.
+        self.carry(&watch, &mut grip, end, STEPS / 2).await?;
         // A release is sent again if Chrome refuses it. A drop is not, so its drag must then be given up.
         grip.held = grip.data.is_some();
         match &grip.data {
@@ -70,7 +71,14 @@ impl Actor<'_> {
         .await?;
         grip.held = false;
         drop(grip);
-        watch.finish([Step::Dragged(facts::Dragged { from: source, to: destination })]).await
+        let (settled, dragged) = (watch.settle().await, facts::Dragged { from: source, to: destination });
+        let is_unmoved = watch.ask(script::drag_moved_nothing()).await? == Some(true);
+        Ok(watch
+            .report(
+                [if is_unmoved { Step::DragMovedNothing(dragged) } else { Step::Dragged(dragged) }],
+                settled,
+            )
+            .await)
     }
 
     fn approach<'a>(
@@ -128,6 +136,7 @@ impl Actor<'_> {
                 (watch, reached.point, reached.location)
             }
         };
+        watch.ask(script::watch_drag()).await?;
         self.tab.forget_drag();
         self.tab.session().post_repeatable(input::SetInterceptDragsParams::new(true));
         let grip = Grip { tab: &self.tab, start, at: start, data: None, held: true };

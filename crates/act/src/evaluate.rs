@@ -106,7 +106,11 @@ async fn check_page(context: &Context, tab: &Tab, call: &Call) -> Result<Cleared
 }
 
 async fn send_script(tab: &Tab, call: &Call, source: &str) -> Result<Report> {
-    let expression = format!("({RUN_SCRIPT})({}, {})", Value::from(source), MAX_JSON + OVERLAP);
+    let is_body = source
+        .split(|it: char| !it.is_alphanumeric() && it != '_')
+        .any(|word| matches!(word, "return" | "await"));
+    let source = serde_json::json!({"whole": source, "expression": source.trim_end().trim_end_matches(';'), "isBody": is_body});
+    let expression = format!("({RUN_SCRIPT})({source}, {})", MAX_JSON + OVERLAP);
     let params =
         with!(runtime::EvaluateParams::new(expression), await_promise = true, return_by_value = true);
     let mut running = Running(Some(tab));

@@ -4,6 +4,7 @@ use berth_browser::{Element, Error, Result, Target};
 use berth_facts as facts;
 use berth_facts::{ActRefusal, Circumstance, Location, PageNote, Step, Verdict};
 use berth_policy::Permission;
+
 use serde_json::Value;
 
 use crate::choosing::{Chosen, Control};
@@ -65,7 +66,12 @@ impl Actor<'_> {
 
         let mut settled = watch.settle().await;
         let (mut steps, mut sound) = (Vec::new(), true);
-        for field in &filled {
+        // A form that sends itself takes its fields with it, which were checked as they were filled in.
+        let mut is_gone = !filled.is_empty();
+        for Element { document, id } in filled.iter().map(|it| &it.control.element) {
+            is_gone = is_gone && watch.ask_of(document, script::exists(*id)).await?.is_none();
+        }
+        for field in filled.iter().filter(|_| !is_gone) {
             let (remark, kept) = self.verify(&watch, field).await?;
             steps.extend(remark);
             sound &= kept;
@@ -74,13 +80,20 @@ impl Actor<'_> {
         let is_altered = !sound && !watch.before.is_past(&self.tab.state());
         let count = filled.len() as u64;
         steps.insert(0, if sound { Step::FormFilled(count) } else { Step::FormNotKept(()) });
-        if submit && sound {
+        if is_gone {
+            steps.push(Step::FormGone(()));
+        } else if submit && sound {
             let call = self.call.renewed();
             let submitted = Actor { call: &call, ..self.quietly() }.submit(&filled).await;
             steps.push(submitted.map_err(|error| error.after(Circumstance::FilledNotSubmitted(count)))?);
             settled = watch.settle().await;
-        } else if submit {
-            steps.push(Step::FormNotSubmitted(()));
+        } else {
+            steps.extend(submit.then_some(Step::FormNotSubmitted(())));
+            if let Some(Filled { expected: Expected::Text(field, _), .. }) = filled.last() {
+                watch.ask_of(&field.document, script::refocus_field(field.id)).await?;
+            } else if let Some(Filled { expected: Expected::Credential, control }) = filled.last() {
+                watch.ask_of(&control.element.document, script::refocus_field(control.element.id)).await?;
+            }
         }
         Ok(watch.report(steps, settled).await.altered_if(is_altered))
     }
@@ -117,6 +130,9 @@ impl Actor<'_> {
                 )
                 .await?
             }
+            (Kind::Text, _, Some(texts)) if control.suggests => {
+                Expected::Chosen(self.choose(&control, &texts).await?)
+            }
             (Kind::Select | Kind::List | Kind::Radio, _, Some(texts)) => {
                 Expected::Chosen(self.choose(&control, &texts).await?)
             }
@@ -130,7 +146,8 @@ impl Actor<'_> {
         let Some(Filled { expected: Expected::Text(typed, _), .. }) = previous else { return Ok(()) };
         let (document, question) = (&next.document, script::is_under_popup_of(typed.id, next.id));
         if typed.document == *document && document.call(&self.call.attempt(), question).await? {
-            Box::pin(self.press(None, "Escape")).await?;
+            Box::pin(self.press(Some(&typed.target()?), "Escape")).await?;
+            document.call(&self.call.attempt(), script::commit_field(typed.id)).await?;
         }
         Ok(())
     }
@@ -151,6 +168,7 @@ impl Actor<'_> {
         typed.watch.let_page_run().await?;
         typed.check().await?;
         typed.watch.ask(script::commit_field(typed.field.id)).await?;
+        typed.watch.await_near_timers().await?;
         Ok(Expected::Text(typed.field.clone(), typed.text.into()))
     }
 
@@ -160,8 +178,16 @@ impl Actor<'_> {
         let mut last_gap = f64::INFINITY;
         for presses in 0.. {
             let call = self.call.renewed();
-            let now: Option<f64> = document.call(&call.attempt(), script::slider_value(*id)).await?;
-            let gap = wanted - now.unwrap_or(wanted);
+            let read_gap = async || -> Result<f64> {
+                Ok(wanted
+                    - document.call(&call.attempt(), script::slider_value(*id)).await?.unwrap_or(wanted))
+            };
+            let mut gap = read_gap().await?;
+            if gap.abs() == last_gap {
+                // Some draw their value only in a later frame.
+                document.call(&call.attempt(), script::still_frames(3)).await?;
+                gap = read_gap().await?;
+            }
             if gap == 0.0 || gap.abs() >= last_gap {
                 break;
             }

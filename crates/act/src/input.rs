@@ -21,10 +21,13 @@ pub struct Press {
     pub button: Button,
     pub count: u32,
     pub modifiers: Modifiers,
+    /// How long the button stays down.
+    pub hold: std::time::Duration,
 }
 
 impl Press {
-    pub(crate) const PLAIN: Self = Self { button: Button::Left, count: 1, modifiers: Modifiers::NONE };
+    pub(crate) const PLAIN: Self =
+        Self { button: Button::Left, count: 1, modifiers: Modifiers::NONE, hold: std::time::Duration::ZERO };
 
     /// Makes the fact of a plain click on `target`.
     pub(crate) fn on(self, target: Location) -> facts::Click {
@@ -57,7 +60,7 @@ impl Input {
         ))
     }
 
-    pub(crate) fn click(Point { x, y }: Point, Press { button, count, modifiers }: Press) -> Self {
+    pub(crate) fn click(Point { x, y }: Point, Press { button, count, modifiers, .. }: Press) -> Self {
         let (button, held) = match button {
             Button::Left => (MouseButton::Left, 1),
             Button::Right => (MouseButton::Right, 2),
@@ -77,6 +80,13 @@ impl Input {
             .flat_map(|n| [event(Mouse::MousePressed, held, n), event(Mouse::MouseReleased, 0, n)]);
         let (downs, ups) = modifiers.events();
         Self(keyed(downs).chain(clicks).chain(keyed(ups)).collect())
+    }
+
+    /// Splits a click before its last release. Whoever sends the first part must send the second, also when cancelled.
+    pub(crate) fn click_in_halves(at: Point, press: Press) -> (Self, Self) {
+        let mut events = Self::click(at, press).0;
+        let release = events.split_off(events.len() - press.modifiers.bits().count_ones() as usize - 1);
+        (Self(events), Self(release))
     }
 
     /// Presses or releases the left button alone. Whoever presses it must let it go, also when cancelled.

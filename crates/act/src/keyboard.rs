@@ -42,6 +42,7 @@ pub(crate) struct Typed<'a> {
     pub(crate) text: &'a str,
     /// Whether it should hold nothing but the text.
     whole: bool,
+    is_editor: bool,
     /// The name of the credential that the text is.
     stored: Option<&'a str>,
 }
@@ -52,7 +53,12 @@ impl Actor<'_> {
         let entry = Entry { target, text: typing.text.into(), credential: typing.credential };
         Box::pin(self.authorize_entries(&[entry], typing.submit || typing.text.ends_with(['\r', '\n'])))
             .await?;
-        let mut typed = self.enter_text(target, typing).await?;
+        let mut typed = match self.enter_text(target, typing).await {
+            Err(error) if typing.credential.is_none() && takes_no_text(&error) => {
+                return Box::pin(self.type_loosely(target, typing)).await?.ok_or(error);
+            }
+            typed => typed?,
+        };
         // In a field of one line, a line break at the end can only mean Enter.
         if !typing.submit && typed.text == typing.text {
             let settled = typed.watch.settle().await;
@@ -63,7 +69,12 @@ impl Actor<'_> {
                 .await
                 .altered_if(checked.verdict == Verdict::Altered));
         }
-        typed.watch.let_page_run().await?;
+        // An editor may learn where the caret is only a moment later.
+        if typed.is_editor {
+            typed.watch.await_near_timers().await?;
+        } else {
+            typed.watch.let_page_run().await?;
+        }
         let checked = typed.check().await?;
         let (is_sound, Checked { step, verdict }) = (checked.is_sound(), checked);
         let ending = match typed.watch.ask(script::aim_key(typed.field.id)).await? {
@@ -103,7 +114,7 @@ impl Actor<'_> {
             None => Target::Ref(self.focused().await?.ok_or(ActRefusal::NoFocus(()))?.0.reference()?),
         };
         let (watch, Reached { element: field, location, .. }, entered) =
-            self.enter_field(&target, place, typing.credential).await?;
+            self.enter_field(&target, place, typing).await?;
         let text = if entered.kind == TextKind::Line {
             typing.text.trim_end_matches(['\r', '\n'])
         } else {
@@ -117,7 +128,8 @@ impl Actor<'_> {
         }
         let (whole, stored) =
             (typing.clear || entered.kind == TextKind::Value, typing.credential.map(|it| it.name.as_str()));
-        let typed = Typed { watch, location, field, text, whole, stored };
+        let typed =
+            Typed { watch, location, field, text, whole, is_editor: entered.kind == TextKind::Rich, stored };
         if let Some(credential) = typing.credential {
             typed.fill_credential(credential).await?;
         } else if entered.kind == TextKind::Value {
@@ -132,7 +144,7 @@ impl Actor<'_> {
         &self,
         target: &Target,
         place: &str,
-        credential: Option<&Credential>,
+        typing: &Typing<'_>,
     ) -> Result<(Watch<'_>, Reached, Entered)> {
         let mut approach = Approach::new(&self.tab, self.call, target, Purpose::Text);
         loop {
@@ -140,7 +152,7 @@ impl Actor<'_> {
             let Element { document, id } = &reached.element;
             let entering = async {
                 let call = &self.call.attempt();
-                if let Some(credential) = credential {
+                if let Some(credential) = typing.credential {
                     self.admit_credential(credential, &reached).await?;
                 }
                 let (watch, _) = tokio::try_join!(
@@ -148,8 +160,15 @@ impl Actor<'_> {
                     Box::pin(document.page_window(call))
                 )?;
                 // In this order, since a page may add its listeners when the field gets the focus.
-                let entered = document.call(call, script::enter_field(*id, place));
-                let (entered, heard) = tokio::try_join!(biased; entered, hears_typing(document, call))?;
+                // A credential is filled in at once.
+                let letters =
+                    if typing.credential.is_some() { 1 } else { typing.text.trim_end().chars().count() };
+                let entered = document.call(call, script::enter_field(*id, place, letters));
+                let (mut entered, heard) = tokio::try_join!(biased; entered, hears_typing(document, call))?;
+                // A mask draws its blanks and places the caret a moment after it gets the focus.
+                if heard && typing.credential.is_none() && Box::pin(watch.await_near_timers()).await? {
+                    entered = document.call(call, script::enter_field(*id, place, letters)).await?;
+                }
                 Ok((watch, entered, heard))
             };
             match entering.await {
@@ -271,6 +290,11 @@ impl Typed<'_> {
     }
 }
 
+fn takes_no_text(error: &berth_browser::Error) -> bool {
+    let Some(facts::Cause::Act(cause)) = &error.refusal.cause.kind else { return false };
+    matches!(&cause.kind, Some(ActRefusal::NeverReady(it)) if it.obstacle.kind == Some(Obstacle::TakesNoText(())))
+}
+
 /// What a field was found to hold, and the step that reports it.
 pub(crate) struct Checked {
     pub(crate) step: Step,
@@ -278,9 +302,9 @@ pub(crate) struct Checked {
 }
 
 impl Checked {
-    /// Returns whether the field is known to hold, in essence, what was typed.
+    /// Returns whether the field holds, in essence, what was typed, or is of a kind that never shows it.
     pub(crate) fn is_sound(&self) -> bool {
-        matches!(self.verdict, Verdict::Exact | Verdict::Cleared | Verdict::Reformatted)
+        matches!(self.verdict, Verdict::Exact | Verdict::Cleared | Verdict::Reformatted | Verdict::Unreadable)
     }
 }
 
@@ -306,6 +330,7 @@ pub(crate) async fn read_back(
         Some(Kept::Reformatted) => Verdict::Reformatted,
         Some(Kept::Altered) => Verdict::Altered,
         Some(Kept::Refused) => Verdict::Refused,
+        Some(Kept::Unreadable) => Verdict::Unreadable,
     };
     Ok(facts::Reading {
         field: location.clone(),

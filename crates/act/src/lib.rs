@@ -20,6 +20,7 @@ mod input;
 mod keyboard;
 mod keys;
 mod listeners;
+mod loose_keys;
 mod obstacle;
 mod page_tool;
 mod pointer;

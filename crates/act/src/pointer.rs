@@ -17,7 +17,58 @@ pub enum Place {
     Point(Point),
 }
 
+/// Lets go of a button whose call ends while it is down.
+struct Release<'a>(&'a berth_browser::Tab, Option<Input>);
+
+impl Drop for Release<'_> {
+    fn drop(&mut self) {
+        if let Some(release) = self.1.take() {
+            release.post(self.0);
+        }
+    }
+}
+
+/// What a button says that asks for the clipboard. A press on one may read it, as the keys for pasting may.
+const PASTE_WORDS: [&str; 12] = [
+    "paste",
+    "einfügen",
+    "coller",
+    "pegar",
+    "incolla",
+    "colar",
+    "plakken",
+    "wklej",
+    "вставить",
+    "粘贴",
+    "貼り付け",
+    "붙여넣기",
+];
+
+fn gesture_on(target: &Location) -> Gesture {
+    let name = target.element.as_ref().map(|it| it.name.to_lowercase()).unwrap_or_default();
+    let pastes = name.split(|it: char| !it.is_alphanumeric()).any(|word| PASTE_WORDS.contains(&word));
+    if pastes { Gesture::Paste } else { Gesture::Press }
+}
+
 impl Actor<'_> {
+    /// Sends a click. If its press `leaves_field`, the release waits as a person's does, since many widgets take their
+    /// value in a moment after they lose the focus.
+    async fn send_click(&self, watch: &Watch<'_>, at: Point, press: Press, leaves_field: bool) -> Result<()> {
+        if press.hold.is_zero() && !(leaves_field && press.count == 1) {
+            return Input::click(at, press).send(&self.tab, self.call).await;
+        }
+        let (down, up) = Input::click_in_halves(at, press);
+        let mut release = Release(&self.tab, Some(up));
+        down.send(&self.tab, self.call).await?;
+        tokio::time::sleep(press.hold).await;
+        watch.await_near_timers().await?;
+        // A page that has opened a dialog or is leaving takes no input now, so the release is only posted.
+        match release.1.take_if(|_| !watch.before.is_past(&self.tab.state())) {
+            Some(up) => up.send(&self.tab, self.call).await,
+            None => Ok(()),
+        }
+    }
+
     pub async fn click(&self, place: &Place, press: Press) -> Result<Acted> {
         self.call.require(Permission::Act)?;
 
@@ -34,7 +85,7 @@ impl Actor<'_> {
         let authorized = self.authorize_press((&main, point), press, None).await?;
         let (watch, target) = self.hover_point(point, Gesture::Press).await?;
         let guarded = self.reauthorize_press(authorized, (&main, point), None).await?;
-        Input::click(point, press).send(&self.tab, self.call).await?;
+        self.send_click(&watch, point, press, false).await?;
         if let Some(document) = guarded
             && let Some(GuardLog { blocked: Some(_), .. }) =
                 watch.ask_of(&document, script::drop_guard()).await?
@@ -104,16 +155,18 @@ impl Actor<'_> {
             let (spot, named) = ((&reached.element.document, reached.local), Some(&reached.element));
             let aiming = async {
                 let authorized = self.authorize_press(spot, press, named).await?;
-                let Some(watch) = self.try_hover(&mut approach, &reached, Gesture::Press).await? else {
+                let Some(watch) =
+                    self.try_hover(&mut approach, &reached, gesture_on(&reached.location)).await?
+                else {
                     return Ok(None);
                 };
                 self.reauthorize_press(authorized, spot, named).await.map(|guarded| Some((watch, guarded)))
             };
             let aimed = Box::pin(aiming).await.or_else(|error| approach.survive(error).map(|()| None))?;
             let Some((watch, guarded)) = aimed else { continue };
-            let Reached { mut element, location, point, .. } = reached;
+            let Reached { mut element, location, point, leaves_field, .. } = reached;
             element.document = guarded.unwrap_or(element.document);
-            Input::click(point, press).send(&self.tab, self.call).await?;
+            Box::pin(self.send_click(&watch, point, press, leaves_field)).await?;
             // A page that cannot be asked is leaving or has opened a dialog, which a blocked press never causes.
             match watch.ask_of(&element.document, script::drop_guard()).await? {
                 Some(GuardLog { blocked: Some(why), .. }) => {
@@ -156,15 +209,16 @@ impl Actor<'_> {
         let document = &reached.element.document;
         let watch = Watch::begin(self, document, gesture).await?;
         Input::hover(reached.point).send(&self.tab, self.call).await?;
-        let confirming = script::confirm_aim(reached.element.id, reached.local, gesture == Gesture::Press);
+        let is_press = matches!(gesture, Gesture::Press | Gesture::Paste);
+        let confirming = script::confirm_aim(reached.element.id, reached.local, is_press);
         let unready = match gesture {
-            Gesture::Press => document.call(&self.call.attempt(), confirming).await?,
+            Gesture::Press | Gesture::Paste => document.call(&self.call.attempt(), confirming).await?,
             _ => watch.ask(confirming).await?.flatten(),
         };
         if let Some(why) = unready {
             return approach.reject(&reached.location, why, document).map(|()| None);
         }
-        let clear = gesture != Gesture::Press || approach.in_tab(reached).await?.is_some();
+        let clear = !is_press || approach.in_tab(reached).await?.is_some();
         Ok(clear.then_some(watch))
     }
 

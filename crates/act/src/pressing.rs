@@ -2,13 +2,13 @@
 
 use berth_browser::{Element, Result, Target};
 use berth_facts as facts;
-use berth_facts::{Location, Step};
+use berth_facts::{ActRefusal, Location, Step};
 use berth_policy::Permission;
 
 use crate::input::Input;
 use crate::keys::Chord;
 use crate::reach::{Approach, Purpose, Reached};
-use crate::script::Focused;
+use crate::script::{Focused, GuardLog};
 use crate::settle::{Gesture, Watch};
 use crate::{Acted, Actor, script};
 
@@ -47,9 +47,12 @@ impl Actor<'_> {
             self.authorize_key(&document, chord, Some(&document.element(id))).await?;
             document.call(&self.call.attempt(), script::guard_key(id)).await?;
             Input::key(chord).send(&self.tab, self.call).await?;
-            match watch.ask(script::drop_guard()).await?.and_then(|log| log.blocked) {
-                Some(why) => approach.reject(&location, why, &document)?,
-                None => return Ok((watch, location)),
+            match watch.ask(script::drop_guard()).await? {
+                Some(GuardLog { blocked: Some(why), .. }) => approach.reject(&location, why, &document)?,
+                Some(GuardLog { seen: false, list_is_open: false, .. }) => {
+                    return Err(ActRefusal::KeyLost(()).into());
+                }
+                _ => return Ok((watch, location)),
             }
         }
     }

@@ -19,6 +19,8 @@ pub(crate) struct Reached {
     pub(crate) local: Point,
     /// Where it can be hit, in the tab's viewport.
     pub(crate) point: Point,
+    /// Whether a press on it would take the focus from a field that the agent has typed into.
+    pub(crate) leaves_field: bool,
 }
 
 /// What an element must be ready for.
@@ -134,7 +136,13 @@ impl<'a> Approach<'a> {
             Ready::Yes(point) => point,
             Ready::No(why) => return self.reject(&location, why, &document).map(|()| None),
         };
-        let mut reached = Reached { element: document.element(named.id), location, local, point: local };
+        let mut reached = Reached {
+            element: document.element(named.id),
+            location,
+            local,
+            point: local,
+            leaves_field: aim.leaves_field,
+        };
         if !matches!(self.purpose, Purpose::Key | Purpose::Reveal | Purpose::Exist) {
             let Some(point) = self.in_tab(&reached).await? else { return Ok(None) };
             reached.point = point;

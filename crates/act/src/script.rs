@@ -22,6 +22,8 @@ entry_points! {
     "confirmAim" => fn confirm_aim(id: u32, point: Point, is_pressing: bool) -> Option<NotYet>;
     "outOfFrame" => fn out_of_frame(id: u32, inner: Point) -> Ready<Point>;
     "whatIsAt" => fn what_is_at(point: Point) -> Option<Named>;
+    "watchDrag" => fn watch_drag() -> Ignored;
+    "dragMovedNothing" => fn drag_moved_nothing() -> bool;
     "wheelDetour" => fn wheel_detour(id: u32) -> f64;
     "focused" => fn focused() -> Option<Focused>;
     "beginAction" => fn begin_action(clip: Option<&Clip>) -> Ignored;
@@ -38,11 +40,13 @@ entry_points! {
     "dropGuard" => fn drop_guard() -> GuardLog;
     "betweenKeys" => fn between_keys(has_more: bool) -> Between;
     "fieldKind" => fn field_kind(id: u32) -> FieldKind;
-    "enterField" => fn enter_field(id: u32, place: &str) -> Ready<Entered>;
+    "takesKeys" => fn takes_keys(id: u32) -> Option<KeyTaker>;
+    "enterField" => fn enter_field(id: u32, place: &str, letters: usize) -> Ready<Entered>;
     "offerPaste" => fn offer_paste(id: u32, text: &str) -> bool;
     "approachValue" => fn approach_value(id: u32, value: &str) -> Option<String>;
     "setValue" => fn set_value(id: u32, value: &str) -> bool;
     "commitField" => fn commit_field(id: u32) -> Ignored;
+    "refocusField" => fn refocus_field(id: u32) -> Ignored;
     "readBack" => fn read_back(id: u32, typed: &str, is_whole: bool) -> ReadBack;
     "isUnderPopupOf" => fn is_under_popup_of(filled: u32, next: u32) -> bool;
     "sliderValue" => fn slider_value(id: u32) -> Option<f64>;
@@ -53,6 +57,7 @@ entry_points! {
     "noteOptions" => fn note_options() -> Ignored;
     "findOption" => fn find_option(id: u32, value: &str) -> Search;
     "scrollOptions" => fn scroll_options() -> bool;
+    "leaveOrEscape" => fn leave_or_escape(id: u32, is_second_try: bool) -> bool;
     "findRadio" => fn find_radio(id: u32, value: &str) -> Ready<Named>;
     "isChecked" => fn is_checked(id: u32) -> bool;
     "readyForCredential" => fn ready_for_credential(id: u32, part: Part) -> bool;
@@ -61,6 +66,9 @@ entry_points! {
     "readableByScripts" => fn readable_by_scripts(everything: bool) -> Readable;
     "sameOriginFrames" => fn same_origin_frames() -> Vec<u32>;
     "fileInputFor" => fn file_input_for(id: u32) -> Option<FileInput>;
+    "waysToGiveFiles" => fn ways_to_give_files(id: u32) -> Vec<Way>;
+    "watchDrop" => fn watch_drop() -> Ignored;
+    "acceptsDrop" => fn accepts_drop() -> bool;
     "trialInput" => fn trial_input() -> Object;
     "readableSizes" => fn readable_sizes() -> Vec<Option<u64>>;
     "facts" => fn facts(id: u32) -> Vec<Facts>;
@@ -90,6 +98,9 @@ pub(crate) struct Aim {
     /// The id of the element that takes the input in the target's stead.
     pub(crate) id: Option<u32>,
     pub(crate) identity: Identity,
+    /// Whether a press on it would take the focus from a field that the agent has typed into.
+    #[serde(default, rename = "leavesField")]
+    pub(crate) leaves_field: bool,
     #[serde(flatten)]
     pub(crate) place: Ready<Point>,
 }
@@ -116,6 +127,34 @@ pub(crate) struct Traces {
     /// The document is known never to have asked for one.
     pub(crate) no_download: bool,
     pub(crate) changed_amount: Option<ChangedAmount>,
+    pub(crate) invalid_field: Option<InvalidField>,
+    pub(crate) unmet: Unmet,
+}
+
+/// What the page asked of the browser in vain.
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub(crate) struct Unmet {
+    pub(crate) print: bool,
+    /// An address that only another program opens.
+    pub(crate) program: Option<String>,
+}
+
+/// The field at which the browser's validation stopped a form.
+#[derive(Deserialize)]
+pub(crate) struct InvalidField {
+    #[serde(flatten)]
+    pub(crate) named: Named,
+    pub(crate) message: String,
+}
+
+/// An element that takes keys without being a field.
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct KeyTaker {
+    #[serde(flatten)]
+    pub(crate) named: Named,
+    pub(crate) has_focus: bool,
 }
 
 /// A field that turned the amount typed into it into another when the action left it.
@@ -156,6 +195,9 @@ pub(crate) struct Rest {
     pub(crate) requested: Vec<String>,
     /// What the page wrote to `navigator.clipboard`.
     pub(crate) copied: Option<String>,
+    /// Whether the page has asked for a passkey since the last rest.
+    #[serde(default)]
+    pub(crate) wants_passkey: bool,
 }
 
 /// What `js/act/guard.js` saw of the input.
@@ -222,6 +264,7 @@ pub(crate) enum Kept {
     Reformatted,
     Altered,
     Refused,
+    Unreadable,
 }
 
 #[derive(Deserialize)]
@@ -244,6 +287,8 @@ pub(crate) enum Kind {
     Radio,
     /// A slider that the page draws itself.
     Slider,
+    /// A form's button, which must not be pressed to see whether it opens a list.
+    Submit,
     Text,
 }
 
@@ -274,6 +319,14 @@ pub(crate) struct FileInput {
     #[serde(flatten)]
     pub(crate) named: Named,
     pub(crate) disabled: bool,
+}
+
+/// How an element that has no file input may take files.
+#[derive(Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Way {
+    Click,
+    Drop,
 }
 
 /// The answer of `api.readableByScripts` in `js/see/secrets_scripts.js`.

@@ -1,18 +1,20 @@
-//! Gives files to a file input, directly or through the chooser that a click opens.
+//! Gives files to a file input, directly or through the chooser that a click opens, or drops them on an element.
 
 use std::path::PathBuf;
 
 use berth_browser::{Chooser, Document, Element, Error, Result, Target, by_handle, lost};
 use berth_cdp::protocol::dom;
+use berth_cdp::protocol::input::DispatchDragEventType as Drag;
 use berth_cdp::{Ignored, with};
 use berth_facts as facts;
 use berth_facts::{ActRefusal, ErrorCode, Step};
 use berth_policy::Permission;
 use futures_util::future::OptionFuture;
-use serde_json::Value;
+use serde_json::{Value, json};
 
-use crate::input::Press;
-use crate::script::FileInput;
+use crate::input::{Input, Press};
+use crate::reach::{Approach, Purpose};
+use crate::script::{FileInput, Way};
 use crate::settle::{BUDGET, Gesture, Watch};
 use crate::{Acted, Actor, script};
 
@@ -22,6 +24,14 @@ struct Recipient<'a> {
     session: berth_cdp::Session,
     node: i64,
     fact: facts::Recipient,
+}
+
+/// What a target turned out to be.
+#[expect(clippy::large_enum_variant, reason = "there is one at a time")]
+enum Taker<'a> {
+    Input(Recipient<'a>),
+    /// The files have been dropped on it.
+    DropZone(Watch<'a>, facts::Location),
 }
 
 impl Actor<'_> {
@@ -44,7 +54,13 @@ impl Actor<'_> {
             target = element.as_ref().map(Element::target).transpose()?;
         }
         let recipient = match &target {
-            Some(target) => self.recipient_for(target).await?,
+            Some(target) => match Box::pin(self.recipient_for(target, paths)).await? {
+                Taker::Input(recipient) => recipient,
+                Taker::DropZone(watch, zone) => {
+                    let dropped = facts::FilesDropped { names: names_of(files), zone };
+                    return watch.finish([Step::FilesDropped(dropped)]).await;
+                }
+            },
             None => self.open_chooser().await?,
         };
         self.check_takes(&recipient, files.len()).await?;
@@ -87,11 +103,12 @@ impl Actor<'_> {
         Err(ActRefusal::FilesOutOfReach(facts::Names { names: names_of(&unread) }).into())
     }
 
-    async fn recipient_for(&self, target: &Target) -> Result<Recipient<'_>> {
+    async fn recipient_for(&self, target: &Target, paths: &[String]) -> Result<Taker<'_>> {
         let (Element { document, id }, call) = (self.existing(target).await?, &self.call.attempt());
         let Some(FileInput { named, disabled }) = document.call(call, script::file_input_for(id)).await?
         else {
-            return self.click_for_chooser(target).await;
+            let ways = document.call(call, script::ways_to_give_files(id)).await?;
+            return Box::pin(self.click_or_drop(target, ways, paths)).await;
         };
         let input = named.locate(&document)?;
         if disabled {
@@ -100,16 +117,49 @@ impl Actor<'_> {
         let node = document.element(named.id).backend_node_id(call).await?;
         let watch = Watch::begin(self, &document, Gesture::Press).await?;
         let fact = facts::Recipient { input: Some(input), opener: None };
-        Ok(Recipient { watch, session: document.session().clone(), node, fact })
+        Ok(Taker::Input(Recipient { watch, session: document.session().clone(), node, fact }))
     }
 
-    async fn click_for_chooser(&self, target: &Target) -> Result<Recipient<'_>> {
-        self.tab.close_chooser();
-        let (watch, clicked) = self.click_element(target, Press::PLAIN).await?;
-        let Some(chooser) = self.tab.next_chooser(&self.call.stage(BUDGET)).await else {
-            return Err(ActRefusal::NoChooserOpened(clicked).into());
-        };
-        Recipient::of(chooser, watch, Some(clicked))
+    async fn click_or_drop(&self, target: &Target, ways: Vec<Way>, paths: &[String]) -> Result<Taker<'_>> {
+        let mut click = facts::Click::default();
+        for way in ways {
+            match way {
+                Way::Click => {
+                    self.tab.close_chooser();
+                    let watch;
+                    (watch, click) = self.click_element(target, Press::PLAIN).await?;
+                    if let Some(chooser) = self.tab.next_chooser(&self.call.stage(BUDGET)).await {
+                        return Recipient::of(chooser, watch, Some(click)).map(Taker::Input);
+                    }
+                    if watch.before.is_past(&self.tab.state()) {
+                        break;
+                    }
+                }
+                Way::Drop => {
+                    if let Some(zone) = self.drop_files(target, paths).await? {
+                        return Ok(zone);
+                    }
+                }
+            }
+        }
+        Err(ActRefusal::NoChooserOpened(click).into())
+    }
+
+    /// Drags the files over `target`, and drops them if the page says that it wants them.
+    async fn drop_files(&self, target: &Target, paths: &[String]) -> Result<Option<Taker<'_>>> {
+        let mut approach = Approach::new(&self.tab, self.call, target, Purpose::Hover);
+        let (watch, reached) = self.hover_element(&mut approach, Gesture::Press).await?;
+        let data = json!({ "items": [], "files": paths, "dragOperationsMask": 1 });
+        let send = async |kind| Input::drag(kind, reached.point, &data).send(&self.tab, self.call).await;
+        watch.ask(script::watch_drop()).await?;
+        // Many pages lay their drop zone over the element once a drag has entered.
+        for kind in [Drag::DragEnter, Drag::DragOver, Drag::DragOver] {
+            send(kind).await?;
+            watch.ask(script::next_frame()).await?;
+        }
+        let is_wanted = watch.ask(script::accepts_drop()).await? == Some(true);
+        send(if is_wanted { Drag::Drop } else { Drag::DragCancel }).await?;
+        Ok(is_wanted.then_some(Taker::DropZone(watch, reached.location)))
     }
 
     async fn open_chooser(&self) -> Result<Recipient<'_>> {

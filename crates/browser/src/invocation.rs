@@ -67,7 +67,8 @@ pub(crate) const AGENT_SCRIPT: &str = berth_scripts::AGENT;
 /// A tab's new documents get the script as this function, since sending it takes longer than running it.
 pub(crate) const AGENT_LOADER: &str = "loadAgent";
 
-const CALL_BY_NAME: &str = "function (name, ...args) { return this[name](...args); }";
+/// A page may have broken spreading, so the methods in its own world take one argument at most.
+const CALL_BY_NAME: &str = "function (name, ...args) { return args.length > 1 ? this[name](...args) : args.length ? this[name](args[0]) : this[name](); }";
 
 /// The reply to `Runtime.evaluate` and `Runtime.callFunctionOn`.
 #[derive(Deserialize)]

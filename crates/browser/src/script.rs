@@ -10,6 +10,7 @@ entry_points! {
     "elementOf" => fn element_of(id: u32) -> Object;
     "name" => fn name(id: u32) -> Identity;
     "query" => fn query(selector: &str, most: usize) -> Matched;
+    "searchedText" => fn searched_text(selector: &str) -> Option<String>;
     "whereabouts" => fn whereabouts() -> [String; 2];
     "viewportSize" => fn viewport_size() -> (u32, u32);
     "askedForDownload" => fn asked_for_download(within_ms: f64) -> bool;

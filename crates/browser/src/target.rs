@@ -113,8 +113,29 @@ async fn frames_in(document: &Document, call: &Call) -> Result<Vec<Element>> {
 }
 
 async fn query(document: &Document, call: &Call, selector: &str, most: usize) -> Result<Matches> {
+    if tests_text(selector) {
+        let text = document.call(call, script::searched_text(selector)).await?;
+        if text
+            .is_none_or(|text| document.tab().is_ok_and(|tab| tab.setup().recorder.scrubber().finds(&text)))
+        {
+            return Err(BrowserRefusal::SelectorTestsSecret(()).into());
+        }
+    }
     let Matched { count, rendered, ids } = document.call(call, script::query(selector, most)).await?;
     Ok(Matches { count, rendered, first: ids.into_iter().map(|id| document.element(id)).collect() })
+}
+
+/// Returns whether a selector is in a spelling that can test a page's text, which CSS cannot.
+fn tests_text(selector: &str) -> bool {
+    // The script's idea of a space is wider than Rust's.
+    let selector = selector.trim_start_matches(|it: char| !it.is_ascii_graphic()).to_ascii_lowercase();
+    let is_spelled = |kind: &str| {
+        selector
+            .strip_prefix(kind)
+            .is_some_and(|rest| rest.trim_start_matches(|it: char| !it.is_ascii_graphic()).starts_with('='))
+    };
+    ["text", "role", "label", "xpath"].into_iter().any(is_spelled)
+        || selector.trim_start_matches('(').starts_with("//")
 }
 
 impl Matches {

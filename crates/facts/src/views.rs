@@ -3,6 +3,8 @@
 /// A line of advice among a snapshot's lines. It is worded as the snapshot is made, since it counts towards its size.
 pub enum Hint<'a> {
     NoMatch,
+    /// A search could not go through the rows that a grid or a list has not drawn.
+    OnlyDrawnRows,
     NoText,
     StillFetching,
     TooLarge,
@@ -45,6 +47,8 @@ pub struct Caption {
     pub marks: Option<(usize, usize)>,
     /// The refs of the frames that Chrome may have left blank.
     pub blank_frames: Vec<String>,
+    /// The ref of the pane in which the page scrolls, and how many of its pixels are not in the picture.
+    pub pane: Option<(String, u64)>,
     pub is_jpeg_instead: bool,
     pub has_covers: bool,
     /// The cursor of the next slice, and the percentage shown so far.

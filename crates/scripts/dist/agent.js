@@ -5,9 +5,12 @@ const dragging=event.type==="dragstart";if(!event.isTrusted||dragging&&early.may
 event.stopImmediatePropagation();if(!dragging)early.clipboard?.(event)},listen(){const pointer="pointerdown mousedown po\
 interup mouseup click auxclick dblclick contextmenu";for(const type of`${pointer} keydown keypress keyup beforeinput foc\
 usout`.split(" ")){addEventListener(type,early.relay,true)}for(const type of["copy","cut","paste","dragstart"])addEventListener(
-type,early.intercept,true)},formerPasswords:new WeakSet};early.listen();new MutationObserver(changes=>{for(const{target,
-oldValue}of changes){if(oldValue?.toLowerCase()==="password")early.formerPasswords.add(target)}}).observe(document,{subtree:true,
-attributeFilter:["type"],attributeOldValue:true});
+type,early.intercept,true)},formerPasswords:new WeakSet,unmet:{},noteUnmet(request){for(let at=window;at;at=at.frameElement&&
+at.parent)Object.assign(at.early?.unmet??{},request)}};addEventListener("beforeprint",event=>event.isTrusted&&early.noteUnmet(
+{print:true}));Reflect.get(globalThis,"navigation")?.addEventListener("navigate",event=>{if(!event.isTrusted||/^(?:https?|about|blob|data|javascript|file|chrome[\w-]*):/.
+test(event.destination.url))return;event.preventDefault();early.noteUnmet({program:event.destination.url.slice(0,2e3)})});
+early.listen();new MutationObserver(changes=>{for(const{target,oldValue}of changes){if(oldValue?.toLowerCase()==="passwo\
+rd")early.formerPasswords.add(target)}}).observe(document,{subtree:true,attributeFilter:["type"],attributeOldValue:true});
 return early;})();
 if (!Object.hasOwn(globalThis, 'api')) globalThis.api = (() => {'use strict';
 var early=Reflect.get(globalThis,"early");var SHADOW_HOST_TAGS=new Set("article aside blockquote body div footer h1 h2 h3 h4 h5 h6 header main nav p section span".
@@ -21,19 +24,27 @@ at);at=parentOf(at))lineage.add(at);return[...lineage]}function allRoots(root=do
 const walker=document.createTreeWalker(within,NodeFilter.SHOW_ELEMENT);while(walker.nextNode()){const shadow=shadowOf(walker.
 currentNode);if(shadow)roots.push(shadow)}}return roots}function isRendered(element){return element.checkVisibility({visibilityProperty:true})}
 var DEEPEST=600;var isLike=(element,selector)=>Element.prototype.matches.call(element,selector);var allWithin=(element,selector)=>[
-...Element.prototype.querySelectorAll.call(element,selector)];var revealsBySheet=new WeakMap;function revealsIn(rules){return[...rules].flatMap(rule=>{if(!(rule instanceof CSSStyleRule))
+...Element.prototype.querySelectorAll.call(element,selector)];function runsScripts(){return!matchMedia("(scripting: none\
+)").matches}var revealsBySheet=new WeakMap;function revealsIn(rules){return[...rules].flatMap(rule=>{if(!(rule instanceof CSSStyleRule))
 return rule instanceof CSSGroupingRule?revealsIn(rule.cssRules):[];if(!rule.selectorText.includes(":hover"))return[];const{
-display,visibility,opacity}=rule.style;if((!display||display==="none")&&visibility!=="visible"&&!(Number(opacity)>0))return[];
-return rule.selectorText.split(/,(?![^(]*\))/).flatMap(selector=>{const[,hovered,rest2]=/^(.*[^\\]):hover( .*)$/.exec(selector)??
-[];return hovered&&rest2?[[hovered,`:scope${rest2}`]]:[]})})}function revealsOf(sheet){try{const[known,count]=[revealsBySheet.
-get(sheet),sheet.cssRules.length];const reveals=known?.count===count?known.reveals:revealsIn(sheet.cssRules);revealsBySheet.
-set(sheet,{count,reveals});return reveals}catch{return[]}}function findHoverables(){const controls='a[href]:not([href^="\
-#"]),a[href="#"],button,input,[onclick],[role=button],[role=menuitem]';const offers=it=>it.matches(controls)||it.querySelector(
-controls)!==null;const found=new Set(document.querySelectorAll("[onmouseenter],[onmouseover]"));for(const[hovered,revealed]of[
-...document.styleSheets].flatMap(revealsOf).slice(0,200)){try{for(const host of Array.prototype.slice.call(document.querySelectorAll(
-hovered),0,500)){if(!host.querySelector("pre")&&[...host.querySelectorAll(revealed)].some(offers))found.add(host)}}catch{}}
-return found}var hoverablesByWalk=new WeakMap;function hoverables(){if(!labelIndex)return new Set;let found=hoverablesByWalk.
-get(labelIndex);if(!found)hoverablesByWalk.set(labelIndex,found=findHoverables());return found}var ID_OPEN="";var ID_CLOSE="";var FRAME_MARK="";var UNSEEN_CHARACTERS=/(?!\s|\p{Join_Control}|\ufe0f)[\p{Cc}\p{DI}]|\ufeff|(?<=[ -~])(?:\p{Join_Control}|\ufe0f)+(?!\u20e3)/gu;
+cursor,display,visibility,opacity}=rule.style;const shows=display&&display!=="none"||visibility==="visible"||Number(opacity)>
+0;if(!shows&&cursor!=="pointer")return[];return rule.selectorText.split(/,(?![^(]*\))/).flatMap(selector=>{if(cursor==="\
+pointer"&&/[^ ]:hover[^ ]*$/.test(selector))return[[selector.replaceAll(":hover",""),""]];const[,hovered,rest2]=/^(.*[^\\]):hover( .*)$/.
+exec(selector)??[];return shows&&hovered&&rest2?[[hovered,`:scope${rest2}`]]:[]})})}function revealsOf(sheet){try{const[
+known,count]=[revealsBySheet.get(sheet),sheet.cssRules.length];const reveals=known?.count===count?known.reveals:revealsIn(
+sheet.cssRules);revealsBySheet.set(sheet,{count,reveals});return reveals}catch{return[]}}function isHiddenSentence(element){
+return/\p{L}\s+\p{L}/u.test(element.textContent??"")&&!element.closest("a[href],button")&&!element.checkVisibility({opacityProperty:true,
+visibilityProperty:true})}function findHandsOnHover(){const found=new Set;for(const[hovered]of[...document.styleSheets].
+flatMap(revealsOf).filter(([,revealed])=>!revealed).slice(0,200)){try{for(const element of Array.prototype.slice.call(document.
+querySelectorAll(hovered),0,500))found.add(element)}catch{}}return found}function findHoverables(){const controls='a[hre\
+f]:not([href^="#"]),a[href="#"],button,input,[onclick],[role=button],[role=menuitem]';const offers=it=>it.matches(controls)||
+it.querySelector(controls)!==null||isHiddenSentence(it);const found=new Set(document.querySelectorAll("[onmouseenter],[o\
+nmouseover]"));for(const[hovered,revealed]of[...document.styleSheets].flatMap(revealsOf).filter(([,revealed2])=>revealed2).
+slice(0,200)){try{for(const host of Array.prototype.slice.call(document.querySelectorAll(hovered),0,500)){if(!host.querySelector(
+"pre")&&[...host.querySelectorAll(revealed)].some(offers))found.add(host)}}catch{}}return found}var foundByWalk=new WeakMap;
+function foundForWalk(){if(!labelIndex)return{hosts:new Set,hands:new Set};let found=foundByWalk.get(labelIndex);if(!found)
+foundByWalk.set(labelIndex,found={hosts:findHoverables(),hands:findHandsOnHover()});return found}function hoverables(){return foundForWalk().
+hosts}function handsOnHover(){return foundForWalk().hands}var ID_OPEN="";var ID_CLOSE="";var FRAME_MARK="";var UNSEEN_CHARACTERS=/(?!\s|\p{Join_Control}|\ufe0f)[\p{Cc}\p{DI}]|\ufeff|(?<=[ -~])(?:\p{Join_Control}|\ufe0f)+(?!\u20e3)/gu;
 var WORDY=/[\p{L}\p{N}]/u;function legible(text){return/[^ -~\n\t]/.test(text)?text.toWellFormed().replace(UNSEEN_CHARACTERS,
 ""):text}function squash(text){return text?legible(text).replace(/\s+/g," ").trim():""}function shortened(text,length){return text.
 length>length?`${text.slice(0,length-1).toWellFormed().replace(/\ufffd$/,"")}\u2026`:text}function quoted(text){return JSON.
@@ -81,44 +92,48 @@ element,`aria-${name}`);const states=[];if(element instanceof HTMLInputElement&&
 checked")}else if(aria("checked")==="mixed"||aria("pressed")==="mixed")states.push("mixed");else if(aria("checked")==="t\
 rue")states.push("checked");if(aria("pressed")==="true")states.push("pressed");if(aria("selected")==="true")states.push(
 "selected");if((aria("current")||"false")!=="false")states.push("current");if(!states.length&&looksSelected(element,role))
-states.push("selected");const details=tagOf(element)==="summary"?element.parentElement:null;const expanded=details instanceof
-HTMLDetailsElement?String(details.open):aria("expanded");if(expanded==="true")states.push("expanded");if(expanded==="fal\
-se")states.push("collapsed");if(role==="link"?aria("disabled")==="true":isDisabled(element))states.push("disabled");if(FIELD_ROLES.
-has(role)||CHECKED_ROLES.has(role)||role==="listbox"){const locked=element.hasAttribute("readonly")&&role!=="combobox";if(locked||
-aria("readonly")==="true")states.push("readonly");if(element.hasAttribute("required")||aria("required")==="true")states.
-push("required");if((aria("invalid")||"false")!=="false"||element.matches(":user-invalid"))states.push("invalid")}return states}
-function isChartMark(element){return element instanceof SVGGeometryElement&&element.role==="graphics-symbol"&&Boolean(element.
-ariaLabel)}var Stale=class extends Error{};var idsByElement=new WeakMap;var elementsById=new Map;var sweepAt=2e4;var lastId=0;function idOf(element){
+states.push("selected");if(role==="treeitem"&&levelOf(element)>1)states.push(`level ${levelOf(element)}`);const details=tagOf(
+element)==="summary"?element.parentElement:null;const expanded=details instanceof HTMLDetailsElement?String(details.open):
+aria("expanded");if(expanded==="true")states.push("expanded");if(expanded==="false")states.push("collapsed");if(role==="\
+link"?aria("disabled")==="true":isDisabled(element))states.push("disabled");if(FIELD_ROLES.has(role)||CHECKED_ROLES.has(
+role)||role==="listbox"){const locked=element.hasAttribute("readonly")&&role!=="combobox";if(locked||aria("readonly")===
+"true")states.push("readonly");if(element.hasAttribute("required")||aria("required")==="true")states.push("required");if((aria(
+"invalid")||"false")!=="false"||element.matches(":user-invalid"))states.push("invalid")}return states}function levelOf(item){
+let level=1;for(let group=item.parentElement?.closest("[role=group],[role=tree]");group?.role==="group";level++){group=group.
+parentElement?.closest("[role=group],[role=tree]")}return Number(attributeOf(item,"aria-level"))||level}function isChartMark(element){
+return element instanceof SVGGeometryElement&&element.role==="graphics-symbol"&&Boolean(element.ariaLabel)}var Stale=class extends Error{};var idsByElement=new WeakMap;var elementsById=new Map;var sweepAt=2e4;var lastId=0;function idOf(element){
 let id=idsByElement.get(element);if(id===void 0){id=++lastId;idsByElement.set(element,id);elementsById.set(id,new WeakRef(
 element));if(elementsById.size>=sweepAt)forgetCollected()}return id}function forgetCollected(){for(const[id,entry]of elementsById)
 if(!entry.deref())elementsById.delete(id);sweepAt=elementsById.size*2+2e4}function elementOf(id){const element=elementsById.
 get(id)?.deref();if(!element?.isConnected||element.ownerDocument!==document)throw new Stale;return element}function retire(element){
-elementsById.delete(idsByElement.get(element)??0);idsByElement.delete(element)}function ownDocument(){return document}var NOTHING=[];var FURTHEST_ROW=8;var standings=new WeakMap;var RowCache=class{pieces=new Map;piecesOf(row){let pieces=this.
+elementsById.delete(idsByElement.get(element)??0);idsByElement.delete(element)}function handOver(gone,copy){const id=idOf(
+gone);idsByElement.set(copy,id);elementsById.set(id,new WeakRef(copy))}function ownDocument(){return document}var NOTHING=[];var FURTHEST_ROW=8;var standings=new WeakMap;var RowCache=class{pieces=new Map;piecesOf(row){let pieces=this.
 pieces.get(row);if(!pieces)this.pieces.set(row,pieces=collectPieces(row,[]));return pieces}kinds=new Map;holdsLike(row,control){
 const[name]=control.classList;const kind=CSS.escape(tagOf(control))+(name?`.${CSS.escape(name)}`:"");const known=this.kinds.
 get(row)??new Map;if(!known.has(kind))this.kinds.set(row,known.set(kind,Element.prototype.querySelector.call(row,kind)!==
-null));return known.get(kind)===true}};function collectPieces(element,pieces){const tag=tagOf(element);if(/^(?:button|summary|select|textarea|style|script|svg)$/.
-test(tag))return pieces;if(attributeOf(element,"role")==="button"||isEditor(element))return pieces;if(attributeOf(element,
-"role")==="combobox"||fieldsByWidget.has(element))return pieces;if(attributeOf(element,"aria-live")&&element.clientHeight<=
-1)return pieces;for(const child of renderedChildren(element)){if(pieces.length>=8)break;if(child instanceof Element)collectPieces(
-child,pieces);else if(child instanceof Text&&/\S/.test(child.data))pieces.push(child.data.trim().slice(0,200))}return pieces}
-function areAlike(a,b){if(!b||tagOf(a)!==tagOf(b))return false;const firstClass=element=>attributeOf(element,"class")?.split(
-" ",1)[0]??"";const kind=firstClass(a);if(kind!==firstClass(b)||a.firstElementChild?.localName!==b.firstElementChild?.localName)
-return false;return kind!==""||a.childElementCount===b.childElementCount}function isRepeated(element){return areAlike(element,
-element.nextElementSibling)||areAlike(element,element.previousElementSibling)}function repeatsWith(row,control,cache){const alike=[
-row.nextElementSibling,row.previousElementSibling].filter(it=>areAlike(row,it));if(!alike.length||attributeOf(row,"role")===
-"tabpanel")return false;const classes=attributeOf(row,"class");return alike.some(it=>it&&(row===control||attributeOf(it,
-"class")===classes||cache.holdsLike(it,control)))}function isRowRole(role){return role==="row"||role==="listitem"||role===
-"article"}function standingOf(control,cache){const href=attributeOf(control,"href");const address=href&&!/^(?:#!?$|javascript:)/i.
-test(href)?href:null;const standing={address,holder:null,labelled:null,row:NOTHING,neighbours:NOTHING,edited:"",labels:NOTHING};
-if(address)return standing;if(isEditor(control))standing.edited=control.textContent?.slice(0,200)??"";const was=standings.
-get(control);const lineage=lineageOf(control,was?Infinity:FURTHEST_ROW);const holder=lineage.find(each=>each===was?.holder);
-let climbed=0;for(const row of lineage){if(row===document.body||++climbed>FURTHEST_ROW)break;const role=roleOf(row);const isRow=()=>!/cell|header/.
-test(role)&&(isRowRole(role)||row===was?.labelled||repeatsWith(row,control,cache));if(holder?row!==holder:!isRow())continue;
-const beside=[row.previousElementSibling,row.nextElementSibling].flatMap(sibling=>sibling&&tagOf(sibling)===tagOf(row)?[
-sibling]:[]);const pieces=cache.piecesOf(row);const ownPieces=row===control?pieces:cache.piecesOf(control);if(pieces.length>
-ownPieces.length){standing.holder=row;standing.row=pieces.filter(piece=>!ownPieces.includes(piece));standing.neighbours=
-beside.map(sibling=>cache.piecesOf(sibling));break}if(!standing.labels.length&&!isEditor(control)&&!isInWidget(control)){
+null));return known.get(kind)===true}};function showsValue(element){return/^(?:combobox|slider|spinbutton)$/.test(attributeOf(
+element,"role")??"")}function collectPieces(element,pieces){const tag=tagOf(element);if(/^(?:button|summary|select|textarea|style|script|svg)$/.
+test(tag))return pieces;if(attributeOf(element,"role")==="button"||isEditor(element))return pieces;if(showsValue(element)||
+fieldsByWidget.has(element))return pieces;if(attributeOf(element,"aria-live")&&element.clientHeight<=1)return pieces;for(const child of renderedChildren(
+element)){if(pieces.length>=8)break;if(child instanceof Element)collectPieces(child,pieces);else if(child instanceof Text&&
+/\S/.test(child.data))pieces.push(child.data.trim().slice(0,200))}return pieces}function areAlike(a,b){if(!b||tagOf(a)!==
+tagOf(b))return false;const firstClass=element=>attributeOf(element,"class")?.split(" ",1)[0]??"";const kind=firstClass(
+a);if(kind!==firstClass(b)||a.firstElementChild?.localName!==b.firstElementChild?.localName)return false;return kind!==""||
+a.childElementCount===b.childElementCount}function isRepeated(element){return areAlike(element,element.nextElementSibling)||
+areAlike(element,element.previousElementSibling)}function repeatsWith(row,control,cache){const alike=[row.nextElementSibling,
+row.previousElementSibling].filter(it=>areAlike(row,it));if(!alike.length||attributeOf(row,"role")==="tabpanel")return false;
+const classes=attributeOf(row,"class");return alike.some(it=>it&&(row===control||attributeOf(it,"class")===classes||cache.
+holdsLike(it,control)))}function isRowRole(role){return role==="row"||role==="listitem"||role==="article"}function standingOf(control,cache){
+const href=attributeOf(control,"href");const address=href&&!/^(?:#!?$|javascript:)/i.test(href)?href:null;const standing={
+address,holder:null,labelled:null,row:NOTHING,neighbours:NOTHING,edited:"",labels:NOTHING};if(address)return standing;if(isEditor(
+control))standing.edited=control.textContent?.slice(0,200)??"";const was=standings.get(control);const lineage=lineageOf(
+control,was?Infinity:FURTHEST_ROW);const holder=lineage.find(each=>each===was?.holder);let climbed=0;for(const row of lineage){
+if(row===document.body||++climbed>FURTHEST_ROW)break;const role=roleOf(row);const isRow=()=>!/cell|header/.test(role)&&(isRowRole(
+role)||row===was?.labelled||repeatsWith(row,control,cache));if(holder?row!==holder:!isRow())continue;const beside=[row.previousElementSibling,
+row.nextElementSibling].flatMap(sibling=>sibling&&tagOf(sibling)===tagOf(row)?[sibling]:[]);const pieces=cache.piecesOf(
+row);const ownPieces=row===control?pieces:cache.piecesOf(control);if(pieces.length>ownPieces.length){standing.holder=row;
+standing.row=pieces.filter(piece=>!ownPieces.includes(piece));standing.neighbours=beside.map(sibling=>cache.piecesOf(sibling));
+break}if(!standing.labels.length&&!isEditor(control)&&!isInWidget(control)&&!(showsValue(control)&&control.textContent)){
 standing.labelled=row;standing.labels=[row,...beside].map(each=>each.textContent?.slice(0,200)??"")}}return standing}function hasMoved(was,now){
 if(was.address!==now.address)return true;const telling=was.row.filter(piece=>!was.neighbours.some(row=>row.includes(piece)));
 const key=telling.find(piece=>!/^\W*\d{1,3}\W*$/.test(piece))??telling[0];if(was.edited&&was.edited===now.edited&&!/\p{L}|\d{4}/u.
@@ -132,7 +147,23 @@ test(wording(key)))return String(was.neighbours)===String(now.neighbours);return
 function isRecycled(element){const was=standings.get(element);return was!==void 0&&hasMoved(was,withLabelIndex(()=>standingOf(
 element,new RowCache)))}function currentElement(id){if(isRecycled(elementOf(id)))retire(elementOf(id));return elementOf(
 id)}function idToShow(element,cache){const was=standings.get(element);const now=standingOf(element,cache);if(was&&hasMoved(
-was,now))retire(element);standings.set(element,now);return idOf(element)}var SETS_DISPLAY=1;var SETS_POSITION=2;var SETS_CLIP_PATH=4;var SETS_OVERFLOW=8;var SETS_TRANSFORM=16;var SETS_FILTER=32;
+was,now))retire(element);standings.set(element,now);return idOf(element)}function wordsAround(control){const own=[control.
+textContent?.slice(0,200),...["aria-label","title","href","name"].map(name=>attributeOf(control,name))];const row=lineageOf(
+control,FURTHEST_ROW).slice(1).find(it=>isRowRole(roleOf(it))||isRepeated(it));return JSON.stringify([own,row?collectPieces(
+row,[]):null])}function takesText(element){if(element instanceof HTMLInputElement)return!/^(checkbox|radio|file|hidden|submit|reset|button|image)$/.
+test(element.type);if(element instanceof HTMLTextAreaElement)return true;return element instanceof HTMLElement&&(element.
+isContentEditable||Boolean(Reflect.get(element,"editContext")))}function isPlain(field){return field instanceof HTMLInputElement||
+field instanceof HTMLTextAreaElement}function isMute(field){return field.ariaHidden==="true"&&(field.getAttribute("tabin\
+dex")==="-1"||field.hasAttribute("readonly"))}function isTerminal(field){return field instanceof HTMLTextAreaElement&&field.
+ariaMultiLine==="false"}var canvasesByWalk=new WeakMap;function largeCanvases(){const known=labelIndex&&canvasesByWalk.get(labelIndex);if(known)
+return known;const shown=allRoots().flatMap(root=>[...root.querySelectorAll("canvas")]).filter(it=>it.checkVisibility({opacityProperty:true}));
+const boxes=shown.map(it=>it.getBoundingClientRect()).filter(it=>it.width>=200&&it.height>=100);if(labelIndex)canvasesByWalk.
+set(labelIndex,boxes);return boxes}function liesOverCanvas(element){const canvases=largeCanvases();if(!canvases.length||
+!(element instanceof HTMLElement))return false;const isPlaced=[element,element.offsetParent].some(it=>it&&getComputedStyle(
+it).position==="absolute");const parts2=[element,...Array.prototype.slice.call(element.querySelectorAll("*"),0,20)];return isPlaced&&
+parts2.some(part=>canvases.some(canvas=>overlaps(part.getBoundingClientRect(),canvas)))}function isReadersButton(element){
+if(!Element.prototype.matches.call(element,":is(button,[role=button])[aria-label]"))return false;const{width,height}=element.
+getBoundingClientRect();return width<=1&&height<=1&&largeCanvases().length>0&&document.body.innerText.trim().length<100}var SETS_DISPLAY=1;var SETS_POSITION=2;var SETS_CLIP_PATH=4;var SETS_OVERFLOW=8;var SETS_TRANSFORM=16;var SETS_FILTER=32;
 var SETS_VISIBILITY=64;var SETS_CURSOR=128;var SETS_SPACES=256;var SETS_FONT_SIZE=512;var SETS_INDENT=1024;var SETS_COLOUR=2048;
 var SETS_BACKGROUND=4096;var SETS_DECORATION=8192;var SETS_ALL=16383;var SETS_PASSED_ON=SETS_DISPLAY|SETS_VISIBILITY|SETS_CURSOR|
 SETS_SPACES|SETS_FONT_SIZE|SETS_INDENT|SETS_COLOUR;var SETS_VARIABLE=16384;var IS_SPECIAL=32768;var INHERITS_DECORATION=65536;
@@ -161,11 +192,12 @@ function demandsOf(selectors){if(/[\\|]|::details-content/.test(selectors))retur
 replace(/"[^"]*"/g,"").replace(/\[[^\]]*\]/g,":attribute");bare=bare.replace(SPARED_STATE,":plain");const folded=(all,name,inside)=>/^(?:not|is|where)$/.
 test(name)&&!SINGLING_SELECTOR.test(inside)?":plain":all.startsWith("::")?"::":":other";for(let was="";bare!==was;bare=bare.
 replace(/::?([\w-]+)\(([^()]*)\)/g,folded))was=bare;const keyOf=part=>(/[.#][^.#:&]+/.exec(part)??/^[a-z][^:&]*/.exec(part))?.[0];
-return bare.toLowerCase().split(", ").flatMap(selector=>{const parts=selector.split(" ");const last=parts.pop()??"";if(last.
-includes("::"))return[];const above=parts.filter((_,index)=>!/^[+~]$/.test(parts[index+1]??"")).flatMap(part=>keyOf(part)??
+return bare.toLowerCase().split(", ").flatMap(selector=>{const parts2=selector.split(" ");const last=parts2.pop()??"";if(last.
+includes("::"))return[];const above=parts2.filter((_,index)=>!/^[+~]$/.test(parts2[index+1]??"")).flatMap(part=>keyOf(part)??
 []);const within=above.findLast(key=>/^[.#]/.test(key))??above.at(-1)??"";return{key:keyOf(last)??"*",within,singles:SINGLING_SELECTOR.
 test(selector)}})}var KEEPS_CHILDREN_INLINE=new Set("block inline list-item inline-block table-cell table-row table-row-group table".split(
-" "));var NO_COLOUR="rgba(0, 0, 0, 0)";var Look=class{#style;#overflow;#pointer;#spaces;#tiny;#outdented;#fill;#backdrop;#visible;showsText;#kind=null;#own=SETS_ALL;sets=SETS_ALL|
+" "));var NO_COLOUR="rgba(0, 0, 0, 0)";var kindOfCursor=cursor=>cursor==="pointer"?"hand":/^(?:grab|move|\w+-resize)$/.test(
+cursor)?"grip":"";var Look=class{#style;#overflow;#cursor;#spaces;#tiny;#outdented;#fill;#backdrop;#visible;showsText;#kind=null;#own=SETS_ALL;sets=SETS_ALL|
 IS_SPECIAL;below=null;constructor(element,tag,parent=null,above=null){this.element=element;this.parent=parent;this.root=
 shadowOf(element);const known=KNOWN_TAGS.get(tag);this.isKnown=known!==void 0;this.mayHost=SHADOW_HOST_TAGS.has(tag)||tag===
 "br"||tag==="wbr";if(above&&!this.root){const kind=above.kindOf(element,tag);if(known&&parent?.isKnown){const marks=(kind.
@@ -187,17 +219,18 @@ style.textDecorationLine==="line-through"}return(this.sets&SETS_DECORATION)!==0&
 "line-through"}get skipsContent(){return(this.sets&SETS_VISIBILITY)!==0&&this.display!=="inline"&&this.#read("content-vi\
 sibility",SETS_VISIBILITY)==="hidden"}get drawsAllChildren(){return this.isOrdinary&&!this.mayHost&&this.keepsChildrenInline&&
 !this.skipsContent}get isVisible(){return this.#visible??=this.#source(SETS_VISIBILITY)?.isVisible??this.#read("visibili\
-ty",SETS_VISIBILITY)==="visible"}set isVisible(visible){this.#visible=visible}get hasHandCursor(){return this.#pointer??=
-this.#source(SETS_CURSOR)?.hasHandCursor??this.#read("cursor",SETS_CURSOR)==="pointer"}get spaces(){return this.#spaces??=
-this.#source(SETS_SPACES)?.spaces??this.#read("white-space-collapse",SETS_SPACES)}get hasTinyLetters(){return this.#tiny??=
-this.#source(SETS_FONT_SIZE)?.hasTinyLetters??parseFloat(this.#read("font-size",SETS_FONT_SIZE))<2}get isOutdented(){const source=this.
-display==="inline"?this.parent:this.#source(SETS_INDENT);return this.#outdented??=source?.isOutdented??parseFloat(this.#read(
-"text-indent",SETS_INDENT))<-900}get fill(){return this.#fill??=this.#source(SETS_COLOUR)?.fill??this.#read("-webkit-tex\
-t-fill-color",SETS_COLOUR)}get backdrop(){if(this.#backdrop)return this.#backdrop;const own=this.sets&SETS_BACKGROUND?this.#read(
-"background-color",SETS_BACKGROUND|SETS_COLOUR):NO_COLOUR;if(own!==NO_COLOUR)return this.#backdrop=own;if(this.parent)return this.#backdrop=
+ty",SETS_VISIBILITY)==="visible"}set isVisible(visible){this.#visible=visible}get cursor(){return this.#cursor??=this.#source(
+SETS_CURSOR)?.cursor??kindOfCursor(this.#read("cursor",SETS_CURSOR))}get spaces(){return this.#spaces??=this.#source(SETS_SPACES)?.
+spaces??this.#read("white-space-collapse",SETS_SPACES)}get hasTinyLetters(){return this.#tiny??=this.#source(SETS_FONT_SIZE)?.
+hasTinyLetters??parseFloat(this.#read("font-size",SETS_FONT_SIZE))<2}get isOutdented(){const source=this.display==="inli\
+ne"?this.parent:this.#source(SETS_INDENT);return this.#outdented??=source?.isOutdented??parseFloat(this.#read("text-inde\
+nt",SETS_INDENT))<-900}get fill(){return this.#fill??=this.#source(SETS_COLOUR)?.fill??this.#read("-webkit-text-fill-col\
+or",SETS_COLOUR)}get backdrop(){if(this.#backdrop)return this.#backdrop;const own=this.sets&SETS_BACKGROUND?this.#read("\
+background-color",SETS_BACKGROUND|SETS_COLOUR):NO_COLOUR;if(own!==NO_COLOUR)return this.#backdrop=own;if(this.parent)return this.#backdrop=
 this.parent.backdrop;const colours=lineageOf(this.element).map(each=>getComputedStyle(each).backgroundColor);return this.#backdrop=
-colours.find(colour=>colour!==NO_COLOUR)??WHITE}};var WHITE="rgb(255, 255, 255)";var FULLY_VISIBLE={opacityProperty:true,visibilityProperty:true};function isTuckedAway(look){const{element,display,isMoved}=look;
-const filter=look.filter;if(filter!=="none"&&filter.includes("opacity(0)")&&!isAnimating(element))return true;if(display===
+colours.find(colour=>colour!==NO_COLOUR)??WHITE}};var WHITE="rgb(255, 255, 255)";var FULLY_VISIBLE={opacityProperty:true,visibilityProperty:true};function isTuckedAway(look){return isOutOfSight(look)&&
+!isReadersButton(look.element)}function isOutOfSight(look){const{element,display,isMoved}=look;const filter=look.filter;
+if(filter!=="none"&&filter.includes("opacity(0)")&&!isAnimating(element)&&!liesOverCanvas(element))return true;if(display===
 "inline"&&!isMoved)return false;const position=look.position;const floats=position==="absolute"||position==="fixed";if(floats&&
 /^rect\((?:[01]px,? ?){4}\)$/.test(look.style.clip))return true;const clipPath=look.clipPath;if(clipPath!=="none"&&/^(?:inset\((?:50|100)%\)|circle\(0(?:px|%)?[ )])/.
 test(clipPath))return true;const clips=display!=="inline"&&look.overflow!=="visible";const isRoomy=!clips||element.clientHeight>
@@ -216,165 +249,211 @@ bottom+scrollY>0)return false;let{right,bottom}=box;for(const ancestor of lineag
 scrollLeft;bottom+=ancestor.scrollTop;if(right>0&&bottom>0)return false;const style=getComputedStyle(ancestor);if(bottom<=
 0&&style.flexDirection==="column-reverse")return false;if(bottom>0&&style.direction==="rtl"&&ancestor.scrollWidth>ancestor.
 clientWidth)return false}return true}function isAnimating(element){return element.getAnimations().some(animation=>animation.
-playState==="running")}function countsThoughTransparent(element,style){if(element instanceof HTMLSelectElement)return true;
-if(element instanceof HTMLInputElement){if(/^(?:checkbox|radio|file|range)$/.test(element.type)||roleOf(element)==="comb\
-obox")return true;if(element.tabIndex>=0&&nameOf(element))return true}if(isAnimating(element))return true;return style.transitionDuration!==
-"0s"&&style.position!=="absolute"&&style.pointerEvents!=="none"&&element.getBoundingClientRect().top>=innerHeight}function showsOwnText(look){
-if(!look.isVisible||look.skipsContent||look.hasTinyLetters||look.isOutdented)return false;const{element,fill}=look;const isClear=fill.
-startsWith("rgba")&&fill.endsWith(", 0)");const blends=isClear||fill===look.backdrop&&liesOnPlainColour(element);if(!blends||
-element instanceof SVGElement)return true;if(look.style.webkitTextStrokeWidth!=="0px"||look.style.textShadow!=="none")return true;
-return lineageOf(element).some(each=>getComputedStyle(each).backgroundClip.includes("text"))}function liesOnPlainColour(element){
-for(const each of lineageOf(element)){const style=getComputedStyle(each);if(style.backgroundImage!=="none"||style.mixBlendMode!==
-"normal")return false;const stacks=style.position!=="static"||style.transform!=="none"||style.display.endsWith("grid");if(style.
-backgroundColor!==NO_COLOUR)return!stacks||!holdsLayer(each);if(stacks||style.colorScheme.includes("dark"))return false;
-if(style.marginTop.startsWith("-")||style.marginBottom.startsWith("-"))return false}return window===top}function holdsLayer(element){
-const draws=pseudo=>getComputedStyle(element,pseudo).content!=="none";return element.firstElementChild!==null||draws("::\
-before")||draws("::after")}function isShown(element){if(!element.isConnected)return false;if(element instanceof HTMLOptionElement||
-element instanceof HTMLAreaElement){const owner=element.closest("select, map");return owner!==null&&isShown(owner)}if(getComputedStyle(
-element).display==="contents"){return renderedChildren(element).some(child=>child instanceof Element?isShown(child):child instanceof
-Text&&boxOfText(child).width>0)}if(!Element.prototype.checkVisibility.call(element,{visibilityProperty:true}))return false;
-const takesInput=isControlRole(roleOf(element));for(const ancestor of lineageOf(element)){const look=new Look(ancestor,tagOf(
-ancestor));if(look.display==="contents")continue;if(isTuckedAway(look))return false;if(!takesInput&&look.style.opacity===
-"0"&&!countsThoughTransparent(ancestor,look.style))return false}return true}function viewportArea(){return{left:0,top:0,
-right:innerWidth,bottom:innerHeight}}function overlaps(a,b){return a.left<b.right&&a.right>b.left&&a.top<b.bottom&&a.bottom>
-b.top}function sharedArea(a,b){const left=Math.max(a.left,b.left);const top2=Math.max(a.top,b.top);const right=Math.min(
-a.right,b.right);const bottom=Math.min(a.bottom,b.bottom);return left<right&&top2<bottom?{left,top:top2,right,bottom}:NOWHERE}
-var NOWHERE={left:-1e9,top:-1e9,right:-1e9,bottom:-1e9};var measuringRange=new Range;function boxOfText(node,start=0,end=node.
-length){measuringRange.setStart(node,start);measuringRange.setEnd(node,end);return measuringRange.getBoundingClientRect()}
-function textWithin(node,area){const box=boxOfText(node);if(!overlaps(box,area))return"";if(node.length<400||box.top>=area.
-top&&box.bottom<=area.bottom)return node.data;const firstThat=reaches=>{let[low,high]=[0,node.length];while(low<high){const middle=low+
-high>>1;if(reaches(boxOfText(node,Math.max(0,middle-40),middle+1)))high=middle;else low=middle+1}return low};return node.
-data.slice(firstThat(part=>part.bottom>area.top),firstThat(part=>part.bottom>area.bottom))}function liesOutside(element,area){
-const box=Element.prototype.getBoundingClientRect.call(element);if(box.height===0||overlaps(box,area))return false;if(box.
-top>=area.bottom||box.left>=area.right)return true;const{left,top:top2}=box;return!overlaps({left,top:top2,right:left+element.
-scrollWidth,bottom:top2+element.scrollHeight},area)}function ancestorsOfOverlays(){const overlays=[...document.querySelectorAll(
-"dialog[open], :popover-open, [role*=dialog], [role=alert]")];const stops=[.04,.5,.96];for(const x of stops){for(const y of stops){
-const hit=document.elementFromPoint(x*innerWidth,y*innerHeight);if(hit)overlays.push(hit)}}return new Set(overlays.flatMap(
-overlay=>lineageOf(overlay)))}function frameOrigin(frame,box){const style=getComputedStyle(frame);const scale=frame instanceof
-HTMLElement&&frame.offsetWidth?box.width/frame.offsetWidth:1;return{x:box.left+(frame.clientLeft+parseFloat(style.paddingLeft))*
-scale,y:box.top+(frame.clientTop+parseFloat(style.paddingTop))*scale,scale}}var ASKS_FOR_CLICKS=".btn,.button,[data-action],[data-click],[data-command],[data-toggle],[data-dismiss],[data-bs-toggle\
-],[data-bs-dismiss],[phx-click]";var listeningNodes=new Map;var listening=new WeakSet;function isListenedTo(element){return listening.
-has(element)||attributeOf(element,"onclick")!==null}function undeclaredControls(){const listeners=[...listeningNodes.values()].
-flatMap(entry=>entry?.deref()??[]);const asking=listeners.length?document.querySelectorAll(ASKS_FOR_CLICKS):[];return[...listeners.
-filter(it=>it instanceof Element),...asking,...hoverables(),...fieldsByWidget.keys()]}function isServedFromAbove(element){
-if(!listeningNodes.size||!Element.prototype.matches.call(element,ASKS_FOR_CLICKS))return false;return listening.has(document)||
-lineageOf(element).some(each=>listening.has(each))}function keepListeners(nodes){const known=listeningNodes;listeningNodes=
-new Map;listening=new WeakSet;for(const node of nodes){const entry=known.get(node);if(entry!==void 0)listeningNodes.set(
-node,entry);const element=entry?.deref();if(element)listening.add(element)}return nodes.filter(node=>!known.has(node))}function addListeners(nodes,foreign,...elements){
+playState==="running")}function countsThoughTransparent(element,style){if(isMute(element))return false;if(element instanceof
+HTMLSelectElement)return true;const liesInFlow=!/absolute|fixed/.test(style.position)&&style.pointerEvents!=="none";if(liesInFlow&&
+element.clientHeight<200&&wrapsField(element,4))return true;if(isPlain(element)){if(/^(?:checkbox|radio|file|range)$/.test(
+element.type)||roleOf(element)==="combobox")return true;if(element.tabIndex>=0&&nameOf(element))return true}if(isAnimating(
+element))return true;return style.transitionDuration!=="0s"&&style.position!=="absolute"&&style.pointerEvents!=="none"&&
+element.getBoundingClientRect().top>=innerHeight}function wrapsField(box,depth){const parts2=renderedChildren(box).filter(
+it=>it instanceof Element);const isField=it=>Element.prototype.matches.call(it,'[role=spinbutton],:is(input,textarea):re\
+ad-write:not([tabindex="-1"])');return parts2.length<=12&&parts2.some(it=>isField(it)?nameOf(it)!=="":depth>1&&wrapsField(
+it,depth-1))}function showsOwnText(look){if(!look.isVisible||look.skipsContent||look.hasTinyLetters||look.isOutdented)return false;
+const{element,fill}=look;const isClear=fill.startsWith("rgba")&&fill.endsWith(", 0)");const blends=isClear||fill===look.
+backdrop&&liesOnPlainColour(element);if(!blends||element instanceof SVGElement)return true;if(isClear&&liesOverCanvas(element))
+return true;if(look.style.webkitTextStrokeWidth!=="0px"||look.style.textShadow!=="none")return true;return lineageOf(element).
+some(each=>getComputedStyle(each).backgroundClip.includes("text"))}function liesOnPlainColour(element){for(const each of lineageOf(
+element)){const style=getComputedStyle(each);if(style.backgroundImage!=="none"||style.mixBlendMode!=="normal")return false;
+const stacks=style.position!=="static"||style.transform!=="none"||style.display.endsWith("grid");if(style.backgroundColor!==
+NO_COLOUR)return!stacks||!holdsLayer(each);if(stacks||style.colorScheme.includes("dark"))return false;if(style.marginTop.
+startsWith("-")||style.marginBottom.startsWith("-"))return false}return window===top}function holdsLayer(element){const draws=pseudo=>getComputedStyle(
+element,pseudo).content!=="none";return element.firstElementChild!==null||draws("::before")||draws("::after")}function isShown(element){
+if(!element.isConnected)return false;if(element instanceof HTMLOptionElement||element instanceof HTMLAreaElement){const owner=element.
+closest("select, map");return owner!==null&&isShown(owner)}if(getComputedStyle(element).display==="contents"){return renderedChildren(
+element).some(child=>child instanceof Element?isShown(child):child instanceof Text&&boxOfText(child).width>0)}if(!Element.
+prototype.checkVisibility.call(element,{visibilityProperty:true}))return false;const takesInput=isControlRole(roleOf(element));
+for(const ancestor of lineageOf(element)){const look=new Look(ancestor,tagOf(ancestor));if(look.display==="contents")continue;
+if(isTuckedAway(look))return false;if(!takesInput&&look.style.opacity==="0"&&!countsThoughTransparent(ancestor,look.style))
+return false}return true}function viewportArea(){return{left:0,top:0,right:innerWidth,bottom:innerHeight}}function overlaps(a,b){
+return a.left<b.right&&a.right>b.left&&a.top<b.bottom&&a.bottom>b.top}function sharedArea(a,b){const left=Math.max(a.left,
+b.left);const top2=Math.max(a.top,b.top);const right=Math.min(a.right,b.right);const bottom=Math.min(a.bottom,b.bottom);
+return left<right&&top2<bottom?{left,top:top2,right,bottom}:NOWHERE}var NOWHERE={left:-1e9,top:-1e9,right:-1e9,bottom:-1e9};
+var measuringRange=new Range;function boxOfText(node,start=0,end=node.length){measuringRange.setStart(node,start);measuringRange.
+setEnd(node,end);return measuringRange.getBoundingClientRect()}function textWithin(node,area){const box=boxOfText(node);
+if(!overlaps(box,area))return"";if(node.length<400||box.top>=area.top&&box.bottom<=area.bottom)return node.data;const firstThat=reaches=>{
+let[low,high]=[0,node.length];while(low<high){const middle=low+high>>1;if(reaches(boxOfText(node,Math.max(0,middle-40),middle+
+1)))high=middle;else low=middle+1}return low};return node.data.slice(firstThat(part=>part.bottom>area.top),firstThat(part=>part.
+bottom>area.bottom))}function liesOutside(element,area){const box=Element.prototype.getBoundingClientRect.call(element);
+if(box.height===0||overlaps(box,area))return false;if(box.top>=area.bottom||box.left>=area.right)return true;const{left,
+top:top2}=box;return!overlaps({left,top:top2,right:left+element.scrollWidth,bottom:top2+element.scrollHeight},area)}function ancestorsOfOverlays(){
+const overlays=[...document.querySelectorAll("dialog[open], :popover-open, [role*=dialog], [role=alert]")];const stops=[
+.04,.5,.96];for(const x of stops){for(const y of stops){const hit=document.elementFromPoint(x*innerWidth,y*innerHeight);
+if(hit)overlays.push(hit)}}return new Set(overlays.flatMap(overlay=>lineageOf(overlay)))}function frameOrigin(frame,box){
+const style=getComputedStyle(frame);const scale=frame instanceof HTMLElement&&frame.offsetWidth?box.width/frame.offsetWidth:
+1;return{x:box.left+(frame.clientLeft+parseFloat(style.paddingLeft))*scale,y:box.top+(frame.clientTop+parseFloat(style.paddingTop))*
+scale,scale}}var ASKS_FOR_CLICKS=".btn,.button,[data-action],[data-click],[data-command],[data-toggle],[data-dismiss],[data-bs-toggle\
+],[data-bs-dismiss],[phx-click]";var[CLICKS,HOVERING,DROPS]=[1,2,4];var listeningNodes=new Map;var bitsById=new Map;var listening=new WeakMap;
+var hears=(node,bit)=>((bitsById.get(listening.get(node)??0)??0)&bit)!==0;function isListenedTo(element){return hears(element,
+CLICKS)||attributeOf(element,"onclick")!==null}function takesDrops(element){return hears(element,DROPS)}function undeclaredControls(){
+const listeners=[...listeningNodes.values()].flatMap(entry=>entry?.deref()??[]);const asking=listeners.length?document.querySelectorAll(
+ASKS_FOR_CLICKS):[];return[...listeners.filter(it=>it instanceof Element),...asking,...hoverables(),...handsOnHover(),...fieldsByWidget.
+keys()]}function isServedFromAbove(element){if(!listeningNodes.size||!Element.prototype.matches.call(element,ASKS_FOR_CLICKS))
+return false;return hears(document,CLICKS)||lineageOf(element).some(each=>hears(each,CLICKS))}function keepListeners(listeners){
+const known=listeningNodes;[listeningNodes,listening,bitsById]=[new Map,new WeakMap,new Map(listeners)];const nodes=[...bitsById.
+keys()];for(const node of nodes){const entry=known.get(node);if(entry!==void 0)listeningNodes.set(node,entry);const element=entry?.
+deref();if(element)listening.set(element,node)}return nodes.filter(node=>!known.has(node))}function addListeners(nodes,foreign,...elements){
 for(const node of foreign)listeningNodes.set(node,null);nodes.forEach((node,index)=>{const element=elements[index];const isOurs=element instanceof
 Element||element instanceof Document;listeningNodes.set(node,isOurs?new WeakRef(element):null);if(!isOurs)return;listening.
-add(element);for(let root=element.getRootNode();root instanceof ShadowRoot;root=root.host.getRootNode()){if(root.mode===
-"closed")adoptRoot(root)}})}function mayBeClickable(element,tag,role,pointer,place){if(tag==="body"||tag==="html"||LIST_TAGS.
-has(tag))return false;if(tag==="label"&&element instanceof HTMLLabelElement&&element.control)return false;if(place.inControl)
-return isListenedTo(element)&&isPartOfItem(element);const may=takesPresses(element,role,pointer,place)||hoverables().has(
-element);if(!may||!isInWidget(element))return may;return/clear|close|remove|delete/i.test(`${attributeOf(element,"class")}\
- ${declaredNameOf(element)}`)}function takesPresses(element,role,pointer,place){if(isListenedTo(element)||attributeOf(element,
-"draggable")==="true")return true;if(pointer&&!place.pointer||place.delegated&&isRowRole(role))return true;return isBareTabStop(
-element,place)||!place.pointer&&isServedFromAbove(element)}function isBareTabStop(element,place){const index=attributeOf(
-element,"tabindex");if(index===null||attributeOf(element,"role")!==null)return false;if(index!=="0"&&!sharesTabStop(element,
-place))return false;const length=element.textContent?.trim().length??0;return length>0&&length<=60&&!/^(?:pre|code)$/.test(
-tagOf(element))&&!element.querySelector("code")}function sharesTabStop(element,{list}){if(!list)return false;const stop=list.
-stop??=list.element.querySelector('[tabindex="0"]')??list.element;return stop!==list.element&&tagOf(stop)===tagOf(element)&&
-stop.classList[0]===element.classList[0]}function isPartOfItem(element){const item=lineageOf(parentOf(element)).find(each=>PRESSED_ROLES.
-has(roleOf(each)));return item!==void 0&&/^(?:treeitem|tab)$/.test(roleOf(item))&&element.textContent!==item.textContent}
-function inferredRoleOf(element,role,pointer,place,content){const box=element.getBoundingClientRect();if(!content.length&&
-(box.width<2||box.height<2))return"";if(attributeOf(element,"draggable")==="true")return"draggable";if(!content.length&&
-element.querySelector("dialog[open],[role$=dialog]"))return"";if(!takesPresses(element,role,pointer,place)){return content.
-some(line=>line.control)?"":"hoverable"}const invites=pointer&&!place.pointer;if(!invites&&/^(?:toolbar|tabpanel)$/.test(
-attributeOf(element,"role")??""))return"";if(!content.length&&depictsBox(element,box))return"";if(content.some(line=>line.
-control)){const isRow=(isRowRole(role)||isRepeated(element))&&isListenedTo(element);return(invites||isRow)&&content.some(
-line=>line.prose)?"clickable":""}const fillsScreen=box.width*box.height>innerWidth*innerHeight/2;return invites||!fillsScreen||
-!content.length?"clickable":""}function depictsBox(element,box){const input=element.previousElementSibling;if(!(input instanceof
-HTMLInputElement)||!/^(?:checkbox|radio)$/.test(input.type))return false;return input.offsetWidth>3&&overlaps(input.getBoundingClientRect(),
-box)&&isShown(input)}function isScrollable({element,overflow}){if(overflow==="visible"||!/(?:auto|scroll)$/.test(overflow))
-return false;return element.scrollHeight>element.clientHeight+8&&element!==document.body&&element!==document.documentElement}function takesText(element){if(element instanceof HTMLInputElement)return!/^(checkbox|radio|file|hidden|submit|reset|button|image)$/.
-test(element.type);if(element instanceof HTMLTextAreaElement)return true;return element instanceof HTMLElement&&(element.
-isContentEditable||Boolean(Reflect.get(element,"editContext")))}function isPlain(field){return field instanceof HTMLInputElement||
-field instanceof HTMLTextAreaElement}var MAY_HAVE_WIDGET="input:is([role=combobox],[type=checkbox],[type=radio],[type=range],[type=text],:not([type])),textar\
-ea";var OTHER_FIELDS="input:not([type=hidden],[aria-hidden=true]),textarea,select:not([aria-hidden=true])";function widgetOf(field){
-if(!isPlain(field)||!field.matches(MAY_HAVE_WIDGET)||!isRendered(field))return null;if(field.type==="range")return thumbOf(
+set(element,node);for(let root=element.getRootNode();root instanceof ShadowRoot;root=root.host.getRootNode()){if(root.mode===
+"closed")adoptRoot(root)}})}function mayBeClickable(element,tag,role,cursor,place){if(/^(?:body|html|thead|tfoot)$/.test(
+tag)||LIST_TAGS.has(tag))return false;if(tag==="label"&&element instanceof HTMLLabelElement&&(element.control||namesAField(
+element)))return false;if(place.inControl)return isListenedTo(element)&&(isPartOfItem(element)||!place.muted&&isPartOfLabel(
+element));const may=takesPresses(element,role,cursor,place)||takesDrops(element)||hearsHoveringAlone(element)||hoverables().
+has(element);if(!may||!isInWidget(element))return may;return/clear|close|remove|delete/i.test(`${attributeOf(element,"cl\
+ass")} ${declaredNameOf(element)}`)}function hearsHoveringAlone(element){return hears(element,HOVERING)&&!lineageOf(element,
+3).some(it=>isListenedTo(it)&&it.textContent===element.textContent)}function namesAField(label){const root=label.getRootNode();
+return label.id!==""&&root.querySelector(`:is([role=combobox],[role=textbox],[role=slider])[aria-labelledby~="${CSS.escape(
+label.id)}"]`)!==null}function takesPresses(element,role,cursor,place){if(isListenedTo(element)||attributeOf(element,"dr\
+aggable")==="true")return true;if(cursor&&cursor!==place.cursor||place.delegated&&isRowRole(role))return true;if(place.cursor!==
+"hand"&&handsOnHover().has(element))return true;if(place.rowHolder&&element.parentElement===place.rowHolder)return true;
+return isBareTabStop(element,place)||place.cursor!=="hand"&&isServedFromAbove(element)}function holderOfRows(listener){let holder=listener;
+while(holder.childElementCount===1&&holder.firstElementChild?.textContent?.trim()===holder.textContent?.trim()){holder=holder.
+firstElementChild}const rows=holder.childElementCount>=3&&holder!==document.body?[...holder.children]:[];const isShort=row=>/^\s*\S[^]{0,300}$/.
+test(row.textContent?.trim()??"");const isRow=row=>isRepeated(row)&&isShort(row)&&!/^(?:p|h\d|span|b|i|em|strong)$/.test(
+tagOf(row));return rows.length&&rows.filter(isRow).length>=Math.max(rows.length-1,3)?holder:null}function isBareTabStop(element,place){
+const index=attributeOf(element,"tabindex");if(index===null||attributeOf(element,"role")!==null)return false;if(index!==
+"0"&&!sharesTabStop(element,place))return false;const length=element.textContent?.trim().length??0;return length>0&&length<=
+60&&!/^(?:pre|code)$/.test(tagOf(element))&&!element.querySelector("code")}function sharesTabStop(element,{list}){if(!list)
+return false;const stop=list.stop??=list.element.querySelector('[tabindex="0"]')??list.element;return stop!==list.element&&
+tagOf(stop)===tagOf(element)&&stop.classList[0]===element.classList[0]}function isPartOfLabel(element){const label=element.
+closest("label,button,a,[role]");return label instanceof HTMLLabelElement&&/\S/.test(element.textContent??"")&&element.textContent!==
+label.textContent}function isPartOfItem(element){const item=lineageOf(parentOf(element)).find(each=>PRESSED_ROLES.has(roleOf(
+each)));return item!==void 0&&/^(?:treeitem|tab)$/.test(roleOf(item))&&element.textContent!==item.textContent}function inferredRoleOf(element,role,cursor,place,content){
+const box=element.getBoundingClientRect();if(!content.length&&(box.width<2||box.height<2))return"";if(!content.length&&box.
+width<=12&&cursor==="grip"&&element.closest("th,[role=columnheader]"))return"";if(attributeOf(element,"draggable")==="tr\
+ue")return"draggable";if(role!=="row"&&cursor===place.cursor&&content.some(line=>line.row))return"";if(!content.length&&
+element.querySelector("dialog[open],[role$=dialog]"))return"";if(!takesPresses(element,role,cursor,place)){if(takesDrops(
+element))return content.some(line=>line.control)&&!content.some(speaksOfDrops)?"":"dropzone";const isBrief=content.length<=
+2&&content.every(line=>line.text.length<=100);if(content.some(line=>line.control))return hoverables().has(element)&&content.
+length<=4&&!isRowRole(role)&&content.some(line=>line.prose)?"hoverable":"";return isBrief||hoverables().has(element)?"ho\
+verable":""}const invites=cursor!==""&&cursor!==place.cursor;if(invites&&cursor==="grip")return"draggable";if(!invites&&
+/^(?:toolbar|tabpanel)$/.test(attributeOf(element,"role")??""))return"";if(!content.length&&depictsBox(element,box))return"";
+if(content.some(line=>line.control)){const isRow=(isRowRole(role)||isRepeated(element))&&isListenedTo(element);return(invites||
+isRow)&&content.some(line=>line.prose)?"clickable":""}const fillsScreen=box.width*box.height>innerWidth*innerHeight/2;return invites||
+!fillsScreen||!content.length?"clickable":""}function depictsBox(element,box){const input=element.previousElementSibling;
+if(!(input instanceof HTMLInputElement)||!/^(?:checkbox|radio)$/.test(input.type))return false;return input.offsetWidth>
+3&&overlaps(input.getBoundingClientRect(),box)&&isShown(input)}function speaksOfDrops(line){return/\bdrop\b/i.test(line.
+text)}function invitesDrops(look,content){if(content.length>4||!content.some(speaksOfDrops))return false;return/dashed|dotted/.
+test(`${look.style.borderTopStyle} ${look.style.outlineStyle}`)}function isScrollable({element,overflow}){if(overflow===
+"visible"||!/(?:auto|scroll)$/.test(overflow))return false;return element.scrollHeight>element.clientHeight+8&&element!==
+document.body&&element!==document.documentElement}var MAY_HAVE_WIDGET="input:is([role=combobox],[type=checkbox],[type=radio],[type=range],[type=text],:not([type])),textar\
+ea,div[role=textbox]:not([contenteditable])";var OTHER_FIELDS="input:not([type=hidden],[aria-hidden=true]),textarea:not(\
+[aria-hidden=true]),select:not([aria-hidden=true])";function widgetOf(field){const known=editorsByField.get(field);if(known?.
+contains(field)&&isRendered(field)&&isConcealed(field))return known;const widget=findWidget(field);if(widget&&roleOf(field)===
+"textbox")editorsByField.set(field,widget);return widget}var editorsByField=new WeakMap;function findWidget(field){if(!field.
+matches(MAY_HAVE_WIDGET)||!isRendered(field))return null;if(!isPlain(field))return takesText(field)&&!field.textContent?
+lineageOf(field).slice(1,4).find(isEditorBox)??null:null;if(isMute(field))return null;if(field.type==="range")return thumbOf(
 field);const ticks=/^(?:checkbox|radio)$/.test(field.type);const chooses=!ticks&&attributeOf(field,"role")==="combobox";
 if(ticks&&(field.offsetWidth>3||labelsOf(field).length>0))return null;if(!ticks&&!chooses&&(field.name||field.tabIndex<0))
 return null;if(!ticks&&(!chooses||drawsBox(field))&&!isConcealed(field))return null;const around=[];for(const each of lineageOf(
 field).slice(1,ticks?3:7)){if(/^(?:body|form|main|dialog|td|li)$/.test(tagOf(each))||each.querySelectorAll(OTHER_FIELDS).
-length>1)break;if(isControlRole(attributeOf(each,"role")??""))return null;if(each.getBoundingClientRect().height>8&&each.
-getBoundingClientRect().width>8)around.push(each)}const[nearest]=around;if(!nearest)return null;if(ticks)return[nearest,
-...nearest.children].some(invitesClicks)?nearest:null;if(!chooses)return isEditorBox(nearest)?nearest:null;const box=around.
-find(drawsBox);const small=box&&box.getBoundingClientRect().height<=200;const widget=small?box:isConcealed(field)?nearest:
-null;return widget&&(around.findLast(each=>isSameSize(each,widget))??widget)}function thumbOf(range){if(range.offsetWidth>
-3&&isShown(range))return null;const thumb=lineageOf(range).slice(1,3).find(each=>!isConcealed(each));const{width=Infinity,
-height=Infinity}=thumb?.getBoundingClientRect()??{};return thumb&&Math.max(width,height)<=60?thumb:null}function invitesClicks(element){
-return isListenedTo(element)||getComputedStyle(element).cursor==="pointer"}function isEditorBox(box){if(box.querySelector(
-"a[href],button,iframe,img,h1,h2,h3,p,li,td,[role=button]"))return false;const firstOfEach=box.querySelectorAll(":not(te\
-xtarea,:nth-child(n+9),:scope :nth-child(n+9) *)");const parts=[box,...Array.prototype.slice.call(firstOfEach,0,150)];return parts.
-some(part=>getComputedStyle(part).cursor==="text"||isListenedTo(part)&&isSameSize(part,box))}function drawsBox(element){
-const style=getComputedStyle(element);return parseFloat(style.borderBottomWidth)>0||style.boxShadow!=="none"}function isSameSize(a,b){
-const[one,other]=[a.getBoundingClientRect(),b.getBoundingClientRect()];return Math.abs(one.width-other.width)<=4&&Math.abs(
-one.height-other.height)<=4}function isConcealed(field){const{width,height}=field.getBoundingClientRect();return width<=
-3||height<=3||!field.checkVisibility({opacityProperty:true})||!isShown(field)}var fieldsByWidget=new Map;function withWidgets(work){
-const found=new Map;for(const field of document.querySelectorAll(MAY_HAVE_WIDGET)){const widget=widgetOf(field);if(widget)
-found.set(widget,field)}fieldsByWidget=found;try{return work()}finally{fieldsByWidget=new Map}}function isInWidget(element){
-return fieldsByWidget.size>0&&lineageOf(parentOf(element)).some(each=>fieldsByWidget.has(each))}var BESIDE_THE_VALUE="in\
-put,textarea,select,button,label,legend,svg,style,script,[aria-live],[role=button],[role=img],[role=listbox]";function drawnLines(widget){
-const list=widget.querySelector("[role=combobox]");const isOpen=list?.ariaExpanded==="true";const isOrnament=it=>{const isMute=attributeOf(
-it,"aria-hidden")==="true";const isAside=isMute||/gutter|line-?num/i.test(attributeOf(it,"class")??"");if(isMute&&list)return!isOpen||
-!WORDY.test(it.textContent??"");return isAside&&!/[^\d\s]/.test(it.textContent??"")};const textOf=element=>{const style=getComputedStyle(
-element);if(style.display==="none"||style.visibility!=="visible"||style.opacity==="0")return"";const parts=renderedChildren(
-element).map(child=>{if(child instanceof Text)return style.whiteSpaceCollapse==="collapse"?child.data.replace(/[ \t\r\n]+/g,
-" "):child.data;if(!(child instanceof Element)||Element.prototype.matches.call(child,BESIDE_THE_VALUE))return"";return isOrnament(
-child)?"":textOf(child)});return style.display==="inline"&&tagOf(element)!=="br"?parts.join(""):`
-${parts.join("")}
+length>1)break;if(isControlRole(attributeOf(each,"role")??""))return chooses&&attributeOf(each,"role")==="combobox"?each:
+null;if(each.getBoundingClientRect().height>8&&each.getBoundingClientRect().width>8)around.push(each)}const[nearest]=around;
+if(!nearest)return null;if(ticks)return[nearest,...nearest.children].some(invitesClicks)?nearest:null;if(!chooses)return nearest.
+checkVisibility({opacityProperty:true})&&isEditorBox(nearest)&&isConcealedItself(field)?nearest:null;const box=around.find(
+drawsBox);const small=box&&box.getBoundingClientRect().height<=200;const widget=small?box:isConcealed(field)?nearest:null;
+return widget&&(around.findLast(each=>isSameSize(each,widget))??widget)}function thumbOf(range){if(range.offsetWidth>3&&
+isShown(range))return null;const thumb=lineageOf(range).slice(1,3).find(each=>!isConcealed(each));const{width=Infinity,height=Infinity}=thumb?.
+getBoundingClientRect()??{};return thumb&&Math.max(width,height)<=60?thumb:null}function invitesClicks(element){return isListenedTo(
+element)||getComputedStyle(element).cursor==="pointer"}function isEditorBox(box){if(box.querySelector("a[href],button,if\
+rame,img,h1,h2,h3,p,li,td,[role=button]"))return false;const firstOfEach=box.querySelectorAll(":not(textarea,:nth-child(\
+n+9),:scope :nth-child(n+9) *)");const parts2=[box,...Array.prototype.slice.call(firstOfEach,0,150)];return parts2.some(
+part=>getComputedStyle(part).cursor==="text"||isListenedTo(part)&&isSameSize(part,box))}function drawsBox(element){const style=getComputedStyle(
+element);return parseFloat(style.borderBottomWidth)>0||style.boxShadow!=="none"}function isSameSize(a,b){const[one,other]=[
+a.getBoundingClientRect(),b.getBoundingClientRect()];return Math.abs(one.width-other.width)<=4&&Math.abs(one.height-other.
+height)<=4}function isConcealedItself(field){return lineageOf(field).slice(1).every(it=>Element.prototype.getAnimations.
+call(it).every(animation=>animation.playState!=="running"))||getComputedStyle(field).opacity==="0"||field.clientWidth<=3}
+function isConcealed(field){const{width,height}=field.getBoundingClientRect();return width<=3||height<=3||!field.checkVisibility(
+{opacityProperty:true})||!isShown(field)}var fieldsByWidget=new Map;function withWidgets(work){const found=new Map;for(const field of document.
+querySelectorAll(MAY_HAVE_WIDGET)){const widget=widgetOf(field);if(widget)found.set(widget,field)}fieldsByWidget=found;try{
+return work()}finally{fieldsByWidget=new Map}}function isInWidget(element){if(!fieldsByWidget.size)return false;const lineage=lineageOf(
+parentOf(element));const depth=lineage.findIndex(each=>fieldsByWidget.has(each));return depth>=0&&!panelsOf(lineage[depth]).
+some(panel=>panel.contains(element))}function panelsOf(widget){const areaOf=it=>it.clientWidth*it.clientHeight;const fields=[
+...widget.querySelectorAll(OTHER_FIELDS)].filter(it=>editorsByField.get(it)!==widget&&it.role!=="combobox"&&!isConcealed(
+it));return fields.flatMap(field=>lineageOf(field).findLast(it=>widget.contains(it)&&areaOf(it)<areaOf(widget)*.6)??[])}
+var BESIDE_THE_VALUE="input,textarea,select,button,label,legend,svg,style,script,[aria-live],[role=img],[role=listbox]";
+function drawnLines(widget){const[list,panels]=[widget.querySelector("[role=combobox]"),panelsOf(widget)];const isOpen=list?.
+ariaExpanded==="true";const isOrnament=it=>{const isUnspoken=attributeOf(it,"aria-hidden")==="true";const isAside=isUnspoken||
+/gutter|line-?num/i.test(attributeOf(it,"class")??"");if(isUnspoken&&list)return!isOpen||!WORDY.test(it.textContent??"");
+return isAside&&!/[^\d\s]/.test(it.textContent??"")};const textOf=element=>{const style=getComputedStyle(element);if(style.
+display==="none"||style.visibility!=="visible"||style.opacity==="0")return"";const parts2=renderedChildren(element).map(
+child=>{if(child instanceof Text)return style.whiteSpaceCollapse==="collapse"?child.data.replace(/[ \t\r\n]+/g," "):child.
+data;if(!(child instanceof Element)||Element.prototype.matches.call(child,BESIDE_THE_VALUE)||panels.includes(child))return"";
+return isOrnament(child)||!list&&attributeOf(child,"role")==="button"?"":textOf(child)});const isEmptyLine=()=>element.clientHeight>
+8&&element.clientHeight<60&&!parts2.join("").trim()&&isRepeated(element)&&/\p{L}/u.test(element.parentElement?.textContent??
+"");if(!list&&element!==widget&&isEmptyLine()&&element.clientHeight===(element.previousElementSibling??element.nextElementSibling)?.
+clientHeight)return"\n\u200B\n";return style.display==="inline"&&tagOf(element)!=="br"?parts2.join(""):`
+${parts2.join("")}
 `};return textOf(widget).split("\n").filter(line=>/[^ ]/.test(line)).map(line=>legible(line).replaceAll("\xA0"," "))}function editorOf(field){
 return roleOf(field)==="textbox"?widgetOf(field):null}var labelIndex=null;function withLabelIndex(work){labelIndex=new Map;try{return withWidgets(work)}finally{labelIndex=null}}
-function labelsOf(element){if(!("labels"in element))return[];const root=element.getRootNode();let byControl=labelIndex?.
-get(root);if(!byControl){byControl=new Map;for(const label of root.querySelectorAll("label")){const control=label.control;
-if(control)byControl.set(control,[...byControl.get(control)??[],label])}labelIndex?.set(root,byControl)}return byControl.
-get(element)??[]}function labellersOf(element){const ids=attributeOf(element,"aria-labelledby")?.trim();if(!ids)return[];
-const root=element.getRootNode();return ids.split(/\s+/).flatMap(id=>root.getElementById?.(id)??[])}function declaredNameOf(element){
-const parts=labellersOf(element).map(labeller=>spokenText(labeller,element,true));return squash([...new Set(parts.map(squash))].
-join(" "))||squash(attributeOf(element,"aria-label"))}function nameOf(element,role=roleOf(element)){const labelled=()=>labelsOf(
-element).map(label=>spokenText(label,element,true));const fromContent=PRESSED_ROLES.has(role)||role==="clickable"||role===
-"heading";return declaredNameOf(element)||squash(labelled().join(" "))||squash(builtInNameOf(element))||(fromContent?nameFromContent(
-element):"")||squash(attributeOf(element,"title"))||squash(attributeOf(element,"placeholder")??attributeOf(element,"aria\
--placeholder"))}function nameFromContent(element){const name=squash(spokenContent(element,element));const half=name.slice(
-0,name.length>>1);return name===`${half} ${half}`&&squash(element.textContent)===half?half:name}function builtInNameOf(element){
+function labelsOf(element){if(!("labels"in element)&&!tagOf(element).includes("-"))return[];const root=element.getRootNode();
+let byControl=labelIndex?.get(root);if(!byControl){byControl=new Map;for(const label of root.querySelectorAll("label")){
+const control=label.control;if(control)byControl.set(control,[...byControl.get(control)??[],label])}labelIndex?.set(root,
+byControl)}return byControl.get(element)??[]}function labellersOf(element){const ids=attributeOf(element,"aria-labelledb\
+y")?.trim();if(!ids)return[];const root=element.getRootNode();return ids.split(/\s+/).flatMap(id=>root.getElementById?.(
+id)??[])}function declaredNameOf(element){const parts2=labellersOf(element).map(labeller=>spokenText(labeller,element,true));
+return squash([...new Set(parts2.map(squash))].join(" "))||squash(attributeOf(element,"aria-label"))}function nameOf(element,role=roleOf(
+element)){const labelled=()=>labelsOf(element).map(label=>spokenText(label,element,true));const fromContent=PRESSED_ROLES.
+has(role)||role==="clickable"||role==="heading";return declaredNameOf(element)||squash(labelled().join(" "))||squash(builtInNameOf(
+element))||(fromContent?nameFromContent(element):"")||squash(attributeOf(element,"title"))||squash(attributeOf(element,"\
+placeholder")??attributeOf(element,"aria-placeholder")??attributeOf(element,"data-placeholder"))||(element instanceof HTMLInputElement||
+element instanceof HTMLTextAreaElement?nameFromAround(element):"")}function nameFromAround(field){const root=field.getRootNode();
+const host=root instanceof ShadowRoot&&root.querySelectorAll("input,textarea").length===1?root.host:null;const given=host&&
+(declaredNameOf(host)||squash(labelsOf(host).map(label=>spokenText(label,host,true)).join(" ")));if(given||field.value||
+!field.matches(":read-write")||field.role==="combobox")return given||"";const box=field.getBoundingClientRect();const liesOver=it=>{
+const own=it.getBoundingClientRect();return own.left<box.right&&own.right>box.left&&Math.abs(own.top+own.bottom-box.top-
+box.bottom)<12&&getComputedStyle(it).position==="absolute"};const beside=[field,field.parentElement].flatMap(it=>[it?.nextElementSibling,
+it?.previousElementSibling]);const text=squash(beside.find(it=>it&&WORDY.test(it.textContent??"")&&liesOver(it))?.textContent);
+return text.length<=60?text:""}function nameFromContent(element){const name=squash(spokenContent(element,element));const half=name.
+slice(0,name.length>>1);return name===`${half} ${half}`&&squash(element.textContent)===half?half:name}function builtInNameOf(element){
 if(element instanceof HTMLInputElement){const value=element.getAttribute("value");if(element.type==="button")return value;
 if(element.type==="submit")return value??"Submit";if(element.type==="reset")return value??"Reset";if(element.type==="ima\
 ge")return element.alt||value||element.title||"Submit"}if(element instanceof HTMLImageElement||element instanceof HTMLAreaElement)
 return element.alt;if(element instanceof SVGElement)return element.querySelector(":scope > title")?.textContent;return""}
-function spokenText(element,named2,evenIfHidden=false){if(element===named2&&!evenIfHidden)return" ";const style=getComputedStyle(
+function spokenText(element,named3,evenIfHidden=false){if(element===named3&&!evenIfHidden)return" ";const style=getComputedStyle(
 element);const hidden=style.display==="none"||style.visibility!=="visible";if(!evenIfHidden&&(hidden||attributeOf(element,
 "aria-hidden")==="true"))return"";const tag=tagOf(element);if(/^(?:script|style|noscript|title|desc)$/.test(tag))return"";
-const role=roleOf(element);if(FIELD_ROLES.has(role)||role==="listbox"){return element===named2?attributeOf(element,"aria\
+const role=roleOf(element);if(FIELD_ROLES.has(role)||role==="listbox"){return element===named3?attributeOf(element,"aria\
 -label")??"":" "}const given=attributeOf(element,"aria-label")?.trim()||builtInNameOf(element);if(given)return` ${given}\
- `;const text=spokenContent(element,named2)||(attributeOf(element,"title")??"");return style.display==="inline"&&tag!=="\
-br"?text:` ${text} `}function spokenContent(element,named2){let text="";for(const child of renderedChildren(element)){if(child instanceof
-Text)text+=child.data;else if(child instanceof Element)text+=spokenText(child,named2)}return WORDY.test(text)?text:drawnText(
+ `;const text=spokenContent(element,named3)||(attributeOf(element,"title")??"");return style.display==="inline"&&tag!=="\
+br"?text:` ${text} `}function spokenContent(element,named3){let text="";for(const child of renderedChildren(element)){if(child instanceof
+Text)text+=child.data;else if(child instanceof Element)text+=spokenText(child,named3)}return WORDY.test(text)?text:drawnText(
 element,"::before")+text+drawnText(element,"::after")}function drawnText(element,pseudo){const match=/"([^"\\]*)"$/.exec(
 getComputedStyle(element,pseudo).content);return match?.[1]?.replace(/\p{Co}/gu,"")??""}var ICON_CLASS=/^(?:(?:\w+-)?\w*icon|ico|fa|bi|mdi|lucide|feather)[-_]+(.+)|^(.{2,}[^-_])[-_]+icon$/;
 var ICON_VARIANT=/^(?:solid|regular|light|brands|fw|xs|sm|md|lg|xl|\dx|only|btn|button)$/;function classOf(element){const[
 own="",group]=[element.classList[0],element instanceof SVGGeometryElement?element.parentElement?.classList[0]:""];return own&&
-group?.startsWith(own)&&element.parentElement?.childElementCount===1?group:own}function hintOf(element){const parts=[element,
-...Array.prototype.slice.call(element.querySelectorAll("*"),0,8)];const lastSegment=address=>address?.startsWith("data:")?
-"":/([\w-]+)(?:\.\w+)?\/?(?:\?.*)?$/.exec(address?.slice(0,300)??"")?.[1];const hints=parts.flatMap(part=>[part.getAttribute(
-"data-icon"),...[...part.classList].map(name=>ICON_CLASS.exec(name)?.slice(1).join("")),part instanceof SVGUseElement?lastSegment(
-part.href.baseVal):"",part instanceof HTMLImageElement?lastSegment(part.getAttribute("src")):""]);const style=getComputedStyle(
-element);const picture=/^url\("(.*?)"\)/.exec(style.content)??/^url\("(.*?)"\)/.exec(style.backgroundImage);if(picture?.[1]&&
-!/sprite|icons[^/]*$/i.test(picture[1]))hints.push(lastSegment(picture[1]));hints.push(...["name","data-testid","id"].map(
-name=>element.getAttribute(name)));hints.push(lastSegment(element.getAttribute("href")));if(!("labels"in element)||element instanceof
-HTMLButtonElement)hints.push(classOf(element));const word=hints.find(hint=>hint&&/^[a-z][\w.-]{0,39}$/i.test(hint)&&!ICON_VARIANT.
-test(hint));return[word===tagOf(element)?"":word,picture?"":looksOf(element,style)].filter(Boolean).join(" ")}function looksOf(element,style){
-if(element.firstElementChild||"labels"in element)return"";const isShape=element instanceof SVGGeometryElement;const{width,
-height}=element.getBoundingClientRect();if(style.position==="fixed"&&width>=innerWidth*.9&&height>=innerHeight*.9)return"\
-backdrop";const channels=/^rgb\((\d+), (\d+), (\d+)\)$/.exec(isShape?style.fill:style.backgroundColor)?.slice(1);const colour=channels?
-`#${channels.map(it=>Number(it).toString(16).padStart(2,"0")).join("")}`:"";return isShape?`${tagOf(element)} ${colour}`.
-trim():style.maskImage==="none"?colour:""}function describe(element){if(element instanceof HTMLLabelElement&&element.control&&
-standings.has(element))return describe(element.control);const own=roleOf(element);const isInferred=standings.has(element)&&
-tagOf(element)!=="label"&&(!own||isRowRole(own));const role=isInferred?"clickable":own;const holdsValue=FIELD_ROLES.has(
-role)||isSecret(element);const name=nameOf(element,role)||(holdsValue?"":squash(spokenContent(element,element)));const id=attributeOf(
-element,"id");const marker=id?`#${id}`:classOf(element)&&`.${classOf(element)}`;const kind=role&&name?role:shortened(squash(
-(role||tagOf(element))+marker),50);const short=shortened(name,60);return{role,name:short,shown:defused(name?`${kind} ${quoted(
-short)}`:kind)}}var SECRET_AUTOCOMPLETE=/\b(?:(?:current|new)-password|one-time-code|cc-(?:number|csc|exp))/i;var SECRET_WORDS=new RegExp(
+group?.startsWith(own)&&element.parentElement?.childElementCount===1?group:own}function isTelling(hint){return typeof hint===
+"string"&&/^[a-z][\w.-]{0,39}$/i.test(hint)&&!ICON_VARIANT.test(hint)}function lastSegment(address){return address?.startsWith(
+"data:")?"":/([\w-]+)(?:\.\w+)?\/?(?:\?.*)?$/.exec(address?.slice(0,300)??"")?.[1]}function iconOf(element){const parts2=[
+element,...Array.prototype.slice.call(element.querySelectorAll("*"),0,8)];const namesOf=part=>[part.getAttribute("data-i\
+con"),...[...part.classList].map(name=>ICON_CLASS.exec(name)?.slice(1).join("")),part instanceof SVGUseElement?lastSegment(
+part.href.baseVal):"",part instanceof HTMLImageElement?lastSegment(part.getAttribute("src")):""];return parts2.flatMap(namesOf).
+find(isTelling)}function hintOf(element){const hints=[iconOf(element)];const style=getComputedStyle(element);const picture=/^url\("(.*?)"\)/.
+exec(style.content)??/^url\("(.*?)"\)/.exec(style.backgroundImage);if(picture?.[1]&&!/sprite|icons[^/]*$/i.test(picture[1]))
+hints.push(lastSegment(picture[1]));hints.push(...["name","data-testid","id"].map(name=>element.getAttribute(name)));hints.
+push(lastSegment(element.getAttribute("href")));if(!("labels"in element)||element instanceof HTMLButtonElement)hints.push(
+classOf(element));const word=hints.find(isTelling);return[word===tagOf(element)?"":word,picture?"":looksOf(element,style)].
+filter(Boolean).join(" ")}function looksOf(element,style){if(element instanceof HTMLTextAreaElement)return"multiline";if(element.
+firstElementChild||"labels"in element)return"";const isShape=element instanceof SVGGeometryElement;const{width,height}=element.
+getBoundingClientRect();if(style.position==="fixed"&&width>=innerWidth*.9&&height>=innerHeight*.9)return"backdrop";const channels=/^rgb\((\d+), (\d+), (\d+)\)$/.
+exec(isShape?style.fill:style.backgroundColor)?.slice(1);const colour=channels?`#${channels.map(it=>Number(it).toString(
+16).padStart(2,"0")).join("")}`:"";return isShape?`${tagOf(element)} ${colour}`.trim():style.maskImage==="none"?colour:""}
+var shownRoles=new WeakMap;function describe(element){if(element instanceof HTMLLabelElement&&element.control&&standings.
+has(element))return describe(element.control);const own=roleOf(element);const isInferred=standings.has(element)&&tagOf(element)!==
+"label"&&(!own||isRowRole(own));const role=isInferred?"clickable":own;const holdsValue=FIELD_ROLES.has(role)||isSecret(element);
+const name=nameOf(element,role)||(holdsValue?"":squash(spokenContent(element,element)));const id=attributeOf(element,"id");
+const marker=id?`#${id}`:classOf(element)&&`.${classOf(element)}`;const word=isInferred?shownRoles.get(element)??role:role;
+const kind=role&&name?word:shortened(squash((word||tagOf(element))+marker),50);const short=shortened(name,60);return{role,
+name:short,shown:defused(name?`${kind} ${quoted(short)}`:kind)}}var SECRET_AUTOCOMPLETE=/\b(?:(?:current|new)-password|one-time-code|cc-(?:number|csc|exp))/i;var SECRET_WORDS=new RegExp(
 `\\b(?:${["pass ?(?:word|wd|code|phrase)(?! hint)|pwd|pin(?! ?code)","[th]?otp|2 ?fa|mfa|one time (?:code|pass)|(?:verif\
 ication|security|authenticat\\w+|sms|recovery) code","cv[vc] ?2?|csc|(?:card|cc) ?(?:number|num|no)|(?:credit|debit) ?ca\
 rd(?! ?(?:holder|name|type))"].join("|")})\\b`,"i");var secretFields=new WeakSet;var recentSecrets=[];var typeChanges=new MutationObserver(
@@ -386,178 +465,113 @@ add(field);if(field instanceof HTMLInputElement)recentSecrets.push({field,place:
 looksSecret(element))markSecret(element);return secretFields.has(element)}function looksSecret(element){const isInput=element instanceof
 HTMLInputElement;if(isInput&&(element.type==="password"||early.formerPasswords.has(element)))return true;if(isInput&&!/^(?:text|tel|number|search|month)$/.
 test(element.type))return false;if(!isInput&&!(element instanceof HTMLTextAreaElement)&&!isEditor(element))return false;
-if(SECRET_AUTOCOMPLETE.test(element.getAttribute("autocomplete")??""))return true;if(/disc|circle|square/.test(getComputedStyle(
-element).getPropertyValue("-webkit-text-security")))return true;if(!isInput)return false;const name=nameOf(element,"text\
-box");const words=[element.name,element.id,name.length<=40?name:""].join(" / ");const spelledOut=words.replace(/([a-z])([A-Z\d])/g,
-"$1 $2").replace(/[-_]/g," ");return SECRET_WORDS.test(spelledOut)||standsInForSecret(element)||isDigitOfSecret(element)}
-function standsInForSecret(input){return recentSecrets.some(({field,place})=>place===input.parentElement&&input.value!==
-""&&field.value===input.value&&!field.checkVisibility())}function isDigitOfSecret(input){if(input.maxLength!==1)return false;
-return Boolean(input.parentElement?.parentElement?.querySelector('[maxlength="1"][autocomplete=one-time-code]'))}var BadSelector=class extends Error{};function matchesAcrossRoots(element,parts){let left=parts.length-1;for(const above of lineageOf(
-element).slice(1)){if(left>0&&above.matches(parts[left-1]??""))left--}return left===0}function descendantParts(selector){
-const parts=[""];let depth=0;for(const token of selector.trim().match(/"(?:\\.|[^"])*"|'(?:\\.|[^'])*'|\\[\da-f]+ ?|\\.|\s*[>+~]\s*|\s+|./gi)??
+const autocomplete=element.getAttribute("autocomplete")??"";if(SECRET_AUTOCOMPLETE.test(element.role==="combobox"?autocomplete.
+replace(/new-password/i,""):autocomplete))return true;if(/disc|circle|square/.test(getComputedStyle(element).getPropertyValue(
+"-webkit-text-security")))return true;if(!isInput)return false;const name=nameOf(element,"textbox");const words=[element.
+name,element.id,name.length<=40?name:""].join(" / ");const spelledOut=words.replace(/([a-z])([A-Z\d])/g,"$1 $2").replace(
+/[-_]/g," ");return SECRET_WORDS.test(spelledOut)||standsInForSecret(element)||isDigitOfSecret(element)}function standsInForSecret(input){
+return recentSecrets.some(({field,place})=>place===input.parentElement&&input.value!==""&&field.value===input.value&&!field.
+checkVisibility())}function isDigitOfSecret(input){if(input.maxLength!==1)return false;return Boolean(input.parentElement?.
+parentElement?.querySelector('[maxlength="1"][autocomplete=one-time-code]'))}var SPELLING=/^\s*(?:(text|role|label|testid|data-testid|xpath)\s*=\s*|(?=\(*\/\/))([^]*?)\s*$/i;var QUOTED=/^(?:"((?:\\.|[^"\\])*)"|'((?:\\.|[^'\\])*)')$/s;
+var OTHER_ROLES=new Map([["banner","body>header"],["combobox","select"],["contentinfo","body>footer"],["form","form"],["\
+group","fieldset,details"],["img","img"],["list","ul,ol"],["main","main"],["navigation","nav"],["option","option"]]);function spelledMatches(selector){
+const[whole,kind="xpath",argument=""]=SPELLING.exec(selector)??[];if(whole===void 0)return null;if(!argument)throw new SyntaxError;
+const all=css=>allRoots().flatMap(root=>[...root.querySelectorAll(css)]);return withLabelIndex(()=>{switch(kind.toLowerCase()){case"\
+text":return byText(all("body *,:host *"),argument);case"role":return byRole(all("*"),argument);case"label":return named(
+all("input:not([type=hidden]),select,textarea,[aria-label],[aria-labelledby]"),argument,nameOf);case"xpath":return byPath(
+argument);default:return all("[data-testid]").filter(it=>attributeOf(it,"data-testid")===(unquoted(argument)??argument))}})}
+function searchedText(selector){const[,kind="xpath",argument=""]=SPELLING.exec(selector)??[];const roots=allRoots();const secrets=roots.
+flatMap(root=>[...root.querySelectorAll("input,textarea,[contenteditable]")]).filter(isSecret);const testsValues=kind.toLowerCase()===
+"xpath"&&/value|(?:@|attribute\s*::)\s*(?:\*|node)/i.test(argument);if(secrets.some(it=>testsValues||!(it instanceof HTMLInputElement)&&
+it.textContent))return null;return roots.map(root=>(root instanceof Document?root.documentElement:root).textContent).join(
+"\n")}function unquoted(text){const[,double,single]=QUOTED.exec(text)??[];return(double??single)?.replace(/\\([\da-f]{1,6}) ?|\\(.)/gis,
+(_,code,letter)=>letter??String.fromCodePoint(parseInt(code,16)))}function named(elements,wanted,nameFor){const exact=unquoted(
+wanted);if(exact!==void 0)return elements.filter(it=>nameFor(it)===squash(exact));const part=squash(wanted).toLowerCase();
+const found=elements.filter(it=>nameFor(it).toLowerCase().includes(part));const whole=found.filter(it=>isRendered(it)&&nameFor(
+it).toLowerCase()===part);return whole.length?whole:found}function byText(elements,wanted){const isButton=it=>it.matches(
+"input:is([type=submit],[type=button],[type=reset])");const textOf=it=>squash(isButton(it)?attributeOf(it,"value"):it.textContent);
+const unseen=it=>/^(?:script|style|template|noscript)$/.test(tagOf(it));const found=named(elements,wanted,textOf);const around=new Set(
+found.map(it=>it.parentElement));return found.filter(it=>!around.has(it)&&!unseen(it))}function byRole(elements,argument){
+const[,given,name,flag]=/^([a-z]+)\s*(?:\[\s*name\s*=\s*(.*?)\s*(?:(?<=["'])\s*([is]))?\s*\])?$/is.exec(argument)??[];if(!given)
+throw new SyntaxError;const role=given.toLowerCase();const hasRole=it=>roleOf(it)===role||(attributeOf(it,"role")?.split(
+/\s+/).includes(role)??it.matches(OTHER_ROLES.get(role)??":not(*)"));const nameFor=it=>nameOf(it)||(/cell|header|row|item/.
+test(role)?squash(it.textContent):"");const found=elements.filter(hasRole);if(name===void 0)return found;return named(found,
+flag?.toLowerCase()==="s"?name:unquoted(name)??name,nameFor)}function byPath(path){const found=document.evaluate(path,document,
+null,XPathResult.ORDERED_NODE_SNAPSHOT_TYPE);const nodes=Array.from({length:found.snapshotLength},(_,at)=>found.snapshotItem(
+at));return[...new Set(nodes.flatMap(node=>node instanceof Element?node:node?.parentElement??[]))]}var BadSelector=class extends Error{};function matchesAcrossRoots(element,parts2){let left=parts2.length-1;for(const above of lineageOf(
+element).slice(1)){if(left>0&&above.matches(parts2[left-1]??""))left--}return left===0}function descendantParts(selector){
+const parts2=[""];let depth=0;for(const token of selector.trim().match(/"(?:\\.|[^"])*"|'(?:\\.|[^'])*'|\\[\da-f]+ ?|\\.|\s*[>+~]\s*|\s+|./gi)??
 []){if(token==="("||token==="[")depth++;if(token===")"||token==="]")depth--;if(depth===0&&token===",")return[selector];if(depth===
-0&&token.trim()==="")parts.push("");else parts[parts.length-1]+=token}return parts}function withoutPeeking(selector,roots){
+0&&token.trim()==="")parts2.push("");else parts2[parts2.length-1]+=token}return parts2}function withoutPeeking(selector,roots){
 if(!selector.includes("[")||!/value|\\/i.test(selector))return selector;const fields=roots.flatMap(root=>[...root.querySelectorAll(
 "input,textarea")]);if(!fields.some(isSecret))return selector;const sheet=new CSSStyleSheet;const{selectorText}=sheet.cssRules[sheet.
 insertRule(`${selector}{}`)];const notText=":not(textarea,input:not([type=radio],[type=checkbox],[type=submit],[type=but\
 ton]))";return selectorText.replace(/\\.|\[(?:"(?:\\.|[^"\\])*"|\\.|[^\]"\\])*\]/g,test=>/^\[[^="]*value[^="]*=/i.test(test)?
-test+notText:test)}function queryAll(selector){const roots=allRoots();try{selector=withoutPeeking(selector,roots);const found=roots.
-flatMap(root=>[...root.querySelectorAll(selector)]);if(found.length>0||roots.length===1)return found;const parts=descendantParts(
-selector);const last=roots.flatMap(root=>[...root.querySelectorAll(parts.at(-1)??selector)]);return last.filter(element=>matchesAcrossRoots(
-element,parts))}catch{throw new BadSelector}}function query(selector,most){const all=queryAll(selector);const rendered=all.
-filter(isRendered);const found=rendered.length>0?rendered:all;return{count:found.length,rendered:rendered.length>0,ids:found.
-slice(0,most).map(idOf)}}function matchesUndrawn(selector){return queryAll(selector).some(it=>it.matches("head *,script,\
-style,template,option,[type=hidden]"))}var guardLog={seen:false,blocked:null,releasedOn:null};function setGuard(guard){guardLog={seen:false,blocked:null,releasedOn:null};
-early.listen();early.guard=guard}function swallow(event){event.preventDefault();event.stopImmediatePropagation()}function guardPointer(element){
-let released=false;setGuard(event=>{if(!(event instanceof MouseEvent))return;const hit=()=>elementAt({x:event.clientX,y:event.
-clientY});if(!guardLog.seen&&hitGrade(element,hit())===0)guardLog.blocked=coveredBy(hit());guardLog.seen=true;if(guardLog.
-blocked)return swallow(event);if(event.type==="pointerup"&&!released){released=true;const under=hit();if(under&&hitGrade(
-element,under)===0)guardLog.releasedOn=named(under)}})}function focusedElement(){let focused2=document.activeElement;for(let inner;focused2&&
-(inner=shadowOf(focused2)?.activeElement);)focused2=inner;return focused2}function holdsFocus(element){const focused2=focusedElement();
-return lineageOf(focused2).includes(element)&&(window===top||document.hasFocus())}function focusTaken(){const thief=focusedElement();
-if(!thief||thief===document.body)return{not:"keepsNoFocus"};return{not:"losesFocus",cover:named(thief)}}var typedField=null;
-var takingFocus=false;function takeFocus(){if(!typedField?.isConnected)return{not:"removed"};takingFocus=true;if(!holdsFocus(
-typedField))typedField.focus({preventScroll:true});takingFocus=false;return holdsFocus(typedField)?null:focusTaken()}function guardTyping(field){
-let midKey=false;typedField=field;setGuard(event=>{if(event.type==="focusout"&&midKey&&!takingFocus)queueMicrotask(takeFocus);
-if(event.type==="keyup")midKey=false;if(!/^(keydown|keypress|beforeinput)$/.test(event.type))return;midKey=event.type!==
-"beforeinput";if(holdsFocus(field)&&!guardLog.blocked)return;guardLog.blocked??=focusTaken();swallow(event)})}function betweenKeys(more){
-const blocked=guardLog.blocked!==null;guardLog.blocked=null;if(more||blocked)return{blocked,obstacle:takeFocus()};dropGuard();
-return{blocked,obstacle:null}}function guardKey(id){const element=elementOf(id);setGuard(event=>{if(!event.type.startsWith(
-"key"))return;if(!guardLog.seen&&!holdsFocus(element))guardLog.blocked=focusTaken();guardLog.seen=true;if(guardLog.blocked)
-swallow(event)})}function readGuardLog(){return guardLog}function dropGuard(){early.guard=null;typedField=null;return{...guardLog,
-listIsOpen:focusedElement()?.matches("select:open")??false}}var TAKES_CLICKS="a[href],button,input,select,textarea,summary,iframe,[onclick],[role=button],[role=link],[role=checkbox\
-],[role=radio],[role=switch],[role=menuitem],[role=tab],[role=option]";var AIM_FRACTIONS=[.5,.25,.75,.06,.94];function named(element){
-return{id:idOf(element),identity:describe(element)}}function elementAt({x,y}){let hit=document.elementFromPoint(x,y);for(let inner;hit&&
-(inner=shadowOf(hit)?.elementFromPoint(x,y))&&inner!==hit;hit=inner){if(inner.getRootNode()!==shadowOf(hit))break}return hit}
-function surfacesOf(element){const widget=widgetOf(element);if(widget)return[element,widget];if(!(element instanceof HTMLInputElement)||
-!/^(checkbox|radio|file)$/.test(element.type))return[element];return[element,...element.labels??[]]}function hitGrade(element,hit){
-const lineage=lineageOf(hit);const surfaces=surfacesOf(element);const depth=lineage.findIndex(it=>surfaces.includes(it));
-if(depth>=0){if(!lineage.slice(0,depth).some(it=>it.matches(TAKES_CLICKS)))return 2;return lineage[depth]===element?1:0}
-const around=lineageOf(element).slice(1);if(!hit||!around.includes(hit))return 0;if(getComputedStyle(element).pointerEvents===
-"none"){return!element.matches(TAKES_CLICKS)&&hit===around.find(it=>it.matches(TAKES_CLICKS))?2:0}const slotted=[...element.
-querySelectorAll("slot")].some(slot=>slot.assignedNodes().length>0);return slotted&&shadowOf(hit)===element.getRootNode()?
-2:0}function boxesOf(element){if(element instanceof HTMLAreaElement)return areaBoxes(element);const solid=boxes=>[...boxes].
-filter(it=>it.width>0&&it.height>0);const own=solid(element.getClientRects());if(own.length>0)return isRendered(element)?
-own:[];const contents=document.createRange();contents.selectNodeContents(element);return getComputedStyle(element).visibility===
-"visible"?solid(contents.getClientRects()):[]}function areaBoxes(area){const map=CSS.escape(`#${area.closest("map")?.name}`);
-const image=queryAll(`img[usemap=${map}]`).find(isRendered)?.getBoundingClientRect();if(!image)return[];let corners=area.
-coords.split(/[\s,]+/).map(Number);const[x=0,y=0,radius=0]=corners;if(/^circ/i.test(area.shape))corners=[x-radius,y-radius,
-x+radius,y+radius];if(corners.length<4)return[image];const[xs=[],ys=[]]=[0,1].map(axis=>corners.filter((_,at)=>at%2===axis));
-const[left,top2]=[Math.min(...xs),Math.min(...ys)];return[new DOMRect(image.x+left,image.y+top2,Math.max(...xs)-left,Math.
-max(...ys)-top2)]}function pointsIn(boxes){return boxes.slice(0,8).flatMap(box=>{const[left,top2]=[Math.max(box.left,0),
-Math.max(box.top,0)];const[width,height]=[Math.min(box.right,innerWidth)-left,Math.min(box.bottom,innerHeight)-top2];if(width<=
-0||height<=0)return[];return AIM_FRACTIONS.flatMap(fy=>AIM_FRACTIONS.map(fx=>({x:left+width*fx,y:top2+height*fy})))})}function coveredBy(hit){
-if(!hit)return{not:"outsideViewport"};const lineage=lineageOf(hit);const layer=lineage.find(it=>it.matches("dialog,[role\
-=dialog],[role=alertdialog]"));const modal=hit===document.documentElement?document.querySelector("dialog:modal"):null;return{
-not:"covered",cover:named(modal??layer??lineage.find(it=>it.matches(TAKES_CLICKS))??hit)}}function findPoint(element,align,grade=hit=>hitGrade(
-element,hit)){const surfaces=surfacesOf(element).filter(it=>boxesOf(it).length>0);const surface=surfaces.at(-1);if(!surface)
-return{not:"hidden"};const points=()=>pointsIn(surfaces.flatMap(boxesOf));if(align!=="none"&&(align||points().length===0)){
-const boxed=lineageOf(surface).find(it=>it.getClientRects().length>0);boxed?.scrollIntoView({block:align??"center",inline:align??
-"center",behavior:"instant"})}const tried=points();const best=tried.find(it=>grade(elementAt(it))===2)??tried.find(it=>grade(
-elementAt(it))===1);if(best)return best;const hit=tried[0]?elementAt(tried[0]):null;if(!hit||!lineageOf(element).includes(
-hit)||document.querySelector("dialog:modal"))return coveredBy(hit);return{not:"unhittable"}}function findOffset(element,align,offset){
-if(boxesOf(element).length===0)return{not:"hidden"};const{width,height}=element.getBoundingClientRect();if(offset.x<0||offset.
-y<0||offset.x>=width||offset.y>=height){return{not:"offsetOutside",width:Math.round(width),height:Math.round(height)}}const point=()=>{
-const{x,y}=element.getBoundingClientRect();return{x:x+offset.x,y:y+offset.y}};const isHit=()=>hitGrade(element,elementAt(
-point()))>0;if(align!=="none"&&!isHit()){element.scrollIntoView({block:"nearest",inline:"nearest",behavior:"instant"});for(const around of lineageOf(
-element).slice(1)){if(isHit())break;const box=around===document.scrollingElement?new DOMRect(0,0,innerWidth,innerHeight):
-around.getBoundingClientRect();const{x,y}=point();around.scrollBy({left:x-box.x-box.width/2,top:y-box.y-box.height/2,behavior:"\
-instant"})}}return isHit()?point():coveredBy(elementAt(point()))}var lastAim=null;function noteHoverFrame(){if(lastAim)lastAim.
-frame??=nextFrame()}function nextFrame(){return new Promise(resolve=>{requestAnimationFrame(()=>resolve());setTimeout(resolve,
-100)})}function aim(id,align,mustBeEnabled,offset){const element=currentElement(id);const identity=describe(element);if(element instanceof
-HTMLOptionElement&&boxesOf(element).length===0){return{identity,not:"inClosedList"}}if(mustBeEnabled&&isDisabled(element))
-return{identity,not:"disabled"};const found=offset?findOffset(element,align,offset):findPoint(element,align);const glides=lineageOf(
-element).some(it=>Element.prototype.getAnimations.call(it).length>0);lastAim={box:element.getBoundingClientRect(),frame:glides?
-nextFrame():null};addEventListener("pointermove",noteHoverFrame,{capture:true,once:true,passive:true});return{identity,...found}}
-async function confirmAim(id,point,pressing){await(lastAim?.frame??nextFrame());const element=currentElement(id);const[then,
-now]=[lastAim?.box,element.getBoundingClientRect()];const drift=then?Math.hypot(now.left+now.right-then.left-then.right,
-now.top+now.bottom-then.top-then.bottom)/2:0;const hit=elementAt(point);if(pressing&&drift>=.5)return{not:"moving"};if(pressing&&
-hitGrade(element,hit)===0)return coveredBy(hit);if(pressing&&isDisabled(element))return{not:"disabled"};if(window!==top&&
-!document.documentElement.matches(":hover"))return{not:"noPointerEvents"};if(pressing)guardPointer(element);return null}
-function whatIsAt(point){const hit=elementAt(point);const element=lineageOf(hit).find(it=>it.matches(TAKES_CLICKS))??hit;
-return element&&named(element)}function exists(id){return{identity:describe(currentElement(id)),x:0,y:0}}function nameById(id){
-return describe(elementOf(id))}function reveal(id){const element=currentElement(id);const found=findPoint(element,"cente\
-r");return{identity:describe(element),..."not"in found&&!found.cover?found:{x:0,y:0}}}function viewportSize(){return[innerWidth,
-innerHeight]}function editedText(editor,marked=false){const lines=[];let[line,mark,collapsible]=["","",true];const endLine=(evenIfEmpty=false)=>{
+test+notText:test)}function queryAll(selector){const roots=allRoots();try{const spelled=spelledMatches(selector);if(spelled)
+return spelled;selector=withoutPeeking(selector,roots);const found=roots.flatMap(root=>[...root.querySelectorAll(selector)]);
+if(found.length>0||roots.length===1)return found;const parts2=descendantParts(selector);const last=roots.flatMap(root=>[
+...root.querySelectorAll(parts2.at(-1)??selector)]);return last.filter(element=>matchesAcrossRoots(element,parts2))}catch{
+throw new BadSelector}}function query(selector,most){const all=queryAll(selector);const rendered=all.filter(isRendered);
+const found=rendered.length>0?rendered:all;return{count:found.length,rendered:rendered.length>0,ids:found.slice(0,most).
+map(idOf)}}function matchesUndrawn(selector){return queryAll(selector).some(it=>it.matches("head *,script,style,template\
+,option,[type=hidden]"))}var SIGNS=["drop","scroll","input","change"];var pressed=null;var hasSign=false;function lookOf(source){const around=lineageOf(
+source).slice(0,3).findLast(it=>!it.contains(document.body))??source;const boxes=[source,...[...around.querySelectorAll(
+"*")].slice(0,200)].map(it=>{const{x,y,width,height}=it.getBoundingClientRect();return[x,y,width,height].map(Math.round)});
+return JSON.stringify([boxes,around.textContent?.slice(0,2e3),document.querySelectorAll("*").length,String(getSelection()).
+length>0])}function note(event){const target=event.composedPath()[0];if(event.type!=="pointerdown")hasSign||=pressed!==null;else if(target instanceof
+Element&&event instanceof MouseEvent&&!pressed){pressed={source:target,look:lookOf(target),x:event.clientX,y:event.clientY,
+around:lineageOf(target,5)};hasSign=target instanceof HTMLCanvasElement}}function watchDrag(){[pressed,hasSign]=[null,false];
+for(const type of["pointerdown",...SIGNS])addEventListener(type,note,true)}function stopWatchingDrag(){pressed=null;for(const type of[
+"pointerdown",...SIGNS])removeEventListener(type,note,true)}function dragMovedNothing(){return pressed!==null&&!hasSign&&
+pressed.source.isConnected&&lookOf(pressed.source)===pressed.look}function pastMiddle(target,middle){const from=pressed;
+if(!from)return middle;const isBeside=it=>from.around.some(item=>item!==it&&item.parentElement===it.parentElement&&item.
+localName===it.localName);const isItem=!target.closest("[role=treeitem],[role$=cell],td");const box=isItem?lineageOf(target,
+4).find(isBeside)?.getBoundingClientRect():void 0;const own=target.getBoundingClientRect();const further=(gap,size,room)=>size&&
+Math.abs(gap)>=size/2?Math.sign(gap)*Math.min(size/5,room/2-1,16):-Math.min(room/4,.5);return{x:middle.x+further(middle.
+x-from.x,box?.width,own.width),y:middle.y+further(middle.y-from.y,box?.height,own.height)}}function editedText(editor,marked=false){const lines=[];let[line,mark,collapsible]=["","",true];const endLine=(evenIfEmpty=false)=>{
 if(!line&&!evenIfEmpty)return;lines.push(mark+(collapsible?line.replace(/ $/,""):line));[line,mark,collapsible]=["","",true]};
 const write=(text,spaces)=>{if(spaces==="collapse"){const words=text.replace(/[ \t\r\n]+/g," ");line+=collapsible&&(!line||
 line.endsWith(" "))?words.replace(/^ /,""):words;return void(collapsible=true)}text.split("\n").forEach((part,index)=>{if(index>
 0)endLine(true);[line,collapsible]=[line+part,false]})};const visit=(element,depth)=>{const{display,visibility,whiteSpaceCollapse}=getComputedStyle(
-element);if(display==="none"||depth>DEEPEST||isEditorButton(element))return;if(tagOf(element)==="br")return endLine(true);
-const isBlock=!/^(?:inline|contents|ruby|table-cell)/.test(display);if(isBlock)endLine();if(display==="table-cell"&&line)
-line+="	";const own=marked?markOf(element,editor):"";if(own)mark=own;for(const child of renderedChildren(element)){if(child instanceof
-Element)visit(child,depth+1);else if(child instanceof Text&&visibility==="visible")write(child.data,whiteSpaceCollapse)}
-if(isBlock)endLine();if(own)mark=""};visit(editor,0);endLine();return legible(lines.join("\n")).replaceAll("\xA0"," ")}function isEditorButton(element){
-if(attributeOf(element,"contenteditable")!=="false"||getComputedStyle(element).display.startsWith("inline"))return false;
-const button=Element.prototype.querySelector.call(element,"button,[role=button]");return button!==null&&squash(button.textContent)===
-squash(element.textContent)}function markOf(element,editor){const tag=tagOf(element);if(element===editor)return"";if(/^h[1-6]$/.
-test(tag))return`${"#".repeat(Number(tag[1]))} `;if(tag!=="li")return"";const around=lineageOf(element);const indent="  ".
-repeat(around.slice(1,around.indexOf(editor)).filter(it=>tagOf(it)==="li").length);const list=element.parentElement;return indent+
-(list instanceof HTMLOListElement?`${list.start+[...list.children].indexOf(element)}. `:"- ")}var JOINED_LENGTH=300;var LineWriter=class{lines=[];current=blankLine();gap="";keepsBlankLines=false;write(text,holds){const line=this.
-current;const trimmed2=text.trim();if(text.startsWith(" "))this.space();if(!trimmed2)return;if(this.gap&&holds.control&&
-trimmed2.startsWith("["))this.gap=" ";line.text+=line.text?this.gap+trimmed2:trimmed2;line.prose||=holds.prose??false;line.
-control||=holds.control??false;this.gap=text.endsWith(" ")?" ":""}space(){this.gap||=" "}writeVerbatim(text){text.split(
-"\n").forEach((part,index)=>{if(index>0){this.current.alone=true;this.end()}this.writePart(part.replace(/[^\S\t]/g," "))})}writePart(part){
-const line=this.current;line.text+=line.text?this.gap+part:part;line.prose||=/\S/.test(part);this.gap=""}end(){const line=this.
-current;if(line.text||line.alone){line.text=line.text.trimEnd();if(line.text||this.keepsBlankLines)this.lines.push(line);
-this.current=blankLine()}this.gap="";return this.lines.length}append(lines){this.end();for(const line of lines)this.lines.
-push(line)}aside(work){const{lines,current,gap}=this;this.lines=[];this.current=blankLine();try{work();this.end();return this.
-lines}finally{this.lines=lines;this.current=current;this.gap=gap}}};function blankLine(){return{text:"",prose:false,control:false}}
-function ownLine(text){return{text,prose:false,control:false,alone:true}}function isFrameLine(line){return line.text.startsWith(
-FRAME_MARK)}function headingMarkOf(line){return line?.alone&&/^#+ /.exec(line.text)?.[0]||""}function canJoin(lines){let length=0;
-return lines.every(line=>!line.alone&&!line.items&&(length+=line.text.length)<=JOINED_LENGTH)}function joined(lines){const all=blankLine();
-for(const line of lines){const text=line.text.trim();const separator=text.startsWith("[")&&line.control?" ":" \xB7 ";all.
-text+=all.text?separator+text:text;all.prose||=line.prose;all.control||=line.control}return all}function markItem(lines){
-if(lines[0])(lines[0].items??=[]).push(lines.length)}var LISTED_OPTIONS=30;function fieldText(field){if(field instanceof HTMLInputElement&&field.type==="file"){return[...field.
-files??[]].map(file=>file.name).join(", ")}if(field instanceof HTMLInputElement||field instanceof HTMLTextAreaElement)return field.
-value;if(field instanceof HTMLSelectElement)return[...field.selectedOptions].map(optionText).join(", ");const declared=attributeOf(
-field,"aria-valuetext")??attributeOf(field,"aria-valuenow");if(declared!==null)return declared;if(isEditor(field))return editedText(
-field,true).replace(/^\n+|\s+$/g,"");return field instanceof HTMLElement?field.innerText.replace(/\n{2,}/g,"\n").trim():
-""}function optionText(option){return squash(option.label)}function optionsText(walk,select){const options=[...select.options].
-filter(option=>!option.hidden&&option.style.display!=="none");const wanted=walk.request.find?.toLowerCase();const listed=options.
-filter((option,index)=>index<LISTED_OPTIONS||select===walk.root||wanted&&option.label.toLowerCase().includes(wanted));const texts=listed.
-map(option=>quoted(optionText(option))+(option.disabled?" (disabled)":""));const rest2=options.length-listed.length;return`\
-options: ${texts.join(", ")}${rest2?` and ${rest2} more (take a snapshot of this ref)`:""}`}function refMark(walk,element){
-walk.met++;return walk.request.wordsOnly?"":ID_OPEN+idToShow(element,walk.rows)+ID_CLOSE}function controlText(walk,element,role,{
-name,value="",through=element,hint=true}){const mark=refMark(walk,through);const secret=FIELD_ROLES.has(role)&&isSecret(
-element);if(walk.request.wordsOnly)return squash(`${name} ${secret?"":value}`);const words=[`[${mark}]`,role];const guess=name||
-!hint?"":hintOf(element);if(name||guess)words.push(name?quoted(name):`(${guess})`);if(value)words.push("=",secret?"(hidd\
-en)":quoted(value));words.push(...statesOf(element,role));if(element instanceof HTMLSelectElement&&element.length)words.
-push(optionsText(walk,element));return words.join(" ")}function writeField(walk,element,role,through=element){if(through===
-element&&isInWidget(element)&&element.matches(MAY_HAVE_WIDGET))return;const name=nameOf(element,role);const value=FIELD_ROLES.
-has(role)||role==="listbox"?fieldText(element):"";const labelFollows=!name&&CHECKED_ROLES.has(role);if(labelFollows&&walk.
-out.current.control)walk.out.end();const text=controlText(walk,element,role,{name,value,through,hint:!labelFollows});walk.
-out.write(` ${text}`,{control:true});if(labelFollows)walk.out.gap=" \xB7 ";else walk.out.end()}function holdsMore(content){
-return content.some(line=>line.control||isFrameLine(line))}function wordsOf(content){if(content.length===1&&content[0]&&
-!content[0].alone)return content[0].text.trim();return content.map(line=>line.text.slice(headingMarkOf(line).length).trim()).
-join(" ")}function writeLink(walk,element,content){if(holdsMore(content))return writeContainer(walk,element,"link",content);
-let text=wordsOf(content);if(!WORDY.test(text))text=nameOf(element,"link")||text;if(!text){const box=element.getBoundingClientRect();
-if(!box.width&&!element.firstElementChild)return;text=walk.request.wordsOnly?"":`(${hintOf(element)||"link"})`}const mark=refMark(
-walk,element);if(mark){const states=element.getAttributeNames().some(name=>name.startsWith("aria-"))?statesOf(element,"l\
-ink"):[];text=`[${text}](${mark})${states.length?` (${states.join(", ")})`:""}`}const heading=headingMarkOf(content[0]);
-if(heading)walk.out.append([{...ownLine(heading+text),control:true}]);else walk.out.write(text,{control:true})}function writePressable(walk,element,role,content){
-const field=fieldsByWidget.get(element);if(field)return writeWidget(walk,element,field,content);const shown=wordsOf(content).
-replace(/!\[([^\]]*)\]/g,"$1");const structured=content.length>1&&content.some(line=>line.alone);if(structured||shown.length>
-JOINED_LENGTH||holdsMore(content)){return writeContainer(walk,element,role,content)}const isField=FIELD_ROLES.has(role);
-const ownWords=!isControlRole(role)&&WORDY.test(shown)&&!declaredNameOf(element);const name=ownWords?shown:nameOf(element,
-isControlRole(role)?role:"clickable")||(isField?"":shown);const bare=text=>text.toLowerCase().replace(/[^\p{L}\p{N}]/gu,
-"");const value=isField||!(bare(name).includes(bare(shown))||shown===`${name} ${name}`)?shown:"";walk.out.write(` ${controlText(
-walk,element,role,{name,value})} `,{control:true});if(role!=="clickable")walk.out.end()}function writeWidget(walk,widget,field,content){
-const role=roleOf(field);const drawn=drawnLines(widget);let[name,value]=[nameOf(field,role),drawn.join("\n")];if(role===
-"combobox")value=[...drawn.map(squash),fieldText(field)].filter(Boolean).join(", ");else if(role==="slider")value=fieldText(
-field);else if(CHECKED_ROLES.has(role)&&!name)[name,value]=[squash(value),""];walk.out.write(` ${controlText(walk,field,
-role,{name,value})}`,{control:true});walk.out.append(role==="textbox"?[]:content.filter(line=>line.control))}function writeContainer(walk,element,role,content){
-const declared=declaredNameOf(element);let name=content.some(line=>line.text.includes(declared))?"":declared;if(!name&&/^(?:tree|menu)item$/.
-test(role)&&content[0]&&!holdsMore([content[0]])){name=wordsOf(content.splice(0,1))}const text=controlText(walk,element,
-role,{name,hint:false});const head={text:walk.request.wordsOnly?text:`${text}:`,prose:false,control:true};const[first]=content;
-if(first&&content.length===1&&!isFrameLine(first)){const level=headingMarkOf(first);first.text=`${level}${head.text} ${first.
-text.slice(level.length)}`;first.control=true;walk.out.append(content)}else{const lines=[head,...content];if(role!=="scr\
-ollable")markItem(lines);walk.out.append(lines)}}function isSaidByControl(walk,label,control){if(walk.root!==document.documentElement&&
-!walk.root.contains(control))return false;const declared=declaredNameOf(control);return!declared||declared.includes(squash(
-spokenText(label,control,true)))}function namesNextField(element){const id=attributeOf(element,"id");if(!id||element.firstElementChild)
-return false;return[element.nextElementSibling,element.previousElementSibling].some(sibling=>{if(!sibling||!attributeOf(
-sibling,"aria-labelledby")?.split(/\s+/).includes(id))return false;return isControlRole(roleOf(sibling))&&roleOf(sibling)!==
-"link"&&isShown(sibling)})}var MOST_EDITED=1e3;var SENT_WITHIN_MS=2e3;var editedFields=new Map;function noteEdit(field){if(!(field instanceof Element))
+element);if(display==="none"||depth>DEEPEST||isEditorButton(element))return;if(tagOf(element)==="label"&&element.querySelector(
+"input"))return;const isInRow=marked&&depth>0&&editor.contains(element.parentElement?.closest("td,th")??null);if(tagOf(element)===
+"br")return isInRow?write(" ","collapse"):endLine(true);const isBlock=!isInRow&&!/^(?:inline|contents|ruby|table-cell)/.
+test(display);if(isInRow&&display==="block")write(" ","collapse");if(isBlock)endLine();if(display==="table-cell"&&marked)
+[line,collapsible]=[`${line.trimEnd()}${line?" ":""}| `,true];else if(display==="table-cell"&&line)line+="	";const own=marked?
+markOf(element,editor):"";if(own)mark=own;for(const child of renderedChildren(element)){if(child instanceof Element)visit(
+child,depth+1);else if(child instanceof Text&&visibility==="visible")write(child.data,whiteSpaceCollapse)}if(display==="\
+table-row"&&marked&&line)line=`${line.trimEnd()} |`;if(isBlock)endLine();if(own)mark=""};visit(editor,0);endLine();return legible(
+lines.join("\n")).replaceAll("\xA0"," ")}function isEditorButton(element){if(attributeOf(element,"contenteditable")!=="f\
+alse"||getComputedStyle(element).display.startsWith("inline"))return false;const button=Element.prototype.querySelector.
+call(element,"button,[role=button]");return button!==null&&squash(button.textContent)===squash(element.textContent)}function markOf(element,editor){
+const tag=tagOf(element);if(element===editor)return"";if(/^h[1-6]$/.test(tag))return`${"#".repeat(Number(tag[1]))} `;if(tag!==
+"li")return"";const around=lineageOf(element);const indent="  ".repeat(around.slice(1,around.indexOf(editor)).filter(it=>tagOf(
+it)==="li").length);const list=element.parentElement;return indent+(list instanceof HTMLOListElement?`${list.start+[...list.
+children].indexOf(element)}. `:"- ")}var guardLog={seen:false,blocked:null,releasedOn:null};function setGuard(guard){guardLog={seen:false,blocked:null,releasedOn:null};
+early.listen();early.guard=guard}function swallow(event){event.preventDefault();event.stopImmediatePropagation()}function guardPointer(aimedAt){
+let released=false;setGuard(event=>{if(!(event instanceof MouseEvent))return;const[element,hit]=[aimedAt(),()=>elementAt(
+{x:event.clientX,y:event.clientY})];if(!guardLog.seen&&hitGrade(element,hit())===0)guardLog.blocked=coveredBy(hit());guardLog.
+seen=true;if(guardLog.blocked)return swallow(event);if(event.type==="pointerup"&&!released){released=true;const under=hit();
+const actsEarly=element.matches("[role^=menuitem],[role=option],[role=combobox],[aria-haspopup],[aria-expanded]");if(under&&
+!actsEarly&&hitGrade(element,under)===0)guardLog.releasedOn=named2(under)}})}function focusedElement(){let focused2=document.
+activeElement;for(let inner;focused2&&(inner=shadowOf(focused2)?.activeElement);)focused2=inner;return focused2}function holdsFocus(element){
+const focused2=focusedElement();return lineageOf(focused2).includes(element)&&(window===top||document.hasFocus())}function focusTaken(){
+const thief=focusedElement();if(!thief||thief===document.body)return{not:"keepsNoFocus"};return{not:"losesFocus",cover:named2(
+thief)}}var typedField=null;var laterBoxes=[];var parts=[];var takingFocus=false;var emptied=null;function expectEmptying(field){
+emptied=field}function takeFocus(){typedField=parts.find(holdsFocus)??typedField;if(!typedField?.isConnected)return{not:"\
+removed"};takingFocus=true;if(!holdsFocus(typedField))typedField.focus({preventScroll:true});takingFocus=false;return holdsFocus(
+typedField)?null:focusTaken()}function guardTyping(field,boxes,isCode){let midKey=false;[typedField,laterBoxes]=[field,isCode?
+boxes.slice(1):[]];parts=isCode?[]:boxes;setGuard(event=>{if(event.type==="focusout"&&midKey&&!takingFocus&&!boxes.length)
+queueMicrotask(takeFocus);if(event.type==="keyup")midKey=false;if(event.type==="keyup"&&event instanceof KeyboardEvent&&
+event.key.length===1&&!guardLog.blocked){typedField=laterBoxes.shift()??typedField}if(!/^(keydown|keypress|beforeinput)$/.
+test(event.type))return;midKey=event.type!=="beforeinput";if([field,...boxes].some(holdsFocus)&&!guardLog.blocked)return;
+guardLog.blocked??=focusTaken();swallow(event)})}function betweenKeys(more){const blocked=guardLog.blocked!==null;guardLog.
+blocked=null;if(emptied?.value&&/^0+(?:[.,]0*)?$/.test(emptied.value))emptied.select();emptied=null;if(more||blocked)return{
+blocked,obstacle:takeFocus()};dropGuard();return{blocked,obstacle:null}}function guardKey(id){const element=elementOf(id);
+setGuard(event=>{if(!event.type.startsWith("key"))return;if(!guardLog.seen&&!holdsFocus(element))guardLog.blocked=focusTaken();
+guardLog.seen=true;if(guardLog.blocked)swallow(event)})}function readGuardLog(){return guardLog}function dropGuard(){early.
+guard=null;typedField=null;return{...guardLog,seen:guardLog.seen||!runsScripts(),listIsOpen:focusedElement()?.matches("s\
+elect:open")??false}}var MOST_EDITED=1e3;var SENT_WITHIN_MS=2e3;var editedFields=new Map;function noteEdit(field){if(!(field instanceof Element))
 return;if(editedFields.size>=MOST_EDITED){for(const it of editedFields.keys())if(!it.isConnected)editedFields.delete(it)}
 if(editedFields.size<MOST_EDITED)editedFields.set(field,null)}for(const type of["keydown","beforeinput","input","paste"]){
 addEventListener(type,event=>{const field=event.composedPath()[0];const isText=!(event instanceof KeyboardEvent)||event.
@@ -576,67 +590,247 @@ some(([field,submit])=>field.isConnected&&holdsEdit(field)&&!(submit&&wasSent(su
 filter(takesText).filter(it=>!it.parentElement?.isContentEditable&&isRendered(it))}function fieldFor(element){const own=element instanceof
 HTMLLabelElement?element.control??element:element;if(takesText(own)){if(isPlain(own))return own;return lineageOf(own).filter(
 takesText).find(it=>!it.parentElement?.isContentEditable)??own}const[only,other]=fieldsIn(element);return only&&!other?only:
-null}function textIn(field){const editor=editorOf(field);if(editor)return drawnLines(editor).join("\n");return isPlain(field)?
-field.value:editedText(field)}function fieldGrade(field,hit){if(hitGrade(field,hit)>0)return 2;const lineage=lineageOf(hit);
-const widget=lineageOf(field).slice(1,4).find(it=>lineage.includes(it));if(!widget||widget.matches("html,body,form,main"))
-return 0;const layered=lineage.slice(0,lineage.indexOf(widget)).some(it=>getComputedStyle(it).position==="fixed");return!layered&&
-fieldsIn(widget).length===1?2:0}function aimField(id,align){const element=currentElement(id);const field=fieldFor(element);
-if(!field){return{identity:describe(element),not:element instanceof HTMLSelectElement?"listTakesNoText":"takesNoText"}}const about={
-id:idOf(field),identity:describe(field)};if(isDisabled(field))return{...about,not:"disabled"};if(field.matches("[readonl\
-y],[aria-readonly=true]"))return{...about,not:"readOnly"};const sizeless=isRendered(field)&&boxesOf(field).length===0;const shown=widgetOf(
-field)||sizeless&&lineageOf(field).slice(1,4).find(it=>boxesOf(it).length>0)||field;return{...about,...findPoint(shown,align,
-hit=>fieldGrade(field,hit))}}var textsBefore=new WeakMap;function enterField(id,where){const field=elementOf(id);const hadSelection=holdsFocus(
-field)&&getSelection()?.type==="Range";guardTyping(field);const obstacle=takeFocus();if(obstacle)return obstacle;const textBefore=textIn(
-field);textsBefore.set(field,textBefore);const example=field instanceof HTMLInputElement?VALUE_EXAMPLES.get(field.type):
-void 0;if(example)return{kind:"value",example};const moves=where==="all"||where==="end"&&!hadSelection;if(!isPlain(field)||
-editorOf(field))return{kind:"rich",placed:!moves};const blank=/^[^\p{L}_]*(?=_[^\p{L}\p{N}]*_[^\p{L}\p{N}]*$)/u.exec(textBefore.
-slice(0,100))?.[0].length;if(where==="all")field.select();else if(moves&&blank!==void 0&&field.selectionStart!==null)field.
-setSelectionRange(blank,blank);else if(moves)getSelection()?.modify("move","forward","documentboundary");const inLightTree=lineageOf(
-field).every(it=>it.getRootNode()===document);const kind=field instanceof HTMLInputElement?"line":"lines";return{kind,placed:true,
-empty:textBefore==="",inLightTree,secret:isSecret(field)}}async function offerPaste(id,text){const field=elementOf(id);if(!field.
-isContentEditable&&field.ariaMultiLine!=="true")return false;await nextFrame();const clipboardData=new DataTransfer;clipboardData.
-setData("text/plain",text);const init={clipboardData,bubbles:true,cancelable:true,composed:true};if(!field.dispatchEvent(
-new ClipboardEvent("paste",init)))return true;const bin=focusedElement();if(!bin||holdsFocus(field)||!takesText(bin)||!isConcealed(
-bin))return false;const taken=document.execCommand("insertText",false,text);await new Promise(resolve=>setTimeout(resolve));
-return taken}function setValue(id,value){const field=elementOf(id);const trial=Object.assign(document.createElement("inp\
-ut"),{type:field.type,value});const unread=field.type==="range"?!Number.isFinite(parseFloat(value)):value!==""&&trial.value===
-"";if(unread||field.type==="color"&&trial.value==="#000000"&&!/^(#0+|black)$/i.test(value))return false;const before=field.
-value;field.value=value;if(field.type!=="range"||field.value!==before)announceChange(field);return true}function approachValue(id,value){
-const field=elementOf(id);if(field.type!=="range"||field.step==="any"||!Number.isFinite(Number(value||NaN)))return null;
-const trial=document.createElement("input");for(const name of["type","min","max","step","value"])trial.setAttribute(name,
-field.getAttribute(name)??"");trial.value=value;const gap=trial.valueAsNumber-field.valueAsNumber;if(gap===0)return null;
-trial.stepDown(Math.sign(gap));if(trial.value!==field.value){field.value=trial.value;field.dispatchEvent(new Event("inpu\
-t",{bubbles:true,composed:true}))}return gap>0?"ArrowUp":"ArrowDown"}function announceChange(field){noteEdit(field);field.
-dispatchEvent(new Event("input",{bubbles:true,composed:true}));field.dispatchEvent(new Event("change",{bubbles:true}))}function amountsOf(text){
-const bare=text.replace(/[\s\p{Sc}%']/gu,"").replace("\u2212","-");if(bare.replace(/\D/g,"").length>15||/^0\d/.test(bare))
-return[];return[/^-?(?:\d*|\d{1,3}(?:,\d{2,3})*,\d{3})(?:\.\d*)?$/.test(bare)?bare.replaceAll(",",""):"",/^-?(?:\d*|\d{1,3}(?:\.\d{3})+)(?:,\d*)?$/.
-test(bare)?bare.replaceAll(".","").replace(",","."):""].flatMap(plain=>/\d/.test(plain)?[Number(plain)]:[])}function commitField(id){
-const field=elementOf(id);if(!holdsFocus(field))return;field.blur();if(focusedElement()===document.body)field.focus({preventScroll:true})}
+null}function textIn(field){const boxes=boxesTypedInto.get(field);if(boxes?.length)return boxes.map(box=>isPlain(box)?box.
+value:box.textContent).join(isSegment(field)?" ":"");const editor=editorOf(field);if(editor)return drawnLines(editor).join(
+"\n");return isPlain(field)?field.value:editedText(field)}function fieldGrade(field,hit){if(hitGrade(field,hit)>0)return 2;
+const lineage=lineageOf(hit);const widget=lineageOf(field).slice(1,4).find(it=>lineage.includes(it));if(!widget||widget.
+matches("html,body,form,main"))return 0;const layered=lineage.slice(0,lineage.indexOf(widget)).some(it=>getComputedStyle(
+it).position==="fixed");return!layered&&fieldsIn(widget).length===1?2:0}function aimField(id,align){const element=currentElement(
+id);const field=fieldFor(element);if(!field){return{identity:describe(element),not:element instanceof HTMLSelectElement?
+"listTakesNoText":"takesNoText"}}const about={id:idOf(field),identity:describe(field)};if(isDisabled(field))return{...about,
+not:"disabled"};if(field.matches("[readonly],[aria-readonly=true]"))return{...about,not:"readOnly"};const sizeless=isRendered(
+field)&&boxesOf(field).length===0;const shown=widgetOf(field)||sizeless&&lineageOf(field).slice(1,4).find(it=>boxesOf(it).
+length>0)||field;return{...about,...findPoint(shown,align,hit=>fieldGrade(field,hit))}}var textsBefore=new WeakMap;var boxesTypedInto=new WeakMap;
+function holdsOneLetter(box){if(box.maxLength===1||box.getAttribute("size")==="1"&&box.offsetWidth<100)return takesText(
+box);return box.autocomplete==="one-time-code"&&box.offsetWidth<box.offsetHeight*2.5}function codeBoxesFrom(field){if(!(field instanceof
+HTMLInputElement)||!holdsOneLetter(field))return[];const rows=lineageOf(field).slice(1,5).map(it=>[...it.querySelectorAll(
+"input")].filter(box=>holdsOneLetter(box)&&isRendered(box)));const row=rows.reduce((longest,it)=>it.length>longest.length&&
+it.length<=16?it:longest,[]);return row.length>=3&&row.at(-1)!==field?row.slice(row.indexOf(field)):[]}function isSegment(field){
+return field.matches("[role=spinbutton][contenteditable]")}function segmentsFrom(field,letters){const roomOf=it=>isSegment(
+it)?4:it instanceof HTMLInputElement&&it.maxLength>1&&it.maxLength<=5?it.maxLength:0;if(!roomOf(field)||letters<=roomOf(
+field))return[];const{top:top2}=field.getBoundingClientRect();const isPart=it=>roomOf(it)>0&&Math.abs(it.getBoundingClientRect().
+top-top2)<4;const row=lineageOf(field).slice(1,4).map(fieldsIn).find(it=>it.length>1&&it.every(isPart))??[];return row.slice(
+row.findIndex(it=>it===field))}function enterField(id,where,letters){const field=elementOf(id);const hadSelection=holdsFocus(
+field)&&getSelection()?.type==="Range";const boxes=letters>1?codeBoxesFrom(field):[];const segments=segmentsFrom(field,letters);
+boxesTypedInto.set(field,boxes.length?boxes:segments);guardTyping(field,boxes.length?boxes:segments,boxes.length>0);const obstacle=takeFocus();
+if(obstacle)return obstacle;const textBefore=textIn(field);textsBefore.set(field,textBefore);if(boxes.length){boxes.forEach(
+box=>box.setSelectionRange(0,1));boxes[0]?.select();return{kind:"line",placed:true,empty:true,secret:isSecret(field)}}if(isSegment(
+field)&&letters>0)return{kind:"line",placed:true,empty:true};const example=field instanceof HTMLInputElement?VALUE_EXAMPLES.
+get(field.type):void 0;if(example)return{kind:"value",example};const moves=where==="all"||where==="end"&&!hadSelection;if(isTerminal(
+field)&&isConcealed(field))return{kind:"lines",placed:true,empty:true};if(!isPlain(field)||editorOf(field))return{kind:"\
+rich",placed:!moves};const blank=/^[^\p{L}_]*(?=_[^\p{L}\p{N}]*_[^\p{L}\p{N}]*$)/u.exec(textBefore.slice(0,100))?.[0].length;
+expectEmptying(where==="all"&&textBefore!==""&&field instanceof HTMLInputElement?field:null);if(where==="all")field.select();else if(moves&&
+blank!==void 0&&field.selectionStart!==null)field.setSelectionRange(blank,blank);else if(moves)getSelection()?.modify("m\
+ove","forward","documentboundary");const inLightTree=lineageOf(field).every(it=>it.getRootNode()===document);const kind=field instanceof
+HTMLInputElement?"line":"lines";return{kind,placed:true,empty:textBefore==="",inLightTree,secret:isSecret(field)}}async function offerPaste(id,text){
+const field=elementOf(id);if(!field.isContentEditable&&field.ariaMultiLine!=="true")return false;await nextFrame();const clipboardData=new DataTransfer;
+clipboardData.setData("text/plain",text);const before=textIn(field);const markup=/^\n?\S+(?:[ \n]\S+)*$/.test(text)?linesAsMarkup(
+field,text.split("\n")):null;if(markup)clipboardData.setData("text/html",`<meta charset="utf-8">${markup}`);const init={
+clipboardData,bubbles:true,cancelable:true,composed:true};if(!field.dispatchEvent(new ClipboardEvent("paste",init)))return true;
+const bin=focusedElement();const isBin=bin!==null&&!holdsFocus(field)&&takesText(bin)&&isConcealed(bin);const taken=isBin&&
+document.execCommand("insertText",false,text);await new Promise(resolve=>setTimeout(resolve));if(!taken)await nextFrame();
+return taken||textIn(field)!==before}function linesAsMarkup(editor,lines){const blocks=tag=>lines.map(textContent=>Object.
+assign(document.createElement(tag),{textContent}).outerHTML).join("");const item=lineageOf(getSelection()?.anchorNode??null).
+find(it=>it.localName==="li"&&editor.contains(it));const list=item?.parentElement?.localName==="ol"&&getComputedStyle(item).
+listStyleType!=="none"?"ol":"ul";if(item)return item.textContent?.trim()?null:`<${list}>${blocks("li")}</${list}>`;return editor.
+querySelector(":scope > p")&&(lines[0]===""||!textIn(editor).trim())?blocks("p"):null}function setValue(id,value){const field=elementOf(
+id);const trial=Object.assign(document.createElement("input"),{type:field.type,value});const unread=field.type==="range"?
+!Number.isFinite(parseFloat(value)):value!==""&&trial.value==="";if(unread||field.type==="color"&&trial.value==="#000000"&&
+!/^(#0+|black)$/i.test(value))return false;const before=field.value;field.value=value;if(field.type!=="range"||field.value!==
+before)announceChange(field);return true}function approachValue(id,value){const field=elementOf(id);if(field.type!=="ran\
+ge"||field.step==="any"||!Number.isFinite(Number(value||NaN)))return null;const trial=document.createElement("input");for(const name of[
+"type","min","max","step","value"])trial.setAttribute(name,field.getAttribute(name)??"");trial.value=value;const gap=trial.
+valueAsNumber-field.valueAsNumber;if(gap===0)return null;trial.stepDown(Math.sign(gap));if(trial.value!==field.value){field.
+value=trial.value;field.dispatchEvent(new Event("input",{bubbles:true,composed:true}))}return gap>0?"ArrowUp":"ArrowDown"}
+function announceChange(field){noteEdit(field);field.dispatchEvent(new Event("input",{bubbles:true,composed:true}));field.
+dispatchEvent(new Event("change",{bubbles:true}))}function amountsOf(text){const bare=text.replace(/[\s\p{Sc}%']/gu,"").
+replace("\u2212","-");if(bare.replace(/\D/g,"").length>15||/^0\d/.test(bare))return[];return[/^-?(?:\d*|\d{1,3}(?:,\d{2,3})*,\d{3})(?:\.\d*)?$/.
+test(bare)?bare.replaceAll(",",""):"",/^-?(?:\d*|\d{1,3}(?:\.\d{3})+)(?:,\d*)?$/.test(bare)?bare.replaceAll(".","").replace(
+",","."):""].flatMap(plain=>/\d/.test(plain)?[Number(plain)]:[])}function commitField(id){const field=elementOf(id);if(holdsFocus(
+field))focusedElement().blur()}function refocusField(id){if(focusedElement()===document.body)elementOf(id).focus({preventScroll:true})}
 function isUnderPopupOf(filledId,nextId){const[filled,next]=[elementsById.get(filledId)?.deref(),elementOf(nextId)];if(!filled||
 lineageOf(filled).some(it=>isLike(it,DIALOGS)))return false;const points=pointsIn(surfacesOf(next).flatMap(boxesOf));if(!points[0]||
 points.some(point=>hitGrade(next,elementAt(point))>0))return false;const floats=it=>/absolute|fixed/.test(getComputedStyle(
 it).position);const popup=lineageOf(elementAt(points[0])).findLast(it=>floats(it)&&!it.contains(next));if(!popup)return false;
 const[own,box]=[filled.getBoundingClientRect(),popup.getBoundingClientRect()];const gap=Math.max(box.top-own.bottom,own.
-top-box.bottom);return gap>-8&&gap<32&&box.left<own.right&&box.right>own.left}function readBack(id,typed,whole){const field=elementOf(
-id);const[now,textBefore]=[textIn(field),textsBefore.get(field)??""];const suggests=isPlain(field)&&field.selectionEnd===
+top-box.bottom);return gap>-8&&gap<32&&box.left<own.right&&box.right>own.left}function keepsTextElsewhere(field){if(editorOf(
+field))return isTerminal(field);return Boolean(Reflect.get(field,"editContext"))||field instanceof HTMLTextAreaElement&&
+isConcealed(field)}function takesKeys(id){const element=currentElement(id);if(fieldFor(element)||isControlRole(roleOf(element))||
+element.matches("iframe,frame"))return null;const may=element.matches("canvas,[role=gridcell],[role=application],[role=g\
+rid],[role=treegrid]")||holdsFocus(element)&&element.matches("[tabindex]");return may?{...named2(element),hasFocus:holdsFocus(
+element)}:null}function readBack(id,typed,whole){const field=elementOf(id);const[now,textBefore]=[textIn(field),textsBefore.
+get(field)??""];const isUnechoed=isTerminal(field)&&isConcealed(field)&&!now.includes(typed);if(isUnechoed||now===textBefore&&
+typed!==""&&keepsTextElsewhere(field))return{verdict:"unreadable",value:null};const suggests=isPlain(field)&&field.selectionEnd===
 now.length&&field.selectionStart===typed.length;if(suggests&&typed!==""&&now.startsWith(typed)&&now!==textBefore)return{
 verdict:"exact",value:null};const holds=form=>whole?form(now)===form(typed):form(now).includes(form(typed))&&(now!==textBefore||
 typed==="");const spaced=text=>isPlain(field)&&!editorOf(field)?text.replace(/\r\n?/g,"\n"):text.replace(/[\s\u200b\ufeff]+/g,
 " ").trim();const layout=/\p{L}/u.test(typed)&&/[^\p{L}\p{N}\s-]/u.test(typed)?/\s/g:/[^\p{L}\p{N}]/gu;const essence=text=>text.
 toLowerCase().replace(layout,"");const local=text=>essence(text.replace(/^\+\d{1,3}(?=[ (-])/,""));const alone=whole||!WORDY.
 test(textBefore)||amountsOf(textBefore).includes(0);const[meant,held]=alone?[amountsOf(typed),amountsOf(now)]:[[],[]];const isPadded=alone&&
-/^\d+$/.test(typed)&&now.replace(/^0+(?=\d)/,"")===typed;const same=meant.length>0&&held.length>0?meant.some(amount=>held.
-includes(amount)):isPadded||essence(typed)!==""&&(holds(essence)||holds(local));const kept=same&&(whole||now!==textBefore)?
-"reformatted":now===textBefore?"refused":"altered";const hasWords=holds(spaced)&&(textBefore!==""||editorOf(field)!==null||
-spaced(now)===spaced(typed));const lined=text=>legible(text).replace(/[^\S\n]+$/gm,"").replaceAll("\xA0"," ").trim();const verdict=!hasWords?
-kept:isPlain(field)||holds(lined)?"exact":"reformatted";return{verdict,value:isSecret(field)?null:now.slice(0,1e3)}}function onlyTabStopIn(element){
-const[only,other]=[...element.querySelectorAll('[tabindex="0"]')].filter(isRendered);return only instanceof HTMLElement&&
-!other?only:null}function aimKey(id){const element=currentElement(id);const identity=describe(element);if(isDisabled(element))
-return{identity,not:"disabled"};if(!isRendered(element))return{identity,not:"hidden"};if(element===document.body)focusedElement()?.
-blur();if(!holdsFocus(element))element.focus();if(!holdsFocus(element))(fieldFor(element)??onlyTabStopIn(element))?.focus();
-if(!holdsFocus(element))return{identity,not:"takesNoFocus"};return{identity,x:0,y:0}}function focused(){const element=focusedElement();
-if(!element||element===document.body&&!document.body.isContentEditable)return null;return{...named(element),frame:element.
-matches("iframe,frame")}}var LEAVING_EVENTS=["change","blur"];var SENDING_EVENTS=["pointerup","mouseup","click","keydown","submit"];var leftField=null;
+/^\d+$/.test(typed)&&(now.replace(/^0+(?=\d)/,"")===typed||typed.length===2&&typed===`0${now}`);const numbers=text=>String(
+text.match(/\d+|\p{L}+/gu)?.map(it=>Number(it)||it.toLowerCase()));if(isSegment(field)&&[now,field.ariaValueNow??""].some(
+it=>numbers(it)===numbers(typed)))return{verdict:"exact",value:null};const same=meant.length>0&&held.length>0?meant.some(
+amount=>held.includes(amount)):isPadded||essence(typed)!==""&&(holds(essence)||holds(local));const kept=same&&(whole||now!==
+textBefore)?"reformatted":now===textBefore?"refused":"altered";const hasWords=holds(spaced)&&(textBefore!==""||editorOf(
+field)!==null||spaced(now)===spaced(typed));const lined=text=>legible(text).replace(/[^\S\n]+$/gm,"").replaceAll("\xA0",
+" ").trim();const verdict=!hasWords?kept:isPlain(field)||holds(lined)?"exact":"reformatted";return{verdict,value:isSecret(
+field)?null:now.slice(0,1e3)}}function onlyTabStopIn(element){const[only,other]=[...element.querySelectorAll('[tabindex=\
+"0"]')].filter(isRendered);return only instanceof HTMLElement&&!other?only:null}function aimKey(id){const element=currentElement(
+id);const identity=describe(element);if(isDisabled(element))return{identity,not:"disabled"};if(!isRendered(element))return{
+identity,not:"hidden"};if(element===document.body)focusedElement()?.blur();if(!holdsFocus(element))element.focus();if(!holdsFocus(
+element))(fieldFor(element)??onlyTabStopIn(element))?.focus();if(!holdsFocus(element))return{identity,not:"takesNoFocus"};
+return{identity,x:0,y:0}}function focused(){const element=focusedElement();if(!element||element===document.body&&!document.
+body.isContentEditable)return null;return{...named2(element),frame:element.matches("iframe,frame")}}var placing=null;function bringOut(element){if(!isReadersButton(element))return;putBack();const{x,y}=element.getBoundingClientRect();
+const out={translate:`${12-x}px ${12-y}px`,scale:"20",zIndex:"2147483647",clip:"auto",clipPath:"none"};placing=element.animate(
+[out,out],{duration:3e4})}function putBack(){placing?.cancel();placing=null}var TAKES_CLICKS="a[href],button,input,select,textarea,summary,iframe,[onclick],[role=button],[role=link],[role=checkbox\
+],[role=radio],[role=switch],[role=menuitem],[role=tab],[role=option]";var AIM_FRACTIONS=[.5,.25,.75,.06,.94];function named2(element){
+return{id:idOf(element),identity:describe(element)}}function elementAt({x,y}){let hit=document.elementFromPoint(x,y);for(let inner;hit&&
+(inner=shadowOf(hit)?.elementFromPoint(x,y))&&inner!==hit;hit=inner){if(inner.getRootNode()!==shadowOf(hit))break}return hit}
+function surfacesOf(element){const widget=widgetOf(element);if(widget)return[element,widget];if(element instanceof HTMLButtonElement&&
+/^(?:switch|checkbox|radio)$/.test(element.role??""))return[element,...element.labels];if(!(element instanceof HTMLInputElement)||
+!/^(checkbox|radio|file)$/.test(element.type))return[element];return[element,...element.labels??[]]}function hitGrade(element,hit){
+const lineage=lineageOf(hit);const surfaces=surfacesOf(element);const depth=lineage.findIndex(it=>surfaces.includes(it));
+if(depth>=0){const isItself=it=>element.matches("[role^=menuitem],[role=option],[role=tab]")&&/\S/.test(it.textContent??
+"")&&it.textContent?.trim()===element.textContent?.trim();if(!lineage.slice(0,depth).some(it=>it.matches(TAKES_CLICKS)&&
+!isItself(it)))return 2;const isOther=element instanceof HTMLLabelElement&&element.control!==null&&!lineage.includes(element.
+control);return lineage[depth]===element&&!isOther?1:0}const around=lineageOf(element).slice(1);if(isDrawnByHost(element,
+lineage))return 2;if(!hit||!around.includes(hit))return 0;if(getComputedStyle(element).pointerEvents==="none"){return!element.
+matches(TAKES_CLICKS)&&hit===around.find(it=>it.matches(TAKES_CLICKS))?2:0}const slotted=[...element.querySelectorAll("s\
+lot")].some(slot=>slot.assignedNodes().length>0);return slotted&&shadowOf(hit)===element.getRootNode()?2:0}function isDrawnByHost(element,lineage){
+const root=element.getRootNode();if(!(root instanceof ShadowRoot)||!element.matches(TAKES_CLICKS)||root.querySelectorAll(
+TAKES_CLICKS).length>1)return false;const depth=lineage.indexOf(root.host);const isOwn=it=>it.getRootNode()===root&&!it.
+matches(TAKES_CLICKS)&&getComputedStyle(it).position!=="fixed";return depth>=0&&lineage.slice(0,depth).every(isOwn)}function boxesOf(element){
+if(element instanceof HTMLAreaElement)return areaBoxes(element);const solid=boxes=>[...boxes].filter(it=>it.width>0&&it.
+height>0);const own=solid(element.getClientRects());if(own.length>0)return isRendered(element)?own:[];const contents=document.
+createRange();contents.selectNodeContents(element);return getComputedStyle(element).visibility==="visible"?solid(contents.
+getClientRects()):[]}function areaBoxes(area){const map=CSS.escape(`#${area.closest("map")?.name}`);const image=queryAll(
+`img[usemap=${map}]`).find(isRendered)?.getBoundingClientRect();if(!image)return[];let corners=area.coords.split(/[\s,]+/).
+map(Number);const[x=0,y=0,radius=0]=corners;if(/^circ/i.test(area.shape))corners=[x-radius,y-radius,x+radius,y+radius];if(corners.
+length<4)return[image];const[xs=[],ys=[]]=[0,1].map(axis=>corners.filter((_,at)=>at%2===axis));const[left,top2]=[Math.min(
+...xs),Math.min(...ys)];return[new DOMRect(image.x+left,image.y+top2,Math.max(...xs)-left,Math.max(...ys)-top2)]}function pointsIn(boxes){
+return boxes.slice(0,8).flatMap(box=>{const[left,top2]=[Math.max(box.left,0),Math.max(box.top,0)];const[width,height]=[Math.
+min(box.right,innerWidth)-left,Math.min(box.bottom,innerHeight)-top2];if(width<=0||height<=0)return[];return AIM_FRACTIONS.
+flatMap(fy=>AIM_FRACTIONS.map(fx=>({x:left+width*fx,y:top2+height*fy})))})}function pointsAtEnds(label){const[box]=boxesOf(
+label);if(!box)return[];const steps=[8,3,14,-8,-14,-20,-28];return steps.flatMap(step=>[box.left+step,box.right-step].map(
+x=>({x,y:box.top+Math.min(box.height/2,10)})))}function coveredBy(hit){if(!hit)return{not:"outsideViewport"};const lineage=lineageOf(
+hit);const layer=lineage.find(it=>it.matches("dialog,[role=dialog],[role=alertdialog]"));const modal=hit===document.documentElement?
+document.querySelector("dialog:modal"):null;return{not:"covered",cover:named2(modal??layer??lineage.find(it=>it.matches(
+TAKES_CLICKS))??hit)}}function findPoint(element,align,grade=hit=>hitGrade(element,hit)){const surfaces=surfacesOf(element).
+filter(it=>boxesOf(it).length>0);const surface=surfaces.at(-1);if(!surface)return{not:"hidden"};const points=()=>pointsIn(
+surfaces.flatMap(boxesOf));if(align!=="none"&&(align||points().length===0)){const boxed=lineageOf(surface).find(it=>it.getClientRects().
+length>0);boxed?.scrollIntoView({block:align??"center",inline:align??"center",behavior:"instant"})}const tried=points();
+const best=tried.find(it=>grade(elementAt(it))===2)??tried.find(it=>grade(elementAt(it))===1);const point=best??surfaces.
+filter(it=>it instanceof HTMLLabelElement).flatMap(pointsAtEnds).find(it=>grade(elementAt(it))===2);if(point)return point;
+const hit=tried[0]?elementAt(tried[0]):null;if(!hit||!lineageOf(element).includes(hit)||document.querySelector("dialog:m\
+odal"))return coveredBy(hit);return{not:"unhittable"}}function findOffset(element,align,offset){if(boxesOf(element).length===
+0)return{not:"hidden"};const{width,height}=element.getBoundingClientRect();if(offset.x<0||offset.y<0||offset.x>=width||offset.
+y>=height){return{not:"offsetOutside",width:Math.round(width),height:Math.round(height)}}const point=()=>{const{x,y}=element.
+getBoundingClientRect();return{x:x+offset.x,y:y+offset.y}};const isHit=()=>hitGrade(element,elementAt(point()))>0;if(align!==
+"none"&&!isHit()){element.scrollIntoView({block:"nearest",inline:"nearest",behavior:"instant"});for(const around of lineageOf(
+element).slice(1)){if(isHit())break;const box=around===document.scrollingElement?new DOMRect(0,0,innerWidth,innerHeight):
+around.getBoundingClientRect();const{x,y}=point();around.scrollBy({left:x-box.x-box.width/2,top:y-box.y-box.height/2,behavior:"\
+instant"})}}return isHit()?point():coveredBy(elementAt(point()))}var lastAim=null;function noteHoverFrame(){if(lastAim)lastAim.
+frame??=nextFrame()}function nextFrame(){if(!runsScripts())return Promise.resolve();return new Promise(resolve=>{requestAnimationFrame(
+()=>resolve());setTimeout(resolve,100)})}function aim(id,align,mustBeEnabled,offset){const element=currentElement(id);const identity=describe(
+element);if(element instanceof HTMLOptionElement&&boxesOf(element).length===0){return{identity,not:"inClosedList"}}if(mustBeEnabled&&
+isDisabled(element))return{identity,not:"disabled"};bringOut(element);const place=offset?findOffset(element,align,offset):
+findPoint(element,align);const found=offset||"not"in place?place:pastMiddle(element,place);const glides=lineageOf(element).
+some(it=>Element.prototype.getAnimations.call(it).length>0);lastAim={element,words:wordsAround(element),box:element.getBoundingClientRect(),
+frame:glides?nextFrame():null};addEventListener("pointermove",noteHoverFrame,{capture:true,once:true,passive:true});const focused2=focusedElement();
+const leavesField=focused2!==null&&textsBefore.has(focused2)&&!lineageOf(element).includes(focused2);return{identity,leavesField,
+...found}}function passToCopyAt(point){if(!lastAim)return null;const{element,words,box}=lastAim;if(element.isConnected)return element;
+const isCopy=it=>{const now=it.getBoundingClientRect();return it.localName===element.localName&&Math.hypot(now.x-box.x,now.
+y-box.y)<4&&wordsAround(it)===words};const copy=lineageOf(elementAt(point),8).find(isCopy);if(copy)handOver(element,lastAim.
+element=copy);return copy??null}async function confirmAim(id,point,pressing){await(lastAim?.frame??nextFrame());passToCopyAt(
+point);const element=currentElement(id);const[then,now]=[lastAim?.box,element.getBoundingClientRect()];const drift=then?
+Math.hypot(now.left+now.right-then.left-then.right,now.top+now.bottom-then.top-then.bottom)/2:0;const hit=elementAt(point);
+if(pressing&&drift>=.5)return{not:"moving"};if(pressing&&hitGrade(element,hit)===0)return coveredBy(hit);if(pressing&&isDisabled(
+element))return{not:"disabled"};if(window!==top&&!document.documentElement.matches(":root:hover"))return{not:"noPointerE\
+vents"};if(pressing)guardPointer(()=>element.isConnected?element:passToCopyAt(point)??element);return null}function whatIsAt(point){
+const hit=elementAt(point);const element=lineageOf(hit).find(it=>it.matches(TAKES_CLICKS))??hit;return element&&named2(element)}
+function exists(id){return{identity:describe(currentElement(id)),x:0,y:0}}function nameById(id){return describe(elementOf(
+id))}function reveal(id){const element=currentElement(id);const found=findPoint(element,"center");return{identity:describe(
+element),..."not"in found&&!found.cover?found:{x:0,y:0}}}function viewportSize(){return[innerWidth,innerHeight]}var JOINED_LENGTH=300;var LineWriter=class{lines=[];current=blankLine();gap="";keepsBlankLines=false;write(text,holds){const line=this.
+current;const trimmed2=text.trim();if(text.startsWith(" "))this.space();if(!trimmed2)return;if(this.gap&&holds.control&&
+trimmed2.startsWith("["))this.gap=" ";line.text+=line.text?this.gap+trimmed2:trimmed2;line.prose||=holds.prose??false;line.
+control||=holds.control??false;this.gap=text.endsWith(" ")?" ":""}space(){this.gap||=" "}writeVerbatim(text){text.split(
+"\n").forEach((part,index)=>{if(index>0){this.current.alone=true;this.end()}this.writePart(part.replace(/[^\S\t]/g," "))})}writePart(part){
+const line=this.current;if(!line.text&&/^[ \t]/.test(part))line.indented=true;line.text+=line.text?this.gap+part:part;line.
+prose||=/\S/.test(part);this.gap=""}end(){const line=this.current;if(line.text||line.alone){line.text=line.text.trimEnd();
+if(line.text||this.keepsBlankLines)this.lines.push(line);this.current=blankLine()}this.gap="";return this.lines.length}append(lines){
+this.end();for(const line of lines)this.lines.push(line)}aside(work){const{lines,current,gap}=this;this.lines=[];this.current=
+blankLine();try{work();this.end();return this.lines}finally{this.lines=lines;this.current=current;this.gap=gap}}};function blankLine(){
+return{text:"",prose:false,control:false}}function ownLine(text){return{text,prose:false,control:false,alone:true}}function isFrameLine(line){
+return line.text.startsWith(FRAME_MARK)}function headingMarkOf(line){return line?.alone&&/^#+ /.exec(line.text)?.[0]||""}
+function canJoin(lines){let length=0;return lines.every(line=>!line.alone&&!line.items&&(length+=line.text.length)<=JOINED_LENGTH)}
+function joined(lines){const all=blankLine();for(const line of lines){const text=line.indented?line.text:line.text.trim();
+if(!all.text&&line.indented)all.indented=true;const separator=text.startsWith("[")&&line.control?" ":" \xB7 ";all.text+=
+all.text?separator+text:text;all.prose||=line.prose;all.control||=line.control}return all}function markItem(lines){if(lines[0])
+(lines[0].items??=[]).push(lines.length)}var LISTED_OPTIONS=30;var OFFERED_REFS=50;function fieldText(field){if(field instanceof HTMLInputElement&&field.type==="\
+file"){return[...field.files??[]].map(file=>file.name).join(", ")}if(field instanceof HTMLInputElement||field instanceof
+HTMLTextAreaElement)return field.value;if(field instanceof HTMLSelectElement)return[...field.selectedOptions].map(optionText).
+join(", ");const declared=attributeOf(field,"aria-valuetext")??attributeOf(field,"aria-valuenow");if(declared!==null)return declared;
+if(isEditor(field))return editedText(field,true).replace(/^\n+|\s+$/g,"");return field instanceof HTMLElement?field.innerText.
+replace(/\n{2,}/g,"\n").trim():""}function optionText(option){return squash(option.label)}function optionsText(walk,select){
+const options=[...select.options].filter(option=>!option.hidden&&option.style.display!=="none");const wanted=walk.request.
+find?.toLowerCase();const listed=options.filter((option,index)=>index<LISTED_OPTIONS||select===walk.root||wanted&&option.
+label.toLowerCase().includes(wanted));const texts=listed.map(option=>quoted(optionText(option))+(option.disabled?" (disa\
+bled)":""));const rest2=options.length-listed.length;return`options: ${texts.join(", ")}${rest2?` and ${rest2} more (tak\
+e a snapshot of this ref)`:""}`}function refMark(walk,element){walk.met++;return walk.request.wordsOnly?"":ID_OPEN+idToShow(
+element,walk.rows)+ID_CLOSE}function offerRef(walk,text,{element},place){if(place.inControl||place.cursor||!isSought(walk,
+text))return;if(lineageOf(element,3).some(it=>isListenedTo(it)&&it.textContent===element.textContent))return;walk.out.write(
+` [${refMark(walk,element)}] text: `,{control:true})}function controlText(walk,element,role,{name,value="",through=element,
+hint=true}){const mark=refMark(walk,through);const secret=FIELD_ROLES.has(role)&&isSecret(element);if(walk.request.wordsOnly)
+return squash(`${name} ${secret?"":value}`);shownRoles.set(through,role);const words=[`[${mark}]`,role];const guess=name||
+!hint?"":hintOf(element);if(name||guess)words.push(name?quoted(name):`(${guess})`);if(value)words.push("=",secret?"(hidd\
+en)":quoted(value));words.push(...statesOf(element,role));if(element instanceof HTMLSelectElement&&element.length)words.
+push(optionsText(walk,element));return words.join(" ")}function writeField(walk,element,role,through=element){if(through===
+element&&isInWidget(element)&&element.matches(MAY_HAVE_WIDGET))return;const name=nameOf(element,role);const value=FIELD_ROLES.
+has(role)||role==="listbox"?fieldText(element):"";const labelFollows=!name&&CHECKED_ROLES.has(role);if(labelFollows&&walk.
+out.current.control)walk.out.end();const text=controlText(walk,element,role,{name,value,through,hint:!labelFollows});walk.
+out.write(` ${text}`,{control:true});if(labelFollows)walk.out.gap=" \xB7 ";else walk.out.end();if(isEditor(element)&&!walk.
+request.wordsOnly&&!isSecret(element))writeEditorsParts(walk,element)}function writeEditorsParts(walk,editor){const controls=editor.
+querySelectorAll("input,select,textarea,[role=checkbox],[contenteditable=false] :is(button,[role=button])");for(const control of[
+...controls].slice(0,OFFERED_REFS).filter(isShown))writeField(walk,control,roleOf(control));const texts=walk.request.find&&
+walk.request.controlsOnly?document.createTreeWalker(editor,NodeFilter.SHOW_TEXT):null;for(let node;node=texts?.nextNode();){
+const[holder,text]=[node.parentElement,squash(node.textContent)];if(!holder||!isSought(walk,text)||!isShown(holder))continue;
+walk.out.write(` [${refMark(walk,holder)}] text ${quoted(text)}`,{control:true});walk.out.end()}}function isSought(walk,text){
+const{find,controlsOnly}=walk.request;return Boolean(find&&controlsOnly&&squash(text).toLowerCase().includes(squash(find).
+toLowerCase()))&&walk.offeredRefs++<OFFERED_REFS}function holdsMore(content){return content.some(line=>line.control||isFrameLine(
+line))}function wordsOf(content){if(content.length===1&&content[0]&&!content[0].alone)return content[0].text.trim();return content.
+map(line=>line.text.slice(headingMarkOf(line).length).trim()).join(" ")}function writeLink(walk,element,content){if(holdsMore(
+content))return writeContainer(walk,element,"link",content);let text=wordsOf(content);if(!WORDY.test(text))text=nameOf(element,
+"link")||text;if(!text){const box=element.getBoundingClientRect();if(!box.width&&!element.firstElementChild)return;text=
+walk.request.wordsOnly?"":`(${hintOf(element)||"link"})`}const mark=refMark(walk,element);if(mark){const states=element.
+getAttributeNames().some(name=>name.startsWith("aria-"))?statesOf(element,"link"):[];text=`[${text}](${mark})${states.length?
+` (${states.join(", ")})`:""}`}const heading=headingMarkOf(content[0]);if(heading)walk.out.append([{...ownLine(heading+text),
+control:true}]);else walk.out.write(text,{control:true})}function writePressable(walk,element,role,content){const field=fieldsByWidget.
+get(element);if(field)return writeWidget(walk,element,field,content);if(isInWidget(element)&&element.matches(MAY_HAVE_WIDGET))
+return;const shown=wordsOf(content).replace(/!\[([^\]]*)\]/g,"$1");const structured=content.length>1&&content.some(line=>line.
+alone);if(structured||shown.length>JOINED_LENGTH||holdsMore(content)){return writeContainer(walk,element,role,content)}const isField=FIELD_ROLES.
+has(role);const ownWords=!isControlRole(role)&&WORDY.test(shown)&&!declaredNameOf(element);const name=ownWords?fullerNameOf(
+element,shown)||shown:nameOf(element,isControlRole(role)?role:"clickable")||(isField?"":shown);const bare=text=>text.toLowerCase().
+replace(/[^\p{L}\p{N}]/gu,"");const differs=!(bare(name).includes(bare(shown))||shown===`${name} ${name}`);const value=isField?
+name&&shown.startsWith(`${name} \xB7 `)?shown.slice(name.length+3):shown:differs?shown:"";walk.out.write(` ${controlText(
+walk,element,role,{name,value})} `,{control:true});if(role!=="clickable")walk.out.end()}function fullerNameOf(element,shown){
+const cell=/^\d{1,2}$/.test(shown)?element.closest("[role=gridcell],td"):null;const name=cell&&squash(cell.textContent)===
+shown?declaredNameOf(cell)||squash(attributeOf(cell,"title")):"";return name.includes(shown)?name:""}function writeWidget(walk,widget,field,content){
+const role=roleOf(field);const drawn=drawnLines(widget);let[name,value]=[nameOf(field,role),drawn.join("\n")];if(role===
+"combobox")value=[...drawn.map(squash),fieldText(field)].filter(Boolean).join(", ");else if(role==="slider")value=fieldText(
+field);else if(CHECKED_ROLES.has(role)&&!name)[name,value]=[squash(value),""];walk.out.write(` ${controlText(walk,field,
+role,{name,value})}`,{control:true});walk.out.append(content.filter(line=>line.control&&!line.text.includes(`${ID_CLOSE}\
+] canvas`)))}function writeContainer(walk,element,role,content){const declared=declaredNameOf(element);let name=content.
+some(line=>line.text.includes(declared))?"":declared;if(!name&&/^(?:tree|menu)item$/.test(role)&&content[0]&&!holdsMore(
+[content[0]])){name=wordsOf(content.splice(0,1))}const text=controlText(walk,element,role,{name,hint:false});const head={
+text:walk.request.wordsOnly?text:`${text}:`,prose:false,control:true};const[first]=content;if(first&&content.length===1&&
+!isFrameLine(first)){const level=headingMarkOf(first);first.text=`${level}${head.text} ${first.text.slice(level.length)}`;
+first.control=true;walk.out.append(content)}else{const lines=[head,...content];if(!role.startsWith("scrollable"))markItem(
+lines);walk.out.append(lines)}}function isSaidByControl(walk,label,control){if(walk.root!==document.documentElement&&!walk.
+root.contains(control))return false;const declared=declaredNameOf(control);return!declared||declared.includes(squash(spokenText(
+label,control,true)))}function namesNextField(element){const id=attributeOf(element,"id");if(!id||element.firstElementChild)
+return false;return[element.nextElementSibling,element.previousElementSibling].some(sibling=>{if(!sibling||!attributeOf(
+sibling,"aria-labelledby")?.split(/\s+/).includes(id))return false;return isControlRole(roleOf(sibling))&&roleOf(sibling)!==
+"link"&&isShown(sibling)})}var LEAVING_EVENTS=["change","blur"];var SENDING_EVENTS=["pointerup","mouseup","click","keydown","submit"];var leftField=null;
 var isInputWithheld=false;var startingField=null;function noteLeaving(event){const focused2=focusedElement();const field=event.
 type==="change"&&isTypedInput(focused2)?focused2:startingField;const target=event.composedPath()[0];const isOwn=field!==
 null&&target instanceof Element&&lineageOf(field).includes(target);if(event.isTrusted&&isOwn&&leftField?.field!==field&&
@@ -651,7 +845,7 @@ includes(word))}function withholdSending(event){if(!event.isTrusted||event insta
 null;[startingField,leftField,isInputWithheld]=[isTypedInput(focused2)?focused2:null,null,false];const set=isOn?addEventListener:
 removeEventListener;for(const type of LEAVING_EVENTS)set(type,noteLeaving,true);for(const type of SENDING_EVENTS)set(type,
 withholdSending,true)}function readChangedAmount(){if(!leftField||!leftAmountChanged())return null;const{field,text}=leftField;
-return{...named(field),typed:text.slice(0,100),value:field.value.slice(0,100),isInputWithheld}}var offeredClip=null;var copiedClip=null;function selectsSecret(){const focused2=focusedElement();const anchor=getSelection()?.
+return{...named2(field),typed:text.slice(0,100),value:field.value.slice(0,100),isInputWithheld}}var offeredClip=null;var copiedClip=null;function selectsSecret(){const focused2=focusedElement();const anchor=getSelection()?.
 anchorNode??null;return[...focused2?[focused2]:[],...lineageOf(anchor)].some(isSecret)}function selectedClip(){const selection=getSelection();
 const holder=document.createElement("div");if(selection?.rangeCount)holder.append(selection.getRangeAt(0).cloneContents());
 for(const field of holder.querySelectorAll("input,textarea,script,style"))field.remove();return{text:String(selection??""),
@@ -665,27 +859,38 @@ getData("text/plain"),html:clipboardData.getData("text/html")};if(event.type==="
 "cut"&&!handled&&clip.text)document.execCommand("delete")};function offerClip(clip){early.listen();offeredClip=clip;copiedClip=
 null}function takeClip(){const clip=copiedClip;copiedClip=null;if(clip==="secret"||!clip)return clip;return{text:clip.text.
 slice(0,1e6),html:clip.html.length>1e6?"":clip.html}}early.mayDrag=event=>!selectsSecret()&&!event.composedPath().some(it=>it instanceof
-Element&&isSecret(it));function fileInputFor(id){const element=currentElement(id);const isFileInput=it=>it instanceof HTMLInputElement&&it.type===
+Element&&isSecret(it));var lastOver=null;var watching=new AbortController;function waysToGiveFiles(id){const element=currentElement(id);if(takesDrops(
+element))return["drop","click"];if(/\b(?:drop|drag)\b/i.test(element.textContent?.slice(0,300)??""))return["drop","click"];
+if(element.matches(TAKES_CLICKS)&&!element.matches("textarea"))return["click"];return isListenedTo(element)||getComputedStyle(
+element).cursor==="pointer"?["click","drop"]:["drop","click"]}function keepFromBrowser(event){const prevent=()=>(event.cancelBubble||
+event.currentTarget===window)&&event.preventDefault();const path=[...lineageOf(event.composedPath()[0]),document,window];
+for(const node of path)node.addEventListener("drop",prevent,{signal:watching.signal})}function watchDrop(){stopWatchingDrop();
+const options={capture:true,signal:watching.signal};addEventListener("dragover",event=>lastOver=event,options);addEventListener(
+"drop",keepFromBrowser,options)}function stopWatchingDrop(){watching.abort();[lastOver,watching]=[null,new AbortController]}
+function acceptsDrop(){const target=lastOver?.composedPath()[0]??lastOver?.target;return Boolean(lastOver?.defaultPrevented)||
+target instanceof HTMLElement&&target.isContentEditable}function fileInputFor(id){const element=currentElement(id);const isFileInput=it=>it instanceof HTMLInputElement&&it.type===
 "file";const inside=[shadowOf(element),element].flatMap(it=>[...it?.querySelectorAll("input")??[]]);const[only,other]=inside.
 filter(isFileInput);const labelled=Element.prototype.closest.call(element,"label");const candidates=[element,labelled instanceof
 HTMLLabelElement?labelled.control:null,other?null:only];const input=candidates.find(it=>isFileInput(it??null));return input?
-{...named(input),disabled:isDisabled(input)}:null}function trialInput(){return Object.assign(document.createElementNS("h\
-ttp://www.w3.org/1999/xhtml","input"),{type:"file",multiple:true})}function readableSizes(input){return Promise.all([...input.
+{...named2(input),disabled:isDisabled(input)}:null}function trialInput(){return Object.assign(document.createElementNS("\
+http://www.w3.org/1999/xhtml","input"),{type:"file",multiple:true})}function readableSizes(input){return Promise.all([...input.
 files??[]].map(file=>(file.size>0?file.slice(-1):file).arrayBuffer().then(()=>file.size,()=>null)))}var downloadRequest=null;
 Reflect.get(globalThis,"navigation")?.addEventListener("navigate",event=>{if(typeof Reflect.get(event,"downloadRequest")===
 "string")downloadRequest={event,at:performance.now()}});function askedForDownload(withinMs){return downloadRequest!==null&&
 performance.now()-downloadRequest.at<=withinMs&&!downloadRequest.event.defaultPrevented}var SHAPING=/^(opacity|visibility|transform|translate|scale|(max)?(height|width)|top|left|right|bottom)$/i;var earlierAnimations=new WeakSet;
-var STEP_GAP_MS=50;var reshaped=new Map;var restless=new WeakSet;var stepWatcher=new MutationObserver(records=>{const shapeOf=style=>(style??
-"").split(/\s*;\s*/).filter(it=>SHAPING.test(it.replace(/-|:.*/g,""))).join();const changed=records.slice(0,200).flatMap(
-({target,oldValue})=>target instanceof HTMLElement&&shapeOf(oldValue)!==shapeOf(attributeOf(target,"style"))?[target]:[]);
-for(const element of new Set(changed)){const steps=(reshaped.get(element)?.steps??0)+1;if(!restless.has(element)&&(steps>
-1||reshaped.size<200))reshaped.set(element,{steps,last:performance.now()})}});function noteAnimations(){earlierAnimations=
-new WeakSet(document.getAnimations());stepWatcher.observe(document,{subtree:true,attributeFilter:["style"],attributeOldValue:true})}
-function forgetAnimations(){stepWatcher.disconnect();reshaped.clear()}function movesContent(element){if(!element.textContent?.
-trim())return false;return!element.closest(TAKES_CLICKS)||getComputedStyle(element).position==="fixed"}async function finishSteps(mostMs){
-const giveUp=performance.now()+mostMs;const moving=()=>[...reshaped].filter(([it,{steps,last}])=>steps>1&&performance.now()-
-last<STEP_GAP_MS&&movesContent(it));if(moving().length===0)return false;while(moving().length>0&&performance.now()<giveUp)
-await nextFrame();if(mostMs>0)moving().forEach(([element])=>restless.add(element));reshaped.clear();return true}async function finishAnimations(mostMs){
+var STEP_GAP_MS=150;var STEP_TIMER_MS=15;var reshaped=new Map;var restless=new WeakSet;var stepWatcher=new MutationObserver(
+records=>{const shapeOf=style=>(style??"").split(/\s*;\s*/).filter(it=>SHAPING.test(it.replace(/-|:.*/g,""))).join();const changed=records.
+slice(0,200).flatMap(({target,oldValue})=>target instanceof HTMLElement&&shapeOf(oldValue)!==shapeOf(attributeOf(target,
+"style"))?[target]:[]);for(const element of new Set(changed)){const steps=(reshaped.get(element)?.steps??0)+1;if(!restless.
+has(element)&&(steps>1||reshaped.size<200))reshaped.set(element,{steps,last:performance.now()})}});function noteAnimations(){
+earlierAnimations=new WeakSet(document.getAnimations());stepWatcher.observe(document,{subtree:true,attributeFilter:["sty\
+le"],attributeOldValue:true})}function forgetAnimations(){stepWatcher.disconnect();reshaped.clear()}function movesContent(element){
+if(!element.textContent?.trim())return element.matches("img,canvas,:has(img,canvas)")&&!element.parentElement?.closest(TAKES_CLICKS);
+return!element.closest(TAKES_CLICKS)||getComputedStyle(element).position==="fixed"}async function finishSteps(mostMs){const giveUp=performance.
+now()+mostMs;let since=performance.now()-STEP_GAP_MS;const moving=()=>[...reshaped].filter(([it,{steps,last}])=>steps>1&&
+last>since&&movesContent(it));if(moving().length===0)return false;while(moving().length>0&&performance.now()<giveUp){since=
+performance.now();await nextFrame();await Promise.all([nextFrame(),new Promise(resolve=>setTimeout(resolve,STEP_TIMER_MS))])}
+if(mostMs>0)moving().forEach(([element])=>restless.add(element));reshaped.clear();return true}async function finishAnimations(mostMs){
 const shaping=document.getAnimations().filter(animation=>{const{effect}=animation;if(earlierAnimations.has(animation)||!(effect instanceof
 KeyframeEffect)||effect.pseudoElement)return false;earlierAnimations.add(animation);if(!effect.target||!movesContent(effect.
 target))return false;const shapes=effect.getKeyframes().some(frame=>Object.keys(frame).some(key=>SHAPING.test(key)));return shapes&&
@@ -695,40 +900,62 @@ mostMs))]);return shaping.length>0}async function stillFrames(count){const giveU
 -1);addEventListener("scroll",moved,{capture:true,passive:true});for(;still<count&&performance.now()<giveUp;still++)await nextFrame();
 removeEventListener("scroll",moved,true)}var QUIET_MS=250;var LONGEST_UNREST_MS=1e3;var unrest=null;var unrestWatcher=new MutationObserver(()=>{if(unrest)unrest.
 changed=performance.now()});function forgetUnrest(){unrest=null;unrestWatcher.disconnect()}async function rest(patienceMs){
-if(!unrest)unrestWatcher.observe(document,{subtree:true,childList:true,characterData:true});const times=unrest??={since:performance.
-now(),changed:performance.now()};const left=()=>Math.min(times.changed+QUIET_MS,times.since+LONGEST_UNREST_MS)-performance.
-now();await new Promise(resolve=>setTimeout(resolve,Math.min(patienceMs,left())));return{nextMs:left()>0?Math.ceil(left()):
-null,requested:[]}}var looksChanged=false;var secretEdited=false;var selectedBefore=0;var scrolledBox=null;var lookWatcher=new MutationObserver(
-()=>{looksChanged=true;lookWatcher.disconnect()});function noteScroll({target}){if(target instanceof Element)scrolledBox=
-target}function noteInput(){const field=focusedElement();secretEdited||=field!==null&&isSecret(field)}function selectedLength(){
-return getSelection()?.type==="Range"&&!selectsSecret()?String(getSelection()).length:0}function beginAction(clip){noteAnimations();
-watchAmounts(true);offerClip(clip);selectedBefore=selectedLength();[looksChanged,secretEdited,scrolledBox]=[false,false,
-null];lookWatcher.observe(document,{subtree:true,childList:true,attributes:true});addEventListener("scroll",noteScroll,{
-capture:true,passive:true});addEventListener("input",noteInput,true)}async function traces(mostMs){const animated=await finishAnimations(
-mostMs)||await finishSteps(mostMs);const box=scrolledBox?.isConnected?scrolledBox:null;const upright=box!==null&&box.scrollHeight>
-box.clientHeight;const[at,end]=upright?[box.scrollTop,box.scrollHeight-box.clientHeight]:[box?.scrollLeft??0,(box?.scrollWidth??
-0)-(box?.clientWidth??0)];const scrolled=box&&{...named(box),at:Math.round(at),end};const drawn=document.querySelector("\
-canvas:hover")!==null;const noDownload=downloadRequest===null;const length=selectedLength();const selected=length===selectedBefore?
-0:length;const changedAmount=readChangedAmount();return{animated,copied:takeClip(),scrolled,selected,looksChanged:looksChanged||
-drawn,secretEdited,noDownload,changedAmount}}function endAction(){dropGuard();watchAmounts(false);forgetUnrest();forgetAnimations();
-offerClip(null);lookWatcher.disconnect();removeEventListener("scroll",noteScroll,true);removeEventListener("input",noteInput,
-true)}function controlOf(element){if(element instanceof HTMLLabelElement)return element.control??element;if(element instanceof
+if(!runsScripts())return{nextMs:null,requested:[]};if(!unrest)unrestWatcher.observe(document,{subtree:true,childList:true,
+characterData:true});const times=unrest??={since:performance.now(),changed:performance.now()};const left=()=>Math.min(times.
+changed+QUIET_MS,times.since+LONGEST_UNREST_MS)-performance.now();await new Promise(resolve=>setTimeout(resolve,Math.min(
+patienceMs,left())));return{nextMs:left()>0?Math.ceil(left()):null,requested:[]}}var maySubmit=false;var firstInvalid=null;function note2(event){const target=event.composedPath()[0];if(event.type==="su\
+bmit")firstInvalid=null;else if(event.type!=="invalid")maySubmit||=!(event instanceof KeyboardEvent)||event.key==="Enter";else if(maySubmit&&
+target instanceof Element)firstInvalid??=target}function watchValidation(isOn){if(isOn)[maySubmit,firstInvalid]=[false,null];
+for(const type of["click","keydown","invalid","submit"])(isOn?addEventListener:removeEventListener)(type,note2,true)}function readInvalidField(){
+const field=firstInvalid;if(!field?.isConnected||!field.validationMessage||!(holdsFocus(field)||!field.checkVisibility()))
+return null;const hint=field.validity.patternMismatch?field.title:"";const message=isSecret(field)&&field.value?hint:`${field.
+validationMessage} ${hint}`;return{...named2(field),message:message.trim().slice(0,300)}}var looksChanged=false;var secretEdited=false;var selectedBefore=0;var scrolledBoxes=[];var isSideways=null;var lookWatcher=new MutationObserver(
+()=>{looksChanged=true;lookWatcher.disconnect()});function noteScroll(event){if(event instanceof WheelEvent)isSideways=Math.
+abs(event.deltaX)>Math.abs(event.deltaY);else if(event.target instanceof Element&&!scrolledBoxes.includes(event.target))
+scrolledBoxes.push(event.target)}function noteInput(){const field=focusedElement();secretEdited||=field!==null&&isSecret(
+field)}function selectedLength(){return getSelection()?.type==="Range"&&!selectsSecret()?String(getSelection()).length:0}
+function beginAction(clip){early.unmet={};noteAnimations();watchAmounts(true);offerClip(clip);selectedBefore=selectedLength();
+watchValidation(true);[looksChanged,secretEdited,scrolledBoxes,isSideways]=[false,false,[],null];lookWatcher.observe(document,
+{subtree:true,childList:true,attributes:true});for(const type of["scroll","wheel"])addEventListener(type,noteScroll,{capture:true,
+passive:true});addEventListener("input",noteInput,true)}async function traces(mostMs){const animated=await finishAnimations(
+mostMs)||await finishSteps(mostMs);const sizeOf=it=>it.clientWidth*it.clientHeight;const box=scrolledBoxes.filter(it=>it.
+isConnected).sort((a,b)=>sizeOf(a)-sizeOf(b)).at(-1)??null;const upright=box!==null&&!(isSideways&&box.scrollWidth>box.clientWidth)&&
+box.scrollHeight>box.clientHeight;const[at,end]=upright?[box.scrollTop,box.scrollHeight-box.clientHeight]:[box?.scrollLeft??
+0,(box?.scrollWidth??0)-(box?.clientWidth??0)];const scrolled=box&&{...named2(box),at:Math.round(at),end};const drawn=document.
+querySelector("canvas:hover")!==null;const noDownload=downloadRequest===null;const length=selectedLength();const selected=length===
+selectedBefore?0:length;const[changedAmount,unmet]=[readChangedAmount(),early.unmet];early.unmet={};return{animated,unmet,
+copied:takeClip(),scrolled,selected,looksChanged:looksChanged||drawn,secretEdited,noDownload,changedAmount,invalidField:readInvalidField()}}
+function endAction(){dropGuard();watchAmounts(false);forgetUnrest();forgetAnimations();offerClip(null);lookWatcher.disconnect();
+for(const type of["scroll","wheel"])removeEventListener(type,noteScroll,true);watchValidation(false);stopWatchingDrag();
+stopWatchingDrop();putBack();removeEventListener("input",noteInput,true)}function controlOf(element){if(element instanceof HTMLLabelElement)return element.control??element;if(element instanceof
 HTMLOptionElement)return element.closest("select")??element;if(element.matches("input,select,textarea,[role]"))return element;
-const[only,other]=(shadowOf(element)??element).querySelectorAll("input,select,textarea");return only&&!other?only:element}
-function formOf(element){const owner=element instanceof HTMLFormElement?element:Reflect.get(element,"form");return owner instanceof
-HTMLFormElement?owner:lineageOf(element).find(it=>it instanceof HTMLFormElement)??null}function isSubmitter(element){return(element instanceof
-HTMLButtonElement||element instanceof HTMLInputElement)&&/^(submit|image)$/.test(element.type)&&element.form!==null}function submitterOf(form){
-return queryAll("button,input").find(it=>isSubmitter(it)&&it.form===form)}var OPTION_ROLES="[role=option],[role=menuitem],[role=menuitemradio],[role=menuitemcheckbox],[role=treeitem]";var LISTED_CHOICES=20;
-function pick(candidates,wanted,namesOf){const names=candidates.map(namesOf);for(const form of[String,text=>squash(text).
-toLowerCase()]){for(const rank of[0,1]){const found=names.findIndex(it=>typeof it[rank]==="string"&&form(it[rank])===form(
-wanted));if(found>=0)return candidates[found]}}return void 0}function noSuchChoice(wanted,labels){const near=labels.filter(
-label=>label.toLowerCase().includes(wanted.toLowerCase()));const options=[...new Set([...near,...labels])].slice(0,LISTED_CHOICES).
-map(it=>shortened(it,60));return{not:"noSuchOption",wanted:shortened(wanted,60),options,more:labels.length-options.length}}
-function fieldKind(id){const control=controlOf(currentElement(id));const kinds=[["select","select"],["check","input[type\
-=checkbox],[role=checkbox],[role=switch],[role=menuitemcheckbox]"],["radio","input[type=radio],[role=radio],[role=radiog\
-roup],fieldset:has(input[type=radio])"],["slider","[role=slider]:not(input)"],["list","[role=listbox],[role=combobox]:no\
-t(input,textarea,:has(input)),[role=combobox]:is([readonly],[aria-readonly=true]),button[aria-haspopup]"]];const kind=kinds.
-find(([,selector])=>control.matches(selector))?.[0]??"text";return{...named(control),kind,takesText:fieldFor(control)!==
+const[only,other]=(shadowOf(element)??element).querySelectorAll("input:not([type=hidden]),select,textarea");return only&&
+!other&&!(only instanceof HTMLSelectElement&&!isShown(only))?only:element}function formOf(element){const owner=element instanceof
+HTMLFormElement?element:Reflect.get(element,"form");return owner instanceof HTMLFormElement?owner:lineageOf(element).find(
+it=>it instanceof HTMLFormElement)??null}function isSubmitter(element){return(element instanceof HTMLButtonElement||element instanceof
+HTMLInputElement)&&/^(submit|image)$/.test(element.type)&&element.form!==null}function submitterOf(form){return queryAll(
+"button,input").find(it=>isSubmitter(it)&&it.form===form)}var REACHES=[6,16,30,50];function floatingAround(part,field,fits=()=>true){const shared=lineageOf(field);const floats=it=>/absolute|fixed/.
+test(getComputedStyle(it).position);return lineageOf(part).findLast(it=>floats(it)&&!shared.includes(it)&&fits(it))??null}
+function rowsHangingFrom(field){const{left,top:top2,bottom,width}=(widgetOf(field)??field).getBoundingClientRect();const x=left+
+Math.min(width/2,40);const hangs=it=>{const box=it.getBoundingClientRect();return box.height>0&&(box.top>=bottom-8||box.
+bottom<=top2+8)};const hits=REACHES.flatMap(reach=>[bottom+reach,top2-reach]).map(y=>elementAt({x,y}));const popup=hits.
+map(hit=>floatingAround(hit,field,hangs)).find(Boolean);return popup?rowsIn(popup).slice(0,2e3).filter(isShown):[]}function rowsIn(box){
+const isBlock=it=>/\S/.test(it.textContent??"")&&!/^(?:inline|none)/.test(getComputedStyle(it).display);const style=getComputedStyle(
+box);const isOneLine=style.display.endsWith("flex")&&style.flexDirection.startsWith("row")&&box.clientHeight<60;const blocks=isOneLine?
+[]:[...box.children].filter(isBlock);return blocks.length?blocks.flatMap(rowsIn):/\S/.test(box.textContent??"")?[box]:[]}var OPTION_ROLES="[role=option],[role=menuitem],[role=menuitemradio],[role=menuitemcheckbox],[role=treeitem]";var SHEET_CHOICES=[
+"[role=radio],input[type=radio]","button"];var LISTED_CHOICES=20;function pick(candidates,wanted,namesOf){const names=candidates.
+map(namesOf);for(const form of[String,text=>squash(text).toLowerCase()]){for(const rank of[0,1]){const found=names.findIndex(
+it=>typeof it[rank]==="string"&&form(it[rank])===form(wanted));if(found>=0)return candidates[found]}}return void 0}function noSuchChoice(wanted,labels){
+const near=labels.filter(label=>label.toLowerCase().includes(wanted.toLowerCase()));const options=[...new Set([...near,...labels])].
+slice(0,LISTED_CHOICES).map(it=>shortened(it,60));return{not:"noSuchOption",wanted:shortened(wanted,60),options,more:labels.
+length-options.length}}function fieldKind(id){const control=controlOf(currentElement(id));const kinds=[["select","select"],
+["check","input[type=checkbox],[role=checkbox],[role=switch],[role=menuitemcheckbox]"],["radio","input[type=radio],[role\
+=radio],[role=radiogroup],fieldset:has(input[type=radio])"],["slider","[role=slider]:not(input),[role=spinbutton]:is(inp\
+ut[readonly],:not(input,[contenteditable=true],:has(input)))"],["list","[role=listbox],[role=combobox]:not(input,textare\
+a),[role=combobox]:is([readonly],[aria-readonly=true]),button[aria-haspopup],button[aria-expanded],[role=button][aria-ha\
+spopup],div:has(> select,> input[type=hidden])"]];const found=kinds.find(([,selector])=>control.matches(selector))?.[0]??
+(isSubmitter(control)?"submit":"text");const kind=found==="list"&&control.matches("[role=combobox]:not(input),div:not([r\
+ole])")&&fieldFor(control)?.matches(":read-write")?"text":found;return{...named2(control),kind,takesText:fieldFor(control)!==
 null&&!control.matches("[readonly],[aria-readonly=true]"),suggests:roleOf(control)==="combobox"}}function choose(id,values){
 const select=elementOf(id);if(!select.multiple&&values.length!==1)return{not:"takesOneOption"};const options=[...select.
 options].filter(option=>!option.hidden);const chosen2=[];for(const value of values){const option=pick(options,value,it=>[
@@ -739,13 +966,29 @@ option);announceChange(select)}return options.filter(it=>chosen2.includes(it)).m
 ...elementOf(id).selectedOptions].map(optionText)}function findOption(id,value){const list=elementOf(id);const owned=["a\
 ria-controls","aria-owns"].flatMap(name=>list.getAttribute(name)?.split(/\s+/)??[]);const shown=queryAll(OPTION_ROLES).filter(
 isShown);const own=shown.filter(it=>lineageOf(it).some(above=>above===list||owned.includes(above.id)));const loose=list.
-matches("[role=listbox],[aria-expanded=false]")?[]:shown.filter(it=>!standingOptions.has(it));const options=[own,loose].
-find(it=>it.length>0)??unmarkedOptions(list,owned);const labelOf=it=>nameOf(it,"option");const option=pick(options,value,
-it=>[labelOf(it),it.getAttribute("data-value")??it.getAttribute("value")]);for(const each of options)search.labels.add(labelOf(
-each));search.lastSeen=options.at(-1)??null;const open=options.length>0;const held=pick(drawnChoices(list),value,it=>[it]);
-if(held)return{open,found:{id,label:held,selected:true}};if(!option)return{open,found:noSuchChoice(value,[...search.labels])};
-const selected=option.matches("[aria-multiselectable=true] [aria-selected=true]");return{open,found:{id:idOf(option),label:labelOf(
-option),selected}}}function unmarkedOptions(list,owned){const root=list.getRootNode();const popup=owned.map(id=>root.getElementById(
+matches("[role=listbox],[aria-expanded=false]")?[]:shown.filter(it=>!standingOptions.has(it));const marked=[own,loose].find(
+it=>it.length>0)??popupRows(list,owned);const options=marked??[unmarkedOptions(list,owned),rowsHangingFrom(list),choicesInDialog()].
+find(it=>it.length>0)??[];const labelOf=it=>nameOf(it,"option");const option=pick(options,value,it=>[labelOf(it),it.getAttribute(
+"data-value")??it.getAttribute("value")])??optionWithPart(options,value);search.isUnmarked=!marked;for(const each of options)
+search.labels.add(labelOf(each));search.lastSeen=options.at(-1)??null;const open=options.length>0;const held=pick(drawnChoices(
+list),value,it=>[it]);if(held)return{open,found:{id,label:held,selected:true}};if(!option)return{open,found:noSuchChoice(
+value,[...search.labels])};const selected=option.matches("[aria-multiselectable=true] [aria-selected=true]");return{open,
+found:{id:idOf(option),label:labelOf(option),selected}}}function optionWithPart(options,wanted){const says=it=>squash(it.
+textContent).toLowerCase()===squash(wanted).toLowerCase();const isPart=it=>says(it)&&!(it instanceof Element&&it.matches(
+"mark,b,strong,em,u"))&&!/^\s*\p{L}/u.test(it.nextSibling instanceof Text?it.nextSibling.data:"");const bare=it=>nameOf(
+it,"option").replace(/\s*\([^()]*\)$|\s+\+\d+$/u,"").toLowerCase();const hasPart=it=>[...it.childNodes,...it.querySelectorAll(
+"*")].some(isPart);const[only,other]=options.filter(it=>/\p{L}/u.test(wanted)&&bare(it)===squash(wanted).toLowerCase()||
+hasPart(it));return other?void 0:only}function choicesInDialog(){const isNew=it=>!standingOptions.has(it)&&lineageOf(it).
+some(each=>isLike(each,DIALOGS))&&isShown(it);return SHEET_CHOICES.map(kind=>queryAll(kind).filter(isNew)).find(it=>it.length>
+0)??[]}function popupRows(list,owned){const root=list.getRootNode();const popups=[...owned.flatMap(id=>root.getElementById(
+id)??[]),...list.matches("[role=listbox]")?[list]:[]];const rows=kind=>popups.flatMap(it=>[...it.querySelectorAll(kind)]).
+filter(isShown);return["[role=gridcell]","a[href]","li","button"].map(rows).find(it=>it.length>0)}function leaveOrEscape(id,isSecondTry){
+const[list,focused2]=[elementOf(id),focusedElement()];const row=search.lastSeen;const popup=row&&!list.matches("[role=li\
+stbox]")&&!standingOptions.has(row)&&isShown(row)?floatingAround(row,list):null;if(list.matches("[aria-expanded=false]")||
+!(popup||list.matches("[aria-expanded=true]")))return false;if(!lineageOf(list).some(it=>isLike(it,DIALOGS))){if(!isSecondTry)
+return true;if(lineageOf(focused2).includes(list))return false;if(list instanceof HTMLElement)list.focus({preventScroll:true});
+return true}if(!isSecondTry&&popup&&lineageOf(focused2).includes(popup))return true;if(focused2 instanceof HTMLElement)focused2.
+blur();return false}function unmarkedOptions(list,owned){const root=list.getRootNode();const popup=owned.map(id=>root.getElementById(
 id)?.parentElement).find(Boolean);if(!popup||popup.contains(list)||popup.contains(document.body)||list.matches("[aria-ex\
 panded=false]"))return[];const hasText=it=>[...it.childNodes].some(node=>node instanceof Text&&/\S/.test(node.data));return[
 ...popup.querySelectorAll("*")].filter(it=>hasText(it)&&getComputedStyle(it).cursor==="pointer"&&isShown(it))}function drawnChoices(list){
@@ -754,30 +997,37 @@ scrollHeight>it.clientHeight+8&&getComputedStyle(it).overflowY!=="visible";const
 1,7).find(it=>!it.contains(document.body)&&scrolls(it));if(!scroller)return false;const before=scroller.scrollTop;scroller.
 scrollTo({top:search.rewound||before===0?before+scroller.clientHeight:0,behavior:"instant"});search.rewound=true;await nextFrame();
 await nextFrame();return scroller.scrollTop!==before}function showsInstead(id,labels){const list=elementOf(id);if(roleOf(
-list)!=="combobox"&&!list.matches("[role=listbox]:has([aria-selected])"))return null;const marked=[...list.querySelectorAll(
-"[aria-selected=true],[aria-checked=true]")].map(it=>nameOf(it));const own=list.matches("[role=listbox]")?marked:[...drawnChoices(
-list),fieldText(list)];const shown=squash(own.filter(Boolean).join(", "));const[text,short]=[shown.toLowerCase(),own.map(
-it=>squash(it).toLowerCase()).filter(Boolean)];const words=it=>` ${it.replace(/[^\p{L}\p{N}]+/gu," ").trim()} `;const shows=label=>words(
-text).includes(words(label))||short.some(it=>words(label).startsWith(words(it)));return labels.every(label=>shows(label.
-toLowerCase()))?null:shortened(shown,200)}function sliderValue(id){return parseFloat(attributeOf(elementOf(id),"aria-val\
-uenow")??"")}var standingOptions=new WeakSet;var search={labels:new Set,lastSeen:null,rewound:false};function noteOptions(){
-standingOptions=new WeakSet(queryAll(OPTION_ROLES).filter(isShown));search={labels:new Set,lastSeen:null,rewound:false}}
-function isChecked(id){return elementOf(id).matches(":checked,[aria-checked=true]")}function findRadio(id,value){const given=elementOf(
-id);const all=queryAll("input[type=radio],[role=radio]");const group=given.matches("[role=radio]")?given.closest("[role=\
-radiogroup]")??given:given;const buttons=all.filter(it=>given instanceof HTMLInputElement?it instanceof HTMLInputElement&&
-it.name===given.name&&it.form===given.form:group.contains(it));const button=pick(buttons,value,it=>[nameOf(it),it.getAttribute(
-"value")]);return button?named(button):noSuchChoice(value,buttons.map(it=>nameOf(it)))}function submitButton(id){const button=submitterOf(
-formOf(elementOf(id)));return button&&isRendered(button)?idOf(button):null}function readyForCredential(id,part){const field=elementOf(id);if(!(field instanceof HTMLInputElement)||field.form?.getAttribute(
+list)!=="combobox"&&!list.matches("[role=listbox]:has([aria-selected])")){const row=search.isUnmarked?search.lastSeen:null;
+const isWaiting=row!==null&&isShown(row)&&lineageOf(row).some(it=>isLike(it,DIALOGS)&&!lineageOf(list).includes(it));return isWaiting?
+shortened(squash(drawnLines(list).join(", ")),200):null}const marked=[...list.querySelectorAll("[aria-selected=true],[ar\
+ia-checked=true]")].map(it=>nameOf(it));const own=list.matches("[role=listbox]")?marked:[...drawnChoices(list),fieldText(
+list)];if(!own.some(Boolean))own.push(...choicesApart(list));const shown=squash(own.filter(Boolean).join(", "));const[text,
+short]=[shown.toLowerCase(),own.map(it=>squash(it).toLowerCase()).filter(Boolean)];const words=it=>` ${it.replace(/[^\p{L}\p{N}]+/gu,
+" ").trim()} `;const shows=label=>words(text).includes(words(label))||short.some(it=>words(label).startsWith(words(it)));
+return labels.every(label=>shows(label.toLowerCase()))?null:shortened(shown,200)}function choicesApart(list){const root=list.
+getRootNode();const popup=root.getElementById(list.getAttribute("aria-controls")??"");const marked=[...popup?.querySelectorAll(
+"[aria-multiselectable=true] [aria-selected=true]")??[]];if(marked.length)return marked.map(it=>it.textContent??"");const isOwn=it=>!isLike(
+it,"body,form,main")&&it.querySelectorAll("input:not([type=hidden]),textarea").length<=1;const box=lineageOf(list).slice(
+1,3).findLast(isOwn);return box?drawnLines(box):[]}function sliderValue(id){return parseFloat(attributeOf(elementOf(id),
+"aria-valuenow")??fieldText(elementOf(id)))}var standingOptions=new WeakSet;var search={labels:new Set,lastSeen:null,rewound:false,
+isUnmarked:false};function noteOptions(){standingOptions=new WeakSet(queryAll([OPTION_ROLES,...SHEET_CHOICES].join()).filter(
+isShown));search={labels:new Set,lastSeen:null,rewound:false,isUnmarked:false}}function isChecked(id){return elementOf(id).
+matches(":checked,[aria-checked=true]")}function findRadio(id,value){const given=elementOf(id);const all=queryAll("input\
+[type=radio],[role=radio]");const group=given.matches("[role=radio]")?given.closest("[role=radiogroup]")??given:given;const buttons=all.
+filter(it=>given instanceof HTMLInputElement?it instanceof HTMLInputElement&&it.name===given.name&&it.form===given.form:
+group.contains(it));const button=pick(buttons,value,it=>[nameOf(it),it.getAttribute("value")]);return button?named2(button):
+noSuchChoice(value,buttons.map(it=>nameOf(it)))}function submitButton(id){const button=submitterOf(formOf(elementOf(id)));
+return button&&isRendered(button)?idOf(button):null}function readyForCredential(id,part){const field=elementOf(id);if(!(field instanceof HTMLInputElement)||field.form?.getAttribute(
 "role")==="search")return false;const isPassword=field.type==="password"||early.formerPasswords.has(field);const words=`${field.
 name} ${field.id} ${field.autocomplete} ${nameOf(field,"textbox")}`;const isShort=field.inputMode==="numeric"||field.maxLength>
 0&&field.maxLength<=10;const isCode=isSecret(field)||isShort||/otp|code|token|2fa|mfa|\u043a\u043e\u0434|kod|\u7801|\u78bc|\u30b3\u30fc\u30c9|\ucf54\ub4dc|\uc778\uc99d/i.
 test(words);const fits={username:/^(text|email|tel)$/.test(field.type)&&!isPassword,password:isPassword,totp:/^(text|tel|number|password)$/.
 test(field.type)&&isCode&&!/\bcc-/.test(field.autocomplete)}[part];if(fits&&part!=="username")markSecret(field);return fits}
 async function fillCredential(id,value){let field=elementOf(id);const boxes=field.maxLength===1?queryAll('input[maxlengt\
-h="1"]'):[field];const parts=field.maxLength===1?[...value]:[value];const start=boxes.indexOf(field);dropGuard();for(const[
-index,part]of parts.entries()){field=boxes[start+index];if(!field)return false;if(index>0)markSecret(field);field.focus(
+h="1"]'):[field];const parts2=field.maxLength===1?[...value]:[value];const start=boxes.indexOf(field);dropGuard();for(const[
+index,part]of parts2.entries()){field=boxes[start+index];if(!field)return false;if(index>0)markSecret(field);field.focus(
 {preventScroll:true});field.select();if(focusedElement()!==field||!document.execCommand("insertText",false,part))return false;
-if(parts.length>1)await nextFrame()}return field.value===parts.at(-1)||field.value===""||!field.isConnected}function distortionOf(element){let total=new DOMMatrix().scale(element.currentCSSZoom);for(const at of lineageOf(element)){
+if(parts2.length>1)await nextFrame()}return field.value===parts2.at(-1)||field.value===""||!field.isConnected}function distortionOf(element){let total=new DOMMatrix().scale(element.currentCSSZoom);for(const at of lineageOf(element)){
 const{rotate,scale,transform}=getComputedStyle(at);const steps=[/^\S+$/.test(rotate)&&rotate!=="none"?`rotate(${rotate})`:
 "",scale==="none"?"":`scale(${scale.split(" ").slice(0,2).join()})`,transform==="none"?"":transform];const{a,b,c,d}=new DOMMatrix(
 steps.join(" ").trim());total=new DOMMatrix([a,b,c,d,0,0]).multiply(total)}return total}function outOfFrame(id,inner){const frame=elementOf(
@@ -889,50 +1139,95 @@ await new Promise(done=>{encoder.onloadend=done;encoder.readAsDataURL(file)});re
 ",")[1]??""}}catch{return"notFetched"}}var LISTED_MARKS=30;function hasRoomForMark(walk,mark){const{region,find,wordsOnly}=walk.request;const chart=mark.closest(
 "svg");if(!chart||region!==null||find||wordsOnly)return true;const count=(walk.numbers.get(chart)??0)+1;walk.numbers.set(
 chart,count);if(count===LISTED_MARKS+1){walk.out.write(` [${refMark(walk,chart)}] chart with more values (take a snapsho\
-t of this ref) `,{control:true})}return count<=LISTED_MARKS}function isLabelledShape(group){const parts=group.childElementCount<=
-20?[...group.children]:[];return parts.some(it=>it instanceof SVGGeometryElement)&&parts.some(it=>/\S/.test(it.textContent??
-""))}function placeShapes(walk,lines){const isOne=lines.some(line=>line.control)&&canJoin(lines);if(lines.length)walk.out.
-append(isOne?[{...joined(lines),alone:true}]:lines)}function drawnTableLines(canvas){const rows=[...canvas.querySelectorAll(
-"tr")].slice(0,500);const lines=rows.map(row=>{const cells=[...row.cells].map(cell=>shortened(squash(cell.textContent),1e3).
-replaceAll("|","\\|"));return{...ownLine(`|${cells.map(text=>text?` ${text} |`:" |").join("")}`),prose:true}});if(lines[0]&&
-rows[0]?.querySelector("th"))lines[0].heads=lines.length;return lines}var UNWALKED_TAGS=new Set("script style head template noscript datalist defs symbol title desc metadata mask clipPath pa\
-ttern".split(" "));var MOST_CHARACTERS=4e6;var PROSE={prose:true};var Walk=class{out=new LineWriter;rows=new RowCache;numbers=new Map;modals=[];focusedModal=false;frames=[];lastText=null;lastData="";met=0;depth=0;characters=0;cut=false;prune=null;markdown=null;kind=null;hasLabellers=document.
-querySelector("[aria-labelledby]")!==null;look=null;constructor(request,root){this.request=request;this.root=root;this.suspects=
-new Suspects(request.thorough)}};function visitElement(walk,element,place,isChild=false){if(walk.depth>DEEPEST||walk.characters>
-MOST_CHARACTERS){walk.cut=true;return}const tag=tagOf(element);if(UNWALKED_TAGS.has(tag))return;const around=walk.look;const parent=around&&
-(isChild||element.parentNode===around.element)?around:null;const look=new Look(element,tag,parent,around?parent?.below??
-null:walk.kind);const display=look.display;if(display==="none")return;if(display!=="contents"){if(walk.prune&&display!==
-"inline"){const onward=walk.prune(element,place);if(!onward)return void walk.met++;place=onward}const mayFade=(look.sets&
-SETS_VISIBILITY)!==0;if(mayFade&&Element.prototype.checkVisibility.call(element,FULLY_VISIBLE))look.isVisible=true;else if(!(look.
-isOrdinary&&parent?.drawsAllChildren)&&!Element.prototype.checkVisibility.call(element))return;else if(mayFade&&look.style.
-opacity==="0"&&!countsThoughTransparent(element,look.style))return;if(isTuckedAway(look))return;if(place.area&&display!==
-"inline")place=clippedPlace(look,place)}const before=walk.met;walk.depth++;walk.look=look;try{if(display!=="contents"&&!look.
-isVisible)visitChildren(walk,look,place);else if(walk.markdown)walk.markdown.write(walk,element,tag,look,place);else writeElement(
-walk,element,tag,look,place)}catch(error){if(tag!=="form"||!(error instanceof TypeError))throw error;walk.look=look;visitChildren(
-walk,look,place)}walk.look=around;walk.depth--;if(!look.root)walk.suspects.consider(element,tag,walk.met===before)}function clippedPlace(look,place){
-const element=look.element;if(place.clipper&&element instanceof HTMLElement&&/absolute|fixed/.test(look.position)){const anchor=element.
-offsetParent;if(!anchor||!place.clipper.contains(anchor))place={...place,area:viewportArea(),clipper:null}}if(!place.area||
-look.overflow.endsWith("visible"))return place;if(element===document.body||element===document.documentElement)return place;
-return{...place,area:sharedArea(place.area,element.getBoundingClientRect()),clipper:element}}function writeElement(walk,element,tag,look,place){
-const out=walk.out;const display=look.display;if(tag==="br")return void out.end();const role=look.isOrdinary?ordinaryRoleOf(
-element,tag):roleOf(element);const flows=display==="inline"||display==="contents"||display.startsWith("ruby");const breaks=!flows&&
-!display.startsWith("inline");const leaf=look.isOrdinary?"":leafRoleOf(element,tag,role);if(leaf){walk.met++;if(!isInView(
-look,place))return;if(breaks)out.end();writeLeaf(walk,element,leaf,look,place);if(breaks)out.end();return}const inner=placeWithin(
-walk,element,tag,role,look,place);const isControl=role!==""&&isControlRole(role)&&role!=="listbox";const isInert=look.isOrdinary&&
-inner.pointer===place.pointer&&!place.delegated;const mayAct=isControl||!isInert&&mayBeClickable(element,tag,role,inner.
-pointer,place);if(tag==="g"&&!mayAct&&isLabelledShape(element)){return placeShapes(walk,out.aside(()=>visitChildren(walk,
-look,inner)))}if(flows&&!mayAct&&role!=="heading"&&role!=="row"){if(tag==="sup"&&/\d$/.test(out.current.text)&&!out.gap)
-out.write("^",{});return visitChildren(walk,look,inner)}const isRow=role==="row"||display==="table-row"&&tag!=="tr";const lines=isRow?
-rowLines(walk,element,inner):out.aside(()=>visitChildren(walk,look,inner));let acts=isControl?role:mayAct?inferredRoleOf(
-element,role,inner.pointer,place,lines):"";if(!acts&&!flows&&lines.length&&isScrollable(look))acts="scrollable";if(acts&&
-!lines.length&&!isInView(look,place))acts="";if(breaks)out.end();const content=flows?element.textContent??"":"";if(content&&
-/^\s/.test(content))out.space();if(acts&&isRow&&lines.length===1&&lines[0]&&!isFrameLine(lines[0])){lines[0].text+=` ${controlText(
-walk,element,acts,{name:"",hint:false})}`;lines[0].control=true;placeBlock(walk,element,role,look,lines)}else if(acts&&(role===
-"heading"||isRowRole(role)&&lines.length>1||role.endsWith("dialog"))){placeBlock(walk,element,role,look,out.aside(()=>writeContainer(
-walk,element,acts,lines)))}else if(acts==="link")writeLink(walk,element,lines);else if(acts==="scrollable")writeContainer(
-walk,element,acts,lines);else if(acts)writePressable(walk,element,acts,lines);else placeBlock(walk,element,role,look,lines);
-if(content&&/\s/.test(content.at(-1)??""))out.space();if(breaks)out.end()}function isInView({element,display},{area,unchanged}){
-return!unchanged&&(!area||display==="contents"||overlaps(element.getBoundingClientRect(),area))}function leafRoleOf(element,tag,role){
+t of this ref) `,{control:true})}return count<=LISTED_MARKS}function isOneOfManyShapes(walk,shape){const chart=shape instanceof
+SVGGeometryElement&&walk.request.region===null?shape.ownerSVGElement:null;if(!chart||shape.firstElementChild||shape.ariaLabel)
+return false;const count=chart.getElementsByTagName(shape.localName).length;if(count<=LISTED_MARKS*2)return false;if(!walk.
+crowdedCharts.has(chart)&&!walk.request.wordsOnly){walk.out.append([{...ownLine(`[${refMark(walk,chart)}] chart of ${count}\
+ like shapes (take a snapshot of this ref)`),control:true}])}return Boolean(walk.crowdedCharts.add(chart))}function isLabelledShape(group){
+const parts2=group.childElementCount<=20?[...group.children]:[];return parts2.some(it=>it instanceof SVGGeometryElement)&&
+parts2.some(it=>/\S/.test(it.textContent??""))}function placeShapes(walk,lines){const isOne=lines.some(line=>line.control)&&
+canJoin(lines);if(lines.length)walk.out.append(isOne?[{...joined(lines),alone:true}]:lines)}function drawnTableLines(canvas){
+const rows=[...canvas.querySelectorAll("tr")].slice(0,500);const lines=rows.map(row=>{const cells=[...row.cells].map(cell=>shortened(
+squash(cell.textContent),1e3).replaceAll("|","\\|"));return{...ownLine(`|${cells.map(text=>text?` ${text} |`:" |").join(
+"")}`),prose:true}});if(lines[0]&&rows[0]?.querySelector("th"))lines[0].heads=lines.length;return lines}function indexOf(element,name){const index=Number(attributeOf(element,name));return Number.isInteger(index)&&index>0?index:
+null}function rowText(texts){return`|${texts.map(text=>text?` ${text} |`:" |").join("")}`}function arrangedGrid(lines){const last=lines.
+findLastIndex(line=>line.row);const parts2=lines.flatMap(line=>line.row?[{line,row:line.row}]:[]);const rows=joinedParts(
+parts2);const isIndexed=rows.every(({row})=>row.index!==null);const sorted=rows.toSorted(({row:a},{row:b})=>isIndexed?Number(
+a.index)-Number(b.index):Number(b.isHeader)-Number(a.isHeader)||a.top-b.top);const cells=rows.flatMap(({row})=>row.cells);
+const columns=cells.every(cell=>cell.column!==null)?[...new Set(cells.map(cell=>Number(cell.column)))]:null;columns?.sort(
+(a,b)=>a-b);for(const{line,row}of rows){const texts=columns?columns.map(column=>row.cells.findLast(cell=>cell.column===column&&
+cell.text)?.text??""):row.cells.toSorted((a,b)=>a.left-b.left).map(cell=>cell.text);line.text=line.text.replace(row.text,
+()=>rowText(texts));line.cells=texts.length;delete line.row}if(rows.length===parts2.length&&sorted.every((it,at)=>it===rows[at]))
+return lines;const rowLines2=new Set(parts2.map(part=>part.line));const before=lines.slice(0,last).filter(line=>!rowLines2.
+has(line));return[...before,...sorted.map(it=>it.line),...lines.slice(last+1)]}function joinedParts(parts2){const firstParts=new Map;
+return parts2.filter(part=>{const key=part.row.index===null?`${part.row.isHeader} at ${Math.round(part.row.top)}`:String(
+part.row.index);const first=firstParts.get(key);if(!first||!fitTogether(first.row,part.row))return Boolean(firstParts.set(
+key,part));const isNew=cell=>cell.column!==null||!first.row.cells.some(it=>isSameColumn(it,cell));first.row.cells.push(...part.
+row.cells.filter(isNew));first.row.isHeader&&=part.row.isHeader;first.line.control||=part.line.control;first.line.prose||=
+part.line.prose;first.line.text=part.line.text.slice(0,Math.max(part.line.text.indexOf(part.row.text),0))+first.line.text;
+return false})}function isSameColumn(a,b){return a.column!==null&&b.column!==null?a.column===b.column:Math.abs(a.left-b.
+left)<2}function fitTogether(a,b){const words=cell=>cell.text.replace(/\p{Cc}\d+\p{Cc}/gu,"");return a.cells.every(one=>b.
+cells.every(other=>!isSameColumn(one,other)||!one.text||!other.text||words(one)===words(other)))}function drawnPartOfGrid(grid){const share=(things,total,index,parts2)=>{const all=indexOf(grid,total);if(!all)return[];
+const found=[...grid.querySelectorAll(parts2)];const drawn=new Set(found.map((it,at)=>indexOf(it,index)??-at)).size;return drawn>
+0&&drawn<all?[`${drawn} of ${all} ${things}`]:[]};const shares=[...share("rows","aria-rowcount","aria-rowindex","tr,[rol\
+e=row]"),...share("columns","aria-colcount","aria-colindex","[aria-colindex]:not([aria-colspan],[colspan],[role=row])")];
+const hasSpans=shares.length===1&&shares[0]?.endsWith("columns")&&grid.querySelector("[aria-colspan],[colspan]");return shares.
+length&&!hasSpans?`(${shares.join(" and ")} are drawn)`:null}function drawnPartOfList(scroller){if(scroller.scrollHeight<
+scroller.clientHeight*2||scroller.closest("[aria-rowcount]")||scroller.querySelector("[aria-rowcount]"))return null;const items=[
+...scroller.querySelectorAll("[aria-setsize]")];const size=attributeOf(items[0]??scroller,"aria-setsize");if(items.length&&
+items.every(it=>attributeOf(it,"aria-setsize")===size)){return Number(size)>items.length?`(${items.length} of ${Number(size)}\
+ items are drawn)`:null}const rows=rowsIn2(scroller).map(row=>row.getBoundingClientRect());const height=Math.max(...rows.
+map(it=>it.bottom))-Math.min(...rows.map(it=>it.top));const fillsViewport=height>=scroller.clientHeight*.8;if(rows.length<
+3||!fillsViewport||height>scroller.scrollHeight/2)return null;return`(${rows.length} of about ${Math.round(rows.length*scroller.
+scrollHeight/height)} items are drawn)`}function rowsIn2(box){for(let depth=0;depth<6&&box.childElementCount<=500;depth++){
+const filled=[...box.children].filter(it=>it.localName!=="thead"&&/\S/.test(it.textContent??""));if(filled.length!==1||!filled[0])
+return filled.filter(it=>it.getClientRects().length>0);box=filled[0]}return[]}var UNWALKED_TAGS=new Set("script style head template noscript datalist defs symbol title desc metadata mask clipPath pa\
+ttern".split(" "));var MOST_CHARACTERS=4e6;var PROSE={prose:true};var Walk=class{out=new LineWriter;rows=new RowCache;numbers=new Map;crowdedCharts=new Set;modals=[];focusedModal=false;offeredRefs=0;frames=[];lastText=null;lastData="";met=0;depth=0;characters=0;cut=false;isPartlyDrawn=false;prune=null;markdown=null;kind=null;hasBusy=document.
+querySelector("[aria-busy=true]")!==null;hasLabellers=document.querySelector("[aria-labelledby]")!==null;look=null;constructor(request,root){
+this.request=request;this.root=root;this.suspects=new Suspects(request.thorough)}};function visitElement(walk,element,place,isChild=false){
+if(walk.depth>DEEPEST||walk.characters>MOST_CHARACTERS){walk.cut=true;return}const tag=tagOf(element);if(UNWALKED_TAGS.has(
+tag))return;const around=walk.look;const parent=around&&(isChild||element.parentNode===around.element)?around:null;const look=new Look(
+element,tag,parent,around?parent?.below??null:walk.kind);const display=look.display;if(display==="none")return;if(display!==
+"contents"){if(walk.prune&&display!=="inline"){const onward=walk.prune(element,place);if(!onward)return void walk.met++;
+place=onward}const mayFade=(look.sets&SETS_VISIBILITY)!==0;if(mayFade&&Element.prototype.checkVisibility.call(element,FULLY_VISIBLE))
+look.isVisible=true;else if(!(look.isOrdinary&&parent?.drawsAllChildren)&&!Element.prototype.checkVisibility.call(element))
+return;else if(mayFade&&look.style.opacity==="0"&&!countsThoughTransparent(element,look.style))return;if(isTuckedAway(look))
+return;if(place.area&&display!=="inline")place=clippedPlace(look,place)}const before=walk.met;walk.depth++;walk.look=look;
+try{if(display!=="contents"&&!look.isVisible)visitChildren(walk,look,place);else if(walk.markdown)walk.markdown.write(walk,
+element,tag,look,place);else writeElement(walk,element,tag,look,place)}catch(error){if(tag!=="form"||!(error instanceof TypeError))
+throw error;walk.look=look;visitChildren(walk,look,place)}walk.look=around;walk.depth--;if(!look.root)walk.suspects.consider(
+element,tag,walk.met===before)}function clippedPlace(look,place){const element=look.element;if(place.clipper&&element instanceof
+HTMLElement&&/absolute|fixed/.test(look.position)){const anchor=element.offsetParent;if(!anchor||!place.clipper.contains(
+anchor))place={...place,area:viewportArea(),clipper:null}}if(!place.area||look.overflow.endsWith("visible"))return place;
+if(element===document.body||element===document.documentElement)return place;return{...place,area:sharedArea(place.area,element.
+getBoundingClientRect()),clipper:element}}function writeElement(walk,element,tag,look,place){const out=walk.out;const display=look.
+display;if(tag==="br")return void out.end();const role=look.isOrdinary?ordinaryRoleOf(element,tag):roleOf(element);const flows=display===
+"inline"||display==="contents"||display.startsWith("ruby");const breaks=!flows&&!display.startsWith("inline");const leaf=look.
+isOrdinary?"":leafRoleOf(element,tag,role);if(leaf){walk.met++;if(!isInView(look,place))return;if(breaks)out.end();writeLeaf(
+walk,element,leaf,look,place);if(breaks)out.end();return}const inner=placeWithin(walk,element,tag,role,look,place);const isControl=role!==
+""&&isControlRole(role)&&role!=="listbox";const isInert=look.isOrdinary&&inner.cursor===place.cursor&&!place.delegated;const mayAct=isControl||
+!isInert&&mayBeClickable(element,tag,role,inner.cursor,place);if(tag==="g"&&!mayAct&&isLabelledShape(element)){return placeShapes(
+walk,out.aside(()=>visitChildren(walk,look,inner)))}if(flows&&walk.hasBusy&&isBusy(walk,look,place))out.write(" (busy) ",
+{});if(flows&&!mayAct&&role!=="heading"&&role!=="row"){if(tag==="sup"&&/\d$/.test(out.current.text)&&!out.gap)out.write(
+"^",{});return visitChildren(walk,look,inner)}const isRow=role==="row"||display==="table-row"&&tag!=="tr";let lines=isRow?
+rowLines(walk,element,inner):out.aside(()=>visitChildren(walk,look,inner));if(inner.table!==place.table&&inner.table?.isDrawn)
+lines=gridLines(walk,element,lines);if(!flows&&walk.hasBusy&&isBusy(walk,look,place))lines.push(ownLine("(busy: this par\
+t is still loading)"));let acts=isControl?role:mayAct?inferredRoleOf(element,role,inner.cursor,place,lines):"";if(!acts&&
+!flows&&lines.length&&isScrollable(look))acts="scrollable";if(!acts&&!place.inControl&&invitesDrops(look,lines))acts="dr\
+opzone";if(acts&&!lines.length&&!isInView(look,place))acts="";if(acts==="clickable"&&!lines.length&&isOneOfManyShapes(walk,
+element))return;if(breaks)out.end();const content=flows?element.textContent??"":"";if(content&&/^\s/.test(content))out.space();
+if(acts&&isRow&&lines.length===1&&lines[0]?.cells){lines[0].text+=` ${controlText(walk,element,acts,{name:"",hint:false})}`;
+lines[0].control=true;placeBlock(walk,element,role,look,lines)}else if(acts&&(role==="heading"||isRowRole(role)&&lines.length>
+1||role.endsWith("dialog"))){placeBlock(walk,element,role,look,out.aside(()=>writeContainer(walk,element,acts,lines)))}else if(acts===
+"link")writeLink(walk,element,lines);else if(acts==="scrollable")writeScroller(walk,element,place,lines);else if(acts)writePressable(
+walk,element,acts,lines);else placeBlock(walk,element,role,look,lines);if(content&&/\s/.test(content.at(-1)??""))out.space();
+if(breaks)out.end()}function isInView({element,display},{area,unchanged}){return!unchanged&&(!area||display==="contents"||
+overlaps(element.getBoundingClientRect(),area)||isReadersButton(element))}function isBusy(walk,look,place){return attributeOf(
+look.element,"aria-busy")==="true"&&!walk.request.wordsOnly&&!place.inControl&&isInView(look,place)}function writeScroller(walk,element,place,lines){
+const role=/^(?:listbox|tree|treegrid|grid|menu|feed|log)$/.exec(attributeOf(element,"role")??"")?.[0];if(!walk.request.
+wordsOnly){const[part,below]=[drawnPartOfList(element),Math.round(element.scrollHeight-element.clientHeight-element.scrollTop)];
+walk.isPartlyDrawn||=part!==null;if(part)lines.push(ownLine(part));else if(place.area&&below>8)lines.push(ownLine("(it h\
+as more below)"))}writeContainer(walk,element,role?`scrollable ${role}`:"scrollable",lines)}function leafRoleOf(element,tag,role){
 if(FRAME_TAGS.has(tag))return"frame";if(tag==="canvas"||tag==="video"||tag==="audio"||tag==="math")return tag;if(tag==="\
 input"||tag==="select"||tag==="textarea")return role;if(tag==="img")return role||"image";if(role==="image"||role==="prog\
 ressbar"||role==="meter"){return element.childElementCount&&!declaredNameOf(element)&&tag!=="svg"?"":role}if(FIELD_ROLES.
@@ -941,14 +1236,16 @@ has(role)&&(isEditor(element)||/slider|spinbutton/.test(role))){return element.q
 if(role==="math"){const formula=attributeOf(element,"alttext")??element.textContent;return walk.out.write(` ${squash(formula)}\
  `,{prose:true})}if(isControlRole(role)||role==="canvas"||role==="video"||role==="audio"){if(isControlRole(role)||!place.
 inControl)writeField(walk,element,role);if(role==="canvas"&&!place.muted)walk.out.append(drawnTableLines(element));return}
-if(mayBeClickable(element,tagOf(element),role,look.hasHandCursor,place)){return writePressable(walk,element,"clickable",
-[])}writeFigure(walk,element,role,place);if(element instanceof HTMLImageElement&&element.useMap){const map=document.querySelector(
-`map[name="${CSS.escape(element.useMap.slice(1))}"]`);for(const area of map?.querySelectorAll("area[href]")??[])writeField(
-walk,area,"link")}}function placeWithin(walk,element,tag,role,look,place){if(role&&PRESSED_ROLES.has(role))return{...place,
-inControl:true,muted:false};if(!place.inControl&&look.hasHandCursor!==place.pointer)place={...place,pointer:!place.pointer};
-if(role==="table"||role==="grid"||role==="treegrid")place={...place,table:{spans:[]}};if(LIST_TAGS.has(tag)){place={...place,
-list:{element}};if(!look.isOrdinary&&isListenedTo(element))return{...place,delegated:true}}if(tag==="label"&&element instanceof
-HTMLLabelElement&&element.control){const control=element.control;if(!isShown(control)){const standsIn=/^(?:checkbox|radio|switch|file)$/.
+if(mayBeClickable(element,tagOf(element),role,look.cursor,place)){return writePressable(walk,element,"clickable",[])}writeFigure(
+walk,element,role,place);if(element instanceof HTMLImageElement&&element.useMap){const map=document.querySelector(`map[n\
+ame="${CSS.escape(element.useMap.slice(1))}"]`);for(const area of map?.querySelectorAll("area[href]")??[])writeField(walk,
+area,"link")}}function placeWithin(walk,element,tag,role,look,place){if(role&&PRESSED_ROLES.has(role))return{...place,inControl:true,
+muted:false};if(!place.inControl&&look.cursor!==place.cursor)place={...place,cursor:look.cursor};if(role==="table"||role===
+"grid"||role==="treegrid")place={...place,table:{spans:[],isDrawn:attributeOf(element,"role")!==null}};if(place.table&&/^(?:listbox|menu|dialog)$/.
+test(look.isOrdinary?"":attributeOf(element,"role")??""))place={...place,table:null};if(LIST_TAGS.has(tag)){place={...place,
+list:{element}};if(!look.isOrdinary&&isListenedTo(element))return{...place,delegated:true}}if(!look.isOrdinary&&!place.inControl&&
+isListenedTo(element)){const rowHolder=holderOfRows(element);if(rowHolder)return{...place,delegated:true,rowHolder}}if(tag===
+"label"&&element instanceof HTMLLabelElement&&element.control){const control=element.control;if(!isShown(control)){const standsIn=/^(?:checkbox|radio|switch|file)$/.
 test(roleOf(control));const inView=!place.area||overlaps(element.getBoundingClientRect(),place.area);if(!standsIn||!inView||
 place.unchanged)return place;writeField(walk,control,roleOf(control),element)}return{...place,inControl:true,muted:isSaidByControl(
 walk,element,control)}}if(look.isOrdinary&&!walk.hasLabellers)return place;return role!=="heading"&&namesNextField(element)?
@@ -963,11 +1260,11 @@ charCodeAt(0)>32&&data.charCodeAt(0)<127)&&!/\S/.test(data);if(isBlank&&spaces==
 if(place.muted||place.unchanged||!(look.showsText??=showsOwnText(look)))return;let text=place.area&&!isBlank?textWithin(
 node,place.area):data;const room=Math.max(MOST_CHARACTERS-walk.characters,0);walk.characters+=text.length;if(text.length>
 room)[walk.cut,text]=[true,text.slice(0,room)];const isTidy=!/[^ -~]| {2}/.test(text);if(!isTidy)text=legible(text);if(!out.
-gap&&out.current.text&&mayTouch(walk.lastData,text,spaces)&&standsApart(walk.lastText,node)){out.space()}walk.lastText=node;
-walk.lastData=data;if(!place.inControl&&look.isStruck&&!walk.request.wordsOnly)text=text.replace(/\S(?:.*\S)?/s,"~~$&~~");
-if(spaces==="collapse")out.write(isTidy?text:text.replace(/\s+/g," "),PROSE);else if(isTidy)out.writePart(text);else out.
-writeVerbatim(spaces==="preserve-breaks"?text.replace(/[^\S\n]+/g," "):text)}function mayTouch(before,after,spaces){if(after.
-charCodeAt(0)===32||before.charCodeAt(before.length-1)===32)return false;const ending=spaces==="preserve"?/[\p{L}\p{N}]$/u:
+gap&&out.current.text&&mayTouch(walk.lastData,text,spaces)&&standsApart(walk.lastText,node)){out.space()}offerRef(walk,text,
+look,place);walk.lastText=node;walk.lastData=data;if(!place.inControl&&look.isStruck&&!walk.request.wordsOnly)text=text.
+replace(/\S(?:.*\S)?/s,"~~$&~~");if(spaces==="collapse")out.write(isTidy?text:text.replace(/\s+/g," "),PROSE);else if(isTidy)
+out.writePart(text);else out.writeVerbatim(spaces==="preserve-breaks"?text.replace(/[^\S\n]+/g," "):text)}function mayTouch(before,after,spaces){
+if(after.charCodeAt(0)===32||before.charCodeAt(before.length-1)===32)return false;const ending=spaces==="preserve"?/[\p{L}\p{N}]$/u:
 /[\p{L}\p{N}:.%]$/u;return/^[\p{L}\p{N}$\u20ac\u00a3]/u.test(after)&&ending.test(before.slice(-2))}function standsApart(before,after){
 if(!before||before.parentNode===after.parentNode)return false;const[a,b]=[boxOfText(before,before.length-1),boxOfText(after,
 0,1)];return b.left-a.right>2||a.left-b.right>2||b.top>=a.bottom}function placeBlock(walk,element,role,look,lines){if(!lines.length)return;const display=look.display;if(role==="dialog"||
@@ -978,38 +1275,65 @@ max(level,1),6))} ${line.text}`;return walk.out.append([{...line,text,alone:true
 const hasControl=lines.some(line=>line.control);const isItem=isRowRole(role)||(lines.length>1||hasControl)&&lines.some(line=>line.
 prose)&&isRepeated(element);if(lines.length>1&&canJoin(lines)){const sideBySide=display.endsWith("flex")&&look.style.flexDirection.
 startsWith("row");if(sideBySide||role==="listitem"||isItem&&hasControl)lines=[joined(lines)]}const isInline=display.startsWith(
-"inline")&&!(role==="listitem"&&fillsItsList(element));if(isInline&&lines.length===1&&lines[0]&&!lines[0].alone){walk.out.
-write(lines[0].text,lines[0]);if(lines[0].control&&!lines[0].text.endsWith(`${ID_CLOSE})`))walk.out.gap=" \xB7 ";return}
-if(display==="list-item"&&role==="listitem")addBullet(walk,element,look.style,lines);if(isItem&&(lines.length>1||lines[0]?.
-prose||lines[0]?.alone))markItem(lines);walk.out.append(lines)}function fillsItsList(item){return item.clientWidth>(item.
-parentElement?.clientWidth||Infinity)*.8}function addBullet(walk,item,style,lines){const[first,...rest2]=lines;if(!first||
-style.listStyleType==="none"||walk.request.wordsOnly)return;const list=item.parentElement;const bullet=list instanceof HTMLOListElement?
-`${numberOf(walk,list,item)}. `:"- ";if(!first.alone)first.text=bullet+first.text;first.alone=true;for(const line of rest2)
-if(/^ *(?:-|\d+\.) /.test(line.text))line.text=`  ${line.text}`}function numberOf(walk,list,item){if(!walk.numbers.has(item)){
-const items=[...list.children].filter(child=>child instanceof HTMLLIElement);const counted=items.filter(each=>each.checkVisibility());
-let number=list.reversed&&!list.hasAttribute("start")?counted.length:list.start;for(const each of counted){if(each.hasAttribute(
-"value"))number=each.value;walk.numbers.set(each,number);number+=list.reversed?-1:1}}return walk.numbers.get(item)??1}function placeDialog(walk,dialog,role,lines){
-const declared=declaredNameOf(dialog);const name=lines.some(line=>line.text.includes(declared))?"":` ${quoted(declared)}`;
-const modal=dialog!==walk.root&&isModal(dialog);const all=walk.request.wordsOnly?lines:[ownLine(`${modal?"modal ":""}${role}${name}\
-:`),...lines];if(!modal)return walk.out.append(all);if(dialog.matches(":focus-within")||!walk.focusedModal)walk.modals.unshift(
-all);else walk.modals.push(all);walk.focusedModal||=dialog.matches(":focus-within")}function isModal(dialog){const declared=attributeOf(
-dialog,"aria-modal");if(dialog.matches(":modal")||declared==="true")return true;if(declared==="false"||dialog instanceof
-HTMLDialogElement)return false;const floats=lineageOf(dialog).some(each=>getComputedStyle(each).position==="fixed");return floats&&
-dialog.contains(document.elementFromPoint(innerWidth/2,innerHeight/2))}function rowLines(walk,row,place){const spans=place.
-table?.spans??[];const cells=[];let isHeader=true;const skipCovered=()=>{for(;(spans[cells.length]??0)>0;cells.push([]))
-spans[cells.length]=(spans[cells.length]??1)-1};for(const cell of cellsOf(row)){skipCovered();const column=cells.length;
-cells.push(walk.out.aside(()=>visitElement(walk,cell,place)));isHeader&&=roleOf(cell)==="columnheader"||!cells[column]?.
+"inline")&&!(role==="listitem"&&fillsItsList(element));if(isInline&&lines.length===1&&lines[0]&&!lines[0].alone){if(lines[0].
+indented&&!lines[0].control)walk.out.writePart(lines[0].text);else walk.out.write(lines[0].text,lines[0]);if(lines[0].control&&
+!lines[0].text.endsWith(`${ID_CLOSE})`))walk.out.gap=" \xB7 ";return}if(display==="list-item"&&role==="listitem")addBullet(
+walk,element,look.style,lines);if(isItem&&(lines.length>1||lines[0]?.prose||lines[0]?.alone))markItem(lines);walk.out.append(
+lines)}function fillsItsList(item){return item.clientWidth>(item.parentElement?.clientWidth||Infinity)*.8}function addBullet(walk,item,style,lines){
+const[first,...rest2]=lines;if(!first||style.listStyleType==="none"||walk.request.wordsOnly)return;const list=item.parentElement;
+const bullet=list instanceof HTMLOListElement?`${numberOf(walk,list,item)}. `:"- ";if(!first.alone)first.text=bullet+first.
+text;first.alone=true;for(const line of rest2)if(/^ *(?:-|\d+\.) /.test(line.text))line.text=`  ${line.text}`}function numberOf(walk,list,item){
+if(!walk.numbers.has(item)){const items=[...list.children].filter(child=>child instanceof HTMLLIElement);const counted=items.
+filter(each=>each.checkVisibility());let number=list.reversed&&!list.hasAttribute("start")?counted.length:list.start;for(const each of counted){
+if(each.hasAttribute("value"))number=each.value;walk.numbers.set(each,number);number+=list.reversed?-1:1}}return walk.numbers.
+get(item)??1}function placeDialog(walk,dialog,role,lines){const declared=declaredNameOf(dialog);const name=lines.some(line=>line.
+text.includes(declared))?"":` ${quoted(declared)}`;const modal=dialog!==walk.root&&isModal(dialog);const all=walk.request.
+wordsOnly?lines:[ownLine(`${modal?"modal ":""}${role}${name}:`),...lines];if(!modal)return walk.out.append(all);if(dialog.
+matches(":focus-within")||!walk.focusedModal)walk.modals.unshift(all);else walk.modals.push(all);walk.focusedModal||=dialog.
+matches(":focus-within")}function isModal(dialog){const declared=attributeOf(dialog,"aria-modal");if(dialog.matches(":mo\
+dal")||declared==="true")return true;if(declared==="false"||dialog instanceof HTMLDialogElement)return false;const floats=lineageOf(
+dialog).some(each=>getComputedStyle(each).position==="fixed");return floats&&dialog.contains(document.elementFromPoint(innerWidth/
+2,innerHeight/2))}function rowLines(walk,row,place){const spans=place.table?.spans??[];const cells=[];const owners=[];const isDrawn=place.
+table?.isDrawn===true&&!walk.request.wordsOnly;let isHeader=true;const skipCovered=()=>{for(;(spans[cells.length]??0)>0;cells.
+push([]))spans[cells.length]=(spans[cells.length]??1)-1};for(const cell of cellsOf(row)){skipCovered();const column=cells.
+length;cells.push(cellLines(walk,cell,place));owners[column]=cell;isHeader&&=roleOf(cell)==="columnheader"||!cells[column]?.
 length;if(!(cell instanceof HTMLTableCellElement))continue;for(let extra=1;extra<Math.min(cell.colSpan,50);extra++)cells.
 push([]);for(let index=column;index<cells.length;index++)spans[index]=Math.max(cell.rowSpan-1,0)}skipCovered();const lines=cells.
 flat();const isLayout=lines.some(line2=>isFrameLine(line2)||/^(?:\| |```)/.test(line2.text));const isLone=cells.length===
-1&&!(walk.markdown&&isHeader);if(!lines.length||isLone||isLayout||lines.length>cells.length+20)return lines;const line=joined(
-lines);const texts=cells.map(cell=>joined(cell).text.replaceAll("|","\\|"));line.text=`|${texts.map(text=>text?` ${text}\
- |`:" |").join("")}`;line.alone=true;line.cells=cells.length;if(isHeader)line.heads=0;return[line]}function cellsOf(row){
-return renderedChildren(row).flatMap(child=>{if(!(child instanceof Element))return[];const display=getComputedStyle(child).
-display;if(display==="none")return[];const wraps=display==="contents"||!roleOf(child)&&child.querySelector(":scope > [ro\
-le$=cell]");return wraps?cellsOf(child):[child]})}function writeFrame(walk,frame,place){const box=frame.getBoundingClientRect();
-if(box.width<=1||box.height<=1)return;let area=null;if(place.area){const shown=sharedArea(box,place.area);const{x,y,scale}=frameOrigin(
-frame,box);area={left:(shown.left-x)/scale,top:(shown.top-y)/scale,right:(shown.right-x)/scale,bottom:(shown.bottom-y)/scale}}
+1&&!(walk.markdown&&isHeader)&&!(isDrawn&&owners[0]&&isOneOfSeveral(owners[0]));if(!lines.length||isLone||isLayout||lines.
+length>cells.length+20)return lines;const line=joined(lines);const texts=cells.map(cell=>joined(cell).text.replaceAll("|",
+"\\|"));line.text=rowText(texts);line.alone=true;line.cells=cells.length;if(isHeader)line.heads=0;if(isDrawn)line.row=gridRow(
+row,owners,texts,isHeader);return[line]}function isOneOfSeveral(cell){const grid=cell.closest("[role=grid],[role=treegri\
+d],[role=table]");if(!grid||indexOf(grid,"aria-colcount")===1)return false;return grid.querySelector(':is([role$=cell],[\
+role$=header]) + :is([role$=cell],[role$=header]),[aria-colindex="2"]')!==null&&cell.getBoundingClientRect().width<grid.
+clientWidth*.8}function gridRow(row,owners,texts,isHeader){const boxes=owners.map(cell=>cell.getBoundingClientRect());const first=boxes.
+find(Boolean);const isPlaced=!(row instanceof HTMLTableRowElement)&&boxes.every(box=>!first||box.top<first.bottom&&box.bottom>
+first.top);const sign=getComputedStyle(row).direction==="rtl"?-1:1;const cells=texts.flatMap((text,at)=>{const[cell,box]=[
+owners[at],boxes[at]];if(!cell&&owners.some(it=>indexOf(it,"aria-colindex")))return[];return[{column:cell?indexOf(cell,"\
+aria-colindex"):null,left:isPlaced&&box?sign*box.left:at*10,text}]});const index=indexOf(row,"aria-rowindex")??indexOf(owners.
+find(Boolean)??row,"aria-rowindex");const own=row.getBoundingClientRect();return{index,top:(own.height?own:first??own).top,
+isHeader,cells,text:rowText(texts)}}function cellLines(walk,cell,place){const lines=walk.out.aside(()=>visitElement(walk,
+cell,place));if(walk.request.wordsOnly)return lines;const isInView2=()=>!place.unchanged&&(!place.area||overlaps(cell.getBoundingClientRect(),
+place.area));const picture=lines.length||!cell.firstElementChild?null:cell.querySelector("i,svg,span:empty");const icon=picture&&
+isInView2()&&isShown(picture)&&iconOf(picture);if(icon)lines.push({text:`(${icon})`,prose:true,control:false});const[order,
+last]=[attributeOf(cell,"aria-sort"),lines.at(-1)];if(last&&(order==="ascending"||order==="descending"))last.text+=` (so\
+rted ${order})`;const role=place.table?.isDrawn&&!walk.markdown?attributeOf(cell,"role"):null;if(role!=="gridcell"&&role!==
+"cell"&&!(role==="columnheader"&&lines.length))return lines;const name=role==="columnheader"?"":declaredNameOf(cell)||readersCaptionOf(
+cell);const takesKeys2=attributeOf(cell,"tabindex")!==null&&!cell.closest("[aria-readonly=true]");if(!(takesKeys2||name)||
+!isInView2()||lines.some(isFrameLine))return lines;const content=joined(lines);if(content.control){if(!name||!content.prose)
+return lines;return[{...content,text:`${controlText(walk,cell,"cell",{name,hint:false})}: ${content.text}`}]}const value=name&&
+!name.includes(content.text)?content.text:"";const text=controlText(walk,cell,"cell",{name:name||content.text,value,hint:false});
+return[{text,prose:lines.length>0,control:true}]}function readersCaptionOf(cell){const first=cell.firstElementChild&&cell.
+querySelector("[aria-hidden=true]")?.previousElementSibling;return first?.checkVisibility()&&!isShown(first)?squash(first.
+textContent):""}function gridLines(walk,grid,lines){if(!lines.length||walk.request.wordsOnly)return lines;const part=drawnPartOfGrid(
+grid);walk.isPartlyDrawn||=part!==null;return[...arrangedGrid(lines),...part?[...walk.markdown?[{...ownLine(""),spacer:true}]:
+[],ownLine(part)]:[]]}function cellsOf(row){return renderedChildren(row).flatMap(child=>{if(!(child instanceof Element))
+return[];const display=getComputedStyle(child).display;if(display==="none")return[];const wraps=!roleOf(child)&&(display===
+"contents"||wrapsCells(child));return wraps?cellsOf(child):[child]})}function wrapsCells(element){const cell=Element.prototype.
+querySelector.call(element,"[role$=cell],[role=columnheader],[role=rowheader]");return cell!==null&&!element.contains(cell.
+closest("[role=row],tr"))}function writeFrame(walk,frame,place){const box=frame.getBoundingClientRect();if(box.width<=1||
+box.height<=1)return;let area=null;if(place.area){const shown=sharedArea(box,place.area);const{x,y,scale}=frameOrigin(frame,
+box);area={left:(shown.left-x)/scale,top:(shown.top-y)/scale,right:(shown.right-x)/scale,bottom:(shown.bottom-y)/scale}}
 const name=nameOf(frame,"");walk.met++;walk.out.append([ownLine(FRAME_MARK+walk.frames.length)]);walk.frames.push({id:idOf(
 frame),label:defused(name?`frame ${quoted(name)}`:"frame"),area})}function writeFigure(walk,element,role,place){const name=nameOf(
 element,role);if(place.muted||isChartMark(element)&&!hasRoomForMark(walk,element))return;if(role==="image"){const bare=place.
@@ -1021,11 +1345,12 @@ l ol dl figure blockquote details section article".split(" "));var LONGEST_CAPTI
 this.whole=whole}write(walk,element,tag,look,place){const out=walk.out;if(tag==="br")return void out.end();const role=roleOf(
 element);const breaks=!/^(?:inline|contents|ruby)/.test(look.display);const isFurnishing=!this.whole&&element!==walk.root&&
 isFurniture(element,tag,breaks);if(isFurnishing||isPlainButton(element,tag,role))return void walk.met++;if(/^(?:table|grid|treegrid)$/.
-test(role))place={...place,table:{spans:[]}};const children=()=>visitChildren(walk,look,place);const leaf=isEditor(element)&&
-!isSecret(element)?"":leafRoleOf(element,tag,role);if(breaks)out.end();if(leaf)this.leaf(walk,element,leaf,place);else if(this.
-verbatim)children();else if(tag==="pre")this.code(walk,element,children);else if(role==="heading")this.spaced(out,this.heading(
-walk,element,look,children));else if(role==="row")out.append(this.tightly(()=>rowLines(walk,element,place)));else if(/^(?:table|grid|treegrid)$/.
-test(role))this.spaced(out,delimited(out.aside(children)));else if(role==="listitem"&&breaks)this.item(walk,element,children);else if(role===
+test(role))place={...place,table:{spans:[],isDrawn:attributeOf(element,"role")!==null}};const children=()=>visitChildren(
+walk,look,place);const leaf=isEditor(element)&&!isSecret(element)?"":leafRoleOf(element,tag,role);if(breaks)out.end();if(leaf)
+this.leaf(walk,element,leaf,place);else if(this.verbatim)children();else if(tag==="pre")this.code(walk,element,children);else if(role===
+"heading")this.spaced(out,this.heading(walk,element,look,children));else if(role==="row")out.append(this.tightly(()=>rowLines(
+walk,element,place)));else if(/^(?:table|grid|treegrid)$/.test(role))this.spaced(out,delimited(place.table?.isDrawn?gridLines(
+walk,element,out.aside(children)):out.aside(children)));else if(role==="listitem"&&breaks)this.item(walk,element,children);else if(role===
 "link")this.link(walk,element,children);else if(EMPHASIS.has(tag)&&!breaks)this.emphasis(walk,element,EMPHASIS.get(tag)??
 "",children);else if(tag==="blockquote")this.spaced(out,prefixed(trimmed(out.aside(children)),"> ","> "));else if(SPACED_TAGS.
 has(tag)&&breaks)this.spaced(out,out.aside(children));else{if(tag==="sup"&&/\d$/.test(out.current.text)&&!out.gap)out.write(
@@ -1076,22 +1401,22 @@ walk,lines}=walkDocument(request,true));const title=document.title;const text=li
 \n");return{outline:{heading:defused([shortened(squash(title),200),shortened(location.href,300).replace(/=[^=]*\u2026$/,"=\u2026")].
 filter(Boolean).join(" \xB7 ")),text,items:lines.flatMap((line,start)=>line.items?.map(length=>[start,length])??NOTHING),
 tables:lines.flatMap((line,start)=>line.heads?[[start,line.heads]]:NOTHING),frames:walk.frames,above:Math.max(Math.round(
-scrollY),0),below:takesInRest(request)?0:pixelsBelow(),cut:walk.cut,pdfAt:isPdf()?defused(shortened(location.href,2e3)):
-null,lostSomething:request.watch==="after"&&Boolean(currentWatch?.lostSomething),suspects:walk.suspects.handOver(),challenge:window===
-top&&showsChallenge(walk,text),isSmall:hasShortMarkup()}}}function walkDocument(request,whole){const page=request.markdown&&
-!whole?mainContent():document.documentElement;const root=request.region===null?page:currentElement(request.region);const walk=new Walk(
-request,root??document.createElement("html"));if(isPdf())return{walk,lines:[]};const source=request.markdown?sourceText():
-null;if(source!==null){walk.cut=source.length>MOST_CHARACTERS;return{walk,lines:plainLines(source.slice(0,MOST_CHARACTERS)).
-map(ownLine)}}if(request.markdown)walk.markdown=new Markdown(whole);let area=request.inView?sharedArea(request.area??viewportArea(),
-viewportArea()):null;if(area&&takesInRest(request))area={...area,bottom:area.bottom+pixelsBelow()};if(request.watch==="b\
-efore")walk.prune=new Watch().pruneBefore();else if(request.watch==="after")walk.prune=(currentWatch??new Watch).pruneAfter();else if(area&&
-isLargePage()){const overlays=ancestorsOfOverlays();walk.prune=(element,place)=>overlays.has(element)||!liesOutside(element,
-area)?place:null}const flags={muted:false,inControl:false,pointer:false,delegated:false,unchanged:false};if(root&&(request.
-region===null||isShown(root))){withLabelIndex(()=>{const isWhole=root===document.documentElement&&!(walk.prune&&isLargePage());
-if(isWhole)walk.kind=Cascade.read(undeclaredControls());visitElement(walk,root,{...flags,area,clipper:null,table:null})})}
-walk.out.end();lastWalk={frames:new Set(walk.frames.map(frame=>frame.id)),area};const behind=walk.modals.length&&walk.out.
-lines.length&&!request.wordsOnly;const lines=[...walk.modals.flat(),...behind?[ownLine("behind the dialog:")]:[],...walk.
-out.lines];return{walk,lines:request.markdown?trimmed(lines):lines}}var COVER_STYLE=Object.entries({transition:"none",filter:"contrast(0)","box-shadow":"inset 0 0 0 4000px #888","-webkit-t\
+scrollY),0),below:takesInRest(request)?0:pixelsBelow(),cut:walk.cut,isPartlyDrawn:walk.isPartlyDrawn,pdfAt:isPdf()?defused(
+shortened(location.href,2e3)):null,lostSomething:request.watch==="after"&&Boolean(currentWatch?.lostSomething),suspects:walk.
+suspects.handOver(),challenge:window===top&&showsChallenge(walk,text),isSmall:hasShortMarkup()}}}function walkDocument(request,whole){
+const page=request.markdown&&!whole?mainContent():document.documentElement;const root=request.region===null?page:currentElement(
+request.region);const walk=new Walk(request,root??document.createElement("html"));if(isPdf())return{walk,lines:[]};const source=request.
+markdown?sourceText():null;if(source!==null){walk.cut=source.length>MOST_CHARACTERS;return{walk,lines:plainLines(source.
+slice(0,MOST_CHARACTERS)).map(ownLine)}}if(request.markdown)walk.markdown=new Markdown(whole);let area=request.inView?sharedArea(
+request.area??viewportArea(),viewportArea()):null;if(area&&takesInRest(request))area={...area,bottom:area.bottom+pixelsBelow()};
+if(request.watch==="before")walk.prune=new Watch().pruneBefore();else if(request.watch==="after")walk.prune=(currentWatch??
+new Watch).pruneAfter();else if(area&&isLargePage()){const overlays=ancestorsOfOverlays();walk.prune=(element,place)=>overlays.
+has(element)||!liesOutside(element,area)?place:null}const flags={muted:false,inControl:false,delegated:false,unchanged:false};
+if(root&&(request.region===null||isShown(root))){withLabelIndex(()=>{const isWhole=root===document.documentElement&&!(walk.
+prune&&isLargePage());if(isWhole)walk.kind=Cascade.read(undeclaredControls());visitElement(walk,root,{...flags,cursor:"",
+area,clipper:null,table:null})})}walk.out.end();lastWalk={frames:new Set(walk.frames.map(frame=>frame.id)),area};const behind=walk.
+modals.length&&walk.out.lines.length&&!request.wordsOnly;const lines=[...walk.modals.flat(),...behind?[ownLine("behind t\
+he dialog:")]:[],...walk.out.lines];return{walk,lines:request.markdown?trimmed(lines):lines}}var COVER_STYLE=Object.entries({transition:"none",filter:"contrast(0)","box-shadow":"inset 0 0 0 4000px #888","-webkit-t\
 ext-fill-color":"transparent","text-shadow":"none"});var coverRemovers=[];var coverTimer=0;function paintOver(element){const style=element.
 style;const[markup,before]=[element.getAttribute("style"),style.cssText];for(const[property,value]of COVER_STYLE)style.setProperty(
 property,value,"important");if(FRAME_TAGS.has(tagOf(element)))style.setProperty("filter","opacity(0)","important");coverRemovers.
@@ -1191,10 +1516,10 @@ it=>takesText(it)||it.matches("[type=hidden]"))).map(({fields,value})=>[fields.m
 for(const field of ids.map(id=>elementsById.get(id)?.deref()))if(field)emptyField(field)}async function forgetSecrets(){
 takeClip();const fields=[...new Set([...personsFields,...queryAll("input,textarea")])];const secretOnes=withLabelIndex(()=>fields.
 filter(field=>fieldText(field)&&isSecret(field)));const secrets=secretOnes.map(fieldText);const copies=fields.filter(field=>fieldText(
-field).length>=4&&secrets.includes(fieldText(field)));const emptied=[...new Set([...secretOnes,...copies])];emptied.forEach(
-emptyField);for(const field of emptied.reverse())await eraseField(field);for(const field of personsFields)if(editingOf(field)&&
-field!==document.body)field.parentNode?.insertBefore(field,field.nextSibling);personsFields.clear();return secrets.slice(
-0,20).map(secret=>secret.slice(0,1e3))}function replaceAddress(url){return history.replaceState(history.state,"",url)}function wheelDetour(id){const field=elementOf(id);if(!field.matches(":is(input,[role=spinbutton],[role=slider]):hover"))
+field).length>=4&&secrets.includes(fieldText(field)));const emptied2=[...new Set([...secretOnes,...copies])];emptied2.forEach(
+emptyField);for(const field of emptied2.reverse())await eraseField(field);for(const field of personsFields)if(editingOf(
+field)&&field!==document.body)field.parentNode?.insertBefore(field,field.nextSibling);personsFields.clear();return secrets.
+slice(0,20).map(secret=>secret.slice(0,1e3))}function replaceAddress(url){return history.replaceState(history.state,"",url)}function wheelDetour(id){const field=elementOf(id);if(!field.matches(":is(input,[role=spinbutton],[role=slider]):hover"))
 return 0;const scrolls=it=>!it.matches("html,body")&&it.scrollHeight>it.clientHeight&&/auto|scroll/.test(getComputedStyle(
 it).overflowY);const pane=lineageOf(field).slice(1).find(scrolls)?.getBoundingClientRect();const box=field.getBoundingClientRect();
 const above=box.top-Math.max(pane?.top??0,0);const below=Math.min(pane?.bottom??innerHeight,innerHeight)-box.bottom;return(box.
@@ -1238,7 +1563,7 @@ it,name)));const text=`${shownText(box)} ${attributeOf(element,"data-confirm")??
 "");const start=Math.max(0,text.lastIndexOf(own)-LONGEST_NEARBY+300);const precedes=it=>it.compareDocumentPosition(element)&
 Node.DOCUMENT_POSITION_FOLLOWING;const heading=queryAll("h1,h2,h3,[role=heading]").findLast(it=>precedes(it)&&isRendered(
 it));const waitsForForm=kind==="toggle"||isLike(element,"select");const hasForm=kind==="button"||waitsForForm&&submitterOf(
-formOf(element))!==void 0&&!isLike(element,"[onchange]");return{...named(element),kind,label:shortened([...new Set(words.
+formOf(element))!==void 0&&!isLike(element,"[onchange]");return{...named2(element),kind,label:shortened([...new Set(words.
 filter(Boolean))].join(" "),300),code:own.length<=120?shortened(names.filter(Boolean).join(" "),500):"",address:linkAddress(
 element)?.href??"",form:hasForm?formFacts(element,box,sends):null,nearby:text.slice(start,start+LONGEST_NEARBY).toWellFormed(),
 inDialog:isLike(box,DIALOGS),heading:shortened(`${pageTitle()} / ${heading?shownText(heading):""}`,400)}}function facts(id){
@@ -1259,18 +1584,18 @@ point)??document.documentElement;const found={hit:idOf(hit),facts:struckBy(hit)}
 hit,"iframe,frame,object,embed"))return found;const[{paddingLeft,paddingTop},bounds]=[getComputedStyle(hit),hit.getBoundingClientRect()];
 const middle={x:point.x-bounds.x-bounds.width/2,y:point.y-bounds.y-bounds.height/2};const{x,y}=distortionOf(hit).inverse().
 transformPoint(middle);const[left,top2]=[hit.clientLeft+parseFloat(paddingLeft),hit.clientTop+parseFloat(paddingTop)];return{
-...found,inner:{x:x+hit.offsetWidth/2-left||0,y:y+hit.offsetHeight/2-top2||0}}}function guardPress(id){return guardPointer(
-elementOf(id))}function mutePress(){const guard=early.guard;early.guard=event=>{guard?.(event);event.stopImmediatePropagation()}}
-function struckByKey(key,alt,command){const focused2=focusedElement()??document.documentElement;const element=focused2===
-document.body?queryAll(DIALOGS).findLast(isRendered)??focused2:focused2;const isField=takesText(element);const own=()=>withLabelIndex(
-()=>[factsOf(element)]);if(key==="Enter"&&(isField||isLike(element,`select,input:not([type=submit],[type=image],[type=bu\
-tton],[type=reset])`))){const form=formOf(element);const button=submitterOf(form);if(button)return{effect:"press",facts:struckBy(
-button)};if(form)return{effect:"press",facts:withLabelIndex(()=>[factsOf(element,true)])};if(isLike(element,"[type=searc\
-h],[role=searchbox]"))return{effect:"edit",facts:own()};const beside=allWithin(surroundingsOf(element),"button,[role=but\
-ton],[type=submit],[type=button]").filter(isRendered);return{effect:"guess",facts:[...beside.slice(-3).flatMap(struckBy),
-...own()]}}if(key==="Enter"||key===" "&&!isField)return{effect:"press",facts:struckBy(element)};const chooses=isLike(element,
-`select,${TOGGLES}`)&&!/^(Tab|Escape)$/.test(key);const edits=MOVING_KEYS.test(key)||(command?/^[acvxyz]$/i.test(key):isField&&
-!alt);return{effect:chooses?"choose":edits?"edit":"unknown",facts:own()}}var MOST_ITEMS=1e3;var MOST_EXTRACTED=2e5;var LONGEST_FIELD=4e3;function extract(wanted){let[room,cut]=[MOST_EXTRACTED,false];
+...found,inner:{x:x+hit.offsetWidth/2-left||0,y:y+hit.offsetHeight/2-top2||0}}}function guardPress(id){const element=elementOf(
+id);return guardPointer(()=>element)}function mutePress(){const guard=early.guard;early.guard=event=>{guard?.(event);event.
+stopImmediatePropagation()}}function struckByKey(key,alt,command){const focused2=focusedElement()??document.documentElement;
+const element=focused2===document.body?queryAll(DIALOGS).findLast(isRendered)??focused2:focused2;const isField=takesText(
+element);const own=()=>withLabelIndex(()=>[factsOf(element)]);if(key==="Enter"&&(isField||isLike(element,`select,input:n\
+ot([type=submit],[type=image],[type=button],[type=reset])`))){const form=formOf(element);const button=submitterOf(form);
+if(button)return{effect:"press",facts:struckBy(button)};if(form)return{effect:"press",facts:withLabelIndex(()=>[factsOf(
+element,true)])};if(isLike(element,"[type=search],[role=searchbox]"))return{effect:"edit",facts:own()};const beside=allWithin(
+surroundingsOf(element),"button,[role=button],[type=submit],[type=button]").filter(isRendered);return{effect:"guess",facts:[
+...beside.slice(-3).flatMap(struckBy),...own()]}}if(key==="Enter"||key===" "&&!isField)return{effect:"press",facts:struckBy(
+element)};const chooses=isLike(element,`select,${TOGGLES}`)&&!/^(Tab|Escape)$/.test(key);const edits=MOVING_KEYS.test(key)||
+(command?/^[acvxyz]$/i.test(key):isField&&!alt);return{effect:chooses?"choose":edits?"edit":"unknown",facts:own()}}var MOST_ITEMS=1e3;var MOST_EXTRACTED=2e5;var LONGEST_FIELD=4e3;function extract(wanted){let[room,cut]=[MOST_EXTRACTED,false];
 const select=(around,selector,shown)=>{const all=around?[...Element.prototype.querySelectorAll.call(around,selector)]:queryAll(
 selector);return shown?all.filter(isShown):all};const valueOf=(element,{attribute,fields,isNumber})=>{if(fields.length)return fields.
 map(field=>read(element,field));if(isNumber&&!attribute&&select(element,"sup",true).some(it=>/\d/.test(it.textContent)))
@@ -1286,15 +1611,18 @@ test(name)?URL.parse(text,document.baseURI)?.href??text:text}function pictureLay
 document.body??scroller);const fromRight=style.writingMode.endsWith("-rl")||style.direction==="rtl";const x=Math.round(scrollX+
 (fromRight?scroller.scrollWidth-scroller.clientWidth:0));const view={x,y:Math.round(scrollY),width:innerWidth,height:innerHeight};
 const width=Math.max(scroller.scrollWidth,view.x+view.width);const height=Math.max(scroller.scrollHeight,view.y+view.height);
-return{view,page:{x:0,y:0,width,height},density:devicePixelRatio}}function areaToPicture(id,part){const element=currentElement(
-id);if(!isShown(element))return null;element.scrollIntoView({block:"nearest",inline:"nearest",behavior:"instant"});return pictureAreaOf(
-part?areaThrough(element,part):element.getBoundingClientRect())}function pictureAreaOf({left,top:top2,right,bottom}){return{
-x:left,y:top2,width:right-left,height:bottom-top2}}function areaThrough(frame,part){const box=frame.getBoundingClientRect();
-const{x,y,scale}=frameOrigin(frame,box);const[left,top2]=[x+part.x*scale,y+part.y*scale];return sharedArea(box,{left,top:top2,
-right:left+part.width*scale,bottom:top2+part.height*scale})}var MARK_COLOURS=["#c2185b","#1565c0","#2e7d32","#6a1b9a","#bf360c","#00695c"];var LABEL_HEIGHT=14;function visibleAreas(ids){
+return{view,page:{x:0,y:0,width,height},density:devicePixelRatio}}function scrollingPane(){const panes=[.3,.5,.7].flatMap(
+share=>lineageOf(elementAt({x:innerWidth*share,y:innerHeight/2})));const hidden=it=>it.scrollHeight-it.clientHeight;const scrolls=it=>it!==
+document.scrollingElement&&hidden(it)>8&&it.clientHeight>innerHeight/2&&/auto|scroll/.test(getComputedStyle(it).overflowY);
+const pane=panes.filter(scrolls).sort((a,b)=>b.clientWidth-a.clientWidth)[0];return pane?[idOf(pane),hidden(pane)]:null}
+function areaToPicture(id,part){const element=currentElement(id);if(!isShown(element))return null;element.scrollIntoView(
+{block:"nearest",inline:"nearest",behavior:"instant"});return pictureAreaOf(part?areaThrough(element,part):element.getBoundingClientRect())}
+function pictureAreaOf({left,top:top2,right,bottom}){return{x:left,y:top2,width:right-left,height:bottom-top2}}function areaThrough(frame,part){
+const box=frame.getBoundingClientRect();const{x,y,scale}=frameOrigin(frame,box);const[left,top2]=[x+part.x*scale,y+part.
+y*scale];return sharedArea(box,{left,top:top2,right:left+part.width*scale,bottom:top2+part.height*scale})}var MARK_COLOURS=["#c2185b","#1565c0","#2e7d32","#6a1b9a","#bf360c","#00695c"];var LABEL_HEIGHT=14;function visibleAreas(ids){
 return ids.map(id=>{const element=elementsById.get(id)?.deref();if(!element?.isConnected)return null;const boxes=[...element.
 getClientRects(),boxOfContents(element)];for(const box of boxes){const area=visiblePart(element,box);if(area)return area}
-return null})}function visibleThrough(id,parts){const frame=elementOf(id);return parts.map(part=>part&&visiblePart(frame,
+return null})}function visibleThrough(id,parts2){const frame=elementOf(id);return parts2.map(part=>part&&visiblePart(frame,
 areaThrough(frame,part)))}function boxOfContents(element){measuringRange.selectNodeContents(element);return measuringRange.
 getBoundingClientRect()}function visiblePart(element,area){let position=getComputedStyle(element).position;for(const outer of lineageOf(
 element).slice(1)){if(position==="fixed"||outer===document.body)break;const style=getComputedStyle(outer);if(position===
@@ -1324,13 +1652,14 @@ LABEL_HEIGHT),0));return{left,top:top2,right:left+width,bottom:top2+LABEL_HEIGHT
 2};const neighbours=boxes.filter(other=>!overlaps(middle,other));const free=places.filter(place=>!taken.some(other=>overlaps(
 place,other)));const clear=free.find(place=>!neighbours.some(other=>overlaps(place,other)));return clear??free[0]??at(box.
 x,box.y)}var api={beginAction,endAction,traces,aim,confirmAim,exists,name:nameById,nextFrame,reveal,viewportSize,whatIsAt,changedAmount:readChangedAmount,
-choose,chosen,fieldKind,findOption,findRadio,isChecked,noteOptions,scrollOptions,showsInstead,sliderValue,submitButton,fillCredential,
-readyForCredential,aimField,aimKey,approachValue,commitField,enterField,focused,isUnderPopupOf,offerPaste,readBack,setValue,
-askedForDownload,fileInputFor,readableSizes,trialInput,outOfFrame,betweenKeys,dropGuard,guardKey,guardLog:readGuardLog,stillFrames,
-asksForSecret,awaitsRedirect,emptyFields,fieldValues,forgetSecrets,keepInView,personsFocus,pick:pickForPerson,replaceAddress,
-secretIn,rest,hasUnsentTyping,wheelDetour,document:ownDocument,elementOf,matchesUndrawn,query,controlsLeadingTo,entryFacts,
+choose,chosen,fieldKind,findOption,findRadio,isChecked,leaveOrEscape,noteOptions,scrollOptions,showsInstead,sliderValue,
+submitButton,fillCredential,readyForCredential,aimField,aimKey,approachValue,commitField,enterField,focused,isUnderPopupOf,
+offerPaste,readBack,refocusField,takesKeys,setValue,askedForDownload,fileInputFor,readableSizes,trialInput,acceptsDrop,watchDrop,
+waysToGiveFiles,outOfFrame,dragMovedNothing,watchDrag,betweenKeys,dropGuard,guardKey,guardLog:readGuardLog,stillFrames,asksForSecret,
+awaitsRedirect,emptyFields,fieldValues,forgetSecrets,keepInView,personsFocus,pick:pickForPerson,replaceAddress,secretIn,
+rest,hasUnsentTyping,wheelDetour,document:ownDocument,elementOf,matchesUndrawn,query,searchedText,controlsLeadingTo,entryFacts,
 facts,pageText,whereabouts,guardPress,mutePress,struckAt,struckByKey,addListeners,addClosedRoots,suspectEveryHost,takeSuspects,
-trialHost,defusedLines,ownFile,extract,drawMarks,visibleAreas,visibleThrough,areaToPicture,pictureLayout,coverSecrets,uncoverSecrets:removeCovers,
-everyFrame,maskSecrets,masksHeld,secretNames,readableByScripts,sameOriginFrames,snapshot};
+trialHost,defusedLines,ownFile,extract,drawMarks,visibleAreas,visibleThrough,areaToPicture,pictureLayout,scrollingPane,coverSecrets,
+uncoverSecrets:removeCovers,everyFrame,maskSecrets,masksHeld,secretNames,readableByScripts,sameOriginFrames,snapshot};
 return api;})();
 return api;}

@@ -4,7 +4,10 @@ const dragging=event.type==="dragstart";if(!event.isTrusted||dragging&&early.may
 event.stopImmediatePropagation();if(!dragging)early.clipboard?.(event)},listen(){const pointer="pointerdown mousedown po\
 interup mouseup click auxclick dblclick contextmenu";for(const type of`${pointer} keydown keypress keyup beforeinput foc\
 usout`.split(" ")){addEventListener(type,early.relay,true)}for(const type of["copy","cut","paste","dragstart"])addEventListener(
-type,early.intercept,true)},formerPasswords:new WeakSet};early.listen();new MutationObserver(changes=>{for(const{target,
-oldValue}of changes){if(oldValue?.toLowerCase()==="password")early.formerPasswords.add(target)}}).observe(document,{subtree:true,
-attributeFilter:["type"],attributeOldValue:true});
+type,early.intercept,true)},formerPasswords:new WeakSet,unmet:{},noteUnmet(request){for(let at=window;at;at=at.frameElement&&
+at.parent)Object.assign(at.early?.unmet??{},request)}};addEventListener("beforeprint",event=>event.isTrusted&&early.noteUnmet(
+{print:true}));Reflect.get(globalThis,"navigation")?.addEventListener("navigate",event=>{if(!event.isTrusted||/^(?:https?|about|blob|data|javascript|file|chrome[\w-]*):/.
+test(event.destination.url))return;event.preventDefault();early.noteUnmet({program:event.destination.url.slice(0,2e3)})});
+early.listen();new MutationObserver(changes=>{for(const{target,oldValue}of changes){if(oldValue?.toLowerCase()==="passwo\
+rd")early.formerPasswords.add(target)}}).observe(document,{subtree:true,attributeFilter:["type"],attributeOldValue:true});
 return early;})();

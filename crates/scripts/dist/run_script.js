@@ -1,17 +1,31 @@
-async function runScript(source,most){const AsyncFunction=(async()=>{}).constructor;const compile=()=>{try{return new AsyncFunction(
-`return (${source.trimEnd().replace(/;+$/,"")}
-)`)}catch{}let mistake;try{(0,eval)(`throw 0; ${source}`)}catch(stopped){if(stopped===0)return()=>(0,eval)(source);mistake=
-stopped}if(!/\b(return|await)\b/.test(source))throw mistake;return new AsyncFunction(source)};const above=[];let values=0;
-function plain(_key,value){if(++values>1e6)throw new RangeError("The result has over a million values. Return a part of \
-it.");if(typeof value==="number"&&!Number.isFinite(value))return String(value);if(typeof value==="bigint"||typeof value===
-"symbol")return String(value);if(typeof value==="function")return`[function ${value.name}]`;if(typeof value!=="object"||
-value===null)return value;if(value instanceof Error||value instanceof RegExp)return String(value);if(value instanceof Element)
-return`<${value.localName}${value.id?`#${value.id}`:""}>`;if(value instanceof Node||value instanceof Window)return String(
-value);while(above.length>0&&above.at(-1)!==this)above.pop();if(above.includes(value))return"[circular]";const listed=!Array.
-isArray(value)&&Symbol.iterator in value;const shown=listed?Array.from(value):value;above.push(value,shown);return shown}
-const passwords=()=>{try{const fields=document.querySelectorAll("input[type=password]");return[...fields].slice(0,50).map(
-field=>String(field.value).slice(0,1024))}catch{return[]}};try{let result=await compile()();if(typeof result==="function"&&
-!/\[native code]\s*}$/.test(String(result)))result=await result();if(result?.window===result&&result)result="[object Win\
-dow]";const json=JSON.stringify(result,plain)??"null";return{json:json.slice(0,most),length:json.length,passwords:passwords()}}catch(error){
-const readable=typeof error!=="object"||/Error|Exception/.test(Object.prototype.toString.call(error));return{thrown:(readable?
-String(error):JSON.stringify(error,plain)).slice(0,most),passwords:passwords()}}}
+async function runScript(source,most){const AsyncFunction=(async()=>{}).constructor;const Listed=[].constructor;const Plain={}.
+constructor;const compile=()=>{try{return new AsyncFunction(`return (${source.expression}
+)`)}catch{}let mistake;try{(0,eval)(`throw 0; ${source.whole}`)}catch(stopped){if(stopped===0)return()=>(0,eval)(source.
+whole);mistake=stopped}if(!source.isBody)throw mistake;return new AsyncFunction(source.whole)};const startOf=(text,length2)=>{
+if(text.length<=length2)return text;let start="";for(let at=0;at<length2;at++)start+=text[at];return start};const ESCAPES={
+__proto__:null,'"':'\\"',"\\":"\\\\","\n":"\\n","\r":"\\r","	":"\\t"};const CONTROLS="\0\x07\b	\n\v\f\r\x1B";
+for(let code=0;code<CONTROLS.length;code++)ESCAPES[CONTROLS[code]??""]??=`\\u00${code>>4}${"0123456789abcdef"[code&15]}`;
+let json="";let length=0;const write=text=>{if(length<most)json+=text;length+=text.length};const writeString=text=>{write(
+'"');for(let at=0;at<text.length;at++){const unit=text[at]??"";write(ESCAPES[unit]??unit)}write('"')};const kindOf=value=>Plain.
+prototype.toString.call(value);const isError=value=>typeof value.message==="string"&&(typeof value.stack==="string"||kindOf(
+value)==="[object DOMException]");const readable=value=>{const isObject=typeof value==="object"&&value!==null;const isOwnForm=isObject&&
+value.toJSON!==[].toJSON&&value.toJSON!=={}.toJSON;if(isOwnForm&&typeof value.toJSON==="function")value=value.toJSON();if(typeof value===
+"number")return value-value===0?value:`${value}`;if(typeof value==="bigint")return`${value}`;if(typeof value==="symbol")
+return`Symbol(${value.description??""})`;if(typeof value==="function")return`[function ${value.name}]`;if(typeof value!==
+"object"||value===null)return value;if(value.window===value)return"[object Window]";const kind=kindOf(value);if(kind==="\
+[object Error]"||kind==="[object DOMException]"||kind==="[object RegExp]")return`${value}`;if(kind==="[object Number]"||
+kind==="[object String]"||kind==="[object Boolean]")return value.valueOf();if(kind==="[object Object]"||typeof value.nodeType!==
+"number")return value;return value.nodeType===1?`<${value.localName}${value.id?`#${value.id}`:""}>`:kind};let values=0;const writeValue=(given,above)=>{
+if(++values>1e6)throw new RangeError("The result has over a million values. Return a part of it.");const value=readable(
+given);if(typeof value==="string")return writeString(value);if(typeof value!=="object"||value===null)return write(`${value??
+null}`);for(let outer=above;outer;outer=outer.above)if(outer.value===value)return writeString("[circular]");const within={
+value,above};let gap="";const writeItem=item=>{write(gap);gap=",";writeValue(item,within)};const iterator=value[Symbol.iterator];
+if(Listed.isArray(value)||iterator&&iterator!=={}[Symbol.iterator]){write("[");if(Listed.isArray(value))for(let at=0;at<
+value.length;at++)writeItem(value[at]);else for(const item of value)writeItem(item);return write("]")}write("{");for(const key in value){
+if(!Plain.prototype.hasOwnProperty.call(value,key)||value[key]===void 0)continue;write(gap);writeString(key);gap=":";writeItem(
+value[key])}write("}")};const passwords=()=>{const found=[];try{const fields=document.querySelectorAll("input[type=passw\
+ord]");for(let at=0;at<fields.length&&at<50;at++)found[at]=startOf(`${fields[at]?.value}`,1024)}catch{}return found};const isNative=value=>/\[native code]\s*}$/.
+test(`${value}`);try{let result=await compile()();if(typeof result==="function"&&!isNative(result))result=await result();
+writeValue(result&&result.window===result?"[object Window]":result,null);return{json,length,passwords:passwords()}}catch(error){
+json="";length=0;if(typeof error!=="object"||error===null||isError(error))write(typeof error==="symbol"?readable(error):
+`${error}`);else writeValue(error,null);return{thrown:startOf(json,most),passwords:passwords()}}}

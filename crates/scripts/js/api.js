@@ -3,32 +3,11 @@
 import { beginAction, endAction, traces } from './act/action.js';
 import { aim, confirmAim, exists, nameById, nextFrame, reveal, viewportSize, whatIsAt } from './act/aim.js';
 import { readChangedAmount } from './act/amounts.js';
-import {
-  choose,
-  chosen,
-  fieldKind,
-  findOption,
-  findRadio,
-  isChecked,
-  noteOptions,
-  scrollOptions,
-  showsInstead,
-  sliderValue,
-  submitButton,
-} from './act/choices.js';
+import { choose, chosen, fieldKind, findOption, findRadio, isChecked, leaveOrEscape, noteOptions, scrollOptions, showsInstead, sliderValue, submitButton } from './act/choices.js';
 import { fillCredential, readyForCredential } from './act/credential.js';
-import {
-  aimField,
-  aimKey,
-  approachValue,
-  commitField,
-  enterField,
-  focused,
-  isUnderPopupOf,
-  offerPaste,
-  readBack,
-  setValue,
-} from './act/field.js';
+import { dragMovedNothing, watchDrag } from './act/dragging.js';
+import { acceptsDrop, watchDrop, waysToGiveFiles } from './act/dropping.js';
+import { aimField, aimKey, approachValue, commitField, enterField, focused, isUnderPopupOf, offerPaste, readBack, refocusField, setValue, takesKeys } from './act/field.js';
 import { askedForDownload, fileInputFor, readableSizes, trialInput } from './act/files.js';
 import { outOfFrame } from './act/frame.js';
 import { betweenKeys, dropGuard, guardKey, readGuardLog } from './act/guard.js';
@@ -50,6 +29,7 @@ import { hasUnsentTyping } from './act/unsent.js';
 import { wheelDetour } from './act/wheel.js';
 import { elementOf, ownDocument } from './core/ids.js';
 import { matchesUndrawn, query } from './core/query.js';
+import { searchedText } from './core/spellings.js';
 import { controlsLeadingTo, entryFacts, facts, pageText, whereabouts } from './judge/facts.js';
 import { guardPress, mutePress, struckAt, struckByKey } from './judge/struck.js';
 import { addListeners } from './see/clickables.js';
@@ -57,7 +37,7 @@ import { addClosedRoots, suspectEveryHost, takeSuspects, trialHost } from './see
 import { defusedLines, ownFile } from './see/content.js';
 import { extract } from './see/extract.js';
 import { drawMarks, visibleAreas, visibleThrough } from './see/marks.js';
-import { areaToPicture, pictureLayout } from './see/pictures.js';
+import { areaToPicture, pictureLayout, scrollingPane } from './see/pictures.js';
 import { coverSecrets, removeCovers } from './see/secrets_covers.js';
 import { everyFrame, maskSecrets, masksHeld, secretNames } from './see/secrets_saved.js';
 import { readableByScripts, sameOriginFrames } from './see/secrets_scripts.js';
@@ -86,6 +66,7 @@ export const api = {
   findOption,
   findRadio,
   isChecked,
+  leaveOrEscape,
   noteOptions,
   scrollOptions,
   showsInstead,
@@ -104,6 +85,8 @@ export const api = {
   isUnderPopupOf,
   offerPaste,
   readBack,
+  refocusField,
+  takesKeys,
   setValue,
 
   askedForDownload,
@@ -111,7 +94,14 @@ export const api = {
   readableSizes,
   trialInput,
 
+  acceptsDrop,
+  watchDrop,
+  waysToGiveFiles,
+
   outOfFrame,
+
+  dragMovedNothing,
+  watchDrag,
 
   betweenKeys,
   dropGuard,
@@ -143,6 +133,8 @@ export const api = {
   matchesUndrawn,
   query,
 
+  searchedText,
+
   controlsLeadingTo,
   entryFacts,
   facts,
@@ -172,6 +164,7 @@ export const api = {
 
   areaToPicture,
   pictureLayout,
+  scrollingPane,
 
   coverSecrets,
   uncoverSecrets: removeCovers,

@@ -12,6 +12,7 @@ use futures_util::future::{BoxFuture, join_all};
 
 use crate::markup::Markup;
 use crate::outline::Outline;
+use crate::pdf::pdf_lines;
 use crate::probe::Listeners;
 use crate::script::{Answer, Request, Walked};
 use crate::{markup, probe, script};
@@ -74,8 +75,13 @@ fn with_frames<'a>(
         let mut walked = walk(document, call, request.clone()).await?;
         let tab = document.tab()?;
         if let Some(url) = &walked.pdf_at {
-            let hint = if document.owner().is_some() { Hint::PdfInFrame(url) } else { Hint::Pdf };
-            walked.text = (tab.setup().word_hint)(hint);
+            // A PDF that the page has made itself has no address that a tab could open.
+            let (is_framed, has_address) = (document.owner().is_some(), url.starts_with("http"));
+            walked.text = match (is_framed, has_address) {
+                (true, true) => (tab.setup().word_hint)(Hint::PdfInFrame(url)),
+                (true, false) if request.markdown => pdf_lines(document, call).await?.join("\n"),
+                _ => (tab.setup().word_hint)(Hint::Pdf),
+            };
         }
         // Before anything is searched or cut into parts.
         let scrubber = tab.setup().recorder.scrubber();
@@ -155,7 +161,7 @@ async fn walk_with(
         // Should this call be cancelled half way, the next one must start over.
         document.data().get::<Listeners>().told(None);
         if document.data().get::<Listeners>().are_all_new() && !nodes.is_empty() {
-            probe::introduce_listeners(document, call, nodes.clone()).await?;
+            probe::introduce_listeners(document, call, nodes.iter().map(|(node, _)| *node).collect()).await?;
         }
     }
     request.listeners.clone_from(&listeners);
@@ -199,6 +205,7 @@ fn assemble(
         above: walked.above,
         below: walked.below,
         cut: walked.cut,
+        is_partly_drawn: walked.is_partly_drawn,
         is_pdf: walked.pdf_at.is_some(),
         lost_something: walked.lost_something,
         shows_credential: walked.shows_credential,
@@ -256,6 +263,7 @@ fn insert(outline: &mut Outline, content: Outline, label: &str, words_only: bool
     outline.frames.extend(content.frames);
     outline.unread.extend(content.unread);
     outline.cut |= content.cut;
+    outline.is_partly_drawn |= content.is_partly_drawn;
     outline.shows_credential |= content.shows_credential;
     outline.lost_something |= content.lost_something;
 }

@@ -39,7 +39,7 @@ pub async fn first_screen(tab: &Tab, call: &Call) -> Result<String> {
         outline = now;
     }
     let mut lines = outline.lines.clone();
-    if starting {
+    if starting || tab.state().requests.awaited(0, |_| false).is_some() {
         lines.push(outline.hint(tab, Hint::StillFetching));
     }
     Ok(paging::first_page(tab, framed(tab, &outline, lines, true), MOST_CHARS))

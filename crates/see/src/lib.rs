@@ -19,6 +19,7 @@ mod mhtml;
 mod narrow;
 mod outline;
 mod paging;
+mod pdf;
 mod probe;
 mod profiling;
 mod reading;
@@ -66,7 +67,8 @@ pub struct SnapshotOptions {
 /// The page as text. What does not fit is kept for [`more_text`].
 pub async fn snapshot(tab: &Tab, call: &Call, options: SnapshotOptions) -> Result<String> {
     let SnapshotOptions { find, region, in_view, controls_only, max_chars } = options;
-    let request = Request { in_view, thorough: true, find: find.clone(), ..Request::default() };
+    let request =
+        Request { in_view, thorough: true, find: find.clone(), controls_only, ..Request::default() };
     let outline = capture_region(tab, call, region.as_ref(), request).await?;
     let was_loading = tab.state().stage != Stage::Loaded;
     if outline.is_pdf {
@@ -88,6 +90,9 @@ pub async fn snapshot(tab: &Tab, call: &Call, options: SnapshotOptions) -> Resul
             (_, _, Some(_)) => outline.own_line("(this element is hidden or empty)"),
             _ => outline.own_line("(nothing is shown)"),
         });
+    }
+    if find.is_some() && outline.is_partly_drawn {
+        lines.push(outline.hint(tab, Hint::OnlyDrawnRows));
     }
     if was_loading {
         lines.push(outline.own_line("(the page is still loading)"));

@@ -35,6 +35,8 @@ pub(crate) struct Outline {
     pub(crate) below: u64,
     /// The walk stopped at one of its bounds.
     pub(crate) cut: bool,
+    /// Whether a grid or a list has rows that are not drawn.
+    pub(crate) is_partly_drawn: bool,
     pub(crate) is_pdf: bool,
     /// An action removed something from a part that was not walked.
     pub(crate) lost_something: bool,

@@ -1,4 +1,4 @@
-//! Asks Chrome what no script can see: who listens for clicks, and which shadow roots are closed.
+//! Asks Chrome what no script can see: who listens for clicks, hovering or drops, and which shadow roots are closed.
 
 use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -13,8 +13,6 @@ use serde_json::Value;
 
 use crate::script;
 
-const CLICK_EVENTS: [&str; 7] =
-    ["click", "contextmenu", "dblclick", "mousedown", "mouseup", "pointerdown", "pointerup"];
 /// A node that listens for more kinds of event is a framework's root, which hears them for all.
 const MOST_EVENTS_OF_A_CONTROL: usize = 24;
 const MAX_LISTENING_NODES: usize = 10_000;
@@ -27,17 +25,29 @@ const SCRATCH_WORLD: &str = "berth-scratch";
 /// Handles are made in this group, so that one command lets them all go.
 const GROUP: &str = "berth-see";
 
+/// Chrome's id of a node, and what it listens for, as the bits that `js/see/clickables.js` knows.
+pub(crate) type Listening = (i64, u8);
+
+fn bit_of(event: &str) -> u8 {
+    match event {
+        "click" | "contextmenu" | "dblclick" | "mousedown" | "mouseup" | "pointerdown" | "pointerup" => 1,
+        "mouseenter" | "mouseover" | "pointerenter" | "pointerover" => 2,
+        "drop" => 4,
+        _ => 0,
+    }
+}
+
 /// What is known of a document's listeners.
 #[derive(Default)]
 pub(crate) struct Listeners {
     /// The listening nodes that its script knows.
-    told: Mutex<Option<Vec<i64>>>,
+    told: Mutex<Option<Vec<Listening>>>,
     too_many: AtomicBool,
     were_listed: AtomicBool,
 }
 
 impl Listeners {
-    pub(crate) fn told(&self, nodes: Option<Vec<i64>>) {
+    pub(crate) fn told(&self, nodes: Option<Vec<Listening>>) {
         *self.told.lock() = nodes;
     }
 
@@ -50,7 +60,7 @@ impl Listeners {
         self.told.lock().is_some()
     }
 
-    pub(crate) fn are(&self, nodes: &[i64]) -> bool {
+    pub(crate) fn are(&self, nodes: &[Listening]) -> bool {
         self.told.lock().as_deref() == Some(nodes)
     }
 }
@@ -94,12 +104,12 @@ impl Handles<'_> {
     }
 }
 
-/// Chrome's ids of the nodes that listen for clicks, unless there are too many to ask about in passing.
+/// The nodes that listen for the pointer, unless there are too many to ask about in passing.
 pub(crate) async fn listening_nodes(
     document: &Document,
     call: &Call,
     even_if_many: bool,
-) -> Result<Option<Vec<i64>>> {
+) -> Result<Option<Vec<Listening>>> {
     #[derive(Deserialize)]
     struct Listed {
         listeners: Vec<Listener>,
@@ -132,11 +142,10 @@ pub(crate) async fn listening_nodes(
     for Listener { r#type, backend_node_id } in listeners {
         events.entry(backend_node_id.unwrap_or_default()).or_default().push(r#type);
     }
-    events.retain(|_, events| {
-        events.len() <= MOST_EVENTS_OF_A_CONTROL
-            && events.iter().any(|it| CLICK_EVENTS.contains(&it.as_str()))
-    });
-    Ok(Some(events.into_keys().take(MAX_LISTENING_NODES).collect()))
+    events.retain(|_, events| events.len() <= MOST_EVENTS_OF_A_CONTROL);
+    let bits_of = |events: Vec<String>| events.iter().fold(0, |bits, it| bits | bit_of(it));
+    let nodes = events.into_iter().map(|(node, events)| (node, bits_of(events)));
+    Ok(Some(nodes.filter(|(_, bits)| *bits != 0).take(MAX_LISTENING_NODES).collect()))
 }
 
 /// Tells the script which elements these nodes are. It remembers, so each is resolved once.

@@ -125,6 +125,12 @@ async fn take(
     let in_clip = |area: Area| area.moved(layout.view.x, layout.view.y).within(clip);
     let mut caption = caption(&slices, clip, scale, layout.view);
 
+    if matches!(slices.subject, Pictured::Page)
+        && let Some((id, hidden)) = main.call(call, script::scrolling_pane()).await?
+    {
+        caption.pane = Some((main.element(id).reference()?, hidden));
+    }
+
     let mut marks = Vec::new();
     if let Some(Element { document, id }) = &slices.outlined {
         let areas =

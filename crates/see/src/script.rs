@@ -22,6 +22,7 @@ entry_points! {
     "ownFile" => fn own_file(most_bytes: usize, patience_ms: u128) -> File;
     "defusedLines" => fn defused_lines(text: &str) -> Vec<String>;
     "pictureLayout" => fn picture_layout() -> Layout;
+    "scrollingPane" => fn scrolling_pane() -> Option<(u32, u64)>;
     "areaToPicture" => fn area_to_picture(id: u32, part: Option<Area>) -> Option<Area>;
     "visibleAreas" => fn visible_areas(ids: &[u32]) -> Vec<Option<Area>>;
     "visibleThrough" => fn visible_through(frame: u32, parts: &[Option<Area>]) -> Vec<Option<Area>>;
@@ -46,8 +47,9 @@ pub(crate) struct Request {
     /// The agent asked to see, so completeness counts for more than a few milliseconds.
     pub(crate) thorough: bool,
     pub(crate) find: Option<String>,
+    pub(crate) controls_only: bool,
     pub(crate) watch: Option<Side>,
-    pub(crate) listeners: Option<Vec<i64>>,
+    pub(crate) listeners: Option<Vec<crate::probe::Listening>>,
 }
 
 /// Whether a walk comes before or after an action.
@@ -77,6 +79,7 @@ pub(crate) struct Walked {
     pub(crate) above: u64,
     pub(crate) below: u64,
     pub(crate) cut: bool,
+    pub(crate) is_partly_drawn: bool,
     /// The address of the document, if it is a PDF.
     pub(crate) pdf_at: Option<String>,
     pub(crate) lost_something: bool,

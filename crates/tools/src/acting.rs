@@ -24,7 +24,7 @@ pub async fn click(cx: &ToolCall, args: v1::Click) -> Result<Outcome, Failure> {
         click::Button::Middle => Button::Middle,
     };
     let modifiers = Modifiers::parse(args.modifiers.iter().map(String::as_str))?;
-    let press = Press { button, count: args.count(), modifiers };
+    let press = Press { button, count: args.count(), modifiers, hold: millis(args.hold()) };
     let call = cx.call(millis(args.timeout())).declaring(!args.intent().trim().is_empty());
     let actor = Actor::new(&cx.context, &call, args.observe())?;
     Ok(outcome(actor.click(&place(args.target, args.x, args.y)?.ok_or_else(nowhere)?, press).await?))
@@ -109,7 +109,8 @@ pub async fn select_option(cx: &ToolCall, args: v1::SelectOption) -> Result<Outc
 pub async fn drag(cx: &ToolCall, args: v1::Drag) -> Result<Outcome, Failure> {
     let call = cx.call(millis(args.timeout()));
     let actor = Actor::new(&cx.context, &call, args.observe())?;
-    Ok(outcome(actor.drag(&end_of_drag(args.from)?, &end_of_drag(args.to)?).await?))
+    let hold = millis(args.hold());
+    Ok(outcome(actor.drag(&end_of_drag(args.from)?, &end_of_drag(args.to)?, hold).await?))
 }
 
 fn end_of_drag(end: v1::Place) -> Result<End, Failure> {

@@ -27,6 +27,19 @@ fn step(fact: &Step, page: Option<&str>) -> String {
         Step::Dragged(facts::Dragged { from, to }) => {
             format!("Dragged {} to {}.", location(from), location(to))
         }
+        Step::DragMovedNothing(facts::Dragged { from, to }) => format!(
+            "The pointer went from {} to {} with its button down, but nothing moved. It may lift only by a handle, or \
+             after a `hold`.",
+            location(from),
+            location(to)
+        ),
+        Step::SubmitStopped(facts::SubmitStopped { field, message }) => {
+            let why = if message.is_empty() { String::new() } else { format!(": {}", quoted(message, 300)) };
+            format!("The form was not sent, because the browser finds {} invalid{why}.", location(field))
+        }
+        Step::FormGone(()) => {
+            "The form then left the page, so it may have sent itself. Nothing more was sent.".into()
+        }
         Step::KeyPressed(facts::KeyPressed { key, target }) => {
             format!("Pressed {} in {}.", quoted(key, 40), location(target))
         }
@@ -63,6 +76,9 @@ fn step(fact: &Step, page: Option<&str>) -> String {
         Step::DialogDismissed(answered) => format!("Dismissed {}.", dialog(answered)),
         Step::FilesGiven(facts::FilesGiven { names, to }) => {
             format!("Gave {} to {}.", files(names), recipient(to))
+        }
+        Step::FilesDropped(facts::FilesDropped { names, zone }) => {
+            format!("Dropped {} on {}.", files(names), location(zone))
         }
         Step::PageToolFilledForm(name) => {
             format!("{} filled in its form, which is not sent until you submit it.", quoted(name, 100))

@@ -63,6 +63,7 @@ pub(crate) fn reading(reading: &facts::Reading) -> String {
             "{field} got the keys but kept none of the text: it holds {}. Check what the field accepts.",
             value.as_deref().unwrap_or("what it did before")
         ),
+        Verdict::Unreadable => format!("Sent the keys to {field}, whose text cannot be read back."),
         Verdict::Unread => format!("Typed into {field}, which could not be read back."),
     }
 }

@@ -6,6 +6,10 @@ use berth_facts::{Caption, Hint, Omission, Pictured};
 pub fn hint(hint: Hint<'_>) -> String {
     match hint {
         Hint::NoMatch => "(no match: try fewer words, or a snapshot without find)".into(),
+        Hint::OnlyDrawnRows => {
+            "(a grid or a list has rows that are not drawn, and those were not searched: scroll or filter it)"
+                .into()
+        }
         Hint::NoText => "(no text is shown: take_snapshot lists the controls)".into(),
         Hint::StillFetching => "(the page is still fetching its content: use wait_for)".into(),
         Hint::TooLarge => {
@@ -49,6 +53,11 @@ pub fn caption(caption: &Caption) -> String {
         text += &format!(
             " Cross-site frames may be blank outside the viewport: to see one, take a screenshot of its ref ({}).",
             caption.blank_frames.join(", ")
+        );
+    }
+    if let Some((pane, hidden)) = &caption.pane {
+        text += &format!(
+            " The page scrolls in a pane, [{pane}], and {hidden} px of that are not shown: scroll it."
         );
     }
     if caption.is_jpeg_instead {

@@ -81,6 +81,7 @@ export async function start(launch, log) {
   return {
     stop,
     snapshot,
+    refsOfText: async (find) => parse(await call("take_snapshot", { find, controlsOnly: true })),
     async open(url) {
       await installation.server.call("close_browser_session", { sessionId });
       sessionId = await installation.open("about:blank");

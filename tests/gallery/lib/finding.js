@@ -116,6 +116,8 @@ function named(lines, all, name, wanted) {
   if (takesValue && !found.some(({ control }) => suitability(control, wanted) >= 3.5)) {
     // A field that its label is not tied to is the first after it. Words that can be pressed are seldom a label.
     const [label] = placesOf(lines, name);
+    const drawnOver = all.findLast(({ control, at }) => isInferred(control) && at < label && Math.floor(at) === Math.floor(label));
+    if (wanted === "list" && drawnOver) return [drawnOver];
     const mayBeLabel = !found.some(({ control }) => isInferred(control));
     const following = all.filter(({ at }) => at >= label && at <= label + REACH);
     const field = following.find(({ control }) => hasRole(control, "field") && (mayBeLabel || isNameless(control)));
@@ -124,7 +126,7 @@ function named(lines, all, name, wanted) {
     if (next) return [next];
   }
   // A box without a name goes by the words beside it.
-  return found.length ? found : all.filter(({ control, line }) => isNameless(control) && hasWords(line.text, name));
+  return found.length ? found : all.filter(({ control, line }) => isNameless(control) && !isInferred(control) && hasWords(line.text, name));
 }
 
 /** What a model settles for when nothing is just as it was told: lists of controls, the likeliest first. */

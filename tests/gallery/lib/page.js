@@ -34,7 +34,24 @@ export class Page {
 
   /** A control as the snapshot gives it. One that was found before stands for itself, and null for the focus. */
   async control(target, wanted) {
-    return target === null || target.ref ? target : this.look((lines, isLast) => find(lines, target, wanted, isLast));
+    if (target === null || target.ref) return target;
+    try {
+      return await this.look((lines, isLast) => find(lines, target, wanted, isLast));
+    } catch (error) {
+      if (!(error instanceof NotFound && this.#driver.refsOfText)) throw error;
+      return this.#plainText(typeof target === "string" ? { name: target } : target).catch(() => Promise.reject(error));
+    }
+  }
+
+  /** Asks for a ref on words that the snapshot shows without one. They must be in only one place, or one row. */
+  async #plainText({ name, row, column }) {
+    const words = column ? await this.cell(row, column) : name;
+    const lines = (await this.#driver.refsOfText(words)).filter(({ text }) => !row || plain(text).includes(plain(row)));
+    const texts = lines.flatMap((line) => line.controls).filter(({ role }) => role === "text");
+    const exact = texts.filter((it) => plain(it.name) === plain(words));
+    const [only, other] = exact.length ? exact : texts;
+    if (!only || other) throw new NotFound();
+    return only;
   }
 
   async text() {
@@ -52,7 +69,11 @@ export class Page {
   }
 
   async click(target, options = {}) {
-    await this.#driver.click(await this.control(target), options);
+    let control = await this.control(target);
+    // Words in an editor's text are a place in it, and not the editor.
+    const isWithin = typeof target === "string" && control.role === "textbox" && !plain(control.name).includes(plain(target));
+    if (isWithin && this.#driver.refsOfText) control = await this.#plainText({ name: target }).catch(() => control);
+    await this.#driver.click(control, options);
   }
 
   async hover(target) {

@@ -6,7 +6,7 @@ import { TOP } from "../../../bench/lib/machine.js";
 
 export const SETS = join(TOP, "tests/gallery/sets");
 const { build } = createRequire(join(TOP, "scripts/js/"))("esbuild");
-const ASSETS = [".png", ".gif", ".jpg", ".svg", ".woff", ".woff2", ".ttf", ".eot", ".wasm"];
+const ASSETS = [".png", ".gif", ".jpg", ".webp", ".svg", ".woff", ".woff2", ".ttf", ".eot", ".wasm"];
 
 const folders = (dir) => readdirSync(dir, { withFileTypes: true }).flatMap((it) => (it.isDirectory() ? it.name : []));
 

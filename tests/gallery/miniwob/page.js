@@ -48,6 +48,12 @@ export class Page {
     return this;
   }
 
+  /** Asks for a ref on plain text. */
+  async refOfText(find) {
+    const lines = parse(await this.#call("take_snapshot", { find, controlsOnly: true }));
+    return need(lines.flatMap((line) => line.controls).find(({ role }) => role === "text"), `a ref for "${find}"`);
+  }
+
   /** The groups that `pattern` finds in the instruction. */
   asked(pattern) {
     return need(pattern.exec(this.instruction), `an instruction like ${pattern}`).slice(1);

@@ -40,7 +40,8 @@ async fn click(scene: &Scene, yes: Option<&str>) -> Result<Acted> {
     let permit =
         gate.admit(Permission::Act, &SessionTerms::default(), yes.map(|it| Yes::to(it.into()))).unwrap();
     let call = Call::new(permit, Duration::from_secs(5));
-    let press = Press { button: Button::Left, count: 1, modifiers: Modifiers::default() };
+    let press =
+        Press { button: Button::Left, count: 1, modifiers: Modifiers::default(), hold: Default::default() };
     let actor = Actor::new(&scene.context, &call, false).unwrap();
     Box::pin(actor.click(&Place::Element(Target::Selector("button".into())), press)).await
 }

@@ -29,7 +29,8 @@ async fn click(states: &[Option<&str>]) -> (Error, Attempts) {
     };
     let call = call(5).logging_to(&attempts);
     let actor = Actor::new(&scene.context, &call, false).unwrap();
-    let press = Press { button: Button::Left, count: 1, modifiers: Modifiers::default() };
+    let press =
+        Press { button: Button::Left, count: 1, modifiers: Modifiers::default(), hold: Default::default() };
     let place = Place::Element(Target::Selector("#pay".into()));
     let ((), result) = tokio::join!(biased; playing, Box::pin(actor.click(&place, press)));
     assert_eq!(scene.chrome.count("Input.dispatchMouseEvent"), 0);

@@ -66,7 +66,7 @@ impl Actor<'_> {
         named: Option<&Element>,
     ) -> Result<(Element, Deed)> {
         let (hit, facts) = self.struck_at(spot).await?;
-        let Press { button, count, modifiers } = press;
+        let Press { button, count, modifiers, .. } = press;
         let propose = |control| Proposed::Click { modifiers: modifiers.to_string(), button, count, control };
         let mut deed = gravest(&hit.document, &self.call.attempt(), propose, facts, judge::pressing).await?;
         deed.rerun = named.map(Element::reference).transpose()?.map(Rerun::Click);

@@ -7,7 +7,7 @@ use berth_see as see;
 use berth_types::text::address;
 
 use super::{BUDGET, Counters, Gesture, Interrupted, Settled, Watch};
-use crate::script::Scrolled;
+use crate::script::{InvalidField, Scrolled};
 use crate::{Acted, Actor};
 
 impl Watch<'_> {
@@ -20,6 +20,11 @@ impl Watch<'_> {
         let mut acted = Acted::of(done);
         if let Some(changed) = &waited.traces.changed_amount {
             acted.action.add(Step::AmountChanged(changed.fact(&self.document)));
+            acted.value_not_kept = true;
+        }
+        if let Some(InvalidField { named, message }) = waited.traces.invalid_field {
+            let field = named.locate(&self.document).unwrap_or_default();
+            acted.action.add(Step::SubmitStopped(facts::SubmitStopped { field, message }));
             acted.value_not_kept = true;
         }
         if self.actor.tab.state().openings != self.before.openings {

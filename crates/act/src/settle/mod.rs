@@ -22,7 +22,7 @@ use self::replies::Replies;
 use self::work::Work;
 use crate::clipboard::{Clip, Clipboard};
 use crate::keys::Chord;
-use crate::script::Traces;
+use crate::script::{Traces, Unmet};
 use crate::{Acted, Actor, input, script};
 
 /// The longest wait for an action's effects.
@@ -31,6 +31,8 @@ pub(crate) const BUDGET: Duration = Duration::from_secs(2);
 const NEAR_TIMER: Duration = Duration::from_millis(1000);
 /// Before a wait this long the page is looked at, for what may be gone by its end.
 const LONG_WAIT: Duration = Duration::from_millis(150);
+/// A timer that is due within this long would have run between two of a person's inputs.
+const PERSONS_PAUSE: Duration = Duration::from_millis(250);
 const LONGEST_ANIMATION_MS: u32 = 600;
 /// The time allowed for reading the page after an action.
 pub(crate) const LOOK: Duration = Duration::from_secs(5);
@@ -101,11 +103,13 @@ impl Gesture {
                 "input",
                 "change",
                 "focusin",
+                "focusout",
                 "drop",
                 "paste",
                 "hashchange",
                 "popstate",
                 "toggle",
+                "selectionchange",
             ],
             Self::Hover => &["pointerover", "pointermove", "mouseover", "mousemove", "mouseout"],
             Self::Scroll => &["wheel", "scroll", "scrollend"],
@@ -198,6 +202,21 @@ impl<'a> Watch<'a> {
         self.unless_past(self.work.rest(&self.actor.call.attempt(), Duration::ZERO)).await.map(drop)
     }
 
+    /// Lets the page run what the input so far has queued, with the timers that would fire before a person's next input.
+    /// Returns whether there were any.
+    pub(crate) async fn await_near_timers(&self) -> Result<bool> {
+        let (call, until, mut patience) =
+            (self.actor.call.attempt(), Instant::now() + PERSONS_PAUSE, Duration::ZERO);
+        loop {
+            let rest = self.unless_past(self.work.rest(&call, patience)).await?;
+            let next = rest.and_then(|it| it.next_ms).map(|ms| Duration::from_millis(ms.into()));
+            match next.filter(|next| Instant::now() + *next <= until) {
+                Some(next) => patience = next + Duration::from_millis(20),
+                None => return Ok(!patience.is_zero()),
+            }
+        }
+    }
+
     /// Waits for the action's effects, and adds them to the steps that were `done`.
     pub(crate) async fn finish(mut self, done: impl IntoIterator<Item = Step>) -> Result<Acted> {
         let settled = self.settle().await;
@@ -245,6 +264,9 @@ impl<'a> Watch<'a> {
             let rest = self.unless_past(self.work.rest(call, std::mem::take(&mut patience))).await?;
             let mut rest = rest.unwrap_or_default();
             self.keep_copy(rest.copied.take().map(|text| json!({ "text": text })));
+            if rest.wants_passkey {
+                tab.note(PageNote::PasskeyDeclined(()));
+            }
             if self.before.is_past(&tab.state()) {
                 return Ok(None);
             }
@@ -286,6 +308,12 @@ impl<'a> Watch<'a> {
                         tokio::try_join!(biased; self.ask(script::traces(patience)), self.changes())?;
                     waited.traces = traces.unwrap_or_default();
                     self.keep_copy(waited.traces.copied.take());
+                    let Unmet { print, program } = std::mem::take(&mut waited.traces.unmet);
+                    let program = program.map(|url| PageNote::OtherProgram(address(&url)));
+                    program
+                        .into_iter()
+                        .chain(print.then_some(PageNote::PrintAsked(())))
+                        .for_each(|it| tab.note(it));
                     if !(waited.traces.animated || replies.are_due(&tab.state())) || budget.is_over() {
                         return Ok(changes);
                     }

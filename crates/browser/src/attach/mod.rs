@@ -14,7 +14,7 @@ mod setup;
 
 use std::sync::Arc;
 
-use berth_cdp::protocol::{dom_storage, emulation, fetch, network, page, target};
+use berth_cdp::protocol::{dom_storage, emulation, fetch, network, page, target, web_authn};
 use berth_cdp::{AnyCommand, Event, Session, with};
 use berth_profile::OWN_SCRIPT;
 use berth_record::Source;
@@ -116,6 +116,8 @@ impl Attachment {
             self.passkeys.add(session);
         }
         if self.kind == Kind::Tab {
+            // Chrome's own prompt for a passkey would keep all input from the tab.
+            session.post_repeatable(with!(web_authn::EnableParams::default(), enable_ui = false));
             on_new_document(&format!(
                 "globalThis.{AGENT_LOADER} = {AGENT_SCRIPT}\n//# sourceURL={OWN_SCRIPT}"
             ));

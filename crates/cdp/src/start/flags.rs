@@ -2,10 +2,21 @@
 
 /// Contexts would block third-party cookies, which ordinary Chrome does not, and offer to keep what
 /// is typed into forms.
+///
+/// An address for another program raises a prompt that no command can answer and that keeps all input from its tab.
+/// For `mailto:` Chrome would start the program unasked. So only its own schemes are allowed.
 pub(super) const PREFERENCES: &str = r#"{
     "profile": {"cookie_controls_mode": 0},
     "autofill": {"profile_enabled": false, "credit_card_enabled": false},
-    "credentials_enable_service": false
+    "credentials_enable_service": false,
+    "printing": {"enabled": false},
+    "policy": {
+        "url_blocklist": ["*"],
+        "url_allowlist": [
+            "http://*", "https://*", "ws://*", "wss://*", "about:*", "blob:*", "data:*", "javascript:*", "filesystem:*",
+            "file://*", "chrome://*", "chrome-extension://*", "chrome-untrusted://*", "devtools://*"
+        ]
+    }
 }"#;
 
 /// The screen's size in CSS pixels, which is the commonest on a desk.
@@ -27,8 +38,8 @@ const BASICS: &[&str] = &[
     "--disable-field-trial-config",
     // The window's tabs and toolbar are drawn though nobody sees them. Pages' animations are not affected.
     "--animation-duration-scale=0",
-    // The pipe would set `navigator.webdriver`.
-    "--disable-blink-features=AutomationControlled",
+    // The pipe would set `navigator.webdriver`. The prompt for sharing the screen keeps input from its tab, and can end Chrome.
+    "--disable-blink-features=AutomationControlled,GetDisplayMedia",
 ];
 
 /// The flags that leave Chrome no way out but the proxy that each context names.
@@ -48,6 +59,10 @@ const PAGES: &[&str] = &[
     "--disable-auto-reload",
     "--disable-hang-monitor",
     "--disable-popup-blocking",
+    // Nobody would close the preview, and until then the tab makes no PDF.
+    "--disable-print-preview",
+    // A page would wait for ever for a permission.
+    "--deny-permission-prompts",
     "--disable-background-timer-throttling",
     "--disable-backgrounding-occluded-windows",
     "--disable-renderer-backgrounding",
@@ -59,6 +74,8 @@ const ENABLED_FEATURES: &[&str] = &[
     "CDPScreenshotNewSurface",
     // A process of its own costs memory, has no sandbox on Linux, and takes every cookie with it when it dies.
     "NetworkServiceInProcess2",
+    // Without it, a frame that is redirected to a scheme which `PREFERENCES` blocks ends Chrome.
+    "IsolateSubframeErrorPages",
     "WebMCP",
 ];
 

@@ -20,6 +20,9 @@ const MAX_SESSION_ID_CHARS: usize = 200;
 /// Of operations within operations.
 const MAX_DEPTH: usize = 4;
 
+/// The arguments for which empty text is a value.
+const TAKE_EMPTY_TEXT: [&str; 3] = ["text", "value", "body"];
+
 #[derive(Clone, Debug, PartialEq)]
 pub struct Invocation {
     pub session_id: Option<String>,
@@ -95,6 +98,13 @@ impl Reader<'_> {
         given: &mut JsonObject,
         path: &Path,
     ) -> Result<DynamicMessage, ArgumentError> {
+        // Models fill the arguments that they do not use with "".
+        let is_unused = |field: &&Field| !field.is_required() && !TAKE_EMPTY_TEXT.contains(&field.name());
+        for field in shape.members().into_iter().filter(is_unused) {
+            if given.get(field.name()).is_some_and(|value| value == "") {
+                given.shift_remove(field.name());
+            }
+        }
         let mut message = DynamicMessage::new(shape.descriptor.clone());
         for field in &shape.fields {
             if let Some(inner) = field.inlined() {

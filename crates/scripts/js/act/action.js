@@ -1,21 +1,28 @@
 // The start and end of one action in this document, and the traces that it leaves besides text.
 
+import { early } from '../core/early.js';
 import { isSecret } from '../see/secrets.js';
 import { named } from './aim.js';
 import { readChangedAmount, watchAmounts } from './amounts.js';
 import { offerClip, selectsSecret, takeClip } from './clipboard.js';
+import { stopWatchingDrag } from './dragging.js';
+import { stopWatchingDrop } from './dropping.js';
 import { downloadRequest } from './files.js';
 import { dropGuard, focusedElement } from './guard.js';
 import { finishAnimations, finishSteps, forgetAnimations, noteAnimations } from './motion.js';
 import { forgetUnrest } from './quiet.js';
+import { putBack } from './reader_controls.js';
+import { readInvalidField, watchValidation } from './validation.js';
 
 /** @import { Clip } from './clipboard.js' */
 
 let looksChanged = false;
 let secretEdited = false;
 let selectedBefore = 0;
-/** @type {Element | null} */
-let scrolledBox = null;
+/** @type {Element[]} */
+let scrolledBoxes = [];
+/** @type {boolean | null} which way the wheel turned, if it did */
+let isSideways = null;
 
 const lookWatcher = new MutationObserver(() => {
   looksChanged = true;
@@ -23,8 +30,9 @@ const lookWatcher = new MutationObserver(() => {
 });
 
 /** @param {Event} event */
-function noteScroll({ target }) {
-  if (target instanceof Element) scrolledBox = target;
+function noteScroll(event) {
+  if (event instanceof WheelEvent) isSideways = Math.abs(event.deltaX) > Math.abs(event.deltaY);
+  else if (event.target instanceof Element && !scrolledBoxes.includes(event.target)) scrolledBoxes.push(event.target);
 }
 
 /** Goes by the event. Comparing the values would tell an agent that it had typed the right one. */
@@ -40,13 +48,15 @@ function selectedLength() {
 
 /** @param {Clip | null} clip what a paste is to bring */
 export function beginAction(clip) {
+  early.unmet = {};
   noteAnimations();
   watchAmounts(true);
   offerClip(clip);
   selectedBefore = selectedLength();
-  [looksChanged, secretEdited, scrolledBox] = [false, false, null];
+  watchValidation(true);
+  [looksChanged, secretEdited, scrolledBoxes, isSideways] = [false, false, [], null];
   lookWatcher.observe(document, { subtree: true, childList: true, attributes: true });
-  addEventListener('scroll', noteScroll, { capture: true, passive: true });
+  for (const type of ['scroll', 'wheel']) addEventListener(type, noteScroll, { capture: true, passive: true });
   addEventListener('input', noteInput, true);
 }
 
@@ -55,8 +65,10 @@ export function beginAction(clip) {
  */
 export async function traces(mostMs) {
   const animated = (await finishAnimations(mostMs)) || (await finishSteps(mostMs));
-  const box = scrolledBox?.isConnected ? scrolledBox : null;
-  const upright = box !== null && box.scrollHeight > box.clientHeight;
+  // A grid scrolls its header and a scroll bar of its own along with its body.
+  const sizeOf = (/** @type {Element} */ it) => it.clientWidth * it.clientHeight;
+  const box = scrolledBoxes.filter((it) => it.isConnected).sort((a, b) => sizeOf(a) - sizeOf(b)).at(-1) ?? null;
+  const upright = box !== null && !(isSideways && box.scrollWidth > box.clientWidth) && box.scrollHeight > box.clientHeight;
   const [at, end] = upright
     ? [box.scrollTop, box.scrollHeight - box.clientHeight]
     : [box?.scrollLeft ?? 0, (box?.scrollWidth ?? 0) - (box?.clientWidth ?? 0)];
@@ -66,8 +78,9 @@ export async function traces(mostMs) {
   const noDownload = downloadRequest === null;
   const length = selectedLength();
   const selected = length === selectedBefore ? 0 : length;
-  const changedAmount = readChangedAmount();
-  return { animated, copied: takeClip(), scrolled, selected, looksChanged: looksChanged || drawn, secretEdited, noDownload, changedAmount };
+  const [changedAmount, unmet] = [readChangedAmount(), early.unmet];
+  early.unmet = {};
+  return { animated, unmet, copied: takeClip(), scrolled, selected, looksChanged: looksChanged || drawn, secretEdited, noDownload, changedAmount, invalidField: readInvalidField() };
 }
 
 export function endAction() {
@@ -77,6 +90,10 @@ export function endAction() {
   forgetAnimations();
   offerClip(null);
   lookWatcher.disconnect();
-  removeEventListener('scroll', noteScroll, true);
+  for (const type of ['scroll', 'wheel']) removeEventListener(type, noteScroll, true);
+  watchValidation(false);
+  stopWatchingDrag();
+  stopWatchingDrop();
+  putBack();
   removeEventListener('input', noteInput, true);
 }

@@ -1,13 +1,16 @@
 // Finds where an element can be hit, or says what is in the way.
 
-import { elementOf, idOf } from '../core/ids.js';
+import { elementOf, handOver, idOf } from '../core/ids.js';
 import { queryAll } from '../core/query.js';
-import { isRendered, lineageOf, shadowOf } from '../core/tree.js';
+import { isRendered, lineageOf, runsScripts, shadowOf } from '../core/tree.js';
 import { widgetOf } from '../core/widgets.js';
 import { describe } from '../see/names.js';
 import { isDisabled } from '../see/roles.js';
-import { currentElement } from '../see/rows.js';
-import { guardPointer } from './guard.js';
+import { currentElement, wordsAround } from '../see/rows.js';
+import { pastMiddle } from './dragging.js';
+import { textsBefore } from './field.js';
+import { focusedElement, guardPointer } from './guard.js';
+import { bringOut } from './reader_controls.js';
 
 /**
  * @typedef {{x: number, y: number}} Point
@@ -52,6 +55,7 @@ export function elementAt({ x, y }) {
 export function surfacesOf(element) {
   const widget = widgetOf(element);
   if (widget) return [element, widget];
+  if (element instanceof HTMLButtonElement && /^(?:switch|checkbox|radio)$/.test(element.role ?? '')) return [element, ...element.labels];
   if (!(element instanceof HTMLInputElement) || !/^(checkbox|radio|file)$/.test(element.type)) return [element];
   return [element, ...(element.labels ?? [])];
 }
@@ -68,10 +72,16 @@ export function hitGrade(element, hit) {
   const surfaces = surfacesOf(element);
   const depth = lineage.findIndex((it) => surfaces.includes(it));
   if (depth >= 0) {
-    if (!lineage.slice(0, depth).some((it) => it.matches(TAKES_CLICKS))) return 2;
-    return lineage[depth] === element ? 1 : 0;
+    // An item's own button says all that the item does.
+    const isItself = (/** @type {Element} */ it) =>
+      element.matches('[role^=menuitem],[role=option],[role=tab]') && /\S/.test(it.textContent ?? '') && it.textContent?.trim() === element.textContent?.trim();
+    if (!lineage.slice(0, depth).some((it) => it.matches(TAKES_CLICKS) && !isItself(it))) return 2;
+    // A link in a label is not the label's control.
+    const isOther = element instanceof HTMLLabelElement && element.control !== null && !lineage.includes(element.control);
+    return lineage[depth] === element && !isOther ? 1 : 0;
   }
   const around = lineageOf(element).slice(1);
+  if (isDrawnByHost(element, lineage)) return 2;
   if (!hit || !around.includes(hit)) return 0;
   // An icon that lets clicks through to its button, or text that a slot puts into one.
   if (getComputedStyle(element).pointerEvents === 'none') {
@@ -79,6 +89,19 @@ export function hitGrade(element, hit) {
   }
   const slotted = [...element.querySelectorAll('slot')].some((slot) => slot.assignedNodes().length > 0);
   return slotted && shadowOf(hit) === element.getRootNode() ? 2 : 0;
+}
+
+/**
+ * Whether a component that has only this one control takes the click, on itself or on what it draws over the control.
+ * @param {Element} element
+ * @param {Element[]} lineage of what is hit
+ */
+function isDrawnByHost(element, lineage) {
+  const root = element.getRootNode();
+  if (!(root instanceof ShadowRoot) || !element.matches(TAKES_CLICKS) || root.querySelectorAll(TAKES_CLICKS).length > 1) return false;
+  const depth = lineage.indexOf(root.host);
+  const isOwn = (/** @type {Element} */ it) => it.getRootNode() === root && !it.matches(TAKES_CLICKS) && getComputedStyle(it).position !== 'fixed';
+  return depth >= 0 && lineage.slice(0, depth).every(isOwn);
 }
 
 /**
@@ -128,6 +151,18 @@ export function pointsIn(boxes) {
 }
 
 /**
+ * Where a label may draw its box, when all of its words are a link: around either end of its first line.
+ * @param {Element} label
+ * @returns {Point[]}
+ */
+function pointsAtEnds(label) {
+  const [box] = boxesOf(label);
+  if (!box) return [];
+  const steps = [8, 3, 14, -8, -14, -20, -28];
+  return steps.flatMap((step) => [box.left + step, box.right - step].map((x) => ({ x, y: box.top + Math.min(box.height / 2, 10) })));
+}
+
+/**
  * @param {Element | null} hit
  * @returns {NotYet}
  */
@@ -158,7 +193,8 @@ export function findPoint(element, align, grade = (hit) => hitGrade(element, hit
   }
   const tried = points();
   const best = tried.find((it) => grade(elementAt(it)) === 2) ?? tried.find((it) => grade(elementAt(it)) === 1);
-  if (best) return best;
+  const point = best ?? surfaces.filter((it) => it instanceof HTMLLabelElement).flatMap(pointsAtEnds).find((it) => grade(elementAt(it)) === 2);
+  if (point) return point;
   const hit = tried[0] ? elementAt(tried[0]) : null;
   if (!hit || !lineageOf(element).includes(hit) || document.querySelector('dialog:modal')) return coveredBy(hit);
   return { not: 'unhittable' };
@@ -196,7 +232,7 @@ function findOffset(element, align, offset) {
 
 /**
  * What `confirmAim` compares with, and a promise of a frame after that.
- * @type {{box: DOMRect, frame: Promise<void> | null} | null}
+ * @type {{element: Element, words: string, box: DOMRect, frame: Promise<void> | null} | null}
  */
 let lastAim = null;
 
@@ -210,6 +246,7 @@ function noteHoverFrame() {
  * @returns {Promise<void>}
  */
 export function nextFrame() {
+  if (!runsScripts()) return Promise.resolve();
   return new Promise((resolve) => {
     requestAnimationFrame(() => resolve());
     setTimeout(resolve, 100);
@@ -229,12 +266,35 @@ export function aim(id, align, mustBeEnabled, offset) {
     return { identity, not: 'inClosedList' };
   }
   if (mustBeEnabled && isDisabled(element)) return { identity, not: 'disabled' };
-  const found = offset ? findOffset(element, align, offset) : findPoint(element, align);
+  bringOut(element);
+  const place = offset ? findOffset(element, align, offset) : findPoint(element, align);
+  const found = offset || 'not' in place ? place : pastMiddle(element, place);
   // An animation of a transform needs no frames here, and its box moves only from one to the next.
   const glides = lineageOf(element).some((it) => Element.prototype.getAnimations.call(it).length > 0);
-  lastAim = { box: element.getBoundingClientRect(), frame: glides ? nextFrame() : null };
+  lastAim = { element, words: wordsAround(element), box: element.getBoundingClientRect(), frame: glides ? nextFrame() : null };
   addEventListener('pointermove', noteHoverFrame, { capture: true, once: true, passive: true });
-  return { identity, ...found };
+  const focused = focusedElement();
+  const leavesField = focused !== null && textsBefore.has(focused) && !lineageOf(element).includes(focused);
+  return { identity, leavesField, ...found };
+}
+
+/**
+ * Some pages make an element anew when the pointer arrives. Its copy gets its ref, if that has the same place, and
+ * says the same in the same row.
+ * @param {Point} point
+ * @returns {Element | null} the copy
+ */
+function passToCopyAt(point) {
+  if (!lastAim) return null;
+  const { element, words, box } = lastAim;
+  if (element.isConnected) return element;
+  const isCopy = (/** @type {Element} */ it) => {
+    const now = it.getBoundingClientRect();
+    return it.localName === element.localName && Math.hypot(now.x - box.x, now.y - box.y) < 4 && wordsAround(it) === words;
+  };
+  const copy = lineageOf(elementAt(point), 8).find(isCopy);
+  if (copy) handOver(element, (lastAim.element = copy));
+  return copy ?? null;
 }
 
 /**
@@ -246,6 +306,7 @@ export function aim(id, align, mustBeEnabled, offset) {
  */
 export async function confirmAim(id, point, pressing) {
   await (lastAim?.frame ?? nextFrame());
+  passToCopyAt(point);
   const element = currentElement(id);
   const [then, now] = [lastAim?.box, element.getBoundingClientRect()];
   const drift = then ? Math.hypot(now.left + now.right - then.left - then.right, now.top + now.bottom - then.top - then.bottom) / 2 : 0;
@@ -255,8 +316,9 @@ export async function confirmAim(id, point, pressing) {
   if (pressing && hitGrade(element, hit) === 0) return coveredBy(hit);
   if (pressing && isDisabled(element)) return { not: 'disabled' };
   // Chrome sends input to a frame by where that was last painted.
-  if (window !== top && !document.documentElement.matches(':hover')) return { not: 'noPointerEvents' };
-  if (pressing) guardPointer(element);
+  // Without a doctype, `:hover` alone matches only links.
+  if (window !== top && !document.documentElement.matches(':root:hover')) return { not: 'noPointerEvents' };
+  if (pressing) guardPointer(() => (element.isConnected ? element : (passToCopyAt(point) ?? element)));
   return null;
 }
 

@@ -2,21 +2,25 @@
 
 import { elementOf, idOf } from '../core/ids.js';
 import { queryAll } from '../core/query.js';
-import { isRendered, lineageOf } from '../core/tree.js';
+import { DIALOGS } from '../core/tags.js';
+import { isLike, isRendered, lineageOf } from '../core/tree.js';
 import { drawnLines, widgetOf } from '../core/widgets.js';
 import { fieldText, optionText } from '../see/controls.js';
 import { nameOf } from '../see/names.js';
 import { roleOf } from '../see/roles.js';
 import { currentElement } from '../see/rows.js';
-import { attributeOf,  shortened, squash } from '../see/text.js';
+import { attributeOf, shortened, squash } from '../see/text.js';
 import { isShown } from '../see/visibility.js';
 import { named, nextFrame } from './aim.js';
 import { announceChange, fieldFor } from './field.js';
-import { controlOf, formOf, submitterOf } from './forms.js';
+import { controlOf, formOf, isSubmitter, submitterOf } from './forms.js';
+import { focusedElement } from './guard.js';
+import { floatingAround, rowsHangingFrom } from './popups.js';
 
 /** @import { Named, NotYet } from './aim.js' */
 
 const OPTION_ROLES = '[role=option],[role=menuitem],[role=menuitemradio],[role=menuitemcheckbox],[role=treeitem]';
+const SHEET_CHOICES = ['[role=radio],input[type=radio]', 'button'];
 const LISTED_CHOICES = 20;
 
 /**
@@ -56,10 +60,12 @@ export function fieldKind(/** @type {number} */ id) {
     ['select', 'select'],
     ['check', 'input[type=checkbox],[role=checkbox],[role=switch],[role=menuitemcheckbox]'],
     ['radio', 'input[type=radio],[role=radio],[role=radiogroup],fieldset:has(input[type=radio])'],
-    ['slider', '[role=slider]:not(input)'],
-    ['list', '[role=listbox],[role=combobox]:not(input,textarea,:has(input)),[role=combobox]:is([readonly],[aria-readonly=true]),button[aria-haspopup]'],
+    ['slider', '[role=slider]:not(input),[role=spinbutton]:is(input[readonly],:not(input,[contenteditable=true],:has(input)))'],
+    ['list', '[role=listbox],[role=combobox]:not(input,textarea),[role=combobox]:is([readonly],[aria-readonly=true]),button[aria-haspopup],button[aria-expanded],[role=button][aria-haspopup],div:has(> select,> input[type=hidden])'],
   ]);
-  const kind = kinds.find(([, selector]) => control.matches(selector))?.[0] ?? 'text';
+  const found = kinds.find(([, selector]) => control.matches(selector))?.[0] ?? (isSubmitter(control) ? 'submit' : 'text');
+  // A box around a field that can be typed into takes any text.
+  const kind = found === 'list' && control.matches('[role=combobox]:not(input),div:not([role])') && fieldFor(control)?.matches(':read-write') ? 'text' : found;
   return { ...named(control), kind, takesText: fieldFor(control) !== null && !control.matches('[readonly],[aria-readonly=true]'), suggests: roleOf(control) === 'combobox' };
 }
 
@@ -105,9 +111,11 @@ export function findOption(id, value) {
   const own = shown.filter((it) => lineageOf(it).some((above) => above === list || owned.includes(above.id)));
   // A popup that is tied to nothing is taken for this list's, unless it is a list in its own right.
   const loose = list.matches('[role=listbox],[aria-expanded=false]') ? [] : shown.filter((it) => !standingOptions.has(it));
-  const options = [own, loose].find((it) => it.length > 0) ?? unmarkedOptions(list, owned);
+  const marked = [own, loose].find((it) => it.length > 0) ?? popupRows(list, owned);
+  const options = marked ?? [unmarkedOptions(list, owned), rowsHangingFrom(list), choicesInDialog()].find((it) => it.length > 0) ?? [];
   const labelOf = (/** @type {Element} */ it) => nameOf(it, 'option');
-  const option = pick(options, value, (it) => [labelOf(it), it.getAttribute('data-value') ?? it.getAttribute('value')]);
+  const option = pick(options, value, (it) => [labelOf(it), it.getAttribute('data-value') ?? it.getAttribute('value')]) ?? optionWithPart(options, value);
+  search.isUnmarked = !marked;
   for (const each of options) search.labels.add(labelOf(each));
   search.lastSeen = options.at(-1) ?? null;
   const open = options.length > 0;
@@ -117,6 +125,61 @@ export function findOption(id, value) {
   if (!option) return { open, found: noSuchChoice(value, [...search.labels]) };
   const selected = option.matches('[aria-multiselectable=true] [aria-selected=true]');
   return { open, found: { id: idOf(option), label: labelOf(option), selected } };
+}
+
+/**
+ * The only option of which one part says just this, as "Portugal" beside "+351".
+ * @param {Element[]} options
+ * @param {string} wanted
+ */
+function optionWithPart(options, wanted) {
+  const says = (/** @type {Node} */ it) => squash(it.textContent).toLowerCase() === squash(wanted).toLowerCase();
+  // Words that a search has highlighted are no part of their own.
+  const isPart = (/** @type {Node} */ it) => says(it) && !(it instanceof Element && it.matches('mark,b,strong,em,u')) && !/^\s*\p{L}/u.test(it.nextSibling instanceof Text ? it.nextSibling.data : '');
+  const bare = (/** @type {Element} */ it) => nameOf(it, 'option').replace(/\s*\([^()]*\)$|\s+\+\d+$/u, '').toLowerCase();
+  const hasPart = (/** @type {Element} */ it) => [...it.childNodes, ...it.querySelectorAll('*')].some(isPart);
+  const [only, other] = options.filter((it) => (/\p{L}/u.test(wanted) && bare(it) === squash(wanted).toLowerCase()) || hasPart(it));
+  return other ? undefined : only;
+}
+
+/** The radio buttons, or else the buttons, of a sheet that has opened since the search began. */
+function choicesInDialog() {
+  const isNew = (/** @type {Element} */ it) => !standingOptions.has(it) && lineageOf(it).some((each) => isLike(each, DIALOGS)) && isShown(it);
+  return SHEET_CHOICES.map((kind) => queryAll(kind).filter(isNew)).find((it) => it.length > 0) ?? [];
+}
+
+/**
+ * What can be chosen in a list's own popup whose rows are not options: links, buttons, or the rows of a grid.
+ * @param {Element} list
+ * @param {string[]} owned
+ */
+function popupRows(list, owned) {
+  const root = /** @type {Document | ShadowRoot} */ (list.getRootNode());
+  const popups = [...owned.flatMap((id) => root.getElementById(id) ?? []), ...(list.matches('[role=listbox]') ? [list] : [])];
+  const rows = (/** @type {string} */ kind) => popups.flatMap((it) => [...it.querySelectorAll(kind)]).filter(isShown);
+  return ['[role=gridcell]', 'a[href]', 'li', 'button'].map(rows).find((it) => it.length > 0);
+}
+
+/**
+ * Closes a list that is still open by leaving its field, if Escape might close a dialog around it too.
+ * @param {number} id
+ * @param {boolean} isSecondTry Escape did nothing where the focus was, so the field is given that
+ * @returns {boolean} whether Escape is to close it
+ */
+export function leaveOrEscape(id, isSecondTry) {
+  const [list, focused] = [elementOf(id), focusedElement()];
+  const row = search.lastSeen;
+  const popup = row && !list.matches('[role=listbox]') && !standingOptions.has(row) && isShown(row) ? floatingAround(row, list) : null;
+  if (list.matches('[aria-expanded=false]') || !(popup || list.matches('[aria-expanded=true]'))) return false;
+  if (!lineageOf(list).some((it) => isLike(it, DIALOGS))) {
+    if (!isSecondTry) return true;
+    if (lineageOf(focused).includes(list)) return false;
+    if (list instanceof HTMLElement) list.focus({ preventScroll: true });
+    return true;
+  }
+  if (!isSecondTry && popup && lineageOf(focused).includes(popup)) return true;
+  if (focused instanceof HTMLElement) focused.blur();
+  return false;
 }
 
 /**
@@ -165,9 +228,15 @@ export async function scrollOptions() {
  */
 export function showsInstead(id, labels) {
   const list = elementOf(id);
-  if (roleOf(list) !== 'combobox' && !list.matches('[role=listbox]:has([aria-selected])')) return null;
+  if (roleOf(list) !== 'combobox' && !list.matches('[role=listbox]:has([aria-selected])')) {
+    // A sheet that stays open is waiting for its OK.
+    const row = search.isUnmarked ? search.lastSeen : null;
+    const isWaiting = row !== null && isShown(row) && lineageOf(row).some((it) => isLike(it, DIALOGS) && !lineageOf(list).includes(it));
+    return isWaiting ? shortened(squash(drawnLines(list).join(', ')), 200) : null;
+  }
   const marked = [...list.querySelectorAll('[aria-selected=true],[aria-checked=true]')].map((it) => nameOf(it));
   const own = list.matches('[role=listbox]') ? marked : [...drawnChoices(list), fieldText(list)];
+  if (!own.some(Boolean)) own.push(...choicesApart(list));
   const shown = squash(own.filter(Boolean).join(', '));
   const [text, short] = [shown.toLowerCase(), own.map((it) => squash(it).toLowerCase()).filter(Boolean)];
   // The option may say more than the closed list does, as "Austria +43" for "Austria".
@@ -177,9 +246,24 @@ export function showsInstead(id, labels) {
   return labels.every((label) => shows(label.toLowerCase())) ? null : shortened(shown, 200);
 }
 
+/**
+ * What is chosen in a list that takes several and empties its field: by its popup, or else by the words beside the field.
+ * @param {Element} list
+ * @returns {string[]}
+ */
+function choicesApart(list) {
+  const root = /** @type {Document | ShadowRoot} */ (list.getRootNode());
+  const popup = root.getElementById(list.getAttribute('aria-controls') ?? '');
+  const marked = [...(popup?.querySelectorAll('[aria-multiselectable=true] [aria-selected=true]') ?? [])];
+  if (marked.length) return marked.map((it) => it.textContent ?? '');
+  const isOwn = (/** @type {Element} */ it) => !isLike(it, 'body,form,main') && it.querySelectorAll('input:not([type=hidden]),textarea').length <= 1;
+  const box = lineageOf(list).slice(1, 3).findLast(isOwn);
+  return box ? drawnLines(box) : [];
+}
+
 /** @param {number} id */
 export function sliderValue(id) {
-  return parseFloat(attributeOf(elementOf(id), 'aria-valuenow') ?? '');
+  return parseFloat(attributeOf(elementOf(id), 'aria-valuenow') ?? fieldText(elementOf(id)));
 }
 
 /**
@@ -190,13 +274,13 @@ let standingOptions = new WeakSet();
 
 /**
  * What the search for an option has met.
- * @type {{labels: Set<string>, lastSeen: Element | null, rewound: boolean}}
+ * @type {{labels: Set<string>, lastSeen: Element | null, rewound: boolean, isUnmarked: boolean}}
  */
-let search = { labels: new Set(), lastSeen: null, rewound: false };
+let search = { labels: new Set(), lastSeen: null, rewound: false, isUnmarked: false };
 
 export function noteOptions() {
-  standingOptions = new WeakSet(queryAll(OPTION_ROLES).filter(isShown));
-  search = { labels: new Set(), lastSeen: null, rewound: false };
+  standingOptions = new WeakSet(queryAll([OPTION_ROLES, ...SHEET_CHOICES].join()).filter(isShown));
+  search = { labels: new Set(), lastSeen: null, rewound: false, isUnmarked: false };
 }
 
 export function isChecked(/** @type {number} */ id) {

@@ -1,18 +1,18 @@
 // Readies a field for text, and reads it back.
 
 import { editedText } from '../core/editors.js';
-import { isPlain, takesText } from '../core/fields.js';
+import { isPlain, isTerminal, takesText } from '../core/fields.js';
 import { elementOf, elementsById, idOf } from '../core/ids.js';
 import { DIALOGS } from '../core/tags.js';
 import { allRoots, isLike, isRendered, lineageOf, shadowOf } from '../core/tree.js';
 import { drawnLines, editorOf, isConcealed, widgetOf } from '../core/widgets.js';
 import { describe } from '../see/names.js';
-import { isDisabled } from '../see/roles.js';
+import { isControlRole, isDisabled, roleOf } from '../see/roles.js';
 import { currentElement } from '../see/rows.js';
 import { isSecret } from '../see/secrets.js';
 import { legible, WORDY } from '../see/text.js';
 import { boxesOf, elementAt, findPoint, hitGrade, named, nextFrame, pointsIn, surfacesOf } from './aim.js';
-import { focusedElement, guardTyping, holdsFocus, takeFocus } from './guard.js';
+import { expectEmptying, focusedElement, guardTyping, holdsFocus, takeFocus } from './guard.js';
 import { noteEdit } from './unsent.js';
 
 /** Inputs that take a whole value rather than keys, each with an example of one. */
@@ -56,6 +56,8 @@ export function fieldFor(element) {
  * @returns {string}
  */
 function textIn(field) {
+  const boxes = boxesTypedInto.get(field);
+  if (boxes?.length) return boxes.map((box) => (isPlain(box) ? box.value : box.textContent)).join(isSegment(field) ? ' ' : '');
   const editor = editorOf(field);
   if (editor) return drawnLines(editor).join('\n');
   return isPlain(field) ? field.value : editedText(field);
@@ -101,26 +103,85 @@ export function aimField(id, align) {
  */
 export const textsBefore = new WeakMap();
 
+/** @type {WeakMap<Element, HTMLElement[]>} */
+const boxesTypedInto = new WeakMap();
+
+/**
+ * A box may take more, so that a whole code can be pasted into it, and still show one letter.
+ * @param {HTMLInputElement} box
+ */
+function holdsOneLetter(box) {
+  if (box.maxLength === 1 || (box.getAttribute('size') === '1' && box.offsetWidth < 100)) return takesText(box);
+  return box.autocomplete === 'one-time-code' && box.offsetWidth < box.offsetHeight * 2.5;
+}
+
+/**
+ * The row of boxes, one for each letter of a code, that starts with `field`. Empty if it is no such box.
+ * @param {Element} field
+ */
+function codeBoxesFrom(field) {
+  if (!(field instanceof HTMLInputElement) || !holdsOneLetter(field)) return [];
+  const rows = lineageOf(field).slice(1, 5).map((it) => [...it.querySelectorAll('input')].filter((box) => holdsOneLetter(box) && isRendered(box)));
+  const row = rows.reduce((longest, it) => (it.length > longest.length && it.length <= 16 ? it : longest), []);
+  return row.length >= 3 && row.at(-1) !== field ? row.slice(row.indexOf(field)) : [];
+}
+
+/**
+ * Whether a field is one part of a date or a time that the page draws.
+ * @param {Element} field
+ */
+function isSegment(field) {
+  return field.matches('[role=spinbutton][contenteditable]');
+}
+
+/**
+ * The parts of a date, a time or a number, from `field` on, if the text is too long for `field` alone.
+ * @param {Element} field
+ * @param {number} letters
+ * @returns {HTMLElement[]}
+ */
+function segmentsFrom(field, letters) {
+  const roomOf = (/** @type {Element} */ it) => (isSegment(it) ? 4 : it instanceof HTMLInputElement && it.maxLength > 1 && it.maxLength <= 5 ? it.maxLength : 0);
+  if (!roomOf(field) || letters <= roomOf(field)) return [];
+  const { top } = field.getBoundingClientRect();
+  const isPart = (/** @type {Element} */ it) => roomOf(it) > 0 && Math.abs(it.getBoundingClientRect().top - top) < 4;
+  const row = lineageOf(field).slice(1, 4).map(fieldsIn).find((it) => it.length > 1 && it.every(isPart)) ?? [];
+  return row.slice(row.findIndex((it) => it === field));
+}
+
 /**
  * Gives the field the focus, and puts the caret where the text is to go.
  * @param {number} id
  * @param {'end' | 'all' | 'caret'} where
+ * @param {number} letters how many the text has
  */
-export function enterField(id, where) {
+export function enterField(id, where, letters) {
   const field = /** @type {HTMLElement} */ (elementOf(id));
   const hadSelection = holdsFocus(field) && getSelection()?.type === 'Range';
-  guardTyping(field);
+  const boxes = letters > 1 ? codeBoxesFrom(field) : [];
+  const segments = segmentsFrom(field, letters);
+  boxesTypedInto.set(field, boxes.length ? boxes : segments);
+  guardTyping(field, boxes.length ? boxes : segments, boxes.length > 0);
   const obstacle = takeFocus();
   if (obstacle) return obstacle;
   const textBefore = textIn(field);
   textsBefore.set(field, textBefore);
+  if (boxes.length) {
+    boxes.forEach((box) => box.setSelectionRange(0, 1));
+    boxes[0]?.select();
+    return { kind: 'line', placed: true, empty: true, secret: isSecret(field) };
+  }
+  // A key replaces what a segment holds, and selecting all would take in the others.
+  if (isSegment(field) && letters > 0) return { kind: 'line', placed: true, empty: true };
   const example = field instanceof HTMLInputElement ? VALUE_EXAMPLES.get(field.type) : undefined;
   if (example) return { kind: 'value', example };
   const moves = where === 'all' || (where === 'end' && !hadSelection);
+  if (isTerminal(field) && isConcealed(field)) return { kind: 'lines', placed: true, empty: true };
   // An editor with a model of its own follows keys, not the selection.
   if (!isPlain(field) || editorOf(field)) return { kind: 'rich', placed: !moves };
   // A mask that shows its blanks takes text at the first of them.
   const blank = /^[^\p{L}_]*(?=_[^\p{L}\p{N}]*_[^\p{L}\p{N}]*$)/u.exec(textBefore.slice(0, 100))?.[0].length;
+  expectEmptying(where === 'all' && textBefore !== '' && field instanceof HTMLInputElement ? field : null);
   if (where === 'all') field.select();
   else if (moves && blank !== undefined && field.selectionStart !== null) field.setSelectionRange(blank, blank);
   else if (moves) getSelection()?.modify('move', 'forward', 'documentboundary');
@@ -142,14 +203,34 @@ export async function offerPaste(id, text) {
   await nextFrame();
   const clipboardData = new DataTransfer();
   clipboardData.setData('text/plain', text);
+  const before = textIn(field);
+  // Typed lines are paragraphs or items, where some editors would join pasted ones. Markup would lose blank lines and indentation.
+  const markup = /^\n?\S+(?:[ \n]\S+)*$/.test(text) ? linesAsMarkup(field, text.split('\n')) : null;
+  if (markup) clipboardData.setData('text/html', `<meta charset="utf-8">${markup}`);
   const init = { clipboardData, bubbles: true, cancelable: true, composed: true };
   if (!field.dispatchEvent(new ClipboardEvent('paste', init))) return true;
   // Some editors let the browser paste into a hidden box, and read that a moment later.
   const bin = focusedElement();
-  if (!bin || holdsFocus(field) || !takesText(bin) || !isConcealed(bin)) return false;
-  const taken = document.execCommand('insertText', false, text);
+  const isBin = bin !== null && !holdsFocus(field) && takesText(bin) && isConcealed(bin);
+  const taken = isBin && document.execCommand('insertText', false, text);
   await new Promise((resolve) => setTimeout(resolve));
-  return taken;
+  // Others take the event's text after that moment, and leave its default alone.
+  if (!taken) await nextFrame();
+  return taken || textIn(field) !== before;
+}
+
+/**
+ * Lines as the blocks that Enter would make of them, if the caret is in an empty item of a list, in an empty editor, or in a
+ * paragraph that the first line does not add to.
+ * @param {HTMLElement} editor
+ * @param {string[]} lines
+ */
+function linesAsMarkup(editor, lines) {
+  const blocks = (/** @type {string} */ tag) => lines.map((textContent) => Object.assign(document.createElement(tag), { textContent }).outerHTML).join('');
+  const item = lineageOf(getSelection()?.anchorNode ?? null).find((it) => it.localName === 'li' && editor.contains(it));
+  const list = item?.parentElement?.localName === 'ol' && getComputedStyle(item).listStyleType !== 'none' ? 'ol' : 'ul';
+  if (item) return item.textContent?.trim() ? null : `<${list}>${blocks('li')}</${list}>`;
+  return editor.querySelector(':scope > p') && (lines[0] === '' || !textIn(editor).trim()) ? blocks('p') : null;
 }
 
 /**
@@ -220,9 +301,15 @@ export function amountsOf(text) {
  */
 export function commitField(id) {
   const field = /** @type {HTMLElement} */ (elementOf(id));
-  if (!holdsFocus(field)) return;
-  field.blur();
-  if (focusedElement() === document.body) field.focus({ preventScroll: true });
+  if (holdsFocus(field)) /** @type {HTMLElement} */ (focusedElement()).blur();
+}
+
+/**
+ * Gives the focus back to a field that was left, so that a key can follow.
+ * @param {number} id
+ */
+export function refocusField(id) {
+  if (focusedElement() === document.body) /** @type {HTMLElement} */ (elementOf(id)).focus({ preventScroll: true });
 }
 
 /**
@@ -245,6 +332,26 @@ export function isUnderPopupOf(filledId, nextId) {
 }
 
 /**
+ * Whether a field only takes the keys for something that draws them itself, such as a terminal.
+ * @param {HTMLElement} field
+ */
+function keepsTextElsewhere(field) {
+  if (editorOf(field)) return isTerminal(field);
+  return Boolean(Reflect.get(field, 'editContext')) || (field instanceof HTMLTextAreaElement && isConcealed(field));
+}
+
+/**
+ * Whether an element is no field, but may take text as keys once it has the focus, as a grid's cell or a canvas does.
+ * @param {number} id
+ */
+export function takesKeys(id) {
+  const element = currentElement(id);
+  if (fieldFor(element) || isControlRole(roleOf(element)) || element.matches('iframe,frame')) return null;
+  const may = element.matches('canvas,[role=gridcell],[role=application],[role=grid],[role=treegrid]') || (holdsFocus(element) && element.matches('[tabindex]'));
+  return may ? { ...named(element), hasFocus: holdsFocus(element) } : null;
+}
+
+/**
  * Compares what the field holds with what was typed. A secret's value is left out.
  * @param {number} id
  * @param {string} typed
@@ -253,6 +360,9 @@ export function isUnderPopupOf(filledId, nextId) {
 export function readBack(id, typed, whole) {
   const field = /** @type {HTMLElement} */ (elementOf(id));
   const [now, textBefore] = [textIn(field), textsBefore.get(field) ?? ''];
+  // A terminal shows what its program sends back, and when that does.
+  const isUnechoed = isTerminal(field) && isConcealed(field) && !now.includes(typed);
+  if (isUnechoed || (now === textBefore && typed !== '' && keepsTextElsewhere(field))) return { verdict: 'unreadable', value: null };
   // What a field suggests after the caret is selected, and not yet part of its text.
   const suggests = isPlain(field) && field.selectionEnd === now.length && field.selectionStart === typed.length;
   if (suggests && typed !== '' && now.startsWith(typed) && now !== textBefore) return { verdict: 'exact', value: null };
@@ -268,7 +378,10 @@ export function readBack(id, typed, whole) {
   const local = (/** @type {string} */ text) => essence(text.replace(/^\+\d{1,3}(?=[ (-])/, ''));
   const alone = whole || !WORDY.test(textBefore) || amountsOf(textBefore).includes(0);
   const [meant, held] = alone ? [amountsOf(typed), amountsOf(now)] : [[], []];
-  const isPadded = alone && /^\d+$/.test(typed) && now.replace(/^0+(?=\d)/, '') === typed;
+  const isPadded = alone && /^\d+$/.test(typed) && (now.replace(/^0+(?=\d)/, '') === typed || (typed.length === 2 && typed === `0${now}`));
+  // A segment shows its number padded, or a month or a half of the day by its name.
+  const numbers = (/** @type {string} */ text) => String(text.match(/\d+|\p{L}+/gu)?.map((it) => Number(it) || it.toLowerCase()));
+  if (isSegment(field) && [now, field.ariaValueNow ?? ''].some((it) => numbers(it) === numbers(typed))) return { verdict: 'exact', value: null };
   const same =
     meant.length > 0 && held.length > 0
       ? meant.some((amount) => held.includes(amount))

@@ -2,6 +2,7 @@
 
 import { queryAll } from '../core/query.js';
 import { lineageOf, shadowOf } from '../core/tree.js';
+import { isShown } from '../see/visibility.js';
 
 /**
  * The native control that `element` is, labels or wraps; or else itself.
@@ -12,8 +13,9 @@ export function controlOf(element) {
   if (element instanceof HTMLLabelElement) return element.control ?? element;
   if (element instanceof HTMLOptionElement) return element.closest('select') ?? element;
   if (element.matches('input,select,textarea,[role]')) return element;
-  const [only, other] = (shadowOf(element) ?? element).querySelectorAll('input,select,textarea');
-  return only && !other ? only : element;
+  const [only, other] = (shadowOf(element) ?? element).querySelectorAll('input:not([type=hidden]),select,textarea');
+  // A list that the page draws may keep a hidden one for its form.
+  return only && !other && !(only instanceof HTMLSelectElement && !isShown(only)) ? only : element;
 }
 
 /**

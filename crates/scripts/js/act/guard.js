@@ -2,7 +2,7 @@
 
 import { early } from '../core/early.js';
 import { elementOf } from '../core/ids.js';
-import { lineageOf, shadowOf } from '../core/tree.js';
+import { lineageOf, runsScripts, shadowOf } from '../core/tree.js';
 import { coveredBy, elementAt, hitGrade, named } from './aim.js';
 
 /** @import { Named, NotYet } from './aim.js' */
@@ -27,21 +27,23 @@ export function swallow(event) {
 }
 
 /**
- * Keeps a press that would land on anything but `element` from the page, with all that follows it.
- * @param {Element} element
+ * Keeps a press that would land on anything but its element from the page, with all that follows it.
+ * @param {() => Element} aimedAt
  */
-export function guardPointer(element) {
+export function guardPointer(aimedAt) {
   let released = false;
   setGuard((event) => {
     if (!(event instanceof MouseEvent)) return;
-    const hit = () => elementAt({ x: event.clientX, y: event.clientY });
+    const [element, hit] = [aimedAt(), () => elementAt({ x: event.clientX, y: event.clientY })];
     if (!guardLog.seen && hitGrade(element, hit()) === 0) guardLog.blocked = coveredBy(hit());
     guardLog.seen = true;
     if (guardLog.blocked) return swallow(event);
     if (event.type === 'pointerup' && !released) {
       released = true;
       const under = hit();
-      if (under && hitGrade(element, under) === 0) guardLog.releasedOn = named(under);
+      // A list's or a menu's item, and what opens one, often act on the press.
+      const actsEarly = element.matches('[role^=menuitem],[role=option],[role=combobox],[aria-haspopup],[aria-expanded]');
+      if (under && !actsEarly && hitGrade(element, under) === 0) guardLog.releasedOn = named(under);
     }
   });
 }
@@ -75,10 +77,28 @@ function focusTaken() {
  * @type {HTMLElement | null}
  */
 let typedField = null;
+/**
+ * The boxes that follow it, if the text is a code with one letter for each.
+ * @type {HTMLElement[]}
+ */
+let laterBoxes = [];
+/**
+ * The parts of a date or a number, between which the page may move the focus.
+ * @type {HTMLElement[]}
+ */
+let parts = [];
 let takingFocus = false;
+/** @type {HTMLInputElement | null} */
+let emptied = null;
+
+/** @param {HTMLInputElement | null} field one that the next key is to empty */
+export function expectEmptying(field) {
+  emptied = field;
+}
 
 /** @returns {NotYet | null} */
 export function takeFocus() {
+  typedField = parts.find(holdsFocus) ?? typedField;
   if (!typedField?.isConnected) return { not: 'removed' };
   takingFocus = true;
   if (!holdsFocus(typedField)) typedField.focus({ preventScroll: true });
@@ -87,19 +107,25 @@ export function takeFocus() {
 }
 
 /**
- * Keeps text from every element but `field`.
+ * Keeps text from every element but `field`, and the other parts of it.
  * @param {HTMLElement} field
+ * @param {HTMLElement[]} boxes the row of boxes that starts with it, or none
+ * @param {boolean} isCode each box takes one letter; otherwise the page alone says when to go on to the next
  */
-export function guardTyping(field) {
+export function guardTyping(field, boxes, isCode) {
   let midKey = false;
-  typedField = field;
+  [typedField, laterBoxes] = [field, isCode ? boxes.slice(1) : []];
+  parts = isCode ? [] : boxes;
   setGuard((event) => {
     // A handler of `keydown` that moves the focus would send the key's character after it.
-    if (event.type === 'focusout' && midKey && !takingFocus) queueMicrotask(takeFocus);
+    if (event.type === 'focusout' && midKey && !takingFocus && !boxes.length) queueMicrotask(takeFocus);
     if (event.type === 'keyup') midKey = false;
+    if (event.type === 'keyup' && event instanceof KeyboardEvent && event.key.length === 1 && !guardLog.blocked) {
+      typedField = laterBoxes.shift() ?? typedField;
+    }
     if (!/^(keydown|keypress|beforeinput)$/.test(event.type)) return;
     midKey = event.type !== 'beforeinput';
-    if (holdsFocus(field) && !guardLog.blocked) return;
+    if ([field, ...boxes].some(holdsFocus) && !guardLog.blocked) return;
     guardLog.blocked ??= focusTaken();
     swallow(event);
   });
@@ -112,6 +138,9 @@ export function guardTyping(field) {
 export function betweenKeys(more) {
   const blocked = guardLog.blocked !== null;
   guardLog.blocked = null;
+  // A number field may turn into 0 when it is emptied, which the text must replace too.
+  if (emptied?.value && /^0+(?:[.,]0*)?$/.test(emptied.value)) emptied.select();
+  emptied = null;
   if (more || blocked) return { blocked, obstacle: takeFocus() };
   dropGuard();
   return { blocked, obstacle: null };
@@ -139,5 +168,5 @@ export function dropGuard() {
   early.guard = null;
   typedField = null;
   // Chrome draws the list of a `select` outside the page.
-  return { ...guardLog, listIsOpen: focusedElement()?.matches('select:open') ?? false };
+  return { ...guardLog, seen: guardLog.seen || !runsScripts(), listIsOpen: focusedElement()?.matches('select:open') ?? false };
 }

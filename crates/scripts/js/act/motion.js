@@ -9,8 +9,10 @@ const SHAPING = /^(opacity|visibility|transform|translate|scale|(max)?(height|wi
 /** @type {WeakSet<Animation>} */
 let earlierAnimations = new WeakSet();
 
-/** A script's animation has ended when it has made no step for this long. */
-const STEP_GAP_MS = 50;
+/** A script's animation may be under way if it has made a step this lately. On a busy machine steps are far apart. */
+const STEP_GAP_MS = 150;
+/** It has ended if it makes none in two frames and a timer of this length. */
+const STEP_TIMER_MS = 15;
 
 /**
  * How often, and when last, a script has given each element a new shape during this action.
@@ -52,7 +54,8 @@ export function forgetAnimations() {
  * @param {Element} element
  */
 function movesContent(element) {
-  if (!element.textContent?.trim()) return false;
+  // A map moves only pictures.
+  if (!element.textContent?.trim()) return element.matches('img,canvas,:has(img,canvas)') && !element.parentElement?.closest(TAKES_CLICKS);
   return !element.closest(TAKES_CLICKS) || getComputedStyle(element).position === 'fixed';
 }
 
@@ -63,10 +66,14 @@ function movesContent(element) {
  */
 export async function finishSteps(mostMs) {
   const giveUp = performance.now() + mostMs;
-  const moving = () =>
-    [...reshaped].filter(([it, { steps, last }]) => steps > 1 && performance.now() - last < STEP_GAP_MS && movesContent(it));
+  let since = performance.now() - STEP_GAP_MS;
+  const moving = () => [...reshaped].filter(([it, { steps, last }]) => steps > 1 && last > since && movesContent(it));
   if (moving().length === 0) return false;
-  while (moving().length > 0 && performance.now() < giveUp) await nextFrame();
+  while (moving().length > 0 && performance.now() < giveUp) {
+    since = performance.now();
+    await nextFrame();
+    await Promise.all([nextFrame(), new Promise((resolve) => setTimeout(resolve, STEP_TIMER_MS))]);
+  }
   if (mostMs > 0) moving().forEach(([element]) => restless.add(element));
   reshaped.clear();
   return true;

@@ -1,5 +1,7 @@
 // Under stealth nothing watches the page's timers, so an action ends when the document has stopped changing.
 
+import { runsScripts } from '../core/tree.js';
+
 const QUIET_MS = 250;
 /** A clock or a ticker never stops. */
 const LONGEST_UNREST_MS = 1000;
@@ -21,6 +23,7 @@ export function forgetUnrest() {
  * @param {number} patienceMs how long to wait first
  */
 export async function rest(patienceMs) {
+  if (!runsScripts()) return { nextMs: null, requested: [] };
   if (!unrest) unrestWatcher.observe(document, { subtree: true, childList: true, characterData: true });
   const times = (unrest ??= { since: performance.now(), changed: performance.now() });
   const left = () => Math.min(times.changed + QUIET_MS, times.since + LONGEST_UNREST_MS) - performance.now();

@@ -33,16 +33,22 @@ export function editedText(editor, marked = false) {
   const visit = (element, depth) => {
     const { display, visibility, whiteSpaceCollapse } = getComputedStyle(element);
     if (display === 'none' || depth > DEEPEST || isEditorButton(element)) return;
-    if (tagOf(element) === 'br') return endLine(true);
-    const isBlock = !/^(?:inline|contents|ruby|table-cell)/.test(display);
+    if (tagOf(element) === 'label' && element.querySelector('input')) return;
+    // A table's row is one line, in which an empty cell keeps its place.
+    const isInRow = marked && depth > 0 && editor.contains(element.parentElement?.closest('td,th') ?? null);
+    if (tagOf(element) === 'br') return isInRow ? write(' ', 'collapse') : endLine(true);
+    const isBlock = !isInRow && !/^(?:inline|contents|ruby|table-cell)/.test(display);
+    if (isInRow && display === 'block') write(' ', 'collapse');
     if (isBlock) endLine();
-    if (display === 'table-cell' && line) line += '\t';
+    if (display === 'table-cell' && marked) [line, collapsible] = [`${line.trimEnd()}${line ? ' ' : ''}| `, true];
+    else if (display === 'table-cell' && line) line += '\t';
     const own = marked ? markOf(element, editor) : '';
     if (own) mark = own;
     for (const child of renderedChildren(element)) {
       if (child instanceof Element) visit(child, depth + 1);
       else if (child instanceof Text && visibility === 'visible') write(child.data, whiteSpaceCollapse);
     }
+    if (display === 'table-row' && marked && line) line = `${line.trimEnd()} |`;
     if (isBlock) endLine();
     if (own) mark = '';
   };

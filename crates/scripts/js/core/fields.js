@@ -17,3 +17,19 @@ export function takesText(element) {
 export function isPlain(field) {
   return field instanceof HTMLInputElement || field instanceof HTMLTextAreaElement;
 }
+
+/**
+ * Whether a field is there only for the page's own use: neither a screen reader nor Tab meets it.
+ * @param {Element} field
+ */
+export function isMute(field) {
+  return field.ariaHidden === 'true' && (field.getAttribute('tabindex') === '-1' || field.hasAttribute('readonly'));
+}
+
+/**
+ * Whether a field takes a terminal's keys, each of which goes to a program. It is a text area that says it has one line.
+ * @param {Element} field
+ */
+export function isTerminal(field) {
+  return field instanceof HTMLTextAreaElement && field.ariaMultiLine === 'false';
+}

@@ -50,6 +50,17 @@ export function retire(element) {
   idsByElement.delete(element);
 }
 
+/**
+ * Lets the id of an element that has left the page stand for its copy.
+ * @param {Element} gone
+ * @param {Element} copy
+ */
+export function handOver(gone, copy) {
+  const id = idOf(gone);
+  idsByElement.set(copy, id);
+  elementsById.set(id, new WeakRef(copy));
+}
+
 export function ownDocument() {
   return document;
 }

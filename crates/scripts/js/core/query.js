@@ -2,6 +2,7 @@
 
 import { isSecret } from '../see/secrets.js';
 import { idOf } from './ids.js';
+import { spelledMatches } from './spellings.js';
 import { allRoots, isRendered, lineageOf } from './tree.js';
 
 /** Thrown for CSS that does not parse. */
@@ -68,6 +69,8 @@ function withoutPeeking(selector, roots) {
 export function queryAll(selector) {
   const roots = allRoots();
   try {
+    const spelled = spelledMatches(selector);
+    if (spelled) return spelled;
     selector = withoutPeeking(selector, roots);
     const found = roots.flatMap((root) => [...root.querySelectorAll(selector)]);
     if (found.length > 0 || roots.length === 1) return found;

@@ -81,3 +81,8 @@ export const isLike = (element, selector) => Element.prototype.matches.call(elem
 
 /** @type {(element: Element, selector: string) => Element[]} */
 export const allWithin = (element, selector) => [...Element.prototype.querySelectorAll.call(element, selector)];
+
+/** A frame that is sandboxed without scripts calls no listener and no timer, not even those of Berth's own world. */
+export function runsScripts() {
+  return !matchMedia('(scripting: none)').matches;
+}

@@ -4,13 +4,14 @@
 import { isListenedTo } from '../see/clickables.js';
 import { labelsOf } from '../see/names.js';
 import { isControlRole, roleOf } from '../see/roles.js';
+import { isRepeated } from '../see/rows.js';
 import { attributeOf, legible, renderedChildren, tagOf, WORDY } from '../see/text.js';
 import { isShown } from '../see/visibility.js';
-import { isPlain } from './fields.js';
+import { isMute, isPlain, takesText } from './fields.js';
 import { isRendered, lineageOf, parentOf } from './tree.js';
 
-export const MAY_HAVE_WIDGET = 'input:is([role=combobox],[type=checkbox],[type=radio],[type=range],[type=text],:not([type])),textarea';
-const OTHER_FIELDS = 'input:not([type=hidden],[aria-hidden=true]),textarea,select:not([aria-hidden=true])';
+export const MAY_HAVE_WIDGET = 'input:is([role=combobox],[type=checkbox],[type=radio],[type=range],[type=text],:not([type])),textarea,div[role=textbox]:not([contenteditable])';
+const OTHER_FIELDS = 'input:not([type=hidden],[aria-hidden=true]),textarea:not([aria-hidden=true]),select:not([aria-hidden=true])';
 
 /**
  * The box that a person takes for the field, if that is not the field itself.
@@ -18,7 +19,25 @@ const OTHER_FIELDS = 'input:not([type=hidden],[aria-hidden=true]),textarea,selec
  * @returns {Element | null}
  */
 export function widgetOf(field) {
-  if (!isPlain(field) || !field.matches(MAY_HAVE_WIDGET) || !isRendered(field)) return null;
+  // An editor stays one while it shows a panel of its own, such as that for searching.
+  const known = editorsByField.get(field);
+  if (known?.contains(field) && isRendered(field) && isConcealed(field)) return known;
+  const widget = findWidget(field);
+  if (widget && roleOf(field) === 'textbox') editorsByField.set(field, widget);
+  return widget;
+}
+
+/** @type {WeakMap<Element, Element>} */
+const editorsByField = new WeakMap();
+
+/**
+ * @param {Element} field
+ * @returns {Element | null}
+ */
+function findWidget(field) {
+  if (!field.matches(MAY_HAVE_WIDGET) || !isRendered(field)) return null;
+  if (!isPlain(field)) return takesText(field) && !field.textContent ? (lineageOf(field).slice(1, 4).find(isEditorBox) ?? null) : null;
+  if (isMute(field)) return null;
   if (field.type === 'range') return thumbOf(field);
   const ticks = /^(?:checkbox|radio)$/.test(field.type);
   const chooses = !ticks && attributeOf(field, 'role') === 'combobox';
@@ -31,13 +50,13 @@ export function widgetOf(field) {
   const around = [];
   for (const each of lineageOf(field).slice(1, ticks ? 3 : 7)) {
     if (/^(?:body|form|main|dialog|td|li)$/.test(tagOf(each)) || each.querySelectorAll(OTHER_FIELDS).length > 1) break;
-    if (isControlRole(attributeOf(each, 'role') ?? '')) return null;
+    if (isControlRole(attributeOf(each, 'role') ?? '')) return chooses && attributeOf(each, 'role') === 'combobox' ? each : null;
     if (each.getBoundingClientRect().height > 8 && each.getBoundingClientRect().width > 8) around.push(each);
   }
   const [nearest] = around;
   if (!nearest) return null;
   if (ticks) return [nearest, ...nearest.children].some(invitesClicks) ? nearest : null;
-  if (!chooses) return isEditorBox(nearest) ? nearest : null;
+  if (!chooses) return nearest.checkVisibility({ opacityProperty: true }) && isEditorBox(nearest) && isConcealedItself(field) ? nearest : null;
 
   const box = around.find(drawsBox);
   const small = box && box.getBoundingClientRect().height <= 200;
@@ -89,6 +108,14 @@ function isSameSize(a, b) {
   return Math.abs(one.width - other.width) <= 4 && Math.abs(one.height - other.height) <= 4;
 }
 
+/**
+ * Whether a field is out of sight for good, and not only while something around it slides or fades in.
+ * @param {Element} field
+ */
+function isConcealedItself(field) {
+  return lineageOf(field).slice(1).every((it) => Element.prototype.getAnimations.call(it).every((animation) => animation.playState !== 'running')) || getComputedStyle(field).opacity === '0' || field.clientWidth <= 3;
+}
+
 /** @param {Element} field */
 export function isConcealed(field) {
   const { width, height } = field.getBoundingClientRect();
@@ -124,12 +151,24 @@ export function withWidgets(work) {
  * @param {Element} element
  */
 export function isInWidget(element) {
-  return fieldsByWidget.size > 0 && lineageOf(parentOf(element)).some((each) => fieldsByWidget.has(each));
+  if (!fieldsByWidget.size) return false;
+  const lineage = lineageOf(parentOf(element));
+  const depth = lineage.findIndex((each) => fieldsByWidget.has(each));
+  return depth >= 0 && !panelsOf(/** @type {Element} */ (lineage[depth])).some((panel) => panel.contains(element));
+}
+
+/**
+ * The boxes in an editor that hold fields of their own, such as that for searching, and so none of its text.
+ * @param {Element} widget
+ */
+function panelsOf(widget) {
+  const areaOf = (/** @type {Element} */ it) => it.clientWidth * it.clientHeight;
+  const fields = [...widget.querySelectorAll(OTHER_FIELDS)].filter((it) => editorsByField.get(it) !== widget && it.role !== 'combobox' && !isConcealed(it));
+  return fields.flatMap((field) => lineageOf(field).findLast((it) => widget.contains(it) && areaOf(it) < areaOf(widget) * 0.6) ?? []);
 }
 
 const BESIDE_THE_VALUE =
-  'input,textarea,select,button,label,legend,svg,style,script,[aria-live],' +
-  '[role=button],[role=img],[role=listbox]';
+  'input,textarea,select,button,label,legend,svg,style,script,[aria-live],[role=img],[role=listbox]';
 
 /**
  * The lines that a widget draws as its value, less its buttons and gutters.
@@ -138,13 +177,13 @@ const BESIDE_THE_VALUE =
  */
 export function drawnLines(widget) {
   // Some editors hide all their lines from screen readers, and some only the lines' numbers.
-  const list = widget.querySelector('[role=combobox]');
+  const [list, panels] = [widget.querySelector('[role=combobox]'), panelsOf(widget)];
   // Around an open list, some libraries hide everything from them, the chosen items too.
   const isOpen = list?.ariaExpanded === 'true';
   const isOrnament = (/** @type {Element} */ it) => {
-    const isMute = attributeOf(it, 'aria-hidden') === 'true';
-    const isAside = isMute || /gutter|line-?num/i.test(attributeOf(it, 'class') ?? '');
-    if (isMute && list) return !isOpen || !WORDY.test(it.textContent ?? '');
+    const isUnspoken = attributeOf(it, 'aria-hidden') === 'true';
+    const isAside = isUnspoken || /gutter|line-?num/i.test(attributeOf(it, 'class') ?? '');
+    if (isUnspoken && list) return !isOpen || !WORDY.test(it.textContent ?? '');
     return isAside && !/[^\d\s]/.test(it.textContent ?? '');
   };
   /** @type {(element: Element) => string} */
@@ -153,9 +192,12 @@ export function drawnLines(widget) {
     if (style.display === 'none' || style.visibility !== 'visible' || style.opacity === '0') return '';
     const parts = renderedChildren(element).map((child) => {
       if (child instanceof Text) return style.whiteSpaceCollapse === 'collapse' ? child.data.replace(/[ \t\r\n]+/g, ' ') : child.data;
-      if (!(child instanceof Element) || Element.prototype.matches.call(child, BESIDE_THE_VALUE)) return '';
-      return isOrnament(child) ? '' : textOf(child);
+      if (!(child instanceof Element) || Element.prototype.matches.call(child, BESIDE_THE_VALUE) || panels.includes(child)) return '';
+      // In a list that takes several, each choice may be a button that takes it out again.
+      return isOrnament(child) || (!list && attributeOf(child, 'role') === 'button') ? '' : textOf(child);
     });
+    const isEmptyLine = () => element.clientHeight > 8 && element.clientHeight < 60 && !parts.join('').trim() && isRepeated(element) && /\p{L}/u.test(element.parentElement?.textContent ?? '');
+    if (!list && element !== widget && isEmptyLine() && element.clientHeight === (element.previousElementSibling ?? element.nextElementSibling)?.clientHeight) return '\n\u200b\n';
     return style.display === 'inline' && tagOf(element) !== 'br' ? parts.join('') : `\n${parts.join('')}\n`;
   };
   // An editor keeps an empty line open with a character that has no width.

@@ -45,7 +45,28 @@ export const early = {
    * @type {WeakSet<Node>}
    */
   formerPasswords: new WeakSet(),
+
+  /**
+   * What the page has asked of the browser in vain.
+   * @type {{print?: boolean, program?: string}}
+   */
+  unmet: {},
+
+  /** @param {{print?: boolean, program?: string}} request */
+  noteUnmet(request) {
+    // Pages often do these in a hidden frame, so the documents around it are told too, as far as they can be reached.
+    for (let at = /** @type {any} */ (window); at; at = at.frameElement && at.parent) Object.assign(at.early?.unmet ?? {}, request);
+  },
 };
+
+addEventListener('beforeprint', (event) => event.isTrusted && early.noteUnmet({ print: true }));
+
+// Chrome would replace the page with an error.
+Reflect.get(globalThis, 'navigation')?.addEventListener('navigate', (/** @type {Event & {destination: {url: string}}} */ event) => {
+  if (!event.isTrusted || /^(?:https?|about|blob|data|javascript|file|chrome[\w-]*):/.test(event.destination.url)) return;
+  event.preventDefault();
+  early.noteUnmet({ program: event.destination.url.slice(0, 2000) });
+});
 
 early.listen();
 

@@ -59,7 +59,8 @@ export function struckAt(point) {
  * @param {number} id
  */
 export function guardPress(id) {
-  return guardPointer(elementOf(id));
+  const element = elementOf(id);
+  return guardPointer(() => element);
 }
 
 /** Keeps the guarded press from the page's listeners, so that a link can only be followed. */

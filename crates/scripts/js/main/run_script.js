@@ -1,77 +1,160 @@
 // Runs in the page's own world, because an agent's script must see the page's globals.
+//
+// The page may have replaced `JSON`, `Node` or any method of arrays and strings, or given them a `toJSON`. So the result
+// is written in bare syntax.
 
 /**
- * @param {string} source an expression, a function, statements, or a body with `return`
+ * @param {{whole: string, expression: string, isBody: boolean}} source an expression, a function, statements, or a body.
+ *   `expression` lacks the semicolons at its end, and `isBody` says that it has a `return` or an `await`.
  * @param {number} most the longest JSON to send back
  * @returns {Promise<({json: string, length: number} | {thrown: string}) & {passwords: string[]}>}
  */
 export async function runScript(source, most) {
   const AsyncFunction = /** @type {FunctionConstructor} */ ((async () => {}).constructor);
+  const Listed = /** @type {ArrayConstructor} */ ([].constructor);
+  const Plain = /** @type {ObjectConstructor} */ ({}.constructor);
 
   /** Chooses the form by parsing alone, so that nothing runs twice. */
   const compile = () => {
     try {
-      return new AsyncFunction(`return (${source.trimEnd().replace(/;+$/, '')}\n)`);
+      return new AsyncFunction(`return (${source.expression}\n)`);
     } catch {
       // Not an expression.
     }
     let mistake;
     try {
-      (0, eval)(`throw 0; ${source}`);
+      (0, eval)(`throw 0; ${source.whole}`);
     } catch (stopped) {
-      if (stopped === 0) return () => (0, eval)(source);
+      if (stopped === 0) return () => (0, eval)(source.whole);
       mistake = stopped;
     }
     // As a body it would be faulted for a brace that its writer never wrote.
-    if (!/\b(return|await)\b/.test(source)) throw mistake;
-    return new AsyncFunction(source);
+    if (!source.isBody) throw mistake;
+    return new AsyncFunction(source.whole);
   };
 
-  /** @type {unknown[]} */
-  const above = [];
-  let values = 0;
+  /** @type {(text: string, length: number) => string} */
+  const startOf = (text, length) => {
+    if (text.length <= length) return text;
+    let start = '';
+    for (let at = 0; at < length; at++) start += text[at];
+    return start;
+  };
+
+  /** @type {Record<string, string>} */
+  const ESCAPES = /** @type {any} */ ({ __proto__: null, '"': '\\"', '\\': '\\\\', '\n': '\\n', '\r': '\\r', '\t': '\\t' });
+  const CONTROLS = '\0\x01\x02\x03\x04\x05\x06\x07\b\t\n\v\f\r\x0e\x0f\x10\x11\x12\x13\x14\x15\x16\x17\x18\x19\x1a\x1b\x1c\x1d\x1e\x1f';
+  for (let code = 0; code < CONTROLS.length; code++) ESCAPES[CONTROLS[code] ?? ''] ??= `\\u00${code >> 4}${'0123456789abcdef'[code & 15]}`;
+
+  let json = '';
+  let length = 0;
+  /** @param {string} text */
+  const write = (text) => {
+    if (length < most) json += text;
+    length += text.length;
+  };
+  /** @param {string} text */
+  const writeString = (text) => {
+    write('"');
+    for (let at = 0; at < text.length; at++) {
+      const unit = text[at] ?? '';
+      write(ESCAPES[unit] ?? unit);
+    }
+    write('"');
+  };
+
+  /** @param {any} value */
+  const kindOf = (value) => Plain.prototype.toString.call(value);
+  /** @param {any} value */
+  const isError = (value) => typeof value.message === 'string' && (typeof value.stack === 'string' || kindOf(value) === '[object DOMException]');
+
   /**
    * Gives a readable form to what JSON has none for.
-   * @this {unknown}
-   * @param {string} _key
-   * @param {unknown} value
+   * @param {any} value
    */
-  function plain(_key, value) {
-    if (++values > 1e6) throw new RangeError('The result has over a million values. Return a part of it.');
-    if (typeof value === 'number' && !Number.isFinite(value)) return String(value);
-    if (typeof value === 'bigint' || typeof value === 'symbol') return String(value);
+  const readable = (value) => {
+    const isObject = typeof value === 'object' && value !== null;
+    // One that every array or object has is the page's own idea of JSON.
+    const isOwnForm = isObject && value.toJSON !== /** @type {any} */ ([]).toJSON && value.toJSON !== /** @type {any} */ ({}).toJSON;
+    if (isOwnForm && typeof value.toJSON === 'function') value = value.toJSON();
+    if (typeof value === 'number') return value - value === 0 ? value : `${value}`;
+    if (typeof value === 'bigint') return `${value}`;
+    if (typeof value === 'symbol') return `Symbol(${value.description ?? ''})`;
     if (typeof value === 'function') return `[function ${value.name}]`;
     if (typeof value !== 'object' || value === null) return value;
-    if (value instanceof Error || value instanceof RegExp) return String(value);
-    if (value instanceof Element) return `<${value.localName}${value.id ? `#${value.id}` : ''}>`;
-    if (value instanceof Node || value instanceof Window) return String(value);
-    while (above.length > 0 && above.at(-1) !== this) above.pop();
-    if (above.includes(value)) return '[circular]';
-    const listed = !Array.isArray(value) && Symbol.iterator in value;
-    const shown = listed ? Array.from(/** @type {Iterable<unknown>} */ (value)) : value;
-    above.push(value, shown);
-    return shown;
-  }
+    if (value.window === value) return '[object Window]';
+    const kind = kindOf(value);
+    if (kind === '[object Error]' || kind === '[object DOMException]' || kind === '[object RegExp]') return `${value}`;
+    if (kind === '[object Number]' || kind === '[object String]' || kind === '[object Boolean]') return value.valueOf();
+    if (kind === '[object Object]' || typeof value.nodeType !== 'number') return value;
+    return value.nodeType === 1 ? `<${value.localName}${value.id ? `#${value.id}` : ''}>` : kind;
+  };
+
+  let values = 0;
+  /** @typedef {{value: unknown, above: Above} | null} Above */
+  /**
+   * @param {unknown} given
+   * @param {Above} above
+   */
+  const writeValue = (given, above) => {
+    if (++values > 1e6) throw new RangeError('The result has over a million values. Return a part of it.');
+    const value = readable(given);
+    if (typeof value === 'string') return writeString(value);
+    if (typeof value !== 'object' || value === null) return write(`${value ?? null}`);
+    for (let outer = above; outer; outer = outer.above) if (outer.value === value) return writeString('[circular]');
+    const within = { value, above };
+    let gap = '';
+    /** @type {(item: unknown) => void} */
+    const writeItem = (item) => {
+      write(gap);
+      gap = ',';
+      writeValue(item, within);
+    };
+    const iterator = value[Symbol.iterator];
+    if (Listed.isArray(value) || (iterator && iterator !== /** @type {any} */ ({})[Symbol.iterator])) {
+      write('[');
+      if (Listed.isArray(value)) for (let at = 0; at < value.length; at++) writeItem(value[at]);
+      else for (const item of value) writeItem(item);
+      return write(']');
+    }
+    write('{');
+    for (const key in value) {
+      if (!Plain.prototype.hasOwnProperty.call(value, key) || value[key] === undefined) continue;
+      write(gap);
+      writeString(key);
+      gap = ':';
+      writeItem(value[key]);
+    }
+    write('}');
+  };
 
   /** The page may have filled a password field while the script ran. */
   const passwords = () => {
+    /** @type {string[]} */
+    const found = [];
     try {
       const fields = /** @type {NodeListOf<HTMLInputElement>} */ (document.querySelectorAll('input[type=password]'));
-      return [...fields].slice(0, 50).map((field) => String(field.value).slice(0, 1024));
+      for (let at = 0; at < fields.length && at < 50; at++) found[at] = startOf(`${fields[at]?.value}`, 1024);
     } catch {
-      return [];
+      // The page has broken the query, and Berth has looked for secrets from its own world too.
     }
+    return found;
   };
+
+  /** @param {Function} value */
+  const isNative = (value) => /\[native code]\s*}$/.test(`${value}`);
 
   try {
     let result = await compile()();
-    if (typeof result === 'function' && !/\[native code]\s*}$/.test(String(result))) result = await result();
+    if (typeof result === 'function' && !isNative(result)) result = await result();
     // `open()` gives a window, which may be another origin's and refuse to be looked at.
-    if (result?.window === result && result) result = '[object Window]';
-    const json = JSON.stringify(result, plain) ?? 'null';
-    return { json: json.slice(0, most), length: json.length, passwords: passwords() };
-  } catch (error) {
-    const readable = typeof error !== 'object' || /Error|Exception/.test(Object.prototype.toString.call(error));
-    return { thrown: (readable ? String(error) : JSON.stringify(error, plain)).slice(0, most), passwords: passwords() };
+    writeValue(result && result.window === result ? '[object Window]' : result, null);
+    return { json, length, passwords: passwords() };
+  } catch (/** @type {any} */ error) {
+    json = '';
+    length = 0;
+    if (typeof error !== 'object' || error === null || isError(error)) write(typeof error === 'symbol' ? readable(error) : `${error}`);
+    else writeValue(error, null);
+    return { thrown: startOf(json, most), passwords: passwords() };
   }
 }

@@ -2,16 +2,19 @@
 
 import { idOf } from '../core/ids.js';
 import { lineageOf } from '../core/tree.js';
-import { fieldText } from './controls.js';
+import { controlText, fieldText } from './controls.js';
 import { hasRoomForMark } from './drawings.js';
+import { arrangedGrid, indexOf, rowText } from './grids.js';
 import { canJoin, isFrameLine, joined, markItem, ownLine } from './lines.js';
-import { declaredNameOf, nameOf } from './names.js';
+import { declaredNameOf, iconOf, nameOf } from './names.js';
 import { isChartMark, roleOf } from './roles.js';
 import { isRepeated, isRowRole } from './rows.js';
-import { attributeOf, defused, FRAME_MARK, ID_CLOSE, quoted, renderedChildren, tagOf } from './text.js';
-import { frameOrigin, sharedArea } from './visibility.js';
+import { attributeOf, defused, FRAME_MARK, ID_CLOSE, quoted, renderedChildren, squash, tagOf } from './text.js';
+import { drawnPartOfGrid } from './virtual.js';
+import { frameOrigin, isShown, overlaps, sharedArea } from './visibility.js';
 import { visitElement } from './walk.js';
 
+/** @import { GridRow } from './grids.js' */
 /** @import { Line } from './lines.js' */
 /** @import { Look } from './look.js' */
 /** @import { Place, Walk } from './walk.js' */
@@ -19,6 +22,7 @@ import { visitElement } from './walk.js';
 /**
  * @typedef {object} Table
  * @property {number[]} spans for each column, how many more rows a cell above still covers
+ * @property {boolean} isDrawn the page has declared its role, so its markup may be in any order
  */
 
 /**
@@ -54,7 +58,8 @@ export function placeBlock(walk, element, role, look, lines) {
   }
   const isInline = display.startsWith('inline') && !(role === 'listitem' && fillsItsList(element));
   if (isInline && lines.length === 1 && lines[0] && !lines[0].alone) {
-    walk.out.write(lines[0].text, lines[0]);
+    if (lines[0].indented && !lines[0].control) walk.out.writePart(lines[0].text);
+    else walk.out.write(lines[0].text, lines[0]);
     if (lines[0].control && !lines[0].text.endsWith(`${ID_CLOSE})`)) walk.out.gap = ' · ';
     return;
   }
@@ -142,6 +147,9 @@ export function rowLines(walk, row, place) {
   const spans = place.table?.spans ?? [];
   /** @type {Line[][]} */
   const cells = [];
+  /** @type {Element[]} the element of each column, where no span has made that */
+  const owners = [];
+  const isDrawn = place.table?.isDrawn === true && !walk.request.wordsOnly;
   let isHeader = true;
   const skipCovered = () => {
     for (; (spans[cells.length] ?? 0) > 0; cells.push([]))
@@ -150,7 +158,8 @@ export function rowLines(walk, row, place) {
   for (const cell of cellsOf(row)) {
     skipCovered();
     const column = cells.length;
-    cells.push(walk.out.aside(() => visitElement(walk, cell, place)));
+    cells.push(cellLines(walk, cell, place));
+    owners[column] = cell;
     isHeader &&= roleOf(cell) === 'columnheader' || !cells[column]?.length;
     if (!(cell instanceof HTMLTableCellElement)) continue;
     for (let extra = 1; extra < Math.min(cell.colSpan, 50); extra++) cells.push([]);
@@ -160,15 +169,103 @@ export function rowLines(walk, row, place) {
 
   const lines = cells.flat();
   const isLayout = lines.some((line) => isFrameLine(line) || /^(?:\| |```)/.test(line.text));
-  const isLone = cells.length === 1 && !(walk.markdown && isHeader);
+  const isLone = cells.length === 1 && !(walk.markdown && isHeader) && !(isDrawn && owners[0] && isOneOfSeveral(owners[0]));
   if (!lines.length || isLone || isLayout || lines.length > cells.length + 20) return lines;
   const line = joined(lines);
   const texts = cells.map((cell) => joined(cell).text.replaceAll('|', '\\|'));
-  line.text = `|${texts.map((text) => (text ? ` ${text} |` : ' |')).join('')}`;
+  line.text = rowText(texts);
   line.alone = true;
   line.cells = cells.length;
   if (isHeader) line.heads = 0;
+  if (isDrawn) line.row = gridRow(row, owners, texts, isHeader);
   return [line];
+}
+
+/**
+ * Whether a row's only cell is a part of a wider row, as a pinned column is.
+ * @param {Element} cell
+ */
+function isOneOfSeveral(cell) {
+  const grid = cell.closest('[role=grid],[role=treegrid],[role=table]');
+  if (!grid || indexOf(grid, 'aria-colcount') === 1) return false;
+  return grid.querySelector(':is([role$=cell],[role$=header]) + :is([role$=cell],[role$=header]),[aria-colindex="2"]') !== null && cell.getBoundingClientRect().width < grid.clientWidth * 0.8;
+}
+
+/**
+ * @param {Element} row
+ * @param {Element[]} owners
+ * @param {string[]} texts
+ * @param {boolean} isHeader
+ * @returns {GridRow}
+ */
+function gridRow(row, owners, texts, isHeader) {
+  const boxes = owners.map((cell) => cell.getBoundingClientRect());
+  const first = boxes.find(Boolean);
+  // Cells that a narrow screen stacks, and those of a native table, are in the order of their markup.
+  const isPlaced = !(row instanceof HTMLTableRowElement) && boxes.every((box) => !first || (box.top < first.bottom && box.bottom > first.top));
+  const sign = getComputedStyle(row).direction === 'rtl' ? -1 : 1;
+  const cells = texts.flatMap((text, at) => {
+    const [cell, box] = [owners[at], boxes[at]];
+    if (!cell && owners.some((it) => indexOf(it, 'aria-colindex'))) return [];
+    return [{ column: cell ? indexOf(cell, 'aria-colindex') : null, left: isPlaced && box ? sign * box.left : at * 10, text }];
+  });
+  const index = indexOf(row, 'aria-rowindex') ?? indexOf(owners.find(Boolean) ?? row, 'aria-rowindex');
+  const own = row.getBoundingClientRect();
+  return { index, top: (own.height ? own : (first ?? own)).top, isHeader, cells, text: rowText(texts) };
+}
+
+/**
+ * A cell's content. One that takes the focus or has a name gets a ref, since it may be edited or chosen, and a sorted column says so.
+ * @param {Walk} walk
+ * @param {Element} cell
+ * @param {Place} place
+ */
+function cellLines(walk, cell, place) {
+  const lines = walk.out.aside(() => visitElement(walk, cell, place));
+  if (walk.request.wordsOnly) return lines;
+  const isInView = () => !place.unchanged && (!place.area || overlaps(cell.getBoundingClientRect(), place.area));
+  // A tick or a cross is often all that a cell says.
+  const picture = lines.length || !cell.firstElementChild ? null : cell.querySelector('i,svg,span:empty');
+  const icon = picture && isInView() && isShown(picture) && iconOf(picture);
+  if (icon) lines.push({ text: `(${icon})`, prose: true, control: false });
+  const [order, last] = [attributeOf(cell, 'aria-sort'), lines.at(-1)];
+  if (last && (order === 'ascending' || order === 'descending')) last.text += ` (sorted ${order})`;
+  const role = place.table?.isDrawn && !walk.markdown ? attributeOf(cell, 'role') : null;
+  if (role !== 'gridcell' && role !== 'cell' && !(role === 'columnheader' && lines.length)) return lines;
+  const name = role === 'columnheader' ? '' : declaredNameOf(cell) || readersCaptionOf(cell);
+  const takesKeys = attributeOf(cell, 'tabindex') !== null && !cell.closest('[aria-readonly=true]');
+  if (!(takesKeys || name) || !isInView() || lines.some(isFrameLine)) return lines;
+  const content = joined(lines);
+  if (content.control) {
+    // A calendar's day is more than the events in it.
+    if (!name || !content.prose) return lines;
+    return [{ ...content, text: `${controlText(walk, cell, 'cell', { name, hint: false })}: ${content.text}` }];
+  }
+  const value = name && !name.includes(content.text) ? content.text : '';
+  const text = controlText(walk, cell, 'cell', { name: name || content.text, value, hint: false });
+  return [{ text, prose: lines.length > 0, control: true }];
+}
+
+/**
+ * The words that a cell begins with for screen readers alone, such as the date of a day that shows only its number.
+ * @param {Element} cell
+ */
+function readersCaptionOf(cell) {
+  const first = cell.firstElementChild && cell.querySelector('[aria-hidden=true]')?.previousElementSibling;
+  return first?.checkVisibility() && !isShown(first) ? squash(first.textContent) : '';
+}
+
+/**
+ * Arranges the lines of a grid that the page draws, and says how much of it is drawn.
+ * @param {Walk} walk
+ * @param {Element} grid
+ * @param {Line[]} lines
+ */
+export function gridLines(walk, grid, lines) {
+  if (!lines.length || walk.request.wordsOnly) return lines;
+  const part = drawnPartOfGrid(grid);
+  walk.isPartlyDrawn ||= part !== null;
+  return [...arrangedGrid(lines), ...(part ? [...(walk.markdown ? [{ ...ownLine(''), spacer: true }] : []), ownLine(part)] : [])];
 }
 
 /**
@@ -180,9 +277,18 @@ function cellsOf(row) {
     if (!(child instanceof Element)) return [];
     const display = getComputedStyle(child).display;
     if (display === 'none') return [];
-    const wraps = display === 'contents' || (!roleOf(child) && child.querySelector(':scope > [role$=cell]'));
+    const wraps = !roleOf(child) && (display === 'contents' || wrapsCells(child));
     return wraps ? cellsOf(child) : [child];
   });
+}
+
+/**
+ * Whether an element only holds cells of its row, and no table of its own.
+ * @param {Element} element
+ */
+function wrapsCells(element) {
+  const cell = Element.prototype.querySelector.call(element, '[role$=cell],[role=columnheader],[role=rowheader]');
+  return cell !== null && !element.contains(cell.closest('[role=row],tr'));
 }
 
 /**

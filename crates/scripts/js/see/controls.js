@@ -1,9 +1,11 @@
 // How links, buttons and fields are written.
 
 import { editedText } from '../core/editors.js';
+import { lineageOf } from '../core/tree.js';
 import { drawnLines, fieldsByWidget, isInWidget, MAY_HAVE_WIDGET } from '../core/widgets.js';
+import { isListenedTo } from './clickables.js';
 import { headingMarkOf, isFrameLine, JOINED_LENGTH, markItem, ownLine } from './lines.js';
-import { declaredNameOf, hintOf, nameOf, spokenText } from './names.js';
+import { declaredNameOf, hintOf, nameOf, shownRoles, spokenText } from './names.js';
 import { CHECKED_ROLES, FIELD_ROLES, isControlRole, isEditor, roleOf, statesOf } from './roles.js';
 import { idToShow } from './rows.js';
 import { isSecret } from './secrets.js';
@@ -15,6 +17,7 @@ import { isShown } from './visibility.js';
 
 /** Options beyond these are counted, unless the select is the region or they are searched for. */
 const LISTED_OPTIONS = 30;
+const OFFERED_REFS = 50;
 
 /** @param {Element} field */
 export function fieldText(field) {
@@ -63,6 +66,19 @@ export function refMark(walk, element) {
 }
 
 /**
+ * Gives a ref to plain text that is searched for. Nothing may tell that it takes a right click or a drop.
+ * @param {Walk} walk
+ * @param {string} text
+ * @param {import('./look.js').Look} look
+ * @param {import('./walk.js').Place} place
+ */
+export function offerRef(walk, text, { element }, place) {
+  if (place.inControl || place.cursor || !isSought(walk, text)) return;
+  if (lineageOf(element, 3).some((it) => isListenedTo(it) && it.textContent === element.textContent)) return;
+  walk.out.write(` [${refMark(walk, element)}] text: `, { control: true });
+}
+
+/**
  * `[ref] role "name" = "value" states`
  * @param {Walk} walk
  * @param {Element} element
@@ -73,6 +89,7 @@ export function controlText(walk, element, role, { name, value = '', through = e
   const mark = refMark(walk, through);
   const secret = FIELD_ROLES.has(role) && isSecret(element);
   if (walk.request.wordsOnly) return squash(`${name} ${secret ? '' : value}`);
+  shownRoles.set(through, role);
   const words = [`[${mark}]`, role];
   const guess = name || !hint ? '' : hintOf(element);
   if (name || guess) words.push(name ? quoted(name) : `(${guess})`);
@@ -100,6 +117,34 @@ export function writeField(walk, element, role, through = element) {
   walk.out.write(` ${text}`, { control: true });
   if (labelFollows) walk.out.gap = ' · ';
   else walk.out.end();
+  if (isEditor(element) && !walk.request.wordsOnly && !isSecret(element)) writeEditorsParts(walk, element);
+}
+
+/**
+ * The controls in an editor's text, such as the boxes of a list of tasks, and the places that are searched for.
+ * @param {Walk} walk
+ * @param {Element} editor
+ */
+function writeEditorsParts(walk, editor) {
+  const controls = editor.querySelectorAll('input,select,textarea,[role=checkbox],[contenteditable=false] :is(button,[role=button])');
+  for (const control of [...controls].slice(0, OFFERED_REFS).filter(isShown)) writeField(walk, control, roleOf(control));
+  const texts = walk.request.find && walk.request.controlsOnly ? document.createTreeWalker(editor, NodeFilter.SHOW_TEXT) : null;
+  for (let node; (node = texts?.nextNode()); ) {
+    const [holder, text] = [node.parentElement, squash(node.textContent)];
+    if (!holder || !isSought(walk, text) || !isShown(holder)) continue;
+    walk.out.write(` [${refMark(walk, holder)}] text ${quoted(text)}`, { control: true });
+    walk.out.end();
+  }
+}
+
+/**
+ * Whether plain text is to get a ref, because controls with its words are searched for.
+ * @param {Walk} walk
+ * @param {string} text
+ */
+function isSought(walk, text) {
+  const { find, controlsOnly } = walk.request;
+  return Boolean(find && controlsOnly && squash(text).toLowerCase().includes(squash(find).toLowerCase())) && walk.offeredRefs++ < OFFERED_REFS;
 }
 
 /**
@@ -153,6 +198,7 @@ export function writeLink(walk, element, content) {
 export function writePressable(walk, element, role, content) {
   const field = fieldsByWidget.get(element);
   if (field) return writeWidget(walk, element, field, content);
+  if (isInWidget(element) && element.matches(MAY_HAVE_WIDGET)) return;
   // Only now is it known that the pictures in it are part of a name.
   const shown = wordsOf(content).replace(/!\[([^\]]*)\]/g, '$1');
   const structured = content.length > 1 && content.some((line) => line.alone);
@@ -163,13 +209,25 @@ export function writePressable(walk, element, role, content) {
   // Without a role there is no accessible name to follow, so what it shows comes first.
   const ownWords = !isControlRole(role) && WORDY.test(shown) && !declaredNameOf(element);
   const name = ownWords
-    ? shown
+    ? fullerNameOf(element, shown) || shown
     : nameOf(element, isControlRole(role) ? role : 'clickable') || (isField ? '' : shown);
   const bare = (/** @type {string} */ text) => text.toLowerCase().replace(/[^\p{L}\p{N}]/gu, '');
   // What a person reads on it is never lost to a different accessible name.
-  const value = isField || !(bare(name).includes(bare(shown)) || shown === `${name} ${name}`) ? shown : '';
+  const differs = !(bare(name).includes(bare(shown)) || shown === `${name} ${name}`);
+  const value = isField ? (name && shown.startsWith(`${name} · `) ? shown.slice(name.length + 3) : shown) : differs ? shown : '';
   walk.out.write(` ${controlText(walk, element, role, { name, value })} `, { control: true });
   if (role !== 'clickable') walk.out.end();
+}
+
+/**
+ * The name of the grid's cell that a bare number fills, such as the date of a calendar's day.
+ * @param {Element} element
+ * @param {string} shown
+ */
+function fullerNameOf(element, shown) {
+  const cell = /^\d{1,2}$/.test(shown) ? element.closest('[role=gridcell],td') : null;
+  const name = cell && squash(cell.textContent) === shown ? declaredNameOf(cell) || squash(attributeOf(cell, 'title')) : '';
+  return name.includes(shown) ? name : '';
 }
 
 /**
@@ -187,7 +245,7 @@ function writeWidget(walk, widget, field, content) {
   else if (role === 'slider') value = fieldText(field);
   else if (CHECKED_ROLES.has(role) && !name) [name, value] = [squash(value), ''];
   walk.out.write(` ${controlText(walk, field, role, { name, value })}`, { control: true });
-  walk.out.append(role === 'textbox' ? [] : content.filter((line) => line.control));
+  walk.out.append(content.filter((line) => line.control && !line.text.includes(`${ID_CLOSE}] canvas`)));
 }
 
 /**
@@ -214,7 +272,7 @@ export function writeContainer(walk, element, role, content) {
     walk.out.append(content);
   } else {
     const lines = [head, ...content];
-    if (role !== 'scrollable') markItem(lines);
+    if (!role.startsWith('scrollable')) markItem(lines);
     walk.out.append(lines);
   }
 }

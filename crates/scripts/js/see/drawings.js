@@ -28,6 +28,23 @@ export function hasRoomForMark(walk, mark) {
 }
 
 /**
+ * Whether a nameless shape is one of a crowd, such as a square of a heat map. One line stands for them all, unless
+ * a region asks for them.
+ * @param {Walk} walk
+ * @param {Element} shape
+ */
+export function isOneOfManyShapes(walk, shape) {
+  const chart = shape instanceof SVGGeometryElement && walk.request.region === null ? shape.ownerSVGElement : null;
+  if (!chart || shape.firstElementChild || shape.ariaLabel) return false;
+  const count = chart.getElementsByTagName(shape.localName).length;
+  if (count <= LISTED_MARKS * 2) return false;
+  if (!walk.crowdedCharts.has(chart) && !walk.request.wordsOnly) {
+    walk.out.append([{ ...ownLine(`[${refMark(walk, chart)}] chart of ${count} like shapes (take a snapshot of this ref)`), control: true }]);
+  }
+  return Boolean(walk.crowdedCharts.add(chart));
+}
+
+/**
  * A group of a shape and its caption, such as a node of a flow chart.
  * @param {Element} group
  */

@@ -1,9 +1,9 @@
-// Text that shows controls only under the pointer. Without a ref, there would be nothing to hover over.
+// Text that shows controls or more words only under the pointer. Without a ref, there would be nothing to hover over.
 
 import { labelIndex } from './names.js';
 
 /**
- * For each style sheet, selectors of what is hovered, each with one of what that reveals.
+ * For each style sheet, selectors of what is hovered, each with one of what that reveals, or '' if it gets a hand cursor.
  * @type {WeakMap<CSSStyleSheet, {count: number, reveals: [string, string][]}>}
  */
 const revealsBySheet = new WeakMap();
@@ -16,11 +16,13 @@ function revealsIn(rules) {
   return [...rules].flatMap((rule) => {
     if (!(rule instanceof CSSStyleRule)) return rule instanceof CSSGroupingRule ? revealsIn(rule.cssRules) : [];
     if (!rule.selectorText.includes(':hover')) return [];
-    const { display, visibility, opacity } = rule.style;
-    if ((!display || display === 'none') && visibility !== 'visible' && !(Number(opacity) > 0)) return [];
+    const { cursor, display, visibility, opacity } = rule.style;
+    const shows = (display && display !== 'none') || visibility === 'visible' || Number(opacity) > 0;
+    if (!shows && cursor !== 'pointer') return [];
     return rule.selectorText.split(/,(?![^(]*\))/).flatMap((selector) => {
+      if (cursor === 'pointer' && /[^ ]:hover[^ ]*$/.test(selector)) return [/** @type {[string, string]} */ ([selector.replaceAll(':hover', ''), ''])];
       const [, hovered, rest] = /^(.*[^\\]):hover( .*)$/.exec(selector) ?? [];
-      return hovered && rest ? [/** @type {[string, string]} */ ([hovered, `:scope${rest}`])] : [];
+      return shows && hovered && rest ? [/** @type {[string, string]} */ ([hovered, `:scope${rest}`])] : [];
     });
   });
 }
@@ -38,13 +40,35 @@ function revealsOf(sheet) {
   }
 }
 
+/**
+ * Whether this is a tip or a reason that is not shown now.
+ * @param {Element} element
+ */
+function isHiddenSentence(element) {
+  return /\p{L}\s+\p{L}/u.test(element.textContent ?? '') && !element.closest('a[href],button') && !element.checkVisibility({ opacityProperty: true, visibilityProperty: true });
+}
+
+/** What has a hand cursor only once the pointer is on it. */
+function findHandsOnHover() {
+  /** @type {Set<Element>} */
+  const found = new Set();
+  for (const [hovered] of [...document.styleSheets].flatMap(revealsOf).filter(([, revealed]) => !revealed).slice(0, 200)) {
+    try {
+      for (const element of Array.prototype.slice.call(document.querySelectorAll(hovered), 0, 500)) found.add(element);
+    } catch {
+      // What is left of a selector need not be one.
+    }
+  }
+  return found;
+}
+
 /** @returns {Set<Element>} */
 function findHoverables() {
   // A heading's link to itself, or the buttons on a sample of code, are not worth a ref each.
   const controls = 'a[href]:not([href^="#"]),a[href="#"],button,input,[onclick],[role=button],[role=menuitem]';
-  const offers = (/** @type {Element} */ it) => it.matches(controls) || it.querySelector(controls) !== null;
+  const offers = (/** @type {Element} */ it) => it.matches(controls) || it.querySelector(controls) !== null || isHiddenSentence(it);
   const found = new Set(document.querySelectorAll('[onmouseenter],[onmouseover]'));
-  for (const [hovered, revealed] of [...document.styleSheets].flatMap(revealsOf).slice(0, 200)) {
+  for (const [hovered, revealed] of [...document.styleSheets].flatMap(revealsOf).filter(([, revealed]) => revealed).slice(0, 200)) {
     try {
       for (const host of Array.prototype.slice.call(document.querySelectorAll(hovered), 0, 500)) {
         if (!host.querySelector('pre') && [...host.querySelectorAll(revealed)].some(offers)) found.add(host);
@@ -58,14 +82,23 @@ function findHoverables() {
 
 /**
  * Found once for a walk, when it first asks.
- * @type {WeakMap<object, Set<Element>>}
+ * @type {WeakMap<object, {hosts: Set<Element>, hands: Set<Element>}>}
  */
-const hoverablesByWalk = new WeakMap();
+const foundByWalk = new WeakMap();
+
+function foundForWalk() {
+  if (!labelIndex) return { hosts: new Set(), hands: new Set() };
+  let found = foundByWalk.get(labelIndex);
+  if (!found) foundByWalk.set(labelIndex, (found = { hosts: findHoverables(), hands: findHandsOnHover() }));
+  return found;
+}
 
 /** @returns {Set<Element>} */
 export function hoverables() {
-  if (!labelIndex) return new Set();
-  let found = hoverablesByWalk.get(labelIndex);
-  if (!found) hoverablesByWalk.set(labelIndex, (found = findHoverables()));
-  return found;
+  return foundForWalk().hosts;
+}
+
+/** @returns {Set<Element>} */
+export function handsOnHover() {
+  return foundForWalk().hands;
 }

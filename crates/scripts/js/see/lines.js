@@ -11,6 +11,8 @@ import { FRAME_MARK } from './text.js';
  * @property {number[]} [items] the lengths, in lines, of the rows and items that start here
  * @property {number} [heads] it is a table's header, and this many lines belong to the table
  * @property {number} [cells] it is a table's row
+ * @property {import('./grids.js').GridRow} [row] it is a row, or a part of one, of a grid that is not yet arranged
+ * @property {boolean} [indented] the spaces at its start are the page's, as in code
  * @property {boolean} [spacer] it is the blank line between two blocks of Markdown
  */
 
@@ -60,6 +62,7 @@ export class LineWriter {
   /** @param {string} part of one line, whose spaces count */
   writePart(part) {
     const line = this.current;
+    if (!line.text && /^[ \t]/.test(part)) line.indented = true;
     line.text += line.text ? this.gap + part : part;
     line.prose ||= /\S/.test(part);
     this.gap = '';
@@ -144,7 +147,8 @@ export function canJoin(lines) {
 export function joined(lines) {
   const all = blankLine();
   for (const line of lines) {
-    const text = line.text.trim();
+    const text = line.indented ? line.text : line.text.trim();
+    if (!all.text && line.indented) all.indented = true;
     const separator = text.startsWith('[') && line.control ? ' ' : ' · ';
     all.text += all.text ? separator + text : text;
     all.prose ||= line.prose;

@@ -30,13 +30,18 @@ import {
 const KEEPS_CHILDREN_INLINE = new Set('block inline list-item inline-block table-cell table-row table-row-group table'.split(' '));
 export const NO_COLOUR = 'rgba(0, 0, 0, 0)';
 
+/** @typedef {'hand' | 'grip' | ''} Cursor one that invites a click, one that invites a drag, or any other */
+
+/** @type {(cursor: string) => Cursor} */
+const kindOfCursor = (cursor) => (cursor === 'pointer' ? 'hand' : /^(?:grab|move|\w+-resize)$/.test(cursor) ? 'grip' : '');
+
 export class Look {
   /** @type {CSSStyleDeclaration | undefined} */
   #style;
   /** @type {string | undefined} */
   #overflow;
-  /** @type {boolean | undefined} */
-  #pointer;
+  /** @type {Cursor | undefined} */
+  #cursor;
   /** @type {string | undefined} */
   #spaces;
   /** @type {boolean | undefined} */
@@ -176,9 +181,9 @@ export class Look {
     this.#visible = visible;
   }
 
-  /** @returns {boolean} */
-  get hasHandCursor() {
-    return (this.#pointer ??= this.#source(SETS_CURSOR)?.hasHandCursor ?? this.#read('cursor', SETS_CURSOR) === 'pointer');
+  /** @returns {Cursor} */
+  get cursor() {
+    return (this.#cursor ??= this.#source(SETS_CURSOR)?.cursor ?? kindOfCursor(this.#read('cursor', SETS_CURSOR)));
   }
 
   /** @returns {string} */

@@ -1,6 +1,6 @@
 // The walk as `read_page` wants it: Markdown, with addresses in place of refs.
 
-import { numberOf, placeBlock, rowLines, writeFigure } from './blocks.js';
+import { gridLines, numberOf, placeBlock, rowLines, writeFigure } from './blocks.js';
 import { isFurniture } from './content.js';
 import { fieldText } from './controls.js';
 import { blankLine, headingMarkOf, isFrameLine, ownLine } from './lines.js';
@@ -46,7 +46,7 @@ export class Markdown {
     const breaks = !/^(?:inline|contents|ruby)/.test(look.display);
     const isFurnishing = !this.whole && element !== walk.root && isFurniture(element, tag, breaks);
     if (isFurnishing || isPlainButton(element, tag, role)) return void walk.met++;
-    if (/^(?:table|grid|treegrid)$/.test(role)) place = { ...place, table: { spans: [] } };
+    if (/^(?:table|grid|treegrid)$/.test(role)) place = { ...place, table: { spans: [], isDrawn: attributeOf(element, 'role') !== null } };
     const children = () => visitChildren(walk, look, place);
     const leaf = isEditor(element) && !isSecret(element) ? '' : leafRoleOf(element, tag, role);
 
@@ -56,7 +56,7 @@ export class Markdown {
     else if (tag === 'pre') this.code(walk, element, children);
     else if (role === 'heading') this.spaced(out, this.heading(walk, element, look, children));
     else if (role === 'row') out.append(this.tightly(() => rowLines(walk, element, place)));
-    else if (/^(?:table|grid|treegrid)$/.test(role)) this.spaced(out, delimited(out.aside(children)));
+    else if (/^(?:table|grid|treegrid)$/.test(role)) this.spaced(out, delimited(place.table?.isDrawn ? gridLines(walk, element, out.aside(children)) : out.aside(children)));
     else if (role === 'listitem' && breaks) this.item(walk, element, children);
     else if (role === 'link') this.link(walk, element, children);
     else if (EMPHASIS.has(tag) && !breaks) this.emphasis(walk, element, EMPHASIS.get(tag) ?? '', children);

@@ -31,7 +31,8 @@ export function withLabelIndex(work) {
  * @returns {HTMLLabelElement[]}
  */
 export function labelsOf(element) {
-  if (!('labels' in element)) return [];
+  // A custom element can be a form's field too.
+  if (!('labels' in element) && !tagOf(element).includes('-')) return [];
   const root = /** @type {Document | ShadowRoot} */ (element.getRootNode());
   let byControl = labelIndex?.get(root);
   if (!byControl) {
@@ -79,8 +80,28 @@ export function nameOf(element, role = roleOf(element)) {
     squash(builtInNameOf(element)) ||
     (fromContent ? nameFromContent(element) : '') ||
     squash(attributeOf(element, 'title')) ||
-    squash(attributeOf(element, 'placeholder') ?? attributeOf(element, 'aria-placeholder'))
+    squash(attributeOf(element, 'placeholder') ?? attributeOf(element, 'aria-placeholder') ?? attributeOf(element, 'data-placeholder')) ||
+    (element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement ? nameFromAround(element) : '')
   );
+}
+
+/**
+ * The name of the component that a field is the inside of, or else the placeholder that the page draws over it.
+ * @param {HTMLInputElement | HTMLTextAreaElement} field
+ */
+function nameFromAround(field) {
+  const root = field.getRootNode();
+  const host = root instanceof ShadowRoot && root.querySelectorAll('input,textarea').length === 1 ? root.host : null;
+  const given = host && (declaredNameOf(host) || squash(labelsOf(host).map((label) => spokenText(label, host, true)).join(' ')));
+  if (given || field.value || !field.matches(':read-write') || field.role === 'combobox') return given || '';
+  const box = field.getBoundingClientRect();
+  const liesOver = (/** @type {Element} */ it) => {
+    const own = it.getBoundingClientRect();
+    return own.left < box.right && own.right > box.left && Math.abs(own.top + own.bottom - box.top - box.bottom) < 12 && getComputedStyle(it).position === 'absolute';
+  };
+  const beside = [field, field.parentElement].flatMap((it) => [it?.nextElementSibling, it?.previousElementSibling]);
+  const text = squash(beside.find((it) => it && WORDY.test(it.textContent ?? '') && liesOver(it))?.textContent);
+  return text.length <= 60 ? text : '';
 }
 
 /**
@@ -168,22 +189,38 @@ function classOf(element) {
   return own && group?.startsWith(own) && element.parentElement?.childElementCount === 1 ? group : own;
 }
 
+/** @param {string | null | undefined} hint */
+function isTelling(hint) {
+  return typeof hint === 'string' && /^[a-z][\w.-]{0,39}$/i.test(hint) && !ICON_VARIANT.test(hint);
+}
+
+/** @param {string | null} address */
+function lastSegment(address) {
+  return address?.startsWith('data:') ? '' : /([\w-]+)(?:\.\w+)?\/?(?:\?.*)?$/.exec(address?.slice(0, 300) ?? '')?.[1];
+}
+
+/**
+ * The name of the icon that the element is or shows.
+ * @param {Element} element
+ * @returns {string | null | undefined}
+ */
+export function iconOf(element) {
+  const parts = [element, ...Array.prototype.slice.call(element.querySelectorAll('*'), 0, 8)];
+  const namesOf = (/** @type {Element} */ part) => [
+    part.getAttribute('data-icon'),
+    ...[...part.classList].map((name) => ICON_CLASS.exec(name)?.slice(1).join('')),
+    part instanceof SVGUseElement ? lastSegment(part.href.baseVal) : '',
+    part instanceof HTMLImageElement ? lastSegment(part.getAttribute('src')) : '',
+  ];
+  return parts.flatMap(namesOf).find(isTelling);
+}
+
 /**
  * A word from the markup of a control that has no name, such as its icon's.
  * @param {Element} element
  */
 export function hintOf(element) {
-  const parts = [element, ...Array.prototype.slice.call(element.querySelectorAll('*'), 0, 8)];
-  const lastSegment = (/** @type {string | null} */ address) =>
-    address?.startsWith('data:')
-      ? ''
-      : /([\w-]+)(?:\.\w+)?\/?(?:\?.*)?$/.exec(address?.slice(0, 300) ?? '')?.[1];
-  const hints = parts.flatMap((/** @type {Element} */ part) => [
-    part.getAttribute('data-icon'),
-    ...[...part.classList].map((name) => ICON_CLASS.exec(name)?.slice(1).join('')),
-    part instanceof SVGUseElement ? lastSegment(part.href.baseVal) : '',
-    part instanceof HTMLImageElement ? lastSegment(part.getAttribute('src')) : '',
-  ]);
+  const hints = [iconOf(element)];
   const style = getComputedStyle(element);
   const picture = /^url\("(.*?)"\)/.exec(style.content) ?? /^url\("(.*?)"\)/.exec(style.backgroundImage);
   // One picture for many icons says nothing about this one.
@@ -191,7 +228,7 @@ export function hintOf(element) {
   hints.push(...['name', 'data-testid', 'id'].map((name) => element.getAttribute(name)));
   hints.push(lastSegment(element.getAttribute('href')));
   if (!('labels' in element) || element instanceof HTMLButtonElement) hints.push(classOf(element));
-  const word = hints.find((hint) => hint && /^[a-z][\w.-]{0,39}$/i.test(hint) && !ICON_VARIANT.test(hint));
+  const word = hints.find(isTelling);
   return [word === tagOf(element) ? '' : word, picture ? '' : looksOf(element, style)].filter(Boolean).join(' ');
 }
 
@@ -201,6 +238,7 @@ export function hintOf(element) {
  * @param {CSSStyleDeclaration} style
  */
 function looksOf(element, style) {
+  if (element instanceof HTMLTextAreaElement) return 'multiline';
   if (element.firstElementChild || 'labels' in element) return '';
   const isShape = element instanceof SVGGeometryElement;
   const { width, height } = element.getBoundingClientRect();
@@ -209,6 +247,12 @@ function looksOf(element, style) {
   const colour = channels ? `#${channels.map((it) => Number(it).toString(16).padStart(2, '0')).join('')}` : '';
   return isShape ? `${tagOf(element)} ${colour}`.trim() : style.maskImage === 'none' ? colour : '';
 }
+
+/**
+ * The role under which a snapshot last showed each control.
+ * @type {WeakMap<Element, string>}
+ */
+export const shownRoles = new WeakMap();
 
 /** @typedef {{role: string, name: string, shown: string}} Identity */
 
@@ -227,7 +271,8 @@ export function describe(element) {
   const name = nameOf(element, role) || (holdsValue ? '' : squash(spokenContent(element, element)));
   const id = attributeOf(element, 'id');
   const marker = id ? `#${id}` : classOf(element) && `.${classOf(element)}`;
-  const kind = role && name ? role : shortened(squash((role || tagOf(element)) + marker), 50);
+  const word = isInferred ? (shownRoles.get(element) ?? role) : role;
+  const kind = role && name ? word : shortened(squash((word || tagOf(element)) + marker), 50);
   const short = shortened(name, 60);
   return { role, name: short, shown: defused(name ? `${kind} ${quoted(short)}` : kind) };
 }

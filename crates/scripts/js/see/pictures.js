@@ -1,5 +1,8 @@
 // Where things are, for a screenshot.
 
+import { elementAt } from '../act/aim.js';
+import { idOf } from '../core/ids.js';
+import { lineageOf } from '../core/tree.js';
 import { currentElement } from './rows.js';
 import { frameOrigin, isShown, sharedArea } from './visibility.js';
 
@@ -17,6 +20,16 @@ export function pictureLayout() {
   const width = Math.max(scroller.scrollWidth, view.x + view.width);
   const height = Math.max(scroller.scrollHeight, view.y + view.height);
   return { view, page: { x: 0, y: 0, width, height }, density: devicePixelRatio };
+}
+
+/** The pane in which the page scrolls, if it does not scroll as a whole, and how many pixels that hides. */
+export function scrollingPane() {
+  const panes = [0.3, 0.5, 0.7].flatMap((share) => lineageOf(elementAt({ x: innerWidth * share, y: innerHeight / 2 })));
+  const hidden = (/** @type {Element} */ it) => it.scrollHeight - it.clientHeight;
+  const scrolls = (/** @type {Element} */ it) =>
+    it !== document.scrollingElement && hidden(it) > 8 && it.clientHeight > innerHeight / 2 && /auto|scroll/.test(getComputedStyle(it).overflowY);
+  const pane = panes.filter(scrolls).sort((a, b) => b.clientWidth - a.clientWidth)[0];
+  return pane ? [idOf(pane), hidden(pane)] : null;
 }
 
 /**

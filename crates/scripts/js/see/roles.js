@@ -164,6 +164,8 @@ export function statesOf(element, role) {
   if ((aria('current') || 'false') !== 'false') states.push('current');
   if (!states.length && looksSelected(element, role)) states.push('selected');
 
+  if (role === 'treeitem' && levelOf(element) > 1) states.push(`level ${levelOf(element)}`);
+
   const details = tagOf(element) === 'summary' ? element.parentElement : null;
   const expanded = details instanceof HTMLDetailsElement ? String(details.open) : aria('expanded');
   if (expanded === 'true') states.push('expanded');
@@ -178,6 +180,15 @@ export function statesOf(element, role) {
     if ((aria('invalid') || 'false') !== 'false' || element.matches(':user-invalid')) states.push('invalid');
   }
   return states;
+}
+
+/** @param {Element} item of a tree */
+function levelOf(item) {
+  let level = 1;
+  for (let group = item.parentElement?.closest('[role=group],[role=tree]'); group?.role === 'group'; level++) {
+    group = group.parentElement?.closest('[role=group],[role=tree]');
+  }
+  return Number(attributeOf(item, 'aria-level')) || level;
 }
 
 /**

@@ -54,6 +54,11 @@ export class RowCache {
   }
 }
 
+/** @param {Element} element */
+function showsValue(element) {
+  return /^(?:combobox|slider|spinbutton)$/.test(attributeOf(element, 'role') ?? '');
+}
+
 /**
  * @param {Element} element
  * @param {string[]} pieces
@@ -63,7 +68,7 @@ function collectPieces(element, pieces) {
   if (/^(?:button|summary|select|textarea|style|script|svg)$/.test(tag)) return pieces;
   if (attributeOf(element, 'role') === 'button' || isEditor(element)) return pieces;
   // A field's value and what is announced about it change, and the row is the same.
-  if (attributeOf(element, 'role') === 'combobox' || fieldsByWidget.has(element)) return pieces;
+  if (showsValue(element) || fieldsByWidget.has(element)) return pieces;
   if (attributeOf(element, 'aria-live') && element.clientHeight <= 1) return pieces;
   for (const child of renderedChildren(element)) {
     if (pieces.length >= 8) break;
@@ -146,7 +151,7 @@ function standingOf(control, cache) {
       standing.neighbours = beside.map((sibling) => cache.piecesOf(sibling));
       break;
     }
-    if (!standing.labels.length && !isEditor(control) && !isInWidget(control)) {
+    if (!standing.labels.length && !isEditor(control) && !isInWidget(control) && !(showsValue(control) && control.textContent)) {
       standing.labelled = row;
       standing.labels = [row, ...beside].map((each) => each.textContent?.slice(0, 200) ?? '');
     }
@@ -228,4 +233,14 @@ export function idToShow(element, cache) {
   if (was && hasMoved(was, now)) retire(element);
   standings.set(element, now);
   return idOf(element);
+}
+
+/**
+ * What a control says and where it leads, with the words of its row, as one text to compare.
+ * @param {Element} control
+ */
+export function wordsAround(control) {
+  const own = [control.textContent?.slice(0, 200), ...['aria-label', 'title', 'href', 'name'].map((name) => attributeOf(control, name))];
+  const row = lineageOf(control, FURTHEST_ROW).slice(1).find((it) => isRowRole(roleOf(it)) || isRepeated(it));
+  return JSON.stringify([own, row ? collectPieces(row, []) : null]);
 }

@@ -68,7 +68,9 @@ function looksSecret(element) {
   if (isInput && (element.type === 'password' || early.formerPasswords.has(element))) return true;
   if (isInput && !/^(?:text|tel|number|search|month)$/.test(element.type)) return false;
   if (!isInput && !(element instanceof HTMLTextAreaElement) && !isEditor(element)) return false;
-  if (SECRET_AUTOCOMPLETE.test(element.getAttribute('autocomplete') ?? '')) return true;
+  // A list asks for a new password only to keep the browser's own suggestions away.
+  const autocomplete = element.getAttribute('autocomplete') ?? '';
+  if (SECRET_AUTOCOMPLETE.test(element.role === 'combobox' ? autocomplete.replace(/new-password/i, '') : autocomplete)) return true;
   if (/disc|circle|square/.test(getComputedStyle(element).getPropertyValue('-webkit-text-security')))
     return true;
   if (!isInput) return false;

@@ -27,8 +27,9 @@ import { MOST_CHARACTERS, visitElement, Walk } from './walk.js';
  * @property {boolean} markdown
  * @property {boolean} thorough
  * @property {string | null} find
+ * @property {boolean} controlsOnly
  * @property {'before' | 'after' | null} watch which side of an action this is
- * @property {number[] | null} listeners Chrome's ids of the nodes that listen for clicks, if they have changed
+ * @property {[number, number][] | null} listeners the nodes that listen for the pointer, if they have changed
  */
 
 /** @type {{frames: Set<number>, area: Area | null}} */
@@ -78,6 +79,7 @@ export function snapshot(request) {
       above: Math.max(Math.round(scrollY), 0),
       below: takesInRest(request) ? 0 : pixelsBelow(),
       cut: walk.cut,
+      isPartlyDrawn: walk.isPartlyDrawn,
       pdfAt: isPdf() ? defused(shortened(location.href, 2000)) : null,
       lostSomething: request.watch === 'after' && Boolean(currentWatch?.lostSomething),
       suspects: walk.suspects.handOver(),
@@ -111,12 +113,12 @@ function walkDocument(request, whole) {
     walk.prune = (element, place) => (overlays.has(element) || !liesOutside(element, area) ? place : null);
   }
 
-  const flags = { muted: false, inControl: false, pointer: false, delegated: false, unchanged: false };
+  const flags = { muted: false, inControl: false, delegated: false, unchanged: false };
   if (root && (request.region === null || isShown(root))) {
     withLabelIndex(() => {
       const isWhole = root === document.documentElement && !(walk.prune && isLargePage());
       if (isWhole) walk.kind = Cascade.read(undeclaredControls());
-      visitElement(walk, root, { ...flags, area, clipper: null, table: null });
+      visitElement(walk, root, { ...flags, cursor: '', area, clipper: null, table: null });
     });
   }
   walk.out.end();

@@ -1,6 +1,8 @@
 // Whether a person can see something, and whether it is on the screen now.
 
+import { isMute, isPlain } from '../core/fields.js';
 import { lineageOf, parentOf } from '../core/tree.js';
+import { isReadersButton, liesOverCanvas } from './canvas_layers.js';
 import { Look, NO_COLOUR } from './look.js';
 import { nameOf } from './names.js';
 import { isControlRole, roleOf } from './roles.js';
@@ -15,9 +17,14 @@ export const FULLY_VISIBLE = { opacityProperty: true, visibilityProperty: true }
  * @param {Look} look
  */
 export function isTuckedAway(look) {
+  return isOutOfSight(look) && !isReadersButton(look.element);
+}
+
+/** @param {Look} look */
+function isOutOfSight(look) {
   const { element, display, isMoved } = look;
   const filter = look.filter;
-  if (filter !== 'none' && filter.includes('opacity(0)') && !isAnimating(element)) return true;
+  if (filter !== 'none' && filter.includes('opacity(0)') && !isAnimating(element) && !liesOverCanvas(element)) return true;
   if (display === 'inline' && !isMoved) return false;
   const position = look.position;
   const floats = position === 'absolute' || position === 'fixed';
@@ -99,8 +106,11 @@ function isAnimating(element) {
  * @param {CSSStyleDeclaration} style
  */
 export function countsThoughTransparent(element, style) {
+  if (isMute(element)) return false;
   if (element instanceof HTMLSelectElement) return true;
-  if (element instanceof HTMLInputElement) {
+  const liesInFlow = !/absolute|fixed/.test(style.position) && style.pointerEvents !== 'none';
+  if (liesInFlow && element.clientHeight < 200 && wrapsField(element, 4)) return true;
+  if (isPlain(element)) {
     if (/^(?:checkbox|radio|file|range)$/.test(element.type) || roleOf(element) === 'combobox') return true;
     if (element.tabIndex >= 0 && nameOf(element)) return true;
   }
@@ -114,6 +124,18 @@ export function countsThoughTransparent(element, style) {
 }
 
 /**
+ * Whether a box holds a field and little else. Under a floating label, an empty field is often transparent until it has the focus.
+ * @param {Element} box
+ * @param {number} depth
+ * @returns {boolean}
+ */
+function wrapsField(box, depth) {
+  const parts = renderedChildren(box).filter((it) => it instanceof Element);
+  const isField = (/** @type {Element} */ it) => Element.prototype.matches.call(it, '[role=spinbutton],:is(input,textarea):read-write:not([tabindex="-1"])');
+  return parts.length <= 12 && parts.some((it) => (isField(it) ? nameOf(it) !== '' : depth > 1 && wrapsField(it, depth - 1)));
+}
+
+/**
  * Whether the text directly inside an element can be read.
  * @param {Look} look
  */
@@ -123,6 +145,7 @@ export function showsOwnText(look) {
   const isClear = fill.startsWith('rgba') && fill.endsWith(', 0)');
   const blends = isClear || (fill === look.backdrop && liesOnPlainColour(element));
   if (!blends || element instanceof SVGElement) return true;
+  if (isClear && liesOverCanvas(element)) return true;
   // Gradient, outlined and shadowed lettering needs no fill of its own.
   if (look.style.webkitTextStrokeWidth !== '0px' || look.style.textShadow !== 'none') return true;
   return lineageOf(element).some((each) => getComputedStyle(each).backgroundClip.includes('text'));

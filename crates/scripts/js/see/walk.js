@@ -2,27 +2,30 @@
 
 import { FRAME_TAGS, LIST_TAGS } from '../core/tags.js';
 import { DEEPEST } from '../core/tree.js';
-import { placeBlock, rowLines, writeFigure, writeFrame } from './blocks.js';
+import { gridLines, placeBlock, rowLines, writeFigure, writeFrame } from './blocks.js';
+import { isReadersButton } from './canvas_layers.js';
 import { noteShadowRoot } from './changes.js';
-import { inferredRoleOf, isListenedTo, isScrollable, mayBeClickable } from './clickables.js';
+import { holderOfRows, inferredRoleOf, invitesDrops, isListenedTo, isScrollable, mayBeClickable } from './clickables.js';
 import { Suspects } from './closed_roots.js';
 import {
   controlText,
   isSaidByControl,
   namesNextField,
+  offerRef,
   writeContainer,
   writeField,
   writeLink,
   writePressable,
 } from './controls.js';
 import { SETS_VISIBILITY } from './declarations.js';
-import { drawnTableLines, isLabelledShape, placeShapes } from './drawings.js';
-import { isFrameLine, LineWriter } from './lines.js';
+import { drawnTableLines, isLabelledShape, isOneOfManyShapes, placeShapes } from './drawings.js';
+import { LineWriter, ownLine } from './lines.js';
 import { Look } from './look.js';
 import { declaredNameOf } from './names.js';
 import { FIELD_ROLES, isControlRole, isEditor, ordinaryRoleOf, PRESSED_ROLES, roleOf } from './roles.js';
 import { isRowRole, RowCache } from './rows.js';
 import { attributeOf, follow, legible, naturalized, renderedChildren, squash, tagOf } from './text.js';
+import { drawnPartOfList } from './virtual.js';
 import {
   boxOfText,
   countsThoughTransparent,
@@ -50,8 +53,9 @@ import {
  * @property {Element | null} clipper the box that last narrowed `area`
  * @property {boolean} muted its text is said elsewhere, as a control's name
  * @property {boolean} inControl inside a link, a button or a label
- * @property {boolean} pointer the cursor is already a hand
+ * @property {import('./look.js').Cursor} cursor what the cursor already invites
  * @property {boolean} delegated a list around it listens for clicks on its rows
+ * @property {Element} [rowHolder] its children are the rows that a listener around them serves
  * @property {{element: Element, stop?: Element}} [list] the nearest one around it, and its tab stop once that is asked for
  * @property {boolean} unchanged it is out of view, and only passed through on the way to a change
  * @property {Table | null} table
@@ -73,9 +77,13 @@ export class Walk {
    * @type {Map<Element, number>}
    */
   numbers = new Map();
+  /** @type {Set<Element>} */
+  crowdedCharts = new Set();
   /** @type {Line[][]} */
   modals = [];
   focusedModal = false;
+  /** How many plain texts that `find` matched have got a ref. */
+  offeredRefs = 0;
   /** @type {{id: number, label: string, area: Area | null}[]} */
   frames = [];
   /** @type {Text | null} */
@@ -86,6 +94,8 @@ export class Walk {
   depth = 0;
   characters = 0;
   cut = false;
+  /** Whether a grid or a list has rows that are not drawn. */
+  isPartlyDrawn = false;
   /**
    * Leaves out a block of a large page, or says in what place to go on.
    * @type {((element: Element, place: Place) => Place | null) | null}
@@ -95,6 +105,7 @@ export class Walk {
   markdown = null;
   /** @type {Kind | null} */
   kind = null;
+  hasBusy = document.querySelector('[aria-busy=true]') !== null;
   hasLabellers = document.querySelector('[aria-labelledby]') !== null;
   /**
    * Of the element that is being walked.
@@ -209,28 +220,33 @@ function writeElement(walk, element, tag, look, place) {
 
   const inner = placeWithin(walk, element, tag, role, look, place);
   const isControl = role !== '' && isControlRole(role) && role !== 'listbox';
-  const isInert = look.isOrdinary && inner.pointer === place.pointer && !place.delegated;
-  const mayAct = isControl || (!isInert && mayBeClickable(element, tag, role, inner.pointer, place));
+  const isInert = look.isOrdinary && inner.cursor === place.cursor && !place.delegated;
+  const mayAct = isControl || (!isInert && mayBeClickable(element, tag, role, inner.cursor, place));
   if (tag === 'g' && !mayAct && isLabelledShape(element)) {
     return placeShapes(walk, out.aside(() => visitChildren(walk, look, inner)));
   }
+  if (flows && walk.hasBusy && isBusy(walk, look, place)) out.write(' (busy) ', {});
   if (flows && !mayAct && role !== 'heading' && role !== 'row') {
     if (tag === 'sup' && /\d$/.test(out.current.text) && !out.gap) out.write('^', {});
     return visitChildren(walk, look, inner);
   }
 
   const isRow = role === 'row' || (display === 'table-row' && tag !== 'tr');
-  const lines = isRow
+  let lines = isRow
     ? rowLines(walk, element, inner)
     : out.aside(() => visitChildren(walk, look, inner));
-  let acts = isControl ? role : mayAct ? inferredRoleOf(element, role, inner.pointer, place, lines) : '';
+  if (inner.table !== place.table && inner.table?.isDrawn) lines = gridLines(walk, element, lines);
+  if (!flows && walk.hasBusy && isBusy(walk, look, place)) lines.push(ownLine('(busy: this part is still loading)'));
+  let acts = isControl ? role : mayAct ? inferredRoleOf(element, role, inner.cursor, place, lines) : '';
   if (!acts && !flows && lines.length && isScrollable(look)) acts = 'scrollable';
+  if (!acts && !place.inControl && invitesDrops(look, lines)) acts = 'dropzone';
   if (acts && !lines.length && !isInView(look, place)) acts = '';
+  if (acts === 'clickable' && !lines.length && isOneOfManyShapes(walk, element)) return;
 
   if (breaks) out.end();
   const content = flows ? (element.textContent ?? '') : '';
   if (content && /^\s/.test(content)) out.space();
-  if (acts && isRow && lines.length === 1 && lines[0] && !isFrameLine(lines[0])) {
+  if (acts && isRow && lines.length === 1 && lines[0]?.cells) {
     lines[0].text += ` ${controlText(walk, element, acts, { name: '', hint: false })}`;
     lines[0].control = true;
     placeBlock(walk, element, role, look, lines);
@@ -246,7 +262,7 @@ function writeElement(walk, element, tag, look, place) {
       out.aside(() => writeContainer(walk, element, acts, lines)),
     );
   } else if (acts === 'link') writeLink(walk, element, lines);
-  else if (acts === 'scrollable') writeContainer(walk, element, acts, lines);
+  else if (acts === 'scrollable') writeScroller(walk, element, place, lines);
   else if (acts) writePressable(walk, element, acts, lines);
   else placeBlock(walk, element, role, look, lines);
   if (content && /\s/.test(content.at(-1) ?? '')) out.space();
@@ -258,7 +274,34 @@ function writeElement(walk, element, tag, look, place) {
  * @param {Place} place
  */
 function isInView({ element, display }, { area, unchanged }) {
-  return !unchanged && (!area || display === 'contents' || overlaps(element.getBoundingClientRect(), area));
+  return !unchanged && (!area || display === 'contents' || overlaps(element.getBoundingClientRect(), area) || isReadersButton(element));
+}
+
+/**
+ * @param {Walk} walk
+ * @param {Look} look
+ * @param {Place} place
+ */
+function isBusy(walk, look, place) {
+  return attributeOf(look.element, 'aria-busy') === 'true' && !walk.request.wordsOnly && !place.inControl && isInView(look, place);
+}
+
+/**
+ * A box with a scroll bar of its own: what it is, how much of it is out of view, and how much of it is drawn.
+ * @param {Walk} walk
+ * @param {Element} element
+ * @param {Place} place
+ * @param {Line[]} lines
+ */
+function writeScroller(walk, element, place, lines) {
+  const role = /^(?:listbox|tree|treegrid|grid|menu|feed|log)$/.exec(attributeOf(element, 'role') ?? '')?.[0];
+  if (!walk.request.wordsOnly) {
+    const [part, below] = [drawnPartOfList(element), Math.round(element.scrollHeight - element.clientHeight - element.scrollTop)];
+    walk.isPartlyDrawn ||= part !== null;
+    if (part) lines.push(ownLine(part));
+    else if (place.area && below > 8) lines.push(ownLine('(it has more below)'));
+  }
+  writeContainer(walk, element, role ? `scrollable ${role}` : 'scrollable', lines);
 }
 
 /**
@@ -300,7 +343,7 @@ export function writeLeaf(walk, element, role, look, place) {
     if (role === 'canvas' && !place.muted) walk.out.append(drawnTableLines(element));
     return;
   }
-  if (mayBeClickable(element, tagOf(element), role, look.hasHandCursor, place)) {
+  if (mayBeClickable(element, tagOf(element), role, look.cursor, place)) {
     return writePressable(walk, element, 'clickable', []);
   }
   writeFigure(walk, element, role, place);
@@ -321,11 +364,17 @@ export function writeLeaf(walk, element, role, look, place) {
  */
 function placeWithin(walk, element, tag, role, look, place) {
   if (role && PRESSED_ROLES.has(role)) return { ...place, inControl: true, muted: false };
-  if (!place.inControl && look.hasHandCursor !== place.pointer) place = { ...place, pointer: !place.pointer };
-  if (role === 'table' || role === 'grid' || role === 'treegrid') place = { ...place, table: { spans: [] } };
+  if (!place.inControl && look.cursor !== place.cursor) place = { ...place, cursor: look.cursor };
+  if (role === 'table' || role === 'grid' || role === 'treegrid') place = { ...place, table: { spans: [], isDrawn: attributeOf(element, 'role') !== null } };
+  // A cell's list may be drawn as a table too, within the grid.
+  if (place.table && /^(?:listbox|menu|dialog)$/.test(look.isOrdinary ? '' : (attributeOf(element, 'role') ?? ''))) place = { ...place, table: null };
   if (LIST_TAGS.has(tag)) {
     place = { ...place, list: { element } };
     if (!look.isOrdinary && isListenedTo(element)) return { ...place, delegated: true };
+  }
+  if (!look.isOrdinary && !place.inControl && isListenedTo(element)) {
+    const rowHolder = holderOfRows(element);
+    if (rowHolder) return { ...place, delegated: true, rowHolder };
   }
   if (tag === 'label' && element instanceof HTMLLabelElement && element.control) {
     const control = element.control;
@@ -401,6 +450,7 @@ function visitText(walk, node, look, place) {
   if (!out.gap && out.current.text && mayTouch(walk.lastData, text, spaces) && standsApart(walk.lastText, node)) {
     out.space();
   }
+  offerRef(walk, text, look, place);
   walk.lastText = node;
   walk.lastData = data;
   if (!place.inControl && look.isStruck && !walk.request.wordsOnly) text = text.replace(/\S(?:.*\S)?/s, '~~$&~~');

@@ -76,6 +76,11 @@ pub(super) fn word(fact: &PageNote) -> String {
         PageNote::PickerCancelled(()) => {
             "The page opened a file picker that Berth cannot answer, so it was cancelled.".into()
         }
+        PageNote::PasskeyDeclined(()) => {
+            "The page asked for a passkey, which this browser lacks, so that was declined. Choose another way to sign in.".into()
+        }
+        PageNote::PrintAsked(()) => "The page asked to be printed. There is no printer; save_page makes a PDF of it.".into(),
+        PageNote::OtherProgram(url) => format!("The page tried to open {url} in another program, which Berth never does."),
         PageNote::Downloaded(file) => downloaded(file),
         PageNote::Downloading(name) => {
             format!("{name} is still downloading. Use wait_for with download.", name = file(name))

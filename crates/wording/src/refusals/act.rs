@@ -35,9 +35,13 @@ pub(super) fn word(fact: &ActRefusal) -> String {
         ),
         ActRefusal::ClickLost(target) => format!(
             "The click was sent, but never arrived at {}: another frame may have got it. Take a snapshot \
-             before you try again.",
+             before you try again. If no input arrives, a prompt of the browser's own is open over the tab: go on in a \
+             new one, with new_page.",
             location(target)
         ),
+        ActRefusal::KeyLost(()) => {
+            "The key never arrived in the page: a prompt of the browser's own is open over the tab. Go on in a new one, with new_page.".into()
+        }
         ActRefusal::InputUnanswered(()) => {
             "The input was sent, but the page has stopped answering; its script may be in an endless \
              loop. Do not send it again: navigate away, close the tab, or wait_for its result."
@@ -135,7 +139,7 @@ pub(super) fn word(fact: &ActRefusal) -> String {
             format!("{} is disabled, so it was given nothing. Take a snapshot to see why.", location(input))
         }
         ActRefusal::NoChooserOpened(click) => format!(
-            "{} was clicked, but opened no file chooser, so no file was given. Take a snapshot to see \
+            "{} was clicked, but opened no file chooser and takes no drop, so no file was given. Take a snapshot to see \
              what the click did, or use the selector input[type=file].",
             clicked(click)
         ),

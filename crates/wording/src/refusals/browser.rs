@@ -100,6 +100,10 @@ pub(super) fn word(fact: &BrowserRefusal) -> String {
              text."
                 .into()
         }
+        BrowserRefusal::SelectorTestsSecret(()) => {
+            "This page holds a secret, which such a selector could test letter by letter. Use a ref or CSS."
+                .into()
+        }
         BrowserRefusal::NoMatch(selector) => {
             format!("Nothing matches {}. Use take_snapshot to see what is there.", quoted(selector, 200))
         }

@@ -64,18 +64,6 @@ export default {
     }
     await p.click(p.one("menuitem", path.at(-1)));
   },
-  async "click-menu-2"(p) {
-    const ICONS = { Save: /disk/, Prev: /seek-start/, Stop: /stop/, Play: /play/, Next: /seek-end/, "Zoom In": /zoom-?in/, "Zoom Out": /zoom-?out/ };
-    const byIcon = Object.keys(ICONS).find((name) => ICONS[name].test(p.lines[0].source));
-    const name = need(/labeled "(.*)"/.exec(p.instruction)?.[1] ?? byIcon, "the icon in the instruction");
-    await p.push("Menu");
-    await p.look();
-    if (!p.all("menuitem", name).length) {
-      await p.hover(p.one("menuitem", "Playback"));
-      await p.look();
-    }
-    await p.click(p.one("menuitem", name));
-  },
   ...each(["click-pie", "click-pie-nodelay"], async (p) => {
     await p.click(p.one("clickable", "+"));
     await p.look();

@@ -12,7 +12,6 @@ const NAMED = {
 const hexIn = (text) => /#([0-9a-f]{6})/.exec(text)?.[1];
 const channels = (hex) => hex.match(/../g).map((pair) => parseInt(pair, 16));
 const swatches = (p) => p.all(/./, /#[0-9a-f]{6}/).filter(({ role }) => role !== "canvas");
-export const hasColour = (control, name) => hexIn(control.name) === NAMED[name];
 
 /** The colour that the instruction shows or names. */
 function askedColour(p) {
@@ -51,7 +50,6 @@ export default {
     await p.push();
   },
   "use-colorwheel": enterColour,
-  "use-colorwheel-2": enterColour,
   async "text-editor"(p) {
     const [word, style, colour] = p.asked(/(?:the text (\S+)|everything) the (?:style (bold|italic|underline)|color (\w+))/);
     await select(p, p.one("textbox"), word);

@@ -1,11 +1,8 @@
 // Shapes, sortable lists and handles.
-import { setTimeout as sleep } from "node:timers/promises";
 import { need } from "../page.js";
-import { hasColour } from "./colours.js";
 import { each, place } from "./common.js";
 
 const MOVABLE = /clickable|draggable/;
-const SHAPES = { rectangles: /\brect\b/, circles: /\bcircle\b/, triangles: /\bpolygon\b/ };
 
 /** Drags the item that the instruction names to the place that `destination` gives for its present one. */
 function reorder(p, destination) {
@@ -14,34 +11,16 @@ function reorder(p, destination) {
   return p.drag(item, items[destination(how, items.indexOf(item), items.length)]);
 }
 
-/** The filled shapes, and the boxes that are only outlined. */
-function shapesAndBoxes(p) {
-  const isBox = ({ name }) => /container|box|outline/.test(name);
-  const drawn = p.all(/./, /\b(?:rect|circle|polygon)\b/);
-  need(drawn.some(isBox), "a ref for the box to drop into");
-  return [drawn.filter((shape) => !isBox(shape)), drawn.filter(isBox)];
-}
-
 export default {
   ...each(["drag-circle", "drag-single-shape"], async (p) => {
     const shape = p.one(MOVABLE);
     // The shape centres itself on the pointer. These points lie within it and off its centre, at any of its sizes.
-    const far = SHAPES.triangles.test(shape.name) ? { right: [15, 20], down: [15, 20] } : { right: [24, 13], down: [13, 24] };
+    const far = /\bpolygon\b/.test(shape.name) ? { right: [15, 20], down: [15, 20] } : { right: [24, 13], down: [13, 24] };
     await p.drag(shape, shape, { toAt: { left: [8, 20], up: [14, 8], ...far }[p.asked(/(\w+) then/)[0]] });
     await p.push();
   }),
   async "drag-box"(p) {
     await p.drag(p.one(MOVABLE, "s"), p.one(MOVABLE, "L"));
-    await p.push();
-  },
-  async "drag-shapes"(p) {
-    const [shapes, [box]] = shapesAndBoxes(p);
-    for (const shape of shapes.filter(({ name }) => SHAPES[p.asked(/all (\w+)/)[0]].test(name))) await p.drag(shape, box);
-    await p.push();
-  },
-  async "drag-shapes-2"(p) {
-    const [[kind], [shapes, [left, right]]] = [p.asked(/all (\w+)/), shapesAndBoxes(p)];
-    for (const shape of shapes) await p.drag(shape, (SHAPES[kind]?.test(shape.name) ?? hasColour(shape, kind)) ? left : right);
     await p.push();
   },
   "drag-items": (p) =>
@@ -59,16 +38,6 @@ export default {
     for (const [at, item] of p.all(MOVABLE).toSorted((a, b) => a.name - b.name).entries()) {
       const there = (await p.look()).all(MOVABLE)[at];
       if (there.ref !== item.ref) await p.drag(item, there);
-    }
-    await p.push();
-  },
-  async "drag-cube"(p) {
-    const front = () => need(p.all().find(({ states }) => states.includes("selected")), "a ref for the cube's active side");
-    for (let turns = 0; turns < 40 && front().name !== p.asked(/"(\d)"/)[0]; turns++) {
-      await p.drag(front(), front(), { fromAt: [25, 25], toAt: turns % 5 < 4 ? [55, 25] : [25, 55] });
-      // The cube goes on turning for a while.
-      await sleep(1000);
-      await p.look();
     }
     await p.push();
   },

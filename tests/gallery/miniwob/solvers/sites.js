@@ -38,7 +38,7 @@ export default {
   async "daily-calendar"(p) {
     const [length, unit, name, from] = p.asked(/a ([\d.]+) (min|hour).*"(.*)", between (\w+)/);
     const count = unit === "min" ? length / 30 : length * 2;
-    const hour = p.lines.findIndex(({ text }) => text.startsWith(`${from.toLowerCase()} `));
+    const hour = p.lines.findIndex(({ text }) => text.split(" ")[0] === from.toLowerCase());
     const slots = p.lines.slice(hour, hour + 4).flatMap(({ controls }) => controls);
     for (let at = 0; ; at++) {
       try {

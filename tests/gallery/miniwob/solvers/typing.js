@@ -22,7 +22,7 @@ async function copy(p, from) {
 
 async function highlight(p, at) {
   const paragraph = p.lines.slice(1).filter(({ controls }) => !controls.some(({ role }) => role === "button"))[at];
-  await p.click(need(paragraph.controls[0], "a ref by which to select the paragraph"), { count: 3 });
+  await p.click(await p.refOfText(paragraph.text), { count: 3 });
   await p.push();
 }
 

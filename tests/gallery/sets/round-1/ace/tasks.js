@@ -27,7 +27,7 @@ export default [
     async solve(p) {
       await p.press("Control+h", EDITOR);
       await p.fill({ "Search for": "total", "Replace with": "sum" });
-      await p.click("All");
+      await p.click({ name: "All", nth: -1 });
       await p.click("Save");
     },
     expect: { saved: "let sum = 0;\nfor (const price of prices) sum += price;\nconsole.log(sum);" },
