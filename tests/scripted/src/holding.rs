@@ -18,7 +18,7 @@ async fn page_with(label: &str) -> Scene {
     let scene = Scene::new().await;
     let identity = json!({"role": "button", "name": label, "shown": format!("button {label:?}")});
     let facts = json!([{"id": 1, "identity": identity, "kind": "button", "label": label}]);
-    let traces = json!({"animated": false, "selected": 0, "looksChanged": false, "secretEdited": false, "noDownload": true});
+    let traces = json!({"animated": false, "selected": 0, "looksChanged": false, "secretEdited": false, "noDownload": true, "unmet": {}});
     for (function, value) in [
         ("query", json!({"count": 1, "rendered": true, "ids": [1]})),
         ("aim", json!({"identity": identity, "x": 5, "y": 5})),

@@ -7,7 +7,7 @@ use crate::chrome::{Scene, call, pause, timed};
 
 /// Presses a key in a page that does nothing by itself, and plays `events` once Chrome has the input.
 async fn press(scene: &Scene, events: impl Future<Output = ()>) -> (String, u128) {
-    let traces = json!({"animated": false, "selected": 0, "looksChanged": false, "secretEdited": false, "noDownload": true});
+    let traces = json!({"animated": false, "selected": 0, "looksChanged": false, "secretEdited": false, "noDownload": true, "unmet": {}});
     scene.chrome.returns("traces", traces);
     let call = call(5);
     let actor = Actor::new(&scene.context, &call, false).unwrap();

@@ -40,7 +40,9 @@ fn any_json() -> BoxedStrategy<Value> {
 fn valid_object(shape: &Shape) -> BoxedStrategy<Value> {
     let member = |field: &Field| {
         let name = field.name().to_owned();
-        let member = valid_field(field).prop_map(move |value| Some((name.clone(), value)));
+        let takes_empty_text = field.is_required() || matches!(field.name(), "text" | "value" | "body");
+        let member = valid_field(field)
+            .prop_map(move |value| (takes_empty_text || value != "").then(|| (name.clone(), value)));
         if field.is_required() { member.boxed() } else { prop_oneof![Just(None), member].boxed() }
     };
     let members: Vec<_> = shape.members().into_iter().map(member).collect();
