@@ -790,47 +790,46 @@ has(role)||role==="listbox"?fieldText(element):"";const labelFollows=!name&&CHEC
 out.current.control)walk.out.end();const text=controlText(walk,element,role,{name,value,through,hint:!labelFollows});walk.
 out.write(` ${text}`,{control:true});if(labelFollows)walk.out.gap=" \xB7 ";else walk.out.end();if(isEditor(element)&&!walk.
 request.wordsOnly&&!isSecret(element))writeEditorsParts(walk,element)}function writeEditorsParts(walk,editor){const controls=editor.
-querySelectorAll("input,select,textarea,[role=checkbox],[contenteditable=false] :is(button,[role=button])");for(const control of[
-...controls].slice(0,OFFERED_REFS).filter(isShown))writeField(walk,control,roleOf(control));const texts=walk.request.find&&
-walk.request.controlsOnly?document.createTreeWalker(editor,NodeFilter.SHOW_TEXT):null;for(let node;node=texts?.nextNode();){
-const[holder,text]=[node.parentElement,squash(node.textContent)];if(!holder||!isSought(walk,text)||!isShown(holder))continue;
-walk.out.write(` [${refMark(walk,holder)}] text ${quoted(text)}`,{control:true});walk.out.end()}}function isSought(walk,text){
-const{find,controlsOnly}=walk.request;return Boolean(find&&controlsOnly&&squash(text).toLowerCase().includes(squash(find).
-toLowerCase()))&&walk.offeredRefs++<OFFERED_REFS}function holdsMore(content){return content.some(line=>line.control||isFrameLine(
-line))}function wordsOf(content){if(content.length===1&&content[0]&&!content[0].alone)return content[0].text.trim();return content.
-map(line=>line.text.slice(headingMarkOf(line).length).trim()).join(" ")}function writeLink(walk,element,content){if(holdsMore(
-content))return writeContainer(walk,element,"link",content);let text=wordsOf(content);if(!WORDY.test(text))text=nameOf(element,
-"link")||text;if(!text){const box=element.getBoundingClientRect();if(!box.width&&!element.firstElementChild)return;text=
-walk.request.wordsOnly?"":`(${hintOf(element)||"link"})`}const mark=refMark(walk,element);if(mark){const states=element.
-getAttributeNames().some(name=>name.startsWith("aria-"))?statesOf(element,"link"):[];text=`[${text}](${mark})${states.length?
-` (${states.join(", ")})`:""}`}const heading=headingMarkOf(content[0]);if(heading)walk.out.append([{...ownLine(heading+text),
-control:true}]);else walk.out.write(text,{control:true})}function writePressable(walk,element,role,content){const field=fieldsByWidget.
-get(element);if(field)return writeWidget(walk,element,field,content);if(isInWidget(element)&&element.matches(MAY_HAVE_WIDGET))
-return;const shown=wordsOf(content).replace(/!\[([^\]]*)\]/g,"$1");const structured=content.length>1&&content.some(line=>line.
-alone);if(structured||shown.length>JOINED_LENGTH||holdsMore(content)){return writeContainer(walk,element,role,content)}const isField=FIELD_ROLES.
-has(role);const ownWords=!isControlRole(role)&&WORDY.test(shown)&&!declaredNameOf(element);const name=ownWords?fullerNameOf(
-element,shown)||shown:nameOf(element,isControlRole(role)?role:"clickable")||(isField?"":shown);const bare=text=>text.toLowerCase().
-replace(/[^\p{L}\p{N}]/gu,"");const differs=!(bare(name).includes(bare(shown))||shown===`${name} ${name}`);const value=isField?
-name&&shown.startsWith(`${name} \xB7 `)?shown.slice(name.length+3):shown:differs?shown:"";walk.out.write(` ${controlText(
-walk,element,role,{name,value})} `,{control:true});if(role!=="clickable")walk.out.end()}function fullerNameOf(element,shown){
-const cell=/^\d{1,2}$/.test(shown)?element.closest("[role=gridcell],td"):null;const name=cell&&squash(cell.textContent)===
-shown?declaredNameOf(cell)||squash(attributeOf(cell,"title")):"";return name.includes(shown)?name:""}function writeWidget(walk,widget,field,content){
-const role=roleOf(field);const drawn=drawnLines(widget);let[name,value]=[nameOf(field,role),drawn.join("\n")];if(role===
-"combobox")value=[...drawn.map(squash),fieldText(field)].filter(Boolean).join(", ");else if(role==="slider")value=fieldText(
-field);else if(CHECKED_ROLES.has(role)&&!name)[name,value]=[squash(value),""];walk.out.write(` ${controlText(walk,field,
-role,{name,value})}`,{control:true});walk.out.append(content.filter(line=>line.control&&!line.text.includes(`${ID_CLOSE}\
-] canvas`)))}function writeContainer(walk,element,role,content){const declared=declaredNameOf(element);let name=content.
-some(line=>line.text.includes(declared))?"":declared;if(!name&&/^(?:tree|menu)item$/.test(role)&&content[0]&&!holdsMore(
-[content[0]])){name=wordsOf(content.splice(0,1))}const text=controlText(walk,element,role,{name,hint:false});const head={
-text:walk.request.wordsOnly?text:`${text}:`,prose:false,control:true};const[first]=content;if(first&&content.length===1&&
-!isFrameLine(first)){const level=headingMarkOf(first);first.text=`${level}${head.text} ${first.text.slice(level.length)}`;
-first.control=true;walk.out.append(content)}else{const lines=[head,...content];if(!role.startsWith("scrollable"))markItem(
-lines);walk.out.append(lines)}}function isSaidByControl(walk,label,control){if(walk.root!==document.documentElement&&!walk.
-root.contains(control))return false;const declared=declaredNameOf(control);return!declared||declared.includes(squash(spokenText(
-label,control,true)))}function namesNextField(element){const id=attributeOf(element,"id");if(!id||element.firstElementChild)
-return false;return[element.nextElementSibling,element.previousElementSibling].some(sibling=>{if(!sibling||!attributeOf(
-sibling,"aria-labelledby")?.split(/\s+/).includes(id))return false;return isControlRole(roleOf(sibling))&&roleOf(sibling)!==
-"link"&&isShown(sibling)})}var LEAVING_EVENTS=["change","blur"];var SENDING_EVENTS=["pointerup","mouseup","click","keydown","submit"];var leftField=null;
+querySelectorAll("input,select,textarea,[role=checkbox]");for(const control of[...controls].slice(0,OFFERED_REFS).filter(
+isShown))writeField(walk,control,roleOf(control));const texts=walk.request.find&&walk.request.controlsOnly?document.createTreeWalker(
+editor,NodeFilter.SHOW_TEXT):null;for(let node;node=texts?.nextNode();){const[holder,text]=[node.parentElement,squash(node.
+textContent)];if(!holder||!isSought(walk,text)||!isShown(holder))continue;walk.out.write(` [${refMark(walk,holder)}] tex\
+t ${quoted(text)}`,{control:true});walk.out.end()}}function isSought(walk,text){const{find,controlsOnly}=walk.request;return Boolean(
+find&&controlsOnly&&squash(text).toLowerCase().includes(squash(find).toLowerCase()))&&walk.offeredRefs++<OFFERED_REFS}function holdsMore(content){
+return content.some(line=>line.control||isFrameLine(line))}function wordsOf(content){if(content.length===1&&content[0]&&
+!content[0].alone)return content[0].text.trim();return content.map(line=>line.text.slice(headingMarkOf(line).length).trim()).
+join(" ")}function writeLink(walk,element,content){if(holdsMore(content))return writeContainer(walk,element,"link",content);
+let text=wordsOf(content);if(!WORDY.test(text))text=nameOf(element,"link")||text;if(!text){const box=element.getBoundingClientRect();
+if(!box.width&&!element.firstElementChild)return;text=walk.request.wordsOnly?"":`(${hintOf(element)||"link"})`}const mark=refMark(
+walk,element);if(mark){const states=element.getAttributeNames().some(name=>name.startsWith("aria-"))?statesOf(element,"l\
+ink"):[];text=`[${text}](${mark})${states.length?` (${states.join(", ")})`:""}`}const heading=headingMarkOf(content[0]);
+if(heading)walk.out.append([{...ownLine(heading+text),control:true}]);else walk.out.write(text,{control:true})}function writePressable(walk,element,role,content){
+const field=fieldsByWidget.get(element);if(field)return writeWidget(walk,element,field,content);if(isInWidget(element)&&
+element.matches(MAY_HAVE_WIDGET))return;const shown=wordsOf(content).replace(/!\[([^\]]*)\]/g,"$1");const structured=content.
+length>1&&content.some(line=>line.alone);if(structured||shown.length>JOINED_LENGTH||holdsMore(content)){return writeContainer(
+walk,element,role,content)}const isField=FIELD_ROLES.has(role);const ownWords=!isControlRole(role)&&WORDY.test(shown)&&!declaredNameOf(
+element);const name=ownWords?fullerNameOf(element,shown)||shown:nameOf(element,isControlRole(role)?role:"clickable")||(isField?
+"":shown);const bare=text=>text.toLowerCase().replace(/[^\p{L}\p{N}]/gu,"");const differs=!(bare(name).includes(bare(shown))||
+shown===`${name} ${name}`);const value=isField?name&&shown.startsWith(`${name} \xB7 `)?shown.slice(name.length+3):shown:
+differs?shown:"";walk.out.write(` ${controlText(walk,element,role,{name,value})} `,{control:true});if(role!=="clickable")
+walk.out.end()}function fullerNameOf(element,shown){const cell=/^\d{1,2}$/.test(shown)?element.closest("[role=gridcell],\
+td"):null;const name=cell&&squash(cell.textContent)===shown?declaredNameOf(cell)||squash(attributeOf(cell,"title")):"";return name.
+includes(shown)?name:""}function writeWidget(walk,widget,field,content){const role=roleOf(field);const drawn=drawnLines(
+widget);let[name,value]=[nameOf(field,role),drawn.join("\n")];if(role==="combobox")value=[...drawn.map(squash),fieldText(
+field)].filter(Boolean).join(", ");else if(role==="slider")value=fieldText(field);else if(CHECKED_ROLES.has(role)&&!name)
+[name,value]=[squash(value),""];walk.out.write(` ${controlText(walk,field,role,{name,value})}`,{control:true});walk.out.
+append(content.filter(line=>line.control&&!line.text.includes(`${ID_CLOSE}] canvas`)))}function writeContainer(walk,element,role,content){
+const declared=declaredNameOf(element);let name=content.some(line=>line.text.includes(declared))?"":declared;if(!name&&/^(?:tree|menu)item$/.
+test(role)&&content[0]&&!holdsMore([content[0]])){name=wordsOf(content.splice(0,1))}const text=controlText(walk,element,
+role,{name,hint:false});const head={text:walk.request.wordsOnly?text:`${text}:`,prose:false,control:true};const[first]=content;
+if(first&&content.length===1&&!isFrameLine(first)){const level=headingMarkOf(first);first.text=`${level}${head.text} ${first.
+text.slice(level.length)}`;first.control=true;walk.out.append(content)}else{const lines=[head,...content];if(!role.startsWith(
+"scrollable"))markItem(lines);walk.out.append(lines)}}function isSaidByControl(walk,label,control){if(walk.root!==document.
+documentElement&&!walk.root.contains(control))return false;const declared=declaredNameOf(control);return!declared||declared.
+includes(squash(spokenText(label,control,true)))}function namesNextField(element){const id=attributeOf(element,"id");if(!id||
+element.firstElementChild)return false;return[element.nextElementSibling,element.previousElementSibling].some(sibling=>{
+if(!sibling||!attributeOf(sibling,"aria-labelledby")?.split(/\s+/).includes(id))return false;return isControlRole(roleOf(
+sibling))&&roleOf(sibling)!=="link"&&isShown(sibling)})}var LEAVING_EVENTS=["change","blur"];var SENDING_EVENTS=["pointerup","mouseup","click","keydown","submit"];var leftField=null;
 var isInputWithheld=false;var startingField=null;function noteLeaving(event){const focused2=focusedElement();const field=event.
 type==="change"&&isTypedInput(focused2)?focused2:startingField;const target=event.composedPath()[0];const isOwn=field!==
 null&&target instanceof Element&&lineageOf(field).includes(target);if(event.isTrusted&&isOwn&&leftField?.field!==field&&
@@ -1405,18 +1404,19 @@ scrollY),0),below:takesInRest(request)?0:pixelsBelow(),cut:walk.cut,isPartlyDraw
 shortened(location.href,2e3)):null,lostSomething:request.watch==="after"&&Boolean(currentWatch?.lostSomething),suspects:walk.
 suspects.handOver(),challenge:window===top&&showsChallenge(walk,text),isSmall:hasShortMarkup()}}}function walkDocument(request,whole){
 const page=request.markdown&&!whole?mainContent():document.documentElement;const root=request.region===null?page:currentElement(
-request.region);const walk=new Walk(request,root??document.createElement("html"));if(isPdf())return{walk,lines:[]};const source=request.
-markdown?sourceText():null;if(source!==null){walk.cut=source.length>MOST_CHARACTERS;return{walk,lines:plainLines(source.
-slice(0,MOST_CHARACTERS)).map(ownLine)}}if(request.markdown)walk.markdown=new Markdown(whole);let area=request.inView?sharedArea(
-request.area??viewportArea(),viewportArea()):null;if(area&&takesInRest(request))area={...area,bottom:area.bottom+pixelsBelow()};
-if(request.watch==="before")walk.prune=new Watch().pruneBefore();else if(request.watch==="after")walk.prune=(currentWatch??
-new Watch).pruneAfter();else if(area&&isLargePage()){const overlays=ancestorsOfOverlays();walk.prune=(element,place)=>overlays.
-has(element)||!liesOutside(element,area)?place:null}const flags={muted:false,inControl:false,delegated:false,unchanged:false};
-if(root&&(request.region===null||isShown(root))){withLabelIndex(()=>{const isWhole=root===document.documentElement&&!(walk.
-prune&&isLargePage());if(isWhole)walk.kind=Cascade.read(undeclaredControls());visitElement(walk,root,{...flags,cursor:"",
-area,clipper:null,table:null})})}walk.out.end();lastWalk={frames:new Set(walk.frames.map(frame=>frame.id)),area};const behind=walk.
-modals.length&&walk.out.lines.length&&!request.wordsOnly;const lines=[...walk.modals.flat(),...behind?[ownLine("behind t\
-he dialog:")]:[],...walk.out.lines];return{walk,lines:request.markdown?trimmed(lines):lines}}var COVER_STYLE=Object.entries({transition:"none",filter:"contrast(0)","box-shadow":"inset 0 0 0 4000px #888","-webkit-t\
+request.region);const walk=new Walk(request,root??document.createElement("html"));if(isPdf()||window!==top&&location.protocol===
+"chrome-error:")return{walk,lines:[]};const source=request.markdown?sourceText():null;if(source!==null){walk.cut=source.
+length>MOST_CHARACTERS;return{walk,lines:plainLines(source.slice(0,MOST_CHARACTERS)).map(ownLine)}}if(request.markdown)walk.
+markdown=new Markdown(whole);let area=request.inView?sharedArea(request.area??viewportArea(),viewportArea()):null;if(area&&
+takesInRest(request))area={...area,bottom:area.bottom+pixelsBelow()};if(request.watch==="before")walk.prune=new Watch().
+pruneBefore();else if(request.watch==="after")walk.prune=(currentWatch??new Watch).pruneAfter();else if(area&&isLargePage()){
+const overlays=ancestorsOfOverlays();walk.prune=(element,place)=>overlays.has(element)||!liesOutside(element,area)?place:
+null}const flags={muted:false,inControl:false,delegated:false,unchanged:false};if(root&&(request.region===null||isShown(
+root))){withLabelIndex(()=>{const isWhole=root===document.documentElement&&!(walk.prune&&isLargePage());if(isWhole)walk.
+kind=Cascade.read(undeclaredControls());visitElement(walk,root,{...flags,cursor:"",area,clipper:null,table:null})})}walk.
+out.end();lastWalk={frames:new Set(walk.frames.map(frame=>frame.id)),area};const behind=walk.modals.length&&walk.out.lines.
+length&&!request.wordsOnly;const lines=[...walk.modals.flat(),...behind?[ownLine("behind the dialog:")]:[],...walk.out.lines];
+return{walk,lines:request.markdown?trimmed(lines):lines}}var COVER_STYLE=Object.entries({transition:"none",filter:"contrast(0)","box-shadow":"inset 0 0 0 4000px #888","-webkit-t\
 ext-fill-color":"transparent","text-shadow":"none"});var coverRemovers=[];var coverTimer=0;function paintOver(element){const style=element.
 style;const[markup,before]=[element.getAttribute("style"),style.cssText];for(const[property,value]of COVER_STYLE)style.setProperty(
 property,value,"important");if(FRAME_TAGS.has(tagOf(element)))style.setProperty("filter","opacity(0)","important");coverRemovers.

@@ -126,7 +126,7 @@ export function writeField(walk, element, role, through = element) {
  * @param {Element} editor
  */
 function writeEditorsParts(walk, editor) {
-  const controls = editor.querySelectorAll('input,select,textarea,[role=checkbox],[contenteditable=false] :is(button,[role=button])');
+  const controls = editor.querySelectorAll('input,select,textarea,[role=checkbox]');
   for (const control of [...controls].slice(0, OFFERED_REFS).filter(isShown)) writeField(walk, control, roleOf(control));
   const texts = walk.request.find && walk.request.controlsOnly ? document.createTreeWalker(editor, NodeFilter.SHOW_TEXT) : null;
   for (let node; (node = texts?.nextNode()); ) {

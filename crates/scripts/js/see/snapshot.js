@@ -97,7 +97,8 @@ function walkDocument(request, whole) {
   const page = request.markdown && !whole ? mainContent() : document.documentElement;
   const root = request.region === null ? page : currentElement(request.region);
   const walk = new Walk(request, root ?? document.createElement('html'));
-  if (isPdf()) return { walk, lines: [] };
+  // A frame's error page is in a process of its own, whose navigation Rust may not have heard of.
+  if (isPdf() || (window !== top && location.protocol === 'chrome-error:')) return { walk, lines: [] };
   const source = request.markdown ? sourceText() : null;
   if (source !== null) {
     walk.cut = source.length > MOST_CHARACTERS;
