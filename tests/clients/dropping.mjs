@@ -3,7 +3,7 @@
 //   node dropping.mjs http|tls12|tls13|h2 LOG PEM
 //
 // /drop/HOW drops every request, /flaky/HOW only the first. /closing answers and then closes, /cut breaks off in
-// its body, and /slow never answers.
+// its body, and /slow never answers. /warmN are answered three at a time, so that each has needed a connection of its own.
 import { appendFileSync, readFileSync } from "node:fs";
 import http from "node:http";
 import http2 from "node:http2";
@@ -59,6 +59,7 @@ const pages = {
 };
 
 const seen = new Set();
+const warming = [];
 server.on("request", (request, response) => {
   const { method, url, socket } = request;
   const connection = { ...connections.get(socket.remotePort), socket: secured.get(socket.remotePort), session: request.stream?.session };
@@ -71,6 +72,7 @@ server.on("request", (request, response) => {
     if (kind === "closing") return connection.socket.end("HTTP/1.0 200 OK\r\n\r\nall of it");
     if (kind === "cut") return connection.socket.end("HTTP/1.1 200 OK\r\nContent-Length: 9\r\n\r\nall");
     if (kind === "slow") return;
+    if (kind.startsWith("warm")) return warming.push(response) === 3 && warming.splice(0).forEach((it) => it.end());
     // Soon after this answer, nothing more of the connection reaches the client.
     if (kind === "last") setTimeout(() => connection.inner.unpipe(connection.outer), 5000);
     const [type, body] = pages[url] ?? ["text/html", "fine"];
