@@ -35,6 +35,35 @@ fn a_form_that_sends_itself_is_a_success_and_is_sent_once() {
 }
 
 #[test]
+fn a_form_that_sends_itself_does_not_hide_a_field_that_altered_its_text() {
+    let scene = Scene::shared(
+        "<form id=pay><input id=sum oninput=\"value = value.replace('.', '')\"><input id=pin oninput=pay.remove()></form>",
+    );
+    let fields = json!([{"selector": "#sum", "value": "12.5"}, {"selector": "#pin", "value": "1"}]);
+    scene
+        .ok("fill_form", json!({"fields": fields}))
+        .says("Not every field kept")
+        .says("\"125\"")
+        .says("may have sent itself");
+}
+
+#[test]
+fn a_grid_serves_as_a_lists_popup() {
+    let scene = Scene::shared(
+        "<input id=part role=combobox aria-controls=parts aria-expanded=false readonly>
+         <div id=parts role=grid hidden><div role=row><div role=gridcell>Bolt</div></div><div role=row><div role=gridcell>Nut</div></div></div>
+         <script>
+           part.onclick = () => { parts.hidden = false; part.ariaExpanded = true; };
+           parts.onclick = (e) => { part.value = e.target.textContent; parts.hidden = true; part.ariaExpanded = false; };
+         </script>",
+    );
+    scene.ok("select_option", json!({"selector": "#part", "values": ["Nut"]}));
+    assert_eq!(scene.eval("part.value"), "Nut");
+    scene.ok("fill_form", json!({"fields": [{"selector": "#part", "value": "Bolt"}]}));
+    assert_eq!(scene.eval("part.value"), "Bolt");
+}
+
+#[test]
 fn a_terminal_an_edit_context_and_a_canvas_get_their_text_once() {
     let scene = Scene::shared(
         "<div style='position: relative; height: 50px'><textarea style='opacity: 0; width: 8px'></textarea></div>

@@ -4,7 +4,6 @@ use berth_browser::{Element, Error, Result, Target};
 use berth_facts as facts;
 use berth_facts::{ActRefusal, Circumstance, Location, PageNote, Step, Verdict};
 use berth_policy::Permission;
-
 use serde_json::Value;
 
 use crate::choosing::{Chosen, Control};
@@ -34,7 +33,8 @@ struct Filled {
 }
 
 enum Expected {
-    Text(Element, String),
+    /// The step is there if the field was seen to alter the text as it was typed.
+    Text(Element, String, Option<Box<Step>>),
     /// The field holds a credential, which was checked as it was filled in.
     Credential,
     Checked(bool),
@@ -66,13 +66,17 @@ impl Actor<'_> {
 
         let mut settled = watch.settle().await;
         let (mut steps, mut sound) = (Vec::new(), true);
-        // A form that sends itself takes its fields with it, which were checked as they were filled in.
+        // A form that sends itself takes its fields with it, so what they held as they were filled in must do.
         let mut is_gone = !filled.is_empty();
         for Element { document, id } in filled.iter().map(|it| &it.control.element) {
             is_gone = is_gone && watch.ask_of(document, script::exists(*id)).await?.is_none();
         }
-        for field in filled.iter().filter(|_| !is_gone) {
-            let (remark, kept) = self.verify(&watch, field).await?;
+        for field in &filled {
+            let (remark, kept) = match &field.expected {
+                _ if !is_gone => self.verify(&watch, field).await?,
+                Expected::Text(_, _, Some(altered)) => (Some(Step::clone(altered)), false),
+                _ => (None, true),
+            };
             steps.extend(remark);
             sound &= kept;
         }
@@ -89,7 +93,7 @@ impl Actor<'_> {
             settled = watch.settle().await;
         } else {
             steps.extend(submit.then_some(Step::FormNotSubmitted(())));
-            if let Some(Filled { expected: Expected::Text(field, _), .. }) = filled.last() {
+            if let Some(Filled { expected: Expected::Text(field, ..), .. }) = filled.last() {
                 watch.ask_of(&field.document, script::refocus_field(field.id)).await?;
             } else if let Some(Filled { expected: Expected::Credential, control }) = filled.last() {
                 watch.ask_of(&control.element.document, script::refocus_field(control.element.id)).await?;
@@ -143,7 +147,7 @@ impl Actor<'_> {
 
     /// Closes the calendar or list that typing into the previous field has left open over `next`.
     async fn uncover(&self, next: &Element, previous: Option<&Filled>) -> Result<()> {
-        let Some(Filled { expected: Expected::Text(typed, _), .. }) = previous else { return Ok(()) };
+        let Some(Filled { expected: Expected::Text(typed, ..), .. }) = previous else { return Ok(()) };
         let (document, question) = (&next.document, script::is_under_popup_of(typed.id, next.id));
         if typed.document == *document && document.call(&self.call.attempt(), question).await? {
             Box::pin(self.press(Some(&typed.target()?), "Escape")).await?;
@@ -166,10 +170,11 @@ impl Actor<'_> {
             }
         }
         typed.watch.let_page_run().await?;
-        typed.check().await?;
+        let checked = typed.check().await?;
+        let altered = (checked.verdict == Verdict::Altered).then(|| Box::new(checked.step));
         typed.watch.ask(script::commit_field(typed.field.id)).await?;
         typed.watch.await_near_timers().await?;
-        Ok(Expected::Text(typed.field.clone(), typed.text.into()))
+        Ok(Expected::Text(typed.field.clone(), typed.text.into(), altered))
     }
 
     /// Steps a slider with the arrow keys, for as long as that brings it nearer.
@@ -214,7 +219,7 @@ impl Actor<'_> {
     ) -> Result<(Option<Step>, bool)> {
         let (element, location) = (&control.element, control.location.clone());
         let complaint = match expected {
-            Expected::Text(field, text) => {
+            Expected::Text(field, text, _) => {
                 let checked = Checked::from(read_back(watch, field, &location, text, true).await?);
                 let (is_sound, is_exact) =
                     (checked.is_sound(), matches!(checked.verdict, Verdict::Exact | Verdict::Cleared));
