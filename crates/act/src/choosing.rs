@@ -208,7 +208,7 @@ impl Actor<'_> {
         element.document.call(&self.call.attempt(), script::is_checked(element.id)).await
     }
 
-    async fn click_and_settle(&self, element: &Element) -> Result<()> {
+    pub(crate) async fn click_and_settle(&self, element: &Element) -> Result<()> {
         self.click_element(&element.target()?, Press::PLAIN).await?.0.settle().await;
         Ok(())
     }

@@ -4,7 +4,7 @@ use berth_browser::{Element, Result, Target};
 use berth_facts::{self as facts, Step, Verdict};
 use berth_policy::Permission;
 
-use crate::input::{Input, Press};
+use crate::input::Input;
 use crate::keyboard::Typing;
 use crate::keys::Chord;
 use crate::script::KeyTaker;
@@ -28,12 +28,7 @@ impl Actor<'_> {
         let Some(KeyTaker { named, has_focus }) = taker else { return Ok(None) };
         let field = named.locate(&document)?;
         if !has_focus {
-            self.quietly()
-                .click_element(&document.element(id).target()?, Press::PLAIN)
-                .await?
-                .0
-                .settle()
-                .await;
+            self.quietly().click_and_settle(&document.element(id)).await?;
         }
 
         let watch = Watch::begin(self, &document, Gesture::Press).await?;
