@@ -79,7 +79,7 @@ fn build(mut runtime: Builder) -> io::Result<Runtime> {
 
 fn log_to_stderr() {
     let filter = std::env::var("RUST_LOG").ok().filter(|filter| !filter.trim().is_empty());
-    // `EnvFilter` would put a regular expression engine, and a megabyte of memory, into each daemon.
+    // `EnvFilter` would put a regular expression engine and its tables into each daemon.
     let asked = filter
         .map(|it| {
             it.split(',')
