@@ -158,10 +158,12 @@ impl Actor<'_> {
                     Err(error) if error.is_stale() && pace.again(self.call).await => {}
                     taken => return taken,
                 },
-                Ready::No(_) if std::mem::take(&mut may_open) && !open => {
+                // A list that seemed open may turn out to be closed, when a popup over it has faded.
+                Ready::No(_) if !open && std::mem::take(&mut may_open) => {
                     self.click_and_settle(&control.element).await?
                 }
                 Ready::No(_) if std::mem::take(&mut may_type) => {
+                    may_open = false;
                     let typing = Typing { text: value, clear: true, ..Typing::default() };
                     self.enter_text(Some(&target), &typing).await?.watch.settle().await;
                 }

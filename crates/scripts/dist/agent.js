@@ -966,14 +966,16 @@ option);announceChange(select)}return options.filter(it=>chosen2.includes(it)).m
 ria-controls","aria-owns"].flatMap(name=>list.getAttribute(name)?.split(/\s+/)??[]);const shown=queryAll(OPTION_ROLES).filter(
 isShown);const own=shown.filter(it=>lineageOf(it).some(above=>above===list||owned.includes(above.id)));const loose=list.
 matches("[role=listbox],[aria-expanded=false]")?[]:shown.filter(it=>!standingOptions.has(it));const marked=[own,loose].find(
-it=>it.length>0)??popupRows(list,owned);const options=marked??[unmarkedOptions(list,owned),rowsHangingFrom(list),choicesInDialog()].
-find(it=>it.length>0)??[];const labelOf=it=>nameOf(it,"option");const option=pick(options,value,it=>[labelOf(it),it.getAttribute(
-"data-value")??it.getAttribute("value")])??optionWithPart(options,value);search.isUnmarked=!marked;for(const each of options)
-search.labels.add(labelOf(each));search.lastSeen=options.at(-1)??null;const open=options.length>0;const held=pick(drawnChoices(
-list),value,it=>[it]);if(held)return{open,found:{id,label:held,selected:true}};if(!option)return{open,found:noSuchChoice(
-value,[...search.labels])};const selected=option.matches("[aria-multiselectable=true] [aria-selected=true]");return{open,
-found:{id:idOf(option),label:labelOf(option),selected}}}function optionWithPart(options,wanted){const says=it=>squash(it.
-textContent).toLowerCase()===squash(wanted).toLowerCase();const isPart=it=>says(it)&&!(it instanceof Element&&it.matches(
+it=>it.length>0)??popupRows(list,owned);const options=marked??guessedOptions(list,owned);const labelOf=it=>nameOf(it,"op\
+tion");const option=pick(options,value,it=>[labelOf(it),it.getAttribute("data-value")??it.getAttribute("value")])??optionWithPart(
+options,value);search.isUnmarked=!marked;for(const each of options)search.labels.add(labelOf(each));search.lastSeen=options.
+at(-1)??null;const open=options.length>0;const held=pick(drawnChoices(list),value,it=>[it]);if(held)return{open,found:{id,
+label:held,selected:true}};if(!option)return{open,found:noSuchChoice(value,[...search.labels])};const selected=option.matches(
+"[aria-multiselectable=true] [aria-selected=true]");return{open,found:{id:idOf(option),label:labelOf(option),selected}}}
+function guessedOptions(list,owned){const isOthers=row=>list.matches("[aria-expanded=false]")&&lineageOf(row).some(it=>standingOptions.
+has(it));for(const guess of[()=>unmarkedOptions(list,owned),()=>rowsHangingFrom(list).filter(it=>!isOthers(it)),choicesInDialog]){
+const found=guess();if(found.length>0)return found}return[]}function optionWithPart(options,wanted){const says=it=>squash(
+it.textContent).toLowerCase()===squash(wanted).toLowerCase();const isPart=it=>says(it)&&!(it instanceof Element&&it.matches(
 "mark,b,strong,em,u"))&&!/^\s*\p{L}/u.test(it.nextSibling instanceof Text?it.nextSibling.data:"");const bare=it=>nameOf(
 it,"option").replace(/\s*\([^()]*\)$|\s+\+\d+$/u,"").toLowerCase();const hasPart=it=>[...it.childNodes,...it.querySelectorAll(
 "*")].some(isPart);const[only,other]=options.filter(it=>/\p{L}/u.test(wanted)&&bare(it)===squash(wanted).toLowerCase()||

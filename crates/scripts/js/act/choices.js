@@ -112,7 +112,7 @@ export function findOption(id, value) {
   // A popup that is tied to nothing is taken for this list's, unless it is a list in its own right.
   const loose = list.matches('[role=listbox],[aria-expanded=false]') ? [] : shown.filter((it) => !standingOptions.has(it));
   const marked = [own, loose].find((it) => it.length > 0) ?? popupRows(list, owned);
-  const options = marked ?? [unmarkedOptions(list, owned), rowsHangingFrom(list), choicesInDialog()].find((it) => it.length > 0) ?? [];
+  const options = marked ?? guessedOptions(list, owned);
   const labelOf = (/** @type {Element} */ it) => nameOf(it, 'option');
   const option = pick(options, value, (it) => [labelOf(it), it.getAttribute('data-value') ?? it.getAttribute('value')]) ?? optionWithPart(options, value);
   search.isUnmarked = !marked;
@@ -125,6 +125,21 @@ export function findOption(id, value) {
   if (!option) return { open, found: noSuchChoice(value, [...search.labels]) };
   const selected = option.matches('[aria-multiselectable=true] [aria-selected=true]');
   return { open, found: { id: idOf(option), label: labelOf(option), selected } };
+}
+
+/**
+ * The options of a list that marks none, by the first guess that finds any.
+ * @param {Element} list
+ * @param {string[]} owned
+ */
+function guessedOptions(list, owned) {
+  // Another list's popup may hang over a closed list while it fades.
+  const isOthers = (/** @type {Element} */ row) => list.matches('[aria-expanded=false]') && lineageOf(row).some((it) => standingOptions.has(it));
+  for (const guess of [() => unmarkedOptions(list, owned), () => rowsHangingFrom(list).filter((it) => !isOthers(it)), choicesInDialog]) {
+    const found = guess();
+    if (found.length > 0) return found;
+  }
+  return [];
 }
 
 /**
