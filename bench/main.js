@@ -11,6 +11,7 @@ import { live } from "./benchmarks/live.js";
 import { records } from "./benchmarks/records.js";
 import { scaling } from "./benchmarks/scaling.js";
 import { sessions } from "./benchmarks/sessions.js";
+import { shell } from "./benchmarks/shell.js";
 import { snapshots } from "./benchmarks/snapshots.js";
 import { soak } from "./benchmarks/soak.js";
 import { crowd, start } from "./benchmarks/starting.js";
@@ -25,7 +26,7 @@ import { chart } from "./lib/chart.js";
 import { TOP } from "./lib/machine.js";
 import { report } from "./lib/report.js";
 
-const USUAL = [job, start, crowd, snapshots, tools, download, sessions, checkpoints, records, live, holds, http, scaling];
+const USUAL = [job, start, crowd, snapshots, tools, shell, download, sessions, checkpoints, records, live, holds, http, scaling];
 const BENCHMARKS = [...USUAL, soak];
 const CONTESTANTS = [playwright, devtools, agentBrowser, floor, berth];
 

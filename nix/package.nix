@@ -1,4 +1,4 @@
-# The six programs, with their manual pages and completions.
+# The seven programs, with their manual pages and completions.
 { lib, stdenv, installShellFiles, rustPlatform, rustc }:
 
 let

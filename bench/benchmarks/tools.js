@@ -17,9 +17,9 @@ export const tools = {
       const list = one.kind !== "floor" && (await (await arena.driver(one)).tools?.());
       if (!list) return;
       arena.record({ title: "Tools" }, one, list.length);
-      arena.record({ title: "Tool list, tokens", targets: [{ atMost: 6000 }] }, one, cost(list));
+      arena.record({ title: "Tool list, tokens", targets: [{ atMost: 4800 }] }, one, cost(list));
       const core = one.kind === "berth" && (await (await arena.start(one, { BERTH_TOOLS: "core" })).tools?.());
-      if (core) arena.record({ title: "The `core` group alone, tokens", targets: [{ atMost: 2500 }] }, one, cost(core));
+      if (core) arena.record({ title: "The `core` group alone, tokens", targets: [{ atMost: 2300 }] }, one, cost(core));
     });
   },
 };

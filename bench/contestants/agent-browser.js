@@ -5,7 +5,7 @@ import { MODULES } from "../lib/machine.js";
 import { orStop, refByLine, Server } from "../lib/mcp.js";
 
 // The native program, which the package's install script would put on PATH in place of its Node wrapper.
-const PROGRAM = `${MODULES}/agent-browser/bin/agent-browser-${process.platform}-${process.arch}`;
+export const PROGRAM = `${MODULES}/agent-browser/bin/agent-browser-${process.platform}-${process.arch}`;
 
 /** @type {import("../types.js").Contestant} */
 export const agentBrowser = {

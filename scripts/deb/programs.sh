@@ -1,7 +1,7 @@
 # shellcheck shell=bash
 # Builds, checks and runs the programs of a package, which may be for another processor.
 
-PROGRAMS=(berth berth-egress berth-listener berth-mcp berth-reaper berth-takeover)
+PROGRAMS=(berth berth-do berth-egress berth-listener berth-mcp berth-reaper berth-takeover)
 
 # build_programs CPU gnu|musl
 build_programs() {

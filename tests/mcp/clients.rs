@@ -6,8 +6,8 @@ use std::process::Command;
 use super::tools;
 use crate::support::*;
 
-const ALL_TOKENS: u64 = 6000;
-const CORE_TOKENS: u64 = 2500;
+const ALL_TOKENS: u64 = 4800;
+const CORE_TOKENS: u64 = 2300;
 
 pub fn clients_dir() -> PathBuf {
     let directory = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../tests/clients");

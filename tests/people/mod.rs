@@ -23,7 +23,7 @@ const ROWS: &str =
     p > * { box-sizing: border-box; width: 300px; height: 50px; border: 0 }</style>";
 
 pub struct Link {
-    url: String,
+    pub url: String,
     token: String,
 }
 

@@ -19,7 +19,7 @@ use super::{Client, Process, Session, Site, linux, poll};
 const INHERITED: [&str; 6] =
     ["PATH", "LANG", "BERTH_CHROME", "RUST_LOG", "RUST_BACKTRACE", "LD_LIBRARY_PATH"];
 
-/// The path of one of Berth's six programs.
+/// The path of one of Berth's seven programs.
 pub fn binary(name: &str) -> PathBuf {
     Path::new(env!("CARGO_BIN_EXE_berth")).with_file_name(name)
 }

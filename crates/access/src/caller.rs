@@ -16,6 +16,8 @@ pub struct Caller {
     /// The entries of the client's BERTH_ALLOW_PRIVATE, as sent.
     allow_private: Vec<String>,
     pub pass: Pass,
+    /// The id of the first root of the project that the client serves.
+    pub project: Option<String>,
     /// When the call came. An approved action keeps the time of the call that was held.
     pub asked_at: Instant,
 }
@@ -35,7 +37,12 @@ impl Caller {
 
     /// Makes the caller for the bearer of a token.
     pub fn remote(principal: Principal, pass: Pass, allow_private: Vec<String>) -> Self {
-        Self { principal, allow_private, pass, asked_at: Instant::now() }
+        Self { principal, allow_private, pass, project: None, asked_at: Instant::now() }
+    }
+
+    /// Returns the caller with the project that its client serves.
+    pub fn serving(self, project: Option<String>) -> Self {
+        Self { project, ..self }
     }
 
     /// Returns the caller that takes a site tool's steps.

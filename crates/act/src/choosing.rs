@@ -4,6 +4,7 @@ use berth_browser::{Element, Pace, Result, Target};
 use berth_facts as facts;
 use berth_facts::{ActRefusal, ErrorCode, Location, Step};
 use berth_policy::Permission;
+use berth_types::steps::Move;
 
 use crate::input::Press;
 use crate::keyboard::Typing;
@@ -48,7 +49,7 @@ impl Actor<'_> {
     }
 
     /// Waits for `target` to exist.
-    pub(crate) async fn existing(&self, target: &Target) -> Result<Element> {
+    pub async fn existing(&self, target: &Target) -> Result<Element> {
         Ok(Approach::new(&self.tab, self.call, target, Purpose::Exist).next().await?.element)
     }
 
@@ -128,13 +129,17 @@ impl Actor<'_> {
         let mut pace = Pace::default();
         // Options may still be on their way, as the cities are after a country was chosen.
         loop {
-            Approach::new(&self.tab, self.call, &target, Purpose::Press).next().await?;
+            let list = Approach::new(&self.tab, self.call, &target, Purpose::Press).next().await?.locator;
+            let chosen = |labels: Vec<String>| {
+                self.call.trail().add(Move::Select { list, labels: labels.clone() });
+                Ok(labels)
+            };
             Box::pin(self.authorize_choice(&control.element, values)).await?;
             let watch = Watch::begin(self, document, Gesture::Press).await?;
             match watch.act(script::choose(*id, values)).await? {
-                Some(Ready::Yes(labels)) => return Ok(labels),
+                Some(Ready::Yes(labels)) => return chosen(labels),
                 // Its change handler has left the page, or opened a dialog.
-                None => return Ok(values.to_vec()),
+                None => return chosen(values.to_vec()),
                 Some(Ready::No(why)) if !pace.again(self.call).await => {
                     return Err(ActRefusal::NoOption(control.no_option(why)?).into());
                 }

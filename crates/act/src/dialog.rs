@@ -5,6 +5,7 @@ use std::time::Duration;
 use berth_browser::Result;
 use berth_facts::{ActRefusal, Step};
 use berth_policy::Permission;
+use berth_types::steps::Move;
 
 use crate::settle::{Counters, Watch};
 use crate::{Acted, Actor, settle};
@@ -18,6 +19,7 @@ impl Actor<'_> {
         self.authorize_answer(accept, text).await?;
         let before = Counters::begin(&self.tab);
         self.tab.answer_dialog(self.call, accept, text).await?;
+        self.call.trail().add(Move::Dialog { accept, text: text.map(Into::into) });
         let leaving = self.call.stage(LEAVING);
         if kind == "beforeunload" && accept {
             self.tab.until(&leaving, |state| before.is_past(state).then_some(())).await;
@@ -37,6 +39,7 @@ impl Actor<'_> {
         let (_, answered) = self.dialog_to_answer(accept)?;
         self.authorize_answer(accept, text).await?;
         self.tab.answer_dialog(self.call, accept, text).await?;
+        self.call.trail().add(Move::Dialog { accept, text: text.map(Into::into) });
         Ok(Acted::of([answered, Step::NotLookedAt(())]))
     }
 

@@ -7,6 +7,7 @@ use berth_cdp::protocol::input::DispatchDragEventType as Drag;
 use berth_facts as facts;
 use berth_facts::{ActRefusal, Circumstance, Location, Step};
 use berth_policy::Permission;
+use berth_types::steps::{Move, Spot};
 use serde_json::Value;
 
 use crate::input::Input;
@@ -45,6 +46,11 @@ impl Actor<'_> {
         if self.is_judged() {
             Box::pin(self.authorize_both_ends(from, to)).await?;
         }
+        let made = Move::Drag {
+            from: self.spot(from).await?,
+            to: self.spot(to).await?,
+            hold_ms: hold.as_millis() as u64,
+        };
         let (mut watch, mut grip, source) = self.pick_up(from).await?;
         tokio::time::sleep(hold).await;
         let in_sight = self.locate(to, Purpose::Peek).await;
@@ -71,6 +77,7 @@ impl Actor<'_> {
         .await?;
         grip.held = false;
         drop(grip);
+        self.call.trail().add(made);
         let (settled, dragged) = (watch.settle().await, facts::Dragged { from: source, to: destination });
         let is_unmoved = watch.ask(script::drag_moved_nothing()).await? == Some(true);
         Ok(watch
@@ -79,6 +86,16 @@ impl Actor<'_> {
                 settled,
             )
             .await)
+    }
+
+    async fn spot(&self, end: &End) -> Result<Spot> {
+        Ok(match &end.place {
+            Place::Point(point) => Spot::at(point.x, point.y),
+            Place::Element(target) => Spot {
+                element: Some(self.existing(target).await?.locator_for_trail(self.call).await),
+                point: end.offset.map(|it| (it.x, it.y)),
+            },
+        })
     }
 
     fn approach<'a>(

@@ -1,24 +1,24 @@
 //! Runs an agent's script in the page's own world.
 
-use berth_browser::{Call, Context, Error, Evaluated, Result, Tab, lost};
+use berth_browser::{Call, Context, Element, Error, Evaluated, Result, Tab, lost};
 use berth_cdp::protocol::runtime;
-use berth_cdp::with;
-use berth_facts::{ActRefusal, Attempt, Circumstance, ErrorCode, PageNote};
+use berth_cdp::{AnyCommand, with};
+use berth_facts::{ActRefusal, Attempt, Circumstance, ErrorCode};
 use berth_policy::Permission;
 use berth_record::{MARK, Scrubber};
+use berth_types::steps::Move;
+use futures_util::future::OptionFuture;
 use serde::Deserialize;
 use serde_json::Value;
 
 use crate::hold;
-use crate::scan::{AgentsText, Cleared};
+use crate::scan::{AgentsText, Cleared, same_origin_documents};
 use crate::taint::{authorize_for_script, begin_script};
 
 const RUN_SCRIPT: &str = berth_scripts::RUN_SCRIPT;
 
-/// Leaves room for notes in a result of 20,000 characters.
-const MAX_JSON: usize = 18_000;
-/// The page sends this much more, so that a secret which lies across the cut is still recognised.
-const OVERLAP: usize = 8_000;
+/// The most characters of a result.
+const MAX_JSON: usize = 20_000_000;
 const MAX_FIELD_SECRETS: usize = 100;
 
 /// What `js/main/run_script.js` returns.
@@ -48,23 +48,26 @@ impl Drop for Running<'_> {
     }
 }
 
-/// Gives the script's result as JSON. One that is too long is cut, and comes as a string.
+/// Gives the script's result as JSON.
 ///
 /// `approval` returns once the script may run. It is not started for a script that would be refused.
 async fn run_script(
     context: &Context,
     tab: &Tab,
     call: &Call,
-    source: &str,
-    approval: impl Future<Output = Result<()>>,
+    (source, element): (&str, Option<&Element>),
+    approval: impl Future<Output = Result<Move>>,
 ) -> Result<String> {
     call.require(Permission::Script)?;
     let Cleared { origin, mut field_secrets } = Box::pin(check_page(context, tab, call)).await?;
-    approval.await?;
+    let made = Box::pin(approval).await?;
     begin_script(context, tab, &origin);
     // The script may log them.
     field_secrets.iter().for_each(|secret| context.recorder().conceal(secret));
-    let Report { ending, passwords } = send_script(tab, &call.renewed(), source).await?;
+    let Report { ending, passwords } = send_script(tab, &call.renewed(), source, element).await?;
+    if matches!(ending, Ending::Returned { .. }) {
+        call.trail().add(made);
+    }
 
     field_secrets.extend(passwords.into_iter().filter(|it| !AgentsText::of(tab).makes_up(it)));
     let filter = ResultFilter::new(context.recorder().scrubber(), field_secrets);
@@ -73,11 +76,10 @@ async fn run_script(
             // The page's `JSON` may be its own, so what it wrote is parsed rather than trusted.
             Ok(filter.json(berth_cdp::read_json(&json).unwrap_or_else(|_| json.into())).to_string())
         }
-        Ending::Returned { json, length } => {
-            tab.note(PageNote::ScriptResultCut(length as u64));
-            Ok(start_of(&filter.text(json)))
+        Ending::Returned { .. } => Err(ActRefusal::ScriptResultTooLong(MAX_JSON as u64).into()),
+        Ending::Thrown { thrown } => {
+            Err(ActRefusal::ScriptThrew(berth_types::text::clipped(&filter.text(thrown), 18_000)).into())
         }
-        Ending::Thrown { thrown } => Err(ActRefusal::ScriptThrew(filter.text(thrown)).into()),
     }
 }
 
@@ -105,17 +107,31 @@ async fn check_page(context: &Context, tab: &Tab, call: &Call) -> Result<Cleared
     }
 }
 
-async fn send_script(tab: &Tab, call: &Call, source: &str) -> Result<Report> {
+async fn send_script(tab: &Tab, call: &Call, source: &str, element: Option<&Element>) -> Result<Report> {
     let is_body = source
         .split(|it: char| !it.is_alphanumeric() && it != '_')
         .any(|word| matches!(word, "return" | "await"));
     let source = serde_json::json!({"whole": source, "expression": source.trim_end().trim_end_matches(';'), "isBody": is_body});
-    let expression = format!("({RUN_SCRIPT})({source}, {})", MAX_JSON + OVERLAP);
-    let params =
-        with!(runtime::EvaluateParams::new(expression), await_promise = true, return_by_value = true);
+    let run = |argument: &str| format!("({RUN_SCRIPT})({source}, {MAX_JSON}{argument})");
+    let (session, params) = match element {
+        None => {
+            let params =
+                with!(runtime::EvaluateParams::new(run("")), await_promise = true, return_by_value = true);
+            (tab.session(), AnyCommand::new(params))
+        }
+        Some(element) => {
+            let params = with!(
+                runtime::CallFunctionOnParams::new(format!("function () {{ return {} }}", run(", this"))),
+                object_id = element.in_page_world(call).await?,
+                await_promise = true,
+                return_by_value = true
+            );
+            (element.document.session(), AnyCommand::new(params))
+        }
+    };
     let mut running = Running(Some(tab));
     call.tried(Attempt::SentScript(()));
-    let reply = tab.wait(call, tab.session().send::<Evaluated>(params)).await;
+    let reply = tab.wait(call, session.send::<Evaluated>(params)).await;
     let reply = reply.map_err(|error| {
         if error.is_timeout() {
             call.tried(Attempt::StoppedScript(()));
@@ -188,23 +204,26 @@ fn sent(error: Error) -> Error {
     if error.code() == ErrorCode::TabGone { error.after(Circumstance::ScriptWasSent(())) } else { error }
 }
 
-/// Returns as much of `json` as still fits once it is quoted.
-fn start_of(json: &str) -> String {
-    let mut room = MAX_JSON;
-    let fits = |character: &char| {
-        room = room.saturating_sub(if matches!(character, '"' | '\\') { 2 } else { 1 });
-        room > 0
-    };
-    Value::from(json.chars().take_while(fits).collect::<String>()).to_string()
-}
-
-/// This is the one way to run an agent's script.
-pub async fn evaluate(context: &Context, tab: &Tab, call: &Call, source: &str) -> Result<String> {
+/// This is the one way to run an agent's script. If that is a function, it gets `element` as its argument.
+pub async fn evaluate(
+    context: &Context,
+    tab: &Tab,
+    call: &Call,
+    source: &str,
+    element: Option<Element>,
+) -> Result<String> {
     let approval = async {
-        if !call.permit().is_judged() {
-            return Ok(());
+        // The checks for secrets cover only what the main document's scripts can read.
+        if let Some(Element { document, .. }) = &element
+            && !same_origin_documents(&tab.document(call).await?, call).await?.contains(document)
+        {
+            return Err(ActRefusal::TargetOfOtherOrigin(()).into());
         }
-        hold::authorize_script(context, tab, call, source).await
+        if call.permit().is_judged() {
+            hold::authorize_script(context, tab, call, source, element.clone()).await?;
+        }
+        let on = OptionFuture::from(element.as_ref().map(|it| it.locator_for_trail(call))).await;
+        Ok(Move::Script { source: source.into(), on })
     };
-    run_script(context, tab, call, source, approval).await
+    run_script(context, tab, call, (source, element.as_ref()), approval).await
 }

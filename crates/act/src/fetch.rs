@@ -7,7 +7,7 @@ use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 use berth_browser::unsafe_requests::{Progress, Purpose, UnsafeRequests, is_safe};
 use berth_browser::{Call, Context, HiddenPage, Paused, Result};
-use berth_cdp::protocol::{fetch, io, network, page};
+use berth_cdp::protocol::{fetch, network, page};
 use berth_cdp::{Ignored, with};
 use berth_facts as facts;
 use berth_facts::{ActRefusal, Attempt, BrowserRefusal};
@@ -46,8 +46,10 @@ pub async fn fetch(context: &Context, call: &Call, request: FetchRequest) -> Res
     call.require(Permission::Script)?;
     let request = request.checked()?;
     Box::pin(authorize_request(context, call, &request)).await?;
-    let requests = context.unsafe_requests().clone();
-    let opening = HiddenPage::open_hearing(context.root(), context.id(), move |event| requests.hear(event));
+    // The call's own headers come last, and so win.
+    let extra = context.setup().headers_for(request.address.as_str()).unwrap_or_default();
+    let request = FetchRequest { headers: extra.into_iter().chain(request.headers).collect(), ..request };
+    let opening = HiddenPage::open_for_request(context.setup(), request.address.as_str());
     let exchange = async { exchange(opening.await?, context.unsafe_requests(), call, &request).await };
     let url = address(request.address.as_str());
     call.tried(Attempt::AskedSite(url.clone()));
@@ -56,15 +58,26 @@ pub async fn fetch(context: &Context, call: &Call, request: FetchRequest) -> Res
     tokio::time::timeout_at(call.deadline(), exchange).await.unwrap_or_else(late)
 }
 
+fn is_token(text: &str) -> bool {
+    !text.is_empty() && text.bytes().all(|it| it.is_ascii_alphanumeric() || b"-_.".contains(&it))
+}
+
+/// Fails unless an agent may set this header.
+pub fn check_header(name: &str, value: &str) -> Result<()> {
+    let own = OWN_HEADERS.iter().any(|own| own.eq_ignore_ascii_case(name))
+        || name.to_lowercase().starts_with("proxy-");
+    if own || !is_token(name) || value.contains(char::is_control) {
+        return Err(ActRefusal::BadHeader(name.into()).into());
+    }
+    Ok(())
+}
+
 impl FetchRequest {
     pub fn is_safe(&self) -> bool {
         is_safe(&self.method)
     }
 
     fn checked(mut self) -> Result<Self> {
-        let is_token = |text: &str| {
-            !text.is_empty() && text.bytes().all(|it| it.is_ascii_alphanumeric() || b"-_.".contains(&it))
-        };
         self.method = self.method.trim().to_ascii_uppercase();
         if !self.address.url().scheme().starts_with("http") {
             return Err(ActRefusal::NotHttp(()).into());
@@ -75,13 +88,7 @@ impl FetchRequest {
         if self.body.is_some() && matches!(self.method.as_str(), "GET" | "HEAD") {
             return Err(ActRefusal::BodyNotAllowed(self.method).into());
         }
-        for (name, value) in &self.headers {
-            let own = OWN_HEADERS.iter().any(|own| own.eq_ignore_ascii_case(name))
-                || name.to_lowercase().starts_with("proxy-");
-            if own || !is_token(name) || value.contains(char::is_control) {
-                return Err(ActRefusal::BadHeader(name.clone()).into());
-            }
-        }
+        self.headers.iter().try_for_each(|(name, value)| check_header(name, value))?;
         Ok(self)
     }
 
@@ -225,29 +232,10 @@ async fn read_reply(page: &HiddenPage, paused: Paused, status: u32, max_bytes: u
     struct Taken {
         stream: String,
     }
-    #[derive(Deserialize)]
-    #[serde(rename_all = "camelCase")]
-    struct Chunk {
-        #[serde(default)]
-        base64_encoded: bool,
-        data: String,
-        eof: bool,
-    }
 
     let Taken { stream } =
         page.send(fetch::TakeResponseBodyAsStreamParams::new(paused.request_id.clone())).await?;
-    let mut body = Vec::new();
-    while body.len() <= max_bytes {
-        let chunk: Chunk = page.send(with!(io::ReadParams::new(stream.to_owned()), size = 1 << 20)).await?;
-        body.extend(if chunk.base64_encoded {
-            BASE64_STANDARD.decode(chunk.data).unwrap_or_default()
-        } else {
-            chunk.data.into_bytes()
-        });
-        if chunk.eof {
-            break;
-        }
-    }
+    let mut body = berth_browser::read_stream(page.session(), stream, max_bytes).await?;
     let cut = body.len() > max_bytes;
     body.truncate(max_bytes);
     let headers = paused.response_headers.into_iter().map(|it| (it.name.to_ascii_lowercase(), it.value));

@@ -29,6 +29,17 @@ impl Press {
     pub(crate) const PLAIN: Self =
         Self { button: Button::Left, count: 1, modifiers: Modifiers::NONE, hold: std::time::Duration::ZERO };
 
+    /// Makes the move of this press, for the call's trail.
+    pub(crate) fn at(self, at: berth_types::steps::Spot) -> berth_types::steps::Move {
+        berth_types::steps::Move::Click {
+            at,
+            button: self.button.as_str_name().trim_start_matches("BUTTON_").to_lowercase(),
+            count: self.count,
+            modifiers: self.modifiers.to_string().split_terminator('+').map(Into::into).collect(),
+            hold_ms: self.hold.as_millis() as u64,
+        }
+    }
+
     /// Makes the fact of a plain click on `target`.
     pub(crate) fn on(self, target: Location) -> facts::Click {
         facts::Click {

@@ -6,6 +6,7 @@ use berth_browser::{Element, Result, Target};
 use berth_facts as facts;
 use berth_facts::{ActRefusal, Action, Circumstance, Location, Obstacle, Step, Verdict};
 use berth_policy::Permission;
+use berth_types::steps::{Move, Text};
 
 use crate::credential::Credential;
 use crate::hold::Entry;
@@ -88,6 +89,7 @@ impl Actor<'_> {
                     watch.ask(script::guard_key(field.id)).await?;
                 }
                 Input::key(&enter).send(&self.tab, self.call).await?;
+                self.call.trail().add(Move::Press { on: None, key: "Enter".into() });
                 Step::EnterPressed(())
             }
             _ => Step::EnterNotPressed(()),
@@ -113,7 +115,7 @@ impl Actor<'_> {
             Some(target) => target.clone(),
             None => Target::Ref(self.focused().await?.ok_or(ActRefusal::NoFocus(()))?.0.reference()?),
         };
-        let (watch, Reached { element: field, location, .. }, entered) =
+        let (watch, Reached { element: field, location, locator, .. }, entered) =
             self.enter_field(&target, place, typing).await?;
         let text = if entered.kind == TextKind::Line {
             typing.text.trim_end_matches(['\r', '\n'])
@@ -126,6 +128,15 @@ impl Actor<'_> {
                 AgentsText::of(&self.tab).add(text);
             }
         }
+        let kept = match typing.credential {
+            Some(credential) => Text::Credential(credential.name.trim().into()),
+            None if entered.secret && !text.is_empty() => {
+                Text::Secret(location.element.as_ref().map(|it| it.name.clone()).unwrap_or_default())
+            }
+            None => Text::Plain(text.into()),
+        };
+        let clears = typing.clear || entered.empty || entered.kind == TextKind::Value;
+        let made = Move::Type { field: (place != "caret" || clears).then_some(locator), text: kept, clears };
         let (whole, stored) =
             (typing.clear || entered.kind == TextKind::Value, typing.credential.map(|it| it.name.as_str()));
         let typed =
@@ -137,6 +148,7 @@ impl Actor<'_> {
         } else {
             self.send_keys(&typed, &entered, typing).await?;
         }
+        self.call.trail().add(made);
         Ok(typed)
     }
 

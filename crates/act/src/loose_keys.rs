@@ -3,6 +3,7 @@
 use berth_browser::{Element, Result, Target};
 use berth_facts::{self as facts, Step, Verdict};
 use berth_policy::Permission;
+use berth_types::steps::{Move, Text};
 
 use crate::input::Input;
 use crate::keyboard::Typing;
@@ -57,6 +58,7 @@ impl Actor<'_> {
             }
             tokio::time::sleep(typing.delay).await;
         }
+        self.call.trail().add(Move::Type { field: None, text: Text::Plain(text), clears: false });
         steps.extend(typing.submit.then_some(Step::EnterPressed(())));
         watch.finish(steps).await.map(Some)
     }

@@ -4,6 +4,7 @@ use berth_browser::{Element, Result, Target};
 use berth_facts as facts;
 use berth_facts::{ActRefusal, Location, Step};
 use berth_policy::Permission;
+use berth_types::steps::{Move, Spot};
 
 use crate::input::{Input, Press};
 use crate::reach::{Approach, Purpose, Reached};
@@ -92,15 +93,21 @@ impl Actor<'_> {
         {
             return Err(ActRefusal::CoveredAtClick(target).into());
         }
+        self.call.trail().add(press.at(Spot::at(point.x, point.y)));
         Ok((watch, press.on(target)))
     }
 
     pub async fn hover(&self, place: &Place) -> Result<Acted> {
         let (watch, target) = match place {
-            Place::Point(point) => self.hover_point(*point, Gesture::Hover).await?,
+            Place::Point(point) => {
+                let hovered = self.hover_point(*point, Gesture::Hover).await?;
+                self.call.trail().add(Move::Hover(Spot::at(point.x, point.y)));
+                hovered
+            }
             Place::Element(target) => {
                 let mut approach = Approach::new(&self.tab, self.call, target, Purpose::Hover);
                 let (watch, reached) = self.hover_element(&mut approach, Gesture::Hover).await?;
+                self.call.trail().add(Move::Hover(Spot::of(reached.locator)));
                 (watch, reached.location)
             }
         };
@@ -111,15 +118,18 @@ impl Actor<'_> {
     pub async fn scroll(&self, place: Option<&Place>, by: Point) -> Result<Acted> {
         let (width, height) = self.tab.viewport(&self.call.attempt()).await?;
         let middle = Point { x: f64::from(width) / 2.0, y: f64::from(height) / 2.0 };
-        let (watch, point) = match place.unwrap_or(&Place::Point(middle)) {
-            Place::Point(point) => (self.hover_point(*point, Gesture::Scroll).await?.0, *point),
+        let (watch, point, at) = match place.unwrap_or(&Place::Point(middle)) {
+            Place::Point(point) => {
+                (self.hover_point(*point, Gesture::Scroll).await?.0, *point, Spot::at(point.x, point.y))
+            }
             Place::Element(target) => {
                 let mut approach = Approach::new(&self.tab, self.call, target, Purpose::Hover);
                 let (watch, reached) = self.hover_element(&mut approach, Gesture::Scroll).await?;
-                (watch, reached.point)
+                (watch, reached.point, Spot::of(reached.locator))
             }
         };
         Input::wheel(self.off_focused_field(point).await?, by).send(&self.tab, self.call).await?;
+        self.call.trail().add(Move::Wheel { at, by: (by.x, by.y) });
         watch.ask(script::still_frames(2)).await?;
         watch.finish([Step::WheelTurned(())]).await
     }
@@ -139,6 +149,7 @@ impl Actor<'_> {
         let main = self.tab.document(&self.call.attempt()).await?;
         let watch = Watch::begin(self, &main, Gesture::Scroll).await?;
         let reached = Approach::new(&self.tab, self.call, target, Purpose::Reveal).next().await?;
+        self.call.trail().add(Move::Reveal(reached.locator));
         watch.ask(script::still_frames(1)).await?;
         watch.finish([Step::Revealed(reached.location)]).await
     }
@@ -164,7 +175,7 @@ impl Actor<'_> {
             };
             let aimed = Box::pin(aiming).await.or_else(|error| approach.survive(error).map(|()| None))?;
             let Some((watch, guarded)) = aimed else { continue };
-            let Reached { mut element, location, point, leaves_field, .. } = reached;
+            let Reached { mut element, location, locator, point, leaves_field, .. } = reached;
             element.document = guarded.unwrap_or(element.document);
             Box::pin(self.send_click(&watch, point, press, leaves_field)).await?;
             // A page that cannot be asked is leaving or has opened a dialog, which a blocked press never causes.
@@ -177,9 +188,13 @@ impl Actor<'_> {
                 }
                 Some(GuardLog { released_on, list_is_open: is_list_open, .. }) => {
                     let released_on = released_on.map(|it| it.locate(&element.document)).transpose()?;
+                    self.call.trail().add(press.at(Spot::of(locator)));
                     return Ok((watch, facts::Click { released_on, is_list_open, ..press.on(location) }));
                 }
-                None => return Ok((watch, press.on(location))),
+                None => {
+                    self.call.trail().add(press.at(Spot::of(locator)));
+                    return Ok((watch, press.on(location)));
+                }
             }
         }
     }

@@ -4,6 +4,7 @@ use berth_browser::{Element, Result, Target};
 use berth_facts as facts;
 use berth_facts::{ActRefusal, Location, Step};
 use berth_policy::Permission;
+use berth_types::steps::Move;
 
 use crate::input::Input;
 use crate::keys::Chord;
@@ -35,6 +36,7 @@ impl Actor<'_> {
         let watch = Watch::begin(self, &document, Gesture::of(chord)).await?;
         self.authorize_key(&document, chord, None).await?;
         Input::key(chord).send(&self.tab, self.call).await?;
+        self.call.trail().add(Move::Press { on: None, key: chord.to_string() });
         Ok((watch, location))
     }
 
@@ -42,7 +44,8 @@ impl Actor<'_> {
     pub(crate) async fn press_in(&self, target: &Target, chord: &Chord) -> Result<(Watch<'_>, Location)> {
         let mut approach = Approach::new(&self.tab, self.call, target, Purpose::Key);
         loop {
-            let Reached { element: Element { document, id }, location, .. } = approach.next().await?;
+            let Reached { element: Element { document, id }, location, locator, .. } =
+                approach.next().await?;
             let watch = Watch::begin(self, &document, Gesture::of(chord)).await?;
             self.authorize_key(&document, chord, Some(&document.element(id))).await?;
             document.call(&self.call.attempt(), script::guard_key(id)).await?;
@@ -52,7 +55,10 @@ impl Actor<'_> {
                 Some(GuardLog { seen: false, list_is_open: false, .. }) => {
                     return Err(ActRefusal::KeyLost(()).into());
                 }
-                _ => return Ok((watch, location)),
+                _ => {
+                    self.call.trail().add(Move::Press { on: Some(locator), key: chord.to_string() });
+                    return Ok((watch, location));
+                }
             }
         }
     }

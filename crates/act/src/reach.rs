@@ -4,6 +4,8 @@ use berth_browser::{Call, Document, Element, Error, Pace, Result, Tab, Target};
 use berth_facts as facts;
 use berth_facts::{ActRefusal, Attempt, ErrorCode, Location};
 
+use berth_types::steps::Locator;
+
 use crate::obstacle::{Named, NotYet};
 use crate::script;
 use crate::script::{Aim, Point, Ready};
@@ -15,6 +17,8 @@ const ALIGNMENTS: [Option<&str>; 5] = [None, Some("center"), Some("end"), Some("
 pub(crate) struct Reached {
     pub(crate) element: Element,
     pub(crate) location: Location,
+    /// How to find it again, if input is about to go to it.
+    pub(crate) locator: Locator,
     /// Where it can be hit, in its own frame.
     pub(crate) local: Point,
     /// Where it can be hit, in the tab's viewport.
@@ -136,13 +140,14 @@ impl<'a> Approach<'a> {
             Ready::Yes(point) => point,
             Ready::No(why) => return self.reject(&location, why, &document).map(|()| None),
         };
-        let mut reached = Reached {
-            element: document.element(named.id),
-            location,
-            local,
-            point: local,
-            leaves_field: aim.leaves_field,
+        let element = document.element(named.id);
+        let locator = if self.purpose == Purpose::Exist {
+            Locator::default()
+        } else {
+            element.locator_for_trail(call).await
         };
+        let mut reached =
+            Reached { element, locator, location, local, point: local, leaves_field: aim.leaves_field };
         if !matches!(self.purpose, Purpose::Key | Purpose::Reveal | Purpose::Exist) {
             let Some(point) = self.in_tab(&reached).await? else { return Ok(None) };
             reached.point = point;

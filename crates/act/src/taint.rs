@@ -33,6 +33,23 @@ pub(crate) async fn authorize_for_script(context: &Context, tab: &Tab, call: &Ca
     Ok(found)
 }
 
+/// Fails if code that can reach every page of the context could read a secret in one.
+pub async fn check_for_standing_code(context: &Context, call: &Call) -> Result<()> {
+    let here = context.active_tab().ok();
+    for tab in context.live_tabs() {
+        let page = page_of(context, &tab, here.as_ref().unwrap_or(&tab));
+        if tab.has_secret() {
+            return Err(ActRefusal::PageWasGivenSecret(page).into());
+        }
+        let can_be_read = tab.state().pending.is_none() && tab.state().documents > 0 && tab.ready().is_ok();
+        if can_be_read && !context.recorder().scrubber().is_empty() && scan::page(&tab, call).await?.is_none()
+        {
+            return Err(ActRefusal::PageHoldsSecret(page).into());
+        }
+    }
+    Ok(())
+}
+
 /// Notes that a script is about to run in `tab`, whose document has that `origin`.
 pub(crate) fn begin_script(context: &Context, tab: &Tab, origin: &str) {
     tab.marks().run_script(tab.target_id(), origin);
@@ -49,6 +66,9 @@ pub(crate) async fn authorize_for_credential(
     origin: &str,
     credential: &str,
 ) -> Result<()> {
+    if tab.marks().has_standing_code() {
+        return Err(ActRefusal::CredentialUnderCode(credential.into()).into());
+    }
     let is_watching = |it: &&Tab| {
         (it.is_scripted() && it.shares_group_with(tab)) || it.marks().is_scripted_in(it.target_id(), origin)
     };

@@ -9,6 +9,7 @@ use berth_cdp::{Ignored, with};
 use berth_facts as facts;
 use berth_facts::{ActRefusal, ErrorCode, Step};
 use berth_policy::Permission;
+use berth_types::steps::Move;
 use futures_util::future::OptionFuture;
 use serde_json::{Value, json};
 
@@ -114,6 +115,7 @@ impl Actor<'_> {
         if disabled {
             return Err(ActRefusal::FileInputDisabled(input).into());
         }
+        self.call.trail().add(Move::FileInput(document.element(named.id).locator_for_trail(call).await));
         let node = document.element(named.id).backend_node_id(call).await?;
         let watch = Watch::begin(self, &document, Gesture::Press).await?;
         let fact = facts::Recipient { input: Some(input), opener: None };
@@ -159,6 +161,9 @@ impl Actor<'_> {
         }
         let is_wanted = watch.ask(script::accepts_drop()).await? == Some(true);
         send(if is_wanted { Drag::Drop } else { Drag::DragCancel }).await?;
+        if is_wanted {
+            self.call.trail().add(Move::Unrepeatable("dropping files".into()));
+        }
         Ok(is_wanted.then_some(Taker::DropZone(watch, reached.location)))
     }
 

@@ -1,4 +1,4 @@
-//! What the six programs share: logging, a runtime, and how a failure is told.
+//! What the seven programs share: logging, a runtime, and how a failure is told.
 
 use std::io::{self, IsTerminal, Write};
 use std::process::ExitCode;

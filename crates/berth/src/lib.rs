@@ -1,4 +1,4 @@
-//! Berth's six programs, the operator's commands and the supervisor.
+//! Berth's seven programs, the operator's commands and the supervisor.
 //!
 //! Each file in `bin/` is a `main` of one line. `programs` parses a daemon's arguments and runs the crate that does
 //! its job, and `entry` gives them all the same logging, runtime and way of failing. `cli` is the `berth` command,

@@ -67,6 +67,10 @@ impl Operator {
         Ok(answer(self.0.make_link(v1::MakeLinkRequest { session_id: id.into(), minutes })).await?.url)
     }
 
+    pub(crate) async fn make_watch_link(&mut self, session_id: Option<String>) -> anyhow::Result<String> {
+        Ok(answer(self.0.make_watch_link(v1::MakeWatchLinkRequest { session_id })).await?.url)
+    }
+
     pub(crate) async fn set_password(&mut self, principal: String, password: &Secret) -> anyhow::Result<()> {
         let password = password.expose().to_owned();
         answer(self.0.set_password(v1::SetPasswordRequest { password, principal })).await.map(drop)

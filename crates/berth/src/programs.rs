@@ -1,4 +1,4 @@
-//! The five daemons' programs: their arguments, and what each runs.
+//! The five daemons' programs and `berth-do`: their arguments, and what each runs.
 
 use std::process::ExitCode;
 
@@ -52,8 +52,36 @@ struct Reaper {
 #[command(name = "berth-takeover", version)]
 struct Takeover {}
 
-pub(crate) fn all() -> [Command; 5] {
-    [Egress::command(), Listener::command(), Mcp::command(), Reaper::command(), Takeover::command()]
+/// Runs one of Berth's browser tools, in the working directory's session. `berth-do help` lists them.
+#[derive(Parser)]
+#[command(name = "berth-do", version, disable_help_flag = true, disable_version_flag = true)]
+struct Shell {
+    /// A tool, its target and values, then --ARGUMENT VALUE, --session NAME or --json
+    #[arg(trailing_var_arg = true, allow_hyphen_values = true, value_name = "WORD")]
+    words: Vec<String>,
+}
+
+pub(crate) fn all() -> [Command; 6] {
+    [
+        Shell::command(),
+        Egress::command(),
+        Listener::command(),
+        Mcp::command(),
+        Reaper::command(),
+        Takeover::command(),
+    ]
+}
+
+pub fn shell() -> ExitCode {
+    let (words, mut has_succeeded) = (std::env::args_os().skip(1).map(|it| it.into_string()), false);
+    let code = entry::single(async {
+        let words = words
+            .collect::<Result<_, _>>()
+            .map_err(|word| anyhow::anyhow!("{word:?} is not UTF-8. Give text in that encoding."))?;
+        has_succeeded = berth_mcp::shell::run(words).await;
+        Ok(())
+    });
+    if has_succeeded { code } else { ExitCode::FAILURE }
 }
 
 pub fn egress() -> ExitCode {

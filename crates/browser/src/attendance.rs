@@ -22,7 +22,7 @@ impl Context {
             self.live_tabs().iter().for_each(|tab| tab.update(|it| it.requests.begin_takeover()));
         }
         for target in setup.attachments().iter().filter(|it| it.kind != Kind::Worker) {
-            target.passkeys.add(&target.session);
+            target.passkeys.add(&target.session, crate::attach::passkey_script());
         }
     }
 

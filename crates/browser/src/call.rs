@@ -9,6 +9,7 @@ use tokio::time::Instant;
 use crate::attempts::Attempts;
 use crate::error::Result;
 use crate::targets::silent;
+use crate::trail::Trail;
 
 /// The time that a healthy page on a busy machine may need for one round of questions.
 const GRACE: Duration = Duration::from_secs(5);
@@ -22,6 +23,7 @@ pub struct Call {
     /// Whether the agent has said that the action matters.
     is_declared: bool,
     attempts: Attempts,
+    trail: Trail,
 }
 
 impl Call {
@@ -33,12 +35,22 @@ impl Call {
             deadline: started + timeout,
             is_declared: false,
             attempts: Attempts::default(),
+            trail: Trail::default(),
         }
     }
 
     /// Returns the call with `attempts` as the log of what it tries.
     pub fn logging_to(self, attempts: &Attempts) -> Self {
         Self { attempts: attempts.clone(), ..self }
+    }
+
+    /// Returns the call with `trail` as the log of what it sends.
+    pub fn leaving(self, trail: &Trail) -> Self {
+        Self { trail: trail.clone(), ..self }
+    }
+
+    pub fn trail(&self) -> &Trail {
+        &self.trail
     }
 
     /// Adds to the log that the call's error shows if its time runs out.

@@ -80,9 +80,7 @@ impl Context {
         let setup = self.setup();
         let before = setup.device.send_replace(device.clone());
         let all = setup.attachments();
-        if device.emulation.geolocation != before.emulation.geolocation {
-            let _ = timeout(PATIENCE, self.permit_geolocation()).await;
-        }
+        let _ = timeout(PATIENCE, join_all(self.grant_permissions(Some(&before)))).await;
         if device.place() != before.place() {
             let _ = timeout(PATIENCE, join_all(all.iter().map(|it| it.tell(Device::no_place())))).await;
         }
@@ -101,11 +99,20 @@ impl Context {
         timeout(PATIENCE, join_all(all.iter().map(|it| change(it)))).await.is_ok()
     }
 
-    /// Unanswered, a page's request for the position would wait for ever behind a prompt that nobody sees.
-    pub(crate) fn permit_geolocation(&self) -> berth_cdp::Reply<Ignored> {
-        let is_granted = self.device().emulation.geolocation.is_some();
-        let params = permission("geolocation", is_granted, self.id());
-        self.root().send_repeatable(params)
+    /// Tells Chrome of the permissions that differ from those `before`, or from a new context's.
+    pub(crate) fn grant_permissions(&self, before: Option<&Device>) -> Vec<berth_cdp::Reply<Ignored>> {
+        let has = |device: &Device, name: &str| {
+            let emulation = &device.emulation;
+            emulation.permissions.iter().any(|it| it == name)
+                || (name == "geolocation" && emulation.geolocation.is_some())
+        };
+        let now = self.device();
+        // Unanswered, a request for the position would wait for ever in an attached Chrome.
+        let differs = |name: &&str| {
+            before.map_or(has(&now, name) || *name == "geolocation", |it| has(it, name) != has(&now, name))
+        };
+        let tell = |name| self.root().send_repeatable(permission(name, has(&now, name), self.id()));
+        crate::kit::PERMISSIONS.into_iter().filter(differs).map(tell).collect()
     }
 
     /// A popup chooses the size of its window, which must still hold the viewport.

@@ -13,6 +13,8 @@ use crate::error::{Error, Proposal, Rerun};
 #[derive(Clone)]
 pub struct Fence {
     pub sites: SiteRules,
+    /// The hosts, beyond this machine, whose certificate need not be valid.
+    pub trusted: Vec<berth_policy::Opening>,
     pub max_tabs: usize,
     /// The section of `berth.toml` that sets the tab limit, for error messages.
     pub section: String,

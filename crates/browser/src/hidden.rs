@@ -1,13 +1,18 @@
 //! A page of a session's context that is no tab: no agent sees it, and no site's code runs in it.
 
+use std::sync::Arc;
+
 use berth_cdp::protocol::{fetch, network, target};
-use berth_cdp::{Command, Event, Session, with};
+use berth_cdp::{Command, Session, with};
+use berth_policy::network::Destination;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 use tokio::sync::mpsc;
 
+use crate::attach::Setup;
 use crate::error::Result;
+use crate::kit::Login;
 use crate::targets::within_deadline;
 
 /// Every request stops twice at most, and only one is under way.
@@ -53,15 +58,20 @@ pub struct Header {
 
 impl HiddenPage {
     pub async fn open(root: &Session, context_id: &str) -> Result<Self> {
-        Self::open_hearing(root, context_id, |_| {}).await
+        Self::open_with(root, context_id, None).await
     }
 
-    /// Opens one whose network events go to `hear`.
-    pub async fn open_hearing(
-        root: &Session,
-        context_id: &str,
-        hear: impl Fn(&Event<'_>) + Send + Sync + 'static,
-    ) -> Result<Self> {
+    /// Opens one for a request of the agent's to `url`, which gets the context's logins and its trust in certificates.
+    pub async fn open_for_request(setup: &Arc<Setup>, url: &str) -> Result<Self> {
+        let page = Self::open_with(&setup.root, &setup.context_id, Some(setup.clone())).await?;
+        // For any other host, Chrome's own refusal names the cause.
+        if Destination::of(url).is_some_and(|it| setup.trusts(&it)) {
+            crate::certificates::ask_before_refusing(page.session());
+        }
+        Ok(page)
+    }
+
+    async fn open_with(root: &Session, context_id: &str, setup: Option<Arc<Setup>>) -> Result<Self> {
         #[derive(Deserialize)]
         #[serde(rename_all = "camelCase")]
         struct Created {
@@ -90,11 +100,19 @@ impl HiddenPage {
             session.listen(move |event| match event.method {
                 "Fetch.requestPaused" => drop(event.read().map(|paused| sender.try_send(paused).is_ok())),
                 "Fetch.authRequired" => {
-                    if let Some(Paused { request_id, .. }) = event.read() {
-                        answering.post_repeatable(answer_challenge(request_id, None));
-                    }
+                    let Some(Paused { request_id, request, .. }) = event.read() else { return };
+                    let login = setup.as_ref().map(|it| it.login_for(&request.url, &request_id));
+                    let given = if let Some(Login::Known(it)) = &login {
+                        Some((&*it.username, it.password.expose()))
+                    } else {
+                        None
+                    };
+                    answering.post_repeatable(answer_challenge(request_id, given));
                 }
-                _ => hear(event),
+                "Security.certificateError" => {
+                    setup.iter().for_each(|it| drop(it.judge_certificate(&answering, event)))
+                }
+                _ => setup.iter().for_each(|it| it.unsafe_requests.hear(event)),
             });
             session.post_repeatable(with!(network::EnableParams::default(), max_total_buffer_size = 0));
             session.post_repeatable(network::SetBypassServiceWorkerParams::new(true));

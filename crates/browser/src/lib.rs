@@ -16,6 +16,7 @@ mod attempts;
 mod attendance;
 mod browser;
 mod call;
+mod certificates;
 mod configure;
 mod context;
 mod document;
@@ -26,6 +27,8 @@ mod fence;
 mod files;
 mod hidden;
 mod invocation;
+mod kit;
+mod local_pages;
 mod marks;
 mod navigate;
 mod orphans;
@@ -34,11 +37,13 @@ mod script;
 mod shared_workers;
 mod slots;
 mod spare;
+mod streams;
 mod suspect_workers;
 mod tab;
 mod target;
 mod targets;
 
+mod trail;
 pub mod unsafe_requests;
 
 pub use self::attach::{Build, ContextOptions, Device, SecondSession, Setup};
@@ -53,13 +58,17 @@ pub use self::fence::{Fence, fenced};
 pub use self::files::Chooser;
 pub use self::hidden::{BLANK_PATH, HiddenPage, OWN_CONTEXT, Paused, PausedRequest, blank_reply};
 pub use self::invocation::{Evaluated, Invocation, Object, Remote, WORLD, by_handle, by_value, method_call};
+pub use self::kit::{PERMISSIONS, is_glob};
+pub use self::local_pages::{LocalFile, ProjectReader};
 pub use self::navigate::{Arrival, Destination, Until};
 pub use self::script::Identity;
 pub use self::slots::Slots;
 pub use self::spare::Spare;
+pub use self::streams::read_stream;
 pub use self::suspect_workers::without_cached_code;
 pub use self::tab::{
     Failure, Fate, HttpLogin, Observer, PageTool, PageToolAnswer, Placeholder, Stage, State, Tab,
 };
 pub use self::target::{Target, matches};
 pub use self::targets::{Attached, TargetInfo, only_targets, within_deadline};
+pub use self::trail::Trail;

@@ -19,6 +19,8 @@ pub struct Marks {
     tabs: HashMap<String, TabMarks>,
     /// The origins in which a script has run since their service workers were last removed.
     scripted_origins: BTreeSet<String>,
+    /// Whether an init script or a mock can put code into any page.
+    has_standing_code: bool,
 }
 
 #[derive(Default)]
@@ -129,10 +131,23 @@ impl Marks {
         }
     }
 
+    /// Marks every page, from now until the code is gone. A page keeps its mark for as long as it lives.
+    pub(crate) fn set_standing_code(&mut self, has_code: bool) {
+        self.has_standing_code = has_code;
+        self.tabs.keys().cloned().collect::<Vec<_>>().iter().for_each(|tab| self.spread(tab));
+    }
+
+    pub fn has_standing_code(&self) -> bool {
+        self.has_standing_code
+    }
+
     /// Marks every page in the group of `tab` that a script in that group can write into.
     fn spread(&mut self, tab: &str) {
         let Some(group) = self.tabs.get(tab).map(|it| it.group.clone()) else { return };
         let mut members: Vec<_> = self.tabs.values_mut().filter(|it| it.group == group).collect();
+        for TabMarks { page, .. } in members.iter_mut().filter(|_| self.has_standing_code) {
+            page.scripts.extend(page.origins.iter().cloned().chain(page.is_blank.then(|| "null".into())));
+        }
         let scripts: BTreeSet<_> = members.iter().flat_map(|it| &it.page.scripts).cloned().collect();
         for TabMarks { page, .. } in &mut members {
             let reaching: Vec<_> = scripts.iter().filter(|origin| page.is_open_to(origin)).cloned().collect();

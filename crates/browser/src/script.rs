@@ -10,6 +10,8 @@ entry_points! {
     "elementOf" => fn element_of(id: u32) -> Object;
     "name" => fn name(id: u32) -> Identity;
     "query" => fn query(selector: &str, most: usize) -> Matched;
+    "locatorOf" => fn locator_of(id: u32) -> berth_types::steps::Locator;
+    "cssOf" => fn css_of(id: u32) -> String;
     "searchedText" => fn searched_text(selector: &str) -> Option<String>;
     "whereabouts" => fn whereabouts() -> [String; 2];
     "viewportSize" => fn viewport_size() -> (u32, u32);

@@ -26,7 +26,7 @@ impl Context {
                         worker.session.post_repeatable(runtime::RunIfWaitingForDebuggerParams::default());
                     }
                     "Fetch.requestPaused" => {
-                        event.read::<Stopped>().iter().for_each(|it| worker.let_pass(it, is_shared))
+                        event.read::<Stopped>().into_iter().for_each(|it| worker.let_pass(it, is_shared))
                     }
                     "Target.attachedToTarget" => {
                         event.read::<Attached>().iter().for_each(|it| it.release(&worker.session))
@@ -39,20 +39,17 @@ impl Context {
 }
 
 impl Attachment {
-    fn let_pass(&self, stopped: &Stopped, is_shared_worker: bool) {
+    fn let_pass(&self, stopped: Stopped, is_shared_worker: bool) {
         let requests = &self.setup.unsafe_requests;
         if stopped.is_response() {
-            return requests.receive(&self.session, stopped);
+            return requests.receive(&self.session, &stopped);
         }
-        requests.send(
-            &self.session,
-            &self.target_id,
-            stopped,
-            fetch::ContinueRequestParams::new(stopped.request_id.clone()),
-        );
+        let (id, params) =
+            (stopped.id().to_owned(), fetch::ContinueRequestParams::new(stopped.request_id.clone()));
+        self.setup.dispatch(&self.session, &self.target_id, stopped, params);
         // Chrome does not report when a shared worker's request is sent.
         if is_shared_worker {
-            requests.advance(stopped.id(), |it| if it == Progress::Leaving { Progress::Sent } else { it });
+            requests.advance(&id, |it| if it == Progress::Leaving { Progress::Sent } else { it });
         }
     }
 }

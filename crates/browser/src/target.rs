@@ -29,7 +29,8 @@ pub enum Target {
 pub struct Matches {
     pub count: usize,
     pub rendered: bool,
-    first: Vec<Element>,
+    /// The first few.
+    pub first: Vec<Element>,
 }
 
 impl Target {
@@ -135,6 +136,7 @@ fn tests_text(selector: &str) -> bool {
             .is_some_and(|rest| rest.trim_start_matches(|it: char| !it.is_ascii_graphic()).starts_with('='))
     };
     ["text", "role", "label", "xpath"].into_iter().any(is_spelled)
+        || selector.contains(">>")
         || selector.trim_start_matches('(').starts_with("//")
 }
 

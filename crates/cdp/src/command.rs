@@ -12,7 +12,7 @@ use serde_json::Value;
 /// fail on values that a newer Chrome sends.
 pub mod protocol {
     pub use chromiumoxide_cdp::cdp::browser_protocol::*;
-    pub use chromiumoxide_cdp::cdp::js_protocol::{profiler, runtime};
+    pub use chromiumoxide_cdp::cdp::js_protocol::{debugger, profiler, runtime};
 }
 
 /// A command of the protocol, with its parameters.

@@ -9,7 +9,7 @@ use berth_policy::Opening;
 use toml_edit::{Array, DocumentMut, Item, Table, Value};
 
 use crate::text::Text;
-use crate::{ConfigError, Environment, file};
+use crate::{ConfigError, EgressSettings, Environment, file};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Edit {
@@ -19,6 +19,18 @@ pub enum Edit {
 
 /// Adds `opening` to `allow_private` under `[egress]`. A file with a fault in it is left alone.
 pub fn allow_private(path: &Path, opening: &Opening) -> Result<Edit, ConfigError> {
+    add(path, ("allow_private", |it| &it.allow_private), opening)
+}
+
+/// Adds `host` to `trust` under `[egress]`, as [`allow_private`] does.
+pub fn trust(path: &Path, host: &Opening) -> Result<Edit, ConfigError> {
+    add(path, ("trust", |it| &it.trust), host)
+}
+
+/// A list under `[egress]`: its key, and its entries among the settings.
+type List = (&'static str, fn(&EgressSettings) -> &Vec<Opening>);
+
+fn add(path: &Path, (key, entries): List, opening: &Opening) -> Result<Edit, ConfigError> {
     // A file that is a link into someone's dotfiles stays a link.
     let path = &path.canonicalize().unwrap_or_else(|_| path.to_owned());
     let unwritable = |cause| ConfigError::Unwritable { path: path.clone(), cause };
@@ -36,12 +48,12 @@ pub fn allow_private(path: &Path, opening: &Opening) -> Result<Edit, ConfigError
 
     let mut text = Text::read(path)?;
     let settings = file::parse(path, &text.content, Environment::of_process().home().as_deref())?;
-    if settings.egress.allow_private.contains(opening) {
+    if entries(&settings.egress).contains(opening) {
         return Ok(Edit::AlreadyThere);
     }
     let mut document: DocumentMut =
         text.content.parse().map_err(|error: toml_edit::TomlError| unreadable(error.message()))?;
-    let list = openings(&mut document).ok_or_else(|| unreadable("[egress] is not a section"))?;
+    let list = openings(&mut document, key).ok_or_else(|| unreadable("[egress] is not a section"))?;
     append(list, &opening.to_string());
     text.content = document.to_string();
 
@@ -49,7 +61,7 @@ pub fn allow_private(path: &Path, opening: &Opening) -> Result<Edit, ConfigError
     Ok(Edit::Added)
 }
 
-fn openings(document: &mut DocumentMut) -> Option<&mut Array> {
+fn openings<'a>(document: &'a mut DocumentMut, key: &str) -> Option<&'a mut Array> {
     if !document.contains_key("egress") {
         // Comments at the end of the file stay above the new section.
         let comments = document.trailing().as_str().unwrap_or_default().trim_end().to_owned();
@@ -61,7 +73,7 @@ fn openings(document: &mut DocumentMut) -> Option<&mut Array> {
         document.insert("egress", Item::Table(section));
     }
     let egress = document.get_mut("egress")?.as_table_like_mut()?;
-    egress.entry("allow_private").or_insert(toml_edit::value(Array::new())).as_array_mut()
+    egress.entry(key).or_insert(toml_edit::value(Array::new())).as_array_mut()
 }
 
 /// Adds an entry to a list. In a list with an entry a line, the new one gets a line too, below any comment on the

@@ -89,7 +89,7 @@ impl Environment {
         Ok(chosen.or_else(usual).unwrap_or_else(|| config_file.with_file_name(KEY)))
     }
 
-    pub(crate) fn home(&self) -> Option<PathBuf> {
+    pub fn home(&self) -> Option<PathBuf> {
         self.absolute("HOME").or_else(|| Some(nix::unistd::User::from_uid(nix::unistd::geteuid()).ok()??.dir))
     }
 

@@ -42,6 +42,7 @@ struct Chrome {
     allow_remote: bool,
     allow_other_account: bool,
     spare: Option<bool>,
+    headed: bool,
 }
 
 #[derive(Default, Deserialize)]
@@ -51,6 +52,7 @@ struct Egress {
     allow: Option<Vec<Entry>>,
     assets: Option<Entry>,
     deny: Vec<Entry>,
+    trust: Vec<Entry>,
     upstream: Option<Entry>,
     upstream_resolves: bool,
 }
@@ -105,12 +107,17 @@ pub(crate) fn parse(path: &Path, content: &str, home: Option<&Path>) -> Result<S
             allow_remote: chrome.allow_remote,
             allow_other_account: chrome.allow_other_account,
             spare: chrome.spare.unwrap_or(defaults.chrome.spare),
+            headed: chrome.headed,
         },
         egress: EgressSettings {
             allow_private: source.list(&egress.allow_private, str::parse)?,
-            allow: egress.allow.map(|allow| source.list(&allow, str::parse)).transpose()?,
+            allow: egress
+                .allow
+                .map(|allow| source.list(&allow, berth_policy::HostRule::allowing))
+                .transpose()?,
             public_assets: source.optional(&egress.assets, values::assets)?.unwrap_or_default(),
             deny: source.list(&egress.deny, str::parse)?,
+            trust: source.list(&egress.trust, values::trusted_host)?,
             upstream: source.optional(&egress.upstream, values::upstream)?,
             upstream_resolves: egress.upstream_resolves,
         },

@@ -28,7 +28,7 @@ mod text;
 mod values;
 mod vault;
 
-pub use edit::{Edit, allow_private};
+pub use edit::{Edit, allow_private, trust};
 pub use environment::{CLIENT_VARIABLES, Environment};
 pub use error::ConfigError;
 pub use file::read_toml;
@@ -36,7 +36,8 @@ pub use http::HttpSettings;
 pub use live::{LiveSettings, Stamp, check_not_emptied};
 pub use load::differences;
 pub use own_ports::{OwnPort, live_ports, own_port, own_port_named, own_ports};
-pub use paths::Paths;
+pub use paths::{Paths, without_links};
 pub use settings::{
     ApprovalSettings, ChromeSettings, EgressSettings, Limits, ReaperSettings, Settings, TakeoverSettings,
 };
+pub use values::trusted_host;

@@ -205,6 +205,11 @@ impl Paths {
         self.config_file().with_file_name("tools")
     }
 
+    /// Holds the certificate authorities that `berth trust --ca` has added.
+    pub fn authorities_dir(&self) -> PathBuf {
+        self.config_file().with_file_name("authorities")
+    }
+
     pub fn config_file(&self) -> PathBuf {
         self.config.clone()
     }
@@ -271,7 +276,7 @@ impl Paths {
 }
 
 /// One spelling for each directory, whether or not it exists yet.
-fn without_links(path: &Path) -> PathBuf {
+pub fn without_links(path: &Path) -> PathBuf {
     let resolved = path
         .ancestors()
         .find_map(|ancestor| Some(ancestor.canonicalize().ok()?.join(path.strip_prefix(ancestor).ok()?)));

@@ -50,7 +50,8 @@ impl Section {
     fn over(self, defaults: PrincipalRules, source: &Source<'_>) -> Result<PrincipalRules, ConfigError> {
         let lower = |text: &str| Ok::<_, String>(text.to_lowercase());
         let unlisted = source.optional(&self.unlisted, |text| values::either(text, "deny", "ask"))?;
-        let listed = self.allow.map(|allow| source.list(&allow, str::parse)).transpose()?;
+        let listed =
+            self.allow.map(|allow| source.list(&allow, berth_policy::HostRule::allowing)).transpose()?;
         Ok(PrincipalRules {
             approvals: source.optional(&self.approvals, str::parse)?.unwrap_or(defaults.approvals),
             sets_approvals: self.approvals.is_some(),

@@ -40,6 +40,8 @@ pub struct ChromeSettings {
     pub allow_other_account: bool,
     /// Whether a context is kept ready for the next session.
     pub spare: bool,
+    /// Whether Chrome has real windows, where there is a display.
+    pub headed: bool,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -48,6 +50,8 @@ pub struct EgressSettings {
     pub allow: Option<Vec<HostRule>>,
     pub public_assets: bool,
     pub deny: Vec<HostRule>,
+    /// The hosts whose certificate is accepted although it is not valid.
+    pub trust: Vec<Opening>,
     /// The `http`, `socks5` or `socks5h` address of the operator's proxy, which may hold a password.
     pub upstream: Option<Secret>,
     pub upstream_resolves: bool,
@@ -212,6 +216,7 @@ impl fmt::Debug for ChromeSettings {
             .field("allow_remote", &self.allow_remote)
             .field("allow_other_account", &self.allow_other_account)
             .field("spare", &self.spare)
+            .field("headed", &self.headed)
             .finish()
     }
 }

@@ -118,3 +118,11 @@ fn positive(duration: Duration) -> Result<Duration, String> {
     }
     Ok(duration.min(LONGEST))
 }
+
+/// Reads an entry of `trust`.
+pub fn trusted_host(text: &str) -> Result<berth_policy::Opening, String> {
+    let host = text.parse().ok().filter(berth_policy::Opening::is_one_host);
+    host.ok_or_else(|| {
+        "a trusted host is one name or address, with or without a port, such as nas.lan:5001".into()
+    })
+}

@@ -43,6 +43,8 @@ pub struct Report {
     pub port: u16,
     /// Whether the rules refused the connection. Otherwise it failed.
     pub refused: bool,
+    /// Whether it was refused only for not being public.
+    pub is_private: bool,
     /// What happened and what to do next.
     pub message: String,
 }
@@ -152,6 +154,7 @@ impl ProxyPort {
             host: String::new(),
             port: 0,
             refused: false,
+            is_private: false,
             message: message.into(),
         });
         outage.into_iter().chain(reports.into_iter().map(Report::from)).collect()
@@ -177,6 +180,7 @@ impl From<v1::take_reports_reply::Report> for Report {
             host,
             port: port.try_into().unwrap_or_default(),
             refused: report.refused,
+            is_private: report.is_private,
             message: report.message,
         }
     }

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::fmt;
 use std::time::{Duration, Instant};
 
-use berth_policy::network::Destination;
+use berth_policy::network::{Destination, RefusalReason};
 use berth_proto::v1::HostPort;
 use berth_proto::v1::take_reports_reply::Report;
 use parking_lot::Mutex;
@@ -39,6 +39,7 @@ impl Reports {
             destination: destination.map(on_the_wire),
             refused: matches!(failure, Failure::Refused(_)),
             message: failure.to_string(),
+            is_private: matches!(failure, Failure::Refused(it) if matches!(it.reason, RefusalReason::NotPublic(..))),
         };
         let mut kept = self.kept.lock();
         kept.retain(|earlier| earlier.destination != report.destination);

@@ -54,7 +54,8 @@ fn sites(sent: Vec<v1::SiteList>) -> Result<SiteRules, InvalidRule> {
         for rule in deny {
             sites.deny.push((rule.parse()?, section.clone()));
         }
-        let hosts = allow.iter().map(|rule| rule.parse()).collect::<Result<_, _>>()?;
+        let hosts =
+            allow.iter().map(|rule| berth_policy::HostRule::allowing(rule)).collect::<Result<_, _>>()?;
         let granted = granted.into_iter().filter_map(destination).collect();
         sites.lists.extend(limits.then_some(AllowList { section, hosts, asks, granted, public_assets }));
     }

@@ -21,9 +21,9 @@ pub mod wire {
     include!(concat!(env!("OUT_DIR"), "/berth.facts.rs"));
 }
 
-pub use self::proposal::{Datum, DatumName, DatumValue, Proposed};
+pub use self::proposal::{Datum, DatumName, DatumValue, Equipment, Proposed};
 pub use self::refusal::Coded;
-pub use self::views::{Caption, Hint, Omission, Pictured};
+pub use self::views::{Caption, Gap, Hint, Omission, Pictured};
 pub use self::wire::*;
 
 /// Gives each `oneof` the name of its message, and converts it into that message and into the choice `within` which it is.

@@ -37,6 +37,8 @@ pub enum Proposed {
         name: String,
     },
     Script,
+    /// Something that the session's pages get from then on, or that puts the agent's own code or data into one.
+    Equip(Equipment),
     Resend,
     #[default]
     Visit,
@@ -50,6 +52,16 @@ pub enum Proposed {
     SiteTool {
         name: String,
     },
+}
+
+/// What an agent may put into pages, other than a script that runs at once.
+#[derive(Clone, Copy, Debug)]
+pub enum Equipment {
+    Mock,
+    /// An init script, headers, or both.
+    Setup,
+    SiteData,
+    LocalPage,
 }
 
 /// One row of what an action would send.

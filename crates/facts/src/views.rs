@@ -65,3 +65,29 @@ pub enum Omission {
         page: (f64, f64),
     },
 }
+
+/// Why the rows that were read may not be all that there are.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Gap {
+    NoRows,
+    Limit(usize),
+    TooLarge,
+    OutOfTime,
+    /// The page says that there are this many.
+    Declared(usize),
+    /// The page has a control for more rows, which nothing was named for, or not rightly.
+    MoreByClick {
+        is_next_given: bool,
+    },
+    MoreByScroll,
+    NotFromStart,
+    /// The control for the next page brought no rows, or only known ones.
+    Stuck,
+    RequestFailed,
+    StillBusy,
+    ColumnsUndrawn,
+    TextCut,
+    ClickHeld,
+    /// An error ended it, which has these words.
+    Stopped(String),
+}

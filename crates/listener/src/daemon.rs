@@ -176,6 +176,7 @@ pub(crate) async fn assemble(
             stopping,
             site_tools,
             gates,
+            sessions,
             executor,
             callers,
             repeats
@@ -214,6 +215,7 @@ pub(crate) async fn assemble(
             reporter
         }),
         people: share!(services::people::Service { stopping, takeovers }),
+        projects: share!(services::projects::Service { stopping, sessions, callers }),
         upkeep: share!(services::upkeep::Service {
             paths,
             settings,

@@ -101,7 +101,7 @@ impl Batches {
                 None => Ok(Some(*message)),
             },
             Line::Refused(error, id) => Err(refusal(error, id)),
-            Line::Batch(_) | Line::Ignored => Ok(None),
+            Line::Batch(_) | Line::Answer(_) | Line::Ignored => Ok(None),
         }
     }
 

@@ -11,6 +11,8 @@ pub(crate) enum CallError {
     #[error(transparent)]
     Arguments(#[from] ArgumentError),
 
+    #[error("{0}")]
+    Usage(String),
     #[error("this client's BERTH_TOOLS leaves out {}. Ask the user to add it there, or its group `{}`.", .0.name, .0.group)]
     NotOffered(&'static Declaration),
 
@@ -50,7 +52,7 @@ pub(crate) enum CallError {
 impl From<CallError> for Failure {
     fn from(error: CallError) -> Self {
         let code = match error {
-            CallError::Arguments(_) => ErrorCode::InvalidArguments,
+            CallError::Arguments(_) | CallError::Usage(_) => ErrorCode::InvalidArguments,
             CallError::NotOffered(_) | CallError::Unauthorized(_) => ErrorCode::Forbidden,
             CallError::TooManyCalls(_) => ErrorCode::LimitReached,
             CallError::Paths(_)

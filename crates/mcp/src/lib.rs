@@ -5,10 +5,14 @@
 //! client that started this process, and `http` serves clients with a token, together with OAuth and file transfer.
 //! `remote` is the other end of that: the client of another machine's Berth.
 //!
+//! A client on standard input has more. `project` reads and writes its files for the listener, and `questions` asks it for
+//! its roots, or asks its person whether to allow a private address. `shell` is `berth-do`, the same calls as commands.
+//!
 //! Sessions, tokens and permissions are all the listener's. This process keeps only its rate limits' counts and the
 //! calls that are under way, so it may be killed at any time. It tells the listener which answers were delivered, by
 //! which a retry is known from a new call.
 
+mod allowing;
 mod batches;
 mod call_ids;
 mod catalog;
@@ -18,11 +22,14 @@ mod http;
 mod message;
 mod order;
 mod output;
+mod project;
+mod questions;
 mod receipts;
 mod remote;
 mod render;
 mod running;
 mod server;
+pub mod shell;
 mod starter;
 mod stdio;
 

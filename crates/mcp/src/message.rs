@@ -18,6 +18,8 @@ pub(crate) enum Line {
     /// The line holds a batch, none of whose members is a batch.
     Batch(Vec<Line>),
     Refused(ErrorData, Option<RequestId>),
+    /// The line holds an answer to a request of the server's.
+    Answer(Box<ClientJsonRpcMessage>),
     Ignored,
 }
 
@@ -79,8 +81,7 @@ fn one_message(mut message: Value, line: &[u8]) -> Line {
         Ok(message @ (ClientJsonRpcMessage::Request(_) | ClientJsonRpcMessage::Notification(_))) => {
             Line::Message(Box::new(message))
         }
-        // Berth asks the client nothing, and a stray response would end rmcp's handshake.
-        Ok(_) => Line::Ignored,
+        Ok(answer) => Line::Answer(Box::new(answer)),
         Err(_) => {
             let problem = "The message is not a JSON-RPC 2.0 request of MCP. Send one object a line.";
             refuse(line, ErrorData::invalid_request(problem, None))

@@ -17,7 +17,7 @@ pub(crate) fn outcome(tool: Option<&Declaration>, outcome: Outcome, notes: &[Str
     let structured = outcome.data.and_then(|data| match (tool, data) {
         (Some(tool), data) => structured_content(tool, data, outcome.page.as_deref(), notes),
         (None, Data::Evaluated(fields)) => {
-            let mut fields: JsonObject = serde_json::from_str(&fields.result).ok()?;
+            let mut fields: JsonObject = serde_json::from_str(fields.result()).ok()?;
             fields.extend((!notes.is_empty()).then(|| ("notes".into(), notes.into())));
             Some(fields)
         }

@@ -9,6 +9,7 @@ use berth_proto::access::Bearer;
 use berth_proto::tools;
 use berth_proto::v1::site_tool_call::Argument;
 use berth_proto::v1::{CallReply, CallRequest, ErrorCode, HelloReply, SessionUse, SiteToolCall, call_reply};
+use futures_util::future::OptionFuture;
 use futures_util::{FutureExt, Stream, StreamExt};
 use parking_lot::Mutex;
 use rmcp::model::{
@@ -16,17 +17,21 @@ use rmcp::model::{
     PaginatedRequestParams, ProgressNotificationParam, RequestId, ServerCapabilities, ServerConfig,
     SubscriptionFilter,
 };
-use rmcp::service::{RequestContext, SubscriptionContext};
+use rmcp::service::{NotificationContext, RequestContext, SubscriptionContext};
 use rmcp::{ErrorData, RoleServer, ServerHandler};
 use serde_json::json;
 use tokio::time::{Instant, sleep};
 
+use crate::allowing::{Allowing, Verdict};
 use crate::call_ids::ClientId;
 use crate::catalog::Catalog;
 use crate::daemons::{self, Answered, Daemons, Greeted};
 use crate::error::CallError;
 use crate::http::Visit;
 use crate::message::digest;
+use crate::project::ProjectServer;
+use crate::questions::{Parked, Questions};
+use crate::receipts::Receipt;
 use crate::remote::BRIDGE_PREFIX;
 use crate::render;
 
@@ -45,6 +50,8 @@ pub(crate) struct Server {
     catalog: Arc<Catalog>,
     daemons: Arc<Daemons>,
     client: Arc<Client>,
+    /// The way to the client of the call that this clone serves.
+    questions: Questions,
 }
 
 pub(crate) enum Client {
@@ -55,6 +62,9 @@ pub(crate) enum Client {
         told: Mutex<HashSet<String>>,
         /// What the client saw last, from when it first listed the tools, unless it has been told of a change.
         listed: Mutex<Option<Option<Arc<HelloReply>>>>,
+        project: ProjectServer,
+        parked: Parked,
+        allowing: Allowing,
     },
     /// The client of one HTTP request.
     Remote(Visit),
@@ -62,7 +72,14 @@ pub(crate) enum Client {
 
 impl Client {
     pub(crate) fn local() -> anyhow::Result<Self> {
-        Ok(Self::Local { id: crate::random_word()?, told: Mutex::default(), listed: Mutex::default() })
+        Ok(Self::Local {
+            id: crate::random_word()?,
+            told: Mutex::default(),
+            listed: Mutex::default(),
+            project: Default::default(),
+            parked: Parked::default(),
+            allowing: Allowing::default(),
+        })
     }
 
     /// Tells its request ids from other clients', if anything does.
@@ -92,7 +109,7 @@ impl Client {
 
 impl Server {
     pub(crate) fn new(catalog: Arc<Catalog>, daemons: Arc<Daemons>, client: Client) -> Self {
-        Self { catalog, daemons, client: Arc::new(client) }
+        Self { catalog, daemons, client: Arc::new(client), questions: Questions::default() }
     }
 
     async fn reach(&self) -> Result<Greeted, CallError> {
@@ -104,9 +121,8 @@ impl Server {
 
     async fn answer(&self, request: CallToolRequestParams, id: &RequestId) -> CallToolResult {
         let name = request.name.to_string();
-        let answered = self.forward(&name, request.arguments.unwrap_or_default(), id).await;
-        let Answered { reply: CallReply { result, mut notes, .. }, hello, receipt, is_repeat } =
-            answered.unwrap_or_else(Answered::from);
+        let answered = self.forward_and_ask(&name, request.arguments.unwrap_or_default(), id).await;
+        let Answered { reply: CallReply { result, mut notes, .. }, hello, receipt, is_repeat } = answered;
         notes.extend(is_repeat.then(|| REPEATED.into()));
         match (&*self.client, receipt) {
             // Before the answer is written, as a client may end this process the moment that it has it.
@@ -129,6 +145,29 @@ impl Server {
                 let cause = "their reply is of a kind that this version cannot read".to_owned();
                 render::failure(&CallError::Lost { tool: name, cause }.into(), &notes)
             }
+        }
+    }
+
+    /// Forwards a call. If it meets a private address, a local client's person is asked about that.
+    async fn forward_and_ask(&self, name: &str, arguments: JsonObject, id: &RequestId) -> Answered {
+        let mut answered = self.forward(name, arguments.clone(), id).await.unwrap_or_else(Answered::from);
+        let (Client::Local { allowing, .. }, Some(hello)) = (&*self.client, answered.hello.clone()) else {
+            return answered;
+        };
+        let mut address = arguments.get("url").and_then(|it| it.as_str());
+        loop {
+            match allowing.ask(&self.questions, &hello, &answered.reply, address.take()).await {
+                // Without its receipt, the listener would give the same answer again.
+                Some(Verdict::CallAgain) => {
+                    _ = OptionFuture::from(answered.receipt.map(Receipt::confirm)).await
+                }
+                Some(Verdict::Note(note)) => {
+                    answered.reply.notes.push(note);
+                    return answered;
+                }
+                None => return answered,
+            }
+            answered = self.forward(name, arguments.clone(), id).await.unwrap_or_else(Answered::from);
         }
     }
 
@@ -180,6 +219,9 @@ impl Server {
             .filter(|_| declared.is_some_and(|it| it.session == SessionUse::Required));
         let lead = self.daemons.order.lead(ordered).await;
         let listener = self.reach().await?;
+        if let Client::Local { project, .. } = &*self.client {
+            request.project = project.root_for(&request, &listener, &self.questions).await;
+        }
         let hello = listener.hello.clone();
         let site_tool = hello.site_tools.iter().find(|it| it.name == name);
         let acts = declared.map_or(site_tool.is_some_and(|it| it.writes), |tool| !tool.read_only);
@@ -264,19 +306,30 @@ impl ServerHandler for Server {
         let acts = tools::find(&request.name).is_none_or(|tool| !tool.read_only);
         let id = context.extensions.get().map_or(&context.id, |ClientId(id)| id).clone();
         let server = self.clone();
-        let answering = Box::pin(async move { server.answer(request, &id).await });
+        let start = move |request, questions| {
+            async move { Self { questions, ..server }.answer(request, &id).await }.boxed()
+        };
         let answering = async {
             match &*self.client {
-                Client::Local { .. } => Some(answering.await),
-                Client::Remote(visit) => visit.run(&context.id, acts, answering).await,
+                Client::Local { parked, .. } => parked.converse(request, &context, start).await,
+                Client::Remote(visit) => {
+                    let result = visit.run(&context.id, acts, start(request, Questions::default())).await;
+                    Ok(result.unwrap_or_else(|| render::failure(&CallError::Cancelled.into(), &[])).into())
+                }
             }
         };
         tokio::select! {
             biased;
             // A cancelled request gets no response, so this one goes no further.
             () = context.ct.cancelled() => Ok(CallToolResult::error(Vec::new()).into()),
-            result = answering => Ok(result.unwrap_or_else(|| render::failure(&CallError::Cancelled.into(), &[])).into()),
+            result = answering => result,
             never = report_progress(&context) => match never {},
+        }
+    }
+
+    async fn on_roots_list_changed(&self, _: NotificationContext<RoleServer>) {
+        if let Client::Local { project, .. } = &*self.client {
+            project.forget().await;
         }
     }
 

@@ -64,7 +64,7 @@ async fn berth_up() -> Result<(), StartError> {
             }
         }
         Ok(Err(error)) => format!(
-            "Cannot run {}: {error}. Berth's six programs must be in one directory: install them again.",
+            "Cannot run {}: {error}. Berth's seven programs must be in one directory: install them again.",
             program.display()
         ),
         Err(_) => "`berth up --detach` did not end. Run `berth status` to see what hangs.".to_owned(),

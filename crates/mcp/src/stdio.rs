@@ -25,6 +25,8 @@ pub(crate) struct Stdio {
     output: Output,
     batches: Batches,
     call_ids: CallIds,
+    /// Whether the client has been sent a request. Before that, a stray answer would end rmcp's handshake.
+    has_asked: bool,
     /// The messages of the last line that rmcp has not taken yet.
     unread: VecDeque<ClientJsonRpcMessage>,
     /// The writing of what the last line was answered with at once. No more is read until it ends.
@@ -50,6 +52,7 @@ impl Stdio {
             output: Output::new(),
             batches: Batches::default(),
             call_ids: CallIds::default(),
+            has_asked: false,
             unread: VecDeque::new(),
             writing: None,
         })
@@ -64,6 +67,7 @@ impl Transport<RoleServer> for Stdio {
         mut message: ServerJsonRpcMessage,
     ) -> impl Future<Output = io::Result<()>> + Send + 'static {
         self.call_ids.send(&mut message);
+        self.has_asked |= matches!(message, ServerJsonRpcMessage::Request(_));
         if let ServerJsonRpcMessage::Response(response) = &message
             && let ServerResult::InitializeResult(result) = &response.result
         {
@@ -84,7 +88,10 @@ impl Transport<RoleServer> for Stdio {
             }
             OptionFuture::from(self.writing.as_mut()).await;
             self.writing = None;
-            let Work { serve, write } = self.batches.receive(self.lines.recv().await?);
+            let Work { serve, write } = match self.lines.recv().await? {
+                Line::Answer(answer) if self.has_asked => return Some(*answer),
+                line => self.batches.receive(line),
+            };
             self.unread = serve.into_iter().flat_map(|message| self.call_ids.receive(message)).collect();
             self.writing = Some(join_all(write.iter().map(|line| self.output.write(line))).map(drop).boxed());
         }

@@ -22,8 +22,8 @@ pub struct Address(Url);
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum AddressError {
     #[error(
-        "{0}: addresses cannot be opened, only http, https and about:blank. To see a local file, serve it \
-         over HTTP."
+        "{0}: addresses cannot be opened, only http, https, about:blank and a file of the project, as in \
+         ./page.html."
     )]
     Scheme(String),
     #[error("{text:?} is not a web address ({problem}). Give a full one, such as https://example.com/page.")]
@@ -44,7 +44,7 @@ impl Address {
             Some("about") if clean.eq_ignore_ascii_case("about:blank") => Url::parse("about:blank"),
             Some(other) => return Err(AddressError::Scheme(shorten(other))),
             None if clean.starts_with(['/', '\\', '.', '~']) && !clean.starts_with("//") => {
-                return Err(malformed(&"it is a path with no host"));
+                return Err(malformed(&"it is a path with no host; one in the project starts with ./"));
             }
             None if clean.bytes().all(|byte| byte.is_ascii_digit()) => {
                 return Err(malformed(&"it has no host"));

@@ -50,6 +50,9 @@ pub struct Permit {
     approvals: Approvals,
     held: HeldAddresses,
     scripts_are_free: bool,
+    /// What the gate would have said to acting, and to a script.
+    may_act: Result<(), Denied>,
+    may_script: Result<(), Denied>,
     yes: Option<Arc<Yes>>,
 }
 
@@ -139,6 +142,8 @@ impl Gate {
             approvals: self.rules.approvals,
             held: self.held.clone(),
             scripts_are_free: session.scripts,
+            may_act: self.check(Permission::Act),
+            may_script: self.check(Permission::Script),
             yes: yes.map(Arc::new),
         })
     }
@@ -153,8 +158,21 @@ impl Permit {
             approvals: Approvals::Off,
             held: HeldAddresses::default(),
             scripts_are_free: false,
+            may_act: Err(Denied::Acting(Principal::Owner)),
+            may_script: Err(Denied::Scripts(Principal::Owner)),
             yes: None,
         }
+    }
+
+    /// Returns this permit with a further permission, for an argument that needs more than its tool does. It fails where
+    /// the gate would have.
+    pub fn raised_to(&self, permission: Permission) -> Result<Self, Denied> {
+        match permission {
+            Permission::Act => self.may_act.clone()?,
+            Permission::Script => self.may_script.clone()?,
+            Permission::Read | Permission::Upkeep => {}
+        }
+        Ok(Self { permission, ..self.clone() })
     }
 
     pub fn permission(&self) -> Permission {

@@ -42,7 +42,7 @@ pub enum SiteRefusal {
 
 impl AllowList {
     fn has(&self, site: &Destination) -> bool {
-        self.hosts.iter().any(|rule| rule.matches(&site.host)) || self.granted.contains(site)
+        self.hosts.iter().any(|rule| rule.covers(site)) || self.granted.contains(site)
     }
 }
 

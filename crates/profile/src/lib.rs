@@ -86,6 +86,29 @@ impl Profile {
         }
     }
 
+    /// Lists the scripts' addresses, some of them more than once.
+    pub fn urls(&self) -> impl Iterator<Item = &str> {
+        self.nodes.iter().map(|node| node.call_frame.url.as_str())
+    }
+
+    /// Moves each function to where its source has it. `find` takes its name, address, line and column, and gives the same.
+    pub fn map_functions(
+        &mut self,
+        find: impl Fn(&str, &str, u32, u32) -> Option<(String, String, u32, u32)>,
+    ) {
+        for Node { call_frame: it, position_ticks, .. } in &mut self.nodes {
+            let start = u32::try_from(it.line_number).ok().zip(u32::try_from(it.column_number).ok());
+            if let Some((name, url, line, column)) =
+                start.and_then(|(line, column)| find(&it.function_name, &it.url, line, column))
+            {
+                (it.function_name, it.url, it.line_number, it.column_number) =
+                    (name, url, line.into(), column.into());
+                // These count the lines of the bundle.
+                position_ticks.clear();
+            }
+        }
+    }
+
     pub fn summary(&self, most_tasks: usize) -> Summary<'_> {
         let duration_ms = milliseconds(self.end_time.saturating_sub(self.start_time));
         let (tree, samples) = (Tree::of(&self.nodes), self.timed_samples(duration_ms));

@@ -94,7 +94,7 @@ pub struct Request {
     /// Whether a service worker or a shared worker sent it, perhaps to pass on a page's request.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub by_worker: bool,
-    /// `cache` or `service worker`, if the site did not answer it.
+    /// `cache`, `service worker`, `mock` or `project`, if the site did not answer it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub served_by: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]

@@ -84,6 +84,9 @@ fn entry(request: &Request, received: Option<&Body>) -> Value {
         "timings": { "blocked": blocked, "dns": -1, "connect": connect, "ssl": ssl, "send": send, "wait": wait, "receive": receive },
         "_resourceType": request.kind,
     });
+    if let Some(by) = &request.served_by {
+        entry["_servedBy"] = by.as_str().into();
+    }
     if let Some(text) = &request.post_data {
         let mime_type = header(&request.request_headers, "content-type").unwrap_or_default();
         entry["request"]["postData"] = json!({ "mimeType": mime_type, "text": text });

@@ -220,10 +220,15 @@ impl Logs {
         Ok(path)
     }
 
-    /// Lists the files that hold entries or a profile.
+    /// Returns the directory of the film's pictures.
+    pub fn film_dir(&self) -> PathBuf {
+        self.0.join("film")
+    }
+
+    /// Lists the files that hold entries, a profile or a picture of the film.
     pub fn files(&self) -> Vec<PathBuf> {
         let rings = files_in(&self.0).filter(|path| path.extension().is_some_and(|it| it == "jsonl"));
-        rings.chain(files_in(&self.0.join(PROFILES))).collect()
+        rings.chain(files_in(&self.0.join(PROFILES))).chain(files_in(&self.film_dir())).collect()
     }
 
     /// Removes one of [`Self::files`], and counts its entries as dropped.

@@ -104,6 +104,8 @@ pub(crate) struct Traffic {
     /// Headers that came before their request.
     unmatched: VecDeque<(String, Side, Headers)>,
     handles: BTreeMap<u64, Handle>,
+    /// The id and the address of the latest requests that Berth answered itself, each with what stood in for the site.
+    stood_in: VecDeque<(String, String, &'static str)>,
 }
 
 /// A request with its redirects.
@@ -201,6 +203,8 @@ impl Traffic {
             handle.session = session.clone();
         }
         hop.is_written = false;
+        let stand_in = self.stood_in.iter().find(|it| it.0 == news.request_id && it.1 == hop.request.url);
+        hop.request.served_by = stand_in.map(|it| it.2.into()).or(hop.request.served_by.take());
         news.response.into_iter().for_each(|answer| hop.answered(answer));
         match method {
             "Network.responseReceived" => {}
@@ -242,12 +246,16 @@ impl Traffic {
     /// The hops that have changed since the last time. Those of ended requests are then forgotten.
     pub(crate) fn take_changed(&mut self) -> Vec<Request> {
         let mut changed = Vec::new();
-        self.open.retain(|_, Exchange { hops, wire: [sent, received] }| {
+        self.open.retain(|id, Exchange { hops, wire: [sent, received] }| {
             let (mut sent, mut received) = (sent.iter(), received.iter());
             for hop in hops.iter_mut() {
                 let wire = if hop.used_wire { [sent.next(), received.next()] } else { [None; 2] };
                 if !std::mem::replace(&mut hop.is_written, true) {
                     let mut request = hop.request.clone();
+                    if let Some((.., by)) = self.stood_in.iter().find(|it| it.0 == *id && it.1 == request.url)
+                    {
+                        request.served_by = Some((*by).into());
+                    }
                     let known = [&mut request.request_headers, &mut request.response_headers];
                     known
                         .into_iter()
@@ -260,6 +268,12 @@ impl Traffic {
         });
         changed.sort_by_key(|request| request.n);
         changed
+    }
+
+    /// Chrome may stop a request before it announces it, so this is kept apart from the request.
+    pub(crate) fn stand_in(&mut self, request_id: &str, url: &str, by: &'static str) {
+        self.stood_in.truncate(MAX_OPEN);
+        self.stood_in.push_front((request_id.into(), clipped(url, RAW_CHARS), by));
     }
 
     pub(crate) fn handle(&self, n: u64) -> Option<Handle> {

@@ -129,6 +129,16 @@ impl Recorder {
         troubles.notes(&self.redactor())
     }
 
+    /// Counts the requests that have failed since [`Self::watch_for_troubles`].
+    pub fn failure_count(&self) -> usize {
+        self.look(|state| state.troubles.failure_count())
+    }
+
+    /// Marks a request as answered by a `mock` or by the `project`, and not by its site.
+    pub fn stand_in(&self, request_id: &str, url: &str, by: &'static str) {
+        self.0.state.lock().traffic.stand_in(request_id, url, by);
+    }
+
     pub(crate) fn look<T>(&self, look: impl FnOnce(&State) -> T) -> T {
         look(&self.0.state.lock())
     }

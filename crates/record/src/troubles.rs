@@ -40,6 +40,10 @@ impl Troubles {
         }
     }
 
+    pub(crate) fn failure_count(&self) -> usize {
+        self.failures.as_ref().map_or(0, |(_, more)| more + 1)
+    }
+
     pub(crate) fn notes(self, redactor: &Redactor) -> Vec<PageNote> {
         let error = self.errors.map(|(mut message, more)| {
             message.redact(redactor);
@@ -52,7 +56,8 @@ impl Troubles {
                     method: clipped(&request.method, 20),
                     url: clipped(&request.url, 200),
                 },
-                outcome: request.outcome(),
+                outcome: request.outcome()
+                    + if request.served_by.as_deref() == Some("mock") { ", mocked" } else { "" },
                 more: more as u64,
             })
         });

@@ -100,12 +100,13 @@ fn fit_data(data: &mut Data, room: usize) -> Option<CallNote> {
                 return Some(CallNote::TabsCut(kept as u64));
             }
         }
-        Data::Evaluated(evaluated) => return fit_json(&mut evaluated.result, room),
+        Data::Evaluated(evaluated) => return fit_json(evaluated.result.as_mut()?, room),
         // The list of sessions is cut where it is made, since its text must match.
         Data::Sessions(_) | Data::Status(_) => {}
         // So are these.
         Data::Visits(_) | Data::Credentials(_) | Data::Messages(_) | Data::Requests(_) | Data::Profile(_) => {
         }
+        Data::Rows(_) | Data::Mocks(_) | Data::Inspected(_) | Data::Measured(_) | Data::SiteItems(_) => {}
         Data::Settings(_) | Data::Stealth(_) | Data::TakeoverLink(_) | Data::TakeoverState(_) => {}
         Data::State(_) | Data::LoadedState(_) | Data::States(_) | Data::DeletedState(_) => {}
     }
@@ -177,8 +178,13 @@ mod tests {
     fn a_cut_value_is_still_json() {
         for unit in ["a", "\"", "\u{1}", "😀"] {
             let result = serde_json::json!([unit.repeat(50_000)]).to_string();
-            let (outcome, notes) = fitted(String::new(), Some(Data::Evaluated(Evaluated { result })));
-            let Some(Data::Evaluated(Evaluated { result })) = outcome.data else { panic!("no value") };
+            let (outcome, notes) = fitted(
+                String::new(),
+                Some(Data::Evaluated(Evaluated { result: Some(result), ..Default::default() })),
+            );
+            let Some(Data::Evaluated(Evaluated { result: Some(result), .. })) = outcome.data else {
+                panic!("no value")
+            };
             assert!(result.chars().count() + notes::chars(&notes) <= RESULT_CHARS);
             assert!(serde_json::from_str::<String>(&result).unwrap().starts_with("[\""));
             assert_eq!(notes.len(), 1);

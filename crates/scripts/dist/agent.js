@@ -20,9 +20,9 @@ shadowRoot??closedRoots.get(element)??null}function parentOf(node){const parent=
 return parent.host;if(!(parent instanceof Element))return null;const closed=closedRoots.get(parent);const slot=closed?[...closed.
 querySelectorAll("slot")].find(it=>it.assignedNodes().includes(node)):node.assignedSlot;return slot??parent}function lineageOf(node,most=Infinity){
 const lineage=new Set;let at=node instanceof Element?node:node&&parentOf(node);for(;at&&lineage.size<most&&!lineage.has(
-at);at=parentOf(at))lineage.add(at);return[...lineage]}function allRoots(root=document){const roots=[root];for(const within of roots){
-const walker=document.createTreeWalker(within,NodeFilter.SHOW_ELEMENT);while(walker.nextNode()){const shadow=shadowOf(walker.
-currentNode);if(shadow)roots.push(shadow)}}return roots}function isRendered(element){return element.checkVisibility({visibilityProperty:true})}
+at);at=parentOf(at))lineage.add(at);return[...lineage]}function allRoots(root=document){const roots2=[root];for(const within2 of roots2){
+const walker=document.createTreeWalker(within2,NodeFilter.SHOW_ELEMENT);while(walker.nextNode()){const shadow=shadowOf(walker.
+currentNode);if(shadow)roots2.push(shadow)}}return roots2}function isRendered(element){return element.checkVisibility({visibilityProperty:true})}
 var DEEPEST=600;var isLike=(element,selector)=>Element.prototype.matches.call(element,selector);var allWithin=(element,selector)=>[
 ...Element.prototype.querySelectorAll.call(element,selector)];function runsScripts(){return!matchMedia("(scripting: none\
 )").matches}var revealsBySheet=new WeakMap;function revealsIn(rules){return[...rules].flatMap(rule=>{if(!(rule instanceof CSSStyleRule))
@@ -189,13 +189,13 @@ var SINGLING_SELECTOR=/:(?!plain)|[+~&]/;function membersOf(selectors){if(!selec
 test(selectors))return[selectors];const members=[""];let depth=0;for(const part of selectors.split(/(, |[()])/)){depth+=
 Number(part==="(")-Number(part===")");if(part===", "&&depth===0)members.push("");else members[members.length-1]+=part}return members}
 function demandsOf(selectors){if(/[\\|]|::details-content/.test(selectors))return[{key:"*",within:"",singles:true}];let bare=selectors.
-replace(/"[^"]*"/g,"").replace(/\[[^\]]*\]/g,":attribute");bare=bare.replace(SPARED_STATE,":plain");const folded=(all,name,inside)=>/^(?:not|is|where)$/.
-test(name)&&!SINGLING_SELECTOR.test(inside)?":plain":all.startsWith("::")?"::":":other";for(let was="";bare!==was;bare=bare.
-replace(/::?([\w-]+)\(([^()]*)\)/g,folded))was=bare;const keyOf=part=>(/[.#][^.#:&]+/.exec(part)??/^[a-z][^:&]*/.exec(part))?.[0];
-return bare.toLowerCase().split(", ").flatMap(selector=>{const parts2=selector.split(" ");const last=parts2.pop()??"";if(last.
-includes("::"))return[];const above=parts2.filter((_,index)=>!/^[+~]$/.test(parts2[index+1]??"")).flatMap(part=>keyOf(part)??
-[]);const within=above.findLast(key=>/^[.#]/.test(key))??above.at(-1)??"";return{key:keyOf(last)??"*",within,singles:SINGLING_SELECTOR.
-test(selector)}})}var KEEPS_CHILDREN_INLINE=new Set("block inline list-item inline-block table-cell table-row table-row-group table".split(
+replace(/"[^"]*"/g,"").replace(/\[[^\]]*\]/g,":attribute");bare=bare.replace(SPARED_STATE,":plain");const folded=(all2,name,inside)=>/^(?:not|is|where)$/.
+test(name)&&!SINGLING_SELECTOR.test(inside)?":plain":all2.startsWith("::")?"::":":other";for(let was="";bare!==was;bare=
+bare.replace(/::?([\w-]+)\(([^()]*)\)/g,folded))was=bare;const keyOf2=part=>(/[.#][^.#:&]+/.exec(part)??/^[a-z][^:&]*/.exec(
+part))?.[0];return bare.toLowerCase().split(", ").flatMap(selector=>{const parts2=selector.split(" ");const last=parts2.
+pop()??"";if(last.includes("::"))return[];const above=parts2.filter((_,index)=>!/^[+~]$/.test(parts2[index+1]??"")).flatMap(
+part=>keyOf2(part)??[]);const within2=above.findLast(key=>/^[.#]/.test(key))??above.at(-1)??"";return{key:keyOf2(last)??
+"*",within:within2,singles:SINGLING_SELECTOR.test(selector)}})}var KEEPS_CHILDREN_INLINE=new Set("block inline list-item inline-block table-cell table-row table-row-group table".split(
 " "));var NO_COLOUR="rgba(0, 0, 0, 0)";var kindOfCursor=cursor=>cursor==="pointer"?"hand":/^(?:grab|move|\w+-resize)$/.test(
 cursor)?"grip":"";var Look=class{#style;#overflow;#cursor;#spaces;#tiny;#outdented;#fill;#backdrop;#visible;showsText;#kind=null;#own=SETS_ALL;sets=SETS_ALL|
 IS_SPECIAL;below=null;constructor(element,tag,parent=null,above=null){this.element=element;this.parent=parent;this.root=
@@ -384,16 +384,17 @@ var BESIDE_THE_VALUE="input,textarea,select,button,label,legend,svg,style,script
 function drawnLines(widget){const[list,panels]=[widget.querySelector("[role=combobox]"),panelsOf(widget)];const isOpen=list?.
 ariaExpanded==="true";const isOrnament=it=>{const isUnspoken=attributeOf(it,"aria-hidden")==="true";const isAside=isUnspoken||
 /gutter|line-?num/i.test(attributeOf(it,"class")??"");if(isUnspoken&&list)return!isOpen||!WORDY.test(it.textContent??"");
-return isAside&&!/[^\d\s]/.test(it.textContent??"")};const textOf=element=>{const style=getComputedStyle(element);if(style.
+return isAside&&!/[^\d\s]/.test(it.textContent??"")};const textOf2=element=>{const style=getComputedStyle(element);if(style.
 display==="none"||style.visibility!=="visible"||style.opacity==="0")return"";const parts2=renderedChildren(element).map(
 child=>{if(child instanceof Text)return style.whiteSpaceCollapse==="collapse"?child.data.replace(/[ \t\r\n]+/g," "):child.
 data;if(!(child instanceof Element)||Element.prototype.matches.call(child,BESIDE_THE_VALUE)||panels.includes(child))return"";
-return isOrnament(child)||!list&&attributeOf(child,"role")==="button"?"":textOf(child)});const isEmptyLine=()=>element.clientHeight>
-8&&element.clientHeight<60&&!parts2.join("").trim()&&isRepeated(element)&&/\p{L}/u.test(element.parentElement?.textContent??
-"");if(!list&&element!==widget&&isEmptyLine()&&element.clientHeight===(element.previousElementSibling??element.nextElementSibling)?.
-clientHeight)return"\n\u200B\n";return style.display==="inline"&&tagOf(element)!=="br"?parts2.join(""):`
+return isOrnament(child)||!list&&attributeOf(child,"role")==="button"?"":textOf2(child)});const isEmptyLine=()=>element.
+clientHeight>8&&element.clientHeight<60&&!parts2.join("").trim()&&isRepeated(element)&&/\p{L}/u.test(element.parentElement?.
+textContent??"");if(!list&&element!==widget&&isEmptyLine()&&element.clientHeight===(element.previousElementSibling??element.
+nextElementSibling)?.clientHeight)return"\n\u200B\n";return style.display==="inline"&&tagOf(element)!=="br"?parts2.join(
+""):`
 ${parts2.join("")}
-`};return textOf(widget).split("\n").filter(line=>/[^ ]/.test(line)).map(line=>legible(line).replaceAll("\xA0"," "))}function editorOf(field){
+`};return textOf2(widget).split("\n").filter(line=>/[^ ]/.test(line)).map(line=>legible(line).replaceAll("\xA0"," "))}function editorOf(field){
 return roleOf(field)==="textbox"?widgetOf(field):null}var labelIndex=null;function withLabelIndex(work){labelIndex=new Map;try{return withWidgets(work)}finally{labelIndex=null}}
 function labelsOf(element){if(!("labels"in element)&&!tagOf(element).includes("-"))return[];const root=element.getRootNode();
 let byControl=labelIndex?.get(root);if(!byControl){byControl=new Map;for(const label of root.querySelectorAll("label")){
@@ -419,14 +420,14 @@ if(element instanceof HTMLInputElement){const value=element.getAttribute("value"
 if(element.type==="submit")return value??"Submit";if(element.type==="reset")return value??"Reset";if(element.type==="ima\
 ge")return element.alt||value||element.title||"Submit"}if(element instanceof HTMLImageElement||element instanceof HTMLAreaElement)
 return element.alt;if(element instanceof SVGElement)return element.querySelector(":scope > title")?.textContent;return""}
-function spokenText(element,named3,evenIfHidden=false){if(element===named3&&!evenIfHidden)return" ";const style=getComputedStyle(
+function spokenText(element,named5,evenIfHidden=false){if(element===named5&&!evenIfHidden)return" ";const style=getComputedStyle(
 element);const hidden=style.display==="none"||style.visibility!=="visible";if(!evenIfHidden&&(hidden||attributeOf(element,
 "aria-hidden")==="true"))return"";const tag=tagOf(element);if(/^(?:script|style|noscript|title|desc)$/.test(tag))return"";
-const role=roleOf(element);if(FIELD_ROLES.has(role)||role==="listbox"){return element===named3?attributeOf(element,"aria\
+const role=roleOf(element);if(FIELD_ROLES.has(role)||role==="listbox"){return element===named5?attributeOf(element,"aria\
 -label")??"":" "}const given=attributeOf(element,"aria-label")?.trim()||builtInNameOf(element);if(given)return` ${given}\
- `;const text=spokenContent(element,named3)||(attributeOf(element,"title")??"");return style.display==="inline"&&tag!=="\
-br"?text:` ${text} `}function spokenContent(element,named3){let text="";for(const child of renderedChildren(element)){if(child instanceof
-Text)text+=child.data;else if(child instanceof Element)text+=spokenText(child,named3)}return WORDY.test(text)?text:drawnText(
+ `;const text=spokenContent(element,named5)||(attributeOf(element,"title")??"");return style.display==="inline"&&tag!=="\
+br"?text:` ${text} `}function spokenContent(element,named5){let text="";for(const child of renderedChildren(element)){if(child instanceof
+Text)text+=child.data;else if(child instanceof Element)text+=spokenText(child,named5)}return WORDY.test(text)?text:drawnText(
 element,"::before")+text+drawnText(element,"::after")}function drawnText(element,pseudo){const match=/"([^"\\]*)"$/.exec(
 getComputedStyle(element,pseudo).content);return match?.[1]?.replace(/\p{Co}/gu,"")??""}var ICON_CLASS=/^(?:(?:\w+-)?\w*icon|ico|fa|bi|mdi|lucide|feather)[-_]+(.+)|^(.{2,}[^-_])[-_]+icon$/;
 var ICON_VARIANT=/^(?:solid|regular|light|brands|fw|xs|sm|md|lg|xl|\dx|only|btn|button)$/;function classOf(element){const[
@@ -473,48 +474,52 @@ name,element.id,name.length<=40?name:""].join(" / ");const spelledOut=words.repl
 return recentSecrets.some(({field,place})=>place===input.parentElement&&input.value!==""&&field.value===input.value&&!field.
 checkVisibility())}function isDigitOfSecret(input){if(input.maxLength!==1)return false;return Boolean(input.parentElement?.
 parentElement?.querySelector('[maxlength="1"][autocomplete=one-time-code]'))}var SPELLING=/^\s*(?:(text|role|label|testid|data-testid|xpath)\s*=\s*|(?=\(*\/\/))([^]*?)\s*$/i;var QUOTED=/^(?:"((?:\\.|[^"\\])*)"|'((?:\\.|[^'\\])*)')$/s;
-var OTHER_ROLES=new Map([["banner","body>header"],["combobox","select"],["contentinfo","body>footer"],["form","form"],["\
-group","fieldset,details"],["img","img"],["list","ul,ol"],["main","main"],["navigation","nav"],["option","option"]]);function spelledMatches(selector){
-const[whole,kind="xpath",argument=""]=SPELLING.exec(selector)??[];if(whole===void 0)return null;if(!argument)throw new SyntaxError;
-const all=css=>allRoots().flatMap(root=>[...root.querySelectorAll(css)]);return withLabelIndex(()=>{switch(kind.toLowerCase()){case"\
-text":return byText(all("body *,:host *"),argument);case"role":return byRole(all("*"),argument);case"label":return named(
-all("input:not([type=hidden]),select,textarea,[aria-label],[aria-labelledby]"),argument,nameOf);case"xpath":return byPath(
-argument);default:return all("[data-testid]").filter(it=>attributeOf(it,"data-testid")===(unquoted(argument)??argument))}})}
-function searchedText(selector){const[,kind="xpath",argument=""]=SPELLING.exec(selector)??[];const roots=allRoots();const secrets=roots.
-flatMap(root=>[...root.querySelectorAll("input,textarea,[contenteditable]")]).filter(isSecret);const testsValues=kind.toLowerCase()===
-"xpath"&&/value|(?:@|attribute\s*::)\s*(?:\*|node)/i.test(argument);if(secrets.some(it=>testsValues||!(it instanceof HTMLInputElement)&&
-it.textContent))return null;return roots.map(root=>(root instanceof Document?root.documentElement:root).textContent).join(
-"\n")}function unquoted(text){const[,double,single]=QUOTED.exec(text)??[];return(double??single)?.replace(/\\([\da-f]{1,6}) ?|\\(.)/gis,
-(_,code,letter)=>letter??String.fromCodePoint(parseInt(code,16)))}function named(elements,wanted,nameFor){const exact=unquoted(
-wanted);if(exact!==void 0)return elements.filter(it=>nameFor(it)===squash(exact));const part=squash(wanted).toLowerCase();
-const found=elements.filter(it=>nameFor(it).toLowerCase().includes(part));const whole=found.filter(it=>isRendered(it)&&nameFor(
-it).toLowerCase()===part);return whole.length?whole:found}function byText(elements,wanted){const isButton=it=>it.matches(
-"input:is([type=submit],[type=button],[type=reset])");const textOf=it=>squash(isButton(it)?attributeOf(it,"value"):it.textContent);
-const unseen=it=>/^(?:script|style|template|noscript)$/.test(tagOf(it));const found=named(elements,wanted,textOf);const around=new Set(
-found.map(it=>it.parentElement));return found.filter(it=>!around.has(it)&&!unseen(it))}function byRole(elements,argument){
-const[,given,name,flag]=/^([a-z]+)\s*(?:\[\s*name\s*=\s*(.*?)\s*(?:(?<=["'])\s*([is]))?\s*\])?$/is.exec(argument)??[];if(!given)
-throw new SyntaxError;const role=given.toLowerCase();const hasRole=it=>roleOf(it)===role||(attributeOf(it,"role")?.split(
-/\s+/).includes(role)??it.matches(OTHER_ROLES.get(role)??":not(*)"));const nameFor=it=>nameOf(it)||(/cell|header|row|item/.
-test(role)?squash(it.textContent):"");const found=elements.filter(hasRole);if(name===void 0)return found;return named(found,
-flag?.toLowerCase()==="s"?name:unquoted(name)??name,nameFor)}function byPath(path){const found=document.evaluate(path,document,
-null,XPathResult.ORDERED_NODE_SNAPSHOT_TYPE);const nodes=Array.from({length:found.snapshotLength},(_,at)=>found.snapshotItem(
-at));return[...new Set(nodes.flatMap(node=>node instanceof Element?node:node?.parentElement??[]))]}var BadSelector=class extends Error{};function matchesAcrossRoots(element,parts2){let left=parts2.length-1;for(const above of lineageOf(
+var OTHER_ROLES=new Map([["article","article"],["banner","body>header"],["combobox","select"],["contentinfo","body>foote\
+r"],["form","form"],["group","fieldset,details"],["img","img"],["list","ul,ol"],["listitem","li"],["main","main"],["navi\
+gation","nav"],["option","option"],["row","tr"],["table","table"]]);function spelledMatches(selector){const[whole,kind="\
+xpath",argument=""]=SPELLING.exec(selector)??[];if(whole===void 0)return null;if(!argument)throw new SyntaxError;const all2=css=>allRoots().
+flatMap(root=>[...root.querySelectorAll(css)]);return withLabelIndex(()=>{switch(kind.toLowerCase()){case"text":return byText(
+all2("body *,:host *"),argument);case"role":return byRole(all2("*"),argument);case"label":return named(all2("input:not([\
+type=hidden]),select,textarea,[aria-label],[aria-labelledby]"),argument,nameOf);case"xpath":return byPath(argument);default:
+return all2("[data-testid]").filter(it=>attributeOf(it,"data-testid")===(unquoted(argument)??argument))}})}function chainedParts(selector){
+if(!selector.includes(">>"))return[selector];const parts2=[""];for(const token of selector.trim().match(/"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|\s>>\s|[^]/g)??
+[]){if(token.trim()===">>")parts2.push("");else parts2[parts2.length-1]+=token}return parts2}function hasRole(element,role){
+return roleOf(element)===role||(attributeOf(element,"role")?.split(/\s+/).includes(role)??element.matches(OTHER_ROLES.get(
+role)??":not(*)"))}function searchedText(selector){const roots2=allRoots();const secrets=roots2.flatMap(root=>[...root.querySelectorAll(
+"input,textarea,[contenteditable]")]).filter(isSecret);const testsValues=chainedParts(selector).some(part=>{const[,kind="\
+xpath",argument=""]=SPELLING.exec(part)??[];return kind.toLowerCase()==="xpath"&&/value|(?:@|attribute\s*::)\s*(?:\*|node)/i.
+test(argument)});if(secrets.some(it=>testsValues||!(it instanceof HTMLInputElement)&&it.textContent))return null;return roots2.
+map(root=>(root instanceof Document?root.documentElement:root).textContent).join("\n")}function unquoted(text){const[,double,
+single]=QUOTED.exec(text)??[];return(double??single)?.replace(/\\([\da-f]{1,6}) ?|\\(.)/gis,(_,code,letter)=>letter??String.
+fromCodePoint(parseInt(code,16)))}function named(elements,wanted,nameFor){const exact=unquoted(wanted);if(exact!==void 0)
+return elements.filter(it=>nameFor(it)===squash(exact));const part=squash(wanted).toLowerCase();const found=elements.filter(
+it=>nameFor(it).toLowerCase().includes(part));const whole=found.filter(it=>isRendered(it)&&nameFor(it).toLowerCase()===part);
+return whole.length?whole:found}function byText(elements,wanted){const isButton=it=>it.matches("input:is([type=submit],[\
+type=button],[type=reset])");const textOf2=it=>squash(isButton(it)?attributeOf(it,"value"):it.textContent);const unseen=it=>/^(?:script|style|template|noscript)$/.
+test(tagOf(it));const found=named(elements,wanted,textOf2);const around=new Set(found.map(it=>it.parentElement));return found.
+filter(it=>!around.has(it)&&!unseen(it))}function byRole(elements,argument){const[,given,name,flag]=/^([a-z]+)\s*(?:\[\s*name\s*=\s*(.*?)\s*(?:(?<=["'])\s*([is]))?\s*\])?$/is.
+exec(argument)??[];if(!given)throw new SyntaxError;const role=given.toLowerCase();const nameFor=it=>nameOf(it)||(/cell|header|row|item|article/.
+test(role)?squash(it.textContent):"");const found=elements.filter(it=>hasRole(it,role));if(name===void 0)return found;return named(
+found,flag?.toLowerCase()==="s"?name:unquoted(name)??name,nameFor)}function byPath(path){const found=document.evaluate(path,
+document,null,XPathResult.ORDERED_NODE_SNAPSHOT_TYPE);const nodes=Array.from({length:found.snapshotLength},(_,at)=>found.
+snapshotItem(at));return[...new Set(nodes.flatMap(node=>node instanceof Element?node:node?.parentElement??[]))]}var BadSelector=class extends Error{};function matchesAcrossRoots(element,parts2){let left=parts2.length-1;for(const above of lineageOf(
 element).slice(1)){if(left>0&&above.matches(parts2[left-1]??""))left--}return left===0}function descendantParts(selector){
 const parts2=[""];let depth=0;for(const token of selector.trim().match(/"(?:\\.|[^"])*"|'(?:\\.|[^'])*'|\\[\da-f]+ ?|\\.|\s*[>+~]\s*|\s+|./gi)??
 []){if(token==="("||token==="[")depth++;if(token===")"||token==="]")depth--;if(depth===0&&token===",")return[selector];if(depth===
-0&&token.trim()==="")parts2.push("");else parts2[parts2.length-1]+=token}return parts2}function withoutPeeking(selector,roots){
-if(!selector.includes("[")||!/value|\\/i.test(selector))return selector;const fields=roots.flatMap(root=>[...root.querySelectorAll(
+0&&token.trim()==="")parts2.push("");else parts2[parts2.length-1]+=token}return parts2}function withoutPeeking(selector,roots2){
+if(!selector.includes("[")||!/value|\\/i.test(selector))return selector;const fields=roots2.flatMap(root=>[...root.querySelectorAll(
 "input,textarea")]);if(!fields.some(isSecret))return selector;const sheet=new CSSStyleSheet;const{selectorText}=sheet.cssRules[sheet.
 insertRule(`${selector}{}`)];const notText=":not(textarea,input:not([type=radio],[type=checkbox],[type=submit],[type=but\
 ton]))";return selectorText.replace(/\\.|\[(?:"(?:\\.|[^"\\])*"|\\.|[^\]"\\])*\]/g,test=>/^\[[^="]*value[^="]*=/i.test(test)?
-test+notText:test)}function queryAll(selector){const roots=allRoots();try{const spelled=spelledMatches(selector);if(spelled)
-return spelled;selector=withoutPeeking(selector,roots);const found=roots.flatMap(root=>[...root.querySelectorAll(selector)]);
-if(found.length>0||roots.length===1)return found;const parts2=descendantParts(selector);const last=roots.flatMap(root=>[
-...root.querySelectorAll(parts2.at(-1)??selector)]);return last.filter(element=>matchesAcrossRoots(element,parts2))}catch{
-throw new BadSelector}}function query(selector,most){const all=queryAll(selector);const rendered=all.filter(isRendered);
-const found=rendered.length>0?rendered:all;return{count:found.length,rendered:rendered.length>0,ids:found.slice(0,most).
-map(idOf)}}function matchesUndrawn(selector){return queryAll(selector).some(it=>it.matches("head *,script,style,template\
-,option,[type=hidden]"))}var SIGNS=["drop","scroll","input","change"];var pressed=null;var hasSign=false;function lookOf(source){const around=lineageOf(
+test+notText:test)}function queryAll(selector){const[first="",...rest2]=chainedParts(selector);if(rest2.length)return rest2.
+reduce((around,part)=>within(new Set(around),queryAll(part)),queryAll(first));const roots2=allRoots();try{const spelled2=spelledMatches(
+selector);if(spelled2)return spelled2;selector=withoutPeeking(selector,roots2);const found=roots2.flatMap(root=>[...root.
+querySelectorAll(selector)]);if(found.length>0||roots2.length===1)return found;const parts2=descendantParts(selector);const last=roots2.
+flatMap(root=>[...root.querySelectorAll(parts2.at(-1)??selector)]);return last.filter(element=>matchesAcrossRoots(element,
+parts2))}catch{throw new BadSelector}}var within=(around,elements)=>elements.filter(it=>lineageOf(it).slice(1).some(above=>around.
+has(above)));function query(selector,most){const all2=queryAll(selector);const rendered=all2.filter(isRendered);const found=rendered.
+length>0?rendered:all2;return{count:found.length,rendered:rendered.length>0,ids:found.slice(0,most).map(idOf)}}function matchesUndrawn(selector){
+return queryAll(selector).some(it=>it.matches("head *,script,style,template,option,[type=hidden]"))}var SIGNS=["drop","scroll","input","change"];var pressed=null;var hasSign=false;function lookOf(source){const around=lineageOf(
 source).slice(0,3).findLast(it=>!it.contains(document.body))??source;const boxes=[source,...[...around.querySelectorAll(
 "*")].slice(0,200)].map(it=>{const{x,y,width,height}=it.getBoundingClientRect();return[x,y,width,height].map(Math.round)});
 return JSON.stringify([boxes,around.textContent?.slice(0,2e3),document.querySelectorAll("*").length,String(getSelection()).
@@ -585,8 +590,8 @@ field.innerText.trim()!==""}function wasSent({event,address}){const follows=it=>
 it,"initiatorType"))&&it.startTime>=event.timeStamp&&it.startTime<event.timeStamp+SENT_WITHIN_MS;return!event.defaultPrevented||
 address!==location.href||performance.getEntriesByType("resource").some(follows)}function hasUnsentTyping(){return[...editedFields].
 some(([field,submit])=>field.isConnected&&holdsEdit(field)&&!(submit&&wasSent(submit)))}var VALUE_EXAMPLES=new Map([["date","2031-12-24"],["time","18:30"],["datetime-local","2031-12-24T18:30"],["month","2031-\
-12"],["week","2031-W52"],["color","#ff8800"],["range","5"]]);function fieldsIn(element){const shadow=shadowOf(element);const within=[
-...element.querySelectorAll("*"),...(shadow?allRoots(shadow):[]).flatMap(it=>[...it.querySelectorAll("*")])];return within.
+12"],["week","2031-W52"],["color","#ff8800"],["range","5"]]);function fieldsIn(element){const shadow=shadowOf(element);const within2=[
+...element.querySelectorAll("*"),...(shadow?allRoots(shadow):[]).flatMap(it=>[...it.querySelectorAll("*")])];return within2.
 filter(takesText).filter(it=>!it.parentElement?.isContentEditable&&isRendered(it))}function fieldFor(element){const own=element instanceof
 HTMLLabelElement?element.control??element:element;if(takesText(own)){if(isPlain(own))return own;return lineageOf(own).filter(
 takesText).find(it=>!it.parentElement?.isContentEditable)??own}const[only,other]=fieldsIn(element);return only&&!other?only:
@@ -763,9 +768,9 @@ blankLine();try{work();this.end();return this.lines}finally{this.lines=lines;thi
 return{text:"",prose:false,control:false}}function ownLine(text){return{text,prose:false,control:false,alone:true}}function isFrameLine(line){
 return line.text.startsWith(FRAME_MARK)}function headingMarkOf(line){return line?.alone&&/^#+ /.exec(line.text)?.[0]||""}
 function canJoin(lines){let length=0;return lines.every(line=>!line.alone&&!line.items&&(length+=line.text.length)<=JOINED_LENGTH)}
-function joined(lines){const all=blankLine();for(const line of lines){const text=line.indented?line.text:line.text.trim();
-if(!all.text&&line.indented)all.indented=true;const separator=text.startsWith("[")&&line.control?" ":" \xB7 ";all.text+=
-all.text?separator+text:text;all.prose||=line.prose;all.control||=line.control}return all}function markItem(lines){if(lines[0])
+function joined(lines){const all2=blankLine();for(const line of lines){const text=line.indented?line.text:line.text.trim();
+if(!all2.text&&line.indented)all2.indented=true;const separator=text.startsWith("[")&&line.control?" ":" \xB7 ";all2.text+=
+all2.text?separator+text:text;all2.prose||=line.prose;all2.control||=line.control}return all2}function markItem(lines){if(lines[0])
 (lines[0].items??=[]).push(lines.length)}var LISTED_OPTIONS=30;var OFFERED_REFS=50;function fieldText(field){if(field instanceof HTMLInputElement&&field.type==="\
 file"){return[...field.files??[]].map(file=>file.name).join(", ")}if(field instanceof HTMLInputElement||field instanceof
 HTMLTextAreaElement)return field.value;if(field instanceof HTMLSelectElement)return[...field.selectedOptions].map(optionText).
@@ -851,8 +856,8 @@ for(const field of holder.querySelectorAll("input,textarea,script,style"))field.
 html:holder.innerHTML}}early.clipboard=event=>{const target=focusedElement()??event.target;const clipboardData=new DataTransfer;
 if(event.type==="paste"){if(!offeredClip)return;clipboardData.setData("text/plain",offeredClip.text);if(offeredClip.html)
 clipboardData.setData("text/html",offeredClip.html)}else if(selectsSecret()){copiedClip="secret";return}const init={clipboardData,
-bubbles:true,cancelable:true,composed:true};const within=event.target instanceof Node&&lineageOf(event.target).includes(
-target);const handled=!(within?event.target:target)?.dispatchEvent(new ClipboardEvent(event.type,init));const given={text:clipboardData.
+bubbles:true,cancelable:true,composed:true};const within2=event.target instanceof Node&&lineageOf(event.target).includes(
+target);const handled=!(within2?event.target:target)?.dispatchEvent(new ClipboardEvent(event.type,init));const given={text:clipboardData.
 getData("text/plain"),html:clipboardData.getData("text/html")};if(event.type==="paste"){if(!handled)document.execCommand(
 "insertText",false,given.text);return}const clip=handled?given:selectedClip();if(clip.text)copiedClip=clip;if(event.type===
 "cut"&&!handled&&clip.text)document.execCommand("delete")};function offerClip(clip){early.listen();offeredClip=clip;copiedClip=
@@ -974,8 +979,8 @@ label:held,selected:true}};if(!option)return{open,found:noSuchChoice(value,[...s
 "[aria-multiselectable=true] [aria-selected=true]");return{open,found:{id:idOf(option),label:labelOf(option),selected}}}
 function guessedOptions(list,owned){const isOthers=row=>list.matches("[aria-expanded=false]")&&lineageOf(row).some(it=>standingOptions.
 has(it));for(const guess of[()=>unmarkedOptions(list,owned),()=>rowsHangingFrom(list).filter(it=>!isOthers(it)),choicesInDialog]){
-const found=guess();if(found.length>0)return found}return[]}function optionWithPart(options,wanted){const says=it=>squash(
-it.textContent).toLowerCase()===squash(wanted).toLowerCase();const isPart=it=>says(it)&&!(it instanceof Element&&it.matches(
+const found=guess();if(found.length>0)return found}return[]}function optionWithPart(options,wanted){const says2=it=>squash(
+it.textContent).toLowerCase()===squash(wanted).toLowerCase();const isPart=it=>says2(it)&&!(it instanceof Element&&it.matches(
 "mark,b,strong,em,u"))&&!/^\s*\p{L}/u.test(it.nextSibling instanceof Text?it.nextSibling.data:"");const bare=it=>nameOf(
 it,"option").replace(/\s*\([^()]*\)$|\s+\+\d+$/u,"").toLowerCase();const hasPart=it=>[...it.childNodes,...it.querySelectorAll(
 "*")].some(isPart);const[only,other]=options.filter(it=>/\p{L}/u.test(wanted)&&bare(it)===squash(wanted).toLowerCase()||
@@ -1013,8 +1018,8 @@ it,"body,form,main")&&it.querySelectorAll("input:not([type=hidden]),textarea").l
 "aria-valuenow")??fieldText(elementOf(id)))}var standingOptions=new WeakSet;var search={labels:new Set,lastSeen:null,rewound:false,
 isUnmarked:false};function noteOptions(){standingOptions=new WeakSet(queryAll([OPTION_ROLES,...SHEET_CHOICES].join()).filter(
 isShown));search={labels:new Set,lastSeen:null,rewound:false,isUnmarked:false}}function isChecked(id){return elementOf(id).
-matches(":checked,[aria-checked=true]")}function findRadio(id,value){const given=elementOf(id);const all=queryAll("input\
-[type=radio],[role=radio]");const group=given.matches("[role=radio]")?given.closest("[role=radiogroup]")??given:given;const buttons=all.
+matches(":checked,[aria-checked=true]")}function findRadio(id,value){const given=elementOf(id);const all2=queryAll("inpu\
+t[type=radio],[role=radio]");const group=given.matches("[role=radio]")?given.closest("[role=radiogroup]")??given:given;const buttons=all2.
 filter(it=>given instanceof HTMLInputElement?it instanceof HTMLInputElement&&it.name===given.name&&it.form===given.form:
 group.contains(it));const button=pick(buttons,value,it=>[nameOf(it),it.getAttribute("value")]);return button?named2(button):
 noSuchChoice(value,buttons.map(it=>nameOf(it)))}function submitButton(id){const button=submitterOf(formOf(elementOf(id)));
@@ -1070,9 +1075,9 @@ documentElement.matches(ofRoot))continue;if(ofRoot===selector)this.mark([documen
 selector,sets,relative,singling)}}addSelector(selectors,sets,relative,singling){const demands=demandsOf(selectors);const isVague=demands.
 some(({key,singles})=>(singles||singling)&&(key==="*"||sets&SETS_PASSED_ON&&/^[a-z]/.test(key)));if(isVague&&!relative&&
 !selectors.includes("::details-content")&&++this.searches<=MOST_SEARCHES){return this.mark(document.querySelectorAll(selectors),
-sets)}for(const id of selectors.match(/(?<=#)[^\s.#:,[)]+/g)??[])this.ids.add(id.toLowerCase());for(const{key,within,singles}of demands){
-const byKey=this.byAncestor.get(within)??new Map;const reach=byKey.get(key)??{sets:0,own:0};widen(reach,{sets,own:singles||
-singling?sets:0});this.byAncestor.set(within,byKey.set(key,reach))}}};var CHALLENGE_FRAME=new RegExp(["/recaptcha/(?:api2|enterprise)/(?:anchor|bframe)","hcaptcha\\.com/captcha","/cdn-cgi/ch\
+sets)}for(const id of selectors.match(/(?<=#)[^\s.#:,[)]+/g)??[])this.ids.add(id.toLowerCase());for(const{key,within:within2,
+singles}of demands){const byKey=this.byAncestor.get(within2)??new Map;const reach=byKey.get(key)??{sets:0,own:0};widen(reach,
+{sets,own:singles||singling?sets:0});this.byAncestor.set(within2,byKey.set(key,reach))}}};var CHALLENGE_FRAME=new RegExp(["/recaptcha/(?:api2|enterprise)/(?:anchor|bframe)","hcaptcha\\.com/captcha","/cdn-cgi/ch\
 allenge-platform/","captcha-delivery\\.com/","arkoselabs\\.com/"].join("|"));var CHALLENGE_WORDS=new RegExp(["(?:verify(\
 ?:ing)?|confirm|prove) (?:that )?you(?: are|['\u2019]re) (?:a )?(?:human|not a (?:ro)?bot)","(?:are you|i['\u2019]m not) a ro\
 bot","checking (?:your browser|if the site connection is secure)","detected unusual traffic","(?:complete|solve) the (?:\
@@ -1111,8 +1116,8 @@ this.others.length>=200))return;if(!custom&&!SHADOW_HOST_TAGS.has(tag))return;co
 has(element)];if(asked&&!likely)return;const list=asked?this.again:likely?this.likely:this.others;if(list.length<(list===
 this.likely?2e3:200))list.push(element)}handOver(){pendingSuspects=this.thorough?[...this.likely,...this.others,...this.
 again]:this.likely.slice(0,200);return pendingSuspects.length>0}};function takeSuspects(){for(const element of pendingSuspects)
-askedAboutRoot.add(element);return pendingSuspects.splice(0)}function addClosedRoots(...nodes){const roots=nodes.filter(
-node=>node instanceof ShadowRoot);for(const root of roots)adoptRoot(root);return roots.length>0}function hasShortMarkup(){
+askedAboutRoot.add(element);return pendingSuspects.splice(0)}function addClosedRoots(...nodes){const roots2=nodes.filter(
+node=>node instanceof ShadowRoot);for(const root of roots2)adoptRoot(root);return roots2.length>0}function hasShortMarkup(){
 const elements=document.getElementsByTagName("*").length;return elements>100&&elements<5e3&&document.contentType==="text\
 /html"}function trialHost(){const host=document.createElement("div");host.attachShadow({mode:"closed"});return host}function suspectEveryHost(afresh){
 const mayHost=it=>tagOf(it).includes("-")||SHADOW_HOST_TAGS.has(tagOf(it));const isNew=it=>afresh||!askedAboutRoot.has(it);
@@ -1168,10 +1173,10 @@ row.cells.filter(isNew));first.row.isHeader&&=part.row.isHeader;first.line.contr
 part.line.prose;first.line.text=part.line.text.slice(0,Math.max(part.line.text.indexOf(part.row.text),0))+first.line.text;
 return false})}function isSameColumn(a,b){return a.column!==null&&b.column!==null?a.column===b.column:Math.abs(a.left-b.
 left)<2}function fitTogether(a,b){const words=cell=>cell.text.replace(/\p{Cc}\d+\p{Cc}/gu,"");return a.cells.every(one=>b.
-cells.every(other=>!isSameColumn(one,other)||!one.text||!other.text||words(one)===words(other)))}function drawnPartOfGrid(grid){const share=(things,total,index,parts2)=>{const all=indexOf(grid,total);if(!all)return[];
+cells.every(other=>!isSameColumn(one,other)||!one.text||!other.text||words(one)===words(other)))}function drawnPartOfGrid(grid){const share=(things,total,index,parts2)=>{const all2=indexOf(grid,total);if(!all2)return[];
 const found=[...grid.querySelectorAll(parts2)];const drawn=new Set(found.map((it,at)=>indexOf(it,index)??-at)).size;return drawn>
-0&&drawn<all?[`${drawn} of ${all} ${things}`]:[]};const shares=[...share("rows","aria-rowcount","aria-rowindex","tr,[rol\
-e=row]"),...share("columns","aria-colcount","aria-colindex","[aria-colindex]:not([aria-colspan],[colspan],[role=row])")];
+0&&drawn<all2?[`${drawn} of ${all2} ${things}`]:[]};const shares=[...share("rows","aria-rowcount","aria-rowindex","tr,[r\
+ole=row]"),...share("columns","aria-colcount","aria-colindex","[aria-colindex]:not([aria-colspan],[colspan],[role=row])")];
 const hasSpans=shares.length===1&&shares[0]?.endsWith("columns")&&grid.querySelector("[aria-colspan],[colspan]");return shares.
 length&&!hasSpans?`(${shares.join(" and ")} are drawn)`:null}function drawnPartOfList(scroller){if(scroller.scrollHeight<
 scroller.clientHeight*2||scroller.closest("[aria-rowcount]")||scroller.querySelector("[aria-rowcount]"))return null;const items=[
@@ -1288,9 +1293,9 @@ if(!walk.numbers.has(item)){const items=[...list.children].filter(child=>child i
 filter(each=>each.checkVisibility());let number=list.reversed&&!list.hasAttribute("start")?counted.length:list.start;for(const each of counted){
 if(each.hasAttribute("value"))number=each.value;walk.numbers.set(each,number);number+=list.reversed?-1:1}}return walk.numbers.
 get(item)??1}function placeDialog(walk,dialog,role,lines){const declared=declaredNameOf(dialog);const name=lines.some(line=>line.
-text.includes(declared))?"":` ${quoted(declared)}`;const modal=dialog!==walk.root&&isModal(dialog);const all=walk.request.
-wordsOnly?lines:[ownLine(`${modal?"modal ":""}${role}${name}:`),...lines];if(!modal)return walk.out.append(all);if(dialog.
-matches(":focus-within")||!walk.focusedModal)walk.modals.unshift(all);else walk.modals.push(all);walk.focusedModal||=dialog.
+text.includes(declared))?"":` ${quoted(declared)}`;const modal=dialog!==walk.root&&isModal(dialog);const all2=walk.request.
+wordsOnly?lines:[ownLine(`${modal?"modal ":""}${role}${name}:`),...lines];if(!modal)return walk.out.append(all2);if(dialog.
+matches(":focus-within")||!walk.focusedModal)walk.modals.unshift(all2);else walk.modals.push(all2);walk.focusedModal||=dialog.
 matches(":focus-within")}function isModal(dialog){const declared=attributeOf(dialog,"aria-modal");if(dialog.matches(":mo\
 dal")||declared==="true")return true;if(declared==="false"||dialog instanceof HTMLDialogElement)return false;const floats=lineageOf(
 dialog).some(each=>getComputedStyle(each).position==="fixed");return floats&&dialog.contains(document.elementFromPoint(innerWidth/
@@ -1452,8 +1457,8 @@ me")??"")}var MOST_SECRET_VALUES=50;var MOST_SECRET_CHARS=1024;var FEWEST_CODE_B
 HTMLInputElement)||!/^(?:text|tel|number|password)$/.test(input.type))return false;if(input.maxLength===1)return true;const{
 width,height}=input.getBoundingClientRect();return input.value.length<=1&&width>0&&width<=2*height}function codeBoxesOf(field){
 if(!isCodeBox(field))return[];const{top:top2,bottom}=field.getBoundingClientRect();const isBeside=it=>it.getBoundingClientRect().
-top<=bottom&&it.getBoundingClientRect().bottom>=top2;let row=[];for(const around of lineageOf(field,5).slice(1)){const roots=[
-around,...[around,...around.querySelectorAll("*")].flatMap(it=>shadowOf(it)??[])];const boxes=roots.flatMap(root=>[...root.
+top<=bottom&&it.getBoundingClientRect().bottom>=top2;let row=[];for(const around of lineageOf(field,5).slice(1)){const roots2=[
+around,...[around,...around.querySelectorAll("*")].flatMap(it=>shadowOf(it)??[])];const boxes=roots2.flatMap(root=>[...root.
 querySelectorAll("input")]).filter(isCodeBox);row=field.maxLength===1?boxes.filter(it=>it.maxLength===1):boxes.filter(isBeside);
 if(row.length>=6||around===field.form)break}return row.length>=FEWEST_CODE_BOXES&&row.length<=12&&row.includes(field)?row:
 []}function filledFields(){const inRows=new Set;return queryAll("input,textarea").flatMap(field=>{const value=fieldText(
@@ -1597,19 +1602,200 @@ element,true)])};if(isLike(element,"[type=search],[role=searchbox]"))return{effe
 surroundingsOf(element),"button,[role=button],[type=submit],[type=button]").filter(isRendered);return{effect:"guess",facts:[
 ...beside.slice(-3).flatMap(struckBy),...own()]}}if(key==="Enter"||key===" "&&!isField)return{effect:"press",facts:struckBy(
 element)};const chooses=isLike(element,`select,${TOGGLES}`)&&!/^(Tab|Escape)$/.test(key);const edits=MOVING_KEYS.test(key)||
-(command?/^[acvxyz]$/i.test(key):isField&&!alt);return{effect:chooses?"choose":edits?"edit":"unknown",facts:own()}}var MOST_ITEMS=1e3;var MOST_EXTRACTED=2e5;var LONGEST_FIELD=4e3;function extract(wanted){let[room,cut]=[MOST_EXTRACTED,false];
-const select=(around,selector,shown)=>{const all=around?[...Element.prototype.querySelectorAll.call(around,selector)]:queryAll(
-selector);return shown?all.filter(isShown):all};const valueOf=(element,{attribute,fields,isNumber})=>{if(fields.length)return fields.
-map(field=>read(element,field));if(isNumber&&!attribute&&select(element,"sup",true).some(it=>/\d/.test(it.textContent)))
-return"^";const text=isSecret(element)?"(hidden)":attribute?attributeText(element,attribute):visibleText(element);room-=
-10+Math.min(text?.length??0,LONGEST_FIELD);return text&&shortened(legible(text).trim(),LONGEST_FIELD)};const read=(around,field)=>{
-const{selector,each,attribute}=field;const element=selector?select(around,selector,!attribute&&!each)[0]:around;if(element===
-void 0)return null;if(!each)return element&&valueOf(element,field);const items=[];for(const item of select(element,each,
-!attribute)){if(room<0||items.length>=MOST_ITEMS)return cut=true,items;items.push(valueOf(item,field))}return items};try{
-return{found:withLabelIndex(()=>wanted.map(field=>read(null,field))),cut}}catch(error){throw error instanceof DOMException?
-new BadSelector:error}}function visibleText(element){return element instanceof HTMLElement?fieldText(element):squash(element.
-textContent)}function attributeText(element,name){const text=attributeOf(element,name);return text!==null&&/^(?:href|src)$/i.
-test(name)?URL.parse(text,document.baseURI)?.href??text:text}function pictureLayout(){const scroller=document.scrollingElement??document.documentElement;const style=getComputedStyle(
+(command?/^[acvxyz]$/i.test(key):isField&&!alt);return{effect:chooses?"choose":edits?"edit":"unknown",facts:own()}}var MOST_ITEMS=1e3;var MOST_EXTRACTED=2e5;var LONGEST_FIELD=4e3;function extract(wanted){return readFields(null,wanted,MOST_EXTRACTED,
+LONGEST_FIELD)}function readFields(rows,wanted,room,longest){let cut=false;const roots2=allRoots();const guarded=new Map;
+const select=(around,selector,shown)=>{if(around&&!guarded.has(selector))guarded.set(selector,withoutPeeking(selector,roots2));
+const all2=around?[around,...around.shadowRoot?.children??[]].flatMap(it=>allWithin(it,guarded.get(selector)??"")):queryAll(
+selector);return shown?all2.filter(isShown):all2};const valueOf=(element,{attribute,fields,isNumber})=>{if(fields.length)
+return fields.map(field=>read(element,field));if(isNumber&&!attribute&&select(element,"sup",true).some(it=>/\d/.test(it.
+textContent)))return"^";const text=isSecret(element)||rows&&isToken(element)?"(hidden)":attribute?attributeText(element,
+attribute):visibleText(element);room-=10+Math.min(text?.length??0,longest);cut||=rows!==null&&(text?.length??0)>longest;
+return text&&shortened(legible(text).trim(),longest)};const read=(around,field)=>{const{selector,each,attribute}=field;const element=selector?
+select(around,selector,!attribute&&!each)[0]:around;if(element===void 0)return null;if(!each)return element&&valueOf(element,
+field);const items=[];for(const item of select(element,each,!attribute)){if(room<0||items.length>=MOST_ITEMS)return cut=
+true,items;items.push(valueOf(item,field))}return items};try{const readAll=around=>wanted.map(field=>read(around,field));
+const found=withLabelIndex(()=>rows?rows.flatMap(row=>room>0?[readAll(row)]:[]):readAll(null));return{found,cut:cut||found.
+length<(rows?.length??0)}}catch(error){throw error instanceof DOMException?new BadSelector:error}}function isToken(element){
+return element instanceof HTMLInputElement&&element.type==="hidden"}function visibleText(element){return element instanceof
+HTMLElement?fieldText(element):squash(element.textContent)}function attributeText(element,name){const text=attributeOf(element,
+name);return text!==null&&/^(?:href|src)$/i.test(name)?URL.parse(text,document.baseURI)?.href??text:text}var TABLES="table,[role=table],[role=grid],[role=treegrid]";var CELLS="td,th,[role=cell],[role=gridcell],[role=columnhea\
+der],[role=rowheader]";var ROWS="tr,[role=row]";var WIDEST_SPAN=1e3;function tableOf(element){if(isLike(element,TABLES))
+return element;const inner=allWithin(element,TABLES).filter(it=>isShown(it)&&!element.contains(it.parentElement?.closest(
+TABLES)??null));const[only,other]=inner.length>1?inner.filter(it=>it.querySelector("td,[role=cell],[role=gridcell]")):inner;
+return only&&!other?only:inner.length?null:element.closest(TABLES)}function textOf(cell){const fields=allWithin(cell,"in\
+put:not([type=hidden]),textarea,select,[contenteditable]").filter(isShown);if(fields.some(isSecret))return"(hidden)";const valueOf=it=>it instanceof
+HTMLInputElement&&/checkbox|radio/.test(it.type)?String(it.checked):visibleText(it);const[list]=fields.filter(it=>it instanceof
+HTMLSelectElement);const text=list?visibleText(list):visibleText(cell)||fields.map(valueOf).join(" ");return legible(text||
+allWithin(cell,"img[alt],[role=img]").map(it=>nameOf(it)).join(" ")).trim()}function rowsOf(table){const isOwn=it=>!table.
+contains(it.parentElement?.closest(CELLS)??null);const rows=new Map;const hanging=[];for(const element of allWithin(table,
+ROWS).filter(it=>isOwn(it)&&isShown(it)&&!it.parentElement?.matches("tfoot"))){const cells=allWithin(element,CELLS).filter(
+it=>it.closest(ROWS)===element&&isShown(it));if(!cells.length)continue;const isHeader=Boolean(element.parentElement?.matches(
+"thead"))||cells.some(it=>isLike(it,"[role=columnheader]"))||rows.size===0&&cells.every(it=>isLike(it,"th"));const key=indexOf(
+element,"aria-rowindex")??element;const row=rows.get(key)??{element,texts:[],isHeader};rows.set(key,row);for(const[column2,
+above]of hanging.entries())if(above&&above.left-- >0)row.texts[column2]=above.text;let column=0;for(const cell of cells){
+while(row.texts[column]!==void 0)column++;column=Math.min(indexOf(cell,"aria-colindex")??column+1,WIDEST_SPAN)-1;const span=name=>Math.
+min(indexOf(cell,name)??indexOf(cell,`aria-${name}`)??1,WIDEST_SPAN);const own=textOf(cell);for(let part=0;part<span("co\
+lspan");part++,column++){const text=row.texts[column]=part===0||isHeader?own:"";if(span("rowspan")>1)hanging[column]={text,
+left:span("rowspan")-1}}}}const byIndex=[...rows].every(([key])=>typeof key==="number");return[...rows].sort(([a],[b])=>byIndex?
+Number(a)-Number(b):0).map(([,row])=>row)}function readTable(table){const own=rowsOf(table);const beside=own.some(it=>it.
+isHeader)?null:table.parentElement?.previousElementSibling?.querySelector("table:has(thead):not(:has(td))");const headers=[
+...beside?rowsOf(beside):[],...own].filter(it=>it.isHeader);const all2=own.filter(it=>!it.isHeader);const width=[...headers,
+...all2].reduce((most,it)=>Math.max(most,it.texts.length),0);const isNotice=all2.length===1&&width>1&&allWithin(all2[0]?.
+element??table,CELLS).length===1;const rows=isNotice?[]:all2.filter(it=>it.texts.some(Boolean));const columns=[];for(let at=0;at<
+width;at++){const name=[...new Set(headers.map(it=>squash(it.texts[at])))].filter(Boolean).join(" ")||`column ${at+1}`;columns.
+push(columns.includes(name)?`${name} ${at+1}`:name)}const drawn=new Set([...headers,...all2].flatMap(it=>Object.keys(it.
+texts))).size;return{columns,rows,headerRows:headers.length,lacksColumns:drawn<Number(attributeOf(table,"aria-colcount"))}}var MOST_CHARACTERS2=2e7;var LONGEST_TEXT=32e3;var NEXT=/^(?:go to )?(?:next(?: page)?|older(?: \w+)?|weiter|n\u00e4chste(?: seite)?|suivante?|siguiente|\u4e0b\u4e00\u9875|\u6b21\u3078)\W*$|^[\u203a\u2192>]$/i;
+var PREVIOUS=/^\W*(?:go to )?(?:prev(?:ious)?(?: page)?|newer(?: \w+)?|vorherige(?: seite)?|pr\u00e9c\u00e9dente?|anterior|\u4e0a\u4e00\u9875|\u524d\u3078)$|^[\u2039\u2190<]$/i;
+var MORE=/^(?:(?:load|show|view|see) more(?: \w+)?|mehr (?:laden|anzeigen))\W*$/i;var BUSY="[aria-busy=true],[role=progr\
+essbar]:not([aria-valuenow]),progress:not([value]),[class*=spinner i],[class*=skeleton i],[class*=loader i]:not([class*=\
+uploader i]),.loading";var met=noneMet();function noneMet(){return{byElement:new WeakMap,byText:new Map,count:0,rows:[],
+scroller:null,origin:null}}function scrollerOf(row){const scrolls=it=>it.scrollHeight>it.clientHeight+4&&/auto|scroll/.test(
+getComputedStyle(it).overflowY);return lineageOf(row).slice(1).find(it=>it!==document.documentElement&&scrolls(it)&&(it!==
+document.body||it.scrollTop>0||it.clientHeight<=innerHeight))??document.scrollingElement}function topIn(element,scroller){
+return element.getBoundingClientRect().top+scroller.scrollTop-(scroller===document.scrollingElement?0:scroller.getBoundingClientRect().
+top)}function keyOf(row,text,scroller){const index=indexOf(row,"aria-rowindex")??indexOf(row,"aria-posinset");if(index)return-index;
+const[top2,was]=[topIn(row,scroller),met.byElement.get(row)];const isAt=it=>Math.abs(it.top-top2)<Math.max(row.getBoundingClientRect().
+height/2,1);const hasStayed=was&&(isAt(was)||was.text===text&&met.rows.includes(row)&&!met.byText.get(text)?.some(isAt)&&
+Math.abs(was.top-top2)<scroller.clientHeight);const known=hasStayed?was:met.byText.get(text)?.find(isAt);const now=Object.
+assign(known??{key:++met.count},{text,top:top2});if(!met.byText.get(text)?.includes(now))met.byText.set(text,[...met.byText.
+get(text)??[],now]);met.byElement.set(row,now);return now.key}function isDead(control){const isOff=it=>isLike(it,":disab\
+led,[aria-disabled=true],[disabled]")||/(?:^|[\s_-])disabled(?:\s|$)/i.test(attributeOf(it,"class")??"");const link=control.
+closest("a");const leadsHere=link&&!(attributeOf(link,"href")??"#").includes("#")&&link.href===location.href;return lineageOf(
+control,3).some(isOff)||[...control.children].some(it=>isLike(it,"button,a")&&isOff(it))||Boolean(leadsHere)}function leadsNowhere(id){
+return isDead(elementOf(id))}function signsAround(rows){const isOutside=it=>!lineageOf(it).some(above=>rows.has(above));
+const controls=queryAll("a,button,[role=button],[role=link]").filter(it=>isOutside(it)&&isShown(it)&&!it.closest("[class\
+*=carousel i]")&&!isDead(it));const names=controls.map(it=>[nameOf(it)||squash(it.textContent),attributeOf(it,"rel")??""]);
+const has=(words,rel)=>names.some(([name="",its])=>words.test(name)||its===rel);return{hasNext:has(NEXT,"next"),hasPrevious:has(
+PREVIOUS,"prev"),hasMore:has(MORE,"more")}}function looksBusy(scroller){const isInView2=it=>isShown(it)&&it.getBoundingClientRect().
+top<innerHeight&&it.getBoundingClientRect().bottom>0;const last=scroller instanceof HTMLElement?scroller.innerText.slice(
+-200):"";return queryAll(BUSY).some(isInView2)||/(?:^|\n)\s*loading(?: \w+){0,2}\s*(?:\.{3}|\u2026)?\s*(?:\n|$)/i.test(last)}
+function readRows({table:id,each,wanted,isFirst}){if(isFirst)met=noneMet();const table=id===null?null:tableOf(elementOf(
+id));if(id!==null&&!table)return null;const read=table&&withLabelIndex(()=>readTable(table));const elements=read?read.rows.
+map(it=>it.element):queryAll(each).filter(isShown);const{found,cut}=read?{found:read.rows.map(it=>Array.from(it.texts,text=>text??
+"")),cut:false}:readFields(elements,wanted,MOST_CHARACTERS2,LONGEST_TEXT);const[first]=elements;const scroller=(first&&scrollerOf(
+first))??document.documentElement;const rows=elements.slice(0,found.length).map((row,at)=>({key:keyOf(row,JSON.stringify(
+found[at]),scroller),top:topIn(row,scroller),cells:found[at]}));if(elements.every(it=>getComputedStyle(it).position==="a\
+bsolute"))rows.sort((a,b)=>a.top-b.top);Object.assign(met,{rows:elements,scroller,origin:met.origin??(first?scroller.scrollTop:
+null)});const grid=first?.closest("[aria-rowcount]");const headerRows=read?.headerRows??grid?.querySelectorAll("[role=ro\
+w]:has([role=columnheader]),thead tr").length??0;const declared=grid?Number(attributeOf(grid,"aria-rowcount"))-headerRows:
+first&&indexOf(first,"aria-setsize");return{rows,columns:read?.columns??null,declared:declared&&Number.isSafeInteger(declared)&&
+declared>0?declared:null,isPartlyDrawn:scroller!==document.scrollingElement&&drawnPartOfList(scroller)!==null,lacksColumns:read?.
+lacksColumns??false,isCut:cut,isBusy:looksBusy(scroller),...withLabelIndex(()=>signsAround(new Set(elements)))}}async function scrollRows(way){
+const{scroller,rows}=met;if(!scroller)return false;const[before,height]=[scroller.scrollTop,Math.min(scroller.clientHeight,
+innerHeight)];const last=rows.reduce((most,it)=>it.isConnected?Math.max(most,topIn(it,scroller)):most,0);scroller.scrollTo(
+{top:{ToStart:0,On:Math.max(last-height/2,before+height/2),Back:met.origin??0}[way],behavior:"instant"});await new Promise(
+drawn=>{requestAnimationFrame(()=>requestAnimationFrame(()=>setTimeout(drawn)));setTimeout(drawn,250)});return Math.abs(
+scroller.scrollTop-before)>=1}var LONGEST_NAME=80;var TEXT_INPUT="input:is(:not([type]),[type=text],[type=email],[type=tel],[type=url])";var NATIVE=new Map(
+[["button","button,input:is([type=button],[type=submit],[type=reset],[type=image],[type=file])"],["link","a[href]"],["ch\
+eckbox","input[type=checkbox]"],["radio","input[type=radio]"],["slider","input[type=range]"],["spinbutton","input[type=n\
+umber]"],["combobox","select:not([multiple],[size]),input[list]"],["searchbox","input[type=search]"],["textbox",`textare\
+a,${TEXT_INPUT},input:is([type=password],[type=date],[type=time],[type=datetime-local],[type=month],[type=week],[type=co\
+lor])`],["heading","h1,h2,h3,h4,h5,h6"],["dialog","dialog"],["navigation","nav"],["main","main"],["table","table"],["row",
+"tr"],["listitem","li"],["article","article"]]);var ROLELESS="input:is([type=password],[type=file],[type=date],[type=tim\
+e],[type=datetime-local],[type=month],[type=week],[type=color])";var NAMED_BY_CONTENT=/^(?:button|link|heading|tab|option|menuitem\w*|checkbox|radio|switch|treeitem)$/;
+var ROWS2=/^(?:row|listitem|article)$/;var MADE_UP=/\d{2}|[:\u00ab\u00bb[\]/]|^_|^(?:css|sc|jsx|svelte|ember|react|radix|headlessui|mui|rc)[-_]|[-_]\d|_(?=\w*\d)\w{5,}$/i;
+var STATE=/active|focus|hover|selected|checked|open|visible|show|disabled|current|dirty|touched|valid/i;var roots=[];var all=css=>roots.
+flatMap(root=>[...root.querySelectorAll(css)]);var quoted2=text=>`"${text.replace(/["\\]/g,"\\$&").replace(/\p{Cc}/gu,it=>`\
+\\${it.charCodeAt(0).toString(16)} `)}"`;var says=(text,wanted,isExact)=>isExact?text===wanted:text.toLowerCase().includes(
+wanted.toLowerCase());function plainRole(element){return attributeOf(element,"role")?.trim().split(/\s+/)[0]||([...NATIVE].
+find(([,css])=>isLike(element,css))?.[0]??"")}var withRole=role=>all([NATIVE.get(role)??[],`[role~=${quoted2(role)}]`].flat().
+join()).filter(it=>plainRole(it)===role);function hasDrawnText(element){const parts2=[element,...labelsOf(element)].flatMap(
+it=>[it,...[...Element.prototype.querySelectorAll.call(it,"*")].slice(0,20)]);return parts2.some(it=>["::before","::afte\
+r"].some(side=>/"[^"\s]/.test(getComputedStyle(it,side).content)))}function wordings(element,name){const uncounted=element.
+lastElementChild&&/^(.*\p{L}) ?\(?\d+\)?$/u.exec(name)?.[1];const loose=[uncounted||[],name.slice(0,LONGEST_NAME).toWellFormed().
+replace(/[\s\ufffd]+$/,"")].flat();const exact=name.length<=LONGEST_NAME&&!hasDrawnText(element)?[name]:[];return[...loose.
+map(it=>[it,false]),...exact.map(it=>[it,true])]}function byRole2(element){const role=plainRole(element);const isHidden=!isRendered(
+element)||lineageOf(element).some(it=>attributeOf(it,"aria-hidden")==="true");if(!/^[a-z]+$/.test(role)||/^(?:none|presentation)$/.
+test(role)||isHidden||isLike(element,ROLELESS)||!hasRole(element,role))return[];const name=nameOf(element);const isGiven=declaredNameOf(
+element)||labelsOf(element).length||name===squash(attributeOf(element,"title"));const isOwn=isGiven||NAMED_BY_CONTENT.test(
+role)||!attributeOf(element,"role")&&name===squash(attributeOf(element,"placeholder"));if(!name)return[{part:{by:"role",
+role,text:"",isExact:false},find:()=>withRole(role).filter(isRendered)}];if(!isOwn)return[];const word=name.toLowerCase().
+split(" ")[0]??"";const mayHaveIt=it=>it.childElementCount>0||it.hasAttribute("aria-labelledby")||"value"in it||`${it.textContent}\
+ ${it.ariaLabel} ${attributeOf(it,"title")}`.toLowerCase().includes(word);let named5;const peers=()=>named5??=withRole(role).
+filter(it=>mayHaveIt(it)&&isRendered(it)).map(it=>[it,nameOf(it)]);return wordings(element,name).map(([text,isExact])=>({
+part:{by:"role",role,text,isExact},find:()=>peers().flatMap(([it,its])=>says(its,text,isExact)?it:[])}))}function byLabel(element){
+const labelText=it=>declaredNameOf(it)||squash(labelsOf(it).map(label=>label.textContent).join(" "));const text=nameOf(element);
+if(!text||text.length>LONGEST_NAME||!isLike(element,"input,select,textarea,[aria-label],[aria-labelledby]"))return[];const find=isExact=>all(
+"input,select,textarea,button,[aria-label],[aria-labelledby]").filter(it=>says(labelText(it),text,isExact));return[false,
+true].map(isExact=>({part:{by:"label",role:"",text,isExact},find:()=>find(isExact)}))}function byTestId(element){const text=attributeOf(
+element,"data-testid");return text?[{part:{by:"testId",role:"",text,isExact:true},find:()=>all(`[data-testid=${quoted2(text)}\
+]`)}]:[]}function byText2(element){const text=squash(element.textContent);const isField=isLike(element,"input,select,tex\
+tarea,table,[contenteditable],[role=grid],[role=combobox],[role=textbox]");if(!text||text.length>LONGEST_NAME||isField||
+isSecret(element))return[];const hasIt=it=>(it.textContent??"").length<2e3&&squash(it.textContent)===text;const find=()=>{
+const found=all("body *,:host *").filter(hasIt);return[...new Set(found.filter(it=>![...it.children].some(hasIt)).map(it=>element.
+contains(it)?element:it))]};return[{part:{by:"text",role:"",text,isExact:true},find}]}var cssWay=text=>({part:{by:"css",
+role:"",text,isExact:true},find:()=>all(text)});function byMarkup(element){const[tag,id]=[CSS.escape(tagOf(element)),attributeOf(
+element,"id")];const test=name=>{const value=attributeOf(element,name);return value&&value.length<=200?`[${name}=${quoted2(
+value)}]`:""};const choice=isLike(element,"[type=radio],[type=checkbox],button")?test("value"):"";const tests=["data-tes\
+t","data-cy","data-qa","name","placeholder","aria-label","title","alt","for","href","type"].map(test);const classes=[...element.
+classList].filter(it=>!MADE_UP.test(it)&&!STATE.test(it)).slice(0,4).map(it=>`.${CSS.escape(it)}`);const marks=[...tests,
+test("name")+choice,...classes,classes.join("")].filter(Boolean);return[...id&&!MADE_UP.test(id)?[`#${CSS.escape(id)}`]:
+[],...new Set(marks.map(it=>tag+it)),tag].map(cssWay)}function byRowText(row){const role=plainRole(row);if(!ROWS2.test(role)||
+!hasRole(row,role)||nameOf(row))return[];const texts=[];const walker=document.createTreeWalker(row,NodeFilter.SHOW_TEXT);
+while(texts.length<8&&walker.nextNode()){const{textContent,parentElement}=walker.currentNode;if(/\S/.test(textContent??"")&&
+parentElement&&isRendered(parentElement)&&!isSecret(parentElement))texts.push(squash(textContent).slice(0,60).toWellFormed())}
+const ordered=[...texts.filter(it=>/\p{L}{2}/u.test(it)),...texts.filter(it=>!/\p{L}{2}/u.test(it))];let rows;const peers=()=>rows??=
+withRole(role).map(it=>[it,squash(it.textContent)]);return ordered.map(text=>({part:{by:"row",role,text,isExact:false},find:()=>peers().
+flatMap(([it,its])=>says(its,text,false)?it:[])}))}function paths(element){const steps=[];for(const it of lineageOf(element).
+filter(each=>each.getRootNode()===element.getRootNode())){const id=attributeOf(it,"id");const isAnchor=id&&!MADE_UP.test(
+id)&&all(`#${CSS.escape(id)}`).length===1;const like=[...it.parentNode?.children??[]].filter(each=>tagOf(each)===tagOf(it));
+steps.unshift(isAnchor?`#${CSS.escape(id)}`:CSS.escape(tagOf(it))+(like.length>1?`:nth-of-type(${like.indexOf(it)+1})`:""));
+if(isAnchor)return[steps.join(" > ")]}const root=element.getRootNode();return[...root instanceof ShadowRoot?paths(root.host):
+[],steps.join(" > ")]}function firstUnique(element,ways){const isOnly=(found,wanted)=>found.length===1&&found[0]===wanted;
+const tried=[];for(const{part,find}of ways){const found=find();if(isOnly(found,element))return[part];if(found.includes(element))
+tried.push([part,found])}for(const around of tried.length?lineageOf(element).slice(1,25).filter(it=>!isLike(it,"html,bod\
+y")):[]){const isInside=it=>it!==around&&(around.contains(it)||it.getRootNode()!==around.getRootNode()&&lineageOf(it).includes(
+around));const[inner]=tried.find(([,found])=>isOnly(found.filter(isInside),element))??[];if(!inner)return void 0;const landmarks=/^(?:dialog|alertdialog|navigation|main|menu|listbox|tabpanel|group|region|toolbar|tablist)$/.
+test(plainRole(around))?byRole2(around):[];const outer=[...byTestId(around),...byRowText(around),...landmarks,...byMarkup(
+around)].find(({find})=>isOnly(find(),around));if(outer)return[outer.part,inner]}return void 0}function spelled({by,role,
+text,isExact}){if(by==="css")return text;if(by==="role"||by==="row")return`role=${role}${text?`[name=${quoted2(text)}${isExact?
+"s":""}]`:""}`;return`${by.toLowerCase()}=${quoted2(text)}`}function locate(element){roots=allRoots();try{const lasting=withLabelIndex(
+()=>{const roles=byRole2(element);const[named5,unnamed]=[roles.filter(it=>it.part.text),roles.filter(it=>!it.part.text)];
+const others=[...byLabel(element),...byTestId(element),...named5.length?[]:byText2(element)];return firstUnique(element,
+[...named5,...others])??firstUnique(element,[...byMarkup(element).slice(0,-1),...unnamed,...byMarkup(element).slice(-1)])});
+const parts2=lasting??paths(element).map(it=>cssWay(it).part);const box=Element.prototype.getBoundingClientRect.call(element);
+const isWhole=isLike(element,"input:is([type=date],[type=time],[type=datetime-local],[type=month],[type=week],[type=colo\
+r],[type=range])");const isPlain2=isLike(element,'form :is(input,textarea):not([role],[aria-autocomplete],[maxlength="1"\
+],[readonly])');const isFaint=!isRendered(element)||box.width<4||getComputedStyle(element).opacity==="0"||getComputedStyle(
+element).pointerEvents==="none";const isMasked=isLike(element,"input:is([type=checkbox],[type=radio])")&&isFaint;return{
+parts:parts2,selector:parts2.map(spelled).join(" >> "),isPositional:!lasting,isFillable:isWhole||isPlain2,isMasked}}finally{
+roots=[]}}function locatorOf(id){return locate(elementOf(id))}function cssOf(id){const element=elementOf(id);roots=allRoots();
+const css=byMarkup(element).find(({find})=>find().length===1)?.part.text??paths(element).join(" >> ");roots=[];return css}var named3=element=>locate(element).selector;var px=pixels=>`${Math.round(pixels*10)/10}px`;function excess(box,around,[
+across,down]){const sides=[["left",around.left-box.left,across],["right",box.right-around.right,across],["top",around.top-
+box.top,down],["bottom",box.bottom-around.bottom,down]];return sides.filter(([,by,counts])=>counts&&by>=.5).map(([side,by])=>`${px(
+by)} at the ${side}`).join(", ")}function hiders(element){const outermost=(name,value)=>{const by=lineageOf(element).findLast(
+it=>getComputedStyle(it).getPropertyValue(name)===value);return by?[`hidden by ${name}: ${value} on ${by===element?"itse\
+lf":named3(by)}`]:[]};const found=[...outermost("display","none"),...outermost("opacity","0"),...getComputedStyle(element).
+visibility==="hidden"?outermost("visibility","hidden"):[]];return found.length||isRendered(element)?found:["not rendered"]}
+function clippers(element,box){const problems=[];let{position}=getComputedStyle(element);for(const around of lineageOf(element).
+slice(1)){const style=getComputedStyle(around);const holdsFixed=style.transform!=="none"||style.filter!=="none"||/paint|layout|strict|content/.
+test(style.contain);if(!holdsFixed&&(position==="fixed"||position==="absolute"&&style.position==="static"))continue;position=
+style.position;if(around===document.documentElement||around===document.body)continue;const{left,top:top2}=around.getBoundingClientRect();
+const inner=new DOMRect(left+around.clientLeft,top2+around.clientTop,around.clientWidth,around.clientHeight);const by=excess(
+box,inner,[style.overflowX!=="visible",style.overflowY!=="visible"]);if(by)problems.push(`${/auto|scroll/.test(style.overflow)?
+"scrolled out of":"clipped by"} ${named3(around)} (overflow: ${style.overflow}): ${by}`);else if(style.clipPath!=="none")
+problems.push(`may be clipped by ${named3(around)} (clip-path: ${style.clipPath})`)}return problems}function covers(element,box){
+const shares=[.1,.5,.9];const hits=shares.flatMap(x=>shares.flatMap(y=>elementAt({x:box.left+box.width*x,y:box.top+box.height*
+y})??[]));const isOver=it=>!lineageOf(it).includes(element)&&!lineageOf(element).includes(it);const layerOf=hit=>lineageOf(
+hit).findLast(it=>isOver(it)&&getComputedStyle(it).position!=="static")??hit;const layers=hits.filter(isOver).map(layerOf);
+return[...new Set(layers)].slice(0,3).map(layer=>{const{position,zIndex}=getComputedStyle(layer);return`covered at ${layers.
+filter(it=>it===layer).length} of 9 points by ${named3(layer)} (position: ${position}; z-index: ${zIndex})`})}function problemsOf(element){
+const hidden=hiders(element);if(hidden.length)return hidden;const[box,style,root]=[element.getBoundingClientRect(),getComputedStyle(
+element),document.documentElement];const problems=clippers(element,box);const takesPointer=style.pointerEvents!=="none";
+if(takesPointer&&!problems.length)problems.push(...covers(element,box));if(!takesPointer)problems.push("takes no clicks \
+(pointer-events: none)");const outside=excess(box,new DOMRect(0,0,root.clientWidth,innerHeight),[true,true]);if(outside)
+problems.push(`outside the viewport of ${root.clientWidth}\xD7${innerHeight}: ${outside}`);const parent=lineageOf(element)[1];
+const beyond=parent&&/static|relative/.test(style.position)&&getComputedStyle(parent).overflowX==="visible"&&parent.clientWidth&&
+excess(box,parent.getBoundingClientRect(),[true,false]);if(beyond)problems.push(`sticks out of its parent ${named3(parent)}\
+: ${beyond}`);if(element.clientWidth&&element.scrollWidth>element.clientWidth+1){const widest=[...element.querySelectorAll(
+"*")].slice(0,5e3).find(it=>it.getBoundingClientRect().right>box.left+element.clientWidth+1);problems.push(`its content \
+is ${px(element.scrollWidth-element.clientWidth)} wider than it is (overflow-x: ${style.overflowX})${widest?`, first at ${named3(
+widest)}`:""}`)}if(element.clientHeight&&element.scrollHeight>element.clientHeight+1&&/hidden|clip/.test(style.overflowY)){
+problems.push(`its content is cut off by ${px(element.scrollHeight-element.clientHeight)} at the bottom`)}return problems}
+function inspect(id,properties){const element=elementOf(id);const[style,{x,y,width,height}]=[getComputedStyle(element),element.
+getBoundingClientRect()];const values=properties.map(name=>{const trial=document.createElement("div").style;trial.setProperty(
+name,"inherit");return{name,value:style.getPropertyValue(name),longhands:[...trial]}});return{element:describe(element).
+shown,selector:named3(element),area:[x,y,width,height],values,problems:problemsOf(element)}}function pictureLayout(){const scroller=document.scrollingElement??document.documentElement;const style=getComputedStyle(
 document.body??scroller);const fromRight=style.writingMode.endsWith("-rl")||style.direction==="rtl";const x=Math.round(scrollX+
 (fromRight?scroller.scrollWidth-scroller.clientWidth:0));const view={x,y:Math.round(scrollY),width:innerWidth,height:innerHeight};
 const width=Math.max(scroller.scrollWidth,view.x+view.width);const height=Math.max(scroller.scrollHeight,view.y+view.height);
@@ -1653,7 +1839,21 @@ LABEL_HEIGHT),0));return{left,top:top2,right:left+width,bottom:top2+LABEL_HEIGHT
 ...inside,at(right,box.y),at(right-width,above),at(box.x,below)];const middle={left:box.x+2,top:box.y+2,right:right-2,bottom:below-
 2};const neighbours=boxes.filter(other=>!overlaps(middle,other));const free=places.filter(place=>!taken.some(other=>overlaps(
 place,other)));const clear=free.find(place=>!neighbours.some(other=>overlaps(place,other)));return clear??free[0]??at(box.
-x,box.y)}var api={beginAction,endAction,traces,aim,confirmAim,exists,name:nameById,nextFrame,reveal,viewportSize,whatIsAt,changedAmount:readChangedAmount,
+x,box.y)}var[GAP_MS,BURST_MS]=[1e3,5e3];var SHIFTS_SHOWN=3;function entries(type){const observer=new PerformanceObserver(()=>{});
+observer.observe({type,buffered:true});const found=observer.takeRecords();observer.disconnect();return found}function named4(node){
+const element=node instanceof Element?node:node?.parentElement;return element?.isConnected?locate(element).selector:"(an\
+ element that is gone)"}function movement({node,previousRect:from,currentRect:to}){const[x,y]=[Math.round(to.x-from.x),Math.
+round(to.y-from.y)];const ways=[y&&`${Math.abs(y)}px ${y>0?"down":"up"}`,x&&`${Math.abs(x)}px ${x>0?"right":"left"}`].filter(
+Boolean);return`${named4(node)} ${to.height&&from.height?ways.join(" and "):"into or out of view"}`}async function vitals(){
+await new Promise(shown=>{requestAnimationFrame(()=>requestAnimationFrame(()=>setTimeout(shown,50)));setTimeout(shown,500)});
+const shifts=entries("layout-shift").filter(it=>!it.hadRecentInput);let[cls,burst,first,last]=[0,0,-Infinity,-Infinity];
+for(const{value,startTime}of shifts){if(startTime-last>=GAP_MS||startTime-first>=BURST_MS)[burst,first]=[0,startTime];[burst,
+last]=[burst+value,startTime];cls=Math.max(cls,burst)}const largest=entries("largest-contentful-paint").at(-1);const inputs=[
+...entries("event").filter(it=>it.interactionId),...entries("first-input")];return{ttfb:entries("navigation")[0]?.responseStart??
+0,fcp:entries("paint").find(it=>it.name==="first-contentful-paint")?.startTime??null,lcp:largest?.startTime??null,lcpElement:largest?
+named4(largest.element):null,lcpUrl:largest?.url.startsWith("http")?largest.url:null,cls,inp:inputs.length?Math.max(...inputs.
+map(it=>it.duration)):null,shifts:shifts.toSorted((a,b)=>b.value-a.value).slice(0,SHIFTS_SHOWN).map(it=>({score:it.value,
+at:it.startTime,moved:it.sources.slice(0,3).map(movement)}))}}var api={beginAction,endAction,traces,aim,confirmAim,exists,name:nameById,nextFrame,reveal,viewportSize,whatIsAt,changedAmount:readChangedAmount,
 choose,chosen,fieldKind,findOption,findRadio,isChecked,leaveOrEscape,noteOptions,scrollOptions,showsInstead,sliderValue,
 submitButton,fillCredential,readyForCredential,aimField,aimKey,approachValue,commitField,enterField,focused,isUnderPopupOf,
 offerPaste,readBack,refocusField,takesKeys,setValue,askedForDownload,fileInputFor,readableSizes,trialInput,acceptsDrop,watchDrop,
@@ -1661,7 +1861,8 @@ waysToGiveFiles,outOfFrame,dragMovedNothing,watchDrag,betweenKeys,dropGuard,guar
 awaitsRedirect,emptyFields,fieldValues,forgetSecrets,keepInView,personsFocus,pick:pickForPerson,replaceAddress,secretIn,
 rest,hasUnsentTyping,wheelDetour,document:ownDocument,elementOf,matchesUndrawn,query,searchedText,controlsLeadingTo,entryFacts,
 facts,pageText,whereabouts,guardPress,mutePress,struckAt,struckByKey,addListeners,addClosedRoots,suspectEveryHost,takeSuspects,
-trialHost,defusedLines,ownFile,extract,drawMarks,visibleAreas,visibleThrough,areaToPicture,pictureLayout,scrollingPane,coverSecrets,
-uncoverSecrets:removeCovers,everyFrame,maskSecrets,masksHeld,secretNames,readableByScripts,sameOriginFrames,snapshot};
+trialHost,defusedLines,ownFile,extract,leadsNowhere,readRows,scrollRows,inspect,cssOf,locatorOf,vitals,drawMarks,visibleAreas,
+visibleThrough,areaToPicture,pictureLayout,scrollingPane,coverSecrets,uncoverSecrets:removeCovers,everyFrame,maskSecrets,
+masksHeld,secretNames,readableByScripts,sameOriginFrames,snapshot};
 return api;})();
 return api;}

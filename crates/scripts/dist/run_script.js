@@ -1,5 +1,5 @@
-async function runScript(source,most){const AsyncFunction=(async()=>{}).constructor;const Listed=[].constructor;const Plain={}.
-constructor;const compile=()=>{try{return new AsyncFunction(`return (${source.expression}
+async function runScript(source,most,element){const AsyncFunction=(async()=>{}).constructor;const Listed=[].constructor;
+const Plain={}.constructor;const compile=()=>{try{return new AsyncFunction(`return (${source.expression}
 )`)}catch{}let mistake;try{(0,eval)(`throw 0; ${source.whole}`)}catch(stopped){if(stopped===0)return()=>(0,eval)(source.
 whole);mistake=stopped}if(!source.isBody)throw mistake;return new AsyncFunction(source.whole)};const startOf=(text,length2)=>{
 if(text.length<=length2)return text;let start="";for(let at=0;at<length2;at++)start+=text[at];return start};const ESCAPES={
@@ -25,7 +25,7 @@ value.length;at++)writeItem(value[at]);else for(const item of value)writeItem(it
 if(!Plain.prototype.hasOwnProperty.call(value,key)||value[key]===void 0)continue;write(gap);writeString(key);gap=":";writeItem(
 value[key])}write("}")};const passwords=()=>{const found=[];try{const fields=document.querySelectorAll("input[type=passw\
 ord]");for(let at=0;at<fields.length&&at<50;at++)found[at]=startOf(`${fields[at]?.value}`,1024)}catch{}return found};const isNative=value=>/\[native code]\s*}$/.
-test(`${value}`);try{let result=await compile()();if(typeof result==="function"&&!isNative(result))result=await result();
-writeValue(result&&result.window===result?"[object Window]":result,null);return{json,length,passwords:passwords()}}catch(error){
+test(`${value}`);try{let result=await compile()();if(typeof result==="function"&&!isNative(result))result=await(element?
+result(element):result());writeValue(result&&result.window===result?"[object Window]":result,null);return{json,length,passwords:passwords()}}catch(error){
 json="";length=0;if(typeof error!=="object"||error===null||isError(error))write(typeof error==="symbol"?readable(error):
 `${error}`);else writeValue(error,null);return{thrown:startOf(json,most),passwords:passwords()}}}

@@ -36,12 +36,16 @@ import { addListeners } from './see/clickables.js';
 import { addClosedRoots, suspectEveryHost, takeSuspects, trialHost } from './see/closed_roots.js';
 import { defusedLines, ownFile } from './see/content.js';
 import { extract } from './see/extract.js';
+import { leadsNowhere, readRows, scrollRows } from './see/harvest.js';
+import { inspect } from './see/inspect.js';
+import { cssOf, locatorOf } from './see/locators.js';
 import { drawMarks, visibleAreas, visibleThrough } from './see/marks.js';
 import { areaToPicture, pictureLayout, scrollingPane } from './see/pictures.js';
 import { coverSecrets, removeCovers } from './see/secrets_covers.js';
 import { everyFrame, maskSecrets, masksHeld, secretNames } from './see/secrets_saved.js';
 import { readableByScripts, sameOriginFrames } from './see/secrets_scripts.js';
 import { snapshot } from './see/snapshot.js';
+import { vitals } from './see/vitals.js';
 
 /** The entry points, by the names that Rust uses. Arguments and results are JSON, or Chrome's handles on nodes. */
 export const api = {
@@ -157,6 +161,13 @@ export const api = {
   ownFile,
 
   extract,
+  leadsNowhere,
+  readRows,
+  scrollRows,
+  inspect,
+  cssOf,
+  locatorOf,
+  vitals,
 
   drawMarks,
   visibleAreas,

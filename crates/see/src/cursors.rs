@@ -10,7 +10,7 @@ use parking_lot::Mutex;
 use crate::area::Area;
 use crate::outline::Line;
 use crate::paging::Reading;
-use crate::shot::Format;
+use crate::shot::{Format, PictureFor};
 
 const MAX_CURSORS: usize = 64;
 /// The most bytes of snapshots kept for their cursors. The newest is kept whatever its size.
@@ -89,5 +89,6 @@ pub(crate) struct Slices {
     pub(crate) shown: f64,
     pub(crate) format: Format,
     pub(crate) marks: bool,
+    pub(crate) reader: PictureFor,
     pub(crate) outlined: Option<Element>,
 }

@@ -13,8 +13,10 @@ mod cursors;
 mod extract;
 mod first_screen;
 mod image;
+mod inspect;
 mod marks;
 mod markup;
+mod measure;
 mod mhtml;
 mod narrow;
 mod outline;
@@ -23,11 +25,13 @@ mod pdf;
 mod probe;
 mod profiling;
 mod reading;
+mod rows;
 mod saving;
 mod scene;
 mod screenshot;
 mod script;
 mod shot;
+mod source_maps;
 mod wait;
 
 use berth_browser::{Call, Result, Stage, Tab, Target};
@@ -42,10 +46,14 @@ use crate::script::Request;
 pub use self::extract::{extract, shows};
 pub use self::first_screen::{first_screen, first_screen_or_note};
 pub use self::image::{Fitted, fit_image};
+pub use self::inspect::{Declaration, Inspection, Looks, inspect};
+pub use self::measure::{Tracing, Vitals, vitals};
 pub use self::profiling::{
     Profiled, end_profiling, is_profiled, profiled_tab, start_profiling, stop_profiling,
 };
+pub use self::rows::{Batch, Next, Row, RowReader, Way, next_control};
 pub use self::script::{Extracted, SavedAs};
+pub use self::source_maps::SourceMaps;
 pub use self::wait::wait_for;
 
 pub use self::reading::read_page;
@@ -53,7 +61,7 @@ pub use self::saving::{SavedPage, save_page};
 pub use self::scene::{Changes, Scene};
 pub use self::screenshot::outlined;
 pub use self::screenshot::{Picture, Subject, more_screenshot, screenshot};
-pub use self::shot::Format;
+pub use self::shot::{Format, PictureFor};
 
 /// What to put in a snapshot.
 pub struct SnapshotOptions {

@@ -8,11 +8,13 @@ use crate::area::Area;
 use crate::capture::capture;
 use crate::cursors::{Cursors, Rest, Slices};
 use crate::script::{Layout, Request};
-use crate::shot::{Format, Shot};
+use crate::shot::{Format, PictureFor, Shot};
 use crate::{marks, markup, script};
 
 /// Models refuse an image with a longer side.
 const LONGEST_SIDE: f64 = 2000.0;
+/// Chrome paints nothing taller at once.
+const LONGEST_SIDE_FOR_A_FILE: f64 = 16_000.0;
 /// The most pixels taken of a page's width: shrunk further, it could not be read.
 const WIDEST: f64 = 4000.0;
 /// More would hide the page.
@@ -34,7 +36,7 @@ pub async fn screenshot(
     tab: &Tab,
     call: &Call,
     subject: Subject,
-    format: Format,
+    (format, reader): (Format, PictureFor),
     marks: bool,
 ) -> Result<Picture> {
     let subject = &subject;
@@ -58,7 +60,7 @@ pub async fn screenshot(
         take(
             tab,
             call,
-            Slices { document, subject, area, shown: 0.0, format, marks, outlined: None },
+            Slices { document, subject, area, shown: 0.0, format, marks, reader, outlined: None },
             &layout,
             covers,
         )
@@ -75,13 +77,29 @@ pub async fn outlined(tab: &Tab, call: &Call, element: Option<Element>) -> Resul
     let document = tab.document(call).await?;
     let layout: Layout = document.call(call, script::picture_layout()).await?;
     let (subject, area, format) = (Pictured::Viewport, layout.view, Format::Jpeg);
-    let slices = Slices { document, subject, area, shown: 0.0, format, marks: false, outlined: element };
+    let slices = Slices {
+        document,
+        subject,
+        area,
+        shown: 0.0,
+        format,
+        marks: false,
+        reader: PictureFor::Model,
+        outlined: element,
+    };
     Ok(take(tab, call, slices, &layout, None).await?.base64)
 }
 
 /// The next slice of a tall picture, as the page is now.
-pub async fn more_screenshot(tab: &Tab, call: &Call, cursor: &str) -> Result<Picture> {
+pub async fn more_screenshot(
+    tab: &Tab,
+    call: &Call,
+    cursor: &str,
+    file_format: Option<Format>,
+) -> Result<Picture> {
     let slices = Cursors::of(tab).picture(cursor)?;
+    let reader = if file_format.is_some() { PictureFor::File } else { PictureFor::Model };
+    let slices = Slices { reader, format: file_format.unwrap_or(slices.format), ..slices };
     if tab.document(call).await? != slices.document {
         return Err(SeeRefusal::CursorOfOtherPage(()).into());
     }
@@ -112,12 +130,13 @@ async fn take(
     layout: &Layout,
     covers: Option<Covers>,
 ) -> Result<Picture> {
-    let Slices { area, shown, .. } = slices;
+    let Slices { area, shown, reader, .. } = slices;
+    let side = if reader == PictureFor::File { LONGEST_SIDE_FOR_A_FILE } else { LONGEST_SIDE };
     let width = area.width.min(WIDEST.max(layout.view.width));
     // What fits on the screen is one picture. Anything taller is cut into slices rather than shrunk.
     let longest = if area.height <= layout.view.height { width.max(area.height) } else { width };
-    let scale = (LONGEST_SIDE / longest).min(1.0);
-    let height = (area.height - shown).min((LONGEST_SIDE / scale + 0.001).floor());
+    let scale = (side / longest).min(1.0);
+    let height = (area.height - shown).min((side / scale + 0.001).floor());
     let clip = Area { x: area.x, y: area.y + shown, width, height };
     let in_view = layout.view.holds(clip);
 
@@ -152,7 +171,7 @@ async fn take(
     };
     let is_as_drawn =
         in_view && clip.holds(layout.view) && scale == 1.0 && tab.setup().device().is_unscaled();
-    let shot = Shot { tab, main, clip, scale: scale / layout.density, in_view, is_as_drawn, marks };
+    let shot = Shot { tab, main, clip, scale: scale / layout.density, in_view, reader, is_as_drawn, marks };
     let (format, base64) = shot.encode(call, slices.format).await?;
 
     if !in_view {

@@ -12,6 +12,15 @@ use crate::script;
 /// The most bytes of base64 in a picture. Models refuse much more, and so does gRPC.
 const MAX_BYTES: usize = 3_500_000;
 
+const MAX_BYTES_FOR_A_FILE: usize = 60_000_000;
+
+/// Whom a picture is for, which decides how large it may be.
+#[derive(Clone, Copy, PartialEq)]
+pub enum PictureFor {
+    Model,
+    File,
+}
+
 #[derive(Clone, Copy, PartialEq)]
 pub enum Format {
     Png,
@@ -25,6 +34,7 @@ pub(crate) struct Shot<'a> {
     pub(crate) clip: Area,
     pub(crate) scale: f64,
     pub(crate) in_view: bool,
+    pub(crate) reader: PictureFor,
     /// Whether the picture is the whole viewport, pixel for pixel.
     pub(crate) is_as_drawn: bool,
     /// Refs, and their areas in the picture's pixels.
@@ -36,7 +46,12 @@ impl Shot<'_> {
     pub(crate) async fn encode(&self, call: &Call, wanted: Format) -> Result<(Format, String)> {
         let unmarked =
             if self.marks.is_empty() { None } else { Some(self.capture(call, Format::Png, 100).await?) };
-        for (format, quality) in [(wanted, 80), (Format::Jpeg, 60), (Format::Jpeg, 20)] {
+        // A file's name says its format.
+        let (tries, most) =
+            if self.reader == PictureFor::File { (1, MAX_BYTES_FOR_A_FILE) } else { (3, MAX_BYTES) };
+        for (format, quality) in
+            [(wanted, 80), (Format::Jpeg, 60), (Format::Jpeg, 20)].into_iter().take(tries)
+        {
             let data: String = match &unmarked {
                 Some(png) => {
                     self.main
@@ -45,7 +60,7 @@ impl Shot<'_> {
                 }
                 None => self.capture(call, format, quality).await?,
             };
-            if data.len() <= MAX_BYTES {
+            if data.len() <= most {
                 return Ok((format, data));
             }
         }

@@ -24,6 +24,7 @@ use crate::attached;
 use crate::checkpoints::{Checkpoint, Checkpointer, WriteLock};
 use crate::chrome::{ANSWER_TIMEOUT, Lease, Running};
 use crate::resources::Resources;
+use crate::work::Work;
 
 const PING_PATIENCE: Duration = Duration::from_secs(2);
 
@@ -34,6 +35,8 @@ pub struct Awake {
     pub checkpointer: Checkpointer,
     /// Whether its pages lived on from before, in an attached Chrome.
     pub(crate) reclaimed: bool,
+    /// Held so that it stays in memory.
+    _work: Arc<Work>,
     lease: Lease,
     store: Store,
 }
@@ -49,6 +52,8 @@ pub(crate) struct WakePlan {
     pub(crate) fence: Fence,
     pub(crate) first_ref: u64,
     pub(crate) folders: Folders,
+    pub(crate) work: Arc<Work>,
+    pub(crate) principal: berth_types::Principal,
 }
 
 impl WakePlan {
@@ -92,12 +97,20 @@ impl WakePlan {
             let losses = checkpoint.restore(&context, store, &owner).await?;
             (context, port, losses)
         };
+        context.set_project_reader(self.resources.projects.reader_for(self.principal.clone()));
+        let kit = self.work.kit();
+        if kit != Default::default() {
+            context.equip(&Permit::for_upkeep(), kit).await;
+        }
         let port = Arc::new(port);
         self.recorder.set_explainer(explainer(&port));
         let source = (context.clone(), lease.running.clone());
         let checkpointer =
             Checkpointer::start(source, (store.clone(), owner, write_lock), checkpoint, self.notes);
-        Ok((Awake { context, port, checkpointer, reclaimed, lease, store: store.clone() }, losses))
+        Ok((
+            Awake { context, port, checkpointer, reclaimed, _work: self.work, lease, store: store.clone() },
+            losses,
+        ))
     }
 
     async fn new_context(&self, lease: &Lease) -> Result<(Context, ProxyPort), Failure> {

@@ -6,6 +6,8 @@ use std::future::pending;
 use std::sync::Arc;
 use std::time::Duration;
 
+use base64::Engine;
+use base64::prelude::BASE64_STANDARD;
 use berth_browser::{Browser, Build};
 use berth_cdp::protocol::browser;
 use berth_cdp::{Connection, Ignored, Process, RevocationList, Vitals};
@@ -13,6 +15,8 @@ use berth_config::{LiveSettings, OwnPort, Paths};
 use berth_facts::SessionRefusal;
 use berth_reply::{Failure, waiting_for};
 use parking_lot::Mutex;
+use rustls_pki_types::CertificateDer;
+use rustls_pki_types::pem::PemObject;
 use tokio::sync::{Notify, mpsc, oneshot, watch};
 use tokio::task::JoinHandle;
 use tokio::time::{sleep, timeout};
@@ -187,7 +191,15 @@ impl Keeper {
         if let Some(RevocationList { path, sequence, .. }) = &revocations {
             tracing::info!("Chrome gets list {sequence} of revoked certificates, from {}", path.display());
         }
-        let launched = berth_cdp::launch_with(&program, &self.paths.chrome_dir(), revocations.as_ref()).await;
+        let has_display =
+            ["DISPLAY", "WAYLAND_DISPLAY"].into_iter().filter_map(std::env::var_os).any(|it| !it.is_empty());
+        if settings.headed && !has_display {
+            tracing::warn!("`headed` is set, but the daemons have no DISPLAY, so Chrome has no window");
+        }
+        let authorities = authorities_in(&self.paths.authorities_dir());
+        let options =
+            berth_cdp::LaunchOptions { revocations, authorities, is_headed: settings.headed && has_display };
+        let launched = berth_cdp::launch_with(&program, &self.paths.chrome_dir(), &options).await;
         let (connection, process) = launched.map_err(Failure::unavailable)?;
         Ok((connection, Source::Launched(Box::new(process))))
     }
@@ -227,6 +239,14 @@ impl Keeper {
         }
         berth_sys::memory::release_free_memory();
     }
+}
+
+/// Reads the certificates of the PEM files in `folder`, and gives each in base64.
+fn authorities_in(folder: &std::path::Path) -> Vec<String> {
+    let files = std::fs::read_dir(folder).into_iter().flatten().flatten().filter(|it| it.path().is_file());
+    let certificates = files
+        .flat_map(|it| CertificateDer::pem_file_iter(it.path()).into_iter().flatten().map_while(Result::ok));
+    certificates.map(|it| BASE64_STANDARD.encode(it)).collect()
 }
 
 async fn keep_trimming() {

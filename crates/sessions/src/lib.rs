@@ -22,6 +22,7 @@ mod resources;
 mod session;
 mod spare;
 mod tombstones;
+mod work;
 
 pub use awake::Awake;
 pub use checkpoints::{Checkpointer, blobs};
@@ -31,3 +32,4 @@ pub use queue::{Queue, Turn};
 pub use registry::{SessionSpec, Sessions};
 pub use resources::Resources;
 pub use session::{RestReason, Session, ViewerSeat, quota, status_word};
+pub use work::Work;

@@ -20,6 +20,7 @@ pub struct Resources {
     pub(crate) scrubbers: Scrubbers,
     pub(crate) chrome: Chrome,
     pub(crate) egress: EgressLink,
+    pub(crate) projects: berth_project_link::Projects,
     pub(crate) spare: SpareContext,
     /// This is signalled whenever a session has become awake.
     pub(crate) wakes: watch::Sender<()>,
@@ -41,6 +42,7 @@ impl Resources {
             scrubbers,
             chrome,
             egress,
+            projects: Default::default(),
             spare: SpareContext::default(),
             wakes: watch::Sender::default(),
         }

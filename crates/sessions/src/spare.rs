@@ -53,8 +53,9 @@ pub(crate) async fn keep_ready(resources: Arc<Resources>) {
             _ = wakes.changed() => {}
         }
         while timeout(LULL, wakes.changed()).await.is_ok() {}
-        let is_wanted = resources.settings.current().chrome.spare;
-        // In somebody else's Chrome it would be a window that nobody asked for.
+        let is_wanted =
+            resources.settings.current().chrome.spare && !resources.settings.current().chrome.headed;
+        // There, and in somebody else's Chrome, it would be a window that nobody asked for.
         let running = resources.chrome.running().filter(|running| is_wanted && !running.is_attached());
         let is_current = home.as_ref().is_some_and(|home| !home.connection.is_closed());
         if running.is_none() || !is_current || !resources.spare.is_filled() {

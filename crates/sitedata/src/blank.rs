@@ -27,7 +27,7 @@ const SLICE: usize = 256 << 10;
 
 /// A blank page in a site's origin. Its waits have no deadline: whoever opens one sets that for the whole job.
 pub(crate) struct Blank {
-    session: Session,
+    pub(crate) session: Session,
     script: String,
     _hidden: Option<Arc<OnceCell<Hidden>>>,
 }

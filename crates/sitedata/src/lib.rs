@@ -13,6 +13,7 @@ mod changes;
 mod cookies;
 mod copies;
 mod frames;
+mod items;
 mod keeper;
 mod profile;
 mod reloaded;
@@ -27,6 +28,7 @@ pub use berth_types::{
     Cookie, Exported, MAX_DATABASE_MIB, Part, Partition, PartitionKey, Piece, StorageKey, web_origin,
 };
 
+pub use self::items::Items;
 pub use self::keeper::Keeper;
 pub use self::profile::Profile;
 pub use self::reloaded::Reloaded;

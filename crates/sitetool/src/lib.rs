@@ -18,7 +18,7 @@ mod template;
 mod tests;
 mod tool;
 
-pub use fields::Fields;
+pub use fields::{Fields, Listing};
 pub use folder::{Entry, Folder};
 pub use steps::Step;
 pub use tool::SiteTool;

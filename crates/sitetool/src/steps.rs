@@ -8,8 +8,8 @@ use serde_json::Value;
 use crate::JsonObject;
 use crate::template::{TextKind, fill};
 
-/// A ref is of one page, and the session holds a login instead of passwords.
-const NO_ARGUMENTS: [&str; 5] = ["ref", "credential", "history", "download", tools::SESSION_ID];
+/// A ref is of one page, and the others depend on what earlier calls did.
+const NO_ARGUMENTS: [&str; 4] = ["ref", "history", "download", tools::SESSION_ID];
 
 #[derive(Deserialize)]
 #[serde(expecting = "a [[steps]] section")]

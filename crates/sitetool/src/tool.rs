@@ -34,6 +34,9 @@ pub struct SiteTool {
     pub allow: Vec<String>,
     #[serde(default)]
     pub writes: bool,
+    /// Whether each call has a new session, which ends with it.
+    #[serde(default)]
+    pub fresh: bool,
     /// A selector of what shows only when the login has lapsed. Empty for none.
     #[serde(default = "password_field")]
     pub signed_out: String,
@@ -68,7 +71,10 @@ impl SiteTool {
             return Err(format!("`description` needs 1 to {LONGEST_DESCRIPTION} characters"));
         }
         self.login = self.login.as_deref().map(|it| it.trim().to_owned());
-        let hosts = self.allow.iter().map(|it| it.trim().parse::<HostRule>());
+        if self.fresh && self.login.is_some() {
+            return Err("a tool with a `login` keeps its session, so it cannot be `fresh`".into());
+        }
+        let hosts = self.allow.iter().map(|it| HostRule::allowing(it));
         let hosts: Vec<_> =
             hosts.collect::<Result<_, _>>().map_err(|problem| format!("in `allow`, {problem}"))?;
         self.allow = hosts.iter().map(ToString::to_string).collect();
@@ -100,9 +106,13 @@ impl SiteTool {
         }
         for (number, url) in (1..).zip(&steps).filter_map(|(number, step)| Some((number, url_of(step)?))) {
             let address = Address::parse(&url).ok().and_then(|it| Destination::of(it.as_str()));
-            let Destination { host, .. } =
-                address.ok_or_else(|| format!("step {number} needs a web address as its `url`"))?;
-            if !hosts.iter().any(|rule| rule.matches(&host)) {
+            let site = address.ok_or_else(|| format!("step {number} needs a web address as its `url`"))?;
+            if !hosts.iter().any(|rule| rule.covers(&site)) {
+                let host = if hosts.iter().any(|rule| rule.matches(&site.host)) {
+                    site.to_string()
+                } else {
+                    site.host.to_string()
+                };
                 return Err(format!("step {number} goes to {host}, which `allow` lacks"));
             }
         }

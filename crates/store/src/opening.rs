@@ -34,12 +34,13 @@ fn open(db: &Shared, paths: Paths) -> Result<(), Error> {
     Ok(())
 }
 
-/// Removes the checkpoints of sessions that are gone, then the files to which nothing points.
+/// Removes the bundles of sessions that are gone, then the files to which nothing points.
 fn sweep(db: &Shared, paths: &Paths) -> Result<(), Error> {
     let orphans = db.with_db(|db| {
         let (sessions, mut orphans) = (db.open_tree(SessionRecord::KIND)?, Vec::new());
-        for key in db.open_tree(Manifest::KIND)?.scan_prefix("[\"session\",").keys() {
+        for key in db.open_tree(Manifest::KIND)?.iter().keys() {
             let key = key?;
+            // Only the bundles of a session have a key of two parts.
             if let Ok([_, id]) = serde_json::from_slice::<[String; 2]>(&key)
                 && !sessions.contains_key(id)?
             {

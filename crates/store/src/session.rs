@@ -39,6 +39,9 @@ pub struct Terms {
     /// The names of the owner's logins and credentials that it has been given on loan. Version 3 lacks it.
     #[serde(default)]
     pub borrowed: BTreeSet<String>,
+    /// Whether it has opened a page of a project. Version 4 lacks it.
+    #[serde(default)]
+    pub has_local_pages: bool,
 }
 
 /// Who may use a session.
@@ -55,7 +58,7 @@ pub enum Control {
 
 impl Record for SessionRecord {
     const KIND: &'static str = "sessions";
-    const VERSION: u32 = 4;
+    const VERSION: u32 = 5;
 }
 
 /// Left by an expired session, so that its owner is told what became of it.

@@ -11,6 +11,7 @@
 mod activity;
 pub mod child;
 pub mod descriptors;
+mod desktop;
 mod directory;
 pub mod file;
 pub mod memory;
@@ -25,6 +26,7 @@ mod timers;
 mod watched;
 
 pub use self::activity::Activity;
+pub use self::desktop::open_in_browser;
 pub use self::directory::Directory;
 pub use self::memory_limit::Memory;
 pub use self::owners::PeerLookup;

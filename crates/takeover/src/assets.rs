@@ -27,6 +27,8 @@ const ASSETS: &[(&str, &str)] = embedded![
     "takeover.js",
     "timeline.js",
     "view.js",
+    "watch.css",
+    "watch.js",
 ];
 
 pub(crate) async fn serve(Path(wanted): Path<String>) -> Response {

@@ -50,6 +50,7 @@ pub async fn run(paths: Paths) -> anyhow::Result<()> {
     tokio::spawn(notify::follow(server.clone(), listener.local_addr()?));
     let routes = Router::new()
         .route("/", get(health::page))
+        .route("/watch", get(axum::response::Html(include_str!("../web/watch.html"))))
         .route("/metrics", get(health::metrics))
         .route("/assets/{name}", get(assets::serve))
         .route("/console/{call}", post(console::call))

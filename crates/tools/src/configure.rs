@@ -1,7 +1,7 @@
 //! The tools that change how a session presents itself.
 
 use berth_browser::Device;
-use berth_facts::CallNote;
+use berth_facts::{self as facts, CallNote, ToolRefusal};
 use berth_proto::v1;
 use berth_proto::v1::configure_session::ColorScheme;
 use berth_proto::v1::outcome::Data;
@@ -9,16 +9,26 @@ use berth_proto::v1::{Outcome, SessionSettings};
 use berth_reply::Failure;
 use berth_sessions::Session;
 use berth_store::{Emulation, Position};
+use berth_types::steps::{Move, Shape};
+use berth_types::{Kit, Network};
+use serde_json::json;
 
 use crate::arguments::given;
+use crate::film::Reel;
+use crate::kit;
 use crate::tool_call::ToolCall;
 
 pub async fn configure(cx: &ToolCall, args: v1::ConfigureSession) -> Result<Outcome, Failure> {
     let ToolCall { session, context, .. } = cx;
-    let mut device = session.device();
+    let (mut device, setup) = (session.device(), kit::Setup::read(cx, &args)?);
+    let before = Box::new(shape_of(&device));
     if args.reset() {
         device.viewport = Device::usual_viewport(device.mobile);
-        device.emulation = Emulation { stealth: device.emulation.stealth, ..Emulation::default() };
+        device.emulation = Emulation {
+            stealth: device.emulation.stealth,
+            film: device.emulation.film,
+            ..Emulation::default()
+        };
     }
     let scheme =
         args.color_scheme.map(|_| if args.color_scheme() == ColorScheme::Dark { "dark" } else { "light" });
@@ -38,10 +48,66 @@ pub async fn configure(cx: &ToolCall, args: v1::ConfigureSession) -> Result<Outc
         geolocation: args.geolocation.map(position).or(was.geolocation),
         offline: args.offline.unwrap_or(was.offline),
         stealth: was.stealth,
+        network: trimmed(args.network).map_or(Ok(was.network), |name| network(&name))?,
+        cpu_slowdown: args.cpu_slowdown.or(was.cpu_slowdown).filter(|it| *it > 1.0),
+        reduced_motion: args.reduced_motion.unwrap_or(was.reduced_motion),
+        permissions: if args.permissions.is_empty() {
+            was.permissions
+        } else {
+            permissions(session, &args.permissions)?
+        },
+        film: args.film.unwrap_or(was.film),
     };
     context.check_device(&cx.permit, &mut device).await?;
+    Box::pin(setup.put_in_force(cx)).await?;
+    if device.emulation.film && !was.film {
+        session.read_logs(|logs| Reel::of(logs).clear()).await?;
+    }
     put_in_force(cx, &device).await?;
-    Ok(settings(device))
+    let after = Box::new(shape_of(&device));
+    if before != after {
+        cx.trail.add(Move::Device { before, after });
+    }
+    Ok(settings(device, &cx.work.kit()))
+}
+
+/// Returns what a replay needs to know of a device.
+pub(crate) fn shape_of(device: &Device) -> Shape {
+    Shape {
+        viewport: device.viewport,
+        mobile: device.mobile,
+        emulation: Emulation { film: false, ..device.emulation.clone() },
+    }
+}
+
+fn network(given: &str) -> Result<Option<Network>, Failure> {
+    let folded = |name: &str| name.replace(['-', '_', ' '], "").to_lowercase();
+    let found = Network::ALL.into_iter().find(|it| folded(it.name()) == folded(given));
+    if found.is_some() || folded(given) == "none" {
+        Ok(found)
+    } else {
+        Err(ToolRefusal::UnknownNetwork(given.into()).into())
+    }
+}
+
+fn permissions(session: &Session, given: &[String]) -> Result<Vec<String>, Failure> {
+    // Only a Chrome that Berth has launched is sure to give pages a test picture and a beep.
+    let is_attached = session.awake().is_some_and(|it| it.is_attached());
+    let known: Vec<_> = berth_browser::PERMISSIONS
+        .into_iter()
+        .filter(|it| !is_attached || !matches!(*it, "camera" | "microphone"))
+        .collect();
+    let names: Vec<_> = given.iter().map(|it| it.trim().to_lowercase()).filter(|it| it != "none").collect();
+    match names.iter().find(|it| !known.contains(&it.as_str())) {
+        Some(name) => Err(ToolRefusal::UnknownPermission(facts::NamedProblem {
+            name: name.clone(),
+            problem: known.join(", "),
+        })
+        .into()),
+        None => {
+            Ok(known.into_iter().filter(|it| names.iter().any(|name| name == it)).map(Into::into).collect())
+        }
+    }
 }
 
 pub async fn set_stealth(cx: &ToolCall, enabled: bool) -> Result<Outcome, Failure> {
@@ -78,9 +144,27 @@ async fn put_in_force(
     Ok(())
 }
 
-fn settings(device: Device) -> Outcome {
+fn settings(device: Device, kit: &Kit) -> Outcome {
     let ((width, height), device_scale) = (device.viewport, device.scale());
-    let Emulation { locale, timezone, color_scheme, geolocation, offline, .. } = device.emulation;
+    let Emulation {
+        locale,
+        timezone,
+        color_scheme,
+        geolocation,
+        offline,
+        network,
+        cpu_slowdown,
+        reduced_motion,
+        permissions,
+        film,
+        ..
+    } = device.emulation;
+    let listed = |lead: &str, names: Vec<&str>| {
+        (!names.is_empty()).then(|| format!("{lead} {}", berth_reply::shorten(&names.join(", "), 2000)))
+    };
+    let headers: serde_json::Map<_, _> =
+        kit.headers.iter().map(|(origin, it)| (origin.clone(), it.keys().cloned().collect())).collect();
+    let logins: Vec<_> = kit.logins.keys().map(String::as_str).collect();
     let parts = [
         Some(format!("Viewport {width}×{height} at scale {device_scale}")),
         device.mobile.then(|| "a phone".into()),
@@ -89,6 +173,14 @@ fn settings(device: Device) -> Outcome {
         color_scheme.clone(),
         geolocation.map(|it| format!("at {}, {}", it.latitude, it.longitude)),
         offline.then(|| "offline".into()),
+        network.map(|it| it.name().into()),
+        cpu_slowdown.map(|it| format!("CPU {it}× slower")),
+        reduced_motion.then(|| "reduced motion".into()),
+        listed("granted", permissions.iter().map(String::as_str).collect()),
+        listed("headers for", headers.keys().map(String::as_str).collect()),
+        listed("HTTP authentication for", logins.clone()),
+        kit.init_script.as_ref().map(|_| "an init script, from the next load on".into()),
+        film.then(|| "filmed".into()),
     ];
     let settings = SessionSettings {
         viewport: v1::Viewport { width, height },
@@ -103,6 +195,14 @@ fn settings(device: Device) -> Outcome {
             accuracy: Some(it.accuracy),
         }),
         offline,
+        network: network.map(|it| it.name().into()),
+        cpu_slowdown,
+        reduced_motion: reduced_motion.then_some(true),
+        permissions: (!permissions.is_empty()).then(|| json!(permissions).to_string()),
+        headers: (!headers.is_empty()).then(|| json!(headers).to_string()).filter(|it| it.len() <= 8000),
+        http_auth: (!logins.is_empty()).then(|| json!(logins).to_string()),
+        init_script: kit.init_script.as_ref().map(|_| true),
+        film: film.then_some(true),
     };
     let text = parts.into_iter().flatten().collect::<Vec<_>>().join(" · ");
     Outcome { text, data: Some(Data::Settings(settings)), ..Outcome::default() }

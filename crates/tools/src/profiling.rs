@@ -9,7 +9,7 @@ use berth_proto::v1;
 use berth_proto::v1::outcome::Data;
 use berth_proto::v1::{CpuProfile, Outcome, cpu_profile};
 use berth_reply::{DATA_CHARS, Failure, shorten};
-use berth_see::Profiled;
+use berth_see::{Profiled, SourceMaps};
 use berth_store::Timestamp;
 use berth_types::text::quoted;
 
@@ -51,8 +51,12 @@ pub async fn stop_profiling(cx: &ToolCall, args: v1::StopProfiling) -> Result<Ou
     }
 
     let (logs, redactor) = (cx.session.logs.clone(), cx.context.recorder().redactor());
+    profile.map_urls(|url| redactor.url(url));
+    let scripts =
+        profile.urls().filter(|url| !navigated && url.starts_with("http")).map(Into::into).collect();
+    let maps = Box::pin(SourceMaps::load(&tab, &call.renewed(), scripts)).await;
     let summing = tokio::task::spawn_blocking(move || {
-        profile.map_urls(|url| redactor.url(url));
+        profile.map_functions(|name, url, line, column| maps.function(name, url, line, column));
         let saved = serde_json::to_vec(&profile)
             .map_err(Into::into)
             .and_then(|json| logs.save_profile(Timestamp::now().0, &json));

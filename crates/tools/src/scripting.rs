@@ -17,9 +17,12 @@ use percent_encoding::percent_decode_str;
 
 use super::files;
 use super::files::{Content, Excerpt};
-use crate::arguments::{given, millis};
+use crate::arguments::{given, millis, target};
+use crate::project_file::{ProjectFile, Written};
 use crate::tool_call::ToolCall;
 
+/// This leaves room for notes in a result.
+const SHOWN_JSON_CHARS: usize = 18_000;
 /// A body is held in memory, which a download is not.
 const LARGEST_BODY: Size = Size::megabytes(64);
 /// The most that is shown of a response's headers and body together.
@@ -51,13 +54,43 @@ pub async fn evaluate(cx: &ToolCall, args: v1::Evaluate) -> Result<Outcome, Fail
     if KeptTab::of(&tab).unseen_reload(cx.asked_at).is_some_and(|reload| reload.lost_input) {
         return Err(Box::pin(cx.withhold(&tab)).await);
     }
-    let result =
-        berth_act::evaluate(&cx.context, &tab, &cx.call(millis(args.timeout())), &args.expression).await?;
-    Ok(Outcome {
-        text: result.clone(),
-        data: Some(Data::Evaluated(Evaluated { result })),
-        ..Outcome::default()
-    })
+    let (call, file) = (cx.call(millis(args.timeout())), ProjectFile::of(cx, args.output).await?);
+    let element = match target(args.target)? {
+        Some(target) => Some(target.find(&tab, &call).await?),
+        None => None,
+    };
+    let result = berth_act::evaluate(&cx.context, &tab, &call, &args.expression, element).await?;
+    let (text, evaluated) =
+        Box::pin(deliver(cx, file, result)).await.map_err(|it| it.amid(Circumstance::ScriptWasSent(())))?;
+    Ok(Outcome { text, data: Some(Data::Evaluated(evaluated)), ..Outcome::default() })
+}
+
+/// Puts a script's result into `file`, or into an artifact if it is too long for the answer.
+async fn deliver(
+    cx: &ToolCall,
+    file: Option<ProjectFile>,
+    json: String,
+) -> Result<(String, Evaluated), Failure> {
+    if let Some(file) = file {
+        // A script that makes a CSV or an SVG means the file to be that, and not a JSON string.
+        let plain = serde_json::from_str::<String>(&json).ok().filter(|_| file.ending() != "json");
+        let Written { size, text } = file.write_text(plain.unwrap_or(json)).await?;
+        return Ok((text, Evaluated { path: Some(file.path), bytes: Some(size.0), ..Evaluated::default() }));
+    } else if json.chars().count() <= SHOWN_JSON_CHARS.min(cx.text_room.saturating_sub(1000)) {
+        return Ok((json.clone(), Evaluated { result: Some(json), ..Evaluated::default() }));
+    }
+    let stored = files::keep(cx, "result.json", json.into_bytes(), None).await?;
+    let text = format!(
+        "The result is too long to show, so all of it is in the artifact {stored}. Read it with artifacts, or give that a path."
+    );
+    Ok((
+        text,
+        Evaluated {
+            artifact: Some(stored.name.as_str().into()),
+            bytes: Some(stored.size.0),
+            ..Evaluated::default()
+        },
+    ))
 }
 
 /// Makes the failure of a request that changes something. Even a connection that was never made can be Chrome's

@@ -2,26 +2,49 @@
 
 use std::time::Duration;
 
+use berth_browser::Tab;
 use berth_facts::CallNote;
-use berth_policy::Address;
 use berth_proto::v1;
 use berth_proto::v1::outcome::Data;
 use berth_proto::v1::{Outcome, PageList, TabSummary, page_list};
 use berth_reply::Failure;
+use berth_types::steps::Move;
 use berth_types::text::{address, quoted};
+use parking_lot::Mutex;
 
 use super::navigation::visit;
 use crate::arguments::given;
+use crate::local_pages;
 use crate::tool_call::ToolCall;
 
 const TIMEOUT: Duration = Duration::from_secs(10);
 
+/// The address that a tab was opened for and did not reach. Another try takes that tab, rather than leave one more.
+#[derive(Default)]
+pub(crate) struct LeftOver(Mutex<Option<String>>);
+
+impl LeftOver {
+    pub(crate) fn of(tab: &Tab) -> &Self {
+        tab.data().get()
+    }
+
+    pub(crate) fn clear(&self) {
+        self.0.lock().take();
+    }
+}
+
 pub async fn new_page(cx: &ToolCall, args: v1::NewPage) -> Result<Outcome, Failure> {
     let url = given(args.url.clone());
-    url.as_deref().map(Address::parse).transpose()?;
-    let tab = cx.site_data().open_tab(&cx.call(TIMEOUT)).await?;
+    if let Some(url) = &url {
+        local_pages::address(cx, url).await?;
+    }
+    let tab = match cx.context.active_tab() {
+        Ok(tab) if url.is_some() && *LeftOver::of(&tab).0.lock() == url => tab,
+        _ => cx.site_data().open_tab(&cx.call(TIMEOUT)).await.inspect(|_| cx.trail.add(Move::NewTab))?,
+    };
     let page = match url {
-        Some(url) => visit(cx, &url, args.observe()).await.inspect_err(|_| {
+        Some(url) => visit(cx, &url, args.observe()).await.inspect_err(|failure| {
+            *LeftOver::of(&tab).0.lock() = (failure.code() != v1::ErrorCode::Timeout).then(|| url.clone());
             tab.note(CallNote::NewTabStays(()));
         })?,
         None => None,
@@ -66,5 +89,6 @@ pub async fn list_pages(cx: &ToolCall) -> Outcome {
 pub async fn close_tab(cx: &ToolCall, args: v1::CloseTab) -> Result<Outcome, Failure> {
     let index = args.tab_index as usize;
     cx.context.close_tab(index, &cx.call(TIMEOUT)).await?;
+    cx.trail.add(Move::CloseTab(index));
     Ok(Outcome { text: format!("Closed tab {index}. {}", active(cx).text), ..Outcome::default() })
 }

@@ -5,14 +5,15 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use berth_act::Credential;
-use berth_browser::{Call, Context, Tab};
+use berth_browser::{Call, Context, Tab, Trail};
 use berth_facts as facts;
-use berth_facts::{Circumstance, ToolRefusal};
-use berth_policy::Permit;
+use berth_facts::{Circumstance, SessionRefusal, ToolRefusal};
+use berth_policy::{Permission, Permit};
+use berth_project_link::Project;
 use berth_proto::v1;
 use berth_proto::v1::{ErrorCode, Outcome, PageUse};
 use berth_reply::Failure;
-use berth_sessions::Session;
+use berth_sessions::{Session, Work};
 use berth_sitedata::{KeptTab, SiteData};
 use futures_util::future::BoxFuture;
 
@@ -39,6 +40,11 @@ pub struct ToolCall {
     pub is_out_of_turn: bool,
     /// The log of what the call has tried.
     pub attempts: berth_browser::Attempts,
+    /// The log of what the call has done, for `export_steps`.
+    pub trail: Trail,
+    pub work: Arc<Work>,
+    /// The project that the caller's client serves.
+    pub project: Option<Project>,
 }
 
 impl ToolCall {
@@ -103,7 +109,20 @@ impl ToolCall {
 
     /// Starts the clock.
     pub fn call(&self, timeout: Duration) -> Call {
-        Call::new(self.permit.clone(), timeout).logging_to(&self.attempts)
+        Call::new(self.permit.clone(), timeout).logging_to(&self.attempts).leaving(&self.trail)
+    }
+
+    /// Starts the clock for a part of the work that needs more than the tool does. It fails where the gate would have.
+    pub(crate) async fn call_with(&self, permission: Permission, timeout: Duration) -> Result<Call, Failure> {
+        let permit = self.permit.raised_to(permission)?;
+        if self.permit.permission() == Permission::Read && permit.yes().is_none() {
+            self.session.count_action().await?;
+        }
+        Ok(Call::new(permit, timeout).logging_to(&self.attempts).leaving(&self.trail))
+    }
+
+    pub(crate) fn project(&self) -> Result<&Project, Failure> {
+        self.project.as_ref().ok_or_else(|| SessionRefusal::NoProject(()).into())
     }
 
     /// Returns the tab at `index` with its page, which in a restored session is loaded only now.

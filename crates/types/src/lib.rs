@@ -9,16 +9,20 @@
 
 mod cookie;
 mod emulation;
+mod kit;
 mod piece;
 mod principal;
+pub mod project;
 mod secret;
 mod session_id;
+pub mod steps;
 mod storage_key;
 pub mod text;
 mod time;
 
 pub use self::cookie::{Cookie, PartitionKey};
-pub use self::emulation::{Emulation, Position};
+pub use self::emulation::{Emulation, Network, Position};
+pub use self::kit::{HttpAuth, Kit, Mock, MockAnswer};
 pub use self::piece::{Exported, LeftOut, MAX_DATABASE_MIB, Part, Piece};
 pub use self::principal::Principal;
 pub use self::secret::Secret;

@@ -22,4 +22,4 @@ pub use self::parts::{counted, dialog};
 pub use self::proposal::{datum, proposed};
 pub use self::refusal::refusal;
 pub use self::stored::{first_few, left_out};
-pub use self::views::{caption, hint, omission, takeover_link};
+pub use self::views::{caption, gap, hint, omission, takeover_link};

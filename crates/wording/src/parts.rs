@@ -109,7 +109,19 @@ pub(crate) fn file(name: &str) -> String {
 }
 
 pub(crate) fn downloaded(facts::File { name, bytes }: &facts::File) -> String {
-    format!("Downloaded {} ({}). Read it with artifacts.", file(name), berth_files::Size(*bytes))
+    format!(
+        "Downloaded {} ({}). Read it with artifacts, or give that a path to copy it into the project.",
+        file(name),
+        berth_files::Size(*bytes)
+    )
+}
+
+/// Says what to do about the certificate of `host`, which has its port.
+pub(crate) fn how_to_trust(host: &str) -> String {
+    format!(
+        "Its certificate is not valid. If it is a server of the user's own, ask them to run `berth trust '{host}'`, or \
+         `berth trust --ca FILE` for the authority that signed it."
+    )
 }
 
 pub(crate) fn lost_requests(lost: &[facts::Request]) -> String {

@@ -1,6 +1,6 @@
 //! Words what a person is asked to approve.
 
-use berth_facts::{Datum, DatumName, DatumValue, Proposed};
+use berth_facts::{Datum, DatumName, DatumValue, Equipment, Proposed};
 use berth_types::text::{clipped, quoted};
 
 use crate::parts::click_verb;
@@ -22,6 +22,10 @@ pub fn proposed(action: &Proposed) -> String {
         Proposed::AcceptDialog { kind } => format!("Accept a {kind} dialog"),
         Proposed::PageTool { name } => format!("Call the page's tool {}", quoted(name, 100)),
         Proposed::Script => "Run a script".into(),
+        Proposed::Equip(Equipment::Mock) => "Answer requests in the site's place".into(),
+        Proposed::Equip(Equipment::Setup) => "Add a script to every page, or headers to requests".into(),
+        Proposed::Equip(Equipment::SiteData) => "Set a cookie or a stored value".into(),
+        Proposed::Equip(Equipment::LocalPage) => "Open a page of the project, with its scripts".into(),
         Proposed::Resend => "Reload the answer to a form".into(),
         Proposed::Visit => "Go to an address".into(),
         Proposed::Request { method } => format!("Send a {method} request"),

@@ -91,3 +91,38 @@ pub fn takeover_link(url: &str, token: &str, minutes: u64) -> String {
          token={token}"
     )
 }
+
+pub fn gap(gap: &berth_facts::Gap) -> String {
+    use berth_facts::Gap;
+    match gap {
+        Gap::NoRows => {
+            "Nothing that is shown matches the rows' selector. The list is empty, or the selector is wrong."
+                .into()
+        }
+        Gap::Limit(rows) => format!("It stopped at the limit of {rows} rows. Raise limit for more."),
+        Gap::TooLarge => "It stopped at 50 MB. Read fewer fields, or go on from this page.".into(),
+        Gap::OutOfTime => "It stopped after 5 minutes. Go on from this page.".into(),
+        Gap::Declared(rows) => format!("The page says that there are {rows} rows."),
+        Gap::MoreByClick { is_next_given: false } => {
+            "The page has a control that leads to more rows. Give its selector as next.".into()
+        }
+        Gap::MoreByClick { is_next_given: true } => {
+            "The page has a control that leads to more rows, but next does not name it. Correct next.".into()
+        }
+        Gap::MoreByScroll => "Scrolling brings more rows. Give next: \"scroll\".".into(),
+        Gap::NotFromStart => "It began on a page that has one before it. Go to the first page.".into(),
+        Gap::Stuck => "Clicking next brought no new rows. Look at the page.".into(),
+        Gap::RequestFailed => {
+            "A request failed while the page was asked for more rows. Look at the page.".into()
+        }
+        Gap::StillBusy => "The page still shows that it is loading. Wait, and call again.".into(),
+        Gap::ColumnsUndrawn => {
+            "The grid draws only the columns in view. Widen the viewport with configure_session.".into()
+        }
+        Gap::TextCut => {
+            "A text of over 32,000 characters was cut, or the page has too much text for one reading.".into()
+        }
+        Gap::ClickHeld => "Clicking next needs a person's approval. Use click, and extract each page.".into(),
+        Gap::Stopped(error) => format!("An error stopped it: {error}"),
+    }
+}

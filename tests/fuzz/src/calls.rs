@@ -44,7 +44,7 @@ fn mcp_message(input: &[u8]) {
         let id = match line {
             Line::Message(message) => json!(message)["id"].take(),
             Line::Refused(_, id) => json!(id),
-            Line::Ignored | Line::Batch(_) => Value::Null,
+            Line::Answer(_) | Line::Ignored | Line::Batch(_) => Value::Null,
         };
         assert_eq!(id, sent["id"]);
     }

@@ -55,7 +55,12 @@ impl Scene {
                 magnified: false,
             },
             recorder: Recorder::open(Logs::at(logs.clone()), 1 << 20).await.unwrap(),
-            fence: Fence { sites: Default::default(), max_tabs: 5, section: String::new() },
+            fence: Fence {
+                sites: Default::default(),
+                trusted: Vec::new(),
+                max_tabs: 5,
+                section: String::new(),
+            },
             first_ref: 1,
             folders: Files::new(artifacts, uploads, logs)
                 .of_session(&SessionId::generate().unwrap(), &berth_types::Principal::Owner),

@@ -160,7 +160,35 @@ impl Deed {
 }
 
 /// Returns only if an agent's script may run now.
-pub(crate) async fn authorize_script(context: &Context, tab: &Tab, call: &Call, source: &str) -> Result<()> {
-    let deed = Deed::in_tab(tab, Reason::Script, Proposed::Script);
+pub(crate) async fn authorize_script(
+    context: &Context,
+    tab: &Tab,
+    call: &Call,
+    source: &str,
+    element: Option<Element>,
+) -> Result<()> {
+    let deed = Deed { element, ..Deed::in_tab(tab, Reason::Script, Proposed::Script) };
     Box::pin(deed.with(DatumName::Script, source, Shown::Whole).authorize(context, Some(tab), call)).await
+}
+
+/// Returns only if the agent may now give its pages what `rows` describe. That is held as a script is.
+pub async fn authorize_equipment(
+    context: &Context,
+    call: &Call,
+    what: facts::Equipment,
+    rows: Vec<(String, String)>,
+) -> Result<()> {
+    call.require(berth_policy::Permission::Script)?;
+    if !call.permit().is_judged() {
+        return Ok(());
+    }
+    let url = context.shown_tab().map(|tab| tab.url()).unwrap_or_default();
+    let visited = rows.first().filter(|_| matches!(what, facts::Equipment::LocalPage));
+    let rerun = visited.map(|(_, address)| Rerun::Visit(address.clone()));
+    let deed =
+        Deed { reason: Some(Reason::Script), action: Proposed::Equip(what), url, rerun, ..Deed::default() };
+    let deed = rows
+        .into_iter()
+        .fold(deed, |deed, (name, value)| deed.with(DatumName::Given(name), value, Shown::Whole));
+    Box::pin(deed.authorize(context, None, call)).await
 }

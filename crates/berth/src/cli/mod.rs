@@ -20,7 +20,9 @@ mod sessions;
 mod site_tools;
 mod status;
 mod tokens;
+mod trust;
 mod vault;
+mod watch;
 
 use std::ffi::OsString;
 use std::os::unix::process::CommandExt;
@@ -143,6 +145,21 @@ enum Command {
         #[arg(value_name = "HOST[:PORT]|CIDR")]
         opening: Opening,
     },
+    /// Accept the certificate of a host on your network, or all that your own authority has signed
+    #[command(group = clap::ArgGroup::new("what").required(true))]
+    Trust {
+        /// Any certificate of this host is accepted
+        #[arg(group = "what", value_name = "HOST[:PORT]", value_parser = berth_config::trusted_host)]
+        host: Option<Opening>,
+        /// The authority's certificate, as PEM or DER
+        #[arg(long, group = "what", value_name = "FILE")]
+        ca: Option<PathBuf>,
+    },
+    /// Open a live view of a session in your browser
+    Watch {
+        /// Its id or name [default: whichever an agent used last]
+        session: Option<String>,
+    },
     /// Write every session, saved login and file to one sealed file, whether or not Berth is running
     Backup {
         /// Or - for standard output
@@ -236,6 +253,9 @@ async fn run(command: Command) -> anyhow::Result<()> {
         Command::Tools(command) => site_tools::run(&paths()?, command).await,
         Command::Logins { command, format } => logins::run(&paths()?, command, format).await,
         Command::Allow { opening } => allow::add(&paths()?, &opening).await,
+        Command::Trust { host: Some(host), .. } => trust::host(&paths()?, &host).await,
+        Command::Trust { ca, .. } => trust::authority(&paths()?, &ca.unwrap_or_default()).await,
+        Command::Watch { session } => watch::run(&paths()?, session).await,
         Command::Backup { file } => backup::back_up(&paths()?, &file).await,
         Command::Restore { file, replace } => backup::restore(&paths()?, &file, replace).await,
         Command::SelfTest { serve: Some(port), .. } => self_test::serve(port).await,

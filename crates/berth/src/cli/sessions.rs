@@ -24,7 +24,7 @@ pub(super) enum Command {
     List,
     /// Print a one-time link on which a person takes a session over
     Link {
-        /// As `berth sessions` shows it
+        /// Its id or name
         id: String,
         /// Also print it as a QR code, for a phone
         #[arg(long)]
@@ -35,12 +35,12 @@ pub(super) enum Command {
     },
     /// Give a session that is paused, or that a person has left, back to its agent
     Resume {
-        /// As `berth sessions` shows it
+        /// Its id or name
         id: String,
     },
     /// Close a session, and discard its tabs and cookies
     Close {
-        /// As `berth sessions` shows it
+        /// Its id or name
         id: String,
     },
 }

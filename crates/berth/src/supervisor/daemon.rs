@@ -40,13 +40,13 @@ impl fmt::Display for Daemon {
     }
 }
 
-/// One of the six programs, from the directory of this one so that all are of one version.
+/// One of the seven programs, from the directory of this one so that all are of one version.
 pub(crate) fn sibling(program: &str) -> anyhow::Result<PathBuf> {
     let path =
         std::env::current_exe().context("Cannot tell where Berth is installed")?.with_file_name(program);
     ensure!(
         path.is_file(),
-        "{} is missing. Berth's six programs must be in one directory: install them again.",
+        "{} is missing. Berth's seven programs must be in one directory: install them again.",
         path.display()
     );
     Ok(path)

@@ -73,26 +73,37 @@ impl Device {
             let expression = format!("({PHONE_WORKER})({phone})");
             commands.push(AnyCommand::new(with!(runtime::EvaluateParams::new(expression), silent = true)));
         }
-        if now.offline != was.offline {
+        if (now.offline, now.network) != (was.offline, was.network) {
+            let (latency, down, up) = now.network.map_or((0.0, -1.0, -1.0), berth_types::Network::speed);
             #[expect(
                 deprecated,
                 reason = "the commands that replace it are newer than the oldest supported Chrome"
             )]
             commands.push(AnyCommand::new(network::EmulateNetworkConditionsParams::new(
                 now.offline,
-                0,
-                -1,
-                -1,
+                latency,
+                down,
+                up,
             )));
         }
-        if kind != Kind::Worker && now.color_scheme != was.color_scheme {
+        if kind != Kind::Worker && now.cpu_slowdown != was.cpu_slowdown {
+            let rate = now.cpu_slowdown.unwrap_or(1.0);
+            commands.push(AnyCommand::new(emulation::SetCpuThrottlingRateParams::new(rate)));
+        }
+        if kind != Kind::Worker
+            && (&now.color_scheme, now.reduced_motion) != (&was.color_scheme, was.reduced_motion)
+        {
+            let motion = emulation::MediaFeature::new(
+                "prefers-reduced-motion",
+                if now.reduced_motion { "reduce" } else { "" },
+            );
             let scheme = emulation::MediaFeature::new(
                 "prefers-color-scheme",
                 now.color_scheme.as_deref().unwrap_or_default(),
             );
             commands.push(AnyCommand::new(with!(
                 emulation::SetEmulatedMediaParams::default(),
-                features = [scheme]
+                features = [scheme, motion]
             )));
         }
         if kind != Kind::Worker && self.mobile && before.is_none() {

@@ -1,5 +1,6 @@
 //! What every tab, frame and worker of a context is told before it runs, and when its settings change.
 
+mod added_script;
 mod backlog;
 
 mod console;
@@ -20,14 +21,15 @@ use berth_profile::OWN_SCRIPT;
 use berth_record::Source;
 use serde_json::json;
 
+use self::added_script::AddedScript;
 use self::console::Console;
-use self::presence::PasskeyScript;
 use crate::hidden::BLANK_PATH;
 use crate::invocation::{AGENT_LOADER, AGENT_SCRIPT, WORLD};
 
 pub use self::emulate::Device;
 pub use self::identity::Build;
 pub(crate) use self::identity::Identity;
+pub(crate) use self::presence::passkey_script;
 pub use self::second::SecondSession;
 pub use self::setup::{ContextOptions, Setup};
 
@@ -49,7 +51,8 @@ pub(crate) enum Kind {
 pub(crate) struct Attachment {
     pub session: Session,
     pub kind: Kind,
-    pub(crate) passkeys: PasskeyScript,
+    pub(crate) passkeys: AddedScript,
+    pub(crate) init_script: AddedScript,
     pub target_id: String,
     pub setup: Arc<Setup>,
     source: Source,
@@ -72,7 +75,8 @@ impl Attachment {
             setup: setup.clone(),
             source,
             console,
-            passkeys: PasskeyScript::default(),
+            passkeys: AddedScript::default(),
+            init_script: AddedScript::default(),
         });
         setup.add(&attachment);
         let heard = attachment.clone();
@@ -113,9 +117,10 @@ impl Attachment {
             session.post_repeatable(emulation::SetFocusEmulationEnabledParams::new(true));
         }
         if self.kind != Kind::Worker && self.setup.presence.is_present() {
-            self.passkeys.add(session);
+            self.passkeys.add(session, passkey_script());
         }
         if self.kind == Kind::Tab {
+            crate::certificates::ask_before_refusing(session);
             // Chrome's own prompt for a passkey would keep all input from the tab.
             session.post_repeatable(with!(web_authn::EnableParams::default(), enable_ui = false));
             on_new_document(&format!(
@@ -127,10 +132,12 @@ impl Attachment {
         self.emulate();
     }
 
+    /// Gives the target its context's device and kit.
     pub(crate) fn emulate(&self) {
         for command in self.setup.device().commands(self.kind, &self.setup.identity, None) {
             self.session.post_repeatable(command);
         }
+        self.equip();
     }
 }
 

@@ -6,34 +6,17 @@
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use berth_cdp::protocol::page;
-use berth_cdp::{Event, Reply, Session, with};
-use parking_lot::Mutex;
+use berth_cdp::{Event, with};
 use serde_json::{Value, json};
-
-use crate::targets::within_deadline;
 
 const REFUSE_PASSKEYS: &str = berth_scripts::REFUSE_PASSKEYS;
 /// The script logs this, which needs nothing in the page's world that the page could find.
 const SIGN: &str = "Berth refused a request for a passkey.";
 
-/// Chrome's answer to adding the script to one target, by which it is removed again.
-#[derive(Default)]
-pub(crate) struct PasskeyScript(Mutex<Option<Reply<page::RemoveScriptToEvaluateOnNewDocumentParams>>>);
-
-impl PasskeyScript {
-    pub(crate) fn add(&self, session: &Session) {
-        let source = format!("({REFUSE_PASSKEYS})({})", json!(SIGN));
-        let params = with!(page::AddScriptToEvaluateOnNewDocumentParams::new(source), run_immediately = true);
-        self.0.lock().get_or_insert_with(|| session.send_repeatable(params));
-    }
-
-    /// Documents that are open keep its effect.
-    pub(crate) async fn remove(&self, session: &Session) {
-        let Some(added) = self.0.lock().take() else { return };
-        if let Ok(identifier) = within_deadline(added).await {
-            session.post_repeatable(identifier);
-        }
-    }
+/// Makes the script that declines a page's requests for a passkey while a person has the context.
+pub(crate) fn passkey_script() -> page::AddScriptToEvaluateOnNewDocumentParams {
+    let source = format!("({REFUSE_PASSKEYS})({})", json!(SIGN));
+    with!(page::AddScriptToEvaluateOnNewDocumentParams::new(source), run_immediately = true)
 }
 
 #[derive(Default)]

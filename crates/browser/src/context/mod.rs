@@ -77,7 +77,7 @@ impl Context {
             adopted: Notify::new(),
             observer,
         }));
-        drop(context.permit_geolocation());
+        drop(context.grant_permissions(None));
         context
     }
 

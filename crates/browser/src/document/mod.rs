@@ -220,21 +220,19 @@ impl Document {
     /// A handle by which a function runs in the page's own world, which Chrome names no other way
     /// until `Runtime.enable`, and pages can detect that.
     pub async fn in_page_world(&self, call: &Call) -> Result<&String> {
+        self.0.page_world.get_or_try_init(|| self.resolve(call, script::document())).await
+    }
+
+    /// Gives a handle in the page's own world on the node that an entry point returns.
+    async fn resolve(&self, call: &Call, invocation: Invocation<Object>) -> Result<String> {
         #[derive(Deserialize)]
         struct Resolved {
             object: Remote,
         }
-        let resolve = async || {
-            let node = self.node(call, script::document()).await?.backend_node_id;
-            let resolved: Resolved = self
-                .send(
-                    call,
-                    with!(dom::ResolveNodeParams::default(), backend_node_id = dom::BackendNodeId::new(node)),
-                )
-                .await?;
-            Ok(resolved.object.object_id)
-        };
-        self.0.page_world.get_or_try_init(resolve).await
+        let node = dom::BackendNodeId::new(self.node(call, invocation).await?.backend_node_id);
+        let resolved: Resolved =
+            self.send(call, with!(dom::ResolveNodeParams::default(), backend_node_id = node)).await?;
+        Ok(resolved.object.object_id)
     }
 
     /// A handle on the window in the page's own world.
@@ -278,6 +276,11 @@ impl Element {
     /// The session's ref for this element, such as `e12`.
     pub fn reference(&self) -> Result<String> {
         Ok(format!("e{}", self.document.tab()?.refs().number_of(&self.document, self.id)))
+    }
+
+    /// Gives a handle on the element in the page's own world.
+    pub async fn in_page_world(&self, call: &Call) -> Result<String> {
+        self.document.resolve(call, script::element_of(self.id)).await
     }
 
     /// Gives Chrome's id for the element.

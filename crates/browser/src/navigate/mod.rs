@@ -62,6 +62,7 @@ impl Drop for Abandon<'_> {
     fn drop(&mut self) {
         self.0.update(|state| {
             state.reloads.may_resend &= state.dialog.is_some();
+            state.bound_for = None;
             if state.pending.is_some() && state.dialog.is_none() {
                 state.held_on_at = Some(state.documents);
                 self.0.session().post(page::StopLoadingParams::default());
@@ -83,7 +84,9 @@ impl Tab {
         self.free_page(call).await?;
         let mut before = (0, 0);
         self.update(|state| {
-            (state.failure, state.fenced) = (None, None);
+            (state.failure, state.fenced, state.bad_certificate) = (None, None, None);
+            state.bound_for =
+                Some(if let Destination::Address(it) = &to { it.to_string() } else { String::new() });
             state.reloads.may_resend = matches!(to, Destination::Reload { resends: true });
             before = (state.documents, state.moves);
         });
@@ -91,9 +94,16 @@ impl Tab {
         self.files().begin_action();
         let abandon = Abandon(self);
         tracing::debug!("waiting for the site's answer");
-        let failure = self.depart(call, command, before).await?;
+        let mut failure = self.depart(call, command, before).await?;
         let mut refused = None;
-        self.update(|state| refused = state.fenced.take_if(|_| failure.is_some()));
+        self.update(|state| {
+            refused = state.fenced.take_if(|_| failure.is_some());
+            state.bound_for = None;
+            // Chrome says only that the request was cancelled.
+            if let (Some(failure), Some(reason)) = (&mut failure, state.bad_certificate.take()) {
+                failure.reason = reason;
+            }
+        });
         if let Some((url, why)) = refused {
             let again = if let Destination::Address(asked) = &to {
                 Some(Rerun::Visit(asked.to_string()))

@@ -121,6 +121,7 @@ impl Tab {
             REFUSED if target.kind != Kind::Worker && GUARDS.contains(&&*event.read::<String>()?) => {
                 self.give_up()
             }
+            "Security.certificateError" => self.on_doubted_certificate(session, event)?,
             "Page.windowOpen" => self.update(|state| state.openings += 1),
             "Page.domContentEventFired" if own => self.reach(Stage::ContentLoaded),
             "Page.loadEventFired" if own => self.reach(Stage::Loaded),

@@ -10,6 +10,7 @@ use berth_types::web_origin;
 
 use super::Tab;
 use crate::hidden::{BLANK_PATH, answer_challenge, blank_reply};
+use crate::kit::Login;
 use crate::unsafe_requests::{Challenge, Stopped};
 
 const MAX_LOGINS: usize = 100;
@@ -24,11 +25,18 @@ impl Tab {
             return self.let_pass(session, held);
         };
         let login = HttpLogin { session: session.clone(), request_id: held.request_id, origin, realm };
+        let known = self.0.setup.login_for(&login.origin, &login.request_id);
+        if let Login::Known(it) = &known {
+            return login.answer(Some((&it.username, it.password.expose())));
+        }
         if self.0.setup.presence.is_present() && self.state().logins.len() < MAX_LOGINS {
             return self.update(|state| state.logins.push(login));
         }
         let (origin, realm) = (address(&login.origin), login.realm.clone());
-        self.note(PageNote::HttpAuthentication(facts::HttpAuthentication { origin, realm }));
+        self.note(match known {
+            Login::Refused => PageNote::HttpLoginRefused(origin),
+            _ => PageNote::HttpAuthentication(facts::HttpAuthentication { origin, realm }),
+        });
         login.answer(None);
     }
 
@@ -74,8 +82,12 @@ impl Tab {
         }
         params.headers = self.0.setup.device().mended_hints(&request.headers);
         let prerequisite = self.0.observer.before_sending(self, &stopped);
-        let pass =
-            move |tab: &Tab| tab.0.setup.unsafe_requests.send(&session, tab.target_id(), &stopped, params);
+        let local =
+            berth_types::project::split(&request.url).map(|(root, path)| (root.to_owned(), path.to_owned()));
+        let pass = move |tab: &Tab| match local.filter(|_| !tab.0.setup.mocks_answer(&stopped.request)) {
+            Some(file) => tab.serve_local(&session, stopped, file),
+            None => tab.0.setup.dispatch(&session, tab.target_id(), stopped, params),
+        };
         match prerequisite {
             None => pass(self),
             Some(prerequisite) => drop(tokio::spawn(async move {

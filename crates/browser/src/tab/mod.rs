@@ -129,6 +129,11 @@ impl Tab {
         }
     }
 
+    /// Returns the number of the visit that the tab is on, in the session's records.
+    pub fn visit(&self) -> Option<u64> {
+        self.0.source.visit()
+    }
+
     pub fn is_stealthy(&self) -> bool {
         self.0.setup.device().emulation.stealth
     }
@@ -181,6 +186,17 @@ impl Tab {
 
     pub(crate) fn files(&self) -> &Files {
         &self.0.setup.files
+    }
+
+    /// Returns Chrome's ids of the tab, and of its frames and workers that are targets of their own.
+    pub fn target_ids(&self) -> Vec<String> {
+        self.0.children.lock().iter().map(|(id, _)| id.clone()).chain([self.target_id().into()]).collect()
+    }
+
+    /// Returns Chrome's id of the target that `session` of [`Self::page_sessions`] is on.
+    pub fn target_of(&self, session: &Session) -> String {
+        let children = self.0.children.lock();
+        children.iter().find(|(_, it)| it.id() == session.id()).map_or(self.target_id(), |(id, _)| id).into()
     }
 
     /// Returns the tab's own CDP session, and those of its frames and workers.

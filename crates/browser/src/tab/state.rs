@@ -59,6 +59,10 @@ pub struct State {
     pub openings: u64,
     /// The address that the site rules last kept the tab from, until the agent is told.
     pub fenced: Option<(String, berth_policy::SiteRefusal)>,
+    /// While Berth takes the tab somewhere, the address, which is empty for a move through its history.
+    pub(crate) bound_for: Option<String>,
+    /// Why the certificate of that address was refused.
+    pub(crate) bad_certificate: Option<String>,
     /// The requests that wait for a person to log in.
     pub logins: Vec<HttpLogin>,
     /// Counts the crashes of the tab's process.

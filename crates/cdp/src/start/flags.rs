@@ -23,7 +23,6 @@ pub(super) const PREFERENCES: &str = r#"{
 pub const SCREEN: (u32, u32) = (1920, 1080);
 
 const BASICS: &[&str] = &[
-    "--headless",
     "--remote-debugging-pipe",
     "--no-startup-window",
     "--no-first-run",
@@ -34,6 +33,8 @@ const BASICS: &[&str] = &[
     "--disable-breakpad",
     "--password-store=basic",
     "--mute-audio",
+    // A page that is granted the camera or the microphone gets a test picture and a beep, never the machine's own.
+    "--use-fake-device-for-media-stream",
     // Distributions' builds otherwise switch on every experiment that is under test, and are slower for it.
     "--disable-field-trial-config",
     // The window's tabs and toolbar are drawn though nobody sees them. Pages' animations are not affected.
@@ -102,18 +103,24 @@ const DISABLED_FEATURES: &[&str] = &[
     "Translate",
 ];
 
-pub(super) fn flags(as_root: bool, major_version: Option<u32>, has_revocations: bool) -> Vec<String> {
+pub(super) fn flags(
+    as_root: bool,
+    major_version: Option<u32>,
+    options: &super::LaunchOptions,
+) -> Vec<String> {
     let mut flags: Vec<_> =
         [BASICS, NO_NETWORK_OF_ITS_OWN, PAGES].concat().into_iter().map(Into::into).collect();
     flags.push(format!("--enable-features={}", ENABLED_FEATURES.join(",")));
     flags.push(format!("--disable-features={}", DISABLED_FEATURES.join(",")));
-    flags.push(format!("--screen-info={{{}x{}}}", SCREEN.0, SCREEN.1));
+    if !options.is_headed {
+        flags.extend(["--headless".into(), format!("--screen-info={{{}x{}}}", SCREEN.0, SCREEN.1)]);
+    }
     // Nothing else keeps "HeadlessChrome" from service workers and shared workers.
     flags.extend(major_version.map(|major| {
         format!("--user-agent=Mozilla/5.0 (X11; Linux x86_64) AppleWebKit/537.36 (KHTML, like Gecko) Chrome/{major}.0.0.0 Safari/537.36")
     }));
     // Only the updater reads a list of revoked certificates. Like the rest of Chrome, it can download nothing.
-    flags.extend((!has_revocations).then(|| "--disable-component-update".to_owned()));
+    flags.extend(options.revocations.is_none().then(|| "--disable-component-update".to_owned()));
     // Chrome refuses to start its sandbox as root.
     flags.extend(as_root.then(|| "--no-sandbox".to_owned()));
     flags
@@ -125,7 +132,8 @@ mod tests {
 
     #[test]
     fn only_root_loses_the_sandbox() {
-        let unsandboxed = |as_root| flags(as_root, None, false).iter().any(|flag| flag.contains("sandbox"));
+        let unsandboxed =
+            |as_root| flags(as_root, None, &Default::default()).iter().any(|flag| flag.contains("sandbox"));
         assert!(unsandboxed(true) && !unsandboxed(false));
     }
 }

@@ -47,19 +47,29 @@ impl Drop for Group {
 /// Starts `program` and waits until it answers. All that it writes goes into `scratch`, which is
 /// emptied first. Call it from a thread that lasts: Chrome dies with that thread.
 pub async fn launch(program: &Path, scratch: &Path) -> Result<(Connection, Process), StartError> {
-    launch_with(program, scratch, None).await
+    launch_with(program, scratch, &LaunchOptions::default()).await
 }
 
-/// Starts `program` as [`launch`] does, with a list of revoked certificates if there is one.
+/// What the operator has chosen for a launched Chrome.
+#[derive(Default)]
+pub struct LaunchOptions {
+    pub revocations: Option<RevocationList>,
+    /// The further certificate authorities that it trusts, each in base64.
+    pub authorities: Vec<String>,
+    /// Whether it has real windows.
+    pub is_headed: bool,
+}
+
+/// Starts `program` as [`launch`] does, with the operator's choices.
 pub async fn launch_with(
     program: &Path,
     scratch: &Path,
-    revocations: Option<&RevocationList>,
+    options: &LaunchOptions,
 ) -> Result<(Connection, Process), StartError> {
     let version = version::of(program).await;
     version::check(program.display(), version.as_ref().filter(|it| it.is_chromes_number).map(|it| it.major))?;
-    prepare(scratch, revocations).map_err(|cause| StartError::Profile { path: scratch.to_owned(), cause })?;
-    let (pipe, mut process) = spawn(program, scratch, version, revocations.is_some())
+    prepare(scratch, options).map_err(|cause| StartError::Profile { path: scratch.to_owned(), cause })?;
+    let (pipe, mut process) = spawn(program, scratch, version, options)
         .map_err(|cause| StartError::Spawn { program: program.to_owned(), cause })?;
     let connection = pipe::connect(pipe);
 
@@ -120,7 +130,7 @@ fn spawn(
     program: &Path,
     scratch: &Path,
     version: Option<version::Version>,
-    has_revocations: bool,
+    options: &LaunchOptions,
 ) -> io::Result<(UnixStream, Process)> {
     let (ours, theirs) = std::os::unix::net::UnixStream::pair()?;
     ours.set_nonblocking(true)?;
@@ -135,7 +145,7 @@ fn spawn(
     };
     let mut command = Command::new(program);
     command
-        .args(flags::flags(geteuid().is_root(), version.as_ref().map(|it| it.major), has_revocations))
+        .args(flags::flags(geteuid().is_root(), version.as_ref().map(|it| it.major), options))
         .arg(profile)
         .current_dir(scratch)
         .env("TMPDIR", temporary)
@@ -170,13 +180,16 @@ fn forbid_crash_dumps(scratch: &Path) {
     let _ = fs::remove_dir_all(scratch.join(TEMPORARY).join("new"));
 }
 
-fn prepare(scratch: &Path, revocations: Option<&RevocationList>) -> io::Result<()> {
+fn prepare(scratch: &Path, options: &LaunchOptions) -> io::Result<()> {
     empty(scratch)?;
     let default = scratch.join(PROFILE).join("Default");
     fs::create_dir_all(scratch.join(TEMPORARY))?;
     fs::create_dir_all(&default)?;
-    revocations.iter().try_for_each(|list| list.install(&scratch.join(PROFILE)))?;
-    fs::write(default.join("Preferences"), flags::PREFERENCES)
+    options.revocations.iter().try_for_each(|list| list.install(&scratch.join(PROFILE)))?;
+    let mut preferences: serde_json::Value = serde_json::from_str(flags::PREFERENCES)?;
+    // This is where Chrome's policy `CACertificates` ends up.
+    preferences["certificates"] = serde_json::json!({ "ca_certificates": options.authorities });
+    fs::write(default.join("Preferences"), preferences.to_string())
 }
 
 fn empty(scratch: &Path) -> io::Result<()> {

@@ -14,7 +14,7 @@ pub use attach::{Attached, Trust, attach};
 pub use error::StartError;
 pub use find::find;
 pub use flags::SCREEN;
-pub use launch::{Process, launch, launch_with};
+pub use launch::{LaunchOptions, Process, launch, launch_with};
 pub use revocations::RevocationList;
 pub use version::MIN_CHROME_VERSION;
 

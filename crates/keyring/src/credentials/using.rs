@@ -29,7 +29,9 @@ async fn usable(keyring: Keyring<'_>) -> Result<Vec<Entry>, Failure> {
     let (principal, lent) = (keyring.principal.clone(), keyring.lent());
     let mut entries = keyring.all.credentials.all().await?;
     entries.retain(|it| {
-        it.principal == principal || (it.principal == Principal::Owner && lent.contains(&it.credential.name))
+        // A site tool's file is the operator's word on what it may use.
+        let is_lent = principal == Principal::SiteTools || lent.contains(&it.credential.name);
+        it.principal == principal || (it.principal == Principal::Owner && is_lent)
     });
     entries.sort_by_cached_key(|it| (it.credential.name.clone(), it.principal != principal));
     entries.dedup_by(|a, b| a.credential.name == b.credential.name);
@@ -100,7 +102,7 @@ async fn value_of(
     let (Entry { principal, credential, used_by }, user) =
         (found.ok_or_else(unknown)?, keyring.principal.clone());
     // A user name signs nobody in.
-    if principal != user && part != Part::Username {
+    if principal != user && user != Principal::SiteTools && part != Part::Username {
         keyring.record_loan(session, name).await?;
     }
     let credentials = &keyring.all.credentials;

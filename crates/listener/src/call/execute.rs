@@ -9,6 +9,7 @@ use berth_facts as facts;
 use berth_facts::{CallNote, Circumstance, Note, SessionRefusal, ToolRefusal};
 use berth_keyring::{credentials, logins};
 use berth_people::Approved;
+use berth_policy::Permission;
 use berth_proto::v1::call_reply::Result as Answer;
 use berth_proto::v1::operation::Kind;
 use berth_proto::v1::shortfall::Cause;
@@ -16,10 +17,12 @@ use berth_proto::v1::{CallReply, Decision, DecisionReply, Lane, Operation, Outco
 use berth_reply::{Failure, bounds, scrubbed};
 use berth_sessions::Awake;
 use berth_tools::{
-    ToolCall, acting, configure, files, navigation, page_tools, profiling, records, scripting, seeing, tabs,
+    ToolCall, acting, configure, export, extract, files, kit, navigation, page_tools, profiling, records,
+    scripting, seeing, tabs,
 };
-use futures_util::FutureExt;
+use berth_types::steps::Move;
 use futures_util::future::BoxFuture;
+use futures_util::{FutureExt, TryFutureExt};
 use parking_lot::Mutex;
 use tracing::Instrument;
 
@@ -204,8 +207,12 @@ fn start<'a>(
     let no_page = || Failure::new(ToolRefusal::NeedsNoPage(()));
     let cx = || page.ok_or_else(no_page);
     let note = move |note: Note| call.note(note);
-    let reader =
-        || Ok::<_, Failure>(records::Reader { session: call.session()?, room, tell: Box::new(note) });
+    let reader = || {
+        let session = call.session()?;
+        let permit =
+            executor.gates.gate(&caller.principal).admit(Permission::Read, &session.terms(), None)?;
+        Ok::<_, Failure>(records::Reader { session, permit, room, tell: Box::new(note) })
+    };
     Ok(match admitted.kind.clone() {
         Kind::OpenBrowserSession(args) => lifecycle::open(call, args, admitted).boxed(),
         Kind::ListBrowserSessions(_) => ready(Ok(lifecycle::list(call))).boxed(),
@@ -249,6 +256,7 @@ fn start<'a>(
                 &executor.scrubbers,
                 &caller.principal,
                 call.required_id()?,
+                call.project(),
                 args,
             )
             .boxed(),
@@ -256,7 +264,10 @@ fn start<'a>(
 
         Kind::SaveBrowserState(args) => logins::save(call.keyring(), &cx()?.session, args).boxed(),
         Kind::LoadBrowserState(args) => {
-            logins::load(call.keyring(), &cx()?.session, cx()?.site_data(), args).boxed()
+            let (cx, made) = (cx()?, Move::Login(args.name.trim().into()));
+            logins::load(call.keyring(), &cx.session, cx.site_data(), args)
+                .inspect_ok(|_| cx.trail.add(made))
+                .boxed()
         }
         Kind::ListBrowserStates(_) => logins::list(call.keyring()).boxed(),
         Kind::DeleteBrowserState(args) => logins::delete(call.keyring(), args).boxed(),
@@ -275,6 +286,12 @@ fn start<'a>(
         Kind::ListVisits(args) => records::visits(reader()?, args).boxed(),
         Kind::ListConsoleMessages(args) => records::messages(reader()?, args).boxed(),
         Kind::ListNetworkRequests(args) => records::requests(reader()?, args).boxed(),
+        Kind::Extract(args) => extract::extract(cx()?, args).boxed(),
+        Kind::MockRequests(args) => kit::mock_requests(cx()?, args).boxed(),
+        Kind::InspectElement(args) => kit::inspect_element(cx()?, args).boxed(),
+        Kind::MeasurePage(args) => kit::measure_page(cx()?, args).boxed(),
+        Kind::SiteData(args) => kit::site_data(cx()?, args).boxed(),
+        Kind::ExportSteps(args) => export::export_steps(cx()?, args).boxed(),
         Kind::StartProfiling(args) => profiling::start_profiling(cx()?, args).boxed(),
         Kind::StopProfiling(args) => profiling::stop_profiling(cx()?, args).boxed(),
     })

@@ -12,6 +12,8 @@ use berth_proto::v1::{ErrorCode, OpenBrowserSession, Outcome, SessionList, Sessi
 use berth_reply::{Failure, shorten};
 use berth_sessions::{Awake, Session, SessionSpec, Sessions, status_word};
 use berth_tools::navigation;
+use berth_types::project;
+use berth_types::steps::Move;
 
 use super::admitted::Admitted;
 use super::{Active, Call};
@@ -28,7 +30,7 @@ pub(crate) async fn open(
 ) -> Result<Outcome, Failure> {
     let wanted = wanted(&args)?;
     // Before anything is made.
-    args.url.as_deref().map(Address::parse).transpose()?;
+    args.url.as_deref().filter(|url| !project::is_path(url)).map(Address::parse).transpose()?;
     let (executor, keyring) = (call.executor, call.keyring());
     let mut login = match args.state.as_deref().filter(|state| !state.trim().is_empty()) {
         Some(state) => Some(keyring.take(logins::name(state)?).await?),
@@ -58,7 +60,10 @@ pub(crate) async fn open(
             match login {
                 // Its own login may be newer, and a site may have retired the saved one.
                 Some(_) if session.is_announced() => session.notes.lock().add(CallNote::LoginsKept(())),
-                Some(login) => drop(login.put_into(keyring, &session, &cx.site_data()).await?),
+                Some(login) => {
+                    login.put_into(keyring, &session, &cx.site_data()).await?;
+                    cx.trail.add(Move::Login(args.state().trim().into()));
+                }
                 None => {}
             }
             let mut outcome = Outcome::default();
@@ -98,7 +103,7 @@ fn wanted(args: &OpenBrowserSession) -> Result<SessionSpec, Failure> {
         return Err(Failure::new(SessionRefusal::BadName(())));
     }
     let usual = Device::usual_viewport(args.use_mobile_ua());
-    let rule = |text: &String| text.parse::<HostRule>().map(|rule| rule.to_string());
+    let rule = |text: &String| HostRule::allowing(text).map(|rule| rule.to_string());
     let allow: Vec<_> = args
         .allow
         .iter()

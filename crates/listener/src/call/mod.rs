@@ -13,17 +13,19 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use berth_access::{Audit, Caller, Gates, JournalEntry, permission_for};
-use berth_browser::{Context, TabKey};
+use berth_browser::{Context, TabKey, Trail};
 use berth_config::LiveSettings;
 use berth_facts::{CallNote, Circumstance, Note, SessionRefusal};
 use berth_files::Folder;
 use berth_keyring::{Keyring, Keyrings, credentials};
 use berth_people::{Approvals, Asker, Takeovers};
-use berth_policy::{Opening, Permission, Permit, Yes};
-use berth_proto::v1::{ErrorCode, Outcome};
+use berth_policy::{Opening, Permission, Permit, Principal, Yes};
+use berth_project_link::Project;
+use berth_proto::v1::{Effects, ErrorCode, Outcome};
 use berth_reply::{Failure, Scrubbers};
 use berth_sessions::{Awake, Chrome, Session, Sessions, Turn};
-use berth_tools::{EndedArtifacts, ToolCall};
+use berth_tools::{EndedArtifacts, Filming, StepRecord, ToolCall};
+use futures_util::future::OptionFuture;
 use parking_lot::Mutex;
 use tokio_util::sync::CancellationToken;
 
@@ -101,6 +103,14 @@ impl Drop for TabSwitch<'_> {
 impl<'a> Call<'a> {
     pub(crate) fn keyring(&self) -> Keyring<'a> {
         self.executor.keyrings.of(&self.caller.principal)
+    }
+
+    /// Returns the project that the caller's client serves.
+    pub(crate) fn project(&self) -> Option<Project> {
+        self.caller
+            .project
+            .as_ref()
+            .map(|root| self.executor.sessions.projects().of(&self.caller.principal, root))
     }
 
     /// Adds a note to the reply. A step's notes go with those of its session.
@@ -185,8 +195,19 @@ impl<'a> Call<'a> {
             text_room: usize::MAX,
             is_out_of_turn: false,
             attempts: attempts.clone(),
+            // Nobody can export the steps of a site tool's session.
+            trail: if caller.principal == Principal::SiteTools { Trail::default() } else { Trail::kept() },
+            work: session.work().await?,
+            project: self.project(),
         };
-        let mut failure = match work(cx).await {
+        let (step, tool) = (StepRecord::begin(&cx), admitted.declaration);
+        let only_looks =
+            tool.read_only && tool.effects == Effects::None && admitted.arguments.address.is_none();
+        let filming = OptionFuture::from((!only_looks).then(|| Box::pin(Filming::begin(&cx)))).await;
+        let result = work(cx).await;
+        OptionFuture::from(filming.map(|it| Box::pin(it.end()))).await;
+        drop(step);
+        let mut failure = match result {
             Ok(outcome) => return Ok(outcome),
             Err(failure) => failure,
         };

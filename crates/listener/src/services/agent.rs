@@ -5,10 +5,14 @@ use std::time::Duration;
 
 use berth_access::{Caller, Gates, Requested, withheld_tools};
 use berth_config::LiveSettings;
+use berth_facts::SessionRefusal;
 use berth_policy::Principal;
 use berth_proto::VERSION;
 use berth_proto::v1::agent_server::Agent;
+use berth_proto::v1::call_reply;
 use berth_proto::v1::{CallReply, CallRequest, ConfirmReply, ConfirmRequest, HelloReply, HelloRequest};
+use berth_reply::Failure;
+use berth_sessions::Sessions;
 use berth_store::requests::{Outlasts, RequestKey};
 use futures_util::stream::{self, BoxStream, StreamExt};
 use tokio_util::sync::CancellationToken;
@@ -27,6 +31,7 @@ pub(crate) struct Service {
     pub(crate) stopping: CancellationToken,
     pub(crate) site_tools: Arc<berth_sitetool::Folder>,
     pub(crate) gates: Arc<Gates>,
+    pub(crate) sessions: Arc<Sessions>,
     pub(crate) executor: Arc<Executor>,
     pub(crate) callers: Arc<Callers>,
     pub(crate) repeats: Arc<Repeats>,
@@ -65,7 +70,17 @@ impl Agent for Service {
     async fn call(&self, mut request: Request<CallRequest>) -> Reply<CallReply> {
         let allow_private = std::mem::take(&mut request.get_mut().allow_private);
         let caller = self.callers.identify(Sender::of(&request), allow_private).await?;
-        let CallRequest { session_id, operation, site_tool, call_id, .. } = request.into_inner();
+        let CallRequest { mut session_id, operation, site_tool, call_id, project, session_name, .. } =
+            request.into_inner();
+        let caller = caller.serving(project);
+        if let Some(name) = session_name {
+            let Some(session) = self.sessions.named(&name, Some(&caller.principal)) else {
+                let failure =
+                    call_reply::Result::Failure(Failure::new(SessionRefusal::UnknownName(name)).into());
+                return Ok(Response::new(CallReply { result: Some(failure), ..CallReply::default() }));
+            };
+            session_id = Some(session.id.to_string());
+        }
         let request =
             site_tool.map_or_else(|| Requested::tool(operation.unwrap_or_default()), Requested::SiteTool);
         // A request without a key may run twice.
@@ -97,6 +112,7 @@ fn greeting(service: &Service, caller: &Caller) -> HelloReply {
         settings: service.settings.current().variables().into_iter().collect(),
         withheld_tools: withheld_tools(&gate, &site_tools),
         principal: caller.principal.to_string(),
+        needs_project: service.sessions.projects().expects_pages_of(&caller.principal),
         site_tools: site_tools.iter().map(|tool| tool.listing()).collect(),
     }
 }

@@ -53,8 +53,11 @@ impl Service {
             return Ok((uploads, caller.pass));
         };
         let (sessions, id) = (&self.sessions, id.trim());
-        let of_open =
-            sessions.find(&caller.principal, id).ok().map(|session| session.folders.artifacts.clone());
+        let of_open = sessions
+            .find(&caller.principal, id)
+            .ok()
+            .or_else(|| sessions.named(id, Some(&caller.principal)))
+            .map(|session| session.folders.artifacts.clone());
         let folder = of_open.or_else(|| sessions.ended.folder(&caller.principal, id)).ok_or_else(|| {
             Status::not_found(
                 "You have no such session, or it has ended and has no files left. `berth sessions` lists the open \

@@ -10,6 +10,7 @@ pub(crate) mod logins;
 pub(crate) mod monitor;
 pub(crate) mod operator;
 pub(crate) mod people;
+pub(crate) mod projects;
 pub(crate) mod sender;
 pub(crate) mod upkeep;
 
@@ -30,6 +31,7 @@ use berth_proto::v1::logins_server::LoginsServer;
 use berth_proto::v1::monitor_server::MonitorServer;
 use berth_proto::v1::operator_server::OperatorServer;
 use berth_proto::v1::people_server::PeopleServer;
+use berth_proto::v1::projects_server::ProjectsServer;
 use berth_proto::v1::tokens_server::TokensServer;
 use berth_proto::v1::upkeep_server::UpkeepServer;
 use berth_reply::Failure;
@@ -51,14 +53,27 @@ pub(crate) struct Services {
     pub(crate) monitor: monitor::Service,
     pub(crate) operator: operator::Service,
     pub(crate) people: people::Service,
+    pub(crate) projects: projects::Service,
     pub(crate) upkeep: upkeep::Service,
 }
 
 impl Services {
     /// Serves until the listener is stopping and the calls under way have been answered.
     pub(crate) async fn serve(self, paths: &Paths, stopping: &CancellationToken) -> anyhow::Result<()> {
-        let Self { access, agent, backup, console, files, guards, logins, monitor, operator, people, upkeep } =
-            self;
+        let Self {
+            access,
+            agent,
+            backup,
+            console,
+            files,
+            guards,
+            logins,
+            monitor,
+            operator,
+            people,
+            projects,
+            upkeep,
+        } = self;
         let listen = |path: &Path| {
             socket::listen(path).with_context(|| format!("Cannot listen at {}", path.display()))
         };
@@ -77,6 +92,7 @@ impl Services {
             server()
                 .add_service(agent)
                 .add_service(files)
+                .add_service(ProjectsServer::new(projects))
                 .add_service(logins)
                 .add_service(AuthorizationServer::new(access.clone()))
                 .serve_with_incoming_shutdown(agents, stopping.cancelled()),

@@ -28,7 +28,7 @@ pub(crate) struct Service {
 
 impl Service {
     fn session(&self, id: &str) -> Result<Arc<Session>, Status> {
-        self.sessions.get(id.trim()).ok_or_else(|| {
+        self.sessions.get(id.trim()).or_else(|| self.sessions.named(id.trim(), None)).ok_or_else(|| {
             Status::not_found(format!(
                 "There is no session {:?}. `berth sessions` lists their ids.",
                 shorten(id.trim(), 80)
@@ -119,6 +119,12 @@ impl Operator for Service {
             Ok(v1::MakeLinkReply { url: link.url, expires_at_ms: link.expires_at.0 })
         })
         .await
+    }
+
+    async fn make_watch_link(&self, request: Request<v1::MakeWatchLinkRequest>) -> Reply<v1::MakeLinkReply> {
+        let session = request.get_ref().session_id.as_deref().map(|id| self.session(id)).transpose()?;
+        let link = self.takeovers.issue_watch_link(session.map(|it| it.id.clone())).map_err(super::status)?;
+        Ok(Response::new(v1::MakeLinkReply { url: link.url, expires_at_ms: link.expires_at.0 }))
     }
 
     async fn set_password(&self, request: Request<v1::SetPasswordRequest>) -> Reply<v1::SetPasswordReply> {

@@ -67,7 +67,7 @@ async fn post(port: &Port, admitted: Admitted, request: Request, outbox: Outbox)
         Line::Message(message) => *message,
         Line::Batch(members) => return batch(port, admitted, &head, members, outbox).await,
         Line::Refused(error, id) => return refuse(error, id),
-        Line::Ignored => {
+        Line::Answer(_) | Line::Ignored => {
             return plain(
                 StatusCode::BAD_REQUEST,
                 "The body is no request or notification of MCP. Send one.",
@@ -122,7 +122,7 @@ async fn batch(
             member_of_batch(port, admitted, head.clone(), &message)
         }
         Line::Refused(error, id) => stream::iter([refusal(error, id)]).boxed(),
-        Line::Batch(_) | Line::Ignored => stream::empty().boxed(),
+        Line::Batch(_) | Line::Answer(_) | Line::Ignored => stream::empty().boxed(),
     };
     let messages = stream::select_all(members.into_iter().zip(places).map(serve)).boxed();
     responses::of_batch(messages, outbox).await

@@ -15,6 +15,7 @@ use berth_proto::v1::{HandBackRequest, Link};
 use berth_reply::Failure;
 use berth_sessions::Session;
 use berth_store::{Control, Timestamp};
+use berth_types::steps::{Move, Step};
 
 use super::finishing::Finished;
 use super::tickets::Ticket;
@@ -36,15 +37,20 @@ pub struct Issued {
 }
 
 impl Takeovers {
+    /// Returns what every link starts with.
+    pub(super) fn base(&self) -> Result<String, Failure> {
+        let served = berth_config::own_port_named(&self.paths, "takeover")
+            .ok_or_else(|| Failure::new(PeopleRefusal::TakeoverNotServing(())))?;
+        Ok(self.settings.current().takeover.base(served))
+    }
+
     pub(crate) async fn issue(
         &self,
         session: &Session,
         reason: Option<String>,
         life: Duration,
     ) -> Result<Issued, Failure> {
-        let served = berth_config::own_port_named(&self.paths, "takeover")
-            .ok_or_else(|| Failure::new(PeopleRefusal::TakeoverNotServing(())))?;
-        let base = self.settings.current().takeover.base(served);
+        let base = self.base()?;
         let _changing = self.tickets.lock().await;
         let (token, expires_at) = self.tickets.issue(&session.id, reason, life).await?;
         Ok(Issued { url: format!("{base}/takeover/{token}"), token, expires_at })
@@ -195,10 +201,18 @@ impl Takeovers {
                 failure.message()
             );
         }
+        let lost_code = session.take_code_removal().await;
+        if let Ok(work) = session.work().await {
+            work.add_step(Step {
+                moves: vec![Move::Unrepeatable("a person's turn".into())],
+                ..Step::default()
+            });
+        }
         {
             let mut notes = session.notes.lock();
             notes.take();
             notes.add(CallNote::HandedBack(news));
+            lost_code.then_some(CallNote::CodeRemoved(())).into_iter().for_each(|it| notes.add(it));
             unsaved.iter().for_each(|failure| notes.add(DataNote::NoCheckpoint(failure.cause())));
         }
         let _changing = self.tickets.lock().await;

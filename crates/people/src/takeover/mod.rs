@@ -6,6 +6,7 @@ mod input;
 mod tickets;
 mod tools;
 mod view;
+mod watchers;
 
 use std::sync::Arc;
 
@@ -30,6 +31,7 @@ pub struct Takeovers {
     keyrings: Arc<Keyrings>,
     credentials: Arc<Credentials>,
     tickets: Tickets,
+    watchers: watchers::Watchers,
 }
 
 impl Takeovers {
@@ -43,7 +45,17 @@ impl Takeovers {
         keyrings: Arc<Keyrings>,
     ) -> Result<Self, berth_store::Error> {
         let (credentials, tickets) = (keyrings.credentials(), Tickets::load(store).await?);
-        Ok(Self { paths, settings, sessions, passwords, audit, keyrings, credentials, tickets })
+        Ok(Self {
+            paths,
+            settings,
+            sessions,
+            passwords,
+            audit,
+            keyrings,
+            credentials,
+            tickets,
+            watchers: Default::default(),
+        })
     }
 
     /// Whether the session has a link that can be used.

@@ -88,6 +88,7 @@ impl Takeovers {
                 return Ok(Some(Ending::Link));
             }
             let awake = session.wake(&turn, session.openings()).await?;
+            session.remove_code(&awake.context).await?;
             let person = Person::new(awake.context.clone(), permit()?);
             let view = View::new(self, &session, &awake.context, Some(&person), updates);
             if person.take_over().await {
@@ -115,17 +116,27 @@ impl Takeovers {
         messages: impl Stream<Item = Message> + Send + Unpin,
         updates: &mpsc::Sender<ViewUpdate>,
     ) -> Result<Option<Ending>, Failure> {
-        let session = self.sessions.get(&asked.session_id);
+        let is_operator = || self.passwords.admits(&asked.console_token) == Some(Decider::Operator);
+        if !is_operator()
+            && asked.session_id.is_empty()
+            && self.watchers.subject(&asked.console_token).is_none()
+        {
+            return Ok(Some(Ending::Link));
+        }
         let visible = || {
-            session
-                .as_ref()
-                .filter(|_| self.passwords.admits(&asked.console_token) == Some(Decider::Operator))?
-                .watchable()
+            let session = match is_operator()
+                .then(|| Some(asked.session_id.clone()))
+                .or_else(|| self.watchers.subject(&asked.console_token))?
+            {
+                Some(id) => self.sessions.get(&id),
+                None => self.sessions.last_used_awake(),
+            };
+            session.and_then(|it| Some((it.watchable()?, it)))
         };
-        let (Some(session), Some(context)) = (&session, visible()) else { return Ok(Some(Ending::Hidden)) };
-        let view = View::new(self, session, &context, None, updates);
+        let Some((context, session)) = visible() else { return Ok(Some(Ending::Hidden)) };
+        let view = View::new(self, &session, &context, None, updates);
         let hidden = async {
-            while visible().is_some_and(|it| it.id() == context.id()) {
+            while visible().is_some_and(|(it, _)| it.id() == context.id()) {
                 sleep(LOOK_EVERY).await;
             }
         };

@@ -58,6 +58,11 @@ pub enum RefusalReason {
 impl NetworkRules {
     /// What can be said before a lookup, so that a denied name is never looked up.
     pub fn judge_host(&self, destination: &Destination) -> Result<(), Refusal> {
+        // Berth itself answers for a project's files, so nothing is to be dialled.
+        if matches!(&destination.host, Host::Name(name) if name.ends_with(berth_types::project::HOST_SUFFIX))
+        {
+            return Err(destination.refusal(RefusalReason::OwnPort));
+        }
         let listed = || self.sites.judge_public_asset(destination).map_err(RefusalReason::Site);
         self.check_deny(&destination.host)
             .and_then(|()| listed())
@@ -192,7 +197,12 @@ impl fmt::Display for Refusal {
                 write!(
                     f,
                     ", which pages may not reach until it is allowed. \
-                     Ask the user to run `berth allow {quote}{destination}{quote}`, then try again."
+                     Ask the user to run `berth allow {quote}{destination}{quote}`{}, then try again.",
+                    if destination.host.is_loopback() {
+                        " (or `berth allow localhost`, for all its ports)"
+                    } else {
+                        ""
+                    }
                 )
             }
         }

@@ -23,6 +23,11 @@ impl Host {
     pub fn is_localhost(&self) -> bool {
         matches!(self, Self::Name(name) if name == "localhost" || is_under(name, "localhost"))
     }
+
+    /// Whether this is the machine itself, whatever any resolver says.
+    pub fn is_loopback(&self) -> bool {
+        self.is_localhost() || matches!(self, Self::Address(address) if address.is_loopback())
+    }
 }
 
 pub(super) fn is_under(name: &str, parent: &str) -> bool {

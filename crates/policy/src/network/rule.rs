@@ -17,9 +17,10 @@ pub struct Opening {
     port: Option<u16>,
 }
 
-/// `x.org` is it and its subdomains, `*.x.org` its subdomains only. An address or a network is itself.
+/// `x.org` is it and its subdomains, `*.x.org` its subdomains only. An address or a network is itself. In an
+/// `allow` list, a rule may be for one port.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct HostRule(Pattern);
+pub struct HostRule(Pattern, Option<u16>);
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 enum Pattern {
@@ -84,6 +85,11 @@ impl Opening {
         if places.len() > 1 || places.contains(&METADATA) { places } else { Vec::new() }
     }
 
+    /// Whether it names one host, and not a network or the hosts under a domain.
+    pub fn is_one_host(&self) -> bool {
+        matches!(self.pattern, Pattern::Host(_))
+    }
+
     fn has_port(&self, port: u16) -> bool {
         self.port.is_none_or(|opened| opened == port)
     }
@@ -116,6 +122,18 @@ const BAD_PORT: Problem = "does not end in a port from 1 to 65535";
 const NOT_A_HOST: Problem = "is not a host name, an IP address or a network";
 
 impl HostRule {
+    /// Reads an entry of an `allow` list, which may have a port.
+    pub fn allowing(text: &str) -> Result<Self, InvalidRule> {
+        let with_port = Opening::read(text.trim()).ok().filter(|_| !text.contains("://"));
+        with_port
+            .filter(|it| it.port.is_some())
+            .map_or_else(|| text.parse(), |it| Ok(Self(it.pattern, it.port)))
+    }
+
+    pub fn covers(&self, site: &super::Destination) -> bool {
+        self.matches(&site.host) && self.1.is_none_or(|port| port == site.port)
+    }
+
     pub fn matches(&self, host: &Host) -> bool {
         match (&self.0, host) {
             (pattern, Host::Address(address)) => pattern.holds(*address),
@@ -173,7 +191,7 @@ impl FromStr for HostRule {
 
     fn from_str(text: &str) -> Result<Self, InvalidRule> {
         Pattern::read(text.trim())
-            .map(Self)
+            .map(|pattern| Self(pattern, None))
             .map_err(|problem| InvalidRule::new(text, problem, "ads.example, *.ads.example or 10.0.0.0/8"))
     }
 }
@@ -197,6 +215,7 @@ impl fmt::Display for Opening {
 
 impl fmt::Display for HostRule {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.fmt(f)
+        self.0.fmt(f)?;
+        self.1.map_or(Ok(()), |port| write!(f, ":{port}"))
     }
 }

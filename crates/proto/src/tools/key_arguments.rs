@@ -2,6 +2,8 @@
 
 use prost_reflect::{DynamicMessage, FieldDescriptor, MessageDescriptor, Value};
 
+use berth_types::project::is_local;
+
 use super::declaration::{Declaration, reflect};
 use super::shape::extension;
 use crate::v1::{ArgOptions, Operation, Role};
@@ -15,6 +17,8 @@ pub struct KeyArguments {
     pub credentials: Vec<String>,
     pub max_chars: Option<u32>,
     pub continues_text: bool,
+    /// Whether an argument may name a file of the project.
+    pub has_path: bool,
 }
 
 /// A role, and the fields that lead from a tool's message to the argument that has it.
@@ -66,7 +70,15 @@ impl KeyArguments {
         let text = value.as_str().unwrap_or_default();
         let is_given = !text.trim().is_empty();
         match role {
-            Role::Address => self.address = Some(text.into()),
+            Role::Address => {
+                self.has_path |= is_local(text);
+                self.address = Some(text.into());
+            }
+            Role::Path => self.has_path |= is_given,
+            Role::Login if is_given => self
+                .credentials
+                .extend(["username", "password"].map(|part| format!("{}.{part}", text.trim()))),
+            Role::Login => {}
             Role::Intent => self.intent = text.into(),
             Role::Credential => self.credentials.extend(is_given.then(|| text.into())),
             Role::MaxChars => self.max_chars = value.as_u32(),

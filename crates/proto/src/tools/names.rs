@@ -3,13 +3,13 @@
 use prost_reflect::EnumValueDescriptor;
 
 /// `WAIT_UNTIL_LOAD` of `WaitUntil` is `load`.
-pub(super) fn of_enum_value(value: &EnumValueDescriptor) -> String {
+pub(super) fn of_enum_value(value: &EnumValueDescriptor, is_snake_case: bool) -> String {
     let prefix_words = value.parent_enum().name().chars().filter(char::is_ascii_uppercase).count();
     let mut name = String::new();
     for (index, word) in value.name().split('_').skip(prefix_words).enumerate() {
         let mut letters = word.chars();
         if index > 0 {
-            name.extend(letters.next());
+            name.extend(if is_snake_case { Some('_') } else { letters.next() });
         }
         name.extend(letters.map(|letter| letter.to_ascii_lowercase()));
     }

@@ -122,7 +122,10 @@ impl Kind {
             Proto::String if options.json() => Self::Json,
             Proto::String => Self::Text,
             Proto::Enum(values) => Self::Enum(
-                values.values().map(|value| (names::of_enum_value(&value), value.number())).collect(),
+                values
+                    .values()
+                    .map(|value| (names::of_enum_value(&value, options.snake_case()), value.number()))
+                    .collect(),
             ),
             Proto::Message(message) if message.full_name() == "berth.v1.Operation" => Self::Operation,
             Proto::Message(message) => Self::Object(Shape::of(message)),

@@ -74,6 +74,10 @@ const ABOUT_WORDS: [&str; 14] = [
     "policy",
 ];
 
+/// Before `token`, these make it a place in a list, which signs nobody in.
+const PAGING_WORDS: [&str; 8] =
+    ["page", "paging", "pagination", "next", "continuation", "cursor", "skip", "sync"];
+
 pub(crate) fn is_secret(name: &str, value: &str) -> bool {
     let words = words_of(name);
     let Some(last) = words.last().map(String::as_str) else { return false };
@@ -84,7 +88,11 @@ pub(crate) fn is_secret(name: &str, value: &str) -> bool {
     if last == "tokens" && value.parse::<u32>().is_ok() {
         return false;
     }
-    let joined = words.concat();
+    let is_for_paging = |pair: &[String]| pair[1] == "token" && PAGING_WORDS.contains(&pair[0].as_str());
+    let joined = match words.windows(2).position(is_for_paging) {
+        Some(at) => [&words[..=at], &words[at + 2..]].concat().concat(),
+        None => words.concat(),
+    };
     PARTS.iter().any(|part| joined.contains(part))
         || words.iter().any(|word| WORDS.contains(&word.as_str()))
         || (VAGUE_WORDS.contains(&last)

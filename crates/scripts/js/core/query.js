@@ -2,7 +2,7 @@
 
 import { isSecret } from '../see/secrets.js';
 import { idOf } from './ids.js';
-import { spelledMatches } from './spellings.js';
+import { chainedParts, spelledMatches } from './spellings.js';
 import { allRoots, isRendered, lineageOf } from './tree.js';
 
 /** Thrown for CSS that does not parse. */
@@ -47,7 +47,7 @@ function descendantParts(selector) {
  * @param {(Document | ShadowRoot)[]} roots
  * @returns {string}
  */
-function withoutPeeking(selector, roots) {
+export function withoutPeeking(selector, roots) {
   if (!selector.includes('[') || !/value|\\/i.test(selector)) return selector;
   const fields = roots.flatMap((root) => [...root.querySelectorAll('input,textarea')]);
   if (!fields.some(isSecret)) return selector;
@@ -67,6 +67,8 @@ function withoutPeeking(selector, roots) {
  * @throws {BadSelector}
  */
 export function queryAll(selector) {
+  const [first = '', ...rest] = chainedParts(selector);
+  if (rest.length) return rest.reduce((around, part) => within(new Set(around), queryAll(part)), queryAll(first));
   const roots = allRoots();
   try {
     const spelled = spelledMatches(selector);
@@ -81,6 +83,9 @@ export function queryAll(selector) {
     throw new BadSelector();
   }
 }
+
+/** @type {(around: Set<Element>, elements: Element[]) => Element[]} */
+const within = (around, elements) => elements.filter((it) => lineageOf(it).slice(1).some((above) => around.has(above)));
 
 /** The rendered matches, or the hidden ones when none is rendered. */
 export function query(/** @type {string} */ selector, /** @type {number} */ most) {

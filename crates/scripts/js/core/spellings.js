@@ -1,4 +1,5 @@
-// The selectors that are not CSS: `text=`, `role=`, `label=`, `testid=` and `xpath=`, as Playwright spells them.
+// The selectors that are not CSS: `text=`, `role=`, `label=`, `testid=` and `xpath=`, as Playwright spells them, and
+// its `>>` for one selector within another.
 
 import { nameOf, withLabelIndex } from '../see/names.js';
 import { roleOf } from '../see/roles.js';
@@ -11,6 +12,7 @@ const QUOTED = /^(?:"((?:\\.|[^"\\])*)"|'((?:\\.|[^'\\])*)')$/s;
 
 /** The roles that a snapshot leaves out or calls otherwise, by the elements that have them. */
 const OTHER_ROLES = new Map([
+  ['article', 'article'],
   ['banner', 'body>header'],
   ['combobox', 'select'],
   ['contentinfo', 'body>footer'],
@@ -18,9 +20,12 @@ const OTHER_ROLES = new Map([
   ['group', 'fieldset,details'],
   ['img', 'img'],
   ['list', 'ul,ol'],
+  ['listitem', 'li'],
   ['main', 'main'],
   ['navigation', 'nav'],
   ['option', 'option'],
+  ['row', 'tr'],
+  ['table', 'table'],
 ]);
 
 /**
@@ -50,14 +55,35 @@ export function spelledMatches(selector) {
 }
 
 /**
+ * Splits a selector at each `>>` that has spaces around it and is not in quotes.
+ * @param {string} selector
+ */
+export function chainedParts(selector) {
+  if (!selector.includes('>>')) return [selector];
+  const parts = [''];
+  for (const token of selector.trim().match(/"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|\s>>\s|[^]/g) ?? []) {
+    if (token.trim() === '>>') parts.push('');
+    else parts[parts.length - 1] += token;
+  }
+  return parts;
+}
+
+/** Whether `role=` finds an element by this role. */
+export function hasRole(/** @type {Element} */ element, /** @type {string} */ role) {
+  return roleOf(element) === role || (attributeOf(element, 'role')?.split(/\s+/).includes(role) ?? element.matches(OTHER_ROLES.get(role) ?? ':not(*)'));
+}
+
+/**
  * The text that such a selector can test, letter by letter, or null if it could test a secret field.
  * @param {string} selector
  */
 export function searchedText(selector) {
-  const [, kind = 'xpath', argument = ''] = SPELLING.exec(selector) ?? [];
   const roots = allRoots();
   const secrets = roots.flatMap((root) => [...root.querySelectorAll('input,textarea,[contenteditable]')]).filter(isSecret);
-  const testsValues = kind.toLowerCase() === 'xpath' && /value|(?:@|attribute\s*::)\s*(?:\*|node)/i.test(argument);
+  const testsValues = chainedParts(selector).some((part) => {
+    const [, kind = 'xpath', argument = ''] = SPELLING.exec(part) ?? [];
+    return kind.toLowerCase() === 'xpath' && /value|(?:@|attribute\s*::)\s*(?:\*|node)/i.test(argument);
+  });
   if (secrets.some((it) => testsValues || (!(it instanceof HTMLInputElement) && it.textContent))) return null;
   return roots.map((root) => (root instanceof Document ? root.documentElement : root).textContent).join('\n');
 }
@@ -109,10 +135,8 @@ function byRole(elements, argument) {
   const [, given, name, flag] = /^([a-z]+)\s*(?:\[\s*name\s*=\s*(.*?)\s*(?:(?<=["'])\s*([is]))?\s*\])?$/is.exec(argument) ?? [];
   if (!given) throw new SyntaxError();
   const role = given.toLowerCase();
-  const hasRole = (/** @type {Element} */ it) =>
-    roleOf(it) === role || (attributeOf(it, 'role')?.split(/\s+/).includes(role) ?? it.matches(OTHER_ROLES.get(role) ?? ':not(*)'));
-  const nameFor = (/** @type {Element} */ it) => nameOf(it) || (/cell|header|row|item/.test(role) ? squash(it.textContent) : '');
-  const found = elements.filter(hasRole);
+  const nameFor = (/** @type {Element} */ it) => nameOf(it) || (/cell|header|row|item|article/.test(role) ? squash(it.textContent) : '');
+  const found = elements.filter((it) => hasRole(it, role));
   if (name === undefined) return found;
   // As in Playwright's locators, a name is matched loosely unless it is marked with `s`.
   return named(found, flag?.toLowerCase() === 's' ? name : (unquoted(name) ?? name), nameFor);

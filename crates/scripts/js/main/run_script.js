@@ -7,9 +7,10 @@
  * @param {{whole: string, expression: string, isBody: boolean}} source an expression, a function, statements, or a body.
  *   `expression` lacks the semicolons at its end, and `isBody` says that it has a `return` or an `await`.
  * @param {number} most the longest JSON to send back
+ * @param {Element} [element] what a function gets as its argument
  * @returns {Promise<({json: string, length: number} | {thrown: string}) & {passwords: string[]}>}
  */
-export async function runScript(source, most) {
+export async function runScript(source, most, element) {
   const AsyncFunction = /** @type {FunctionConstructor} */ ((async () => {}).constructor);
   const Listed = /** @type {ArrayConstructor} */ ([].constructor);
   const Plain = /** @type {ObjectConstructor} */ ({}.constructor);
@@ -146,7 +147,7 @@ export async function runScript(source, most) {
 
   try {
     let result = await compile()();
-    if (typeof result === 'function' && !isNative(result)) result = await result();
+    if (typeof result === 'function' && !isNative(result)) result = await (element ? result(element) : result());
     // `open()` gives a window, which may be another origin's and refuse to be looked at.
     writeValue(result && result.window === result ? '[object Window]' : result, null);
     return { json, length, passwords: passwords() };

@@ -1,6 +1,7 @@
-// Reads the fields of a site tool.
+// Reads the fields of a site tool, or of a row for `extract`.
 
-import { BadSelector, queryAll } from '../core/query.js';
+import { BadSelector, queryAll, withoutPeeking } from '../core/query.js';
+import { allRoots, allWithin } from '../core/tree.js';
 import { fieldText } from './controls.js';
 import { withLabelIndex } from './names.js';
 import { isSecret } from './secrets.js';
@@ -25,11 +26,27 @@ const LONGEST_FIELD = 4000;
  * @param {Wanted[]} wanted
  */
 export function extract(wanted) {
-  let [room, cut] = [MOST_EXTRACTED, false];
+  return readFields(null, wanted, MOST_EXTRACTED, LONGEST_FIELD);
+}
+
+/**
+ * Reads the fields within each of `rows`, or else once in the whole document.
+ * @param {Element[] | null} rows
+ * @param {Wanted[]} wanted
+ * @param {number} room the most characters of all texts
+ * @param {number} longest the most characters of one
+ * @returns {{found: unknown[], cut: boolean}}
+ */
+export function readFields(rows, wanted, room, longest) {
+  let cut = false;
+  const roots = allRoots();
+  /** @type {Map<string, string>} */
+  const guarded = new Map();
 
   /** @type {(around: Element | null, selector: string, shown: boolean) => Element[]} */
   const select = (around, selector, shown) => {
-    const all = around ? [...Element.prototype.querySelectorAll.call(around, selector)] : queryAll(selector);
+    if (around && !guarded.has(selector)) guarded.set(selector, withoutPeeking(selector, roots));
+    const all = around ? [around, ...(around.shadowRoot?.children ?? [])].flatMap((it) => allWithin(it, guarded.get(selector) ?? '')) : queryAll(selector);
     return shown ? all.filter(isShown) : all;
   };
 
@@ -38,9 +55,11 @@ export function extract(wanted) {
     if (fields.length) return fields.map((field) => read(element, field));
     // Raised cents or a footnote would run into the digits before them.
     if (isNumber && !attribute && select(element, 'sup', true).some((it) => /\d/.test(it.textContent))) return '^';
-    const text = isSecret(element) ? '(hidden)' : attribute ? attributeText(element, attribute) : visibleText(element);
-    room -= 10 + Math.min(text?.length ?? 0, LONGEST_FIELD);
-    return text && shortened(legible(text).trim(), LONGEST_FIELD);
+    // A hidden field is where a form keeps its tokens.
+    const text = isSecret(element) || (rows && isToken(element)) ? '(hidden)' : attribute ? attributeText(element, attribute) : visibleText(element);
+    room -= 10 + Math.min(text?.length ?? 0, longest);
+    cut ||= rows !== null && (text?.length ?? 0) > longest;
+    return text && shortened(legible(text).trim(), longest);
   };
 
   /** @type {(around: Element | null, field: Wanted) => unknown} */
@@ -59,14 +78,21 @@ export function extract(wanted) {
   };
 
   try {
-    return { found: withLabelIndex(() => wanted.map((field) => read(null, field))), cut };
+    const readAll = (/** @type {Element | null} */ around) => wanted.map((field) => read(around, field));
+    const found = withLabelIndex(() => (rows ? rows.flatMap((row) => (room > 0 ? [readAll(row)] : [])) : readAll(null)));
+    return { found, cut: cut || found.length < (rows?.length ?? 0) };
   } catch (error) {
     throw error instanceof DOMException ? new BadSelector() : error;
   }
 }
 
 /** @param {Element} element */
-function visibleText(element) {
+function isToken(element) {
+  return element instanceof HTMLInputElement && element.type === 'hidden';
+}
+
+/** @param {Element} element */
+export function visibleText(element) {
   return element instanceof HTMLElement ? fieldText(element) : squash(element.textContent);
 }
 

@@ -150,6 +150,24 @@ impl Sessions {
         self.table.lock().gone.explain(id, principal)
     }
 
+    /// Finds the session of that name among one principal's, or else the only one among everyone's.
+    pub fn named(&self, name: &str, principal: Option<&Principal>) -> Option<Arc<Session>> {
+        let table = self.table.lock();
+        let named: Vec<_> = table.open.values().filter(|it| it.is_named(name) && !it.is_new()).collect();
+        let own = named.iter().find(|it| it.belongs_to(principal.unwrap_or(&Principal::Owner)));
+        own.or(named.first().filter(|_| principal.is_none() && named.len() == 1)).map(|it| Arc::clone(it))
+    }
+
+    /// Finds the awake session that was used last.
+    pub fn last_used_awake(&self) -> Option<Arc<Session>> {
+        let open: Vec<_> = self.table.lock().open.values().cloned().collect();
+        open.into_iter().filter(|it| it.awake().is_some()).max_by_key(|it| it.record().last_used_at)
+    }
+
+    pub fn projects(&self) -> &berth_project_link::Projects {
+        &self.resources.projects
+    }
+
     /// Finds a session by its id, whichever principal it belongs to.
     pub fn get(&self, id: &str) -> Option<Arc<Session>> {
         self.table.lock().open.get(id).cloned()

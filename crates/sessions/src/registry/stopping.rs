@@ -19,6 +19,8 @@ impl Sessions {
     /// Takes the last checkpoints. Contexts in an attached Chrome are left running.
     pub async fn save_all(&self) {
         join_all(self.all().iter().map(|session| session.flush_records())).await;
+        let work: Vec<_> = self.all().iter().filter_map(|session| session.loaded_work()).collect();
+        join_all(work.iter().map(|it| it.flush())).await;
         let awake: Vec<_> = self.all().iter().filter_map(|session| session.awake()).collect();
         // What is known to have changed comes first, in case the time runs out.
         for depth in [Depth::Quick, Depth::Thorough] {

@@ -1,6 +1,7 @@
 //! One session: its record, its queue, and its context while it is awake.
 
 mod control;
+mod equipment;
 mod holds;
 mod listing;
 mod recording;
@@ -69,6 +70,7 @@ pub(crate) struct State {
     /// Whether its pages held unsent typing when it last came to rest. A call clears it.
     pub(crate) has_unsent_typing: bool,
     pub(crate) recorder: WeakRecorder,
+    work: std::sync::Weak<crate::Work>,
 }
 
 #[derive(Clone)]
@@ -101,6 +103,9 @@ impl Session {
 
     fn with(phase: Phase, record: SessionRecord, files: &Files, resources: Arc<Resources>) -> Self {
         let is_restored = !matches!(phase, Phase::New);
+        if record.terms.has_local_pages {
+            resources.projects.expect_pages_of(&record.principal);
+        }
         Self {
             id: record.id.clone(),
             resources,
@@ -121,6 +126,7 @@ impl Session {
                 phase,
                 has_unsent_typing: false,
                 recorder: WeakRecorder::default(),
+                work: Default::default(),
             }),
         }
     }
@@ -246,13 +252,18 @@ impl Session {
     /// Ends its calls, closes its context and removes its checkpoint and records. Its artifacts stay.
     pub(crate) async fn end(&self) {
         self.ended.cancel();
+        if let Some(work) = self.loaded_work() {
+            work.end().await;
+        }
         if let Some(awake) = self.awake() {
             awake.close().await;
         }
         // Bounded, for a wake that Chrome holds up. That one writes nothing.
         let _write_lock = tokio::time::timeout(ANSWER_TIMEOUT, self.write_lock()).await;
-        if let Err(error) = self.resources.store.remove_bundle(&Owner::Session(self.id.clone())).await {
-            tracing::warn!("a session's checkpoint stays until the next start: {error}");
+        for owner in [Owner::Session, Owner::Kit, Owner::Steps] {
+            if let Err(error) = self.resources.store.remove_bundle(&owner(self.id.clone())).await {
+                tracing::warn!("a session's checkpoint stays until the next start: {error}");
+            }
         }
         self.remove_records().await;
     }

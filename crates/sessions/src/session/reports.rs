@@ -3,6 +3,7 @@
 use berth_egress_link::Report;
 use berth_facts as facts;
 use berth_facts::{Circumstance, Note, PageNote, SessionRefusal};
+use berth_policy::network::Destination;
 use berth_proto::v1::ErrorCode;
 use berth_reply::Failure;
 
@@ -13,6 +14,8 @@ impl Session {
     /// Adds the news to the session's notes, except what explains `failure`.
     pub async fn gather_reports(&self, awake: &Awake, failure: Option<&mut Failure>) {
         let mut reports = awake.port.take_reports().await;
+        // Chrome dials ahead of a request for a project's file, which Berth then answers itself.
+        reports.retain(|report| !report.host.ends_with(berth_types::project::HOST_SUFFIX));
         if let Some(failure) = failure {
             explain(failure, &mut reports);
         }
@@ -31,9 +34,10 @@ impl Session {
         }
         awake.context.take_notes().into_iter().for_each(|note| notes.add(note));
         awake.context.recorder().take_troubles().into_iter().for_each(|note| notes.add(note));
-        reports
-            .iter()
-            .for_each(|report| notes.add(Note::Failed(facts::Cause::from(cause_of(report)).into())));
+        let is_local_page = Destination::of(&active_url).is_some_and(|it| it.host.is_loopback());
+        for report in &reports {
+            notes.add(Note::Failed(facts::Cause::from(cause_of(report, is_local_page)).into()));
+        }
     }
 }
 
@@ -45,7 +49,7 @@ fn explain(failure: &mut Failure, reports: &mut Vec<Report>) {
     let Some(report) = reports.iter().rfind(|report| report.concerns(url)).or(latest).cloned() else {
         return;
     };
-    let mut explained = Failure::new(cause_of(&report));
+    let mut explained = Failure::new(cause_of(&report, true));
     if failure.code() == ErrorCode::ResultUncertain && !report.refused {
         explained = explained.amid(Circumstance::RequestMayHaveArrived(()));
     }
@@ -53,7 +57,11 @@ fn explain(failure: &mut Failure, reports: &mut Vec<Report>) {
     *failure = explained;
 }
 
-fn cause_of(report: &Report) -> SessionRefusal {
+fn cause_of(report: &Report, may_ask: bool) -> SessionRefusal {
+    if report.is_private {
+        let (destination, rule) = (format!("{}:{}", report.host, report.port), report.message.clone());
+        return SessionRefusal::PrivateAddress(facts::PrivateAddress { destination, rule, may_ask });
+    }
     let cause =
         if report.refused { SessionRefusal::ConnectionRefused } else { SessionRefusal::ConnectionFailed };
     cause(report.message.clone())

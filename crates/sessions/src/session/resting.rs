@@ -67,6 +67,8 @@ impl Session {
             recorder,
             fence,
             first_ref,
+            work: self.work().await?,
+            principal: self.principal(),
             folders: self.folders.clone(),
         };
         let (awake, losses) =

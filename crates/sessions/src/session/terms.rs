@@ -6,7 +6,7 @@ use berth_egress_link::Rules;
 use berth_facts as facts;
 use berth_facts::{DataRefusal, SessionRefusal};
 use berth_policy::network::Destination;
-use berth_policy::{AllowList, Principal, SessionTerms};
+use berth_policy::{AllowList, HostRule, Principal, SessionTerms};
 use berth_reply::Failure;
 use berth_store::{SessionRecord, Terms};
 
@@ -37,7 +37,7 @@ impl Session {
     pub fn terms(&self) -> SessionTerms {
         let Terms { allow, granted, scripts, .. } = self.stored_terms();
         SessionTerms {
-            allow: allow.map(|rules| rules.iter().filter_map(|rule| rule.parse().ok()).collect()),
+            allow: allow.map(|rules| rules.iter().filter_map(|rule| HostRule::allowing(rule).ok()).collect()),
             granted: granted.iter().filter_map(|origin| Destination::of(origin)).collect(),
             scripts,
         }
@@ -88,7 +88,8 @@ impl Session {
             // Its open pages must not go on using the login either.
             sites.lists.push(AllowList { section: gate.principal.section(), ..AllowList::default() });
         }
-        Fence { sites, max_tabs: max_tabs as usize, section }
+        let trusted = self.resources.settings.current().egress.trust.clone();
+        Fence { sites, trusted, max_tabs: max_tabs as usize, section }
     }
 
     /// Fails if it has a login or credential that is no longer lent to its principal.

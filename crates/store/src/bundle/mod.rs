@@ -29,6 +29,10 @@ pub type Blobs = BTreeMap<String, Vec<u8>>;
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Owner {
     Session(SessionId),
+    /// The bundle of a session's headers, logins, init script and mocks.
+    Kit(SessionId),
+    /// The bundle of what was done in a session.
+    Steps(SessionId),
     Login {
         principal: Principal,
         name: String,
@@ -62,6 +66,8 @@ impl Owner {
     fn key(&self) -> String {
         match self {
             Self::Session(id) => json!(["session", id]),
+            Self::Kit(id) => json!(["kit", id]),
+            Self::Steps(id) => json!(["steps", id]),
             Self::Login { principal, name } => json!(["login", principal, name]),
             Self::Credentials => json!(["credentials"]),
         }
@@ -71,6 +77,8 @@ impl Owner {
     fn damaged(&self) -> Error {
         Error::Damaged(match self {
             Self::Session(id) => format!("The checkpoint of session {id}"),
+            Self::Kit(id) => format!("The kit of session {id}"),
+            Self::Steps(id) => format!("The steps of session {id}"),
             Self::Login { name, .. } => format!("The saved login {name:?}"),
             Self::Credentials => "The list of credentials".into(),
         })

@@ -2,23 +2,29 @@
 
 use berth_access::JournalEntry;
 use berth_facts::ToolRefusal;
-use berth_proto::v1::Outcome;
 use berth_reply::Failure;
 use berth_see as see;
 use berth_see::{Format, Picture, SnapshotOptions, Subject};
 use berth_store::Timestamp;
 use sha2::{Digest, Sha256};
 
-use super::{SAVE_TIMEOUT, keep, said};
+use super::keep;
+use super::saving::{SAVE_TIMEOUT, Saved};
 use crate::tool_call::ToolCall;
 
 const SNAPSHOT_CHARS: usize = 2_000_000;
 
-pub(crate) async fn save_evidence(cx: &ToolCall, entry: &JournalEntry<'_>) -> Result<Outcome, Failure> {
+pub(crate) async fn save_evidence(cx: &ToolCall, entry: &JournalEntry<'_>) -> Result<Saved, Failure> {
     let (tab, call) = (cx.loaded_tab(cx.context.active_index()).await?, cx.call(SAVE_TIMEOUT));
     let (url, time) = (tab.url(), Timestamp::now().to_the_millisecond());
-    let Picture { mime_type, base64, .. } =
-        Box::pin(see::screenshot(&tab, &call, Subject::Viewport, Format::Png, false)).await?;
+    let Picture { mime_type, base64, .. } = Box::pin(see::screenshot(
+        &tab,
+        &call,
+        Subject::Viewport,
+        (Format::Png, see::PictureFor::Model),
+        false,
+    ))
+    .await?;
     let whole = SnapshotOptions {
         find: None,
         region: None,
@@ -45,7 +51,9 @@ pub(crate) async fn save_evidence(cx: &ToolCall, entry: &JournalEntry<'_>) -> Re
     let hash = hex::encode(Sha256::digest(&html));
     let stored = keep(cx, "evidence.html", html.into_bytes(), None).await?;
     entry.add_detail(&format!("artifact={} sha256={hash}", stored.name));
-    Ok(said(format!(
-        "Saved the evidence as the artifact {stored}. Its SHA-256, which is in the journal, is {hash}."
-    )))
+    Ok(Saved {
+        what: "the evidence".into(),
+        stored,
+        remarks: vec![format!("Its SHA-256, which is in the journal, is {hash}.")],
+    })
 }

@@ -4,42 +4,38 @@ mod content;
 
 mod evidence;
 mod reading;
+mod saving;
 mod uploading;
 
-use std::time::Duration;
-
-use berth_access::JournalEntry;
 use berth_facts::{Circumstance, ToolRefusal};
 use berth_files::{FileName, Folders, Stored, on_disk};
 use berth_policy::Principal;
+use berth_project_link::Project;
 use berth_proto::v1;
 use berth_proto::v1::artifacts::Action;
-use berth_proto::v1::{ErrorCode, Outcome, save_page};
+use berth_proto::v1::{ErrorCode, Outcome};
 use berth_reply::{Failure, Scrubbers};
-use berth_see as see;
-use berth_see::{SavedAs, SavedPage};
 use berth_sessions::Sessions;
 use berth_text::Charset;
-use berth_wording as wording;
 
-use self::evidence::save_evidence;
 use self::reading::Reader;
 use crate::arguments::given;
 use crate::ended_artifacts::EndedArtifacts;
-use crate::records;
+use crate::project_file::ProjectFile;
 use crate::tool_call::ToolCall;
 
+pub(crate) use self::saving::Saved;
+pub use self::saving::save_page;
 pub use self::uploading::upload_file;
 
 pub(crate) use self::content::{Content, Excerpt};
 
-const SAVE_TIMEOUT: Duration = Duration::from_secs(60);
 /// The most characters of a list, which leaves room for notes in a result.
 const LIST_CHARS: usize = 15_000;
 
 pub async fn artifacts(cx: &ToolCall, args: v1::Artifacts) -> Result<Outcome, Failure> {
     let reader = Reader { scrubber: cx.context.recorder().scrubber(), chrome: Ok(cx) };
-    serve(&reader, cx.context.folders(), Some(&cx.ended_artifacts), args).await
+    serve(&reader, cx.context.folders(), Some(&cx.ended_artifacts), cx.project.as_ref(), args).await
 }
 
 /// Runs `artifacts` for a session that was closed or has expired, which needs no Chrome.
@@ -48,23 +44,26 @@ pub async fn artifacts_of_ended(
     scrubbers: &Scrubbers,
     principal: &Principal,
     id: &str,
+    project: Option<Project>,
     args: v1::Artifacts,
 ) -> Result<Outcome, Failure> {
     let artifacts = sessions.ended.folder(principal, id).ok_or_else(|| sessions.explain(principal, id))?;
     let reader = Reader { scrubber: scrubbers.of(principal), chrome: Err(id) };
     let folders = Folders { artifacts, uploads: sessions.files.uploads(principal) };
-    serve(&reader, &folders, None, args).await
+    serve(&reader, &folders, None, project.as_ref(), args).await
 }
 
 async fn serve(
     reader: &Reader<'_>,
     folders: &Folders,
     ended_artifacts: Option<&EndedArtifacts>,
+    project: Option<&Project>,
     args: v1::Artifacts,
 ) -> Result<Outcome, Failure> {
     let (name, cursor) = (given(args.name.clone()), given(args.cursor.clone()));
     let position = cursor.as_deref().map(position_of).transpose()?.unwrap_or(0);
-    let unstated = if name.is_some() { Action::Read } else { Action::List };
+    let file = ProjectFile::in_project(project, reader.scrubber.clone(), args.output.clone()).await?;
+    let unstated = if name.is_some() || file.is_some() { Action::Read } else { Action::List };
     let name = || {
         let name = name.as_deref().ok_or_else(|| Failure::new(ToolRefusal::NoArtifactName(())))?;
         let own = || (folders.artifacts.clone(), name.trim().trim_start_matches("artifacts/"));
@@ -72,6 +71,12 @@ async fn serve(
         Ok::<_, Failure>((folder, FileName::parse(name)?))
     };
     let done = match args.action.map_or(unstated, |_| args.action()) {
+        Action::List | Action::Delete if file.is_some() => Err(ToolRefusal::PathWithoutRead(()).into()),
+        Action::Read if file.is_some() && cursor.is_some() => Err(ToolRefusal::PathAndCursor(()).into()),
+        Action::Read if let Some(file) = &file => {
+            let (folder, name) = name()?;
+            async { Ok(said(file.copy(on_disk(move || folder.open(&name)).await?.0).await?.text)) }.await
+        }
         Action::List => list(folders, ended_artifacts, position as usize).await.map(said),
         Action::Read => reading::read(reader, name()?, position, given(args.charset.clone())).await,
         Action::Delete => {
@@ -84,37 +89,6 @@ async fn serve(
         ErrorCode::NotFound => failure.amid(Circumstance::AmongArtifacts(())),
         _ => failure,
     })
-}
-
-pub async fn save_page(
-    cx: &ToolCall,
-    entry: &JournalEntry<'_>,
-    args: v1::SavePage,
-) -> Result<Outcome, Failure> {
-    let (format, extension) = match args.format() {
-        save_page::Format::Pdf => (SavedAs::Pdf, "pdf"),
-        save_page::Format::Png => (SavedAs::Png, "png"),
-        save_page::Format::Mhtml => (SavedAs::Mhtml, "mhtml"),
-        save_page::Format::Har => return records::save_har(&cx.session, &cx.context, args.visit).await,
-        save_page::Format::Evidence => return save_evidence(cx, entry).await,
-    };
-    cx.on_page(v1::PageUse::Reads, v1::Effects::None, Box::pin(save_copy(cx, format, extension))).await
-}
-
-async fn save_copy(cx: &ToolCall, format: SavedAs, extension: &str) -> Result<Outcome, Failure> {
-    let tab = cx.context.active_tab()?;
-    let SavedPage { mut title, mut bytes, omissions } =
-        see::save_page(&tab, &cx.call(SAVE_TIMEOUT), format).await?;
-    let scrubber = cx.context.recorder().scrubber();
-    scrubber.text(&mut title);
-    scrubber.bytes(&mut bytes);
-    let stem = if title.contains(char::is_alphanumeric) { title.trim() } else { "page" };
-    let stored = keep(cx, &format!("{stem}.{extension}"), bytes, None).await?;
-    let sentences: Vec<_> = [format!("Saved the page as the artifact {stored}.")]
-        .into_iter()
-        .chain(omissions.iter().map(wording::omission))
-        .collect();
-    Ok(said(sentences.join(" ")))
 }
 
 /// Makes an artifact with a name like `suggestion`.

@@ -131,7 +131,7 @@ impl Artifact {
 
     fn described(&self, what: &str) -> Outcome {
         said(format!(
-            "{} is {what}, so it cannot be shown. upload_file can send it on, and the user can get it with \
+            "{} is {what}, so it cannot be shown. Give a path to copy it into the project. upload_file can send it on, and the user can get it with \
              `berth files get SESSION NAME`.",
             self.stored
         ))

@@ -4,13 +4,13 @@ use std::time::Duration;
 
 use berth_browser::Context;
 use berth_files::{FileName, on_disk};
-use berth_proto::v1::Outcome;
 use berth_record::{Body, Query, Request, har};
 use berth_reply::Failure;
 use berth_sessions::Session;
 use futures_util::{StreamExt, stream};
 
 use super::lists::query;
+use crate::files::Saved;
 
 const MOST_REQUESTS: usize = 5000;
 /// The most bytes of all bodies together. The newest are kept.
@@ -22,7 +22,7 @@ pub(crate) async fn save_har(
     session: &Session,
     context: &Context,
     visit: Option<u32>,
-) -> Result<Outcome, Failure> {
+) -> Result<Saved, Failure> {
     session.flush_records().await;
     let query = Query { limit: MOST_REQUESTS, ..query(session, visit, 1, None).await? };
     let (mut visits, found) = session
@@ -40,10 +40,8 @@ pub(crate) async fn save_har(
         on_disk(move || folder.save(&name, &har::archive(&visits, &requests).map_err(std::io::Error::from)?))
             .await?;
     let which = if found.more { "the newest " } else { "" };
-    let text = format!(
-        "Saved {which}{count} requests as the artifact {stored}. Chrome still had {bodies} of their bodies as text."
-    );
-    Ok(Outcome { text, ..Outcome::default() })
+    let remarks = vec![format!("Chrome still had {bodies} of their bodies as text.")];
+    Ok(Saved { what: format!("{which}{count} requests"), stored, remarks })
 }
 
 async fn add_bodies(context: &Context, requests: &mut [(Request, Option<Body>)]) {

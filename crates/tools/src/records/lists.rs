@@ -61,7 +61,8 @@ pub async fn messages(reader: Reader<'_>, args: v1::ListConsoleMessages) -> Resu
     let wanted = move |it: &Message| {
         it.level() >= least && find(&[&it.text, it.location.as_deref().unwrap_or_default()])
     };
-    let found = session.read_logs(move |logs| logs.messages(query, wanted)).await?;
+    let mut found = session.read_logs(move |logs| logs.messages(query, wanted)).await?;
+    crate::source_maps::map_messages(session, &reader.permit, &mut found.entries).await;
 
     let (messages, text) =
         fitted(found, "console messages", reader, |Message { n, t, kind, text, location, stack, .. }| {

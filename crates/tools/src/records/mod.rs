@@ -20,6 +20,7 @@ pub use self::lists::{messages, visits};
 /// What a tool needs to read a session's records.
 pub struct Reader<'a> {
     pub session: Arc<Session>,
+    pub permit: berth_policy::Permit,
     /// The most characters that the result may have.
     pub room: usize,
     /// This function takes a note for the result.

@@ -6,6 +6,14 @@ use crate::stored::first_few;
 
 pub(super) fn word(fact: &CallNote) -> String {
     match fact {
+        CallNote::CodeRemoved(()) => {
+            "The init script and the mocks were removed before a person took the session. Add them again if you need them.".into()
+        }
+        CallNote::FilmFull(()) => "The film is full, so this call is not on it. Save it, and turn film on again.".into(),
+        CallNote::NotReplayed(problem) => problem.clone(),
+        CallNote::NoNextPage(()) => "Nothing matches next, and the page shows no other sign of more rows.".into(),
+        CallNote::TraceTooLarge(()) => "The trace has over 150 MB, so it was not kept.".into(),
+        CallNote::RowsMissing(problem) => format!("The list may lack rows. {problem}"),
         CallNote::LeftOut(notes) => format!("{notes} more notes were left out."),
         CallNote::TabsCut(kept) => {
             format!("Only the first {kept} tabs fit in the list. Close some to see the rest.")

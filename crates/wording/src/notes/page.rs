@@ -3,7 +3,7 @@
 use berth_facts::{self as facts, PageNote};
 use berth_types::text::quoted;
 
-use crate::parts::{dialog, downloaded, file, lost_requests};
+use crate::parts::{dialog, downloaded, file, how_to_trust, lost_requests};
 use crate::refusals::cause;
 
 pub(super) fn word(fact: &PageNote) -> String {
@@ -47,10 +47,20 @@ pub(super) fn word(fact: &PageNote) -> String {
             format!("A reload of {url} was stopped, because it would have sent a form again.")
         }
         PageNote::HttpAuthentication(facts::HttpAuthentication { origin, realm }) => format!(
-            "{origin} asked for HTTP authentication to {}, and got none. Use request_human_takeover for \
-             the user to log in.",
+            "{origin} asked for HTTP authentication to {}, and got none. Give httpAuth to configure_session, or use \
+             request_human_takeover for the user to log in.",
             quoted(realm, 100)
         ),
+        PageNote::CertificateAccepted(facts::NamedProblem { name, problem }) => {
+            format!("The certificate of {name} is not valid ({problem}). It was accepted, as the host is this machine or is trusted.")
+        }
+        PageNote::CertificateRefused(facts::NamedProblem { name, problem }) => {
+            format!("Nothing was loaded from {name}: {problem}. {}", how_to_trust(name))
+        }
+        PageNote::HttpLoginRefused(origin) => {
+            format!("{origin} refused the name and password of httpAuth. Correct them with configure_session.")
+        }
+        PageNote::ProjectFileRefused(problem) => format!("The local page did not get a file. {problem}"),
         PageNote::Challenge(()) => {
             "The page seems to ask for proof that a person is there, and Berth solves no CAPTCHA. If it \
              does not pass by itself, use request_human_takeover."
@@ -95,10 +105,6 @@ pub(super) fn word(fact: &PageNote) -> String {
         PageNote::SliderLimit(steps) => {
             format!("A call moves a slider by {steps} steps at most. Call again, or use drag.")
         }
-        PageNote::ScriptResultCut(characters) => format!(
-            "The result's JSON has {characters} characters; this is its start, as a string. Return a part \
-             at a time."
-        ),
         PageNote::ProfileDropped(()) => {
             "The CPU profile ran for 10 minutes and was dropped. Start another, and stop it sooner.".into()
         }

@@ -120,6 +120,16 @@ pub(super) fn word(fact: &ActRefusal) -> String {
                 page_of(page)
             )
         }
+        ActRefusal::CredentialUnderCode(credential) => format!(
+            "{credential} was not filled in: the session has an init script or a mock, which could read it. Remove \
+             those (initScript \"none\"; mock_requests with clear), reload, then fill it in."
+        ),
+        ActRefusal::TargetOfOtherOrigin(()) => {
+            "The element is in a frame of another origin, where no script is run. Open that frame's address in a tab.".into()
+        }
+        ActRefusal::ScriptResultTooLong(most) => {
+            format!("The script ran, but its result has over {most} characters. Return a part at a time.")
+        }
         ActRefusal::CredentialUnfit(facts::CredentialUnfit { credential, field }) => format!(
             "{credential} was not filled in: {} is not a field for it. Name the field that is.",
             location(field)

@@ -168,5 +168,10 @@ pub(super) fn word(fact: &BrowserRefusal) -> String {
 }
 
 fn not_loaded(url: &str, reason: &str) -> String {
+    if reason.starts_with("net::ERR_CERT_")
+        && let Some(host) = berth_policy::network::Destination::of(url)
+    {
+        return format!("{url} did not load: {reason}. {}", crate::parts::how_to_trust(&host.to_string()));
+    }
     format!("{url} did not load: {reason}. Check the address, or try again.")
 }

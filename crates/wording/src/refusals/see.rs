@@ -63,6 +63,10 @@ pub(super) fn word(fact: &SeeRefusal) -> String {
              page of the same site, call start_profiling, and then repeat what made it hang."
                 .into()
         }
+        SeeRefusal::NotATable(()) => {
+            "The element is no table or grid, and does not hold exactly one. Name the table, or give each and fields.".into()
+        }
+        SeeRefusal::TracingTaken(()) => "Chrome makes one trace at a time, and one is under way. Try again shortly.".into(),
         SeeRefusal::NotProfiled(()) => "This tab is not being profiled. Call start_profiling first.".into(),
     }
 }

@@ -64,6 +64,19 @@ pub(super) fn word(fact: &SessionRefusal) -> String {
             "Cannot open a proxy port for the session: {problem}. Close sessions that you no longer need, \
              then try again."
         ),
+        SessionRefusal::PrivateAddress(refused) => refused.rule.clone(),
+        SessionRefusal::NoProject(()) => {
+            "This client has no project, so no path and no file: address can be used. A project is the client's MCP roots, \
+             or else the folder that berth-mcp was started in, unless that is / or the home directory. There is none \
+             over HTTP. Use artifacts, or ask the user to start the client in the project's folder."
+                .into()
+        }
+        SessionRefusal::ProjectSilent(()) => {
+            "The project's files cannot be reached, since no client that has this project is connected. Call again from one.".into()
+        }
+        SessionRefusal::UnknownName(name) => {
+            format!("You have no session named {name:?}. Open one first, as with `berth-do open URL`.")
+        }
         SessionRefusal::ConnectionRefused(rule) => rule.clone(),
         SessionRefusal::ConnectionFailed(problem) => problem.clone(),
         SessionRefusal::NoLongerAwake(()) => "The session stopped being awake meanwhile. Try again.".into(),

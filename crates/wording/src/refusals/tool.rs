@@ -63,6 +63,63 @@ pub(super) fn word(fact: &ToolRefusal) -> String {
         ToolRefusal::UnknownRequest(given) => {
             format!("No request {} is on record. List the requests to see their ids.", quoted(given, 200))
         }
+        ToolRefusal::PathEnding(endings) => format!("path must end in {endings} here. Give such a path."),
+        ToolRefusal::PathWithoutRead(()) => "path copies one artifact into the project. Give its name, and leave out action.".into(),
+        ToolRefusal::PathAndCursor(()) => "path gets the whole result, so leave out cursor.".into(),
+        ToolRefusal::BadOrigin(given) => {
+            format!("{} is not a web origin. Give one such as https://example.com or http://localhost:5173.", quoted(given, 200))
+        }
+        ToolRefusal::UnknownNetwork(given) => {
+            format!("There is no network {}. Give slow-3g, slow-4g, fast-4g or none.", quoted(given, 40))
+        }
+        ToolRefusal::UnknownPermission(facts::NamedProblem { name, problem }) => {
+            format!("{} cannot be granted. Choose from {problem}, or give none. The clipboard has a tool of its own.", quoted(name, 40))
+        }
+        ToolRefusal::HeadersNotAnObject(()) => {
+            r#"headers must have each origin's headers, as in {"https://example.com": {"X-Team": "blue"}}."#.into()
+        }
+        ToolRefusal::HalfALogin(()) => "httpAuth needs either username and password, or credential.".into(),
+        ToolRefusal::LoginElsewhere(facts::NamedProblem { name, problem }) => {
+            format!("The credential {name} is not for {problem}. list_credentials shows its origins.")
+        }
+        ToolRefusal::MockWithoutUrl(()) => "url is missing. Give a glob such as **/api/users*.".into(),
+        ToolRefusal::MockDoesNothing(()) => {
+            "Give the mock either an answer (status, body, headers) or abort, or only a delay.".into()
+        }
+        ToolRefusal::BadGlob(given) => {
+            format!("{} is not a glob. Use * within a part of the path, ** across parts, and {{a,b}}.", quoted(given, 200))
+        }
+        ToolRefusal::KitFull(most) => {
+            format!("A session may have {most} each of mocks, origins with headers and logins, and 8 MB of them in all. Remove some.")
+        }
+        ToolRefusal::NoElement(()) => "Say which element: give ref or selector.".into(),
+        ToolRefusal::NoRows(()) => "Say what the rows are: give either a table by ref or selector, or each with fields.".into(),
+        ToolRefusal::BadFields(problem) => {
+            format!(r#"In fields, {problem}. Write it like {{"title": "h2", "link": {{"selector": "a", "attribute": "href"}}}}."#)
+        }
+        ToolRefusal::IncompleteItem(()) => "To set something, give kind, name and value.".into(),
+        ToolRefusal::ItemRefused(name) => {
+            format!("Chrome did not take {}. Check its name and value for size and for characters such as ; and =.", quoted(name, 100))
+        }
+        ToolRefusal::NoPageOfOrigin(origin) => {
+            format!("Session storage is reached through the active tab, which is not at {origin}. Navigate there first.")
+        }
+        ToolRefusal::NotExported(problem) => problem.clone(),
+        ToolRefusal::NoFilm(()) => {
+            "Nothing was filmed. Call configure_session with film, do what the video is to show, then save it.".into()
+        }
+        ToolRefusal::NoFfmpeg(()) => {
+            "A video needs ffmpeg, which is not on the listener's PATH. Ask the user to install it, as with \
+             `apt install ffmpeg`, then call again: the film is kept."
+                .into()
+        }
+        ToolRefusal::FfmpegFailed(problem) => {
+            format!("ffmpeg made no video: {}. Check the user's ffmpeg; the film is kept.", quoted(problem, 500))
+        }
+        ToolRefusal::ArtifactAndProjectFile(name) => format!(
+            "Both an artifact and a file of the project are named {name}. Put artifacts/ or ./ before the name.",
+            name = file(name)
+        ),
         ToolRefusal::NeedsNoPage(()) => "This tool does not work on a page. Call it by itself.".into(),
         ToolRefusal::NotAStep(tool) => format!("{tool} is not a step. Call it by itself."),
         ToolRefusal::ValueNotKept(()) => "Give the value in a form that the field keeps.".into(),

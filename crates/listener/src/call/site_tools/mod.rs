@@ -1,5 +1,6 @@
 //! The operator's site tools: who has which, and the way of a call to one.
 
+mod lists;
 mod running;
 mod session;
 
@@ -55,7 +56,13 @@ pub(crate) async fn answer(
     };
     let (values, steps) = (tool.bind(&asked.arguments.iter().map(read).collect()))
         .map_err(|problem| SiteToolRefusal::BadArguments(problem.to_string()))?;
-    let tool_session = session::find(&executor.sessions, &executor.keyrings, &tool).await?;
+    let is_held = yes.is_none() && tool.writes && rules.approvals.holds(Reason::Tool);
+    // A request for approval needs a session that lasts until it is answered.
+    let tool_session = if tool.fresh && !is_held {
+        session::fresh(&executor.sessions, &tool)?
+    } else {
+        session::find(&executor.sessions, &executor.keyrings, &tool).await?
+    };
     let address =
         steps.first().and_then(|step| Requested::tool(step.operation.clone()).key_arguments().address);
     call.journal_at(&tool_session.session, address.as_deref());
@@ -65,7 +72,7 @@ pub(crate) async fn answer(
     if yes.as_ref().is_some_and(|yes| *yes != fingerprint) {
         return Err(SiteToolRefusal::ChangedSinceYes(()).into());
     }
-    if yes.is_none() && tool.writes && rules.approvals.holds(Reason::Tool) {
+    if is_held {
         let datum =
             |(name, value)| facts::Datum { name: DatumName::Given(name), value: DatumValue::text(value) };
         let proposal = Proposal {

@@ -18,6 +18,7 @@ use berth_sitetool::{SiteTool, Step};
 use parking_lot::Mutex;
 use serde_json::Value;
 
+use super::lists;
 use super::session::ToolSession;
 use crate::call::execute::execute_step;
 use crate::call::{Active, Call, execute};
@@ -28,6 +29,13 @@ const READING_TIMEOUT: Duration = Duration::from_secs(10);
 struct Runner<'a> {
     call: Call<'a>,
     active: Active<'a>,
+}
+
+/// A tool's fields, and what its lists lack.
+struct Read {
+    fields: Value,
+    is_cut: bool,
+    gaps: Vec<facts::Gap>,
 }
 
 /// Where and why a tool stopped. What Berth says of a step can quote the page, so only the owner is told that.
@@ -64,14 +72,15 @@ pub(super) async fn run(
             tracing::warn!("the session of {} was not saved: {}", tool.name, failure.message());
         }
         match read {
-            Ok((mut fields, cut)) => {
+            Ok(Read { mut fields, is_cut: cut, gaps }) => {
                 is_cut = shorten_lists(&mut fields)? || cut;
+                gaps.iter().for_each(|gap| call.note(CallNote::RowsMissing(berth_wording::gap(gap))));
                 let mut result = fields.to_string();
                 // The caller's own scrubber does not know the secrets of the tool's login.
                 awake.context.recorder().scrubber().text(&mut result);
                 Ok(Outcome {
                     text: result.clone(),
-                    data: Some(Data::Evaluated(v1::Evaluated { result })),
+                    data: Some(Data::Evaluated(v1::Evaluated { result: Some(result), ..Default::default() })),
                     shortfall: shortfall.clone(),
                     ..Default::default()
                 })
@@ -97,7 +106,7 @@ async fn work(
     tool: &SiteTool,
     steps: Vec<Step>,
     refusal: &mut Option<v1::Shortfall>,
-) -> Result<(Value, bool), Stop> {
+) -> Result<Read, Stop> {
     // An earlier call may have left popups.
     for index in (1..runner.active.context.tabs().len() as u32).rev() {
         let _ =
@@ -125,24 +134,26 @@ async fn work(
         return Err(missing(Circumstance::NoFieldRead(count)));
     }
     let extracting = async {
-        Ok(see::extract(&runner.active.context.active_tab()?, &reading(runner)?, &tool.fields.wanted())
-            .await?)
+        let (context, call) = (runner.active.context, reading(runner)?);
+        let mut extracted = see::extract(&context.active_tab()?, &call, &tool.fields.wanted()).await?;
+        let gaps = Box::pin(lists::read(context, call.permit(), &tool.fields, &mut extracted.found)).await?;
+        Ok((extracted, gaps))
     };
-    let see::Extracted { found, cut } =
-        extracting.await.map_err(|failure: Failure| match failure.code() {
-            ErrorCode::InvalidArguments => Stop::by(
-                Circumstance::BadFieldSelector(count),
-                Failure::new(SiteToolRefusal::BadSelector(())),
-            ),
-            _ => Stop::by(Circumstance::FieldsUnread(count), failure),
-        })?;
+    let (see::Extracted { found, cut }, gaps) = extracting.await.map_err(|failure: Failure| match failure
+        .code()
+    {
+        ErrorCode::InvalidArguments => {
+            Stop::by(Circumstance::BadFieldSelector(count), Failure::new(SiteToolRefusal::BadSelector(())))
+        }
+        _ => Stop::by(Circumstance::FieldsUnread(count), failure),
+    })?;
     let fields = tool.fields.read(&found).map_err(|problem| {
         missing(Circumstance::FieldMissing(facts::FieldMissing {
             steps: count,
             problem: problem.to_string(),
         }))
     })?;
-    Ok((fields.into(), cut))
+    Ok(Read { fields: fields.into(), is_cut: cut, gaps })
 }
 
 async fn step(runner: &Runner<'_>, operation: Operation) -> Result<Outcome, Failure> {
@@ -193,7 +204,9 @@ async fn explain(
             guess(SiteToolRefusal::DownOrLapsed(facts::ToolLogin { tool: name, login }))
         }
         (ErrorCode::NavigationFailed, _) => guess(SiteToolRefusal::Down(name)),
-        _ if is_owner => guess(SiteToolRefusal::ChangedInSession(runner.active.session.id.to_string())),
+        _ if is_owner && !tool.fresh => {
+            guess(SiteToolRefusal::ChangedInSession(runner.active.session.id.to_string()))
+        }
         _ => guess(SiteToolRefusal::Changed(name)),
     };
     let failure = failure.amid(position);

@@ -16,6 +16,32 @@ pub(super) struct ToolSession {
     pub(super) session: Arc<Session>,
     /// The tool's saved login, until the session has it. From then on the session's own is the newer.
     login: Option<OpenedLogin>,
+    /// What closes the session after the call, if it is that call's alone.
+    closer: Option<Arc<Sessions>>,
+}
+
+impl Drop for ToolSession {
+    fn drop(&mut self) {
+        self.closer.iter().for_each(|sessions| drop(sessions.close(self.session.clone())));
+    }
+}
+
+fn spec(tool: &SiteTool, name: Option<String>) -> SessionSpec {
+    SessionSpec {
+        name,
+        viewport: Device::usual_viewport(false),
+        mobile: false,
+        allow: Some(tool.allow.clone()),
+    }
+}
+
+/// Makes a session for one call of a tool.
+pub(super) fn fresh(sessions: &Arc<Sessions>, tool: &SiteTool) -> Result<ToolSession, Failure> {
+    Ok(ToolSession {
+        session: sessions.claim(&Principal::SiteTools, &spec(tool, None))?,
+        login: None,
+        closer: Some(sessions.clone()),
+    })
 }
 
 /// Finds or makes the session in which a tool runs. A login that has been saved anew gets a new session.
@@ -39,18 +65,12 @@ pub(super) async fn find(
         }
         None => format!("tool {}", tool.name),
     };
-    let wanted = SessionSpec {
-        name: Some(name),
-        viewport: Device::usual_viewport(false),
-        mobile: false,
-        allow: Some(tool.allow.clone()),
-    };
-    let session = sessions.claim(&Principal::SiteTools, &wanted)?;
+    let session = sessions.claim(&Principal::SiteTools, &spec(tool, Some(name)))?;
     let mut login = None;
     if let Some(name) = tool.login.as_ref().filter(|_| !session.is_announced()) {
         login.insert(owners.take(logins::name(name)?).await?).seed(owners, &session, &tool.name).await?;
     }
-    Ok(ToolSession { session, login })
+    Ok(ToolSession { session, login, closer: None })
 }
 
 impl ToolSession {
@@ -61,7 +81,7 @@ impl ToolSession {
         tool: &SiteTool,
         context: &Context,
     ) -> Result<(), Failure> {
-        let Self { session, login } = self;
+        let Self { session, login, .. } = self;
         session.store_once().await?;
         if let Some(login) = login.as_ref().filter(|_| !session.is_announced()) {
             let data = berth_sitedata::SiteData::of(context, &berth_policy::Permit::for_upkeep());

@@ -129,7 +129,8 @@ fn structured_content_has_zero_values_the_page_and_the_notes() {
         structured_content(find(tool).unwrap(), data, page, notes).map(Value::from)
     };
     let tab = || Data::Tab(v1::TabSummary::default());
-    let evaluated = |result: &str| Data::Evaluated(v1::Evaluated { result: result.into() });
+    let evaluated =
+        |result: &str| Data::Evaluated(v1::Evaluated { result: Some(result.into()), ..Default::default() });
     assert_eq!(
         content("new_page", tab(), Some("Hi"), &["a tab opened".into()]),
         Some(json!({"index": 0, "url": "", "page": "Hi", "notes": ["a tab opened"]}))

@@ -1,0 +1,111 @@
+//! Reads the rows that a page shows now, for `extract`.
+
+use berth_browser::{Call, Document, Element, Result, Tab, matches};
+use berth_facts::SeeRefusal;
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+
+use crate::script;
+
+/// What `readRows` in `js/see/harvest.js` returns.
+#[derive(Default, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Batch {
+    pub rows: Vec<Row>,
+    /// A table's headings.
+    pub columns: Option<Vec<String>>,
+    /// How many rows the page says that there are.
+    pub declared: Option<usize>,
+    /// Whether the list draws only the rows near its viewport, or the grid only such columns.
+    pub is_partly_drawn: bool,
+    pub lacks_columns: bool,
+    /// Whether a text, or all together, was too long.
+    pub is_cut: bool,
+    /// Whether the page shows that it is loading something.
+    pub is_busy: bool,
+    /// Whether it has a live control for the next page, for the previous one, or for more rows.
+    pub has_next: bool,
+    pub has_previous: bool,
+    pub has_more: bool,
+}
+
+#[derive(Deserialize)]
+pub struct Row {
+    /// The number by which the row is known again while its list is scrolled.
+    pub key: i64,
+    pub cells: Value,
+}
+
+/// Reads one list again and again, in whichever document has it.
+pub struct RowReader {
+    selector: String,
+    /// The fields of each row as `Wanted[]`, or `None` for a table.
+    wanted: Option<Value>,
+    /// The table, for as long as it stays in the page.
+    table: Option<Element>,
+    last_read: Option<Document>,
+}
+
+/// Where a list is scrolled to.
+#[derive(Clone, Copy, Serialize)]
+pub enum Way {
+    ToStart,
+    On,
+    /// To where it was when it was first read.
+    Back,
+}
+
+/// The state of the control that leads to the next page.
+pub enum Next {
+    Missing,
+    Disabled,
+    Ready(Element),
+}
+
+impl RowReader {
+    pub fn of_each(selector: String, wanted: Value) -> Self {
+        Self { selector, wanted: Some(wanted), table: None, last_read: None }
+    }
+
+    /// `selector` finds the table on a later page.
+    pub fn of_table(selector: String, table: Option<Element>) -> Self {
+        Self { selector, wanted: None, table, last_read: None }
+    }
+
+    /// Gives no rows if the page has none now.
+    pub async fn read(&mut self, tab: &Tab, call: &Call) -> Result<Batch> {
+        loop {
+            match Box::pin(self.read_once(tab, call)).await {
+                Err(error) if error.is_stale() && !call.is_over() => self.table = None,
+                read => return read,
+            }
+        }
+    }
+
+    async fn read_once(&mut self, tab: &Tab, call: &Call) -> Result<Batch> {
+        let found = match self.table.clone() {
+            Some(table) => Some(table),
+            None => matches(tab, call, &self.selector).await?.first.into_iter().next(),
+        };
+        let Some(Element { document, id }) = found else { return Ok(Batch::default()) };
+        let is_first = self.last_read.replace(document.clone()).as_ref() != Some(&document);
+        let table = self.wanted.is_none().then_some(id);
+        let request =
+            json!({ "table": table, "each": self.selector, "wanted": self.wanted, "isFirst": is_first });
+        Ok(document.call(call, script::read_rows(request)).await?.ok_or(SeeRefusal::NotATable(()))?)
+    }
+
+    /// Scrolls the rows that were last read. Returns whether they moved.
+    pub async fn scroll(&self, call: &Call, way: Way) -> Result<bool> {
+        let Some(document) = &self.last_read else { return Ok(false) };
+        document.call(call, script::scroll_rows(way)).await
+    }
+}
+
+/// Finds the control that `selector` names. A page may have it both above and below its rows.
+pub async fn next_control(tab: &Tab, call: &Call, selector: &str) -> Result<Next> {
+    let found = matches(tab, call, selector).await?;
+    let Some(control) = found.first.into_iter().next() else { return Ok(Next::Missing) };
+    let is_dead = !found.rendered || control.document.call(call, script::leads_nowhere(control.id)).await?;
+    Ok(if is_dead { Next::Disabled } else { Next::Ready(control) })
+}
