@@ -66,6 +66,7 @@ fn whole_results_go_into_files_and_only_berths_own_are_replaced() {
 #[test]
 fn files_of_the_project_are_uploaded_under_approvals_and_no_others() {
     let at = Workplace::new(UPLOAD);
+    at.site.page("/sent", "Thanks");
     at.write("fixtures/ä b.txt", "from the project");
     at.write(".env", "TOKEN=1");
     fs::write(at.berth.dir().join("outside.txt"), "outside").unwrap();
@@ -76,7 +77,7 @@ fn files_of_the_project_are_uploaded_under_approvals_and_no_others() {
     }
     at.call("upload_file", json!({"selector": "input", "files": ["none.txt"]})).has_code("not_found");
 
-    set_rules(&at.berth, "approvals = 'all'");
+    set_rules(&at.berth, "approvals = 'critical'");
     let held = at.call("upload_file", json!({"selector": "input", "files": ["fixtures/ä b.txt"]}));
     assert!(at.site.requests_to("/sent").is_empty());
     approved(&at, held);

@@ -420,14 +420,14 @@ if(element instanceof HTMLInputElement){const value=element.getAttribute("value"
 if(element.type==="submit")return value??"Submit";if(element.type==="reset")return value??"Reset";if(element.type==="ima\
 ge")return element.alt||value||element.title||"Submit"}if(element instanceof HTMLImageElement||element instanceof HTMLAreaElement)
 return element.alt;if(element instanceof SVGElement)return element.querySelector(":scope > title")?.textContent;return""}
-function spokenText(element,named5,evenIfHidden=false){if(element===named5&&!evenIfHidden)return" ";const style=getComputedStyle(
+function spokenText(element,named4,evenIfHidden=false){if(element===named4&&!evenIfHidden)return" ";const style=getComputedStyle(
 element);const hidden=style.display==="none"||style.visibility!=="visible";if(!evenIfHidden&&(hidden||attributeOf(element,
 "aria-hidden")==="true"))return"";const tag=tagOf(element);if(/^(?:script|style|noscript|title|desc)$/.test(tag))return"";
-const role=roleOf(element);if(FIELD_ROLES.has(role)||role==="listbox"){return element===named5?attributeOf(element,"aria\
+const role=roleOf(element);if(FIELD_ROLES.has(role)||role==="listbox"){return element===named4?attributeOf(element,"aria\
 -label")??"":" "}const given=attributeOf(element,"aria-label")?.trim()||builtInNameOf(element);if(given)return` ${given}\
- `;const text=spokenContent(element,named5)||(attributeOf(element,"title")??"");return style.display==="inline"&&tag!=="\
-br"?text:` ${text} `}function spokenContent(element,named5){let text="";for(const child of renderedChildren(element)){if(child instanceof
-Text)text+=child.data;else if(child instanceof Element)text+=spokenText(child,named5)}return WORDY.test(text)?text:drawnText(
+ `;const text=spokenContent(element,named4)||(attributeOf(element,"title")??"");return style.display==="inline"&&tag!=="\
+br"?text:` ${text} `}function spokenContent(element,named4){let text="";for(const child of renderedChildren(element)){if(child instanceof
+Text)text+=child.data;else if(child instanceof Element)text+=spokenText(child,named4)}return WORDY.test(text)?text:drawnText(
 element,"::before")+text+drawnText(element,"::after")}function drawnText(element,pseudo){const match=/"([^"\\]*)"$/.exec(
 getComputedStyle(element,pseudo).content);return match?.[1]?.replace(/\p{Co}/gu,"")??""}var ICON_CLASS=/^(?:(?:\w+-)?\w*icon|ico|fa|bi|mdi|lucide|feather)[-_]+(.+)|^(.{2,}[^-_])[-_]+icon$/;
 var ICON_VARIANT=/^(?:solid|regular|light|brands|fw|xs|sm|md|lg|xl|\dx|only|btn|button)$/;function classOf(element){const[
@@ -1711,7 +1711,7 @@ element)||labelsOf(element).length||name===squash(attributeOf(element,"title"));
 role)||!attributeOf(element,"role")&&name===squash(attributeOf(element,"placeholder"));if(!name)return[{part:{by:"role",
 role,text:"",isExact:false},find:()=>withRole(role).filter(isRendered)}];if(!isOwn)return[];const word=name.toLowerCase().
 split(" ")[0]??"";const mayHaveIt=it=>it.childElementCount>0||it.hasAttribute("aria-labelledby")||"value"in it||`${it.textContent}\
- ${it.ariaLabel} ${attributeOf(it,"title")}`.toLowerCase().includes(word);let named5;const peers=()=>named5??=withRole(role).
+ ${it.ariaLabel} ${attributeOf(it,"title")}`.toLowerCase().includes(word);let named4;const peers=()=>named4??=withRole(role).
 filter(it=>mayHaveIt(it)&&isRendered(it)).map(it=>[it,nameOf(it)]);return wordings(element,name).map(([text,isExact])=>({
 part:{by:"role",role,text,isExact},find:()=>peers().flatMap(([it,its])=>says(its,text,isExact)?it:[])}))}function byLabel(element){
 const labelText=it=>declaredNameOf(it)||squash(labelsOf(it).map(label=>label.textContent).join(" "));const text=nameOf(element);
@@ -1750,52 +1750,53 @@ test(plainRole(around))?byRole2(around):[];const outer=[...byTestId(around),...b
 around)].find(({find})=>isOnly(find(),around));if(outer)return[outer.part,inner]}return void 0}function spelled({by,role,
 text,isExact}){if(by==="css")return text;if(by==="role"||by==="row")return`role=${role}${text?`[name=${quoted2(text)}${isExact?
 "s":""}]`:""}`;return`${by.toLowerCase()}=${quoted2(text)}`}function locate(element){roots=allRoots();try{const lasting=withLabelIndex(
-()=>{const roles=byRole2(element);const[named5,unnamed]=[roles.filter(it=>it.part.text),roles.filter(it=>!it.part.text)];
-const others=[...byLabel(element),...byTestId(element),...named5.length?[]:byText2(element)];return firstUnique(element,
-[...named5,...others])??firstUnique(element,[...byMarkup(element).slice(0,-1),...unnamed,...byMarkup(element).slice(-1)])});
+()=>{const roles=byRole2(element);const[named4,unnamed]=[roles.filter(it=>it.part.text),roles.filter(it=>!it.part.text)];
+const others=[...byLabel(element),...byTestId(element),...named4.length?[]:byText2(element)];return firstUnique(element,
+[...named4,...others])??firstUnique(element,[...byMarkup(element).slice(0,-1),...unnamed,...byMarkup(element).slice(-1)])});
 const parts2=lasting??paths(element).map(it=>cssWay(it).part);const box=Element.prototype.getBoundingClientRect.call(element);
 const isWhole=isLike(element,"input:is([type=date],[type=time],[type=datetime-local],[type=month],[type=week],[type=colo\
 r],[type=range])");const isPlain2=isLike(element,'form :is(input,textarea):not([role],[aria-autocomplete],[maxlength="1"\
 ],[readonly])');const isFaint=!isRendered(element)||box.width<4||getComputedStyle(element).opacity==="0"||getComputedStyle(
 element).pointerEvents==="none";const isMasked=isLike(element,"input:is([type=checkbox],[type=radio])")&&isFaint;return{
 parts:parts2,selector:parts2.map(spelled).join(" >> "),isPositional:!lasting,isFillable:isWhole||isPlain2,isMasked}}finally{
-roots=[]}}function locatorOf(id){return locate(elementOf(id))}function cssOf(id){const element=elementOf(id);roots=allRoots();
-const css=byMarkup(element).find(({find})=>find().length===1)?.part.text??paths(element).join(" >> ");roots=[];return css}var named3=element=>locate(element).selector;var px=pixels=>`${Math.round(pixels*10)/10}px`;function excess(box,around,[
-across,down]){const sides=[["left",around.left-box.left,across],["right",box.right-around.right,across],["top",around.top-
-box.top,down],["bottom",box.bottom-around.bottom,down]];return sides.filter(([,by,counts])=>counts&&by>=.5).map(([side,by])=>`${px(
-by)} at the ${side}`).join(", ")}function hiders(element){const outermost=(name,value)=>{const by=lineageOf(element).findLast(
-it=>getComputedStyle(it).getPropertyValue(name)===value);return by?[`hidden by ${name}: ${value} on ${by===element?"itse\
-lf":named3(by)}`]:[]};const found=[...outermost("display","none"),...outermost("opacity","0"),...getComputedStyle(element).
-visibility==="hidden"?outermost("visibility","hidden"):[]];return found.length||isRendered(element)?found:["not rendered"]}
-function clippers(element,box){const problems=[];let{position}=getComputedStyle(element);for(const around of lineageOf(element).
-slice(1)){const style=getComputedStyle(around);const holdsFixed=style.transform!=="none"||style.filter!=="none"||/paint|layout|strict|content/.
-test(style.contain);if(!holdsFixed&&(position==="fixed"||position==="absolute"&&style.position==="static"))continue;position=
-style.position;if(around===document.documentElement||around===document.body)continue;const{left,top:top2}=around.getBoundingClientRect();
-const inner=new DOMRect(left+around.clientLeft,top2+around.clientTop,around.clientWidth,around.clientHeight);const by=excess(
-box,inner,[style.overflowX!=="visible",style.overflowY!=="visible"]);if(by)problems.push(`${/auto|scroll/.test(style.overflow)?
-"scrolled out of":"clipped by"} ${named3(around)} (overflow: ${style.overflow}): ${by}`);else if(style.clipPath!=="none")
-problems.push(`may be clipped by ${named3(around)} (clip-path: ${style.clipPath})`)}return problems}function covers(element,box){
-const shares=[.1,.5,.9];const hits=shares.flatMap(x=>shares.flatMap(y=>elementAt({x:box.left+box.width*x,y:box.top+box.height*
-y})??[]));const isOver=it=>!lineageOf(it).includes(element)&&!lineageOf(element).includes(it);const layerOf=hit=>lineageOf(
-hit).findLast(it=>isOver(it)&&getComputedStyle(it).position!=="static")??hit;const layers=hits.filter(isOver).map(layerOf);
-return[...new Set(layers)].slice(0,3).map(layer=>{const{position,zIndex}=getComputedStyle(layer);return`covered at ${layers.
-filter(it=>it===layer).length} of 9 points by ${named3(layer)} (position: ${position}; z-index: ${zIndex})`})}function problemsOf(element){
+roots=[]}}function locatorOf(id){return locate(elementOf(id))}function cssOf(id){return cssFor(elementOf(id))}function cssFor(element){
+roots=allRoots();const css=byMarkup(element).find(({find})=>find().length===1)?.part.text??paths(element).join(" >> ");roots=
+[];return css}var px=pixels=>`${Math.round(pixels*10)/10}px`;function excess(box,around,[across,down]){const sides=[["left",around.left-
+box.left,across],["right",box.right-around.right,across],["top",around.top-box.top,down],["bottom",box.bottom-around.bottom,
+down]];return sides.filter(([,by,counts])=>counts&&by>=.5).map(([side,by])=>`${px(by)} at the ${side}`).join(", ")}function hiders(element){
+const outermost=(name,value)=>{const by=lineageOf(element).findLast(it=>getComputedStyle(it).getPropertyValue(name)===value);
+return by?[`hidden by ${name}: ${value} on ${by===element?"itself":cssFor(by)}`]:[]};const found=[...outermost("display",
+"none"),...outermost("opacity","0"),...getComputedStyle(element).visibility==="hidden"?outermost("visibility","hidden"):
+[]];return found.length||isRendered(element)?found:["not rendered"]}function clippers(element,box){const problems=[];let{
+position}=getComputedStyle(element);for(const around of lineageOf(element).slice(1)){const style=getComputedStyle(around);
+const holdsFixed=style.transform!=="none"||style.filter!=="none"||/paint|layout|strict|content/.test(style.contain);if(!holdsFixed&&
+(position==="fixed"||position==="absolute"&&style.position==="static"))continue;position=style.position;if(around===document.
+documentElement||around===document.body)continue;const{left,top:top2}=around.getBoundingClientRect();const inner=new DOMRect(
+left+around.clientLeft,top2+around.clientTop,around.clientWidth,around.clientHeight);const by=excess(box,inner,[style.overflowX!==
+"visible",style.overflowY!=="visible"]);if(by)problems.push(`${/auto|scroll/.test(style.overflow)?"scrolled out of":"cli\
+pped by"} ${cssFor(around)} (overflow: ${style.overflow}): ${by}`);else if(style.clipPath!=="none")problems.push(`may be\
+ clipped by ${cssFor(around)} (clip-path: ${style.clipPath})`)}return problems}function covers(element,box){const shares=[
+.1,.5,.9];const hits=shares.flatMap(x=>shares.flatMap(y=>elementAt({x:box.left+box.width*x,y:box.top+box.height*y})??[]));
+const isOver=it=>!lineageOf(it).includes(element)&&!lineageOf(element).includes(it);const layerOf=hit=>lineageOf(hit).findLast(
+it=>isOver(it)&&getComputedStyle(it).position!=="static")??hit;const layers=hits.filter(isOver).map(layerOf);return[...new Set(
+layers)].slice(0,3).map(layer=>{const{position,zIndex}=getComputedStyle(layer);return`covered at ${layers.filter(it=>it===
+layer).length} of 9 points by ${cssFor(layer)} (position: ${position}; z-index: ${zIndex})`})}function problemsOf(element){
 const hidden=hiders(element);if(hidden.length)return hidden;const[box,style,root]=[element.getBoundingClientRect(),getComputedStyle(
 element),document.documentElement];const problems=clippers(element,box);const takesPointer=style.pointerEvents!=="none";
 if(takesPointer&&!problems.length)problems.push(...covers(element,box));if(!takesPointer)problems.push("takes no clicks \
 (pointer-events: none)");const outside=excess(box,new DOMRect(0,0,root.clientWidth,innerHeight),[true,true]);if(outside)
 problems.push(`outside the viewport of ${root.clientWidth}\xD7${innerHeight}: ${outside}`);const parent=lineageOf(element)[1];
 const beyond=parent&&/static|relative/.test(style.position)&&getComputedStyle(parent).overflowX==="visible"&&parent.clientWidth&&
-excess(box,parent.getBoundingClientRect(),[true,false]);if(beyond)problems.push(`sticks out of its parent ${named3(parent)}\
+excess(box,parent.getBoundingClientRect(),[true,false]);if(beyond)problems.push(`sticks out of its parent ${cssFor(parent)}\
 : ${beyond}`);if(element.clientWidth&&element.scrollWidth>element.clientWidth+1){const widest=[...element.querySelectorAll(
 "*")].slice(0,5e3).find(it=>it.getBoundingClientRect().right>box.left+element.clientWidth+1);problems.push(`its content \
-is ${px(element.scrollWidth-element.clientWidth)} wider than it is (overflow-x: ${style.overflowX})${widest?`, first at ${named3(
+is ${px(element.scrollWidth-element.clientWidth)} wider than it is (overflow-x: ${style.overflowX})${widest?`, first at ${cssFor(
 widest)}`:""}`)}if(element.clientHeight&&element.scrollHeight>element.clientHeight+1&&/hidden|clip/.test(style.overflowY)){
 problems.push(`its content is cut off by ${px(element.scrollHeight-element.clientHeight)} at the bottom`)}return problems}
 function inspect(id,properties){const element=elementOf(id);const[style,{x,y,width,height}]=[getComputedStyle(element),element.
 getBoundingClientRect()];const values=properties.map(name=>{const trial=document.createElement("div").style;trial.setProperty(
 name,"inherit");return{name,value:style.getPropertyValue(name),longhands:[...trial]}});return{element:describe(element).
-shown,selector:named3(element),area:[x,y,width,height],values,problems:problemsOf(element)}}function pictureLayout(){const scroller=document.scrollingElement??document.documentElement;const style=getComputedStyle(
+shown,selector:locate(element).selector,area:[x,y,width,height],values,problems:problemsOf(element)}}function pictureLayout(){const scroller=document.scrollingElement??document.documentElement;const style=getComputedStyle(
 document.body??scroller);const fromRight=style.writingMode.endsWith("-rl")||style.direction==="rtl";const x=Math.round(scrollX+
 (fromRight?scroller.scrollWidth-scroller.clientWidth:0));const view={x,y:Math.round(scrollY),width:innerWidth,height:innerHeight};
 const width=Math.max(scroller.scrollWidth,view.x+view.width);const height=Math.max(scroller.scrollHeight,view.y+view.height);
@@ -1840,20 +1841,20 @@ LABEL_HEIGHT),0));return{left,top:top2,right:left+width,bottom:top2+LABEL_HEIGHT
 2};const neighbours=boxes.filter(other=>!overlaps(middle,other));const free=places.filter(place=>!taken.some(other=>overlaps(
 place,other)));const clear=free.find(place=>!neighbours.some(other=>overlaps(place,other)));return clear??free[0]??at(box.
 x,box.y)}var[GAP_MS,BURST_MS]=[1e3,5e3];var SHIFTS_SHOWN=3;function entries(type){const observer=new PerformanceObserver(()=>{});
-observer.observe({type,buffered:true});const found=observer.takeRecords();observer.disconnect();return found}function named4(node){
-const element=node instanceof Element?node:node?.parentElement;return element?.isConnected?locate(element).selector:"(an\
- element that is gone)"}function movement({node,previousRect:from,currentRect:to}){const[x,y]=[Math.round(to.x-from.x),Math.
-round(to.y-from.y)];const ways=[y&&`${Math.abs(y)}px ${y>0?"down":"up"}`,x&&`${Math.abs(x)}px ${x>0?"right":"left"}`].filter(
-Boolean);return`${named4(node)} ${to.height&&from.height?ways.join(" and "):"into or out of view"}`}async function vitals(){
-await new Promise(shown=>{requestAnimationFrame(()=>requestAnimationFrame(()=>setTimeout(shown,50)));setTimeout(shown,500)});
-const shifts=entries("layout-shift").filter(it=>!it.hadRecentInput);let[cls,burst,first,last]=[0,0,-Infinity,-Infinity];
-for(const{value,startTime}of shifts){if(startTime-last>=GAP_MS||startTime-first>=BURST_MS)[burst,first]=[0,startTime];[burst,
-last]=[burst+value,startTime];cls=Math.max(cls,burst)}const largest=entries("largest-contentful-paint").at(-1);const inputs=[
-...entries("event").filter(it=>it.interactionId),...entries("first-input")];return{ttfb:entries("navigation")[0]?.responseStart??
-0,fcp:entries("paint").find(it=>it.name==="first-contentful-paint")?.startTime??null,lcp:largest?.startTime??null,lcpElement:largest?
-named4(largest.element):null,lcpUrl:largest?.url.startsWith("http")?largest.url:null,cls,inp:inputs.length?Math.max(...inputs.
-map(it=>it.duration)):null,shifts:shifts.toSorted((a,b)=>b.value-a.value).slice(0,SHIFTS_SHOWN).map(it=>({score:it.value,
-at:it.startTime,moved:it.sources.slice(0,3).map(movement)}))}}var api={beginAction,endAction,traces,aim,confirmAim,exists,name:nameById,nextFrame,reveal,viewportSize,whatIsAt,changedAmount:readChangedAmount,
+observer.observe({type,buffered:true});const found=observer.takeRecords();observer.disconnect();return found}function named3(node){
+const element=node instanceof Element?node:node?.parentElement;if(!element?.isConnected)return"(an element that is gone)";
+return element.childElementCount?cssFor(element):locate(element).selector}function movement({node,previousRect:from,currentRect:to}){
+const[x,y]=[Math.round(to.x-from.x),Math.round(to.y-from.y)];const ways=[y&&`${Math.abs(y)}px ${y>0?"down":"up"}`,x&&`${Math.
+abs(x)}px ${x>0?"right":"left"}`].filter(Boolean);return`${named3(node)} ${to.height&&from.height?ways.join(" and "):"in\
+to or out of view"}`}async function vitals(){await new Promise(shown=>{requestAnimationFrame(()=>requestAnimationFrame(()=>setTimeout(
+shown,50)));setTimeout(shown,500)});const shifts=entries("layout-shift").filter(it=>!it.hadRecentInput);let[cls,burst,first,
+last]=[0,0,-Infinity,-Infinity];for(const{value,startTime}of shifts){if(startTime-last>=GAP_MS||startTime-first>=BURST_MS)
+[burst,first]=[0,startTime];[burst,last]=[burst+value,startTime];cls=Math.max(cls,burst)}const largest=entries("largest-\
+contentful-paint").at(-1);const inputs=[...entries("event").filter(it=>it.interactionId),...entries("first-input")];return{
+ttfb:entries("navigation")[0]?.responseStart??0,fcp:entries("paint").find(it=>it.name==="first-contentful-paint")?.startTime??
+null,lcp:largest?.startTime??null,lcpElement:largest?named3(largest.element):null,lcpUrl:largest?.url.startsWith("http")?
+largest.url:null,cls,inp:inputs.length?Math.max(...inputs.map(it=>it.duration)):null,shifts:shifts.toSorted((a,b)=>b.value-
+a.value).slice(0,SHIFTS_SHOWN).map(it=>({score:it.value,at:it.startTime,moved:it.sources.slice(0,3).map(movement)}))}}var api={beginAction,endAction,traces,aim,confirmAim,exists,name:nameById,nextFrame,reveal,viewportSize,whatIsAt,changedAmount:readChangedAmount,
 choose,chosen,fieldKind,findOption,findRadio,isChecked,leaveOrEscape,noteOptions,scrollOptions,showsInstead,sliderValue,
 submitButton,fillCredential,readyForCredential,aimField,aimKey,approachValue,commitField,enterField,focused,isUnderPopupOf,
 offerPaste,readBack,refocusField,takesKeys,setValue,askedForDownload,fileInputFor,readableSizes,trialInput,acceptsDrop,watchDrop,
