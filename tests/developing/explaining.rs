@@ -8,9 +8,9 @@ fn an_element_is_explained_by_its_rules_and_by_what_clips_or_covers_it() {
     site.serve("/app.css", Response::new("text/css", "button { width: 50px; color: red !important }\n.card { width: 200px; overflow: hidden; font-size: 20px }\n.card .buy {\n  width: 260px; color: blue }"));
     site.page("/", "<link rel=stylesheet href=/app.css><div class=card><button class=buy>Buy</button><p>Text</p></div><a href=/x>Under</a><div id=veil style='position:fixed;inset:100px 0 0;z-index:9'></div><style>a { position:absolute; top: 300px }</style>");
     let scene = Scene::shared_on(site);
-    let (sheet, inspect) = (scene.site.url("/app.css"), |args| scene.ok("inspect_element", args));
+    let (sheet, inspect) = ("/app.css", |args| scene.ok("inspect_element", args));
     let button = inspect(json!({"selector": ".buy"}))
-        .says(format!("width: 260px ← .card .buy {{ width: 260px }} {sheet}:4"))
+        .says(format!("width: 260px ← .card .buy {sheet}:4"))
         .says(format!("color: rgb(255, 0, 0) ← button {{ color: red !important }} {sheet}:1"))
         .says("clipped by div.card (overflow: hidden): 60px at the right");
     assert_eq!(
@@ -64,4 +64,27 @@ fn stacks_and_profiles_name_the_sources_and_a_page_token_stays() {
         scene.ok("list_network_requests", json!({})).says("nextPageToken=page-2").text,
         "hidden-one",
     );
+}
+
+#[test]
+fn a_rule_that_a_dev_server_has_built_is_found_in_the_project() {
+    let at = Workplace::new("");
+    let (legacy, own) = (
+        "/* Old */\n\n.bar {\n  padding: var(--gap, 9px);\n}\n",
+        ".bar { padding-left: 1px; display: flex }\n",
+    );
+    at.write("src/index.css", format!("{own}@import './old/legacy.css';"));
+    at.write("src/old/legacy.css", legacy);
+    let (file, built) = (at.root.join("src/index.css"), format!("\n\n\n{own}{legacy}.bar {{ top: 0 }}"));
+    at.show(&format!(
+        "<div class=bar><button class='ui ui-active'>A</button><button class='ui ui-active'>B</button></div>
+         <script>const it = document.createElement('style'); it.dataset.from = {}; it.append({}); document.head.append(it)</script>",
+        json!(file),
+        json!(built)
+    ));
+    at.ok("inspect_element", json!({"selector": ".bar"}))
+        .says("padding-left: 9px ← .bar { padding: var(--gap, 9px) } src/old/legacy.css:4")
+        .says("display: flex ← .bar src/index.css:1")
+        .says("index.css or a file that it imports");
+    assert_lacks(at.snapshot(), "selected");
 }

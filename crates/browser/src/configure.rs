@@ -22,6 +22,24 @@ use crate::targets::within_deadline;
 const PATIENCE: Duration = Duration::from_secs(3);
 
 impl Context {
+    /// Returns each mock with the number of requests that it has met in this context.
+    pub fn mocks(&self) -> Vec<(berth_types::Mock, u64)> {
+        self.setup().mocks()
+    }
+
+    /// Puts `kit` in force. Returns false if a busy page has not confirmed it yet.
+    pub async fn equip(&self, _permit: &Permit, kit: berth_types::Kit) -> bool {
+        self.setup().clone().equip(kit).await
+    }
+
+    /// Has the active tab's requests go past the cache, or ends that unless the kit needs it.
+    pub fn bypass_cache(&self, bypasses: bool) {
+        let is_disabled = bypasses || self.setup().needs_every_request();
+        for session in self.active_tab().iter().flat_map(|tab| tab.page_sessions()) {
+            session.post_repeatable(berth_cdp::protocol::network::SetCacheDisabledParams::new(is_disabled));
+        }
+    }
+
     pub fn device(&self) -> Device {
         self.setup().device().clone()
     }
@@ -112,7 +130,7 @@ impl Context {
             before.map_or(has(&now, name) || *name == "geolocation", |it| has(it, name) != has(&now, name))
         };
         let tell = |name| self.root().send_repeatable(permission(name, has(&now, name), self.id()));
-        crate::kit::PERMISSIONS.into_iter().filter(differs).map(tell).collect()
+        crate::attach::PERMISSIONS.into_iter().filter(differs).map(tell).collect()
     }
 
     /// A popup chooses the size of its window, which must still hold the viewport.

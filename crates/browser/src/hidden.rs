@@ -2,17 +2,16 @@
 
 use std::sync::Arc;
 
-use berth_cdp::protocol::{fetch, network, target};
+use berth_cdp::protocol::{network, target};
 use berth_cdp::{Command, Session, with};
 use berth_policy::network::Destination;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
-use serde_json::Value;
 use tokio::sync::mpsc;
 
-use crate::attach::Setup;
+use crate::attach::{Login, Setup, ask_before_refusing};
 use crate::error::Result;
-use crate::kit::Login;
+use crate::paused::{Paused, answer_challenge};
 use crate::targets::within_deadline;
 
 /// Every request stops twice at most, and only one is under way.
@@ -29,33 +28,6 @@ pub struct HiddenPage {
     paused: mpsc::Receiver<Paused>,
 }
 
-/// `Fetch.requestPaused`.
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub struct Paused {
-    pub request_id: String,
-    /// The id that the request has in network events.
-    pub network_id: Option<String>,
-    pub request: PausedRequest,
-    pub response_error_reason: Option<String>,
-    pub response_status_code: Option<u32>,
-    #[serde(default)]
-    pub response_headers: Vec<Header>,
-}
-
-#[derive(Deserialize)]
-pub struct PausedRequest {
-    pub url: String,
-    pub method: String,
-    pub headers: serde_json::Map<String, Value>,
-}
-
-#[derive(Deserialize)]
-pub struct Header {
-    pub name: String,
-    pub value: String,
-}
-
 impl HiddenPage {
     pub async fn open(root: &Session, context_id: &str) -> Result<Self> {
         Self::open_with(root, context_id, None).await
@@ -66,7 +38,7 @@ impl HiddenPage {
         let page = Self::open_with(&setup.root, &setup.context_id, Some(setup.clone())).await?;
         // For any other host, Chrome's own refusal names the cause.
         if Destination::of(url).is_some_and(|it| setup.trusts(&it)) {
-            crate::certificates::ask_before_refusing(page.session());
+            ask_before_refusing(page.session());
         }
         Ok(page)
     }
@@ -135,42 +107,8 @@ impl HiddenPage {
     }
 }
 
-/// Answers a request for HTTP authentication with a name and a password, or declines it.
-pub(crate) fn answer_challenge(
-    request_id: String,
-    given: Option<(&str, &str)>,
-) -> fetch::ContinueWithAuthParams {
-    use fetch::AuthChallengeResponseResponse::{CancelAuth, ProvideCredentials};
-    let response = match given {
-        Some((name, password)) => {
-            with!(fetch::AuthChallengeResponse::new(ProvideCredentials), username = name, password = password)
-        }
-        None => fetch::AuthChallengeResponse::new(CancelAuth),
-    };
-    fetch::ContinueWithAuthParams::new(request_id, response)
-}
-
 impl Drop for HiddenPage {
     fn drop(&mut self) {
         self.root.post_repeatable(target::CloseTargetParams::new(self.target_id.clone()));
     }
-}
-
-/// The path at which Berth shows a blank page of its own in a site's origin.
-pub const BLANK_PATH: &str = "/.well-known/berth-blank";
-
-/// Answers a request with the blank page. Its policy keeps Chrome from asking
-/// the site for an icon.
-pub fn blank_reply(request_id: &str) -> fetch::FulfillRequestParams {
-    let headers = [
-        ("Content-Type", "text/html"),
-        ("Cache-Control", "no-store"),
-        ("Content-Security-Policy", "img-src 'none'"),
-    ];
-    let headers = headers.map(|(name, value)| fetch::HeaderEntry::new(name, value));
-    with!(
-        fetch::FulfillRequestParams::new(request_id.to_owned(), 200),
-        response_headers = headers,
-        body = String::new()
-    )
 }

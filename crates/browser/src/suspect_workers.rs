@@ -7,7 +7,7 @@ use serde_json::value::RawValue;
 
 use crate::context::Context;
 use crate::error::Result;
-use crate::hidden::Header;
+use crate::paused::Header;
 use crate::tab::Tab;
 use crate::targets::within_deadline;
 

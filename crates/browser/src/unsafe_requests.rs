@@ -14,7 +14,7 @@ use berth_types::text::{address, clipped};
 use serde::Deserialize;
 use tokio::sync::watch;
 
-use crate::hidden::PausedRequest;
+use crate::paused::PausedRequest;
 
 /// Past this many, the oldest request is forgotten, an ended one if there is any.
 const MOST_KEPT: usize = 1000;

@@ -84,24 +84,27 @@ HTMLLabelElement?element.control??element:element;const closest=selector=>Elemen
 if(Element.prototype.matches.call(control,":disabled")||closest("button:disabled"))return true;if(attributeOf(closest("[\
 aria-disabled]")??control,"aria-disabled")==="true")return true;const root=control.getRootNode();return root instanceof ShadowRoot&&
 isDisabled(root.host)}var SELECTED_CLASS=/(?:^|\s)(?:[a-z\d]+[-_]+)*(?<!(?:not|non|un|in|enter|leave|exit|appear)[-_]+)(?:selected|active|checked|chosen)(?:\s|$)/i;
-function looksSelected(element,role){if(!/^(?:clickable|draggable|button|tab|option|treeitem)$/.test(role))return false;
-if(!SELECTED_CLASS.test(attributeOf(element,"class")?.slice(0,300)??""))return false;return["selected","pressed","checke\
-d","expanded"].every(name=>attributeOf(element,`aria-${name}`)===null)}function statesOf(element,role){const aria=name=>attributeOf(
-element,`aria-${name}`);const states=[];if(element instanceof HTMLInputElement&&(element.type==="checkbox"||element.type===
-"radio")){if(element.indeterminate&&element.type==="checkbox")states.push("mixed");else if(element.checked)states.push("\
-checked")}else if(aria("checked")==="mixed"||aria("pressed")==="mixed")states.push("mixed");else if(aria("checked")==="t\
-rue")states.push("checked");if(aria("pressed")==="true")states.push("pressed");if(aria("selected")==="true")states.push(
-"selected");if((aria("current")||"false")!=="false")states.push("current");if(!states.length&&looksSelected(element,role))
-states.push("selected");if(role==="treeitem"&&levelOf(element)>1)states.push(`level ${levelOf(element)}`);const details=tagOf(
-element)==="summary"?element.parentElement:null;const expanded=details instanceof HTMLDetailsElement?String(details.open):
-aria("expanded");if(expanded==="true")states.push("expanded");if(expanded==="false")states.push("collapsed");if(role==="\
-link"?aria("disabled")==="true":isDisabled(element))states.push("disabled");if(FIELD_ROLES.has(role)||CHECKED_ROLES.has(
-role)||role==="listbox"){const locked=element.hasAttribute("readonly")&&role!=="combobox";if(locked||aria("readonly")===
-"true")states.push("readonly");if(element.hasAttribute("required")||aria("required")==="true")states.push("required");if((aria(
-"invalid")||"false")!=="false"||element.matches(":user-invalid"))states.push("invalid")}return states}function levelOf(item){
-let level=1;for(let group=item.parentElement?.closest("[role=group],[role=tree]");group?.role==="group";level++){group=group.
-parentElement?.closest("[role=group],[role=tree]")}return Number(attributeOf(item,"aria-level"))||level}function isChartMark(element){
-return element instanceof SVGGeometryElement&&element.role==="graphics-symbol"&&Boolean(element.ariaLabel)}var Stale=class extends Error{};var idsByElement=new WeakMap;var elementsById=new Map;var sweepAt=2e4;var lastId=0;function idOf(element){
+function isOnAllAlike(element,classes,mark){const alike=element.ownerDocument.getElementsByClassName(classes.split(/\s+/).
+filter(it=>it!==mark).join(" "));return alike.length>1&&[...alike].slice(0,50).every(it=>it.classList.contains(mark))}function looksSelected(element,role){
+if(!/^(?:clickable|draggable|button|tab|option|treeitem)$/.test(role))return false;const classes=attributeOf(element,"cl\
+ass")?.slice(0,300)??"";const mark=SELECTED_CLASS.exec(classes)?.[0].trim();if(!mark||/active$/i.test(mark)&&isOnAllAlike(
+element,classes,mark))return false;return["selected","pressed","checked","expanded"].every(name=>attributeOf(element,`ar\
+ia-${name}`)===null)}function statesOf(element,role){const aria=name=>attributeOf(element,`aria-${name}`);const states=[];
+if(element instanceof HTMLInputElement&&(element.type==="checkbox"||element.type==="radio")){if(element.indeterminate&&element.
+type==="checkbox")states.push("mixed");else if(element.checked)states.push("checked")}else if(aria("checked")==="mixed"||
+aria("pressed")==="mixed")states.push("mixed");else if(aria("checked")==="true")states.push("checked");if(aria("pressed")===
+"true")states.push("pressed");if(aria("selected")==="true")states.push("selected");if((aria("current")||"false")!=="fals\
+e")states.push("current");if(!states.length&&looksSelected(element,role))states.push("selected");if(role==="treeitem"&&levelOf(
+element)>1)states.push(`level ${levelOf(element)}`);const details=tagOf(element)==="summary"?element.parentElement:null;
+const expanded=details instanceof HTMLDetailsElement?String(details.open):aria("expanded");if(expanded==="true")states.push(
+"expanded");if(expanded==="false")states.push("collapsed");if(role==="link"?aria("disabled")==="true":isDisabled(element))
+states.push("disabled");if(FIELD_ROLES.has(role)||CHECKED_ROLES.has(role)||role==="listbox"){const locked=element.hasAttribute(
+"readonly")&&role!=="combobox";if(locked||aria("readonly")==="true")states.push("readonly");if(element.hasAttribute("req\
+uired")||aria("required")==="true")states.push("required");if((aria("invalid")||"false")!=="false"||element.matches(":us\
+er-invalid"))states.push("invalid")}return states}function levelOf(item){let level=1;for(let group=item.parentElement?.closest(
+"[role=group],[role=tree]");group?.role==="group";level++){group=group.parentElement?.closest("[role=group],[role=tree]")}
+return Number(attributeOf(item,"aria-level"))||level}function isChartMark(element){return element instanceof SVGGeometryElement&&
+element.role==="graphics-symbol"&&Boolean(element.ariaLabel)}var Stale=class extends Error{};var idsByElement=new WeakMap;var elementsById=new Map;var sweepAt=2e4;var lastId=0;function idOf(element){
 let id=idsByElement.get(element);if(id===void 0){id=++lastId;idsByElement.set(element,id);elementsById.set(id,new WeakRef(
 element));if(elementsById.size>=sweepAt)forgetCollected()}return id}function forgetCollected(){for(const[id,entry]of elementsById)
 if(!entry.deref())elementsById.delete(id);sweepAt=elementsById.size*2+2e4}function elementOf(id){const element=elementsById.
@@ -1793,10 +1796,11 @@ excess(box,parent.getBoundingClientRect(),[true,false]);if(beyond)problems.push(
 is ${px(element.scrollWidth-element.clientWidth)} wider than it is (overflow-x: ${style.overflowX})${widest?`, first at ${cssFor(
 widest)}`:""}`)}if(element.clientHeight&&element.scrollHeight>element.clientHeight+1&&/hidden|clip/.test(style.overflowY)){
 problems.push(`its content is cut off by ${px(element.scrollHeight-element.clientHeight)} at the bottom`)}return problems}
-function inspect(id,properties){const element=elementOf(id);const[style,{x,y,width,height}]=[getComputedStyle(element),element.
-getBoundingClientRect()];const values=properties.map(name=>{const trial=document.createElement("div").style;trial.setProperty(
-name,"inherit");return{name,value:style.getPropertyValue(name),longhands:[...trial]}});return{element:describe(element).
-shown,selector:locate(element).selector,area:[x,y,width,height],values,problems:problemsOf(element)}}function pictureLayout(){const scroller=document.scrollingElement??document.documentElement;const style=getComputedStyle(
+function longhandsOf(property){const trial=document.createElement("div").style;trial.setProperty(property,"inherit");return[
+...trial]}function inspect(id,properties,declared){const element=elementOf(id);const[style,{x,y,width,height}]=[getComputedStyle(
+element),element.getBoundingClientRect()];const values=properties.map(name=>[name,style.getPropertyValue(name)]);const longhands=Object.
+fromEntries([...properties,...declared].map(name=>[name,longhandsOf(name)]));return{element:describe(element).shown,selector:locate(
+element).selector,area:[x,y,width,height],values,longhands,problems:problemsOf(element)}}function pictureLayout(){const scroller=document.scrollingElement??document.documentElement;const style=getComputedStyle(
 document.body??scroller);const fromRight=style.writingMode.endsWith("-rl")||style.direction==="rtl";const x=Math.round(scrollX+
 (fromRight?scroller.scrollWidth-scroller.clientWidth:0));const view={x,y:Math.round(scrollY),width:innerWidth,height:innerHeight};
 const width=Math.max(scroller.scrollWidth,view.x+view.width);const height=Math.max(scroller.scrollHeight,view.y+view.height);

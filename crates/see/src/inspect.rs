@@ -7,9 +7,9 @@ use berth_browser::{Call, Element, Result, SecondSession, Tab};
 use berth_cdp::protocol::{css, dom};
 use berth_cdp::{Ignored, Session, with};
 use parking_lot::Mutex;
-use serde::Deserialize;
 use serde_json::Value;
 
+use crate::findings::Looks;
 use crate::script;
 use crate::source_maps::SourceMap;
 
@@ -49,24 +49,6 @@ const PHYSICAL: [(&str, &str); 7] = [
     ("inset-", ""),
 ];
 
-/// What `inspect` in `js/see/inspect.js` returns.
-#[derive(Deserialize)]
-pub struct Looks {
-    pub element: String,
-    pub selector: String,
-    /// Its left, top, width and height.
-    pub area: [f64; 4],
-    pub problems: Vec<String>,
-    values: Vec<Computed>,
-}
-
-#[derive(Deserialize)]
-struct Computed {
-    name: String,
-    value: String,
-    longhands: Vec<String>,
-}
-
 pub struct Inspection {
     pub looks: Looks,
     /// Each property with its computed value, and what set it. A shorthand may have several of those.
@@ -79,9 +61,21 @@ pub struct Declaration {
     pub rule: Option<String>,
     /// The declaration as it is written, such as `margin: 0 auto`.
     pub text: String,
-    /// The file and the line, or `None` for Chrome's own rules and for `style`.
-    pub place: Option<String>,
+    /// The selector alone.
+    pub selector: String,
+    /// It is `None` for Chrome's own rules and for `style`.
+    pub place: Option<Place>,
     pub is_inherited: bool,
+}
+
+/// Where a declaration stands.
+#[derive(Clone, PartialEq)]
+pub enum Place {
+    /// An address, and a line from 1.
+    Line(String, u32),
+    /// A development server has built its style sheet from this file and those that it imports, with no source map.
+    BuiltFrom(String),
+    MadeByScript,
 }
 
 /// A declaration that applies to the element or to an ancestor.
@@ -127,13 +121,24 @@ pub async fn inspect(tab: &Tab, call: &Call, element: &Element, asked: &[String]
             }
         }
     }
-    let mut looks = element.document.call(call, script::inspect(element.id, &names)).await?;
+    let mut declared: Vec<_> =
+        candidates.iter().map(|it| text(&it.property["name"])).filter(|it| !it.starts_with("--")).collect();
+    declared.sort_unstable();
+    declared.dedup();
+    let mut looks = element.document.call(call, script::inspect(element.id, &names, &declared)).await?;
     let mut places =
         Places { tab, call, session, sheets: std::mem::take(&mut *sheets.lock()), maps: HashMap::new() };
     let mut styles = Vec::new();
-    for Computed { name, value, longhands } in std::mem::take(&mut looks.values) {
+    for (name, value) in std::mem::take(&mut looks.values) {
         let mut declarations = Vec::new();
-        for winner in longhands.iter().filter_map(|longhand| winner(&candidates, longhand)) {
+        let longhands = looks.longhands.get(&name).into_iter().flatten();
+        let mut winners: Vec<_> =
+            longhands.filter_map(|longhand| winner(&candidates, longhand, &looks.longhands)).collect();
+        let is_pages = |it: &&Candidate<'_>| it.rule["origin"] != "user-agent";
+        if winners.iter().any(is_pages) {
+            winners.retain(is_pages);
+        }
+        for winner in winners {
             let declaration = winner.declaration(Box::pin(places.of(winner)).await);
             if !declarations.contains(&declaration) {
                 declarations.push(declaration);
@@ -184,13 +189,19 @@ fn candidates(matched: &Value) -> Vec<Candidate<'_>> {
     all
 }
 
-fn winner<'a>(candidates: &'a [Candidate<'a>], longhand: &str) -> Option<&'a Candidate<'a>> {
+fn winner<'a>(
+    candidates: &'a [Candidate<'a>],
+    longhand: &str,
+    longhands: &HashMap<String, Vec<String>>,
+) -> Option<&'a Candidate<'a>> {
     let physical =
         |name: &str| PHYSICAL.iter().fold(name.to_owned(), |name, (logical, own)| name.replace(logical, own));
     let (wanted, inherits) = (physical(longhand), INHERITED.iter().any(|it| longhand.starts_with(it)));
     let sets_it = |it: &&Candidate<'_>| {
-        let mut names = items(&it.property["longhandProperties"]).chain([it.property]);
-        (it.depth == 0 || inherits) && names.any(|each| physical(text(&each["name"])) == wanted)
+        let name = text(&it.property["name"]);
+        (it.depth == 0 || inherits)
+            && (name == longhand
+                || longhands.get(name).into_iter().flatten().any(|each| physical(each) == wanted))
     };
     // Among important declarations, an earlier layer beats a later one, and any layer beats none.
     let layer_of =
@@ -209,7 +220,7 @@ fn winner<'a>(candidates: &'a [Candidate<'a>], longhand: &str) -> Option<&'a Can
 }
 
 impl Candidate<'_> {
-    fn declaration(&self, place: Option<String>) -> Declaration {
+    fn declaration(&self, place: Option<Place>) -> Declaration {
         let Self { rule, property, depth } = self;
         let conditions = [
             ("media", "@media"),
@@ -224,6 +235,7 @@ impl Candidate<'_> {
         Declaration {
             rule: (!rule.is_null()).then_some(selector),
             text: format!("{}: {}", text(&property["name"]), text(&property["value"])),
+            selector: text(&rule["selectorList"]["text"]).into(),
             place,
             is_inherited: *depth > 0,
         }
@@ -241,7 +253,7 @@ struct Places<'a> {
 }
 
 impl Places<'_> {
-    async fn of(&mut self, Candidate { rule, property, .. }: &Candidate<'_>) -> Option<String> {
+    async fn of(&mut self, Candidate { rule, property, .. }: &Candidate<'_>) -> Option<Place> {
         let id = rule["styleSheetId"].as_str()?;
         let (sheet, number) =
             (self.sheets.get(id)?, |value: &Value| value.as_f64().unwrap_or_default() as u32);
@@ -253,11 +265,13 @@ impl Places<'_> {
             self.maps.insert(id.into(), SourceMap::load(self.tab, self.call, &owner, map_url).await);
         }
         if let Some((source, line, _)) = self.maps.get(id).and_then(|map| map.as_ref()?.find(line, column)) {
-            return Some(format!("{source}:{}", line.saturating_add(1)));
+            return Some(Place::Line(source, line.saturating_add(1)));
         }
         let line = line.saturating_add(number(&sheet["startLine"])).saturating_add(1);
-        let file = if own.is_empty() { self.file_behind(sheet).await } else { Some(own.into()) };
-        Some(file.map_or_else(|| "a style sheet that a script made".into(), |file| format!("{file}:{line}")))
+        if !own.is_empty() {
+            return Some(Place::Line(own.into(), line));
+        }
+        Some(self.file_behind(sheet).await.map_or(Place::MadeByScript, Place::BuiltFrom))
     }
 
     /// A development server puts each file's text into a `<style>`, with the file's name in an attribute.

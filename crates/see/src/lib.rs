@@ -11,6 +11,7 @@ mod area;
 mod capture;
 mod cursors;
 mod extract;
+mod findings;
 mod first_screen;
 mod image;
 mod inspect;
@@ -44,14 +45,15 @@ use crate::outline::{Line, Outline};
 use crate::script::Request;
 
 pub use self::extract::{extract, shows};
+pub use self::findings::{Batch, Looks, Row, Vitals, Way};
 pub use self::first_screen::{first_screen, first_screen_or_note};
 pub use self::image::{Fitted, fit_image};
-pub use self::inspect::{Declaration, Inspection, Looks, inspect};
-pub use self::measure::{Tracing, Vitals, vitals};
+pub use self::inspect::{Declaration, Inspection, Place, inspect};
+pub use self::measure::{Tracing, vitals};
 pub use self::profiling::{
     Profiled, end_profiling, is_profiled, profiled_tab, start_profiling, stop_profiling,
 };
-pub use self::rows::{Batch, Next, Row, RowReader, Way, next_control};
+pub use self::rows::{Next, RowReader, next_control};
 pub use self::script::{Extracted, SavedAs};
 pub use self::source_maps::SourceMaps;
 pub use self::wait::wait_for;

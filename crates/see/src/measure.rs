@@ -10,6 +10,7 @@ use serde::Deserialize;
 use serde_json::Value;
 use tokio::sync::mpsc;
 
+use crate::findings::Vitals;
 use crate::script;
 
 /// What the Performance panel records, less its pictures, in which no secret would be covered.
@@ -25,27 +26,6 @@ const CATEGORIES: [&str; 9] = [
     "latencyInfo",
 ];
 const MAX_TRACE_BYTES: usize = 150 << 20;
-
-/// What `js/see/vitals.js` returns. Times are in milliseconds from the start of the navigation.
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub struct Vitals {
-    pub ttfb: f64,
-    pub fcp: Option<f64>,
-    pub lcp: Option<f64>,
-    pub lcp_element: Option<String>,
-    pub lcp_url: Option<String>,
-    pub cls: f64,
-    pub inp: Option<f64>,
-    pub shifts: Vec<Shift>,
-}
-
-#[derive(Deserialize)]
-pub struct Shift {
-    pub score: f64,
-    pub at: f64,
-    pub moved: Vec<String>,
-}
 
 pub async fn vitals(tab: &Tab, call: &Call) -> Result<Vitals> {
     tab.read(call, |document| async move { document.call(call, script::vitals()).await }).await

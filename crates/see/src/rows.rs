@@ -2,39 +2,10 @@
 
 use berth_browser::{Call, Document, Element, Result, Tab, matches};
 use berth_facts::SeeRefusal;
-use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
+use crate::findings::{Batch, Way};
 use crate::script;
-
-/// What `readRows` in `js/see/harvest.js` returns.
-#[derive(Default, Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub struct Batch {
-    pub rows: Vec<Row>,
-    /// A table's headings.
-    pub columns: Option<Vec<String>>,
-    /// How many rows the page says that there are.
-    pub declared: Option<usize>,
-    /// Whether the list draws only the rows near its viewport, or the grid only such columns.
-    pub is_partly_drawn: bool,
-    pub lacks_columns: bool,
-    /// Whether a text, or all together, was too long.
-    pub is_cut: bool,
-    /// Whether the page shows that it is loading something.
-    pub is_busy: bool,
-    /// Whether it has a live control for the next page, for the previous one, or for more rows.
-    pub has_next: bool,
-    pub has_previous: bool,
-    pub has_more: bool,
-}
-
-#[derive(Deserialize)]
-pub struct Row {
-    /// The number by which the row is known again while its list is scrolled.
-    pub key: i64,
-    pub cells: Value,
-}
 
 /// Reads one list again and again, in whichever document has it.
 pub struct RowReader {
@@ -44,15 +15,6 @@ pub struct RowReader {
     /// The table, for as long as it stays in the page.
     table: Option<Element>,
     last_read: Option<Document>,
-}
-
-/// Where a list is scrolled to.
-#[derive(Clone, Copy, Serialize)]
-pub enum Way {
-    ToStart,
-    On,
-    /// To where it was when it was first read.
-    Back,
 }
 
 /// The state of the control that leads to the next page.

@@ -18,11 +18,11 @@ entry_points! {
     "suspectEveryHost" => fn suspect_every_host(afresh: bool) -> bool;
     "trialHost" => fn trial_host() -> Object;
     "extract" => fn extract(wanted: &Value) -> Extracted;
-    "readRows" => fn read_rows(request: Value) -> Option<crate::rows::Batch>;
-    "scrollRows" => fn scroll_rows(way: crate::rows::Way) -> bool;
+    "readRows" => fn read_rows(request: Value) -> Option<crate::findings::Batch>;
+    "scrollRows" => fn scroll_rows(way: crate::findings::Way) -> bool;
     "leadsNowhere" => fn leads_nowhere(id: u32) -> bool;
-    "inspect" => fn inspect(id: u32, properties: &[String]) -> crate::inspect::Looks;
-    "vitals" => fn vitals() -> crate::measure::Vitals;
+    "inspect" => fn inspect(id: u32, properties: &[String], declared: &[&str]) -> crate::findings::Looks;
+    "vitals" => fn vitals() -> crate::findings::Vitals;
     "matchesUndrawn" => fn matches_undrawn(selector: &str) -> bool;
     "ownFile" => fn own_file(most_bytes: usize, patience_ms: u128) -> File;
     "defusedLines" => fn defused_lines(text: &str) -> Vec<String>;

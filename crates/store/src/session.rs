@@ -86,12 +86,13 @@ mod tests {
             assert_eq!(encode(&record).unwrap(), stored.as_bytes());
         }
         check::<SessionRecord>(concat!(
-            r#"{"version":4,"id":"s_1","principal":"owner","name":null,"created_at":1,"last_used_at":2,"#,
+            r#"{"version":5,"id":"s_1","principal":"owner","name":null,"created_at":1,"last_used_at":2,"#,
             r#""viewport":[1280,800],"mobile":false,"refs_below":1000,"emulation":{"device_scale":2.0,"#,
             r#""locale":"de-DE","timezone":null,"color_scheme":"dark","#,
-            r#""geolocation":{"latitude":1.0,"longitude":2.0,"accuracy":3.0},"offline":false,"stealth":true},"#,
+            r#""geolocation":{"latitude":1.0,"longitude":2.0,"accuracy":3.0},"offline":false,"stealth":true,"#,
+            r#""network":"Slow4g","cpu_slowdown":4.0,"reduced_motion":true,"permissions":["camera"],"film":false},"#,
             r#""control":"human","terms":{"allow":["x.org"],"granted":[],"refused":[],"scripts":false,"actions":0,"#,
-            r#""borrowed":["shop"]}}"#
+            r#""borrowed":["shop"],"has_local_pages":true}}"#
         ));
         check::<ExpiredRecord>(r#"{"version":1,"id":"s_1","principal":"user:ada","expired_at":3}"#);
     }

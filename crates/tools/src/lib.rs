@@ -23,6 +23,7 @@ pub mod page_tools;
 pub mod profiling;
 mod project_file;
 pub mod records;
+mod saved;
 pub mod scripting;
 pub mod seeing;
 mod source_maps;

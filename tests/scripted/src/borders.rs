@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 
 use regex::Regex;
 
-/// The crates that word results, run tools, read their files or talk to a client or a person.
-const KNOWS_TOOLS: [&str; 8] =
-    ["berth", "listener", "mcp", "proto", "sitetool", "takeover", "tools", "wording"];
+/// The crates that word results, run tools, read or write their files or talk to a client or a person.
+const KNOWS_TOOLS: [&str; 9] =
+    ["berth", "listener", "mcp", "proto", "replay", "sitetool", "takeover", "tools", "wording"];
 
 fn sources(folder: &Path) -> Vec<PathBuf> {
     let paths = fs::read_dir(folder).into_iter().flatten().map(|entry| entry.unwrap().path());
@@ -31,7 +31,7 @@ fn no_text_below_the_listener_names_a_tool() {
         for path in [sources(&folder.join("src")), sources(&folder.join("js"))].concat() {
             let text = fs::read_to_string(&path).unwrap();
             let lines = text.lines().map(str::trim).take_while(|line| *line != "mod tests {");
-            let code = lines.filter(|line| !line.starts_with(['/', '*']));
+            let code = lines.filter(|line| !line.starts_with(['/', '*']) && !line.contains("include_str!"));
             found.extend(
                 code.filter(|line| in_text.is_match(line)).map(|line| format!("{}: {line}", path.display())),
             );

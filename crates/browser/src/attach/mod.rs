@@ -3,10 +3,12 @@
 mod added_script;
 mod backlog;
 
+mod certificates;
 mod console;
 mod emulate;
 mod flood;
 mod identity;
+mod kit;
 mod presence;
 mod previews;
 mod screen;
@@ -23,12 +25,15 @@ use serde_json::json;
 
 use self::added_script::AddedScript;
 use self::console::Console;
-use crate::hidden::BLANK_PATH;
 use crate::invocation::{AGENT_LOADER, AGENT_SCRIPT, WORLD};
+use crate::paused::BLANK_PATH;
 
+pub(crate) use self::certificates::ask_before_refusing;
 pub use self::emulate::Device;
 pub use self::identity::Build;
 pub(crate) use self::identity::Identity;
+pub(crate) use self::kit::Login;
+pub use self::kit::{PERMISSIONS, is_glob};
 pub(crate) use self::presence::passkey_script;
 pub use self::second::SecondSession;
 pub use self::setup::{ContextOptions, Setup};
@@ -120,7 +125,7 @@ impl Attachment {
             self.passkeys.add(session, passkey_script());
         }
         if self.kind == Kind::Tab {
-            crate::certificates::ask_before_refusing(session);
+            ask_before_refusing(session);
             // Chrome's own prompt for a passkey would keep all input from the tab.
             session.post_repeatable(with!(web_authn::EnableParams::default(), enable_ui = false));
             on_new_document(&format!(

@@ -9,7 +9,7 @@ use berth_text::Charset;
 use parking_lot::Mutex;
 use serde::Deserialize;
 
-use crate::hidden::Paused;
+use crate::paused::Paused;
 
 /// A download begins straight after its response, so few need to be remembered.
 const REMEMBERED: usize = 16;

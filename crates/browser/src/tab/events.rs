@@ -10,7 +10,7 @@ use serde::Deserialize;
 use super::Tab;
 use super::state::{Failure, Fate, Pending, Stage, State};
 use crate::attach::{Attachment, Kind};
-use crate::hidden::BLANK_PATH;
+use crate::paused::BLANK_PATH;
 use crate::targets::{Attached, Detached};
 
 /// A form is submitted a task or two after it is asked to be.

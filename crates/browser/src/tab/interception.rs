@@ -9,8 +9,8 @@ use berth_types::text::address;
 use berth_types::web_origin;
 
 use super::Tab;
-use crate::hidden::{BLANK_PATH, answer_challenge, blank_reply};
-use crate::kit::Login;
+use crate::attach::Login;
+use crate::paused::{BLANK_PATH, answer_challenge, blank_reply};
 use crate::unsafe_requests::{Challenge, Stopped};
 
 const MAX_LOGINS: usize = 100;

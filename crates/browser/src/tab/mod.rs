@@ -1,5 +1,6 @@
 //! One tab: its state, and asking its page something without hanging on it.
 
+mod certificates;
 mod changes;
 mod events;
 mod interception;

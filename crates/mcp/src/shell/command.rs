@@ -57,8 +57,9 @@ pub(super) fn positional(tool: &Declaration) -> Vec<&Field> {
     let members = tool.arguments.members();
     let required: Vec<_> = members.iter().copied().filter(|it| it.is_required()).collect();
     let main = members.iter().find(|it| it.options.role == Some(Role::Address.into()));
-    let main = main
-        .or_else(|| ["text", "url"].into_iter().find_map(|name| members.iter().find(|it| it.name() == name)));
+    let main = main.or_else(|| {
+        ["text", "url", "values"].into_iter().find_map(|name| members.iter().find(|it| it.name() == name))
+    });
     if required.is_empty() { main.copied().into_iter().collect() } else { required }
 }
 

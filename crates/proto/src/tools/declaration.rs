@@ -40,6 +40,7 @@ pub struct Declaration {
     pub page: PageUse,
     pub effects: Effects,
     pub reruns_whole: bool,
+    pub reads_project: bool,
     pub granted: Granted,
     pub site_step: Option<u32>,
     /// The tool's arguments, without `sessionId`.
@@ -85,6 +86,7 @@ impl Declaration {
             page,
             effects,
             reruns_whole: options.reruns_whole(),
+            reads_project: options.reads_project(),
             granted: options.granted(),
             site_step: options.site_step,
             roles: role_paths(&arguments),

@@ -17,7 +17,7 @@ pub struct KeyArguments {
     pub credentials: Vec<String>,
     pub max_chars: Option<u32>,
     pub continues_text: bool,
-    /// Whether an argument may name a file of the project.
+    /// Whether the call may need a file of the project.
     pub has_path: bool,
 }
 
@@ -43,7 +43,7 @@ pub(super) fn role_paths(message: &MessageDescriptor) -> Vec<RolePath> {
 impl KeyArguments {
     /// Reads them from `operation`, which is a call of `tool`.
     pub fn of(tool: &Declaration, operation: &Operation) -> Self {
-        let mut found = Self::default();
+        let mut found = Self { has_path: tool.reads_project, ..Self::default() };
         if !tool.roles.is_empty()
             && let Some(operation) = reflect("Operation", operation)
             && let Some(arguments) = operation.get_field(&tool.field).as_message()

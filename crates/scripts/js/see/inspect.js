@@ -96,17 +96,22 @@ function problemsOf(element) {
   return problems;
 }
 
+/** @param {string} property */
+function longhandsOf(property) {
+  const trial = document.createElement('div').style;
+  trial.setProperty(property, 'inherit');
+  return [...trial];
+}
+
 /**
  * @param {number} id
  * @param {string[]} properties
+ * @param {string[]} declared the properties that its rules set
  */
-export function inspect(id, properties) {
+export function inspect(id, properties, declared) {
   const element = elementOf(id);
   const [style, { x, y, width, height }] = [getComputedStyle(element), element.getBoundingClientRect()];
-  const values = properties.map((name) => {
-    const trial = document.createElement('div').style;
-    trial.setProperty(name, 'inherit');
-    return { name, value: style.getPropertyValue(name), longhands: [...trial] };
-  });
-  return { element: describe(element).shown, selector: locate(element).selector, area: [x, y, width, height], values, problems: problemsOf(element) };
+  const values = properties.map((name) => [name, style.getPropertyValue(name)]);
+  const longhands = Object.fromEntries([...properties, ...declared].map((name) => [name, longhandsOf(name)]));
+  return { element: describe(element).shown, selector: locate(element).selector, area: [x, y, width, height], values, longhands, problems: problemsOf(element) };
 }

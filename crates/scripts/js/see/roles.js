@@ -136,13 +136,26 @@ export function isDisabled(element) {
 const SELECTED_CLASS = /(?:^|\s)(?:[a-z\d]+[-_]+)*(?<!(?:not|non|un|in|enter|leave|exit|appear)[-_]+)(?:selected|active|checked|chosen)(?:\s|$)/i;
 
 /**
+ * A class that every control of a kind has tells none of them apart. It may be the style of a press.
+ * @param {Element} element
+ * @param {string} classes
+ * @param {string} mark
+ */
+function isOnAllAlike(element, classes, mark) {
+  const alike = element.ownerDocument.getElementsByClassName(classes.split(/\s+/).filter((it) => it !== mark).join(' '));
+  return alike.length > 1 && [...alike].slice(0, 50).every((it) => it.classList.contains(mark));
+}
+
+/**
  * Many pages mark what is chosen with a class and nothing else.
  * @param {Element} element
  * @param {string} role
  */
 function looksSelected(element, role) {
   if (!/^(?:clickable|draggable|button|tab|option|treeitem)$/.test(role)) return false;
-  if (!SELECTED_CLASS.test(attributeOf(element, 'class')?.slice(0, 300) ?? '')) return false;
+  const classes = attributeOf(element, 'class')?.slice(0, 300) ?? '';
+  const mark = SELECTED_CLASS.exec(classes)?.[0].trim();
+  if (!mark || (/active$/i.test(mark) && isOnAllAlike(element, classes, mark))) return false;
   return ['selected', 'pressed', 'checked', 'expanded'].every((name) => attributeOf(element, `aria-${name}`) === null);
 }
 

@@ -60,7 +60,8 @@ mod tests {
             let written = super::of(&[json!({"a": text, "b": "end"})]).unwrap();
             let row = csv::Reader::from_reader(&written[..]).into_records().next().unwrap().unwrap();
             prop_assert_eq!((row[0].trim_start_matches('\''), &row[1]), (&*text, "end"));
-            prop_assert!(!row[0].trim_start().starts_with(['=', '@']) && !(row[0].starts_with(['+', '-']) && row[0].contains('a')));
+            prop_assert!(!row[0].trim_start().starts_with(['=', '@']));
+            prop_assert!(!(row[0].starts_with(['+', '-']) && row[0].contains('a')));
         }
     }
 }

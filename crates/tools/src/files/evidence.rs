@@ -9,7 +9,8 @@ use berth_store::Timestamp;
 use sha2::{Digest, Sha256};
 
 use super::keep;
-use super::saving::{SAVE_TIMEOUT, Saved};
+use super::saving::SAVE_TIMEOUT;
+use crate::saved::Saved;
 use crate::tool_call::ToolCall;
 
 const SNAPSHOT_CHARS: usize = 2_000_000;

@@ -24,7 +24,6 @@ use crate::ended_artifacts::EndedArtifacts;
 use crate::project_file::ProjectFile;
 use crate::tool_call::ToolCall;
 
-pub(crate) use self::saving::Saved;
 pub use self::saving::save_page;
 pub use self::uploading::upload_file;
 

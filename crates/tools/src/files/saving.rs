@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use berth_access::JournalEntry;
-use berth_files::{Stored, on_disk};
+use berth_files::on_disk;
 use berth_proto::v1;
 use berth_proto::v1::Outcome;
 use berth_proto::v1::save_page::Format;
@@ -15,6 +15,7 @@ use berth_wording as wording;
 use super::evidence::save_evidence;
 use super::{keep, said};
 use crate::project_file::ProjectFile;
+use crate::saved::Saved;
 use crate::tool_call::ToolCall;
 use crate::{film, records};
 
@@ -30,14 +31,6 @@ const ENDINGS: [(&str, Format); 9] = [
     ("mp4", Format::Video),
     ("webm", Format::Video),
 ];
-
-/// An artifact that has just been made.
-pub(crate) struct Saved {
-    /// What it holds, such as `the page`.
-    pub(crate) what: String,
-    pub(crate) stored: Stored,
-    pub(crate) remarks: Vec<String>,
-}
 
 pub async fn save_page(
     cx: &ToolCall,

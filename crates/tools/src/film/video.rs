@@ -11,7 +11,7 @@ use tempfile::NamedTempFile;
 use tokio::process::Command;
 
 use super::Reel;
-use crate::files::Saved;
+use crate::saved::Saved;
 use crate::tool_call::ToolCall;
 
 const TIMEOUT: Duration = Duration::from_secs(600);

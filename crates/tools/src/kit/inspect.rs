@@ -7,13 +7,16 @@ use berth_proto::v1;
 use berth_proto::v1::Outcome;
 use berth_proto::v1::outcome::Data;
 use berth_reply::{Failure, shorten};
-use berth_see::{Declaration, Inspection};
+use berth_see::{Declaration, Inspection, Place};
 
 use super::fit;
+use super::style_sources::StyleSources;
 use crate::arguments::target;
 use crate::tool_call::ToolCall;
 
 const TIMEOUT: Duration = Duration::from_secs(20);
+/// The most declarations that are named for one shorthand.
+const MOST_SOURCES: usize = 4;
 const LINE_CHARS: usize = 600;
 const LIST_CHARS: usize = 7000;
 
@@ -24,18 +27,30 @@ pub async fn inspect_element(cx: &ToolCall, args: v1::InspectElement) -> Result<
         Box::pin(berth_see::inspect(&tab, &call, &element, &args.properties)).await?;
     let redactor = cx.context.recorder().redactor();
     let plain = |text: &str| shorten(&text.split_whitespace().collect::<Vec<_>>().join(" "), LINE_CHARS);
-    let style = |(name, value, declarations): (String, String, Vec<Declaration>)| {
-        let sources: Vec<_> =
-            declarations.into_iter().map(|it| source(it, |place| redactor.url(place))).collect();
-        let value = if value.is_empty() { "(no value)".into() } else { shorten(&value, 150) };
-        plain(&format!(
-            "{name}: {value}{}{}",
-            if sources.is_empty() { "" } else { " ← " },
-            sources.join("; ")
-        ))
-    };
-    let (mut styles, mut problems): (Vec<_>, Vec<_>) =
-        (styles.into_iter().map(style).collect(), looks.problems.iter().map(|it| plain(it)).collect());
+    let origin = format!("{}/", berth_types::web_origin(&tab.url()).unwrap_or_default());
+    let (mut sheets, mut lines) = (StyleSources::of(cx.project.as_ref()), Vec::new());
+    for (name, value, declarations) in styles {
+        let mut line =
+            format!("{name}: {}", if value.is_empty() { "(no value)".into() } else { shorten(&value, 150) });
+        let own = line.clone();
+        for (index, declaration) in declarations.iter().take(MOST_SOURCES).enumerate() {
+            let place = match &declaration.place {
+                Some(Place::Line(url, number)) => {
+                    format!(" {}:{number}", redactor.url(url).replacen(&origin, "/", 1))
+                }
+                Some(Place::BuiltFrom(file)) => match Box::pin(sheets.find(file, declaration)).await {
+                    Some((path, number)) => format!(" {path}:{number}"),
+                    None => format!(" in {file} or a file that it imports"),
+                },
+                Some(Place::MadeByScript) => " in a style sheet that a script made".into(),
+                None if declaration.rule.is_some() => " (the browser's own)".into(),
+                None => String::new(),
+            };
+            line.extend([if index == 0 { " ← " } else { "; " }, &source(declaration, &own), &place]);
+        }
+        lines.push(plain(&line));
+    }
+    let (mut styles, mut problems) = (lines, looks.problems.iter().map(|it| plain(it)).collect::<Vec<_>>());
     let count = styles.len();
     fit(&mut styles, LIST_CHARS, String::len);
     fit(&mut problems, LIST_CHARS, String::len);
@@ -56,17 +71,12 @@ pub async fn inspect_element(cx: &ToolCall, args: v1::InspectElement) -> Result<
     Ok(Outcome { text: lines.join("\n"), data: Some(Data::Inspected(data)), ..Outcome::default() })
 }
 
-fn source(
-    Declaration { rule, text, place, is_inherited }: Declaration,
-    redact: impl Fn(&str) -> String,
-) -> String {
-    let (lead, text) = (if is_inherited { "inherited from " } else { "" }, shorten(&text, 150));
-    match rule {
-        None => format!("{lead}style {{ {text} }}"),
-        Some(rule) => format!(
-            "{lead}{} {{ {text} }} {}",
-            shorten(&rule, 150),
-            place.map_or("(the browser's own)".into(), |it| redact(&it))
-        ),
-    }
+/// Names a declaration's rule, and gives its text unless that is just what was `computed`.
+fn source(Declaration { rule, text, is_inherited, .. }: &Declaration, computed: &str) -> String {
+    let written = if text == computed { String::new() } else { format!(" {{ {} }}", shorten(text, 150)) };
+    format!(
+        "{}{}{written}",
+        if *is_inherited { "inherited from " } else { "" },
+        shorten(rule.as_deref().unwrap_or("style"), 150)
+    )
 }

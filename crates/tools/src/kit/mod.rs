@@ -5,6 +5,7 @@ mod measure;
 mod mocks;
 mod setup;
 mod site_data;
+mod style_sources;
 
 use std::time::Duration;
 

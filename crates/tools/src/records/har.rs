@@ -10,7 +10,7 @@ use berth_sessions::Session;
 use futures_util::{StreamExt, stream};
 
 use super::lists::query;
-use crate::files::Saved;
+use crate::saved::Saved;
 
 const MOST_REQUESTS: usize = 5000;
 /// The most bytes of all bodies together. The newest are kept.

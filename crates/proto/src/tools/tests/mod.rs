@@ -31,7 +31,9 @@ fn without_empty_lists(mut value: Value) -> Value {
     if let Value::Object(members) = &mut value {
         members.retain(|name, member| {
             let is_empty = member.as_array().is_some_and(Vec::is_empty)
-                || member.as_object().is_some_and(|entries| entries.is_empty() && name == "headers");
+                || member
+                    .as_object()
+                    .is_some_and(|entries| entries.is_empty() && (name == "headers" || name == "parameters"));
             !is_empty || name == "input"
         });
         members.values_mut().for_each(|member| *member = without_empty_lists(member.take()));

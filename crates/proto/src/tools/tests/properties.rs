@@ -107,7 +107,8 @@ proptest! {
     #[test]
     fn quoting_what_is_not_text_changes_nothing((index, arguments) in valid_call()) {
         let mut quoted = arguments.clone();
-        for (_, value) in quoted.as_object_mut().unwrap().iter_mut().filter(|(name, _)| *name != "input") {
+        let takes_any_json = |name: &str| tool(index).arguments.members().iter().any(|it| it.name() == name && matches!(it.kind, Kind::Json));
+        for (_, value) in quoted.as_object_mut().unwrap().iter_mut().filter(|(name, _)| !takes_any_json(name)) {
             if !value.is_string() {
                 *value = value.to_string().into();
             }

@@ -14,7 +14,7 @@ use parking_lot::Mutex;
 
 use super::Matcher;
 use crate::attach::Setup;
-use crate::hidden::PausedRequest;
+use crate::paused::PausedRequest;
 use crate::unsafe_requests::Stopped;
 
 /// The most requests that are remembered as having been given a login.
@@ -29,17 +29,6 @@ pub(crate) enum Login {
     Known(HttpAuth),
     /// The request was given the login, and has come back.
     Refused,
-}
-
-impl PausedRequest {
-    pub(crate) fn header(&self, name: &str) -> Option<&str> {
-        self.headers.iter().find(|(it, _)| it.eq_ignore_ascii_case(name))?.1.as_str()
-    }
-
-    /// Returns the method that a CORS preflight asks about, if this is one.
-    fn preflight_for(&self) -> Option<&str> {
-        self.header("access-control-request-method").filter(|_| self.method == "OPTIONS")
-    }
 }
 
 impl Matcher {

@@ -8,7 +8,6 @@ use std::time::Duration;
 
 use berth_cdp::protocol::{network, page, runtime};
 use berth_cdp::{Ignored, with};
-use berth_policy::Permit;
 use berth_types::{Kit, Mock};
 use futures_util::future::join_all;
 use parking_lot::Mutex;
@@ -16,7 +15,6 @@ use regex::bytes::{Regex, RegexBuilder};
 
 pub(crate) use self::requests::Login;
 use crate::attach::{Attachment, Kind, Setup};
-use crate::context::Context;
 
 /// The permissions that a session may grant its pages. None of them reaches anything of the machine's, as the clipboard would.
 pub const PERMISSIONS: [&str; 8] = [
@@ -73,36 +71,23 @@ impl InForce {
 }
 
 impl Setup {
-    fn kit(&self) -> Arc<InForce> {
-        self.data.get::<Slot>().current.lock().clone()
-    }
-}
-
-impl Context {
-    /// Returns each mock with the number of requests that it has met in this context.
-    pub fn mocks(&self) -> Vec<(Mock, u64)> {
-        self.setup()
-            .kit()
-            .matchers
-            .iter()
-            .map(|it| (it.mock.clone(), it.hits.load(Ordering::Relaxed)))
-            .collect()
+    pub(crate) fn mocks(&self) -> Vec<(Mock, u64)> {
+        self.kit().matchers.iter().map(|it| (it.mock.clone(), it.hits.load(Ordering::Relaxed))).collect()
     }
 
-    /// Puts `kit` in force. Returns false if a busy page has not confirmed it yet.
-    pub async fn equip(&self, _permit: &Permit, kit: Kit) -> bool {
-        let setup = self.setup().clone();
+    pub(crate) fn needs_every_request(&self) -> bool {
+        self.kit().needs_every_request()
+    }
+
+    /// Returns false if a busy page has not confirmed the change yet.
+    pub(crate) async fn equip(self: Arc<Self>, kit: Kit) -> bool {
         // In a task of its own, so that a cancelled call leaves no page half changed.
-        let changing = tokio::spawn(async move { change_to(&setup, kit).await });
+        let changing = tokio::spawn(async move { change_to(&self, kit).await });
         tokio::time::timeout(PATIENCE, changing).await.is_ok()
     }
 
-    /// Has the active tab's requests go past the cache, or ends that unless the kit needs it.
-    pub fn bypass_cache(&self, bypasses: bool) {
-        let is_disabled = bypasses || self.setup().kit().needs_every_request();
-        for session in self.active_tab().iter().flat_map(|tab| tab.page_sessions()) {
-            session.post_repeatable(network::SetCacheDisabledParams::new(is_disabled));
-        }
+    fn kit(&self) -> Arc<InForce> {
+        self.data.get::<Slot>().current.lock().clone()
     }
 }
 

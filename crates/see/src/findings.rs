@@ -1,0 +1,79 @@
+//! What the page script finds out about rows, an element's looks and a load.
+
+use std::collections::HashMap;
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+/// What `readRows` in `js/see/harvest.js` returns.
+#[derive(Default, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Batch {
+    pub rows: Vec<Row>,
+    /// A table's headings.
+    pub columns: Option<Vec<String>>,
+    /// How many rows the page says that there are.
+    pub declared: Option<usize>,
+    /// Whether the list draws only the rows near its viewport, or the grid only such columns.
+    pub is_partly_drawn: bool,
+    pub lacks_columns: bool,
+    /// Whether a text, or all together, was too long.
+    pub is_cut: bool,
+    /// Whether the page shows that it is loading something.
+    pub is_busy: bool,
+    /// Whether it has a live control for the next page, for the previous one, or for more rows.
+    pub has_next: bool,
+    pub has_previous: bool,
+    pub has_more: bool,
+}
+
+#[derive(Deserialize)]
+pub struct Row {
+    /// The number by which the row is known again while its list is scrolled.
+    pub key: i64,
+    pub cells: Value,
+}
+
+/// Where a list is scrolled to.
+#[derive(Clone, Copy, Serialize)]
+pub enum Way {
+    ToStart,
+    On,
+    /// To where it was when it was first read.
+    Back,
+}
+
+/// What `inspect` in `js/see/inspect.js` returns.
+#[derive(Deserialize)]
+pub struct Looks {
+    pub element: String,
+    pub selector: String,
+    /// Its left, top, width and height.
+    pub area: [f64; 4],
+    pub problems: Vec<String>,
+    /// The name and the computed value of each property.
+    pub(crate) values: Vec<(String, String)>,
+    /// What each property stands for. Chrome does not say that of a shorthand with `var()` in its value.
+    pub(crate) longhands: HashMap<String, Vec<String>>,
+}
+
+/// What `js/see/vitals.js` returns. Times are in milliseconds from the start of the navigation.
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Vitals {
+    pub ttfb: f64,
+    pub fcp: Option<f64>,
+    pub lcp: Option<f64>,
+    pub lcp_element: Option<String>,
+    pub lcp_url: Option<String>,
+    pub cls: f64,
+    pub inp: Option<f64>,
+    pub shifts: Vec<Shift>,
+}
+
+#[derive(Deserialize)]
+pub struct Shift {
+    pub score: f64,
+    pub at: f64,
+    pub moved: Vec<String>,
+}
