@@ -12,6 +12,7 @@ fn an_element_is_explained_by_its_rules_and_by_what_clips_or_covers_it() {
     let button = inspect(json!({"selector": ".buy"}))
         .says(format!("width: 260px ← .card .buy {sheet}:4"))
         .says(format!("color: rgb(255, 0, 0) ← button {{ color: red !important }} {sheet}:1"))
+        .says("that element has width: 200px ← .card /app.css:2")
         .says("clipped by div.card (overflow: hidden): 60px at the right");
     assert_eq!(
         (&button.data["box"]["width"], &button.data["selector"]),
@@ -77,7 +78,7 @@ fn a_rule_that_a_dev_server_has_built_is_found_in_the_project() {
     at.write("src/old/legacy.css", legacy);
     let (file, built) = (at.root.join("src/index.css"), format!("\n\n\n{own}{legacy}.bar {{ top: 0 }}"));
     at.show(&format!(
-        "<div class=bar><button class='ui ui-active'>A</button><button class='ui ui-active'>B</button></div>
+        "<div class=bar><button class='ui ui-active'>A</button></div><style>.ui-active:active {{ top: 1px }}</style>
          <script>const it = document.createElement('style'); it.dataset.from = {}; it.append({}); document.head.append(it)</script>",
         json!(file),
         json!(built)
@@ -87,4 +88,18 @@ fn a_rule_that_a_dev_server_has_built_is_found_in_the_project() {
         .says("display: flex ← .bar src/index.css:1")
         .says("index.css or a file that it imports");
     assert_lacks(at.snapshot(), "selected");
+}
+
+#[test]
+fn a_page_with_a_shared_worker_falls_idle_and_its_first_byte_is_as_slow_as_its_network() {
+    let site = Site::new();
+    site.serve(
+        "/shared.js",
+        Response::new("text/javascript", "onconnect = (it) => it.ports[0].postMessage('Joined')"),
+    );
+    site.page("/", "<p id=said></p><script>new SharedWorker('/shared.js').port.onmessage = (it) => said.append(it.data)</script>");
+    let scene = Scene::shared_on(site);
+    scene.ok("wait_for", json!({"text": "Joined", "networkIdle": true}));
+    scene.ok("configure_session", json!({"network": "slow-4g"}));
+    assert!(scene.ok("measure_page", json!({"reload": true})).data["ttfbMs"].as_f64().unwrap() >= 562.0);
 }

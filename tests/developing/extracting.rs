@@ -10,8 +10,11 @@ fn catalogue(site: &Site, broken: u32) -> String {
         let row =
             |n| format!("<tr><td><a href=/p/{n}>{}Item {n}</a><td>${n}.50", if n == 7 { "=" } else { "" });
         let rows: String = (page * 20 - 19..=130.min(page * 20)).map(row).collect();
-        let next =
-            if page < 7 { format!("<a class=next href=?page={}>Next</a>", page + 1) } else { String::new() };
+        let next = if page < 7 {
+            format!("<a class=next href=?page={}>Next</a> <a class=last href=?page=7>Last</a>", page + 1)
+        } else {
+            String::new()
+        };
         let before = if page > 1 { "<a href=?page=1>Previous</a>" } else { "" };
         let html = Response::html(format!(
             "<table><thead><tr><th>Name<th>Price</thead>{rows}</table>{before}{next}"
@@ -30,7 +33,8 @@ fn rows_are_followed_across_pages_into_a_file() {
     let at = Workplace::new("");
     let url = catalogue(&at.site, 0);
     let from_start = |args: Value| (at.goto(&url), at.ok("extract", args)).1;
-    let all = from_start(json!({"selector": "table", "next": "a.next", "path": "rows.csv"}));
+    let all = from_start(json!({"selector": "table", "next": "a.next", "path": "rows.csv"}))
+        .says("1 cell began as a formula");
     assert_eq!(
         (&all.data["pages"], &all.data["rows"], summary(all.clone())),
         (&json!(7), &Value::Null, (130, true))
@@ -53,12 +57,25 @@ fn rows_are_followed_across_pages_into_a_file() {
     let some = from_start(json!({"each": "tbody tr", "fields": fields, "next": "text=Next", "limit": 40}))
         .says("limit of 40");
     assert_eq!(some.data["rows"][39], json!({"link": at.site.url("/p/40"), "price": 40.5, "none": null}));
-    assert_eq!(summary(from_start(json!({"selector": "table"})).says("as next")), (20, false));
     assert_eq!(
-        summary(from_start(json!({"selector": "table", "next": ".typo"})).says("Correct next")),
+        summary(from_start(json!({"selector": "table"})).says(r#"give next: "role=link[name=\"Next\"]""#)),
         (20, false)
     );
-    assert_eq!(summary(from_start(json!({"each": ".typo"}))), (0, false));
+    assert_eq!(
+        summary(from_start(json!({"selector": "table", "next": ".typo"})).says("not followed")),
+        (20, false)
+    );
+    assert_eq!(summary(from_start(json!({"selector": "table", "next": "a.last"}))), (30, false));
+    assert_eq!(summary(from_start(json!({"selector": "table", "next": "body > a"}))), (130, true));
+    assert_eq!(
+        summary(from_start(json!({"each": ".typo"})).says(r#"each: "tbody > tr", with 20 rows"#)),
+        (0, false)
+    );
+    at.call("extract", json!({}))
+        .has_code("invalid_arguments")
+        .says(r#""a" = "Item 1", "td:nth-child(2)" = "$1.50""#);
+    let one = at.ok("extract", json!({"each": "tr:has-text('item 20') td:last-child"}));
+    assert_eq!(one.data["rows"], json!([{"text": "$20.50"}]));
     catalogue(&at.site, 3);
     assert_eq!(summary(from_start(json!({"selector": "table", "next": "a.next"}))), (40, false));
     set_rules(&at.berth, "tools = ['read']");

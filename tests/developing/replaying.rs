@@ -66,6 +66,11 @@ fn an_exported_test_passes_as_written_and_sends_the_same() {
     at.ok("mock_requests", json!({"url": "**/api/news", "body": "Closed today"}));
     at.goto(at.site.url("/items"));
     at.ok("wait_for", json!({"text": "Closed today"}));
+    at.write("note.txt", "dropped");
+    let zone = "<div ondragover=event.preventDefault() ondrop=\"event.preventDefault(); fetch('/dropped', {method: 'POST', body: event.dataTransfer.files[0]})\">Drop files here</div>";
+    at.site.page("/dropped", "");
+    at.goto(at.site.page("/zone", zone));
+    at.ok("upload_file", json!({"selector": "div", "files": ["note.txt"]}));
     at.berth.ok(&["restart"]);
     let mut stored = files_in(&at.berth.state_dir()).into_values();
     assert!(!stored.any(|bytes| String::from_utf8_lossy(&bytes).contains("blue & wide")));
@@ -85,6 +90,7 @@ fn an_exported_test_passes_as_written_and_sends_the_same() {
         stdout(playwright.arg("test").env("SHOP_PASSWORD", PASSWORD).current_dir(&at.root)),
         "1 passed",
     );
+    assert_eq!(at.site.requests_to("/dropped").iter().map(|it| &it.body).collect::<Vec<_>>(), ["dropped"; 2]);
     assert_eq!(received(&at.site), [["Desk"; 2], [""; 2], ["note=blue+%26+wide&size=XL&gift=on"; 2]]);
 }
 

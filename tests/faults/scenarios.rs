@@ -92,7 +92,10 @@ impl Scenario {
 }
 
 pub fn all() -> Vec<Scenario> {
-    [sessions(), tabs(), seeing(), acting(), files(), records(), people()].into_iter().flatten().collect()
+    [sessions(), tabs(), seeing(), acting(), files(), records(), kit(), people()]
+        .into_iter()
+        .flatten()
+        .collect()
 }
 
 pub fn named(name: &str) -> Scenario {
@@ -445,5 +448,19 @@ fn people() -> Vec<Scenario> {
             .shows("yours again")
             .then(back_to_the_page),
         with("list_credentials", json!({})).without_session().shows("credential"),
+    ]
+}
+
+fn kit() -> Vec<Scenario> {
+    let mock = json!({"url": "**/mocked", "body": "stand-in"});
+    vec![
+        with("extract", json!({"each": "body"})).shows("1 row"),
+        with("mock_requests", mock)
+            .shows("**/mocked")
+            .then(|stage| drop(stage.ok("mock_requests", json!({"action": "clear"})))),
+        at("inspect_element", "body").shows("display: block"),
+        with("measure_page", json!({})).shows("TTFB"),
+        with("site_data", json!({"kind": "local", "name": "set", "value": "1"})).shows("\"set\""),
+        with("export_steps", json!({})).shows("page.goto("),
     ]
 }

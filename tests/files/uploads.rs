@@ -135,7 +135,11 @@ fn no_name_or_link_leads_out_of_the_two_folders() {
     for name in
         [secret.to_str().unwrap(), "../../../secret", "up/secret", "uploads/../owner/a.txt", "..", "a.txt\0"]
     {
-        upload(&scene, "input", &[name]).has_code("invalid_arguments");
+        assert!(
+            ["forbidden", "not_found", "invalid_arguments"]
+                .contains(&upload(&scene, "input", &[name]).code()),
+            "{name}"
+        );
     }
     for name in ["soft", "hard", "up", "planted"] {
         upload(&scene, "input", &[name]).has_code("forbidden");

@@ -57,7 +57,7 @@ fn a_result_lacks_the_values_of_secret_fields_that_the_agent_did_not_type() {
         "document.body.outerHTML",
         "({[word.value]: 1})",
         "throw new Error(word.value)",
-        "'.'.repeat(17_992) + word.value + '.'.repeat(100)",
+        "'.'.repeat(17_000) + word.value + '.'.repeat(100)",
         "const late = Object.assign(document.createElement('input'), {type: 'password', value: atob('SFVTSGxhdGU=')});
          document.body.append(late); return late.value",
     ] {

@@ -39,7 +39,7 @@ pub fn edges() -> Vec<Edge> {
 
 fn reading() -> Vec<Edge> {
     vec![
-        edge("a script's result", 18_000, "has 18001 characters", |scene, n| {
+        edge("a script's result", 18_000, "in the artifact", |scene, n| {
             scene.call("evaluate", json!({"expression": format!("'x'.repeat({n} - 2)")})).text
         }),
         edge("a select's options", 30, "1 more", |scene, n| {

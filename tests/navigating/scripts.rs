@@ -48,8 +48,10 @@ fn a_script_that_fails_is_explained_and_the_next_one_runs() {
 }
 
 #[test]
-fn a_long_result_is_cut_and_says_so() {
+fn a_long_result_becomes_an_artifact() {
     let scene = Scene::shared("");
-    let reply = scene.ok("evaluate", json!({"expression": "'😀\"'.repeat(1e5)"})).says("400002 characters");
+    let reply = scene
+        .ok("evaluate", json!({"expression": "'😀\"'.repeat(1e5)"}))
+        .says("in the artifact \"result.json\" (600 kB)");
     assert!(reply.text.chars().count() <= 20_000 && reply.data.to_string().chars().count() <= 20_000);
 }

@@ -36,7 +36,7 @@ fn tls_runs_between_chrome_and_the_site() {
     fails(&session, format!("https://{host}/"), "forbidden");
     berth.ok(&["allow", &host]);
     // Chrome can say this only of a certificate that it has received.
-    fails(&session, format!("https://{host}/"), "navigation_failed").says("ERR_CERT_AUTHORITY_INVALID");
+    session.goto(format!("https://{host}/")).says("ERR_CERT_AUTHORITY_INVALID");
     server.kill().and_then(|()| server.wait()).unwrap();
 }
 

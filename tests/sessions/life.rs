@@ -107,7 +107,7 @@ fn a_long_result_is_cut_and_says_so() {
         let reply = session.call("evaluate", json!({"expression": script}));
         let (text, data) = (reply.text.chars().count(), reply.data.to_string().chars().count());
         assert!(text <= 20_000 && data <= 20_000, "{script}: {text} and {data} characters");
-        assert!(reply.text.contains('…') || reply.text.contains("characters"), "{script}");
+        assert!(reply.text.contains('…') || reply.text.contains("artifact"), "{script}");
     }
 }
 

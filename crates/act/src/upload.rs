@@ -162,7 +162,7 @@ impl Actor<'_> {
         let is_wanted = watch.ask(script::accepts_drop()).await? == Some(true);
         send(if is_wanted { Drag::Drop } else { Drag::DragCancel }).await?;
         if is_wanted {
-            self.call.trail().add(Move::Unrepeatable("dropping files".into()));
+            self.call.trail().add(Move::DropZone(reached.locator));
         }
         Ok(is_wanted.then_some(Taker::DropZone(watch, reached.location)))
     }

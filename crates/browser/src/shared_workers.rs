@@ -13,6 +13,9 @@ impl Context {
         // A dedicated worker's requests are stopped with its page's, but these have no page.
         session.post_repeatable(fetch::EnableParams::default());
         let is_shared = info.kind == "shared_worker";
+        for tab in self.live_tabs().iter().filter(|_| is_shared) {
+            tab.update(|state| state.requests.hand_to_shared_worker(&info.target_id));
+        }
         let source = self.recorder().worker(&info.url);
         Attachment::begin(
             self.setup(),

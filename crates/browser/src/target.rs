@@ -137,6 +137,7 @@ fn tests_text(selector: &str) -> bool {
     };
     ["text", "role", "label", "xpath"].into_iter().any(is_spelled)
         || selector.contains(">>")
+        || selector.contains(":has-text(")
         || selector.trim_start_matches('(').starts_with("//")
 }
 

@@ -75,10 +75,10 @@ pub enum Gap {
     OutOfTime,
     /// The page says that there are this many.
     Declared(usize),
-    /// The page has a control for more rows, which nothing was named for, or not rightly.
-    MoreByClick {
-        is_next_given: bool,
-    },
+    /// The page has a control for more rows, with this selector, which was not followed.
+    MoreByClick(String),
+    /// The list was not followed to its end, for a reason that would quote the page.
+    NotFollowed,
     MoreByScroll,
     NotFromStart,
     /// The control for the next page brought no rows, or only known ones.

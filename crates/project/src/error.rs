@@ -51,6 +51,7 @@ impl From<io::Error> for Problem {
             Some(Errno::LOOP | Errno::NXIO) => Self::NotPlain,
             Some(Errno::NOTDIR | Errno::ISDIR) => Self::NotAFile,
             Some(Errno::EXIST) => Self::Taken,
+            Some(Errno::INVAL | Errno::NAMETOOLONG) => Self::Missing,
             _ => Self::Unusable(error),
         }
     }

@@ -20,6 +20,7 @@ struct Writer<'a> {
     remarks: Remarks,
     /// The host of the page that the step is on, for naming a credential.
     host: String,
+    origin: String,
     login: Option<String>,
     extraction: Option<Extraction>,
     writes: bool,
@@ -33,6 +34,7 @@ impl Recording {
             steps: Vec::new(),
             remarks: Remarks::default(),
             host: String::new(),
+            origin: String::new(),
             login: None,
             extraction: None,
             writes: false,
@@ -43,6 +45,7 @@ impl Recording {
         let first_tab = tab;
         for step in &self.steps {
             writer.remarks.step = step.number;
+            writer.origin = berth_types::web_origin(&step.url).unwrap_or_default();
             writer.host =
                 Url::parse(&step.url).ok().and_then(|it| it.host_str().map(identifier)).unwrap_or_default();
             if !step.url.is_empty() && std::mem::replace(&mut tab, step.tab) != step.tab {
@@ -205,6 +208,7 @@ impl Writer<'_> {
             | Move::NewTab
             | Move::CloseTab(_)
             | Move::FileInput(_)
+            | Move::DropZone(_)
             | Move::Unmock(_)
             | Move::InitScript(None) => return None,
             Move::Visit(_) => return self.left_out("an address with a secret in it"),
@@ -239,7 +243,7 @@ impl Writer<'_> {
             Text::Plain(text) => json!({ "text": self.text(text), "clear": clears.then_some(true) }),
             Text::Credential(name) => json!({ "credential": without_parameters(name) }),
             Text::Secret(_) => {
-                self.remarks.add(format!("A secret that was typed is now the credential {0}.password, which the user adds with `berth credential add {0}`", self.host));
+                self.remarks.add(format!("A secret that was typed is now the credential {0}.password, which the user adds with `berth credential add {0} --origin '{1}'`", self.host, self.origin));
                 json!({ "credential": format!("{}.password", self.host) })
             }
         }

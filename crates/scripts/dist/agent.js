@@ -84,27 +84,29 @@ HTMLLabelElement?element.control??element:element;const closest=selector=>Elemen
 if(Element.prototype.matches.call(control,":disabled")||closest("button:disabled"))return true;if(attributeOf(closest("[\
 aria-disabled]")??control,"aria-disabled")==="true")return true;const root=control.getRootNode();return root instanceof ShadowRoot&&
 isDisabled(root.host)}var SELECTED_CLASS=/(?:^|\s)(?:[a-z\d]+[-_]+)*(?<!(?:not|non|un|in|enter|leave|exit|appear)[-_]+)(?:selected|active|checked|chosen)(?:\s|$)/i;
-function isOnAllAlike(element,classes,mark){const alike=element.ownerDocument.getElementsByClassName(classes.split(/\s+/).
-filter(it=>it!==mark).join(" "));return alike.length>1&&[...alike].slice(0,50).every(it=>it.classList.contains(mark))}function looksSelected(element,role){
-if(!/^(?:clickable|draggable|button|tab|option|treeitem)$/.test(role))return false;const classes=attributeOf(element,"cl\
-ass")?.slice(0,300)??"";const mark=SELECTED_CLASS.exec(classes)?.[0].trim();if(!mark||/active$/i.test(mark)&&isOnAllAlike(
-element,classes,mark))return false;return["selected","pressed","checked","expanded"].every(name=>attributeOf(element,`ar\
-ia-${name}`)===null)}function statesOf(element,role){const aria=name=>attributeOf(element,`aria-${name}`);const states=[];
-if(element instanceof HTMLInputElement&&(element.type==="checkbox"||element.type==="radio")){if(element.indeterminate&&element.
-type==="checkbox")states.push("mixed");else if(element.checked)states.push("checked")}else if(aria("checked")==="mixed"||
-aria("pressed")==="mixed")states.push("mixed");else if(aria("checked")==="true")states.push("checked");if(aria("pressed")===
-"true")states.push("pressed");if(aria("selected")==="true")states.push("selected");if((aria("current")||"false")!=="fals\
-e")states.push("current");if(!states.length&&looksSelected(element,role))states.push("selected");if(role==="treeitem"&&levelOf(
-element)>1)states.push(`level ${levelOf(element)}`);const details=tagOf(element)==="summary"?element.parentElement:null;
-const expanded=details instanceof HTMLDetailsElement?String(details.open):aria("expanded");if(expanded==="true")states.push(
-"expanded");if(expanded==="false")states.push("collapsed");if(role==="link"?aria("disabled")==="true":isDisabled(element))
-states.push("disabled");if(FIELD_ROLES.has(role)||CHECKED_ROLES.has(role)||role==="listbox"){const locked=element.hasAttribute(
-"readonly")&&role!=="combobox";if(locked||aria("readonly")==="true")states.push("readonly");if(element.hasAttribute("req\
-uired")||aria("required")==="true")states.push("required");if((aria("invalid")||"false")!=="false"||element.matches(":us\
-er-invalid"))states.push("invalid")}return states}function levelOf(item){let level=1;for(let group=item.parentElement?.closest(
-"[role=group],[role=tree]");group?.role==="group";level++){group=group.parentElement?.closest("[role=group],[role=tree]")}
-return Number(attributeOf(item,"aria-level"))||level}function isChartMark(element){return element instanceof SVGGeometryElement&&
-element.role==="graphics-symbol"&&Boolean(element.ariaLabel)}var Stale=class extends Error{};var idsByElement=new WeakMap;var elementsById=new Map;var sweepAt=2e4;var lastId=0;function idOf(element){
+var judgedMarks=new Map;function isForPress(mark){const sheets=document.styleSheets.length;if(judgedMarks.get(mark)?.sheets!==
+sheets){const names=new RegExp(`\\.${mark}(?![\\w-])`);const uses=rules=>[...rules].flatMap(it=>it instanceof CSSStyleRule&&
+names.test(it.selectorText)?[it.cssText]:it instanceof CSSGroupingRule?uses(it.cssRules):[]);const all2=[...document.styleSheets].
+flatMap(sheet=>{try{return uses(sheet.cssRules)}catch{return[]}});judgedMarks.set(mark,{sheets,isForPress:all2.length>0&&
+all2.every(it=>it.includes(":active"))})}return judgedMarks.get(mark)?.isForPress}function looksSelected(element,role){if(!/^(?:clickable|draggable|button|tab|option|treeitem)$/.
+test(role))return false;const classes=attributeOf(element,"class")?.slice(0,300)??"";const mark=SELECTED_CLASS.exec(classes)?.[0].
+trim();if(!mark||/[-_]active$/i.test(mark)&&isForPress(mark))return false;return["selected","pressed","checked","expande\
+d"].every(name=>attributeOf(element,`aria-${name}`)===null)}function statesOf(element,role){const aria=name=>attributeOf(
+element,`aria-${name}`);const states=[];if(element instanceof HTMLInputElement&&(element.type==="checkbox"||element.type===
+"radio")){if(element.indeterminate&&element.type==="checkbox")states.push("mixed");else if(element.checked)states.push("\
+checked")}else if(aria("checked")==="mixed"||aria("pressed")==="mixed")states.push("mixed");else if(aria("checked")==="t\
+rue")states.push("checked");if(aria("pressed")==="true")states.push("pressed");if(aria("selected")==="true")states.push(
+"selected");if((aria("current")||"false")!=="false")states.push("current");if(!states.length&&looksSelected(element,role))
+states.push("selected");if(role==="treeitem"&&levelOf(element)>1)states.push(`level ${levelOf(element)}`);const details=tagOf(
+element)==="summary"?element.parentElement:null;const expanded=details instanceof HTMLDetailsElement?String(details.open):
+aria("expanded");if(expanded==="true")states.push("expanded");if(expanded==="false")states.push("collapsed");if(role==="\
+link"?aria("disabled")==="true":isDisabled(element))states.push("disabled");if(FIELD_ROLES.has(role)||CHECKED_ROLES.has(
+role)||role==="listbox"){const locked=element.hasAttribute("readonly")&&role!=="combobox";if(locked||aria("readonly")===
+"true")states.push("readonly");if(element.hasAttribute("required")||aria("required")==="true")states.push("required");if((aria(
+"invalid")||"false")!=="false"||element.matches(":user-invalid"))states.push("invalid")}return states}function levelOf(item){
+let level=1;for(let group=item.parentElement?.closest("[role=group],[role=tree]");group?.role==="group";level++){group=group.
+parentElement?.closest("[role=group],[role=tree]")}return Number(attributeOf(item,"aria-level"))||level}function isChartMark(element){
+return element instanceof SVGGeometryElement&&element.role==="graphics-symbol"&&Boolean(element.ariaLabel)}var Stale=class extends Error{};var idsByElement=new WeakMap;var elementsById=new Map;var sweepAt=2e4;var lastId=0;function idOf(element){
 let id=idsByElement.get(element);if(id===void 0){id=++lastId;idsByElement.set(element,id);elementsById.set(id,new WeakRef(
 element));if(elementsById.size>=sweepAt)forgetCollected()}return id}function forgetCollected(){for(const[id,entry]of elementsById)
 if(!entry.deref())elementsById.delete(id);sweepAt=elementsById.size*2+2e4}function elementOf(id){const element=elementsById.
@@ -505,22 +507,26 @@ exec(argument)??[];if(!given)throw new SyntaxError;const role=given.toLowerCase(
 test(role)?squash(it.textContent):"");const found=elements.filter(it=>hasRole(it,role));if(name===void 0)return found;return named(
 found,flag?.toLowerCase()==="s"?name:unquoted(name)??name,nameFor)}function byPath(path){const found=document.evaluate(path,
 document,null,XPathResult.ORDERED_NODE_SNAPSHOT_TYPE);const nodes=Array.from({length:found.snapshotLength},(_,at)=>found.
-snapshotItem(at));return[...new Set(nodes.flatMap(node=>node instanceof Element?node:node?.parentElement??[]))]}var BadSelector=class extends Error{};function matchesAcrossRoots(element,parts2){let left=parts2.length-1;for(const above of lineageOf(
-element).slice(1)){if(left>0&&above.matches(parts2[left-1]??""))left--}return left===0}function descendantParts(selector){
-const parts2=[""];let depth=0;for(const token of selector.trim().match(/"(?:\\.|[^"])*"|'(?:\\.|[^'])*'|\\[\da-f]+ ?|\\.|\s*[>+~]\s*|\s+|./gi)??
-[]){if(token==="("||token==="[")depth++;if(token===")"||token==="]")depth--;if(depth===0&&token===",")return[selector];if(depth===
-0&&token.trim()==="")parts2.push("");else parts2[parts2.length-1]+=token}return parts2}function withoutPeeking(selector,roots2){
-if(!selector.includes("[")||!/value|\\/i.test(selector))return selector;const fields=roots2.flatMap(root=>[...root.querySelectorAll(
-"input,textarea")]);if(!fields.some(isSecret))return selector;const sheet=new CSSStyleSheet;const{selectorText}=sheet.cssRules[sheet.
+snapshotItem(at));return[...new Set(nodes.flatMap(node=>node instanceof Element?node:node?.parentElement??[]))]}var HAS_TEXT=/^(?!\w+\s*=)([^,]*?):has-text\(\s*(["'])((?:\\.|(?!\2)[^\\])*)\2\s*\)(?:\s+([^\s>+~,][^,]*))?$/s;var BadSelector=class extends Error{};
+function matchesAcrossRoots(element,parts2){let left=parts2.length-1;for(const above of lineageOf(element).slice(1)){if(left>
+0&&above.matches(parts2[left-1]??""))left--}return left===0}function descendantParts(selector){const parts2=[""];let depth=0;
+for(const token of selector.trim().match(/"(?:\\.|[^"])*"|'(?:\\.|[^'])*'|\\[\da-f]+ ?|\\.|\s*[>+~]\s*|\s+|./gi)??[]){if(token===
+"("||token==="[")depth++;if(token===")"||token==="]")depth--;if(depth===0&&token===",")return[selector];if(depth===0&&token.
+trim()==="")parts2.push("");else parts2[parts2.length-1]+=token}return parts2}function withoutPeeking(selector,roots2){if(!selector.
+includes("[")||!/value|\\/i.test(selector))return selector;const fields=roots2.flatMap(root=>[...root.querySelectorAll("\
+input,textarea")]);if(!fields.some(isSecret))return selector;const sheet=new CSSStyleSheet;const{selectorText}=sheet.cssRules[sheet.
 insertRule(`${selector}{}`)];const notText=":not(textarea,input:not([type=radio],[type=checkbox],[type=submit],[type=but\
 ton]))";return selectorText.replace(/\\.|\[(?:"(?:\\.|[^"\\])*"|\\.|[^\]"\\])*\]/g,test=>/^\[[^="]*value[^="]*=/i.test(test)?
 test+notText:test)}function queryAll(selector){const[first="",...rest2]=chainedParts(selector);if(rest2.length)return rest2.
-reduce((around,part)=>within(new Set(around),queryAll(part)),queryAll(first));const roots2=allRoots();try{const spelled2=spelledMatches(
-selector);if(spelled2)return spelled2;selector=withoutPeeking(selector,roots2);const found=roots2.flatMap(root=>[...root.
-querySelectorAll(selector)]);if(found.length>0||roots2.length===1)return found;const parts2=descendantParts(selector);const last=roots2.
-flatMap(root=>[...root.querySelectorAll(parts2.at(-1)??selector)]);return last.filter(element=>matchesAcrossRoots(element,
-parts2))}catch{throw new BadSelector}}var within=(around,elements)=>elements.filter(it=>lineageOf(it).slice(1).some(above=>around.
-has(above)));function query(selector,most){const all2=queryAll(selector);const rendered=all2.filter(isRendered);const found=rendered.
+reduce((around,part)=>within(new Set(around),queryAll(part)),queryAll(first));const[,css,,text="",inner=""]=HAS_TEXT.exec(
+selector.trim())??[];if(css!==void 0){const wanted=squash(text.replace(/\\(.)/g,"$1")).toLowerCase();const having=queryAll(
+/(?:^|[\s>])$/.test(css)?`${css}*`:css).filter(it=>squash(it.textContent).toLowerCase().includes(wanted));return inner?within(
+new Set(having),queryAll(inner)):having}const roots2=allRoots();try{const spelled2=spelledMatches(selector);if(spelled2)
+return spelled2;selector=withoutPeeking(selector,roots2);const found=roots2.flatMap(root=>[...root.querySelectorAll(selector)]);
+if(found.length>0||roots2.length===1)return found;const parts2=descendantParts(selector);const last=roots2.flatMap(root=>[
+...root.querySelectorAll(parts2.at(-1)??selector)]);return last.filter(element=>matchesAcrossRoots(element,parts2))}catch{
+throw new BadSelector}}var within=(around,elements)=>elements.filter(it=>lineageOf(it).slice(1).some(above=>around.has(above)));
+function query(selector,most){const all2=queryAll(selector);const rendered=all2.filter(isRendered);const found=rendered.
 length>0?rendered:all2;return{count:found.length,rendered:rendered.length>0,ids:found.slice(0,most).map(idOf)}}function matchesUndrawn(selector){
 return queryAll(selector).some(it=>it.matches("head *,script,style,template,option,[type=hidden]"))}var SIGNS=["drop","scroll","input","change"];var pressed=null;var hasSign=false;function lookOf(source){const around=lineageOf(
 source).slice(0,3).findLast(it=>!it.contains(document.body))??source;const boxes=[source,...[...around.querySelectorAll(
@@ -1621,8 +1627,85 @@ const found=withLabelIndex(()=>rows?rows.flatMap(row=>room>0?[readAll(row)]:[]):
 length<(rows?.length??0)}}catch(error){throw error instanceof DOMException?new BadSelector:error}}function isToken(element){
 return element instanceof HTMLInputElement&&element.type==="hidden"}function visibleText(element){return element instanceof
 HTMLElement?fieldText(element):squash(element.textContent)}function attributeText(element,name){const text=attributeOf(element,
-name);return text!==null&&/^(?:href|src)$/i.test(name)?URL.parse(text,document.baseURI)?.href??text:text}var TABLES="table,[role=table],[role=grid],[role=treegrid]";var CELLS="td,th,[role=cell],[role=gridcell],[role=columnhea\
-der],[role=rowheader]";var ROWS="tr,[role=row]";var WIDEST_SPAN=1e3;function tableOf(element){if(isLike(element,TABLES))
+name);return text!==null&&/^(?:href|src)$/i.test(name)?URL.parse(text,document.baseURI)?.href??text:text}var LONGEST_NAME=80;var TEXT_INPUT="input:is(:not([type]),[type=text],[type=email],[type=tel],[type=url])";var NATIVE=new Map(
+[["button","button,input:is([type=button],[type=submit],[type=reset],[type=image],[type=file])"],["link","a[href]"],["ch\
+eckbox","input[type=checkbox]"],["radio","input[type=radio]"],["slider","input[type=range]"],["spinbutton","input[type=n\
+umber]"],["combobox","select:not([multiple],[size]),input[list]"],["searchbox","input[type=search]"],["textbox",`textare\
+a,${TEXT_INPUT},input:is([type=password],[type=date],[type=time],[type=datetime-local],[type=month],[type=week],[type=co\
+lor])`],["heading","h1,h2,h3,h4,h5,h6"],["dialog","dialog"],["navigation","nav"],["main","main"],["table","table"],["row",
+"tr"],["listitem","li"],["article","article"]]);var ROLELESS="input:is([type=password],[type=file],[type=date],[type=tim\
+e],[type=datetime-local],[type=month],[type=week],[type=color])";var NAMED_BY_CONTENT=/^(?:button|link|heading|tab|option|menuitem\w*|checkbox|radio|switch|treeitem)$/;
+var ROWS=/^(?:row|listitem|article)$/;var MADE_UP=/\d{2}|[:\u00ab\u00bb[\]/]|^_|^(?:css|sc|jsx|svelte|ember|react|radix|headlessui|mui|rc)[-_]|[-_]\d|_(?=\w*\d)\w{5,}$/i;
+var STATE=/active|focus|hover|selected|checked|open|visible|show|disabled|current|dirty|touched|valid/i;var roots=[];var all=css=>roots.
+flatMap(root=>[...root.querySelectorAll(css)]);var quoted2=text=>`"${text.replace(/["\\]/g,"\\$&").replace(/\p{Cc}/gu,it=>`\
+\\${it.charCodeAt(0).toString(16)} `)}"`;var says=(text,wanted,isExact)=>isExact?text===wanted:text.toLowerCase().includes(
+wanted.toLowerCase());function plainRole(element){return attributeOf(element,"role")?.trim().split(/\s+/)[0]||([...NATIVE].
+find(([,css])=>isLike(element,css))?.[0]??"")}var withRole=role=>all([NATIVE.get(role)??[],`[role~=${quoted2(role)}]`].flat().
+join()).filter(it=>plainRole(it)===role);function hasDrawnText(element){const parts2=[element,...labelsOf(element)].flatMap(
+it=>[it,...[...Element.prototype.querySelectorAll.call(it,"*")].slice(0,20)]);return parts2.some(it=>["::before","::afte\
+r"].some(side=>/"[^"\s]/.test(getComputedStyle(it,side).content)))}function wordings(element,name){const uncounted=element.
+lastElementChild&&/^(.*\p{L}) ?\(?\d+\)?$/u.exec(name)?.[1];const loose=[uncounted||[],name.slice(0,LONGEST_NAME).toWellFormed().
+replace(/[\s\ufffd]+$/,"")].flat();const exact=name.length<=LONGEST_NAME&&!hasDrawnText(element)?[name]:[];return[...loose.
+map(it=>[it,false]),...exact.map(it=>[it,true])]}function byRole2(element){const role=plainRole(element);const isHidden=!isRendered(
+element)||lineageOf(element).some(it=>attributeOf(it,"aria-hidden")==="true");if(!/^[a-z]+$/.test(role)||/^(?:none|presentation)$/.
+test(role)||isHidden||isLike(element,ROLELESS)||!hasRole(element,role))return[];const name=nameOf(element);const isGiven=declaredNameOf(
+element)||labelsOf(element).length||name===squash(attributeOf(element,"title"));const isOwn=isGiven||NAMED_BY_CONTENT.test(
+role)||!attributeOf(element,"role")&&name===squash(attributeOf(element,"placeholder"));if(!name)return[{part:{by:"role",
+role,text:"",isExact:false},find:()=>withRole(role).filter(isRendered)}];if(!isOwn)return[];const word=name.toLowerCase().
+split(" ")[0]??"";const mayHaveIt=it=>it.childElementCount>0||it.hasAttribute("aria-labelledby")||"value"in it||`${it.textContent}\
+ ${it.ariaLabel} ${attributeOf(it,"title")}`.toLowerCase().includes(word);let named4;const peers=()=>named4??=withRole(role).
+filter(it=>mayHaveIt(it)&&isRendered(it)).map(it=>[it,nameOf(it)]);return wordings(element,name).map(([text,isExact])=>({
+part:{by:"role",role,text,isExact},find:()=>peers().flatMap(([it,its])=>says(its,text,isExact)?it:[])}))}function byLabel(element){
+const labelText=it=>declaredNameOf(it)||squash(labelsOf(it).map(label=>label.textContent).join(" "));const text=nameOf(element);
+if(!text||text.length>LONGEST_NAME||!isLike(element,"input,select,textarea,[aria-label],[aria-labelledby]"))return[];const find=isExact=>all(
+"input,select,textarea,button,[aria-label],[aria-labelledby]").filter(it=>says(labelText(it),text,isExact));return[false,
+true].map(isExact=>({part:{by:"label",role:"",text,isExact},find:()=>find(isExact)}))}function byTestId(element){const text=attributeOf(
+element,"data-testid");return text?[{part:{by:"testId",role:"",text,isExact:true},find:()=>all(`[data-testid=${quoted2(text)}\
+]`)}]:[]}function byText2(element){const text=squash(element.textContent);const isField=isLike(element,"input,select,tex\
+tarea,table,[contenteditable],[role=grid],[role=combobox],[role=textbox]");if(!text||text.length>LONGEST_NAME||isField||
+isSecret(element))return[];const hasIt=it=>(it.textContent??"").length<2e3&&squash(it.textContent)===text;const find=()=>{
+const found=all("body *,:host *").filter(hasIt);return[...new Set(found.filter(it=>![...it.children].some(hasIt)).map(it=>element.
+contains(it)?element:it))]};return[{part:{by:"text",role:"",text,isExact:true},find}]}function lastingClasses(element){return[
+...element.classList].filter(it=>!MADE_UP.test(it)&&!STATE.test(it)).slice(0,4)}var cssWay=text=>({part:{by:"css",role:"",
+text,isExact:true},find:()=>all(text)});function byMarkup(element){const[tag,id]=[CSS.escape(tagOf(element)),attributeOf(
+element,"id")];const test=name=>{const value=attributeOf(element,name);return value&&value.length<=200?`[${name}=${quoted2(
+value)}]`:""};const choice=isLike(element,"[type=radio],[type=checkbox],button")?test("value"):"";const tests=["data-tes\
+t","data-cy","data-qa","name","placeholder","aria-label","title","alt","for","href","type"].map(test);const classes=lastingClasses(
+element).map(it=>`.${CSS.escape(it)}`);const marks=[...tests,test("name")+choice,...classes,classes.join("")].filter(Boolean);
+return[...id&&!MADE_UP.test(id)?[`#${CSS.escape(id)}`]:[],...new Set(marks.map(it=>tag+it)),tag].map(cssWay)}function byRowText(row){
+const role=plainRole(row);if(!ROWS.test(role)||!hasRole(row,role)||nameOf(row))return[];const texts=[];const walker=document.
+createTreeWalker(row,NodeFilter.SHOW_TEXT);while(texts.length<8&&walker.nextNode()){const{textContent,parentElement}=walker.
+currentNode;if(/\S/.test(textContent??"")&&parentElement&&isRendered(parentElement)&&!isSecret(parentElement))texts.push(
+squash(textContent).slice(0,60).toWellFormed())}const ordered=[...texts.filter(it=>/\p{L}{2}/u.test(it)),...texts.filter(
+it=>!/\p{L}{2}/u.test(it))];let rows;const peers=()=>rows??=withRole(role).map(it=>[it,squash(it.textContent)]);return ordered.
+map(text=>({part:{by:"row",role,text,isExact:false},find:()=>peers().flatMap(([it,its])=>says(its,text,false)?it:[])}))}
+function paths(element){const steps=[];for(const it of lineageOf(element).filter(each=>each.getRootNode()===element.getRootNode())){
+const id=attributeOf(it,"id");const isAnchor=id&&!MADE_UP.test(id)&&all(`#${CSS.escape(id)}`).length===1;const like=[...it.
+parentNode?.children??[]].filter(each=>tagOf(each)===tagOf(it));steps.unshift(isAnchor?`#${CSS.escape(id)}`:CSS.escape(tagOf(
+it))+(like.length>1?`:nth-of-type(${like.indexOf(it)+1})`:""));if(isAnchor)return[steps.join(" > ")]}const root=element.
+getRootNode();return[...root instanceof ShadowRoot?paths(root.host):[],steps.join(" > ")]}function firstUnique(element,ways){
+const isOnly=(found,wanted)=>found.length===1&&found[0]===wanted;const tried=[];for(const{part,find}of ways){const found=find();
+if(isOnly(found,element))return[part];if(found.includes(element))tried.push([part,found])}for(const around of tried.length?
+lineageOf(element).slice(1,25).filter(it=>!isLike(it,"html,body")):[]){const isInside=it=>it!==around&&(around.contains(
+it)||it.getRootNode()!==around.getRootNode()&&lineageOf(it).includes(around));const[inner]=tried.find(([,found])=>isOnly(
+found.filter(isInside),element))??[];if(!inner)return void 0;const landmarks=/^(?:dialog|alertdialog|navigation|main|menu|listbox|tabpanel|group|region|toolbar|tablist)$/.
+test(plainRole(around))?byRole2(around):[];const outer=[...byTestId(around),...byRowText(around),...landmarks,...byMarkup(
+around)].find(({find})=>isOnly(find(),around));if(outer)return[outer.part,inner]}return void 0}function spelled({by,role,
+text,isExact}){if(by==="css")return text;if(by==="role"||by==="row")return`role=${role}${text?`[name=${quoted2(text)}${isExact?
+"s":""}]`:""}`;return`${by.toLowerCase()}=${quoted2(text)}`}function locate(element){roots=allRoots();try{const lasting=withLabelIndex(
+()=>{const roles=byRole2(element);const[named4,unnamed]=[roles.filter(it=>it.part.text),roles.filter(it=>!it.part.text)];
+const others=[...byLabel(element),...byTestId(element),...named4.length?[]:byText2(element)];return firstUnique(element,
+[...named4,...others])??firstUnique(element,[...byMarkup(element).slice(0,-1),...unnamed,...byMarkup(element).slice(-1)])});
+const parts2=lasting??paths(element).map(it=>cssWay(it).part);const box=Element.prototype.getBoundingClientRect.call(element);
+const isWhole=isLike(element,"input:is([type=date],[type=time],[type=datetime-local],[type=month],[type=week],[type=colo\
+r],[type=range])");const isPlain2=isLike(element,'form :is(input,textarea):not([role],[aria-autocomplete],[maxlength="1"\
+],[readonly])');const isFaint=!isRendered(element)||box.width<4||getComputedStyle(element).opacity==="0"||getComputedStyle(
+element).pointerEvents==="none";const isMasked=isLike(element,"input:is([type=checkbox],[type=radio])")&&isFaint;return{
+parts:parts2,selector:parts2.map(spelled).join(" >> "),isPositional:!lasting,isFillable:isWhole||isPlain2,isMasked}}finally{
+roots=[]}}function locatorOf(id){return locate(elementOf(id))}function cssOf(id){return cssFor(elementOf(id))}function cssFor(element){
+roots=allRoots();const css=byMarkup(element).find(({find})=>find().length===1)?.part.text??paths(element).join(" >> ");roots=
+[];return css}var TABLES="table,[role=table],[role=grid],[role=treegrid]";var CELLS="td,th,[role=cell],[role=gridcell],[role=columnhea\
+der],[role=rowheader]";var ROWS2="tr,[role=row]";var WIDEST_SPAN=1e3;function tableOf(element){if(isLike(element,TABLES))
 return element;const inner=allWithin(element,TABLES).filter(it=>isShown(it)&&!element.contains(it.parentElement?.closest(
 TABLES)??null));const[only,other]=inner.length>1?inner.filter(it=>it.querySelector("td,[role=cell],[role=gridcell]")):inner;
 return only&&!other?only:inner.length?null:element.closest(TABLES)}function textOf(cell){const fields=allWithin(cell,"in\
@@ -1631,8 +1714,8 @@ HTMLInputElement&&/checkbox|radio/.test(it.type)?String(it.checked):visibleText(
 HTMLSelectElement);const text=list?visibleText(list):visibleText(cell)||fields.map(valueOf).join(" ");return legible(text||
 allWithin(cell,"img[alt],[role=img]").map(it=>nameOf(it)).join(" ")).trim()}function rowsOf(table){const isOwn=it=>!table.
 contains(it.parentElement?.closest(CELLS)??null);const rows=new Map;const hanging=[];for(const element of allWithin(table,
-ROWS).filter(it=>isOwn(it)&&isShown(it)&&!it.parentElement?.matches("tfoot"))){const cells=allWithin(element,CELLS).filter(
-it=>it.closest(ROWS)===element&&isShown(it));if(!cells.length)continue;const isHeader=Boolean(element.parentElement?.matches(
+ROWS2).filter(it=>isOwn(it)&&isShown(it)&&!it.parentElement?.matches("tfoot"))){const cells=allWithin(element,CELLS).filter(
+it=>it.closest(ROWS2)===element&&isShown(it));if(!cells.length)continue;const isHeader=Boolean(element.parentElement?.matches(
 "thead"))||cells.some(it=>isLike(it,"[role=columnheader]"))||rows.size===0&&cells.every(it=>isLike(it,"th"));const key=indexOf(
 element,"aria-rowindex")??element;const row=rows.get(key)??{element,texts:[],isHeader};rows.set(key,row);for(const[column2,
 above]of hanging.entries())if(above&&above.left-- >0)row.texts[column2]=above.text;let column=0;for(const cell of cells){
@@ -1664,143 +1747,86 @@ assign(known??{key:++met.count},{text,top:top2});if(!met.byText.get(text)?.inclu
 get(text)??[],now]);met.byElement.set(row,now);return now.key}function isDead(control){const isOff=it=>isLike(it,":disab\
 led,[aria-disabled=true],[disabled]")||/(?:^|[\s_-])disabled(?:\s|$)/i.test(attributeOf(it,"class")??"");const link=control.
 closest("a");const leadsHere=link&&!(attributeOf(link,"href")??"#").includes("#")&&link.href===location.href;return lineageOf(
-control,3).some(isOff)||[...control.children].some(it=>isLike(it,"button,a")&&isOff(it))||Boolean(leadsHere)}function leadsNowhere(id){
-return isDead(elementOf(id))}function signsAround(rows){const isOutside=it=>!lineageOf(it).some(above=>rows.has(above));
-const controls=queryAll("a,button,[role=button],[role=link]").filter(it=>isOutside(it)&&isShown(it)&&!it.closest("[class\
-*=carousel i]")&&!isDead(it));const names=controls.map(it=>[nameOf(it)||squash(it.textContent),attributeOf(it,"rel")??""]);
-const has=(words,rel)=>names.some(([name="",its])=>words.test(name)||its===rel);return{hasNext:has(NEXT,"next"),hasPrevious:has(
-PREVIOUS,"prev"),hasMore:has(MORE,"more")}}function looksBusy(scroller){const isInView2=it=>isShown(it)&&it.getBoundingClientRect().
-top<innerHeight&&it.getBoundingClientRect().bottom>0;const last=scroller instanceof HTMLElement?scroller.innerText.slice(
--200):"";return queryAll(BUSY).some(isInView2)||/(?:^|\n)\s*loading(?: \w+){0,2}\s*(?:\.{3}|\u2026)?\s*(?:\n|$)/i.test(last)}
-function readRows({table:id,each,wanted,isFirst}){if(isFirst)met=noneMet();const table=id===null?null:tableOf(elementOf(
-id));if(id!==null&&!table)return null;const read=table&&withLabelIndex(()=>readTable(table));const elements=read?read.rows.
-map(it=>it.element):queryAll(each).filter(isShown);const{found,cut}=read?{found:read.rows.map(it=>Array.from(it.texts,text=>text??
-"")),cut:false}:readFields(elements,wanted,MOST_CHARACTERS2,LONGEST_TEXT);const[first]=elements;const scroller=(first&&scrollerOf(
-first))??document.documentElement;const rows=elements.slice(0,found.length).map((row,at)=>({key:keyOf(row,JSON.stringify(
-found[at]),scroller),top:topIn(row,scroller),cells:found[at]}));if(elements.every(it=>getComputedStyle(it).position==="a\
-bsolute"))rows.sort((a,b)=>a.top-b.top);Object.assign(met,{rows:elements,scroller,origin:met.origin??(first?scroller.scrollTop:
-null)});const grid=first?.closest("[aria-rowcount]");const headerRows=read?.headerRows??grid?.querySelectorAll("[role=ro\
-w]:has([role=columnheader]),thead tr").length??0;const declared=grid?Number(attributeOf(grid,"aria-rowcount"))-headerRows:
-first&&indexOf(first,"aria-setsize");return{rows,columns:read?.columns??null,declared:declared&&Number.isSafeInteger(declared)&&
-declared>0?declared:null,isPartlyDrawn:scroller!==document.scrollingElement&&drawnPartOfList(scroller)!==null,lacksColumns:read?.
-lacksColumns??false,isCut:cut,isBusy:looksBusy(scroller),...withLabelIndex(()=>signsAround(new Set(elements)))}}async function scrollRows(way){
-const{scroller,rows}=met;if(!scroller)return false;const[before,height]=[scroller.scrollTop,Math.min(scroller.clientHeight,
-innerHeight)];const last=rows.reduce((most,it)=>it.isConnected?Math.max(most,topIn(it,scroller)):most,0);scroller.scrollTo(
-{top:{ToStart:0,On:Math.max(last-height/2,before+height/2),Back:met.origin??0}[way],behavior:"instant"});await new Promise(
-drawn=>{requestAnimationFrame(()=>requestAnimationFrame(()=>setTimeout(drawn)));setTimeout(drawn,250)});return Math.abs(
-scroller.scrollTop-before)>=1}var LONGEST_NAME=80;var TEXT_INPUT="input:is(:not([type]),[type=text],[type=email],[type=tel],[type=url])";var NATIVE=new Map(
-[["button","button,input:is([type=button],[type=submit],[type=reset],[type=image],[type=file])"],["link","a[href]"],["ch\
-eckbox","input[type=checkbox]"],["radio","input[type=radio]"],["slider","input[type=range]"],["spinbutton","input[type=n\
-umber]"],["combobox","select:not([multiple],[size]),input[list]"],["searchbox","input[type=search]"],["textbox",`textare\
-a,${TEXT_INPUT},input:is([type=password],[type=date],[type=time],[type=datetime-local],[type=month],[type=week],[type=co\
-lor])`],["heading","h1,h2,h3,h4,h5,h6"],["dialog","dialog"],["navigation","nav"],["main","main"],["table","table"],["row",
-"tr"],["listitem","li"],["article","article"]]);var ROLELESS="input:is([type=password],[type=file],[type=date],[type=tim\
-e],[type=datetime-local],[type=month],[type=week],[type=color])";var NAMED_BY_CONTENT=/^(?:button|link|heading|tab|option|menuitem\w*|checkbox|radio|switch|treeitem)$/;
-var ROWS2=/^(?:row|listitem|article)$/;var MADE_UP=/\d{2}|[:\u00ab\u00bb[\]/]|^_|^(?:css|sc|jsx|svelte|ember|react|radix|headlessui|mui|rc)[-_]|[-_]\d|_(?=\w*\d)\w{5,}$/i;
-var STATE=/active|focus|hover|selected|checked|open|visible|show|disabled|current|dirty|touched|valid/i;var roots=[];var all=css=>roots.
-flatMap(root=>[...root.querySelectorAll(css)]);var quoted2=text=>`"${text.replace(/["\\]/g,"\\$&").replace(/\p{Cc}/gu,it=>`\
-\\${it.charCodeAt(0).toString(16)} `)}"`;var says=(text,wanted,isExact)=>isExact?text===wanted:text.toLowerCase().includes(
-wanted.toLowerCase());function plainRole(element){return attributeOf(element,"role")?.trim().split(/\s+/)[0]||([...NATIVE].
-find(([,css])=>isLike(element,css))?.[0]??"")}var withRole=role=>all([NATIVE.get(role)??[],`[role~=${quoted2(role)}]`].flat().
-join()).filter(it=>plainRole(it)===role);function hasDrawnText(element){const parts2=[element,...labelsOf(element)].flatMap(
-it=>[it,...[...Element.prototype.querySelectorAll.call(it,"*")].slice(0,20)]);return parts2.some(it=>["::before","::afte\
-r"].some(side=>/"[^"\s]/.test(getComputedStyle(it,side).content)))}function wordings(element,name){const uncounted=element.
-lastElementChild&&/^(.*\p{L}) ?\(?\d+\)?$/u.exec(name)?.[1];const loose=[uncounted||[],name.slice(0,LONGEST_NAME).toWellFormed().
-replace(/[\s\ufffd]+$/,"")].flat();const exact=name.length<=LONGEST_NAME&&!hasDrawnText(element)?[name]:[];return[...loose.
-map(it=>[it,false]),...exact.map(it=>[it,true])]}function byRole2(element){const role=plainRole(element);const isHidden=!isRendered(
-element)||lineageOf(element).some(it=>attributeOf(it,"aria-hidden")==="true");if(!/^[a-z]+$/.test(role)||/^(?:none|presentation)$/.
-test(role)||isHidden||isLike(element,ROLELESS)||!hasRole(element,role))return[];const name=nameOf(element);const isGiven=declaredNameOf(
-element)||labelsOf(element).length||name===squash(attributeOf(element,"title"));const isOwn=isGiven||NAMED_BY_CONTENT.test(
-role)||!attributeOf(element,"role")&&name===squash(attributeOf(element,"placeholder"));if(!name)return[{part:{by:"role",
-role,text:"",isExact:false},find:()=>withRole(role).filter(isRendered)}];if(!isOwn)return[];const word=name.toLowerCase().
-split(" ")[0]??"";const mayHaveIt=it=>it.childElementCount>0||it.hasAttribute("aria-labelledby")||"value"in it||`${it.textContent}\
- ${it.ariaLabel} ${attributeOf(it,"title")}`.toLowerCase().includes(word);let named4;const peers=()=>named4??=withRole(role).
-filter(it=>mayHaveIt(it)&&isRendered(it)).map(it=>[it,nameOf(it)]);return wordings(element,name).map(([text,isExact])=>({
-part:{by:"role",role,text,isExact},find:()=>peers().flatMap(([it,its])=>says(its,text,isExact)?it:[])}))}function byLabel(element){
-const labelText=it=>declaredNameOf(it)||squash(labelsOf(it).map(label=>label.textContent).join(" "));const text=nameOf(element);
-if(!text||text.length>LONGEST_NAME||!isLike(element,"input,select,textarea,[aria-label],[aria-labelledby]"))return[];const find=isExact=>all(
-"input,select,textarea,button,[aria-label],[aria-labelledby]").filter(it=>says(labelText(it),text,isExact));return[false,
-true].map(isExact=>({part:{by:"label",role:"",text,isExact},find:()=>find(isExact)}))}function byTestId(element){const text=attributeOf(
-element,"data-testid");return text?[{part:{by:"testId",role:"",text,isExact:true},find:()=>all(`[data-testid=${quoted2(text)}\
-]`)}]:[]}function byText2(element){const text=squash(element.textContent);const isField=isLike(element,"input,select,tex\
-tarea,table,[contenteditable],[role=grid],[role=combobox],[role=textbox]");if(!text||text.length>LONGEST_NAME||isField||
-isSecret(element))return[];const hasIt=it=>(it.textContent??"").length<2e3&&squash(it.textContent)===text;const find=()=>{
-const found=all("body *,:host *").filter(hasIt);return[...new Set(found.filter(it=>![...it.children].some(hasIt)).map(it=>element.
-contains(it)?element:it))]};return[{part:{by:"text",role:"",text,isExact:true},find}]}var cssWay=text=>({part:{by:"css",
-role:"",text,isExact:true},find:()=>all(text)});function byMarkup(element){const[tag,id]=[CSS.escape(tagOf(element)),attributeOf(
-element,"id")];const test=name=>{const value=attributeOf(element,name);return value&&value.length<=200?`[${name}=${quoted2(
-value)}]`:""};const choice=isLike(element,"[type=radio],[type=checkbox],button")?test("value"):"";const tests=["data-tes\
-t","data-cy","data-qa","name","placeholder","aria-label","title","alt","for","href","type"].map(test);const classes=[...element.
-classList].filter(it=>!MADE_UP.test(it)&&!STATE.test(it)).slice(0,4).map(it=>`.${CSS.escape(it)}`);const marks=[...tests,
-test("name")+choice,...classes,classes.join("")].filter(Boolean);return[...id&&!MADE_UP.test(id)?[`#${CSS.escape(id)}`]:
-[],...new Set(marks.map(it=>tag+it)),tag].map(cssWay)}function byRowText(row){const role=plainRole(row);if(!ROWS2.test(role)||
-!hasRole(row,role)||nameOf(row))return[];const texts=[];const walker=document.createTreeWalker(row,NodeFilter.SHOW_TEXT);
-while(texts.length<8&&walker.nextNode()){const{textContent,parentElement}=walker.currentNode;if(/\S/.test(textContent??"")&&
-parentElement&&isRendered(parentElement)&&!isSecret(parentElement))texts.push(squash(textContent).slice(0,60).toWellFormed())}
-const ordered=[...texts.filter(it=>/\p{L}{2}/u.test(it)),...texts.filter(it=>!/\p{L}{2}/u.test(it))];let rows;const peers=()=>rows??=
-withRole(role).map(it=>[it,squash(it.textContent)]);return ordered.map(text=>({part:{by:"row",role,text,isExact:false},find:()=>peers().
-flatMap(([it,its])=>says(its,text,false)?it:[])}))}function paths(element){const steps=[];for(const it of lineageOf(element).
-filter(each=>each.getRootNode()===element.getRootNode())){const id=attributeOf(it,"id");const isAnchor=id&&!MADE_UP.test(
-id)&&all(`#${CSS.escape(id)}`).length===1;const like=[...it.parentNode?.children??[]].filter(each=>tagOf(each)===tagOf(it));
-steps.unshift(isAnchor?`#${CSS.escape(id)}`:CSS.escape(tagOf(it))+(like.length>1?`:nth-of-type(${like.indexOf(it)+1})`:""));
-if(isAnchor)return[steps.join(" > ")]}const root=element.getRootNode();return[...root instanceof ShadowRoot?paths(root.host):
-[],steps.join(" > ")]}function firstUnique(element,ways){const isOnly=(found,wanted)=>found.length===1&&found[0]===wanted;
-const tried=[];for(const{part,find}of ways){const found=find();if(isOnly(found,element))return[part];if(found.includes(element))
-tried.push([part,found])}for(const around of tried.length?lineageOf(element).slice(1,25).filter(it=>!isLike(it,"html,bod\
-y")):[]){const isInside=it=>it!==around&&(around.contains(it)||it.getRootNode()!==around.getRootNode()&&lineageOf(it).includes(
-around));const[inner]=tried.find(([,found])=>isOnly(found.filter(isInside),element))??[];if(!inner)return void 0;const landmarks=/^(?:dialog|alertdialog|navigation|main|menu|listbox|tabpanel|group|region|toolbar|tablist)$/.
-test(plainRole(around))?byRole2(around):[];const outer=[...byTestId(around),...byRowText(around),...landmarks,...byMarkup(
-around)].find(({find})=>isOnly(find(),around));if(outer)return[outer.part,inner]}return void 0}function spelled({by,role,
-text,isExact}){if(by==="css")return text;if(by==="role"||by==="row")return`role=${role}${text?`[name=${quoted2(text)}${isExact?
-"s":""}]`:""}`;return`${by.toLowerCase()}=${quoted2(text)}`}function locate(element){roots=allRoots();try{const lasting=withLabelIndex(
-()=>{const roles=byRole2(element);const[named4,unnamed]=[roles.filter(it=>it.part.text),roles.filter(it=>!it.part.text)];
-const others=[...byLabel(element),...byTestId(element),...named4.length?[]:byText2(element)];return firstUnique(element,
-[...named4,...others])??firstUnique(element,[...byMarkup(element).slice(0,-1),...unnamed,...byMarkup(element).slice(-1)])});
-const parts2=lasting??paths(element).map(it=>cssWay(it).part);const box=Element.prototype.getBoundingClientRect.call(element);
-const isWhole=isLike(element,"input:is([type=date],[type=time],[type=datetime-local],[type=month],[type=week],[type=colo\
-r],[type=range])");const isPlain2=isLike(element,'form :is(input,textarea):not([role],[aria-autocomplete],[maxlength="1"\
-],[readonly])');const isFaint=!isRendered(element)||box.width<4||getComputedStyle(element).opacity==="0"||getComputedStyle(
-element).pointerEvents==="none";const isMasked=isLike(element,"input:is([type=checkbox],[type=radio])")&&isFaint;return{
-parts:parts2,selector:parts2.map(spelled).join(" >> "),isPositional:!lasting,isFillable:isWhole||isPlain2,isMasked}}finally{
-roots=[]}}function locatorOf(id){return locate(elementOf(id))}function cssOf(id){return cssFor(elementOf(id))}function cssFor(element){
-roots=allRoots();const css=byMarkup(element).find(({find})=>find().length===1)?.part.text??paths(element).join(" >> ");roots=
-[];return css}var px=pixels=>`${Math.round(pixels*10)/10}px`;function excess(box,around,[across,down]){const sides=[["left",around.left-
-box.left,across],["right",box.right-around.right,across],["top",around.top-box.top,down],["bottom",box.bottom-around.bottom,
-down]];return sides.filter(([,by,counts])=>counts&&by>=.5).map(([side,by])=>`${px(by)} at the ${side}`).join(", ")}function hiders(element){
-const outermost=(name,value)=>{const by=lineageOf(element).findLast(it=>getComputedStyle(it).getPropertyValue(name)===value);
-return by?[`hidden by ${name}: ${value} on ${by===element?"itself":cssFor(by)}`]:[]};const found=[...outermost("display",
-"none"),...outermost("opacity","0"),...getComputedStyle(element).visibility==="hidden"?outermost("visibility","hidden"):
-[]];return found.length||isRendered(element)?found:["not rendered"]}function clippers(element,box){const problems=[];let{
-position}=getComputedStyle(element);for(const around of lineageOf(element).slice(1)){const style=getComputedStyle(around);
-const holdsFixed=style.transform!=="none"||style.filter!=="none"||/paint|layout|strict|content/.test(style.contain);if(!holdsFixed&&
-(position==="fixed"||position==="absolute"&&style.position==="static"))continue;position=style.position;if(around===document.
-documentElement||around===document.body)continue;const{left,top:top2}=around.getBoundingClientRect();const inner=new DOMRect(
-left+around.clientLeft,top2+around.clientTop,around.clientWidth,around.clientHeight);const by=excess(box,inner,[style.overflowX!==
-"visible",style.overflowY!=="visible"]);if(by)problems.push(`${/auto|scroll/.test(style.overflow)?"scrolled out of":"cli\
-pped by"} ${cssFor(around)} (overflow: ${style.overflow}): ${by}`);else if(style.clipPath!=="none")problems.push(`may be\
- clipped by ${cssFor(around)} (clip-path: ${style.clipPath})`)}return problems}function covers(element,box){const shares=[
-.1,.5,.9];const hits=shares.flatMap(x=>shares.flatMap(y=>elementAt({x:box.left+box.width*x,y:box.top+box.height*y})??[]));
-const isOver=it=>!lineageOf(it).includes(element)&&!lineageOf(element).includes(it);const layerOf=hit=>lineageOf(hit).findLast(
-it=>isOver(it)&&getComputedStyle(it).position!=="static")??hit;const layers=hits.filter(isOver).map(layerOf);return[...new Set(
-layers)].slice(0,3).map(layer=>{const{position,zIndex}=getComputedStyle(layer);return`covered at ${layers.filter(it=>it===
-layer).length} of 9 points by ${cssFor(layer)} (position: ${position}; z-index: ${zIndex})`})}function problemsOf(element){
-const hidden=hiders(element);if(hidden.length)return hidden;const[box,style,root]=[element.getBoundingClientRect(),getComputedStyle(
-element),document.documentElement];const problems=clippers(element,box);const takesPointer=style.pointerEvents!=="none";
-if(takesPointer&&!problems.length)problems.push(...covers(element,box));if(!takesPointer)problems.push("takes no clicks \
-(pointer-events: none)");const outside=excess(box,new DOMRect(0,0,root.clientWidth,innerHeight),[true,true]);if(outside)
-problems.push(`outside the viewport of ${root.clientWidth}\xD7${innerHeight}: ${outside}`);const parent=lineageOf(element)[1];
-const beyond=parent&&/static|relative/.test(style.position)&&getComputedStyle(parent).overflowX==="visible"&&parent.clientWidth&&
-excess(box,parent.getBoundingClientRect(),[true,false]);if(beyond)problems.push(`sticks out of its parent ${cssFor(parent)}\
-: ${beyond}`);if(element.clientWidth&&element.scrollWidth>element.clientWidth+1){const widest=[...element.querySelectorAll(
-"*")].slice(0,5e3).find(it=>it.getBoundingClientRect().right>box.left+element.clientWidth+1);problems.push(`its content \
-is ${px(element.scrollWidth-element.clientWidth)} wider than it is (overflow-x: ${style.overflowX})${widest?`, first at ${cssFor(
-widest)}`:""}`)}if(element.clientHeight&&element.scrollHeight>element.clientHeight+1&&/hidden|clip/.test(style.overflowY)){
-problems.push(`its content is cut off by ${px(element.scrollHeight-element.clientHeight)} at the bottom`)}return problems}
-function longhandsOf(property){const trial=document.createElement("div").style;trial.setProperty(property,"inherit");return[
-...trial]}function inspect(id,properties,declared){const element=elementOf(id);const[style,{x,y,width,height}]=[getComputedStyle(
-element),element.getBoundingClientRect()];const values=properties.map(name=>[name,style.getPropertyValue(name)]);const longhands=Object.
-fromEntries([...properties,...declared].map(name=>[name,longhandsOf(name)]));return{element:describe(element).shown,selector:locate(
-element).selector,area:[x,y,width,height],values,longhands,problems:problemsOf(element)}}function pictureLayout(){const scroller=document.scrollingElement??document.documentElement;const style=getComputedStyle(
+control,3).some(isOff)||[...control.children].some(it=>isLike(it,"button,a")&&isOff(it))||Boolean(leadsHere)}var isNamed=(control,words,rel)=>words.
+test(nameOf(control)||squash(control.textContent))||attributeOf(control,"rel")===rel;var leadsOn=control=>isNamed(control,
+NEXT,"next")||isNamed(control,MORE,"more");function controlsAround(rows){const all2=new Set(rows);const isOutside=it=>!lineageOf(
+it).some(above=>all2.has(above));return queryAll("a,button,[role=button],[role=link]").filter(it=>isOutside(it)&&isShown(
+it)&&!it.closest("[class*=carousel i]")&&!isDead(it))}function nextControl(selector){return withLabelIndex(()=>{const controlOf2=it=>it.
+closest("a,button")??it.querySelector("a,button")??it;const shown=queryAll(selector).filter(it=>isShown(it)&&!isNamed(controlOf2(
+it),PREVIOUS,"prev"));const match=shown.find(it=>leadsOn(controlOf2(it)))??shown.find(it=>!isDead(it))??shown[0];if(!match)
+return null;const[control,named4]=[controlOf2(match),controlsAround(met.rows).filter(it=>isNamed(it,NEXT,"next"))];const target=it=>it instanceof
+HTMLAnchorElement&&!(attributeOf(it,"href")??"#").includes("#")?it.href:null;const agrees=it=>target(it)&&target(control)?
+target(it)===target(control):/^\d+$/.test(squash(control.textContent));return{id:idOf(match),isDead:isDead(match),isOther:!leadsOn(
+control)&&named4.length>0&&!named4.some(agrees)}})}function signsAround(rows){const controls=controlsAround(rows);const onward=controls.
+find(leadsOn);return{onward:onward?locate(onward).selector:null,hasPrevious:controls.some(it=>isNamed(it,PREVIOUS,"prev"))}}
+function looksBusy(scroller){const isInView2=it=>isShown(it)&&it.getBoundingClientRect().top<innerHeight&&it.getBoundingClientRect().
+bottom>0;const last=scroller instanceof HTMLElement?scroller.innerText.slice(-200):"";return queryAll(BUSY).some(isInView2)||
+/(?:^|\n)\s*loading(?: \w+){0,2}\s*(?:\.{3}|\u2026)?\s*(?:\n|$)/i.test(last)}function readRows({table:id,each,wanted,isFirst}){
+if(isFirst)met=noneMet();const table=id===null?null:tableOf(elementOf(id));if(id!==null&&!table)return null;const read=table&&
+withLabelIndex(()=>readTable(table));const elements=read?read.rows.map(it=>it.element):queryAll(each).filter(isShown);const{
+found,cut}=read?{found:read.rows.map(it=>Array.from(it.texts,text=>text??"")),cut:false}:readFields(elements,wanted,MOST_CHARACTERS2,
+LONGEST_TEXT);const[first]=elements;const scroller=(first&&scrollerOf(first))??document.documentElement;const rows=elements.
+slice(0,found.length).map((row,at)=>({key:keyOf(row,JSON.stringify(found[at]),scroller),top:topIn(row,scroller),cells:found[at]}));
+if(elements.every(it=>getComputedStyle(it).position==="absolute"))rows.sort((a,b)=>a.top-b.top);Object.assign(met,{rows:elements,
+scroller,origin:met.origin??(first?scroller.scrollTop:null)});const grid=first?.closest("[aria-rowcount]");const headerRows=read?.
+headerRows??grid?.querySelectorAll("[role=row]:has([role=columnheader]),thead tr").length??0;const declared=grid?Number(
+attributeOf(grid,"aria-rowcount"))-headerRows:first&&indexOf(first,"aria-setsize");return{rows,columns:read?.columns??null,
+declared:declared&&Number.isSafeInteger(declared)&&declared>0?declared:null,isPartlyDrawn:scroller!==document.scrollingElement&&
+drawnPartOfList(scroller)!==null,lacksColumns:read?.lacksColumns??false,isCut:cut,isBusy:looksBusy(scroller),...withLabelIndex(
+()=>signsAround(elements))}}async function scrollRows(way){const{scroller,rows}=met;if(!scroller)return false;const[before,
+height]=[scroller.scrollTop,Math.min(scroller.clientHeight,innerHeight)];const last=rows.reduce((most,it)=>it.isConnected?
+Math.max(most,topIn(it,scroller)):most,0);scroller.scrollTo({top:{ToStart:0,On:Math.max(last-height/2,before+height/2),Up:before-
+height,Back:met.origin??0}[way],behavior:"instant"});await new Promise(drawn=>{requestAnimationFrame(()=>requestAnimationFrame(
+()=>setTimeout(drawn)));setTimeout(drawn,250)});return Math.abs(scroller.scrollTop-before)>=1}var culprit=null;var px=pixels=>`${Math.round(pixels*10)/10}px`;function excess(box,around,[across,down]){const sides=[[
+"left",around.left-box.left,across],["right",box.right-around.right,across],["top",around.top-box.top,down],["bottom",box.
+bottom-around.bottom,down]];return sides.filter(([,by,counts])=>counts&&by>=.5).map(([side,by])=>`${px(by)} at the ${side}`).
+join(", ")}function hiders(element){const outermost=(name,value)=>{const by=lineageOf(element).findLast(it=>getComputedStyle(
+it).getPropertyValue(name)===value);return by?[`hidden by ${name}: ${value} on ${by===element?"itself":cssFor(by)}`]:[]};
+const found=[...outermost("display","none"),...outermost("opacity","0"),...getComputedStyle(element).visibility==="hidde\
+n"?outermost("visibility","hidden"):[]];return found.length||isRendered(element)?found:["not rendered"]}function clippers(element,box){
+const problems=[];let{position}=getComputedStyle(element);for(const around of lineageOf(element).slice(1)){const style=getComputedStyle(
+around);const holdsFixed=style.transform!=="none"||style.filter!=="none"||/paint|layout|strict|content/.test(style.contain);
+if(!holdsFixed&&(position==="fixed"||position==="absolute"&&style.position==="static"))continue;position=style.position;
+if(around===document.documentElement||around===document.body)continue;const{left,top:top2}=around.getBoundingClientRect();
+const inner=new DOMRect(left+around.clientLeft,top2+around.clientTop,around.clientWidth,around.clientHeight);const by=excess(
+box,inner,[style.overflowX!=="visible",style.overflowY!=="visible"]);if(by)culprit??=around;if(by)problems.push(`${/auto|scroll/.
+test(style.overflow)?"scrolled out of":"clipped by"} ${cssFor(around)} (overflow: ${style.overflow}): ${by}`);else if(style.
+clipPath!=="none")problems.push(`may be clipped by ${cssFor(around)} (clip-path: ${style.clipPath})`)}return problems}function covers(element,box){
+const shares=[.1,.5,.9];const hits=shares.flatMap(x=>shares.flatMap(y=>elementAt({x:box.left+box.width*x,y:box.top+box.height*
+y})??[]));const isOver=it=>!lineageOf(it).includes(element)&&!lineageOf(element).includes(it);const layerOf=hit=>lineageOf(
+hit).findLast(it=>isOver(it)&&getComputedStyle(it).position!=="static")??hit;const layers=hits.filter(isOver).map(layerOf);
+culprit??=layers[0]??null;return[...new Set(layers)].slice(0,3).map(layer=>{const{position,zIndex}=getComputedStyle(layer);
+return`covered at ${layers.filter(it=>it===layer).length} of 9 points by ${cssFor(layer)} (position: ${position}; z-inde\
+x: ${zIndex})`})}function problemsOf(element){const hidden=hiders(element);if(hidden.length)return hidden;const[box,style,
+root]=[element.getBoundingClientRect(),getComputedStyle(element),document.documentElement];const problems=clippers(element,
+box);const takesPointer=style.pointerEvents!=="none";if(takesPointer&&!problems.length)problems.push(...covers(element,box));
+if(!takesPointer)problems.push("takes no clicks (pointer-events: none)");const outside=excess(box,new DOMRect(0,0,root.clientWidth,
+innerHeight),[true,true]);if(outside)problems.push(`outside the viewport of ${root.clientWidth}\xD7${innerHeight}: ${outside}`);
+const parent=lineageOf(element)[1];const beyond=parent&&/static|relative/.test(style.position)&&getComputedStyle(parent).
+overflowX==="visible"&&parent.clientWidth&&excess(box,parent.getBoundingClientRect(),[true,false]);if(beyond)problems.push(
+`sticks out of its parent ${cssFor(parent)}: ${beyond}`);if(element.clientWidth&&element.scrollWidth>element.clientWidth+
+1){const widest=[...element.querySelectorAll("*")].slice(0,5e3).find(it=>it.getBoundingClientRect().right>box.left+element.
+clientWidth+1);problems.push(`its content is ${px(element.scrollWidth-element.clientWidth)} wider than it is (overflow-x\
+: ${style.overflowX})${widest?`, first at ${cssFor(widest)}`:""}`)}if(element.clientHeight&&element.scrollHeight>element.
+clientHeight+1&&/hidden|clip/.test(style.overflowY)){problems.push(`its content is cut off by ${px(element.scrollHeight-
+element.clientHeight)} at the bottom`)}return problems}function longhandsOf(property){const trial=document.createElement(
+"div").style;trial.setProperty(property,"inherit");return[...trial]}function inspect(id,properties,declared){const element=elementOf(
+id);const[style,{x,y,width,height}]=[getComputedStyle(element),element.getBoundingClientRect()];const values=properties.
+map(name=>[name,style.getPropertyValue(name)]);const longhands=Object.fromEntries([...properties,...declared].map(name=>[
+name,longhandsOf(name)]));culprit=null;const problems=problemsOf(element);return{element:describe(element).shown,selector:locate(
+element).selector,area:[x,y,width,height],values,longhands,problems,culprit:culprit&&idOf(culprit)}}var FEWEST_ROWS=3;var MOST_FIELDS2=8;var TELLING_LENGTH=150;function kindOf2(element){const[name]=lastingClasses(element);
+return CSS.escape(tagOf(element))+(name?`.${CSS.escape(name)}`:"")}function fieldsOf(row){const hasOwnText=it=>[...it.childNodes].
+some(node=>node instanceof Text&&node.data.trim());const holders=[...row.querySelectorAll("*")].slice(0,300).filter(it=>hasOwnText(
+it)&&isShown(it)&&!isSecret(it));return holders.slice(0,MOST_FIELDS2).flatMap(it=>{const[tag,parent]=[CSS.escape(tagOf(it)),
+it.parentElement??row];const placed=`${kindOf2(it)}:nth-child(${[...parent.children].indexOf(it)+1})`;const ways=[...lastingClasses(
+it).map(name=>`.${CSS.escape(name)}`),tag,`${kindOf2(parent)} > ${tag}`,placed,`${kindOf2(parent)} > ${placed}`];const way=ways.
+find(css=>row.querySelectorAll(css).length===1)??ways.find(css=>row.querySelector(css)===it);return way&&row.querySelector(
+way)===it?[[way,squash(it.textContent)]]:[]})}function likelyRows(){let best=null;for(const parent of queryAll("body, bo\
+dy *").filter(it=>it.childElementCount>=FEWEST_ROWS&&!it.closest("nav,select,svg"))){for(const[kind,like]of Map.groupBy(
+parent.children,kindOf2)){const rows=like.length>=FEWEST_ROWS?like.filter(isShown):[];const score=rows.reduce((sum,it)=>sum+
+Math.min(squash(it.textContent).length,TELLING_LENGTH),0);if(rows.length>=FEWEST_ROWS&&score>(best?.score??0))best={score,
+parent,kind,rows}}}const first=best?.rows[0];return best&&first?{each:`${cssFor(best.parent)} > ${best.kind}`,count:best.
+rows.length,fields:fieldsOf(first)}:null}function pictureLayout(){const scroller=document.scrollingElement??document.documentElement;const style=getComputedStyle(
 document.body??scroller);const fromRight=style.writingMode.endsWith("-rl")||style.direction==="rtl";const x=Math.round(scrollX+
 (fromRight?scroller.scrollWidth-scroller.clientWidth:0));const view={x,y:Math.round(scrollY),width:innerWidth,height:innerHeight};
 const width=Math.max(scroller.scrollWidth,view.x+view.width);const height=Math.max(scroller.scrollHeight,view.y+view.height);
@@ -1855,10 +1881,11 @@ shown,50)));setTimeout(shown,500)});const shifts=entries("layout-shift").filter(
 last]=[0,0,-Infinity,-Infinity];for(const{value,startTime}of shifts){if(startTime-last>=GAP_MS||startTime-first>=BURST_MS)
 [burst,first]=[0,startTime];[burst,last]=[burst+value,startTime];cls=Math.max(cls,burst)}const largest=entries("largest-\
 contentful-paint").at(-1);const inputs=[...entries("event").filter(it=>it.interactionId),...entries("first-input")];return{
-ttfb:entries("navigation")[0]?.responseStart??0,fcp:entries("paint").find(it=>it.name==="first-contentful-paint")?.startTime??
-null,lcp:largest?.startTime??null,lcpElement:largest?named3(largest.element):null,lcpUrl:largest?.url.startsWith("http")?
-largest.url:null,cls,inp:inputs.length?Math.max(...inputs.map(it=>it.duration)):null,shifts:shifts.toSorted((a,b)=>b.value-
-a.value).slice(0,SHIFTS_SHOWN).map(it=>({score:it.value,at:it.startTime,moved:it.sources.slice(0,3).map(movement)}))}}var api={beginAction,endAction,traces,aim,confirmAim,exists,name:nameById,nextFrame,reveal,viewportSize,whatIsAt,changedAmount:readChangedAmount,
+ttfb:entries("navigation")[0]?.responseStart??0,responseEnd:entries("navigation")[0]?.responseEnd??0,fcp:entries("paint").
+find(it=>it.name==="first-contentful-paint")?.startTime??null,lcp:largest?.startTime??null,lcpElement:largest?named3(largest.
+element):null,lcpUrl:largest?.url.startsWith("http")?largest.url:null,cls,inp:inputs.length?Math.max(...inputs.map(it=>it.
+duration)):null,shifts:shifts.toSorted((a,b)=>b.value-a.value).slice(0,SHIFTS_SHOWN).map(it=>({score:it.value,at:it.startTime,
+moved:it.sources.slice(0,3).map(movement)}))}}var api={beginAction,endAction,traces,aim,confirmAim,exists,name:nameById,nextFrame,reveal,viewportSize,whatIsAt,changedAmount:readChangedAmount,
 choose,chosen,fieldKind,findOption,findRadio,isChecked,leaveOrEscape,noteOptions,scrollOptions,showsInstead,sliderValue,
 submitButton,fillCredential,readyForCredential,aimField,aimKey,approachValue,commitField,enterField,focused,isUnderPopupOf,
 offerPaste,readBack,refocusField,takesKeys,setValue,askedForDownload,fileInputFor,readableSizes,trialInput,acceptsDrop,watchDrop,
@@ -1866,8 +1893,8 @@ waysToGiveFiles,outOfFrame,dragMovedNothing,watchDrag,betweenKeys,dropGuard,guar
 awaitsRedirect,emptyFields,fieldValues,forgetSecrets,keepInView,personsFocus,pick:pickForPerson,replaceAddress,secretIn,
 rest,hasUnsentTyping,wheelDetour,document:ownDocument,elementOf,matchesUndrawn,query,searchedText,controlsLeadingTo,entryFacts,
 facts,pageText,whereabouts,guardPress,mutePress,struckAt,struckByKey,addListeners,addClosedRoots,suspectEveryHost,takeSuspects,
-trialHost,defusedLines,ownFile,extract,leadsNowhere,readRows,scrollRows,inspect,cssOf,locatorOf,vitals,drawMarks,visibleAreas,
-visibleThrough,areaToPicture,pictureLayout,scrollingPane,coverSecrets,uncoverSecrets:removeCovers,everyFrame,maskSecrets,
-masksHeld,secretNames,readableByScripts,sameOriginFrames,snapshot};
+trialHost,defusedLines,ownFile,extract,likelyRows,nextControl,readRows,scrollRows,inspect,cssOf,locatorOf,vitals,drawMarks,
+visibleAreas,visibleThrough,areaToPicture,pictureLayout,scrollingPane,coverSecrets,uncoverSecrets:removeCovers,everyFrame,
+maskSecrets,masksHeld,secretNames,readableByScripts,sameOriginFrames,snapshot};
 return api;})();
 return api;}

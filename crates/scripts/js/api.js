@@ -36,8 +36,9 @@ import { addListeners } from './see/clickables.js';
 import { addClosedRoots, suspectEveryHost, takeSuspects, trialHost } from './see/closed_roots.js';
 import { defusedLines, ownFile } from './see/content.js';
 import { extract } from './see/extract.js';
-import { leadsNowhere, readRows, scrollRows } from './see/harvest.js';
+import { nextControl, readRows, scrollRows } from './see/harvest.js';
 import { inspect } from './see/inspect.js';
+import { likelyRows } from './see/likely_rows.js';
 import { cssOf, locatorOf } from './see/locators.js';
 import { drawMarks, visibleAreas, visibleThrough } from './see/marks.js';
 import { areaToPicture, pictureLayout, scrollingPane } from './see/pictures.js';
@@ -161,7 +162,8 @@ export const api = {
   ownFile,
 
   extract,
-  leadsNowhere,
+  likelyRows,
+  nextControl,
   readRows,
   scrollRows,
   inspect,

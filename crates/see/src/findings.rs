@@ -21,10 +21,9 @@ pub struct Batch {
     pub is_cut: bool,
     /// Whether the page shows that it is loading something.
     pub is_busy: bool,
-    /// Whether it has a live control for the next page, for the previous one, or for more rows.
-    pub has_next: bool,
+    /// The selector of a live control that the page names as leading to the next page or to more rows.
+    pub onward: Option<String>,
     pub has_previous: bool,
-    pub has_more: bool,
 }
 
 #[derive(Deserialize)]
@@ -39,6 +38,8 @@ pub struct Row {
 pub enum Way {
     ToStart,
     On,
+    /// A screen back.
+    Up,
     /// To where it was when it was first read.
     Back,
 }
@@ -51,6 +52,8 @@ pub struct Looks {
     /// Its left, top, width and height.
     pub area: [f64; 4],
     pub problems: Vec<String>,
+    /// The first element that clips or covers it.
+    pub(crate) culprit: Option<u32>,
     /// The name and the computed value of each property.
     pub(crate) values: Vec<(String, String)>,
     /// What each property stands for. Chrome does not say that of a shorthand with `var()` in its value.
@@ -62,6 +65,7 @@ pub struct Looks {
 #[serde(rename_all = "camelCase")]
 pub struct Vitals {
     pub ttfb: f64,
+    pub response_end: f64,
     pub fcp: Option<f64>,
     pub lcp: Option<f64>,
     pub lcp_element: Option<String>,
@@ -76,4 +80,23 @@ pub struct Shift {
     pub score: f64,
     pub at: f64,
     pub moved: Vec<String>,
+}
+
+/// What `nextControl` in `js/see/harvest.js` returns.
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct Control {
+    pub(crate) id: u32,
+    pub(crate) is_dead: bool,
+    /// Whether the page names another control as leading to the next page.
+    pub(crate) is_other: bool,
+}
+
+/// What `js/see/likely_rows.js` returns.
+#[derive(Deserialize)]
+pub struct LikelyRows {
+    pub each: String,
+    pub count: usize,
+    /// The selector of each text in the first row, with that text.
+    pub fields: Vec<(String, String)>,
 }

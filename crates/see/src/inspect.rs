@@ -15,6 +15,34 @@ use crate::source_maps::SourceMap;
 
 /// The most properties that are shown unasked.
 const MOST_PROPERTIES: usize = 40;
+/// Of an element with more than this, only the properties of its layout are shown unasked.
+const FEW_PROPERTIES: usize = 10;
+/// Those properties, by how their names start.
+const LAYOUT: [&str; 23] = [
+    "display",
+    "position",
+    "inset",
+    "top",
+    "right",
+    "bottom",
+    "left",
+    "width",
+    "height",
+    "min-",
+    "max-",
+    "margin",
+    "padding",
+    "flex",
+    "grid",
+    "gap",
+    "float",
+    "overflow",
+    "z-index",
+    "transform",
+    "opacity",
+    "visibility",
+    "white-space",
+];
 const MAX_SHEETS: usize = 5000;
 /// The properties that an element takes from its parent, by how their names start.
 const INHERITED: [&str; 19] = [
@@ -53,6 +81,10 @@ pub struct Inspection {
     pub looks: Looks,
     /// Each property with its computed value, and what set it. A shorthand may have several of those.
     pub styles: Vec<(String, String, Vec<Declaration>)>,
+    /// The properties that the page's rules set too, and that were left out.
+    pub others: Vec<String>,
+    /// The first element that clips or covers it.
+    pub culprit: Option<Element>,
 }
 
 #[derive(Clone, PartialEq)]
@@ -110,15 +142,20 @@ pub async fn inspect(tab: &Tab, call: &Call, element: &Element, asked: &[String]
     let candidates = candidates(&matched);
 
     let mut names: Vec<_> = asked.iter().map(|it| css_name(it)).collect();
+    let mut others = Vec::new();
     if names.is_empty() {
         let is_own = |it: &&Candidate<'_>| it.depth == 0 && it.rule["origin"] != "user-agent";
-        for name in ["display", "position"]
+        for name in ["display"]
             .into_iter()
             .chain(candidates.iter().rev().filter(is_own).map(|it| text(&it.property["name"])))
         {
-            if names.len() < MOST_PROPERTIES && !name.starts_with('-') && !names.iter().any(|it| it == name) {
-                names.push(name.into());
+            let list = if LAYOUT.iter().any(|it| name.starts_with(it)) { &mut names } else { &mut others };
+            if list.len() < MOST_PROPERTIES && !name.starts_with('-') && !list.iter().any(|it| it == name) {
+                list.push(name.into());
             }
+        }
+        if names.len() + others.len() <= FEW_PROPERTIES {
+            names.append(&mut others);
         }
     }
     let mut declared: Vec<_> =
@@ -146,7 +183,8 @@ pub async fn inspect(tab: &Tab, call: &Call, element: &Element, asked: &[String]
         }
         styles.push((name, value, declarations));
     }
-    Ok(Inspection { looks, styles })
+    let culprit = looks.culprit.map(|id| element.document.element(id));
+    Ok(Inspection { looks, styles, others, culprit })
 }
 
 fn text(value: &Value) -> &str {

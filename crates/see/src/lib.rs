@@ -45,7 +45,7 @@ use crate::outline::{Line, Outline};
 use crate::script::Request;
 
 pub use self::extract::{extract, shows};
-pub use self::findings::{Batch, Looks, Row, Vitals, Way};
+pub use self::findings::{Batch, LikelyRows, Looks, Row, Vitals, Way};
 pub use self::first_screen::{first_screen, first_screen_or_note};
 pub use self::image::{Fitted, fit_image};
 pub use self::inspect::{Declaration, Inspection, Place, inspect};
@@ -53,7 +53,7 @@ pub use self::measure::{Tracing, vitals};
 pub use self::profiling::{
     Profiled, end_profiling, is_profiled, profiled_tab, start_profiling, stop_profiling,
 };
-pub use self::rows::{Next, RowReader, next_control};
+pub use self::rows::{Next, RowReader, likely_rows, next_control};
 pub use self::script::{Extracted, SavedAs};
 pub use self::source_maps::SourceMaps;
 pub use self::wait::wait_for;

@@ -4,7 +4,7 @@ use berth_browser::{Call, Document, Element, Result, Tab, matches};
 use berth_facts::SeeRefusal;
 use serde_json::{Value, json};
 
-use crate::findings::{Batch, Way};
+use crate::findings::{Batch, LikelyRows, Way};
 use crate::script;
 
 /// Reads one list again and again, in whichever document has it.
@@ -64,10 +64,19 @@ impl RowReader {
     }
 }
 
-/// Finds the control that `selector` names. A page may have it both above and below its rows.
-pub async fn next_control(tab: &Tab, call: &Call, selector: &str) -> Result<Next> {
-    let found = matches(tab, call, selector).await?;
-    let Some(control) = found.first.into_iter().next() else { return Ok(Next::Missing) };
-    let is_dead = !found.rendered || control.document.call(call, script::leads_nowhere(control.id)).await?;
-    Ok(if is_dead { Next::Disabled } else { Next::Ready(control) })
+/// Finds the control that `selector` names. Also says whether the page calls another one the next.
+pub async fn next_control(tab: &Tab, call: &Call, selector: &str) -> Result<(Next, bool)> {
+    let Some(Element { document, .. }) = matches(tab, call, selector).await?.first.into_iter().next() else {
+        return Ok((Next::Missing, false));
+    };
+    Ok(match document.call(call, script::next_control(selector)).await? {
+        None => (Next::Missing, false),
+        Some(it) if it.is_dead => (Next::Disabled, it.is_other),
+        Some(it) => (Next::Ready(document.element(it.id)), it.is_other),
+    })
+}
+
+/// Finds the longest list in the main document.
+pub async fn likely_rows(tab: &Tab, call: &Call) -> Result<Option<LikelyRows>> {
+    tab.read(call, |document| async move { document.call(call, script::likely_rows()).await }).await
 }

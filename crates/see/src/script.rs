@@ -20,7 +20,8 @@ entry_points! {
     "extract" => fn extract(wanted: &Value) -> Extracted;
     "readRows" => fn read_rows(request: Value) -> Option<crate::findings::Batch>;
     "scrollRows" => fn scroll_rows(way: crate::findings::Way) -> bool;
-    "leadsNowhere" => fn leads_nowhere(id: u32) -> bool;
+    "nextControl" => fn next_control(selector: &str) -> Option<crate::findings::Control>;
+    "likelyRows" => fn likely_rows() -> Option<crate::findings::LikelyRows>;
     "inspect" => fn inspect(id: u32, properties: &[String], declared: &[&str]) -> crate::findings::Looks;
     "vitals" => fn vitals() -> crate::findings::Vitals;
     "matchesUndrawn" => fn matches_undrawn(selector: &str) -> bool;

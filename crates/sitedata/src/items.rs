@@ -70,12 +70,12 @@ impl Items {
                 self.session.send::<Ignored>(dom_storage::RemoveDomStorageItemParams::new(self.id(), name))
             }
         };
-        let refused = async {
-            sent.await
-                .map(|_| false)
-                .or_else(|it| if matches!(it, berth_cdp::Error::Refused { .. }) { Ok(true) } else { Err(it) })
+        let is_full = async {
+            sent.await.map(|_| false).or_else(|it| {
+                if it.to_string().to_lowercase().contains("quota") { Ok(true) } else { Err(it) }
+            })
         };
-        if within_deadline(refused).await? {
+        if within_deadline(is_full).await? {
             return Err(Refusal::new(ToolRefusal::ItemRefused(name.into())).into());
         }
         // No tab reports what a hidden page has changed.

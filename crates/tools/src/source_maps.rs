@@ -12,6 +12,19 @@ use berth_sessions::Session;
 
 const TIMEOUT: Duration = Duration::from_secs(15);
 
+/// Puts a count in place of each run of frames in installed packages, unless the stack has no other.
+pub(crate) fn folded(stack: &str) -> String {
+    let frames: Vec<_> = stack.lines().collect();
+    let is_library = |frame: &str| frame.contains("/node_modules/");
+    let fold = |run: &[&str]| match run {
+        [first, _, ..] if is_library(first) && run.len() < frames.len() => {
+            format!("({} frames in node_modules)", run.len())
+        }
+        _ => run.join("\n"),
+    };
+    frames.chunk_by(|a, b| is_library(a) == is_library(b)).map(fold).collect::<Vec<_>>().join("\n")
+}
+
 /// Rewrites the places in those messages whose page is still open. An earlier page's script may have changed since.
 pub(crate) async fn map_messages(session: &Session, permit: &Permit, messages: &mut [Message]) {
     let Some(awake) = session.awake().filter(|_| session.summary().status() == SessionStatus::Awake) else {

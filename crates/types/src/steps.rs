@@ -75,6 +75,8 @@ pub enum Move {
     },
     /// The file input that the next `Upload` is for. Without one, that answers the chooser which a click opened.
     FileInput(Locator),
+    /// The element on which the next `Upload` is dropped.
+    DropZone(Locator),
     /// Each file is a path in the project, or else its name.
     Upload(Vec<String>),
     Dialog {

@@ -103,12 +103,11 @@ pub fn gap(gap: &berth_facts::Gap) -> String {
         Gap::TooLarge => "It stopped at 50 MB. Read fewer fields, or go on from this page.".into(),
         Gap::OutOfTime => "It stopped after 5 minutes. Go on from this page.".into(),
         Gap::Declared(rows) => format!("The page says that there are {rows} rows."),
-        Gap::MoreByClick { is_next_given: false } => {
-            "The page has a control that leads to more rows. Give its selector as next.".into()
-        }
-        Gap::MoreByClick { is_next_given: true } => {
-            "The page has a control that leads to more rows, but next does not name it. Correct next.".into()
-        }
+        Gap::MoreByClick(selector) => format!(
+            "A control that leads to more rows was not followed. From the first page, give next: {}",
+            berth_types::text::quoted(selector, 300)
+        ),
+        Gap::NotFollowed => "It was not followed to its end. Check the tool's `next`.".into(),
         Gap::MoreByScroll => "Scrolling brings more rows. Give next: \"scroll\".".into(),
         Gap::NotFromStart => "It began on a page that has one before it. Go to the first page.".into(),
         Gap::Stuck => "Clicking next brought no new rows. Look at the page.".into(),

@@ -43,7 +43,8 @@ impl Setup {
         let site = Destination::of(
             &request_url.strip_prefix("wss:").map_or(request_url.clone(), |rest| format!("https:{rest}")),
         );
-        let is_accepted = site.as_ref().is_some_and(|it| self.trusts(it));
+        // A revoked certificate is known to be bad, and not merely unproven.
+        let is_accepted = error_type != "ERR_CERT_REVOKED" && site.as_ref().is_some_and(|it| self.trusts(it));
         let answer =
             json!({ "eventId": event_id, "action": if is_accepted { "continue" } else { "cancel" } });
         session.post_repeatable(AnyCommand::untyped("Security.handleCertificateError", answer));

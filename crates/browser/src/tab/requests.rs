@@ -1,6 +1,6 @@
 //! A tab's requests in flight, and which of them an action started.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, VecDeque};
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use berth_types::text::clipped;
@@ -10,6 +10,7 @@ use tokio::time::Instant;
 use super::sockets::Sockets;
 
 const MAX_TRACKED: usize = 2_000;
+const MAX_SHARED_WORKERS: usize = 16;
 
 /// A request seen this often with no action behind it is the page's own polling.
 const POLL_SIGHTINGS: u8 = 2;
@@ -54,6 +55,8 @@ struct Request {
 pub struct Requests {
     pub sockets: Sockets,
     flying: HashMap<String, Request>,
+    /// The latest shared workers, whose ids are those of the requests for their scripts.
+    shared_workers: VecDeque<String>,
     sightings: HashMap<u64, u8>,
     /// Sightings since the running action began; `None` between actions.
     in_action: Option<HashMap<u64, u8>>,
@@ -77,7 +80,8 @@ impl Requests {
             }
         }
         let endless =
-            matches!(sent.kind.as_str(), "EventSource" | "WebSocket" | "Media" | "Ping" | "Preflight");
+            matches!(sent.kind.as_str(), "EventSource" | "WebSocket" | "Media" | "Ping" | "Preflight")
+                || self.shared_workers.contains(&sent.request_id);
         // A redirect goes on under the same id.
         if endless || self.flying.len() >= MAX_TRACKED || self.flying.contains_key(&sent.request_id) {
             return;
@@ -146,6 +150,13 @@ impl Requests {
         if self.flying.remove(request_id).is_some() {
             self.last_activity = Some(Instant::now());
         }
+    }
+
+    /// The page that asks for a shared worker's script is never told of that request's end.
+    pub(crate) fn hand_to_shared_worker(&mut self, id: &str) {
+        self.finish(id);
+        self.shared_workers.truncate(MAX_SHARED_WORKERS);
+        self.shared_workers.push_front(id.into());
     }
 
     /// Chrome does not always report the end of a request whose document went away.

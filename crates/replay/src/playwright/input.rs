@@ -138,7 +138,10 @@ impl Writer<'_> {
         let files = json!(files);
         self.remarks.add("It uploads files by their paths from the folder in which it is run");
         match previous {
-            Some(Move::Unrepeatable(_)) => {}
+            Some(Move::DropZone(zone)) => {
+                let Some(zone) = self.locator(zone) else { return };
+                self.line(format!("await {zone}.drop({{ files: {files} }});"));
+            }
             Some(Move::FileInput(input)) => {
                 let Some(input) = self.locator(input) else { return };
                 self.line(format!("await {input}.setInputFiles({files});"));

@@ -174,7 +174,7 @@ impl Writer<'_> {
                 self.line(format!("await (await tab({})).close();", index.saturating_sub(self.first_tab)));
             }
             Move::Wait(awaited) => self.wait(awaited),
-            Move::Dialog { .. } | Move::FileInput(_) | Move::Extract(_) => {}
+            Move::Dialog { .. } | Move::FileInput(_) | Move::DropZone(_) | Move::Extract(_) => {}
             Move::Unrepeatable(what) => self.remarks.left_out(what),
             Move::Upload(files) => self.upload(files, previous),
             Move::Click { .. }

@@ -1,9 +1,13 @@
 // Finds elements by a selector, through shadow roots and without letting it guess at a secret.
 
 import { isSecret } from '../see/secrets.js';
+import { squash } from '../see/text.js';
 import { idOf } from './ids.js';
 import { chainedParts, spelledMatches } from './spellings.js';
 import { allRoots, isRendered, lineageOf } from './tree.js';
+
+/** Playwright's `CSS:has-text("text")`, and a selector of what is within that. */
+const HAS_TEXT = /^(?!\w+\s*=)([^,]*?):has-text\(\s*(["'])((?:\\.|(?!\2)[^\\])*)\2\s*\)(?:\s+([^\s>+~,][^,]*))?$/s;
 
 /** Thrown for CSS that does not parse. */
 export class BadSelector extends Error {}
@@ -69,6 +73,12 @@ export function withoutPeeking(selector, roots) {
 export function queryAll(selector) {
   const [first = '', ...rest] = chainedParts(selector);
   if (rest.length) return rest.reduce((around, part) => within(new Set(around), queryAll(part)), queryAll(first));
+  const [, css, , text = '', inner = ''] = HAS_TEXT.exec(selector.trim()) ?? [];
+  if (css !== undefined) {
+    const wanted = squash(text.replace(/\\(.)/g, '$1')).toLowerCase();
+    const having = queryAll(/(?:^|[\s>])$/.test(css) ? `${css}*` : css).filter((it) => squash(it.textContent).toLowerCase().includes(wanted));
+    return inner ? within(new Set(having), queryAll(inner)) : having;
+  }
   const roots = allRoots();
   try {
     const spelled = spelledMatches(selector);

@@ -1,10 +1,11 @@
 // Reads rows for `extract`, scrolls them, and looks for signs that there are more.
 
-import { elementOf } from '../core/ids.js';
+import { elementOf, idOf } from '../core/ids.js';
 import { queryAll } from '../core/query.js';
 import { isLike, lineageOf } from '../core/tree.js';
 import { readFields } from './extract.js';
 import { indexOf } from './grids.js';
+import { locate } from './locators.js';
 import { nameOf, withLabelIndex } from './names.js';
 import { readTable, tableOf } from './table_rows.js';
 import { attributeOf, squash } from './text.js';
@@ -76,20 +77,46 @@ function isDead(/** @type {Element} */ control) {
   return lineageOf(control, 3).some(isOff) || [...control.children].some((it) => isLike(it, 'button,a') && isOff(it)) || Boolean(leadsHere);
 }
 
-export function leadsNowhere(/** @type {number} */ id) {
-  return isDead(elementOf(id));
+/** @type {(control: Element, words: RegExp, rel: string) => boolean} */
+const isNamed = (control, words, rel) => words.test(nameOf(control) || squash(control.textContent)) || attributeOf(control, 'rel') === rel;
+/** @param {Element} control */
+const leadsOn = (control) => isNamed(control, NEXT, 'next') || isNamed(control, MORE, 'more');
+
+/**
+ * The live controls outside the rows.
+ * @param {Element[]} rows
+ */
+function controlsAround(rows) {
+  const all = new Set(rows);
+  const isOutside = (/** @type {Element} */ it) => !lineageOf(it).some((above) => all.has(above));
+  return queryAll('a,button,[role=button],[role=link]').filter((it) => isOutside(it) && isShown(it) && !it.closest('[class*=carousel i]') && !isDead(it));
+}
+
+/**
+ * Chooses the control for the next page among those that a selector matches, and holds it against the one that the page calls so.
+ * @param {string} selector
+ */
+export function nextControl(selector) {
+  return withLabelIndex(() => {
+    const controlOf = (/** @type {Element} */ it) => it.closest('a,button') ?? it.querySelector('a,button') ?? it;
+    const shown = queryAll(selector).filter((it) => isShown(it) && !isNamed(controlOf(it), PREVIOUS, 'prev'));
+    const match = shown.find((it) => leadsOn(controlOf(it))) ?? shown.find((it) => !isDead(it)) ?? shown[0];
+    if (!match) return null;
+    const [control, named] = [controlOf(match), controlsAround(met.rows).filter((it) => isNamed(it, NEXT, 'next'))];
+    const target = (/** @type {Element} */ it) => (it instanceof HTMLAnchorElement && !(attributeOf(it, 'href') ?? '#').includes('#') ? it.href : null);
+    const agrees = (/** @type {Element} */ it) => (target(it) && target(control) ? target(it) === target(control) : /^\d+$/.test(squash(control.textContent)));
+    return { id: idOf(match), isDead: isDead(match), isOther: !leadsOn(control) && named.length > 0 && !named.some(agrees) };
+  });
 }
 
 /**
  * What the page has, outside the rows, that tells of other rows.
- * @param {Set<Element>} rows
+ * @param {Element[]} rows
  */
 function signsAround(rows) {
-  const isOutside = (/** @type {Element} */ it) => !lineageOf(it).some((above) => rows.has(above));
-  const controls = queryAll('a,button,[role=button],[role=link]').filter((it) => isOutside(it) && isShown(it) && !it.closest('[class*=carousel i]') && !isDead(it));
-  const names = controls.map((it) => [nameOf(it) || squash(it.textContent), attributeOf(it, 'rel') ?? '']);
-  const has = (/** @type {RegExp} */ words, /** @type {string} */ rel) => names.some(([name = '', its]) => words.test(name) || its === rel);
-  return { hasNext: has(NEXT, 'next'), hasPrevious: has(PREVIOUS, 'prev'), hasMore: has(MORE, 'more') };
+  const controls = controlsAround(rows);
+  const onward = controls.find(leadsOn);
+  return { onward: onward ? locate(onward).selector : null, hasPrevious: controls.some((it) => isNamed(it, PREVIOUS, 'prev')) };
 }
 
 /** @param {Element | null} scroller */
@@ -126,13 +153,13 @@ export function readRows({ table: id, each, wanted, isFirst }) {
     lacksColumns: read?.lacksColumns ?? false,
     isCut: cut,
     isBusy: looksBusy(scroller),
-    ...withLabelIndex(() => signsAround(new Set(elements))),
+    ...withLabelIndex(() => signsAround(elements)),
   };
 }
 
 /**
- * Scrolls the rows that were last read: to their start, on to the last that is drawn, or back to where they first were.
- * @param {'ToStart' | 'On' | 'Back'} way
+ * Scrolls the rows that were last read: to their start, on to the last that is drawn, a screen up, or back to where they first were.
+ * @param {'ToStart' | 'On' | 'Up' | 'Back'} way
  * @returns {Promise<boolean>} whether they moved
  */
 export async function scrollRows(way) {
@@ -141,7 +168,7 @@ export async function scrollRows(way) {
   const [before, height] = [scroller.scrollTop, Math.min(scroller.clientHeight, innerHeight)];
   const last = rows.reduce((most, it) => (it.isConnected ? Math.max(most, topIn(it, scroller)) : most), 0);
   // What asks for more rows may have to come into view, and may be followed by a long footer.
-  scroller.scrollTo({ top: { ToStart: 0, On: Math.max(last - height / 2, before + height / 2), Back: met.origin ?? 0 }[way], behavior: 'instant' });
+  scroller.scrollTo({ top: { ToStart: 0, On: Math.max(last - height / 2, before + height / 2), Up: before - height, Back: met.origin ?? 0 }[way], behavior: 'instant' });
   await new Promise((drawn) => {
     requestAnimationFrame(() => requestAnimationFrame(() => setTimeout(drawn)));
     setTimeout(drawn, 250);

@@ -1,11 +1,14 @@
 // Why an element looks as it does: its box and its styles, and what hides, clips or covers it.
 
 import { elementAt } from '../act/aim.js';
-import { elementOf } from '../core/ids.js';
+import { elementOf, idOf } from '../core/ids.js';
 import { isRendered, lineageOf } from '../core/tree.js';
 import { cssFor, locate } from './locators.js';
 import { describe } from './names.js';
 
+
+/** The first element that was found to clip or cover the inspected one. */
+let culprit = /** @type {Element | null} */ (null);
 
 /** @param {number} pixels */
 const px = (pixels) => `${Math.round(pixels * 10) / 10}px`;
@@ -49,6 +52,7 @@ function clippers(element, box) {
     const { left, top } = around.getBoundingClientRect();
     const inner = new DOMRect(left + around.clientLeft, top + around.clientTop, around.clientWidth, around.clientHeight);
     const by = excess(box, inner, [style.overflowX !== 'visible', style.overflowY !== 'visible']);
+    if (by) culprit ??= around;
     if (by) problems.push(`${/auto|scroll/.test(style.overflow) ? 'scrolled out of' : 'clipped by'} ${cssFor(around)} (overflow: ${style.overflow}): ${by}`);
     else if (style.clipPath !== 'none') problems.push(`may be clipped by ${cssFor(around)} (clip-path: ${style.clipPath})`);
   }
@@ -65,6 +69,7 @@ function covers(element, box) {
   const isOver = (/** @type {Element} */ it) => !lineageOf(it).includes(element) && !lineageOf(element).includes(it);
   const layerOf = (/** @type {Element} */ hit) => lineageOf(hit).findLast((it) => isOver(it) && getComputedStyle(it).position !== 'static') ?? hit;
   const layers = hits.filter(isOver).map(layerOf);
+  culprit ??= layers[0] ?? null;
   return [...new Set(layers)].slice(0, 3).map((layer) => {
     const { position, zIndex } = getComputedStyle(layer);
     return `covered at ${layers.filter((it) => it === layer).length} of 9 points by ${cssFor(layer)} (position: ${position}; z-index: ${zIndex})`;
@@ -113,5 +118,7 @@ export function inspect(id, properties, declared) {
   const [style, { x, y, width, height }] = [getComputedStyle(element), element.getBoundingClientRect()];
   const values = properties.map((name) => [name, style.getPropertyValue(name)]);
   const longhands = Object.fromEntries([...properties, ...declared].map((name) => [name, longhandsOf(name)]));
-  return { element: describe(element).shown, selector: locate(element).selector, area: [x, y, width, height], values, longhands, problems: problemsOf(element) };
+  culprit = null;
+  const problems = problemsOf(element);
+  return { element: describe(element).shown, selector: locate(element).selector, area: [x, y, width, height], values, longhands, problems, culprit: culprit && idOf(culprit) };
 }

@@ -153,6 +153,11 @@ function byText(element) {
   return [{ part: { by: 'text', role: '', text, isExact: true }, find }];
 }
 
+/** The first few of an element's classes that it is likely to have again. */
+export function lastingClasses(/** @type {Element} */ element) {
+  return [...element.classList].filter((it) => !MADE_UP.test(it) && !STATE.test(it)).slice(0, 4);
+}
+
 /** @type {(text: string) => Way} */
 const cssWay = (text) => ({ part: { by: 'css', role: '', text, isExact: true }, find: () => all(text) });
 
@@ -168,7 +173,7 @@ function byMarkup(element) {
   };
   const choice = isLike(element, '[type=radio],[type=checkbox],button') ? test('value') : '';
   const tests = ['data-test', 'data-cy', 'data-qa', 'name', 'placeholder', 'aria-label', 'title', 'alt', 'for', 'href', 'type'].map(test);
-  const classes = [...element.classList].filter((it) => !MADE_UP.test(it) && !STATE.test(it)).slice(0, 4).map((it) => `.${CSS.escape(it)}`);
+  const classes = lastingClasses(element).map((it) => `.${CSS.escape(it)}`);
   const marks = [...tests, test('name') + choice, ...classes, classes.join('')].filter(Boolean);
   return [...(id && !MADE_UP.test(id) ? [`#${CSS.escape(id)}`] : []), ...new Set(marks.map((it) => tag + it)), tag].map(cssWay);
 }

@@ -135,15 +135,30 @@ export function isDisabled(element) {
 
 const SELECTED_CLASS = /(?:^|\s)(?:[a-z\d]+[-_]+)*(?<!(?:not|non|un|in|enter|leave|exit|appear)[-_]+)(?:selected|active|checked|chosen)(?:\s|$)/i;
 
+/** @type {Map<string, {sheets: number, isForPress: boolean}>} */
+const judgedMarks = new Map();
+
 /**
- * A class that every control of a kind has tells none of them apart. It may be the style of a press.
- * @param {Element} element
- * @param {string} classes
+ * Whether the style sheets use a class only together with `:active`. It then gives the look of a press, and marks no choice.
  * @param {string} mark
  */
-function isOnAllAlike(element, classes, mark) {
-  const alike = element.ownerDocument.getElementsByClassName(classes.split(/\s+/).filter((it) => it !== mark).join(' '));
-  return alike.length > 1 && [...alike].slice(0, 50).every((it) => it.classList.contains(mark));
+function isForPress(mark) {
+  const sheets = document.styleSheets.length;
+  if (judgedMarks.get(mark)?.sheets !== sheets) {
+    const names = new RegExp(`\\.${mark}(?![\\w-])`);
+    /** @type {(rules: CSSRuleList) => string[]} */
+    const uses = (rules) => [...rules].flatMap((it) => (it instanceof CSSStyleRule && names.test(it.selectorText) ? [it.cssText] : it instanceof CSSGroupingRule ? uses(it.cssRules) : []));
+    const all = [...document.styleSheets].flatMap((sheet) => {
+      try {
+        return uses(sheet.cssRules);
+      } catch {
+        // It is another origin's.
+        return [];
+      }
+    });
+    judgedMarks.set(mark, { sheets, isForPress: all.length > 0 && all.every((it) => it.includes(':active')) });
+  }
+  return judgedMarks.get(mark)?.isForPress;
 }
 
 /**
@@ -155,7 +170,7 @@ function looksSelected(element, role) {
   if (!/^(?:clickable|draggable|button|tab|option|treeitem)$/.test(role)) return false;
   const classes = attributeOf(element, 'class')?.slice(0, 300) ?? '';
   const mark = SELECTED_CLASS.exec(classes)?.[0].trim();
-  if (!mark || (/active$/i.test(mark) && isOnAllAlike(element, classes, mark))) return false;
+  if (!mark || (/[-_]active$/i.test(mark) && isForPress(mark))) return false;
   return ['selected', 'pressed', 'checked', 'expanded'].every((name) => attributeOf(element, `aria-${name}`) === null);
 }
 

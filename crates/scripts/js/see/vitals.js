@@ -49,6 +49,7 @@ export async function vitals() {
   const inputs = [...entries('event').filter((it) => it.interactionId), ...entries('first-input')];
   return {
     ttfb: entries('navigation')[0]?.responseStart ?? 0,
+    responseEnd: entries('navigation')[0]?.responseEnd ?? 0,
     fcp: entries('paint').find((it) => it.name === 'first-contentful-paint')?.startTime ?? null,
     lcp: largest?.startTime ?? null,
     lcpElement: largest ? named(largest.element) : null,

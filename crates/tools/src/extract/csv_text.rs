@@ -20,6 +20,12 @@ pub(super) fn of(rows: &[Value]) -> csv::Result<Vec<u8>> {
     Ok(writer.into_inner().map_err(csv::IntoInnerError::into_error)?)
 }
 
+/// Counts the cells that get an apostrophe.
+pub(super) fn count_guarded(rows: &[Value]) -> usize {
+    let texts = rows.iter().filter_map(Value::as_object).flat_map(|it| it.values()).filter_map(Value::as_str);
+    texts.filter(|it| as_text(it) != **it).count()
+}
+
 fn cell(value: &Value) -> String {
     match value {
         Value::Null => String::new(),

@@ -65,6 +65,8 @@ struct Harvester<'a> {
     bytes: usize,
     /// Whether a sign of loading tells nothing of the rows that are there, as at the end of an endless list.
     is_always_busy: bool,
+    /// The selector of the page's own control for the next page, if another was taken for that.
+    passed_over: Option<String>,
     harvest: Harvest,
 }
 
@@ -97,6 +99,7 @@ pub async fn harvest(
         limit,
         batch: Batch::default(),
         bytes: 0,
+        passed_over: None,
         is_always_busy: matches!(paging, Paging::Scroll),
         harvest: Harvest::default(),
     };
@@ -148,12 +151,11 @@ impl Harvester<'_> {
             Paging::None if self.batch.is_partly_drawn => self.scroll_through(QUIET).await?,
             Paging::None => self.take_what_is_shown().await?,
         }
-        let Batch { declared, has_next, has_more, is_busy, .. } = self.batch;
-        let count = self.harvest.rows.len();
-        stop_if(
-            !has_ended && (has_next || has_more),
-            Gap::MoreByClick { is_next_given: !matches!(paging, Paging::None) },
-        )?;
+        let (Batch { declared, is_busy, .. }, count) = (&self.batch, self.harvest.rows.len());
+        let (declared, is_busy) = (*declared, *is_busy);
+        if let Some(selector) = self.passed_over.take().or(self.batch.onward.take().filter(|_| !has_ended)) {
+            return Err(Stop::Gap(Gap::MoreByClick(selector)));
+        }
         stop_if(has_previous, Gap::NotFromStart)?;
         stop_if(declared.is_some_and(|it| it > count), Gap::Declared(declared.unwrap_or_default()))?;
         stop_if(is_busy && declared != Some(count), Gap::StillBusy)?;
@@ -263,14 +265,28 @@ impl Harvester<'_> {
                 }
             } else if self.batch.declared.is_some_and(|it| it <= places.len()) {
                 return Ok(());
-            } else if !self
-                .wait(|batch| batch.rows.iter().any(|it| !places.contains_key(&it.key)), (quiet, PATIENCE))
-                .await?
-            {
+            } else if !self.more_at_the_end(|key| !places.contains_key(&key), quiet).await? {
                 stop_if(recorder.failure_count() > before_last_rows, Gap::RequestFailed)?;
                 return Ok(());
             }
         }
+    }
+
+    /// Waits at the list's end for a row that `is_new`, and says whether one came.
+    async fn more_at_the_end(&mut self, is_new: impl Fn(i64) -> bool, quiet: Duration) -> Result<bool, Stop> {
+        let has_new = |batch: &Batch| batch.rows.iter().any(|it| is_new(it.key));
+        if self.wait(has_new, (SHORT_QUIET, PATIENCE)).await? {
+            return Ok(true);
+        }
+        // A page asks for more when its end comes into view. If it never saw that end leave, it must be shown again.
+        self.reader.scroll(self.call, berth_see::Way::Up).await?;
+        while self.reader.scroll(self.call, berth_see::Way::On).await? {
+            self.read().await?;
+            if has_new(&self.batch) {
+                return Ok(true);
+            }
+        }
+        self.wait(has_new, (quiet, PATIENCE)).await
     }
 
     /// Takes each page's rows, and clicks `next`. Returns whether that control itself has said that the list is over.
@@ -332,8 +348,11 @@ impl Harvester<'_> {
         }
     }
 
-    async fn control(&self, next: &str) -> Result<Next, Stop> {
-        Ok(berth_see::next_control(&self.tab, &self.call.stage(PATIENCE), next).await?)
+    async fn control(&mut self, next: &str) -> Result<Next, Stop> {
+        let (control, is_other) =
+            berth_see::next_control(&self.tab, &self.call.stage(PATIENCE), next).await?;
+        self.passed_over = self.passed_over.take().or_else(|| self.batch.onward.clone().filter(|_| is_other));
+        Ok(control)
     }
 
     async fn click(&self, control: &Element) -> Result<(), Stop> {

@@ -6,15 +6,16 @@ mod harvest;
 use std::time::Duration;
 
 use berth_browser::Target;
-use berth_facts::{CallNote, ToolRefusal};
+use berth_facts::{CallNote, Gap, ToolRefusal};
 use berth_policy::Permission;
 use berth_proto::v1;
 use berth_proto::v1::Outcome;
 use berth_proto::v1::outcome::Data;
 use berth_reply::{DATA_CHARS, Failure};
-use berth_see::RowReader;
+use berth_see::{LikelyRows, RowReader};
 use berth_sitetool::Fields;
 use berth_types::steps::{Extraction, Move};
+use berth_types::text::quoted;
 use berth_wording as wording;
 use serde_json::{Value, json};
 
@@ -54,7 +55,7 @@ pub async fn extract(cx: &ToolCall, args: v1::Extract) -> Result<Outcome, Failur
             let fields = Fields::of_row(&written.to_string()).map_err(ToolRefusal::BadFields)?;
             (RowReader::of_each(each.clone(), fields.wanted()), Some(fields), each, written)
         }
-        _ => return Err(ToolRefusal::NoRows(()).into()),
+        _ => return Err(ToolRefusal::NoRows(suggestion(cx).await.unwrap_or_default()).into()),
     };
     let clicks = berth_browser::Trail::kept();
     let Harvest { rows, pages, gap, lacks_next } =
@@ -75,10 +76,28 @@ pub async fn extract(cx: &ToolCall, args: v1::Extract) -> Result<Outcome, Failur
         Some(fields) => rows.iter().map(|row| fields.read_row(row).into()).collect(),
         None => rows,
     };
-    let reason = gap.as_ref().map(wording::gap);
+    let mut reason = gap.as_ref().map(wording::gap);
+    if let (Some(Gap::NoRows), Some(reason)) = (&gap, &mut reason) {
+        reason.extend(suggestion(cx).await);
+    }
     let data =
         v1::Rows { count: rows.len() as u32, pages, complete: gap.is_none(), reason, ..Default::default() };
     deliver(cx, file.map(|it| (it, is_csv)), rows, data).await
+}
+
+/// Describes the page's longest list, in a sentence that follows another.
+async fn suggestion(cx: &ToolCall) -> Option<String> {
+    let LikelyRows { each, count, fields } =
+        berth_see::likely_rows(&cx.context.active_tab().ok()?, &cx.call(FIND_TIMEOUT)).await.ok()??;
+    let scrubber = cx.context.recorder().scrubber();
+    let field = |(selector, mut text): (String, String)| {
+        scrubber.text(&mut text);
+        format!("{} = {}", quoted(&selector, 200), quoted(&text, 30))
+    };
+    let fields: Vec<_> = fields.into_iter().map(field).collect();
+    let texts =
+        if fields.is_empty() { String::new() } else { format!(" Its first row has {}.", fields.join(", ")) };
+    Some(format!(" The longest list is each: {}, with {count} rows.{texts}", quoted(&each, 500)))
 }
 
 /// Puts the rows into the file, into the answer, or into an artifact if they are too many for that.
@@ -111,6 +130,9 @@ async fn deliver(
         } else {
             (json + "\n").into_bytes()
         };
+        if let Some(count @ 1..) = is_csv.then(|| csv_text::count_guarded(&rows)) {
+            cx.session.notes.lock().add(CallNote::FormulasGuarded(count as u64));
+        }
         let Written { size, text: wrote } = file.write(&content).await?;
         (text, data.path, data.bytes) = (format!("{text} {wrote}"), Some(file.path), Some(size.0));
     } else {

@@ -41,7 +41,7 @@ pub async fn measure_page(cx: &ToolCall, args: v1::MeasurePage) -> Result<Outcom
     if args.reload() || args.trace() {
         Box::pin(reload(cx, &call)).await?;
     }
-    let Vitals { ttfb, fcp, lcp, lcp_element, lcp_url, cls, inp, shifts } =
+    let Vitals { ttfb, response_end, fcp, lcp, lcp_element, lcp_url, cls, inp, shifts } =
         berth_see::vitals(&tab, &call.renewed()).await?;
     let mut trace = None;
     if let Some(tracing) = tracing {
@@ -71,8 +71,10 @@ pub async fn measure_page(cx: &ToolCall, args: v1::MeasurePage) -> Result<Outcom
     let largest = requests.iter().take(LARGEST_SHOWN).filter_map(|it| {
         Some(format!("{} {}", Size(it.bytes.filter(|it| *it > 0)?), shorten(&it.url, NAME_CHARS)))
     });
+    // Chrome holds a throttled answer back without counting that towards its first byte.
+    let latency = cx.context.device().emulation.network.map_or(0.0, |it| it.speed().0);
     let data = v1::Measured {
-        ttfb_ms: ttfb.round(),
+        ttfb_ms: ttfb.max(if response_end >= latency { latency } else { 0.0 }).round(),
         fcp_ms: fcp.map(f64::round),
         lcp_ms: lcp.map(f64::round),
         cls: round(cls),

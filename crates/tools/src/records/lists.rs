@@ -67,7 +67,10 @@ pub async fn messages(reader: Reader<'_>, args: v1::ListConsoleMessages) -> Resu
     let (messages, text) =
         fitted(found, "console messages", reader, |Message { n, t, kind, text, location, stack, .. }| {
             let location = location.map(|it| shorten(&it, URL_CHARS));
-            let (text, stack) = (shorten(&text, TEXT_CHARS), stack.map(|it| shorten(&it, TEXT_CHARS)));
+            let (text, stack) = (
+                shorten(&text, TEXT_CHARS),
+                stack.map(|it| shorten(&crate::source_maps::folded(&it), TEXT_CHARS)),
+            );
             let place =
                 stack.as_deref().or(location.as_deref()).map(|it| format!(" {}", quoted(it, usize::MAX)));
             let line = format!(

@@ -13,6 +13,7 @@ pub(super) fn word(fact: &CallNote) -> String {
         CallNote::NotReplayed(problem) => problem.clone(),
         CallNote::NoNextPage(()) => "Nothing matches next, and the page shows no other sign of more rows.".into(),
         CallNote::TraceTooLarge(()) => "The trace has over 150 MB, so it was not kept.".into(),
+        CallNote::FormulasGuarded(cells) => format!("{} began as a formula does, and got an apostrophe in front.", crate::counted(*cells, "cell")),
         CallNote::RowsMissing(problem) => format!("The list may lack rows. {problem}"),
         CallNote::LeftOut(notes) => format!("{notes} more notes were left out."),
         CallNote::TabsCut(kept) => {

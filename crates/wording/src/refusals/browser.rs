@@ -96,7 +96,7 @@ pub(super) fn word(fact: &BrowserRefusal) -> String {
         BrowserRefusal::NotPermitted(()) => "This tool may not do that. Use another.".into(),
         BrowserRefusal::RefAndSelector(()) => "Give ref or selector, not both.".into(),
         BrowserRefusal::BadSelector(()) => {
-            "The selector is not valid CSS. Correct it, or use a ref: take_snapshot with `find` looks for \
+            "The selector is not valid CSS, nor one of text=, role=, label=, testid= and xpath=. Correct it, or use a ref: take_snapshot with `find` looks for \
              text."
                 .into()
         }
@@ -169,6 +169,7 @@ pub(super) fn word(fact: &BrowserRefusal) -> String {
 
 fn not_loaded(url: &str, reason: &str) -> String {
     if reason.starts_with("net::ERR_CERT_")
+        && !reason.ends_with("_REVOKED")
         && let Some(host) = berth_policy::network::Destination::of(url)
     {
         return format!("{url} did not load: {reason}. {}", crate::parts::how_to_trust(&host.to_string()));

@@ -93,7 +93,7 @@ pub(super) fn word(fact: &ToolRefusal) -> String {
             format!("A session may have {most} each of mocks, origins with headers and logins, and 8 MB of them in all. Remove some.")
         }
         ToolRefusal::NoElement(()) => "Say which element: give ref or selector.".into(),
-        ToolRefusal::NoRows(()) => "Say what the rows are: give either a table by ref or selector, or each with fields.".into(),
+        ToolRefusal::NoRows(suggestion) => format!("Say what the rows are: give either a table by ref or selector, or each with fields.{suggestion}"),
         ToolRefusal::BadFields(problem) => {
             format!(r#"In fields, {problem}. Write it like {{"title": "h2", "link": {{"selector": "a", "attribute": "href"}}}}."#)
         }

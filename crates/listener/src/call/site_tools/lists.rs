@@ -34,8 +34,8 @@ pub(super) async fn read(
         set(index, rows.into_iter().map(|row| if is_table { row } else { row[0].clone() }).collect());
         gaps.extend(match gap {
             Some(Gap::NoRows) if !is_table => None,
-            // The error may quote the page, which the tool's caller is not to see.
-            Some(Gap::Stopped(_)) => Some(Gap::Stuck),
+            // These may quote the page, which the tool's caller is not to see.
+            Some(Gap::Stopped(_) | Gap::MoreByClick(_)) => Some(Gap::NotFollowed),
             gap => gap,
         });
     }
