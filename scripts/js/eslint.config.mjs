@@ -11,7 +11,7 @@ export default [
   },
   { files: ["tests/clients/**", "scripts/**", "bench/**"], languageOptions: { globals: globals.node } },
   {
-    files: ["bench/lib/audit.js", "crates/scripts/js/**", "crates/takeover/web/**"],
+    files: ["bench/lib/audit.js", "crates/scripts/js/**", "crates/takeover/web/**", "crates/mcp/src/**"],
     languageOptions: { globals: globals.browser },
   },
   { files: ["tests/**"], ignores: ["tests/{clients,gallery}/**"], languageOptions: { globals: globals.browser } },

@@ -61,7 +61,10 @@ impl<'a> App<'a> {
     }
 
     fn answer(&self, changes: &Fields) -> Answer {
-        let page = self.sign_in(PASSWORD).is(200, "app.example").body;
+        self.answer_on(&self.sign_in(PASSWORD).is(200, "app.example").body, changes)
+    }
+
+    fn answer_on(&self, page: &str, changes: &Fields) -> Answer {
         let ticket = page.split_once("name=\"ticket\" value=\"").unwrap().1.split('"').next().unwrap();
         fetch(
             "POST",
@@ -158,6 +161,13 @@ fn the_official_client_is_let_in_by_the_operator_and_put_out_in_the_console() {
         human.sees(words);
     }
     human.look("oauth-consent");
+    // Typing a name picks it, and a name that will not do is asked for again.
+    human.eval("document.querySelector('[value=research]').click()");
+    human.press("Name of the new principal");
+    human.write("Research");
+    human.press("Allow");
+    human.sees("of that name already");
+    human.look("oauth-name");
     human.eval("document.querySelector('[value=research]').click()");
     human.press("Allow");
     human.sees("Back in the app");
@@ -348,6 +358,29 @@ fn a_page_of_an_allowed_origin_can_call_and_no_other() {
     human.sees("berth:32 Bearer 200 201 200 refused");
     human.open(&other.page("/", &page));
     human.sees("refused refused refused refused refused refused");
+}
+
+#[test]
+fn the_consent_form_comes_back_until_it_has_one_meaning_and_may_be_sent_twice() {
+    let berth = Berth::new();
+    let port = public(&berth);
+    let app = App::register(&port);
+    let mut page = app.sign_in(PASSWORD).body;
+    for (picked, typed, words) in
+        [("", "my <b> app", "A name needs"), ("", "owner", "another name"), ("web", "mine", "but picked web")]
+    {
+        page = app.answer_on(&page, &[("principal", picked), ("name", typed)]).is(400, words).body;
+        assert_contains(&page, format!("value=\"{}\"", typed.replace('<', "&#60;").replace('>', "&#62;")));
+    }
+    let allow = || app.answer_on(&page, &[("principal", ""), ("name", "mine")]);
+    let location = allow().is(303, "").header("location").to_owned();
+    assert_eq!(allow().is(303, "").header("location"), location);
+    let code =
+        url::Url::parse(&location).unwrap().query_pairs().find(|it| it.0 == "code").unwrap().1.into_owned();
+    let [access, _] = tokens(app.exchange(&code, &[]));
+    allow().is(200, "is connected");
+    assert!(port.admits(&access));
+    assert_eq!(berth.json(&["token", "list"])[0]["name"], "mine");
 }
 
 #[test]

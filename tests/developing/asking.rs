@@ -3,7 +3,7 @@
 use super::*;
 use crate::mcp::clients::{node, stdout};
 
-fn shake_hands(client: &Client, capabilities: Value) {
+pub fn shake_hands(client: &Client, capabilities: Value) {
     let info = json!({"name": "berth-tests", "version": "1"});
     client
         .request(
@@ -16,7 +16,7 @@ fn shake_hands(client: &Client, capabilities: Value) {
 
 /// Waits for a request of the server's, answers it, and gives its parameters.
 #[track_caller]
-fn answer(client: &Client, method: &str, result: Value) -> Value {
+pub fn answer(client: &Client, method: &str, result: Value) -> Value {
     let mut request = client.take(method, |it| it["method"] == method);
     client.send_line(json!({"jsonrpc": "2.0", "id": request["id"], "result": result}).to_string());
     request["params"].take()

@@ -150,3 +150,36 @@ fn a_site_tool_turns_pages_and_gives_its_address() {
     let rows = tool("selector = 'table', table = true, limit = 25").says("may lack rows").data;
     assert_eq!(rows["items"].as_array().unwrap()[24..], [json!({"Name": "Item 25", "Price": "$25.50"})]);
 }
+
+#[test]
+fn a_list_is_not_called_complete_while_its_page_tells_of_more_or_hides_its_rows() {
+    let at = Workplace::new("");
+    let table = "<table><thead><tr><th><input type=checkbox><th>Name<th></thead><tr><td rowspan=0>all<td>Ada<tr><td>Bo</table>";
+    let show = |html: String| {
+        at.goto(at.site.page("/list", html));
+        at.ok("extract", json!({"selector": "#list"}))
+    };
+    let whole = show(format!("<div id=list>{table}</div>"));
+    assert_eq!(
+        whole.data["rows"],
+        json!([{"column 1": "all", "Name": "Ada"}, {"column 1": "all", "Name": "Bo"}])
+    );
+    assert_eq!(summary(whole), (2, true));
+    for more in [
+        "<nav><a href=?1 aria-current=page>1</a> <a href=?2>2</a></nav>",
+        "<p>Showing 1 to 2 of 30 entries</p>",
+        "<button>▶</button>",
+        "<button>»</button>",
+        "<button>Show 20 more</button>",
+    ] {
+        assert_eq!(summary(show(format!("<div id=list>{table}</div>{more}"))), (2, false), "{more}");
+    }
+    assert_eq!(
+        summary(show("<div id=list><table><thead><tr><th>Name</thead></table><div>Ada</div></div>".into())),
+        (0, false)
+    );
+    assert_eq!(summary(show("<table id=list><thead><tr><th>Name<tbody></table>".into())), (0, true));
+    let slotted = "<div id=list><template shadowrootmode=open><table><tr><th><slot name=a></slot><tr><td><slot name=b></slot></table></template>
+        <b slot=a>Name</b><b slot=b>Ada</b></div>";
+    assert_eq!(show(slotted.into()).data["rows"], json!([{"Name": "Ada"}]));
+}

@@ -1,6 +1,6 @@
 //! What a coding agent needs: the project's files, dev servers, the kit, rows, replays, films and `berth-do`.
 
-mod asking;
+pub mod asking;
 mod certificates;
 mod explaining;
 mod extracting;

@@ -14,6 +14,14 @@ fn set_password(berth: &Berth, input: &str) -> Option<i32> {
     berth.piping(&["password", "--stdin"], input).code
 }
 
+/// Sets the operator's password, and signs in at `url`.
+pub fn enter(human: &Human, berth: &Berth, url: &str) {
+    set_password(berth, PASSWORD);
+    human.open(url);
+    sign_in(human, PASSWORD);
+    human.sees("Sign out");
+}
+
 pub fn sign_in(human: &Human, password: &str) {
     human.press("Password");
     human.key("a");
@@ -94,7 +102,9 @@ fn tour(human: Human) {
     session.ok("click", json!({"selector": "button"}));
     session.call("click", json!({"ref": "e99"})).err();
     shows(2);
-    ["click", "no_such_element", "<b>boom", "/missing", "404"].iter().for_each(|it| human.sees(it));
+    ["Clicked \"Refund\"", "no_such_element", "<b>boom", "/missing", "404"]
+        .iter()
+        .for_each(|it| human.sees(it));
     human.look("session");
     assert!(scene.site.requests_to("/disturbed").is_empty());
 
@@ -115,14 +125,20 @@ fn tour(human: Human) {
     assert_status(link.post("done", &cookie), 410);
     human.is_at("Orders");
     human.finish();
+    human.sees("You took over.");
+    assert_contains(
+        scene.berth.ok(&["audit"]).lines().rfind(|it| it.contains("(hand back)")).unwrap(),
+        "operator",
+    );
 
-    human.open(&address(&scene.berth));
+    human.press("All sessions");
     for button in ["Delete ada", "Yes", "Close", "Yes"] {
         human.press(button);
     }
     human.sees("No sessions");
     human.sees("None yet");
     session.call("take_snapshot", json!({})).has_code("no_such_session");
+    assert_contains(scene.berth.ok(&["audit"]), "login=ada for=owner");
     human.press("Sign out");
     human.sees("Sign in");
 }
@@ -135,4 +151,9 @@ fn at_a_desk() {
 #[test]
 fn with_a_phone() {
     tour(Human::with_a_phone());
+}
+
+#[test]
+fn with_firefox() {
+    tour(Human::with_firefox());
 }

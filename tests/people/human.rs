@@ -1,4 +1,4 @@
-//! A second Chrome, which plays the person with real mouse, touch and keyboard input.
+//! A second browser, which plays the person with real mouse, touch and keyboard input.
 
 use std::rc::Rc;
 
@@ -7,6 +7,7 @@ use base64::prelude::BASE64_STANDARD;
 use tempfile::TempDir;
 use tokio::runtime::Runtime;
 
+use super::firefox::Firefox;
 use crate::support::*;
 
 struct Chrome {
@@ -18,10 +19,13 @@ struct Chrome {
 
 /// One tab in a browser of its own.
 pub struct Human {
-    chrome: Rc<Chrome>,
-    context: Value,
-    tab: berth_cdp::Session,
+    driver: Driver,
     is_phone: bool,
+}
+
+enum Driver {
+    Chrome { chrome: Rc<Chrome>, context: Value, tab: berth_cdp::Session },
+    Firefox(Box<Firefox>),
 }
 
 impl Chrome {
@@ -44,6 +48,19 @@ impl Human {
 
     pub fn with_a_phone() -> Self {
         Self::launch(true)
+    }
+
+    pub fn with_firefox() -> Self {
+        Self { driver: Driver::Firefox(Box::new(Firefox::launch())), is_phone: false }
+    }
+
+    fn chrome(&self) -> (&Rc<Chrome>, &Value, &berth_cdp::Session) {
+        let Driver::Chrome { chrome, context, tab } = &self.driver else { panic!("only Chrome can do this") };
+        (chrome, context, tab)
+    }
+
+    fn firefox(&self) -> Option<&Firefox> {
+        if let Driver::Firefox(firefox) = &self.driver { Some(firefox) } else { None }
     }
 
     fn launch(is_phone: bool) -> Self {
@@ -73,48 +90,55 @@ impl Human {
             json!({"url": "about:blank", "browserContextId": context, "newWindow": true}),
         );
         let attached = ask("Target.attachToTarget", json!({"targetId": target["targetId"], "flatten": true}));
-        let human = Self {
-            tab: chrome.root.attached(attached["sessionId"].as_str().unwrap()),
-            chrome,
-            context,
-            is_phone,
-        };
-        let (width, height, scale) = if is_phone { (375, 667, 2) } else { (1100, 760, 1) };
-        let metrics =
-            json!({"width": width, "height": height, "deviceScaleFactor": scale, "mobile": is_phone});
-        human.send("Emulation.setDeviceMetricsOverride", metrics);
+        let tab = chrome.root.attached(attached["sessionId"].as_str().unwrap());
+        let human = Self { driver: Driver::Chrome { chrome, context, tab }, is_phone };
+        human.resize(if is_phone { (375, 667) } else { (1100, 760) });
         human.send("Emulation.setTouchEmulationEnabled", json!({"enabled": is_phone}));
         human.send("Emulation.setFocusEmulationEnabled", json!({"enabled": true}));
         human
     }
 
+    pub fn resize(&self, (width, height): (u32, u32)) {
+        let (scale, mobile) = (if self.is_phone { 2 } else { 1 }, self.is_phone);
+        let metrics = json!({"width": width, "height": height, "deviceScaleFactor": scale, "mobile": mobile});
+        self.send("Emulation.setDeviceMetricsOverride", metrics);
+    }
+
     /// One that shares no cookie with this one.
     pub fn stranger(&self) -> Self {
-        Self::in_new_context(self.chrome.clone(), self.is_phone)
+        Self::in_new_context(self.chrome().0.clone(), self.is_phone)
     }
 
     pub fn other_tab(&self) -> Self {
-        Self::in_new_tab(self.chrome.clone(), self.context.clone(), self.is_phone)
+        Self::in_new_tab(self.chrome().0.clone(), self.chrome().1.clone(), self.is_phone)
     }
 
     #[track_caller]
     pub fn send(&self, method: &'static str, params: Value) -> Value {
-        self.chrome.send(&self.tab, method, params).expect(method)
+        let (chrome, _, tab) = self.chrome();
+        chrome.send(tab, method, params).expect(method)
     }
 
     /// Gives the HTTP status.
     #[track_caller]
     pub fn open(&self, url: &str) -> Value {
         self.eval("window.isOld = true");
-        self.send("Page.navigate", json!({"url": url}));
+        match self.firefox() {
+            Some(firefox) => firefox.open(url),
+            None => drop(self.send("Page.navigate", json!({"url": url}))),
+        }
         self.wait("!window.isOld && document.readyState === 'complete'");
         self.eval("performance.getEntriesByType('navigation')[0].responseStatus")
     }
 
     /// Null if it throws, or the page goes away.
     pub fn eval(&self, expression: &str) -> Value {
+        if let Some(firefox) = self.firefox() {
+            return firefox.eval(expression);
+        }
+        let (chrome, _, tab) = self.chrome();
         let params = json!({"expression": expression, "returnByValue": true, "awaitPromise": true});
-        self.chrome.send(&self.tab, "Runtime.evaluate", params).unwrap_or_default()["result"]["value"].clone()
+        chrome.send(tab, "Runtime.evaluate", params).unwrap_or_default()["result"]["value"].clone()
     }
 
     #[track_caller]
@@ -135,16 +159,31 @@ impl Human {
     /// Clicks or taps the control of that name, once it can be hit.
     #[track_caller]
     pub fn press(&self, name: &str) {
+        let (x, y) = self.find(name);
+        self.point_at(x, y);
+    }
+
+    /// Clicks twice where the control of that name is, whatever comes there meanwhile.
+    #[track_caller]
+    pub fn press_twice(&self, name: &str, between: impl FnOnce()) {
+        let (x, y) = self.find(name);
+        self.click_at(x, y, 1);
+        between();
+        self.click_at(x, y, 2);
+    }
+
+    #[track_caller]
+    fn find(&self, name: &str) -> (f64, f64) {
         let at = self.wait(&format!(
-            "[...document.querySelectorAll('button:enabled, a, input')].flatMap((it) => {{
-                if ((it.ariaLabel ?? (it.labels?.[0] ?? it).innerText).trim() !== {}) return [];
+            "document.querySelectorAll('button:enabled, a, input:enabled, textarea').values().flatMap((it) => {{
+                if ((it.ariaLabel ?? (it.labels?.[0] ?? it).innerText ?? '').trim() !== {}) return [];
                 it.scrollIntoView({{block: 'nearest'}});
                 const box = it.getBoundingClientRect(), at = [box.x + box.width / 2, box.y + box.height / 2];
                 return it.contains(document.elementFromPoint(...at)) ? [at] : [];
-            }})[0]",
+            }}).next().value",
             json!(name)
         ));
-        self.point_at(at[0].as_f64().unwrap(), at[1].as_f64().unwrap());
+        (at[0].as_f64().unwrap(), at[1].as_f64().unwrap())
     }
 
     /// Where a point of the session's page is on this screen, once the page has the size of the view.
@@ -173,11 +212,18 @@ impl Human {
             self.eval("tapped");
             return;
         }
+        self.click_at(x, y, 1);
+    }
+
+    fn click_at(&self, x: f64, y: f64, count: u32) {
+        if let Some(firefox) = self.firefox() {
+            return firefox.click(x, y);
+        }
         for kind in ["mouseMoved", "mousePressed", "mouseReleased"] {
             let button = if kind == "mouseMoved" { "none" } else { "left" };
             self.send(
                 "Input.dispatchMouseEvent",
-                json!({"type": kind, "x": x, "y": y, "button": button, "clickCount": 1}),
+                json!({"type": kind, "x": x, "y": y, "button": button, "clickCount": count}),
             );
         }
     }
@@ -189,6 +235,9 @@ impl Human {
 
     /// On a phone, as its keyboard does: with no key codes, and as a word that is still being composed.
     pub fn write(&self, text: &str) {
+        if let Some(firefox) = self.firefox() {
+            return text.chars().for_each(|letter| firefox.press(&[letter]));
+        }
         for (at, letter) in text.char_indices() {
             if self.is_phone {
                 self.stroke(json!({"key": "Unidentified", "windowsVirtualKeyCode": 229}));
@@ -212,6 +261,9 @@ impl Human {
 
     /// A named key, or a letter with Control.
     pub fn key(&self, key: &str) {
+        if let Some(firefox) = self.firefox() {
+            return firefox.key(key);
+        }
         self.stroke(match key {
             "Enter" => json!({"key": key, "text": "\r", "windowsVirtualKeyCode": 13}),
             "Tab" => json!({"key": key, "windowsVirtualKeyCode": 9}),
@@ -230,21 +282,40 @@ impl Human {
         }
     }
 
-    /// Also checks that nothing is wider than the screen. With `SCREENSHOTS=DIR`, it saves pictures there.
+    /// Checks that nothing is wider than the screen, and that axe-core finds nothing serious, in dark and in light. With
+    /// `SCREENSHOTS=DIR`, it saves pictures there.
     #[track_caller]
     pub fn look(&self, name: &str) {
-        let width = self.eval("document.documentElement.scrollWidth").as_u64().unwrap();
-        assert!(width <= if self.is_phone { 375 } else { 1100 }, "{name} is {width} px wide");
-        let Ok(directory) = std::env::var("SCREENSHOTS") else { return };
-        for scheme in ["dark", "light"] {
-            self.send(
-                "Emulation.setEmulatedMedia",
-                json!({"features": [{"name": "prefers-color-scheme", "value": scheme}]}),
-            );
-            let png = BASE64_STANDARD
-                .decode(self.send("Page.captureScreenshot", json!({}))["data"].as_str().unwrap());
-            let device = if self.is_phone { "phone" } else { "desk" };
-            std::fs::write(format!("{directory}/{name}-{device}-{scheme}.png"), png.unwrap()).unwrap();
+        let widths = self.eval("[document.documentElement.scrollWidth, Math.min(screen.width, innerWidth)]");
+        assert!(widths[0].as_u64() <= widths[1].as_u64(), "{name} is too wide: {widths}");
+        if self.eval("typeof axe") == "undefined" {
+            let axe =
+                concat!(env!("CARGO_MANIFEST_DIR"), "/../../tests/clients/node_modules/axe-core/axe.min.js");
+            self.eval(&(std::fs::read_to_string(axe).unwrap() + ";0"));
+        }
+        let device = self.firefox().map_or(if self.is_phone { "phone" } else { "desk" }, |_| "firefox");
+        for scheme in ["dark", "light"].into_iter().skip(self.firefox().into_iter().count()) {
+            if self.firefox().is_none() {
+                let features = json!([{"name": "prefers-color-scheme", "value": scheme}]);
+                self.send("Emulation.setEmulatedMedia", json!({ "features": features }));
+            }
+            if let Ok(directory) = std::env::var("SCREENSHOTS") {
+                let taken = self
+                    .firefox()
+                    .map_or_else(|| self.send("Page.captureScreenshot", json!({})), Firefox::screenshot);
+                let png = BASE64_STANDARD.decode(taken["data"].as_str().unwrap()).unwrap();
+                std::fs::write(format!("{directory}/{name}-{device}-{scheme}.png"), png).unwrap();
+            }
+            // A button that is enabled during a run would be judged by its disabled colours, so a finding must last.
+            let findings = || {
+                self.eval(
+                    "axe.run({preload: false}).then((it) => it.violations.filter((it) => /serious|critical/.test(it.impact))
+                        .flatMap(({id, nodes}) => nodes.map((it) => `${id}: ${it.target} ${it.failureSummary}`)))",
+                )
+            };
+            if findings() != json!([]) {
+                assert_eq!(findings(), json!([]), "in {name}, {scheme}");
+            }
         }
     }
 }

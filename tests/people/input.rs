@@ -2,16 +2,6 @@
 
 use super::*;
 
-/// Gives a page `say`, whose words [`hears`] waits for.
-const SAY: &str = "<script>const say = (words) => fetch('/said', {method: 'POST', body: words})</script>";
-
-#[track_caller]
-fn hears(scene: &Scene, words: &str) {
-    let said = || scene.site.requests_to("/said").into_iter().map(|it| it.body).collect::<Vec<_>>();
-    poll(|| said().iter().any(|it| it == words).then_some(()))
-        .unwrap_or_else(|| panic!("no {words:?} among {:?}", said()));
-}
-
 #[test]
 fn keys_paste_input_methods_a_password_manager_the_wheel_and_dragging() {
     let scene = Scene::new(&format!(

@@ -87,7 +87,7 @@ fn let_links_expire(berth: &Berth) {
     }
     impl Record for Ticket {
         const KIND: &'static str = "tickets";
-        const VERSION: u32 = 2;
+        const VERSION: u32 = 3;
     }
     berth.ok(&["down"]);
     tokio::runtime::Runtime::new().unwrap().block_on(async {
@@ -127,8 +127,10 @@ fn a_session_whose_claimed_link_expired_stays_paused_until_it_is_handed_back_or_
             let second = Link::to(&scene);
             assert_status(second.post("done", &second.claim()), 200);
         }
-        assert_eq!(first.wait(&scene.client, 0).data["completed"], true);
-        scene.ok("take_snapshot", json!({})).says("# Home").says("handed it back");
+        assert_eq!(
+            first.wait(&scene.client, 0).says("# Home").says("handed it back").data["completed"],
+            true
+        );
     }
     assert_contains(scene.berth.ok(&["sessions", "resume", &scene.id]), "was not paused");
     scene.client.call("await_human_takeover", json!({"token": "guess"})).has_code("not_found");

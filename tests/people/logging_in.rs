@@ -46,6 +46,7 @@ fn logs_in(human: Human, width: u32) {
     assert_eq!(human.open(&link.url), 200);
     human.sees("so that I can fetch your invoices");
     human.look("link");
+    human.press(ASK_ME);
     human.press("Take control");
     human.is_at("Sign in");
     human.sees(&scene.site.url(""));
@@ -87,8 +88,8 @@ fn logs_in(human: Human, width: u32) {
     human.finish();
     human.look("done");
 
-    assert_eq!(waiting.wait().ok().data, json!({"completed": true, "token": link.token}));
-    scene.ok("take_snapshot", json!({})).says("# Invoices").says("saved the login as shop");
+    let back = waiting.wait().ok().says("# Invoices").says("saved the login as shop").data;
+    assert_eq!(json!([back["completed"], back["outcome"], back["token"]]), json!([true, "done", link.token]));
     assert_eq!(scene.eval("[innerWidth, innerHeight, devicePixelRatio]"), json!([1280, 800, 1]));
     scene.ok("take_screenshot", json!({})).says("1280×800");
     assert_lacks(scene.ok("list_network_requests", json!({})).text, "/code");

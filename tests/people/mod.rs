@@ -1,15 +1,24 @@
 //! Takeover links, the live view and the operator's console.
 
 mod approving;
+mod asking_first;
 mod blindness;
+mod browsing;
 pub mod console;
 mod finishing;
+mod firefox;
 pub mod human;
 mod input;
+mod lines;
 mod links;
 mod logging_in;
+mod passkeys;
+mod phones;
 mod reloading;
 pub mod secrets;
+mod story;
+mod waiting;
+mod wire;
 
 use std::io::{Read, Write};
 use std::net::TcpStream;
@@ -21,6 +30,18 @@ use crate::support::*;
 const ROWS: &str =
     "<meta name=viewport content='width=device-width'><style>body { margin: 0 } p { margin: 0; height: 50px }
     p > * { box-sizing: border-box; width: 300px; height: 50px; border: 0 }</style>";
+
+const ASK_ME: &str = "Ask me before payments and deletions";
+
+/// Gives a page `say`, whose words [`hears`] waits for.
+const SAY: &str = "<script>const say = (words) => fetch('/said', {method: 'POST', body: words})</script>";
+
+#[track_caller]
+fn hears(scene: &Scene, words: &str) {
+    let said = || scene.site.requests_to("/said").into_iter().map(|it| it.body).collect::<Vec<_>>();
+    poll(|| said().iter().any(|it| it == words).then_some(()))
+        .unwrap_or_else(|| panic!("no {words:?} among {:?}", said()));
+}
 
 pub struct Link {
     pub url: String,
@@ -71,13 +92,25 @@ impl Link {
 }
 
 impl Human {
+    /// Takes a session over, and leaves its agent free of approvals.
     #[track_caller]
     fn take_over(&self, session: &Session) -> Link {
         let link = Link::to(session);
-        self.open(&link.url);
+        self.claim(&link.url);
+        link
+    }
+
+    #[track_caller]
+    fn claim(&self, url: &str) {
+        self.open(url);
+        self.press(ASK_ME);
         self.press("Take control");
         self.place_of(0, 0);
-        link
+    }
+
+    #[track_caller]
+    fn lacks(&self, text: &str) {
+        self.wait(&format!("!document.body.innerText.includes({})", json!(text)));
     }
 
     /// Clicks or taps one of [`ROWS`].

@@ -23,6 +23,7 @@ mod listeners;
 mod loose_keys;
 mod obstacle;
 mod page_tool;
+mod passkeys;
 mod pointer;
 mod pressing;
 mod reach;
@@ -44,6 +45,7 @@ pub use self::hold::{authorize_equipment, authorize_navigation};
 pub use self::input::{Input, Press};
 pub use self::keyboard::Typing;
 pub use self::keys::{Chord, Modifiers};
+pub use self::passkeys::{PasskeyRequest, end_passkey_offer, passkey_requests};
 pub use self::pointer::Place;
 pub use self::scan::same_origin_documents;
 pub use self::script::{Part, Point};
@@ -61,6 +63,8 @@ pub struct Actor<'a> {
     pub(crate) call: &'a Call,
     /// Whether to report what changed.
     observe: bool,
+    /// The name of the passkey that is to answer what the action sets off.
+    pub(crate) passkey: Option<&'a str>,
 }
 
 pub struct Acted {
@@ -74,7 +78,7 @@ pub struct Acted {
 impl<'a> Actor<'a> {
     /// Makes an actor for the active tab.
     pub fn new(context: &'a Context, call: &'a Call, observe: bool) -> Result<Self> {
-        Ok(Self { context, tab: context.active_tab()?, call, observe })
+        Ok(Self { context, tab: context.active_tab()?, call, observe, passkey: None })
     }
 
     /// Makes an actor that looks at nothing, for the parts of an action that reports its changes as a whole.

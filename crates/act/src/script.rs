@@ -28,6 +28,8 @@ entry_points! {
     "focused" => fn focused() -> Option<Focused>;
     "beginAction" => fn begin_action(clip: Option<&Clip>) -> Ignored;
     "endAction" => fn end_action() -> Ignored;
+    "passkeyWishes" => fn passkey_wishes() -> Wishes;
+    "tellPasskeys" => fn tell_passkeys(message: Value) -> Ignored;
     "traces" => fn traces(most_ms: u32) -> Traces;
     "changedAmount" => fn changed_amount() -> Option<ChangedAmount>;
     "rest" => fn rest(patience_ms: u128) -> Rest;
@@ -358,4 +360,12 @@ pub(crate) struct Struck {
 pub(crate) struct StruckByKey {
     pub(crate) effect: String,
     pub(crate) facts: Vec<Facts>,
+}
+
+/// A document's requests for a passkey, each as the page's own JSON, and the frames that may have more.
+#[derive(Deserialize)]
+pub(crate) struct Wishes {
+    pub wishes: Vec<String>,
+    pub asker: berth_passkeys::Asker,
+    pub frames: Vec<u32>,
 }

@@ -46,6 +46,10 @@ impl Operator {
         Ok(answer(self.0.list_sessions(v1::ListSessionsRequest {})).await?.sessions)
     }
 
+    pub(crate) async fn story(&mut self, id: &str) -> anyhow::Result<v1::Story> {
+        answer(self.0.tell_story(v1::TellStoryRequest { session_id: id.into() })).await
+    }
+
     /// Returns whether there was such a session.
     pub(crate) async fn close_session(&mut self, id: &str) -> anyhow::Result<bool> {
         answer(async {

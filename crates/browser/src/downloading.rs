@@ -11,7 +11,7 @@ use crate::call::Call;
 use crate::context::Context;
 use crate::document::Document;
 use crate::error::Result;
-use crate::files::{DownloadLog, Downloads, note_of};
+use crate::files::{DownloadLog, Downloads, Running, note_of};
 use crate::navigate::Arrival;
 use crate::script;
 use crate::tab::{Failure, Tab};
@@ -132,6 +132,18 @@ impl Context {
             log.notes.retain(|note| Some(note) != told.as_ref());
         });
         ending.unwrap_or_else(|| Err(BrowserRefusal::NoDownload(ms).into()))
+    }
+
+    /// Lists the running downloads: the name of each, the bytes that have come, and its size if that is known.
+    pub fn downloads(&self) -> Vec<(String, u64, Option<u64>)> {
+        let log = self.setup().files.downloads.log.borrow();
+        let size = |it: &Running| (it.size > it.received).then_some(it.size.0);
+        log.running.iter().map(|it| (it.name.as_str().into(), it.received.0, size(it))).collect()
+    }
+
+    /// Takes the notes on downloads alone.
+    pub fn take_download_notes(&self) -> Vec<facts::Note> {
+        self.setup().files.downloads.take_notes()
     }
 
     pub fn is_downloading(&self) -> bool {

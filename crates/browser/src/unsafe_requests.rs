@@ -288,9 +288,19 @@ impl UnsafeRequests {
 
     /// The requests since the latest action began, without beacons.
     pub fn of_action(&self) -> Vec<UnsafeRequest> {
-        let list = self.0.list.borrow();
-        let is_its = |it: &&UnsafeRequest| it.serial > list.before_action && it.purpose != Purpose::Beacon;
-        list.requests.iter().filter(is_its).cloned().collect()
+        let serial = self.0.list.borrow().before_action;
+        self.since(serial)
+    }
+
+    /// Returns the serial of the latest request, for [`Self::since`].
+    pub fn last_serial(&self) -> u64 {
+        self.0.list.borrow().last_serial
+    }
+
+    /// Lists the requests after the one with that serial, without beacons.
+    pub fn since(&self, serial: u64) -> Vec<UnsafeRequest> {
+        let is_later = |it: &&UnsafeRequest| it.serial > serial && it.purpose != Purpose::Beacon;
+        self.0.list.borrow().requests.iter().filter(is_later).cloned().collect()
     }
 
     /// The lost requests that the agent has not been told of and that `is_wanted`.

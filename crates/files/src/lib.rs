@@ -63,6 +63,11 @@ impl Files {
         self.logs.join(id.as_str())
     }
 
+    /// The directory that holds the stories of ended sessions.
+    pub fn stories(&self) -> PathBuf {
+        self.logs.join("ended")
+    }
+
     pub fn uploads(&self, principal: &Principal) -> Folder {
         let directory = principal.to_string().replace('%', "%25").replace('/', "%2F");
         let directory = directory.strip_prefix('.').map_or(directory.clone(), |rest| format!("%2E{rest}"));

@@ -184,6 +184,7 @@ pub(crate) async fn assemble(
         backup: share!(services::backup::Service { settings, store, sessions }),
         console: share!(services::console::Service {
             sessions,
+            gates,
             access,
             passwords,
             approvals,
@@ -204,7 +205,7 @@ pub(crate) async fn assemble(
             credentials,
             executor
         }),
-        logins: share!(services::logins::Service { keyrings, callers }),
+        logins: share!(services::logins::Service { keyrings, callers, audit }),
         monitor: share!(services::monitor::Service { egress, stopping, approvals, reporter }),
         operator: share!(services::operator::Service {
             settings,

@@ -21,11 +21,12 @@ pub(crate) async fn prune(
         (registry.all(), request.max_age_ms.map_or(Duration::MAX, Duration::from_millis));
     let [max_bytes, max_log_bytes] =
         [request.max_bytes, request.max_log_bytes].map(|it| it.unwrap_or(u64::MAX));
-    let (paths, ended) = (paths.clone(), registry.ended.folders());
+    let (paths, ended, stories) = (paths.clone(), registry.ended.folders(), registry.stories.clone());
     let pruning = tokio::task::spawn_blocking(move || {
         let sizes = [
             prune_artifacts(&sessions, &ended, max_age, max_bytes),
             prune_records(&sessions, max_age, max_log_bytes),
+            stories.prune(max_age, max_log_bytes),
             prune_logs(&paths, max_age),
         ]
         .concat();

@@ -29,6 +29,7 @@ impl Person {
         self.end_of_text().await;
         self.context.end_attendance();
         *self.presence().prompts.lock() = Default::default();
+        *self.presence().line.lock() = Default::default();
         *self.presence().before_secret.lock() = None;
         write_clipboard(&self.context, &self.call(FORGET_TIMEOUT), String::new());
 
@@ -39,6 +40,7 @@ impl Person {
             earlier.iter().for_each(|secret| typed.add_secret(secret));
         }
         join_all(tabs.iter().map(|tab| self.forget_secrets(tab, &typed_into, &typed))).await;
+        berth_act::end_passkey_offer(&self.context, &self.call(FORGET_TIMEOUT)).await;
         self.context.forget_attendance();
         self.context.configure(&self.permit, device).await;
         // They tell where the person went and what pages said to them.

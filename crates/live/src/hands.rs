@@ -4,18 +4,31 @@ use berth_act::{Chord, Input, Modifiers, Point};
 use berth_browser::{Result, Tab};
 use berth_cdp::protocol::{input, page};
 use berth_cdp::{AnyCommand, Command, Ignored, with};
+use berth_policy::Address;
 use serde_json::json;
+use tokio::time::Instant;
 
-use crate::{PATIENCE, PATIENCE_FOR_TEXT, Person};
+use crate::{PATIENCE, PATIENCE_FOR_TEXT, Person, is_page};
 
 /// Up to this many characters go key by key, which a row of boxes for a code needs.
 const MOST_KEYS: usize = 100;
+/// How far a finger may move in a tap, in CSS pixels.
+const TAP_SLOP: f64 = 15.0;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Phase {
     Down,
     Move,
     Up,
+    /// The finger that was down is no press after all, as when a second one joins it.
+    Cancel,
+}
+
+/// What tells a tap from a swipe.
+#[derive(Default)]
+pub(crate) struct Touch {
+    down_at: Option<Point>,
+    pub(crate) tapped_at: Option<Instant>,
 }
 
 #[derive(Clone, Copy)]
@@ -62,7 +75,7 @@ impl Person {
         let kind = match phase {
             Phase::Down => MousePressed,
             Phase::Move => MouseMoved,
-            Phase::Up => MouseReleased,
+            Phase::Up | Phase::Cancel => MouseReleased,
         };
         self.point(phase, event(kind, buttons), event(MouseReleased, 0)).await;
     }
@@ -86,8 +99,15 @@ impl Person {
             Phase::Down => here(TouchStart),
             Phase::Move => here(TouchMove),
             Phase::Up => lifted(TouchEnd),
+            Phase::Cancel => lifted(TouchCancel),
         };
         self.point(phase, touch, lifted(TouchCancel)).await;
+        let mut touch = self.touch.lock();
+        let is_still = touch.down_at.is_some_and(|down| (down.x - at.x).hypot(down.y - at.y) < TAP_SLOP);
+        touch.tapped_at = (phase == Phase::Up && is_still).then(Instant::now);
+        if phase == Phase::Down {
+            touch.down_at = Some(at);
+        }
     }
 
     async fn point(&self, phase: Phase, event: impl Command, release: impl Command) {
@@ -138,7 +158,13 @@ impl Person {
     /// A slow page gets it later.
     async fn send(&self, tab: &Tab, input: Input) {
         let _ = input.send(tab, &self.call(PATIENCE)).await;
-        *self.presence().last_input.lock() = Some(tokio::time::Instant::now());
+        *self.presence().last_input.lock() = Some(Instant::now());
+    }
+
+    /// Sends the active tab to an address. The session's rules judge it as they do a link.
+    pub fn go_to(&self, address: &Address) -> Result<()> {
+        self.context.active_tab()?.session().post(page::NavigateParams::new(address.as_str()));
+        Ok(())
     }
 
     pub async fn step(&self, step: Step) -> Result<()> {
@@ -150,7 +176,7 @@ impl Person {
                 tab.session().post(page::ReloadParams::default());
                 None
             }
-            Step::Back => entry(-1),
+            Step::Back => entry(-1).filter(|it| is_page(&it.url)),
             Step::Forward => entry(1),
         };
         to.iter().for_each(|entry| tab.session().post(page::NavigateToHistoryEntryParams::new(entry.id)));

@@ -10,6 +10,7 @@ mod finishing;
 mod handing;
 mod hands;
 
+mod line;
 mod prompts;
 mod renewing;
 mod screen;
@@ -19,9 +20,10 @@ mod typed;
 
 use std::time::Duration;
 
-use berth_browser::{Call, Context, Document, Result, Stage, TabEntry};
+use berth_browser::{BLANK_PATH, Call, Context, Document, Result, Stage, TabEntry};
+use berth_facts::Ruling;
 use berth_policy::Permit;
-use berth_sitedata::KeptTab;
+use berth_sitedata::{KeptTab, SiteData};
 use berth_types::text::clipped;
 use berth_types::web_origin;
 use parking_lot::Mutex;
@@ -30,7 +32,7 @@ use crate::prompts::Prompts;
 
 pub use self::hands::{Phase, Step};
 
-pub use self::prompts::Answer;
+pub use self::prompts::{Answer, Editing};
 pub use self::screen::{Frame, Screencast, screencast};
 pub use self::script::{Choice, Prompt};
 
@@ -39,7 +41,8 @@ const PATIENCE: Duration = Duration::from_secs(1);
 /// How long a page may take where giving up would lose text that the person has sent.
 const PATIENCE_FOR_TEXT: Duration = Duration::from_secs(15);
 const LOAD_TIMEOUT: Duration = Duration::from_secs(30);
-const SMALLEST_SIDE: u32 = 200;
+const MOST_BLOCKED: usize = 10;
+const SMALLEST_SIDE: u32 = 120;
 const LARGEST_SIDE: u32 = 2560;
 /// A view up to this many CSS pixels is drawn twice as fine for a dense screen.
 const MAGNIFIED_AREA: u32 = 700_000;
@@ -54,6 +57,9 @@ struct Presence {
     before_secret: Mutex<Option<finishing::Stored>>,
     /// The time at which the person last did something that may make a page send a request.
     last_input: Mutex<Option<tokio::time::Instant>>,
+    line: Mutex<line::Line>,
+    /// The sites that the rules kept from the person, each with its rule.
+    blocked: Mutex<Vec<Ruling>>,
 }
 
 /// Acts for the person who has a context.
@@ -62,6 +68,7 @@ pub struct Person {
     permit: Permit,
     /// Where the mouse's button or a finger is down.
     held: Mutex<Option<hands::Held>>,
+    touch: Mutex<hands::Touch>,
 }
 
 /// What is around the picture.
@@ -73,11 +80,13 @@ pub struct Surroundings {
     pub can_go_back: bool,
     pub can_go_forward: bool,
     pub loading: bool,
+    /// The address of the active tab, if that is a page of the web.
+    pub url: String,
 }
 
 impl Person {
     pub fn new(context: Context, permit: Permit) -> Self {
-        Self { context, permit, held: Mutex::default() }
+        Self { context, permit, held: Mutex::default(), touch: Mutex::default() }
     }
 
     fn call(&self, timeout: Duration) -> Call {
@@ -128,10 +137,27 @@ impl Person {
             .await
     }
 
-    /// Whether a page has asked for a passkey since the last time.
-    pub fn take_passkey_refusal(&self) -> bool {
-        self.context.take_passkey_refusal()
+    /// Opens a blank tab, within the session's limit.
+    pub async fn open_tab(&self) -> Result<()> {
+        SiteData::of(&self.context, &self.permit).open_tab(&self.call(LOAD_TIMEOUT)).await.map(drop)
     }
+
+    /// Notes a site that the rules have blocked, for [`Self::take_blocked`].
+    pub fn note_blocked(&self, ruling: Ruling) {
+        let mut blocked = self.presence().blocked.lock();
+        if blocked.len() < MOST_BLOCKED && !blocked.contains(&ruling) {
+            blocked.push(ruling);
+        }
+    }
+
+    pub fn take_blocked(&self) -> Vec<Ruling> {
+        std::mem::take(&mut *self.presence().blocked.lock())
+    }
+}
+
+/// Whether an entry of a tab's history is a page, and not the blank one that the tab began with.
+fn is_page(url: &str) -> bool {
+    !url.is_empty() && !url.starts_with("about:blank") && !url.ends_with(BLANK_PATH)
 }
 
 /// No page is asked, so one that hangs does not hold this up.
@@ -139,10 +165,12 @@ pub async fn surroundings(context: &Context, call: &Call) -> Surroundings {
     let mut all = Surroundings { active: context.active_index(), ..Surroundings::default() };
     if let Some(tab) = context.shown_tab() {
         if let Ok(history) = tab.history(call).await {
-            all.can_go_back = history.current_index > 0;
+            let before = history.current_index.checked_sub(1).and_then(|index| history.entries.get(index));
+            all.can_go_back = before.is_some_and(|it| is_page(&it.url));
             all.can_go_forward = history.current_index + 1 < history.entries.len();
         }
         all.loading = !tab.state().has_reached(Stage::Loaded);
+        all.url = Some(tab.state().url.clone()).filter(|it| it.starts_with("http")).unwrap_or_default();
     }
 
     // A new tab's opener may write into it while it waits for another site, so only a page's own address counts.

@@ -15,6 +15,14 @@ use crate::{PATIENCE, PATIENCE_FOR_TEXT, Person, script};
 
 const TEXT_CHARS: usize = 2000;
 
+/// The field that has the focus.
+#[derive(Clone, Default)]
+pub struct Editing {
+    /// What it takes, such as `text` or `secret`. It is empty without a field.
+    pub kind: String,
+    pub suggestions: Vec<String>,
+}
+
 pub struct Answer {
     pub prompt_id: u32,
     pub accept: bool,
@@ -31,15 +39,19 @@ pub(crate) struct Prompts {
 }
 
 impl Person {
-    /// What the focused field takes, or nothing. It also notices a list that has been opened.
-    pub async fn editing(&self) -> String {
-        let Some(tab) = self.context.shown_tab() else { return String::new() };
+    /// Describes the focused field. It also notices a list that has been opened.
+    pub async fn editing(&self) -> Editing {
+        let Some(tab) = self.context.shown_tab() else { return Editing::default() };
         let call = &self.call(PATIENCE_FOR_TEXT);
-        let Ok(Some((element, focus))) = focus_in(&tab, call, None).await else { return String::new() };
+        let was_tapped = self.touch.lock().tapped_at.is_some_and(|at| at.elapsed() < PATIENCE);
+        let Ok(Some((element, focus))) = focus_after(&tab, call, None, was_tapped).await else {
+            return Editing::default();
+        };
         if let Some(prompt) = focus.picker {
+            self.touch.lock().tapped_at = None;
             self.presence().prompts.lock().picker = Some((element, prompt));
         }
-        focus.editing
+        Editing { kind: focus.editing, suggestions: focus.suggestions }
     }
 
     /// A phone's keyboard takes half of the view.
@@ -147,9 +159,18 @@ pub(crate) async fn focus_in(
     call: &Call,
     typing: Option<Typing<'_>>,
 ) -> Result<Option<(Element, Focus)>> {
+    focus_after(tab, call, typing, false).await
+}
+
+async fn focus_after(
+    tab: &Tab,
+    call: &Call,
+    typing: Option<Typing<'_>>,
+    was_tapped: bool,
+) -> Result<Option<(Element, Focus)>> {
     let mut document = tab.document(call).await?;
     loop {
-        let Some(focus) = document.call(call, script::persons_focus(typing)).await? else {
+        let Some(focus) = document.call(call, script::persons_focus(typing, was_tapped)).await? else {
             return Ok(None);
         };
         let element = document.element(focus.id);

@@ -8,7 +8,7 @@ use berth_cdp::Ignored;
 use serde::{Deserialize, Serialize};
 
 entry_points! {
-    "personsFocus" => fn persons_focus(typing: Option<Typing<'_>>) -> Option<Focus>;
+    "personsFocus" => fn persons_focus(typing: Option<Typing<'_>>, was_tapped: bool) -> Option<Focus>;
     "keepInView" => fn keep_in_view(id: u32) -> Ignored;
     "pick" => fn pick(id: u32, value: &str) -> Ignored;
     "secretIn" => fn secret_in(id: u32) -> Content;
@@ -50,6 +50,8 @@ pub(crate) struct Focus {
     /// What a secret field is about to hold. It is given only when text is about to come.
     pub(crate) content: Option<Content>,
     pub(crate) picker: Option<Prompt>,
+    #[serde(default)]
+    pub(crate) suggestions: Vec<String>,
 }
 
 /// Text that is about to go to the focused element.

@@ -14,7 +14,7 @@ pub mod import;
 mod name;
 mod site;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 pub use berth_types::{Cookie, Part, Partition, Piece, StorageKey, web_origin};
 
@@ -30,6 +30,8 @@ pub struct Login {
     pub cookies: Vec<Cookie>,
     /// The site storage, as the JSON of each piece.
     pub storage: BTreeMap<Piece, String>,
+    /// The guardians of the session that it was saved from, whom every session that loads it gets too.
+    pub guardians: BTreeSet<String>,
 }
 
 impl Login {

@@ -13,6 +13,7 @@
 //! which a retry is known from a new call.
 
 mod allowing;
+mod approving;
 mod batches;
 mod call_ids;
 mod catalog;

@@ -66,6 +66,11 @@ impl Questions {
         listed.iter().filter_map(|it| it["roots"].as_array()).flatten().filter_map(folder).collect()
     }
 
+    /// Whether the client can put a question to its person.
+    pub(crate) fn has_forms(&self) -> bool {
+        self.has_forms
+    }
+
     /// Asks the client's person for a yes. Gives `None` if nobody was asked, or nobody answered.
     pub(crate) async fn confirm(&self, message: &str, label: &str) -> Option<bool> {
         let schema = json!({ "type": "object", "properties": { "allow": { "type": "boolean", "title": label } }, "required": ["allow"] });

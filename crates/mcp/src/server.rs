@@ -148,12 +148,19 @@ impl Server {
         }
     }
 
-    /// Forwards a call. If it meets a private address, a local client's person is asked about that.
+    /// Forwards a call. If it is held for a local client's person, or meets a private address, they are asked.
     async fn forward_and_ask(&self, name: &str, arguments: JsonObject, id: &RequestId) -> Answered {
         let mut answered = self.forward(name, arguments.clone(), id).await.unwrap_or_else(Answered::from);
         let (Client::Local { allowing, .. }, Some(hello)) = (&*self.client, answered.hello.clone()) else {
             return answered;
         };
+        if let Some(held) = crate::approving::ask(&self.questions, &hello, &answered.reply).await {
+            let waiting = JsonObject::from_iter([("approvalId".into(), held.into())]);
+            if let Ok(Answered { reply, .. }) = self.forward("await_approval", waiting, id).await {
+                let notes = [answered.reply.notes, reply.notes.clone()].concat();
+                return Answered { reply: CallReply { notes, ..reply }, ..answered };
+            }
+        }
         let mut address = arguments.get("url").and_then(|it| it.as_str());
         loop {
             match allowing.ask(&self.questions, &hello, &answered.reply, address.take()).await {

@@ -10,6 +10,7 @@
 
 mod approvals;
 pub mod console;
+pub mod permissions;
 mod takeover;
 
 pub use approvals::{Approvals, Approved, Asker};

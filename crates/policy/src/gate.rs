@@ -40,6 +40,8 @@ pub struct SessionTerms {
     pub granted: Vec<Destination>,
     /// Whether a person has let it run scripts.
     pub scripts: bool,
+    /// Whether a person who signed in there wants to be asked before what is critical.
+    pub is_guarded: bool,
 }
 
 /// Proof that the gate let an operation through, and on what terms. Code that touches a page takes one.
@@ -119,6 +121,12 @@ impl Gate {
         sites
     }
 
+    pub fn approvals_in(&self, session: &SessionTerms) -> Approvals {
+        // A call to a site tool is approved as a whole, under its caller's rules.
+        let is_raised = session.is_guarded && self.principal != Principal::SiteTools;
+        if is_raised { self.rules.approvals.max(Approvals::Critical) } else { self.rules.approvals }
+    }
+
     pub fn check(&self, needed: Permission) -> Result<(), Denied> {
         match needed {
             Permission::Act | Permission::Script if !self.may_act => {
@@ -139,7 +147,7 @@ impl Gate {
         self.check(needed).map(|()| Permit {
             permission: needed,
             sites: Arc::new(self.sites_in(session)),
-            approvals: self.rules.approvals,
+            approvals: self.approvals_in(session),
             held: self.held.clone(),
             scripts_are_free: session.scripts,
             may_act: self.check(Permission::Act),

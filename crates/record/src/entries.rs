@@ -41,18 +41,35 @@ pub struct Message {
     pub stack: Option<String>,
 }
 
-/// One of the agent's calls, without its arguments or its result.
-#[derive(Clone, Deserialize, Serialize)]
+/// One step of a session's story: a call of its agent's, or something that a person did. It has no typed text.
+#[derive(Clone, Default, Deserialize, Serialize)]
+#[serde(default)]
 pub struct CallMade {
     pub n: u64,
     pub t: u64,
-    /// Or, in brackets, a change of who has the session.
+    /// The tool, or in brackets what a person did.
     pub tool: String,
-    /// Where the active tab was afterwards.
+    /// What was done and what came of it, in sentences for a person. An entry of format 4 has none.
+    pub text: String,
+    /// The address and the title of the page that the call found.
     pub url: String,
+    pub title: String,
+    /// The requests that the call set off and that may have changed something.
+    pub requests: Vec<Exchange>,
+    /// The number of the picture of the page afterwards, if the session was filmed.
+    pub picture: Option<u64>,
+    pub only_looks: bool,
     /// The error's code, if the call failed.
     pub error: Option<String>,
     pub ms: Option<f64>,
+}
+
+/// A request of a step, with the status of its answer if that came before the step ended.
+#[derive(Clone, Deserialize, Serialize)]
+pub struct Exchange {
+    pub method: String,
+    pub url: String,
+    pub status: Option<u32>,
 }
 
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
@@ -122,7 +139,11 @@ impl Visit {
 
 impl CallMade {
     pub(crate) fn redact(&mut self, redactor: &Redactor) {
-        self.url = clipped(&redactor.url(&self.url), 300);
+        for url in self.requests.iter_mut().map(|it| &mut it.url).chain([&mut self.url]) {
+            *url = clipped(&redactor.url(url), 300);
+        }
+        self.title = clipped(&redactor.text(&self.title), 100);
+        self.text = clipped(&redactor.text(&self.text), TEXT_CHARS);
     }
 }
 

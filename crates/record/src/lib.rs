@@ -18,7 +18,7 @@ mod source;
 mod troubles;
 
 pub use bodies::Body;
-pub use entries::{CallMade, Headers, Level, Message, Request, Timings, Visit, instant};
+pub use entries::{CallMade, Exchange, Headers, Level, Message, Request, Timings, Visit, instant};
 pub use logs::{Dropped, Found, Logs, Query};
 pub use recorder::{Explainer, Recorder, WeakRecorder};
 pub use redact::{MARK, Redactor, Scrubber};

@@ -20,6 +20,7 @@ const NETWORK: &str = "network";
 const CALLS: &str = "calls";
 const DROPPED: &str = "dropped.json";
 const PROFILES: &str = "profiles";
+const PICTURES: &str = "pictures";
 const KEPT_PROFILES: usize = 10;
 
 #[derive(Clone)]
@@ -174,8 +175,8 @@ impl Logs {
         make(&self.0)?;
         let share = max_bytes / 16;
         self.append_to(VISITS, &batch.visits, batch.upto, share / 2)?;
-        self.append_to(CALLS, &batch.calls, batch.upto, share / 2)?;
-        let messages = self.append_to(CONSOLE, &batch.messages, batch.upto, share * 5)?;
+        self.append_to(CALLS, &batch.calls, batch.upto, share)?;
+        let messages = self.append_to(CONSOLE, &batch.messages, batch.upto, share * 9 / 2)?;
         let requests = self.append_to(NETWORK, &batch.requests, batch.upto, share * 10)?;
         self.add_dropped(batch.dropped + Dropped { messages, requests, pauses: 0 })
     }
@@ -225,10 +226,37 @@ impl Logs {
         self.0.join("film")
     }
 
-    /// Lists the files that hold entries, a profile or a picture of the film.
+    /// Stores the picture of a step under `number`.
+    pub fn save_picture(&self, number: u64, jpeg: &[u8]) -> io::Result<()> {
+        make(&self.0.join(PICTURES))?;
+        fs::write(self.picture_path(number), jpeg)
+    }
+
+    pub fn picture(&self, number: u64) -> io::Result<Vec<u8>> {
+        fs::read(self.picture_path(number))
+    }
+
+    fn picture_path(&self, number: u64) -> PathBuf {
+        self.0.join(PICTURES).join(format!("{number}.jpg"))
+    }
+
+    /// Moves the steps and their pictures to `other`. Returns false if there are none.
+    pub fn move_story_to(&self, other: &Self) -> io::Result<bool> {
+        let is_of_story = |name: &str| name.starts_with(CALLS) || name == PICTURES;
+        let name_of = |path: PathBuf| Some(path.file_name()?.to_str()?.to_owned());
+        let names: Vec<_> = files_in(&self.0).filter_map(name_of).filter(|it| is_of_story(it)).collect();
+        for name in &names {
+            make(&other.0)?;
+            fs::rename(self.0.join(name), other.0.join(name))?;
+        }
+        Ok(!names.is_empty())
+    }
+
+    /// Lists the files that hold entries, a profile or a picture.
     pub fn files(&self) -> Vec<PathBuf> {
         let rings = files_in(&self.0).filter(|path| path.extension().is_some_and(|it| it == "jsonl"));
-        rings.chain(files_in(&self.0.join(PROFILES))).chain(files_in(&self.film_dir())).collect()
+        let folders = [self.0.join(PROFILES), self.0.join(PICTURES), self.film_dir()];
+        rings.chain(folders.iter().flat_map(|it| files_in(it))).collect()
     }
 
     /// Removes one of [`Self::files`], and counts its entries as dropped.

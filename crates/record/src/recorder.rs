@@ -84,13 +84,14 @@ impl Recorder {
         self.0.state.lock().is_paused = is_paused;
     }
 
-    /// A call that has just ended.
-    pub fn add_call(&self, tool: &str, url: &str, error: Option<String>, took: Option<Duration>) {
+    /// Adds a step that has just ended to the story, and gives it its number and its time.
+    pub fn add_call(&self, call: CallMade) {
         self.change(|state| {
             if !state.is_paused && state.batch.calls.len() < MAX_QUEUED {
-                let t = Timestamp::now().0.saturating_sub(took.unwrap_or_default().as_millis() as u64);
-                let (url, ms) = (clipped(url, RAW_CHARS), took.map(|it| it.as_millis() as f64));
-                let call = CallMade { n: state.next_number(), t, tool: tool.into(), url, error, ms };
+                let t = Timestamp::now().0.saturating_sub(call.ms.unwrap_or_default() as u64);
+                let [url, title, text] =
+                    [&call.url, &call.title, &call.text].map(|it| clipped(it, RAW_CHARS));
+                let call = CallMade { n: state.next_number(), t, url, title, text, ..call };
                 state.batch.calls.push(call);
             }
         });

@@ -176,7 +176,7 @@ impl Writer<'_> {
             ),
             Move::Type { field, text, clears } => {
                 let selector = field.as_ref().map_or(Some(None), |it| self.selector(it).map(Some))?;
-                ("type", with(json!({ "selector": selector }), self.typed(text, *clears)))
+                ("type", with(json!({ "selector": selector }), self.typed(text, *clears, field.as_ref())))
             }
             Move::Press { on, key } => (
                 "press_key",
@@ -226,6 +226,10 @@ impl Writer<'_> {
             | Move::ClearData { .. } => {
                 return self.left_out("the session's settings, mocks and site data");
             }
+            Move::Request(sent) if sent.method == "GET" => return None,
+            Move::Request(_) => return self.left_out("a request that fetch sent"),
+            Move::PageTool(_) => return self.left_out("a call of the page's own tool"),
+            Move::Passkey(_) => return self.left_out("a passkey"),
             Move::Unrepeatable(what) => return self.left_out(what),
         };
         self.writes |= !matches!(tool, "navigate" | "wait_for" | "scroll" | "move_mouse");
@@ -238,12 +242,14 @@ impl Writer<'_> {
         None
     }
 
-    fn typed(&mut self, text: &Text, clears: bool) -> Value {
+    fn typed(&mut self, text: &Text, clears: bool, field: Option<&Locator>) -> Value {
         match text {
             Text::Plain(text) => json!({ "text": self.text(text), "clear": clears.then_some(true) }),
             Text::Credential(name) => json!({ "credential": without_parameters(name) }),
             Text::Secret(_) => {
-                self.remarks.add(format!("A secret that was typed is now the credential {0}.password, which the user adds with `berth credential add {0} --origin '{1}'`", self.host, self.origin));
+                let origin =
+                    field.map(|it| &it.origin).filter(|it| it.starts_with("http")).unwrap_or(&self.origin);
+                self.remarks.add(format!("A secret that was typed is now the credential {0}.password, which the user adds with `berth credential add {0} --origin '{1}'`", self.host, origin));
                 json!({ "credential": format!("{}.password", self.host) })
             }
         }

@@ -980,12 +980,12 @@ option);announceChange(select)}return options.filter(it=>chosen2.includes(it)).m
 ria-controls","aria-owns"].flatMap(name=>list.getAttribute(name)?.split(/\s+/)??[]);const shown=queryAll(OPTION_ROLES).filter(
 isShown);const own=shown.filter(it=>lineageOf(it).some(above=>above===list||owned.includes(above.id)));const loose=list.
 matches("[role=listbox],[aria-expanded=false]")?[]:shown.filter(it=>!standingOptions.has(it));const marked=[own,loose].find(
-it=>it.length>0)??popupRows(list,owned);const options=marked??guessedOptions(list,owned);const labelOf=it=>nameOf(it,"op\
-tion");const option=pick(options,value,it=>[labelOf(it),it.getAttribute("data-value")??it.getAttribute("value")])??optionWithPart(
-options,value);search.isUnmarked=!marked;for(const each of options)search.labels.add(labelOf(each));search.lastSeen=options.
+it=>it.length>0)??popupRows(list,owned);const options=marked??guessedOptions(list,owned);const labelOf2=it=>nameOf(it,"o\
+ption");const option=pick(options,value,it=>[labelOf2(it),it.getAttribute("data-value")??it.getAttribute("value")])??optionWithPart(
+options,value);search.isUnmarked=!marked;for(const each of options)search.labels.add(labelOf2(each));search.lastSeen=options.
 at(-1)??null;const open=options.length>0;const held=pick(drawnChoices(list),value,it=>[it]);if(held)return{open,found:{id,
 label:held,selected:true}};if(!option)return{open,found:noSuchChoice(value,[...search.labels])};const selected=option.matches(
-"[aria-multiselectable=true] [aria-selected=true]");return{open,found:{id:idOf(option),label:labelOf(option),selected}}}
+"[aria-multiselectable=true] [aria-selected=true]");return{open,found:{id:idOf(option),label:labelOf2(option),selected}}}
 function guessedOptions(list,owned){const isOthers=row=>list.matches("[aria-expanded=false]")&&lineageOf(row).some(it=>standingOptions.
 has(it));for(const guess of[()=>unmarkedOptions(list,owned),()=>rowsHangingFrom(list).filter(it=>!isOthers(it)),choicesInDialog]){
 const found=guess();if(found.length>0)return found}return[]}function optionWithPart(options,wanted){const says2=it=>squash(
@@ -1049,7 +1049,13 @@ steps.join(" ").trim());total=new DOMMatrix([a,b,c,d,0,0]).multiply(total)}retur
 id);const{paddingLeft,paddingTop}=getComputedStyle(frame);const offset=distortionOf(frame).transformPoint({x:inner.x+frame.
 clientLeft+parseFloat(paddingLeft)-frame.offsetWidth/2,y:inner.y+frame.clientTop+parseFloat(paddingTop)-frame.offsetHeight/
 2});const bounds=frame.getBoundingClientRect();const point={x:bounds.x+bounds.width/2+offset.x,y:bounds.y+bounds.height/
-2+offset.y};const hit=elementAt(point);return hit===frame?point:coveredBy(hit)}var STYLING_ATTRIBUTES="[popover],[hidden],[nowrap],[bgcolor],[background],[contenteditable]";var CONTROLLING_ATTRIBUTES="\
+2+offset.y};const hit=elementAt(point);return hit===frame?point:coveredBy(hit)}var MOST_WISHES=5;var LONGEST_WISH=1e5;var MOST_FRAMES=30;function tellPasskeys(message){return dispatchEvent(new CustomEvent(
+"berth-passkey",{detail:JSON.stringify(message)}))}function passkeyWishes(){const wishes=[];const hear=({detail})=>typeof detail===
+"string"&&detail.length<=LONGEST_WISH&&wishes.push(detail.toWellFormed());addEventListener("berth-passkey-wish",hear);tellPasskeys(
+{list:true});removeEventListener("berth-passkey-wish",hear);const policy=Reflect.get(Document.prototype,"featurePolicy",
+document);const[mayGet,mayCreate]=["get","create"].map(it=>isSecureContext&&Boolean(policy?.allowsFeature(`publickey-cre\
+dentials-${it}`)));return{wishes:wishes.slice(-MOST_WISHES),asker:{origin,ancestors:[...location.ancestorOrigins],mayGet,
+mayCreate},frames:queryAll("iframe,frame").slice(0,MOST_FRAMES).map(idOf)}}var STYLING_ATTRIBUTES="[popover],[hidden],[nowrap],[bgcolor],[background],[contenteditable]";var CONTROLLING_ATTRIBUTES="\
 [role],[onclick],[draggable],[tabindex]";var ROOT_CONDITION=/^:root(?:\[[^\]]*\]|[.#][\w-]+|:not\([^()]*\))*(?= |$)/;var MOST_SEARCHES=50;
 var FEWEST_ELEMENTS=30;var Kind=class _Kind{#children;values;constructor(cascade,rules,{sets,own}={sets:0,own:0}){this.cascade=
 cascade;this.rules=rules;this.sets=sets;this.own=own}apart(){return new _Kind(this.cascade,this.rules)}displayedAs(display){
@@ -1481,7 +1487,7 @@ function readableByScripts(everything){const secretOnes=filledSecrets();const ro
 1).map(it=>codeBoxesOf(it).map(fieldText).join(""));const secrets=[...new Set([...secretOnes.flatMap(valuesOf),...rows])].
 filter(Boolean).slice(0,MOST_SECRET_VALUES);return{origin,secrets:secrets.map(it=>String(it).slice(0,MOST_SECRET_CHARS).
 toWellFormed()),values:everything?filledFields().map(({value})=>value.toWellFormed()):[],texts:everything?scriptReadableTexts():
-[]}}function sameOriginFrames(){return queryAll("iframe,frame,object").filter(it=>it.contentDocument).map(idOf)}var MOST_CHOICES=2e3;var UNTYPED_INPUTS=/^(?:button|checkbox|color|file|image|radio|range|reset|submit|date|datetime-local|month|time|week)$/;
+[]}}function sameOriginFrames(){return queryAll("iframe,frame,object").filter(it=>it.contentDocument).map(idOf)}var MOST_CHOICES=2e3;var MOST_SUGGESTIONS=30;var UNTYPED_INPUTS=/^(?:button|checkbox|color|file|image|radio|range|reset|submit|date|datetime-local|month|time|week)$/;
 var personsFields=new Set;var CODE_WORDS=/\b(?:code|c[o\u00f3]digo|codice|kode?|koodi|token|digits?|verif\w*|tan)\b|(?:sicherheits|best\u00e4tigungs|einmal)code|\u043a\u043e\u0434|[\u8bc1\u8b49\u8ba4\u8a8d]\u7801|[\u8bc1\u8b49\u8ba4\u8a8d]\u78bc|\u30b3\u30fc\u30c9|\ucf54\ub4dc|\uc778\uc99d/i;
 var SURE_CODE_WORDS=/\b(?:verif\w*|one time|sms|text(?:ed)? message|security|authenticat\w*|sent|received|code from|pin)\b|^\W*code\W*$/i;
 var PLAIN_NAMES=/\b(?:zip|post(?:al| ?code)|plz|promo|coupon|discount|voucher|referr|countr)|\u043f\u043e\u0447\u0442|\u043f\u0440\u043e\u043c\u043e|\u90f5\u4fbf|\uc6b0\ud3b8/i;
@@ -1503,39 +1509,44 @@ const boxes=codeBoxesOf(field);if(!boxes[0])return{id:idOf(field),value:valueAft
 ""&&!fieldText(field)};const[letters,start]=[[...text],boxes.findIndex(it=>it===field)];const pairs=boxes.map((box,at)=>[
 box.name,letters[at-start]??box.value]);return{id:idOf(boxes[0]),value:pairs.map(([,value])=>value).join("").toWellFormed(),
 query:pairs.flat().every(Boolean)?String(new URLSearchParams(pairs)):null,wasEmpty:text!==""&&boxes.every(box=>!box.value)}}
-function personsFocus(typing){const element=focusedElement();if(!element)return null;const id=idOf(element);if(element.matches(
-"iframe,frame"))return{id,frame:true};if(!typing)return{id,editing:editingOf(element),picker:takePicker(element)};const boxes=codeBoxesOf(
-element);const isNewSecret=typing.secret||boxes.length>0||takesCode(element,valueAfter(element,typing.text));for(const field of new Set(
-[element,...boxes])){if(isNewSecret)markSecret(field);if(personsFields.size<1e3)personsFields.add(field)}return{id,content:isSecret(
-element)?contentAfter(element,typing.text):null}}function secretIn(id){return contentAfter(elementOf(id),"")}function asksForSecret(){
-const isForSignIn=it=>isSecret(it)||takesCode(it,null)||codeBoxesOf(it).length>0;return withLabelIndex(()=>queryAll("inp\
-ut").filter(isRendered).some(isForSignIn))}function awaitsRedirect(){return document.querySelector("meta[http-equiv=refr\
-esh i][content*=url i]")!==null}function keepInView(id){return elementOf(id).scrollIntoView({block:"nearest",inline:"nea\
-rest"})}function editingOf(element){const isInput=element instanceof HTMLInputElement;const takesText2=isInput?!UNTYPED_INPUTS.
-test(element.type):element instanceof HTMLTextAreaElement||isEditor(element);if(!takesText2)return"";const isSecretField=isSecret(
-element);if(!isInput)return"text";if(/numeric|decimal|tel|number/.test(`${element.inputMode} ${element.type}`))return"nu\
-meric";return isSecretField?"secret":element.type==="email"?"email":"text"}function takePicker(field){const isSelect=field instanceof
+function personsFocus(typing,wasTapped){const element=focusedElement();if(!element)return null;const id=idOf(element);if(element.
+matches("iframe,frame"))return{id,frame:true};if(!typing)return{id,editing:editingOf(element),picker:takePicker(element,
+wasTapped),suggestions:suggestionsOf(element)};const boxes=codeBoxesOf(element);const isNewSecret=typing.secret||boxes.length>
+0||takesCode(element,valueAfter(element,typing.text));for(const field of new Set([element,...boxes])){if(isNewSecret)markSecret(
+field);if(personsFields.size<1e3)personsFields.add(field)}return{id,content:isSecret(element)?contentAfter(element,typing.
+text):null}}function secretIn(id){return contentAfter(elementOf(id),"")}function asksForSecret(){const isForSignIn=it=>isSecret(
+it)||takesCode(it,null)||codeBoxesOf(it).length>0;return withLabelIndex(()=>queryAll("input").filter(isRendered).some(isForSignIn))}
+function awaitsRedirect(){return document.querySelector("meta[http-equiv=refresh i][content*=url i]")!==null}function keepInView(id){
+return elementOf(id).scrollIntoView({block:"nearest",inline:"nearest"})}function editingOf(element){const isInput=element instanceof
+HTMLInputElement;const takesText2=isInput?!UNTYPED_INPUTS.test(element.type):element instanceof HTMLTextAreaElement||isEditor(
+element);if(!takesText2)return"";const isSecretField=isSecret(element);if(!isInput)return"text";if(/numeric|decimal|tel|number/.
+test(`${element.inputMode} ${element.type}`))return"numeric";return isSecretField?"secret":element.type==="email"?"email":
+"text"}function suggestionsOf(field){if(!(field instanceof HTMLInputElement)||!field.list||!editingOf(field)||isSecret(field))
+return[];const typed=field.value.toLowerCase();const fits=it=>!it.disabled&&it.value.length<=200&&`${it.value} ${it.label}`.
+toLowerCase().includes(typed);return[...field.list.options].filter(it=>it.value&&it.value!==field.value&&fits(it)).slice(
+0,MOST_SUGGESTIONS).map(it=>it.value.toWellFormed())}function takePicker(field,wasTapped){const isSelect=field instanceof
 HTMLSelectElement&&getComputedStyle(field).appearance!=="base-select";const hasCalendar=field instanceof HTMLInputElement&&
-VALUE_EXAMPLES.has(field.type);if(!(isSelect||hasCalendar)||!CSS.supports("selector(:open)")||!field.matches(":open"))return null;
-field.blur();field.focus();const text=shortened(nameOf(field,roleOf(field)),200);if(field instanceof HTMLInputElement)return{
-kind:field.type,text,value:field.value};const options=[...field.options].slice(0,MOST_CHOICES).map(option=>({label:shortened(
-option.label,200),group:option.parentElement instanceof HTMLOptGroupElement?shortened(option.parentElement.label,200):"",
-disabled:option.matches(":disabled")||option.hidden!==false}));return{kind:"select",text,value:String(field.selectedIndex),
-options}}function pickForPerson(id,value){const field=elementOf(id);if(!(field instanceof HTMLSelectElement))return setValue(
-id,value);const option=field.options[Number(value)];if(!option||option.selected||option.matches(":disabled"))return false;
-option.selected=true;announceChange(field);return true}function emptyField(field){if(isPlain(field))field.value="";else field.
-textContent="";announceChange(field)}async function eraseField(field){if(!(field instanceof HTMLInputElement)||!field.value)
-return;const rendered=()=>new Promise(resolve=>setTimeout(resolve));field.focus({preventScroll:true});await rendered();const key={
-key:"Backspace",code:"Backspace",keyCode:8,bubbles:true,cancelable:true,composed:true};field.dispatchEvent(new KeyboardEvent(
-"keydown",key));await rendered();field.value=""}function fieldValues(){return filledFields().filter(({fields})=>fields.every(
-it=>takesText(it)||it.matches("[type=hidden]"))).map(({fields,value})=>[fields.map(idOf),value.toWellFormed()])}function emptyFields(ids){
-for(const field of ids.map(id=>elementsById.get(id)?.deref()))if(field)emptyField(field)}async function forgetSecrets(){
-takeClip();const fields=[...new Set([...personsFields,...queryAll("input,textarea")])];const secretOnes=withLabelIndex(()=>fields.
-filter(field=>fieldText(field)&&isSecret(field)));const secrets=secretOnes.map(fieldText);const copies=fields.filter(field=>fieldText(
-field).length>=4&&secrets.includes(fieldText(field)));const emptied2=[...new Set([...secretOnes,...copies])];emptied2.forEach(
-emptyField);for(const field of emptied2.reverse())await eraseField(field);for(const field of personsFields)if(editingOf(
-field)&&field!==document.body)field.parentNode?.insertBefore(field,field.nextSibling);personsFields.clear();return secrets.
-slice(0,20).map(secret=>secret.slice(0,1e3))}function replaceAddress(url){return history.replaceState(history.state,"",url)}function wheelDetour(id){const field=elementOf(id);if(!field.matches(":is(input,[role=spinbutton],[role=slider]):hover"))
+VALUE_EXAMPLES.has(field.type);const isWanted=wasTapped&&hasCalendar&&field.matches(":hover:read-write")||CSS.supports("\
+selector(:open)")&&field.matches(":open");if(!(isSelect||hasCalendar)||!isWanted)return null;field.blur();field.focus();
+const text=shortened(nameOf(field,roleOf(field)),200);if(field instanceof HTMLInputElement)return{kind:field.type,text,value:field.
+value};const options=[...field.options].slice(0,MOST_CHOICES).map(option=>({label:shortened(option.label,200),group:option.
+parentElement instanceof HTMLOptGroupElement?shortened(option.parentElement.label,200):"",disabled:option.matches(":disa\
+bled")||option.hidden!==false}));return{kind:"select",text,value:String(field.selectedIndex),options}}function pickForPerson(id,value){
+const field=elementOf(id);if(!(field instanceof HTMLSelectElement))return setValue(id,value);const option=field.options[Number(
+value)];if(!option||option.selected||option.matches(":disabled"))return false;option.selected=true;announceChange(field);
+return true}function emptyField(field){if(isPlain(field))field.value="";else field.textContent="";announceChange(field)}
+async function eraseField(field){if(!(field instanceof HTMLInputElement)||!field.value)return;const rendered=()=>new Promise(
+resolve=>setTimeout(resolve));field.focus({preventScroll:true});await rendered();const key={key:"Backspace",code:"Backsp\
+ace",keyCode:8,bubbles:true,cancelable:true,composed:true};field.dispatchEvent(new KeyboardEvent("keydown",key));await rendered();
+field.value=""}function fieldValues(){return filledFields().filter(({fields})=>fields.every(it=>takesText(it)||it.matches(
+"[type=hidden]"))).map(({fields,value})=>[fields.map(idOf),value.toWellFormed()])}function emptyFields(ids){for(const field of ids.
+map(id=>elementsById.get(id)?.deref()))if(field)emptyField(field)}async function forgetSecrets(){takeClip();const fields=[
+...new Set([...personsFields,...queryAll("input,textarea")])];const secretOnes=withLabelIndex(()=>fields.filter(field=>fieldText(
+field)&&isSecret(field)));const secrets=secretOnes.map(fieldText);const copies=fields.filter(field=>fieldText(field).length>=
+4&&secrets.includes(fieldText(field)));const emptied2=[...new Set([...secretOnes,...copies])];emptied2.forEach(emptyField);
+for(const field of emptied2.reverse())await eraseField(field);for(const field of personsFields)if(editingOf(field)&&field!==
+document.body)field.parentNode?.insertBefore(field,field.nextSibling);personsFields.clear();return secrets.slice(0,20).map(
+secret=>secret.slice(0,1e3))}function replaceAddress(url){return history.replaceState(history.state,"",url)}function wheelDetour(id){const field=elementOf(id);if(!field.matches(":is(input,[role=spinbutton],[role=slider]):hover"))
 return 0;const scrolls=it=>!it.matches("html,body")&&it.scrollHeight>it.clientHeight&&/auto|scroll/.test(getComputedStyle(
 it).overflowY);const pane=lineageOf(field).slice(1).find(scrolls)?.getBoundingClientRect();const box=field.getBoundingClientRect();
 const above=box.top-Math.max(pane?.top??0,0);const below=Math.min(pane?.bottom??innerHeight,innerHeight)-box.bottom;return(box.
@@ -1627,7 +1638,19 @@ const found=withLabelIndex(()=>rows?rows.flatMap(row=>room>0?[readAll(row)]:[]):
 length<(rows?.length??0)}}catch(error){throw error instanceof DOMException?new BadSelector:error}}function isToken(element){
 return element instanceof HTMLInputElement&&element.type==="hidden"}function visibleText(element){return element instanceof
 HTMLElement?fieldText(element):squash(element.textContent)}function attributeText(element,name){const text=attributeOf(element,
-name);return text!==null&&/^(?:href|src)$/i.test(name)?URL.parse(text,document.baseURI)?.href??text:text}var LONGEST_NAME=80;var TEXT_INPUT="input:is(:not([type]),[type=text],[type=email],[type=tel],[type=url])";var NATIVE=new Map(
+name);return text!==null&&/^(?:href|src)$/i.test(name)?URL.parse(text,document.baseURI)?.href??text:text}var LONGEST=80;var FIELDS="input,select,textarea,[contenteditable],[role=textbox],[role=combobox]";var CONTROLS=`${FIELDS}\
+,button,label,[role=button]`;var ROWS="tr,li,article,dialog,[role=row],[role=listitem],[role=article],[role=dialog],[rol\
+e=alertdialog]";var HEADINGS="h1,h2,h3,h4,h5,h6,[role=heading],th,[role=rowheader]";function labelOf(element){const mayHoldTyping=isLike(
+element,FIELDS)||isSecret(element)||Element.prototype.querySelector.call(element,FIELDS);const text=mayHoldTyping?"":squash(
+element.textContent);return shortened(nameOf(element)||(text.length<=2*LONGEST?text:""),LONGEST)}function isCard(box){const look=it=>it&&
+`${tagOf(it)} ${attributeOf(it,"class")}`;return[box.previousElementSibling,box.nextElementSibling].some(it=>look(it)===
+look(box))}function titleOf(row,element){const heading=Element.prototype.querySelector.call(row,HEADINGS);const walker=document.
+createTreeWalker(heading&&!heading.contains(element)?heading:row,NodeFilter.SHOW_TEXT);for(let count=0;count<30&&walker.
+nextNode();count++){const{textContent,parentElement:parent}=walker.currentNode;if(!parent||!/[\p{L}\d]{2}/u.test(textContent??
+"")||element.contains(parent))continue;if(isRendered(parent)&&!isSecret(parent)&&!Element.prototype.closest.call(parent,
+CONTROLS))return squash(textContent)}return""}function placeOf(element){const isField=isLike(element,FIELDS);for(const around of lineageOf(
+element).slice(1,8)){if(isLike(around,"body,main,nav,[role=listbox],[role=menu],[role=tablist]"))break;const title=(isLike(
+around,ROWS)||!isField&&isCard(around))&&titleOf(around,element);if(title)return shortened(title,LONGEST)}return""}var LONGEST_NAME=80;var TEXT_INPUT="input:is(:not([type]),[type=text],[type=email],[type=tel],[type=url])";var NATIVE=new Map(
 [["button","button,input:is([type=button],[type=submit],[type=reset],[type=image],[type=file])"],["link","a[href]"],["ch\
 eckbox","input[type=checkbox]"],["radio","input[type=radio]"],["slider","input[type=range]"],["spinbutton","input[type=n\
 umber]"],["combobox","select:not([multiple],[size]),input[list]"],["searchbox","input[type=search]"],["textbox",`textare\
@@ -1635,7 +1658,7 @@ a,${TEXT_INPUT},input:is([type=password],[type=date],[type=time],[type=datetime-
 lor])`],["heading","h1,h2,h3,h4,h5,h6"],["dialog","dialog"],["navigation","nav"],["main","main"],["table","table"],["row",
 "tr"],["listitem","li"],["article","article"]]);var ROLELESS="input:is([type=password],[type=file],[type=date],[type=tim\
 e],[type=datetime-local],[type=month],[type=week],[type=color])";var NAMED_BY_CONTENT=/^(?:button|link|heading|tab|option|menuitem\w*|checkbox|radio|switch|treeitem)$/;
-var ROWS=/^(?:row|listitem|article)$/;var MADE_UP=/\d{2}|[:\u00ab\u00bb[\]/]|^_|^(?:css|sc|jsx|svelte|ember|react|radix|headlessui|mui|rc)[-_]|[-_]\d|_(?=\w*\d)\w{5,}$/i;
+var ROWS2=/^(?:row|listitem|article)$/;var MADE_UP=/\d{2}|[:\u00ab\u00bb[\]/]|^_|^(?:css|sc|jsx|svelte|ember|react|radix|headlessui|mui|rc)[-_]|[-_]\d|_(?=\w*\d)\w{5,}$/i;
 var STATE=/active|focus|hover|selected|checked|open|visible|show|disabled|current|dirty|touched|valid/i;var roots=[];var all=css=>roots.
 flatMap(root=>[...root.querySelectorAll(css)]);var quoted2=text=>`"${text.replace(/["\\]/g,"\\$&").replace(/\p{Cc}/gu,it=>`\
 \\${it.charCodeAt(0).toString(16)} `)}"`;var says=(text,wanted,isExact)=>isExact?text===wanted:text.toLowerCase().includes(
@@ -1673,7 +1696,7 @@ value)}]`:""};const choice=isLike(element,"[type=radio],[type=checkbox],button")
 t","data-cy","data-qa","name","placeholder","aria-label","title","alt","for","href","type"].map(test);const classes=lastingClasses(
 element).map(it=>`.${CSS.escape(it)}`);const marks=[...tests,test("name")+choice,...classes,classes.join("")].filter(Boolean);
 return[...id&&!MADE_UP.test(id)?[`#${CSS.escape(id)}`]:[],...new Set(marks.map(it=>tag+it)),tag].map(cssWay)}function byRowText(row){
-const role=plainRole(row);if(!ROWS.test(role)||!hasRole(row,role)||nameOf(row))return[];const texts=[];const walker=document.
+const role=plainRole(row);if(!ROWS2.test(role)||!hasRole(row,role)||nameOf(row))return[];const texts=[];const walker=document.
 createTreeWalker(row,NodeFilter.SHOW_TEXT);while(texts.length<8&&walker.nextNode()){const{textContent,parentElement}=walker.
 currentNode;if(/\S/.test(textContent??"")&&parentElement&&isRendered(parentElement)&&!isSecret(parentElement))texts.push(
 squash(textContent).slice(0,60).toWellFormed())}const ordered=[...texts.filter(it=>/\p{L}{2}/u.test(it)),...texts.filter(
@@ -1700,84 +1723,103 @@ const parts2=lasting??paths(element).map(it=>cssWay(it).part);const box=Element.
 const isWhole=isLike(element,"input:is([type=date],[type=time],[type=datetime-local],[type=month],[type=week],[type=colo\
 r],[type=range])");const isPlain2=isLike(element,'form :is(input,textarea):not([role],[aria-autocomplete],[maxlength="1"\
 ],[readonly])');const isFaint=!isRendered(element)||box.width<4||getComputedStyle(element).opacity==="0"||getComputedStyle(
-element).pointerEvents==="none";const isMasked=isLike(element,"input:is([type=checkbox],[type=radio])")&&isFaint;return{
-parts:parts2,selector:parts2.map(spelled).join(" >> "),isPositional:!lasting,isFillable:isWhole||isPlain2,isMasked}}finally{
-roots=[]}}function locatorOf(id){return locate(elementOf(id))}function cssOf(id){return cssFor(elementOf(id))}function cssFor(element){
-roots=allRoots();const css=byMarkup(element).find(({find})=>find().length===1)?.part.text??paths(element).join(" >> ");roots=
-[];return css}var TABLES="table,[role=table],[role=grid],[role=treegrid]";var CELLS="td,th,[role=cell],[role=gridcell],[role=columnhea\
-der],[role=rowheader]";var ROWS2="tr,[role=row]";var WIDEST_SPAN=1e3;function tableOf(element){if(isLike(element,TABLES))
-return element;const inner=allWithin(element,TABLES).filter(it=>isShown(it)&&!element.contains(it.parentElement?.closest(
-TABLES)??null));const[only,other]=inner.length>1?inner.filter(it=>it.querySelector("td,[role=cell],[role=gridcell]")):inner;
-return only&&!other?only:inner.length?null:element.closest(TABLES)}function textOf(cell){const fields=allWithin(cell,"in\
-put:not([type=hidden]),textarea,select,[contenteditable]").filter(isShown);if(fields.some(isSecret))return"(hidden)";const valueOf=it=>it instanceof
-HTMLInputElement&&/checkbox|radio/.test(it.type)?String(it.checked):visibleText(it);const[list]=fields.filter(it=>it instanceof
+element).pointerEvents==="none";const isMasked=isLike(element,"input:is([type=checkbox],[type=radio])")&&isFaint;const[label,
+within2]=[labelOf(element),placeOf(element)];return{origin:window===top?"":origin,parts:parts2,selector:parts2.map(spelled).
+join(" >> "),label,within:within2,isPositional:!lasting,isFillable:isWhole||isPlain2,isMasked}}finally{roots=[]}}function locatorOf(id){
+return locate(elementOf(id))}function cssOf(id){return cssFor(elementOf(id))}function cssFor(element){roots=allRoots();const css=byMarkup(
+element).find(({find})=>find().length===1)?.part.text??paths(element).join(" >> ");roots=[];return css}var NEXT=/^(?:go to )?(?:next(?: page)?|older(?: \w+)?|weiter|n\u00e4chste(?: seite)?|suivante?|siguiente|\u4e0b\u4e00\u9875|\u6b21\u3078)\W*$|^[\u203a\u2192>\u25b6\u25b8\u25ba\u276f\u27e9]$/i;
+var PREVIOUS=/^\W*(?:go to )?(?:prev(?:ious)?(?: page)?|newer(?: \w+)?|vorherige(?: seite)?|pr\u00e9c\u00e9dente?|anterior|\u4e0a\u4e00\u9875|\u524d\u3078)$|^[\u2039\u2190<\u25c0\u25c2\u25c4\u276e\u27e8]$/i;
+var MORE=/^(?:(?:load|show|view|see) (?:\d+ )?more(?: \w+)?|mehr (?:laden|anzeigen))\W*$/i;var FORWARD=/^(?:\u00bb|\u226b|>>)$/;
+var RANGE=/(\d[\d,]*)\s*(?:to|-|\u2013|\u2014|bis|\u00e0|a)\s*(\d[\d,]*)\s+(?:of|von|sur|de)\s+(\d[\d,.]*\d|\d)/i;function isDead(control){
+const isOff=it=>isLike(it,":disabled,[aria-disabled=true],[disabled]")||/(?:^|[\s_-])disabled(?:\s|$)/i.test(attributeOf(
+it,"class")??"");const link=control.closest("a");const leadsHere=link&&!(attributeOf(link,"href")??"#").includes("#")&&link.
+href===location.href;return lineageOf(control,3).some(isOff)||[...control.children].some(it=>isLike(it,"button,a")&&isOff(
+it))||Boolean(leadsHere)}var isNamed=(control,words,rel)=>words.test(nameOf(control)||squash(control.textContent))||attributeOf(
+control,"rel")===rel;var leadsOn=control=>isNamed(control,NEXT,"next")||isNamed(control,MORE,"more");function controlsAround(rows){
+const all2=new Set(rows);const isOutside=it=>!lineageOf(it).some(above=>all2.has(above));return queryAll("a,button,[role\
+=button],[role=link]").filter(it=>isOutside(it)&&isShown(it)&&!it.closest("[class*=carousel i]")&&!isDead(it))}function chooseNext(selector,rows){
+const controlOf2=it=>it.closest("a,button")??it.querySelector("a,button")??it;const shown=queryAll(selector).filter(it=>isShown(
+it)&&!isNamed(controlOf2(it),PREVIOUS,"prev"));const match=shown.find(it=>leadsOn(controlOf2(it)))??shown.find(it=>!isDead(
+it))??shown[0];if(!match)return null;const[control,named4]=[controlOf2(match),controlsAround(rows).filter(it=>isNamed(it,
+NEXT,"next"))];const target=it=>it instanceof HTMLAnchorElement&&!(attributeOf(it,"href")??"#").includes("#")?it.href:null;
+const agrees=it=>target(it)&&target(control)?target(it)===target(control):/^\d+$/.test(squash(control.textContent));return{
+id:idOf(match),isDead:isDead(match),isOther:!leadsOn(control)&&named4.length>0&&!named4.some(agrees)}}function signsAround(rows){
+const controls=controlsAround(rows);const named4=controls.find(leadsOn);const onward=named4??controls.find(it=>isNamed(it,
+FORWARD,"next"));return{onward:(named4?null:nextNumber(controls))??(onward?locate(onward).selector:null),hasPrevious:controls.
+some(it=>isNamed(it,PREVIOUS,"prev"))}}function nextNumber(controls){for(const current of queryAll("[aria-current]:not([\
+aria-current=false])").filter(it=>/^\d+$/.test(squash(it.textContent)))){const item=lineageOf(current,3).find(it=>it.nextElementSibling);
+const next=item?.nextElementSibling;const isNext=next&&Number(next.textContent)===Number(current.textContent)+1&&controls.
+some(it=>next.contains(it));if(isNext&&item.parentElement)return`${cssFor(item.parentElement)} > ${item===current?"[aria\
+-current]":":has([aria-current])"} + *`}return null}function statedTotal(rows){const number=text=>Number(text?.replace(/\D/g,
+""));for(const around of lineageOf(rows[0]??null,6).filter(it=>it.contains(rows.at(-1)??null))){for(const beside of[around.
+previousElementSibling,around.nextElementSibling]){const[,from,to,total]=RANGE.exec(beside instanceof HTMLElement?beside.
+innerText.slice(0,500):"")??[];if(number(to)-number(from)+1===rows.length)return number(total)}}return null}var TABLES="table,[role=table],[role=grid],[role=treegrid]";var CELLS="td,th,[role=cell],[role=gridcell],[role=columnhea\
+der],[role=rowheader]";var ROWS3="tr,[role=row]";var WIDEST_SPAN=1e3;function tableOf(element){if(isLike(element,TABLES))
+return element;const inner=[...allWithin(element,TABLES),...shadowOf(element)?.querySelectorAll(TABLES)??[]].filter(it=>isShown(
+it)&&!element.contains(it.parentElement?.closest(TABLES)??null));const[only,other]=inner.length>1?inner.filter(it=>it.querySelector(
+"td,[role=cell],[role=gridcell]")):inner;return only&&!other?only:inner.length?null:element.closest(TABLES)}function textOf(cell,isHeader){
+const slotted=allWithin(cell,"slot").flatMap(it=>it.assignedElements({flatten:true}));if(slotted.length)return squash([visibleText(
+cell),...slotted.map(it=>textOf(it,isHeader))].join(" "));const fields=allWithin(cell,"input:not([type=hidden]),textarea\
+,select,[contenteditable]").filter(isShown);if(fields.some(isSecret))return"(hidden)";const valueOf=it=>it instanceof HTMLInputElement&&
+/checkbox|radio/.test(it.type)?isHeader?"":String(it.checked):visibleText(it);const[list]=fields.filter(it=>it instanceof
 HTMLSelectElement);const text=list?visibleText(list):visibleText(cell)||fields.map(valueOf).join(" ");return legible(text||
 allWithin(cell,"img[alt],[role=img]").map(it=>nameOf(it)).join(" ")).trim()}function rowsOf(table){const isOwn=it=>!table.
 contains(it.parentElement?.closest(CELLS)??null);const rows=new Map;const hanging=[];for(const element of allWithin(table,
-ROWS2).filter(it=>isOwn(it)&&isShown(it)&&!it.parentElement?.matches("tfoot"))){const cells=allWithin(element,CELLS).filter(
-it=>it.closest(ROWS2)===element&&isShown(it));if(!cells.length)continue;const isHeader=Boolean(element.parentElement?.matches(
+ROWS3).filter(it=>isOwn(it)&&isShown(it)&&!it.parentElement?.matches("tfoot"))){const cells=allWithin(element,CELLS).filter(
+it=>it.closest(ROWS3)===element&&isShown(it));if(!cells.length)continue;const isHeader=Boolean(element.parentElement?.matches(
 "thead"))||cells.some(it=>isLike(it,"[role=columnheader]"))||rows.size===0&&cells.every(it=>isLike(it,"th"));const key=indexOf(
 element,"aria-rowindex")??element;const row=rows.get(key)??{element,texts:[],isHeader};rows.set(key,row);for(const[column2,
 above]of hanging.entries())if(above&&above.left-- >0)row.texts[column2]=above.text;let column=0;for(const cell of cells){
 while(row.texts[column]!==void 0)column++;column=Math.min(indexOf(cell,"aria-colindex")??column+1,WIDEST_SPAN)-1;const span=name=>Math.
-min(indexOf(cell,name)??indexOf(cell,`aria-${name}`)??1,WIDEST_SPAN);const own=textOf(cell);for(let part=0;part<span("co\
-lspan");part++,column++){const text=row.texts[column]=part===0||isHeader?own:"";if(span("rowspan")>1)hanging[column]={text,
-left:span("rowspan")-1}}}}const byIndex=[...rows].every(([key])=>typeof key==="number");return[...rows].sort(([a],[b])=>byIndex?
-Number(a)-Number(b):0).map(([,row])=>row)}function readTable(table){const own=rowsOf(table);const beside=own.some(it=>it.
-isHeader)?null:table.parentElement?.previousElementSibling?.querySelector("table:has(thead):not(:has(td))");const headers=[
-...beside?rowsOf(beside):[],...own].filter(it=>it.isHeader);const all2=own.filter(it=>!it.isHeader);const width=[...headers,
-...all2].reduce((most,it)=>Math.max(most,it.texts.length),0);const isNotice=all2.length===1&&width>1&&allWithin(all2[0]?.
-element??table,CELLS).length===1;const rows=isNotice?[]:all2.filter(it=>it.texts.some(Boolean));const columns=[];for(let at=0;at<
-width;at++){const name=[...new Set(headers.map(it=>squash(it.texts[at])))].filter(Boolean).join(" ")||`column ${at+1}`;columns.
-push(columns.includes(name)?`${name} ${at+1}`:name)}const drawn=new Set([...headers,...all2].flatMap(it=>Object.keys(it.
-texts))).size;return{columns,rows,headerRows:headers.length,lacksColumns:drawn<Number(attributeOf(table,"aria-colcount"))}}var MOST_CHARACTERS2=2e7;var LONGEST_TEXT=32e3;var NEXT=/^(?:go to )?(?:next(?: page)?|older(?: \w+)?|weiter|n\u00e4chste(?: seite)?|suivante?|siguiente|\u4e0b\u4e00\u9875|\u6b21\u3078)\W*$|^[\u203a\u2192>]$/i;
-var PREVIOUS=/^\W*(?:go to )?(?:prev(?:ious)?(?: page)?|newer(?: \w+)?|vorherige(?: seite)?|pr\u00e9c\u00e9dente?|anterior|\u4e0a\u4e00\u9875|\u524d\u3078)$|^[\u2039\u2190<]$/i;
-var MORE=/^(?:(?:load|show|view|see) more(?: \w+)?|mehr (?:laden|anzeigen))\W*$/i;var BUSY="[aria-busy=true],[role=progr\
-essbar]:not([aria-valuenow]),progress:not([value]),[class*=spinner i],[class*=skeleton i],[class*=loader i]:not([class*=\
-uploader i]),.loading";var met=noneMet();function noneMet(){return{byElement:new WeakMap,byText:new Map,count:0,rows:[],
-scroller:null,origin:null}}function scrollerOf(row){const scrolls=it=>it.scrollHeight>it.clientHeight+4&&/auto|scroll/.test(
-getComputedStyle(it).overflowY);return lineageOf(row).slice(1).find(it=>it!==document.documentElement&&scrolls(it)&&(it!==
-document.body||it.scrollTop>0||it.clientHeight<=innerHeight))??document.scrollingElement}function topIn(element,scroller){
-return element.getBoundingClientRect().top+scroller.scrollTop-(scroller===document.scrollingElement?0:scroller.getBoundingClientRect().
-top)}function keyOf(row,text,scroller){const index=indexOf(row,"aria-rowindex")??indexOf(row,"aria-posinset");if(index)return-index;
-const[top2,was]=[topIn(row,scroller),met.byElement.get(row)];const isAt=it=>Math.abs(it.top-top2)<Math.max(row.getBoundingClientRect().
-height/2,1);const hasStayed=was&&(isAt(was)||was.text===text&&met.rows.includes(row)&&!met.byText.get(text)?.some(isAt)&&
-Math.abs(was.top-top2)<scroller.clientHeight);const known=hasStayed?was:met.byText.get(text)?.find(isAt);const now=Object.
-assign(known??{key:++met.count},{text,top:top2});if(!met.byText.get(text)?.includes(now))met.byText.set(text,[...met.byText.
-get(text)??[],now]);met.byElement.set(row,now);return now.key}function isDead(control){const isOff=it=>isLike(it,":disab\
-led,[aria-disabled=true],[disabled]")||/(?:^|[\s_-])disabled(?:\s|$)/i.test(attributeOf(it,"class")??"");const link=control.
-closest("a");const leadsHere=link&&!(attributeOf(link,"href")??"#").includes("#")&&link.href===location.href;return lineageOf(
-control,3).some(isOff)||[...control.children].some(it=>isLike(it,"button,a")&&isOff(it))||Boolean(leadsHere)}var isNamed=(control,words,rel)=>words.
-test(nameOf(control)||squash(control.textContent))||attributeOf(control,"rel")===rel;var leadsOn=control=>isNamed(control,
-NEXT,"next")||isNamed(control,MORE,"more");function controlsAround(rows){const all2=new Set(rows);const isOutside=it=>!lineageOf(
-it).some(above=>all2.has(above));return queryAll("a,button,[role=button],[role=link]").filter(it=>isOutside(it)&&isShown(
-it)&&!it.closest("[class*=carousel i]")&&!isDead(it))}function nextControl(selector){return withLabelIndex(()=>{const controlOf2=it=>it.
-closest("a,button")??it.querySelector("a,button")??it;const shown=queryAll(selector).filter(it=>isShown(it)&&!isNamed(controlOf2(
-it),PREVIOUS,"prev"));const match=shown.find(it=>leadsOn(controlOf2(it)))??shown.find(it=>!isDead(it))??shown[0];if(!match)
-return null;const[control,named4]=[controlOf2(match),controlsAround(met.rows).filter(it=>isNamed(it,NEXT,"next"))];const target=it=>it instanceof
-HTMLAnchorElement&&!(attributeOf(it,"href")??"#").includes("#")?it.href:null;const agrees=it=>target(it)&&target(control)?
-target(it)===target(control):/^\d+$/.test(squash(control.textContent));return{id:idOf(match),isDead:isDead(match),isOther:!leadsOn(
-control)&&named4.length>0&&!named4.some(agrees)}})}function signsAround(rows){const controls=controlsAround(rows);const onward=controls.
-find(leadsOn);return{onward:onward?locate(onward).selector:null,hasPrevious:controls.some(it=>isNamed(it,PREVIOUS,"prev"))}}
-function looksBusy(scroller){const isInView2=it=>isShown(it)&&it.getBoundingClientRect().top<innerHeight&&it.getBoundingClientRect().
-bottom>0;const last=scroller instanceof HTMLElement?scroller.innerText.slice(-200):"";return queryAll(BUSY).some(isInView2)||
-/(?:^|\n)\s*loading(?: \w+){0,2}\s*(?:\.{3}|\u2026)?\s*(?:\n|$)/i.test(last)}function readRows({table:id,each,wanted,isFirst}){
-if(isFirst)met=noneMet();const table=id===null?null:tableOf(elementOf(id));if(id!==null&&!table)return null;const read=table&&
-withLabelIndex(()=>readTable(table));const elements=read?read.rows.map(it=>it.element):queryAll(each).filter(isShown);const{
-found,cut}=read?{found:read.rows.map(it=>Array.from(it.texts,text=>text??"")),cut:false}:readFields(elements,wanted,MOST_CHARACTERS2,
-LONGEST_TEXT);const[first]=elements;const scroller=(first&&scrollerOf(first))??document.documentElement;const rows=elements.
-slice(0,found.length).map((row,at)=>({key:keyOf(row,JSON.stringify(found[at]),scroller),top:topIn(row,scroller),cells:found[at]}));
-if(elements.every(it=>getComputedStyle(it).position==="absolute"))rows.sort((a,b)=>a.top-b.top);Object.assign(met,{rows:elements,
-scroller,origin:met.origin??(first?scroller.scrollTop:null)});const grid=first?.closest("[aria-rowcount]");const headerRows=read?.
-headerRows??grid?.querySelectorAll("[role=row]:has([role=columnheader]),thead tr").length??0;const declared=grid?Number(
-attributeOf(grid,"aria-rowcount"))-headerRows:first&&indexOf(first,"aria-setsize");return{rows,columns:read?.columns??null,
-declared:declared&&Number.isSafeInteger(declared)&&declared>0?declared:null,isPartlyDrawn:scroller!==document.scrollingElement&&
-drawnPartOfList(scroller)!==null,lacksColumns:read?.lacksColumns??false,isCut:cut,isBusy:looksBusy(scroller),...withLabelIndex(
-()=>signsAround(elements))}}async function scrollRows(way){const{scroller,rows}=met;if(!scroller)return false;const[before,
-height]=[scroller.scrollTop,Math.min(scroller.clientHeight,innerHeight)];const last=rows.reduce((most,it)=>it.isConnected?
-Math.max(most,topIn(it,scroller)):most,0);scroller.scrollTo({top:{ToStart:0,On:Math.max(last-height/2,before+height/2),Up:before-
-height,Back:met.origin??0}[way],behavior:"instant"});await new Promise(drawn=>{requestAnimationFrame(()=>requestAnimationFrame(
-()=>setTimeout(drawn)));setTimeout(drawn,250)});return Math.abs(scroller.scrollTop-before)>=1}var culprit=null;var px=pixels=>`${Math.round(pixels*10)/10}px`;function excess(box,around,[across,down]){const sides=[[
+min(indexOf(cell,name)??indexOf(cell,`aria-${name}`)??1,WIDEST_SPAN);const own=textOf(cell,isHeader);const rest2=()=>[...element.
+parentElement?.children??[]].reverse().indexOf(element)+1;const height=attributeOf(cell,"rowspan")?.trim()==="0"?rest2():
+span("rowspan");for(let part=0;part<span("colspan");part++,column++){const text=row.texts[column]=part===0||isHeader?own:
+"";if(height>1)hanging[column]={text,left:height-1}}}}const byIndex=[...rows].every(([key])=>typeof key==="number");return[
+...rows].sort(([a],[b])=>byIndex?Number(a)-Number(b):0).map(([,row])=>row)}function readTable(table){const own=rowsOf(table);
+const beside=own.some(it=>it.isHeader)?null:table.parentElement?.previousElementSibling?.querySelector("table:has(thead)\
+:not(:has(td))");const headers=[...beside?rowsOf(beside):[],...own].filter(it=>it.isHeader);const all2=own.filter(it=>!it.
+isHeader);const width=[...headers,...all2].reduce((most,it)=>Math.max(most,it.isHeader?it.texts.findLastIndex(Boolean)+1:
+it.texts.length),0);const isNotice=all2.length===1&&width>1&&allWithin(all2[0]?.element??table,CELLS).length===1;const rows=isNotice?
+[]:all2.filter(it=>it.texts.some(Boolean));const columns=[];for(let at=0;at<width;at++){const name=[...new Set(headers.map(
+it=>squash(it.texts[at])))].filter(Boolean).join(" ")||`column ${at+1}`;columns.push(columns.includes(name)?`${name} ${at+
+1}`:name)}const drawn=new Set([...headers,...all2].flatMap(it=>Object.keys(it.texts))).size;return{columns,rows,headerRows:headers.
+length,lacksColumns:drawn<Number(attributeOf(table,"aria-colcount")),isEmpty:isNotice||all2.length===0&&table.querySelector(
+"tbody,[role=rowgroup] ~ [role=rowgroup]")!==null}}var MOST_CHARACTERS2=2e7;var LONGEST_TEXT=32e3;var BUSY="[aria-busy=true],[role=progressbar]:not([aria-valuenow]),progre\
+ss:not([value]),[class*=spinner i],[class*=skeleton i],[class*=loader i]:not([class*=uploader i]),.loading";var met=noneMet();
+function noneMet(){return{byElement:new WeakMap,byText:new Map,count:0,rows:[],scroller:null,origin:null}}function scrollerOf(row){
+const scrolls=it=>{const{overflowY}=getComputedStyle(it);return it.scrollHeight>it.clientHeight+4&&(/auto|scroll/.test(overflowY)||
+overflowY==="hidden"&&it.clientHeight>0&&it.scrollHeight>it.clientHeight*1.5)};return lineageOf(row).slice(1).find(it=>it!==
+document.documentElement&&scrolls(it)&&(it!==document.body||it.scrollTop>0||it.clientHeight<=innerHeight))??document.scrollingElement}
+function topIn(element,scroller){return element.getBoundingClientRect().top+scroller.scrollTop-(scroller===document.scrollingElement?
+0:scroller.getBoundingClientRect().top)}function keyOf(row,text,scroller){const index=indexOf(row,"aria-rowindex")??indexOf(
+row,"aria-posinset");if(index)return-index;const[top2,was]=[topIn(row,scroller),met.byElement.get(row)];const isAt=it=>Math.
+abs(it.top-top2)<Math.max(row.getBoundingClientRect().height/2,1);const hasStayed=was&&(isAt(was)||was.text===text&&met.
+rows.includes(row)&&!met.byText.get(text)?.some(isAt)&&Math.abs(was.top-top2)<scroller.clientHeight);const known=hasStayed?
+was:met.byText.get(text)?.find(isAt);const now=Object.assign(known??{key:++met.count},{text,top:top2});if(!met.byText.get(
+text)?.includes(now))met.byText.set(text,[...met.byText.get(text)??[],now]);met.byElement.set(row,now);return now.key}function leavesRoom(scroller,rows){
+const boxes=rows.map(it=>it.getBoundingClientRect());const drawn=Math.max(...boxes.map(it=>it.bottom))-Math.min(...boxes.
+map(it=>it.top));return scroller.scrollHeight-drawn>(boxes[0]?.height??0)/2}function nextControl(selector){return withLabelIndex(
+()=>chooseNext(selector,met.rows))}function looksBusy(scroller){const isInView2=it=>isShown(it)&&it.getBoundingClientRect().
+top<innerHeight&&it.getBoundingClientRect().bottom>0;const last=scroller instanceof HTMLElement?scroller.innerText.slice(
+-200):"";return queryAll(BUSY).some(isInView2)||/(?:^|\n)\s*loading(?: \w+){0,2}\s*(?:\.{3}|\u2026)?\s*(?:\n|$)/i.test(last)}
+function readRows({table:id,each,wanted,isFirst}){if(isFirst)met=noneMet();const table=id===null?null:tableOf(elementOf(
+id));if(id!==null&&!table)return null;const read=table&&withLabelIndex(()=>readTable(table));const elements=read?read.rows.
+map(it=>it.element):queryAll(each).filter(isShown);const{found,cut}=read?{found:read.rows.map(it=>Array.from(it.texts,text=>text??
+"")),cut:false}:readFields(elements,wanted,MOST_CHARACTERS2,LONGEST_TEXT);const[first]=elements;const scroller=(first&&scrollerOf(
+first))??document.documentElement;const rows=elements.slice(0,found.length).map((row,at)=>({key:keyOf(row,JSON.stringify(
+found[at]),scroller),top:topIn(row,scroller),cells:found[at]}));if(elements.every(it=>getComputedStyle(it).position==="a\
+bsolute"))rows.sort((a,b)=>a.top-b.top);Object.assign(met,{rows:elements,scroller,origin:met.origin??(first?scroller.scrollTop:
+null)});const grid=first?.closest("[aria-rowcount]");const headerRows=read?.headerRows??grid?.querySelectorAll("[role=ro\
+w]:has([role=columnheader]),thead tr").length??0;const declared=grid?Number(attributeOf(grid,"aria-rowcount"))-headerRows:
+first&&(indexOf(first,"aria-setsize")??statedTotal(elements));return{rows,columns:read?.columns??null,declared:declared&&
+Number.isSafeInteger(declared)&&declared>0?declared:null,isPartlyDrawn:scroller!==document.scrollingElement&&(drawnPartOfList(
+scroller)!==null||Boolean(grid?.contains(scroller))&&leavesRoom(scroller,elements)),isEmpty:read?.isEmpty??false,lacksColumns:read?.
+lacksColumns??false,isCut:cut,isBusy:looksBusy(scroller),...withLabelIndex(()=>signsAround(elements))}}async function scrollRows(way){
+const{scroller,rows}=met;if(!scroller)return false;const[before,height]=[scroller.scrollTop,Math.min(scroller.clientHeight,
+innerHeight)];const last=rows.reduce((most,it)=>it.isConnected?Math.max(most,topIn(it,scroller)):most,0);scroller.scrollTo(
+{top:{ToStart:0,On:Math.max(last-height/2,before+height/2),Up:before-height,Back:met.origin??0}[way],behavior:"instant"});
+await new Promise(drawn=>{requestAnimationFrame(()=>requestAnimationFrame(()=>setTimeout(drawn)));setTimeout(drawn,250)});
+return Math.abs(scroller.scrollTop-before)>=1}var culprit=null;var px=pixels=>`${Math.round(pixels*10)/10}px`;function excess(box,around,[across,down]){const sides=[[
 "left",around.left-box.left,across],["right",box.right-around.right,across],["top",around.top-box.top,down],["bottom",box.
 bottom-around.bottom,down]];return sides.filter(([,by,counts])=>counts&&by>=.5).map(([side,by])=>`${px(by)} at the ${side}`).
 join(", ")}function hiders(element){const outermost=(name,value)=>{const by=lineageOf(element).findLast(it=>getComputedStyle(
@@ -1889,12 +1931,12 @@ moved:it.sources.slice(0,3).map(movement)}))}}var api={beginAction,endAction,tra
 choose,chosen,fieldKind,findOption,findRadio,isChecked,leaveOrEscape,noteOptions,scrollOptions,showsInstead,sliderValue,
 submitButton,fillCredential,readyForCredential,aimField,aimKey,approachValue,commitField,enterField,focused,isUnderPopupOf,
 offerPaste,readBack,refocusField,takesKeys,setValue,askedForDownload,fileInputFor,readableSizes,trialInput,acceptsDrop,watchDrop,
-waysToGiveFiles,outOfFrame,dragMovedNothing,watchDrag,betweenKeys,dropGuard,guardKey,guardLog:readGuardLog,stillFrames,asksForSecret,
-awaitsRedirect,emptyFields,fieldValues,forgetSecrets,keepInView,personsFocus,pick:pickForPerson,replaceAddress,secretIn,
-rest,hasUnsentTyping,wheelDetour,document:ownDocument,elementOf,matchesUndrawn,query,searchedText,controlsLeadingTo,entryFacts,
-facts,pageText,whereabouts,guardPress,mutePress,struckAt,struckByKey,addListeners,addClosedRoots,suspectEveryHost,takeSuspects,
-trialHost,defusedLines,ownFile,extract,likelyRows,nextControl,readRows,scrollRows,inspect,cssOf,locatorOf,vitals,drawMarks,
-visibleAreas,visibleThrough,areaToPicture,pictureLayout,scrollingPane,coverSecrets,uncoverSecrets:removeCovers,everyFrame,
-maskSecrets,masksHeld,secretNames,readableByScripts,sameOriginFrames,snapshot};
+waysToGiveFiles,outOfFrame,dragMovedNothing,watchDrag,betweenKeys,dropGuard,guardKey,guardLog:readGuardLog,stillFrames,passkeyWishes,
+tellPasskeys,asksForSecret,awaitsRedirect,emptyFields,fieldValues,forgetSecrets,keepInView,personsFocus,pick:pickForPerson,
+replaceAddress,secretIn,rest,hasUnsentTyping,wheelDetour,document:ownDocument,elementOf,matchesUndrawn,query,searchedText,
+controlsLeadingTo,entryFacts,facts,pageText,whereabouts,guardPress,mutePress,struckAt,struckByKey,addListeners,addClosedRoots,
+suspectEveryHost,takeSuspects,trialHost,defusedLines,ownFile,extract,likelyRows,nextControl,readRows,scrollRows,inspect,
+cssOf,locatorOf,vitals,drawMarks,visibleAreas,visibleThrough,areaToPicture,pictureLayout,scrollingPane,coverSecrets,uncoverSecrets:removeCovers,
+everyFrame,maskSecrets,masksHeld,secretNames,readableByScripts,sameOriginFrames,snapshot};
 return api;})();
 return api;}

@@ -12,6 +12,7 @@ import { askedForDownload, fileInputFor, readableSizes, trialInput } from './act
 import { outOfFrame } from './act/frame.js';
 import { betweenKeys, dropGuard, guardKey, readGuardLog } from './act/guard.js';
 import { stillFrames } from './act/motion.js';
+import { passkeyWishes, tellPasskeys } from './act/passkeys.js';
 import {
   asksForSecret,
   awaitsRedirect,
@@ -115,6 +116,8 @@ export const api = {
 
   stillFrames,
 
+  passkeyWishes,
+  tellPasskeys,
   asksForSecret,
   awaitsRedirect,
   emptyFields,

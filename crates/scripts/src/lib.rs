@@ -28,8 +28,8 @@ pub const GIVE_ITEMS: &str = include_str!("../dist/give_items.js");
 /// Makes a worker report the user agent and platform of an emulated phone.
 pub const PHONE_WORKER: &str = include_str!("../dist/phone_worker.js");
 
-/// Declines a page's requests for a passkey while a person has the session.
-pub const REFUSE_PASSKEYS: &str = include_str!("../dist/refuse_passkeys.js");
+/// Keeps a page's requests for a passkey waiting until Berth answers them.
+pub const OFFER_PASSKEYS: &str = include_str!("../dist/offer_passkeys.js");
 
 /// Runs an agent's script for `evaluate`, and returns its result as JSON.
 pub const RUN_SCRIPT: &str = include_str!("../dist/run_script.js");

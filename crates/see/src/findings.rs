@@ -17,6 +17,8 @@ pub struct Batch {
     /// Whether the list draws only the rows near its viewport, or the grid only such columns.
     pub is_partly_drawn: bool,
     pub lacks_columns: bool,
+    /// Whether a table is known to have no rows, rather than to keep them where they were not found.
+    pub is_empty: bool,
     /// Whether a text, or all together, was too long.
     pub is_cut: bool,
     /// Whether the page shows that it is loading something.

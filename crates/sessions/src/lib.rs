@@ -21,6 +21,7 @@ mod registry;
 mod resources;
 mod session;
 mod spare;
+mod stories;
 mod tombstones;
 mod work;
 
@@ -32,4 +33,5 @@ pub use queue::{Queue, Turn};
 pub use registry::{SessionSpec, Sessions};
 pub use resources::Resources;
 pub use session::{RestReason, Session, ViewerSeat, quota, status_word};
+pub use stories::{Ended, Stories};
 pub use work::Work;

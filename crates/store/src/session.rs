@@ -42,6 +42,18 @@ pub struct Terms {
     /// Whether it has opened a page of a project. Version 4 lacks it.
     #[serde(default)]
     pub has_local_pages: bool,
+    /// The browsers in which a person chose to be asked before payments and deletions, each by the digest of its
+    /// secret. Version 4 lacks it.
+    #[serde(default)]
+    pub guardians: BTreeSet<String>,
+}
+
+impl Terms {
+    /// Whether the browser with this digest may answer for the session. It must be the only guardian, since an agent
+    /// can claim a link itself, and bring the login that it saves there into a person's session.
+    pub fn is_guarded_by(&self, browser: &str) -> bool {
+        !self.guardians.is_empty() && self.guardians.iter().all(|it| it == browser)
+    }
 }
 
 /// Who may use a session.
@@ -92,7 +104,7 @@ mod tests {
             r#""geolocation":{"latitude":1.0,"longitude":2.0,"accuracy":3.0},"offline":false,"stealth":true,"#,
             r#""network":"Slow4g","cpu_slowdown":4.0,"reduced_motion":true,"permissions":["camera"],"film":false},"#,
             r#""control":"human","terms":{"allow":["x.org"],"granted":[],"refused":[],"scripts":false,"actions":0,"#,
-            r#""borrowed":["shop"],"has_local_pages":true}}"#
+            r#""borrowed":["shop"],"has_local_pages":true,"guardians":["ab"]}}"#
         ));
         check::<ExpiredRecord>(r#"{"version":1,"id":"s_1","principal":"user:ada","expired_at":3}"#);
     }

@@ -31,6 +31,7 @@ pub(crate) async fn call(
         "overview" => as_json("OverviewReply", console.overview(request()?).await?.get_ref()),
         "thumbnail" => as_json("ThumbnailReply", console.thumbnail(request()?).await?.get_ref()),
         "timeline" => as_json("TimelineReply", console.timeline(request()?).await?.get_ref()),
+        "step-picture" => as_json("ThumbnailReply", console.step_picture(request()?).await?.get_ref()),
         "command" => as_json("CommandReply", console.command(request()?).await?.get_ref()),
         "approval-picture" => {
             as_json("ThumbnailReply", console.approval_picture(request()?).await?.get_ref())

@@ -23,7 +23,8 @@ pub(crate) async fn check(State(server): State<Arc<Server>>, request: Request, n
     let mut response = match refusal(request.method(), request.headers(), base.as_ref()) {
         Some(why) => (StatusCode::FORBIDDEN, why).into_response(),
         None => tokio::time::timeout(DEADLINE, next.run(request)).await.unwrap_or_else(|_| {
-            (StatusCode::GATEWAY_TIMEOUT, "That took too long. Try again.").into_response()
+            (StatusCode::GATEWAY_TIMEOUT, "Berth did not answer in time. Look at what has come of it.")
+                .into_response()
         }),
     };
     for (name, value) in [

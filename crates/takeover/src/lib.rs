@@ -56,6 +56,8 @@ pub async fn run(paths: Paths) -> anyhow::Result<()> {
         .route("/console/{call}", post(console::call))
         .route("/console/live", get(console::watch))
         .route("/takeover/{token}", get(link::page))
+        .route("/takeover/{token}/", get(link::without_slash))
+        .route("/takeover/{token}/choose", post(link::choose))
         .route("/takeover/{token}/link", get(link::peek))
         .route("/takeover/{token}/claim", post(link::claim))
         .route("/takeover/{token}/done", post(link::hand_back))

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use axum::body::Bytes;
 use axum::extract::{Path, State, WebSocketUpgrade};
 use axum::http::{HeaderMap, HeaderValue, StatusCode, header};
-use axum::response::{Html, IntoResponse, Response};
+use axum::response::{Html, IntoResponse, Redirect, Response};
 use berth_proto::v1::people_client::PeopleClient;
 use berth_proto::v1::{HandBackRequest, Link, Ticket, link};
 
@@ -13,6 +13,8 @@ use crate::listener::{Refusal, as_json, parsed};
 use crate::{Server, live};
 
 const PAGE: &str = include_str!("../web/takeover.html");
+/// It carries the secret that the page keeps. As a cookie, that would also go to every other port of the machine.
+const BROWSER_HEADER: &str = "berth-browser";
 const COOKIE: &str = "berth_claim";
 /// A link's longest life.
 const COOKIE_SECONDS: u32 = 3600;
@@ -23,7 +25,8 @@ fn ticket(token: String, headers: &HeaderMap) -> Ticket {
     let cookies =
         headers.get_all(header::COOKIE).iter().filter_map(|it| it.to_str().ok()).flat_map(|it| it.split(';'));
     let claim = cookies.filter_map(|it| it.trim().strip_prefix(COOKIE)?.strip_prefix('=')).next();
-    Ticket { token, claim: claim.unwrap_or_default().into(), password: String::new() }
+    let browser = headers.get(BROWSER_HEADER).and_then(|it| it.to_str().ok()).unwrap_or_default().into();
+    Ticket { token, claim: claim.unwrap_or_default().into(), browser, ..Ticket::default() }
 }
 
 fn status_of(link: &Link) -> StatusCode {
@@ -65,9 +68,10 @@ pub(crate) async fn claim(
     headers: HeaderMap,
     body: Bytes,
 ) -> Reply {
-    let Ticket { password, .. } = if body.is_empty() { Ticket::default() } else { parsed("Ticket", &body)? };
+    let Ticket { password, asks_first, .. } =
+        if body.is_empty() { Ticket::default() } else { parsed("Ticket", &body)? };
     let mut link = PeopleClient::new(server.listener().await?)
-        .claim(Ticket { password, ..ticket(token.clone(), &headers) })
+        .claim(Ticket { password, asks_first, ..ticket(token.clone(), &headers) })
         .await?
         .into_inner();
     let claim = std::mem::take(&mut link.claim);
@@ -84,6 +88,23 @@ pub(crate) async fn claim(
         response.headers_mut().extend(HeaderValue::try_from(cookie).ok().map(|it| (header::SET_COOKIE, it)));
     }
     Ok(response)
+}
+
+pub(crate) async fn choose(
+    State(server): State<Arc<Server>>,
+    Path(token): Path<String>,
+    headers: HeaderMap,
+    body: Bytes,
+) -> Reply {
+    let ticket =
+        Ticket { asks_first: parsed::<Ticket>("Ticket", &body)?.asks_first, ..ticket(token, &headers) };
+    let link = PeopleClient::new(server.listener().await?).choose(ticket).await?.into_inner();
+    Ok((status_of(&link), as_json("Link", &link)).into_response())
+}
+
+/// Leads from a link with a trailing slash to the link. The address is relative, since a proxy may add a path.
+pub(crate) async fn without_slash(Path(token): Path<String>) -> Redirect {
+    Redirect::to(&format!("../{}", token.replace(|it: char| !it.is_ascii_alphanumeric(), "-")))
 }
 
 pub(crate) async fn hand_back(

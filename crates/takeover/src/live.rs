@@ -18,9 +18,12 @@ use crate::Server;
 use crate::listener::Refusal;
 
 const PING_EVERY: Duration = Duration::from_secs(15);
-/// Long enough for a slow phone to send the largest files.
+/// A person's page takes a longer silence than this for a stalled line.
+const BEAT_EVERY: Duration = Duration::from_secs(1);
 const SILENCE: Duration = Duration::from_secs(120);
 const WATCHER_MESSAGE_BYTES: usize = 4096;
+/// This is room for a long paste, and for several parts of a file.
+const PERSON_MESSAGE_BYTES: usize = 4 << 20;
 
 /// Without a ticket, the browser's first message must say what it may watch.
 pub(crate) async fn serve(
@@ -34,7 +37,7 @@ pub(crate) async fn serve(
     let place =
         ticket.is_none().then(|| server.watchers.clone().try_acquire_owned()).transpose().map_err(busy)?;
     let listener = server.listener().await?;
-    let largest = if ticket.is_some() { socket::MAX_MESSAGE_BYTES } else { WATCHER_MESSAGE_BYTES };
+    let largest = if ticket.is_some() { PERSON_MESSAGE_BYTES } else { WATCHER_MESSAGE_BYTES };
     Ok(upgrade.max_message_size(largest).max_frame_size(largest).on_upgrade(async move |socket| {
         relay(socket, listener, ticket).await;
         drop(place);
@@ -43,14 +46,18 @@ pub(crate) async fn serve(
 
 async fn relay(socket: WebSocket, listener: Channel, ticket: Option<Ticket>) -> Option<()> {
     let (mut browser, incoming) = socket.split();
-    let opening = ticket.map(|ticket| ViewerMessage { kind: Some(viewer_message::Kind::Control(ticket)) });
+    let has_control = ticket.is_some();
+    let opening =
+        ticket.map(|ticket| ViewerMessage { number: 0, kind: Some(viewer_message::Kind::Control(ticket)) });
     let messages = stream::iter(opening).chain(messages_of(incoming));
     let mut listener = PeopleClient::new(listener).max_decoding_message_size(socket::MAX_MESSAGE_BYTES);
     let mut updates = listener.view(messages).await.ok()?.into_inner();
-    let mut pings = tokio::time::interval(PING_EVERY);
+    let (mut pings, mut beats) = (tokio::time::interval(PING_EVERY), tokio::time::interval(BEAT_EVERY));
+    beats.set_missed_tick_behavior(tokio::time::MissedTickBehavior::Skip);
     loop {
         let message = tokio::select! {
             _ = pings.tick() => Message::Ping(Default::default()),
+            _ = beats.tick(), if has_control => Message::Text("{}".into()),
             update = updates.next() => match update {
                 Some(Ok(ViewUpdate { kind: Some(view_update::Kind::Picture(jpeg)) })) => Message::Binary(jpeg.into()),
                 Some(Ok(update)) => Message::Text(json::write("ViewUpdate", &update).into()),

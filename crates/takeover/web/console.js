@@ -1,37 +1,47 @@
-// The operator's console: signing in, and the lists of sessions and saved logins.
-/** @import {Desk, Login, Overview, Session} from "./types.js" */
-import { showAccess } from "./access.js";
-import { showApprovals } from "./approvals.js";
-import { byId, fill, make, Refusal, request, wordsOf } from "./dom.js";
+// The operator's console: signing in, Berth's health, and which page is shown.
+/** @import {Desk, Overview, Session} from "./types.js" */
+import { knownSecret } from "./browser.js";
+import { byId, fill, ignoreDoubleClicks, make, PATIENCE_MS, Refusal, request, sleep, whileDisabled, wordsOf } from "./dom.js";
 import { showJournal } from "./journal.js";
-import { ago, Card } from "./session.js";
+import { showLists } from "./lists.js";
+import { Card } from "./session.js";
 import { showDetail, stopWatching } from "./timeline.js";
+import { dismissAnswered, showWaiting } from "./waiting.js";
 
 const TOKEN = "berth-console";
+/** The page of a takeover that began here leaves its result under this key. */
+const RETURNED = "berth-returned";
 const REFRESH_MS = 2000;
 const MOST_CARDS = 48;
 
 const filter = /** @type {HTMLInputElement} */ (byId("filter"));
 /** @type {Map<string, Card>} */
 let cards = new Map();
-/** Whether the problem that is shown goes with the next good answer. */
-let isPassing = false;
+/** @type {Overview | undefined} The latest. */
+let known;
+/** Counts the refreshes, so that a late answer does not replace a newer one. */
+let [asked, shown] = [0, 0];
+const signedIn = () => localStorage.getItem(TOKEN);
 
 /** @type {Desk} */
 const desk = {
-  token: () => localStorage.getItem(TOKEN) ?? "",
-  ask: (call, body) => request(`console/${call}`, { token: desk.token(), ...body }),
-  refresh,
-  async command(body, question) {
+  token: () => signedIn() ?? knownSecret(),
+  ask(call, body) {
+    const patienceMs = call === "command" || call === "decide" ? PATIENCE_MS.doing : PATIENCE_MS.looking;
+    return request(`console/${call}`, { token: desk.token(), ...body }, { patienceMs });
+  },
+  sessionOf: (id) => known?.sessions.find((it) => it.summary.sessionId === id),
+  async takeOver(sessionId) {
+    const { token } = await desk.ask("command", { sessionId, command: "TAKE_OVER" });
+    location.assign(`takeover/${token}#console=${sessionId}`);
+  },
+  async command({ button, question, report }, work) {
     if (question && !(await confirmed(question))) return;
-    try {
-      const { token } = await desk.ask("command", body);
-      if (token) return location.assign(`takeover/${token}`);
-      complain("", false);
-    } catch (error) {
-      complain(wordsOf(error), false);
-    }
-    await refresh();
+    await whileDisabled(button, async () => {
+      report("");
+      await (typeof work === "function" ? work() : desk.ask("command", work)).catch((/** @type {unknown} */ error) => report(wordsOf(error)));
+      await refresh();
+    });
   },
 };
 
@@ -44,54 +54,91 @@ function confirmed(question) {
   return new Promise((resolve) => (dialog.onclose = () => resolve(dialog.returnValue === "yes")));
 }
 
-/**
- * @param {string} words
- * @param {boolean} passing
- */
-function complain(words, passing) {
-  byId("problem").textContent = words;
-  isPassing = passing;
-}
-
 async function refresh() {
+  const number = ++asked;
   try {
-    await (desk.token() ? showDesk(await desk.ask("overview")) : showDoor());
-    if (isPassing) complain("", false);
+    if (!signedIn()) return await showDoor();
+    const overview = await desk.ask("overview");
+    if (number < shown) return;
+    shown = number;
+    Object.assign(byId("health"), { textContent: overview.personOf ? `Approvals of ${overview.personOf}` : healthOf(overview), className: "soft" });
+    await showDesk(overview);
   } catch (error) {
-    if (!(error instanceof Refusal && error.status === 401)) return complain(wordsOf(error), true);
+    if (!(error instanceof Refusal && error.status === 401 && signedIn())) return showOutage(wordsOf(error));
     localStorage.removeItem(TOKEN);
     await refresh();
   }
 }
 
-/** What had the focus is hidden by then. */
-async function turnPage() {
-  byId("answered").textContent = "";
-  await refresh();
+/** @param {string} words */
+function showOutage(words) {
+  Object.assign(byId("health"), { textContent: `Not answering, so this page may be out of date. ${words}`, className: "bad" });
+  byId("door").classList.remove("ok");
+  [byId("headline").textContent, byId("advice").textContent] = ["Berth is not answering", words];
+  byId("door").dataset.outage = "";
+}
+
+/** Turns at once, by what is known, so that nothing moves later. What had the focus is hidden by then. */
+function turnPage() {
+  byId("returned").textContent = "";
+  if (known) showDesk(known);
+  dismissAnswered();
   byId("main").focus({ preventScroll: true });
+  byId(location.hash.length < 2 ? "desk" : location.hash === "#journal" ? "journal" : "detail").scrollIntoView();
+  refresh();
 }
 
 async function showDoor() {
   // A reload is the surest way to leave nothing of the sessions in the page.
   if (!byId("desk").hidden) return location.reload();
-  const { hasPassword, hasPeople } = await request("console/door", {});
+  const { hasPassword, hasPeople } = await request("console/door", {}, { patienceMs: PATIENCE_MS.looking });
+  if ("outage" in byId("door").dataset) return location.reload();
   const isNew = byId("sign-in").hidden;
   [byId("unset").hidden, byId("sign-in").hidden] = [hasPassword, !hasPassword];
   byId("whose").hidden = !hasPeople;
-  if (isNew) byId("password").focus();
+  if (isNew) byId("password").focus({ preventScroll: true });
+  if (!knownSecret()) return;
+  // Someone who chose to be asked on a link can answer here without signing in.
+  if (byId("waiting").parentElement !== document.body) byId("door").before(byId("waiting"));
+  showWaiting(await desk.ask("overview"), desk);
 }
 
 /** @param {Overview} overview */
-async function showDesk({ access, approvals, personOf, sessions, logins, status, memory }) {
+async function showDesk(overview) {
+  const { personOf, status, sessions, ended } = overview;
+  known = overview;
   [byId("door").hidden, byId("desk").hidden] = [true, false];
-  showApprovals(approvals, desk);
+  if (byId("waiting").parentElement === document.body) byId("returned").after(byId("waiting"));
+  const count = showWaiting(overview, desk);
+  byId("to-waiting").hidden = count === 0;
+  fill(byId("to-waiting"), count, () => [`${count} waiting`]);
   if (personOf) {
-    byId("health").textContent = `Approvals of ${personOf}`;
     byId("overview").hidden = byId("to-journal").hidden = true;
-    byId("idle").hidden = approvals.length > 0;
+    byId("idle").hidden = count > 0;
     return;
   }
-  const health = [
+  if (document.hidden) return stopWatching();
+
+  const id = location.hash.slice(1);
+  const chosen = desk.sessionOf(id) ?? ended.find((it) => it.sessionId === id);
+  const page = chosen ? "detail" : id === "journal" ? "journal" : "overview";
+  for (const id of ["overview", "detail", "journal"]) byId(id).hidden = id !== page;
+  // Berth itself has answered, so this failure is no outage.
+  const complain = (/** @type {unknown} */ error) => void (byId(chosen ? "untold" : "unread").textContent = wordsOf(error));
+  if (chosen) return showDetail(chosen, desk).catch(complain);
+  stopWatching();
+  if (page === "journal") return showJournal(overview, desk).catch(complain);
+  fill(byId("warnings"), status.warnings, () => status.warnings.map((warning) => make("li", {}, warning)));
+  const wanted = filter.value.trim().toLowerCase();
+  /** @param {(string | undefined)[]} texts */
+  const matches = (...texts) => texts.some((text) => text?.toLowerCase().includes(wanted));
+  showSessions(sessions.filter(({ summary, principal, title }) => matches(summary.sessionId, summary.name, summary.activeUrl, principal, title)));
+  showLists({ ...overview, ended: ended.filter((it) => matches(it.sessionId, it.name, it.principal, it.title)) }, desk);
+}
+
+/** @param {Overview} overview */
+function healthOf({ status, memory }) {
+  const parts = [
     status.egressConnected ? "Healthy" : "Pages have no network",
     `version ${status.version}`,
     status.browser?.product.replace("/", " ") ?? "Chrome is not running",
@@ -99,71 +146,48 @@ async function showDesk({ access, approvals, personOf, sessions, logins, status,
     memory?.chromeMb && `Chrome ${memory.chromeMb} MB`,
     memory && `${(memory.availableMb / 1000).toFixed(1)} of ${(memory.totalMb / 1000).toFixed(1)} GB free`,
   ];
-  byId("health").textContent = health.filter(Boolean).join(" · ");
-
-  const chosen = sessions.find((session) => `#${session.summary.sessionId}` === location.hash);
-  const page = chosen ? "detail" : location.hash === "#journal" ? "journal" : "overview";
-  for (const id of ["overview", "detail", "journal"]) byId(id).hidden = id !== page;
-  if (chosen) return showDetail(chosen, desk);
-  stopWatching();
-  if (page === "journal") return showJournal(desk);
-  fill(byId("warnings"), status.warnings, () => status.warnings.map((warning) => make("li", {}, warning)));
-  showSessions(sessions);
-  showAccess(access, desk);
-  const none = make("li", { className: "soft" }, "None yet. Save one at the end of a takeover, or run berth logins import.");
-  fill(byId("logins"), logins.map((it) => [it, ago(it.savedAtMs)]), () => (logins.length ? logins.map(lineOf) : [none]));
+  return parts.filter(Boolean).join(" · ");
 }
 
-/** @param {Session[]} all */
-function showSessions(all) {
-  const wanted = filter.value.trim().toLowerCase();
-  const matching = all.filter(({ summary, principal }) =>
-    [summary.sessionId, summary.name, summary.activeUrl, principal].some((text) => text?.toLowerCase().includes(wanted)),
-  );
-  const known = cards;
+/** @param {Session[]} matching */
+function showSessions(matching) {
+  const before = cards;
   cards = new Map();
   for (const session of matching.slice(0, MOST_CARDS)) {
     const id = session.summary.sessionId;
-    const card = known.get(id) ?? new Card(id, desk);
+    const card = before.get(id) ?? new Card(id, desk);
     cards.set(id, card);
     card.show(session);
     // A card keeps its place, so that no button moves from under the pointer.
-    if (!known.has(id)) byId("sessions").append(card.element);
+    if (!before.has(id)) byId("sessions").append(card.element);
   }
-  for (const [id, card] of known) if (!cards.has(id)) card.element.remove();
+  for (const [id, card] of before) if (!cards.has(id)) card.element.remove();
   const more = matching.length - cards.size;
-  const none = wanted ? "No session matches." : "No sessions. One appears here when an agent opens it.";
+  const none = filter.value.trim() ? "No open session matches." : "No sessions. One appears here when an agent opens it.";
   byId("unlisted").textContent = more > 0 ? `${more} more were used longer ago. Use the filter to find one.` : cards.size ? "" : none;
 }
 
-/** @param {Login} login */
-function lineOf(login) {
-  const onclick = () => desk.command({ command: "DELETE_LOGIN", login }, `Delete the saved login ${login.name}?`);
-  return make(
-    "li",
-    {},
-    make("div", {}, make("p", { className: "clipped" }, login.name), make("p", { className: "soft" }, `${login.principal} · saved ${ago(login.savedAtMs)}`)),
-    make("button", { className: "risky", ariaLabel: `Delete ${login.name}`, onclick }, "Delete"),
-  );
-}
-
-byId("sign-in").onsubmit = async (event) => {
+byId("sign-in").onsubmit = (event) => {
   event.preventDefault();
-  const field = /** @type {HTMLInputElement} */ (byId("password"));
-  try {
-    const principal = /** @type {HTMLInputElement} */ (byId("principal")).value;
-    localStorage.setItem(TOKEN, (await request("console/sign-in", { principal, password: field.value })).token);
-    field.value = "";
-    await turnPage();
-  } catch (error) {
-    byId("refused").textContent = wordsOf(error);
-    field.select();
-  }
+  const [principal, password] = /** @type {[HTMLInputElement, HTMLInputElement]} */ ([byId("principal"), byId("password")]);
+  whileDisabled(/** @type {HTMLButtonElement} */ (byId("sign-in").querySelector("button")), async () => {
+    try {
+      localStorage.setItem(TOKEN, (await request("console/sign-in", { principal: principal.value, password: password.value })).token);
+      password.value = "";
+      await refresh();
+      byId("main").focus({ preventScroll: true });
+    } catch (error) {
+      byId("refused").textContent = wordsOf(error);
+      password.select();
+    }
+  });
 };
-byId("sign-out").onclick = () => desk.command({ command: "SIGN_OUT" });
-filter.oninput = byId("find").oninput = byId("sources").onchange = refresh;
+byId("sign-out").onclick = () => desk.command({ button: byId("sign-out"), report: (words) => (byId("problem").textContent = words) }, { command: "SIGN_OUT" });
+byId("to-waiting").onclick = () => document.querySelector("#approvals > li:not(.over)")?.scrollIntoView();
+filter.oninput = byId("find").oninput = document.onvisibilitychange = refresh;
 window.onhashchange = turnPage;
+ignoreDoubleClicks();
+byId("returned").textContent = sessionStorage.getItem(RETURNED);
+sessionStorage.removeItem(RETURNED);
 
-for (; ; await new Promise((resolve) => setTimeout(resolve, REFRESH_MS))) {
-  if (!document.hidden) await refresh();
-}
+for (; ; await sleep(REFRESH_MS)) await refresh();

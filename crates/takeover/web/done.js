@@ -1,6 +1,7 @@
-// The Done button: it waits for what the person has set going, and asks before anything could be lost.
+// Handing back. Done waits for what the person has set going, and asks before anything could be lost.
 /** @import {Link} from "./types.js" */
-import { byId, request, wordsOf } from "./dom.js";
+import { byId, sleep, whileDisabled, wordsOf } from "./dom.js";
+import { askLink, claim } from "./gate.js";
 
 const ASK_AGAIN_MS = 300;
 /** Most hand-backs take less, and need no word of waiting. */
@@ -31,15 +32,11 @@ function ask(words, yes) {
   });
 }
 
-/** @param {number} ms */
-const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
-
 /**
  * Returns once the session has gone back, or the person has chosen to keep it.
- * @param {string} url
  * @param {Stage} stage
  */
-async function handBack(url, { sync, loginName, show, tell }) {
+async function handBack({ sync, loginName, show, tell }) {
   const wishes = { withoutWaiting: false, hasWaited: false };
   /** The name that the person has agreed to save over. */
   let replaced = "";
@@ -65,8 +62,7 @@ async function handBack(url, { sync, loginName, show, tell }) {
 
   for (;;) {
     const saveAs = loginName();
-    /** @type {Link} */
-    const link = await request(url, { ...wishes, saveAs, replaces: saveAs === replaced });
+    const link = await askLink("done", { ...wishes, saveAs, replaces: saveAs === replaced });
     if (link.state !== "YOURS") return show(link);
     if (link.obstacle === "SENDING") {
       wishes.hasWaited = true;
@@ -85,16 +81,35 @@ async function handBack(url, { sync, loginName, show, tell }) {
   }
 }
 
-/**
- * @param {string} url of the request that hands back
- * @param {Stage} stage
- */
-export function setUpDone(url, stage) {
+/** @param {Stage} stage */
+export function setUpDone(stage) {
   const button = /** @type {HTMLButtonElement} */ (byId("done"));
   button.onclick = async () => {
     [button.disabled, button.ariaBusy] = [true, "true"];
     stage.tell("");
-    await handBack(url, stage).catch((error) => stage.tell(wordsOf(error)));
+    await handBack(stage).catch((error) => stage.tell(wordsOf(error)));
     [button.disabled, button.ariaBusy, byId("question").hidden] = [false, null, true];
+  };
+}
+
+/**
+ * Sets up **I can't do this**, before the link is claimed and after.
+ * @param {(link: Link) => void} show
+ */
+export function setUpDecline(show) {
+  const dialog = /** @type {HTMLDialogElement} */ (byId("declining"));
+  byId("refuse").onclick = byId("give-up").onclick = () => dialog.showModal();
+  byId("go-back").onclick = () => dialog.close();
+  const decline = async () => {
+    byId("undeclined").textContent = "";
+    const claimed = byId("stage").hidden ? await claim.send({}) : null;
+    const message = /** @type {HTMLTextAreaElement} */ (byId("message")).value.toWellFormed();
+    const link = claimed && claimed.state !== "YOURS" ? claimed : await askLink("done", { declines: true, message });
+    dialog.close();
+    show(link);
+  };
+  dialog.onsubmit = (event) => {
+    event.preventDefault();
+    whileDisabled(byId("decline"), () => decline().catch((error) => (byId("undeclined").textContent = wordsOf(error))));
   };
 }

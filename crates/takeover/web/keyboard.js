@@ -10,6 +10,26 @@ const PADDING = "  ";
 const DOUBLE_ESCAPE_MS = 600;
 const UNSENT_KEYS = /^(?:Unidentified|Process|Dead|Shift|Control|Alt|AltGraph|Meta|CapsLock|F\d+)$/;
 
+/**
+ * Takes what is pasted into a field. A phone's keyboard pastes by inserting text, whose line breaks the field would make spaces.
+ * @param {HTMLInputElement} field
+ * @param {(text: string) => void} take
+ */
+export function onPaste(field, take) {
+  field.onpaste = (event) => {
+    event.preventDefault();
+    take(event.clipboardData?.getData("text/plain") ?? "");
+  };
+  const takeInserted = (/** @type {Event} */ event) => {
+    const { data } = /** @type {InputEvent} */ (event);
+    if (!data || !event.cancelable || !(field.id === "sink" ? /[^\r\n][\r\n]/ : /../s).test(data)) return;
+    event.preventDefault();
+    take(data);
+  };
+  // Only the older event has the text before the field has changed it.
+  for (const type of ["beforeinput", "textInput"]) field.addEventListener(type, takeInserted);
+}
+
 export class Keyboard {
   #known = PADDING;
   #escapedAt = -Infinity;
@@ -33,11 +53,16 @@ export class Keyboard {
       this.#isComposing = false;
       this.#sendDifference();
     });
-    sink.onpaste = (event) => {
-      event.preventDefault();
-      this.reset();
-      send({ text: { text: event.clipboardData?.getData("text/plain").toWellFormed() ?? "" } });
-    };
+    onPaste(sink, (text) => this.paste(text));
+  }
+
+  /**
+   * A copied line often ends in a line break, which would send the form or spoil a password.
+   * @param {string} text
+   */
+  paste(text) {
+    this.reset();
+    this.send({ text: { text: text.replace(/\r\n?/g, "\n").replace(/\n+$/, "").toWellFormed() } });
   }
 
   /** For when the caret in the page may have moved. */

@@ -1,5 +1,6 @@
 // Mouse, wheel and touch on the picture.
 /** @import {Send} from "./types.js" */
+import { Zoom } from "./zoom.js";
 
 const LINE_PX = 40;
 const DOUBLE_CLICK_MS = 400;
@@ -13,10 +14,10 @@ export function modifiersOf(event) {
 
 /**
  * @param {HTMLCanvasElement} canvas
- * @param {Send} send
+ * @param {{send: Send, post: (message: object) => void}} line `post` is for what may be lost
  * @param {(byTouch: boolean) => void} onPress
  */
-export function relayPointer(canvas, send, onPress) {
+export function relayPointer(canvas, { send, post }, onPress) {
   /**
    * As fractions of the picture, which lies in the middle of its box.
    * @param {MouseEvent} event
@@ -30,10 +31,18 @@ export function relayPointer(canvas, send, onPress) {
     };
   };
 
+  const zoom = new Zoom(canvas, (event) => send({ touch: { phase: "CANCEL", at: placeOf(event) } }));
+  // The second half of a double click on one of Berth's own buttons must not land on the page that lay under it.
+  let beside = { at: -Infinity, x: 0, y: 0 };
+  let isStray = false;
+  addEventListener("pointerdown", ({ target, timeStamp: at, x, y }) => {
+    isStray = target === canvas && at - beside.at < DOUBLE_CLICK_MS && Math.hypot(x - beside.x, y - beside.y) < 3;
+    if (target !== canvas) beside = { at, x, y };
+  }, { capture: true });
   let last = { at: -Infinity, x: 0, y: 0, clicks: 1 };
   /** @param {"DOWN" | "MOVE" | "UP"} phase */
   const relay = (phase) => (/** @type {PointerEvent} */ event) => {
-    if (!event.isPrimary) return;
+    if (zoom.takes(event) || !event.isPrimary || (isStray && (event.buttons || phase !== "MOVE"))) return;
     const { buttons, x, y, timeStamp } = event;
     if (phase === "DOWN") {
       canvas.setPointerCapture(event.pointerId);
@@ -41,8 +50,8 @@ export function relayPointer(canvas, send, onPress) {
       last = { at: timeStamp, x, y, clicks: repeats ? last.clicks + 1 : 1 };
     }
     const at = placeOf(event);
-    if (event.pointerType === "touch") return send({ touch: { phase, at } });
-    send({ mouse: { phase, at, button: Math.max(event.button, 0), buttons, clicks: last.clicks, modifiers: modifiersOf(event) } });
+    if (event.pointerType === "touch") return send({ touch: { phase: event.type === "pointercancel" ? "CANCEL" : phase, at } });
+    (phase === "MOVE" && !buttons ? post : send)({ mouse: { phase, at, button: Math.max(event.button, 0), buttons, clicks: last.clicks, modifiers: modifiersOf(event) } });
   };
   canvas.onpointerdown = relay("DOWN");
   canvas.onpointermove = relay("MOVE");
@@ -57,7 +66,7 @@ export function relayPointer(canvas, send, onPress) {
       if (event.ctrlKey) return;
       event.preventDefault();
       const unit = [1, LINE_PX, canvas.clientHeight][event.deltaMode] ?? 1;
-      send({ wheel: { at: placeOf(event), deltaX: event.deltaX * unit, deltaY: event.deltaY * unit } });
+      post({ wheel: { at: placeOf(event), deltaX: event.deltaX * unit, deltaY: event.deltaY * unit } });
     },
     { passive: false },
   );

@@ -1,6 +1,6 @@
 // One session in the console: what is known of it, its buttons, and its card in the list.
-/** @import {Desk, Session} from "./types.js" */
-import { fill, make } from "./dom.js";
+/** @import {Desk, Ended, Session} from "./types.js" */
+import { fill, make, settled } from "./dom.js";
 
 const THUMBNAIL_EVERY_MS = 5000;
 
@@ -25,37 +25,65 @@ export function whyUnseen(session) {
 }
 
 /**
+ * Returns the three parts of what is shown of a session: its words, its buttons, and why one of those failed.
+ * @param {HTMLElement} element
+ * @param {string} sessionId
+ */
+function partsOf(element, sessionId) {
+  const made = () => [make("div", { className: "facts" }), make("div", { className: "row" }), make("p", { className: "bad", role: "alert" })];
+  fill(element, sessionId, () => [make("div", { className: "facts" }, ...made())]);
+  return /** @type {[Element, Element, Element]} */ ([...(element.firstElementChild?.children ?? [])]);
+}
+
+/** @type {(name: Node | string, state: string, words: string) => HTMLElement} */
+const titleOf = (name, state, words) => make("p", { className: "title" }, make("span", { className: "clipped" }, name), make("span", { className: `state ${state}` }, words));
+
+/**
+ * @param {HTMLElement} element
+ * @param {Ended} ended
+ */
+export function showEnded(element, { sessionId, name, principal, endedAtMs }) {
+  const [words, buttons] = partsOf(element, sessionId);
+  const line = `${principal} · ended ${ago(endedAtMs)}`;
+  fill(words, line, () => [titleOf(name ?? sessionId, "", "ended"), make("p", { className: "soft" }, line)]);
+  fill(buttons, null, () => []);
+}
+
+/**
  * @param {HTMLElement} element
  * @param {Session} session
  * @param {Desk} desk
  */
 export function showFacts(element, session, desk) {
-  const { principal, control, summary } = session;
+  const { principal, control, summary, title } = session;
   const { sessionId, pageCount, activeUrl } = summary;
   const name = summary.name ?? sessionId;
   const state = control === "agent" ? statusOf(session) : control;
   const stateInWords = state !== "human" ? state : session.leftByPerson ? "left by a person" : "with a person";
   const line = `${principal} · ${pageCount} ${pageCount === 1 ? "tab" : "tabs"} · ${session.held ?? `used ${ago(session.lastUsedAtMs)}`}`;
 
-  if (!element.firstChild) element.append(make("div", { className: "facts" }, make("div", { className: "facts" }), make("div", { className: "row" })));
-  const [words, buttons] = /** @type {[Element, Element]} */ ([...(element.firstElementChild?.children ?? [])]);
-  fill(words, [name, stateInWords, line, activeUrl], () => [
-    make("p", { className: "title" }, make("span", { className: "clipped" }, name), make("span", { className: `state ${state}` }, stateInWords)),
-    make("p", { className: "clipped", title: activeUrl }, activeUrl || "Address hidden"),
+  const [words, buttons, problem] = partsOf(element, sessionId);
+  fill(words, [name, stateInWords, line, title, activeUrl], () => [
+    titleOf(make("a", { href: `#${sessionId}` }, name), state, stateInWords),
+    make("p", { className: "clipped", title: activeUrl }, ...(title ? [make("bdi", {}, title), " · "] : []), make("span", { className: "soft" }, activeUrl || "Address hidden")),
     make("p", { className: "soft" }, line),
   ]);
 
   /** @type {(label: string, command: string, question?: string) => HTMLButtonElement} */
   const button = (label, command, question) => {
-    const onclick = () => desk.command({ sessionId, command }, question);
-    return make("button", { onclick, className: command === "CLOSE" ? "risky" : "" }, label);
+    const made = make("button", { className: command === "CLOSE" ? "risky" : "" }, label);
+    const work = command === "TAKE_OVER" ? () => desk.takeOver(sessionId) : { sessionId, command };
+    made.onclick = () => desk.command({ button: made, question, report: (words) => (problem.textContent = words) }, work);
+    return made;
   };
   const interrupts = control === "human" ? `A person has ${name}. Take it from them?` : undefined;
-  fill(buttons, [sessionId, control], () => [
-    button("Take over", "TAKE_OVER", interrupts),
-    control === "agent" ? button("Pause", "PAUSE") : button("Resume", "RESUME", interrupts),
-    button("Close", "CLOSE", `Close ${name}, and discard its tabs and cookies?`),
-  ]);
+  const isChange = buttons.childElementCount > 0;
+  fill(buttons, control, () => {
+    const toggle = control === "agent" ? button("Pause", "PAUSE") : button("Resume", "RESUME", interrupts);
+    // The row has been drawn by then, and has given the focus back.
+    if (isChange) queueMicrotask(() => settled([toggle]));
+    return [button("Take over", "TAKE_OVER", interrupts), toggle, button("Close", "CLOSE", `Close ${name}, and discard its tabs and cookies?`)];
+  });
 }
 
 export class Card {
@@ -71,8 +99,8 @@ export class Card {
   constructor(id, desk) {
     this.id = id;
     this.desk = desk;
-    this.link = make("a", { className: "thumbnail", href: `#${id}` }, this.#blank, this.#picture);
-    this.element = make("li", {}, this.link, this.#facts);
+    this.link = make("a", { href: `#${id}` }, this.#picture);
+    this.element = make("li", {}, make("span", { className: "thumbnail" }, this.#blank, this.link), this.#facts);
   }
 
   /** @param {Session} session */

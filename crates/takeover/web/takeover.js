@@ -1,149 +1,104 @@
-// The page behind a link: claiming it, the live view with its toolbar, and handing back.
+// The page behind a link: what state the link is in, and the live view while it is the person's.
 /** @import {Link, Scene} from "./types.js" */
-import { byId, fill, make, request, wordsOf } from "./dom.js";
-import { setUpDone } from "./done.js";
+import { byId, wordsOf } from "./dom.js";
+import { setUpDecline, setUpDone } from "./done.js";
+import { isInDrawer, loginName, setUpDrawers } from "./drawers.js";
+import { askLink, claim, leaveGate, showGate, showLink } from "./gate.js";
 import { Keyboard } from "./keyboard.js";
+import { Line } from "./line.js";
+import { moveOn, showLine, showTransfers, tell } from "./notice.js";
 import { relayPointer } from "./pointer.js";
-import { showPrompt } from "./prompts.js";
-import { View } from "./view.js";
+import { answering, forgetPrompt, showPrompts } from "./prompts.js";
+import { setUpToolbar, showSuggestions, showToolbar } from "./toolbar.js";
 
-const HERE = location.pathname;
 const RECONNECT_MS = 1000;
-const RECONNECTING = "Reconnecting…";
 const SHORT_OF_TIME_MS = 120_000;
 
-/** Each state's headline and advice. */
-const WORDS = {
-  OPEN: ["Take over this browser session", "Once you take control, the agent sees nothing until you hand it back."],
-  TAKEN: ["Another browser has this session", "A link works in one browser only. If that is not you, close the session in Berth's console."],
-  EXPIRED: ["This link has expired", "Ask the agent for a new one. A session that you had taken stays paused until you press Done there, or resume it in Berth's console."],
-  DONE: ["Handed back", "The agent carries on from here. You can close this page."],
-  CLOSED: ["This session has ended", "There is nothing left to take over. You can close this page."],
-  UNKNOWN: ["Berth does not know this link", "Check that all of it was copied, or ask the agent for a new one."],
-  ELSEWHERE: ["Open in another tab", "The session can be shown in one tab at a time."],
-};
-
 const picture = /** @type {HTMLCanvasElement} */ (byId("picture"));
-/** @param {string} id */
-const input = (id) => /** @type {HTMLInputElement} */ (byId(id));
-
-/** @type {View | null} */
-let view = null;
 let expiresAt = 0;
 let isDone = false;
 let editing = "";
 let isTouched = matchMedia("(pointer: coarse)").matches;
+let loading = 0;
+
+const line = new Line(`${location.pathname}/live`, picture, {
+  open: sendSize,
+  scene: showScene,
+  notice: tell,
+  state: showLine,
+  drop() {
+    forgetPrompt();
+    tell("What you did while the connection was lost was not sent, since the page has changed or too long has passed. Check the page.");
+  },
+  close(ending) {
+    if (ending === "ELSEWHERE") return leave(() => showGate("ELSEWHERE"));
+    loading = setTimeout(load, ending ? 0 : RECONNECT_MS);
+  },
+});
+
 /** @param {object} message */
-const send = (message) => view?.send(message);
-const keyboard = new Keyboard(input("sink"), send, () => byId("done").focus());
+function send(message) {
+  moveOn();
+  return line.send(message);
+}
+const keyboard = new Keyboard(byId("sink"), send, () => byId("done").focus());
 
 /** Asks what state the link is in, until Berth answers. */
 async function load() {
+  clearTimeout(loading);
   try {
-    show(await request(`${HERE}/link`));
+    show(await askLink("link"));
   } catch (error) {
-    if (byId("stage").hidden) showGate(["Berth is not answering", wordsOf(error)]);
-    setTimeout(load, RECONNECT_MS);
+    if (byId("stage").hidden && !isDone) showGate("SILENT", wordsOf(error));
+    loading = setTimeout(load, RECONNECT_MS);
   }
+}
+
+/** @param {() => void} showInstead */
+function leave(showInstead) {
+  line.close();
+  showPrompts({}, send);
+  for (const id of ["username", "password"]) /** @type {HTMLInputElement} */ (byId(id)).value = "";
+  keyboard.reset();
+  showInstead();
 }
 
 /** @param {Link} link */
-function show({ state, reason, principal, leftMs, needsPassword }) {
+function show(link) {
   // An answer that was overtaken by Done's.
   if (isDone) return;
-  isDone = state === "DONE";
-  view?.close();
-  view = null;
-  expiresAt = performance.now() + leftMs;
-  if (state === "YOURS") {
-    byId("task").textContent = reason ? `The agent asks: ${reason}` : "You have this session.";
-    input("berth-password").value = "";
-    [byId("gate").hidden, byId("stage").hidden] = [true, false];
-    showTimeLeft();
-    return connect();
-  }
-  showGate(WORDS[state]);
-  if (state !== "OPEN") return;
-  byId("claim").hidden = byId("terms").hidden = false;
-  byId("proof").hidden = !needsPassword;
-  byId("request").hidden = !reason;
-  byId("asker").textContent = principal === "owner" ? "The agent says" : `The agent of ${principal} says`;
-  byId("reason").textContent = reason;
-  byId("terms").textContent = `The link works in one browser, for ${Math.ceil(leftMs / 60_000)} more min. Check the site's address before you type a password.`;
-}
-
-/** @param {string[]} words */
-function showGate([headline = "", advice = ""]) {
-  showPrompt(undefined, send);
-  input("username").value = input("password").value = "";
-  keyboard.reset();
-  for (const id of ["stage", "request", "proof", "claim", "again", "terms"]) byId(id).hidden = true;
-  byId("gate").hidden = false;
-  byId("headline").textContent = headline;
-  byId("advice").textContent = advice;
-  byId("problem").textContent = "";
-}
-
-function connect() {
-  view = new View(`${HERE}/live`, picture, {
-    open() {
-      if (byId("words").textContent === RECONNECTING) tell("");
-      sendSize();
-    },
-    scene: showScene,
-    notice: tell,
-    close(ending) {
-      if (ending === "LINK") return void load();
-      if (ending === "ELSEWHERE") {
-        showGate(WORDS.ELSEWHERE);
-        byId("again").hidden = false;
-        return;
-      }
-      if (byId("notice").hidden) tell(RECONNECTING);
-      showPrompt(undefined, send);
-      setTimeout(load, RECONNECT_MS);
-    },
-  });
+  isDone = link.state === "DONE";
+  expiresAt = performance.now() + link.leftMs;
+  if (link.state !== "YOURS") return leave(() => showLink(link));
+  leaveGate(link);
+  byId("task").firstElementChild?.replaceChildren(link.reason ? `The agent asks: ${link.reason}` : "You have this session.");
+  showTimeLeft();
+  line.connect();
 }
 
 /** @param {Scene} scene */
 function showScene(scene) {
-  const origin = scene.tabs[scene.active]?.origin ?? "";
-  byId("origin").textContent = origin || "No site";
-  byId("insecure").hidden = !origin.startsWith("http:");
-  input("back").disabled = !scene.canGoBack;
-  input("forward").disabled = !scene.canGoForward;
-  byId("room").classList.toggle("loading", scene.loading);
-  fill(byId("tabs"), [scene.tabs, scene.active], () =>
-    scene.tabs.map(({ title, origin }, index) => {
-      const name = title || origin || "Blank tab";
-      const ariaCurrent = index === scene.active ? "page" : null;
-      const tab = make("button", { className: "clipped", ariaCurrent, onclick: () => send({ showTab: index }) }, name);
-      const close = make("button", { ariaLabel: `Close ${name}`, onclick: () => send({ closeTab: index }) }, "×");
-      return make("span", {}, tab, scene.tabs.length > 1 ? close : "");
-    }),
-  );
+  showToolbar(scene, send);
+  showTransfers(scene);
+  showSuggestions(scene.suggestions, (text) => {
+    keyboard.reset();
+    send({ text: { text, replaces: true } });
+  });
   if (scene.editing !== editing) {
     editing = scene.editing;
     keyboard.suit(editing);
     // The page has moved on to its password field, and shows a caret there.
-    if (editing === "secret") input("name").blur();
-    const isBusy = document.activeElement?.matches("#drawers input") || !byId("manager").hidden;
+    if (editing === "secret") byId("name").blur();
+    const isBusy = document.activeElement?.matches("input:not(#sink, [type=checkbox]), textarea") || !byId("manager").hidden;
     // The picture shows a caret, so keys must reach it even before the first click.
     if ((isTouched || document.activeElement === document.body) && editing && !isBusy) keyboard.focus();
   }
-  showPrompt(scene.prompt, send);
-}
-
-/** @param {string} words */
-function tell(words) {
-  byId("notice").hidden = !words;
-  byId("words").textContent = words;
+  showPrompts(scene, send);
 }
 
 function sendSize() {
   const { clientWidth: width, clientHeight: height } = byId("room");
-  if (width > 0) send({ size: { width, height, density: devicePixelRatio } });
+  if (width > 0) line.post({ size: { width, height, density: devicePixelRatio } });
 }
 
 function showTimeLeft() {
@@ -153,51 +108,21 @@ function showTimeLeft() {
   byId("left").classList.toggle("short", left < SHORT_OF_TIME_MS);
 }
 
-input("berth-password").onkeydown = ({ key }) => void (key === "Enter" && byId("claim").click());
-input("claim").onclick = async () => {
-  input("claim").disabled = true;
-  const claiming = request(`${HERE}/claim`, { password: input("berth-password").value });
-  await claiming.then(show, (error) => (byId("problem").textContent = wordsOf(error)));
-  input("claim").disabled = false;
-};
-setUpDone(`${HERE}/done`, { sync: async () => (await view?.sync()) ?? true, loginName: () => input("name").value.trim(), show, tell });
+claim.onClaimed = show;
 byId("again").onclick = load;
-byId("dismiss").onclick = () => tell("");
-byId("task").onclick = () => byId("task").classList.toggle("whole");
-for (const id of ["back", "forward", "reload"]) byId(id).onclick = () => send({ step: id.toUpperCase() });
-
-relayPointer(picture, send, (byTouch) => {
+setUpToolbar(send, () => keyboard.focus());
+setUpDrawers(send, keyboard);
+setUpDone({ sync: () => answering().then(() => line.sync()), loginName, show, tell });
+setUpDecline(show);
+relayPointer(picture, { send, post: (message) => line.post(message) }, (byTouch) => {
   isTouched = byTouch;
   keyboard.reset();
   // The person has turned to the page, so their next keys must not go into one of Berth's own fields.
-  if (document.activeElement instanceof HTMLElement && byId("drawers").contains(document.activeElement)) document.activeElement.blur();
+  if (document.activeElement instanceof HTMLElement && (isInDrawer(document.activeElement) || document.activeElement.id === "address")) document.activeElement.blur();
   // Only here, inside the person's own tap, does iOS let the keyboard be raised.
   if (!byTouch || (editing && byId("manager").hidden)) keyboard.focus();
 });
 picture.onfocus = byId("keyboard").onclick = () => keyboard.focus();
-
-// One drawer is open at a time, since two would leave a phone no room for the page.
-const toggles = [...document.querySelectorAll("[aria-controls]")];
-for (const pressed of toggles) {
-  pressed.addEventListener("click", () => {
-    for (const toggle of toggles) {
-      const drawer = byId(toggle.getAttribute("aria-controls") ?? "");
-      drawer.hidden = toggle !== pressed || !drawer.hidden;
-      toggle.ariaExpanded = String(!drawer.hidden);
-    }
-  });
-}
-
-/** @param {"username" | "password"} id */
-const sendField = (id) => send({ text: { text: input(id).value, replaces: true, secret: id === "password" } });
-// A tap on a button need not take the focus from a field, so only Enter goes by the focus.
-byId("send-username").onclick = () => sendField("username");
-byId("send-password").onclick = () => sendField("password");
-byId("manager").onsubmit = (event) => {
-  event.preventDefault();
-  const id = document.activeElement?.id;
-  if (id === "username" || id === "password") sendField(id);
-};
 
 let resizing = 0;
 new ResizeObserver(() => {

@@ -7,6 +7,10 @@ export interface Link {
   leftMs: number;
   needsPassword: boolean;
   obstacle: "NONE" | "SENDING" | "SIGN_IN_UNFINISHED" | "NAME_TAKEN";
+  asksFirst?: boolean;
+  isGuarded: boolean;
+  savedAs: string;
+  wasDeclined: boolean;
 }
 
 export interface Prompt {
@@ -16,6 +20,7 @@ export interface Prompt {
   origin: string;
   value: string;
   options: { label: string; group: string; disabled: boolean }[];
+  isQuiet: boolean;
 }
 
 export interface Scene {
@@ -25,18 +30,33 @@ export interface Scene {
   canGoForward: boolean;
   loading: boolean;
   editing: string;
-  prompt?: Prompt;
+  prompt?: Prompt | undefined;
+  passkey?: Prompt | undefined;
+  url: string;
+  place: string;
+  suggestions: string[];
+  downloads: { name: string; received: number; size?: number }[];
+  sending: boolean;
 }
 
 export type Ending = "LINK" | "ELSEWHERE" | "HIDDEN";
 
-/** Takes a `ViewerMessage`. */
-export type Send = (message: object) => void;
+export interface Update {
+  scene?: Scene;
+  notice?: string;
+  ended?: Ending;
+  taken?: number;
+  resumed?: { taken: number; place: string };
+}
+
+/** Takes a `ViewerMessage`, and says whether it reached the page. */
+export type Send = (message: object) => Promise<boolean>;
 
 export interface Session {
   summary: { sessionId: string; name?: string; status: string; pageCount: number; activeUrl: string };
   principal: string;
   control: "agent" | "human" | "paused";
+  title: string;
   leftByPerson: boolean;
   lastUsedAtMs: number;
   held?: string;
@@ -67,21 +87,53 @@ export interface Approval {
   data: { name: string; value: string }[];
   expiresAtMs: number;
   hasPicture: boolean;
+  sessionId: string;
+  sessionName: string;
+  title: string;
+}
+
+export interface Errand {
+  id: string;
+  sessionId: string;
+  reason: string;
+  expiresAtMs: number;
+}
+
+export interface Permission {
+  principal: string;
+  sessionId: string;
+  origin: string;
+}
+
+export interface Ended {
+  sessionId: string;
+  principal: string;
+  name?: string;
+  title: string;
+  endedAtMs: number;
 }
 
 export interface JournalEntry {
   tMs: number;
   principal: string;
+  sessionId: string;
   tool: string;
   origin: string;
   outcome: string;
   detail: string;
 }
 
-/** A principal's own person gets only the first two. */
-export interface Overview {
+export interface Waiting {
   approvals: Approval[];
+  settled: { id: string; said: string; failed: boolean }[];
+  errands: Errand[];
+}
+
+/** Anyone but the operator gets only what waits, and `personOf`. */
+export interface Overview extends Waiting {
   personOf: string;
+  permissions: Permission[];
+  ended: Ended[];
   sessions: Session[];
   logins: Login[];
   access: Access[];
@@ -91,7 +143,8 @@ export interface Overview {
 
 export interface TimelineEvent {
   tMs: number;
-  source: "call" | "console" | "network";
+  number: number;
+  source: "console" | "network";
   what: string;
   detail: string;
   outcome: string;
@@ -99,10 +152,32 @@ export interface TimelineEvent {
   ms?: number;
 }
 
-/** What the parts of the console can do. */
-export interface Desk {
+export interface Step {
+  number: number;
+  tMs: number;
+  tool: string;
+  text: string;
+  url: string;
+  title: string;
+  requests: { method: string; url: string; status?: number }[];
+  picture?: number;
+  onlyLooks: boolean;
+  error?: string;
+}
+
+/** What the cards that wait need, in the console and on a link. */
+export interface WaitingDesk {
   ask(call: string, request?: object): Promise<any>;
-  command(request: object, question?: string): Promise<void>;
-  refresh(): Promise<void>;
+  sessionOf(id: string): Session | undefined;
+  takeOver(sessionId: string): Promise<void>;
+}
+
+/** What the parts of the console can do. */
+export interface Desk extends WaitingDesk {
+  /** Sends a button's command once, after its `question`. `report` gets why it failed, to show beside the button. */
+  command(
+    source: { button: HTMLButtonElement; question?: string | undefined; report: (words: string) => unknown },
+    work: object | (() => Promise<void>),
+  ): Promise<void>;
   token(): string;
 }

@@ -1,19 +1,15 @@
 // One connection to a session's live view, and its picture.
-/** @import {Ending, Scene} from "./types.js" */
+/** @import {Ending, Scene, Update} from "./types.js" */
 
 /**
  * @typedef {object} Handlers
  * @property {() => void} open
  * @property {(scene: Scene) => void} scene
- * @property {(words: string) => void} [notice]
+ * @property {(update: Update) => void} [hear] gets every message, and an empty one for a picture
  * @property {(ending: Ending | null) => void} close null if the connection was only lost
  */
 
 export class View {
-  #lastSync = 0;
-  /** @type {Map<number, (hasArrived: boolean) => void>} */
-  #syncs = new Map();
-
   /**
    * @param {string} path
    * @param {HTMLCanvasElement} canvas
@@ -26,14 +22,13 @@ export class View {
     let ending = null;
     this.socket.onopen = on.open;
     this.socket.onclose = () => on.close(ending);
-    this.socket.addEventListener("close", () => this.#syncs.forEach((settle) => settle(false)));
     this.socket.onmessage = ({ data }) => {
-      if (data instanceof Blob) return void this.#draw(data);
-      const update = JSON.parse(data);
+      /** @type {Update} */
+      const update = data instanceof Blob ? {} : JSON.parse(data);
+      on.hear?.(update);
+      if (data instanceof Blob) this.#draw(data);
       if (update.scene) on.scene(update.scene);
-      if (update.notice) on.notice?.(update.notice);
-      if (update.synced) this.#syncs.get(update.synced)?.(true);
-      ending = update.ended ?? null;
+      ending = update.ended ?? ending;
     };
   }
 
@@ -42,30 +37,18 @@ export class View {
     if (this.socket.readyState === WebSocket.OPEN) this.socket.send(JSON.stringify(message));
   }
 
-  /**
-   * Resolves once the page has been given all input that was sent so far, or with false if the connection is lost first.
-   * @returns {Promise<boolean>}
-   */
-  async sync() {
-    if (this.socket.readyState !== WebSocket.OPEN) return true;
-    const number = ++this.#lastSync;
-    this.send({ sync: number });
-    const hasArrived = await new Promise((settle) => this.#syncs.set(number, settle));
-    this.#syncs.delete(number);
-    return hasArrived;
-  }
-
   close() {
-    this.socket.onclose = this.socket.onmessage = null;
+    this.socket.onopen = this.socket.onclose = this.socket.onmessage = null;
     this.socket.close();
   }
 
   /**
-   * The next picture comes only when this one has been seen.
+   * The next picture comes only when this one has been seen. An empty one means that the tab has changed.
    * @param {Blob} jpeg
    */
   async #draw(jpeg) {
     const { canvas } = this;
+    if (jpeg.size === 0) return canvas.getContext("2d")?.clearRect(0, 0, canvas.width, canvas.height);
     try {
       const picture = await createImageBitmap(jpeg);
       if (canvas.width !== picture.width || canvas.height !== picture.height) {

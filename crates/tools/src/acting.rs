@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use berth_act::{Acted, Actor, End, Field, Modifiers, Place, Point, Press, Typing};
 use berth_facts::{Action, Button, ToolRefusal};
+use berth_passkeys::Passkey;
 use berth_proto::v1;
 use berth_proto::v1::shortfall::Cause;
 use berth_proto::v1::{Outcome, click, clipboard};
@@ -17,7 +18,7 @@ use crate::tool_call::ToolCall;
 /// The timeout of the tools that take no `timeout`.
 const TIMEOUT: Duration = Duration::from_secs(5);
 
-pub async fn click(cx: &ToolCall, args: v1::Click) -> Result<Outcome, Failure> {
+pub async fn click(cx: &ToolCall, args: v1::Click, passkey: Option<Passkey>) -> Result<Outcome, Failure> {
     let button = match args.button() {
         click::Button::Left => Button::Left,
         click::Button::Right => Button::Right,
@@ -27,7 +28,11 @@ pub async fn click(cx: &ToolCall, args: v1::Click) -> Result<Outcome, Failure> {
     let press = Press { button, count: args.count(), modifiers, hold: millis(args.hold()) };
     let call = cx.call(millis(args.timeout())).declaring(!args.intent().trim().is_empty());
     let actor = Actor::new(&cx.context, &call, args.observe())?;
-    Ok(outcome(actor.click(&place(args.target, args.x, args.y)?.ok_or_else(nowhere)?, press).await?))
+    let place = place(args.target, args.x, args.y)?.ok_or_else(nowhere)?;
+    Ok(outcome(match &passkey {
+        Some(passkey) => Box::pin(actor.click_with_passkey(&place, press, passkey)).await?,
+        None => actor.click(&place, press).await?,
+    }))
 }
 
 pub async fn move_mouse(cx: &ToolCall, args: v1::MoveMouse) -> Result<Outcome, Failure> {

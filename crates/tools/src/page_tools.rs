@@ -8,6 +8,7 @@ use berth_facts::ToolRefusal;
 use berth_proto::v1;
 use berth_proto::v1::Outcome;
 use berth_reply::{DATA_CHARS, Failure, shorten};
+use berth_types::steps::Move;
 use berth_types::text::quoted;
 use serde_json::{Value, json};
 
@@ -63,5 +64,6 @@ pub async fn call(cx: &ToolCall, args: v1::CallPageTool) -> Result<Outcome, Fail
     let call = cx.call(millis(args.timeout()));
     let acted =
         Actor::new(&cx.context, &call, args.observe())?.call_page_tool(args.name.trim(), input).await?;
+    cx.trail.add(Move::PageTool(args.name.trim().into()));
     Ok(crate::acting::worded(acted.action, acted.page))
 }

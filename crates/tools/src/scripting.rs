@@ -12,6 +12,7 @@ use berth_proto::v1::{Evaluated, Outcome};
 use berth_reply::Failure;
 use berth_sitedata::KeptTab;
 use berth_text::Charset;
+use berth_types::steps::{Move, Sent};
 use berth_types::text::defused;
 use percent_encoding::percent_decode_str;
 
@@ -121,11 +122,13 @@ pub async fn fetch(cx: &ToolCall, args: v1::Fetch) -> Result<Outcome, Failure> {
         body: args.body.filter(|body| !body.is_empty()),
         max_bytes: LARGEST_BODY.min(cx.context.folders().artifacts.quota().file).0 as usize,
     };
-    let acts = !request.is_safe();
+    let (acts, method) = (!request.is_safe(), request.method.trim().to_uppercase());
+    let asked = cx.context.recorder().redactor().url(request.address.as_str());
     let fetched = berth_act::fetch(&cx.context, &call, request)
         .await
         .map_err(|error| if acts { uncertain(error) } else { error.into() });
     let Fetched { url, status, headers, mut body, cut } = fetched?;
+    cx.trail.add(Move::Request(Sent { method, url: asked, status }));
     let scrubber = cx.context.recorder().scrubber();
     scrubber.bytes(&mut body);
     let telling = headers.iter().filter(|(name, _)| !DULL_HEADERS.iter().any(|dull| name.starts_with(dull)));

@@ -103,6 +103,14 @@ impl ToolCall {
         ToolRefusal::PageReloaded(facts::PageReloaded { screen }).into()
     }
 
+    /// Shows the active tab's page to an agent that has not seen it.
+    pub async fn first_screen(&self) -> Result<Outcome, Failure> {
+        let tab = self.loaded_tab(self.context.active_index()).await?;
+        let page = berth_see::first_screen_or_note(&tab, &self.call(LOOK_TIMEOUT)).await;
+        KeptTab::of(&tab).mark_shown();
+        Ok(Outcome { page, ..Outcome::default() })
+    }
+
     pub fn site_data(&self) -> SiteData {
         SiteData::of(&self.context, &self.permit)
     }

@@ -120,6 +120,12 @@ pub enum Move {
     },
     /// The session was given the saved login of this name.
     Login(String),
+    /// A request of the `fetch` tool, with the status of its answer.
+    Request(Sent),
+    /// The page's own tool of this name was called.
+    PageTool(String),
+    /// The page was answered with the stored passkey of this name.
+    Passkey(String),
     /// Something that cannot be done again, in words such as `a person's turn`.
     Unrepeatable(String),
 }
@@ -177,10 +183,15 @@ pub struct Shape {
 pub struct Locator {
     /// The CSS of each frame around the element, outermost first.
     pub frames: Vec<String>,
+    /// The origin of the frame that it is in. It is empty outside any.
+    pub origin: String,
     /// Each part is sought within the one before it. There is none if the page could not be asked.
     pub parts: Vec<Part>,
     /// The parts as one of Berth's selectors.
     pub selector: String,
+    /// What a person would call the element, and the row or card that it is in. Either may be empty.
+    pub label: String,
+    pub within: String,
     /// Whether it goes by the element's place, for want of anything better.
     pub is_positional: bool,
     /// Whether it is a field that takes its whole text at once, without keys.

@@ -47,6 +47,13 @@ fn step(fact: &Step, page: Option<&str>) -> String {
         Step::CredentialFilled(facts::CredentialFilled { credential, field }) => {
             format!("Filled {credential} into {}.", location(field))
         }
+        Step::PasskeyGiven(facts::PasskeyUse { name, origin }) => {
+            format!("Answered {origin} with the passkey {name}.")
+        }
+        Step::PasskeyUnfit(facts::PasskeyUse { name, origin }) => format!(
+            "The passkey {name} was not used: {origin} asked for another, or for a new one, which only a person can make."
+        ),
+        Step::PasskeyUnasked(name) => format!("No page asked for a passkey, so {name} was not used."),
         Step::EnterPressed(()) => "Pressed Enter.".into(),
         Step::EnterNotPressed(()) => "Enter was not pressed.".into(),
         Step::Selected(facts::Selected { list, options }) => {

@@ -14,6 +14,7 @@ mod proposal;
 mod refusal;
 mod refusals;
 mod stored;
+pub mod story;
 mod views;
 
 pub use self::action::action;
@@ -22,4 +23,4 @@ pub use self::parts::{counted, dialog};
 pub use self::proposal::{datum, proposed};
 pub use self::refusal::refusal;
 pub use self::stored::{first_few, left_out};
-pub use self::views::{caption, gap, hint, omission, takeover_link};
+pub use self::views::{caption, declined, gap, hint, omission, takeover_link};

@@ -96,7 +96,7 @@ pub fn gap(gap: &berth_facts::Gap) -> String {
     use berth_facts::Gap;
     match gap {
         Gap::NoRows => {
-            "Nothing that is shown matches the rows' selector. The list is empty, or the selector is wrong."
+            "No rows were found. The list is empty, or the selector is wrong. For rows that are not in a table, give each."
                 .into()
         }
         Gap::Limit(rows) => format!("It stopped at the limit of {rows} rows. Raise limit for more."),
@@ -123,5 +123,13 @@ pub fn gap(gap: &berth_facts::Gap) -> String {
         }
         Gap::ClickHeld => "Clicking next needs a person's approval. Use click, and extract each page.".into(),
         Gap::Stopped(error) => format!("An error stopped it: {error}"),
+    }
+}
+
+/// Tells an agent that the person could not do what it asked, with what they wrote.
+pub fn declined(message: &str) -> String {
+    match message {
+        "" => "The user could not do it.".into(),
+        _ => format!("The user could not do it, and says: {}.", berth_types::text::quoted(message, 1000)),
     }
 }

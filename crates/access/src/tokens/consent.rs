@@ -7,7 +7,8 @@ use std::time::Duration;
 use berth_policy::Principal;
 use berth_policy::judge::Approvals;
 use berth_proto::v1::consent::Choice;
-use berth_proto::v1::{AuthorizationRequest, Consent, ConsentAnswer, Redirection};
+use berth_proto::v1::consent_result::Kind as Outcome;
+use berth_proto::v1::{AuthorizationRequest, Consent, ConsentAnswer};
 use berth_store::Timestamp;
 use url::Url;
 
@@ -18,6 +19,8 @@ use super::{Access, documents, new_secret, remote_principal};
 use crate::secret;
 
 const TICKET_LIFE: Duration = Duration::from_secs(10 * 60);
+/// How long an answer may come again.
+const REPEATS_FOR: Duration = Duration::from_secs(30);
 const MOST_TICKETS: usize = 50;
 const LONGEST_STATE: usize = 4000;
 
@@ -27,8 +30,11 @@ pub(super) struct Ticket {
     /// The client's request, with its resource written out.
     pub(super) request: AuthorizationRequest,
     redirect: Url,
-    client_name: String,
+    /// The question as it was put, without the ticket's secret.
+    shown: Consent,
     expires_at: Timestamp,
+    /// Where the answer led, and the code of a yes.
+    answered: Option<(String, Option<String>)>,
 }
 
 impl Access {
@@ -101,55 +107,65 @@ impl Access {
             redirect_uri: redirect.to_string(),
             fresh: Some(self.choice(fresh_name(&client.name, &known))),
             known: known.into_iter().map(|name| self.choice(name)).collect(),
+            ..Consent::default()
         };
         let (digest, expires_at) = (secret::digest(&consent.ticket), Timestamp::now().after(TICKET_LIFE));
         let tickets = &mut self.table.lock().tickets;
         tickets.drain(..tickets.len().saturating_sub(MOST_TICKETS));
-        tickets.push(Ticket { digest, request, redirect, client_name: client.name, expires_at });
+        let shown = Consent { ticket: String::new(), ..consent.clone() };
+        tickets.push(Ticket { digest, request, redirect, shown, expires_at, answered: None });
         Ok(consent)
     }
 
+    /// Takes the operator's answer. One that comes again, as after a double click, has the effect of the first.
     pub fn answer_consent(
         &self,
         answer: ConsentAnswer,
         with_sessions: Vec<String>,
-    ) -> Result<Redirection, Refusal> {
-        let principal = answer.principal.as_deref().map(remote_principal).transpose()?;
-        if answer.is_fresh
-            && principal.as_ref().is_some_and(|name| self.known_principals(with_sessions).contains(name))
-        {
-            return refuse(
-                "invalid_request",
-                "There is a principal of that name already. Go back, and pick it or choose another name.",
-            );
-        }
+    ) -> Result<Outcome, Refusal> {
+        let known = self.known_principals(with_sessions);
         let (digest, now, mut table) = (secret::digest(&answer.ticket), Timestamp::now(), self.table.lock());
-        let found =
-            table.tickets.extract_if(.., |it| it.digest == digest).next().filter(|it| now < it.expires_at);
-        let Some(Ticket { request, mut redirect, client_name, .. }) = found else {
+        let table = &mut *table;
+        let Some(ticket) = table.tickets.iter_mut().find(|it| it.digest == digest && now < it.expires_at)
+        else {
             return refuse(
                 "invalid_request",
-                "This request has been answered or has expired. Start again in the app.",
+                "This request has expired, or was answered a while ago. Start again in the app, unless it is connected.",
             );
         };
-        let client = format!("{client_name} at {}", redirect.host_str().unwrap_or_default());
-        let detail = format!("client={client:?} principal={}", principal.as_deref().unwrap_or("none"));
-        let (action, mut query) = match principal {
-            Some(principal) => {
-                let text = new_secret("code_")?;
-                table.codes.retain(|it| it.is_remembered(now));
-                table.codes.push(Code::new(&text, request.clone(), client, principal, now));
-                ("grant", vec![("code", text)])
+        if let Some((location, code)) = &ticket.answered {
+            // The app would lose its grant by presenting the code again.
+            let is_spent = code.as_ref().is_some_and(|code| table.codes.iter().any(|it| it.is_spent(code)));
+            let name = ticket.shown.client_name.clone();
+            return Ok(if is_spent { Outcome::Connected(name) } else { Outcome::Location(location.clone()) });
+        }
+        let principal = match answer.allows.then(|| chosen(&answer, &ticket.shown, &known)).transpose() {
+            Ok(principal) => principal,
+            Err(problem) => {
+                let ConsentAnswer { ticket: secret, typed, .. } = answer;
+                return Ok(Outcome::Again(Consent {
+                    ticket: secret,
+                    problem,
+                    typed,
+                    ..ticket.shown.clone()
+                }));
             }
-            None => ("refuse grant", vec![("error", "access_denied".into())]),
         };
-        drop(table);
-        self.audit.add_action("operator", action, "", detail);
-        query.extend(
-            [("state", request.state), ("iss", request.issuer)].into_iter().filter(|(_, it)| !it.is_empty()),
-        );
-        redirect.query_pairs_mut().extend_pairs(query);
-        Ok(Redirection { location: redirect.into() })
+
+        let (request, mut redirect) = (ticket.request.clone(), ticket.redirect.clone());
+        let client = format!("{} at {}", ticket.shown.client_name, redirect.host_str().unwrap_or_default());
+        let detail = format!("client={client:?} principal={}", principal.as_deref().unwrap_or("none"));
+        let code = principal.is_some().then(|| new_secret("code_")).transpose()?;
+        if let Some((text, principal)) = code.as_ref().zip(principal) {
+            table.codes.retain(|it| it.is_remembered(now));
+            table.codes.push(Code::new(text, request.clone(), client, principal, now));
+        }
+        self.audit.add_action("operator", if code.is_some() { "grant" } else { "refuse grant" }, "", detail);
+        let verdict = code.clone().map_or(("error", "access_denied".into()), |code| ("code", code));
+        let query = [verdict, ("state", request.state), ("iss", request.issuer)];
+        redirect.query_pairs_mut().extend_pairs(query.into_iter().filter(|(_, it)| !it.is_empty()));
+        (ticket.answered, ticket.expires_at) = (Some((redirect.to_string(), code)), now.after(REPEATS_FOR));
+        Ok(Outcome::Location(redirect.into()))
     }
 
     /// Returns the remote principals that have rules, a token, a grant or a session.
@@ -179,6 +195,24 @@ impl Access {
         ];
         Choice { principal: name, rules: parts.into_iter().flatten().collect::<Vec<_>>().join(" · ") }
     }
+}
+
+/// Returns the principal that an answer means, or what the operator must settle first.
+fn chosen(answer: &ConsentAnswer, shown: &Consent, known: &BTreeSet<String>) -> Result<String, String> {
+    let (picked, typed) = (answer.picked.as_str(), answer.typed.trim());
+    let is_suggested = shown.fresh.as_ref().is_some_and(|it| it.principal == typed);
+    if !picked.is_empty() && !typed.is_empty() && !is_suggested && typed != picked {
+        return Err(format!(
+            "You typed a new name, but picked {picked:.60}. Press Allow for the new one, or empty its name and pick again."
+        ));
+    }
+    let name = remote_principal(if picked.is_empty() { typed } else { picked }).map_err(|it| it.message())?;
+    if picked.is_empty() && known.contains(&name) {
+        return Err(
+            "There is a principal of that name already. Pick it below, or choose another name.".into()
+        );
+    }
+    Ok(name)
 }
 
 /// Suggests an unused name for a client's principal. A client chooses its own name, so that must never lead to what

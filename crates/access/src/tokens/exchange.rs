@@ -54,6 +54,11 @@ impl Code {
         now.since(self.issued_at) < CODE_MEMORY
     }
 
+    /// Whether this is the code `text`, and has been presented.
+    pub(super) fn is_spent(&self, text: &str) -> bool {
+        self.is_used && self.digest == secret::digest(text)
+    }
+
     fn check(&self, asked: &TokenRequest, now: Timestamp) -> Result<(), Refusal> {
         let AuthorizationRequest { client_id, redirect_uri, code_challenge, .. } = &self.request;
         let why = if self.is_used {

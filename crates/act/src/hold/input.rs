@@ -70,6 +70,10 @@ impl Actor<'_> {
         let propose = |control| Proposed::Click { modifiers: modifiers.to_string(), button, count, control };
         let mut deed = gravest(&hit.document, &self.call.attempt(), propose, facts, judge::pressing).await?;
         deed.rerun = named.map(Element::reference).transpose()?.map(Rerun::Click);
+        if let Some(name) = self.passkey {
+            deed.reason = deed.reason.or(Some(Reason::Change));
+            deed = deed.with(DatumName::Given("Passkey".into()), name, Shown::Credential);
+        }
         Ok((hit, deed))
     }
 

@@ -45,6 +45,8 @@ pub(crate) enum Gesture {
     Paste,
     Hover,
     Scroll,
+    /// The answer to a page's request for a passkey.
+    Passkey,
 }
 
 /// A page from just before an action. Dropping it ends every watch and guard.
@@ -111,6 +113,7 @@ impl Gesture {
                 "toggle",
                 "selectionchange",
             ],
+            Self::Passkey => &["berth-passkey"],
             Self::Hover => &["pointerover", "pointermove", "mouseover", "mousemove", "mouseout"],
             Self::Scroll => &["wheel", "scroll", "scrollend"],
         }

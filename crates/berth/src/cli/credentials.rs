@@ -28,9 +28,9 @@ pub(super) enum Command {
     List,
     /// Store a name and password, replacing any credential of that name
     Add(Add),
-    /// Store the logins of a Bitwarden, Chrome or KeePass export
+    /// Store the logins and passkeys of a Bitwarden, Chrome or KeePass export
     Import {
-        /// CSV, Bitwarden's JSON or KeePass's XML; - for standard input
+        /// CSV, Bitwarden's JSON, KeePass's XML or FIDO's exchange format; - for standard input
         file: PathBuf,
         /// Take only those for this site and its subdomains; repeat it, or separate several with commas
         #[arg(long = "site", value_name = "SITE", value_delimiter = ',')]
@@ -82,18 +82,27 @@ pub(super) async fn run(
                 say(&format!("Removed {name}."))
             };
         }
-        Command::Add(arguments) => (vec![ask(arguments)?], true),
+        Command::Add(arguments) => {
+            (import::Found { credentials: vec![ask(arguments)?], ..Default::default() }, true)
+        }
         Command::Import { file, sites } => (read(&file, &sites)?, false),
     };
     let request = v1::PutCredentialsRequest {
         principal: principal.to_string(),
-        credentials_json: json!(new).to_string(),
+        credentials_json: json!(new.credentials).to_string(),
+        passkeys_json: if new.passkeys.is_empty() { String::new() } else { json!(new.passkeys).to_string() },
         by_name,
     };
-    let v1::PutCredentialsReply { stored, replaced } =
+    let v1::PutCredentialsReply { mut stored, replaced, passkeys } =
         answer(client(paths).await?.put_credentials(request)).await?;
     match stored.as_slice() {
         _ if format.json => {
+            stored.extend(passkeys.into_iter().zip(new.passkeys).map(|(name, passkey)| CredentialSummary {
+                name,
+                origins: vec![format!("https://{}", passkey.site)],
+                fields: vec!["passkey".into()],
+                scope: None,
+            }));
             output::json(&stored.iter().map(|it| row(&principal.to_string(), it)).collect::<Vec<_>>())
         }
         [CredentialSummary { name, origins, .. }] if by_name => {
@@ -103,6 +112,12 @@ pub(super) async fn run(
                 origins.join(", ")
             ))
         }
+        _ if !passkeys.is_empty() => say(&format!(
+            "Stored {} and {}. `berth passkeys list` and `berth credential list` show their names.\n\
+             The export holds the keys and passwords in the clear: delete it.",
+            count(passkeys.len() as u32, "passkey"),
+            count(stored.len() as u32, "credential")
+        )),
         _ => say(&format!(
             "Stored {}, {replaced} of them in place of earlier ones. `berth credential list` shows their names.\n\
              The export holds the passwords in the clear: delete it.",
@@ -111,7 +126,7 @@ pub(super) async fn run(
     }
 }
 
-async fn client(paths: &Paths) -> anyhow::Result<CredentialsClient<Channel>> {
+pub(super) async fn client(paths: &Paths) -> anyhow::Result<CredentialsClient<Channel>> {
     Ok(CredentialsClient::new(lifecycle::connect_or_start(paths, &paths.operator_socket()).await?)
         .max_decoding_message_size(MAX_MESSAGE_BYTES))
 }
@@ -174,7 +189,7 @@ fn ask(Add { name, origins, username, password_stdin, totp }: Add) -> anyhow::Re
     Ok(credential)
 }
 
-fn read(path: &Path, sites: &[Site]) -> anyhow::Result<Vec<Credential>> {
+fn read(path: &Path, sites: &[Site]) -> anyhow::Result<import::Found> {
     let bytes = input::file(path, LARGEST_EXPORT_MIB)?;
     let is_wanted = |it: &Credential| sites.is_empty() || sites.iter().any(|site| site.takes(it));
     let found = import::read(&bytes, &is_wanted);
@@ -185,9 +200,9 @@ fn read(path: &Path, sites: &[Site]) -> anyhow::Result<Vec<Credential>> {
     }
     let of = if sites.is_empty() { "" } else { " for those sites" };
     ensure!(
-        !found.credentials.is_empty(),
-        "{} has no login{of} with an address and a password. Nothing was stored.",
+        !found.credentials.is_empty() || !found.passkeys.is_empty(),
+        "{} has no login{of} with an address and a password, and no passkey. Nothing was stored.",
         path.display()
     );
-    Ok(found.credentials)
+    Ok(found)
 }

@@ -14,11 +14,13 @@ mod lifecycle;
 mod logins;
 mod manual;
 pub(crate) mod output;
+mod passkeys;
 mod password;
 mod processes;
 mod sessions;
 mod site_tools;
 mod status;
+mod story;
 mod tokens;
 mod trust;
 mod vault;
@@ -68,7 +70,7 @@ enum Command {
     Doctor(Format),
     /// Try each route from this account to Berth's secrets and controls; exit with 1 unless all are closed
     Isolation(Format),
-    /// List, take over, resume or close browser sessions
+    /// List, take over, resume or close browser sessions, or tell what was done in one
     Sessions {
         #[command(subcommand)]
         command: Option<sessions::Command>,
@@ -90,6 +92,13 @@ enum Command {
         /// Whose credential it is
         #[arg(long, global = true, value_name = "NAME", default_value = "owner")]
         principal: Principal,
+        #[command(flatten)]
+        format: Format,
+    },
+    /// List or remove the passkeys with which agents and people can sign in
+    Passkeys {
+        #[command(subcommand)]
+        command: Option<passkeys::Command>,
         #[command(flatten)]
         format: Format,
     },
@@ -245,6 +254,7 @@ async fn run(command: Command) -> anyhow::Result<()> {
         Command::Credential { command, principal, format } => {
             credentials::run(&paths()?, command, principal, format).await
         }
+        Command::Passkeys { command, format } => passkeys::run(&paths()?, command, format).await,
         Command::Audit { command, filter, format } => audit::run(&paths()?, command, filter, format),
         Command::Vault(command) => vault::run(&paths()?, command).await,
         Command::Password { principal, stdin } => password::set(&paths()?, principal, stdin).await,

@@ -22,6 +22,11 @@ const URL_CHARS: usize = 80;
 pub(super) enum Command {
     /// List every principal's sessions, oldest first (the default)
     List,
+    /// Tell what was done in a session, step by step, also after it has ended
+    Log {
+        /// Its id or name
+        id: String,
+    },
     /// Print a one-time link on which a person takes a session over
     Link {
         /// Its id or name
@@ -56,6 +61,7 @@ struct Row {
     left_by_person: bool,
     page_count: u32,
     active_url: String,
+    title: String,
     created_at_ms: u64,
     last_used_at_ms: u64,
     in_call: bool,
@@ -74,6 +80,7 @@ impl From<Session> for Row {
             left_by_person: session.left_by_person,
             page_count: summary.page_count,
             active_url: summary.active_url,
+            title: session.title,
             created_at_ms: session.created_at_ms,
             last_used_at_ms: session.last_used_at_ms,
             in_call: session.in_call,
@@ -106,6 +113,7 @@ impl Row {
 pub(super) async fn run(paths: &Paths, command: Option<Command>, format: Format) -> anyhow::Result<()> {
     match command.unwrap_or(Command::List) {
         Command::List => list(paths, format).await,
+        Command::Log { id } => super::story::print(paths, id.trim(), format).await,
         Command::Link { id, qr, minutes } => link(paths, id.trim(), minutes, qr, format).await,
         Command::Resume { id } => resume(paths, id.trim()).await,
         Command::Close { id } => close(paths, id.trim()).await,

@@ -167,7 +167,9 @@ impl Listener {
             if progress.is_deaf {
                 return;
             }
-            setup.upgrade().iter().for_each(|setup| setup.presence.hear_console(event));
+            if setup.upgrade().is_some_and(|setup| setup.presence.hear_console(event)) {
+                return;
+            }
             let Some(heard) = source.hear_console(event, after) else { return };
             progress.latest = heard.at.unwrap_or(progress.latest);
             progress.objects_held += u32::from(heard.holds_objects);

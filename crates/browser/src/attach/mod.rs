@@ -121,7 +121,7 @@ impl Attachment {
             on_new_document(EARLY_SCRIPT);
             session.post_repeatable(emulation::SetFocusEmulationEnabledParams::new(true));
         }
-        if self.kind != Kind::Worker && self.setup.presence.is_present() {
+        if self.kind != Kind::Worker && self.setup.presence.offers_passkeys() {
             self.passkeys.add(session, passkey_script());
         }
         if self.kind == Kind::Tab {

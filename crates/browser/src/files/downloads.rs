@@ -76,7 +76,7 @@ pub(crate) struct Running {
     pub name: FileName,
     pub(crate) received: Size,
     /// The size as announced, or as received if that is more.
-    size: Size,
+    pub(crate) size: Size,
     charset: Option<Charset>,
     stage: Stage,
     told: bool,

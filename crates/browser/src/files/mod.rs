@@ -13,7 +13,7 @@ use self::chooser::Choosers;
 
 pub use self::chooser::Chooser;
 pub(crate) use self::chooser::PageKey;
-pub(crate) use self::downloads::{Begun, DownloadLog, Downloads, Progress, note_of};
+pub(crate) use self::downloads::{Begun, DownloadLog, Downloads, Progress, Running, note_of};
 
 /// What the tabs of one context share.
 pub(crate) struct Files {

@@ -1,6 +1,7 @@
 //! Every principal's credentials, in one sealed bundle.
 
 mod held;
+mod passkeys;
 mod redacting;
 mod using;
 
@@ -18,6 +19,7 @@ use serde_json::json;
 use self::redacting::used_passwords;
 
 pub use self::held::{HeldSecrets, Holder};
+pub use self::passkeys::OwnedPasskey;
 pub use self::using::{Secrets, list, look_up};
 
 const BLOB: &str = "credentials";

@@ -28,11 +28,7 @@ pub type Secrets = BTreeMap<String, (String, Credential)>;
 async fn usable(keyring: Keyring<'_>) -> Result<Vec<Entry>, Failure> {
     let (principal, lent) = (keyring.principal.clone(), keyring.lent());
     let mut entries = keyring.all.credentials.all().await?;
-    entries.retain(|it| {
-        // A site tool's file is the operator's word on what it may use.
-        let is_lent = principal == Principal::SiteTools || lent.contains(&it.credential.name);
-        it.principal == principal || (it.principal == Principal::Owner && is_lent)
-    });
+    entries.retain(|it| keyring.may_use(&it.principal, &it.credential.name, &lent));
     entries.sort_by_cached_key(|it| (it.credential.name.clone(), it.principal != principal));
     entries.dedup_by(|a, b| a.credential.name == b.credential.name);
     Ok(entries)
@@ -49,6 +45,13 @@ pub async fn list(
         format!("{} · {} · {}{scope}", it.name, it.origins.join(" "), it.fields.join(", "))
     };
     let mut credentials: Vec<_> = usable(keyring).await?.iter().map(Entry::summary).collect();
+    credentials.extend(keyring.passkeys().await?.into_iter().map(|it| CredentialSummary {
+        name: it.passkey.name,
+        origins: vec![format!("https://{}", it.passkey.site)],
+        fields: vec!["passkey".into()],
+        scope: None,
+    }));
+    credentials.sort_by(|a, b| a.name.cmp(&b.name));
     credentials
         .retain(|it| it.origins.iter().chain([&it.name]).any(|text| text.to_lowercase().contains(&find)));
     let found = credentials.len();

@@ -11,6 +11,13 @@ use berth_sessions::Session;
 use crate::keyring::{Keyring, Keyrings};
 
 impl Keyring<'_> {
+    /// Whether the principal may use what `holder` keeps under `name`. `lent` has the names that its rules lend it.
+    pub(crate) fn may_use(self, holder: &Principal, name: &String, lent: &[String]) -> bool {
+        // A site tool's file is the operator's word on what it may use.
+        let is_lent = *self.principal == Principal::SiteTools || lent.contains(name);
+        holder == self.principal || (*holder == Principal::Owner && is_lent)
+    }
+
     /// Records that `session` is about to get the owner's login or credential `name`.
     pub(crate) async fn record_loan(self, session: &Session, name: &str) -> Result<(), Failure> {
         if session.stored_terms().borrowed.contains(name) {

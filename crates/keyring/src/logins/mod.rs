@@ -121,7 +121,23 @@ impl OpenedLogin {
         if self.is_lent {
             keyring.record_loan(session, &self.name.to_string()).await?;
         }
+        self.pass_guardians_to(session).await?;
         keyring.all.credentials.give(&self.secrets, &Holder::session(session)).await
+    }
+
+    /// Has the session ask first, durably, if the person who signed in chose that.
+    pub async fn pass_guardians_to(&self, session: &Session) -> Result<(), Failure> {
+        let guardians = self.login.guardians.clone();
+        if guardians.is_subset(&session.stored_terms().guardians) {
+            return Ok(());
+        }
+        session.store_once().await?;
+        // Scripts that were allowed before the person's login came must not get past their choice.
+        let change = move |terms: &mut berth_store::Terms| {
+            terms.scripts = false;
+            terms.guardians.extend(guardians.clone());
+        };
+        session.change_terms(change).await
     }
 
     /// Makes the storage the checkpoint of a session that has never been awake. Each origin's then

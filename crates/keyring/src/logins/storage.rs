@@ -20,6 +20,8 @@ use crate::keyring::Keyring;
 
 /// The most logins that a principal may have. So many fit in one result whatever their names.
 const MAX_LOGINS: usize = 100;
+/// The name of the blob that has a login's guardians.
+const GUARDIANS: &str = "guardians";
 
 /// What a list shows of a login. It is kept unsealed, so that listing opens no login.
 #[derive(Default, Deserialize, Serialize)]
@@ -69,6 +71,10 @@ impl Keyring<'_> {
         let mut blobs = storage_blobs(login);
         blobs.insert(COOKIES.into(), json!(login.cookies).to_string().into());
         blobs.insert(MISSING.into(), json!(missing).to_string().into());
+        blobs.extend(
+            (!login.guardians.is_empty())
+                .then(|| (GUARDIANS.into(), json!(login.guardians).to_string().into())),
+        );
         let (cookies, origins) = (login.cookies.len() as u32, login.origins().len() as u32);
 
         let _only_writer = self.all.saving_login.lock().await;
@@ -121,6 +127,7 @@ impl Keyring<'_> {
     /// Returns what its last checkpoint holds, with its tabs' sessionStorage.
     pub async fn of_session(self, session: &Session) -> Result<(Login, Missing), Failure> {
         let (mut login, missing) = self.read(&Owner::Session(session.id.clone())).await?.unwrap_or_default();
+        login.guardians = session.stored_terms().guardians;
         let awake = session.awake().ok_or_else(|| Failure::new(SessionRefusal::ChromeGone(())))?;
         for (key, json) in
             SiteData::of(&awake.context, &berth_policy::Permit::for_upkeep()).export_session_storage()
@@ -136,6 +143,7 @@ impl Keyring<'_> {
         };
         let (mut login, missing) =
             (Login { cookies: parsed(&blobs, COOKIES)?, ..Login::default() }, parsed(&blobs, MISSING)?);
+        login.guardians = parsed(&blobs, GUARDIANS)?;
         for (name, bytes) in blobs {
             if let Some(piece) = blobs::piece_of(&name).filter(|_| bytes != b"[]") {
                 login.storage.insert(piece, String::from_utf8(bytes).map_err(|_| unreadable())?);

@@ -10,6 +10,7 @@ use berth_facts::{CallNote, Circumstance, Note, SessionRefusal, ToolRefusal};
 use berth_keyring::{credentials, logins};
 use berth_people::Approved;
 use berth_policy::Permission;
+use berth_proto::v1;
 use berth_proto::v1::call_reply::Result as Answer;
 use berth_proto::v1::operation::Kind;
 use berth_proto::v1::shortfall::Cause;
@@ -231,7 +232,7 @@ fn start<'a>(
         Kind::ReadPage(args) => seeing::read_page(cx()?, args).boxed(),
         Kind::TakeScreenshot(args) => seeing::take_screenshot(cx()?, args).boxed(),
 
-        Kind::Click(args) => acting::click(cx()?, args).boxed(),
+        Kind::Click(args) => click(call, cx()?, args).boxed(),
         Kind::Type(args) => acting::type_text(cx()?, args).boxed(),
         Kind::PressKey(args) => acting::press_key(cx()?, args).boxed(),
         Kind::Scroll(args) => acting::scroll(cx()?, args).boxed(),
@@ -276,7 +277,7 @@ fn start<'a>(
         Kind::RequestHumanTakeover(args) => {
             executor.takeovers.request(call.session_under_any_control()?, args, note).boxed()
         }
-        Kind::AwaitHumanTakeover(args) => executor.takeovers.wait(&caller.principal, args, note).boxed(),
+        Kind::AwaitHumanTakeover(args) => await_takeover(call, admitted, args).boxed(),
         Kind::AwaitApproval(args) => executor.approvals.wait(&caller.principal, entry, args, note).boxed(),
 
         Kind::ConfigureSession(args) => configure::configure(cx()?, args).boxed(),
@@ -295,6 +296,36 @@ fn start<'a>(
         Kind::StartProfiling(args) => profiling::start_profiling(cx()?, args).boxed(),
         Kind::StopProfiling(args) => profiling::stop_profiling(cx()?, args).boxed(),
     })
+}
+
+async fn click(call: Call<'_>, cx: &ToolCall, args: v1::Click) -> Result<Outcome, Failure> {
+    let passkey = match args.passkey().trim() {
+        "" => None,
+        name => Some(Box::pin(call.keyring().take_passkey(&cx.session, name)).await?),
+    };
+    passkey.iter().for_each(|it| call.entry.add_detail(&format!("passkey={}", it.name)));
+    acting::click(cx, args, passkey).await
+}
+
+/// Waits for the person, and adds the first screen of the page that they left.
+async fn await_takeover(
+    call: Call<'_>,
+    admitted: &Admitted,
+    args: v1::AwaitHumanTakeover,
+) -> Result<Outcome, Failure> {
+    let (mut outcome, returned) =
+        call.executor.takeovers.wait(&call.caller.principal, args, |it| call.note(it)).await?;
+    let Some(session) = returned else { return Ok(outcome) };
+    let looking = async |awake: &Awake| {
+        let active = Active { session: &session, context: &awake.context };
+        call.with_permit(active, admitted, async |cx| cx.first_screen().await).await
+    };
+    // The session has come back, whether or not its page can be seen.
+    match call.in_turn(&session, &admitted.declaration.name, looking).await {
+        Ok(seen) => outcome.page = seen.page,
+        Err(failure) => call.note(Note::Failed(failure.cause())),
+    }
+    Ok(outcome)
 }
 
 /// Fails if the step left a field with something else than it was given, which a later step might send.

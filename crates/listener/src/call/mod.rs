@@ -10,7 +10,7 @@ mod steps;
 mod tests;
 
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use berth_access::{Audit, Caller, Gates, JournalEntry, permission_for};
 use berth_browser::{Context, TabKey, Trail};
@@ -200,25 +200,28 @@ impl<'a> Call<'a> {
             work: session.work().await?,
             project: self.project(),
         };
-        let (step, tool) = (StepRecord::begin(&cx), admitted.declaration);
+        let tool = admitted.declaration;
         let only_looks =
             tool.read_only && tool.effects == Effects::None && admitted.arguments.address.is_none();
+        let step = Box::new(StepRecord::begin(&cx, &tool.name, only_looks));
         let filming = OptionFuture::from((!only_looks).then(|| Box::pin(Filming::begin(&cx)))).await;
-        let result = work(cx).await;
-        OptionFuture::from(filming.map(|it| Box::pin(it.end()))).await;
-        drop(step);
-        let mut failure = match result {
-            Ok(outcome) => return Ok(outcome),
-            Err(failure) => failure,
-        };
-        let Some(proposal) = failure.held.as_ref().filter(|_| may_be_held) else {
-            attempts.explain(&mut failure.refusal);
-            return Err(failure);
-        };
-        let (tab, note_if_approved) = (context.active_key(), admitted.note_if_approved.clone());
-        let asker = Asker { caller, session, entry, tab, note_if_approved };
-        let (request, intent) = (admitted.rerun_of(proposal), admitted.arguments.intent.clone());
-        Err(Box::pin(executor.approvals.ask(asker, request, intent, proposal)).await.in_place_of(&failure))
+        let mut result = work(cx).await;
+        let picture = OptionFuture::from(filming.map(|it| Box::pin(it.end()))).await.flatten();
+
+        let held = result.as_ref().err().and_then(|failure| failure.held.clone()).filter(|_| may_be_held);
+        match (&mut result, &held) {
+            (Err(failure), Some(proposal)) => {
+                let (tab, note_if_approved) = (context.active_key(), admitted.note_if_approved.clone());
+                let asker = Asker { caller, session, entry, tab, note_if_approved };
+                let (request, intent) = (admitted.rerun_of(proposal), admitted.arguments.intent.clone());
+                let asked = Box::pin(executor.approvals.ask(asker, request, intent, proposal)).await;
+                *failure = asked.in_place_of(failure);
+            }
+            (Err(failure), None) => attempts.explain(&mut failure.refusal),
+            (Ok(_), _) => {}
+        }
+        step.end(&result, picture, held.as_deref());
+        result
     }
 
     /// Does `work` when the session's earlier calls are done and it is awake. Closing the session ends the call.
@@ -250,7 +253,6 @@ impl<'a> Call<'a> {
                 None => session.queue.wait(tool).await?,
             };
             session.check_control()?;
-            let began = Instant::now();
             let awake = match session.awake().filter(|_| reach == Reach::Memory) {
                 Some(awake) => awake,
                 None => ready(&executor.chrome, session, &turn, openings).await?,
@@ -276,13 +278,6 @@ impl<'a> Call<'a> {
             if reach == Reach::Chrome {
                 session.gather_reports(&awake, result.as_mut().err()).await;
             }
-            let error = result.as_ref().err().map(|failure| failure.code().label());
-            awake.context.recorder().add_call(
-                tool,
-                &awake.active_url().unwrap_or_default(),
-                error,
-                Some(began.elapsed()),
-            );
             session.save(awake.context.next_ref()).await.map_err(withheld)?;
             *notes.lock() = session.notes.lock().take();
             result

@@ -73,8 +73,9 @@ impl Authorization for Service {
         .await
     }
 
-    async fn answer(&self, request: Request<v1::ConsentAnswer>) -> Reply<v1::Redirection> {
-        Ok(Response::new(self.access.answer_consent(request.into_inner(), self.with_sessions())?))
+    async fn answer(&self, request: Request<v1::ConsentAnswer>) -> Reply<v1::ConsentResult> {
+        let kind = Some(self.access.answer_consent(request.into_inner(), self.with_sessions())?);
+        Ok(Response::new(v1::ConsentResult { kind }))
     }
 
     async fn exchange(&self, request: Request<v1::TokenRequest>) -> Reply<v1::IssuedTokens> {

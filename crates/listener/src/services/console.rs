@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use berth_access::{Access, Audit, Decider, Passwords};
+use berth_access::{Access, Audit, Decider, Gates, Passwords};
 use berth_keyring::{Keyrings, logins};
-use berth_people::{Approvals, Takeovers, USUAL_LIFE, console};
+use berth_people::{Approvals, Takeovers, USUAL_LIFE, console, permissions};
 use berth_proto::v1::console_request::Command;
 use berth_proto::v1::console_server::Console;
 use berth_proto::v1::{self, CommandReply, ConsoleRequest, ErrorCode};
@@ -20,6 +20,7 @@ use crate::status::Reporter;
 pub(crate) struct Service {
     pub(crate) sessions: Arc<Sessions>,
     pub(crate) access: Arc<Access>,
+    pub(crate) gates: Arc<Gates>,
     pub(crate) passwords: Arc<Passwords>,
     pub(crate) approvals: Arc<Approvals>,
     pub(crate) takeovers: Arc<Takeovers>,
@@ -31,10 +32,9 @@ pub(crate) struct Service {
 
 impl Service {
     fn admit_anyone(&self, request: Request<ConsoleRequest>) -> Result<(ConsoleRequest, Decider), Status> {
-        let who = self
-            .passwords
-            .admits(&request.get_ref().token)
-            .ok_or_else(|| Status::unauthenticated("Sign in first."))?;
+        let token = &request.get_ref().token;
+        let who = self.passwords.admits(token).or_else(|| Decider::of_browser(token));
+        let who = who.ok_or_else(|| Status::unauthenticated("Sign in first."))?;
         Ok((request.into_inner(), who))
     }
 
@@ -80,7 +80,10 @@ impl Console for Service {
     }
 
     async fn audit(&self, request: Request<ConsoleRequest>) -> Reply<v1::AuditReply> {
-        console::journal(&self.audit, &self.admit(request)?.find).await.map(Response::new).map_err(status)
+        console::journal(&self.audit, &self.sessions, &self.admit(request)?.find)
+            .await
+            .map(Response::new)
+            .map_err(status)
     }
 
     async fn thumbnail(&self, request: Request<ConsoleRequest>) -> Reply<v1::ThumbnailReply> {
@@ -89,8 +92,16 @@ impl Console for Service {
     }
 
     async fn timeline(&self, request: Request<ConsoleRequest>) -> Reply<v1::TimelineReply> {
-        let session = session_of(self, &self.admit(request)?).map_err(status)?;
-        console::timeline(&session).await.map(Response::new).map_err(status)
+        let logs =
+            console::logs_of(&self.sessions, &self.admit(request)?.session_id).await.map_err(status)?;
+        console::timeline(logs).await.map(Response::new).map_err(status)
+    }
+
+    async fn step_picture(&self, request: Request<ConsoleRequest>) -> Reply<v1::ThumbnailReply> {
+        let request = self.admit(request)?;
+        let logs = console::logs_of(&self.sessions, &request.session_id).await.map_err(status)?;
+        let jpeg = console::step_picture(logs, request.picture).await.map_err(status)?;
+        Ok(Response::new(v1::ThumbnailReply { jpeg }))
     }
 
     async fn command(&self, request: Request<ConsoleRequest>) -> Reply<CommandReply> {
@@ -129,6 +140,12 @@ async fn obey(service: &Service, request: ConsoleRequest) -> Result<CommandReply
         Command::DeleteLogin => {
             let login = request.login.clone().unwrap_or_default();
             service.keyrings.of(&login.principal.as_str().into()).remove(&logins::name(&login.name)?).await?;
+            let detail = format!("login={} for={}", login.name, login.principal);
+            service.audit.add_action("operator", "delete login", "", detail);
+        }
+        Command::RevokePermission => {
+            let permission = request.permission.clone().unwrap_or_default();
+            permissions::revoke(permission, &service.gates, &service.sessions, &service.audit).await?;
         }
     }
     Ok(CommandReply::default())

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use berth_access::{Audit, Decider, Gates, SiteGrant};
+use berth_keyring::credentials::OwnedPasskey;
 use berth_keyring::{Credentials, Keyrings};
 use berth_people::Approvals;
 use berth_policy::Principal;
@@ -104,17 +105,53 @@ impl CredentialsService for Service {
     ) -> Reply<v1::PutCredentialsReply> {
         let (service, request) = (self.clone(), request.into_inner());
         let principal = principal(&request.principal)?;
-        let new = serde_json::from_str(&request.credentials_json)
-            .map_err(|_| Status::invalid_argument("The credentials are malformed. Run `berth restart`."))?;
+        let malformed = |_| Status::invalid_argument("The credentials are malformed. Run `berth restart`.");
+        let new = serde_json::from_str(&request.credentials_json).map_err(malformed)?;
+        let passkeys = Some(&request.passkeys_json).filter(|it| !it.is_empty());
+        let passkeys = passkeys.map(|it| serde_json::from_str(it)).transpose().map_err(malformed)?;
         uncancellable(async move {
-            let reply = service.credentials.put(&principal, new, request.by_name).await?;
+            let mut reply = service.credentials.put(&principal, new, request.by_name).await?;
+            if let Some(passkeys) = passkeys {
+                reply.passkeys = service.credentials.put_passkeys(&principal, passkeys).await?;
+            }
             service.audit.add_action(
                 "operator",
                 "store credentials",
                 "",
-                format!("count={} for={principal}", reply.stored.len()),
+                format!("count={} passkeys={} for={principal}", reply.stored.len(), reply.passkeys.len()),
             );
             Ok(reply)
+        })
+        .await
+    }
+
+    async fn list_passkeys(&self, _: Request<v1::ListPasskeysRequest>) -> Reply<v1::ListPasskeysReply> {
+        let entry = |OwnedPasskey { principal, passkey }| v1::list_passkeys_reply::Entry {
+            principal: principal.into(),
+            name: passkey.name,
+            site: passkey.site,
+            user_name: passkey.user_name,
+        };
+        let passkeys = self.credentials.passkeys().await.map_err(status)?.into_iter().map(entry).collect();
+        Ok(Response::new(v1::ListPasskeysReply { passkeys }))
+    }
+
+    async fn remove_passkey(
+        &self,
+        request: Request<v1::RemoveCredentialRequest>,
+    ) -> Reply<v1::RemoveCredentialReply> {
+        let (service, request) = (self.clone(), request.into_inner());
+        let (principal, name) = (principal(&request.principal)?, request.name);
+        uncancellable(async move {
+            service.credentials.remove_passkey(&principal, &name).await?;
+            service.keyrings.end_loans(&principal, &name).await;
+            service.audit.add_action(
+                "operator",
+                "remove passkey",
+                "",
+                format!("passkey={name} for={principal}"),
+            );
+            Ok(v1::RemoveCredentialReply {})
         })
         .await
     }

@@ -21,6 +21,7 @@ const PATIENCE: Duration = Duration::from_secs(60);
 pub(crate) struct Service {
     pub(crate) keyrings: Arc<Keyrings>,
     pub(crate) callers: Arc<Callers>,
+    pub(crate) audit: Arc<berth_access::Audit>,
 }
 
 #[tonic::async_trait]
@@ -48,6 +49,7 @@ impl Logins for Service {
         if !keyring.remove(&name).await.map_err(status)? {
             return Err(status(keyring.unknown(&name).await));
         }
+        self.audit.add_action(&caller.principal.to_string(), "delete login", "", format!("login={name}"));
         Ok(Response::new(v1::DeleteLoginReply {}))
     }
 }

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use berth_access::{Audit, Decider, Passwords};
 use berth_config::LiveSettings;
-use berth_people::Takeovers;
+use berth_people::{Takeovers, console};
 use berth_proto::v1;
 use berth_proto::v1::operator_server::Operator;
 use berth_reply::{Failure, shorten};
@@ -15,6 +15,9 @@ use tonic::{Request, Response, Status};
 
 use super::{Reply, uncancellable};
 use crate::status::Reporter;
+
+/// The most steps of a story in one reply.
+const MOST_STEPS: usize = 10_000;
 
 #[derive(Clone)]
 pub(crate) struct Service {
@@ -68,6 +71,14 @@ impl Operator for Service {
             .map(|it| self.reporter.listing(it, it.control() == Control::Agent))
             .collect();
         Ok(Response::new(v1::ListSessionsReply { sessions }))
+    }
+
+    async fn tell_story(&self, request: Request<v1::TellStoryRequest>) -> Reply<v1::Story> {
+        let logs = console::logs_of(&self.sessions, request.get_ref().session_id.trim()).await;
+        console::story(logs.map_err(super::status)?, MOST_STEPS)
+            .await
+            .map(Response::new)
+            .map_err(super::status)
     }
 
     async fn close_session(&self, request: Request<v1::CloseSessionRequest>) -> Reply<v1::CloseSessionReply> {

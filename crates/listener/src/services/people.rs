@@ -35,6 +35,11 @@ impl People for Service {
         uncancellable(async move { service.takeovers.claim(request.into_inner()).await }).await
     }
 
+    async fn choose(&self, request: Request<Ticket>) -> Reply<Link> {
+        let service = self.clone();
+        uncancellable(async move { service.takeovers.choose(request.get_ref()).await }).await
+    }
+
     async fn hand_back(&self, request: Request<HandBackRequest>) -> Reply<Link> {
         let service = self.clone();
         uncancellable(async move { service.takeovers.hand_back(request.get_ref()).await }).await

@@ -20,7 +20,8 @@ impl Reporter {
         let summary = session.as_ref().map(|session| session.summary());
 
         let gate = self.gates.gate(&caller.principal);
-        let sites = gate.sites_in(&session.as_ref().map(|it| it.terms()).unwrap_or_default());
+        let terms = session.as_ref().map(|it| it.terms()).unwrap_or_default();
+        let sites = gate.sites_in(&terms);
         let list = |list: &berth_policy::AllowList| AllowList {
             from: if list.section.is_empty() { "session".into() } else { list.section.clone() },
             hosts: shown(
@@ -42,7 +43,7 @@ impl Reporter {
         rules: Rules {
             allow_private: shown(openings.iter().chain(&settings.egress.allow_private)),
             deny: shown(sites.deny.iter().map(|(rule, _)| rule)),
-            approvals: Some(gate.rules.approvals.to_string()),
+            approvals: Some(gate.approvals_in(&terms).to_string()),
             scripts: Some(gate.rules.scripts),
             allow: sites.lists.iter().map(list).collect(),
         },

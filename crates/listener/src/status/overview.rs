@@ -2,7 +2,7 @@
 
 use berth_access::Decider;
 use berth_proto::v1::OverviewReply;
-use berth_proto::v1::overview_reply::{Login, Memory};
+use berth_proto::v1::overview_reply::{Ended, Login, Memory};
 use berth_reply::Failure;
 use berth_sessions::Session;
 use berth_store::Control;
@@ -11,14 +11,27 @@ use super::Reporter;
 
 impl Reporter {
     pub(crate) async fn overview(&self, who: &Decider) -> Result<OverviewReply, Failure> {
-        let mut approvals = self.approvals.pending();
-        approvals.retain(|it| who.answers_for(&it.principal.as_str().into()));
-        if let Decider::PersonOf(principal) = who {
-            return Ok(OverviewReply { approvals, person_of: principal.to_string(), ..Default::default() });
+        let (approvals, settled) = self.approvals.seen_by(who);
+        if *who != Decider::Operator {
+            let person_of =
+                if let Decider::PersonOf(principal) = who { principal.to_string() } else { String::new() };
+            return Ok(OverviewReply { approvals, settled, person_of, ..Default::default() });
         }
+        let ended = |it: berth_sessions::Ended| Ended {
+            session_id: it.id.to_string(),
+            principal: it.principal.into(),
+            name: it.name,
+            title: it.title,
+            ended_at_ms: it.ended_at.0,
+        };
         let entry =
             |session: &std::sync::Arc<Session>| self.listing(session, session.control() != Control::Human);
         let mut sessions: Vec<_> = self.sessions.all().iter().map(entry).collect();
+        let redactor = berth_record::Redactor::default();
+        sessions
+            .iter_mut()
+            .filter_map(|it| it.summary.as_mut())
+            .for_each(|it| it.active_url = redactor.url(&it.active_url));
         sessions.sort_by_key(|session| std::cmp::Reverse(session.last_used_at_ms));
         let login = |it: berth_store::Login| Login {
             principal: it.principal.into(),
@@ -39,6 +52,10 @@ impl Reporter {
             status: Some(self.of_daemon().await),
             memory: memory.await.ok(),
             approvals,
+            settled,
+            errands: self.takeovers.errands(),
+            permissions: berth_people::permissions::list(&self.gates, &self.sessions),
+            ended: self.sessions.stories.all().into_iter().map(ended).collect(),
             person_of: String::new(),
             access: self.access.list(),
         })

@@ -101,6 +101,16 @@ impl Wish {
                                     .or_else(|| words.next_if(|it| it == "true" || it == "false"))
                                     .unwrap_or_else(|| "true".into()),
                             ),
+                            None if command.tool.is_some()
+                                && command.field(name).is_none()
+                                && words.peek().is_none()
+                                && value.is_none() =>
+                            {
+                                return Err(CallError::Usage(format!(
+                                    "{0} has no {word:.60}. `berth-do help {0}` lists its arguments.",
+                                    command.name
+                                )));
+                            }
                             None => (name, value.or_else(|| words.next()).ok_or_else(missing)?),
                         };
                     command.set(name, value)?;
@@ -110,7 +120,10 @@ impl Wish {
             }
         }
         if ["", "help", "-h"].contains(&&*command.name) {
-            return Ok(Self::Help(bare.first().and_then(|it| find(it))));
+            let unknown = |word| {
+                CallError::Usage(format!("There is no command {word:.60?}. `berth-do help` lists them."))
+            };
+            return bare.first().map(|it| find(it).ok_or_else(|| unknown(it))).transpose().map(Self::Help);
         }
         command.place(bare)?;
         Ok(Self::Call(command))

@@ -87,7 +87,11 @@ impl Approvals {
             expires_at_ms: expires_at.0,
             has_picture: !picture.is_empty(),
             picture,
+            session_name: session.record().name.unwrap_or_default(),
+            title: session.title(),
         };
+        let is_for_guardian =
+            *reason != Reason::Site && !self.gates.gate(&caller.principal).rules.approvals.holds(*reason);
         let stored = Stored {
             id: id.clone(),
             principal: caller.principal.clone(),
@@ -110,6 +114,7 @@ impl Approvals {
             held,
             is_running: false,
             reply: None,
+            is_for_guardian,
         });
         if !forgotten.is_empty() {
             let _ = self.store.remove::<Stored>(forgotten).await;
@@ -122,6 +127,7 @@ impl Approvals {
             action,
             wait: humantime::format_duration(wait).to_string(),
             needs_page: *reason != Reason::Tool,
+            is_for_guardian,
         })))
     }
 

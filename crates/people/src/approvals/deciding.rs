@@ -13,15 +13,17 @@ use berth_proto::v1::decision::Answer;
 use berth_proto::v1::shortfall::Cause;
 use berth_proto::v1::{CallReply, Decision, DecisionReply, ErrorCode};
 use berth_reply::Failure;
-use berth_store::SessionId;
+use berth_store::{Control, SessionId};
 use futures_util::future::BoxFuture;
 
-use super::{Approvals, Held, State, Stored};
+use super::{Approvals, Held, Request, State, Stored};
 
 /// How long the action may take before the person is told that it is under way.
 const PATIENCE: Duration = Duration::from_secs(45);
 /// The most granted origins that a session keeps, and the most refused ones.
 const MOST_ORIGINS: usize = 500;
+const DENIED: &str = "Denied. Nothing was sent.";
+const UNDER_WAY: &str = "Approved. The action is under way.";
 
 /// A person's yes to a held action.
 pub struct Approved {
@@ -54,6 +56,19 @@ impl Approvals {
                 ));
             }
         }
+        match self.sessions.get(&shown.session_id).map(|it| it.control()).filter(|_| answer != Answer::Deny) {
+            Some(Control::Paused) => {
+                return Err(Failure::invalid(
+                    "The session is paused, so nothing was sent. Resume it, then approve.",
+                ));
+            }
+            Some(Control::Human) => {
+                return Err(Failure::invalid(
+                    "A person has the session, so nothing was sent. Approve when they have handed it back.",
+                ));
+            }
+            Some(Control::Agent) | None => {}
+        }
         let state = if answer == Answer::Deny { State::Denied } else { State::Approved };
         let gone =
             || self.shown(&shown.id, &decider).err().unwrap_or_else(|| Failure::unavailable("Try again."));
@@ -65,14 +80,11 @@ impl Approvals {
             (_, Answer::Session) => "approved_for_session",
             (_, Answer::Always) => "approved_always",
         };
-        let recorded = self.record(&stored, &held, outcome, &decider.name()).await;
+        let recorded = self.record(&stored, &held, outcome, Some(&decider)).await;
         match stored.state {
             State::Approved => {}
             State::Denied => {
-                return self
-                    .remember(&stored, &held, answer)
-                    .await
-                    .map(|()| DecisionReply { said: "Denied. Nothing was sent.".into(), failed: false });
+                return self.remember(&stored, &held, answer).await.map(|()| told(DENIED, false));
             }
             _ => return Err(gone()),
         }
@@ -107,10 +119,7 @@ impl Approvals {
             said
         });
         let said = tokio::time::timeout(PATIENCE, running).await.ok().and_then(Result::ok);
-        Ok(said.unwrap_or_else(|| DecisionReply {
-            said: "Approved. The action is under way.".into(),
-            failed: false,
-        }))
+        Ok(said.unwrap_or_else(|| told(UNDER_WAY, false)))
     }
 
     /// Keeps what the answer says beyond this one action.
@@ -135,6 +144,26 @@ impl Approvals {
             (Reason::Script, Answer::Session) => session.change_terms(|terms| terms.scripts = true).await,
             _ => Ok(()),
         }
+    }
+}
+
+fn told(said: &str, failed: bool) -> DecisionReply {
+    DecisionReply { said: said.into(), failed }
+}
+
+/// Says what became of a request that no longer waits.
+pub(super) fn outcome_of(request: &Request) -> DecisionReply {
+    match (request.stored.state, &request.reply) {
+        (State::Denied, _) => told(DENIED, false),
+        (State::Expired | State::Pending, _) => {
+            told("Expired. Nothing was sent, and the agent must ask again.", true)
+        }
+        (State::Approved, Some(reply)) => in_words(reply),
+        (State::Approved, None) if request.is_running => told(UNDER_WAY, false),
+        (State::Approved, None) => told(
+            "Approved, but Berth stopped before it knew the result. Check on the site what came of it.",
+            true,
+        ),
     }
 }
 

@@ -13,7 +13,8 @@ use berth_config::LiveSettings;
 use berth_facts::CallNote;
 use berth_policy::Principal;
 use berth_policy::judge::Reason;
-use berth_proto::v1::{Approval, CallReply, ErrorCode};
+use berth_proto::v1::overview_reply::Settled;
+use berth_proto::v1::{Approval, CallReply, DecisionReply, ErrorCode};
 use berth_reply::{Failure, shorten};
 use berth_sessions::Sessions;
 use berth_store::audit::Event;
@@ -28,6 +29,7 @@ pub use self::deciding::Approved;
 
 /// This many requests are kept, so that an agent can still ask what became of a settled one.
 const KEPT: usize = 500;
+const SHOWN_SETTLED: usize = 50;
 const LOOK_EVERY: Duration = Duration::from_millis(200);
 
 #[derive(Clone, Copy, PartialEq, Deserialize, Serialize)]
@@ -63,6 +65,8 @@ struct Request {
     held: Option<Arc<Held>>,
     is_running: bool,
     reply: Option<CallReply>,
+    /// Whether it is held only because a person chose that on a link.
+    is_for_guardian: bool,
 }
 
 struct Held {
@@ -72,6 +76,12 @@ struct Held {
     asked: Requested,
     tab: Option<TabKey>,
     note_if_approved: Option<CallNote>,
+}
+
+impl Held {
+    fn without_picture(&self) -> Approval {
+        Approval { picture: Vec::new(), ..self.shown.clone() }
+    }
 }
 
 /// The requests for a person's approval: those that wait, and the latest that were settled.
@@ -102,6 +112,7 @@ impl Approvals {
             held: None,
             is_running: false,
             reply: None,
+            is_for_guardian: false,
         };
         let requests = watch::Sender::new(stored.into_iter().map(request).collect());
         Ok(Self { requests, store, settings, sessions, gates, audit })
@@ -110,9 +121,7 @@ impl Approvals {
     /// Lists the pending requests, without their pictures.
     pub fn pending(&self) -> Vec<Approval> {
         let all = self.requests.borrow();
-        all.iter()
-            .filter_map(|it| Some(Approval { picture: Vec::new(), ..it.held.as_ref()?.shown.clone() }))
-            .collect()
+        all.iter().filter_map(|it| Some(it.held.as_ref()?.without_picture())).collect()
     }
 
     pub fn pending_in(&self, session: &SessionId) -> Vec<String> {
@@ -134,11 +143,28 @@ impl Approvals {
         lists.take_until(stopping.cancelled_owned())
     }
 
+    fn is_theirs(&self, Request { stored, is_for_guardian, .. }: &Request, decider: &Decider) -> bool {
+        let Decider::Browser(browser) = decider else { return decider.answers_for(&stored.principal) };
+        let session = self.sessions.get(stored.session.as_str());
+        *is_for_guardian && session.is_some_and(|it| it.stored_terms().is_guarded_by(browser))
+    }
+
+    /// Lists the requests that wait for `decider`, without their pictures, and what became of their latest others.
+    pub fn seen_by(&self, decider: &Decider) -> (Vec<Approval>, Vec<Settled>) {
+        let all = self.requests.borrow();
+        let theirs = || all.iter().filter(|it| self.is_theirs(it, decider));
+        let pending = theirs().filter_map(|it| Some(it.held.as_ref()?.without_picture()));
+        let settled = theirs().rev().filter(|it| it.held.is_none()).take(SHOWN_SETTLED).map(|it| {
+            let DecisionReply { said, failed } = deciding::outcome_of(it);
+            Settled { id: it.stored.id.clone(), said, failed }
+        });
+        (pending.collect(), settled.collect())
+    }
+
     /// Returns a pending request, if `decider` may know of it.
     pub fn shown(&self, id: &str, decider: &Decider) -> Result<Approval, Failure> {
         let all = self.requests.borrow();
-        let found =
-            all.iter().find(|it| it.stored.id == id.trim() && decider.answers_for(&it.stored.principal));
+        let found = all.iter().find(|it| it.stored.id == id.trim() && self.is_theirs(it, decider));
         let message = match found.map(|it| (&it.held, it.stored.state)) {
             Some((Some(held), _)) => return Ok(held.shown.clone()),
             Some((_, State::Denied)) => "That request was denied, which is final.".into(),
@@ -189,7 +215,25 @@ impl Approvals {
 
 impl Approvals {
     /// Writes a request's outcome to the journal and the store, durably.
-    async fn record(&self, stored: &Stored, held: &Held, outcome: &str, by: &str) -> Result<(), Failure> {
+    async fn record(
+        &self,
+        stored: &Stored,
+        held: &Held,
+        outcome: &str,
+        by: Option<&Decider>,
+    ) -> Result<(), Failure> {
+        let who = match by {
+            Some(Decider::PersonOf(principal)) => format!("The person of {principal}"),
+            Some(Decider::Browser(_)) => "The person who signed in".into(),
+            _ => "You".into(),
+        };
+        let told = match stored.state {
+            State::Approved => format!("{who} approved."),
+            State::Denied => format!("{who} said no."),
+            State::Expired | State::Pending => "Nobody answered in time.".into(),
+        };
+        self.sessions.get(stored.session.as_str()).iter().for_each(|it| it.tell("decision", told.clone()));
+        let by = by.map_or("nobody".into(), Decider::name);
         self.audit.add(Event {
             principal: stored.principal.to_string(),
             session: stored.session.to_string(),
@@ -222,7 +266,7 @@ impl Approvals {
                 .map(|it| it.stored.id.clone())
                 .collect();
             for (stored, held, _) in over.iter().filter_map(|id| self.settle(id, State::Expired)) {
-                let _ = self.record(&stored, &held, "expired", "nobody").await;
+                let _ = self.record(&stored, &held, "expired", None).await;
             }
         }
     }

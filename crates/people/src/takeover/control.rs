@@ -18,7 +18,7 @@ use berth_store::{Control, Timestamp};
 use berth_types::steps::{Move, Step};
 
 use super::finishing::Finished;
-use super::tickets::Ticket;
+use super::tickets::{Ending, Ticket};
 use super::{Takeovers, permit};
 
 pub const USUAL_LIFE: Duration = Duration::from_secs(30 * 60);
@@ -44,21 +44,23 @@ impl Takeovers {
         Ok(self.settings.current().takeover.base(served))
     }
 
+    /// Makes a link. `origin` has the agent's reason, and says whether the link is for the operator.
     pub(crate) async fn issue(
         &self,
         session: &Session,
-        reason: Option<String>,
+        origin: (String, bool),
         life: Duration,
     ) -> Result<Issued, Failure> {
         let base = self.base()?;
         let _changing = self.tickets.lock().await;
-        let (token, expires_at) = self.tickets.issue(&session.id, reason, life).await?;
+        let (token, expires_at) = self.tickets.issue(&session.id, origin, life).await?;
         Ok(Issued { url: format!("{base}/takeover/{token}"), token, expires_at })
     }
 
     /// Makes a link for the operator, and ends the link of anyone who has the session now.
     pub async fn issue_over_others(&self, session: &Session, life: Duration) -> Result<Issued, Failure> {
-        let issued = self.issue(session, None, life).await?;
+        let asked = self.tickets.unanswered().into_iter().find(|it| it.session == session.id);
+        let issued = self.issue(session, (asked.map(|it| it.reason).unwrap_or_default(), true), life).await?;
         let _changing = self.tickets.lock().await;
         for ticket in self.tickets.of(&session.id).into_iter().filter(|it| it.claim.is_some() && it.is_live())
         {
@@ -96,14 +98,29 @@ impl Takeovers {
         }
     }
 
-    fn needs_password(&self, ticket: &Ticket, session: &Session) -> bool {
-        !ticket.for_operator && self.settings.current().rules_of(&session.principal()).links_need_password()
+    fn needs_password(&self, presented: &v1::Ticket, ticket: &Ticket, session: &Session) -> bool {
+        (!ticket.for_operator && self.settings.current().rules_of(&session.principal()).links_need_password())
+            || self.is_guarded_against(presented, ticket, session)
     }
 
     pub fn peek(&self, presented: &v1::Ticket) -> Link {
-        self.usable(presented).map_or_else(in_state, |Usable { ticket, session, is_theirs }| Link {
+        let ended = |state| {
+            let own = self
+                .tickets
+                .find(&presented.token)
+                .filter(|it| it.claim == Some(secret::digest(&presented.claim)));
+            let Ending { saved_as, declined } = own.map(|it| it.ending).unwrap_or_default();
+            Link {
+                saved_as: saved_as.unwrap_or_default(),
+                was_declined: declined.is_some(),
+                ..in_state(state)
+            }
+        };
+        self.usable(presented).map_or_else(ended, |Usable { ticket, session, is_theirs }| Link {
+            asks_first: self.asks_first(&session, is_theirs),
+            is_guarded: !is_theirs && self.is_guarded_against(presented, &ticket, &session),
             left_ms: ticket.left().as_millis() as u32,
-            needs_password: !is_theirs && self.needs_password(&ticket, &session),
+            needs_password: !is_theirs && self.needs_password(presented, &ticket, &session),
             reason: ticket.reason,
             principal: session.principal().into(),
             ..in_state(if is_theirs { State::Yours } else { State::Open })
@@ -115,8 +132,9 @@ impl Takeovers {
         let Ok(Usable { ticket, session, is_theirs: false }) = self.usable(&presented) else {
             return Ok(self.peek(&presented));
         };
-        let mut who = "link holder".to_owned();
-        if self.needs_password(&ticket, &session) {
+        let mut who = if ticket.for_operator { "operator" } else { "link holder" }.to_owned();
+        let is_proven = self.needs_password(&presented, &ticket, &session);
+        if is_proven {
             who = self
                 .passwords
                 .verify_for_link(&session.principal(), std::mem::take(&mut presented.password))
@@ -125,11 +143,18 @@ impl Takeovers {
         }
         let _changing = self.tickets.lock().await;
         if let Ok(Usable { ticket, session, is_theirs: false }) = self.usable(&presented) {
+            if !is_proven && self.needs_password(&presented, &ticket, &session) {
+                return Ok(self.peek(&presented));
+            }
+            self.keep_choice(&presented, &session, &who).await?;
             self.audit.add_action(&who, "take over", session.id.as_str(), String::new());
             presented.claim = secret::generate()?;
             // In this order, so that no crash leaves a person in a session that the agent can see.
-            session.set_control(Control::Human).await?;
-            self.tickets.put(Ticket { claim: Some(secret::digest(&presented.claim)), ..ticket }).await?;
+            let told = if who == "operator" { "You took over." } else { "A person took over." };
+            session.set_control(Control::Human, told.into()).await?;
+            self.tickets
+                .put(Ticket { claim: Some(secret::digest(&presented.claim)), holder: who, ..ticket })
+                .await?;
             return Ok(Link { claim: presented.claim.clone(), ..self.peek(&presented) });
         }
         Ok(self.peek(&presented))
@@ -138,7 +163,7 @@ impl Takeovers {
     /// Gives the session back to its agent when the person is done. This must not be cancelled.
     pub async fn hand_back(&self, request: &HandBackRequest) -> Result<Link, Failure> {
         let presented = &request.ticket.clone().unwrap_or_default();
-        let Ok(Usable { session, is_theirs: true, .. }) = self.usable(presented) else {
+        let Ok(Usable { session, ticket, is_theirs: true }) = self.usable(presented) else {
             return Ok(self.peek(presented));
         };
         let news = match Box::pin(self.finish(&session, request)).await? {
@@ -146,7 +171,13 @@ impl Takeovers {
             Finished::No(obstacle) => return Ok(Link { obstacle: obstacle.into(), ..self.peek(presented) }),
         };
         self.give_to_agent(&session, news).await?;
-        self.audit.add_action("link holder", "hand back", session.id.as_str(), String::new());
+        let who = if ticket.holder.is_empty() { "link holder" } else { &ticket.holder };
+        self.audit.add_action(
+            who,
+            if request.declines { "decline" } else { "hand back" },
+            session.id.as_str(),
+            String::new(),
+        );
         Ok(self.peek(presented))
     }
 
@@ -154,7 +185,7 @@ impl Takeovers {
     pub async fn pause(&self, session: &Session) -> Result<(), Failure> {
         let _changing = self.tickets.lock().await;
         if session.control() == Control::Agent {
-            session.set_control(Control::Paused).await?;
+            session.set_control(Control::Paused, "You paused the session.".into()).await?;
             self.audit.add_action("operator", "pause", session.id.as_str(), String::new());
         }
         Ok(())
@@ -166,7 +197,7 @@ impl Takeovers {
         let changing = self.tickets.lock().await;
         match session.control() {
             Control::Agent => return Ok(false),
-            Control::Paused => session.set_control(Control::Agent).await?,
+            Control::Paused => session.set_control(Control::Agent, "You resumed the session.".into()).await?,
             Control::Human => {
                 drop(changing);
                 self.give_to_agent(session, facts::HandedBack { by_operator: true, ..Default::default() })
@@ -177,7 +208,7 @@ impl Takeovers {
         Ok(true)
     }
 
-    async fn give_to_agent(&self, session: &Session, news: facts::HandedBack) -> Result<(), Failure> {
+    async fn give_to_agent(&self, session: &Session, mut news: facts::HandedBack) -> Result<(), Failure> {
         // Nobody can claim or view it from here on, and the viewer lets go of the turn.
         let _handing_back = session.seat.close().await;
         let turn = session.queue.wait("handing back").await?;
@@ -190,6 +221,7 @@ impl Takeovers {
             let person = Person::new(awake.context.clone(), permit()?);
             person.end_of_text().await;
             self.note_secrets(session, &person);
+            news.blocked = person.take_blocked();
             person.hand_back(session.device(), &self.credentials.held.of(&holder)).await;
             drop(awake.port.take_reports().await);
             unsaved = session.checkpoint_now().await.err();
@@ -208,6 +240,8 @@ impl Takeovers {
                 ..Step::default()
             });
         }
+        let ending = Ending { saved_as: news.login.clone(), declined: news.declined.clone() };
+        let told = berth_wording::story::handed_back(&news);
         {
             let mut notes = session.notes.lock();
             notes.take();
@@ -217,9 +251,9 @@ impl Takeovers {
         }
         let _changing = self.tickets.lock().await;
         // Before the links end, so that an agent which waited for that finds the session its own.
-        session.set_control(Control::Agent).await?;
+        session.set_control(Control::Agent, told).await?;
         for ticket in self.tickets.of(&session.id).into_iter().filter(|ticket| !ticket.done) {
-            self.tickets.put(Ticket { done: true, ..ticket }).await?;
+            self.tickets.put(Ticket { done: true, ending: ending.clone(), ..ticket }).await?;
         }
         Ok(())
     }

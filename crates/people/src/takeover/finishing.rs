@@ -11,6 +11,8 @@ use berth_sessions::{Session, blobs};
 
 use super::{Takeovers, permit};
 
+const MESSAGE_CHARS: usize = 1000;
+
 pub(super) enum Finished {
     /// The session can go back. This is what the agent is told.
     Yes(facts::HandedBack),
@@ -28,6 +30,11 @@ impl Takeovers {
             session.awake().map(|awake| Ok::<_, Failure>(Person::new(awake.context.clone(), permit()?)));
         let person = person.transpose()?;
         person.iter().for_each(|person| self.note_secrets(session, person));
+        if request.declines {
+            let message = berth_reply::shorten(request.message.trim(), MESSAGE_CHARS);
+            self.check_no_secret(session, &message, "Your message has", "Take that out.")?;
+            return Ok(Finished::Yes(facts::HandedBack { declined: Some(message), ..Default::default() }));
+        }
         let name = self.login_name(session, request.save_as.trim())?;
         let person = person.filter(|_| !request.without_waiting);
         // A repeated request is answered at once, so that the person can still call Done off.
@@ -57,7 +64,7 @@ impl Takeovers {
         }
         let (_, missing, ..) = logins::keep(keyring, session, &name).await?;
         let (login, login_lacks) = (Some(name.to_string()), blobs::phrases(&missing));
-        Ok(Finished::Yes(facts::HandedBack { by_operator: false, login, login_lacks }))
+        Ok(Finished::Yes(facts::HandedBack { login, login_lacks, ..Default::default() }))
     }
 
     /// Brings the list of what the person has typed up to date. It is durable after the next save.
@@ -71,12 +78,22 @@ impl Takeovers {
         if text.is_empty() {
             return Ok(None);
         }
-        let secrets = self.credentials.held.of(&Holder::session(session));
-        if secrets.iter().any(|secret| text.contains(secret)) {
-            return Err(Failure::invalid(
-                "The login's name has a password or code in it, and the agent would see that. Choose another name.",
-            ));
-        }
+        self.check_no_secret(session, text, "The login's name has", "Choose another name.")?;
         logins::name(text).map(Some)
+    }
+
+    fn check_no_secret(
+        &self,
+        session: &Session,
+        text: &str,
+        subject: &str,
+        advice: &str,
+    ) -> Result<(), Failure> {
+        if self.credentials.held.of(&Holder::session(session)).iter().any(|secret| text.contains(secret)) {
+            return Err(Failure::invalid(format!(
+                "{subject} a password or code in it, and the agent would see that. {advice}"
+            )));
+        }
+        Ok(())
     }
 }

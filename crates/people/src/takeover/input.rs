@@ -3,7 +3,8 @@
 use berth_act::{Modifiers, Point};
 use berth_files::{FileName, on_disk};
 use berth_live::{Answer, Person, Phase, Step};
-use berth_proto::v1::view_update::Kind as Update;
+use berth_policy::Address;
+use berth_proto::v1::view_update::{Kind as Update, Resumed};
 use berth_proto::v1::viewer_message as wire;
 use berth_proto::v1::viewer_message::Kind as Message;
 use berth_reply::Failure;
@@ -12,7 +13,6 @@ use super::view::View;
 
 const MOST_TEXT_BYTES: usize = 100_000;
 const MOST_ERASED: u32 = 1000;
-const MOST_FILES: usize = 100;
 const FURTHEST_SCROLL: f64 = 10_000.0;
 
 pub(super) async fn apply(view: &View<'_>, person: &Person, message: Message) -> Result<(), Failure> {
@@ -24,8 +24,9 @@ pub(super) async fn apply(view: &View<'_>, person: &Person, message: Message) ->
         wire::Phase::Down => Phase::Down,
         wire::Phase::Move => Phase::Move,
         wire::Phase::Up => Phase::Up,
+        wire::Phase::Cancel => Phase::Cancel,
     };
-    let may_move_focus = matches!(&message, Message::Key(_) | Message::Answer(_))
+    let may_move_focus = matches!(&message, Message::Key(_) | Message::Answer(_) | Message::Text(_))
         || matches!(&message, Message::Mouse(it) if it.phase() != wire::Phase::Move)
         || matches!(&message, Message::Touch(it) if it.phase() == wire::Phase::Up);
     // What was typed is on disk before the input that may send it.
@@ -71,7 +72,22 @@ pub(super) async fn apply(view: &View<'_>, person: &Person, message: Message) ->
         Message::ShowTab(index) => person.show_tab(index as usize)?,
         Message::CloseTab(index) => person.close_tab(index as usize).await?,
         Message::Answer(answer) => reply(view, person, answer).await?,
-        Message::Sync(number) => view.send(Update::Synced(number)).await,
+        Message::Address(text) => {
+            let unfit = |_| Failure::invalid("That is no web address. Write it like example.com/login.");
+            person.go_to(&Address::parse(&text).map_err(unfit)?)?;
+        }
+        Message::NewTab(_) => Box::pin(person.open_tab()).await?,
+        Message::FilePart(wire::FilePart { index, offset, name, content }) => {
+            if !person.add_file_part((index as usize, offset as usize), name, &content) {
+                return Err(Failure::invalid(
+                    "The upload broke off, or is over 20 MB or 100 files. Choose the files again.",
+                ));
+            }
+        }
+        Message::Passkey(answer) => Box::pin(view.answer_passkey(answer)).await?,
+        Message::Resume(viewer) => {
+            view.send(Update::Resumed(Resumed { taken: person.resume(viewer), place: person.place() })).await
+        }
         Message::Control(_) | Message::Watch(_) | Message::Seen(_) => {}
     }
     if may_move_focus {
@@ -92,7 +108,7 @@ async fn write(
         return Err(Failure::invalid("That is over 100 kB of text, so none was sent. Send it in parts."));
     }
     if replaces {
-        if person.editing().await.is_empty() {
+        if person.editing().await.kind.is_empty() {
             return Err(Failure::invalid("Nothing was sent. Select a field on the page first."));
         }
         person.key("Control+a").await;
@@ -107,9 +123,13 @@ async fn write(
 }
 
 async fn reply(view: &View<'_>, person: &Person, answer: wire::Answer) -> Result<(), Failure> {
-    let wire::Answer { prompt_id, accept, text, password, files } = answer;
-    let files: Vec<_> =
-        files.into_iter().take(MOST_FILES).map(|it| (FileName::like(&it.name), it.content)).collect();
+    let wire::Answer { prompt_id, accept, text, password } = answer;
+    let files: Vec<_> = person
+        .take_files()
+        .into_iter()
+        .filter(|_| accept)
+        .map(|(name, content)| (FileName::like(&name), content))
+        .collect();
     let folder = view.context.folders().artifacts.clone();
     let staged =
         if files.is_empty() { Ok(Vec::new()) } else { on_disk(move || folder.stage_bytes(files)).await };

@@ -26,11 +26,24 @@ pub(super) struct Ticket {
     pub(super) done: bool,
     /// Whether it was made for the operator, and so no agent holds it.
     pub(super) for_operator: bool,
+    /// Who claimed it, as the journal names them. Version 2 lacks this and `ending`.
+    #[serde(default)]
+    pub(super) holder: String,
+    #[serde(default)]
+    pub(super) ending: Ending,
+}
+
+/// What the person said or chose when they handed the session back.
+#[derive(Clone, Default, Deserialize, Serialize)]
+pub(super) struct Ending {
+    pub(super) saved_as: Option<String>,
+    /// Their message for the agent, if they could not do it.
+    pub(super) declined: Option<String>,
 }
 
 impl Record for Ticket {
     const KIND: &'static str = "tickets";
-    const VERSION: u32 = 2;
+    const VERSION: u32 = 3;
 }
 
 pub(crate) struct Tickets {
@@ -64,6 +77,25 @@ impl Tickets {
         self.all.borrow().values().filter(|ticket| ticket.session == *session).cloned().collect()
     }
 
+    /// Returns each session's latest link, if its agent asked for that and nobody has claimed it.
+    pub(super) fn unanswered(&self) -> Vec<Ticket> {
+        let all = self.all.borrow();
+        let open = || all.values().filter(|it| !it.done);
+        let is_overtaken = |ticket: &Ticket| {
+            let mut others = open().filter(|it| it.session == ticket.session && it.digest != ticket.digest);
+            others.any(|it| {
+                (it.claim.is_some() && it.is_live())
+                    || (!it.for_operator && it.expires_at > ticket.expires_at)
+            })
+        };
+        let mut found: Vec<_> = open()
+            .filter(|it| !it.for_operator && it.claim.is_none() && !is_overtaken(it))
+            .cloned()
+            .collect();
+        found.sort_by_key(|it| it.expires_at);
+        found
+    }
+
     /// Whether the session has a link that can be used.
     pub(crate) fn any_live(&self, session: &SessionId) -> bool {
         self.all.borrow().values().any(|ticket| ticket.session == *session && ticket.is_live())
@@ -92,11 +124,11 @@ impl Tickets {
         Ok(())
     }
 
-    /// Returns the token, which is kept nowhere. Only an agent's link has a `reason`.
+    /// Returns the token, which is kept nowhere.
     pub(super) async fn issue(
         &self,
         session: &SessionId,
-        reason: Option<String>,
+        (reason, for_operator): (String, bool),
         life: Duration,
     ) -> Result<(String, Timestamp), Failure> {
         let mut own = self.of(session);
@@ -114,7 +146,6 @@ impl Tickets {
 
         let (token, expires_at) = (secret::generate()?, Timestamp::now().after(life));
         let digest = secret::digest(&token);
-        let (for_operator, reason) = (reason.is_none(), reason.unwrap_or_default());
         self.put(Ticket {
             digest,
             session: session.clone(),
@@ -123,6 +154,8 @@ impl Tickets {
             expires_at,
             claim: None,
             done: false,
+            holder: String::new(),
+            ending: Ending::default(),
         })
         .await?;
         Ok((token, expires_at))

@@ -35,7 +35,8 @@ impl Takeovers {
         let minutes = args.ttl_minutes();
         let life = Duration::from_secs(u64::from(minutes) * 60);
         let Issued { url, token, expires_at } =
-            self.issue(&session, Some(args.reason().trim().into()), life).await?;
+            self.issue(&session, (args.reason().trim().into(), false), life).await?;
+        session.tell("asked for a person", berth_wording::story::asked_for_person(args.reason().trim()));
         let settings = self.settings.current();
         if settings.takeover.base_url.is_none()
             && (settings.takeover.bind.ip().is_loopback() || settings.takeover.bind.ip().is_unspecified())
@@ -47,12 +48,13 @@ impl Takeovers {
         Ok(Outcome { text, data: Some(Data::TakeoverLink(link)), ..Outcome::default() })
     }
 
+    /// Runs `await_human_takeover`. Gives the session too, if that has come back.
     pub async fn wait(
         &self,
         principal: &Principal,
         args: v1::AwaitHumanTakeover,
         tell: impl FnOnce(Note),
-    ) -> Result<Outcome, Failure> {
+    ) -> Result<(Outcome, Option<Arc<Session>>), Failure> {
         let timeout = Duration::from_millis(args.timeout().into());
         let unknown = || Failure::new(PeopleRefusal::UnknownLink(()));
         let ticket = self.tickets.find(&args.token).ok_or_else(unknown)?;
@@ -81,7 +83,9 @@ impl Takeovers {
         let has_ended =
             has_ended.ok_or_else(|| self.sessions.explain(principal, session.id.as_str()))?.is_ok();
 
-        let completed = self.tickets.find(&args.token).is_some_and(|ticket| ticket.done);
+        let ending =
+            self.tickets.find(&args.token).filter(|ticket| ticket.done).map(|ticket| ticket.ending.declined);
+        let completed = ending.is_some();
         let expired = has_ended && !completed;
         let note = match (completed, expired, session.control() == Control::Human) {
             (true, ..) => None,
@@ -93,8 +97,22 @@ impl Takeovers {
         if let Some(note) = note {
             tell(note.into());
         }
-        let text = if completed { "The session is yours again." } else { "Not completed." };
-        let state = TakeoverState { completed, token: args.token, expired: expired.then_some(true) };
-        Ok(Outcome { text: text.into(), data: Some(Data::TakeoverState(state)), ..Outcome::default() })
+        let (text, outcome) = match &ending {
+            None => ("Not completed.".into(), None),
+            Some(None) => ("The session is yours again.".into(), Some("done".into())),
+            Some(Some(message)) => {
+                (berth_wording::declined(message) + " The session is yours again.", Some("declined".into()))
+            }
+        };
+        let message = ending.flatten().filter(|it| !it.is_empty());
+        let state = TakeoverState {
+            completed,
+            token: args.token,
+            expired: expired.then_some(true),
+            outcome,
+            message,
+        };
+        let returned = (completed && session.control() == Control::Agent).then_some(session);
+        Ok((Outcome { text, data: Some(Data::TakeoverState(state)), ..Outcome::default() }, returned))
     }
 }

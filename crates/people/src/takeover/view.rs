@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use berth_access::Decider;
 use berth_browser::{Call, Context};
-use berth_live::{Person, Prompt, Surroundings};
+use berth_live::{Editing, Person, Prompt, Surroundings};
 use berth_proto::v1;
 use berth_proto::v1::view_update::{Ending, Kind as Update, Scene};
 use berth_proto::v1::viewer_message::{Kind as Message, Watch};
@@ -20,6 +20,7 @@ use tokio::sync::{Notify, mpsc};
 use tokio::time::{sleep, timeout};
 
 use super::control::Usable;
+use super::passkeys::Question;
 use super::{Takeovers, input, permit};
 
 /// How often the tabs, the prompts and the focus are looked at, unless input comes first.
@@ -30,11 +31,9 @@ const MAX_WAITING_INPUT: usize = 1024;
 
 const RELOADED: &str =
     "The agent had run a script here, so the page was loaded again before you type into it.";
-const NO_PASSKEY: &str = "The site asked for a passkey, and yours cannot reach this browser. Choose another way to \
-                          sign in, such as a password or a code.";
 
 pub(super) struct View<'a> {
-    takeovers: &'a Takeovers,
+    pub(super) takeovers: &'a Takeovers,
     pub(super) session: &'a Session,
     pub(super) context: &'a Context,
     /// The person who has control. A watcher's view has none.
@@ -44,7 +43,12 @@ pub(super) struct View<'a> {
     seen: Notify,
     /// This is signalled after input, which may have moved the focus.
     pub(super) input_sent: Notify,
-    editing: Mutex<String>,
+    editing: Mutex<Editing>,
+    /// Who has control, as the journal names them.
+    pub(super) holder: String,
+    pub(super) passkey: Mutex<Option<Question>>,
+    /// This is held while the question is replaced or answered, so that none is put twice.
+    pub(super) answering_passkey: tokio::sync::Mutex<()>,
     /// The last picture's width and height, in the units of input.
     pub(super) extent: Mutex<(f64, f64)>,
 }
@@ -53,11 +57,10 @@ impl Takeovers {
     /// Ends without a word when the viewer should connect again.
     pub async fn view(
         &self,
-        messages: impl Stream<Item = ViewerMessage> + Send + Unpin,
+        mut messages: impl Stream<Item = ViewerMessage> + Send + Unpin,
         updates: mpsc::Sender<ViewUpdate>,
     ) {
-        let mut messages = messages.filter_map(|message| std::future::ready(message.kind));
-        let ending = match timeout(Duration::from_secs(10), messages.next()).await {
+        let ending = match timeout(Duration::from_secs(10), messages.next()).await.map(|it| it?.kind) {
             Ok(Some(Message::Control(ticket))) => self.view_in_control(&ticket, messages, &updates).await,
             Ok(Some(Message::Watch(asked))) => self.watch(&asked, messages, &updates).await,
             _ => return,
@@ -74,7 +77,7 @@ impl Takeovers {
     async fn view_in_control(
         &self,
         presented: &v1::Ticket,
-        messages: impl Stream<Item = Message> + Send + Unpin,
+        messages: impl Stream<Item = ViewerMessage> + Send + Unpin,
         updates: &mpsc::Sender<ViewUpdate>,
     ) -> Result<Option<Ending>, Failure> {
         let Ok(Usable { ticket, session, is_theirs: true }) = self.usable(presented) else {
@@ -90,13 +93,18 @@ impl Takeovers {
             let awake = session.wake(&turn, session.openings()).await?;
             session.remove_code(&awake.context).await?;
             let person = Person::new(awake.context.clone(), permit()?);
-            let view = View::new(self, &session, &awake.context, Some(&person), updates);
+            let view = View {
+                holder: ticket.holder.clone(),
+                ..View::new(self, &session, &awake.context, Some(&person), updates)
+            };
             if person.take_over().await {
                 view.tell(RELOADED).await;
             }
             tokio::select! {
                 () = view.run(messages) => {}
                 () = awake.lost() => {}
+                never = view.follow_news(&person, &awake) => match never {},
+                never = view.follow_passkeys() => match never {},
             }
             Ok(None)
         };
@@ -113,7 +121,7 @@ impl Takeovers {
     async fn watch(
         &self,
         asked: &Watch,
-        messages: impl Stream<Item = Message> + Send + Unpin,
+        messages: impl Stream<Item = ViewerMessage> + Send + Unpin,
         updates: &mpsc::Sender<ViewUpdate>,
     ) -> Result<Option<Ending>, Failure> {
         let is_operator = || self.passwords.admits(&asked.console_token) == Some(Decider::Operator);
@@ -165,33 +173,41 @@ impl<'a> View<'a> {
             seen,
             input_sent,
             editing: Mutex::default(),
+            holder: String::new(),
+            passkey: Mutex::default(),
+            answering_passkey: Default::default(),
             extent: Mutex::default(),
         }
     }
 
     /// Serves the viewer until they go. The parts run side by side, so that a slow page holds up only its input.
-    async fn run(&self, mut messages: impl Stream<Item = Message> + Unpin) {
+    async fn run(&self, messages: impl Stream<Item = ViewerMessage> + Unpin) {
         let (inputs, mut waiting) = mpsc::channel(MAX_WAITING_INPUT);
-        let read = async {
-            while let Some(message) = messages.next().await {
-                match message {
-                    Message::Seen(_) => self.seen.notify_one(),
-                    message if self.person.is_some() => drop(inputs.send(message).await),
+        let read = async move {
+            let mut messages = std::pin::pin!(messages.take_until(self.updates.closed()));
+            while let Some(ViewerMessage { number, kind }) = messages.next().await {
+                match kind {
+                    Some(Message::Seen(_)) => self.seen.notify_one(),
+                    Some(message) if self.person.is_some() => drop(inputs.send((number, message)).await),
                     _ => {}
                 }
             }
         };
+        // It outlasts the connection by the input that has come, so that none is taken and then cut off.
         let act = async {
-            while let (Some(message), Some(person)) = (waiting.recv().await, self.person) {
-                if let Err(failure) = input::apply(self, person, message).await {
+            while let (Some((number, message)), Some(person)) = (waiting.recv().await, self.person) {
+                if (number == 0 || person.take_input(number))
+                    && let Err(failure) = input::apply(self, person, message).await
+                {
                     self.tell(&failure.message()).await;
+                }
+                if number > 0 {
+                    self.send(Update::Taken(number)).await;
                 }
             }
         };
         tokio::select! {
-            () = read => {}
-            () = act => {}
-            () = self.updates.closed() => {}
+            _ = futures_util::future::join(read, act) => {}
             never = self.send_pictures() => match never {},
             never = self.send_scenes() => match never {},
             never = self.tend_tabs() => match never {},
@@ -239,7 +255,8 @@ impl<'a> View<'a> {
             };
             tokio::select! {
                 _ = showing => sleep(LOOK_EVERY).await,
-                () = switched => {}
+                // An empty picture clears the last tab's, which would stay if the next tab draws nothing.
+                () = switched => self.send(Update::Picture(Default::default())).await,
             }
         }
     }
@@ -251,13 +268,9 @@ impl<'a> View<'a> {
             self.person.iter().for_each(|person| person.follow_popup());
             let surroundings =
                 berth_live::surroundings(self.context, &Call::new(permit.clone(), LOOK_TIMEOUT)).await;
-            let scene =
-                scene(surroundings, self.editing.lock().clone(), self.person.and_then(Person::prompt));
+            let scene = self.scene(surroundings);
             if sent.replace(scene.clone()).as_ref() != Some(&scene) {
                 self.send(Update::Scene(scene)).await;
-            }
-            if self.person.is_some_and(Person::take_passkey_refusal) {
-                self.tell(NO_PASSKEY).await;
             }
             sleep(LOOK_EVERY / 2).await;
         }
@@ -314,28 +327,39 @@ impl<'a> View<'a> {
             let _ = timeout(LOOK_EVERY, self.input_sent.notified()).await;
         }
     }
+
+    fn scene(&self, all: Surroundings) -> Scene {
+        let scene = Scene {
+            tabs: all.tabs.into_iter().map(|(title, origin)| view_update::Tab { title, origin }).collect(),
+            active: all.active as u32,
+            can_go_back: all.can_go_back,
+            can_go_forward: all.can_go_forward,
+            loading: all.loading,
+            ..Scene::default()
+        };
+        let Some(person) = self.person else { return scene };
+        let Editing { kind: editing, suggestions } = self.editing.lock().clone();
+        let download = |(name, received, size)| view_update::Download { name, received, size };
+        Scene {
+            editing,
+            suggestions,
+            url: berth_reply::shorten(&all.url, 4000),
+            place: person.place(),
+            sending: person.is_sending(),
+            downloads: self.context.downloads().into_iter().take(3).map(download).collect(),
+            prompt: person.prompt().map(on_the_wire),
+            passkey: self.passkey.lock().as_ref().map(Question::prompt),
+            ..scene
+        }
+    }
 }
 
-fn scene(all: Surroundings, editing: String, prompt: Option<Prompt>) -> Scene {
-    let option = |it: berth_live::Choice| view_update::prompt::Option {
-        label: it.label,
-        group: it.group,
-        disabled: it.disabled,
+fn on_the_wire(Prompt { id, kind, text, origin, value, options }: Prompt) -> view_update::Prompt {
+    let option = |berth_live::Choice { label, group, disabled }| view_update::prompt::Option {
+        label,
+        group,
+        disabled,
     };
-    Scene {
-        tabs: all.tabs.into_iter().map(|(title, origin)| view_update::Tab { title, origin }).collect(),
-        active: all.active as u32,
-        can_go_back: all.can_go_back,
-        can_go_forward: all.can_go_forward,
-        loading: all.loading,
-        editing,
-        prompt: prompt.map(|Prompt { id, kind, text, origin, value, options }| view_update::Prompt {
-            id,
-            kind,
-            text,
-            origin,
-            value,
-            options: options.into_iter().map(option).collect(),
-        }),
-    }
+    let options = options.into_iter().map(option).collect();
+    view_update::Prompt { id, kind, text, origin, value, options, is_quiet: false }
 }

@@ -115,7 +115,17 @@ impl Writer<'_> {
             By::Label => format!(".getByLabel({}{options})", self.text(text)),
             By::Text => format!(".getByText({}{options})", self.text(text)),
             By::TestId => format!(".getByTestId({})", literal(text)),
-            By::Css => format!(".locator({})", literal(text)),
+            By::Css => {
+                // A parameter can stand only within an attribute's quotes.
+                let pieces =
+                    self.recording
+                        .parameters
+                        .split_by(text, text.find('"').unwrap_or(text.len()), |it| vec![it.into()]);
+                format!(
+                    ".locator({})",
+                    joined(&pieces, |name| format!("JSON.stringify(params.{name}).slice(1, -1)"))
+                )
+            }
         }
     }
 }

@@ -175,6 +175,10 @@ impl Writer<'_> {
             }
             Move::Wait(awaited) => self.wait(awaited),
             Move::Dialog { .. } | Move::FileInput(_) | Move::DropZone(_) | Move::Extract(_) => {}
+            Move::Request(sent) if sent.method == "GET" => {}
+            Move::Request(_) => self.remarks.left_out("a request that fetch sent"),
+            Move::PageTool(_) => self.remarks.left_out("a call of the page's own tool"),
+            Move::Passkey(_) => self.remarks.left_out("a passkey"),
             Move::Unrepeatable(what) => self.remarks.left_out(what),
             Move::Upload(files) => self.upload(files, previous),
             Move::Click { .. }

@@ -15,6 +15,7 @@ import { announceChange, setValue, VALUE_EXAMPLES } from './field.js';
 import { focusedElement } from './guard.js';
 
 const MOST_CHOICES = 2000;
+const MOST_SUGGESTIONS = 30;
 const UNTYPED_INPUTS = /^(?:button|checkbox|color|file|image|radio|range|reset|submit|date|datetime-local|month|time|week)$/;
 
 /**
@@ -103,13 +104,14 @@ function contentAfter(field, text) {
 
 /**
  * @param {{text: string, secret: boolean} | null} typing null unless text is about to come
+ * @param {boolean} wasTapped whether a finger has just tapped the page
  */
-export function personsFocus(typing) {
+export function personsFocus(typing, wasTapped) {
   const element = focusedElement();
   if (!element) return null;
   const id = idOf(element);
   if (element.matches('iframe,frame')) return { id, frame: true };
-  if (!typing) return { id, editing: editingOf(element), picker: takePicker(element) };
+  if (!typing) return { id, editing: editingOf(element), picker: takePicker(element, wasTapped), suggestions: suggestionsOf(element) };
   const boxes = codeBoxesOf(element);
   const isNewSecret = typing.secret || boxes.length > 0 || takesCode(element, valueAfter(element, typing.text));
   for (const field of new Set([element, ...boxes])) {
@@ -150,13 +152,26 @@ function editingOf(element) {
 }
 
 /**
- * Closes a list or a calendar that Chrome has opened in a window of its own, and describes it.
+ * The entries of a field's `datalist` that fit its text, which Chrome shows in a window of its own.
  * @param {Element} field
  */
-function takePicker(field) {
+function suggestionsOf(field) {
+  if (!(field instanceof HTMLInputElement) || !field.list || !editingOf(field) || isSecret(field)) return [];
+  const typed = field.value.toLowerCase();
+  const fits = (/** @type {HTMLOptionElement} */ it) => !it.disabled && it.value.length <= 200 && `${it.value} ${it.label}`.toLowerCase().includes(typed);
+  return [...field.list.options].filter((it) => it.value && it.value !== field.value && fits(it)).slice(0, MOST_SUGGESTIONS).map((it) => it.value.toWellFormed());
+}
+
+/**
+ * Closes a list or a calendar that Chrome has opened in a window of its own, and describes it.
+ * @param {Element} field
+ * @param {boolean} wasTapped a phone shows a calendar for a tap anywhere in its field, and this Chrome only for its icon
+ */
+function takePicker(field, wasTapped) {
   const isSelect = field instanceof HTMLSelectElement && getComputedStyle(field).appearance !== 'base-select';
   const hasCalendar = field instanceof HTMLInputElement && VALUE_EXAMPLES.has(field.type);
-  if (!(isSelect || hasCalendar) || !CSS.supports('selector(:open)') || !field.matches(':open')) return null;
+  const isWanted = (wasTapped && hasCalendar && field.matches(':hover:read-write')) || (CSS.supports('selector(:open)') && field.matches(':open'));
+  if (!(isSelect || hasCalendar) || !isWanted) return null;
   field.blur();
   field.focus();
   const text = shortened(nameOf(field, roleOf(field)), 200);

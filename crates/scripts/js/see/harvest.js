@@ -1,14 +1,14 @@
 // Reads rows for `extract`, scrolls them, and looks for signs that there are more.
 
-import { elementOf, idOf } from '../core/ids.js';
+import { elementOf } from '../core/ids.js';
 import { queryAll } from '../core/query.js';
-import { isLike, lineageOf } from '../core/tree.js';
+import { lineageOf } from '../core/tree.js';
 import { readFields } from './extract.js';
 import { indexOf } from './grids.js';
-import { locate } from './locators.js';
-import { nameOf, withLabelIndex } from './names.js';
+import { withLabelIndex } from './names.js';
+import { chooseNext, signsAround, statedTotal } from './paging.js';
 import { readTable, tableOf } from './table_rows.js';
-import { attributeOf, squash } from './text.js';
+import { attributeOf } from './text.js';
 import { drawnPartOfList } from './virtual.js';
 import { isShown } from './visibility.js';
 
@@ -18,9 +18,6 @@ const MOST_CHARACTERS = 20_000_000;
 /** A spreadsheet's cell holds little more. */
 const LONGEST_TEXT = 32_000;
 
-const NEXT = /^(?:go to )?(?:next(?: page)?|older(?: \w+)?|weiter|nächste(?: seite)?|suivante?|siguiente|下一页|次へ)\W*$|^[›→>]$/i;
-const PREVIOUS = /^\W*(?:go to )?(?:prev(?:ious)?(?: page)?|newer(?: \w+)?|vorherige(?: seite)?|précédente?|anterior|上一页|前へ)$|^[‹←<]$/i;
-const MORE = /^(?:(?:load|show|view|see) more(?: \w+)?|mehr (?:laden|anzeigen))\W*$/i;
 const BUSY = '[aria-busy=true],[role=progressbar]:not([aria-valuenow]),progress:not([value]),[class*=spinner i],[class*=skeleton i],[class*=loader i]:not([class*=uploader i]),.loading';
 
 /**
@@ -36,7 +33,11 @@ function noneMet() {
 
 /** @param {Element} row */
 function scrollerOf(row) {
-  const scrolls = (/** @type {Element} */ it) => it.scrollHeight > it.clientHeight + 4 && /auto|scroll/.test(getComputedStyle(it).overflowY);
+  const scrolls = (/** @type {Element} */ it) => {
+    const { overflowY } = getComputedStyle(it);
+    // A list with a scroll bar of its own making hides its overflow.
+    return it.scrollHeight > it.clientHeight + 4 && (/auto|scroll/.test(overflowY) || (overflowY === 'hidden' && it.clientHeight > 0 && it.scrollHeight > it.clientHeight * 1.5));
+  };
   return lineageOf(row).slice(1).find((it) => it !== document.documentElement && scrolls(it) && (it !== document.body || it.scrollTop > 0 || it.clientHeight <= innerHeight)) ?? document.scrollingElement;
 }
 
@@ -69,54 +70,20 @@ function keyOf(row, text, scroller) {
   return now.key;
 }
 
-/** Whether a control that leads to another page leads nowhere now. */
-function isDead(/** @type {Element} */ control) {
-  const isOff = (/** @type {Element} */ it) => isLike(it, ':disabled,[aria-disabled=true],[disabled]') || /(?:^|[\s_-])disabled(?:\s|$)/i.test(attributeOf(it, 'class') ?? '');
-  const link = control.closest('a');
-  const leadsHere = link && !(attributeOf(link, 'href') ?? '#').includes('#') && link.href === location.href;
-  return lineageOf(control, 3).some(isOff) || [...control.children].some((it) => isLike(it, 'button,a') && isOff(it)) || Boolean(leadsHere);
-}
-
-/** @type {(control: Element, words: RegExp, rel: string) => boolean} */
-const isNamed = (control, words, rel) => words.test(nameOf(control) || squash(control.textContent)) || attributeOf(control, 'rel') === rel;
-/** @param {Element} control */
-const leadsOn = (control) => isNamed(control, NEXT, 'next') || isNamed(control, MORE, 'more');
-
 /**
- * The live controls outside the rows.
+ * Whether a grid scrolls further than its drawn rows and its head reach.
+ * @param {Element} scroller
  * @param {Element[]} rows
  */
-function controlsAround(rows) {
-  const all = new Set(rows);
-  const isOutside = (/** @type {Element} */ it) => !lineageOf(it).some((above) => all.has(above));
-  return queryAll('a,button,[role=button],[role=link]').filter((it) => isOutside(it) && isShown(it) && !it.closest('[class*=carousel i]') && !isDead(it));
+function leavesRoom(scroller, rows) {
+  const boxes = rows.map((it) => it.getBoundingClientRect());
+  const drawn = Math.max(...boxes.map((it) => it.bottom)) - Math.min(...boxes.map((it) => it.top));
+  return scroller.scrollHeight - drawn > (boxes[0]?.height ?? 0) / 2;
 }
 
-/**
- * Chooses the control for the next page among those that a selector matches, and holds it against the one that the page calls so.
- * @param {string} selector
- */
+/** @param {string} selector */
 export function nextControl(selector) {
-  return withLabelIndex(() => {
-    const controlOf = (/** @type {Element} */ it) => it.closest('a,button') ?? it.querySelector('a,button') ?? it;
-    const shown = queryAll(selector).filter((it) => isShown(it) && !isNamed(controlOf(it), PREVIOUS, 'prev'));
-    const match = shown.find((it) => leadsOn(controlOf(it))) ?? shown.find((it) => !isDead(it)) ?? shown[0];
-    if (!match) return null;
-    const [control, named] = [controlOf(match), controlsAround(met.rows).filter((it) => isNamed(it, NEXT, 'next'))];
-    const target = (/** @type {Element} */ it) => (it instanceof HTMLAnchorElement && !(attributeOf(it, 'href') ?? '#').includes('#') ? it.href : null);
-    const agrees = (/** @type {Element} */ it) => (target(it) && target(control) ? target(it) === target(control) : /^\d+$/.test(squash(control.textContent)));
-    return { id: idOf(match), isDead: isDead(match), isOther: !leadsOn(control) && named.length > 0 && !named.some(agrees) };
-  });
-}
-
-/**
- * What the page has, outside the rows, that tells of other rows.
- * @param {Element[]} rows
- */
-function signsAround(rows) {
-  const controls = controlsAround(rows);
-  const onward = controls.find(leadsOn);
-  return { onward: onward ? locate(onward).selector : null, hasPrevious: controls.some((it) => isNamed(it, PREVIOUS, 'prev')) };
+  return withLabelIndex(() => chooseNext(selector, met.rows));
 }
 
 /** @param {Element | null} scroller */
@@ -144,12 +111,13 @@ export function readRows({ table: id, each, wanted, isFirst }) {
   Object.assign(met, { rows: elements, scroller, origin: met.origin ?? (first ? scroller.scrollTop : null) });
   const grid = first?.closest('[aria-rowcount]');
   const headerRows = read?.headerRows ?? grid?.querySelectorAll('[role=row]:has([role=columnheader]),thead tr').length ?? 0;
-  const declared = grid ? Number(attributeOf(grid, 'aria-rowcount')) - headerRows : first && indexOf(first, 'aria-setsize');
+  const declared = grid ? Number(attributeOf(grid, 'aria-rowcount')) - headerRows : first && (indexOf(first, 'aria-setsize') ?? statedTotal(elements));
   return {
     rows,
     columns: read?.columns ?? null,
     declared: declared && Number.isSafeInteger(declared) && declared > 0 ? declared : null,
-    isPartlyDrawn: scroller !== document.scrollingElement && drawnPartOfList(scroller) !== null,
+    isPartlyDrawn: scroller !== document.scrollingElement && (drawnPartOfList(scroller) !== null || (Boolean(grid?.contains(scroller)) && leavesRoom(scroller, elements))),
+    isEmpty: read?.isEmpty ?? false,
     lacksColumns: read?.lacksColumns ?? false,
     isCut: cut,
     isBusy: looksBusy(scroller),

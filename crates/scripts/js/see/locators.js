@@ -4,6 +4,7 @@
 import { elementOf } from '../core/ids.js';
 import { hasRole } from '../core/spellings.js';
 import { allRoots, isLike, isRendered, lineageOf } from '../core/tree.js';
+import { labelOf, placeOf } from './captions.js';
 import { declaredNameOf, labelsOf, nameOf, withLabelIndex } from './names.js';
 import { isSecret } from './secrets.js';
 import { attributeOf, squash, tagOf } from './text.js';
@@ -11,7 +12,7 @@ import { attributeOf, squash, tagOf } from './text.js';
 /**
  * @typedef {{by: 'role' | 'row' | 'label' | 'testId' | 'text' | 'css', role: string, text: string, isExact: boolean}} Part
  * @typedef {{part: Part, find: () => Element[]}} Way `find` gives all that the part matches in the document
- * @typedef {{parts: Part[], selector: string, isPositional: boolean, isFillable: boolean, isMasked: boolean}} Locator
+ * @typedef {{origin: string, parts: Part[], selector: string, label: string, within: string, isPositional: boolean, isFillable: boolean, isMasked: boolean}} Locator
  */
 
 const LONGEST_NAME = 80;
@@ -270,7 +271,8 @@ export function locate(element) {
     const isPlain = isLike(element, 'form :is(input,textarea):not([role],[aria-autocomplete],[maxlength="1"],[readonly])');
     const isFaint = !isRendered(element) || box.width < 4 || getComputedStyle(element).opacity === '0' || getComputedStyle(element).pointerEvents === 'none';
     const isMasked = isLike(element, 'input:is([type=checkbox],[type=radio])') && isFaint;
-    return { parts, selector: parts.map(spelled).join(' >> '), isPositional: !lasting, isFillable: isWhole || isPlain, isMasked };
+    const [label, within] = [labelOf(element), placeOf(element)];
+    return { origin: window === top ? '' : origin, parts, selector: parts.map(spelled).join(' >> '), label, within, isPositional: !lasting, isFillable: isWhole || isPlain, isMasked };
   } finally {
     roots = [];
   }

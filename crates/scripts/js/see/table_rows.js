@@ -1,6 +1,6 @@
 // Reads a table or a grid as rows of texts under their headings.
 
-import { allWithin, isLike } from '../core/tree.js';
+import { allWithin, isLike, shadowOf } from '../core/tree.js';
 import { visibleText } from './extract.js';
 import { indexOf } from './grids.js';
 import { nameOf } from './names.js';
@@ -21,16 +21,23 @@ const WIDEST_SPAN = 1000;
  */
 export function tableOf(element) {
   if (isLike(element, TABLES)) return element;
-  const inner = allWithin(element, TABLES).filter((it) => isShown(it) && !element.contains(it.parentElement?.closest(TABLES) ?? null));
+  const inner = [...allWithin(element, TABLES), ...(shadowOf(element)?.querySelectorAll(TABLES) ?? [])].filter((it) => isShown(it) && !element.contains(it.parentElement?.closest(TABLES) ?? null));
   const [only, other] = inner.length > 1 ? inner.filter((it) => it.querySelector('td,[role=cell],[role=gridcell]')) : inner;
   return only && !other ? only : inner.length ? null : element.closest(TABLES);
 }
 
-/** @param {Element} cell */
-function textOf(cell) {
+/**
+ * @param {Element} cell
+ * @param {boolean} isHeader a heading's checkbox selects all rows, and is no part of its name
+ * @returns {string}
+ */
+function textOf(cell, isHeader) {
+  // A web component keeps its table to itself, and shows the page's content in it through slots.
+  const slotted = allWithin(cell, 'slot').flatMap((it) => /** @type {HTMLSlotElement} */ (it).assignedElements({ flatten: true }));
+  if (slotted.length) return squash([visibleText(cell), ...slotted.map((it) => textOf(it, isHeader))].join(' '));
   const fields = allWithin(cell, 'input:not([type=hidden]),textarea,select,[contenteditable]').filter(isShown);
   if (fields.some(isSecret)) return '(hidden)';
-  const valueOf = (/** @type {Element} */ it) => (it instanceof HTMLInputElement && /checkbox|radio/.test(it.type) ? String(it.checked) : visibleText(it));
+  const valueOf = (/** @type {Element} */ it) => (it instanceof HTMLInputElement && /checkbox|radio/.test(it.type) ? (isHeader ? '' : String(it.checked)) : visibleText(it));
   const [list] = fields.filter((it) => it instanceof HTMLSelectElement);
   const text = list ? visibleText(list) : visibleText(cell) || fields.map(valueOf).join(' ');
   return legible(text || allWithin(cell, 'img[alt],[role=img]').map((it) => nameOf(it)).join(' ')).trim();
@@ -62,10 +69,13 @@ function rowsOf(table) {
       while (row.texts[column] !== undefined) column++;
       column = Math.min(indexOf(cell, 'aria-colindex') ?? column + 1, WIDEST_SPAN) - 1;
       const span = (/** @type {string} */ name) => Math.min(indexOf(cell, name) ?? indexOf(cell, `aria-${name}`) ?? 1, WIDEST_SPAN);
-      const own = textOf(cell);
+      const own = textOf(cell, isHeader);
+      // A span of 0 reaches to the end of the row's group.
+      const rest = () => [...(element.parentElement?.children ?? [])].reverse().indexOf(element) + 1;
+      const height = attributeOf(cell, 'rowspan')?.trim() === '0' ? rest() : span('rowspan');
       for (let part = 0; part < span('colspan'); part++, column++) {
         const text = (row.texts[column] = part === 0 || isHeader ? own : '');
-        if (span('rowspan') > 1) hanging[column] = { text, left: span('rowspan') - 1 };
+        if (height > 1) hanging[column] = { text, left: height - 1 };
       }
     }
   }
@@ -75,14 +85,15 @@ function rowsOf(table) {
 
 /**
  * @param {Element} table
- * @returns {{columns: string[], rows: TableRow[], headerRows: number, lacksColumns: boolean}}
+ * @returns {{columns: string[], rows: TableRow[], headerRows: number, lacksColumns: boolean, isEmpty: boolean}} `isEmpty` if it is known to have no rows
  */
 export function readTable(table) {
   const own = rowsOf(table);
   const beside = own.some((it) => it.isHeader) ? null : table.parentElement?.previousElementSibling?.querySelector('table:has(thead):not(:has(td))');
   const headers = [...(beside ? rowsOf(beside) : []), ...own].filter((it) => it.isHeader);
   const all = own.filter((it) => !it.isHeader);
-  const width = [...headers, ...all].reduce((most, it) => Math.max(most, it.texts.length), 0);
+  // A head that is apart from its rows may have one more cell, above their scroll bar.
+  const width = [...headers, ...all].reduce((most, it) => Math.max(most, it.isHeader ? it.texts.findLastIndex(Boolean) + 1 : it.texts.length), 0);
   // An empty table says so in one cell across its columns.
   const isNotice = all.length === 1 && width > 1 && allWithin(all[0]?.element ?? table, CELLS).length === 1;
   const rows = isNotice ? [] : all.filter((it) => it.texts.some(Boolean));
@@ -93,5 +104,5 @@ export function readTable(table) {
     columns.push(columns.includes(name) ? `${name} ${at + 1}` : name);
   }
   const drawn = new Set([...headers, ...all].flatMap((it) => Object.keys(it.texts))).size;
-  return { columns, rows, headerRows: headers.length, lacksColumns: drawn < Number(attributeOf(table, 'aria-colcount')) };
+  return { columns, rows, headerRows: headers.length, lacksColumns: drawn < Number(attributeOf(table, 'aria-colcount')), isEmpty: isNotice || (all.length === 0 && table.querySelector('tbody,[role=rowgroup] ~ [role=rowgroup]') !== null) };
 }

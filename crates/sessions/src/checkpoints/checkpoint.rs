@@ -34,6 +34,7 @@ pub(crate) struct Checkpoint {
 pub(crate) struct TabOverview {
     pub(crate) page_count: u32,
     pub(crate) active_url: Box<str>,
+    pub(crate) title: Box<str>,
 }
 
 impl Checkpoint {
@@ -93,7 +94,8 @@ impl TabOverview {
     /// Sums up saved tabs. With no tab saved, a session wakes with a blank one.
     pub(crate) fn of(tabs: &SavedTabs) -> Self {
         let url = tabs.open.get(tabs.active).map_or("about:blank", |tab| &tab.url);
-        Self { page_count: tabs.open.len().max(1) as u32, active_url: shorten(url, URL_CHARS).into() }
+        let title = tabs.open.get(tabs.active).map(|tab| shorten(&tab.title, 200)).unwrap_or_default().into();
+        Self { page_count: tabs.open.len().max(1) as u32, active_url: shorten(url, URL_CHARS).into(), title }
     }
 
     /// Sums up the tabs of a stored checkpoint. A checkpoint that cannot be read is reported when its session is

@@ -20,6 +20,7 @@ use crate::checkpoints::TabOverview;
 use crate::ended::EndedSessions;
 use crate::resources::Resources;
 use crate::session::{REF_BLOCK, Session};
+use crate::stories::Stories;
 use crate::tombstones::Tombstones;
 
 /// The registry of every principal's sessions.
@@ -27,6 +28,7 @@ pub struct Sessions {
     resources: Arc<Resources>,
     pub files: Files,
     pub ended: EndedSessions,
+    pub stories: Stories,
     table: Mutex<Table>,
     /// How many stored records could not be read.
     pub damaged: usize,
@@ -78,7 +80,8 @@ impl Sessions {
         let has_damaged_records = !sessions.damaged.is_empty() || damaged_ended > 0;
         files.sweep(|id| table.open.contains_key(id) || ended.has(id) || has_damaged_records);
         let damaged = sessions.damaged.len() + expired.damaged.len() + damaged_ended;
-        Ok(Self { resources, files, ended, table: Mutex::new(table), damaged })
+        let stories = Stories::load(files.stories());
+        Ok(Self { resources, files, ended, stories, table: Mutex::new(table), damaged })
     }
 
     /// Returns the session of that name, or else a new one, which has neither a context nor a stored record yet.
@@ -215,7 +218,8 @@ impl Sessions {
             table.gone.add_closed(session.id.clone(), session.record().principal);
         }
         session.ended.cancel();
-        let (store, ended) = (self.resources.store.clone(), self.ended.clone());
+        let (store, ended, stories) =
+            (self.resources.store.clone(), self.ended.clone(), self.stories.clone());
         detach(async move {
             // The record first: a crash in between must not leave a session that has lost its logins.
             let removing = async {
@@ -223,7 +227,7 @@ impl Sessions {
                 store.remove::<SessionRecord>(vec![session.id.to_string()]).await
             };
             let removed = removing.await;
-            session.end().await;
+            session.end(stories).await;
             removed.and(ended.finish(&session).await)
         })
     }
@@ -250,14 +254,15 @@ impl Sessions {
             let expired = ExpiredRecord { id, principal, expired_at: Timestamp::now() };
             (session, expired.clone(), table.gone.add_expired(expired))
         };
-        let (store, ended) = (self.resources.store.clone(), self.ended.clone());
+        let (store, ended, stories) =
+            (self.resources.store.clone(), self.ended.clone(), self.stories.clone());
         let expiring = detach(async move {
             let storing = async {
                 ended.adopt(&session).await?;
                 store.put(expired.id.as_str(), &expired).await
             };
             let stored = storing.await;
-            session.end().await;
+            session.end(stories).await;
             stored.and(ended.finish(&session).await)?;
             store.remove::<SessionRecord>(vec![expired.id.to_string()]).await?;
             store.remove::<ExpiredRecord>(forgotten).await

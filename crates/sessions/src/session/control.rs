@@ -80,8 +80,9 @@ impl Session {
         }
     }
 
-    /// Changes who has the session, durably. Nothing is recorded while a person has the session.
-    pub async fn set_control(&self, control: Control) -> Result<(), Failure> {
+    /// Changes who has the session, durably. Nothing is recorded while a person has the session. `told` is the sentence
+    /// for its story.
+    pub async fn set_control(&self, control: Control, told: String) -> Result<(), Failure> {
         let now = Timestamp::now();
         let change = move |record: &mut SessionRecord| (record.control, record.last_used_at) = (control, now);
         self.resources.store.update(vec![self.id.to_string()], change).await?;
@@ -89,9 +90,9 @@ impl Session {
         self.touch();
         self.control_changed.notify_waiters();
         if let Some(recorder) = self.recorder() {
-            let event = ["(handed to the agent)", "(paused)", "(taken over by a person)"][control as usize];
+            let event = ["handed to the agent", "paused", "taken over by a person"][control as usize];
             recorder.set_paused(false);
-            recorder.add_call(event, "", None, None);
+            self.tell(event, told);
             recorder.set_paused(control == Control::Human);
         }
         Ok(())

@@ -30,6 +30,7 @@ impl Session {
 
         list_sessions_reply::Session {
             summary: Some(summary),
+            title: if names_sites { self.title() } else { String::new() },
             control: self.control_word().into(),
             left_by_person: record.control == Control::Human && !is_claimed,
             principal: record.principal.into(),
@@ -45,6 +46,22 @@ impl Session {
                 .map(|what| if names_sites { what } else { "what a page holds".into() }),
             proxy_port: self.awake().map(|awake| awake.port.port().into()),
         }
+    }
+
+    /// Returns the title of the active tab, without secrets. It is empty while a person has the session.
+    pub fn title(&self) -> String {
+        let mut title = match (self.control(), self.awake()) {
+            (Control::Human, _) => String::new(),
+            (_, Some(awake)) => {
+                awake.context.tabs().into_iter().find(|it| it.active).map(|it| it.title).unwrap_or_default()
+            }
+            (_, None) => match &self.state.lock().phase {
+                Phase::Hibernated { tabs, .. } => tabs.title.to_string(),
+                _ => String::new(),
+            },
+        };
+        self.resources.scrubbers.of(&self.principal()).text(&mut title);
+        shorten(&title, 100)
     }
 
     /// Sums the session up. A hibernated one is shown as its next call will find it.

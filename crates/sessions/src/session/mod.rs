@@ -249,8 +249,9 @@ impl Session {
         Ok(())
     }
 
-    /// Ends its calls, closes its context and removes its checkpoint and records. Its artifacts stay.
-    pub(crate) async fn end(&self) {
+    /// Ends its calls, closes its context and removes its checkpoint and records. Its artifacts and its story stay.
+    pub(crate) async fn end(&self, stories: crate::Stories) {
+        let title = self.title();
         self.ended.cancel();
         if let Some(work) = self.loaded_work() {
             work.end().await;
@@ -265,7 +266,7 @@ impl Session {
                 tracing::warn!("a session's checkpoint stays until the next start: {error}");
             }
         }
-        self.remove_records().await;
+        self.remove_records(stories, title).await;
     }
 }
 

@@ -4,10 +4,12 @@ use std::io;
 
 use berth_config::Settings;
 use berth_facts::DataRefusal;
-use berth_record::{Logs, Recorder};
+use berth_record::{CallMade, Logs, Recorder};
 use berth_reply::Failure;
+use berth_types::Principal;
 
 use super::Session;
+use crate::stories::{Ended, Stories};
 
 impl Session {
     pub fn recorder(&self) -> Option<Recorder> {
@@ -47,12 +49,24 @@ impl Session {
             .map_err(unreadable)
     }
 
-    pub(crate) async fn remove_records(&self) {
+    /// Adds what a person did, or was asked, to the story. `event` is a word or two. A hibernated session records nothing.
+    pub fn tell(&self, event: &str, text: String) {
         if let Some(recorder) = self.recorder() {
+            recorder.add_call(CallMade { tool: format!("({event})"), text, ..CallMade::default() });
+        }
+    }
+
+    /// Removes the records, and gives the story to `stories`. `title` is that of the last page.
+    pub(crate) async fn remove_records(&self, stories: Stories, title: String) {
+        if let Some(recorder) = self.recorder() {
+            recorder.flush().await;
             recorder.end().await;
         }
-        let logs = self.logs.clone();
-        if let Ok(Err(error)) = tokio::task::spawn_blocking(move || logs.remove()).await {
+        let (logs, record) = (self.logs.clone(), self.record());
+        let is_told = self.is_announced() && record.principal != Principal::SiteTools;
+        let about = is_told.then(|| Ended::now(record.id, record.principal, record.name, title));
+        let removing = move || about.map_or(Ok(()), |about| stories.keep(about, &logs)).and(logs.remove());
+        if let Ok(Err(error)) = tokio::task::spawn_blocking(removing).await {
             tracing::warn!("a session's records stay until the next start: {error}");
         }
     }

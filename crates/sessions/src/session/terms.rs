@@ -35,11 +35,12 @@ impl Session {
     }
 
     pub fn terms(&self) -> SessionTerms {
-        let Terms { allow, granted, scripts, .. } = self.stored_terms();
+        let Terms { allow, granted, scripts, guardians, .. } = self.stored_terms();
         SessionTerms {
             allow: allow.map(|rules| rules.iter().filter_map(|rule| HostRule::allowing(rule).ok()).collect()),
             granted: granted.iter().filter_map(|origin| Destination::of(origin)).collect(),
             scripts,
+            is_guarded: !guardians.is_empty(),
         }
     }
 

@@ -144,7 +144,7 @@ impl Harvester<'_> {
     async fn run(&mut self, paging: Paging) -> Result<(), Stop> {
         self.wait(|batch| !batch.rows.is_empty(), (SHORT_QUIET, SHORT_PATIENCE)).await?;
         let (has_previous, mut has_ended) = (self.batch.has_previous, false);
-        stop_if(self.batch.rows.is_empty() && self.batch.columns.is_none(), Gap::NoRows)?;
+        stop_if(self.batch.rows.is_empty() && !self.batch.is_empty, Gap::NoRows)?;
         match &paging {
             Paging::Click(next) => has_ended = self.turn_pages(next).await?,
             Paging::Scroll => self.scroll_through(QUIET).await?,

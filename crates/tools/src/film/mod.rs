@@ -17,6 +17,7 @@ use berth_facts::CallNote;
 use berth_policy::Permit;
 use berth_see::{Format, PictureFor, Subject};
 use berth_sessions::Session;
+use berth_types::Timestamp;
 use parking_lot::Mutex;
 use tokio_util::task::AbortOnDropHandle;
 
@@ -100,7 +101,8 @@ impl Filming {
         })
     }
 
-    pub async fn end(mut self) {
+    /// Adds the call to the film. Returns the number under which its last picture is kept for the story.
+    pub async fn end(mut self) -> Option<u64> {
         self.camera = None;
         let (ended, mut frames) = (Instant::now(), std::mem::take(&mut *self.frames.lock()));
         let last = self.still().await;
@@ -111,16 +113,24 @@ impl Filming {
         let ends: Vec<_> = frames.iter().skip(1).map(|(at, _)| *at).chain([ended]).collect();
         let between =
             frames.into_iter().zip(ends).map(|((at, jpeg), end)| (jpeg, (end - at).min(STILL_TIME)));
+        let (number, kept) = (Timestamp::now().0, last.as_ref().map(|it| it.jpeg.clone()));
         let shown = |still: Option<Still>| still.map(|it| (it.jpeg, STILL_TIME));
         let pictures: Vec<_> = shown(self.first).into_iter().chain(between).chain(shown(last)).collect();
         if pictures.is_empty() {
-            return;
+            return None;
         }
         let viewport = self.context.device().viewport;
-        match self.session.read_logs(move |logs| Reel::of(logs).add(pictures, viewport)).await {
-            Ok(true) => {}
+        let has_picture = kept.is_some();
+        let storing = self.session.read_logs(move |logs| {
+            let has_room = Reel::of(logs).add(pictures, viewport)?;
+            kept.iter().filter(|_| has_room).try_for_each(|jpeg| logs.save_picture(number, jpeg))?;
+            Ok(has_room)
+        });
+        match storing.await {
+            Ok(true) => return has_picture.then_some(number),
             Ok(false) => self.session.notes.lock().add(CallNote::FilmFull(())),
             Err(failure) => tracing::warn!("a call was not filmed: {}", failure.message()),
         }
+        None
     }
 }

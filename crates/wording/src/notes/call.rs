@@ -120,12 +120,14 @@ pub(super) fn word(fact: &CallNote) -> String {
         }
         CallNote::ArtifactTooOld(name) => pruned(name, "it was older than `prune_after`"),
         CallNote::ArtifactsTooLarge(name) => pruned(name, "all artifacts together passed `max_artifacts_mb`"),
-        CallNote::HandedBack(facts::HandedBack { by_operator, login, login_lacks }) => {
+        CallNote::HandedBack(facts::HandedBack { by_operator, login, login_lacks, declined, blocked }) => {
             let who = if *by_operator { ", and the operator has" } else { " and has" };
             let mut text = format!("A person had this session{who} handed it back.");
+            text.extend(declined.as_deref().map(|message| format!(" {}", crate::declined(message))));
+            text.extend(blocked.iter().map(|it| format!(" The rules kept them from {}: {}", it.url, it.rule)));
             text.extend(login.as_ref().map(|name| format!(" They saved the login as {name}.")));
             text.extend((!login_lacks.is_empty()).then(|| format!(" It lacks {}.", first_few(login_lacks))));
-            text + " Look at the page before you go on; its tabs' history and secret fields were cleared."
+            text + " Its page may have changed, and its tabs' history and secret fields were cleared."
         }
     }
 }

@@ -87,7 +87,7 @@ pub(super) fn word(fact: &PageNote) -> String {
             "The page opened a file picker that Berth cannot answer, so it was cancelled.".into()
         }
         PageNote::PasskeyDeclined(()) => {
-            "The page asked for a passkey, which this browser lacks, so that was declined. Choose another way to sign in.".into()
+            "The page asked for a passkey, and that was declined. Click again with one from list_credentials as `passkey`, or choose another way. Only a person can make a new one.".into()
         }
         PageNote::PrintAsked(()) => "The page asked to be printed. There is no printer; save_page makes a PDF of it.".into(),
         PageNote::OtherProgram(url) => format!("The page tried to open {url} in another program, which Berth never does."),

@@ -50,6 +50,9 @@ pub(super) fn word(fact: &DataRefusal) -> String {
              names."
                 .into()
         }
+        DataRefusal::UnknownPasskey(name) => {
+            format!("You have no passkey {name:?}. list_credentials shows those that you have.")
+        }
         DataRefusal::UnknownCredential(given) => {
             format!("There is no {given:?}. list_credentials shows what there is.")
         }

@@ -4,10 +4,11 @@ use berth_facts::{self as facts, PeopleRefusal};
 
 pub(super) fn word(fact: &PeopleRefusal) -> String {
     match fact {
-        PeopleRefusal::Asked(facts::Asked { id, why, action, wait, needs_page }) => {
+        PeopleRefusal::Asked(facts::Asked { id, why, action, wait, needs_page, is_for_guardian }) => {
             let keep = if *needs_page { " leave the page as it is," } else { "" };
+            let page = if *is_for_guardian { "on the page where they signed in, " } else { "" };
             format!(
-                "Held for the user, because {why}: {action}. It was not sent. Tell them to answer within {wait} in \
+                "Held for the user, because {why}: {action}. It was not sent. Tell them to answer within {wait} {page}in \
                  Berth's console or with `berth approvals`,{keep} and call await_approval with approvalId={id}"
             )
         }

@@ -56,13 +56,15 @@ pub(crate) async fn answer(
     };
     let (values, steps) = (tool.bind(&asked.arguments.iter().map(read).collect()))
         .map_err(|problem| SiteToolRefusal::BadArguments(problem.to_string()))?;
-    let is_held = yes.is_none() && tool.writes && rules.approvals.holds(Reason::Tool);
+    let may_be_held = yes.is_none() && tool.writes;
+    let is_held = may_be_held && rules.approvals.holds(Reason::Tool);
     // A request for approval needs a session that lasts until it is answered.
     let tool_session = if tool.fresh && !is_held {
         session::fresh(&executor.sessions, &tool)?
     } else {
         session::find(&executor.sessions, &executor.keyrings, &tool).await?
     };
+    let is_held = is_held || (may_be_held && tool_session.session.terms().is_guarded);
     let address =
         steps.first().and_then(|step| Requested::tool(step.operation.clone()).key_arguments().address);
     call.journal_at(&tool_session.session, address.as_deref());

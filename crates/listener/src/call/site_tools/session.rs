@@ -68,7 +68,9 @@ pub(super) async fn find(
     let session = sessions.claim(&Principal::SiteTools, &spec(tool, Some(name)))?;
     let mut login = None;
     if let Some(name) = tool.login.as_ref().filter(|_| !session.is_announced()) {
-        login.insert(owners.take(logins::name(name)?).await?).seed(owners, &session, &tool.name).await?;
+        let login = login.insert(owners.take(logins::name(name)?).await?);
+        login.seed(owners, &session, &tool.name).await?;
+        login.pass_guardians_to(&session).await?;
     }
     Ok(ToolSession { session, login, closer: None })
 }

@@ -19,8 +19,7 @@ pub(super) enum Match {
     Unknown,
 }
 
-pub(super) fn read(text: &str, reader: &mut Reader<'_>) -> Result<(), Error> {
-    let export: Value = serde_json::from_str(text).map_err(|error| Error::Malformed(error.line()))?;
+pub(super) fn read(export: &Value, reader: &mut Reader<'_>) -> Result<(), Error> {
     if export["encrypted"] == true {
         return Err(Error::Encrypted);
     }
@@ -33,13 +32,15 @@ pub(super) fn read(text: &str, reader: &mut Reader<'_>) -> Result<(), Error> {
         for uri in item["login"]["uris"].as_array().into_iter().flatten() {
             add_address(&mut entry, uri["uri"].as_str().unwrap_or_default(), Match::of(&uri["match"]));
         }
+        let stored = item["login"]["fido2Credentials"].as_array().into_iter().flatten();
+        entry.passkeys = stored.map(super::passkeys::of_bitwarden).collect();
         reader.add(entry);
     }
     Ok(())
 }
 
 /// A file that has been through another tool may have a number for a text, or a text for a number.
-fn text_of(value: &Value) -> String {
+pub(super) fn text_of(value: &Value) -> String {
     match value {
         Value::String(text) => text.clone(),
         Value::Null => String::new(),

@@ -37,7 +37,17 @@ pub(super) fn read(text: &str, reader: &mut Reader<'_>) -> Result<(), Error> {
         let (addresses, totp) = (addresses.map(|(_, it)| *it).collect(), fields.totp().unwrap_or_default());
         let lacks_key = totp.is_empty() && fields.get("TOTP Settings").is_some();
         let loss = lacks_key.then_some("has settings for one-time codes, but no key for them");
-        reader.add(Entry { title, addresses, username, password, totp: &totp, loss, ..Entry::default() });
+        let passkeys = super::passkeys::of_keepassxc(|key| fields.get(key)).into_iter().collect();
+        reader.add(Entry {
+            title,
+            addresses,
+            username,
+            password,
+            totp: &totp,
+            passkeys,
+            loss,
+            ..Entry::default()
+        });
     }
     Ok(())
 }
@@ -90,7 +100,7 @@ impl<'a> Fields<'a> {
     }
 }
 
-fn query<const N: usize>(pairs: [(&str, Option<&str>); N]) -> String {
+pub(super) fn query<const N: usize>(pairs: [(&str, Option<&str>); N]) -> String {
     let given = pairs.into_iter().filter_map(|(name, value)| Some((name, value?.trim())));
     form_urlencoded::Serializer::new(String::new()).extend_pairs(given).finish()
 }

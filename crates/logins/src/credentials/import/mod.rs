@@ -1,17 +1,20 @@
-//! Reads the exports of password managers: Bitwarden's JSON, KeePass's XML, and any CSV whose heading
+//! Reads the exports of password managers: Bitwarden's JSON, KeePass's XML, FIDO's exchange format, and any CSV whose heading
 //! names its columns, as those of Bitwarden, Chrome, KeePass and KeePassXC do.
 //!
 //! Each format's module finds [`Entry`]s, which the [`Reader`] checks and names.
 
 mod bitwarden;
+mod exchange;
 mod keepass;
 mod padding;
+mod passkeys;
 mod table;
 #[cfg(test)]
 mod tests;
 
 use std::collections::HashSet;
 
+use berth_passkeys::Passkey;
 use berth_policy::AddressPattern;
 use berth_types::Secret;
 
@@ -33,7 +36,7 @@ pub enum Error {
     #[error("its heading, at line {line}, has no column named {column}. Add or rename that column.")]
     MissingColumn { line: usize, column: &'static str },
     #[error(
-        "it is no export of Bitwarden, Chrome or KeePass, and no CSV with columns named url and password."
+        "it is no export of Bitwarden, Chrome or KeePass, not in FIDO's exchange format, and no CSV with columns named url and password."
     )]
     Unknown,
 }
@@ -41,6 +44,7 @@ pub enum Error {
 #[derive(Default)]
 pub struct Found {
     pub credentials: Vec<Credential>,
+    pub passkeys: Vec<Passkey>,
     /// A sentence for each entry that was left out or lost a part.
     pub warnings: Vec<String>,
 }
@@ -55,6 +59,8 @@ struct Entry<'a> {
     username: &'a str,
     password: &'a str,
     totp: &'a str,
+    /// Its passkeys, which have no names yet.
+    passkeys: Vec<Passkey>,
     /// What is known not to come along, as words that follow the entry's name.
     loss: Option<&'static str>,
 }
@@ -73,7 +79,7 @@ pub fn read(bytes: &[u8], is_wanted: &dyn Fn(&Credential) -> bool) -> Result<Fou
     let text = berth_text::decode(bytes)?.replace("\r\n", "\n").replace('\r', "\n");
     let mut reader = Reader { found: Found::default(), is_wanted, names: HashSet::new() };
     match text.trim_start().chars().next() {
-        Some('{') => bitwarden::read(&text, &mut reader),
+        Some('{') => read_json(&text, &mut reader),
         Some('<') => keepass::read(text.trim_start(), &mut reader),
         Some(_) => table::read(&text, &mut reader),
         None => Err(Error::Empty),
@@ -81,12 +87,40 @@ pub fn read(bytes: &[u8], is_wanted: &dyn Fn(&Credential) -> bool) -> Result<Fou
     Ok(reader.found)
 }
 
+fn read_json(text: &str, reader: &mut Reader<'_>) -> Result<(), Error> {
+    let export: serde_json::Value =
+        serde_json::from_str(text).map_err(|error| Error::Malformed(error.line()))?;
+    if export["accounts"].is_array() {
+        exchange::read(&export, reader);
+    } else if export["relyingParty"].is_string() {
+        reader.add(Entry { passkeys: vec![passkeys::of_keepassxc_file(&export)], ..Entry::default() });
+    } else {
+        bitwarden::read(&export, reader)?;
+    }
+    Ok(())
+}
+
 impl Reader<'_> {
-    fn add(&mut self, entry: Entry<'_>) {
+    fn add_passkey(&mut self, title: &str, mut passkey: Passkey) {
+        let origins = vec![format!("https://{}", passkey.site)];
+        if !(self.is_wanted)(&Credential { origins, ..Credential::default() }) {
+            return;
+        }
+        passkey.name = slug(title).or_else(|| slug(&passkey.site)).unwrap_or_else(|| "entry".into());
+        match passkey.check() {
+            Ok(()) => self.found.passkeys.push(passkey),
+            Err(problem) => self.warn(format!("The passkey of {} was left out: it {problem}.", passkey.name)),
+        }
+    }
+
+    fn add(&mut self, mut entry: Entry<'_>) {
+        let has_passkey = !entry.passkeys.is_empty();
+        std::mem::take(&mut entry.passkeys).into_iter().for_each(|it| self.add_passkey(entry.title, it));
         let mut credential = entry.to_credential();
         // A note or a row of totals has nothing that could be lost.
-        let is_note =
-            credential.origins.is_empty() && entry.password.is_empty() && credential.totp.is_empty();
+        let is_note = (credential.origins.is_empty() || has_passkey)
+            && entry.password.is_empty()
+            && credential.totp.is_empty();
         if is_note || !(self.is_wanted)(&credential) {
             return;
         }

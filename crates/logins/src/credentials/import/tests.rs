@@ -73,7 +73,7 @@ fn spaces_are_padding_only_where_the_heading_or_the_whole_row_has_them() {
 #[test]
 fn a_row_is_passed_over_without_a_word_only_if_it_has_nothing_to_lose() {
     let table = "type,name,url,password\nnote,A,,\nAnmeldung,Cafe\u{301},cafe.example,x\n,Total: 2,,\n```";
-    let Found { credentials, warnings } = read(table.as_bytes()).unwrap();
+    let Found { credentials, warnings, .. } = read(table.as_bytes()).unwrap();
     assert_eq!((credentials.iter().map(|it| &*it.name).collect(), warnings), (vec!["cafe.example"], vec![]));
 }
 

@@ -4,6 +4,7 @@ use axum::body::Body;
 use axum::extract::RawQuery;
 use axum::http::StatusCode;
 use axum::response::{IntoResponse, Redirect, Response};
+use berth_proto::v1::consent_result::Kind as Outcome;
 use berth_proto::v1::{AuthorizationRequest, ConsentAnswer, ReviewRequest};
 
 use super::{Parameters, Refusal, Step, pages};
@@ -65,17 +66,25 @@ pub(super) async fn sign_in(step: Step, query: RawQuery, body: Body) -> Response
 pub(super) async fn answer(step: Step, body: Body) -> Response {
     let answering = async {
         let form = Parameters::of_form(body).await?;
-        let is_fresh = form.get("principal").is_empty();
-        let principal =
-            (form.get("answer") == "allow").then(|| form.get(if is_fresh { "name" } else { "principal" }));
-        let is_denied = principal.is_none();
-        let answer = ConsentAnswer { ticket: form.get("ticket"), principal, is_fresh };
-        let response =
-            Redirect::to(&step.listener.clone().answer(answer).await?.get_ref().location).into_response();
-        Ok(if is_denied {
-            step.refuse("consent", &Refusal::new("access_denied", "The operator said no."), response)
-        } else {
-            response
+        let allows = form.get("answer") == "allow";
+        let [ticket, picked, typed] = ["ticket", "principal", "name"].map(|name| form.get(name));
+        let answered = step.listener.clone().answer(ConsentAnswer { ticket, allows, picked, typed }).await?;
+        Ok(match answered.into_inner().kind {
+            Some(Outcome::Location(to)) if allows => Redirect::to(&to).into_response(),
+            Some(Outcome::Location(to)) => {
+                let refusal = Refusal::new("access_denied", "The operator said no.");
+                step.refuse("consent", &refusal, Redirect::to(&to).into_response())
+            }
+            Some(Outcome::Again(consent)) => {
+                (StatusCode::BAD_REQUEST, pages::consent(&consent)).into_response()
+            }
+            Some(Outcome::Connected(name)) => pages::connected(&name),
+            None => {
+                return Err(Refusal::new(
+                    "temporarily_unavailable",
+                    "Run `berth restart` on Berth's machine.",
+                ));
+            }
         })
     };
     step.show("consent", answering.await)

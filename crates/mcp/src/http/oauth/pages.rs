@@ -2,13 +2,18 @@
 
 use axum::http::header;
 use axum::response::{Html, IntoResponse, Response};
+use base64::Engine;
+use base64::prelude::BASE64_STANDARD;
 use berth_proto::v1::Consent;
 use berth_proto::v1::consent::Choice;
+use sha2::{Digest, Sha256};
 use url::Url;
 
 /// It has no `form-action`, which browsers also apply to the redirect to the app, and to the app's own.
 const POLICY: &str =
     "default-src 'none'; style-src 'unsafe-inline'; img-src data:; base-uri 'none'; frame-ancestors 'none'";
+
+const SCRIPT: &str = include_str!("page.js");
 
 fn escaped(text: &str) -> String {
     let entity = |it: char| if "&<>\"'".contains(it) { format!("&#{};", u32::from(it)) } else { it.into() };
@@ -16,8 +21,13 @@ fn escaped(text: &str) -> String {
 }
 
 fn page(content: &str) -> Response {
-    let html = include_str!("page.html").replace("{content}", content);
-    ([(header::CONTENT_SECURITY_POLICY, POLICY)], Html(html)).into_response()
+    let html = include_str!("page.html").replace("{script}", SCRIPT).replace("{content}", content);
+    let policy = format!("{POLICY}; script-src 'sha256-{}'", BASE64_STANDARD.encode(Sha256::digest(SCRIPT)));
+    ([(header::CONTENT_SECURITY_POLICY, policy)], Html(html)).into_response()
+}
+
+pub(super) fn connected(app: &str) -> Response {
+    page(&format!("<h1><q><bdi>{}</bdi></q> is connected</h1><p>You can close this page.</p>", escaped(app)))
 }
 
 /// Its form goes to the address that it is on, with the request in that.
@@ -42,7 +52,7 @@ pub(super) fn failure(step: &str, why: &str) -> Response {
 }
 
 pub(super) fn consent(consent: &Consent) -> Response {
-    let Consent { ticket, client_name, client_host, redirect_uri, known, fresh } = consent;
+    let Consent { ticket, client_name, client_host, redirect_uri, known, fresh, problem, typed } = consent;
     let redirect = Url::parse(redirect_uri).ok();
     let goes_to = match &redirect {
         Some(url) if url.scheme() == "https" => escaped(url.host_str().unwrap_or_default()),
@@ -59,8 +69,9 @@ pub(super) fn consent(consent: &Consent) -> Response {
         )
     };
     let (known, fresh) = (known.iter().map(option).collect::<String>(), fresh.clone().unwrap_or_default());
-    let [ticket, name, redirect_uri, fresh_name, fresh_rules] =
-        [ticket, client_name, redirect_uri, &fresh.principal, &fresh.rules].map(|it| escaped(it));
+    let fresh_name = if problem.is_empty() { &fresh.principal } else { typed };
+    let [ticket, name, redirect_uri, fresh_name, fresh_rules, problem] =
+        [ticket, client_name, redirect_uri, fresh_name, &fresh.rules, problem].map(|it| escaped(it));
     page(&format!(
         r#"<h1>Let <q><bdi>{name}</bdi></q> use Berth?</h1>
 <p>{voucher}</p>
@@ -71,7 +82,7 @@ pub(super) fn consent(consent: &Consent) -> Response {
 <fieldset>
 <legend>It calls as this principal, and shares its sessions, logins and rules</legend>
 <div class="choice"><input type="radio" id="fresh" name="principal" value="" checked>
-<span><label for="fresh"><b>A new one</b></label><input name="name" value="{fresh_name}" aria-label="Name of the new principal" autocapitalize="none"><small>{fresh_rules}</small></span></div>
+<div><label for="fresh"><b>A new one</b></label><input name="name" value="{fresh_name}" aria-label="Name of the new principal" autocapitalize="none"><p class="bad" role="alert">{problem}</p><small>{fresh_rules}</small></div></div>
 {known}
 </fieldset>
 <div class="row"><button class="main" name="answer" value="allow">Allow</button> <button name="answer" value="deny">Deny</button></div>

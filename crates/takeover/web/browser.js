@@ -1,0 +1,21 @@
+// The secret by which Berth knows this browser again, as that of a person who chose to be asked.
+const KEY = "berth-browser";
+
+/** Returns "" if it has none, or keeps no site data. */
+export function knownSecret() {
+  try {
+    return localStorage.getItem(KEY) ?? "";
+  } catch {
+    return "";
+  }
+}
+
+export function ownSecret() {
+  try {
+    const digits = Array.from(crypto.getRandomValues(new Uint8Array(24)), (it) => it.toString(16).padStart(2, "0"));
+    localStorage.setItem(KEY, knownSecret() || `browser_${digits.join("")}`);
+  } catch {
+    // Berth then refuses the choice, and says why.
+  }
+  return knownSecret();
+}
