@@ -184,7 +184,7 @@ fn a_bad_target_is_explained() {
     scene.err("click", briefly_at("#none")).has_code("no_such_element");
     scene.err("click", json!({"ref": "e999999"})).has_code("no_such_element");
     for args in [
-        at("button:has-text('One')"),
+        at("button:no-such('One')"),
         json!({}),
         json!({"x": 5}),
         json!({"x": 5, "y": 9000}),

@@ -145,8 +145,8 @@ fn what_puts_code_into_a_page_counts_as_a_script() {
     human.press("Take control");
     human.sees("undefined");
     human.press("Done");
-    link.wait(&scene.client, 60_000);
-    scene.ok("mock_requests", json!({})).says("No mocks").says("were removed before a person");
+    link.wait(&scene.client, 60_000).says("were removed before a person");
+    scene.ok("mock_requests", json!({})).says("No mocks");
     scene.ok("type", fill);
     code.iter()
         .filter(|(_, args)| args["headers"].is_null())

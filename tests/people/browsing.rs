@@ -88,6 +88,7 @@ fn a_person_can_give_up_before_or_after_taking_control() {
     human.sees("could not do it");
     let declined = link.wait(&scene.client, 1000).data;
     assert_eq!((&declined["outcome"], &declined["message"]), (&json!("declined"), &Value::Null));
+    assert_contains(scene.berth.ok(&["sessions", "log", &scene.id]), "A person opened the link.");
 
     let link = human.take_over(&scene);
     human.press_row(0);

@@ -88,7 +88,7 @@ fn a_person_makes_one_and_it_signs_in_after_a_kill_in_a_popup_and_from_a_backup(
     std::fs::copy(berth.key_file(), new.key_file()).unwrap();
     new.ok(&["restore", backup.to_str().unwrap()]);
     let client = new.client();
-    client.ok("list_credentials", json!({})).says("localhost · https://localhost · passkey");
+    client.ok("list_credentials", json!({})).says("localhost · https://localhost · passkey of \"ada\"");
     let session = client.session_at(party.url("/"));
     session.ok("click", with("localhost", "#use")).says("with the passkey localhost").says("Welcome ada");
     session.ok("click", with("localhost", "#popup")).says("with the passkey localhost");

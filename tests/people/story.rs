@@ -96,3 +96,15 @@ fn a_purchase_reads_as_a_story_that_holds_still_and_outlives_its_session() {
     phone.look("story");
     assert_contains(scene.berth.run(&["sessions", "log", "nobody"]).stderr, "no session \"nobody\"");
 }
+
+#[test]
+fn a_box_is_told_with_its_direction_and_a_redacted_address_ends_its_sentence() {
+    let scene = Scene::new("<label><input id=news type=checkbox checked> Newsletter</label>");
+    scene.ok("click", json!({"selector": "#news"}));
+    scene.ok("fill_form", json!({"fields": [{"selector": "#news", "value": "true"}]}));
+    scene.ok("fetch", json!({"url": "/missing?password=x"}));
+    let story = scene.berth.ok(&["sessions", "log", &scene.id]);
+    assert_contains(&story, "Clicked \"Newsletter\" to turn it off.");
+    assert_contains(&story, "Clicked \"Newsletter\" to turn it on.");
+    assert_contains(&story, format!("password=[redacted]\". {} answered 404.", scene.site.host()));
+}

@@ -95,6 +95,12 @@ fn standing_permissions_are_listed_and_taken_back() {
     human.lacks("allowed always");
     hold(&scene, "evaluate", script);
     hold(&scene, "navigate", visit);
+
+    scene.berth.ok(&["restart"]);
+    let story = scene.berth.ok(&["sessions", "log", &scene.id]);
+    assert_contains(&story, "You allowed scripts and requests for the rest of the session.");
+    assert_contains(&story, "You took back the permission for scripts and requests.");
+    assert_contains(&story, "Berth stopped before anybody answered");
 }
 
 #[test]

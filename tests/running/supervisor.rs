@@ -170,7 +170,7 @@ fn a_daemon_that_cannot_start_is_explained_and_tried_again_on_request() {
     berth.write_config("");
     berth.ok(&["up", "--detach"]);
     assert_contains(get(&berth, "/healthz"), "\r\n\r\nok\n");
-    assert_contains(get(&berth, "/"), "<h1>Berth is running</h1>");
+    assert_contains(get(&berth, "/"), ">Berth is running</h1>");
 }
 
 #[test]

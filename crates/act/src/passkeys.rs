@@ -84,6 +84,15 @@ pub async fn end_passkey_offer(context: &Context, call: &Call) {
     }
 }
 
+/// Joins two reports of a page's changes, without the lines that came in the first and went in the second.
+fn in_all(first: &str, then: &str) -> String {
+    let has =
+        |report: &str, sign: &str, text: &str| report.lines().any(|it| it.strip_prefix(sign) == Some(text));
+    let lasting = first.lines().filter(|it| !it.strip_prefix("+ ").is_some_and(|text| has(then, "- ", text)));
+    let later = then.lines().filter(|it| !it.strip_prefix("- ").is_some_and(|text| has(first, "+ ", text)));
+    lasting.chain(later).collect::<Vec<_>>().join("\n")
+}
+
 /// Ends the offer of a call that is cancelled.
 struct Offer(Option<(Context, Call)>);
 
@@ -118,8 +127,7 @@ impl<'a> Actor<'a> {
                 .steps
                 .retain(|it| !matches!(it.kind, Some(Step::NothingChanged(()) | Step::OnlyLooksChanged(()))));
             clicked.action.steps.extend(action.steps);
-            clicked.page =
-                clicked.page.into_iter().chain(page).reduce(|first, then| format!("{first}\n{then}"));
+            clicked.page = clicked.page.into_iter().chain(page).reduce(|first, then| in_all(&first, &then));
             Ok(clicked)
         };
         let acted = acting.await;
@@ -161,5 +169,13 @@ impl<'a> Actor<'a> {
             popup.until(&call.stage(PATIENCE * 2), |state| state.obstacle().map(drop)).await;
         }
         watch.finish([step]).await
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn what_was_shown_only_while_the_page_waited_is_no_change() {
+        assert_eq!(super::in_all("- Idle\n+ Working", "- Working\n+ Signed in"), "- Idle\n+ Signed in");
     }
 }

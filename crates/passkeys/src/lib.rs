@@ -51,6 +51,8 @@ impl Passkey {
             Err("has no valid id")
         } else if length(&self.user_handle).is_none_or(|it| it > LONGEST.1) {
             Err("has no valid user handle")
+        } else if self.key.is_empty() {
+            Err("has no key")
         } else {
             key::Key::read(&self.key)
                 .map(drop)

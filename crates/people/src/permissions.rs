@@ -37,6 +37,8 @@ pub async fn revoke(
             terms.granted.retain(|it| *it != site);
         };
         session.change_terms(change).await?;
+        let what = if origin.is_empty() { "scripts and requests" } else { &origin };
+        session.tell("decision", format!("You took back the permission for {what}."));
     }
     sessions.renew_rules().await;
     audit.add_action("operator", action, &session_id, origin);

@@ -1726,8 +1726,11 @@ r],[type=range])");const isPlain2=isLike(element,'form :is(input,textarea):not([
 element).pointerEvents==="none";const isMasked=isLike(element,"input:is([type=checkbox],[type=radio])")&&isFaint;const[label,
 within2]=[labelOf(element),placeOf(element)];return{origin:window===top?"":origin,parts:parts2,selector:parts2.map(spelled).
 join(" >> "),label,within:within2,isPositional:!lasting,isFillable:isWhole||isPlain2,isMasked}}finally{roots=[]}}function locatorOf(id){
-return locate(elementOf(id))}function cssOf(id){return cssFor(elementOf(id))}function cssFor(element){roots=allRoots();const css=byMarkup(
-element).find(({find})=>find().length===1)?.part.text??paths(element).join(" >> ");roots=[];return css}var NEXT=/^(?:go to )?(?:next(?: page)?|older(?: \w+)?|weiter|n\u00e4chste(?: seite)?|suivante?|siguiente|\u4e0b\u4e00\u9875|\u6b21\u3078)\W*$|^[\u203a\u2192>\u25b6\u25b8\u25ba\u276f\u27e9]$/i;
+const element=elementOf(id);const box=element instanceof HTMLLabelElement?element.control:element;const isToggle=box?.matches(
+"input[type=checkbox],[role=checkbox],[role=switch],[role=menuitemcheckbox]");return{...locate(element),wasOn:isToggle?box?.
+matches(":checked,[aria-checked=true]"):null}}function cssOf(id){return cssFor(elementOf(id))}function cssFor(element){roots=
+allRoots();const css=byMarkup(element).find(({find})=>find().length===1)?.part.text??paths(element).join(" >> ");roots=[];
+return css}var NEXT=/^(?:go to )?(?:next(?: page)?|older(?: \w+)?|weiter|n\u00e4chste(?: seite)?|suivante?|siguiente|\u4e0b\u4e00\u9875|\u6b21\u3078)\W*$|^[\u203a\u2192>\u25b6\u25b8\u25ba\u276f\u27e9]$/i;
 var PREVIOUS=/^\W*(?:go to )?(?:prev(?:ious)?(?: page)?|newer(?: \w+)?|vorherige(?: seite)?|pr\u00e9c\u00e9dente?|anterior|\u4e0a\u4e00\u9875|\u524d\u3078)$|^[\u2039\u2190<\u25c0\u25c2\u25c4\u276e\u27e8]$/i;
 var MORE=/^(?:(?:load|show|view|see) (?:\d+ )?more(?: \w+)?|mehr (?:laden|anzeigen))\W*$/i;var FORWARD=/^(?:\u00bb|\u226b|>>)$/;
 var RANGE=/(\d[\d,]*)\s*(?:to|-|\u2013|\u2014|bis|\u00e0|a)\s*(\d[\d,]*)\s+(?:of|von|sur|de)\s+(\d[\d,.]*\d|\d)/i;function isDead(control){

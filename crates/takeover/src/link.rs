@@ -68,10 +68,10 @@ pub(crate) async fn claim(
     headers: HeaderMap,
     body: Bytes,
 ) -> Reply {
-    let Ticket { password, asks_first, .. } =
+    let Ticket { password, asks_first, to_decline, .. } =
         if body.is_empty() { Ticket::default() } else { parsed("Ticket", &body)? };
     let mut link = PeopleClient::new(server.listener().await?)
-        .claim(Ticket { password, asks_first, ..ticket(token.clone(), &headers) })
+        .claim(Ticket { password, asks_first, to_decline, ..ticket(token.clone(), &headers) })
         .await?
         .into_inner();
     let claim = std::mem::take(&mut link.claim);

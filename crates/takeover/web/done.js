@@ -102,7 +102,7 @@ export function setUpDecline(show) {
   byId("go-back").onclick = () => dialog.close();
   const decline = async () => {
     byId("undeclined").textContent = "";
-    const claimed = byId("stage").hidden ? await claim.send({}) : null;
+    const claimed = byId("stage").hidden ? await claim.send({ toDecline: true }) : null;
     const message = /** @type {HTMLTextAreaElement} */ (byId("message")).value.toWellFormed();
     const link = claimed && claimed.state !== "YOURS" ? claimed : await askLink("done", { declines: true, message });
     dialog.close();

@@ -40,7 +40,7 @@ export const askLink = (what, body) => request(`${HERE}/${what}`, body, { header
 export const claim = {
   /** @type {(link: Link) => void} */
   onClaimed: () => {},
-  /** @param {{asksFirst?: boolean}} choice */
+  /** @param {{asksFirst?: boolean, toDecline?: boolean}} choice */
   send(choice) {
     if (choice.asksFirst) ownSecret();
     return askLink("claim", { password: password.value, ...choice });

@@ -2,7 +2,7 @@
 /** @import {Approval, Errand, Waiting, WaitingDesk} from "./types.js" */
 import { byId, make, Refusal, settled, whileDisabled, wordsOf } from "./dom.js";
 
-const LOST = "The answer from Berth was lost, so yours may have counted. What came of it will show here.";
+const LOST = "The answer from Berth was lost, so yours may have counted. What came of it will show here and in the session's timeline.";
 const TITLE = document.title;
 
 /** @type {Map<string, Card>} */

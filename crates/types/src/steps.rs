@@ -198,6 +198,8 @@ pub struct Locator {
     pub is_fillable: bool,
     /// Whether it is a checkbox or a radio button that the page hides behind a drawing.
     pub is_masked: bool,
+    /// Of a checkbox or a switch: whether it was on before the input.
+    pub was_on: Option<bool>,
 }
 
 #[derive(Clone, Debug, Deserialize, Serialize)]

@@ -34,7 +34,7 @@ fn steps(actions: &[Action]) -> impl Iterator<Item = &Step> {
 
 fn deed(made: &Move, dialog: Option<&str>) -> Option<String> {
     Some(match made {
-        Move::Visit(Text::Plain(url)) => format!("Went to {}.", address(url)),
+        Move::Visit(Text::Plain(url)) => format!("Went to {}.", ending_address(url)),
         Move::Visit(_) => "Went to an address.".into(),
         Move::Back => "Went back.".into(),
         Move::Forward => "Went forward.".into(),
@@ -43,7 +43,10 @@ fn deed(made: &Move, dialog: Option<&str>) -> Option<String> {
         Move::CloseTab(_) => "Closed a tab.".into(),
         Move::Click { at, button, .. } if button == "right" => format!("Right-clicked {}.", spot(at)),
         Move::Click { at, count: 2, .. } => format!("Double-clicked {}.", spot(at)),
-        Move::Click { at, .. } => format!("Clicked {}.", spot(at)),
+        Move::Click { at, .. } => match at.element.as_ref().and_then(|it| it.was_on) {
+            Some(was_on) => format!("Clicked {} to turn it {}.", spot(at), if was_on { "off" } else { "on" }),
+            None => format!("Clicked {}.", spot(at)),
+        },
         Move::Hover(at) => format!("Pointed at {}.", spot(at)),
         Move::Wheel { .. } => "Scrolled.".into(),
         Move::Reveal(element) => format!("Scrolled to {}.", control(element)),
@@ -83,11 +86,16 @@ fn deed(made: &Move, dialog: Option<&str>) -> Option<String> {
         Move::SetData { name, origin, .. } => format!("Stored {} for {origin}.", quoted(name, 80)),
         Move::ClearData { origin, .. } => format!("Cleared stored data of {origin}."),
         Move::Login(name) => format!("Loaded the saved login {name}."),
-        Move::Request(sent) => format!("Sent a {} request to {}.", sent.method, address(&sent.url)),
+        Move::Request(sent) => format!("Sent a {} request to {}.", sent.method, ending_address(&sent.url)),
         Move::PageTool(name) => format!("Called the page's tool {}.", quoted(name, 80)),
         Move::Passkey(name) => format!("Answered with the passkey {name}."),
         Move::FileInput(_) | Move::DropZone(_) | Move::Unrepeatable(_) => return None,
     })
+}
+
+/// Quotes an address with a query, since redacting its last value would take the full stop along.
+fn ending_address(url: &str) -> String {
+    if url.contains(['?', '#']) { format!("\"{}\"", address(url)) } else { address(url) }
 }
 
 fn spot(at: &Spot) -> String {

@@ -101,6 +101,7 @@ pub(super) async fn run(
                 name,
                 origins: vec![format!("https://{}", passkey.site)],
                 fields: vec!["passkey".into()],
+                user: None,
                 scope: None,
             }));
             output::json(&stored.iter().map(|it| row(&principal.to_string(), it)).collect::<Vec<_>>())
@@ -131,7 +132,7 @@ pub(super) async fn client(paths: &Paths) -> anyhow::Result<CredentialsClient<Ch
         .max_decoding_message_size(MAX_MESSAGE_BYTES))
 }
 
-fn row(principal: &str, CredentialSummary { name, origins, fields, scope }: &CredentialSummary) -> Value {
+fn row(principal: &str, CredentialSummary { name, origins, fields, scope, .. }: &CredentialSummary) -> Value {
     let mut row = json!({ "name": name, "principal": principal, "origins": origins, "fields": fields });
     if let Some(scope) = scope {
         row["scope"] = json!(scope);
@@ -201,7 +202,7 @@ fn read(path: &Path, sites: &[Site]) -> anyhow::Result<import::Found> {
     let of = if sites.is_empty() { "" } else { " for those sites" };
     ensure!(
         !found.credentials.is_empty() || !found.passkeys.is_empty(),
-        "{} has no login{of} with an address and a password, and no passkey. Nothing was stored.",
+        "{} has no login{of} with an address and a password, and no usable passkey. Nothing was stored.",
         path.display()
     );
     Ok(found)

@@ -63,6 +63,7 @@ impl Entry {
                 .map(ToString::to_string)
                 .reduce(|all, next| all + " " + &next),
             fields: fields.into_iter().map(Into::into).collect(),
+            user: None,
         }
     }
 }

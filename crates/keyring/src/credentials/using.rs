@@ -42,7 +42,12 @@ pub async fn list(
     let find = args.find.unwrap_or_default().trim().to_lowercase();
     let line = |it: &CredentialSummary| {
         let scope = it.scope.as_ref().map(|scope| format!(" · filled in at {scope}")).unwrap_or_default();
-        format!("{} · {} · {}{scope}", it.name, it.origins.join(" "), it.fields.join(", "))
+        let user = it
+            .user
+            .as_ref()
+            .map(|user| format!(" of {}", berth_types::text::quoted(user, 200)))
+            .unwrap_or_default();
+        format!("{} · {} · {}{scope}{user}", it.name, it.origins.join(" "), it.fields.join(", "))
     };
     let mut credentials: Vec<_> = usable(keyring).await?.iter().map(Entry::summary).collect();
     credentials.extend(keyring.passkeys().await?.into_iter().map(|it| CredentialSummary {
@@ -50,10 +55,12 @@ pub async fn list(
         origins: vec![format!("https://{}", it.passkey.site)],
         fields: vec!["passkey".into()],
         scope: None,
+        user: Some(it.passkey.user_name).filter(|it| !it.is_empty()),
     }));
     credentials.sort_by(|a, b| a.name.cmp(&b.name));
-    credentials
-        .retain(|it| it.origins.iter().chain([&it.name]).any(|text| text.to_lowercase().contains(&find)));
+    credentials.retain(|it| {
+        it.origins.iter().chain([&it.name]).chain(&it.user).any(|text| text.to_lowercase().contains(&find))
+    });
     let found = credentials.len();
     credentials.retain(|it| {
         room = room.saturating_sub(line(it).len() + ENTRY_CHARS);

@@ -105,7 +105,15 @@ impl Approvals {
     ) -> Result<Self, berth_store::Error> {
         let mut stored = store.load::<Stored>().await?.records;
         stored.sort_by_key(|it| it.expires_at);
-        stored.iter_mut().filter(|it| it.state == State::Pending).for_each(|it| it.state = State::Expired);
+        for cut_off in stored.iter_mut().filter(|it| it.state == State::Pending) {
+            cut_off.state = State::Expired;
+            // On a full disk the story gets the line again at the next start.
+            let _ = store.put(&cut_off.id, &*cut_off).await;
+            if let Some(session) = sessions.get(cut_off.session.as_str()) {
+                let told = "Berth stopped before anybody answered, so nothing was sent.";
+                session.tell_at_start(&settings.current(), "decision", told.into()).await;
+            }
+        }
         let request = |stored| Request {
             stored,
             fingerprint: String::new(),
@@ -228,6 +236,11 @@ impl Approvals {
             _ => "You".into(),
         };
         let told = match stored.state {
+            State::Approved if outcome == "approved_always" => format!("{who} allowed the site always."),
+            State::Approved if outcome == "approved_for_session" => {
+                let what = if held.reason == Reason::Site { "the site" } else { "scripts and requests" };
+                format!("{who} allowed {what} for the rest of the session.")
+            }
             State::Approved => format!("{who} approved."),
             State::Denied => format!("{who} said no."),
             State::Expired | State::Pending => "Nobody answered in time.".into(),

@@ -150,8 +150,9 @@ impl Takeovers {
             self.audit.add_action(&who, "take over", session.id.as_str(), String::new());
             presented.claim = secret::generate()?;
             // In this order, so that no crash leaves a person in a session that the agent can see.
-            let told = if who == "operator" { "You took over." } else { "A person took over." };
-            session.set_control(Control::Human, told.into()).await?;
+            let deed = if presented.to_decline { "opened the link" } else { "took over" };
+            let told = format!("{} {deed}.", if who == "operator" { "You" } else { "A person" });
+            session.set_control(Control::Human, told).await?;
             self.tickets
                 .put(Ticket { claim: Some(secret::digest(&presented.claim)), holder: who, ..ticket })
                 .await?;

@@ -279,7 +279,10 @@ export function locate(element) {
 }
 
 export function locatorOf(/** @type {number} */ id) {
-  return locate(elementOf(id));
+  const element = elementOf(id);
+  const box = element instanceof HTMLLabelElement ? element.control : element;
+  const isToggle = box?.matches('input[type=checkbox],[role=checkbox],[role=switch],[role=menuitemcheckbox]');
+  return { ...locate(element), wasOn: isToggle ? box?.matches(':checked,[aria-checked=true]') : null };
 }
 
 export function cssOf(/** @type {number} */ id) {

@@ -56,6 +56,14 @@ impl Session {
         }
     }
 
+    /// Adds to the story as [`Self::tell`] does, while the listener starts and no session is awake.
+    pub async fn tell_at_start(&self, settings: &Settings, event: &str, text: String) {
+        if let Ok(recorder) = self.open_recorder(settings).await {
+            self.tell(event, text);
+            recorder.flush().await;
+        }
+    }
+
     /// Removes the records, and gives the story to `stories`. `title` is that of the last page.
     pub(crate) async fn remove_records(&self, stories: Stories, title: String) {
         if let Some(recorder) = self.recorder() {

@@ -6,8 +6,8 @@ use super::bitwarden::text_of;
 use super::keepass::query;
 use super::{Entry, Reader, passkeys};
 
-pub(super) fn read(export: &Value, reader: &mut Reader<'_>) {
-    for item in list(&export["accounts"]).flat_map(|account| list(&account["items"])) {
+pub(super) fn read(accounts: &[Value], reader: &mut Reader<'_>) {
+    for item in accounts.iter().flat_map(|account| list(&account["items"])) {
         let of_kind = |kind: &'static str| list(&item["credentials"]).filter(move |it| it["type"] == kind);
         let login = of_kind("basic-auth").next().unwrap_or(&Value::Null);
         let [title, username, password] =

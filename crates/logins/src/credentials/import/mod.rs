@@ -90,8 +90,10 @@ pub fn read(bytes: &[u8], is_wanted: &dyn Fn(&Credential) -> bool) -> Result<Fou
 fn read_json(text: &str, reader: &mut Reader<'_>) -> Result<(), Error> {
     let export: serde_json::Value =
         serde_json::from_str(text).map_err(|error| Error::Malformed(error.line()))?;
-    if export["accounts"].is_array() {
-        exchange::read(&export, reader);
+    if let Some(accounts) = export["accounts"].as_array() {
+        exchange::read(accounts, reader);
+    } else if export["items"][0]["credentials"].is_array() {
+        exchange::read(&[export], reader);
     } else if export["relyingParty"].is_string() {
         reader.add(Entry { passkeys: vec![passkeys::of_keepassxc_file(&export)], ..Entry::default() });
     } else {
@@ -109,7 +111,15 @@ impl Reader<'_> {
         passkey.name = slug(title).or_else(|| slug(&passkey.site)).unwrap_or_else(|| "entry".into());
         match passkey.check() {
             Ok(()) => self.found.passkeys.push(passkey),
-            Err(problem) => self.warn(format!("The passkey of {} was left out: it {problem}.", passkey.name)),
+            Err(problem) => {
+                let user =
+                    Some(&passkey.user_name).filter(|it| !it.is_empty()).map(|it| format!(" for {it:?}"));
+                self.warn(format!(
+                    "The passkey of {}{} was left out: it {problem}.",
+                    passkey.name,
+                    user.unwrap_or_default()
+                ));
+            }
         }
     }
 
