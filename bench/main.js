@@ -6,6 +6,7 @@ import { checkpoints } from "./benchmarks/checkpoints.js";
 import { download } from "./benchmarks/download.js";
 import { holds } from "./benchmarks/holds.js";
 import { http } from "./benchmarks/http.js";
+import { install } from "./benchmarks/install.js";
 import { job } from "./benchmarks/job.js";
 import { live } from "./benchmarks/live.js";
 import { records } from "./benchmarks/records.js";
@@ -26,7 +27,7 @@ import { chart } from "./lib/chart.js";
 import { TOP } from "./lib/machine.js";
 import { report } from "./lib/report.js";
 
-const USUAL = [job, start, crowd, snapshots, tools, shell, download, sessions, checkpoints, records, live, holds, http, scaling];
+const USUAL = [job, start, install, crowd, snapshots, tools, shell, download, sessions, checkpoints, records, live, holds, http, scaling];
 const BENCHMARKS = [...USUAL, soak];
 const CONTESTANTS = [playwright, devtools, agentBrowser, floor, berth];
 

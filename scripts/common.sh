@@ -49,7 +49,7 @@ need_rust() {
   if ! have cargo || ! found=$(rustc --version 2>/dev/null | cut -d' ' -f2); then
     fail "Berth needs Rust $wanted or newer. $how: rustup default stable"
   fi
-  if ! printf '%s\n' "$wanted" "$found" | sort --version-sort --check=quiet; then
+  if ! printf '%s\n' "$wanted" "$found" | sort -V -C; then
     fail "Berth needs Rust $wanted or newer, and this is $found. $how: rustup update stable && rustup default stable"
   fi
   need cc gcc libc6-dev
@@ -58,9 +58,11 @@ need_rust() {
 need_chrome() {
   local name
   [[ -z ${BERTH_CHROME:-}${BROWSER_URL:-} ]] || return 0
-  for name in chromium chromium-browser google-chrome google-chrome-stable chrome /opt/google/chrome/chrome; do
+  for name in chromium chromium-browser google-chrome google-chrome-stable chrome /opt/google/chrome/chrome \
+    "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome"; do
     if have "$name"; then return 0; fi
   done
+  [[ $(uname -s) != Darwin ]] || fail "Berth needs Chrome. Run: brew install --cask google-chrome"
   install_packages chromium chromium-sandbox fonts-liberation
 }
 
@@ -74,4 +76,30 @@ need_node_modules() {
   [[ $1/node_modules/.package-lock.json -nt $1/package-lock.json ]] && return 0
   say "Installing the npm packages of $1"
   (cd "$1" && npm ci --ignore-scripts --no-audit --no-fund --loglevel=error </dev/null >&2)
+}
+
+# Puts uv, wheel and the linters for Python on PATH.
+need_python_tools() {
+  local venv=${CARGO_TARGET_DIR:-$PWD/target}/python
+  if [[ ! $venv/installed -nt scripts/requirements.txt ]]; then
+    python3 -c 'import ensurepip' 2>/dev/null || install_packages python3-venv
+    say "Installing the tools for Python"
+    python3 -m venv --clear "$venv"
+    "$venv/bin/pip" install --quiet --disable-pip-version-check --requirement scripts/requirements.txt >&2
+    touch "$venv/installed"
+  fi
+  PATH=$venv/bin:$PATH
+}
+
+# need_from_conda FOLDER PACKAGE...: installs what Debian lacks in that folder of the target directory, and puts it first on PATH.
+need_from_conda() {
+  local prefix=${CARGO_TARGET_DIR:-$PWD/target}/$1
+  if [[ ! -e $prefix/installed ]]; then
+    have micromamba || fail "Missing: ${*:2}. Install micromamba, with which this script gets that from conda-forge."
+    say "Installing ${*:2}"
+    rm -rf "$prefix"
+    micromamba create --yes --quiet --prefix "$prefix" --override-channels --channel conda-forge "${@:2}" >&2
+    touch "$prefix/installed"
+  fi
+  PATH=$prefix/bin:$PATH
 }

@@ -3,8 +3,8 @@ name: CI
 on:
   push:
     branches: [main]
-    tags: ["v*"]
   pull_request:
+  workflow_call:
   schedule:
     - cron: "17 3 * * *"
 
@@ -54,59 +54,28 @@ jobs:
           restore-keys: check-rust1.95-
       - run: .ci/run --seed "$GITHUB_RUN_ID"
 
-  package:
+  # The code that macOS runs, with all of the end-to-end tests.
+  portable:
     if: github.event_name != 'schedule'
-    strategy:
-      fail-fast: false
-      matrix:
-        include:
-          - { arch: amd64, runner: ubuntu-24.04 }
-          - { arch: arm64, runner: ubuntu-24.04-arm }
-    runs-on: ${{ matrix.runner }}
+    runs-on: ubuntu-24.04
     timeout-minutes: 60
-    container: rust:1.95-trixie
+    container:
+      image: rust:1.95-trixie
+      options: --privileged --init --shm-size 2g
     steps:
       - uses: actions/checkout@v4
-      # The checkout belongs to the runner's account, and the package takes its date from git.
-      - run: git config --global --add safe.directory "$GITHUB_WORKSPACE"
-      - uses: actions/cache@v4
-        with:
-          path: |
-            /usr/local/cargo/registry
-            target
-          key: package-${{ matrix.arch }}-rust1.95-${{ hashFiles('Cargo.lock', 'Cargo.toml') }}
-          restore-keys: package-${{ matrix.arch }}-rust1.95-
-      # The cache may hold the packages of another version.
-      - run: rm -rf target/package
-      - run: scripts/package
-      - uses: actions/upload-artifact@v4
-        with:
-          name: deb-${{ matrix.arch }}
-          path: target/package/*.deb
-          if-no-files-found: error
-      - run: scripts/package --static
-      - uses: actions/upload-artifact@v4
-        with:
-          name: static-${{ matrix.arch }}
-          path: target/package/*.tar.gz
-          if-no-files-found: error
+      - run: scripts/test --features berth/portable
 
-  system:
-    needs: package
-    strategy:
-      fail-fast: false
-      matrix:
-        include:
-          - { arch: amd64, runner: ubuntu-24.04 }
-          - { arch: arm64, runner: ubuntu-24.04-arm }
-    runs-on: ${{ matrix.runner }}
-    timeout-minutes: 30
+  mac:
+    if: github.event_name != 'schedule'
+    runs-on: macos-15
+    timeout-minutes: 90
     steps:
       - uses: actions/checkout@v4
-      - uses: actions/download-artifact@v4
-        with:
-          name: deb-${{ matrix.arch }}
-      - run: dpkg-deb --extract berth_*.deb "$RUNNER_TEMP/berth"
-      # Ubuntu's kernel withholds the user namespaces that Chromium's sandbox is made of. Debian's does not.
-      - run: sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
-      - run: sudo env "PATH=$PATH" tests/system/run --bin "$RUNNER_TEMP/berth/usr/bin"
+      - run: rustup default 1.95 && rustup component add clippy
+      - run: cargo clippy --workspace --lib --bins --tests --locked -- --deny warnings
+      - run: scripts/test-mac
+
+  artifacts:
+    if: github.event_name != 'schedule'
+    uses: ./.github/workflows/artifacts.yml

@@ -35,7 +35,7 @@ const PAUSE_MS = 1500;
  * @param {Site} site
  * @param {(url: string) => Promise<unknown>} visit
  */
-async function timedVisit(site, visit) {
+export async function timedVisit(site, visit) {
   let [isLoaded, wasKnown] = [false, false];
   const url = site.route("first", (path, _, { cookie }) => {
     isLoaded ||= path === "script";

@@ -19,7 +19,8 @@ export const berth = {
     };
     // Berth looks names up itself, past Chromium's resolver rule. Any other host goes to the site, which is no proxy.
     await writeFile(env.BERTH_CONFIG, `[egress]\nupstream = "http://${site.host}"\nupstream_resolves = true\n`);
-    const server = await Server.start(`${berthBin}/berth-mcp`, [], { dir, env });
+    const [command, ...args] = base.BENCH_NPX ? ["npx", "-y", "berth-mcp"] : [`${berthBin}/berth-mcp`];
+    const server = await Server.start(command, args, { dir, env });
     const installation = new Installation(berthBin, env, server);
     const stop = () => installation.stop();
     const opened = await orStop(server.call("open_browser_session", { viewport }), stop);

@@ -12,7 +12,8 @@ export const playwright = {
   async start(launch) {
     const { width, height } = launch.viewport;
     const args = ["--headless", "--isolated", "--executable-path", launch.chrome, `--viewport-size=${width}x${height}`];
-    const server = await Server.start(PROGRAM, args, launch);
+    const [command, ...first] = launch.env.BENCH_NPX ? ["npx", "-y", "@playwright/mcp"] : [PROGRAM];
+    const server = await Server.start(command, [...first, ...args], launch);
     /** @type {Awaited<ReturnType<typeof listen>> | undefined} */
     let port;
     const clients = [server];

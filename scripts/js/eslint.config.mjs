@@ -9,7 +9,7 @@ export default [
     linterOptions: { reportUnusedDisableDirectives: "error" },
     rules: { eqeqeq: ["error", "smart"], "no-var": "error", "prefer-const": "error" },
   },
-  { files: ["tests/clients/**", "scripts/**", "bench/**"], languageOptions: { globals: globals.node } },
+  { files: ["tests/clients/**", "scripts/**", "bench/**", "tests/packages/**"], languageOptions: { globals: globals.node } },
   {
     files: ["bench/lib/audit.js", "crates/scripts/js/**", "crates/takeover/web/**", "crates/mcp/src/**"],
     languageOptions: { globals: globals.browser },

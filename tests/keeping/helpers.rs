@@ -3,7 +3,6 @@
 use nix::sys::signal::Signal;
 
 use super::attached::attach;
-use super::linux::Lease;
 use super::*;
 use crate::sessions::chrome::debuggable_chrome;
 
@@ -144,12 +143,13 @@ fn an_attached_chrome_that_lost_a_sessions_data_is_not_believed() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
 fn storage_is_put_back_although_the_renderer_dies_meanwhile() {
     let scene = Scene::new(PAGE);
     log_in(&scene, "ada");
     let local = hibernated_local_storage(&scene);
     // The saved localStorage is read once the page that is to take it is there.
-    let lease = Lease::on(&local);
+    let lease = super::linux::Lease::on(&local);
     let waking = scene.start("evaluate", json!({"expression": "0"}));
     wait_until("the restore has its page", || lease.is_waited_for());
     kill_all(&helpers(&scene.berth, RENDERER));

@@ -4,6 +4,7 @@ mod attached;
 mod crashes;
 mod faults;
 mod helpers;
+#[cfg(target_os = "linux")]
 mod linux;
 mod resting;
 mod site_data;

@@ -67,6 +67,14 @@ fn the_plugin_validates_installs_and_gives_the_navigator_only_berths_tools() {
 fn the_plugin_has_berths_version_and_names_only_what_exists() {
     // Claude Code updates a plugin only when its version changes.
     assert_eq!(serde_json::from_str::<Value>(MANIFEST).unwrap()["version"], env!("CARGO_PKG_VERSION"));
+    assert_contains(
+        include_str!("../../plugin/.mcp.json"),
+        concat!("berth-mcp@", env!("CARGO_PKG_VERSION"), "\""),
+    );
+    assert_contains(
+        include_str!("../../packaging/image/compose.yaml"),
+        concat!(":", env!("CARGO_PKG_VERSION"), "}"),
+    );
 
     let tools = tools(&Berth::new().client());
     for word in NAVIGATOR.split('`').skip(1).step_by(2) {

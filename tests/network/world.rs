@@ -5,8 +5,6 @@ use std::process::Command;
 use std::sync::mpsc;
 use std::{env, fs, thread};
 
-use nix::sched::{CloneFlags, unshare};
-
 use super::dns::Dns;
 use super::proxies::splice;
 use crate::support::*;
@@ -55,7 +53,9 @@ impl World {
 
         let (far, jobs) = mpsc::channel::<Job>();
         thread::spawn(move || {
-            unshare(CloneFlags::CLONE_NEWNET).unwrap();
+            // Elsewhere `unshare` is missing, and a test has failed before it gets here.
+            #[cfg(target_os = "linux")]
+            nix::sched::unshare(nix::sched::CloneFlags::CLONE_NEWNET).unwrap();
             jobs.into_iter().for_each(|job| job());
         });
         let world = Self { dns: Dns::start(), far };

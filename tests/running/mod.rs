@@ -5,6 +5,7 @@ mod commands;
 mod expiry;
 mod facts;
 mod hangs;
+mod packaged;
 mod settings;
 pub mod state_dir;
 mod supervisor;

@@ -13,7 +13,7 @@ use parking_lot::Mutex;
 use serde_json::Value;
 use tempfile::TempDir;
 
-use super::{Client, Process, Session, Site, linux, poll};
+use super::{Client, Process, Session, Site, poll, processes};
 
 /// All that is taken from the environment in which the tests run.
 const INHERITED: [&str; 6] =
@@ -179,7 +179,7 @@ impl Berth {
 
     /// The live processes of this installation: Berth's programs and Chrome's.
     pub fn processes(&self) -> Vec<Process> {
-        linux::processes_in(self.dir())
+        processes::processes_in(self.dir())
     }
 
     /// Those of [`Self::processes`] that run the program `name`, such as `berth-listener`.
@@ -214,7 +214,7 @@ impl Drop for Root {
         }
         // A `berth up` that was only just starting has not heard `berth down`.
         poll(|| {
-            let left = linux::processes_in(self.directory.path());
+            let left = processes::processes_in(self.directory.path());
             left.iter().for_each(Process::kill);
             left.is_empty().then_some(())
         });

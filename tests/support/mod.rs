@@ -10,7 +10,7 @@
 mod berth;
 mod client;
 mod files;
-mod linux;
+mod processes;
 mod reply;
 mod session;
 mod site;
@@ -20,7 +20,7 @@ use std::time::{Duration, Instant};
 pub use berth::{Berth, Output, binary};
 pub use client::{Client, Pending};
 pub use files::files_in;
-pub use linux::Process;
+pub use processes::Process;
 pub use reply::Reply;
 pub use serde_json::{Value, json};
 pub use session::{Scene, Session};

@@ -1,17 +1,17 @@
 # shellcheck shell=bash
-# A Debian 13 machine in a container with its own systemd, and no network but loopback.
+# A Debian machine in a container with its own systemd, and no network but loopback.
 # Under $work, base/ is kept between runs, and changes/ takes all that one run writes.
 : "${work:?}"
 
-# What the checks use. What Berth needs must come from its package's Depends.
+# What the checks use. What Berth needs must come from its package's Depends and Recommends.
 TOOLS=(bash-completion curl dbus-user-session iproute2 libpam-systemd man-db nodejs procps sudo zsh)
 
 # prepare_base DEB
 prepare_base() {
   if [[ ! -e $work/base.done ]]; then
-    say "Fetching Debian 13"
+    say "Fetching Debian ${suite:?}"
     rm -rf "$work/base"
-    debootstrap --variant=minbase --include=systemd,systemd-sysv,dbus trixie "$work/base" ${MIRROR:+"$MIRROR"} >"$work/base.log" ||
+    debootstrap --variant=minbase --include=systemd,systemd-sysv,dbus "$suite" "$work/base" ${MIRROR:+"$MIRROR"} >"$work/base.log" ||
       fail "debootstrap failed; see $work/base.log"
     touch "$work/base.done"
   fi
@@ -19,7 +19,7 @@ prepare_base() {
   # shellcheck disable=SC2016  # for the inner shell
   DEBIAN_FRONTEND=noninteractive LC_ALL=C unshare --mount --pid --fork --root "$work/base" --mount-proc \
     sh -c 'apt-get update && apt-get satisfy -y --no-install-recommends "$@"' sh \
-    "${TOOLS[@]}" "$(dpkg-deb --field "$1" Depends)" >>"$work/base.log" 2>&1 || fail "apt-get failed; see $work/base.log"
+    "${TOOLS[@]}" "$(dpkg-deb --field "$1" Depends)" "$(dpkg-deb --field "$1" Recommends)" >>"$work/base.log" 2>&1 || fail "apt-get failed; see $work/base.log"
 }
 
 # Runs the machine until it is powered off. Its mounts end with the mount namespace that the caller gives it.

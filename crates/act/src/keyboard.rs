@@ -196,7 +196,8 @@ impl Actor<'_> {
     async fn send_keys(&self, typed: &Typed<'_>, field: &Entered, typing: &Typing<'_>) -> Result<()> {
         let mut strokes = Strokes::default();
         if !field.placed {
-            strokes.press(if typing.clear { "Control+A" } else { "Control+End" })?;
+            let to_the_end = if berth_sys::IS_MAC { "Meta+ArrowDown" } else { "Control+End" };
+            strokes.press(if typing.clear { "Mod+A" } else { to_the_end })?;
         }
         // Typing replaces a selection, but a mask or an editor may not expect it to.
         if typing.clear && !field.empty {

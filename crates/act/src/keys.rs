@@ -5,6 +5,7 @@ use berth_cdp::protocol::input::DispatchKeyEventType::{KeyDown, KeyUp, RawKeyDow
 use berth_cdp::protocol::input::{DispatchKeyEventParams, DispatchKeyEventType};
 use berth_cdp::with;
 use berth_facts::ActRefusal;
+use berth_sys::{IS_MAC, IS_PORTABLE};
 
 const ALT: u8 = 1;
 const CONTROL: u8 = 2;
@@ -13,11 +14,14 @@ const SHIFT: u8 = 8;
 
 /// Each modifier's bit, virtual key code and names; the first name is the DOM's.
 const MODIFIERS: [(u8, u32, &[&str]); 4] = [
-    (CONTROL, 17, &["Control", "Ctrl", "ControlOrMeta", "Mod"]),
+    (CONTROL, 17, &["Control", "Ctrl"]),
     (ALT, 18, &["Alt", "Option"]),
     (SHIFT, 16, &["Shift"]),
     (META, 91, &["Meta", "Cmd", "Command", "Super", "Win"]),
 ];
+
+/// The names of the modifier that shortcuts have on this system.
+const SHORTCUT: [&str; 2] = ["ControlOrMeta", "Mod"];
 
 /// Keys that make no character, by virtual key code.
 const NAMED: [(u32, &[&str]); 18] = [
@@ -84,7 +88,7 @@ impl Modifiers {
 
     pub fn parse<'a>(names: impl IntoIterator<Item = &'a str>) -> Result<Self> {
         let bit = |name: &str| {
-            let found = MODIFIERS.iter().find(|(.., names)| is_among(name.trim(), names));
+            let found = MODIFIERS.iter().find(|(.., names)| is_among(on_this_system(name.trim()), names));
             found.map(|(bit, ..)| *bit).ok_or_else(|| Error::from(ActRefusal::UnknownModifier(name.into())))
         };
         names.into_iter().try_fold(0, |bits, name| Ok(bits | bit(name)?)).map(Self)
@@ -149,7 +153,34 @@ impl Chord {
 
     pub(crate) fn pastes(&self) -> bool {
         let held = |bit| self.modifiers.0 & bit != 0;
-        (held(CONTROL) && self.key.code == "KeyV") || (held(SHIFT) && self.key.code == "Insert")
+        (held(if IS_PORTABLE { CONTROL | META } else { CONTROL }) && self.key.code == "KeyV")
+            || (held(SHIFT) && self.key.code == "Insert")
+    }
+
+    /// Names what the chord does in a text. On macOS that is the system's business and not Chrome's, so a key event does
+    /// it only if it brings the command along. Control works as it does elsewhere, and Meta as on a Mac.
+    fn editing_command(&self) -> Option<String> {
+        let (held, is_shifted) = (self.modifiers.0 & !SHIFT, self.modifiers.0 & SHIFT != 0);
+        let edit = |name: &str| Some(name.to_owned());
+        let motion = match (held, self.key.code.as_str(), is_shifted) {
+            (CONTROL | META, "KeyA", false) => return edit("selectAll"),
+            (CONTROL | META, "KeyC", false) => return edit("copy"),
+            (CONTROL | META, "KeyX", false) => return edit("cut"),
+            (CONTROL | META, "KeyV", false) => return edit("paste"),
+            (CONTROL | META, "KeyV", true) => return edit("pasteAndMatchStyle"),
+            (CONTROL | META, "KeyZ", false) => return edit("undo"),
+            (CONTROL | META, "KeyZ", true) | (CONTROL, "KeyY", false) => return edit("redo"),
+            (CONTROL, "Backspace", false) => return edit("deleteWordBackward"),
+            (CONTROL, "Delete", false) => return edit("deleteWordForward"),
+            (CONTROL | META, "Home", _) | (META, "ArrowUp", _) => "moveToBeginningOfDocument",
+            (CONTROL | META, "End", _) | (META, "ArrowDown", _) => "moveToEndOfDocument",
+            (META, "ArrowLeft", _) => "moveToLeftEndOfLine",
+            (META, "ArrowRight", _) => "moveToRightEndOfLine",
+            (CONTROL, "ArrowLeft", _) => "moveWordLeft",
+            (CONTROL, "ArrowRight", _) => "moveWordRight",
+            _ => return None,
+        };
+        Some(format!("{motion}{}", if is_shifted { "AndModifySelection" } else { "" }))
     }
 
     /// Every `Input.dispatchKeyEvent` of one stroke. They end with no key held.
@@ -159,6 +190,7 @@ impl Chord {
         if !self.key.text.is_empty() && bits & !SHIFT == 0 {
             (down.r#type, down.text) = (KeyDown, Some(self.key.text.clone()));
         }
+        down.commands = self.editing_command().filter(|_| IS_PORTABLE).map(|it| vec![it]);
         let (mut events, ups) = self.modifiers.events();
         events.extend([down, self.key.event(KeyUp, bits)]);
         events.extend(ups);
@@ -178,7 +210,9 @@ impl Key {
         if let Some((virtual_code, names)) = NAMED.iter().find(|(_, names)| is_among(name, names)) {
             return Some(plain(*virtual_code, names[0]));
         }
-        if let Some((_, virtual_code, names)) = MODIFIERS.iter().find(|(.., names)| is_among(name, names)) {
+        if let Some((_, virtual_code, names)) =
+            MODIFIERS.iter().find(|(.., names)| is_among(on_this_system(name), names))
+        {
             return Some(Self::modifier(*virtual_code, names[0]));
         }
         if let Some(number @ 1..=24) = name.strip_prefix(['F', 'f']).and_then(|it| it.parse::<u32>().ok()) {
@@ -226,6 +260,14 @@ impl Key {
             windows_virtual_key_code = self.virtual_code,
             modifiers = modifiers
         )
+    }
+}
+
+fn on_this_system(name: &str) -> &str {
+    match is_among(name, &SHORTCUT) {
+        true if IS_MAC => "Meta",
+        true => "Control",
+        false => name,
     }
 }
 

@@ -5,7 +5,6 @@ use std::process::ExitCode;
 use std::time::Duration;
 
 use berth_config::Paths;
-use nix::sys::resource::{Resource, getrlimit, setrlimit};
 use tokio::runtime::{Builder, Runtime};
 use tokio::signal::unix::{Signal, SignalKind, signal};
 use tracing_subscriber::filter::{LevelFilter, Targets};
@@ -21,14 +20,13 @@ const OPEN_FILES: u64 = 65_536;
 const KEEP_IDLE_THREAD: Duration = Duration::from_millis(250);
 
 pub fn allow_many_files() {
-    if let Ok((soft, hard)) = getrlimit(Resource::RLIMIT_NOFILE) {
-        let _ = setrlimit(Resource::RLIMIT_NOFILE, OPEN_FILES.max(soft).min(hard), hard);
-    }
+    berth_sys::child::allow_open_files(OPEN_FILES);
 }
 
 /// Runs a program that serves many sessions at once, on every core.
 pub(crate) fn parallel(program: impl AsyncFnOnce(Paths) -> anyhow::Result<()>) -> ExitCode {
     allow_many_files();
+    berth_sys::child::follow_parent();
     run(Builder::new_multi_thread(), async { program(Paths::from_env()?).await })
 }
 
@@ -39,6 +37,7 @@ pub(crate) fn single(program: impl Future<Output = anyhow::Result<()>>) -> ExitC
 
 /// Runs a daemon that has nothing to save, until it ends or is told to stop.
 pub(crate) fn stateless(program: impl AsyncFnOnce(Paths) -> anyhow::Result<()>) -> ExitCode {
+    berth_sys::child::follow_parent();
     until_stopped(async { program(Paths::from_env()?).await })
 }
 

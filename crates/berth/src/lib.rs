@@ -11,7 +11,9 @@
 mod account;
 pub mod cli;
 pub mod entry;
+mod launchd;
 mod operator;
+mod packaged;
 mod poll;
 pub mod programs;
 mod self_test;

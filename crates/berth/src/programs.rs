@@ -6,6 +6,7 @@ use berth_config::{Environment, HttpSettings};
 use berth_sys::Directory;
 use clap::{Command, CommandFactory, Parser};
 
+use crate::packaged::leave_the_cache;
 use crate::systemd::notify::{Probe, reporting};
 use crate::{entry, supervisor};
 
@@ -73,6 +74,7 @@ pub(crate) fn all() -> [Command; 6] {
 }
 
 pub fn shell() -> ExitCode {
+    leave_the_cache();
     let (words, mut has_succeeded) = (std::env::args_os().skip(1).map(|it| it.into_string()), false);
     let code = entry::single(async {
         let words = words
@@ -113,6 +115,7 @@ pub fn listener() -> ExitCode {
 }
 
 pub fn mcp() -> ExitCode {
+    leave_the_cache();
     let (Mcp { http, public_url, connect }, mut environment) = (Mcp::parse(), Environment::of_process());
     let connect = connect.or(http.as_ref().map(|_| String::new()));
     for (name, flag) in
@@ -132,6 +135,7 @@ pub fn mcp() -> ExitCode {
 
 pub fn reaper() -> ExitCode {
     if supervisor::is_detached() {
+        leave_the_cache();
         entry::single(supervisor::supervise_detached())
     } else if Reaper::parse().once {
         entry::stateless(berth_reaper::once)

@@ -38,10 +38,13 @@ impl Browser {
 
     pub async fn examine(&self) -> Result<Examined> {
         let page = self.hidden_page().await?;
-        within_deadline(page.session().send::<Ignored>(page::NavigateParams::new("chrome://sandbox")))
-            .await?;
+        // Chrome has no such page on macOS.
+        if !berth_sys::IS_MAC {
+            within_deadline(page.session().send::<Ignored>(page::NavigateParams::new("chrome://sandbox")))
+                .await?;
+        }
         let run = with!(
-            runtime::EvaluateParams::new(format!("{EXAMINE}examine()")),
+            runtime::EvaluateParams::new(format!("{EXAMINE}examine({})", !berth_sys::IS_MAC)),
             await_promise = true,
             return_by_value = true
         );

@@ -17,6 +17,7 @@ mod http;
 mod live;
 mod load;
 mod own_ports;
+mod package;
 mod paths;
 mod principals;
 mod private_dir;
@@ -36,6 +37,7 @@ pub use http::HttpSettings;
 pub use live::{LiveSettings, Stamp, check_not_emptied};
 pub use load::differences;
 pub use own_ports::{OwnPort, live_ports, own_port, own_port_named, own_ports};
+pub use package::Package;
 pub use paths::{Paths, without_links};
 pub use settings::{
     ApprovalSettings, ChromeSettings, EgressSettings, Limits, ReaperSettings, Settings, TakeoverSettings,

@@ -8,7 +8,7 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
-use berth_config::Paths;
+use berth_config::{Package, Paths};
 use berth_proto::access::Bearer;
 use berth_proto::delivery::Delivery;
 use berth_proto::v1::agent_client::AgentClient;
@@ -139,8 +139,20 @@ impl Daemons {
         }
     }
 
-    /// Starts the daemons first if need be, or in a system install waits for systemd to.
+    /// Starts the daemons first if need be, or in a system install waits for systemd to. Those of an older package are
+    /// replaced, unless they are busy.
     pub(crate) async fn reach(&self, bearer: &Bearer) -> Result<Greeted, CallError> {
+        let greeted = self.reach_any(bearer).await?;
+        let packages = Package::own().zip(greeted.hello.package_version.as_ref());
+        if !packages.is_some_and(|(own, theirs)| own.is_newer_than(theirs)) {
+            return Ok(greeted);
+        }
+        let Some(attempt) = self.starter.upgrade() else { return Ok(greeted) };
+        attempt.await?;
+        self.reach_any(bearer).await
+    }
+
+    async fn reach_any(&self, bearer: &Bearer) -> Result<Greeted, CallError> {
         let paths = Paths::from_env()?;
         let socket = paths.agent_socket();
         // The listener answers a moment before pages have a network.

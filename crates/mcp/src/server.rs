@@ -284,7 +284,7 @@ impl ServerHandler for Server {
         let browses = !withheld.iter().any(|tool| tool == "open_browser_session");
         ServerConfig::new(ServerCapabilities::builder().enable_tools().enable_tool_list_changed().build())
             .with_server_info(Implementation::new("berth", berth_proto::VERSION).with_title("Berth"))
-            .with_instructions(if browses { INSTRUCTIONS.trim_end() } else { WITHOUT_A_BROWSER })
+            .with_instructions(if browses { instructions() } else { WITHOUT_A_BROWSER.into() })
     }
 
     async fn list_tools(
@@ -369,4 +369,11 @@ async fn report_progress(context: &RequestContext<RoleServer>) -> Infallible {
             .notify_progress(progress.with_message(format!("Still at it after {seconds} s")))
             .await;
     }
+}
+
+/// Messages name the `berth` command, which npx and uvx do not put on the person's `PATH`.
+fn instructions() -> String {
+    let how = berth_config::Package::own()
+        .map(|it| format!("\nThe user runs the `berth` command as `{}`.", it.command));
+    INSTRUCTIONS.trim_end().to_owned() + &how.unwrap_or_default()
 }

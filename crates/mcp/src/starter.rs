@@ -1,7 +1,7 @@
 //! Starts the daemons through `berth up --detach`, whose lock lets only one set start.
 
 use std::process::Stdio;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use futures_util::FutureExt;
 use futures_util::future::{BoxFuture, Shared};
@@ -10,6 +10,7 @@ use tokio::process::Command;
 
 /// Beyond the command's own deadlines, which give the better explanation.
 const DEADLINE: Duration = Duration::from_secs(200);
+const OFFER_UPGRADE_EVERY: Duration = Duration::from_secs(300);
 const MAX_CAUSE_CHARS: usize = 4000;
 
 /// The cause and the next step.
@@ -21,12 +22,15 @@ type Attempt = Shared<BoxFuture<'static, Result<(), StartError>>>;
 
 /// Callers share one attempt, which goes on when they are cancelled.
 #[derive(Default)]
-pub(crate) struct Starter(Mutex<Option<Attempt>>);
+pub(crate) struct Starter {
+    attempt: Mutex<Option<Attempt>>,
+    offered_upgrade: Mutex<Option<Instant>>,
+}
 
 impl Starter {
     /// The attempt under way, or a new one.
     pub(crate) fn start(&self) -> Attempt {
-        let mut slot = self.0.lock();
+        let mut slot = self.attempt.lock();
         unfinished(slot.as_ref()).unwrap_or_else(|| {
             let attempt = slot.insert(berth_up().boxed().shared());
             tokio::spawn(attempt.clone());
@@ -35,7 +39,17 @@ impl Starter {
     }
 
     pub(crate) fn under_way(&self) -> Option<Attempt> {
-        unfinished(self.0.lock().as_ref())
+        unfinished(self.attempt.lock().as_ref())
+    }
+
+    /// The attempt under way, or a new one for the sake of an upgrade unless there was one lately.
+    pub(crate) fn upgrade(&self) -> Option<Attempt> {
+        let mut last = self.offered_upgrade.lock();
+        if last.is_some_and(|it| it.elapsed() < OFFER_UPGRADE_EVERY) {
+            return self.under_way();
+        }
+        *last = Some(Instant::now());
+        Some(self.start())
     }
 }
 

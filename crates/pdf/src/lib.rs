@@ -50,7 +50,7 @@ pub async fn text_of(pdf: &[u8], deadline: Instant) -> Result<String, Error> {
         return Err(Error::TooLarge);
     }
     let _turn = timeout_at(deadline, WORKERS.acquire()).await.map_err(|_| Error::Late)?;
-    let mut worker = (Command::new(berth_sys::process::OWN_PROGRAM).arg(format!("--{FLAG}")))
+    let mut worker = (Command::new(berth_sys::process::own_program()?).arg(format!("--{FLAG}")))
         .env_clear()
         .stdin(Stdio::piped())
         .stdout(Stdio::piped())

@@ -191,8 +191,7 @@ impl Keeper {
         if let Some(RevocationList { path, sequence, .. }) = &revocations {
             tracing::info!("Chrome gets list {sequence} of revoked certificates, from {}", path.display());
         }
-        let has_display =
-            ["DISPLAY", "WAYLAND_DISPLAY"].into_iter().filter_map(std::env::var_os).any(|it| !it.is_empty());
+        let has_display = berth_sys::IS_MAC || berth_sys::desktop::has_display();
         if settings.headed && !has_display {
             tracing::warn!("`headed` is set, but the daemons have no DISPLAY, so Chrome has no window");
         }

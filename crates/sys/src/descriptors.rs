@@ -3,6 +3,7 @@
 use std::io::{self, IoSlice, IoSliceMut};
 use std::os::fd::{AsRawFd, BorrowedFd, FromRawFd, OwnedFd, RawFd};
 
+use nix::fcntl::{FcntlArg, FdFlag, fcntl};
 use nix::sys::socket::{ControlMessage, ControlMessageOwned, MsgFlags, recvmsg, sendmsg};
 use tokio::io::Interest;
 use tokio::net::UnixStream;
@@ -11,7 +12,7 @@ pub async fn send(stream: &UnixStream, number: u64, socket: BorrowedFd<'_>) -> i
     let (bytes, sockets) = (number.to_be_bytes(), [socket.as_raw_fd()]);
     let attempt = || {
         let rights = [ControlMessage::ScmRights(&sockets)];
-        Ok(sendmsg::<()>(stream.as_raw_fd(), &[IoSlice::new(&bytes)], &rights, MsgFlags::MSG_NOSIGNAL, None)?)
+        Ok(sendmsg::<()>(stream.as_raw_fd(), &[IoSlice::new(&bytes)], &rights, MsgFlags::empty(), None)?)
     };
     let sent = stream.async_io(Interest::WRITABLE, attempt).await?;
     if sent == bytes.len() { Ok(()) } else { Err(io::ErrorKind::WriteZero.into()) }
@@ -27,7 +28,7 @@ fn try_receive(stream: &UnixStream) -> io::Result<(u64, Option<OwnedFd>)> {
     let mut parts = [IoSliceMut::new(&mut bytes)];
     let mut control = nix::cmsg_space!(RawFd);
     let message =
-        recvmsg::<()>(stream.as_raw_fd(), &mut parts, Some(&mut control), MsgFlags::MSG_CMSG_CLOEXEC)?;
+        recvmsg::<()>(stream.as_raw_fd(), &mut parts, Some(&mut control), crate::kernel::RECEIVING)?;
     let mut sockets = Vec::new();
     for control in message.cmsgs().into_iter().flatten() {
         if let ControlMessageOwned::ScmRights(received) = control {
@@ -38,6 +39,8 @@ fn try_receive(stream: &UnixStream) -> io::Result<(u64, Option<OwnedFd>)> {
             sockets.extend(received.into_iter().map(|socket| unsafe { OwnedFd::from_raw_fd(socket) }));
         }
     }
+    // macOS has no flag that sets this as they arrive.
+    sockets.iter().try_for_each(|it| fcntl(it, FcntlArg::F_SETFD(FdFlag::FD_CLOEXEC)).map(drop))?;
     if message.bytes != size_of::<u64>() {
         return Err(io::ErrorKind::UnexpectedEof.into());
     }

@@ -2,13 +2,11 @@
 
 use std::fs::{self, File};
 use std::future::pending;
-use std::io::{self, Read};
+use std::io;
 use std::os::unix::fs::MetadataExt;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use rustix::fs::inotify::{self, CreateFlags, WatchFlags};
-use tokio::io::Interest;
-use tokio::io::unix::AsyncFd;
+use crate::os::until_removed;
 
 pub struct Directory {
     path: PathBuf,
@@ -32,28 +30,15 @@ impl Directory {
 
     /// Resolves as soon as it or its parent is deleted or moved. If the kernel will not watch it, this never resolves.
     pub async fn lost(&self) {
-        if self.watch().await.is_err() && !self.is_lost() {
+        if until_removed(&self.path, || self.is_lost()).await.is_err() && !self.is_lost() {
             pending().await
         }
-    }
-
-    #[allow(unsafe_code, reason = "tokio cannot know that the descriptor stays the same")]
-    async fn watch(&self) -> io::Result<()> {
-        // The kernel does not report the deletion of an open directory, except to a watch on its parent.
-        let parent = self.path.parent().unwrap_or(Path::new("/"));
-        let events = File::from(inotify::init(CreateFlags::CLOEXEC | CreateFlags::NONBLOCK)?);
-        inotify::add_watch(&events, parent, WatchFlags::DELETE | WatchFlags::MOVE | WatchFlags::MOVE_SELF)?;
-        // SAFETY: the file is owned, so its descriptor stays open and the same for as long as it is registered.
-        let events = unsafe { AsyncFd::register_with_interest(events, Interest::READABLE)? };
-        while !self.is_lost() {
-            events.async_io(Interest::READABLE, |mut file| file.read(&mut [0; 1024])).await?;
-        }
-        Ok(())
     }
 }
 
 #[cfg(test)]
 mod tests {
+    use std::path::Path;
     use std::time::Duration;
 
     use super::*;

@@ -1,35 +1,45 @@
-//! Every call that differs between operating systems. Only Linux is supported, and a port would begin here.
+//! Every call that differs between operating systems.
 //!
 //! The rest of Berth uses the standard library, tokio and what POSIX promises: signals, user ids, file modes and
-//! locks. Whatever reads `/proc` or control groups, or needs a call that only Linux or glibc has, is behind a
-//! function here whose signature does not show how it is done.
+//! locks. Anything else is behind a function here whose signature does not show how it is done.
+//!
+//! There are two implementations with the same names. `linux` reads `/proc` and control groups, and uses calls that only
+//! Linux has. `portable` is what macOS runs. The feature `portable` selects it on Linux too, so that it can be tested
+//! there: only `mac.rs`, and the branches on [`IS_MAC`], need a Mac.
 //!
 //! Nothing here decides anything. A function reports a fact about a process, a socket or the machine, or asks the
 //! kernel for one thing, and the caller knows what that is for. A process may end at any moment, so a question about
 //! one that has gone gets an empty answer rather than an error.
 
-mod activity;
 pub mod child;
 pub mod descriptors;
-mod desktop;
+pub mod desktop;
 mod directory;
 pub mod file;
+pub mod install;
+#[cfg_attr(target_os = "macos", path = "mac.rs")]
+#[cfg_attr(not(target_os = "macos"), path = "linux/kernel.rs")]
+mod kernel;
 pub mod memory;
-mod memory_limit;
 pub mod network;
-mod owners;
+#[cfg_attr(any(feature = "portable", target_os = "macos"), path = "portable/mod.rs")]
+#[cfg_attr(not(any(feature = "portable", target_os = "macos")), path = "linux/mod.rs")]
+mod os;
 pub mod process;
 mod silence;
 pub mod socket;
-pub mod splice;
-mod timers;
-mod watched;
+#[cfg(test)]
+mod tests;
 
-pub use self::activity::Activity;
-pub use self::desktop::open_in_browser;
 pub use self::directory::Directory;
-pub use self::memory_limit::Memory;
-pub use self::owners::PeerLookup;
+pub use self::memory::Memory;
+pub use self::os::owners::PeerLookup;
+pub use self::os::watched::Watched;
+pub use self::os::{WEAKER_GUARDS, splice, with_lazy_timers};
+pub use self::process::Activity;
 pub use self::silence::Silence;
-pub use self::timers::with_lazy_timers;
-pub use self::watched::Watched;
+
+pub const IS_MAC: bool = cfg!(target_os = "macos");
+
+/// Whether the portable implementation is in use, as it always is on a Mac.
+pub const IS_PORTABLE: bool = IS_MAC || cfg!(feature = "portable");

@@ -1,17 +1,17 @@
 //! Finds processes and reads what the kernel knows of them.
 
-use std::fs;
-use std::path::PathBuf;
+use std::ffi::{OsStr, OsString};
+use std::os::unix::ffi::OsStrExt;
 
 use nix::sys::signal::{Signal, kill};
 use nix::unistd::{Pid, getpgid};
 use serde::{Deserialize, Serialize};
 
-/// A path that stays with the running program after an upgrade has replaced its file.
-pub const OWN_PROGRAM: &str = "/proc/self/exe";
-
-/// A short name for a process's working directory, however long its path.
-pub const WORKING_DIRECTORY: &str = "/proc/self/cwd";
+pub use crate::os::process::{
+    WORKING_DIRECTORY, all, boot_id, command_line, descriptors_path, is_in_user_unit, memory_path,
+    own_program, program, program_was_replaced, take_name,
+};
+use crate::os::process::{all_stats, is_busy, is_stopped, stat, variables};
 
 /// Far more generations than any wrapper script and sandbox put between Berth and one of Chrome's helpers.
 const MAX_DEPTH: usize = 16;
@@ -20,8 +20,8 @@ const MAX_DEPTH: usize = 16;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Process {
     pub pid: u32,
-    /// When the process started, in clock ticks since boot.
-    started: u64,
+    /// When the process started, in the system's own unit.
+    pub(crate) started: u64,
 }
 
 /// A process and its place among the others.
@@ -29,12 +29,44 @@ pub struct Stat {
     pub process: Process,
     pub parent: u32,
     pub session: u32,
-    has_ended: bool,
+    pub(crate) has_ended: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Activity {
+    /// A signal such as SIGSTOP has stopped it. One that a debugger holds is not counted.
+    Stopped,
+    /// It runs, or waits for a processor or a disk.
+    Busy,
+    /// It sleeps, or has ended.
+    Asleep,
+}
+
+impl Activity {
+    pub fn of(pid: u32) -> Self {
+        if is_stopped(pid) {
+            Self::Stopped
+        } else if is_busy(pid) {
+            Self::Busy
+        } else {
+            Self::Asleep
+        }
+    }
+
+    /// Answers with one read, where [`Self::of`] may make one for each thread.
+    pub fn is_stopped(pid: u32) -> bool {
+        is_stopped(pid)
+    }
 }
 
 impl Process {
     pub fn of(pid: u32) -> Option<Self> {
         Some(stat(pid)?.process)
+    }
+
+    /// Names a child that has not been waited for. It may have ended, after which macOS tells nothing of it.
+    pub fn of_child(pid: u32) -> Self {
+        Self::of(pid).unwrap_or(Self { pid, started: 0 })
     }
 
     pub fn is_alive(self) -> bool {
@@ -53,26 +85,10 @@ impl Process {
     }
 }
 
-fn stat(pid: u32) -> Option<Stat> {
-    let line = fs::read(format!("/proc/{pid}/stat")).ok()?;
-    let line = String::from_utf8_lossy(&line);
-    // The name, in brackets, may hold anything. proc_pid_stat(5) numbers the fields after it from 3.
-    let fields: Vec<&str> = line.rsplit_once(')')?.1.split_whitespace().collect();
-    let field = |number: usize| fields.get(number - 3).copied();
-    Some(Stat {
-        process: Process { pid, started: field(22)?.parse().ok()? },
-        parent: field(4)?.parse().ok()?,
-        session: field(6)?.parse().ok()?,
-        // A zombie whose other threads are still ending has not yet let go of its locks.
-        has_ended: matches!(field(3)?, "Z" | "X") && matches!(field(20)?, "0" | "1"),
-    })
-}
-
 /// Returns the living processes for which `is_root` holds, and all their descendants.
 pub fn trees(is_root: impl Fn(&Stat) -> bool) -> Vec<Process> {
-    let living = all().filter_map(stat);
     let (mut generation, mut others): (Vec<_>, Vec<_>) =
-        living.filter(|stat| !stat.has_ended).partition(is_root);
+        all_stats().into_iter().filter(|stat| !stat.has_ended).partition(is_root);
     let mut found = Vec::new();
     while !generation.is_empty() {
         found.extend(generation.iter().map(|stat| stat.process));
@@ -80,22 +96,6 @@ pub fn trees(is_root: impl Fn(&Stat) -> bool) -> Vec<Process> {
         generation = others.extract_if(.., is_child).collect();
     }
     found
-}
-
-/// Returns a text that differs after a reboot, when pids and start times begin again.
-pub fn boot_id() -> String {
-    fs::read_to_string("/proc/sys/kernel/random/boot_id").unwrap_or_default().trim().to_owned()
-}
-
-/// Sets what `ps` and `pkill` know this process by, which is otherwise its file's name.
-pub fn take_name(name: &str) {
-    let _ = fs::write("/proc/self/comm", name);
-}
-
-/// Lists the ids of all processes that this one can see.
-pub fn all() -> impl Iterator<Item = u32> {
-    let entries = fs::read_dir("/proc").into_iter().flatten().flatten();
-    entries.filter_map(|entry| entry.file_name().to_str()?.parse().ok())
 }
 
 /// Lists the members of a process group.
@@ -113,32 +113,16 @@ pub fn is_under(pid: u32, root: u32) -> bool {
     std::iter::successors(parent(pid), |&pid| parent(pid)).take(MAX_DEPTH).any(|ancestor| ancestor == root)
 }
 
-/// Returns a process's arguments, each ended by a zero byte, or nothing if it has gone.
-pub fn command_line(pid: u32) -> Vec<u8> {
-    fs::read(directory(pid).join("cmdline")).unwrap_or_default()
+/// Returns the variables with which a process of this account was started.
+pub fn environment(pid: u32) -> Vec<(OsString, OsString)> {
+    let split = |entry: &[u8]| {
+        let (name, value) = entry.split_at(entry.iter().position(|it| *it == b'=')?);
+        Some((OsStr::from_bytes(name).into(), OsStr::from_bytes(value.get(1..)?).into()))
+    };
+    variables(pid).split(|it| *it == 0).filter_map(split).collect()
 }
 
-/// Returns whether the file that a process was started from has since been deleted or replaced.
-pub fn program_was_replaced(pid: u32) -> bool {
-    fs::read_link(directory(pid).join("exe")).is_ok_and(|it| it.to_string_lossy().ends_with(" (deleted)"))
-}
-
-/// Returns whether a process runs in the systemd user unit of this name.
-pub fn is_in_user_unit(pid: u32, unit: &str) -> bool {
-    let groups = fs::read_to_string(directory(pid).join("cgroup")).unwrap_or_default();
-    groups.lines().any(|line| line.contains("/user@") && line.ends_with(&format!("/{unit}")))
-}
-
-/// Returns the directory of links to the files that a process has open, each named by its descriptor.
-pub fn descriptors_path(pid: u32) -> PathBuf {
-    directory(pid).join("fd")
-}
-
-/// Returns the file through which a process's memory can be read.
-pub fn memory_path(pid: u32) -> PathBuf {
-    directory(pid).join("mem")
-}
-
-pub(crate) fn directory(pid: u32) -> PathBuf {
-    PathBuf::from(format!("/proc/{pid}"))
+/// Lists this process's groups. macOS may leave out those beyond the sixteenth.
+pub fn own_groups() -> Vec<nix::unistd::Gid> {
+    rustix::process::getgroups().unwrap_or_default().into_iter().map(|it| it.as_raw().into()).collect()
 }

@@ -88,7 +88,7 @@ export class Keyboard {
     const { key, timeStamp } = event;
     if (event.isComposing || event.keyCode === 229 || UNSENT_KEYS.test(key)) return;
     const held = modifiersOf(event);
-    const isCommand = held.includes("Control") && !event.getModifierState("AltGraph");
+    const isCommand = held.includes("Mod") && !event.getModifierState("AltGraph");
     // A character comes as input, and a paste as an event of its own.
     if (([...key].length === 1 && !isCommand) || (isCommand && /^v$/i.test(key)) || key === "Insert") return;
     event.preventDefault();

@@ -7,8 +7,8 @@ const DOUBLE_CLICK_MS = 400;
 
 /** @param {MouseEvent | KeyboardEvent} event */
 export function modifiersOf(event) {
-  // The session's Chrome runs on Linux, where Control does what Command does on a Mac.
-  const held = { Control: event.ctrlKey || event.metaKey, Alt: event.altKey, Shift: event.shiftKey };
+  // Mod is Control or Command, whichever the system of the session's Chrome has for shortcuts.
+  const held = { Mod: event.ctrlKey || event.metaKey, Alt: event.altKey, Shift: event.shiftKey };
   return Object.entries(held).flatMap(([name, isHeld]) => (isHeld ? [name] : []));
 }
 

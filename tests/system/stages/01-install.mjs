@@ -6,8 +6,8 @@ import { ADMIN, MEMBER, OTHER_MEMBER, STRANGER, json, run } from "../lib/command
 import { SHOP_ADDRESS } from "../lib/shop.mjs";
 import { assertDoctorPasses, healthy, install, isActive, property } from "../lib/units.mjs";
 
-test("the machine is Debian 13 without Berth, beside a test site", () => {
-  assert.match(run("cat /etc/debian_version"), /^13\./);
+test("the machine is Debian without Berth, beside a test site", () => {
+  assert.match(run("cat /etc/debian_version"), /^1[23]\./);
   assert.ok(!existsSync("/etc/berth") && !existsSync("/usr/bin/berth"));
   run(`echo '${SHOP_ADDRESS} shop.test' >>/etc/hosts`);
   run("cp /opt/tests/system/site/shop.service /etc/systemd/system && systemctl enable --now shop");
@@ -25,7 +25,10 @@ test("installing the package starts the daemons, but not the HTTP port", async (
 });
 
 test("systemd finds no fault in the units", () => {
-  assert.equal(run("systemd-analyze verify /usr/lib/systemd/system/berth*.{service,timer,target} 2>&1"), "");
+  // Before version 254, systemd passes over the settings for a growing pause between restarts.
+  const isOld = Number(run("systemctl --version").split(" ")[1]) < 254;
+  const said = run("systemd-analyze verify /usr/lib/systemd/system/berth*.{service,timer,target} 2>&1").split("\n");
+  assert.equal(said.filter((line) => !(isOld && /Unknown key.*Restart(Steps|MaxDelaySec)/.test(line))).join("\n"), "");
 });
 
 test("people get their rights by groups", () => {
@@ -43,7 +46,7 @@ test("each program has a man page", () => {
 });
 
 test("bash and zsh find their completions, and fish has a file", () => {
-  const bash = `source /usr/share/bash-completion/bash_completion; _comp_load berth
+  const bash = `source /usr/share/bash-completion/bash_completion; _completion_loader berth
     COMP_WORDS=(berth doc) COMP_CWORD=1; $(complete -p berth | grep -oP '(?<=-F )\\S+') berth doc berth; echo "$COMPREPLY"`;
   assert.equal(run(bash, STRANGER), "doctor");
   assert.equal(run("zsh -fc 'autoload compinit; compinit -D; print $_comps[berth]'", STRANGER), "_berth");

@@ -10,7 +10,7 @@ use std::time::Duration;
 
 use anyhow::ensure;
 use berth_config::{Paths, own_port_named};
-use nix::unistd::{AccessFlags, Group, access, geteuid, getgroups};
+use nix::unistd::{AccessFlags, Group, access, geteuid};
 use serde::Serialize;
 
 use super::Format;
@@ -61,8 +61,10 @@ impl Level {
 enum Tried {
     Open(String),
     Closed(String),
-    Not,
+    Not(&'static str),
 }
+
+const NO_PROC: Tried = Tried::Not("this system has no /proc through which to try");
 
 #[derive(Serialize)]
 struct Route {
@@ -79,7 +81,7 @@ impl Route {
         let (open, level, detail) = match tried {
             Tried::Open(detail) => (Some(true), if_open, detail),
             Tried::Closed(detail) => (Some(false), Level::Confined, detail),
-            Tried::Not => (None, Level::Unknown, "the listener does not answer this account".into()),
+            Tried::Not(why) => (None, Level::Unknown, why.into()),
         };
         Self { route, open, level, detail }
     }
@@ -92,7 +94,9 @@ impl Route {
 
 pub(super) fn run(paths: &Paths, format: Format) -> anyhow::Result<()> {
     let listener = listener_pid(paths);
-    let in_listener = |attempt: fn(u32) -> Tried| listener.map_or(Tried::Not, attempt);
+    let in_listener = |attempt: fn(u32) -> Tried| {
+        listener.map_or(Tried::Not("the listener does not answer this account"), attempt)
+    };
     let routes = [
         ("store", Level::Personal, secret(&paths.db(), |it| it.read_dir().map(drop))),
         ("key", Level::Personal, secret(&paths.key_file(), |it| File::open(it).map(drop))),
@@ -174,12 +178,12 @@ fn replaceable(path: &Path) -> Option<&Path> {
 
 /// Whoever can follow a process's descriptors can open its pipes.
 fn descriptors(pid: u32) -> Tried {
-    let folder = berth_sys::process::descriptors_path(pid);
+    let Some(folder) = berth_sys::process::descriptors_path(pid) else { return NO_PROC };
     outcome("open what is in", &folder, fs::read_link(folder.join("0")).map(drop))
 }
 
 fn memory(pid: u32) -> Tried {
-    let file = berth_sys::process::memory_path(pid);
+    let Some(file) = berth_sys::process::memory_path(pid) else { return NO_PROC };
     outcome("read", &file, File::open(&file).map(drop))
 }
 
@@ -198,7 +202,7 @@ fn root() -> Tried {
     if geteuid().is_root() {
         return Tried::Open("this is root".into());
     }
-    let groups = getgroups().unwrap_or_default().into_iter().filter_map(|id| Group::from_gid(id).ok()?);
+    let groups = berth_sys::process::own_groups().into_iter().filter_map(|id| Group::from_gid(id).ok()?);
     match groups.map(|group| group.name).find(|name| ROOT_GROUPS.contains(&name.as_str())) {
         Some(name) => Tried::Open(format!("in the group {name}")),
         None => Tried::Closed("in no group that leads to root; sudo's own rules were not read".into()),

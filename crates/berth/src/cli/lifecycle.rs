@@ -11,13 +11,13 @@ use tokio::time::timeout;
 use tonic::transport::Channel;
 
 use super::output::{say, warn};
-use super::status;
+use super::{status, upgrade};
 use crate::account::need_root;
 use crate::operator::{Operator, connect};
 use crate::supervisor::{self, CommandLock, Log, Up, roster};
-use crate::systemd;
 use crate::systemd::notify::{Probe, reporting};
 use crate::text::printable;
+use crate::{launchd, systemd};
 
 /// How long a listener may take to show that it is not hung.
 const ANSWER_TIMEOUT: Duration = Duration::from_secs(3);
@@ -28,6 +28,9 @@ pub(super) async fn up(paths: &Paths, detach: bool) -> anyhow::Result<()> {
     if paths.is_system() {
         systemd::up(paths).await?;
         return say(UNDER_SYSTEMD);
+    }
+    if detach {
+        upgrade::offer(paths).await?;
     }
     let command_lock = command_lock(paths).await?;
     if detach {
@@ -75,8 +78,14 @@ pub(super) async fn restart(paths: &Paths, force: bool) -> anyhow::Result<()> {
     {
         return say("Berth is running. For its log: journalctl --user -u berth");
     }
+    let service = launchd::service_of(supervisor::pid(paths)).await;
     let command_lock = command_lock(paths).await?;
     stop(paths, &command_lock).await?;
+    if let Some(service) = service {
+        drop(command_lock);
+        service.start(paths).await?;
+        return say("Berth is running. For its log: brew services info --verbose berth");
+    }
     report(paths, supervisor::up(paths, &command_lock).await?).await
 }
 

@@ -23,6 +23,7 @@ mod status;
 mod story;
 mod tokens;
 mod trust;
+mod upgrade;
 mod vault;
 mod watch;
 
@@ -62,8 +63,11 @@ enum Command {
     },
     /// Stop the daemons and Chrome
     Down(Force),
-    /// Stop the daemons, and start them again: through systemd if it runs them, else with this shell's settings
+    /// Stop the daemons, and start them again: through systemd or launchd if that runs them, else with this shell's settings
     Restart(Force),
+    /// Replace the daemons of an older package, if they are idle. `berth up --detach` runs this
+    #[command(hide = true)]
+    Upgrade,
     /// Show what runs; exit with 1 unless agents can browse
     Status(Format),
     /// Check Chrome, the daemons, permissions and what is exposed; exit with 1 for a fault
@@ -234,6 +238,7 @@ struct Rest {
 
 /// Exits with 0, with 1 for a failure, or with 2 for wrong usage.
 pub fn main() -> ExitCode {
+    crate::packaged::leave_the_cache();
     entry::single(run(Arguments::parse().command))
 }
 
@@ -243,6 +248,7 @@ async fn run(command: Command) -> anyhow::Result<()> {
         Command::Up { detach } => lifecycle::up(&paths()?, detach).await,
         Command::Down(Force { force }) => lifecycle::down(&paths()?, force).await,
         Command::Restart(Force { force }) => lifecycle::restart(&paths()?, force).await,
+        Command::Upgrade => upgrade::replace_daemons(&paths()?).await,
         Command::Status(format) => status::show(&paths()?, format).await,
         Command::Doctor(format) => doctor::run(&paths()?, format).await,
         Command::Isolation(format) => isolation::run(&paths()?, format),

@@ -10,6 +10,7 @@ use std::time::Duration;
 
 use anyhow::{Context, anyhow, bail, ensure};
 use berth_config::Paths;
+use berth_sys::IS_MAC;
 use berth_types::Secret;
 use clap::{Args, Subcommand};
 
@@ -141,7 +142,8 @@ fn copy(from: &Path, to: &Path, skipped: &[&Path]) -> io::Result<()> {
 fn mount(vault: &Path, at: &Path, password: &Secret) -> anyhow::Result<()> {
     // A gocryptfs that was killed leaves a mount that answers nothing.
     if fs::metadata(at).is_err_and(|error| error.kind() == io::ErrorKind::NotConnected) {
-        run_program("fusermount3", &["-uz".as_ref(), at.as_ref()], "")?;
+        let (program, flag) = if IS_MAC { ("umount", "-f") } else { ("fusermount3", "-uz") };
+        run_program(program, &[flag.as_ref(), at.as_ref()], "")?;
     }
     DirBuilder::new()
         .recursive(true)
@@ -158,7 +160,8 @@ fn mount(vault: &Path, at: &Path, password: &Secret) -> anyhow::Result<()> {
 }
 
 async fn unmount(at: &Path) -> anyhow::Result<()> {
-    let attempt = || run_program("fusermount3", &["-u".as_ref(), at.as_ref()], "");
+    let (program, flag) = if IS_MAC { ("umount", "--") } else { ("fusermount3", "-u") };
+    let attempt = || run_program(program, &[flag.as_ref(), at.as_ref()], "");
     for _ in 1..UNMOUNT_TRIES {
         if attempt().is_ok() {
             return Ok(());

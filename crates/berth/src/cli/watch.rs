@@ -12,7 +12,7 @@ pub(super) async fn run(paths: &Paths, session: Option<String>) -> anyhow::Resul
     }
     let url = Operator::connect(paths).await?.make_watch_link(session).await?;
     say(&url)?;
-    if let Err(error) = berth_sys::open_in_browser(&url) {
+    if let Err(error) = berth_sys::desktop::open_in_browser(&url) {
         warn(&format!(
             "No browser was opened: {error}. Open that address yourself; it works in one browser, for 12 hours."
         ));

@@ -72,7 +72,7 @@ async fn launch(paths: &Paths) -> anyhow::Result<()> {
     let [name, argument] = COMMAND_LINE;
     let mut command = Command::new(sibling(&Daemon::Reaper.to_string())?);
     command.arg0(name).arg(argument).stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::piped());
-    child::set_apart(&mut command, Lifetime::Independent);
+    child::set_apart(&mut command, Lifetime::Independent)?;
     let mut child = tokio::process::Command::from(command).spawn().context("Cannot start the supervisor")?;
     let mut stderr = child.stderr.take().context("The supervisor has no output")?;
 
@@ -88,6 +88,11 @@ async fn launch(paths: &Paths) -> anyhow::Result<()> {
         Some((_, error)) => bail!("{}", error.trim_end()),
         None => bail!("The supervisor ended ({status}). Run `berth up` without --detach to see why. {said}"),
     }
+}
+
+/// Whether [`launch`] started that supervisor.
+pub(crate) fn was_detached(pid: u32) -> bool {
+    process::command_line(pid).split(|it| *it == 0).take(2).eq(COMMAND_LINE.map(str::as_bytes))
 }
 
 /// Whether [`launch`] started this process.

@@ -13,7 +13,7 @@ mod watchdog;
 
 use berth_config::Paths;
 pub(crate) use daemon::{Daemon, sibling};
-pub(crate) use detach::{Up, is_detached, supervise_detached, up};
+pub(crate) use detach::{Up, is_detached, supervise_detached, up, was_detached};
 pub(crate) use lock::CommandLock;
 pub(crate) use log::Log;
 pub(crate) use stop::down;

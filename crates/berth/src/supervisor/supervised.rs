@@ -116,13 +116,13 @@ impl Supervised {
         for name in berth_config::CLIENT_VARIABLES.into_iter().chain(["NOTIFY_SOCKET"]) {
             command.env_remove(name);
         }
-        child::set_apart(&mut command, Lifetime::Bound);
+        child::set_apart(&mut command, Lifetime::Bound)?;
         // The supervisor waits for all its children at once, adopted ones too.
         let pid = command.spawn()?.id();
 
         let (log, name) = (self.log.clone(), self.entry.daemon.name());
         self.last_words = Some(tokio::task::spawn_blocking(move || log.copy(name, output)));
-        Process::of(pid).ok_or_else(|| io::Error::other("/proc is not mounted"))
+        Ok(Process::of_child(pid))
     }
 
     pub(super) async fn exited(&mut self, status: WaitStatus) {

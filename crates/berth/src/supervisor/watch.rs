@@ -7,7 +7,7 @@ use anyhow::{Context, bail};
 use berth_config::{ConfigError, Paths, Settings, own_port_named};
 use berth_sys::Directory;
 use berth_sys::child;
-use berth_sys::process::{self, Process};
+use berth_sys::process::{self, Process, Stat};
 use nix::sys::signal::Signal;
 use nix::sys::wait::{WaitPidFlag, WaitStatus, waitpid};
 use tokio::signal::unix::{self, SignalKind, signal};
@@ -130,7 +130,7 @@ impl Supervisor<'_> {
             };
             // Only the listener has children. Its Chrome must be gone before the next listener starts one.
             if self.daemons[index].entry.daemon == Daemon::Listener
-                && let Err(error) = stop::kill(|| self.strays()).await
+                && let Err(error) = stop::kill(|| self.strays(pid)).await
             {
                 self.log.note(&error.to_string());
             }
@@ -139,10 +139,11 @@ impl Supervisor<'_> {
         }
     }
 
-    /// What has been adopted from daemons, and its descendants.
-    fn strays(&self) -> Vec<Process> {
+    /// What has been adopted from daemons or is left in the session of the `ended` one, and its descendants.
+    fn strays(&self, ended: u32) -> Vec<Process> {
         let is_daemon = |pid| self.daemons.iter().any(|supervised| supervised.pid() == Some(pid));
-        process::trees(|stat| stat.parent == std::process::id() && !is_daemon(stat.process.pid))
+        let is_adopted = |stat: &Stat| stat.parent == std::process::id() && !is_daemon(stat.process.pid);
+        process::trees(|stat| is_adopted(stat) || stat.session == ended)
     }
 
     fn record(&self) {
@@ -177,7 +178,12 @@ impl Supervisor<'_> {
                 () = self.store.lost() => {}
             }
         }
-        stop::kill(|| process::trees(|stat| stat.parent == std::process::id())).await?;
+        // A daemon's id names its session, and is not given out again before the daemon has been waited for.
+        let sessions: Vec<_> = self.daemons.iter().filter_map(Supervised::pid).collect();
+        stop::kill(|| {
+            process::trees(|stat| stat.parent == std::process::id() || sessions.contains(&stat.session))
+        })
+        .await?;
         while ended_child().is_some() {}
         for supervised in &mut self.daemons {
             supervised.drain().await;

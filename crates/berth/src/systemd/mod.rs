@@ -110,7 +110,7 @@ pub(crate) async fn last_words(unit: &str) -> Option<String> {
     lines.lines().rev().find_map(|line| line.strip_prefix(ERROR_PREFIX)).map(str::to_owned)
 }
 
-async fn run(program: &str, arguments: &[&str]) -> anyhow::Result<String> {
+pub(crate) async fn run(program: &str, arguments: &[&str]) -> anyhow::Result<String> {
     let output = Command::new(program).args(arguments).stdin(Stdio::null()).kill_on_drop(true).output();
     let output = timeout(DEADLINE, output)
         .await

@@ -70,8 +70,8 @@ pub async fn attach(
         {
             if !socket.is_on_loopback && !allow_remote {
                 return Err(StartError::Exposed(origin.clone()));
-            } else if socket.uid != nix::unistd::geteuid().as_raw() && !allow_other_account {
-                return Err(StartError::Foreign(origin.clone(), socket.uid));
+            } else if socket.uid != Some(nix::unistd::geteuid().as_raw()) && !allow_other_account {
+                return Err(StartError::Foreign { origin: origin.clone(), uid: socket.uid });
             }
         }
         let attached = open(url, &addresses).await.map_err(failed)?;

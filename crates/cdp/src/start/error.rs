@@ -3,13 +3,16 @@
 use std::io;
 use std::path::PathBuf;
 
-use super::MIN_CHROME_VERSION;
+use berth_sys::install::{self, Wanted};
 
-const INSTALL: &str = "Install Chromium (on Debian: `sudo apt install chromium`) or Google Chrome";
+use super::MIN_CHROME_VERSION;
 
 #[derive(Debug, thiserror::Error)]
 pub enum StartError {
-    #[error("No Chrome or Chromium was found on PATH. {INSTALL}, or set BERTH_CHROME to its path.")]
+    #[error(
+        "No Chrome or Chromium was found. {}, then call again. Or set BERTH_CHROME to its path.",
+        install()
+    )]
     NotFound,
 
     #[error(
@@ -20,15 +23,17 @@ pub enum StartError {
     BadProgram { program: PathBuf, problem: &'static str },
 
     #[error(
-        "{} is a snap, whose confinement keeps it from Berth's pipe and profile. Install Google Chrome or a \
-         Chromium that is not a snap, or set BERTH_CHROME to one.",
-        .0.display()
+        "{} is a snap, whose confinement keeps it from Berth's pipe and profile. {}, \
+         or set BERTH_CHROME to one that is not a snap.",
+        .0.display(),
+        install()
     )]
     Snap(PathBuf),
 
     #[error(
         "The browser at {browser} is version {major}, and Berth needs Chrome or Chromium {MIN_CHROME_VERSION} \
-         or newer. Upgrade it (on Debian: `sudo apt update && sudo apt install chromium`), or name a newer one."
+         or newer. Upgrade it, or name a newer one. {}.",
+        install()
     )]
     TooOld { browser: String, major: u32 },
 
@@ -38,7 +43,7 @@ pub enum StartError {
     )]
     Profile { path: PathBuf, cause: io::Error },
 
-    #[error("Cannot run {}: {cause}. {INSTALL}, or set BERTH_CHROME to one that runs.", program.display())]
+    #[error("Cannot run {}: {cause}. {}, or set BERTH_CHROME to one that runs.", program.display(), install())]
     Spawn { program: PathBuf, cause: io::Error },
 
     #[error("{} {what}. {} {}", program.display(), quote(stderr), advice(stderr))]
@@ -63,16 +68,22 @@ pub enum StartError {
     Exposed(String),
 
     #[error(
-        "The debugging port at {0} (BROWSER_URL) belongs to another account (uid {1}), which could read every \
-         session. Run that Chrome as Berth's account, or set `allow_other_account = true` under [chrome]."
+        "The debugging port at {origin} (BROWSER_URL) belongs to another account{}, which could read every \
+         session. Run that Chrome as Berth's account, or set `allow_other_account = true` under [chrome].",
+        .uid.map(|it| format!(" (uid {it})")).unwrap_or_default()
     )]
-    Foreign(String, u32),
+    Foreign { origin: String, uid: Option<u32> },
 
     #[error(
         "BROWSER_URL names {0}, but Berth speaks no TLS to a browser. Use an http:// or ws:// address, \
          through a tunnel if the browser is elsewhere."
     )]
     Tls(String),
+}
+
+fn install() -> String {
+    install::command(Wanted::Chrome)
+        .map_or_else(|| "Install Chromium or Google Chrome".into(), |it| format!("Install one with `{it}`"))
 }
 
 fn quote(stderr: &str) -> String {

@@ -19,11 +19,22 @@ const USUAL: &[&str] = &[
     "/snap/bin/chromium",
 ];
 
+/// The programs of the same browsers on macOS, in a folder of applications.
+const APPLICATIONS: [&str; 2] =
+    ["Google Chrome.app/Contents/MacOS/Google Chrome", "Chromium.app/Contents/MacOS/Chromium"];
+
 /// `configured` is a path or a name on `PATH`; without it, the usual names are tried.
 pub fn find(configured: Option<&Path>) -> Result<PathBuf, StartError> {
     let Some(program) = configured else {
-        return first_usable(USUAL.iter().filter_map(|name| which::which(name).ok()));
+        let folders = [Some("/".into()), std::env::home_dir()].into_iter().flatten();
+        let applications = folders.flat_map(|it| APPLICATIONS.map(|name| it.join("Applications").join(name)));
+        let candidates = applications.chain(USUAL.iter().map(PathBuf::from));
+        return first_usable(candidates.filter_map(|name| which::which(name).ok()));
     };
+    // A Mac's user knows an application by its folder.
+    let inside = program.file_stem().filter(|_| program.extension().is_some_and(|it| it == "app"));
+    let program =
+        &inside.map_or_else(|| program.to_owned(), |name| program.join("Contents/MacOS").join(name));
     let problem = match which::which(program) {
         Ok(path) => return first_usable([path]),
         Err(_) if program.is_relative() => "is not on PATH",
@@ -59,6 +70,15 @@ mod tests {
     use std::fs;
 
     use super::*;
+
+    #[test]
+    fn an_application_is_named_by_its_folder() {
+        let directory = tempfile::tempdir().unwrap();
+        let program = directory.path().join(APPLICATIONS[0]);
+        fs::create_dir_all(program.parent().unwrap()).unwrap();
+        std::os::unix::fs::symlink("/bin/sh", &program).unwrap();
+        assert_eq!(find(Some(&directory.path().join("Google Chrome.app/"))).unwrap(), program);
+    }
 
     #[test]
     fn a_snap_is_passed_over_and_named_when_it_is_all_there_is() {

@@ -32,6 +32,8 @@ const BASICS: &[&str] = &[
     "--disable-component-extensions-with-background-pages",
     "--disable-breakpad",
     "--password-store=basic",
+    // On macOS, Chrome would ask the person for their keychain.
+    "--use-mock-keychain",
     "--mute-audio",
     // A page that is granted the camera or the microphone gets a test picture and a beep, never the machine's own.
     "--use-fake-device-for-media-stream",
@@ -116,8 +118,9 @@ pub(super) fn flags(
         flags.extend(["--headless".into(), format!("--screen-info={{{}x{}}}", SCREEN.0, SCREEN.1)]);
     }
     // Nothing else keeps "HeadlessChrome" from service workers and shared workers.
+    let system = if berth_sys::IS_MAC { "Macintosh; Intel Mac OS X 10_15_7" } else { "X11; Linux x86_64" };
     flags.extend(major_version.map(|major| {
-        format!("--user-agent=Mozilla/5.0 (X11; Linux x86_64) AppleWebKit/537.36 (KHTML, like Gecko) Chrome/{major}.0.0.0 Safari/537.36")
+        format!("--user-agent=Mozilla/5.0 ({system}) AppleWebKit/537.36 (KHTML, like Gecko) Chrome/{major}.0.0.0 Safari/537.36")
     }));
     // Only the updater reads a list of revoked certificates. Like the rest of Chrome, it can download nothing.
     flags.extend(options.revocations.is_none().then(|| "--disable-component-update".to_owned()));

@@ -21,6 +21,8 @@ const START_TIMEOUT: Duration = Duration::from_secs(45);
 const EXIT_TIMEOUT: Duration = Duration::from_secs(2);
 /// Chrome puts a socket under `TMPDIR`, and aborts when the path to it exceeds 107 bytes.
 const MAX_TMPDIR_BYTES: usize = 56;
+/// On macOS it reads a variable of its own, and the socket's path may have 253 bytes.
+const MAX_MAC_TMPDIR_BYTES: usize = 200;
 
 const PROFILE: &str = "profile";
 const TEMPORARY: &str = "tmp";
@@ -143,12 +145,15 @@ fn spawn(
         path if path.as_os_str().len() <= MAX_TMPDIR_BYTES => path,
         _ => Path::new(berth_sys::process::WORKING_DIRECTORY).join(TEMPORARY),
     };
+    let mac_temporary =
+        Some(scratch.join(TEMPORARY)).filter(|it| it.as_os_str().len() <= MAX_MAC_TMPDIR_BYTES);
     let mut command = Command::new(program);
     command
         .args(flags::flags(geteuid().is_root(), version.as_ref().map(|it| it.major), options))
         .arg(profile)
         .current_dir(scratch)
         .env("TMPDIR", temporary)
+        .envs(mac_temporary.map(|it| ("MAC_CHROMIUM_TMPDIR", it)))
         // Without a UTF-8 locale Chrome calls a download "download" if its name is not ASCII.
         .env("LC_ALL", "C.UTF-8")
         .env("LANGUAGE", language())

@@ -13,7 +13,12 @@ use serde_json::json;
 const FILE: &str = "crl-set";
 /// The folder of a Chrome profile that has a folder for each version of the list.
 const COMPONENT: &str = "CertificateRevocation";
-const BROWSERS: [&str; 2] = ["chromium", "google-chrome"];
+/// The browsers' folders among an account's settings, and where those are under its home.
+const BROWSERS: ([&str; 2], &str) = if berth_sys::IS_MAC {
+    (["Chromium", "Google/Chrome"], "Library/Application Support")
+} else {
+    (["chromium", "google-chrome"], ".config")
+};
 /// A real list has about 1 MB.
 const MAX_BYTES: u64 = 32 << 20;
 
@@ -28,8 +33,10 @@ impl RevocationList {
     /// Finds the newest list among the one in `settings_dir` and those that this account's own browsers have.
     pub fn find(settings_dir: &Path) -> Option<Self> {
         let named = |name| env::var_os(name).map(PathBuf::from).filter(|path| path.is_absolute());
-        let config = named("XDG_CONFIG_HOME").or_else(|| Some(named("HOME")?.join(".config")));
-        let components = config.iter().flat_map(|it| BROWSERS.map(|name| it.join(name).join(COMPONENT)));
+        let config = named("XDG_CONFIG_HOME")
+            .filter(|_| !berth_sys::IS_MAC)
+            .or_else(|| Some(named("HOME")?.join(BROWSERS.1)));
+        let components = config.iter().flat_map(|it| BROWSERS.0.map(|name| it.join(name).join(COMPONENT)));
         let versions = components.flat_map(fs::read_dir).flatten().flatten().map(|entry| entry.path());
         let paths = versions.chain([settings_dir.to_owned()]).map(|folder| folder.join(FILE));
         let read = |path: PathBuf| match Self::read(&path) {

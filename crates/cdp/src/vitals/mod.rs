@@ -74,7 +74,7 @@ impl Vitals {
     /// Succeeds only if what Chrome has answered so far came from processes that had lost nothing.
     /// It has no deadline.
     pub async fn confirm(&self) -> Result<(), Error> {
-        if !self.0.known.lock().watched.iter().any(|(kind, _)| kind == STORAGE) {
+        if !Watched::IS_PROMPT || !self.0.known.lock().watched.iter().any(|(kind, _)| kind == STORAGE) {
             self.compare().await?;
         }
         // Chrome can notice a death before the kernel announces it.

@@ -109,6 +109,7 @@ fn greeting(service: &Service, caller: &Caller) -> HelloReply {
     let site_tools = granted_site_tools(&service.site_tools, &caller.principal, &gate.rules);
     HelloReply {
         version: VERSION.into(),
+        package_version: berth_config::Package::own().map(|it| it.version.clone()),
         settings: service.settings.current().variables().into_iter().collect(),
         withheld_tools: withheld_tools(&gate, &site_tools),
         principal: caller.principal.to_string(),

@@ -111,7 +111,7 @@ async fn write(
         if person.editing().await.kind.is_empty() {
             return Err(Failure::invalid("Nothing was sent. Select a field on the page first."));
         }
-        person.key("Control+a").await;
+        person.key("Mod+a").await;
     }
     for _ in 0..erase.min(MOST_ERASED) {
         person.key("Backspace").await;

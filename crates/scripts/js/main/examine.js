@@ -1,11 +1,14 @@
-// Runs in chrome://sandbox.
+// Runs in chrome://sandbox, or in a blank page where Chrome has no such page.
 
-/** @returns {Promise<{sandboxed: boolean, missingFonts: string[]}>} */
-export async function examine() {
+/**
+ * @param {boolean} isSandboxPage
+ * @returns {Promise<{sandboxed: boolean, missingFonts: string[]}>}
+ */
+export async function examine(isSandboxPage) {
   if (document.readyState !== 'complete') await new Promise(loaded => addEventListener('load', loaded));
   // The page's own words are translated, and its data is not.
   const module = 'chrome://resources/js/load_time_data.js';
-  const { loadTimeData } = await import(module);
+  const sandboxed = isSandboxPage && (await import(module)).loadTimeData.getBoolean('sandboxGood');
 
   /** @param {string} text */
   const drawn = text => {
@@ -18,7 +21,7 @@ export async function examine() {
   // Characters that no font has all come out as the same box.
   const samples = { Latin: ['a', 'Q'], CJK: ['\u4e2d', '\u6f22'], emoji: ['\u{1f680}', '\u{1f355}'] };
   return {
-    sandboxed: loadTimeData.getBoolean('sandboxGood'),
+    sandboxed,
     missingFonts: Object.entries(samples).filter(([, [one, other]]) => drawn(one) === drawn(other)).map(([name]) => name),
   };
 }

@@ -110,7 +110,7 @@ pub(super) fn word(fact: &ToolRefusal) -> String {
         }
         ToolRefusal::NoFfmpeg(()) => {
             "A video needs ffmpeg, which is not on the listener's PATH. Ask the user to install it, as with \
-             `apt install ffmpeg`, then call again: the film is kept."
+             `apt install ffmpeg` or `brew install ffmpeg`, then call again: the film is kept."
                 .into()
         }
         ToolRefusal::FfmpegFailed(problem) => {

@@ -33,13 +33,10 @@ enum Notifier {
 }
 
 pub(super) async fn run(paths: &Paths, format: Format) -> anyhow::Result<()> {
-    let has_desktop = ["DISPLAY", "WAYLAND_DISPLAY"]
-        .iter()
-        .any(|name| std::env::var_os(name).is_some_and(|it| !it.is_empty()));
     let without_desktop = if io::stdin().is_terminal() { Notifier::Terminal } else { Notifier::Print };
     let mut notifier = if format.json {
         Notifier::Json
-    } else if has_desktop {
+    } else if berth_sys::desktop::has_display() {
         Notifier::Desktop
     } else {
         without_desktop

@@ -1,25 +1,30 @@
 //! Chrome, its sandbox and its fonts, as the listener finds them.
 
 use berth_proto::v1::ExamineReply;
+use berth_sys::IS_MAC;
+use berth_sys::install::{self, Wanted};
 use nix::unistd::geteuid;
 
-use super::Report;
+use super::{Report, State};
 
 pub(super) fn check(report: &mut Report<'_>, examined: &ExamineReply) {
     let is_attached = examined.settings.contains_key("BROWSER_URL");
     let Some(chrome) = &examined.chrome else {
-        let mend = if is_attached || examined.settings.contains_key("BERTH_CHROME") {
-            report.edit_settings()
-        } else {
-            "sudo apt update && sudo apt install chromium chromium-sandbox".into()
-        };
+        let is_chosen = is_attached || examined.settings.contains_key("BERTH_CHROME");
+        let mend =
+            install::command(Wanted::Chrome).filter(|_| !is_chosen).unwrap_or_else(|| report.edit_settings());
         return report.fault("chrome", &examined.chrome_problem, mend);
     };
     report.pass("chrome", format!("{}{}", chrome.product, if is_attached { ", attached" } else { "" }));
 
-    if chrome.sandboxed {
+    let is_root = !is_attached && !report.paths.is_system() && geteuid().is_root();
+    if IS_MAC && !is_root {
+        let detail =
+            "Chrome cannot be asked about its sandbox on macOS, where that is on unless a flag turns it off.";
+        report.add(State::Note, "sandbox", detail.into(), None);
+    } else if chrome.sandboxed {
         report.pass("sandbox", "Chrome says that its pages are sandboxed.");
-    } else if !is_attached && !report.paths.is_system() && geteuid().is_root() {
+    } else if is_root {
         let detail =
             "Chrome has no sandbox, because Berth runs as root. Stop it, and use an ordinary account.";
         report.fault("sandbox", detail, "berth down");
@@ -28,18 +33,15 @@ pub(super) fn check(report: &mut Report<'_>, examined: &ExamineReply) {
         report.fault("sandbox", detail, "sudo apt install chromium-sandbox");
     }
 
-    for (kind, package) in
-        [("Latin", "fonts-liberation"), ("CJK", "fonts-noto-cjk"), ("emoji", "fonts-noto-color-emoji")]
+    for (kind, fonts) in
+        [("Latin", Wanted::LatinFonts), ("CJK", Wanted::CjkFonts), ("emoji", Wanted::EmojiFonts)]
     {
         if chrome.missing_fonts.iter().any(|it| it == kind) {
             let detail =
                 format!("Chrome has no font for {kind} characters: pictures show boxes in their place.");
-            let mend = format!("sudo apt install {package} && {}", report.as_owner("berth restart"));
-            if kind == "Latin" {
-                report.fault("fonts", detail, mend)
-            } else {
-                report.note("fonts", detail, mend)
-            }
+            let mend =
+                install::command(fonts).map(|it| format!("{it} && {}", report.as_owner("berth restart")));
+            report.add(if kind == "Latin" { State::Fault } else { State::Note }, "fonts", detail, mend);
         }
     }
     report.pass("fonts", "Chrome draws Latin, CJK and emoji characters.");

@@ -44,6 +44,8 @@ pub(super) async fn check(report: &mut Report<'_>, examined: &anyhow::Result<Exa
         };
         let mend = if paths.is_system() {
             "sudo apt install --reinstall ./berth_*.deb"
+        } else if berth_config::Package::own().is_some() {
+            "rm -r \"${XDG_DATA_HOME:-$HOME/.local/share}/berth/programs\""
         } else {
             "cargo install --force --locked --path crates/berth"
         };

@@ -118,6 +118,9 @@ pub(super) async fn run(paths: &Paths, format: Format) -> anyhow::Result<()> {
         }
         report.pass("data", "The listener has no warning.");
     }
+    for guard in berth_sys::WEAKER_GUARDS {
+        report.add(State::Note, "this system", (*guard).into(), None);
+    }
 
     if format.json {
         output::json(&report.findings)?;

@@ -11,7 +11,8 @@ use url::Url;
 const MAX_ORIGINS: usize = 100;
 
 const HOW: &str = "Allow debugging at chrome://inspect/#remote-debugging and give the profile's directory, \
-                   such as ~/.config/google-chrome; or start Chrome with --remote-debugging-port=9222 and \
+                   such as ~/.config/google-chrome or ~/Library/Application Support/Google/Chrome; \
+                   or start Chrome with --remote-debugging-port=9222 and \
                    a --user-data-dir, and give http://127.0.0.1:9222.";
 
 #[derive(Debug, thiserror::Error)]

@@ -1,10 +1,12 @@
-//! Finds an installation's processes in `/proc`.
+//! Finds an installation's processes and what they hold. The latter needs Linux's `/proc`.
 
+use std::ffi::OsString;
 use std::fs;
 use std::path::Path;
 
 use nix::sys::signal::{Signal, kill};
 use nix::unistd::Pid;
+use sysinfo::{ProcessRefreshKind, ProcessesToUpdate, System, UpdateKind};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Process {
@@ -26,7 +28,11 @@ impl Process {
 
     /// A zombie is not alive.
     pub fn is_alive(&self) -> bool {
-        fs::read_link(format!("/proc/{}/exe", self.pid)).is_ok()
+        let pid = sysinfo::Pid::from_u32(self.pid.cast_unsigned());
+        look(ProcessesToUpdate::Some(&[pid]))
+            .process(pid)
+            .and_then(|it| it.exe())
+            .is_some_and(|it| it.is_absolute())
     }
 
     pub fn open_files(&self) -> usize {
@@ -56,24 +62,29 @@ impl Process {
     }
 }
 
+fn look(which: ProcessesToUpdate<'_>) -> System {
+    let always = UpdateKind::Always;
+    let what =
+        ProcessRefreshKind::nothing().without_tasks().with_exe(always).with_cmd(always).with_environ(always);
+    let mut system = System::new().unwrap();
+    system.refresh_processes_specifics(which, true, what);
+    system
+}
+
 /// Berth's programs name `root` in their environment, and Chrome's in their arguments.
 pub(super) fn processes_in(root: &Path) -> Vec<Process> {
     let root = root.to_string_lossy();
-    let berth = super::binary("berth");
-    let describe = |entry: fs::DirEntry| {
-        let pid = entry.file_name().to_str()?.parse().ok()?;
-        let read =
-            |name| Some(String::from_utf8_lossy(&fs::read(entry.path().join(name)).ok()?).replace('\0', " "));
-        let executable = fs::read_link(entry.path().join("exe")).ok()?;
-        let command_line = read("cmdline")?;
+    let describe = |found: &sysinfo::Process| {
+        let joined =
+            |texts: &[OsString]| texts.iter().map(|it| format!("{} ", it.display())).collect::<String>();
+        let (file, command_line) = (found.exe()?.file_name()?.to_str()?, joined(found.cmd()));
         let is_ours = command_line.contains(&*root)
-            || (executable.parent() == berth.parent() && read("environ")?.contains(&*root));
+            || (file.starts_with("berth") && joined(found.environ()).contains(&*root));
         // The supervisor has a name of its own, but runs from the reaper's file.
-        let program = match read("comm")?.trim_end() {
-            name @ "berth" => name.to_owned(),
-            _ => executable.file_name()?.to_str()?.trim_end_matches(" (deleted)").to_owned(),
-        };
-        is_ours.then_some(Process { pid, program, command_line })
+        let program = if command_line == "berth supervise " { "berth" } else { file }.to_owned();
+        is_ours.then_some(Process { pid: found.pid().as_u32().cast_signed(), program, command_line })
     };
-    fs::read_dir("/proc").unwrap().flatten().filter_map(describe).collect()
+    let mut all: Vec<_> = look(ProcessesToUpdate::All).processes().values().filter_map(describe).collect();
+    all.sort_by_key(|it| it.pid);
+    all
 }

@@ -24,14 +24,19 @@ build_programs() {
 
 # check_programs DIR CPU STATIC
 check_programs() {
-  local name headers
-  local -A machines=([x86_64]=X86-64 [aarch64]=AArch64)
+  local name kind
+  local -A machines=([x86_64]='x86[-_]64' [aarch64]='aarch64|arm64')
   for name in "${PROGRAMS[@]}"; do
-    headers=$(LC_ALL=C readelf --file-header --program-headers "$1/$name" 2>/dev/null) ||
-      fail "$1/$name is missing, or is not a program."
-    [[ $headers == *"${machines[$2]}"* ]] || fail "$1/$name is not for $2. Name its architecture with --arch."
-    if $3 && [[ $headers == *INTERP* ]]; then fail "$1/$name is not static."; fi
+    kind=$(LC_ALL=C file --brief --dereference "$1/$name")
+    [[ $kind =~ ^(ELF|Mach-O) ]] || fail "$1/$name is missing, or is not a program."
+    [[ $kind =~ ${machines[$2]} ]] || fail "$1/$name is not for $2. Name its architecture with --arch."
+    if $3 && [[ $kind == *interpreter* ]]; then fail "$1/$name is not static."; fi
   done
+}
+
+# Prints the version of the C library that the programs in a directory need, or nothing if they are static.
+glibc_version() {
+  readelf --version-info "${PROGRAMS[@]/#/$1/}" | sed -n 's/.*Name: GLIBC_\([0-9.]*\) .*/\1/p' | sort --version-sort | tail -n 1
 }
 
 # run_program CPU PROGRAM ARGUMENT...

@@ -3,12 +3,7 @@
 use std::fs;
 use std::path::Path;
 
-/// The memory that a process may use, in bytes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Memory {
-    pub total: u64,
-    pub available: u64,
-}
+use crate::Memory;
 
 /// What each version of control groups calls things.
 struct Layout {

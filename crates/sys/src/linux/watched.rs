@@ -16,6 +16,9 @@ pub struct Watched {
 }
 
 impl Watched {
+    /// Whether [`Self::is_alive`] is false before any of the process's peers can know of its death.
+    pub const IS_PROMPT: bool = true;
+
     #[allow(unsafe_code, reason = "neither the standard library nor nix has pidfd_open")]
     pub fn open(pid: u32) -> io::Result<Self> {
         let status = File::open(format!("/proc/{pid}/status"))?;
@@ -35,7 +38,6 @@ impl Watched {
         let _ = self.pidfd.readable().await;
     }
 
-    /// Returns whether the process lives. This is false before any of its peers can know of its death.
     pub fn is_alive(&self) -> bool {
         let mut status = [0; 8192];
         match self.status.read_at(&mut status, 0) {
@@ -53,24 +55,4 @@ fn tells_of_life(status: &str) -> bool {
     let pending = |name| field(name).and_then(|mask| u128::from_str_radix(mask.trim(), 16).ok());
     let signals = pending("SigPnd:").unwrap_or(0) | pending("ShdPnd:").unwrap_or(0);
     field("VmSize:").is_some() && signals & 1 << (libc::SIGKILL - 1) == 0
-}
-
-#[cfg(test)]
-mod tests {
-    use std::process::Command;
-
-    use super::*;
-
-    #[tokio::test]
-    async fn a_process_is_dead_from_the_moment_that_it_is_killed() {
-        for _ in 0..20 {
-            let mut child = Command::new("sleep").arg("60").spawn().unwrap();
-            let watched = Watched::open(child.id()).unwrap();
-            assert!(watched.is_alive());
-            child.kill().unwrap();
-            assert!(!watched.is_alive());
-            child.wait().unwrap();
-            assert!(!watched.is_alive());
-        }
-    }
 }

@@ -8,6 +8,8 @@ use nix::libc::{AF_INET, AF_INET6, IPPROTO_TCP, NLM_F_REQUEST};
 use nix::sys::socket::{AddressFamily, MsgFlags, SockFlag, SockProtocol, SockType, recv, send, socket};
 use parking_lot::Mutex;
 
+use crate::socket::Listening;
+
 const SOCK_DIAG_BY_FAMILY: u16 = 20;
 const ESTABLISHED: u8 = 1;
 const LISTENING: u8 = 10;
@@ -63,6 +65,12 @@ impl PeerLookup {
     }
 }
 
+/// Lists the TCP sockets that listen on `port` in this network namespace.
+pub fn listening_on(port: u16) -> Vec<Listening> {
+    let rows = crate::kernel::table().into_iter().filter(|it| it.is_listening && it.local.port() == port);
+    rows.map(|it| Listening { is_on_loopback: it.local.ip().is_loopback(), uid: Some(it.uid) }).collect()
+}
+
 /// `nlmsghdr`, then an `inet_diag_req_v2` that names one TCP socket.
 fn request(local: SocketAddr, remote: SocketAddr) -> Vec<u8> {
     let padded = |address: SocketAddr| match address.ip() {
@@ -86,26 +94,4 @@ fn request(local: SocketAddr, remote: SocketAddr) -> Vec<u8> {
         &no_cookie,
     ]
     .concat()
-}
-
-#[cfg(test)]
-mod tests {
-    use std::net::{TcpListener, TcpStream};
-
-    use super::*;
-
-    #[test]
-    fn a_socket_has_an_owner_only_while_it_is_open() {
-        let (peers, me) = (PeerLookup::new(PeerLookup::socket().unwrap()), nix::unistd::geteuid().as_raw());
-        let server = TcpListener::bind("127.0.0.1:0").unwrap();
-        let called = server.local_addr().unwrap();
-        let client = TcpStream::connect(called).unwrap();
-        let (_accepted, caller) = server.accept().unwrap();
-
-        assert_eq!(peers.owner_of_listener(called), Some(me));
-        assert_eq!(peers.owner_of_connection(caller, called), Some(me));
-        assert_eq!(peers.owner_of_listener(caller), None);
-        drop(client);
-        assert_eq!(peers.owner_of_connection(caller, called), None);
-    }
 }

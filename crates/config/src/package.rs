@@ -1,0 +1,47 @@
+//! The npm or PyPI package that Berth's programs came in. `scripts/package` describes it in a file beside them.
+
+use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
+
+use semver::Version;
+use serde::Deserialize;
+
+use crate::{ConfigError, Environment};
+
+#[derive(Debug, Deserialize)]
+pub struct Package {
+    pub version: String,
+    /// A digest of the programs.
+    build: String,
+    /// What a person types for `berth` when that is not on their `PATH`.
+    pub command: String,
+}
+
+impl Package {
+    /// The file's name.
+    pub const FILE: &str = "berth-package.toml";
+
+    /// Returns the package of the running program, if it is from one.
+    pub fn own() -> Option<&'static Self> {
+        static OWN: OnceLock<Option<Package>> = OnceLock::new();
+        OWN.get_or_init(|| Self::of(&std::env::current_exe().ok()?)).as_ref()
+    }
+
+    pub fn of(program: &Path) -> Option<Self> {
+        toml::from_str(&std::fs::read_to_string(program.with_file_name(Self::FILE)).ok()?).ok()
+    }
+
+    pub fn is_newer_than(&self, version: &str) -> bool {
+        matches!((Version::parse(&self.version), Version::parse(version)), (Ok(own), Ok(other)) if own > other)
+    }
+
+    /// The name of the folder in which its programs are kept.
+    pub fn folder_name(&self) -> String {
+        format!("{}-{}", self.version, self.build)
+    }
+
+    /// Returns the directory that has a folder for each package's programs.
+    pub fn home() -> Result<PathBuf, ConfigError> {
+        Ok(Environment::of_process().xdg("XDG_DATA_HOME", ".local/share")?.join("programs"))
+    }
+}
