@@ -234,3 +234,18 @@ fn browser_url_attaches_to_a_running_chrome_and_leaves_it_running() {
     session.call("list_pages", json!({})).has_code("browser_unavailable").says("BROWSER_URL");
     session.close();
 }
+
+#[test]
+fn without_a_chrome_the_first_result_has_this_systems_command() {
+    let berth = Berth::new().without_env("BERTH_CHROME");
+    let release = berth.dir().join("os-release");
+    std::fs::write(&release, "ID=manjaro\nID_LIKE=arch\n").unwrap();
+    let hide = r#"mount --bind "$1" /etc/os-release
+        for it in /usr/bin/chromium /usr/bin/chromium-browser /opt/google/chrome/chrome; do [ ! -e $it ] || mount --bind "$1" $it; done
+        PATH=/nowhere exec "$0""#;
+    let mut command = berth.command("unshare");
+    command.args(["--mount", "--map-root-user", "sh", "-ec", hide]).arg(binary("berth-mcp")).arg(release);
+    let client = Client::spawn_command(&berth, command);
+    client.initialize("2025-11-25");
+    client.call("open_browser_session", json!({})).err().says("Install one with `pacman -S chromium`, then call again.");
+}

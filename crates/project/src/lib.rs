@@ -46,6 +46,11 @@ pub struct Place<'a> {
     given: String,
 }
 
+/// A Mac's disk ignores letter case, so a file of Berth's that does not exist yet could be made under another spelling.
+fn as_the_disk_compares(path: &Path) -> PathBuf {
+    if berth_sys::IS_PORTABLE { path.to_string_lossy().to_lowercase().into() } else { path.into() }
+}
+
 /// Lists what belongs to the Berth at `paths`.
 pub fn own_files(paths: &Paths) -> Vec<PathBuf> {
     let settings = paths.config_file();
@@ -110,7 +115,7 @@ impl Project {
         let root = root_of(&resolved).ok_or(fail(Problem::Outside))?;
         if is_hidden(&named) || is_hidden(&resolved) {
             return Err(fail(Problem::Hidden));
-        } else if self.own.iter().any(|own| resolved.starts_with(own)) {
+        } else if self.own.iter().any(|own| as_the_disk_compares(&resolved).starts_with(as_the_disk_compares(own))) {
             return Err(fail(Problem::BerthsOwn));
         }
         Ok(Place { project: self, root, parts: parts_of(&resolved, root), given: given.into() })

@@ -1,13 +1,13 @@
 //! Tells Chrome's helper processes apart by their command lines.
 
 use berth_sys::Activity;
-use berth_sys::process::{self, is_under, parent};
+use berth_sys::process::{self, parent};
 
 /// Lists the topmost zygotes under `root`. A zygote's new child looks like one for a moment, and in the sandbox the
 /// outer one ends with the inner.
 pub(super) fn zygotes_under(root: u32) -> Vec<u32> {
-    process::all()
-        .filter(|&pid| is_under(pid, root) && is_zygote(pid))
+    (process::trees(|it| it.parent == root).into_iter().map(|it| it.pid))
+        .filter(|&pid| is_zygote(pid))
         .filter(|&pid| parent(pid).is_some_and(|parent| !is_zygote(parent)))
         .collect()
 }
