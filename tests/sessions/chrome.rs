@@ -247,5 +247,8 @@ fn without_a_chrome_the_first_result_has_this_systems_command() {
     command.args(["--mount", "--map-root-user", "sh", "-ec", hide]).arg(binary("berth-mcp")).arg(release);
     let client = Client::spawn_command(&berth, command);
     client.initialize("2025-11-25");
-    client.call("open_browser_session", json!({})).err().says("Install one with `pacman -S chromium`, then call again.");
+    client
+        .call("open_browser_session", json!({}))
+        .err()
+        .says("Install one with `pacman -S chromium`, then call again.");
 }

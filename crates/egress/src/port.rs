@@ -167,6 +167,8 @@ impl Port {
             // Either the caller has already gone, or this kernel tells of no socket at all.
             if peers.owner_of_listener(self.address).is_none() {
                 self.reports.add(None, &Failure::NoPeerLookup);
+            } else if berth_sys::IS_PORTABLE {
+                self.reports.log("refused", "other_account", "a caller that is gone or not of this account");
             }
             return false;
         };

@@ -115,7 +115,11 @@ impl Project {
         let root = root_of(&resolved).ok_or(fail(Problem::Outside))?;
         if is_hidden(&named) || is_hidden(&resolved) {
             return Err(fail(Problem::Hidden));
-        } else if self.own.iter().any(|own| as_the_disk_compares(&resolved).starts_with(as_the_disk_compares(own))) {
+        } else if self
+            .own
+            .iter()
+            .any(|own| as_the_disk_compares(&resolved).starts_with(as_the_disk_compares(own)))
+        {
             return Err(fail(Problem::BerthsOwn));
         }
         Ok(Place { project: self, root, parts: parts_of(&resolved, root), given: given.into() })
