@@ -39,12 +39,13 @@ lay_out_beyond_debian() {
 # lay_out_for_a_cache DIR COMMAND: the programs of an npm or PyPI package, with the file by which they know that.
 lay_out_for_a_cache() {
   install -D -t "$1" "${PROGRAMS[@]/#/$bin/}"
-  printf '%s = "%s"\n' version "${version/\~/-}" build "$(cat "$1"/* | sha256sum | cut -c-12)" command "$2" >"$stage/description"
+  printf '%s = "%s"\n' version "${version/\~/-}" build "$(cat "$1"/* | sha256sum | cut -c-12)" >"$stage/description"
   mv "$stage/description" "$1/berth-package.toml"
 }
 
 pack_tar() {
   local folder=berth-$version-linux-$arch
+  [[ $libc == gnu ]] || folder+=-static
   lay_out "$stage/$folder"
   tar --create --directory "$stage" --sort=name --owner=0 --group=0 --numeric-owner --mtime="@$SOURCE_DATE_EPOCH" "$folder" |
     gzip -9n >"$out/$folder.tar.gz"

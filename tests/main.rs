@@ -17,6 +17,7 @@ mod logins;
 mod mcp;
 mod navigating;
 mod network;
+mod own_browser;
 mod people;
 mod reaping;
 mod recording;

@@ -6,7 +6,7 @@ pack_npm() {
   local common=("version=$semver" license=MIT repository.type=git "repository.url=git+https://github.com/$repository.git")
   need npm nodejs npm
 
-  lay_out_for_a_cache "$stage/programs/bin" "npx -y -p berth-mcp berth"
+  lay_out_for_a_cache "$stage/programs/bin"
   echo '{"preferUnplugged": true}' >"$stage/programs/package.json"
   set_fields programs "name=berth-mcp-$system-$node_cpu" "description=The programs of berth-mcp for $system on $node_cpu" \
     "os[]=$system" "cpu[]=$node_cpu" "${common[@]}"

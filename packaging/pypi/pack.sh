@@ -12,7 +12,7 @@ pack_pypi() {
   fi
 
   install -D -m 644 -t "$stage/wheel/berth_mcp" packaging/pypi/berth_mcp/__init__.py
-  lay_out_for_a_cache "$stage/wheel/berth_mcp/bin" "uvx --from berth-mcp berth"
+  lay_out_for_a_cache "$stage/wheel/berth_mcp/bin"
   install -D -m 644 -t "$info/licenses" LICENSE
   printf '%s: %s\n' Wheel-Version 1.0 Generator berth Root-Is-Purelib false Tag "py3-none-$tag" >"$info/WHEEL"
   printf '%s\n' '[console_scripts]' 'berth = berth_mcp:berth' 'berth-do = berth_mcp:do' 'berth-mcp = berth_mcp:mcp' >"$info/entry_points.txt"

@@ -107,7 +107,7 @@ impl Port {
     }
 }
 
-fn token(berth: &Berth, name: &str) -> String {
+pub fn token(berth: &Berth, name: &str) -> String {
     berth.ok(&["token", "add", name]).trim_end().into()
 }
 

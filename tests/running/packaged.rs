@@ -32,14 +32,17 @@ impl Cache {
         for name in DAEMONS.into_iter().chain(["berth", "berth-do", "berth-mcp"]) {
             fs::hard_link(binary(name), folder.join(name)).unwrap();
         }
-        let description = format!("version = '{version}'\nbuild = 'ab'\ncommand = 'npx berth'");
+        let description = format!("version = '{version}'\nbuild = 'ab'");
         fs::write(folder.join("berth-package.toml"), description).unwrap();
         folder
     }
 }
 
 fn client(berth: &Berth, package: &Path) -> Client {
-    let client = Client::spawn_command(berth, berth.command(package.join("berth-mcp")));
+    let client = Client::spawn_command(
+        berth,
+        berth.env("BERTH_COMMAND", "npx berth").command(package.join("berth-mcp")),
+    );
     assert_contains(client.initialize("2025-11-25")["instructions"].as_str().unwrap(), "as `npx berth`");
     client
 }
@@ -66,6 +69,11 @@ fn a_newer_client_replaces_idle_daemons_and_keeps_their_settings_and_logins() {
     assert_eq!(running_package(&berth), "1.9.0-ab", "a call was under way");
     hold.release();
     loading.wait();
+    session.goto(site.url("/"));
+    session.ok("type", json!({"selector": "input", "text": "draft"}));
+    client(&berth, &new).ok("list_browser_sessions", json!({}));
+    assert_eq!(running_package(&berth), "1.9.0-ab", "a field held a draft");
+    session.goto(site.page("/sent", "Sent"));
 
     let second = client(&berth.env("MAX_IDLE_HOURS", "5"), &new);
     second

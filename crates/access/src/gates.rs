@@ -26,16 +26,19 @@ use crate::tokens::Access;
 pub struct SiteGrant {
     pub principal: Principal,
     pub origin: String,
+    /// Whether it holds in the person's own browser, and only there. Version 1 lacks it.
+    #[serde(default)]
+    pub is_for_own_browser: bool,
 }
 
 impl Record for SiteGrant {
     const KIND: &'static str = "grants";
-    const VERSION: u32 = 1;
+    const VERSION: u32 = 2;
 }
 
 impl SiteGrant {
     fn key(&self) -> String {
-        format!("{} {}", self.principal, self.origin)
+        format!("{} {}{}", self.principal, self.origin, if self.is_for_own_browser { " own" } else { "" })
     }
 }
 
@@ -141,11 +144,19 @@ impl Gates {
         let rules = if self.access.has_grant(&principal.to_string()) { rules.under_oauth() } else { rules };
         let may_act = rules.tools.is_none()
             || tools::all().iter().any(|it| permission_for(it) != Permission::Read && has_tool(&rules, it));
-        let granted = (self.grants.lock().iter().filter(|it| it.principal == *principal))
+        let granted = |is_own: bool| {
+            (self
+                .grants
+                .lock()
+                .iter()
+                .filter(|it| it.principal == *principal && it.is_for_own_browser == is_own))
             .filter_map(|it| Destination::of(&it.origin))
-            .collect();
+            .collect()
+        };
         let held = self.held.lock().get(principal).cloned().unwrap_or_default();
-        Gate::new(principal.clone(), rules, may_act, settings.sites(), granted).remembering(held)
+        Gate::new(principal.clone(), rules, may_act, settings.sites(), granted(false))
+            .granting_in_own_browser(granted(true))
+            .remembering(held)
     }
 
     pub async fn grant(&self, grant: SiteGrant) -> Result<(), Failure> {

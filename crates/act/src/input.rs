@@ -144,6 +144,7 @@ impl Input {
         if self.0.iter().any(|event| event.params()["type"] != "mouseMoved") {
             tab.setup().count_act();
         }
+        self.0.iter().for_each(|event| tab.expect_input(event.params()));
         self.0.iter().map(dispatch).collect()
     }
 

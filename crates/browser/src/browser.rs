@@ -16,7 +16,7 @@ use crate::error::Result;
 use crate::routing::DownloadRouter;
 use crate::spare::Spares;
 use crate::tab::Observer;
-use crate::targets::{Attached, Detached, TargetInfo, only_targets, within_deadline};
+use crate::targets::{Attached, Detached, TargetInfo, list_targets, only_targets, within_deadline};
 
 /// The targets that belong to a context itself. Frames and other workers belong to a tab.
 const ADOPTED: [&str; 3] = ["page", "service_worker", "shared_worker"];
@@ -97,18 +97,10 @@ impl Browser {
     }
 
     pub(crate) async fn targets(&self) -> Result<Vec<TargetInfo>> {
-        #[derive(Deserialize)]
-        #[serde(rename_all = "camelCase")]
-        struct Listed {
-            target_infos: Vec<TargetInfo>,
-        }
-        Ok(within_deadline(self.connection.root().send::<Listed>(target::GetTargetsParams::default()))
-            .await?
-            .target_infos)
+        list_targets(&self.connection.root(), &ADOPTED).await
     }
 
-    /// Takes back a lasting context, with its tabs, if Chrome still has it. Its proxy is the one that
-    /// it was made with, whatever `options` says.
+    /// Takes back a lasting context, with its tabs and its proxy, if Chrome still has it.
     pub async fn reclaim(&self, id: &str, options: ContextOptions) -> Result<Option<Context>> {
         if !self.context_ids().await?.iter().any(|known| known == id) {
             return Ok(None);
@@ -144,11 +136,17 @@ impl Browser {
     }
 
     /// A context with one blank tab. It is disposed of when closed or dropped.
-    pub async fn new_context(&self, options: ContextOptions) -> Result<Context> {
+    /// One that is `lasting` stays in Chrome when the connection ends, to be had again by [`Self::reclaim`].
+    pub async fn new_context(
+        &self,
+        options: ContextOptions,
+        proxy: String,
+        lasting: bool,
+    ) -> Result<Context> {
         let browser = self.clone();
         // In a task of its own: a caller that gave up halfway would leave a context that nothing owns.
         let created = tokio::spawn(async move {
-            let id = browser.create_context(&options.proxy, options.lasting).await?;
+            let id = browser.create_context(&proxy, lasting).await?;
             let context = browser.register(&id, options);
             context.create_tab().await?;
             Ok(context)

@@ -4,6 +4,9 @@
 //! context that it belongs to. A [`Tab`] follows Chrome's events in its [`State`], which other crates can read and wait
 //! on but not write. A [`Document`] is one frame's page, reached through Berth's script in an isolated world.
 //!
+//! A [`Lender`] is a connection to the person's own browser. Its contexts are borrowed: each is only the tabs that one
+//! session opened or was lent there.
+//!
 //! Whatever asks a page something takes a [`Call`], which holds the gate's permit and a deadline, and races the page's
 //! dialogs, its crash and that deadline. A call is cancelled by dropping its future.
 //!
@@ -14,6 +17,7 @@
 mod attach;
 mod attempts;
 mod attendance;
+mod borrowed;
 mod browser;
 mod call;
 mod configure;
@@ -49,6 +53,7 @@ pub mod unsafe_requests;
 pub use self::attach::{Build, ContextOptions, Device, SecondSession, Setup};
 pub use self::attach::{PERMISSIONS, is_glob};
 pub use self::attempts::Attempts;
+pub use self::borrowed::{Lender, LoanTerms, OpenTab};
 pub use self::browser::Browser;
 pub use self::call::{Call, Pace};
 pub use self::context::{Context, TabEntry, TabInfo, TabKey};

@@ -56,7 +56,7 @@ impl Spare {
         device.has_usual_screen()
     }
 
-    /// Makes it a session's, unless its tab has died. Its proxy stays, whatever `options` says.
+    /// Makes it a session's, unless its tab has died.
     pub async fn occupy(self, options: ContextOptions) -> Option<Context> {
         let tab = self.tab().ok().filter(|_| !self.has_crashed.load(Ordering::Relaxed))?;
         tokio::time::timeout(PATIENCE, ask(&tab)).await.ok()?.ok()?;

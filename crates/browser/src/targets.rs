@@ -18,6 +18,9 @@ const PATIENCE: Duration = Duration::from_secs(30);
 pub struct Attached {
     pub session_id: String,
     pub(crate) target_info: TargetInfo,
+    /// Whether it is new, and has not run yet.
+    #[serde(default)]
+    pub(crate) waiting_for_debugger: bool,
 }
 
 #[derive(Deserialize)]
@@ -27,6 +30,11 @@ pub struct TargetInfo {
     #[serde(rename = "type")]
     pub kind: String,
     pub url: String,
+    #[serde(default)]
+    pub(crate) title: String,
+    /// What the browser's window knows of a tab.
+    #[serde(default)]
+    pub(crate) embedder_data: serde_json::Value,
     pub(crate) opener_id: Option<String>,
     #[serde(default)]
     pub(crate) can_access_opener: bool,
@@ -58,6 +66,17 @@ pub fn only_targets(kinds: &[&str]) -> target::TargetFilter {
     target::TargetFilter::new(
         kinds.iter().map(|&kind| with!(target::FilterEntry::default(), r#type = kind)).collect::<Vec<_>>(),
     )
+}
+
+/// Lists the targets of these types.
+pub(crate) async fn list_targets(root: &Session, kinds: &[&str]) -> Result<Vec<TargetInfo>> {
+    #[derive(Deserialize)]
+    #[serde(rename_all = "camelCase")]
+    struct Listed {
+        target_infos: Vec<TargetInfo>,
+    }
+    let asked = with!(target::GetTargetsParams::default(), filter = only_targets(kinds));
+    Ok(within_deadline(root.send::<Listed>(asked)).await?.target_infos)
 }
 
 pub async fn within_deadline<T>(reply: impl Future<Output = Result<T, berth_cdp::Error>>) -> Result<T> {

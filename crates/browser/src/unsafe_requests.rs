@@ -133,6 +133,11 @@ impl UnsafeRequest {
 }
 
 impl UnsafeRequests {
+    /// Makes the list for a context with no proxy, whose requests wait for nobody.
+    pub fn unannounced() -> Self {
+        Self(Arc::new(Shared { announced: watch::Sender::new(u64::MAX), ..Shared::default() }))
+    }
+
     /// Lets a stopped request go on with the `params` of `Fetch.continueRequest`: a safe one at once, and
     /// another when the egress daemon knows of it. `sender` is the id of the target that it belongs to.
     pub fn send(

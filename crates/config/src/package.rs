@@ -13,8 +13,6 @@ pub struct Package {
     pub version: String,
     /// A digest of the programs.
     build: String,
-    /// What a person types for `berth` when that is not on their `PATH`.
-    pub command: String,
 }
 
 impl Package {
@@ -32,7 +30,7 @@ impl Package {
     }
 
     pub fn is_newer_than(&self, version: &str) -> bool {
-        matches!((Version::parse(&self.version), Version::parse(version)), (Ok(own), Ok(other)) if own > other)
+        matches!((ordered(&self.version), ordered(version)), (Ok(own), Ok(other)) if own > other)
     }
 
     /// The name of the folder in which its programs are kept.
@@ -43,5 +41,24 @@ impl Package {
     /// Returns the directory that has a folder for each package's programs.
     pub fn home() -> Result<PathBuf, ConfigError> {
         Ok(Environment::of_process().xdg("XDG_DATA_HOME", ".local/share")?.join("programs"))
+    }
+}
+
+/// Reads a version with each number of its suffix set apart, so that `rc10` comes after `rc9`.
+fn ordered(version: &str) -> Result<Version, semver::Error> {
+    let parts: Vec<_> =
+        version.as_bytes().chunk_by(|a, b| !(a.is_ascii_alphabetic() && b.is_ascii_digit())).collect();
+    Version::parse(&String::from_utf8_lossy(&parts.join(&b'.')))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::ordered;
+
+    #[test]
+    fn versions_are_ordered_by_their_numbers() {
+        let versions =
+            ["0.1.0-a2", "0.1.0-rc9", "0.1.0-rc10", "0.1.0", "0.1.0+git5", "0.1.0+git10", "0.10.0"];
+        assert!(versions.map(|it| ordered(it).unwrap()).is_sorted_by(|older, newer| older < newer));
     }
 }

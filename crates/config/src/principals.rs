@@ -19,6 +19,7 @@ pub(crate) struct Section {
     assets: Option<Entry>,
     tools: Option<Vec<Entry>>,
     scripts: Option<bool>,
+    own_browser: Option<bool>,
     logins: Vec<Entry>,
     rate: Option<Entry>,
     sessions: Option<NonZeroU32>,
@@ -63,6 +64,7 @@ impl Section {
             tools: self.tools.map(|tools| source.list(&tools, lower)).transpose()?,
             // A script could read a lent login out of its page.
             scripts: self.scripts.unwrap_or(defaults.scripts && self.logins.is_empty()),
+            own_browser: self.own_browser.unwrap_or(defaults.own_browser),
             logins: self.logins.iter().map(|name| name.get_ref().trim().into()).collect(),
             rate: source.optional(&self.rate, str::parse)?,
             sessions: self.sessions.map(NonZeroU32::get),

@@ -25,6 +25,8 @@ use super::Rules;
 const PATIENCE: Duration = Duration::from_secs(10);
 /// Reports only explain a result, so they may not hold it up for long.
 const REPORTS_PATIENCE: Duration = Duration::from_secs(3);
+/// Longer than the daemon waits for a lookup.
+const JUDGING_PATIENCE: Duration = Duration::from_secs(15);
 const PING_EVERY: Duration = Duration::from_secs(5);
 
 #[derive(Debug, thiserror::Error)]
@@ -169,6 +171,15 @@ impl Daemon {
     pub(super) async fn take_reports(&self, handle: Handle) -> Result<v1::TakeReportsReply, LinkError> {
         let request = v1::TakeReportsRequest { handle: handle.0 };
         self.call(REPORTS_PATIENCE, self.client.clone().take_reports(request)).await
+    }
+
+    pub(super) async fn judge(
+        &self,
+        rules: Rules,
+        destination: v1::HostPort,
+    ) -> Result<v1::JudgeReply, LinkError> {
+        let request = v1::JudgeRequest { rules: Some(rules.0), destination: Some(destination) };
+        self.call(JUDGING_PATIENCE, self.client.clone().judge(request)).await
     }
 
     /// Takes a port from the daemon, and gives the daemon up if it does not comply.

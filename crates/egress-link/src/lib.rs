@@ -6,7 +6,10 @@
 //!
 //! [`EgressLink`] keeps the connection to the daemon, and makes a new one when the daemon restarts. Chrome learns
 //! only that its proxy said no, so the reason comes back this way as a [`Report`].
+//!
+//! A person's own browser takes no proxy. A session there has an [`AddressCheck`], which asks the daemon about each host.
 
+mod address_check;
 mod daemon;
 mod keeper;
 mod port;
@@ -20,6 +23,7 @@ use berth_config::Paths;
 use tokio::sync::watch;
 use tokio::time::{Instant, sleep};
 
+pub use address_check::AddressCheck;
 use daemon::Daemon;
 pub use port::{ProxyPort, Report};
 pub use rules::Rules;

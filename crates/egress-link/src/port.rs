@@ -17,12 +17,12 @@ use super::daemon::LinkError;
 use super::keeper::{BACKLOG, Keeper, Status};
 use super::{EgressLink, Rules};
 
-const NO_DAEMON: &str = "Pages have no network, because berth-egress is not running or does not answer. \
+pub(super) const NO_DAEMON: &str = "Pages have no network, because berth-egress is not running or does not answer. \
     Try again in a few seconds; if it lasts, ask the user to run `berth status` and then `berth restart`.";
 const DAEMON_BACK: &str = "Pages lost their connections while berth-egress restarted. The network is back. \
     A site may have got a request that was cut off, so check there before you repeat an action.";
 
-const KEPT_REPORTS: usize = 100;
+pub(super) const KEPT_REPORTS: usize = 100;
 
 /// A session's SOCKS5 port. Dropping it closes the port and every connection through it.
 pub struct ProxyPort {

@@ -45,6 +45,8 @@ pub(crate) struct Ports {
     paths: Paths,
     open: Mutex<HashMap<Handle, Arc<Port>>>,
     connections: Arc<Semaphore>,
+    /// The lookups for a browser that has no port.
+    pub(crate) lookups: Arc<Semaphore>,
 }
 
 pub(crate) struct Port {
@@ -63,7 +65,12 @@ impl Ports {
         // A connection takes two files. The other half is for ports, lookups and dials.
         let files = getrlimit(Resource::RLIMIT_NOFILE).map_or(1024, |(soft, _)| soft);
         let connections = Arc::new(Semaphore::new((files / 4).min(CONNECTIONS_IN_ALL) as usize));
-        Self { paths, open: Mutex::default(), connections }
+        Self {
+            paths,
+            open: Mutex::default(),
+            connections,
+            lookups: Arc::new(Semaphore::new(LOOKUPS_PER_PORT)),
+        }
     }
 
     pub(crate) fn get(&self, handle: Handle) -> Option<Arc<Port>> {

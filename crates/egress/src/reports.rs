@@ -35,12 +35,7 @@ impl Reports {
             (_, None) => self.log("refused", failure.name(), "a connection"),
             (_, Some(_)) => tracing::debug!(port = self.port, reason = failure.name(), "{failure}"),
         }
-        let report = Report {
-            destination: destination.map(on_the_wire),
-            refused: matches!(failure, Failure::Refused(_)),
-            message: failure.to_string(),
-            is_private: matches!(failure, Failure::Refused(it) if matches!(it.reason, RefusalReason::NotPublic(..))),
-        };
+        let report = report_of(destination, failure);
         let mut kept = self.kept.lock();
         kept.retain(|earlier| earlier.destination != report.destination);
         if kept.len() == MAX_REPORTS {
@@ -70,6 +65,15 @@ impl Reports {
         } else if lines.1 == LINES_PER_WINDOW + 1 {
             tracing::info!(port = self.port, "this port's refusals go unlogged for the rest of the minute");
         }
+    }
+}
+
+pub(crate) fn report_of(destination: Option<&Destination>, failure: &Failure) -> Report {
+    Report {
+        destination: destination.map(on_the_wire),
+        refused: matches!(failure, Failure::Refused(_)),
+        message: failure.to_string(),
+        is_private: matches!(failure, Failure::Refused(it) if matches!(it.reason, RefusalReason::NotPublic(..))),
     }
 }
 

@@ -76,6 +76,13 @@ impl Resolved {
         Ok(passed.into_iter().map(route).collect())
     }
 
+    /// Fails unless each address may be reached, for a browser that chooses among them by itself.
+    pub(crate) fn check_each(&self, rules: &Rules) -> Result<(), Refusal> {
+        let judge =
+            |address: &IpAddr| rules.network.judge(&self.destination, &[*address], &self.machine).map(drop);
+        self.addresses.iter().try_for_each(judge)
+    }
+
     /// Through a proxy on this machine any name may lead back here, so own ports are refused by number.
     fn by_name(&self, rules: &Rules) -> Result<Route, Refusal> {
         let proxy = rules.upstream.as_ref().and_then(|upstream| known_addresses(&upstream.address.host));

@@ -7,8 +7,11 @@ use berth_proto::v1;
 use berth_proto::v1::egress_server::Egress;
 use tonic::{Request, Response, Result, Status};
 
+use crate::failure::Failure;
 use crate::port::{Port, Ports};
+use crate::reports::report_of;
 use crate::resend::Announcement;
+use crate::route::Resolved;
 use crate::rules::{Rules, destination};
 
 pub(crate) struct Service(pub(crate) Arc<Ports>);
@@ -55,6 +58,21 @@ impl Egress for Service {
     ) -> Result<Response<v1::TakeReportsReply>> {
         let reports = self.port(request.get_ref().handle)?.reports.take();
         Ok(Response::new(v1::TakeReportsReply { reports }))
+    }
+
+    async fn judge(&self, request: Request<v1::JudgeRequest>) -> Result<Response<v1::JudgeReply>> {
+        let v1::JudgeRequest { rules, destination: asked } = request.into_inner();
+        let rules = Rules::try_from(rules.unwrap_or_default())
+            .map_err(|error| Status::invalid_argument(error.to_string()))?;
+        // That browser connects by its own settings, and not through Berth's upstream proxy.
+        let (rules, asked) = (Rules { upstream: None, ..rules }, asked.and_then(destination));
+        let judging = async {
+            let asked = asked.as_ref().ok_or(Failure::InvalidHost)?;
+            let machine = self.0.machine(asked.port).map_err(Failure::NoOwnAddresses)?;
+            Ok(Resolved::make(asked, &rules, machine, &self.0.lookups).await?.check_each(&rules)?)
+        };
+        let refusal = judging.await.err().map(|failure| report_of(asked.as_ref(), &failure));
+        Ok(Response::new(v1::JudgeReply { refusal }))
     }
 
     async fn close_port(

@@ -11,7 +11,7 @@ use berth_files::Files;
 use berth_keyring::{Credentials, Keyrings};
 use berth_people::{Approvals, Takeovers};
 use berth_reply::Scrubbers;
-use berth_sessions::{Chrome, Resources, Sessions};
+use berth_sessions::{Chrome, OwnBrowser, Resources, Sessions};
 use berth_store::Store;
 use tokio::signal::unix::{SignalKind, signal};
 use tokio::task::JoinHandle;
@@ -79,6 +79,7 @@ pub async fn run(paths: Paths) -> anyhow::Result<()> {
     if timeout(LAST_CHECKPOINTS, sessions.save_all()).await.is_err() {
         tracing::warn!("not every last checkpoint was finished in time");
     }
+    sessions.own_browser().detach();
     stop_chrome.cancel();
     let (saved, ..) = tokio::join!(sessions.save_last_use(), chrome_stopped, audit.sync());
     if let Err(error) = saved {
@@ -113,6 +114,7 @@ pub(crate) async fn assemble(
         gates.clone(),
         scrubbers.clone(),
         chrome.clone(),
+        OwnBrowser::new(paths.clone()),
         egress.clone(),
     );
     let files = Files::new(paths.artifacts_dir(), paths.uploads_dir(), paths.logs_dir());
@@ -215,6 +217,7 @@ pub(crate) async fn assemble(
             audit,
             reporter
         }),
+        own_browser: share!(services::own_browser::Service { stopping, sessions, takeovers, audit }),
         people: share!(services::people::Service { stopping, takeovers }),
         projects: share!(services::projects::Service { stopping, sessions, callers }),
         upkeep: share!(services::upkeep::Service {

@@ -371,9 +371,9 @@ async fn report_progress(context: &RequestContext<RoleServer>) -> Infallible {
     }
 }
 
-/// Messages name the `berth` command, which npx and uvx do not put on the person's `PATH`.
+/// Messages name the `berth` command, which npx and uvx do not put on the person's `PATH`. The launcher then says how to run it.
 fn instructions() -> String {
-    let how = berth_config::Package::own()
-        .map(|it| format!("\nThe user runs the `berth` command as `{}`.", it.command));
+    let how =
+        std::env::var("BERTH_COMMAND").map(|it| format!("\nThe user runs the `berth` command as `{it}`."));
     INSTRUCTIONS.trim_end().to_owned() + &how.unwrap_or_default()
 }

@@ -6,7 +6,7 @@ use berth_reply::Failure;
 use berth_sessions::Sessions;
 
 pub fn list(gates: &Gates, sessions: &Sessions) -> Vec<Permission> {
-    let for_good = |SiteGrant { principal, origin }| Permission {
+    let for_good = |SiteGrant { principal, origin, .. }| Permission {
         principal: principal.into(),
         session_id: String::new(),
         origin,

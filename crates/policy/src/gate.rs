@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use crate::judge::{Approvals, HeldAddresses, Reason};
 use crate::network::Destination;
-use crate::{AllowList, HostRule, Principal, PrincipalRules, SiteRules};
+use crate::{AllowList, HostRule, OWN_BROWSER, Principal, PrincipalRules, SiteRules};
 
 /// What an operation needs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -30,6 +30,8 @@ pub struct Gate {
     /// The site rules for everyone, together with the principal's own.
     sites: SiteRules,
     held: HeldAddresses,
+    /// The sites that the person has let it go to for good in their own browser.
+    granted_in_own_browser: Vec<Destination>,
 }
 
 /// What one session adds to its principal's rules.
@@ -42,6 +44,7 @@ pub struct SessionTerms {
     pub scripts: bool,
     /// Whether a person who signed in there wants to be asked before what is critical.
     pub is_guarded: bool,
+    pub is_in_own_browser: bool,
 }
 
 /// Proof that the gate let an operation through, and on what terms. Code that touches a page takes one.
@@ -78,6 +81,17 @@ pub enum Denied {
          `scripts` under {section} in berth.toml.", section = .0.section()
     )]
     Scripts(Principal),
+    #[error(
+        "{0} may not use the user's own browser. Open an isolated session, or ask the user to set \
+         `own_browser` under {section} in berth.toml.",
+        section = .0.section()
+    )]
+    OwnBrowser(Principal),
+    #[error(
+        "No agent runs scripts or sends requests of its own in the user's own browser. Use the other tools, \
+         or an isolated session."
+    )]
+    ScriptsInOwnBrowser,
 }
 
 impl Gate {
@@ -96,7 +110,14 @@ impl Gate {
             let granted = if asks { granted } else { Vec::new() };
             sites.lists.push(AllowList { section, hosts, asks, granted, public_assets });
         }
-        Self { principal, rules, may_act, sites, held: HeldAddresses::default() }
+        Self {
+            principal,
+            rules,
+            may_act,
+            sites,
+            held: HeldAddresses::default(),
+            granted_in_own_browser: Vec::new(),
+        }
     }
 
     /// Makes the permit of a person, whom a link or a password has let in.
@@ -110,8 +131,29 @@ impl Gate {
         Self { held, ..self }
     }
 
+    /// Returns this gate with the sites that are allowed for good in the person's own browser.
+    pub fn granting_in_own_browser(self, granted_in_own_browser: Vec<Destination>) -> Self {
+        Self { granted_in_own_browser, ..self }
+    }
+
     pub fn sites_in(&self, session: &SessionTerms) -> SiteRules {
         let mut sites = self.sites.clone();
+        if session.is_in_own_browser {
+            // The operator has named a site tool's sites in its file.
+            let is_tool = self.principal == Principal::SiteTools;
+            let hosts = session.allow.clone().filter(|_| is_tool).unwrap_or_default();
+            let section = OWN_BROWSER.into();
+            sites.lists.push(AllowList {
+                section,
+                hosts,
+                asks: !is_tool,
+                granted: Vec::new(),
+                public_assets: true,
+            });
+            for list in sites.lists.iter_mut().filter(|list| list.asks) {
+                list.granted.extend_from_slice(&self.granted_in_own_browser);
+            }
+        }
         for list in sites.lists.iter_mut().filter(|list| list.asks) {
             list.granted.extend_from_slice(&session.granted);
         }
@@ -123,7 +165,8 @@ impl Gate {
 
     pub fn approvals_in(&self, session: &SessionTerms) -> Approvals {
         // A call to a site tool is approved as a whole, under its caller's rules.
-        let is_raised = session.is_guarded && self.principal != Principal::SiteTools;
+        let is_raised =
+            (session.is_guarded || session.is_in_own_browser) && self.principal != Principal::SiteTools;
         if is_raised { self.rules.approvals.max(Approvals::Critical) } else { self.rules.approvals }
     }
 
@@ -137,6 +180,15 @@ impl Gate {
         }
     }
 
+    /// Checks as [`Self::check`] does, and adds what holds in the person's own browser.
+    pub fn check_in(&self, needed: Permission, session: &SessionTerms) -> Result<(), Denied> {
+        match (session.is_in_own_browser, needed) {
+            (true, _) if !self.rules.own_browser => Err(Denied::OwnBrowser(self.principal.clone())),
+            (true, Permission::Script) => Err(Denied::ScriptsInOwnBrowser),
+            _ => self.check(needed),
+        }
+    }
+
     /// Checks an operation and returns its permit. With a `yes`, the permit is for that one action and no other.
     pub fn admit(
         &self,
@@ -144,14 +196,14 @@ impl Gate {
         session: &SessionTerms,
         yes: Option<Yes>,
     ) -> Result<Permit, Denied> {
-        self.check(needed).map(|()| Permit {
+        self.check_in(needed, session).map(|()| Permit {
             permission: needed,
             sites: Arc::new(self.sites_in(session)),
             approvals: self.approvals_in(session),
             held: self.held.clone(),
             scripts_are_free: session.scripts,
             may_act: self.check(Permission::Act),
-            may_script: self.check(Permission::Script),
+            may_script: self.check_in(Permission::Script, session),
             yes: yes.map(Arc::new),
         })
     }

@@ -27,7 +27,7 @@ pub use network::{HostRule, Opening};
 pub use pattern::AddressPattern;
 pub use rate::{Rate, Window};
 pub use rules::PrincipalRules;
-pub use sites::{AllowList, SiteRefusal, SiteRules};
+pub use sites::{AllowList, OWN_BROWSER, SiteRefusal, SiteRules};
 
 #[cfg(test)]
 fn seeded() -> proptest::test_runner::Config {

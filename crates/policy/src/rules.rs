@@ -18,6 +18,8 @@ pub struct PrincipalRules {
     /// Groups and names. `None` is every tool.
     pub tools: Option<Vec<String>>,
     pub scripts: bool,
+    /// Whether it may work in the person's own browser.
+    pub own_browser: bool,
     /// The owner's saved logins and credentials that it may use too.
     pub logins: Vec<String>,
     pub rate: Option<Rate>,
@@ -50,6 +52,8 @@ impl PrincipalRules {
             public_assets: false,
             tools: None,
             scripts,
+            // A site tool's caller needs this too.
+            own_browser: matches!(principal, Principal::Owner | Principal::SiteTools),
             logins: Vec::new(),
             rate: None,
             sessions: None,

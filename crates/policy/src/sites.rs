@@ -7,6 +7,9 @@ use url::Url;
 use crate::HostRule;
 use crate::network::{Destination, Host};
 
+/// Stands in place of a section for the list of sites that the person has allowed in their own browser.
+pub const OWN_BROWSER: &str = "the user's own browser";
+
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct SiteRules {
     /// The denied hosts, each with the section of `berth.toml` that it stands in.
@@ -68,6 +71,10 @@ impl SiteRules {
             (None, Some(list)) if inner.starts_with("http") => {
                 Err(SiteRefusal::Unlisted { section: list.section.clone(), askable: false })
             }
+            // The browser's own pages and those of extensions hold the person's settings and passwords.
+            (None, _) if !is_siteless(inner) && self.lists.iter().any(|it| it.section == OWN_BROWSER) => {
+                Err(SiteRefusal::Unlisted { section: OWN_BROWSER.into(), askable: false })
+            }
             (None, _) => Ok(()),
         }
     }
@@ -84,6 +91,11 @@ impl SiteRules {
             Err(SiteRefusal::Unlisted { section: list.section.clone(), askable: list.asks })
         })
     }
+}
+
+/// Whether an address or an origin is that of a document which a page made, or of Chrome's error page.
+fn is_siteless(url: &str) -> bool {
+    !url.contains(':') || ["about:", "data:", "chrome-error:"].iter().any(|scheme| url.starts_with(scheme))
 }
 
 impl Destination {
@@ -106,6 +118,11 @@ impl fmt::Display for SiteRefusal {
             Self::Unlisted { section, .. } if section.is_empty() => f.write_str(
                 "is not in the `allow` list that this session was opened with. Use another site or session.",
             ),
+            Self::Unlisted { section, askable } if section == OWN_BROWSER => f.write_str(if *askable {
+                "is not yet allowed in the user's own browser. To ask the user about it, navigate to it."
+            } else {
+                "is closed to agents in the user's own browser. Use another address."
+            }),
             Self::Unlisted { section, askable: true } => write!(
                 f,
                 "is not in `allow` under {section} in berth.toml. To ask the user about it, navigate to it."

@@ -51,7 +51,8 @@ impl Link {
         let read = |session: v1::list_sessions_reply::Session| {
             let summary = session.summary?;
             Some(Session {
-                status: summary.status(),
+                // The person's own browser holds its tabs, so it can only expire.
+                status: if summary.browser.is_some() { SessionStatus::Hibernated } else { summary.status() },
                 is_named: summary.name.is_some(),
                 id: summary.session_id,
                 last_used_at_ms: session.last_used_at_ms,

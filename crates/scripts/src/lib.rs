@@ -42,3 +42,6 @@ pub const WATCH_FILES: &str = include_str!("../dist/watch_files.js");
 
 /// Follows the timers, frames and requests that one action sets off.
 pub const WATCH_WORK: &str = include_str!("../dist/watch_work.js");
+
+/// Tells Berth of input in a tab of the person's own browser, and bounds the time for which [`EARLY`] steps in there.
+pub const BORROW_PAGE: &str = include_str!("../dist/borrow_page.js");

@@ -2,7 +2,7 @@
 
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
-use berth_browser::{Call, Context, Evaluated, HiddenPage, Result};
+use berth_browser::{Call, Context, Evaluated, HiddenPage, OWN_CONTEXT, Result};
 use berth_cdp::protocol::runtime;
 use berth_cdp::with;
 use berth_facts::ErrorCode;
@@ -33,7 +33,9 @@ pub async fn fit_image(
     top: u64,
 ) -> Result<Option<Fitted>> {
     let fitting = async {
-        let page = HiddenPage::open(context.root(), context.id()).await?;
+        let page =
+            HiddenPage::open(context.root(), if context.is_borrowed() { OWN_CONTEXT } else { context.id() })
+                .await?;
         let base64 = BASE64_STANDARD.encode(bytes);
         let expression = format!("{FIT_IMAGE}\nfitImage({}, '{base64}', {top})", json!(mime_type));
         let params =

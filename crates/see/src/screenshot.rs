@@ -169,8 +169,11 @@ async fn take(
         Some(covers) => covers,
         None => Covers::put_on(main, call, in_view).await?,
     };
-    let is_as_drawn =
-        in_view && clip.holds(layout.view) && scale == 1.0 && tab.setup().device().is_unscaled();
+    let is_as_drawn = in_view
+        && clip.holds(layout.view)
+        && scale == 1.0
+        && tab.setup().device().is_unscaled()
+        && !tab.is_borrowed();
     let shot = Shot { tab, main, clip, scale: scale / layout.density, in_view, reader, is_as_drawn, marks };
     let (format, base64) = shot.encode(call, slices.format).await?;
 

@@ -162,6 +162,10 @@ async fn download(tab: &Tab, url: &Url) -> Option<Vec<u8>> {
     if berth_types::project::split(url.as_str()).is_some() {
         return tab.read_local(url.as_str()).await;
     }
+    // This request is not intercepted and may be redirected, so only a proxy can hold it to the rules.
+    if tab.is_borrowed() {
+        return None;
+    }
     let (session, options): (&Session, _) =
         (tab.session(), network::LoadNetworkResourceOptions::new(false, true));
     let load = with!(

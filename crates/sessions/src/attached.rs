@@ -78,7 +78,7 @@ pub(crate) async fn reclaim(plan: &WakePlan, lease: &Lease) -> Result<Option<(Co
         if lease.running.is_attached()
             && record.services.is_subset(&lease.running.vitals.services())
             && let Ok(port) = plan.resources.egress.reopen_port(record.port, plan.rules.clone()).await
-            && let Some(context) = browser.reclaim(&record.id, plan.options(&port, lease)).await?
+            && let Some(context) = browser.reclaim(&record.id, plan.options(port.unsafe_requests())).await?
         {
             return Ok(Some((context, port)));
         }

@@ -1,17 +1,19 @@
 //! What an awake or frozen session holds: a browser context, the proxy port that is its way out, and
-//! the checkpointer that follows it.
+//! the checkpointer that follows it. In the person's own browser it has only the context, and a check of addresses.
 
+use std::future::ready;
 use std::sync::Arc;
 use std::time::Duration;
 
-use berth_browser::{Context, ContextOptions, Device, Fence, Spare};
-use berth_cdp::Ignored;
+use berth_browser::unsafe_requests::UnsafeRequests;
+use berth_browser::{Context, ContextOptions, Device, Fence, LoanTerms, Spare};
 use berth_cdp::protocol::browser;
-use berth_egress_link::{ProxyPort, Rules};
+use berth_cdp::{Connection, Ignored};
+use berth_egress_link::{AddressCheck, ProxyPort, Report, Rules};
 use berth_facts::{DataNote, SessionRefusal};
 use berth_files::Folders;
 use berth_policy::Permit;
-use berth_record::{Explainer, Recorder};
+use berth_record::{CallMade, Explainer, Recorder};
 use berth_reply::{Failure, Notes};
 use berth_store::{Owner, SessionId, Store};
 use berth_wording as wording;
@@ -22,7 +24,7 @@ use tracing::Instrument;
 
 use crate::attached;
 use crate::checkpoints::{Checkpoint, Checkpointer, WriteLock};
-use crate::chrome::{ANSWER_TIMEOUT, Lease, Running};
+use crate::chrome::{ANSWER_TIMEOUT, Lease};
 use crate::resources::Resources;
 use crate::work::Work;
 
@@ -31,14 +33,17 @@ const PING_PATIENCE: Duration = Duration::from_secs(2);
 /// What an awake or frozen session holds. Dropping it closes the context, then the port.
 pub struct Awake {
     pub context: Context,
-    pub port: Arc<ProxyPort>,
-    pub checkpointer: Checkpointer,
     /// Whether its pages lived on from before, in an attached Chrome.
     pub(crate) reclaimed: bool,
     /// Held so that it stays in memory.
     _work: Arc<Work>,
-    lease: Lease,
-    store: Store,
+    home: Home,
+}
+
+/// Whose browser the context is in.
+enum Home {
+    Berth { port: Arc<ProxyPort>, checkpointer: Checkpointer, lease: Lease, store: Store },
+    Person { check: Arc<AddressCheck>, connection: Connection },
 }
 
 /// All that it takes to wake a session.
@@ -57,22 +62,43 @@ pub(crate) struct WakePlan {
 }
 
 impl WakePlan {
-    pub(crate) fn options(&self, port: &ProxyPort, lease: &Lease) -> ContextOptions {
-        let (fence, first_ref) = (self.fence.clone(), self.first_ref);
+    pub(crate) fn options(&self, unsafe_requests: UnsafeRequests) -> ContextOptions {
+        let (fence, first_ref, folders) = (self.fence.clone(), self.first_ref, self.folders.clone());
         let (device, recorder) = (self.device.clone(), self.recorder.clone());
-        let (proxy, folders, lasting) = (port.proxy_url(), self.folders.clone(), lease.running.is_attached());
-        let unsafe_requests = port.unsafe_requests();
         ContextOptions {
-            proxy,
             unsafe_requests,
             device,
             recorder,
             fence,
             first_ref,
             folders,
-            lasting,
             word_hint: wording::hint,
         }
+    }
+
+    /// Wakes the session in the person's own browser, with no tabs.
+    pub(crate) fn borrow(self) -> Result<Awake, Failure> {
+        let attached = self.resources.own_browser.required()?;
+        let check = Arc::new(AddressCheck::new(self.resources.egress.clone(), self.rules.clone()));
+        let (asked, explained, recorder) = (check.clone(), check.clone(), self.recorder.clone());
+        let terms = LoanTerms {
+            allows: Arc::new(move |site| {
+                let check = asked.clone();
+                Box::pin(async move { check.allows(&site).await })
+            }),
+            on_person: Box::new(move || {
+                let text = "You used one of its tabs, which paused the session.".into();
+                recorder.add_call(CallMade { tool: "(paused)".into(), text, ..CallMade::default() });
+                recorder.set_paused(true);
+            }),
+        };
+        self.recorder.set_paused(false);
+        self.recorder.set_explainer(Arc::new(move |urls| {
+            Box::pin(ready(reasons(&explained.latest_reports(), &urls)))
+        }));
+        let context = attached.lender.borrow(self.options(UnsafeRequests::unannounced()), terms);
+        let home = Home::Person { check, connection: attached.lender.connection.clone() };
+        Ok(Awake { context, reclaimed: false, _work: self.work, home })
     }
 
     /// Wakes the session, and gives a note for each thing that did not come back. Until it succeeds, nothing writes
@@ -107,16 +133,14 @@ impl WakePlan {
         let source = (context.clone(), lease.running.clone());
         let checkpointer =
             Checkpointer::start(source, (store.clone(), owner, write_lock), checkpoint, self.notes);
-        Ok((
-            Awake { context, port, checkpointer, reclaimed, _work: self.work, lease, store: store.clone() },
-            losses,
-        ))
+        let home = Home::Berth { port, checkpointer, lease, store: store.clone() };
+        Ok((Awake { context, reclaimed, _work: self.work, home }, losses))
     }
 
     async fn new_context(&self, lease: &Lease) -> Result<(Context, ProxyPort), Failure> {
         if Spare::suits(&self.device)
             && let Some(ready) =
-                self.resources.spare.take(&self.rules, |port| self.options(port, lease)).await
+                self.resources.spare.take(&self.rules, |port| self.options(port.unsafe_requests())).await
         {
             return Ok(ready);
         }
@@ -126,7 +150,11 @@ impl WakePlan {
             .open_port(self.rules.clone())
             .await
             .map_err(|cause| SessionRefusal::NoProxyPort(cause.to_string()))?;
-        let made = lease.running.browser.new_context(self.options(&port, lease)).await;
+        let made = lease
+            .running
+            .browser
+            .new_context(self.options(port.unsafe_requests()), port.proxy_url(), lease.running.is_attached())
+            .await;
         let context = made.inspect_err(|_| self.resources.chrome.check_health())?;
         // So that the processes which are about to hold its data are known.
         lease.running.confirm().await?;
@@ -138,45 +166,82 @@ impl WakePlan {
 }
 
 impl Awake {
+    fn connection(&self) -> &Connection {
+        match &self.home {
+            Home::Berth { lease, .. } => &lease.running.connection,
+            Home::Person { connection, .. } => connection,
+        }
+    }
+
     /// Whether its Chrome is gone.
     pub fn is_lost(&self) -> bool {
-        self.lease.running.connection.is_closed()
+        self.connection().is_closed()
     }
 
     /// Whether its Chrome is somebody else's, reached through `BROWSER_URL`.
     pub fn is_attached(&self) -> bool {
-        self.lease.running.is_attached()
+        matches!(&self.home, Home::Berth { lease, .. } if lease.running.is_attached())
     }
 
     pub async fn lost(&self) {
-        self.lease.running.connection.closed().await;
+        self.connection().closed().await;
     }
 
     /// Returns when Chrome is known to run or to be gone, or is merely slow.
     pub async fn ping(&self) {
-        let Running { connection, vitals, .. } = &self.lease.running;
-        let ask = || connection.root().send::<Ignored>(browser::GetVersionParams::default());
-        let answer = OptionFuture::from((!vitals.is_known_to_run()).then(ask));
-        let _ = timeout(PING_PATIENCE, join(answer, vitals.confirm())).await;
+        let vitals =
+            if let Home::Berth { lease, .. } = &self.home { Some(&lease.running.vitals) } else { None };
+        let ask = || self.connection().root().send::<Ignored>(browser::GetVersionParams::default());
+        let answer = OptionFuture::from((!vitals.is_some_and(|it| it.is_known_to_run())).then(ask));
+        let _ = timeout(PING_PATIENCE, join(answer, OptionFuture::from(vitals.map(|it| it.confirm())))).await;
     }
 
     pub fn active_url(&self) -> Option<String> {
         self.context.tabs().into_iter().find(|tab| tab.active).map(|tab| tab.url)
     }
 
+    /// A session in the person's own browser has none.
+    pub fn checkpointer(&self) -> Option<&Checkpointer> {
+        if let Home::Berth { checkpointer, .. } = &self.home { Some(checkpointer) } else { None }
+    }
+
+    pub(crate) fn proxy_port(&self) -> Option<u16> {
+        if let Home::Berth { port, .. } = &self.home { Some(port.port()) } else { None }
+    }
+
+    /// Takes the new reasons for which its pages got no connection.
+    pub async fn take_reports(&self) -> Vec<Report> {
+        match &self.home {
+            Home::Berth { port, .. } => port.take_reports().await,
+            Home::Person { check, .. } => check.take_reports(),
+        }
+    }
+
+    pub(crate) async fn set_rules(&self, rules: Rules) {
+        match &self.home {
+            Home::Berth { port, .. } => port.set_rules(rules).await,
+            Home::Person { check, .. } if check.set_rules(rules) => self.context.renew_socket_rules().await,
+            Home::Person { .. } => {}
+        }
+    }
+
     pub(crate) async fn close(&self) {
-        self.checkpointer.stop();
+        self.checkpointer().into_iter().for_each(Checkpointer::stop);
         let _ = timeout(ANSWER_TIMEOUT, self.context.close()).await;
-        if self.lease.running.is_attached() {
-            attached::let_go(&self.store, self.context.id(), !self.is_lost()).await;
+        if let (Home::Berth { store, .. }, true) = (&self.home, self.is_attached()) {
+            attached::let_go(store, self.context.id(), !self.is_lost()).await;
         }
     }
 }
 
 impl Drop for Awake {
     fn drop(&mut self) {
-        let Ok(runtime) = tokio::runtime::Handle::try_current() else { return };
-        let (context, port, lease) = (self.context.clone(), self.port.clone(), self.lease.clone());
+        let (Ok(runtime), Home::Berth { port, lease, .. }) =
+            (tokio::runtime::Handle::try_current(), &self.home)
+        else {
+            return;
+        };
+        let (context, port, lease) = (self.context.clone(), port.clone(), lease.clone());
         runtime.spawn(async move {
             let _ = timeout(ANSWER_TIMEOUT, context.close()).await;
             // Only now: the next session to get this port number must not hear from these pages.
@@ -192,11 +257,13 @@ fn explainer(port: &Arc<ProxyPort>) -> Explainer {
         let port = port.upgrade();
         Box::pin(async move {
             let Some(port) = port else { return Vec::new() };
-            let reports = port.latest_reports().await;
-            let reason = |url: &String| {
-                reports.iter().rfind(|report| report.concerns(url)).map(|it| it.message.clone())
-            };
-            urls.iter().map(reason).collect()
+            reasons(&port.latest_reports().await, &urls)
         })
     })
+}
+
+fn reasons(reports: &[Report], urls: &[String]) -> Vec<Option<String>> {
+    let reason =
+        |url: &String| reports.iter().rfind(|report| report.concerns(url)).map(|it| it.message.clone());
+    urls.iter().map(reason).collect()
 }

@@ -9,6 +9,8 @@
 //! in order and sessions never wait for each other. Beside the calls, a [`Checkpointer`] writes cookies, storage
 //! and tabs to the store as they change. Waking puts that checkpoint into a new context.
 //!
+//! A session in the person's [`OwnBrowser`] borrows tabs there. It has no port and no checkpoint, and never rests.
+//!
 //! Each session holds the [`Resources`] that it runs on, so its methods need no other part of the listener.
 
 mod attached;
@@ -16,6 +18,7 @@ mod awake;
 mod checkpoints;
 mod chrome;
 mod ended;
+mod own_browser;
 mod queue;
 mod registry;
 mod resources;
@@ -29,6 +32,7 @@ pub use awake::Awake;
 pub use checkpoints::{Checkpointer, blobs};
 pub use chrome::{Chrome, Lease, Running};
 pub use ended::EndedSessions;
+pub use own_browser::{AttachedBrowser, OwnBrowser};
 pub use queue::{Queue, Turn};
 pub use registry::{SessionSpec, Sessions};
 pub use resources::Resources;

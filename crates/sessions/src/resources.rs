@@ -10,6 +10,7 @@ use berth_store::Store;
 use tokio::sync::watch;
 
 use crate::chrome::Chrome;
+use crate::own_browser::OwnBrowser;
 use crate::spare::SpareContext;
 
 /// What a session needs to wake, to follow the rules and to be stored. Nothing outside this crate can reach into it.
@@ -19,6 +20,7 @@ pub struct Resources {
     pub(crate) gates: Arc<Gates>,
     pub(crate) scrubbers: Scrubbers,
     pub(crate) chrome: Chrome,
+    pub(crate) own_browser: OwnBrowser,
     pub(crate) egress: EgressLink,
     pub(crate) projects: berth_project_link::Projects,
     pub(crate) spare: SpareContext,
@@ -33,6 +35,7 @@ impl Resources {
         gates: Arc<Gates>,
         scrubbers: Scrubbers,
         chrome: Chrome,
+        own_browser: OwnBrowser,
         egress: EgressLink,
     ) -> Self {
         Self {
@@ -41,6 +44,7 @@ impl Resources {
             gates,
             scrubbers,
             chrome,
+            own_browser,
             egress,
             projects: Default::default(),
             spare: SpareContext::default(),

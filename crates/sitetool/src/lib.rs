@@ -21,6 +21,6 @@ mod tool;
 pub use fields::{Fields, Listing};
 pub use folder::{Entry, Folder};
 pub use steps::Step;
-pub use tool::SiteTool;
+pub use tool::{Browser, SiteTool};
 
 type JsonObject = serde_json::Map<String, serde_json::Value>;

@@ -37,6 +37,8 @@ pub struct SiteTool {
     /// Whether each call has a new session, which ends with it.
     #[serde(default)]
     pub fresh: bool,
+    #[serde(default)]
+    pub browser: Browser,
     /// A selector of what shows only when the login has lapsed. Empty for none.
     #[serde(default = "password_field")]
     pub signed_out: String,
@@ -45,6 +47,16 @@ pub struct SiteTool {
     steps: Vec<Written>,
     #[serde(default)]
     pub fields: Fields,
+}
+
+/// Where a tool runs.
+#[derive(Clone, Copy, Debug, Default, Deserialize, PartialEq)]
+#[serde(rename_all = "lowercase")]
+pub enum Browser {
+    #[default]
+    Isolated,
+    /// The person's own, in a tab that lasts for one call.
+    Own,
 }
 
 fn password_field() -> String {
@@ -71,6 +83,12 @@ impl SiteTool {
             return Err(format!("`description` needs 1 to {LONGEST_DESCRIPTION} characters"));
         }
         self.login = self.login.as_deref().map(|it| it.trim().to_owned());
+        if self.browser == Browser::Own && self.login.is_some() {
+            return Err(
+                "a tool in your own browser is signed in as you are there, so it takes no `login`".into()
+            );
+        }
+        self.fresh |= self.browser == Browser::Own;
         if self.fresh && self.login.is_some() {
             return Err("a tool with a `login` keeps its session, so it cannot be `fresh`".into());
         }

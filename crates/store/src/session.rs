@@ -46,6 +46,9 @@ pub struct Terms {
     /// secret. Version 4 lacks it.
     #[serde(default)]
     pub guardians: BTreeSet<String>,
+    /// Whether its tabs are in the person's own browser. It then has no checkpoint. Version 4 lacks it.
+    #[serde(default)]
+    pub is_in_own_browser: bool,
 }
 
 impl Terms {

@@ -2,6 +2,7 @@
 
 use std::io;
 use std::os::unix::process::CommandExt;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 use crate::IS_MAC;
@@ -24,4 +25,24 @@ pub fn open_in_browser(url: &str) -> io::Result<()> {
         .stderr(Stdio::null())
         .spawn()
         .map(drop)
+}
+
+/// Lists the folders in which Chrome, Chromium, Edge and Brave keep a person's everyday profile.
+pub fn browser_profiles(home: &Path) -> Vec<PathBuf> {
+    const BRAVE: &str = "BraveSoftware/Brave-Browser";
+    if IS_MAC {
+        let names = ["Google/Chrome", "Google/Chrome Beta", "Chromium", "Microsoft Edge", BRAVE];
+        return names.map(|name| home.join("Library/Application Support").join(name)).into();
+    }
+    let chosen = std::env::var_os("XDG_CONFIG_HOME").filter(|it| !it.is_empty());
+    let config = chosen.map_or_else(|| home.join(".config"), PathBuf::from);
+    let names = ["google-chrome", "google-chrome-beta", "chromium", "microsoft-edge", BRAVE];
+    let confined = [
+        "snap/chromium/common/chromium",
+        ".var/app/com.google.Chrome/config/google-chrome",
+        ".var/app/org.chromium.Chromium/config/chromium",
+        ".var/app/com.microsoft.Edge/config/microsoft-edge",
+        ".var/app/com.brave.Browser/config/BraveSoftware/Brave-Browser",
+    ];
+    names.iter().map(|name| config.join(name)).chain(confined.iter().map(|path| home.join(path))).collect()
 }

@@ -1,5 +1,5 @@
-// The console's lists: standing permissions, saved logins, access from afar, and ended sessions.
-/** @import {Access, Desk, Ended, Login, Overview, Permission} from "./types.js" */
+// The console's lists: the person's own tabs, standing permissions, saved logins, access from afar, and ended sessions.
+/** @import {Access, Desk, Ended, Login, Overview, OwnTab, Permission} from "./types.js" */
 import { byId, fill, make } from "./dom.js";
 import { ago } from "./session.js";
 
@@ -8,7 +8,7 @@ import { ago } from "./session.js";
  * @property {string} name
  * @property {string} facts
  * @property {string} [href]
- * @property {{verb: string, question: string, command: object}} [action]
+ * @property {{verb: string, question?: string, command: object}} [action]
  */
 
 const MOST_ENDED = 20;
@@ -47,6 +47,20 @@ function ofPermission(permission, desk) {
   return { name, facts: `${principal} · allowed ${where}`, action };
 }
 
+/**
+ * @param {OwnTab} tab
+ * @param {Desk} desk
+ * @returns {Line}
+ */
+function ofTab({ id, url, title, principal, sessionId }, desk) {
+  const name = title || url;
+  const holder = sessionId ? `with ${desk.sessionOf(sessionId)?.summary.name ?? sessionId}` : principal && `lent to ${principal} as ${id}`;
+  const line = { name, facts: [holder, URL.parse(url)?.host].filter(Boolean).join(" · "), href: sessionId && `#${sessionId}` };
+  if (principal) return { ...line, action: { verb: "Take back", command: { command: "TAKE_BACK_TAB", tabId: id } } };
+  const lend = { verb: "Lend", question: `Let an agent see and use ${name}, signed in as you?`, command: { command: "LEND_TAB", tabId: id } };
+  return url.startsWith("http") ? { ...line, action: lend } : line;
+}
+
 /** @type {(login: Login) => Line} */
 const ofLogin = (login) => ({
   name: login.name,
@@ -73,12 +87,14 @@ const ofEnded = ({ sessionId, name, principal, title, endedAtMs }) => ({
  * @param {Overview} overview
  * @param {Desk} desk
  */
-export function showLists({ permissions, logins, access, ended }, desk) {
+export function showLists({ permissions, logins, access, ended, ownBrowser }, desk) {
   /** @type {(id: string, lines: Line[], none: string, more?: number) => void} */
   const show = (id, lines, none, more = 0) => {
     const remark = lines.length ? more > 0 && `${more} more ended earlier. Use the filter to find one.` : none;
     fill(byId(id), [lines, remark], () => [...lines.map((it) => itemOf(it, desk)), ...(remark ? [make("li", { className: "soft" }, remark)] : [])]);
   };
+  byId("own-browser").hidden = !ownBrowser;
+  show("own-tabs", ownBrowser?.tabs.map((it) => ofTab(it, desk)) ?? [], "None.");
   show("permissions", permissions.map((it) => ofPermission(it, desk)), "None. A site or scripts that you allow for longer than one action are listed here.");
   show("logins", logins.map(ofLogin), "None yet. Save one at the end of a takeover, or run berth logins import.");
   show("access", access.map(ofAccess), "Nobody. To let a device in, run berth token add.");

@@ -60,7 +60,7 @@ export function showFacts(element, session, desk) {
   const name = summary.name ?? sessionId;
   const state = control === "agent" ? statusOf(session) : control;
   const stateInWords = state !== "human" ? state : session.leftByPerson ? "left by a person" : "with a person";
-  const line = `${principal} · ${pageCount} ${pageCount === 1 ? "tab" : "tabs"} · ${session.held ?? `used ${ago(session.lastUsedAtMs)}`}`;
+  const line = `${principal} · ${pageCount} ${pageCount === 1 ? "tab" : "tabs"}${summary.browser ? " in your browser" : ""} · ${session.held ?? `used ${ago(session.lastUsedAtMs)}`}`;
 
   const [words, buttons, problem] = partsOf(element, sessionId);
   fill(words, [name, stateInWords, line, title, activeUrl], () => [
@@ -82,6 +82,7 @@ export function showFacts(element, session, desk) {
     const toggle = control === "agent" ? button("Pause", "PAUSE") : button("Resume", "RESUME", interrupts);
     // The row has been drawn by then, and has given the focus back.
     if (isChange) queueMicrotask(() => settled([toggle]));
+    if (summary.browser) return [toggle, button("Close", "CLOSE", `Close ${name}, and the tabs that it opened?`)];
     return [button("Take over", "TAKE_OVER", interrupts), toggle, button("Close", "CLOSE", `Close ${name}, and discard its tabs and cookies?`)];
   });
 }

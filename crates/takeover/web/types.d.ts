@@ -53,7 +53,7 @@ export interface Update {
 export type Send = (message: object) => Promise<boolean>;
 
 export interface Session {
-  summary: { sessionId: string; name?: string; status: string; pageCount: number; activeUrl: string };
+  summary: { sessionId: string; name?: string; status: string; pageCount: number; activeUrl: string; browser?: string };
   principal: string;
   control: "agent" | "human" | "paused";
   title: string;
@@ -130,7 +130,16 @@ export interface Waiting {
 }
 
 /** Anyone but the operator gets only what waits, and `personOf`. */
+export interface OwnTab {
+  id: string;
+  url: string;
+  title: string;
+  principal?: string;
+  sessionId?: string;
+}
+
 export interface Overview extends Waiting {
+  ownBrowser?: { tabs: OwnTab[] };
   personOf: string;
   permissions: Permission[];
   ended: Ended[];

@@ -20,6 +20,9 @@ use crate::tool_call::ToolCall;
 
 pub async fn configure(cx: &ToolCall, args: v1::ConfigureSession) -> Result<Outcome, Failure> {
     let ToolCall { session, context, .. } = cx;
+    if context.is_borrowed() && args != (v1::ConfigureSession { film: args.film, ..Default::default() }) {
+        return Err(facts::SessionRefusal::NotInOwnBrowser("A setting other than `film`".into()).into());
+    }
     let (mut device, setup) = (session.device(), kit::Setup::read(cx, &args)?);
     let before = Box::new(shape_of(&device));
     if args.reset() {

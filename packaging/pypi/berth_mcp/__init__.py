@@ -8,6 +8,9 @@ import sys
 def launch(name: str) -> None:
     """Replace this process with the program `name`."""
     program = os.path.join(os.path.dirname(__file__), "bin", name)
+    # Only what was installed puts `berth` on the person's PATH. This is where uvx unpacks.
+    if "/archive-v" in os.path.realpath(program):
+        os.environ.setdefault("BERTH_COMMAND", "uvx --from berth-mcp berth")
     # Python ignores this signal, and a program would inherit that.
     signal.signal(signal.SIGXFSZ, signal.SIG_DFL)
     try:

@@ -46,7 +46,6 @@ impl Scene {
         let ((chrome, connection), directory) = (Chrome::start(), TempDir::new().unwrap());
         let [artifacts, uploads, logs] = ["artifacts", "uploads", "logs"].map(|it| directory.path().join(it));
         let options = ContextOptions {
-            proxy: "socks5://127.0.0.1:1".into(),
             unsafe_requests: Default::default(),
             device: Device {
                 viewport: (1280, 800),
@@ -64,11 +63,10 @@ impl Scene {
             first_ref: 1,
             folders: Files::new(artifacts, uploads, logs)
                 .of_session(&SessionId::generate().unwrap(), &berth_types::Principal::Owner),
-            lasting: false,
             word_hint: berth_wording::hint,
         };
         let browser = Browser::new(connection.clone(), Build::Chromium, &Keeper).await.unwrap();
-        let context = browser.new_context(options).await.unwrap();
+        let context = browser.new_context(options, "socks5://127.0.0.1:1".into(), false).await.unwrap();
         chrome.load("first", SHOP, 200).await;
         chrome.heard.send_replace(Vec::new());
         Self {

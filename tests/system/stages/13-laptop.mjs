@@ -44,6 +44,6 @@ test("the user unit runs Berth for its owner", async (t) => {
 
   await t.test("stopping it leaves no daemon", () => {
     mine("systemctl --user stop berth");
-    assert.equal(attempt(`pgrep --list-full --uid ${PERSON} 'berth-(lis|egr|tak|rea)|chromium'`).output, "");
+    assert.equal(attempt(`pgrep --list-name --uid ${PERSON} | grep -E 'berth-(lis|egr|tak|rea)|chromium'`).output, "");
   });
 });

@@ -37,7 +37,7 @@ impl Work {
         let params = with!(
             runtime::CallFunctionOnParams::new(WATCH_WORK),
             object_id = document.in_page_world(call).await?.clone(),
-            arguments = by_value(json!([inputs, life.as_millis(), clip])),
+            arguments = by_value(json!([inputs, life.as_millis(), clip, document.tab()?.is_borrowed()])),
             silent = true
         );
         let started: Evaluated = document.send(call, params).await?;

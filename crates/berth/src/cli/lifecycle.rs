@@ -98,7 +98,7 @@ pub(super) async fn save_sessions(paths: &Paths, command: &str) -> anyhow::Resul
         timeout(ANSWER_TIMEOUT, operator.sessions()).await.ok()?.ok()?;
         operator.prepare_to_stop().await.ok()
     };
-    let PrepareToStopReply { unsaved, unsavable } = prepared.await.unwrap_or_default();
+    let PrepareToStopReply { unsaved, unsavable, .. } = prepared.await.unwrap_or_default();
     if let Some(Loss { what, .. }) = unsaved.first() {
         let ids: Vec<_> = unsaved.iter().map(|loss| loss.session_id.as_str()).collect();
         bail!(

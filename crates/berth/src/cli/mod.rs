@@ -14,6 +14,7 @@ mod lifecycle;
 mod logins;
 mod manual;
 pub(crate) mod output;
+mod own_browser;
 mod passkeys;
 mod password;
 mod processes;
@@ -173,6 +174,22 @@ enum Command {
         /// Its id or name [default: whichever an agent used last]
         session: Option<String>,
     },
+    /// Let agents work in your own running Chrome, Chromium, Edge or Brave
+    Attach {
+        /// The browser's profile [default: that of the one with a debugging port]
+        #[arg(value_name = "PROFILE_DIR")]
+        profile: Option<PathBuf>,
+        /// End the connection; the tabs stay open
+        #[arg(long, conflicts_with = "profile")]
+        stop: bool,
+    },
+    /// List the tabs of your own browser, lend one to an agent, or take one back
+    Tabs {
+        #[command(subcommand)]
+        command: Option<own_browser::Command>,
+        #[command(flatten)]
+        format: Format,
+    },
     /// Write every session, saved login and file to one sealed file, whether or not Berth is running
     Backup {
         /// Or - for standard output
@@ -272,6 +289,9 @@ async fn run(command: Command) -> anyhow::Result<()> {
         Command::Trust { host: Some(host), .. } => trust::host(&paths()?, &host).await,
         Command::Trust { ca, .. } => trust::authority(&paths()?, &ca.unwrap_or_default()).await,
         Command::Watch { session } => watch::run(&paths()?, session).await,
+        Command::Attach { stop: true, .. } => own_browser::detach(&paths()?).await,
+        Command::Attach { profile, .. } => own_browser::attach(&paths()?, profile.as_deref()).await,
+        Command::Tabs { command, format } => own_browser::tabs(&paths()?, command, format).await,
         Command::Backup { file } => backup::back_up(&paths()?, &file).await,
         Command::Restore { file, replace } => backup::restore(&paths()?, &file, replace).await,
         Command::SelfTest { serve: Some(port), .. } => self_test::serve(port).await,

@@ -66,6 +66,8 @@ struct Row {
     last_used_at_ms: u64,
     in_call: bool,
     proxy_port: Option<u32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    browser: Option<String>,
 }
 
 impl From<Session> for Row {
@@ -75,6 +77,7 @@ impl From<Session> for Row {
             status: summary.status().as_str_name().trim_start_matches("SESSION_STATUS_").to_lowercase(),
             session_id: summary.session_id,
             name: summary.name,
+            browser: summary.browser,
             principal: session.principal,
             control: session.control,
             left_by_person: session.left_by_person,
@@ -106,7 +109,8 @@ impl Row {
             url.push('…');
         }
         let name = self.name.unwrap_or_else(|| "-".into());
-        [self.session_id, name, self.principal, self.status, self.page_count.to_string(), idle, url]
+        let status = if self.browser.is_some() { "in your browser".into() } else { self.status };
+        [self.session_id, name, self.principal, status, self.page_count.to_string(), idle, url]
     }
 }
 

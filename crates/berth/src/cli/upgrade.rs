@@ -5,12 +5,12 @@
 use std::process::Stdio;
 
 use berth_config::{Package, Paths, Settings};
-use berth_proto::v1::ListApprovalsRequest;
 use berth_proto::v1::approvals_client::ApprovalsClient;
+use berth_proto::v1::{ListApprovalsRequest, ListOwnTabsRequest};
 use berth_sys::process;
 use tokio::process::Command;
 
-use super::lifecycle;
+use super::{lifecycle, own_browser};
 use crate::operator::{Operator, answer, connect};
 use crate::supervisor::{self, CommandLock, sibling};
 
@@ -48,8 +48,15 @@ pub(super) async fn replace_daemons(paths: &Paths) -> anyhow::Result<()> {
 async fn is_busy(paths: &Paths) -> anyhow::Result<bool> {
     let mut approvals = ApprovalsClient::new(connect(paths, &paths.operator_socket()).await?);
     let is_asking = !answer(approvals.list_approvals(ListApprovalsRequest {})).await?.approvals.is_empty();
-    let sessions = Operator::connect(paths).await?.sessions().await?;
+    let mut operator = Operator::connect(paths).await?;
+    let is_typing = operator.prepare_to_stop().await?.has_unsent_typing;
+    // The person would have to attach their browser again.
+    let is_attached =
+        answer(own_browser::client(paths).await?.list_tabs(ListOwnTabsRequest {})).await.is_ok();
+    let sessions = operator.sessions().await?;
     Ok(is_asking
+        || is_typing
+        || is_attached
         || sessions
             .iter()
             .any(|it| it.held.is_some() || it.cannot_hibernate.is_some() || it.stays_when_idle.is_some()))

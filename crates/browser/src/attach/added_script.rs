@@ -16,6 +16,13 @@ impl AddedScript {
         self.0.lock().get_or_insert_with(|| session.send_repeatable(script));
     }
 
+    /// Adds a script, and only then removes the earlier one, so that no document goes without.
+    pub(crate) fn replace(&self, session: &Session, script: page::AddScriptToEvaluateOnNewDocumentParams) {
+        let (earlier, session) =
+            (Self(Mutex::new(self.0.lock().replace(session.send_repeatable(script)))), session.clone());
+        tokio::spawn(async move { earlier.remove(&session).await });
+    }
+
     /// Returns whether Chrome has confirmed that it is gone. Documents that are open keep its effect.
     pub(crate) async fn remove(&self, session: &Session) -> bool {
         let Some(added) = self.0.lock().take() else { return true };

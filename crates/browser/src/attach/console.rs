@@ -6,7 +6,7 @@ use std::mem::take;
 use std::sync::Arc;
 
 use berth_cdp::protocol::{log, runtime};
-use berth_cdp::{AnyCommand, Event, Ignored, Session};
+use berth_cdp::{AnyCommand, Event, Ignored, Session, with};
 use berth_record::Source;
 use berth_types::Timestamp;
 use parking_lot::Mutex;
@@ -19,6 +19,8 @@ use super::previews::Previews;
 use super::second::SecondSession;
 use super::setup::Setup;
 use crate::attach::flood;
+use crate::borrowed::reporter;
+use crate::invocation::WORLD;
 
 /// Chrome keeps what was logged alive for a listener, until that lets go.
 const RELEASE_EVERY: u32 = 200;
@@ -130,6 +132,11 @@ impl Listener {
         } else {
             AnyCommand::new(runtime::EnableParams::default())
         });
+        // Only a session with `Runtime` enabled gives new documents a binding.
+        if self.setup.loan.is_some() {
+            let binding = runtime::AddBindingParams::new(reporter(&self.target));
+            session.post_repeatable(with!(binding, execution_context_name = WORLD));
+        }
         if is_first {
             self.let_run();
         }
@@ -163,6 +170,10 @@ impl Listener {
         let (hearing, source, answering) = (hearing.clone(), self.source.clone(), session.clone());
         let setup = Arc::downgrade(&self.setup);
         move |event| {
+            if event.method == "Runtime.bindingCalled" {
+                setup.upgrade().and_then(|setup| setup.hear_input(event));
+                return;
+            }
             let mut progress = hearing.progress.lock();
             if progress.is_deaf {
                 return;

@@ -27,6 +27,7 @@ use self::added_script::AddedScript;
 use self::console::Console;
 use crate::invocation::{AGENT_LOADER, AGENT_SCRIPT, WORLD};
 use crate::paused::BLANK_PATH;
+use crate::targets::only_targets;
 
 pub(crate) use self::certificates::ask_before_refusing;
 pub use self::emulate::Device;
@@ -58,6 +59,7 @@ pub(crate) struct Attachment {
     pub kind: Kind,
     pub(crate) passkeys: AddedScript,
     pub(crate) init_script: AddedScript,
+    pub(crate) loan_script: AddedScript,
     pub target_id: String,
     pub setup: Arc<Setup>,
     source: Source,
@@ -82,6 +84,7 @@ impl Attachment {
             console,
             passkeys: AddedScript::default(),
             init_script: AddedScript::default(),
+            loan_script: AddedScript::default(),
         });
         setup.add(&attachment);
         let heard = attachment.clone();
@@ -107,13 +110,14 @@ impl Attachment {
         let on_new_document = |source: &str| {
             session.post_repeatable(with!(
                 page::AddScriptToEvaluateOnNewDocumentParams::new(source),
-                world_name = WORLD
+                world_name = WORLD,
+                // A lent tab has its page already.
+                run_immediately = self.setup.loan.is_some()
             ));
         };
         if self.kind != Kind::Worker {
             session.post_repeatable(page::EnableParams::default());
             session.post_repeatable(page::SetInterceptFileChooserDialogParams::new(true));
-            session.post_repeatable(dom_storage::EnableParams::default());
             // Chrome tells of a login box only for a request that it has stopped before.
             session.post_repeatable(with!(fetch::EnableParams::default(), handle_auth_requests = true));
             // Enabled later, it would not announce the tools that frames already have.
@@ -124,17 +128,28 @@ impl Attachment {
         if self.kind != Kind::Worker && self.setup.presence.offers_passkeys() {
             self.passkeys.add(session, passkey_script());
         }
-        if self.kind == Kind::Tab {
+        if self.kind != Kind::Worker && self.setup.loan.is_none() {
+            session.post_repeatable(dom_storage::EnableParams::default());
+        }
+        // The person's own browser judges certificates, and has their passkeys.
+        if self.kind == Kind::Tab && self.setup.loan.is_none() {
             ask_before_refusing(session);
             // Chrome's own prompt for a passkey would keep all input from the tab.
             session.post_repeatable(with!(web_authn::EnableParams::default(), enable_ui = false));
+        }
+        if self.kind == Kind::Tab {
             on_new_document(&format!(
                 "globalThis.{AGENT_LOADER} = {AGENT_SCRIPT}\n//# sourceURL={OWN_SCRIPT}"
             ));
         }
-        let attach = with!(target::SetAutoAttachParams::new(true, true), flatten = true);
+        let mut attach = with!(target::SetAutoAttachParams::new(true, true), flatten = true);
+        // A service worker in the person's browser serves their other tabs too.
+        attach.filter = self.setup.loan.as_ref().map(|_| only_targets(&["iframe", "worker"]));
         session.post_repeatable(attach);
-        self.emulate();
+        match &self.setup.loan {
+            Some(loan) => self.set_up_loan(loan),
+            None => self.emulate(),
+        }
     }
 
     /// Gives the target its context's device and kit.

@@ -14,6 +14,7 @@ use crate::targets::within_deadline;
 pub struct SecondSession {
     root: Session,
     pub session: Session,
+    is_kept: bool,
 }
 
 impl SecondSession {
@@ -33,14 +34,23 @@ impl SecondSession {
             let attached = within_deadline(attached).await;
             setup.second_sessions.lock().extract_if(.., |it| *it == target_id).next();
             let Attached { session_id } = attached?;
-            Ok(Self { root: setup.root.clone(), session: setup.root.attached(&session_id) })
+            Ok(Self { root: setup.root.clone(), session: setup.root.attached(&session_id), is_kept: false })
         });
         opened.await.unwrap_or_else(|_| Err(berth_cdp::Error::Closed.into()))
+    }
+
+    /// Gives the session to a caller that will end it.
+    pub(crate) fn keep(mut self) -> Session {
+        self.is_kept = true;
+        self.session.clone()
     }
 }
 
 impl Drop for SecondSession {
     fn drop(&mut self) {
+        if self.is_kept {
+            return;
+        }
         self.root.post_repeatable(with!(
             target::DetachFromTargetParams::default(),
             session_id = self.session.id().to_owned()

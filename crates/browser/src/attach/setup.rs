@@ -18,6 +18,7 @@ use super::emulate::Device;
 use super::identity::Identity;
 use super::presence::Presence;
 use super::screen::Screen;
+use crate::borrowed::Loan;
 use crate::fence::Fence;
 use crate::files::Files;
 use crate::marks::Marks;
@@ -31,6 +32,8 @@ const DEPARTURE: Duration = Duration::from_millis(100);
 pub struct Setup {
     pub(crate) fence: Mutex<Fence>,
     pub context_id: String,
+    /// Only a context in the person's own browser has one.
+    pub(crate) loan: Option<Loan>,
     /// Holds what other crates know of the context.
     pub data: Slots,
     pub word_hint: fn(Hint<'_>) -> String,
@@ -60,6 +63,7 @@ impl Setup {
         context_id: &str,
         options: ContextOptions,
         identity: Arc<Identity>,
+        loan: Option<Loan>,
     ) -> Self {
         Self {
             fence: Mutex::new(options.fence),
@@ -68,6 +72,7 @@ impl Setup {
             word_hint: options.word_hint,
             first_ref: options.first_ref,
             files: Files::new(options.folders),
+            loan,
             recorder: options.recorder,
             unsafe_requests: options.unsafe_requests,
             presence: Presence::default(),
@@ -129,7 +134,6 @@ impl Setup {
 }
 
 pub struct ContextOptions {
-    pub proxy: String,
     /// The list that the proxy is told of.
     pub unsafe_requests: UnsafeRequests,
     pub device: Device,
@@ -138,8 +142,6 @@ pub struct ContextOptions {
     /// No ref below this is given out.
     pub first_ref: u64,
     pub folders: Folders,
-    /// Whether it stays in Chrome when the connection ends, to be had again by [`crate::Browser::reclaim`].
-    pub lasting: bool,
     /// Words the advice that stands among the lines of a snapshot.
     pub word_hint: fn(Hint<'_>) -> String,
 }

@@ -48,8 +48,6 @@ pub enum TabEntry {
 pub struct Context(Arc<Shared>);
 
 pub(crate) struct Shared {
-    root: Session,
-    id: String,
     setup: Arc<Setup>,
     tabs: Mutex<TabList>,
     adopted: Notify,
@@ -67,18 +65,21 @@ impl Context {
         // Chrome's clipboard is shared by all contexts.
         let denial = permission("clipboard-read", false, id);
         root.post_repeatable(denial);
-        let setup = Setup::new(&root, id, options, identity);
+        let setup = Setup::new(&root, id, options, identity, None);
         setup.files.downloads.enable(&root, id);
-        let context = Self(Arc::new(Shared {
-            root,
-            id: id.to_owned(),
+        let context = Self::over(setup, observer);
+        drop(context.grant_permissions(None));
+        context
+    }
+
+    /// Makes a context with no tabs, and tells Chrome nothing.
+    pub(crate) fn over(setup: Setup, observer: &'static dyn Observer) -> Self {
+        Self(Arc::new(Shared {
             setup: Arc::new(setup),
             tabs: Mutex::default(),
             adopted: Notify::new(),
             observer,
-        }));
-        drop(context.grant_permissions(None));
-        context
+        }))
     }
 
     pub(crate) fn downgrade(&self) -> Weak<Shared> {
@@ -90,12 +91,12 @@ impl Context {
     }
 
     pub fn root(&self) -> &Session {
-        &self.0.root
+        &self.0.setup.root
     }
 
     /// Chrome's id for it, which is never for a client.
     pub fn id(&self) -> &str {
-        &self.0.id
+        &self.0.setup.context_id
     }
 
     pub fn setup(&self) -> &Arc<Setup> {
@@ -207,27 +208,47 @@ impl Context {
         roused.await.unwrap_or_else(|_| Err(berth_cdp::Error::Closed.into()))
     }
 
-    pub(crate) fn has_tab(&self, target_id: &str) -> bool {
+    pub fn has_tab(&self, target_id: &str) -> bool {
         self.tab_list().position(|tab| tab.target_id() == target_id).is_some()
     }
 
     /// Opens a blank tab and makes it the active one.
     pub async fn open_blank_tab(&self, _call: &Call) -> Result<Tab> {
+        self.check_room()?;
+        let tab = self.create_tab().await?;
+        self.activate(&tab).map(|()| tab)
+    }
+
+    pub(crate) fn check_room(&self) -> Result<()> {
         let Fence { max_tabs, section, .. } = self.0.setup.fence.lock().clone();
-        if self.0.tabs.lock().open.len() >= max_tabs {
+        if self.tab_list().open.len() >= max_tabs {
             return Err(BrowserRefusal::TabLimit(facts::Limit { most: max_tabs as u64, section }).into());
         }
-        let tab = self.create_tab().await?;
+        Ok(())
+    }
 
+    pub(crate) fn activate(&self, tab: &Tab) -> Result<()> {
         let mut tabs = self.tab_list();
-        tabs.active = tabs.position(|it| *it == tab).ok_or(berth_cdp::Error::Detached)?;
-        Ok(tab)
+        tabs.active = tabs.position(|it| it == tab).ok_or(berth_cdp::Error::Detached)?;
+        Ok(())
+    }
+
+    /// Takes a tab off the list, with a note that gets its index.
+    pub(crate) fn drop_tab(&self, tab: &Tab, note: fn(u64) -> PageNote) {
+        let mut tabs = self.tab_list();
+        if let Some(index) = tabs.position(|it| it == tab) {
+            tabs.remove(index);
+            tabs.note(note(index as u64));
+        }
     }
 
     /// Adds a blank tab at the end.
     pub(crate) async fn create_tab(&self) -> Result<Tab> {
+        if self.is_borrowed() {
+            return self.open_behind().await;
+        }
         let bounds = self.0.setup.window_bounds().await;
-        self.own_tab(&create_window(&self.0.root, self.id(), bounds).await?)
+        self.own_tab(&create_window(&self.0.setup.root, self.id(), bounds).await?)
     }
 
     /// Marks a tab as one that Berth opened, of which the agent needs no note.
@@ -267,8 +288,14 @@ impl Context {
             tabs.remove(index)
         };
         let Some(Live { tab, .. }) = closed else { return Ok(()) };
+        if tab.is_lent() {
+            self.tab_list().note(PageNote::TabGivenBack(()));
+            tab.leave();
+            return Ok(());
+        }
         let closing = self
             .0
+            .setup
             .root
             .send_repeatable::<Ignored>(target::CloseTargetParams::new(tab.target_id().to_owned()));
         call.browser(closing).await.map(drop)
@@ -310,8 +337,11 @@ impl Context {
     }
 
     pub async fn close(&self) {
-        let params = target::DisposeBrowserContextParams::new(self.0.id.clone());
-        if let Err(error) = within_deadline(self.0.root.send::<Ignored>(params)).await {
+        if self.is_borrowed() {
+            return self.end_loan().await;
+        }
+        let params = target::DisposeBrowserContextParams::new(self.0.setup.context_id.clone());
+        if let Err(error) = within_deadline(self.0.setup.root.send::<Ignored>(params)).await {
             tracing::debug!(code = ?error.code(), "the context was not disposed of");
         }
     }
@@ -323,11 +353,11 @@ impl Context {
         if tabs.live().count() >= most {
             // Its opener's script is stopped until it runs.
             session.post_repeatable(runtime::RunIfWaitingForDebuggerParams::default());
-            self.0.root.post_repeatable(target::CloseTargetParams::new(info.target_id.clone()));
+            self.0.setup.root.post_repeatable(target::CloseTargetParams::new(info.target_id.clone()));
             return tabs.note(PageNote::PopupOverLimit(most as u64));
         }
         let tab = Tab::attach(session, info, self.0.setup.clone(), self.0.observer);
-        if info.can_access_opener {
+        if info.can_access_opener && !self.is_borrowed() {
             self.fit_popup(info.target_id.clone());
         }
 
@@ -349,12 +379,6 @@ pub(crate) async fn create_window(
     context_id: &str,
     bounds: browser::Bounds,
 ) -> Result<String> {
-    #[derive(Deserialize)]
-    #[serde(rename_all = "camelCase")]
-    struct Created {
-        target_id: String,
-    }
-
     // A tab behind another in the same window would not be painted.
     let browser::Bounds { left, top, width, height, .. } = bounds;
     let window = with!(
@@ -362,21 +386,26 @@ pub(crate) async fn create_window(
         new_window = true,
         browser_context_id = context_id.to_owned()
     );
-    Ok(within_deadline(root.send::<Created>(target::CreateTargetParams {
-        left,
-        top,
-        width,
-        height,
-        ..window
-    }))
-    .await?
-    .target_id)
+    create_target(root, target::CreateTargetParams { left, top, width, height, ..window }).await
+}
+
+pub(crate) async fn create_target(root: &Session, params: target::CreateTargetParams) -> Result<String> {
+    #[derive(Deserialize)]
+    #[serde(rename_all = "camelCase")]
+    struct Created {
+        target_id: String,
+    }
+    Ok(within_deadline(root.send::<Created>(params)).await?.target_id)
 }
 
 impl Drop for Shared {
     fn drop(&mut self) {
         self.tabs.get_mut().live().for_each(|live| live.tab.mark_closed());
-        self.root.post_repeatable(target::DisposeBrowserContextParams::new(self.id.clone()));
+        let Setup { root, context_id, loan, .. } = &*self.setup;
+        match loan {
+            Some(_) => self.tabs.get_mut().live().for_each(|live| live.tab.leave()),
+            None => root.post_repeatable(target::DisposeBrowserContextParams::new(context_id.clone())),
+        }
     }
 }
 

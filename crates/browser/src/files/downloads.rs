@@ -150,6 +150,18 @@ impl Downloads {
         });
     }
 
+    /// Notes a download in the person's own browser, which stores it where they have said.
+    pub(crate) fn leave_to_browser(&self, begun: &Begun) {
+        let name = FileName::like(&begun.suggested_filename);
+        let ending = Err(BrowserRefusal::DownloadIsUsers(name.as_str().into()).into());
+        self.log.send_modify(|log| {
+            log.begun += 1;
+            log.notes.truncate(MAX_TOLD);
+            log.notes.push(note_of(ending.clone()));
+            log.unclaimed = Some(ending);
+        });
+    }
+
     pub(crate) fn has(&self, guid: &str) -> bool {
         self.log.borrow().running.iter().any(|it| it.guid == guid)
     }

@@ -18,6 +18,10 @@ impl Tab {
     /// Ends the tab's process. One that is past hearing that is killed by whoever launched Chrome, which this
     /// waits for.
     pub(super) async fn end_renderer(&self, call: &Call) -> Result<()> {
+        // The process may hold other tabs of the person's.
+        if self.is_borrowed() {
+            return Err(self.state().silence(call));
+        }
         self.session().post(page::CrashParams::default());
         let ended = self.until(&call.attempt(), |state| (state.fate != Fate::Alive).then_some(())).await;
         ended.ok_or_else(|| BrowserRefusal::RendererHangs(()).into())

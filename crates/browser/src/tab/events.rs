@@ -10,6 +10,7 @@ use serde::Deserialize;
 use super::Tab;
 use super::state::{Failure, Fate, Pending, Stage, State};
 use crate::attach::{Attachment, Kind};
+use crate::borrowed::Loan;
 use crate::paused::BLANK_PATH;
 use crate::targets::{Attached, Detached};
 
@@ -82,7 +83,15 @@ impl Tab {
 
     fn on_event(&self, target: &Attachment, event: &Event<'_>) -> Option<()> {
         let (session, own) = (&target.session, target.kind == Kind::Tab);
-        self.files().hear(|| self.page_key(), session, event);
+        let loan = self.0.setup.loan.as_ref();
+        loan.and_then(|loan| self.hear_borrowed(loan, event));
+        match event.method {
+            _ if loan.is_some_and(Loan::is_yielded) => {}
+            "Page.downloadWillBegin" if loan.is_some() => {
+                self.files().downloads.leave_to_browser(&event.read()?)
+            }
+            _ => _ = self.files().hear(|| self.page_key(), session, event),
+        }
         self.0.observer.hear(self, session, event);
         self.update_marks(event);
         match event.method {
@@ -149,6 +158,9 @@ impl Tab {
     fn give_up(&self) {
         tracing::warn!("Chrome would not let a tab be guarded, so it is closed");
         self.update(|state| state.fate = Fate::Closed);
+        if self.is_lent() {
+            return self.leave();
+        }
         self.0.setup.root.post_repeatable(target::CloseTargetParams::new(self.target_id().to_owned()));
     }
 
@@ -290,13 +302,18 @@ impl Tab {
 impl State {
     fn on_main_frame(&mut self, method: &str, about: About) {
         let here = about.disposition.as_deref() == Some("currentTab");
+        let is_unasked = about.navigation_type.as_deref() == Some("differentDocument")
+            && (self.documents > 0 && self.pending.is_none() && self.bound_for.is_none());
         let leaves = !about.navigation_type.is_some_and(|it| it.to_lowercase().ends_with("samedocument"));
         match method {
             "Page.frameRequestedNavigation" if here => self.expect(about.url, None),
             "Page.frameRequestedNavigation" if about.disposition.as_deref() != Some("download") => {
                 self.openings += 1
             }
-            "Page.frameStartedNavigating" if leaves => self.expect(about.url, about.loader_id),
+            "Page.frameStartedNavigating" if leaves => {
+                self.unasked = about.loader_id.clone().filter(|_| is_unasked);
+                self.expect(about.url, about.loader_id);
+            }
             "Page.navigatedWithinDocument" => {
                 self.pending.take_if(|pending| pending.loader.is_none());
                 self.url = about.url;

@@ -10,6 +10,7 @@ use berth_types::web_origin;
 
 use super::Tab;
 use crate::attach::Login;
+use crate::borrowed::Loan;
 use crate::paused::{BLANK_PATH, answer_challenge, blank_reply};
 use crate::unsafe_requests::{Challenge, Stopped};
 
@@ -22,8 +23,15 @@ impl Tab {
             return self.0.setup.unsafe_requests.receive(session, &held);
         }
         let Some(Challenge { origin, realm }) = held.auth_challenge.take() else {
+            if self.is_borrowed() {
+                return drop(tokio::spawn(self.clone().screen(session.clone(), held)));
+            }
             return self.let_pass(session, held);
         };
+        if self.0.setup.loan.as_ref().is_some_and(Loan::is_yielded) {
+            let own_box = fetch::AuthChallengeResponse::new(fetch::AuthChallengeResponseResponse::Default);
+            return session.post_repeatable(fetch::ContinueWithAuthParams::new(held.request_id, own_box));
+        }
         let login = HttpLogin { session: session.clone(), request_id: held.request_id, origin, realm };
         let known = self.0.setup.login_for(&login.origin, &login.request_id);
         if let Login::Known(it) = &known {
@@ -41,7 +49,7 @@ impl Tab {
     }
 
     /// Sends a request on, unless the rules or the observer have something else for it.
-    fn let_pass(&self, session: &Session, stopped: Stopped) {
+    pub(crate) fn let_pass(&self, session: &Session, stopped: Stopped) {
         let Stopped { request_id, request, resource_type, frame_id, .. } = &stopped;
         let is_page = resource_type == "Document";
         if is_page && request.url.ends_with(BLANK_PATH) && self.state().restoring.is_some() {

@@ -87,12 +87,15 @@ impl Tab {
             .marks
             .lock()
             .open(&info.target_id, info.opener_id.as_deref().filter(|_| info.can_access_opener));
+        // Only a lent tab has had a title before.
+        let title =
+            if setup.loan.is_some() && url.starts_with("http") { info.title.clone() } else { String::new() };
         let tab = Self(Arc::new(Shared {
             target_id: info.target_id.clone(),
             session,
             source: setup.recorder.tab(&info.target_id),
             setup,
-            state: watch::Sender::new(State { url: url.into(), ..State::default() }),
+            state: watch::Sender::new(State { url: url.into(), title, ..State::default() }),
             children: Mutex::default(),
             documents: Mutex::default(),
             observer,
@@ -122,8 +125,8 @@ impl Tab {
             let device = self.0.setup.device();
             (device.viewport, device.mobile)
         };
-        // A phone zooms out of a page that was made for a wider screen.
-        if mobile {
+        // A phone zooms out of a page that was made for a wider screen, and a person sizes their own window.
+        if mobile || self.is_borrowed() {
             self.read(call, async |it| it.call(call, script::viewport_size()).await).await
         } else {
             Ok(viewport)
@@ -272,7 +275,9 @@ impl Tab {
 
     /// A popup shares its opener's window, where only the tab in front is painted at full speed.
     pub(crate) fn bring_to_front(&self) {
-        self.0.session.post_repeatable(page::BringToFrontParams::default());
+        if !self.is_borrowed() {
+            self.0.session.post_repeatable(page::BringToFrontParams::default());
+        }
     }
 
     /// A tab that the browser opened for a link may have its page before anyone can listen to it.

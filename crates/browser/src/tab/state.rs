@@ -61,6 +61,8 @@ pub struct State {
     pub fenced: Option<(String, berth_policy::SiteRefusal)>,
     /// While Berth takes the tab somewhere, the address, which is empty for a move through its history.
     pub(crate) bound_for: Option<String>,
+    /// The loader of a navigation that neither Berth nor the page is known to have asked for, until its first request.
+    pub(crate) unasked: Option<String>,
     /// Why the certificate of that address was refused.
     pub(crate) bad_certificate: Option<String>,
     /// The requests that wait for a person to log in.

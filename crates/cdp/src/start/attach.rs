@@ -24,12 +24,12 @@ use super::{MAX_MESSAGE_BYTES, StartError, version};
 use crate::Connection;
 use crate::protocol::browser;
 
-const ATTACH_TIMEOUT: Duration = Duration::from_secs(15);
+pub(super) const ATTACH_TIMEOUT: Duration = Duration::from_secs(15);
 /// After this much silence Chrome is pinged, and after as much again it counts as gone.
 const SILENCE: Duration = Duration::from_secs(10);
 const MAX_VERSION_BYTES: usize = 64 << 10;
 
-type Problem = Box<dyn Error + Send + Sync>;
+pub(super) type Problem = Box<dyn Error + Send + Sync>;
 
 pub struct Attached {
     pub connection: Connection,
@@ -87,10 +87,10 @@ pub async fn attach(
 }
 
 /// Closes a connection that is given up before anybody has it.
-struct Closing(Option<Connection>);
+pub(super) struct Closing(pub(super) Option<Connection>);
 
 impl Closing {
-    fn cancel(mut self) {
+    pub(super) fn cancel(mut self) {
         self.0 = None;
     }
 }
@@ -101,7 +101,7 @@ impl Drop for Closing {
     }
 }
 
-async fn open(url: &Url, addresses: &[SocketAddr]) -> Result<Attached, Problem> {
+pub(super) async fn open(url: &Url, addresses: &[SocketAddr]) -> Result<Attached, Problem> {
     let mut stream = TcpStream::connect(addresses).await?;
     // Chrome refuses a `Host` that is a name, so requests name the address.
     let address = stream.peer_addr()?;

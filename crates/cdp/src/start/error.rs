@@ -10,7 +10,7 @@ use super::MIN_CHROME_VERSION;
 #[derive(Debug, thiserror::Error)]
 pub enum StartError {
     #[error(
-        "No Chrome or Chromium was found. {}, then call again. Or set BERTH_CHROME to its path.",
+        "No Chrome or Chromium was found. {}, then call again. Or set BERTH_CHROME to its path and run `berth restart`.",
         install()
     )]
     NotFound,
@@ -24,7 +24,7 @@ pub enum StartError {
 
     #[error(
         "{} is a snap, whose confinement keeps it from Berth's pipe and profile. {}, \
-         or set BERTH_CHROME to one that is not a snap.",
+         or set BERTH_CHROME to one that is not a snap and run `berth restart`.",
         .0.display(),
         install()
     )]

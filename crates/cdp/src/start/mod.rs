@@ -5,6 +5,7 @@ mod error;
 mod find;
 mod flags;
 mod launch;
+mod own;
 mod pipe;
 mod revocations;
 mod stderr;
@@ -15,6 +16,7 @@ pub use error::StartError;
 pub use find::find;
 pub use flags::SCREEN;
 pub use launch::{LaunchOptions, Process, launch, launch_with};
+pub use own::{OwnError, attach_own};
 pub use revocations::RevocationList;
 pub use version::MIN_CHROME_VERSION;
 

@@ -1,19 +1,22 @@
 //! The tools that open, list and close sessions.
 
 use std::sync::Arc;
+use std::time::Duration;
 
-use berth_browser::Device;
+use berth_browser::{Context, Device};
 use berth_facts as facts;
 use berth_facts::{CallNote, Circumstance, SessionRefusal};
 use berth_keyring::logins;
-use berth_policy::{Address, HostRule};
+use berth_policy::{Address, HostRule, Permission, SessionTerms};
+use berth_proto::v1::open_browser_session::Browser;
 use berth_proto::v1::outcome::Data;
 use berth_proto::v1::{ErrorCode, OpenBrowserSession, Outcome, SessionList, SessionSummary};
 use berth_reply::{Failure, shorten};
 use berth_sessions::{Awake, Session, SessionSpec, Sessions, status_word};
-use berth_tools::navigation;
+use berth_tools::{ToolCall, navigation};
 use berth_types::project;
 use berth_types::steps::Move;
+use berth_types::text::quoted;
 
 use super::admitted::Admitted;
 use super::{Active, Call};
@@ -32,13 +35,20 @@ pub(crate) async fn open(
     // Before anything is made.
     args.url.as_deref().filter(|url| !project::is_path(url)).map(Address::parse).transpose()?;
     let (executor, keyring) = (call.executor, call.keyring());
+    if wanted.is_in_own_browser {
+        check_own_browser(call, &args)?;
+    }
     let mut login = match args.state.as_deref().filter(|state| !state.trim().is_empty()) {
         Some(state) => Some(keyring.take(logins::name(state)?).await?),
         None => None,
     };
 
     let session = executor.sessions.claim(&call.caller.principal, &wanted)?;
-    if wanted.allow.is_some() && wanted.allow != session.stored_terms().allow {
+    if (wanted.is_in_own_browser || args.browser.is_some())
+        && wanted.is_in_own_browser != session.is_in_own_browser()
+    {
+        return Err(Failure::new(SessionRefusal::OtherBrowser(())));
+    } else if wanted.allow.is_some() && wanted.allow != session.stored_terms().allow {
         return Err(Failure::new(SessionRefusal::OtherAllowList(())));
     }
     let _close_unless_announced = CloseUnlessAnnounced { sessions: &executor.sessions, session: &session };
@@ -55,8 +65,11 @@ pub(crate) async fn open(
 
     let opening = call.in_turn(&session, &admitted.declaration.name, async |awake: &Awake| {
         session.store_once().await?;
+        if awake.context.is_borrowed() {
+            Box::pin(get_own_tab(call, &session, &awake.context, &args)).await?;
+        }
         let verb = if session.is_announced() { "Reopened" } else { "Opened" };
-        let visiting = async |cx: berth_tools::ToolCall| {
+        let visiting = async |cx: ToolCall| {
             match login {
                 // Its own login may be newer, and a site may have retired the saved one.
                 Some(_) if session.is_announced() => session.notes.lock().add(CallNote::LoginsKept(())),
@@ -69,6 +82,8 @@ pub(crate) async fn open(
             let mut outcome = Outcome::default();
             if let Some(url) = &args.url {
                 outcome.page = navigation::visit(&cx, url, args.observe()).await?;
+            } else if lent_tab(&args).is_some() && args.observe() {
+                outcome = Box::pin(cx.first_screen()).await?;
             }
             Ok(outcome)
         };
@@ -97,6 +112,51 @@ pub(crate) async fn open(
     })
 }
 
+fn lent_tab(args: &OpenBrowserSession) -> Option<&str> {
+    Some(args.tab().trim()).filter(|it| !it.is_empty())
+}
+
+fn check_own_browser(call: Call<'_>, args: &OpenBrowserSession) -> Result<(), Failure> {
+    let terms = SessionTerms { is_in_own_browser: true, ..SessionTerms::default() };
+    call.executor.gates.gate(&call.caller.principal).check_in(Permission::Read, &terms)?;
+    let given = [
+        ("`state`", !args.state().trim().is_empty()),
+        ("`viewport`", args.viewport.is_some()),
+        ("`useMobileUA`", args.use_mobile_ua()),
+    ];
+    given
+        .into_iter()
+        .find(|it| it.1)
+        .map_or(Ok(()), |(name, _)| Err(SessionRefusal::NotInOwnBrowser(name.into()).into()))
+}
+
+/// Gives a session in the person's own browser the tab that was lent, or else a new one if it has none.
+async fn get_own_tab(
+    call: Call<'_>,
+    session: &Session,
+    context: &Context,
+    args: &OpenBrowserSession,
+) -> Result<(), Failure> {
+    let sessions = &call.executor.sessions;
+    let permit =
+        call.executor.gates.gate(&call.caller.principal).admit(Permission::Read, &session.terms(), None)?;
+    if let Some(id) = lent_tab(args) {
+        sessions.take_lent_tab(session, context, id).await?;
+        session.tell("tab lent", "Took the tab that you lent.".into());
+        return Ok(());
+    }
+    let offers =
+        sessions.own_browser().attached().map(|it| it.offers_to(&call.caller.principal)).unwrap_or_default();
+    let names: Vec<_> = offers.iter().map(|(id, tab)| format!("{id} {}", quoted(&tab.title, 60))).collect();
+    if !names.is_empty() {
+        session.notes.lock().add(CallNote::TabsOnOffer(facts::Names { names }));
+    }
+    if context.tabs().is_empty() {
+        context.open_blank_tab(&berth_browser::Call::new(permit, Duration::ZERO)).await?;
+    }
+    Ok(())
+}
+
 fn wanted(args: &OpenBrowserSession) -> Result<SessionSpec, Failure> {
     let name = args.name.as_deref().map(str::trim);
     if name.is_some_and(|name| name.is_empty() || name.contains(char::is_control)) {
@@ -115,6 +175,7 @@ fn wanted(args: &OpenBrowserSession) -> Result<SessionSpec, Failure> {
         name: name.map(str::to_owned),
         viewport: args.viewport.map_or(usual, |viewport| (viewport.width, viewport.height)),
         mobile: args.use_mobile_ua(),
+        is_in_own_browser: args.browser() == Browser::Own || lent_tab(args).is_some(),
     })
 }
 
@@ -183,5 +244,6 @@ fn line(summary: &SessionSummary) -> String {
     let tabs = if *page_count == 1 { "tab" } else { "tabs" };
     let (status, url) = (status_word(summary.status()), shorten(active_url, LISTED_URL_CHARS));
     let url = if url.is_empty() { "paused, or a person has it" } else { &url };
-    format!("{session_id}{name} · {status} · {page_count} {tabs} · {url}")
+    let place = if summary.browser.is_some() { " · in the user's own browser" } else { "" };
+    format!("{session_id}{name}{place} · {status} · {page_count} {tabs} · {url}")
 }

@@ -159,6 +159,9 @@ impl<'a> Call<'a> {
     async fn permit(&self, session: &Session, admitted: &Admitted) -> Result<Permit, Failure> {
         let (needs, yes) = (permission_for(admitted.declaration), admitted.yes.clone().map(Yes::to));
         session.check_loans()?;
+        if admitted.declaration.isolated_only && session.is_in_own_browser() {
+            return Err(SessionRefusal::NotInOwnBrowser(admitted.declaration.name.clone()).into());
+        }
         if needs != Permission::Read && yes.is_none() {
             session.count_action().await?;
         }
@@ -262,11 +265,16 @@ impl<'a> Call<'a> {
                 awake.context.recorder().watch_for_troubles();
             }
             let mut result = tokio::select! {
+                biased;
+                () = awake.context.attend_call() => Err(SessionRefusal::CutByUserInTab(()).into()),
                 result = work(&awake) => result,
                 () = awake.lost() => Err(Failure::new(SessionRefusal::ChromeGone(()))),
                 () = session.lost_to_agent() => Err(SessionRefusal::CutByPerson(()).into()),
             };
             match &result {
+                Err(_) if awake.is_lost() && awake.context.is_borrowed() => {
+                    result = Err(SessionRefusal::CutByOwnBrowser(()).into())
+                }
                 Err(_) if awake.is_lost() => result = Err(SessionRefusal::CutByChrome(()).into()),
                 Err(failure)
                     if matches!(failure.code(), ErrorCode::Timeout | ErrorCode::BrowserUnavailable) =>
@@ -319,7 +327,8 @@ async fn ready(
     };
     let chrome = chrome.running();
     let first = attempt().await;
-    if !chrome.is_some_and(|chrome| chrome.connection.is_closed()) {
+    let is_lost = first.as_ref().is_ok_and(|awake: &Arc<Awake>| awake.is_lost());
+    if !is_lost && !chrome.is_some_and(|chrome| chrome.connection.is_closed()) {
         return first;
     }
     drop(first);

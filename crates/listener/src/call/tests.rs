@@ -48,7 +48,13 @@ impl Bench {
         let (store, never) = (Store::open_sealed(&paths).await.unwrap(), CancellationToken::new());
         let parts = assemble(&paths, settings, store, &never, never.clone()).await.unwrap();
         let executor = parts.services.agent.executor.clone();
-        let spec = SessionSpec { name: None, viewport: (800, 600), mobile: false, allow: None };
+        let spec = SessionSpec {
+            name: None,
+            viewport: (800, 600),
+            mobile: false,
+            allow: None,
+            is_in_own_browser: false,
+        };
         let session = executor.sessions.claim(&Principal::Owner, &spec).unwrap();
         let caller = Caller::remote(Principal::Owner, Default::default(), Vec::new());
         Self { executor, caller, session, _home: home }

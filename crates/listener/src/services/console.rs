@@ -5,6 +5,7 @@ use std::sync::Arc;
 use berth_access::{Access, Audit, Decider, Gates, Passwords};
 use berth_keyring::{Keyrings, logins};
 use berth_people::{Approvals, Takeovers, USUAL_LIFE, console, permissions};
+use berth_policy::Principal;
 use berth_proto::v1::console_request::Command;
 use berth_proto::v1::console_server::Console;
 use berth_proto::v1::{self, CommandReply, ConsoleRequest, ErrorCode};
@@ -12,7 +13,7 @@ use berth_reply::Failure;
 use berth_sessions::{Session, Sessions};
 use tonic::{Request, Response, Status};
 
-use super::{Reply, status, uncancellable};
+use super::{Reply, own_browser, status, uncancellable};
 use crate::call::Executor;
 use crate::status::Reporter;
 
@@ -142,6 +143,13 @@ async fn obey(service: &Service, request: ConsoleRequest) -> Result<CommandReply
             service.keyrings.of(&login.principal.as_str().into()).remove(&logins::name(&login.name)?).await?;
             let detail = format!("login={} for={}", login.name, login.principal);
             service.audit.add_action("operator", "delete login", "", detail);
+        }
+        Command::LendTab => {
+            let Service { sessions, takeovers, audit, .. } = service;
+            own_browser::lend(sessions, takeovers, audit, &request.tab_id, Principal::Owner).await?;
+        }
+        Command::TakeBackTab => {
+            drop(own_browser::take_back(&service.sessions, &service.audit, &request.tab_id).await?)
         }
         Command::RevokePermission => {
             let permission = request.permission.clone().unwrap_or_default();

@@ -80,7 +80,7 @@ impl ApprovalsService for Service {
             .gates
             .grants()
             .into_iter()
-            .map(|SiteGrant { principal, origin }| v1::Grant { principal: principal.into(), origin });
+            .map(|SiteGrant { principal, origin, .. }| v1::Grant { principal: principal.into(), origin });
         Ok(Response::new(v1::GrantsReply { grants: grants.collect() }))
     }
 }

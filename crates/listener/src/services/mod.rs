@@ -9,6 +9,7 @@ pub(crate) mod guards;
 pub(crate) mod logins;
 pub(crate) mod monitor;
 pub(crate) mod operator;
+pub(crate) mod own_browser;
 pub(crate) mod people;
 pub(crate) mod projects;
 pub(crate) mod sender;
@@ -30,6 +31,7 @@ use berth_proto::v1::files_server::FilesServer;
 use berth_proto::v1::logins_server::LoginsServer;
 use berth_proto::v1::monitor_server::MonitorServer;
 use berth_proto::v1::operator_server::OperatorServer;
+use berth_proto::v1::own_browser_server::OwnBrowserServer;
 use berth_proto::v1::people_server::PeopleServer;
 use berth_proto::v1::projects_server::ProjectsServer;
 use berth_proto::v1::tokens_server::TokensServer;
@@ -52,6 +54,7 @@ pub(crate) struct Services {
     pub(crate) logins: logins::Service,
     pub(crate) monitor: monitor::Service,
     pub(crate) operator: operator::Service,
+    pub(crate) own_browser: own_browser::Service,
     pub(crate) people: people::Service,
     pub(crate) projects: projects::Service,
     pub(crate) upkeep: upkeep::Service,
@@ -70,6 +73,7 @@ impl Services {
             logins,
             monitor,
             operator,
+            own_browser,
             people,
             projects,
             upkeep,
@@ -98,6 +102,7 @@ impl Services {
                 .serve_with_incoming_shutdown(agents, stopping.cancelled()),
             server()
                 .add_service(operator)
+                .add_service(OwnBrowserServer::new(own_browser))
                 .add_service(TokensServer::new(access.clone()))
                 .add_service(UpkeepServer::new(upkeep))
                 .add_service(people.clone())

@@ -1,12 +1,15 @@
 //! `get_status`.
 
 use berth_access::Caller;
+use berth_browser::OpenTab;
 use berth_proto::VERSION;
-use berth_proto::v1::agent_status::{AllowList, Limit, Rules, Session as SessionState};
+use berth_proto::v1::agent_status::{AllowList, LentTab, Limit, Rules, Session as SessionState};
 use berth_proto::v1::outcome::Data;
 use berth_proto::v1::{AgentStatus, Outcome};
+use berth_record::Redactor;
 use berth_reply::{Failure, shorten};
 use berth_sessions::{Session, status_word};
+use berth_types::text::{address, quoted};
 use berth_wording as wording;
 
 use super::{Reporter, shown};
@@ -33,7 +36,16 @@ impl Reporter {
             unlisted: if list.asks { "ask" } else { "deny" }.into(),
         };
         let openings = caller.openings().unwrap_or_default();
+        let own_browser = self.sessions.own_browser().attached().filter(|_| gate.rules.own_browser);
+        let offers = own_browser.iter().flat_map(|it| it.offers_to(&caller.principal));
+        let lent = |(id, tab): (String, OpenTab)| LentTab {
+            id,
+            url: address(&Redactor::default().url(&tab.url)),
+            title: shorten(&tab.title, 100),
+        };
         let status = AgentStatus {
+            lent_tabs: offers.map(lent).collect(),
+            own_browser: own_browser.as_ref().map(|it| it.lender.product.clone()),
         principal: caller.principal.to_string(),
         version: VERSION.into(),
         browser: self
@@ -44,7 +56,7 @@ impl Reporter {
             allow_private: shown(openings.iter().chain(&settings.egress.allow_private)),
             deny: shown(sites.deny.iter().map(|(rule, _)| rule)),
             approvals: Some(gate.approvals_in(&terms).to_string()),
-            scripts: Some(gate.rules.scripts),
+            scripts: Some(gate.rules.scripts && !terms.is_in_own_browser),
             allow: sites.lists.iter().map(list).collect(),
         },
         limits: self.limits(&gate, session.as_deref()),
@@ -106,6 +118,10 @@ fn describe(status: &AgentStatus) -> String {
     lines.push(format!("Approvals: {} · scripts: {scripts}", status.rules.approvals()));
     lines
         .extend(status.limits.iter().map(|Limit { name, limit, used }| format!("{name}: {used} of {limit}")));
+    lines.extend(status.own_browser.iter().map(|it| format!("The user's own browser is attached: {it}")));
+    let lent =
+        |LentTab { id, url, title }: &LentTab| format!("Lent to you: tab={id} {} {url}", quoted(title, 100));
+    lines.extend(status.lent_tabs.iter().map(lent));
     if let Some(session) = &status.session {
         let SessionState { session_id, control, busy_with, dialog, .. } = session;
         lines.push(format!("Session {session_id} · {} · control: {control}", status_word(session.status())));

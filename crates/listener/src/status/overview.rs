@@ -9,6 +9,9 @@ use berth_store::Control;
 
 use super::Reporter;
 
+/// The console does not wait longer for the person's own browser.
+const TABS_TIMEOUT: std::time::Duration = std::time::Duration::from_secs(2);
+
 impl Reporter {
     pub(crate) async fn overview(&self, who: &Decider) -> Result<OverviewReply, Failure> {
         let (approvals, settled) = self.approvals.seen_by(who);
@@ -46,7 +49,11 @@ impl Reporter {
             available_mb: berth_sys::memory::available_megabytes(),
             total_mb: berth_sys::memory::total_megabytes(),
         });
+        let mut own_browser =
+            tokio::time::timeout(TABS_TIMEOUT, self.sessions.own_tabs()).await.ok().and_then(Result::ok);
+        own_browser.iter_mut().flat_map(|it| &mut it.tabs).for_each(|it| it.url = redactor.url(&it.url));
         Ok(OverviewReply {
+            own_browser,
             sessions,
             logins,
             status: Some(self.of_daemon().await),

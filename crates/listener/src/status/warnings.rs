@@ -76,7 +76,7 @@ impl Reporter {
     pub(super) fn data_warnings(&self) -> Vec<String> {
         let mut warnings = Vec::new();
         // Their causes may name sites, so those go to each session's own notes.
-        let is_behind = |awake: &Arc<Awake>| awake.checkpointer.is_behind();
+        let is_behind = |awake: &Arc<Awake>| awake.checkpointer().is_some_and(|it| it.is_behind());
         if let behind @ 1.. = self.sessions.all().iter().filter_map(|it| it.awake()).filter(is_behind).count()
         {
             warnings.push(format!(

@@ -62,6 +62,9 @@ impl Approvals {
             .for_each(|address| self.gates.hold_address(&caller.principal, address, *reason));
 
         let mut action = wording::proposed(&proposal.action);
+        if session.is_in_own_browser() {
+            action += ", in the user's own browser";
+        }
         session.recorder().iter().for_each(|recorder| recorder.scrubber().text(&mut action));
         let id = format!("a_{:.ID_DIGITS$}", secret::generate()?);
         let wait = self.settings.current().approvals.wait;
@@ -90,8 +93,9 @@ impl Approvals {
             session_name: session.record().name.unwrap_or_default(),
             title: session.title(),
         };
-        let is_for_guardian =
-            *reason != Reason::Site && !self.gates.gate(&caller.principal).rules.approvals.holds(*reason);
+        let is_for_guardian = *reason != Reason::Site
+            && !session.is_in_own_browser()
+            && !self.gates.gate(&caller.principal).rules.approvals.holds(*reason);
         let stored = Stored {
             id: id.clone(),
             principal: caller.principal.clone(),

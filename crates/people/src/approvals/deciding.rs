@@ -130,7 +130,10 @@ impl Approvals {
         };
         match (held.reason, answer) {
             (Reason::Site, Answer::Always) => {
-                self.gates.grant(SiteGrant { principal: stored.principal.clone(), origin }).await
+                let is_for_own_browser = session.is_in_own_browser();
+                self.gates
+                    .grant(SiteGrant { principal: stored.principal.clone(), origin, is_for_own_browser })
+                    .await
             }
             (Reason::Site, _) => {
                 let add = move |terms: &mut berth_store::Terms| {

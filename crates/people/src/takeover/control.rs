@@ -51,6 +51,7 @@ impl Takeovers {
         origin: (String, bool),
         life: Duration,
     ) -> Result<Issued, Failure> {
+        refuse_own_browser(session)?;
         let base = self.base()?;
         let _changing = self.tickets.lock().await;
         let (token, expires_at) = self.tickets.issue(&session.id, origin, life).await?;
@@ -224,7 +225,7 @@ impl Takeovers {
             self.note_secrets(session, &person);
             news.blocked = person.take_blocked();
             person.hand_back(session.device(), &self.credentials.held.of(&holder)).await;
-            drop(awake.port.take_reports().await);
+            drop(awake.take_reports().await);
             unsaved = session.checkpoint_now().await.err();
         }
         // On a full disk the person must still be able to hand back. The secrets are redacted all the same.
@@ -256,6 +257,15 @@ impl Takeovers {
         for ticket in self.tickets.of(&session.id).into_iter().filter(|ticket| !ticket.done) {
             self.tickets.put(Ticket { done: true, ending: ending.clone(), ..ticket }).await?;
         }
+        Ok(())
+    }
+}
+
+/// A link would give the person's whole browser to whoever holds it.
+pub(super) fn refuse_own_browser(session: &Session) -> Result<(), Failure> {
+    if session.is_in_own_browser() {
+        Err(facts::SessionRefusal::NoLinkToOwnBrowser(()).into())
+    } else {
         Ok(())
     }
 }

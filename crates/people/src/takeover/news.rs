@@ -15,10 +15,10 @@ const LOOK_EVERY: Duration = Duration::from_millis(300);
 impl View<'_> {
     pub(super) async fn follow_news(&self, person: &Person, awake: &Awake) -> Infallible {
         // These are from the agent's time.
-        drop((awake.port.take_reports().await, self.take_notes()));
+        drop((awake.take_reports().await, self.take_notes()));
         loop {
             tokio::time::sleep(LOOK_EVERY).await;
-            let refused = awake.port.take_reports().await.into_iter();
+            let refused = awake.take_reports().await.into_iter();
             let refused = refused.filter(|it| it.refused && !it.host.ends_with(HOST_SUFFIX));
             let mut blocked: Vec<_> =
                 refused.map(|it| Ruling { url: site_of(&it.host, it.port), rule: it.message }).collect();

@@ -13,7 +13,7 @@ use berth_sessions::Session;
 use berth_store::Control;
 
 use super::Takeovers;
-use super::control::Issued;
+use super::control::{Issued, refuse_own_browser};
 
 impl Takeovers {
     /// Runs `request_human_takeover`. It also works on a session that a person has left without handing it back,
@@ -24,6 +24,7 @@ impl Takeovers {
         args: v1::RequestHumanTakeover,
         tell: impl FnOnce(Note),
     ) -> Result<Outcome, Failure> {
+        refuse_own_browser(&session)?;
         if self.tickets.is_claimed(&session.id) || session.control() == Control::Paused {
             session.check_control()?;
         }

@@ -41,6 +41,7 @@ pub struct Declaration {
     pub effects: Effects,
     pub reruns_whole: bool,
     pub reads_project: bool,
+    pub isolated_only: bool,
     pub granted: Granted,
     pub site_step: Option<u32>,
     /// The tool's arguments, without `sessionId`.
@@ -87,6 +88,7 @@ impl Declaration {
             effects,
             reruns_whole: options.reruns_whole(),
             reads_project: options.reads_project(),
+            isolated_only: options.isolated_only(),
             granted: options.granted(),
             site_step: options.site_step,
             roles: role_paths(&arguments),

@@ -8,9 +8,18 @@ export const early = {
    */
   guard: null,
 
+  /** In a person's own browser, Berth changes nothing in the page after this time. `main/borrow_page.js` sets it. */
+  until: Infinity,
+  /**
+   * Sees all input there, also after that time.
+   * @type {((event: Event) => void) | null}
+   */
+  witness: null,
+
   /** @param {Event} event */
   relay(event) {
-    if (event.isTrusted) early.guard?.(event);
+    early.witness?.(event);
+    if (event.isTrusted && Date.now() < early.until) early.guard?.(event);
   },
 
   /**
@@ -25,7 +34,7 @@ export const early = {
   /** @param {Event} event */
   intercept(event) {
     const dragging = event.type === 'dragstart';
-    if (!event.isTrusted || (dragging && early.mayDrag?.(event) !== false)) return;
+    if (!event.isTrusted || Date.now() >= early.until || (dragging && early.mayDrag?.(event) !== false)) return;
     event.preventDefault();
     event.stopImmediatePropagation();
     if (!dragging) early.clipboard?.(event);
@@ -63,7 +72,7 @@ addEventListener('beforeprint', (event) => event.isTrusted && early.noteUnmet({ 
 
 // Chrome would replace the page with an error.
 Reflect.get(globalThis, 'navigation')?.addEventListener('navigate', (/** @type {Event & {destination: {url: string}}} */ event) => {
-  if (!event.isTrusted || /^(?:https?|about|blob|data|javascript|file|chrome[\w-]*):/.test(event.destination.url)) return;
+  if (!event.isTrusted || Date.now() >= early.until || /^(?:https?|about|blob|data|javascript|file|chrome[\w-]*):/.test(event.destination.url)) return;
   event.preventDefault();
   early.noteUnmet({ program: event.destination.url.slice(0, 2000) });
 });

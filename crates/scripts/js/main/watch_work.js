@@ -13,8 +13,9 @@ import { answerPickers, declinePasskeys } from '../stand_ins/prompts.js';
  * @param {string[]} inputs the types of event that count as the action
  * @param {number} lifeMs when to stop unasked
  * @param {string | null} clip the session's clipboard, if the page may read it
+ * @param {boolean} hasPasskeys whether a person's own browser is there to answer a request for a passkey
  */
-export function watchWork(inputs, lifeMs, clip) {
+export function watchWork(inputs, lifeMs, clip, hasPasskeys) {
   /** Frameworks hand work on from task to task. This many tasks later it is no longer the action's. */
   const HOPS = 3;
   /** A callback that has run this often is a ticker or a poll. */
@@ -218,7 +219,7 @@ export function watchWork(inputs, lifeMs, clip) {
   if (clip !== null) wrap(board, 'readText', async () => clip, always);
   /** @type {import('../stand_ins/prompts.js').Replace} */
   const replace = (owner, name, handle) => wrap(owner, name, handle, always);
-  declinePasskeys(replace, () => (wantsPasskey = true));
+  if (!hasPasskeys) declinePasskeys(replace, () => (wantsPasskey = true));
   answerPickers(replace, blameLater);
   // The extra type never fires. It marks this script's listeners for `act/listeners.rs`.
   add(inputs, 'berth-watch');

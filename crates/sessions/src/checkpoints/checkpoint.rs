@@ -98,6 +98,11 @@ impl TabOverview {
         Self { page_count: tabs.open.len().max(1) as u32, active_url: shorten(url, URL_CHARS).into(), title }
     }
 
+    /// Sums up the tabs of a session that has no checkpoint.
+    pub(crate) fn unsaved(active_url: &str) -> Self {
+        Self { page_count: 0, active_url: shorten(active_url, URL_CHARS).into(), title: Box::default() }
+    }
+
     /// Sums up the tabs of a stored checkpoint. A checkpoint that cannot be read is reported when its session is
     /// used.
     pub(crate) async fn read(store: &Store, owner: &Owner) -> Self {

@@ -32,7 +32,8 @@ impl Sessions {
     async fn follow_settings(self: Arc<Self>) {
         let (mut known, mut wakes) = (self.resources.settings.current(), self.resources.wakes.subscribe());
         while wakes.changed().await.is_ok() {
-            while self.resources.chrome.running().is_some() {
+            while self.resources.chrome.running().is_some() || self.resources.own_browser.attached().is_some()
+            {
                 let now = self.resources.settings.current();
                 if !Arc::ptr_eq(&std::mem::replace(&mut known, now), &known) {
                     self.renew_rules().await;

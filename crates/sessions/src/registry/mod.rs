@@ -1,6 +1,7 @@
 //! Every session, by its id.
 
 mod background;
+mod lending;
 mod stopping;
 
 use std::collections::HashMap;
@@ -46,6 +47,7 @@ pub struct SessionSpec {
     pub viewport: (u32, u32),
     pub mobile: bool,
     pub allow: Option<Vec<String>>,
+    pub is_in_own_browser: bool,
 }
 
 impl Sessions {
@@ -119,7 +121,11 @@ impl Sessions {
                 refs_below: REF_BLOCK,
                 emulation: Default::default(),
                 control: Default::default(),
-                terms: Terms { allow: wanted.allow.clone(), ..Terms::default() },
+                terms: Terms {
+                    allow: wanted.allow.clone(),
+                    is_in_own_browser: wanted.is_in_own_browser,
+                    ..Terms::default()
+                },
             },
             &self.files,
             self.resources.clone(),

@@ -10,7 +10,7 @@ use futures_util::future::join_all;
 use tokio::time::timeout;
 
 use super::Sessions;
-use crate::checkpoints::Depth;
+use crate::checkpoints::{Depth, site_data};
 
 /// A page that keeps its database locked must not hold up the command that asks.
 const PREPARING_DEADLINE: Duration = Duration::from_secs(8);
@@ -24,7 +24,8 @@ impl Sessions {
         let awake: Vec<_> = self.all().iter().filter_map(|session| session.awake()).collect();
         // What is known to have changed comes first, in case the time runs out.
         for depth in [Depth::Quick, Depth::Thorough] {
-            let saved = join_all(awake.iter().map(|awake| awake.checkpointer.save(depth))).await;
+            let saved =
+                join_all(awake.iter().filter_map(|awake| Some(awake.checkpointer()?.save(depth)))).await;
             for failure in saved.into_iter().filter_map(Result::err) {
                 tracing::warn!("a last checkpoint failed: {}", failure.message());
             }
@@ -34,11 +35,16 @@ impl Sessions {
     /// Tries the last checkpoints while the stop can still be called off, and says what it would lose.
     pub async fn prepare_to_stop(&self) -> PrepareToStopReply {
         let _ = timeout(PREPARING_DEADLINE, self.save_all()).await;
-        let mut reply = PrepareToStopReply::default();
+        let awake: Vec<_> = self.all().iter().filter_map(|session| session.awake()).collect();
+        let running = awake.iter().filter(|awake| awake.checkpointer().is_some_and(|it| !it.is_frozen()));
+        let typing =
+            join_all(running.map(async |awake| site_data(&awake.context).has_unsent_typing().await)).await;
+        let mut reply =
+            PrepareToStopReply { has_unsent_typing: typing.contains(&true), ..Default::default() };
         for session in self.all() {
             let Some(awake) = session.awake() else { continue };
             let loss = |what| Loss { session_id: session.id.to_string(), what };
-            reply.unsaved.extend(awake.checkpointer.refusal().map(loss));
+            reply.unsaved.extend(awake.checkpointer().and_then(|it| it.refusal()).map(loss));
             // Not even the operator is told where a person is.
             let is_named = session.control() == Control::Agent;
             let unsavable =

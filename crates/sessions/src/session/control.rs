@@ -3,13 +3,13 @@
 use std::time::Duration;
 
 use berth_browser::Context;
-use berth_facts::SessionRefusal;
+use berth_facts::{CallNote, SessionRefusal};
 use berth_reply::Failure;
 use berth_store::{Control, SessionRecord, Timestamp};
 use tokio::sync::{Mutex, MutexGuard};
 use tokio_util::sync::CancellationToken;
 
-use super::Session;
+use super::{Phase, Session};
 
 /// The time left to a call that is running when the agent loses the session.
 const LAST_CALL_GRACE: Duration = Duration::from_secs(3);
@@ -46,7 +46,12 @@ impl ViewerSeat {
 
 impl Session {
     pub fn control(&self) -> Control {
-        self.state.lock().record.control
+        if self.is_used_by_person() { Control::Paused } else { self.state.lock().record.control }
+    }
+
+    /// Whether the person has used one of its tabs in their own browser, which pauses it for as long as it has those.
+    fn is_used_by_person(&self) -> bool {
+        matches!(&self.state.lock().phase, Phase::Awake(awake) if awake.context.is_yielded() && !awake.is_lost())
     }
 
     /// Returns the word by which agents and operators are told who has the session.
@@ -61,6 +66,7 @@ impl Session {
     pub fn check_control(&self) -> Result<(), Failure> {
         match self.control() {
             Control::Agent => Ok(()),
+            Control::Paused if self.is_used_by_person() => Err(SessionRefusal::UserInTab(()).into()),
             Control::Paused => Err(SessionRefusal::Paused(()).into()),
             Control::Human => Err(SessionRefusal::WithPerson(()).into()),
         }
@@ -88,6 +94,10 @@ impl Session {
         self.resources.store.update(vec![self.id.to_string()], change).await?;
         change(&mut self.state.lock().record);
         self.touch();
+        if let Some(awake) = self.awake().filter(|it| it.context.is_yielded() && control == Control::Agent) {
+            awake.context.end_yielding();
+            self.notes.lock().add(CallNote::UserWasInTab(()));
+        }
         self.control_changed.notify_waiters();
         if let Some(recorder) = self.recorder() {
             let event = ["handed to the agent", "paused", "taken over by a person"][control as usize];
@@ -102,7 +112,9 @@ impl Session {
     /// watch.
     pub fn watchable(&self) -> Option<Context> {
         self.awake()
-            .filter(|_| self.control() != Control::Human && !self.ended.is_cancelled())
+            .filter(|_| {
+                self.control() != Control::Human && !self.is_used_by_person() && !self.ended.is_cancelled()
+            })
             .map(|it| it.context.clone())
     }
 }

@@ -44,7 +44,7 @@ impl Session {
             stays_when_idle: self
                 .stays_when_idle()
                 .map(|what| if names_sites { what } else { "what a page holds".into() }),
-            proxy_port: self.awake().map(|awake| awake.port.port().into()),
+            proxy_port: self.awake().and_then(|awake| awake.proxy_port()).map(Into::into),
         }
     }
 
@@ -67,7 +67,7 @@ impl Session {
     /// Sums the session up. A hibernated one is shown as its next call will find it.
     fn whole_summary(&self) -> SessionSummary {
         let (status, page_count, active_url) = if let Some(awake) = self.awake() {
-            let is_frozen = awake.checkpointer.is_frozen();
+            let is_frozen = awake.checkpointer().is_some_and(|it| it.is_frozen());
             let status = if is_frozen { SessionStatus::Frozen } else { SessionStatus::Awake };
             (status, awake.context.tabs().len() as u32, awake.active_url())
         } else if let Phase::Hibernated { tabs, .. } = &self.state.lock().phase {
@@ -75,12 +75,14 @@ impl Session {
         } else {
             (SessionStatus::Hibernated, 1, None)
         };
+        let browser = self.is_in_own_browser().then(|| "own".into());
         SessionSummary {
             session_id: self.id.to_string(),
             page_count,
             active_url: active_url.unwrap_or_else(|| BLANK.into()),
             name: self.state.lock().record.name.clone(),
             status: status.into(),
+            browser,
         }
     }
 }

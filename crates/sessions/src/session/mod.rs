@@ -194,7 +194,13 @@ impl Session {
 
     /// Lets go of `awake`, if that is still what it has.
     pub(crate) fn hibernate(&self, awake: &Arc<Awake>, cause: Rest) -> bool {
-        let tabs = TabOverview::of(&awake.checkpointer.last_tabs());
+        let tabs = match awake.checkpointer() {
+            Some(checkpointer) => TabOverview::of(&checkpointer.last_tabs()),
+            // Where the person has gone is not for the agent to know.
+            None => TabOverview::unsaved(
+                &awake.active_url().filter(|_| !awake.context.is_yielded()).unwrap_or_default(),
+            ),
+        };
         let mut state = self.state.lock();
         let is_current = matches!(&state.phase, Phase::Awake(current) if Arc::ptr_eq(current, awake));
         if is_current {

@@ -13,7 +13,7 @@ use crate::awake::Awake;
 impl Session {
     /// Adds the news to the session's notes, except what explains `failure`.
     pub async fn gather_reports(&self, awake: &Awake, failure: Option<&mut Failure>) {
-        let mut reports = awake.port.take_reports().await;
+        let mut reports = awake.take_reports().await;
         // Chrome dials ahead of a request for a project's file, which Berth then answers itself.
         reports.retain(|report| !report.host.ends_with(berth_types::project::HOST_SUFFIX));
         if let Some(failure) = failure {
@@ -45,7 +45,8 @@ impl Session {
 fn explain(failure: &mut Failure, reports: &mut Vec<Report>) {
     let Some((url, reason)) = failure.refusal.failed_load() else { return };
     // After a redirect, the host that failed is not the one that was asked for.
-    let latest = reports.last().filter(|_| reason.starts_with("net::ERR_SOCKS"));
+    let latest =
+        reports.last().filter(|_| reason.starts_with("net::ERR_SOCKS") || reason == "net::ERR_ACCESS_DENIED");
     let Some(report) = reports.iter().rfind(|report| report.concerns(url)).or(latest).cloned() else {
         return;
     };

@@ -2,17 +2,20 @@
 
 use std::sync::Arc;
 
+use berth_browser::Call;
 use berth_facts as facts;
-use berth_facts::{BrowserRefusal, DataNote, DataRefusal, Note, Rest};
+use berth_facts::{BrowserRefusal, CallNote, DataNote, DataRefusal, Note, Rest, SessionRefusal};
 use berth_files::on_disk;
 use berth_policy::{Opening, Permit};
 use berth_proto::v1::SessionStatus;
 use berth_reply::{Failure, waiting_for};
 use berth_store::Timestamp;
+use berth_types::text::address;
 
 use super::{Phase, Session, quota};
 use crate::awake::{Awake, WakePlan};
 use crate::checkpoints::{Depth, site_data};
+use crate::chrome::ANSWER_TIMEOUT;
 use crate::queue::Turn;
 
 /// Why a session is to rest.
@@ -34,10 +37,10 @@ impl Session {
         recorder.set_scrubber(self.resources.scrubbers.of(&self.principal()));
         if let Some(awake) = self.awake() {
             self.renew_rules().await;
-            if awake.checkpointer.is_frozen() {
+            if let Some(checkpointer) = awake.checkpointer().filter(|it| it.is_frozen()) {
                 waiting_for("the session to thaw", awake.context.set_frozen(&Permit::for_upkeep(), false))
                     .await;
-                awake.checkpointer.set_frozen(false);
+                checkpointer.set_frozen(false);
                 self.resources.wakes.send_replace(());
             }
             return Ok(awake);
@@ -71,6 +74,9 @@ impl Session {
             principal: self.principal(),
             folders: self.folders.clone(),
         };
+        if self.is_in_own_browser() {
+            return self.wake_in_own_browser(plan).await;
+        }
         let (awake, losses) =
             waiting_for("the session to wake", async { plan.wake(self.write_lock().await).await }).await?;
         let awake = Arc::new(awake);
@@ -87,10 +93,26 @@ impl Session {
         Ok(awake)
     }
 
+    /// The tabs that it had before are the person's by now, who may have taken them anywhere. So it gets a new one.
+    async fn wake_in_own_browser(&self, plan: WakePlan) -> Result<Arc<Awake>, Failure> {
+        let awake = Arc::new(plan.borrow()?);
+        let before = std::mem::replace(&mut self.state.lock().phase, Phase::Awake(awake.clone()));
+        self.resources.wakes.send_replace(());
+        if let Phase::Hibernated { tabs, .. } = before {
+            self.notes.lock().add(CallNote::OwnTabsLeft(address(&tabs.active_url)));
+            awake.context.open_blank_tab(&Call::new(Permit::for_upkeep(), ANSWER_TIMEOUT)).await?;
+        }
+        Ok(awake)
+    }
+
     /// Returns once all that its pages have stored so far is on disk. Wakes nothing.
     pub async fn checkpoint_now(&self) -> Result<(), Failure> {
         let Some(awake) = self.awake() else { return Ok(()) };
-        awake.checkpointer.save(Depth::Thorough).await?;
+        awake
+            .checkpointer()
+            .ok_or_else(|| SessionRefusal::NotInOwnBrowser("A checkpoint".into()))?
+            .save(Depth::Thorough)
+            .await?;
         site_data(&awake.context)
             .failed_restore()
             .map_or(Ok(()), |origin| Err(DataRefusal::StorageNotRestored(origin.to_string()).into()))
@@ -107,7 +129,7 @@ impl Session {
         let Some(awake) = self.awake().filter(|_| is_unused() && self.held().is_none()) else {
             return Ok(());
         };
-        let checkpointer = &awake.checkpointer;
+        let Some(checkpointer) = awake.checkpointer() else { return Ok(()) };
         // The slow part comes first, while a call could still run. What fails here is tried again below.
         let (_, has_typing) = tokio::join!(checkpointer.save(Depth::Thorough), async {
             site_data(&awake.context).has_unsent_typing().await
@@ -137,13 +159,13 @@ impl Session {
 
     /// Returns what hibernating it would lose that may be a login.
     pub fn cannot_hibernate(&self) -> Option<String> {
-        self.awake()?.checkpointer.missing()
+        self.awake()?.checkpointer()?.missing()
     }
 
     /// Returns what else hibernating it would lose, which only want of room is worth.
     pub fn stays_when_idle(&self) -> Option<String> {
         let awake = self.awake()?;
         let typing = self.state.lock().has_unsent_typing.then(|| "what was typed and not sent".to_owned());
-        typing.or_else(|| awake.checkpointer.missing_from_caches())
+        typing.or_else(|| awake.checkpointer()?.missing_from_caches())
     }
 }

@@ -34,12 +34,17 @@ impl Session {
         self.state.lock().record.terms.clone()
     }
 
+    pub fn is_in_own_browser(&self) -> bool {
+        self.state.lock().record.terms.is_in_own_browser
+    }
+
     pub fn terms(&self) -> SessionTerms {
-        let Terms { allow, granted, scripts, guardians, .. } = self.stored_terms();
+        let Terms { allow, granted, scripts, guardians, is_in_own_browser, .. } = self.stored_terms();
         SessionTerms {
             allow: allow.map(|rules| rules.iter().filter_map(|rule| HostRule::allowing(rule).ok()).collect()),
             granted: granted.iter().filter_map(|origin| Destination::of(origin)).collect(),
             scripts,
+            is_in_own_browser,
             is_guarded: !guardians.is_empty(),
         }
     }
@@ -117,7 +122,7 @@ impl Session {
             let fence = self.fence();
             let rules = self.egress_rules(&fence);
             awake.context.set_fence(fence);
-            awake.port.set_rules(rules).await;
+            awake.set_rules(rules).await;
         }
     }
 }

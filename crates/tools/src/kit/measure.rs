@@ -37,6 +37,10 @@ impl Drop for NoCache<'_> {
 
 pub async fn measure_page(cx: &ToolCall, args: v1::MeasurePage) -> Result<Outcome, Failure> {
     let (tab, call) = (cx.context.active_tab()?, cx.call(TIMEOUT));
+    // A trace has all of the browser's tabs in it.
+    if args.trace() && tab.is_borrowed() {
+        return Err(berth_facts::SessionRefusal::NotInOwnBrowser("`trace`".into()).into());
+    }
     let tracing = OptionFuture::from(args.trace().then(|| Tracing::start(&tab, &call))).await.transpose()?;
     if args.reload() || args.trace() {
         Box::pin(reload(cx, &call)).await?;

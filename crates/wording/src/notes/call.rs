@@ -29,6 +29,14 @@ pub(super) fn word(fact: &CallNote) -> String {
         CallNote::AllowPrivateIgnored(principal) => {
             format!("BERTH_ALLOW_PRIVATE is ignored for {principal}; only `berth allow` counts.")
         }
+        CallNote::OwnTabsLeft(url) => {
+            let last = if url.starts_with("http") { format!(" The last was at {url}.") } else { String::new() };
+            format!("The user's browser was attached anew, so this session has a new, blank tab in place of its earlier ones.{last}")
+        }
+        CallNote::UserWasInTab(()) => "The user has used this session's tab. Look at the page again.".into(),
+        CallNote::TabsOnOffer(facts::Names { names }) => {
+            format!("The user has lent you tabs, which open_browser_session takes as `tab`: {}", names.join(", "))
+        }
         CallNote::DeviceKept(()) => {
             "The session keeps the viewport and user agent that it has. configure_session changes the \
              viewport."

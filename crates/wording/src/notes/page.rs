@@ -15,6 +15,8 @@ pub(super) fn word(fact: &PageNote) -> String {
             Some(active) => format!("Tab {index} at {url} closed. The active tab is now number {active}."),
             None => format!("Tab {index} at {url} closed."),
         },
+        PageNote::TabTakenBack(index) => format!("The user took tab {index} back. list_pages shows those that are left."),
+        PageNote::TabGivenBack(()) => "That tab was lent, so it stays open, and is the user's again.".into(),
         PageNote::PopupClosed(url) => format!("The page opened a tab at {url}, which closed again."),
         PageNote::PopupOverLimit(most) => {
             format!("A tab that the page opened was closed: a session may have {most}.")

@@ -17,6 +17,9 @@ pub(super) fn word(fact: &BrowserRefusal) -> String {
         BrowserRefusal::SandboxUnreadable(problem) => {
             format!("Chrome's page on its sandbox cannot be read: {problem}.")
         }
+        BrowserRefusal::DownloadIsUsers(name) => {
+            format!("The user's own browser is downloading {name:?} as it usually does. Berth cannot follow or read it; ask the user for the file.")
+        }
         BrowserRefusal::RendererHangs(()) => {
             "Chrome's process for this tab hangs, so the site was not asked. Try again in 20 s, or close \
              the tab and open another."

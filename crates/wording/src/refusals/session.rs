@@ -52,6 +52,33 @@ pub(super) fn word(fact: &SessionRefusal) -> String {
         SessionRefusal::QueueStuck(minutes) => {
             not_run(&format!("Earlier calls have kept this session busy for {minutes} minutes"))
         }
+        SessionRefusal::OwnBrowserAway(()) => {
+            "The user's own browser is not attached: it has quit, or Berth has restarted, or it never was. Ask the user to run `berth attach`, then call again.".into()
+        }
+        SessionRefusal::CutByOwnBrowser(()) => {
+            "The user's own browser went away during this call, which may or may not have taken effect. Ask the user to run `berth attach`, then check on the site.".into()
+        }
+        SessionRefusal::UserInTab(()) => {
+            "The user has used a tab of this session, which paused it. Ask them to run `berth sessions resume` with its id when they are done.".into()
+        }
+        SessionRefusal::CutByUserInTab(()) => {
+            "The user began to use a tab of this session, which paused it and cut this call short. Some of its input may have been sent. Ask them to run `berth sessions resume` with its id when they are done.".into()
+        }
+        SessionRefusal::NotInOwnBrowser(name) => {
+            format!("{name} is not for the user's own browser, whose settings, cookies and storage stay theirs. Open an isolated session for that.")
+        }
+        SessionRefusal::NoLinkToOwnBrowser(()) => {
+            "A session in the user's own browser needs no link. They can use its tab themselves, and then run `berth sessions resume` with its id.".into()
+        }
+        SessionRefusal::OtherBrowser(()) => {
+            "The session of that name is in the other browser. Choose another name, or close it first.".into()
+        }
+        SessionRefusal::TabNotLent(name) => {
+            format!("The user has not lent you a tab {name:?}. get_status lists those that they have; they lend one with `berth tabs lend`.")
+        }
+        SessionRefusal::LentTabMoved(()) => {
+            "That tab has gone to another site since it was lent. Ask the user to lend it again.".into()
+        }
         SessionRefusal::Paused(()) => {
             "The operator has paused this session. Ask the user to resume it.".into()
         }

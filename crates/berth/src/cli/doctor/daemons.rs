@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use berth_config::Package;
 use berth_proto::VERSION;
 use berth_proto::v1::ExamineReply;
 use tokio::process::Command;
@@ -44,8 +45,8 @@ pub(super) async fn check(report: &mut Report<'_>, examined: &anyhow::Result<Exa
         };
         let mend = if paths.is_system() {
             "sudo apt install --reinstall ./berth_*.deb"
-        } else if berth_config::Package::own().is_some() {
-            "rm -r \"${XDG_DATA_HOME:-$HOME/.local/share}/berth/programs\""
+        } else if Package::own().is_some() {
+            "berth down && rm -r \"${XDG_DATA_HOME:-$HOME/.local/share}/berth/programs\""
         } else {
             "cargo install --force --locked --path crates/berth"
         };
@@ -65,7 +66,17 @@ pub(super) async fn check(report: &mut Report<'_>, examined: &anyhow::Result<Exa
     for daemon in replaced {
         report.note("versions", format!("The program of {daemon} was replaced after it started."), &restart);
     }
-    report.pass("versions", format!("All are {VERSION}."));
+    let package = Package::own().map(|it| &it.version);
+    let theirs =
+        crate::supervisor::pid(paths).and_then(berth_sys::process::program).and_then(|it| Package::of(&it));
+    if let Some((own, theirs)) = package.zip(theirs).filter(|(own, theirs)| **own != theirs.version) {
+        report.note(
+            "versions",
+            format!("The daemons are of the package {}, and berth of {own}.", theirs.version),
+            &restart,
+        );
+    }
+    report.pass("versions", format!("All are {}.", package.map_or(VERSION, String::as_str)));
 }
 
 async fn installed_version(program: &str) -> Option<String> {

@@ -12,11 +12,11 @@ use berth_facts as facts;
 use berth_facts::{DatumName, DatumValue, Proposed, SiteToolRefusal};
 use berth_people::Asker;
 use berth_policy::judge::Reason;
-use berth_policy::{Principal, PrincipalRules};
+use berth_policy::{Denied, Principal, PrincipalRules};
 use berth_proto::tools::SITE_GROUP;
 use berth_proto::v1::{Outcome, SiteToolCall};
 use berth_reply::{Failure, shorten};
-use berth_sitetool::{Entry, SiteTool};
+use berth_sitetool::{Browser, Entry, SiteTool};
 use serde_json::json;
 
 use super::Call;
@@ -48,6 +48,10 @@ pub(crate) async fn answer(
     let Call { executor, caller, entry, .. } = call;
     let rules = executor.gates.gate(&caller.principal).rules;
     let tool = find(&executor.site_tools, &caller.principal, &rules, &asked.name)?;
+    let is_in_own_browser = tool.browser == Browser::Own;
+    if is_in_own_browser && !rules.own_browser {
+        return Err(Denied::OwnBrowser(caller.principal.clone()).into());
+    }
     if yes.is_none() {
         executor.gates.count_call(&caller.principal)?;
     }
@@ -57,7 +61,7 @@ pub(crate) async fn answer(
     let (values, steps) = (tool.bind(&asked.arguments.iter().map(read).collect()))
         .map_err(|problem| SiteToolRefusal::BadArguments(problem.to_string()))?;
     let may_be_held = yes.is_none() && tool.writes;
-    let is_held = may_be_held && rules.approvals.holds(Reason::Tool);
+    let is_held = may_be_held && (rules.approvals.holds(Reason::Tool) || is_in_own_browser);
     // A request for approval needs a session that lasts until it is answered.
     let tool_session = if tool.fresh && !is_held {
         session::fresh(&executor.sessions, &tool)?

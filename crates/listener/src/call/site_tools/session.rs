@@ -10,7 +10,7 @@ use berth_keyring::{Keyrings, OpenedLogin, logins};
 use berth_policy::Principal;
 use berth_reply::Failure;
 use berth_sessions::{Session, SessionSpec, Sessions};
-use berth_sitetool::SiteTool;
+use berth_sitetool::{Browser, SiteTool};
 
 pub(super) struct ToolSession {
     pub(super) session: Arc<Session>,
@@ -32,6 +32,7 @@ fn spec(tool: &SiteTool, name: Option<String>) -> SessionSpec {
         viewport: Device::usual_viewport(false),
         mobile: false,
         allow: Some(tool.allow.clone()),
+        is_in_own_browser: tool.browser == Browser::Own,
     }
 }
 
@@ -63,6 +64,7 @@ pub(super) async fn find(
                 })
             })?
         }
+        None if tool.browser == Browser::Own => format!("own tool {}", tool.name),
         None => format!("tool {}", tool.name),
     };
     let session = sessions.claim(&Principal::SiteTools, &spec(tool, Some(name)))?;
