@@ -71,7 +71,7 @@ fn redirects_frames_and_popups_stay_on_the_sites_that_were_allowed() {
         session.ok("click", args);
         session.ok("switch_tab", json!({"tabIndex": 0}));
     }
-    desk.site.wait_for("/same");
+    assert_eq!(desk.site.wait_for("/same").header("cookie"), Some(COOKIE));
     wait_until("the popup is the session's", || session.ok("list_pages", json!({})).text.contains("Same"));
     assert_eq!(desk.site.requests_to("/other").len(), 0);
     desk.person.sees("Diary");

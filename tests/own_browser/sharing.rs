@@ -109,3 +109,52 @@ fn the_console_lends_a_tab_and_takes_it_back() {
     human.press("Take back Diary");
     wait_until("the session has no tab", || session.call("take_snapshot", json!({})).is_error);
 }
+
+#[test]
+fn the_back_button_pauses_and_a_site_that_was_not_allowed_leaves_no_record() {
+    let desk = Desk::new();
+    let lent = desk.site.page("/lent", "<title>Shop</title>Shop");
+    desk.site.serve("/poll", Response::text(SECRET));
+    let polling = format!("<script>setInterval(() => console.log('{SECRET}', fetch('/poll')), 100)</script>");
+    desk.site.page(
+        "/bank",
+        format!("<title>Bank</title><a href={lent} style='display:block;height:90vh'>Shop</a>{polling}"),
+    );
+    desk.person.open_tab(&desk.site.cross_site_url(&format!("/bank?{SECRET}")), "Bank");
+    desk.person.click();
+    let id = desk.tab("Shop");
+    desk.berth.ok(&["tabs", "lend", &id]);
+    let session = desk.client.session_with(json!({"tab": id}));
+
+    desk.person.does("mousemove 20 62 click 1");
+    desk.person.sees("Bank");
+    wait_for_pause(&session);
+    desk.berth.ok(&["sessions", "resume", &session.id]);
+    desk.site.wait_for_count("/poll", desk.site.requests_to("/poll").len() + 3);
+    for tool in
+        ["take_snapshot", "list_pages", "list_visits", "list_network_requests", "list_console_messages"]
+    {
+        let said = session.call(tool, json!({})).text;
+        assert!(![SECRET, "Bank", "poll", "borrowPage"].iter().any(|it| said.contains(it)), "{said}");
+    }
+    desk.assert_untouched();
+}
+
+#[test]
+fn a_zoomed_page_is_pictured_whole_and_printing_and_leaving_do_not_get_in_the_way() {
+    let desk = Desk::new();
+    let page = "<script>console.log('hello'); onbeforeunload = (event) => event.preventDefault();
+        setInterval(() => (zoom.textContent = 'Zoom ' + devicePixelRatio), 50)</script><h1 id=zoom></h1>
+        <button onclick=print()>Print</button><p style='position:fixed;right:0;bottom:0;margin:0;width:80px;height:40px;background:lime'>";
+    desk.person.does("mousemove 500 450 key ctrl+plus ctrl+plus");
+    let session = desk.session_at(&desk.site.page("/", page));
+    session.ok("list_console_messages", json!({})).says("hello");
+    session.ok("wait_for", json!({"text": "Zoom 1.25"}));
+    let picture = session.ok("take_screenshot", json!({"selector": "p", "format": "png"}));
+    assert_eq!(picture.image().bytes[16..20], 80_u32.to_be_bytes(), "the width in the PNG's header");
+
+    session.ok("click", json!({"selector": "button"})).says("print");
+    session.err("navigate", json!({"url": desk.site.page("/next", "Next")})).has_code("dialog_open");
+    session.ok("handle_dialog", json!({"accept": true}));
+    desk.person.sees("Diary");
+}

@@ -50,6 +50,11 @@ impl<'a> Event<'a> {
         Self { method, params }
     }
 
+    /// Whether `text` is anywhere in the JSON of its parameters.
+    pub fn mentions(&self, text: &str) -> bool {
+        self.params.contains(text)
+    }
+
     /// The event's parameters. Those that do not fit `T` are logged and skipped, never fatal.
     pub fn read<T: DeserializeOwned>(&self) -> Option<T> {
         read(self.params).inspect_err(|error| tracing::debug!(self.method, %error, "unreadable event")).ok()

@@ -17,7 +17,7 @@ position,size}=chunk instanceof Blob||!chunk?.type?{type:"write",data:chunk}:chu
 position??at;if(type==="truncate")content=new Blob(upTo(size));if(type!=="write")return;const part=new Blob([data]);content=
 new Blob([...upTo(at),part,content.slice(at+part.size)]);at+=part.size},close:()=>save(content)});const write=async chunk=>{
 const writer=stream.getWriter();const written=writer.write(chunk);writer.releaseLock();await written};return Object.assign(
-stream,{write,seek:position=>write({type:"seek",position}),truncate:size=>write({type:"truncate",size})})}function watchWork(inputs,lifeMs,clip,hasPasskeys){const HOPS=3;const ROUNDS=3;const FRAME_MS=17;const HISTORY_MS=100;const MOST_REQUESTS=100;
+stream,{write,seek:position=>write({type:"seek",position}),truncate:size=>write({type:"truncate",size})})}function watchWork(inputs,lifeMs,clip,isOwnBrowser){const HOPS=3;const ROUNDS=3;const FRAME_MS=17;const HISTORY_MS=100;const MOST_REQUESTS=100;
 const{setTimeout:later,clearTimeout:cancel,Proxy:Wrapper,performance:clock,URL:Address}=window;const apply=Reflect.apply;
 const sourceOf=(()=>{}).toString;const Promised=(async()=>{})().constructor;const channel=new MessageChannel;const trial=new Wrapper(
 it=>it,{apply:(target,self,args)=>apply(target,self,args)+1});if(trial(1)!==2||!(clock.now()>0)||!channel.port2.postMessage)
@@ -52,15 +52,16 @@ noteRequest(args[1]))),0);return call(args)});each(["back","forward","go"],move=
 setTimeout(()=>{},HISTORY_MS),call(args))));const board=navigator.clipboard?.__proto__;const copy=async text=>void(copied=
 `${await text}`);const plainOf=async items=>(await items[0]?.getType("text/plain"))?.text();wrap(board,"writeText",(_,args)=>blameLater(
 copy(args[0])),always);wrap(board,"write",(_,args)=>blameLater(copy(plainOf(args[0]))),always);if(clip!==null)wrap(board,
-"readText",async()=>clip,always);const replace=(owner,name,handle)=>wrap(owner,name,handle,always);if(!hasPasskeys)declinePasskeys(
-replace,()=>wantsPasskey=true);answerPickers(replace,blameLater);add(inputs,"berth-watch");each(inputs,type=>{addEventListener(
-type,onInput,{capture:true,passive:true});add(undo,()=>removeEventListener(type,onInput,true))});const stop=()=>{if(!watching)
-return;watching=false;hops=0;cancel(expiry);each(undo,step=>step());channel.port1.close();wake()};const expiry=later(stop,
-lifeMs);const firstDue=()=>{let first=null;for(const key in due)if(first===null||due[key]<first)first=due[key];return first};
-return{stop,async rest(patienceMs){await new Promised(resolve=>{add(sleepers,()=>resolve(0));if(!watching)wake();else if(patienceMs>
-0&&firstDue()!==null)later(resolve,patienceMs);else hop()});const next=watching?firstDue():null;const left=next===null?0:
-next-clock.now();const urls=[];for(const number in requested)add(urls,requested[number]);const text=copied!==null&&copied.
-length>1e6?safely(()=>copied?.slice(0,1e6),null):copied;const asked=wantsPasskey;wantsPasskey=false;return{wantsPasskey:asked,
-nextMs:next===null?null:left>0?left<2e9?left+1|0:2e9:0,requested:urls,copied:text}}}}
+"readText",async()=>clip,always);const replace=(owner,name,handle)=>wrap(owner,name,handle,always);if(isOwnBrowser)replace(
+window,"print",()=>void window.dispatchEvent(new Event("beforeprint")));else declinePasskeys(replace,()=>wantsPasskey=true);
+answerPickers(replace,blameLater);add(inputs,"berth-watch");each(inputs,type=>{addEventListener(type,onInput,{capture:true,
+passive:true});add(undo,()=>removeEventListener(type,onInput,true))});const stop=()=>{if(!watching)return;watching=false;
+hops=0;cancel(expiry);each(undo,step=>step());channel.port1.close();wake()};const expiry=later(stop,lifeMs);const firstDue=()=>{
+let first=null;for(const key in due)if(first===null||due[key]<first)first=due[key];return first};return{stop,async rest(patienceMs){
+await new Promised(resolve=>{add(sleepers,()=>resolve(0));if(!watching)wake();else if(patienceMs>0&&firstDue()!==null)later(
+resolve,patienceMs);else hop()});const next=watching?firstDue():null;const left=next===null?0:next-clock.now();const urls=[];
+for(const number in requested)add(urls,requested[number]);const text=copied!==null&&copied.length>1e6?safely(()=>copied?.
+slice(0,1e6),null):copied;const asked=wantsPasskey;wantsPasskey=false;return{wantsPasskey:asked,nextMs:next===null?null:
+left>0?left<2e9?left+1|0:2e9:0,requested:urls,copied:text}}}}
 return watchWork(a, b, c, d);}
 //# sourceURL=berth:script

@@ -67,6 +67,15 @@ impl Shot<'_> {
         Err(SeeRefusal::PictureTooLarge(()).into())
     }
 
+    /// Returns the zoom that a person has set in their own browser. Chrome measures a clip with that applied.
+    async fn zoom(&self, call: &Call) -> Result<f64> {
+        if !self.tab.is_borrowed() {
+            return Ok(1.0);
+        }
+        let metrics: serde_json::Value = self.tab.send(call, page::GetLayoutMetricsParams::default()).await?;
+        Ok(metrics["cssVisualViewport"]["zoom"].as_f64().unwrap_or(1.0))
+    }
+
     async fn capture(&self, call: &Call, format: Format, quality: u8) -> Result<String> {
         #[derive(Deserialize)]
         struct Captured {
@@ -87,6 +96,8 @@ impl Shot<'_> {
         // For a clip Chrome resizes the page's surface, and afterwards again.
         if !self.is_as_drawn {
             let Area { x, y, width, height } = self.clip;
+            let zoom = self.zoom(call).await?;
+            let [x, y, width, height] = [x, y, width, height].map(|length| length * zoom);
             params.clip = Some(page::Viewport { x, y, width, height, scale: self.scale });
         }
         Ok(self.tab.send::<Captured>(call, params).await?.data)

@@ -107,7 +107,7 @@ mod tests {
             r#""geolocation":{"latitude":1.0,"longitude":2.0,"accuracy":3.0},"offline":false,"stealth":true,"#,
             r#""network":"Slow4g","cpu_slowdown":4.0,"reduced_motion":true,"permissions":["camera"],"film":false},"#,
             r#""control":"human","terms":{"allow":["x.org"],"granted":[],"refused":[],"scripts":false,"actions":0,"#,
-            r#""borrowed":["shop"],"has_local_pages":true,"guardians":["ab"]}}"#
+            r#""borrowed":["shop"],"has_local_pages":true,"guardians":["ab"],"is_in_own_browser":true}}"#
         ));
         check::<ExpiredRecord>(r#"{"version":1,"id":"s_1","principal":"user:ada","expired_at":3}"#);
     }

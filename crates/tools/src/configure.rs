@@ -71,6 +71,11 @@ pub async fn configure(cx: &ToolCall, args: v1::ConfigureSession) -> Result<Outc
     if before != after {
         cx.trail.add(Move::Device { before, after });
     }
+    if context.is_borrowed() {
+        let text =
+            if device.emulation.film { "The session is filmed." } else { "The session is not filmed." };
+        return Ok(Outcome { text: text.into(), ..settings(device, &cx.work.kit()) });
+    }
     Ok(settings(device, &cx.work.kit()))
 }
 

@@ -19,8 +19,8 @@ use super::previews::Previews;
 use super::second::SecondSession;
 use super::setup::Setup;
 use crate::attach::flood;
-use crate::borrowed::reporter;
 use crate::invocation::WORLD;
+use crate::loan::{BorrowedTarget, reporter};
 
 /// Chrome keeps what was logged alive for a listener, until that lets go.
 const RELEASE_EVERY: u32 = 200;
@@ -37,6 +37,7 @@ struct Listener {
     target: Session,
     target_id: String,
     source: Source,
+    borrowed: Option<Arc<BorrowedTarget>>,
     mode: watch::Sender<Option<bool>>,
     device: watch::Receiver<Device>,
 }
@@ -72,12 +73,13 @@ impl Console {
         target: &Session,
         target_id: &str,
         source: Source,
+        borrowed: Option<Arc<BorrowedTarget>>,
     ) -> (Self, impl Future<Output = ()> + use<>) {
         let (mode, console) = watch::channel(None);
         let (target, target_id, device) = (target.clone(), target_id.into(), setup.device.subscribe());
         (
             Self { mode: console },
-            Listener { setup: setup.clone(), target, target_id, source, mode, device }.run(),
+            Listener { setup: setup.clone(), target, target_id, source, borrowed, mode, device }.run(),
         )
     }
 
@@ -168,17 +170,27 @@ impl Listener {
         stealth: bool,
     ) -> impl Fn(&Event<'_>) + Send + Sync + use<> {
         let (hearing, source, answering) = (hearing.clone(), self.source.clone(), session.clone());
-        let setup = Arc::downgrade(&self.setup);
+        let (setup, borrowed) = (Arc::downgrade(&self.setup), self.borrowed.clone());
         move |event| {
             if event.method == "Runtime.bindingCalled" {
                 setup.upgrade().and_then(|setup| setup.hear_input(event));
                 return;
             }
+            borrowed.as_ref().and_then(|it| it.worlds.hear(event));
             let mut progress = hearing.progress.lock();
             if progress.is_deaf {
                 return;
             }
             if setup.upgrade().is_some_and(|setup| setup.presence.hear_console(event)) {
+                return;
+            }
+            if let Some((borrowed, setup)) = borrowed.as_ref().zip(setup.upgrade())
+                && !borrowed.privacy.admits_message(event, &setup.fence.lock().sites)
+            {
+                if progress.backlog.grows_too_long(&answering) {
+                    progress.is_deaf = true;
+                    hearing.flood.notify_one();
+                }
                 return;
             }
             let Some(heard) = source.hear_console(event, after) else { return };

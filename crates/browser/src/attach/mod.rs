@@ -26,6 +26,7 @@ use serde_json::json;
 use self::added_script::AddedScript;
 use self::console::Console;
 use crate::invocation::{AGENT_LOADER, AGENT_SCRIPT, WORLD};
+use crate::loan::BorrowedTarget;
 use crate::paused::BLANK_PATH;
 use crate::targets::only_targets;
 
@@ -60,6 +61,7 @@ pub(crate) struct Attachment {
     pub(crate) passkeys: AddedScript,
     pub(crate) init_script: AddedScript,
     pub(crate) loan_script: AddedScript,
+    pub(crate) borrowed: Option<Arc<BorrowedTarget>>,
     pub target_id: String,
     pub setup: Arc<Setup>,
     source: Source,
@@ -74,7 +76,8 @@ impl Attachment {
         source: Source,
         handler: impl Fn(&Self, &Event<'_>) + Send + Sync + 'static,
     ) {
-        let (console, listening) = Console::new(setup, &session, target_id, source.clone());
+        let borrowed = setup.loan.as_ref().map(|_| Arc::new(BorrowedTarget::new(&session)));
+        let (console, listening) = Console::new(setup, &session, target_id, source.clone(), borrowed.clone());
         let attachment = Arc::new(Self {
             session,
             kind,
@@ -85,11 +88,18 @@ impl Attachment {
             passkeys: AddedScript::default(),
             init_script: AddedScript::default(),
             loan_script: AddedScript::default(),
+            borrowed,
         });
         setup.add(&attachment);
         let heard = attachment.clone();
         attachment.session.listen(move |event| {
-            heard.source.hear_network(&heard.session, event, BLANK_PATH);
+            if heard
+                .borrowed
+                .as_ref()
+                .is_none_or(|it| it.privacy.admits_traffic(event, &heard.setup.fence.lock().sites))
+            {
+                heard.source.hear_network(&heard.session, event, BLANK_PATH);
+            }
             heard.setup.unsafe_requests.hear(event);
             handler(&heard, event);
         });
@@ -110,9 +120,7 @@ impl Attachment {
         let on_new_document = |source: &str| {
             session.post_repeatable(with!(
                 page::AddScriptToEvaluateOnNewDocumentParams::new(source),
-                world_name = WORLD,
-                // A lent tab has its page already.
-                run_immediately = self.setup.loan.is_some()
+                world_name = WORLD
             ));
         };
         if self.kind != Kind::Worker {

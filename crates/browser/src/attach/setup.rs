@@ -18,9 +18,9 @@ use super::emulate::Device;
 use super::identity::Identity;
 use super::presence::Presence;
 use super::screen::Screen;
-use crate::borrowed::Loan;
 use crate::fence::Fence;
 use crate::files::Files;
+use crate::loan::Loan;
 use crate::marks::Marks;
 use crate::slots::Slots;
 use crate::unsafe_requests::UnsafeRequests;
@@ -93,6 +93,12 @@ impl Setup {
     /// Holds a lock: keep it for one statement.
     pub fn device(&self) -> watch::Ref<'_, Device> {
         self.device.borrow()
+    }
+
+    /// Returns the origin that stands for an address in the person's own browser whose site they have not allowed.
+    pub(crate) fn veiled(&self, url: &str) -> Option<String> {
+        let is_closed = self.loan.is_some() && self.fence.lock().sites.judge_url(url).is_err();
+        is_closed.then(|| berth_types::web_origin(url).unwrap_or_else(|| "about:blank".into()))
     }
 
     /// Counts one thing sent that may change a site: input, a field's value, files, a dialog's answer.

@@ -6,13 +6,13 @@ use std::time::Duration;
 use berth_cdp::protocol::{page, target};
 use berth_cdp::{Session, with};
 use berth_types::Timestamp;
-use serde_json::json;
-use tokio::time::sleep;
+use tokio::time::{sleep, timeout};
 
-use super::{Loan, reporter};
 use crate::attach::{Attachment, Kind, Setup};
 use crate::context::Context;
 use crate::invocation::WORLD;
+use crate::loan::{BorrowedTarget, Loan};
+use crate::tab::{State, Tab};
 use crate::targets::list_targets;
 
 const RENEW_EVERY: Duration = Duration::from_secs(1);
@@ -20,6 +20,8 @@ const RENEW_EVERY: Duration = Duration::from_secs(1);
 const TERM: Duration = Duration::from_secs(3);
 /// How often, and how far apart, Berth looks whether a popup has come to the front.
 const LOOKS: (usize, Duration) = (20, Duration::from_millis(25));
+/// After this long, the person has chosen for themselves what to look at.
+const DIALOG_PATIENCE: Duration = Duration::from_secs(60);
 
 /// Stops the painting of tabs that are not shown.
 struct Painting<'a>(&'a Setup);
@@ -58,16 +60,37 @@ impl Context {
     /// Chrome shows a page's new tab at once. This brings back the tab that the person was looking at.
     pub(super) fn keep_behind(&self) {
         let Some(loan) = self.setup().loan.as_ref().filter(|it| it.is_in_call()) else { return };
-        let (root, before) = (self.root().clone(), loan.in_front.lock().clone());
-        tokio::spawn(async move {
-            for _ in 0..LOOKS.0 {
-                let now = tabs_in_front(&root).await;
-                if let Some(displaced) = before.iter().find(|it| !now.contains(it)) {
-                    return root.post(target::ActivateTargetParams::new(displaced.clone()));
+        tokio::spawn(bring_back(self.root().clone(), loan.in_front.lock().clone()));
+    }
+}
+
+impl Tab {
+    /// Chrome shows a tab that asks whether to leave its page, and would dismiss the question if another were shown.
+    pub(super) fn keep_behind_after_dialog(&self, loan: &Loan) {
+        let (tab, before) = (self.clone(), loan.in_front.lock().clone());
+        if loan.is_in_call() {
+            tokio::spawn(async move {
+                let mut has_opened = false;
+                let has_closed = |state: &State| {
+                    std::mem::replace(&mut has_opened, state.dialog.is_some()) && state.dialog.is_none()
+                };
+                let ended = timeout(DIALOG_PATIENCE, tab.when(has_closed)).await;
+                if ended.is_ok() && tab.setup().loan.as_ref().is_some_and(Loan::is_in_call) {
+                    bring_back(tab.setup().root.clone(), before).await;
                 }
-                sleep(LOOKS.1).await;
-            }
-        });
+            });
+        }
+    }
+}
+
+/// Shows again the one of the tabs `before` that another displaces within a moment.
+async fn bring_back(root: Session, before: Vec<String>) {
+    for _ in 0..LOOKS.0 {
+        let now = tabs_in_front(&root).await;
+        if let Some(displaced) = before.iter().find(|it| !now.contains(it)) {
+            return root.post(target::ActivateTargetParams::new(displaced.clone()));
+        }
+        sleep(LOOKS.1).await;
     }
 }
 
@@ -75,12 +98,6 @@ impl Context {
 async fn tabs_in_front(root: &Session) -> Vec<String> {
     let tabs = list_targets(root, &["tab"]).await.unwrap_or_default().into_iter();
     tabs.filter(|it| it.embedder_data["tabActive"] == true).map(|it| it.target_id).collect()
-}
-
-impl Loan {
-    fn is_in_call(&self) -> bool {
-        Timestamp::now().0 < self.call_until.load(Ordering::SeqCst)
-    }
 }
 
 impl Setup {
@@ -101,12 +118,12 @@ impl Attachment {
     }
 
     pub(super) fn step_in_until(&self, until: u64) {
-        if self.kind != Kind::Worker {
-            let source =
-                format!("({})({}, {until})", berth_scripts::BORROW_PAGE, json!(reporter(&self.session)));
-            let script = page::AddScriptToEvaluateOnNewDocumentParams::new(source);
-            self.loan_script
-                .replace(&self.session, with!(script, world_name = WORLD, run_immediately = true));
+        if let Some(BorrowedTarget { worlds, .. }) =
+            self.borrowed.as_deref().filter(|_| self.kind != Kind::Worker)
+        {
+            let script = page::AddScriptToEvaluateOnNewDocumentParams::new(worlds.script(until));
+            self.loan_script.replace(&self.session, with!(script, world_name = WORLD));
+            worlds.step_in_until(until);
         }
     }
 

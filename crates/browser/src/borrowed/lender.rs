@@ -1,19 +1,19 @@
 //! The one connection to the person's browser: lists its tabs for them, and hands popups to the sessions that opened them.
 
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::{Arc, Weak};
+use std::sync::{Arc, OnceLock, Weak};
 
-use berth_cdp::protocol::{browser, target};
-use berth_cdp::{Connection, Event, Session, with};
+use berth_cdp::protocol::browser;
+use berth_cdp::{Connection, Event, Session};
 use parking_lot::Mutex;
 use serde::Deserialize;
 
-use super::{Loan, LoanTerms};
 use crate::attach::{Build, ContextOptions, Identity, Setup};
 use crate::context::{self, Context};
 use crate::error::Result;
+use crate::loan::{Loan, LoanTerms, Watch};
 use crate::tab::Observer;
-use crate::targets::{Attached, Detached, list_targets, only_targets, within_deadline};
+use crate::targets::{Attached, Detached, list_targets, within_deadline};
 
 type Contexts = Mutex<Vec<Weak<context::Shared>>>;
 
@@ -33,13 +33,6 @@ pub struct OpenTab {
     pub target_id: String,
     pub url: String,
     pub title: String,
-}
-
-/// While one exists, each new tab waits until Berth has seen who opened it. That is the only way to get before a popup's
-/// first request. A tab of the person's is let go at once.
-pub(super) struct Watch {
-    root: Session,
-    watchers: Arc<Mutex<usize>>,
 }
 
 /// Nothing is kept of what sites store in the person's browser.
@@ -75,44 +68,14 @@ impl Lender {
         static SERIALS: AtomicU64 = AtomicU64::new(0);
         let (root, id) =
             (self.connection.root(), format!("borrowed-{}", SERIALS.fetch_add(1, Ordering::Relaxed)));
-        let loan = Loan {
-            terms,
-            is_yielded: Default::default(),
-            lent: Mutex::default(),
-            sent: Default::default(),
-            call_until: AtomicU64::default(),
-            in_front: Mutex::default(),
-            requests: Default::default(),
-            _watch: Watch::begin(&root, &self.watchers),
-        };
+        let loan = Loan::new(terms, Watch::begin(&root, &self.watchers));
         let context =
             Context::over(Setup::new(&root, &id, options, self.identity.clone(), Some(loan)), &NoKeeper);
+        context.setup().data.get::<OnceLock<Weak<context::Shared>>>().get_or_init(|| context.downgrade());
         let mut contexts = self.contexts.lock();
         contexts.retain(|it| it.strong_count() > 0);
         contexts.push(context.downgrade());
         context
-    }
-}
-
-impl Watch {
-    fn begin(root: &Session, watchers: &Arc<Mutex<usize>>) -> Self {
-        let mut count = watchers.lock();
-        if *count == 0 {
-            let attach = target::SetAutoAttachParams::new(true, true);
-            root.post_repeatable(with!(attach, flatten = true, filter = only_targets(&["page"])));
-        }
-        *count += 1;
-        Self { root: root.clone(), watchers: watchers.clone() }
-    }
-}
-
-impl Drop for Watch {
-    fn drop(&mut self) {
-        let mut count = self.watchers.lock();
-        *count -= 1;
-        if *count == 0 {
-            self.root.post_repeatable(with!(target::SetAutoAttachParams::new(false, false), flatten = true));
-        }
     }
 }
 

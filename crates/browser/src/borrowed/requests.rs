@@ -1,6 +1,5 @@
 //! Holds a borrowed tab's requests to the session's rules, which elsewhere the proxy does.
 
-use std::collections::VecDeque;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -8,14 +7,13 @@ use berth_cdp::protocol::{fetch, network, page};
 use berth_cdp::{AnyCommand, Event, Session};
 use berth_policy::SiteRefusal;
 use berth_policy::network::Destination;
-use parking_lot::Mutex;
 use serde::Deserialize;
 use serde_json::json;
 use tokio::time::{Instant, sleep};
 
-use super::Loan;
 use crate::attach::{Attachment, Kind, Setup};
 use crate::context::Context;
+use crate::loan::Loan;
 use crate::tab::Tab;
 use crate::unsafe_requests::Stopped;
 
@@ -23,20 +21,12 @@ const MAX_HOSTS: usize = 200;
 /// A page's word that it asked for a navigation may come this much after the request, or that much before it.
 const ASKED_WITHIN: (Duration, Duration) = (Duration::from_millis(150), Duration::from_secs(2));
 
-#[derive(Default)]
-pub(super) struct Known {
-    /// The latest verdict on each host, newest first.
-    hosts: Mutex<VecDeque<(Destination, bool)>>,
-    /// When any page of the context last asked for a navigation.
-    asked_at: Mutex<Option<Instant>>,
-}
-
 impl Setup {
     /// Says whether a page may connect to a host. Where there is a proxy, that decides later.
     pub async fn may_reach(&self, site: Destination) -> bool {
         let Some(loan) = &self.loan else { return true };
         let verdict = ((loan.terms.allows)(site.clone()).await, site);
-        let (is_allowed, mut hosts) = (verdict.0, loan.requests.hosts.lock());
+        let (is_allowed, mut hosts) = (verdict.0, loan.hosts.lock());
         if !hosts.iter().any(|(site, was_allowed)| (was_allowed, site) == (&verdict.0, &verdict.1)) {
             hosts.retain(|(site, _)| *site != verdict.1);
             hosts.truncate(MAX_HOSTS);
@@ -52,7 +42,7 @@ impl Context {
     /// Judges anew the hosts to which a borrowed context's WebSockets may go, after its rules have changed.
     pub async fn renew_socket_rules(&self) {
         let Some(loan) = &self.setup().loan else { return };
-        let allowed: Vec<_> = loan.requests.hosts.lock().drain(..).filter(|it| it.1).collect();
+        let allowed: Vec<_> = loan.hosts.lock().drain(..).filter(|it| it.1).collect();
         futures_util::future::join_all(allowed.into_iter().map(|(site, _)| self.setup().may_reach(site)))
             .await;
         self.setup().attachments().iter().for_each(|it| it.limit_sockets(loan));
@@ -80,7 +70,7 @@ impl Attachment {
         let rule = |pattern: String, is_allowed: bool| json!({ "urlPattern": pattern, "offline": !is_allowed, "latency": 0, "downloadThroughput": -1, "uploadThroughput": -1 });
         let mut rules = Vec::new();
         if !loan.is_yielded() {
-            for (Destination { host, port }, is_allowed) in loan.requests.hosts.lock().iter() {
+            for (Destination { host, port }, is_allowed) in loan.hosts.lock().iter() {
                 let host = host.to_string().replace(':', "\\:");
                 rules.extend(
                     ["ws", "wss"].map(|scheme| rule(format!("{scheme}://{host}:{port}/*"), *is_allowed)),
@@ -104,14 +94,30 @@ impl Tab {
     /// Takes in an event of a borrowed tab.
     pub(crate) fn hear_borrowed(&self, loan: &Loan, event: &Event<'_>) -> Option<()> {
         #[derive(Deserialize)]
-        struct Socket {
+        #[serde(rename_all = "camelCase")]
+        struct About {
             url: String,
+            frame_id: Option<String>,
+            navigation_type: Option<String>,
         }
         match event.method {
-            "Page.frameRequestedNavigation" => *loan.requests.asked_at.lock() = Some(Instant::now()),
+            "Page.frameRequestedNavigation" => *loan.asked_at.lock() = Some(Instant::now()),
+            // The Back button, to a page of the person's own. Chrome may have that in memory, and then sends no request.
+            "Page.frameStartedNavigating" => {
+                let About { url, frame_id, navigation_type } = event.read()?;
+                let is_revisit = ["history", "reload", "restore"]
+                    .iter()
+                    .any(|it| navigation_type.iter().any(|kind| kind.starts_with(it)));
+                if is_revisit && frame_id? == self.target_id() && self.state().bound_for.is_none() {
+                    self.setup().veiled(&url).map(|_| self.setup().set_yielded(loan, true))?;
+                }
+            }
+            "Page.javascriptDialogOpening" if event.mentions("\"beforeunload\"") => {
+                self.keep_behind_after_dialog(loan)
+            }
             // The verdict comes too late for this one, but explains its failure and holds for the next.
             "Network.webSocketCreated" if !loan.is_yielded() => {
-                let site = Destination::of(&event.read::<Socket>()?.url.replacen("ws", "http", 1))?;
+                let site = Destination::of(&event.read::<About>()?.url.replacen("ws", "http", 1))?;
                 let setup = Arc::clone(self.setup());
                 tokio::spawn(async move { setup.may_reach(site).await });
             }
@@ -155,6 +161,6 @@ impl Tab {
             return false;
         }
         sleep(ASKED_WITHIN.0).await;
-        loan.requests.asked_at.lock().is_none_or(|at| at.elapsed() > ASKED_WITHIN.1)
+        loan.asked_at.lock().is_none_or(|at| at.elapsed() > ASKED_WITHIN.1)
     }
 }

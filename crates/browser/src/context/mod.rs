@@ -142,6 +142,9 @@ impl Context {
                 }
                 TabEntry::Dormant(saved) => (saved.url, saved.title),
             };
+            if let Some(origin) = self.setup().veiled(&url) {
+                (url, title) = (origin, String::new());
+            }
             [&mut url, &mut title].into_iter().for_each(|text| scrubber.text(text));
             TabInfo { url, title, active: index == active }
         };

@@ -104,7 +104,8 @@ impl TabList {
     pub(crate) fn lose(&mut self, session_id: &str) -> Option<()> {
         let (index, active) = (self.position(|tab| tab.session().id() == session_id)?, self.active);
         let gone = self.remove(index)?;
-        let url = address(&gone.tab.url());
+        let url = gone.tab.url();
+        let url = gone.tab.setup().veiled(&url).unwrap_or_else(|| address(&url));
         let now_active = (!self.open.is_empty() && index <= active).then_some(self.active as u64);
         self.note(match gone.known {
             false => PageNote::PopupClosed(url),

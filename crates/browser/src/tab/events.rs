@@ -10,7 +10,7 @@ use serde::Deserialize;
 use super::Tab;
 use super::state::{Failure, Fate, Pending, Stage, State};
 use crate::attach::{Attachment, Kind};
-use crate::borrowed::Loan;
+use crate::loan::Loan;
 use crate::paused::BLANK_PATH;
 use crate::targets::{Attached, Detached};
 
@@ -188,6 +188,9 @@ impl Tab {
         let session = parent.attached(&attached.session_id);
         self.hear(session.clone(), &attached.target_info.target_id, kind);
         self.0.observer.child_attached(self, &session);
+        if self.is_borrowed() && kind == Kind::Frame && !attached.waiting_for_debugger {
+            tokio::spawn(self.clone().enter_frames(session.clone()));
+        }
         self.0.children.lock().push((attached.target_info.target_id.clone(), session));
     }
 
@@ -206,7 +209,8 @@ impl Tab {
             return self.forget_documents(|document| document.frame_id() == frame.id);
         }
         if !frame.url.ends_with(BLANK_PATH) {
-            self.0.source.arrive(&frame.loader_id, frame.unreachable_url.as_ref().unwrap_or(&frame.url));
+            let url = frame.unreachable_url.as_ref().unwrap_or(&frame.url);
+            self.0.source.arrive(&frame.loader_id, self.0.setup.veiled(url).as_ref().unwrap_or(url));
         }
         self.0.setup.renew_place();
         self.0.setup.unsafe_requests.orphan(self.target_id());

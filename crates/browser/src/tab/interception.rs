@@ -10,7 +10,7 @@ use berth_types::web_origin;
 
 use super::Tab;
 use crate::attach::Login;
-use crate::borrowed::Loan;
+use crate::loan::Loan;
 use crate::paused::{BLANK_PATH, answer_challenge, blank_reply};
 use crate::unsafe_requests::{Challenge, Stopped};
 

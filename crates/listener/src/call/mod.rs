@@ -266,7 +266,7 @@ impl<'a> Call<'a> {
             }
             let mut result = tokio::select! {
                 biased;
-                () = awake.context.attend_call() => Err(SessionRefusal::CutByUserInTab(()).into()),
+                () = awake.context.attend_call() => Err(SessionRefusal::CutByUserInTab(session.id.to_string()).into()),
                 result = work(&awake) => result,
                 () = awake.lost() => Err(Failure::new(SessionRefusal::ChromeGone(()))),
                 () = session.lost_to_agent() => Err(SessionRefusal::CutByPerson(()).into()),

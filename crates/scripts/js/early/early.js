@@ -68,7 +68,7 @@ export const early = {
   },
 };
 
-addEventListener('beforeprint', (event) => event.isTrusted && early.noteUnmet({ print: true }));
+addEventListener('beforeprint', (event) => (event.isTrusted || early.witness) && early.noteUnmet({ print: true }));
 
 // Chrome would replace the page with an error.
 Reflect.get(globalThis, 'navigation')?.addEventListener('navigate', (/** @type {Event & {destination: {url: string}}} */ event) => {

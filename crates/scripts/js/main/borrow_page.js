@@ -10,29 +10,45 @@ export function borrowPage(reporter, until) {
   [early.until, early.reporter] = [until, reporter];
   if (early.witness) return;
 
+  const tell = (/** @type {string} */ words) => Reflect.get(globalThis, early.reporter ?? '')?.(words);
+
   /** @param {Event} event Berth knows which input it sent, so the rest is the person's. */
   const report = (event) => {
     const isModifier = event instanceof KeyboardEvent && /^(Shift|Control|Alt|Meta)$/.test(event.key);
     const at = Math.round(Date.now() - performance.now() + event.timeStamp);
-    if (event.isTrusted && !isModifier) Reflect.get(globalThis, early.reporter ?? '')?.(`${event.type} ${at}`);
+    if (event.isTrusted && !isModifier) tell(`${event.type} ${at}`);
   };
 
-  /** @param {MouseEvent} event Chrome would open a tab with no opener, whose first request nothing can stop. */
-  const openAsPopup = (event) => {
-    if (!(event.type === 'auxclick' ? event.button === 1 : event.ctrlKey || event.metaKey || event.shiftKey)) return;
+  /** @type {(event: Event, then: () => void) => void} Runs `then` once the page's own listeners have had the event. */
+  const atLast = (event, then) => addEventListener(event.type, (it) => it === event && !it.defaultPrevented && then(), { once: true });
+
+  /**
+   * Has Berth open a link's new tab. Chrome would raise its window for that, or open it where no rule can get before it.
+   * @param {MouseEvent} event
+   */
+  const openByBerth = (event) => {
     const path = event.composedPath().filter((it) => it instanceof Element);
     const link = path.find((it) => it.matches(':any-link'));
-    if (link || path.some((it) => it.matches('form :is(button:not([type=button]), [type=submit], [type=image])'))) event.preventDefault();
-    const address = link && URL.parse(link.getAttribute('href') ?? '', link.baseURI);
-    if (address && /^https?:$/.test(address.protocol)) open(address, '_blank', 'noopener');
+    const open = () => {
+      event.preventDefault();
+      const address = link && URL.parse(link.getAttribute('href') ?? '', link.baseURI);
+      const referrer = link?.matches('[rel~=noreferrer i]') || !origin.startsWith('http') ? '' : `${origin}/`;
+      if (address && navigator.userActivation.isActive) tell(`open ${address} ${referrer}`);
+    };
+    const submits = path.some((it) => it.matches('form :is(button:not([type=button]), [type=submit], [type=image])'));
+    if (event.type === 'auxclick' ? event.button === 1 : event.ctrlKey || event.metaKey || event.shiftKey) {
+      if (link || submits) open();
+    } else if (event.type === 'click' && link?.matches('[target=_blank i]:not([download], [rel~=opener i], [href^="blob:"], [href^="javascript:"])')) {
+      atLast(event, open);
+    }
   };
 
   early.witness = (event) => {
     if (event.type === 'pointerdown' || event.type === 'keydown') report(event);
     if (Date.now() >= early.until || !(event instanceof MouseEvent)) return;
-    if (event.type === 'click' || event.type === 'auxclick') openAsPopup(event);
-    // Chrome's own menu would open over whatever the person is doing. The page's listeners come first.
-    if (event.type === 'contextmenu') addEventListener('contextmenu', (it) => it === event && it.preventDefault(), { once: true });
+    if (event.type === 'click' || event.type === 'auxclick') openByBerth(event);
+    // Chrome's own menu would open over whatever the person is doing.
+    if (event.type === 'contextmenu') atLast(event, () => event.preventDefault());
   };
   addEventListener('wheel', report, { capture: true, passive: true });
 }

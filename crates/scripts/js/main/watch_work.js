@@ -13,9 +13,9 @@ import { answerPickers, declinePasskeys } from '../stand_ins/prompts.js';
  * @param {string[]} inputs the types of event that count as the action
  * @param {number} lifeMs when to stop unasked
  * @param {string | null} clip the session's clipboard, if the page may read it
- * @param {boolean} hasPasskeys whether a person's own browser is there to answer a request for a passkey
+ * @param {boolean} isOwnBrowser whether this is a person's own browser, which has their passkeys and a printer
  */
-export function watchWork(inputs, lifeMs, clip, hasPasskeys) {
+export function watchWork(inputs, lifeMs, clip, isOwnBrowser) {
   /** Frameworks hand work on from task to task. This many tasks later it is no longer the action's. */
   const HOPS = 3;
   /** A callback that has run this often is a ticker or a poll. */
@@ -219,7 +219,9 @@ export function watchWork(inputs, lifeMs, clip, hasPasskeys) {
   if (clip !== null) wrap(board, 'readText', async () => clip, always);
   /** @type {import('../stand_ins/prompts.js').Replace} */
   const replace = (owner, name, handle) => wrap(owner, name, handle, always);
-  if (!hasPasskeys) declinePasskeys(replace, () => (wantsPasskey = true));
+  // Its dialog for printing would stop the page until the person came.
+  if (isOwnBrowser) replace(window, 'print', () => void window.dispatchEvent(new Event('beforeprint')));
+  else declinePasskeys(replace, () => (wantsPasskey = true));
   answerPickers(replace, blameLater);
   // The extra type never fires. It marks this script's listeners for `act/listeners.rs`.
   add(inputs, 'berth-watch');

@@ -66,7 +66,9 @@ impl Session {
     pub fn check_control(&self) -> Result<(), Failure> {
         match self.control() {
             Control::Agent => Ok(()),
-            Control::Paused if self.is_used_by_person() => Err(SessionRefusal::UserInTab(()).into()),
+            Control::Paused if self.is_used_by_person() => {
+                Err(SessionRefusal::UserInTab(self.id.to_string()).into())
+            }
             Control::Paused => Err(SessionRefusal::Paused(()).into()),
             Control::Human => Err(SessionRefusal::WithPerson(()).into()),
         }

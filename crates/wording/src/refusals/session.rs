@@ -58,11 +58,11 @@ pub(super) fn word(fact: &SessionRefusal) -> String {
         SessionRefusal::CutByOwnBrowser(()) => {
             "The user's own browser went away during this call, which may or may not have taken effect. Ask the user to run `berth attach`, then check on the site.".into()
         }
-        SessionRefusal::UserInTab(()) => {
-            "The user has used a tab of this session, which paused it. Ask them to run `berth sessions resume` with its id when they are done.".into()
+        SessionRefusal::UserInTab(id) => {
+            format!("The user has used a tab of this session, which paused it. Ask them to run `berth sessions resume {id}` when they are done.")
         }
-        SessionRefusal::CutByUserInTab(()) => {
-            "The user began to use a tab of this session, which paused it and cut this call short. Some of its input may have been sent. Ask them to run `berth sessions resume` with its id when they are done.".into()
+        SessionRefusal::CutByUserInTab(id) => {
+            format!("The user began to use a tab of this session, which paused it and cut this call short. Some of its input may have been sent. Ask them to run `berth sessions resume {id}` when they are done.")
         }
         SessionRefusal::NotInOwnBrowser(name) => {
             format!("{name} is not for the user's own browser, whose settings, cookies and storage stay theirs. Open an isolated session for that.")
