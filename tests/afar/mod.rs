@@ -1,5 +1,6 @@
 //! Calling from afar: HTTP, tokens, OAuth, the bridge, and site tools.
 
+mod api;
 mod batches;
 mod bridge;
 mod calls;

@@ -49,11 +49,13 @@ pub(crate) async fn ask(questions: &Questions, hello: &HelloReply, reply: &CallR
 
 fn held_in(reply: &CallReply) -> Option<String> {
     let Some(call_reply::Result::Failure(failure)) = &reply.result else { return None };
+    asked_in(failure).filter(|it| it.is_for_guardian).map(|it| it.id.clone())
+}
+
+/// Returns the request for approval that a failure tells of.
+pub(crate) fn asked_in(failure: &berth_proto::v1::Failure) -> Option<&Asked> {
     let Some(Cause::People(refusal)) = &failure.refusal.as_ref()?.cause.kind else { return None };
-    let Some(PeopleRefusal::Asked(Asked { id, is_for_guardian: true, .. })) = &refusal.kind else {
-        return None;
-    };
-    Some(id.clone())
+    if let Some(PeopleRefusal::Asked(asked)) = &refusal.kind { Some(asked) } else { None }
 }
 
 /// Words the question. A page's or an agent's text is quoted, so that it cannot pass for Berth's.

@@ -14,17 +14,27 @@ pub(crate) fn outcome(tool: Option<&Declaration>, outcome: Outcome, notes: &[Str
     let text = (!text.is_empty()).then(|| ContentBlock::text(text));
     let image = outcome.image.map(|image| ContentBlock::image(image.base64, image.mime_type));
     let mut result = CallToolResult::success(text.into_iter().chain(image).collect());
-    let structured = outcome.data.and_then(|data| match (tool, data) {
-        (Some(tool), data) => structured_content(tool, data, outcome.page.as_deref(), notes),
+    let structured = outcome.data.and_then(|data| structured(tool, data, outcome.page.as_deref(), notes));
+    result.structured_content = structured.map(Into::into);
+    result
+}
+
+/// Gives the object that the tool's output schema describes.
+pub(crate) fn structured(
+    tool: Option<&Declaration>,
+    data: Data,
+    page: Option<&str>,
+    notes: &[String],
+) -> Option<JsonObject> {
+    match (tool, data) {
+        (Some(tool), data) => structured_content(tool, data, page, notes),
         (None, Data::Evaluated(fields)) => {
             let mut fields: JsonObject = serde_json::from_str(fields.result()).ok()?;
             fields.extend((!notes.is_empty()).then(|| ("notes".into(), notes.into())));
             Some(fields)
         }
         (None, _) => None,
-    });
-    result.structured_content = structured.map(Into::into);
-    result
+    }
 }
 
 pub(crate) fn failure(failure: &Failure, notes: &[String]) -> CallToolResult {

@@ -186,18 +186,7 @@ impl Server {
     ) -> Result<Answered, CallError> {
         // With the call's content, since a client may use one id for different requests.
         let content = digest(json!([id, name, arguments]));
-        let (mut request, declared) = (CallRequest::default(), self.catalog.find(name)?);
-        if let Some(tool) = declared {
-            let tools::Invocation { session_id, operation } = tools::parse(tool, arguments)?;
-            (request.session_id, request.operation) = (session_id, Some(operation));
-        } else {
-            let arguments = arguments
-                .into_iter()
-                .map(|(name, value)| Argument { name, json: value.to_string() })
-                .collect();
-            request.site_tool = Some(SiteToolCall { name: name.into(), arguments });
-        }
-
+        let (mut request, declared) = self.request_for(name, arguments)?;
         // Two clients may well open a session with the very same request, so there only one client's ids count.
         let names_no_target = declared.is_some() && request.session_id.is_none();
         let scope = if names_no_target { self.client.id() } else { self.client.group() };
@@ -211,6 +200,36 @@ impl Server {
             async move { server.send(&name, declared, request).await.unwrap_or_else(Answered::from) };
         let (answered, is_joined) = self.daemons.actions.run_or_join(key, sending.boxed()).await;
         Ok(Answered { is_repeat: answered.is_repeat || is_joined, ..answered })
+    }
+
+    /// Checks a call's arguments. A site tool has no declaration, and the listener checks its arguments.
+    fn request_for(
+        &self,
+        name: &str,
+        arguments: JsonObject,
+    ) -> Result<(CallRequest, Option<&'static tools::Declaration>), CallError> {
+        let (mut request, declared) = (CallRequest::default(), self.catalog.find(name)?);
+        if let Some(tool) = declared {
+            let tools::Invocation { session_id, operation } = tools::parse(tool, arguments)?;
+            (request.session_id, request.operation) = (session_id, Some(operation));
+        } else {
+            let arguments = arguments
+                .into_iter()
+                .map(|(name, value)| Argument { name, json: value.to_string() })
+                .collect();
+            request.site_tool = Some(SiteToolCall { name: name.into(), arguments });
+        }
+
+        Ok((request, declared))
+    }
+
+    /// Runs a tool for a caller that does not speak MCP. Calls with the same `call_id` act once, unless that is empty.
+    pub(crate) async fn call(&self, name: &str, arguments: JsonObject, call_id: String) -> Answered {
+        let calling = async {
+            let (request, declared) = self.request_for(name, arguments)?;
+            self.send(name, declared, CallRequest { call_id, ..request }).await
+        };
+        calling.await.unwrap_or_else(Answered::from)
     }
 
     async fn send(

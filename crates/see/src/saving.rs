@@ -52,6 +52,12 @@ pub async fn save_page(tab: &Tab, call: &Call, format: SavedAs) -> Result<SavedP
     Err(SeeRefusal::MasksLost(()).into())
 }
 
+/// Saves the main frame's markup as it is now, without scripts.
+pub async fn save_markup(tab: &Tab, call: &Call) -> Result<SavedPage> {
+    let saved = save_page(tab, call, SavedAs::Mhtml).await?;
+    Ok(SavedPage { bytes: mhtml::main_markup(&saved.bytes).ok_or_else(unreadable)?, ..saved })
+}
+
 /// Saves the page once, and returns `None` if it changed under its masks.
 async fn try_save(tab: &Tab, call: &Call, main: Document, format: SavedAs) -> Result<Option<SavedPage>> {
     let masks =

@@ -21,7 +21,7 @@ const TIMEOUT: Duration = Duration::from_secs(20);
 /// A PDF may have to be fetched first.
 const READING_TIMEOUT: Duration = Duration::from_secs(30);
 
-const FILE_CHARS: usize = 50_000_000;
+pub(crate) const FILE_CHARS: usize = 50_000_000;
 const PICTURE_ENDINGS: [(&str, Format); 4] =
     [("png", Format::Png), ("jpg", Format::Jpeg), ("jpeg", Format::Jpeg), ("webp", Format::Webp)];
 

@@ -7,7 +7,8 @@ use axum::response::{IntoResponse, Response};
 
 /// The pages on which the operator signs in and consents are for no script.
 const PAGES: [&str; 2] = ["/oauth/authorize", "/oauth/answer"];
-const EXPOSED: &str = "Mcp-Session-Id, Mcp-Protocol-Version, WWW-Authenticate, Retry-After";
+const EXPOSED: &str = "Mcp-Session-Id, Mcp-Protocol-Version, WWW-Authenticate, Retry-After, \
+    Idempotent-Replayed, Berth-Page-Url, Berth-Page-Status";
 
 /// Serves a request whose origin the guard has let pass.
 pub(super) async fn serve(request: Request, next: Next) -> Response {

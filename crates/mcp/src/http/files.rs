@@ -18,7 +18,7 @@ use super::admit::Admitted;
 use super::{Port, json, plain};
 use crate::RemoteFile;
 
-fn client(admitted: &Admitted) -> FilesClient<Channel> {
+pub(super) fn client(admitted: &Admitted) -> FilesClient<Channel> {
     FilesClient::new(admitted.listener.channel.clone())
 }
 

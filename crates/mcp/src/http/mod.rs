@@ -1,6 +1,7 @@
-//! The port that may be public. It serves MCP, OAuth and a principal's own files, and nothing else.
+//! The port that may be public. It serves MCP, the same tools as plain HTTP, OAuth and a principal's own files, and nothing else.
 
 mod admit;
+mod api;
 mod connections;
 mod cors;
 mod delivery;
@@ -17,7 +18,7 @@ use std::sync::Arc;
 use anyhow::anyhow;
 use axum::Router;
 use axum::http::{HeaderValue, StatusCode, header};
-use axum::middleware::from_fn_with_state;
+use axum::middleware::{from_fn, from_fn_with_state};
 use axum::response::{IntoResponse, Response};
 use axum::routing::{any, get};
 use berth_config::{ConfigError, HttpSettings, OwnPort, Paths};
@@ -38,6 +39,7 @@ struct Port {
     daemons: Arc<Daemons>,
     limits: limits::Limits,
     running: Arc<visit::Running>,
+    keys: api::Keys,
 }
 
 /// Serves until the future is dropped.
@@ -68,17 +70,30 @@ pub(crate) async fn serve(
         settings.public_url.as_ref().map_or("without OAuth".into(), |url| format!("with OAuth as {url}/mcp"));
     tracing::info!("serving http://{address}/mcp, {oauth}");
 
-    let port =
-        Arc::new(Port { settings, catalog, daemons, limits: Default::default(), running: Arc::default() });
+    let port = Arc::new(Port {
+        settings,
+        catalog,
+        daemons,
+        limits: Default::default(),
+        running: Arc::default(),
+        keys: Default::default(),
+    });
     let routes = Router::new()
         .route("/mcp", any(rpc::serve))
         .route("/mcp/", any(rpc::serve))
         .route("/files", get(files::list))
         .route("/files/{name}", get(files::get).put(files::put).delete(files::delete))
+        .merge(api::routes())
         .route_layer(from_fn_with_state(port.clone(), admit::check))
         .merge(oauth::routes(&port))
-        .fallback(async || plain(StatusCode::NOT_FOUND, "There is nothing here. Berth serves MCP at /mcp."))
+        .fallback(async || {
+            plain(
+                StatusCode::NOT_FOUND,
+                "There is nothing here. Berth serves MCP at /mcp, and /v1/openapi.json describes the rest.",
+            )
+        })
         .layer(from_fn_with_state(port.clone(), guard::check))
+        .layer(from_fn(api::refusals_as_json))
         .with_state(port);
     connections::accept(listener, routes).await
 }

@@ -16,21 +16,30 @@ use super::evidence::save_evidence;
 use super::{keep, said};
 use crate::project_file::ProjectFile;
 use crate::saved::Saved;
+use crate::seeing::FILE_CHARS;
 use crate::tool_call::ToolCall;
 use crate::{film, records};
 
 pub(super) const SAVE_TIMEOUT: Duration = Duration::from_secs(60);
-const ENDINGS: [(&str, Format); 9] = [
+const ENDINGS: [(&str, Format); 11] = [
     ("pdf", Format::Pdf),
     ("png", Format::Png),
     ("mhtml", Format::Mhtml),
     ("mht", Format::Mhtml),
     ("har", Format::Har),
     ("json", Format::Har),
+    ("md", Format::Markdown),
+    ("html", Format::Html),
     ("html", Format::Evidence),
     ("mp4", Format::Video),
     ("webm", Format::Video),
 ];
+
+enum PageCopy {
+    Whole(SavedAs),
+    Markup,
+    Text,
+}
 
 pub async fn save_page(
     cx: &ToolCall,
@@ -45,9 +54,11 @@ pub async fn save_page(
         .as_ref()
         .map_or(Ok(args.format()), |it| it.format(&ENDINGS.into_iter().filter(fits).collect::<Vec<_>>()))?;
     let (kind, extension) = match format {
-        Format::Pdf => (SavedAs::Pdf, "pdf"),
-        Format::Png => (SavedAs::Png, "png"),
-        Format::Mhtml => (SavedAs::Mhtml, "mhtml"),
+        Format::Pdf => (PageCopy::Whole(SavedAs::Pdf), "pdf"),
+        Format::Png => (PageCopy::Whole(SavedAs::Png), "png"),
+        Format::Mhtml => (PageCopy::Whole(SavedAs::Mhtml), "mhtml"),
+        Format::Html => (PageCopy::Markup, "html"),
+        Format::Markdown => (PageCopy::Text, "md"),
         Format::Har => {
             return deliver(cx, file, records::save_har(&cx.session, &cx.context, args.visit).await?).await;
         }
@@ -81,10 +92,18 @@ async fn deliver(
     Ok(said([vec![lead], remarks].concat().join(" ")))
 }
 
-async fn save_copy(cx: &ToolCall, format: SavedAs, extension: &str) -> Result<Saved, Failure> {
+async fn save_copy(cx: &ToolCall, kind: PageCopy, extension: &str) -> Result<Saved, Failure> {
     let tab = cx.context.active_tab()?;
-    let SavedPage { mut title, mut bytes, omissions } =
-        see::save_page(&tab, &cx.call(SAVE_TIMEOUT), format).await?;
+    let call = cx.call(SAVE_TIMEOUT);
+    let SavedPage { mut title, mut bytes, omissions } = match kind {
+        PageCopy::Whole(format) => see::save_page(&tab, &call, format).await?,
+        PageCopy::Markup => see::save_markup(&tab, &call).await?,
+        PageCopy::Text => {
+            let mut text = see::read_page(&tab, &call, None, FILE_CHARS).await? + "\n";
+            cx.context.recorder().scrubber().text(&mut text);
+            SavedPage { title: tab.state().title.clone(), bytes: text.into(), omissions: Vec::new() }
+        }
+    };
     let scrubber = cx.context.recorder().scrubber();
     scrubber.text(&mut title);
     scrubber.bytes(&mut bytes);

@@ -1,0 +1,93 @@
+//! An error as JSON, with the status that suits its code.
+
+use axum::extract::Request;
+use axum::http::{HeaderValue, StatusCode, header};
+use axum::middleware::Next;
+use axum::response::{IntoResponse, Response};
+use berth_proto::v1::{ErrorCode, Failure};
+use serde_json::{Value, json};
+
+use crate::approving::asked_in;
+
+/// Far more than any of the port's own refusals has.
+const MAX_REFUSAL_BYTES: usize = 64 << 10;
+
+pub(super) struct ApiError {
+    pub(super) status: StatusCode,
+    body: Value,
+}
+
+impl ApiError {
+    pub(super) fn new(code: ErrorCode, message: impl ToString) -> Self {
+        Self { status: status_of(code), body: body(&code.label(), &message.to_string()) }
+    }
+
+    pub(super) fn of(failure: Failure, notes: Vec<String>) -> Self {
+        let mut error = Self::new(failure.code(), &failure.message);
+        asked_in(&failure)
+            .into_iter()
+            .for_each(|it| error.body["error"]["approvalId"] = it.id.as_str().into());
+        error.body["notes"] = notes.into();
+        error
+    }
+}
+
+impl IntoResponse for ApiError {
+    fn into_response(self) -> Response {
+        crate::http::json(self.status, &self.body)
+    }
+}
+
+fn body(code: &str, message: &str) -> Value {
+    json!({ "error": { "code": code, "message": message }, "notes": [] })
+}
+
+/// Clients retry by themselves after a 5xx or a 429, so an action that may have happened gets neither.
+fn status_of(code: ErrorCode) -> StatusCode {
+    use ErrorCode::*;
+    match code {
+        InvalidArguments => StatusCode::BAD_REQUEST,
+        Forbidden | ApprovalDenied => StatusCode::FORBIDDEN,
+        NoSuchSession | NotFound => StatusCode::NOT_FOUND,
+        ResultUncertain | DialogOpen | PageReloaded | TabGone | ApprovalRequired | ApprovalPending => {
+            StatusCode::CONFLICT
+        }
+        SessionExpired | ApprovalExpired => StatusCode::GONE,
+        NoSuchElement
+        | AmbiguousElement
+        | StaleElement
+        | ElementNotInteractable
+        | JavascriptError
+        | ValueNotKept => StatusCode::UNPROCESSABLE_ENTITY,
+        HumanInControl => StatusCode::LOCKED,
+        LimitReached => StatusCode::TOO_MANY_REQUESTS,
+        NavigationFailed => StatusCode::BAD_GATEWAY,
+        BrowserUnavailable => StatusCode::SERVICE_UNAVAILABLE,
+        Timeout => StatusCode::GATEWAY_TIMEOUT,
+    }
+}
+
+/// Gives the port's own refusals under `/v1`, which are plain text, the shape of every other error there.
+pub(in crate::http) async fn refusals_as_json(request: Request, next: Next) -> Response {
+    let is_for_api = request.uri().path().starts_with("/v1/");
+    let response = next.run(request).await;
+    if !is_for_api || !crate::http::responses::is_plain_refusal(&response) {
+        return response;
+    }
+    let (mut head, words) = response.into_parts();
+    let words = axum::body::to_bytes(words, MAX_REFUSAL_BYTES).await.unwrap_or_default();
+    let code = match head.status.as_u16() {
+        401 => "unauthorized".into(),
+        403 => ErrorCode::Forbidden.label(),
+        404 => ErrorCode::NotFound.label(),
+        429 => ErrorCode::LimitReached.label(),
+        500.. => ErrorCode::BrowserUnavailable.label(),
+        _ => ErrorCode::InvalidArguments.label(),
+    };
+    let words = String::from_utf8_lossy(words.trim_ascii());
+    let message =
+        if words.is_empty() { "That method is not served here. See /v1/openapi.json." } else { &words };
+    head.headers.remove(header::CONTENT_LENGTH);
+    head.headers.insert(header::CONTENT_TYPE, HeaderValue::from_static("application/json"));
+    Response::from_parts(head, body(&code, message).to_string().into())
+}
