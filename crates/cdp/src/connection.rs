@@ -183,12 +183,14 @@ impl Connection {
 
         tracing::trace!(event.method, "event");
         let handler = self.0.tables.lock().handlers.get(session).cloned();
+        // Whoever learns of a crash from the handler may at once send a command, which is for the next process.
+        let last_id = self.0.last_id.load(Ordering::Relaxed);
         if let Some(handler) = handler {
             handler(event);
         }
         // Chrome never answers what was pending in either case.
         match event.method {
-            "Inspector.targetCrashed" => self.fail(session, &Error::Crashed),
+            "Inspector.targetCrashed" => self.fail(session, last_id, &Error::Crashed),
             "Target.detachedFromTarget" => {
                 if let Some(Detached { session_id }) = event.read() {
                     self.forget(&session_id);
@@ -201,11 +203,13 @@ impl Connection {
     fn forget(&self, session: &str) {
         let handler = self.0.tables.lock().handlers.remove(session);
         drop(handler);
-        self.fail(session, &Error::Detached);
+        self.fail(session, u64::MAX, &Error::Detached);
     }
 
-    fn fail(&self, session: &str, error: &Error) {
-        for (_, pending) in self.0.tables.lock().pending.extract_if(|_, it| &*it.session == session) {
+    /// Fails the session's pending commands up to the one with `last_id`.
+    fn fail(&self, session: &str, last_id: u64, error: &Error) {
+        let is_lost = |id: &u64, it: &mut Pending| *id <= last_id && &*it.session == session;
+        for (_, pending) in self.0.tables.lock().pending.extract_if(is_lost) {
             let _ = pending.reply.send(Err(error.clone()));
         }
     }
