@@ -130,6 +130,10 @@ impl Gates {
     pub fn check_tool(&self, principal: &Principal, tool: &Declaration) -> Result<(), Failure> {
         let gate = self.gate(principal);
         gate.check(permission_for(tool))?;
+        if !tool.stands_for.is_empty() {
+            let mut tools = tool.stands_for.iter().filter_map(|name| tools::find(name));
+            return tools.try_for_each(|it| self.check_tool(principal, it));
+        }
         if has_tool(&gate.rules, tool) {
             return Ok(());
         }

@@ -1,16 +1,15 @@
 //! Runs an agent's script in the page's own world.
 
-use berth_browser::{Call, Context, Element, Error, Evaluated, Result, Tab, lost};
+use berth_browser::{Call, Context, Document, Element, Error, Evaluated, Result, Tab, lost};
 use berth_cdp::protocol::runtime;
 use berth_cdp::{AnyCommand, with};
 use berth_facts::{ActRefusal, Attempt, Circumstance, ErrorCode};
 use berth_policy::Permission;
-use berth_record::{MARK, Scrubber};
 use berth_types::steps::Move;
 use futures_util::future::OptionFuture;
 use serde::Deserialize;
-use serde_json::Value;
 
+use crate::filter::ResultFilter;
 use crate::hold;
 use crate::scan::{AgentsText, Cleared, same_origin_documents};
 use crate::taint::{authorize_for_script, begin_script};
@@ -18,8 +17,7 @@ use crate::taint::{authorize_for_script, begin_script};
 const RUN_SCRIPT: &str = berth_scripts::RUN_SCRIPT;
 
 /// The most characters of a result.
-const MAX_JSON: usize = 20_000_000;
-const MAX_FIELD_SECRETS: usize = 100;
+pub(crate) const MAX_JSON: usize = 20_000_000;
 
 /// What `js/main/run_script.js` returns.
 #[derive(Deserialize)]
@@ -38,7 +36,7 @@ enum Ending {
 }
 
 /// Stops a script that is still running when its call times out or is cancelled.
-struct Running<'a>(Option<&'a Tab>);
+pub(crate) struct Running<'a>(pub(crate) Option<&'a Tab>);
 
 impl Drop for Running<'_> {
     fn drop(&mut self) {
@@ -59,7 +57,7 @@ async fn run_script(
     approval: impl Future<Output = Result<Move>>,
 ) -> Result<String> {
     call.require(Permission::Script)?;
-    let Cleared { origin, mut field_secrets } = Box::pin(check_page(context, tab, call)).await?;
+    let Cleared { origin, mut field_secrets } = Box::pin(check_page(context, tab, call, None)).await?;
     let made = Box::pin(approval).await?;
     begin_script(context, tab, &origin);
     // The script may log them.
@@ -84,13 +82,18 @@ async fn run_script(
 }
 
 /// Waits for the document that the script will run in, and fails if that holds a secret.
-async fn check_page(context: &Context, tab: &Tab, call: &Call) -> Result<Cleared> {
+pub(crate) async fn check_page(
+    context: &Context,
+    tab: &Tab,
+    call: &Call,
+    frame: Option<&Document>,
+) -> Result<Cleared> {
     loop {
         tab.ready()?;
         // A script sent now would run in the next page, perhaps after this call has timed out.
         let settled = tab.until(call, |state| state.pending.is_none().then_some(state.documents));
         let documents = tab.wait(call, settled).await?.ok_or_else(|| tab.state().silence(call))?;
-        let cleared = authorize_for_script(context, tab, &call.attempt()).await;
+        let cleared = authorize_for_script(context, tab, &call.attempt(), frame).await;
         let is_same_page = tab.state().pending.is_none() && tab.state().documents == documents;
         match cleared {
             Err(error) if error.is_timeout() && is_same_page => {
@@ -148,59 +151,8 @@ async fn send_script(tab: &Tab, call: &Call, source: &str, element: Option<&Elem
     serde_json::from_value(reply.returned()?.value).map_err(|_| ActRefusal::BuiltInsReplaced(()).into())
 }
 
-/// Takes known secrets, and the values of secret fields, out of a script's result.
-struct ResultFilter {
-    scrubbers: [Scrubber; 2],
-    /// The values that are too short for a scrubber, such as a card's security code.
-    short: Vec<String>,
-}
-
-impl ResultFilter {
-    fn new(known: Scrubber, mut values: Vec<String>) -> Self {
-        let of_fields = Scrubber::default();
-        values.truncate(MAX_FIELD_SECRETS);
-        values.iter().for_each(|value| of_fields.learn(value, true));
-        values.retain(|value| !value.is_empty() && !of_fields.knows(value));
-        Self { scrubbers: [known, of_fields], short: values }
-    }
-
-    fn text(&self, mut text: String) -> String {
-        if self.short.contains(&text) {
-            return MARK.into();
-        }
-        self.scrubbers.iter().for_each(|scrubber| scrubber.text(&mut text));
-        // One or two characters are found in any text.
-        let is_secret = |word: &str| word.len() > 2 && self.short.iter().any(|it| it == word);
-        let redact = |piece: &str| {
-            let word = piece.trim_end_matches(|it: char| !it.is_alphanumeric());
-            if is_secret(word) { piece.replacen(word, MARK, 1) } else { piece.into() }
-        };
-        text.split_inclusive(|it: char| !it.is_alphanumeric()).map(redact).collect()
-    }
-
-    /// Filters each string and number by itself, so that the result stays JSON.
-    fn json(&self, value: Value) -> Value {
-        match value {
-            Value::String(text) => self.text(text).into(),
-            Value::Number(number) => {
-                let digits = number.to_string();
-                if digits.len() > 2 && self.text(digits.clone()) != digits {
-                    MARK.into()
-                } else {
-                    number.into()
-                }
-            }
-            Value::Array(items) => items.into_iter().map(|item| self.json(item)).collect(),
-            Value::Object(members) => {
-                members.into_iter().map(|(name, member)| (self.text(name), self.json(member))).collect()
-            }
-            Value::Null | Value::Bool(_) => value,
-        }
-    }
-}
-
 /// Tells a tab that ended under the script from one that had ended before.
-fn sent(error: Error) -> Error {
+pub(crate) fn sent(error: Error) -> Error {
     if error.code() == ErrorCode::TabGone { error.after(Circumstance::ScriptWasSent(())) } else { error }
 }
 

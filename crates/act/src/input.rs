@@ -55,8 +55,13 @@ impl Press {
 pub struct Input(Vec<AnyCommand>);
 
 impl Input {
-    fn of(event: impl Command) -> Self {
+    pub(crate) fn of(event: impl Command) -> Self {
         Self(vec![AnyCommand::new(event)])
+    }
+
+    /// Joins events that may leave a key or a button down. Whoever sends them must let that go, also when cancelled.
+    pub(crate) fn joined(parts: impl IntoIterator<Item = Self>) -> Self {
+        Self(parts.into_iter().flat_map(|it| it.0).collect())
     }
 
     pub(crate) fn hover(Point { x, y }: Point) -> Self {
@@ -71,7 +76,13 @@ impl Input {
         ))
     }
 
-    pub(crate) fn click(Point { x, y }: Point, Press { button, count, modifiers, .. }: Press) -> Self {
+    pub(crate) fn click(at: Point, press: Press) -> Self {
+        let (downs, ups) = press.modifiers.events();
+        Self(keyed(downs).chain(Self::click_under(at, press).0).chain(keyed(ups)).collect())
+    }
+
+    /// Clicks with the press's modifiers down already.
+    pub(crate) fn click_under(Point { x, y }: Point, Press { button, count, modifiers, .. }: Press) -> Self {
         let (button, held) = match button {
             Button::Left => (MouseButton::Left, 1),
             Button::Right => (MouseButton::Right, 2),
@@ -89,8 +100,7 @@ impl Input {
         };
         let clicks = (1..=count)
             .flat_map(|n| [event(Mouse::MousePressed, held, n), event(Mouse::MouseReleased, 0, n)]);
-        let (downs, ups) = modifiers.events();
-        Self(keyed(downs).chain(clicks).chain(keyed(ups)).collect())
+        Self(clicks.collect())
     }
 
     /// Splits a click before its last release. Whoever sends the first part must send the second, also when cancelled.

@@ -69,18 +69,18 @@ pub struct Modifiers(u8);
 /// One key with its modifiers.
 #[derive(Clone)]
 pub struct Chord {
-    modifiers: Modifiers,
-    key: Key,
+    pub(crate) modifiers: Modifiers,
+    pub(crate) key: Key,
 }
 
 #[derive(Clone, Default)]
-struct Key {
-    name: String,
-    code: String,
-    virtual_code: u32,
-    text: String,
+pub(crate) struct Key {
+    pub(crate) name: String,
+    pub(crate) code: String,
+    pub(crate) virtual_code: u32,
+    pub(crate) text: String,
     /// Whether its character needs Shift.
-    shifted: bool,
+    pub(crate) shifted: bool,
 }
 
 impl Modifiers {
@@ -92,6 +92,10 @@ impl Modifiers {
             found.map(|(bit, ..)| *bit).ok_or_else(|| Error::from(ActRefusal::UnknownModifier(name.into())))
         };
         names.into_iter().try_fold(0, |bits, name| Ok(bits | bit(name)?)).map(Self)
+    }
+
+    pub(crate) fn has_shift(self) -> bool {
+        self.0 & SHIFT != 0
     }
 
     pub fn bits(self) -> u8 {
@@ -185,21 +189,34 @@ impl Chord {
 
     /// Every `Input.dispatchKeyEvent` of one stroke. They end with no key held.
     pub fn events(&self) -> Vec<DispatchKeyEventParams> {
-        let bits = self.modifiers.0 | if self.key.shifted { SHIFT } else { 0 };
+        let (mut events, ups) = self.modifiers.events();
+        events.extend([self.down(), self.up()]);
+        events.extend(ups);
+        events
+    }
+
+    fn bits(&self) -> u8 {
+        self.modifiers.0 | if self.key.shifted { SHIFT } else { 0 }
+    }
+
+    /// Makes the event that presses the key, with its modifiers down already.
+    pub(crate) fn down(&self) -> DispatchKeyEventParams {
+        let bits = self.bits();
         let mut down = self.key.event(RawKeyDown, bits);
         if !self.key.text.is_empty() && bits & !SHIFT == 0 {
             (down.r#type, down.text) = (KeyDown, Some(self.key.text.clone()));
         }
         down.commands = self.editing_command().filter(|_| IS_PORTABLE).map(|it| vec![it]);
-        let (mut events, ups) = self.modifiers.events();
-        events.extend([down, self.key.event(KeyUp, bits)]);
-        events.extend(ups);
-        events
+        down
+    }
+
+    pub(crate) fn up(&self) -> DispatchKeyEventParams {
+        self.key.event(KeyUp, self.bits())
     }
 }
 
 impl Key {
-    fn named(name: &str, held: Modifiers) -> Option<Self> {
+    pub(crate) fn named(name: &str, held: Modifiers) -> Option<Self> {
         let plain = |virtual_code, name: &str| Self {
             name: name.into(),
             code: name.into(),
@@ -236,7 +253,7 @@ impl Key {
         Self { name: name.into(), code: format!("{name}Left"), virtual_code, ..Self::default() }
     }
 
-    fn character(character: char) -> Self {
+    pub(crate) fn character(character: char) -> Self {
         let digit =
             SHIFTED_DIGITS.iter().zip('0'..='9').find(|(it, digit)| [**it, *digit].contains(&character));
         let mark = PUNCTUATION.iter().find(|(plain, shifted, ..)| [*plain, *shifted].contains(&character));
@@ -275,7 +292,7 @@ fn is_among(name: &str, names: &[&str]) -> bool {
     names.iter().any(|known| known.eq_ignore_ascii_case(name))
 }
 
-fn with_shift(character: char) -> char {
+pub(crate) fn with_shift(character: char) -> char {
     let digit = character.to_digit(10).and_then(|digit| SHIFTED_DIGITS.get(digit as usize).copied());
     let mark = PUNCTUATION.iter().find(|(plain, ..)| *plain == character).map(|(_, shifted, ..)| *shifted);
     digit.or(mark).unwrap_or(character.to_ascii_uppercase())

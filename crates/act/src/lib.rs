@@ -5,15 +5,18 @@
 //! guard in the page checks each event. Then it waits for what the action set off, and reports that (`settle`).
 //!
 //! An agent's scripts and requests are actions too: [`evaluate`] and [`fetch`] pass the same holds, and no script runs
-//! where a secret is (`taint`).
+//! where a secret is (`taint`). WebDriver's commands follow a specification instead of these stages, and `driving` has
+//! them under the same holds.
 
 mod choosing;
 mod clipboard;
 mod credential;
 mod dialog;
 mod drag;
+pub mod driving;
 mod evaluate;
 mod fetch;
+mod filter;
 mod form;
 mod hold;
 mod input;

@@ -85,7 +85,7 @@ impl Actor<'_> {
             (self.tab.document(&self.call.attempt()).await?, self.within_viewport(point).await?);
         let authorized = self.authorize_press((&main, point), press, None).await?;
         let (watch, target) = self.hover_point(point, Gesture::Press).await?;
-        let guarded = self.reauthorize_press(authorized, (&main, point), None).await?;
+        let guarded = self.reauthorize_press(authorized.as_ref(), (&main, point), None).await?;
         self.send_click(&watch, point, press, false).await?;
         if let Some(document) = guarded
             && let Some(GuardLog { blocked: Some(_), .. }) =
@@ -171,7 +171,9 @@ impl Actor<'_> {
                 else {
                     return Ok(None);
                 };
-                self.reauthorize_press(authorized, spot, named).await.map(|guarded| Some((watch, guarded)))
+                self.reauthorize_press(authorized.as_ref(), spot, named)
+                    .await
+                    .map(|guarded| Some((watch, guarded)))
             };
             let aimed = Box::pin(aiming).await.or_else(|error| approach.survive(error).map(|()| None))?;
             let Some((watch, guarded)) = aimed else { continue };

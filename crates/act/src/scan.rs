@@ -2,7 +2,8 @@
 
 use std::collections::VecDeque;
 
-use berth_browser::{Call, Document, Result, Tab};
+use berth_browser::{Call, Document, Invocation, Result, Tab};
+use berth_facts::ErrorCode;
 use parking_lot::{Mutex, MutexGuard};
 
 use crate::script;
@@ -50,13 +51,30 @@ fn without_layout(text: &str) -> String {
     text.replace([' ', '-', '/'], "")
 }
 
+/// The frames of a page that a script may be able to read.
+#[derive(Clone, Copy)]
+pub(crate) enum Reach {
+    MainOrigin,
+    /// A script in a frame reaches those of its origin wherever they are, so all are looked through.
+    EveryFrame,
+}
+
+impl Reach {
+    fn frames(self) -> Invocation<Vec<u32>> {
+        match self {
+            Self::MainOrigin => script::same_origin_frames(),
+            Self::EveryFrame => script::every_frame(),
+        }
+    }
+}
+
 /// Returns `None` if the tab's page holds a secret that the session's scrubber knows.
-pub(crate) async fn page(tab: &Tab, call: &Call) -> Result<Option<Cleared>> {
+pub(crate) async fn page(tab: &Tab, call: &Call, reach: Reach) -> Result<Option<Cleared>> {
     let scrubber = &tab.setup().recorder.scrubber();
     let scan = |main: Document| async move {
         let read =
             async |it: &Document| it.call(call, script::readable_by_scripts(!scrubber.is_empty())).await;
-        let (own, documents) = tokio::try_join!(read(&main), same_origin_documents(&main, call))?;
+        let (own, documents) = tokio::try_join!(read(&main), documents_within(&main, call, reach))?;
         let mut found = Cleared { origin: own.origin.clone(), field_secrets: Vec::new() };
         let mut readings = vec![own];
         for frame in documents.iter().skip(1) {
@@ -81,13 +99,18 @@ pub(crate) async fn page(tab: &Tab, call: &Call) -> Result<Option<Cleared>> {
 
 /// Returns `main`, followed by the documents of the frames that its scripts can read.
 pub async fn same_origin_documents(main: &Document, call: &Call) -> Result<Vec<Document>> {
+    documents_within(main, call, Reach::MainOrigin).await
+}
+
+pub(crate) async fn documents_within(main: &Document, call: &Call, reach: Reach) -> Result<Vec<Document>> {
     let (mut documents, mut next) = (vec![main.clone()], 0);
     while let Some(document) = documents.get(next).cloned() {
         let finding = async {
-            for id in document.call(call, script::same_origin_frames()).await? {
+            for id in document.call(call, reach.frames()).await? {
                 if documents.len() < MAX_DOCUMENTS {
                     match document.element(id).content(call).await {
-                        Err(error) if error.is_stale() => {}
+                        // A frame that the rules refuse is of no origin in which a script may run.
+                        Err(error) if error.is_stale() || error.code() == ErrorCode::Forbidden => {}
                         content => documents.extend(content?),
                     }
                 }

@@ -5,26 +5,36 @@
 //! The browser's marks follow both through navigations, and `scan` looks for a secret that a site has put back into a
 //! page.
 
-use berth_browser::{Call, Context, Error, Result, Tab};
+use berth_browser::{Call, Context, Document, Error, Result, Tab};
 use berth_facts as facts;
 use berth_facts::{ActRefusal, ErrorCode};
 
 use crate::scan;
-use crate::scan::Cleared;
+use crate::scan::{Cleared, Reach};
 
-/// Fails if a script in `tab` could read a stored credential, or a secret that a person typed.
-pub(crate) async fn authorize_for_script(context: &Context, tab: &Tab, call: &Call) -> Result<Cleared> {
+/// Fails if a script in `tab` could read a stored credential, or a secret that a person typed. It runs in the main
+/// document, unless in `frame`.
+pub(crate) async fn authorize_for_script(
+    context: &Context,
+    tab: &Tab,
+    call: &Call,
+    frame: Option<&Document>,
+) -> Result<Cleared> {
     let tabs = context.live_tabs();
     if let Some(given) = tabs.iter().find(|it| it.has_secret() && it.shares_group_with(tab)) {
         return Err(ActRefusal::PageWasGivenSecret(page_of(context, given, tab)).into());
     }
     let holding = |page: &Tab| ActRefusal::PageHoldsSecret(page_of(context, page, tab));
-    let mut found = scan::page(tab, call).await?.ok_or_else(|| holding(tab))?;
+    let reach = if frame.is_some() { Reach::EveryFrame } else { Reach::MainOrigin };
+    let mut found = scan::page(tab, call, reach).await?.ok_or_else(|| holding(tab))?;
+    if let Some(frame) = frame {
+        found.origin.clone_from(&frame.whereabouts(call).await?[1]);
+    }
     for other in tabs.iter().filter(|it| *it != tab) {
         let is_reached = tab.marks().reaches(tab.target_id(), &found.origin, other.target_id());
         // A page that is being left answers no question.
         if is_reached && other.state().pending.is_none() && other.ready().is_ok() {
-            match scan::page(other, call).await {
+            match scan::page(other, call, reach).await {
                 Err(error) if error.code() == ErrorCode::TabGone => {}
                 more => found.field_secrets.extend(more?.ok_or_else(|| holding(other))?.field_secrets),
             }
@@ -42,7 +52,9 @@ pub async fn check_for_standing_code(context: &Context, call: &Call) -> Result<(
             return Err(ActRefusal::PageWasGivenSecret(page).into());
         }
         let can_be_read = tab.state().pending.is_none() && tab.state().documents > 0 && tab.ready().is_ok();
-        if can_be_read && !context.recorder().scrubber().is_empty() && scan::page(&tab, call).await?.is_none()
+        if can_be_read
+            && !context.recorder().scrubber().is_empty()
+            && scan::page(&tab, call, Reach::MainOrigin).await?.is_none()
         {
             return Err(ActRefusal::PageHoldsSecret(page).into());
         }

@@ -66,6 +66,11 @@ impl Call {
         self.is_declared
     }
 
+    /// Returns this call under another permit.
+    pub fn under(&self, permit: Permit) -> Self {
+        Self { permit, ..self.clone() }
+    }
+
     pub fn permit(&self) -> &Permit {
         &self.permit
     }

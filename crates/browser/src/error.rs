@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use berth_facts::{
-    ActRefusal, BrowserRefusal, Circumstance, DataRefusal, Datum, ErrorCode, Proposed, Refusal, SeeRefusal,
-    wire,
+    ActRefusal, BrowserRefusal, Circumstance, DataRefusal, Datum, DriverRefusal, ErrorCode, Proposed,
+    Refusal, SeeRefusal, wire,
 };
 use berth_policy::judge::Reason;
 
@@ -67,7 +67,7 @@ macro_rules! from_causes {
     )*};
 }
 
-from_causes!(BrowserRefusal, ActRefusal, SeeRefusal, DataRefusal);
+from_causes!(BrowserRefusal, ActRefusal, SeeRefusal, DataRefusal, DriverRefusal);
 
 impl From<berth_cdp::Error> for Error {
     fn from(error: berth_cdp::Error) -> Self {

@@ -75,7 +75,7 @@ pub use self::spare::Spare;
 pub use self::streams::read_stream;
 pub use self::suspect_workers::without_cached_code;
 pub use self::tab::{
-    Failure, Fate, HttpLogin, Observer, PageTool, PageToolAnswer, Placeholder, Stage, State, Tab,
+    Failure, Fate, HttpLogin, Observer, PageTool, PageToolAnswer, Placeholder, Stage, State, Tab, WeakTab,
 };
 pub use self::target::{Target, matches};
 pub use self::targets::{Attached, TargetInfo, only_targets, within_deadline};

@@ -61,6 +61,7 @@ choices! {
     PeopleRefusal from people_refusal within Cause::People,
     ToolRefusal from tool_refusal within Cause::Tool,
     SiteToolRefusal from site_tool_refusal within Cause::SiteTool,
+    DriverRefusal from driver_refusal within Cause::Driver,
     Note from note,
     PageNote from page_note within Note::Page,
     DataNote from data_note within Note::Data,

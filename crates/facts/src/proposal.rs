@@ -62,6 +62,10 @@ pub enum Equipment {
     Setup,
     SiteData,
     LocalPage,
+    /// A page that is written out in a `data:` address.
+    DataPage,
+    /// The agent would be shown the values of a site's cookies.
+    CookieValues,
 }
 
 /// One row of what an action would send.

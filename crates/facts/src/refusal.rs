@@ -3,8 +3,8 @@
 use std::fmt::Display;
 
 use crate::{
-    ActRefusal, BrowserRefusal, Cause, Circumstance, DataRefusal, ErrorCode, PeopleRefusal, Refusal,
-    SeeRefusal, SessionRefusal, SiteToolRefusal, ToolRefusal,
+    ActRefusal, Asked, BrowserRefusal, Cause, Circumstance, DataRefusal, DriverRefusal, ErrorCode,
+    PeopleRefusal, Refusal, SeeRefusal, SessionRefusal, SiteToolRefusal, ToolRefusal,
 };
 
 /// A cause that declares its error code in the proto.
@@ -37,6 +37,12 @@ impl Refusal {
             self.set_code(ErrorCode::ResultUncertain);
         }
         self.circumstances.push(circumstance.into());
+    }
+
+    /// Returns the request for approval that this tells of.
+    pub fn asked(&self) -> Option<&Asked> {
+        let Some(Cause::People(refusal)) = &self.cause.kind else { return None };
+        if let Some(PeopleRefusal::Asked(asked)) = &refusal.kind { Some(asked) } else { None }
     }
 
     /// Returns the address that did not load and Chrome's reason, which may be empty, if that is the cause.

@@ -43,7 +43,7 @@ impl Metrics {
 
     fn count_call(&self, tool: &str, outcome: &str, took: Duration) {
         // Any other name is the caller's own word.
-        let tool = if tools::all().iter().any(|it| it.name == tool) { tool } else { "site_tool" };
+        let tool = if tools::operation_named(tool).is_some() { tool } else { "site_tool" };
         let tool = ("tool", tool.to_owned());
         self.calls.get_or_create(&vec![tool.clone(), ("outcome", outcome.into())]).inc();
         self.durations.get_or_create(&vec![tool]).observe(took.as_secs_f64());

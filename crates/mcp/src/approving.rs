@@ -3,7 +3,6 @@
 use std::time::Duration;
 
 use berth_config::Paths;
-use berth_facts::{Asked, Cause, PeopleRefusal};
 use berth_policy::Principal;
 use berth_proto::socket::{self, MAX_MESSAGE_BYTES};
 use berth_proto::v1::approvals_client::ApprovalsClient;
@@ -49,13 +48,7 @@ pub(crate) async fn ask(questions: &Questions, hello: &HelloReply, reply: &CallR
 
 fn held_in(reply: &CallReply) -> Option<String> {
     let Some(call_reply::Result::Failure(failure)) = &reply.result else { return None };
-    asked_in(failure).filter(|it| it.is_for_guardian).map(|it| it.id.clone())
-}
-
-/// Returns the request for approval that a failure tells of.
-pub(crate) fn asked_in(failure: &berth_proto::v1::Failure) -> Option<&Asked> {
-    let Some(Cause::People(refusal)) = &failure.refusal.as_ref()?.cause.kind else { return None };
-    if let Some(PeopleRefusal::Asked(asked)) = &refusal.kind { Some(asked) } else { None }
+    failure.refusal.as_ref()?.asked().filter(|it| it.is_for_guardian).map(|it| it.id.clone())
 }
 
 /// Words the question. A page's or an agent's text is quoted, so that it cannot pass for Berth's.

@@ -232,6 +232,20 @@ impl Server {
         calling.await.unwrap_or_else(Answered::from)
     }
 
+    /// Runs an operation that another face has made, if this client is offered the tools that it stands for.
+    pub(crate) async fn operate(&self, request: CallRequest) -> CallReply {
+        let operating = async {
+            let declared = request.operation.as_ref().and_then(tools::declaration);
+            let name = declared.map_or("", |it| &it.name);
+            let stood_for = declared.iter().flat_map(|it| &it.stands_for).map(String::as_str);
+            for tool in stood_for.chain(tools::find(name).map(|_| name)) {
+                self.catalog.find(tool)?;
+            }
+            self.send(name, declared, request).await
+        };
+        operating.await.unwrap_or_else(Answered::from).reply
+    }
+
     async fn send(
         &self,
         name: &str,

@@ -15,7 +15,7 @@ const LOCAL_SUFFIXES: &[&str] = &[".localhost", ".local", ".lan", ".internal", "
 
 const SHOWN_CHARS: usize = 100;
 
-/// An `http` or `https` URL, or `about:blank`, in normal form.
+/// An `http` or `https` URL, or `about:blank`, in normal form. Only [`Self::of_data`] makes another.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Address(Url);
 
@@ -52,6 +52,11 @@ impl Address {
             None => with_likely_scheme(clean.strip_prefix("//").unwrap_or(&clean)),
         };
         url.map(Self).map_err(|problem| malformed(&problem))
+    }
+
+    /// Reads a `data:` address. Its page is the caller's own code, so going there must be judged as a script.
+    pub fn of_data(text: &str) -> Option<Self> {
+        Url::parse(text).ok().filter(|url| url.scheme() == "data").map(Self)
     }
 
     pub fn as_str(&self) -> &str {

@@ -235,6 +235,13 @@ impl Permit {
         Ok(Self { permission, ..self.clone() })
     }
 
+    /// Returns this permit without its yes, for what follows the approved action in the same call. If the yes was to
+    /// typing, it `covers_keys` short of the critical ones.
+    pub fn after_yes(&self, covers_keys: bool) -> Self {
+        let approvals = if covers_keys { self.approvals.min(Approvals::Critical) } else { self.approvals };
+        Self { yes: None, approvals, ..self.clone() }
+    }
+
     pub fn permission(&self) -> Permission {
         self.permission
     }

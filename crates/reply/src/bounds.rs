@@ -101,6 +101,8 @@ fn fit_data(data: &mut Data, room: usize) -> Option<CallNote> {
             }
         }
         Data::Evaluated(evaluated) => return fit_json(evaluated.result.as_mut()?, room),
+        // A program reads it, and no model.
+        Data::Driven(_) => {}
         // The list of sessions is cut where it is made, since its text must match.
         Data::Sessions(_) | Data::Status(_) => {}
         // So are these.

@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use berth_browser::Proposal;
 use berth_facts::{
-    Circumstance, Coded, DataRefusal, ErrorCode, PeopleRefusal, Refusal, SessionRefusal, SiteToolRefusal,
-    ToolRefusal, wire,
+    Circumstance, Coded, DataRefusal, DriverRefusal, ErrorCode, PeopleRefusal, Refusal, SessionRefusal,
+    SiteToolRefusal, ToolRefusal, wire,
 };
 use berth_files::FileError;
 use berth_policy::{AddressError, Denied};
@@ -80,7 +80,7 @@ macro_rules! from_causes {
     )*};
 }
 
-from_causes!(DataRefusal, SessionRefusal, PeopleRefusal, ToolRefusal, SiteToolRefusal);
+from_causes!(DriverRefusal, DataRefusal, SessionRefusal, PeopleRefusal, ToolRefusal, SiteToolRefusal);
 
 impl From<berth_browser::Error> for Failure {
     fn from(berth_browser::Error { refusal, proposal }: berth_browser::Error) -> Self {

@@ -662,7 +662,7 @@ function announceChange(field){noteEdit(field);field.dispatchEvent(new Event("in
 dispatchEvent(new Event("change",{bubbles:true}))}function amountsOf(text){const bare=text.replace(/[\s\p{Sc}%']/gu,"").
 replace("\u2212","-");if(bare.replace(/\D/g,"").length>15||/^0\d/.test(bare))return[];return[/^-?(?:\d*|\d{1,3}(?:,\d{2,3})*,\d{3})(?:\.\d*)?$/.
 test(bare)?bare.replaceAll(",",""):"",/^-?(?:\d*|\d{1,3}(?:\.\d{3})+)(?:,\d*)?$/.test(bare)?bare.replaceAll(".","").replace(
-",","."):""].flatMap(plain=>/\d/.test(plain)?[Number(plain)]:[])}function commitField(id){const field=elementOf(id);if(holdsFocus(
+",","."):""].flatMap(plain2=>/\d/.test(plain2)?[Number(plain2)]:[])}function commitField(id){const field=elementOf(id);if(holdsFocus(
 field))focusedElement().blur()}function refocusField(id){if(focusedElement()===document.body)elementOf(id).focus({preventScroll:true})}
 function isUnderPopupOf(filledId,nextId){const[filled,next]=[elementsById.get(filledId)?.deref(),elementOf(nextId)];if(!filled||
 lineageOf(filled).some(it=>isLike(it,DIALOGS)))return false;const points=pointsIn(surfacesOf(next).flatMap(boxesOf));if(!points[0]||
@@ -787,9 +787,9 @@ file"){return[...field.files??[]].map(file=>file.name).join(", ")}if(field insta
 HTMLTextAreaElement)return field.value;if(field instanceof HTMLSelectElement)return[...field.selectedOptions].map(optionText).
 join(", ");const declared=attributeOf(field,"aria-valuetext")??attributeOf(field,"aria-valuenow");if(declared!==null)return declared;
 if(isEditor(field))return editedText(field,true).replace(/^\n+|\s+$/g,"");return field instanceof HTMLElement?field.innerText.
-replace(/\n{2,}/g,"\n").trim():""}function optionText(option){return squash(option.label)}function optionsText(walk,select){
-const options=[...select.options].filter(option=>!option.hidden&&option.style.display!=="none");const wanted=walk.request.
-find?.toLowerCase();const listed=options.filter((option,index)=>index<LISTED_OPTIONS||select===walk.root||wanted&&option.
+replace(/\n{2,}/g,"\n").trim():""}function optionText(option){return squash(option.label)}function optionsText(walk,select2){
+const options=[...select2.options].filter(option=>!option.hidden&&option.style.display!=="none");const wanted=walk.request.
+find?.toLowerCase();const listed=options.filter((option,index)=>index<LISTED_OPTIONS||select2===walk.root||wanted&&option.
 label.toLowerCase().includes(wanted));const texts=listed.map(option=>quoted(optionText(option))+(option.disabled?" (disa\
 bled)":""));const rest2=options.length-listed.length;return`options: ${texts.join(", ")}${rest2?` and ${rest2} more (tak\
 e a snapshot of this ref)`:""}`}function refMark(walk,element){walk.met++;return walk.request.wordsOnly?"":ID_OPEN+idToShow(
@@ -972,12 +972,12 @@ spopup],div:has(> select,> input[type=hidden])"]];const found=kinds.find(([,sele
 (isSubmitter(control)?"submit":"text");const kind=found==="list"&&control.matches("[role=combobox]:not(input),div:not([r\
 ole])")&&fieldFor(control)?.matches(":read-write")?"text":found;return{...named2(control),kind,takesText:fieldFor(control)!==
 null&&!control.matches("[readonly],[aria-readonly=true]"),suggests:roleOf(control)==="combobox"}}function choose(id,values){
-const select=elementOf(id);if(!select.multiple&&values.length!==1)return{not:"takesOneOption"};const options=[...select.
+const select2=elementOf(id);if(!select2.multiple&&values.length!==1)return{not:"takesOneOption"};const options=[...select2.
 options].filter(option=>!option.hidden);const chosen2=[];for(const value of values){const option=pick(options,value,it=>[
 optionText(it),it.value]);if(!option)return noSuchChoice(value,options.map(optionText));if(option.matches(":disabled"))return{
-not:"optionDisabled",label:optionText(option)};chosen2.push(option)}select.focus({preventScroll:true});if([...select.options].
-some(option=>option.selected!==chosen2.includes(option))){for(const option of select.options)option.selected=chosen2.includes(
-option);announceChange(select)}return options.filter(it=>chosen2.includes(it)).map(optionText)}function chosen(id){return[
+not:"optionDisabled",label:optionText(option)};chosen2.push(option)}select2.focus({preventScroll:true});if([...select2.options].
+some(option=>option.selected!==chosen2.includes(option))){for(const option of select2.options)option.selected=chosen2.includes(
+option);announceChange(select2)}return options.filter(it=>chosen2.includes(it)).map(optionText)}function chosen(id){return[
 ...elementOf(id).selectedOptions].map(optionText)}function findOption(id,value){const list=elementOf(id);const owned=["a\
 ria-controls","aria-owns"].flatMap(name=>list.getAttribute(name)?.split(/\s+/)??[]);const shown=queryAll(OPTION_ROLES).filter(
 isShown);const own=shown.filter(it=>lineageOf(it).some(above=>above===list||owned.includes(above.id)));const loose=list.
@@ -1047,11 +1047,12 @@ index,part]of parts2.entries()){field=boxes[start+index];if(!field)return false;
 if(parts2.length>1)await nextFrame()}return field.value===parts2.at(-1)||field.value===""||!field.isConnected}function distortionOf(element){let total=new DOMMatrix().scale(element.currentCSSZoom);for(const at of lineageOf(element)){
 const{rotate,scale,transform}=getComputedStyle(at);const steps=[/^\S+$/.test(rotate)&&rotate!=="none"?`rotate(${rotate})`:
 "",scale==="none"?"":`scale(${scale.split(" ").slice(0,2).join()})`,transform==="none"?"":transform];const{a,b,c,d}=new DOMMatrix(
-steps.join(" ").trim());total=new DOMMatrix([a,b,c,d,0,0]).multiply(total)}return total}function outOfFrame(id,inner){const frame=elementOf(
+steps.join(" ").trim());total=new DOMMatrix([a,b,c,d,0,0]).multiply(total)}return total}function aroundFrame(id,inner){const frame=elementOf(
 id);const{paddingLeft,paddingTop}=getComputedStyle(frame);const offset=distortionOf(frame).transformPoint({x:inner.x+frame.
 clientLeft+parseFloat(paddingLeft)-frame.offsetWidth/2,y:inner.y+frame.clientTop+parseFloat(paddingTop)-frame.offsetHeight/
-2});const bounds=frame.getBoundingClientRect();const point={x:bounds.x+bounds.width/2+offset.x,y:bounds.y+bounds.height/
-2+offset.y};const hit=elementAt(point);return hit===frame?point:coveredBy(hit)}var MOST_WISHES=5;var LONGEST_WISH=1e5;var MOST_FRAMES=30;function tellPasskeys(message){return dispatchEvent(new CustomEvent(
+2});const bounds=frame.getBoundingClientRect();return{x:bounds.x+bounds.width/2+offset.x,y:bounds.y+bounds.height/2+offset.
+y}}function outOfFrame(id,inner){const point=aroundFrame(id,inner);const hit=elementAt(point);return hit===elementOf(id)?
+point:coveredBy(hit)}var MOST_WISHES=5;var LONGEST_WISH=1e5;var MOST_FRAMES=30;function tellPasskeys(message){return dispatchEvent(new CustomEvent(
 "berth-passkey",{detail:JSON.stringify(message)}))}function passkeyWishes(){const wishes=[];const hear=({detail})=>typeof detail===
 "string"&&detail.length<=LONGEST_WISH&&wishes.push(detail.toWellFormed());addEventListener("berth-passkey-wish",hear);tellPasskeys(
 {list:true});removeEventListener("berth-passkey-wish",hear);const policy=Reflect.get(Document.prototype,"featurePolicy",
@@ -1552,7 +1553,148 @@ secret=>secret.slice(0,1e3))}function replaceAddress(url){return history.replace
 return 0;const scrolls=it=>!it.matches("html,body")&&it.scrollHeight>it.clientHeight&&/auto|scroll/.test(getComputedStyle(
 it).overflowY);const pane=lineageOf(field).slice(1).find(scrolls)?.getBoundingClientRect();const box=field.getBoundingClientRect();
 const above=box.top-Math.max(pane?.top??0,0);const below=Math.min(pane?.bottom??innerHeight,innerHeight)-box.bottom;return(box.
-height+2)*(above>below?-1:1)}var TOGGLES="input:is([type=checkbox],[type=radio],[type=range]),option,[role=checkbox],[role=radio],[role=switch],[role\
+height+2)*(above>below?-1:1)}function childrenOf(element){const children=[];for(let child=follow(element,"firstChild");child;child=follow(child,"next\
+Sibling"))children.push(child);return children}function boundsOf(element){if(element!==document.documentElement)return Element.
+prototype.getBoundingClientRect.call(element);const viewport=document.compatMode==="CSS1Compat"?element:document.body??element;
+return new DOMRect(0,0,viewport.clientWidth,viewport.clientHeight)}function isLaidOut(element){return lineageOf(element).
+every(it=>{const{display,contentVisibility}=getComputedStyle(it);const parent=it.parentElement;const isFolded=parent instanceof
+HTMLDetailsElement&&!parent.open&&tagOf(it)!=="summary";return display!==""&&display!=="none"&&contentVisibility!=="hidd\
+en"&&!isFolded})}function hasSize(element){const[{width,height},style]=[boundsOf(element),getComputedStyle(element)];if(width>
+0&&height>0)return true;if(tagOf(element)==="path"&&width+height>0)return parseInt(style.strokeWidth,10)>0;if(style.visibility!==
+"visible"||style.overflow==="hidden"||!isLaidOut(element))return false;const isIndentation=text=>/[\n\r\t]/.test(text)&&
+text.trim()==="";return childrenOf(element).some(it=>it instanceof Text?!isIndentation(it.data):it instanceof Element&&hasSize(
+it))}function clipperOf(element){const[root,{position}]=[document.documentElement,getComputedStyle(element)];if(position===
+"fixed")return element===root?null:root;for(let around=element.parentElement;around instanceof Element;around=Reflect.get(
+Node.prototype,"parentElement",around)){const style=getComputedStyle(around);const hasNoBox=style.display.startsWith("in\
+line")||style.display==="contents";if(around===root||!(hasNoBox||position==="absolute"&&style.position==="static"))return around}
+return null}function overflowOf(box){const root=document.documentElement;const body=getComputedStyle(root).overflow==="v\
+isible"?document.body:null;if(box===body)return["visible","visible"];const{overflowX,overflowY}=getComputedStyle(box===root?
+body??root:box);return[overflowX,overflowY].map(it=>box===root&&it==="visible"?"auto":it)}function isCutOff(element){const[
+own,root]=[boundsOf(element),document.documentElement];let isFixed=getComputedStyle(element).position==="fixed";for(let box=clipperOf(
+element);box;box=clipperOf(box)){const[rules,frame]=[overflowOf(box),boundsOf(box)];const[left,top2]=box===root?[scrollX,
+scrollY]:[box.scrollLeft,box.scrollTop];const axes=[{rule:rules[0],before:frame.left-own.right,after:own.left-frame.right,
+scrolled:left,beyond:own.left+left-root.scrollWidth},{rule:rules[1],before:frame.top-own.bottom,after:own.top-frame.bottom,
+scrolled:top2,beyond:own.top+top2-root.scrollHeight}].filter(({rule})=>rule!=="visible");if(axes.length>0&&(frame.width===
+0||frame.height===0))return true;const outside=axes.filter(({before,after})=>before>0||after>=0);if(outside.some(it=>it.
+rule==="hidden"||it.before>it.scrolled||isFixed&&it.beyond>=0))return true;if(outside.length>0)return isCutOff(box);isFixed||=
+getComputedStyle(box).position==="fixed"}return false}function isWhollyCutOff(element){return isCutOff(element)&&childrenOf(
+element).every(it=>!(it instanceof Element)||isWhollyCutOff(it)||!hasSize(it))}function isShown2(element,mayBeTransparent=false){
+const tag=tagOf(element);if(tag==="body")return true;if(tag==="option"||tag==="optgroup"){const list=element.closest("se\
+lect");return list!==null&&isShown2(list,true)}if(tag==="map"||tag==="area"){const image=queryAll(`[usemap=${CSS.escape(
+`#${element.closest("map")?.name}`)}]`)[0];const hasArea=tag==="map"||boxesOf(element).some(({width,height})=>width>0&&height>
+0);return image!==void 0&&hasArea&&isShown2(image,mayBeTransparent)}if(isLike(element,"input[type=hidden i],noscript")||
+getComputedStyle(element).visibility!=="visible")return false;if(!mayBeTransparent&&lineageOf(element).some(it=>getComputedStyle(
+it).opacity==="0"))return false;return isLaidOut(element)&&hasSize(element)&&!isWhollyCutOff(element)}var STAYS_ON_LINE=/^(?:inline|inline-block|inline-table|none|table-cell|table-column|table-column-group)$/;var KEPT_SPACE="\
+\xA0";function styled(text,{whiteSpace,textTransform}){let shown=text.replace(/[\u200b\u200e\u200f]/g,"").replace(/\r\n?/g,
+"\n");if(whiteSpace==="normal"||whiteSpace==="nowrap")shown=shown.replaceAll("\n"," ");const keepsSpaces=whiteSpace==="p\
+re"||whiteSpace==="pre-wrap";shown=shown.replace(/[ \f\t\v\u2028\u2029]+/g,run=>keepsSpaces?KEPT_SPACE.repeat(run.length):
+" ");if(textTransform==="capitalize")return shown.replace(/(?<![\p{L}\p{N}\p{M}_]|\p{L}['\u2019])\p{L}/gu,it=>it.toUpperCase());
+if(textTransform==="uppercase")return shown.toUpperCase();return textTransform==="lowercase"?shown.toLowerCase():shown}function contentOf(element){
+const assigned=element instanceof HTMLSlotElement?element.assignedNodes():[];if(assigned.length>0)return assigned;const root=element.
+shadowRoot instanceof ShadowRoot?element.shadowRoot:element;for(let child=follow(root,"firstChild");child;child=follow(child,
+"nextSibling"))assigned.push(child);return assigned}function visibleText(root){const lines=[];let line="";const endLine=()=>{
+lines.push(line);line=""};const add=(element,isAroundShown,depth)=>{const[tag,style]=[tagOf(element),getComputedStyle(element)];
+if(tag==="br")return endLine();const isSlot=tag==="slot"&&style.display==="contents";const isBlock=tag!=="td"&&!isSlot&&
+!STAYS_ON_LINE.test(style.display);if(isBlock&&line.trim())endLine();let known;const shows=isSlot?isAroundShown:()=>known??=
+isShown2(element);for(const child of contentOf(element)){if(child instanceof Element&&depth<DEEPEST)add(child,shows,depth+
+1);if(!(child instanceof Text)||!shows())continue;const text=styled(child.data,style);line+=line.endsWith(" ")&&text.startsWith(
+" ")?text.slice(1):text}if((tag==="td"||style.display==="table-cell")&&line&&!line.endsWith(" "))line+=" ";if(isBlock&&line.
+trim())endLine()};add(root,()=>isShown2(root),0);const trimmed2=text=>text.replace(/^[^\S\xa0]+|(?<![^\S\xa0])[^\S\xa0]+$/g,
+"");return trimmed2([...lines,line].map(trimmed2).join("\n")).replaceAll(KEPT_SPACE," ").toWellFormed()}function select(root,selector){return root instanceof Element?allWithin(root,selector):[...root.querySelectorAll(selector)]}
+function namespaceOf(prefix){const declared=queryAll("*").find(it=>it.lookupNamespaceURI(prefix));return declared?.lookupNamespaceURI(
+prefix)??(prefix==="svg"?"http://www.w3.org/2000/svg":null)}var STRATEGIES={css:select,link_text:(root,text)=>select(root,
+"a").filter(it=>visibleText(it).trim()===text),partial_link_text:(root,text)=>select(root,"a").filter(it=>visibleText(it).
+includes(text)),tag_name:(root,name)=>select(root,name==="*"?name:CSS.escape(name)),xpath(root,path){const found=document.
+evaluate(path,root,namespaceOf,XPathResult.ORDERED_NODE_SNAPSHOT_TYPE);return Array.from({length:found.snapshotLength},(_,at)=>found.
+snapshotItem(at))}};function secretsAtStake(strategy,value){const testsAttributes=strategy==="css"?/\[[^\]]*(?:value|\\)/i:
+/value|(?:@|attribute\s*::)\s*(?:\*|node)/i;const[readsValues,readsText]=[testsAttributes.test(value),strategy!=="css"&&
+strategy!=="tag_name"];if(!readsValues&&!readsText)return[];return filledSecrets().flatMap(it=>[readsValues&&it.getAttribute(
+"value"),readsText&&it.textContent]).filter(Boolean)}function findElements({strategy,value,wantsAll,wantsText},id,isInShadow){
+const element=id===null?null:elementOf(id);const root=(element&&isInShadow?shadowOf(element):element)??document;let found;
+try{found=STRATEGIES[strategy]?.(root,value)??[]}catch(error){return{problem:String(error.message).replace(/^Failed to execute '\w+' on '\w+': /,
+"").toWellFormed()}}const elements=found.filter(it=>it instanceof Element);const text=wantsText?`${document.documentElement?.
+textContent} ${root.textContent}`.toWellFormed():"";const problem=elements.length<found.length?"It gives something that \
+is no element.":null;return{ids:elements.slice(0,wantsAll?Infinity:1).map(idOf),problem,secrets:secretsAtStake(strategy,
+value),text}}function frameAt(index){const inner=index<window.length?window[index]:null;const frame=inner&&queryAll("ifr\
+ame,frame,object").find(it=>Reflect.get(it,"contentWindow")===inner);return frame?idOf(frame):null}function isFrame(id){
+const element=elementOf(id);return element instanceof HTMLIFrameElement||element.localName==="frame"}async function loaded(isEager){
+while(document.readyState==="loading"||document.readyState==="interactive"&&!isEager){await new Promise(resolve=>document.
+addEventListener("readystatechange",resolve,{once:true}))}}function idsOf(...nodes){for(const node of nodes)if(node instanceof
+ShadowRoot)adoptRoot(node);return nodes.map(it=>idOf(it instanceof ShadowRoot?it.host:it))}function shadowRootOf(id){return shadowOf(
+elementOf(id))}function middlesOf(element){const{clientWidth=innerWidth,clientHeight=innerHeight}=document.scrollingElement??{};return boxesOf(
+element).slice(0,8).flatMap(box=>{const[left,top2]=[Math.max(box.left,0),Math.max(box.top,0)];const[right,bottom]=[Math.
+min(box.right,clientWidth),Math.min(box.bottom,clientHeight)];const middle=(from,to)=>to-from<2?(from+to)/2:Math.floor((from+
+to)/2);return left<right&&top2<bottom?[{x:middle(left,right),y:middle(top2,bottom)}]:[]})}function bringIntoView(element,must){
+const image=element instanceof HTMLAreaElement&&queryAll(`img[usemap=${CSS.escape(`#${element.closest("map")?.name}`)}]`)[0];
+const[middle,root]=[middlesOf(element)[0],element.getRootNode()];const isInView2=middle&&root.elementsFromPoint(middle.x,
+middle.y).some(it=>it===image||lineageOf(it).includes(element));if(isInView2&&!must)return;const boxed=image||lineageOf(
+element).find(it=>Element.prototype.getClientRects.call(it).length>0);if(boxed)Element.prototype.scrollIntoView.call(boxed,
+{block:must?"center":"end",inline:must?"center":"nearest",behavior:"instant"})}function middleOf(id,mustScroll){const element=elementOf(
+id);if(boxesOf(element).length===0)return{not:"hidden"};bringIntoView(element,mustScroll);return middlesOf(element)[0]??
+{not:"outsideViewport"}}function aimClick(id,mustScroll){const element=elementOf(id);if(element instanceof HTMLInputElement&&
+element.type==="file")return"file";const list=element instanceof HTMLOptionElement&&element.closest("select");if(list&&isShown2(
+list,true))return{list:idOf(list),label:element.label.toWellFormed()};const middle=middleOf(id,mustScroll);if("not"in middle)
+return middle;const isHit=hit=>lineageOf(hit).includes(element)||hitGrade(element,hit)>0;const point=middlesOf(element).
+find(it=>isHit(elementAt(it)));return point??(isShown2(element,true)?coveredBy(elementAt(middle)):{not:"hidden"})}function clickOption(id){
+const option=elementOf(id);const list=option.closest("select");const mouse=type=>option.dispatchEvent(new MouseEvent(type,
+{bubbles:true,cancelable:true,composed:true,view:window}));bringIntoView(list,false);if(list.matches(":disabled"))return;
+["mouseover","mousemove","mousedown"].forEach(mouse);list.focus({preventScroll:true});if(!option.matches(":disabled")&&(list.
+multiple||!option.selected)){option.selected=!option.selected;for(const type of["input","change"])list.dispatchEvent(new Event(
+type,{bubbles:true,composed:type==="input"}))}["mouseup","click"].forEach(mouse)}function isHovered(){return document.documentElement.
+matches(":root:hover")}function aimKeys(id,mayFocus,hasStrictFiles){const element=elementOf(id);const isFile=element instanceof
+HTMLInputElement&&element.type==="file";const isPage=element===document.body||element===document.documentElement;if(!isPage&&
+!(isFile&&!hasStrictFiles)&&!isRendered(element))return{not:"hidden"};if(isLike(element,":disabled"))return{not:"disable\
+d"};if(isFile)return{kind:element.multiple&&element.files?.length?"moreFiles":"files"};const kind=element instanceof HTMLInputElement&&
+element.type==="color"?"colour":"keys";if(!mayFocus)return{kind};const taker=element.isContentEditable?lineageOf(element).
+findLast((it,at,all2)=>all2.slice(0,at+1).every(takesText)&&takesText(it))??element:element;const holdsFocus2=()=>lineageOf(
+focusedElement()).includes(taker);const hadFocus=isPage&&!element.isContentEditable?focusedElement()===document.body:holdsFocus2();
+if(!isPage)bringIntoView(element,false);if(!document.hasFocus())window.focus();if(!hadFocus){if(isPage)focusedElement()?.
+blur();taker.focus?.({preventScroll:true});if(!isPage&&!holdsFocus2())return{not:"takesNoFocus"}}if(isPlain(element)){if(!hadFocus&&
+element.selectionStart!==null)element.setSelectionRange(element.value.length,element.value.length);else if(!hadFocus&&takesText(
+element))getSelection()?.modify("move","forward","lineboundary")}else if(element.isContentEditable&&!(hadFocus&&element.
+contains(getSelection()?.anchorNode??null))){getSelection()?.selectAllChildren(element);getSelection()?.collapseToEnd()}
+return{kind}}function setColour(id,value){const field=elementOf(id);field.value=value;for(const type of["input","change"])
+field.dispatchEvent(new Event(type,{bubbles:true}))}function aimClearing(id){const element=elementOf(id);if(!takesText(element)&&
+!isLike(element,"input[type=file i]"))return{not:"takesNoText"};if(isLike(element,":disabled"))return{not:"disabled"};if(isPlain(
+element)&&element.readOnly)return{not:"readOnly"};return isRendered(element)?null:{not:"hidden"}}function clearField(id){
+const field=elementOf(id);bringIntoView(field,false);if(isPlain(field)?field.value===""&&!field.validity.badInput:!field.
+hasChildNodes())return;field.focus({preventScroll:true});if(isPlain(field)){field.value="";field.dispatchEvent(new Event(
+"change",{bubbles:true}))}else{field.replaceChildren()}field.blur()}function keyTaker(){const focused2=focusedElement();
+return focused2&&{id:idOf(focused2),isFrame:isLike(focused2,"iframe,frame"),secret:isSecret(focused2)?named2(focused2).identity.
+name:null}}async function finishInput(){dropGuard();if(runsScripts())await new Promise(resolve=>setTimeout(resolve));return takeClip()}var ELEMENT_KEY="element-6066-11e4-a52e-4f735466cecf";var BOOLEAN_ATTRIBUTE=/^(?:allowfullscreen|async|auto(?:focus|play)|checked|compact|controls|declare|default|defer|disabled|(?:form)?novalidate|hidden|inert|ismap|itemscope|loop|multiple|muted|no(?:href|module|resize|shade|wrap)|open|playsinline|readonly|required|reversed|selected|truespeed)$/;
+var BOOLEAN_PROPERTY=/^(?:complete|default(?:checked|selected)|ended|indeterminate|iscontenteditable|paused|seeking|willvalidate)$/;
+var COLOUR=/^(?:color|(?:background|outline|border-(?:top|right|bottom|left))-color)$/;var ForScripts=class extends Error{};
+function nativeProperty(element,name){return Reflect.get(Object.getPrototypeOf(element),name,element)}function plain(value){
+if(value===null||value===void 0)return null;if(typeof value==="string")return value.toWellFormed();if(typeof value==="nu\
+mber"||typeof value==="boolean")return value;if(value instanceof Element)return{[ELEMENT_KEY]:`n${idOf(value)}`};const lists=[
+Array,NodeList,HTMLCollection,DOMTokenList,FileList,CSSStyleDeclaration];if(lists.some(kind=>value instanceof kind))return Array.
+from(value,plain);if(![DOMStringMap,ValidityState,File].some(kind=>value instanceof kind))throw new ForScripts;const members={};
+for(const name in value)if(typeof Reflect.get(value,name)!=="function")members[name]=Reflect.get(value,name);return members}
+function isSelected(element){return element instanceof HTMLOptionElement?element.selected:element instanceof HTMLInputElement&&
+/^(?:checkbox|radio)$/.test(element.type)&&element.checked}function propertyOrAttribute(element,given){const name=given.
+toLowerCase();const[attribute,tag]=[attributeOf(element,given)??attributeOf(element,name),tagOf(element)];const property=nativeProperty(
+element,name==="class"?"className":name==="readonly"?"readOnly":given);if(name==="style")return element.style?.cssText??
+null;if(/^(?:selected|checked)$/.test(name)&&isLike(element,"option,input:is([type=checkbox i],[type=radio i])"))return isSelected(
+element)?"true":null;if(tag==="a"&&name==="href"||tag==="img"&&name==="src")return attribute&&String(nativeProperty(element,
+name));if(name==="spellcheck"&&/^(?:true|false)$/i.test(attribute??""))return attribute?.toLowerCase();if(BOOLEAN_ATTRIBUTE.
+test(name)||BOOLEAN_PROPERTY.test(name))return attribute!==null||property?"true":null;if(name==="value"&&tag==="li")return attribute;
+return["string","number","boolean"].includes(typeof property)?String(property):attribute}var READERS={url:()=>location.href,
+title:()=>Reflect.get(Document.prototype,"title",document),source:root=>root?.outerHTML??"",active_element:()=>document.
+activeElement,shadow_root:element=>shadowOf(element)!==null,displayed:element=>isShown2(element),selected:isSelected,enabled:element=>!isLike(
+element,":disabled,select:disabled :is(option,optgroup)")&&!/^(?:text|application)\/xml$/.test(document.contentType),text:visibleText,
+tag_name:element=>String(nativeProperty(element,"tagName")).toLowerCase(),attribute:(element,name)=>BOOLEAN_ATTRIBUTE.test(
+name.toLowerCase())&&attributeOf(element,name)!==null?"true":attributeOf(element,name),property:nativeProperty,property_or_attribute:propertyOrAttribute,
+style(element,given){const name=given.startsWith("--")?given:given.replace(/[A-Z]/g,it=>`-${it.toLowerCase()}`);const value=getComputedStyle(
+element).getPropertyValue(name);return COLOUR.test(name)?value.replace(/^rgb\((.*)\)$/,"rgba($1, 1)"):value}};function secretsIn(element,onlyAsText=false){
+const fields=element?filledSecrets().filter(it=>lineageOf(it).includes(element)):[];return fields.flatMap(it=>onlyAsText?
+[it.textContent]:valuesOf(it)).filter(Boolean).map(it=>String(it).toWellFormed())}function readState(what,id,name){const element=id===
+null?document.documentElement:elementOf(id);if(what==="rect"){const{x,y,width,height}=Element.prototype.getBoundingClientRect.
+call(element);return{value:{x:x+scrollX,y:y+scrollY,width,height}}}if(what==="label")return{value:null,secrets:secretsIn(
+document.documentElement)};const isProperty=what.startsWith("property");const mayBeOwn=isProperty&&(!(name in Object.getPrototypeOf(
+element))||isLike(element,":defined")&&tagOf(element).includes("-"));const isHarmless=/^(?:type|name|id|tagName|autocomplete)$/.
+test(name);const showsValues=what==="source"||(isProperty||what==="attribute")&&!isHarmless;try{const value=plain(READERS[what]?.(
+element,name));return{value,secrets:showsValues||what==="text"?secretsIn(element,what==="text"):[],mayBeOwn}}catch(error){
+if(error instanceof ForScripts)return{value:null,mayBeOwn:true};throw error}}var TOGGLES="input:is([type=checkbox],[type=radio],[type=range]),option,[role=checkbox],[role=radio],[role=switch],[role\
 =option],[role=slider],[role=menuitemcheckbox],[role=menuitemradio]";var OPENERS="select,summary,[type=reset],[type=file\
 ],[role=tab],[role=combobox],[aria-expanded],[popovertarget],[aria-haspopup]:not([aria-haspopup=false])";var LONGEST_NEARBY=1500;
 var MOST_FIELDS=2e3;var shownText=element=>squash(element instanceof HTMLElement?Reflect.get(HTMLElement.prototype,"inne\
@@ -1626,19 +1768,19 @@ surroundingsOf(element),"button,[role=button],[type=submit],[type=button]").filt
 element)};const chooses=isLike(element,`select,${TOGGLES}`)&&!/^(Tab|Escape)$/.test(key);const edits=MOVING_KEYS.test(key)||
 (command?/^[acvxyz]$/i.test(key):isField&&!alt);return{effect:chooses?"choose":edits?"edit":"unknown",facts:own()}}var MOST_ITEMS=1e3;var MOST_EXTRACTED=2e5;var LONGEST_FIELD=4e3;function extract(wanted){return readFields(null,wanted,MOST_EXTRACTED,
 LONGEST_FIELD)}function readFields(rows,wanted,room,longest){let cut=false;const roots2=allRoots();const guarded=new Map;
-const select=(around,selector,shown)=>{if(around&&!guarded.has(selector))guarded.set(selector,withoutPeeking(selector,roots2));
+const select2=(around,selector,shown)=>{if(around&&!guarded.has(selector))guarded.set(selector,withoutPeeking(selector,roots2));
 const all2=around?[around,...around.shadowRoot?.children??[]].flatMap(it=>allWithin(it,guarded.get(selector)??"")):queryAll(
 selector);return shown?all2.filter(isShown):all2};const valueOf=(element,{attribute,fields,isNumber})=>{if(fields.length)
-return fields.map(field=>read(element,field));if(isNumber&&!attribute&&select(element,"sup",true).some(it=>/\d/.test(it.
+return fields.map(field=>read(element,field));if(isNumber&&!attribute&&select2(element,"sup",true).some(it=>/\d/.test(it.
 textContent)))return"^";const text=isSecret(element)||rows&&isToken(element)?"(hidden)":attribute?attributeText(element,
-attribute):visibleText(element);room-=10+Math.min(text?.length??0,longest);cut||=rows!==null&&(text?.length??0)>longest;
+attribute):visibleText2(element);room-=10+Math.min(text?.length??0,longest);cut||=rows!==null&&(text?.length??0)>longest;
 return text&&shortened(legible(text).trim(),longest)};const read=(around,field)=>{const{selector,each,attribute}=field;const element=selector?
-select(around,selector,!attribute&&!each)[0]:around;if(element===void 0)return null;if(!each)return element&&valueOf(element,
-field);const items=[];for(const item of select(element,each,!attribute)){if(room<0||items.length>=MOST_ITEMS)return cut=
+select2(around,selector,!attribute&&!each)[0]:around;if(element===void 0)return null;if(!each)return element&&valueOf(element,
+field);const items=[];for(const item of select2(element,each,!attribute)){if(room<0||items.length>=MOST_ITEMS)return cut=
 true,items;items.push(valueOf(item,field))}return items};try{const readAll=around=>wanted.map(field=>read(around,field));
 const found=withLabelIndex(()=>rows?rows.flatMap(row=>room>0?[readAll(row)]:[]):readAll(null));return{found,cut:cut||found.
 length<(rows?.length??0)}}catch(error){throw error instanceof DOMException?new BadSelector:error}}function isToken(element){
-return element instanceof HTMLInputElement&&element.type==="hidden"}function visibleText(element){return element instanceof
+return element instanceof HTMLInputElement&&element.type==="hidden"}function visibleText2(element){return element instanceof
 HTMLElement?fieldText(element):squash(element.textContent)}function attributeText(element,name){const text=attributeOf(element,
 name);return text!==null&&/^(?:href|src)$/i.test(name)?URL.parse(text,document.baseURI)?.href??text:text}var LONGEST=80;var FIELDS="input,select,textarea,[contenteditable],[role=textbox],[role=combobox]";var CONTROLS=`${FIELDS}\
 ,button,label,[role=button]`;var ROWS="tr,li,article,dialog,[role=row],[role=listitem],[role=article],[role=dialog],[rol\
@@ -1763,11 +1905,11 @@ der],[role=rowheader]";var ROWS3="tr,[role=row]";var WIDEST_SPAN=1e3;function ta
 return element;const inner=[...allWithin(element,TABLES),...shadowOf(element)?.querySelectorAll(TABLES)??[]].filter(it=>isShown(
 it)&&!element.contains(it.parentElement?.closest(TABLES)??null));const[only,other]=inner.length>1?inner.filter(it=>it.querySelector(
 "td,[role=cell],[role=gridcell]")):inner;return only&&!other?only:inner.length?null:element.closest(TABLES)}function textOf(cell,isHeader){
-const slotted=allWithin(cell,"slot").flatMap(it=>it.assignedElements({flatten:true}));if(slotted.length)return squash([visibleText(
+const slotted=allWithin(cell,"slot").flatMap(it=>it.assignedElements({flatten:true}));if(slotted.length)return squash([visibleText2(
 cell),...slotted.map(it=>textOf(it,isHeader))].join(" "));const fields=allWithin(cell,"input:not([type=hidden]),textarea\
 ,select,[contenteditable]").filter(isShown);if(fields.some(isSecret))return"(hidden)";const valueOf=it=>it instanceof HTMLInputElement&&
-/checkbox|radio/.test(it.type)?isHeader?"":String(it.checked):visibleText(it);const[list]=fields.filter(it=>it instanceof
-HTMLSelectElement);const text=list?visibleText(list):visibleText(cell)||fields.map(valueOf).join(" ");return legible(text||
+/checkbox|radio/.test(it.type)?isHeader?"":String(it.checked):visibleText2(it);const[list]=fields.filter(it=>it instanceof
+HTMLSelectElement);const text=list?visibleText2(list):visibleText2(cell)||fields.map(valueOf).join(" ");return legible(text||
 allWithin(cell,"img[alt],[role=img]").map(it=>nameOf(it)).join(" ")).trim()}function rowsOf(table){const isOwn=it=>!table.
 contains(it.parentElement?.closest(CELLS)??null);const rows=new Map;const hanging=[];for(const element of allWithin(table,
 ROWS3).filter(it=>isOwn(it)&&isShown(it)&&!it.parentElement?.matches("tfoot"))){const cells=allWithin(element,CELLS).filter(
@@ -1936,12 +2078,14 @@ moved:it.sources.slice(0,3).map(movement)}))}}var api={beginAction,endAction,tra
 choose,chosen,fieldKind,findOption,findRadio,isChecked,leaveOrEscape,noteOptions,scrollOptions,showsInstead,sliderValue,
 submitButton,fillCredential,readyForCredential,aimField,aimKey,approachValue,commitField,enterField,focused,isUnderPopupOf,
 offerPaste,readBack,refocusField,takesKeys,setValue,askedForDownload,fileInputFor,readableSizes,trialInput,acceptsDrop,watchDrop,
-waysToGiveFiles,outOfFrame,dragMovedNothing,watchDrag,betweenKeys,dropGuard,guardKey,guardLog:readGuardLog,stillFrames,passkeyWishes,
-tellPasskeys,asksForSecret,awaitsRedirect,emptyFields,fieldValues,forgetSecrets,keepInView,personsFocus,pick:pickForPerson,
+waysToGiveFiles,aroundFrame,outOfFrame,dragMovedNothing,watchDrag,betweenKeys,dropGuard,guardKey,guardLog:readGuardLog,stillFrames,
+passkeyWishes,tellPasskeys,asksForSecret,awaitsRedirect,emptyFields,fieldValues,forgetSecrets,keepInView,personsFocus,pick:pickForPerson,
 replaceAddress,secretIn,rest,hasUnsentTyping,wheelDetour,document:ownDocument,elementOf,matchesUndrawn,query,searchedText,
-controlsLeadingTo,entryFacts,facts,pageText,whereabouts,guardPress,mutePress,struckAt,struckByKey,addListeners,addClosedRoots,
-suspectEveryHost,takeSuspects,trialHost,defusedLines,ownFile,extract,likelyRows,nextControl,readRows,scrollRows,inspect,
-cssOf,locatorOf,vitals,drawMarks,visibleAreas,visibleThrough,areaToPicture,pictureLayout,scrollingPane,coverSecrets,uncoverSecrets:removeCovers,
-everyFrame,maskSecrets,masksHeld,secretNames,readableByScripts,sameOriginFrames,snapshot};
+findElements,frameAt,idsOf,isFrame,loaded,shadowRootOf,aimClearing,aimClick,aimKeys,clearField,clickOption,finishInput,isHovered,
+keyTaker,middleOf,offerClip,setColour,readState,controlsLeadingTo,entryFacts,facts,pageText,whereabouts,guardPress,mutePress,
+struckAt,struckByKey,addListeners,addClosedRoots,suspectEveryHost,takeSuspects,trialHost,defusedLines,ownFile,extract,likelyRows,
+nextControl,readRows,scrollRows,inspect,cssOf,locatorOf,vitals,drawMarks,visibleAreas,visibleThrough,areaToPicture,pictureLayout,
+scrollingPane,coverSecrets,uncoverSecrets:removeCovers,everyFrame,maskSecrets,masksHeld,secretNames,readableByScripts,sameOriginFrames,
+snapshot};
 return api;})();
 return api;}

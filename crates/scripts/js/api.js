@@ -4,12 +4,13 @@ import { beginAction, endAction, traces } from './act/action.js';
 import { aim, confirmAim, exists, nameById, nextFrame, reveal, viewportSize, whatIsAt } from './act/aim.js';
 import { readChangedAmount } from './act/amounts.js';
 import { choose, chosen, fieldKind, findOption, findRadio, isChecked, leaveOrEscape, noteOptions, scrollOptions, showsInstead, sliderValue, submitButton } from './act/choices.js';
+import { offerClip } from './act/clipboard.js';
 import { fillCredential, readyForCredential } from './act/credential.js';
 import { dragMovedNothing, watchDrag } from './act/dragging.js';
 import { acceptsDrop, watchDrop, waysToGiveFiles } from './act/dropping.js';
 import { aimField, aimKey, approachValue, commitField, enterField, focused, isUnderPopupOf, offerPaste, readBack, refocusField, setValue, takesKeys } from './act/field.js';
 import { askedForDownload, fileInputFor, readableSizes, trialInput } from './act/files.js';
-import { outOfFrame } from './act/frame.js';
+import { aroundFrame, outOfFrame } from './act/frame.js';
 import { betweenKeys, dropGuard, guardKey, readGuardLog } from './act/guard.js';
 import { stillFrames } from './act/motion.js';
 import { passkeyWishes, tellPasskeys } from './act/passkeys.js';
@@ -31,6 +32,9 @@ import { wheelDetour } from './act/wheel.js';
 import { elementOf, ownDocument } from './core/ids.js';
 import { matchesUndrawn, query } from './core/query.js';
 import { searchedText } from './core/spellings.js';
+import { findElements, frameAt, idsOf, isFrame, loaded, shadowRootOf } from './drive/find.js';
+import { aimClearing, aimClick, aimKeys, clearField, clickOption, finishInput, isHovered, keyTaker, middleOf, setColour } from './drive/input.js';
+import { readState } from './drive/state.js';
 import { controlsLeadingTo, entryFacts, facts, pageText, whereabouts } from './judge/facts.js';
 import { guardPress, mutePress, struckAt, struckByKey } from './judge/struck.js';
 import { addListeners } from './see/clickables.js';
@@ -104,6 +108,7 @@ export const api = {
   watchDrop,
   waysToGiveFiles,
 
+  aroundFrame,
   outOfFrame,
 
   dragMovedNothing,
@@ -142,6 +147,27 @@ export const api = {
   query,
 
   searchedText,
+
+  findElements,
+  frameAt,
+  idsOf,
+  isFrame,
+  loaded,
+  shadowRootOf,
+
+  aimClearing,
+  aimClick,
+  aimKeys,
+  clearField,
+  clickOption,
+  finishInput,
+  isHovered,
+  keyTaker,
+  middleOf,
+  offerClip,
+  setColour,
+
+  readState,
 
   controlsLeadingTo,
   entryFacts,

@@ -34,6 +34,9 @@ pub const OFFER_PASSKEYS: &str = include_str!("../dist/offer_passkeys.js");
 /// Runs an agent's script for `evaluate`, and returns its result as JSON.
 pub const RUN_SCRIPT: &str = include_str!("../dist/run_script.js");
 
+/// Runs a WebDriver client's script, with elements among its arguments and in its result.
+pub const DRIVE_SCRIPT: &str = include_str!("../dist/drive_script.js");
+
 /// Returns an object that reads and writes an origin's storage. It runs on a blank page at that origin.
 pub const SITE_DATA: &str = include_str!("../dist/site_data.js");
 

@@ -59,7 +59,7 @@ pub use self::source_maps::SourceMaps;
 pub use self::wait::wait_for;
 
 pub use self::reading::read_page;
-pub use self::saving::{SavedPage, save_markup, save_page};
+pub use self::saving::{SavedPage, print_page, save_markup, save_page};
 pub use self::scene::{Changes, Scene};
 pub use self::screenshot::outlined;
 pub use self::screenshot::{Picture, Subject, more_screenshot, screenshot};

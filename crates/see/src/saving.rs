@@ -9,6 +9,7 @@ use berth_browser::{Call, Document, Element, Error, Result, Tab};
 use berth_cdp::protocol::page;
 use berth_cdp::with;
 use berth_facts::{Omission, SeeRefusal};
+use berth_types::driving::Paper;
 use futures_util::FutureExt;
 use futures_util::future::{BoxFuture, join_all};
 use parking_lot::Mutex;
@@ -39,13 +40,21 @@ struct Data {
 }
 
 pub async fn save_page(tab: &Tab, call: &Call, format: SavedAs) -> Result<SavedPage> {
+    save(tab, call, format, None).await
+}
+
+pub async fn print_page(tab: &Tab, call: &Call, paper: &Paper) -> Result<SavedPage> {
+    save(tab, call, SavedAs::Pdf, Some(paper)).await
+}
+
+async fn save(tab: &Tab, call: &Call, format: SavedAs, paper: Option<&Paper>) -> Result<SavedPage> {
     if !matches!(format, SavedAs::Mhtml) && !tab.setup().recorder.scrubber().is_empty() {
         capture_tab(tab, call, Request { words_only: true, thorough: true, ..Request::default() })
             .await?
             .check_picturable()?;
     }
     for _ in 0..TRIES {
-        if let Some(saved) = tab.read(call, |main| try_save(tab, call, main, format)).await? {
+        if let Some(saved) = tab.read(call, |main| try_save(tab, call, main, format, paper)).await? {
             return Ok(saved);
         }
     }
@@ -59,7 +68,13 @@ pub async fn save_markup(tab: &Tab, call: &Call) -> Result<SavedPage> {
 }
 
 /// Saves the page once, and returns `None` if it changed under its masks.
-async fn try_save(tab: &Tab, call: &Call, main: Document, format: SavedAs) -> Result<Option<SavedPage>> {
+async fn try_save(
+    tab: &Tab,
+    call: &Call,
+    main: Document,
+    format: SavedAs,
+    paper: Option<&Paper>,
+) -> Result<Option<SavedPage>> {
     let masks =
         Masks { format, until: call.deadline(), documents: Mutex::default(), frames: AtomicUsize::new(0) };
     let mut omissions = Vec::new();
@@ -68,15 +83,7 @@ async fn try_save(tab: &Tab, call: &Call, main: Document, format: SavedAs) -> Re
     }
     let documents = masks.documents.lock().clone();
     let bytes = match format {
-        SavedAs::Pdf => {
-            let params = with!(
-                page::PrintToPdfParams::default(),
-                print_background = true,
-                prefer_css_page_size = true,
-                generate_tagged_pdf = false
-            );
-            decoded(tab.send(call, params).await?)?
-        }
+        SavedAs::Pdf => decoded(tab.send(call, printing(paper)).await?)?,
         SavedAs::Png => {
             // Chrome paints a frame of another process only while it is in view.
             if documents.iter().any(|it| it.session().id() != main.session().id()) {
@@ -101,6 +108,29 @@ async fn try_save(tab: &Tab, call: &Call, main: Document, format: SavedAs) -> Re
     tab.history(call).await?;
     let title = tab.state().title.clone();
     Ok(Some(SavedPage { title, bytes, omissions }))
+}
+
+fn printing(paper: Option<&Paper>) -> page::PrintToPdfParams {
+    let params = with!(page::PrintToPdfParams::default(), generate_tagged_pdf = false);
+    let Some(paper) = paper else {
+        return with!(params, print_background = true, prefer_css_page_size = true);
+    };
+    let inches = |centimetres: f64| centimetres / 2.54;
+    let [top, right, bottom, left] = paper.margins.map(inches);
+    with!(
+        params,
+        paper_width = inches(paper.size.0),
+        paper_height = inches(paper.size.1),
+        margin_top = top,
+        margin_right = right,
+        margin_bottom = bottom,
+        margin_left = left,
+        landscape = paper.is_landscape,
+        scale = paper.scale,
+        print_background = paper.has_background,
+        prefer_css_page_size = !paper.shrinks_to_fit,
+        page_ranges = paper.pages.clone()
+    )
 }
 
 async fn picture(tab: &Tab, call: &Call, main: &Document, omissions: &mut Vec<Omission>) -> Result<Vec<u8>> {

@@ -139,7 +139,7 @@ pub fn get_stealth(session: &Session) -> Outcome {
     Outcome { text, data: Some(Data::Stealth(v1::Stealth { stealth })), ..Outcome::default() }
 }
 
-async fn put_in_force(
+pub(crate) async fn put_in_force(
     ToolCall { session, context, permit, .. }: &ToolCall,
     device: &Device,
 ) -> Result<(), Failure> {

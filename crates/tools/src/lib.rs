@@ -10,6 +10,7 @@
 pub mod acting;
 mod arguments;
 pub mod configure;
+pub mod driving;
 mod effects;
 mod ended_artifacts;
 pub mod export;

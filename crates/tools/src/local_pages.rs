@@ -26,7 +26,8 @@ pub(crate) async fn address(cx: &ToolCall, given: &str) -> Result<Address, Failu
     }
 }
 
-/// Returns only if `tab` may go there now. The agent can write a local page, so opening one counts as running a script.
+/// Returns only if `tab` may go there now. The agent can write a local page or a `data:` one, so opening either counts
+/// as running a script.
 pub(crate) async fn authorize(
     cx: &ToolCall,
     tab: &Tab,
@@ -38,7 +39,11 @@ pub(crate) async fn authorize(
         Destination::Reload { .. } => tab.url(),
         Destination::Back | Destination::Forward => String::new(),
     };
-    if project::split(&url).is_none() {
+    if url.starts_with("data:") {
+        let (call, rows) =
+            (cx.call_with(Permission::Script, HOLD_TIMEOUT).await?, vec![("Address".into(), url)]);
+        return Ok(berth_act::authorize_equipment(&cx.context, &call, Equipment::DataPage, rows).await?);
+    } else if project::split(&url).is_none() {
         return Ok(Box::pin(berth_act::authorize_navigation(&cx.context, tab, call, to)).await?);
     }
     if let Err(mut why) = cx.permit.sites().judge_url(&url) {

@@ -8,6 +8,7 @@
 //! Most of these types are stored, so their serialized form is part of the format in docs/storage.md.
 
 mod cookie;
+pub mod driving;
 mod emulation;
 mod kit;
 mod piece;

@@ -25,6 +25,8 @@ pub fn proposed(action: &Proposed) -> String {
         Proposed::Equip(Equipment::Mock) => "Answer requests in the site's place".into(),
         Proposed::Equip(Equipment::Setup) => "Add a script to every page, or headers to requests".into(),
         Proposed::Equip(Equipment::SiteData) => "Set a cookie or a stored value".into(),
+        Proposed::Equip(Equipment::DataPage) => "Open a page of its own making, with its scripts".into(),
+        Proposed::Equip(Equipment::CookieValues) => "Read the cookies, with which anyone is signed in".into(),
         Proposed::Equip(Equipment::LocalPage) => "Open a page of the project, with its scripts".into(),
         Proposed::Resend => "Reload the answer to a form".into(),
         Proposed::Visit => "Go to an address".into(),

@@ -163,14 +163,19 @@ pub fn answer(url: &str, status: Option<u32>) -> String {
 pub fn call(tool: &str) -> String {
     match tool {
         "open_browser_session" => "Opened the session.",
-        "take_snapshot" => "Looked at the page.",
+        "webdriver_start" => "Connected through WebDriver.",
+        "take_snapshot" | "webdriver_find" | "webdriver_read" => "Looked at the page.",
+        "webdriver_switch" => "Looked at the tabs and frames.",
+        "webdriver_actions" => "Used the keyboard or the pointer.",
+        "webdriver_cookies" => "Read the cookies.",
+        "webdriver_log" => "Read the console.",
         "read_page" => "Read the page.",
-        "take_screenshot" => "Took a screenshot.",
+        "take_screenshot" | "webdriver_screenshot" => "Took a screenshot.",
         "configure_session" => "Changed the session's settings.",
         "list_pages" => "Looked at the tabs.",
         "switch_tab" => "Turned to another tab.",
         "save_browser_state" => "Saved the login.",
-        "save_page" => "Saved the page.",
+        "save_page" | "webdriver_print" => "Saved the page.",
         "await_human_takeover" => "Looked at the page that a person had left.",
         _ => return format!("Called {tool}."),
     }

@@ -94,12 +94,12 @@ impl Actor<'_> {
     /// Looks again once the pointer is there, and keeps the press from anything else. Gives the guard's document.
     pub(crate) async fn reauthorize_press(
         &self,
-        before: Option<AuthorizedPress>,
+        before: Option<&AuthorizedPress>,
         spot: Spot<'_>,
         named: Option<&Element>,
     ) -> Result<Option<Document>> {
         let Some(AuthorizedPress { deed: before, press }) = before else { return Ok(None) };
-        let (Element { document, id }, deed) = Box::pin(self.pressing(spot, press, named)).await?;
+        let (Element { document, id }, deed) = Box::pin(self.pressing(spot, *press, named)).await?;
         if (deed.substance(), deed.reason) != (before.substance(), before.reason) {
             self.authorize(&deed).await?;
         }

@@ -20,7 +20,7 @@ use berth_types::web_origin;
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 
-pub(crate) use self::input::Entry;
+pub(crate) use self::input::{AuthorizedPress, Entry};
 pub use self::visits::authorize_navigation;
 pub(crate) use self::visits::authorize_request;
 

@@ -132,6 +132,11 @@ impl Counters {
         }
     }
 
+    /// Takes the counters for one question, without beginning an action.
+    pub(crate) fn now(tab: &Tab) -> Self {
+        Self { documents: tab.state().documents, ..Self::default() }
+    }
+
     /// Whether the page that was acted on can no longer be asked anything.
     pub(crate) fn is_past(&self, state: &State) -> bool {
         state.pending.is_some() || state.documents != self.documents || state.obstacle().is_some()
@@ -358,7 +363,7 @@ impl Drop for Watch<'_> {
 }
 
 /// Chrome holds back questions to a page that is being left, so none waits past that moment.
-async fn unless_past<T>(
+pub(crate) async fn unless_past<T>(
     tab: &Tab,
     before: Counters,
     question: impl Future<Output = Result<T>>,

@@ -55,6 +55,12 @@ impl Device {
         (self.screen(), self.scale()) == (SCREEN, 1.0)
     }
 
+    /// Returns the viewport of a window of this size, or else of one that fills the usual screen.
+    pub fn viewport_in(window: Option<(u32, u32)>) -> (u32, u32) {
+        let (width, height) = window.unwrap_or(SCREEN);
+        (width.clamp(100, 4000), height.saturating_sub(WINDOW_FRAME).clamp(100, 4000))
+    }
+
     pub fn window(&self) -> (u32, u32) {
         (self.viewport.0, self.viewport.1 + WINDOW_FRAME)
     }

@@ -14,8 +14,8 @@ pub enum Build {
 pub(crate) struct Identity {
     pub(crate) build: Build,
     /// Chrome's full version, such as `156.0.8078.159`.
-    version: String,
-    user_agent: String,
+    pub(super) version: String,
+    pub(super) user_agent: String,
 }
 
 impl Identity {

@@ -90,6 +90,11 @@ impl Setup {
         }
     }
 
+    /// Returns Chrome's full version and its user agent.
+    pub fn product(&self) -> (&str, &str) {
+        (&self.identity.version, &self.identity.user_agent)
+    }
+
     /// Holds a lock: keep it for one statement.
     pub fn device(&self) -> watch::Ref<'_, Device> {
         self.device.borrow()

@@ -59,6 +59,11 @@ pub(crate) struct Node {
     frame_id: Option<String>,
 }
 
+#[derive(Deserialize)]
+struct Resolved {
+    object: Remote,
+}
+
 impl Document {
     pub async fn load(
         tab: &Tab,
@@ -224,15 +229,21 @@ impl Document {
     }
 
     /// Gives a handle in the page's own world on the node that an entry point returns.
-    async fn resolve(&self, call: &Call, invocation: Invocation<Object>) -> Result<String> {
-        #[derive(Deserialize)]
-        struct Resolved {
-            object: Remote,
-        }
+    pub async fn resolve(&self, call: &Call, invocation: Invocation<Object>) -> Result<String> {
         let node = dom::BackendNodeId::new(self.node(call, invocation).await?.backend_node_id);
         let resolved: Resolved =
             self.send(call, with!(dom::ResolveNodeParams::default(), backend_node_id = node)).await?;
         Ok(resolved.object.object_id)
+    }
+
+    /// Gives a handle in the script's world on a node of this document, by Chrome's id for it.
+    pub async fn adopt_node(&self, call: &Call, node: i64) -> Result<String> {
+        let params = with!(
+            dom::ResolveNodeParams::default(),
+            backend_node_id = dom::BackendNodeId::new(node),
+            execution_context_id = runtime::ExecutionContextId::new(self.world())
+        );
+        Ok(self.send::<Resolved>(call, params).await?.object.object_id)
     }
 
     /// A handle on the window in the page's own world.

@@ -1,5 +1,6 @@
 //! Takes a tab somewhere, whatever state its present page is in.
 
+mod arriving;
 mod stalls;
 
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -41,8 +42,12 @@ pub enum Destination {
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Until {
+    /// Chrome has been asked, and the site need not have answered.
+    Asked,
     Commit,
     ContentLoaded,
+    LoadEvent,
+    /// The page has loaded, and has had a moment to fetch its content.
     Load,
     NetworkIdle,
 }
@@ -92,6 +97,11 @@ impl Tab {
         });
 
         self.files().begin_action();
+        if until == Until::Asked {
+            self.session().post(command);
+            self.update(|state| state.bound_for = None);
+            return Ok(Arrival { url: self.url(), status: None, title: String::new(), shown: true });
+        }
         let abandon = Abandon(self);
         tracing::debug!("waiting for the site's answer");
         let mut failure = self.depart(call, command, before).await?;
@@ -321,9 +331,9 @@ impl Tab {
 
     async fn await_load(&self, call: &Call, until: Until) -> Result<()> {
         let stage = match until {
-            Until::Commit => return Ok(()),
+            Until::Asked | Until::Commit => return Ok(()),
             Until::ContentLoaded => Stage::ContentLoaded,
-            Until::Load | Until::NetworkIdle => Stage::Loaded,
+            Until::LoadEvent | Until::Load | Until::NetworkIdle => Stage::Loaded,
         };
         tracing::debug!("waiting for the page to load");
         call.tried(if stage == Stage::Loaded {

@@ -110,6 +110,7 @@ impl Tab {
                     self.update(|state| state.reloads.start(&about.frame_id, kind, loader));
                 }
                 if about.frame_id != self.target_id() {
+                    self.update(|state| state.on_child_frame(event.method, about));
                     return None;
                 }
                 self.update(|state| state.on_main_frame(event.method, about));
@@ -203,6 +204,7 @@ impl Tab {
         if frame.id != self.target_id() {
             self.update(|state| {
                 state.page_tools.forget(&frame.id);
+                state.leaving_frames.remove(&frame.id);
                 state.failed_frames.remove(&frame.id);
                 state.failed_frames.extend(frame.unreachable_url.map(|_| frame.id.clone()));
             });
@@ -232,6 +234,7 @@ impl Tab {
             state.title.clear();
             state.page_data = Default::default();
             state.failed_frames.clear();
+            state.leaving_frames.clear();
             state.page_tools.forget_all();
             state.logins.clear();
             state.reloads = Default::default();
@@ -248,6 +251,7 @@ impl Tab {
 
     fn on_frame_detached(&self, about: &About) {
         self.forget_documents(|document| document.frame_id() == about.frame_id);
+        self.update(|state| _ = state.leaving_frames.remove(&about.frame_id));
         // A swapped frame lives on in another process.
         if about.reason.as_deref() != Some("swap") {
             self.update(|state| {
@@ -325,6 +329,15 @@ impl State {
             }
             "Page.frameStoppedLoading" => (self.pending, self.stage) = (None, Stage::Loaded),
             _ => {}
+        }
+    }
+
+    fn on_child_frame(&mut self, method: &str, About { frame_id, disposition, .. }: About) {
+        match method {
+            "Page.frameRequestedNavigation" if disposition.as_deref() != Some("currentTab") => {}
+            "Page.frameRequestedNavigation" => _ = self.leaving_frames.insert(frame_id, false),
+            "Page.frameStartedNavigating" => _ = self.leaving_frames.insert(frame_id, true),
+            _ => _ = self.leaving_frames.remove(&frame_id),
         }
     }
 

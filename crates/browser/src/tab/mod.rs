@@ -43,6 +43,8 @@ pub use self::state::{Failure, Fate, Placeholder, Stage, State};
 #[derive(Clone)]
 pub struct Tab(Arc<Shared>);
 
+pub type WeakTab = Weak<Shared>;
+
 pub struct Shared {
     /// Chrome's id for the tab, which is also the id of its main frame.
     target_id: String,
@@ -107,11 +109,11 @@ impl Tab {
         tab
     }
 
-    pub fn downgrade(&self) -> Weak<Shared> {
+    pub fn downgrade(&self) -> WeakTab {
         Arc::downgrade(&self.0)
     }
 
-    pub fn upgrade(weak: &Weak<Shared>) -> Option<Self> {
+    pub fn upgrade(weak: &WeakTab) -> Option<Self> {
         weak.upgrade().map(Self)
     }
 

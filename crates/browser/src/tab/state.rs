@@ -1,7 +1,7 @@
 //! What is known of a tab without asking it.
 
 use std::any::Any;
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use berth_facts as facts;
@@ -34,6 +34,8 @@ pub struct State {
     pub unreachable: bool,
     /// The frames that show Chrome's error page, as a blocked advertisement does.
     pub(crate) failed_frames: HashSet<String>,
+    /// The frames that are on their way to another document, each with whether the browser has started on that.
+    pub(crate) leaving_frames: HashMap<String, bool>,
     /// Whether the present document is known never to have had a frame.
     pub frameless: bool,
 

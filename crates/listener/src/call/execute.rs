@@ -4,7 +4,7 @@
 use std::future::ready;
 use std::sync::Arc;
 
-use berth_access::{Caller, Decider, JournalEntry, Requested};
+use berth_access::{Caller, Decider, JournalEntry, Requested, permission_for};
 use berth_facts as facts;
 use berth_facts::{CallNote, Circumstance, Note, SessionRefusal, ToolRefusal};
 use berth_keyring::{credentials, logins};
@@ -18,8 +18,8 @@ use berth_proto::v1::{CallReply, Decision, DecisionReply, Lane, Operation, Outco
 use berth_reply::{Failure, bounds, scrubbed};
 use berth_sessions::Awake;
 use berth_tools::{
-    ToolCall, acting, configure, export, extract, files, kit, navigation, page_tools, profiling, records,
-    scripting, seeing, tabs,
+    ToolCall, acting, configure, driving, export, extract, files, kit, navigation, page_tools, profiling,
+    records, scripting, seeing, tabs,
 };
 use berth_types::steps::Move;
 use futures_util::future::BoxFuture;
@@ -28,6 +28,7 @@ use parking_lot::Mutex;
 use tracing::Instrument;
 
 use super::admitted::Admitted;
+use super::driving::await_person;
 use super::{Active, Call, Executor, Reach, lifecycle, site_tools, steps};
 
 /// Why a request is being run.
@@ -133,7 +134,14 @@ async fn execute(
             .or(step.map(|it| &it.note_if_approved))
             .cloned()
             .flatten();
-        Box::pin(take_lane(call, &Admitted { yes, tab, note_if_approved, ..admitted })).await
+        let admitted = Admitted { yes, tab, note_if_approved, ..admitted };
+        let result = Box::pin(take_lane(call, &admitted)).await;
+        match admitted.arguments.driver.as_deref().filter(|_| approved.is_none()) {
+            Some(driver) => {
+                Box::pin(await_person(call, (driver, permission_for(admitted.declaration)), result)).await
+            }
+            None => result,
+        }
     };
     let running = running.instrument(entry.span());
     let result = match step {
@@ -295,6 +303,27 @@ fn start<'a>(
         Kind::ExportSteps(args) => export::export_steps(cx()?, args).boxed(),
         Kind::StartProfiling(args) => profiling::start_profiling(cx()?, args).boxed(),
         Kind::StopProfiling(args) => profiling::stop_profiling(cx()?, args).boxed(),
+
+        Kind::WebdriverStart(args) => driving::start(cx()?, args).boxed(),
+        Kind::WebdriverEnd(args) => super::driving::end(call, args).boxed(),
+        Kind::WebdriverSwitch(args) => driving::switch(cx()?, args).boxed(),
+        Kind::WebdriverNavigate(args) => driving::navigate(cx()?, args).boxed(),
+        Kind::WebdriverNewWindow(args) => driving::new_window(cx()?, args).boxed(),
+        Kind::WebdriverCloseWindow(args) => driving::close_window(cx()?, args).boxed(),
+        Kind::WebdriverResize(args) => driving::resize(cx()?, args).boxed(),
+        Kind::WebdriverFind(args) => driving::find(cx()?, args).boxed(),
+        Kind::WebdriverRead(args) => driving::read(cx()?, args).boxed(),
+        Kind::WebdriverScreenshot(args) => driving::screenshot(cx()?, args).boxed(),
+        Kind::WebdriverPrint(args) => driving::print(cx()?, args).boxed(),
+        Kind::WebdriverLog(args) => driving::log(cx()?, args).boxed(),
+        Kind::WebdriverClick(args) => driving::click(cx()?, args).boxed(),
+        Kind::WebdriverType(args) => driving::type_keys(cx()?, args).boxed(),
+        Kind::WebdriverActions(args) => driving::actions(cx()?, args).boxed(),
+        Kind::WebdriverPrompt(args) => driving::prompt(cx()?, args).boxed(),
+        Kind::WebdriverFile(args) => driving::file(cx()?, args).boxed(),
+        Kind::WebdriverScript(args) => driving::script(cx()?, args).boxed(),
+        Kind::WebdriverCookies(args) => driving::cookies(cx()?, args).boxed(),
+        Kind::WebdriverDeleteCookies(args) => driving::delete_cookies(cx()?, args).boxed(),
     })
 }
 

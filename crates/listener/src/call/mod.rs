@@ -2,6 +2,7 @@
 
 mod admitted;
 mod dialogs;
+mod driving;
 mod execute;
 mod lifecycle;
 mod site_tools;
@@ -183,6 +184,9 @@ impl<'a> Call<'a> {
             && let Some(problem) = executor.settings.problem()
         {
             session.notes.lock().add(CallNote::RulesNotInForce(problem.to_string()));
+        }
+        if permit.permission() != Permission::Read && admitted.arguments.driver.is_none() {
+            berth_tools::driving::release_input(session);
         }
         let _back = admitted.tab.as_ref().and_then(|tab| switch_tab(session, context, tab, &permit));
         let secrets = credentials::look_up(self.keyring(), session, &admitted.arguments.credentials).await?;

@@ -5,9 +5,11 @@ use std::sync::Arc;
 use axum::Extension;
 use axum::body::Body;
 use axum::extract::{Request, State};
-use axum::http::{HeaderMap, StatusCode, header};
+use axum::http::{HeaderMap, HeaderValue, StatusCode, header};
 use axum::middleware::Next;
 use axum::response::Response;
+use base64::Engine;
+use base64::prelude::BASE64_STANDARD;
 use berth_proto::access::{Bearer, resource_of};
 use http_body_util::BodyExt;
 use sha2::{Digest, Sha256};
@@ -34,10 +36,18 @@ pub(super) async fn check(
     mut request: Request,
     next: Next,
 ) -> Response {
+    // WebDriver's clients can give a password in the address, and few can send a header of their own.
+    let takes_password = request.uri().path().starts_with(berth_webdriver::ROOT);
     let refuse = |why: &str, has_token| {
-        port.limits.refuse(address, "the token check", why, port.unauthorized(why, has_token))
+        let mut refusal = port.unauthorized(why, has_token);
+        if takes_password {
+            refusal
+                .headers_mut()
+                .insert(header::WWW_AUTHENTICATE, HeaderValue::from_static("Basic realm=\"Berth\""));
+        }
+        port.limits.refuse(address, "the token check", why, refusal)
     };
-    let Some(bearer) = port.bearer(request.headers()) else {
+    let Some(bearer) = port.bearer(request.headers(), takes_password) else {
         return refuse(
             "The request has no token. Send `Authorization: Bearer TOKEN`, with one from `berth token add`.",
             false,
@@ -63,9 +73,13 @@ pub(super) async fn check(
 }
 
 impl Port {
-    fn bearer(&self, headers: &HeaderMap) -> Option<Bearer> {
+    fn bearer(&self, headers: &HeaderMap, takes_password: bool) -> Option<Bearer> {
         let (scheme, token) = headers.get(header::AUTHORIZATION)?.to_str().ok()?.trim().split_once(' ')?;
-        let token = scheme.eq_ignore_ascii_case("bearer").then_some(token.trim())?;
+        let token = &if takes_password && scheme.eq_ignore_ascii_case("basic") {
+            String::from_utf8(BASE64_STANDARD.decode(token.trim()).ok()?).ok()?.split_once(':')?.1.to_owned()
+        } else {
+            scheme.eq_ignore_ascii_case("bearer").then_some(token.trim())?.to_owned()
+        };
         // As digests, so that the time of the comparison tells nothing of the token.
         if self
             .settings
@@ -76,7 +90,7 @@ impl Port {
             return Some(Bearer::Default);
         }
         let resource = self.settings.public_url.as_deref().map(resource_of).unwrap_or_default();
-        Some(Bearer::Token { token: token.into(), resource })
+        Some(Bearer::Token { token: token.as_str().into(), resource })
     }
 
     fn unauthorized(&self, why: &str, has_token: bool) -> Response {

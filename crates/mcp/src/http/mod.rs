@@ -1,4 +1,4 @@
-//! The port that may be public. It serves MCP, the same tools as plain HTTP, OAuth and a principal's own files, and nothing else.
+//! The port that may be public. It serves MCP, the same tools as plain HTTP, WebDriver, OAuth and a principal's own files, and nothing else.
 
 mod admit;
 mod api;
@@ -12,11 +12,13 @@ mod oauth;
 mod responses;
 mod rpc;
 mod visit;
+mod webdriver;
 
 use std::sync::Arc;
 
 use anyhow::anyhow;
 use axum::Router;
+use axum::http::response::Parts;
 use axum::http::{HeaderValue, StatusCode, header};
 use axum::middleware::{from_fn, from_fn_with_state};
 use axum::response::{IntoResponse, Response};
@@ -26,10 +28,14 @@ use berth_proto::access::Bearer;
 use serde_json::Value;
 use tokio::net::TcpListener;
 
+use self::admit::Admitted;
 pub(crate) use self::visit::Visit;
 use crate::catalog::Catalog;
 use crate::daemons::{self, Daemons};
+use crate::server::{Client, Server};
 
+/// The most that the body of a call may have.
+const MAX_BODY_KIB: usize = 4096;
 /// A shorter one could be guessed.
 const SOUND_TOKEN: usize = 20;
 
@@ -84,18 +90,46 @@ pub(crate) async fn serve(
         .route("/files", get(files::list))
         .route("/files/{name}", get(files::get).put(files::put).delete(files::delete))
         .merge(api::routes())
+        .merge(webdriver::routes())
         .route_layer(from_fn_with_state(port.clone(), admit::check))
+        .merge(webdriver::open_routes())
         .merge(oauth::routes(&port))
         .fallback(async || {
             plain(
                 StatusCode::NOT_FOUND,
-                "There is nothing here. Berth serves MCP at /mcp, and /v1/openapi.json describes the rest.",
+                "There is nothing here. Berth serves MCP at /mcp and WebDriver at /wd/hub, and /v1/openapi.json describes the rest.",
             )
         })
         .layer(from_fn_with_state(port.clone(), guard::check))
         .layer(from_fn(api::refusals_as_json))
+        .layer(from_fn(webdriver::refusals_as_errors))
         .with_state(port);
     connections::accept(listener, routes).await
+}
+
+impl Port {
+    /// Makes the server for one request that is not MCP's.
+    fn server(&self, Admitted { listener, place }: Admitted) -> Server {
+        let visit = Visit {
+            listener,
+            session: None,
+            receipt: Default::default(),
+            running: self.running.clone(),
+            _place: place,
+        };
+        Server::new(self.catalog.clone(), self.daemons.clone(), Client::Remote(visit))
+    }
+}
+
+/// Takes apart one of the port's own refusals, which are plain text, for a route that has its errors in another form.
+async fn refusal_in_words(response: Response) -> (Parts, String) {
+    /// Far more than any of them has.
+    const MAX_BYTES: usize = 64 << 10;
+    let (mut head, words) = response.into_parts();
+    let words = axum::body::to_bytes(words, MAX_BYTES).await.unwrap_or_default();
+    head.headers.remove(header::CONTENT_LENGTH);
+    head.headers.insert(header::CONTENT_TYPE, HeaderValue::from_static("application/json"));
+    (head, String::from_utf8_lossy(words.trim_ascii()).into())
 }
 
 fn plain(status: StatusCode, words: impl Into<String>) -> Response {

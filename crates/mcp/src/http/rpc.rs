@@ -23,14 +23,13 @@ use super::connections::Connection;
 use super::delivery::Outbox;
 use super::responses::{self, BEGIN_AFTER, Message, events, messages_in};
 use super::visit::ReceiptSlot;
-use super::{Port, Visit, json, plain, read_body};
+use super::{MAX_BODY_KIB, Port, Visit, json, plain, read_body};
 use crate::batches::cancelled_by;
 use crate::message::{self, BATCH_VERSION, Line};
 use crate::server::{Client, Server, tool_changes};
 
 const SESSION_ID: &str = "mcp-session-id";
 const PROTOCOL_VERSION: &str = "mcp-protocol-version";
-const MAX_BODY_KIB: usize = 4096;
 
 pub(super) async fn serve(
     State(port): State<Arc<Port>>,

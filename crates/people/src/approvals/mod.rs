@@ -262,6 +262,19 @@ impl Approvals {
         self.audit.sync().await
     }
 
+    /// Ends a request whose asker has stopped waiting, and returns whether it was still pending.
+    pub fn withdraw(self: &Arc<Self>, id: &str) -> bool {
+        let (Some((stored, held, _)), approvals) = (self.settle(id, State::Expired), self.clone()) else {
+            return false;
+        };
+        tokio::spawn(async move { approvals.record(&stored, &held, "expired", None).await });
+        true
+    }
+
+    pub fn is_running(&self, id: &str) -> bool {
+        self.requests.borrow().iter().any(|it| it.stored.id == id && it.is_running)
+    }
+
     /// Runs for ever, and ends the requests whose time is up or whose session or token is gone.
     pub async fn expire(self: Arc<Self>) {
         let mut all = self.requests.subscribe();

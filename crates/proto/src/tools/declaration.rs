@@ -17,7 +17,8 @@ const DESCRIPTORS: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/test_descri
 static POOL: LazyLock<DescriptorPool> =
     LazyLock::new(|| DescriptorPool::decode(DESCRIPTORS).expect("the build script wrote valid descriptors"));
 
-static TOOLS: LazyLock<Vec<Declaration>> = LazyLock::new(|| {
+/// The tools, followed by the operations that stand for some of them.
+static OPERATIONS: LazyLock<Vec<Declaration>> = LazyLock::new(|| {
     let declare = |field| Declaration::of(field).expect("each field of Operation is a message with (tool)");
     message("Operation").fields().map(declare).collect()
 });
@@ -44,6 +45,7 @@ pub struct Declaration {
     pub isolated_only: bool,
     pub granted: Granted,
     pub site_step: Option<u32>,
+    pub stands_for: Vec<String>,
     /// The tool's arguments, without `sessionId`.
     pub arguments: Shape,
     /// The tool's `structuredContent`, without `page` and `notes`.
@@ -83,10 +85,10 @@ impl Declaration {
             open_world: options.open_world(),
             lane: options.lane(),
             rated: options.rated(),
-            step: options.step(),
+            step: options.step() && options.stands_for.is_empty(),
             page,
             effects,
-            reruns_whole: options.reruns_whole(),
+            reruns_whole: options.reruns_whole() || !options.stands_for.is_empty(),
             reads_project: options.reads_project(),
             isolated_only: options.isolated_only(),
             granted: options.granted(),
@@ -94,6 +96,7 @@ impl Declaration {
             roles: role_paths(&arguments),
             description: options.description,
             group: options.group,
+            stands_for: options.stands_for,
             arguments: Shape::of(arguments),
             returns: returns.map(Shape::of),
             field,
@@ -117,7 +120,12 @@ impl Declaration {
 
 /// Every tool, in the order of `Operation`'s field numbers.
 pub fn all() -> &'static [Declaration] {
-    &TOOLS
+    OPERATIONS.split_at(OPERATIONS.partition_point(|it| it.stands_for.is_empty())).0
+}
+
+/// Finds a tool, or an operation that is none.
+pub fn operation_named(name: &str) -> Option<&'static Declaration> {
+    OPERATIONS.iter().find(|it| it.name == name)
 }
 
 pub fn find(name: &str) -> Option<&'static Declaration> {
@@ -134,7 +142,7 @@ pub(super) fn unwrap_operation(
     operation: &DynamicMessage,
 ) -> Option<(&'static Declaration, &DynamicMessage)> {
     let (field, arguments) = operation.fields().next()?;
-    Some((find(field.name())?, arguments.as_message()?))
+    Some((operation_named(field.name())?, arguments.as_message()?))
 }
 
 pub(crate) fn message(name: &str) -> MessageDescriptor {

@@ -19,6 +19,7 @@ pub struct KeyArguments {
     pub continues_text: bool,
     /// Whether the call may need a file of the project.
     pub has_path: bool,
+    pub driver: Option<String>,
 }
 
 /// A role, and the fields that lead from a tool's message to the argument that has it.
@@ -79,6 +80,7 @@ impl KeyArguments {
                 .credentials
                 .extend(["username", "password"].map(|part| format!("{}.{part}", text.trim()))),
             Role::Login => {}
+            Role::Driver => self.driver = Some(text.into()),
             Role::Intent => self.intent = text.into(),
             Role::Credential => self.credentials.extend(is_given.then(|| text.into())),
             Role::MaxChars => self.max_chars = value.as_u32(),

@@ -16,7 +16,7 @@ mod tests;
 
 pub use arguments::{Invocation, parse};
 pub use bounds::check_bounds;
-pub use declaration::{Declaration, all, declaration, find};
+pub use declaration::{Declaration, all, declaration, find, operation_named};
 pub(crate) use declaration::{message, reflect};
 pub use error::ArgumentError;
 pub use key_arguments::KeyArguments;

@@ -29,9 +29,9 @@ export function distortionOf(element) {
 /**
  * @param {number} id a frame element
  * @param {Point} inner a point in that frame's viewport
- * @returns {Point | NotYet}
+ * @returns {Point}
  */
-export function outOfFrame(id, inner) {
+export function aroundFrame(id, inner) {
   const frame = /** @type {HTMLElement} */ (elementOf(id));
   const { paddingLeft, paddingTop } = getComputedStyle(frame);
   // However a box is turned or stretched, its middle is the middle of its bounds.
@@ -40,7 +40,17 @@ export function outOfFrame(id, inner) {
     y: inner.y + frame.clientTop + parseFloat(paddingTop) - frame.offsetHeight / 2,
   });
   const bounds = frame.getBoundingClientRect();
-  const point = { x: bounds.x + bounds.width / 2 + offset.x, y: bounds.y + bounds.height / 2 + offset.y };
+  return { x: bounds.x + bounds.width / 2 + offset.x, y: bounds.y + bounds.height / 2 + offset.y };
+}
+
+/**
+ * Carries the point out only if the frame is what a press there would hit.
+ * @param {number} id
+ * @param {Point} inner
+ * @returns {Point | NotYet}
+ */
+export function outOfFrame(id, inner) {
+  const point = aroundFrame(id, inner);
   const hit = elementAt(point);
-  return hit === frame ? point : coveredBy(hit);
+  return hit === elementOf(id) ? point : coveredBy(hit);
 }

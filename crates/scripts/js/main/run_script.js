@@ -3,6 +3,8 @@
 // The page may have replaced `JSON`, `Node` or any method of arrays and strings, or given them a `toJSON`. So the result
 // is written in bare syntax.
 
+import { jsonWriter, passwords, startOf } from '../stand_ins/json_writer.js';
+
 /**
  * @param {{whole: string, expression: string, isBody: boolean}} source an expression, a function, statements, or a body.
  *   `expression` lacks the semicolons at its end, and `isBody` says that it has a `return` or an `await`.
@@ -34,35 +36,7 @@ export async function runScript(source, most, element) {
     return new AsyncFunction(source.whole);
   };
 
-  /** @type {(text: string, length: number) => string} */
-  const startOf = (text, length) => {
-    if (text.length <= length) return text;
-    let start = '';
-    for (let at = 0; at < length; at++) start += text[at];
-    return start;
-  };
-
-  /** @type {Record<string, string>} */
-  const ESCAPES = /** @type {any} */ ({ __proto__: null, '"': '\\"', '\\': '\\\\', '\n': '\\n', '\r': '\\r', '\t': '\\t' });
-  const CONTROLS = '\0\x01\x02\x03\x04\x05\x06\x07\b\t\n\v\f\r\x0e\x0f\x10\x11\x12\x13\x14\x15\x16\x17\x18\x19\x1a\x1b\x1c\x1d\x1e\x1f';
-  for (let code = 0; code < CONTROLS.length; code++) ESCAPES[CONTROLS[code] ?? ''] ??= `\\u00${code >> 4}${'0123456789abcdef'[code & 15]}`;
-
-  let json = '';
-  let length = 0;
-  /** @param {string} text */
-  const write = (text) => {
-    if (length < most) json += text;
-    length += text.length;
-  };
-  /** @param {string} text */
-  const writeString = (text) => {
-    write('"');
-    for (let at = 0; at < text.length; at++) {
-      const unit = text[at] ?? '';
-      write(ESCAPES[unit] ?? unit);
-    }
-    write('"');
-  };
+  const { written, write, writeString } = jsonWriter(most);
 
   /** @param {any} value */
   const kindOf = (value) => Plain.prototype.toString.call(value);
@@ -129,19 +103,6 @@ export async function runScript(source, most, element) {
     write('}');
   };
 
-  /** The page may have filled a password field while the script ran. */
-  const passwords = () => {
-    /** @type {string[]} */
-    const found = [];
-    try {
-      const fields = /** @type {NodeListOf<HTMLInputElement>} */ (document.querySelectorAll('input[type=password]'));
-      for (let at = 0; at < fields.length && at < 50; at++) found[at] = startOf(`${fields[at]?.value}`, 1024);
-    } catch {
-      // The page has broken the query, and Berth has looked for secrets from its own world too.
-    }
-    return found;
-  };
-
   /** @param {Function} value */
   const isNative = (value) => /\[native code]\s*}$/.test(`${value}`);
 
@@ -150,12 +111,12 @@ export async function runScript(source, most, element) {
     if (typeof result === 'function' && !isNative(result)) result = await (element ? result(element) : result());
     // `open()` gives a window, which may be another origin's and refuse to be looked at.
     writeValue(result && result.window === result ? '[object Window]' : result, null);
-    return { json, length, passwords: passwords() };
+    return { json: written.json, length: written.length, passwords: passwords() };
   } catch (/** @type {any} */ error) {
-    json = '';
-    length = 0;
+    written.json = '';
+    written.length = 0;
     if (typeof error !== 'object' || error === null || isError(error)) write(typeof error === 'symbol' ? readable(error) : `${error}`);
     else writeValue(error, null);
-    return { thrown: startOf(json, most), passwords: passwords() };
+    return { thrown: startOf(written.json, most), passwords: passwords() };
   }
 }

@@ -12,7 +12,7 @@ mod terms;
 use std::sync::Arc;
 use std::time::Duration;
 
-use berth_browser::Device;
+use berth_browser::{Device, Slots};
 use berth_config::Settings;
 use berth_facts::Rest;
 use berth_files::{Files, Folders, Quota, Size};
@@ -51,6 +51,8 @@ pub struct Session {
     /// This token is cancelled when the session is closed or expires.
     pub ended: CancellationToken,
     pub seat: ViewerSeat,
+    /// Holds what other crates know of the session. It outlasts hibernation, but not the listener.
+    pub data: Slots,
     pub(crate) resources: Arc<Resources>,
     pub(crate) control_changed: Notify,
     pub(crate) state: Mutex<State>,
@@ -114,6 +116,7 @@ impl Session {
             logs: Logs::at(files.logs_of(&record.id)),
             notes: Arc::default(),
             seat: ViewerSeat::default(),
+            data: Slots::default(),
             control_changed: Notify::new(),
             write_lock: Arc::default(),
             ended: CancellationToken::new(),

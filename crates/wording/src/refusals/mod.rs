@@ -3,6 +3,7 @@
 mod act;
 mod browser;
 mod data;
+mod driver;
 mod people;
 mod see;
 mod session;
@@ -23,6 +24,7 @@ pub(crate) fn cause(cause: &wire::Cause) -> String {
         Some(Cause::People(it)) => held(&it.kind, people::word),
         Some(Cause::Tool(it)) => held(&it.kind, tool::word),
         Some(Cause::SiteTool(it)) => held(&it.kind, tool::word_of_site_tool),
+        Some(Cause::Driver(it)) => held(&it.kind, driver::word),
         Some(Cause::Stated(message)) => message.clone(),
         None => String::new(),
     }

@@ -1,16 +1,11 @@
 //! An error as JSON, with the status that suits its code.
 
 use axum::extract::Request;
-use axum::http::{HeaderValue, StatusCode, header};
+use axum::http::StatusCode;
 use axum::middleware::Next;
 use axum::response::{IntoResponse, Response};
 use berth_proto::v1::{ErrorCode, Failure};
 use serde_json::{Value, json};
-
-use crate::approving::asked_in;
-
-/// Far more than any of the port's own refusals has.
-const MAX_REFUSAL_BYTES: usize = 64 << 10;
 
 pub(super) struct ApiError {
     pub(super) status: StatusCode,
@@ -24,8 +19,7 @@ impl ApiError {
 
     pub(super) fn of(failure: Failure, notes: Vec<String>) -> Self {
         let mut error = Self::new(failure.code(), &failure.message);
-        asked_in(&failure)
-            .into_iter()
+        (failure.refusal.iter().filter_map(|it| it.asked()))
             .for_each(|it| error.body["error"]["approvalId"] = it.id.as_str().into());
         error.body["notes"] = notes.into();
         error
@@ -74,8 +68,7 @@ pub(in crate::http) async fn refusals_as_json(request: Request, next: Next) -> R
     if !is_for_api || !crate::http::responses::is_plain_refusal(&response) {
         return response;
     }
-    let (mut head, words) = response.into_parts();
-    let words = axum::body::to_bytes(words, MAX_REFUSAL_BYTES).await.unwrap_or_default();
+    let (head, words) = crate::http::refusal_in_words(response).await;
     let code = match head.status.as_u16() {
         401 => "unauthorized".into(),
         403 => ErrorCode::Forbidden.label(),
@@ -84,10 +77,7 @@ pub(in crate::http) async fn refusals_as_json(request: Request, next: Next) -> R
         500.. => ErrorCode::BrowserUnavailable.label(),
         _ => ErrorCode::InvalidArguments.label(),
     };
-    let words = String::from_utf8_lossy(words.trim_ascii());
     let message =
         if words.is_empty() { "That method is not served here. See /v1/openapi.json." } else { &words };
-    head.headers.remove(header::CONTENT_LENGTH);
-    head.headers.insert(header::CONTENT_TYPE, HeaderValue::from_static("application/json"));
     Response::from_parts(head, body(&code, message).to_string().into())
 }

@@ -22,11 +22,9 @@ use self::errors::ApiError;
 pub(super) use self::errors::refusals_as_json;
 pub(super) use self::keys::Keys;
 use super::admit::Admitted;
-use super::{Port, Visit, json, read_body};
+use super::{MAX_BODY_KIB, Port, json, read_body};
 use crate::render;
-use crate::server::{Client, Server};
 
-const MAX_BODY_KIB: usize = 4096;
 const REPLAYED: &str = "idempotent-replayed";
 
 pub(super) fn routes() -> Router<Arc<Port>> {
@@ -35,17 +33,6 @@ pub(super) fn routes() -> Router<Arc<Port>> {
         .route("/v1/read", get(read::page))
         .route("/v1/whoami", get(whoami))
         .route("/v1/openapi.json", get(describe))
-}
-
-fn server(port: &Port, Admitted { listener, place }: Admitted) -> Server {
-    let visit = Visit {
-        listener,
-        session: None,
-        receipt: Default::default(),
-        running: port.running.clone(),
-        _place: place,
-    };
-    Server::new(port.catalog.clone(), port.daemons.clone(), Client::Remote(visit))
 }
 
 async fn call(
@@ -75,7 +62,7 @@ async fn call(
         .call_id(&hello.principal, &headers, &name, &arguments)
         .map_err(IntoResponse::into_response)?;
 
-    let (server, tool, has_key) = (server(&port, admitted), tools::find(&name), call_id.is_some());
+    let (server, tool, has_key) = (port.server(admitted), tools::find(&name), call_id.is_some());
     let calling = async move { server.call(&name, arguments, call_id.unwrap_or_default()).await };
     // With a key, an action outlasts its connection. Its receipt is never confirmed, so the listener keeps the answer for a retry.
     let answered = if has_key {

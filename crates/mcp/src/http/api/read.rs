@@ -11,7 +11,7 @@ use berth_proto::v1::{self, ErrorCode};
 use futures_util::TryStreamExt;
 use serde_json::{Value, json};
 
-use super::{ApiError, outcome_of, server};
+use super::{ApiError, outcome_of};
 use crate::http::admit::Admitted;
 use crate::http::{Port, files, unavailable};
 use crate::server::Server;
@@ -36,7 +36,7 @@ pub(super) async fn page(
     Extension(admitted): Extension<Admitted>,
     RawQuery(query): RawQuery,
 ) -> Result<Response, ApiError> {
-    let (wanted, server) = (Wanted::read(&query.unwrap_or_default())?, server(&port, admitted.clone()));
+    let (wanted, server) = (Wanted::read(&query.unwrap_or_default())?, port.server(admitted.clone()));
     // In a task of its own, so that a caller who hangs up leaves no session.
     let reading = tokio::spawn(async move {
         let opening = json!({ "state": wanted.state, "observe": false });
