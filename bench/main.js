@@ -17,6 +17,7 @@ import { snapshots } from "./benchmarks/snapshots.js";
 import { soak } from "./benchmarks/soak.js";
 import { crowd, start } from "./benchmarks/starting.js";
 import { tools } from "./benchmarks/tools.js";
+import { webdriver } from "./benchmarks/webdriver.js";
 import { agentBrowser } from "./contestants/agent-browser.js";
 import { berth } from "./contestants/berth.js";
 import { devtools } from "./contestants/devtools.js";
@@ -27,7 +28,7 @@ import { chart } from "./lib/chart.js";
 import { TOP } from "./lib/machine.js";
 import { report } from "./lib/report.js";
 
-const USUAL = [job, start, install, crowd, snapshots, tools, shell, download, sessions, checkpoints, records, live, holds, http, scaling];
+const USUAL = [job, start, install, crowd, snapshots, tools, shell, download, sessions, checkpoints, records, live, holds, http, webdriver, scaling];
 const BENCHMARKS = [...USUAL, soak];
 const CONTESTANTS = [playwright, devtools, agentBrowser, floor, berth];
 

@@ -29,13 +29,13 @@ export async function family(...pids) {
 }
 
 /**
- * The processes whose home is within `dir`, and their families: Chromium's helpers overwrite their environment.
+ * The processes whose home is `dir` or lies within it, and their families: Chromium's helpers overwrite their environment.
  * @param {string} dir
  */
 export async function livingIn(dir) {
   const all = await everyProcess();
   const environments = await Promise.all(all.map((pid) => read(`${pid}/environ`)));
-  const heads = all.filter((_, index) => environments[index].includes(`HOME=${dir}/`));
+  const heads = all.filter((_, index) => ["/", "\0"].some((end) => environments[index].includes(`HOME=${dir}${end}`)));
   return family(...heads);
 }
 

@@ -10,6 +10,7 @@ mod repeats;
 mod restoring;
 pub mod site_tools;
 mod tls;
+mod webdriver;
 
 use std::fs;
 use std::net::{Ipv4Addr, TcpListener, TcpStream};

@@ -15,8 +15,27 @@ from harness import chromedriver, closed_port, serve_pages, wait_until
 from pair import ELEMENT, SHADOW, End, Pair
 
 ENTER, TAB, SHIFT, CONTROL, NULL, BACKSPACE, LEFT, HOME = "\ue007\ue004\ue008\ue009\ue000\ue003\ue012\ue011"
-FIELDS = "name empty fixed off unseen area check single editor bold button".split()
-CLICKABLE = "name check label radio2 o1 o2 o3 m1 m2 button dead covered unseen deep end hash slotted file".split()
+FIELDS = ["name", "empty", "fixed", "off", "unseen", "area", "check", "single", "editor", "bold", "button"]
+CLICKABLE = [
+    "name",
+    "check",
+    "label",
+    "radio2",
+    "o1",
+    "o2",
+    "o3",
+    "m1",
+    "m2",
+    "button",
+    "dead",
+    "covered",
+    "unseen",
+    "deep",
+    "end",
+    "hash",
+    "slotted",
+    "file",
+]
 STATE = """return [...document.querySelectorAll('input,select,textarea,option,#editor')]
   .map((it) => `${it.id} ${it.value ?? it.innerText} ${it.checked ?? it.selected}`).concat(document.activeElement.id)"""
 
@@ -48,10 +67,21 @@ def press(button=0):
 
 
 def sessions(p):
-    for wanted in [{"browserName": "firefox"}, {"pageLoadStrategy": "soon"}, {"unknown": 1}, {"timeouts": {"script": -1}}]:
+    for wanted in [
+        {"browserName": "firefox"},
+        {"pageLoadStrategy": "soon"},
+        {"unknown": 1},
+        {"timeouts": {"script": -1}},
+    ]:
         p.start(**wanted)
     p.start(timeouts={"implicit": 5}, pageLoadStrategy="eager", **{"other:options": {"a": 1}})
-    for timeouts in [{"script": None}, {"implicit": 0, "pageLoad": 9000}, {"script": -1}, {"implicit": 1.5}, {}]:
+    for timeouts in [
+        {"script": None},
+        {"implicit": 0, "pageLoad": 9000},
+        {"script": -1},
+        {"implicit": 1.5},
+        {},
+    ]:
         p.post("timeouts", timeouts)
         p.get("timeouts")
     p.get("nonsense")
@@ -65,7 +95,12 @@ def sessions(p):
 def navigation(p):
     p.start()
     p.go("form.html")
-    for step in [lambda: p.click("#link"), lambda: p.post("back"), lambda: p.post("forward"), lambda: p.post("forward")]:
+    for step in [
+        lambda: p.click("#link"),
+        lambda: p.post("back"),
+        lambda: p.post("forward"),
+        lambda: p.post("forward"),
+    ]:
         step()
         p.get("url")
         p.get("title")
@@ -73,7 +108,14 @@ def navigation(p):
     p.post("refresh")
     p.get(f"element/{heading}/text")
     p.get("source")
-    for url in ["form.html", "", f"{p.site}/form.html#end", f"{p.site}/missing", "about:blank", "data:text/html,<title>Made</title>"]:
+    for url in [
+        "form.html",
+        "",
+        f"{p.site}/form.html#end",
+        f"{p.site}/missing",
+        "about:blank",
+        "data:text/html,<title>Made</title>",
+    ]:
         p.post("url", {"url": url})
         p.get("url")
         p.get("title")
@@ -105,7 +147,9 @@ def finding(p):
     }
     for using, values in searches.items():
         for value in values:
-            for within in ["", f"element/{form}/"] + [f"shadow/{shadow}/"] * (using not in ("xpath", "tag name")):
+            for within in ["", f"element/{form}/"] + [f"shadow/{shadow}/"] * (
+                using not in ("xpath", "tag name")
+            ):
                 p.post(within + "element", {"using": using, "value": value})
                 p.post(within + "elements", {"using": using, "value": value})
     closed = p.get(f"element/{p.find('#closed')}/shadow")[SHADOW]
@@ -126,7 +170,22 @@ def state(p):
     p.start()
     p.go("form.html")
     p.get("element/active")
-    for name in "heading form name off inside check radio1 single o1 o3 area link unseen editor".split():
+    for name in [
+        "heading",
+        "form",
+        "name",
+        "off",
+        "inside",
+        "check",
+        "radio1",
+        "single",
+        "o1",
+        "o3",
+        "area",
+        "link",
+        "unseen",
+        "editor",
+    ]:
         at = f"element/{p.find('#' + name)}/"
         for what in ["selected", "enabled", "displayed", "name", "text", "computedrole", "computedlabel"]:
             p.get(at + what)
@@ -140,7 +199,12 @@ def state(p):
     p.get("screenshot")
     p.get(f"element/{p.find('#end')}/screenshot")
     p.get(f"element/{p.find('#unseen')}/screenshot", differs=error("unable to capture screen"))
-    for paper in [{}, {"orientation": "landscape", "pageRanges": ["1", 2], "scale": 0.5}, {"scale": 9}, {"pageRanges": ["x"]}]:
+    for paper in [
+        {},
+        {"orientation": "landscape", "pageRanges": ["1", 2], "scale": 0.5},
+        {"scale": 9},
+        {"pageRanges": ["x"]},
+    ]:
         p.post("print", paper)
     p.go("text.html")
     for case in p.post("elements", {"using": "css selector", "value": ".case,body"}):
@@ -158,10 +222,29 @@ def seleniums_scripts(p):
     for case in p.post("elements", {"using": "css selector", "value": ".case"}):
         p.run(f"/* isDisplayed */return ({webelement.isDisplayed_js}).apply(null, arguments);", case)
     p.go("form.html")
-    for name in "heading name off check radio1 o1 multi area link label".split():
+    for name in ["heading", "name", "off", "check", "radio1", "o1", "multi", "area", "link", "label"]:
         element = {ELEMENT: p.find("#" + name)}
-        for it in "class style value checked selected disabled readonly href for data-x word own innerHTML index".split():
-            p.run(f"/* getAttribute */return ({webelement.getAttribute_js}).apply(null, arguments);", element, it)
+        for it in [
+            "class",
+            "style",
+            "value",
+            "checked",
+            "selected",
+            "disabled",
+            "readonly",
+            "href",
+            "for",
+            "data-x",
+            "word",
+            "own",
+            "innerHTML",
+            "index",
+        ]:
+            p.run(
+                f"/* getAttribute */return ({webelement.getAttribute_js}).apply(null, arguments);",
+                element,
+                it,
+            )
 
 
 def interaction(p):
@@ -175,7 +258,14 @@ def interaction(p):
         p.keys("#" + name, "1aB")
         p.run(STATE)
         p.events()
-    for text in [f"ab{LEFT}{BACKSPACE}c", f"{CONTROL}a{NULL}new", f"{SHIFT}a1{SHIFT}b{HOME}!", "é€ x", f"a{TAB}7", "\ue01b\ue025"]:
+    for text in [
+        f"ab{LEFT}{BACKSPACE}c",
+        f"{CONTROL}a{NULL}new",
+        f"{SHIFT}a1{SHIFT}b{HOME}!",
+        "é€ x",
+        f"a{TAB}7",
+        "\ue01b\ue025",
+    ]:
         p.keys("#empty", text)
         p.run(STATE)
     p.keys("#area", f"a\nb{CONTROL}ac{NULL}{TAB}")
@@ -207,7 +297,9 @@ def interaction(p):
             end.ids["<file>"] = path
         for _ in range(times):
             p.keys("#" + name, "<file>")
-        p.run(f"return Promise.all([...document.getElementById('{name}').files].map(async (it) => it.name + await it.text()))")
+        p.run(
+            f"return Promise.all([...document.getElementById('{name}').files].map(async (it) => it.name + await it.text()))"
+        )
 
 
 def actions(p):
@@ -236,9 +328,25 @@ def actions(p):
         p.events()
     p.send("DELETE", "actions")
     p.run("return window.events.splice(0).map((it) => it.split(' ').slice(0, 3).join()).sort()")
-    p.act(pointer(move(p.find("#from")), press()[0], move("pointer", 9, 0), move(p.find("#to")), move("pointer", 2, 0), press()[1]))
+    p.act(
+        pointer(
+            move(p.find("#from")),
+            press()[0],
+            move("pointer", 9, 0),
+            move(p.find("#to")),
+            move("pointer", 2, 0),
+            press()[1],
+        )
+    )
     p.get(f"element/{p.find('#to')}/text")
-    scroll = {"type": "scroll", "origin": {ELEMENT: p.find("#box")}, "x": 0, "y": 0, "deltaX": 0, "deltaY": 40}
+    scroll = {
+        "type": "scroll",
+        "origin": {ELEMENT: p.find("#box")},
+        "x": 0,
+        "y": 0,
+        "deltaX": 0,
+        "deltaY": 40,
+    }
     p.act({"type": "wheel", "id": "wheel", "actions": [scroll]})
     waiting = "const look = () => box.scrollTop === 40 ? arguments[0](40) : setTimeout(look, 20); look()"
     p.post("execute/async", {"script": waiting, "args": []})
@@ -274,7 +382,12 @@ def scripts(p):
     p.run("return 1", {ELEMENT: "unknown"})
     p.post("execute/sync", {"script": "return 1"})
     p.post("timeouts", {"script": 500})
-    for script in ["arguments[1](arguments[0])", "setTimeout(arguments[1], 20, [1])", "return 5", "throw new Error('no')"]:
+    for script in [
+        "arguments[1](arguments[0])",
+        "setTimeout(arguments[1], 20, [1])",
+        "return 5",
+        "throw new Error('no')",
+    ]:
         p.post("execute/async", {"script": script, "args": [heading]})
     p.run("return new Promise(() => {})")
     p.run("heading.remove()")
@@ -321,7 +434,10 @@ def windows(p):
     p.go("form.html")
     first, heading = p.get("window"), p.find("#heading")
     p.click("#blank")
-    wait_until("both have the popup", lambda: all(len(it.command("GET", "window/handles", None)[0]) == 2 for it in p.ends))
+    wait_until(
+        "both have the popup",
+        lambda: all(len(it.command("GET", "window/handles", None)[0]) == 2 for it in p.ends),
+    )
     popup = next(it for it in p.get("window/handles") if it != first)
     p.get("title")
     p.post("window", {"handle": popup})
@@ -358,7 +474,12 @@ def prompts(p):
             p.get("alert/text")
             p.post("alert/dismiss")
             p.run("return window.answer")
-    for kind, answer in [("alert", "accept"), ("confirm", "accept"), ("prompt", "accept"), ("prompt", "dismiss")]:
+    for kind, answer in [
+        ("alert", "accept"),
+        ("confirm", "accept"),
+        ("prompt", "accept"),
+        ("prompt", "dismiss"),
+    ]:
         p.click("#" + kind)
         p.get("window/handles")
         p.post("alert/text", {"text": "Ada"})
@@ -418,23 +539,47 @@ def take_step(p, dice, seen):
     key = dice.choice(keys[:1] + keys[5:])
     steps = [
         lambda: p.post(f"element/{some(CLICKABLE)}/click"),
-        lambda: p.post(f"element/{some(FIELDS[:6])}/value", {"text": "".join(dice.choices(keys, k=4))}),
-        lambda: p.post(f"element/{some(FIELDS)}/clear"),
-        lambda: p.get(f"element/{dice.choice(seen)}/{dice.choice(['text', 'selected', 'displayed', 'property/value'])}"),
+        lambda: p.post(
+            f"element/{some(['name', 'empty', 'fixed', 'area'])}/value",
+            {"text": "".join(dice.choices(keys, k=4))},
+        ),
+        # ChromeDriver takes the focus away even when there is nothing to clear.
+        lambda: (p.post(f"element/{some(FIELDS)}/clear"), p.run("document.activeElement.blur()")),
+        lambda: p.get(
+            f"element/{dice.choice(seen)}/{dice.choice(['text', 'selected', 'displayed', 'property/value'])}"
+        ),
         lambda: p.act(keyboard("+" + key, "-" + key)),
         lambda: p.act(pointer(move(some(["check", "radio2", "button", "empty"])), *press())),
-        lambda: p.post("elements", {"using": "css selector", "value": dice.choice([":checked", ":focus", ":invalid"])}),
+        lambda: p.post(
+            "elements", {"using": "css selector", "value": dice.choice([":checked", ":focus", ":invalid"])}
+        ),
         lambda: p.go(dice.choice(["form.html?1", "form.html?2", "form.html?3", "result.html"])),
     ]
     dice.choices(steps, weights=[6, 6, 2, 3, 3, 3, 2, 1])[0]()
 
 
-SCENARIOS = [sessions, navigation, finding, state, seleniums_scripts, interaction, actions, scripts, frames, windows, prompts, cookies, random_sequences]
+SCENARIOS = [
+    sessions,
+    navigation,
+    finding,
+    state,
+    seleniums_scripts,
+    interaction,
+    actions,
+    scripts,
+    frames,
+    windows,
+    prompts,
+    cookies,
+    random_sequences,
+]
 
 
 def main(url, token, *names):
     with chromedriver() as (peer_url, capabilities):
-        pair = Pair(End(url, {}, {"Authorization": f"Bearer {token}"}), End(peer_url, capabilities, {}), serve_pages())
+        pair = Pair(
+            End(url, {}, {"Authorization": f"Bearer {token}"}), End(peer_url, capabilities, {}), serve_pages()
+        )
         try:
             for scenario in SCENARIOS:
                 if not names or scenario.__name__ in names:
@@ -442,7 +587,9 @@ def main(url, token, *names):
         finally:
             pair.stop()
             print(*pair.differences, sep="\n")
-    print(f"{pair.count} commands, {len(pair.differences)} differences. Errors: {', '.join(sorted(pair.errors))}")
+    print(
+        f"{pair.count} commands, {len(pair.differences)} differences. Errors: {', '.join(sorted(pair.errors))}"
+    )
     return 1 if pair.differences else 0
 
 

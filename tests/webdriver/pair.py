@@ -47,13 +47,18 @@ class End:
 
     def command(self, method, path, body):
         parts = [quote(self.with_ids(part), safe="") for part in path.split("/")]
-        status, value = self.request(method, f"/session/{self.session}/" + "/".join(parts), self.with_ids(body))
+        status, value = self.request(
+            method, f"/session/{self.session}/" + "/".join(parts), self.with_ids(body)
+        )
         if status != 200:
             return {"error": value["error"], "status": status}, value["message"]
         if path.endswith(("screenshot", "print")):
             return base64.b64decode(value)[:4].decode("latin-1"), ""
         value = self.with_names(value, path in ("window", "window/handles"))
-        return sorted(value) if path == "window/handles" or (method, path) == ("DELETE", "window") else value, ""
+        return sorted(value) if path == "window/handles" or (method, path) == (
+            "DELETE",
+            "window",
+        ) else value, ""
 
 
 class Pair:
@@ -68,7 +73,13 @@ class Pair:
             wanted = {"alwaysMatch": end.capabilities | capabilities}
             status, value = end.request("POST", "/session", {"capabilities": wanted})
             end.session, end.ids, end.last_name = value.get("sessionId"), {}, 0
-            shared = ["browserName", "browserVersion", "pageLoadStrategy", "timeouts", "unhandledPromptBehavior"]
+            shared = [
+                "browserName",
+                "browserVersion",
+                "pageLoadStrategy",
+                "timeouts",
+                "unhandledPromptBehavior",
+            ]
             given = value.get("capabilities")
             answers.append(
                 ({key: given[key] for key in shared}, "")
@@ -89,12 +100,21 @@ class Pair:
             self.errors.add(ours["error"])
         if allowed is None and ours != theirs:
             if isinstance(ours, list) and isinstance(theirs, list):
-                at = next((at for at, it in enumerate(zip(ours, theirs)) if it[0] != it[1]), min(len(ours), len(theirs)))
+                at = next(
+                    (at for at, it in enumerate(zip(ours, theirs)) if it[0] != it[1]),
+                    min(len(ours), len(theirs)),
+                )
                 ours, theirs = (f"from {at}: {it[at : at + 4]}" for it in (ours, theirs))
-            lines = [what[:400], f"Berth:        {ours!r} {our_message}", f"ChromeDriver: {theirs!r} {their_message}"]
+            lines = [
+                what[:400],
+                f"Berth:        {ours!r} {our_message}",
+                f"ChromeDriver: {theirs!r} {their_message}",
+            ]
             self.differences.append("\n  ".join(line.split("\n")[0][:500] for line in lines))
         elif allowed and not allowed(ours):
-            self.differences.append(f"{what[:400]}\n  Berth does not differ as listed: {ours!r} {our_message}")
+            self.differences.append(
+                f"{what[:400]}\n  Berth does not differ as listed: {ours!r} {our_message}"
+            )
 
     def send(self, method, path, body=None, differs=None):
         """Gives Berth's answer. Where that `differs` on purpose, the function says whether it is as intended."""

@@ -105,3 +105,25 @@ fn dialog_in(cause: &Cause) -> Option<&Dialog> {
         _ => None,
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use berth_facts::{NotLoaded, Refusal};
+
+    use super::*;
+
+    /// The end-to-end tests have only loopback, where Berth takes any certificate.
+    #[test]
+    fn a_refused_certificate_is_told_from_other_failures_to_load() {
+        for (reason, status) in
+            [("net::ERR_CERT_AUTHORITY_INVALID", InsecureCertificate), ("net::ERR_FAILED", UnknownError)]
+        {
+            let refusal = Refusal::new(BrowserRefusal::NotLoaded(NotLoaded {
+                url: String::new(),
+                reason: reason.into(),
+            }));
+            let failure = Failure { code: refusal.code, message: String::new(), refusal: Some(refusal) };
+            assert_eq!(of(failure.into(), &WebDriverCommand::Refresh).error, status);
+        }
+    }
+}
