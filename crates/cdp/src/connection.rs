@@ -360,3 +360,32 @@ impl<R> Drop for Reply<R> {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use futures_util::{sink, stream};
+    use serde_json::json;
+
+    use super::*;
+    use crate::{AnyCommand, Ignored};
+
+    #[tokio::test]
+    async fn a_crash_fails_the_commands_before_it_and_not_the_one_that_answers_it() {
+        let (chrome, mut said) = mpsc::unbounded_channel();
+        let tab = Connection::over(stream::poll_fn(move |cx| said.poll_recv(cx)), sink::drain())
+            .root()
+            .attached("tab");
+        let reload = || AnyCommand::untyped("Page.reload", json!({}));
+        let (before, (sent, mut after), answering) =
+            (tab.send::<Ignored>(reload()), mpsc::unbounded_channel(), tab.clone());
+        tab.listen(move |_| drop(sent.send(answering.send::<Ignored>(reload()))));
+
+        for message in
+            [json!({"sessionId": "tab", "method": "Inspector.targetCrashed"}), json!({"id": 2, "result": {}})]
+        {
+            chrome.send(message.to_string().into_bytes()).unwrap();
+        }
+        assert!(matches!(before.await, Err(Error::Crashed)));
+        assert!(after.recv().await.unwrap().await.is_ok());
+    }
+}

@@ -84,13 +84,12 @@ impl Context {
         Ok(())
     }
 
-    /// Leaves a tab to the person, if it is one of these. Returns whether it was lent.
-    pub fn give_back(&self, target_id: &str) -> Option<bool> {
-        let tab = self.live_tabs().into_iter().find(|it| it.target_id() == target_id)?;
-        let was_lent = tab.is_lent();
-        self.drop_tab(&tab, PageNote::TabTakenBack);
-        tab.leave();
-        Some(was_lent)
+    /// Leaves a tab to the person, if it is one of these.
+    pub fn give_back(&self, target_id: &str) {
+        if let Some(tab) = self.live_tabs().into_iter().find(|it| it.target_id() == target_id) {
+            self.drop_tab(&tab, PageNote::TabTakenBack);
+            tab.leave();
+        }
     }
 
     /// Closes the tabs that the session opened, unless the person is using them, and leaves the rest.

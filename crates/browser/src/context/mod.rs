@@ -353,7 +353,9 @@ impl Context {
     pub(crate) fn adopt(&self, session: Session, info: &TargetInfo) {
         let mut tabs = self.0.tabs.lock();
         let most = self.0.setup.fence.lock().max_tabs;
-        if tabs.live().count() >= most {
+        // A popup may have taken the room that there was for a lent tab, which is not Berth's to close.
+        let is_lent = self.0.setup.loan.as_ref().is_some_and(|it| it.lent.lock().contains(&info.target_id));
+        if tabs.live().count() >= most && !is_lent {
             // Its opener's script is stopped until it runs.
             session.post_repeatable(runtime::RunIfWaitingForDebuggerParams::default());
             self.0.setup.root.post_repeatable(target::CloseTargetParams::new(info.target_id.clone()));
