@@ -52,6 +52,11 @@ test("the container", async (test) => {
     assert.equal((await fetch(url)).status, 200);
   });
 
+  await test.test("keeps the key off the volume of its data", async () => {
+    const key = (await inside("cat", "/key/key")).trim();
+    assert.equal(await inside("sh", "-c", `grep -rlF ${key} /data || true`), "");
+  });
+
   for (const [signal, status] of [["TERM", "0"], ["KILL", "137"]]) {
     await test.test(`is still signed in when the container has been replaced after SIG${signal}`, async () => {
       await run(["podman", "stop", "--time", signal === "TERM" ? "30" : "0", CONTAINER]);
