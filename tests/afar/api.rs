@@ -114,6 +114,10 @@ fn a_retry_with_the_same_key_does_not_act_again_even_after_restarts() {
     api.post("press_key", "one", json!({"sessionId": id, "key": "Enter"})).is(422, "came before");
     assert_eq!(api.site.requests_to("/order").len(), 1);
 
+    let steps = json!([{"tool": "press_key", "args": {"key": "Tab"}}, {"tool": "wait_for", "args": {"text": "Never", "timeout": 50}}]);
+    api.post("run_steps", "", json!({"sessionId": id, "steps": steps})).is(424, "timeout");
+    api.post("wait_for", "", json!({"sessionId": id, "text": "Never", "timeout": 50})).is(504, "timeout");
+
     api.post("click", "two", &click).is(200, "Clicked");
     api.port.berth.ok(&["restart"]);
     api.post("click", "two", &click).is(409, "result_uncertain");

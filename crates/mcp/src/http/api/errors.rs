@@ -17,8 +17,15 @@ impl ApiError {
         Self { status: status_of(code), body: body(&code.label(), &message.to_string()) }
     }
 
-    pub(super) fn of(failure: Failure, notes: Vec<String>) -> Self {
+    /// `sends` says that the tool sends input, a script or a request.
+    pub(super) fn of(failure: Failure, notes: Vec<String>, sends: bool) -> Self {
         let mut error = Self::new(failure.code(), &failure.message);
+        // Clients retry by themselves after a 5xx or a 429, so a call that may have done something gets neither.
+        let invites_retry = error.status.is_server_error() || error.status == StatusCode::TOO_MANY_REQUESTS;
+        let had_begun = failure.refusal.as_ref().is_some_and(|it| !it.circumstances.is_empty());
+        if invites_retry && sends && (had_begun || failure.code() == ErrorCode::Timeout) {
+            error.status = StatusCode::FAILED_DEPENDENCY;
+        }
         (failure.refusal.iter().filter_map(|it| it.asked()))
             .for_each(|it| error.body["error"]["approvalId"] = it.id.as_str().into());
         error.body["notes"] = notes.into();
@@ -36,7 +43,6 @@ fn body(code: &str, message: &str) -> Value {
     json!({ "error": { "code": code, "message": message }, "notes": [] })
 }
 
-/// Clients retry by themselves after a 5xx or a 429, so an action that may have happened gets neither.
 fn status_of(code: ErrorCode) -> StatusCode {
     use ErrorCode::*;
     match code {

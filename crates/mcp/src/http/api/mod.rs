@@ -14,7 +14,7 @@ use axum::response::{IntoResponse, Response};
 use axum::routing::{get, post};
 use axum::{Extension, Router};
 use berth_proto::tools;
-use berth_proto::v1::{CallReply, ErrorCode, Outcome, call_reply};
+use berth_proto::v1::{CallReply, ErrorCode, Lane, Outcome, Permission, call_reply};
 use rmcp::model::JsonObject;
 use serde_json::json;
 
@@ -63,6 +63,7 @@ async fn call(
         .map_err(IntoResponse::into_response)?;
 
     let (server, tool, has_key) = (port.server(admitted), tools::find(&name), call_id.is_some());
+    let sends = tool.is_none_or(|it| it.needs != Permission::Read || it.lane == Lane::Steps);
     let calling = async move { server.call(&name, arguments, call_id.unwrap_or_default()).await };
     // With a key, an action outlasts its connection. Its receipt is never confirmed, so the listener keeps the answer for a retry.
     let answered = if has_key {
@@ -70,7 +71,7 @@ async fn call(
     } else {
         calling.await
     };
-    let mut response = match outcome_of(answered.reply) {
+    let mut response = match outcome_of(answered.reply, sends) {
         Ok((Outcome { text, page, image, data, .. }, notes)) => {
             let data = data.and_then(|data| render::structured(tool, data, page.as_deref(), &notes));
             let parts: Vec<_> = [text].into_iter().chain(page).filter(|it| !it.is_empty()).collect();
@@ -91,10 +92,13 @@ async fn call(
     Ok(response)
 }
 
-fn outcome_of(CallReply { result, notes, .. }: CallReply) -> Result<(Outcome, Vec<String>), ApiError> {
+fn outcome_of(
+    CallReply { result, notes, .. }: CallReply,
+    sends: bool,
+) -> Result<(Outcome, Vec<String>), ApiError> {
     match result {
         Some(call_reply::Result::Outcome(outcome)) => Ok((outcome, notes)),
-        Some(call_reply::Result::Failure(failure)) => Err(ApiError::of(failure, notes)),
+        Some(call_reply::Result::Failure(failure)) => Err(ApiError::of(failure, notes, sends)),
         None => Err(ApiError::new(
             ErrorCode::ResultUncertain,
             "The daemons' reply cannot be read. Run `berth restart`.",

@@ -151,7 +151,7 @@ async fn take_file(admitted: &Admitted, session: &str, ending: &str) -> Result<V
 
 async fn call(server: &Server, tool: &str, arguments: Value) -> Result<Option<Data>, ApiError> {
     let arguments = serde_json::from_value(arguments).unwrap_or_default();
-    Ok(outcome_of(server.call(tool, arguments, String::new()).await.reply)?.0.data)
+    Ok(outcome_of(server.call(tool, arguments, String::new()).await.reply, false)?.0.data)
 }
 
 fn lost() -> ApiError {
