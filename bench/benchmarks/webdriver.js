@@ -108,6 +108,8 @@ export const webdriver = {
       try {
         /** @type {{script: number, session: number, next: number}[][]} */
         const samples = [[], []];
+        const first = [];
+        await sleep(2 * PAUSE_MS);
         for (let turn = -2; turn < rounds * 2; turn++) {
           const at = Math.abs(turn) % 2;
           await sleep(PAUSE_MS);
@@ -118,9 +120,11 @@ export const webdriver = {
           const { value: another, ms: next } = await timed(() => newSession(endpoints[at]));
           await another("", null);
           if (turn >= 0) samples[at].push({ script: ms, session, next });
+          else first.push(session);
         }
         const medians = (/** @type {"script" | "session" | "next"} */ kind) => samples.map((all) => median(all.map((it) => it[kind])));
         compare("WebDriver, 50 commands, ms", medians("script"), 1);
+        compare("WebDriver, the first session, which starts Chrome, ms", first);
         compare("WebDriver, a new session, ms", medians("session"), 1 / 3);
         compare("WebDriver, a new session right after another, ms", medians("next"), 1 / 3);
 

@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use berth_browser::{Call, Document, Invocation, Result, Tab};
+use berth_browser::{Call, Document, Result, Tab};
 use berth_facts::ErrorCode;
 use parking_lot::{Mutex, MutexGuard};
 
@@ -60,10 +60,10 @@ pub(crate) enum Reach {
 }
 
 impl Reach {
-    fn frames(self) -> Invocation<Vec<u32>> {
+    async fn frames(self, document: &Document, call: &Call) -> Result<Vec<u32>> {
         match self {
-            Self::MainOrigin => script::same_origin_frames(),
-            Self::EveryFrame => script::every_frame(),
+            Self::MainOrigin => document.call(call, script::same_origin_frames()).await,
+            Self::EveryFrame => document.every_frame(call).await,
         }
     }
 }
@@ -106,7 +106,7 @@ pub(crate) async fn documents_within(main: &Document, call: &Call, reach: Reach)
     let (mut documents, mut next) = (vec![main.clone()], 0);
     while let Some(document) = documents.get(next).cloned() {
         let finding = async {
-            for id in document.call(call, reach.frames()).await? {
+            for id in reach.frames(&document, call).await? {
                 if documents.len() < MAX_DOCUMENTS {
                     match document.element(id).content(call).await {
                         // A frame that the rules refuse is of no origin in which a script may run.

@@ -67,7 +67,6 @@ entry_points! {
     "secretNames" => fn secret_names() -> Vec<String>;
     "readableByScripts" => fn readable_by_scripts(everything: bool) -> Readable;
     "sameOriginFrames" => fn same_origin_frames() -> Vec<u32>;
-    "everyFrame" => fn every_frame() -> Vec<u32>;
     "fileInputFor" => fn file_input_for(id: u32) -> Option<FileInput>;
     "waysToGiveFiles" => fn ways_to_give_files(id: u32) -> Vec<Way>;
     "watchDrop" => fn watch_drop() -> Ignored;

@@ -9,6 +9,8 @@ entry_points! {
     "document" => fn document() -> Object;
     "elementOf" => fn element_of(id: u32) -> Object;
     "name" => fn name(id: u32) -> Identity;
+    "everyFrame" => fn every_frame() -> Vec<u32>;
+    "addClosedRoots" => fn add_closed_roots() -> bool;
     "query" => fn query(selector: &str, most: usize) -> Matched;
     "locatorOf" => fn locator_of(id: u32) -> berth_types::steps::Locator;
     "cssOf" => fn css_of(id: u32) -> String;

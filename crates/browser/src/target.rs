@@ -76,7 +76,7 @@ impl Target {
 async fn ambiguous(call: &Call, selector: &str, count: usize, matches: &[Element]) -> Error {
     let mut first = Vec::new();
     for element in matches {
-        let identity = element.document.call(call, script::name(element.id)).await;
+        let identity = element.identity(call).await;
         first.extend(identity.and_then(|it| element.locate(&it)));
     }
     BrowserRefusal::Ambiguous(facts::Ambiguous { selector: selector.into(), count: count as u64, first })

@@ -514,23 +514,24 @@ function matchesAcrossRoots(element,parts2){let left=parts2.length-1;for(const a
 0&&above.matches(parts2[left-1]??""))left--}return left===0}function descendantParts(selector){const parts2=[""];let depth=0;
 for(const token of selector.trim().match(/"(?:\\.|[^"])*"|'(?:\\.|[^'])*'|\\[\da-f]+ ?|\\.|\s*[>+~]\s*|\s+|./gi)??[]){if(token===
 "("||token==="[")depth++;if(token===")"||token==="]")depth--;if(depth===0&&token===",")return[selector];if(depth===0&&token.
-trim()==="")parts2.push("");else parts2[parts2.length-1]+=token}return parts2}function withoutPeeking(selector,roots2){if(!selector.
-includes("[")||!/value|\\/i.test(selector))return selector;const fields=roots2.flatMap(root=>[...root.querySelectorAll("\
-input,textarea")]);if(!fields.some(isSecret))return selector;const sheet=new CSSStyleSheet;const{selectorText}=sheet.cssRules[sheet.
-insertRule(`${selector}{}`)];const notText=":not(textarea,input:not([type=radio],[type=checkbox],[type=submit],[type=but\
-ton]))";return selectorText.replace(/\\.|\[(?:"(?:\\.|[^"\\])*"|\\.|[^\]"\\])*\]/g,test=>/^\[[^="]*value[^="]*=/i.test(test)?
-test+notText:test)}function queryAll(selector){const[first="",...rest2]=chainedParts(selector);if(rest2.length)return rest2.
-reduce((around,part)=>within(new Set(around),queryAll(part)),queryAll(first));const[,css,,text="",inner=""]=HAS_TEXT.exec(
-selector.trim())??[];if(css!==void 0){const wanted=squash(text.replace(/\\(.)/g,"$1")).toLowerCase();const having=queryAll(
-/(?:^|[\s>])$/.test(css)?`${css}*`:css).filter(it=>squash(it.textContent).toLowerCase().includes(wanted));return inner?within(
-new Set(having),queryAll(inner)):having}const roots2=allRoots();try{const spelled2=spelledMatches(selector);if(spelled2)
-return spelled2;selector=withoutPeeking(selector,roots2);const found=roots2.flatMap(root=>[...root.querySelectorAll(selector)]);
-if(found.length>0||roots2.length===1)return found;const parts2=descendantParts(selector);const last=roots2.flatMap(root=>[
-...root.querySelectorAll(parts2.at(-1)??selector)]);return last.filter(element=>matchesAcrossRoots(element,parts2))}catch{
-throw new BadSelector}}var within=(around,elements)=>elements.filter(it=>lineageOf(it).slice(1).some(above=>around.has(above)));
-function query(selector,most){const all2=queryAll(selector);const rendered=all2.filter(isRendered);const found=rendered.
-length>0?rendered:all2;return{count:found.length,rendered:rendered.length>0,ids:found.slice(0,most).map(idOf)}}function matchesUndrawn(selector){
-return queryAll(selector).some(it=>it.matches("head *,script,style,template,option,[type=hidden]"))}var SIGNS=["drop","scroll","input","change"];var pressed=null;var hasSign=false;function lookOf(source){const around=lineageOf(
+trim()==="")parts2.push("");else parts2[parts2.length-1]+=token}return parts2}function withoutPeeking(selector,roots2){if(!mayTestValues(
+selector))return selector;const fields=roots2.flatMap(root=>[...root.querySelectorAll("input,textarea")]);if(!fields.some(
+isSecret))return selector;return sparing("textarea,input:not([type=radio],[type=checkbox],[type=submit],[type=button])",
+selector)}var mayTestValues=selector=>selector.includes("[")&&/value|\\/i.test(selector);function sparing(spared,selector){
+const sheet=new CSSStyleSheet;const{selectorText}=sheet.cssRules[sheet.insertRule(`${selector}{}`)];return selectorText.
+replace(/\\.|\[(?:"(?:\\.|[^"\\])*"|\\.|[^\]"\\])*\]/g,test=>/^\[[^="]*value[^="]*=/i.test(test)?`${test}:not(${spared})`:
+test)}function queryAll(selector){const[first="",...rest2]=chainedParts(selector);if(rest2.length)return rest2.reduce((around,part)=>within(
+new Set(around),queryAll(part)),queryAll(first));const[,css,,text="",inner=""]=HAS_TEXT.exec(selector.trim())??[];if(css!==
+void 0){const wanted=squash(text.replace(/\\(.)/g,"$1")).toLowerCase();const having=queryAll(/(?:^|[\s>])$/.test(css)?`${css}\
+*`:css).filter(it=>squash(it.textContent).toLowerCase().includes(wanted));return inner?within(new Set(having),queryAll(inner)):
+having}const roots2=allRoots();try{const spelled2=spelledMatches(selector);if(spelled2)return spelled2;selector=withoutPeeking(
+selector,roots2);const found=roots2.flatMap(root=>[...root.querySelectorAll(selector)]);if(found.length>0||roots2.length===
+1)return found;const parts2=descendantParts(selector);const last=roots2.flatMap(root=>[...root.querySelectorAll(parts2.at(
+-1)??selector)]);return last.filter(element=>matchesAcrossRoots(element,parts2))}catch{throw new BadSelector}}var within=(around,elements)=>elements.
+filter(it=>lineageOf(it).slice(1).some(above=>around.has(above)));function query(selector,most){const all2=queryAll(selector);
+const rendered=all2.filter(isRendered);const found=rendered.length>0?rendered:all2;return{count:found.length,rendered:rendered.
+length>0,ids:found.slice(0,most).map(idOf)}}function matchesUndrawn(selector){return queryAll(selector).some(it=>it.matches(
+"head *,script,style,template,option,[type=hidden]"))}var SIGNS=["drop","scroll","input","change"];var pressed=null;var hasSign=false;function lookOf(source){const around=lineageOf(
 source).slice(0,3).findLast(it=>!it.contains(document.body))??source;const boxes=[source,...[...around.querySelectorAll(
 "*")].slice(0,200)].map(it=>{const{x,y,width,height}=it.getBoundingClientRect();return[x,y,width,height].map(Math.round)});
 return JSON.stringify([boxes,around.textContent?.slice(0,2e3),document.querySelectorAll("*").length,String(getSelection()).
@@ -1553,7 +1554,22 @@ secret=>secret.slice(0,1e3))}function replaceAddress(url){return history.replace
 return 0;const scrolls=it=>!it.matches("html,body")&&it.scrollHeight>it.clientHeight&&/auto|scroll/.test(getComputedStyle(
 it).overflowY);const pane=lineageOf(field).slice(1).find(scrolls)?.getBoundingClientRect();const box=field.getBoundingClientRect();
 const above=box.top-Math.max(pane?.top??0,0);const below=Math.min(pane?.bottom??innerHeight,innerHeight)-box.bottom;return(box.
-height+2)*(above>below?-1:1)}function childrenOf(element){const children=[];for(let child=follow(element,"firstChild");child;child=follow(child,"next\
+height+2)*(above>below?-1:1)}var TESTS_VALUE=/value|(?:@|attribute\s*::)\s*(?:\*|node)/i;var REDACTED="[redacted]";function select(root,selector){return root instanceof
+Element?allWithin(root,selector):[...root.querySelectorAll(selector)]}var treeOf=node=>Node.prototype.getRootNode.call(node);
+var secretsBeside=root=>filledSecrets().filter(it=>treeOf(it)===treeOf(root));function byCss(root,selector){const fields=mayTestValues(
+selector)?secretsBeside(root):[];return select(root,fields.length?sparing(fields.map(placeOf).join(),selector):selector)}
+function placeOf(element){const steps=[];for(let at=element;at;at=Reflect.get(Node.prototype,"parentElement",at)){let place=1;
+for(let before=at;before=Reflect.get(Element.prototype,"previousElementSibling",before);)place++;steps.unshift(`:nth-chi\
+ld(${place})`)}return`:not(* *)${steps.join(">")}`}function byPath2(root,path){const fields=secretsBeside(root).filter(it=>it.
+textContent||it.hasAttribute("value")&&TESTS_VALUE.test(path));if(!fields.length)return follow2(document,root,path);const[
+tree,inert]=[treeOf(root),document.cloneNode()];const copy=tree===document?inert:inert.createDocumentFragment();for(const child of tree.
+childNodes)copy.appendChild(inert.importNode(child,true));const[originals,copies]=[[tree,...select(tree,"*")],[copy,...select(
+copy,"*")]];const copyOf=node=>copies[originals.indexOf(node)];for(const field of fields.map(copyOf)){if(field.hasAttribute(
+"value"))field.setAttribute("value",REDACTED);if(field.textContent)field.textContent=REDACTED}const originalOf=new Map(copies.
+map((it,at)=>[it,originals[at]]));return follow2(inert,copyOf(root),path).map(it=>originalOf.get(it)??document)}function follow2(owner,root,path){
+const found=owner.evaluate(path,root,namespaceOf,XPathResult.ORDERED_NODE_SNAPSHOT_TYPE);return Array.from({length:found.
+snapshotLength},(_,at)=>found.snapshotItem(at))}function namespaceOf(prefix){const declared=queryAll("*").find(it=>it.lookupNamespaceURI(
+prefix));return declared?.lookupNamespaceURI(prefix)??(prefix==="svg"?"http://www.w3.org/2000/svg":null)}function childrenOf(element){const children=[];for(let child=follow(element,"firstChild");child;child=follow(child,"next\
 Sibling"))children.push(child);return children}function boundsOf(element){if(element!==document.documentElement)return Element.
 prototype.getBoundingClientRect.call(element);const viewport=document.compatMode==="CSS1Compat"?element:document.body??element;
 return new DOMRect(0,0,viewport.clientWidth,viewport.clientHeight)}function isLaidOut(element){return lineageOf(element).
@@ -1600,27 +1616,21 @@ isShown2(element);for(const child of contentOf(element)){if(child instanceof Ele
 1);if(!(child instanceof Text)||!shows())continue;const text=styled(child.data,style);line+=line.endsWith(" ")&&text.startsWith(
 " ")?text.slice(1):text}if((tag==="td"||style.display==="table-cell")&&line&&!line.endsWith(" "))line+=" ";if(isBlock&&line.
 trim())endLine()};add(root,()=>isShown2(root),0);const trimmed2=text=>text.replace(/^[^\S\xa0]+|(?<![^\S\xa0])[^\S\xa0]+$/g,
-"");return trimmed2([...lines,line].map(trimmed2).join("\n")).replaceAll(KEPT_SPACE," ").toWellFormed()}function select(root,selector){return root instanceof Element?allWithin(root,selector):[...root.querySelectorAll(selector)]}
-function namespaceOf(prefix){const declared=queryAll("*").find(it=>it.lookupNamespaceURI(prefix));return declared?.lookupNamespaceURI(
-prefix)??(prefix==="svg"?"http://www.w3.org/2000/svg":null)}var STRATEGIES={css:select,link_text:(root,text)=>select(root,
-"a").filter(it=>visibleText(it).trim()===text),partial_link_text:(root,text)=>select(root,"a").filter(it=>visibleText(it).
-includes(text)),tag_name:(root,name)=>select(root,name==="*"?name:CSS.escape(name)),xpath(root,path){const found=document.
-evaluate(path,root,namespaceOf,XPathResult.ORDERED_NODE_SNAPSHOT_TYPE);return Array.from({length:found.snapshotLength},(_,at)=>found.
-snapshotItem(at))}};function secretsAtStake(strategy,value){const testsAttributes=strategy==="css"?/\[[^\]]*(?:value|\\)/i:
-/value|(?:@|attribute\s*::)\s*(?:\*|node)/i;const[readsValues,readsText]=[testsAttributes.test(value),strategy!=="css"&&
-strategy!=="tag_name"];if(!readsValues&&!readsText)return[];return filledSecrets().flatMap(it=>[readsValues&&it.getAttribute(
-"value"),readsText&&it.textContent]).filter(Boolean)}function findElements({strategy,value,wantsAll,wantsText},id,isInShadow){
-const element=id===null?null:elementOf(id);const root=(element&&isInShadow?shadowOf(element):element)??document;let found;
-try{found=STRATEGIES[strategy]?.(root,value)??[]}catch(error){return{problem:String(error.message).replace(/^Failed to execute '\w+' on '\w+': /,
-"").toWellFormed()}}const elements=found.filter(it=>it instanceof Element);const text=wantsText?`${document.documentElement?.
-textContent} ${root.textContent}`.toWellFormed():"";const problem=elements.length<found.length?"It gives something that \
-is no element.":null;return{ids:elements.slice(0,wantsAll?Infinity:1).map(idOf),problem,secrets:secretsAtStake(strategy,
-value),text}}function frameAt(index){const inner=index<window.length?window[index]:null;const frame=inner&&queryAll("ifr\
-ame,frame,object").find(it=>Reflect.get(it,"contentWindow")===inner);return frame?idOf(frame):null}function isFrame(id){
-const element=elementOf(id);return element instanceof HTMLIFrameElement||element.localName==="frame"}async function loaded(isEager){
-while(document.readyState==="loading"||document.readyState==="interactive"&&!isEager){await new Promise(resolve=>document.
-addEventListener("readystatechange",resolve,{once:true}))}}function idsOf(...nodes){for(const node of nodes)if(node instanceof
-ShadowRoot)adoptRoot(node);return nodes.map(it=>idOf(it instanceof ShadowRoot?it.host:it))}function shadowRootOf(id){return shadowOf(
+"");return trimmed2([...lines,line].map(trimmed2).join("\n")).replaceAll(KEPT_SPACE," ").toWellFormed()}var STRATEGIES={css:byCss,link_text:(root,text)=>select(root,"a").filter(it=>visibleText(it).trim()===text),partial_link_text:(root,text)=>select(
+root,"a").filter(it=>visibleText(it).includes(text)),tag_name:(root,name)=>select(root,name==="*"?name:CSS.escape(name)),
+xpath:byPath2};function secretsInLinks(){return filledSecrets().flatMap(it=>(it.closest("a")??it.querySelector("a"))&&it.
+textContent||[])}function findElements({strategy,value,wantsAll,wantsText},id,isInShadow){const element=id===null?null:elementOf(
+id);const root=(element&&isInShadow?shadowOf(element):element)??document;let found;try{found=STRATEGIES[strategy]?.(root,
+value)??[]}catch(error){return{problem:String(error.message).replace(/^Failed to execute '\w+' on '\w+': /,"").toWellFormed()}}
+const elements=found.filter(it=>it instanceof Element);const text=wantsText?`${document.documentElement?.textContent} ${root.
+textContent}`.toWellFormed():"";const problem=elements.length<found.length?"It gives something that is no element.":null;
+return{ids:elements.slice(0,wantsAll?Infinity:1).map(idOf),problem,secrets:strategy.endsWith("link_text")?secretsInLinks():
+[],text}}function frameAt(index){const inner=index<window.length?window[index]:null;const frame=inner&&queryAll("iframe,\
+frame,object").find(it=>Reflect.get(it,"contentWindow")===inner);return frame?idOf(frame):null}function isFrame(id){const element=elementOf(
+id);return element instanceof HTMLIFrameElement||element.localName==="frame"}async function loaded(isEager){while(document.
+readyState==="loading"||document.readyState==="interactive"&&!isEager){await new Promise(resolve=>document.addEventListener(
+"readystatechange",resolve,{once:true}))}}function idsOf(...nodes){for(const node of nodes)if(node instanceof ShadowRoot)
+adoptRoot(node);return nodes.map(it=>idOf(it instanceof ShadowRoot?it.host:it))}function shadowRootOf(id){return shadowOf(
 elementOf(id))}function middlesOf(element){const{clientWidth=innerWidth,clientHeight=innerHeight}=document.scrollingElement??{};return boxesOf(
 element).slice(0,8).flatMap(box=>{const[left,top2]=[Math.max(box.left,0),Math.max(box.top,0)];const[right,bottom]=[Math.
 min(box.right,clientWidth),Math.min(box.bottom,clientHeight)];const middle=(from,to)=>to-from<2?(from+to)/2:Math.floor((from+
@@ -1792,7 +1802,7 @@ look(box))}function titleOf(row,element){const heading=Element.prototype.querySe
 createTreeWalker(heading&&!heading.contains(element)?heading:row,NodeFilter.SHOW_TEXT);for(let count=0;count<30&&walker.
 nextNode();count++){const{textContent,parentElement:parent}=walker.currentNode;if(!parent||!/[\p{L}\d]{2}/u.test(textContent??
 "")||element.contains(parent))continue;if(isRendered(parent)&&!isSecret(parent)&&!Element.prototype.closest.call(parent,
-CONTROLS))return squash(textContent)}return""}function placeOf(element){const isField=isLike(element,FIELDS);for(const around of lineageOf(
+CONTROLS))return squash(textContent)}return""}function placeOf2(element){const isField=isLike(element,FIELDS);for(const around of lineageOf(
 element).slice(1,8)){if(isLike(around,"body,main,nav,[role=listbox],[role=menu],[role=tablist]"))break;const title=(isLike(
 around,ROWS)||!isField&&isCard(around))&&titleOf(around,element);if(title)return shortened(title,LONGEST)}return""}var LONGEST_NAME=80;var TEXT_INPUT="input:is(:not([type]),[type=text],[type=email],[type=tel],[type=url])";var NATIVE=new Map(
 [["button","button,input:is([type=button],[type=submit],[type=reset],[type=image],[type=file])"],["link","a[href]"],["ch\
@@ -1868,7 +1878,7 @@ const isWhole=isLike(element,"input:is([type=date],[type=time],[type=datetime-lo
 r],[type=range])");const isPlain2=isLike(element,'form :is(input,textarea):not([role],[aria-autocomplete],[maxlength="1"\
 ],[readonly])');const isFaint=!isRendered(element)||box.width<4||getComputedStyle(element).opacity==="0"||getComputedStyle(
 element).pointerEvents==="none";const isMasked=isLike(element,"input:is([type=checkbox],[type=radio])")&&isFaint;const[label,
-within2]=[labelOf(element),placeOf(element)];return{origin:window===top?"":origin,parts:parts2,selector:parts2.map(spelled).
+within2]=[labelOf(element),placeOf2(element)];return{origin:window===top?"":origin,parts:parts2,selector:parts2.map(spelled).
 join(" >> "),label,within:within2,isPositional:!lasting,isFillable:isWhole||isPlain2,isMasked}}finally{roots=[]}}function locatorOf(id){
 const element=elementOf(id);const box=element instanceof HTMLLabelElement?element.control:element;const isToggle=box?.matches(
 "input[type=checkbox],[role=checkbox],[role=switch],[role=menuitemcheckbox]");return{...locate(element),wasOn:isToggle?box?.

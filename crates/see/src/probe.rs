@@ -243,12 +243,7 @@ pub(crate) async fn reveal_closed_roots(document: &Document, call: &Call) -> Res
         .collect();
     let mut revealed = false;
     for roots in roots.chunks(BATCH) {
-        revealed |= document
-            .call(
-                call,
-                script::add_closed_roots().with_objects(handles.on(call, document.world(), roots).await),
-            )
-            .await?;
+        revealed |= document.add_closed_roots(call, handles.on(call, document.world(), roots).await).await?;
     }
     Ok(revealed)
 }

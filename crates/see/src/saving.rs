@@ -177,7 +177,7 @@ impl Masks {
                     break;
                 }
             }
-            let frames: Vec<u32> = document.call(call, script::every_frame()).await?;
+            let frames = document.every_frame(call).await?;
             let patient = &call.limited(FRAME_PATIENCE);
             let inner = join_all(frames.iter().map(|id| self.put_in(document.element(*id), patient))).await;
             let unread: Vec<_> =

@@ -14,7 +14,6 @@ entry_points! {
     "snapshot" => fn snapshot(request: &Request) -> Answer;
     "addListeners" => fn add_listeners(own: &[i64], foreign: &[i64]) -> Ignored;
     "takeSuspects" => fn take_suspects() -> Object;
-    "addClosedRoots" => fn add_closed_roots() -> bool;
     "suspectEveryHost" => fn suspect_every_host(afresh: bool) -> bool;
     "trialHost" => fn trial_host() -> Object;
     "extract" => fn extract(wanted: &Value) -> Extracted;
@@ -33,7 +32,6 @@ entry_points! {
     "visibleAreas" => fn visible_areas(ids: &[u32]) -> Vec<Option<Area>>;
     "visibleThrough" => fn visible_through(frame: u32, parts: &[Option<Area>]) -> Vec<Option<Area>>;
     "drawMarks" => fn draw_marks(png: &str, marks: &[(String, Area)], mime_type: &str, quality: u8) -> String;
-    "everyFrame" => fn every_frame() -> Vec<u32>;
     "coverSecrets" => fn cover_secrets(unread_frames: &[u32], lifetime_ms: f64) -> bool;
     "maskSecrets" => fn mask_secrets(format: SavedAs, unread_frames: &[u32], lifetime_ms: f64) -> bool;
     "masksHeld" => fn masks_held() -> bool;

@@ -19,7 +19,7 @@ use rustls_pki_types::CertificateDer;
 use rustls_pki_types::pem::PemObject;
 use tokio::sync::{Notify, mpsc, oneshot, watch};
 use tokio::task::JoinHandle;
-use tokio::time::{sleep, timeout};
+use tokio::time::{Instant, sleep, sleep_until, timeout};
 use tokio_util::sync::CancellationToken;
 
 /// Chrome runs on this long, so that an agent that closes one session and opens the next needs no new one.
@@ -44,6 +44,8 @@ struct Shared {
     last_failure: Mutex<Option<String>>,
     health_check_wanted: Notify,
     connected: Notify,
+    /// Chrome runs at least until then, even with no session.
+    wanted_until: Mutex<Option<Instant>>,
 }
 
 #[derive(Clone)]
@@ -105,6 +107,11 @@ impl Chrome {
     /// Resolves once for each new connection to Chrome. For one waiter only.
     pub async fn connected(&self) {
         self.shared.connected.notified().await;
+    }
+
+    /// Keeps a running Chrome for this long, for a session that is likely to come.
+    pub fn keep_for(&self, time: Duration) {
+        *self.shared.wanted_until.lock() = Some(Instant::now() + time);
     }
 
     /// Says why the latest start failed, if it did.
@@ -226,7 +233,7 @@ impl Keeper {
                 () = &mut ending_stopped => {}
                 Some(request) = self.inbox.recv() => grant(request),
                 () = &mut trimming => {}
-                () = async { users.closed().await; sleep(LINGER).await } => break None,
+                () = unneeded(&users, &self.shared) => break None,
             }
         };
         running.connection.close();
@@ -246,6 +253,13 @@ fn authorities_in(folder: &std::path::Path) -> Vec<String> {
     let certificates = files
         .flat_map(|it| CertificateDer::pem_file_iter(it.path()).into_iter().flatten().map_while(Result::ok));
     certificates.map(|it| BASE64_STANDARD.encode(it)).collect()
+}
+
+async fn unneeded(users: &watch::Sender<()>, shared: &Shared) {
+    users.closed().await;
+    sleep(LINGER).await;
+    let wanted_until = *shared.wanted_until.lock();
+    sleep_until(wanted_until.unwrap_or_else(Instant::now)).await;
 }
 
 async fn keep_trimming() {
@@ -288,5 +302,22 @@ impl Source {
                 None
             }
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[tokio::test(start_paused = true)]
+    async fn chrome_stays_for_a_session_that_is_expected_and_then_no_longer() {
+        let (users, chrome) =
+            (watch::Sender::new(()), Chrome { requests: mpsc::channel(1).0, shared: Arc::default() });
+        let began = Instant::now();
+        chrome.keep_for(LINGER * 10);
+        unneeded(&users, &chrome.shared).await;
+        assert_eq!(began.elapsed(), LINGER * 10);
+        unneeded(&users, &chrome.shared).await;
+        assert_eq!(began.elapsed(), LINGER * 11);
     }
 }

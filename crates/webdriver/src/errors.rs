@@ -8,7 +8,6 @@ use webdriver::error::WebDriverError;
 
 use crate::routes::Command;
 
-#[expect(clippy::boxed_local, reason = "a result holds a failure in a box")]
 pub(crate) fn of(failure: Box<Failure>, command: &Command) -> WebDriverError {
     let cause = failure.refusal.as_ref().and_then(|it| it.cause.kind.as_ref());
     let status = cause.and_then(|it| by_cause(it, command)).unwrap_or_else(|| by_code(failure.code()));

@@ -199,7 +199,8 @@ fn secret_fields_stay_hidden_unless_the_client_typed_them() {
     let hub = Hub::trusting();
     let fields =
         "<form><input id=old type=password value='hunter2 & co'><input id=code autocomplete=cc-csc value=737>
-        <input id=new type=password><input id=user name=user></form>";
+        <input id=new type=password><input id=user name=user value=hal><input name=parentElement><input name=childNodes>
+        <textarea autocomplete=one-time-code>424242</textarea></form>";
     let driver = hub.at(fields);
     for (field, secret) in [("#old", "hunter2"), ("#code", "737")] {
         let element = driver.find(field);
@@ -214,10 +215,21 @@ fn secret_fields_stay_hidden_unless_the_client_typed_them() {
             assert_lacks(answer.is(200, "redacted").body, secret);
         }
     }
-    for (using, value) in [("css selector", "[value^=h]"), ("xpath", "//input[starts-with(@value, 'h')]")] {
-        driver.post("/element", json!({"using": using, "value": value})).is(500, "secret");
+    for (using, value) in [
+        ("css selector", "[value^=h]"),
+        ("css selector", r"[v\61lue^=h], form:has([value^=hun])"),
+        ("xpath", "//input[starts-with(@value, 'h')]"),
+        ("xpath", "//*[@*[starts-with(., 'hun')] or contains(., '424')] | //*[@id = 'user']"),
+    ] {
+        for path in ["/elements".into(), driver.on("body", "elements")] {
+            let found = driver.post(&path, json!({"using": using, "value": value})).is(200, "value").json();
+            assert_eq!(found["value"], json!([driver.find("#user")]), "{value}");
+        }
     }
     driver.post(&driver.on("#new", "value"), json!({"text": format!("{PASSWORD}\tada")})).is(200, "null");
+    // A demonstration's page may well print the password that a suite types.
+    driver.run("document.body.append(document.getElementById('new').value)", json!([])).is(200, "null");
+    driver.post("/element", json!({"using": "xpath", "value": "//form"})).is(200, ELEMENT_KEY);
     assert_eq!(driver.get(&driver.on("#new", "property/value")), PASSWORD);
     driver.run("return fetch('/in', {method: 'POST', body: 'x=' + document.getElementById('new').value}).then(() => 1)", json!([])).is(200, "1");
     let agent = driver.for_agent();

@@ -6,6 +6,7 @@ use std::collections::BTreeSet;
 fn every_entry_point_has_one_wrapper() {
     let wrappers = [
         include_str!("../../../crates/act/src/script.rs"),
+        include_str!("../../../crates/act/src/driving/script.rs"),
         include_str!("../../../crates/browser/src/script.rs"),
         include_str!("../../../crates/live/src/script.rs"),
         include_str!("../../../crates/see/src/script.rs"),

@@ -56,7 +56,7 @@ impl Driving<'_> {
     }
 
     async fn locate(&self, element: &Element) -> Result<Location> {
-        element.locate(&element.document.call(&self.call, script::name(element.id)).await?)
+        element.locate(&element.identity(&self.call).await?)
     }
 
     /// Makes the fact that `why`, as `document` sees it, keeps input from the element.

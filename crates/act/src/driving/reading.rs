@@ -176,9 +176,7 @@ impl Driving<'_> {
             let root = root["backendNodeId"].as_i64().filter(|_| root["shadowRootType"] == "closed");
             let handle =
                 self.frame.adopt_node(&self.call, root.ok_or(DriverRefusal::NoShadowRoot(()))?).await?;
-            self.frame
-                .call(&self.call, script::add_closed_roots().with_objects([by_handle(&handle)]))
-                .await?;
+            self.frame.add_closed_roots(&self.call, vec![by_handle(&handle)]).await?;
             self.frame.release(&handle);
         }
         shadow_root_json(host)

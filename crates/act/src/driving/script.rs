@@ -1,6 +1,6 @@
 //! The entry points in `js/drive`, and what they return.
 
-use berth_browser::{Identity, Object, entry_points};
+use berth_browser::{Object, entry_points};
 use berth_cdp::Ignored;
 use serde::Deserialize;
 use serde_json::Value;
@@ -10,14 +10,12 @@ use crate::obstacle::NotYet;
 use crate::script::{Point, Ready};
 
 entry_points! {
-    "name" => fn name(id: u32) -> Identity;
     "findElements" => fn find_elements(search: Value, id: Option<u32>, is_in_shadow: bool) -> Found;
     "frameAt" => fn frame_at(index: u32) -> Option<u32>;
     "isFrame" => fn is_frame(id: u32) -> bool;
     "loaded" => fn loaded(is_eager: bool) -> Ignored;
     "idsOf" => fn ids_of() -> Vec<u32>;
     "shadowRootOf" => fn shadow_root_of(id: u32) -> Object;
-    "addClosedRoots" => fn add_closed_roots() -> bool;
     "readState" => fn read_state(what: &str, id: Option<u32>, name: &str) -> State;
     "middleOf" => fn middle_of(id: u32, must_scroll: bool) -> Ready<Point>;
     "aimClick" => fn aim_click(id: u32, must_scroll: bool) -> ClickAim;

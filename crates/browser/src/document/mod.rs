@@ -283,7 +283,23 @@ impl Document {
     }
 }
 
+impl Document {
+    /// Gives the ids of the elements that can hold another document.
+    pub async fn every_frame(&self, call: &Call) -> Result<Vec<u32>> {
+        self.call(call, script::every_frame()).await
+    }
+
+    /// Shows closed shadow roots to Berth's script, and returns whether it had missed one.
+    pub async fn add_closed_roots(&self, call: &Call, roots: Vec<runtime::CallArgument>) -> Result<bool> {
+        self.call(call, script::add_closed_roots().with_objects(roots)).await
+    }
+}
+
 impl Element {
+    pub async fn identity(&self, call: &Call) -> Result<script::Identity> {
+        self.document.call(call, script::name(self.id)).await
+    }
+
     /// The session's ref for this element, such as `e12`.
     pub fn reference(&self) -> Result<String> {
         Ok(format!("e{}", self.document.tab()?.refs().number_of(&self.document, self.id)))

@@ -18,11 +18,14 @@ use super::{Call, lifecycle};
 
 /// How long to wait at a time for an action that was approved at the last moment.
 const RUNNING_PATIENCE: Duration = Duration::from_secs(60);
+/// Many suites have a session for each test, and do work of their own between two.
+const NEXT_TEST: Duration = Duration::from_secs(60);
 
 pub(super) async fn end(call: Call<'_>, args: v1::WebdriverEnd) -> Result<Outcome, Failure> {
     if driving::end(&*call.session_under_any_control()?, &args.driver)? {
         return Ok(Outcome::default());
     }
+    call.executor.sessions.expect_another(NEXT_TEST);
     lifecycle::close(call, call.required_id()?).await
 }
 

@@ -52,15 +52,25 @@ function descendantParts(selector) {
  * @returns {string}
  */
 export function withoutPeeking(selector, roots) {
-  if (!selector.includes('[') || !/value|\\/i.test(selector)) return selector;
+  if (!mayTestValues(selector)) return selector;
   const fields = roots.flatMap((root) => [...root.querySelectorAll('input,textarea')]);
   if (!fields.some(isSecret)) return selector;
+  return sparing('textarea,input:not([type=radio],[type=checkbox],[type=submit],[type=button])', selector);
+}
+
+export const mayTestValues = (/** @type {string} */ selector) => selector.includes('[') && /value|\\/i.test(selector);
+
+/**
+ * Rewrites a selector so that its tests of a value fail for the elements that `spared` selects.
+ * @param {string} spared
+ * @param {string} selector
+ */
+export function sparing(spared, selector) {
   // Chrome writes it back without comments or escapes in names.
   const sheet = new CSSStyleSheet();
   const { selectorText } = /** @type {CSSStyleRule} */ (sheet.cssRules[sheet.insertRule(`${selector}{}`)]);
-  const notText = ':not(textarea,input:not([type=radio],[type=checkbox],[type=submit],[type=button]))';
   return selectorText.replace(/\\.|\[(?:"(?:\\.|[^"\\])*"|\\.|[^\]"\\])*\]/g, (test) =>
-    /^\[[^="]*value[^="]*=/i.test(test) ? test + notText : test,
+    /^\[[^="]*value[^="]*=/i.test(test) ? `${test}:not(${spared})` : test,
   );
 }
 

@@ -2,48 +2,23 @@
 
 import { elementOf, idOf } from '../core/ids.js';
 import { queryAll } from '../core/query.js';
-import { adoptRoot, allWithin, shadowOf } from '../core/tree.js';
+import { adoptRoot, shadowOf } from '../core/tree.js';
 import { filledSecrets } from '../see/secrets_saved.js';
+import { byCss, byPath, select } from './selecting.js';
 import { visibleText } from './text.js';
 
-/** @typedef {Document | Element | ShadowRoot} Root */
-
-/**
- * @param {Root} root
- * @param {string} selector
- */
-function select(root, selector) {
-  return root instanceof Element ? allWithin(root, selector) : [...root.querySelectorAll(selector)];
-}
-
-/** @param {string | null} prefix */
-function namespaceOf(prefix) {
-  const declared = queryAll('*').find((it) => it.lookupNamespaceURI(prefix));
-  return declared?.lookupNamespaceURI(prefix) ?? (prefix === 'svg' ? 'http://www.w3.org/2000/svg' : null);
-}
-
-/** @type {Record<string, (root: Root, value: string) => Node[]>} */
+/** @type {Record<string, (root: Document | Element | ShadowRoot, value: string) => Node[]>} */
 const STRATEGIES = {
-  css: select,
+  css: byCss,
   link_text: (root, text) => select(root, 'a').filter((it) => visibleText(it).trim() === text),
   partial_link_text: (root, text) => select(root, 'a').filter((it) => visibleText(it).includes(text)),
   tag_name: (root, name) => select(root, name === '*' ? name : CSS.escape(name)),
-  xpath(root, path) {
-    const found = document.evaluate(path, root, namespaceOf, XPathResult.ORDERED_NODE_SNAPSHOT_TYPE);
-    return Array.from({ length: found.snapshotLength }, (_, at) => /** @type {Node} */ (found.snapshotItem(at)));
-  },
+  xpath: byPath,
 };
 
-/**
- * The secrets that a selector could guess at: those that fields have in their markup.
- * @param {string} strategy
- * @param {string} value
- */
-function secretsAtStake(strategy, value) {
-  const testsAttributes = strategy === 'css' ? /\[[^\]]*(?:value|\\)/i : /value|(?:@|attribute\s*::)\s*(?:\*|node)/i;
-  const [readsValues, readsText] = [testsAttributes.test(value), strategy !== 'css' && strategy !== 'tag_name'];
-  if (!readsValues && !readsText) return [];
-  return filledSecrets().flatMap((it) => [readsValues && it.getAttribute('value'), readsText && it.textContent]).filter(Boolean);
+/** The secrets that a search by a link's text could guess at. */
+function secretsInLinks() {
+  return filledSecrets().flatMap((it) => ((it.closest('a') ?? it.querySelector('a')) && it.textContent) || []);
 }
 
 /**
@@ -64,7 +39,7 @@ export function findElements({ strategy, value, wantsAll, wantsText }, id, isInS
   const elements = found.filter((it) => it instanceof Element);
   const text = wantsText ? `${document.documentElement?.textContent} ${root.textContent}`.toWellFormed() : '';
   const problem = elements.length < found.length ? 'It gives something that is no element.' : null;
-  return { ids: elements.slice(0, wantsAll ? Infinity : 1).map(idOf), problem, secrets: secretsAtStake(strategy, value), text };
+  return { ids: elements.slice(0, wantsAll ? Infinity : 1).map(idOf), problem, secrets: strategy.endsWith('link_text') ? secretsInLinks() : [], text };
 }
 
 /** @param {number} index */

@@ -203,6 +203,11 @@ impl Sessions {
         self.resources.wakes.subscribe()
     }
 
+    /// Keeps Chrome, and with it the spare context, for a session that is likely to come within this time.
+    pub fn expect_another(&self, within: std::time::Duration) {
+        self.resources.chrome.keep_for(within);
+    }
+
     /// Whether a spare context is ready for the next session.
     pub fn has_spare(&self) -> bool {
         self.resources.spare.is_filled()
