@@ -9,8 +9,6 @@ services:
     ports:
       - 127.0.0.1:9223:9223 # the console and takeover links
       - 127.0.0.1:9224:9224 # MCP over HTTP
-    environment:
-      BERTH_KEY_FILE: /key/key
     volumes:
       - data:/data
       # The key is apart, so that a copy of the data opens no login.

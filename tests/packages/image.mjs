@@ -57,6 +57,11 @@ test("the container", async (test) => {
     assert.equal(await inside("sh", "-c", `grep -rlF ${key} /data || true`), "");
   });
 
+  await test.test("does not start without a lasting place for the key", async () => {
+    const said = await run(["sh", "-c", 'podman run --rm --timeout 30 --network none "$0" 2>&1; echo "status $?"', BERTH_IMAGE]);
+    assert.match(said, /Add -v berth-key:\/key.*^status 1$/ms);
+  });
+
   for (const [signal, status] of [["TERM", "0"], ["KILL", "137"]]) {
     await test.test(`is still signed in when the container has been replaced after SIG${signal}`, async () => {
       await run(["podman", "stop", "--time", signal === "TERM" ? "30" : "0", CONTAINER]);
