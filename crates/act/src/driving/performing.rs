@@ -191,7 +191,9 @@ impl Driving<'_> {
         if pastes {
             self.finish(run).await?;
             run.has_ended = false;
-            document.post(script::offer_clip(Some(&Clipboard::of(self.context).get())));
+            // Keys reach the page by another way than calls do, and would overtake one that is not waited for.
+            let offer = script::offer_clip(Some(&Clipboard::of(self.context).get()));
+            unless_past(&self.tab, Counters::now(&self.tab), document.call(&self.call, offer)).await?;
         }
         if begins_text {
             self.note_text(run, actions, taker.as_ref().and_then(|(_, secret)| secret.clone()));
