@@ -1556,17 +1556,19 @@ it).overflowY);const pane=lineageOf(field).slice(1).find(scrolls)?.getBoundingCl
 const above=box.top-Math.max(pane?.top??0,0);const below=Math.min(pane?.bottom??innerHeight,innerHeight)-box.bottom;return(box.
 height+2)*(above>below?-1:1)}var TESTS_VALUE=/value|(?:@|attribute\s*::)\s*(?:\*|node)/i;var REDACTED="[redacted]";function select(root,selector){return root instanceof
 Element?allWithin(root,selector):[...root.querySelectorAll(selector)]}var treeOf=node=>Node.prototype.getRootNode.call(node);
-var secretsBeside=root=>filledSecrets().filter(it=>treeOf(it)===treeOf(root));function byCss(root,selector){const fields=mayTestValues(
-selector)?secretsBeside(root):[];return select(root,fields.length?sparing(fields.map(placeOf).join(),selector):selector)}
-function placeOf(element){const steps=[];for(let at=element;at;at=Reflect.get(Node.prototype,"parentElement",at)){let place=1;
-for(let before=at;before=Reflect.get(Element.prototype,"previousElementSibling",before);)place++;steps.unshift(`:nth-chi\
-ld(${place})`)}return`:not(* *)${steps.join(">")}`}function byPath2(root,path){const fields=secretsBeside(root).filter(it=>it.
-textContent||it.hasAttribute("value")&&TESTS_VALUE.test(path));if(!fields.length)return follow2(document,root,path);const[
-tree,inert]=[treeOf(root),document.cloneNode()];const copy=tree===document?inert:inert.createDocumentFragment();for(const child of tree.
-childNodes)copy.appendChild(inert.importNode(child,true));const[originals,copies]=[[tree,...select(tree,"*")],[copy,...select(
-copy,"*")]];const copyOf=node=>copies[originals.indexOf(node)];for(const field of fields.map(copyOf)){if(field.hasAttribute(
-"value"))field.setAttribute("value",REDACTED);if(field.textContent)field.textContent=REDACTED}const originalOf=new Map(copies.
-map((it,at)=>[it,originals[at]]));return follow2(inert,copyOf(root),path).map(it=>originalOf.get(it)??document)}function follow2(owner,root,path){
+function secretsBeside(root){const[all2,isBeside]=[filledSecrets(),it=>treeOf(it)===treeOf(root)];return{fields:all2.filter(
+isBeside),holders:[...all2,...all2.flatMap(mirrorsOf)].filter(isBeside)}}function byCss(root,selector){const holders=mayTestValues(
+selector)?secretsBeside(root).holders:[];return select(root,holders.length?sparing(holders.map(placeOf).join(),selector):
+selector)}function placeOf(element){const steps=[];for(let at=element;at;at=Reflect.get(Node.prototype,"parentElement",at)){
+let place=1;for(let before=at;before=Reflect.get(Element.prototype,"previousElementSibling",before);)place++;steps.unshift(
+`:nth-child(${place})`)}return`:not(* *)${steps.join(">")}`}function byPath2(root,path){const{fields,holders}=secretsBeside(
+root);const[withText,withValues]=[fields.filter(it=>it.textContent),TESTS_VALUE.test(path)?holders:[]];if(!withText.length&&
+!withValues.length)return follow2(document,root,path);const[tree,inert]=[treeOf(root),document.cloneNode()];const copy=tree===
+document?inert:inert.createDocumentFragment();for(const child of tree.childNodes)copy.appendChild(inert.importNode(child,
+true));const[originals,copies]=[[tree,...select(tree,"*")],[copy,...select(copy,"*")]];const copyOf=node=>copies[originals.
+indexOf(node)];for(const it of withValues.flatMap(holder=>[...copyOf(holder).attributes]))if(it.name.includes("value"))it.
+value=REDACTED;for(const it of withText)copyOf(it).textContent=REDACTED;const originalOf=new Map(copies.map((it,at)=>[it,
+originals[at]]));return follow2(inert,copyOf(root),path).map(it=>originalOf.get(it)??document)}function follow2(owner,root,path){
 const found=owner.evaluate(path,root,namespaceOf,XPathResult.ORDERED_NODE_SNAPSHOT_TYPE);return Array.from({length:found.
 snapshotLength},(_,at)=>found.snapshotItem(at))}function namespaceOf(prefix){const declared=queryAll("*").find(it=>it.lookupNamespaceURI(
 prefix));return declared?.lookupNamespaceURI(prefix)??(prefix==="svg"?"http://www.w3.org/2000/svg":null)}function childrenOf(element){const children=[];for(let child=follow(element,"firstChild");child;child=follow(child,"next\

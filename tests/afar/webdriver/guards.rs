@@ -200,7 +200,8 @@ fn secret_fields_stay_hidden_unless_the_client_typed_them() {
     let fields =
         "<form><input id=old type=password value='hunter2 & co'><input id=code autocomplete=cc-csc value=737>
         <input id=new type=password><input id=user name=user value=hal><input name=parentElement><input name=childNodes>
-        <textarea autocomplete=one-time-code>424242</textarea></form>";
+        <textarea autocomplete=one-time-code>424242</textarea></form>
+        <my-field value=hunted99><template shadowrootmode=open><input type=password value=hunted99></template></my-field>";
     let driver = hub.at(fields);
     for (field, secret) in [("#old", "hunter2"), ("#code", "737")] {
         let element = driver.find(field);

@@ -2,7 +2,7 @@
 
 import { mayTestValues, queryAll, sparing } from '../core/query.js';
 import { allWithin } from '../core/tree.js';
-import { filledSecrets } from '../see/secrets_saved.js';
+import { filledSecrets, mirrorsOf } from '../see/secrets_saved.js';
 
 /** @typedef {Document | Element | ShadowRoot} Root */
 
@@ -19,15 +19,22 @@ export function select(root, selector) {
 
 const treeOf = (/** @type {Node} */ node) => /** @type {Document | ShadowRoot} */ (Node.prototype.getRootNode.call(node));
 
-const secretsBeside = (/** @type {Root} */ root) => filledSecrets().filter((it) => treeOf(it) === treeOf(root));
+/**
+ * Gives the secret fields in the root's tree, and the elements there that may have a secret in an attribute.
+ * @param {Root} root
+ */
+function secretsBeside(root) {
+  const [all, isBeside] = [filledSecrets(), (/** @type {Element} */ it) => treeOf(it) === treeOf(root)];
+  return { fields: all.filter(isBeside), holders: [...all, ...all.flatMap(mirrorsOf)].filter(isBeside) };
+}
 
 /**
  * @param {Root} root
  * @param {string} selector
  */
 export function byCss(root, selector) {
-  const fields = mayTestValues(selector) ? secretsBeside(root) : [];
-  return select(root, fields.length ? sparing(fields.map(placeOf).join(), selector) : selector);
+  const holders = mayTestValues(selector) ? secretsBeside(root).holders : [];
+  return select(root, holders.length ? sparing(holders.map(placeOf).join(), selector) : selector);
 }
 
 /**
@@ -50,18 +57,17 @@ function placeOf(element) {
  * @param {string} path
  */
 export function byPath(root, path) {
-  const fields = secretsBeside(root).filter((it) => it.textContent || (it.hasAttribute('value') && TESTS_VALUE.test(path)));
-  if (!fields.length) return follow(document, root, path);
+  const { fields, holders } = secretsBeside(root);
+  const [withText, withValues] = [fields.filter((it) => it.textContent), TESTS_VALUE.test(path) ? holders : []];
+  if (!withText.length && !withValues.length) return follow(document, root, path);
   const [tree, inert] = [treeOf(root), /** @type {Document} */ (document.cloneNode())];
   const copy = tree === document ? inert : inert.createDocumentFragment();
   for (const child of tree.childNodes) copy.appendChild(inert.importNode(child, true));
   /** @type {[Node[], Node[]]} */
   const [originals, copies] = [[tree, ...select(tree, '*')], [copy, ...select(copy, '*')]];
   const copyOf = (/** @type {Node} */ node) => /** @type {Element} */ (copies[originals.indexOf(node)]);
-  for (const field of fields.map(copyOf)) {
-    if (field.hasAttribute('value')) field.setAttribute('value', REDACTED);
-    if (field.textContent) field.textContent = REDACTED;
-  }
+  for (const it of withValues.flatMap((holder) => [...copyOf(holder).attributes])) if (it.name.includes('value')) it.value = REDACTED;
+  for (const it of withText) copyOf(it).textContent = REDACTED;
   const originalOf = new Map(copies.map((it, at) => [it, originals[at]]));
   // Nothing of the copy leaves here: what has no original is no element.
   return follow(inert, copyOf(root), path).map((it) => originalOf.get(it) ?? document);

@@ -64,7 +64,7 @@ function blankAttributes(input) {
  * The components around a field that repeat its value in an attribute.
  * @param {Element} field
  */
-function mirrorsOf(field) {
+export function mirrorsOf(field) {
   const values = valuesOf(field);
   const repeats = (/** @type {Element} */ it) => it.getAttributeNames().some((name) => values.includes(it.getAttribute(name)));
   return lineageOf(field).filter((it) => (shadowOf(it) || tagOf(it).includes('-')) && repeats(it));
