@@ -28,9 +28,7 @@ pub(crate) fn only_file(archive: &str) -> WebDriverResult<(String, String)> {
         file.name().map_err(|it| unreadable(&it))?.rsplit(['/', '\\']).next().unwrap_or_default().to_owned();
     file.take(MAX_FILE_MB * 1_000_000 + 1).read_to_end(&mut content).map_err(|it| unreadable(&it))?;
     if content.len() as u64 > MAX_FILE_MB * 1_000_000 {
-        return Err(invalid(format!(
-            "A file may have {MAX_FILE_MB} MB. Give a larger one with /files and upload_file."
-        )));
+        return Err(invalid(format!("A file may have {MAX_FILE_MB} MB. Send a smaller one.")));
     }
     Ok((name, BASE64_STANDARD.encode(content)))
 }

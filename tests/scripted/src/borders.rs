@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 use regex::Regex;
 
 /// The crates that word results, run tools, read or write their files or talk to a client or a person.
-const KNOWS_TOOLS: [&str; 10] =
-    ["berth", "listener", "mcp", "proto", "replay", "sitetool", "takeover", "tools", "webdriver", "wording"];
+const KNOWS_TOOLS: [&str; 9] =
+    ["berth", "listener", "mcp", "proto", "replay", "sitetool", "takeover", "tools", "wording"];
 
 fn sources(folder: &Path) -> Vec<PathBuf> {
     let paths = fs::read_dir(folder).into_iter().flatten().map(|entry| entry.unwrap().path());

@@ -25,6 +25,7 @@ use crate::taint::begin_script;
 const OVERTIME: Duration = Duration::from_millis(500);
 /// The most nodes that are asked about at once.
 const BATCH: usize = 500;
+const REFERENCE_KEYS: [&str; 4] = [ELEMENT_KEY, SHADOW_KEY, WINDOW_KEY, FRAME_KEY];
 
 pub struct Script<'a> {
     pub body: &'a str,
@@ -69,9 +70,7 @@ impl Driving<'_> {
         let (mut given, mut referents) = (Value::from(script.arguments.clone()), Vec::new());
         change_references(&mut given, &mut |key, name| {
             referents.extend(self.referent(key, name, script.name_of)?);
-            Ok([ELEMENT_KEY, SHADOW_KEY, WINDOW_KEY, FRAME_KEY]
-                .contains(&key)
-                .then(|| json!({ key: referents.len() - 1 })))
+            Ok(REFERENCE_KEYS.contains(&key).then(|| json!({ key: referents.len() - 1 })))
         })?;
         let checking = Box::pin(check_page(context, tab, call, frame.owner().map(|_| frame)));
         let (Cleared { origin, mut field_secrets }, objects) =
@@ -114,8 +113,7 @@ impl Driving<'_> {
         });
         let names = Box::pin(self.names_of(objects, script.name_of)).await?;
         change_references(&mut value, &mut |key, placeholder| {
-            let index = number_in(placeholder)
-                .filter(|_| [ELEMENT_KEY, SHADOW_KEY, WINDOW_KEY, FRAME_KEY].contains(&key));
+            let index = number_in(placeholder).filter(|_| REFERENCE_KEYS.contains(&key));
             Ok(index.and_then(|it| names.get(it as usize)).map(|name| match name {
                 Named::Node(host) if key == SHADOW_KEY => shadow_root_json(host),
                 Named::Node(element) => element_json(element),
