@@ -3,6 +3,7 @@ import { writeFile } from "node:fs/promises";
 import { resolve } from "node:path";
 import { parseArgs } from "node:util";
 import { checkpoints } from "./benchmarks/checkpoints.js";
+import { cluster } from "./benchmarks/cluster.js";
 import { download } from "./benchmarks/download.js";
 import { holds } from "./benchmarks/holds.js";
 import { http } from "./benchmarks/http.js";
@@ -29,7 +30,7 @@ import { TOP } from "./lib/machine.js";
 import { report } from "./lib/report.js";
 
 const USUAL = [job, start, install, crowd, snapshots, tools, shell, download, sessions, checkpoints, records, live, holds, http, webdriver, scaling];
-const BENCHMARKS = [...USUAL, soak];
+const BENCHMARKS = [...USUAL, cluster, soak];
 const CONTESTANTS = [playwright, devtools, agentBrowser, floor, berth];
 
 /** @param {{id: string}[]} list */
@@ -38,7 +39,7 @@ const ids = (list) => list.map(({ id }) => id).join(", ");
 const USAGE = `usage: bench/run [BENCHMARK...] [OPTION...]
 
 Benchmarks, all by default: ${ids(USUAL)}
-Only when named: soak, which implies --check
+Only when named: cluster, and soak, which implies --check
 
   --contestants A,B  some of: ${ids(CONTESTANTS)}
   --rounds N         instead of each benchmark's own number

@@ -6,6 +6,7 @@
 mod acting;
 mod afar;
 mod chaos;
+mod cluster;
 mod developing;
 mod emulating;
 mod faults;

@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { freePorts, run, Service } from "./service.js";
 
 /** PostgreSQL refuses to run as root. */
-const NOBODY = 65534;
+export const NOBODY = 65534;
 const IS_ROOT = process.getuid?.() === 0;
 const UNPRIVILEGED = IS_ROOT ? ["setpriv", `--reuid=${NOBODY}`, `--regid=${NOBODY}`, "--clear-groups"] : [];
 

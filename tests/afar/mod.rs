@@ -21,7 +21,8 @@ use reqwest::header::HeaderMap;
 
 use crate::support::*;
 
-static RUNTIME: LazyLock<tokio::runtime::Runtime> = LazyLock::new(|| tokio::runtime::Runtime::new().unwrap());
+pub static RUNTIME: LazyLock<tokio::runtime::Runtime> =
+    LazyLock::new(|| tokio::runtime::Runtime::new().unwrap());
 
 /// A process that is killed when this is dropped.
 pub struct Running(Child);
@@ -73,7 +74,7 @@ impl Port {
         Self::at(&self.berth, &self.address)
     }
 
-    fn url(&self, path: &str) -> String {
+    pub fn url(&self, path: &str) -> String {
         format!("http://{}{path}", self.address)
     }
 
@@ -102,7 +103,7 @@ impl Port {
     }
 
     /// Whether the token is let in.
-    fn admits(&self, token: &str) -> bool {
+    pub fn admits(&self, token: &str) -> bool {
         let answer = self.post(token, &[], &request(1, "ping", json!({})));
         assert!([200, 401].contains(&answer.status), "{}", answer.body);
         answer.status == 200
@@ -143,14 +144,14 @@ fn begin(
     RUNTIME.block_on(async { request.send().await.unwrap() })
 }
 
-fn fetch(method: &str, url: &str, headers: &[(&str, &str)], body: impl Into<reqwest::Body>) -> Answer {
+pub fn fetch(method: &str, url: &str, headers: &[(&str, &str)], body: impl Into<reqwest::Body>) -> Answer {
     Answer::of(begin(method, url, headers, body))
 }
 
-struct Answer {
+pub struct Answer {
     status: u16,
     headers: HeaderMap,
-    body: String,
+    pub body: String,
 }
 
 impl Answer {
@@ -159,19 +160,19 @@ impl Answer {
         Self { status, headers, body: RUNTIME.block_on(response.text()).unwrap() }
     }
 
-    fn header(&self, name: &str) -> &str {
+    pub fn header(&self, name: &str) -> &str {
         self.headers.get(name).map_or("", |it| it.to_str().unwrap())
     }
 
     #[track_caller]
-    fn is(self, status: u16, words: &str) -> Self {
+    pub fn is(self, status: u16, words: &str) -> Self {
         assert_eq!(self.status, status, "{}", self.body);
         assert_contains(&self.body, words);
         self
     }
 
     #[track_caller]
-    fn json(&self) -> Value {
+    pub fn json(&self) -> Value {
         serde_json::from_str(&self.body).expect(&self.body)
     }
 }

@@ -19,8 +19,13 @@ const CHALLENGE: &str = "y5UF_tmp_ICTDGza-Ou2vUvx2cu7DBN-Xwf_z0RDfTw";
 
 type Fields<'a> = [(&'a str, &'a str)];
 
-pub(super) fn public(berth: &Berth) -> Port {
+pub fn public(berth: &Berth) -> Port {
     public_at(berth, &free_address())
+}
+
+/// Serves another port under the public address of `port`.
+pub fn public_as(berth: &Berth, port: &Port) -> Port {
+    Port::of(&berth.env("BERTH_PUBLIC_URL", port.url("")))
 }
 
 fn public_at(berth: &Berth, address: &str) -> Port {
@@ -36,17 +41,21 @@ fn encoded(usual: &Fields, changes: &Fields) -> String {
 }
 
 /// A client that takes each step by hand.
-pub(super) struct App<'a> {
+pub struct App<'a> {
     port: &'a Port,
     id: String,
 }
 
 impl<'a> App<'a> {
-    pub(super) fn register(port: &'a Port) -> Self {
+    pub fn register(port: &'a Port) -> Self {
         let metadata = json!({"client_name": "Web", "redirect_uris": [CALLBACK], "logo_uri": null});
         let client =
             fetch("POST", &port.url("/oauth/register"), &[], metadata.to_string()).is(201, "none").json();
         Self { port, id: client["client_id"].as_str().unwrap().into() }
+    }
+
+    pub fn through(&self, port: &'a Port) -> Self {
+        Self { port, id: self.id.clone() }
     }
 
     fn authorization(&self, changes: &Fields) -> String {
@@ -74,14 +83,14 @@ impl<'a> App<'a> {
         )
     }
 
-    fn code(&self) -> String {
+    pub fn code(&self) -> String {
         let location = url::Url::parse(self.answer(&[]).is(303, "").header("location")).unwrap();
         let query: BTreeMap<_, _> = location.query_pairs().collect();
         assert_eq!([&query["from"], &query["state"], &query["iss"]], ["berth", "s", &self.port.url("")]);
         query["code"].to_string()
     }
 
-    fn exchange(&self, code: &str, changes: &Fields) -> Answer {
+    pub fn exchange(&self, code: &str, changes: &Fields) -> Answer {
         let usual = [
             ("grant_type", "authorization_code"),
             ("client_id", &self.id),
@@ -91,7 +100,7 @@ impl<'a> App<'a> {
         fetch("POST", &self.port.url("/oauth/token"), &[], encoded(&usual, changes))
     }
 
-    pub(super) fn refresh(&self, token: &str) -> Answer {
+    pub fn refresh(&self, token: &str) -> Answer {
         self.exchange("", &[("grant_type", "refresh_token"), ("refresh_token", token)])
     }
 
@@ -102,7 +111,7 @@ impl<'a> App<'a> {
 
 /// The access token and the refresh token.
 #[track_caller]
-pub(super) fn tokens(answer: Answer) -> [String; 2] {
+pub fn tokens(answer: Answer) -> [String; 2] {
     assert_eq!(answer.header("cache-control"), "no-store");
     let issued = answer.is(200, "Bearer").json();
     ["access_token", "refresh_token"].map(|name| issued[name].as_str().unwrap().into())

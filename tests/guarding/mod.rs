@@ -2,7 +2,7 @@
 
 mod answering;
 mod audit;
-mod credentials;
+pub mod credentials;
 mod holding;
 mod outcomes;
 mod principals;

@@ -91,7 +91,7 @@ fn listed(berth: &Berth, session: &Session) -> list_sessions_reply::Session {
     let sessions = tokio::runtime::Runtime::new().unwrap().block_on(async {
         let channel = berth_proto::socket::connect(&berth.paths().operator_socket()).await.unwrap();
         OperatorClient::new(channel)
-            .list_sessions(ListSessionsRequest {})
+            .list_sessions(ListSessionsRequest::default())
             .await
             .unwrap()
             .into_inner()

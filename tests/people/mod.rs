@@ -27,7 +27,7 @@ use self::human::Human;
 use crate::support::*;
 
 /// Each `p` is a row 50 px high, which its control fills.
-const ROWS: &str =
+pub const ROWS: &str =
     "<meta name=viewport content='width=device-width'><style>body { margin: 0 } p { margin: 0; height: 50px }
     p > * { box-sizing: border-box; width: 300px; height: 50px; border: 0 }</style>";
 
@@ -115,25 +115,25 @@ impl Human {
 
     /// Clicks or taps one of [`ROWS`].
     #[track_caller]
-    fn press_row(&self, row: u32) {
+    pub fn press_row(&self, row: u32) {
         self.press_at(150, row * 50 + 25);
     }
 
     /// Waits until the session's active tab has loaded a page of that title.
     #[track_caller]
-    fn is_at(&self, title: &str) {
+    pub fn is_at(&self, title: &str) {
         self.wait(&format!("document.querySelector('[aria-current]').innerText === {} && !document.querySelector('.loading')", json!(title)));
     }
 
     #[track_caller]
-    fn finish(&self) {
+    pub fn finish(&self) {
         self.press("Done");
         self.sees("Handed back");
     }
 }
 
 /// The head of the response, and the start of its body.
-fn http(method: &str, url: &str, headers: &[(&str, &str)], body: &str) -> String {
+pub fn http(method: &str, url: &str, headers: &[(&str, &str)], body: &str) -> String {
     let url = url::Url::parse(url).unwrap();
     let mut stream = TcpStream::connect(url.authority()).unwrap();
     stream.set_read_timeout(Some(DEADLINE)).unwrap();

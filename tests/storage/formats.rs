@@ -29,14 +29,20 @@ fn copy(from: &Path, to: &Path) {
 }
 
 fn check(format: &Path, site: &Site) {
-    for is_restored in [false, true] {
-        let berth = reaching(site);
+    for (is_restored, is_node) in [(false, false), (true, false), (false, true), (true, true)] {
+        let mut berth = reaching(site);
         fs::copy(format.join("key"), berth.key_file()).unwrap();
         fs::set_permissions(berth.key_file(), fs::Permissions::from_mode(0o600)).unwrap();
+        if is_node {
+            berth = crate::cluster::Stores::new().join(&berth);
+        }
         if is_restored {
             berth.ok(&["restore", format.join("backup").to_str().unwrap()]);
         } else {
             copy(&format.join("state"), &berth.state_dir());
+        }
+        if is_node && !is_restored {
+            berth.ok(&["cluster", "migrate"]);
         }
         let session = berth.client().attach(fs::read_to_string(format.join("session-id")).unwrap().trim());
         if !is_restored {

@@ -14,7 +14,7 @@ use crate::running::fails;
 use crate::support::*;
 
 /// Each kind of value that a site can keep, and what [`log_in`] stores there.
-const SECRETS: [(&str, &str); 6] = [
+pub const SECRETS: [(&str, &str); 6] = [
     ("httpOnly", "http-only-7f3a9c1e5b"),
     ("cookie", "cookie-2d8e4b6a90"),
     ("local", "local-c51f07e3ad"),
@@ -50,7 +50,7 @@ async function stored() {
 }
 </script>"#;
 
-fn shop() -> Site {
+pub fn shop() -> Site {
     let site = Site::new();
     site.page("/", PAGE);
     site.serve(
@@ -62,19 +62,19 @@ fn shop() -> Site {
 }
 
 /// Opens the session `shop` at `url`, with every secret.
-fn log_in(berth: &Berth, url: &str) -> Session {
+pub fn log_in(berth: &Berth, url: &str) -> Session {
     let session = berth.client().session_with(json!({"name": "shop", "url": url}));
     session.eval(&format!("store({})", json!(BTreeMap::from(SECRETS))));
     session
 }
 
 #[track_caller]
-fn is_logged_in(session: &Session) {
+pub fn is_logged_in(session: &Session) {
     assert_eq!(session.eval("stored()"), json!(BTreeMap::from(SECRETS)));
 }
 
 #[track_caller]
-fn can_log_in_with(client: &Client, state: &str, url: &str) {
+pub fn can_log_in_with(client: &Client, state: &str, url: &str) {
     login_holds(client, state, url, &SECRETS);
 }
 
@@ -89,11 +89,11 @@ fn data_of(berth: &Berth) -> [BTreeMap<PathBuf, Vec<u8>>; 4] {
 }
 
 /// The path of one of the test's own files, as an argument.
-fn file(berth: &Berth, name: &str) -> String {
+pub fn file(berth: &Berth, name: &str) -> String {
     berth.dir().join(name).to_str().unwrap().into()
 }
 
-fn upload(berth: &Berth, name: &str, bytes: &[u8]) {
+pub fn upload(berth: &Berth, name: &str, bytes: &[u8]) {
     fs::write(file(berth, name), bytes).unwrap();
     berth.ok(&["files", "put", &file(berth, name)]);
 }

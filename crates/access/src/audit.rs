@@ -1,5 +1,6 @@
 //! Writes every call and decision to the journal.
 
+use std::collections::VecDeque;
 use std::path::PathBuf;
 use std::sync::{Arc, Once};
 use std::time::{Duration, Instant};
@@ -10,7 +11,8 @@ use berth_proto::v1::Outcome;
 use berth_record::Scrubber;
 use berth_reply::{Failure, shorten};
 use berth_store::SessionId;
-use berth_store::audit::{Event, Journal};
+use berth_store::audit::{self, Entry, Event, Journal};
+use berth_store::cluster::Cluster;
 use parking_lot::Mutex;
 use tokio::sync::Notify;
 use tokio::task::spawn_blocking;
@@ -19,6 +21,9 @@ use tracing::Span;
 /// What a power cut can lose of calls. A person's decision is on disk before it takes effect.
 const SYNC_DELAY: Duration = Duration::from_secs(2);
 const SYNC_TIMEOUT: Duration = Duration::from_secs(60);
+/// The most entries that wait for a cluster's database. Older ones are then only in this node's files.
+const MOST_UNSENT: usize = 50_000;
+const SENT_AT_ONCE: usize = 1000;
 const FIELD_CHARS: usize = 300;
 
 /// The writer of the audit journal.
@@ -29,6 +34,9 @@ pub struct Audit {
     journal: Mutex<Option<Journal>>,
     problem: Mutex<Option<String>>,
     written: Notify,
+    cluster: Option<Cluster>,
+    /// The entries that the cluster does not have yet, oldest first.
+    unsent: Mutex<VecDeque<Entry>>,
 }
 
 /// The entry of a call that is under way. It is written when it is dropped, so also if the call is cancelled.
@@ -42,18 +50,31 @@ pub struct JournalEntry<'a> {
 }
 
 impl Audit {
-    pub fn new(directory: PathBuf, settings: Arc<LiveSettings>) -> Self {
+    pub fn new(directory: PathBuf, settings: Arc<LiveSettings>, cluster: Option<Cluster>) -> Self {
         Self {
             directory,
             settings,
             journal: Mutex::default(),
             problem: Mutex::default(),
             written: Notify::new(),
+            cluster,
+            unsent: Mutex::default(),
         }
     }
 
-    pub fn directory(&self) -> PathBuf {
-        self.directory.clone()
+    /// Finds the newest `limit` entries that are `wanted`, oldest first. In a cluster they are those of all nodes.
+    pub async fn newest(
+        &self,
+        limit: usize,
+        wanted: impl Fn(&Entry) -> bool + Send + Sync + 'static,
+    ) -> Result<Vec<Entry>, Failure> {
+        if let Some(cluster) = &self.cluster {
+            self.send(cluster).await?;
+            return Ok(cluster.journal(limit, wanted).await?);
+        }
+        let directory = self.directory.clone();
+        let reading = spawn_blocking(move || audit::newest(&directory, limit, wanted));
+        reading.await.map_err(Failure::unavailable)?.map_err(Failure::unavailable)
     }
 
     /// Writes the line that marks a start of the listener.
@@ -79,6 +100,12 @@ impl Audit {
             None => Journal::open(&self.directory)
                 .and_then(|journal| slot.insert(journal).append(event, most_bytes)),
         };
+        if let (Ok(entry), Some(_)) = (&written, &self.cluster) {
+            let mut unsent = self.unsent.lock();
+            unsent.push_back(entry.clone());
+            let excess = unsent.len().saturating_sub(MOST_UNSENT);
+            unsent.drain(..excess);
+        }
         *self.problem.lock() = written.err().map(|error| self.explain(error));
         self.written.notify_one();
     }
@@ -107,7 +134,19 @@ impl Audit {
             tokio::time::timeout(SYNC_TIMEOUT, spawn_blocking(|| work.map_or(Ok(()), |work| work()))).await;
         let synced = synced.map_err(std::io::Error::from).and_then(|done| done?);
         let problem = synced.err().map(|error| self.explain(error)).or_else(|| self.problem());
+        if let Some(cluster) = &self.cluster {
+            Box::pin(self.send(cluster)).await.inspect_err(|_| self.written.notify_one())?;
+        }
         problem.map_or(Ok(()), |problem| Err(Failure::unavailable(problem)))
+    }
+
+    async fn send(&self, cluster: &Cluster) -> Result<(), Failure> {
+        let waiting: Vec<_> = self.unsent.lock().iter().cloned().collect();
+        for entries in waiting.chunks(SENT_AT_ONCE) {
+            cluster.add_to_journal(entries).await?;
+            self.unsent.lock().retain(|it| entries.last().is_none_or(|last| it.seq > last.seq));
+        }
+        Ok(())
     }
 }
 

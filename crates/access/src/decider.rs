@@ -7,7 +7,7 @@ use berth_reply::Failure;
 const BROWSER_SECRET: (&str, usize) = ("browser_", 40);
 
 /// A person who can answer: the operator, the person of one principal, or one who asked to on a takeover link.
-#[derive(Clone, PartialEq)]
+#[derive(Clone, PartialEq, serde::Deserialize, serde::Serialize)]
 pub enum Decider {
     Operator,
     PersonOf(Principal),

@@ -15,7 +15,7 @@ use berth_proto::v1::Granted;
 use berth_proto::{tools, v1};
 use berth_reply::Failure;
 use berth_sitetool::SiteTool;
-use berth_store::{Record, Store};
+use berth_store::{Mirrored, Record, Store};
 use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
 
@@ -34,6 +34,7 @@ pub struct SiteGrant {
 impl Record for SiteGrant {
     const KIND: &'static str = "grants";
     const VERSION: u32 = 2;
+    const IS_MIRRORED: bool = true;
 }
 
 impl SiteGrant {
@@ -47,9 +48,9 @@ pub struct Gates {
     store: Store,
     settings: Arc<LiveSettings>,
     access: Arc<Access>,
-    grants: Mutex<Vec<SiteGrant>>,
+    grants: Arc<Mutex<Vec<SiteGrant>>>,
     calls: Mutex<HashMap<Principal, Window>>,
-    held: Mutex<HashMap<Principal, HeldAddresses>>,
+    held: Mirrored<HashMap<Principal, HeldAddresses>>,
 }
 
 /// Returns the permission that the tool's declaration asks for.
@@ -95,10 +96,13 @@ impl Gates {
         settings: Arc<LiveSettings>,
         access: Arc<Access>,
     ) -> Result<Self, berth_store::Error> {
+        let grants = Arc::new(Mutex::new(store.load().await?.records));
+        let mirror = grants.clone();
+        store.follow(move |stored| *mirror.lock() = stored);
         Ok(Self {
-            grants: Mutex::new(store.load().await?.records),
+            grants,
             calls: Mutex::default(),
-            held: Mutex::default(),
+            held: Mirrored::new(&store, "held addresses"),
             store,
             settings,
             access,
@@ -109,18 +113,33 @@ impl Gates {
         self.grants.lock().clone()
     }
 
-    pub fn hold_address(&self, principal: &Principal, address: &str, reason: Reason) {
-        self.held.lock().entry(principal.clone()).or_default().add(address, reason);
+    pub async fn hold_address(
+        &self,
+        principal: &Principal,
+        address: &str,
+        reason: Reason,
+    ) -> Result<(), Failure> {
+        self.held.change(|held| held.entry(principal.clone()).or_default().add(address, reason)).await?;
+        Ok(self.store.spread().await?)
     }
 
-    pub fn calls_made(&self, principal: &Principal, rate: Rate) -> u32 {
-        self.calls.lock().get_mut(principal).map_or(0, |window| window.used(rate, Instant::now()))
+    pub async fn calls_made(&self, principal: &Principal, rate: Rate) -> Result<u32, Failure> {
+        Ok(match self.store.cluster() {
+            Some(cluster) => Box::pin(cluster.calls_made(principal, rate.period)).await?,
+            None => {
+                self.calls.lock().get_mut(principal).map_or(0, |window| window.used(rate, Instant::now()))
+            }
+        })
     }
 
     /// Counts a call towards the principal's rate, and fails if that is used up.
-    pub fn count_call(&self, principal: &Principal) -> Result<(), Failure> {
+    pub async fn count_call(&self, principal: &Principal) -> Result<(), Failure> {
         let Some(rate) = self.settings.current().rules_of(principal).rate else { return Ok(()) };
-        self.calls.lock().entry(principal.clone()).or_default().take(rate, Instant::now()).map_err(|wait| {
+        let counted = match self.store.cluster() {
+            Some(cluster) => Box::pin(cluster.count_call(principal, rate.calls, rate.period)).await?,
+            None => self.calls.lock().entry(principal.clone()).or_default().take(rate, Instant::now()),
+        };
+        counted.map_err(|wait| {
             let (seconds, section) = (wait.as_millis().div_ceil(1000) as u64, principal.section());
             SessionRefusal::RateLimit(facts::RateLimit { rate: rate.to_string(), seconds, section }).into()
         })
@@ -157,7 +176,7 @@ impl Gates {
             .filter_map(|it| Destination::of(&it.origin))
             .collect()
         };
-        let held = self.held.lock().get(principal).cloned().unwrap_or_default();
+        let held = self.held.read().get(principal).cloned().unwrap_or_default();
         Gate::new(principal.clone(), rules, may_act, settings.sites(), granted(false))
             .granting_in_own_browser(granted(true))
             .remembering(held)
@@ -165,10 +184,12 @@ impl Gates {
 
     pub async fn grant(&self, grant: SiteGrant) -> Result<(), Failure> {
         self.store.put(&grant.key(), &grant).await?;
-        let mut grants = self.grants.lock();
-        grants.retain(|it| *it != grant);
-        grants.push(grant);
-        Ok(())
+        {
+            let mut grants = self.grants.lock();
+            grants.retain(|it| *it != grant);
+            grants.push(grant);
+        }
+        Ok(self.store.spread().await?)
     }
 
     /// Removes the grants that `forget` picks, and returns whether there were any.
@@ -177,6 +198,7 @@ impl Gates {
         let found = !keys.is_empty();
         self.store.remove::<SiteGrant>(keys).await?;
         self.grants.lock().retain(|it| !forget(it));
+        self.store.spread().await?;
 
         Ok(found)
     }

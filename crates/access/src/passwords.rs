@@ -8,10 +8,8 @@ use argon2::password_hash::{PasswordHash, PasswordHasher, PasswordVerifier, Salt
 use berth_policy::Principal;
 use berth_proto::v1::ErrorCode;
 use berth_reply::Failure;
-use berth_store::{Record, Store};
-use parking_lot::Mutex;
+use berth_store::{Mirrored, Record, Store, Timestamp};
 use serde::{Deserialize, Serialize};
-use tokio::time::Instant;
 
 use super::secret;
 use crate::decider::Decider;
@@ -40,23 +38,25 @@ impl Record for Password {
 
 pub struct Passwords {
     store: Store,
-    /// The wrong guesses, by whose password is guessed and where. The lock is held while a password is checked or
-    /// set, so that guesses cannot come side by side.
-    guesses: tokio::sync::Mutex<HashMap<String, Guesses>>,
+    /// This lock is held while a password is checked or set, so that guesses cannot come side by side.
+    checking: tokio::sync::Mutex<()>,
+    /// The wrong guesses, by whose password is guessed and where.
+    guesses: Mirrored<HashMap<String, Guesses>>,
     /// The digest of each token, whose it is and when it lapses, oldest first.
-    signed_in: Mutex<VecDeque<(String, Decider, Instant)>>,
+    signed_in: Mirrored<VecDeque<(String, Decider, Timestamp)>>,
 }
 
 /// The wrong guesses of everyone together, since behind a proxy all come from one address.
-#[derive(Default)]
+#[derive(Clone, Default, Deserialize, Serialize)]
 struct Guesses {
     wrong: u32,
-    next_at: Option<Instant>,
+    next_at: Option<Timestamp>,
 }
 
 impl Passwords {
     pub fn new(store: Store) -> Self {
-        Self { store, guesses: Default::default(), signed_in: Mutex::default() }
+        let (guesses, signed_in) = (Mirrored::new(&store, "guesses"), Mirrored::new(&store, "sign-ins"));
+        Self { store, checking: Default::default(), guesses, signed_in }
     }
 
     /// Returns the hashes of those among `people` who have a password.
@@ -84,7 +84,7 @@ impl Passwords {
                 "A password needs {SHORTEST} to {LONGEST} characters. Choose another."
             )));
         }
-        let mut guesses = self.guesses.lock().await;
+        let _checking = self.checking.lock().await;
         let salt = SaltString::from_b64(&secret::generate()?).map_err(Failure::unavailable)?;
         let hash = hash_off_thread(move || {
             Argon2::default().hash_password(password.as_bytes(), &salt).map(|it| it.to_string())
@@ -93,9 +93,9 @@ impl Passwords {
         self.store
             .put(&who.name(), &Password { of: who.name(), hash: hash.map_err(Failure::unavailable)? })
             .await?;
-        self.signed_in.lock().retain(|(_, known, _)| known != who);
-        guesses.clear();
-        Ok(())
+        self.signed_in.change(|all| all.retain(|(_, known, _)| known != who)).await?;
+        self.guesses.change(HashMap::clear).await?;
+        Ok(self.store.spread().await?)
     }
 
     /// Finds which of `people` has this password. Guesses are counted under `counter`.
@@ -105,13 +105,11 @@ impl Passwords {
         counter: String,
         password: String,
     ) -> Result<Decider, Failure> {
-        let mut guesses = self.guesses.lock().await;
+        let _checking = self.checking.lock().await;
         let hashes = self.hashes(people).await?;
         // Counted first, or a guess that is given up halfway would cost nothing.
-        guesses
-            .entry(if hashes.is_empty() { String::new() } else { counter.clone() })
-            .or_default()
-            .count_one()?;
+        let counted = if hashes.is_empty() { String::new() } else { counter.clone() };
+        self.guesses.change(|all| all.entry(counted).or_default().count_one(Timestamp::now())).await??;
         let fits = move |hash: &str| {
             PasswordHash::new(hash)
                 .is_ok_and(|it| Argon2::default().verify_password(password.as_bytes(), &it).is_ok())
@@ -119,7 +117,7 @@ impl Passwords {
         let found = hash_off_thread(move || hashes.into_iter().find(|(_, hash)| fits(hash))).await?;
         let (who, _) =
             found.ok_or_else(|| Failure::stated(ErrorCode::Forbidden, "That is not the password."))?;
-        guesses.remove(&counter);
+        self.guesses.change(|all| all.remove(&counter)).await?;
         Ok(who)
     }
 
@@ -148,25 +146,31 @@ impl Passwords {
             ));
         }
         let who = self.identify(std::slice::from_ref(&who), who.name(), password).await?;
-        let (token, mut signed_in) = (secret::generate()?, self.signed_in.lock());
-        signed_in.push_back((secret::digest(&token), who, Instant::now() + SIGNED_IN_FOR));
-        if signed_in.len() > MAX_SIGN_INS {
-            signed_in.pop_front();
-        }
+        let token = secret::generate()?;
+        let adding = self.signed_in.change(|all| {
+            all.push_back((secret::digest(&token), who, Timestamp::now().after(SIGNED_IN_FOR)));
+            all.drain(..all.len().saturating_sub(MAX_SIGN_INS));
+        });
+        adding.await?;
+        self.store.spread().await?;
         Ok(token)
     }
 
     pub fn admits(&self, token: &str) -> Option<Decider> {
-        let (digest, signed_in) = (secret::digest(token), self.signed_in.lock());
+        let (digest, signed_in) = (secret::digest(token), self.signed_in.read());
         signed_in
             .iter()
-            .find(|(known, _, until)| *known == digest && *until > Instant::now())
+            .find(|(known, _, until)| *known == digest && *until > Timestamp::now())
             .map(|(_, who, _)| who.clone())
     }
 
-    pub fn sign_out(&self, token: &str) {
+    pub async fn sign_out(&self, token: &str) -> Result<(), Failure> {
         let digest = secret::digest(token);
-        self.signed_in.lock().retain(|(known, ..)| *known != digest);
+        if self.admits(token).is_some() {
+            self.signed_in.change(|all| all.retain(|(known, ..)| *known != digest)).await?;
+            self.store.spread().await?;
+        }
+        Ok(())
     }
 }
 
@@ -175,17 +179,15 @@ fn people_of(principal: &Principal) -> [Decider; 2] {
 }
 
 impl Guesses {
-    fn count_one(&mut self) -> Result<(), Failure> {
-        if let Some(left) =
-            self.next_at.and_then(|at| at.checked_duration_since(Instant::now())).filter(|it| !it.is_zero())
-        {
+    fn count_one(&mut self, now: Timestamp) -> Result<(), Failure> {
+        if let Some(left) = self.next_at.map(|at| at.since(now)).filter(|it| !it.is_zero()) {
             let message =
                 format!("Too many wrong passwords. Try again in {} s.", left.as_millis().div_ceil(1000));
             return Err(Failure::stated(ErrorCode::LimitReached, message));
         }
         self.wrong = self.wrong.saturating_add(1);
         let wait = |doublings: u32| (FIRST_WAIT * (1 << doublings.min(16))).min(LONGEST_WAIT);
-        self.next_at = self.wrong.checked_sub(FREE_TRIES).map(|doublings| Instant::now() + wait(doublings));
+        self.next_at = self.wrong.checked_sub(FREE_TRIES).map(|doublings| now.after(wait(doublings)));
         Ok(())
     }
 }
@@ -201,13 +203,13 @@ async fn hash_off_thread<T: Send + 'static>(work: impl FnOnce() -> T + Send + 's
 mod tests {
     use super::*;
 
-    #[tokio::test(start_paused = true)]
-    async fn the_wait_between_guesses_doubles_up_to_five_minutes() {
-        let (mut guesses, start, mut times) = (Guesses::default(), Instant::now(), Vec::new());
+    #[test]
+    fn the_wait_between_guesses_doubles_up_to_five_minutes() {
+        let (mut guesses, mut now, mut times) = (Guesses::default(), 0, Vec::new());
         while times.len() < 13 {
-            match guesses.count_one() {
-                Ok(()) => times.push(start.elapsed().as_secs()),
-                Err(_) => tokio::time::advance(Duration::from_secs(1)).await,
+            match guesses.count_one(Timestamp(now * 1000)) {
+                Ok(()) => times.push(now),
+                Err(_) => now += 1,
             }
         }
         assert_eq!(times, [0, 0, 0, 0, 0, 5, 15, 35, 75, 155, 315, 615, 915]);

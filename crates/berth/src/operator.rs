@@ -43,7 +43,7 @@ impl Operator {
     }
 
     pub(crate) async fn sessions(&mut self) -> anyhow::Result<Vec<Session>> {
-        Ok(answer(self.0.list_sessions(v1::ListSessionsRequest {})).await?.sessions)
+        Ok(answer(self.0.list_sessions(v1::ListSessionsRequest::default())).await?.sessions)
     }
 
     pub(crate) async fn story(&mut self, id: &str) -> anyhow::Result<v1::Story> {

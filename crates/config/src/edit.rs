@@ -47,7 +47,7 @@ fn add(path: &Path, (key, entries): List, opening: &Opening) -> Result<Edit, Con
     lock.lock().map_err(unwritable)?;
 
     let mut text = Text::read(path)?;
-    let settings = file::parse(path, &text.content, Environment::of_process().home().as_deref())?;
+    let settings = file::parse(path, &text.content, &Environment::of_process())?;
     if entries(&settings.egress).contains(opening) {
         return Ok(Edit::AlreadyThere);
     }

@@ -5,6 +5,16 @@ use std::path::{Path, PathBuf};
 
 #[derive(Debug, thiserror::Error)]
 pub enum ConfigError {
+    #[error(
+        "A cluster needs `{key}` under [cluster] in berth.toml, or the variable {variable}. docs/cluster.md has an example."
+    )]
+    ClusterLacks { key: &'static str, variable: &'static str },
+
+    #[error(
+        "A node of a cluster runs its own Chrome. Remove BROWSER_URL and `browser_url`, or the [cluster] section."
+    )]
+    AttachedInCluster,
+
     #[error("{name} is not usable: {problem}. Correct or unset it.")]
     Variable { name: &'static str, problem: String },
 

@@ -10,7 +10,9 @@ use serde::de::DeserializeOwned;
 use toml::Spanned;
 
 use crate::text::Text;
-use crate::{ChromeSettings, ConfigError, EgressSettings, Settings, principals, values};
+use crate::{
+    ChromeSettings, ConfigError, EgressSettings, Environment, Settings, cluster, principals, values,
+};
 
 /// A string that knows where it stood, so that an error can name its line.
 pub(crate) type Entry = Spanned<String>;
@@ -24,6 +26,7 @@ struct File {
     reaper: Reaper,
     limits: Limits,
     approvals: Approvals,
+    cluster: Option<cluster::Section>,
     principals: BTreeMap<Entry, principals::Section>,
 }
 
@@ -93,9 +96,11 @@ struct Limits {
 }
 
 /// The defaults, with what `content` sets.
-pub(crate) fn parse(path: &Path, content: &str, home: Option<&Path>) -> Result<Settings, ConfigError> {
-    let source = Source { path, content };
-    let File { chrome, egress, takeover, reaper, limits, approvals, principals } = source.parse(&[])?;
+pub(crate) fn parse(path: &Path, content: &str, environment: &Environment) -> Result<Settings, ConfigError> {
+    let (source, home) = (Source { path, content }, environment.home());
+    let home = home.as_deref();
+    let File { chrome, egress, takeover, reaper, limits, approvals, cluster, principals } =
+        source.parse(&[])?;
 
     let defaults = Settings::default();
     let duration =
@@ -153,6 +158,7 @@ pub(crate) fn parse(path: &Path, content: &str, home: Option<&Path>) -> Result<S
             notify: approvals.notify,
             wait: duration(&approvals.wait, defaults.approvals.wait)?,
         },
+        cluster: cluster::read(&source, cluster, environment)?,
         principals: principals::read(&source, principals)?,
         ..defaults
     })

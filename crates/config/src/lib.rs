@@ -9,6 +9,7 @@
 //! Errors are written for the person who edits the file. They name the line or the variable, and never quote a line,
 //! which may hold a password.
 
+mod cluster;
 mod edit;
 mod environment;
 mod error;
@@ -29,6 +30,7 @@ mod text;
 mod values;
 mod vault;
 
+pub use cluster::{ClusterSettings, DatabaseSettings};
 pub use edit::{Edit, allow_private, trust};
 pub use environment::{CLIENT_VARIABLES, Environment};
 pub use error::ConfigError;
@@ -37,9 +39,9 @@ pub use http::HttpSettings;
 pub use live::{LiveSettings, Stamp, check_not_emptied};
 pub use load::differences;
 pub use own_ports::{OwnPort, live_ports, own_port, own_port_named, own_ports};
-pub use package::Package;
+pub use package::{Package, version};
 pub use paths::{Paths, without_links};
 pub use settings::{
     ApprovalSettings, ChromeSettings, EgressSettings, Limits, ReaperSettings, Settings, TakeoverSettings,
 };
-pub use values::trusted_host;
+pub use values::{duration, trusted_host};

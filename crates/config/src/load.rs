@@ -18,10 +18,11 @@ impl Settings {
     }
 
     pub(crate) fn parse(path: &Path, content: &str, environment: &Environment) -> Result<Self, ConfigError> {
-        let mut settings = file::parse(path, content, environment.home().as_deref())?;
+        let mut settings = file::parse(path, content, environment)?;
         environment.apply(&mut settings)?;
         settings.file = path.to_owned();
         match &settings.chrome.browser_url {
+            Some(_) if settings.cluster.is_some() => Err(ConfigError::AttachedInCluster),
             Some(url) if !is_loopback(url) && !settings.chrome.allow_remote => {
                 Err(ConfigError::RemoteBrowser { origin: values::origin(url), file: settings.file })
             }

@@ -8,6 +8,11 @@ use serde::Deserialize;
 
 use crate::{ConfigError, Environment};
 
+/// Returns the version of the running program's package, or else that of its source.
+pub fn version() -> &'static str {
+    Package::own().map_or(env!("CARGO_PKG_VERSION"), |it| &it.version)
+}
+
 #[derive(Debug, Deserialize)]
 pub struct Package {
     pub version: String,

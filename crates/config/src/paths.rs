@@ -23,6 +23,7 @@ const LOGS: &str = "logs";
 const AUDIT: &str = "audit";
 const CHECKPOINTS: &str = "checkpoints";
 const REQUESTS: &str = "requests";
+const NODE: &str = "node";
 const RESTORING: &str = "restoring";
 const REPLACED: &str = "replaced-";
 const LOG: &str = "berth.log";
@@ -119,8 +120,21 @@ impl Paths {
     pub fn holds_only_our_files(&self) -> bool {
         let is_sticky = fs::metadata(&self.state).is_ok_and(|metadata| metadata.mode() & 0o1000 != 0);
         let is_ours = |name: &str| {
-            [DB, RUN, CHROME, ARTIFACTS, UPLOADS, LOGS, AUDIT, CHECKPOINTS, REQUESTS, RESTORING, "berth.toml"]
-                .contains(&name)
+            [
+                DB,
+                RUN,
+                CHROME,
+                ARTIFACTS,
+                UPLOADS,
+                LOGS,
+                AUDIT,
+                CHECKPOINTS,
+                REQUESTS,
+                NODE,
+                RESTORING,
+                "berth.toml",
+            ]
+            .contains(&name)
                 || name.starts_with(LOG)
                 || name.starts_with(REPLACED)
         };
@@ -185,6 +199,11 @@ impl Paths {
     /// Holds a directory of console and network records for each session.
     pub fn logs_dir(&self) -> PathBuf {
         self.state.join(LOGS)
+    }
+
+    /// Where a node of a cluster keeps its working copies of artifacts, uploads and logs.
+    pub fn node_dir(&self) -> PathBuf {
+        self.state.join(NODE)
     }
 
     pub fn audit_dir(&self) -> PathBuf {

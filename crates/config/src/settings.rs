@@ -20,6 +20,8 @@ pub struct Settings {
     pub reaper: ReaperSettings,
     pub limits: Limits,
     pub approvals: ApprovalSettings,
+    /// The listener reads this only when it starts.
+    pub cluster: Option<crate::ClusterSettings>,
     /// The rules of the principals that have a section in the file.
     pub principals: BTreeMap<Principal, PrincipalRules>,
     /// Where `berth.toml` is, or would be.
@@ -155,6 +157,7 @@ impl Default for Settings {
                 audit_mb: 200,
             },
             approvals: ApprovalSettings { notify: Vec::new(), wait: Duration::from_secs(10 * 60) },
+            cluster: None,
             principals: BTreeMap::new(),
             file: PathBuf::new(),
             key_file: PathBuf::new(),

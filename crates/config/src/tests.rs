@@ -81,6 +81,49 @@ fn a_fault_names_its_line_and_never_a_password() {
     }
 }
 
+fn cluster_at(database: &str, more: &str) -> Result<crate::ClusterSettings, String> {
+    let file = format!("[cluster]\ndatabase = '{database}'\nblobs = 's3://bucket/berth'\n{more}");
+    load(file).map(|it| it.cluster.unwrap())
+}
+
+#[test]
+fn a_clusters_database_has_tls_unless_it_is_here_or_that_is_turned_off() {
+    for (address, needs_tls, url) in [
+        ("postgres://me:hunter2@db.lan/berth", true, "postgres://me:hunter2@db.lan/berth"),
+        ("postgresql://127.0.0.1:5433/b", false, "postgresql://127.0.0.1:5433/b"),
+        ("postgres://localhost/b?sslrootcert=/ca.pem", true, "postgres://localhost/b"),
+        ("postgres://db.lan/b?sslmode=Disable&user=me", false, "postgres://db.lan/b?user=me"),
+    ] {
+        let database = cluster_at(address, "").unwrap().database;
+        assert_eq!((database.needs_tls, database.url.expose()), (needs_tls, url));
+        assert!(!format!("{database:?}").contains("hunter2"));
+    }
+    for address in ["postgres://me:hunter2@db.lan/b?sslmode=prefer", "mysql://me:hunter2@db.lan/b"] {
+        let error = cluster_at(address, "").unwrap_err();
+        assert!(error.contains("line 2") && !error.contains("hunter2"), "{error}");
+    }
+}
+
+#[test]
+fn a_node_needs_an_address_that_others_can_reach() {
+    let address = |more: &str| {
+        let cluster = cluster_at("postgres://db.lan/berth", more)?;
+        cluster.address(cluster.listen).map_err(|it| it.to_string())
+    };
+    for (more, expected) in [
+        ("listen = '10.0.0.7:9000'", "10.0.0.7:9000"),
+        ("advertise = 'Node-A.lan'", "node-a.lan:9225"),
+        ("advertise = 'fd00::7'", "[fd00::7]:9225"),
+        ("advertise = '[fd00::7]:1'", "[fd00::7]:1"),
+    ] {
+        assert_eq!(address(more).unwrap(), expected);
+    }
+    for more in ["", "advertise = '0.0.0.0'", "advertise = 'node-a.lan:0'"] {
+        assert!(address(more).unwrap_err().contains(if more.is_empty() { "advertise" } else { "line 4" }));
+    }
+    assert!(load("[cluster]\ndatabase = 'postgres://db.lan/berth'").unwrap_err().contains("blobs"));
+}
+
 #[test]
 fn allow_keeps_comments_and_layout() {
     for (before, after) in [

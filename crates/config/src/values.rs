@@ -52,7 +52,7 @@ pub(crate) fn upstream(text: &str) -> Result<Secret, String> {
 }
 
 /// The message never repeats `text`, which may hold a password.
-fn url(text: &str, schemes: &[&str], example: &str) -> Result<Url, String> {
+pub(crate) fn url(text: &str, schemes: &[&str], example: &str) -> Result<Url, String> {
     let problem = match Url::parse(text) {
         Ok(url) if !schemes.contains(&url.scheme()) => {
             format!("the address must start with one of {}://", schemes.join("://, "))
@@ -105,7 +105,8 @@ pub(crate) fn hours(text: &str) -> Result<Duration, String> {
     positive(Duration::try_from_secs_f64(hours * 3600.0).unwrap_or(LONGEST))
 }
 
-pub(crate) fn duration(text: &str) -> Result<Duration, String> {
+/// Reads a length of time, such as `90s` or `5m`.
+pub fn duration(text: &str) -> Result<Duration, String> {
     let duration = humantime::parse_duration(text)
         .map_err(|_| format!("{text:?} is not a length of time such as \"90s\", \"30m\" or \"24h\""))?;
     positive(duration)

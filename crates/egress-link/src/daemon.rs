@@ -168,6 +168,11 @@ impl Daemon {
         self.call(PATIENCE, self.client.clone().set_unsafe_requests(request)).await.map(drop)
     }
 
+    pub(super) async fn set_deadline(&self, uptime: Duration) -> Result<(), LinkError> {
+        let request = v1::SetDeadlineRequest { uptime_ms: uptime.as_millis() as u64 };
+        self.call(PATIENCE, self.client.clone().set_deadline(request)).await.map(drop)
+    }
+
     pub(super) async fn take_reports(&self, handle: Handle) -> Result<v1::TakeReportsReply, LinkError> {
         let request = v1::TakeReportsRequest { handle: handle.0 };
         self.call(REPORTS_PATIENCE, self.client.clone().take_reports(request)).await

@@ -24,7 +24,7 @@ use tokio::sync::watch;
 use tokio::time::{Instant, sleep};
 
 pub use address_check::AddressCheck;
-use daemon::Daemon;
+use daemon::{Daemon, LinkError};
 pub use port::{ProxyPort, Report};
 pub use rules::Rules;
 
@@ -41,12 +41,13 @@ pub struct EgressLink {
 }
 
 impl EgressLink {
-    pub fn start(paths: &Paths) -> Self {
+    /// In a cluster, pages have a network only until the `deadline`, which is on the clock of [`berth_sys::uptime`].
+    pub fn start(paths: &Paths, deadline: Option<watch::Receiver<Duration>>) -> Self {
         let (current, daemon) = watch::channel(None);
         let paths = paths.clone();
         tokio::spawn(async move {
             tokio::select! {
-                () = stay_connected(&paths, &current) => {}
+                () = stay_connected(&paths, &current, deadline) => {}
                 () = current.closed() => {}
             }
         });
@@ -80,14 +81,28 @@ impl EgressLink {
     }
 }
 
-async fn stay_connected(paths: &Paths, current: &watch::Sender<Option<Arc<Daemon>>>) {
+async fn stay_connected(
+    paths: &Paths,
+    current: &watch::Sender<Option<Arc<Daemon>>>,
+    mut deadline: Option<watch::Receiver<Duration>>,
+) {
     let mut quiet_until = Some(Instant::now() + START_UP);
     loop {
-        match Daemon::connect(paths).await {
+        let connecting = async {
+            let daemon = Daemon::connect(paths).await?;
+            if let Some(until) = deadline.as_mut().map(|it| *it.borrow_and_update()) {
+                daemon.set_deadline(until).await?;
+            }
+            Ok::<_, LinkError>(daemon)
+        };
+        match connecting.await {
             Ok(daemon) => {
                 let daemon = Arc::new(daemon);
                 current.send_replace(Some(daemon.clone()));
-                let cause = daemon.lost().await;
+                let cause = tokio::select! {
+                    cause = daemon.lost() => cause,
+                    never = pass_on(&daemon, deadline.as_mut()) => match never {},
+                };
                 current.send_replace(None);
                 tracing::warn!("lost berth-egress, so pages have no network: {cause}");
                 quiet_until = Some(Instant::now() + START_UP);
@@ -99,4 +114,18 @@ async fn stay_connected(paths: &Paths, current: &watch::Sender<Option<Arc<Daemon
         }
         sleep(RECONNECT_EVERY).await;
     }
+}
+
+/// Tells the daemon of each new deadline. One that it misses only ends the pages' network sooner.
+async fn pass_on(
+    daemon: &Daemon,
+    mut deadline: Option<&mut watch::Receiver<Duration>>,
+) -> std::convert::Infallible {
+    while let Some(deadline) = &mut deadline
+        && deadline.changed().await.is_ok()
+    {
+        let until = *deadline.borrow_and_update();
+        let _ = daemon.set_deadline(until).await;
+    }
+    std::future::pending().await
 }

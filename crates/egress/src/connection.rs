@@ -44,6 +44,7 @@ pub(crate) async fn serve(mut chrome: TcpStream, port: &Port, ports: &Ports) {
     tokio::select! {
         // Looked at first, so that no byte moves once the rules have changed.
         biased;
+        () = ports.deadline.passed() => port.reports.log("closed", Failure::NoLease.name(), &resolved.destination),
         reason = revoked(&resolved, route, &rules, changes) => port.reports.log("closed", reason, &resolved.destination),
         _ = carried => {}
     }
@@ -71,6 +72,7 @@ async fn answer(
     };
     let tunnel = tokio::select! {
         biased;
+        () = ports.deadline.passed() => Err(Failure::NoLease),
         tunnel = connect(&destination, rules, port, ports) => tunnel,
         () = hung_up(chrome) => return Err(Reply::Unreachable),
     };

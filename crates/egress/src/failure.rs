@@ -30,6 +30,11 @@ pub(crate) enum Failure {
         "Pages have no network, because this kernel does not tell berth-egress which account is connecting. Ask the user to load the `tcp_diag` module."
     )]
     NoPeerLookup,
+
+    #[error(
+        "Pages had no network while this node could not renew its lease in the cluster's database. Try again."
+    )]
+    NoLease,
 }
 
 const UPSTREAM_DNS: &str = "; if only the upstream proxy can look up names, ask the user to set `upstream_resolves` under [egress] in berth.toml";
@@ -45,6 +50,7 @@ impl Failure {
             Self::InvalidHost => "invalid_host",
             Self::TooManyConnections => "too_many_connections",
             Self::NoOwnAddresses(_) => "no_own_addresses",
+            Self::NoLease => "no_lease",
             Self::NoPeerLookup => "no_peer_lookup",
         }
     }

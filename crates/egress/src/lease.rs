@@ -25,6 +25,9 @@ async fn receive(mut stream: UnixStream, ports: Arc<Ports>) -> io::Result<()> {
     let uid = stream.peer_cred()?.uid();
     let Some(peers) = handover::receive(&stream).await?.1 else { return stream.write_u8(0).await };
     let lease = Arc::new(Lease { uid, peers: PeerLookup::new(peers), ended: CancellationToken::new() });
+    // Its predecessor's ports must not come back to life.
+    ports.close_all().await;
+    ports.deadline.set(None);
     let _closes_every_port = lease.ended.clone().drop_guard();
     stream.write_u8(1).await?;
     loop {

@@ -12,6 +12,7 @@
 //! unsafe request twice.
 
 mod connection;
+mod deadline;
 mod dial;
 mod failure;
 mod lease;

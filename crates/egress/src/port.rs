@@ -20,6 +20,7 @@ use tokio::time::sleep;
 use tokio_util::sync::CancellationToken;
 
 use crate::connection;
+use crate::deadline::Deadline;
 use crate::failure::Failure;
 use crate::reports::Reports;
 use crate::resend::UnsafeRequests;
@@ -47,6 +48,7 @@ pub(crate) struct Ports {
     connections: Arc<Semaphore>,
     /// The lookups for a browser that has no port.
     pub(crate) lookups: Arc<Semaphore>,
+    pub(crate) deadline: Deadline,
 }
 
 pub(crate) struct Port {
@@ -70,11 +72,19 @@ impl Ports {
             open: Mutex::default(),
             connections,
             lookups: Arc::new(Semaphore::new(LOOKUPS_PER_PORT)),
+            deadline: Deadline::default(),
         }
     }
 
     pub(crate) fn get(&self, handle: Handle) -> Option<Arc<Port>> {
         self.open.lock().get(&handle).cloned()
+    }
+
+    pub(crate) async fn close_all(&self) {
+        let open: Vec<_> = self.open.lock().values().cloned().collect();
+        for port in open {
+            port.close().await;
+        }
     }
 
     pub(crate) fn open(

@@ -75,6 +75,14 @@ impl Egress for Service {
         Ok(Response::new(v1::JudgeReply { refusal }))
     }
 
+    async fn set_deadline(
+        &self,
+        request: Request<v1::SetDeadlineRequest>,
+    ) -> Result<Response<v1::SetDeadlineReply>> {
+        self.0.deadline.set(Some(std::time::Duration::from_millis(request.get_ref().uptime_ms)));
+        Ok(Response::new(v1::SetDeadlineReply {}))
+    }
+
     async fn close_port(
         &self,
         request: Request<v1::ClosePortRequest>,

@@ -14,12 +14,17 @@ impl Folder {
     /// Records the charset of a file, if one is known. On a file system without extended attributes, whoever reads the file
     /// is asked to name it.
     pub fn set_charset(&self, name: &FileName, charset: Option<Charset>) {
-        if let Some(charset) = charset
-            && let Ok((file, _)) = self.open(name)
-        {
-            let _ = set_attribute(&file, ATTRIBUTE, charset.name().as_bytes());
+        if let Some(Ok((file, _))) = charset.map(|_| self.open(name)) {
+            set_charset_of(&file, charset);
             let _ = file.sync_all();
         }
+    }
+}
+
+/// Records the charset of an open file, if one is known.
+pub fn set_charset_of(file: &File, charset: Option<Charset>) {
+    if let Some(charset) = charset {
+        let _ = set_attribute(file, ATTRIBUTE, charset.name().as_bytes());
     }
 }
 

@@ -26,7 +26,7 @@ use std::path::PathBuf;
 use berth_types::{Principal, SessionId};
 use parking_lot::Mutex;
 
-pub use self::charset::charset_of;
+pub use self::charset::{charset_of, set_charset_of};
 pub use self::error::FileError;
 pub use self::folder::{Draft, Folder, IfTaken, Stored};
 pub use self::name::FileName;
@@ -68,10 +68,14 @@ impl Files {
         self.logs.join("ended")
     }
 
+    /// Returns the name of the folder that holds a principal's uploads.
+    pub fn name_of_uploads(principal: &Principal) -> String {
+        let name = principal.to_string().replace('%', "%25").replace('/', "%2F");
+        name.strip_prefix('.').map_or(name.clone(), |rest| format!("%2E{rest}"))
+    }
+
     pub fn uploads(&self, principal: &Principal) -> Folder {
-        let directory = principal.to_string().replace('%', "%25").replace('/', "%2F");
-        let directory = directory.strip_prefix('.').map_or(directory.clone(), |rest| format!("%2E{rest}"));
-        let mut known = self.by_principal.lock();
+        let (directory, mut known) = (Self::name_of_uploads(principal), self.by_principal.lock());
         known.entry(principal.clone()).or_insert_with(|| Folder::at(self.uploads.join(directory))).clone()
     }
 

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use berth_access::{Access, Audit, Gates, Passwords};
+use berth_cluster::{Joined, Node, Router};
 use berth_config::{LiveSettings, Paths};
 use berth_egress_link::EgressLink;
 use berth_files::Files;
@@ -13,6 +14,7 @@ use berth_people::{Approvals, Takeovers};
 use berth_reply::Scrubbers;
 use berth_sessions::{Chrome, OwnBrowser, Resources, Sessions};
 use berth_store::Store;
+use futures_util::future::OptionFuture;
 use tokio::signal::unix::{SignalKind, signal};
 use tokio::task::JoinHandle;
 use tokio::time::timeout;
@@ -44,6 +46,7 @@ pub(crate) struct Parts {
     sessions: Arc<Sessions>,
     approvals: Arc<Approvals>,
     audit: Arc<Audit>,
+    router: Router,
     chrome_stopped: JoinHandle<()>,
 }
 
@@ -53,16 +56,23 @@ pub async fn run(paths: Paths) -> anyhow::Result<()> {
     paths.create()?;
     let settings = Arc::new(LiveSettings::enforce(&paths)?);
     // The store's lock makes this the only listener, so it is taken before any socket or file is touched.
-    let store = Store::open_sealed(&paths).await?;
+    let (store, port, _lock) = match &settings.current().cluster {
+        Some(cluster) => {
+            let Joined { cluster, port, lock } = Box::pin(Joined::new(cluster, &paths)).await?;
+            (cluster.into(), Some(port), Some(lock))
+        }
+        None => (Store::open_sealed(&paths).await?, None, None),
+    };
 
     let (stopping, stop_chrome) = (CancellationToken::new(), CancellationToken::new());
-    let Parts { services, sessions, approvals, audit, chrome_stopped } =
+    let Parts { services, sessions, approvals, audit, router, chrome_stopped } =
         assemble(&paths, settings.clone(), store, &stopping, stop_chrome.clone()).await?;
     tracing::info!(sessions = sessions.count(), "listening");
     let mut chores = Vec::from(sessions.start_background_tasks());
     chores.extend([tokio::spawn(approvals.expire()), tokio::spawn(audit.clone().keep_synced())]);
+    chores.extend(router.0.clone().map(|node| tokio::spawn(Box::pin(node.do_chores()))));
 
-    let mut serving = pin!(services.serve(&paths, &stopping));
+    let mut serving = pin!(services.serve(&paths, port, &stopping));
     let ended = tokio::select! {
         result = &mut serving => Some(result),
         _ = terminate.recv() => None,
@@ -76,7 +86,11 @@ pub async fn run(paths: Paths) -> anyhow::Result<()> {
         let _ = timeout(FAREWELL, serving).await;
     }
     chores.iter().for_each(|chore| chore.abort());
-    if timeout(LAST_CHECKPOINTS, sessions.save_all()).await.is_err() {
+    let saving = async {
+        sessions.save_all().await;
+        OptionFuture::from(router.0.as_ref().map(|node| Box::pin(node.store_files()))).await;
+    };
+    if timeout(LAST_CHECKPOINTS, saving).await.is_err() {
         tracing::warn!("not every last checkpoint was finished in time");
     }
     sessions.own_browser().detach();
@@ -85,6 +99,8 @@ pub async fn run(paths: Paths) -> anyhow::Result<()> {
     if let Err(error) = saved {
         tracing::warn!("the times of last use were not saved: {error}");
     }
+    // Its pages are gone, so the other nodes need not wait for its lease to end.
+    OptionFuture::from(router.0.as_ref().map(|node| Box::pin(node.cluster.leave()))).await;
     if ended.is_none() {
         settings.release();
     }
@@ -100,8 +116,10 @@ pub(crate) async fn assemble(
     stop_chrome: CancellationToken,
 ) -> Result<Parts, berth_store::Error> {
     let (chrome, chrome_stopped) = Chrome::keep(paths.clone(), settings.clone(), stop_chrome);
-    let (egress, scrubbers) = (EgressLink::start(paths), Scrubbers::default());
-    let audit = Arc::new(Audit::new(paths.audit_dir(), settings.clone()));
+    let cluster = store.cluster().cloned();
+    let (egress, scrubbers) =
+        (EgressLink::start(paths, cluster.as_ref().map(|it| it.deadline())), Scrubbers::default());
+    let audit = Arc::new(Audit::new(paths.audit_dir(), settings.clone(), cluster.clone()));
     let passwords = Arc::new(Passwords::new(store.clone()));
     let access =
         Access::load(store.clone(), settings.clone(), audit.clone(), passwords.clone(), egress.clone());
@@ -117,9 +135,14 @@ pub(crate) async fn assemble(
         OwnBrowser::new(paths.clone()),
         egress.clone(),
     );
-    let files = Files::new(paths.artifacts_dir(), paths.uploads_dir(), paths.logs_dir());
+    let [artifacts, uploads, logs] =
+        [paths.artifacts_dir(), paths.uploads_dir(), paths.logs_dir()].map(|own| match cluster {
+            Some(_) => paths.node_dir().join(own.file_name().unwrap_or_default()),
+            None => own,
+        });
+    let files = Files::new(artifacts, uploads, logs);
     let sessions = Arc::new(Sessions::load(resources, files).await?);
-    let credentials = Arc::new(Credentials::load(store.clone(), scrubbers.clone()).await);
+    let credentials = Credentials::load(store.clone(), scrubbers.clone()).await;
     let keyrings =
         Arc::new(Keyrings::new(store.clone(), settings.clone(), sessions.clone(), credentials.clone()));
     let takeovers = Takeovers::load(
@@ -137,10 +160,14 @@ pub(crate) async fn assemble(
     let approvals = Arc::new(approvals.await?);
 
     let site_tools = Arc::new(berth_sitetool::Folder::at(paths.site_tools_dir()));
-    let repeats = Arc::new(Repeats::load(&paths.requests_dir()));
+    let looked_after = share!(berth_cluster::Parts { settings, sessions, approvals, takeovers, site_tools });
+    store.catch_up().await?;
+    let router = Router(cluster.map(|it| Node::start(it, looked_after)).transpose()?);
+    let repeats = Arc::new(Repeats::load(&paths.requests_dir(), router.clone()));
     let (metrics, dialogs) = (Arc::new(Metrics::default()), Arc::new(Dialogs::default()));
     let callers = Arc::new(share!(Callers { paths, access, gates }));
     let reporter = Arc::new(share!(Reporter {
+        router,
         settings,
         store,
         sessions,
@@ -156,6 +183,7 @@ pub(crate) async fn assemble(
         metrics
     }));
     let executor = Arc::new(share!(Executor {
+        router,
         settings,
         sessions,
         chrome,
@@ -172,8 +200,9 @@ pub(crate) async fn assemble(
         stopping
     }));
     let services = Services {
-        access: share!(services::access::Service { sessions, access, takeovers }),
+        access: share!(services::access::Service { router, sessions, access, takeovers }),
         agent: share!(services::agent::Service {
+            router,
             settings,
             stopping,
             site_tools,
@@ -185,6 +214,7 @@ pub(crate) async fn assemble(
         }),
         backup: share!(services::backup::Service { settings, store, sessions }),
         console: share!(services::console::Service {
+            router,
             sessions,
             gates,
             access,
@@ -196,8 +226,9 @@ pub(crate) async fn assemble(
             reporter,
             executor
         }),
-        files: share!(services::files::Service { settings, sessions, gates, callers }),
+        files: share!(services::files::Service { router, settings, sessions, gates, callers }),
         guards: share!(services::guards::Service {
+            router,
             stopping,
             sessions,
             gates,
@@ -208,8 +239,10 @@ pub(crate) async fn assemble(
             executor
         }),
         logins: share!(services::logins::Service { keyrings, callers, audit }),
-        monitor: share!(services::monitor::Service { egress, stopping, approvals, reporter }),
+        monitor: share!(services::monitor::Service { router, egress, stopping, approvals, reporter }),
+        nodes: share!(services::nodes::Service { router, audit, repeats }),
         operator: share!(services::operator::Service {
+            router,
             settings,
             sessions,
             passwords,
@@ -218,7 +251,7 @@ pub(crate) async fn assemble(
             reporter
         }),
         own_browser: share!(services::own_browser::Service { stopping, sessions, takeovers, audit }),
-        people: share!(services::people::Service { stopping, takeovers }),
+        people: share!(services::people::Service { router, stopping, takeovers }),
         projects: share!(services::projects::Service { stopping, sessions, callers }),
         upkeep: share!(services::upkeep::Service {
             paths,
@@ -232,5 +265,5 @@ pub(crate) async fn assemble(
 
     audit.add_start();
     credentials.prune(&sessions).await;
-    Ok(Parts { services, sessions, approvals, audit, chrome_stopped })
+    Ok(Parts { services, sessions, approvals, audit, router, chrome_stopped })
 }

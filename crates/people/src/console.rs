@@ -20,9 +20,10 @@ const DETAIL_CHARS: usize = 600;
 
 /// Finds the journal's newest entries that have `find` in them, or in their session's name or title.
 pub async fn journal(journal: &Audit, sessions: &Sessions, find: &str) -> Result<AuditReply, Failure> {
-    let (directory, find) = (journal.directory(), find.trim().to_lowercase());
-    let open = sessions.all().into_iter().map(|it| (it.id.clone(), it.record().name, it.title()));
-    let ended = sessions.stories.all().into_iter().map(|it| (it.id, it.name, it.title));
+    let find = find.trim().to_lowercase();
+    let open =
+        sessions.everywhere().await?.into_iter().map(|it| (it.id.clone(), it.record().name, it.title()));
+    let ended = sessions.with_stories().await?.into_iter().map(|it| (it.id, it.name, it.title));
     let named: HashSet<_> = (open.chain(ended))
         .filter(|(_, name, title)| name.iter().chain([title]).any(|it| it.to_lowercase().contains(&find)))
         .map(|(id, ..)| id.to_string())
@@ -38,7 +39,7 @@ pub async fn journal(journal: &Audit, sessions: &Sessions, find: &str) -> Result
         let audit::Event { principal, tool, origin, outcome, detail, session } = event;
         audit_reply::Entry { seq, t_ms: t.0, principal, tool, origin, outcome, detail, session_id: session }
     };
-    let found = on_disk(move || audit::newest(&directory, EVENTS, wanted)).await?;
+    let found = journal.newest(EVENTS, wanted).await?;
     Ok(AuditReply { entries: found.into_iter().map(entry).collect() })
 }
 

@@ -5,20 +5,20 @@ use berth_proto::v1::overview_reply::Permission;
 use berth_reply::Failure;
 use berth_sessions::Sessions;
 
-pub fn list(gates: &Gates, sessions: &Sessions) -> Vec<Permission> {
+pub async fn list(gates: &Gates, sessions: &Sessions) -> Result<Vec<Permission>, Failure> {
     let for_good = |SiteGrant { principal, origin, .. }| Permission {
         principal: principal.into(),
         session_id: String::new(),
         origin,
     };
     let mut all: Vec<_> = gates.grants().into_iter().map(for_good).collect();
-    for session in sessions.all() {
+    for session in sessions.with_permissions().await? {
         let terms = session.stored_terms();
         all.extend(terms.scripts.then(String::new).into_iter().chain(terms.granted).map(|origin| {
             Permission { principal: session.principal().into(), session_id: session.id.to_string(), origin }
         }));
     }
-    all
+    Ok(all)
 }
 
 /// Takes a permission back, from open pages too. One that is gone already is no error.

@@ -17,7 +17,7 @@ const UNITS: [(&[&str], u64); 4] = [
 pub struct Rate {
     pub calls: u32,
     unit: &'static str,
-    period: Duration,
+    pub period: Duration,
 }
 
 /// The times of the latest calls, oldest first. No stretch of a rate's period holds more than it allows.

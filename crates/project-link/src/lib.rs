@@ -6,10 +6,12 @@
 //! stream if there is none, since `berth-do` has one only while a command runs.
 
 mod project;
+mod relay;
 
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 use std::sync::atomic::AtomicU64;
+use std::time::Duration;
 
 use berth_proto::v1::{ProjectAnswer, ProjectRequest};
 use berth_types::Principal;
@@ -21,6 +23,7 @@ pub use self::project::Project;
 
 /// The most files that are read or written at once through one stream.
 const MAX_TRANSFERS: usize = 8;
+const ANSWER_PATIENCE: Duration = Duration::from_secs(60);
 
 /// Every client's stream. Clones share them.
 #[derive(Clone, Default)]
@@ -40,6 +43,24 @@ struct Server {
     waiting: Mutex<Option<HashMap<u64, oneshot::Sender<ProjectAnswer>>>>,
     transfers: Semaphore,
     last_transfer: AtomicU64,
+}
+
+impl Server {
+    /// Gives nothing if the client has gone or does not answer in time.
+    async fn ask(&self, request: ProjectRequest) -> Option<ProjectAnswer> {
+        let (waiter, answer) = oneshot::channel();
+        {
+            let mut waiting = self.waiting.lock();
+            let waiting = waiting.as_mut()?;
+            waiting.retain(|_, it| !it.is_closed());
+            waiting.insert(request.transfer, waiter);
+        }
+        let asking = async {
+            self.requests.send(request).await.ok()?;
+            answer.await.ok()
+        };
+        tokio::time::timeout(ANSWER_PATIENCE, asking).await.ok()?
+    }
 }
 
 impl Projects {

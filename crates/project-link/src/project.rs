@@ -14,16 +14,14 @@ use berth_types::Principal;
 use berth_types::project::origin_of;
 use percent_encoding::percent_decode_str;
 use tokio::io::{AsyncRead, AsyncReadExt, AsyncWrite, AsyncWriteExt};
-use tokio::sync::oneshot;
 use tokio::time::timeout;
 use url::Url;
 
-use crate::{Projects, Server};
+use crate::{ANSWER_PATIENCE, Projects, Server};
 
 /// How long a tool waits for a client that serves the root. A page waits longer, for `berth-do`'s next command.
 const TOOL_PATIENCE: Duration = Duration::from_secs(10);
 const PAGE_PATIENCE: Duration = Duration::from_secs(120);
-const ANSWER_PATIENCE: Duration = Duration::from_secs(60);
 const CHUNK_BYTES: u64 = 1 << 20;
 /// A page's file is held in memory.
 const LARGEST_FOR_A_PAGE: Size = Size::megabytes(64);
@@ -84,11 +82,7 @@ impl Project {
 
     /// Says whether the root with this id is one of the project's.
     pub async fn has_root(&self, root: &str) -> bool {
-        timeout(self.patience, self.server())
-            .await
-            .ok()
-            .flatten()
-            .is_some_and(|it| it.roots.iter().any(|own| own == root))
+        self.server().await.is_some_and(|it| it.roots.iter().any(|own| own == root))
     }
 
     /// Copies a file into `sink`, and gives its path from its root.
@@ -161,7 +155,7 @@ impl Project {
         overwrite: bool,
         work: impl AsyncFnOnce(Transfer<'_>) -> Result<T, Failure>,
     ) -> Result<T, Failure> {
-        let server = timeout(self.patience, self.server()).await.ok().flatten().ok_or_else(silent)?;
+        let server = self.server().await.ok_or_else(silent)?;
         let _slot = timeout(ANSWER_PATIENCE, server.transfers.acquire()).await.map_err(|_| silent())?;
         let transfer = server.last_transfer.fetch_add(1, Ordering::Relaxed);
         let (job, root, path) = (job.into(), self.root.clone(), path.to_owned());
@@ -170,36 +164,27 @@ impl Project {
         work(Transfer { server: &server, request }).await
     }
 
-    async fn server(&self) -> Option<Arc<Server>> {
+    pub(crate) async fn server(&self) -> Option<Arc<Server>> {
         let has_it = |it: &&Arc<Server>| it.principal == self.principal && it.roots.contains(&self.root);
         let mut servers = self.projects.servers.subscribe();
-        let all = servers.wait_for(|all| all.iter().any(|it| has_it(&it))).await.ok()?;
+        let all = timeout(self.patience, servers.wait_for(|all| all.iter().any(|it| has_it(&it))))
+            .await
+            .ok()?
+            .ok()?;
         all.iter().rfind(has_it).cloned()
     }
 }
 
 impl Transfer<'_> {
     async fn ask(&mut self, data: Vec<u8>, last: bool) -> Result<ProjectAnswer, Failure> {
-        let (waiter, answer) = oneshot::channel();
-        self.server.waiting.lock().as_mut().ok_or_else(silent)?.insert(self.request.transfer, waiter);
         let request = ProjectRequest { data, last, ..self.request.clone() };
         self.request.first = false;
-        let asking = async {
-            self.server.requests.send(request).await.ok()?;
-            answer.await.ok()
-        };
-        let answer = timeout(ANSWER_PATIENCE, asking).await.ok().flatten().ok_or_else(silent)?;
+        let answer = self.server.ask(request).await.ok_or_else(silent)?;
         if answer.problem.is_empty() {
             Ok(answer)
         } else {
             Err(Failure::stated(answer.code(), answer.problem))
         }
-    }
-}
-
-impl Drop for Transfer<'_> {
-    fn drop(&mut self) {
-        self.server.waiting.lock().iter_mut().for_each(|it| drop(it.remove(&self.request.transfer)));
     }
 }
 

@@ -47,7 +47,8 @@ impl Link {
     }
 
     pub(crate) async fn sessions(&self) -> anyhow::Result<Vec<Session>> {
-        let listed = answer(self.client.clone().list_sessions(v1::ListSessionsRequest {})).await;
+        let request = v1::ListSessionsRequest { only_here: true, principal: None };
+        let listed = answer(self.client.clone().list_sessions(request)).await;
         let read = |session: v1::list_sessions_reply::Session| {
             let summary = session.summary?;
             Some(Session {

@@ -20,6 +20,11 @@ pub struct Notes {
 }
 
 impl Notes {
+    /// Returns the notes, and keeps them.
+    pub fn peek(&self) -> Vec<Note> {
+        self.facts.clone()
+    }
+
     pub fn add(&mut self, note: impl Into<Note>) {
         let note = note.into();
         let line = line_of(&note);

@@ -2031,7 +2031,9 @@ rows.length,fields:fieldsOf(first)}:null}function pictureLayout(){const scroller
 document.body??scroller);const fromRight=style.writingMode.endsWith("-rl")||style.direction==="rtl";const x=Math.round(scrollX+
 (fromRight?scroller.scrollWidth-scroller.clientWidth:0));const view={x,y:Math.round(scrollY),width:innerWidth,height:innerHeight};
 const width=Math.max(scroller.scrollWidth,view.x+view.width);const height=Math.max(scroller.scrollHeight,view.y+view.height);
-return{view,page:{x:0,y:0,width,height},density:devicePixelRatio}}function scrollingPane(){const panes=[.3,.5,.7].flatMap(
+return{view,page:{x:0,y:0,width,height},density:devicePixelRatio}}function pictureAddresses(){return Array.from(document.
+images,it=>`
+${it.src.slice(0,2e3)} ${it.src.length}`).join("").toWellFormed()}function scrollingPane(){const panes=[.3,.5,.7].flatMap(
 share=>lineageOf(elementAt({x:innerWidth*share,y:innerHeight/2})));const hidden=it=>it.scrollHeight-it.clientHeight;const scrolls=it=>it!==
 document.scrollingElement&&hidden(it)>8&&it.clientHeight>innerHeight/2&&/auto|scroll/.test(getComputedStyle(it).overflowY);
 const pane=panes.filter(scrolls).sort((a,b)=>b.clientWidth-a.clientWidth)[0];return pane?[idOf(pane),hidden(pane)]:null}
@@ -2096,8 +2098,8 @@ replaceAddress,secretIn,rest,hasUnsentTyping,wheelDetour,document:ownDocument,el
 findElements,frameAt,idsOf,isFrame,loaded,shadowRootOf,aimClearing,aimClick,aimKeys,clearField,clickOption,finishInput,isHovered,
 keyTaker,middleOf,offerClip,setColour,readState,controlsLeadingTo,entryFacts,facts,pageText,whereabouts,guardPress,mutePress,
 struckAt,struckByKey,addListeners,addClosedRoots,suspectEveryHost,takeSuspects,trialHost,defusedLines,ownFile,extract,likelyRows,
-nextControl,readRows,scrollRows,inspect,cssOf,locatorOf,vitals,drawMarks,visibleAreas,visibleThrough,areaToPicture,pictureLayout,
-scrollingPane,coverSecrets,uncoverSecrets:removeCovers,everyFrame,maskSecrets,masksHeld,secretNames,readableByScripts,sameOriginFrames,
-snapshot};
+nextControl,readRows,scrollRows,inspect,cssOf,locatorOf,vitals,drawMarks,visibleAreas,visibleThrough,areaToPicture,pictureAddresses,
+pictureLayout,scrollingPane,coverSecrets,uncoverSecrets:removeCovers,everyFrame,maskSecrets,masksHeld,secretNames,readableByScripts,
+sameOriginFrames,snapshot};
 return api;})();
 return api;}

@@ -46,7 +46,7 @@ import { inspect } from './see/inspect.js';
 import { likelyRows } from './see/likely_rows.js';
 import { cssOf, locatorOf } from './see/locators.js';
 import { drawMarks, visibleAreas, visibleThrough } from './see/marks.js';
-import { areaToPicture, pictureLayout, scrollingPane } from './see/pictures.js';
+import { areaToPicture, pictureAddresses, pictureLayout, scrollingPane } from './see/pictures.js';
 import { coverSecrets, removeCovers } from './see/secrets_covers.js';
 import { everyFrame, maskSecrets, masksHeld, secretNames } from './see/secrets_saved.js';
 import { readableByScripts, sameOriginFrames } from './see/secrets_scripts.js';
@@ -205,6 +205,7 @@ export const api = {
   visibleThrough,
 
   areaToPicture,
+  pictureAddresses,
   pictureLayout,
   scrollingPane,
 

@@ -54,6 +54,15 @@ impl Key {
         self.id
     }
 
+    /// Derives a secret for another use. It is the key's stream under the nonce `label`, which no random nonce equals.
+    pub fn derive(&self, label: &[u8; NONCE_BYTES]) -> SecretBox<[u8; KEY_BYTES]> {
+        let mut secret = SecretBox::<[u8; KEY_BYTES]>::default();
+        self.cipher
+            .encrypt_inout_detached(&(*label).into(), &[], secret.expose_secret_mut().as_mut_slice().into())
+            .expect("32 bytes are far below the cipher's 256 GiB");
+        secret
+    }
+
     /// Gives the ciphertext, the tag and the nonce. It opens only in the same `context`.
     pub fn seal(&self, context: &[&[u8]], mut message: Vec<u8>) -> Result<Vec<u8>, getrandom::Error> {
         let mut nonce = [0; NONCE_BYTES];

@@ -15,6 +15,7 @@ mod findings;
 mod first_screen;
 mod image;
 mod inspect;
+mod likeness;
 mod marks;
 mod markup;
 mod measure;
@@ -49,6 +50,7 @@ pub use self::findings::{Batch, LikelyRows, Looks, Row, Vitals, Way};
 pub use self::first_screen::{first_screen, first_screen_or_note};
 pub use self::image::{Fitted, fit_image};
 pub use self::inspect::{Declaration, Inspection, Place, inspect};
+pub use self::likeness::Likeness;
 pub use self::measure::{Tracing, vitals};
 pub use self::profiling::{
     Profiled, end_profiling, is_profiled, profiled_tab, start_profiling, stop_profiling,

@@ -203,8 +203,12 @@ impl Keeper {
             tracing::warn!("`headed` is set, but the daemons have no DISPLAY, so Chrome has no window");
         }
         let authorities = authorities_in(&self.paths.authorities_dir());
-        let options =
-            berth_cdp::LaunchOptions { revocations, authorities, is_headed: settings.headed && has_display };
+        let names = std::env::vars_os().map(|(name, _)| name);
+        let withheld_variables = names
+            .filter(|it| berth_config::ClusterSettings::is_secret_variable(&it.to_string_lossy()))
+            .collect();
+        let is_headed = settings.headed && has_display;
+        let options = berth_cdp::LaunchOptions { revocations, authorities, is_headed, withheld_variables };
         let launched = berth_cdp::launch_with(&program, &self.paths.chrome_dir(), &options).await;
         let (connection, process) = launched.map_err(Failure::unavailable)?;
         Ok((connection, Source::Launched(Box::new(process))))

@@ -4,8 +4,10 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use berth_files::{Files, Folder, on_disk};
+use berth_files::{FileName, Files, Folder, Size, Stored, on_disk};
 use berth_policy::Principal;
+use berth_reply::Failure;
+use berth_store::cluster::{Cluster, Which};
 use berth_store::{Error, Record, SessionId, Store, Timestamp};
 use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
@@ -23,6 +25,7 @@ struct EndedRecord {
 impl Record for EndedRecord {
     const KIND: &'static str = "ended";
     const VERSION: u32 = 1;
+    const IS_KEYED_BY_SESSION: bool = true;
 }
 
 /// The ended sessions that still have artifacts.
@@ -46,6 +49,29 @@ impl EndedSessions {
         };
         let sessions = loaded.records.into_iter().filter(|record| !is_open(&record.id)).map(entry).collect();
         Ok((Self { store: store.clone(), sessions: Arc::new(Mutex::new(sessions)) }, loaded.damaged.len()))
+    }
+
+    /// Starts with none, for a node of a cluster.
+    pub(crate) fn none(store: &Store) -> Self {
+        Self { store: store.clone(), sessions: Arc::default() }
+    }
+
+    /// Adds an ended session that this node has come to hold, if it has artifacts.
+    pub(crate) async fn take_up(
+        &self,
+        cluster: &Cluster,
+        id: &SessionId,
+        files: &Files,
+    ) -> Result<(), Error> {
+        if let Some(record) = cluster.get::<EndedRecord>(id.as_str()).await? {
+            let folder = files.of_session(id, &record.principal).artifacts;
+            self.sessions.lock().insert(id.clone(), (record, folder));
+        }
+        Ok(())
+    }
+
+    pub(crate) fn let_go(&self, id: &SessionId) {
+        self.sessions.lock().remove(id);
     }
 
     /// Takes over the artifacts of a session that is ending, if it has any. This must succeed before the
@@ -89,8 +115,27 @@ impl EndedSessions {
         (record.principal == *principal).then_some(folder)
     }
 
+    /// Lists at most `limit` artifacts of `principal`'s ended sessions, the newest of the one that ended last first.
+    pub async fn files_of(
+        &self,
+        principal: &Principal,
+        limit: usize,
+    ) -> Result<Vec<(SessionId, Stored)>, Failure> {
+        if let Some(cluster) = self.store.cluster() {
+            return Ok(Box::pin(stored_files_of(cluster, principal, limit)).await?);
+        }
+        let sessions = self.of(principal);
+        let listing = on_disk(move || {
+            let files = sessions.iter().flat_map(|(id, folder)| {
+                folder.list().unwrap_or_default().into_iter().rev().map(|file| (id.clone(), file))
+            });
+            Ok(files.take(limit).collect())
+        });
+        Ok(listing.await?)
+    }
+
     /// Returns `principal`'s ended sessions, the one that ended last first.
-    pub fn of(&self, principal: &Principal) -> Vec<(SessionId, Folder)> {
+    fn of(&self, principal: &Principal) -> Vec<(SessionId, Folder)> {
         let sessions = self.sessions.lock();
         let mut own: Vec<_> =
             sessions.values().filter(|(record, _)| record.principal == *principal).collect();
@@ -114,6 +159,26 @@ impl EndedSessions {
         }
         if forgotten.is_empty() { Ok(()) } else { self.store.remove::<EndedRecord>(forgotten).await }
     }
+}
+
+async fn stored_files_of(
+    cluster: &Cluster,
+    principal: &Principal,
+    limit: usize,
+) -> Result<Vec<(SessionId, Stored)>, Error> {
+    let mut all = Vec::new();
+    for row in cluster.sessions::<()>(Which::EndedWithFiles(principal), limit).await? {
+        let mut files = cluster.stored_artifacts(&row.record.id).await?;
+        files.sort_by_key(|(.., modified_at)| std::cmp::Reverse(*modified_at));
+        let files = files.into_iter().filter_map(|(name, bytes, modified_at)| {
+            Some((
+                row.record.id.clone(),
+                Stored { name: FileName::parse(&name).ok()?, size: Size(bytes), modified_at },
+            ))
+        });
+        all.extend(files.take(limit - all.len()));
+    }
+    Ok(all)
 }
 
 /// Whether a folder is known to be empty. A folder that cannot be listed may hold something.

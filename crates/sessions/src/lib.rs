@@ -11,6 +11,8 @@
 //!
 //! A session in the person's [`OwnBrowser`] borrows tabs there. It has no port and no checkpoint, and never rests.
 //!
+//! In a cluster, a node has only the sessions that it holds. A request keeps its session here with a [`Hold`].
+//!
 //! Each session holds the [`Resources`] that it runs on, so its methods need no other part of the listener.
 
 mod attached;
@@ -34,8 +36,8 @@ pub use chrome::{Chrome, Lease, Running};
 pub use ended::EndedSessions;
 pub use own_browser::{AttachedBrowser, OwnBrowser};
 pub use queue::{Queue, Turn};
-pub use registry::{SessionSpec, Sessions};
+pub use registry::{Hold, SessionSpec, Sessions};
 pub use resources::Resources;
-pub use session::{RestReason, Session, ViewerSeat, quota, status_word};
+pub use session::{PageLeft, RestReason, Session, ViewerSeat, quota, status_word};
 pub use stories::{Ended, Stories};
 pub use work::Work;

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use berth_record::Logs;
-use berth_store::{SessionId, Timestamp};
+use berth_store::{SessionId, SessionRecord, Timestamp};
 use berth_types::Principal;
 use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
@@ -15,7 +15,7 @@ use serde::{Deserialize, Serialize};
 const VERSION: u32 = 1;
 const ABOUT: &str = "about.json";
 /// Past this many, the oldest story goes.
-const MOST_KEPT: usize = 500;
+pub(crate) const MOST_KEPT: usize = 500;
 
 /// What is known of the session whose story it is.
 #[derive(Clone, Deserialize, Serialize)]
@@ -38,8 +38,12 @@ pub struct Stories {
 }
 
 impl Ended {
-    pub(crate) fn now(id: SessionId, principal: Principal, name: Option<String>, title: String) -> Self {
-        Self { version: VERSION, id, principal, name, title, ended_at: Timestamp::now() }
+    pub(crate) fn new(
+        SessionRecord { id, principal, name, .. }: SessionRecord,
+        title: String,
+        ended_at: Timestamp,
+    ) -> Self {
+        Self { version: VERSION, id, principal, name, title, ended_at }
     }
 }
 
@@ -57,6 +61,20 @@ impl Stories {
             fs::read_dir(&directory).into_iter().flatten().flatten().filter_map(read).collect();
         kept.sort_by_key(|it| it.ended_at);
         Self { directory, kept: Arc::new(Mutex::new(kept)) }
+    }
+
+    /// Adds the story of a session that this node of a cluster has come to hold, if there is one.
+    pub(crate) fn take_up(&self, id: &SessionId) {
+        let about = fs::read(self.directory.join(id.as_str()).join(ABOUT)).ok();
+        self.kept.lock().extend(about.and_then(|bytes| serde_json::from_slice::<Ended>(&bytes).ok()));
+    }
+
+    pub(crate) fn let_go(&self, id: &SessionId) {
+        self.kept.lock().retain(|it| it.id != *id);
+    }
+
+    pub(crate) fn title_of(&self, id: &SessionId) -> Option<String> {
+        self.kept.lock().iter().find(|it| it.id == *id).map(|it| it.title.clone())
     }
 
     /// Lists the sessions, the one that ended last first.

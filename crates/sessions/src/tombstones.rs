@@ -15,6 +15,8 @@ pub(crate) struct Tombstones {
     /// The closed sessions with their principals, oldest first.
     closed: VecDeque<(SessionId, Principal)>,
     expired: VecDeque<ExpiredRecord>,
+    /// The sessions that other nodes took while this one was without its lease, oldest first.
+    moved: VecDeque<(SessionId, Principal)>,
 }
 
 impl Tombstones {
@@ -23,6 +25,25 @@ impl Tombstones {
             self.closed.pop_front();
         }
         self.closed.push_back((id, principal));
+    }
+
+    pub(crate) fn add_moved(&mut self, id: SessionId, principal: Principal) {
+        self.moved.push_back((id, principal));
+        self.moved.drain(..self.moved.len().saturating_sub(REMEMBERED));
+    }
+
+    /// Adds a session that has ended, perhaps on another node.
+    pub(crate) fn add_ended_elsewhere(
+        &mut self,
+        id: SessionId,
+        principal: Principal,
+        expired: Option<ExpiredRecord>,
+    ) {
+        match expired {
+            _ if self.has(id.as_str(), &principal) => {}
+            Some(record) => drop(self.add_expired(record)),
+            None => self.add_closed(id, principal),
+        }
     }
 
     /// Returns the keys of the records that are no longer needed.
@@ -50,6 +71,8 @@ impl Tombstones {
             SessionRefusal::Expired(id.into())
         } else if self.was_closed(id, principal) {
             SessionRefusal::Closed(id.into())
+        } else if self.moved.iter().any(|(moved, owner)| moved.as_str() == id && owner == principal) {
+            SessionRefusal::CutByLease(())
         } else {
             SessionRefusal::Unknown(shorten(id, 80))
         })

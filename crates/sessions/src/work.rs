@@ -7,7 +7,7 @@ use std::time::Duration;
 use berth_facts as facts;
 use berth_facts::DataRefusal;
 use berth_reply::Failure;
-use berth_store::{Owner, SessionId, Store};
+use berth_store::{Blobs, Bundle, Owner, SessionId, Store};
 use berth_types::Kit;
 use berth_types::steps::Step;
 use parking_lot::Mutex;
@@ -52,9 +52,15 @@ impl Work {
 
     /// A kit that cannot be read is a failure, since its mocks may be all that keeps requests from a real site.
     pub(crate) async fn load(self) -> Result<Self, Failure> {
-        let kit = read(&self.store, Owner::Kit(self.id.clone())).await?;
-        *self.kit.lock() = kit;
-        let steps: Vec<Step> = read(&self.store, Owner::Steps(self.id.clone())).await.unwrap_or_default();
+        let read = async |owner: fn(SessionId) -> Owner| {
+            self.store.read_blobs(&owner(self.id.clone()), |_| true).await
+        };
+        let (kit, steps) = tokio::join!(read(Owner::Kit), read(Owner::Steps));
+        *self.kit.lock() = content_of(kit?)?;
+        let steps: Vec<Step> = match steps {
+            Err(error) if error.is_outage() => return Err(error.into()),
+            steps => content_of(steps.unwrap_or_default()).unwrap_or_default(),
+        };
         self.steps.lock().list = steps.into_iter().map(sized).collect();
         Ok(self)
     }
@@ -119,8 +125,8 @@ fn sized(step: Step) -> (Step, usize) {
     (step, bytes)
 }
 
-async fn read<T: Default + DeserializeOwned>(store: &Store, owner: Owner) -> Result<T, Failure> {
-    let Some((_, blobs)) = store.read_blobs(&owner, |_| true).await? else { return Ok(T::default()) };
+fn content_of<T: Default + DeserializeOwned>(bundle: Option<(Bundle, Blobs)>) -> Result<T, Failure> {
+    let Some((_, blobs)) = bundle else { return Ok(T::default()) };
     let stored = blobs.get(BLOB).and_then(|it| serde_json::from_slice::<Versioned<T>>(it).ok());
     let unreadable =
         || DataRefusal::CheckpointUnreadable(facts::CheckpointUnreadable { problem: None }).into();

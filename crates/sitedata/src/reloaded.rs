@@ -18,6 +18,10 @@ const ANSWER_PATIENCE: Duration = Duration::from_secs(2);
 pub struct Reloaded {
     /// Whether fields of the earlier page had been filled.
     pub lost_input: bool,
+    /// Whether it is a copy, which may lack its scripts.
+    is_copy: bool,
+    /// Whether it shows all that the earlier page did, and has its refs. The focus and the scrolling may differ.
+    pub is_alike: bool,
     /// The time at which a result first showed the new page.
     shown_at: Option<Instant>,
 }
@@ -30,16 +34,27 @@ struct Knowledge {
     filled_at: Option<u64>,
 }
 
-impl Reloaded {
-    fn new(lost_input: bool) -> Self {
-        Self { lost_input, shown_at: None }
-    }
-}
-
 impl KeptTab {
     /// Notes that the page is being loaded again, without the agent's knowledge.
-    pub(crate) fn mark_reloaded(&self, lost_input: bool) {
-        self.change(|kept: &mut Knowledge| kept.reloaded = Some(Reloaded::new(lost_input)));
+    pub(crate) fn mark_reloaded(&self, lost_input: bool, is_copy: bool) {
+        let reloaded = Reloaded { lost_input, is_copy, is_alike: false, shown_at: None };
+        self.change(|kept: &mut Knowledge| kept.reloaded = Some(reloaded));
+    }
+
+    /// Says whether the tab has the page that the agent knows, and no field of it was filled. What was put in a field
+    /// may live on in the page's variables, where no comparison sees it go.
+    pub fn is_known_and_unfilled(&self) -> bool {
+        let is_known = self.unseen_reload(Instant::now()).is_none_or(|it| it.is_alike);
+        is_known && self.restoring().is_none() && !self.seems_filled()
+    }
+
+    /// Says whether the site has just given the page again, and no result has shown it.
+    pub fn is_loaded_anew(&self) -> bool {
+        self.unseen_reload(Instant::now()).is_some_and(|it| !it.is_copy)
+    }
+
+    pub fn mark_alike(&self) {
+        self.change(|kept: &mut Knowledge| kept.reloaded.iter_mut().for_each(|it| it.is_alike = true));
     }
 
     /// Says whether the agent may believe that the page's fields hold what it put there.
@@ -65,7 +80,7 @@ impl KeptTab {
         }
     }
 
-    /// Records that the agent asked for the present page itself.
+    /// Records that the agent asked for the present page itself, or has acted on one that is alike.
     pub fn mark_navigated(&self) {
         self.change(|kept: &mut Knowledge| kept.reloaded = None);
     }

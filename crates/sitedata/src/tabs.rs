@@ -141,9 +141,9 @@ impl KeptTab {
             return self.navigate(call, Destination::Address(blank), Until::Load).await.map(drop);
         };
         let (reply, note) = copies::replay(&saved.url, saved.posted, saved.copy.as_deref());
-        let _replaying = reply.map(|reply| (Bypass::of(self), self.replaying(reply)));
+        let replaying = reply.map(|reply| (Bypass::of(self), self.replaying(reply)));
         note.into_iter().for_each(|note| self.note(note));
-        self.mark_reloaded(saved.filled);
+        self.mark_reloaded(saved.filled, replaying.is_some());
         let loaded = self.navigate(call, Destination::Address(own), Until::Load).await;
         self.adopt_copy(saved.copy, &saved.url);
         match loaded {

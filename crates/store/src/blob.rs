@@ -27,48 +27,63 @@ pub(crate) struct BlobFile {
 
 /// Where a blob belongs. Anywhere else, it does not open.
 pub(crate) struct BlobSlot<'a> {
-    pub(crate) directory: &'a Path,
     pub(crate) owner: &'a str,
     pub(crate) name: &'a str,
 }
 
 impl FileId {
+    pub(crate) fn name(self) -> String {
+        hex::encode(self.0)
+    }
+
     pub(crate) fn path_in(self, directory: &Path) -> PathBuf {
-        directory.join(hex::encode(self.0))
+        directory.join(self.name())
     }
 }
 
 impl BlobSlot<'_> {
-    /// The directory is still to be synced.
-    pub(crate) fn write(&self, key: &Key, blob: Vec<u8>) -> Result<BlobFile, Error> {
+    /// Gives a blob its file's id and contents.
+    pub(crate) fn seal(&self, key: &Key, blob: Vec<u8>) -> Result<(BlobFile, Vec<u8>), Error> {
         let mut file = BlobFile { id: FileId([0; 16]), bytes: blob.len() as u64 };
         getrandom::fill(&mut file.id.0).map_err(Error::NoRandomness)?;
-        let (path, header) = (file.id.path_in(self.directory), [&MAGIC[..], &key.id()].concat());
-        let sealed = key.seal(&self.context(&header, &file.id), blob).map_err(Error::NoRandomness)?;
-        let mut new = disk::new_file(&path).map_err(|cause| Error::from_io(self.directory, cause))?;
-        let written =
-            new.write_all(&header).and_then(|()| new.write_all(&sealed)).and_then(|()| new.sync_all());
-        written.map(|()| file).map_err(|cause| {
+        let header = [&MAGIC[..], &key.id()].concat();
+        let mut sealed = key.seal(&self.context(&header, &file.id), blob).map_err(Error::NoRandomness)?;
+        sealed.reserve_exact(HEADER_BYTES);
+        sealed.splice(..0, header);
+        Ok((file, sealed))
+    }
+
+    /// Gives the blob in a file's contents, unless those were altered.
+    pub(crate) fn open(&self, key: &Key, file: BlobFile, mut contents: Vec<u8>) -> Option<Vec<u8>> {
+        let header = contents.get(..HEADER_BYTES)?.to_vec();
+        contents.drain(..HEADER_BYTES);
+        key.open(&self.context(&header, &file.id), contents)
+    }
+
+    /// The directory is still to be synced.
+    pub(crate) fn write(&self, directory: &Path, key: &Key, blob: Vec<u8>) -> Result<BlobFile, Error> {
+        let (file, contents) = self.seal(key, blob)?;
+        let path = file.id.path_in(directory);
+        let mut new = disk::new_file(&path).map_err(|cause| Error::from_io(directory, cause))?;
+        new.write_all(&contents).and_then(|()| new.sync_all()).map(|()| file).map_err(|cause| {
             let _ = fs::remove_file(&path);
-            Error::from_io(self.directory, cause)
+            Error::from_io(directory, cause)
         })
     }
 
     /// `None` if the file is gone or was altered.
-    pub(crate) fn read(&self, key: &Key, file: BlobFile) -> Result<Option<Vec<u8>>, Error> {
+    pub(crate) fn read(&self, directory: &Path, key: &Key, file: BlobFile) -> Result<Option<Vec<u8>>, Error> {
         let read = || {
-            let (mut opened, mut header, mut sealed) =
-                (File::open(file.id.path_in(self.directory))?, [0; HEADER_BYTES], Vec::new());
+            let (mut opened, mut contents) = (File::open(file.id.path_in(directory))?, Vec::new());
             if opened.metadata()?.len() != file.bytes.saturating_add((HEADER_BYTES + OVERHEAD) as u64) {
                 return Ok(None);
             }
-            opened.read_exact(&mut header)?;
-            opened.read_to_end(&mut sealed)?;
-            io::Result::Ok(key.open(&self.context(&header, &file.id), sealed))
+            opened.read_to_end(&mut contents)?;
+            io::Result::Ok(self.open(key, file, contents))
         };
         match read() {
             Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
-            result => result.map_err(|cause| Error::from_io(self.directory, cause)),
+            result => result.map_err(|cause| Error::from_io(directory, cause)),
         }
     }
 

@@ -7,8 +7,13 @@ use std::path::Path;
 
 pub(crate) fn make_dir(path: &Path) -> io::Result<()> {
     let missing: Vec<_> = path.ancestors().take_while(|it| !it.exists()).collect();
-    DirBuilder::new().recursive(true).mode(0o700).create(path)?;
+    make_scratch_dir(path)?;
     missing.iter().filter_map(|made| made.parent()).try_for_each(sync_dir)
+}
+
+/// Makes a private directory that need not outlast anything.
+pub(crate) fn make_scratch_dir(path: &Path) -> io::Result<()> {
+    DirBuilder::new().recursive(true).mode(0o700).create(path)
 }
 
 pub(crate) fn sync_dir(path: &Path) -> io::Result<()> {

@@ -7,6 +7,8 @@
 //! Site data and credentials are bundles: named blobs, each sealed in a file that never changes, and one record that
 //! points to them. Changing that record is the only step that counts, so a kill leaves the old bundle or the new one.
 //!
+//! In a [`cluster`], the same records are rows in PostgreSQL, and the same blobs are objects in S3.
+//!
 //! Beside these are the journal of calls and decisions in [`audit`], the marks of undelivered answers in
 //! [`requests`], and [`backup`], which puts the state into one sealed file. docs/storage.md has the formats.
 
@@ -14,11 +16,14 @@ pub mod audit;
 pub mod backup;
 mod blob;
 mod bundle;
+pub mod cluster;
 mod database;
 mod disk;
 mod error;
 mod key;
 mod limits;
+mod local;
+mod mirrored;
 mod opening;
 mod record;
 pub mod requests;
@@ -28,9 +33,10 @@ mod store;
 // The types of its records' fields.
 pub use berth_types::{Emulation, Position, SessionId, Timestamp};
 pub use bundle::{Blobs, Bundle, Login, Owner};
-pub use error::{Error, KeyError, Sealed};
+pub use error::{ClusterError, Error, KeyError, Sealed};
 pub use key::{check_key, make_key};
 pub use limits::{MAX_BLOBS, MAX_BUNDLE_BYTES};
+pub use mirrored::Mirrored;
 pub use record::Record;
 pub use session::{Control, ExpiredRecord, SessionRecord, Terms};
 pub use store::{Loaded, Store};

@@ -6,19 +6,18 @@ use std::fs;
 use berth_config::Paths;
 
 use crate::bundle::{Manifest, Vault};
-use crate::store::Shared;
-use crate::{Error, Record, SessionRecord, Store, backup, blob, key};
+use crate::local::{Local, Shared};
+use crate::{Error, Record, SessionRecord, backup, blob, key};
 
-impl Store {
+impl Local {
     /// Opens or creates the store, and makes the key if there is neither one nor anything sealed.
-    pub async fn open_sealed(paths: &Paths) -> Result<Self, Error> {
+    pub(crate) async fn open_sealed(paths: &Paths) -> Result<Self, Error> {
         let (store, paths) = (Self::at(&paths.db()), paths.clone());
         store.blocking(move |db| open(db, paths)).await?;
         Ok(store)
     }
 
-    /// What the operator should know about the key's file.
-    pub fn key_warning(&self) -> Option<String> {
+    pub(crate) fn key_warning(&self) -> Option<String> {
         self.0.vault().ok().and_then(|vault| key::warning(&vault.paths, &vault.key))
     }
 }

@@ -8,6 +8,10 @@ pub trait Record: Serialize + DeserializeOwned + Send + 'static {
     const KIND: &'static str;
     /// Raised with every change of shape. Each version that a release has written must stay readable.
     const VERSION: u32;
+    /// Whether each node of a cluster keeps all such records in memory, and so must hear of each `put` and `remove`.
+    const IS_MIRRORED: bool = false;
+    /// Whether the key is a session's id. In a cluster, only the session's holder writes the record, which goes with it.
+    const IS_KEYED_BY_SESSION: bool = false;
 }
 
 pub(crate) enum Unreadable {

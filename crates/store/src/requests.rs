@@ -46,6 +46,10 @@ impl RequestKey {
         let digest = hash.finalize();
         Self(std::array::from_fn(|index| digest[index]))
     }
+
+    pub(crate) fn name(&self) -> String {
+        hex::encode(self.0)
+    }
 }
 
 impl Mark {
@@ -56,7 +60,7 @@ impl Mark {
     }
 
     pub fn name(&self) -> String {
-        format!("{VERSION}-{}-{}", hex::encode(self.request.0), hex::encode(self.run))
+        format!("{VERSION}-{}-{}", self.request.name(), hex::encode(self.run))
     }
 
     /// Reads what [`Self::name`] gave.

@@ -24,6 +24,25 @@ pub struct SessionRecord {
     pub terms: Terms,
 }
 
+impl SessionRecord {
+    /// Makes the record of a session that has nothing of its own yet.
+    pub fn new(id: SessionId, principal: Principal, now: Timestamp) -> Self {
+        Self {
+            id,
+            principal,
+            name: None,
+            created_at: now,
+            last_used_at: now,
+            viewport: (0, 0),
+            mobile: false,
+            refs_below: 0,
+            emulation: Emulation::default(),
+            control: Control::default(),
+            terms: Terms::default(),
+        }
+    }
+}
+
 /// What a session adds to its principal's rules.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Terms {
@@ -87,6 +106,7 @@ pub struct ExpiredRecord {
 impl Record for ExpiredRecord {
     const KIND: &'static str = "expired";
     const VERSION: u32 = 1;
+    const IS_KEYED_BY_SESSION: bool = true;
 }
 
 #[cfg(test)]

@@ -43,3 +43,12 @@ pub const IS_MAC: bool = cfg!(target_os = "macos");
 
 /// Whether the portable implementation is in use, as it always is on a Mac.
 pub const IS_PORTABLE: bool = IS_MAC || cfg!(feature = "portable");
+
+/// Returns the time since the machine started, with any time that it slept. All its processes read the same clock.
+pub fn uptime() -> std::time::Duration {
+    #[cfg(target_os = "macos")]
+    let clock = nix::time::ClockId::CLOCK_MONOTONIC;
+    #[cfg(not(target_os = "macos"))]
+    let clock = nix::time::ClockId::CLOCK_BOOTTIME;
+    clock.now().map_or(std::time::Duration::MAX, Into::into)
+}

@@ -7,7 +7,7 @@ use axum::extract::State;
 use axum::http::{StatusCode, header};
 use axum::response::{Html, IntoResponse};
 use berth_proto::v1::monitor_client::MonitorClient;
-use berth_proto::v1::{HealthRequest, MetricsRequest};
+use berth_proto::v1::{HealthReply, HealthRequest, MetricsRequest};
 
 use crate::Server;
 use crate::listener::Refusal;
@@ -45,7 +45,7 @@ const NO_LISTENER: Health = Health {
 
 /// The console, which asks for more once the operator has signed in.
 pub(crate) async fn page(State(server): State<Arc<Server>>) -> (StatusCode, Html<String>) {
-    let health = check(&server).await;
+    let health = health_of(ask(&server).await);
     let page = include_str!("../web/console.html")
         .replace("{word}", health.word)
         .replace("{headline}", health.headline)
@@ -55,8 +55,19 @@ pub(crate) async fn page(State(server): State<Arc<Server>>) -> (StatusCode, Html
 
 /// Answers with Berth's health in one word, for monitors.
 pub(crate) async fn line(State(server): State<Arc<Server>>) -> (StatusCode, String) {
-    let health = check(&server).await;
+    let health = health_of(ask(&server).await);
     (health.status, format!("{}\n", health.word))
+}
+
+/// Answers whether a load balancer should send calls here, in one word.
+pub(crate) async fn readiness(State(server): State<Arc<Server>>) -> (StatusCode, String) {
+    let reply = ask(&server).await;
+    let (status, word) = match reply {
+        Some(HealthReply { lacks_lease: true, .. }) => (StatusCode::SERVICE_UNAVAILABLE, "no-lease"),
+        Some(HealthReply { is_draining: true, .. }) => (StatusCode::SERVICE_UNAVAILABLE, "draining"),
+        _ => (health_of(reply).status, health_of(reply).word),
+    };
+    (status, format!("{word}\n"))
 }
 
 /// Answers with Berth's metrics, for Prometheus.
@@ -66,14 +77,12 @@ pub(crate) async fn metrics(State(server): State<Arc<Server>>) -> Result<impl In
     Ok(([(header::CONTENT_TYPE, kind)], reply.into_inner().text))
 }
 
-async fn check(server: &Server) -> Health {
-    let egress_connected = async {
-        let channel = server.listener().await.ok()?;
-        Some(MonitorClient::new(channel).health(HealthRequest {}).await.ok()?.get_ref().egress_connected)
-    };
-    match tokio::time::timeout(DEADLINE, egress_connected).await {
-        Ok(Some(true)) => WELL,
-        Ok(Some(false)) => NO_EGRESS,
-        _ => NO_LISTENER,
-    }
+async fn ask(server: &Server) -> Option<HealthReply> {
+    let asking =
+        async { MonitorClient::new(server.listener().await.ok()?).health(HealthRequest {}).await.ok() };
+    Some(tokio::time::timeout(DEADLINE, asking).await.ok()??.into_inner())
+}
+
+fn health_of(reply: Option<HealthReply>) -> Health {
+    reply.map_or(NO_LISTENER, |it| if it.egress_connected { WELL } else { NO_EGRESS })
 }

@@ -66,6 +66,7 @@ pub async fn run(paths: Paths) -> anyhow::Result<()> {
         .layer(from_fn_with_state(server.clone(), guard::check))
         // Monitors may know the machine by any name.
         .route("/healthz", get(health::line))
+        .route("/readyz", get(health::readiness))
         .with_state(server);
     // A key press is a small packet, which must not wait for company.
     Ok(axum::serve(listener.tap_io(|stream| drop(stream.set_nodelay(true))), routes).await?)

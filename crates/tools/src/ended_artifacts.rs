@@ -1,6 +1,6 @@
 //! Reaches the artifacts of the caller's ended sessions, which are named `SESSION/NAME`.
 
-use berth_files::{Folder, Stored, on_disk};
+use berth_files::{Folder, Stored};
 use berth_policy::Principal;
 use berth_reply::Failure;
 use berth_sessions::{EndedSessions, Sessions};
@@ -28,15 +28,9 @@ impl EndedArtifacts {
 
     /// Returns the lines that list the latest files under a heading, or none.
     pub(crate) async fn lines(&self) -> Result<Vec<String>, Failure> {
-        let sessions = self.ended.of(&self.principal);
-        let listing = on_disk(move || {
-            let files = sessions.iter().flat_map(|(id, folder)| {
-                let line = move |Stored { name, size, .. }| format!("\"{id}/{}\" ({size})", name.as_str());
-                folder.list().unwrap_or_default().into_iter().rev().map(line)
-            });
-            Ok(files.take(MAX_LISTED + 1).collect::<Vec<_>>())
-        });
-        let mut lines = listing.await?;
+        let line = |(id, Stored { name, size, .. })| format!("\"{id}/{}\" ({size})", name.as_str());
+        let mut lines: Vec<_> =
+            self.ended.files_of(&self.principal, MAX_LISTED + 1).await?.into_iter().map(line).collect();
         if let Some(beyond) = lines.get_mut(MAX_LISTED) {
             *beyond = "(There are more. artifacts also takes a closed session's sessionId.)".into();
         }

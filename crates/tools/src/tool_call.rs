@@ -53,6 +53,7 @@ impl ToolCall {
         &self,
         page: PageUse,
         effects: v1::Effects,
+        names_element: bool,
         work: BoxFuture<'_, Result<Outcome, Failure>>,
     ) -> Result<Outcome, Failure> {
         let needs_active_page = match page {
@@ -61,8 +62,11 @@ impl ToolCall {
             PageUse::Reads | PageUse::Shows | PageUse::Presses | PageUse::Fills => true,
         };
         let (acts, effects) = (self.context.acts(), Effects::begin(&self.context, effects));
-        let result =
-            if needs_active_page { Box::pin(self.on_active_page(page, work)).await } else { work.await };
+        let result = if needs_active_page {
+            Box::pin(self.on_active_page(page, names_element, work)).await
+        } else {
+            work.await
+        };
         effects.add_to(&self.context, result).map_err(|failure| match failure.code() {
             ErrorCode::DialogOpen | ErrorCode::TabGone => {
                 self.context.active_tab().iter().for_each(Tab::obstacle_was_told);
@@ -78,13 +82,17 @@ impl ToolCall {
     async fn on_active_page(
         &self,
         page: PageUse,
+        names_element: bool,
         work: BoxFuture<'_, Result<Outcome, Failure>>,
     ) -> Result<Outcome, Failure> {
         let tab = self.loaded_tab(self.context.active_index()).await?;
         if matches!(page, PageUse::Presses | PageUse::Fills)
-            && KeptTab::of(&tab).unseen_reload(self.asked_at).is_some()
+            && let Some(reload) = KeptTab::of(&tab).unseen_reload(self.asked_at)
         {
-            return Err(Box::pin(self.withhold(&tab)).await);
+            if !(reload.is_alike && names_element) {
+                return Err(Box::pin(self.withhold(&tab)).await);
+            }
+            KeptTab::of(&tab).mark_navigated();
         }
         if page == PageUse::Fills {
             KeptTab::of(&tab).mark_filled();
@@ -139,6 +147,9 @@ impl ToolCall {
         let call = self.call(millis(v1::Navigate::default().timeout()));
         tab.admit(&call).await?;
         KeptTab::of(&tab).revive(&call, None).await?;
+        if let Some(left) = self.session.take_page_left(index) {
+            Box::pin(left.recognise(&tab, &call)).await;
+        }
         Ok(tab)
     }
 }

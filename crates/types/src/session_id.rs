@@ -10,7 +10,7 @@ const ALPHABET: &[u8; 32] = b"0123456789abcdefghjkmnpqrstvwxyz";
 /// An id has 100 bits. An agent repeats the id in every call, so it is no longer than it must be.
 const ID_CHARS: usize = 20;
 
-/// A session's id, which is opaque and unguessable. It never holds a `.`, which is kept for a node prefix: `NODE.ID`.
+/// A session's id, which is opaque and unguessable. It names no node.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct SessionId(String);
 
@@ -34,6 +34,13 @@ impl SessionId {
     }
 }
 
+/// Takes an id that Berth has stored.
+impl From<String> for SessionId {
+    fn from(id: String) -> Self {
+        Self(id)
+    }
+}
+
 impl Borrow<str> for SessionId {
     fn borrow(&self) -> &str {
         &self.0
@@ -53,9 +60,9 @@ mod tests {
     use super::*;
 
     #[test]
-    fn ids_differ_and_leave_room_for_a_node() {
+    fn ids_differ_and_are_short() {
         let ids: HashSet<_> = (0..1000).map(|_| SessionId::generate().unwrap()).collect();
         assert_eq!(ids.len(), 1000);
-        assert!(ids.iter().all(|id| id.as_str().len() == 22 && !id.as_str().contains('.')));
+        assert!(ids.iter().all(|id| id.as_str().len() == 22));
     }
 }

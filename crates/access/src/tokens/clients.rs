@@ -29,6 +29,7 @@ pub(super) struct Client {
 impl Record for Client {
     const KIND: &'static str = "oauth-clients";
     const VERSION: u32 = 1;
+    const IS_MIRRORED: bool = true;
 }
 
 impl Client {
@@ -106,7 +107,7 @@ impl Access {
         let text = wants_secret.then(|| new_secret("client_")).transpose()?;
         client.secret = text.as_deref().map(secret::digest);
 
-        let _writing = self.writing.lock().await;
+        let _writing = self.writing().await?;
         self.store.put(&client.id, &client).await?;
         let registered = RegisteredClient {
             id: client.id.clone(),
@@ -116,6 +117,7 @@ impl Access {
         };
         let forgotten: Vec<_> = {
             let table = &mut *self.table.lock();
+            table.clients.retain(|it| it.id != client.id);
             table.clients.push(client);
             let granted = table.grants.iter().map(|it| &it.record.client_id);
             let asked_for = table.tickets.iter().map(|it| &it.request.client_id);
@@ -137,6 +139,7 @@ impl Access {
         if !forgotten.is_empty() {
             self.store.remove::<Client>(forgotten).await?;
         }
+        self.store.catch_up().await?;
         Ok(registered)
     }
 }

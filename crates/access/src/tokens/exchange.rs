@@ -113,7 +113,7 @@ fn same_resource(asked: &TokenRequest, granted: &str) -> Result<(), Refusal> {
 impl Access {
     /// Gives new tokens for a code or a refresh token. This must not be cancelled.
     pub async fn exchange(&self, asked: TokenRequest) -> Result<IssuedTokens, Refusal> {
-        let _writing = self.writing.lock().await;
+        let writing = self.writing().await?;
         let known =
             self.table.lock().clients.iter().find(|it| it.id == asked.client_id).map(|it| it.secret.clone());
         match known {
@@ -131,11 +131,14 @@ impl Access {
             }
             _ => {}
         }
-        match asked.grant_type.as_str() {
+        let tokens = match asked.grant_type.as_str() {
             "authorization_code" => self.redeem(&asked).await,
             "refresh_token" => self.refresh(&asked).await,
             _ => refuse("unsupported_grant_type", "grant_type must be authorization_code or refresh_token."),
-        }
+        }?;
+        drop(writing);
+        self.store.spread().await?;
+        Ok(tokens)
     }
 
     async fn redeem(&self, asked: &TokenRequest) -> Result<IssuedTokens, Refusal> {
@@ -173,7 +176,9 @@ impl Access {
         let (grant, tokens) = Grant::new(&code, now)?;
         self.store.put(&grant.id, &grant).await?;
         change(&|code| code.grant = Some(grant.id.clone()));
-        self.table.lock().grants.push(grant.into());
+        let grants = &mut self.table.lock().grants;
+        grants.retain(|it| it.record.id != grant.id);
+        grants.push(grant.into());
         Ok(tokens)
     }
 
@@ -213,7 +218,7 @@ impl Access {
 
     /// Ends the grant that `token` belongs to, at its client's request. This must not be cancelled.
     pub async fn give_up(&self, token: &str) -> Result<(), Refusal> {
-        let (digest, _writing) = (secret::digest(token), self.writing.lock().await);
+        let (digest, _writing) = (secret::digest(token), self.writing().await?);
         let is_its = |grant: &&Grant| grant.issued(&digest) || grant.is_family_of(token);
         let id = self.table.lock().grants.iter().map(|it| &it.record).find(is_its).map(|it| it.id.clone());
         match id {

@@ -65,6 +65,7 @@ impl Refresh {
 impl Record for Grant {
     const KIND: &'static str = "oauth-grants";
     const VERSION: u32 = 2;
+    const IS_MIRRORED: bool = true;
 }
 
 fn family_of(refresh_token: &str) -> &str {

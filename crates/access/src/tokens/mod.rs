@@ -5,6 +5,7 @@ mod consent;
 mod documents;
 mod exchange;
 mod grant;
+mod mirror;
 mod refusal;
 mod token;
 
@@ -43,8 +44,7 @@ pub struct Access {
     audit: Arc<Audit>,
     passwords: Arc<Passwords>,
     egress: EgressLink,
-    table: Mutex<Table>,
-    /// This lock is held from looking at the table until a change is stored and in it.
+    table: Arc<Mutex<Table>>,
     writing: tokio::sync::Mutex<()>,
 }
 
@@ -111,15 +111,9 @@ impl Access {
             ..Table::default()
         };
         table.clients.sort_by_key(|client| client.registered_at);
-        Ok(Self {
-            store,
-            settings,
-            audit,
-            passwords,
-            egress,
-            table: Mutex::new(table),
-            writing: Default::default(),
-        })
+        let table = Arc::new(Mutex::new(table));
+        mirror::follow(&store, &table);
+        Ok(Self { store, settings, audit, passwords, egress, table, writing: Default::default() })
     }
 
     /// Finds the principal of a bearer token. `resource` is the address at which the token was shown. The error is
@@ -188,7 +182,7 @@ impl Access {
             grants.extract_if(.., |it| ids.contains(&it.record.id)).for_each(|it| it.revoked.cancel());
         }
         let store = self.store.clone();
-        let Err(error) = remove_stored(&store, &ids).await else { return Ok(()) };
+        let Err(error) = remove_stored(&store, &ids).await else { return Ok(store.spread().await?) };
         // Nothing lists them any more, so nobody could revoke them again.
         tokio::spawn(async move {
             while remove_stored(&store, &ids).await.is_err() {
@@ -213,7 +207,7 @@ impl Access {
         name: &str,
         end_links_of: impl Fn(Principal) -> F,
     ) -> Result<Vec<v1::Access>, Failure> {
-        let (name, _writing) = (name.trim().to_lowercase(), self.writing.lock().await);
+        let (name, _writing) = (name.trim().to_lowercase(), self.writing().await?);
         let mut found = self.list();
         found.retain(|it| it.id == name || it.principal == name);
         if found.is_empty() {

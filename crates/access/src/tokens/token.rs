@@ -27,6 +27,7 @@ pub(super) struct Token {
 impl Record for Token {
     const KIND: &'static str = "tokens";
     const VERSION: u32 = 1;
+    const IS_MIRRORED: bool = true;
 }
 
 impl Token {
@@ -46,7 +47,7 @@ impl Access {
     /// Makes a named token, which takes the place of an expired one of that name. This must not be cancelled.
     pub async fn add_token(&self, name: &str, life: Option<Duration>) -> Result<String, Failure> {
         let (name, now) = (remote_principal(name)?, Timestamp::now());
-        let _writing = self.writing.lock().await;
+        let _writing = self.writing().await?;
         let tokens: Vec<_> = self.list().into_iter().filter(|it| it.client.is_none()).collect();
         match tokens.iter().find(|it| it.principal == name) {
             Some(old) if old.expires_at_ms.is_some_and(|at| at <= now.0) => {
@@ -83,7 +84,12 @@ impl Access {
             "",
             format!("access={} principal={}", token.id, token.name),
         );
-        self.table.lock().tokens.push(token.into());
+        {
+            let tokens = &mut self.table.lock().tokens;
+            tokens.retain(|it| it.record.id != token.id);
+            tokens.push(token.into());
+        }
+        self.store.spread().await?;
         Ok(text)
     }
 }

@@ -1,4 +1,4 @@
-//! `berth audit`. It reads the files itself, so it neither needs nor trusts the daemons.
+//! `berth audit`. It reads the files, or a cluster's database, itself, so it neither needs nor trusts the daemons.
 
 use anyhow::{Context, anyhow};
 use berth_config::Paths;
@@ -7,8 +7,8 @@ use berth_store::audit::{self, Entry, Event, Verified};
 use clap::{Args, Subcommand};
 use serde_json::json;
 
-use super::Format;
 use super::output::{self, say};
+use super::{Format, cluster};
 use crate::account::need_root;
 
 #[derive(Subcommand)]
@@ -32,7 +32,7 @@ pub(super) struct Filter {
     session: Option<String>,
 }
 
-pub(super) fn run(
+pub(super) async fn run(
     paths: &Paths,
     command: Option<Command>,
     filter: Filter,
@@ -41,19 +41,29 @@ pub(super) fn run(
     paths.check_vault()?;
     need_root(paths, "read the journal's files")?;
     match command.unwrap_or(Command::List) {
-        Command::List => list(paths, filter, format),
+        Command::List => list(paths, filter, format).await,
         Command::Verify => verify(paths, format),
     }
 }
 
-fn list(paths: &Paths, Filter { limit, principal, session }: Filter, format: Format) -> anyhow::Result<()> {
+async fn list(
+    paths: &Paths,
+    Filter { limit, principal, session }: Filter,
+    format: Format,
+) -> anyhow::Result<()> {
     let (directory, principal) = (paths.audit_dir(), principal.map(|it| it.to_string()));
     let is_wanted = |Entry { event, .. }: &Entry| {
         principal.as_ref().is_none_or(|it| *it == event.principal)
             && session.as_ref().is_none_or(|it| it.trim() == event.session)
     };
-    let entries = audit::newest(&directory, limit.unwrap_or(200), is_wanted);
-    let entries = entries.with_context(|| format!("Cannot read {}", directory.display()))?;
+    let limit = limit.unwrap_or(200);
+    let entries = match cluster::settings(paths)? {
+        Some(settings) => {
+            cluster::as_member(&settings, paths, async |it| it.journal(limit, is_wanted).await).await?
+        }
+        None => audit::newest(&directory, limit, is_wanted)
+            .with_context(|| format!("Cannot read {}", directory.display()))?,
+    };
     if format.json {
         return output::json(&entries);
     } else if entries.is_empty() {

@@ -7,17 +7,19 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Context, anyhow, ensure};
-use berth_config::Paths;
+use berth_config::{ClusterSettings, Paths};
 use berth_proto::socket;
 use berth_proto::v1::BackUpRequest;
 use berth_proto::v1::back_up_reply::Done;
 use berth_proto::v1::backups_client::BackupsClient;
 use berth_store::Store;
 use berth_store::backup::{self, Access, AccessReport, BackupError, Existing, MAGIC};
+use berth_store::cluster::Imported;
 use tempfile::NamedTempFile;
 use tonic::Response;
 use tonic::transport::Channel;
 
+use super::cluster;
 use super::output::{say, warn};
 use crate::account::{AsListener, need_root};
 use crate::operator::{Operator, answer, answer_within};
@@ -90,6 +92,12 @@ async fn from_listener(channel: Channel, mut to: File) -> anyhow::Result<Done> {
 
 async fn from_disk(paths: &Paths, to: File) -> anyhow::Result<Done> {
     need_root(paths, "back up a Berth that is not running")?;
+    if let Some(settings) = cluster::settings(paths)? {
+        return Ok(cluster::as_member(&settings, paths, async |it| {
+            from_store(&it.clone().into(), paths, to).await
+        })
+        .await?);
+    }
     ensure!(
         fs::read_dir(paths.db()).is_ok_and(|mut entries| entries.next().is_some()),
         "There is no store in {} that this account can read. Set STATE_DIR to the directory that Berth uses.",
@@ -104,7 +112,10 @@ async fn from_disk(paths: &Paths, to: File) -> anyhow::Result<Done> {
     }
     berth_store::check_key(paths)?;
     let listener = AsListener::with_key(paths)?;
-    let store = Store::open_sealed(&listener.paths).await?;
+    Ok(from_store(&Store::open_sealed(&listener.paths).await?, paths, to).await?)
+}
+
+async fn from_store(store: &Store, paths: &Paths, to: File) -> Result<Done, berth_store::Error> {
     let contents = store.back_up(BufWriter::new(to)).await?;
     Ok(Done {
         contents: contents.to_string(),
@@ -121,6 +132,15 @@ pub(super) async fn restore(paths: &Paths, path: &Path, replace: bool) -> anyhow
     file.rewind()?;
 
     paths.create()?;
+    if let Some(settings) = cluster::settings(paths)? {
+        ensure!(
+            !replace,
+            "A cluster's state cannot be moved aside. Restore into an empty database, without --replace."
+        );
+        return restore_to_cluster(&settings, paths, file)
+            .await
+            .with_context(|| format!("Cannot restore {}", path.display()));
+    }
     let _turn = CommandLock::take(paths).await?;
     ensure!(
         supervisor::pid(paths).is_none() && Operator::connect(paths).await.is_err(),
@@ -135,6 +155,21 @@ pub(super) async fn restore(paths: &Paths, path: &Path, replace: bool) -> anyhow
     tell_access(&restored.access)?;
     let Some(aside) = restored.moved_to else { return Ok(()) };
     say(&format!("What was there is now in {}. Delete that when you no longer need it.", aside.display()))
+}
+
+/// Unpacks the backup as a single machine's state, and moves that in.
+async fn restore_to_cluster(settings: &ClusterSettings, paths: &Paths, file: File) -> anyhow::Result<()> {
+    let scratch = tempfile::tempdir()?;
+    let unpacked = Paths::new(scratch.path(), &paths.config_file())?.with_key_file(paths.key_file());
+    let restored = backup::restore(BufReader::new(file), &unpacked, Existing::Refuse)?;
+    if let Imported::Before =
+        cluster::as_member(settings, paths, async |it| it.import(&unpacked).await).await?
+    {
+        return say("The cluster has had this backup restored already. Nothing was changed.");
+    }
+    restored.contents.warning().iter().for_each(|warning| warn(warning));
+    say(&format!("Restored {} to the cluster at {}.", restored.contents, settings.database.place))?;
+    tell_access(&restored.access)
 }
 
 fn tell_access(AccessReport { brought_back, left_out, dropped }: &AccessReport) -> anyhow::Result<()> {

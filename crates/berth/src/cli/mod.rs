@@ -4,6 +4,7 @@ mod allow;
 mod approvals;
 mod audit;
 mod backup;
+mod cluster;
 mod credentials;
 mod doctor;
 mod file_client;
@@ -203,6 +204,13 @@ enum Command {
         #[arg(long)]
         replace: bool,
     },
+    /// Show the nodes of a cluster, drain this one, or move this machine's state in
+    Cluster {
+        #[command(subcommand)]
+        command: Option<cluster::Command>,
+        #[command(flatten)]
+        format: Format,
+    },
     /// Fill in a form through MCP, on daemons of its own, to show that Berth works here
     SelfTest {
         /// Where to save the screenshot [default: a new file in the temporary directory]
@@ -278,7 +286,8 @@ async fn run(command: Command) -> anyhow::Result<()> {
             credentials::run(&paths()?, command, principal, format).await
         }
         Command::Passkeys { command, format } => passkeys::run(&paths()?, command, format).await,
-        Command::Audit { command, filter, format } => audit::run(&paths()?, command, filter, format),
+        Command::Audit { command, filter, format } => audit::run(&paths()?, command, filter, format).await,
+        Command::Cluster { command, format } => cluster::run(&paths()?, command, format).await,
         Command::Vault(command) => vault::run(&paths()?, command).await,
         Command::Password { principal, stdin } => password::set(&paths()?, principal, stdin).await,
         Command::Files { command, connect } => files::run(command, connect).await,

@@ -54,6 +54,17 @@ impl Refs {
         number
     }
 
+    pub fn given_to(&self, document: &Document, id: u32) -> Option<u64> {
+        self.0.lock().numbers.get(&(document.serial(), id)).copied()
+    }
+
+    /// Lets a ref from before the session woke name the element that stands in its own's place.
+    pub fn give_back(&self, number: u64, document: &Document, id: u32) {
+        let mut table = self.0.lock();
+        table.elements.insert(number, (document.downgrade(), id));
+        table.numbers.insert((document.serial(), id), number);
+    }
+
     pub fn element(&self, name: &str) -> Result<Element> {
         let bare = name.trim().trim_start_matches(['[', '(', '@']).trim_end_matches([']', ')']);
         let table = self.0.lock();

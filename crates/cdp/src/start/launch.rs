@@ -60,6 +60,8 @@ pub struct LaunchOptions {
     pub authorities: Vec<String>,
     /// Whether it has real windows.
     pub is_headed: bool,
+    /// The variables of this process that it does not inherit.
+    pub withheld_variables: Vec<OsString>,
 }
 
 /// Starts `program` as [`launch`] does, with the operator's choices.
@@ -148,6 +150,9 @@ fn spawn(
     let mac_temporary =
         Some(scratch.join(TEMPORARY)).filter(|it| it.as_os_str().len() <= MAX_MAC_TMPDIR_BYTES);
     let mut command = Command::new(program);
+    for name in &options.withheld_variables {
+        command.env_remove(name);
+    }
     command
         .args(flags::flags(geteuid().is_root(), version.as_ref().map(|it| it.major), options))
         .arg(profile)

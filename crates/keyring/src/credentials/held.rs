@@ -25,8 +25,19 @@ const MOST_OF_A_PRINCIPAL: usize = 200;
 #[derive(Clone, Deserialize, Eq, Ord, PartialEq, PartialOrd, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Holder {
-    Session { principal: Principal, id: berth_types::SessionId },
-    Login { principal: Principal, name: String },
+    Session {
+        principal: Principal,
+        id: berth_types::SessionId,
+    },
+    Login {
+        principal: Principal,
+        name: String,
+    },
+    /// A person is still typing the secret into this session, so it is a draft.
+    Typing {
+        principal: Principal,
+        id: berth_types::SessionId,
+    },
 }
 
 #[derive(Clone, Deserialize, PartialEq, Serialize)]
@@ -71,8 +82,26 @@ impl Holder {
     }
 
     fn principal(&self) -> &Principal {
-        let (Self::Session { principal, .. } | Self::Login { principal, .. }) = self;
+        let (Self::Session { principal, .. }
+        | Self::Login { principal, .. }
+        | Self::Typing { principal, .. }) = self;
         principal
+    }
+
+    pub(super) fn session_id(&self) -> Option<&berth_types::SessionId> {
+        if let Self::Session { id, .. } | Self::Typing { id, .. } = self { Some(id) } else { None }
+    }
+
+    /// Returns the holder of a session's drafts.
+    fn typing(&self) -> Self {
+        match self.clone() {
+            Self::Session { principal, id } => Self::Typing { principal, id },
+            other => other,
+        }
+    }
+
+    fn settled(self) -> Self {
+        if let Self::Typing { principal, id } = self { Self::Session { principal, id } } else { self }
     }
 }
 
@@ -93,7 +122,36 @@ impl Secrets {
     }
 
     fn of(&self, holder: &Holder) -> Vec<String> {
-        self.0.iter().filter(|it| it.holders.contains(holder)).map(|it| it.value.clone()).collect()
+        let is_theirs = |it: &&Secret| it.holders.contains(holder) || it.holders.contains(&holder.typing());
+        self.0.iter().filter(is_theirs).map(|it| it.value.clone()).collect()
+    }
+
+    /// Makes the drafts of the holders that `is_over` picks secrets like any other.
+    fn settle(&mut self, is_over: impl Fn(&Holder) -> bool) {
+        for Secret { holders, .. } in &mut self.0 {
+            *holders = std::mem::take(holders)
+                .into_iter()
+                .map(|it| if is_over(&it) { it.settled() } else { it })
+                .collect();
+        }
+    }
+
+    fn pairs(&self) -> impl Iterator<Item = (&str, &Holder)> {
+        self.0.iter().flat_map(|it| it.holders.iter().map(|holder| (&*it.value, holder)))
+    }
+
+    fn is_same_as(&self, other: &Self) -> bool {
+        self.pairs().collect::<BTreeSet<_>>() == other.pairs().collect()
+    }
+
+    /// Makes the changes that lead from `before` to `after`.
+    fn apply(&mut self, before: &Self, after: &Self) {
+        let (old, new): (BTreeSet<_>, BTreeSet<_>) = (before.pairs().collect(), after.pairs().collect());
+        for Secret { value, holders } in &mut self.0 {
+            holders.retain(|it| !old.contains(&(value, it)) || new.contains(&(value, it)));
+        }
+        self.0.retain(|it| !it.holders.is_empty());
+        after.pairs().filter(|it| !old.contains(it)).for_each(|(value, holder)| self.add(value, holder));
     }
 }
 
@@ -101,7 +159,7 @@ impl State {
     fn with_drafts(&self) -> Secrets {
         let mut all = self.secrets.clone();
         for ((holder, _), values) in &self.drafts {
-            values.iter().for_each(|value| all.add(value, holder));
+            values.iter().for_each(|value| all.add(value, &holder.typing()));
         }
         all
     }
@@ -110,7 +168,9 @@ impl State {
 impl HeldSecrets {
     pub(super) async fn load(store: Store) -> Self {
         let stored = read(&store).await.inspect_err(|failure| tracing::warn!("{}", failure.message())).ok();
-        let state = State { secrets: stored.clone().unwrap_or_default(), ..State::default() };
+        let mut state = State { secrets: stored.clone().unwrap_or_default(), ..State::default() };
+        // In a cluster, people may be typing on other nodes.
+        state.secrets.settle(|_| store.cluster().is_none());
         Self { store, state: Arc::new(Mutex::new(state)), stored: Arc::new(stored.into()) }
     }
 
@@ -128,6 +188,7 @@ impl HeldSecrets {
         let State { secrets, drafts } = &mut *self.state.lock();
         let settled = drafts.extract_if(.., |(of, _), _| of == holder).flat_map(|(_, values)| values);
         settled.for_each(|value| secrets.add(&value, holder));
+        secrets.settle(|it| *it == holder.typing());
     }
 
     /// Returns the holder's secrets, its drafts included.
@@ -138,7 +199,12 @@ impl HeldSecrets {
     /// Lists each secret, with each principal for whom it is redacted.
     pub(super) fn by_principal(&self) -> Vec<(Principal, String)> {
         let pairs = |it: &Secret| {
-            let principals: BTreeSet<_> = it.holders.iter().map(Holder::principal).collect();
+            let principals: BTreeSet<_> = it
+                .holders
+                .iter()
+                .filter(|it| !matches!(it, Holder::Typing { .. }))
+                .map(Holder::principal)
+                .collect();
             principals.into_iter().map(|principal| (principal.clone(), it.value.clone())).collect::<Vec<_>>()
         };
         self.state.lock().secrets.0.iter().flat_map(pairs).collect()
@@ -155,19 +221,44 @@ impl HeldSecrets {
         }
     }
 
+    /// Lists the sessions that hold any secret.
+    pub(super) fn sessions(&self) -> Vec<berth_types::SessionId> {
+        let all = self.state.lock().with_drafts();
+        all.pairs()
+            .filter_map(|(_, it)| it.session_id().cloned())
+            .collect::<BTreeSet<_>>()
+            .into_iter()
+            .collect()
+    }
+
+    /// Takes in what other nodes have stored since this one last read or wrote.
+    pub(super) async fn read_again(&self) -> Result<(), berth_store::Error> {
+        let mut stored = self.stored.lock().await;
+        // What cannot be understood is reported at the next write.
+        let now = secrets_in(super::read_blob(&self.store, BLOB).await?).ok();
+        now.iter().for_each(|now| self.state.lock().secrets.apply(&stored.clone().unwrap_or_default(), now));
+        *stored = now;
+        Ok(())
+    }
+
+    pub(super) fn has_unsaved(&self) -> bool {
+        let now = self.state.lock().with_drafts();
+        !self.stored.try_lock().is_ok_and(|stored| stored.as_ref().is_some_and(|it| it.is_same_as(&now)))
+    }
+
     pub(super) fn is_empty(&self) -> bool {
         let state = self.state.lock();
         state.secrets.0.is_empty() && state.drafts.is_empty()
     }
 
     /// Makes all changes durable. It writes nothing if there are none.
-    pub async fn save(&self) -> Result<(), Failure> {
+    pub(super) async fn save(&self) -> Result<(), Failure> {
         let held = self.clone();
         // In a task of its own, so that a cancelled write cannot land after a later one.
         let saving = tokio::spawn(async move {
             let mut stored = held.stored.lock().await;
             let secrets = held.state.lock().with_drafts();
-            if stored.as_ref().map_or(secrets.0.is_empty(), |stored| *stored == secrets) {
+            if stored.as_ref().map_or(secrets.0.is_empty(), |stored| stored.is_same_as(&secrets)) {
                 return Ok(());
             }
             if stored.is_none() {
@@ -187,10 +278,11 @@ impl HeldSecrets {
 }
 
 async fn read(store: &Store) -> Result<Secrets, Failure> {
-    let blobs = store.read_blobs(&Owner::Credentials, |name| name == BLOB).await?;
-    let Some(bytes) = blobs.and_then(|(_, mut blobs)| blobs.remove(BLOB)) else {
-        return Ok(Secrets::default());
-    };
+    secrets_in(super::read_blob(store, BLOB).await?)
+}
+
+fn secrets_in(blob: Option<Vec<u8>>) -> Result<Secrets, Failure> {
+    let Some(bytes) = blob else { return Ok(Secrets::default()) };
     // The parser's own message could quote a value.
     let stored = serde_json::from_slice::<Stored>(&bytes).ok().filter(|it| it.version <= VERSION);
     let unreadable = || Failure::new(DataRefusal::NewerSecrets(()));

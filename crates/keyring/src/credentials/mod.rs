@@ -6,12 +6,14 @@ mod redacting;
 mod using;
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
 use berth_facts::DataRefusal;
 use berth_logins::credentials::Credential;
 use berth_policy::Principal;
 use berth_proto::v1::{CredentialSummary, ErrorCode, PutCredentialsReply};
 use berth_reply::{Failure, Scrubbers};
+use berth_store::cluster::Cluster;
 use berth_store::{Owner, Store};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
@@ -69,32 +71,34 @@ impl Entry {
 }
 
 impl Credentials {
-    pub async fn load(store: Store, scrubbers: Scrubbers) -> Self {
+    pub async fn load(store: Store, scrubbers: Scrubbers) -> Arc<Self> {
         let held = HeldSecrets::load(store.clone()).await;
-        let credentials = Self { store, held, changing: Default::default(), scrubbers };
+        let credentials = Arc::new(Self { store, held, changing: Default::default(), scrubbers });
         credentials.learn_held();
         match credentials.all().await {
             Ok(entries) => credentials.learn(&used_passwords(&entries)),
             Err(failure) => tracing::warn!("{}", failure.message()),
         }
+        credentials.follow_other_nodes();
         credentials
+    }
+
+    /// Takes the right to read the bundle, change it and write it back.
+    async fn changing(&self) -> Result<impl Sized + Send + Sync, Failure> {
+        let here = self.changing.lock().await;
+        Ok((self.store.lock(Cluster::CREDENTIALS).await?, here))
     }
 
     /// Returns every principal's credentials, sorted by name.
     pub async fn all(&self) -> Result<Vec<Entry>, Failure> {
-        let blobs = self.store.read_blobs(&Owner::Credentials, |name| name == BLOB).await?;
-        let Some(bytes) = blobs.and_then(|(_, mut blobs)| blobs.remove(BLOB)) else { return Ok(Vec::new()) };
-        // The parser's own message could quote a value.
-        let stored = serde_json::from_slice::<Stored>(&bytes).ok();
-        let unreadable = || Failure::new(DataRefusal::NewerCredentials(()));
-        Ok(stored.filter(|it| it.version <= VERSION).ok_or_else(unreadable)?.entries)
+        entries_in(read_blob(&self.store, BLOB).await?)
     }
 
     async fn change<T>(
         &self,
         change: impl FnOnce(&mut Vec<Entry>) -> Result<T, Failure>,
     ) -> Result<T, Failure> {
-        let _changing = self.changing.lock().await;
+        let _changing = self.changing().await?;
         let mut entries = self.all().await?;
         let used_before = used_passwords(&entries);
         let result = change(&mut entries)?;
@@ -175,4 +179,17 @@ impl Credentials {
         })
         .await
     }
+}
+
+/// Reads one blob of the credentials' bundle, if it is there.
+async fn read_blob(store: &Store, blob: &'static str) -> Result<Option<Vec<u8>>, berth_store::Error> {
+    let read = store.read_blobs(&Owner::Credentials, move |name| name == blob).await?;
+    Ok(read.and_then(|(_, mut blobs)| blobs.remove(blob)))
+}
+
+fn entries_in(blob: Option<Vec<u8>>) -> Result<Vec<Entry>, Failure> {
+    let Some(bytes) = blob else { return Ok(Vec::new()) };
+    // The parser's own message could quote a value.
+    let stored = serde_json::from_slice::<Stored>(&bytes).ok().filter(|it| it.version <= VERSION);
+    Ok(stored.ok_or(DataRefusal::NewerCredentials(()))?.entries)
 }

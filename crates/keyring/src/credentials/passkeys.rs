@@ -32,8 +32,7 @@ pub struct OwnedPasskey {
 impl Credentials {
     /// Returns every principal's passkeys, sorted by name.
     pub async fn passkeys(&self) -> Result<Vec<OwnedPasskey>, Failure> {
-        let blobs = self.store.read_blobs(&Owner::Credentials, |name| name == BLOB).await?;
-        let Some(bytes) = blobs.and_then(|(_, mut blobs)| blobs.remove(BLOB)) else { return Ok(Vec::new()) };
+        let Some(bytes) = super::read_blob(&self.store, BLOB).await? else { return Ok(Vec::new()) };
         // The parser's own message could quote a key.
         let stored = serde_json::from_slice::<Stored>(&bytes).ok().filter(|it| it.version <= VERSION);
         Ok(stored.ok_or(DataRefusal::NewerCredentials(()))?.entries)
@@ -44,7 +43,7 @@ impl Credentials {
         &self,
         change: impl FnOnce(&mut Vec<OwnedPasskey>) -> Result<T, Failure>,
     ) -> Result<T, Failure> {
-        let _changing = self.changing.lock().await;
+        let _changing = self.changing().await?;
         let mut entries = self.passkeys().await?;
         let result = change(&mut entries)?;
         entries.sort_by(|a, b| (&a.passkey.name, &a.principal).cmp(&(&b.passkey.name, &b.principal)));

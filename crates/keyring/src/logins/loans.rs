@@ -36,19 +36,21 @@ pub fn check_none_borrowed(session: &Session) -> Result<(), Failure> {
 
 impl Keyrings {
     /// Closes the sessions that borrowed `name`, if it is the owner who removes that login or credential.
-    pub async fn end_loans(&self, remover: &Principal, name: &str) {
+    pub async fn end_loans(&self, remover: &Principal, name: &str) -> Result<(), Failure> {
         if *remover != Principal::Owner {
-            return;
+            return Ok(());
         }
         for session in self.sessions.all() {
             if session.stored_terms().borrowed.contains(name) {
                 let _ = self.sessions.close(session).await;
             }
         }
+        let Some(cluster) = self.store.cluster() else { return Ok(()) };
+        Ok(Box::pin(cluster.close_borrowers(name)).await?)
     }
 
     /// Closes the site tools' sessions that were made from `login`, but for the one named `kept`.
-    pub async fn close_site_tool_sessions(&self, login: &str, kept: Option<&str>) {
+    pub async fn close_site_tool_sessions(&self, login: &str, kept: Option<&str>) -> Result<(), Failure> {
         for session in self.sessions.of(&Principal::SiteTools) {
             if session.record().name.is_some_and(|name| {
                 name.starts_with(&site_tool_session_prefix(login)) && Some(&*name) != kept
@@ -56,6 +58,9 @@ impl Keyrings {
                 let _ = self.sessions.close(session).await;
             }
         }
+        let Some(cluster) = self.store.cluster() else { return Ok(()) };
+        Ok(Box::pin(cluster.close_named(&Principal::SiteTools, &site_tool_session_prefix(login), kept))
+            .await?)
     }
 }
 

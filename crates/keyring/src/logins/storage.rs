@@ -77,7 +77,10 @@ impl Keyring<'_> {
         );
         let (cookies, origins) = (login.cookies.len() as u32, login.origins().len() as u32);
 
-        let _only_writer = self.all.saving_login.lock().await;
+        let _only_writer = (
+            self.all.saving_login.lock().await,
+            self.all.store.lock(&format!("logins/{}", self.principal)).await?,
+        );
         let replaced = self.check_room(name).await?;
         let summary = Summary { saved_at_ms: Timestamp::now().0, cookies, origins };
         self.all.store.replace_blobs(&self.owner(name), blobs, json!(summary)).await?;
@@ -103,6 +106,7 @@ impl Keyring<'_> {
 
     pub async fn take(self, name: LoginName) -> Result<OpenedLogin, Failure> {
         let lender = self.lent().contains(&name.to_string()).then_some(&Principal::Owner);
+        self.all.store.catch_up().await?;
         for principal in [self.principal].into_iter().chain(lender) {
             // The secrets are read first, as they are forgotten once the login is deleted.
             let secrets = self.all.credentials.held.of(&Holder::login(principal, &name));
@@ -155,11 +159,11 @@ impl Keyring<'_> {
     /// Tells whether there was one.
     pub async fn remove(self, name: &LoginName) -> Result<bool, Failure> {
         if *self.principal == Principal::Owner {
-            self.all.close_site_tool_sessions(&name.to_string(), None).await;
+            self.all.close_site_tool_sessions(&name.to_string(), None).await?;
         }
         let removed = self.all.store.remove_bundle(&self.owner(name)).await?;
         if removed {
-            self.all.end_loans(self.principal, &name.to_string()).await;
+            self.all.end_loans(self.principal, &name.to_string()).await?;
         }
         Ok(removed)
     }

@@ -1,7 +1,7 @@
 //! The one way of a call. A client's call, a step, a site tool and an approved action all go through [`execute`],
 //! and every tool is started by the one `match` in [`start`].
 
-use std::future::ready;
+use std::future::{pending, ready};
 use std::sync::Arc;
 
 use berth_access::{Caller, Decider, JournalEntry, Requested, permission_for};
@@ -29,7 +29,7 @@ use tracing::Instrument;
 
 use super::admitted::Admitted;
 use super::driving::await_person;
-use super::{Active, Call, Executor, Reach, lifecycle, site_tools, steps};
+use super::{Active, Call, Executor, Reach, lifecycle, shared_files, site_tools, steps};
 
 /// Why a request is being run.
 pub(crate) enum Source<'a> {
@@ -126,7 +126,7 @@ async fn execute(
             Requested::SiteTool(request) => return Box::pin(site_tools::answer(call, request, yes)).await,
         };
         if approved.is_none() && admitted.declaration.rated {
-            executor.gates.count_call(&caller.principal)?;
+            executor.gates.count_call(&caller.principal).await?;
         }
         let tab = approved.and_then(|it| it.tab.clone());
         let note_if_approved = approved
@@ -135,7 +135,11 @@ async fn execute(
             .cloned()
             .flatten();
         let admitted = Admitted { yes, tab, note_if_approved, ..admitted };
-        let result = Box::pin(take_lane(call, &admitted)).await;
+        let working = Box::pin(take_lane(call, &admitted));
+        let result = match &executor.router.0 {
+            Some(node) => Box::pin(shared_files::with_files(node, call, &admitted.kind, working)).await,
+            None => working.await,
+        };
         match admitted.arguments.driver.as_deref().filter(|_| approved.is_none()) {
             Some(driver) => {
                 Box::pin(await_person(call, (driver, permission_for(admitted.declaration)), result)).await
@@ -150,6 +154,7 @@ async fn execute(
         None => tokio::select! {
             biased;
             () = caller.pass.ended() => Err(SessionRefusal::TokenEnded(()).into()),
+            failure = lease_lost(executor) => Err(failure),
             result = executor.stopping.run_until_cancelled(running) => {
                 result.unwrap_or_else(|| Err(SessionRefusal::CutByStop(()).into()))
             }
@@ -157,6 +162,16 @@ async fn execute(
     };
     entry.end(&result);
     result
+}
+
+/// Resolves if this is a node of a cluster and it loses its lease, after which its pages have no network.
+async fn lease_lost(executor: &Executor) -> Failure {
+    let Some(node) = &executor.router.0 else { return pending().await };
+    if let Err(error) = node.cluster.check_lease() {
+        return error.into();
+    }
+    Box::pin(node.cluster.lapsed()).await;
+    SessionRefusal::CutByLease(()).into()
 }
 
 /// Gives the tool what its lane promises: nothing, or its session's turn and a permit.
@@ -203,7 +218,7 @@ async fn take_lane(call: Call<'_>, admitted: &Admitted) -> Result<Outcome, Failu
 
 async fn run_on_page(call: Call<'_>, admitted: &Admitted, cx: ToolCall) -> Result<Outcome, Failure> {
     let (tool, work) = (admitted.declaration, async { start(call, admitted, Some(&cx))?.await });
-    cx.on_page(tool.page, tool.effects, work.boxed()).await
+    cx.on_page(tool.page, tool.effects, admitted.arguments.names_element, work.boxed()).await
 }
 
 /// Starts the tool's function. There is a `page` if the call has a permit, which its lane decides.
@@ -224,9 +239,9 @@ fn start<'a>(
     };
     Ok(match admitted.kind.clone() {
         Kind::OpenBrowserSession(args) => lifecycle::open(call, args, admitted).boxed(),
-        Kind::ListBrowserSessions(_) => ready(Ok(lifecycle::list(call))).boxed(),
+        Kind::ListBrowserSessions(_) => lifecycle::list(call).boxed(),
         Kind::CloseBrowserSession(_) => lifecycle::close(call, call.required_id()?).boxed(),
-        Kind::GetStatus(_) => ready(executor.reporter.of_agent(caller, call.session_id)).boxed(),
+        Kind::GetStatus(_) => executor.reporter.of_agent(caller, call.session_id).boxed(),
         Kind::RunSteps(args) => steps::run(call, call.active.ok_or_else(no_page)?, args).boxed(),
 
         Kind::NewPage(args) => tabs::new_page(cx()?, args).boxed(),

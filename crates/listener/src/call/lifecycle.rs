@@ -43,7 +43,7 @@ pub(crate) async fn open(
         None => None,
     };
 
-    let session = executor.sessions.claim(&call.caller.principal, &wanted)?;
+    let session = executor.sessions.claim(&call.caller.principal, &wanted).await?;
     if (wanted.is_in_own_browser || args.browser.is_some())
         && wanted.is_in_own_browser != session.is_in_own_browser()
     {
@@ -116,6 +116,10 @@ fn lent_tab(args: &OpenBrowserSession) -> Option<&str> {
     Some(args.tab().trim()).filter(|it| !it.is_empty())
 }
 
+pub(crate) fn is_for_own_browser(args: &OpenBrowserSession) -> bool {
+    args.browser() == Browser::Own || lent_tab(args).is_some()
+}
+
 fn check_own_browser(call: Call<'_>, args: &OpenBrowserSession) -> Result<(), Failure> {
     let terms = SessionTerms { is_in_own_browser: true, ..SessionTerms::default() };
     call.executor.gates.gate(&call.caller.principal).check_in(Permission::Read, &terms)?;
@@ -175,7 +179,7 @@ fn wanted(args: &OpenBrowserSession) -> Result<SessionSpec, Failure> {
         name: name.map(str::to_owned),
         viewport: args.viewport.map_or(usual, |viewport| (viewport.width, viewport.height)),
         mobile: args.use_mobile_ua(),
-        is_in_own_browser: args.browser() == Browser::Own || lent_tab(args).is_some(),
+        is_in_own_browser: is_for_own_browser(args),
     })
 }
 
@@ -200,15 +204,21 @@ impl Drop for CloseUnlessAnnounced<'_> {
 }
 
 /// Wakes none. When not all fit, the newest are listed.
-pub(crate) fn list(call: Call<'_>) -> Outcome {
-    let all = call.executor.sessions.of(&call.caller.principal);
+pub(crate) async fn list(call: Call<'_>) -> Result<Outcome, Failure> {
+    let (executor, whose) = (call.executor, &call.caller.principal);
+    let (all, total, mut elsewhere) = tokio::try_join!(
+        executor.sessions.everywhere_of(whose),
+        executor.sessions.count_everywhere(Some(whose)),
+        executor.reporter.sessions_elsewhere(Some(whose))
+    )?;
     let (mut sessions, mut chars) = (Vec::new(), 0);
     for session in all.iter().rev() {
-        let mut summary = session.summary();
+        let live = elsewhere.remove(session.id.as_str()).and_then(|it| it.summary);
+        let mut summary = live.unwrap_or_else(|| session.summary());
         summary.active_url = shorten(&summary.active_url, LISTED_URL_CHARS);
         chars += line(&summary).chars().count() + ENTRY_CHARS;
         if chars > LIST_CHARS {
-            let (shown, total) = (sessions.len() as u64, all.len() as u64);
+            let shown = sessions.len() as u64;
             call.note(CallNote::NewestSessions(facts::NewestSessions { shown, total }));
             break;
         }
@@ -217,7 +227,7 @@ pub(crate) fn list(call: Call<'_>) -> Outcome {
     sessions.reverse();
     let lines: Vec<_> = sessions.iter().map(line).collect();
     let text = if lines.is_empty() { "You have no sessions.".into() } else { lines.join("\n") };
-    Outcome { text, data: Some(Data::Sessions(SessionList { sessions })), ..Default::default() }
+    Ok(Outcome { text, data: Some(Data::Sessions(SessionList { sessions })), ..Default::default() })
 }
 
 pub(crate) async fn close(call: Call<'_>, id: &str) -> Result<Outcome, Failure> {

@@ -5,6 +5,7 @@ mod dialogs;
 mod driving;
 mod execute;
 mod lifecycle;
+mod shared_files;
 mod site_tools;
 mod steps;
 #[cfg(test)]
@@ -15,6 +16,7 @@ use std::time::Duration;
 
 use berth_access::{Audit, Caller, Gates, JournalEntry, permission_for};
 use berth_browser::{Context, TabKey, Trail};
+use berth_cluster::Router;
 use berth_config::LiveSettings;
 use berth_facts::{CallNote, Circumstance, Note, SessionRefusal};
 use berth_files::Folder;
@@ -22,6 +24,7 @@ use berth_keyring::{Keyring, Keyrings, credentials};
 use berth_people::{Approvals, Asker, Takeovers};
 use berth_policy::{Opening, Permission, Permit, Principal, Yes};
 use berth_project_link::Project;
+use berth_proto::tools;
 use berth_proto::v1::{Effects, ErrorCode, Outcome};
 use berth_reply::{Failure, Scrubbers};
 use berth_sessions::{Awake, Chrome, Session, Sessions, Turn};
@@ -36,13 +39,15 @@ use crate::status::Reporter;
 
 pub(crate) use self::dialogs::Dialogs;
 pub(crate) use self::execute::Source;
-pub(crate) use self::site_tools::granted_site_tools;
+pub(crate) use self::lifecycle::is_for_own_browser;
+pub(crate) use self::site_tools::{granted_site_tools, site_tool_session};
 
 /// The executor runs calls. It has the parts that the way of a call needs, and gives each tool only those that the
 /// tool uses.
 pub(crate) struct Executor {
     pub(crate) settings: Arc<LiveSettings>,
     pub(crate) sessions: Arc<Sessions>,
+    pub(crate) router: Router,
     pub(crate) chrome: Chrome,
     pub(crate) gates: Arc<Gates>,
     pub(crate) keyrings: Arc<Keyrings>,
@@ -290,6 +295,9 @@ impl<'a> Call<'a> {
             if reach == Reach::Chrome {
                 session.gather_reports(&awake, result.as_mut().err()).await;
             }
+            if session.may_move() {
+                result = Box::pin(stored(session, &awake, tool, result)).await;
+            }
             session.save(awake.context.next_ref()).await.map_err(withheld)?;
             *notes.lock() = session.notes.lock().take();
             result
@@ -299,6 +307,20 @@ impl<'a> Call<'a> {
             _ => Err(executor.sessions.explain(&caller.principal, session.id.as_str())),
         }
     }
+}
+
+/// Gives a result only once a cluster has what the call changed, since the node may die right after it.
+async fn stored(
+    session: &Session,
+    awake: &Awake,
+    tool: &str,
+    result: Result<Outcome, Failure>,
+) -> Result<Outcome, Failure> {
+    berth_tools::driving::pack_drivers(session);
+    let only_looks =
+        tools::operation_named(tool).is_some_and(|it| it.read_only && it.effects == Effects::None);
+    let stored = session.store_changes(awake, !only_looks).await;
+    result.and_then(|outcome| stored.map(|()| outcome))
 }
 
 /// Makes `tab` the active one for a while, if the agent has moved on to another.

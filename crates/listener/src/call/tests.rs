@@ -55,7 +55,7 @@ impl Bench {
             allow: None,
             is_in_own_browser: false,
         };
-        let session = executor.sessions.claim(&Principal::Owner, &spec).unwrap();
+        let session = executor.sessions.claim(&Principal::Owner, &spec).await.unwrap();
         let caller = Caller::remote(Principal::Owner, Default::default(), Vec::new());
         Self { executor, caller, session, _home: home }
     }

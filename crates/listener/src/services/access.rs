@@ -4,27 +4,27 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use berth_access::{Access, Refusal};
+use berth_cluster::{Need, Router, Subject};
 use berth_people::Takeovers;
+use berth_proto::v1::authorization_client::AuthorizationClient;
 use berth_proto::v1::authorization_server::Authorization;
 use berth_proto::v1::tokens_server::Tokens;
 use berth_proto::v1::{self, AccessList, Acknowledged};
 use berth_sessions::Sessions;
 use tonic::{Request, Response};
 
-use super::{Reply, uncancellable};
+use super::routing::here_or_forward;
+use super::{Reply, status, uncancellable};
+
+const SIGNING_IN: (Subject, Option<&berth_policy::Principal>, Need) =
+    (Subject::Authorization, None, Need::Records);
 
 #[derive(Clone)]
 pub(crate) struct Service {
+    pub(crate) router: Router,
     pub(crate) sessions: Arc<Sessions>,
     pub(crate) access: Arc<Access>,
     pub(crate) takeovers: Arc<Takeovers>,
-}
-
-impl Service {
-    /// Returns the principals that have a session.
-    fn with_sessions(&self) -> Vec<String> {
-        self.sessions.all().iter().map(|it| it.principal().into()).collect()
-    }
 }
 
 #[tonic::async_trait]
@@ -66,19 +66,24 @@ impl Authorization for Service {
     }
 
     async fn review(&self, request: Request<v1::ReviewRequest>) -> Reply<v1::Consent> {
+        let _here = here_or_forward!(self.router, SIGNING_IN, AuthorizationClient::review(request));
         let (service, v1::ReviewRequest { request, password }) = (self.clone(), request.into_inner());
-        settled(async move {
-            service.access.review(request.unwrap_or_default(), password, service.with_sessions()).await
-        })
+        let with_sessions = self.sessions.principals().await.map_err(status)?;
+        settled(
+            async move { service.access.review(request.unwrap_or_default(), password, with_sessions).await },
+        )
         .await
     }
 
     async fn answer(&self, request: Request<v1::ConsentAnswer>) -> Reply<v1::ConsentResult> {
-        let kind = Some(self.access.answer_consent(request.into_inner(), self.with_sessions())?);
+        let _here = here_or_forward!(self.router, SIGNING_IN, AuthorizationClient::answer(request));
+        let with_sessions = self.sessions.principals().await.map_err(status)?;
+        let kind = Some(self.access.answer_consent(request.into_inner(), with_sessions)?);
         Ok(Response::new(v1::ConsentResult { kind }))
     }
 
     async fn exchange(&self, request: Request<v1::TokenRequest>) -> Reply<v1::IssuedTokens> {
+        let _here = here_or_forward!(self.router, SIGNING_IN, AuthorizationClient::exchange(request));
         let service = self.clone();
         settled(async move { service.access.exchange(request.into_inner()).await }).await
     }

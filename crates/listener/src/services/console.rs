@@ -3,9 +3,12 @@
 use std::sync::Arc;
 
 use berth_access::{Access, Audit, Decider, Gates, Passwords};
+use berth_cluster::{Forwarded, Need, Router, Subject};
 use berth_keyring::{Keyrings, logins};
 use berth_people::{Approvals, Takeovers, USUAL_LIFE, console, permissions};
 use berth_policy::Principal;
+use berth_proto::socket::MAX_MESSAGE_BYTES;
+use berth_proto::v1::console_client::ConsoleClient;
 use berth_proto::v1::console_request::Command;
 use berth_proto::v1::console_server::Console;
 use berth_proto::v1::{self, CommandReply, ConsoleRequest, ErrorCode};
@@ -13,12 +16,14 @@ use berth_reply::Failure;
 use berth_sessions::{Session, Sessions};
 use tonic::{Request, Response, Status};
 
+use super::routing::here_or_forward;
 use super::{Reply, own_browser, status, uncancellable};
 use crate::call::Executor;
 use crate::status::Reporter;
 
 #[derive(Clone)]
 pub(crate) struct Service {
+    pub(crate) router: Router,
     pub(crate) sessions: Arc<Sessions>,
     pub(crate) access: Arc<Access>,
     pub(crate) gates: Arc<Gates>,
@@ -32,10 +37,27 @@ pub(crate) struct Service {
 }
 
 impl Service {
+    fn who(&self, ConsoleRequest { token, .. }: &ConsoleRequest) -> Option<Decider> {
+        self.passwords.admits(token).or_else(|| Decider::of_browser(token))
+    }
+
+    /// A request that will be refused is about nothing, so that a stranger moves no session between nodes.
+    fn about_session<'a>(&self, request: &'a ConsoleRequest) -> (Subject<'a>, Option<&'a Principal>, Need) {
+        let is_heeded = self.who(request) == Some(Decider::Operator) && !request.session_id.is_empty();
+        (
+            if is_heeded { Subject::IdOrName(&request.session_id) } else { Subject::Nothing },
+            None,
+            Need::Records,
+        )
+    }
+
+    fn about_approval<'a>(&self, request: &'a ConsoleRequest) -> (Subject<'a>, Option<&'a Principal>, Need) {
+        let decision = request.decision.as_ref().filter(|_| self.who(request).is_some());
+        (decision.map_or(Subject::Nothing, |it| Subject::Approval(&it.id)), None, Need::Records)
+    }
+
     fn admit_anyone(&self, request: Request<ConsoleRequest>) -> Result<(ConsoleRequest, Decider), Status> {
-        let token = &request.get_ref().token;
-        let who = self.passwords.admits(token).or_else(|| Decider::of_browser(token));
-        let who = who.ok_or_else(|| Status::unauthenticated("Sign in first."))?;
+        let who = self.who(request.get_ref()).ok_or_else(|| Status::unauthenticated("Sign in first."))?;
         Ok((request.into_inner(), who))
     }
 
@@ -66,16 +88,39 @@ impl Console for Service {
     }
 
     async fn overview(&self, request: Request<ConsoleRequest>) -> Reply<v1::OverviewReply> {
-        self.reporter.overview(&self.admit_anyone(request)?.1).await.map(Response::new).map_err(status)
+        let is_forwarded = Forwarded::of(&request).is_some();
+        let (request, who) = &self.admit_anyone(request)?;
+        let ask = |channel| async {
+            ConsoleClient::new(channel)
+                .max_decoding_message_size(MAX_MESSAGE_BYTES)
+                .overview(request.clone())
+                .await
+        };
+        let elsewhere = match &self.router.0 {
+            Some(_) if is_forwarded => return Ok(Response::new(self.reporter.own_overview(who))),
+            Some(node) => node.ask_others(ask).await.map_err(status)?,
+            None => Vec::new(),
+        };
+        self.reporter.overview(who, elsewhere).await.map(Response::new).map_err(status)
     }
 
     async fn approval_picture(&self, request: Request<ConsoleRequest>) -> Reply<v1::ThumbnailReply> {
+        let _here = here_or_forward!(
+            self.router,
+            self.about_approval(request.get_ref()),
+            ConsoleClient::approval_picture(request)
+        );
         let (request, who) = self.admit_anyone(request)?;
         let shown = self.approvals.shown(&request.decision.unwrap_or_default().id, &who).map_err(status)?;
         Ok(Response::new(v1::ThumbnailReply { jpeg: shown.picture }))
     }
 
     async fn decide_approval(&self, request: Request<ConsoleRequest>) -> Reply<v1::DecisionReply> {
+        let _here = here_or_forward!(
+            self.router,
+            self.about_approval(request.get_ref()),
+            ConsoleClient::decide_approval(request)
+        );
         let (request, who) = self.admit_anyone(request)?;
         uncancellable(self.executor.clone().decide(request.decision.unwrap_or_default(), who)).await
     }
@@ -88,17 +133,32 @@ impl Console for Service {
     }
 
     async fn thumbnail(&self, request: Request<ConsoleRequest>) -> Reply<v1::ThumbnailReply> {
+        let _here = here_or_forward!(
+            self.router,
+            self.about_session(request.get_ref()),
+            ConsoleClient::thumbnail(request)
+        );
         let session = session_of(self, &self.admit(request)?).map_err(status)?;
         Ok(Response::new(v1::ThumbnailReply { jpeg: console::thumbnail(&session).await.map_err(status)? }))
     }
 
     async fn timeline(&self, request: Request<ConsoleRequest>) -> Reply<v1::TimelineReply> {
+        let _here = here_or_forward!(
+            self.router,
+            self.about_session(request.get_ref()),
+            ConsoleClient::timeline(request)
+        );
         let logs =
             console::logs_of(&self.sessions, &self.admit(request)?.session_id).await.map_err(status)?;
         console::timeline(logs).await.map(Response::new).map_err(status)
     }
 
     async fn step_picture(&self, request: Request<ConsoleRequest>) -> Reply<v1::ThumbnailReply> {
+        let _here = here_or_forward!(
+            self.router,
+            self.about_session(request.get_ref()),
+            ConsoleClient::step_picture(request)
+        );
         let request = self.admit(request)?;
         let logs = console::logs_of(&self.sessions, &request.session_id).await.map_err(status)?;
         let jpeg = console::step_picture(logs, request.picture).await.map_err(status)?;
@@ -106,6 +166,11 @@ impl Console for Service {
     }
 
     async fn command(&self, request: Request<ConsoleRequest>) -> Reply<CommandReply> {
+        let _here = here_or_forward!(
+            self.router,
+            self.about_session(request.get_ref()),
+            ConsoleClient::command(request)
+        );
         let signs_out = request.get_ref().command() == Command::SignOut;
         let (service, request) =
             (self.clone(), if signs_out { request.into_inner() } else { self.admit(request)? });
@@ -124,7 +189,7 @@ async fn obey(service: &Service, request: ConsoleRequest) -> Result<CommandReply
     let session = || session_of(service, &request);
     match request.command() {
         Command::None => return Err(Failure::invalid("Berth knows no such command. Reload the page.")),
-        Command::SignOut => service.passwords.sign_out(&request.token),
+        Command::SignOut => service.passwords.sign_out(&request.token).await?,
         Command::Pause => service.takeovers.pause(&*session()?).await?,
         Command::Resume => drop(service.takeovers.resume(&*session()?).await?),
         Command::Close => {

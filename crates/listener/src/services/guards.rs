@@ -3,10 +3,12 @@
 use std::sync::Arc;
 
 use berth_access::{Audit, Decider, Gates, SiteGrant};
+use berth_cluster::{Forwarded, Need, Router, Subject};
 use berth_keyring::credentials::OwnedPasskey;
 use berth_keyring::{Credentials, Keyrings};
 use berth_people::Approvals;
 use berth_policy::Principal;
+use berth_proto::v1::approvals_client::ApprovalsClient;
 use berth_proto::v1::approvals_server::Approvals as ApprovalsService;
 use berth_proto::v1::credentials_server::Credentials as CredentialsService;
 use berth_proto::v1::list_stored_credentials_reply::Entry;
@@ -17,11 +19,13 @@ use futures_util::stream::BoxStream;
 use tokio_util::sync::CancellationToken;
 use tonic::{Request, Response, Status};
 
+use super::routing::here_or_forward;
 use super::{Reply, status, uncancellable};
 use crate::call::Executor;
 
 #[derive(Clone)]
 pub(crate) struct Service {
+    pub(crate) router: Router,
     pub(crate) stopping: CancellationToken,
     pub(crate) sessions: Arc<Sessions>,
     pub(crate) gates: Arc<Gates>,
@@ -40,25 +44,37 @@ fn principal(text: &str) -> Result<Principal, Status> {
 impl ApprovalsService for Service {
     type WatchApprovalsStream = BoxStream<'static, Result<ListApprovalsReply, Status>>;
 
-    async fn list_approvals(&self, _: Request<ListApprovalsRequest>) -> Reply<ListApprovalsReply> {
-        Ok(Response::new(ListApprovalsReply { approvals: self.approvals.pending() }))
+    async fn list_approvals(&self, request: Request<ListApprovalsRequest>) -> Reply<ListApprovalsReply> {
+        let approvals = match self.router.0.as_ref().filter(|_| Forwarded::of(&request).is_none()) {
+            Some(node) => node.pending_approvals().await.map_err(status)?,
+            None => self.approvals.pending(),
+        };
+        Ok(Response::new(ListApprovalsReply { approvals }))
     }
 
     async fn watch_approvals(&self, _: Request<ListApprovalsRequest>) -> Reply<Self::WatchApprovalsStream> {
-        Ok(Response::new(
-            self.approvals
-                .clone()
-                .follow(self.stopping.clone())
-                .map(|approvals| Ok(ListApprovalsReply { approvals }))
-                .boxed(),
-        ))
+        let lists = match self.router.0.clone() {
+            Some(node) => node.follow_approvals().take_until(self.stopping.clone().cancelled_owned()).boxed(),
+            None => self.approvals.clone().follow(self.stopping.clone()).boxed(),
+        };
+        Ok(Response::new(lists.map(|approvals| Ok(ListApprovalsReply { approvals })).boxed()))
     }
 
     async fn show_approval(&self, request: Request<v1::ShowApprovalRequest>) -> Reply<v1::Approval> {
+        let _here = here_or_forward!(
+            self.router,
+            (Subject::Approval(&request.get_ref().id), None, Need::Records),
+            ApprovalsClient::show_approval(request)
+        );
         self.approvals.shown(&request.get_ref().id, &Decider::Operator).map(Response::new).map_err(status)
     }
 
     async fn decide(&self, request: Request<v1::Decision>) -> Reply<v1::DecisionReply> {
+        let _here = here_or_forward!(
+            self.router,
+            (Subject::Approval(&request.get_ref().id), None, Need::Records),
+            ApprovalsClient::decide(request)
+        );
         uncancellable(self.executor.clone().decide(request.into_inner(), Decider::Operator)).await
     }
 
@@ -144,7 +160,7 @@ impl CredentialsService for Service {
         let (principal, name) = (principal(&request.principal)?, request.name);
         uncancellable(async move {
             service.credentials.remove_passkey(&principal, &name).await?;
-            service.keyrings.end_loans(&principal, &name).await;
+            service.keyrings.end_loans(&principal, &name).await?;
             service.audit.add_action(
                 "operator",
                 "remove passkey",
@@ -164,7 +180,7 @@ impl CredentialsService for Service {
         let principal = principal(&request.principal)?;
         uncancellable(async move {
             service.credentials.remove(&principal, &request.name).await?;
-            service.keyrings.end_loans(&principal, &request.name).await;
+            service.keyrings.end_loans(&principal, &request.name).await?;
             service.audit.add_action(
                 "operator",
                 "remove credential",

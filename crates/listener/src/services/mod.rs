@@ -1,4 +1,4 @@
-//! The gRPC services, on the sockets of agents, of the operator and of the takeover daemon.
+//! The gRPC services, on the sockets of agents, of the operator and of the takeover daemon, and on a node's port.
 
 pub(crate) mod access;
 pub(crate) mod agent;
@@ -8,16 +8,19 @@ pub(crate) mod files;
 pub(crate) mod guards;
 pub(crate) mod logins;
 pub(crate) mod monitor;
+pub(crate) mod nodes;
 pub(crate) mod operator;
 pub(crate) mod own_browser;
 pub(crate) mod people;
 pub(crate) mod projects;
+mod routing;
 pub(crate) mod sender;
 pub(crate) mod upkeep;
 
 use std::path::Path;
 
 use anyhow::Context;
+use berth_cluster::Port;
 use berth_config::Paths;
 use berth_proto::socket::{self, MAX_MESSAGE_BYTES};
 use berth_proto::v1::ErrorCode;
@@ -30,8 +33,10 @@ use berth_proto::v1::credentials_server::CredentialsServer;
 use berth_proto::v1::files_server::FilesServer;
 use berth_proto::v1::logins_server::LoginsServer;
 use berth_proto::v1::monitor_server::MonitorServer;
+use berth_proto::v1::nodes_server::NodesServer;
 use berth_proto::v1::operator_server::OperatorServer;
 use berth_proto::v1::own_browser_server::OwnBrowserServer;
+use berth_proto::v1::peer_server::PeerServer;
 use berth_proto::v1::people_server::PeopleServer;
 use berth_proto::v1::projects_server::ProjectsServer;
 use berth_proto::v1::tokens_server::TokensServer;
@@ -40,6 +45,9 @@ use berth_reply::Failure;
 use tokio_util::sync::CancellationToken;
 use tonic::transport::Server;
 use tonic::{Response, Status};
+
+/// A client's calls share one connection; those on a busy session must not use up its streams.
+const MOST_STREAMS: Option<u32> = Some(10_000);
 
 type Reply<T> = Result<Response<T>, Status>;
 
@@ -53,6 +61,7 @@ pub(crate) struct Services {
     pub(crate) guards: guards::Service,
     pub(crate) logins: logins::Service,
     pub(crate) monitor: monitor::Service,
+    pub(crate) nodes: nodes::Service,
     pub(crate) operator: operator::Service,
     pub(crate) own_browser: own_browser::Service,
     pub(crate) people: people::Service,
@@ -62,7 +71,12 @@ pub(crate) struct Services {
 
 impl Services {
     /// Serves until the listener is stopping and the calls under way have been answered.
-    pub(crate) async fn serve(self, paths: &Paths, stopping: &CancellationToken) -> anyhow::Result<()> {
+    pub(crate) async fn serve(
+        self,
+        paths: &Paths,
+        port: Option<Port>,
+        stopping: &CancellationToken,
+    ) -> anyhow::Result<()> {
         let Self {
             access,
             agent,
@@ -72,6 +86,7 @@ impl Services {
             guards,
             logins,
             monitor,
+            nodes,
             operator,
             own_browser,
             people,
@@ -90,13 +105,32 @@ impl Services {
         let logins = LoginsServer::new(logins).max_decoding_message_size(MAX_MESSAGE_BYTES);
         let files = FilesServer::new(files);
         let operator = OperatorServer::new(operator);
-        // A client's calls share one connection; those on a busy session must not use up its streams.
-        let server = || Server::builder().max_concurrent_streams(Some(10_000));
+        let (projects, approvals) = (ProjectsServer::new(projects), ApprovalsServer::new(guards.clone()));
+        let projects = projects.max_decoding_message_size(MAX_MESSAGE_BYTES);
+        let server = || Server::builder().max_concurrent_streams(MOST_STREAMS);
+        let of_nodes = nodes.router.0.as_ref().map(|node| node.server()).transpose()?.map(|server| {
+            server
+                .max_concurrent_streams(MOST_STREAMS)
+                .add_service(PeerServer::new(nodes.clone()))
+                .add_service(agent.clone())
+                .add_service(files.clone())
+                .add_service(projects.clone())
+                .add_service(AuthorizationServer::new(access.clone()))
+                .add_service(operator.clone())
+                .add_service(people.clone())
+                .add_service(console.clone())
+                .add_service(approvals.clone())
+        });
+        let serving_nodes = async {
+            let Some((server, port)) = of_nodes.zip(port) else { return Ok(()) };
+            Box::pin(server.serve_with_incoming_shutdown(port, stopping.cancelled())).await
+        };
         tokio::try_join!(
+            serving_nodes,
             server()
                 .add_service(agent)
                 .add_service(files)
-                .add_service(ProjectsServer::new(projects))
+                .add_service(projects)
                 .add_service(logins)
                 .add_service(AuthorizationServer::new(access.clone()))
                 .serve_with_incoming_shutdown(agents, stopping.cancelled()),
@@ -107,7 +141,8 @@ impl Services {
                 .add_service(UpkeepServer::new(upkeep))
                 .add_service(people.clone())
                 .add_service(console.clone())
-                .add_service(ApprovalsServer::new(guards.clone()))
+                .add_service(approvals)
+                .add_service(NodesServer::new(nodes))
                 .add_service(
                     CredentialsServer::new(guards.clone()).max_decoding_message_size(MAX_MESSAGE_BYTES)
                 )

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use berth_cluster::Router;
 use berth_egress_link::EgressLink;
 use berth_people::Approvals;
 use berth_proto::v1::monitor_server::Monitor;
@@ -16,6 +17,7 @@ use crate::status::Reporter;
 
 #[derive(Clone)]
 pub(crate) struct Service {
+    pub(crate) router: Router,
     pub(crate) egress: EgressLink,
     pub(crate) stopping: CancellationToken,
     pub(crate) approvals: Arc<Approvals>,
@@ -27,7 +29,12 @@ impl Monitor for Service {
     type WatchHeldStream = BoxStream<'static, Result<ListApprovalsReply, Status>>;
 
     async fn health(&self, _: Request<v1::HealthRequest>) -> Reply<v1::HealthReply> {
-        Ok(Response::new(v1::HealthReply { egress_connected: self.egress.connected() }))
+        let node = self.router.0.as_ref();
+        Ok(Response::new(v1::HealthReply {
+            egress_connected: self.egress.connected(),
+            lacks_lease: node.is_some_and(|it| it.cluster.check_lease().is_err()),
+            is_draining: node.is_some_and(|it| it.is_draining()),
+        }))
     }
 
     async fn metrics(&self, _: Request<v1::MetricsRequest>) -> Reply<v1::MetricsReply> {

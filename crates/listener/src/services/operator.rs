@@ -4,15 +4,19 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use berth_access::{Audit, Decider, Passwords};
+use berth_cluster::{Need, Router, Subject};
 use berth_config::LiveSettings;
 use berth_people::{Takeovers, console};
+use berth_policy::Principal;
 use berth_proto::v1;
+use berth_proto::v1::operator_client::OperatorClient;
 use berth_proto::v1::operator_server::Operator;
 use berth_reply::{Failure, shorten};
 use berth_sessions::{RestReason, Session, Sessions};
 use berth_store::{Control, Timestamp};
 use tonic::{Request, Response, Status};
 
+use super::routing::here_or_forward;
 use super::{Reply, uncancellable};
 use crate::status::Reporter;
 
@@ -21,6 +25,7 @@ const MOST_STEPS: usize = 10_000;
 
 #[derive(Clone)]
 pub(crate) struct Service {
+    pub(crate) router: Router,
     pub(crate) settings: Arc<LiveSettings>,
     pub(crate) sessions: Arc<Sessions>,
     pub(crate) passwords: Arc<Passwords>,
@@ -63,17 +68,28 @@ impl Operator for Service {
         Ok(Response::new(self.reporter.of_daemon().await))
     }
 
-    async fn list_sessions(&self, _: Request<v1::ListSessionsRequest>) -> Reply<v1::ListSessionsReply> {
-        let sessions = self
-            .sessions
-            .all()
-            .iter()
-            .map(|it| self.reporter.listing(it, it.control() == Control::Agent))
-            .collect();
-        Ok(Response::new(v1::ListSessionsReply { sessions }))
+    async fn list_sessions(&self, request: Request<v1::ListSessionsRequest>) -> Reply<v1::ListSessionsReply> {
+        let v1::ListSessionsRequest { only_here, principal } = request.into_inner();
+        let (mut all, mut elsewhere) = match only_here {
+            true => (self.sessions.all(), Default::default()),
+            false => tokio::try_join!(self.sessions.everywhere(), self.reporter.sessions_elsewhere(None))
+                .map_err(internal)?,
+        };
+        all.retain(|it| principal.as_ref().is_none_or(|whose| it.principal().to_string() == *whose));
+        let listing = |it: Arc<Session>| {
+            elsewhere
+                .remove(it.id.as_str())
+                .unwrap_or_else(|| self.reporter.listing(&it, it.control() == Control::Agent))
+        };
+        Ok(Response::new(v1::ListSessionsReply { sessions: all.into_iter().map(listing).collect() }))
     }
 
     async fn tell_story(&self, request: Request<v1::TellStoryRequest>) -> Reply<v1::Story> {
+        let _here = here_or_forward!(
+            self.router,
+            about(&request.get_ref().session_id),
+            OperatorClient::tell_story(request)
+        );
         let logs = console::logs_of(&self.sessions, request.get_ref().session_id.trim()).await;
         console::story(logs.map_err(super::status)?, MOST_STEPS)
             .await
@@ -82,6 +98,11 @@ impl Operator for Service {
     }
 
     async fn close_session(&self, request: Request<v1::CloseSessionRequest>) -> Reply<v1::CloseSessionReply> {
+        let _here = here_or_forward!(
+            self.router,
+            about(&request.get_ref().session_id),
+            OperatorClient::close_session(request)
+        );
         let session = self.session(&request.get_ref().session_id)?;
         self.audit.add_action("operator", "close", session.id.as_str(), String::new());
         self.sessions.close(session).await.map_err(internal)?;
@@ -115,6 +136,11 @@ impl Operator for Service {
         &self,
         request: Request<v1::ResumeSessionRequest>,
     ) -> Reply<v1::ResumeSessionReply> {
+        let _here = here_or_forward!(
+            self.router,
+            about(&request.get_ref().session_id),
+            OperatorClient::resume_session(request)
+        );
         let (service, session) = (self.clone(), self.session(&request.get_ref().session_id)?);
         uncancellable(async move {
             Ok(v1::ResumeSessionReply { was_paused: service.takeovers.resume(&session).await? })
@@ -123,6 +149,11 @@ impl Operator for Service {
     }
 
     async fn make_link(&self, request: Request<v1::MakeLinkRequest>) -> Reply<v1::MakeLinkReply> {
+        let _here = here_or_forward!(
+            self.router,
+            about(&request.get_ref().session_id),
+            OperatorClient::make_link(request)
+        );
         let (service, session) = (self.clone(), self.session(&request.get_ref().session_id)?);
         let life = Duration::from_secs(u64::from(request.get_ref().minutes.clamp(1, 60)) * 60);
         uncancellable(async move {
@@ -133,8 +164,14 @@ impl Operator for Service {
     }
 
     async fn make_watch_link(&self, request: Request<v1::MakeWatchLinkRequest>) -> Reply<v1::MakeLinkReply> {
+        let _here = here_or_forward!(
+            self.router,
+            request.get_ref().session_id.as_deref().map_or((Subject::Nothing, None, Need::Records), about),
+            OperatorClient::make_watch_link(request)
+        );
         let session = request.get_ref().session_id.as_deref().map(|id| self.session(id)).transpose()?;
-        let link = self.takeovers.issue_watch_link(session.map(|it| it.id.clone())).map_err(super::status)?;
+        let link =
+            self.takeovers.issue_watch_link(session.map(|it| it.id.clone())).await.map_err(super::status)?;
         Ok(Response::new(v1::MakeLinkReply { url: link.url, expires_at_ms: link.expires_at.0 }))
     }
 
@@ -166,4 +203,8 @@ impl Operator for Service {
 
 fn internal(failure: Failure) -> Status {
     Status::internal(failure.message())
+}
+
+fn about(id_or_name: &str) -> (Subject<'_>, Option<&Principal>, Need) {
+    (Subject::IdOrName(id_or_name), None, Need::Records)
 }

@@ -1,8 +1,9 @@
-//! Who sent a request on the agents' socket: the kernel says, or a token.
+//! Who sent a request on the agents' socket: the kernel says, a token, or the node that forwarded it.
 
 use std::sync::Arc;
 
 use berth_access::{Access, Caller, Gates};
+use berth_cluster::Forwarded;
 use berth_config::Paths;
 use berth_policy::{Permission, Principal};
 use berth_proto::access::Bearer;
@@ -14,12 +15,15 @@ const HTTP_ACCOUNT: &str = "berth-mcp";
 
 pub(super) struct Sender {
     uid: Option<u32>,
+    /// Whom another node has found the caller to be.
+    vouched: Option<Principal>,
     bearer: Bearer,
 }
 
 impl Sender {
     pub(super) fn of<T>(request: &Request<T>) -> Self {
-        Self { uid: socket::peer_uid(request), bearer: Bearer::of(request) }
+        let vouched = Forwarded::of(request).and_then(|it| it.principal);
+        Self { uid: socket::peer_uid(request), vouched, bearer: Bearer::of(request) }
     }
 }
 
@@ -44,20 +48,22 @@ impl Callers {
         allow_private: Vec<String>,
     ) -> Result<Caller, Status> {
         let uid =
-            sender.uid.ok_or_else(|| Status::unauthenticated("the kernel does not say who is calling"))?;
-        match sender.bearer {
-            Bearer::None => Ok(Caller::identify(uid, allow_private).await),
-            Bearer::Token { token, resource } => {
+            || sender.uid.ok_or_else(|| Status::unauthenticated("the kernel does not say who is calling"));
+        match (sender.bearer, sender.vouched) {
+            // Each node checks a token itself, so that its calls there end when it is revoked.
+            (Bearer::Token { token, resource }, _) => {
                 let (principal, pass) =
                     self.access.admit(token.expose(), &resource).map_err(Status::unauthenticated)?;
                 Ok(Caller::remote(principal, pass, allow_private))
             }
+            (_, Some(principal)) => Ok(Caller::remote(principal, Default::default(), allow_private)),
+            (Bearer::None, _) => Ok(Caller::identify(uid()?, allow_private).await),
             // It has more than another account would have by itself.
-            Bearer::Default if !serves_http(&self.paths, uid).await => Err(Status::unauthenticated(
+            (Bearer::Default, _) if !serves_http(&self.paths, uid()?).await => Err(Status::unauthenticated(
                 "MCP_HTTP_TOKEN counts only where berth-mcp runs under the listener's account, or as berth-mcp.service. \
                  Use one from `berth token add`.",
             )),
-            Bearer::Default => Ok(Caller::remote("default".into(), Default::default(), allow_private)),
+            (Bearer::Default, _) => Ok(Caller::remote("default".into(), Default::default(), allow_private)),
         }
     }
 }

@@ -17,7 +17,7 @@ use super::{Reporter, shown};
 const SENTENCE_CHARS: usize = 1000;
 
 impl Reporter {
-    pub(crate) fn of_agent(&self, caller: &Caller, id: Option<&str>) -> Result<Outcome, Failure> {
+    pub(crate) async fn of_agent(&self, caller: &Caller, id: Option<&str>) -> Result<Outcome, Failure> {
         let settings = self.settings.current();
         let session = id.map(|id| self.sessions.find(&caller.principal, id)).transpose()?;
         let summary = session.as_ref().map(|session| session.summary());
@@ -43,6 +43,7 @@ impl Reporter {
             url: address(&Redactor::default().url(&tab.url)),
             title: shorten(&tab.title, 100),
         };
+        let limits = self.limits(&gate, session.as_deref()).await?;
         let status = AgentStatus {
             lent_tabs: offers.map(lent).collect(),
             own_browser: own_browser.as_ref().map(|it| it.lender.product.clone()),
@@ -59,7 +60,7 @@ impl Reporter {
             scripts: Some(gate.rules.scripts && !terms.is_in_own_browser),
             allow: sites.lists.iter().map(list).collect(),
         },
-        limits: self.limits(&gate, session.as_deref()),
+        limits,
         warnings: self.warnings(&settings)
             .into_iter()
             .chain(caller.warning().as_ref().map(wording::note))
@@ -84,11 +85,16 @@ impl Reporter {
         Ok(Outcome { text: describe(&status), data: Some(Data::Status(status)), ..Default::default() })
     }
 
-    fn limits(&self, gate: &berth_policy::Gate, session: Option<&Session>) -> Vec<Limit> {
+    async fn limits(
+        &self,
+        gate: &berth_policy::Gate,
+        session: Option<&Session>,
+    ) -> Result<Vec<Limit>, Failure> {
         let (settings, principal) = (self.settings.current(), &gate.principal);
         let limit = |name: &str, limit, used| Limit { name: name.into(), limit, used };
         let sessions = settings.limits.sessions.min(gate.rules.sessions.unwrap_or(u32::MAX));
-        let mut limits = vec![limit("sessions", sessions, self.sessions.of(principal).len() as u32)];
+        let mut limits =
+            vec![limit("sessions", sessions, self.sessions.count_everywhere(Some(principal)).await? as u32)];
         if let Some(session) = session {
             limits.push(limit("tabs", session.fence().max_tabs as u32, session.summary().page_count));
             limits.extend(
@@ -97,10 +103,14 @@ impl Reporter {
                     .map(|(most, _)| limit("actions", most, session.stored_terms().actions)),
             );
         }
-        limits.extend(gate.rules.rate.map(|rate| {
-            limit(&format!("rate ({rate})"), rate.calls, self.gates.calls_made(principal, rate))
-        }));
-        limits
+        if let Some(rate) = gate.rules.rate {
+            limits.push(limit(
+                &format!("rate ({rate})"),
+                rate.calls,
+                self.gates.calls_made(principal, rate).await?,
+            ));
+        }
+        Ok(limits)
     }
 }
 

@@ -6,14 +6,17 @@ mod overview;
 mod prometheus;
 mod warnings;
 
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use berth_access::{Access, Audit, Gates, Passwords};
+use berth_cluster::Router;
 use berth_config::LiveSettings;
 use berth_egress_link::EgressLink;
 use berth_people::{Approvals, Takeovers};
+use berth_policy::Principal;
 use berth_proto::v1::list_sessions_reply;
-use berth_reply::shorten;
+use berth_reply::{Failure, shorten};
 use berth_sessions::{Chrome, Session, Sessions};
 use berth_store::{SessionId, Store};
 
@@ -27,6 +30,7 @@ pub(crate) struct Reporter {
     pub(crate) settings: Arc<LiveSettings>,
     pub(crate) store: Store,
     pub(crate) sessions: Arc<Sessions>,
+    pub(crate) router: Router,
     pub(crate) chrome: Chrome,
     pub(crate) egress: EgressLink,
     pub(crate) gates: Arc<Gates>,
@@ -43,6 +47,15 @@ impl Reporter {
     /// Whether the session must stay as it is, for a person who is yet to look at it.
     pub(crate) fn awaits_person(&self, session: &SessionId) -> bool {
         self.takeovers.has_live_link(session) || !self.approvals.pending_in(session).is_empty()
+    }
+
+    /// Describes the sessions that the other nodes of a cluster hold, by id.
+    pub(crate) async fn sessions_elsewhere(
+        &self,
+        whose: Option<&Principal>,
+    ) -> Result<HashMap<String, list_sessions_reply::Session>, Failure> {
+        let Some(node) = &self.router.0 else { return Ok(HashMap::new()) };
+        Box::pin(node.sessions_elsewhere(whose)).await
     }
 
     /// Describes a session for the operator and the reaper. Unless it `names_sites`, it has no address.

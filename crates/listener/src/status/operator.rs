@@ -14,7 +14,12 @@ const COUNT_TIMEOUT: Duration = Duration::from_secs(3);
 impl Reporter {
     pub(crate) async fn of_daemon(&self) -> StatusReply {
         let mut warnings = self.all_warnings();
-        let mut browser = None;
+        let (mut browser, mut sessions) = (None, self.sessions.count());
+        if let Some(node) = self.router.0.as_ref().filter(|it| it.cluster.check_lease().is_ok()) {
+            let (more, count) = tokio::join!(Box::pin(node.warnings()), self.sessions.count_everywhere(None));
+            warnings.extend(more);
+            sessions = count.map_or(sessions, |it| it as u32);
+        }
         if let Some(running) = self.chrome.running() {
             let counted = tokio::time::timeout(COUNT_TIMEOUT, running.browser.context_count()).await;
             let contexts = counted.ok().and_then(Result::ok).unwrap_or_else(|| {
@@ -30,7 +35,7 @@ impl Reporter {
             version: VERSION.into(),
             pid: std::process::id(),
             browser,
-            sessions: self.sessions.count(),
+            sessions,
             egress_connected: self.egress.connected(),
             tasks: tokio::runtime::Handle::current().metrics().num_alive_tasks() as u32,
             warnings,

@@ -1,8 +1,11 @@
 //! The first page of the operator's console.
 
+use std::collections::HashMap;
+use std::sync::Arc;
+
 use berth_access::Decider;
-use berth_proto::v1::OverviewReply;
 use berth_proto::v1::overview_reply::{Ended, Login, Memory};
+use berth_proto::v1::{OverviewReply, list_sessions_reply};
 use berth_reply::Failure;
 use berth_sessions::Session;
 use berth_store::Control;
@@ -13,8 +16,40 @@ use super::Reporter;
 const TABS_TIMEOUT: std::time::Duration = std::time::Duration::from_secs(2);
 
 impl Reporter {
-    pub(crate) async fn overview(&self, who: &Decider) -> Result<OverviewReply, Failure> {
+    /// Gives the part of the overview that is in this node's memory: the requests for approval, and its own sessions.
+    pub(crate) fn own_overview(&self, who: &Decider) -> OverviewReply {
         let (approvals, settled) = self.approvals.seen_by(who);
+        let sessions = if *who == Decider::Operator { self.sessions.all() } else { Vec::new() };
+        OverviewReply {
+            approvals,
+            settled,
+            sessions: sessions.iter().map(|it| self.entry(it)).collect(),
+            ..Default::default()
+        }
+    }
+
+    fn entry(&self, session: &Session) -> list_sessions_reply::Session {
+        self.listing(session, session.control() != Control::Human)
+    }
+
+    /// `elsewhere` has what the other nodes of a cluster gave as their own overviews.
+    pub(crate) async fn overview(
+        &self,
+        who: &Decider,
+        elsewhere: Vec<OverviewReply>,
+    ) -> Result<OverviewReply, Failure> {
+        let ((mut approvals, mut settled), mut live) = (self.approvals.seen_by(who), HashMap::new());
+        for other in elsewhere {
+            approvals.extend(other.approvals);
+            approvals.sort_by_key(|it| it.expires_at_ms);
+            settled.extend(other.settled);
+            live.extend(
+                other
+                    .sessions
+                    .into_iter()
+                    .filter_map(|it| Some((it.summary.as_ref()?.session_id.clone(), it))),
+            );
+        }
         if *who != Decider::Operator {
             let person_of =
                 if let Decider::PersonOf(principal) = who { principal.to_string() } else { String::new() };
@@ -27,9 +62,8 @@ impl Reporter {
             title: it.title,
             ended_at_ms: it.ended_at.0,
         };
-        let entry =
-            |session: &std::sync::Arc<Session>| self.listing(session, session.control() != Control::Human);
-        let mut sessions: Vec<_> = self.sessions.all().iter().map(entry).collect();
+        let entry = |it: Arc<Session>| live.remove(it.id.as_str()).unwrap_or_else(|| self.entry(&it));
+        let mut sessions: Vec<_> = self.sessions.everywhere().await?.into_iter().map(entry).collect();
         let redactor = berth_record::Redactor::default();
         sessions
             .iter_mut()
@@ -60,9 +94,9 @@ impl Reporter {
             memory: memory.await.ok(),
             approvals,
             settled,
-            errands: self.takeovers.errands(),
-            permissions: berth_people::permissions::list(&self.gates, &self.sessions),
-            ended: self.sessions.stories.all().into_iter().map(ended).collect(),
+            errands: self.takeovers.errands().await?,
+            permissions: berth_people::permissions::list(&self.gates, &self.sessions).await?,
+            ended: self.sessions.with_stories().await?.into_iter().map(ended).collect(),
             person_of: String::new(),
             access: self.access.list(),
         })

@@ -56,10 +56,9 @@ impl Approvals {
         self.check_earlier(&asker, proposal)?;
         let (Asker { caller, session, entry, tab, note_if_approved }, Proposal { reason, origin, .. }) =
             (asker, proposal);
-        proposal
-            .address
-            .iter()
-            .for_each(|address| self.gates.hold_address(&caller.principal, address, *reason));
+        if let Some(address) = &proposal.address {
+            self.gates.hold_address(&caller.principal, address, *reason).await?;
+        }
 
         let mut action = wording::proposed(&proposal.action);
         if session.is_in_own_browser() {
@@ -118,6 +117,7 @@ impl Approvals {
             held,
             is_running: false,
             reply: None,
+            is_awaited: false,
             is_for_guardian,
         });
         if !forgotten.is_empty() {

@@ -29,6 +29,10 @@ impl Approvals {
             tokio::time::timeout(Duration::from_millis(args.timeout().into()), all.wait_for(is_over));
         let _ = waiting_for("a person", answered).await;
 
+        self.requests.send_if_modified(|all| {
+            all.iter_mut().filter(|it| is_it(&&**it)).for_each(|it| it.is_awaited = false);
+            false
+        });
         let all = all.borrow();
         let unknown = || Failure::new(PeopleRefusal::UnknownApproval(()));
         let request = all.iter().find(is_it).ok_or_else(unknown)?;

@@ -115,7 +115,9 @@ impl Approvals {
             };
             held.note_if_approved.iter().for_each(|note| berth_reply::add_note(&mut reply, note.clone()));
             let said = in_words(&reply);
-            self.change(&stored.id, |request| (request.reply, request.is_running) = (Some(reply), false));
+            self.change(&stored.id, |it| {
+                (it.reply, it.is_running, it.is_awaited) = (Some(reply), false, true)
+            });
             said
         });
         let said = tokio::time::timeout(PATIENCE, running).await.ok().and_then(Result::ok);

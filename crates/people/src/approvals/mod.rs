@@ -3,6 +3,7 @@
 mod asking;
 mod awaiting;
 mod deciding;
+mod moving;
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -65,6 +66,8 @@ struct Request {
     held: Option<Arc<Held>>,
     is_running: bool,
     reply: Option<CallReply>,
+    /// Whether the agent is yet to fetch the reply.
+    is_awaited: bool,
     /// Whether it is held only because a person chose that on a link.
     is_for_guardian: bool,
 }
@@ -76,6 +79,22 @@ struct Held {
     asked: Requested,
     tab: Option<TabKey>,
     note_if_approved: Option<CallNote>,
+}
+
+impl Request {
+    /// Makes a request of which nothing is left but its record.
+    fn settled(stored: Stored) -> Self {
+        let (fingerprint, held, reply) = Default::default();
+        Self {
+            stored,
+            fingerprint,
+            held,
+            is_running: false,
+            reply,
+            is_awaited: false,
+            is_for_guardian: false,
+        }
+    }
 }
 
 impl Held {
@@ -103,7 +122,9 @@ impl Approvals {
         gates: Arc<Gates>,
         audit: Arc<Audit>,
     ) -> Result<Self, berth_store::Error> {
-        let mut stored = store.load::<Stored>().await?.records;
+        // In a cluster they are other nodes' too, so each is recalled when it is asked for.
+        let mut stored =
+            if store.cluster().is_some() { Vec::new() } else { store.load::<Stored>().await?.records };
         stored.sort_by_key(|it| it.expires_at);
         for cut_off in stored.iter_mut().filter(|it| it.state == State::Pending) {
             cut_off.state = State::Expired;
@@ -114,15 +135,7 @@ impl Approvals {
                 session.tell_at_start(&settings.current(), "decision", told.into()).await;
             }
         }
-        let request = |stored| Request {
-            stored,
-            fingerprint: String::new(),
-            held: None,
-            is_running: false,
-            reply: None,
-            is_for_guardian: false,
-        };
-        let requests = watch::Sender::new(stored.into_iter().map(request).collect());
+        let requests = watch::Sender::new(stored.into_iter().map(Request::settled).collect());
         Ok(Self { requests, store, settings, sessions, gates, audit })
     }
 

@@ -73,14 +73,12 @@ impl Takeovers {
     /// Ends the links that a principal's agent asked for, since it may hold them itself.
     pub async fn end_links_of(&self, principal: Principal) -> Result<(), Failure> {
         let _changing = self.tickets.lock().await;
-        for session in self.sessions.of(&principal) {
-            for ticket in
-                self.tickets.of(&session.id).into_iter().filter(|it| !it.for_operator && it.is_live())
-            {
+        for ticket in self.tickets.live().into_iter().filter(|it| !it.for_operator) {
+            if self.sessions.principal_of(&ticket.session).await?.as_ref() == Some(&principal) {
                 self.tickets.put(Ticket { expires_at: Timestamp::now(), ..ticket }).await?;
             }
         }
-        Ok(())
+        Ok(self.tickets.store.spread().await?)
     }
 
     pub(super) fn usable(&self, presented: &v1::Ticket) -> Result<Usable, State> {

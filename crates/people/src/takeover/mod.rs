@@ -50,18 +50,9 @@ impl Takeovers {
         audit: Arc<Audit>,
         keyrings: Arc<Keyrings>,
     ) -> Result<Self, berth_store::Error> {
+        let watchers = watchers::Watchers::new(&store);
         let (credentials, tickets) = (keyrings.credentials(), Tickets::load(store).await?);
-        Ok(Self {
-            paths,
-            settings,
-            sessions,
-            passwords,
-            audit,
-            keyrings,
-            credentials,
-            tickets,
-            watchers: Default::default(),
-        })
+        Ok(Self { paths, settings, sessions, passwords, audit, keyrings, credentials, tickets, watchers })
     }
 
     /// Whether the session has a link that can be used.
@@ -70,18 +61,28 @@ impl Takeovers {
     }
 
     /// Lists the agents' requests for a person that nobody has taken up, also those that have expired lately.
-    pub fn errands(&self) -> Vec<Errand> {
-        let is_shown = |it: &tickets::Ticket| {
-            Timestamp::now().since(it.expires_at) < EXPIRED_SHOWN
-                && self.sessions.get(it.session.as_str()).is_some()
-        };
+    pub async fn errands(&self) -> Result<Vec<Errand>, Failure> {
+        let mut shown = Vec::new();
+        for ticket in self.tickets.unanswered() {
+            if Timestamp::now().since(ticket.expires_at) < EXPIRED_SHOWN
+                && self.sessions.principal_of(&ticket.session).await?.is_some()
+            {
+                shown.push(ticket);
+            }
+        }
         let errand = |it: tickets::Ticket| Errand {
             id: format!("{:.16}", it.digest),
             session_id: it.session.to_string(),
             reason: it.reason,
             expires_at_ms: it.expires_at.0,
         };
-        self.tickets.unanswered().into_iter().filter(is_shown).map(errand).collect()
+        Ok(shown.into_iter().map(errand).collect())
+    }
+
+    /// Finds the session of a link, which another node may have made a moment ago.
+    pub async fn session_of_link(&self, token: &str) -> Result<Option<SessionId>, Failure> {
+        self.tickets.store.catch_up().await?;
+        Ok(self.tickets.find(token).map(|it| it.session))
     }
 
     /// Whether a person has claimed a link to the session that can still be used.

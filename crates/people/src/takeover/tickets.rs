@@ -44,10 +44,11 @@ pub(super) struct Ending {
 impl Record for Ticket {
     const KIND: &'static str = "tickets";
     const VERSION: u32 = 3;
+    const IS_MIRRORED: bool = true;
 }
 
 pub(crate) struct Tickets {
-    store: Store,
+    pub(super) store: Store,
     all: watch::Sender<HashMap<String, Ticket>>,
     changing: Mutex<()>,
 }
@@ -65,12 +66,19 @@ impl Ticket {
 impl Tickets {
     pub(crate) async fn load(store: Store) -> Result<Self, berth_store::Error> {
         let stored = store.load::<Ticket>().await?.records;
-        let all = stored.into_iter().map(|ticket| (ticket.digest.clone(), ticket)).collect();
-        Ok(Self { store, all: watch::Sender::new(all), changing: Mutex::default() })
+        let by_digest = |stored: Vec<Ticket>| stored.into_iter().map(|it| (it.digest.clone(), it)).collect();
+        let all = watch::Sender::new(by_digest(stored));
+        let mirror = all.clone();
+        store.follow(move |stored| drop(mirror.send_replace(by_digest(stored))));
+        Ok(Self { store, all, changing: Mutex::default() })
     }
 
     pub(super) fn find(&self, token: &str) -> Option<Ticket> {
         self.all.borrow().get(&secret::digest(&token.trim().to_lowercase())).cloned()
+    }
+
+    pub(super) fn live(&self) -> Vec<Ticket> {
+        self.all.borrow().values().filter(|ticket| ticket.is_live()).cloned().collect()
     }
 
     pub(super) fn of(&self, session: &SessionId) -> Vec<Ticket> {
@@ -121,7 +129,8 @@ impl Tickets {
     pub(super) async fn put(&self, ticket: Ticket) -> Result<(), Failure> {
         self.store.put(&ticket.digest, &ticket).await?;
         self.all.send_modify(|all| drop(all.insert(ticket.digest.clone(), ticket)));
-        Ok(())
+        // A reading from before the change may be under way.
+        Ok(self.store.catch_up().await?)
     }
 
     /// Returns the token, which is kept nowhere.

@@ -4,7 +4,6 @@ use std::convert::Infallible;
 use std::future::pending;
 use std::time::Duration;
 
-use berth_access::Decider;
 use berth_browser::{Call, Context};
 use berth_live::{Editing, Person, Prompt, Surroundings};
 use berth_proto::v1;
@@ -60,9 +59,9 @@ impl Takeovers {
         mut messages: impl Stream<Item = ViewerMessage> + Send + Unpin,
         updates: mpsc::Sender<ViewUpdate>,
     ) {
-        let ending = match timeout(Duration::from_secs(10), messages.next()).await.map(|it| it?.kind) {
-            Ok(Some(Message::Control(ticket))) => self.view_in_control(&ticket, messages, &updates).await,
-            Ok(Some(Message::Watch(asked))) => self.watch(&asked, messages, &updates).await,
+        let ending = match messages.next().await.and_then(|it| it.kind) {
+            Some(Message::Control(ticket)) => self.view_in_control(&ticket, messages, &updates).await,
+            Some(Message::Watch(asked)) => self.watch(&asked, messages, &updates).await,
             _ => return,
         };
         let last = ending.map_or_else(
@@ -124,18 +123,11 @@ impl Takeovers {
         messages: impl Stream<Item = ViewerMessage> + Send + Unpin,
         updates: &mpsc::Sender<ViewUpdate>,
     ) -> Result<Option<Ending>, Failure> {
-        let is_operator = || self.passwords.admits(&asked.console_token) == Some(Decider::Operator);
-        if !is_operator()
-            && asked.session_id.is_empty()
-            && self.watchers.subject(&asked.console_token).is_none()
-        {
+        if self.watched(asked).await?.is_none() && asked.session_id.is_empty() {
             return Ok(Some(Ending::Link));
         }
         let visible = || {
-            let session = match is_operator()
-                .then(|| Some(asked.session_id.clone()))
-                .or_else(|| self.watchers.subject(&asked.console_token))?
-            {
+            let session = match self.subject_of(asked)? {
                 Some(id) => self.sessions.get(&id),
                 None => self.sessions.last_used_awake(),
             };
@@ -300,7 +292,7 @@ impl<'a> View<'a> {
     pub(super) async fn store_secrets(&self) {
         let Some(person) = self.person else { return };
         self.takeovers.note_secrets(self.session, person);
-        if let Err(failure) = self.takeovers.credentials.held.save().await {
+        if let Err(failure) = self.takeovers.credentials.save_drafts().await {
             tracing::debug!("what a person typed is not stored yet: {}", failure.message());
         }
     }

@@ -18,7 +18,7 @@ const DEEDS: [(Reason, &str); 4] = [
 ];
 
 /// The addresses of links and forms that were held, newest first.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, serde::Deserialize, serde::Serialize)]
 pub struct HeldAddresses(Arc<Vec<(Url, Reason)>>);
 
 impl HeldAddresses {

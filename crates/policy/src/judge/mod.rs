@@ -25,7 +25,7 @@ pub enum Approvals {
 }
 
 /// Why an action may be held, the gravest first.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Deserialize, serde::Serialize)]
 pub enum Reason {
     Payment,
     Deletion,

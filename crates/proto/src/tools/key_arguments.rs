@@ -20,6 +20,7 @@ pub struct KeyArguments {
     /// Whether the call may need a file of the project.
     pub has_path: bool,
     pub driver: Option<String>,
+    pub names_element: bool,
 }
 
 /// A role, and the fields that lead from a tool's message to the argument that has it.
@@ -81,6 +82,7 @@ impl KeyArguments {
                 .extend(["username", "password"].map(|part| format!("{}.{part}", text.trim()))),
             Role::Login => {}
             Role::Driver => self.driver = Some(text.into()),
+            Role::Element => self.names_element |= is_given,
             Role::Intent => self.intent = text.into(),
             Role::Credential => self.credentials.extend(is_given.then(|| text.into())),
             Role::MaxChars => self.max_chars = value.as_u32(),

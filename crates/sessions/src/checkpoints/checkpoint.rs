@@ -30,7 +30,7 @@ pub(crate) struct Checkpoint {
 }
 
 /// What a list of sessions shows of one's tabs.
-#[derive(Clone)]
+#[derive(Clone, serde::Deserialize, serde::Serialize)]
 pub(crate) struct TabOverview {
     pub(crate) page_count: u32,
     pub(crate) active_url: Box<str>,
@@ -117,6 +117,9 @@ fn parse<T: Default + DeserializeOwned>(blob: Option<&Vec<u8>>) -> Result<T, Fai
     blob.map_or_else(|| Ok(T::default()), |bytes| serde_json::from_slice(bytes).map_err(odd))
 }
 
-fn unreadable(cause: impl std::fmt::Display) -> Failure {
+fn unreadable(cause: berth_store::Error) -> Failure {
+    if cause.is_outage() {
+        return cause.into();
+    }
     DataRefusal::CheckpointUnreadable(facts::CheckpointUnreadable { problem: Some(cause.to_string()) }).into()
 }

@@ -123,6 +123,22 @@ impl Checkpointer {
         shared.chrome.confirm().await
     }
 
+    /// Returns once the cookies, the tabs and what is known of localStorage are stored. It waits for no page.
+    pub(crate) async fn save_logins(&self) -> Result<(), Failure> {
+        let shared = &self.shared;
+        let items = shared.look_for(&[Part::Local]).await.into_iter().chain([Item::CookiesAndTabs]);
+        let saving = items.map(async |item| {
+            let turn = shared.tracks.lock().entry(item.clone()).or_default().turn.clone();
+            shared.save(item, turn.lock_owned().await).await
+        });
+        join_all(saving).await.into_iter().collect()
+    }
+
+    /// Returns why a change is unwritten, if that is because a cluster's store is away.
+    pub(crate) fn outage(&self) -> Option<String> {
+        self.shared.writer.outage()
+    }
+
     pub(crate) fn is_frozen(&self) -> bool {
         *self.shared.frozen.borrow()
     }

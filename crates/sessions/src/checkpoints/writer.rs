@@ -43,7 +43,12 @@ struct Shared {
     written: Mutex<Written>,
     missing: parking_lot::Mutex<Missing>,
     /// Why the store refused the latest write of a blob, by its name.
-    refusals: parking_lot::Mutex<HashMap<String, String>>,
+    refusals: parking_lot::Mutex<HashMap<String, Refusal>>,
+}
+
+struct Refusal {
+    why: String,
+    is_outage: bool,
 }
 
 struct Written {
@@ -79,7 +84,12 @@ impl Writer {
 
     /// Returns why the store refused a change that is still unwritten, if it did.
     pub(super) fn refusal(&self) -> Option<String> {
-        self.0.refusals.lock().values().next().cloned()
+        self.0.refusals.lock().values().next().map(|it| it.why.clone())
+    }
+
+    /// Returns such a refusal, if it came from a cluster's store being away.
+    pub(super) fn outage(&self) -> Option<String> {
+        self.0.refusals.lock().values().find(|it| it.is_outage).map(|it| it.why.clone())
     }
 
     /// Records what a blob lacks, to be stored with the next write. Gives the phrases that are new.
@@ -130,7 +140,9 @@ impl Shared {
         let cookies = cookies.unwrap_or(written.cookies);
         let summary = json!({ "cookies": cookies, "origins": origins.len() });
         if let Err(error) = self.store.write_blobs(&self.owner, blobs, summary).await {
-            self.refusals.lock().insert(name, error.to_string());
+            self.refusals
+                .lock()
+                .insert(name, Refusal { why: error.to_string(), is_outage: error.is_outage() });
             return Err(error.into());
         }
         self.refusals.lock().remove(&name);

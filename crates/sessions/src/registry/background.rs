@@ -4,6 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use berth_reply::Failure;
+use berth_store::Record;
 use futures_util::future::join_all;
 use tokio::task::JoinHandle;
 
@@ -16,11 +17,29 @@ const LOOK_AT_SETTINGS_EVERY: Duration = Duration::from_secs(1);
 impl Sessions {
     /// Starts the background tasks, which run until they are aborted.
     pub fn start_background_tasks(self: &Arc<Self>) -> [JoinHandle<()>; 3] {
+        self.follow_other_nodes();
         [
             tokio::spawn(self.clone().take_back()),
             tokio::spawn(self.clone().follow_settings()),
             tokio::spawn(spare::keep_ready(self.resources.clone())),
         ]
+    }
+
+    /// Has this node's sessions follow what is decided on other nodes of a cluster.
+    fn follow_other_nodes(self: &Arc<Self>) {
+        let (Some(cluster), closing, renewing) = (self.cluster(), self.clone(), self.clone()) else { return };
+        cluster.follow_closings(move |ids| {
+            ids.iter()
+                .filter_map(|id| closing.get(id.as_str()))
+                .for_each(|session| drop(closing.close(session)));
+        });
+        cluster.follow(berth_access::SiteGrant::KIND, move || {
+            let sessions = renewing.clone();
+            Box::pin(async move {
+                sessions.renew_rules().await;
+                Ok(())
+            })
+        });
     }
 
     /// Puts the present rules in force for every session's pages and connections.

@@ -1,14 +1,17 @@
 //! Every session, by its id.
 
 mod background;
+mod holding;
 mod lending;
+mod lists;
+pub(crate) mod overview;
 mod stopping;
 
 use std::collections::HashMap;
 use std::sync::Arc;
 
 use berth_facts as facts;
-use berth_facts::{Circumstance, SessionRefusal};
+use berth_facts::{Circumstance, Rest, SessionRefusal};
 use berth_files::Files;
 use berth_policy::Principal;
 use berth_reply::Failure;
@@ -16,6 +19,7 @@ use berth_store::{ExpiredRecord, Owner, SessionId, SessionRecord, Terms, Timesta
 use parking_lot::Mutex;
 use tokio::sync::watch;
 
+pub use self::holding::Hold;
 use crate::attached;
 use crate::checkpoints::TabOverview;
 use crate::ended::EndedSessions;
@@ -31,6 +35,7 @@ pub struct Sessions {
     pub ended: EndedSessions,
     pub stories: Stories,
     table: Mutex<Table>,
+    holdings: holding::Holdings,
     /// How many stored records could not be read.
     pub damaged: usize,
 }
@@ -51,9 +56,14 @@ pub struct SessionSpec {
 }
 
 impl Sessions {
-    /// Loads the stored sessions. Every stored session starts out hibernated.
+    /// Loads the stored sessions. Every stored session starts out hibernated. A node of a cluster starts with none.
     pub async fn load(resources: Resources, files: Files) -> Result<Self, berth_store::Error> {
         let (store, resources) = (resources.store.clone(), Arc::new(resources));
+        let (stories, holdings) = (Stories::load(files.stories()), Default::default());
+        if store.cluster().is_some() {
+            let (ended, table) = (EndedSessions::none(&store), Mutex::default());
+            return Ok(Self { resources, files, ended, stories, table, holdings, damaged: 0 });
+        }
         let (sessions, mut expired) =
             (store.load::<SessionRecord>().await?, store.load::<ExpiredRecord>().await?);
         let mut table = Table::default();
@@ -70,7 +80,12 @@ impl Sessions {
                 let tabs = TabOverview::read(&store, &Owner::Session(record.id.clone())).await;
                 table.open.insert(
                     record.id.clone(),
-                    Arc::new(Session::restored(record, tabs, &files, resources.clone())),
+                    Arc::new(Session::restored(
+                        record,
+                        (Rest::BerthRestarted, tabs),
+                        &files,
+                        resources.clone(),
+                    )),
                 );
             }
         }
@@ -82,56 +97,45 @@ impl Sessions {
         let has_damaged_records = !sessions.damaged.is_empty() || damaged_ended > 0;
         files.sweep(|id| table.open.contains_key(id) || ended.has(id) || has_damaged_records);
         let damaged = sessions.damaged.len() + expired.damaged.len() + damaged_ended;
-        let stories = Stories::load(files.stories());
-        Ok(Self { resources, files, ended, stories, table: Mutex::new(table), damaged })
+        Ok(Self { resources, files, ended, stories, table: Mutex::new(table), holdings, damaged })
     }
 
     /// Returns the session of that name, or else a new one, which has neither a context nor a stored record yet.
-    pub fn claim(&self, principal: &Principal, wanted: &SessionSpec) -> Result<Arc<Session>, Failure> {
-        let settings = self.resources.settings.current();
-        let (own_limit, section) = (settings.rules_of(principal).sessions, principal.section());
-        let mut table = self.table.lock();
-        if let Some(name) = &wanted.name
-            && let Some(found) = table.open.values().find(|it| it.belongs_to(principal) && it.is_named(name))
-        {
-            return Ok(found.clone());
-        }
-        let own = || table.open.values().filter(|it| it.belongs_to(principal)).count();
-        let reached =
-            own_limit.filter(|limit| own() >= *limit as usize).map(|limit| (limit, section.as_str()));
-        let for_all = Some((settings.limits.sessions, "[limits]"))
-            .filter(|(limit, _)| table.open.len() >= *limit as usize);
-        if let Some((limit, section)) = reached.or(for_all) {
-            return Err(SessionRefusal::SessionLimit(facts::Limit {
-                most: limit.into(),
-                section: section.to_string(),
-            })
-            .into());
-        }
-        let now = Timestamp::now();
-        let session = Arc::new(Session::new(
-            SessionRecord {
-                id: SessionId::generate().map_err(berth_store::Error::NoRandomness)?,
-                principal: principal.clone(),
-                name: wanted.name.clone(),
-                created_at: now,
-                last_used_at: now,
-                viewport: wanted.viewport,
-                mobile: wanted.mobile,
-                refs_below: REF_BLOCK,
-                emulation: Default::default(),
-                control: Default::default(),
-                terms: Terms {
-                    allow: wanted.allow.clone(),
-                    is_in_own_browser: wanted.is_in_own_browser,
-                    ..Terms::default()
-                },
+    pub async fn claim(&self, principal: &Principal, wanted: &SessionSpec) -> Result<Arc<Session>, Failure> {
+        let (cluster, session) = {
+            let mut table = self.table.lock();
+            if let Some(name) = &wanted.name
+                && let Some(found) =
+                    table.open.values().find(|it| it.belongs_to(principal) && it.is_named(name))
+            {
+                return Ok(found.clone());
+            }
+            let session = self.new_session(principal, wanted)?;
+            let Some(cluster) = self.cluster() else {
+                table.check_limits(principal, &self.resources.settings.current())?;
+                table.open.insert(session.id.clone(), session.clone());
+                return Ok(session);
+            };
+            (cluster, session)
+        };
+        Box::pin(self.create(cluster, session)).await
+    }
+
+    fn new_session(&self, principal: &Principal, wanted: &SessionSpec) -> Result<Arc<Session>, Failure> {
+        let id = SessionId::generate().map_err(berth_store::Error::NoRandomness)?;
+        let record = SessionRecord {
+            name: wanted.name.clone(),
+            viewport: wanted.viewport,
+            mobile: wanted.mobile,
+            refs_below: REF_BLOCK,
+            terms: Terms {
+                allow: wanted.allow.clone(),
+                is_in_own_browser: wanted.is_in_own_browser,
+                ..Terms::default()
             },
-            &self.files,
-            self.resources.clone(),
-        ));
-        table.open.insert(session.id.clone(), session.clone());
-        Ok(session)
+            ..SessionRecord::new(id, principal.clone(), Timestamp::now())
+        };
+        Ok(Arc::new(Session::new(record, &self.files, self.resources.clone())))
     }
 
     pub fn find(&self, principal: &Principal, id: &str) -> Result<Arc<Session>, Failure> {
@@ -231,7 +235,7 @@ impl Sessions {
         session.ended.cancel();
         let (store, ended, stories) =
             (self.resources.store.clone(), self.ended.clone(), self.stories.clone());
-        detach(async move {
+        detach(self.holdings.ending(session.id.as_str()), async move {
             // The record first: a crash in between must not leave a session that has lost its logins.
             let removing = async {
                 ended.adopt(&session).await?;
@@ -267,7 +271,7 @@ impl Sessions {
         };
         let (store, ended, stories) =
             (self.resources.store.clone(), self.ended.clone(), self.stories.clone());
-        let expiring = detach(async move {
+        let expiring = detach(self.holdings.ending(id), async move {
             let storing = async {
                 ended.adopt(&session).await?;
                 store.put(expired.id.as_str(), &expired).await
@@ -276,23 +280,39 @@ impl Sessions {
             session.end(stories).await;
             stored.and(ended.finish(&session).await)?;
             store.remove::<SessionRecord>(vec![expired.id.to_string()]).await?;
-            store.remove::<ExpiredRecord>(forgotten).await
+            // In a cluster such a record goes with its session's row.
+            if store.cluster().is_some() { Ok(()) } else { store.remove::<ExpiredRecord>(forgotten).await }
         });
         expiring.await.map(|()| true)
     }
 }
 
 impl Table {
+    fn check_limits(&self, principal: &Principal, settings: &berth_config::Settings) -> Result<(), Failure> {
+        let own = || self.open.values().filter(|it| it.belongs_to(principal)).count();
+        match (settings.rules_of(principal).sessions, settings.limits.sessions) {
+            (Some(most), _) if own() >= most as usize => Err(too_many(most, principal.section())),
+            (_, most) if self.open.len() >= most as usize => Err(too_many(most, "[limits]".into())),
+            _ => Ok(()),
+        }
+    }
+
     fn find(&self, principal: &Principal, id: &str) -> Result<Arc<Session>, Failure> {
         let session = self.open.get(id).filter(|session| session.belongs_to(principal));
         session.cloned().ok_or_else(|| self.gone.explain(id, principal))
     }
 }
 
+fn too_many(most: u32, section: String) -> Failure {
+    SessionRefusal::SessionLimit(facts::Limit { most: most.into(), section }).into()
+}
+
+/// Runs `work` whether or not its result is awaited, and keeps the `guard` until it is done.
 fn detach(
+    guard: Option<Arc<()>>,
     work: impl Future<Output = Result<(), berth_store::Error>> + Send + 'static,
 ) -> impl Future<Output = Result<(), Failure>> {
-    let task = tokio::spawn(work);
+    let task = tokio::spawn(async move { (work.await, drop(guard)).0 });
     async { task.await.map_err(Failure::unavailable)?.map_err(not_stored) }
 }
 

@@ -67,8 +67,7 @@ impl Session {
     /// Sums the session up. A hibernated one is shown as its next call will find it.
     fn whole_summary(&self) -> SessionSummary {
         let (status, page_count, active_url) = if let Some(awake) = self.awake() {
-            let is_frozen = awake.checkpointer().is_some_and(|it| it.is_frozen());
-            let status = if is_frozen { SessionStatus::Frozen } else { SessionStatus::Awake };
+            let status = if self.is_frozen() { SessionStatus::Frozen } else { SessionStatus::Awake };
             (status, awake.context.tabs().len() as u32, awake.active_url())
         } else if let Phase::Hibernated { tabs, .. } = &self.state.lock().phase {
             (SessionStatus::Hibernated, tabs.page_count, Some(tabs.active_url.to_string()))

@@ -4,6 +4,7 @@ mod control;
 mod equipment;
 mod holds;
 mod listing;
+mod moving;
 mod recording;
 mod reports;
 mod resting;
@@ -33,6 +34,7 @@ use crate::resources::Resources;
 
 pub use self::control::ViewerSeat;
 pub use self::listing::status_word;
+pub use self::moving::PageLeft;
 pub use self::resting::RestReason;
 
 /// Refs are reserved in the store this many at a time, so that few calls wait for the disk.
@@ -73,6 +75,7 @@ pub(crate) struct State {
     pub(crate) has_unsent_typing: bool,
     pub(crate) recorder: WeakRecorder,
     work: std::sync::Weak<crate::Work>,
+    carried: moving::Carried,
 }
 
 #[derive(Clone)]
@@ -95,11 +98,11 @@ impl Session {
 
     pub(crate) fn restored(
         record: SessionRecord,
-        tabs: TabOverview,
+        (cause, tabs): (Rest, TabOverview),
         files: &Files,
         resources: Arc<Resources>,
     ) -> Self {
-        let phase = Phase::Hibernated { cause: Rest::BerthRestarted, tabs, next_ref: record.refs_below };
+        let phase = Phase::Hibernated { cause, tabs, next_ref: record.refs_below };
         Self::with(phase, record, files, resources)
     }
 
@@ -130,6 +133,7 @@ impl Session {
                 has_unsent_typing: false,
                 recorder: WeakRecorder::default(),
                 work: Default::default(),
+                carried: Default::default(),
             }),
         }
     }
@@ -208,6 +212,7 @@ impl Session {
         let is_current = matches!(&state.phase, Phase::Awake(current) if Arc::ptr_eq(current, awake));
         if is_current {
             state.phase = Phase::Hibernated { cause, tabs, next_ref: awake.context.next_ref() };
+            state.carried.page = None;
         }
         is_current
     }

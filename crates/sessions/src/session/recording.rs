@@ -72,7 +72,7 @@ impl Session {
         }
         let (logs, record) = (self.logs.clone(), self.record());
         let is_told = self.is_announced() && record.principal != Principal::SiteTools;
-        let about = is_told.then(|| Ended::now(record.id, record.principal, record.name, title));
+        let about = is_told.then(|| Ended::new(record, title, berth_store::Timestamp::now()));
         let removing = move || about.map_or(Ok(()), |about| stories.keep(about, &logs)).and(logs.remove());
         if let Ok(Err(error)) = tokio::task::spawn_blocking(removing).await {
             tracing::warn!("a session's records stay until the next start: {error}");

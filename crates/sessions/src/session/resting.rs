@@ -157,6 +157,10 @@ impl Session {
         Ok(())
     }
 
+    pub fn is_frozen(&self) -> bool {
+        self.awake().is_some_and(|awake| awake.checkpointer().is_some_and(|it| it.is_frozen()))
+    }
+
     /// Returns what hibernating it would lose that may be a login.
     pub fn cannot_hibernate(&self) -> Option<String> {
         self.awake()?.checkpointer()?.missing()

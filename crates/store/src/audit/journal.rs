@@ -44,7 +44,7 @@ impl Journal {
     }
 
     /// The entry outlives this process at once, and the machine after [`Self::syncing`].
-    pub fn append(&mut self, event: Event, most_bytes: u64) -> io::Result<()> {
+    pub fn append(&mut self, event: Event, most_bytes: u64) -> io::Result<Entry> {
         let (seq, prev) = (self.head.last + 1, self.head.hash.clone());
         let mut entry =
             Entry { version: VERSION, seq, t: Timestamp::now(), event, prev, hash: String::new() };
@@ -56,8 +56,8 @@ impl Journal {
         };
         file.write_all(line.as_bytes()).inspect_err(|_| drop(file.set_len(*length)))?;
         *length += line.len() as u64;
-        (self.head.last, self.head.hash) = (seq, entry.hash);
-        Ok(())
+        (self.head.last, self.head.hash) = (seq, entry.hash.clone());
+        Ok(entry)
     }
 
     /// Gives the slow work of making what is written durable, to be done while entries are added.

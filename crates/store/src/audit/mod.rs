@@ -59,7 +59,7 @@ struct Head {
 
 impl Entry {
     /// None unless the line is an entry and matches its hash, which is that of all the text before its key.
-    fn read(line: &[u8]) -> Option<Self> {
+    pub(crate) fn read(line: &[u8]) -> Option<Self> {
         let line = str::from_utf8(line).ok()?;
         let (entry, (hashed, rest)) = (serde_json::from_str::<Self>(line).ok()?, line.rsplit_once(HASH_KEY)?);
         (rest.strip_suffix("\"}") == Some(&digest(hashed))).then_some(entry)

@@ -1,6 +1,7 @@
 //! One sealed file that holds every record, checkpoint, saved login, artifact and upload.
 
 mod access;
+mod entries;
 mod frames;
 mod restore;
 mod swap;
@@ -14,9 +15,11 @@ use std::path::PathBuf;
 use serde::{Deserialize, Serialize};
 
 pub use self::access::{Access, AccessReport};
+pub(crate) use self::entries::Backup;
 pub use self::frames::MAGIC;
 pub use self::restore::{Existing, Restored, restore, verify};
 pub(crate) use self::swap::finish_restore;
+pub(crate) use self::write::{RawRecord, all_records};
 use crate::Timestamp;
 pub use crate::error::BackupError;
 

@@ -12,9 +12,9 @@ use super::frames::Reader;
 use super::swap::Staging;
 use super::{BackupError, Contents, Entry};
 use crate::bundle::Manifest;
+use crate::local::{Local, Shared};
 use crate::record::is_newer;
-use crate::store::Shared;
-use crate::{Error, ExpiredRecord, SessionRecord, Store, Timestamp, disk};
+use crate::{Error, ExpiredRecord, SessionRecord, Timestamp, disk};
 
 /// What to do about a state directory that is not empty.
 #[derive(Clone, Copy, PartialEq)]
@@ -46,7 +46,7 @@ pub fn restore(from: impl Read, paths: &Paths, existing: Existing) -> Result<Res
     let root = staging.directory();
     let db_path = root.join(paths.db().file_name().unwrap_or_default());
     disk::make_dir(&db_path).map_err(|cause| Error::from_io(&root, cause))?;
-    let store = Store::at(&db_path);
+    let store = Local::at(&db_path);
     let contents = unpack(from, paths, Some((&root, &store.0, &mut filter)))?;
     store.0.commit()?;
     drop(store);
@@ -69,7 +69,7 @@ fn look_at(paths: &Paths) -> Result<Present, Error> {
         db.tree_names().into_iter().try_fold(false, has_records)?.then(|| access_records(db)).transpose()
     };
     if has_entries(&paths.db()) {
-        match Store::at(&paths.db()).0.with_db(read) {
+        match Local::at(&paths.db()).0.with_db(read) {
             Ok(None) => {}
             Err(error @ (Error::Locked(_) | Error::Full(_))) => return Err(error),
             read => return Ok(Present { is_occupied: true, access: read.ok().flatten() }),

@@ -17,12 +17,12 @@ use std::collections::BTreeMap;
 use berth_types::Principal;
 use serde_json::{Value, json};
 
-use self::vault::Base;
 use crate::record::decode;
+use crate::store::Backend;
 use crate::{Error, Record, SessionId, Store, Timestamp};
 
-pub(crate) use self::manifest::Manifest;
-pub(crate) use self::vault::Vault;
+pub(crate) use self::manifest::{Index, Manifest};
+pub(crate) use self::vault::{Base, Vault, check_bounds};
 
 pub type Blobs = BTreeMap<String, Vec<u8>>;
 
@@ -63,7 +63,7 @@ pub struct Login {
 
 impl Owner {
     /// Returns the key of the bundle's record.
-    fn key(&self) -> String {
+    pub(crate) fn key(&self) -> String {
         match self {
             Self::Session(id) => json!(["session", id]),
             Self::Kit(id) => json!(["kit", id]),
@@ -74,7 +74,14 @@ impl Owner {
         .to_string()
     }
 
-    fn damaged(&self) -> Error {
+    pub(crate) fn session(&self) -> Option<&SessionId> {
+        match self {
+            Self::Session(id) | Self::Kit(id) | Self::Steps(id) => Some(id),
+            Self::Login { .. } | Self::Credentials => None,
+        }
+    }
+
+    pub(crate) fn damaged(&self) -> Error {
         Error::Damaged(match self {
             Self::Session(id) => format!("The checkpoint of session {id}"),
             Self::Kit(id) => format!("The kit of session {id}"),
@@ -103,7 +110,10 @@ impl Store {
         wanted: impl Fn(&str) -> bool + Send + 'static,
     ) -> Result<Option<(Bundle, Blobs)>, Error> {
         let owner = owner.clone();
-        self.blocking(move |db| db.vault()?.read(db, &owner, wanted)).await
+        match &self.0 {
+            Backend::Local(local) => local.blocking(move |db| db.vault()?.read(db, &owner, wanted)).await,
+            Backend::Cluster(cluster) => Box::pin(cluster.read_bundle(&owner, wanted)).await,
+        }
     }
 
     /// Makes all of the changes or none. `None` removes a blob.
@@ -113,21 +123,22 @@ impl Store {
         changes: Vec<(String, Option<Vec<u8>>)>,
         summary: Value,
     ) -> Result<(), Error> {
-        let (owner, changes) = (owner.clone(), changes.into_iter().collect());
-        self.blocking(move |db| db.vault()?.write(db, &owner, Base::Stored, changes, summary)).await
+        self.write_bundle(owner, Base::Stored, changes.into_iter().collect(), summary).await
     }
 
     /// Makes `blobs` the whole bundle, even in place of a damaged one.
     pub async fn replace_blobs(&self, owner: &Owner, blobs: Blobs, summary: Value) -> Result<(), Error> {
-        let (owner, changes) =
-            (owner.clone(), blobs.into_iter().map(|(name, it)| (name, Some(it))).collect());
-        self.blocking(move |db| db.vault()?.write(db, &owner, Base::Empty, changes, summary)).await
+        let changes = blobs.into_iter().map(|(name, it)| (name, Some(it))).collect();
+        self.write_bundle(owner, Base::Empty, changes, summary).await
     }
 
     /// Returns whether there was one.
     pub async fn remove_bundle(&self, owner: &Owner) -> Result<bool, Error> {
         let owner = owner.clone();
-        self.blocking(move |db| db.vault()?.remove(db, &owner)).await
+        match &self.0 {
+            Backend::Local(local) => local.blocking(move |db| db.vault()?.remove(db, &owner)).await,
+            Backend::Cluster(cluster) => Box::pin(cluster.remove_bundle(&owner)).await,
+        }
     }
 
     /// Lists a principal's saved logins, sorted by name.
@@ -141,20 +152,40 @@ impl Store {
     }
 
     async fn logins_under(&self, prefix: String) -> Result<Vec<Login>, Error> {
-        let login = |(key, value): (sled::IVec, sled::IVec)| {
+        let entries = match &self.0 {
+            Backend::Local(local) => {
+                let owned = |(key, value): (sled::IVec, sled::IVec)| (key.to_vec(), value.to_vec());
+                let scan = move |db: &sled::Db| {
+                    db.open_tree(Manifest::KIND)?.scan_prefix(prefix).map(|it| it.map(owned)).collect()
+                };
+                local.blocking(move |db| db.with_db(scan)).await?
+            }
+            Backend::Cluster(cluster) => Box::pin(cluster.bundles_under(&prefix)).await?,
+        };
+        let login = |(key, value): (Vec<u8>, Vec<u8>)| {
             let [_, principal, name]: [String; 3] = serde_json::from_slice(&key).ok()?;
             let (bytes, written_at, summary) = decode::<Manifest>(&value)
                 .map_or((0, Timestamp(0), Value::Null), |it| (it.bytes(), it.written_at, it.summary));
             Some(Login { principal: principal.into(), name, summary, bytes, written_at })
         };
-        self.blocking(move |db| {
-            let scan = |db: &sled::Db| db.open_tree(Manifest::KIND)?.scan_prefix(prefix).collect();
-            let entries: Vec<_> = db.with_db(scan)?;
-            let mut logins: Vec<_> = entries.into_iter().filter_map(login).collect();
-            logins
-                .sort_by(|a, b| (&a.name, a.principal.to_string()).cmp(&(&b.name, b.principal.to_string())));
-            Ok(logins)
-        })
-        .await
+        let mut logins: Vec<_> = entries.into_iter().filter_map(login).collect();
+        logins.sort_by(|a, b| (&a.name, a.principal.to_string()).cmp(&(&b.name, b.principal.to_string())));
+        Ok(logins)
+    }
+
+    async fn write_bundle(
+        &self,
+        owner: &Owner,
+        base: Base,
+        changes: BTreeMap<String, Option<Vec<u8>>>,
+        summary: Value,
+    ) -> Result<(), Error> {
+        let owner = owner.clone();
+        match &self.0 {
+            Backend::Local(local) => {
+                local.blocking(move |db| db.vault()?.write(db, &owner, base, changes, summary)).await
+            }
+            Backend::Cluster(cluster) => Box::pin(cluster.write_bundle(&owner, base, changes, summary)).await,
+        }
     }
 }

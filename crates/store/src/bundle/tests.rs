@@ -125,8 +125,9 @@ async fn a_file_or_record_of_another_owner_does_not_open_and_can_be_replaced() {
     fs::copy(first, second).unwrap();
     let copy =
         |tree: &sled::Tree| tree.insert(login("c").key(), tree.get(login("a").key())?.unwrap()).map(drop);
-    store.0.write::<Manifest>(copy).unwrap();
-    store.0.write::<Manifest>(|tree| tree.insert(login("d").key(), "{").map(drop)).unwrap();
+    let crate::store::Backend::Local(local) = &store.0 else { unreachable!() };
+    local.0.write::<Manifest>(copy).unwrap();
+    local.0.write::<Manifest>(|tree| tree.insert(login("d").key(), "{").map(drop)).unwrap();
 
     assert_eq!(read(&store, &login("a")).await, blobs(&[("cookies", "1")]));
     assert_eq!(store.logins(&"owner".into()).await.unwrap().len(), 4);

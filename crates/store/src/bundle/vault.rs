@@ -11,8 +11,8 @@ use super::manifest::{Index, Manifest};
 use super::pins::{Pin, Pins};
 use super::{Blobs, Bundle, Owner};
 use crate::blob::{BlobSlot, FileId};
+use crate::local::Shared;
 use crate::record::{decode, encode};
-use crate::store::Shared;
 use crate::{Error, MAX_BLOBS, MAX_BUNDLE_BYTES, Record, disk};
 
 pub(crate) struct Vault {
@@ -25,7 +25,7 @@ pub(crate) struct Vault {
 
 /// What a write changes.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Base {
+pub(crate) enum Base {
     Stored,
     Empty,
 }
@@ -59,12 +59,10 @@ impl Vault {
         let (index, directory) = (manifest.index(&self.key, owner)?, self.paths.checkpoints_dir());
         let mut blobs = Blobs::new();
         for (name, file) in index.iter().filter(|(name, _)| wanted(name)) {
-            let blob =
-                BlobSlot { directory: &directory, owner: &owner.key(), name }.read(&self.key, *file)?;
+            let blob = BlobSlot { owner: &owner.key(), name }.read(&directory, &self.key, *file)?;
             blobs.insert(name.clone(), blob.ok_or_else(|| owner.damaged())?);
         }
-        let (names, bytes) = (index.into_keys().collect(), manifest.bytes());
-        Ok(Some((Bundle { names, bytes, summary: manifest.summary, written_at: manifest.written_at }, blobs)))
+        Ok(Some((manifest.into_bundle(index), blobs)))
     }
 
     pub(super) fn write(
@@ -130,7 +128,7 @@ impl Vault {
         let directory = &self.paths.checkpoints_dir();
         disk::make_dir(directory).map_err(|cause| Error::from_io(directory, cause))?;
         for (name, blob) in changes.into_iter().filter_map(|(name, blob)| Some((name, blob?))) {
-            let file = BlobSlot { directory, owner: &owner.key(), name: &name }.write(&self.key, blob)?;
+            let file = BlobSlot { owner: &owner.key(), name: &name }.write(directory, &self.key, blob)?;
             added.insert(name, file);
         }
         disk::sync_dir(directory).map_err(|cause| Error::from_io(directory, cause))
@@ -152,7 +150,7 @@ fn files_of(manifest: Option<&Manifest>) -> Vec<FileId> {
 }
 
 /// Gives the sum of the sizes.
-fn check_bounds(sizes: impl Iterator<Item = u64>) -> Result<u64, Error> {
+pub(crate) fn check_bounds(sizes: impl Iterator<Item = u64>) -> Result<u64, Error> {
     let (count, bytes) = sizes.fold((0, 0), |(count, sum), size| (count + 1, size.saturating_add(sum)));
     if count > MAX_BLOBS || bytes > MAX_BUNDLE_BYTES { Err(Error::TooLarge) } else { Ok(bytes) }
 }

@@ -45,6 +45,7 @@ pub enum KeyError {
 pub enum Sealed {
     State(PathBuf),
     Backup,
+    Cluster,
 }
 
 impl Sealed {
@@ -56,6 +57,9 @@ impl Sealed {
                  directory away to start afresh.",
                 state.display()
             ),
+            Self::Cluster => "all nodes of a cluster need the same key. Nothing was changed. Copy another node's key \
+                              there, or set BERTH_KEY_FILE. For a new cluster, `openssl rand -hex 32` makes one."
+                .into(),
             Self::Backup => {
                 "the backup opens only with the key that sealed it. Nothing was changed. Copy the \
                              key file from the machine that made the backup, or set BERTH_KEY_FILE to a copy."

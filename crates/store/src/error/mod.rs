@@ -1,12 +1,14 @@
 //! What can go wrong with the store, each with its next step.
 
 mod backup;
+mod cluster;
 mod key;
 
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
 pub use self::backup::BackupError;
+pub use self::cluster::ClusterError;
 pub use self::key::{KeyError, Sealed};
 use crate::{MAX_BLOBS, MAX_BUNDLE_BYTES};
 use berth_files::Size;
@@ -56,9 +58,26 @@ pub enum Error {
 
     #[error(transparent)]
     Backup(#[from] BackupError),
+
+    #[error(transparent)]
+    Cluster(#[from] ClusterError),
 }
 
 impl Error {
+    /// Whether the database or the blob store did not do as asked, which says nothing about what is stored.
+    pub fn is_outage(&self) -> bool {
+        matches!(self, Self::Cluster(ClusterError::Database { .. } | ClusterError::Blobs { .. }))
+    }
+
+    /// Says what went wrong, without the advice of a database's error.
+    pub(crate) fn cause(&self) -> String {
+        if let Self::Cluster(ClusterError::Database { cause, .. }) = self {
+            cause.clone()
+        } else {
+            self.to_string()
+        }
+    }
+
     pub(crate) fn from_sled(path: &Path, error: sled::Error) -> Self {
         match error {
             // sled gives this no kind of its own.

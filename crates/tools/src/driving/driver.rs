@@ -12,6 +12,7 @@ use berth_proto::v1::{self, Outcome};
 use berth_reply::Failure;
 use berth_sessions::Session;
 use parking_lot::Mutex;
+use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::driven;
@@ -25,7 +26,7 @@ const LONGEST_WAIT: Duration = Duration::from_secs(1800);
 
 /// A session's drivers by their ids, oldest first. Only the call that has the session's turn locks one for long.
 #[derive(Default)]
-struct Drivers(Mutex<VecDeque<Arc<Driver>>>);
+pub(super) struct Drivers(pub(super) Mutex<VecDeque<Arc<Driver>>>);
 
 pub(super) struct Driver {
     /// What the client asked for when it began.
@@ -35,7 +36,7 @@ pub(super) struct Driver {
 }
 
 /// In milliseconds. The largest number stands for none.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Deserialize, Serialize)]
 pub(super) struct Timeouts {
     implicit: u64,
     page_load: u64,
@@ -61,7 +62,7 @@ pub(super) struct State {
 
 impl Driver {
     pub(super) fn of(session: &Session, id: &str) -> Result<Arc<Self>, Failure> {
-        let found = session.data.get::<Drivers>().0.lock().iter().find(|it| it.terms.driver == id).cloned();
+        let found = Drivers::of(session).0.lock().iter().find(|it| it.terms.driver == id).cloned();
         found.ok_or_else(|| DriverRefusal::NoDriver(session.id.to_string()).into())
     }
 
@@ -106,7 +107,7 @@ pub async fn start(cx: &ToolCall, terms: v1::WebdriverStart) -> Result<Outcome, 
     }
     let (timeouts, windows) = (Timeouts::USUAL.with(terms.timeouts), Windows::of(&cx.context).await?);
     let state = Arc::new(State { windows, ..State::default() }.into());
-    let mut drivers = cx.session.data.get::<Drivers>().0.lock();
+    let mut drivers = Drivers::of(&cx.session).0.lock();
     if drivers.len() >= MAX_DRIVERS {
         drivers.pop_front();
     }
@@ -121,7 +122,8 @@ pub async fn start(cx: &ToolCall, terms: v1::WebdriverStart) -> Result<Outcome, 
 /// Ends a driver, and returns whether its session is to stay open.
 pub fn end(session: &Session, id: &str) -> Result<bool, Failure> {
     let is_kept = Driver::of(session, id)?.terms.keeps_session;
-    session.data.get::<Drivers>().0.lock().retain(|it| it.terms.driver != id);
+    Drivers::of(session).0.lock().retain(|it| it.terms.driver != id);
+    super::pack_drivers(session);
     release_input(session);
     Ok(is_kept)
 }

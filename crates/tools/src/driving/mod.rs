@@ -9,6 +9,7 @@ mod acting;
 mod command;
 mod cookies;
 mod driver;
+mod moving;
 mod reading;
 mod windows;
 
@@ -22,6 +23,7 @@ use serde_json::Value;
 pub use self::acting::{actions, click, file, navigate, prompt, script, type_keys};
 pub use self::cookies::{cookies, delete_cookies};
 pub use self::driver::{end, patience_for_person, release_input, start};
+pub use self::moving::pack_drivers;
 pub use self::reading::{find, log, print, read, screenshot};
 pub use self::windows::{close_window, new_window, resize, switch};
 

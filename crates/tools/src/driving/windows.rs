@@ -8,6 +8,7 @@ use berth_proto::v1::webdriver_switch::To;
 use berth_proto::v1::{self, Outcome};
 use berth_reply::Failure;
 use berth_types::steps::Move;
+use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 
@@ -20,18 +21,21 @@ use crate::tool_call::ToolCall;
 const POPUP_PATIENCE: Duration = Duration::from_millis(200);
 
 /// The handles of a session's tabs, in their order. A handle is none of Chrome's ids, and outlasts hibernation.
-#[derive(Default)]
+#[derive(Default, Deserialize, Serialize)]
 pub(super) struct Windows {
     open: Vec<Window>,
     current: String,
     /// Chrome's id of the context that the tabs are in.
+    #[serde(skip)]
     context: String,
     last_number: u64,
 }
 
+#[derive(Deserialize, Serialize)]
 struct Window {
     handle: String,
     /// It does not keep the tab's context in memory.
+    #[serde(skip)]
     tab: Option<WeakTab>,
     /// Whether a page has opened it, and the client has not been there yet.
     is_new_popup: bool,

@@ -69,7 +69,7 @@ pub async fn save_page(
         }
     };
     let saving = async { deliver(cx, file, save_copy(cx, kind, extension).await?).await };
-    cx.on_page(v1::PageUse::Reads, v1::Effects::None, Box::pin(saving)).await
+    cx.on_page(v1::PageUse::Reads, v1::Effects::None, false, Box::pin(saving)).await
 }
 
 /// Moves the artifact to `file`, if there is one.

@@ -16,6 +16,9 @@ pub(super) fn word(fact: &DataNote) -> String {
         DataNote::Reclaimed(after) => {
             format!("{}. This session's pages stayed open, but its old refs are stale.", rest(*after))
         }
+        DataNote::PageIsAlike(()) => {
+            "This tab's page came back as it was, though scrolled to its top, so its refs still hold.".into()
+        }
         DataNote::CookiesRefused(count) => {
             format!("Chrome would not take back {count} of the saved cookies.")
         }
@@ -96,6 +99,7 @@ fn rest(number: i32) -> &'static str {
     match Rest::try_from(number) {
         Ok(Rest::BerthRestarted) => "Berth restarted",
         Ok(Rest::ChromeStopped) => "Chrome stopped",
+        Ok(Rest::NodeStopped) => "its node stopped",
         Ok(Rest::Hibernated) | Err(_) => "Berth had hibernated it",
     }
 }

@@ -113,6 +113,21 @@ pub(super) fn word(fact: &SessionRefusal) -> String {
         SessionRefusal::CutByChrome(()) => cut_short("Chrome stopped"),
         SessionRefusal::CutByStop(()) => cut_short("Berth was stopped"),
         SessionRefusal::CutByPerson(()) => cut_short("The session was taken over or paused"),
+        SessionRefusal::NoNodeHasRoom(()) => {
+            "No node of the cluster has room for another awake session. Wait a minute and try again, or close a \
+             session that you no longer need."
+                .into()
+        }
+        SessionRefusal::NodeUnreachable(problem) => format!(
+            "The node that has the session cannot be reached from this one ({problem}), so nothing was done. Try \
+             again; if it lasts, ask the user to run `berth cluster status`."
+        ),
+        SessionRefusal::OnOtherNode(()) => "Another node is busy with that session. Try again.".into(),
+        SessionRefusal::CutByNode(()) => cut_short("The session's node stopped or was cut off"),
+        SessionRefusal::CutByLease(()) => cut_short("The session's node lost the cluster's database"),
+        SessionRefusal::EffectNotStored(problem) => format!(
+            "The call ran, so do not repeat it unchecked, but what it changed in the session is not stored yet. {problem}"
+        ),
         SessionRefusal::AnswerLost(()) => {
             "A request with this id and these arguments came before, and its answer was lost, so it was \
              not run again. It may or may not have taken effect. Check on the site; if you then send it \

@@ -19,7 +19,7 @@ use berth_reply::{Failure, shorten};
 use berth_sitetool::{Browser, Entry, SiteTool};
 use serde_json::json;
 
-use super::Call;
+use super::{Call, Executor};
 
 /// Whether the principal has a site tool. These work with the owner's logins, so anyone else has only those that
 /// their rules name.
@@ -39,6 +39,22 @@ pub(crate) fn granted_site_tools(
     granted.filter_map(|it| it.tool.ok()).collect()
 }
 
+/// Says in which session a call of the tool would run: the one with this name, or a new one. It gives nothing if the call
+/// needs no other node, as it will be refused or runs in the person's own browser.
+pub(crate) async fn site_tool_session(
+    executor: &Executor,
+    principal: &Principal,
+    name: &str,
+) -> Result<Option<Option<String>>, Failure> {
+    let found = find(&executor.site_tools, principal, &executor.gates.gate(principal).rules, name);
+    Ok(match found.ok().filter(|tool| tool.browser != Browser::Own) {
+        // One that writes may be held, and then needs the session that lasts.
+        Some(tool) if tool.fresh && !tool.writes => Some(None),
+        Some(tool) => session::name_of(&executor.keyrings, &tool).await?.map(Some),
+        None => None,
+    })
+}
+
 /// Runs a site tool. With a `yes`, it runs only if it is the call that a person was shown.
 pub(crate) async fn answer(
     call: Call<'_>,
@@ -53,7 +69,7 @@ pub(crate) async fn answer(
         return Err(Denied::OwnBrowser(caller.principal.clone()).into());
     }
     if yes.is_none() {
-        executor.gates.count_call(&caller.principal)?;
+        executor.gates.count_call(&caller.principal).await?;
     }
     let read = |it: &berth_proto::v1::site_tool_call::Argument| {
         (it.name.clone(), serde_json::from_str(&it.json).unwrap_or_default())
@@ -64,7 +80,7 @@ pub(crate) async fn answer(
     let is_held = may_be_held && (rules.approvals.holds(Reason::Tool) || is_in_own_browser);
     // A request for approval needs a session that lasts until it is answered.
     let tool_session = if tool.fresh && !is_held {
-        session::fresh(&executor.sessions, &tool)?
+        session::fresh(&executor.sessions, &tool).await?
     } else {
         session::find(&executor.sessions, &executor.keyrings, &tool).await?
     };

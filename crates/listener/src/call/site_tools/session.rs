@@ -37,11 +37,23 @@ fn spec(tool: &SiteTool, name: Option<String>) -> SessionSpec {
 }
 
 /// Makes a session for one call of a tool.
-pub(super) fn fresh(sessions: &Arc<Sessions>, tool: &SiteTool) -> Result<ToolSession, Failure> {
+pub(super) async fn fresh(sessions: &Arc<Sessions>, tool: &SiteTool) -> Result<ToolSession, Failure> {
     Ok(ToolSession {
-        session: sessions.claim(&Principal::SiteTools, &spec(tool, None))?,
+        session: sessions.claim(&Principal::SiteTools, &spec(tool, None)).await?,
         login: None,
         closer: Some(sessions.clone()),
+    })
+}
+
+/// Names a tool's lasting session. It has none while its login is not saved.
+pub(super) async fn name_of(keyrings: &Keyrings, tool: &SiteTool) -> Result<Option<String>, Failure> {
+    Ok(match &tool.login {
+        Some(login) => {
+            let saved = keyrings.of(&Principal::Owner).list().await?.into_iter().find(|it| it.name == *login);
+            saved.map(|it| format!("{}{}", logins::site_tool_session_prefix(login), it.saved_at))
+        }
+        None if tool.browser == Browser::Own => Some(format!("own tool {}", tool.name)),
+        None => Some(format!("tool {}", tool.name)),
     })
 }
 
@@ -52,22 +64,18 @@ pub(super) async fn find(
     tool: &SiteTool,
 ) -> Result<ToolSession, Failure> {
     let owners = keyrings.of(&Principal::Owner);
-    let name = match &tool.login {
-        Some(login) => {
-            let saved = owners.list().await?.into_iter().find(|it| it.name == *login);
-            let name = saved.map(|it| format!("{}{}", logins::site_tool_session_prefix(login), it.saved_at));
-            keyrings.close_site_tool_sessions(login, name.as_deref()).await;
-            name.ok_or_else(|| {
-                SiteToolRefusal::NoLogin(facts::ToolLogin {
-                    tool: tool.name.clone(),
-                    login: login.to_string(),
-                })
-            })?
+    let name = name_of(keyrings, tool).await?;
+    if let Some(login) = &tool.login {
+        keyrings.close_site_tool_sessions(login, name.as_deref()).await?;
+        if name.is_none() {
+            return Err(SiteToolRefusal::NoLogin(facts::ToolLogin {
+                tool: tool.name.clone(),
+                login: login.to_string(),
+            })
+            .into());
         }
-        None if tool.browser == Browser::Own => format!("own tool {}", tool.name),
-        None => format!("tool {}", tool.name),
-    };
-    let session = sessions.claim(&Principal::SiteTools, &spec(tool, Some(name)))?;
+    }
+    let session = sessions.claim(&Principal::SiteTools, &spec(tool, name)).await?;
     let mut login = None;
     if let Some(name) = tool.login.as_ref().filter(|_| !session.is_announced()) {
         let login = login.insert(owners.take(logins::name(name)?).await?);

@@ -2,12 +2,16 @@
 //!
 //! MCP lets a client use a request's id again once it has the answer, and some use one id for everything. So an action
 //! is remembered only from before it runs until berth-mcp confirms that its answer was delivered. The same request in
-//! between is a repeat. The answer is kept in memory, and a mark on disk outlasts this process.
+//! between is a repeat. The answer is kept in memory, and a mark on disk, or in a cluster's database, outlasts this
+//! process.
+
+mod cluster;
 
 use std::collections::VecDeque;
 use std::path::Path;
 use std::time::Duration;
 
+use berth_cluster::Router;
 use berth_facts::SessionRefusal;
 use berth_proto::delivery::Delivery;
 use berth_proto::v1::CallReply;
@@ -30,6 +34,7 @@ const DISK_TIMEOUT: Duration = Duration::from_secs(60);
 
 pub(crate) struct Repeats {
     marks: Marks,
+    router: Router,
     /// The actions whose answers were not delivered, oldest first.
     actions: Mutex<VecDeque<Action>>,
 }
@@ -73,12 +78,12 @@ impl Action {
 }
 
 impl Repeats {
-    pub(crate) fn load(directory: &Path) -> Self {
+    pub(crate) fn load(directory: &Path, router: Router) -> Self {
         let marks = Marks::at(directory);
         let mut actions =
             marks.list().into_iter().map(|(mark, began)| Action::without_answer(mark, began)).collect();
         prune(&mut actions, Timestamp::now()).iter().for_each(|mark| marks.remove(mark));
-        Self { marks, actions: Mutex::new(actions) }
+        Self { marks, router, actions: Mutex::new(actions) }
     }
 
     /// Runs `call`, unless the request is a repeat.
@@ -92,16 +97,61 @@ impl Repeats {
             Ok(mark) => mark,
             Err(error) => return (failed(error.into()), Delivery::default()),
         };
-        let (answer, pruned) = loop {
-            match self.enter(mark) {
-                Entered::First(answer, pruned) => break (answer, pruned),
-                Entered::After(earlier) => {
-                    if let Some(repeated) = earlier.undelivered_reply().await {
-                        return repeated;
-                    }
-                }
-            }
+        let answer = loop {
+            let (answer, pruned) = match self.enter(mark) {
+                Entered::First(answer, pruned) => (answer, pruned),
+                Entered::After(earlier) => match earlier.undelivered_reply().await {
+                    Some(repeated) => return repeated,
+                    None => continue,
+                },
+            };
+            let Some(node) = &self.router.0 else {
+                self.mark_on_disk(mark, pruned, outlasts).await;
+                break answer;
+            };
+            let Err(instead) = Box::pin(cluster::mark(node, &mark)).await else { break answer };
+            // Whoever waits behind this request must ask the cluster too.
+            self.forget(&[mark.name()]);
+            answer.send_replace(Some((CallReply::default(), Instant::now())));
+            return instead;
         };
+        let reply = call.await;
+        answer.send_replace(Some((reply.clone(), Instant::now())));
+        (reply, Delivery { receipt: Some(mark.name()), is_repeat: false })
+    }
+
+    /// Forgets the actions whose answers have reached their clients.
+    pub(crate) async fn confirm(&self, receipts: &[String]) {
+        if let Some(node) = &self.router.0 {
+            return Box::pin(cluster::confirm(node, receipts, |these| !self.forget(these).is_empty())).await;
+        }
+        let marks = self.forget(receipts);
+        let removing = self.on_disk(move |folder| {
+            marks.iter().for_each(|mark| folder.remove(mark));
+            Ok(())
+        });
+        let _ = removing.await;
+    }
+
+    /// Takes actions out of memory, and gives the marks of those that were there.
+    pub(crate) fn forget(&self, receipts: &[String]) -> Vec<Mark> {
+        let mut actions = self.actions.lock();
+        let remove = |mark: Mark| {
+            let index = actions.iter().rposition(|action| action.mark == mark)?;
+            actions.remove(index)?.delivered.cancel();
+            Some(mark)
+        };
+        receipts.iter().filter_map(|receipt| Mark::named(receipt)).filter_map(remove).collect()
+    }
+
+    /// Gives another node what to answer a repeat with, unless the action's answer has been delivered.
+    pub(crate) async fn recall(&self, receipt: &str) -> Option<(CallReply, Delivery)> {
+        let mark = Mark::named(receipt)?;
+        let action = self.actions.lock().iter().rfind(|action| action.mark == mark).cloned()?;
+        action.undelivered_reply().await
+    }
+
+    async fn mark_on_disk(&self, mark: Mark, pruned: Vec<Mark>, outlasts: Outlasts) {
         let marking = self.on_disk(move |marks| {
             pruned.iter().for_each(|old| marks.remove(old));
             marks.add(&mark, outlasts)
@@ -110,27 +160,6 @@ impl Repeats {
         if let Err(error) = marking.await {
             tracing::warn!("an action is not marked on disk, so a restart would forget it: {error}");
         }
-        let reply = call.await;
-        answer.send_replace(Some((reply.clone(), Instant::now())));
-        (reply, Delivery { receipt: Some(mark.name()), is_repeat: false })
-    }
-
-    /// Forgets the actions whose answers have reached their clients.
-    pub(crate) async fn confirm(&self, receipts: &[String]) {
-        let mut marks = Vec::new();
-        for mark in receipts.iter().filter_map(|receipt| Mark::named(receipt)) {
-            let mut actions = self.actions.lock();
-            let found = actions.iter().rposition(|action| action.mark == mark);
-            if let Some(action) = found.and_then(|index| actions.remove(index)) {
-                action.delivered.cancel();
-                marks.push(mark);
-            }
-        }
-        let removing = self.on_disk(move |folder| {
-            marks.iter().for_each(|mark| folder.remove(mark));
-            Ok(())
-        });
-        let _ = removing.await;
     }
 
     fn enter(&self, mark: Mark) -> Entered {
@@ -182,7 +211,7 @@ fn prune(actions: &mut VecDeque<Action>, now: Timestamp) -> Vec<Mark> {
     pruned
 }
 
-fn failed(failure: Failure) -> CallReply {
+pub(crate) fn failed(failure: Failure) -> CallReply {
     CallReply { result: Some(Answer::Failure(failure.into())), ..Default::default() }
 }
 
@@ -207,7 +236,7 @@ mod tests {
     }
 
     fn without_a_disk() -> Repeats {
-        Repeats::load(Path::new("/dev/null"))
+        Repeats::load(Path::new("/dev/null"), Router::default())
     }
 
     fn lost() -> CallReply {

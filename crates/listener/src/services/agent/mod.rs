@@ -1,17 +1,19 @@
 //! What agents call.
 
+mod forwarding;
+
 use std::sync::Arc;
 use std::time::Duration;
 
 use berth_access::{Caller, Gates, Requested, withheld_tools};
+use berth_cluster::{Forwarded, Router};
 use berth_config::LiveSettings;
 use berth_facts::SessionRefusal;
 use berth_policy::Principal;
 use berth_proto::VERSION;
+use berth_proto::delivery::Delivery;
 use berth_proto::v1::agent_server::Agent;
-use berth_proto::v1::call_reply;
 use berth_proto::v1::{CallReply, CallRequest, ConfirmReply, ConfirmRequest, HelloReply, HelloRequest};
-use berth_reply::Failure;
 use berth_sessions::Sessions;
 use berth_store::requests::{Outlasts, RequestKey};
 use futures_util::stream::{self, BoxStream, StreamExt};
@@ -21,7 +23,7 @@ use tonic::{Request, Response, Status};
 use super::Reply;
 use super::sender::{Callers, Sender};
 use crate::call::{Executor, Source, granted_site_tools};
-use crate::repeats::Repeats;
+use crate::repeats::{Repeats, failed};
 
 const LOOK_AT_TOOLS_EVERY: Duration = Duration::from_secs(2);
 
@@ -34,6 +36,7 @@ pub(crate) struct Service {
     pub(crate) sessions: Arc<Sessions>,
     pub(crate) executor: Arc<Executor>,
     pub(crate) callers: Arc<Callers>,
+    pub(crate) router: Router,
     pub(crate) repeats: Arc<Repeats>,
 }
 
@@ -67,17 +70,36 @@ impl Agent for Service {
         Ok(Response::new(changes.boxed()))
     }
 
-    async fn call(&self, mut request: Request<CallRequest>) -> Reply<CallReply> {
-        let allow_private = std::mem::take(&mut request.get_mut().allow_private);
-        let caller = self.callers.identify(Sender::of(&request), allow_private).await?;
-        let CallRequest { mut session_id, operation, site_tool, call_id, project, session_name, .. } =
-            request.into_inner();
-        let caller = caller.serving(project);
+    async fn call(&self, request: Request<CallRequest>) -> Reply<CallReply> {
+        let caller =
+            self.callers.identify(Sender::of(&request), request.get_ref().allow_private.clone()).await?;
+        let caller = caller.serving(request.get_ref().project.clone());
+        let (reply, delivery) = match &self.router.0 {
+            Some(node) => Box::pin(forwarding::answer(self, node, &caller, request)).await?,
+            None => self.answer(&caller, request.into_inner()).await,
+        };
+        let mut response = Response::new(reply);
+        delivery.write(response.metadata_mut());
+        Ok(response)
+    }
+
+    async fn confirm(&self, request: Request<ConfirmRequest>) -> Reply<ConfirmReply> {
+        let receipts = &request.get_ref().receipts;
+        match Forwarded::of(&request) {
+            Some(_) => drop(self.repeats.forget(receipts)),
+            None => self.repeats.confirm(receipts).await,
+        }
+        Ok(Response::new(ConfirmReply {}))
+    }
+}
+
+impl Service {
+    /// Runs a call on this machine, unless it is a repeat.
+    async fn answer(&self, caller: &Caller, request: CallRequest) -> (CallReply, Delivery) {
+        let CallRequest { mut session_id, operation, site_tool, call_id, session_name, .. } = request;
         if let Some(name) = session_name {
             let Some(session) = self.sessions.named(&name, Some(&caller.principal)) else {
-                let failure =
-                    call_reply::Result::Failure(Failure::new(SessionRefusal::UnknownName(name)).into());
-                return Ok(Response::new(CallReply { result: Some(failure), ..CallReply::default() }));
+                return (failed(SessionRefusal::UnknownName(name).into()), Delivery::default());
             };
             session_id = Some(session.id.to_string());
         }
@@ -87,20 +109,12 @@ impl Agent for Service {
         let key = (request.acts() && !call_id.is_empty())
             .then(|| RequestKey::of(&[caller.principal.to_string().as_bytes(), call_id.as_bytes()]));
         let source = Source::Client { session_id: session_id.as_deref().map(str::trim) };
-        let answering = Box::pin(self.executor.answer(&caller, request, source));
-        let Some(key) = key else { return Ok(Response::new(answering.await)) };
+        let answering = Box::pin(self.executor.answer(caller, request, source));
+        let Some(key) = key else { return (answering.await, Delivery::default()) };
         // A client on this machine does not outlast a power cut, so its actions need not wait for the disk.
         let is_remote = matches!(caller.principal, Principal::Named(_));
         let outlasts = if is_remote { Outlasts::PowerCut } else { Outlasts::Restart };
-        let (reply, delivery) = self.repeats.once(key, outlasts, answering).await;
-        let mut response = Response::new(reply);
-        delivery.write(response.metadata_mut());
-        Ok(response)
-    }
-
-    async fn confirm(&self, request: Request<ConfirmRequest>) -> Reply<ConfirmReply> {
-        self.repeats.confirm(&request.get_ref().receipts).await;
-        Ok(Response::new(ConfirmReply {}))
+        self.repeats.once(key, outlasts, answering).await
     }
 }
 
