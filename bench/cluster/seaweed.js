@@ -91,9 +91,9 @@ export class Seaweed {
     }));
   }
 
-  /** The S3 port answers before there is a volume to write to. */
+  /** The S3 port answers before there is a volume to write to, and a new server's second write waits for about 13 s. */
   async #takesObjects() {
-    await this.service?.answers(() => this.#put(`${BUCKET}/probe-${Date.now()}`, "probe"));
+    for (const nth of [1, 2]) await this.service?.answers(() => this.#put(`${BUCKET}/probe-${Date.now()}-${nth}`, "probe"));
   }
 
   /**

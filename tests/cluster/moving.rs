@@ -3,12 +3,16 @@
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use berth_proto::v1::SessionStatus;
+use nix::sys::signal::Signal;
 
 use super::*;
 use crate::guarding::CHECKOUT;
 use crate::keeping::rest;
 use crate::people::{console, http};
 use crate::running::fails;
+
+const COUNTER: &str = "<p id=shown></p><button onclick='show(++localStorage.count)'>More</button>
+<script>const show = (count) => shown.textContent = `Count: ${count}`; show(localStorage.count ??= 0)</script>";
 
 #[test]
 fn sessions_go_where_there_is_room_and_otherwise_wait() {
@@ -40,9 +44,10 @@ fn sessions_go_where_there_is_room_and_otherwise_wait() {
 
 #[test]
 fn a_drain_fails_no_call_and_waits_for_a_person() {
-    let pair = Pair::new("[principals.owner]\napprovals = 'irreversible'", CHECKOUT);
+    let pair = Pair::new("[principals.owner]\napprovals = 'critical'", CHECKOUT);
+    pair.site.page("/paid", "Thanks");
     let (a, held) = (&pair.a, pair.forwarded());
-    let busy = a.client().session_at(pair.site.page("/count", "Count"));
+    let busy = a.client().session_at(pair.site.page("/count", COUNTER));
     held.call("click", json!({"selector": "#pay"})).has_code("approval_required");
     let id = a.json(&["approvals"])[0]["id"].as_str().unwrap().to_owned();
 
@@ -54,7 +59,7 @@ fn a_drain_fails_no_call_and_waits_for_a_person() {
         });
         let started = std::time::Instant::now();
         for count in (1..).take_while(|_| !has_moved.load(Ordering::SeqCst) && started.elapsed() < DEADLINE) {
-            assert_eq!(busy.eval("localStorage.count = +(localStorage.count ?? 0) + 1"), count);
+            busy.ok("click", json!({"ref": "e1"})).says(format!("Count: {count}"));
         }
     });
     busy.snapshot();
@@ -114,6 +119,8 @@ fn a_call_on_a_node_that_dies_is_uncertain_and_its_session_wakes_signed_in() {
     let _unanswered = pair.site.hold("/paid");
     let paying = session.start("click", json!({"selector": "button"}));
     pair.site.wait_for("/paid");
+    // The listener goes first, or it would see its supervisor go and stop in good order.
+    pair.a.processes_named("berth-listener").iter().for_each(|it| it.signal(Signal::SIGSTOP));
     pair.a.processes().iter().for_each(Process::kill);
 
     paying.wait().has_code("result_uncertain").says("node");

@@ -10,7 +10,7 @@ fn a_link_a_live_view_and_an_approval_work_through_any_node() {
     let form = format!(
         "{ROWS}<form method=post action=/in><p><input name=word type=password><p><button>Sign in</button></form>"
     );
-    let pair = Pair::new("[principals.owner]\napprovals = 'irreversible'", &form);
+    let pair = Pair::new("[principals.owner]\napprovals = 'critical'\ntakeover_password = false", &form);
     pair.site.page("/in", CHECKOUT);
     let (session, human) = (pair.forwarded(), Human::at_a_desk());
     let (own, other) = (console::address(&pair.a), console::address(&pair.b));
@@ -44,7 +44,7 @@ fn a_link_a_live_view_and_an_approval_work_through_any_node() {
     human.open(
         watching.split_whitespace().find(|it| it.starts_with("http")).unwrap().replace(&own, &other).as_str(),
     );
-    human.place_of(0, 0);
+    human.wait("document.querySelector('canvas').getContext('2d').getImageData(200, 200, 1, 1).data[3] > 0");
     wait_until("the journal has it", || pair.b.ok(&["audit"]).contains("(decision)"));
     assert_contains(pair.b.ok(&["sessions", "log", &session.id]), "Continue");
 }

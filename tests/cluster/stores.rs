@@ -90,9 +90,9 @@ fn what_is_removed_stays_removed(make: fn(&Berth) -> Berth) {
     let berth = berth.allowing(&site);
     let (named, unnamed) = (log_in(&berth, &site.url("/")), berth.client().session());
     named.ok("save_browser_state", json!({"name": "ada"}));
-    named.ok("delete_browser_state", json!({"name": "ada"}));
+    named.client.ok("delete_browser_state", json!({"name": "ada"}));
     upload(&berth, "a.txt", b"alpha");
-    berth.ok(&["files", "rm", "a.txt"]);
+    berth.ok(&["files", "delete", "a.txt"]);
     named.close();
     berth.env("MAX_IDLE_HOURS", "0.0000003").ok(&["reaper", "--once"]);
     berth.ok(&["restart"]);
@@ -133,7 +133,7 @@ fn a_machine_moves_in_whole_though_its_first_try_is_killed() {
     assert_contains(node.ok(&["cluster", "migrate"]), "already");
     has_everything(&other, &everything);
     assert_contains(other.ok(&["audit"]), "save_browser_state");
-    assert_contains(other.ok(&["sessions", "log", &everything.closed]), "evaluate");
+    assert_contains(other.ok(&["sessions", "log", &everything.closed]), "Ran a script.");
 }
 
 #[test]

@@ -105,8 +105,11 @@ impl Search<'_> {
             match self.attempt().await {
                 Ok(Route::There(link)) => return Ok(Route::There(Link { hops: self.hops + 1, ..link })),
                 Ok(here) => {
-                    if let Subject::Approval(id) = self.subject {
-                        self.node.parts.approvals.recall(id).await?;
+                    match self.subject {
+                        Subject::Approval(id) => self.node.parts.approvals.recall(id).await?,
+                        // The app may have registered at another node a moment ago.
+                        Subject::Authorization => self.node.cluster.catch_up().await?,
+                        _ => {}
                     }
                     return Ok(here);
                 }
