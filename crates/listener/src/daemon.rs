@@ -165,7 +165,7 @@ pub(crate) async fn assemble(
     let router = Router(cluster.map(|it| Node::start(it, looked_after)).transpose()?);
     let repeats = Arc::new(Repeats::load(&paths.requests_dir(), router.clone()));
     let (metrics, dialogs) = (Arc::new(Metrics::default()), Arc::new(Dialogs::default()));
-    let callers = Arc::new(share!(Callers { paths, access, gates }));
+    let callers = Arc::new(share!(Callers { paths, access, gates, router }));
     let reporter = Arc::new(share!(Reporter {
         router,
         settings,

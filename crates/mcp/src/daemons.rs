@@ -124,7 +124,12 @@ impl Daemons {
         };
         match action {
             None => send(self.reach(&bearer).await?).await.map_err(|status| refusal(&status)),
-            Some(_) if matches!(status.code(), Code::Unimplemented | Code::Unauthenticated) => {
+            Some(_)
+                if matches!(
+                    status.code(),
+                    Code::Unimplemented | Code::Unauthenticated | Code::FailedPrecondition
+                ) =>
+            {
                 Err(refusal(&status))
             }
             Some(tool) => Err(CallError::Lost { tool: tool.into(), cause: root_cause(&status) }),
@@ -240,6 +245,7 @@ async fn greet(channel: Channel, bearer: &Bearer) -> Result<Greeted, CallError> 
 fn refusal(status: &tonic::Status) -> CallError {
     match status.code() {
         Code::Unauthenticated => CallError::Unauthorized(status.message().into()),
+        Code::FailedPrecondition => CallError::Cluster(status.message().into()),
         _ => CallError::Unanswered(root_cause(status)),
     }
 }

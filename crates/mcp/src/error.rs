@@ -45,6 +45,10 @@ pub(crate) enum CallError {
     #[error("{0}")]
     Unauthorized(String),
 
+    /// The listener's own words on what its cluster lacks.
+    #[error("{0}")]
+    Cluster(String),
+
     #[error("the client cancelled the call. An action that had begun may have taken effect.")]
     Cancelled,
 }
@@ -58,6 +62,7 @@ impl From<CallError> for Failure {
             CallError::Paths(_)
             | CallError::Start(_)
             | CallError::Unanswered(_)
+            | CallError::Cluster(_)
             | CallError::SystemDown(_) => ErrorCode::BrowserUnavailable,
             CallError::Lost { .. } | CallError::Cancelled => ErrorCode::ResultUncertain,
         };

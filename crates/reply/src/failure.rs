@@ -122,6 +122,7 @@ impl From<berth_store::Error> for Failure {
             berth_store::Error::Full(_) | berth_store::Error::TooLarge => {
                 Self::stated(ErrorCode::LimitReached, error)
             }
+            berth_store::Error::Cluster(error) => SessionRefusal::ClusterStore(error.to_string()).into(),
             _ => Self::unavailable(error),
         }
     }

@@ -61,6 +61,7 @@ impl Authorization for Service {
     }
 
     async fn check(&self, request: Request<v1::AuthorizationRequest>) -> Reply<Acknowledged> {
+        let _here = here_or_forward!(self.router, SIGNING_IN, AuthorizationClient::check(request));
         self.access.check_authorization(request.get_ref()).await?;
         Ok(Response::new(Acknowledged {}))
     }

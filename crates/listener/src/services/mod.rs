@@ -173,6 +173,8 @@ async fn uncancellable<T: Send + 'static>(
 fn status(failure: Failure) -> Status {
     let (code, message) = (failure.code(), failure.message());
     match code {
+        // Unlike an internal error, which may name a path of this machine, these are passed on to callers from afar.
+        _ if routing::is_of_cluster(&failure) => Status::failed_precondition(message),
         ErrorCode::NotFound => Status::not_found(message),
         ErrorCode::InvalidArguments => Status::invalid_argument(message),
         ErrorCode::Forbidden => Status::permission_denied(message),

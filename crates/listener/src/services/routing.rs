@@ -1,7 +1,7 @@
 //! Sends a request on to the node of a cluster that has its session.
 
 use berth_cluster::is_broken;
-use berth_facts::SessionRefusal;
+use berth_facts::{Cause, SessionRefusal};
 use berth_reply::Failure;
 use tonic::Status;
 
@@ -29,6 +29,15 @@ macro_rules! client {
 }
 
 pub(super) use {client, here_or_forward};
+
+pub(super) fn is_of_cluster(failure: &Failure) -> bool {
+    use SessionRefusal::*;
+    let Some(Cause::Session(refusal)) = failure.cause().kind else { return false };
+    matches!(
+        refusal.kind,
+        Some(ClusterStore(_) | TokenUnchecked(()) | NodeUnreachable(_) | OnOtherNode(()) | CutByNode(()))
+    )
+}
 
 /// Passes on another node's refusal, or says that the connection to it broke.
 pub(super) fn explain(status: Status) -> Status {

@@ -3,8 +3,9 @@
 use std::sync::Arc;
 
 use berth_access::{Access, Caller, Gates};
-use berth_cluster::Forwarded;
+use berth_cluster::{Forwarded, Router};
 use berth_config::Paths;
+use berth_facts::SessionRefusal;
 use berth_policy::{Permission, Principal};
 use berth_proto::access::Bearer;
 use berth_proto::socket;
@@ -32,6 +33,7 @@ pub(crate) struct Callers {
     pub(crate) paths: Paths,
     pub(crate) access: Arc<Access>,
     pub(crate) gates: Arc<Gates>,
+    pub(crate) router: Router,
 }
 
 impl Callers {
@@ -52,6 +54,10 @@ impl Callers {
         match (sender.bearer, sender.vouched) {
             // Each node checks a token itself, so that its calls there end when it is revoked.
             (Bearer::Token { token, resource }, _) => {
+                // The other nodes do not wait for one without a lease to hear of a revocation.
+                if self.router.0.as_ref().is_some_and(|node| node.cluster.check_lease().is_err()) {
+                    return Err(super::status(SessionRefusal::TokenUnchecked(()).into()));
+                }
                 let (principal, pass) =
                     self.access.admit(token.expose(), &resource).map_err(Status::unauthenticated)?;
                 Ok(Caller::remote(principal, pass, allow_private))

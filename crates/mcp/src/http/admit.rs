@@ -56,6 +56,7 @@ pub(super) async fn check(
     let listener = match port.daemons.reach(&bearer).await {
         Ok(listener) => listener,
         Err(CallError::Unauthorized(why)) => return refuse(&why, true),
+        Err(CallError::Cluster(why)) => return plain(StatusCode::SERVICE_UNAVAILABLE, &why),
         Err(error) => return super::unavailable(&error),
     };
     let place = match port.limits.admit(&listener.hello.principal) {

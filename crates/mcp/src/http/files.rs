@@ -43,6 +43,7 @@ fn answer<T>(reply: Result<tonic::Response<T>, Status>, respond: impl FnOnce(T) 
         Code::PermissionDenied => StatusCode::FORBIDDEN,
         Code::NotFound => StatusCode::NOT_FOUND,
         Code::ResourceExhausted => StatusCode::PAYLOAD_TOO_LARGE,
+        Code::FailedPrecondition => StatusCode::SERVICE_UNAVAILABLE,
         _ => return super::unavailable(&status),
     };
     plain(code, status.message())

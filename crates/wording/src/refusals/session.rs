@@ -122,6 +122,12 @@ pub(super) fn word(fact: &SessionRefusal) -> String {
             "The node that has the session cannot be reached from this one ({problem}), so nothing was done. Try \
              again; if it lasts, ask the user to run `berth cluster status`."
         ),
+        SessionRefusal::ClusterStore(problem) => problem.clone(),
+        SessionRefusal::TokenUnchecked(()) => {
+            "This node has lost the cluster's database, so it cannot check a token, and nothing was done. Try again \
+             in a few seconds."
+                .into()
+        }
         SessionRefusal::OnOtherNode(()) => "Another node is busy with that session. Try again.".into(),
         SessionRefusal::CutByNode(()) => cut_short("The session's node stopped or was cut off"),
         SessionRefusal::CutByLease(()) => cut_short("The session's node lost the cluster's database"),
