@@ -105,6 +105,8 @@ fn idling_does_not_hibernate_unsent_typing() {
         "<form onsubmit='fetch(`/frame`); return false'><input aria-label=Search></form><iframe src='{}'></iframe>",
         scene.site.cross_site_url("/frame")
     ));
+    // So it is with a page that has made 250 requests.
+    scene.eval("performance.setResourceTimingBufferSize(0)");
     type_amount(&scene);
     assert_eq!(rest(&scene.berth, &scene, Hibernated), Frozen);
     assert_eq!(rest(&scene.berth, &scene, Hibernated), Frozen);

@@ -56,7 +56,7 @@ export class Client {
   }
 
   /**
-   * Calls a tool that must not act twice, and returns the answer: a result, `result_uncertain` or `page_reloaded`.
+   * Calls a tool that must not act twice, and returns the answer: a result, `page_reloaded`, or an error after which it may have acted.
    * The key stays the same for as long as an attempt may have acted, and changes only once Berth has said that none did.
    */
   async act(tool, args) {
@@ -70,8 +70,8 @@ export class Client {
     };
     const answer = await until(what, async () => {
       const reply = await send(mayHaveActed);
-      if (reply.isOk || ["result_uncertain", "page_reloaded"].includes(reply.error?.code)) return reply;
-      if (reply.failure ? reply.mayHaveArrived : reply.status === 424) mayHaveActed = true;
+      if (reply.isOk || reply.status === 424 || ["result_uncertain", "page_reloaded"].includes(reply.error?.code)) return reply;
+      if (reply.failure && reply.mayHaveArrived) mayHaveActed = true;
       else if (!mayHaveActed || reply.headers?.["idempotent-replayed"]) [key, mayHaveActed] = [randomUUID(), false];
     });
     // A proxy on the way may lose an answer, and send the request again to any node.

@@ -89,7 +89,8 @@ fn log_to_stderr() {
                 .parse::<Targets>()
         })
         .transpose();
-    let usual = || Targets::new().with_default(LevelFilter::INFO).with_target("rmcp", LevelFilter::WARN);
+    let talkative = ["object_store", "rmcp", "tokio_postgres"].map(|it| (it, LevelFilter::WARN));
+    let usual = || Targets::new().with_default(LevelFilter::INFO).with_targets(talkative);
     let (targets, error) =
         asked.map_or_else(|error| (usual(), Some(error)), |it| (it.unwrap_or_else(usual), None));
     let lines = tracing_subscriber::fmt::layer()

@@ -588,20 +588,22 @@ blocked,obstacle:takeFocus()};dropGuard();return{blocked,obstacle:null}}function
 setGuard(event=>{if(!event.type.startsWith("key"))return;if(!guardLog.seen&&!holdsFocus(element))guardLog.blocked=focusTaken();
 guardLog.seen=true;if(guardLog.blocked)swallow(event)})}function readGuardLog(){return guardLog}function dropGuard(){early.
 guard=null;typedField=null;return{...guardLog,seen:guardLog.seen||!runsScripts(),listIsOpen:focusedElement()?.matches("s\
-elect:open")??false}}var MOST_EDITED=1e3;var SENT_WITHIN_MS=2e3;var editedFields=new Map;function noteEdit(field){if(!(field instanceof Element))
-return;if(editedFields.size>=MOST_EDITED){for(const it of editedFields.keys())if(!it.isConnected)editedFields.delete(it)}
-if(editedFields.size<MOST_EDITED)editedFields.set(field,null)}for(const type of["keydown","beforeinput","input","paste"]){
-addEventListener(type,event=>{const field=event.composedPath()[0];const isText=!(event instanceof KeyboardEvent)||event.
-key.length===1&&field instanceof Element&&takesText(field);if(isText&&(event.isTrusted||type==="paste"))noteEdit(field)},
-true)}addEventListener("submit",event=>{const submit={event,address:location.href};for(const field of editedFields.keys())
-if(Reflect.get(field,"form")===event.target)editedFields.set(field,submit)},true);function holdsEdit(field){const isChoice=field instanceof
-HTMLSelectElement||field instanceof HTMLInputElement&&/^(checkbox|radio|range|color)$/.test(field.type);if(isChoice)return field.
-form!==null;if(field instanceof HTMLInputElement||field instanceof HTMLTextAreaElement){return field.value!==""||field instanceof
-HTMLTextAreaElement&&field.checkVisibility()&&isConcealed(field)}return!(field instanceof HTMLElement&&field.isContentEditable)||
-field.innerText.trim()!==""}function wasSent({event,address}){const follows=it=>/fetch|xmlhttprequest/.test(Reflect.get(
-it,"initiatorType"))&&it.startTime>=event.timeStamp&&it.startTime<event.timeStamp+SENT_WITHIN_MS;return!event.defaultPrevented||
-address!==location.href||performance.getEntriesByType("resource").some(follows)}function hasUnsentTyping(){return[...editedFields].
-some(([field,submit])=>field.isConnected&&holdsEdit(field)&&!(submit&&wasSent(submit)))}var VALUE_EXAMPLES=new Map([["date","2031-12-24"],["time","18:30"],["datetime-local","2031-12-24T18:30"],["month","2031-\
+elect:open")??false}}var MOST_EDITED=1e3;var SENT_WITHIN_MS=2e3;var editedFields=new Map;var requests=new PerformanceObserver(list=>noteRequests(
+list.getEntries()));function noteRequests(entries2){const starts=entries2.filter(it=>/fetch|xmlhttprequest/.test(Reflect.
+get(it,"initiatorType"))).map(it=>it.startTime);for(const submit of editedFields.values()){if(submit)submit.wasFollowed||=
+starts.some(at=>at>=submit.event.timeStamp&&at<submit.event.timeStamp+SENT_WITHIN_MS)}}function noteEdit(field){if(!(field instanceof
+Element))return;if(editedFields.size>=MOST_EDITED){for(const it of editedFields.keys())if(!it.isConnected)editedFields.delete(
+it)}if(editedFields.size<MOST_EDITED)editedFields.set(field,null)}for(const type of["keydown","beforeinput","input","pas\
+te"]){addEventListener(type,event=>{const field=event.composedPath()[0];const isText=!(event instanceof KeyboardEvent)||
+event.key.length===1&&field instanceof Element&&takesText(field);if(isText&&(event.isTrusted||type==="paste"))noteEdit(field)},
+true)}addEventListener("submit",event=>{const submit={event,address:location.href,wasFollowed:false};requests.observe({type:"\
+resource"});for(const field of editedFields.keys())if(Reflect.get(field,"form")===event.target)editedFields.set(field,submit)},
+true);function holdsEdit(field){const isChoice=field instanceof HTMLSelectElement||field instanceof HTMLInputElement&&/^(checkbox|radio|range|color)$/.
+test(field.type);if(isChoice)return field.form!==null;if(field instanceof HTMLInputElement||field instanceof HTMLTextAreaElement){
+return field.value!==""||field instanceof HTMLTextAreaElement&&field.checkVisibility()&&isConcealed(field)}return!(field instanceof
+HTMLElement&&field.isContentEditable)||field.innerText.trim()!==""}function wasSent({event,address,wasFollowed}){return!event.
+defaultPrevented||address!==location.href||wasFollowed}function hasUnsentTyping(){noteRequests(requests.takeRecords());return[
+...editedFields].some(([field,submit])=>field.isConnected&&holdsEdit(field)&&!(submit&&wasSent(submit)))}var VALUE_EXAMPLES=new Map([["date","2031-12-24"],["time","18:30"],["datetime-local","2031-12-24T18:30"],["month","2031-\
 12"],["week","2031-W52"],["color","#ff8800"],["range","5"]]);function fieldsIn(element){const shadow=shadowOf(element);const within2=[
 ...element.querySelectorAll("*"),...(shadow?allRoots(shadow):[]).flatMap(it=>[...it.querySelectorAll("*")])];return within2.
 filter(takesText).filter(it=>!it.parentElement?.isContentEditable&&isRendered(it))}function fieldFor(element){const own=element instanceof

@@ -207,7 +207,8 @@ fn entry(Stored { name, size, modified_at }: Stored) -> v1::StoredFile {
 
 fn status(failure: impl Into<Failure>) -> Status {
     let failure = failure.into();
-    let hint =
-        if failure.code() == ErrorCode::NotFound { " `berth files list` shows the names." } else { "" };
-    super::status(Failure::stated(failure.code(), failure.message() + hint))
+    match failure.code() {
+        ErrorCode::NotFound => Status::not_found(failure.message() + " `berth files list` shows the names."),
+        _ => super::status(failure),
+    }
 }

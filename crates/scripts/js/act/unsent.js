@@ -8,11 +8,24 @@ const MOST_EDITED = 1000;
 /** A script that sends a form begins its request within this time of the submit. */
 const SENT_WITHIN_MS = 2000;
 
+/** @typedef {{event: Event, address: string, wasFollowed: boolean}} Submit */
+
 /**
- * The fields that were edited, each with the last submit of its form since then, and the address at that time.
- * @type {Map<Element, {event: Event, address: string} | null>}
+ * The fields that were edited, each with the last submit of its form since then.
+ * @type {Map<Element, Submit | null>}
  */
 const editedFields = new Map();
+
+// The page's own list of its requests ends at 250, and an observer gets the rest too.
+const requests = new PerformanceObserver((list) => noteRequests(list.getEntries()));
+
+/** @param {PerformanceEntry[]} entries */
+function noteRequests(entries) {
+  const starts = entries.filter((it) => /fetch|xmlhttprequest/.test(Reflect.get(it, 'initiatorType'))).map((it) => it.startTime);
+  for (const submit of editedFields.values()) {
+    if (submit) submit.wasFollowed ||= starts.some((at) => at >= submit.event.timeStamp && at < submit.event.timeStamp + SENT_WITHIN_MS);
+  }
+}
 
 /** @param {EventTarget | undefined} field */
 export function noteEdit(field) {
@@ -37,7 +50,8 @@ for (const type of ['keydown', 'beforeinput', 'input', 'paste']) {
 addEventListener(
   'submit',
   (event) => {
-    const submit = { event, address: location.href };
+    const submit = { event, address: location.href, wasFollowed: false };
+    requests.observe({ type: 'resource' });
     for (const field of editedFields.keys()) if (Reflect.get(field, 'form') === event.target) editedFields.set(field, submit);
   },
   true,
@@ -58,14 +72,13 @@ function holdsEdit(field) {
 
 /**
  * A page that cancels a submit either sends the form by script, or has found fault with it.
- * @param {{event: Event, address: string}} submit
+ * @param {Submit} submit
  */
-function wasSent({ event, address }) {
-  const follows = (/** @type {PerformanceEntry} */ it) =>
-    /fetch|xmlhttprequest/.test(Reflect.get(it, 'initiatorType')) && it.startTime >= event.timeStamp && it.startTime < event.timeStamp + SENT_WITHIN_MS;
-  return !event.defaultPrevented || address !== location.href || performance.getEntriesByType('resource').some(follows);
+function wasSent({ event, address, wasFollowed }) {
+  return !event.defaultPrevented || address !== location.href || wasFollowed;
 }
 
 export function hasUnsentTyping() {
+  noteRequests(requests.takeRecords());
   return [...editedFields].some(([field, submit]) => field.isConnected && holdsEdit(field) && !(submit && wasSent(submit)));
 }
