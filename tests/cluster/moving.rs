@@ -112,6 +112,23 @@ fn after_a_drain_the_refs_hold_on_a_page_that_comes_back_the_same_and_on_no_othe
 }
 
 #[test]
+fn a_node_that_stops_first_passes_on_the_answers_that_it_waits_for() {
+    let pair = Pair::new("", "<form method=post action=/paid><button>Go</button></form>");
+    pair.site.page("/paid", "Thanks");
+    let (session, unanswered) = (pair.forwarded(), pair.site.hold("/paid"));
+    let paying = session.start("click", json!({"selector": "button"}));
+    pair.site.wait_for("/paid");
+    let socket = pair.b.state_dir().join("run/operator.sock");
+    assert!(socket.exists());
+    std::thread::scope(|scope| {
+        scope.spawn(|| pair.b.ok(&["down"]));
+        wait_until("it is stopping", || !socket.exists());
+        drop(unanswered);
+    });
+    paying.wait().ok().says("Thanks");
+}
+
+#[test]
 fn a_call_on_a_node_that_dies_is_uncertain_and_its_session_wakes_signed_in() {
     let pair = Pair::new("", "<form method=post action=/paid><button>Go</button></form>");
     let session = pair.forwarded();

@@ -23,6 +23,7 @@ use tokio_util::sync::CancellationToken;
 use crate::call::{Dialogs, Executor};
 use crate::metrics::Metrics;
 use crate::repeats::Repeats;
+use crate::services::agent::LAST_ANSWERS;
 use crate::services::sender::Callers;
 use crate::services::{self, Services};
 use crate::status::Reporter;
@@ -79,18 +80,20 @@ pub async fn run(paths: Paths) -> anyhow::Result<()> {
         _ = interrupt.recv() => None,
     };
     stopping.cancel();
+    let mut has_calls = false;
     if ended.is_none() {
         for socket in [paths.agent_socket(), paths.operator_socket(), paths.people_socket()] {
             let _ = std::fs::remove_file(socket);
         }
-        let _ = timeout(FAREWELL, serving).await;
+        has_calls = timeout(FAREWELL, &mut serving).await.is_err();
     }
     chores.iter().for_each(|chore| chore.abort());
     let saving = async {
         sessions.save_all().await;
         OptionFuture::from(router.0.as_ref().map(|node| Box::pin(node.store_files()))).await;
     };
-    if timeout(LAST_CHECKPOINTS, saving).await.is_err() {
+    let forwarded = (has_calls && router.0.is_some()).then(|| timeout(LAST_ANSWERS, serving));
+    if tokio::join!(timeout(LAST_CHECKPOINTS, saving), OptionFuture::from(forwarded)).0.is_err() {
         tracing::warn!("not every last checkpoint was finished in time");
     }
     sessions.own_browser().detach();

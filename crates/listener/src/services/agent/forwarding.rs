@@ -1,9 +1,10 @@
 //! A call in a cluster: it is run here, or sent on to the node that has its session.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use berth_access::{Caller, Requested};
-use berth_cluster::{Link, Need, Node, Route, Subject, is_broken};
+use berth_cluster::{Forwarded, Link, Need, Node, Route, Subject, is_broken};
 use berth_facts::SessionRefusal;
 use berth_policy::Principal;
 use berth_proto::delivery::Delivery;
@@ -14,6 +15,8 @@ use berth_proto::v1::operation::Kind;
 use berth_proto::v1::{CallReply, CallRequest, Lane};
 use berth_reply::Failure;
 use berth_types::project;
+use futures_util::FutureExt;
+use tokio::time::sleep;
 use tonic::{Request, Status};
 
 use super::Service;
@@ -22,7 +25,9 @@ use crate::repeats::failed;
 use crate::services::routing::client;
 
 /// How often a call that did nothing is routed again.
-const TRIES: usize = 3;
+const TRIES: usize = 5;
+/// A node that stops still waits this long for the answers of other nodes.
+pub(crate) const LAST_ANSWERS: Duration = Duration::from_secs(6);
 
 pub(super) async fn answer(
     service: &Service,
@@ -59,10 +64,14 @@ pub(super) async fn answer(
             .unwrap_or_else(|| Err(SessionRefusal::NodeUnreachable("this node is stopping".into()).into()))
         {
             Err(failure) => return refuse(failure),
+            // The first node routes it again, so that no call depends on a node that has given its session up.
+            Ok(Route::There(_)) if Forwarded::of(&request).is_some() => {
+                return refuse(SessionRefusal::OnOtherNode(()).into());
+            }
             Ok(Route::There(link)) => link,
             Ok(Route::Here(_here)) => {
                 let (reply, delivery) = service.answer(caller, asked.clone()).await;
-                if is_last || !has_lost_race(&reply) {
+                if is_last || !is_elsewhere(&reply) {
                     return Ok((reply, delivery));
                 }
                 service.repeats.confirm(delivery.receipt.as_slice()).await;
@@ -73,17 +82,19 @@ pub(super) async fn answer(
         let mut client = client!(AgentClient, link);
         let sending =
             client.call(link.onward(request.metadata().clone(), Some(&caller.principal), asked.clone()));
-        match service.stopping.run_until_cancelled(sending).await {
-            None => return refuse(SessionRefusal::CutByStop(()).into()),
-            Some(Ok(response)) => {
+        let stopped = service.stopping.cancelled().then(|()| sleep(LAST_ANSWERS));
+        let answered = tokio::select! {
+            answered = sending => answered,
+            () = stopped => return refuse(SessionRefusal::CutByStop(()).into()),
+        };
+        match answered {
+            Ok(response) if is_last || !is_elsewhere(response.get_ref()) => {
                 let delivery = Delivery::read(response.metadata());
                 return Ok((response.into_inner(), delivery));
             }
-            Some(Err(status)) if !is_broken(&status) => return Err(status),
-            Some(Err(_)) if is_last || requested.acts() => {
-                return refuse(SessionRefusal::CutByNode(()).into());
-            }
-            Some(Err(_)) => {}
+            Err(status) if !is_broken(&status) => return Err(status),
+            Err(_) if is_last || requested.acts() => return refuse(SessionRefusal::CutByNode(()).into()),
+            Ok(_) | Err(_) => {}
         }
     }
 }
@@ -117,8 +128,8 @@ fn need_of(request: &CallRequest) -> Need {
     }
 }
 
-/// Whether another node opened a session of the same name first.
-fn has_lost_race(reply: &CallReply) -> bool {
+/// Whether nothing was done, because the session has moved or another node opened one of the same name first.
+fn is_elsewhere(reply: &CallReply) -> bool {
     let Some(Answer::Failure(failure)) = &reply.result else { return false };
     failure
         .refusal

@@ -2,6 +2,8 @@
 
 mod forwarding;
 
+pub(crate) use self::forwarding::LAST_ANSWERS;
+
 use std::sync::Arc;
 use std::time::Duration;
 
