@@ -43,6 +43,18 @@ fn sessions_go_where_there_is_room_and_otherwise_wait() {
 }
 
 #[test]
+fn a_node_that_is_not_where_it_says_is_warned_of_on_both_sides() {
+    let pair = Pair::new("", "");
+    let id = pair.forwarded().id;
+    assert_contains(pair.a.run(&["doctor"]).stdout, "the blob store and 2 nodes answer");
+    let others = "SELECT address FROM berth.nodes ORDER BY joined_at DESC LIMIT 1";
+    pair.stores.query(&format!("UPDATE berth.nodes SET address = ({others})"));
+    assert_contains(pair.a.run(&["status"]).stderr, "not at the address that it advertises");
+    assert_contains(pair.b.run(&["doctor"]).stdout, "another node answers there");
+    pair.b.client().ok("list_browser_sessions", json!({})).says(format!("{id} · awake"));
+}
+
+#[test]
 fn a_drain_fails_no_call_and_waits_for_a_person() {
     let pair = Pair::new("[principals.owner]\napprovals = 'critical'", CHECKOUT);
     pair.site.page("/paid", "Thanks");
@@ -83,7 +95,9 @@ fn a_drain_fails_no_call_and_waits_for_a_person() {
 fn after_a_drain_the_refs_hold_on_a_page_that_comes_back_the_same_and_on_no_other() {
     let rows = "<script>setTimeout(() => document.body.innerHTML += ['tea', 'jam'].map(it => \
                 `<p>${it} <button onclick=\"fetch('/add/${it}', {method: 'POST'})\">Add</button>`).join(''), 200)</script>";
-    let pair = Pair::new("", rows);
+    let token =
+        "<body><script>document.write(`<input type=hidden name=csrf value=${Math.random()}>`)</script>";
+    let pair = Pair::new("", &format!("{token}{rows}"));
     let (site, client) = (&pair.site, pair.a.client());
     let open = |url: String| {
         let session = client.session_at(url);
@@ -95,12 +109,13 @@ fn after_a_drain_the_refs_hold_on_a_page_that_comes_back_the_same_and_on_no_othe
     let changing = [
         "<body><script>document.write(Math.random())</script>",
         "<body><script>document.write(`<img src=/${Math.random()}.png>`)</script>",
+        "<body><script>document.write(`<input type=hidden name=ticket value=${Math.random()}>`)</script>",
     ];
     let others =
         changing.map(|html| open(site.page(&format!("/page{}", html.len()), format!("{html}{rows}"))));
     let filled = open(site.page("/form", format!("<input onchange='kept = value; value = ``'>{rows}")));
     filled.0.ok("type", json!({"selector": "input", "text": "2", "submit": true}));
-    assert_contains(pair.a.ok(&["cluster", "drain"]), "Moved 5 sessions.");
+    assert_contains(pair.a.ok(&["cluster", "drain"]), "Moved 6 sessions.");
 
     for (session, jam) in others.into_iter().chain([filled]) {
         session.call("click", jam).has_code("page_reloaded");
@@ -118,6 +133,9 @@ fn a_node_that_stops_first_passes_on_the_answers_that_it_waits_for() {
     let (session, unanswered) = (pair.forwarded(), pair.site.hold("/paid"));
     let paying = session.start("click", json!({"selector": "button"}));
     pair.site.wait_for("/paid");
+    let started = std::time::Instant::now();
+    pair.b.ok(&["cluster", "drain", "--timeout", "1s"]);
+    assert!(started.elapsed().as_secs() >= 1, "the drain waits for the call");
     let socket = pair.b.state_dir().join("run/operator.sock");
     assert!(socket.exists());
     std::thread::scope(|scope| {

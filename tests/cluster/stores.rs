@@ -114,6 +114,8 @@ fn a_machine_moves_in_whole_though_its_first_try_is_killed() {
     let node = stores.join(&single);
     fails(&node, &["cluster", "migrate"], &["berth down"]);
     single.ok(&["down"]);
+    fails(&node, &["up", "--detach"], &["berth cluster migrate"]);
+    single.ok(&["down"]);
 
     // This stops the move in its transaction, when its sessions are in and its other records are not.
     let other = stores.join(&with_key_of(&single));
@@ -134,6 +136,13 @@ fn a_machine_moves_in_whole_though_its_first_try_is_killed() {
     has_everything(&other, &everything);
     assert_contains(other.ok(&["audit"]), "save_browser_state");
     assert_contains(other.ok(&["sessions", "log", &everything.closed]), "Ran a script.");
+
+    // The old store has no say in who may call when the cluster's state comes back to it.
+    let (backup, bearer) = (file(&other, "backup"), crate::afar::token(&other, "later"));
+    other.ok(&["backup", &backup]);
+    single.write_config("# The defaults");
+    single.ok(&["restore", "--replace", &backup]);
+    assert!(crate::afar::Port::of(&single).admits(&bearer));
 }
 
 #[test]

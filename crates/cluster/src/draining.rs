@@ -1,6 +1,7 @@
 //! Moves this node's sessions to the others, each between two of its calls.
 
 use std::collections::HashSet;
+use std::sync::Arc;
 use std::sync::atomic::Ordering;
 use std::time::Duration;
 
@@ -44,8 +45,17 @@ impl Node {
                 }
             }
             if is_late || (stayed.is_empty() && self.parts.sessions.held_here().is_empty()) {
+                self.await_forwarded_calls(deadline).await;
                 return Ok(DrainReply { moved: moved.len() as u32, stayed });
             }
+            sleep(LOOK_EVERY).await;
+        }
+    }
+
+    /// Waits for those that are under way now. There may never be a moment without any.
+    async fn await_forwarded_calls(&self, deadline: Instant) {
+        let under_way = std::mem::take(&mut *self.forwarding.lock());
+        while Arc::strong_count(&under_way) > 1 && Instant::now() < deadline {
             sleep(LOOK_EVERY).await;
         }
     }

@@ -36,15 +36,29 @@ impl Node {
     where
         F: Future<Output = Result<Response<T>, Status>>,
     {
-        let ask = &ask;
-        let answer = |node: cluster::Node| async move {
-            let link = self.reach(&node.peer).await.ok()?;
-            Some(timeout(ANSWER_DEADLINE, ask(link.channel)).await.ok()?.ok()?.into_inner())
-        };
-        Ok(join_all(self.others().await?.into_iter().map(answer)).await.into_iter().flatten().collect())
+        Ok(self.answers(ask).await?.into_iter().filter_map(|(_, answer)| answer).collect())
     }
 
-    /// Describes the sessions that other nodes hold, by id.
+    async fn answers<T, F>(
+        &self,
+        ask: impl Fn(Channel) -> F,
+    ) -> Result<Vec<(cluster::Peer, Option<T>)>, Failure>
+    where
+        F: Future<Output = Result<Response<T>, Status>>,
+    {
+        let ask = &ask;
+        let answer = |node: cluster::Node| async move {
+            let asking = async {
+                let link = self.reach(&node.peer).await.ok()?;
+                Some(timeout(ANSWER_DEADLINE, ask(link.channel)).await.ok()?.ok()?.into_inner())
+            };
+            let answer = asking.await;
+            (node.peer, answer)
+        };
+        Ok(join_all(self.others().await?.into_iter().map(answer)).await)
+    }
+
+    /// Describes the sessions that other nodes hold, by id. Those of a node that does not answer have no summary.
     pub async fn sessions_elsewhere(
         &self,
         whose: Option<&Principal>,
@@ -56,8 +70,21 @@ impl Node {
                 .list_sessions(request)
                 .await
         };
-        let sessions = self.ask_others(ask).await?.into_iter().flat_map(|it| it.sessions);
-        Ok(sessions.filter_map(|it| Some((it.summary.as_ref()?.session_id.clone(), it))).collect())
+        let mut all = HashMap::new();
+        for (node, answer) in self.answers(ask).await? {
+            let Some(answer) = answer else {
+                let ids = self.cluster.held_by(&node.id).await?;
+                all.extend(ids.iter().map(|id| (id.to_string(), Session::default())));
+                continue;
+            };
+            all.extend(
+                answer
+                    .sessions
+                    .into_iter()
+                    .filter_map(|it| Some((it.summary.as_ref()?.session_id.clone(), it))),
+            );
+        }
+        Ok(all)
     }
 
     /// Lists the requests that wait on any node, oldest first.

@@ -3,7 +3,7 @@
 use std::fs::{self, File};
 use std::io;
 
-use anyhow::{Context, anyhow};
+use anyhow::{Context, anyhow, ensure};
 use berth_config::{ClusterSettings, Paths};
 use berth_store::cluster::{Cluster, Role};
 use tonic::transport::server::TcpIncoming;
@@ -20,13 +20,14 @@ pub type Port = TcpIncoming;
 
 impl Joined {
     pub async fn new(settings: &ClusterSettings, paths: &Paths) -> anyhow::Result<Self> {
+        let has_store = fs::read_dir(paths.db()).is_ok_and(|mut entries| entries.next().is_some());
+        ensure!(
+            !has_store || paths.moved_file().exists(),
+            "The cluster lacks this machine's sessions, logins and tokens. Run `berth down`, then `berth cluster migrate`. \
+             To leave them behind, move {} away.",
+            paths.db().display()
+        );
         let lock = take_folder(paths)?;
-        if fs::read_dir(paths.db()).is_ok_and(|mut entries| entries.next().is_some()) {
-            tracing::warn!(
-                "a node does not use {}. `berth cluster migrate` copies that into the cluster",
-                paths.db().display()
-            );
-        }
         let port = TcpIncoming::bind(settings.listen).map_err(|cause| {
             anyhow!(
                 "Cannot listen on {}: {cause}. Set another address as `listen` under [cluster].",

@@ -38,6 +38,8 @@ pub struct Node {
     reserved: room::Reserved,
     relays: projects::Relays,
     is_draining: AtomicBool,
+    /// Each call that is being forwarded has a clone of this.
+    forwarding: parking_lot::Mutex<Arc<()>>,
 }
 
 /// The parts of the listener that a node looks after.
@@ -53,8 +55,8 @@ impl Node {
     /// Begins to report its load, and to give up the sessions that it loses with its lease.
     pub fn start(cluster: Cluster, parts: Parts) -> Result<Arc<Self>, berth_store::Error> {
         let peers = peers::Peers::new(tls::Identity::of(&cluster)?);
-        let (reserved, relays, is_draining) = Default::default();
-        let node = Arc::new(Self { cluster, parts, peers, reserved, relays, is_draining });
+        let (reserved, relays, is_draining, forwarding) = Default::default();
+        let node = Arc::new(Self { cluster, parts, peers, reserved, relays, is_draining, forwarding });
         let (loaded, sessions) = (node.clone(), node.parts.sessions.clone());
         node.cluster.serve(
             move || loaded.load(),
@@ -64,6 +66,11 @@ impl Node {
             },
         );
         Ok(node)
+    }
+
+    /// Makes a drain wait for as long as the result is kept.
+    pub fn forward(&self) -> Arc<()> {
+        self.forwarding.lock().clone()
     }
 
     pub fn is_draining(&self) -> bool {

@@ -6,7 +6,7 @@ use berth_access::secret;
 use berth_proto::v1::{ListNodesReply, list_nodes_reply};
 use berth_reply::Failure;
 use berth_store::cluster::{self, Load};
-use futures_util::future::join_all;
+use futures_util::future::{OptionFuture, join_all};
 
 use crate::Node;
 
@@ -58,22 +58,39 @@ impl Node {
                 is_this,
             });
         }
-        let others = all.iter().filter(|it| !it.lease.is_zero() && it.peer.id != self.cluster.id());
-        let problems =
-            join_all(others.map(|it| self.reach(&it.peer))).await.into_iter().filter_map(Result::err);
-        let unreachable = problems.map(|problem| {
-            format!("This node cannot reach the one at {problem}. If that lasts, check its `advertise` and the firewall.")
-        });
+        let reaching = all.iter().filter(|it| !it.lease.is_zero()).map(|it| self.trouble_reaching(&it.peer));
+        let (unreachable, blobs) = tokio::join!(join_all(reaching), self.cluster.check_blobs());
+        let warnings = differences(&all).into_iter().chain(unreachable.into_iter().flatten());
         Ok(ListNodesReply {
             nodes,
-            warnings: differences(&all).into_iter().chain(unreachable).collect(),
+            warnings: warnings.collect(),
             sessions,
+            blobs_problem: blobs.err().map(|it| it.to_string()),
         })
     }
 
-    /// Warns if the nodes differ in what they should share.
+    async fn trouble_reaching(&self, peer: &cluster::Peer) -> Option<String> {
+        let problem = self.reach(peer).await.err()?;
+        Some(if peer.id == self.cluster.id() {
+            format!(
+                "This node is not at the address that it advertises, {problem}. Mend `advertise` under [cluster]."
+            )
+        } else {
+            format!(
+                "This node cannot reach the one at {problem}. If that lasts, check its `advertise` and the firewall."
+            )
+        })
+    }
+
+    /// Warns if the nodes differ in what they should share, or the others cannot find this one.
     pub async fn warnings(&self) -> Vec<String> {
-        self.cluster.nodes().await.map_or_else(|error| vec![error.to_string()], |all| differences(&all))
+        let all = match self.cluster.nodes().await {
+            Ok(all) => all,
+            Err(error) => return vec![error.to_string()],
+        };
+        let own =
+            all.iter().find(|it| it.peer.id == self.cluster.id()).map(|it| self.trouble_reaching(&it.peer));
+        differences(&all).into_iter().chain(OptionFuture::from(own).await.flatten()).collect()
     }
 }
 

@@ -5,10 +5,10 @@ use std::path::PathBuf;
 
 use berth_types::Secret;
 use serde::Deserialize;
-use url::{Host, Url};
+use url::{Host, Position, Url};
 
-use crate::file::{Entry, Source};
 use crate::settings::is_loopback;
+use crate::source::{Entry, Source};
 use crate::{ConfigError, Environment, values};
 
 const DEFAULT_LISTEN: SocketAddr = SocketAddr::new(IpAddr::V4(Ipv4Addr::UNSPECIFIED), 9225);
@@ -95,7 +95,15 @@ pub(crate) fn read(
 
 /// TLS is used, with the certificate checked, unless the server is on this machine or the address turns it off.
 fn database(text: &str) -> Result<DatabaseSettings, String> {
-    let mut url = values::url(text, &["postgres", "postgresql"], "postgres://berth@db.internal/berth")?;
+    // A message with an at sign is cut, as it may quote a password.
+    const FORM: &str = "postgres://USER, an at sign, and HOST/DATABASE. Put the password in PGPASSWORD, or after USER and a \
+                        colon with %40 for an at sign, %2F for /, %3F for ? and %23 for #";
+    let mut url = values::url(text, &["postgres", "postgresql"], FORM)?;
+    // The driver would take these for another host than the one that decides about TLS and is named in messages.
+    let names_host = url.query_pairs().any(|(key, _)| ["host", "hostaddr", "port"].contains(&&*key));
+    if names_host || url.fragment().is_some() || url[Position::BeforePath..].contains('@') {
+        return Err(format!("the address can be read in two ways; write it like {FORM}"));
+    }
     let value_of = |name| url.query_pairs().find(|(key, _)| key == name).map(|(_, value)| value.into_owned());
     let host = url.host_str().unwrap_or_default().to_owned();
     let is_socket = host.to_ascii_lowercase().starts_with("%2f");

@@ -23,6 +23,7 @@ mod paths;
 mod principals;
 mod private_dir;
 mod settings;
+mod source;
 mod system;
 #[cfg(test)]
 mod tests;
@@ -34,7 +35,6 @@ pub use cluster::{ClusterSettings, DatabaseSettings};
 pub use edit::{Edit, allow_private, trust};
 pub use environment::{CLIENT_VARIABLES, Environment};
 pub use error::ConfigError;
-pub use file::read_toml;
 pub use http::HttpSettings;
 pub use live::{LiveSettings, Stamp, check_not_emptied};
 pub use load::differences;
@@ -44,4 +44,5 @@ pub use paths::{Paths, without_links};
 pub use settings::{
     ApprovalSettings, ChromeSettings, EgressSettings, Limits, ReaperSettings, Settings, TakeoverSettings,
 };
+pub use source::read_toml;
 pub use values::{duration, trusted_host};

@@ -206,6 +206,11 @@ impl Paths {
         self.state.join(NODE)
     }
 
+    /// The file that says that a cluster has taken this store's place.
+    pub fn moved_file(&self) -> PathBuf {
+        self.state.join("moved-to-cluster")
+    }
+
     pub fn audit_dir(&self) -> PathBuf {
         self.state.join(AUDIT)
     }

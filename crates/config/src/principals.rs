@@ -6,7 +6,7 @@ use std::num::NonZeroU32;
 use berth_policy::{Principal, PrincipalRules};
 use serde::Deserialize;
 
-use crate::file::{Entry, Source};
+use crate::source::{Entry, Source};
 use crate::{ConfigError, values};
 
 #[derive(Default, Deserialize)]

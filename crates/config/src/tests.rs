@@ -98,9 +98,16 @@ fn a_clusters_database_has_tls_unless_it_is_here_or_that_is_turned_off() {
         assert_eq!((database.needs_tls, database.url.expose()), (needs_tls, url));
         assert!(!format!("{database:?}").contains("hunter2"));
     }
-    for address in ["postgres://me:hunter2@db.lan/b?sslmode=prefer", "mysql://me:hunter2@db.lan/b"] {
+    for (address, expected) in [
+        ("postgres://me:hunter2@db.lan/b?sslmode=prefer", "line 2: sslmode must be"),
+        ("mysql://me:hunter2@db.lan/b", "line 2: the address must start"),
+        ("host=db.lan password=hunter2", "line 2: the address cannot be read"),
+        ("postgres://me:123/hunter2@db.lan/b", "%2F for /"),
+        ("postgres://me:123#hunter2@db.lan/b", "%23 for #"),
+        ("postgres://localhost/b?host=db.lan&password=hunter2", "in two ways"),
+    ] {
         let error = cluster_at(address, "").unwrap_err();
-        assert!(error.contains("line 2") && !error.contains("hunter2"), "{error}");
+        assert!(error.contains(expected) && !error.contains("hunter2"), "{error}");
     }
 }
 

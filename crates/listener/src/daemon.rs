@@ -62,7 +62,12 @@ pub async fn run(paths: Paths) -> anyhow::Result<()> {
             let Joined { cluster, port, lock } = Box::pin(Joined::new(cluster, &paths)).await?;
             (cluster.into(), Some(port), Some(lock))
         }
-        None => (Store::open_sealed(&paths).await?, None, None),
+        None => {
+            let store = Store::open_sealed(&paths).await?;
+            // From here on it may hold what no cluster has.
+            let _ = std::fs::remove_file(paths.moved_file());
+            (store, None, None)
+        }
     };
 
     let (stopping, stop_chrome) = (CancellationToken::new(), CancellationToken::new());

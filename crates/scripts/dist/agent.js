@@ -2033,9 +2033,7 @@ rows.length,fields:fieldsOf(first)}:null}function pictureLayout(){const scroller
 document.body??scroller);const fromRight=style.writingMode.endsWith("-rl")||style.direction==="rtl";const x=Math.round(scrollX+
 (fromRight?scroller.scrollWidth-scroller.clientWidth:0));const view={x,y:Math.round(scrollY),width:innerWidth,height:innerHeight};
 const width=Math.max(scroller.scrollWidth,view.x+view.width);const height=Math.max(scroller.scrollHeight,view.y+view.height);
-return{view,page:{x:0,y:0,width,height},density:devicePixelRatio}}function pictureAddresses(){return Array.from(document.
-images,it=>`
-${it.src.slice(0,2e3)} ${it.src.length}`).join("").toWellFormed()}function scrollingPane(){const panes=[.3,.5,.7].flatMap(
+return{view,page:{x:0,y:0,width,height},density:devicePixelRatio}}function scrollingPane(){const panes=[.3,.5,.7].flatMap(
 share=>lineageOf(elementAt({x:innerWidth*share,y:innerHeight/2})));const hidden=it=>it.scrollHeight-it.clientHeight;const scrolls=it=>it!==
 document.scrollingElement&&hidden(it)>8&&it.clientHeight>innerHeight/2&&/auto|scroll/.test(getComputedStyle(it).overflowY);
 const pane=panes.filter(scrolls).sort((a,b)=>b.clientWidth-a.clientWidth)[0];return pane?[idOf(pane),hidden(pane)]:null}
@@ -2075,7 +2073,13 @@ LABEL_HEIGHT),0));return{left,top:top2,right:left+width,bottom:top2+LABEL_HEIGHT
 ...inside,at(right,box.y),at(right-width,above),at(box.x,below)];const middle={left:box.x+2,top:box.y+2,right:right-2,bottom:below-
 2};const neighbours=boxes.filter(other=>!overlaps(middle,other));const free=places.filter(place=>!taken.some(other=>overlaps(
 place,other)));const clear=free.find(place=>!neighbours.some(other=>overlaps(place,other)));return clear??free[0]??at(box.
-x,box.y)}var[GAP_MS,BURST_MS]=[1e3,5e3];var SHIFTS_SHOWN=3;function entries(type){const observer=new PerformanceObserver(()=>{});
+x,box.y)}var MOST_CHARS=8e6;var PASSING_ATTRIBUTE=/^(?:class|style|tabindex|nonce|aria-.*)$/;var FORGERY_TOKEN=/[cx]srf|authenticity_token|requestverificationtoken|^_token$/i;
+function unshownParts(){let text="";for(const element of allRoots().flatMap(root=>[...root.querySelectorAll("*")])){const attributeOf2=name=>Element.
+prototype.getAttribute.call(element,name);if(/^(?:input|meta)$/.test(tagOf(element))&&FORGERY_TOKEN.test(attributeOf2("n\
+ame")??""))continue;const names=Element.prototype.getAttributeNames.call(element).filter(name=>!PASSING_ATTRIBUTE.test(name));
+text+=names.map(name=>`
+${name}=${attributeOf2(name)}`).join("");if(tagOf(element)==="script")text+=`
+${element.textContent}`;if(text.length>MOST_CHARS)return null}return text.toWellFormed()}var[GAP_MS,BURST_MS]=[1e3,5e3];var SHIFTS_SHOWN=3;function entries(type){const observer=new PerformanceObserver(()=>{});
 observer.observe({type,buffered:true});const found=observer.takeRecords();observer.disconnect();return found}function named3(node){
 const element=node instanceof Element?node:node?.parentElement;if(!element?.isConnected)return"(an element that is gone)";
 return element.childElementCount?cssFor(element):locate(element).selector}function movement({node,previousRect:from,currentRect:to}){
@@ -2100,7 +2104,7 @@ replaceAddress,secretIn,rest,hasUnsentTyping,wheelDetour,document:ownDocument,el
 findElements,frameAt,idsOf,isFrame,loaded,shadowRootOf,aimClearing,aimClick,aimKeys,clearField,clickOption,finishInput,isHovered,
 keyTaker,middleOf,offerClip,setColour,readState,controlsLeadingTo,entryFacts,facts,pageText,whereabouts,guardPress,mutePress,
 struckAt,struckByKey,addListeners,addClosedRoots,suspectEveryHost,takeSuspects,trialHost,defusedLines,ownFile,extract,likelyRows,
-nextControl,readRows,scrollRows,inspect,cssOf,locatorOf,vitals,drawMarks,visibleAreas,visibleThrough,areaToPicture,pictureAddresses,
+nextControl,readRows,scrollRows,inspect,cssOf,locatorOf,vitals,unshownParts,drawMarks,visibleAreas,visibleThrough,areaToPicture,
 pictureLayout,scrollingPane,coverSecrets,uncoverSecrets:removeCovers,everyFrame,maskSecrets,masksHeld,secretNames,readableByScripts,
 sameOriginFrames,snapshot};
 return api;})();

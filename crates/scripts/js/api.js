@@ -46,11 +46,12 @@ import { inspect } from './see/inspect.js';
 import { likelyRows } from './see/likely_rows.js';
 import { cssOf, locatorOf } from './see/locators.js';
 import { drawMarks, visibleAreas, visibleThrough } from './see/marks.js';
-import { areaToPicture, pictureAddresses, pictureLayout, scrollingPane } from './see/pictures.js';
+import { areaToPicture, pictureLayout, scrollingPane } from './see/pictures.js';
 import { coverSecrets, removeCovers } from './see/secrets_covers.js';
 import { everyFrame, maskSecrets, masksHeld, secretNames } from './see/secrets_saved.js';
 import { readableByScripts, sameOriginFrames } from './see/secrets_scripts.js';
 import { snapshot } from './see/snapshot.js';
+import { unshownParts } from './see/unshown.js';
 import { vitals } from './see/vitals.js';
 
 /** The entry points, by the names that Rust uses. Arguments and results are JSON, or Chrome's handles on nodes. */
@@ -199,13 +200,13 @@ export const api = {
   cssOf,
   locatorOf,
   vitals,
+  unshownParts,
 
   drawMarks,
   visibleAreas,
   visibleThrough,
 
   areaToPicture,
-  pictureAddresses,
   pictureLayout,
   scrollingPane,
 

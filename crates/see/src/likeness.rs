@@ -16,10 +16,10 @@ const MOST_RUNS: usize = 500;
 const DRAWING: Duration = Duration::from_millis(600);
 const LOOK_EVERY: Duration = Duration::from_millis(150);
 
-/// All that a page shows, in a form that another Chrome can compare with its own.
+/// All that a page holds, in a form that another Chrome can compare with its own.
 #[derive(Clone, Deserialize, Serialize)]
 pub struct Likeness {
-    /// Of its address, text, controls, values and pictures' addresses.
+    /// Of its address, its snapshot, its elements' attributes and its inline scripts.
     digest: [u8; 32],
     refs: Vec<Run>,
 }
@@ -100,7 +100,8 @@ async fn look(tab: &Tab, call: &Call) -> Result<Option<Look>> {
         }
     }
     for document in [&outline.document].into_iter().chain(&outline.frames) {
-        digest.update(document.call(call, script::picture_addresses()).await?);
+        let Some(unshown) = document.call(call, script::unshown_parts()).await? else { return Ok(None) };
+        digest.update(unshown);
     }
     Ok(Some(Look { digest: digest.finalize().into(), elements }))
 }

@@ -27,7 +27,7 @@ entry_points! {
     "ownFile" => fn own_file(most_bytes: usize, patience_ms: u128) -> File;
     "defusedLines" => fn defused_lines(text: &str) -> Vec<String>;
     "pictureLayout" => fn picture_layout() -> Layout;
-    "pictureAddresses" => fn picture_addresses() -> String;
+    "unshownParts" => fn unshown_parts() -> Option<String>;
     "scrollingPane" => fn scrolling_pane() -> Option<(u32, u64)>;
     "areaToPicture" => fn area_to_picture(id: u32, part: Option<Area>) -> Option<Area>;
     "visibleAreas" => fn visible_areas(ids: &[u32]) -> Vec<Option<Area>>;

@@ -37,6 +37,6 @@ pub use error::{ClusterError, Error, KeyError, Sealed};
 pub use key::{check_key, make_key};
 pub use limits::{MAX_BLOBS, MAX_BUNDLE_BYTES};
 pub use mirrored::Mirrored;
-pub use record::Record;
+pub use record::{Loaded, Record};
 pub use session::{Control, ExpiredRecord, SessionRecord, Terms};
-pub use store::{Loaded, Store};
+pub use store::Store;

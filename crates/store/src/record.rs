@@ -3,6 +3,12 @@
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
+pub struct Loaded<R> {
+    pub records: Vec<R>,
+    /// The keys of records that could not be read. They stay as they are.
+    pub damaged: Vec<String>,
+}
+
 pub trait Record: Serialize + DeserializeOwned + Send + 'static {
     /// The name of the sled tree that holds records of this kind.
     const KIND: &'static str;

@@ -47,7 +47,8 @@ pub(super) async fn run(paths: &Paths, command: Option<Command>, format: Format)
     }
 }
 
-fn show(ListNodesReply { nodes, warnings, sessions }: ListNodesReply, format: Format) -> anyhow::Result<()> {
+fn show(reply: ListNodesReply, format: Format) -> anyhow::Result<()> {
+    let ListNodesReply { nodes, warnings, sessions, blobs_problem } = reply;
     if format.json {
         let row = |Node { address, version, lease_ms, is_draining, awake, room, sessions, is_this }| {
             json!({
@@ -69,7 +70,7 @@ fn show(ListNodesReply { nodes, warnings, sessions }: ListNodesReply, format: Fo
         output::table(["NODE", "VERSION", "STATE", "LEASE", "AWAKE", "ROOM"], nodes.into_iter().map(cells))?;
         say(&format!("The cluster has {}.", count(sessions as u32, "session")))?;
     }
-    warnings.iter().for_each(|warning| warn(warning));
+    warnings.iter().chain(&blobs_problem).for_each(|warning| warn(warning));
     Ok(())
 }
 

@@ -69,6 +69,7 @@ pub(super) async fn show(paths: &Paths, format: Format) -> anyhow::Result<()> {
     }
     warn_of_other_settings(paths).await;
     ensure!(reply.egress_connected, "Agents cannot browse until the egress daemon is back.");
+    ensure!(!reply.lacks_lease, "Agents cannot browse on this node until it reaches the cluster's database.");
     Ok(())
 }
 

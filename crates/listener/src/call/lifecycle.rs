@@ -213,7 +213,8 @@ pub(crate) async fn list(call: Call<'_>) -> Result<Outcome, Failure> {
     )?;
     let (mut sessions, mut chars) = (Vec::new(), 0);
     for session in all.iter().rev() {
-        let live = elsewhere.remove(session.id.as_str()).and_then(|it| it.summary);
+        let live = elsewhere.remove(session.id.as_str());
+        let live = live.map(|it| it.summary.unwrap_or_else(|| crate::status::out_of_reach(session)));
         let mut summary = live.unwrap_or_else(|| session.summary());
         summary.active_url = shorten(&summary.active_url, LISTED_URL_CHARS);
         chars += line(&summary).chars().count() + ENTRY_CHARS;

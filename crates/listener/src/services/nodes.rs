@@ -26,8 +26,9 @@ pub(crate) struct Service {
 impl Service {
     fn node(&self) -> Result<&Arc<Node>, Status> {
         self.router.0.as_ref().ok_or_else(|| {
-            Status::failed_precondition(
-                "This Berth runs on one machine. To join a cluster, add [cluster] to berth.toml and run `berth restart`.",
+            Status::not_found(
+                "This Berth runs on one machine. To join a cluster, run `berth down`, add [cluster] to berth.toml, and \
+                 run `berth cluster migrate`.",
             )
         })
     }

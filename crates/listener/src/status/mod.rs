@@ -68,6 +68,12 @@ impl Reporter {
     }
 }
 
+/// Sums up a session from its record, when the node that has it does not answer.
+pub(crate) fn out_of_reach(session: &Session) -> berth_proto::v1::SessionSummary {
+    let status = berth_proto::v1::SessionStatus::Awake.into();
+    berth_proto::v1::SessionSummary { status, active_url: String::new(), ..session.summary() }
+}
+
 fn shown(rules: impl IntoIterator<Item = impl ToString>) -> Vec<String> {
     let mut rules = rules.into_iter();
     let mut shown: Vec<_> =

@@ -22,11 +22,6 @@ export function pictureLayout() {
   return { view, page: { x: 0, y: 0, width, height }, density: devicePixelRatio };
 }
 
-/** Tells apart two pages that differ only in what their pictures show. */
-export function pictureAddresses() {
-  return Array.from(document.images, (it) => `\n${it.src.slice(0, 2000)} ${it.src.length}`).join('').toWellFormed();
-}
-
 /** The pane in which the page scrolls, if it does not scroll as a whole, and how many pixels that hides. */
 export function scrollingPane() {
   const panes = [0.3, 0.5, 0.7].flatMap((share) => lineageOf(elementAt({ x: innerWidth * share, y: innerHeight / 2 })));

@@ -16,9 +16,8 @@ use tokio::sync::{OwnedRwLockReadGuard, RwLock};
 use tokio::time::{Instant, timeout};
 
 use super::Sessions;
-use super::overview::Overview;
 use crate::checkpoints::TabOverview;
-use crate::session::{RestReason, Session};
+use crate::session::{Overview, RestReason, Session};
 
 /// How long a move waits for a session's requests. Later ones wait behind it meanwhile.
 const MOVE_PATIENCE: Duration = Duration::from_secs(2);
@@ -143,13 +142,11 @@ impl Sessions {
             self.table.lock().gone.add_ended_elsewhere(id, record.principal, expired);
             return Ok(());
         }
+        let cause = if overview.is_some() { Rest::Hibernated } else { Rest::NodeStopped };
         let Overview { tabs, page, notes, .. } = overview.unwrap_or_default();
-        let (cause, tabs) = match tabs {
-            Some(tabs) => (Rest::Hibernated, tabs),
-            None => (
-                Rest::NodeStopped,
-                TabOverview::read(&self.resources.store, &Owner::Session(id.clone())).await,
-            ),
+        let tabs = match tabs {
+            Some(tabs) => tabs,
+            None => TabOverview::read(&self.resources.store, &Owner::Session(id.clone())).await,
         };
         let session = Arc::new(Session::restored(record, (cause, tabs), &self.files, self.resources.clone()));
         session.unpack(carried, page, &notes);

@@ -13,9 +13,8 @@ use berth_types::Principal;
 use futures_util::{StreamExt, stream};
 
 use super::Sessions;
-use super::overview::Overview;
 use crate::checkpoints::TabOverview;
-use crate::session::Session;
+use crate::session::{Overview, Session};
 use crate::stories::{Ended, MOST_KEPT};
 
 /// The most sessions in an operator's list, and in an agent's. No more fit in a result.

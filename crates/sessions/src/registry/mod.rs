@@ -4,7 +4,6 @@ mod background;
 mod holding;
 mod lending;
 mod lists;
-pub(crate) mod overview;
 mod stopping;
 
 use std::collections::HashMap;

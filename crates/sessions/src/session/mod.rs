@@ -5,6 +5,7 @@ mod equipment;
 mod holds;
 mod listing;
 mod moving;
+mod overview;
 mod recording;
 mod reports;
 mod resting;
@@ -35,6 +36,7 @@ use crate::resources::Resources;
 pub use self::control::ViewerSeat;
 pub use self::listing::status_word;
 pub use self::moving::PageLeft;
+pub(crate) use self::overview::Overview;
 pub use self::resting::RestReason;
 
 /// Refs are reserved in the store this many at a time, so that few calls wait for the disk.

@@ -15,10 +15,9 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use tokio::time::timeout;
 
-use super::{Phase, RestReason, Session};
+use super::{Overview, Phase, RestReason, Session};
 use crate::awake::Awake;
 use crate::chrome::ANSWER_TIMEOUT;
-use crate::registry::overview::Overview;
 
 /// This is longer than the store takes to give up, so that its reason is known.
 const STORING_DEADLINE: Duration = Duration::from_secs(25);

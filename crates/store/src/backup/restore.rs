@@ -39,7 +39,8 @@ pub fn verify(from: impl Read, paths: &Paths) -> Result<Contents, Error> {
 pub fn restore(from: impl Read, paths: &Paths, existing: Existing) -> Result<Restored, Error> {
     let staging = Staging::begin(paths)?;
     let Present { is_occupied, access } = look_at(paths)?;
-    let mut filter = AccessFilter::new(paths, access);
+    // A store that a cluster has taken the place of knows nothing of what was changed there.
+    let mut filter = AccessFilter::new(paths, access.filter(|_| !paths.moved_file().exists()));
     if is_occupied && existing == Existing::Refuse {
         return Err(BackupError::Occupied(paths.state_dir()).into());
     }

@@ -17,8 +17,8 @@ pub(crate) type Index = BTreeMap<String, BlobFile>;
 pub(crate) struct Manifest {
     #[serde(with = "hex")]
     pub(crate) key: KeyId,
-    pub(super) written_at: Timestamp,
-    pub(super) summary: Value,
+    pub(crate) written_at: Timestamp,
+    pub(crate) summary: Value,
     pub(crate) files: Vec<BlobFile>,
     /// A sealed JSON array in the order of `files`. The names tell which sites were visited.
     #[serde(with = "hex")]
@@ -58,7 +58,7 @@ impl Manifest {
         self.files.iter().map(|file| file.id.name()).collect()
     }
 
-    pub(super) fn bytes(&self) -> u64 {
+    pub(crate) fn bytes(&self) -> u64 {
         self.files.iter().map(|file| file.bytes).fold(0, u64::saturating_add)
     }
 }

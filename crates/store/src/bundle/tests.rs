@@ -6,7 +6,7 @@ use berth_config::Paths;
 use tempfile::TempDir;
 
 use super::*;
-use crate::{KeyError, MAX_BLOBS, MAX_BUNDLE_BYTES, SessionRecord};
+use crate::{KeyError, MAX_BLOBS, MAX_BUNDLE_BYTES, SessionRecord, Store};
 
 pub(crate) struct Home {
     pub(crate) paths: Paths,

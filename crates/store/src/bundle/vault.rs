@@ -44,7 +44,7 @@ impl Vault {
         find().map(|(found, files)| (found, self.pins.pin(files)))
     }
 
-    pub(super) fn read(
+    pub(crate) fn read(
         &self,
         db: &Shared,
         owner: &Owner,
@@ -65,7 +65,7 @@ impl Vault {
         Ok(Some((manifest.into_bundle(index), blobs)))
     }
 
-    pub(super) fn write(
+    pub(crate) fn write(
         &self,
         db: &Shared,
         owner: &Owner,
@@ -107,7 +107,7 @@ impl Vault {
         Ok(())
     }
 
-    pub(super) fn remove(&self, db: &Shared, owner: &Owner) -> Result<bool, Error> {
+    pub(crate) fn remove(&self, db: &Shared, owner: &Owner) -> Result<bool, Error> {
         let records = self.records.lock();
         let stored = match manifest(db, owner) {
             Ok(None) => return Ok(false),

@@ -116,7 +116,7 @@ fn explain(place: &str, error: &(dyn std::error::Error + 'static)) -> Error {
 
 impl Cluster {
     /// Fails if this member's blobs are elsewhere than the others'. It would take every checkpoint for damaged.
-    pub(super) async fn check_blobs(&self) -> Result<(), Error> {
+    pub async fn check_blobs(&self) -> Result<(), Error> {
         let (database, blobs) = (&self.0.database, &self.0.blobs);
         let id = database.first_fact("id", self.id()).await?;
         let is_marked = database.first("SELECT FROM berth.facts WHERE name = 'marked'", &[]).await?.is_some();

@@ -21,7 +21,7 @@ use crate::bundle::Manifest;
 use crate::error::ClusterError;
 use crate::local::Local;
 use crate::record::{decode, encode};
-use crate::{Error, Record, SessionRecord, audit};
+use crate::{Error, Record, SessionRecord, audit, disk};
 
 const DEADLINE: Duration = Duration::from_secs(600);
 
@@ -57,8 +57,16 @@ struct Ended {
 }
 
 impl Cluster {
-    /// Copies all that the state directory of `from` holds, or nothing. That directory stays as it is.
+    /// Copies all that the state directory of `from` holds, or nothing. That directory is marked, and else stays as it is.
     pub async fn import(&self, from: &Paths) -> Result<Imported, Error> {
+        let (imported, mark) = (self.copy_state(from).await?, from.moved_file());
+        if !mark.exists() {
+            disk::new_file(&mark).map_err(|cause| Error::from_io(&mark, cause))?;
+        }
+        Ok(imported)
+    }
+
+    async fn copy_state(&self, from: &Paths) -> Result<Imported, Error> {
         let local = Local::open_sealed(from).await?;
         let records = local.blocking(|db| db.with_db(crate::backup::all_records)).await?;
         let mut digest = Sha256::new();
@@ -137,7 +145,9 @@ impl Cluster {
             let id = String::from_utf8_lossy(key).into_owned();
             let record = super::records::readable(value)
                 .map_err(|_| malformed(&format!("The record of session {id}")))?;
-            sessions.insert(id, SessionToImport { record, ended_at: None, overview: None });
+            // Without an overview, it would count as one whose node has died.
+            let overview = Some(self.seal_record(&id, &serde_json::json!({}))?);
+            sessions.insert(id, SessionToImport { record, ended_at: None, overview });
         }
         Ok(sessions)
     }

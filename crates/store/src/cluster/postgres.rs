@@ -143,6 +143,11 @@ impl Postgres {
         match error.as_db_error() {
             Some(said) if said.code().code() == "BL001" => self.away("this node's lease has ended".into()),
             Some(said) if said.code().code() == "BL002" => ClusterError::Moved.into(),
+            // Classes 28 and 3D are for a user, a password or a database that the server does not know.
+            Some(said) if ["28", "3D"].iter().any(|class| said.code().code().starts_with(class)) => {
+                ClusterError::DatabaseRefuses { place: self.place.clone(), cause: said.message().into() }
+                    .into()
+            }
             // Its details may quote a row.
             Some(said) => self.away(said.message().into()),
             None => self.away(with_causes(&error)),

@@ -4,7 +4,7 @@
 pub enum ClusterError {
     #[error(
         "Cannot use the cluster's database at {place}: {cause}. Try again in a few seconds; if it lasts, the operator \
-         must check PostgreSQL and `database` under [cluster]."
+         must check PostgreSQL, `database` under [cluster] and PGPASSWORD."
     )]
     Database { place: String, cause: String },
 
@@ -14,13 +14,19 @@ pub enum ClusterError {
     DatabaseSettings { place: String, cause: String },
 
     #[error(
+        "The cluster's database at {place} does not let this node in: {cause}. Mend `database` under [cluster], or \
+         PGPASSWORD, and restart."
+    )]
+    DatabaseRefuses { place: String, cause: String },
+
+    #[error(
         "Cannot use the cluster's blob store at {place}: {cause}. Try again in a few seconds; if it lasts, the operator \
          must check that store, `blobs` under [cluster] and the AWS_ variables."
     )]
     Blobs { place: String, cause: String },
 
     #[error(
-        "{0} does not hold this cluster's blobs. Nothing was changed. Set `blobs` under [cluster] to what the other \
+        "{0} does not exist, or does not hold this cluster's blobs. Nothing was changed. Set `blobs` under [cluster] to what the other \
          nodes have, or copy the whole of that there."
     )]
     OtherBlobs(String),

@@ -17,7 +17,7 @@ pub(super) fn word(fact: &DataNote) -> String {
             format!("{}. This session's pages stayed open, but its old refs are stale.", rest(*after))
         }
         DataNote::PageIsAlike(()) => {
-            "This tab's page came back as it was, though scrolled to its top, so its refs still hold.".into()
+            "This tab is an exception: its page came back as it was, though scrolled to its top, so its refs still hold.".into()
         }
         DataNote::CookiesRefused(count) => {
             format!("Chrome would not take back {count} of the saved cookies.")

@@ -137,7 +137,7 @@ pub(super) fn word(fact: &SessionRefusal) -> String {
         SessionRefusal::AnswerLost(()) => {
             "A request with this id and these arguments came before, and its answer was lost, so it was \
              not run again. It may or may not have taken effect. Check on the site; if you then send it \
-             again, it runs."
+             again, it runs. An Idempotency-Key must then be a new one."
                 .into()
         }
     }

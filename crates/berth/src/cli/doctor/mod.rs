@@ -1,6 +1,7 @@
 //! `berth doctor`: what is wrong with this install, and the command that mends it.
 
 mod chrome;
+mod cluster;
 mod daemons;
 mod files;
 mod network;
@@ -110,6 +111,7 @@ pub(super) async fn run(paths: &Paths, format: Format) -> anyhow::Result<()> {
     if let Ok(examined) = &examined {
         chrome::check(&mut report, examined);
         network::check(&mut report, examined);
+        cluster::check(&mut report).await;
         for warning in &examined.data_warnings {
             report.note("data", warning, report.read_log());
         }

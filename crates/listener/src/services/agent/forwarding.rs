@@ -60,9 +60,7 @@ pub(super) async fn answer(
     loop {
         let is_last = tries.next().is_none();
         let route = service.stopping.run_until_cancelled(service.router.route(&request, errand)).await;
-        let link = match route
-            .unwrap_or_else(|| Err(SessionRefusal::NodeUnreachable("this node is stopping".into()).into()))
-        {
+        let link = match route.unwrap_or_else(|| Err(stopping())) {
             Err(failure) => return refuse(failure),
             // The first node routes it again, so that no call depends on a node that has given its session up.
             Ok(Route::There(_)) if Forwarded::of(&request).is_some() => {
@@ -79,13 +77,13 @@ pub(super) async fn answer(
             }
         };
         lend_project(service, node, &link, caller, &requested);
-        let mut client = client!(AgentClient, link);
+        let (mut client, _delays_a_drain) = (client!(AgentClient, link), node.forward());
         let sending =
             client.call(link.onward(request.metadata().clone(), Some(&caller.principal), asked.clone()));
         let stopped = service.stopping.cancelled().then(|()| sleep(LAST_ANSWERS));
         let answered = tokio::select! {
             answered = sending => answered,
-            () = stopped => return refuse(SessionRefusal::CutByStop(()).into()),
+            () = stopped => return refuse(if requested.acts() { SessionRefusal::CutByStop(()).into() } else { stopping() }),
         };
         match answered {
             Ok(response) if is_last || !is_elsewhere(response.get_ref()) => {
@@ -97,6 +95,10 @@ pub(super) async fn answer(
             Ok(_) | Err(_) => {}
         }
     }
+}
+
+fn stopping() -> Failure {
+    SessionRefusal::NodeUnreachable("this node is stopping".into()).into()
 }
 
 fn subject_of(request: &CallRequest) -> Subject<'_> {

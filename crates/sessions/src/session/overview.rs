@@ -2,8 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::PageLeft;
 use crate::checkpoints::TabOverview;
-use crate::session::PageLeft;
 
 #[derive(Clone, Default, Deserialize, Serialize)]
 #[serde(default)]

@@ -1,5 +1,7 @@
 //! The one interface to what is stored, whether on this machine or in a cluster.
 
+mod bundles;
+
 use std::io::Write;
 use std::path::Path;
 
@@ -10,7 +12,7 @@ use crate::backup::Contents;
 use crate::cluster::{Cluster, Lock};
 use crate::local::Local;
 use crate::record::encode;
-use crate::{Error, Record};
+use crate::{Error, Loaded, Record};
 
 #[derive(Clone)]
 pub struct Store(pub(crate) Backend);
@@ -19,12 +21,6 @@ pub struct Store(pub(crate) Backend);
 pub(crate) enum Backend {
     Local(Local),
     Cluster(Cluster),
-}
-
-pub struct Loaded<R> {
-    pub records: Vec<R>,
-    /// The keys of records that could not be read. They stay as they are.
-    pub damaged: Vec<String>,
 }
 
 impl From<Cluster> for Store {
