@@ -146,6 +146,17 @@ fn a_machine_moves_in_whole_though_its_first_try_is_killed() {
 }
 
 #[test]
+fn a_close_that_the_database_refused_is_finished_later_and_frees_the_name() {
+    let pair = Pair::new("", "");
+    let session = pair.a.client().session_with(json!({"name": "shop"}));
+    pair.stores.query("ALTER TABLE berth.sessions ADD CONSTRAINT refused CHECK (ended_at IS NULL)");
+    session.call("close_browser_session", json!({})).err().says("database");
+    pair.stores.query("ALTER TABLE berth.sessions DROP CONSTRAINT refused");
+    assert_ne!(pair.b.client().session_with(json!({"name": "shop"})).id, session.id);
+    session.call("take_snapshot", json!({})).has_code("no_such_session");
+}
+
+#[test]
 fn the_stores_hold_nothing_in_the_clear_and_a_stranger_cannot_join() {
     let (site, stores, blobs) = (shop(), Stores::new(), tempfile::tempdir().unwrap());
     let in_folder =

@@ -110,7 +110,7 @@ async function drain({ victim, cluster, record }) {
 const NODE = ["node", "database"];
 
 /** A run begins with these, one of each family. */
-export const FIRST = ["lose-machine", "pause-listener", "isolate", "kill-database", "drain"];
+export const FIRST = ["lose-machine", "pause-listener", "isolate", "unplug", "kill-database", "drain"];
 
 export const FAULTS = {
   "kill-node": { causes: ["node"], run: killNode },
@@ -126,6 +126,7 @@ export const FAULTS = {
   "cut-from-s3": { causes: ["s3"], run: lasting(pastALease, cutFrom("s3")) },
   "cut-from-nodes": { causes: ["node"], run: lasting(pastALease, cutFrom("nodes")) },
   isolate: { causes: [...NODE, "s3"], run: lasting(untilMoved, cutFrom("database", "s3", "nodes")) },
+  unplug: { causes: [...NODE, "s3"], run: lasting(untilMoved, ({ victim }) => victim.host.unplug()) },
   "kill-database": { causes: ["database"], run: lasting(pastALease, killServer("postgres")) },
   "kill-database-briefly": { causes: ["database"], run: lasting(briefly, killServer("postgres")) },
   "pause-database": { causes: ["database"], run: lasting(pastALease, pauseServer("postgres")) },

@@ -187,7 +187,12 @@ impl Search<'_> {
                 there => return Ok(there),
             },
         };
-        match self.node.parts.sessions.take_up(&id).await? {
+        let sessions = &self.node.parts.sessions;
+        match sessions.take_up(&id).await? {
+            Some(_hold) if is_open && sessions.get(id.as_str()).is_none() => {
+                sessions.finish_closing(&id).await?;
+                Err(Obstacle::Passing("it is being closed".into()))
+            }
             Some(hold) => Ok(Route::Here(Here { _hold: Some(hold), ..here })),
             None => Err(Obstacle::Passing("its node has only just lost its lease".into())),
         }

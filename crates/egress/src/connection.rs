@@ -38,6 +38,10 @@ pub(crate) async fn serve(mut chrome: TcpStream, port: &Port, ports: &Ports) {
     };
     let guard = ResendGuard::new(&port.unsafe_requests, &resolved.destination);
     let carried = async {
+        // Otherwise the kernel would go on trying to send what it holds, and might get through after the lease.
+        if ports.deadline.is_set() {
+            site.set_zero_linger()?;
+        }
         socks::reply(&mut chrome, Reply::Connected).await?;
         relay::both_ways(&mut chrome, &mut site, &guard).await
     };

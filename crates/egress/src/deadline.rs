@@ -19,6 +19,10 @@ impl Deadline {
         *self.0.lock() = uptime;
     }
 
+    pub(crate) fn is_set(&self) -> bool {
+        self.0.lock().is_some()
+    }
+
     pub(crate) fn has_passed(&self) -> bool {
         self.left().is_some_and(|left| left.is_zero())
     }
