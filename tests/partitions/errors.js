@@ -33,9 +33,9 @@ export class Errors {
     if (!this.causes.includes("database")) this.record.violation(`A page had no network, though no lease was in doubt: ${what}`);
   }
 
-  /** Takes a request that got no answer, which only a killed node or the client's own timeout may cause. */
+  /** Takes a request that got no answer, which only a node that is gone or the client's own timeout may cause. */
   unanswered(what, node, { failure, isTimeout }) {
     this.record.count("Requests without an answer");
-    if (!node.wasKilled && !isTimeout) this.record.violation(`A running node gave no answer: ${what}: ${failure}`);
+    if (!node.wasGone && !isTimeout) this.record.violation(`A running node gave no answer: ${what}: ${failure}`);
   }
 }

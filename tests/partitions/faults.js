@@ -41,6 +41,11 @@ async function pauseListener({ victim }) {
   return () => signal(pids, "SIGCONT");
 }
 
+function unplug({ victim }) {
+  victim.wasGone = true;
+  return victim.host.unplug();
+}
+
 const cutFrom =
   (...parts) =>
   ({ victim, cluster }) => {
@@ -126,7 +131,7 @@ export const FAULTS = {
   "cut-from-s3": { causes: ["s3"], run: lasting(pastALease, cutFrom("s3")) },
   "cut-from-nodes": { causes: ["node"], run: lasting(pastALease, cutFrom("nodes")) },
   isolate: { causes: [...NODE, "s3"], run: lasting(untilMoved, cutFrom("database", "s3", "nodes")) },
-  unplug: { causes: [...NODE, "s3"], run: lasting(untilMoved, ({ victim }) => victim.host.unplug()) },
+  unplug: { causes: [...NODE, "s3"], run: lasting(untilMoved, unplug) },
   "kill-database": { causes: ["database"], run: lasting(pastALease, killServer("postgres")) },
   "kill-database-briefly": { causes: ["database"], run: lasting(briefly, killServer("postgres")) },
   "pause-database": { causes: ["database"], run: lasting(pastALease, pauseServer("postgres")) },

@@ -16,8 +16,8 @@ export class Node {
   isListed = true;
   /** Whether commands can be run on its host. On a host without daemons they would start some. */
   takesCommands = false;
-  /** Whether it has been killed in this round, which excuses a missing answer. */
-  wasKilled = false;
+  /** Whether it has been killed or unplugged in this round, which excuses a missing answer. */
+  wasGone = false;
   /** The requests and commands that are under way. */
   #pending = new Set();
   #connections = new AbortController();
@@ -71,7 +71,7 @@ allow_private = ["${SHOP}"]
   }
 
   async kill() {
-    this.wasKilled = true;
+    this.wasGone = true;
     this.takesCommands = false;
     await this.host.kill();
     this.#services = [];

@@ -31,7 +31,7 @@ export class Round {
       this.#isWorking = false;
     }
     await inTime("the agents' last calls", Promise.all(working));
-    for (const node of this.cluster.nodes) node.wasKilled = false;
+    for (const node of this.cluster.nodes) node.wasGone = false;
     errors.causes = [];
     await this.world.audit(new Client(this.world, this.random));
   }

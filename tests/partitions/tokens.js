@@ -65,7 +65,7 @@ export class Tokens {
       return output;
     } catch ({ stderr, message }) {
       record.note(`${what}: ${stderr || message}`);
-      if (!node.wasKilled) errors.answered(what, { message: stderr || message });
+      if (!node.wasGone) errors.answered(what, { message: stderr || message });
     }
   }
 }
