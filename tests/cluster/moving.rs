@@ -167,6 +167,21 @@ fn a_call_on_a_node_that_dies_is_uncertain_and_its_session_wakes_signed_in() {
 }
 
 #[test]
+fn a_call_that_times_out_while_its_node_is_paused_says_so() {
+    let pair = Pair::new("", "");
+    let (session, _unanswered) = (pair.forwarded(), pair.site.hold("/slow"));
+    let going = session.start("navigate", json!({"url": pair.site.url("/slow"), "timeout": 3000}));
+    pair.site.wait_for("/slow");
+    let listener = pair.a.processes_named("berth-listener");
+    listener.iter().for_each(|it| it.signal(Signal::SIGSTOP));
+    let late = "SELECT count(*) FROM berth.nodes WHERE lease_until < now() + interval '4.5 seconds'";
+    wait_until("its renewals are late", || pair.stores.query(late) != "0");
+    listener.iter().for_each(|it| it.signal(Signal::SIGCONT));
+    // On a busy machine the pause may outlast the lease, and the call is then cut short.
+    going.wait().err().says("The session's node");
+}
+
+#[test]
 fn what_no_node_holds_expires_and_its_blobs_go_after_their_grace() {
     let pair = Pair::new("[reaper]\ninterval = '1s'", "");
     let session = pair.forwarded();

@@ -8,7 +8,7 @@ export const CAUSES = {
 };
 
 /** Any other code, such as `no_such_session` or `unauthorized`, would mislead the caller. `/files` gives only a status. */
-const CODES_OF_A_FAULT = ["browser_unavailable", "result_uncertain", "HTTP 503"];
+const CODES_OF_A_FAULT = ["browser_unavailable", "result_uncertain", "timeout", "HTTP 503"];
 
 export class Errors {
   /** The keys of `CAUSES` that the present fault can show as. With none, no call may fail. */

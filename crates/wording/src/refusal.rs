@@ -56,6 +56,11 @@ fn circumstance(fact: &Circumstance, text: &str) -> String {
         Circumstance::ResultWithheld(()) => {
             format!("The call ran, so do not repeat an action, but no result can be shown yet. {text}")
         }
+        Circumstance::NodeStalled(()) => {
+            format!(
+                "The session's node was paused or cut off for some seconds, which may be the cause of this. {text}"
+            )
+        }
         Circumstance::StepImpossible(number) => format!("No step ran: step {number} cannot. {text}"),
         Circumstance::StepFailed(facts::StepPlace { number, count, name }) => {
             format!("Step {number} of {count} ({name}) failed{}. {text}", no_later(number, count))

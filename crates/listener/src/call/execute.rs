@@ -3,6 +3,7 @@
 
 use std::future::{pending, ready};
 use std::sync::Arc;
+use std::time::Instant;
 
 use berth_access::{Caller, Decider, JournalEntry, Requested, permission_for};
 use berth_facts as facts;
@@ -147,7 +148,7 @@ async fn execute(
             None => result,
         }
     };
-    let running = running.instrument(entry.span());
+    let (running, began) = (running.instrument(entry.span()), Instant::now());
     let result = match step {
         Some(Step { must_keep_values: true, .. }) => running.await.and_then(with_values_kept),
         Some(_) => running.await,
@@ -156,12 +157,24 @@ async fn execute(
             () = caller.pass.ended() => Err(SessionRefusal::TokenEnded(()).into()),
             failure = lease_lost(executor) => Err(failure),
             result = executor.stopping.run_until_cancelled(running) => {
-                result.unwrap_or_else(|| Err(SessionRefusal::CutByStop(()).into()))
+                let result = result.unwrap_or_else(|| Err(SessionRefusal::CutByStop(()).into()));
+                result.map_err(|failure| mention_stall(executor, began, failure))
             }
         },
     };
     entry.end(&result);
     result
+}
+
+/// A timeout blames the page, though the time may have passed while the whole node stood still.
+fn mention_stall(executor: &Executor, began: Instant, failure: Failure) -> Failure {
+    let has_stalled =
+        executor.router.0.as_ref().is_some_and(|it| it.cluster.has_stalled_within(began.elapsed()));
+    if has_stalled && failure.code() == v1::ErrorCode::Timeout {
+        failure.amid(Circumstance::NodeStalled(()))
+    } else {
+        failure
+    }
 }
 
 /// Resolves if this is a node of a cluster and it loses its lease, after which its pages have no network.

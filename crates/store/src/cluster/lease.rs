@@ -20,6 +20,8 @@ use crate::Error;
 pub const LEASE: Duration = Duration::from_secs(8);
 /// How much of a lease its holder uses.
 const USED: Duration = Duration::from_millis(6500);
+/// A lease with less than this left has missed several renewals.
+const LOW: Duration = Duration::from_secs(4);
 const RENEW_EVERY: Duration = Duration::from_millis(500);
 const RENEWAL_DEADLINE: Duration = Duration::from_secs(2);
 
@@ -42,6 +44,8 @@ pub(super) struct State {
     address: Option<String>,
     /// Until when this member may act, on the clock of [`berth_sys::uptime`].
     until: watch::Sender<Duration>,
+    /// When a renewal last came that late, on the same clock.
+    was_low_at: Mutex<Duration>,
     /// Why the last renewal failed.
     problem: Mutex<String>,
     load: OnceLock<Box<dyn Fn() -> Load + Send + Sync>>,
@@ -56,6 +60,7 @@ impl State {
             database: Postgres::with_connections(settings, 1)?,
             address: if let Role::Node { address } = role { Some(address) } else { None },
             until: watch::Sender::default(),
+            was_low_at: Mutex::default(),
             problem: Mutex::default(),
             load: OnceLock::new(),
             on_revival: OnceLock::new(),
@@ -82,6 +87,11 @@ impl Cluster {
         }
         let problem = self.0.lease.problem.lock().clone();
         Err(self.0.database.away(format!("this node could not renew its lease{problem}")))
+    }
+
+    /// Whether renewals have been held up, as by a pause of this machine, within the last `span`.
+    pub fn has_stalled_within(&self, span: Duration) -> bool {
+        self.time_left() < LOW || *self.0.lease.was_low_at.lock() > berth_sys::uptime().saturating_sub(span)
     }
 
     /// Resolves when the lease is over.
@@ -168,6 +178,9 @@ impl Cluster {
             &[&self.0.id, &seconds, &awake, &room, &is_draining, &rules, &seen];
         let renewed =
             state.database.within(RENEWAL_DEADLINE, state.database.first(statement, parameters)).await?;
+        if self.time_left() < LOW {
+            *state.was_low_at.lock() = berth_sys::uptime();
+        }
         // A lease that has ended comes back only by reviving.
         state.until.send_replace(if renewed.is_some() { began + USED } else { Duration::ZERO });
         renewed.inspect(|row| self.0.topics.hear_of(row.get(0)));
