@@ -84,6 +84,11 @@ impl<E: Into<Failure>> From<E> for Obstacle {
 }
 
 impl Router {
+    /// Whether this is a node whose lease is over. A single machine needs none.
+    pub fn lacks_lease(&self) -> bool {
+        self.0.as_ref().is_some_and(|node| node.cluster.check_lease().is_err())
+    }
+
     /// Finds the node for `request`. With `whose`, another principal's session counts as none, and is left where it is.
     pub fn route<'a, T>(
         &'a self,
@@ -190,7 +195,7 @@ impl Search<'_> {
         let sessions = &self.node.parts.sessions;
         match sessions.take_up(&id).await? {
             Some(_hold) if is_open && sessions.get(id.as_str()).is_none() => {
-                sessions.finish_closing(&id).await?;
+                sessions.finish_closing(id.as_str()).await?;
                 Err(Obstacle::Passing("it is being closed".into()))
             }
             Some(hold) => Ok(Route::Here(Here { _hold: Some(hold), ..here })),

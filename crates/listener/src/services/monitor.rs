@@ -29,11 +29,10 @@ impl Monitor for Service {
     type WatchHeldStream = BoxStream<'static, Result<ListApprovalsReply, Status>>;
 
     async fn health(&self, _: Request<v1::HealthRequest>) -> Reply<v1::HealthReply> {
-        let node = self.router.0.as_ref();
         Ok(Response::new(v1::HealthReply {
             egress_connected: self.egress.connected(),
-            lacks_lease: node.is_some_and(|it| it.cluster.check_lease().is_err()),
-            is_draining: node.is_some_and(|it| it.is_draining()),
+            lacks_lease: self.router.lacks_lease(),
+            is_draining: self.router.0.as_ref().is_some_and(|it| it.is_draining()),
         }))
     }
 

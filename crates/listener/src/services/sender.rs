@@ -55,7 +55,7 @@ impl Callers {
             // Each node checks a token itself, so that its calls there end when it is revoked.
             (Bearer::Token { token, resource }, _) => {
                 // The other nodes do not wait for one without a lease to hear of a revocation.
-                if self.router.0.as_ref().is_some_and(|node| node.cluster.check_lease().is_err()) {
+                if self.router.lacks_lease() {
                     return Err(super::status(SessionRefusal::TokenUnchecked(()).into()));
                 }
                 let (principal, pass) =

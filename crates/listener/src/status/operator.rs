@@ -39,7 +39,7 @@ impl Reporter {
             egress_connected: self.egress.connected(),
             tasks: tokio::runtime::Handle::current().metrics().num_alive_tasks() as u32,
             warnings,
-            lacks_lease: self.router.0.as_ref().is_some_and(|it| it.cluster.check_lease().is_err()),
+            lacks_lease: self.router.lacks_lease(),
         }
     }
 

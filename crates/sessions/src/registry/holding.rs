@@ -213,7 +213,7 @@ impl Sessions {
                 OptionFuture::from(work.as_ref().map(|it| it.flush())).await;
                 overview = Some(session.pack().await?);
             }
-            None => self.finish_closing(id).await?,
+            None => self.finish_closing(id.as_str()).await?,
         }
         if *is_held {
             cluster.push_files_and_logs(&files).await?;
@@ -224,12 +224,6 @@ impl Sessions {
         cluster.drop_files(&files).await;
         self.holdings.remove(id.as_str(), &holding);
         Ok(released.map(|()| true)?)
-    }
-
-    /// Stores that a session which is held here has ended. That may have failed when it was closed.
-    pub async fn finish_closing(&self, id: &SessionId) -> Result<(), Failure> {
-        self.ended.store_record(id.as_str()).await?;
-        Ok(self.resources.store.remove::<SessionRecord>(vec![id.to_string()]).await?)
     }
 
     /// Is rid of sessions that other nodes have taken. Their pages have no network when this returns.

@@ -251,8 +251,13 @@ impl Sessions {
         if !self.table.lock().gone.has(id, principal) {
             return Err(self.explain(principal, id));
         }
-        self.ended.store_record(id).await.map_err(not_stored)?;
-        self.resources.store.remove::<SessionRecord>(vec![id.to_owned()]).await.map_err(not_stored)
+        self.finish_closing(id).await.map_err(not_stored)
+    }
+
+    /// Stores that a session has ended, which may have failed when it was closed.
+    pub async fn finish_closing(&self, id: &str) -> Result<(), berth_store::Error> {
+        self.ended.store_record(id).await?;
+        self.resources.store.remove::<SessionRecord>(vec![id.to_owned()]).await
     }
 
     /// Declines when the session has a name, is held, or was used after `last_used_at`.
