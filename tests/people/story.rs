@@ -108,3 +108,11 @@ fn a_box_is_told_with_its_direction_and_a_redacted_address_ends_its_sentence() {
     assert_contains(&story, "Clicked \"Newsletter\" to turn it on.");
     assert_contains(&story, format!("password=[redacted]\". {} answered 404.", scene.site.host()));
 }
+
+#[test]
+fn the_page_that_a_click_led_to_is_named_by_its_title() {
+    let scene = Scene::new("<title>Start</title><a href=/next>Next</a>");
+    scene.site.page("/next", "<title>Second page</title>");
+    scene.ok("click", json!({"selector": "a"}));
+    assert_contains(scene.berth.ok(&["sessions", "log", &scene.id]), "That led to \"Second page\".");
+}

@@ -92,6 +92,10 @@ pub(crate) async fn report_departure(actor: &Actor<'_>, before: Counters, acted:
     if readable && actor.observe {
         acted.page = see::first_screen_or_note(tab, actor.call).await;
     }
+    if readable {
+        // No event tells of a title, and the session's story names the page by it.
+        let _ = tab.history(&actor.call.attempt()).await;
+    }
     acted.action.add(step);
     true
 }
