@@ -8,7 +8,7 @@ import { download } from "./benchmarks/download.js";
 import { holds } from "./benchmarks/holds.js";
 import { http } from "./benchmarks/http.js";
 import { install } from "./benchmarks/install.js";
-import { job } from "./benchmarks/job.js";
+import { job, reactJob, smallJob } from "./benchmarks/job.js";
 import { live } from "./benchmarks/live.js";
 import { records } from "./benchmarks/records.js";
 import { scaling } from "./benchmarks/scaling.js";
@@ -22,16 +22,17 @@ import { webdriver } from "./benchmarks/webdriver.js";
 import { agentBrowser } from "./contestants/agent-browser.js";
 import { berth } from "./contestants/berth.js";
 import { devtools } from "./contestants/devtools.js";
-import { floor } from "./contestants/floor.js";
+import { floor, keys } from "./contestants/floor.js";
 import { playwright } from "./contestants/playwright.js";
 import { Arena } from "./lib/arena.js";
 import { chart } from "./lib/chart.js";
 import { TOP } from "./lib/machine.js";
 import { report } from "./lib/report.js";
 
-const USUAL = [job, start, install, crowd, snapshots, tools, shell, download, sessions, checkpoints, records, live, holds, http, webdriver, scaling];
+const USUAL = [job, reactJob, smallJob, start, install, crowd, snapshots, tools, shell, download, sessions, checkpoints, records, live, holds, http, webdriver, scaling];
 const BENCHMARKS = [...USUAL, cluster, soak];
-const CONTESTANTS = [playwright, devtools, agentBrowser, floor, berth];
+const USUAL_CONTESTANTS = [playwright, devtools, agentBrowser, floor, berth];
+const CONTESTANTS = [playwright, devtools, agentBrowser, floor, keys, berth];
 
 /** @param {{id: string}[]} list */
 const ids = (list) => list.map(({ id }) => id).join(", ");
@@ -86,7 +87,7 @@ async function main() {
     if (!/^[1-9]\d*$/.test(value ?? "1")) throw new Error(`--${name} takes a whole number from 1, not "${value}".`);
   }
   const benchmarks = positionals.length ? pick(BENCHMARKS, positionals) : USUAL;
-  const contestants = pick(CONTESTANTS, values.contestants?.split(",").map((id) => id.trim()) ?? []);
+  const contestants = values.contestants ? pick(CONTESTANTS, values.contestants.split(",").map((id) => id.trim())) : USUAL_CONTESTANTS;
   const berthBin = resolve(values.bin ?? `${process.env.CARGO_TARGET_DIR ?? `${TOP}/target`}/dist`);
 
   const options = {

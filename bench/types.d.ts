@@ -19,6 +19,8 @@ export interface Driver {
   navigate(url: string): Promise<unknown>;
   /** The whole page, text included, in as many results as that takes. */
   snapshot(): Promise<string[]>;
+  /** The floor's: the names in the accessibility tree, which is what peers make their snapshots of. */
+  tree?(): Promise<string[]>;
   /** Finds a control in a snapshot, without a call. */
   ref(snapshot: string, role: string, name: string): string | undefined;
   fill(ref: string, text: string): Promise<unknown>;
@@ -47,7 +49,8 @@ export interface Contestant {
   /** For `--contestants`. */
   id: string;
   title: string;
-  kind: "berth" | "peer" | "floor";
+  /** A `bound` is only shown: no target goes by it. */
+  kind: "berth" | "peer" | "floor" | "bound";
   /** Its npm package, whose version the report names. */
   package?: string;
   start(launch: Launch): Promise<Driver>;

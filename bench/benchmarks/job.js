@@ -1,54 +1,40 @@
-// Nine calls that sign in to a small site and act on the page behind it.
-/** @import {Driver, Measure} from "../types.js" */
+// Nine calls that sign in to a site and act on the page behind it.
+/** @import {Benchmark, Driver, Measure} from "../types.js" */
+/** @import {Arena} from "../lib/arena.js" */
+/** @import {Shop} from "../lib/shops.js" */
 import { randomUUID } from "node:crypto";
 import { sum, timed } from "../lib/measure.js";
+import { bootstrapShop, reactShop, smallShop } from "../lib/shops.js";
 
-/** @type {Measure} */
-const TOTAL = {
-  title: "A nine-call job, ms",
-  headline: "A nine-call job, ms",
-  targets: [
-    { atMost: 0.6, times: "best peer" },
-    { atMost: 1.4, times: "floor" },
-  ],
-};
 const WARM_UP_ROUNDS = 2;
-const MOST_LOOKS = 20;
+const MOST_LOOKS = 50;
 
-const SIGN_IN = `<!doctype html><title>Sign in</title><h1>Sign in</h1>
-<form method="post" action="orders">
-<p><label>Email <input id="Email" name="email"></label>
-<p><label>Team <input id="Team" name="team"></label>
-<p><button id="Continue">Continue</button>
-</form>`;
-
-const ROWS = Array.from(
-  { length: 30 },
-  (_, n) => `<tr><td><a href="${n}">Order ${1000 + n}</a><td>${n + 5}.00<td>Paid`,
-);
-
-/** @param {string} receipt which the page gives out only after a real click */
-const orders = (receipt) => `<!doctype html><title>Orders</title><h1>Orders</h1>
-<p><button id="Archive">Archive</button> <output></output>
-<table><tr><th>Order<th>Total<th>State${ROWS.join("")}</table>
-<script>
-Archive.onclick = (event) => { if (event.isTrusted) document.querySelector("output").value = "${receipt}" }
-</script>`;
+/**
+ * @typedef {object} Job
+ * @property {string} id
+ * @property {Measure} total
+ * @property {(arena: Arena) => Shop | Promise<Shop>} makeShop
+ * @property {string} email
+ * @property {boolean} readsTree whether the floor's snapshot is the accessibility tree, and not the text
+ */
 
 /**
  * Does the job once, and throws unless all of it happened.
  * @param {Driver} driver
  * @param {import("../lib/site.js").Site} site
+ * @param {Job} job
+ * @param {Shop} shop
  * @returns {Promise<Map<string, number>>} the time of each step
  */
-async function play(driver, site) {
-  const [email, team, receipt] = ["ada@example.org", randomUUID().slice(0, 8), randomUUID()];
+async function play(driver, site, { email, readsTree }, shop) {
+  const [team, receipt] = [randomUUID().slice(0, 8), randomUUID()];
+  const snapshotOf = (readsTree && driver.tree) || driver.snapshot;
   /** @type {string[]} */
   const forms = [];
   const url = site.route("job", (path, body) => {
-    if (path !== "orders") return { body: SIGN_IN };
+    if (path !== "orders") return { body: shop.start };
     forms.push(body);
-    return { body: orders(receipt) };
+    return { body: shop.orders(receipt) };
   });
 
   const times = new Map();
@@ -65,18 +51,18 @@ async function play(driver, site) {
    */
   async function look(...controls) {
     for (let looks = 0; looks < MOST_LOOKS; looks++) {
-      const snapshot = (await driver.snapshot()).join("\n");
+      const snapshot = (await snapshotOf()).join("\n");
       const refs = controls.flatMap(([role, name]) => driver.ref(snapshot, role, name) ?? []);
       if (refs.length === controls.length) return refs;
     }
     throw new Error(`No snapshot had refs for: ${controls.join("; ")}`);
   }
 
-  await step("navigate", () => driver.navigate(url));
+  await step("navigate", () => driver.navigate(`${url}?orders`));
   const form = await step("snapshot", () => look(["textbox", "Email"], ["textbox", "Team"], ["button", "Continue"]));
   await step("fill", () => driver.fill(form[0], email));
   await step("fill", () => driver.fill(form[1], team));
-  await step("submit", () => (driver.submit ?? driver.click)(form[2]));
+  await step("submit", () => ((!shop.staysOnPage && driver.submit) || driver.click)(form[2]));
   const [archive] = await step("snapshot", () => look(["button", "Archive"]));
   await step("click", () => driver.click(archive));
   const output = await step("evaluate", () => driver.evaluate("document.querySelector('output').value"));
@@ -92,16 +78,48 @@ async function play(driver, site) {
   return times;
 }
 
-/** @type {import("../types.js").Benchmark} */
-export const job = {
-  id: "job",
+/**
+ * @param {Job} job
+ * @returns {Benchmark}
+ */
+const benchmarkOf = (job) => ({
+  id: job.id,
   rounds: 15,
   async run(arena, rounds) {
-    await arena.interleave(WARM_UP_ROUNDS, async (one) => play(await arena.driver(one), arena.site));
+    const shop = await job.makeShop(arena);
+    await arena.interleave(WARM_UP_ROUNDS, async (one) => play(await arena.driver(one), arena.site, job, shop));
     await arena.interleave(rounds, async (one) => {
-      const times = await play(await arena.driver(one), arena.site);
-      arena.record(TOTAL, one, sum([...times.values()]));
-      for (const [step, ms] of times) arena.record({ title: `${step}, ms`, detail: true }, one, ms);
+      const times = await play(await arena.driver(one), arena.site, job, shop);
+      arena.record(job.total, one, sum([...times.values()]));
+      for (const [step, ms] of times) arena.record({ title: `${job.id}, ${step}, ms`, detail: true }, one, ms);
     });
   },
-};
+});
+
+/** @type {(title: string) => Measure} */
+const againstPeers = (title) => ({ title, headline: title, targets: [{ atMost: 0.6, times: "best peer" }] });
+const LONG_EMAIL = "augusta.ada.lovelace@analytical.example.org";
+
+export const job = benchmarkOf({
+  id: "job",
+  total: againstPeers("A nine-call job on a Bootstrap site, ms"),
+  makeShop: bootstrapShop,
+  email: LONG_EMAIL,
+  readsTree: true,
+});
+
+export const reactJob = benchmarkOf({
+  id: "react",
+  total: againstPeers("The job in a React application, ms"),
+  makeShop: reactShop,
+  email: LONG_EMAIL,
+  readsTree: true,
+});
+
+export const smallJob = benchmarkOf({
+  id: "small",
+  total: { title: "The job on a tiny site, ms", targets: [{ atMost: 1.3, times: "floor" }] },
+  makeShop: smallShop,
+  email: "ada@example.org",
+  readsTree: false,
+});

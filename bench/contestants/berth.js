@@ -14,7 +14,7 @@ export const berth = {
       STATE_DIR: `${dir}/state`,
       BERTH_CONFIG: `${dir}/berth.toml`,
       BERTH_CHROME: chrome,
-      BERTH_ALLOW_PRIVATE: site.host,
+      BERTH_ALLOW_PRIVATE: `${site.host},${site.otherHost}`,
       TAKEOVER_BIND: "127.0.0.1:0",
     };
     // Berth looks names up itself, past Chromium's resolver rule. Any other host goes to the site, which is no proxy.

@@ -7,7 +7,7 @@ const DEADLINE_MS = 60_000;
 
 export class Chrome {
   /** Replies under their id, and events under their method. */
-  #messages = new EventEmitter();
+  #messages = new EventEmitter().setMaxListeners(0);
   #lastId = 0;
   #process;
   #exited;

@@ -9,33 +9,38 @@ import { text } from "node:stream/consumers";
 /** @typedef {{path: string, query: URLSearchParams, request: IncomingMessage, response: ServerResponse}} Exchange */
 /** @typedef {(exchange: Exchange) => unknown} RawHandler */
 
-// Real pages name other hosts. This keeps the browser from asking for them.
-const OWN_ORIGIN_ONLY = {
-  "content-security-policy": "default-src 'self' 'unsafe-inline' data:",
-  "x-dns-prefetch-control": "off",
-};
-
 export class Site {
   /** @type {Map<string, RawHandler>} */
   #routes = new Map();
-  #server = createServer(async (request, response) => {
+  #servers = [0, 1].map(() => createServer((request, response) => this.#answer(request, response)));
+  host = "";
+  /** The same routes under another origin, which stands for a content delivery network. */
+  otherHost = "";
+
+  /**
+   * @param {IncomingMessage} request
+   * @param {ServerResponse} response
+   */
+  async #answer(request, response) {
     try {
       const url = new URL(request.url ?? "/", "http://site");
       const [, first, ...rest] = url.pathname.split("/");
       const handler = this.#routes.get(first);
       if (!handler) return void response.writeHead(404).end();
-      response.setHeaders(new Map(Object.entries({ "content-type": "text/html; charset=utf-8", ...OWN_ORIGIN_ONLY })));
+      // Real pages name other hosts. This keeps the browser from asking for them.
+      response.setHeader("content-security-policy", `default-src 'self' ${this.otherHost} 'unsafe-inline' data:`);
+      response.setHeader("x-dns-prefetch-control", "off").setHeader("content-type", "text/html; charset=utf-8");
       await handler({ path: rest.join("/"), query: url.searchParams, request, response });
     } catch {
       if (!response.headersSent) response.writeHead(404);
       response.end();
     }
-  });
-  host = "";
+  }
 
   async listen() {
-    await once(this.#server.listen(0, "127.0.0.1"), "listening");
-    this.host = `127.0.0.1:${/** @type {import("node:net").AddressInfo} */ (this.#server.address()).port}`;
+    await Promise.all(this.#servers.map((server) => once(server.listen(0, "127.0.0.1"), "listening")));
+    const ports = this.#servers.map((server) => /** @type {import("node:net").AddressInfo} */ (server.address()).port);
+    [this.host, this.otherHost] = ports.map((port) => `127.0.0.1:${port}`);
   }
 
   /**
@@ -61,7 +66,6 @@ export class Site {
   }
 
   close() {
-    this.#server.close();
-    this.#server.closeAllConnections();
+    for (const server of this.#servers) server.close().closeAllConnections();
   }
 }

@@ -1,6 +1,7 @@
-import { Button, Cascader, DatePicker, Dropdown, Form, Input, InputNumber, Popconfirm, Rate, Select, Slider, Switch, TimePicker, Tree, Upload } from "antd";
+import { Button, Cascader, DatePicker, Dropdown, Form, Input, InputNumber, Popconfirm, Rate, Select, Slider, Switch, Table, TimePicker, Tree, Upload } from "antd";
 import "antd/dist/reset.css";
 import dayjs from "dayjs";
+import { useState } from "react";
 import { createRoot } from "react-dom/client";
 import { COUNTRIES, TOPPINGS } from "../shared.js";
 
@@ -16,7 +17,42 @@ const Sent = ({ children, shape = (values) => values }) => (
   </Form>
 );
 
+const ORDERS = Array.from({ length: 150 }, (_, n) => ({ key: n, order: `Order ${1000 + n}`, total: `${n + 5}.00`, state: "Paid" }));
+const COLUMNS = [
+  { title: "Order", dataIndex: "order", render: (order, { key }) => <a href={`${key}`}>{order}</a> },
+  { title: "Total", dataIndex: "total" },
+  { title: "State", dataIndex: "state" },
+];
+
+/** The site of `bench/run react`, whose server answers the form with a receipt. */
+function Orders() {
+  const [receipt, setReceipt] = useState(null);
+  const [isArchived, setArchived] = useState(false);
+  async function signIn(values) {
+    report({ sent: values });
+    const reply = await fetch("orders", { method: "POST", body: new URLSearchParams(values) });
+    setReceipt(await reply.text());
+  }
+  return (
+    <>
+      {receipt === null ? (
+        <Form layout="vertical" onFinish={signIn}>
+          <Form.Item label="Email" name="email" htmlFor="Email" rules={[{ type: "email" }]}><Input id="Email" /></Form.Item>
+          <Form.Item label="Team" name="team" htmlFor="Team" rules={[{ max: 20 }]}><Input id="Team" /></Form.Item>
+          <Button id="Continue" type="primary" htmlType="submit">Continue</Button>
+        </Form>
+      ) : (
+        <p>
+          <Button id="Archive" onClick={(event) => setArchived(event.isTrusted)}>Archive</Button> <output>{isArchived && receipt}</output>
+        </p>
+      )}
+      <Table size="small" columns={COLUMNS} dataSource={ORDERS} pagination={false} />
+    </>
+  );
+}
+
 const PAGES = {
+  orders: <Orders />,
   selects: (
     <Sent>
       <Form.Item label="Country" name="country"><Select showSearch options={options(COUNTRIES)} /></Form.Item>

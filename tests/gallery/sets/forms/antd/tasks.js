@@ -1,5 +1,14 @@
 export default [
   {
+    name: "sign in above a long table",
+    page: "orders",
+    async solve(p) {
+      await p.fill({ Email: "ada@example.org", Team: "Engines" });
+      await p.click("Continue");
+    },
+    expect: { sent: { email: "ada@example.org", team: "Engines" } },
+  },
+  {
     name: "choose a country and two toppings",
     page: "selects",
     async solve(p) {
