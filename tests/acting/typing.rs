@@ -196,3 +196,48 @@ fn a_selector_cannot_guess_a_secret() {
     }
     scene.ok("click", at("[value=hunter2]")).says("radio");
 }
+
+#[test]
+fn every_key_of_a_long_text_goes_down_and_up_once_and_in_order() {
+    let scene = Scene::shared(
+        "<input id=it type=email><script>heard = { keydown: '', input: '', keyup: '' };
+        for (const type in heard) addEventListener(type, (it) => heard[type] += it.data ?? (it.key.length > 1 ? '' : it.key))</script>",
+    );
+    let text = "Augusta.Ada.Lovelace+Notes-On-The-Engine_1843@Analytical.Example.org";
+    scene.ok("type", into("#it", text)).says("Typed");
+    assert_eq!(
+        scene.eval("[it.value, heard.keydown, heard.input, heard.keyup]"),
+        json!([text, text, text, text])
+    );
+}
+
+#[test]
+fn a_page_that_steps_in_late_in_a_text_gets_each_key_once() {
+    let scene = Scene::shared("");
+    for (late, value) in [
+        ("it.value += '-'", "abcdE-fghij"),
+        ("other.focus()", "abcdEfghij"),
+        ("document.body.appendChild(document.createElement(`iframe`)).contentWindow.focus()", "abcdEfghij"),
+        ("it.setSelectionRange(0, 0)", "fghijabcdE"),
+        ("history.pushState(0, ``, `?q`)", "abcdEfghij"),
+    ] {
+        scene.show(&format!(
+            "<input id=it onkeydown='keys += event.key.length > 1 ? `` : event.key'><input id=other>
+            <script>keys = ''; count = 0; it.oninput = () => {{ if (++count == 5) {late} }}</script>"
+        ));
+        scene.call("type", into("#it", "abcdEfghij"));
+        assert_eq!(scene.eval("[it.value, keys, other.value]"), json!([value, "abcdEfghij", ""]), "{late}");
+    }
+}
+
+#[test]
+fn keys_that_are_on_their_way_reach_no_page_that_comes_next() {
+    let scene = Scene::new(
+        "<form action=/next><input id=it name=q oninput='if (value.length == 4) form.submit()'></form>",
+    );
+    scene.site.page("/next", "<input id=it autofocus><script>keys = 0; onkeydown = () => keys++</script>");
+    scene.err("type", into("#it", &"abcdefghij".repeat(9))).says("Typing stopped after at least");
+    scene.ok("wait_for", json!({"url": "/next"}));
+    assert_eq!(scene.eval("[it.value, keys]"), json!(["", 0]));
+    assert_eq!(scene.site.requests_to("/next").iter().map(|it| &it.query).collect::<Vec<_>>(), ["q=abcd"]);
+}

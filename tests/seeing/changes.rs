@@ -77,3 +77,32 @@ fn a_control_that_moved_says_where_to() {
     );
     scene.ok("click", json!({"selector": "#a"})).says("button \"A\" (moved below button \"C\")");
 }
+
+#[test]
+fn changes_out_of_view_are_told_though_an_earlier_look_had_found_those_rows() {
+    let rows: String = (0..120).map(|n| format!("<tr id=r{n}><td>Row {n}<td>paid <b>late {n}</b>")).collect();
+    let scene = Scene::shared("");
+    for (change, told) in [
+        ("r100.cells[0].firstChild.data = `Row hundred`", "+ | Row hundred"),
+        ("r101.remove()", "- | Row 101"),
+        ("r102.className = `faint`", "late 102"),
+        ("document.body.className = `dark`", "late 103"),
+        ("box.checked = true", "late 104"),
+        ("location.hash = `r0`", "late 105"),
+        ("document.styleSheets[0].insertRule(`#r106 b { visibility: visible }`)", "late 106"),
+        ("total.value = 42", "= \"42\""),
+        ("host.shadowRoot.innerHTML = `later`", "later"),
+        ("r107.animate({ opacity: [1, 0] }, { duration: 50, fill: `forwards` })", "- | Row 107"),
+    ] {
+        scene.show(&format!(
+            "<style>b {{ visibility: hidden }} td {{ width: 200px }}
+            .faint b, .dark #r103 b, body:has(:checked) #r104 b, :target ~ #r105 b {{ visibility: visible }}</style>
+            <p><button id=go onclick='{change}'>Go</button> <button id=idle>Idle</button> <input id=box type=checkbox></p>
+            <table>{rows}</table><p>Total <input id=total></p><div><div id=host></div></div>
+            <script>host.attachShadow({{ mode: 'open' }}).innerHTML = 'first'</script>"
+        ));
+        scene.snapshot();
+        assert_lacks(scene.ok("click", json!({"selector": "#idle"})).text, "Row");
+        assert_contains(scene.ok("click", json!({"selector": "#go"})).text, told);
+    }
+}

@@ -5,7 +5,12 @@ use berth_browser::Result;
 use crate::input::Input;
 use crate::keys::Chord;
 
+/// The most keys that are on their way at once.
+const MAX_BURST: usize = 50;
+
 pub(crate) enum Stroke<'a> {
+    /// The key of one character, which may be part of a burst.
+    Letter(Chord),
     Input(Input),
     /// Text that is offered as a paste. If the editor takes it, it `replaces` that many of the strokes after it.
     Paste {
@@ -31,8 +36,8 @@ impl<'a> Strokes<'a> {
         for piece in pieces(text, most_keys) {
             let mut characters = piece.chars();
             let key = characters.next().filter(|_| characters.next().is_none()).and_then(Chord::typing);
-            let input = key.as_ref().map_or_else(|| Input::text(piece), Input::key);
-            self.list.push((Stroke::Input(input), self.characters));
+            let stroke = key.map_or_else(|| Stroke::Input(Input::text(piece)), Stroke::Letter);
+            self.list.push((stroke, self.characters));
             self.characters += piece.chars().count();
         }
     }
@@ -47,6 +52,15 @@ impl<'a> Strokes<'a> {
             self.list.insert(start, (Stroke::Paste { text, replaces }, before));
         }
     }
+}
+
+/// Gives the keys at the start of `strokes` that may be sent without waiting for each. The last stroke is never among
+/// them, so that a page which leaves during a burst is known not to have had the whole text.
+pub(crate) fn burst(strokes: &[(Stroke<'_>, usize)]) -> Vec<Input> {
+    let but_last = strokes.iter().take(MAX_BURST.min(strokes.len().saturating_sub(1)));
+    but_last
+        .map_while(|(stroke, _)| if let Stroke::Letter(key) = stroke { Some(Input::key(key)) } else { None })
+        .collect()
 }
 
 pub(crate) fn lines_and_breaks(text: &str) -> impl Iterator<Item = &str> {

@@ -130,6 +130,7 @@ pub fn method_call(
     mut args: Vec<CallArgument>,
     as_value: bool,
 ) -> runtime::CallFunctionOnParams {
+    tracing::trace!(function, "page script");
     args.insert(0, with!(CallArgument::default(), value = function));
     with!(
         runtime::CallFunctionOnParams::new(CALL_BY_NAME),

@@ -59,105 +59,7 @@ node);return link==="firstChild"?node.firstChild:node.nextSibling}function natur
 const kind=Reflect.get(globalThis,Object.getPrototypeOf(node).constructor.name);return Object.setPrototypeOf(node,kind.prototype)}
 function renderedChildren(element){if(element instanceof HTMLSlotElement){const assigned=element.assignedNodes();if(assigned.
 length)return assigned}const children=[];const root=shadowOf(element);let child=follow(root instanceof ShadowRoot?root:element,
-"firstChild");for(;child;child=follow(child,"nextSibling"))children.push(naturalized(child));return children}var FIELD_ROLES=new Set("textbox searchbox combobox spinbutton slider date time datetime month week color file".split(" "));
-var CHECKED_ROLES=new Set("checkbox radio switch menuitemcheckbox menuitemradio".split(" "));var PRESSED_ROLES=new Set([
-...CHECKED_ROLES,..."button link tab menuitem option treeitem".split(" ")]);var STRUCTURE_ROLES=new Set(`heading dialog \
-alertdialog table grid treegrid row cell gridcell columnheader rowheader listitem
-   article img image progressbar meter listbox none presentation`.split(/\s+/));var ROLE_BY_TAG=new Map(Object.entries({
-article:"article",button:"button",dialog:"dialog",h1:"heading",h2:"heading",h3:"heading",h4:"heading",h5:"heading",h6:"h\
-eading",img:"image",li:"listitem",meter:"meter",progress:"progressbar",table:"table",td:"cell",textarea:"textbox",th:"co\
-lumnheader",tr:"row"}));var ROLE_BY_INPUT_TYPE={button:"button",checkbox:"checkbox",color:"color",date:"date","datetime-\
-local":"datetime",file:"file",image:"button",month:"month",number:"spinbutton",radio:"radio",range:"slider",reset:"butto\
-n",search:"searchbox",submit:"button",time:"time",week:"week"};function isControlRole(role){return PRESSED_ROLES.has(role)||
-FIELD_ROLES.has(role)||role==="listbox"}function roleOf(element){const field=fieldsByWidget.get(element);if(field)return roleOf(
-field);const native=nativeRoleOf(element);const declared=attributeOf(element,"role")?.toLowerCase().split(/\s+/).find(role=>isControlRole(
-role)||STRUCTURE_ROLES.has(role));if(!declared||isControlRole(native)&&!isControlRole(declared))return native;if(declared===
-"none"||declared==="presentation")return"";return declared==="img"?"image":declared}function ordinaryRoleOf(element,tag){
-return tag==="a"&&element.hasAttribute("href")?"link":ROLE_BY_TAG.get(tag)??""}function nativeRoleOf(element){const tag=tagOf(
-element);if(tag==="a"||tag==="area"){if(element.hasAttribute("href")||element.hasAttribute("xlink:href"))return"link"}else if(tag===
-"input"&&element instanceof HTMLInputElement){if(element.list&&/^(?:text|search|url|tel|email)$/.test(element.type))return"\
-combobox";if(element.type==="checkbox"&&element.hasAttribute("switch"))return"switch";return ROLE_BY_INPUT_TYPE[element.
-type]??"textbox"}else if(tag==="select"&&element instanceof HTMLSelectElement){return element.multiple||element.size>1?"\
-listbox":"combobox"}else if(tag==="summary"&&element.parentElement instanceof HTMLDetailsElement){return"button"}if(isChartMark(
-element))return"image";return isEditor(element)?"textbox":ROLE_BY_TAG.get(tag)??""}function isEditor(element){if(attributeOf(
-element,"contenteditable")===null&&tagOf(element)!=="body")return false;if(!(element instanceof HTMLElement)||!element.isContentEditable)
-return false;return element===document.body||!element.parentElement?.isContentEditable}function isDisabled(element){const control=element instanceof
-HTMLLabelElement?element.control??element:element;const closest=selector=>Element.prototype.closest.call(control,selector);
-if(Element.prototype.matches.call(control,":disabled")||closest("button:disabled"))return true;if(attributeOf(closest("[\
-aria-disabled]")??control,"aria-disabled")==="true")return true;const root=control.getRootNode();return root instanceof ShadowRoot&&
-isDisabled(root.host)}var SELECTED_CLASS=/(?:^|\s)(?:[a-z\d]+[-_]+)*(?<!(?:not|non|un|in|enter|leave|exit|appear)[-_]+)(?:selected|active|checked|chosen)(?:\s|$)/i;
-var judgedMarks=new Map;function isForPress(mark){const sheets=document.styleSheets.length;if(judgedMarks.get(mark)?.sheets!==
-sheets){const names=new RegExp(`\\.${mark}(?![\\w-])`);const uses=rules=>[...rules].flatMap(it=>it instanceof CSSStyleRule&&
-names.test(it.selectorText)?[it.cssText]:it instanceof CSSGroupingRule?uses(it.cssRules):[]);const all2=[...document.styleSheets].
-flatMap(sheet=>{try{return uses(sheet.cssRules)}catch{return[]}});judgedMarks.set(mark,{sheets,isForPress:all2.length>0&&
-all2.every(it=>it.includes(":active"))})}return judgedMarks.get(mark)?.isForPress}function looksSelected(element,role){if(!/^(?:clickable|draggable|button|tab|option|treeitem)$/.
-test(role))return false;const classes=attributeOf(element,"class")?.slice(0,300)??"";const mark=SELECTED_CLASS.exec(classes)?.[0].
-trim();if(!mark||/[-_]active$/i.test(mark)&&isForPress(mark))return false;return["selected","pressed","checked","expande\
-d"].every(name=>attributeOf(element,`aria-${name}`)===null)}function statesOf(element,role){const aria=name=>attributeOf(
-element,`aria-${name}`);const states=[];if(element instanceof HTMLInputElement&&(element.type==="checkbox"||element.type===
-"radio")){if(element.indeterminate&&element.type==="checkbox")states.push("mixed");else if(element.checked)states.push("\
-checked")}else if(aria("checked")==="mixed"||aria("pressed")==="mixed")states.push("mixed");else if(aria("checked")==="t\
-rue")states.push("checked");if(aria("pressed")==="true")states.push("pressed");if(aria("selected")==="true")states.push(
-"selected");if((aria("current")||"false")!=="false")states.push("current");if(!states.length&&looksSelected(element,role))
-states.push("selected");if(role==="treeitem"&&levelOf(element)>1)states.push(`level ${levelOf(element)}`);const details=tagOf(
-element)==="summary"?element.parentElement:null;const expanded=details instanceof HTMLDetailsElement?String(details.open):
-aria("expanded");if(expanded==="true")states.push("expanded");if(expanded==="false")states.push("collapsed");if(role==="\
-link"?aria("disabled")==="true":isDisabled(element))states.push("disabled");if(FIELD_ROLES.has(role)||CHECKED_ROLES.has(
-role)||role==="listbox"){const locked=element.hasAttribute("readonly")&&role!=="combobox";if(locked||aria("readonly")===
-"true")states.push("readonly");if(element.hasAttribute("required")||aria("required")==="true")states.push("required");if((aria(
-"invalid")||"false")!=="false"||element.matches(":user-invalid"))states.push("invalid")}return states}function levelOf(item){
-let level=1;for(let group=item.parentElement?.closest("[role=group],[role=tree]");group?.role==="group";level++){group=group.
-parentElement?.closest("[role=group],[role=tree]")}return Number(attributeOf(item,"aria-level"))||level}function isChartMark(element){
-return element instanceof SVGGeometryElement&&element.role==="graphics-symbol"&&Boolean(element.ariaLabel)}var Stale=class extends Error{};var idsByElement=new WeakMap;var elementsById=new Map;var sweepAt=2e4;var lastId=0;function idOf(element){
-let id=idsByElement.get(element);if(id===void 0){id=++lastId;idsByElement.set(element,id);elementsById.set(id,new WeakRef(
-element));if(elementsById.size>=sweepAt)forgetCollected()}return id}function forgetCollected(){for(const[id,entry]of elementsById)
-if(!entry.deref())elementsById.delete(id);sweepAt=elementsById.size*2+2e4}function elementOf(id){const element=elementsById.
-get(id)?.deref();if(!element?.isConnected||element.ownerDocument!==document)throw new Stale;return element}function retire(element){
-elementsById.delete(idsByElement.get(element)??0);idsByElement.delete(element)}function handOver(gone,copy){const id=idOf(
-gone);idsByElement.set(copy,id);elementsById.set(id,new WeakRef(copy))}function ownDocument(){return document}var NOTHING=[];var FURTHEST_ROW=8;var standings=new WeakMap;var RowCache=class{pieces=new Map;piecesOf(row){let pieces=this.
-pieces.get(row);if(!pieces)this.pieces.set(row,pieces=collectPieces(row,[]));return pieces}kinds=new Map;holdsLike(row,control){
-const[name]=control.classList;const kind=CSS.escape(tagOf(control))+(name?`.${CSS.escape(name)}`:"");const known=this.kinds.
-get(row)??new Map;if(!known.has(kind))this.kinds.set(row,known.set(kind,Element.prototype.querySelector.call(row,kind)!==
-null));return known.get(kind)===true}};function showsValue(element){return/^(?:combobox|slider|spinbutton)$/.test(attributeOf(
-element,"role")??"")}function collectPieces(element,pieces){const tag=tagOf(element);if(/^(?:button|summary|select|textarea|style|script|svg)$/.
-test(tag))return pieces;if(attributeOf(element,"role")==="button"||isEditor(element))return pieces;if(showsValue(element)||
-fieldsByWidget.has(element))return pieces;if(attributeOf(element,"aria-live")&&element.clientHeight<=1)return pieces;for(const child of renderedChildren(
-element)){if(pieces.length>=8)break;if(child instanceof Element)collectPieces(child,pieces);else if(child instanceof Text&&
-/\S/.test(child.data))pieces.push(child.data.trim().slice(0,200))}return pieces}function areAlike(a,b){if(!b||tagOf(a)!==
-tagOf(b))return false;const firstClass=element=>attributeOf(element,"class")?.split(" ",1)[0]??"";const kind=firstClass(
-a);if(kind!==firstClass(b)||a.firstElementChild?.localName!==b.firstElementChild?.localName)return false;return kind!==""||
-a.childElementCount===b.childElementCount}function isRepeated(element){return areAlike(element,element.nextElementSibling)||
-areAlike(element,element.previousElementSibling)}function repeatsWith(row,control,cache){const alike=[row.nextElementSibling,
-row.previousElementSibling].filter(it=>areAlike(row,it));if(!alike.length||attributeOf(row,"role")==="tabpanel")return false;
-const classes=attributeOf(row,"class");return alike.some(it=>it&&(row===control||attributeOf(it,"class")===classes||cache.
-holdsLike(it,control)))}function isRowRole(role){return role==="row"||role==="listitem"||role==="article"}function standingOf(control,cache){
-const href=attributeOf(control,"href");const address=href&&!/^(?:#!?$|javascript:)/i.test(href)?href:null;const standing={
-address,holder:null,labelled:null,row:NOTHING,neighbours:NOTHING,edited:"",labels:NOTHING};if(address)return standing;if(isEditor(
-control))standing.edited=control.textContent?.slice(0,200)??"";const was=standings.get(control);const lineage=lineageOf(
-control,was?Infinity:FURTHEST_ROW);const holder=lineage.find(each=>each===was?.holder);let climbed=0;for(const row of lineage){
-if(row===document.body||++climbed>FURTHEST_ROW)break;const role=roleOf(row);const isRow=()=>!/cell|header/.test(role)&&(isRowRole(
-role)||row===was?.labelled||repeatsWith(row,control,cache));if(holder?row!==holder:!isRow())continue;const beside=[row.previousElementSibling,
-row.nextElementSibling].flatMap(sibling=>sibling&&tagOf(sibling)===tagOf(row)?[sibling]:[]);const pieces=cache.piecesOf(
-row);const ownPieces=row===control?pieces:cache.piecesOf(control);if(pieces.length>ownPieces.length){standing.holder=row;
-standing.row=pieces.filter(piece=>!ownPieces.includes(piece));standing.neighbours=beside.map(sibling=>cache.piecesOf(sibling));
-break}if(!standing.labels.length&&!isEditor(control)&&!isInWidget(control)&&!(showsValue(control)&&control.textContent)){
-standing.labelled=row;standing.labels=[row,...beside].map(each=>each.textContent?.slice(0,200)??"")}}return standing}function hasMoved(was,now){
-if(was.address!==now.address)return true;const telling=was.row.filter(piece=>!was.neighbours.some(row=>row.includes(piece)));
-const key=telling.find(piece=>!/^\W*\d{1,3}\W*$/.test(piece))??telling[0];if(was.edited&&was.edited===now.edited&&!/\p{L}|\d{4}/u.
-test(key??""))return false;if(key!==void 0)return!now.row.includes(key)&&!isRecounted(key,was,now);const[label,...others]=was.
-labels;const[newLabel,...newOthers]=now.labels;if(label===void 0||newLabel===void 0||label===newLabel)return false;const wording=text=>text.
-replace(/\d+/g,"");if(others.includes(newLabel))return others.some(other=>!newOthers.includes(other));if(others.length===
-1&&wording(label)===wording(newLabel)&&wording(label)!==wording(others[0]??"")){return false}return others.length>0&&others.
-every(other=>!newOthers.includes(other))}function isRecounted(key,was,now){const wording=text=>text.replace(/\b\d{1,3}\b/g,
-"");const same=piece=>wording(piece)===wording(key);if(!was.neighbours.length||!now.row.some(same))return false;if(!WORDY.
-test(wording(key)))return String(was.neighbours)===String(now.neighbours);return!was.neighbours.some(row=>row.some(same))}
-function isRecycled(element){const was=standings.get(element);return was!==void 0&&hasMoved(was,withLabelIndex(()=>standingOf(
-element,new RowCache)))}function currentElement(id){if(isRecycled(elementOf(id)))retire(elementOf(id));return elementOf(
-id)}function idToShow(element,cache){const was=standings.get(element);const now=standingOf(element,cache);if(was&&hasMoved(
-was,now))retire(element);standings.set(element,now);return idOf(element)}function wordsAround(control){const own=[control.
-textContent?.slice(0,200),...["aria-label","title","href","name"].map(name=>attributeOf(control,name))];const row=lineageOf(
-control,FURTHEST_ROW).slice(1).find(it=>isRowRole(roleOf(it))||isRepeated(it));return JSON.stringify([own,row?collectPieces(
-row,[]):null])}function takesText(element){if(element instanceof HTMLInputElement)return!/^(checkbox|radio|file|hidden|submit|reset|button|image)$/.
+"firstChild");for(;child;child=follow(child,"nextSibling"))children.push(naturalized(child));return children}function takesText(element){if(element instanceof HTMLInputElement)return!/^(checkbox|radio|file|hidden|submit|reset|button|image)$/.
 test(element.type);if(element instanceof HTMLTextAreaElement)return true;return element instanceof HTMLElement&&(element.
 isContentEditable||Boolean(Reflect.get(element,"editContext")))}function isPlain(field){return field instanceof HTMLInputElement||
 field instanceof HTMLTextAreaElement}function isMute(field){return field.ariaHidden==="true"&&(field.getAttribute("tabin\
@@ -235,7 +137,56 @@ nt",SETS_INDENT))<-900}get fill(){return this.#fill??=this.#source(SETS_COLOUR)?
 or",SETS_COLOUR)}get backdrop(){if(this.#backdrop)return this.#backdrop;const own=this.sets&SETS_BACKGROUND?this.#read("\
 background-color",SETS_BACKGROUND|SETS_COLOUR):NO_COLOUR;if(own!==NO_COLOUR)return this.#backdrop=own;if(this.parent)return this.#backdrop=
 this.parent.backdrop;const colours=lineageOf(this.element).map(each=>getComputedStyle(each).backgroundColor);return this.#backdrop=
-colours.find(colour=>colour!==NO_COLOUR)??WHITE}};var WHITE="rgb(255, 255, 255)";var FULLY_VISIBLE={opacityProperty:true,visibilityProperty:true};function isTuckedAway(look){return isOutOfSight(look)&&
+colours.find(colour=>colour!==NO_COLOUR)??WHITE}};var WHITE="rgb(255, 255, 255)";var FIELD_ROLES=new Set("textbox searchbox combobox spinbutton slider date time datetime month week color file".split(" "));
+var CHECKED_ROLES=new Set("checkbox radio switch menuitemcheckbox menuitemradio".split(" "));var PRESSED_ROLES=new Set([
+...CHECKED_ROLES,..."button link tab menuitem option treeitem".split(" ")]);var STRUCTURE_ROLES=new Set(`heading dialog \
+alertdialog table grid treegrid row cell gridcell columnheader rowheader listitem
+   article img image progressbar meter listbox none presentation`.split(/\s+/));var ROLE_BY_TAG=new Map(Object.entries({
+article:"article",button:"button",dialog:"dialog",h1:"heading",h2:"heading",h3:"heading",h4:"heading",h5:"heading",h6:"h\
+eading",img:"image",li:"listitem",meter:"meter",progress:"progressbar",table:"table",td:"cell",textarea:"textbox",th:"co\
+lumnheader",tr:"row"}));var ROLE_BY_INPUT_TYPE={button:"button",checkbox:"checkbox",color:"color",date:"date","datetime-\
+local":"datetime",file:"file",image:"button",month:"month",number:"spinbutton",radio:"radio",range:"slider",reset:"butto\
+n",search:"searchbox",submit:"button",time:"time",week:"week"};function isControlRole(role){return PRESSED_ROLES.has(role)||
+FIELD_ROLES.has(role)||role==="listbox"}function roleOf(element){const field=fieldsByWidget.get(element);if(field)return roleOf(
+field);const native=nativeRoleOf(element);const declared=attributeOf(element,"role")?.toLowerCase().split(/\s+/).find(role=>isControlRole(
+role)||STRUCTURE_ROLES.has(role));if(!declared||isControlRole(native)&&!isControlRole(declared))return native;if(declared===
+"none"||declared==="presentation")return"";return declared==="img"?"image":declared}function ordinaryRoleOf(element,tag){
+return tag==="a"&&element.hasAttribute("href")?"link":ROLE_BY_TAG.get(tag)??""}function nativeRoleOf(element){const tag=tagOf(
+element);if(tag==="a"||tag==="area"){if(element.hasAttribute("href")||element.hasAttribute("xlink:href"))return"link"}else if(tag===
+"input"&&element instanceof HTMLInputElement){if(element.list&&/^(?:text|search|url|tel|email)$/.test(element.type))return"\
+combobox";if(element.type==="checkbox"&&element.hasAttribute("switch"))return"switch";return ROLE_BY_INPUT_TYPE[element.
+type]??"textbox"}else if(tag==="select"&&element instanceof HTMLSelectElement){return element.multiple||element.size>1?"\
+listbox":"combobox"}else if(tag==="summary"&&element.parentElement instanceof HTMLDetailsElement){return"button"}if(isChartMark(
+element))return"image";return isEditor(element)?"textbox":ROLE_BY_TAG.get(tag)??""}function isEditor(element){if(attributeOf(
+element,"contenteditable")===null&&tagOf(element)!=="body")return false;if(!(element instanceof HTMLElement)||!element.isContentEditable)
+return false;return element===document.body||!element.parentElement?.isContentEditable}function isDisabled(element){const control=element instanceof
+HTMLLabelElement?element.control??element:element;const closest=selector=>Element.prototype.closest.call(control,selector);
+if(Element.prototype.matches.call(control,":disabled")||closest("button:disabled"))return true;if(attributeOf(closest("[\
+aria-disabled]")??control,"aria-disabled")==="true")return true;const root=control.getRootNode();return root instanceof ShadowRoot&&
+isDisabled(root.host)}var SELECTED_CLASS=/(?:^|\s)(?:[a-z\d]+[-_]+)*(?<!(?:not|non|un|in|enter|leave|exit|appear)[-_]+)(?:selected|active|checked|chosen)(?:\s|$)/i;
+var judgedMarks=new Map;function isForPress(mark){const sheets=document.styleSheets.length;if(judgedMarks.get(mark)?.sheets!==
+sheets){const names=new RegExp(`\\.${mark}(?![\\w-])`);const uses=rules=>[...rules].flatMap(it=>it instanceof CSSStyleRule&&
+names.test(it.selectorText)?[it.cssText]:it instanceof CSSGroupingRule?uses(it.cssRules):[]);const all2=[...document.styleSheets].
+flatMap(sheet=>{try{return uses(sheet.cssRules)}catch{return[]}});judgedMarks.set(mark,{sheets,isForPress:all2.length>0&&
+all2.every(it=>it.includes(":active"))})}return judgedMarks.get(mark)?.isForPress}function looksSelected(element,role){if(!/^(?:clickable|draggable|button|tab|option|treeitem)$/.
+test(role))return false;const classes=attributeOf(element,"class")?.slice(0,300)??"";const mark=SELECTED_CLASS.exec(classes)?.[0].
+trim();if(!mark||/[-_]active$/i.test(mark)&&isForPress(mark))return false;return["selected","pressed","checked","expande\
+d"].every(name=>attributeOf(element,`aria-${name}`)===null)}function statesOf(element,role){const aria=name=>attributeOf(
+element,`aria-${name}`);const states=[];if(element instanceof HTMLInputElement&&(element.type==="checkbox"||element.type===
+"radio")){if(element.indeterminate&&element.type==="checkbox")states.push("mixed");else if(element.checked)states.push("\
+checked")}else if(aria("checked")==="mixed"||aria("pressed")==="mixed")states.push("mixed");else if(aria("checked")==="t\
+rue")states.push("checked");if(aria("pressed")==="true")states.push("pressed");if(aria("selected")==="true")states.push(
+"selected");if((aria("current")||"false")!=="false")states.push("current");if(!states.length&&looksSelected(element,role))
+states.push("selected");if(role==="treeitem"&&levelOf(element)>1)states.push(`level ${levelOf(element)}`);const details=tagOf(
+element)==="summary"?element.parentElement:null;const expanded=details instanceof HTMLDetailsElement?String(details.open):
+aria("expanded");if(expanded==="true")states.push("expanded");if(expanded==="false")states.push("collapsed");if(role==="\
+link"?aria("disabled")==="true":isDisabled(element))states.push("disabled");if(FIELD_ROLES.has(role)||CHECKED_ROLES.has(
+role)||role==="listbox"){const locked=element.hasAttribute("readonly")&&role!=="combobox";if(locked||aria("readonly")===
+"true")states.push("readonly");if(element.hasAttribute("required")||aria("required")==="true")states.push("required");if((aria(
+"invalid")||"false")!=="false"||element.matches(":user-invalid"))states.push("invalid")}return states}function levelOf(item){
+let level=1;for(let group=item.parentElement?.closest("[role=group],[role=tree]");group?.role==="group";level++){group=group.
+parentElement?.closest("[role=group],[role=tree]")}return Number(attributeOf(item,"aria-level"))||level}function isChartMark(element){
+return element instanceof SVGGeometryElement&&element.role==="graphics-symbol"&&Boolean(element.ariaLabel)}var FULLY_VISIBLE={opacityProperty:true,visibilityProperty:true};function isTuckedAway(look){return isOutOfSight(look)&&
 !isReadersButton(look.element)}function isOutOfSight(look){const{element,display,isMoved}=look;const filter=look.filter;
 if(filter!=="none"&&filter.includes("opacity(0)")&&!isAnimating(element)&&!liesOverCanvas(element))return true;if(display===
 "inline"&&!isMoved)return false;const position=look.position;const floats=position==="absolute"||position==="fixed";if(floats&&
@@ -294,10 +245,90 @@ if(box.height===0||overlaps(box,area))return false;if(box.top>=area.bottom||box.
 top:top2}=box;return!overlaps({left,top:top2,right:left+element.scrollWidth,bottom:top2+element.scrollHeight},area)}function ancestorsOfOverlays(){
 const overlays=[...document.querySelectorAll("dialog[open], :popover-open, [role*=dialog], [role=alert]")];const stops=[
 .04,.5,.96];for(const x of stops){for(const y of stops){const hit=document.elementFromPoint(x*innerWidth,y*innerHeight);
-if(hit)overlays.push(hit)}}return new Set(overlays.flatMap(overlay=>lineageOf(overlay)))}function frameOrigin(frame,box){
-const style=getComputedStyle(frame);const scale=frame instanceof HTMLElement&&frame.offsetWidth?box.width/frame.offsetWidth:
-1;return{x:box.left+(frame.clientLeft+parseFloat(style.paddingLeft))*scale,y:box.top+(frame.clientTop+parseFloat(style.paddingTop))*
-scale,scale}}var ASKS_FOR_CLICKS=".btn,.button,[data-action],[data-click],[data-command],[data-toggle],[data-dismiss],[data-bs-toggle\
+if(hit)overlays.push(hit)}}return new Set(overlays.flatMap(overlay=>lineageOf(overlay)))}function ancestorsOfAllIn(area){
+const found=new Set;for(const element of document.querySelectorAll("*")){const box=Element.prototype.getBoundingClientRect.
+call(element);const mayHost=shadowOf(element)!==null||tagOf(element).includes("-")||box.height===0&&SHADOW_HOST_TAGS.has(
+tagOf(element));if(!mayHost&&!overlaps(box,area))continue;for(let at=element;at&&!found.has(at);at=parentOf(at))found.add(
+at)}return found}function frameOrigin(frame,box){const style=getComputedStyle(frame);const scale=frame instanceof HTMLElement&&
+frame.offsetWidth?box.width/frame.offsetWidth:1;return{x:box.left+(frame.clientLeft+parseFloat(style.paddingLeft))*scale,
+y:box.top+(frame.clientTop+parseFloat(style.paddingTop))*scale,scale}}var MOST_CHANGES=100;var UNTRACEABLE="input,select,textarea,progress,meter,canvas,video,audio,iframe,frame,embed,object,\
+slot,[popover],[role=dialog],[role=alertdialog],dialog,[rowspan],[aria-labelledby],label";var BLOCKS=/^(?:block|flex|grid|flow-root|list-item|table|table-row)$/;
+var kept=new WeakMap;var changed=new Set;var surroundings="";var observer=new MutationObserver(noteChanges);function noteChanges(records){
+for(const{type,target}of records){const around=type==="childList"&&target instanceof Element?target:target.parentElement;
+if(!around||changed.size>=MOST_CHANGES||!document.body?.contains(around)||around.localName==="style")return forgetBlocks();
+changed.add(around)}}function forgetBlocks(){kept=new WeakMap;changed.clear();observer.disconnect()}function forgetBlocksAt(node){
+if(node instanceof Element&&changed.size<MOST_CHANGES)changed.add(node);else if(node)forgetBlocks()}var copied=lines=>lines.
+map(line=>line.items?{...line,items:[...line.items]}:{...line});var KeptBlocks=class{view=viewportArea();#isInside=false;#isSpoiled=false;constructor(mayRecall){
+noteChanges(observer.takeRecords());const states=[...document.querySelectorAll("input:is([type=checkbox],[type=radio]),o\
+ption")].map(it=>+it.matches(":checked"));const rules=[...document.styleSheets,...document.adoptedStyleSheets].map(ruleCountOf);
+const now=`${innerWidth} ${innerHeight} ${location.hash} ${states.join("")} ${rules}`;if(!mayRecall||now!==surroundings)
+forgetBlocks();surroundings=now;const animated=document.getAnimations().flatMap(({effect,playState})=>playState==="runni\
+ng"&&effect instanceof KeyframeEffect&&effect.target||[]);this.unfit=new Set([...animated,...document.querySelectorAll(UNTRACEABLE)].
+flatMap(it=>lineageOf(it)));for(const element of[...changed,...animated]){for(const each of[...lineageOf(element),...Element.
+prototype.querySelectorAll.call(element,"*")])kept.delete(each)}changed.clear();for(const element of animated)changed.add(
+element);observer.observe(document,{subtree:true,childList:true,characterData:true,attributes:true})}recall(walk,element,place){
+const block=kept.get(element);if(!block)return false;const box=Element.prototype.getBoundingClientRect.call(element);const isSame=box.
+width===block.width&&box.height===block.height&&Element.prototype.checkVisibility.call(element,FULLY_VISIBLE);if(!isSame||
+overlaps(box,this.view)||!this.#fits(element,place)){kept.delete(element);return false}walk.out.append(copied(block.lines));
+walk.met+=block.met;walk.characters+=block.characters;if(block.lastText)[walk.lastText,walk.lastData]=[block.lastText,block.
+lastText.data];return true}keeping(walk,look,place,write){const{element,display}=look;if(this.#isInside||!BLOCKS.test(display)||
+!this.#fits(element,place))return write();const box=Element.prototype.getBoundingClientRect.call(element);if(box.height===
+0||overlaps(box,this.view))return write();const[start,{met:met2,characters,lastText}]=[walk.out.end(),walk];[this.#isInside,
+this.#isSpoiled]=[true,false];this.note(look);try{write()}finally{this.#isInside=false}if(this.#isSpoiled||walk.cut)return;
+const lines=copied(walk.out.lines.slice(start,walk.out.end()));const last=walk.lastText===lastText?null:walk.lastText;kept.
+set(element,{lines,width:box.width,height:box.height,met:walk.met-met2,characters:walk.characters-characters,lastText:last})}note(look){
+if(!this.#isInside||this.#isSpoiled)return;this.#isSpoiled=look.root!==null||tagOf(look.element).includes("-")||/fixed|absolute/.
+test(look.position)||look.isTransformed}#fits(element,{table}){return!this.unfit.has(element)&&!table?.isDrawn&&!table?.
+spans.some(Boolean)}};function ruleCountOf(sheet){try{return sheet.disabled?0:sheet.cssRules.length}catch{return 1}}var Stale=class extends Error{};var idsByElement=new WeakMap;var elementsById=new Map;var sweepAt=2e4;var lastId=0;function idOf(element){
+let id=idsByElement.get(element);if(id===void 0){id=++lastId;idsByElement.set(element,id);elementsById.set(id,new WeakRef(
+element));if(elementsById.size>=sweepAt)forgetCollected()}return id}function forgetCollected(){for(const[id,entry]of elementsById)
+if(!entry.deref())elementsById.delete(id);sweepAt=elementsById.size*2+2e4}function elementOf(id){const element=elementsById.
+get(id)?.deref();if(!element?.isConnected||element.ownerDocument!==document)throw new Stale;return element}function retire(element){
+elementsById.delete(idsByElement.get(element)??0);idsByElement.delete(element)}function handOver(gone,copy){const id=idOf(
+gone);idsByElement.set(copy,id);elementsById.set(id,new WeakRef(copy))}function ownDocument(){return document}var NOTHING=[];var FURTHEST_ROW=8;var standings=new WeakMap;var RowCache=class{pieces=new Map;piecesOf(row){let pieces=this.
+pieces.get(row);if(!pieces)this.pieces.set(row,pieces=collectPieces(row,[]));return pieces}kinds=new Map;holdsLike(row,control){
+const[name]=control.classList;const kind=CSS.escape(tagOf(control))+(name?`.${CSS.escape(name)}`:"");const known=this.kinds.
+get(row)??new Map;if(!known.has(kind))this.kinds.set(row,known.set(kind,Element.prototype.querySelector.call(row,kind)!==
+null));return known.get(kind)===true}};function showsValue(element){return/^(?:combobox|slider|spinbutton)$/.test(attributeOf(
+element,"role")??"")}function collectPieces(element,pieces){const tag=tagOf(element);if(/^(?:button|summary|select|textarea|style|script|svg)$/.
+test(tag))return pieces;if(attributeOf(element,"role")==="button"||isEditor(element))return pieces;if(showsValue(element)||
+fieldsByWidget.has(element))return pieces;if(attributeOf(element,"aria-live")&&element.clientHeight<=1)return pieces;for(const child of renderedChildren(
+element)){if(pieces.length>=8)break;if(child instanceof Element)collectPieces(child,pieces);else if(child instanceof Text&&
+/\S/.test(child.data))pieces.push(child.data.trim().slice(0,200))}return pieces}function areAlike(a,b){if(!b||tagOf(a)!==
+tagOf(b))return false;const firstClass=element=>attributeOf(element,"class")?.split(" ",1)[0]??"";const kind=firstClass(
+a);if(kind!==firstClass(b)||a.firstElementChild?.localName!==b.firstElementChild?.localName)return false;return kind!==""||
+a.childElementCount===b.childElementCount}function isRepeated(element){return areAlike(element,element.nextElementSibling)||
+areAlike(element,element.previousElementSibling)}function repeatsWith(row,control,cache){const alike=[row.nextElementSibling,
+row.previousElementSibling].filter(it=>areAlike(row,it));if(!alike.length||attributeOf(row,"role")==="tabpanel")return false;
+const classes=attributeOf(row,"class");return alike.some(it=>it&&(row===control||attributeOf(it,"class")===classes||cache.
+holdsLike(it,control)))}function isRowRole(role){return role==="row"||role==="listitem"||role==="article"}function standingOf(control,cache){
+const href=attributeOf(control,"href");const address=href&&!/^(?:#!?$|javascript:)/i.test(href)?href:null;const standing={
+address,holder:null,labelled:null,row:NOTHING,neighbours:NOTHING,edited:"",labels:NOTHING};if(address)return standing;if(isEditor(
+control))standing.edited=control.textContent?.slice(0,200)??"";const was=standings.get(control);const lineage=lineageOf(
+control,was?Infinity:FURTHEST_ROW);const holder=lineage.find(each=>each===was?.holder);let climbed=0;for(const row of lineage){
+if(row===document.body||++climbed>FURTHEST_ROW)break;const role=roleOf(row);const isRow=()=>!/cell|header/.test(role)&&(isRowRole(
+role)||row===was?.labelled||repeatsWith(row,control,cache));if(holder?row!==holder:!isRow())continue;const beside=[row.previousElementSibling,
+row.nextElementSibling].flatMap(sibling=>sibling&&tagOf(sibling)===tagOf(row)?[sibling]:[]);const pieces=cache.piecesOf(
+row);const ownPieces=row===control?pieces:cache.piecesOf(control);if(pieces.length>ownPieces.length){standing.holder=row;
+standing.row=pieces.filter(piece=>!ownPieces.includes(piece));standing.neighbours=beside.map(sibling=>cache.piecesOf(sibling));
+break}if(!standing.labels.length&&!isEditor(control)&&!isInWidget(control)&&!(showsValue(control)&&control.textContent)){
+standing.labelled=row;standing.labels=[row,...beside].map(each=>each.textContent?.slice(0,200)??"")}}return standing}function hasMoved(was,now){
+if(was.address!==now.address)return true;const telling=was.row.filter(piece=>!was.neighbours.some(row=>row.includes(piece)));
+const key=telling.find(piece=>!/^\W*\d{1,3}\W*$/.test(piece))??telling[0];if(was.edited&&was.edited===now.edited&&!/\p{L}|\d{4}/u.
+test(key??""))return false;if(key!==void 0)return!now.row.includes(key)&&!isRecounted(key,was,now);const[label,...others]=was.
+labels;const[newLabel,...newOthers]=now.labels;if(label===void 0||newLabel===void 0||label===newLabel)return false;const wording=text=>text.
+replace(/\d+/g,"");if(others.includes(newLabel))return others.some(other=>!newOthers.includes(other));if(others.length===
+1&&wording(label)===wording(newLabel)&&wording(label)!==wording(others[0]??"")){return false}return others.length>0&&others.
+every(other=>!newOthers.includes(other))}function isRecounted(key,was,now){const wording=text=>text.replace(/\b\d{1,3}\b/g,
+"");const same=piece=>wording(piece)===wording(key);if(!was.neighbours.length||!now.row.some(same))return false;if(!WORDY.
+test(wording(key)))return String(was.neighbours)===String(now.neighbours);return!was.neighbours.some(row=>row.some(same))}
+function isRecycled(element){const was=standings.get(element);return was!==void 0&&hasMoved(was,withLabelIndex(()=>standingOf(
+element,new RowCache)))}function currentElement(id){if(isRecycled(elementOf(id)))retire(elementOf(id));return elementOf(
+id)}function idToShow(element,cache){const was=standings.get(element);const now=standingOf(element,cache);if(was&&hasMoved(
+was,now))retire(element);standings.set(element,now);return idOf(element)}function wordsAround(control){const own=[control.
+textContent?.slice(0,200),...["aria-label","title","href","name"].map(name=>attributeOf(control,name))];const row=lineageOf(
+control,FURTHEST_ROW).slice(1).find(it=>isRowRole(roleOf(it))||isRepeated(it));return JSON.stringify([own,row?collectPieces(
+row,[]):null])}var ASKS_FOR_CLICKS=".btn,.button,[data-action],[data-click],[data-command],[data-toggle],[data-dismiss],[data-bs-toggle\
 ],[data-bs-dismiss],[phx-click]";var[CLICKS,HOVERING,DROPS]=[1,2,4];var listeningNodes=new Map;var bitsById=new Map;var listening=new WeakMap;
 var hears=(node,bit)=>((bitsById.get(listening.get(node)??0)??0)&bit)!==0;function isListenedTo(element){return hears(element,
 CLICKS)||attributeOf(element,"onclick")!==null}function takesDrops(element){return hears(element,DROPS)}function undeclaredControls(){
@@ -305,14 +336,15 @@ const listeners=[...listeningNodes.values()].flatMap(entry=>entry?.deref()??[]);
 ASKS_FOR_CLICKS):[];return[...listeners.filter(it=>it instanceof Element),...asking,...hoverables(),...handsOnHover(),...fieldsByWidget.
 keys()]}function isServedFromAbove(element){if(!listeningNodes.size||!Element.prototype.matches.call(element,ASKS_FOR_CLICKS))
 return false;return hears(document,CLICKS)||lineageOf(element).some(each=>hears(each,CLICKS))}function keepListeners(listeners){
-const known=listeningNodes;[listeningNodes,listening,bitsById]=[new Map,new WeakMap,new Map(listeners)];const nodes=[...bitsById.
-keys()];for(const node of nodes){const entry=known.get(node);if(entry!==void 0)listeningNodes.set(node,entry);const element=entry?.
-deref();if(element)listening.set(element,node)}return nodes.filter(node=>!known.has(node))}function addListeners(nodes,foreign,...elements){
-for(const node of foreign)listeningNodes.set(node,null);nodes.forEach((node,index)=>{const element=elements[index];const isOurs=element instanceof
-Element||element instanceof Document;listeningNodes.set(node,isOurs?new WeakRef(element):null);if(!isOurs)return;listening.
-set(element,node);for(let root=element.getRootNode();root instanceof ShadowRoot;root=root.host.getRootNode()){if(root.mode===
-"closed")adoptRoot(root)}})}function mayBeClickable(element,tag,role,cursor,place){if(/^(?:body|html|thead|tfoot)$/.test(
-tag)||LIST_TAGS.has(tag))return false;if(tag==="label"&&element instanceof HTMLLabelElement&&(element.control||namesAField(
+const[known,knownBits]=[listeningNodes,bitsById];[listeningNodes,listening,bitsById]=[new Map,new WeakMap,new Map(listeners)];
+const nodes=[...bitsById.keys()];for(const node of nodes){const entry=known.get(node);if(entry!==void 0)listeningNodes.set(
+node,entry);const element=entry?.deref();if(element)listening.set(element,node)}for(const[node,entry]of known)if(knownBits.
+get(node)!==bitsById.get(node))forgetBlocksAt(entry?.deref());return nodes.filter(node=>!known.has(node))}function addListeners(nodes,foreign,...elements){
+for(const node of foreign)listeningNodes.set(node,null);elements.forEach(forgetBlocksAt);nodes.forEach((node,index)=>{const element=elements[index];
+const isOurs=element instanceof Element||element instanceof Document;listeningNodes.set(node,isOurs?new WeakRef(element):
+null);if(!isOurs)return;listening.set(element,node);for(let root=element.getRootNode();root instanceof ShadowRoot;root=root.
+host.getRootNode()){if(root.mode==="closed")adoptRoot(root)}})}function mayBeClickable(element,tag,role,cursor,place){if(/^(?:body|html|thead|tfoot)$/.
+test(tag)||LIST_TAGS.has(tag))return false;if(tag==="label"&&element instanceof HTMLLabelElement&&(element.control||namesAField(
 element)))return false;if(place.inControl)return isListenedTo(element)&&(isPartOfItem(element)||!place.muted&&isPartOfLabel(
 element));const may=takesPresses(element,role,cursor,place)||takesDrops(element)||hearsHoveringAlone(element)||hoverables().
 has(element);if(!may||!isInWidget(element))return may;return/clear|close|remove|delete/i.test(`${attributeOf(element,"cl\
@@ -564,7 +596,17 @@ call(element,"button,[role=button]");return button!==null&&squash(button.textCon
 const tag=tagOf(element);if(element===editor)return"";if(/^h[1-6]$/.test(tag))return`${"#".repeat(Number(tag[1]))} `;if(tag!==
 "li")return"";const around=lineageOf(element);const indent="  ".repeat(around.slice(1,around.indexOf(editor)).filter(it=>tagOf(
 it)==="li").length);const list=element.parentElement;return indent+(list instanceof HTMLOListElement?`${list.start+[...list.
-children].indexOf(element)}. `:"- ")}var guardLog={seen:false,blocked:null,releasedOn:null};function setGuard(guard){guardLog={seen:false,blocked:null,releasedOn:null};
+children].indexOf(element)}. `:"- ")}var LONGEST_GAP_MS=100;var Burst=class{taken=0;isHalted=false;#expected=null;#down=new Set;#isCounted=false;#ended=new AbortController;constructor(field){
+this.field=field;const[halt,signal]=[()=>void(this.isHalted||=this.taken>0),this.#ended.signal];for(const type of["submi\
+t","formdata"])addEventListener(type,halt,{capture:true,signal});Reflect.get(globalThis,"navigation")?.addEventListener(
+"navigate",halt,{signal})}end(){this.#ended.abort()}get isCalm(){const[expected,{value,selectionStart,selectionEnd}]=[this.#expected,
+this.field];if(!expected||this.isHalted||value!==expected.value)return false;return selectionStart===null||selectionStart===
+expected.caret&&selectionEnd===expected.caret}admits({type,key}){if(type==="keyup")return this.#down.delete(key)||!this.
+isHalted;if(type!=="keydown")return true;if(this.#expected)this.isHalted||=!this.isCalm||performance.now()-this.#expected.
+at>LONGEST_GAP_MS;if(this.isHalted)return false;this.#down.add(key);this.#isCounted=key.length===1;if(!this.#isCounted)return true;
+const{value,selectionStart,selectionEnd}=this.field;const[start,end]=[selectionStart??value.length,selectionEnd??value.length];
+this.#expected={value:value.slice(0,start)+key+value.slice(end),caret:start+1,at:performance.now()};this.taken++;return true}takeBack(){
+if(this.#isCounted)this.taken--;[this.#isCounted,this.isHalted]=[false,true]}};var guardLog={seen:false,blocked:null,releasedOn:null};function setGuard(guard){guardLog={seen:false,blocked:null,releasedOn:null};
 early.listen();early.guard=guard}function swallow(event){event.preventDefault();event.stopImmediatePropagation()}function guardPointer(aimedAt){
 let released=false;setGuard(event=>{if(!(event instanceof MouseEvent))return;const[element,hit]=[aimedAt(),()=>elementAt(
 {x:event.clientX,y:event.clientY})];if(!guardLog.seen&&hitGrade(element,hit())===0)guardLog.blocked=coveredBy(hit());guardLog.
@@ -574,21 +616,26 @@ const actsEarly=element.matches("[role^=menuitem],[role=option],[role=combobox],
 activeElement;for(let inner;focused2&&(inner=shadowOf(focused2)?.activeElement);)focused2=inner;return focused2}function holdsFocus(element){
 const focused2=focusedElement();return lineageOf(focused2).includes(element)&&(window===top||document.hasFocus())}function focusTaken(){
 const thief=focusedElement();if(!thief||thief===document.body)return{not:"keepsNoFocus"};return{not:"losesFocus",cover:named2(
-thief)}}var typedField=null;var laterBoxes=[];var parts=[];var takingFocus=false;var emptied=null;function expectEmptying(field){
+thief)}}var typedField=null;var laterBoxes=[];var parts=[];var takingFocus=false;var keysLeft=0;var emptied=null;var burst=null;
+function beginBurst(field){burst?.end();burst=field&&isPlain(field)?new Burst(field):null}function expectEmptying(field){
 emptied=field}function takeFocus(){typedField=parts.find(holdsFocus)??typedField;if(!typedField?.isConnected)return{not:"\
 removed"};takingFocus=true;if(!holdsFocus(typedField))typedField.focus({preventScroll:true});takingFocus=false;return holdsFocus(
-typedField)?null:focusTaken()}function guardTyping(field,boxes,isCode){let midKey=false;[typedField,laterBoxes]=[field,isCode?
-boxes.slice(1):[]];parts=isCode?[]:boxes;setGuard(event=>{if(event.type==="focusout"&&midKey&&!takingFocus&&!boxes.length)
-queueMicrotask(takeFocus);if(event.type==="keyup")midKey=false;if(event.type==="keyup"&&event instanceof KeyboardEvent&&
+typedField)?null:focusTaken()}function guardTyping(field,boxes,isCode){let midKey=false;keysLeft=0;[typedField,laterBoxes]=
+[field,isCode?boxes.slice(1):[]];parts=isCode?[]:boxes;beginBurst(boxes.length?null:field);setGuard(event=>{if(event instanceof
+KeyboardEvent&&burst?.admits(event)===false)return swallow(event);if(event.type==="focusout"&&midKey&&!takingFocus&&!boxes.
+length)queueMicrotask(takeFocus);if(event.type==="focusout"&&burst&&keysLeft>1)queueMicrotask(()=>FRAME_TAGS.has(focusedElement()?.
+localName??"")&&takeFocus());if(event.type==="keyup")midKey=false;if(event.type==="keyup"&&event instanceof KeyboardEvent&&
 event.key.length===1&&!guardLog.blocked){typedField=laterBoxes.shift()??typedField}if(!/^(keydown|keypress|beforeinput)$/.
 test(event.type))return;midKey=event.type!=="beforeinput";if([field,...boxes].some(holdsFocus)&&!guardLog.blocked)return;
-guardLog.blocked??=focusTaken();swallow(event)})}function betweenKeys(more){const blocked=guardLog.blocked!==null;guardLog.
-blocked=null;if(emptied?.value&&/^0+(?:[.,]0*)?$/.test(emptied.value))emptied.select();emptied=null;if(more||blocked)return{
-blocked,obstacle:takeFocus()};dropGuard();return{blocked,obstacle:null}}function guardKey(id){const element=elementOf(id);
-setGuard(event=>{if(!event.type.startsWith("key"))return;if(!guardLog.seen&&!holdsFocus(element))guardLog.blocked=focusTaken();
-guardLog.seen=true;if(guardLog.blocked)swallow(event)})}function readGuardLog(){return guardLog}function dropGuard(){early.
-guard=null;typedField=null;return{...guardLog,seen:guardLog.seen||!runsScripts(),listIsOpen:focusedElement()?.matches("s\
-elect:open")??false}}var MOST_EDITED=1e3;var SENT_WITHIN_MS=2e3;var editedFields=new Map;var requests=new PerformanceObserver(list=>noteRequests(
+burst?.takeBack();guardLog.blocked??=focusTaken();swallow(event)})}function betweenKeys(left){keysLeft=left;const blocked=guardLog.
+blocked!==null;guardLog.blocked=null;const since={blocked,taken:burst?.taken??0,isCalm:burst!==null&&burst.isCalm&&holdsFocus(
+burst.field)};beginBurst(burst?.field??null);if(emptied?.value&&/^0+(?:[.,]0*)?$/.test(emptied.value))emptied.select();emptied=
+null;if(left>0||blocked)return{...since,obstacle:takeFocus()};dropGuard();return{...since,obstacle:null}}function guardKey(id){
+const element=elementOf(id);setGuard(event=>{if(!event.type.startsWith("key"))return;if(!guardLog.seen&&!holdsFocus(element))
+guardLog.blocked=focusTaken();guardLog.seen=true;if(guardLog.blocked)swallow(event)})}function readGuardLog(){return guardLog}
+function dropGuard(){const now=performance.now();early.guard=burst?.taken?event=>event.type==="keydown"&&event.timeStamp<
+now&&swallow(event):null;beginBurst(null);typedField=null;return{...guardLog,seen:guardLog.seen||!runsScripts(),listIsOpen:focusedElement()?.
+matches("select:open")??false}}var MOST_EDITED=1e3;var SENT_WITHIN_MS=2e3;var editedFields=new Map;var requests=new PerformanceObserver(list=>noteRequests(
 list.getEntries()));function noteRequests(entries2){const starts=entries2.filter(it=>/fetch|xmlhttprequest/.test(Reflect.
 get(it,"initiatorType"))).map(it=>it.startTime);for(const submit of editedFields.values()){if(submit)submit.wasFollowed||=
 starts.some(at=>at>=submit.event.timeStamp&&at<submit.event.timeStamp+SENT_WITHIN_MS)}}function noteEdit(field){if(!(field instanceof
@@ -689,10 +736,10 @@ test(textBefore)||amountsOf(textBefore).includes(0);const[meant,held]=alone?[amo
 /^\d+$/.test(typed)&&(now.replace(/^0+(?=\d)/,"")===typed||typed.length===2&&typed===`0${now}`);const numbers=text=>String(
 text.match(/\d+|\p{L}+/gu)?.map(it=>Number(it)||it.toLowerCase()));if(isSegment(field)&&[now,field.ariaValueNow??""].some(
 it=>numbers(it)===numbers(typed)))return{verdict:"exact",value:null};const same=meant.length>0&&held.length>0?meant.some(
-amount=>held.includes(amount)):isPadded||essence(typed)!==""&&(holds(essence)||holds(local));const kept=same&&(whole||now!==
+amount=>held.includes(amount)):isPadded||essence(typed)!==""&&(holds(essence)||holds(local));const kept2=same&&(whole||now!==
 textBefore)?"reformatted":now===textBefore?"refused":"altered";const hasWords=holds(spaced)&&(textBefore!==""||editorOf(
 field)!==null||spaced(now)===spaced(typed));const lined=text=>legible(text).replace(/[^\S\n]+$/gm,"").replaceAll("\xA0",
-" ").trim();const verdict=!hasWords?kept:isPlain(field)||holds(lined)?"exact":"reformatted";return{verdict,value:isSecret(
+" ").trim();const verdict=!hasWords?kept2:isPlain(field)||holds(lined)?"exact":"reformatted";return{verdict,value:isSecret(
 field)?null:now.slice(0,1e3)}}function onlyTabStopIn(element){const[only,other]=[...element.querySelectorAll('[tabindex=\
 "0"]')].filter(isRendered);return only instanceof HTMLElement&&!other?only:null}function aimKey(id){const element=currentElement(
 id);const identity=describe(element);if(isDisabled(element))return{identity,not:"disabled"};if(!isRendered(element))return{
@@ -897,9 +944,9 @@ Reflect.get(globalThis,"navigation")?.addEventListener("navigate",event=>{if(typ
 "string")downloadRequest={event,at:performance.now()}});function askedForDownload(withinMs){return downloadRequest!==null&&
 performance.now()-downloadRequest.at<=withinMs&&!downloadRequest.event.defaultPrevented}var SHAPING=/^(opacity|visibility|transform|translate|scale|(max)?(height|width)|top|left|right|bottom)$/i;var earlierAnimations=new WeakSet;
 var STEP_GAP_MS=150;var STEP_TIMER_MS=15;var reshaped=new Map;var restless=new WeakSet;var stepWatcher=new MutationObserver(
-records=>{const shapeOf=style=>(style??"").split(/\s*;\s*/).filter(it=>SHAPING.test(it.replace(/-|:.*/g,""))).join();const changed=records.
+records=>{const shapeOf=style=>(style??"").split(/\s*;\s*/).filter(it=>SHAPING.test(it.replace(/-|:.*/g,""))).join();const changed2=records.
 slice(0,200).flatMap(({target,oldValue})=>target instanceof HTMLElement&&shapeOf(oldValue)!==shapeOf(attributeOf(target,
-"style"))?[target]:[]);for(const element of new Set(changed)){const steps=(reshaped.get(element)?.steps??0)+1;if(!restless.
+"style"))?[target]:[]);for(const element of new Set(changed2)){const steps=(reshaped.get(element)?.steps??0)+1;if(!restless.
 has(element)&&(steps>1||reshaped.size<200))reshaped.set(element,{steps,last:performance.now()})}});function noteAnimations(){
 earlierAnimations=new WeakSet(document.getAnimations());stepWatcher.observe(document,{subtree:true,attributeFilter:["sty\
 le"],attributeOldValue:true})}function forgetAnimations(){stepWatcher.disconnect();reshaped.clear()}function movesContent(element){
@@ -1122,10 +1169,10 @@ Element&&this.walked.get(node)===false)}}}add(node){const element=node instanceo
 parentElement:null;if(!element||this.changed.size>=CHANGED_BLOCKS)return;this.changed.add(Element.prototype.closest.call(
 element,"tr")??element)}pruneBefore(){const overlays=this.large?ancestorsOfOverlays():null;const view=viewportArea();return(element,place)=>{
 const walks=!overlays||overlays.has(element)||!liesOutside(element,view);this.walked.set(element,walks);return walks?place:
-null}}pruneAfter(){if(!this.large&&!isLargePage())return null;this.record(this.observer.takeRecords());const changed=new Set(
-[...this.changed].flatMap(element=>blockAround(element)??[]));const onTheWay=new Set([...changed].flatMap(element=>lineageOf(
+null}}pruneAfter(){if(!this.large&&!isLargePage())return null;this.record(this.observer.takeRecords());const changed2=new Set(
+[...this.changed].flatMap(element=>blockAround(element)??[]));const onTheWay=new Set([...changed2].flatMap(element=>lineageOf(
 element)));const view=viewportArea();let room=CHANGED_BLOCKS;return(element,place)=>{const walked=this.walked.get(element);
-if(walked)return place;if(walked===void 0&&!place.unchanged)return!liesOutside(element,view)||room-- >0?place:null;if(changed.
+if(walked)return place;if(walked===void 0&&!place.unchanged)return!liesOutside(element,view)||room-- >0?place:null;if(changed2.
 has(element))return{...place,unchanged:false};return onTheWay.has(element)?{...place,unchanged:true}:null}}};function blockAround(element){
 for(const each of lineageOf(element)){if(!/^(?:inline|contents)$/.test(getComputedStyle(each).display))return each}return null}
 function changesWhatIsShown({target,attributeName,oldValue}){if(!(target instanceof Element)||!attributeName)return false;
@@ -1138,11 +1185,12 @@ has(element)];if(asked&&!likely)return;const list=asked?this.again:likely?this.l
 this.likely?2e3:200))list.push(element)}handOver(){pendingSuspects=this.thorough?[...this.likely,...this.others,...this.
 again]:this.likely.slice(0,200);return pendingSuspects.length>0}};function takeSuspects(){for(const element of pendingSuspects)
 askedAboutRoot.add(element);return pendingSuspects.splice(0)}function addClosedRoots(...nodes){const roots2=nodes.filter(
-node=>node instanceof ShadowRoot);for(const root of roots2)adoptRoot(root);return roots2.length>0}function hasShortMarkup(){
-const elements=document.getElementsByTagName("*").length;return elements>100&&elements<5e3&&document.contentType==="text\
-/html"}function trialHost(){const host=document.createElement("div");host.attachShadow({mode:"closed"});return host}function suspectEveryHost(afresh){
-const mayHost=it=>tagOf(it).includes("-")||SHADOW_HOST_TAGS.has(tagOf(it));const isNew=it=>afresh||!askedAboutRoot.has(it);
-pendingSuspects=queryAll("*").filter(it=>mayHost(it)&&isNew(it)&&!shadowOf(it));return pendingSuspects.length>0}var FURNITURE_ROLES=/\b(?:navigation|search|menubar|toolbar)\b/;var FRAMING_ROLES=/\b(?:banner|contentinfo|complementary)\b/;
+node=>node instanceof ShadowRoot);for(const root of roots2)adoptRoot(root);if(roots2.length)forgetBlocks();return roots2.
+length>0}function hasShortMarkup(){const elements=document.getElementsByTagName("*").length;return elements>100&&elements<
+5e3&&document.contentType==="text/html"}function trialHost(){const host=document.createElement("div");host.attachShadow(
+{mode:"closed"});return host}function suspectEveryHost(afresh){const mayHost=it=>tagOf(it).includes("-")||SHADOW_HOST_TAGS.
+has(tagOf(it));const isNew=it=>afresh||!askedAboutRoot.has(it);pendingSuspects=queryAll("*").filter(it=>mayHost(it)&&isNew(
+it)&&!shadowOf(it));return pendingSuspects.length>0}var FURNITURE_ROLES=/\b(?:navigation|search|menubar|toolbar)\b/;var FRAMING_ROLES=/\b(?:banner|contentinfo|complementary)\b/;
 var FURNITURE_NAMES=/nav(?:bar|igation)?(?![a-z])|menu|sidebar|breadcrumb|footer|share|social/i;var MAIN="main, [role=ma\
 in]";function mainContent(){const lengthOf=it=>it instanceof HTMLElement?it.innerText.length:0;const selector=document.querySelector(
 MAIN)?MAIN:"article:has(h1)";const[main,...others]=[...document.querySelectorAll(selector)].filter(isShown);if(!main||others.
@@ -1209,21 +1257,22 @@ map(it=>it.bottom))-Math.min(...rows.map(it=>it.top));const fillsViewport=height
 scrollHeight/height)} items are drawn)`}function rowsIn2(box){for(let depth=0;depth<6&&box.childElementCount<=500;depth++){
 const filled=[...box.children].filter(it=>it.localName!=="thead"&&/\S/.test(it.textContent??""));if(filled.length!==1||!filled[0])
 return filled.filter(it=>it.getClientRects().length>0);box=filled[0]}return[]}var UNWALKED_TAGS=new Set("script style head template noscript datalist defs symbol title desc metadata mask clipPath pa\
-ttern".split(" "));var MOST_CHARACTERS=4e6;var PROSE={prose:true};var Walk=class{out=new LineWriter;rows=new RowCache;numbers=new Map;crowdedCharts=new Set;modals=[];focusedModal=false;offeredRefs=0;frames=[];lastText=null;lastData="";met=0;depth=0;characters=0;cut=false;isPartlyDrawn=false;prune=null;markdown=null;kind=null;hasBusy=document.
+ttern".split(" "));var MOST_CHARACTERS=4e6;var PROSE={prose:true};var Walk=class{out=new LineWriter;rows=new RowCache;numbers=new Map;crowdedCharts=new Set;modals=[];focusedModal=false;offeredRefs=0;frames=[];lastText=null;lastData="";met=0;depth=0;characters=0;cut=false;isPartlyDrawn=false;prune=null;blocks=null;markdown=null;kind=null;hasBusy=document.
 querySelector("[aria-busy=true]")!==null;hasLabellers=document.querySelector("[aria-labelledby]")!==null;look=null;constructor(request,root){
 this.request=request;this.root=root;this.suspects=new Suspects(request.thorough)}};function visitElement(walk,element,place,isChild=false){
 if(walk.depth>DEEPEST||walk.characters>MOST_CHARACTERS){walk.cut=true;return}const tag=tagOf(element);if(UNWALKED_TAGS.has(
-tag))return;const around=walk.look;const parent=around&&(isChild||element.parentNode===around.element)?around:null;const look=new Look(
-element,tag,parent,around?parent?.below??null:walk.kind);const display=look.display;if(display==="none")return;if(display!==
-"contents"){if(walk.prune&&display!=="inline"){const onward=walk.prune(element,place);if(!onward)return void walk.met++;
-place=onward}const mayFade=(look.sets&SETS_VISIBILITY)!==0;if(mayFade&&Element.prototype.checkVisibility.call(element,FULLY_VISIBLE))
-look.isVisible=true;else if(!(look.isOrdinary&&parent?.drawsAllChildren)&&!Element.prototype.checkVisibility.call(element))
-return;else if(mayFade&&look.style.opacity==="0"&&!countsThoughTransparent(element,look.style))return;if(isTuckedAway(look))
-return;if(place.area&&display!=="inline")place=clippedPlace(look,place)}const before=walk.met;walk.depth++;walk.look=look;
-try{if(display!=="contents"&&!look.isVisible)visitChildren(walk,look,place);else if(walk.markdown)walk.markdown.write(walk,
-element,tag,look,place);else writeElement(walk,element,tag,look,place)}catch(error){if(tag!=="form"||!(error instanceof TypeError))
-throw error;walk.look=look;visitChildren(walk,look,place)}walk.look=around;walk.depth--;if(!look.root)walk.suspects.consider(
-element,tag,walk.met===before)}function clippedPlace(look,place){const element=look.element;if(place.clipper&&element instanceof
+tag)||walk.blocks?.recall(walk,element,place))return;const around=walk.look;const parent=around&&(isChild||element.parentNode===
+around.element)?around:null;const look=new Look(element,tag,parent,around?parent?.below??null:walk.kind);const display=look.
+display;if(display==="none")return;walk.blocks?.note(look);if(display!=="contents"){if(walk.prune&&display!=="inline"){const onward=walk.
+prune(element,place);if(!onward)return void walk.met++;place=onward}const mayFade=(look.sets&SETS_VISIBILITY)!==0;if(mayFade&&
+Element.prototype.checkVisibility.call(element,FULLY_VISIBLE))look.isVisible=true;else if(!(look.isOrdinary&&parent?.drawsAllChildren)&&
+!Element.prototype.checkVisibility.call(element))return;else if(mayFade&&look.style.opacity==="0"&&!countsThoughTransparent(
+element,look.style))return;if(isTuckedAway(look))return;if(place.area&&display!=="inline")place=clippedPlace(look,place)}
+const before=walk.met;walk.depth++;walk.look=look;try{if(display!=="contents"&&!look.isVisible)visitChildren(walk,look,place);else if(walk.
+markdown)walk.markdown.write(walk,element,tag,look,place);else if(walk.blocks)walk.blocks.keeping(walk,look,place,()=>writeElement(
+walk,element,tag,look,place));else writeElement(walk,element,tag,look,place)}catch(error){if(tag!=="form"||!(error instanceof
+TypeError))throw error;walk.look=look;visitChildren(walk,look,place)}walk.look=around;walk.depth--;if(!look.root)walk.suspects.
+consider(element,tag,walk.met===before)}function clippedPlace(look,place){const element=look.element;if(place.clipper&&element instanceof
 HTMLElement&&/absolute|fixed/.test(look.position)){const anchor=element.offsetParent;if(!anchor||!place.clipper.contains(
 anchor))place={...place,area:viewportArea(),clipper:null}}if(!place.area||look.overflow.endsWith("visible"))return place;
 if(element===document.body||element===document.documentElement)return place;return{...place,area:sharedArea(place.area,element.
@@ -1437,14 +1486,16 @@ request.region);const walk=new Walk(request,root??document.createElement("html")
 length>MOST_CHARACTERS;return{walk,lines:plainLines(source.slice(0,MOST_CHARACTERS)).map(ownLine)}}if(request.markdown)walk.
 markdown=new Markdown(whole);let area=request.inView?sharedArea(request.area??viewportArea(),viewportArea()):null;if(area&&
 takesInRest(request))area={...area,bottom:area.bottom+pixelsBelow()};if(request.watch==="before")walk.prune=new Watch().
-pruneBefore();else if(request.watch==="after")walk.prune=(currentWatch??new Watch).pruneAfter();else if(area&&isLargePage()){
-const overlays=ancestorsOfOverlays();walk.prune=(element,place)=>overlays.has(element)||!liesOutside(element,area)?place:
-null}const flags={muted:false,inControl:false,delegated:false,unchanged:false};if(root&&(request.region===null||isShown(
-root))){withLabelIndex(()=>{const isWhole=root===document.documentElement&&!(walk.prune&&isLargePage());if(isWhole)walk.
-kind=Cascade.read(undeclaredControls());visitElement(walk,root,{...flags,cursor:"",area,clipper:null,table:null})})}walk.
-out.end();lastWalk={frames:new Set(walk.frames.map(frame=>frame.id)),area};const behind=walk.modals.length&&walk.out.lines.
-length&&!request.wordsOnly;const lines=[...walk.modals.flat(),...behind?[ownLine("behind the dialog:")]:[],...walk.out.lines];
-return{walk,lines:request.markdown?trimmed(lines):lines}}var COVER_STYLE=Object.entries({transition:"none",filter:"contrast(0)","box-shadow":"inset 0 0 0 4000px #888","-webkit-t\
+pruneBefore();else if(request.watch==="after")walk.prune=(currentWatch??new Watch).pruneAfter();else if(area){const overlays=isLargePage()?
+ancestorsOfOverlays():ancestorsOfAllIn(area);walk.prune=(element,place)=>overlays.has(element)||!liesOutside(element,area)?
+place:null}const isPlain2=!area&&!request.wordsOnly&&!request.markdown&&request.find===null&&root===document.documentElement;
+if(isPlain2&&!isLargePage())walk.blocks=new KeptBlocks(request.watch!==null);else if(isPlain2)forgetBlocks();const flags={
+muted:false,inControl:false,delegated:false,unchanged:false};if(root&&(request.region===null||isShown(root))){withLabelIndex(
+()=>{const isWhole=root===document.documentElement&&!(walk.prune&&isLargePage());if(isWhole)walk.kind=Cascade.read(undeclaredControls());
+visitElement(walk,root,{...flags,cursor:"",area,clipper:null,table:null})})}walk.out.end();lastWalk={frames:new Set(walk.
+frames.map(frame=>frame.id)),area};const behind=walk.modals.length&&walk.out.lines.length&&!request.wordsOnly;const lines=[
+...walk.modals.flat(),...behind?[ownLine("behind the dialog:")]:[],...walk.out.lines];return{walk,lines:request.markdown?
+trimmed(lines):lines}}var COVER_STYLE=Object.entries({transition:"none",filter:"contrast(0)","box-shadow":"inset 0 0 0 4000px #888","-webkit-t\
 ext-fill-color":"transparent","text-shadow":"none"});var coverRemovers=[];var coverTimer=0;function paintOver(element){const style=element.
 style;const[markup,before]=[element.getAttribute("style"),style.cssText];for(const[property,value]of COVER_STYLE)style.setProperty(
 property,value,"important");if(FRAME_TAGS.has(tagOf(element)))style.setProperty("filter","opacity(0)","important");coverRemovers.
@@ -2079,22 +2130,22 @@ prototype.getAttribute.call(element,name);if(/^(?:input|meta)$/.test(tagOf(eleme
 ame")??""))continue;const names=Element.prototype.getAttributeNames.call(element).filter(name=>!PASSING_ATTRIBUTE.test(name));
 text+=names.map(name=>`
 ${name}=${attributeOf2(name)}`).join("");if(tagOf(element)==="script")text+=`
-${element.textContent}`;if(text.length>MOST_CHARS)return null}return text.toWellFormed()}var[GAP_MS,BURST_MS]=[1e3,5e3];var SHIFTS_SHOWN=3;function entries(type){const observer=new PerformanceObserver(()=>{});
-observer.observe({type,buffered:true});const found=observer.takeRecords();observer.disconnect();return found}function named3(node){
+${element.textContent}`;if(text.length>MOST_CHARS)return null}return text.toWellFormed()}var[GAP_MS,BURST_MS]=[1e3,5e3];var SHIFTS_SHOWN=3;function entries(type){const observer2=new PerformanceObserver(()=>{});
+observer2.observe({type,buffered:true});const found=observer2.takeRecords();observer2.disconnect();return found}function named3(node){
 const element=node instanceof Element?node:node?.parentElement;if(!element?.isConnected)return"(an element that is gone)";
 return element.childElementCount?cssFor(element):locate(element).selector}function movement({node,previousRect:from,currentRect:to}){
 const[x,y]=[Math.round(to.x-from.x),Math.round(to.y-from.y)];const ways=[y&&`${Math.abs(y)}px ${y>0?"down":"up"}`,x&&`${Math.
 abs(x)}px ${x>0?"right":"left"}`].filter(Boolean);return`${named3(node)} ${to.height&&from.height?ways.join(" and "):"in\
 to or out of view"}`}async function vitals(){await new Promise(shown=>{requestAnimationFrame(()=>requestAnimationFrame(()=>setTimeout(
-shown,50)));setTimeout(shown,500)});const shifts=entries("layout-shift").filter(it=>!it.hadRecentInput);let[cls,burst,first,
+shown,50)));setTimeout(shown,500)});const shifts=entries("layout-shift").filter(it=>!it.hadRecentInput);let[cls,burst2,first,
 last]=[0,0,-Infinity,-Infinity];for(const{value,startTime}of shifts){if(startTime-last>=GAP_MS||startTime-first>=BURST_MS)
-[burst,first]=[0,startTime];[burst,last]=[burst+value,startTime];cls=Math.max(cls,burst)}const largest=entries("largest-\
-contentful-paint").at(-1);const inputs=[...entries("event").filter(it=>it.interactionId),...entries("first-input")];return{
-ttfb:entries("navigation")[0]?.responseStart??0,responseEnd:entries("navigation")[0]?.responseEnd??0,fcp:entries("paint").
-find(it=>it.name==="first-contentful-paint")?.startTime??null,lcp:largest?.startTime??null,lcpElement:largest?named3(largest.
-element):null,lcpUrl:largest?.url.startsWith("http")?largest.url:null,cls,inp:inputs.length?Math.max(...inputs.map(it=>it.
-duration)):null,shifts:shifts.toSorted((a,b)=>b.value-a.value).slice(0,SHIFTS_SHOWN).map(it=>({score:it.value,at:it.startTime,
-moved:it.sources.slice(0,3).map(movement)}))}}var api={beginAction,endAction,traces,aim,confirmAim,exists,name:nameById,nextFrame,reveal,viewportSize,whatIsAt,changedAmount:readChangedAmount,
+[burst2,first]=[0,startTime];[burst2,last]=[burst2+value,startTime];cls=Math.max(cls,burst2)}const largest=entries("larg\
+est-contentful-paint").at(-1);const inputs=[...entries("event").filter(it=>it.interactionId),...entries("first-input")];
+return{ttfb:entries("navigation")[0]?.responseStart??0,responseEnd:entries("navigation")[0]?.responseEnd??0,fcp:entries(
+"paint").find(it=>it.name==="first-contentful-paint")?.startTime??null,lcp:largest?.startTime??null,lcpElement:largest?named3(
+largest.element):null,lcpUrl:largest?.url.startsWith("http")?largest.url:null,cls,inp:inputs.length?Math.max(...inputs.map(
+it=>it.duration)):null,shifts:shifts.toSorted((a,b)=>b.value-a.value).slice(0,SHIFTS_SHOWN).map(it=>({score:it.value,at:it.
+startTime,moved:it.sources.slice(0,3).map(movement)}))}}var api={beginAction,endAction,traces,aim,confirmAim,exists,name:nameById,nextFrame,reveal,viewportSize,whatIsAt,changedAmount:readChangedAmount,
 choose,chosen,fieldKind,findOption,findRadio,isChecked,leaveOrEscape,noteOptions,scrollOptions,showsInstead,sliderValue,
 submitButton,fillCredential,readyForCredential,aimField,aimKey,approachValue,commitField,enterField,focused,isUnderPopupOf,
 offerPaste,readBack,refocusField,takesKeys,setValue,askedForDownload,fileInputFor,readableSizes,trialInput,acceptsDrop,watchDrop,

@@ -317,19 +317,25 @@ impl Element {
 
     /// The document that this frame element shows, if it shows one now.
     pub async fn content(&self, call: &Call) -> Result<Option<Document>> {
-        self.content_unless(call, |_| false).await
+        let Some(frame) = self.frame_id(call).await? else { return Ok(None) };
+        self.content_in(call, &frame).await
     }
 
     /// Gives the document that this frame element shows, unless it is Chrome's error page, which has nothing to read.
     pub async fn loaded_content(&self, call: &Call) -> Result<Option<Document>> {
-        let tab = self.document.tab()?;
-        self.content_unless(call, |frame| tab.state().failed_frames.contains(frame)).await
+        let Some(frame) = self.frame_id(call).await? else { return Ok(None) };
+        if self.document.tab()?.shows_error_in(call, &frame).await {
+            return Ok(None);
+        }
+        self.content_in(call, &frame).await
     }
 
-    async fn content_unless(&self, call: &Call, skips: impl Fn(&str) -> bool) -> Result<Option<Document>> {
-        let frame = self.document.node(call, script::element_of(self.id)).await?.frame_id;
-        let Some(frame) = frame.filter(|frame| !skips(frame)) else { return Ok(None) };
-        match self.document.tab()?.document_in(call, &frame, Some(self.clone())).await {
+    async fn frame_id(&self, call: &Call) -> Result<Option<String>> {
+        Ok(self.document.node(call, script::element_of(self.id)).await?.frame_id)
+    }
+
+    async fn content_in(&self, call: &Call, frame: &str) -> Result<Option<Document>> {
+        match self.document.tab()?.document_in(call, frame, Some(self.clone())).await {
             Err(error) if error.is_stale() => Ok(None),
             document => document.map(Some),
         }

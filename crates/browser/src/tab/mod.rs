@@ -338,9 +338,8 @@ impl Tab {
         if let Some(document) = self.0.documents.lock().iter().find(known) {
             return Ok(document.clone());
         }
-        let own = self.0.children.lock().iter().find(|(id, _)| id == frame).map(|(_, it)| it.clone());
-        let session =
-            own.unwrap_or_else(|| owner.as_ref().map_or(self.session(), |it| it.document.session()).clone());
+        let around = owner.as_ref().map_or(self.session(), |it| it.document.session());
+        let session = self.own_session_of(frame).unwrap_or_else(|| around.clone());
         let document = Box::pin(Document::load(self, call, session, frame, owner)).await?;
         let mut documents = self.0.documents.lock();
         documents.retain(|it| !it.is_gone());
@@ -349,6 +348,24 @@ impl Tab {
             documents.push(document.clone());
             document
         }))
+    }
+
+    /// Only a frame in another process than its parent has a session of its own.
+    fn own_session_of(&self, frame: &str) -> Option<Session> {
+        self.0.children.lock().iter().find(|(id, _)| id == frame).map(|(_, it)| it.clone())
+    }
+
+    /// Whether a frame shows Chrome's error page. Asking is far cheaper than loading Berth's script into it.
+    pub(crate) async fn shows_error_in(&self, call: &Call, frame: &str) -> bool {
+        if self.state().failed_frames.contains(frame) {
+            return true;
+        }
+        let is_loaded = self.0.documents.lock().iter().any(|it| it.frame_id() == frame && !it.is_gone());
+        let Some(session) = self.own_session_of(frame).filter(|_| !is_loaded) else { return false };
+        // The error page may have come before its process was listened to.
+        let tree =
+            self.wait(call, session.send::<serde_json::Value>(page::GetFrameTreeParams::default())).await;
+        matches!(tree, Ok(Ok(tree)) if tree["frameTree"]["frame"]["unreachableUrl"].is_string())
     }
 
     /// Returns the documents that Berth's script is in.

@@ -1,9 +1,12 @@
 // Checks each event as it arrives, because the page can change between the last look and the input.
 
 import { early } from '../core/early.js';
+import { isPlain } from '../core/fields.js';
 import { elementOf } from '../core/ids.js';
+import { FRAME_TAGS } from '../core/tags.js';
 import { lineageOf, runsScripts, shadowOf } from '../core/tree.js';
 import { coveredBy, elementAt, hitGrade, named } from './aim.js';
+import { Burst } from './burst.js';
 
 /** @import { Named, NotYet } from './aim.js' */
 
@@ -88,8 +91,20 @@ let laterBoxes = [];
  */
 let parts = [];
 let takingFocus = false;
+let keysLeft = 0;
 /** @type {HTMLInputElement | null} */
 let emptied = null;
+/**
+ * Only a native field that is in one piece has one.
+ * @type {Burst | null}
+ */
+let burst = null;
+
+/** @param {Element | null} field */
+function beginBurst(field) {
+  burst?.end();
+  burst = field && isPlain(field) ? new Burst(field) : null;
+}
 
 /** @param {HTMLInputElement | null} field one that the next key is to empty */
 export function expectEmptying(field) {
@@ -114,11 +129,16 @@ export function takeFocus() {
  */
 export function guardTyping(field, boxes, isCode) {
   let midKey = false;
+  keysLeft = 0;
   [typedField, laterBoxes] = [field, isCode ? boxes.slice(1) : []];
   parts = isCode ? [] : boxes;
+  beginBurst(boxes.length ? null : field);
   setGuard((event) => {
+    if (event instanceof KeyboardEvent && burst?.admits(event) === false) return swallow(event);
     // A handler of `keydown` that moves the focus would send the key's character after it.
     if (event.type === 'focusout' && midKey && !takingFocus && !boxes.length) queueMicrotask(takeFocus);
+    // The rest of a burst would follow the focus into a frame that the page has just made, where no guard is.
+    if (event.type === 'focusout' && burst && keysLeft > 1) queueMicrotask(() => FRAME_TAGS.has(focusedElement()?.localName ?? '') && takeFocus());
     if (event.type === 'keyup') midKey = false;
     if (event.type === 'keyup' && event instanceof KeyboardEvent && event.key.length === 1 && !guardLog.blocked) {
       typedField = laterBoxes.shift() ?? typedField;
@@ -126,24 +146,28 @@ export function guardTyping(field, boxes, isCode) {
     if (!/^(keydown|keypress|beforeinput)$/.test(event.type)) return;
     midKey = event.type !== 'beforeinput';
     if ([field, ...boxes].some(holdsFocus) && !guardLog.blocked) return;
+    burst?.takeBack();
     guardLog.blocked ??= focusTaken();
     swallow(event);
   });
 }
 
 /**
- * Was the last key kept from the page, and can another be sent?
- * @param {boolean} more whether one follows; after the last, the page may move the focus as it likes
+ * How many keys did the page get, was the last one kept from it, and can more be sent?
+ * @param {number} left how many follow; after the last, the page may move the focus as it likes
  */
-export function betweenKeys(more) {
+export function betweenKeys(left) {
+  keysLeft = left;
   const blocked = guardLog.blocked !== null;
   guardLog.blocked = null;
+  const since = { blocked, taken: burst?.taken ?? 0, isCalm: burst !== null && burst.isCalm && holdsFocus(burst.field) };
+  beginBurst(burst?.field ?? null);
   // A number field may turn into 0 when it is emptied, which the text must replace too.
   if (emptied?.value && /^0+(?:[.,]0*)?$/.test(emptied.value)) emptied.select();
   emptied = null;
-  if (more || blocked) return { blocked, obstacle: takeFocus() };
+  if (left > 0 || blocked) return { ...since, obstacle: takeFocus() };
   dropGuard();
-  return { blocked, obstacle: null };
+  return { ...since, obstacle: null };
 }
 
 /**
@@ -165,7 +189,10 @@ export function readGuardLog() {
 }
 
 export function dropGuard() {
-  early.guard = null;
+  // The rest of a burst that a dialog or a cancelled call has cut short may still be on its way.
+  const now = performance.now();
+  early.guard = burst?.taken ? (event) => event.type === 'keydown' && event.timeStamp < now && swallow(event) : null;
+  beginBurst(null);
   typedField = null;
   // Chrome draws the list of a `select` outside the page.
   return { ...guardLog, seen: guardLog.seen || !runsScripts(), listIsOpen: focusedElement()?.matches('select:open') ?? false };

@@ -7,12 +7,13 @@ import { currentWatch, isLargePage, Watch } from './changes.js';
 import { keepListeners, undeclaredControls } from './clickables.js';
 import { hasShortMarkup } from './closed_roots.js';
 import { isPdf, mainContent, plainLines, sourceText } from './content.js';
+import { forgetBlocks, KeptBlocks } from './kept_blocks.js';
 import { ownLine } from './lines.js';
 import { Markdown, trimmed } from './markdown.js';
 import { withLabelIndex } from './names.js';
 import { currentElement, NOTHING } from './rows.js';
 import { defused, shortened, squash } from './text.js';
-import { ancestorsOfOverlays, isShown, liesOutside, overlaps, sharedArea, viewportArea } from './visibility.js';
+import { ancestorsOfAllIn, ancestorsOfOverlays, isShown, liesOutside, overlaps, sharedArea, viewportArea } from './visibility.js';
 import { MOST_CHARACTERS, visitElement, Walk } from './walk.js';
 
 /** @import { Area } from './visibility.js' */
@@ -109,10 +110,13 @@ function walkDocument(request, whole) {
   if (area && takesInRest(request)) area = { ...area, bottom: area.bottom + pixelsBelow() };
   if (request.watch === 'before') walk.prune = new Watch().pruneBefore();
   else if (request.watch === 'after') walk.prune = (currentWatch ?? new Watch()).pruneAfter();
-  else if (area && isLargePage()) {
-    const overlays = ancestorsOfOverlays();
+  else if (area) {
+    const overlays = isLargePage() ? ancestorsOfOverlays() : ancestorsOfAllIn(area);
     walk.prune = (element, place) => (overlays.has(element) || !liesOutside(element, area) ? place : null);
   }
+  const isPlain = !area && !request.wordsOnly && !request.markdown && request.find === null && root === document.documentElement;
+  if (isPlain && !isLargePage()) walk.blocks = new KeptBlocks(request.watch !== null);
+  else if (isPlain) forgetBlocks();
 
   const flags = { muted: false, inControl: false, delegated: false, unchanged: false };
   if (root && (request.region === null || isShown(root))) {

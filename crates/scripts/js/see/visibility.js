@@ -1,7 +1,8 @@
 // Whether a person can see something, and whether it is on the screen now.
 
 import { isMute, isPlain } from '../core/fields.js';
-import { lineageOf, parentOf } from '../core/tree.js';
+import { SHADOW_HOST_TAGS } from '../core/tags.js';
+import { lineageOf, parentOf, shadowOf } from '../core/tree.js';
 import { isReadersButton, liesOverCanvas } from './canvas_layers.js';
 import { Look, NO_COLOUR } from './look.js';
 import { nameOf } from './names.js';
@@ -303,6 +304,25 @@ export function ancestorsOfOverlays() {
     }
   }
   return new Set(overlays.flatMap((overlay) => lineageOf(overlay)));
+}
+
+/**
+ * Finds all that may show in `area`, with its ancestors. It measures every element, which on a page that is not large
+ * costs far less than walking them.
+ * @param {Area} area
+ * @returns {Set<Element>}
+ */
+export function ancestorsOfAllIn(area) {
+  /** @type {Set<Element>} */
+  const found = new Set();
+  for (const element of document.querySelectorAll('*')) {
+    const box = Element.prototype.getBoundingClientRect.call(element);
+    // An empty box may hold a closed shadow root, and that a layer.
+    const mayHost = shadowOf(element) !== null || tagOf(element).includes('-') || (box.height === 0 && SHADOW_HOST_TAGS.has(tagOf(element)));
+    if (!mayHost && !overlaps(box, area)) continue;
+    for (let at = /** @type {Element | null} */ (element); at && !found.has(at); at = parentOf(at)) found.add(at);
+  }
+  return found;
 }
 
 /**

@@ -41,6 +41,7 @@ import {
 
 /** @import { Table } from './blocks.js' */
 /** @import { Kind } from './cascade.js' */
+/** @import { KeptBlocks } from './kept_blocks.js' */
 /** @import { Line } from './lines.js' */
 /** @import { Markdown } from './markdown.js' */
 /** @import { SnapshotRequest } from './snapshot.js' */
@@ -101,6 +102,8 @@ export class Walk {
    * @type {((element: Element, place: Place) => Place | null) | null}
    */
   prune = null;
+  /** @type {KeptBlocks | null} */
+  blocks = null;
   /** @type {Markdown | null} */
   markdown = null;
   /** @type {Kind | null} */
@@ -136,12 +139,13 @@ export function visitElement(walk, element, place, isChild = false) {
     return;
   }
   const tag = tagOf(element);
-  if (UNWALKED_TAGS.has(tag)) return;
+  if (UNWALKED_TAGS.has(tag) || walk.blocks?.recall(walk, element, place)) return;
   const around = walk.look;
   const parent = around && (isChild || element.parentNode === around.element) ? around : null;
   const look = new Look(element, tag, parent, around ? (parent?.below ?? null) : walk.kind);
   const display = look.display;
   if (display === 'none') return;
+  walk.blocks?.note(look);
 
   if (display !== 'contents') {
     if (walk.prune && display !== 'inline') {
@@ -164,6 +168,7 @@ export function visitElement(walk, element, place, isChild = false) {
     // What is inside something invisible may be made visible again.
     if (display !== 'contents' && !look.isVisible) visitChildren(walk, look, place);
     else if (walk.markdown) walk.markdown.write(walk, element, tag, look, place);
+    else if (walk.blocks) walk.blocks.keeping(walk, look, place, () => writeElement(walk, element, tag, look, place));
     else writeElement(walk, element, tag, look, place);
   } catch (error) {
     // A form's fields can shadow any of its methods. Its content matters more than what it is.
