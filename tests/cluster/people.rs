@@ -48,3 +48,19 @@ fn a_link_a_live_view_and_an_approval_work_through_any_node() {
     wait_until("the journal has it", || pair.b.ok(&["audit"]).contains("(decision)"));
     assert_contains(pair.b.ok(&["sessions", "log", &session.id]), "Continue");
 }
+
+#[test]
+fn the_sessions_of_a_node_that_does_not_answer_are_listed_as_awake() {
+    let pair = Pair::new("", "<title>Start</title>");
+    let (nowhere, berth) = ("127.0.0.1:1", pair.a.clone());
+    berth.ok(&["down"]);
+    let silent = berth.env("BERTH_CLUSTER_ADVERTISE", nowhere);
+    silent.ok(&["up", "--detach"]);
+    let _session = silent.client().session_with(json!({"name": "unheard", "url": pair.site.url("/")}));
+
+    assert_contains(pair.b.ok(&["sessions"]), "awake");
+    let human = Human::at_a_desk();
+    console::enter(&human, &pair.b, &console::address(&pair.b));
+    human.sees("on a node that does not answer");
+    assert_lacks(human.text().to_lowercase().replace("0 hibernated", ""), "hibernated");
+}

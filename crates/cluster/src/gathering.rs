@@ -70,21 +70,31 @@ impl Node {
                 .list_sessions(request)
                 .await
         };
-        let mut all = HashMap::new();
+        Ok(self.ask_with_sessions(ask, |reply| &mut reply.sessions).await?.1)
+    }
+
+    /// Asks every other node, and takes the sessions out of their answers, by id. A session of a node that does not answer
+    /// has no summary.
+    pub async fn ask_with_sessions<T, F>(
+        &self,
+        ask: impl Fn(Channel) -> F,
+        sessions_in: fn(&mut T) -> &mut Vec<Session>,
+    ) -> Result<(Vec<T>, HashMap<String, Session>), Failure>
+    where
+        F: Future<Output = Result<Response<T>, Status>>,
+    {
+        let (mut answers, mut all) = (Vec::new(), HashMap::new());
         for (node, answer) in self.answers(ask).await? {
-            let Some(answer) = answer else {
+            let Some(mut answer) = answer else {
                 let ids = self.cluster.held_by(&node.id).await?;
                 all.extend(ids.iter().map(|id| (id.to_string(), Session::default())));
                 continue;
             };
-            all.extend(
-                answer
-                    .sessions
-                    .into_iter()
-                    .filter_map(|it| Some((it.summary.as_ref()?.session_id.clone(), it))),
-            );
+            let sessions = sessions_in(&mut answer).drain(..);
+            all.extend(sessions.filter_map(|it| Some((it.summary.as_ref()?.session_id.clone(), it))));
+            answers.push(answer);
         }
-        Ok(all)
+        Ok((answers, all))
     }
 
     /// Lists the requests that wait on any node, oldest first.

@@ -96,12 +96,12 @@ impl Console for Service {
                 .overview(request.clone())
                 .await
         };
-        let elsewhere = match &self.router.0 {
+        let (others, elsewhere) = match &self.router.0 {
             Some(_) if is_forwarded => return Ok(Response::new(self.reporter.own_overview(who))),
-            Some(node) => node.ask_others(ask).await.map_err(status)?,
-            None => Vec::new(),
+            Some(node) => node.ask_with_sessions(ask, |it| &mut it.sessions).await.map_err(status)?,
+            None => Default::default(),
         };
-        self.reporter.overview(who, elsewhere).await.map(Response::new).map_err(status)
+        self.reporter.overview(who, others, elsewhere).await.map(Response::new).map_err(status)
     }
 
     async fn approval_picture(&self, request: Request<ConsoleRequest>) -> Reply<v1::ThumbnailReply> {

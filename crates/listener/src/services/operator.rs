@@ -76,14 +76,9 @@ impl Operator for Service {
                 .map_err(internal)?,
         };
         all.retain(|it| principal.as_ref().is_none_or(|whose| it.principal().to_string() == *whose));
-        let listing = |it: Arc<Session>| match elsewhere.remove(it.id.as_str()) {
-            None => self.reporter.listing(&it, it.control() == Control::Agent),
-            Some(live) if live.summary.is_some() => live,
-            Some(_) => v1::list_sessions_reply::Session {
-                summary: Some(crate::status::out_of_reach(&it)),
-                held: Some("on a node that does not answer".into()),
-                ..self.reporter.listing(&it, false)
-            },
+        let listing = |it: Arc<Session>| {
+            let here = self.reporter.listing(&it, it.control() == Control::Agent);
+            crate::status::wherever(&it, here, &mut elsewhere)
         };
         Ok(Response::new(v1::ListSessionsReply { sessions: all.into_iter().map(listing).collect() }))
     }

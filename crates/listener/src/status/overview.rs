@@ -32,23 +32,18 @@ impl Reporter {
         self.listing(session, session.control() != Control::Human)
     }
 
-    /// `elsewhere` has what the other nodes of a cluster gave as their own overviews.
+    /// `others` are the overviews of the other nodes of a cluster, and `elsewhere` has their sessions.
     pub(crate) async fn overview(
         &self,
         who: &Decider,
-        elsewhere: Vec<OverviewReply>,
+        others: Vec<OverviewReply>,
+        mut elsewhere: HashMap<String, list_sessions_reply::Session>,
     ) -> Result<OverviewReply, Failure> {
-        let ((mut approvals, mut settled), mut live) = (self.approvals.seen_by(who), HashMap::new());
-        for other in elsewhere {
+        let (mut approvals, mut settled) = self.approvals.seen_by(who);
+        for other in others {
             approvals.extend(other.approvals);
             approvals.sort_by_key(|it| it.expires_at_ms);
             settled.extend(other.settled);
-            live.extend(
-                other
-                    .sessions
-                    .into_iter()
-                    .filter_map(|it| Some((it.summary.as_ref()?.session_id.clone(), it))),
-            );
         }
         if *who != Decider::Operator {
             let person_of =
@@ -62,7 +57,7 @@ impl Reporter {
             title: it.title,
             ended_at_ms: it.ended_at.0,
         };
-        let entry = |it: Arc<Session>| live.remove(it.id.as_str()).unwrap_or_else(|| self.entry(&it));
+        let entry = |it: Arc<Session>| super::wherever(&it, self.entry(&it), &mut elsewhere);
         let mut sessions: Vec<_> = self.sessions.everywhere().await?.into_iter().map(entry).collect();
         let redactor = berth_record::Redactor::default();
         sessions
