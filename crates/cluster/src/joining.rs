@@ -20,7 +20,7 @@ pub type Port = TcpIncoming;
 
 impl Joined {
     pub async fn new(settings: &ClusterSettings, paths: &Paths) -> anyhow::Result<Self> {
-        let has_store = fs::read_dir(paths.db()).is_ok_and(|mut entries| entries.next().is_some());
+        let has_store = paths.holds_store();
         ensure!(
             !has_store || paths.moved_file().exists(),
             "The cluster lacks this machine's sessions, logins and tokens. Run `berth down`, then `berth cluster migrate`. \

@@ -152,6 +152,11 @@ impl Paths {
         self.state.join(DB)
     }
 
+    /// Whether the state directory has a single machine's store in it.
+    pub fn holds_store(&self) -> bool {
+        std::fs::read_dir(self.db()).is_ok_and(|mut entries| entries.next().is_some())
+    }
+
     /// The sealed site data of sessions and saved logins.
     pub fn checkpoints_dir(&self) -> PathBuf {
         self.state.join(CHECKPOINTS)

@@ -99,7 +99,7 @@ async fn from_disk(paths: &Paths, to: File) -> anyhow::Result<Done> {
         .await?);
     }
     ensure!(
-        fs::read_dir(paths.db()).is_ok_and(|mut entries| entries.next().is_some()),
+        paths.holds_store(),
         "There is no store in {} that this account can read. Set STATE_DIR to the directory that Berth uses.",
         paths.state_dir().display()
     );

@@ -1,6 +1,5 @@
 //! `berth cluster`, and the commands that use a cluster's store without a listener.
 
-use std::fs;
 use std::time::Duration;
 
 use anyhow::{Context, bail, ensure};
@@ -116,7 +115,7 @@ async fn migrate(paths: &Paths) -> anyhow::Result<()> {
         )
     })?;
     ensure!(
-        fs::read_dir(paths.db()).is_ok_and(|mut entries| entries.next().is_some()),
+        paths.holds_store(),
         "There is no store in {}, so there is nothing to move. Set STATE_DIR to the directory that Berth used.",
         paths.state_dir().display()
     );
