@@ -194,4 +194,20 @@ fn the_examples_run_and_one_that_writes_waits_for_a_yes() {
     wait_until("the request has ended", || berth.json(&["approvals", "list"]) == json!([]));
     assert_eq!(berth.run(&["approvals", "approve", &id]).code, Some(1));
     assert_eq!(found("Tern"), json!([{"berth": 4, "boat": "Tern", "shorePower": true}]));
+
+    write_tool(&berth, "book_berth", &example("book_berth"));
+    let rules = fs::read_to_string(berth.config_file()).unwrap();
+    berth.write_config(format!("{rules}\n[principals.owner]\napprovals = 'critical'"));
+    let ran = std::thread::scope(|scope| {
+        let running =
+            scope.spawn(|| berth.run(&["tools", "run", "book_berth", "boat=Petrel", "shorePower=false"]));
+        let id = poll(|| berth.json(&["approvals"])[0]["id"].as_str().map(str::to_owned)).unwrap();
+        assert_eq!(found("petrel"), json!([]));
+        berth.ok(&["approvals", "approve", &id]);
+        running.join().unwrap()
+    });
+    assert_eq!(ran.code, Some(0), "{ran:?}");
+    assert_contains(ran.stderr, "berth approvals approve");
+    berth.write_config(rules);
+    assert_eq!(found("petrel")[0]["boat"], "Petrel");
 }

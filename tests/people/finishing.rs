@@ -30,7 +30,7 @@ impl Human {
     #[track_caller]
     fn name_login(&self, name: &str) {
         self.press("Save login");
-        self.press("Save the login as");
+        self.wait("document.activeElement.ariaLabel === 'Save the login as'");
         self.write(name);
     }
 

@@ -75,7 +75,7 @@ pub async fn logs_of(sessions: &Sessions, id_or_name: &str) -> Result<Logs, Fail
     sessions.stories.find(id_or_name).ok_or_else(|| {
         let wanted = shorten(id_or_name, 80);
         let message =
-            format!("There is no session {wanted:?}, and no story of one. `berth sessions` lists their ids.");
+            format!("There is no session {wanted:?}, open or ended. `berth sessions` lists their ids.");
         Failure::stated(ErrorCode::NotFound, message)
     })
 }

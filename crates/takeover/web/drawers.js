@@ -31,7 +31,11 @@ function open(id) {
  */
 export function setUpDrawers(send, keyboard) {
   for (const toggle of document.querySelectorAll("[aria-controls]")) {
-    toggle.addEventListener("click", () => open(toggle.ariaExpanded === "true" ? null : toggle.getAttribute("aria-controls")));
+    toggle.addEventListener("click", () => {
+      open(toggle.ariaExpanded === "true" ? null : toggle.getAttribute("aria-controls"));
+      // Otherwise the name would be typed into the session's page.
+      if (!byId("saving").hidden) input("name").focus();
+    });
   }
 
   /** @param {"username" | "password"} id */

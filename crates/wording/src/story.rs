@@ -232,6 +232,7 @@ pub fn asked_for_person(reason: &str) -> String {
     if reason.is_empty() {
         "Asked for a person.".into()
     } else {
-        format!("Asked for a person: {}.", quoted(reason, 500))
+        let stop = if reason.trim_end().ends_with(['.', '!', '?']) { "" } else { "." };
+        format!("Asked for a person: {}{stop}", quoted(reason, 500))
     }
 }

@@ -125,7 +125,21 @@ async fn call(paths: &Paths, name: String, arguments: Vec<Argument>) -> anyhow::
     let mut agent = AgentClient::new(lifecycle::connect_or_start(paths, &paths.agent_socket()).await?);
     let request =
         v1::CallRequest { site_tool: Some(v1::SiteToolCall { name, arguments }), ..Default::default() };
-    let CallReply { result, notes, .. } = answer_within(DEADLINE, agent.call(request)).await?;
+    let mut reply = answer_within(DEADLINE, agent.call(request)).await?;
+    if let Some(Answer::Failure(v1::Failure { refusal: Some(refusal), .. })) = &reply.result
+        && let Some(asked) = refusal.asked()
+    {
+        let (id, why, wait) = (&asked.id, &asked.why, &asked.wait);
+        warn(&format!(
+            "This waits for approval, because {why}. Answer within {wait} in the console, or run `berth approvals approve {id}`."
+        ));
+        let waiting =
+            v1::AwaitApproval { approval_id: id.clone(), timeout: Some(DEADLINE.as_millis() as u32) };
+        let operation = Some(v1::Operation { kind: Some(v1::operation::Kind::AwaitApproval(waiting)) });
+        reply =
+            answer_within(DEADLINE, agent.call(v1::CallRequest { operation, ..Default::default() })).await?;
+    }
+    let CallReply { result, notes, .. } = reply;
     notes.iter().for_each(|note| warn(note));
     match result {
         Some(Answer::Outcome(outcome)) => say(&serde_json::to_string_pretty(&parsed(&outcome.text))?),

@@ -121,7 +121,9 @@ impl Wish {
         }
         if ["", "help", "-h"].contains(&&*command.name) {
             let unknown = |word| {
-                CallError::Usage(format!("There is no command {word:.60?}. `berth-do help` lists them."))
+                CallError::Usage(format!(
+                    "There is no help on {word:.60?}. `berth-do help` lists the commands, and `berth tools check` the site tools."
+                ))
             };
             return bare.first().map(|it| find(it).ok_or_else(|| unknown(it))).transpose().map(Self::Help);
         }
@@ -166,7 +168,8 @@ impl Command {
                 Ok(())
             } else {
                 Err(CallError::Usage(format!(
-                    "There is no command {:.60?} with such arguments. `berth-do help` lists the commands.",
+                    "There is no command {:.60?} with such arguments. `berth-do help` lists the commands. \
+                     A site tool takes each parameter as --NAME VALUE.",
                     self.name
                 )))
             };
