@@ -248,17 +248,17 @@ const overlays=[...document.querySelectorAll("dialog[open], :popover-open, [role
 if(hit)overlays.push(hit)}}return new Set(overlays.flatMap(overlay=>lineageOf(overlay)))}function ancestorsOfAllIn(area){
 const found=new Set;for(const element of document.querySelectorAll("*")){const box=Element.prototype.getBoundingClientRect.
 call(element);const mayHost=shadowOf(element)!==null||tagOf(element).includes("-")||box.height===0&&SHADOW_HOST_TAGS.has(
-tagOf(element));if(!mayHost&&!overlaps(box,area))continue;for(let at=element;at&&!found.has(at);at=parentOf(at))found.add(
-at)}return found}function frameOrigin(frame,box){const style=getComputedStyle(frame);const scale=frame instanceof HTMLElement&&
-frame.offsetWidth?box.width/frame.offsetWidth:1;return{x:box.left+(frame.clientLeft+parseFloat(style.paddingLeft))*scale,
-y:box.top+(frame.clientTop+parseFloat(style.paddingTop))*scale,scale}}var MOST_CHANGES=100;var UNTRACEABLE="input,select,textarea,progress,meter,canvas,video,audio,iframe,frame,embed,object,\
+tagOf(element));if(!mayHost&&!overlaps(box,area)&&!(box.width<=1&&isReadersButton(element)))continue;for(let at=element;at&&
+!found.has(at);at=parentOf(at))found.add(at)}return found}function frameOrigin(frame,box){const style=getComputedStyle(frame);
+const scale=frame instanceof HTMLElement&&frame.offsetWidth?box.width/frame.offsetWidth:1;return{x:box.left+(frame.clientLeft+
+parseFloat(style.paddingLeft))*scale,y:box.top+(frame.clientTop+parseFloat(style.paddingTop))*scale,scale}}var MOST_CHANGES=100;var UNTRACEABLE="input,select,textarea,progress,meter,canvas,video,audio,iframe,frame,embed,object,\
 slot,[popover],[role=dialog],[role=alertdialog],dialog,[rowspan],[aria-labelledby],label";var BLOCKS=/^(?:block|flex|grid|flow-root|list-item|table|table-row)$/;
 var kept=new WeakMap;var changed=new Set;var surroundings="";var observer=new MutationObserver(noteChanges);function noteChanges(records){
 for(const{type,target}of records){const around=type==="childList"&&target instanceof Element?target:target.parentElement;
 if(!around||changed.size>=MOST_CHANGES||!document.body?.contains(around)||around.localName==="style")return forgetBlocks();
 changed.add(around)}}function forgetBlocks(){kept=new WeakMap;changed.clear();observer.disconnect()}function forgetBlocksAt(node){
 if(node instanceof Element&&changed.size<MOST_CHANGES)changed.add(node);else if(node)forgetBlocks()}var copied=lines=>lines.
-map(line=>line.items?{...line,items:[...line.items]}:{...line});var KeptBlocks=class{view=viewportArea();#isInside=false;#isSpoiled=false;constructor(mayRecall){
+map(line=>line.items?{...line,items:[...line.items]}:{...line});var KeptBlocks=class{view=viewportArea();#open=null;#isSpoiled=false;constructor(mayRecall){
 noteChanges(observer.takeRecords());const states=[...document.querySelectorAll("input:is([type=checkbox],[type=radio]),o\
 ption")].map(it=>+it.matches(":checked"));const rules=[...document.styleSheets,...document.adoptedStyleSheets].map(ruleCountOf);
 const now=`${innerWidth} ${innerHeight} ${location.hash} ${states.join("")} ${rules}`;if(!mayRecall||now!==surroundings)
@@ -271,15 +271,16 @@ const block=kept.get(element);if(!block)return false;const box=Element.prototype
 width===block.width&&box.height===block.height&&Element.prototype.checkVisibility.call(element,FULLY_VISIBLE);if(!isSame||
 overlaps(box,this.view)||!this.#fits(element,place)){kept.delete(element);return false}walk.out.append(copied(block.lines));
 walk.met+=block.met;walk.characters+=block.characters;if(block.lastText)[walk.lastText,walk.lastData]=[block.lastText,block.
-lastText.data];return true}keeping(walk,look,place,write){const{element,display}=look;if(this.#isInside||!BLOCKS.test(display)||
-!this.#fits(element,place))return write();const box=Element.prototype.getBoundingClientRect.call(element);if(box.height===
-0||overlaps(box,this.view))return write();const[start,{met:met2,characters,lastText}]=[walk.out.end(),walk];[this.#isInside,
-this.#isSpoiled]=[true,false];this.note(look);try{write()}finally{this.#isInside=false}if(this.#isSpoiled||walk.cut)return;
-const lines=copied(walk.out.lines.slice(start,walk.out.end()));const last=walk.lastText===lastText?null:walk.lastText;kept.
-set(element,{lines,width:box.width,height:box.height,met:walk.met-met2,characters:walk.characters-characters,lastText:last})}note(look){
-if(!this.#isInside||this.#isSpoiled)return;this.#isSpoiled=look.root!==null||tagOf(look.element).includes("-")||/fixed|absolute/.
-test(look.position)||look.isTransformed}#fits(element,{table}){return!this.unfit.has(element)&&!table?.isDrawn&&!table?.
-spans.some(Boolean)}};function ruleCountOf(sheet){try{return sheet.disabled?0:sheet.cssRules.length}catch{return 1}}var Stale=class extends Error{};var idsByElement=new WeakMap;var elementsById=new Map;var sweepAt=2e4;var lastId=0;function idOf(element){
+lastText.data];return true}open(walk,look,place){if(this.#open||!BLOCKS.test(look.display)||!this.#fits(look.element,place))
+return;const box=Element.prototype.getBoundingClientRect.call(look.element);if(box.height===0||overlaps(box,this.view))return;
+const{met:met2,characters,lastText}=walk;this.#open={look,start:walk.out.end(),width:box.width,height:box.height,met:met2,
+characters,lastText};this.#isSpoiled=false;this.note(look)}close(walk,look){if(this.#open?.look!==look)return;const{start,
+width,height,met:met2,characters,lastText}=this.#open;this.#open=null;if(this.#isSpoiled||walk.cut)return;const lines=copied(
+walk.out.lines.slice(start,walk.out.end()));const last=walk.lastText===lastText?null:walk.lastText;kept.set(look.element,
+{lines,width,height,met:walk.met-met2,characters:walk.characters-characters,lastText:last})}note(look){if(!this.#open||this.#isSpoiled)
+return;this.#isSpoiled=look.root!==null||tagOf(look.element).includes("-")||/fixed|absolute/.test(look.position)||look.isTransformed}#fits(element,{
+table}){return!this.unfit.has(element)&&!table?.isDrawn&&!table?.spans.some(Boolean)}};function ruleCountOf(sheet){try{return sheet.
+disabled?0:sheet.cssRules.length}catch{return 1}}var Stale=class extends Error{};var idsByElement=new WeakMap;var elementsById=new Map;var sweepAt=2e4;var lastId=0;function idOf(element){
 let id=idsByElement.get(element);if(id===void 0){id=++lastId;idsByElement.set(element,id);elementsById.set(id,new WeakRef(
 element));if(elementsById.size>=sweepAt)forgetCollected()}return id}function forgetCollected(){for(const[id,entry]of elementsById)
 if(!entry.deref())elementsById.delete(id);sweepAt=elementsById.size*2+2e4}function elementOf(id){const element=elementsById.
@@ -709,44 +710,24 @@ ge"||field.step==="any"||!Number.isFinite(Number(value||NaN)))return null;const 
 valueAsNumber-field.valueAsNumber;if(gap===0)return null;trial.stepDown(Math.sign(gap));if(trial.value!==field.value){field.
 value=trial.value;field.dispatchEvent(new Event("input",{bubbles:true,composed:true}))}return gap>0?"ArrowUp":"ArrowDown"}
 function announceChange(field){noteEdit(field);field.dispatchEvent(new Event("input",{bubbles:true,composed:true}));field.
-dispatchEvent(new Event("change",{bubbles:true}))}function amountsOf(text){const bare=text.replace(/[\s\p{Sc}%']/gu,"").
-replace("\u2212","-");if(bare.replace(/\D/g,"").length>15||/^0\d/.test(bare))return[];return[/^-?(?:\d*|\d{1,3}(?:,\d{2,3})*,\d{3})(?:\.\d*)?$/.
-test(bare)?bare.replaceAll(",",""):"",/^-?(?:\d*|\d{1,3}(?:\.\d{3})+)(?:,\d*)?$/.test(bare)?bare.replaceAll(".","").replace(
-",","."):""].flatMap(plain2=>/\d/.test(plain2)?[Number(plain2)]:[])}function commitField(id){const field=elementOf(id);if(holdsFocus(
-field))focusedElement().blur()}function refocusField(id){if(focusedElement()===document.body)elementOf(id).focus({preventScroll:true})}
+dispatchEvent(new Event("change",{bubbles:true}))}function commitField(id){const field=elementOf(id);if(holdsFocus(field))
+focusedElement().blur()}function refocusField(id){if(focusedElement()===document.body)elementOf(id).focus({preventScroll:true})}
 function isUnderPopupOf(filledId,nextId){const[filled,next]=[elementsById.get(filledId)?.deref(),elementOf(nextId)];if(!filled||
 lineageOf(filled).some(it=>isLike(it,DIALOGS)))return false;const points=pointsIn(surfacesOf(next).flatMap(boxesOf));if(!points[0]||
 points.some(point=>hitGrade(next,elementAt(point))>0))return false;const floats=it=>/absolute|fixed/.test(getComputedStyle(
 it).position);const popup=lineageOf(elementAt(points[0])).findLast(it=>floats(it)&&!it.contains(next));if(!popup)return false;
 const[own,box]=[filled.getBoundingClientRect(),popup.getBoundingClientRect()];const gap=Math.max(box.top-own.bottom,own.
-top-box.bottom);return gap>-8&&gap<32&&box.left<own.right&&box.right>own.left}function keepsTextElsewhere(field){if(editorOf(
-field))return isTerminal(field);return Boolean(Reflect.get(field,"editContext"))||field instanceof HTMLTextAreaElement&&
-isConcealed(field)}function takesKeys(id){const element=currentElement(id);if(fieldFor(element)||isControlRole(roleOf(element))||
-element.matches("iframe,frame"))return null;const may=element.matches("canvas,[role=gridcell],[role=application],[role=g\
-rid],[role=treegrid]")||holdsFocus(element)&&element.matches("[tabindex]");return may?{...named2(element),hasFocus:holdsFocus(
-element)}:null}function readBack(id,typed,whole){const field=elementOf(id);const[now,textBefore]=[textIn(field),textsBefore.
-get(field)??""];const isUnechoed=isTerminal(field)&&isConcealed(field)&&!now.includes(typed);if(isUnechoed||now===textBefore&&
-typed!==""&&keepsTextElsewhere(field))return{verdict:"unreadable",value:null};const suggests=isPlain(field)&&field.selectionEnd===
-now.length&&field.selectionStart===typed.length;if(suggests&&typed!==""&&now.startsWith(typed)&&now!==textBefore)return{
-verdict:"exact",value:null};const holds=form=>whole?form(now)===form(typed):form(now).includes(form(typed))&&(now!==textBefore||
-typed==="");const spaced=text=>isPlain(field)&&!editorOf(field)?text.replace(/\r\n?/g,"\n"):text.replace(/[\s\u200b\ufeff]+/g,
-" ").trim();const layout=/\p{L}/u.test(typed)&&/[^\p{L}\p{N}\s-]/u.test(typed)?/\s/g:/[^\p{L}\p{N}]/gu;const essence=text=>text.
-toLowerCase().replace(layout,"");const local=text=>essence(text.replace(/^\+\d{1,3}(?=[ (-])/,""));const alone=whole||!WORDY.
-test(textBefore)||amountsOf(textBefore).includes(0);const[meant,held]=alone?[amountsOf(typed),amountsOf(now)]:[[],[]];const isPadded=alone&&
-/^\d+$/.test(typed)&&(now.replace(/^0+(?=\d)/,"")===typed||typed.length===2&&typed===`0${now}`);const numbers=text=>String(
-text.match(/\d+|\p{L}+/gu)?.map(it=>Number(it)||it.toLowerCase()));if(isSegment(field)&&[now,field.ariaValueNow??""].some(
-it=>numbers(it)===numbers(typed)))return{verdict:"exact",value:null};const same=meant.length>0&&held.length>0?meant.some(
-amount=>held.includes(amount)):isPadded||essence(typed)!==""&&(holds(essence)||holds(local));const kept2=same&&(whole||now!==
-textBefore)?"reformatted":now===textBefore?"refused":"altered";const hasWords=holds(spaced)&&(textBefore!==""||editorOf(
-field)!==null||spaced(now)===spaced(typed));const lined=text=>legible(text).replace(/[^\S\n]+$/gm,"").replaceAll("\xA0",
-" ").trim();const verdict=!hasWords?kept2:isPlain(field)||holds(lined)?"exact":"reformatted";return{verdict,value:isSecret(
-field)?null:now.slice(0,1e3)}}function onlyTabStopIn(element){const[only,other]=[...element.querySelectorAll('[tabindex=\
-"0"]')].filter(isRendered);return only instanceof HTMLElement&&!other?only:null}function aimKey(id){const element=currentElement(
-id);const identity=describe(element);if(isDisabled(element))return{identity,not:"disabled"};if(!isRendered(element))return{
-identity,not:"hidden"};if(element===document.body)focusedElement()?.blur();if(!holdsFocus(element))element.focus();if(!holdsFocus(
-element))(fieldFor(element)??onlyTabStopIn(element))?.focus();if(!holdsFocus(element))return{identity,not:"takesNoFocus"};
-return{identity,x:0,y:0}}function focused(){const element=focusedElement();if(!element||element===document.body&&!document.
-body.isContentEditable)return null;return{...named2(element),frame:element.matches("iframe,frame")}}var placing=null;function bringOut(element){if(!isReadersButton(element))return;putBack();const{x,y}=element.getBoundingClientRect();
+top-box.bottom);return gap>-8&&gap<32&&box.left<own.right&&box.right>own.left}function takesKeys(id){const element=currentElement(
+id);if(fieldFor(element)||isControlRole(roleOf(element))||element.matches("iframe,frame"))return null;const may=element.
+matches("canvas,[role=gridcell],[role=application],[role=grid],[role=treegrid]")||holdsFocus(element)&&element.matches("\
+[tabindex]");return may?{...named2(element),hasFocus:holdsFocus(element)}:null}function onlyTabStopIn(element){const[only,
+other]=[...element.querySelectorAll('[tabindex="0"]')].filter(isRendered);return only instanceof HTMLElement&&!other?only:
+null}function aimKey(id){const element=currentElement(id);const identity=describe(element);if(isDisabled(element))return{
+identity,not:"disabled"};if(!isRendered(element))return{identity,not:"hidden"};if(element===document.body)focusedElement()?.
+blur();if(!holdsFocus(element))element.focus();if(!holdsFocus(element))(fieldFor(element)??onlyTabStopIn(element))?.focus();
+if(!holdsFocus(element))return{identity,not:"takesNoFocus"};return{identity,x:0,y:0}}function focused(){const element=focusedElement();
+if(!element||element===document.body&&!document.body.isContentEditable)return null;return{...named2(element),frame:element.
+matches("iframe,frame")}}var placing=null;function bringOut(element){if(!isReadersButton(element))return;putBack();const{x,y}=element.getBoundingClientRect();
 const out={translate:`${12-x}px ${12-y}px`,scale:"20",zIndex:"2147483647",clip:"auto",clipPath:"none"};placing=element.animate(
 [out,out],{duration:3e4})}function putBack(){placing?.cancel();placing=null}var TAKES_CLICKS="a[href],button,input,select,textarea,summary,iframe,[onclick],[role=button],[role=link],[role=checkbox\
 ],[role=radio],[role=switch],[role=menuitem],[role=tab],[role=option]";var AIM_FRACTIONS=[.5,.25,.75,.06,.94];function named2(element){
@@ -895,7 +876,27 @@ documentElement&&!walk.root.contains(control))return false;const declared=declar
 includes(squash(spokenText(label,control,true)))}function namesNextField(element){const id=attributeOf(element,"id");if(!id||
 element.firstElementChild)return false;return[element.nextElementSibling,element.previousElementSibling].some(sibling=>{
 if(!sibling||!attributeOf(sibling,"aria-labelledby")?.split(/\s+/).includes(id))return false;return isControlRole(roleOf(
-sibling))&&roleOf(sibling)!=="link"&&isShown(sibling)})}var LEAVING_EVENTS=["change","blur"];var SENDING_EVENTS=["pointerup","mouseup","click","keydown","submit"];var leftField=null;
+sibling))&&roleOf(sibling)!=="link"&&isShown(sibling)})}function amountsOf(text){const bare=text.replace(/[\s\p{Sc}%']/gu,"").replace("\u2212","-");if(bare.replace(/\D/g,"").length>
+15||/^0\d/.test(bare))return[];return[/^-?(?:\d*|\d{1,3}(?:,\d{2,3})*,\d{3})(?:\.\d*)?$/.test(bare)?bare.replaceAll(",",
+""):"",/^-?(?:\d*|\d{1,3}(?:\.\d{3})+)(?:,\d*)?$/.test(bare)?bare.replaceAll(".","").replace(",","."):""].flatMap(plain2=>/\d/.
+test(plain2)?[Number(plain2)]:[])}function keepsTextElsewhere(field){if(editorOf(field))return isTerminal(field);return Boolean(
+Reflect.get(field,"editContext"))||field instanceof HTMLTextAreaElement&&isConcealed(field)}function readBack(id,typed,whole){
+const field=elementOf(id);const[now,textBefore]=[textIn(field),textsBefore.get(field)??""];const isUnechoed=isTerminal(field)&&
+isConcealed(field)&&!now.includes(typed);if(isUnechoed||now===textBefore&&typed!==""&&keepsTextElsewhere(field))return{verdict:"\
+unreadable",value:null};const suggests=isPlain(field)&&field.selectionEnd===now.length&&field.selectionStart===typed.length;
+if(suggests&&typed!==""&&now.startsWith(typed)&&now!==textBefore)return{verdict:"exact",value:null};const holds=form=>whole?
+form(now)===form(typed):form(now).includes(form(typed))&&(now!==textBefore||typed==="");const spaced=text=>isPlain(field)&&
+!editorOf(field)?text.replace(/\r\n?/g,"\n"):text.replace(/[\s\u200b\ufeff]+/g," ").trim();const layout=/\p{L}/u.test(typed)&&
+/[^\p{L}\p{N}\s-]/u.test(typed)?/\s/g:/[^\p{L}\p{N}]/gu;const essence=text=>text.toLowerCase().replace(layout,"");const local=text=>essence(
+text.replace(/^\+\d{1,3}(?=[ (-])/,""));const alone=whole||!WORDY.test(textBefore)||amountsOf(textBefore).includes(0);const[
+meant,held]=alone?[amountsOf(typed),amountsOf(now)]:[[],[]];const isPadded=alone&&/^\d+$/.test(typed)&&(now.replace(/^0+(?=\d)/,
+"")===typed||typed.length===2&&typed===`0${now}`);const numbers=text=>String(text.match(/\d+|\p{L}+/gu)?.map(it=>Number(
+it)||it.toLowerCase()));if(isSegment(field)&&[now,field.ariaValueNow??""].some(it=>numbers(it)===numbers(typed)))return{
+verdict:"exact",value:null};const same=meant.length>0&&held.length>0?meant.some(amount=>held.includes(amount)):isPadded||
+essence(typed)!==""&&(holds(essence)||holds(local));const kept2=same&&(whole||now!==textBefore)?"reformatted":now===textBefore?
+"refused":"altered";const hasWords=holds(spaced)&&(textBefore!==""||editorOf(field)!==null||spaced(now)===spaced(typed));
+const lined=text=>legible(text).replace(/[^\S\n]+$/gm,"").replaceAll("\xA0"," ").trim();const verdict=!hasWords?kept2:isPlain(
+field)||holds(lined)?"exact":"reformatted";return{verdict,value:isSecret(field)?null:now.slice(0,1e3)}}var LEAVING_EVENTS=["change","blur"];var SENDING_EVENTS=["pointerup","mouseup","click","keydown","submit"];var leftField=null;
 var isInputWithheld=false;var startingField=null;function noteLeaving(event){const focused2=focusedElement();const field=event.
 type==="change"&&isTypedInput(focused2)?focused2:startingField;const target=event.composedPath()[0];const isOwn=field!==
 null&&target instanceof Element&&lineageOf(field).includes(target);if(event.isTrusted&&isOwn&&leftField?.field!==field&&
@@ -1256,8 +1257,21 @@ map(it=>it.bottom))-Math.min(...rows.map(it=>it.top));const fillsViewport=height
 3||!fillsViewport||height>scroller.scrollHeight/2)return null;return`(${rows.length} of about ${Math.round(rows.length*scroller.
 scrollHeight/height)} items are drawn)`}function rowsIn2(box){for(let depth=0;depth<6&&box.childElementCount<=500;depth++){
 const filled=[...box.children].filter(it=>it.localName!=="thead"&&/\S/.test(it.textContent??""));if(filled.length!==1||!filled[0])
-return filled.filter(it=>it.getClientRects().length>0);box=filled[0]}return[]}var UNWALKED_TAGS=new Set("script style head template noscript datalist defs symbol title desc metadata mask clipPath pa\
-ttern".split(" "));var MOST_CHARACTERS=4e6;var PROSE={prose:true};var Walk=class{out=new LineWriter;rows=new RowCache;numbers=new Map;crowdedCharts=new Set;modals=[];focusedModal=false;offeredRefs=0;frames=[];lastText=null;lastData="";met=0;depth=0;characters=0;cut=false;isPartlyDrawn=false;prune=null;blocks=null;markdown=null;kind=null;hasBusy=document.
+return filled.filter(it=>it.getClientRects().length>0);box=filled[0]}return[]}var MOST_CHARACTERS=4e6;var PROSE={prose:true};function visitText(walk,node,look,place){const out=walk.out;const data=node.
+data;const spaces=look.spaces;const isBlank=!(data.charCodeAt(0)>32&&data.charCodeAt(0)<127)&&!/\S/.test(data);if(isBlank&&
+spaces==="collapse")return out.space();walk.met++;if(place.muted||place.unchanged||!(look.showsText??=showsOwnText(look)))
+return;let text=place.area&&!isBlank?textWithin(node,place.area):data;const room=Math.max(MOST_CHARACTERS-walk.characters,
+0);walk.characters+=text.length;if(text.length>room)[walk.cut,text]=[true,text.slice(0,room)];const isTidy=!/[^ -~]| {2}/.
+test(text);if(!isTidy)text=legible(text);if(!out.gap&&out.current.text&&mayTouch(walk.lastData,text,spaces)&&standsApart(
+walk.lastText,node)){out.space()}offerRef(walk,text,look,place);walk.lastText=node;walk.lastData=data;if(!place.inControl&&
+look.isStruck&&!walk.request.wordsOnly)text=text.replace(/\S(?:.*\S)?/s,"~~$&~~");if(spaces==="collapse")out.write(isTidy?
+text:text.replace(/\s+/g," "),PROSE);else if(isTidy)out.writePart(text);else out.writeVerbatim(spaces==="preserve-breaks"?
+text.replace(/[^\S\n]+/g," "):text)}function mayTouch(before,after,spaces){if(after.charCodeAt(0)===32||before.charCodeAt(
+before.length-1)===32)return false;const ending=spaces==="preserve"?/[\p{L}\p{N}]$/u:/[\p{L}\p{N}:.%]$/u;return/^[\p{L}\p{N}$\u20ac\u00a3]/u.
+test(after)&&ending.test(before.slice(-2))}function standsApart(before,after){if(!before||before.parentNode===after.parentNode)
+return false;const[a,b]=[boxOfText(before,before.length-1),boxOfText(after,0,1)];return b.left-a.right>2||a.left-b.right>
+2||b.top>=a.bottom}var UNWALKED_TAGS=new Set("script style head template noscript datalist defs symbol title desc metadata mask clipPath pa\
+ttern".split(" "));var Walk=class{out=new LineWriter;rows=new RowCache;numbers=new Map;crowdedCharts=new Set;modals=[];focusedModal=false;offeredRefs=0;frames=[];lastText=null;lastData="";met=0;depth=0;characters=0;cut=false;isPartlyDrawn=false;prune=null;blocks=null;markdown=null;kind=null;hasBusy=document.
 querySelector("[aria-busy=true]")!==null;hasLabellers=document.querySelector("[aria-labelledby]")!==null;look=null;constructor(request,root){
 this.request=request;this.root=root;this.suspects=new Suspects(request.thorough)}};function visitElement(walk,element,place,isChild=false){
 if(walk.depth>DEEPEST||walk.characters>MOST_CHARACTERS){walk.cut=true;return}const tag=tagOf(element);if(UNWALKED_TAGS.has(
@@ -1269,15 +1283,15 @@ Element.prototype.checkVisibility.call(element,FULLY_VISIBLE))look.isVisible=tru
 !Element.prototype.checkVisibility.call(element))return;else if(mayFade&&look.style.opacity==="0"&&!countsThoughTransparent(
 element,look.style))return;if(isTuckedAway(look))return;if(place.area&&display!=="inline")place=clippedPlace(look,place)}
 const before=walk.met;walk.depth++;walk.look=look;try{if(display!=="contents"&&!look.isVisible)visitChildren(walk,look,place);else if(walk.
-markdown)walk.markdown.write(walk,element,tag,look,place);else if(walk.blocks)walk.blocks.keeping(walk,look,place,()=>writeElement(
-walk,element,tag,look,place));else writeElement(walk,element,tag,look,place)}catch(error){if(tag!=="form"||!(error instanceof
-TypeError))throw error;walk.look=look;visitChildren(walk,look,place)}walk.look=around;walk.depth--;if(!look.root)walk.suspects.
-consider(element,tag,walk.met===before)}function clippedPlace(look,place){const element=look.element;if(place.clipper&&element instanceof
-HTMLElement&&/absolute|fixed/.test(look.position)){const anchor=element.offsetParent;if(!anchor||!place.clipper.contains(
-anchor))place={...place,area:viewportArea(),clipper:null}}if(!place.area||look.overflow.endsWith("visible"))return place;
-if(element===document.body||element===document.documentElement)return place;return{...place,area:sharedArea(place.area,element.
-getBoundingClientRect()),clipper:element}}function writeElement(walk,element,tag,look,place){const out=walk.out;const display=look.
-display;if(tag==="br")return void out.end();const role=look.isOrdinary?ordinaryRoleOf(element,tag):roleOf(element);const flows=display===
+markdown)walk.markdown.write(walk,element,tag,look,place);else{walk.blocks?.open(walk,look,place);writeElement(walk,element,
+tag,look,place);walk.blocks?.close(walk,look)}}catch(error){if(tag!=="form"||!(error instanceof TypeError))throw error;walk.
+look=look;visitChildren(walk,look,place)}walk.look=around;walk.depth--;if(!look.root)walk.suspects.consider(element,tag,
+walk.met===before)}function clippedPlace(look,place){const element=look.element;if(place.clipper&&element instanceof HTMLElement&&
+/absolute|fixed/.test(look.position)){const anchor=element.offsetParent;if(!anchor||!place.clipper.contains(anchor))place=
+{...place,area:viewportArea(),clipper:null}}if(!place.area||look.overflow.endsWith("visible"))return place;if(element===
+document.body||element===document.documentElement)return place;return{...place,area:sharedArea(place.area,element.getBoundingClientRect()),
+clipper:element}}function writeElement(walk,element,tag,look,place){const out=walk.out;const display=look.display;if(tag===
+"br")return void out.end();const role=look.isOrdinary?ordinaryRoleOf(element,tag):roleOf(element);const flows=display===
 "inline"||display==="contents"||display.startsWith("ruby");const breaks=!flows&&!display.startsWith("inline");const leaf=look.
 isOrdinary?"":leafRoleOf(element,tag,role);if(leaf){walk.met++;if(!isInView(look,place))return;if(breaks)out.end();writeLeaf(
 walk,element,leaf,look,place);if(breaks)out.end();return}const inner=placeWithin(walk,element,tag,role,look,place);const isControl=role!==
@@ -1330,20 +1344,7 @@ firstChild;child;){const isText=child.nodeType===Node.TEXT_NODE;if(isText)visitT
 walk,naturalized(child),look,place,true);child=isText?child.nextSibling:follow(child,"nextSibling")}return}if(root instanceof
 ShadowRoot)noteShadowRoot(root);const folded=element instanceof HTMLDetailsElement&&!element.open;for(const child of renderedChildren(
 element)){if(!folded||child instanceof Element&&tagOf(child)==="summary")visitNode(walk,child,look,place,false)}}function visitNode(walk,node,look,place,isChild){
-if(node instanceof Element)visitElement(walk,node,place,isChild);else if(node instanceof Text)visitText(walk,node,look,place)}
-function visitText(walk,node,look,place){const out=walk.out;const data=node.data;const spaces=look.spaces;const isBlank=!(data.
-charCodeAt(0)>32&&data.charCodeAt(0)<127)&&!/\S/.test(data);if(isBlank&&spaces==="collapse")return out.space();walk.met++;
-if(place.muted||place.unchanged||!(look.showsText??=showsOwnText(look)))return;let text=place.area&&!isBlank?textWithin(
-node,place.area):data;const room=Math.max(MOST_CHARACTERS-walk.characters,0);walk.characters+=text.length;if(text.length>
-room)[walk.cut,text]=[true,text.slice(0,room)];const isTidy=!/[^ -~]| {2}/.test(text);if(!isTidy)text=legible(text);if(!out.
-gap&&out.current.text&&mayTouch(walk.lastData,text,spaces)&&standsApart(walk.lastText,node)){out.space()}offerRef(walk,text,
-look,place);walk.lastText=node;walk.lastData=data;if(!place.inControl&&look.isStruck&&!walk.request.wordsOnly)text=text.
-replace(/\S(?:.*\S)?/s,"~~$&~~");if(spaces==="collapse")out.write(isTidy?text:text.replace(/\s+/g," "),PROSE);else if(isTidy)
-out.writePart(text);else out.writeVerbatim(spaces==="preserve-breaks"?text.replace(/[^\S\n]+/g," "):text)}function mayTouch(before,after,spaces){
-if(after.charCodeAt(0)===32||before.charCodeAt(before.length-1)===32)return false;const ending=spaces==="preserve"?/[\p{L}\p{N}]$/u:
-/[\p{L}\p{N}:.%]$/u;return/^[\p{L}\p{N}$\u20ac\u00a3]/u.test(after)&&ending.test(before.slice(-2))}function standsApart(before,after){
-if(!before||before.parentNode===after.parentNode)return false;const[a,b]=[boxOfText(before,before.length-1),boxOfText(after,
-0,1)];return b.left-a.right>2||a.left-b.right>2||b.top>=a.bottom}function placeBlock(walk,element,role,look,lines){if(!lines.length)return;const display=look.display;if(role==="dialog"||
+if(node instanceof Element)visitElement(walk,node,place,isChild);else if(node instanceof Text)visitText(walk,node,look,place)}function placeBlock(walk,element,role,look,lines){if(!lines.length)return;const display=look.display;if(role==="dialog"||
 role==="alertdialog")return placeDialog(walk,element,role,lines);if(role==="heading"&&!lines.some(isFrameLine)){const level=Number(
 attributeOf(element,"aria-level")??tagOf(element)[1])||2;const line=joined(lines);const text=`${"#".repeat(Math.min(Math.
 max(level,1),6))} ${line.text}`;return walk.out.append([{...line,text,alone:true}])}if(role==="table"||role==="grid"||role===

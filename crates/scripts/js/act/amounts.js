@@ -7,8 +7,9 @@ import { fieldText } from '../see/controls.js';
 import { isSecret } from '../see/secrets.js';
 import { WORDY } from '../see/text.js';
 import { named } from './aim.js';
-import { amountsOf, textsBefore } from './field.js';
+import { textsBefore } from './field.js';
 import { focusedElement, holdsFocus, swallow } from './guard.js';
+import { amountsOf } from './read_back.js';
 
 const LEAVING_EVENTS = ['change', 'blur'];
 const SENDING_EVENTS = ['pointerup', 'mouseup', 'click', 'keydown', 'submit'];

@@ -1,4 +1,4 @@
-// Readies a field for text, and reads it back.
+// Readies a field for text.
 
 import { editedText } from '../core/editors.js';
 import { isPlain, isTerminal, takesText } from '../core/fields.js';
@@ -10,7 +10,6 @@ import { describe } from '../see/names.js';
 import { isControlRole, isDisabled, roleOf } from '../see/roles.js';
 import { currentElement } from '../see/rows.js';
 import { isSecret } from '../see/secrets.js';
-import { legible, WORDY } from '../see/text.js';
 import { boxesOf, elementAt, findPoint, hitGrade, named, nextFrame, pointsIn, surfacesOf } from './aim.js';
 import { expectEmptying, focusedElement, guardTyping, holdsFocus, takeFocus } from './guard.js';
 import { noteEdit } from './unsent.js';
@@ -55,7 +54,7 @@ export function fieldFor(element) {
  * @param {HTMLElement} field
  * @returns {string}
  */
-function textIn(field) {
+export function textIn(field) {
   const boxes = boxesTypedInto.get(field);
   if (boxes?.length) return boxes.map((box) => (isPlain(box) ? box.value : box.textContent)).join(isSegment(field) ? ' ' : '');
   const editor = editorOf(field);
@@ -130,7 +129,7 @@ function codeBoxesFrom(field) {
  * Whether a field is one part of a date or a time that the page draws.
  * @param {Element} field
  */
-function isSegment(field) {
+export function isSegment(field) {
   return field.matches('[role=spinbutton][contenteditable]');
 }
 
@@ -280,22 +279,6 @@ export function announceChange(field) {
 }
 
 /**
- * The numbers that the text can mean, with a point or a comma for decimals. `12.5` and `125` have
- * the same digits, so digits alone do not show that a field kept an amount.
- * @param {string} text
- * @returns {number[]}
- */
-export function amountsOf(text) {
-  const bare = text.replace(/[\s\p{Sc}%']/gu, '').replace('\u2212', '-');
-  // A longer run of digits, or one with a zero in front, is a code.
-  if (bare.replace(/\D/g, '').length > 15 || /^0\d/.test(bare)) return [];
-  return [
-    /^-?(?:\d*|\d{1,3}(?:,\d{2,3})*,\d{3})(?:\.\d*)?$/.test(bare) ? bare.replaceAll(',', '') : '',
-    /^-?(?:\d*|\d{1,3}(?:\.\d{3})+)(?:,\d*)?$/.test(bare) ? bare.replaceAll('.', '').replace(',', '.') : '',
-  ].flatMap((plain) => (/\d/.test(plain) ? [Number(plain)] : []));
-}
-
-/**
  * Makes the page take a typed value in: many do so, and check it, only when the field is left.
  * @param {number} id
  */
@@ -332,15 +315,6 @@ export function isUnderPopupOf(filledId, nextId) {
 }
 
 /**
- * Whether a field only takes the keys for something that draws them itself, such as a terminal.
- * @param {HTMLElement} field
- */
-function keepsTextElsewhere(field) {
-  if (editorOf(field)) return isTerminal(field);
-  return Boolean(Reflect.get(field, 'editContext')) || (field instanceof HTMLTextAreaElement && isConcealed(field));
-}
-
-/**
  * Whether an element is no field, but may take text as keys once it has the focus, as a grid's cell or a canvas does.
  * @param {number} id
  */
@@ -349,50 +323,6 @@ export function takesKeys(id) {
   if (fieldFor(element) || isControlRole(roleOf(element)) || element.matches('iframe,frame')) return null;
   const may = element.matches('canvas,[role=gridcell],[role=application],[role=grid],[role=treegrid]') || (holdsFocus(element) && element.matches('[tabindex]'));
   return may ? { ...named(element), hasFocus: holdsFocus(element) } : null;
-}
-
-/**
- * Compares what the field holds with what was typed. A secret's value is left out.
- * @param {number} id
- * @param {string} typed
- * @param {boolean} whole whether it should hold nothing else
- */
-export function readBack(id, typed, whole) {
-  const field = /** @type {HTMLElement} */ (elementOf(id));
-  const [now, textBefore] = [textIn(field), textsBefore.get(field) ?? ''];
-  // A terminal shows what its program sends back, and when that does.
-  const isUnechoed = isTerminal(field) && isConcealed(field) && !now.includes(typed);
-  if (isUnechoed || (now === textBefore && typed !== '' && keepsTextElsewhere(field))) return { verdict: 'unreadable', value: null };
-  // What a field suggests after the caret is selected, and not yet part of its text.
-  const suggests = isPlain(field) && field.selectionEnd === now.length && field.selectionStart === typed.length;
-  if (suggests && typed !== '' && now.startsWith(typed) && now !== textBefore) return { verdict: 'exact', value: null };
-  /** @param {(text: string) => string} form */
-  const holds = (form) =>
-    whole ? form(now) === form(typed) : form(now).includes(form(typed)) && (now !== textBefore || typed === '');
-  const spaced = (/** @type {string} */ text) =>
-    isPlain(field) && !editorOf(field) ? text.replace(/\r\n?/g, '\n') : text.replace(/[\s\u200b\ufeff]+/g, ' ').trim();
-  // Between digits a sign is layout. In an address or a password it is part of the text.
-  const layout = /\p{L}/u.test(typed) && /[^\p{L}\p{N}\s-]/u.test(typed) ? /\s/g : /[^\p{L}\p{N}]/gu;
-  const essence = (/** @type {string} */ text) => text.toLowerCase().replace(layout, '');
-  // A phone's mask may supply the country's code.
-  const local = (/** @type {string} */ text) => essence(text.replace(/^\+\d{1,3}(?=[ (-])/, ''));
-  const alone = whole || !WORDY.test(textBefore) || amountsOf(textBefore).includes(0);
-  const [meant, held] = alone ? [amountsOf(typed), amountsOf(now)] : [[], []];
-  const isPadded = alone && /^\d+$/.test(typed) && (now.replace(/^0+(?=\d)/, '') === typed || (typed.length === 2 && typed === `0${now}`));
-  // A segment shows its number padded, or a month or a half of the day by its name.
-  const numbers = (/** @type {string} */ text) => String(text.match(/\d+|\p{L}+/gu)?.map((it) => Number(it) || it.toLowerCase()));
-  if (isSegment(field) && [now, field.ariaValueNow ?? ''].some((it) => numbers(it) === numbers(typed))) return { verdict: 'exact', value: null };
-  const same =
-    meant.length > 0 && held.length > 0
-      ? meant.some((amount) => held.includes(amount))
-      : isPadded || (essence(typed) !== '' && (holds(essence) || holds(local)));
-  // A field may already have held the text, in its own format.
-  const kept = same && (whole || now !== textBefore) ? 'reformatted' : now === textBefore ? 'refused' : 'altered';
-  const hasWords = holds(spaced) && (textBefore !== '' || editorOf(field) !== null || spaced(now) === spaced(typed));
-  // An editor may drop empty lines or indent. One that draws its own lines also wraps them, so there it cannot be told.
-  const lined = (/** @type {string} */ text) => legible(text).replace(/[^\S\n]+$/gm, '').replaceAll('\u00a0', ' ').trim();
-  const verdict = !hasWords ? kept : isPlain(field) || holds(lined) ? 'exact' : 'reformatted';
-  return { verdict, value: isSecret(field) ? null : now.slice(0, 1000) };
 }
 
 /**

@@ -68,8 +68,11 @@ const copied = (lines) => lines.map((line) => (line.items ? { ...line, items: [.
 /** The kept blocks during one walk of a whole document. */
 export class KeptBlocks {
   view = viewportArea();
-  /** Whether a block around the present element is about to be kept. */
-  #isInside = false;
+  /**
+   * The block around the present element that is about to be kept, with the walk's counts at its start.
+   * @type {(Omit<Kept, 'lines'> & {look: Look, start: number}) | null}
+   */
+  #open = null;
   /** Whether that block has turned out to hold something that cannot be kept. */
   #isSpoiled = false;
 
@@ -118,29 +121,34 @@ export class KeptBlocks {
   }
 
   /**
-   * Runs `write`, and keeps the lines that it adds for the element.
+   * Begins to keep the lines of a block that is about to be written, if it is fit for that.
    * @param {Walk} walk
    * @param {Look} look
    * @param {Place} place
-   * @param {() => void} write
    */
-  keeping(walk, look, place, write) {
-    const { element, display } = look;
-    if (this.#isInside || !BLOCKS.test(display) || !this.#fits(element, place)) return write();
-    const box = Element.prototype.getBoundingClientRect.call(element);
-    if (box.height === 0 || overlaps(box, this.view)) return write();
-    const [start, { met, characters, lastText }] = [walk.out.end(), walk];
-    [this.#isInside, this.#isSpoiled] = [true, false];
+  open(walk, look, place) {
+    if (this.#open || !BLOCKS.test(look.display) || !this.#fits(look.element, place)) return;
+    const box = Element.prototype.getBoundingClientRect.call(look.element);
+    if (box.height === 0 || overlaps(box, this.view)) return;
+    const { met, characters, lastText } = walk;
+    this.#open = { look, start: walk.out.end(), width: box.width, height: box.height, met, characters, lastText };
+    this.#isSpoiled = false;
     this.note(look);
-    try {
-      write();
-    } finally {
-      this.#isInside = false;
-    }
+  }
+
+  /**
+   * Keeps what has been written since `open`, if that was for this element.
+   * @param {Walk} walk
+   * @param {Look} look
+   */
+  close(walk, look) {
+    if (this.#open?.look !== look) return;
+    const { start, width, height, met, characters, lastText } = this.#open;
+    this.#open = null;
     if (this.#isSpoiled || walk.cut) return;
     const lines = copied(walk.out.lines.slice(start, walk.out.end()));
     const last = walk.lastText === lastText ? null : walk.lastText;
-    kept.set(element, { lines, width: box.width, height: box.height, met: walk.met - met, characters: walk.characters - characters, lastText: last });
+    kept.set(look.element, { lines, width, height, met: walk.met - met, characters: walk.characters - characters, lastText: last });
   }
 
   /**
@@ -149,7 +157,7 @@ export class KeptBlocks {
    * @param {Look} look
    */
   note(look) {
-    if (!this.#isInside || this.#isSpoiled) return;
+    if (!this.#open || this.#isSpoiled) return;
     this.#isSpoiled = look.root !== null || tagOf(look.element).includes('-') || /fixed|absolute/.test(look.position) || look.isTransformed;
   }
 

@@ -14,7 +14,8 @@ import { withLabelIndex } from './names.js';
 import { currentElement, NOTHING } from './rows.js';
 import { defused, shortened, squash } from './text.js';
 import { ancestorsOfAllIn, ancestorsOfOverlays, isShown, liesOutside, overlaps, sharedArea, viewportArea } from './visibility.js';
-import { MOST_CHARACTERS, visitElement, Walk } from './walk.js';
+import { visitElement, Walk } from './walk.js';
+import { MOST_CHARACTERS } from './walk_text.js';
 
 /** @import { Area } from './visibility.js' */
 

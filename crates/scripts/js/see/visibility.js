@@ -319,7 +319,7 @@ export function ancestorsOfAllIn(area) {
     const box = Element.prototype.getBoundingClientRect.call(element);
     // An empty box may hold a closed shadow root, and that a layer.
     const mayHost = shadowOf(element) !== null || tagOf(element).includes('-') || (box.height === 0 && SHADOW_HOST_TAGS.has(tagOf(element)));
-    if (!mayHost && !overlaps(box, area)) continue;
+    if (!mayHost && !overlaps(box, area) && !(box.width <= 1 && isReadersButton(element))) continue;
     for (let at = /** @type {Element | null} */ (element); at && !found.has(at); at = parentOf(at)) found.add(at);
   }
   return found;

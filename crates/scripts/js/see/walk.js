@@ -11,7 +11,6 @@ import {
   controlText,
   isSaidByControl,
   namesNextField,
-  offerRef,
   writeContainer,
   writeField,
   writeLink,
@@ -24,20 +23,18 @@ import { Look } from './look.js';
 import { declaredNameOf } from './names.js';
 import { FIELD_ROLES, isControlRole, isEditor, ordinaryRoleOf, PRESSED_ROLES, roleOf } from './roles.js';
 import { isRowRole, RowCache } from './rows.js';
-import { attributeOf, follow, legible, naturalized, renderedChildren, squash, tagOf } from './text.js';
+import { attributeOf, follow, naturalized, renderedChildren, squash, tagOf } from './text.js';
 import { drawnPartOfList } from './virtual.js';
 import {
-  boxOfText,
   countsThoughTransparent,
   FULLY_VISIBLE,
   isShown,
   isTuckedAway,
   overlaps,
   sharedArea,
-  showsOwnText,
-  textWithin,
   viewportArea,
 } from './visibility.js';
+import { MOST_CHARACTERS, visitText } from './walk_text.js';
 
 /** @import { Table } from './blocks.js' */
 /** @import { Kind } from './cascade.js' */
@@ -67,8 +64,6 @@ const UNWALKED_TAGS = new Set(
     ' ',
   ),
 );
-export const MOST_CHARACTERS = 4_000_000;
-const PROSE = { prose: true };
 
 export class Walk {
   out = new LineWriter();
@@ -168,8 +163,11 @@ export function visitElement(walk, element, place, isChild = false) {
     // What is inside something invisible may be made visible again.
     if (display !== 'contents' && !look.isVisible) visitChildren(walk, look, place);
     else if (walk.markdown) walk.markdown.write(walk, element, tag, look, place);
-    else if (walk.blocks) walk.blocks.keeping(walk, look, place, () => writeElement(walk, element, tag, look, place));
-    else writeElement(walk, element, tag, look, place);
+    else {
+      walk.blocks?.open(walk, look, place);
+      writeElement(walk, element, tag, look, place);
+      walk.blocks?.close(walk, look);
+    }
   } catch (error) {
     // A form's fields can shadow any of its methods. Its content matters more than what it is.
     if (tag !== 'form' || !(error instanceof TypeError)) throw error;
@@ -429,61 +427,4 @@ export function visitChildren(walk, look, place) {
 function visitNode(walk, node, look, place, isChild) {
   if (node instanceof Element) visitElement(walk, node, place, isChild);
   else if (node instanceof Text) visitText(walk, node, look, place);
-}
-
-/**
- * @param {Walk} walk
- * @param {Text} node
- * @param {Look} look
- * @param {Place} place
- */
-function visitText(walk, node, look, place) {
-  const out = walk.out;
-  const data = node.data;
-  const spaces = look.spaces;
-  const isBlank = !(data.charCodeAt(0) > 32 && data.charCodeAt(0) < 127) && !/\S/.test(data);
-  if (isBlank && spaces === 'collapse') return out.space();
-  walk.met++;
-  if (place.muted || place.unchanged || !(look.showsText ??= showsOwnText(look))) return;
-
-  let text = place.area && !isBlank ? textWithin(node, place.area) : data;
-  const room = Math.max(MOST_CHARACTERS - walk.characters, 0);
-  walk.characters += text.length;
-  if (text.length > room) [walk.cut, text] = [true, text.slice(0, room)];
-  const isTidy = !/[^ -~]| {2}/.test(text);
-  if (!isTidy) text = legible(text);
-  if (!out.gap && out.current.text && mayTouch(walk.lastData, text, spaces) && standsApart(walk.lastText, node)) {
-    out.space();
-  }
-  offerRef(walk, text, look, place);
-  walk.lastText = node;
-  walk.lastData = data;
-  if (!place.inControl && look.isStruck && !walk.request.wordsOnly) text = text.replace(/\S(?:.*\S)?/s, '~~$&~~');
-  if (spaces === 'collapse') out.write(isTidy ? text : text.replace(/\s+/g, ' '), PROSE);
-  else if (isTidy) out.writePart(text);
-  else out.writeVerbatim(spaces === 'preserve-breaks' ? text.replace(/[^\S\n]+/g, ' ') : text);
-}
-
-/**
- * Whether one text ends in a word and the next starts with one.
- * @param {string} before
- * @param {string} after
- * @param {string} spaces
- */
-function mayTouch(before, after, spaces) {
-  if (after.charCodeAt(0) === 32 || before.charCodeAt(before.length - 1) === 32) return false;
-  // Measuring is slow, and highlighted code has a new node after every dot and colon.
-  const ending = spaces === 'preserve' ? /[\p{L}\p{N}]$/u : /[\p{L}\p{N}:.%]$/u;
-  return /^[\p{L}\p{N}$€£]/u.test(after) && ending.test(before.slice(-2));
-}
-
-/**
- * Whether two words with no space between them in the markup have one on the screen.
- * @param {Text | null} before
- * @param {Text} after
- */
-function standsApart(before, after) {
-  if (!before || before.parentNode === after.parentNode) return false;
-  const [a, b] = [boxOfText(before, before.length - 1), boxOfText(after, 0, 1)];
-  return b.left - a.right > 2 || a.left - b.right > 2 || b.top >= a.bottom;
 }
