@@ -56,14 +56,14 @@ fn a_drag_that_moved_nothing_says_so_and_a_hold_lifts_the_card() {
          <div id=done style='margin-top: 200px; height: 80px; user-select: none'>Done</div>
          <script>
            let lifted, timer;
-           card.onpointerdown = () => timer = setTimeout(() => lifted = true, 200);
+           card.onpointerdown = () => timer = setTimeout(() => lifted = true, 2500);
            onpointermove = (e) => lifted ? card.style.top = `${e.y}px` : clearTimeout(timer);
            onpointerup = () => lifted = false;
          </script>",
     );
     let mut drag = json!({"from": at("#card"), "to": at("#done")});
     assert_lacks(scene.ok("drag", drag.clone()).says("but nothing moved").text, "Dragged");
-    drag["hold"] = 400.into();
+    drag["hold"] = 3000.into();
     scene.ok("drag", drag).says("Dragged");
     assert_eq!(scene.eval("card.offsetTop > 200"), true);
 }
