@@ -1,4 +1,4 @@
-//! Typing into a field, and reading it back.
+//! Typing into a field.
 
 use std::time::Duration;
 
@@ -14,8 +14,9 @@ use crate::input::Input;
 use crate::keys::Chord;
 use crate::listeners::hears_typing;
 use crate::reach::{Approach, Purpose, Reached};
+use crate::reading_back::{Checked, read_back};
 use crate::scan::AgentsText;
-use crate::script::{Between, Entered, Kept, Ready, TextKind};
+use crate::script::{Between, Entered, Ready, TextKind};
 use crate::settle::{Gesture, Watch};
 use crate::strokes::{Stroke, Strokes, burst, lines_and_breaks};
 use crate::{Acted, Actor, script};
@@ -333,48 +334,4 @@ impl Typed<'_> {
 fn takes_no_text(error: &berth_browser::Error) -> bool {
     let Some(facts::Cause::Act(cause)) = &error.refusal.cause.kind else { return false };
     matches!(&cause.kind, Some(ActRefusal::NeverReady(it)) if it.obstacle.kind == Some(Obstacle::TakesNoText(())))
-}
-
-/// What a field was found to hold, and the step that reports it.
-pub(crate) struct Checked {
-    pub(crate) step: Step,
-    pub(crate) verdict: Verdict,
-}
-
-impl Checked {
-    /// Returns whether the field holds, in essence, what was typed, or is of a kind that never shows it.
-    pub(crate) fn is_sound(&self) -> bool {
-        matches!(self.verdict, Verdict::Exact | Verdict::Cleared | Verdict::Reformatted | Verdict::Unreadable)
-    }
-}
-
-impl From<facts::Reading> for Checked {
-    fn from(reading: facts::Reading) -> Self {
-        Self { verdict: reading.verdict(), step: Step::Typed(reading) }
-    }
-}
-
-/// Reads what `field` holds. `whole` says that it should hold nothing but `text`.
-pub(crate) async fn read_back(
-    watch: &Watch<'_>,
-    field: &Element,
-    location: &Location,
-    text: &str,
-    whole: bool,
-) -> Result<facts::Reading> {
-    let read = watch.ask_of(&field.document, script::read_back(field.id, text, whole)).await?;
-    let verdict = match read.as_ref().map(|it| it.kept) {
-        None => Verdict::Unread,
-        Some(Kept::Exact) if text.is_empty() && whole => Verdict::Cleared,
-        Some(Kept::Exact) => Verdict::Exact,
-        Some(Kept::Reformatted) => Verdict::Reformatted,
-        Some(Kept::Altered) => Verdict::Altered,
-        Some(Kept::Refused) => Verdict::Refused,
-        Some(Kept::Unreadable) => Verdict::Unreadable,
-    };
-    Ok(facts::Reading {
-        field: location.clone(),
-        verdict: verdict.into(),
-        holds: read.and_then(|it| it.value),
-    })
 }

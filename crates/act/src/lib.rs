@@ -30,6 +30,7 @@ mod passkeys;
 mod pointer;
 mod pressing;
 mod reach;
+mod reading_back;
 mod scan;
 mod script;
 mod settle;

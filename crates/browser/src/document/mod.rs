@@ -1,5 +1,6 @@
 //! A frame's document, reached through Berth's script in an isolated world.
 
+mod element;
 mod refs;
 
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
@@ -22,6 +23,7 @@ use crate::slots::Slots;
 use crate::tab::{Fate, Tab};
 use crate::{script, tab};
 
+pub use self::element::Element;
 pub(crate) use self::refs::Refs;
 
 #[derive(Clone)]
@@ -42,13 +44,6 @@ pub(crate) struct Shared {
     whereabouts: OnceCell<[String; 2]>,
     data: Slots,
     gone: AtomicBool,
-}
-
-/// An element, by the id that its document's script gave it.
-#[derive(Clone, PartialEq)]
-pub struct Element {
-    pub document: Document,
-    pub id: u32,
 }
 
 /// What `DOM.describeNode` says of a node.
@@ -281,9 +276,7 @@ impl Document {
         self.release(&handle);
         Ok(described?.node)
     }
-}
 
-impl Document {
     /// Gives the ids of the elements that can hold another document.
     pub async fn every_frame(&self, call: &Call) -> Result<Vec<u32>> {
         self.call(call, script::every_frame()).await
@@ -293,52 +286,18 @@ impl Document {
     pub async fn add_closed_roots(&self, call: &Call, roots: Vec<runtime::CallArgument>) -> Result<bool> {
         self.call(call, script::add_closed_roots().with_objects(roots)).await
     }
-}
 
-impl Element {
-    pub async fn identity(&self, call: &Call) -> Result<script::Identity> {
-        self.document.call(call, script::name(self.id)).await
-    }
-
-    /// The session's ref for this element, such as `e12`.
-    pub fn reference(&self) -> Result<String> {
-        Ok(format!("e{}", self.document.tab()?.refs().number_of(&self.document, self.id)))
-    }
-
-    /// Gives a handle on the element in the page's own world.
-    pub async fn in_page_world(&self, call: &Call) -> Result<String> {
-        self.document.resolve(call, script::element_of(self.id)).await
-    }
-
-    /// Gives Chrome's id for the element.
-    pub async fn backend_node_id(&self, call: &Call) -> Result<i64> {
-        Ok(self.document.node(call, script::element_of(self.id)).await?.backend_node_id)
-    }
-
-    /// The document that this frame element shows, if it shows one now.
-    pub async fn content(&self, call: &Call) -> Result<Option<Document>> {
-        let Some(frame) = self.frame_id(call).await? else { return Ok(None) };
-        self.content_in(call, &frame).await
-    }
-
-    /// Gives the document that this frame element shows, unless it is Chrome's error page, which has nothing to read.
-    pub async fn loaded_content(&self, call: &Call) -> Result<Option<Document>> {
-        let Some(frame) = self.frame_id(call).await? else { return Ok(None) };
-        if self.document.tab()?.shows_error_in(call, &frame).await {
-            return Ok(None);
+    /// Refuses a document whose site, or that of a frame around it, the rules do not allow.
+    pub(crate) async fn admit(&self, call: &Call) -> Result<()> {
+        let sites = call.permit().sites();
+        let mut next = Some(self).filter(|_| !sites.is_empty());
+        while let Some(document) = next {
+            for url in Box::pin(document.whereabouts(call)).await? {
+                sites.judge_url(url).map_err(|why| refused_page(url, why))?;
+            }
+            next = document.owner().map(|frame| &frame.document);
         }
-        self.content_in(call, &frame).await
-    }
-
-    async fn frame_id(&self, call: &Call) -> Result<Option<String>> {
-        Ok(self.document.node(call, script::element_of(self.id)).await?.frame_id)
-    }
-
-    async fn content_in(&self, call: &Call, frame: &str) -> Result<Option<Document>> {
-        match self.document.tab()?.document_in(call, frame, Some(self.clone())).await {
-            Err(error) if error.is_stale() => Ok(None),
-            document => document.map(Some),
-        }
+        Ok(())
     }
 }
 
@@ -359,20 +318,5 @@ pub fn lost(tab: &Tab, error: berth_cdp::Error) -> Error {
         Crashed | Detached => Error::stale(),
         Refused { message, .. } if SIGNS.iter().any(|sign| message.contains(sign)) => Error::stale(),
         _ => error.into(),
-    }
-}
-
-impl Document {
-    /// Refuses a document whose site, or that of a frame around it, the rules do not allow.
-    pub(crate) async fn admit(&self, call: &Call) -> Result<()> {
-        let sites = call.permit().sites();
-        let mut next = Some(self).filter(|_| !sites.is_empty());
-        while let Some(document) = next {
-            for url in Box::pin(document.whereabouts(call)).await? {
-                sites.judge_url(url).map_err(|why| refused_page(url, why))?;
-            }
-            next = document.owner().map(|frame| &frame.document);
-        }
-        Ok(())
     }
 }

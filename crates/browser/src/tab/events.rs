@@ -35,17 +35,17 @@ struct About {
 
 #[derive(Deserialize)]
 pub(super) struct Navigated {
-    frame: Frame,
+    pub(super) frame: Frame,
     #[serde(rename = "type", default)]
     kind: String,
 }
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-struct Frame {
-    id: String,
-    loader_id: String,
-    url: String,
+pub(super) struct Frame {
+    pub(super) id: String,
+    pub(super) loader_id: String,
+    pub(super) url: String,
     #[serde(default)]
     url_fragment: String,
     unreachable_url: Option<String>,

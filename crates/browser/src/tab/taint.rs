@@ -5,22 +5,9 @@ use berth_cdp::protocol::network;
 use parking_lot::MutexGuard;
 use serde::Deserialize;
 
+use super::events::Navigated;
 use crate::marks::Marks;
 use crate::tab::Tab;
-
-/// `Page.frameNavigated`.
-#[derive(Deserialize)]
-struct Navigated {
-    frame: Frame,
-}
-
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-struct Frame {
-    id: String,
-    loader_id: String,
-    url: String,
-}
 
 /// `Network.responseReceived`.
 #[derive(Deserialize)]
@@ -47,7 +34,7 @@ impl Tab {
         let tab = self.target_id();
         match event.method {
             "Page.frameNavigated" => {
-                let Navigated { frame } = event.read()?;
+                let Navigated { frame, .. } = event.read()?;
                 if frame.id != tab {
                     self.marks().show_in_frame(tab, &frame.url);
                 } else if self.marks().commit(tab, &frame.loader_id, &frame.url) {
