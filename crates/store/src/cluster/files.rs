@@ -6,11 +6,11 @@ use std::io::{self, ErrorKind, Read, Write as _};
 use std::path::{Component, Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
+use berth_turns::Turns;
 use berth_types::{SessionId, Timestamp};
 use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
 
-use super::locks::Turns;
 use super::records::Write;
 use super::{Cluster, malformed, random_id};
 use crate::{Error, disk};

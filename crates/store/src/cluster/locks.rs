@@ -1,10 +1,10 @@
 //! Locks for what several nodes read, change and write back. A lock ends with its node's lease.
 
-use std::collections::HashMap;
-use std::sync::{Arc, Weak};
+use std::sync::Arc;
 use std::time::Duration;
 
-use tokio::sync::{Mutex, OwnedMutexGuard, OwnedRwLockReadGuard, RwLock};
+use berth_turns::{Turn, Turns};
+use tokio::sync::{OwnedRwLockReadGuard, RwLock};
 use tokio::time::{Instant, sleep};
 
 use super::Cluster;
@@ -22,31 +22,14 @@ pub(super) struct State {
     turns: Turns,
 }
 
-/// A mutex for each name that is in use.
-#[derive(Default)]
-pub(super) struct Turns(parking_lot::Mutex<HashMap<String, Weak<Mutex<()>>>>);
-
 /// The lock is released when this is dropped.
 pub struct Lock(Option<Held>);
 
 struct Held {
     cluster: Cluster,
     name: String,
-    _turn: OwnedMutexGuard<()>,
+    _turn: Turn,
     _no_revival: OwnedRwLockReadGuard<()>,
-}
-
-impl Turns {
-    pub(super) async fn wait(&self, name: &str) -> OwnedMutexGuard<()> {
-        let turn = {
-            let mut turns = self.0.lock();
-            turns.retain(|_, turn| turn.strong_count() > 0);
-            let turn = turns.get(name).and_then(Weak::upgrade).unwrap_or_default();
-            turns.insert(name.into(), Arc::downgrade(&turn));
-            turn
-        };
-        turn.lock_owned().await
-    }
 }
 
 impl Cluster {
