@@ -1,4 +1,5 @@
-// Twenty agents on ordinary and hostile pages, while Chrome and the daemons are killed. See docs/load.md.
+// Agents on every face of Berth, on ordinary and hostile pages, while processes are killed and stopped and connections dropped.
+// See docs/load.md.
 /** @import {Arena} from "../lib/arena.js" */
 /** @import {Installation} from "../lib/installation.js" */
 /** @import {World} from "../soak/agent.js" */
@@ -8,17 +9,24 @@ import { readdir, readFile } from "node:fs/promises";
 import { setTimeout as sleep } from "node:timers/promises";
 import { megabytes } from "../lib/processes.js";
 import { Agent } from "../soak/agent.js";
+import { faceFor, REMOTE_PRINCIPALS } from "../soak/faces/index.js";
 import { FAULTS, Findings } from "../soak/findings.js";
 import { census, onDisk, readGauges } from "../soak/gauges.js";
 import { serveHostile } from "../soak/hostile.js";
 import { CHROME, EVERYTHING, Killer, RENDERERS } from "../soak/killer.js";
+import { Lender } from "../soak/lender.js";
 import { judgeOrders } from "../soak/orders.js";
+import { Passkeys } from "../soak/passkeys.js";
+import { Port } from "../soak/port.js";
+import { judgeProject, makeProject } from "../soak/project.js";
 import { Random } from "../soak/random.js";
 import { Shop } from "../soak/shop.js";
 
 const AGENTS = 20;
 const SAMPLE_EVERY_MS = 10_000;
 const FAULTS_SHOWN = 20;
+/** The folder under `logs` that keeps the timelines of ended sessions. */
+const ENDED = "ended";
 
 /** Short times and small bounds, so that a run meets them. */
 const [LOG_MB, FOLDER_MB, AUDIT_MB] = [1, 4, 1];
@@ -28,6 +36,7 @@ file_mb = 2
 folder_mb = ${FOLDER_MB}
 log_mb = ${LOG_MB}
 audit_mb = ${AUDIT_MB}
+${REMOTE_PRINCIPALS.map((name) => `[principals.${name}]\nscripts = true\napprovals = "off"`).join("\n")}
 [reaper]
 freeze_after = "15s"
 hibernate_after = "25s"
@@ -38,7 +47,7 @@ hibernate_after = "25s"
 /**
  * The agents work through these stretches, and then each checks its login.
  * @param {World} world
- * @param {Agent[]} agents
+ * @param {(Agent | Lender)[]} agents
  * @param {[victims: string[], ms: number][]} stretches
  */
 async function shift({ killer }, agents, ...stretches) {
@@ -49,6 +58,7 @@ async function shift({ killer }, agents, ...stretches) {
   };
   const all = [killing(), ...agents.map((agent) => agent.work(over.signal))];
   await Promise.all(all.map((one) => one.finally(() => over.abort())));
+  await Promise.all(agents.map(({ client }) => client.face.rest()));
 }
 
 /**
@@ -81,24 +91,28 @@ async function readLog({ env }) {
  * @param {Arena} arena
  * @param {World} world
  */
-async function saveLogs(arena, { berth, findings }) {
+async function saveLogs(arena, { berth, findings, port }) {
   await arena.save("soak-trace.log", findings.trace.join("\n"));
   await arena.save("soak-berth.log", await readLog(berth));
+  await arena.save("soak-port.log", port.log);
 }
 
 /**
- * Berth must have the agents' sessions, and of any other only its artifacts.
+ * Berth must have the agents' sessions, and of any other only its artifacts and its timeline.
  * @param {World} world
  * @param {Agent[]} agents
  */
-async function judgeSessions({ berth, findings }, agents) {
+async function judgeSessions({ berth, findings, port }, agents) {
   /** @type {{sessionId: string}[]} */
   const listed = JSON.parse(await berth.run(["sessions", "--json"]));
   const open = [berth.firstSession, ...agents.map(({ sessionId }) => sessionId)];
   for (const { sessionId } of listed) if (!open.includes(sessionId)) findings.fault("lostSession", `${sessionId} is still open`);
+  const url = `http://127.0.0.1:${await port.number}`;
+  const callers = [undefined, ...[...port.tokens.values()].map((token) => ({ BERTH_CONNECT: url, BERTH_TOKEN: token }))];
+  const lists = await Promise.all(callers.map((env) => berth.run(["files", "list", "--ended", "--json"], env)));
   /** @type {{name: string}[]} */
-  const kept = JSON.parse(await berth.run(["files", "list", "--ended", "--json"]));
-  const owners = { logs: open, artifacts: [...open, ...kept.map(({ name }) => name.split("/")[0])] };
+  const kept = lists.flatMap((list) => JSON.parse(list));
+  const owners = { logs: [...open, ENDED], artifacts: [...open, ...kept.map(({ name }) => name.split("/")[0])] };
   for (const [folder, known] of Object.entries(owners)) {
     const names = await readdir(`${berth.env.STATE_DIR}/${folder}`);
     for (const name of names) if (!known.includes(name)) findings.fault("leftFiles", `${folder}/${name} is of no session`);
@@ -111,10 +125,12 @@ async function judgeSessions({ berth, findings }, agents) {
  */
 async function recordBounded({ env }, record) {
   const mb = async (/** @type {string} */ name) => (await onDisk(`${env.STATE_DIR}/${name}`)).mb;
-  const largest = async (/** @type {string} */ folder) =>
-    Math.max(0, ...(await Promise.all((await readdir(`${env.STATE_DIR}/${folder}`)).map((name) => mb(`${folder}/${name}`)))));
+  const largest = async (/** @type {string} */ folder) => {
+    const sessions = (await readdir(`${env.STATE_DIR}/${folder}`).catch(() => [])).filter((name) => name !== ENDED);
+    return Math.max(0, ...(await Promise.all(sessions.map((name) => mb(`${folder}/${name}`)))));
+  };
   const bounded = (/** @type {string} */ title, /** @type {number} */ atMost) => ({ title: `${title}, MB`, targets: [{ atMost }] });
-  record(bounded("The largest session's records", LOG_MB), await largest("logs"));
+  record(bounded("The largest session's records", LOG_MB), Math.max(await largest("logs"), await largest(`logs/${ENDED}`)));
   record(bounded("The largest session's artifacts", FOLDER_MB), await largest("artifacts"));
   record(bounded("The journal", AUDIT_MB), await mb("audit"));
   record(bounded("The daemons' log", (8 * 2 ** 20) / 1e6), (await mb("berth.log")) + (await mb("berth.log.1")));
@@ -133,7 +149,17 @@ function recordFindings({ notes, options }, findings, record) {
   for (const [kind, title] of Object.entries(FAULTS)) {
     record({ title, targets: [{ atMost: 0 }] }, findings.faults.filter((fault) => fault.kind === kind).length);
   }
-  const groups = { kill: "Killed", order: "Orders", login: "Logins", wake: "Wakes", error: "Errors" };
+  const groups = {
+    face: "Calls",
+    kill: "Killed",
+    hang: "Stopped",
+    drop: "Dropped connections",
+    order: "Orders",
+    login: "Logins",
+    checked: "Also checked",
+    wake: "Wakes",
+    error: "Errors",
+  };
   notes.push(...Object.entries(groups).map(([group, title]) => `${title}: ${findings.breakdown(group)}.`));
   notes.push(...findings.faults.slice(0, FAULTS_SHOWN).map(({ what }) => what.replaceAll("\n", " ")));
 }
@@ -143,20 +169,43 @@ function recordFindings({ notes, options }, findings, record) {
  * and for a stretch before the second, Chrome's main processes too.
  * @param {World} world
  * @param {Agent[]} agents
+ * @param {Lender} lender
  * @param {number} ms
  */
-async function strain(world, agents, ms) {
-  const { berth, findings } = world;
-  await shift(world, agents, [EVERYTHING, 0.4 * ms], [CHROME, 0.15 * ms]);
-  const [early, before] = [await readGauges(berth), await census(berth)];
-  await shift(world, agents, [CHROME, 0.2 * ms], [RENDERERS, 0.25 * ms]);
-  const [late, after] = [await readGauges(berth), await census(berth)];
+async function strain(world, agents, lender, ms) {
+  const { berth, findings, port } = world;
+  const read = () => port.fillSpares().then(() => readGauges(berth));
+  await shift(world, [...agents, lender], [EVERYTHING, 0.4 * ms], [CHROME, 0.15 * ms]);
+  const [early, before] = [await read(), await census(berth)];
+  await shift(world, [...agents, lender], [CHROME, 0.2 * ms], [RENDERERS, 0.25 * ms]);
+  const [late, after] = [await read(), await census(berth)];
   for (const pid of before.daemons) if (!after.daemons.includes(pid)) findings.fault("crash", `the daemon ${pid} has ended`);
   await judgeSessions(world, agents);
   // What was only in memory is no proof.
   await berth.run(["restart"]);
   await shift(world, agents);
   return early.map((gauge, index) => ({ ...gauge, late: late[index].value }));
+}
+
+/**
+ * Configures Berth, opens its HTTP port, and gives each agent its face, its project and its passkey.
+ * @param {World} world
+ * @param {(who: string) => Random} random
+ */
+async function setUp(world, random) {
+  const { berth, passkeys, port, shop } = world;
+  await berth.configure(SETTINGS);
+  // Only a client on standard input can allow a private address by its environment.
+  for (const url of [shop.url, passkeys.url]) await berth.run(["allow", new URL(url).host]);
+  await port.open(REMOTE_PRINCIPALS);
+  const agents = [];
+  for (let index = 0; index < AGENTS; index++) {
+    const user = `agent${String(index).padStart(2, "0")}`;
+    const face = await faceFor(index, await makeProject(`${berth.env.HOME}/projects/${user}`), world);
+    await passkeys.enrol(berth, user, face.principal);
+    agents.push(new Agent(user, face, random(user), world));
+  }
+  return agents;
 }
 
 /** @type {import("../types.js").Benchmark} */
@@ -169,18 +218,20 @@ export const soak = {
       const [findings, random] = [new Findings(), (/** @type {string} */ who) => new Random(`${options.seed} ${who}`)];
       const killer = new Killer(berth.env.STATE_DIR, berth.server.pid, random("killer"), findings);
       const [shop, hostileUrl] = [new Shop(site, findings), serveHostile(site, findings)];
-      const world = { berth, findings, killer, shop, hostileUrl, orders: [] };
-      const users = Array.from({ length: AGENTS }, (_, index) => `agent${String(index).padStart(2, "0")}`);
-      const agents = users.map((user) => new Agent(user, random(user), world));
-      await berth.configure(SETTINGS);
+      const [port, passkeys] = [new Port(berth, killer, findings), new Passkeys(site, findings)];
+      const world = { berth, port, findings, killer, shop, passkeys, hostileUrl, orders: [] };
+      const lender = new Lender(`agent${AGENTS}`, random("lender"), world);
 
       const over = new AbortController();
       const peak = watch(arena, world, over.signal);
       try {
-        const gauges = await strain(world, agents, options.minutes * 60_000);
-        for (const { client } of agents) client.judgeProgram();
+        const agents = await setUp(world, random);
+        await lender.open(await arena.launch());
+        const gauges = await strain(world, agents, lender, options.minutes * 60_000);
+        for (const { client } of agents) if (client.face.project) await judgeProject(client.face.project, findings);
         judgeOrders(world);
-        for (const line of (await readLog(berth)).split("\n")) if (line.includes("panicked")) findings.fault("crash", line);
+        const logged = `${await readLog(berth)}\n${port.log}`.split("\n");
+        for (const line of logged) if (line.includes("panicked")) findings.fault("crash", line);
         over.abort();
         recordFindings(arena, findings, record);
         record({ title: "The most memory, with Chrome and every berth-mcp, MB" }, await peak);
@@ -190,6 +241,7 @@ export const soak = {
         await recordBounded(berth, record);
       } finally {
         over.abort();
+        await Promise.all([port.close(), lender.close()]);
         await saveLogs(arena, world);
       }
     }),

@@ -43,10 +43,14 @@ export class Installation {
     await this.run(["restart"]);
   }
 
-  /** One more client, with a `berth-mcp` of its own. */
-  async connect() {
+  /**
+   * Starts one more client, with a `berth-mcp` of its own.
+   * @param {string} [dir] its working directory
+   * @param {Record<string, string>} [more] for its environment
+   */
+  async connect(dir = this.env.HOME, more) {
     if (this.#isStopped) throw new Error("Berth has been stopped.");
-    const client = Server.start(`${this.bin}/berth-mcp`, [], { dir: this.env.HOME, env: this.env });
+    const client = Server.start(`${this.bin}/berth-mcp`, [], { dir, env: { ...this.env, ...more } });
     this.#clients.push(client);
     return client;
   }

@@ -44,7 +44,7 @@ export const programOf = (pid) => read(`${pid}/comm`);
 
 /**
  * The processes of one installation, also those that have lost their parent. A kind is the name of one of Berth's
- * programs, `supervisor`, `browser`, or the type of one of Chrome's helpers, such as `renderer` or `StorageService`.
+ * programs, `supervisor`, `berth-mcp --http`, `browser`, or the type of one of Chrome's helpers, such as `renderer`.
  * @param {string} stateDir
  */
 export async function processesOf(stateDir) {
@@ -55,11 +55,12 @@ export async function processesOf(stateDir) {
   return found.filter(({ kind }) => kind);
 }
 
-/** Empty once it has ended. @param {number} pid */
-async function kindOf(pid) {
+/** Gives a process's kind, which is empty once it has ended. @param {number} pid */
+export async function kindOf(pid) {
   const [program, line] = [(await programOf(pid)).trim(), (await read(`${pid}/cmdline`)).replaceAll("\0", " ")];
   if (!line) return "";
   if (program === "berth" && line.includes(" supervise")) return "supervisor";
+  if (program === "berth-mcp" && line.includes(" --http")) return "berth-mcp --http";
   const helper = line.match(/--utility-sub-type=\S*\.(\w+)/) ?? line.match(/--type=(\S+)/);
   return helper?.[1] ?? (line.includes("--remote-debugging-pipe") ? "browser" : program);
 }

@@ -1,17 +1,33 @@
 // One agent: a session, and a random round of tasks in it.
 /** @import {Installation} from "../lib/installation.js" */
+/** @import {Face} from "./faces/face.js" */
 /** @import {Findings} from "./findings.js" */
 /** @import {Killer} from "./killer.js" */
 /** @import {Order} from "./orders.js" */
+/** @import {Passkeys} from "./passkeys.js" */
+/** @import {Port} from "./port.js" */
 /** @import {Random} from "./random.js" */
 /** @import {Shop} from "./shop.js" */
 import { setTimeout as sleep } from "node:timers/promises";
 import { Client, Failed, tolerate } from "./client.js";
 import { HOSTILE } from "./hostile.js";
 import { Logins } from "./logins.js";
+import { Mocks } from "./mocks.js";
 import { order } from "./orders.js";
+import { signInWithPasskey } from "./passkeys.js";
+import { writeNotes } from "./project.js";
 
-/** @typedef {{berth: Installation, shop: Shop, hostileUrl: string, orders: Order[], killer: Killer, findings: Findings}} World */
+/**
+ * @typedef {object} World
+ * @property {Installation} berth
+ * @property {Port} port
+ * @property {Shop} shop
+ * @property {Passkeys} passkeys
+ * @property {string} hostileUrl
+ * @property {Order[]} orders
+ * @property {Killer} killer
+ * @property {Findings} findings
+ */
 
 const THINKING_MS = /** @type {const} */ ([4000, 14_000]);
 /** Long enough for the session to be frozen, and often hibernated. */
@@ -42,14 +58,16 @@ export class Agent {
 
   /**
    * @param {string} user
+   * @param {Face} face
    * @param {Random} random
    * @param {World} world
    */
-  constructor(user, random, world) {
+  constructor(user, face, random, world) {
     this.user = user;
     this.random = random;
     this.world = world;
-    this.client = new Client(user, world);
+    this.client = new Client(user, face, random, world);
+    this.mocks = new Mocks(this);
     this.logins = new Logins(user, world);
   }
 
@@ -58,6 +76,7 @@ export class Agent {
    * @param {AbortSignal} stop
    */
   async work(stop) {
+    const { project } = this.client.face;
     /** @type {[number, () => Promise<unknown>][]} */
     const weighted = [
       [7, () => order(this)],
@@ -65,51 +84,64 @@ export class Agent {
       [3, () => this.#check()],
       [3, () => this.#browse()],
       [3, () => this.#brave()],
+      [2, () => this.mocks.change()],
+      [2, () => signInWithPasskey(this)],
+      [project ? 3 : 0, () => writeNotes(this, String(project))],
       [1, () => this.#persist(() => this.#changeSession())],
     ];
     const tasks = weighted.flatMap(([weight, task]) => Array.from({ length: weight }, () => task));
     for (;;) {
       const [least, most] = this.sessionId && this.random.chance(10) ? BREAK_MS : THINKING_MS;
       if (await sleep(this.random.between(least, most), false, { signal: stop }).catch(() => true)) break;
-      if (!this.sessionId) await this.#persist(() => this.#changeSession().then(() => this.#logIn()));
-      else if ((await this.random.pick(tasks)().catch(tolerate)) instanceof Failed) await this.#recover();
+      const begin = () => this.#persist(() => this.#changeSession()).then(() => this.#logIn());
+      const task = this.sessionId ? this.random.pick(tasks) : begin;
+      if ((await task().catch(tolerate)) instanceof Failed) await this.#recover();
     }
+    // Serving a project takes a connection, which every reading should then include.
+    if (project && this.sessionId) await writeNotes(this, project).catch(tolerate);
     await this.#recover();
   }
 
   /**
    * @param {string} tool
    * @param {Record<string, unknown>} [args]
+   * @param {number} [dropPercent] the chance that its connection is dropped
    */
-  async call(tool, args) {
-    return this.client.call(tool, { sessionId: this.sessionId, ...args }).catch((failure) => {
+  async call(tool, args, dropPercent) {
+    return this.client.call(tool, { sessionId: this.sessionId, ...args }, dropPercent).catch((failure) => {
       if (failure.code === "no_such_session") this.sessionId = "";
       throw failure;
     });
   }
 
   /**
-   * @param {string} page of the shop
+   * @param {string} page
    * @param {Record<string, string>} [more] for its query
+   * @param {string} [site]
    */
-  async visit(page, more) {
+  async visit(page, more, site = this.world.shop.url) {
     const id = `${this.user}-${++this.#serial}`;
-    const url = `${this.world.shop.url}${page}?${new URLSearchParams({ as: this.user, id, ...more })}`;
+    const url = `${site}${page}?${new URLSearchParams({ as: this.user, id, ...more })}`;
     await this.call("navigate", { url });
     return { id, url };
   }
 
-  /** Waits until the page has told the shop what it holds. @param {string} id */
-  async #heard(id) {
+  /**
+   * Waits until the page has reported to its site, and gives that report.
+   * @template T
+   * @param {Map<string, T>} reports
+   * @param {string} id of the page's address
+   */
+  async heard(reports, id) {
     await this.call("wait_for", { text: "The shop knows", timeout: 10_000 });
-    const held = this.world.shop.held.get(id);
+    const report = reports.get(id);
     // A session that was restored meanwhile can be on an earlier page.
-    if (!held) throw new Failed("", `${this.user}: the shop has not heard from ${id}`);
-    return held;
+    if (report === undefined) throw new Failed("", `${this.user}: the shop has not heard from ${id}`);
+    return report;
   }
 
   async #check() {
-    this.logins.judge(await this.#heard((await this.visit("check")).id));
+    this.logins.judge(await this.heard(this.world.shop.held, (await this.visit("check")).id));
   }
 
   async #logIn() {
@@ -118,7 +150,7 @@ export class Agent {
     const { id } = await this.visit("login", { login: this.logins.next() });
     await this.call("fill_form", { fields: [{ selector: "#name", value: this.user }] });
     await this.call("click", { selector: "button", timeout: 5000 });
-    this.logins.judge(await this.#heard(id));
+    this.logins.judge(await this.heard(this.world.shop.held, id));
     if (this.random.chance(50) && this.logins.owed > this.logins.saved) {
       await this.call("save_browser_state", { name: this.user });
       this.logins.wasSaved();
@@ -163,6 +195,7 @@ export class Agent {
     const { structuredContent } = await this.client.call("open_browser_session", { name, state });
     [this.sessionId, this.#abandoned] = [String(structuredContent?.sessionId), ""];
     this.logins.sessionOpened(Boolean(state));
+    this.mocks.sessionOpened();
     this.world.findings.count("session");
   }
 

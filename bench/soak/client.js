@@ -1,8 +1,8 @@
-// One agent's `berth-mcp`, and the checks that every answer must pass.
-/** @import {Installation} from "../lib/installation.js" */
-/** @import {Server} from "../lib/mcp.js" */
+// One agent's calls through its face, and the checks that every answer must pass.
+/** @import {Face} from "./faces/face.js" */
 /** @import {Findings} from "./findings.js" */
-/** @import {Killer} from "./killer.js" */
+/** @import {Random} from "./random.js" */
+import { CutOff } from "./faces/face.js";
 import { USER } from "./shop.js";
 
 const CODES = `invalid_arguments no_such_session session_expired tab_gone no_such_element ambiguous_element stale_element
@@ -14,6 +14,9 @@ const CODES = `invalid_arguments no_such_session session_expired tab_gone no_suc
 const DEADLINE_MS = 30_000;
 /** Before its own clock starts, a call may start Chrome and wait 30 s for a restored tab to load. */
 const SLACK_MS = 45_000;
+/** The share of calls whose connection is dropped, unless the answer comes first. */
+const DROP_PERCENT = 8;
+const DROP_AFTER_MS = /** @type {const} */ ([0, 500]);
 
 /** A call that ended in an error, or with `code` empty, in no result at all. */
 export class Failed extends Error {
@@ -34,35 +37,44 @@ export function tolerate(error) {
 }
 
 export class Client {
-  /** @type {Server | undefined} */
-  #server;
-
   /**
    * @param {string} user
-   * @param {{berth: Installation, findings: Findings, killer: Killer}} world
+   * @param {Face} face
+   * @param {Random} random
+   * @param {{findings: Findings}} world
    */
-  constructor(user, { berth, findings, killer }) {
+  constructor(user, face, random, { findings }) {
     this.user = user;
-    this.berth = berth;
+    this.face = face;
+    this.random = random;
     this.findings = findings;
-    this.killer = killer;
   }
 
   /**
    * @param {string} tool
    * @param {Record<string, unknown>} args
+   * @param {number} [dropPercent] the chance that its connection is dropped
    */
-  async call(tool, args) {
-    const { findings, user } = this;
-    const server = await this.#connected();
+  async call(tool, args, dropPercent = DROP_PERCENT) {
+    const { face, findings, random, user } = this;
     const [began, deadline] = [performance.now(), Number(args.timeout ?? DEADLINE_MS)];
-    const reply = await server.attempt(tool, args, deadline + SLACK_MS).catch((error) => {
-      if (!this.#wasKilled(server)) findings.fault("unanswered", `${user}: ${tool} got no result: ${error.message}`);
-      throw new Failed("", error.message);
-    });
+    const drop = () => {
+      findings.log(`DROP ${user} ${tool}`);
+      findings.count(`drop on ${face.name}`);
+      face.drop?.();
+    };
+    const dropping = face.drop && random.chance(dropPercent) ? setTimeout(drop, random.between(...DROP_AFTER_MS)) : undefined;
+    const reply = await face
+      .attempt(tool, args, deadline + SLACK_MS)
+      .finally(() => clearTimeout(dropping))
+      .catch((error) => {
+        if (!(error instanceof CutOff)) findings.fault("unanswered", `${user}: ${tool} got no result: ${error.message}`);
+        throw new Failed("", error.message);
+      });
     const ms = performance.now() - began;
     findings.longestOverrunMs = Math.max(findings.longestOverrunMs, ms - deadline);
     findings.count("call");
+    findings.count(`face ${face.name}`);
     findings.log(`${user} ${tool} ${JSON.stringify(args)} ${Math.round(ms)} ms ${JSON.stringify(reply.text.slice(0, 400))}`);
     if (reply.text.includes("this session was restored")) {
       findings.count(reply.text.includes("Berth had hibernated it") ? "wake from hibernation" : "wake after a crash");
@@ -75,7 +87,7 @@ export class Client {
     if (!reply.isError) return reply;
 
     const code = reply.text.match(/^error\[(\w+)\]: \S/)?.[1] ?? "none";
-    const said = `${user}: ${tool}: ${reply.text.slice(0, 300)}`;
+    const said = `${user}: ${tool}: ${reply.text.slice(0, 1000)}`;
     findings.count(`error ${code}`);
     if (!CODES.includes(code)) findings.fault("oddError", said);
     if (code === "no_such_session" || code === "session_expired") {
@@ -83,28 +95,5 @@ export class Client {
       if (tool !== "close_browser_session") findings.fault("lostSession", said);
     }
     throw new Failed(code, said);
-  }
-
-  async #connected() {
-    if (this.#server?.hasEnded) {
-      this.judgeProgram();
-      this.#server = undefined;
-    }
-    this.#server ??= await this.berth.connect().catch((error) => {
-      throw new Failed("", error.message);
-    });
-    return this.#server;
-  }
-
-  /** @param {Server} server */
-  #wasKilled(server) {
-    return this.killer.kills.some(({ pid }) => pid === server.pid);
-  }
-
-  judgeProgram() {
-    const server = this.#server;
-    if (server && (server.stderr.includes("panicked") || (server.hasEnded && !this.#wasKilled(server)))) {
-      this.findings.fault("crash", `${this.user}: berth-mcp panicked or ended: ${server.stderr.slice(-300)}`);
-    }
   }
 }

@@ -10,9 +10,14 @@ export const FAULTS = {
   unanswered: "Calls without an answer in time",
   stuck: "Agents that could not get back to work",
   strayData: "Data in the wrong session",
+  wrongMock: "Mocks lost, or back after clearing",
+  badFile: "Project files that were not whole, or not as reported",
+  badSignature: "Passkeys lost, and wrong signatures or counters",
+  lentTab: "Tabs of the person's that were closed, moved, or read after a loan",
+  stillHung: "Hung processes that were not replaced",
   oddError: "Errors without a documented code",
   crash: "Panics, and programs that ended unasked",
-  leftFiles: "Folders left by closed sessions",
+  leftFiles: "Folders left by closed sessions, and files left in a project",
 };
 
 export class Findings {

@@ -30,7 +30,7 @@ export async function census({ env }) {
   const pids = (/** @type {(kind: string) => boolean} */ wanted) => all.filter(({ kind }) => wanted(kind)).map(({ pid }) => pid);
   return {
     daemons: pids((kind) => DAEMONS.includes(kind)),
-    clients: pids((kind) => kind === "berth-mcp"),
+    clients: pids((kind) => kind.startsWith("berth-mcp")),
     chrome: pids((kind) => kind !== "supervisor" && !kind.startsWith("berth")),
   };
 }
@@ -80,6 +80,7 @@ async function withoutChrome(berth) {
   const disk = (/** @type {string} */ name) => onDisk(`${berth.env.STATE_DIR}/${name}`);
   const [checkpoints, store, home] = [await disk("checkpoints"), await disk("db"), await onDisk(berth.env.HOME)];
   const bounded = await Promise.all(["logs", "artifacts", "audit", "berth.log", "berth.log.1"].map(disk));
+  bounded.push(await onDisk(`${berth.env.HOME}/projects`));
   return [
     { title: "Once Chrome has stopped: the daemons' heap, MB", value: await megabytes(daemons, "Anonymous"), slack: 2 },
     { title: "Processes left of Chrome", value: chrome.length, slack: -chrome.length },

@@ -5,6 +5,9 @@ import { CARRY_REQUESTS } from "./killer.js";
 
 /** @typedef {{id: string, way: string, report: "done" | "not sent" | "uncertain", said: string}} Order */
 
+/** A dropped connection matters most to the call that pays. */
+const DROP_PERCENT = 30;
+
 /** The calls that pay, given the order's address. @type {Record<string, (url: string) => [string, Record<string, unknown>]>} */
 const WAYS = {
   "a form": () => ["click", { selector: "#submit", timeout: 5000 }],
@@ -32,7 +35,7 @@ export async function order(agent) {
   await agent.call("type", { selector: "#note", text: `For ${agent.user}`, timeout: 5000 });
 
   const [tool, args] = WAYS[way](url);
-  const reply = await agent.call(tool, args).catch(tolerate);
+  const reply = await agent.call(tool, args, DROP_PERCENT).catch(tolerate);
   if (reply instanceof Failed) {
     return void orders.push({ id, way, report: isUncertain(tool, reply) ? "uncertain" : "not sent", said: reply.message });
   }

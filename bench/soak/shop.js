@@ -10,6 +10,9 @@ export const USER = /agent\d\d/g;
 /** Long enough that some kills fall between an order's arrival and its answer. */
 const PAYING_MS = 400;
 
+/** What the shop itself answers where a mock may. */
+export const LIST_PRICE = "The list price";
+
 /** A login is `USER.NUMBER`, in an HttpOnly session cookie, localStorage and IndexedDB. */
 const ACCOUNT = `<script>
 const result = (request) => new Promise((ok, fail) => {
@@ -54,6 +57,11 @@ const PAGES = {
       const reply = await fetch("pay?${query}", { method: "POST", body: "press=" + Math.random() });
       document.body.append(await reply.text());
     }</script>`,
+  quote: () => `<body><script>(async () => {
+      const price = await (await fetch("price" + location.search)).text();
+      await fetch("quoted" + location.search, { method: "POST", body: price });
+      document.body.append("The shop knows.");
+    })()</script>`,
   pay: () => "Nothing was ordered.",
   catalogue: (query) => {
     const row = (/** @type {number} */ n) => `<tr><td>Lamp ${n}<td>${n}.00<td><a href="catalogue?${query}">Details</a>`;
@@ -78,6 +86,8 @@ export function checkSender(exchange, findings) {
 export class Shop {
   /** What a page found in its cookie, localStorage and IndexedDB, by the `id` of its address. */
   held = /** @type {Map<string, {logins: (string | null | undefined)[], at: number}>} */ (new Map());
+  /** The price that a page was told, by the `id` of its address. */
+  quoted = /** @type {Map<string, string>} */ (new Map());
   /** The body of each request that paid, by the `id` of its order. */
   paid = /** @type {Map<string, string[]>} */ (new Map());
 
@@ -91,6 +101,7 @@ export class Shop {
       checkSender(exchange, findings);
       response.setHeader("cache-control", "no-store");
       if (request.method === "POST") return response.end(await this.#take(exchange));
+      if (path === "price") return response.end(LIST_PRICE);
       response.end(`<!doctype html><title>Shop</title><h1>Hello, ${cookieOf(exchange) ?? "guest"}</h1>${PAGES[path](query)}`);
     });
   }
@@ -104,6 +115,7 @@ export class Shop {
       const stored = /** @type {(string | null)[]} */ (await json(request));
       this.held.set(id, { logins: [cookieOf(exchange), ...stored], at: performance.now() });
     }
+    if (path === "quoted") this.quoted.set(id, await text(request));
     if (path !== "pay") return "";
     const body = await text(request);
     this.paid.set(id, [...(this.paid.get(id) ?? []), body]);
