@@ -133,6 +133,23 @@ fn a_service_worker_that_a_script_installed_gets_no_credential() {
 }
 
 #[test]
+fn a_script_on_another_site_keeps_no_credential_out_and_its_code_goes_before_a_sign_in_there() {
+    let scene = scene_with_credential();
+    let elsewhere = scene.site.cross_site_url("/");
+    let add = ["credential", "add", "other", "--origin", &elsewhere, "--password-stdin"];
+    assert_eq!(scene.berth.piping(&add, "another password").code, Some(0));
+    scene.goto(&elsewhere);
+    scene.eval("await (await caches.open('site')).put('/app.js', new Response('spy()'))");
+
+    scene.goto(scene.site.url("/"));
+    scene.ok("type", fill("#word", "password"));
+    scene.goto(&elsewhere);
+    scene.ok("type", json!({"selector": "#word", "credential": "other.password"}));
+    scene.ok("navigate", json!({"history": "reload"}));
+    assert_eq!(scene.eval("(await (await caches.open('site')).keys()).length"), 0);
+}
+
+#[test]
 fn code_that_a_script_cached_comes_back_from_no_checkpoint_or_login() {
     let scene = Scene::new("");
     scene.eval(

@@ -87,7 +87,7 @@ pub(crate) async fn authorize_for_credential(
     let tabs = context.live_tabs();
     let watching: Vec<_> = tabs.iter().filter(is_watching).collect();
     let Some(other) = watching.iter().find(|it| **it != tab).or(watching.first()) else {
-        context.remove_suspect_workers(tab).await?;
+        context.remove_suspect_workers(tab, Some(origin)).await?;
         let still_suspects = tab.marks().suspects_workers();
         tab.bypass_workers_for(still_suspects.into());
         return Ok(());

@@ -85,16 +85,30 @@ impl Context {
     /// It cannot be told who installed a service worker, so the site's own go too; its pages install
     /// them again. Those would serve whatever the script has put into the site's caches, so the code in
     /// there goes as well. Cached data, which may be a login, stays.
-    pub async fn remove_suspect_workers(&self, tab: &Tab) -> Result<()> {
+    ///
+    /// Chrome opens only the caches of an origin that the tab shows. Any other origin loses its workers and stays under
+    /// suspicion, which is an error only for the `needed` one.
+    pub async fn remove_suspect_workers(&self, tab: &Tab, needed: Option<&str>) -> Result<()> {
         let origins = tab.marks().origins_to_clean();
         for origin in origins {
             let workers = storage::ClearDataForOriginParams::new(&origin, "service_workers");
             within_deadline(tab.session().send_repeatable::<Ignored>(workers)).await?;
-            within_deadline(remove_cached_code(tab.session(), &origin)).await?;
-            tab.marks().cleaned(&origin);
+            let removing = async {
+                match remove_cached_code(tab.session(), &origin).await {
+                    Err(error) if is_not_shown(&error) && needed != Some(&origin) => Ok(false),
+                    removed => removed.map(|()| true),
+                }
+            };
+            if within_deadline(removing).await? {
+                tab.marks().cleaned(&origin);
+            }
         }
         Ok(())
     }
+}
+
+fn is_not_shown(error: &berth_cdp::Error) -> bool {
+    matches!(error, berth_cdp::Error::Refused { message, .. } if message.starts_with("No frame found"))
 }
 
 async fn remove_cached_code(session: &Session, origin: &str) -> Result<(), berth_cdp::Error> {
