@@ -12,7 +12,7 @@ mod input;
 mod lines;
 mod links;
 mod logging_in;
-mod passkeys;
+pub mod passkeys;
 mod phones;
 mod reloading;
 pub mod secrets;

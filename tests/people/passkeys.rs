@@ -38,6 +38,31 @@ impl Party {
     }
 }
 
+/// A page that asks for a passkey at a click, and reports the signature's counter to `/signed`.
+pub const ASKING_PAGE: &str = "<title>Keys</title><button id=use onclick=signIn()>Use</button><script>
+    async function signIn() {
+        const {response} = await navigator.credentials.get({publicKey: {challenge: new Uint8Array(16)}});
+        await fetch('/signed?counter=' + new DataView(response.authenticatorData).getUint32(33));
+    }</script>";
+
+/// Makes one item of a Bitwarden export: a passkey for `localhost` whose counter is 7. Its id and handle are in base64.
+pub fn exported(name: &str, id: &str, handle: &str) -> Value {
+    // It is an Ed25519 key of zeros, as PKCS #8.
+    let key = format!("MC4CAQAwBQYDK2VwBCIEI{}", "A".repeat(43));
+    let passkey = json!({
+        "credentialId": format!("b64.{id}"), "keyValue": key, "rpId": "localhost", "userHandle": handle, "userName": name,
+        "counter": "7",
+    });
+    json!({"type": 1, "name": name, "login": {"fido2Credentials": [passkey]}})
+}
+
+/// Stores a passkey for `localhost` under the name `ada`.
+pub fn import_one(berth: &Berth) {
+    let export = json!({"items": [exported("ada", "AAAA", "AAAA")]});
+    let output = berth.piping(&["credential", "import", "-"], &export.to_string());
+    assert!(output.code == Some(0) && !output.stderr.contains("warning"), "{output:?}");
+}
+
 fn with(passkey: &str, button: &str) -> Value {
     json!({"selector": button, "passkey": passkey})
 }

@@ -11,6 +11,7 @@ use tempfile::TempDir;
 
 use super::*;
 use crate::afar::oauth;
+use crate::people::passkeys;
 
 const INSIDE: &str = "BERTH_TEST_IN_NAMESPACE";
 
@@ -206,6 +207,23 @@ fn cut_berth(file_system: &str) {
         assert!(artifacts.len() == 1 && files_in(&berth.paths().artifacts_dir()) == artifacts)
     });
 
+    let (keys, stored_passkeys) = (site.cross_site_url("/keys"), || bundle(berth, Owner::Credentials));
+    site.page("/keys", passkeys::ASKING_PAGE);
+    berth.ok(&["allow", &site.cross_site_host()]);
+    passkeys::import_one(berth);
+    disk.cut("a passkey", move || assert_contains(stored_passkeys(), r#""counter":7"#));
+    let signer = session.client.session_at(keys);
+    signer.ok("click", json!({"selector": "#use", "passkey": "ada"}));
+    assert_eq!(site.wait_for("/signed").query, "counter=8");
+    disk.cut("a signature", move || assert_contains(stored_passkeys(), r#""counter":8"#));
+    signer.ok("mock_requests", json!({"url": "/mocked", "body": "A stand-in"}));
+    let id = signer.id.clone();
+    disk.cut("a mock", move || {
+        berth.client().attach(&id).goto(site.url("/mocked")).says("A stand-in");
+        berth.ok(&["down"]);
+    });
+    signer.close();
+
     let config = fs::read_to_string(berth.config_file()).unwrap();
     berth.write_config(format!("{config}\n[principals.owner]\nallow = ['127.0.0.1']\nunlisted = 'ask'"));
     fs::File::open(berth.config_file()).unwrap().sync_all().unwrap();
@@ -253,7 +271,7 @@ fn cut_berth(file_system: &str) {
         assert_contains(bundle(&restored, Owner::Credentials), "the shop's password");
         assert_eq!(fs::read(restored.paths().uploads_dir().join("owner/a.txt")).unwrap(), b"alpha");
     });
-    drop((session, other, closed));
+    drop((session, signer, other, closed));
     disk.check_cuts();
 }
 
@@ -285,10 +303,32 @@ fn cut_a_mark(file_system: &str) {
     disk.check_cuts();
 }
 
+/// The client's own process writes a project's file, and nothing else syncs that disk.
+fn cut_a_project(file_system: &str) {
+    let directory = TempDir::new().unwrap();
+    let root = &directory.path().join("disk");
+    let mut disk = Disk::mount(file_system, root.clone());
+    let project = berth_project::Project::new(std::slice::from_ref(root), None, &[]).unwrap();
+    for (after, text) in [("a new file in new folders", "one"), ("a file that replaces it", "two")] {
+        let place = project.place(&project.root_ids()[0], "out/deep/notes.txt").unwrap();
+        let mut draft = place.draft().unwrap();
+        draft.append(text.as_bytes()).unwrap();
+        place.keep(draft, false).unwrap();
+        disk.cut(after, move || {
+            let files = files_in(&root.join("out")).into_values().collect::<Vec<_>>();
+            assert_eq!(fs::read_to_string(root.join("out/deep/notes.txt")).unwrap(), text);
+            assert_eq!(files.len(), 1);
+        });
+    }
+    drop(project);
+    disk.check_cuts();
+}
+
 fn cut_all(file_system: &str) {
     in_own_mounts(|| {
         cut_the_store(file_system);
         cut_a_mark(file_system);
+        cut_a_project(file_system);
         cut_a_context(file_system);
         cut_berth(file_system);
     });

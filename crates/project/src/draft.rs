@@ -1,22 +1,27 @@
-//! Writes a file so that it appears whole, and replaces only what it may.
+//! Writes a file so that it appears whole and outlasts a power cut, and replaces only what it may.
 
 use std::ffi::OsStr;
 use std::fs::File;
 use std::io::{self, Write};
 
-use berth_sys::file::{attribute, set_attribute};
+use berth_sys::file::{attribute, give_name, set_attribute, unnamed_in};
 use rustix::fs::{AtFlags, Mode, OFlags, RenameFlags, openat, renameat, renameat_with, unlinkat};
 use rustix::io::Errno;
 use sha2::{Digest, Sha256};
 
+use crate::walk::sync_folder;
 use crate::{Error, Place, Problem};
 
 const MARK: &str = "user.berth.sha256";
 
-/// A file that is being written under a hidden name. Dropped, it leaves nothing.
+/// A file that is being written. Dropped, it leaves nothing.
+///
+/// Where the system allows, it has no name until it is whole, so a process that is killed leaves nothing either.
 pub struct Draft {
     folder: File,
+    /// The hidden name that it has from the start, or gets just before it takes its place.
     name: String,
+    is_unnamed: bool,
     file: File,
     hash: Sha256,
 }
@@ -52,8 +57,11 @@ impl Place<'_> {
             let name =
                 format!(".berth-{:016x}", getrandom::u64().map_err(|it| io::Error::other(it.to_string()))?);
             let flags = OFlags::WRONLY | OFlags::CREATE | OFlags::EXCL | OFlags::CLOEXEC;
-            let file = openat(&folder, &name, flags, Mode::from_raw_mode(0o666))?.into();
-            Ok(Draft { folder, name, file, hash: Sha256::new() })
+            let (file, is_unnamed) = match unnamed_in(&folder) {
+                Ok(file) => (file, true),
+                Err(_) => (openat(&folder, &name, flags, Mode::from_raw_mode(0o666))?.into(), false),
+            };
+            Ok(Draft { folder, name, is_unnamed, file, hash: Sha256::new() })
         };
         making().map_err(|problem: Problem| self.fail(problem))
     }
@@ -61,20 +69,28 @@ impl Place<'_> {
     /// Gives a draft of this place its name.
     pub fn keep(&self, draft: Draft, overwrite: bool) -> Result<(), Error> {
         let keeping = || {
-            let (Draft { folder, name: hidden, file, hash }, name) =
+            let (Draft { folder, name: hidden, is_unnamed, file, hash }, name) =
                 (&draft, self.parts.last().ok_or(Problem::NotAFile)?);
             // Where the file system keeps no attributes, every later write needs `overwrite`.
             let _ = set_attribute(file, MARK, &hash.clone().finalize());
             file.sync_all()?;
-            if let Some(old) = self.replaced(folder, name, overwrite)? {
+            let old = self.replaced(folder, name, overwrite)?;
+            if *is_unnamed {
+                give_name(file, folder, hidden)?;
+            }
+            if let Some(old) = old {
                 file.set_permissions(old.metadata()?.permissions())?;
-                return Ok(renameat(folder, hidden, folder, name)?);
+                renameat(folder, hidden, folder, name)?;
+            } else {
+                match renameat_with(folder, hidden, folder, name, RenameFlags::NOREPLACE) {
+                    // Some network file systems lack the flag.
+                    Err(Errno::INVAL) => renameat(folder, hidden, folder, name)?,
+                    renamed => renamed?,
+                }
             }
-            match renameat_with(folder, hidden, folder, name, RenameFlags::NOREPLACE) {
-                // Some network file systems lack the flag.
-                Err(Errno::INVAL) => Ok(renameat(folder, hidden, folder, name)?),
-                renamed => Ok(renamed?),
-            }
+            // Btrfs stores nothing of a file that is synced while it has no name.
+            file.sync_all()?;
+            sync_folder(folder)
         };
         keeping().map_err(|problem: Problem| self.fail(problem))
     }

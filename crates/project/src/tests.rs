@@ -106,6 +106,17 @@ fn only_a_file_that_is_as_berth_wrote_it_is_replaced_unasked() {
     assert_eq!(fs::read_dir(it.at("app/made/deep")).unwrap().count(), 1);
 }
 
+/// A killed process runs no destructor, and neither does a draft that is forgotten.
+#[cfg(target_os = "linux")]
+#[test]
+fn a_writer_that_is_killed_leaves_no_file() {
+    let it = Fixture::new();
+    let mut draft = it.project.place(&it.project.root_ids()[0], "new/b").unwrap().draft().unwrap();
+    draft.append(b"half").unwrap();
+    std::mem::forget(draft);
+    assert_eq!(fs::read_dir(it.at("app/new")).unwrap().count(), usize::from(berth_sys::IS_PORTABLE));
+}
+
 #[test]
 fn a_folder_that_keeps_turning_into_a_link_never_leads_outside() {
     let (it, is_done) = (Fixture::new(), AtomicBool::new(false));

@@ -4,13 +4,21 @@ use std::ffi::OsStr;
 use std::fs::File;
 use std::os::unix::fs::MetadataExt;
 
-use rustix::fs::{Mode, OFlags, mkdirat, openat};
+use rustix::fs::{Mode, OFlags, fsync, mkdirat, openat};
 use rustix::io::Errno;
 
 use crate::{Error, Place, Problem};
 
 /// Without `NONBLOCK`, a named pipe would hold the thread for ever.
 const READING: OFlags = OFlags::RDONLY.union(OFlags::NOFOLLOW).union(OFlags::CLOEXEC).union(OFlags::NONBLOCK);
+
+/// Puts a folder's names on disk, unless its file system cannot be asked to.
+pub(crate) fn sync_folder(folder: &File) -> Result<(), Problem> {
+    match fsync(folder) {
+        Ok(()) | Err(Errno::INVAL | Errno::NOTSUP) => Ok(()),
+        Err(error) => Err(error.into()),
+    }
+}
 
 impl Place<'_> {
     /// Opens the file for reading.
@@ -28,7 +36,8 @@ impl Place<'_> {
         let mut folder = self.root.folder.try_clone()?;
         for part in folders {
             match makes.then(|| mkdirat(&folder, part, Mode::from_raw_mode(0o777))) {
-                None | Some(Ok(()) | Err(Errno::EXIST)) => {}
+                None | Some(Err(Errno::EXIST)) => {}
+                Some(Ok(())) => sync_folder(&folder)?,
                 Some(Err(error)) => return Err(error.into()),
             }
             folder =

@@ -1,11 +1,11 @@
-//! Extended attributes, and files that exist in memory only.
+//! Extended attributes, files that exist in memory only, and files that have no name yet.
 
 use std::fs::File;
 use std::io;
 
 use rustix::fs::{XattrFlags, fgetxattr, fsetxattr};
 
-pub use crate::os::in_memory;
+pub use crate::os::{give_name, in_memory, unnamed_in};
 
 /// Reads an extended attribute into `value`, and returns its length.
 pub fn attribute(file: &File, name: &str, value: &mut [u8]) -> io::Result<usize> {

@@ -39,6 +39,16 @@ pub fn in_memory(_name: &str) -> io::Result<(File, PathBuf)> {
     Err(io::Error::new(io::ErrorKind::Unsupported, "a system install needs Linux"))
 }
 
+/// Fails. Only Linux can make a file that has no name yet.
+pub fn unnamed_in(_folder: &File) -> io::Result<File> {
+    Err(io::ErrorKind::Unsupported.into())
+}
+
+/// Fails, since [`unnamed_in`] makes no file here.
+pub fn give_name(_file: &File, _folder: &File, _name: &str) -> io::Result<()> {
+    Err(io::ErrorKind::Unsupported.into())
+}
+
 /// Runs `work`. No thread's timers can be made lazy here.
 pub fn with_lazy_timers<T>(work: impl FnOnce() -> T) -> T {
     work()
