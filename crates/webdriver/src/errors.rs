@@ -34,7 +34,9 @@ fn by_cause(cause: &Cause, command: &Command) -> Option<ErrorStatus> {
         Cause::Browser(it) => match it.kind.as_ref()? {
             BrowserRefusal::NotLoaded(it) if it.reason.contains("ERR_CERT") => InsecureCertificate,
             BrowserRefusal::TabCrashed(()) => UnknownError,
-            BrowserRefusal::CommandFailed(_) if matches!(command, WebDriverCommand::Print(_)) => {
+            BrowserRefusal::CommandFailed(why)
+                if matches!(command, WebDriverCommand::Print(_)) && blames_paper(why) =>
+            {
                 InvalidArgument
             }
             _ => return None,
@@ -42,6 +44,11 @@ fn by_cause(cause: &Cause, command: &Command) -> Option<ErrorStatus> {
         Cause::See(it) if it.kind == Some(SeeRefusal::NothingToPicture(())) => UnableToCaptureScreen,
         _ => return None,
     })
+}
+
+/// Says whether Chrome's reason for not printing is the client's choice of pages or of paper.
+fn blames_paper(reason: &str) -> bool {
+    ["Page range", "print parameters", "is zero or negative"].iter().any(|it| reason.contains(it))
 }
 
 fn of_driver(refusal: &DriverRefusal) -> ErrorStatus {
@@ -111,18 +118,32 @@ mod tests {
 
     use super::*;
 
+    fn status_of(refusal: BrowserRefusal, command: &Command) -> ErrorStatus {
+        let refusal = Refusal::new(refusal);
+        of(Failure { code: refusal.code, message: String::new(), refusal: Some(refusal) }.into(), command)
+            .error
+    }
+
+    #[test]
+    fn a_print_that_fails_is_the_clients_fault_only_if_its_pages_or_paper_are() {
+        for (reason, status) in [
+            ("Page range exceeds page count", InvalidArgument),
+            ("invalid print parameters: content area is empty", InvalidArgument),
+            ("Printing failed", UnknownError),
+        ] {
+            let refusal = BrowserRefusal::CommandFailed(format!("Chrome refused Page.printToPDF: {reason}"));
+            assert_eq!(status_of(refusal, &WebDriverCommand::Print(Default::default())), status);
+        }
+    }
+
     /// The end-to-end tests have only loopback, where Berth takes any certificate.
     #[test]
     fn a_refused_certificate_is_told_from_other_failures_to_load() {
         for (reason, status) in
             [("net::ERR_CERT_AUTHORITY_INVALID", InsecureCertificate), ("net::ERR_FAILED", UnknownError)]
         {
-            let refusal = Refusal::new(BrowserRefusal::NotLoaded(NotLoaded {
-                url: String::new(),
-                reason: reason.into(),
-            }));
-            let failure = Failure { code: refusal.code, message: String::new(), refusal: Some(refusal) };
-            assert_eq!(of(failure.into(), &WebDriverCommand::Refresh).error, status);
+            let refusal = BrowserRefusal::NotLoaded(NotLoaded { url: String::new(), reason: reason.into() });
+            assert_eq!(status_of(refusal, &WebDriverCommand::Refresh), status);
         }
     }
 }
