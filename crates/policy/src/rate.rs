@@ -5,6 +5,8 @@ use std::fmt;
 use std::str::FromStr;
 use std::time::{Duration, Instant};
 
+use berth_types::text::quoted;
+
 const MOST_CALLS: u32 = 100_000;
 const UNITS: [(&[&str], u64); 4] = [
     (&["s", "sec", "second"], 1),
@@ -61,7 +63,10 @@ impl FromStr for Rate {
             Some(Self { calls, unit: names[0], period: Duration::from_secs(*seconds) })
         };
         read().ok_or_else(|| {
-            format!("{text:.40?} is not a rate such as \"60/m\": 1 to {MOST_CALLS} calls in a s, m, h or d")
+            format!(
+                "{} is not a rate such as \"60/m\": 1 to {MOST_CALLS} calls in a s, m, h or d",
+                quoted(text, 40)
+            )
         })
     }
 }

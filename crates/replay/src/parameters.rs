@@ -3,6 +3,7 @@
 use std::cell::Cell;
 use std::collections::BTreeMap;
 
+use berth_types::text::quoted;
 use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 
 pub(crate) struct Parameters(Vec<Parameter>);
@@ -29,7 +30,8 @@ impl Parameters {
                 || text.trim().is_empty()
             {
                 return Err(format!(
-                    "The parameter {name:.64?} needs a name of letters, digits and _, and the text that was typed. Correct it."
+                    "The parameter {} needs a name of letters, digits and _, and the text that was typed. Correct it.",
+                    quoted(&name, 64)
                 ));
             }
             all.push(Parameter { name, text, is_used: Cell::new(false) });

@@ -83,7 +83,8 @@ impl FromStr for Principal {
             }
             None if is_name(text.trim(), "._-") => Ok(text.trim().to_ascii_lowercase().as_str().into()),
             _ => Err(format!(
-                "{text:.80?} is not a principal; write owner, user:ACCOUNT, or a name of letters, digits, '.', '_' and '-'"
+                "{} is not a principal; write owner, user:ACCOUNT, or a name of letters, digits, '.', '_' and '-'",
+                crate::text::quoted(text, 80)
             )),
         }
     }

@@ -15,6 +15,7 @@ use berth_proto::v1::{CredentialSummary, ErrorCode, PutCredentialsReply};
 use berth_reply::{Failure, Scrubbers};
 use berth_store::cluster::Cluster;
 use berth_store::{Owner, Store};
+use berth_types::text::quoted;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
@@ -169,7 +170,8 @@ impl Credentials {
             Failure::stated(
                 ErrorCode::NotFound,
                 format!(
-                    "{principal} has no credential {name:.100?}. `berth credential list` shows the names."
+                    "{principal} has no credential {}. `berth credential list` shows the names.",
+                    quoted(name, 100)
                 ),
             )
         };

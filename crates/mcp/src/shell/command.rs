@@ -2,6 +2,7 @@
 
 use berth_proto::tools::{self, Cardinality, Declaration, Field, Kind, SESSION_ID};
 use berth_proto::v1::Role;
+use berth_types::text::quoted;
 use rmcp::model::JsonObject;
 use serde_json::Value;
 
@@ -120,9 +121,10 @@ impl Wish {
             }
         }
         if ["", "help", "-h"].contains(&&*command.name) {
-            let unknown = |word| {
+            let unknown = |word: &str| {
                 CallError::Usage(format!(
-                    "There is no help on {word:.60?}. `berth-do help` lists the commands, and `berth tools check` the site tools."
+                    "There is no help on {}. `berth-do help` lists the commands, and `berth tools check` the site tools.",
+                    quoted(word, 60)
                 ))
             };
             return bare.first().map(|it| find(it).ok_or_else(|| unknown(it))).transpose().map(Self::Help);
@@ -168,9 +170,9 @@ impl Command {
                 Ok(())
             } else {
                 Err(CallError::Usage(format!(
-                    "There is no command {:.60?} with such arguments. `berth-do help` lists the commands. \
+                    "There is no command {} with such arguments. `berth-do help` lists the commands. \
                      A site tool takes each parameter as --NAME VALUE.",
-                    self.name
+                    quoted(&self.name, 60)
                 )))
             };
         };
@@ -192,7 +194,8 @@ impl Command {
         bare.try_for_each(|word| match slots.next() {
             Some(field) => self.set(field.name(), word),
             None => Err(CallError::Usage(format!(
-                "{word:.60?} is one word too many. Put a text in quotes, or see `berth-do help {}`.",
+                "{} is one word too many. Put a text in quotes, or see `berth-do help {}`.",
+                quoted(&word, 60),
                 self.name
             ))),
         })

@@ -14,6 +14,7 @@ use berth_proto::access::Bearer;
 use berth_proto::tools::{self, SESSION_ID};
 use berth_proto::v1::site_tool_call::Argument;
 use berth_proto::v1::{CallReply, CallRequest, Failure, Image, SessionUse, SiteToolCall, call_reply};
+use berth_types::text::quoted;
 use rmcp::model::CallToolResult;
 use serde_json::json;
 
@@ -89,7 +90,8 @@ async fn call(Command { name, tool, mut arguments, session }: Command) -> Result
     let listener = daemons.reach(&Bearer::None).await?;
     if tool.is_none() && !listener.hello.site_tools.iter().any(|it| it.name == name) {
         return Err(CallError::Usage(format!(
-            "There is no command {name:.60?}. `berth-do help` lists them."
+            "There is no command {}. `berth-do help` lists them.",
+            quoted(&name, 60)
         )));
     }
     request.project = project.root_for(&request, &listener, &Questions::default()).await;

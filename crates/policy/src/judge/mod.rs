@@ -10,6 +10,8 @@ mod words;
 use std::fmt;
 use std::str::FromStr;
 
+use berth_types::text::quoted;
+
 pub use self::addresses::{HeldAddresses, visiting};
 pub use self::controls::{Control, Field, Form, Kind, answering, calling, choosing, dropping_on, pressing};
 pub use self::revisits::{Revisit, revisiting};
@@ -108,6 +110,6 @@ impl FromStr for Approvals {
     fn from_str(text: &str) -> Result<Self, String> {
         let all = [Self::Off, Self::Critical, Self::Balanced, Self::Strict];
         let found = all.into_iter().find(|it| it.to_string().eq_ignore_ascii_case(text.trim()));
-        found.ok_or_else(|| format!("{text:.40?} is none of off, critical, balanced and strict"))
+        found.ok_or_else(|| format!("{} is none of off, critical, balanced and strict", quoted(text, 40)))
     }
 }
