@@ -1,14 +1,11 @@
 //! What an agent sends: MCP's messages, a tool's arguments and the names of keys.
 
-#[allow(unused)]
-#[path = "../../../crates/mcp/src/message.rs"]
-mod message;
-
 use berth_act::Chord;
 use berth_proto::tools;
 use serde_json::{Value, json};
 
-use self::message::Line;
+use crate::batches::Batches;
+use crate::message::{self, Line};
 use crate::{Target, texts};
 
 pub const TARGETS: &[Target] = &[
@@ -21,6 +18,14 @@ pub const TARGETS: &[Target] = &[
             br#"{"jsonrpc":"2.0","method":"notifications/cancelled","params":{"requestId":1}}"#,
             br#"{"jsonrpc":"2.0","id":1,"result":{}}"#,
         ],
+    },
+    Target {
+        name: "mcp_batches",
+        check: mcp_batches,
+        seeds: &[br#"[{"jsonrpc":"2.0","id":1,"method":"ping"},{"jsonrpc":"2.0","id":1,"method":"ping"},{"jsonrpc":"2.0","id":2,"method":"ping"},7,[]]
+{"jsonrpc":"2.0","id":2,"method":"ping"}
+[{"jsonrpc":"2.0","method":"notifications/cancelled","params":{"requestId":1}},{"jsonrpc":"2.0","id":"a","method":"tools/list"}]
+{"jsonrpc":"2.0","id":3,"method":"ping"}"#],
     },
     Target {
         name: "arguments",
@@ -48,6 +53,24 @@ fn mcp_message(input: &[u8]) {
         };
         assert_eq!(id, sent["id"]);
     }
+}
+
+/// Once all that was served is answered, no batch is left waiting, and each of those answers has gone out once.
+fn mcp_batches(input: &[u8]) {
+    let (mut batches, mut served) = (Batches::default(), Vec::new());
+    batches.set_version(message::BATCH_VERSION);
+    for line in input.split(|byte| *byte == b'\n') {
+        served.extend(batches.receive(message::parse(line)).serve.iter().map(|it| json!(it)));
+    }
+    let ids: Vec<_> =
+        served.iter().filter(|it| it.get("method").is_some()).filter_map(|it| it.get("id")).collect();
+    let answer = |(number, id)| batches.send(json!({"jsonrpc": "2.0", "id": id, "result": number}));
+    let members = |line: Value| if let Value::Array(members) = line { members } else { vec![line] };
+    let written = ids.iter().enumerate().filter_map(answer).flat_map(members);
+    let mut numbers: Vec<_> = written.filter_map(|it| it["result"].as_u64()).collect();
+    numbers.sort_unstable();
+    assert_eq!(numbers, Vec::from_iter(0..ids.len() as u64));
+    assert!(batches.is_idle());
 }
 
 /// The listener accepts whatever `berth-mcp` does, as the same tool, and a refusal is short.

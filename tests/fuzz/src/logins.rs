@@ -28,6 +28,9 @@ pub const TARGETS: &[Target] = &[
             br#"{"items":[{"name":"A","login":{"uris":[{"uri":"https://a.example","match":0}],"username":"u","password":"p"}}]}"#,
             b"<KeePassFile><RecycleBinUUID>b</RecycleBinUUID><Group><UUID>a</UUID><Entry><String><Key>URL</Key><Value>a.example</Value></String>\
               <String><Key>TimeOtp-Secret-Base32</Key><Value>JBSWY3DPEHPK3PXP</Value></String></Entry></Group></KeePassFile>",
+            br#"{"items":[{"type":1,"name":"A","login":{"fido2Credentials":[{"credentialId":"b64.AAAA","rpId":"a.example","userHandle":"AA","counter":"7","keyValue":"MC4CAQAwBQYDK2VwBCIEIAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAA"}]}}]}"#,
+            br#"{"accounts":[{"items":[{"title":"A","scope":{"urls":["https://a.example"]},"credentials":[{"type":"basic-auth","password":{"value":"p"}},{"type":"totp","secret":"JBSWY3DPEHPK3PXP","period":30},{"type":"passkey","credentialId":"AAAA","rpId":"a.example","userHandle":"AA","key":"MC4CAQAwBQYDK2VwBCIEIAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAA"}]}]}]}"#,
+            br#"{"relyingParty":"a.example","credentialId":"AA+/","userHandle":"AA==","username":"u","privateKey":"-----BEGIN PRIVATE KEY-----\nMC4CAQAwBQYDK2VwBCIEIAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAA\n-----END PRIVATE KEY-----"}"#,
         ],
     },
     Target {
@@ -72,6 +75,7 @@ fn passwords(input: &[u8]) {
         credential.check().unwrap();
         assert!(names.insert(credential.name));
     }
+    found.passkeys.iter().for_each(|passkey| passkey.check().unwrap());
 }
 
 /// A code is digits, and holds for exactly as long as is said.

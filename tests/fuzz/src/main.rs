@@ -5,19 +5,29 @@
 #![cfg_attr(feature = "libfuzzer", no_main)]
 
 mod calls;
+mod developing;
 mod files;
 mod logins;
 mod network;
 mod operator;
 mod pages;
+mod passkeys;
 mod records;
+mod shell;
 mod stored;
 mod tools;
+mod webdriver;
 
 // Parsers that their crates keep private are compiled in here, under the names that they have there.
 #[allow(unused)]
+#[path = "../../../crates/mcp/src/batches.rs"]
+mod batches;
+#[allow(unused)]
 #[path = "../../../crates/egress/src/failure.rs"]
 mod failure;
+#[allow(unused)]
+#[path = "../../../crates/mcp/src/message.rs"]
+mod message;
 #[allow(unused)]
 #[path = "../../../crates/record/src/redact/mod.rs"]
 mod redact;
@@ -25,6 +35,13 @@ mod redact;
 #[allow(unused)]
 #[path = "../../../crates/egress/src/upstream.rs"]
 mod upstream;
+
+/// The one error of `berth-mcp`'s that the parser of `berth-do` makes.
+mod error {
+    pub enum CallError {
+        Usage(String),
+    }
+}
 
 use std::sync::LazyLock;
 use std::{env, process};
@@ -36,11 +53,15 @@ struct Target {
     seeds: &'static [&'static [u8]],
 }
 
-const TARGETS: [&[Target]; 8] = [
+const TARGETS: [&[Target]; 12] = [
     network::TARGETS,
     operator::TARGETS,
     logins::TARGETS,
+    passkeys::TARGETS,
     calls::TARGETS,
+    shell::TARGETS,
+    webdriver::TARGETS,
+    developing::TARGETS,
     pages::TARGETS,
     tools::TARGETS,
     records::TARGETS,
