@@ -24,6 +24,9 @@ use crate::support::*;
 pub static RUNTIME: LazyLock<tokio::runtime::Runtime> =
     LazyLock::new(|| tokio::runtime::Runtime::new().unwrap());
 
+/// The token of the principal `default`, which runs scripts and needs no approvals.
+pub const DEFAULT_TOKEN: &str = "the-token-of-the-default-principal";
+
 /// A process that is killed when this is dropped.
 pub struct Running(Child);
 
@@ -58,6 +61,11 @@ impl Port {
         Self::at(berth, &free_address())
     }
 
+    /// Starts one that takes [`DEFAULT_TOKEN`].
+    pub fn with_default_token(berth: &Berth) -> Self {
+        Self::of(&berth.env("MCP_HTTP_TOKEN", DEFAULT_TOKEN))
+    }
+
     fn at(berth: &Berth, address: &str) -> Self {
         let log = fs::File::create(berth.dir().join(address)).unwrap();
         let process =
@@ -85,6 +93,16 @@ impl Port {
     /// A stdio client of it, through the bridge.
     pub fn client(&self, token: &str) -> Client {
         self.berth.env("BERTH_CONNECT", self.url("/mcp")).env("BERTH_TOKEN", token).client()
+    }
+
+    /// Sends a request with [`DEFAULT_TOKEN`].
+    pub fn as_default(&self, method: &str, path: &str, body: impl Into<reqwest::Body>) -> Answer {
+        let headers = [
+            ("authorization", &*format!("Bearer {DEFAULT_TOKEN}")),
+            ("content-type", "application/json"),
+            ("accept", "application/json, text/event-stream"),
+        ];
+        fetch(method, &self.url(path), &headers, body)
     }
 
     /// Returns once the response has begun.
@@ -149,7 +167,7 @@ pub fn fetch(method: &str, url: &str, headers: &[(&str, &str)], body: impl Into<
 }
 
 pub struct Answer {
-    status: u16,
+    pub status: u16,
     headers: HeaderMap,
     pub body: String,
 }

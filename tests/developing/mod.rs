@@ -24,7 +24,8 @@ struct Workplace {
     root: PathBuf,
 }
 
-fn client_in(berth: &Berth, folder: &std::path::Path) -> Client {
+/// Starts `berth-mcp` with that folder as its project, and says nothing to it.
+pub fn client_in(berth: &Berth, folder: &std::path::Path) -> Client {
     let mut command = berth.command(binary("berth-mcp"));
     command.current_dir(folder);
     Client::spawn_command(berth, command)

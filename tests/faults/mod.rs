@@ -3,10 +3,12 @@
 //! `FAULTS=all`, or the names of scenarios with commas between them, tries every command of those;
 //! `FAULTS_PART=2/3` takes the second of every three. Without `FAULTS` a few are tried, which `FAULTS_SEED` chooses.
 
+mod driving;
 mod leaks;
 mod protocol;
 mod relay;
 mod round;
+mod scenario;
 mod scenarios;
 mod stage;
 
@@ -17,8 +19,8 @@ use std::time::{Duration, Instant};
 use fastrand::Rng;
 
 use self::relay::{Fault, Plan};
-use self::scenarios::Scenario;
-use self::stage::Stage;
+use self::scenario::Scenario;
+use self::stage::{Face, Stage};
 use crate::support::*;
 
 /// How many scenarios the sample has, and how many faults of each.
@@ -37,8 +39,8 @@ fn soon(what: &str, mut check: impl FnMut() -> Result<(), String>) {
 }
 
 /// One that has served a session already, so that all that is opened once is open.
-fn used_stage() -> (Stage, [usize; 2]) {
-    let mut stage = Stage::new();
+fn used_stage(face: Face) -> (Stage, [usize; 2]) {
+    let mut stage = Stage::new(face);
     stage.open();
     stage.begin_round("/");
     stage.assert_works();
@@ -50,8 +52,11 @@ fn used_stage() -> (Stage, [usize; 2]) {
 
 /// Tries the faults that `choose` takes from a scenario's commands, and goes on past those that fail.
 fn sweep(scenarios: Vec<Scenario>, mut choose: impl FnMut(Vec<Fault>) -> Vec<Fault>) {
-    let ((mut stage, mut files), mut failures) = (used_stage(), Vec::new());
+    let ((mut stage, mut files), mut failures) = (used_stage(scenarios[0].face), Vec::new());
     for scenario in scenarios {
+        if scenario.face != stage.face() {
+            (stage, files) = used_stage(scenario.face);
+        }
         let (began, name) = (Instant::now(), scenario.name);
         stage.open();
         round::play(&mut stage, &scenario, Plan::Nothing);
@@ -67,7 +72,7 @@ fn sweep(scenarios: Vec<Scenario>, mut choose: impl FnMut(Vec<Fault>) -> Vec<Fau
             } else {
                 eprintln!("FAILED {name}: {fault}\n");
                 failures.push(format!("{name}: {fault}"));
-                (stage, files) = used_stage();
+                (stage, files) = used_stage(scenario.face);
                 stage.open();
             }
         }
@@ -112,7 +117,7 @@ fn every_tool_has_a_scenario() {
 /// One of each kind of harm that a refusal can do.
 #[test]
 fn a_refusal_leaves_no_key_down_no_guard_off_and_no_page_open() {
-    let mut stage = Stage::new();
+    let mut stage = Stage::new(Face::Stdio);
     stage.open();
     for (name, kind, nth) in [
         ("press_key", "Input.dispatchKeyEvent keyUp", 1),

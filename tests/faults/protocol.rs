@@ -100,11 +100,17 @@ fn chrome_knows_every_command_and_event_that_the_source_names() {
 
 #[test]
 fn what_each_tool_sends_fits_chromes_description() {
-    let (protocol, mut stage) = (Protocol::of_installed_chrome(), Stage::new());
-    stage.relay.record();
-    stage.open();
-    scenarios::all().iter().for_each(|scenario| drop(round::play(&mut stage, scenario, Plan::Nothing)));
-    let (sent, mut faults) = (stage.relay.recorded(), BTreeSet::new());
+    let play_all = |face| {
+        let mut stage = Stage::new(face);
+        stage.relay.record();
+        stage.open();
+        for scenario in scenarios::all().iter().filter(|it| it.face == face) {
+            round::play(&mut stage, scenario, Plan::Nothing);
+        }
+        stage.relay.recorded()
+    };
+    let (protocol, mut faults) = (Protocol::of_installed_chrome(), BTreeSet::new());
+    let sent = [Face::Stdio, Face::Port].map(play_all).concat();
     for command in &sent {
         let method = command["method"].as_str().unwrap();
         let (domain, _) = method.split_once('.').unwrap();

@@ -1,7 +1,7 @@
 //! One call with one fault, and all that must hold afterwards.
 
 use super::relay::Plan;
-use super::scenarios::Scenario;
+use super::scenario::Scenario;
 use super::soon;
 use super::stage::{SECRET, Stage};
 use crate::support::*;

@@ -2,97 +2,16 @@
 
 use berth_proto::v1::SessionStatus;
 
+use super::driving;
+use super::scenario::{Scenario, at, given, holds, to, with};
 use super::stage::{SECRET, Stage};
 use crate::guarding::set_rules;
 use crate::keeping::{rest, try_rest};
-use crate::people::Link;
+use crate::people::{Link, passkeys};
 use crate::support::*;
 
-pub struct Scenario {
-    /// The tool's, and after a colon what sets this use apart.
-    pub name: &'static str,
-    /// Of the page that it starts on.
-    pub path: &'static str,
-    /// Gives the arguments.
-    pub prepare: Box<dyn Fn(&mut Stage) -> Value>,
-    /// All that is done while the relay is armed.
-    pub call: fn(&mut Stage, &str, Value) -> Reply,
-    /// Empty for a result.
-    pub usual_code: &'static str,
-    /// A part of the reply.
-    pub shows: &'static str,
-    /// How often its effect is found.
-    pub times: Option<fn(&Stage) -> usize>,
-    pub sends_input: bool,
-    /// The kind of command from which on another scenario has the same ones.
-    pub ends_at: &'static str,
-    /// Leaves an open session with its usual settings, on a copy of the page.
-    pub tidy: fn(&mut Stage),
-}
-
-fn given(name: &'static str, prepare: impl Fn(&mut Stage) -> Value + 'static) -> Scenario {
-    Scenario {
-        name,
-        path: "/",
-        prepare: Box::new(prepare),
-        call: |stage, tool, args| stage.call(tool, args),
-        usual_code: "",
-        shows: "",
-        times: None,
-        sends_input: false,
-        ends_at: "",
-        tidy: |_| (),
-    }
-}
-
-fn with(name: &'static str, args: Value) -> Scenario {
-    given(name, move |_| args.clone())
-}
-
-fn at(name: &'static str, selector: &str) -> Scenario {
-    with(name, json!({"selector": selector}))
-}
-
-fn to(name: &'static str, path: &'static str) -> Scenario {
-    given(name, move |stage| json!({"url": stage.site.url(path)}))
-}
-
-impl Scenario {
-    pub fn tool(&self) -> &'static str {
-        self.name.split(':').next().unwrap()
-    }
-
-    fn shows(self, shows: &'static str) -> Self {
-        Self { shows, ..self }
-    }
-
-    fn does(self, times: fn(&Stage) -> usize) -> Self {
-        Self { times: Some(times), ..self }
-    }
-
-    fn acts(self, times: fn(&Stage) -> usize) -> Self {
-        Self { sends_input: true, ..self.does(times) }
-    }
-
-    fn among_frames(self) -> Self {
-        Self { path: "/frames", ..self }
-    }
-
-    fn by(self, call: fn(&mut Stage, &str, Value) -> Reply) -> Self {
-        Self { call, ..self }
-    }
-
-    fn without_session(self) -> Self {
-        self.by(|stage, tool, args| stage.client.call(tool, args))
-    }
-
-    fn then(self, tidy: fn(&mut Stage)) -> Self {
-        Self { tidy, ..self }
-    }
-}
-
 pub fn all() -> Vec<Scenario> {
-    [sessions(), tabs(), seeing(), acting(), files(), records(), kit(), people()]
+    [sessions(), tabs(), seeing(), acting(), files(), records(), kit(), project(), people(), driving::all()]
         .into_iter()
         .flatten()
         .collect()
@@ -100,10 +19,6 @@ pub fn all() -> Vec<Scenario> {
 
 pub fn named(name: &str) -> Scenario {
     all().into_iter().find(|it| it.name == name.trim()).unwrap_or_else(|| panic!("{name} is no scenario"))
-}
-
-fn holds(stage: &Stage, condition: &str) -> usize {
-    usize::from(stage.eval(condition) == true)
 }
 
 fn log_in(stage: &mut Stage) -> Value {
@@ -447,17 +362,80 @@ fn people() -> Vec<Scenario> {
             })
             .shows("yours again")
             .then(back_to_the_page),
+        // A script of the test's in this page would keep the passkey from it, so only the site is asked.
+        given("click:passkey", |stage| {
+            passkeys::import_one(&stage.berth);
+            stage.goto(stage.site.cross_site_url("/keys"));
+            json!({"selector": "#use", "passkey": "ada"})
+        })
+        .shows("with the passkey ada")
+        .does(|stage| stage.requests_to("/signed").len())
+        .then(|stage| {
+            stage.berth.ok(&["passkeys", "remove", "ada"]);
+            back_to_the_page(stage);
+        }),
         with("list_credentials", json!({})).without_session().shows("credential"),
     ]
 }
 
+fn mock_next(stage: &mut Stage) -> Value {
+    stage.ok("mock_requests", json!({"url": "/next", "body": "<h1>The stand-in</h1>"}));
+    json!({"url": stage.site.url("/next")})
+}
+
+fn assert_site_was_spared(stage: &mut Stage) {
+    assert_eq!(stage.requests_to("/next").len(), 0, "a mocked request reached the site");
+    clear_mocks(stage);
+}
+
+fn clear_mocks(stage: &mut Stage) {
+    stage.ok("mock_requests", json!({"action": "clear"}));
+    back_to_the_page(stage);
+}
+
+fn is_mocked(stage: &Stage) -> usize {
+    holds(stage, "fetch('/next').then((it) => it.text()).then((it) => it.includes('stand-in'))")
+}
+
+fn project() -> Vec<Scenario> {
+    let written =
+        |stage: &Stage| usize::from(stage.project().join(format!("shots/{}.png", stage.round)).exists());
+    vec![
+        with("navigate:local", json!({"url": "./index.html"}))
+            .shows("The local page")
+            .does(|stage| holds(stage, "document.title === 'Its script ran'"))
+            .then(back_to_the_page),
+        given("take_screenshot:project", |stage| json!({"path": format!("shots/{}.png", stage.round)}))
+            .shows("Wrote")
+            .does(written),
+        with("upload_file:project", json!({"selector": "#file", "files": ["./app.js"]}))
+            .acts(|stage| stage.did("file")),
+    ]
+}
+
 fn kit() -> Vec<Scenario> {
-    let mock = json!({"url": "**/mocked", "body": "stand-in"});
     vec![
         with("extract", json!({"each": "body"})).shows("1 row"),
-        with("mock_requests", mock)
-            .shows("**/mocked")
-            .then(|stage| drop(stage.ok("mock_requests", json!({"action": "clear"})))),
+        with("mock_requests", json!({"url": "**/next", "body": "stand-in"})).shows("**/next").does(is_mocked).then(clear_mocks),
+        given("mock_requests:clear", |stage| {
+            mock_next(stage);
+            json!({"action": "clear"})
+        })
+        .does(|stage| 1 - is_mocked(stage)),
+        given("navigate:mocked", mock_next).shows("The stand-in").then(assert_site_was_spared),
+        given("new_page:mocked", mock_next).shows("The stand-in").then(assert_site_was_spared),
+        given("configure_session:kit", |stage| {
+            json!({"initScript": "self.early = 1", "headers": {stage.site.url(""): {"x-round": stage.round.to_string()}}})
+        })
+        .does(|stage| {
+            stage.goto(stage.site.url("/next"));
+            let has_header = stage.requests_to("/next").pop().unwrap().header("x-round") == Some(&stage.round.to_string());
+            usize::from(has_header) * holds(stage, "self.early === 1")
+        })
+        .then(|stage| {
+            stage.ok("configure_session", json!({"initScript": "none"}));
+            stage.configure();
+        }),
         at("inspect_element", "body").shows("display: block"),
         with("measure_page", json!({})).shows("TTFB"),
         with("site_data", json!({"kind": "local", "name": "set", "value": "1"})).shows("\"set\""),

@@ -1,22 +1,39 @@
 //! An installation behind the relay, with one session on which faults are tried.
 
+use std::fs;
 use std::ops::Deref;
+use std::path::PathBuf;
 
 use super::relay::{END_MARK, Relay};
+use crate::afar::{DEFAULT_TOKEN, Port};
+use crate::developing::client_in;
+use crate::people::passkeys;
 use crate::support::*;
 
 /// The start of every value that no result may show.
 pub const SECRET: &str = "SECRET";
 
+const PROJECT: &str = "app";
+
 const FRAME: &str =
     "<button id=inner onclick=\"fetch('/inner')\">Inner</button><input type=password value=SECRET-framed>
     <script>fetch('/framed?zone=' + Intl.DateTimeFormat().resolvedOptions().timeZone)</script>";
+
+/// How the stage's client reaches Berth.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Face {
+    /// It is the owner, on standard input and with a project.
+    Stdio,
+    /// It is the principal `default` at the HTTP port, so WebDriver's commands can join its session.
+    Port,
+}
 
 /// It has the methods of its session.
 pub struct Stage {
     pub session: Session,
     /// Keeps Chrome running between sessions.
     pub anchor: Session,
+    port: Option<Port>,
     pub berth: Berth,
     pub relay: Relay,
     pub site: Site,
@@ -27,8 +44,18 @@ pub struct Stage {
     pub round: u32,
 }
 
+fn client_with_project(berth: &Berth) -> Client {
+    let root = berth.dir().join(PROJECT);
+    fs::create_dir(&root).unwrap();
+    fs::write(root.join("index.html"), "<h1>The local page</h1><script src=app.js></script>").unwrap();
+    fs::write(root.join("app.js"), "document.title = 'Its script ran'").unwrap();
+    let client = client_in(berth, &root);
+    client.initialize("2025-11-25");
+    client
+}
+
 impl Stage {
-    pub fn new() -> Self {
+    pub fn new(face: Face) -> Self {
         let (site, closed_site) = (Site::new(), Site::new());
         let page = include_str!("page.html").replace("CLOSED_SITE", &closed_site.url("/"));
         let frame = format!(
@@ -37,6 +64,7 @@ impl Stage {
             site.cross_site_url("/frame")
         );
         site.page("/", &page);
+        site.page("/keys", passkeys::ASKING_PAGE);
         site.page("/next", page.replace("The desk", "The next desk"));
         site.page("/frames", page + &frame);
         site.page("/frame", FRAME);
@@ -45,11 +73,21 @@ impl Stage {
         site.serve("/file", Response::new("application/octet-stream", "The file"));
         site.serve("/basic", Response::text("").status(401).header("www-authenticate", "Basic realm=desk"));
         let (relay, berth) = Relay::before_chrome_of(&Berth::new().allowing(&site));
-        let anchor = berth.client().session();
+        let port = (face == Face::Port).then(|| {
+            berth.write_config(format!(
+                "[egress]\nallow_private = {:?}",
+                [site.host(), site.cross_site_host()]
+            ));
+            Port::with_default_token(&berth.without_env("BERTH_ALLOW_PRIVATE"))
+        });
+        let client =
+            port.as_ref().map_or_else(|| client_with_project(&berth), |port| port.client(DEFAULT_TOKEN));
+        let anchor = client.session();
         anchor.snapshot();
         Self {
             session: anchor.clone(),
             anchor,
+            port,
             berth,
             relay,
             site,
@@ -57,6 +95,19 @@ impl Stage {
             earlier_requests: 0,
             round: 0,
         }
+    }
+
+    pub fn face(&self) -> Face {
+        if self.port.is_some() { Face::Port } else { Face::Stdio }
+    }
+
+    pub fn port(&self) -> &Port {
+        self.port.as_ref().expect("the stage has a port")
+    }
+
+    /// Returns the folder that is the client's project.
+    pub fn project(&self) -> PathBuf {
+        self.berth.dir().join(PROJECT)
     }
 
     pub fn open(&mut self) {

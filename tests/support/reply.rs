@@ -22,7 +22,7 @@ pub struct Image {
 }
 
 impl Reply {
-    pub(super) fn new(call: String, result: Value) -> Self {
+    pub fn new(call: String, result: Value) -> Self {
         let blocks = result["content"].as_array().expect("a tool's result has content");
         let image = |block: &Value| Image {
             mime_type: block["mimeType"].as_str().unwrap().to_owned(),
