@@ -4,6 +4,8 @@
 //! can lower, are tried beside the code or the capability that they belong to.
 
 mod arguments;
+mod developing;
+mod faces;
 mod files;
 mod pages;
 mod people;
@@ -78,6 +80,11 @@ fn numbered(count: usize, each: impl Fn(usize) -> String) -> String {
 #[test]
 fn limits_of_pages_and_results() {
     check(pages::edges());
+}
+
+#[test]
+fn limits_of_faces_mocks_and_projects() {
+    check([faces::edges(), developing::edges()].into_iter().flatten().collect());
 }
 
 #[test]

@@ -2,8 +2,12 @@
 
 use std::fs;
 
+use base64::Engine;
+use base64::prelude::BASE64_URL_SAFE_NO_PAD;
+
 use super::{Edge, edge, numbered, said};
 use crate::guarding::set_rules;
+use crate::people::passkeys;
 use crate::support::*;
 
 fn add_credential(scene: &Scene, origins: usize, password: &str) -> String {
@@ -13,6 +17,17 @@ fn add_credential(scene: &Scene, origins: usize, password: &str) -> String {
     let added = said(scene.berth.piping(&args, password));
     scene.berth.run(&["credential", "remove", "one"]);
     added
+}
+
+/// Imports passkeys for a principal that has none, whose ids and user handles have so many bytes.
+fn import_passkeys(scene: &Scene, count: usize, id_bytes: usize, handle_bytes: usize) -> String {
+    let encoded = |n: usize, bytes: usize| BASE64_URL_SAFE_NO_PAD.encode(format!("{n:0bytes$}"));
+    let item = |n| passkeys::exported(&format!("key{n}"), &encoded(n, id_bytes), &encoded(n, handle_bytes));
+    let path = scene.berth.dir().join("passkeys.json");
+    fs::write(&path, json!({"items": Value::from_iter((0..count).map(item))}).to_string()).unwrap();
+    let principal = format!("p{count}-{id_bytes}-{handle_bytes}");
+    crate::afar::token(&scene.berth, &principal);
+    said(scene.berth.run(&["credential", "import", path.to_str().unwrap(), "--principal", &principal]))
 }
 
 /// Has `count` actions held, `each` to a session, and gives the answer to the last.
@@ -48,6 +63,11 @@ pub fn edges() -> Vec<Edge> {
     vec![
         edge("a credential's origins", 20, "more than 20", |scene, n| add_credential(scene, n, "sesame")),
         edge("a credential's value", 1024, "1024 bytes", |scene, n| add_credential(scene, 1, &"p".repeat(n))),
+        edge("a passkey's id", 1023, "no valid id", |scene, n| import_passkeys(scene, 1, n, 8)),
+        edge("a passkey's user handle", 64, "no valid user handle", |scene, n| {
+            import_passkeys(scene, 1, 8, n)
+        }),
+        edge("passkeys", 5000, "over 5000 passkeys", |scene, n| import_passkeys(scene, n, 8, 8)).slow(),
         edge("a password's length", 1024, "8 to 1024", |scene, n| {
             said(scene.berth.piping(&["password", "--stdin"], &"p".repeat(n)))
         }),
