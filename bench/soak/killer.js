@@ -9,8 +9,8 @@ const BETWEEN_STRIKES_MS = /** @type {const} */ ([3000, 20_000]);
 const AFTERMATH_MS = 2000;
 /** The daemons of a killed supervisor stop by themselves, which takes the listener up to 10 s. */
 const SUPERVISORS_AFTERMATH_MS = 12_000;
-/** Berth replaces a stopped process of Chrome's after 14 s, and a stopped daemon after 20 s. */
-const LONGEST_HANG_MS = 45_000;
+/** Berth replaces a stopped process of Chrome's after 14 s, and a stopped daemon after 20 s and 10 s to end. */
+const LONGEST_HANG_MS = 60_000;
 const LOOK_EVERY_MS = 250;
 
 export const PORT = "berth-mcp --http";
