@@ -236,8 +236,28 @@ fn keys_that_are_on_their_way_reach_no_page_that_comes_next() {
         "<form action=/next><input id=it name=q oninput='if (value.length == 4) form.submit()'></form>",
     );
     scene.site.page("/next", "<input id=it autofocus><script>keys = 0; onkeydown = () => keys++</script>");
-    scene.err("type", into("#it", &"abcdefghij".repeat(9))).says("Typing stopped after at least");
+    scene.err("type", into("#it", &"abcdefghij".repeat(9))).says("Typing stopped after 4 characters");
     scene.ok("wait_for", json!({"url": "/next"}));
     assert_eq!(scene.eval("[it.value, keys]"), json!(["", 0]));
     assert_eq!(scene.site.requests_to("/next").iter().map(|it| &it.query).collect::<Vec<_>>(), ["q=abcd"]);
+}
+
+#[test]
+fn what_a_page_puts_off_after_a_key_runs_before_the_next() {
+    let scene = Scene::shared("");
+    for event in ["keydown", "input", "keyup"] {
+        scene.show(&format!(
+            r"<input id=it on{event}='setTimeout(() => {{ if (/^(..|..\/..)$/.test(value)) value += `/` }})'>"
+        ));
+        scene.ok("type", into("#it", "24121999"));
+        assert_eq!(scene.eval("it.value"), "24/12/1999", "{event}");
+    }
+}
+
+#[test]
+fn typing_goes_no_further_after_a_dialog() {
+    let scene = Scene::new("<input id=it oninput='if (value.length == 5) alert(`Too long`)'>");
+    scene.call("type", into("#it", "Please leave it at the door")).has_code("dialog_open");
+    scene.ok("handle_dialog", json!({"accept": true}));
+    assert_eq!(scene.eval("it.value"), "Pleas");
 }

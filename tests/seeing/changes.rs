@@ -80,29 +80,47 @@ fn a_control_that_moved_says_where_to() {
 
 #[test]
 fn changes_out_of_view_are_told_though_an_earlier_look_had_found_those_rows() {
-    let rows: String = (0..120).map(|n| format!("<tr id=r{n}><td>Row {n}<td>paid <b>late {n}</b>")).collect();
+    let row = |n| {
+        let hidden = if (102..107).contains(&n) { format!("<b>late {n}</b>") } else { String::new() };
+        format!("<tr id=r{n}><td><span>Row {n}</span><td>paid {hidden}")
+    };
+    let rows: String = (0..120).map(row).collect();
     let scene = Scene::shared("");
     for (change, told) in [
-        ("r100.cells[0].firstChild.data = `Row hundred`", "+ | Row hundred"),
+        ("r100.cells[0].firstChild.firstChild.data = `Row hundred`", "+ | Row hundred"),
         ("r101.remove()", "- | Row 101"),
         ("r102.className = `faint`", "late 102"),
         ("document.body.className = `dark`", "late 103"),
         ("box.checked = true", "late 104"),
         ("location.hash = `r0`", "late 105"),
         ("document.styleSheets[0].insertRule(`#r106 b { visibility: visible }`)", "late 106"),
+        ("document.styleSheets[0].cssRules[1].style.visibility = `hidden`", "- | Row 110"),
+        ("document.styleSheets[0].cssRules[2].style.display = `block`", "Send order"),
+        ("r111.cells[0].firstChild.attachShadow({ mode: `open` }).innerHTML = `Shadow`", "Shadow"),
         ("total.value = 42", "= \"42\""),
         ("host.shadowRoot.innerHTML = `later`", "later"),
         ("r107.animate({ opacity: [1, 0] }, { duration: 50, fill: `forwards` })", "- | Row 107"),
     ] {
         scene.show(&format!(
-            "<style>b {{ visibility: hidden }} td {{ width: 200px }}
+            "<style>b {{ visibility: hidden }} #r110 span {{ }} #send {{ display: none; position: fixed; top: 50px }} td {{ width: 200px }}
             .faint b, .dark #r103 b, body:has(:checked) #r104 b, :target ~ #r105 b {{ visibility: visible }}</style>
             <p><button id=go onclick='{change}'>Go</button> <button id=idle>Idle</button> <input id=box type=checkbox></p>
-            <table>{rows}</table><p>Total <input id=total></p><div><div id=host></div></div>
+            <table>{rows}</table><p>The end <button id=send>Send order</button></p><p>Total <input id=total></p><div><div id=host></div></div>
             <script>host.attachShadow({{ mode: 'open' }}).innerHTML = 'first'</script>"
         ));
         scene.snapshot();
         assert_lacks(scene.ok("click", json!({"selector": "#idle"})).text, "Row");
         assert_contains(scene.ok("click", json!({"selector": "#go"})).text, told);
+    }
+}
+
+#[test]
+fn rows_in_view_keep_their_columns_below_a_cell_that_spans_rows() {
+    for count in [100, 1000] {
+        let row = |n| format!("<tr>{}<td>N{n}<td>{n}", if n % 20 == 0 { "<td rowspan=20>Group" } else { "" });
+        let scene = Scene::shared(&format!("<table>{}</table>", (0..count).map(row).collect::<String>()));
+        let scrolled = scene.ok("scroll", json!({"selector": "tr:nth-child(70)"})).text;
+        assert_contains(scrolled, "+ | | N69 | 69 |");
+        scene.ok("take_snapshot", json!({"scope": "viewport"})).says("\n| | N69 | 69 |");
     }
 }

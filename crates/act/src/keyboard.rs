@@ -18,11 +18,12 @@ use crate::reading_back::{Checked, read_back};
 use crate::scan::AgentsText;
 use crate::script::{Between, Entered, Ready, TextKind};
 use crate::settle::{Gesture, Watch};
-use crate::strokes::{Stroke, Strokes, burst, lines_and_breaks};
+use crate::strokes::{Stroke, Strokes, lines_and_breaks};
 use crate::{Acted, Actor, script};
 
 /// The most characters typed key by key. Of a longer text, all before them is inserted at once.
 const MAX_KEYS: usize = 200;
+const KEY_UP_PATIENCE: Duration = Duration::from_millis(5);
 const MAX_TYPING_TIME: Duration = Duration::from_secs(600);
 
 #[derive(Default)]
@@ -220,74 +221,75 @@ impl Actor<'_> {
         self.send_strokes(typed, &strokes.list, typing.delay).await
     }
 
-    /// Sends each stroke only while the field has the focus, and once more if the guard blocked it. Keys go in bursts
-    /// for as long as the page lets each do just what it would without scripts (`js/act/burst.js`).
+    /// Sends each stroke only while the field has the focus, and once more if the guard blocked it.
     async fn send_strokes(
         &self,
         typed: &Typed<'_>,
         strokes: &[(Stroke<'_>, usize)],
         delay: Duration,
     ) -> Result<()> {
-        let (mut next, mut repeated, mut may_burst) = (0_usize, false, delay.is_zero());
-        let mut between = Some(Between::default());
-        while let Some((stroke, sent)) = strokes.get(next) {
-            let stopped = |why: Obstacle| {
-                let (field, obstacle, characters) = (typed.location.clone(), why.into(), *sent as u64);
-                Err(ActRefusal::TypingStopped(facts::TypingStopped { field, obstacle, characters }).into())
+        let (mut next, mut repeated) = (0_usize, false);
+        let mut heard = Some(Some(Between { blocked: false, obstacle: None }));
+        // The person's own browser slows the timers of a tab that is behind others.
+        let asks_ahead = delay.is_zero() && !self.tab.is_borrowed();
+        loop {
+            let between = match heard.take() {
+                None => typed.watch.ask(script::between_keys(next < strokes.len())).await?,
+                Some(known) => known,
             };
-            let Between { blocked, is_calm, .. } = match between {
-                None => {
-                    return stopped(self.tab.state().obstacle().map_or(Ok(Obstacle::PageLeaving(())), Err)?);
+            let blocked = between.as_ref().is_some_and(|it| it.blocked);
+            next = next.saturating_sub(blocked.into());
+            let Some((stroke, sent)) = strokes.get(next) else { return Ok(()) };
+            let why = match between {
+                None => self.tab.state().obstacle().map_or(Ok(Obstacle::PageLeaving(())), Err)?,
+                Some(Between { obstacle: Some(why), .. }) => why.fact(&typed.field.document)?,
+                Some(_) if blocked && repeated => Obstacle::LosesFocusAtEveryKey(()),
+                Some(_) => {
+                    match stroke {
+                        Stroke::Letter(key) if asks_ahead => {
+                            heard =
+                                Some(Box::pin(self.send_letter(typed, key, next + 1 < strokes.len())).await?)
+                        }
+                        Stroke::Letter(input) | Stroke::Input(input) => {
+                            input.send(&self.tab, self.call).await?
+                        }
+                        Stroke::Paste { text, replaces } => {
+                            let taken = typed.watch.act(script::offer_paste(typed.field.id, text)).await?;
+                            next += if taken == Some(true) { *replaces } else { 0 };
+                        }
+                    }
+                    (next, repeated) = (next + 1, blocked);
+                    if !delay.is_zero() && next < strokes.len() {
+                        tokio::time::sleep(delay).await;
+                    }
+                    continue;
                 }
-                Some(Between { obstacle: Some(why), .. }) => {
-                    return stopped(why.fact(&typed.field.document)?);
-                }
-                Some(Between { blocked: true, .. }) if repeated => {
-                    return stopped(Obstacle::LosesFocusAtEveryKey(()));
-                }
-                Some(between) => between,
             };
-            repeated = blocked;
-
-            // Keys that are on their way would follow the focus into another frame, where no guard is.
-            may_burst &= self.tab.state().frameless;
-            let keys = if may_burst && is_calm { burst(&strokes[next..]) } else { Vec::new() };
-            if keys.len() > 1 {
-                let count = keys.len();
-                Input::joined(keys).send(&self.tab, self.call).await?;
-                between = typed.watch.ask(script::between_keys(strokes.len() - next)).await?;
-                let taken = between.as_ref().map_or(0, |it| it.taken.min(count));
-                (next, may_burst) = (next + taken, taken == count);
-                if !may_burst && between.is_some() {
-                    // What the page put off during the burst comes before the next key.
-                    typed.watch.let_page_run().await?;
-                }
-                continue;
-            }
-
-            next += self.send_stroke(typed, stroke).await?;
-            if !delay.is_zero() && next < strokes.len() {
-                tokio::time::sleep(delay).await;
-            }
-            between = typed.watch.ask(script::between_keys(strokes.len().saturating_sub(next))).await?;
-            next -= usize::from(between.as_ref().is_some_and(|it| it.blocked));
-            // A page that has rewritten the field once is likely to do so again.
-            may_burst &=
-                !matches!(stroke, Stroke::Letter(_)) || between.as_ref().is_some_and(|it| it.is_calm);
+            let (field, obstacle, characters) = (typed.location.clone(), why.into(), *sent as u64);
+            return Err(
+                ActRefusal::TypingStopped(facts::TypingStopped { field, obstacle, characters }).into()
+            );
         }
-        Ok(())
     }
 
-    /// Returns the number of strokes that this one has dealt with.
-    async fn send_stroke(&self, typed: &Typed<'_>, stroke: &Stroke<'_>) -> Result<usize> {
-        match stroke {
-            Stroke::Letter(key) => Input::key(key).send(&self.tab, self.call).await.map(|()| 1),
-            Stroke::Input(input) => input.send(&self.tab, self.call).await.map(|()| 1),
-            Stroke::Paste { text, replaces } => {
-                let taken = typed.watch.act(script::offer_paste(typed.field.id, text)).await?;
-                Ok(if taken == Some(true) { 1 + replaces } else { 1 })
+    /// Sends a letter's key together with the question that follows it, which the page answers once the key is up and the
+    /// timers that it set at no delay have run.
+    async fn send_letter(&self, typed: &Typed<'_>, key: &Input, has_more: bool) -> Result<Option<Between>> {
+        let answered = tokio::sync::Notify::new();
+        let sending = async {
+            key.send(&self.tab, self.call).await?;
+            // The key may have come up in another frame.
+            if tokio::time::timeout(KEY_UP_PATIENCE, answered.notified()).await.is_err() {
+                typed.field.document.post(script::stop_awaiting_key());
             }
-        }
+            Ok(())
+        };
+        let asking = async {
+            let between = typed.watch.ask(script::after_key(has_more)).await;
+            answered.notify_one();
+            between
+        };
+        tokio::try_join!(biased; sending, asking).map(|((), between)| between)
     }
 }
 

@@ -40,7 +40,9 @@ entry_points! {
     "mutePress" => fn mute_press() -> Ignored;
     "guardLog" => fn guard_log() -> GuardLog;
     "dropGuard" => fn drop_guard() -> GuardLog;
-    "betweenKeys" => fn between_keys(left: usize) -> Between;
+    "afterKey" => fn after_key(has_more: bool) -> Between;
+    "stopAwaitingKey" => fn stop_awaiting_key() -> Ignored;
+    "betweenKeys" => fn between_keys(has_more: bool) -> Between;
     "fieldKind" => fn field_kind(id: u32) -> FieldKind;
     "takesKeys" => fn takes_keys(id: u32) -> Option<KeyTaker>;
     "enterField" => fn enter_field(id: u32, place: &str, letters: usize) -> Ready<Entered>;
@@ -243,15 +245,10 @@ pub(crate) enum TextKind {
 }
 
 /// What the guard says between two keys.
-#[derive(Default, Deserialize)]
-#[serde(rename_all = "camelCase", default)]
+#[derive(Deserialize)]
 pub(crate) struct Between {
     /// Whether it kept the last one from the page.
     pub(crate) blocked: bool,
-    /// How many keys of a burst the page got.
-    pub(crate) taken: usize,
-    /// Whether the last key did what it would in a field that no script watches.
-    pub(crate) is_calm: bool,
     pub(crate) obstacle: Option<NotYet>,
 }
 

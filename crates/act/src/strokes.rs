@@ -5,12 +5,9 @@ use berth_browser::Result;
 use crate::input::Input;
 use crate::keys::Chord;
 
-/// The most keys that are on their way at once.
-const MAX_BURST: usize = 50;
-
 pub(crate) enum Stroke<'a> {
-    /// The key of one character, which may be part of a burst.
-    Letter(Chord),
+    /// The key of one character.
+    Letter(Input),
     Input(Input),
     /// Text that is offered as a paste. If the editor takes it, it `replaces` that many of the strokes after it.
     Paste {
@@ -36,7 +33,8 @@ impl<'a> Strokes<'a> {
         for piece in pieces(text, most_keys) {
             let mut characters = piece.chars();
             let key = characters.next().filter(|_| characters.next().is_none()).and_then(Chord::typing);
-            let stroke = key.map_or_else(|| Stroke::Input(Input::text(piece)), Stroke::Letter);
+            let stroke =
+                key.map_or_else(|| Stroke::Input(Input::text(piece)), |it| Stroke::Letter(Input::key(&it)));
             self.list.push((stroke, self.characters));
             self.characters += piece.chars().count();
         }
@@ -52,15 +50,6 @@ impl<'a> Strokes<'a> {
             self.list.insert(start, (Stroke::Paste { text, replaces }, before));
         }
     }
-}
-
-/// Gives the keys at the start of `strokes` that may be sent without waiting for each. The last stroke is never among
-/// them, so that a page which leaves during a burst is known not to have had the whole text.
-pub(crate) fn burst(strokes: &[(Stroke<'_>, usize)]) -> Vec<Input> {
-    let but_last = strokes.iter().take(MAX_BURST.min(strokes.len().saturating_sub(1)));
-    but_last
-        .map_while(|(stroke, _)| if let Stroke::Letter(key) = stroke { Some(Input::key(key)) } else { None })
-        .collect()
 }
 
 pub(crate) fn lines_and_breaks(text: &str) -> impl Iterator<Item = &str> {

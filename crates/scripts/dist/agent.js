@@ -247,40 +247,36 @@ const overlays=[...document.querySelectorAll("dialog[open], :popover-open, [role
 .04,.5,.96];for(const x of stops){for(const y of stops){const hit=document.elementFromPoint(x*innerWidth,y*innerHeight);
 if(hit)overlays.push(hit)}}return new Set(overlays.flatMap(overlay=>lineageOf(overlay)))}function ancestorsOfAllIn(area){
 const found=new Set;for(const element of document.querySelectorAll("*")){const box=Element.prototype.getBoundingClientRect.
-call(element);const mayHost=shadowOf(element)!==null||tagOf(element).includes("-")||box.height===0&&SHADOW_HOST_TAGS.has(
-tagOf(element));if(!mayHost&&!overlaps(box,area)&&!(box.width<=1&&isReadersButton(element)))continue;for(let at=element;at&&
-!found.has(at);at=parentOf(at))found.add(at)}return found}function frameOrigin(frame,box){const style=getComputedStyle(frame);
-const scale=frame instanceof HTMLElement&&frame.offsetWidth?box.width/frame.offsetWidth:1;return{x:box.left+(frame.clientLeft+
-parseFloat(style.paddingLeft))*scale,y:box.top+(frame.clientTop+parseFloat(style.paddingTop))*scale,scale}}var MOST_CHANGES=100;var UNTRACEABLE="input,select,textarea,progress,meter,canvas,video,audio,iframe,frame,embed,object,\
+call(element);const isEmpty=SHADOW_HOST_TAGS.has(tagOf(element))&&(box.height===0||!/\S/.test(element.textContent??""));
+const mayHost=isEmpty||shadowOf(element)!==null||tagOf(element).includes("-");if(!mayHost&&!overlaps(box,area)&&!(box.width<=
+1&&isReadersButton(element)))continue;for(let at=element;at&&!found.has(at);at=parentOf(at))found.add(at)}return found}function frameOrigin(frame,box){
+const style=getComputedStyle(frame);const scale=frame instanceof HTMLElement&&frame.offsetWidth?box.width/frame.offsetWidth:
+1;return{x:box.left+(frame.clientLeft+parseFloat(style.paddingLeft))*scale,y:box.top+(frame.clientTop+parseFloat(style.paddingTop))*
+scale,scale}}var MOST_CHANGES=100;var UNTRACEABLE="input,select,textarea,progress,meter,canvas,video,audio,iframe,frame,embed,object,\
 slot,[popover],[role=dialog],[role=alertdialog],dialog,[rowspan],[aria-labelledby],label";var BLOCKS=/^(?:block|flex|grid|flow-root|list-item|table|table-row)$/;
-var kept=new WeakMap;var changed=new Set;var surroundings="";var observer=new MutationObserver(noteChanges);function noteChanges(records){
-for(const{type,target}of records){const around=type==="childList"&&target instanceof Element?target:target.parentElement;
-if(!around||changed.size>=MOST_CHANGES||!document.body?.contains(around)||around.localName==="style")return forgetBlocks();
-changed.add(around)}}function forgetBlocks(){kept=new WeakMap;changed.clear();observer.disconnect()}function forgetBlocksAt(node){
-if(node instanceof Element&&changed.size<MOST_CHANGES)changed.add(node);else if(node)forgetBlocks()}var copied=lines=>lines.
-map(line=>line.items?{...line,items:[...line.items]}:{...line});var KeptBlocks=class{view=viewportArea();#open=null;#isSpoiled=false;constructor(mayRecall){
-noteChanges(observer.takeRecords());const states=[...document.querySelectorAll("input:is([type=checkbox],[type=radio]),o\
-ption")].map(it=>+it.matches(":checked"));const rules=[...document.styleSheets,...document.adoptedStyleSheets].map(ruleCountOf);
-const now=`${innerWidth} ${innerHeight} ${location.hash} ${states.join("")} ${rules}`;if(!mayRecall||now!==surroundings)
-forgetBlocks();surroundings=now;const animated=document.getAnimations().flatMap(({effect,playState})=>playState==="runni\
-ng"&&effect instanceof KeyframeEffect&&effect.target||[]);this.unfit=new Set([...animated,...document.querySelectorAll(UNTRACEABLE)].
-flatMap(it=>lineageOf(it)));for(const element of[...changed,...animated]){for(const each of[...lineageOf(element),...Element.
-prototype.querySelectorAll.call(element,"*")])kept.delete(each)}changed.clear();for(const element of animated)changed.add(
-element);observer.observe(document,{subtree:true,childList:true,characterData:true,attributes:true})}recall(walk,element,place){
+var kept=new WeakMap;var changed=new Set;var observer=new MutationObserver(noteChanges);function noteChanges(records){for(const{
+type,target}of records){const around=type==="childList"&&target instanceof Element?target:target.parentElement;if(!around||
+changed.size>=MOST_CHANGES||!document.body?.contains(around)||around.localName==="style")return forgetBlocks();changed.add(
+around)}}function forgetBlocks(){kept=new WeakMap;changed.clear();observer.disconnect()}function forgetBlocksAt(node){if(node instanceof
+Element&&changed.size<MOST_CHANGES)changed.add(node);else if(node)forgetBlocks()}var copied=lines=>lines.map(line=>line.
+items?{...line,items:[...line.items]}:{...line});var KeptBlocks=class{view=viewportArea();#open=null;#isSpoiled=false;constructor(mayRecall){
+noteChanges(observer.takeRecords());if(!mayRecall)forgetBlocks();this.unfit=new Set([...document.querySelectorAll(UNTRACEABLE)].
+flatMap(it=>lineageOf(it)));for(const element of changed){for(const each of[...lineageOf(element),...allWithin(element,"\
+*")])kept.delete(each)}changed.clear();observer.observe(document,{subtree:true,childList:true,characterData:true,attributes:true})}recall(walk,element,place){
 const block=kept.get(element);if(!block)return false;const box=Element.prototype.getBoundingClientRect.call(element);const isSame=box.
-width===block.width&&box.height===block.height&&Element.prototype.checkVisibility.call(element,FULLY_VISIBLE);if(!isSame||
-overlaps(box,this.view)||!this.#fits(element,place)){kept.delete(element);return false}walk.out.append(copied(block.lines));
-walk.met+=block.met;walk.characters+=block.characters;if(block.lastText)[walk.lastText,walk.lastData]=[block.lastText,block.
-lastText.data];return true}open(walk,look,place){if(this.#open||!BLOCKS.test(look.display)||!this.#fits(look.element,place))
-return;const box=Element.prototype.getBoundingClientRect.call(look.element);if(box.height===0||overlaps(box,this.view))return;
-const{met:met2,characters,lastText}=walk;this.#open={look,start:walk.out.end(),width:box.width,height:box.height,met:met2,
-characters,lastText};this.#isSpoiled=false;this.note(look)}close(walk,look){if(this.#open?.look!==look)return;const{start,
-width,height,met:met2,characters,lastText}=this.#open;this.#open=null;if(this.#isSpoiled||walk.cut)return;const lines=copied(
-walk.out.lines.slice(start,walk.out.end()));const last=walk.lastText===lastText?null:walk.lastText;kept.set(look.element,
-{lines,width,height,met:walk.met-met2,characters:walk.characters-characters,lastText:last})}note(look){if(!this.#open||this.#isSpoiled)
-return;this.#isSpoiled=look.root!==null||tagOf(look.element).includes("-")||/fixed|absolute/.test(look.position)||look.isTransformed}#fits(element,{
-table}){return!this.unfit.has(element)&&!table?.isDrawn&&!table?.spans.some(Boolean)}};function ruleCountOf(sheet){try{return sheet.
-disabled?0:sheet.cssRules.length}catch{return 1}}var Stale=class extends Error{};var idsByElement=new WeakMap;var elementsById=new Map;var sweepAt=2e4;var lastId=0;function idOf(element){
+width===block.width&&box.height===block.height;if(!isSame||overlaps(box,this.view)||!this.#fits(element,place)||!isAllDrawn(
+element)){kept.delete(element);return false}walk.out.append(copied(block.lines));walk.met+=block.met;walk.characters+=block.
+characters;if(block.lastText)[walk.lastText,walk.lastData]=[block.lastText,block.lastText.data];return true}open(walk,look,place){
+if(this.#open||!BLOCKS.test(look.display)||!this.#fits(look.element,place))return;const box=Element.prototype.getBoundingClientRect.
+call(look.element);if(box.height===0||overlaps(box,this.view)||!isAllDrawn(look.element))return;const{met:met2,characters,
+lastText}=walk;this.#open={look,start:walk.out.end(),width:box.width,height:box.height,met:met2,characters,lastText};this.#isSpoiled=
+false;this.note(look)}close(walk,look){if(this.#open?.look!==look)return;const{start,width,height,met:met2,characters,lastText}=this.#open;
+this.#open=null;if(this.#isSpoiled||walk.cut)return;const lines=copied(walk.out.lines.slice(start,walk.out.end()));const last=walk.
+lastText===lastText?null:walk.lastText;kept.set(look.element,{lines,width,height,met:walk.met-met2,characters:walk.characters-
+characters,lastText:last})}note(look){if(!this.#open||this.#isSpoiled)return;this.#isSpoiled=tagOf(look.element).includes(
+"-")||/fixed|absolute/.test(look.position)||look.isTransformed}noteUnseen(){this.#isSpoiled=true}#fits(element,{table}){
+return!this.unfit.has(element)&&!table?.isDrawn&&!table?.spans.some(Boolean)}};function isAllDrawn(block){return[block,...allWithin(
+block,"*")].every(it=>Element.prototype.checkVisibility.call(it,FULLY_VISIBLE)&&!shadowOf(it))}var Stale=class extends Error{};var idsByElement=new WeakMap;var elementsById=new Map;var sweepAt=2e4;var lastId=0;function idOf(element){
 let id=idsByElement.get(element);if(id===void 0){id=++lastId;idsByElement.set(element,id);elementsById.set(id,new WeakRef(
 element));if(elementsById.size>=sweepAt)forgetCollected()}return id}function forgetCollected(){for(const[id,entry]of elementsById)
 if(!entry.deref())elementsById.delete(id);sweepAt=elementsById.size*2+2e4}function elementOf(id){const element=elementsById.
@@ -597,17 +593,7 @@ call(element,"button,[role=button]");return button!==null&&squash(button.textCon
 const tag=tagOf(element);if(element===editor)return"";if(/^h[1-6]$/.test(tag))return`${"#".repeat(Number(tag[1]))} `;if(tag!==
 "li")return"";const around=lineageOf(element);const indent="  ".repeat(around.slice(1,around.indexOf(editor)).filter(it=>tagOf(
 it)==="li").length);const list=element.parentElement;return indent+(list instanceof HTMLOListElement?`${list.start+[...list.
-children].indexOf(element)}. `:"- ")}var LONGEST_GAP_MS=100;var Burst=class{taken=0;isHalted=false;#expected=null;#down=new Set;#isCounted=false;#ended=new AbortController;constructor(field){
-this.field=field;const[halt,signal]=[()=>void(this.isHalted||=this.taken>0),this.#ended.signal];for(const type of["submi\
-t","formdata"])addEventListener(type,halt,{capture:true,signal});Reflect.get(globalThis,"navigation")?.addEventListener(
-"navigate",halt,{signal})}end(){this.#ended.abort()}get isCalm(){const[expected,{value,selectionStart,selectionEnd}]=[this.#expected,
-this.field];if(!expected||this.isHalted||value!==expected.value)return false;return selectionStart===null||selectionStart===
-expected.caret&&selectionEnd===expected.caret}admits({type,key}){if(type==="keyup")return this.#down.delete(key)||!this.
-isHalted;if(type!=="keydown")return true;if(this.#expected)this.isHalted||=!this.isCalm||performance.now()-this.#expected.
-at>LONGEST_GAP_MS;if(this.isHalted)return false;this.#down.add(key);this.#isCounted=key.length===1;if(!this.#isCounted)return true;
-const{value,selectionStart,selectionEnd}=this.field;const[start,end]=[selectionStart??value.length,selectionEnd??value.length];
-this.#expected={value:value.slice(0,start)+key+value.slice(end),caret:start+1,at:performance.now()};this.taken++;return true}takeBack(){
-if(this.#isCounted)this.taken--;[this.#isCounted,this.isHalted]=[false,true]}};var guardLog={seen:false,blocked:null,releasedOn:null};function setGuard(guard){guardLog={seen:false,blocked:null,releasedOn:null};
+children].indexOf(element)}. `:"- ")}var guardLog={seen:false,blocked:null,releasedOn:null};function setGuard(guard){guardLog={seen:false,blocked:null,releasedOn:null};
 early.listen();early.guard=guard}function swallow(event){event.preventDefault();event.stopImmediatePropagation()}function guardPointer(aimedAt){
 let released=false;setGuard(event=>{if(!(event instanceof MouseEvent))return;const[element,hit]=[aimedAt(),()=>elementAt(
 {x:event.clientX,y:event.clientY})];if(!guardLog.seen&&hitGrade(element,hit())===0)guardLog.blocked=coveredBy(hit());guardLog.
@@ -617,25 +603,23 @@ const actsEarly=element.matches("[role^=menuitem],[role=option],[role=combobox],
 activeElement;for(let inner;focused2&&(inner=shadowOf(focused2)?.activeElement);)focused2=inner;return focused2}function holdsFocus(element){
 const focused2=focusedElement();return lineageOf(focused2).includes(element)&&(window===top||document.hasFocus())}function focusTaken(){
 const thief=focusedElement();if(!thief||thief===document.body)return{not:"keepsNoFocus"};return{not:"losesFocus",cover:named2(
-thief)}}var typedField=null;var laterBoxes=[];var parts=[];var takingFocus=false;var keysLeft=0;var emptied=null;var burst=null;
-function beginBurst(field){burst?.end();burst=field&&isPlain(field)?new Burst(field):null}function expectEmptying(field){
-emptied=field}function takeFocus(){typedField=parts.find(holdsFocus)??typedField;if(!typedField?.isConnected)return{not:"\
-removed"};takingFocus=true;if(!holdsFocus(typedField))typedField.focus({preventScroll:true});takingFocus=false;return holdsFocus(
-typedField)?null:focusTaken()}function guardTyping(field,boxes,isCode){let midKey=false;keysLeft=0;[typedField,laterBoxes]=
-[field,isCode?boxes.slice(1):[]];parts=isCode?[]:boxes;beginBurst(boxes.length?null:field);setGuard(event=>{if(event instanceof
-KeyboardEvent&&burst?.admits(event)===false)return swallow(event);if(event.type==="focusout"&&midKey&&!takingFocus&&!boxes.
-length)queueMicrotask(takeFocus);if(event.type==="focusout"&&burst&&keysLeft>1)queueMicrotask(()=>FRAME_TAGS.has(focusedElement()?.
-localName??"")&&takeFocus());if(event.type==="keyup")midKey=false;if(event.type==="keyup"&&event instanceof KeyboardEvent&&
-event.key.length===1&&!guardLog.blocked){typedField=laterBoxes.shift()??typedField}if(!/^(keydown|keypress|beforeinput)$/.
-test(event.type))return;midKey=event.type!=="beforeinput";if([field,...boxes].some(holdsFocus)&&!guardLog.blocked)return;
-burst?.takeBack();guardLog.blocked??=focusTaken();swallow(event)})}function betweenKeys(left){keysLeft=left;const blocked=guardLog.
-blocked!==null;guardLog.blocked=null;const since={blocked,taken:burst?.taken??0,isCalm:burst!==null&&burst.isCalm&&holdsFocus(
-burst.field)};beginBurst(burst?.field??null);if(emptied?.value&&/^0+(?:[.,]0*)?$/.test(emptied.value))emptied.select();emptied=
-null;if(left>0||blocked)return{...since,obstacle:takeFocus()};dropGuard();return{...since,obstacle:null}}function guardKey(id){
-const element=elementOf(id);setGuard(event=>{if(!event.type.startsWith("key"))return;if(!guardLog.seen&&!holdsFocus(element))
-guardLog.blocked=focusTaken();guardLog.seen=true;if(guardLog.blocked)swallow(event)})}function readGuardLog(){return guardLog}
-function dropGuard(){const now=performance.now();early.guard=burst?.taken?event=>event.type==="keydown"&&event.timeStamp<
-now&&swallow(event):null;beginBurst(null);typedField=null;return{...guardLog,seen:guardLog.seen||!runsScripts(),listIsOpen:focusedElement()?.
+thief)}}var typedField=null;var laterBoxes=[];var parts=[];var takingFocus=false;var emptied=null;var isKeyUp=false;var onKeyUp=null;
+function expectEmptying(field){emptied=field}function takeFocus(){typedField=parts.find(holdsFocus)??typedField;if(!typedField?.
+isConnected)return{not:"removed"};takingFocus=true;if(!holdsFocus(typedField))typedField.focus({preventScroll:true});takingFocus=
+false;return holdsFocus(typedField)?null:focusTaken()}function guardTyping(field,boxes,isCode){let midKey=false;isKeyUp=
+false;[typedField,laterBoxes]=[field,isCode?boxes.slice(1):[]];parts=isCode?[]:boxes;setGuard(event=>{if(event.type==="f\
+ocusout"&&midKey&&!takingFocus&&!boxes.length)queueMicrotask(takeFocus);if(event.type==="keyup")midKey=false;if(event.type===
+"keyup"&&event instanceof KeyboardEvent&&event.key.length===1){if(!guardLog.blocked)typedField=laterBoxes.shift()??typedField;
+isKeyUp=true;stopAwaitingKey()}if(!/^(keydown|keypress|beforeinput)$/.test(event.type))return;midKey=event.type!=="befor\
+einput";if([field,...boxes].some(holdsFocus)&&!guardLog.blocked)return;guardLog.blocked??=focusTaken();swallow(event)})}
+function betweenKeys(more){const blocked=guardLog.blocked!==null;guardLog.blocked=null;isKeyUp=false;if(emptied?.value&&
+/^0+(?:[.,]0*)?$/.test(emptied.value))emptied.select();emptied=null;if(more||blocked)return{blocked,obstacle:takeFocus()};
+dropGuard();return{blocked,obstacle:null}}async function afterKey(more){if(!isKeyUp)await new Promise(resolve=>onKeyUp=resolve);
+if(runsScripts())await new Promise(resolve=>setTimeout(()=>setTimeout(resolve)));return typedField?betweenKeys(more):{blocked:false,
+obstacle:null}}function stopAwaitingKey(){onKeyUp?.();onKeyUp=null}function guardKey(id){const element=elementOf(id);setGuard(
+event=>{if(!event.type.startsWith("key"))return;if(!guardLog.seen&&!holdsFocus(element))guardLog.blocked=focusTaken();guardLog.
+seen=true;if(guardLog.blocked)swallow(event)})}function readGuardLog(){return guardLog}function dropGuard(){early.guard=
+null;typedField=null;stopAwaitingKey();return{...guardLog,seen:guardLog.seen||!runsScripts(),listIsOpen:focusedElement()?.
 matches("select:open")??false}}var MOST_EDITED=1e3;var SENT_WITHIN_MS=2e3;var editedFields=new Map;var requests=new PerformanceObserver(list=>noteRequests(
 list.getEntries()));function noteRequests(entries2){const starts=entries2.filter(it=>/fetch|xmlhttprequest/.test(Reflect.
 get(it,"initiatorType"))).map(it=>it.startTime);for(const submit of editedFields.values()){if(submit)submit.wasFollowed||=
@@ -1259,34 +1243,35 @@ scrollHeight/height)} items are drawn)`}function rowsIn2(box){for(let depth=0;de
 const filled=[...box.children].filter(it=>it.localName!=="thead"&&/\S/.test(it.textContent??""));if(filled.length!==1||!filled[0])
 return filled.filter(it=>it.getClientRects().length>0);box=filled[0]}return[]}var MOST_CHARACTERS=4e6;var PROSE={prose:true};function visitText(walk,node,look,place){const out=walk.out;const data=node.
 data;const spaces=look.spaces;const isBlank=!(data.charCodeAt(0)>32&&data.charCodeAt(0)<127)&&!/\S/.test(data);if(isBlank&&
-spaces==="collapse")return out.space();walk.met++;if(place.muted||place.unchanged||!(look.showsText??=showsOwnText(look)))
-return;let text=place.area&&!isBlank?textWithin(node,place.area):data;const room=Math.max(MOST_CHARACTERS-walk.characters,
-0);walk.characters+=text.length;if(text.length>room)[walk.cut,text]=[true,text.slice(0,room)];const isTidy=!/[^ -~]| {2}/.
-test(text);if(!isTidy)text=legible(text);if(!out.gap&&out.current.text&&mayTouch(walk.lastData,text,spaces)&&standsApart(
-walk.lastText,node)){out.space()}offerRef(walk,text,look,place);walk.lastText=node;walk.lastData=data;if(!place.inControl&&
-look.isStruck&&!walk.request.wordsOnly)text=text.replace(/\S(?:.*\S)?/s,"~~$&~~");if(spaces==="collapse")out.write(isTidy?
-text:text.replace(/\s+/g," "),PROSE);else if(isTidy)out.writePart(text);else out.writeVerbatim(spaces==="preserve-breaks"?
-text.replace(/[^\S\n]+/g," "):text)}function mayTouch(before,after,spaces){if(after.charCodeAt(0)===32||before.charCodeAt(
-before.length-1)===32)return false;const ending=spaces==="preserve"?/[\p{L}\p{N}]$/u:/[\p{L}\p{N}:.%]$/u;return/^[\p{L}\p{N}$\u20ac\u00a3]/u.
-test(after)&&ending.test(before.slice(-2))}function standsApart(before,after){if(!before||before.parentNode===after.parentNode)
-return false;const[a,b]=[boxOfText(before,before.length-1),boxOfText(after,0,1)];return b.left-a.right>2||a.left-b.right>
-2||b.top>=a.bottom}var UNWALKED_TAGS=new Set("script style head template noscript datalist defs symbol title desc metadata mask clipPath pa\
-ttern".split(" "));var Walk=class{out=new LineWriter;rows=new RowCache;numbers=new Map;crowdedCharts=new Set;modals=[];focusedModal=false;offeredRefs=0;frames=[];lastText=null;lastData="";met=0;depth=0;characters=0;cut=false;isPartlyDrawn=false;prune=null;blocks=null;markdown=null;kind=null;hasBusy=document.
+spaces==="collapse")return out.space();walk.met++;if(place.muted||place.unchanged)return;if(!(look.showsText??=showsOwnText(
+look)))return walk.blocks?.noteUnseen();let text=place.area&&!isBlank?textWithin(node,place.area):data;const room=Math.max(
+MOST_CHARACTERS-walk.characters,0);walk.characters+=text.length;if(text.length>room)[walk.cut,text]=[true,text.slice(0,room)];
+const isTidy=!/[^ -~]| {2}/.test(text);if(!isTidy)text=legible(text);if(!out.gap&&out.current.text&&mayTouch(walk.lastData,
+text,spaces)&&standsApart(walk.lastText,node)){out.space()}offerRef(walk,text,look,place);walk.lastText=node;walk.lastData=
+data;if(!place.inControl&&look.isStruck&&!walk.request.wordsOnly)text=text.replace(/\S(?:.*\S)?/s,"~~$&~~");if(spaces===
+"collapse")out.write(isTidy?text:text.replace(/\s+/g," "),PROSE);else if(isTidy)out.writePart(text);else out.writeVerbatim(
+spaces==="preserve-breaks"?text.replace(/[^\S\n]+/g," "):text)}function mayTouch(before,after,spaces){if(after.charCodeAt(
+0)===32||before.charCodeAt(before.length-1)===32)return false;const ending=spaces==="preserve"?/[\p{L}\p{N}]$/u:/[\p{L}\p{N}:.%]$/u;
+return/^[\p{L}\p{N}$\u20ac\u00a3]/u.test(after)&&ending.test(before.slice(-2))}function standsApart(before,after){if(!before||before.
+parentNode===after.parentNode)return false;const[a,b]=[boxOfText(before,before.length-1),boxOfText(after,0,1)];return b.
+left-a.right>2||a.left-b.right>2||b.top>=a.bottom}var ROW_DISPLAY=/^table-(?:row|\w+-group)$/;var UNWALKED_TAGS=new Set("script style head template noscript datalist defs\
+ symbol title desc metadata mask clipPath pattern".split(" "));var Walk=class{out=new LineWriter;rows=new RowCache;numbers=new Map;crowdedCharts=new Set;modals=[];focusedModal=false;offeredRefs=0;frames=[];lastText=null;lastData="";met=0;depth=0;characters=0;cut=false;isPartlyDrawn=false;prune=null;blocks=null;markdown=null;kind=null;hasBusy=document.
 querySelector("[aria-busy=true]")!==null;hasLabellers=document.querySelector("[aria-labelledby]")!==null;look=null;constructor(request,root){
 this.request=request;this.root=root;this.suspects=new Suspects(request.thorough)}};function visitElement(walk,element,place,isChild=false){
 if(walk.depth>DEEPEST||walk.characters>MOST_CHARACTERS){walk.cut=true;return}const tag=tagOf(element);if(UNWALKED_TAGS.has(
 tag)||walk.blocks?.recall(walk,element,place))return;const around=walk.look;const parent=around&&(isChild||element.parentNode===
 around.element)?around:null;const look=new Look(element,tag,parent,around?parent?.below??null:walk.kind);const display=look.
-display;if(display==="none")return;walk.blocks?.note(look);if(display!=="contents"){if(walk.prune&&display!=="inline"){const onward=walk.
-prune(element,place);if(!onward)return void walk.met++;place=onward}const mayFade=(look.sets&SETS_VISIBILITY)!==0;if(mayFade&&
-Element.prototype.checkVisibility.call(element,FULLY_VISIBLE))look.isVisible=true;else if(!(look.isOrdinary&&parent?.drawsAllChildren)&&
-!Element.prototype.checkVisibility.call(element))return;else if(mayFade&&look.style.opacity==="0"&&!countsThoughTransparent(
-element,look.style))return;if(isTuckedAway(look))return;if(place.area&&display!=="inline")place=clippedPlace(look,place)}
-const before=walk.met;walk.depth++;walk.look=look;try{if(display!=="contents"&&!look.isVisible)visitChildren(walk,look,place);else if(walk.
-markdown)walk.markdown.write(walk,element,tag,look,place);else{walk.blocks?.open(walk,look,place);writeElement(walk,element,
-tag,look,place);walk.blocks?.close(walk,look)}}catch(error){if(tag!=="form"||!(error instanceof TypeError))throw error;walk.
-look=look;visitChildren(walk,look,place)}walk.look=around;walk.depth--;if(!look.root)walk.suspects.consider(element,tag,
-walk.met===before)}function clippedPlace(look,place){const element=look.element;if(place.clipper&&element instanceof HTMLElement&&
+display;if(display==="none")return;walk.blocks?.note(look);if(display!=="contents"){if(walk.prune&&display!=="inline"&&!(place.
+table?.hasSpans&&ROW_DISPLAY.test(display))){const onward=walk.prune(element,place);if(!onward)return void walk.met++;place=
+onward}const mayFade=(look.sets&SETS_VISIBILITY)!==0;if(mayFade&&Element.prototype.checkVisibility.call(element,FULLY_VISIBLE))
+look.isVisible=true;else if(!(look.isOrdinary&&parent?.drawsAllChildren)&&!Element.prototype.checkVisibility.call(element))
+return;else if(mayFade&&look.style.opacity==="0"&&!countsThoughTransparent(element,look.style))return;if(isTuckedAway(look))
+return walk.blocks?.noteUnseen();if(place.area&&display!=="inline")place=clippedPlace(look,place)}const before=walk.met;
+walk.depth++;walk.look=look;try{if(display!=="contents"&&!look.isVisible)visitChildren(walk,look,place);else if(walk.markdown)
+walk.markdown.write(walk,element,tag,look,place);else{walk.blocks?.open(walk,look,place);writeElement(walk,element,tag,look,
+place);walk.blocks?.close(walk,look)}}catch(error){if(tag!=="form"||!(error instanceof TypeError))throw error;walk.look=
+look;visitChildren(walk,look,place)}walk.look=around;walk.depth--;if(!look.root)walk.suspects.consider(element,tag,walk.
+met===before)}function clippedPlace(look,place){const element=look.element;if(place.clipper&&element instanceof HTMLElement&&
 /absolute|fixed/.test(look.position)){const anchor=element.offsetParent;if(!anchor||!place.clipper.contains(anchor))place=
 {...place,area:viewportArea(),clipper:null}}if(!place.area||look.overflow.endsWith("visible"))return place;if(element===
 document.body||element===document.documentElement)return place;return{...place,area:sharedArea(place.area,element.getBoundingClientRect()),
@@ -1331,7 +1316,8 @@ walk,element,role,place);if(element instanceof HTMLImageElement&&element.useMap)
 ame="${CSS.escape(element.useMap.slice(1))}"]`);for(const area of map?.querySelectorAll("area[href]")??[])writeField(walk,
 area,"link")}}function placeWithin(walk,element,tag,role,look,place){if(role&&PRESSED_ROLES.has(role))return{...place,inControl:true,
 muted:false};if(!place.inControl&&look.cursor!==place.cursor)place={...place,cursor:look.cursor};if(role==="table"||role===
-"grid"||role==="treegrid")place={...place,table:{spans:[],isDrawn:attributeOf(element,"role")!==null}};if(place.table&&/^(?:listbox|menu|dialog)$/.
+"grid"||role==="treegrid")place={...place,table:{spans:[],hasSpans:walk.prune!==null&&Element.prototype.querySelector.call(
+element,'[rowspan]:not([rowspan="1"])')!==null,isDrawn:attributeOf(element,"role")!==null}};if(place.table&&/^(?:listbox|menu|dialog)$/.
 test(look.isOrdinary?"":attributeOf(element,"role")??""))place={...place,table:null};if(LIST_TAGS.has(tag)){place={...place,
 list:{element}};if(!look.isOrdinary&&isListenedTo(element))return{...place,delegated:true}}if(!look.isOrdinary&&!place.inControl&&
 isListenedTo(element)){const rowHolder=holderOfRows(element);if(rowHolder)return{...place,delegated:true,rowHolder}}if(tag===
@@ -1487,16 +1473,16 @@ request.region);const walk=new Walk(request,root??document.createElement("html")
 length>MOST_CHARACTERS;return{walk,lines:plainLines(source.slice(0,MOST_CHARACTERS)).map(ownLine)}}if(request.markdown)walk.
 markdown=new Markdown(whole);let area=request.inView?sharedArea(request.area??viewportArea(),viewportArea()):null;if(area&&
 takesInRest(request))area={...area,bottom:area.bottom+pixelsBelow()};if(request.watch==="before")walk.prune=new Watch().
-pruneBefore();else if(request.watch==="after")walk.prune=(currentWatch??new Watch).pruneAfter();else if(area){const overlays=isLargePage()?
-ancestorsOfOverlays():ancestorsOfAllIn(area);walk.prune=(element,place)=>overlays.has(element)||!liesOutside(element,area)?
-place:null}const isPlain2=!area&&!request.wordsOnly&&!request.markdown&&request.find===null&&root===document.documentElement;
-if(isPlain2&&!isLargePage())walk.blocks=new KeptBlocks(request.watch!==null);else if(isPlain2)forgetBlocks();const flags={
-muted:false,inControl:false,delegated:false,unchanged:false};if(root&&(request.region===null||isShown(root))){withLabelIndex(
-()=>{const isWhole=root===document.documentElement&&!(walk.prune&&isLargePage());if(isWhole)walk.kind=Cascade.read(undeclaredControls());
-visitElement(walk,root,{...flags,cursor:"",area,clipper:null,table:null})})}walk.out.end();lastWalk={frames:new Set(walk.
-frames.map(frame=>frame.id)),area};const behind=walk.modals.length&&walk.out.lines.length&&!request.wordsOnly;const lines=[
-...walk.modals.flat(),...behind?[ownLine("behind the dialog:")]:[],...walk.out.lines];return{walk,lines:request.markdown?
-trimmed(lines):lines}}var COVER_STYLE=Object.entries({transition:"none",filter:"contrast(0)","box-shadow":"inset 0 0 0 4000px #888","-webkit-t\
+pruneBefore();else if(request.watch==="after")walk.prune=(currentWatch??new Watch).pruneAfter();else if(area&&(isLargePage()||
+!request.thorough)){const overlays=isLargePage()?ancestorsOfOverlays():ancestorsOfAllIn(area);walk.prune=(element,place)=>overlays.
+has(element)||!liesOutside(element,area)?place:null}const isPlain2=!area&&!request.wordsOnly&&!request.markdown&&request.
+find===null&&root===document.documentElement;if(isPlain2&&!isLargePage())walk.blocks=new KeptBlocks(request.watch!==null);else if(isPlain2)
+forgetBlocks();const flags={muted:false,inControl:false,delegated:false,unchanged:false};if(root&&(request.region===null||
+isShown(root))){withLabelIndex(()=>{const isWhole=root===document.documentElement&&!(walk.prune&&isLargePage());if(isWhole)
+walk.kind=Cascade.read(undeclaredControls());visitElement(walk,root,{...flags,cursor:"",area,clipper:null,table:null})})}
+walk.out.end();lastWalk={frames:new Set(walk.frames.map(frame=>frame.id)),area};const behind=walk.modals.length&&walk.out.
+lines.length&&!request.wordsOnly;const lines=[...walk.modals.flat(),...behind?[ownLine("behind the dialog:")]:[],...walk.
+out.lines];return{walk,lines:request.markdown?trimmed(lines):lines}}var COVER_STYLE=Object.entries({transition:"none",filter:"contrast(0)","box-shadow":"inset 0 0 0 4000px #888","-webkit-t\
 ext-fill-color":"transparent","text-shadow":"none"});var coverRemovers=[];var coverTimer=0;function paintOver(element){const style=element.
 style;const[markup,before]=[element.getAttribute("style"),style.cssText];for(const[property,value]of COVER_STYLE)style.setProperty(
 property,value,"important");if(FRAME_TAGS.has(tagOf(element)))style.setProperty("filter","opacity(0)","important");coverRemovers.
@@ -2138,26 +2124,26 @@ return element.childElementCount?cssFor(element):locate(element).selector}functi
 const[x,y]=[Math.round(to.x-from.x),Math.round(to.y-from.y)];const ways=[y&&`${Math.abs(y)}px ${y>0?"down":"up"}`,x&&`${Math.
 abs(x)}px ${x>0?"right":"left"}`].filter(Boolean);return`${named3(node)} ${to.height&&from.height?ways.join(" and "):"in\
 to or out of view"}`}async function vitals(){await new Promise(shown=>{requestAnimationFrame(()=>requestAnimationFrame(()=>setTimeout(
-shown,50)));setTimeout(shown,500)});const shifts=entries("layout-shift").filter(it=>!it.hadRecentInput);let[cls,burst2,first,
+shown,50)));setTimeout(shown,500)});const shifts=entries("layout-shift").filter(it=>!it.hadRecentInput);let[cls,burst,first,
 last]=[0,0,-Infinity,-Infinity];for(const{value,startTime}of shifts){if(startTime-last>=GAP_MS||startTime-first>=BURST_MS)
-[burst2,first]=[0,startTime];[burst2,last]=[burst2+value,startTime];cls=Math.max(cls,burst2)}const largest=entries("larg\
-est-contentful-paint").at(-1);const inputs=[...entries("event").filter(it=>it.interactionId),...entries("first-input")];
-return{ttfb:entries("navigation")[0]?.responseStart??0,responseEnd:entries("navigation")[0]?.responseEnd??0,fcp:entries(
-"paint").find(it=>it.name==="first-contentful-paint")?.startTime??null,lcp:largest?.startTime??null,lcpElement:largest?named3(
-largest.element):null,lcpUrl:largest?.url.startsWith("http")?largest.url:null,cls,inp:inputs.length?Math.max(...inputs.map(
-it=>it.duration)):null,shifts:shifts.toSorted((a,b)=>b.value-a.value).slice(0,SHIFTS_SHOWN).map(it=>({score:it.value,at:it.
-startTime,moved:it.sources.slice(0,3).map(movement)}))}}var api={beginAction,endAction,traces,aim,confirmAim,exists,name:nameById,nextFrame,reveal,viewportSize,whatIsAt,changedAmount:readChangedAmount,
+[burst,first]=[0,startTime];[burst,last]=[burst+value,startTime];cls=Math.max(cls,burst)}const largest=entries("largest-\
+contentful-paint").at(-1);const inputs=[...entries("event").filter(it=>it.interactionId),...entries("first-input")];return{
+ttfb:entries("navigation")[0]?.responseStart??0,responseEnd:entries("navigation")[0]?.responseEnd??0,fcp:entries("paint").
+find(it=>it.name==="first-contentful-paint")?.startTime??null,lcp:largest?.startTime??null,lcpElement:largest?named3(largest.
+element):null,lcpUrl:largest?.url.startsWith("http")?largest.url:null,cls,inp:inputs.length?Math.max(...inputs.map(it=>it.
+duration)):null,shifts:shifts.toSorted((a,b)=>b.value-a.value).slice(0,SHIFTS_SHOWN).map(it=>({score:it.value,at:it.startTime,
+moved:it.sources.slice(0,3).map(movement)}))}}var api={beginAction,endAction,traces,aim,confirmAim,exists,name:nameById,nextFrame,reveal,viewportSize,whatIsAt,changedAmount:readChangedAmount,
 choose,chosen,fieldKind,findOption,findRadio,isChecked,leaveOrEscape,noteOptions,scrollOptions,showsInstead,sliderValue,
 submitButton,fillCredential,readyForCredential,aimField,aimKey,approachValue,commitField,enterField,focused,isUnderPopupOf,
 offerPaste,readBack,refocusField,takesKeys,setValue,askedForDownload,fileInputFor,readableSizes,trialInput,acceptsDrop,watchDrop,
-waysToGiveFiles,aroundFrame,outOfFrame,dragMovedNothing,watchDrag,betweenKeys,dropGuard,guardKey,guardLog:readGuardLog,stillFrames,
-passkeyWishes,tellPasskeys,asksForSecret,awaitsRedirect,emptyFields,fieldValues,forgetSecrets,keepInView,personsFocus,pick:pickForPerson,
-replaceAddress,secretIn,rest,hasUnsentTyping,wheelDetour,document:ownDocument,elementOf,matchesUndrawn,query,searchedText,
-findElements,frameAt,idsOf,isFrame,loaded,shadowRootOf,aimClearing,aimClick,aimKeys,clearField,clickOption,finishInput,isHovered,
-keyTaker,middleOf,offerClip,setColour,readState,controlsLeadingTo,entryFacts,facts,pageText,whereabouts,guardPress,mutePress,
-struckAt,struckByKey,addListeners,addClosedRoots,suspectEveryHost,takeSuspects,trialHost,defusedLines,ownFile,extract,likelyRows,
-nextControl,readRows,scrollRows,inspect,cssOf,locatorOf,vitals,unshownParts,drawMarks,visibleAreas,visibleThrough,areaToPicture,
-pictureLayout,scrollingPane,coverSecrets,uncoverSecrets:removeCovers,everyFrame,maskSecrets,masksHeld,secretNames,readableByScripts,
-sameOriginFrames,snapshot};
+waysToGiveFiles,aroundFrame,outOfFrame,dragMovedNothing,watchDrag,betweenKeys,afterKey,stopAwaitingKey,dropGuard,guardKey,
+guardLog:readGuardLog,stillFrames,passkeyWishes,tellPasskeys,asksForSecret,awaitsRedirect,emptyFields,fieldValues,forgetSecrets,
+keepInView,personsFocus,pick:pickForPerson,replaceAddress,secretIn,rest,hasUnsentTyping,wheelDetour,document:ownDocument,
+elementOf,matchesUndrawn,query,searchedText,findElements,frameAt,idsOf,isFrame,loaded,shadowRootOf,aimClearing,aimClick,
+aimKeys,clearField,clickOption,finishInput,isHovered,keyTaker,middleOf,offerClip,setColour,readState,controlsLeadingTo,entryFacts,
+facts,pageText,whereabouts,guardPress,mutePress,struckAt,struckByKey,addListeners,addClosedRoots,suspectEveryHost,takeSuspects,
+trialHost,defusedLines,ownFile,extract,likelyRows,nextControl,readRows,scrollRows,inspect,cssOf,locatorOf,vitals,unshownParts,
+drawMarks,visibleAreas,visibleThrough,areaToPicture,pictureLayout,scrollingPane,coverSecrets,uncoverSecrets:removeCovers,
+everyFrame,maskSecrets,masksHeld,secretNames,readableByScripts,sameOriginFrames,snapshot};
 return api;})();
 return api;}

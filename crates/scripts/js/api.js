@@ -12,7 +12,7 @@ import { aimField, aimKey, approachValue, commitField, enterField, focused, isUn
 import { readBack } from './act/read_back.js';
 import { askedForDownload, fileInputFor, readableSizes, trialInput } from './act/files.js';
 import { aroundFrame, outOfFrame } from './act/frame.js';
-import { betweenKeys, dropGuard, guardKey, readGuardLog } from './act/guard.js';
+import { afterKey, betweenKeys, dropGuard, guardKey, readGuardLog, stopAwaitingKey } from './act/guard.js';
 import { stillFrames } from './act/motion.js';
 import { passkeyWishes, tellPasskeys } from './act/passkeys.js';
 import {
@@ -117,6 +117,8 @@ export const api = {
   watchDrag,
 
   betweenKeys,
+  afterKey,
+  stopAwaitingKey,
   dropGuard,
   guardKey,
   guardLog: readGuardLog,

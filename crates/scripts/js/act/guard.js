@@ -1,12 +1,9 @@
 // Checks each event as it arrives, because the page can change between the last look and the input.
 
 import { early } from '../core/early.js';
-import { isPlain } from '../core/fields.js';
 import { elementOf } from '../core/ids.js';
-import { FRAME_TAGS } from '../core/tags.js';
 import { lineageOf, runsScripts, shadowOf } from '../core/tree.js';
 import { coveredBy, elementAt, hitGrade, named } from './aim.js';
-import { Burst } from './burst.js';
 
 /** @import { Named, NotYet } from './aim.js' */
 
@@ -91,20 +88,12 @@ let laterBoxes = [];
  */
 let parts = [];
 let takingFocus = false;
-let keysLeft = 0;
 /** @type {HTMLInputElement | null} */
 let emptied = null;
-/**
- * Only a native field that is in one piece has one.
- * @type {Burst | null}
- */
-let burst = null;
-
-/** @param {Element | null} field */
-function beginBurst(field) {
-  burst?.end();
-  burst = field && isPlain(field) ? new Burst(field) : null;
-}
+/** Whether a letter's key has come up since `betweenKeys`. */
+let isKeyUp = false;
+/** @type {((value?: unknown) => void) | null} */
+let onKeyUp = null;
 
 /** @param {HTMLInputElement | null} field one that the next key is to empty */
 export function expectEmptying(field) {
@@ -129,45 +118,57 @@ export function takeFocus() {
  */
 export function guardTyping(field, boxes, isCode) {
   let midKey = false;
-  keysLeft = 0;
+  isKeyUp = false;
   [typedField, laterBoxes] = [field, isCode ? boxes.slice(1) : []];
   parts = isCode ? [] : boxes;
-  beginBurst(boxes.length ? null : field);
   setGuard((event) => {
-    if (event instanceof KeyboardEvent && burst?.admits(event) === false) return swallow(event);
     // A handler of `keydown` that moves the focus would send the key's character after it.
     if (event.type === 'focusout' && midKey && !takingFocus && !boxes.length) queueMicrotask(takeFocus);
-    // The rest of a burst would follow the focus into a frame that the page has just made, where no guard is.
-    if (event.type === 'focusout' && burst && keysLeft > 1) queueMicrotask(() => FRAME_TAGS.has(focusedElement()?.localName ?? '') && takeFocus());
     if (event.type === 'keyup') midKey = false;
-    if (event.type === 'keyup' && event instanceof KeyboardEvent && event.key.length === 1 && !guardLog.blocked) {
-      typedField = laterBoxes.shift() ?? typedField;
+    if (event.type === 'keyup' && event instanceof KeyboardEvent && event.key.length === 1) {
+      if (!guardLog.blocked) typedField = laterBoxes.shift() ?? typedField;
+      isKeyUp = true;
+      stopAwaitingKey();
     }
     if (!/^(keydown|keypress|beforeinput)$/.test(event.type)) return;
     midKey = event.type !== 'beforeinput';
     if ([field, ...boxes].some(holdsFocus) && !guardLog.blocked) return;
-    burst?.takeBack();
     guardLog.blocked ??= focusTaken();
     swallow(event);
   });
 }
 
 /**
- * How many keys did the page get, was the last one kept from it, and can more be sent?
- * @param {number} left how many follow; after the last, the page may move the focus as it likes
+ * Was the last key kept from the page, and can another be sent?
+ * @param {boolean} more whether one follows; after the last, the page may move the focus as it likes
  */
-export function betweenKeys(left) {
-  keysLeft = left;
+export function betweenKeys(more) {
   const blocked = guardLog.blocked !== null;
   guardLog.blocked = null;
-  const since = { blocked, taken: burst?.taken ?? 0, isCalm: burst !== null && burst.isCalm && holdsFocus(burst.field) };
-  beginBurst(burst?.field ?? null);
+  isKeyUp = false;
   // A number field may turn into 0 when it is emptied, which the text must replace too.
   if (emptied?.value && /^0+(?:[.,]0*)?$/.test(emptied.value)) emptied.select();
   emptied = null;
-  if (left > 0 || blocked) return { ...since, obstacle: takeFocus() };
+  if (more || blocked) return { blocked, obstacle: takeFocus() };
   dropGuard();
-  return { ...since, obstacle: null };
+  return { blocked, obstacle: null };
+}
+
+/**
+ * Answers as `betweenKeys` does, for a letter that may still be on its way. Many masks finish their work in a timer, and
+ * Chrome would give the next key its turn before that.
+ * @param {boolean} more
+ */
+export async function afterKey(more) {
+  if (!isKeyUp) await new Promise((resolve) => (onKeyUp = resolve));
+  // The second timer comes after those that the page's own listeners for `keyup` set.
+  if (runsScripts()) await new Promise((resolve) => setTimeout(() => setTimeout(resolve)));
+  return typedField ? betweenKeys(more) : { blocked: false, obstacle: null };
+}
+
+export function stopAwaitingKey() {
+  onKeyUp?.();
+  onKeyUp = null;
 }
 
 /**
@@ -189,11 +190,9 @@ export function readGuardLog() {
 }
 
 export function dropGuard() {
-  // The rest of a burst that a dialog or a cancelled call has cut short may still be on its way.
-  const now = performance.now();
-  early.guard = burst?.taken ? (event) => event.type === 'keydown' && event.timeStamp < now && swallow(event) : null;
-  beginBurst(null);
+  early.guard = null;
   typedField = null;
+  stopAwaitingKey();
   // Chrome draws the list of a `select` outside the page.
   return { ...guardLog, seen: guardLog.seen || !runsScripts(), listIsOpen: focusedElement()?.matches('select:open') ?? false };
 }

@@ -22,6 +22,7 @@ import { visitElement } from './walk.js';
 /**
  * @typedef {object} Table
  * @property {number[]} spans for each column, how many more rows a cell above still covers
+ * @property {boolean} [hasSpans] a cell spans rows, and the walk leaves blocks out
  * @property {boolean} isDrawn the page has declared its role, so its markup may be in any order
  */
 

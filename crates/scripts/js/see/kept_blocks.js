@@ -1,10 +1,11 @@
 // Spares the walks before and after an action the blocks out of view that are as an earlier walk found them: their lines
 // are written again from memory. A snapshot never does that. Large pages have `changes.js` instead.
 //
-// A block is walked anew after any change to the markup in it or around it, and when its size
-// differs. One that holds something whose changes leave no trace in the markup, such as a field, is never kept.
+// A block is walked anew after any change to the markup in it or around it, when its size differs, and when a part of it is
+// no longer drawn. One that holds anything hidden, or something whose changes leave no trace in the markup, such as a field,
+// is never kept.
 
-import { lineageOf } from '../core/tree.js';
+import { allWithin, lineageOf, shadowOf } from '../core/tree.js';
 import { tagOf } from './text.js';
 import { FULLY_VISIBLE, overlaps, viewportArea } from './visibility.js';
 
@@ -34,8 +35,6 @@ let kept = new WeakMap();
  * @type {Set<Element>}
  */
 const changed = new Set();
-/** What all blocks depend on, as it was at the last walk. */
-let surroundings = '';
 
 const observer = new MutationObserver(noteChanges);
 
@@ -79,22 +78,13 @@ export class KeptBlocks {
   /** @param {boolean} mayRecall */
   constructor(mayRecall) {
     noteChanges(observer.takeRecords());
-    // Rules can depend on these, which change without a trace in the markup.
-    const states = [...document.querySelectorAll('input:is([type=checkbox],[type=radio]),option')].map((it) => +it.matches(':checked'));
-    const rules = [...document.styleSheets, ...document.adoptedStyleSheets].map(ruleCountOf);
-    const now = `${innerWidth} ${innerHeight} ${location.hash} ${states.join('')} ${rules}`;
-    if (!mayRecall || now !== surroundings) forgetBlocks();
-    surroundings = now;
-
-    const animated = document.getAnimations().flatMap(({ effect, playState }) => (playState === 'running' && effect instanceof KeyframeEffect && effect.target) || []);
+    if (!mayRecall) forgetBlocks();
     /** The elements around something that cannot be kept. */
-    this.unfit = new Set([...animated, ...document.querySelectorAll(UNTRACEABLE)].flatMap((it) => lineageOf(it)));
-    for (const element of [...changed, ...animated]) {
-      for (const each of [...lineageOf(element), ...Element.prototype.querySelectorAll.call(element, '*')]) kept.delete(each);
+    this.unfit = new Set([...document.querySelectorAll(UNTRACEABLE)].flatMap((it) => lineageOf(it)));
+    for (const element of changed) {
+      for (const each of [...lineageOf(element), ...allWithin(element, '*')]) kept.delete(each);
     }
     changed.clear();
-    // What is animated now will be different when that ends.
-    for (const element of animated) changed.add(element);
     observer.observe(document, { subtree: true, childList: true, characterData: true, attributes: true });
   }
 
@@ -108,8 +98,8 @@ export class KeptBlocks {
     const block = kept.get(element);
     if (!block) return false;
     const box = Element.prototype.getBoundingClientRect.call(element);
-    const isSame = box.width === block.width && box.height === block.height && Element.prototype.checkVisibility.call(element, FULLY_VISIBLE);
-    if (!isSame || overlaps(box, this.view) || !this.#fits(element, place)) {
+    const isSame = box.width === block.width && box.height === block.height;
+    if (!isSame || overlaps(box, this.view) || !this.#fits(element, place) || !isAllDrawn(element)) {
       kept.delete(element);
       return false;
     }
@@ -129,7 +119,7 @@ export class KeptBlocks {
   open(walk, look, place) {
     if (this.#open || !BLOCKS.test(look.display) || !this.#fits(look.element, place)) return;
     const box = Element.prototype.getBoundingClientRect.call(look.element);
-    if (box.height === 0 || overlaps(box, this.view)) return;
+    if (box.height === 0 || overlaps(box, this.view) || !isAllDrawn(look.element)) return;
     const { met, characters, lastText } = walk;
     this.#open = { look, start: walk.out.end(), width: box.width, height: box.height, met, characters, lastText };
     this.#isSpoiled = false;
@@ -152,13 +142,18 @@ export class KeptBlocks {
   }
 
   /**
-   * Takes note of each element that is walked. Nothing watches a shadow tree, any custom element may get one, and a layer
-   * may come into view from anywhere.
+   * Takes note of each element that is walked. A custom element may get a closed shadow root, and a layer may come into
+   * view from anywhere.
    * @param {Look} look
    */
   note(look) {
     if (!this.#open || this.#isSpoiled) return;
-    this.#isSpoiled = look.root !== null || tagOf(look.element).includes('-') || /fixed|absolute/.test(look.position) || look.isTransformed;
+    this.#isSpoiled = tagOf(look.element).includes('-') || /fixed|absolute/.test(look.position) || look.isTransformed;
+  }
+
+  /** Takes note of something that is clipped or coloured out of sight, which a rule may bring back. */
+  noteUnseen() {
+    this.#isSpoiled = true;
   }
 
   /**
@@ -171,12 +166,10 @@ export class KeptBlocks {
   }
 }
 
-/** @param {CSSStyleSheet} sheet */
-function ruleCountOf(sheet) {
-  try {
-    return sheet.disabled ? 0 : sheet.cssRules.length;
-  } catch {
-    // No script can edit another origin's rules.
-    return 1;
-  }
+/**
+ * Whether a block and each element in it is drawn, and by its own markup. A rule may change that without any trace.
+ * @param {Element} block
+ */
+function isAllDrawn(block) {
+  return [block, ...allWithin(block, '*')].every((it) => Element.prototype.checkVisibility.call(it, FULLY_VISIBLE) && !shadowOf(it));
 }

@@ -111,7 +111,7 @@ function walkDocument(request, whole) {
   if (area && takesInRest(request)) area = { ...area, bottom: area.bottom + pixelsBelow() };
   if (request.watch === 'before') walk.prune = new Watch().pruneBefore();
   else if (request.watch === 'after') walk.prune = (currentWatch ?? new Watch()).pruneAfter();
-  else if (area) {
+  else if (area && (isLargePage() || !request.thorough)) {
     const overlays = isLargePage() ? ancestorsOfOverlays() : ancestorsOfAllIn(area);
     walk.prune = (element, place) => (overlays.has(element) || !liesOutside(element, area) ? place : null);
   }

@@ -318,7 +318,8 @@ export function ancestorsOfAllIn(area) {
   for (const element of document.querySelectorAll('*')) {
     const box = Element.prototype.getBoundingClientRect.call(element);
     // An empty box may hold a closed shadow root, and that a layer.
-    const mayHost = shadowOf(element) !== null || tagOf(element).includes('-') || (box.height === 0 && SHADOW_HOST_TAGS.has(tagOf(element)));
+    const isEmpty = SHADOW_HOST_TAGS.has(tagOf(element)) && (box.height === 0 || !/\S/.test(element.textContent ?? ''));
+    const mayHost = isEmpty || shadowOf(element) !== null || tagOf(element).includes('-');
     if (!mayHost && !overlaps(box, area) && !(box.width <= 1 && isReadersButton(element))) continue;
     for (let at = /** @type {Element | null} */ (element); at && !found.has(at); at = parentOf(at)) found.add(at);
   }

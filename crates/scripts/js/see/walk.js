@@ -59,6 +59,7 @@ import { MOST_CHARACTERS, visitText } from './walk_text.js';
  * @property {Table | null} table
  */
 
+const ROW_DISPLAY = /^table-(?:row|\w+-group)$/;
 const UNWALKED_TAGS = new Set(
   'script style head template noscript datalist defs symbol title desc metadata mask clipPath pattern'.split(
     ' ',
@@ -143,7 +144,8 @@ export function visitElement(walk, element, place, isChild = false) {
   walk.blocks?.note(look);
 
   if (display !== 'contents') {
-    if (walk.prune && display !== 'inline') {
+    // A row that is left out would not count the cells that span it.
+    if (walk.prune && display !== 'inline' && !(place.table?.hasSpans && ROW_DISPLAY.test(display))) {
       const onward = walk.prune(element, place);
       if (!onward) return void walk.met++;
       place = onward;
@@ -152,7 +154,7 @@ export function visitElement(walk, element, place, isChild = false) {
     if (mayFade && Element.prototype.checkVisibility.call(element, FULLY_VISIBLE)) look.isVisible = true;
     else if (!(look.isOrdinary && parent?.drawsAllChildren) && !Element.prototype.checkVisibility.call(element)) return;
     else if (mayFade && look.style.opacity === '0' && !countsThoughTransparent(element, look.style)) return;
-    if (isTuckedAway(look)) return;
+    if (isTuckedAway(look)) return walk.blocks?.noteUnseen();
     if (place.area && display !== 'inline') place = clippedPlace(look, place);
   }
 
@@ -368,7 +370,7 @@ export function writeLeaf(walk, element, role, look, place) {
 function placeWithin(walk, element, tag, role, look, place) {
   if (role && PRESSED_ROLES.has(role)) return { ...place, inControl: true, muted: false };
   if (!place.inControl && look.cursor !== place.cursor) place = { ...place, cursor: look.cursor };
-  if (role === 'table' || role === 'grid' || role === 'treegrid') place = { ...place, table: { spans: [], isDrawn: attributeOf(element, 'role') !== null } };
+  if (role === 'table' || role === 'grid' || role === 'treegrid') place = { ...place, table: { spans: [], hasSpans: walk.prune !== null && Element.prototype.querySelector.call(element, '[rowspan]:not([rowspan="1"])') !== null, isDrawn: attributeOf(element, 'role') !== null } };
   // A cell's list may be drawn as a table too, within the grid.
   if (place.table && /^(?:listbox|menu|dialog)$/.test(look.isOrdinary ? '' : (attributeOf(element, 'role') ?? ''))) place = { ...place, table: null };
   if (LIST_TAGS.has(tag)) {

@@ -23,7 +23,8 @@ export function visitText(walk, node, look, place) {
   const isBlank = !(data.charCodeAt(0) > 32 && data.charCodeAt(0) < 127) && !/\S/.test(data);
   if (isBlank && spaces === 'collapse') return out.space();
   walk.met++;
-  if (place.muted || place.unchanged || !(look.showsText ??= showsOwnText(look))) return;
+  if (place.muted || place.unchanged) return;
+  if (!(look.showsText ??= showsOwnText(look))) return walk.blocks?.noteUnseen();
 
   let text = place.area && !isBlank ? textWithin(node, place.area) : data;
   const room = Math.max(MOST_CHARACTERS - walk.characters, 0);

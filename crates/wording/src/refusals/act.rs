@@ -61,9 +61,7 @@ pub(super) fn word(fact: &ActRefusal) -> String {
             "With that delay, typing would take over 10 minutes. Lower it.".into()
         }
         ActRefusal::TypingStopped(facts::TypingStopped { field, obstacle, characters }) => format!(
-            "Typing stopped after {}{characters} characters: {}. Take a snapshot to see the page.",
-            // A page that is leaving cannot be asked how much of a burst it got.
-            if obstacle.kind == Some(facts::Obstacle::PageLeaving(())) { "at least " } else { "" },
+            "Typing stopped after {characters} characters: {}. Take a snapshot to see the page.",
             blocked(field, obstacle)
         ),
         ActRefusal::TextRefused(read) => reading(read),
