@@ -34,9 +34,10 @@ function panel(title, bars) {
 
 /** @param {import("./arena.js").Arena} arena */
 export function chart(arena) {
-  const servers = arena.contestants.filter(({ kind }) => kind !== "floor").length;
+  const isServer = (/** @type {import("../types.js").Contestant} */ { kind }) => kind === "peer" || kind === "berth";
+  const servers = arena.contestants.filter(isServer).length;
   const panels = [...arena.rows.values()].flatMap(({ measure: { headline }, samples }) => {
-    const bars = [...mediansOf(samples, arena.failed)].filter(([{ kind }]) => kind !== "floor");
+    const bars = [...mediansOf(samples, arena.failed)].filter(([one]) => isServer(one));
     return headline ? panel(headline, bars.toSorted(([, a], [, b]) => a - b)) : [];
   });
   if (!panels.length) throw new Error("Nothing is there to chart. Run job, start, crowd or snapshots.");
