@@ -129,6 +129,30 @@ fn a_field_that_holds_something_else_is_reported() {
 }
 
 #[test]
+fn a_field_that_makes_tags_has_kept_the_text_only_if_it_shows_them_all() {
+    let scene = Scene::shared("");
+    let show = |label: &str| {
+        scene.show(&format!(
+            "<div><span id=tags><b>old</b></span><input id=it></div><script>it.onkeydown = (event) => {{
+                if (event.key != ',') return;
+                tags.appendChild(document.createElement('b')).textContent = {label};
+                it.value = '';
+                return false;
+            }}</script>"
+        ))
+    };
+    for (text, held) in [("red,dark green,", "\"\""), ("old, blue", "\" blue\"")] {
+        show("it.value");
+        scene.ok("type", into("#it", text)).says("made tags of it");
+        assert_eq!(scene.eval("it.value").to_string(), held);
+    }
+    for label in ["`${it.value} is not allowed`", "it.value == 'red' ? 'red' : ''"] {
+        show(label);
+        scene.err("type", into("#it", "red,old,")).says("kept none");
+    }
+}
+
+#[test]
 fn a_field_that_cannot_take_text_gets_none() {
     let scene = Scene::shared("");
     for (html, reason) in [

@@ -148,6 +148,19 @@ fn it_goes_only_into_a_fitting_field_of_its_origin_where_no_script_has_run() {
 }
 
 #[test]
+fn a_frame_of_a_site_where_a_script_has_run_gets_none_and_the_way_out_works() {
+    let scene = scene_with_credential();
+    let login = scene.site.page("/login", SIGN_IN);
+    scene.goto(&login);
+    scene.eval("1");
+    scene.site.page("/shop", format!("<iframe src={login}></iframe>"));
+    scene.goto(scene.site.cross_site_url("/shop")).says("Sign in");
+    scene.call("type", fill("#word", "password")).has_code("forbidden").says("the frame's own address");
+    scene.goto(&login);
+    scene.ok("type", fill("#word", "password"));
+}
+
+#[test]
 fn an_export_is_imported_again_without_doubling_and_survives_a_backup() {
     let berth = Berth::new();
     let file = berth.dir().join("Chrome Passwords.csv");

@@ -229,14 +229,11 @@ impl Actor<'_> {
         delay: Duration,
     ) -> Result<()> {
         let (mut next, mut repeated) = (0_usize, false);
-        let mut heard = Some(Some(Between { blocked: false, obstacle: None }));
+        // What the page last said of the field, unless it has gone.
+        let mut between = Some(Between { blocked: false, obstacle: None });
         // The person's own browser slows the timers of a tab that is behind others.
         let asks_ahead = delay.is_zero() && !self.tab.is_borrowed();
         loop {
-            let between = match heard.take() {
-                None => typed.watch.ask(script::between_keys(next < strokes.len())).await?,
-                Some(known) => known,
-            };
             let blocked = between.as_ref().is_some_and(|it| it.blocked);
             next = next.saturating_sub(blocked.into());
             let Some((stroke, sent)) = strokes.get(next) else { return Ok(()) };
@@ -245,10 +242,11 @@ impl Actor<'_> {
                 Some(Between { obstacle: Some(why), .. }) => why.fact(&typed.field.document)?,
                 Some(_) if blocked && repeated => Obstacle::LosesFocusAtEveryKey(()),
                 Some(_) => {
+                    (next, repeated) = (next + 1, blocked);
                     match stroke {
                         Stroke::Letter(key) if asks_ahead => {
-                            heard =
-                                Some(Box::pin(self.send_letter(typed, key, next + 1 < strokes.len())).await?)
+                            between = Box::pin(self.send_letter(typed, key, next < strokes.len())).await?;
+                            continue;
                         }
                         Stroke::Letter(input) | Stroke::Input(input) => {
                             input.send(&self.tab, self.call).await?
@@ -258,10 +256,10 @@ impl Actor<'_> {
                             next += if taken == Some(true) { *replaces } else { 0 };
                         }
                     }
-                    (next, repeated) = (next + 1, blocked);
                     if !delay.is_zero() && next < strokes.len() {
                         tokio::time::sleep(delay).await;
                     }
+                    between = typed.watch.ask(script::between_keys(next < strokes.len())).await?;
                     continue;
                 }
             };

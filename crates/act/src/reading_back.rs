@@ -17,7 +17,10 @@ pub(crate) struct Checked {
 impl Checked {
     /// Returns whether the field holds, in essence, what was typed, or is of a kind that never shows it.
     pub(crate) fn is_sound(&self) -> bool {
-        matches!(self.verdict, Verdict::Exact | Verdict::Cleared | Verdict::Reformatted | Verdict::Unreadable)
+        matches!(
+            self.verdict,
+            Verdict::Exact | Verdict::Cleared | Verdict::Reformatted | Verdict::Tagged | Verdict::Unreadable
+        )
     }
 }
 
@@ -41,6 +44,7 @@ pub(crate) async fn read_back(
         Some(Kept::Exact) if text.is_empty() && whole => Verdict::Cleared,
         Some(Kept::Exact) => Verdict::Exact,
         Some(Kept::Reformatted) => Verdict::Reformatted,
+        Some(Kept::Tagged) => Verdict::Tagged,
         Some(Kept::Altered) => Verdict::Altered,
         Some(Kept::Refused) => Verdict::Refused,
         Some(Kept::Unreadable) => Verdict::Unreadable,

@@ -87,7 +87,9 @@ pub(crate) async fn authorize_for_credential(
     let tabs = context.live_tabs();
     let watching: Vec<_> = tabs.iter().filter(is_watching).collect();
     let Some(other) = watching.iter().find(|it| **it != tab).or(watching.first()) else {
-        context.remove_suspect_workers(tab, Some(origin)).await?;
+        if context.remove_suspect_workers(tab).await?.iter().any(|it| it == origin) {
+            return Err(ActRefusal::CredentialInSuspectFrame(credential.into()).into());
+        }
         let still_suspects = tab.marks().suspects_workers();
         tab.bypass_workers_for(still_suspects.into());
         return Ok(());

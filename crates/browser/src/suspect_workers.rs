@@ -87,23 +87,25 @@ impl Context {
     /// there goes as well. Cached data, which may be a login, stays.
     ///
     /// Chrome opens only the caches of an origin that the tab shows. Any other origin loses its workers and stays under
-    /// suspicion, which is an error only for the `needed` one.
-    pub async fn remove_suspect_workers(&self, tab: &Tab, needed: Option<&str>) -> Result<()> {
-        let origins = tab.marks().origins_to_clean();
+    /// suspicion. Those are returned.
+    pub async fn remove_suspect_workers(&self, tab: &Tab) -> Result<Vec<String>> {
+        let (origins, mut uncleaned) = (tab.marks().origins_to_clean(), Vec::new());
         for origin in origins {
             let workers = storage::ClearDataForOriginParams::new(&origin, "service_workers");
             within_deadline(tab.session().send_repeatable::<Ignored>(workers)).await?;
             let removing = async {
                 match remove_cached_code(tab.session(), &origin).await {
-                    Err(error) if is_not_shown(&error) && needed != Some(&origin) => Ok(false),
+                    Err(error) if is_not_shown(&error) => Ok(false),
                     removed => removed.map(|()| true),
                 }
             };
             if within_deadline(removing).await? {
                 tab.marks().cleaned(&origin);
+            } else {
+                uncleaned.push(origin);
             }
         }
-        Ok(())
+        Ok(uncleaned)
     }
 }
 

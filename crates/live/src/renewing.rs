@@ -67,7 +67,7 @@ impl Person {
         let (linked, alone): (Vec<_>, Vec<_>) = scripted.iter().cloned().partition(is_linked);
         tokio::join!(self.renew_together(&linked), join_all(alone.iter().map(|tab| self.renew(tab))));
         if let Some(tab) = self.context.live_tabs().first()
-            && let Err(error) = self.context.remove_suspect_workers(tab, None).await
+            && let Err(error) = self.context.remove_suspect_workers(tab).await
         {
             tracing::debug!(code = ?error.code(), "service workers were not removed, so input is still withheld");
         }

@@ -59,7 +59,105 @@ node);return link==="firstChild"?node.firstChild:node.nextSibling}function natur
 const kind=Reflect.get(globalThis,Object.getPrototypeOf(node).constructor.name);return Object.setPrototypeOf(node,kind.prototype)}
 function renderedChildren(element){if(element instanceof HTMLSlotElement){const assigned=element.assignedNodes();if(assigned.
 length)return assigned}const children=[];const root=shadowOf(element);let child=follow(root instanceof ShadowRoot?root:element,
-"firstChild");for(;child;child=follow(child,"nextSibling"))children.push(naturalized(child));return children}function takesText(element){if(element instanceof HTMLInputElement)return!/^(checkbox|radio|file|hidden|submit|reset|button|image)$/.
+"firstChild");for(;child;child=follow(child,"nextSibling"))children.push(naturalized(child));return children}var FIELD_ROLES=new Set("textbox searchbox combobox spinbutton slider date time datetime month week color file".split(" "));
+var CHECKED_ROLES=new Set("checkbox radio switch menuitemcheckbox menuitemradio".split(" "));var PRESSED_ROLES=new Set([
+...CHECKED_ROLES,..."button link tab menuitem option treeitem".split(" ")]);var STRUCTURE_ROLES=new Set(`heading dialog \
+alertdialog table grid treegrid row cell gridcell columnheader rowheader listitem
+   article img image progressbar meter listbox none presentation`.split(/\s+/));var ROLE_BY_TAG=new Map(Object.entries({
+article:"article",button:"button",dialog:"dialog",h1:"heading",h2:"heading",h3:"heading",h4:"heading",h5:"heading",h6:"h\
+eading",img:"image",li:"listitem",meter:"meter",progress:"progressbar",table:"table",td:"cell",textarea:"textbox",th:"co\
+lumnheader",tr:"row"}));var ROLE_BY_INPUT_TYPE={button:"button",checkbox:"checkbox",color:"color",date:"date","datetime-\
+local":"datetime",file:"file",image:"button",month:"month",number:"spinbutton",radio:"radio",range:"slider",reset:"butto\
+n",search:"searchbox",submit:"button",time:"time",week:"week"};function isControlRole(role){return PRESSED_ROLES.has(role)||
+FIELD_ROLES.has(role)||role==="listbox"}function roleOf(element){const field=fieldsByWidget.get(element);if(field)return roleOf(
+field);const native=nativeRoleOf(element);const declared=attributeOf(element,"role")?.toLowerCase().split(/\s+/).find(role=>isControlRole(
+role)||STRUCTURE_ROLES.has(role));if(!declared||isControlRole(native)&&!isControlRole(declared))return native;if(declared===
+"none"||declared==="presentation")return"";return declared==="img"?"image":declared}function ordinaryRoleOf(element,tag){
+return tag==="a"&&element.hasAttribute("href")?"link":ROLE_BY_TAG.get(tag)??""}function nativeRoleOf(element){const tag=tagOf(
+element);if(tag==="a"||tag==="area"){if(element.hasAttribute("href")||element.hasAttribute("xlink:href"))return"link"}else if(tag===
+"input"&&element instanceof HTMLInputElement){if(element.list&&/^(?:text|search|url|tel|email)$/.test(element.type))return"\
+combobox";if(element.type==="checkbox"&&element.hasAttribute("switch"))return"switch";return ROLE_BY_INPUT_TYPE[element.
+type]??"textbox"}else if(tag==="select"&&element instanceof HTMLSelectElement){return element.multiple||element.size>1?"\
+listbox":"combobox"}else if(tag==="summary"&&element.parentElement instanceof HTMLDetailsElement){return"button"}if(isChartMark(
+element))return"image";return isEditor(element)?"textbox":ROLE_BY_TAG.get(tag)??""}function isEditor(element){if(attributeOf(
+element,"contenteditable")===null&&tagOf(element)!=="body")return false;if(!(element instanceof HTMLElement)||!element.isContentEditable)
+return false;return element===document.body||!element.parentElement?.isContentEditable}function isDisabled(element){const control=element instanceof
+HTMLLabelElement?element.control??element:element;const closest=selector=>Element.prototype.closest.call(control,selector);
+if(Element.prototype.matches.call(control,":disabled")||closest("button:disabled"))return true;if(attributeOf(closest("[\
+aria-disabled]")??control,"aria-disabled")==="true")return true;const root=control.getRootNode();return root instanceof ShadowRoot&&
+isDisabled(root.host)}var SELECTED_CLASS=/(?:^|\s)(?:[a-z\d]+[-_]+)*(?<!(?:not|non|un|in|enter|leave|exit|appear)[-_]+)(?:selected|active|checked|chosen)(?:\s|$)/i;
+var judgedMarks=new Map;function isForPress(mark){const sheets=document.styleSheets.length;if(judgedMarks.get(mark)?.sheets!==
+sheets){const names=new RegExp(`\\.${mark}(?![\\w-])`);const uses=rules=>[...rules].flatMap(it=>it instanceof CSSStyleRule&&
+names.test(it.selectorText)?[it.cssText]:it instanceof CSSGroupingRule?uses(it.cssRules):[]);const all2=[...document.styleSheets].
+flatMap(sheet=>{try{return uses(sheet.cssRules)}catch{return[]}});judgedMarks.set(mark,{sheets,isForPress:all2.length>0&&
+all2.every(it=>it.includes(":active"))})}return judgedMarks.get(mark)?.isForPress}function looksSelected(element,role){if(!/^(?:clickable|draggable|button|tab|option|treeitem)$/.
+test(role))return false;const classes=attributeOf(element,"class")?.slice(0,300)??"";const mark=SELECTED_CLASS.exec(classes)?.[0].
+trim();if(!mark||/[-_]active$/i.test(mark)&&isForPress(mark))return false;return["selected","pressed","checked","expande\
+d"].every(name=>attributeOf(element,`aria-${name}`)===null)}function statesOf(element,role){const aria=name=>attributeOf(
+element,`aria-${name}`);const states=[];if(element instanceof HTMLInputElement&&(element.type==="checkbox"||element.type===
+"radio")){if(element.indeterminate&&element.type==="checkbox")states.push("mixed");else if(element.checked)states.push("\
+checked")}else if(aria("checked")==="mixed"||aria("pressed")==="mixed")states.push("mixed");else if(aria("checked")==="t\
+rue")states.push("checked");if(aria("pressed")==="true")states.push("pressed");if(aria("selected")==="true")states.push(
+"selected");if((aria("current")||"false")!=="false")states.push("current");if(!states.length&&looksSelected(element,role))
+states.push("selected");if(role==="treeitem"&&levelOf(element)>1)states.push(`level ${levelOf(element)}`);const details=tagOf(
+element)==="summary"?element.parentElement:null;const expanded=details instanceof HTMLDetailsElement?String(details.open):
+aria("expanded");if(expanded==="true")states.push("expanded");if(expanded==="false")states.push("collapsed");if(role==="\
+link"?aria("disabled")==="true":isDisabled(element))states.push("disabled");if(FIELD_ROLES.has(role)||CHECKED_ROLES.has(
+role)||role==="listbox"){const locked=element.hasAttribute("readonly")&&role!=="combobox";if(locked||aria("readonly")===
+"true")states.push("readonly");if(element.hasAttribute("required")||aria("required")==="true")states.push("required");if((aria(
+"invalid")||"false")!=="false"||element.matches(":user-invalid"))states.push("invalid")}return states}function levelOf(item){
+let level=1;for(let group=item.parentElement?.closest("[role=group],[role=tree]");group?.role==="group";level++){group=group.
+parentElement?.closest("[role=group],[role=tree]")}return Number(attributeOf(item,"aria-level"))||level}function isChartMark(element){
+return element instanceof SVGGeometryElement&&element.role==="graphics-symbol"&&Boolean(element.ariaLabel)}var Stale=class extends Error{};var idsByElement=new WeakMap;var elementsById=new Map;var sweepAt=2e4;var lastId=0;function idOf(element){
+let id=idsByElement.get(element);if(id===void 0){id=++lastId;idsByElement.set(element,id);elementsById.set(id,new WeakRef(
+element));if(elementsById.size>=sweepAt)forgetCollected()}return id}function forgetCollected(){for(const[id,entry]of elementsById)
+if(!entry.deref())elementsById.delete(id);sweepAt=elementsById.size*2+2e4}function elementOf(id){const element=elementsById.
+get(id)?.deref();if(!element?.isConnected||element.ownerDocument!==document)throw new Stale;return element}function retire(element){
+elementsById.delete(idsByElement.get(element)??0);idsByElement.delete(element)}function handOver(gone,copy){const id=idOf(
+gone);idsByElement.set(copy,id);elementsById.set(id,new WeakRef(copy))}function ownDocument(){return document}var NOTHING=[];var FURTHEST_ROW=8;var standings=new WeakMap;var RowCache=class{pieces=new Map;piecesOf(row){let pieces=this.
+pieces.get(row);if(!pieces)this.pieces.set(row,pieces=collectPieces(row,[]));return pieces}kinds=new Map;holdsLike(row,control){
+const[name]=control.classList;const kind=CSS.escape(tagOf(control))+(name?`.${CSS.escape(name)}`:"");const known=this.kinds.
+get(row)??new Map;if(!known.has(kind))this.kinds.set(row,known.set(kind,Element.prototype.querySelector.call(row,kind)!==
+null));return known.get(kind)===true}};function showsValue(element){return/^(?:combobox|slider|spinbutton)$/.test(attributeOf(
+element,"role")??"")}function collectPieces(element,pieces){const tag=tagOf(element);if(/^(?:button|summary|select|textarea|style|script|svg)$/.
+test(tag))return pieces;if(attributeOf(element,"role")==="button"||isEditor(element))return pieces;if(showsValue(element)||
+fieldsByWidget.has(element))return pieces;if(attributeOf(element,"aria-live")&&element.clientHeight<=1)return pieces;for(const child of renderedChildren(
+element)){if(pieces.length>=8)break;if(child instanceof Element)collectPieces(child,pieces);else if(child instanceof Text&&
+/\S/.test(child.data))pieces.push(child.data.trim().slice(0,200))}return pieces}function areAlike(a,b){if(!b||tagOf(a)!==
+tagOf(b))return false;const firstClass=element=>attributeOf(element,"class")?.split(" ",1)[0]??"";const kind=firstClass(
+a);if(kind!==firstClass(b)||a.firstElementChild?.localName!==b.firstElementChild?.localName)return false;return kind!==""||
+a.childElementCount===b.childElementCount}function isRepeated(element){return areAlike(element,element.nextElementSibling)||
+areAlike(element,element.previousElementSibling)}function repeatsWith(row,control,cache){const alike=[row.nextElementSibling,
+row.previousElementSibling].filter(it=>areAlike(row,it));if(!alike.length||attributeOf(row,"role")==="tabpanel")return false;
+const classes=attributeOf(row,"class");return alike.some(it=>it&&(row===control||attributeOf(it,"class")===classes||cache.
+holdsLike(it,control)))}function isRowRole(role){return role==="row"||role==="listitem"||role==="article"}function standingOf(control,cache){
+const href=attributeOf(control,"href");const address=href&&!/^(?:#!?$|javascript:)/i.test(href)?href:null;const standing={
+address,holder:null,labelled:null,row:NOTHING,neighbours:NOTHING,edited:"",labels:NOTHING};if(address)return standing;if(isEditor(
+control))standing.edited=control.textContent?.slice(0,200)??"";const was=standings.get(control);const lineage=lineageOf(
+control,was?Infinity:FURTHEST_ROW);const holder=lineage.find(each=>each===was?.holder);let climbed=0;for(const row of lineage){
+if(row===document.body||++climbed>FURTHEST_ROW)break;const role=roleOf(row);const isRow=()=>!/cell|header/.test(role)&&(isRowRole(
+role)||row===was?.labelled||repeatsWith(row,control,cache));if(holder?row!==holder:!isRow())continue;const beside=[row.previousElementSibling,
+row.nextElementSibling].flatMap(sibling=>sibling&&tagOf(sibling)===tagOf(row)?[sibling]:[]);const pieces=cache.piecesOf(
+row);const ownPieces=row===control?pieces:cache.piecesOf(control);if(pieces.length>ownPieces.length){standing.holder=row;
+standing.row=pieces.filter(piece=>!ownPieces.includes(piece));standing.neighbours=beside.map(sibling=>cache.piecesOf(sibling));
+break}if(!standing.labels.length&&!isEditor(control)&&!isInWidget(control)&&!(showsValue(control)&&control.textContent)){
+standing.labelled=row;standing.labels=[row,...beside].map(each=>each.textContent?.slice(0,200)??"")}}return standing}function hasMoved(was,now){
+if(was.address!==now.address)return true;const telling=was.row.filter(piece=>!was.neighbours.some(row=>row.includes(piece)));
+const key=telling.find(piece=>!/^\W*\d{1,3}\W*$/.test(piece))??telling[0];if(was.edited&&was.edited===now.edited&&!/\p{L}|\d{4}/u.
+test(key??""))return false;if(key!==void 0)return!now.row.includes(key)&&!isRecounted(key,was,now);const[label,...others]=was.
+labels;const[newLabel,...newOthers]=now.labels;if(label===void 0||newLabel===void 0||label===newLabel)return false;const wording=text=>text.
+replace(/\d+/g,"");if(others.includes(newLabel))return others.some(other=>!newOthers.includes(other));if(others.length===
+1&&wording(label)===wording(newLabel)&&wording(label)!==wording(others[0]??"")){return false}return others.length>0&&others.
+every(other=>!newOthers.includes(other))}function isRecounted(key,was,now){const wording=text=>text.replace(/\b\d{1,3}\b/g,
+"");const same=piece=>wording(piece)===wording(key);if(!was.neighbours.length||!now.row.some(same))return false;if(!WORDY.
+test(wording(key)))return String(was.neighbours)===String(now.neighbours);return!was.neighbours.some(row=>row.some(same))}
+function isRecycled(element){const was=standings.get(element);return was!==void 0&&hasMoved(was,withLabelIndex(()=>standingOf(
+element,new RowCache)))}function currentElement(id){if(isRecycled(elementOf(id)))retire(elementOf(id));return elementOf(
+id)}function idToShow(element,cache){const was=standings.get(element);const now=standingOf(element,cache);if(was&&hasMoved(
+was,now))retire(element);standings.set(element,now);return idOf(element)}function wordsAround(control){const own=[control.
+textContent?.slice(0,200),...["aria-label","title","href","name"].map(name=>attributeOf(control,name))];const row=lineageOf(
+control,FURTHEST_ROW).slice(1).find(it=>isRowRole(roleOf(it))||isRepeated(it));return JSON.stringify([own,row?collectPieces(
+row,[]):null])}function takesText(element){if(element instanceof HTMLInputElement)return!/^(checkbox|radio|file|hidden|submit|reset|button|image)$/.
 test(element.type);if(element instanceof HTMLTextAreaElement)return true;return element instanceof HTMLElement&&(element.
 isContentEditable||Boolean(Reflect.get(element,"editContext")))}function isPlain(field){return field instanceof HTMLInputElement||
 field instanceof HTMLTextAreaElement}function isMute(field){return field.ariaHidden==="true"&&(field.getAttribute("tabin\
@@ -137,195 +235,73 @@ nt",SETS_INDENT))<-900}get fill(){return this.#fill??=this.#source(SETS_COLOUR)?
 or",SETS_COLOUR)}get backdrop(){if(this.#backdrop)return this.#backdrop;const own=this.sets&SETS_BACKGROUND?this.#read("\
 background-color",SETS_BACKGROUND|SETS_COLOUR):NO_COLOUR;if(own!==NO_COLOUR)return this.#backdrop=own;if(this.parent)return this.#backdrop=
 this.parent.backdrop;const colours=lineageOf(this.element).map(each=>getComputedStyle(each).backgroundColor);return this.#backdrop=
-colours.find(colour=>colour!==NO_COLOUR)??WHITE}};var WHITE="rgb(255, 255, 255)";var FIELD_ROLES=new Set("textbox searchbox combobox spinbutton slider date time datetime month week color file".split(" "));
-var CHECKED_ROLES=new Set("checkbox radio switch menuitemcheckbox menuitemradio".split(" "));var PRESSED_ROLES=new Set([
-...CHECKED_ROLES,..."button link tab menuitem option treeitem".split(" ")]);var STRUCTURE_ROLES=new Set(`heading dialog \
-alertdialog table grid treegrid row cell gridcell columnheader rowheader listitem
-   article img image progressbar meter listbox none presentation`.split(/\s+/));var ROLE_BY_TAG=new Map(Object.entries({
-article:"article",button:"button",dialog:"dialog",h1:"heading",h2:"heading",h3:"heading",h4:"heading",h5:"heading",h6:"h\
-eading",img:"image",li:"listitem",meter:"meter",progress:"progressbar",table:"table",td:"cell",textarea:"textbox",th:"co\
-lumnheader",tr:"row"}));var ROLE_BY_INPUT_TYPE={button:"button",checkbox:"checkbox",color:"color",date:"date","datetime-\
-local":"datetime",file:"file",image:"button",month:"month",number:"spinbutton",radio:"radio",range:"slider",reset:"butto\
-n",search:"searchbox",submit:"button",time:"time",week:"week"};function isControlRole(role){return PRESSED_ROLES.has(role)||
-FIELD_ROLES.has(role)||role==="listbox"}function roleOf(element){const field=fieldsByWidget.get(element);if(field)return roleOf(
-field);const native=nativeRoleOf(element);const declared=attributeOf(element,"role")?.toLowerCase().split(/\s+/).find(role=>isControlRole(
-role)||STRUCTURE_ROLES.has(role));if(!declared||isControlRole(native)&&!isControlRole(declared))return native;if(declared===
-"none"||declared==="presentation")return"";return declared==="img"?"image":declared}function ordinaryRoleOf(element,tag){
-return tag==="a"&&element.hasAttribute("href")?"link":ROLE_BY_TAG.get(tag)??""}function nativeRoleOf(element){const tag=tagOf(
-element);if(tag==="a"||tag==="area"){if(element.hasAttribute("href")||element.hasAttribute("xlink:href"))return"link"}else if(tag===
-"input"&&element instanceof HTMLInputElement){if(element.list&&/^(?:text|search|url|tel|email)$/.test(element.type))return"\
-combobox";if(element.type==="checkbox"&&element.hasAttribute("switch"))return"switch";return ROLE_BY_INPUT_TYPE[element.
-type]??"textbox"}else if(tag==="select"&&element instanceof HTMLSelectElement){return element.multiple||element.size>1?"\
-listbox":"combobox"}else if(tag==="summary"&&element.parentElement instanceof HTMLDetailsElement){return"button"}if(isChartMark(
-element))return"image";return isEditor(element)?"textbox":ROLE_BY_TAG.get(tag)??""}function isEditor(element){if(attributeOf(
-element,"contenteditable")===null&&tagOf(element)!=="body")return false;if(!(element instanceof HTMLElement)||!element.isContentEditable)
-return false;return element===document.body||!element.parentElement?.isContentEditable}function isDisabled(element){const control=element instanceof
-HTMLLabelElement?element.control??element:element;const closest=selector=>Element.prototype.closest.call(control,selector);
-if(Element.prototype.matches.call(control,":disabled")||closest("button:disabled"))return true;if(attributeOf(closest("[\
-aria-disabled]")??control,"aria-disabled")==="true")return true;const root=control.getRootNode();return root instanceof ShadowRoot&&
-isDisabled(root.host)}var SELECTED_CLASS=/(?:^|\s)(?:[a-z\d]+[-_]+)*(?<!(?:not|non|un|in|enter|leave|exit|appear)[-_]+)(?:selected|active|checked|chosen)(?:\s|$)/i;
-var judgedMarks=new Map;function isForPress(mark){const sheets=document.styleSheets.length;if(judgedMarks.get(mark)?.sheets!==
-sheets){const names=new RegExp(`\\.${mark}(?![\\w-])`);const uses=rules=>[...rules].flatMap(it=>it instanceof CSSStyleRule&&
-names.test(it.selectorText)?[it.cssText]:it instanceof CSSGroupingRule?uses(it.cssRules):[]);const all2=[...document.styleSheets].
-flatMap(sheet=>{try{return uses(sheet.cssRules)}catch{return[]}});judgedMarks.set(mark,{sheets,isForPress:all2.length>0&&
-all2.every(it=>it.includes(":active"))})}return judgedMarks.get(mark)?.isForPress}function looksSelected(element,role){if(!/^(?:clickable|draggable|button|tab|option|treeitem)$/.
-test(role))return false;const classes=attributeOf(element,"class")?.slice(0,300)??"";const mark=SELECTED_CLASS.exec(classes)?.[0].
-trim();if(!mark||/[-_]active$/i.test(mark)&&isForPress(mark))return false;return["selected","pressed","checked","expande\
-d"].every(name=>attributeOf(element,`aria-${name}`)===null)}function statesOf(element,role){const aria=name=>attributeOf(
-element,`aria-${name}`);const states=[];if(element instanceof HTMLInputElement&&(element.type==="checkbox"||element.type===
-"radio")){if(element.indeterminate&&element.type==="checkbox")states.push("mixed");else if(element.checked)states.push("\
-checked")}else if(aria("checked")==="mixed"||aria("pressed")==="mixed")states.push("mixed");else if(aria("checked")==="t\
-rue")states.push("checked");if(aria("pressed")==="true")states.push("pressed");if(aria("selected")==="true")states.push(
-"selected");if((aria("current")||"false")!=="false")states.push("current");if(!states.length&&looksSelected(element,role))
-states.push("selected");if(role==="treeitem"&&levelOf(element)>1)states.push(`level ${levelOf(element)}`);const details=tagOf(
-element)==="summary"?element.parentElement:null;const expanded=details instanceof HTMLDetailsElement?String(details.open):
-aria("expanded");if(expanded==="true")states.push("expanded");if(expanded==="false")states.push("collapsed");if(role==="\
-link"?aria("disabled")==="true":isDisabled(element))states.push("disabled");if(FIELD_ROLES.has(role)||CHECKED_ROLES.has(
-role)||role==="listbox"){const locked=element.hasAttribute("readonly")&&role!=="combobox";if(locked||aria("readonly")===
-"true")states.push("readonly");if(element.hasAttribute("required")||aria("required")==="true")states.push("required");if((aria(
-"invalid")||"false")!=="false"||element.matches(":user-invalid"))states.push("invalid")}return states}function levelOf(item){
-let level=1;for(let group=item.parentElement?.closest("[role=group],[role=tree]");group?.role==="group";level++){group=group.
-parentElement?.closest("[role=group],[role=tree]")}return Number(attributeOf(item,"aria-level"))||level}function isChartMark(element){
-return element instanceof SVGGeometryElement&&element.role==="graphics-symbol"&&Boolean(element.ariaLabel)}var FULLY_VISIBLE={opacityProperty:true,visibilityProperty:true};function isTuckedAway(look){return isOutOfSight(look)&&
+colours.find(colour=>colour!==NO_COLOUR)??WHITE}};var WHITE="rgb(255, 255, 255)";var FULLY_VISIBLE={opacityProperty:true,visibilityProperty:true};function isTuckedAway(look){return isOutOfSight(look)&&
 !isReadersButton(look.element)}function isOutOfSight(look){const{element,display,isMoved}=look;const filter=look.filter;
-if(filter!=="none"&&filter.includes("opacity(0)")&&!isAnimating(element)&&!liesOverCanvas(element))return true;if(display===
+if(filter!=="none"&&filter.includes("opacity(0)")&&!isAnimating(element)&&!liesOverCanvas(element))return true;const clipPath=look.
+clipPath;if(clipPath!=="none"&&/^(?:inset\((?:50|100)%\)|circle\(0(?:px|%)?[ )])/.test(clipPath))return true;if(display===
 "inline"&&!isMoved)return false;const position=look.position;const floats=position==="absolute"||position==="fixed";if(floats&&
-/^rect\((?:[01]px,? ?){4}\)$/.test(look.style.clip))return true;const clipPath=look.clipPath;if(clipPath!=="none"&&/^(?:inset\((?:50|100)%\)|circle\(0(?:px|%)?[ )])/.
-test(clipPath))return true;const clips=display!=="inline"&&look.overflow!=="visible";const isRoomy=!clips||element.clientHeight>
-1&&element.clientWidth>1;if(!isMoved&&isRoomy&&!look.isTransformed)return false;if(element instanceof HTMLBodyElement||element instanceof
-HTMLHtmlElement)return false;const box=Element.prototype.getBoundingClientRect.call(element);const style=look.style;if(box.
-width<=1||box.height<=1){const laidOut=element instanceof HTMLElement?[element.offsetWidth,element.offsetHeight]:[0,0];const shrunk=box.
-width<=1&&laidOut[0]>1||box.height<=1&&laidOut[1]>1;const shut=box.width<=1&&style.overflowX!=="visible"||box.height<=1&&
-style.overflowY!=="visible";if(shrunk||clips&&shut&&!holdsEscapee(element))return!isAnimating(element)}if(box.width===0||
-box.height===0)return false;if(position==="fixed"&&!(element instanceof HTMLElement&&element.offsetParent)){return!overlaps(
-box,viewportArea())&&!isAnimating(element)}return position!=="static"&&isBeyondScrolling(element,box)}function holdsEscapee(clipper){
-const inside=[clipper];for(const each of inside){if(inside.length<30)inside.push(...renderedChildren(each).slice(0,60).filter(
-it=>it instanceof Element));if(each===clipper||!(each instanceof HTMLElement)||each.offsetHeight<=1)continue;const floats=/absolute|fixed/.
-test(getComputedStyle(each).position);if(floats&&!lineageOf(each.offsetParent).includes(clipper))return true}return false}
-function isBeyondScrolling(element,box){if(box.right>0&&box.bottom>0)return false;if(box.right+Math.max(scrollX,0)>0&&box.
-bottom+scrollY>0)return false;let{right,bottom}=box;for(const ancestor of lineageOf(parentOf(element))){right+=ancestor.
-scrollLeft;bottom+=ancestor.scrollTop;if(right>0&&bottom>0)return false;const style=getComputedStyle(ancestor);if(bottom<=
-0&&style.flexDirection==="column-reverse")return false;if(bottom>0&&style.direction==="rtl"&&ancestor.scrollWidth>ancestor.
-clientWidth)return false}return true}function isAnimating(element){return element.getAnimations().some(animation=>animation.
-playState==="running")}function countsThoughTransparent(element,style){if(isMute(element))return false;if(element instanceof
-HTMLSelectElement)return true;const liesInFlow=!/absolute|fixed/.test(style.position)&&style.pointerEvents!=="none";if(liesInFlow&&
-element.clientHeight<200&&wrapsField(element,4))return true;if(isPlain(element)){if(/^(?:checkbox|radio|file|range)$/.test(
-element.type)||roleOf(element)==="combobox")return true;if(element.tabIndex>=0&&nameOf(element))return true}if(isAnimating(
-element))return true;return style.transitionDuration!=="0s"&&style.position!=="absolute"&&style.pointerEvents!=="none"&&
-element.getBoundingClientRect().top>=innerHeight}function wrapsField(box,depth){const parts2=renderedChildren(box).filter(
-it=>it instanceof Element);const isField=it=>Element.prototype.matches.call(it,'[role=spinbutton],:is(input,textarea):re\
-ad-write:not([tabindex="-1"])');return parts2.length<=12&&parts2.some(it=>isField(it)?nameOf(it)!=="":depth>1&&wrapsField(
-it,depth-1))}function showsOwnText(look){if(!look.isVisible||look.skipsContent||look.hasTinyLetters||look.isOutdented)return false;
-const{element,fill}=look;const isClear=fill.startsWith("rgba")&&fill.endsWith(", 0)");const blends=isClear||fill===look.
-backdrop&&liesOnPlainColour(element);if(!blends||element instanceof SVGElement)return true;if(isClear&&liesOverCanvas(element))
-return true;if(look.style.webkitTextStrokeWidth!=="0px"||look.style.textShadow!=="none")return true;return lineageOf(element).
-some(each=>getComputedStyle(each).backgroundClip.includes("text"))}function liesOnPlainColour(element){for(const each of lineageOf(
-element)){const style=getComputedStyle(each);if(style.backgroundImage!=="none"||style.mixBlendMode!=="normal")return false;
-const stacks=style.position!=="static"||style.transform!=="none"||style.display.endsWith("grid");if(style.backgroundColor!==
-NO_COLOUR)return!stacks||!holdsLayer(each);if(stacks||style.colorScheme.includes("dark"))return false;if(style.marginTop.
-startsWith("-")||style.marginBottom.startsWith("-"))return false}return window===top}function holdsLayer(element){const draws=pseudo=>getComputedStyle(
-element,pseudo).content!=="none";return element.firstElementChild!==null||draws("::before")||draws("::after")}function isShown(element){
-if(!element.isConnected)return false;if(element instanceof HTMLOptionElement||element instanceof HTMLAreaElement){const owner=element.
-closest("select, map");return owner!==null&&isShown(owner)}if(getComputedStyle(element).display==="contents"){return renderedChildren(
-element).some(child=>child instanceof Element?isShown(child):child instanceof Text&&boxOfText(child).width>0)}if(!Element.
-prototype.checkVisibility.call(element,{visibilityProperty:true}))return false;const takesInput=isControlRole(roleOf(element));
-for(const ancestor of lineageOf(element)){const look=new Look(ancestor,tagOf(ancestor));if(look.display==="contents")continue;
-if(isTuckedAway(look))return false;if(!takesInput&&look.style.opacity==="0"&&!countsThoughTransparent(ancestor,look.style))
-return false}return true}function viewportArea(){return{left:0,top:0,right:innerWidth,bottom:innerHeight}}function overlaps(a,b){
-return a.left<b.right&&a.right>b.left&&a.top<b.bottom&&a.bottom>b.top}function sharedArea(a,b){const left=Math.max(a.left,
-b.left);const top2=Math.max(a.top,b.top);const right=Math.min(a.right,b.right);const bottom=Math.min(a.bottom,b.bottom);
-return left<right&&top2<bottom?{left,top:top2,right,bottom}:NOWHERE}var NOWHERE={left:-1e9,top:-1e9,right:-1e9,bottom:-1e9};
-var measuringRange=new Range;function boxOfText(node,start=0,end=node.length){measuringRange.setStart(node,start);measuringRange.
-setEnd(node,end);return measuringRange.getBoundingClientRect()}function textWithin(node,area){const box=boxOfText(node);
-if(!overlaps(box,area))return"";if(node.length<400||box.top>=area.top&&box.bottom<=area.bottom)return node.data;const firstThat=reaches=>{
-let[low,high]=[0,node.length];while(low<high){const middle=low+high>>1;if(reaches(boxOfText(node,Math.max(0,middle-40),middle+
-1)))high=middle;else low=middle+1}return low};return node.data.slice(firstThat(part=>part.bottom>area.top),firstThat(part=>part.
-bottom>area.bottom))}function liesOutside(element,area){const box=Element.prototype.getBoundingClientRect.call(element);
-if(box.height===0||overlaps(box,area))return false;if(box.top>=area.bottom||box.left>=area.right)return true;const{left,
-top:top2}=box;return!overlaps({left,top:top2,right:left+element.scrollWidth,bottom:top2+element.scrollHeight},area)}function ancestorsOfOverlays(){
-const overlays=[...document.querySelectorAll("dialog[open], :popover-open, [role*=dialog], [role=alert]")];const stops=[
-.04,.5,.96];for(const x of stops){for(const y of stops){const hit=document.elementFromPoint(x*innerWidth,y*innerHeight);
-if(hit)overlays.push(hit)}}return new Set(overlays.flatMap(overlay=>lineageOf(overlay)))}function ancestorsOfAllIn(area){
-const found=new Set;for(const element of document.querySelectorAll("*")){const box=Element.prototype.getBoundingClientRect.
-call(element);const isEmpty=SHADOW_HOST_TAGS.has(tagOf(element))&&(box.height===0||!/\S/.test(element.textContent??""));
-const mayHost=isEmpty||shadowOf(element)!==null||tagOf(element).includes("-");if(!mayHost&&!overlaps(box,area)&&!(box.width<=
-1&&isReadersButton(element)))continue;for(let at=element;at&&!found.has(at);at=parentOf(at))found.add(at)}return found}function frameOrigin(frame,box){
-const style=getComputedStyle(frame);const scale=frame instanceof HTMLElement&&frame.offsetWidth?box.width/frame.offsetWidth:
-1;return{x:box.left+(frame.clientLeft+parseFloat(style.paddingLeft))*scale,y:box.top+(frame.clientTop+parseFloat(style.paddingTop))*
-scale,scale}}var MOST_CHANGES=100;var UNTRACEABLE="input,select,textarea,progress,meter,canvas,video,audio,iframe,frame,embed,object,\
-slot,[popover],[role=dialog],[role=alertdialog],dialog,[rowspan],[aria-labelledby],label";var BLOCKS=/^(?:block|flex|grid|flow-root|list-item|table|table-row)$/;
-var kept=new WeakMap;var changed=new Set;var observer=new MutationObserver(noteChanges);function noteChanges(records){for(const{
-type,target}of records){const around=type==="childList"&&target instanceof Element?target:target.parentElement;if(!around||
-changed.size>=MOST_CHANGES||!document.body?.contains(around)||around.localName==="style")return forgetBlocks();changed.add(
-around)}}function forgetBlocks(){kept=new WeakMap;changed.clear();observer.disconnect()}function forgetBlocksAt(node){if(node instanceof
-Element&&changed.size<MOST_CHANGES)changed.add(node);else if(node)forgetBlocks()}var copied=lines=>lines.map(line=>line.
-items?{...line,items:[...line.items]}:{...line});var KeptBlocks=class{view=viewportArea();#open=null;#isSpoiled=false;constructor(mayRecall){
-noteChanges(observer.takeRecords());if(!mayRecall)forgetBlocks();this.unfit=new Set([...document.querySelectorAll(UNTRACEABLE)].
-flatMap(it=>lineageOf(it)));for(const element of changed){for(const each of[...lineageOf(element),...allWithin(element,"\
-*")])kept.delete(each)}changed.clear();observer.observe(document,{subtree:true,childList:true,characterData:true,attributes:true})}recall(walk,element,place){
-const block=kept.get(element);if(!block)return false;const box=Element.prototype.getBoundingClientRect.call(element);const isSame=box.
-width===block.width&&box.height===block.height;if(!isSame||overlaps(box,this.view)||!this.#fits(element,place)||!isAllDrawn(
-element)){kept.delete(element);return false}walk.out.append(copied(block.lines));walk.met+=block.met;walk.characters+=block.
-characters;if(block.lastText)[walk.lastText,walk.lastData]=[block.lastText,block.lastText.data];return true}open(walk,look,place){
-if(this.#open||!BLOCKS.test(look.display)||!this.#fits(look.element,place))return;const box=Element.prototype.getBoundingClientRect.
-call(look.element);if(box.height===0||overlaps(box,this.view)||!isAllDrawn(look.element))return;const{met:met2,characters,
-lastText}=walk;this.#open={look,start:walk.out.end(),width:box.width,height:box.height,met:met2,characters,lastText};this.#isSpoiled=
-false;this.note(look)}close(walk,look){if(this.#open?.look!==look)return;const{start,width,height,met:met2,characters,lastText}=this.#open;
-this.#open=null;if(this.#isSpoiled||walk.cut)return;const lines=copied(walk.out.lines.slice(start,walk.out.end()));const last=walk.
-lastText===lastText?null:walk.lastText;kept.set(look.element,{lines,width,height,met:walk.met-met2,characters:walk.characters-
-characters,lastText:last})}note(look){if(!this.#open||this.#isSpoiled)return;this.#isSpoiled=tagOf(look.element).includes(
-"-")||/fixed|absolute/.test(look.position)||look.isTransformed}noteUnseen(){this.#isSpoiled=true}#fits(element,{table}){
-return!this.unfit.has(element)&&!table?.isDrawn&&!table?.spans.some(Boolean)}};function isAllDrawn(block){return[block,...allWithin(
-block,"*")].every(it=>Element.prototype.checkVisibility.call(it,FULLY_VISIBLE)&&!shadowOf(it))}var Stale=class extends Error{};var idsByElement=new WeakMap;var elementsById=new Map;var sweepAt=2e4;var lastId=0;function idOf(element){
-let id=idsByElement.get(element);if(id===void 0){id=++lastId;idsByElement.set(element,id);elementsById.set(id,new WeakRef(
-element));if(elementsById.size>=sweepAt)forgetCollected()}return id}function forgetCollected(){for(const[id,entry]of elementsById)
-if(!entry.deref())elementsById.delete(id);sweepAt=elementsById.size*2+2e4}function elementOf(id){const element=elementsById.
-get(id)?.deref();if(!element?.isConnected||element.ownerDocument!==document)throw new Stale;return element}function retire(element){
-elementsById.delete(idsByElement.get(element)??0);idsByElement.delete(element)}function handOver(gone,copy){const id=idOf(
-gone);idsByElement.set(copy,id);elementsById.set(id,new WeakRef(copy))}function ownDocument(){return document}var NOTHING=[];var FURTHEST_ROW=8;var standings=new WeakMap;var RowCache=class{pieces=new Map;piecesOf(row){let pieces=this.
-pieces.get(row);if(!pieces)this.pieces.set(row,pieces=collectPieces(row,[]));return pieces}kinds=new Map;holdsLike(row,control){
-const[name]=control.classList;const kind=CSS.escape(tagOf(control))+(name?`.${CSS.escape(name)}`:"");const known=this.kinds.
-get(row)??new Map;if(!known.has(kind))this.kinds.set(row,known.set(kind,Element.prototype.querySelector.call(row,kind)!==
-null));return known.get(kind)===true}};function showsValue(element){return/^(?:combobox|slider|spinbutton)$/.test(attributeOf(
-element,"role")??"")}function collectPieces(element,pieces){const tag=tagOf(element);if(/^(?:button|summary|select|textarea|style|script|svg)$/.
-test(tag))return pieces;if(attributeOf(element,"role")==="button"||isEditor(element))return pieces;if(showsValue(element)||
-fieldsByWidget.has(element))return pieces;if(attributeOf(element,"aria-live")&&element.clientHeight<=1)return pieces;for(const child of renderedChildren(
-element)){if(pieces.length>=8)break;if(child instanceof Element)collectPieces(child,pieces);else if(child instanceof Text&&
-/\S/.test(child.data))pieces.push(child.data.trim().slice(0,200))}return pieces}function areAlike(a,b){if(!b||tagOf(a)!==
-tagOf(b))return false;const firstClass=element=>attributeOf(element,"class")?.split(" ",1)[0]??"";const kind=firstClass(
-a);if(kind!==firstClass(b)||a.firstElementChild?.localName!==b.firstElementChild?.localName)return false;return kind!==""||
-a.childElementCount===b.childElementCount}function isRepeated(element){return areAlike(element,element.nextElementSibling)||
-areAlike(element,element.previousElementSibling)}function repeatsWith(row,control,cache){const alike=[row.nextElementSibling,
-row.previousElementSibling].filter(it=>areAlike(row,it));if(!alike.length||attributeOf(row,"role")==="tabpanel")return false;
-const classes=attributeOf(row,"class");return alike.some(it=>it&&(row===control||attributeOf(it,"class")===classes||cache.
-holdsLike(it,control)))}function isRowRole(role){return role==="row"||role==="listitem"||role==="article"}function standingOf(control,cache){
-const href=attributeOf(control,"href");const address=href&&!/^(?:#!?$|javascript:)/i.test(href)?href:null;const standing={
-address,holder:null,labelled:null,row:NOTHING,neighbours:NOTHING,edited:"",labels:NOTHING};if(address)return standing;if(isEditor(
-control))standing.edited=control.textContent?.slice(0,200)??"";const was=standings.get(control);const lineage=lineageOf(
-control,was?Infinity:FURTHEST_ROW);const holder=lineage.find(each=>each===was?.holder);let climbed=0;for(const row of lineage){
-if(row===document.body||++climbed>FURTHEST_ROW)break;const role=roleOf(row);const isRow=()=>!/cell|header/.test(role)&&(isRowRole(
-role)||row===was?.labelled||repeatsWith(row,control,cache));if(holder?row!==holder:!isRow())continue;const beside=[row.previousElementSibling,
-row.nextElementSibling].flatMap(sibling=>sibling&&tagOf(sibling)===tagOf(row)?[sibling]:[]);const pieces=cache.piecesOf(
-row);const ownPieces=row===control?pieces:cache.piecesOf(control);if(pieces.length>ownPieces.length){standing.holder=row;
-standing.row=pieces.filter(piece=>!ownPieces.includes(piece));standing.neighbours=beside.map(sibling=>cache.piecesOf(sibling));
-break}if(!standing.labels.length&&!isEditor(control)&&!isInWidget(control)&&!(showsValue(control)&&control.textContent)){
-standing.labelled=row;standing.labels=[row,...beside].map(each=>each.textContent?.slice(0,200)??"")}}return standing}function hasMoved(was,now){
-if(was.address!==now.address)return true;const telling=was.row.filter(piece=>!was.neighbours.some(row=>row.includes(piece)));
-const key=telling.find(piece=>!/^\W*\d{1,3}\W*$/.test(piece))??telling[0];if(was.edited&&was.edited===now.edited&&!/\p{L}|\d{4}/u.
-test(key??""))return false;if(key!==void 0)return!now.row.includes(key)&&!isRecounted(key,was,now);const[label,...others]=was.
-labels;const[newLabel,...newOthers]=now.labels;if(label===void 0||newLabel===void 0||label===newLabel)return false;const wording=text=>text.
-replace(/\d+/g,"");if(others.includes(newLabel))return others.some(other=>!newOthers.includes(other));if(others.length===
-1&&wording(label)===wording(newLabel)&&wording(label)!==wording(others[0]??"")){return false}return others.length>0&&others.
-every(other=>!newOthers.includes(other))}function isRecounted(key,was,now){const wording=text=>text.replace(/\b\d{1,3}\b/g,
-"");const same=piece=>wording(piece)===wording(key);if(!was.neighbours.length||!now.row.some(same))return false;if(!WORDY.
-test(wording(key)))return String(was.neighbours)===String(now.neighbours);return!was.neighbours.some(row=>row.some(same))}
-function isRecycled(element){const was=standings.get(element);return was!==void 0&&hasMoved(was,withLabelIndex(()=>standingOf(
-element,new RowCache)))}function currentElement(id){if(isRecycled(elementOf(id)))retire(elementOf(id));return elementOf(
-id)}function idToShow(element,cache){const was=standings.get(element);const now=standingOf(element,cache);if(was&&hasMoved(
-was,now))retire(element);standings.set(element,now);return idOf(element)}function wordsAround(control){const own=[control.
-textContent?.slice(0,200),...["aria-label","title","href","name"].map(name=>attributeOf(control,name))];const row=lineageOf(
-control,FURTHEST_ROW).slice(1).find(it=>isRowRole(roleOf(it))||isRepeated(it));return JSON.stringify([own,row?collectPieces(
-row,[]):null])}var ASKS_FOR_CLICKS=".btn,.button,[data-action],[data-click],[data-command],[data-toggle],[data-dismiss],[data-bs-toggle\
+/^rect\((?:[01]px,? ?){4}\)$/.test(look.style.clip))return true;const clips=display!=="inline"&&look.overflow!=="visible";
+const isRoomy=!clips||element.clientHeight>1&&element.clientWidth>1;if(!isMoved&&isRoomy&&!look.isTransformed)return false;
+if(element instanceof HTMLBodyElement||element instanceof HTMLHtmlElement)return false;const box=Element.prototype.getBoundingClientRect.
+call(element);const style=look.style;if(box.width<=1||box.height<=1){const laidOut=element instanceof HTMLElement?[element.
+offsetWidth,element.offsetHeight]:[0,0];const shrunk=box.width<=1&&laidOut[0]>1||box.height<=1&&laidOut[1]>1;const shut=box.
+width<=1&&style.overflowX!=="visible"||box.height<=1&&style.overflowY!=="visible";if(shrunk||clips&&shut&&!holdsEscapee(
+element))return!isAnimating(element)}if(box.width===0||box.height===0)return false;if(position==="fixed"&&!(element instanceof
+HTMLElement&&element.offsetParent)){return!overlaps(box,viewportArea())&&!isAnimating(element)}return position!=="static"&&
+isBeyondScrolling(element,box)}function holdsEscapee(clipper){const inside=[clipper];for(const each of inside){if(inside.
+length<30)inside.push(...renderedChildren(each).slice(0,60).filter(it=>it instanceof Element));if(each===clipper||!(each instanceof
+HTMLElement)||each.offsetHeight<=1)continue;const floats=/absolute|fixed/.test(getComputedStyle(each).position);if(floats&&
+!lineageOf(each.offsetParent).includes(clipper))return true}return false}function isBeyondScrolling(element,box){if(box.
+right>0&&box.bottom>0)return false;if(box.right+Math.max(scrollX,0)>0&&box.bottom+scrollY>0)return false;let{right,bottom}=box;
+for(const ancestor of lineageOf(parentOf(element))){right+=ancestor.scrollLeft;bottom+=ancestor.scrollTop;if(right>0&&bottom>
+0)return false;const style=getComputedStyle(ancestor);if(bottom<=0&&style.flexDirection==="column-reverse")return false;
+if(bottom>0&&style.direction==="rtl"&&ancestor.scrollWidth>ancestor.clientWidth)return false}return true}function isAnimating(element){
+return element.getAnimations().some(animation=>animation.playState==="running")}function countsThoughTransparent(element,style){
+if(isMute(element))return false;if(element instanceof HTMLSelectElement)return true;const liesInFlow=!/absolute|fixed/.test(
+style.position)&&style.pointerEvents!=="none";if(liesInFlow&&element.clientHeight<200&&wrapsField(element,4))return true;
+if(isPlain(element)){if(/^(?:checkbox|radio|file|range)$/.test(element.type)||roleOf(element)==="combobox")return true;if(element.
+tabIndex>=0&&nameOf(element))return true}if(isAnimating(element))return true;return style.transitionDuration!=="0s"&&style.
+position!=="absolute"&&style.pointerEvents!=="none"&&element.getBoundingClientRect().top>=innerHeight}function wrapsField(box,depth){
+const parts2=renderedChildren(box).filter(it=>it instanceof Element);const isField=it=>Element.prototype.matches.call(it,
+'[role=spinbutton],:is(input,textarea):read-write:not([tabindex="-1"])');return parts2.length<=12&&parts2.some(it=>isField(
+it)?nameOf(it)!=="":depth>1&&wrapsField(it,depth-1))}function showsOwnText(look){if(!look.isVisible||look.skipsContent||
+look.hasTinyLetters||look.isOutdented)return false;const{element,fill}=look;const isClear=fill.startsWith("rgba")&&fill.
+endsWith(", 0)");const blends=isClear||fill===look.backdrop&&liesOnPlainColour(element);if(!blends||element instanceof SVGElement)
+return true;if(isClear&&liesOverCanvas(element))return true;if(look.style.webkitTextStrokeWidth!=="0px"||look.style.textShadow!==
+"none")return true;return lineageOf(element).some(each=>getComputedStyle(each).backgroundClip.includes("text"))}function liesOnPlainColour(element){
+for(const each of lineageOf(element)){const style=getComputedStyle(each);if(style.backgroundImage!=="none"||style.mixBlendMode!==
+"normal")return false;const stacks=style.position!=="static"||style.transform!=="none"||style.display.endsWith("grid");if(style.
+backgroundColor!==NO_COLOUR)return!stacks||!holdsLayer(each);if(stacks||style.colorScheme.includes("dark"))return false;
+if(style.marginTop.startsWith("-")||style.marginBottom.startsWith("-"))return false}return window===top}function holdsLayer(element){
+const draws=pseudo=>getComputedStyle(element,pseudo).content!=="none";return element.firstElementChild!==null||draws("::\
+before")||draws("::after")}function isShown(element){if(!element.isConnected)return false;if(element instanceof HTMLOptionElement||
+element instanceof HTMLAreaElement){const owner=element.closest("select, map");return owner!==null&&isShown(owner)}if(getComputedStyle(
+element).display==="contents"){return renderedChildren(element).some(child=>child instanceof Element?isShown(child):child instanceof
+Text&&boxOfText(child).width>0)}if(!Element.prototype.checkVisibility.call(element,{visibilityProperty:true}))return false;
+const takesInput=isControlRole(roleOf(element));for(const ancestor of lineageOf(element)){const look=new Look(ancestor,tagOf(
+ancestor));if(look.display==="contents")continue;if(isTuckedAway(look))return false;if(!takesInput&&look.style.opacity===
+"0"&&!countsThoughTransparent(ancestor,look.style))return false}return true}function viewportArea(){return{left:0,top:0,
+right:innerWidth,bottom:innerHeight}}function overlaps(a,b){return a.left<b.right&&a.right>b.left&&a.top<b.bottom&&a.bottom>
+b.top}function sharedArea(a,b){const left=Math.max(a.left,b.left);const top2=Math.max(a.top,b.top);const right=Math.min(
+a.right,b.right);const bottom=Math.min(a.bottom,b.bottom);return left<right&&top2<bottom?{left,top:top2,right,bottom}:NOWHERE}
+var NOWHERE={left:-1e9,top:-1e9,right:-1e9,bottom:-1e9};var measuringRange=new Range;function boxOfText(node,start=0,end=node.
+length){measuringRange.setStart(node,start);measuringRange.setEnd(node,end);return measuringRange.getBoundingClientRect()}
+function textWithin(node,area){const box=boxOfText(node);if(!overlaps(box,area))return"";if(node.length<400||box.top>=area.
+top&&box.bottom<=area.bottom)return node.data;const firstThat=reaches=>{let[low,high]=[0,node.length];while(low<high){const middle=low+
+high>>1;if(reaches(boxOfText(node,Math.max(0,middle-40),middle+1)))high=middle;else low=middle+1}return low};return node.
+data.slice(firstThat(part=>part.bottom>area.top),firstThat(part=>part.bottom>area.bottom))}function liesOutside(element,area){
+const box=Element.prototype.getBoundingClientRect.call(element);if(box.height===0||overlaps(box,area))return false;if(box.
+top>=area.bottom||box.left>=area.right)return true;const{left,top:top2}=box;return!overlaps({left,top:top2,right:left+element.
+scrollWidth,bottom:top2+element.scrollHeight},area)}function ancestorsOfOverlays(){const overlays=[...document.querySelectorAll(
+"dialog[open], :popover-open, [role*=dialog], [role=alert]")];const stops=[.04,.5,.96];for(const x of stops){for(const y of stops){
+const hit=document.elementFromPoint(x*innerWidth,y*innerHeight);if(hit)overlays.push(hit)}}return new Set(overlays.flatMap(
+overlay=>lineageOf(overlay)))}function ancestorsOfAllIn(area){const found=new Set;for(const element of document.querySelectorAll(
+"*")){const box=Element.prototype.getBoundingClientRect.call(element);const isEmpty=SHADOW_HOST_TAGS.has(tagOf(element))&&
+(box.height===0||!/\S/.test(element.textContent??""));const mayHost=isEmpty||shadowOf(element)!==null||tagOf(element).includes(
+"-");if(!mayHost&&!overlaps(box,area)&&!(box.width<=1&&isReadersButton(element)))continue;for(let at=element;at&&!found.
+has(at);at=parentOf(at))found.add(at)}return found}function frameOrigin(frame,box){const style=getComputedStyle(frame);const scale=frame instanceof
+HTMLElement&&frame.offsetWidth?box.width/frame.offsetWidth:1;return{x:box.left+(frame.clientLeft+parseFloat(style.paddingLeft))*
+scale,y:box.top+(frame.clientTop+parseFloat(style.paddingTop))*scale,scale}}var ASKS_FOR_CLICKS=".btn,.button,[data-action],[data-click],[data-command],[data-toggle],[data-dismiss],[data-bs-toggle\
 ],[data-bs-dismiss],[phx-click]";var[CLICKS,HOVERING,DROPS]=[1,2,4];var listeningNodes=new Map;var bitsById=new Map;var listening=new WeakMap;
 var hears=(node,bit)=>((bitsById.get(listening.get(node)??0)??0)&bit)!==0;function isListenedTo(element){return hears(element,
 CLICKS)||attributeOf(element,"onclick")!==null}function takesDrops(element){return hears(element,DROPS)}function undeclaredControls(){
@@ -333,15 +309,14 @@ const listeners=[...listeningNodes.values()].flatMap(entry=>entry?.deref()??[]);
 ASKS_FOR_CLICKS):[];return[...listeners.filter(it=>it instanceof Element),...asking,...hoverables(),...handsOnHover(),...fieldsByWidget.
 keys()]}function isServedFromAbove(element){if(!listeningNodes.size||!Element.prototype.matches.call(element,ASKS_FOR_CLICKS))
 return false;return hears(document,CLICKS)||lineageOf(element).some(each=>hears(each,CLICKS))}function keepListeners(listeners){
-const[known,knownBits]=[listeningNodes,bitsById];[listeningNodes,listening,bitsById]=[new Map,new WeakMap,new Map(listeners)];
-const nodes=[...bitsById.keys()];for(const node of nodes){const entry=known.get(node);if(entry!==void 0)listeningNodes.set(
-node,entry);const element=entry?.deref();if(element)listening.set(element,node)}for(const[node,entry]of known)if(knownBits.
-get(node)!==bitsById.get(node))forgetBlocksAt(entry?.deref());return nodes.filter(node=>!known.has(node))}function addListeners(nodes,foreign,...elements){
-for(const node of foreign)listeningNodes.set(node,null);elements.forEach(forgetBlocksAt);nodes.forEach((node,index)=>{const element=elements[index];
-const isOurs=element instanceof Element||element instanceof Document;listeningNodes.set(node,isOurs?new WeakRef(element):
-null);if(!isOurs)return;listening.set(element,node);for(let root=element.getRootNode();root instanceof ShadowRoot;root=root.
-host.getRootNode()){if(root.mode==="closed")adoptRoot(root)}})}function mayBeClickable(element,tag,role,cursor,place){if(/^(?:body|html|thead|tfoot)$/.
-test(tag)||LIST_TAGS.has(tag))return false;if(tag==="label"&&element instanceof HTMLLabelElement&&(element.control||namesAField(
+const known=listeningNodes;[listeningNodes,listening,bitsById]=[new Map,new WeakMap,new Map(listeners)];const nodes=[...bitsById.
+keys()];for(const node of nodes){const entry=known.get(node);if(entry!==void 0)listeningNodes.set(node,entry);const element=entry?.
+deref();if(element)listening.set(element,node)}return nodes.filter(node=>!known.has(node))}function addListeners(nodes,foreign,...elements){
+for(const node of foreign)listeningNodes.set(node,null);nodes.forEach((node,index)=>{const element=elements[index];const isOurs=element instanceof
+Element||element instanceof Document;listeningNodes.set(node,isOurs?new WeakRef(element):null);if(!isOurs)return;listening.
+set(element,node);for(let root=element.getRootNode();root instanceof ShadowRoot;root=root.host.getRootNode()){if(root.mode===
+"closed")adoptRoot(root)}})}function mayBeClickable(element,tag,role,cursor,place){if(/^(?:body|html|thead|tfoot)$/.test(
+tag)||LIST_TAGS.has(tag))return false;if(tag==="label"&&element instanceof HTMLLabelElement&&(element.control||namesAField(
 element)))return false;if(place.inControl)return isListenedTo(element)&&(isPartOfItem(element)||!place.muted&&isPartOfLabel(
 element));const may=takesPresses(element,role,cursor,place)||takesDrops(element)||hearsHoveringAlone(element)||hoverables().
 has(element);if(!may||!isInWidget(element))return may;return/clear|close|remove|delete/i.test(`${attributeOf(element,"cl\
@@ -620,7 +595,14 @@ obstacle:null}}function stopAwaitingKey(){onKeyUp?.();onKeyUp=null}function guar
 event=>{if(!event.type.startsWith("key"))return;if(!guardLog.seen&&!holdsFocus(element))guardLog.blocked=focusTaken();guardLog.
 seen=true;if(guardLog.blocked)swallow(event)})}function readGuardLog(){return guardLog}function dropGuard(){early.guard=
 null;typedField=null;stopAwaitingKey();return{...guardLog,seen:guardLog.seen||!runsScripts(),listIsOpen:focusedElement()?.
-matches("select:open")??false}}var MOST_EDITED=1e3;var SENT_WITHIN_MS=2e3;var editedFields=new Map;var requests=new PerformanceObserver(list=>noteRequests(
+matches("select:open")??false}}var LARGEST_WIDGET=400;var textsBeside=new WeakMap;var plain=text=>text.replace(/[\s\u200b\ufeff]+/g," ").trim();function textsAround(field){
+const isSmall=it=>Element.prototype.getElementsByTagName.call(it,"*").length<=LARGEST_WIDGET;const widget=lineageOf(field).
+slice(1,6).filter(isSmall).at(-1);if(!widget)return[];const[walker,texts]=[document.createTreeWalker(widget,NodeFilter.SHOW_TEXT),
+[]];while(walker.nextNode()){if(!field.contains(walker.currentNode))texts.push(plain(walker.currentNode.nodeValue??""))}
+return texts}function noteTags(field){textsBeside.set(field,textsAround(field))}function madeTagsOf(field,text,held){const[
+before,now]=[textsBeside.get(field)??[],textsAround(field)];const isNew=piece=>now.filter(it=>it===piece).length>before.
+filter(it=>it===piece).length;return[/[,;]/,/[,;\s]/].some(separator=>{const pieces=text.split(separator).map(plain);const rest2=pieces.
+pop();const tags=pieces.filter(Boolean);return rest2===plain(held)&&tags.length>0&&tags.every(isNew)})}var MOST_EDITED=1e3;var SENT_WITHIN_MS=2e3;var editedFields=new Map;var requests=new PerformanceObserver(list=>noteRequests(
 list.getEntries()));function noteRequests(entries2){const starts=entries2.filter(it=>/fetch|xmlhttprequest/.test(Reflect.
 get(it,"initiatorType"))).map(it=>it.startTime);for(const submit of editedFields.values()){if(submit)submit.wasFollowed||=
 starts.some(at=>at>=submit.event.timeStamp&&at<submit.event.timeStamp+SENT_WITHIN_MS)}}function noteEdit(field){if(!(field instanceof
@@ -664,27 +646,28 @@ top-top2)<4;const row=lineageOf(field).slice(1,4).map(fieldsIn).find(it=>it.leng
 row.findIndex(it=>it===field))}function enterField(id,where,letters){const field=elementOf(id);const hadSelection=holdsFocus(
 field)&&getSelection()?.type==="Range";const boxes=letters>1?codeBoxesFrom(field):[];const segments=segmentsFrom(field,letters);
 boxesTypedInto.set(field,boxes.length?boxes:segments);guardTyping(field,boxes.length?boxes:segments,boxes.length>0);const obstacle=takeFocus();
-if(obstacle)return obstacle;const textBefore=textIn(field);textsBefore.set(field,textBefore);if(boxes.length){boxes.forEach(
-box=>box.setSelectionRange(0,1));boxes[0]?.select();return{kind:"line",placed:true,empty:true,secret:isSecret(field)}}if(isSegment(
-field)&&letters>0)return{kind:"line",placed:true,empty:true};const example=field instanceof HTMLInputElement?VALUE_EXAMPLES.
-get(field.type):void 0;if(example)return{kind:"value",example};const moves=where==="all"||where==="end"&&!hadSelection;if(isTerminal(
-field)&&isConcealed(field))return{kind:"lines",placed:true,empty:true};if(!isPlain(field)||editorOf(field))return{kind:"\
-rich",placed:!moves};const blank=/^[^\p{L}_]*(?=_[^\p{L}\p{N}]*_[^\p{L}\p{N}]*$)/u.exec(textBefore.slice(0,100))?.[0].length;
-expectEmptying(where==="all"&&textBefore!==""&&field instanceof HTMLInputElement?field:null);if(where==="all")field.select();else if(moves&&
-blank!==void 0&&field.selectionStart!==null)field.setSelectionRange(blank,blank);else if(moves)getSelection()?.modify("m\
-ove","forward","documentboundary");const inLightTree=lineageOf(field).every(it=>it.getRootNode()===document);const kind=field instanceof
-HTMLInputElement?"line":"lines";return{kind,placed:true,empty:textBefore==="",inLightTree,secret:isSecret(field)}}async function offerPaste(id,text){
-const field=elementOf(id);if(!field.isContentEditable&&field.ariaMultiLine!=="true")return false;await nextFrame();const clipboardData=new DataTransfer;
-clipboardData.setData("text/plain",text);const before=textIn(field);const markup=/^\n?\S+(?:[ \n]\S+)*$/.test(text)?linesAsMarkup(
-field,text.split("\n")):null;if(markup)clipboardData.setData("text/html",`<meta charset="utf-8">${markup}`);const init={
-clipboardData,bubbles:true,cancelable:true,composed:true};if(!field.dispatchEvent(new ClipboardEvent("paste",init)))return true;
-const bin=focusedElement();const isBin=bin!==null&&!holdsFocus(field)&&takesText(bin)&&isConcealed(bin);const taken=isBin&&
-document.execCommand("insertText",false,text);await new Promise(resolve=>setTimeout(resolve));if(!taken)await nextFrame();
-return taken||textIn(field)!==before}function linesAsMarkup(editor,lines){const blocks=tag=>lines.map(textContent=>Object.
-assign(document.createElement(tag),{textContent}).outerHTML).join("");const item=lineageOf(getSelection()?.anchorNode??null).
-find(it=>it.localName==="li"&&editor.contains(it));const list=item?.parentElement?.localName==="ol"&&getComputedStyle(item).
-listStyleType!=="none"?"ol":"ul";if(item)return item.textContent?.trim()?null:`<${list}>${blocks("li")}</${list}>`;return editor.
-querySelector(":scope > p")&&(lines[0]===""||!textIn(editor).trim())?blocks("p"):null}function setValue(id,value){const field=elementOf(
+if(obstacle)return obstacle;const textBefore=textIn(field);textsBefore.set(field,textBefore);noteTags(field);if(boxes.length){
+boxes.forEach(box=>box.setSelectionRange(0,1));boxes[0]?.select();return{kind:"line",placed:true,empty:true,secret:isSecret(
+field)}}if(isSegment(field)&&letters>0)return{kind:"line",placed:true,empty:true};const example=field instanceof HTMLInputElement?
+VALUE_EXAMPLES.get(field.type):void 0;if(example)return{kind:"value",example};const moves=where==="all"||where==="end"&&
+!hadSelection;if(isTerminal(field)&&isConcealed(field))return{kind:"lines",placed:true,empty:true};if(!isPlain(field)||editorOf(
+field))return{kind:"rich",placed:!moves};const blank=/^[^\p{L}_]*(?=_[^\p{L}\p{N}]*_[^\p{L}\p{N}]*$)/u.exec(textBefore.slice(
+0,100))?.[0].length;expectEmptying(where==="all"&&textBefore!==""&&field instanceof HTMLInputElement?field:null);if(where===
+"all")field.select();else if(moves&&blank!==void 0&&field.selectionStart!==null)field.setSelectionRange(blank,blank);else if(moves)
+getSelection()?.modify("move","forward","documentboundary");const inLightTree=lineageOf(field).every(it=>it.getRootNode()===
+document);const kind=field instanceof HTMLInputElement?"line":"lines";return{kind,placed:true,empty:textBefore==="",inLightTree,
+secret:isSecret(field)}}async function offerPaste(id,text){const field=elementOf(id);if(!field.isContentEditable&&field.
+ariaMultiLine!=="true")return false;await nextFrame();const clipboardData=new DataTransfer;clipboardData.setData("text/p\
+lain",text);const before=textIn(field);const markup=/^\n?\S+(?:[ \n]\S+)*$/.test(text)?linesAsMarkup(field,text.split("\n")):
+null;if(markup)clipboardData.setData("text/html",`<meta charset="utf-8">${markup}`);const init={clipboardData,bubbles:true,
+cancelable:true,composed:true};if(!field.dispatchEvent(new ClipboardEvent("paste",init)))return true;const bin=focusedElement();
+const isBin=bin!==null&&!holdsFocus(field)&&takesText(bin)&&isConcealed(bin);const taken=isBin&&document.execCommand("in\
+sertText",false,text);await new Promise(resolve=>setTimeout(resolve));if(!taken)await nextFrame();return taken||textIn(field)!==
+before}function linesAsMarkup(editor,lines){const blocks=tag=>lines.map(textContent=>Object.assign(document.createElement(
+tag),{textContent}).outerHTML).join("");const item=lineageOf(getSelection()?.anchorNode??null).find(it=>it.localName==="\
+li"&&editor.contains(it));const list=item?.parentElement?.localName==="ol"&&getComputedStyle(item).listStyleType!=="none"?
+"ol":"ul";if(item)return item.textContent?.trim()?null:`<${list}>${blocks("li")}</${list}>`;return editor.querySelector(
+":scope > p")&&(lines[0]===""||!textIn(editor).trim())?blocks("p"):null}function setValue(id,value){const field=elementOf(
 id);const trial=Object.assign(document.createElement("input"),{type:field.type,value});const unread=field.type==="range"?
 !Number.isFinite(parseFloat(value)):value!==""&&trial.value==="";if(unread||field.type==="color"&&trial.value==="#000000"&&
 !/^(#0+|black)$/i.test(value))return false;const before=field.value;field.value=value;if(field.type!=="range"||field.value!==
@@ -862,8 +845,8 @@ element.firstElementChild)return false;return[element.nextElementSibling,element
 if(!sibling||!attributeOf(sibling,"aria-labelledby")?.split(/\s+/).includes(id))return false;return isControlRole(roleOf(
 sibling))&&roleOf(sibling)!=="link"&&isShown(sibling)})}function amountsOf(text){const bare=text.replace(/[\s\p{Sc}%']/gu,"").replace("\u2212","-");if(bare.replace(/\D/g,"").length>
 15||/^0\d/.test(bare))return[];return[/^-?(?:\d*|\d{1,3}(?:,\d{2,3})*,\d{3})(?:\.\d*)?$/.test(bare)?bare.replaceAll(",",
-""):"",/^-?(?:\d*|\d{1,3}(?:\.\d{3})+)(?:,\d*)?$/.test(bare)?bare.replaceAll(".","").replace(",","."):""].flatMap(plain2=>/\d/.
-test(plain2)?[Number(plain2)]:[])}function keepsTextElsewhere(field){if(editorOf(field))return isTerminal(field);return Boolean(
+""):"",/^-?(?:\d*|\d{1,3}(?:\.\d{3})+)(?:,\d*)?$/.test(bare)?bare.replaceAll(".","").replace(",","."):""].flatMap(plain3=>/\d/.
+test(plain3)?[Number(plain3)]:[])}function keepsTextElsewhere(field){if(editorOf(field))return isTerminal(field);return Boolean(
 Reflect.get(field,"editContext"))||field instanceof HTMLTextAreaElement&&isConcealed(field)}function readBack(id,typed,whole){
 const field=elementOf(id);const[now,textBefore]=[textIn(field),textsBefore.get(field)??""];const isUnechoed=isTerminal(field)&&
 isConcealed(field)&&!now.includes(typed);if(isUnechoed||now===textBefore&&typed!==""&&keepsTextElsewhere(field))return{verdict:"\
@@ -877,10 +860,11 @@ meant,held]=alone?[amountsOf(typed),amountsOf(now)]:[[],[]];const isPadded=alone
 "")===typed||typed.length===2&&typed===`0${now}`);const numbers=text=>String(text.match(/\d+|\p{L}+/gu)?.map(it=>Number(
 it)||it.toLowerCase()));if(isSegment(field)&&[now,field.ariaValueNow??""].some(it=>numbers(it)===numbers(typed)))return{
 verdict:"exact",value:null};const same=meant.length>0&&held.length>0?meant.some(amount=>held.includes(amount)):isPadded||
-essence(typed)!==""&&(holds(essence)||holds(local));const kept2=same&&(whole||now!==textBefore)?"reformatted":now===textBefore?
-"refused":"altered";const hasWords=holds(spaced)&&(textBefore!==""||editorOf(field)!==null||spaced(now)===spaced(typed));
-const lined=text=>legible(text).replace(/[^\S\n]+$/gm,"").replaceAll("\xA0"," ").trim();const verdict=!hasWords?kept2:isPlain(
-field)||holds(lined)?"exact":"reformatted";return{verdict,value:isSecret(field)?null:now.slice(0,1e3)}}var LEAVING_EVENTS=["change","blur"];var SENDING_EVENTS=["pointerup","mouseup","click","keydown","submit"];var leftField=null;
+essence(typed)!==""&&(holds(essence)||holds(local));const isReformatted=same&&(whole||now!==textBefore);const lost=()=>madeTagsOf(
+field,whole?typed:textBefore+typed,now)?"tagged":now===textBefore?"refused":"altered";const hasWords=holds(spaced)&&(textBefore!==
+""||editorOf(field)!==null||spaced(now)===spaced(typed));const lined=text=>legible(text).replace(/[^\S\n]+$/gm,"").replaceAll(
+"\xA0"," ").trim();const verdict=hasWords&&(isPlain(field)||holds(lined))?"exact":hasWords||isReformatted?"reformatted":
+lost();return{verdict,value:isSecret(field)?null:now.slice(0,1e3)}}var LEAVING_EVENTS=["change","blur"];var SENDING_EVENTS=["pointerup","mouseup","click","keydown","submit"];var leftField=null;
 var isInputWithheld=false;var startingField=null;function noteLeaving(event){const focused2=focusedElement();const field=event.
 type==="change"&&isTypedInput(focused2)?focused2:startingField;const target=event.composedPath()[0];const isOwn=field!==
 null&&target instanceof Element&&lineageOf(field).includes(target);if(event.isTrusted&&isOwn&&leftField?.field!==field&&
@@ -929,9 +913,9 @@ Reflect.get(globalThis,"navigation")?.addEventListener("navigate",event=>{if(typ
 "string")downloadRequest={event,at:performance.now()}});function askedForDownload(withinMs){return downloadRequest!==null&&
 performance.now()-downloadRequest.at<=withinMs&&!downloadRequest.event.defaultPrevented}var SHAPING=/^(opacity|visibility|transform|translate|scale|(max)?(height|width)|top|left|right|bottom)$/i;var earlierAnimations=new WeakSet;
 var STEP_GAP_MS=150;var STEP_TIMER_MS=15;var reshaped=new Map;var restless=new WeakSet;var stepWatcher=new MutationObserver(
-records=>{const shapeOf=style=>(style??"").split(/\s*;\s*/).filter(it=>SHAPING.test(it.replace(/-|:.*/g,""))).join();const changed2=records.
+records=>{const shapeOf=style=>(style??"").split(/\s*;\s*/).filter(it=>SHAPING.test(it.replace(/-|:.*/g,""))).join();const changed=records.
 slice(0,200).flatMap(({target,oldValue})=>target instanceof HTMLElement&&shapeOf(oldValue)!==shapeOf(attributeOf(target,
-"style"))?[target]:[]);for(const element of new Set(changed2)){const steps=(reshaped.get(element)?.steps??0)+1;if(!restless.
+"style"))?[target]:[]);for(const element of new Set(changed)){const steps=(reshaped.get(element)?.steps??0)+1;if(!restless.
 has(element)&&(steps>1||reshaped.size<200))reshaped.set(element,{steps,last:performance.now()})}});function noteAnimations(){
 earlierAnimations=new WeakSet(document.getAnimations());stepWatcher.observe(document,{subtree:true,attributeFilter:["sty\
 le"],attributeOldValue:true})}function forgetAnimations(){stepWatcher.disconnect();reshaped.clear()}function movesContent(element){
@@ -1154,10 +1138,10 @@ Element&&this.walked.get(node)===false)}}}add(node){const element=node instanceo
 parentElement:null;if(!element||this.changed.size>=CHANGED_BLOCKS)return;this.changed.add(Element.prototype.closest.call(
 element,"tr")??element)}pruneBefore(){const overlays=this.large?ancestorsOfOverlays():null;const view=viewportArea();return(element,place)=>{
 const walks=!overlays||overlays.has(element)||!liesOutside(element,view);this.walked.set(element,walks);return walks?place:
-null}}pruneAfter(){if(!this.large&&!isLargePage())return null;this.record(this.observer.takeRecords());const changed2=new Set(
-[...this.changed].flatMap(element=>blockAround(element)??[]));const onTheWay=new Set([...changed2].flatMap(element=>lineageOf(
+null}}pruneAfter(){if(!this.large&&!isLargePage())return null;this.record(this.observer.takeRecords());const changed=new Set(
+[...this.changed].flatMap(element=>blockAround(element)??[]));const onTheWay=new Set([...changed].flatMap(element=>lineageOf(
 element)));const view=viewportArea();let room=CHANGED_BLOCKS;return(element,place)=>{const walked=this.walked.get(element);
-if(walked)return place;if(walked===void 0&&!place.unchanged)return!liesOutside(element,view)||room-- >0?place:null;if(changed2.
+if(walked)return place;if(walked===void 0&&!place.unchanged)return!liesOutside(element,view)||room-- >0?place:null;if(changed.
 has(element))return{...place,unchanged:false};return onTheWay.has(element)?{...place,unchanged:true}:null}}};function blockAround(element){
 for(const each of lineageOf(element)){if(!/^(?:inline|contents)$/.test(getComputedStyle(each).display))return each}return null}
 function changesWhatIsShown({target,attributeName,oldValue}){if(!(target instanceof Element)||!attributeName)return false;
@@ -1170,12 +1154,11 @@ has(element)];if(asked&&!likely)return;const list=asked?this.again:likely?this.l
 this.likely?2e3:200))list.push(element)}handOver(){pendingSuspects=this.thorough?[...this.likely,...this.others,...this.
 again]:this.likely.slice(0,200);return pendingSuspects.length>0}};function takeSuspects(){for(const element of pendingSuspects)
 askedAboutRoot.add(element);return pendingSuspects.splice(0)}function addClosedRoots(...nodes){const roots2=nodes.filter(
-node=>node instanceof ShadowRoot);for(const root of roots2)adoptRoot(root);if(roots2.length)forgetBlocks();return roots2.
-length>0}function hasShortMarkup(){const elements=document.getElementsByTagName("*").length;return elements>100&&elements<
-5e3&&document.contentType==="text/html"}function trialHost(){const host=document.createElement("div");host.attachShadow(
-{mode:"closed"});return host}function suspectEveryHost(afresh){const mayHost=it=>tagOf(it).includes("-")||SHADOW_HOST_TAGS.
-has(tagOf(it));const isNew=it=>afresh||!askedAboutRoot.has(it);pendingSuspects=queryAll("*").filter(it=>mayHost(it)&&isNew(
-it)&&!shadowOf(it));return pendingSuspects.length>0}var FURNITURE_ROLES=/\b(?:navigation|search|menubar|toolbar)\b/;var FRAMING_ROLES=/\b(?:banner|contentinfo|complementary)\b/;
+node=>node instanceof ShadowRoot);for(const root of roots2)adoptRoot(root);return roots2.length>0}function hasShortMarkup(){
+const elements=document.getElementsByTagName("*").length;return elements>100&&elements<5e3&&document.contentType==="text\
+/html"}function trialHost(){const host=document.createElement("div");host.attachShadow({mode:"closed"});return host}function suspectEveryHost(afresh){
+const mayHost=it=>tagOf(it).includes("-")||SHADOW_HOST_TAGS.has(tagOf(it));const isNew=it=>afresh||!askedAboutRoot.has(it);
+pendingSuspects=queryAll("*").filter(it=>mayHost(it)&&isNew(it)&&!shadowOf(it));return pendingSuspects.length>0}var FURNITURE_ROLES=/\b(?:navigation|search|menubar|toolbar)\b/;var FRAMING_ROLES=/\b(?:banner|contentinfo|complementary)\b/;
 var FURNITURE_NAMES=/nav(?:bar|igation)?(?![a-z])|menu|sidebar|breadcrumb|footer|share|social/i;var MAIN="main, [role=ma\
 in]";function mainContent(){const lengthOf=it=>it instanceof HTMLElement?it.innerText.length:0;const selector=document.querySelector(
 MAIN)?MAIN:"article:has(h1)";const[main,...others]=[...document.querySelectorAll(selector)].filter(isShown);if(!main||others.
@@ -1244,88 +1227,87 @@ const filled=[...box.children].filter(it=>it.localName!=="thead"&&/\S/.test(it.t
 return filled.filter(it=>it.getClientRects().length>0);box=filled[0]}return[]}var MOST_CHARACTERS=4e6;var PROSE={prose:true};function visitText(walk,node,look,place){const out=walk.out;const data=node.
 data;const spaces=look.spaces;const isBlank=!(data.charCodeAt(0)>32&&data.charCodeAt(0)<127)&&!/\S/.test(data);if(isBlank&&
 spaces==="collapse")return out.space();walk.met++;if(place.muted||place.unchanged)return;if(!(look.showsText??=showsOwnText(
-look)))return walk.blocks?.noteUnseen();let text=place.area&&!isBlank?textWithin(node,place.area):data;const room=Math.max(
-MOST_CHARACTERS-walk.characters,0);walk.characters+=text.length;if(text.length>room)[walk.cut,text]=[true,text.slice(0,room)];
-const isTidy=!/[^ -~]| {2}/.test(text);if(!isTidy)text=legible(text);if(!out.gap&&out.current.text&&mayTouch(walk.lastData,
-text,spaces)&&standsApart(walk.lastText,node)){out.space()}offerRef(walk,text,look,place);walk.lastText=node;walk.lastData=
-data;if(!place.inControl&&look.isStruck&&!walk.request.wordsOnly)text=text.replace(/\S(?:.*\S)?/s,"~~$&~~");if(spaces===
-"collapse")out.write(isTidy?text:text.replace(/\s+/g," "),PROSE);else if(isTidy)out.writePart(text);else out.writeVerbatim(
-spaces==="preserve-breaks"?text.replace(/[^\S\n]+/g," "):text)}function mayTouch(before,after,spaces){if(after.charCodeAt(
-0)===32||before.charCodeAt(before.length-1)===32)return false;const ending=spaces==="preserve"?/[\p{L}\p{N}]$/u:/[\p{L}\p{N}:.%]$/u;
-return/^[\p{L}\p{N}$\u20ac\u00a3]/u.test(after)&&ending.test(before.slice(-2))}function standsApart(before,after){if(!before||before.
-parentNode===after.parentNode)return false;const[a,b]=[boxOfText(before,before.length-1),boxOfText(after,0,1)];return b.
-left-a.right>2||a.left-b.right>2||b.top>=a.bottom}var ROW_DISPLAY=/^table-(?:row|\w+-group)$/;var UNWALKED_TAGS=new Set("script style head template noscript datalist defs\
- symbol title desc metadata mask clipPath pattern".split(" "));var Walk=class{out=new LineWriter;rows=new RowCache;numbers=new Map;crowdedCharts=new Set;modals=[];focusedModal=false;offeredRefs=0;frames=[];lastText=null;lastData="";met=0;depth=0;characters=0;cut=false;isPartlyDrawn=false;prune=null;blocks=null;markdown=null;kind=null;hasBusy=document.
+look)))return;let text=place.area&&!isBlank?textWithin(node,place.area):data;const room=Math.max(MOST_CHARACTERS-walk.characters,
+0);walk.characters+=text.length;if(text.length>room)[walk.cut,text]=[true,text.slice(0,room)];const isTidy=!/[^ -~]| {2}/.
+test(text);if(!isTidy)text=legible(text);if(!out.gap&&out.current.text&&mayTouch(walk.lastData,text,spaces)&&standsApart(
+walk.lastText,node)){out.space()}offerRef(walk,text,look,place);walk.lastText=node;walk.lastData=data;if(!place.inControl&&
+look.isStruck&&!walk.request.wordsOnly)text=text.replace(/\S(?:.*\S)?/s,"~~$&~~");if(spaces==="collapse")out.write(isTidy?
+text:text.replace(/\s+/g," "),PROSE);else if(isTidy)out.writePart(text);else out.writeVerbatim(spaces==="preserve-breaks"?
+text.replace(/[^\S\n]+/g," "):text)}function mayTouch(before,after,spaces){if(after.charCodeAt(0)===32||before.charCodeAt(
+before.length-1)===32)return false;const ending=spaces==="preserve"?/[\p{L}\p{N}]$/u:/[\p{L}\p{N}:.%]$/u;return/^[\p{L}\p{N}$\u20ac\u00a3]/u.
+test(after)&&ending.test(before.slice(-2))}function standsApart(before,after){if(!before||before.parentNode===after.parentNode)
+return false;const[a,b]=[boxOfText(before,before.length-1),boxOfText(after,0,1)];return b.left-a.right>2||a.left-b.right>
+2||b.top>=a.bottom}var ROW_DISPLAY=/^table-(?:row|\w+-group)$/;var UNWALKED_TAGS=new Set("script style head template noscript datalist defs\
+ symbol title desc metadata mask clipPath pattern".split(" "));var Walk=class{out=new LineWriter;rows=new RowCache;numbers=new Map;crowdedCharts=new Set;modals=[];focusedModal=false;offeredRefs=0;frames=[];lastText=null;lastData="";met=0;depth=0;characters=0;cut=false;isPartlyDrawn=false;prune=null;markdown=null;kind=null;hasBusy=document.
 querySelector("[aria-busy=true]")!==null;hasLabellers=document.querySelector("[aria-labelledby]")!==null;look=null;constructor(request,root){
 this.request=request;this.root=root;this.suspects=new Suspects(request.thorough)}};function visitElement(walk,element,place,isChild=false){
 if(walk.depth>DEEPEST||walk.characters>MOST_CHARACTERS){walk.cut=true;return}const tag=tagOf(element);if(UNWALKED_TAGS.has(
-tag)||walk.blocks?.recall(walk,element,place))return;const around=walk.look;const parent=around&&(isChild||element.parentNode===
-around.element)?around:null;const look=new Look(element,tag,parent,around?parent?.below??null:walk.kind);const display=look.
-display;if(display==="none")return;walk.blocks?.note(look);if(display!=="contents"){if(walk.prune&&display!=="inline"&&!(place.
-table?.hasSpans&&ROW_DISPLAY.test(display))){const onward=walk.prune(element,place);if(!onward)return void walk.met++;place=
-onward}const mayFade=(look.sets&SETS_VISIBILITY)!==0;if(mayFade&&Element.prototype.checkVisibility.call(element,FULLY_VISIBLE))
-look.isVisible=true;else if(!(look.isOrdinary&&parent?.drawsAllChildren)&&!Element.prototype.checkVisibility.call(element))
-return;else if(mayFade&&look.style.opacity==="0"&&!countsThoughTransparent(element,look.style))return;if(isTuckedAway(look))
-return walk.blocks?.noteUnseen();if(place.area&&display!=="inline")place=clippedPlace(look,place)}const before=walk.met;
-walk.depth++;walk.look=look;try{if(display!=="contents"&&!look.isVisible)visitChildren(walk,look,place);else if(walk.markdown)
-walk.markdown.write(walk,element,tag,look,place);else{walk.blocks?.open(walk,look,place);writeElement(walk,element,tag,look,
-place);walk.blocks?.close(walk,look)}}catch(error){if(tag!=="form"||!(error instanceof TypeError))throw error;walk.look=
-look;visitChildren(walk,look,place)}walk.look=around;walk.depth--;if(!look.root)walk.suspects.consider(element,tag,walk.
-met===before)}function clippedPlace(look,place){const element=look.element;if(place.clipper&&element instanceof HTMLElement&&
-/absolute|fixed/.test(look.position)){const anchor=element.offsetParent;if(!anchor||!place.clipper.contains(anchor))place=
-{...place,area:viewportArea(),clipper:null}}if(!place.area||look.overflow.endsWith("visible"))return place;if(element===
-document.body||element===document.documentElement)return place;return{...place,area:sharedArea(place.area,element.getBoundingClientRect()),
-clipper:element}}function writeElement(walk,element,tag,look,place){const out=walk.out;const display=look.display;if(tag===
-"br")return void out.end();const role=look.isOrdinary?ordinaryRoleOf(element,tag):roleOf(element);const flows=display===
-"inline"||display==="contents"||display.startsWith("ruby");const breaks=!flows&&!display.startsWith("inline");const leaf=look.
-isOrdinary?"":leafRoleOf(element,tag,role);if(leaf){walk.met++;if(!isInView(look,place))return;if(breaks)out.end();writeLeaf(
-walk,element,leaf,look,place);if(breaks)out.end();return}const inner=placeWithin(walk,element,tag,role,look,place);const isControl=role!==
-""&&isControlRole(role)&&role!=="listbox";const isInert=look.isOrdinary&&inner.cursor===place.cursor&&!place.delegated;const mayAct=isControl||
-!isInert&&mayBeClickable(element,tag,role,inner.cursor,place);if(tag==="g"&&!mayAct&&isLabelledShape(element)){return placeShapes(
-walk,out.aside(()=>visitChildren(walk,look,inner)))}if(flows&&walk.hasBusy&&isBusy(walk,look,place))out.write(" (busy) ",
-{});if(flows&&!mayAct&&role!=="heading"&&role!=="row"){if(tag==="sup"&&/\d$/.test(out.current.text)&&!out.gap)out.write(
-"^",{});return visitChildren(walk,look,inner)}const isRow=role==="row"||display==="table-row"&&tag!=="tr";let lines=isRow?
-rowLines(walk,element,inner):out.aside(()=>visitChildren(walk,look,inner));if(inner.table!==place.table&&inner.table?.isDrawn)
-lines=gridLines(walk,element,lines);if(!flows&&walk.hasBusy&&isBusy(walk,look,place))lines.push(ownLine("(busy: this par\
-t is still loading)"));let acts=isControl?role:mayAct?inferredRoleOf(element,role,inner.cursor,place,lines):"";if(!acts&&
-!flows&&lines.length&&isScrollable(look))acts="scrollable";if(!acts&&!place.inControl&&invitesDrops(look,lines))acts="dr\
-opzone";if(acts&&!lines.length&&!isInView(look,place))acts="";if(acts==="clickable"&&!lines.length&&isOneOfManyShapes(walk,
-element))return;if(breaks)out.end();const content=flows?element.textContent??"":"";if(content&&/^\s/.test(content))out.space();
-if(acts&&isRow&&lines.length===1&&lines[0]?.cells){lines[0].text+=` ${controlText(walk,element,acts,{name:"",hint:false})}`;
-lines[0].control=true;placeBlock(walk,element,role,look,lines)}else if(acts&&(role==="heading"||isRowRole(role)&&lines.length>
-1||role.endsWith("dialog"))){placeBlock(walk,element,role,look,out.aside(()=>writeContainer(walk,element,acts,lines)))}else if(acts===
-"link")writeLink(walk,element,lines);else if(acts==="scrollable")writeScroller(walk,element,place,lines);else if(acts)writePressable(
-walk,element,acts,lines);else placeBlock(walk,element,role,look,lines);if(content&&/\s/.test(content.at(-1)??""))out.space();
-if(breaks)out.end()}function isInView({element,display},{area,unchanged}){return!unchanged&&(!area||display==="contents"||
-overlaps(element.getBoundingClientRect(),area)||isReadersButton(element))}function isBusy(walk,look,place){return attributeOf(
-look.element,"aria-busy")==="true"&&!walk.request.wordsOnly&&!place.inControl&&isInView(look,place)}function writeScroller(walk,element,place,lines){
-const role=/^(?:listbox|tree|treegrid|grid|menu|feed|log)$/.exec(attributeOf(element,"role")??"")?.[0];if(!walk.request.
-wordsOnly){const[part,below]=[drawnPartOfList(element),Math.round(element.scrollHeight-element.clientHeight-element.scrollTop)];
-walk.isPartlyDrawn||=part!==null;if(part)lines.push(ownLine(part));else if(place.area&&below>8)lines.push(ownLine("(it h\
-as more below)"))}writeContainer(walk,element,role?`scrollable ${role}`:"scrollable",lines)}function leafRoleOf(element,tag,role){
-if(FRAME_TAGS.has(tag))return"frame";if(tag==="canvas"||tag==="video"||tag==="audio"||tag==="math")return tag;if(tag==="\
-input"||tag==="select"||tag==="textarea")return role;if(tag==="img")return role||"image";if(role==="image"||role==="prog\
-ressbar"||role==="meter"){return element.childElementCount&&!declaredNameOf(element)&&tag!=="svg"?"":role}if(FIELD_ROLES.
-has(role)&&(isEditor(element)||/slider|spinbutton/.test(role))){return element.querySelector("input")&&!isEditor(element)?
-"":role}return""}function writeLeaf(walk,element,role,look,place){if(role==="frame")return writeFrame(walk,element,place);
-if(role==="math"){const formula=attributeOf(element,"alttext")??element.textContent;return walk.out.write(` ${squash(formula)}\
- `,{prose:true})}if(isControlRole(role)||role==="canvas"||role==="video"||role==="audio"){if(isControlRole(role)||!place.
-inControl)writeField(walk,element,role);if(role==="canvas"&&!place.muted)walk.out.append(drawnTableLines(element));return}
-if(mayBeClickable(element,tagOf(element),role,look.cursor,place)){return writePressable(walk,element,"clickable",[])}writeFigure(
-walk,element,role,place);if(element instanceof HTMLImageElement&&element.useMap){const map=document.querySelector(`map[n\
-ame="${CSS.escape(element.useMap.slice(1))}"]`);for(const area of map?.querySelectorAll("area[href]")??[])writeField(walk,
-area,"link")}}function placeWithin(walk,element,tag,role,look,place){if(role&&PRESSED_ROLES.has(role))return{...place,inControl:true,
-muted:false};if(!place.inControl&&look.cursor!==place.cursor)place={...place,cursor:look.cursor};if(role==="table"||role===
-"grid"||role==="treegrid")place={...place,table:{spans:[],hasSpans:walk.prune!==null&&Element.prototype.querySelector.call(
-element,'[rowspan]:not([rowspan="1"])')!==null,isDrawn:attributeOf(element,"role")!==null}};if(place.table&&/^(?:listbox|menu|dialog)$/.
-test(look.isOrdinary?"":attributeOf(element,"role")??""))place={...place,table:null};if(LIST_TAGS.has(tag)){place={...place,
-list:{element}};if(!look.isOrdinary&&isListenedTo(element))return{...place,delegated:true}}if(!look.isOrdinary&&!place.inControl&&
-isListenedTo(element)){const rowHolder=holderOfRows(element);if(rowHolder)return{...place,delegated:true,rowHolder}}if(tag===
-"label"&&element instanceof HTMLLabelElement&&element.control){const control=element.control;if(!isShown(control)){const standsIn=/^(?:checkbox|radio|switch|file)$/.
-test(roleOf(control));const inView=!place.area||overlaps(element.getBoundingClientRect(),place.area);if(!standsIn||!inView||
-place.unchanged)return place;writeField(walk,control,roleOf(control),element)}return{...place,inControl:true,muted:isSaidByControl(
-walk,element,control)}}if(look.isOrdinary&&!walk.hasLabellers)return place;return role!=="heading"&&namesNextField(element)?
-{...place,muted:true}:place}function visitChildren(walk,look,place){const{element,root}=look;if(look.isOrdinary){for(let child=element.
+tag))return;const around=walk.look;const parent=around&&(isChild||element.parentNode===around.element)?around:null;const look=new Look(
+element,tag,parent,around?parent?.below??null:walk.kind);const display=look.display;if(display==="none")return;if(display!==
+"contents"){if(walk.prune&&display!=="inline"&&!(place.table?.hasSpans&&ROW_DISPLAY.test(display))){const onward=walk.prune(
+element,place);if(!onward)return void walk.met++;place=onward}const mayFade=(look.sets&SETS_VISIBILITY)!==0;if(mayFade&&
+Element.prototype.checkVisibility.call(element,FULLY_VISIBLE))look.isVisible=true;else if(!(look.isOrdinary&&parent?.drawsAllChildren)&&
+!Element.prototype.checkVisibility.call(element))return;else if(mayFade&&look.style.opacity==="0"&&!countsThoughTransparent(
+element,look.style))return;if(isTuckedAway(look))return;if(place.area&&display!=="inline")place=clippedPlace(look,place)}
+const before=walk.met;walk.depth++;walk.look=look;try{if(display!=="contents"&&!look.isVisible)visitChildren(walk,look,place);else if(walk.
+markdown)walk.markdown.write(walk,element,tag,look,place);else writeElement(walk,element,tag,look,place)}catch(error){if(tag!==
+"form"||!(error instanceof TypeError))throw error;walk.look=look;visitChildren(walk,look,place)}walk.look=around;walk.depth--;
+if(!look.root)walk.suspects.consider(element,tag,walk.met===before)}function clippedPlace(look,place){const element=look.
+element;if(place.clipper&&element instanceof HTMLElement&&/absolute|fixed/.test(look.position)){const anchor=element.offsetParent;
+if(!anchor||!place.clipper.contains(anchor))place={...place,area:viewportArea(),clipper:null}}if(!place.area||look.overflow.
+endsWith("visible"))return place;if(element===document.body||element===document.documentElement)return place;return{...place,
+area:sharedArea(place.area,element.getBoundingClientRect()),clipper:element}}function writeElement(walk,element,tag,look,place){
+const out=walk.out;const display=look.display;if(tag==="br")return void out.end();const role=look.isOrdinary?ordinaryRoleOf(
+element,tag):roleOf(element);const flows=display==="inline"||display==="contents"||display.startsWith("ruby");const breaks=!flows&&
+!display.startsWith("inline");const leaf=look.isOrdinary?"":leafRoleOf(element,tag,role);if(leaf){walk.met++;if(!isInView(
+look,place))return;if(breaks)out.end();writeLeaf(walk,element,leaf,look,place);if(breaks)out.end();return}const inner=placeWithin(
+walk,element,tag,role,look,place);const isControl=role!==""&&isControlRole(role)&&role!=="listbox";const isInert=look.isOrdinary&&
+inner.cursor===place.cursor&&!place.delegated;const mayAct=isControl||!isInert&&mayBeClickable(element,tag,role,inner.cursor,
+place);if(tag==="g"&&!mayAct&&isLabelledShape(element)){return placeShapes(walk,out.aside(()=>visitChildren(walk,look,inner)))}
+if(flows&&walk.hasBusy&&isBusy(walk,look,place))out.write(" (busy) ",{});if(flows&&!mayAct&&role!=="heading"&&role!=="ro\
+w"){if(tag==="sup"&&/\d$/.test(out.current.text)&&!out.gap)out.write("^",{});return visitChildren(walk,look,inner)}const isRow=role===
+"row"||display==="table-row"&&tag!=="tr";let lines=isRow?rowLines(walk,element,inner):out.aside(()=>visitChildren(walk,look,
+inner));if(inner.table!==place.table&&inner.table?.isDrawn)lines=gridLines(walk,element,lines);if(!flows&&walk.hasBusy&&
+isBusy(walk,look,place))lines.push(ownLine("(busy: this part is still loading)"));let acts=isControl?role:mayAct?inferredRoleOf(
+element,role,inner.cursor,place,lines):"";if(!acts&&!flows&&lines.length&&isScrollable(look))acts="scrollable";if(!acts&&
+!place.inControl&&invitesDrops(look,lines))acts="dropzone";if(acts&&!lines.length&&!isInView(look,place))acts="";if(acts===
+"clickable"&&!lines.length&&isOneOfManyShapes(walk,element))return;if(breaks)out.end();const content=flows?element.textContent??
+"":"";if(content&&/^\s/.test(content))out.space();if(acts&&isRow&&lines.length===1&&lines[0]?.cells){lines[0].text+=` ${controlText(
+walk,element,acts,{name:"",hint:false})}`;lines[0].control=true;placeBlock(walk,element,role,look,lines)}else if(acts&&(role===
+"heading"||isRowRole(role)&&lines.length>1||role.endsWith("dialog"))){placeBlock(walk,element,role,look,out.aside(()=>writeContainer(
+walk,element,acts,lines)))}else if(acts==="link")writeLink(walk,element,lines);else if(acts==="scrollable")writeScroller(
+walk,element,place,lines);else if(acts)writePressable(walk,element,acts,lines);else placeBlock(walk,element,role,look,lines);
+if(content&&/\s/.test(content.at(-1)??""))out.space();if(breaks)out.end()}function isInView({element,display},{area,unchanged}){
+return!unchanged&&(!area||display==="contents"||overlaps(element.getBoundingClientRect(),area)||isReadersButton(element))}
+function isBusy(walk,look,place){return attributeOf(look.element,"aria-busy")==="true"&&!walk.request.wordsOnly&&!place.
+inControl&&isInView(look,place)}function writeScroller(walk,element,place,lines){const role=/^(?:listbox|tree|treegrid|grid|menu|feed|log)$/.
+exec(attributeOf(element,"role")??"")?.[0];if(!walk.request.wordsOnly){const[part,below]=[drawnPartOfList(element),Math.
+round(element.scrollHeight-element.clientHeight-element.scrollTop)];walk.isPartlyDrawn||=part!==null;if(part)lines.push(
+ownLine(part));else if(place.area&&below>8)lines.push(ownLine("(it has more below)"))}writeContainer(walk,element,role?`\
+scrollable ${role}`:"scrollable",lines)}function leafRoleOf(element,tag,role){if(FRAME_TAGS.has(tag))return"frame";if(tag===
+"canvas"||tag==="video"||tag==="audio"||tag==="math")return tag;if(tag==="input"||tag==="select"||tag==="textarea")return role;
+if(tag==="img")return role||"image";if(role==="image"||role==="progressbar"||role==="meter"){return element.childElementCount&&
+!declaredNameOf(element)&&tag!=="svg"?"":role}if(FIELD_ROLES.has(role)&&(isEditor(element)||/slider|spinbutton/.test(role))){
+return element.querySelector("input")&&!isEditor(element)?"":role}return""}function writeLeaf(walk,element,role,look,place){
+if(role==="frame")return writeFrame(walk,element,place);if(role==="math"){const formula=attributeOf(element,"alttext")??
+element.textContent;return walk.out.write(` ${squash(formula)} `,{prose:true})}if(isControlRole(role)||role==="canvas"||
+role==="video"||role==="audio"){if(isControlRole(role)||!place.inControl)writeField(walk,element,role);if(role==="canvas"&&
+!place.muted)walk.out.append(drawnTableLines(element));return}if(mayBeClickable(element,tagOf(element),role,look.cursor,
+place)){return writePressable(walk,element,"clickable",[])}writeFigure(walk,element,role,place);if(element instanceof HTMLImageElement&&
+element.useMap){const map=document.querySelector(`map[name="${CSS.escape(element.useMap.slice(1))}"]`);for(const area of map?.
+querySelectorAll("area[href]")??[])writeField(walk,area,"link")}}function placeWithin(walk,element,tag,role,look,place){
+if(role&&PRESSED_ROLES.has(role))return{...place,inControl:true,muted:false};if(!place.inControl&&look.cursor!==place.cursor)
+place={...place,cursor:look.cursor};if(role==="table"||role==="grid"||role==="treegrid")place={...place,table:{spans:[],
+hasSpans:walk.prune!==null&&Element.prototype.querySelector.call(element,'[rowspan]:not([rowspan="1"])')!==null,isDrawn:attributeOf(
+element,"role")!==null}};if(place.table&&/^(?:listbox|menu|dialog)$/.test(look.isOrdinary?"":attributeOf(element,"role")??
+""))place={...place,table:null};if(LIST_TAGS.has(tag)){place={...place,list:{element}};if(!look.isOrdinary&&isListenedTo(
+element))return{...place,delegated:true}}if(!look.isOrdinary&&!place.inControl&&isListenedTo(element)){const rowHolder=holderOfRows(
+element);if(rowHolder)return{...place,delegated:true,rowHolder}}if(tag==="label"&&element instanceof HTMLLabelElement&&element.
+control){const control=element.control;if(!isShown(control)){const standsIn=/^(?:checkbox|radio|switch|file)$/.test(roleOf(
+control));const inView=!place.area||overlaps(element.getBoundingClientRect(),place.area);if(!standsIn||!inView||place.unchanged)
+return place;writeField(walk,control,roleOf(control),element)}return{...place,inControl:true,muted:isSaidByControl(walk,
+element,control)}}if(look.isOrdinary&&!walk.hasLabellers)return place;return role!=="heading"&&namesNextField(element)?{
+...place,muted:true}:place}function visitChildren(walk,look,place){const{element,root}=look;if(look.isOrdinary){for(let child=element.
 firstChild;child;){const isText=child.nodeType===Node.TEXT_NODE;if(isText)visitText(walk,child,look,place);else visitNode(
 walk,naturalized(child),look,place,true);child=isText?child.nextSibling:follow(child,"nextSibling")}return}if(root instanceof
 ShadowRoot)noteShadowRoot(root);const folded=element instanceof HTMLDetailsElement&&!element.open;for(const child of renderedChildren(
@@ -1471,18 +1453,16 @@ const page=request.markdown&&!whole?mainContent():document.documentElement;const
 request.region);const walk=new Walk(request,root??document.createElement("html"));if(isPdf()||window!==top&&location.protocol===
 "chrome-error:")return{walk,lines:[]};const source=request.markdown?sourceText():null;if(source!==null){walk.cut=source.
 length>MOST_CHARACTERS;return{walk,lines:plainLines(source.slice(0,MOST_CHARACTERS)).map(ownLine)}}if(request.markdown)walk.
-markdown=new Markdown(whole);let area=request.inView?sharedArea(request.area??viewportArea(),viewportArea()):null;if(area&&
-takesInRest(request))area={...area,bottom:area.bottom+pixelsBelow()};if(request.watch==="before")walk.prune=new Watch().
-pruneBefore();else if(request.watch==="after")walk.prune=(currentWatch??new Watch).pruneAfter();else if(area&&(isLargePage()||
-!request.thorough)){const overlays=isLargePage()?ancestorsOfOverlays():ancestorsOfAllIn(area);walk.prune=(element,place)=>overlays.
-has(element)||!liesOutside(element,area)?place:null}const isPlain2=!area&&!request.wordsOnly&&!request.markdown&&request.
-find===null&&root===document.documentElement;if(isPlain2&&!isLargePage())walk.blocks=new KeptBlocks(request.watch!==null);else if(isPlain2)
-forgetBlocks();const flags={muted:false,inControl:false,delegated:false,unchanged:false};if(root&&(request.region===null||
-isShown(root))){withLabelIndex(()=>{const isWhole=root===document.documentElement&&!(walk.prune&&isLargePage());if(isWhole)
-walk.kind=Cascade.read(undeclaredControls());visitElement(walk,root,{...flags,cursor:"",area,clipper:null,table:null})})}
-walk.out.end();lastWalk={frames:new Set(walk.frames.map(frame=>frame.id)),area};const behind=walk.modals.length&&walk.out.
-lines.length&&!request.wordsOnly;const lines=[...walk.modals.flat(),...behind?[ownLine("behind the dialog:")]:[],...walk.
-out.lines];return{walk,lines:request.markdown?trimmed(lines):lines}}var COVER_STYLE=Object.entries({transition:"none",filter:"contrast(0)","box-shadow":"inset 0 0 0 4000px #888","-webkit-t\
+markdown=new Markdown(whole);const isLarge=isLargePage();let area=request.inView?sharedArea(request.area??viewportArea(),
+viewportArea()):null;if(area&&takesInRest(request))area={...area,bottom:area.bottom+pixelsBelow()};if(request.watch==="b\
+efore")walk.prune=new Watch().pruneBefore();else if(request.watch==="after")walk.prune=(currentWatch??new Watch).pruneAfter();else if(area&&
+(isLarge||!request.thorough)){const overlays=isLarge?ancestorsOfOverlays():ancestorsOfAllIn(area);walk.prune=(element,place)=>overlays.
+has(element)||!liesOutside(element,area)?place:null}const flags={muted:false,inControl:false,delegated:false,unchanged:false};
+if(root&&(request.region===null||isShown(root))){withLabelIndex(()=>{const isWhole=root===document.documentElement&&!(walk.
+prune&&isLarge);if(isWhole)walk.kind=Cascade.read(undeclaredControls());visitElement(walk,root,{...flags,cursor:"",area,
+clipper:null,table:null})})}walk.out.end();lastWalk={frames:new Set(walk.frames.map(frame=>frame.id)),area};const behind=walk.
+modals.length&&walk.out.lines.length&&!request.wordsOnly;const lines=[...walk.modals.flat(),...behind?[ownLine("behind t\
+he dialog:")]:[],...walk.out.lines];return{walk,lines:request.markdown?trimmed(lines):lines}}var COVER_STYLE=Object.entries({transition:"none",filter:"contrast(0)","box-shadow":"inset 0 0 0 4000px #888","-webkit-t\
 ext-fill-color":"transparent","text-shadow":"none"});var coverRemovers=[];var coverTimer=0;function paintOver(element){const style=element.
 style;const[markup,before]=[element.getAttribute("style"),style.cssText];for(const[property,value]of COVER_STYLE)style.setProperty(
 property,value,"important");if(FRAME_TAGS.has(tagOf(element)))style.setProperty("filter","opacity(0)","important");coverRemovers.
@@ -1716,11 +1696,11 @@ return focused2&&{id:idOf(focused2),isFrame:isLike(focused2,"iframe,frame"),secr
 name:null}}async function finishInput(){dropGuard();if(runsScripts())await new Promise(resolve=>setTimeout(resolve));return takeClip()}var ELEMENT_KEY="element-6066-11e4-a52e-4f735466cecf";var BOOLEAN_ATTRIBUTE=/^(?:allowfullscreen|async|auto(?:focus|play)|checked|compact|controls|declare|default|defer|disabled|(?:form)?novalidate|hidden|inert|ismap|itemscope|loop|multiple|muted|no(?:href|module|resize|shade|wrap)|open|playsinline|readonly|required|reversed|selected|truespeed)$/;
 var BOOLEAN_PROPERTY=/^(?:complete|default(?:checked|selected)|ended|indeterminate|iscontenteditable|paused|seeking|willvalidate)$/;
 var COLOUR=/^(?:color|(?:background|outline|border-(?:top|right|bottom|left))-color)$/;var ForScripts=class extends Error{};
-function nativeProperty(element,name){return Reflect.get(Object.getPrototypeOf(element),name,element)}function plain(value){
+function nativeProperty(element,name){return Reflect.get(Object.getPrototypeOf(element),name,element)}function plain2(value){
 if(value===null||value===void 0)return null;if(typeof value==="string")return value.toWellFormed();if(typeof value==="nu\
 mber"||typeof value==="boolean")return value;if(value instanceof Element)return{[ELEMENT_KEY]:`n${idOf(value)}`};const lists=[
 Array,NodeList,HTMLCollection,DOMTokenList,FileList,CSSStyleDeclaration];if(lists.some(kind=>value instanceof kind))return Array.
-from(value,plain);if(![DOMStringMap,ValidityState,File].some(kind=>value instanceof kind))throw new ForScripts;const members={};
+from(value,plain2);if(![DOMStringMap,ValidityState,File].some(kind=>value instanceof kind))throw new ForScripts;const members={};
 for(const name in value)if(typeof Reflect.get(value,name)!=="function")members[name]=Reflect.get(value,name);return members}
 function isSelected(element){return element instanceof HTMLOptionElement?element.selected:element instanceof HTMLInputElement&&
 /^(?:checkbox|radio)$/.test(element.type)&&element.checked}function propertyOrAttribute(element,given){const name=given.
@@ -1744,7 +1724,7 @@ null?document.documentElement:elementOf(id);if(what==="rect"){const{x,y,width,he
 call(element);return{value:{x:x+scrollX,y:y+scrollY,width,height}}}if(what==="label")return{value:null,secrets:secretsIn(
 document.documentElement)};const isProperty=what.startsWith("property");const mayBeOwn=isProperty&&(!(name in Object.getPrototypeOf(
 element))||isLike(element,":defined")&&tagOf(element).includes("-"));const isHarmless=/^(?:type|name|id|tagName|autocomplete)$/.
-test(name);const showsValues=what==="source"||(isProperty||what==="attribute")&&!isHarmless;try{const value=plain(READERS[what]?.(
+test(name);const showsValues=what==="source"||(isProperty||what==="attribute")&&!isHarmless;try{const value=plain2(READERS[what]?.(
 element,name));return{value,secrets:showsValues||what==="text"?secretsIn(element,what==="text"):[],mayBeOwn}}catch(error){
 if(error instanceof ForScripts)return{value:null,mayBeOwn:true};throw error}}var TOGGLES="input:is([type=checkbox],[type=radio],[type=range]),option,[role=checkbox],[role=radio],[role=switch],[role\
 =option],[role=slider],[role=menuitemcheckbox],[role=menuitemradio]";var OPENERS="select,summary,[type=reset],[type=file\
@@ -2117,8 +2097,8 @@ prototype.getAttribute.call(element,name);if(/^(?:input|meta)$/.test(tagOf(eleme
 ame")??""))continue;const names=Element.prototype.getAttributeNames.call(element).filter(name=>!PASSING_ATTRIBUTE.test(name));
 text+=names.map(name=>`
 ${name}=${attributeOf2(name)}`).join("");if(tagOf(element)==="script")text+=`
-${element.textContent}`;if(text.length>MOST_CHARS)return null}return text.toWellFormed()}var[GAP_MS,BURST_MS]=[1e3,5e3];var SHIFTS_SHOWN=3;function entries(type){const observer2=new PerformanceObserver(()=>{});
-observer2.observe({type,buffered:true});const found=observer2.takeRecords();observer2.disconnect();return found}function named3(node){
+${element.textContent}`;if(text.length>MOST_CHARS)return null}return text.toWellFormed()}var[GAP_MS,BURST_MS]=[1e3,5e3];var SHIFTS_SHOWN=3;function entries(type){const observer=new PerformanceObserver(()=>{});
+observer.observe({type,buffered:true});const found=observer.takeRecords();observer.disconnect();return found}function named3(node){
 const element=node instanceof Element?node:node?.parentElement;if(!element?.isConnected)return"(an element that is gone)";
 return element.childElementCount?cssFor(element):locate(element).selector}function movement({node,previousRect:from,currentRect:to}){
 const[x,y]=[Math.round(to.x-from.x),Math.round(to.y-from.y)];const ways=[y&&`${Math.abs(y)}px ${y>0?"down":"up"}`,x&&`${Math.

@@ -22,6 +22,8 @@ use crate::text::printable;
 
 /// The deadline for a whole site tool. Each of its steps also has one of its own.
 const DEADLINE: Duration = Duration::from_secs(30 * 60);
+/// A wait for an approval ends this much sooner, so that its own answer arrives.
+const LAST_WORD: Duration = Duration::from_secs(5);
 
 #[derive(Subcommand)]
 pub(super) enum Command {
@@ -133,8 +135,10 @@ async fn call(paths: &Paths, name: String, arguments: Vec<Argument>) -> anyhow::
         warn(&format!(
             "This waits for approval, because {why}. Answer within {wait} in the console, or run `berth approvals approve {id}`."
         ));
-        let waiting =
-            v1::AwaitApproval { approval_id: id.clone(), timeout: Some(DEADLINE.as_millis() as u32) };
+        let waiting = v1::AwaitApproval {
+            approval_id: id.clone(),
+            timeout: Some((DEADLINE - LAST_WORD).as_millis() as u32),
+        };
         let operation = Some(v1::Operation { kind: Some(v1::operation::Kind::AwaitApproval(waiting)) });
         reply =
             answer_within(DEADLINE, agent.call(v1::CallRequest { operation, ..Default::default() })).await?;

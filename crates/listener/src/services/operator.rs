@@ -77,7 +77,7 @@ impl Operator for Service {
         };
         all.retain(|it| principal.as_ref().is_none_or(|whose| it.principal().to_string() == *whose));
         let listing = |it: Arc<Session>| {
-            let here = self.reporter.listing(&it, it.control() == Control::Agent);
+            let here = || self.reporter.listing(&it, it.control() == Control::Agent);
             crate::status::wherever(&it, here, &mut elsewhere)
         };
         Ok(Response::new(v1::ListSessionsReply { sessions: all.into_iter().map(listing).collect() }))

@@ -71,17 +71,17 @@ impl Reporter {
 /// Lists a session as the node that has it does. `here` is this node's listing, which for another's has only the record.
 pub(crate) fn wherever(
     session: &Session,
-    here: list_sessions_reply::Session,
+    here: impl FnOnce() -> list_sessions_reply::Session,
     elsewhere: &mut HashMap<String, list_sessions_reply::Session>,
 ) -> list_sessions_reply::Session {
     match elsewhere.remove(session.id.as_str()) {
-        None => here,
+        None => here(),
         Some(live) if live.summary.is_some() => live,
         Some(_) => list_sessions_reply::Session {
             summary: Some(out_of_reach(session)),
             held: Some("on a node that does not answer".into()),
             title: String::new(),
-            ..here
+            ..here()
         },
     }
 }

@@ -57,7 +57,7 @@ impl Reporter {
             title: it.title,
             ended_at_ms: it.ended_at.0,
         };
-        let entry = |it: Arc<Session>| super::wherever(&it, self.entry(&it), &mut elsewhere);
+        let entry = |it: Arc<Session>| super::wherever(&it, || self.entry(&it), &mut elsewhere);
         let mut sessions: Vec<_> = self.sessions.everywhere().await?.into_iter().map(entry).collect();
         let redactor = berth_record::Redactor::default();
         sessions

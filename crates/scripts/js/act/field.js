@@ -12,6 +12,7 @@ import { currentElement } from '../see/rows.js';
 import { isSecret } from '../see/secrets.js';
 import { boxesOf, elementAt, findPoint, hitGrade, named, nextFrame, pointsIn, surfacesOf } from './aim.js';
 import { expectEmptying, focusedElement, guardTyping, holdsFocus, takeFocus } from './guard.js';
+import { noteTags } from './tags.js';
 import { noteEdit } from './unsent.js';
 
 /** Inputs that take a whole value rather than keys, each with an example of one. */
@@ -165,6 +166,7 @@ export function enterField(id, where, letters) {
   if (obstacle) return obstacle;
   const textBefore = textIn(field);
   textsBefore.set(field, textBefore);
+  noteTags(field);
   if (boxes.length) {
     boxes.forEach((box) => box.setSelectionRange(0, 1));
     boxes[0]?.select();

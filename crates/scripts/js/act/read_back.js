@@ -6,6 +6,7 @@ import { editorOf, isConcealed } from '../core/widgets.js';
 import { isSecret } from '../see/secrets.js';
 import { legible, WORDY } from '../see/text.js';
 import { isSegment, textIn, textsBefore } from './field.js';
+import { madeTagsOf } from './tags.js';
 
 /**
  * The numbers that the text can mean, with a point or a comma for decimals. `12.5` and `125` have
@@ -68,10 +69,11 @@ export function readBack(id, typed, whole) {
       ? meant.some((amount) => held.includes(amount))
       : isPadded || (essence(typed) !== '' && (holds(essence) || holds(local)));
   // A field may already have held the text, in its own format.
-  const kept = same && (whole || now !== textBefore) ? 'reformatted' : now === textBefore ? 'refused' : 'altered';
+  const isReformatted = same && (whole || now !== textBefore);
+  const lost = () => (madeTagsOf(field, whole ? typed : textBefore + typed, now) ? 'tagged' : now === textBefore ? 'refused' : 'altered');
   const hasWords = holds(spaced) && (textBefore !== '' || editorOf(field) !== null || spaced(now) === spaced(typed));
   // An editor may drop empty lines or indent. One that draws its own lines also wraps them, so there it cannot be told.
   const lined = (/** @type {string} */ text) => legible(text).replace(/[^\S\n]+$/gm, '').replaceAll('\u00a0', ' ').trim();
-  const verdict = !hasWords ? kept : isPlain(field) || holds(lined) ? 'exact' : 'reformatted';
+  const verdict = hasWords && (isPlain(field) || holds(lined)) ? 'exact' : hasWords || isReformatted ? 'reformatted' : lost();
   return { verdict, value: isSecret(field) ? null : now.slice(0, 1000) };
 }

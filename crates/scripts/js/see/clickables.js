@@ -5,7 +5,6 @@ import { LIST_TAGS } from '../core/tags.js';
 import { adoptRoot, lineageOf, parentOf } from '../core/tree.js';
 import { fieldsByWidget, isInWidget } from '../core/widgets.js';
 import { handsOnHover, hoverables } from './hovering.js';
-import { forgetBlocksAt } from './kept_blocks.js';
 import { declaredNameOf } from './names.js';
 import { PRESSED_ROLES, roleOf } from './roles.js';
 import { isRepeated, isRowRole } from './rows.js';
@@ -64,7 +63,7 @@ function isServedFromAbove(element) {
  * @param {[number, number][]} listeners each node, and what it listens for
  */
 export function keepListeners(listeners) {
-  const [known, knownBits] = [listeningNodes, bitsById];
+  const known = listeningNodes;
   [listeningNodes, listening, bitsById] = [new Map(), new WeakMap(), new Map(listeners)];
   const nodes = [...bitsById.keys()];
   for (const node of nodes) {
@@ -73,7 +72,6 @@ export function keepListeners(listeners) {
     const element = entry?.deref();
     if (element) listening.set(element, node);
   }
-  for (const [node, entry] of known) if (knownBits.get(node) !== bitsById.get(node)) forgetBlocksAt(entry?.deref());
   return nodes.filter((node) => !known.has(node));
 }
 
@@ -84,7 +82,6 @@ export function keepListeners(listeners) {
  */
 export function addListeners(nodes, foreign, ...elements) {
   for (const node of foreign) listeningNodes.set(node, null);
-  elements.forEach(forgetBlocksAt);
   nodes.forEach((node, index) => {
     const element = elements[index];
     const isOurs = element instanceof Element || element instanceof Document;

@@ -3,7 +3,6 @@
 import { queryAll } from '../core/query.js';
 import { SHADOW_HOST_TAGS } from '../core/tags.js';
 import { adoptRoot, shadowOf } from '../core/tree.js';
-import { forgetBlocks } from './kept_blocks.js';
 import { tagOf } from './text.js';
 
 /** @type {WeakSet<Element>} */
@@ -63,7 +62,6 @@ export function takeSuspects() {
 export function addClosedRoots(...nodes) {
   const roots = nodes.filter((node) => node instanceof ShadowRoot);
   for (const root of roots) adoptRoot(root);
-  if (roots.length) forgetBlocks();
   return roots.length > 0;
 }
 

@@ -7,7 +7,6 @@ import { currentWatch, isLargePage, Watch } from './changes.js';
 import { keepListeners, undeclaredControls } from './clickables.js';
 import { hasShortMarkup } from './closed_roots.js';
 import { isPdf, mainContent, plainLines, sourceText } from './content.js';
-import { forgetBlocks, KeptBlocks } from './kept_blocks.js';
 import { ownLine } from './lines.js';
 import { Markdown, trimmed } from './markdown.js';
 import { withLabelIndex } from './names.js';
@@ -107,22 +106,20 @@ function walkDocument(request, whole) {
     return { walk, lines: plainLines(source.slice(0, MOST_CHARACTERS)).map(ownLine) };
   }
   if (request.markdown) walk.markdown = new Markdown(whole);
+  const isLarge = isLargePage();
   let area = request.inView ? sharedArea(request.area ?? viewportArea(), viewportArea()) : null;
   if (area && takesInRest(request)) area = { ...area, bottom: area.bottom + pixelsBelow() };
   if (request.watch === 'before') walk.prune = new Watch().pruneBefore();
   else if (request.watch === 'after') walk.prune = (currentWatch ?? new Watch()).pruneAfter();
-  else if (area && (isLargePage() || !request.thorough)) {
-    const overlays = isLargePage() ? ancestorsOfOverlays() : ancestorsOfAllIn(area);
+  else if (area && (isLarge || !request.thorough)) {
+    const overlays = isLarge ? ancestorsOfOverlays() : ancestorsOfAllIn(area);
     walk.prune = (element, place) => (overlays.has(element) || !liesOutside(element, area) ? place : null);
   }
-  const isPlain = !area && !request.wordsOnly && !request.markdown && request.find === null && root === document.documentElement;
-  if (isPlain && !isLargePage()) walk.blocks = new KeptBlocks(request.watch !== null);
-  else if (isPlain) forgetBlocks();
 
   const flags = { muted: false, inControl: false, delegated: false, unchanged: false };
   if (root && (request.region === null || isShown(root))) {
     withLabelIndex(() => {
-      const isWhole = root === document.documentElement && !(walk.prune && isLargePage());
+      const isWhole = root === document.documentElement && !(walk.prune && isLarge);
       if (isWhole) walk.kind = Cascade.read(undeclaredControls());
       visitElement(walk, root, { ...flags, cursor: '', area, clipper: null, table: null });
     });

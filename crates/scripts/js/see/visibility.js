@@ -26,12 +26,12 @@ function isOutOfSight(look) {
   const { element, display, isMoved } = look;
   const filter = look.filter;
   if (filter !== 'none' && filter.includes('opacity(0)') && !isAnimating(element) && !liesOverCanvas(element)) return true;
+  const clipPath = look.clipPath;
+  if (clipPath !== 'none' && /^(?:inset\((?:50|100)%\)|circle\(0(?:px|%)?[ )])/.test(clipPath)) return true;
   if (display === 'inline' && !isMoved) return false;
   const position = look.position;
   const floats = position === 'absolute' || position === 'fixed';
   if (floats && /^rect\((?:[01]px,? ?){4}\)$/.test(look.style.clip)) return true;
-  const clipPath = look.clipPath;
-  if (clipPath !== 'none' && /^(?:inset\((?:50|100)%\)|circle\(0(?:px|%)?[ )])/.test(clipPath)) return true;
   const clips = display !== 'inline' && look.overflow !== 'visible';
   // Measuring is the slow part, and most boxes need none.
   const isRoomy = !clips || (element.clientHeight > 1 && element.clientWidth > 1);

@@ -38,7 +38,6 @@ import { MOST_CHARACTERS, visitText } from './walk_text.js';
 
 /** @import { Table } from './blocks.js' */
 /** @import { Kind } from './cascade.js' */
-/** @import { KeptBlocks } from './kept_blocks.js' */
 /** @import { Line } from './lines.js' */
 /** @import { Markdown } from './markdown.js' */
 /** @import { SnapshotRequest } from './snapshot.js' */
@@ -98,8 +97,6 @@ export class Walk {
    * @type {((element: Element, place: Place) => Place | null) | null}
    */
   prune = null;
-  /** @type {KeptBlocks | null} */
-  blocks = null;
   /** @type {Markdown | null} */
   markdown = null;
   /** @type {Kind | null} */
@@ -135,13 +132,12 @@ export function visitElement(walk, element, place, isChild = false) {
     return;
   }
   const tag = tagOf(element);
-  if (UNWALKED_TAGS.has(tag) || walk.blocks?.recall(walk, element, place)) return;
+  if (UNWALKED_TAGS.has(tag)) return;
   const around = walk.look;
   const parent = around && (isChild || element.parentNode === around.element) ? around : null;
   const look = new Look(element, tag, parent, around ? (parent?.below ?? null) : walk.kind);
   const display = look.display;
   if (display === 'none') return;
-  walk.blocks?.note(look);
 
   if (display !== 'contents') {
     // A row that is left out would not count the cells that span it.
@@ -154,7 +150,7 @@ export function visitElement(walk, element, place, isChild = false) {
     if (mayFade && Element.prototype.checkVisibility.call(element, FULLY_VISIBLE)) look.isVisible = true;
     else if (!(look.isOrdinary && parent?.drawsAllChildren) && !Element.prototype.checkVisibility.call(element)) return;
     else if (mayFade && look.style.opacity === '0' && !countsThoughTransparent(element, look.style)) return;
-    if (isTuckedAway(look)) return walk.blocks?.noteUnseen();
+    if (isTuckedAway(look)) return;
     if (place.area && display !== 'inline') place = clippedPlace(look, place);
   }
 
@@ -165,11 +161,7 @@ export function visitElement(walk, element, place, isChild = false) {
     // What is inside something invisible may be made visible again.
     if (display !== 'contents' && !look.isVisible) visitChildren(walk, look, place);
     else if (walk.markdown) walk.markdown.write(walk, element, tag, look, place);
-    else {
-      walk.blocks?.open(walk, look, place);
-      writeElement(walk, element, tag, look, place);
-      walk.blocks?.close(walk, look);
-    }
+    else writeElement(walk, element, tag, look, place);
   } catch (error) {
     // A form's fields can shadow any of its methods. Its content matters more than what it is.
     if (tag !== 'form' || !(error instanceof TypeError)) throw error;

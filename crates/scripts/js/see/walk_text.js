@@ -24,7 +24,7 @@ export function visitText(walk, node, look, place) {
   if (isBlank && spaces === 'collapse') return out.space();
   walk.met++;
   if (place.muted || place.unchanged) return;
-  if (!(look.showsText ??= showsOwnText(look))) return walk.blocks?.noteUnseen();
+  if (!(look.showsText ??= showsOwnText(look))) return;
 
   let text = place.area && !isBlank ? textWithin(node, place.area) : data;
   const room = Math.max(MOST_CHARACTERS - walk.characters, 0);

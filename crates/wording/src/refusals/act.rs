@@ -124,6 +124,10 @@ pub(super) fn word(fact: &ActRefusal) -> String {
             "{credential} was not filled in: the session has an init script or a mock, which could read it. Remove \
              those (initScript \"none\"; mock_requests with clear), reload, then fill it in."
         ),
+        ActRefusal::CredentialInSuspectFrame(credential) => format!(
+            "{credential} was not filled in: you have run a script on this frame's site, and what it may have left \
+             cannot be removed from a frame. Sign in at the frame's own address, or in a new session."
+        ),
         ActRefusal::TargetOfOtherOrigin(()) => {
             "The element is in a frame of another origin, where no script is run. Open that frame's address in a tab.".into()
         }
