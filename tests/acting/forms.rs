@@ -110,3 +110,18 @@ fn a_list_that_a_click_has_opened_does_not_swallow_the_next_action() {
     let sent = scene.site.wait_for("/sent");
     assert_eq!([sent.field("name").unwrap(), sent.field("land").unwrap()], ["Gd", "at"]);
 }
+
+#[test]
+fn a_form_is_not_sent_when_the_press_on_its_button_drops_a_text() {
+    let scene = Scene::shared("");
+    for (keeping, sent) in [("", 0), ("tags.append(it.value);", 1)] {
+        scene.show(&format!(
+            "<form action=/sent><input id=it autocomplete=new-password><p hidden>Add blue</p>
+            <button>Send</button><p id=tags></p></form><script>onmousedown = () => {{ {keeping} it.value = '' }}</script>"
+        ));
+        let reply = scene
+            .call("fill_form", json!({"fields": [{"selector": "#it", "value": "blue"}], "submit": true}));
+        assert_eq!(reply.text.contains("did not keep"), sent == 0, "{}", reply.text);
+        assert_eq!(scene.site.requests_to("/sent").len(), sent);
+    }
+}

@@ -129,27 +129,26 @@ fn a_field_that_holds_something_else_is_reported() {
 }
 
 #[test]
-fn a_field_that_makes_tags_has_kept_the_text_only_if_it_shows_them_all() {
+fn a_field_that_makes_tags_is_not_said_to_have_kept_nothing_and_is_not_sent() {
     let scene = Scene::shared("");
-    let show = |label: &str| {
+    let show = |attributes: &str| {
         scene.show(&format!(
-            "<div><span id=tags><b>old</b></span><input id=it></div><script>it.onkeydown = (event) => {{
+            "<form action=/sent><span id=tags {attributes}><b>old</b></span><input id=it></form><script>it.onkeydown = (event) => {{
                 if (event.key != ',') return;
-                tags.appendChild(document.createElement('b')).textContent = {label};
+                tags.appendChild(document.createElement('p')).textContent = `${{it.value.toLowerCase()}} ×`;
                 it.value = '';
                 return false;
             }}</script>"
         ))
     };
-    for (text, held) in [("red,dark green,", "\"\""), ("old, blue", "\" blue\"")] {
-        show("it.value");
-        scene.ok("type", into("#it", text)).says("made tags of it");
-        assert_eq!(scene.eval("it.value").to_string(), held);
+    for (text, tag) in [("Red,dark green,", "+ dark green ×"), ("old,blue", "+ old ×")] {
+        show("");
+        let typing = json!({"selector": "#it", "text": text, "submit": true});
+        scene.ok("type", typing).says("now shows beside it").says(tag);
     }
-    for label in ["`${it.value} is not allowed`", "it.value == 'red' ? 'red' : ''"] {
-        show(label);
-        scene.err("type", into("#it", "red,old,")).says("kept none");
-    }
+    assert_eq!(scene.site.requests_to("/sent").len(), 0);
+    show("hidden");
+    scene.err("type", into("#it", "red,")).says("kept none");
 }
 
 #[test]

@@ -200,8 +200,3 @@ fn database(berth: &Berth) -> String {
     berth.ok(&["down"]);
     String::from_utf8_lossy(&fs::read(berth.paths().db().join("db")).unwrap()).into_owned()
 }
-
-fn names_of_tools(client: &Client) -> Vec<String> {
-    let listed = client.request("tools/list", json!({})).result();
-    listed["tools"].as_array().unwrap().iter().map(|tool| tool["name"].as_str().unwrap().into()).collect()
-}

@@ -58,7 +58,7 @@ fn a_caller_gets_the_fields_and_nothing_else_while_the_login_lasts() {
     let log_in = || owner.session_at(site.url("/login")).ok("save_browser_state", json!({"name": "shop"}));
     let port = Port::of(&berth);
     let mate = port.client(&token(&berth, "mate"));
-    assert!(names_of_tools(&mate).is_empty() && !names_of_tools(&owner).contains(&"search_orders".into()));
+    assert!(mate.tool_names().is_empty() && !owner.tool_names().contains(&"search_orders".into()));
 
     let search = SEARCH.replace("SITE", &site.url(""));
     write_tool(&berth, "search_orders", &search);
@@ -67,9 +67,9 @@ fn a_caller_gets_the_fields_and_nothing_else_while_the_login_lasts() {
         client
             .take("word of the new tool", |message| message["method"] == "notifications/tools/list_changed");
     }
-    assert_eq!(names_of_tools(&mate), ["search_orders"]);
+    assert_eq!(mate.tool_names(), ["search_orders"]);
     assert_lacks(mate.initialize("2025-06-18")["instructions"].to_string(), "open_browser_session");
-    assert!(!names_of_tools(&port.client(&token(&berth, "unlisted"))).contains(&"search_orders".into()));
+    assert!(!port.client(&token(&berth, "unlisted")).tool_names().contains(&"search_orders".into()));
     let ask = |query: &str| mate.call("search_orders", json!({"query": query}));
     ask("lamp").has_code("not_found").says("saved login shop");
 
@@ -170,7 +170,7 @@ fn the_examples_run_and_one_that_writes_waits_for_a_yes() {
 
     let port = Port::of(&berth);
     let guest = port.client(&token(&berth, "guest"));
-    assert_eq!(names_of_tools(&guest), ["await_approval", "book_berth", "find_bookings"]);
+    assert_eq!(guest.tool_names(), ["await_approval", "book_berth", "find_bookings"]);
     let book = |boat: &str| {
         guest.call("book_berth", json!({"boat": boat, "shorePower": true})).has_code("approval_required");
         let shown = berth.json(&["approvals", "list"])[0].take();

@@ -167,7 +167,7 @@ impl Stage {
     pub fn assert_works(&self) {
         let mark = format!("round {} is over", self.round);
         let left = self.eval(&format!(
-            "console.log('{mark}'), [[...held], word.value === 'SECRET-word', word.getAttribute('style')]"
+            "console.log('{mark}'), [[...held], word.value === 'SEC' + 'RET-word', word.getAttribute('style')]"
         ));
         assert_eq!(left, json!([[], true, null]), "keys and buttons held, and the secret field");
         self.ok("click", json!({"selector": "#probe", "observe": false}));

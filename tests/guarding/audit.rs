@@ -19,6 +19,7 @@ fn every_call_and_decision_is_in_a_chain_that_shows_a_change() {
     held.approve().ok();
     crate::keeping::kill(&scene.berth, "berth-listener");
 
+    assert_contains(scene.berth.run(&["audit", "list", "--session", "shop"]).stderr, "not by its name");
     let entries = scene.berth.json(&["audit", "list", "--session", &scene.id]);
     let line = |it: &Value| {
         ["principal", "tool", "origin", "outcome"].map(|key| it[key].as_str().unwrap()).join(" ")

@@ -3,15 +3,10 @@
 use super::*;
 use crate::logins::principals::as_another;
 
-fn tools(client: &Client) -> Vec<String> {
-    let listed = client.request("tools/list", json!({})).result();
-    listed["tools"].as_array().unwrap().iter().map(|tool| tool["name"].as_str().unwrap().to_owned()).collect()
-}
-
 #[test]
 fn a_principal_sees_and_calls_only_its_tools() {
     let scene = ruled("tools = ['read']", CHECKOUT);
-    let listed = tools(&scene.client);
+    let listed = scene.client.tool_names();
     let has = |name: &str| listed.iter().any(|it| it == name);
     assert!(["navigate", "scroll", "take_snapshot", "await_approval"].map(has) == [true; 4], "{listed:?}");
     assert!(["click", "evaluate", "fetch", "request_human_takeover"].map(has) == [false; 4], "{listed:?}");

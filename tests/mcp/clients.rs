@@ -3,7 +3,6 @@
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use super::tools;
 use crate::support::*;
 
 const ALL_TOKENS: u64 = 4800;
@@ -74,7 +73,7 @@ fn the_tool_list_fits_its_token_budget() {
     for (group, budget) in [("all", ALL_TOKENS), ("core", CORE_TOKENS)] {
         let as_the_model_reads_it = |tool: &Value| json!({"name": tool["name"], "description": tool["description"], "inputSchema": tool["inputSchema"]});
         let list: Value =
-            tools(&berth.env("BERTH_TOOLS", group).client()).iter().map(as_the_model_reads_it).collect();
+            berth.env("BERTH_TOOLS", group).client().tools().iter().map(as_the_model_reads_it).collect();
         let file = berth.dir().join("tools.json");
         std::fs::write(&file, list.to_string()).unwrap();
         let tokens: u64 = stdout(node(&berth, "tokens.mjs").arg(file)).trim().parse().unwrap();

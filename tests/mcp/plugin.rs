@@ -4,7 +4,6 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 use super::clients::{node, stdout};
-use super::tools;
 use crate::support::*;
 
 const MANIFEST: &str = include_str!("../../plugin/.claude-plugin/plugin.json");
@@ -56,7 +55,7 @@ fn the_plugin_validates_installs_and_gives_the_navigator_only_berths_tools() {
     let name = |tool: &Value| tool["name"].as_str().unwrap().to_owned();
     let mut given: BTreeSet<_> = asked["tools"].as_array().unwrap().iter().map(name).collect();
     given.remove("DeferredToolPlaceholder");
-    let offered = tools(&berth.client());
+    let offered = berth.client().tools();
     assert_eq!(
         given,
         offered.iter().map(|tool| format!("mcp__plugin_berth_berth__{}", name(tool))).collect()
@@ -76,7 +75,7 @@ fn the_plugin_has_berths_version_and_names_only_what_exists() {
         concat!(":", env!("CARGO_PKG_VERSION"), "}"),
     );
 
-    let tools = tools(&Berth::new().client());
+    let tools = Berth::new().client().tools();
     for word in NAVIGATOR.split('`').skip(1).step_by(2) {
         if let Some(code) = word.strip_prefix("error[").and_then(|rest| rest.strip_suffix(']')) {
             assert!(REFERENCE.contains(&format!("\n| `{code}` |")), "{code} is no error code");

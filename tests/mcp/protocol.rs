@@ -1,6 +1,5 @@
 //! The handshake, the tool list and the framing.
 
-use super::tools;
 use crate::support::*;
 
 /// An installation whose daemons cannot start, since a file lies where their state would.
@@ -8,10 +7,6 @@ fn without_daemons() -> Berth {
     let berth = Berth::new();
     std::fs::write(berth.state_dir(), "").unwrap();
     berth
-}
-
-fn names(client: &Client) -> Vec<String> {
-    tools(client).iter().map(|tool| tool["name"].as_str().unwrap().to_owned()).collect()
 }
 
 #[test]
@@ -26,7 +21,7 @@ fn every_protocol_version_is_answered_without_the_daemons() {
         );
         assert!(server["capabilities"]["tools"].is_object());
         assert!((100..2048).contains(&server["instructions"].as_str().unwrap().len()));
-        assert!(names(&client).contains(&"navigate".to_owned()));
+        assert!(client.tool_names().contains(&"navigate".to_owned()));
     }
     assert_eq!(Client::spawn(&berth).initialize("2031-01-01")["protocolVersion"], "2025-11-25");
 }
@@ -51,7 +46,7 @@ fn a_client_that_discovers_needs_no_handshake() {
 
 #[test]
 fn schemas_and_annotations_are_what_strict_clients_take() {
-    let tools = tools(&without_daemons().client());
+    let tools = without_daemons().client().tools();
     for tool in &tools {
         assert!(tool["description"].as_str().unwrap().len() < 2048);
         for schema in ["inputSchema", "outputSchema"].iter().filter_map(|key| tool.get(key)) {
@@ -74,13 +69,13 @@ fn schemas_and_annotations_are_what_strict_clients_take() {
 #[test]
 fn berth_tools_selects_by_group_and_by_name() {
     let berth = Berth::new();
-    let people = names(&berth.env("BERTH_TOOLS", " PEOPLE,").client());
+    let people = berth.env("BERTH_TOOLS", " PEOPLE,").client().tool_names();
     assert!(people.iter().any(|name| name == "save_browser_state"), "{people:?}");
     assert!(people.iter().all(|name| name != "navigate"), "{people:?}");
-    assert_eq!(names(&berth.env("BERTH_TOOLS", "all").client()), names(&berth.client()));
+    assert_eq!(berth.env("BERTH_TOOLS", "all").client().tool_names(), berth.client().tool_names());
 
     let client = berth.env("BERTH_TOOLS", "navigate, list_browser_sessions,clik").client();
-    assert_eq!(names(&client), ["list_browser_sessions", "navigate"]);
+    assert_eq!(client.tool_names(), ["list_browser_sessions", "navigate"]);
     client.ok("list_browser_sessions", json!({})).says(r#"note: BERTH_TOOLS names no tool with "clik""#);
     let refusal = client.err("open_browser_session", json!({})).has_code("forbidden").says("BERTH_TOOLS");
     assert_eq!(refusal.notes(), [""; 0], "a warning is given once");
@@ -119,7 +114,7 @@ fn no_line_ends_the_server_and_every_request_is_answered() {
     assert_eq!(client.take("a pong", |message| message["id"] == "bom")["result"], json!({}));
     assert_eq!(client.request("no/such", json!({})).response()["error"]["code"], -32601);
     assert_eq!(client.request("tools/call", json!({"name": 5})).response()["error"]["code"], -32602);
-    assert!(!tools(&client).is_empty());
+    assert!(!client.tools().is_empty());
 }
 
 #[test]

@@ -15,6 +15,7 @@ pub mod world;
 use std::io::{Read, Write};
 use std::net::TcpStream;
 
+use crate::running::{process_of, status_of};
 use crate::support::*;
 
 #[track_caller]
@@ -38,17 +39,6 @@ fn proxy_port(berth: &Berth, session: &Session) -> u16 {
     let sessions = berth.json(&["sessions"]);
     let listed = sessions.as_array().unwrap().iter().find(|listed| listed["sessionId"] == *session.id);
     listed.unwrap()["proxyPort"].as_u64().unwrap().try_into().unwrap()
-}
-
-/// The row of `berth status` for one part, such as `egress`.
-fn status_of(berth: &Berth, part: &str) -> Value {
-    let rows: Vec<Value> = serde_json::from_str(&berth.run(&["status", "--json"]).stdout).unwrap();
-    rows.into_iter().find(|row| row["name"] == part).unwrap()
-}
-
-fn process_of(berth: &Berth, part: &str) -> Process {
-    let pid = status_of(berth, part)["pid"].clone();
-    berth.processes().into_iter().find(|process| pid == process.pid).unwrap()
 }
 
 const NOT_ALLOWED: u8 = 2;

@@ -17,13 +17,13 @@ fn every_call_but_a_few_is_refused_and_calls_in_flight_end_first() {
     queued.wait().has_code("human_in_control");
     assert!(scene.site.requests_to("/queued").is_empty());
 
-    let tools = scene.client.request("tools/list", json!({})).result()["tools"].take();
+    let tools = scene.client.tools();
     let examples = json!({
         "tabIndex": 0, "key": "a", "expression": "1", "accept": true, "fields": [{"ref": "e1", "value": "x"}], "from": {"x": 1, "y": 1},
         "to": {"x": 1, "y": 1}, "steps": [{"tool": "list_pages"}], "url": "/", "action": "read", "files": ["a"], "name": "a", "enabled": true,
     });
     let mut refused = 0;
-    for tool in tools.as_array().unwrap() {
+    for tool in &tools {
         let required: Vec<String> =
             serde_json::from_value(tool["inputSchema"]["required"].clone()).unwrap_or_default();
         let name = tool["name"].as_str().unwrap();

@@ -25,6 +25,13 @@ pub fn status_of(berth: &Berth, name: &str) -> Value {
     rows.into_iter().find(|row| row["name"] == name).unwrap()
 }
 
+/// Finds the process that `berth status` names in one row, such as `egress`.
+#[track_caller]
+pub fn process_of(berth: &Berth, name: &str) -> Process {
+    let pid = status_of(berth, name)["pid"].take();
+    berth.processes().into_iter().find(|process| pid == process.pid).unwrap()
+}
+
 /// The one process that runs `program`.
 #[track_caller]
 fn only(berth: &Berth, program: &str) -> Process {

@@ -7,7 +7,7 @@ use std::process::{Child, Stdio};
 
 use nix::sys::signal::Signal;
 
-use crate::running::status_of;
+use crate::running::process_of;
 use crate::support::*;
 
 pub fn chrome_processes(berth: &Berth) -> Vec<Process> {
@@ -15,8 +15,7 @@ pub fn chrome_processes(berth: &Berth) -> Vec<Process> {
 }
 
 pub fn launched_chrome(berth: &Berth) -> Process {
-    let pid = status_of(berth, "chrome")["pid"].take();
-    berth.processes().into_iter().find(|process| pid == process.pid).unwrap()
+    process_of(berth, "chrome")
 }
 
 fn installed_chrome() -> std::path::PathBuf {

@@ -125,6 +125,17 @@ impl Client {
         self.request("tools/call", json!({"name": tool, "arguments": args}))
     }
 
+    /// Lists the tools that this client is offered.
+    #[track_caller]
+    pub fn tools(&self) -> Vec<Value> {
+        self.request("tools/list", json!({})).result()["tools"].as_array().unwrap().clone()
+    }
+
+    #[track_caller]
+    pub fn tool_names(&self) -> Vec<String> {
+        self.tools().iter().map(|tool| tool["name"].as_str().unwrap().into()).collect()
+    }
+
     /// Opens a session on `about:blank`.
     #[track_caller]
     pub fn session(&self) -> Session {

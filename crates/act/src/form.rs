@@ -172,7 +172,7 @@ impl Actor<'_> {
         }
         typed.watch.let_page_run().await?;
         let checked = typed.check().await?;
-        let altered = (checked.verdict == Verdict::Altered).then(|| Box::new(checked.step));
+        let altered = checked.is_altered().then(|| Box::new(checked.step));
         typed.watch.ask(script::commit_field(typed.field.id)).await?;
         typed.watch.await_near_timers().await?;
         Ok(Expected::Text(typed.field.clone(), typed.text.into(), altered))
@@ -252,7 +252,7 @@ impl Actor<'_> {
                 let button = document.element(button);
                 self.uncover(&button, filled.last()).await?;
                 let (mut watch, click) = self.click_element(&button.target()?, Press::PLAIN).await?;
-                watch.settle().await;
+                watch.settle_unless_withheld().await?;
                 return Ok(Step::Clicked(click));
             }
         }
@@ -263,7 +263,7 @@ impl Actor<'_> {
 
         let target = last.ok_or(ActRefusal::NoSubmitButton(()))?.control.element.target()?;
         let (mut watch, field) = self.press_in(&target, &Chord::parse("Enter")?).await?;
-        watch.settle().await;
+        watch.settle_unless_withheld().await?;
         Ok(Step::SubmittedByEnter(field))
     }
 }

@@ -66,11 +66,8 @@ impl Actor<'_> {
         if !typing.submit && typed.text == typing.text {
             let settled = typed.watch.settle().await;
             let checked = typed.check().await?;
-            return Ok(typed
-                .watch
-                .report([checked.step], settled)
-                .await
-                .altered_if(checked.verdict == Verdict::Altered));
+            let is_altered = checked.is_altered();
+            return Ok(typed.watch.report([checked.step], settled).await.altered_if(is_altered));
         }
         // An editor may learn where the caret is only a moment later.
         if typed.is_editor {
@@ -79,7 +76,7 @@ impl Actor<'_> {
             typed.watch.let_page_run().await?;
         }
         let checked = typed.check().await?;
-        let (is_sound, Checked { step, verdict }) = (checked.is_sound(), checked);
+        let (is_sound, is_altered, step) = (checked.is_sound(), checked.is_altered(), checked.step);
         let ending = match typed.watch.ask(script::aim_key(typed.field.id)).await? {
             Some(aim) if is_sound && matches!(aim.place, Ready::Yes(_)) => {
                 let (enter, Typed { field, watch, .. }) = (Chord::parse("Enter")?, &typed);
@@ -96,7 +93,7 @@ impl Actor<'_> {
             }
             _ => Step::EnterNotPressed(()),
         };
-        Ok(typed.watch.finish([step, ending]).await?.altered_if(verdict == Verdict::Altered))
+        Ok(typed.watch.finish([step, ending]).await?.altered_if(is_altered))
     }
 
     pub(crate) async fn enter_text<'a>(

@@ -15,12 +15,14 @@ pub(crate) struct Checked {
 }
 
 impl Checked {
+    /// Returns whether the keys had an effect, but not the one of putting the text into the field.
+    pub(crate) fn is_altered(&self) -> bool {
+        matches!(self.verdict, Verdict::Altered | Verdict::Beside)
+    }
+
     /// Returns whether the field holds, in essence, what was typed, or is of a kind that never shows it.
     pub(crate) fn is_sound(&self) -> bool {
-        matches!(
-            self.verdict,
-            Verdict::Exact | Verdict::Cleared | Verdict::Reformatted | Verdict::Tagged | Verdict::Unreadable
-        )
+        matches!(self.verdict, Verdict::Exact | Verdict::Cleared | Verdict::Reformatted | Verdict::Unreadable)
     }
 }
 
@@ -44,7 +46,7 @@ pub(crate) async fn read_back(
         Some(Kept::Exact) if text.is_empty() && whole => Verdict::Cleared,
         Some(Kept::Exact) => Verdict::Exact,
         Some(Kept::Reformatted) => Verdict::Reformatted,
-        Some(Kept::Tagged) => Verdict::Tagged,
+        Some(Kept::Beside) => Verdict::Beside,
         Some(Kept::Altered) => Verdict::Altered,
         Some(Kept::Refused) => Verdict::Refused,
         Some(Kept::Unreadable) => Verdict::Unreadable,

@@ -266,7 +266,7 @@ pub(crate) enum Kept {
     Exact,
     /// The field has the same letters and digits.
     Reformatted,
-    Tagged,
+    Beside,
     Altered,
     Refused,
     Unreadable,

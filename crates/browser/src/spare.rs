@@ -11,9 +11,9 @@ use parking_lot::Mutex;
 
 use crate::attach::{ContextOptions, Device};
 use crate::browser::Browser;
-use crate::context::{Context, create_window};
+use crate::context::Context;
 use crate::error::Result;
-use crate::targets::{Attached, within_deadline};
+use crate::targets::{Attached, create_window, within_deadline};
 
 /// How long a blank page may take to answer. After that, a new one is quicker.
 const PATIENCE: Duration = Duration::from_secs(1);

@@ -1,8 +1,8 @@
-//! What Chrome says of its targets, and how long it may take over a command that belongs to no call.
+//! Makes and lists Chrome's targets, and says how long it may take over a command that belongs to no call.
 
 use std::time::Duration;
 
-use berth_cdp::protocol::{runtime, target};
+use berth_cdp::protocol::{browser, runtime, target};
 use berth_cdp::{Session, with};
 use berth_facts::BrowserRefusal;
 use serde::Deserialize;
@@ -85,4 +85,29 @@ pub async fn within_deadline<T>(reply: impl Future<Output = Result<T, berth_cdp:
 
 pub(crate) fn silent() -> Error {
     BrowserRefusal::ChromeSilent(()).into()
+}
+
+/// Opens a blank tab and gives its target id. Chrome has announced the tab by then.
+pub(crate) async fn create_window(
+    root: &Session,
+    context_id: &str,
+    bounds: browser::Bounds,
+) -> Result<String> {
+    // A tab behind another in the same window would not be painted.
+    let browser::Bounds { left, top, width, height, .. } = bounds;
+    let window = with!(
+        target::CreateTargetParams::new("about:blank"),
+        new_window = true,
+        browser_context_id = context_id.to_owned()
+    );
+    create_target(root, target::CreateTargetParams { left, top, width, height, ..window }).await
+}
+
+pub(crate) async fn create_target(root: &Session, params: target::CreateTargetParams) -> Result<String> {
+    #[derive(Deserialize)]
+    #[serde(rename_all = "camelCase")]
+    struct Created {
+        target_id: String,
+    }
+    Ok(within_deadline(root.send::<Created>(params)).await?.target_id)
 }

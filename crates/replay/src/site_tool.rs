@@ -2,16 +2,13 @@
 
 use std::collections::BTreeSet;
 
-use berth_types::steps::{Awaited, By, Extraction, Locator, Move, Spot, Text};
+use berth_types::steps::{Awaited, By, Extraction, Locator, MOST_STEPS, Move, Spot, Text};
 use serde_json::{Map, Value, json};
 use toml_edit::{ArrayOfTables, DocumentMut, Item, Table};
 use url::Url;
 
 use crate::parameters::Piece;
 use crate::{Exported, Recording, Remarks, identifier};
-
-/// The most steps that a site tool may have.
-const MOST_STEPS: usize = 50;
 
 struct Writer<'a> {
     recording: &'a Recording,

@@ -568,7 +568,14 @@ call(element,"button,[role=button]");return button!==null&&squash(button.textCon
 const tag=tagOf(element);if(element===editor)return"";if(/^h[1-6]$/.test(tag))return`${"#".repeat(Number(tag[1]))} `;if(tag!==
 "li")return"";const around=lineageOf(element);const indent="  ".repeat(around.slice(1,around.indexOf(editor)).filter(it=>tagOf(
 it)==="li").length);const list=element.parentElement;return indent+(list instanceof HTMLOListElement?`${list.start+[...list.
-children].indexOf(element)}. `:"- ")}var guardLog={seen:false,blocked:null,releasedOn:null};function setGuard(guard){guardLog={seen:false,blocked:null,releasedOn:null};
+children].indexOf(element)}. `:"- ")}var LARGEST_WIDGET=400;var wordsBefore=new WeakMap;var wordsOf=text=>text.toLowerCase().match(/[\p{L}\p{N}]+/gu)??[];function wordsBeside(field){
+const isSmall=it=>Element.prototype.getElementsByTagName.call(it,"*").length<=LARGEST_WIDGET;const widget=lineageOf(field).
+slice(1,6).filter(isSmall).at(-1);if(!widget)return[];const[walker,texts]=[document.createTreeWalker(widget,NodeFilter.SHOW_TEXT),
+[]];while(walker.nextNode()){const{parentElement,nodeValue}=walker.currentNode;if(parentElement&&!field.contains(parentElement)&&
+Element.prototype.checkVisibility.call(parentElement))texts.push(nodeValue??"")}return wordsOf(texts.join(" ").slice(0,2e4))}
+function noteWordsBeside(field){wordsBefore.set(field,wordsBeside(field))}function showsBeside(field,text,held){const[before,
+now,kept]=[wordsBefore.get(field)??[],wordsBeside(field),new Set(wordsOf(held))];const isNew=word=>now.filter(it=>it===word).
+length>before.filter(it=>it===word).length;return wordsOf(text).slice(0,50).some(word=>!kept.has(word)&&isNew(word))}var guardLog={seen:false,blocked:null,releasedOn:null};function setGuard(guard){guardLog={seen:false,blocked:null,releasedOn:null};
 early.listen();early.guard=guard}function swallow(event){event.preventDefault();event.stopImmediatePropagation()}function guardPointer(aimedAt){
 let released=false;setGuard(event=>{if(!(event instanceof MouseEvent))return;const[element,hit]=[aimedAt(),()=>elementAt(
 {x:event.clientX,y:event.clientY})];if(!guardLog.seen&&hitGrade(element,hit())===0)guardLog.blocked=coveredBy(hit());guardLog.
@@ -595,14 +602,7 @@ obstacle:null}}function stopAwaitingKey(){onKeyUp?.();onKeyUp=null}function guar
 event=>{if(!event.type.startsWith("key"))return;if(!guardLog.seen&&!holdsFocus(element))guardLog.blocked=focusTaken();guardLog.
 seen=true;if(guardLog.blocked)swallow(event)})}function readGuardLog(){return guardLog}function dropGuard(){early.guard=
 null;typedField=null;stopAwaitingKey();return{...guardLog,seen:guardLog.seen||!runsScripts(),listIsOpen:focusedElement()?.
-matches("select:open")??false}}var LARGEST_WIDGET=400;var textsBeside=new WeakMap;var plain=text=>text.replace(/[\s\u200b\ufeff]+/g," ").trim();function textsAround(field){
-const isSmall=it=>Element.prototype.getElementsByTagName.call(it,"*").length<=LARGEST_WIDGET;const widget=lineageOf(field).
-slice(1,6).filter(isSmall).at(-1);if(!widget)return[];const[walker,texts]=[document.createTreeWalker(widget,NodeFilter.SHOW_TEXT),
-[]];while(walker.nextNode()){if(!field.contains(walker.currentNode))texts.push(plain(walker.currentNode.nodeValue??""))}
-return texts}function noteTags(field){textsBeside.set(field,textsAround(field))}function madeTagsOf(field,text,held){const[
-before,now]=[textsBeside.get(field)??[],textsAround(field)];const isNew=piece=>now.filter(it=>it===piece).length>before.
-filter(it=>it===piece).length;return[/[,;]/,/[,;\s]/].some(separator=>{const pieces=text.split(separator).map(plain);const rest2=pieces.
-pop();const tags=pieces.filter(Boolean);return rest2===plain(held)&&tags.length>0&&tags.every(isNew)})}var MOST_EDITED=1e3;var SENT_WITHIN_MS=2e3;var editedFields=new Map;var requests=new PerformanceObserver(list=>noteRequests(
+matches("select:open")??false}}var MOST_EDITED=1e3;var SENT_WITHIN_MS=2e3;var editedFields=new Map;var requests=new PerformanceObserver(list=>noteRequests(
 list.getEntries()));function noteRequests(entries2){const starts=entries2.filter(it=>/fetch|xmlhttprequest/.test(Reflect.
 get(it,"initiatorType"))).map(it=>it.startTime);for(const submit of editedFields.values()){if(submit)submit.wasFollowed||=
 starts.some(at=>at>=submit.event.timeStamp&&at<submit.event.timeStamp+SENT_WITHIN_MS)}}function noteEdit(field){if(!(field instanceof
@@ -646,8 +646,8 @@ top-top2)<4;const row=lineageOf(field).slice(1,4).map(fieldsIn).find(it=>it.leng
 row.findIndex(it=>it===field))}function enterField(id,where,letters){const field=elementOf(id);const hadSelection=holdsFocus(
 field)&&getSelection()?.type==="Range";const boxes=letters>1?codeBoxesFrom(field):[];const segments=segmentsFrom(field,letters);
 boxesTypedInto.set(field,boxes.length?boxes:segments);guardTyping(field,boxes.length?boxes:segments,boxes.length>0);const obstacle=takeFocus();
-if(obstacle)return obstacle;const textBefore=textIn(field);textsBefore.set(field,textBefore);noteTags(field);if(boxes.length){
-boxes.forEach(box=>box.setSelectionRange(0,1));boxes[0]?.select();return{kind:"line",placed:true,empty:true,secret:isSecret(
+if(obstacle)return obstacle;const textBefore=textIn(field);textsBefore.set(field,textBefore);noteWordsBeside(field);if(boxes.
+length){boxes.forEach(box=>box.setSelectionRange(0,1));boxes[0]?.select();return{kind:"line",placed:true,empty:true,secret:isSecret(
 field)}}if(isSegment(field)&&letters>0)return{kind:"line",placed:true,empty:true};const example=field instanceof HTMLInputElement?
 VALUE_EXAMPLES.get(field.type):void 0;if(example)return{kind:"value",example};const moves=where==="all"||where==="end"&&
 !hadSelection;if(isTerminal(field)&&isConcealed(field))return{kind:"lines",placed:true,empty:true};if(!isPlain(field)||editorOf(
@@ -684,17 +684,7 @@ lineageOf(filled).some(it=>isLike(it,DIALOGS)))return false;const points=pointsI
 points.some(point=>hitGrade(next,elementAt(point))>0))return false;const floats=it=>/absolute|fixed/.test(getComputedStyle(
 it).position);const popup=lineageOf(elementAt(points[0])).findLast(it=>floats(it)&&!it.contains(next));if(!popup)return false;
 const[own,box]=[filled.getBoundingClientRect(),popup.getBoundingClientRect()];const gap=Math.max(box.top-own.bottom,own.
-top-box.bottom);return gap>-8&&gap<32&&box.left<own.right&&box.right>own.left}function takesKeys(id){const element=currentElement(
-id);if(fieldFor(element)||isControlRole(roleOf(element))||element.matches("iframe,frame"))return null;const may=element.
-matches("canvas,[role=gridcell],[role=application],[role=grid],[role=treegrid]")||holdsFocus(element)&&element.matches("\
-[tabindex]");return may?{...named2(element),hasFocus:holdsFocus(element)}:null}function onlyTabStopIn(element){const[only,
-other]=[...element.querySelectorAll('[tabindex="0"]')].filter(isRendered);return only instanceof HTMLElement&&!other?only:
-null}function aimKey(id){const element=currentElement(id);const identity=describe(element);if(isDisabled(element))return{
-identity,not:"disabled"};if(!isRendered(element))return{identity,not:"hidden"};if(element===document.body)focusedElement()?.
-blur();if(!holdsFocus(element))element.focus();if(!holdsFocus(element))(fieldFor(element)??onlyTabStopIn(element))?.focus();
-if(!holdsFocus(element))return{identity,not:"takesNoFocus"};return{identity,x:0,y:0}}function focused(){const element=focusedElement();
-if(!element||element===document.body&&!document.body.isContentEditable)return null;return{...named2(element),frame:element.
-matches("iframe,frame")}}var placing=null;function bringOut(element){if(!isReadersButton(element))return;putBack();const{x,y}=element.getBoundingClientRect();
+top-box.bottom);return gap>-8&&gap<32&&box.left<own.right&&box.right>own.left}var placing=null;function bringOut(element){if(!isReadersButton(element))return;putBack();const{x,y}=element.getBoundingClientRect();
 const out={translate:`${12-x}px ${12-y}px`,scale:"20",zIndex:"2147483647",clip:"auto",clipPath:"none"};placing=element.animate(
 [out,out],{duration:3e4})}function putBack(){placing?.cancel();placing=null}var TAKES_CLICKS="a[href],button,input,select,textarea,summary,iframe,[onclick],[role=button],[role=link],[role=checkbox\
 ],[role=radio],[role=switch],[role=menuitem],[role=tab],[role=option]";var AIM_FRACTIONS=[.5,.25,.75,.06,.94];function named2(element){
@@ -810,16 +800,16 @@ editor,NodeFilter.SHOW_TEXT):null;for(let node;node=texts?.nextNode();){const[ho
 textContent)];if(!holder||!isSought(walk,text)||!isShown(holder))continue;walk.out.write(` [${refMark(walk,holder)}] tex\
 t ${quoted(text)}`,{control:true});walk.out.end()}}function isSought(walk,text){const{find,controlsOnly}=walk.request;return Boolean(
 find&&controlsOnly&&squash(text).toLowerCase().includes(squash(find).toLowerCase()))&&walk.offeredRefs++<OFFERED_REFS}function holdsMore(content){
-return content.some(line=>line.control||isFrameLine(line))}function wordsOf(content){if(content.length===1&&content[0]&&
+return content.some(line=>line.control||isFrameLine(line))}function wordsOf2(content){if(content.length===1&&content[0]&&
 !content[0].alone)return content[0].text.trim();return content.map(line=>line.text.slice(headingMarkOf(line).length).trim()).
 join(" ")}function writeLink(walk,element,content){if(holdsMore(content))return writeContainer(walk,element,"link",content);
-let text=wordsOf(content);if(!WORDY.test(text))text=nameOf(element,"link")||text;if(!text){const box=element.getBoundingClientRect();
+let text=wordsOf2(content);if(!WORDY.test(text))text=nameOf(element,"link")||text;if(!text){const box=element.getBoundingClientRect();
 if(!box.width&&!element.firstElementChild)return;text=walk.request.wordsOnly?"":`(${hintOf(element)||"link"})`}const mark=refMark(
 walk,element);if(mark){const states=element.getAttributeNames().some(name=>name.startsWith("aria-"))?statesOf(element,"l\
 ink"):[];text=`[${text}](${mark})${states.length?` (${states.join(", ")})`:""}`}const heading=headingMarkOf(content[0]);
 if(heading)walk.out.append([{...ownLine(heading+text),control:true}]);else walk.out.write(text,{control:true})}function writePressable(walk,element,role,content){
 const field=fieldsByWidget.get(element);if(field)return writeWidget(walk,element,field,content);if(isInWidget(element)&&
-element.matches(MAY_HAVE_WIDGET))return;const shown=wordsOf(content).replace(/!\[([^\]]*)\]/g,"$1");const structured=content.
+element.matches(MAY_HAVE_WIDGET))return;const shown=wordsOf2(content).replace(/!\[([^\]]*)\]/g,"$1");const structured=content.
 length>1&&content.some(line=>line.alone);if(structured||shown.length>JOINED_LENGTH||holdsMore(content)){return writeContainer(
 walk,element,role,content)}const isField=FIELD_ROLES.has(role);const ownWords=!isControlRole(role)&&WORDY.test(shown)&&!declaredNameOf(
 element);const name=ownWords?fullerNameOf(element,shown)||shown:nameOf(element,isControlRole(role)?role:"clickable")||(isField?
@@ -834,7 +824,7 @@ field)].filter(Boolean).join(", ");else if(role==="slider")value=fieldText(field
 [name,value]=[squash(value),""];walk.out.write(` ${controlText(walk,field,role,{name,value})}`,{control:true});walk.out.
 append(content.filter(line=>line.control&&!line.text.includes(`${ID_CLOSE}] canvas`)))}function writeContainer(walk,element,role,content){
 const declared=declaredNameOf(element);let name=content.some(line=>line.text.includes(declared))?"":declared;if(!name&&/^(?:tree|menu)item$/.
-test(role)&&content[0]&&!holdsMore([content[0]])){name=wordsOf(content.splice(0,1))}const text=controlText(walk,element,
+test(role)&&content[0]&&!holdsMore([content[0]])){name=wordsOf2(content.splice(0,1))}const text=controlText(walk,element,
 role,{name,hint:false});const head={text:walk.request.wordsOnly?text:`${text}:`,prose:false,control:true};const[first]=content;
 if(first&&content.length===1&&!isFrameLine(first)){const level=headingMarkOf(first);first.text=`${level}${head.text} ${first.
 text.slice(level.length)}`;first.control=true;walk.out.append(content)}else{const lines=[head,...content];if(!role.startsWith(
@@ -843,10 +833,17 @@ documentElement&&!walk.root.contains(control))return false;const declared=declar
 includes(squash(spokenText(label,control,true)))}function namesNextField(element){const id=attributeOf(element,"id");if(!id||
 element.firstElementChild)return false;return[element.nextElementSibling,element.previousElementSibling].some(sibling=>{
 if(!sibling||!attributeOf(sibling,"aria-labelledby")?.split(/\s+/).includes(id))return false;return isControlRole(roleOf(
-sibling))&&roleOf(sibling)!=="link"&&isShown(sibling)})}function amountsOf(text){const bare=text.replace(/[\s\p{Sc}%']/gu,"").replace("\u2212","-");if(bare.replace(/\D/g,"").length>
+sibling))&&roleOf(sibling)!=="link"&&isShown(sibling)})}function controlOf(element){if(element instanceof HTMLLabelElement)return element.control??element;if(element instanceof
+HTMLOptionElement)return element.closest("select")??element;if(element.matches("input,select,textarea,[role]"))return element;
+const[only,other]=(shadowOf(element)??element).querySelectorAll("input:not([type=hidden]),select,textarea");return only&&
+!other&&!(only instanceof HTMLSelectElement&&!isShown(only))?only:element}function formOf(element){const owner=element instanceof
+HTMLFormElement?element:Reflect.get(element,"form");return owner instanceof HTMLFormElement?owner:lineageOf(element).find(
+it=>it instanceof HTMLFormElement)??null}function isSubmitter(element){return(element instanceof HTMLButtonElement||element instanceof
+HTMLInputElement)&&/^(submit|image)$/.test(element.type)&&element.form!==null}function submitterOf(form){return queryAll(
+"button,input").find(it=>isSubmitter(it)&&it.form===form)}function amountsOf(text){const bare=text.replace(/[\s\p{Sc}%']/gu,"").replace("\u2212","-");if(bare.replace(/\D/g,"").length>
 15||/^0\d/.test(bare))return[];return[/^-?(?:\d*|\d{1,3}(?:,\d{2,3})*,\d{3})(?:\.\d*)?$/.test(bare)?bare.replaceAll(",",
-""):"",/^-?(?:\d*|\d{1,3}(?:\.\d{3})+)(?:,\d*)?$/.test(bare)?bare.replaceAll(".","").replace(",","."):""].flatMap(plain3=>/\d/.
-test(plain3)?[Number(plain3)]:[])}function keepsTextElsewhere(field){if(editorOf(field))return isTerminal(field);return Boolean(
+""):"",/^-?(?:\d*|\d{1,3}(?:\.\d{3})+)(?:,\d*)?$/.test(bare)?bare.replaceAll(".","").replace(",","."):""].flatMap(plain2=>/\d/.
+test(plain2)?[Number(plain2)]:[])}function keepsTextElsewhere(field){if(editorOf(field))return isTerminal(field);return Boolean(
 Reflect.get(field,"editContext"))||field instanceof HTMLTextAreaElement&&isConcealed(field)}function readBack(id,typed,whole){
 const field=elementOf(id);const[now,textBefore]=[textIn(field),textsBefore.get(field)??""];const isUnechoed=isTerminal(field)&&
 isConcealed(field)&&!now.includes(typed);if(isUnechoed||now===textBefore&&typed!==""&&keepsTextElsewhere(field))return{verdict:"\
@@ -860,26 +857,32 @@ meant,held]=alone?[amountsOf(typed),amountsOf(now)]:[[],[]];const isPadded=alone
 "")===typed||typed.length===2&&typed===`0${now}`);const numbers=text=>String(text.match(/\d+|\p{L}+/gu)?.map(it=>Number(
 it)||it.toLowerCase()));if(isSegment(field)&&[now,field.ariaValueNow??""].some(it=>numbers(it)===numbers(typed)))return{
 verdict:"exact",value:null};const same=meant.length>0&&held.length>0?meant.some(amount=>held.includes(amount)):isPadded||
-essence(typed)!==""&&(holds(essence)||holds(local));const isReformatted=same&&(whole||now!==textBefore);const lost=()=>madeTagsOf(
-field,whole?typed:textBefore+typed,now)?"tagged":now===textBefore?"refused":"altered";const hasWords=holds(spaced)&&(textBefore!==
-""||editorOf(field)!==null||spaced(now)===spaced(typed));const lined=text=>legible(text).replace(/[^\S\n]+$/gm,"").replaceAll(
-"\xA0"," ").trim();const verdict=hasWords&&(isPlain(field)||holds(lined))?"exact":hasWords||isReformatted?"reformatted":
-lost();return{verdict,value:isSecret(field)?null:now.slice(0,1e3)}}var LEAVING_EVENTS=["change","blur"];var SENDING_EVENTS=["pointerup","mouseup","click","keydown","submit"];var leftField=null;
-var isInputWithheld=false;var startingField=null;function noteLeaving(event){const focused2=focusedElement();const field=event.
-type==="change"&&isTypedInput(focused2)?focused2:startingField;const target=event.composedPath()[0];const isOwn=field!==
-null&&target instanceof Element&&lineageOf(field).includes(target);if(event.isTrusted&&isOwn&&leftField?.field!==field&&
-!leftAmountChanged())leftField={field,text:field.value}}function isTypedInput(element){return element instanceof HTMLInputElement&&
-textsBefore.has(element)&&!isSecret(element)}function leftAmountChanged(){if(!leftField?.field.isConnected)return false;
-const[before,now]=[amountsOf(leftField.text),amountsOf(leftField.field.value)];return before.length>0&&now.length>0&&!now.
-some(amount=>before.includes(amount))||lostItsText(leftField)}function lostItsText({field,text}){const word=/[\p{L}\p{N}]+/u.
-exec(text)?.[0].toLowerCase();if(!word||!field.form||!field.name||WORDY.test(field.value)||holdsFocus(field))return false;
-const places=[field.form.textContent??"",...queryAll("input,textarea").map(fieldText)];return!places.some(it=>it.toLowerCase().
-includes(word))}function withholdSending(event){if(!event.isTrusted||event instanceof KeyboardEvent&&event.key!=="Enter"||
-!leftAmountChanged())return;isInputWithheld=true;swallow(event)}function watchAmounts(isOn){const focused2=isOn?focusedElement():
-null;[startingField,leftField,isInputWithheld]=[isTypedInput(focused2)?focused2:null,null,false];const set=isOn?addEventListener:
-removeEventListener;for(const type of LEAVING_EVENTS)set(type,noteLeaving,true);for(const type of SENDING_EVENTS)set(type,
-withholdSending,true)}function readChangedAmount(){if(!leftField||!leftAmountChanged())return null;const{field,text}=leftField;
-return{...named2(field),typed:text.slice(0,100),value:field.value.slice(0,100),isInputWithheld}}var offeredClip=null;var copiedClip=null;function selectsSecret(){const focused2=focusedElement();const anchor=getSelection()?.
+essence(typed)!==""&&(holds(essence)||holds(local));const isReformatted=same&&(whole||now!==textBefore);const lost=()=>showsBeside(
+field,typed,now)?"beside":now===textBefore?"refused":"altered";const hasWords=holds(spaced)&&(textBefore!==""||editorOf(
+field)!==null||spaced(now)===spaced(typed));const lined=text=>legible(text).replace(/[^\S\n]+$/gm,"").replaceAll("\xA0",
+" ").trim();const verdict=hasWords&&(isPlain(field)||holds(lined))?"exact":hasWords||isReformatted?"reformatted":lost();
+return{verdict,value:isSecret(field)?null:now.slice(0,1e3)}}var LEAVING_EVENTS=["change","blur"];var SENDING_EVENTS=["pointerup","mouseup","click","keydown","submit"];var leftField=null;
+var isInputWithheld=false;var startingField=null;var fieldsAtPress=[];var droppedAtPress=null;function notePress(event){
+const form=event.composedPath().filter(it=>it instanceof Element).find(isSubmitter)?.form;if(!form||!event.isTrusted)return;
+const fields=queryAll("input").filter(it=>it instanceof HTMLInputElement).filter(it=>it.form===form&&it.type!=="password");
+fieldsAtPress=fields.filter(it=>textsBefore.has(it)&&!holdsFocus(it)).map(field=>({field,text:field.value}))}function noteLeaving(event){
+const focused2=focusedElement();const field=event.type==="change"&&isTypedInput(focused2)?focused2:startingField;const target=event.
+composedPath()[0];const isOwn=field!==null&&target instanceof Element&&lineageOf(field).includes(target);if(event.isTrusted&&
+isOwn&&leftField?.field!==field&&!leftAmountChanged())leftField={field,text:field.value}}function isTypedInput(element){
+return element instanceof HTMLInputElement&&textsBefore.has(element)&&!isSecret(element)}function leftAmountChanged(){if(!leftField?.
+field.isConnected)return false;const[before,now]=[amountsOf(leftField.text),amountsOf(leftField.field.value)];return before.
+length>0&&now.length>0&&!now.some(amount=>before.includes(amount))||lostItsText(leftField)}function lostItsText({field,text}){
+return Boolean(field.name)&&isGoneFrom(field.form?.textContent,{field,text})}function isGoneFrom(formText,{field,text}){
+const word=/[\p{L}\p{N}]+/u.exec(text)?.[0].toLowerCase();if(!word||typeof formText!=="string"||WORDY.test(field.value)||
+holdsFocus(field))return false;return![formText,...queryAll("input,textarea").map(fieldText)].some(it=>it.toLowerCase().
+includes(word))}function withholdSending(event){if(!event.isTrusted||event instanceof KeyboardEvent&&event.key!=="Enter")
+return;droppedAtPress??=fieldsAtPress.splice(0).find(it=>!it.field.value&&isGoneFrom(it.field.form?.innerText,it))??null;
+if(!droppedAtPress&&!leftAmountChanged())return;isInputWithheld=true;swallow(event)}function watchAmounts(isOn){const focused2=isOn?
+focusedElement():null;[startingField,leftField,isInputWithheld]=[isTypedInput(focused2)?focused2:null,null,false];[fieldsAtPress,
+droppedAtPress]=[[],null];const set=isOn?addEventListener:removeEventListener;set("pointerdown",notePress,true);for(const type of LEAVING_EVENTS)
+set(type,noteLeaving,true);for(const type of SENDING_EVENTS)set(type,withholdSending,true)}function readChangedAmount(){
+const changed=leftAmountChanged()?leftField:droppedAtPress;if(!changed)return null;const{field,text}=changed;return{...named2(
+field),typed:isSecret(field)?"[redacted]":text.slice(0,100),value:field.value.slice(0,100),isInputWithheld}}var offeredClip=null;var copiedClip=null;function selectsSecret(){const focused2=focusedElement();const anchor=getSelection()?.
 anchorNode??null;return[...focused2?[focused2]:[],...lineageOf(anchor)].some(isSecret)}function selectedClip(){const selection=getSelection();
 const holder=document.createElement("div");if(selection?.rangeCount)holder.append(selection.getRangeAt(0).cloneContents());
 for(const field of holder.querySelectorAll("input,textarea,script,style"))field.remove();return{text:String(selection??""),
@@ -961,14 +964,7 @@ selectedBefore?0:length;const[changedAmount,unmet]=[readChangedAmount(),early.un
 copied:takeClip(),scrolled,selected,looksChanged:looksChanged||drawn,secretEdited,noDownload,changedAmount,invalidField:readInvalidField()}}
 function endAction(){dropGuard();watchAmounts(false);forgetUnrest();forgetAnimations();offerClip(null);lookWatcher.disconnect();
 for(const type of["scroll","wheel"])removeEventListener(type,noteScroll,true);watchValidation(false);stopWatchingDrag();
-stopWatchingDrop();putBack();removeEventListener("input",noteInput,true)}function controlOf(element){if(element instanceof HTMLLabelElement)return element.control??element;if(element instanceof
-HTMLOptionElement)return element.closest("select")??element;if(element.matches("input,select,textarea,[role]"))return element;
-const[only,other]=(shadowOf(element)??element).querySelectorAll("input:not([type=hidden]),select,textarea");return only&&
-!other&&!(only instanceof HTMLSelectElement&&!isShown(only))?only:element}function formOf(element){const owner=element instanceof
-HTMLFormElement?element:Reflect.get(element,"form");return owner instanceof HTMLFormElement?owner:lineageOf(element).find(
-it=>it instanceof HTMLFormElement)??null}function isSubmitter(element){return(element instanceof HTMLButtonElement||element instanceof
-HTMLInputElement)&&/^(submit|image)$/.test(element.type)&&element.form!==null}function submitterOf(form){return queryAll(
-"button,input").find(it=>isSubmitter(it)&&it.form===form)}var REACHES=[6,16,30,50];function floatingAround(part,field,fits=()=>true){const shared=lineageOf(field);const floats=it=>/absolute|fixed/.
+stopWatchingDrop();putBack();removeEventListener("input",noteInput,true)}var REACHES=[6,16,30,50];function floatingAround(part,field,fits=()=>true){const shared=lineageOf(field);const floats=it=>/absolute|fixed/.
 test(getComputedStyle(it).position);return lineageOf(part).findLast(it=>floats(it)&&!shared.includes(it)&&fits(it))??null}
 function rowsHangingFrom(field){const{left,top:top2,bottom,width}=(widgetOf(field)??field).getBoundingClientRect();const x=left+
 Math.min(width/2,40);const hangs=it=>{const box=it.getBoundingClientRect();return box.height>0&&(box.top>=bottom-8||box.
@@ -1063,7 +1059,16 @@ async function fillCredential(id,value){let field=elementOf(id);const boxes=fiel
 h="1"]'):[field];const parts2=field.maxLength===1?[...value]:[value];const start=boxes.indexOf(field);dropGuard();for(const[
 index,part]of parts2.entries()){field=boxes[start+index];if(!field)return false;if(index>0)markSecret(field);field.focus(
 {preventScroll:true});field.select();if(focusedElement()!==field||!document.execCommand("insertText",false,part))return false;
-if(parts2.length>1)await nextFrame()}return field.value===parts2.at(-1)||field.value===""||!field.isConnected}function distortionOf(element){let total=new DOMMatrix().scale(element.currentCSSZoom);for(const at of lineageOf(element)){
+if(parts2.length>1)await nextFrame()}return field.value===parts2.at(-1)||field.value===""||!field.isConnected}function takesKeys(id){const element=currentElement(id);if(fieldFor(element)||isControlRole(roleOf(element))||element.matches(
+"iframe,frame"))return null;const may=element.matches("canvas,[role=gridcell],[role=application],[role=grid],[role=treeg\
+rid]")||holdsFocus(element)&&element.matches("[tabindex]");return may?{...named2(element),hasFocus:holdsFocus(element)}:
+null}function onlyTabStopIn(element){const[only,other]=[...element.querySelectorAll('[tabindex="0"]')].filter(isRendered);
+return only instanceof HTMLElement&&!other?only:null}function aimKey(id){const element=currentElement(id);const identity=describe(
+element);if(isDisabled(element))return{identity,not:"disabled"};if(!isRendered(element))return{identity,not:"hidden"};if(element===
+document.body)focusedElement()?.blur();if(!holdsFocus(element))element.focus();if(!holdsFocus(element))(fieldFor(element)??
+onlyTabStopIn(element))?.focus();if(!holdsFocus(element))return{identity,not:"takesNoFocus"};return{identity,x:0,y:0}}function focused(){
+const element=focusedElement();if(!element||element===document.body&&!document.body.isContentEditable)return null;return{
+...named2(element),frame:element.matches("iframe,frame")}}function distortionOf(element){let total=new DOMMatrix().scale(element.currentCSSZoom);for(const at of lineageOf(element)){
 const{rotate,scale,transform}=getComputedStyle(at);const steps=[/^\S+$/.test(rotate)&&rotate!=="none"?`rotate(${rotate})`:
 "",scale==="none"?"":`scale(${scale.split(" ").slice(0,2).join()})`,transform==="none"?"":transform];const{a,b,c,d}=new DOMMatrix(
 steps.join(" ").trim());total=new DOMMatrix([a,b,c,d,0,0]).multiply(total)}return total}function aroundFrame(id,inner){const frame=elementOf(
@@ -1696,11 +1701,11 @@ return focused2&&{id:idOf(focused2),isFrame:isLike(focused2,"iframe,frame"),secr
 name:null}}async function finishInput(){dropGuard();if(runsScripts())await new Promise(resolve=>setTimeout(resolve));return takeClip()}var ELEMENT_KEY="element-6066-11e4-a52e-4f735466cecf";var BOOLEAN_ATTRIBUTE=/^(?:allowfullscreen|async|auto(?:focus|play)|checked|compact|controls|declare|default|defer|disabled|(?:form)?novalidate|hidden|inert|ismap|itemscope|loop|multiple|muted|no(?:href|module|resize|shade|wrap)|open|playsinline|readonly|required|reversed|selected|truespeed)$/;
 var BOOLEAN_PROPERTY=/^(?:complete|default(?:checked|selected)|ended|indeterminate|iscontenteditable|paused|seeking|willvalidate)$/;
 var COLOUR=/^(?:color|(?:background|outline|border-(?:top|right|bottom|left))-color)$/;var ForScripts=class extends Error{};
-function nativeProperty(element,name){return Reflect.get(Object.getPrototypeOf(element),name,element)}function plain2(value){
+function nativeProperty(element,name){return Reflect.get(Object.getPrototypeOf(element),name,element)}function plain(value){
 if(value===null||value===void 0)return null;if(typeof value==="string")return value.toWellFormed();if(typeof value==="nu\
 mber"||typeof value==="boolean")return value;if(value instanceof Element)return{[ELEMENT_KEY]:`n${idOf(value)}`};const lists=[
 Array,NodeList,HTMLCollection,DOMTokenList,FileList,CSSStyleDeclaration];if(lists.some(kind=>value instanceof kind))return Array.
-from(value,plain2);if(![DOMStringMap,ValidityState,File].some(kind=>value instanceof kind))throw new ForScripts;const members={};
+from(value,plain);if(![DOMStringMap,ValidityState,File].some(kind=>value instanceof kind))throw new ForScripts;const members={};
 for(const name in value)if(typeof Reflect.get(value,name)!=="function")members[name]=Reflect.get(value,name);return members}
 function isSelected(element){return element instanceof HTMLOptionElement?element.selected:element instanceof HTMLInputElement&&
 /^(?:checkbox|radio)$/.test(element.type)&&element.checked}function propertyOrAttribute(element,given){const name=given.
@@ -1724,7 +1729,7 @@ null?document.documentElement:elementOf(id);if(what==="rect"){const{x,y,width,he
 call(element);return{value:{x:x+scrollX,y:y+scrollY,width,height}}}if(what==="label")return{value:null,secrets:secretsIn(
 document.documentElement)};const isProperty=what.startsWith("property");const mayBeOwn=isProperty&&(!(name in Object.getPrototypeOf(
 element))||isLike(element,":defined")&&tagOf(element).includes("-"));const isHarmless=/^(?:type|name|id|tagName|autocomplete)$/.
-test(name);const showsValues=what==="source"||(isProperty||what==="attribute")&&!isHarmless;try{const value=plain2(READERS[what]?.(
+test(name);const showsValues=what==="source"||(isProperty||what==="attribute")&&!isHarmless;try{const value=plain(READERS[what]?.(
 element,name));return{value,secrets:showsValues||what==="text"?secretsIn(element,what==="text"):[],mayBeOwn}}catch(error){
 if(error instanceof ForScripts)return{value:null,mayBeOwn:true};throw error}}var TOGGLES="input:is([type=checkbox],[type=radio],[type=range]),option,[role=checkbox],[role=radio],[role=switch],[role\
 =option],[role=slider],[role=menuitemcheckbox],[role=menuitemradio]";var OPENERS="select,summary,[type=reset],[type=file\

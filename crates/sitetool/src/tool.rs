@@ -5,6 +5,7 @@ use std::path::Path;
 use berth_policy::{Address, HostRule, network::Destination};
 use berth_proto::v1::operation::Kind;
 use berth_proto::v1::{self, SiteToolListing};
+use berth_types::steps::MOST_STEPS;
 use serde::Deserialize;
 use serde_json::json;
 
@@ -14,7 +15,6 @@ use crate::name::{check_name, name_of};
 use crate::parameters::Parameters;
 use crate::steps::{Step, Written};
 
-const MOST_STEPS: usize = 50;
 const LONGEST_DESCRIPTION: usize = 2000;
 /// The most characters of a tool's description and schemas together.
 const LONGEST_LISTING: usize = 20_000;

@@ -1,4 +1,8 @@
-// The secret by which Berth knows this browser again, as that of a person who chose to be asked.
+// What Berth's pages keep in the person's browser.
+
+/** The page of a takeover that began in the console leaves its result under this key of `sessionStorage`. */
+export const RETURNED = "berth-returned";
+/** This key holds the secret by which Berth knows the browser again, as that of a person who chose to be asked. */
 const KEY = "berth-browser";
 
 /** Returns "" if it has none, or keeps no site data. */

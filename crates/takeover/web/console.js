@@ -1,6 +1,6 @@
 // The operator's console: signing in, Berth's health, and which page is shown.
 /** @import {Desk, Overview, Session} from "./types.js" */
-import { knownSecret } from "./browser.js";
+import { knownSecret, RETURNED } from "./browser.js";
 import { byId, fill, ignoreDoubleClicks, make, PATIENCE_MS, Refusal, request, sleep, whileDisabled, wordsOf } from "./dom.js";
 import { showJournal } from "./journal.js";
 import { showLists } from "./lists.js";
@@ -9,8 +9,6 @@ import { showDetail, stopWatching } from "./timeline.js";
 import { dismissAnswered, showWaiting } from "./waiting.js";
 
 const TOKEN = "berth-console";
-/** The page of a takeover that began here leaves its result under this key. */
-const RETURNED = "berth-returned";
 const REFRESH_MS = 2000;
 const MOST_CARDS = 48;
 

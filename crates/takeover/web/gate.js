@@ -1,13 +1,11 @@
 // What a link shows before the live view and after it, and the person's choice to be asked.
 /** @import {Link, WaitingDesk} from "./types.js" */
-import { knownSecret, ownSecret } from "./browser.js";
+import { knownSecret, ownSecret, RETURNED } from "./browser.js";
 import { byId, PATIENCE_MS, request, sleep, whileDisabled, wordsOf } from "./dom.js";
 import { tell } from "./notice.js";
 import { showWaiting } from "./waiting.js";
 
 const HERE = location.pathname;
-/** The console reads this key when a takeover that began there has returned. */
-const RETURNED = "berth-returned";
 const ASKED = `berth-asks:${HERE}`;
 const LOOK_EVERY_MS = 2000;
 

@@ -13,9 +13,6 @@ use berth_types::text::quoted;
 use crate::arguments::given;
 use crate::tool_call::ToolCall;
 
-/// Pieces of a file overlap by this much while they are scrubbed, which is longer than any form of a secret.
-const MARGIN: usize = 64 << 10;
-
 /// A file that could be written when the call began.
 pub(crate) struct ProjectFile {
     project: Project,
@@ -79,8 +76,8 @@ impl ProjectFile {
         let scrub =
             |bytes: &mut Vec<u8>| _ = had_secret.fetch_or(self.scrubber.bytes(bytes), Ordering::Relaxed);
         let source = tokio::fs::File::from_std(file);
-        let mut written =
-            self.written(self.project.write((&self.path, self.overwrite), source, (MARGIN, scrub)).await?);
+        let writing = self.project.write((&self.path, self.overwrite), source, (Scrubber::OVERLAP, scrub));
+        let mut written = self.written(writing.await?);
         written.text.extend(had_secret.into_inner().then_some(" A secret in it was overwritten with x."));
         Ok(written)
     }

@@ -7,6 +7,9 @@ use serde_json::Value;
 
 use crate::{Emulation, Mock};
 
+/// The most steps that a site tool may have.
+pub const MOST_STEPS: usize = 50;
+
 /// What one call did.
 #[derive(Clone, Debug, Default, Deserialize, Serialize)]
 pub struct Step {

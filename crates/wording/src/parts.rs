@@ -58,7 +58,10 @@ pub(crate) fn reading(reading: &facts::Reading) -> String {
         Verdict::Cleared => format!("Cleared {field}."),
         Verdict::Exact => format!("Typed into {field}."),
         Verdict::Reformatted => format!("Typed into {field}, which reformatted it: it holds {holds}."),
-        Verdict::Tagged => format!("Typed into {field}, which made tags of it: it now holds {holds}."),
+        Verdict::Beside => format!(
+            "{field} holds {holds}, but some of the text now shows beside it, perhaps as tags. Check what \
+             was taken before you type again."
+        ),
         Verdict::Altered => format!("{field} did not keep the text as typed: it holds {holds}."),
         Verdict::Refused => format!(
             "{field} got the keys but kept none of the text: it holds {}. Check what the field accepts.",

@@ -135,7 +135,9 @@ pub fn effects(actions: &[Action], page: &str) -> Vec<String> {
                 format!("The site answered {status}.")
             }
             Step::SubmitStopped(_) => "The form was not sent, because a field is invalid.".into(),
-            Step::Typed(read) if matches!(read.verdict(), Verdict::Altered | Verdict::Refused) => {
+            Step::Typed(read)
+                if matches!(read.verdict(), Verdict::Altered | Verdict::Beside | Verdict::Refused) =>
+            {
                 "The field did not keep the text.".into()
             }
             Step::FormNotKept(()) | Step::AmountChanged(_) => "Not every field kept its value.".into(),

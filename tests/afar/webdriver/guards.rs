@@ -149,7 +149,7 @@ fn only_the_status_needs_no_token_and_a_session_is_its_principals_alone() {
 
     let Driver { id, session, .. } = hub.at("Mine");
     assert_contains(hub.port.berth.ok(&["audit"]), "webdriver_navigate");
-    assert!(!names_of_tools(&hub.port.client(&hub.token)).iter().any(|it| it.contains("webdriver")));
+    assert!(!hub.port.client(&hub.token).tool_names().iter().any(|it| it.contains("webdriver")));
     hub.token = token(&hub.port.berth, "other");
     hub.send("GET", &format!("/session/{id}/title"), Value::Null).is(404, "invalid session id");
     hub.ask_for(json!({"session": session})).is(500, "session not created");

@@ -227,12 +227,17 @@ impl<'a> Watch<'a> {
 
     /// Waits for the action's effects, and adds them to the steps that were `done`.
     pub(crate) async fn finish(mut self, done: impl IntoIterator<Item = Step>) -> Result<Acted> {
-        let settled = self.settle().await;
-        if let Some(changed) = settled.waited.traces.changed_amount.as_ref().filter(|it| it.is_input_withheld)
-        {
-            return Err(ActRefusal::AmountChanged(changed.fact(&self.document)).into());
-        }
+        let settled = self.settle_unless_withheld().await?;
         Ok(self.report(done, settled).await)
+    }
+
+    /// Like `settle`, but fails if the rest of the input was kept from the page because a field lost its value.
+    pub(crate) async fn settle_unless_withheld(&mut self) -> Result<Settled> {
+        let settled = self.settle().await;
+        match settled.waited.traces.changed_amount.as_ref().filter(|it| it.is_input_withheld) {
+            Some(changed) => Err(ActRefusal::AmountChanged(changed.fact(&self.document)).into()),
+            None => Ok(settled),
+        }
     }
 
     /// The wait alone, for a caller that has something to check before the report.

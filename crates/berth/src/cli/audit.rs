@@ -1,6 +1,6 @@
 //! `berth audit`. It reads the files, or a cluster's database, itself, so it neither needs nor trusts the daemons.
 
-use anyhow::{Context, anyhow};
+use anyhow::{Context, anyhow, ensure};
 use berth_config::Paths;
 use berth_policy::Principal;
 use berth_store::audit::{self, Entry, Event, Verified};
@@ -51,6 +51,10 @@ async fn list(
     Filter { limit, principal, session }: Filter,
     format: Format,
 ) -> anyhow::Result<()> {
+    ensure!(
+        session.as_ref().is_none_or(|it| it.trim().starts_with("s_")),
+        "The journal knows a session by its id, which begins with s_, and not by its name. `berth sessions` lists both."
+    );
     let (directory, principal) = (paths.audit_dir(), principal.map(|it| it.to_string()));
     let is_wanted = |Entry { event, .. }: &Entry| {
         principal.as_ref().is_none_or(|it| *it == event.principal)

@@ -8,11 +8,11 @@ use futures_util::future::join_all;
 use serde_json::Value;
 
 use crate::attach::SecondSession;
-use crate::context::{Context, create_target};
+use crate::context::Context;
 use crate::error::Result;
 use crate::invocation::WORLD;
 use crate::tab::Tab;
-use crate::targets::{list_targets, within_deadline};
+use crate::targets::{create_target, list_targets, within_deadline};
 
 impl Context {
     /// Whether it is a part of the person's own browser.

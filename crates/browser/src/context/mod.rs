@@ -11,7 +11,6 @@ use berth_cdp::{Ignored, Session, with};
 use berth_facts as facts;
 use berth_facts::{BrowserRefusal, Note, PageNote};
 use parking_lot::{Mutex, MutexGuard};
-use serde::Deserialize;
 use tokio::sync::Notify;
 
 use self::tab_list::{Live, Slot, TabList};
@@ -21,7 +20,7 @@ use crate::document::Refs;
 use crate::error::Result;
 use crate::fence::Fence;
 use crate::tab::{Observer, Placeholder, Tab};
-use crate::targets::{TargetInfo, within_deadline};
+use crate::targets::{TargetInfo, create_window, within_deadline};
 use crate::unsafe_requests::UnsafeRequests;
 
 const POPUP_PATIENCE: Duration = Duration::from_millis(500);
@@ -376,31 +375,6 @@ impl Context {
         tabs.reordered = tabs.open.len() > 1;
         self.0.adopted.notify_waiters();
     }
-}
-
-/// Opens a blank tab and gives its target id. Chrome has announced the tab by then.
-pub(crate) async fn create_window(
-    root: &Session,
-    context_id: &str,
-    bounds: browser::Bounds,
-) -> Result<String> {
-    // A tab behind another in the same window would not be painted.
-    let browser::Bounds { left, top, width, height, .. } = bounds;
-    let window = with!(
-        target::CreateTargetParams::new("about:blank"),
-        new_window = true,
-        browser_context_id = context_id.to_owned()
-    );
-    create_target(root, target::CreateTargetParams { left, top, width, height, ..window }).await
-}
-
-pub(crate) async fn create_target(root: &Session, params: target::CreateTargetParams) -> Result<String> {
-    #[derive(Deserialize)]
-    #[serde(rename_all = "camelCase")]
-    struct Created {
-        target_id: String,
-    }
-    Ok(within_deadline(root.send::<Created>(params)).await?.target_id)
 }
 
 impl Drop for Shared {

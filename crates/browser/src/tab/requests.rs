@@ -8,6 +8,7 @@ use serde::Deserialize;
 use tokio::time::Instant;
 
 use super::sockets::Sockets;
+use crate::unsafe_requests::is_safe;
 
 const MAX_TRACKED: usize = 2_000;
 const MAX_SHARED_WORKERS: usize = 16;
@@ -87,7 +88,7 @@ impl Requests {
             return;
         }
         let url = clipped(url.split(['?', '#']).next().unwrap_or_default(), 200);
-        let is_unsafe = !matches!(method.as_str(), "GET" | "HEAD" | "OPTIONS");
+        let is_unsafe = !is_safe(&method);
         let mut hasher = DefaultHasher::new();
         (method, &url).hash(&mut hasher);
         let signature = hasher.finish();

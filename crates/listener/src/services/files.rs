@@ -67,7 +67,7 @@ impl Service {
         let (id, folder) = of_open.or_else(of_ended).ok_or_else(|| {
             Status::not_found(
                 "You have no such session, or it has ended and has no files left. `berth sessions` lists the open \
-                 ones, and `berth files list --ended` the files of the others.",
+                 ones. An ended one goes by its id only, and `berth files list --ended` lists those with their files.",
             )
         })?;
         Ok(Opened { folder, set: FileSet::Session(id), _lock: None })

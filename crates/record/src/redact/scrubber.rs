@@ -54,6 +54,9 @@ impl Known {
 }
 
 impl Scrubber {
+    /// A text that is scrubbed in pieces needs this many bytes of overlap, which is more than any form of a secret.
+    pub const OVERLAP: usize = 64 << 10;
+
     /// Learns a secret. Of those that do not last, only the latest few are kept.
     pub fn learn(&self, secret: &str, lasts: bool) {
         if secret.chars().count() < SHORTEST {

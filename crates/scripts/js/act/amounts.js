@@ -8,6 +8,7 @@ import { isSecret } from '../see/secrets.js';
 import { WORDY } from '../see/text.js';
 import { named } from './aim.js';
 import { textsBefore } from './field.js';
+import { isSubmitter } from './forms.js';
 import { focusedElement, holdsFocus, swallow } from './guard.js';
 import { amountsOf } from './read_back.js';
 
@@ -26,6 +27,23 @@ let isInputWithheld = false;
  * @type {HTMLInputElement | null}
  */
 let startingField = null;
+
+/**
+ * The typed-into fields of the form whose button is being pressed, with their texts. A widget may drop what was not chosen
+ * from its list at any press outside it, long after it was left.
+ * @type {{field: HTMLInputElement, text: string}[]}
+ */
+let fieldsAtPress = [];
+/** @type {{field: HTMLInputElement, text: string} | null} */
+let droppedAtPress = null;
+
+/** @param {Event} event */
+function notePress(event) {
+  const form = event.composedPath().filter((it) => it instanceof Element).find(isSubmitter)?.form;
+  if (!form || !event.isTrusted) return;
+  const fields = queryAll('input').filter((it) => it instanceof HTMLInputElement).filter((it) => it.form === form && it.type !== 'password');
+  fieldsAtPress = fields.filter((it) => textsBefore.has(it) && !holdsFocus(it)).map((field) => ({ field, text: field.value }));
+}
 
 /** @param {Event} event */
 function noteLeaving(event) {
@@ -56,15 +74,25 @@ function leftAmountChanged() {
  * @param {{field: HTMLInputElement, text: string}} left
  */
 function lostItsText({ field, text }) {
+  return Boolean(field.name) && isGoneFrom(field.form?.textContent, { field, text });
+}
+
+/**
+ * @param {string | null | undefined} formText
+ * @param {{field: HTMLInputElement, text: string}} typed
+ */
+function isGoneFrom(formText, { field, text }) {
   const word = /[\p{L}\p{N}]+/u.exec(text)?.[0].toLowerCase();
-  if (!word || !field.form || !field.name || WORDY.test(field.value) || holdsFocus(field)) return false;
-  const places = [field.form.textContent ?? '', ...queryAll('input,textarea').map(fieldText)];
-  return !places.some((it) => it.toLowerCase().includes(word));
+  if (!word || typeof formText !== 'string' || WORDY.test(field.value) || holdsFocus(field)) return false;
+  return ![formText, ...queryAll('input,textarea').map(fieldText)].some((it) => it.toLowerCase().includes(word));
 }
 
 /** @param {Event} event */
 function withholdSending(event) {
-  if (!event.isTrusted || (event instanceof KeyboardEvent && event.key !== 'Enter') || !leftAmountChanged()) return;
+  if (!event.isTrusted || (event instanceof KeyboardEvent && event.key !== 'Enter')) return;
+  // After the button is let go, a page may empty its form because it has sent it.
+  droppedAtPress ??= fieldsAtPress.splice(0).find((it) => !it.field.value && isGoneFrom(it.field.form?.innerText, it)) ?? null;
+  if (!droppedAtPress && !leftAmountChanged()) return;
   isInputWithheld = true;
   swallow(event);
 }
@@ -73,14 +101,17 @@ function withholdSending(event) {
 export function watchAmounts(isOn) {
   const focused = isOn ? focusedElement() : null;
   [startingField, leftField, isInputWithheld] = [isTypedInput(focused) ? focused : null, null, false];
+  [fieldsAtPress, droppedAtPress] = [[], null];
   const set = isOn ? addEventListener : removeEventListener;
+  set('pointerdown', notePress, true);
   for (const type of LEAVING_EVENTS) set(type, noteLeaving, true);
   for (const type of SENDING_EVENTS) set(type, withholdSending, true);
 }
 
 /** The field whose amount changed as the present action left it, if there is one. */
 export function readChangedAmount() {
-  if (!leftField || !leftAmountChanged()) return null;
-  const { field, text } = leftField;
-  return { ...named(field), typed: text.slice(0, 100), value: field.value.slice(0, 100), isInputWithheld };
+  const changed = leftAmountChanged() ? leftField : droppedAtPress;
+  if (!changed) return null;
+  const { field, text } = changed;
+  return { ...named(field), typed: isSecret(field) ? '[redacted]' : text.slice(0, 100), value: field.value.slice(0, 100), isInputWithheld };
 }

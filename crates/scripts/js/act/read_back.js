@@ -5,8 +5,8 @@ import { elementOf } from '../core/ids.js';
 import { editorOf, isConcealed } from '../core/widgets.js';
 import { isSecret } from '../see/secrets.js';
 import { legible, WORDY } from '../see/text.js';
+import { showsBeside } from './beside.js';
 import { isSegment, textIn, textsBefore } from './field.js';
-import { madeTagsOf } from './tags.js';
 
 /**
  * The numbers that the text can mean, with a point or a comma for decimals. `12.5` and `125` have
@@ -70,7 +70,7 @@ export function readBack(id, typed, whole) {
       : isPadded || (essence(typed) !== '' && (holds(essence) || holds(local)));
   // A field may already have held the text, in its own format.
   const isReformatted = same && (whole || now !== textBefore);
-  const lost = () => (madeTagsOf(field, whole ? typed : textBefore + typed, now) ? 'tagged' : now === textBefore ? 'refused' : 'altered');
+  const lost = () => (showsBeside(field, typed, now) ? 'beside' : now === textBefore ? 'refused' : 'altered');
   const hasWords = holds(spaced) && (textBefore !== '' || editorOf(field) !== null || spaced(now) === spaced(typed));
   // An editor may drop empty lines or indent. One that draws its own lines also wraps them, so there it cannot be told.
   const lined = (/** @type {string} */ text) => legible(text).replace(/[^\S\n]+$/gm, '').replaceAll('\u00a0', ' ').trim();

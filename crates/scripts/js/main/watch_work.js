@@ -223,7 +223,7 @@ export function watchWork(inputs, lifeMs, clip, isOwnBrowser) {
   if (isOwnBrowser) replace(window, 'print', () => void window.dispatchEvent(new Event('beforeprint')));
   else declinePasskeys(replace, () => (wantsPasskey = true));
   answerPickers(replace, blameLater);
-  // The extra type never fires. It marks this script's listeners for `act/listeners.rs`.
+  // The extra type never fires. It marks this script's listeners for `act/src/listeners.rs`.
   add(inputs, 'berth-watch');
   each(inputs, (type) => {
     addEventListener(type, onInput, { capture: true, passive: true });

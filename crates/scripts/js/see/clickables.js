@@ -1,5 +1,5 @@
 // Controls that the markup does not declare, and shadow roots that scripts cannot see. The browser
-// knows both, so `see/probe.rs` asks it and hands the answers in.
+// knows both, so `see/src/probe.rs` asks it and hands the answers in.
 
 import { LIST_TAGS } from '../core/tags.js';
 import { adoptRoot, lineageOf, parentOf } from '../core/tree.js';

@@ -65,7 +65,7 @@ export function addClosedRoots(...nodes) {
   return roots.length > 0;
 }
 
-/** Whether `see/markup.rs` should look for closed roots. A few elements are quicker to ask about. */
+/** Whether `see/src/markup.rs` should look for closed roots. A few elements are quicker to ask about. */
 export function hasShortMarkup() {
   const elements = document.getElementsByTagName('*').length;
   return elements > 100 && elements < 5000 && document.contentType === 'text/html';

@@ -2,7 +2,7 @@
 
 import { shadowOf } from '../core/tree.js';
 
-// Page text loses its control characters, so only the walker can write these. `see/outline.rs` reads them.
+// Page text loses its control characters, so only the walker can write these. `see/src/outline.rs` reads them.
 export const ID_OPEN = '\u0001';
 export const ID_CLOSE = '\u0002';
 export const FRAME_MARK = '\u0003';

@@ -16,8 +16,8 @@ use super::blobs::{COOKIES, MISSING, Missing, TABS};
 use super::writer::{Digest, digest};
 use super::{blobs, site_data};
 
-/// The most of an address that any list of sessions shows.
-const URL_CHARS: usize = 1000;
+/// The most of an address that any list of sessions shows. It keeps the longest list within one gRPC message.
+pub(crate) const URL_CHARS: usize = 1000;
 
 /// A session's checkpoint without the sites' storage, which is read only when a page needs it.
 #[derive(Default)]

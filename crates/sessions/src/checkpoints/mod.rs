@@ -7,7 +7,7 @@ mod checkpointer;
 mod tests;
 mod writer;
 
-pub(crate) use checkpoint::{Checkpoint, TabOverview};
+pub(crate) use checkpoint::{Checkpoint, TabOverview, URL_CHARS};
 pub use checkpointer::Checkpointer;
 pub(crate) use checkpointer::Depth;
 pub(crate) use writer::WriteLock;

@@ -5,10 +5,9 @@ use berth_reply::shorten;
 use berth_store::Control;
 
 use super::{Phase, Session};
+use crate::checkpoints::URL_CHARS;
 
 const BLANK: &str = "about:blank";
-/// This limit keeps the list of the most sessions within one gRPC message.
-const LISTED_URL_CHARS: usize = 1000;
 
 impl Session {
     /// Sums the session up for its agent, who is told no address while someone else has it.
@@ -25,7 +24,7 @@ impl Session {
     pub fn listing(&self, names_sites: bool, is_claimed: bool) -> list_sessions_reply::Session {
         let (record, mut summary) = (self.record(), self.whole_summary());
         summary.active_url =
-            if names_sites { shorten(&summary.active_url, LISTED_URL_CHARS) } else { String::new() };
+            if names_sites { shorten(&summary.active_url, URL_CHARS) } else { String::new() };
         self.resources.scrubbers.of(&self.principal()).text(&mut summary.active_url);
 
         list_sessions_reply::Session {

@@ -2,10 +2,11 @@
 
 use std::io::{self, Read};
 
+use berth_record::Scrubber;
 use berth_text::Charset;
 
-/// A part is scrubbed together with this much on either side, which is longer than any form of a secret.
-const MARGIN: u64 = 64 << 10;
+/// A part is scrubbed together with this much on either side.
+const MARGIN: u64 = Scrubber::OVERLAP as u64;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Content {

@@ -6,7 +6,7 @@ use crate::stored::some_of;
 
 pub(super) fn word(fact: &DataRefusal) -> String {
     match fact {
-        DataRefusal::NoBlankPage(()) => "Chrome would not show a page of that origin.".into(),
+        DataRefusal::NoBlankPage(()) => "Chrome would not show a page of that origin. Try again.".into(),
         DataRefusal::OddAnswer(function) => format!("{function} gave an odd answer."),
         DataRefusal::CachesUnreadable(()) => "The site's caches could not be read.".into(),
         DataRefusal::StorageLate(seconds) => format!("Chrome took over {seconds} s over the site's storage."),
