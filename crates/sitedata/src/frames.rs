@@ -214,6 +214,10 @@ impl KeptTab {
         }
     }
 
+    pub(crate) fn open_keys(&self) -> Vec<StorageKey> {
+        self.kept::<Frames>().open.values().map(|frame| frame.key.clone()).collect()
+    }
+
     pub(crate) fn session_showing(&self, key: &StorageKey) -> Option<Session> {
         self.kept::<Frames>().open.values().find(|frame| frame.key == *key).map(|frame| frame.session.clone())
     }

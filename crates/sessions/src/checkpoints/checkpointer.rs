@@ -123,9 +123,10 @@ impl Checkpointer {
         shared.chrome.confirm().await
     }
 
-    /// Returns once the cookies, the tabs and what is known of localStorage are stored. It waits for no page.
+    /// Returns once the cookies, the tabs and localStorage are stored.
     pub(crate) async fn save_logins(&self) -> Result<(), Failure> {
         let shared = &self.shared;
+        site_data(&shared.context).doubt_local_storage();
         let items = shared.look_for(&[Part::Local]).await.into_iter().chain([Item::CookiesAndTabs]);
         let saving = items.map(async |item| {
             let turn = shared.tracks.lock().entry(item.clone()).or_default().turn.clone();

@@ -115,3 +115,13 @@ async fn what_chrome_says_after_losing_its_network_process_is_not_stored() {
     assert!(bench.scene.connection.is_closed());
     assert_eq!(bench.stored_cookie().await.as_deref(), Some("ada"));
 }
+
+#[tokio::test(start_paused = true)]
+async fn a_write_to_local_storage_is_stored_with_its_action_though_chrome_has_not_told_of_it() {
+    let bench = Bench::new().await;
+    bench.set_cookie("ada");
+    bench.scene.chrome.answers("DOMStorage.getDOMStorageItems", Some(json!({"entries": [["user", "ada"]]})));
+    bench.checkpointer.save_logins().await.unwrap();
+    let stored = Checkpoint::read(&bench.store, &bench.owner).await.unwrap();
+    assert!(stored.digests.contains_key("local https://shop.example"));
+}
