@@ -96,7 +96,8 @@ fn bundle(input: &[u8]) {
 
 /// A key in text is the same key after an editor has saved it again.
 fn key(input: &[u8]) {
-    let Some(key) = Key::parse(input).filter(|_| input.is_ascii()) else { return };
+    // A file of 32 bytes is the key itself, even if they all happen to be ASCII.
+    let Some(key) = Key::parse(input).filter(|_| input.is_ascii() && input.len() != 32) else { return };
     let wide: Vec<_> = [0xff, 0xfe]
         .into_iter()
         .chain([input, b"\r\n"].concat().into_iter().flat_map(|it| [it, 0]))

@@ -13,6 +13,7 @@ pub const TARGETS: &[Target] = &[Target {
     seeds: &[
         "Märta 😀 has a berth\nand shore power 😀😀😀😀".as_bytes(),
         b"\xff\xfea\0b\0c\0\x3d\xd8\x00\xded\0",
+        b"\xfe\xff\xe3P%-!",
         b"caf\xe9;1",
         b"%PDF-1",
     ],
@@ -26,7 +27,8 @@ fn artifact(input: &[u8]) {
     let (whole, mut text) = (read(0, 4 * input.len() + 8), String::new());
     while text.len() < whole.len().min(256) {
         let part = read(text.len(), 8);
-        assert!((1..=8).contains(&part.len()));
+        // The mark for a broken last character may come in part, and is then made whole.
+        assert!((1..=8).contains(&part.len()) || (part.len() <= 10 && part.ends_with('\u{fffd}')));
         text += &part;
     }
     assert!(whole.starts_with(&text));
