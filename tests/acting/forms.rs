@@ -125,3 +125,34 @@ fn a_form_is_not_sent_when_the_press_on_its_button_drops_a_text() {
         assert_eq!(scene.site.requests_to("/sent").len(), sent);
     }
 }
+
+#[test]
+fn a_form_is_not_sent_without_a_text_that_its_hidden_control_has_yet_to_take() {
+    let scene = Scene::shared("");
+    let fill = |script: &str| {
+        scene.show(&format!(
+            "<form action=/sent><div><input id=own name=tags hidden><div><input id=it></div></div><button>Send</button></form>
+            <script>const take = () => {{ own.value = it.value }}; {script}</script>"
+        ));
+        scene
+            .call("fill_form", json!({"fields": [{"selector": "#it", "value": "blue"}], "submit": true}))
+            .text
+    };
+    let sent =
+        || -> Vec<_> { scene.site.requests_to("/sent").iter().map(|it| it.field("tags").unwrap()).collect() };
+
+    let on_enter =
+        "it.onkeydown = (event) => { if (event.key == 'Enter') { take(); it.value = ''; return false } }";
+    assert_contains(fill(on_enter), "has not taken that");
+    assert!(sent().is_empty());
+    scene.ok("press_key", json!({"selector": "#it", "key": "Enter"}));
+    scene.ok("click", json!({"selector": "button"}));
+    assert_eq!(sent(), ["blue"]);
+
+    for script in ["it.oninput = take", "it.onblur = take"] {
+        assert_lacks(fill(script), "has not taken");
+    }
+    assert_contains(fill("onsubmit = take"), "repeat the action");
+    scene.ok("click", json!({"selector": "button"}));
+    assert_eq!(sent(), ["blue"; 4]);
+}

@@ -127,3 +127,16 @@ fn rows_in_view_keep_their_columns_below_a_cell_that_spans_rows() {
         scene.ok("take_snapshot", json!({"scope": "viewport"})).says("\n| | N69 | 69 |");
     }
 }
+
+#[test]
+fn a_page_that_was_not_compared_whole_is_not_said_to_be_unchanged() {
+    let scene = Scene::shared("");
+    for (rows, told) in [(100, "- Last"), (2000, "Nothing changed in the text or controls in view")] {
+        scene.show(&format!(
+            "<style></style><button onclick='document.styleSheets[0].insertRule(`#last {{ display: none }}`)'>Go</button>
+            {}<div><p id=last>Last</div>",
+            "<p>Row".repeat(rows)
+        ));
+        assert_lacks(scene.ok("click", json!({"selector": "button"})).says(told).text, "on the page");
+    }
+}

@@ -122,10 +122,16 @@ impl<'a> Actor<'a> {
             let answered = Box::pin(actor.answer_with(passkey)).await;
             let Acted { action, page, .. } =
                 answered.map_err(|it| it.after(Circumstance::ActionWasSent(())))?;
-            clicked
-                .action
-                .steps
-                .retain(|it| !matches!(it.kind, Some(Step::NothingChanged(()) | Step::OnlyLooksChanged(()))));
+            clicked.action.steps.retain(|it| {
+                !matches!(
+                    it.kind,
+                    Some(
+                        Step::NothingChanged(())
+                            | Step::NothingChangedInView(())
+                            | Step::OnlyLooksChanged(())
+                    )
+                )
+            });
             clicked.action.steps.extend(action.steps);
             clicked.page = clicked.page.into_iter().chain(page).reduce(|first, then| in_all(&first, &then));
             Ok(clicked)

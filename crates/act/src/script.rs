@@ -31,7 +31,7 @@ entry_points! {
     "passkeyWishes" => fn passkey_wishes() -> Wishes;
     "tellPasskeys" => fn tell_passkeys(message: Value) -> Ignored;
     "traces" => fn traces(most_ms: u32) -> Traces;
-    "changedAmount" => fn changed_amount() -> Option<ChangedAmount>;
+    "lostText" => fn lost_text() -> Option<LostText>;
     "rest" => fn rest(patience_ms: u128) -> Rest;
     "nextFrame" => fn next_frame() -> Ignored;
     "stillFrames" => fn still_frames(count: u32) -> Ignored;
@@ -130,7 +130,7 @@ pub(crate) struct Traces {
     pub(crate) secret_edited: bool,
     /// The document is known never to have asked for one.
     pub(crate) no_download: bool,
-    pub(crate) changed_amount: Option<ChangedAmount>,
+    pub(crate) lost_text: Option<LostText>,
     pub(crate) invalid_field: Option<InvalidField>,
     pub(crate) unmet: Unmet,
 }
@@ -161,22 +161,28 @@ pub(crate) struct KeyTaker {
     pub(crate) has_focus: bool,
 }
 
-/// A field that turned the amount typed into it into another when the action left it.
+/// A field that changed or dropped what was typed when the action left it, or whose form would not have sent that.
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub(crate) struct ChangedAmount {
+pub(crate) struct LostText {
     #[serde(flatten)]
     pub(crate) named: Named,
     pub(crate) typed: String,
     pub(crate) value: String,
+    pub(crate) is_untaken: bool,
     /// Whether the click or the key was kept from the page for that reason.
     pub(crate) is_input_withheld: bool,
 }
 
-impl ChangedAmount {
-    pub(crate) fn fact(&self, document: &Document) -> facts::ChangedAmount {
+impl LostText {
+    pub(crate) fn fact(&self, document: &Document) -> facts::LostText {
         let field = self.named.locate(document).unwrap_or_default();
-        facts::ChangedAmount { field, typed: self.typed.clone(), holds: self.value.clone() }
+        facts::LostText {
+            field,
+            typed: self.typed.clone(),
+            holds: self.value.clone(),
+            is_untaken: self.is_untaken,
+        }
     }
 }
 

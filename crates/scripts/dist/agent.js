@@ -602,7 +602,15 @@ obstacle:null}}function stopAwaitingKey(){onKeyUp?.();onKeyUp=null}function guar
 event=>{if(!event.type.startsWith("key"))return;if(!guardLog.seen&&!holdsFocus(element))guardLog.blocked=focusTaken();guardLog.
 seen=true;if(guardLog.blocked)swallow(event)})}function readGuardLog(){return guardLog}function dropGuard(){early.guard=
 null;typedField=null;stopAwaitingKey();return{...guardLog,seen:guardLog.seen||!runsScripts(),listIsOpen:focusedElement()?.
-matches("select:open")??false}}var MOST_EDITED=1e3;var SENT_WITHIN_MS=2e3;var editedFields=new Map;var requests=new PerformanceObserver(list=>noteRequests(
+matches("select:open")??false}}var CONTROLS="input:not([type=hidden]),select,textarea,[role=combobox],[aria-haspopup]";var DEEPEST_FIELD=5;var standIns=new WeakMap;
+var sentBy=control=>control instanceof HTMLSelectElement?[...control.selectedOptions].map(it=>it.value).join():control.value;
+function hiddenControlOf(field){for(const box of lineageOf(field).slice(1,1+DEEPEST_FIELD)){if(box instanceof HTMLFormElement)
+break;const[only,other]=[...box.querySelectorAll(CONTROLS)].filter(it=>!it.contains(field));if(!only)continue;const takesText2=only instanceof
+HTMLSelectElement||only instanceof HTMLInputElement&&/^(?:text|email|url|search)$/.test(only.type);return takesText2&&!other&&
+isConcealed(only)?only:null}return null}function noteStandIn(field){if(!(field instanceof HTMLInputElement)||field.name||
+!field.form)return;const control=hiddenControlOf(field);if(control)standIns.set(field,{control,sent:sentBy(control),text:field.
+value})}function holdsUntakenText(field){const before=standIns.get(field);if(!before?.control.isConnected||!field.value.
+trim()||field.value===before.text)return false;return sentBy(before.control)===before.sent&&standIns.delete(field)}var MOST_EDITED=1e3;var SENT_WITHIN_MS=2e3;var editedFields=new Map;var requests=new PerformanceObserver(list=>noteRequests(
 list.getEntries()));function noteRequests(entries2){const starts=entries2.filter(it=>/fetch|xmlhttprequest/.test(Reflect.
 get(it,"initiatorType"))).map(it=>it.startTime);for(const submit of editedFields.values()){if(submit)submit.wasFollowed||=
 starts.some(at=>at>=submit.event.timeStamp&&at<submit.event.timeStamp+SENT_WITHIN_MS)}}function noteEdit(field){if(!(field instanceof
@@ -646,21 +654,21 @@ top-top2)<4;const row=lineageOf(field).slice(1,4).map(fieldsIn).find(it=>it.leng
 row.findIndex(it=>it===field))}function enterField(id,where,letters){const field=elementOf(id);const hadSelection=holdsFocus(
 field)&&getSelection()?.type==="Range";const boxes=letters>1?codeBoxesFrom(field):[];const segments=segmentsFrom(field,letters);
 boxesTypedInto.set(field,boxes.length?boxes:segments);guardTyping(field,boxes.length?boxes:segments,boxes.length>0);const obstacle=takeFocus();
-if(obstacle)return obstacle;const textBefore=textIn(field);textsBefore.set(field,textBefore);noteWordsBeside(field);if(boxes.
-length){boxes.forEach(box=>box.setSelectionRange(0,1));boxes[0]?.select();return{kind:"line",placed:true,empty:true,secret:isSecret(
-field)}}if(isSegment(field)&&letters>0)return{kind:"line",placed:true,empty:true};const example=field instanceof HTMLInputElement?
-VALUE_EXAMPLES.get(field.type):void 0;if(example)return{kind:"value",example};const moves=where==="all"||where==="end"&&
-!hadSelection;if(isTerminal(field)&&isConcealed(field))return{kind:"lines",placed:true,empty:true};if(!isPlain(field)||editorOf(
-field))return{kind:"rich",placed:!moves};const blank=/^[^\p{L}_]*(?=_[^\p{L}\p{N}]*_[^\p{L}\p{N}]*$)/u.exec(textBefore.slice(
-0,100))?.[0].length;expectEmptying(where==="all"&&textBefore!==""&&field instanceof HTMLInputElement?field:null);if(where===
-"all")field.select();else if(moves&&blank!==void 0&&field.selectionStart!==null)field.setSelectionRange(blank,blank);else if(moves)
-getSelection()?.modify("move","forward","documentboundary");const inLightTree=lineageOf(field).every(it=>it.getRootNode()===
-document);const kind=field instanceof HTMLInputElement?"line":"lines";return{kind,placed:true,empty:textBefore==="",inLightTree,
-secret:isSecret(field)}}async function offerPaste(id,text){const field=elementOf(id);if(!field.isContentEditable&&field.
-ariaMultiLine!=="true")return false;await nextFrame();const clipboardData=new DataTransfer;clipboardData.setData("text/p\
-lain",text);const before=textIn(field);const markup=/^\n?\S+(?:[ \n]\S+)*$/.test(text)?linesAsMarkup(field,text.split("\n")):
-null;if(markup)clipboardData.setData("text/html",`<meta charset="utf-8">${markup}`);const init={clipboardData,bubbles:true,
-cancelable:true,composed:true};if(!field.dispatchEvent(new ClipboardEvent("paste",init)))return true;const bin=focusedElement();
+if(obstacle)return obstacle;const textBefore=textIn(field);textsBefore.set(field,textBefore);noteWordsBeside(field);noteStandIn(
+field);if(boxes.length){boxes.forEach(box=>box.setSelectionRange(0,1));boxes[0]?.select();return{kind:"line",placed:true,
+empty:true,secret:isSecret(field)}}if(isSegment(field)&&letters>0)return{kind:"line",placed:true,empty:true};const example=field instanceof
+HTMLInputElement?VALUE_EXAMPLES.get(field.type):void 0;if(example)return{kind:"value",example};const moves=where==="all"||
+where==="end"&&!hadSelection;if(isTerminal(field)&&isConcealed(field))return{kind:"lines",placed:true,empty:true};if(!isPlain(
+field)||editorOf(field))return{kind:"rich",placed:!moves};const blank=/^[^\p{L}_]*(?=_[^\p{L}\p{N}]*_[^\p{L}\p{N}]*$)/u.
+exec(textBefore.slice(0,100))?.[0].length;expectEmptying(where==="all"&&textBefore!==""&&field instanceof HTMLInputElement?
+field:null);if(where==="all")field.select();else if(moves&&blank!==void 0&&field.selectionStart!==null)field.setSelectionRange(
+blank,blank);else if(moves)getSelection()?.modify("move","forward","documentboundary");const inLightTree=lineageOf(field).
+every(it=>it.getRootNode()===document);const kind=field instanceof HTMLInputElement?"line":"lines";return{kind,placed:true,
+empty:textBefore==="",inLightTree,secret:isSecret(field)}}async function offerPaste(id,text){const field=elementOf(id);if(!field.
+isContentEditable&&field.ariaMultiLine!=="true")return false;await nextFrame();const clipboardData=new DataTransfer;clipboardData.
+setData("text/plain",text);const before=textIn(field);const markup=/^\n?\S+(?:[ \n]\S+)*$/.test(text)?linesAsMarkup(field,
+text.split("\n")):null;if(markup)clipboardData.setData("text/html",`<meta charset="utf-8">${markup}`);const init={clipboardData,
+bubbles:true,cancelable:true,composed:true};if(!field.dispatchEvent(new ClipboardEvent("paste",init)))return true;const bin=focusedElement();
 const isBin=bin!==null&&!holdsFocus(field)&&takesText(bin)&&isConcealed(bin);const taken=isBin&&document.execCommand("in\
 sertText",false,text);await new Promise(resolve=>setTimeout(resolve));if(!taken)await nextFrame();return taken||textIn(field)!==
 before}function linesAsMarkup(editor,lines){const blocks=tag=>lines.map(textContent=>Object.assign(document.createElement(
@@ -754,7 +762,78 @@ vents"};if(pressing)guardPointer(()=>element.isConnected?element:passToCopyAt(po
 const hit=elementAt(point);const element=lineageOf(hit).find(it=>it.matches(TAKES_CLICKS))??hit;return element&&named2(element)}
 function exists(id){return{identity:describe(currentElement(id)),x:0,y:0}}function nameById(id){return describe(elementOf(
 id))}function reveal(id){const element=currentElement(id);const found=findPoint(element,"center");return{identity:describe(
-element),..."not"in found&&!found.cover?found:{x:0,y:0}}}function viewportSize(){return[innerWidth,innerHeight]}var JOINED_LENGTH=300;var LineWriter=class{lines=[];current=blankLine();gap="";keepsBlankLines=false;write(text,holds){const line=this.
+element),..."not"in found&&!found.cover?found:{x:0,y:0}}}function viewportSize(){return[innerWidth,innerHeight]}var offeredClip=null;var copiedClip=null;function selectsSecret(){const focused2=focusedElement();const anchor=getSelection()?.
+anchorNode??null;return[...focused2?[focused2]:[],...lineageOf(anchor)].some(isSecret)}function selectedClip(){const selection=getSelection();
+const holder=document.createElement("div");if(selection?.rangeCount)holder.append(selection.getRangeAt(0).cloneContents());
+for(const field of holder.querySelectorAll("input,textarea,script,style"))field.remove();return{text:String(selection??""),
+html:holder.innerHTML}}early.clipboard=event=>{const target=focusedElement()??event.target;const clipboardData=new DataTransfer;
+if(event.type==="paste"){if(!offeredClip)return;clipboardData.setData("text/plain",offeredClip.text);if(offeredClip.html)
+clipboardData.setData("text/html",offeredClip.html)}else if(selectsSecret()){copiedClip="secret";return}const init={clipboardData,
+bubbles:true,cancelable:true,composed:true};const within2=event.target instanceof Node&&lineageOf(event.target).includes(
+target);const handled=!(within2?event.target:target)?.dispatchEvent(new ClipboardEvent(event.type,init));const given={text:clipboardData.
+getData("text/plain"),html:clipboardData.getData("text/html")};if(event.type==="paste"){if(!handled)document.execCommand(
+"insertText",false,given.text);return}const clip=handled?given:selectedClip();if(clip.text)copiedClip=clip;if(event.type===
+"cut"&&!handled&&clip.text)document.execCommand("delete")};function offerClip(clip){early.listen();offeredClip=clip;copiedClip=
+null}function takeClip(){const clip=copiedClip;copiedClip=null;if(clip==="secret"||!clip)return clip;return{text:clip.text.
+slice(0,1e6),html:clip.html.length>1e6?"":clip.html}}early.mayDrag=event=>!selectsSecret()&&!event.composedPath().some(it=>it instanceof
+Element&&isSecret(it));var lastOver=null;var watching=new AbortController;function waysToGiveFiles(id){const element=currentElement(id);if(takesDrops(
+element))return["drop","click"];if(/\b(?:drop|drag)\b/i.test(element.textContent?.slice(0,300)??""))return["drop","click"];
+if(element.matches(TAKES_CLICKS)&&!element.matches("textarea"))return["click"];return isListenedTo(element)||getComputedStyle(
+element).cursor==="pointer"?["click","drop"]:["drop","click"]}function keepFromBrowser(event){const prevent=()=>(event.cancelBubble||
+event.currentTarget===window)&&event.preventDefault();const path=[...lineageOf(event.composedPath()[0]),document,window];
+for(const node of path)node.addEventListener("drop",prevent,{signal:watching.signal})}function watchDrop(){stopWatchingDrop();
+const options={capture:true,signal:watching.signal};addEventListener("dragover",event=>lastOver=event,options);addEventListener(
+"drop",keepFromBrowser,options)}function stopWatchingDrop(){watching.abort();[lastOver,watching]=[null,new AbortController]}
+function acceptsDrop(){const target=lastOver?.composedPath()[0]??lastOver?.target;return Boolean(lastOver?.defaultPrevented)||
+target instanceof HTMLElement&&target.isContentEditable}function fileInputFor(id){const element=currentElement(id);const isFileInput=it=>it instanceof HTMLInputElement&&it.type===
+"file";const inside=[shadowOf(element),element].flatMap(it=>[...it?.querySelectorAll("input")??[]]);const[only,other]=inside.
+filter(isFileInput);const labelled=Element.prototype.closest.call(element,"label");const candidates=[element,labelled instanceof
+HTMLLabelElement?labelled.control:null,other?null:only];const input=candidates.find(it=>isFileInput(it??null));return input?
+{...named2(input),disabled:isDisabled(input)}:null}function trialInput(){return Object.assign(document.createElementNS("\
+http://www.w3.org/1999/xhtml","input"),{type:"file",multiple:true})}function readableSizes(input){return Promise.all([...input.
+files??[]].map(file=>(file.size>0?file.slice(-1):file).arrayBuffer().then(()=>file.size,()=>null)))}var downloadRequest=null;
+Reflect.get(globalThis,"navigation")?.addEventListener("navigate",event=>{if(typeof Reflect.get(event,"downloadRequest")===
+"string")downloadRequest={event,at:performance.now()}});function askedForDownload(withinMs){return downloadRequest!==null&&
+performance.now()-downloadRequest.at<=withinMs&&!downloadRequest.event.defaultPrevented}var SHAPING=/^(opacity|visibility|transform|translate|scale|(max)?(height|width)|top|left|right|bottom)$/i;var earlierAnimations=new WeakSet;
+var STEP_GAP_MS=150;var STEP_TIMER_MS=15;var reshaped=new Map;var restless=new WeakSet;var stepWatcher=new MutationObserver(
+records=>{const shapeOf=style=>(style??"").split(/\s*;\s*/).filter(it=>SHAPING.test(it.replace(/-|:.*/g,""))).join();const changed=records.
+slice(0,200).flatMap(({target,oldValue})=>target instanceof HTMLElement&&shapeOf(oldValue)!==shapeOf(attributeOf(target,
+"style"))?[target]:[]);for(const element of new Set(changed)){const steps=(reshaped.get(element)?.steps??0)+1;if(!restless.
+has(element)&&(steps>1||reshaped.size<200))reshaped.set(element,{steps,last:performance.now()})}});function noteAnimations(){
+earlierAnimations=new WeakSet(document.getAnimations());stepWatcher.observe(document,{subtree:true,attributeFilter:["sty\
+le"],attributeOldValue:true})}function forgetAnimations(){stepWatcher.disconnect();reshaped.clear()}function movesContent(element){
+if(!element.textContent?.trim())return element.matches("img,canvas,:has(img,canvas)")&&!element.parentElement?.closest(TAKES_CLICKS);
+return!element.closest(TAKES_CLICKS)||getComputedStyle(element).position==="fixed"}async function finishSteps(mostMs){const giveUp=performance.
+now()+mostMs;let since=performance.now()-STEP_GAP_MS;const moving=()=>[...reshaped].filter(([it,{steps,last}])=>steps>1&&
+last>since&&movesContent(it));if(moving().length===0)return false;while(moving().length>0&&performance.now()<giveUp){since=
+performance.now();await nextFrame();await Promise.all([nextFrame(),new Promise(resolve=>setTimeout(resolve,STEP_TIMER_MS))])}
+if(mostMs>0)moving().forEach(([element])=>restless.add(element));reshaped.clear();return true}async function finishAnimations(mostMs){
+const shaping=document.getAnimations().filter(animation=>{const{effect}=animation;if(earlierAnimations.has(animation)||!(effect instanceof
+KeyframeEffect)||effect.pseudoElement)return false;earlierAnimations.add(animation);if(!effect.target||!movesContent(effect.
+target))return false;const shapes=effect.getKeyframes().some(frame=>Object.keys(frame).some(key=>SHAPING.test(key)));return shapes&&
+animation.playState==="running"&&Number(effect.getComputedTiming().endTime)<=mostMs});const ended=Promise.allSettled(shaping.
+map(animation=>animation.finished));if(shaping.length>0)await Promise.race([ended,new Promise(resolve=>setTimeout(resolve,
+mostMs))]);return shaping.length>0}async function stillFrames(count){const giveUp=performance.now()+1e3;let still=0;const moved=()=>void(still=
+-1);addEventListener("scroll",moved,{capture:true,passive:true});for(;still<count&&performance.now()<giveUp;still++)await nextFrame();
+removeEventListener("scroll",moved,true)}var QUIET_MS=250;var LONGEST_UNREST_MS=1e3;var unrest=null;var unrestWatcher=new MutationObserver(()=>{if(unrest)unrest.
+changed=performance.now()});function forgetUnrest(){unrest=null;unrestWatcher.disconnect()}async function rest(patienceMs){
+if(!runsScripts())return{nextMs:null,requested:[]};if(!unrest)unrestWatcher.observe(document,{subtree:true,childList:true,
+characterData:true});const times=unrest??={since:performance.now(),changed:performance.now()};const left=()=>Math.min(times.
+changed+QUIET_MS,times.since+LONGEST_UNREST_MS)-performance.now();await new Promise(resolve=>setTimeout(resolve,Math.min(
+patienceMs,left())));return{nextMs:left()>0?Math.ceil(left()):null,requested:[]}}var maySubmit=false;var firstInvalid=null;function note2(event){const target=event.composedPath()[0];if(event.type==="su\
+bmit")firstInvalid=null;else if(event.type!=="invalid")maySubmit||=!(event instanceof KeyboardEvent)||event.key==="Enter";else if(maySubmit&&
+target instanceof Element)firstInvalid??=target}function watchValidation(isOn){if(isOn)[maySubmit,firstInvalid]=[false,null];
+for(const type of["click","keydown","invalid","submit"])(isOn?addEventListener:removeEventListener)(type,note2,true)}function readInvalidField(){
+const field=firstInvalid;if(!field?.isConnected||!field.validationMessage||!(holdsFocus(field)||!field.checkVisibility()))
+return null;const hint=field.validity.patternMismatch?field.title:"";const message=isSecret(field)&&field.value?hint:`${field.
+validationMessage} ${hint}`;return{...named2(field),message:message.trim().slice(0,300)}}function controlOf(element){if(element instanceof HTMLLabelElement)return element.control??element;if(element instanceof
+HTMLOptionElement)return element.closest("select")??element;if(element.matches("input,select,textarea,[role]"))return element;
+const[only,other]=(shadowOf(element)??element).querySelectorAll("input:not([type=hidden]),select,textarea");return only&&
+!other&&!(only instanceof HTMLSelectElement&&!isShown(only))?only:element}function formOf(element){const owner=element instanceof
+HTMLFormElement?element:Reflect.get(element,"form");return owner instanceof HTMLFormElement?owner:lineageOf(element).find(
+it=>it instanceof HTMLFormElement)??null}function isSubmitter(element){return(element instanceof HTMLButtonElement||element instanceof
+HTMLInputElement)&&/^(submit|image)$/.test(element.type)&&element.form!==null}function submitterOf(form){return queryAll(
+"button,input").find(it=>isSubmitter(it)&&it.form===form)}var JOINED_LENGTH=300;var LineWriter=class{lines=[];current=blankLine();gap="";keepsBlankLines=false;write(text,holds){const line=this.
 current;const trimmed2=text.trim();if(text.startsWith(" "))this.space();if(!trimmed2)return;if(this.gap&&holds.control&&
 trimmed2.startsWith("["))this.gap=" ";line.text+=line.text?this.gap+trimmed2:trimmed2;line.prose||=holds.prose??false;line.
 control||=holds.control??false;this.gap=text.endsWith(" ")?" ":""}space(){this.gap||=" "}writeVerbatim(text){text.split(
@@ -833,14 +912,7 @@ documentElement&&!walk.root.contains(control))return false;const declared=declar
 includes(squash(spokenText(label,control,true)))}function namesNextField(element){const id=attributeOf(element,"id");if(!id||
 element.firstElementChild)return false;return[element.nextElementSibling,element.previousElementSibling].some(sibling=>{
 if(!sibling||!attributeOf(sibling,"aria-labelledby")?.split(/\s+/).includes(id))return false;return isControlRole(roleOf(
-sibling))&&roleOf(sibling)!=="link"&&isShown(sibling)})}function controlOf(element){if(element instanceof HTMLLabelElement)return element.control??element;if(element instanceof
-HTMLOptionElement)return element.closest("select")??element;if(element.matches("input,select,textarea,[role]"))return element;
-const[only,other]=(shadowOf(element)??element).querySelectorAll("input:not([type=hidden]),select,textarea");return only&&
-!other&&!(only instanceof HTMLSelectElement&&!isShown(only))?only:element}function formOf(element){const owner=element instanceof
-HTMLFormElement?element:Reflect.get(element,"form");return owner instanceof HTMLFormElement?owner:lineageOf(element).find(
-it=>it instanceof HTMLFormElement)??null}function isSubmitter(element){return(element instanceof HTMLButtonElement||element instanceof
-HTMLInputElement)&&/^(submit|image)$/.test(element.type)&&element.form!==null}function submitterOf(form){return queryAll(
-"button,input").find(it=>isSubmitter(it)&&it.form===form)}function amountsOf(text){const bare=text.replace(/[\s\p{Sc}%']/gu,"").replace("\u2212","-");if(bare.replace(/\D/g,"").length>
+sibling))&&roleOf(sibling)!=="link"&&isShown(sibling)})}function amountsOf(text){const bare=text.replace(/[\s\p{Sc}%']/gu,"").replace("\u2212","-");if(bare.replace(/\D/g,"").length>
 15||/^0\d/.test(bare))return[];return[/^-?(?:\d*|\d{1,3}(?:,\d{2,3})*,\d{3})(?:\.\d*)?$/.test(bare)?bare.replaceAll(",",
 ""):"",/^-?(?:\d*|\d{1,3}(?:\.\d{3})+)(?:,\d*)?$/.test(bare)?bare.replaceAll(".","").replace(",","."):""].flatMap(plain2=>/\d/.
 test(plain2)?[Number(plain2)]:[])}function keepsTextElsewhere(field){if(editorOf(field))return isTerminal(field);return Boolean(
@@ -861,97 +933,36 @@ essence(typed)!==""&&(holds(essence)||holds(local));const isReformatted=same&&(w
 field,typed,now)?"beside":now===textBefore?"refused":"altered";const hasWords=holds(spaced)&&(textBefore!==""||editorOf(
 field)!==null||spaced(now)===spaced(typed));const lined=text=>legible(text).replace(/[^\S\n]+$/gm,"").replaceAll("\xA0",
 " ").trim();const verdict=hasWords&&(isPlain(field)||holds(lined))?"exact":hasWords||isReformatted?"reformatted":lost();
-return{verdict,value:isSecret(field)?null:now.slice(0,1e3)}}var LEAVING_EVENTS=["change","blur"];var SENDING_EVENTS=["pointerup","mouseup","click","keydown","submit"];var leftField=null;
-var isInputWithheld=false;var startingField=null;var fieldsAtPress=[];var droppedAtPress=null;function notePress(event){
-const form=event.composedPath().filter(it=>it instanceof Element).find(isSubmitter)?.form;if(!form||!event.isTrusted)return;
-const fields=queryAll("input").filter(it=>it instanceof HTMLInputElement).filter(it=>it.form===form&&it.type!=="password");
-fieldsAtPress=fields.filter(it=>textsBefore.has(it)&&!holdsFocus(it)).map(field=>({field,text:field.value}))}function noteLeaving(event){
-const focused2=focusedElement();const field=event.type==="change"&&isTypedInput(focused2)?focused2:startingField;const target=event.
-composedPath()[0];const isOwn=field!==null&&target instanceof Element&&lineageOf(field).includes(target);if(event.isTrusted&&
-isOwn&&leftField?.field!==field&&!leftAmountChanged())leftField={field,text:field.value}}function isTypedInput(element){
-return element instanceof HTMLInputElement&&textsBefore.has(element)&&!isSecret(element)}function leftAmountChanged(){if(!leftField?.
-field.isConnected)return false;const[before,now]=[amountsOf(leftField.text),amountsOf(leftField.field.value)];return before.
-length>0&&now.length>0&&!now.some(amount=>before.includes(amount))||lostItsText(leftField)}function lostItsText({field,text}){
-return Boolean(field.name)&&isGoneFrom(field.form?.textContent,{field,text})}function isGoneFrom(formText,{field,text}){
-const word=/[\p{L}\p{N}]+/u.exec(text)?.[0].toLowerCase();if(!word||typeof formText!=="string"||WORDY.test(field.value)||
-holdsFocus(field))return false;return![formText,...queryAll("input,textarea").map(fieldText)].some(it=>it.toLowerCase().
-includes(word))}function withholdSending(event){if(!event.isTrusted||event instanceof KeyboardEvent&&event.key!=="Enter")
-return;droppedAtPress??=fieldsAtPress.splice(0).find(it=>!it.field.value&&isGoneFrom(it.field.form?.innerText,it))??null;
-if(!droppedAtPress&&!leftAmountChanged())return;isInputWithheld=true;swallow(event)}function watchAmounts(isOn){const focused2=isOn?
-focusedElement():null;[startingField,leftField,isInputWithheld]=[isTypedInput(focused2)?focused2:null,null,false];[fieldsAtPress,
-droppedAtPress]=[[],null];const set=isOn?addEventListener:removeEventListener;set("pointerdown",notePress,true);for(const type of LEAVING_EVENTS)
-set(type,noteLeaving,true);for(const type of SENDING_EVENTS)set(type,withholdSending,true)}function readChangedAmount(){
-const changed=leftAmountChanged()?leftField:droppedAtPress;if(!changed)return null;const{field,text}=changed;return{...named2(
-field),typed:isSecret(field)?"[redacted]":text.slice(0,100),value:field.value.slice(0,100),isInputWithheld}}var offeredClip=null;var copiedClip=null;function selectsSecret(){const focused2=focusedElement();const anchor=getSelection()?.
-anchorNode??null;return[...focused2?[focused2]:[],...lineageOf(anchor)].some(isSecret)}function selectedClip(){const selection=getSelection();
-const holder=document.createElement("div");if(selection?.rangeCount)holder.append(selection.getRangeAt(0).cloneContents());
-for(const field of holder.querySelectorAll("input,textarea,script,style"))field.remove();return{text:String(selection??""),
-html:holder.innerHTML}}early.clipboard=event=>{const target=focusedElement()??event.target;const clipboardData=new DataTransfer;
-if(event.type==="paste"){if(!offeredClip)return;clipboardData.setData("text/plain",offeredClip.text);if(offeredClip.html)
-clipboardData.setData("text/html",offeredClip.html)}else if(selectsSecret()){copiedClip="secret";return}const init={clipboardData,
-bubbles:true,cancelable:true,composed:true};const within2=event.target instanceof Node&&lineageOf(event.target).includes(
-target);const handled=!(within2?event.target:target)?.dispatchEvent(new ClipboardEvent(event.type,init));const given={text:clipboardData.
-getData("text/plain"),html:clipboardData.getData("text/html")};if(event.type==="paste"){if(!handled)document.execCommand(
-"insertText",false,given.text);return}const clip=handled?given:selectedClip();if(clip.text)copiedClip=clip;if(event.type===
-"cut"&&!handled&&clip.text)document.execCommand("delete")};function offerClip(clip){early.listen();offeredClip=clip;copiedClip=
-null}function takeClip(){const clip=copiedClip;copiedClip=null;if(clip==="secret"||!clip)return clip;return{text:clip.text.
-slice(0,1e6),html:clip.html.length>1e6?"":clip.html}}early.mayDrag=event=>!selectsSecret()&&!event.composedPath().some(it=>it instanceof
-Element&&isSecret(it));var lastOver=null;var watching=new AbortController;function waysToGiveFiles(id){const element=currentElement(id);if(takesDrops(
-element))return["drop","click"];if(/\b(?:drop|drag)\b/i.test(element.textContent?.slice(0,300)??""))return["drop","click"];
-if(element.matches(TAKES_CLICKS)&&!element.matches("textarea"))return["click"];return isListenedTo(element)||getComputedStyle(
-element).cursor==="pointer"?["click","drop"]:["drop","click"]}function keepFromBrowser(event){const prevent=()=>(event.cancelBubble||
-event.currentTarget===window)&&event.preventDefault();const path=[...lineageOf(event.composedPath()[0]),document,window];
-for(const node of path)node.addEventListener("drop",prevent,{signal:watching.signal})}function watchDrop(){stopWatchingDrop();
-const options={capture:true,signal:watching.signal};addEventListener("dragover",event=>lastOver=event,options);addEventListener(
-"drop",keepFromBrowser,options)}function stopWatchingDrop(){watching.abort();[lastOver,watching]=[null,new AbortController]}
-function acceptsDrop(){const target=lastOver?.composedPath()[0]??lastOver?.target;return Boolean(lastOver?.defaultPrevented)||
-target instanceof HTMLElement&&target.isContentEditable}function fileInputFor(id){const element=currentElement(id);const isFileInput=it=>it instanceof HTMLInputElement&&it.type===
-"file";const inside=[shadowOf(element),element].flatMap(it=>[...it?.querySelectorAll("input")??[]]);const[only,other]=inside.
-filter(isFileInput);const labelled=Element.prototype.closest.call(element,"label");const candidates=[element,labelled instanceof
-HTMLLabelElement?labelled.control:null,other?null:only];const input=candidates.find(it=>isFileInput(it??null));return input?
-{...named2(input),disabled:isDisabled(input)}:null}function trialInput(){return Object.assign(document.createElementNS("\
-http://www.w3.org/1999/xhtml","input"),{type:"file",multiple:true})}function readableSizes(input){return Promise.all([...input.
-files??[]].map(file=>(file.size>0?file.slice(-1):file).arrayBuffer().then(()=>file.size,()=>null)))}var downloadRequest=null;
-Reflect.get(globalThis,"navigation")?.addEventListener("navigate",event=>{if(typeof Reflect.get(event,"downloadRequest")===
-"string")downloadRequest={event,at:performance.now()}});function askedForDownload(withinMs){return downloadRequest!==null&&
-performance.now()-downloadRequest.at<=withinMs&&!downloadRequest.event.defaultPrevented}var SHAPING=/^(opacity|visibility|transform|translate|scale|(max)?(height|width)|top|left|right|bottom)$/i;var earlierAnimations=new WeakSet;
-var STEP_GAP_MS=150;var STEP_TIMER_MS=15;var reshaped=new Map;var restless=new WeakSet;var stepWatcher=new MutationObserver(
-records=>{const shapeOf=style=>(style??"").split(/\s*;\s*/).filter(it=>SHAPING.test(it.replace(/-|:.*/g,""))).join();const changed=records.
-slice(0,200).flatMap(({target,oldValue})=>target instanceof HTMLElement&&shapeOf(oldValue)!==shapeOf(attributeOf(target,
-"style"))?[target]:[]);for(const element of new Set(changed)){const steps=(reshaped.get(element)?.steps??0)+1;if(!restless.
-has(element)&&(steps>1||reshaped.size<200))reshaped.set(element,{steps,last:performance.now()})}});function noteAnimations(){
-earlierAnimations=new WeakSet(document.getAnimations());stepWatcher.observe(document,{subtree:true,attributeFilter:["sty\
-le"],attributeOldValue:true})}function forgetAnimations(){stepWatcher.disconnect();reshaped.clear()}function movesContent(element){
-if(!element.textContent?.trim())return element.matches("img,canvas,:has(img,canvas)")&&!element.parentElement?.closest(TAKES_CLICKS);
-return!element.closest(TAKES_CLICKS)||getComputedStyle(element).position==="fixed"}async function finishSteps(mostMs){const giveUp=performance.
-now()+mostMs;let since=performance.now()-STEP_GAP_MS;const moving=()=>[...reshaped].filter(([it,{steps,last}])=>steps>1&&
-last>since&&movesContent(it));if(moving().length===0)return false;while(moving().length>0&&performance.now()<giveUp){since=
-performance.now();await nextFrame();await Promise.all([nextFrame(),new Promise(resolve=>setTimeout(resolve,STEP_TIMER_MS))])}
-if(mostMs>0)moving().forEach(([element])=>restless.add(element));reshaped.clear();return true}async function finishAnimations(mostMs){
-const shaping=document.getAnimations().filter(animation=>{const{effect}=animation;if(earlierAnimations.has(animation)||!(effect instanceof
-KeyframeEffect)||effect.pseudoElement)return false;earlierAnimations.add(animation);if(!effect.target||!movesContent(effect.
-target))return false;const shapes=effect.getKeyframes().some(frame=>Object.keys(frame).some(key=>SHAPING.test(key)));return shapes&&
-animation.playState==="running"&&Number(effect.getComputedTiming().endTime)<=mostMs});const ended=Promise.allSettled(shaping.
-map(animation=>animation.finished));if(shaping.length>0)await Promise.race([ended,new Promise(resolve=>setTimeout(resolve,
-mostMs))]);return shaping.length>0}async function stillFrames(count){const giveUp=performance.now()+1e3;let still=0;const moved=()=>void(still=
--1);addEventListener("scroll",moved,{capture:true,passive:true});for(;still<count&&performance.now()<giveUp;still++)await nextFrame();
-removeEventListener("scroll",moved,true)}var QUIET_MS=250;var LONGEST_UNREST_MS=1e3;var unrest=null;var unrestWatcher=new MutationObserver(()=>{if(unrest)unrest.
-changed=performance.now()});function forgetUnrest(){unrest=null;unrestWatcher.disconnect()}async function rest(patienceMs){
-if(!runsScripts())return{nextMs:null,requested:[]};if(!unrest)unrestWatcher.observe(document,{subtree:true,childList:true,
-characterData:true});const times=unrest??={since:performance.now(),changed:performance.now()};const left=()=>Math.min(times.
-changed+QUIET_MS,times.since+LONGEST_UNREST_MS)-performance.now();await new Promise(resolve=>setTimeout(resolve,Math.min(
-patienceMs,left())));return{nextMs:left()>0?Math.ceil(left()):null,requested:[]}}var maySubmit=false;var firstInvalid=null;function note2(event){const target=event.composedPath()[0];if(event.type==="su\
-bmit")firstInvalid=null;else if(event.type!=="invalid")maySubmit||=!(event instanceof KeyboardEvent)||event.key==="Enter";else if(maySubmit&&
-target instanceof Element)firstInvalid??=target}function watchValidation(isOn){if(isOn)[maySubmit,firstInvalid]=[false,null];
-for(const type of["click","keydown","invalid","submit"])(isOn?addEventListener:removeEventListener)(type,note2,true)}function readInvalidField(){
-const field=firstInvalid;if(!field?.isConnected||!field.validationMessage||!(holdsFocus(field)||!field.checkVisibility()))
-return null;const hint=field.validity.patternMismatch?field.title:"";const message=isSecret(field)&&field.value?hint:`${field.
-validationMessage} ${hint}`;return{...named2(field),message:message.trim().slice(0,300)}}var looksChanged=false;var secretEdited=false;var selectedBefore=0;var scrolledBoxes=[];var isSideways=null;var lookWatcher=new MutationObserver(
+return{verdict,value:isSecret(field)?null:now.slice(0,1e3)}}var leftField=null;var startingField=null;function noteLeaving(event){const focused2=focusedElement();const field=event.
+type==="change"&&isTypedInput(focused2)?focused2:startingField;const target=event.composedPath()[0];const isOwn=field!==
+null&&target instanceof Element&&lineageOf(field).includes(target);if(event.isTrusted&&isOwn&&leftField?.field!==field&&
+!changedOnLeaving())leftField={field,text:field.value}}function isTypedInput(element){return element instanceof HTMLInputElement&&
+textsBefore.has(element)&&!isSecret(element)}function changedOnLeaving(){if(!leftField?.field.isConnected)return null;const[
+before,now]=[amountsOf(leftField.text),amountsOf(leftField.field.value)];const isOtherAmount=before.length>0&&now.length>
+0&&!now.some(amount=>before.includes(amount));return isOtherAmount||lostItsText(leftField)?leftField:null}function lostItsText({
+field,text}){return Boolean(field.name)&&isGoneFrom(field.form?.textContent,{field,text})}function isGoneFrom(formText,{
+field,text}){const word=/[\p{L}\p{N}]+/u.exec(text)?.[0].toLowerCase();if(!word||typeof formText!=="string"||WORDY.test(
+field.value)||holdsFocus(field))return false;return![formText,...queryAll("input,textarea").map(fieldText)].some(it=>it.
+toLowerCase().includes(word))}function watchLeaving(isOn){const focused2=isOn?focusedElement():null;[startingField,leftField]=
+[isTypedInput(focused2)?focused2:null,null];for(const type of["change","blur"])(isOn?addEventListener:removeEventListener)(
+type,noteLeaving,true)}var SENDING_EVENTS=["pointerup","mouseup","click","keydown","submit"];var fieldsAtPress=[];var lostAtPress=null;var isInputWithheld=false;
+function notePress(event){const form=event.composedPath().filter(it=>it instanceof Element).find(isSubmitter)?.form;if(!form||
+!event.isTrusted)return;const fields=queryAll("input").filter(it=>it instanceof HTMLInputElement).filter(it=>it.form===form&&
+it.type!=="password");fieldsAtPress=fields.filter(it=>textsBefore.has(it)).map(field=>({field,text:field.value,hadFocus:holdsFocus(
+field)}))}function findLostAtPress(){const fields=fieldsAtPress.splice(0);const dropped=fields.find(it=>!it.hadFocus&&!it.
+field.value&&isGoneFrom(it.field.form?.innerText,it));const lost=dropped??fields.find(it=>holdsUntakenText(it.field));return lost?
+{...lost,isUntaken:!dropped}:null}function withholdSending(event){if(!event.isTrusted||event instanceof KeyboardEvent&&event.
+key!=="Enter")return;lostAtPress??=findLostAtPress();if(!lostAtPress&&!changedOnLeaving())return;isInputWithheld=true;swallow(
+event)}function watchSending(isOn){watchLeaving(isOn);[fieldsAtPress,lostAtPress,isInputWithheld]=[[],null,false];const set=isOn?
+addEventListener:removeEventListener;set("pointerdown",notePress,true);for(const type of SENDING_EVENTS)set(type,withholdSending,
+true)}function readLostText(){const lost=changedOnLeaving()??lostAtPress;if(!lost)return null;const{field,text}=lost;const[
+typed,value]=[text,field.value].map(it=>it&&isSecret(field)?"[redacted]":it.slice(0,100));return{...named2(field),typed,
+value,isUntaken:lost===lostAtPress&&lostAtPress.isUntaken,isInputWithheld}}var looksChanged=false;var secretEdited=false;var selectedBefore=0;var scrolledBoxes=[];var isSideways=null;var lookWatcher=new MutationObserver(
 ()=>{looksChanged=true;lookWatcher.disconnect()});function noteScroll(event){if(event instanceof WheelEvent)isSideways=Math.
 abs(event.deltaX)>Math.abs(event.deltaY);else if(event.target instanceof Element&&!scrolledBoxes.includes(event.target))
 scrolledBoxes.push(event.target)}function noteInput(){const field=focusedElement();secretEdited||=field!==null&&isSecret(
 field)}function selectedLength(){return getSelection()?.type==="Range"&&!selectsSecret()?String(getSelection()).length:0}
-function beginAction(clip){early.unmet={};noteAnimations();watchAmounts(true);offerClip(clip);selectedBefore=selectedLength();
+function beginAction(clip){early.unmet={};noteAnimations();watchSending(true);offerClip(clip);selectedBefore=selectedLength();
 watchValidation(true);[looksChanged,secretEdited,scrolledBoxes,isSideways]=[false,false,[],null];lookWatcher.observe(document,
 {subtree:true,childList:true,attributes:true});for(const type of["scroll","wheel"])addEventListener(type,noteScroll,{capture:true,
 passive:true});addEventListener("input",noteInput,true)}async function traces(mostMs){const animated=await finishAnimations(
@@ -960,11 +971,11 @@ isConnected).sort((a,b)=>sizeOf(a)-sizeOf(b)).at(-1)??null;const upright=box!==n
 box.scrollHeight>box.clientHeight;const[at,end]=upright?[box.scrollTop,box.scrollHeight-box.clientHeight]:[box?.scrollLeft??
 0,(box?.scrollWidth??0)-(box?.clientWidth??0)];const scrolled=box&&{...named2(box),at:Math.round(at),end};const drawn=document.
 querySelector("canvas:hover")!==null;const noDownload=downloadRequest===null;const length=selectedLength();const selected=length===
-selectedBefore?0:length;const[changedAmount,unmet]=[readChangedAmount(),early.unmet];early.unmet={};return{animated,unmet,
-copied:takeClip(),scrolled,selected,looksChanged:looksChanged||drawn,secretEdited,noDownload,changedAmount,invalidField:readInvalidField()}}
-function endAction(){dropGuard();watchAmounts(false);forgetUnrest();forgetAnimations();offerClip(null);lookWatcher.disconnect();
-for(const type of["scroll","wheel"])removeEventListener(type,noteScroll,true);watchValidation(false);stopWatchingDrag();
-stopWatchingDrop();putBack();removeEventListener("input",noteInput,true)}var REACHES=[6,16,30,50];function floatingAround(part,field,fits=()=>true){const shared=lineageOf(field);const floats=it=>/absolute|fixed/.
+selectedBefore?0:length;const[lostText,unmet]=[readLostText(),early.unmet];early.unmet={};return{animated,unmet,copied:takeClip(),
+scrolled,selected,looksChanged:looksChanged||drawn,secretEdited,noDownload,lostText,invalidField:readInvalidField()}}function endAction(){
+dropGuard();watchSending(false);forgetUnrest();forgetAnimations();offerClip(null);lookWatcher.disconnect();for(const type of[
+"scroll","wheel"])removeEventListener(type,noteScroll,true);watchValidation(false);stopWatchingDrag();stopWatchingDrop();
+putBack();removeEventListener("input",noteInput,true)}var REACHES=[6,16,30,50];function floatingAround(part,field,fits=()=>true){const shared=lineageOf(field);const floats=it=>/absolute|fixed/.
 test(getComputedStyle(it).position);return lineageOf(part).findLast(it=>floats(it)&&!shared.includes(it)&&fits(it))??null}
 function rowsHangingFrom(field){const{left,top:top2,bottom,width}=(widgetOf(field)??field).getBoundingClientRect();const x=left+
 Math.min(width/2,40);const hangs=it=>{const box=it.getBoundingClientRect();return box.height>0&&(box.top>=bottom-8||box.
@@ -1129,7 +1140,7 @@ test(source)&&!/size=invisible|checkbox-invisible/.test(source)))return true;con
 walk.root===document.documentElement;return isShort&&CHALLENGE_WORDS.test(text)&&(document.body?.innerText.length??0)<=LONGEST_CHALLENGE}var LARGE_PAGE=1500;var CHANGED_BLOCKS=200;var STATE_ATTRIBUTES=/^(?:hidden|open|disabled|aria-(?:checked|selected|expanded|pressed|invalid|disabled))$/;
 function isLargePage(){return document.getElementsByTagName("*").length+shadowElements>LARGE_PAGE}var notedRoots=new WeakSet;
 var shadowElements=0;function noteShadowRoot(root){currentWatch?.observe(root);if(notedRoots.has(root))return;notedRoots.
-add(root);shadowElements+=root.querySelectorAll("*").length;watchPasswordFields(root)}var currentWatch=null;var Watch=class{walked=new WeakMap;changed=new Set;lostSomething=false;observer=new MutationObserver(
+add(root);shadowElements+=root.querySelectorAll("*").length;watchPasswordFields(root)}var currentWatch=null;var Watch=class{walked=new WeakMap;changed=new Set;lostSomething=false;leftSomethingOut=false;observer=new MutationObserver(
 records=>this.record(records));stopped=new AbortController;constructor(){currentWatch?.stop();currentWatch=this;this.large=
 isLargePage();if(!this.large)return;this.observe(document);const signal=this.stopped.signal;addEventListener("input",event=>this.
 add(event.composedPath()[0]),{capture:true,signal});const timer=setTimeout(()=>this.stop(),6e4);signal.addEventListener(
@@ -1142,16 +1153,16 @@ length){for(const node of record.addedNodes)this.add(node)}else if([...record.re
 Element&&this.walked.get(node)===false)}}}add(node){const element=node instanceof Element?node:node instanceof Node?node.
 parentElement:null;if(!element||this.changed.size>=CHANGED_BLOCKS)return;this.changed.add(Element.prototype.closest.call(
 element,"tr")??element)}pruneBefore(){const overlays=this.large?ancestorsOfOverlays():null;const view=viewportArea();return(element,place)=>{
-const walks=!overlays||overlays.has(element)||!liesOutside(element,view);this.walked.set(element,walks);return walks?place:
-null}}pruneAfter(){if(!this.large&&!isLargePage())return null;this.record(this.observer.takeRecords());const changed=new Set(
-[...this.changed].flatMap(element=>blockAround(element)??[]));const onTheWay=new Set([...changed].flatMap(element=>lineageOf(
-element)));const view=viewportArea();let room=CHANGED_BLOCKS;return(element,place)=>{const walked=this.walked.get(element);
-if(walked)return place;if(walked===void 0&&!place.unchanged)return!liesOutside(element,view)||room-- >0?place:null;if(changed.
-has(element))return{...place,unchanged:false};return onTheWay.has(element)?{...place,unchanged:true}:null}}};function blockAround(element){
-for(const each of lineageOf(element)){if(!/^(?:inline|contents)$/.test(getComputedStyle(each).display))return each}return null}
-function changesWhatIsShown({target,attributeName,oldValue}){if(!(target instanceof Element)||!attributeName)return false;
-const value=attributeOf(target,attributeName);if(value===oldValue)return false;if(attributeName!=="class"&&attributeName!==
-"style")return STATE_ATTRIBUTES.test(attributeName);const switches=text=>String(text?.match(/none|hid|collaps|show|open|visible|expand/g)??
+const walks=!overlays||overlays.has(element)||!liesOutside(element,view);this.walked.set(element,walks);this.leftSomethingOut||=
+!walks;return walks?place:null}}pruneAfter(){if(!this.large&&!isLargePage())return null;this.record(this.observer.takeRecords());
+const changed=new Set([...this.changed].flatMap(element=>blockAround(element)??[]));const onTheWay=new Set([...changed].
+flatMap(element=>lineageOf(element)));const view=viewportArea();let room=CHANGED_BLOCKS;return(element,place)=>{const walked=this.
+walked.get(element);if(walked)return place;if(walked===void 0&&!place.unchanged)return!liesOutside(element,view)||room-- >
+0?place:null;if(changed.has(element))return{...place,unchanged:false};return onTheWay.has(element)?{...place,unchanged:true}:
+null}}};function blockAround(element){for(const each of lineageOf(element)){if(!/^(?:inline|contents)$/.test(getComputedStyle(
+each).display))return each}return null}function changesWhatIsShown({target,attributeName,oldValue}){if(!(target instanceof
+Element)||!attributeName)return false;const value=attributeOf(target,attributeName);if(value===oldValue)return false;if(attributeName!==
+"class"&&attributeName!=="style")return STATE_ATTRIBUTES.test(attributeName);const switches=text=>String(text?.match(/none|hid|collaps|show|open|visible|expand/g)??
 "");return switches(value)!==switches(oldValue)}var askedAboutRoot=new WeakSet;var pendingSuspects=[];var Suspects=class{likely=[];others=[];again=[];constructor(thorough){
 this.thorough=thorough}consider(element,tag,seemsEmpty){const custom=tag.includes("-");if(!custom&&!seemsEmpty&&(!this.thorough||
 this.others.length>=200))return;if(!custom&&!SHADOW_HOST_TAGS.has(tag))return;const[likely,asked]=[custom||seemsEmpty,askedAboutRoot.
@@ -1452,22 +1463,23 @@ walk,lines}=walkDocument(request,true));const title=document.title;const text=li
 filter(Boolean).join(" \xB7 ")),text,items:lines.flatMap((line,start)=>line.items?.map(length=>[start,length])??NOTHING),
 tables:lines.flatMap((line,start)=>line.heads?[[start,line.heads]]:NOTHING),frames:walk.frames,above:Math.max(Math.round(
 scrollY),0),below:takesInRest(request)?0:pixelsBelow(),cut:walk.cut,isPartlyDrawn:walk.isPartlyDrawn,pdfAt:isPdf()?defused(
-shortened(location.href,2e3)):null,lostSomething:request.watch==="after"&&Boolean(currentWatch?.lostSomething),suspects:walk.
-suspects.handOver(),challenge:window===top&&showsChallenge(walk,text),isSmall:hasShortMarkup()}}}function walkDocument(request,whole){
-const page=request.markdown&&!whole?mainContent():document.documentElement;const root=request.region===null?page:currentElement(
-request.region);const walk=new Walk(request,root??document.createElement("html"));if(isPdf()||window!==top&&location.protocol===
-"chrome-error:")return{walk,lines:[]};const source=request.markdown?sourceText():null;if(source!==null){walk.cut=source.
-length>MOST_CHARACTERS;return{walk,lines:plainLines(source.slice(0,MOST_CHARACTERS)).map(ownLine)}}if(request.markdown)walk.
-markdown=new Markdown(whole);const isLarge=isLargePage();let area=request.inView?sharedArea(request.area??viewportArea(),
-viewportArea()):null;if(area&&takesInRest(request))area={...area,bottom:area.bottom+pixelsBelow()};if(request.watch==="b\
-efore")walk.prune=new Watch().pruneBefore();else if(request.watch==="after")walk.prune=(currentWatch??new Watch).pruneAfter();else if(area&&
-(isLarge||!request.thorough)){const overlays=isLarge?ancestorsOfOverlays():ancestorsOfAllIn(area);walk.prune=(element,place)=>overlays.
-has(element)||!liesOutside(element,area)?place:null}const flags={muted:false,inControl:false,delegated:false,unchanged:false};
-if(root&&(request.region===null||isShown(root))){withLabelIndex(()=>{const isWhole=root===document.documentElement&&!(walk.
-prune&&isLarge);if(isWhole)walk.kind=Cascade.read(undeclaredControls());visitElement(walk,root,{...flags,cursor:"",area,
-clipper:null,table:null})})}walk.out.end();lastWalk={frames:new Set(walk.frames.map(frame=>frame.id)),area};const behind=walk.
-modals.length&&walk.out.lines.length&&!request.wordsOnly;const lines=[...walk.modals.flat(),...behind?[ownLine("behind t\
-he dialog:")]:[],...walk.out.lines];return{walk,lines:request.markdown?trimmed(lines):lines}}var COVER_STYLE=Object.entries({transition:"none",filter:"contrast(0)","box-shadow":"inset 0 0 0 4000px #888","-webkit-t\
+shortened(location.href,2e3)):null,lostSomething:request.watch==="after"&&Boolean(currentWatch?.lostSomething),leftSomethingOut:request.
+watch==="before"&&Boolean(currentWatch?.leftSomethingOut),suspects:walk.suspects.handOver(),challenge:window===top&&showsChallenge(
+walk,text),isSmall:hasShortMarkup()}}}function walkDocument(request,whole){const page=request.markdown&&!whole?mainContent():
+document.documentElement;const root=request.region===null?page:currentElement(request.region);const walk=new Walk(request,
+root??document.createElement("html"));if(isPdf()||window!==top&&location.protocol==="chrome-error:")return{walk,lines:[]};
+const source=request.markdown?sourceText():null;if(source!==null){walk.cut=source.length>MOST_CHARACTERS;return{walk,lines:plainLines(
+source.slice(0,MOST_CHARACTERS)).map(ownLine)}}if(request.markdown)walk.markdown=new Markdown(whole);const isLarge=isLargePage();
+let area=request.inView?sharedArea(request.area??viewportArea(),viewportArea()):null;if(area&&takesInRest(request))area=
+{...area,bottom:area.bottom+pixelsBelow()};if(request.watch==="before")walk.prune=new Watch().pruneBefore();else if(request.
+watch==="after")walk.prune=(currentWatch??new Watch).pruneAfter();else if(area&&(isLarge||!request.thorough)){const overlays=isLarge?
+ancestorsOfOverlays():ancestorsOfAllIn(area);walk.prune=(element,place)=>overlays.has(element)||!liesOutside(element,area)?
+place:null}const flags={muted:false,inControl:false,delegated:false,unchanged:false};if(root&&(request.region===null||isShown(
+root))){withLabelIndex(()=>{const isWhole=root===document.documentElement&&!(walk.prune&&isLarge);if(isWhole)walk.kind=Cascade.
+read(undeclaredControls());visitElement(walk,root,{...flags,cursor:"",area,clipper:null,table:null})})}walk.out.end();lastWalk=
+{frames:new Set(walk.frames.map(frame=>frame.id)),area};const behind=walk.modals.length&&walk.out.lines.length&&!request.
+wordsOnly;const lines=[...walk.modals.flat(),...behind?[ownLine("behind the dialog:")]:[],...walk.out.lines];return{walk,
+lines:request.markdown?trimmed(lines):lines}}var COVER_STYLE=Object.entries({transition:"none",filter:"contrast(0)","box-shadow":"inset 0 0 0 4000px #888","-webkit-t\
 ext-fill-color":"transparent","text-shadow":"none"});var coverRemovers=[];var coverTimer=0;function paintOver(element){const style=element.
 style;const[markup,before]=[element.getAttribute("style"),style.cssText];for(const[property,value]of COVER_STYLE)style.setProperty(
 property,value,"important");if(FRAME_TAGS.has(tagOf(element)))style.setProperty("filter","opacity(0)","important");coverRemovers.
@@ -1819,7 +1831,7 @@ const found=withLabelIndex(()=>rows?rows.flatMap(row=>room>0?[readAll(row)]:[]):
 length<(rows?.length??0)}}catch(error){throw error instanceof DOMException?new BadSelector:error}}function isToken(element){
 return element instanceof HTMLInputElement&&element.type==="hidden"}function visibleText2(element){return element instanceof
 HTMLElement?fieldText(element):squash(element.textContent)}function attributeText(element,name){const text=attributeOf(element,
-name);return text!==null&&/^(?:href|src)$/i.test(name)?URL.parse(text,document.baseURI)?.href??text:text}var LONGEST=80;var FIELDS="input,select,textarea,[contenteditable],[role=textbox],[role=combobox]";var CONTROLS=`${FIELDS}\
+name);return text!==null&&/^(?:href|src)$/i.test(name)?URL.parse(text,document.baseURI)?.href??text:text}var LONGEST=80;var FIELDS="input,select,textarea,[contenteditable],[role=textbox],[role=combobox]";var CONTROLS2=`${FIELDS}\
 ,button,label,[role=button]`;var ROWS="tr,li,article,dialog,[role=row],[role=listitem],[role=article],[role=dialog],[rol\
 e=alertdialog]";var HEADINGS="h1,h2,h3,h4,h5,h6,[role=heading],th,[role=rowheader]";function labelOf(element){const mayHoldTyping=isLike(
 element,FIELDS)||isSecret(element)||Element.prototype.querySelector.call(element,FIELDS);const text=mayHoldTyping?"":squash(
@@ -1829,7 +1841,7 @@ look(box))}function titleOf(row,element){const heading=Element.prototype.querySe
 createTreeWalker(heading&&!heading.contains(element)?heading:row,NodeFilter.SHOW_TEXT);for(let count=0;count<30&&walker.
 nextNode();count++){const{textContent,parentElement:parent}=walker.currentNode;if(!parent||!/[\p{L}\d]{2}/u.test(textContent??
 "")||element.contains(parent))continue;if(isRendered(parent)&&!isSecret(parent)&&!Element.prototype.closest.call(parent,
-CONTROLS))return squash(textContent)}return""}function placeOf2(element){const isField=isLike(element,FIELDS);for(const around of lineageOf(
+CONTROLS2))return squash(textContent)}return""}function placeOf2(element){const isField=isLike(element,FIELDS);for(const around of lineageOf(
 element).slice(1,8)){if(isLike(around,"body,main,nav,[role=listbox],[role=menu],[role=tablist]"))break;const title=(isLike(
 around,ROWS)||!isField&&isCard(around))&&titleOf(around,element);if(title)return shortened(title,LONGEST)}return""}var LONGEST_NAME=80;var TEXT_INPUT="input:is(:not([type]),[type=text],[type=email],[type=tel],[type=url])";var NATIVE=new Map(
 [["button","button,input:is([type=button],[type=submit],[type=reset],[type=image],[type=file])"],["link","a[href]"],["ch\
@@ -2117,7 +2129,7 @@ ttfb:entries("navigation")[0]?.responseStart??0,responseEnd:entries("navigation"
 find(it=>it.name==="first-contentful-paint")?.startTime??null,lcp:largest?.startTime??null,lcpElement:largest?named3(largest.
 element):null,lcpUrl:largest?.url.startsWith("http")?largest.url:null,cls,inp:inputs.length?Math.max(...inputs.map(it=>it.
 duration)):null,shifts:shifts.toSorted((a,b)=>b.value-a.value).slice(0,SHIFTS_SHOWN).map(it=>({score:it.value,at:it.startTime,
-moved:it.sources.slice(0,3).map(movement)}))}}var api={beginAction,endAction,traces,aim,confirmAim,exists,name:nameById,nextFrame,reveal,viewportSize,whatIsAt,changedAmount:readChangedAmount,
+moved:it.sources.slice(0,3).map(movement)}))}}var api={beginAction,endAction,traces,aim,confirmAim,exists,name:nameById,nextFrame,reveal,viewportSize,whatIsAt,lostText:readLostText,
 choose,chosen,fieldKind,findOption,findRadio,isChecked,leaveOrEscape,noteOptions,scrollOptions,showsInstead,sliderValue,
 submitButton,fillCredential,readyForCredential,aimField,aimKey,approachValue,commitField,enterField,focused,isUnderPopupOf,
 offerPaste,readBack,refocusField,takesKeys,setValue,askedForDownload,fileInputFor,readableSizes,trialInput,acceptsDrop,watchDrop,

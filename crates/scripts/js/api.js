@@ -2,7 +2,6 @@
 
 import { beginAction, endAction, traces } from './act/action.js';
 import { aim, confirmAim, exists, nameById, nextFrame, reveal, viewportSize, whatIsAt } from './act/aim.js';
-import { readChangedAmount } from './act/amounts.js';
 import { choose, chosen, fieldKind, findOption, findRadio, isChecked, leaveOrEscape, noteOptions, scrollOptions, showsInstead, sliderValue, submitButton } from './act/choices.js';
 import { offerClip } from './act/clipboard.js';
 import { fillCredential, readyForCredential } from './act/credential.js';
@@ -30,6 +29,7 @@ import {
 } from './act/person.js';
 import { rest } from './act/quiet.js';
 import { hasUnsentTyping } from './act/unsent.js';
+import { readLostText } from './act/withholding.js';
 import { wheelDetour } from './act/wheel.js';
 import { elementOf, ownDocument } from './core/ids.js';
 import { matchesUndrawn, query } from './core/query.js';
@@ -71,7 +71,7 @@ export const api = {
   viewportSize,
   whatIsAt,
 
-  changedAmount: readChangedAmount,
+  lostText: readLostText,
 
   choose,
   chosen,

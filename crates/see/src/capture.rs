@@ -208,6 +208,7 @@ fn assemble(
         is_partly_drawn: walked.is_partly_drawn,
         is_pdf: walked.pdf_at.is_some(),
         lost_something: walked.lost_something,
+        left_something_out: walked.left_something_out,
         shows_credential: walked.shows_credential,
     };
     let mut frames: Vec<_> = walked.frames.iter().zip(contents).map(Some).collect();
@@ -266,4 +267,5 @@ fn insert(outline: &mut Outline, content: Outline, label: &str, words_only: bool
     outline.is_partly_drawn |= content.is_partly_drawn;
     outline.shows_credential |= content.shows_credential;
     outline.lost_something |= content.lost_something;
+    outline.left_something_out |= content.left_something_out;
 }

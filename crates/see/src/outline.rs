@@ -40,6 +40,8 @@ pub(crate) struct Outline {
     pub(crate) is_pdf: bool,
     /// An action removed something from a part that was not walked.
     pub(crate) lost_something: bool,
+    /// The walk before an action skipped blocks that are out of view.
+    pub(crate) left_something_out: bool,
     /// Whether the value of a credential was taken out of its text.
     pub(crate) shows_credential: bool,
 }

@@ -60,6 +60,11 @@ impl Scene {
         Ok(Self { before, only_in_view: true })
     }
 
+    /// Whether finding no change means that there is none anywhere on the page.
+    pub fn is_whole(&self) -> bool {
+        !(self.only_in_view || self.before.left_something_out || self.before.cut)
+    }
+
     /// Compares the page with the scene, and returns `None` if nothing differs.
     pub async fn changes(&self, tab: &Tab, call: &Call) -> Result<Option<Changes>> {
         let watch = (!self.only_in_view).then_some(Side::After);

@@ -88,6 +88,7 @@ pub(crate) struct Walked {
     /// The address of the document, if it is a PDF.
     pub(crate) pdf_at: Option<String>,
     pub(crate) lost_something: bool,
+    pub(crate) left_something_out: bool,
     pub(crate) suspects: bool,
     pub(crate) is_small: bool,
     pub(crate) challenge: bool,

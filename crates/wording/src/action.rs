@@ -4,8 +4,8 @@ use berth_facts::{self as facts, Action, Step};
 use berth_types::text::quoted;
 
 use crate::parts::{
-    changed_amount, click_verb, clicked, condition, counted, dialog, downloaded, files, held, labels,
-    location, reading, recipient,
+    click_verb, clicked, condition, counted, dialog, downloaded, files, held, labels, location, lost_text,
+    reading, recipient,
 };
 use crate::refusals::cause;
 
@@ -107,7 +107,7 @@ fn step(fact: &Step, page: Option<&str>) -> String {
             format!("Now {}.", met.join(" and "))
         }
         Step::Downloaded(file) => downloaded(file),
-        Step::AmountChanged(changed) => changed_amount(changed),
+        Step::TextLost(changed) => lost_text(changed),
         Step::DownloadBegun(()) => "That began a download.".into(),
         Step::DownloadAskedFor(()) => {
             "The page asked for a download, which has not begun; use wait_for with download.".into()
@@ -143,6 +143,10 @@ fn step(fact: &Step, page: Option<&str>) -> String {
         Step::SelectionChanged(length) => format!("The selection is now of length {length}."),
         Step::OnlyLooksChanged(()) => {
             "Nothing changed in the page's text or controls; a screenshot may show more.".into()
+        }
+        Step::NothingChangedInView(()) => {
+            "Nothing changed in the text or controls in view; take_snapshot shows the rest of the page."
+                .into()
         }
         Step::NothingChanged(()) => "Nothing changed on the page.".into(),
     }

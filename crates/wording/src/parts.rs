@@ -72,8 +72,13 @@ pub(crate) fn reading(reading: &facts::Reading) -> String {
     }
 }
 
-pub(crate) fn changed_amount(facts::ChangedAmount { field, typed, holds }: &facts::ChangedAmount) -> String {
+pub(crate) fn lost_text(facts::LostText { field, typed, holds, is_untaken }: &facts::LostText) -> String {
     let (field, typed, holds) = (location(field), quoted(typed, 100), quoted(holds, 100));
+    if *is_untaken {
+        return format!(
+            "{field} holds {holds}, but its form has not taken that: it may need Enter, or a choice from its list."
+        );
+    }
     format!("{field} did not keep {typed} when it was left: it holds {holds}.")
 }
 

@@ -140,13 +140,14 @@ pub fn effects(actions: &[Action], page: &str) -> Vec<String> {
             {
                 "The field did not keep the text.".into()
             }
-            Step::FormNotKept(()) | Step::AmountChanged(_) => "Not every field kept its value.".into(),
+            Step::FormNotKept(()) | Step::TextLost(_) => "Not every field kept its value.".into(),
             Step::ChoiceNotKept(_) | Step::ChoiceNotShown(_) => "The list did not keep the choice.".into(),
             Step::PasskeyUnfit(_) | Step::PasskeyUnasked(_) => "The passkey was not used.".into(),
             Step::DragMovedNothing(_) => "Nothing moved.".into(),
             Step::DownloadBegun(()) => "That began a download.".into(),
             Step::Downloaded(file) => format!("It is {}.", quoted(&file.name, 100)),
             Step::StillLoading(_) => "The page was still loading.".into(),
+            Step::NothingChangedInView(()) => "Nothing changed in view.".into(),
             Step::NothingChanged(()) => "Nothing changed on the page.".into(),
             _ => return None,
         })

@@ -18,8 +18,8 @@ impl Watch<'_> {
         Settled { budget, waited, changes }: Settled,
     ) -> Acted {
         let mut acted = Acted::of(done);
-        if let Some(changed) = &waited.traces.changed_amount {
-            acted.action.add(Step::AmountChanged(changed.fact(&self.document)));
+        if let Some(changed) = &waited.traces.lost_text {
+            acted.action.add(Step::TextLost(changed.fact(&self.document)));
             acted.value_not_kept = true;
         }
         if let Some(InvalidField { named, message }) = waited.traces.invalid_field {
@@ -59,6 +59,7 @@ impl Watch<'_> {
             _ if !seen || acted.page.is_some() => return acted,
             _ if waited.traces.secret_edited => Step::SecretEdited(()),
             _ if waited.traces.selected > 0 => Step::SelectionChanged(waited.traces.selected as u64),
+            _ if !self.scene.as_ref().is_some_and(see::Scene::is_whole) => Step::NothingChangedInView(()),
             _ if waited.traces.looks_changed => Step::OnlyLooksChanged(()),
             _ => Step::NothingChanged(()),
         };

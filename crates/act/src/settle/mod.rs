@@ -234,8 +234,8 @@ impl<'a> Watch<'a> {
     /// Like `settle`, but fails if the rest of the input was kept from the page because a field lost its value.
     pub(crate) async fn settle_unless_withheld(&mut self) -> Result<Settled> {
         let settled = self.settle().await;
-        match settled.waited.traces.changed_amount.as_ref().filter(|it| it.is_input_withheld) {
-            Some(changed) => Err(ActRefusal::AmountChanged(changed.fact(&self.document)).into()),
+        match settled.waited.traces.lost_text.as_ref().filter(|it| it.is_input_withheld) {
+            Some(changed) => Err(ActRefusal::TextLost(changed.fact(&self.document)).into()),
             None => Ok(settled),
         }
     }
@@ -294,7 +294,7 @@ impl<'a> Watch<'a> {
                 };
                 if budget.is_over() || tab.until(budget, ended).await.is_none() {
                     waited.unfinished = Some(still_loading(url));
-                    waited.traces.changed_amount = self.ask(script::changed_amount()).await?.flatten();
+                    waited.traces.lost_text = self.ask(script::lost_text()).await?.flatten();
                     return self.changes().await;
                 }
                 continue;

@@ -3,7 +3,6 @@
 import { early } from '../core/early.js';
 import { isSecret } from '../see/secrets.js';
 import { named } from './aim.js';
-import { readChangedAmount, watchAmounts } from './amounts.js';
 import { offerClip, selectsSecret, takeClip } from './clipboard.js';
 import { stopWatchingDrag } from './dragging.js';
 import { stopWatchingDrop } from './dropping.js';
@@ -13,6 +12,7 @@ import { finishAnimations, finishSteps, forgetAnimations, noteAnimations } from 
 import { forgetUnrest } from './quiet.js';
 import { putBack } from './reader_controls.js';
 import { readInvalidField, watchValidation } from './validation.js';
+import { readLostText, watchSending } from './withholding.js';
 
 /** @import { Clip } from './clipboard.js' */
 
@@ -50,7 +50,7 @@ function selectedLength() {
 export function beginAction(clip) {
   early.unmet = {};
   noteAnimations();
-  watchAmounts(true);
+  watchSending(true);
   offerClip(clip);
   selectedBefore = selectedLength();
   watchValidation(true);
@@ -78,14 +78,14 @@ export async function traces(mostMs) {
   const noDownload = downloadRequest === null;
   const length = selectedLength();
   const selected = length === selectedBefore ? 0 : length;
-  const [changedAmount, unmet] = [readChangedAmount(), early.unmet];
+  const [lostText, unmet] = [readLostText(), early.unmet];
   early.unmet = {};
-  return { animated, unmet, copied: takeClip(), scrolled, selected, looksChanged: looksChanged || drawn, secretEdited, noDownload, changedAmount, invalidField: readInvalidField() };
+  return { animated, unmet, copied: takeClip(), scrolled, selected, looksChanged: looksChanged || drawn, secretEdited, noDownload, lostText, invalidField: readInvalidField() };
 }
 
 export function endAction() {
   dropGuard();
-  watchAmounts(false);
+  watchSending(false);
   forgetUnrest();
   forgetAnimations();
   offerClip(null);

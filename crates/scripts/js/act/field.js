@@ -13,6 +13,7 @@ import { isSecret } from '../see/secrets.js';
 import { boxesOf, elementAt, findPoint, hitGrade, nextFrame, pointsIn, surfacesOf } from './aim.js';
 import { noteWordsBeside } from './beside.js';
 import { expectEmptying, focusedElement, guardTyping, holdsFocus, takeFocus } from './guard.js';
+import { noteStandIn } from './stand_ins.js';
 import { noteEdit } from './unsent.js';
 
 /** Inputs that take a whole value rather than keys, each with an example of one. */
@@ -167,6 +168,7 @@ export function enterField(id, where, letters) {
   const textBefore = textIn(field);
   textsBefore.set(field, textBefore);
   noteWordsBeside(field);
+  noteStandIn(field);
   if (boxes.length) {
     boxes.forEach((box) => box.setSelectionRange(0, 1));
     boxes[0]?.select();

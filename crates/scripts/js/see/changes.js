@@ -45,6 +45,8 @@ export class Watch {
   changed = new Set();
   /** Something was removed from a block that was left out. */
   lostSomething = false;
+  /** A style rule can change such a block without a trace in the markup, so nobody may say that nothing has. */
+  leftSomethingOut = false;
   observer = new MutationObserver((records) => this.record(records));
   stopped = new AbortController();
 
@@ -107,6 +109,7 @@ export class Watch {
     return (element, place) => {
       const walks = !overlays || overlays.has(element) || !liesOutside(element, view);
       this.walked.set(element, walks);
+      this.leftSomethingOut ||= !walks;
       return walks ? place : null;
     };
   }

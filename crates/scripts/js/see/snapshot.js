@@ -83,6 +83,7 @@ export function snapshot(request) {
       isPartlyDrawn: walk.isPartlyDrawn,
       pdfAt: isPdf() ? defused(shortened(location.href, 2000)) : null,
       lostSomething: request.watch === 'after' && Boolean(currentWatch?.lostSomething),
+      leftSomethingOut: request.watch === 'before' && Boolean(currentWatch?.leftSomethingOut),
       suspects: walk.suspects.handOver(),
       challenge: window === top && showsChallenge(walk, text),
       isSmall: hasShortMarkup(),

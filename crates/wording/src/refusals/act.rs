@@ -4,7 +4,7 @@ use berth_facts::{self as facts, ActRefusal, Obstacle};
 use berth_types::text::quoted;
 
 use crate::parts::{
-    self, blocked, changed_amount, clicked, files, held, location, lost_requests, reading, recipient,
+    self, blocked, clicked, files, held, location, lost_requests, lost_text, reading, recipient,
 };
 
 pub(super) fn word(fact: &ActRefusal) -> String {
@@ -69,10 +69,10 @@ pub(super) fn word(fact: &ActRefusal) -> String {
             "{} does not take that value, and was left as it was. Give one of the form {example}.",
             location(field)
         ),
-        ActRefusal::AmountChanged(changed) => format!(
+        ActRefusal::TextLost(changed) => format!(
             "{} So the rest of the input was kept from the page, and no form was sent. Correct the field, \
              or repeat the action if that value is right.",
-            changed_amount(changed)
+            lost_text(changed)
         ),
         ActRefusal::TakesTruth(field) => format!("{} takes true or false.", location(field)),
         ActRefusal::TakesLabel(field) => {
