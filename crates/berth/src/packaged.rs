@@ -4,9 +4,8 @@
 //! files to restart one another. So a program that finds itself in a package first keeps all seven elsewhere, and goes on
 //! from there.
 
-use std::fs::{self, DirBuilder, File};
+use std::fs::{self, File};
 use std::io::{self, Write};
-use std::os::unix::fs::DirBuilderExt;
 use std::os::unix::process::CommandExt;
 use std::path::Path;
 use std::process::Command;
@@ -14,6 +13,7 @@ use std::sync::OnceLock;
 use std::time::{Duration, SystemTime};
 
 use berth_config::Package;
+use berth_sys::file::make_private_dir;
 
 /// A folder that no program has been started from for this long is removed, unless one still runs.
 const KEEP_UNUSED: Duration = Duration::from_secs(7 * 24 * 3600);
@@ -52,7 +52,7 @@ fn settle(package: &Package) -> anyhow::Result<()> {
 
 /// The folder appears whole or not at all. Several programs may be making it at once.
 fn keep(package: &Path, home: &Path, kept: &Path) -> io::Result<()> {
-    DirBuilder::new().recursive(true).mode(0o700).create(home)?;
+    make_private_dir(home)?;
     let draft = tempfile::tempdir_in(home)?;
     for entry in fs::read_dir(package)? {
         let name = entry?.file_name();

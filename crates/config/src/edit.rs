@@ -1,11 +1,12 @@
 //! Changes `berth.toml` for the operator, keeping their comments and layout.
 
-use std::fs::{self, DirBuilder, File};
+use std::fs::{self, File};
 use std::io::{self, Write};
-use std::os::unix::fs::{DirBuilderExt, MetadataExt};
+use std::os::unix::fs::MetadataExt;
 use std::path::Path;
 
 use berth_policy::Opening;
+use berth_sys::file::make_private_dir;
 use toml_edit::{Array, DocumentMut, Item, Table, Value};
 
 use crate::text::Text;
@@ -38,7 +39,7 @@ fn add(path: &Path, (key, entries): List, opening: &Opening) -> Result<Edit, Con
 
     let directory = path.parent().unwrap_or(path);
     let missing: Vec<_> = directory.ancestors().take_while(|it| !it.exists()).collect();
-    DirBuilder::new().recursive(true).mode(0o700).create(directory).map_err(unwritable)?;
+    make_private_dir(directory).map_err(unwritable)?;
     for parent in missing.iter().filter_map(|made| made.parent()) {
         File::open(parent).and_then(|it| it.sync_all()).map_err(unwritable)?;
     }

@@ -1,9 +1,10 @@
 //! Directories that only Berth's account can enter.
 
-use std::fs::{self, DirBuilder, Metadata, Permissions};
-use std::os::unix::fs::{DirBuilderExt, MetadataExt, PermissionsExt};
+use std::fs::{self, Metadata, Permissions};
+use std::os::unix::fs::{MetadataExt, PermissionsExt};
 use std::path::Path;
 
+use berth_sys::file::make_private_dir;
 use nix::unistd::{AccessFlags, access, geteuid};
 
 use crate::ConfigError;
@@ -12,10 +13,7 @@ const PRIVATE: u32 = 0o700;
 
 /// Makes `path` if it is missing, and checks that it can be written.
 pub(crate) fn make(path: &Path) -> Result<(), ConfigError> {
-    DirBuilder::new()
-        .recursive(true)
-        .mode(PRIVATE)
-        .create(path)
+    make_private_dir(path)
         .and_then(|()| Ok(access(path, AccessFlags::W_OK | AccessFlags::X_OK)?))
         .map_err(|cause| ConfigError::state(path, cause))
 }

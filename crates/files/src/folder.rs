@@ -1,11 +1,12 @@
 //! One flat, private directory of plain files, within a quota.
 
-use std::fs::{self, DirBuilder, File, Metadata, Permissions};
+use std::fs::{self, File, Metadata, Permissions};
 use std::io::{self, ErrorKind, Write};
-use std::os::unix::fs::{DirBuilderExt, MetadataExt, OpenOptionsExt, PermissionsExt};
+use std::os::unix::fs::{MetadataExt, OpenOptionsExt, PermissionsExt};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use berth_sys::file::make_private_dir;
 use berth_types::Timestamp;
 use nix::libc;
 use parking_lot::{Mutex, MutexGuard};
@@ -166,7 +167,7 @@ impl Folder {
     pub(crate) fn make(&self, scratch: &str) -> Result<PathBuf, FileError> {
         let _changing = self.changing()?;
         let path = self.0.path.join(scratch);
-        DirBuilder::new().recursive(true).mode(0o700).create(&path)?;
+        make_private_dir(&path)?;
         Ok(path)
     }
 

@@ -1,12 +1,12 @@
 //! One session's directory of records. Everything here waits for the disk.
 
 use std::collections::HashSet;
-use std::fs::{self, DirBuilder};
+use std::fs;
 use std::io;
 use std::ops::ControlFlow;
-use std::os::unix::fs::DirBuilderExt;
 use std::path::{Path, PathBuf};
 
+use berth_sys::file::make_private_dir;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
@@ -172,7 +172,7 @@ impl Logs {
 
     /// The rings together stay within `max_bytes`.
     pub(crate) fn append(&self, batch: &Batch, max_bytes: u64) -> io::Result<()> {
-        make(&self.0)?;
+        make_private_dir(&self.0)?;
         let share = max_bytes / 16;
         self.append_to(VISITS, &batch.visits, batch.upto, share / 2)?;
         self.append_to(CALLS, &batch.calls, batch.upto, share)?;
@@ -212,7 +212,7 @@ impl Logs {
     /// Stores a CPU profile, named after its time, in place of the oldest.
     pub fn save_profile(&self, t: u64, json: &[u8]) -> io::Result<PathBuf> {
         let directory = self.0.join(PROFILES);
-        make(&directory)?;
+        make_private_dir(&directory)?;
         let mut earlier: Vec<_> = files_in(&directory).collect();
         earlier.sort();
         earlier.iter().rev().skip(KEPT_PROFILES - 1).try_for_each(fs::remove_file)?;
@@ -228,7 +228,7 @@ impl Logs {
 
     /// Stores the picture of a step under `number`.
     pub fn save_picture(&self, number: u64, jpeg: &[u8]) -> io::Result<()> {
-        make(&self.0.join(PICTURES))?;
+        make_private_dir(&self.0.join(PICTURES))?;
         fs::write(self.picture_path(number), jpeg)
     }
 
@@ -246,7 +246,7 @@ impl Logs {
         let name_of = |path: PathBuf| Some(path.file_name()?.to_str()?.to_owned());
         let names: Vec<_> = files_in(&self.0).filter_map(name_of).filter(|it| is_of_story(it)).collect();
         for name in &names {
-            make(&other.0)?;
+            make_private_dir(&other.0)?;
             fs::rename(self.0.join(name), other.0.join(name))?;
         }
         Ok(!names.is_empty())
@@ -286,10 +286,6 @@ impl std::ops::Add for Dropped {
             pauses: self.pauses.saturating_add(more.pauses),
         }
     }
-}
-
-fn make(directory: &Path) -> io::Result<()> {
-    DirBuilder::new().recursive(true).mode(0o700).create(directory)
 }
 
 fn files_in(directory: &Path) -> impl Iterator<Item = PathBuf> + use<> {

@@ -189,8 +189,7 @@ impl SiteData {
 
     /// Has the open pages' localStorage read again, since word of a write can come after the script that made it has ended.
     pub fn doubt_local_storage(&self) {
-        let keys = self.live_tabs().into_iter().flat_map(|tab| tab.open_keys());
-        keys.for_each(|key| self.sites().may_have_changed(&key, &[Part::Local]));
+        self.live_tabs().iter().for_each(KeptTab::doubt_local_storage);
     }
 
     /// Returns the pieces of those kinds that have changed since they were last exported.

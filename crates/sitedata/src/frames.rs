@@ -205,17 +205,16 @@ impl KeptTab {
         // The tab's own is read even if its page is too busy to answer.
         let own = self.kept::<Frames>().open.get(self.target_id()).map(|frame| frame.key.clone());
         own.iter().for_each(|key| self.sites().changed(key, Part::Local));
-        for OpenFrame { key, watches_files, .. } in frames {
-            self.sites().may_have_changed(&key, &[Part::Local]);
-            // A frozen page reports no change to its files.
-            if watches_files {
-                self.sites().may_have_changed(&key, &[Part::Files]);
-            }
+        self.doubt_local_storage();
+        // A frozen page reports no change to its files.
+        for frame in frames.iter().filter(|it| it.watches_files) {
+            self.sites().may_have_changed(&frame.key, &[Part::Files]);
         }
     }
 
-    pub(crate) fn open_keys(&self) -> Vec<StorageKey> {
-        self.kept::<Frames>().open.values().map(|frame| frame.key.clone()).collect()
+    pub(crate) fn doubt_local_storage(&self) {
+        let keys: Vec<_> = self.kept::<Frames>().open.values().map(|frame| frame.key.clone()).collect();
+        keys.iter().for_each(|key| self.sites().may_have_changed(key, &[Part::Local]));
     }
 
     pub(crate) fn session_showing(&self, key: &StorageKey) -> Option<Session> {

@@ -1,19 +1,16 @@
 //! Private files and directories that outlast a power cut.
 
-use std::fs::{DirBuilder, File};
+use std::fs::File;
 use std::io;
-use std::os::unix::fs::{DirBuilderExt, OpenOptionsExt};
+use std::os::unix::fs::OpenOptionsExt;
 use std::path::Path;
+
+use berth_sys::file::make_private_dir;
 
 pub(crate) fn make_dir(path: &Path) -> io::Result<()> {
     let missing: Vec<_> = path.ancestors().take_while(|it| !it.exists()).collect();
-    make_scratch_dir(path)?;
+    make_private_dir(path)?;
     missing.iter().filter_map(|made| made.parent()).try_for_each(sync_dir)
-}
-
-/// Makes a private directory that need not outlast anything.
-pub(crate) fn make_scratch_dir(path: &Path) -> io::Result<()> {
-    DirBuilder::new().recursive(true).mode(0o700).create(path)
 }
 
 pub(crate) fn sync_dir(path: &Path) -> io::Result<()> {

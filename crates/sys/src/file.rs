@@ -1,7 +1,9 @@
-//! Extended attributes, files that exist in memory only, and files that have no name yet.
+//! Extended attributes, private directories, files that exist in memory only, and files that have no name yet.
 
-use std::fs::File;
+use std::fs::{DirBuilder, File};
 use std::io;
+use std::os::unix::fs::DirBuilderExt;
+use std::path::Path;
 
 use rustix::fs::{XattrFlags, fgetxattr, fsetxattr};
 
@@ -15,4 +17,9 @@ pub fn attribute(file: &File, name: &str, value: &mut [u8]) -> io::Result<usize>
 /// Creates or replaces an extended attribute.
 pub fn set_attribute(file: &File, name: &str, value: &[u8]) -> io::Result<()> {
     Ok(fsetxattr(file, name, value, XattrFlags::empty())?)
+}
+
+/// Makes what is missing of `path`, for this account alone.
+pub fn make_private_dir(path: &Path) -> io::Result<()> {
+    DirBuilder::new().recursive(true).mode(0o700).create(path)
 }

@@ -4,6 +4,7 @@ use anyhow::{Context, anyhow, ensure};
 use berth_config::Paths;
 use berth_policy::Principal;
 use berth_store::audit::{self, Entry, Event, Verified};
+use berth_types::SessionId;
 use clap::{Args, Subcommand};
 use serde_json::json;
 
@@ -52,8 +53,8 @@ async fn list(
     format: Format,
 ) -> anyhow::Result<()> {
     ensure!(
-        session.as_ref().is_none_or(|it| it.trim().starts_with("s_")),
-        "The journal knows a session by its id, which begins with s_, and not by its name. `berth sessions` lists both."
+        session.as_ref().is_none_or(|it| SessionId::is_well_formed(it.trim())),
+        "The journal knows a session by its id, which is s_ and 20 more characters, and not by its name. `berth sessions` lists both."
     );
     let (directory, principal) = (paths.audit_dir(), principal.map(|it| it.to_string()));
     let is_wanted = |Entry { event, .. }: &Entry| {

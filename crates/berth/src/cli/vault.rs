@@ -1,9 +1,8 @@
 //! `berth vault`: keeps the state directory in gocryptfs.
 
 use std::ffi::OsStr;
-use std::fs::{self, DirBuilder};
+use std::fs;
 use std::io::{self, Read, Seek, Write};
-use std::os::unix::fs::DirBuilderExt;
 use std::path::Path;
 use std::process::{self, Stdio};
 use std::time::Duration;
@@ -11,6 +10,7 @@ use std::time::Duration;
 use anyhow::{Context, anyhow, bail, ensure};
 use berth_config::Paths;
 use berth_sys::IS_MAC;
+use berth_sys::file::make_private_dir;
 use berth_types::Secret;
 use clap::{Args, Subcommand};
 
@@ -145,11 +145,7 @@ fn mount(vault: &Path, at: &Path, password: &Secret) -> anyhow::Result<()> {
         let (program, flag) = if IS_MAC { ("umount", "-f") } else { ("fusermount3", "-uz") };
         run_program(program, &[flag.as_ref(), at.as_ref()], "")?;
     }
-    DirBuilder::new()
-        .recursive(true)
-        .mode(0o700)
-        .create(at)
-        .with_context(|| format!("Cannot make {}", at.display()))?;
+    make_private_dir(at).with_context(|| format!("Cannot make {}", at.display()))?;
     ensure!(
         fs::read_dir(at)?.next().is_none(),
         "{} holds files in the clear, which the vault would hide. Move them away first.",

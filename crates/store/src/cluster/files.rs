@@ -13,7 +13,7 @@ use serde::{Deserialize, Serialize};
 
 use super::records::Write;
 use super::{Cluster, malformed, random_id};
-use crate::{Error, disk};
+use crate::Error;
 
 pub(super) const KIND: &str = "files";
 const CHUNK_BYTES: u64 = 8 << 20;
@@ -208,7 +208,7 @@ impl Cluster {
         let folder =
             target.parent().filter(|_| path.components().all(|it| matches!(it, Component::Normal(_))));
         let folder = folder.ok_or_else(|| malformed("A file's path"))?;
-        disk::make_scratch_dir(folder).map_err(failed)?;
+        berth_sys::file::make_private_dir(folder).map_err(failed)?;
         let mut draft = tempfile::NamedTempFile::new_in(root).map_err(failed)?;
         for id in &copy.chunks {
             // A lost file must not cost the session its login.

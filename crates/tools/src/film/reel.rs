@@ -1,12 +1,12 @@
 //! A film's pictures on disk. Each is a JPEG named `NUMBER-MILLISECONDS-WIDTH-HEIGHT.jpg`, with its viewport's size.
 
-use std::fs::{self, DirBuilder};
+use std::fs;
 use std::io;
-use std::os::unix::fs::DirBuilderExt;
 use std::path::PathBuf;
 use std::time::Duration;
 
 use berth_record::Logs;
+use berth_sys::file::make_private_dir;
 
 const MAX_PICTURES: usize = 5000;
 const MAX_BYTES: u64 = 200_000_000;
@@ -57,7 +57,7 @@ impl Reel {
         if earlier.len() >= MAX_PICTURES || earlier.iter().map(|it| it.bytes).sum::<u64>() >= MAX_BYTES {
             return Ok(false);
         }
-        DirBuilder::new().recursive(true).mode(0o700).create(&self.0)?;
+        make_private_dir(&self.0)?;
         let mut last = earlier.last().and_then(|it| fs::read(self.0.join(&it.name)).ok());
         for (number, (jpeg, time)) in (earlier.last().map_or(1, |it| it.number + 1)..).zip(pictures) {
             if last.as_ref() != Some(&jpeg) {
