@@ -129,11 +129,15 @@ fn a_form_is_not_sent_when_the_press_on_its_button_drops_a_text() {
 #[test]
 fn a_form_is_not_sent_without_a_text_that_its_hidden_control_has_yet_to_take() {
     let scene = Scene::shared("");
-    let fill = |script: &str| {
+    let show = |script: &str| {
         scene.show(&format!(
-            "<form action=/sent><div><input id=own name=tags hidden><div><input id=it></div></div><button>Send</button></form>
+            "<form action=/sent><div><input id=own name=tags hidden><div><input id=it aria-autocomplete=list></div></div>
+            <input id=other><button>Send</button></form>
             <script>const take = () => {{ own.value = it.value }}; {script}</script>"
         ));
+    };
+    let fill = |script: &str| {
+        show(script);
         scene
             .call("fill_form", json!({"fields": [{"selector": "#it", "value": "blue"}], "submit": true}))
             .text
@@ -149,10 +153,21 @@ fn a_form_is_not_sent_without_a_text_that_its_hidden_control_has_yet_to_take() {
     scene.ok("click", json!({"selector": "button"}));
     assert_eq!(sent(), ["blue"]);
 
-    for script in ["it.oninput = take", "it.onblur = take"] {
+    for script in ["it.oninput = take", "it.onblur = take", "it.ariaAutoComplete = null; onsubmit = take"] {
         assert_lacks(fill(script), "has not taken");
     }
     assert_contains(fill("onsubmit = take"), "repeat the action");
     scene.ok("click", json!({"selector": "button"}));
-    assert_eq!(sent(), ["blue"; 4]);
+    assert_eq!(sent(), ["blue"; 5]);
+
+    // The field empties itself at the press; and Enter in another field sends the form.
+    for (script, tool, arguments) in [
+        ("it.onblur = () => it.value = ''", "click", json!({"selector": "button"})),
+        ("", "type", json!({"selector": "#other", "text": "x", "submit": true})),
+    ] {
+        show(script);
+        scene.ok("type", json!({"selector": "#it", "text": "blue"}));
+        assert_contains(scene.call(tool, arguments).text, "has not taken that");
+    }
+    assert_eq!(sent().len(), 5);
 }

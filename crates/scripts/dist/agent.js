@@ -602,15 +602,135 @@ obstacle:null}}function stopAwaitingKey(){onKeyUp?.();onKeyUp=null}function guar
 event=>{if(!event.type.startsWith("key"))return;if(!guardLog.seen&&!holdsFocus(element))guardLog.blocked=focusTaken();guardLog.
 seen=true;if(guardLog.blocked)swallow(event)})}function readGuardLog(){return guardLog}function dropGuard(){early.guard=
 null;typedField=null;stopAwaitingKey();return{...guardLog,seen:guardLog.seen||!runsScripts(),listIsOpen:focusedElement()?.
-matches("select:open")??false}}var CONTROLS="input:not([type=hidden]),select,textarea,[role=combobox],[aria-haspopup]";var DEEPEST_FIELD=5;var standIns=new WeakMap;
-var sentBy=control=>control instanceof HTMLSelectElement?[...control.selectedOptions].map(it=>it.value).join():control.value;
-function hiddenControlOf(field){for(const box of lineageOf(field).slice(1,1+DEEPEST_FIELD)){if(box instanceof HTMLFormElement)
-break;const[only,other]=[...box.querySelectorAll(CONTROLS)].filter(it=>!it.contains(field));if(!only)continue;const takesText2=only instanceof
-HTMLSelectElement||only instanceof HTMLInputElement&&/^(?:text|email|url|search)$/.test(only.type);return takesText2&&!other&&
-isConcealed(only)?only:null}return null}function noteStandIn(field){if(!(field instanceof HTMLInputElement)||field.name||
-!field.form)return;const control=hiddenControlOf(field);if(control)standIns.set(field,{control,sent:sentBy(control),text:field.
-value})}function holdsUntakenText(field){const before=standIns.get(field);if(!before?.control.isConnected||!field.value.
-trim()||field.value===before.text)return false;return sentBy(before.control)===before.sent&&standIns.delete(field)}var MOST_EDITED=1e3;var SENT_WITHIN_MS=2e3;var editedFields=new Map;var requests=new PerformanceObserver(list=>noteRequests(
+matches("select:open")??false}}var JOINED_LENGTH=300;var LineWriter=class{lines=[];current=blankLine();gap="";keepsBlankLines=false;write(text,holds){const line=this.
+current;const trimmed2=text.trim();if(text.startsWith(" "))this.space();if(!trimmed2)return;if(this.gap&&holds.control&&
+trimmed2.startsWith("["))this.gap=" ";line.text+=line.text?this.gap+trimmed2:trimmed2;line.prose||=holds.prose??false;line.
+control||=holds.control??false;this.gap=text.endsWith(" ")?" ":""}space(){this.gap||=" "}writeVerbatim(text){text.split(
+"\n").forEach((part,index)=>{if(index>0){this.current.alone=true;this.end()}this.writePart(part.replace(/[^\S\t]/g," "))})}writePart(part){
+const line=this.current;if(!line.text&&/^[ \t]/.test(part))line.indented=true;line.text+=line.text?this.gap+part:part;line.
+prose||=/\S/.test(part);this.gap=""}end(){const line=this.current;if(line.text||line.alone){line.text=line.text.trimEnd();
+if(line.text||this.keepsBlankLines)this.lines.push(line);this.current=blankLine()}this.gap="";return this.lines.length}append(lines){
+this.end();for(const line of lines)this.lines.push(line)}aside(work){const{lines,current,gap}=this;this.lines=[];this.current=
+blankLine();try{work();this.end();return this.lines}finally{this.lines=lines;this.current=current;this.gap=gap}}};function blankLine(){
+return{text:"",prose:false,control:false}}function ownLine(text){return{text,prose:false,control:false,alone:true}}function isFrameLine(line){
+return line.text.startsWith(FRAME_MARK)}function headingMarkOf(line){return line?.alone&&/^#+ /.exec(line.text)?.[0]||""}
+function canJoin(lines){let length=0;return lines.every(line=>!line.alone&&!line.items&&(length+=line.text.length)<=JOINED_LENGTH)}
+function joined(lines){const all2=blankLine();for(const line of lines){const text=line.indented?line.text:line.text.trim();
+if(!all2.text&&line.indented)all2.indented=true;const separator=text.startsWith("[")&&line.control?" ":" \xB7 ";all2.text+=
+all2.text?separator+text:text;all2.prose||=line.prose;all2.control||=line.control}return all2}function markItem(lines){if(lines[0])
+(lines[0].items??=[]).push(lines.length)}var LISTED_OPTIONS=30;var OFFERED_REFS=50;function fieldText(field){if(field instanceof HTMLInputElement&&field.type==="\
+file"){return[...field.files??[]].map(file=>file.name).join(", ")}if(field instanceof HTMLInputElement||field instanceof
+HTMLTextAreaElement)return field.value;if(field instanceof HTMLSelectElement)return[...field.selectedOptions].map(optionText).
+join(", ");const declared=attributeOf(field,"aria-valuetext")??attributeOf(field,"aria-valuenow");if(declared!==null)return declared;
+if(isEditor(field))return editedText(field,true).replace(/^\n+|\s+$/g,"");return field instanceof HTMLElement?field.innerText.
+replace(/\n{2,}/g,"\n").trim():""}function optionText(option){return squash(option.label)}function optionsText(walk,select2){
+const options=[...select2.options].filter(option=>!option.hidden&&option.style.display!=="none");const wanted=walk.request.
+find?.toLowerCase();const listed=options.filter((option,index)=>index<LISTED_OPTIONS||select2===walk.root||wanted&&option.
+label.toLowerCase().includes(wanted));const texts=listed.map(option=>quoted(optionText(option))+(option.disabled?" (disa\
+bled)":""));const rest2=options.length-listed.length;return`options: ${texts.join(", ")}${rest2?` and ${rest2} more (tak\
+e a snapshot of this ref)`:""}`}function refMark(walk,element){walk.met++;return walk.request.wordsOnly?"":ID_OPEN+idToShow(
+element,walk.rows)+ID_CLOSE}function offerRef(walk,text,{element},place){if(place.inControl||place.cursor||!isSought(walk,
+text))return;if(lineageOf(element,3).some(it=>isListenedTo(it)&&it.textContent===element.textContent))return;walk.out.write(
+` [${refMark(walk,element)}] text: `,{control:true})}function controlText(walk,element,role,{name,value="",through=element,
+hint=true}){const mark=refMark(walk,through);const secret=FIELD_ROLES.has(role)&&isSecret(element);if(walk.request.wordsOnly)
+return squash(`${name} ${secret?"":value}`);shownRoles.set(through,role);const words=[`[${mark}]`,role];const guess=name||
+!hint?"":hintOf(element);if(name||guess)words.push(name?quoted(name):`(${guess})`);if(value)words.push("=",secret?"(hidd\
+en)":quoted(value));words.push(...statesOf(element,role));if(element instanceof HTMLSelectElement&&element.length)words.
+push(optionsText(walk,element));return words.join(" ")}function writeField(walk,element,role,through=element){if(through===
+element&&isInWidget(element)&&element.matches(MAY_HAVE_WIDGET))return;const name=nameOf(element,role);const value=FIELD_ROLES.
+has(role)||role==="listbox"?fieldText(element):"";const labelFollows=!name&&CHECKED_ROLES.has(role);if(labelFollows&&walk.
+out.current.control)walk.out.end();const text=controlText(walk,element,role,{name,value,through,hint:!labelFollows});walk.
+out.write(` ${text}`,{control:true});if(labelFollows)walk.out.gap=" \xB7 ";else walk.out.end();if(isEditor(element)&&!walk.
+request.wordsOnly&&!isSecret(element))writeEditorsParts(walk,element)}function writeEditorsParts(walk,editor){const controls=editor.
+querySelectorAll("input,select,textarea,[role=checkbox]");for(const control of[...controls].slice(0,OFFERED_REFS).filter(
+isShown))writeField(walk,control,roleOf(control));const texts=walk.request.find&&walk.request.controlsOnly?document.createTreeWalker(
+editor,NodeFilter.SHOW_TEXT):null;for(let node;node=texts?.nextNode();){const[holder,text]=[node.parentElement,squash(node.
+textContent)];if(!holder||!isSought(walk,text)||!isShown(holder))continue;walk.out.write(` [${refMark(walk,holder)}] tex\
+t ${quoted(text)}`,{control:true});walk.out.end()}}function isSought(walk,text){const{find,controlsOnly}=walk.request;return Boolean(
+find&&controlsOnly&&squash(text).toLowerCase().includes(squash(find).toLowerCase()))&&walk.offeredRefs++<OFFERED_REFS}function holdsMore(content){
+return content.some(line=>line.control||isFrameLine(line))}function wordsOf2(content){if(content.length===1&&content[0]&&
+!content[0].alone)return content[0].text.trim();return content.map(line=>line.text.slice(headingMarkOf(line).length).trim()).
+join(" ")}function writeLink(walk,element,content){if(holdsMore(content))return writeContainer(walk,element,"link",content);
+let text=wordsOf2(content);if(!WORDY.test(text))text=nameOf(element,"link")||text;if(!text){const box=element.getBoundingClientRect();
+if(!box.width&&!element.firstElementChild)return;text=walk.request.wordsOnly?"":`(${hintOf(element)||"link"})`}const mark=refMark(
+walk,element);if(mark){const states=element.getAttributeNames().some(name=>name.startsWith("aria-"))?statesOf(element,"l\
+ink"):[];text=`[${text}](${mark})${states.length?` (${states.join(", ")})`:""}`}const heading=headingMarkOf(content[0]);
+if(heading)walk.out.append([{...ownLine(heading+text),control:true}]);else walk.out.write(text,{control:true})}function writePressable(walk,element,role,content){
+const field=fieldsByWidget.get(element);if(field)return writeWidget(walk,element,field,content);if(isInWidget(element)&&
+element.matches(MAY_HAVE_WIDGET))return;const shown=wordsOf2(content).replace(/!\[([^\]]*)\]/g,"$1");const structured=content.
+length>1&&content.some(line=>line.alone);if(structured||shown.length>JOINED_LENGTH||holdsMore(content)){return writeContainer(
+walk,element,role,content)}const isField=FIELD_ROLES.has(role);const ownWords=!isControlRole(role)&&WORDY.test(shown)&&!declaredNameOf(
+element);const name=ownWords?fullerNameOf(element,shown)||shown:nameOf(element,isControlRole(role)?role:"clickable")||(isField?
+"":shown);const bare=text=>text.toLowerCase().replace(/[^\p{L}\p{N}]/gu,"");const differs=!(bare(name).includes(bare(shown))||
+shown===`${name} ${name}`);const value=isField?name&&shown.startsWith(`${name} \xB7 `)?shown.slice(name.length+3):shown:
+differs?shown:"";walk.out.write(` ${controlText(walk,element,role,{name,value})} `,{control:true});if(role!=="clickable")
+walk.out.end()}function fullerNameOf(element,shown){const cell=/^\d{1,2}$/.test(shown)?element.closest("[role=gridcell],\
+td"):null;const name=cell&&squash(cell.textContent)===shown?declaredNameOf(cell)||squash(attributeOf(cell,"title")):"";return name.
+includes(shown)?name:""}function writeWidget(walk,widget,field,content){const role=roleOf(field);const drawn=drawnLines(
+widget);let[name,value]=[nameOf(field,role),drawn.join("\n")];if(role==="combobox")value=[...drawn.map(squash),fieldText(
+field)].filter(Boolean).join(", ");else if(role==="slider")value=fieldText(field);else if(CHECKED_ROLES.has(role)&&!name)
+[name,value]=[squash(value),""];walk.out.write(` ${controlText(walk,field,role,{name,value})}`,{control:true});walk.out.
+append(content.filter(line=>line.control&&!line.text.includes(`${ID_CLOSE}] canvas`)))}function writeContainer(walk,element,role,content){
+const declared=declaredNameOf(element);let name=content.some(line=>line.text.includes(declared))?"":declared;if(!name&&/^(?:tree|menu)item$/.
+test(role)&&content[0]&&!holdsMore([content[0]])){name=wordsOf2(content.splice(0,1))}const text=controlText(walk,element,
+role,{name,hint:false});const head={text:walk.request.wordsOnly?text:`${text}:`,prose:false,control:true};const[first]=content;
+if(first&&content.length===1&&!isFrameLine(first)){const level=headingMarkOf(first);first.text=`${level}${head.text} ${first.
+text.slice(level.length)}`;first.control=true;walk.out.append(content)}else{const lines=[head,...content];if(!role.startsWith(
+"scrollable"))markItem(lines);walk.out.append(lines)}}function isSaidByControl(walk,label,control){if(walk.root!==document.
+documentElement&&!walk.root.contains(control))return false;const declared=declaredNameOf(control);return!declared||declared.
+includes(squash(spokenText(label,control,true)))}function namesNextField(element){const id=attributeOf(element,"id");if(!id||
+element.firstElementChild)return false;return[element.nextElementSibling,element.previousElementSibling].some(sibling=>{
+if(!sibling||!attributeOf(sibling,"aria-labelledby")?.split(/\s+/).includes(id))return false;return isControlRole(roleOf(
+sibling))&&roleOf(sibling)!=="link"&&isShown(sibling)})}function amountsOf(text){const bare=text.replace(/[\s\p{Sc}%']/gu,"").replace("\u2212","-");if(bare.replace(/\D/g,"").length>
+15||/^0\d/.test(bare))return[];return[/^-?(?:\d*|\d{1,3}(?:,\d{2,3})*,\d{3})(?:\.\d*)?$/.test(bare)?bare.replaceAll(",",
+""):"",/^-?(?:\d*|\d{1,3}(?:\.\d{3})+)(?:,\d*)?$/.test(bare)?bare.replaceAll(".","").replace(",","."):""].flatMap(plain2=>/\d/.
+test(plain2)?[Number(plain2)]:[])}function keepsTextElsewhere(field){if(editorOf(field))return isTerminal(field);return Boolean(
+Reflect.get(field,"editContext"))||field instanceof HTMLTextAreaElement&&isConcealed(field)}function readBack(id,typed,whole){
+const field=elementOf(id);const[now,textBefore]=[textIn(field),textsBefore.get(field)??""];const isUnechoed=isTerminal(field)&&
+isConcealed(field)&&!now.includes(typed);if(isUnechoed||now===textBefore&&typed!==""&&keepsTextElsewhere(field))return{verdict:"\
+unreadable",value:null};const suggests=isPlain(field)&&field.selectionEnd===now.length&&field.selectionStart===typed.length;
+if(suggests&&typed!==""&&now.startsWith(typed)&&now!==textBefore)return{verdict:"exact",value:null};const holds=form=>whole?
+form(now)===form(typed):form(now).includes(form(typed))&&(now!==textBefore||typed==="");const spaced=text=>isPlain(field)&&
+!editorOf(field)?text.replace(/\r\n?/g,"\n"):text.replace(/[\s\u200b\ufeff]+/g," ").trim();const layout=/\p{L}/u.test(typed)&&
+/[^\p{L}\p{N}\s-]/u.test(typed)?/\s/g:/[^\p{L}\p{N}]/gu;const essence=text=>text.toLowerCase().replace(layout,"");const local=text=>essence(
+text.replace(/^\+\d{1,3}(?=[ (-])/,""));const alone=whole||!WORDY.test(textBefore)||amountsOf(textBefore).includes(0);const[
+meant,held]=alone?[amountsOf(typed),amountsOf(now)]:[[],[]];const isPadded=alone&&/^\d+$/.test(typed)&&(now.replace(/^0+(?=\d)/,
+"")===typed||typed.length===2&&typed===`0${now}`);const numbers=text=>String(text.match(/\d+|\p{L}+/gu)?.map(it=>Number(
+it)||it.toLowerCase()));if(isSegment(field)&&[now,field.ariaValueNow??""].some(it=>numbers(it)===numbers(typed)))return{
+verdict:"exact",value:null};const same=meant.length>0&&held.length>0?meant.some(amount=>held.includes(amount)):isPadded||
+essence(typed)!==""&&(holds(essence)||holds(local));const isReformatted=same&&(whole||now!==textBefore);const lost=()=>showsBeside(
+field,typed,now)?"beside":now===textBefore?"refused":"altered";const hasWords=holds(spaced)&&(textBefore!==""||editorOf(
+field)!==null||spaced(now)===spaced(typed));const lined=text=>legible(text).replace(/[^\S\n]+$/gm,"").replaceAll("\xA0",
+" ").trim();const verdict=hasWords&&(isPlain(field)||holds(lined))?"exact":hasWords||isReformatted?"reformatted":lost();
+return{verdict,value:isSecret(field)?null:now.slice(0,1e3)}}var leftField=null;var startingField=null;function noteLeaving(event){const focused2=focusedElement();const field=event.
+type==="change"&&isTypedInput(focused2)?focused2:startingField;const target=event.composedPath()[0];const isOwn=field!==
+null&&target instanceof Element&&lineageOf(field).includes(target);if(event.isTrusted&&isOwn&&leftField?.field!==field&&
+!changedOnLeaving())leftField={field,text:field.value}}function isTypedInput(element){return element instanceof HTMLInputElement&&
+textsBefore.has(element)&&!isSecret(element)}function changedOnLeaving(){if(!leftField?.field.isConnected)return null;const[
+before,now]=[amountsOf(leftField.text),amountsOf(leftField.field.value)];const isOtherAmount=before.length>0&&now.length>
+0&&!now.some(amount=>before.includes(amount));return isOtherAmount||lostItsText(leftField)?leftField:null}function lostItsText({
+field,text}){return Boolean(field.name)&&isGoneFrom(field.form?.textContent,{field,text})}function isGoneFrom(formText,{
+field,text}){const word=/[\p{L}\p{N}]+/u.exec(text)?.[0].toLowerCase();if(!word||typeof formText!=="string"||WORDY.test(
+field.value)||holdsFocus(field))return false;return![formText,...queryAll("input,textarea").map(fieldText)].some(it=>it.
+toLowerCase().includes(word))}function watchLeaving(isOn){const focused2=isOn?focusedElement():null;[startingField,leftField]=
+[isTypedInput(focused2)?focused2:null,null];for(const type of["change","blur"])(isOn?addEventListener:removeEventListener)(
+type,noteLeaving,true)}var CONTROLS="input,select,textarea,[role=combobox],[aria-haspopup]";var HAS_LIST="[aria-autocomplete]:not([aria-autocom\
+plete=none]),[role=combobox],[role=combobox] *";var DEEPEST_FIELD=5;var standIns=new Map;var sentBy=control=>control instanceof
+HTMLSelectElement?[...control.selectedOptions].map(it=>it.text).join():control.value;function isHiddenControl(element){if(element instanceof
+HTMLInputElement&&element.type==="hidden")return element.value==="";const takesText2=element instanceof HTMLSelectElement||
+element instanceof HTMLInputElement&&/^(?:text|email|url)$/.test(element.type);return takesText2&&isConcealed(element)}function hiddenControlOf(field){
+for(const box of lineageOf(field).slice(1,1+DEEPEST_FIELD)){if(box instanceof HTMLFormElement)break;const[only,other]=[...box.
+querySelectorAll(CONTROLS)].filter(it=>!it.contains(field));if(only)return!other&&isHiddenControl(only)?only:null}return null}
+function noteKey(event){for(const[field,standIn]of standIns){if(!event.isTrusted||event.composedPath()[0]!==field)continue;
+standIn.wasTold=false;if(event.type==="input")standIn.typed=field.value}}for(const type of["keydown","input"])addEventListener(
+type,noteKey,true);function noteStandIn(field){for(const[it,{control:control2,sent}]of standIns)if(!it.isConnected||!control2.
+isConnected||sentBy(control2)!==sent)standIns.delete(it);if(!(field instanceof HTMLInputElement||field instanceof HTMLTextAreaElement))
+return;const control=!standIns.has(field)&&!field.name&&field.form&&field.matches(HAS_LIST)?hiddenControlOf(field):null;
+if(control)standIns.set(field,{control,sent:sentBy(control),shown:field.value,typed:"",wasTold:false})}function findUntakenText(form){
+for(const[field,standIn]of standIns){const{control,sent,shown,typed:text,wasTold}=standIn;if(wasTold||field.form!==form||
+!control.isConnected||sentBy(control)!==sent)continue;if(sent.toLowerCase().includes(text.trim().toLowerCase()))continue;
+if(field.value?field.value===shown:!isGoneFrom(form.innerText,{field,text}))continue;standIn.wasTold=true;return{field,text}}
+return null}var MOST_EDITED=1e3;var SENT_WITHIN_MS=2e3;var editedFields=new Map;var requests=new PerformanceObserver(list=>noteRequests(
 list.getEntries()));function noteRequests(entries2){const starts=entries2.filter(it=>/fetch|xmlhttprequest/.test(Reflect.
 get(it,"initiatorType"))).map(it=>it.startTime);for(const submit of editedFields.values()){if(submit)submit.wasFollowed||=
 starts.some(at=>at>=submit.event.timeStamp&&at<submit.event.timeStamp+SENT_WITHIN_MS)}}function noteEdit(field){if(!(field instanceof
@@ -833,131 +953,20 @@ const[only,other]=(shadowOf(element)??element).querySelectorAll("input:not([type
 HTMLFormElement?element:Reflect.get(element,"form");return owner instanceof HTMLFormElement?owner:lineageOf(element).find(
 it=>it instanceof HTMLFormElement)??null}function isSubmitter(element){return(element instanceof HTMLButtonElement||element instanceof
 HTMLInputElement)&&/^(submit|image)$/.test(element.type)&&element.form!==null}function submitterOf(form){return queryAll(
-"button,input").find(it=>isSubmitter(it)&&it.form===form)}var JOINED_LENGTH=300;var LineWriter=class{lines=[];current=blankLine();gap="";keepsBlankLines=false;write(text,holds){const line=this.
-current;const trimmed2=text.trim();if(text.startsWith(" "))this.space();if(!trimmed2)return;if(this.gap&&holds.control&&
-trimmed2.startsWith("["))this.gap=" ";line.text+=line.text?this.gap+trimmed2:trimmed2;line.prose||=holds.prose??false;line.
-control||=holds.control??false;this.gap=text.endsWith(" ")?" ":""}space(){this.gap||=" "}writeVerbatim(text){text.split(
-"\n").forEach((part,index)=>{if(index>0){this.current.alone=true;this.end()}this.writePart(part.replace(/[^\S\t]/g," "))})}writePart(part){
-const line=this.current;if(!line.text&&/^[ \t]/.test(part))line.indented=true;line.text+=line.text?this.gap+part:part;line.
-prose||=/\S/.test(part);this.gap=""}end(){const line=this.current;if(line.text||line.alone){line.text=line.text.trimEnd();
-if(line.text||this.keepsBlankLines)this.lines.push(line);this.current=blankLine()}this.gap="";return this.lines.length}append(lines){
-this.end();for(const line of lines)this.lines.push(line)}aside(work){const{lines,current,gap}=this;this.lines=[];this.current=
-blankLine();try{work();this.end();return this.lines}finally{this.lines=lines;this.current=current;this.gap=gap}}};function blankLine(){
-return{text:"",prose:false,control:false}}function ownLine(text){return{text,prose:false,control:false,alone:true}}function isFrameLine(line){
-return line.text.startsWith(FRAME_MARK)}function headingMarkOf(line){return line?.alone&&/^#+ /.exec(line.text)?.[0]||""}
-function canJoin(lines){let length=0;return lines.every(line=>!line.alone&&!line.items&&(length+=line.text.length)<=JOINED_LENGTH)}
-function joined(lines){const all2=blankLine();for(const line of lines){const text=line.indented?line.text:line.text.trim();
-if(!all2.text&&line.indented)all2.indented=true;const separator=text.startsWith("[")&&line.control?" ":" \xB7 ";all2.text+=
-all2.text?separator+text:text;all2.prose||=line.prose;all2.control||=line.control}return all2}function markItem(lines){if(lines[0])
-(lines[0].items??=[]).push(lines.length)}var LISTED_OPTIONS=30;var OFFERED_REFS=50;function fieldText(field){if(field instanceof HTMLInputElement&&field.type==="\
-file"){return[...field.files??[]].map(file=>file.name).join(", ")}if(field instanceof HTMLInputElement||field instanceof
-HTMLTextAreaElement)return field.value;if(field instanceof HTMLSelectElement)return[...field.selectedOptions].map(optionText).
-join(", ");const declared=attributeOf(field,"aria-valuetext")??attributeOf(field,"aria-valuenow");if(declared!==null)return declared;
-if(isEditor(field))return editedText(field,true).replace(/^\n+|\s+$/g,"");return field instanceof HTMLElement?field.innerText.
-replace(/\n{2,}/g,"\n").trim():""}function optionText(option){return squash(option.label)}function optionsText(walk,select2){
-const options=[...select2.options].filter(option=>!option.hidden&&option.style.display!=="none");const wanted=walk.request.
-find?.toLowerCase();const listed=options.filter((option,index)=>index<LISTED_OPTIONS||select2===walk.root||wanted&&option.
-label.toLowerCase().includes(wanted));const texts=listed.map(option=>quoted(optionText(option))+(option.disabled?" (disa\
-bled)":""));const rest2=options.length-listed.length;return`options: ${texts.join(", ")}${rest2?` and ${rest2} more (tak\
-e a snapshot of this ref)`:""}`}function refMark(walk,element){walk.met++;return walk.request.wordsOnly?"":ID_OPEN+idToShow(
-element,walk.rows)+ID_CLOSE}function offerRef(walk,text,{element},place){if(place.inControl||place.cursor||!isSought(walk,
-text))return;if(lineageOf(element,3).some(it=>isListenedTo(it)&&it.textContent===element.textContent))return;walk.out.write(
-` [${refMark(walk,element)}] text: `,{control:true})}function controlText(walk,element,role,{name,value="",through=element,
-hint=true}){const mark=refMark(walk,through);const secret=FIELD_ROLES.has(role)&&isSecret(element);if(walk.request.wordsOnly)
-return squash(`${name} ${secret?"":value}`);shownRoles.set(through,role);const words=[`[${mark}]`,role];const guess=name||
-!hint?"":hintOf(element);if(name||guess)words.push(name?quoted(name):`(${guess})`);if(value)words.push("=",secret?"(hidd\
-en)":quoted(value));words.push(...statesOf(element,role));if(element instanceof HTMLSelectElement&&element.length)words.
-push(optionsText(walk,element));return words.join(" ")}function writeField(walk,element,role,through=element){if(through===
-element&&isInWidget(element)&&element.matches(MAY_HAVE_WIDGET))return;const name=nameOf(element,role);const value=FIELD_ROLES.
-has(role)||role==="listbox"?fieldText(element):"";const labelFollows=!name&&CHECKED_ROLES.has(role);if(labelFollows&&walk.
-out.current.control)walk.out.end();const text=controlText(walk,element,role,{name,value,through,hint:!labelFollows});walk.
-out.write(` ${text}`,{control:true});if(labelFollows)walk.out.gap=" \xB7 ";else walk.out.end();if(isEditor(element)&&!walk.
-request.wordsOnly&&!isSecret(element))writeEditorsParts(walk,element)}function writeEditorsParts(walk,editor){const controls=editor.
-querySelectorAll("input,select,textarea,[role=checkbox]");for(const control of[...controls].slice(0,OFFERED_REFS).filter(
-isShown))writeField(walk,control,roleOf(control));const texts=walk.request.find&&walk.request.controlsOnly?document.createTreeWalker(
-editor,NodeFilter.SHOW_TEXT):null;for(let node;node=texts?.nextNode();){const[holder,text]=[node.parentElement,squash(node.
-textContent)];if(!holder||!isSought(walk,text)||!isShown(holder))continue;walk.out.write(` [${refMark(walk,holder)}] tex\
-t ${quoted(text)}`,{control:true});walk.out.end()}}function isSought(walk,text){const{find,controlsOnly}=walk.request;return Boolean(
-find&&controlsOnly&&squash(text).toLowerCase().includes(squash(find).toLowerCase()))&&walk.offeredRefs++<OFFERED_REFS}function holdsMore(content){
-return content.some(line=>line.control||isFrameLine(line))}function wordsOf2(content){if(content.length===1&&content[0]&&
-!content[0].alone)return content[0].text.trim();return content.map(line=>line.text.slice(headingMarkOf(line).length).trim()).
-join(" ")}function writeLink(walk,element,content){if(holdsMore(content))return writeContainer(walk,element,"link",content);
-let text=wordsOf2(content);if(!WORDY.test(text))text=nameOf(element,"link")||text;if(!text){const box=element.getBoundingClientRect();
-if(!box.width&&!element.firstElementChild)return;text=walk.request.wordsOnly?"":`(${hintOf(element)||"link"})`}const mark=refMark(
-walk,element);if(mark){const states=element.getAttributeNames().some(name=>name.startsWith("aria-"))?statesOf(element,"l\
-ink"):[];text=`[${text}](${mark})${states.length?` (${states.join(", ")})`:""}`}const heading=headingMarkOf(content[0]);
-if(heading)walk.out.append([{...ownLine(heading+text),control:true}]);else walk.out.write(text,{control:true})}function writePressable(walk,element,role,content){
-const field=fieldsByWidget.get(element);if(field)return writeWidget(walk,element,field,content);if(isInWidget(element)&&
-element.matches(MAY_HAVE_WIDGET))return;const shown=wordsOf2(content).replace(/!\[([^\]]*)\]/g,"$1");const structured=content.
-length>1&&content.some(line=>line.alone);if(structured||shown.length>JOINED_LENGTH||holdsMore(content)){return writeContainer(
-walk,element,role,content)}const isField=FIELD_ROLES.has(role);const ownWords=!isControlRole(role)&&WORDY.test(shown)&&!declaredNameOf(
-element);const name=ownWords?fullerNameOf(element,shown)||shown:nameOf(element,isControlRole(role)?role:"clickable")||(isField?
-"":shown);const bare=text=>text.toLowerCase().replace(/[^\p{L}\p{N}]/gu,"");const differs=!(bare(name).includes(bare(shown))||
-shown===`${name} ${name}`);const value=isField?name&&shown.startsWith(`${name} \xB7 `)?shown.slice(name.length+3):shown:
-differs?shown:"";walk.out.write(` ${controlText(walk,element,role,{name,value})} `,{control:true});if(role!=="clickable")
-walk.out.end()}function fullerNameOf(element,shown){const cell=/^\d{1,2}$/.test(shown)?element.closest("[role=gridcell],\
-td"):null;const name=cell&&squash(cell.textContent)===shown?declaredNameOf(cell)||squash(attributeOf(cell,"title")):"";return name.
-includes(shown)?name:""}function writeWidget(walk,widget,field,content){const role=roleOf(field);const drawn=drawnLines(
-widget);let[name,value]=[nameOf(field,role),drawn.join("\n")];if(role==="combobox")value=[...drawn.map(squash),fieldText(
-field)].filter(Boolean).join(", ");else if(role==="slider")value=fieldText(field);else if(CHECKED_ROLES.has(role)&&!name)
-[name,value]=[squash(value),""];walk.out.write(` ${controlText(walk,field,role,{name,value})}`,{control:true});walk.out.
-append(content.filter(line=>line.control&&!line.text.includes(`${ID_CLOSE}] canvas`)))}function writeContainer(walk,element,role,content){
-const declared=declaredNameOf(element);let name=content.some(line=>line.text.includes(declared))?"":declared;if(!name&&/^(?:tree|menu)item$/.
-test(role)&&content[0]&&!holdsMore([content[0]])){name=wordsOf2(content.splice(0,1))}const text=controlText(walk,element,
-role,{name,hint:false});const head={text:walk.request.wordsOnly?text:`${text}:`,prose:false,control:true};const[first]=content;
-if(first&&content.length===1&&!isFrameLine(first)){const level=headingMarkOf(first);first.text=`${level}${head.text} ${first.
-text.slice(level.length)}`;first.control=true;walk.out.append(content)}else{const lines=[head,...content];if(!role.startsWith(
-"scrollable"))markItem(lines);walk.out.append(lines)}}function isSaidByControl(walk,label,control){if(walk.root!==document.
-documentElement&&!walk.root.contains(control))return false;const declared=declaredNameOf(control);return!declared||declared.
-includes(squash(spokenText(label,control,true)))}function namesNextField(element){const id=attributeOf(element,"id");if(!id||
-element.firstElementChild)return false;return[element.nextElementSibling,element.previousElementSibling].some(sibling=>{
-if(!sibling||!attributeOf(sibling,"aria-labelledby")?.split(/\s+/).includes(id))return false;return isControlRole(roleOf(
-sibling))&&roleOf(sibling)!=="link"&&isShown(sibling)})}function amountsOf(text){const bare=text.replace(/[\s\p{Sc}%']/gu,"").replace("\u2212","-");if(bare.replace(/\D/g,"").length>
-15||/^0\d/.test(bare))return[];return[/^-?(?:\d*|\d{1,3}(?:,\d{2,3})*,\d{3})(?:\.\d*)?$/.test(bare)?bare.replaceAll(",",
-""):"",/^-?(?:\d*|\d{1,3}(?:\.\d{3})+)(?:,\d*)?$/.test(bare)?bare.replaceAll(".","").replace(",","."):""].flatMap(plain2=>/\d/.
-test(plain2)?[Number(plain2)]:[])}function keepsTextElsewhere(field){if(editorOf(field))return isTerminal(field);return Boolean(
-Reflect.get(field,"editContext"))||field instanceof HTMLTextAreaElement&&isConcealed(field)}function readBack(id,typed,whole){
-const field=elementOf(id);const[now,textBefore]=[textIn(field),textsBefore.get(field)??""];const isUnechoed=isTerminal(field)&&
-isConcealed(field)&&!now.includes(typed);if(isUnechoed||now===textBefore&&typed!==""&&keepsTextElsewhere(field))return{verdict:"\
-unreadable",value:null};const suggests=isPlain(field)&&field.selectionEnd===now.length&&field.selectionStart===typed.length;
-if(suggests&&typed!==""&&now.startsWith(typed)&&now!==textBefore)return{verdict:"exact",value:null};const holds=form=>whole?
-form(now)===form(typed):form(now).includes(form(typed))&&(now!==textBefore||typed==="");const spaced=text=>isPlain(field)&&
-!editorOf(field)?text.replace(/\r\n?/g,"\n"):text.replace(/[\s\u200b\ufeff]+/g," ").trim();const layout=/\p{L}/u.test(typed)&&
-/[^\p{L}\p{N}\s-]/u.test(typed)?/\s/g:/[^\p{L}\p{N}]/gu;const essence=text=>text.toLowerCase().replace(layout,"");const local=text=>essence(
-text.replace(/^\+\d{1,3}(?=[ (-])/,""));const alone=whole||!WORDY.test(textBefore)||amountsOf(textBefore).includes(0);const[
-meant,held]=alone?[amountsOf(typed),amountsOf(now)]:[[],[]];const isPadded=alone&&/^\d+$/.test(typed)&&(now.replace(/^0+(?=\d)/,
-"")===typed||typed.length===2&&typed===`0${now}`);const numbers=text=>String(text.match(/\d+|\p{L}+/gu)?.map(it=>Number(
-it)||it.toLowerCase()));if(isSegment(field)&&[now,field.ariaValueNow??""].some(it=>numbers(it)===numbers(typed)))return{
-verdict:"exact",value:null};const same=meant.length>0&&held.length>0?meant.some(amount=>held.includes(amount)):isPadded||
-essence(typed)!==""&&(holds(essence)||holds(local));const isReformatted=same&&(whole||now!==textBefore);const lost=()=>showsBeside(
-field,typed,now)?"beside":now===textBefore?"refused":"altered";const hasWords=holds(spaced)&&(textBefore!==""||editorOf(
-field)!==null||spaced(now)===spaced(typed));const lined=text=>legible(text).replace(/[^\S\n]+$/gm,"").replaceAll("\xA0",
-" ").trim();const verdict=hasWords&&(isPlain(field)||holds(lined))?"exact":hasWords||isReformatted?"reformatted":lost();
-return{verdict,value:isSecret(field)?null:now.slice(0,1e3)}}var leftField=null;var startingField=null;function noteLeaving(event){const focused2=focusedElement();const field=event.
-type==="change"&&isTypedInput(focused2)?focused2:startingField;const target=event.composedPath()[0];const isOwn=field!==
-null&&target instanceof Element&&lineageOf(field).includes(target);if(event.isTrusted&&isOwn&&leftField?.field!==field&&
-!changedOnLeaving())leftField={field,text:field.value}}function isTypedInput(element){return element instanceof HTMLInputElement&&
-textsBefore.has(element)&&!isSecret(element)}function changedOnLeaving(){if(!leftField?.field.isConnected)return null;const[
-before,now]=[amountsOf(leftField.text),amountsOf(leftField.field.value)];const isOtherAmount=before.length>0&&now.length>
-0&&!now.some(amount=>before.includes(amount));return isOtherAmount||lostItsText(leftField)?leftField:null}function lostItsText({
-field,text}){return Boolean(field.name)&&isGoneFrom(field.form?.textContent,{field,text})}function isGoneFrom(formText,{
-field,text}){const word=/[\p{L}\p{N}]+/u.exec(text)?.[0].toLowerCase();if(!word||typeof formText!=="string"||WORDY.test(
-field.value)||holdsFocus(field))return false;return![formText,...queryAll("input,textarea").map(fieldText)].some(it=>it.
-toLowerCase().includes(word))}function watchLeaving(isOn){const focused2=isOn?focusedElement():null;[startingField,leftField]=
-[isTypedInput(focused2)?focused2:null,null];for(const type of["change","blur"])(isOn?addEventListener:removeEventListener)(
-type,noteLeaving,true)}var SENDING_EVENTS=["pointerup","mouseup","click","keydown","submit"];var fieldsAtPress=[];var lostAtPress=null;var isInputWithheld=false;
-function notePress(event){const form=event.composedPath().filter(it=>it instanceof Element).find(isSubmitter)?.form;if(!form||
-!event.isTrusted)return;const fields=queryAll("input").filter(it=>it instanceof HTMLInputElement).filter(it=>it.form===form&&
-it.type!=="password");fieldsAtPress=fields.filter(it=>textsBefore.has(it)).map(field=>({field,text:field.value,hadFocus:holdsFocus(
-field)}))}function findLostAtPress(){const fields=fieldsAtPress.splice(0);const dropped=fields.find(it=>!it.hadFocus&&!it.
-field.value&&isGoneFrom(it.field.form?.innerText,it));const lost=dropped??fields.find(it=>holdsUntakenText(it.field));return lost?
-{...lost,isUntaken:!dropped}:null}function withholdSending(event){if(!event.isTrusted||event instanceof KeyboardEvent&&event.
-key!=="Enter")return;lostAtPress??=findLostAtPress();if(!lostAtPress&&!changedOnLeaving())return;isInputWithheld=true;swallow(
-event)}function watchSending(isOn){watchLeaving(isOn);[fieldsAtPress,lostAtPress,isInputWithheld]=[[],null,false];const set=isOn?
-addEventListener:removeEventListener;set("pointerdown",notePress,true);for(const type of SENDING_EVENTS)set(type,withholdSending,
-true)}function readLostText(){const lost=changedOnLeaving()??lostAtPress;if(!lost)return null;const{field,text}=lost;const[
-typed,value]=[text,field.value].map(it=>it&&isSecret(field)?"[redacted]":it.slice(0,100));return{...named2(field),typed,
-value,isUntaken:lost===lostAtPress&&lostAtPress.isUntaken,isInputWithheld}}var looksChanged=false;var secretEdited=false;var selectedBefore=0;var scrolledBoxes=[];var isSideways=null;var lookWatcher=new MutationObserver(
+"button,input").find(it=>isSubmitter(it)&&it.form===form)}var SENDING_EVENTS=["pointerup","mouseup","click","keydown","submit"];var press=null;var lostAtPress=null;var hasLooked=false;
+var isInputWithheld=false;function notePress(event){const form=event.composedPath().filter(it=>it instanceof Element).find(
+isSubmitter)?.form;if(!form||!event.isTrusted)return;hasLooked=false;const fields=queryAll("input").filter(it=>it instanceof
+HTMLInputElement).filter(it=>it.form===form&&it.type!=="password");press={form,fields:fields.filter(it=>textsBefore.has(
+it)&&!holdsFocus(it)).map(field=>({field,text:field.value}))}}function findLostAtPress(event){const form=press?.form??(event.
+type==="submit"?event.target:null);if(hasLooked||!(form instanceof HTMLFormElement))return null;hasLooked=true;const dropped=press?.
+fields.find(it=>!it.field.value&&isGoneFrom(form.innerText,it));const lost=findUntakenText(form)??dropped;return lost?{...lost,
+isUntaken:lost!==dropped}:null}function withholdSending(event){if(!event.isTrusted||event instanceof KeyboardEvent&&event.
+key!=="Enter")return;lostAtPress??=findLostAtPress(event);if(!lostAtPress&&!changedOnLeaving())return;isInputWithheld=true;
+swallow(event)}function watchSending(isOn){watchLeaving(isOn);[press,lostAtPress,hasLooked,isInputWithheld]=[null,null,false,
+false];const set=isOn?addEventListener:removeEventListener;set("pointerdown",notePress,true);for(const type of SENDING_EVENTS)
+set(type,withholdSending,true)}function readLostText(){const lost=changedOnLeaving()??lostAtPress;if(!lost)return null;const{
+field,text}=lost;const[typed,value]=[text,field.value].map(it=>it&&isSecret(field)?"[redacted]":it.slice(0,100));return{
+...named2(field),typed,value,isUntaken:lost===lostAtPress&&lostAtPress.isUntaken,isInputWithheld}}var looksChanged=false;var secretEdited=false;var selectedBefore=0;var scrolledBoxes=[];var isSideways=null;var lookWatcher=new MutationObserver(
 ()=>{looksChanged=true;lookWatcher.disconnect()});function noteScroll(event){if(event instanceof WheelEvent)isSideways=Math.
 abs(event.deltaX)>Math.abs(event.deltaY);else if(event.target instanceof Element&&!scrolledBoxes.includes(event.target))
 scrolledBoxes.push(event.target)}function noteInput(){const field=focusedElement();secretEdited||=field!==null&&isSecret(

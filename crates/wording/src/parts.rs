@@ -76,7 +76,8 @@ pub(crate) fn lost_text(facts::LostText { field, typed, holds, is_untaken }: &fa
     let (field, typed, holds) = (location(field), quoted(typed, 100), quoted(holds, 100));
     if *is_untaken {
         return format!(
-            "{field} holds {holds}, but its form has not taken that: it may need Enter, or a choice from its list."
+            "{field} got {typed}, but its form has not taken that: it needs a choice from its list, or `type` \
+             with `clear` and a final line break."
         );
     }
     format!("{field} did not keep {typed} when it was left: it holds {holds}.")

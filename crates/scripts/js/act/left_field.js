@@ -9,7 +9,7 @@ import { textsBefore } from './field.js';
 import { focusedElement, holdsFocus } from './guard.js';
 import { amountsOf } from './read_back.js';
 
-/** @typedef {{field: HTMLInputElement, text: string}} Typed a field, with the text that it had */
+/** @typedef {{field: HTMLInputElement | HTMLTextAreaElement, text: string}} Typed a field, with the text that it had */
 
 /**
  * The typed-into field that the present action has left.

@@ -3,51 +3,84 @@
 
 import { lineageOf } from '../core/tree.js';
 import { isConcealed } from '../core/widgets.js';
+import { isGoneFrom } from './left_field.js';
 
-const CONTROLS = 'input:not([type=hidden]),select,textarea,[role=combobox],[aria-haspopup]';
+const CONTROLS = 'input,select,textarea,[role=combobox],[aria-haspopup]';
+/** Without this sign, a hidden neighbour is as likely a trap for robots, or a copy that is made as the form is sent. */
+const HAS_LIST = '[aria-autocomplete]:not([aria-autocomplete=none]),[role=combobox],[role=combobox] *';
 /** How many elements lie between such a field and the box that also has the hidden control. */
 const DEEPEST_FIELD = 5;
 
 /** @typedef {HTMLInputElement | HTMLSelectElement} Control */
 
 /**
- * For each such field: its hidden control, and what both held before the typing.
- * @type {WeakMap<Element, {control: Control, sent: string, text: string}>}
+ * @typedef {object} StandIn
+ * @property {Control} control
+ * @property {string} sent what the control held before the typing
+ * @property {string} shown what the field held then
+ * @property {string} typed
+ * @property {boolean} wasTold the agent has heard that the text was not taken, and has pressed no key in the field since
  */
-const standIns = new WeakMap();
+
+/** @type {Map<HTMLInputElement | HTMLTextAreaElement, StandIn>} */
+const standIns = new Map();
 
 /** @param {Control} control */
-const sentBy = (control) => (control instanceof HTMLSelectElement ? [...control.selectedOptions].map((it) => it.value).join() : control.value);
+const sentBy = (control) => (control instanceof HTMLSelectElement ? [...control.selectedOptions].map((it) => it.text).join() : control.value);
 
 /**
- * @param {HTMLInputElement} field
- * @returns {Control | null}
+ * @param {Element} element
+ * @returns {element is Control}
  */
+function isHiddenControl(element) {
+  // One that is full from the start is more often a token of the form's.
+  if (element instanceof HTMLInputElement && element.type === 'hidden') return element.value === '';
+  const takesText = element instanceof HTMLSelectElement || (element instanceof HTMLInputElement && /^(?:text|email|url)$/.test(element.type));
+  return takesText && isConcealed(element);
+}
+
+/** @param {Element} field */
 function hiddenControlOf(field) {
   for (const box of lineageOf(field).slice(1, 1 + DEEPEST_FIELD)) {
     if (box instanceof HTMLFormElement) break;
     const [only, other] = [...box.querySelectorAll(CONTROLS)].filter((it) => !it.contains(field));
-    if (!only) continue;
-    const takesText = only instanceof HTMLSelectElement || (only instanceof HTMLInputElement && /^(?:text|email|url|search)$/.test(only.type));
-    return takesText && !other && isConcealed(only) ? only : null;
+    if (only) return !other && isHiddenControl(only) ? only : null;
   }
   return null;
 }
 
+/** @param {Event} event */
+function noteKey(event) {
+  for (const [field, standIn] of standIns) {
+    if (!event.isTrusted || event.composedPath()[0] !== field) continue;
+    standIn.wasTold = false;
+    if (event.type === 'input') standIn.typed = field.value;
+  }
+}
+
+for (const type of ['keydown', 'input']) addEventListener(type, noteKey, true);
+
 /** @param {Element} field one that is about to be typed into */
 export function noteStandIn(field) {
-  if (!(field instanceof HTMLInputElement) || field.name || !field.form) return;
-  const control = hiddenControlOf(field);
-  if (control) standIns.set(field, { control, sent: sentBy(control), text: field.value });
+  for (const [it, { control, sent }] of standIns) if (!it.isConnected || !control.isConnected || sentBy(control) !== sent) standIns.delete(it);
+  if (!(field instanceof HTMLInputElement || field instanceof HTMLTextAreaElement)) return;
+  const control = !standIns.has(field) && !field.name && field.form && field.matches(HAS_LIST) ? hiddenControlOf(field) : null;
+  if (control) standIns.set(field, { control, sent: sentBy(control), shown: field.value, typed: '', wasTold: false });
 }
 
 /**
- * Whether the field holds new text, while its hidden control is as it was. It says so once for each typing, since a page
- * may fill that control only as the form is sent.
- * @param {HTMLInputElement} field
+ * Finds a text that was typed into such a field of `form`, while its hidden control is as it was. Each is found once,
+ * so that the agent can send the form all the same.
+ * @param {HTMLFormElement} form
  */
-export function holdsUntakenText(field) {
-  const before = standIns.get(field);
-  if (!before?.control.isConnected || !field.value.trim() || field.value === before.text) return false;
-  return sentBy(before.control) === before.sent && standIns.delete(field);
+export function findUntakenText(form) {
+  for (const [field, standIn] of standIns) {
+    const { control, sent, shown, typed: text, wasTold } = standIn;
+    if (wasTold || field.form !== form || !control.isConnected || sentBy(control) !== sent) continue;
+    if (sent.toLowerCase().includes(text.trim().toLowerCase())) continue;
+    if (field.value ? field.value === shown : !isGoneFrom(form.innerText, { field, text })) continue;
+    standIn.wasTold = true;
+    return { field, text };
+  }
+  return null;
 }
