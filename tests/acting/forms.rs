@@ -156,13 +156,18 @@ fn a_form_is_not_sent_without_a_text_that_its_hidden_control_has_yet_to_take() {
     for script in ["it.oninput = take", "it.onblur = take", "it.ariaAutoComplete = null; onsubmit = take"] {
         assert_lacks(fill(script), "has not taken");
     }
-    assert_contains(fill("onsubmit = take"), "repeat the action");
+    assert_contains(fill("onsubmit = take"), "send it as it is");
     scene.ok("click", json!({"selector": "button"}));
     assert_eq!(sent(), ["blue"; 5]);
 
     // The field empties itself at the press; and Enter in another field sends the form.
     for (script, tool, arguments) in [
         ("it.onblur = () => it.value = ''", "click", json!({"selector": "button"})),
+        (
+            "own.outerHTML = '<select style=opacity:0><option><option>blue</select>'; it.onblur = () => it.value = ''",
+            "click",
+            json!({"selector": "button"}),
+        ),
         ("", "type", json!({"selector": "#other", "text": "x", "submit": true})),
     ] {
         show(script);

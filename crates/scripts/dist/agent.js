@@ -715,7 +715,7 @@ field.value)||holdsFocus(field))return false;return![formText,...queryAll("input
 toLowerCase().includes(word))}function watchLeaving(isOn){const focused2=isOn?focusedElement():null;[startingField,leftField]=
 [isTypedInput(focused2)?focused2:null,null];for(const type of["change","blur"])(isOn?addEventListener:removeEventListener)(
 type,noteLeaving,true)}var CONTROLS="input,select,textarea,[role=combobox],[aria-haspopup]";var HAS_LIST="[aria-autocomplete]:not([aria-autocom\
-plete=none]),[role=combobox],[role=combobox] *";var DEEPEST_FIELD=5;var standIns=new Map;var sentBy=control=>control instanceof
+plete=none]),[role=combobox],[role=combobox] *";var DEEPEST_FIELD=7;var standIns=new Map;var sentBy=control=>control instanceof
 HTMLSelectElement?[...control.selectedOptions].map(it=>it.text).join():control.value;function isHiddenControl(element){if(element instanceof
 HTMLInputElement&&element.type==="hidden")return element.value==="";const takesText2=element instanceof HTMLSelectElement||
 element instanceof HTMLInputElement&&/^(?:text|email|url)$/.test(element.type);return takesText2&&isConcealed(element)}function hiddenControlOf(field){
@@ -729,8 +729,8 @@ return;const control=!standIns.has(field)&&!field.name&&field.form&&field.matche
 if(control)standIns.set(field,{control,sent:sentBy(control),shown:field.value,typed:"",wasTold:false})}function findUntakenText(form){
 for(const[field,standIn]of standIns){const{control,sent,shown,typed:text,wasTold}=standIn;if(wasTold||field.form!==form||
 !control.isConnected||sentBy(control)!==sent)continue;if(sent.toLowerCase().includes(text.trim().toLowerCase()))continue;
-if(field.value?field.value===shown:!isGoneFrom(form.innerText,{field,text}))continue;standIn.wasTold=true;return{field,text}}
-return null}var MOST_EDITED=1e3;var SENT_WITHIN_MS=2e3;var editedFields=new Map;var requests=new PerformanceObserver(list=>noteRequests(
+const isGone=()=>control instanceof HTMLSelectElement||isGoneFrom(form.innerText,{field,text});if(field.value?field.value===
+shown:!isGone())continue;standIn.wasTold=true;return{field,text}}return null}var MOST_EDITED=1e3;var SENT_WITHIN_MS=2e3;var editedFields=new Map;var requests=new PerformanceObserver(list=>noteRequests(
 list.getEntries()));function noteRequests(entries2){const starts=entries2.filter(it=>/fetch|xmlhttprequest/.test(Reflect.
 get(it,"initiatorType"))).map(it=>it.startTime);for(const submit of editedFields.values()){if(submit)submit.wasFollowed||=
 starts.some(at=>at>=submit.event.timeStamp&&at<submit.event.timeStamp+SENT_WITHIN_MS)}}function noteEdit(field){if(!(field instanceof

@@ -9,6 +9,7 @@ mod cluster;
 
 use std::collections::VecDeque;
 use std::path::Path;
+use std::sync::LazyLock;
 use std::time::Duration;
 
 use berth_cluster::Router;
@@ -31,6 +32,10 @@ const MAX_ANSWERS: usize = 512;
 const MARKS_KEPT_FOR: Duration = Duration::from_secs(24 * 3600);
 const MAX_MARKS: usize = 10_000;
 const DISK_TIMEOUT: Duration = Duration::from_secs(60);
+
+/// A closed channel for all the marks that have no answer. One each would take the room of a reply each.
+static NO_ANSWER: LazyLock<watch::Receiver<Option<(CallReply, Instant)>>> =
+    LazyLock::new(|| watch::channel(None).1);
 
 pub(crate) struct Repeats {
     marks: Marks,
@@ -57,7 +62,7 @@ enum Entered {
 
 impl Action {
     fn without_answer(mark: Mark, began: Timestamp) -> Self {
-        Self { mark, began, answer: watch::channel(None).1, delivered: CancellationToken::new() }
+        Self { mark, began, answer: NO_ANSWER.clone(), delivered: CancellationToken::new() }
     }
 
     fn is_running(&self) -> bool {
@@ -204,7 +209,7 @@ fn prune(actions: &mut VecDeque<Action>, now: Timestamp) -> Vec<Mark> {
         }
         let has_answer = action.answer.borrow().is_some();
         if has_answer && (newer >= MAX_ANSWERS || age >= ANSWERS_KEPT_FOR) {
-            action.answer = watch::channel(None).1;
+            action.answer = NO_ANSWER.clone();
         }
         true
     });

@@ -9,7 +9,7 @@ const CONTROLS = 'input,select,textarea,[role=combobox],[aria-haspopup]';
 /** Without this sign, a hidden neighbour is as likely a trap for robots, or a copy that is made as the form is sent. */
 const HAS_LIST = '[aria-autocomplete]:not([aria-autocomplete=none]),[role=combobox],[role=combobox] *';
 /** How many elements lie between such a field and the box that also has the hidden control. */
-const DEEPEST_FIELD = 5;
+const DEEPEST_FIELD = 7;
 
 /** @typedef {HTMLInputElement | HTMLSelectElement} Control */
 
@@ -78,7 +78,9 @@ export function findUntakenText(form) {
     const { control, sent, shown, typed: text, wasTold } = standIn;
     if (wasTold || field.form !== form || !control.isConnected || sentBy(control) !== sent) continue;
     if (sent.toLowerCase().includes(text.trim().toLowerCase())) continue;
-    if (field.value ? field.value === shown : !isGoneFrom(form.innerText, { field, text })) continue;
+    // A form's text has all the options of a select that is only shrunk out of sight.
+    const isGone = () => control instanceof HTMLSelectElement || isGoneFrom(form.innerText, { field, text });
+    if (field.value ? field.value === shown : !isGone()) continue;
     standIn.wasTold = true;
     return { field, text };
   }

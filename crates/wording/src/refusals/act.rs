@@ -71,8 +71,13 @@ pub(super) fn word(fact: &ActRefusal) -> String {
         ),
         ActRefusal::TextLost(changed) => format!(
             "{} So the rest of the input was kept from the page, and no form was sent. Correct the field, \
-             or repeat the action if that value is right.",
-            lost_text(changed)
+             or {}.",
+            lost_text(changed),
+            if changed.is_untaken {
+                "click the form's button to send it as it is"
+            } else {
+                "repeat the action if that value is right"
+            }
         ),
         ActRefusal::TakesTruth(field) => format!("{} takes true or false.", location(field)),
         ActRefusal::TakesLabel(field) => {
