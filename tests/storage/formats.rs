@@ -55,6 +55,12 @@ fn check(format: &Path, site: &Site) {
         // A login of format 4 was saved without sessionStorage, the last of the secrets.
         let secrets = if format.ends_with("4") { &SECRETS[..5] } else { &SECRETS[..] };
         login_holds(&session.client, "ada", URL, secrets);
+        if !format.ends_with("4") {
+            assert_eq!(session.eval("matchMedia('(prefers-reduced-motion)').matches"), true);
+            assert_eq!(session.eval("fetch('/news').then((it) => it.text())"), "Closed today");
+            session.ok("export_steps", json!({})).says(URL);
+            assert_contains(berth.ok(&["passkeys", "list"]), "localhost");
+        }
         assert_eq!(berth.json(&["files", "list"])[0]["name"], "a.txt");
         let access = fs::read_to_string(format.join("access.json")).unwrap();
         crate::afar::oauth::check_stored(&berth, &serde_json::from_str(&access).unwrap());
@@ -88,7 +94,9 @@ fn record(format: &Path, site: &Site) {
     let berth = reaching(site);
     let session = log_in(&berth, URL);
     session.ok("save_browser_state", json!({"name": "ada"}));
-    session.ok("configure_session", json!({"locale": "de-DE"}));
+    session.ok("configure_session", json!({"locale": "de-DE", "reducedMotion": true}));
+    session.ok("mock_requests", json!({"url": "**/news", "body": "Closed today"}));
+    crate::people::passkeys::import_one(&berth);
     session.eval("console.log('kept')");
     upload(&berth, "a.txt", b"alpha");
     fs::write(format.join("denied-id"), record_guards(&berth) + "\n").unwrap();
