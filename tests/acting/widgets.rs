@@ -260,6 +260,13 @@ fn a_calendar_that_a_field_leaves_open_is_closed_for_the_next() {
         scene.show(form);
         scene.ok("fill_form", json!({"fields": fields, "submit": true})).says("/sent?day=3&gift=on");
     }
+    // This one takes the text in two frames after it is left, unless Escape comes first.
+    scene.show(&format!(
+        "{form}<script>const day = document.forms[0].day;
+        day.onblur = () => requestAnimationFrame(() => requestAnimationFrame(() => month.hidden = true));
+        day.onkeydown = ({{ key }}) => {{ if (key == 'Escape') day.value = '' }}</script>"
+    ));
+    scene.ok("fill_form", json!({"fields": [day, gift], "submit": true})).says("/sent?day=3&gift=on");
     // Escape might close the dialog too, and lose what is in it.
     scene.show(&format!("<div role=dialog>{form}</div>"));
     scene.err("fill_form", json!({"fields": [day, gift], "timeout": 200})).says("is covered by");

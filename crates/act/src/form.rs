@@ -149,8 +149,15 @@ impl Actor<'_> {
     /// Closes the calendar or list that typing into the previous field has left open over `next`.
     async fn uncover(&self, next: &Element, previous: Option<&Filled>) -> Result<()> {
         let Some(Filled { expected: Expected::Text(typed, ..), .. }) = previous else { return Ok(()) };
-        let (document, question) = (&next.document, script::is_under_popup_of(typed.id, next.id));
-        if typed.document == *document && document.call(&self.call.attempt(), question).await? {
+        let document = &next.document;
+        let is_covered =
+            async || document.call(&self.call.attempt(), script::is_under_popup_of(typed.id, next.id)).await;
+        if typed.document != *document || !is_covered().await? {
+            return Ok(());
+        }
+        // Some close, and take the text in, a frame or two after their field is left. Until then Escape discards it.
+        document.call(&self.call.attempt(), script::still_frames(3)).await?;
+        if is_covered().await? {
             Box::pin(self.press(Some(&typed.target()?), "Escape")).await?;
             document.call(&self.call.attempt(), script::commit_field(typed.id)).await?;
         }
