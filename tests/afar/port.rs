@@ -139,6 +139,8 @@ fn strangers_get_nothing_and_hold_nobody_up() {
             .unwrap_or_default()
     };
     assert_eq!(status(&raw(&head((4 << 20) + 1))), "413");
+    // Most clients send all of a body before they read.
+    assert_eq!(status(&raw(&(head(30 << 20) + &" ".repeat(30 << 20)))), "413");
 
     berth::entry::allow_many_files();
     let idle: Vec<_> = (0..1100).map(|_| raw("POST /mcp HTTP/1.1\r\nHost: loc")).collect();

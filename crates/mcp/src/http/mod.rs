@@ -25,6 +25,7 @@ use axum::response::{IntoResponse, Response};
 use axum::routing::{any, get};
 use berth_config::{ConfigError, HttpSettings, OwnPort, Paths};
 use berth_proto::access::Bearer;
+use http_body_util::{BodyExt, Limited};
 use serde_json::Value;
 use tokio::net::TcpListener;
 
@@ -151,20 +152,25 @@ fn unavailable(cause: &dyn std::fmt::Display) -> Response {
 }
 
 /// Reads all of a request's body, or returns the refusal.
-async fn read_body(body: axum::body::Body, most_kib: usize) -> Result<axum::body::Bytes, Box<Response>> {
+async fn read_body(mut body: axum::body::Body, most_kib: usize) -> Result<axum::body::Bytes, Box<Response>> {
     const BODY_TIMEOUT: std::time::Duration = std::time::Duration::from_secs(30);
-    let too_large = || {
+    const DRAIN_TIME: std::time::Duration = std::time::Duration::from_secs(5);
+    let too_large = |mut rest: axum::body::Body| {
+        // A client that is cut off while it still sends gets a broken pipe in place of the refusal.
+        tokio::spawn(tokio::time::timeout(DRAIN_TIME, async move {
+            while let Some(Ok(_)) = rest.frame().await {}
+        }));
         plain(
             StatusCode::PAYLOAD_TOO_LARGE,
             format!("A request may have {most_kib} KiB. Send a smaller one."),
         )
     };
     if hyper::body::Body::size_hint(&body).lower() > (most_kib << 10) as u64 {
-        return Err(too_large().into());
+        return Err(too_large(body).into());
     }
-    let read = tokio::time::timeout(BODY_TIMEOUT, axum::body::to_bytes(body, most_kib << 10)).await;
+    let read = tokio::time::timeout(BODY_TIMEOUT, Limited::new(&mut body, most_kib << 10).collect()).await;
     let read = read.map_err(|_| {
         plain(StatusCode::REQUEST_TIMEOUT, "The request took over 30 s to arrive. Send it again.")
     })?;
-    Ok(read.map_err(|_| too_large())?)
+    Ok(read.map_err(|_| too_large(body))?.to_bytes())
 }
