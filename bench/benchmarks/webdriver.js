@@ -69,7 +69,9 @@ async function script(send, url) {
   const total = await send("/execute/sync", { script: "return arguments[0].value", args: [{ [ELEMENT]: (await find("#total")).slice(9) }] });
   await send("/screenshot");
   await send(`${await find("#send")}/click`, {});
-  const address = await send("/url");
+  // ChromeDriver can answer a click before the form's navigation has begun, so suites wait for the address.
+  let address = await send("/url");
+  for (const end = Date.now() + PAUSE_MS; address === url && Date.now() < end; ) address = await send("/url");
   await send(`${await find("h1")}/text`);
   await send("/source");
   await send("/cookie");
@@ -114,8 +116,8 @@ export const webdriver = {
           const at = Math.abs(turn) % 2;
           await sleep(PAUSE_MS);
           const { value: send, ms: session } = await timed(() => newSession(endpoints[at]));
-          const { ms } = await timed(() => script(send, page));
-          await send("", null);
+          // A session that is left open keeps ChromeDriver's Chrome, and so this program, running.
+          const { ms } = await timed(() => script(send, page)).finally(() => send("", null));
           // As a suite does that has a session for each test.
           const { value: another, ms: next } = await timed(() => newSession(endpoints[at]));
           await another("", null);
