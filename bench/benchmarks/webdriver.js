@@ -45,8 +45,9 @@ function shop() {
  * Fifty commands of the kinds that suites send. It throws unless they had their effect.
  * @param {Send} send
  * @param {string} url
+ * @param {number} patienceMs how long after the click on its button the form's address may come
  */
-async function script(send, url) {
+async function script(send, url, patienceMs) {
   const find = async (/** @type {string} */ value) => `/element/${(await send("/element", { using: "css selector", value }))[ELEMENT]}`;
   await send("/url", { url });
   await send("/title");
@@ -69,9 +70,8 @@ async function script(send, url) {
   const total = await send("/execute/sync", { script: "return arguments[0].value", args: [{ [ELEMENT]: (await find("#total")).slice(9) }] });
   await send("/screenshot");
   await send(`${await find("#send")}/click`, {});
-  // ChromeDriver can answer a click before the form's navigation has begun, so suites wait for the address.
   let address = await send("/url");
-  for (const end = Date.now() + PAUSE_MS; address === url && Date.now() < end; ) address = await send("/url");
+  for (const end = Date.now() + patienceMs; address === url && Date.now() < end; ) address = await send("/url");
   await send(`${await find("h1")}/text`);
   await send("/source");
   await send("/cookie");
@@ -116,8 +116,10 @@ export const webdriver = {
           const at = Math.abs(turn) % 2;
           await sleep(PAUSE_MS);
           const { value: send, ms: session } = await timed(() => newSession(endpoints[at]));
+          // ChromeDriver can answer a click before the form's navigation has begun. Berth must not.
+          const patienceMs = endpoints[at] === peer ? PAUSE_MS : 0;
           // A session that is left open keeps ChromeDriver's Chrome, and so this program, running.
-          const { ms } = await timed(() => script(send, page)).finally(() => send("", null));
+          const { ms } = await timed(() => script(send, page, patienceMs)).finally(() => send("", null));
           // As a suite does that has a session for each test.
           const { value: another, ms: next } = await timed(() => newSession(endpoints[at]));
           await another("", null);

@@ -32,7 +32,7 @@ fn a_held_action_sends_nothing_and_a_yes_runs_it_once() {
     {
         assert_contains(&shown, line);
     }
-    assert_lacks(&shown, "424242");
+    assert_lacks(scene.site.without_port(&shown), "4242");
     assert!(fs::read(picture).unwrap().starts_with(&[0xff, 0xd8]));
     assert_eq!(scene.berth.run(&["approvals", "approve", &held.id, "--for", "always"]).code, Some(1));
     assert_eq!(scene.site.requests_to("/paid").len(), 0);

@@ -10,7 +10,7 @@ fn an_agent_sees_and_acts_as_the_person_in_a_tab_behind_theirs() {
     let session = desk.session_at(&desk.site.page("/checkout", CHECKOUT));
     let snapshot = session.snapshot();
     assert_contains(&snapshot, "Total: $25.00");
-    assert_lacks(snapshot, "424242");
+    assert_lacks(desk.site.without_port(&snapshot), "4242");
     for args in [json!({}), json!({"fullPage": true}), json!({"selector": "form"})] {
         assert!(session.ok("take_screenshot", args).image().bytes.len() > 1000);
     }

@@ -141,7 +141,7 @@ fn the_person_can_answer_in_their_client_and_the_owners_own_setting_stands() {
     let asked =
         answer(&client, "elicitation/create", json!({"action": "accept", "content": {"allow": true}}));
     assert_contains(asked["message"].as_str().unwrap(), "Click button \"Continue\"");
-    assert_lacks(asked["message"].as_str().unwrap(), "424242");
+    assert_lacks(scene.site.without_port(asked["message"].as_str().unwrap()), "4242");
     paying.wait().ok().says("Thank you");
 
     // An answer in the browser ends the question in the client.

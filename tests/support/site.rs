@@ -70,6 +70,11 @@ impl Site {
         format!("127.0.0.1:{}", self.port)
     }
 
+    /// Takes this site's port out of `text`, where its digits could pass for a secret's.
+    pub fn without_port(&self, text: &str) -> String {
+        text.replace(&self.host(), "127.0.0.1")
+    }
+
     /// `localhost:PORT`
     pub fn cross_site_host(&self) -> String {
         format!("localhost:{}", self.port)
