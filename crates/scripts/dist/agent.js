@@ -721,8 +721,8 @@ HTMLInputElement&&element.type==="hidden")return element.value==="";const takesT
 element instanceof HTMLInputElement&&/^(?:text|email|url)$/.test(element.type);return takesText2&&isConcealed(element)}function hiddenControlOf(field){
 for(const box of lineageOf(field).slice(1,1+DEEPEST_FIELD)){if(box instanceof HTMLFormElement)break;const[only,other]=[...box.
 querySelectorAll(CONTROLS)].filter(it=>!it.contains(field));if(only)return!other&&isHiddenControl(only)?only:null}return null}
-function noteKey(event){for(const[field,standIn]of standIns){if(!event.isTrusted||event.composedPath()[0]!==field)continue;
-standIn.wasTold=false;if(event.type==="input")standIn.typed=field.value}}for(const type of["keydown","input"])addEventListener(
+function noteKey(event){const field=event.composedPath()[0];const standIn=standIns.get(field);if(!standIn||!event.isTrusted)
+return;standIn.wasTold=false;if(event.type==="input")standIn.typed=field.value}for(const type of["keydown","input"])addEventListener(
 type,noteKey,true);function noteStandIn(field){for(const[it,{control:control2,sent}]of standIns)if(!it.isConnected||!control2.
 isConnected||sentBy(control2)!==sent)standIns.delete(it);if(!(field instanceof HTMLInputElement||field instanceof HTMLTextAreaElement))
 return;const control=!standIns.has(field)&&!field.name&&field.form&&field.matches(HAS_LIST)?hiddenControlOf(field):null;

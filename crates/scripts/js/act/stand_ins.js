@@ -51,11 +51,11 @@ function hiddenControlOf(field) {
 
 /** @param {Event} event */
 function noteKey(event) {
-  for (const [field, standIn] of standIns) {
-    if (!event.isTrusted || event.composedPath()[0] !== field) continue;
-    standIn.wasTold = false;
-    if (event.type === 'input') standIn.typed = field.value;
-  }
+  const field = /** @type {HTMLInputElement} */ (event.composedPath()[0]);
+  const standIn = standIns.get(field);
+  if (!standIn || !event.isTrusted) return;
+  standIn.wasTold = false;
+  if (event.type === 'input') standIn.typed = field.value;
 }
 
 for (const type of ['keydown', 'input']) addEventListener(type, noteKey, true);
