@@ -6,7 +6,7 @@ use std::os::unix::fs::MetadataExt;
 use std::path::Path;
 
 use berth_policy::Opening;
-use berth_sys::file::make_private_dir;
+use berth_sys::file::make_lasting_dir;
 use toml_edit::{Array, DocumentMut, Item, Table, Value};
 
 use crate::text::Text;
@@ -38,11 +38,7 @@ fn add(path: &Path, (key, entries): List, opening: &Opening) -> Result<Edit, Con
     let unreadable = |problem: &str| ConfigError::Unreadable { path: path.clone(), problem: problem.into() };
 
     let directory = path.parent().unwrap_or(path);
-    let missing: Vec<_> = directory.ancestors().take_while(|it| !it.exists()).collect();
-    make_private_dir(directory).map_err(unwritable)?;
-    for parent in missing.iter().filter_map(|made| made.parent()) {
-        File::open(parent).and_then(|it| it.sync_all()).map_err(unwritable)?;
-    }
+    make_lasting_dir(directory).map_err(unwritable)?;
     // The directory takes the lock, since the file is replaced.
     let lock = File::open(directory).map_err(unwritable)?;
     lock.lock().map_err(unwritable)?;

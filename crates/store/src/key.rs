@@ -7,6 +7,7 @@ use std::path::Path;
 
 use berth_config::Paths;
 use berth_seal::{Key, KeyId};
+use berth_sys::file::make_lasting_dir;
 use secrecy::{ExposeSecret, SecretSlice};
 use tempfile::NamedTempFile;
 
@@ -56,7 +57,7 @@ pub(crate) fn create(paths: &Paths) -> Result<Key, Error> {
     let (path, text) = (paths.key_file(), Key::generate().map_err(Error::NoRandomness)?);
     let write = || {
         let directory = path.parent().unwrap_or(&path);
-        disk::make_dir(directory)?;
+        make_lasting_dir(directory)?;
         let mut draft = NamedTempFile::new_in(directory)?;
         draft.write_all(text.expose_secret().as_bytes())?;
         draft.as_file().sync_all()?;

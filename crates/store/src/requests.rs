@@ -8,6 +8,7 @@ use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
+use berth_sys::file::make_lasting_dir;
 use sha2::{Digest, Sha256};
 
 use crate::{Timestamp, disk};
@@ -92,7 +93,7 @@ impl Marks {
         let path = self.0.join(mark.name());
         match disk::new_file(&path) {
             Err(error) if error.kind() == ErrorKind::NotFound => {
-                disk::make_dir(&self.0).and_then(|()| disk::new_file(&path))?
+                make_lasting_dir(&self.0).and_then(|()| disk::new_file(&path))?
             }
             file => file?,
         };

@@ -23,3 +23,10 @@ pub fn set_attribute(file: &File, name: &str, value: &[u8]) -> io::Result<()> {
 pub fn make_private_dir(path: &Path) -> io::Result<()> {
     DirBuilder::new().recursive(true).mode(0o700).create(path)
 }
+
+/// Like [`make_private_dir`], but what it makes outlasts a power cut.
+pub fn make_lasting_dir(path: &Path) -> io::Result<()> {
+    let missing: Vec<_> = path.ancestors().take_while(|it| !it.exists()).collect();
+    make_private_dir(path)?;
+    missing.iter().filter_map(|made| made.parent()).try_for_each(|parent| File::open(parent)?.sync_all())
+}

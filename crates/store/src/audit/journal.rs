@@ -5,6 +5,8 @@ use std::io::{self, Write};
 use std::os::unix::fs::OpenOptionsExt;
 use std::path::{Path, PathBuf};
 
+use berth_sys::file::make_lasting_dir;
+
 use super::{Entry, Event, HEAD, Head, VERSION, segments, whole_lines};
 use crate::{Timestamp, disk};
 
@@ -22,7 +24,7 @@ pub struct Journal {
 impl Journal {
     /// After a cut it goes on from where the journal is known to have been, so that the gap stays to be seen.
     pub fn open(directory: &Path) -> io::Result<Self> {
-        disk::make_dir(directory)?;
+        make_lasting_dir(directory)?;
         let head = Head::read(directory).unwrap_or(Head { version: VERSION, first: 1, ..Head::default() });
         let mut journal = Self { directory: directory.to_owned(), head, file: None };
         for (_, path) in segments(directory)?.iter().rev() {

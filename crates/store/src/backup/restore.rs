@@ -6,6 +6,7 @@ use std::path::{Component, Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
 use berth_config::Paths;
+use berth_sys::file::make_lasting_dir;
 
 use super::access::{AccessFilter, AccessRecords, AccessReport, access_records};
 use super::frames::Reader;
@@ -46,7 +47,7 @@ pub fn restore(from: impl Read, paths: &Paths, existing: Existing) -> Result<Res
     }
     let root = staging.directory();
     let db_path = root.join(paths.db().file_name().unwrap_or_default());
-    disk::make_dir(&db_path).map_err(|cause| Error::from_io(&root, cause))?;
+    make_lasting_dir(&db_path).map_err(|cause| Error::from_io(&root, cause))?;
     let store = Local::at(&db_path);
     let contents = unpack(from, paths, Some((&root, &store.0, &mut filter)))?;
     store.0.commit()?;
@@ -121,7 +122,7 @@ fn is_data_file(paths: &Paths, path: &Path) -> bool {
 fn unpack_file(frames: &mut Reader<impl Read>, path: &Path, modified_at: Timestamp) -> Result<(), Error> {
     let directory = path.parent().unwrap_or(path);
     let failed = |cause: io::Error| Error::from_io(directory, cause);
-    let mut file = disk::make_dir(directory).and_then(|()| disk::new_file(path)).map_err(failed)?;
+    let mut file = make_lasting_dir(directory).and_then(|()| disk::new_file(path)).map_err(failed)?;
     while let chunk = frames.read()?
         && !chunk.is_empty()
     {

@@ -9,6 +9,7 @@ use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
 use berth_config::Paths;
+use berth_sys::file::make_lasting_dir;
 
 use super::BackupError;
 use crate::{Error, Timestamp, disk};
@@ -42,11 +43,11 @@ impl<'a> Staging<'a> {
         if let Some(directory) = paths.data_dirs().into_iter().find(is_elsewhere) {
             return Err(BackupError::Elsewhere(directory).into());
         }
-        disk::make_dir(&paths.restoring_dir()).map_err(failed)?;
+        make_lasting_dir(&paths.restoring_dir()).map_err(failed)?;
         let staging = Self::lock(paths)?;
         // Each is there even when empty, so that its absence from `whole/` means that it was moved.
         for directory in paths.data_dirs() {
-            disk::make_dir(&namesake(&directory, &staging.directory())).map_err(failed)?;
+            make_lasting_dir(&namesake(&directory, &staging.directory())).map_err(failed)?;
         }
         Ok(staging)
     }

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, HashSet};
 
 use berth_config::Paths;
 use berth_seal::Key;
+use berth_sys::file::make_lasting_dir;
 use parking_lot::Mutex;
 use serde_json::Value;
 
@@ -126,7 +127,7 @@ impl Vault {
         added: &mut Index,
     ) -> Result<(), Error> {
         let directory = &self.paths.checkpoints_dir();
-        disk::make_dir(directory).map_err(|cause| Error::from_io(directory, cause))?;
+        make_lasting_dir(directory).map_err(|cause| Error::from_io(directory, cause))?;
         for (name, blob) in changes.into_iter().filter_map(|(name, blob)| Some((name, blob?))) {
             let file = BlobSlot { owner: &owner.key(), name: &name }.write(directory, &self.key, blob)?;
             added.insert(name, file);
