@@ -176,3 +176,66 @@ fn a_form_is_not_sent_without_a_text_that_its_hidden_control_has_yet_to_take() {
     }
     assert_eq!(sent().len(), 5);
 }
+
+#[test]
+fn a_form_is_not_sent_with_a_search_in_place_of_a_choice() {
+    let scene = Scene::shared("");
+    let list = "<select name=fruit hidden><option><option>Pear</select>";
+    for page in [
+        // The search field is in a box that follows the list.
+        format!("<form action=/sent>{list}<div><ul><li><input id=it></ul></div><button>Send</button></form>"),
+        // It is in a popup outside the form.
+        format!(
+            "<form action=/sent><div>{list}<div role=combobox aria-controls=popup>Fruit</div></div><button>Send</button></form>
+            <div id=popup><input id=it type=search aria-controls=popup></div>"
+        ),
+    ] {
+        scene.show(&page);
+        scene.ok("type", json!({"selector": "#it", "text": "Pear"}));
+        assert_contains(scene.call("click", json!({"selector": "button"})).text, "has not taken that");
+    }
+    assert!(scene.site.requests_to("/sent").is_empty());
+
+    // A field with a label of its own is no stand-in.
+    scene.show(&format!(
+        "<form action=/sent>{list}<div><label>Note <input id=it></label></div><button>Send</button></form>"
+    ));
+    scene.ok("type", json!({"selector": "#it", "text": "Pear"}));
+    scene.ok("click", json!({"selector": "button"}));
+    assert_eq!(scene.site.requests_to("/sent").len(), 1);
+}
+
+#[test]
+fn a_text_that_its_form_went_without_is_told_of() {
+    const TOLD: &str = "textbox \"Tags\". If that is a field for tags, its form went without the text";
+    let scene = Scene::shared("");
+    let send = |on_submit: &str, tool: &str, arguments| {
+        scene.show(&format!(
+            "<form action=/sent><input id=it aria-label=Tags><input id=other name=title><button>Send</button></form>
+            <script>
+                const post = (body) => fetch('/sent', {{method: 'POST', body: JSON.stringify(body)}});
+                document.forms[0].onsubmit = () => {{ {on_submit} }};
+            </script>"
+        ));
+        scene.ok("type", json!({"selector": "#it", "text": "Grün"}));
+        scene.call(tool, arguments).text
+    };
+    let click = |on_submit| send(on_submit, "click", json!({"selector": "button"}));
+
+    let without = "post({tags: []}); return false";
+    assert_contains(click(without), TOLD);
+    assert_contains(click(""), TOLD);
+    assert_contains(click("post({tags: []}).then(() => location = '/next'); return false"), TOLD);
+    assert_contains(send(without, "type", json!({"selector": "#other", "text": "x", "submit": true})), TOLD);
+    assert_contains(send(without, "press_key", json!({"selector": "#other", "key": "Enter"})), TOLD);
+    assert_eq!(scene.site.requests_to("/sent").len(), 5);
+
+    for on_submit in [
+        "post({tags: [it.value]}); return false",
+        "post({tags: []}).then(() => post([it.value])); return false",
+        "other.value = it.value",
+        "return false",
+    ] {
+        assert_lacks(click(on_submit), "None of the requests");
+    }
+}

@@ -84,6 +84,7 @@ impl Actor<'_> {
                 let so_far =
                     || Circumstance::ActionSoFar(Action::of([step.clone(), Step::EnterNotPressed(())]));
                 authorizing.await.map_err(|error| error.after(so_far()))?;
+                watch.expect_sending(field, Some(&enter)).await?;
                 if self.is_judged() {
                     watch.ask(script::guard_key(field.id)).await?;
                 }

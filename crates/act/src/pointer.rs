@@ -229,7 +229,11 @@ impl Actor<'_> {
         let is_press = matches!(gesture, Gesture::Press | Gesture::Paste);
         let confirming = script::confirm_aim(reached.element.id, reached.local, is_press);
         let unready = match gesture {
-            Gesture::Press | Gesture::Paste => document.call(&self.call.attempt(), confirming).await?,
+            Gesture::Press | Gesture::Paste => {
+                let (call, expecting) =
+                    (self.call.attempt(), Box::pin(watch.expect_sending(&reached.element, None)));
+                tokio::try_join!(biased; document.call(&call, confirming), expecting)?.0
+            }
             _ => watch.ask(confirming).await?.flatten(),
         };
         if let Some(why) = unready {
@@ -254,8 +258,11 @@ impl Actor<'_> {
         let watch_on = |main| async move { Ok((Watch::begin(self, &main, gesture).await?, main)) };
         let (watch, main) = self.tab.read(call, watch_on).await?;
         Input::hover(point).send(&self.tab, call).await?;
-        let there =
-            watch.ask(script::what_is_at(point)).await?.flatten().map(|it| it.locate(&main)).transpose()?;
+        let there = watch.ask(script::what_is_at(point)).await?.flatten();
+        if let Some(there) = there.as_ref().filter(|_| gesture == Gesture::Press) {
+            watch.expect_sending(&main.element(there.id), None).await?;
+        }
+        let there = there.map(|it| it.locate(&main)).transpose()?;
         Ok((watch, there.unwrap_or_default().at(x, y)))
     }
 }

@@ -29,12 +29,16 @@ impl Actor<'_> {
     }
 
     async fn press_at_focus(&self, chord: &Chord) -> Result<(Watch<'_>, Location)> {
-        let (document, location) = match self.focused().await? {
-            Some((element, location)) => (element.document, location),
+        let focused = self.focused().await?;
+        let (document, location) = match &focused {
+            Some((element, location)) => (element.document.clone(), location.clone()),
             None => (self.tab.document(&self.call.attempt()).await?, Location::default()),
         };
         let watch = Watch::begin(self, &document, Gesture::of(chord)).await?;
         self.authorize_key(&document, chord, None).await?;
+        if let Some((element, _)) = &focused {
+            watch.expect_sending(element, Some(chord)).await?;
+        }
         Input::key(chord).send(&self.tab, self.call).await?;
         self.call.trail().add(Move::Press { on: None, key: chord.to_string() });
         Ok((watch, location))
@@ -48,6 +52,7 @@ impl Actor<'_> {
                 approach.next().await?;
             let watch = Watch::begin(self, &document, Gesture::of(chord)).await?;
             self.authorize_key(&document, chord, Some(&document.element(id))).await?;
+            watch.expect_sending(&document.element(id), Some(chord)).await?;
             document.call(&self.call.attempt(), script::guard_key(id)).await?;
             Input::key(chord).send(&self.tab, self.call).await?;
             match watch.ask(script::drop_guard()).await? {

@@ -32,6 +32,7 @@ entry_points! {
     "tellPasskeys" => fn tell_passkeys(message: Value) -> Ignored;
     "traces" => fn traces(most_ms: u32) -> Traces;
     "lostText" => fn lost_text() -> Option<LostText>;
+    "textsToSend" => fn texts_to_send(id: u32, is_enter: bool) -> Vec<TypedText>;
     "rest" => fn rest(patience_ms: u128) -> Rest;
     "nextFrame" => fn next_frame() -> Ignored;
     "stillFrames" => fn still_frames(count: u32) -> Ignored;
@@ -184,6 +185,14 @@ impl LostText {
             is_untaken: self.is_untaken,
         }
     }
+}
+
+/// A field, and the text that was typed into it.
+#[derive(Deserialize)]
+pub(crate) struct TypedText {
+    #[serde(flatten)]
+    pub(crate) named: Named,
+    pub(crate) text: String,
 }
 
 /// A box with a scroll bar of its own.

@@ -721,16 +721,21 @@ HTMLInputElement&&element.type==="hidden")return element.value==="";const takesT
 element instanceof HTMLInputElement&&/^(?:text|email|url)$/.test(element.type);return takesText2&&isConcealed(element)}function hiddenControlOf(field){
 for(const box of lineageOf(field).slice(1,1+DEEPEST_FIELD)){if(box instanceof HTMLFormElement)break;const[only,other]=[...box.
 querySelectorAll(CONTROLS)].filter(it=>!it.contains(field));if(only)return!other&&isHiddenControl(only)?only:null}return null}
-function noteKey(event){const field=event.composedPath()[0];const standIn=standIns.get(field);if(!standIn||!event.isTrusted)
-return;standIn.wasTold=false;if(event.type==="input")standIn.typed=field.value}for(const type of["keydown","input"])addEventListener(
-type,noteKey,true);function noteStandIn(field){for(const[it,{control:control2,sent}]of standIns)if(!it.isConnected||!control2.
-isConnected||sentBy(control2)!==sent)standIns.delete(it);if(!(field instanceof HTMLInputElement||field instanceof HTMLTextAreaElement))
-return;const control=!standIns.has(field)&&!field.name&&field.form&&field.matches(HAS_LIST)?hiddenControlOf(field):null;
-if(control)standIns.set(field,{control,sent:sentBy(control),shown:field.value,typed:"",wasTold:false})}function findUntakenText(form){
-for(const[field,standIn]of standIns){const{control,sent,shown,typed:text,wasTold}=standIn;if(wasTold||field.form!==form||
-!control.isConnected||sentBy(control)!==sent)continue;if(sent.toLowerCase().includes(text.trim().toLowerCase()))continue;
-const isGone=()=>control instanceof HTMLSelectElement||isGoneFrom(form.innerText,{field,text});if(field.value?field.value===
-shown:!isGone())continue;standIn.wasTold=true;return{field,text}}return null}var MOST_EDITED=1e3;var SENT_WITHIN_MS=2e3;var editedFields=new Map;var requests=new PerformanceObserver(list=>noteRequests(
+function replacedListOf(field){const before=field.labels?.length?[]:lineageOf(field).slice(1,4).map(box=>box.previousElementSibling);
+return before.filter(it=>it instanceof HTMLSelectElement).find(it=>it.form===field.form&&!it.checkVisibility())}function openerOf(field){
+const list=field.getAttribute("aria-controls");return list?queryAll("[role=combobox]").find(it=>it!==field&&it.getAttribute(
+"aria-controls")===list):void 0}function controlBehind(field){if(field.form)return(field.matches(HAS_LIST)?hiddenControlOf(
+field):null)??replacedListOf(field);const opener=openerOf(field);return opener&&hiddenControlOf(opener)}function noteKey(event){
+const field=event.composedPath()[0];const standIn=standIns.get(field);if(!standIn||!event.isTrusted)return;standIn.wasTold=
+false;if(event.type==="input")standIn.typed=field.value}for(const type of["keydown","input"])addEventListener(type,noteKey,
+true);function noteStandIn(field){for(const[it,{control:control2,sent}]of standIns)if(!it.isConnected||!control2.isConnected||
+sentBy(control2)!==sent)standIns.delete(it);if(!(field instanceof HTMLInputElement||field instanceof HTMLTextAreaElement))
+return;const control=!standIns.has(field)&&!field.name?controlBehind(field):null;if(control)standIns.set(field,{control,
+sent:sentBy(control),shown:field.value,typed:"",wasTold:false})}function findUntakenText(form){for(const[field,standIn]of standIns){
+const{control,sent,shown,typed:text,wasTold}=standIn;if(wasTold||control.form!==form||!control.isConnected||sentBy(control)!==
+sent)continue;if(sent.toLowerCase().includes(text.trim().toLowerCase()))continue;const isGone=()=>control instanceof HTMLSelectElement||
+isGoneFrom(form.innerText,{field,text});if((!field.value||field.value===shown)&&!isGone())continue;standIn.wasTold=true;
+return{field,text}}return null}var MOST_EDITED=1e3;var SENT_WITHIN_MS=2e3;var editedFields=new Map;var requests=new PerformanceObserver(list=>noteRequests(
 list.getEntries()));function noteRequests(entries2){const starts=entries2.filter(it=>/fetch|xmlhttprequest/.test(Reflect.
 get(it,"initiatorType"))).map(it=>it.startTime);for(const submit of editedFields.values()){if(submit)submit.wasFollowed||=
 starts.some(at=>at>=submit.event.timeStamp&&at<submit.event.timeStamp+SENT_WITHIN_MS)}}function noteEdit(field){if(!(field instanceof
@@ -1596,7 +1601,11 @@ field)&&isSecret(field)));const secrets=secretOnes.map(fieldText);const copies=f
 4&&secrets.includes(fieldText(field)));const emptied2=[...new Set([...secretOnes,...copies])];emptied2.forEach(emptyField);
 for(const field of emptied2.reverse())await eraseField(field);for(const field of personsFields)if(editingOf(field)&&field!==
 document.body)field.parentNode?.insertBefore(field,field.nextSibling);personsFields.clear();return secrets.slice(0,20).map(
-secret=>secret.slice(0,1e3))}function replaceAddress(url){return history.replaceState(history.state,"",url)}function wheelDetour(id){const field=elementOf(id);if(!field.matches(":is(input,[role=spinbutton],[role=slider]):hover"))
+secret=>secret.slice(0,1e3))}function replaceAddress(url){return history.replaceState(history.state,"",url)}var MOST_FIELDS=50;function textsToSend(id,isEnter){const element=elementOf(id);const form=lineageOf(element).find(isSubmitter)?.
+form??(isEnter&&element instanceof HTMLInputElement?element.form:null);if(!form)return[];const fields=queryAll("input").
+filter(it=>it instanceof HTMLInputElement).filter(it=>it.form===form);if(fields.some(it=>it.type==="password"))return[];
+return fields.filter(it=>it!==element&&textsBefore.has(it)&&!it.name&&it.value&&!it.matches(HAS_LIST)&&!isSecret(it)).slice(
+0,MOST_FIELDS).map(field=>({...named2(field),text:field.value.slice(0,200)}))}function wheelDetour(id){const field=elementOf(id);if(!field.matches(":is(input,[role=spinbutton],[role=slider]):hover"))
 return 0;const scrolls=it=>!it.matches("html,body")&&it.scrollHeight>it.clientHeight&&/auto|scroll/.test(getComputedStyle(
 it).overflowY);const pane=lineageOf(field).slice(1).find(scrolls)?.getBoundingClientRect();const box=field.getBoundingClientRect();
 const above=box.top-Math.max(pane?.top??0,0);const below=Math.min(pane?.bottom??innerHeight,innerHeight)-box.bottom;return(box.
@@ -1755,9 +1764,9 @@ element,name));return{value,secrets:showsValues||what==="text"?secretsIn(element
 if(error instanceof ForScripts)return{value:null,mayBeOwn:true};throw error}}var TOGGLES="input:is([type=checkbox],[type=radio],[type=range]),option,[role=checkbox],[role=radio],[role=switch],[role\
 =option],[role=slider],[role=menuitemcheckbox],[role=menuitemradio]";var OPENERS="select,summary,[type=reset],[type=file\
 ],[role=tab],[role=combobox],[aria-expanded],[popovertarget],[aria-haspopup]:not([aria-haspopup=false])";var LONGEST_NEARBY=1500;
-var MOST_FIELDS=2e3;var shownText=element=>squash(element instanceof HTMLElement?Reflect.get(HTMLElement.prototype,"inne\
-rText",element):element.textContent??"");function linkAddress(element){const href=isLike(element,"a,area")?attributeOf(element,
-"href")??attributeOf(element,"xlink:href"):null;return href===null?null:URL.parse(href,document.baseURI)}function kindOf(element){
+var MOST_FIELDS2=2e3;var shownText=element=>squash(element instanceof HTMLElement?Reflect.get(HTMLElement.prototype,"inn\
+erText",element):element.textContent??"");function linkAddress(element){const href=isLike(element,"a,area")?attributeOf(
+element,"href")??attributeOf(element,"xlink:href"):null;return href===null?null:URL.parse(href,document.baseURI)}function kindOf(element){
 const url=linkAddress(element);const isScripted=isLike(element,"[onclick],[data-method],[data-turbo-method],[hx-post],[h\
 x-put],[hx-delete]");if(isSubmitter(element)&&!isLike(element,TOGGLES))return"button";if(isLike(element,TOGGLES))return"\
 toggle";if(takesText(element))return"field";if(isLike(element,OPENERS))return"opener";if(!url||isScripted||!url.protocol.
@@ -1775,7 +1784,7 @@ field)} (${values})`;const label=type==="hidden"?"":shortened(nameOf(field),80);
 field,"autocomplete")??"",value,secret:isSecret(field)}]}function formFacts(element,box,sends){const form=formOf(element);
 const beside=()=>{const sent=new Set(queryAll("button,input").filter(isSubmitter).map(it=>it.form));return allWithin(box,
 "input,select,textarea,[contenteditable]").filter(it=>!sent.has(formOf(it)))};const controls=form?[...Reflect.get(HTMLFormElement.
-prototype,"elements",form)]:beside();const fields=controls.slice(0,MOST_FIELDS).flatMap(fieldFacts);if(!form||!sends)return fields.
+prototype,"elements",form)]:beside();const fields=controls.slice(0,MOST_FIELDS2).flatMap(fieldFacts);if(!form||!sends)return fields.
 length?{method:"",action:"",sends:false,isSearch:false,fields}:null;const setting=name2=>attributeOf(element,`form${name2}`)??
 attributeOf(form,name2)??"";const method=/^(post|dialog)$/i.test(setting("method"))?setting("method").toUpperCase():"GET";
 const name=isSubmitter(element)?element.name:"";if(name)fields.push({name,label:"",type:"submit",autocomplete:"",value:attributeOf(
@@ -2061,10 +2070,10 @@ element.clientHeight)} at the bottom`)}return problems}function longhandsOf(prop
 id);const[style,{x,y,width,height}]=[getComputedStyle(element),element.getBoundingClientRect()];const values=properties.
 map(name=>[name,style.getPropertyValue(name)]);const longhands=Object.fromEntries([...properties,...declared].map(name=>[
 name,longhandsOf(name)]));culprit=null;const problems=problemsOf(element);return{element:describe(element).shown,selector:locate(
-element).selector,area:[x,y,width,height],values,longhands,problems,culprit:culprit&&idOf(culprit)}}var FEWEST_ROWS=3;var MOST_FIELDS2=8;var TELLING_LENGTH=150;function kindOf2(element){const[name]=lastingClasses(element);
+element).selector,area:[x,y,width,height],values,longhands,problems,culprit:culprit&&idOf(culprit)}}var FEWEST_ROWS=3;var MOST_FIELDS3=8;var TELLING_LENGTH=150;function kindOf2(element){const[name]=lastingClasses(element);
 return CSS.escape(tagOf(element))+(name?`.${CSS.escape(name)}`:"")}function fieldsOf(row){const hasOwnText=it=>[...it.childNodes].
 some(node=>node instanceof Text&&node.data.trim());const holders=[...row.querySelectorAll("*")].slice(0,300).filter(it=>hasOwnText(
-it)&&isShown(it)&&!isSecret(it));return holders.slice(0,MOST_FIELDS2).flatMap(it=>{const[tag,parent]=[CSS.escape(tagOf(it)),
+it)&&isShown(it)&&!isSecret(it));return holders.slice(0,MOST_FIELDS3).flatMap(it=>{const[tag,parent]=[CSS.escape(tagOf(it)),
 it.parentElement??row];const placed=`${kindOf2(it)}:nth-child(${[...parent.children].indexOf(it)+1})`;const ways=[...lastingClasses(
 it).map(name=>`.${CSS.escape(name)}`),tag,`${kindOf2(parent)} > ${tag}`,placed,`${kindOf2(parent)} > ${placed}`];const way=ways.
 find(css=>row.querySelectorAll(css).length===1)??ways.find(css=>row.querySelector(css)===it);return way&&row.querySelector(
@@ -2139,17 +2148,17 @@ find(it=>it.name==="first-contentful-paint")?.startTime??null,lcp:largest?.start
 element):null,lcpUrl:largest?.url.startsWith("http")?largest.url:null,cls,inp:inputs.length?Math.max(...inputs.map(it=>it.
 duration)):null,shifts:shifts.toSorted((a,b)=>b.value-a.value).slice(0,SHIFTS_SHOWN).map(it=>({score:it.value,at:it.startTime,
 moved:it.sources.slice(0,3).map(movement)}))}}var api={beginAction,endAction,traces,aim,confirmAim,exists,name:nameById,nextFrame,reveal,viewportSize,whatIsAt,lostText:readLostText,
-choose,chosen,fieldKind,findOption,findRadio,isChecked,leaveOrEscape,noteOptions,scrollOptions,showsInstead,sliderValue,
-submitButton,fillCredential,readyForCredential,aimField,aimKey,approachValue,commitField,enterField,focused,isUnderPopupOf,
-offerPaste,readBack,refocusField,takesKeys,setValue,askedForDownload,fileInputFor,readableSizes,trialInput,acceptsDrop,watchDrop,
-waysToGiveFiles,aroundFrame,outOfFrame,dragMovedNothing,watchDrag,betweenKeys,afterKey,stopAwaitingKey,dropGuard,guardKey,
-guardLog:readGuardLog,stillFrames,passkeyWishes,tellPasskeys,asksForSecret,awaitsRedirect,emptyFields,fieldValues,forgetSecrets,
-keepInView,personsFocus,pick:pickForPerson,replaceAddress,secretIn,rest,hasUnsentTyping,wheelDetour,document:ownDocument,
-elementOf,matchesUndrawn,query,searchedText,findElements,frameAt,idsOf,isFrame,loaded,shadowRootOf,aimClearing,aimClick,
-aimKeys,clearField,clickOption,finishInput,isHovered,keyTaker,middleOf,offerClip,setColour,readState,controlsLeadingTo,entryFacts,
-facts,pageText,whereabouts,guardPress,mutePress,struckAt,struckByKey,addListeners,addClosedRoots,suspectEveryHost,takeSuspects,
-trialHost,defusedLines,ownFile,extract,likelyRows,nextControl,readRows,scrollRows,inspect,cssOf,locatorOf,vitals,unshownParts,
-drawMarks,visibleAreas,visibleThrough,areaToPicture,pictureLayout,scrollingPane,coverSecrets,uncoverSecrets:removeCovers,
-everyFrame,maskSecrets,masksHeld,secretNames,readableByScripts,sameOriginFrames,snapshot};
+textsToSend,choose,chosen,fieldKind,findOption,findRadio,isChecked,leaveOrEscape,noteOptions,scrollOptions,showsInstead,
+sliderValue,submitButton,fillCredential,readyForCredential,aimField,aimKey,approachValue,commitField,enterField,focused,
+isUnderPopupOf,offerPaste,readBack,refocusField,takesKeys,setValue,askedForDownload,fileInputFor,readableSizes,trialInput,
+acceptsDrop,watchDrop,waysToGiveFiles,aroundFrame,outOfFrame,dragMovedNothing,watchDrag,betweenKeys,afterKey,stopAwaitingKey,
+dropGuard,guardKey,guardLog:readGuardLog,stillFrames,passkeyWishes,tellPasskeys,asksForSecret,awaitsRedirect,emptyFields,
+fieldValues,forgetSecrets,keepInView,personsFocus,pick:pickForPerson,replaceAddress,secretIn,rest,hasUnsentTyping,wheelDetour,
+document:ownDocument,elementOf,matchesUndrawn,query,searchedText,findElements,frameAt,idsOf,isFrame,loaded,shadowRootOf,
+aimClearing,aimClick,aimKeys,clearField,clickOption,finishInput,isHovered,keyTaker,middleOf,offerClip,setColour,readState,
+controlsLeadingTo,entryFacts,facts,pageText,whereabouts,guardPress,mutePress,struckAt,struckByKey,addListeners,addClosedRoots,
+suspectEveryHost,takeSuspects,trialHost,defusedLines,ownFile,extract,likelyRows,nextControl,readRows,scrollRows,inspect,
+cssOf,locatorOf,vitals,unshownParts,drawMarks,visibleAreas,visibleThrough,areaToPicture,pictureLayout,scrollingPane,coverSecrets,
+uncoverSecrets:removeCovers,everyFrame,maskSecrets,masksHeld,secretNames,readableByScripts,sameOriginFrames,snapshot};
 return api;})();
 return api;}

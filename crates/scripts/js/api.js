@@ -28,6 +28,7 @@ import {
   secretIn,
 } from './act/person.js';
 import { rest } from './act/quiet.js';
+import { textsToSend } from './act/sending.js';
 import { hasUnsentTyping } from './act/unsent.js';
 import { readLostText } from './act/withholding.js';
 import { wheelDetour } from './act/wheel.js';
@@ -72,6 +73,7 @@ export const api = {
   whatIsAt,
 
   lostText: readLostText,
+  textsToSend,
 
   choose,
   chosen,

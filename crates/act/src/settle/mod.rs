@@ -2,13 +2,14 @@
 
 mod account;
 mod replies;
+mod sending;
 mod work;
 
 pub(crate) use self::account::report_departure;
 use std::time::Duration;
 
 use berth_browser::{Call, Document, Invocation, Result, Stage, State, Tab};
-use berth_facts::{ActRefusal, PageNote, Step};
+use berth_facts::{ActRefusal, Location, PageNote, Step};
 use berth_see::{Changes, Scene};
 use berth_types::text::address;
 use futures_util::FutureExt;
@@ -57,6 +58,8 @@ pub(crate) struct Watch<'a> {
     work: Work,
     pub(crate) scene: Option<Scene>,
     pub(crate) before: Counters,
+    /// The typed-into fields of the form that the action may send.
+    sending: Mutex<Vec<Location>>,
 }
 
 /// The tab's counters at one moment.
@@ -165,6 +168,7 @@ impl<'a> Watch<'a> {
             work: work?,
             scene: scene?,
             before: Counters::begin(tab),
+            sending: Mutex::default(),
         })
     }
 
@@ -234,6 +238,7 @@ impl<'a> Watch<'a> {
     /// Like `settle`, but fails if the rest of the input was kept from the page because a field lost its value.
     pub(crate) async fn settle_unless_withheld(&mut self) -> Result<Settled> {
         let settled = self.settle().await;
+        self.note_texts_left_out();
         match settled.waited.traces.lost_text.as_ref().filter(|it| it.is_input_withheld) {
             Some(changed) => Err(ActRefusal::TextLost(changed.fact(&self.document)).into()),
             None => Ok(settled),

@@ -19,6 +19,11 @@ impl Tab {
         serial
     }
 
+    /// Looks for each of `texts` in the requests from now to the end of the action.
+    pub fn seek_in_requests<'a>(&self, texts: impl IntoIterator<Item = &'a str>) {
+        self.update(|state| state.requests.seek(texts));
+    }
+
     pub fn end_action(&self) {
         self.update(|state| state.requests.end_action());
     }

@@ -10,6 +10,7 @@ mod page_tools;
 mod reloads;
 mod requests;
 mod sockets;
+mod sought;
 mod state;
 mod taint;
 

@@ -8,6 +8,7 @@ use serde::Deserialize;
 use tokio::time::Instant;
 
 use super::sockets::Sockets;
+use super::sought::{Body, Sought};
 use crate::unsafe_requests::is_safe;
 
 const MAX_TRACKED: usize = 2_000;
@@ -29,9 +30,13 @@ pub(super) struct Sent {
 }
 
 #[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
 struct Line {
     method: String,
     url: String,
+    #[serde(default)]
+    has_post_data: bool,
+    post_data: Option<String>,
 }
 
 struct Request {
@@ -55,6 +60,7 @@ struct Request {
 #[derive(Default)]
 pub struct Requests {
     pub sockets: Sockets,
+    sought: Sought,
     flying: HashMap<String, Request>,
     /// The latest shared workers, whose ids are those of the requests for their scripts.
     shared_workers: VecDeque<String>,
@@ -72,7 +78,12 @@ pub struct Requests {
 
 impl Requests {
     pub(super) fn start(&mut self, sent: Sent) {
-        let Line { method, url } = sent.request;
+        let Line { method, url, has_post_data, post_data } = sent.request;
+        if matches!(sent.kind.as_str(), "Document" | "XHR" | "Fetch") {
+            let absent = if has_post_data { Body::Unread } else { Body::None };
+            let body = post_data.as_deref().map_or(absent, Body::Text);
+            self.sought.hear(&url, body, sent.kind == "Document" || !is_safe(&method));
+        }
         if sent.kind == "Document" {
             // A redirect may turn it into a GET.
             self.last_post.take_if(|loader| *loader == sent.loader_id);
@@ -187,7 +198,18 @@ impl Requests {
 
     pub fn end_action(&mut self) {
         self.in_action = None;
+        self.sought = Sought::default();
         self.sockets.set_in_action(false);
+    }
+
+    pub(super) fn seek<'a>(&mut self, texts: impl IntoIterator<Item = &'a str>) {
+        self.sought = Sought::new(texts);
+    }
+
+    /// The places, among the texts given to [`Tab::seek_in_requests`](super::Tab::seek_in_requests), of those that a
+    /// form has gone without.
+    pub fn left_out(&self) -> Vec<usize> {
+        self.sought.left_out()
     }
 
     /// The serial and address of the oldest unfinished request sent after `since` that the page may be waiting on. One that looks

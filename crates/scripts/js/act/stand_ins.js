@@ -1,13 +1,14 @@
 // A widget for tags or choices hides the form's own control and shows a nameless field in its place. What is typed there
 // reaches the form only with Enter, or with a choice from the list.
 
+import { queryAll } from '../core/query.js';
 import { lineageOf } from '../core/tree.js';
 import { isConcealed } from '../core/widgets.js';
 import { isGoneFrom } from './left_field.js';
 
 const CONTROLS = 'input,select,textarea,[role=combobox],[aria-haspopup]';
 /** Without this sign, a hidden neighbour is as likely a trap for robots, or a copy that is made as the form is sent. */
-const HAS_LIST = '[aria-autocomplete]:not([aria-autocomplete=none]),[role=combobox],[role=combobox] *';
+export const HAS_LIST = '[aria-autocomplete]:not([aria-autocomplete=none]),[role=combobox],[role=combobox] *';
 /** How many elements lie between such a field and the box that also has the hidden control. */
 const DEEPEST_FIELD = 7;
 
@@ -49,6 +50,31 @@ function hiddenControlOf(field) {
   return null;
 }
 
+/**
+ * A list that nobody can see, just before the box that has the field, is what that box was made from.
+ * @param {HTMLInputElement | HTMLTextAreaElement} field
+ */
+function replacedListOf(field) {
+  const before = field.labels?.length ? [] : lineageOf(field).slice(1, 4).map((box) => box.previousElementSibling);
+  return before.filter((it) => it instanceof HTMLSelectElement).find((it) => it.form === field.form && !it.checkVisibility());
+}
+
+/**
+ * The combobox in whose popup a search field lies. That popup is often put outside the form.
+ * @param {Element} field
+ */
+function openerOf(field) {
+  const list = field.getAttribute('aria-controls');
+  return list ? queryAll('[role=combobox]').find((it) => it !== field && it.getAttribute('aria-controls') === list) : undefined;
+}
+
+/** @param {HTMLInputElement | HTMLTextAreaElement} field */
+function controlBehind(field) {
+  if (field.form) return (field.matches(HAS_LIST) ? hiddenControlOf(field) : null) ?? replacedListOf(field);
+  const opener = openerOf(field);
+  return opener && hiddenControlOf(opener);
+}
+
 /** @param {Event} event */
 function noteKey(event) {
   const field = /** @type {HTMLInputElement} */ (event.composedPath()[0]);
@@ -64,7 +90,7 @@ for (const type of ['keydown', 'input']) addEventListener(type, noteKey, true);
 export function noteStandIn(field) {
   for (const [it, { control, sent }] of standIns) if (!it.isConnected || !control.isConnected || sentBy(control) !== sent) standIns.delete(it);
   if (!(field instanceof HTMLInputElement || field instanceof HTMLTextAreaElement)) return;
-  const control = !standIns.has(field) && !field.name && field.form && field.matches(HAS_LIST) ? hiddenControlOf(field) : null;
+  const control = !standIns.has(field) && !field.name ? controlBehind(field) : null;
   if (control) standIns.set(field, { control, sent: sentBy(control), shown: field.value, typed: '', wasTold: false });
 }
 
@@ -76,11 +102,11 @@ export function noteStandIn(field) {
 export function findUntakenText(form) {
   for (const [field, standIn] of standIns) {
     const { control, sent, shown, typed: text, wasTold } = standIn;
-    if (wasTold || field.form !== form || !control.isConnected || sentBy(control) !== sent) continue;
+    if (wasTold || control.form !== form || !control.isConnected || sentBy(control) !== sent) continue;
     if (sent.toLowerCase().includes(text.trim().toLowerCase())) continue;
     // A form's text has all the options of a select that is only shrunk out of sight.
     const isGone = () => control instanceof HTMLSelectElement || isGoneFrom(form.innerText, { field, text });
-    if (field.value ? field.value === shown : !isGone()) continue;
+    if ((!field.value || field.value === shown) && !isGone()) continue;
     standIn.wasTold = true;
     return { field, text };
   }

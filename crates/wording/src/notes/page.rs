@@ -3,7 +3,7 @@
 use berth_facts::{self as facts, PageNote};
 use berth_types::text::quoted;
 
-use crate::parts::{dialog, downloaded, file, how_to_trust, lost_requests};
+use crate::parts::{dialog, downloaded, file, how_to_trust, location, lost_requests};
 use crate::refusals::cause;
 
 pub(super) fn word(fact: &PageNote) -> String {
@@ -107,6 +107,11 @@ pub(super) fn word(fact: &PageNote) -> String {
         PageNote::SliderLimit(steps) => {
             format!("A call moves a slider by {steps} steps at most. Call again, or use drag.")
         }
+        PageNote::TextLeftOut(field) => format!(
+            "None of the requests that followed has the text of {}. If that is a field for tags, its form \
+             went without the text: such a field needs Enter first.",
+            location(field)
+        ),
         PageNote::ProfileDropped(()) => {
             "The CPU profile ran for 10 minutes and was dropped. Start another, and stop it sooner.".into()
         }
