@@ -126,6 +126,8 @@ fn a_change_of_format_is_told_from_a_change_of_meaning() {
         ("1234.5", "1.234,50 €", "reformatted"),
         ("5551234567", "+1 (555) 123-4567", "reformatted"),
         ("01022030", "01.02.2030", "reformatted"),
+        ("2030-2-1", "2030-02-01", "reformatted"),
+        ("1/2/2030", "02/01/2030", "did not keep"),
     ] {
         scene.show(&format!("<input oninput='if (value == `{typed}`) value = `{held}`'>"));
         scene.ok("type", json!({"selector": "input", "text": typed})).says(verdict);

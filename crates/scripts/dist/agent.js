@@ -681,23 +681,24 @@ documentElement&&!walk.root.contains(control))return false;const declared=declar
 includes(squash(spokenText(label,control,true)))}function namesNextField(element){const id=attributeOf(element,"id");if(!id||
 element.firstElementChild)return false;return[element.nextElementSibling,element.previousElementSibling].some(sibling=>{
 if(!sibling||!attributeOf(sibling,"aria-labelledby")?.split(/\s+/).includes(id))return false;return isControlRole(roleOf(
-sibling))&&roleOf(sibling)!=="link"&&isShown(sibling)})}function amountsOf(text){const bare=text.replace(/[\s\p{Sc}%']/gu,"").replace("\u2212","-");if(bare.replace(/\D/g,"").length>
-15||/^0\d/.test(bare))return[];return[/^-?(?:\d*|\d{1,3}(?:,\d{2,3})*,\d{3})(?:\.\d*)?$/.test(bare)?bare.replaceAll(",",
-""):"",/^-?(?:\d*|\d{1,3}(?:\.\d{3})+)(?:,\d*)?$/.test(bare)?bare.replaceAll(".","").replace(",","."):""].flatMap(plain2=>/\d/.
-test(plain2)?[Number(plain2)]:[])}function keepsTextElsewhere(field){if(editorOf(field))return isTerminal(field);return Boolean(
-Reflect.get(field,"editContext"))||field instanceof HTMLTextAreaElement&&isConcealed(field)}function readBack(id,typed,whole){
-const field=elementOf(id);const[now,textBefore]=[textIn(field),textsBefore.get(field)??""];const isUnechoed=isTerminal(field)&&
-isConcealed(field)&&!now.includes(typed);if(isUnechoed||now===textBefore&&typed!==""&&keepsTextElsewhere(field))return{verdict:"\
-unreadable",value:null};const suggests=isPlain(field)&&field.selectionEnd===now.length&&field.selectionStart===typed.length;
-if(suggests&&typed!==""&&now.startsWith(typed)&&now!==textBefore)return{verdict:"exact",value:null};const holds=form=>whole?
-form(now)===form(typed):form(now).includes(form(typed))&&(now!==textBefore||typed==="");const spaced=text=>isPlain(field)&&
-!editorOf(field)?text.replace(/\r\n?/g,"\n"):text.replace(/[\s\u200b\ufeff]+/g," ").trim();const layout=/\p{L}/u.test(typed)&&
-/[^\p{L}\p{N}\s-]/u.test(typed)?/\s/g:/[^\p{L}\p{N}]/gu;const essence=text=>text.toLowerCase().replace(layout,"");const local=text=>essence(
-text.replace(/^\+\d{1,3}(?=[ (-])/,""));const alone=whole||!WORDY.test(textBefore)||amountsOf(textBefore).includes(0);const[
-meant,held]=alone?[amountsOf(typed),amountsOf(now)]:[[],[]];const isPadded=alone&&/^\d+$/.test(typed)&&(now.replace(/^0+(?=\d)/,
-"")===typed||typed.length===2&&typed===`0${now}`);const numbers=text=>String(text.match(/\d+|\p{L}+/gu)?.map(it=>Number(
-it)||it.toLowerCase()));if(isSegment(field)&&[now,field.ariaValueNow??""].some(it=>numbers(it)===numbers(typed)))return{
-verdict:"exact",value:null};const same=meant.length>0&&held.length>0?meant.some(amount=>held.includes(amount)):isPadded||
+sibling))&&roleOf(sibling)!=="link"&&isShown(sibling)})}var DATE=/^\d{1,4}([-/.])\d{1,2}\1\d{1,4}$/;function amountsOf(text){const bare=text.replace(/[\s\p{Sc}%']/gu,"").replace(
+"\u2212","-");if(bare.replace(/\D/g,"").length>15||/^0\d/.test(bare))return[];return[/^-?(?:\d*|\d{1,3}(?:,\d{2,3})*,\d{3})(?:\.\d*)?$/.
+test(bare)?bare.replaceAll(",",""):"",/^-?(?:\d*|\d{1,3}(?:\.\d{3})+)(?:,\d*)?$/.test(bare)?bare.replaceAll(".","").replace(
+",","."):""].flatMap(plain2=>/\d/.test(plain2)?[Number(plain2)]:[])}function keepsTextElsewhere(field){if(editorOf(field))
+return isTerminal(field);return Boolean(Reflect.get(field,"editContext"))||field instanceof HTMLTextAreaElement&&isConcealed(
+field)}function readBack(id,typed,whole){const field=elementOf(id);const[now,textBefore]=[textIn(field),textsBefore.get(
+field)??""];const isUnechoed=isTerminal(field)&&isConcealed(field)&&!now.includes(typed);if(isUnechoed||now===textBefore&&
+typed!==""&&keepsTextElsewhere(field))return{verdict:"unreadable",value:null};const suggests=isPlain(field)&&field.selectionEnd===
+now.length&&field.selectionStart===typed.length;if(suggests&&typed!==""&&now.startsWith(typed)&&now!==textBefore)return{
+verdict:"exact",value:null};const holds=form=>whole?form(now)===form(typed):form(now).includes(form(typed))&&(now!==textBefore||
+typed==="");const spaced=text=>isPlain(field)&&!editorOf(field)?text.replace(/\r\n?/g,"\n"):text.replace(/[\s\u200b\ufeff]+/g,
+" ").trim();const layout=/\p{L}/u.test(typed)&&/[^\p{L}\p{N}\s-]/u.test(typed)?/\s/g:/[^\p{L}\p{N}]/gu;const essence=text=>text.
+toLowerCase().replace(layout,"");const local=text=>essence(text.replace(/^\+\d{1,3}(?=[ (-])/,""));const alone=whole||!WORDY.
+test(textBefore)||amountsOf(textBefore).includes(0);const[meant,held]=alone?[amountsOf(typed),amountsOf(now)]:[[],[]];const isPadded=alone&&
+/^\d+$/.test(typed)&&(now.replace(/^0+(?=\d)/,"")===typed||typed.length===2&&typed===`0${now}`);const numbers=text=>String(
+text.match(/\d+|\p{L}+/gu)?.map(it=>Number(it)||it.toLowerCase()));if(isSegment(field)&&[now,field.ariaValueNow??""].some(
+it=>numbers(it)===numbers(typed)))return{verdict:"exact",value:null};const isSameDate=alone&&DATE.test(typed)&&numbers(now)===
+numbers(typed);const same=meant.length>0&&held.length>0?meant.some(amount=>held.includes(amount)):isPadded||isSameDate||
 essence(typed)!==""&&(holds(essence)||holds(local));const isReformatted=same&&(whole||now!==textBefore);const lost=()=>showsBeside(
 field,typed,now)?"beside":now===textBefore?"refused":"altered";const hasWords=holds(spaced)&&(textBefore!==""||editorOf(
 field)!==null||spaced(now)===spaced(typed));const lined=text=>legible(text).replace(/[^\S\n]+$/gm,"").replaceAll("\xA0",

@@ -8,6 +8,8 @@ import { legible, WORDY } from '../see/text.js';
 import { showsBeside } from './beside.js';
 import { isSegment, textIn, textsBefore } from './field.js';
 
+const DATE = /^\d{1,4}([-/.])\d{1,2}\1\d{1,4}$/;
+
 /**
  * The numbers that the text can mean, with a point or a comma for decimals. `12.5` and `125` have
  * the same digits, so digits alone do not show that a field kept an amount.
@@ -64,10 +66,11 @@ export function readBack(id, typed, whole) {
   // A segment shows its number padded, or a month or a half of the day by its name.
   const numbers = (/** @type {string} */ text) => String(text.match(/\d+|\p{L}+/gu)?.map((it) => Number(it) || it.toLowerCase()));
   if (isSegment(field) && [now, field.ariaValueNow ?? ''].some((it) => numbers(it) === numbers(typed))) return { verdict: 'exact', value: null };
+  const isSameDate = alone && DATE.test(typed) && numbers(now) === numbers(typed);
   const same =
     meant.length > 0 && held.length > 0
       ? meant.some((amount) => held.includes(amount))
-      : isPadded || (essence(typed) !== '' && (holds(essence) || holds(local)));
+      : isPadded || isSameDate || (essence(typed) !== '' && (holds(essence) || holds(local)));
   // A field may already have held the text, in its own format.
   const isReformatted = same && (whole || now !== textBefore);
   const lost = () => (showsBeside(field, typed, now) ? 'beside' : now === textBefore ? 'refused' : 'altered');
