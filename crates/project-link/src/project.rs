@@ -7,6 +7,7 @@ use std::time::Duration;
 use berth_browser::{LocalFile, ProjectReader};
 use berth_facts::{ErrorCode, SessionRefusal};
 use berth_files::{FileError, Size};
+use berth_proto::socket::PROJECT_PIECE_BYTES;
 use berth_proto::v1::project_request::Job;
 use berth_proto::v1::{ProjectAnswer, ProjectRequest};
 use berth_reply::Failure;
@@ -22,7 +23,6 @@ use crate::{ANSWER_PATIENCE, Projects, Server};
 /// How long a tool waits for a client that serves the root. A page waits longer, for `berth-do`'s next command.
 const TOOL_PATIENCE: Duration = Duration::from_secs(10);
 const PAGE_PATIENCE: Duration = Duration::from_secs(120);
-const CHUNK_BYTES: u64 = 1 << 20;
 /// A page's file is held in memory.
 const LARGEST_FOR_A_PAGE: Size = Size::megabytes(64);
 
@@ -131,11 +131,11 @@ impl Project {
             let (mut unsent, mut size) = (Vec::new(), Size(0));
             loop {
                 let read = (&mut source)
-                    .take(CHUNK_BYTES)
+                    .take(PROJECT_PIECE_BYTES)
                     .read_to_end(&mut unsent)
                     .await
                     .map_err(FileError::from)?;
-                let last = (read as u64) < CHUNK_BYTES;
+                let last = (read as u64) < PROJECT_PIECE_BYTES;
                 mend(&mut unsent);
                 let kept = unsent.split_off(unsent.len().saturating_sub(if last { 0 } else { margin }));
                 size.0 += unsent.len() as u64;

@@ -13,6 +13,9 @@ use tonic::transport::{Channel, Endpoint};
 
 /// The largest message either way. A screenshot outgrows gRPC's default of 4 MiB.
 pub const MAX_MESSAGE_BYTES: usize = 32 << 20;
+/// The most of a project's file in one message. Both ends of a stream keep room for its largest message in each
+/// direction, and a project's stream lasts as long as its client.
+pub const PROJECT_PIECE_BYTES: u64 = 64 << 10;
 
 const ADDRESS: &str = "http://berth";
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(5);

@@ -6,11 +6,11 @@ use std::io::Read;
 use std::time::{Duration, Instant};
 
 use berth_project::{Draft, Error, Place, Problem, Project};
+use berth_proto::socket::PROJECT_PIECE_BYTES;
 use berth_proto::v1::project_request::Job;
 use berth_proto::v1::{ErrorCode, ProjectAnswer, ProjectRequest};
 use parking_lot::Mutex;
 
-const CHUNK_BYTES: u64 = 1 << 20;
 /// The listener does not say when it gives a transfer up.
 const ABANDONED_AFTER: Duration = Duration::from_secs(60);
 
@@ -74,9 +74,8 @@ impl Jobs {
         let mut answer = found(&place);
         let unfinished = match open {
             Open::Reading(file) => {
-                answer.last = ((&file).take(CHUNK_BYTES).read_to_end(&mut answer.data).map_err(failed)?
-                    as u64)
-                    < CHUNK_BYTES;
+                let read = (&file).take(PROJECT_PIECE_BYTES).read_to_end(&mut answer.data).map_err(failed)?;
+                answer.last = (read as u64) < PROJECT_PIECE_BYTES;
                 (!answer.last).then_some(Open::Reading(file))
             }
             Open::Writing(mut draft) => {
