@@ -23,6 +23,7 @@ async fn page_with(label: &str) -> Scene {
         ("query", json!({"count": 1, "rendered": true, "ids": [1]})),
         ("aim", json!({"identity": identity, "x": 5, "y": 5})),
         ("confirmAim", Value::Null),
+        ("textsToSend", json!([])),
         ("struckAt", json!({"hit": 1, "facts": facts})),
         ("whereabouts", json!([SHOP, "https://shop.example"])),
         ("pageText", json!("Total: $10.00")),
