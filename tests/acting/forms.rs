@@ -239,3 +239,82 @@ fn a_text_that_its_form_went_without_is_told_of() {
         assert_lacks(click(on_submit), "None of the requests");
     }
 }
+
+#[test]
+fn a_form_is_not_sent_with_a_date_that_its_field_has_changed_or_dropped() {
+    let scene = Scene::shared("");
+    let type_date = |typed: &str, held: &str, event: &str, submit: bool| {
+        scene.show(&format!(
+            "<form action=/sent><input id=it name=day><input id=other><button>Send</button></form><input value=2030>
+            <script>document.addEventListener('{event}', (event) => {{
+                if (it.value != '{typed}' || (event.key && event.key != 'Enter')) return;
+                it.value = '{held}';
+                if (event.key) it.blur();
+            }}, true)</script>"
+        ));
+        scene.ok("type", json!({"selector": "#it", "text": typed, "submit": submit}))
+    };
+    let click = |selector: &str| scene.call("click", json!({"selector": selector})).text;
+
+    for (typed, held) in [
+        ("2030-02-31", "2030-03-03"),
+        ("3/5/30", "03/05/2027"),
+        ("2030-03-05 3:30 PM", "2030-03-05 03:30"),
+        ("2030-03-05", ""),
+    ] {
+        let told = format!("did not keep {typed:?} when it was left: it holds {held:?}");
+        for (event, selector) in [("blur", "button"), ("mousedown", "button"), ("mousedown", "#other")] {
+            type_date(typed, held, event, false);
+            assert_contains(click(selector), &told);
+        }
+        type_date(typed, held, "keydown", true).says(&told);
+    }
+    assert!(scene.site.requests_to("/sent").is_empty());
+
+    let same = [("2030-3-5", "05.03.2030"), ("3/5/30", "03/05/2030"), ("2030-03-05", "2030-03-05 00:00")];
+    for (typed, held) in same {
+        type_date(typed, held, "mousedown", false);
+        assert_lacks(click("button"), "did not keep");
+    }
+    assert_eq!(scene.site.requests_to("/sent").len(), same.len());
+}
+
+#[test]
+fn enter_waits_until_a_list_has_followed_the_text() {
+    let scene = Scene::shared(
+        "<input id=it role=combobox><ul id=list><li>Portugal<li>Spain</ul><script>
+            let timer, chosen;
+            const filter = () => [...list.children].forEach((item) => item.hidden = !item.textContent.includes(it.value));
+            it.oninput = () => { clearTimeout(timer); timer = setTimeout(filter, 400) };
+            it.onkeydown = ({key}) => { if (key == 'Enter') chosen = list.querySelector(':not([hidden])').textContent };
+        </script>",
+    );
+    scene.ok("type", json!({"selector": "#it", "text": "Spain", "submit": true}));
+    assert_eq!(scene.eval("chosen"), "Spain");
+}
+
+#[test]
+fn a_form_is_not_sent_without_the_last_of_several_tags() {
+    let scene = Scene::shared(
+        "<form action=/sent><div><input id=own name=tags hidden><input id=it aria-autocomplete=list></div><button>Send</button></form>
+        <script>it.onkeydown = ({key}) => {
+            if (key != ',') return;
+            it.before(own.value = it.value);
+            it.value = '';
+            return false;
+        }</script>",
+    );
+    scene.ok("type", json!({"selector": "#it", "text": "red,green"}));
+    assert_contains(scene.call("click", json!({"selector": "button"})).text, "got \"green\", but its form");
+    assert!(scene.site.requests_to("/sent").is_empty());
+}
+
+#[test]
+fn a_text_that_a_drawn_field_kept_from_its_form_is_told_of() {
+    let scene = Scene::shared(
+        "<form action=/sent><div id=it contenteditable role=textbox aria-label=Tags aria-multiline=false></div>
+        <input name=tags hidden><button>Send</button></form>",
+    );
+    scene.ok("type", json!({"selector": "#it", "text": "green"}));
+    scene.ok("click", json!({"selector": "button"})).says("its form went without the text");
+}

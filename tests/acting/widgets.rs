@@ -128,6 +128,14 @@ fn a_change_of_format_is_told_from_a_change_of_meaning() {
         ("01022030", "01.02.2030", "reformatted"),
         ("2030-2-1", "2030-02-01", "reformatted"),
         ("1/2/2030", "02/01/2030", "did not keep"),
+        ("1/2/30", "01/02/2030", "reformatted"),
+        ("1/2/30", "01/02/0030", "did not keep"),
+        ("2030-02-01", "20/30/0201", "did not keep"),
+        ("01/02/30", "01/02/30yy", "did not keep"),
+        ("2030-02-01", "20300201", "reformatted"),
+        ("2030-02-01", "2030-02-01 00:00", "reformatted"),
+        ("2030-02-01 3:30 PM", "2030-02-01 15:30", "reformatted"),
+        ("March 05, 2030", "March 5, 2030", "reformatted"),
     ] {
         scene.show(&format!("<input oninput='if (value == `{typed}`) value = `{held}`'>"));
         scene.ok("type", json!({"selector": "input", "text": typed})).says(verdict);

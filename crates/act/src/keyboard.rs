@@ -46,6 +46,7 @@ pub(crate) struct Typed<'a> {
     /// Whether it should hold nothing but the text.
     whole: bool,
     is_editor: bool,
+    offers_choices: bool,
     /// The name of the credential that the text is.
     stored: Option<&'a str>,
 }
@@ -69,8 +70,11 @@ impl Actor<'_> {
             let is_altered = checked.is_altered();
             return Ok(typed.watch.report([checked.step], settled).await.altered_if(is_altered));
         }
-        // An editor may learn where the caret is only a moment later.
-        if typed.is_editor {
+        if typed.offers_choices {
+            // Until the list has followed the text, Enter would choose whatever was at its top before.
+            Box::pin(typed.watch.settle()).await;
+        } else if typed.is_editor {
+            // An editor may learn where the caret is only a moment later.
             typed.watch.await_near_timers().await?;
         } else {
             typed.watch.let_page_run().await?;
@@ -139,8 +143,8 @@ impl Actor<'_> {
         let made = Move::Type { field: (place != "caret" || clears).then_some(locator), text: kept, clears };
         let (whole, stored) =
             (typing.clear || entered.kind == TextKind::Value, typing.credential.map(|it| it.name.as_str()));
-        let typed =
-            Typed { watch, location, field, text, whole, is_editor: entered.kind == TextKind::Rich, stored };
+        let (is_editor, offers_choices) = (entered.kind == TextKind::Rich, entered.offers_choices);
+        let typed = Typed { watch, location, field, text, whole, is_editor, offers_choices, stored };
         if let Some(credential) = typing.credential {
             typed.fill_credential(credential).await?;
         } else if entered.kind == TextKind::Value {

@@ -247,6 +247,9 @@ pub(crate) struct Entered {
     /// Whether no listener hears what is typed. The script can vouch only for there being no shadow root.
     #[serde(default, rename = "inLightTree")]
     pub(crate) unheard: bool,
+    /// Whether Enter may choose from a list.
+    #[serde(default, rename = "offersChoices")]
+    pub(crate) offers_choices: bool,
 }
 
 #[derive(Clone, Copy, Deserialize, PartialEq)]

@@ -681,41 +681,62 @@ documentElement&&!walk.root.contains(control))return false;const declared=declar
 includes(squash(spokenText(label,control,true)))}function namesNextField(element){const id=attributeOf(element,"id");if(!id||
 element.firstElementChild)return false;return[element.nextElementSibling,element.previousElementSibling].some(sibling=>{
 if(!sibling||!attributeOf(sibling,"aria-labelledby")?.split(/\s+/).includes(id))return false;return isControlRole(roleOf(
-sibling))&&roleOf(sibling)!=="link"&&isShown(sibling)})}var DATE=/^\d{1,4}([-/.])\d{1,2}\1\d{1,4}$/;function amountsOf(text){const bare=text.replace(/[\s\p{Sc}%']/gu,"").replace(
-"\u2212","-");if(bare.replace(/\D/g,"").length>15||/^0\d/.test(bare))return[];return[/^-?(?:\d*|\d{1,3}(?:,\d{2,3})*,\d{3})(?:\.\d*)?$/.
-test(bare)?bare.replaceAll(",",""):"",/^-?(?:\d*|\d{1,3}(?:\.\d{3})+)(?:,\d*)?$/.test(bare)?bare.replaceAll(".","").replace(
-",","."):""].flatMap(plain2=>/\d/.test(plain2)?[Number(plain2)]:[])}function keepsTextElsewhere(field){if(editorOf(field))
-return isTerminal(field);return Boolean(Reflect.get(field,"editContext"))||field instanceof HTMLTextAreaElement&&isConcealed(
-field)}function readBack(id,typed,whole){const field=elementOf(id);const[now,textBefore]=[textIn(field),textsBefore.get(
-field)??""];const isUnechoed=isTerminal(field)&&isConcealed(field)&&!now.includes(typed);if(isUnechoed||now===textBefore&&
-typed!==""&&keepsTextElsewhere(field))return{verdict:"unreadable",value:null};const suggests=isPlain(field)&&field.selectionEnd===
-now.length&&field.selectionStart===typed.length;if(suggests&&typed!==""&&now.startsWith(typed)&&now!==textBefore)return{
-verdict:"exact",value:null};const holds=form=>whole?form(now)===form(typed):form(now).includes(form(typed))&&(now!==textBefore||
-typed==="");const spaced=text=>isPlain(field)&&!editorOf(field)?text.replace(/\r\n?/g,"\n"):text.replace(/[\s\u200b\ufeff]+/g,
-" ").trim();const layout=/\p{L}/u.test(typed)&&/[^\p{L}\p{N}\s-]/u.test(typed)?/\s/g:/[^\p{L}\p{N}]/gu;const essence=text=>text.
-toLowerCase().replace(layout,"");const local=text=>essence(text.replace(/^\+\d{1,3}(?=[ (-])/,""));const alone=whole||!WORDY.
-test(textBefore)||amountsOf(textBefore).includes(0);const[meant,held]=alone?[amountsOf(typed),amountsOf(now)]:[[],[]];const isPadded=alone&&
-/^\d+$/.test(typed)&&(now.replace(/^0+(?=\d)/,"")===typed||typed.length===2&&typed===`0${now}`);const numbers=text=>String(
-text.match(/\d+|\p{L}+/gu)?.map(it=>Number(it)||it.toLowerCase()));if(isSegment(field)&&[now,field.ariaValueNow??""].some(
-it=>numbers(it)===numbers(typed)))return{verdict:"exact",value:null};const isSameDate=alone&&DATE.test(typed)&&numbers(now)===
-numbers(typed);const same=meant.length>0&&held.length>0?meant.some(amount=>held.includes(amount)):isPadded||isSameDate||
-essence(typed)!==""&&(holds(essence)||holds(local));const isReformatted=same&&(whole||now!==textBefore);const lost=()=>showsBeside(
-field,typed,now)?"beside":now===textBefore?"refused":"altered";const hasWords=holds(spaced)&&(textBefore!==""||editorOf(
-field)!==null||spaced(now)===spaced(typed));const lined=text=>legible(text).replace(/[^\S\n]+$/gm,"").replaceAll("\xA0",
-" ").trim();const verdict=hasWords&&(isPlain(field)||holds(lined))?"exact":hasWords||isReformatted?"reformatted":lost();
-return{verdict,value:isSecret(field)?null:now.slice(0,1e3)}}var leftField=null;var startingField=null;function noteLeaving(event){const focused2=focusedElement();const field=event.
-type==="change"&&isTypedInput(focused2)?focused2:startingField;const target=event.composedPath()[0];const isOwn=field!==
-null&&target instanceof Element&&lineageOf(field).includes(target);if(event.isTrusted&&isOwn&&leftField?.field!==field&&
-!changedOnLeaving())leftField={field,text:field.value}}function isTypedInput(element){return element instanceof HTMLInputElement&&
-textsBefore.has(element)&&!isSecret(element)}function changedOnLeaving(){if(!leftField?.field.isConnected)return null;const[
-before,now]=[amountsOf(leftField.text),amountsOf(leftField.field.value)];const isOtherAmount=before.length>0&&now.length>
-0&&!now.some(amount=>before.includes(amount));return isOtherAmount||lostItsText(leftField)?leftField:null}function lostItsText({
-field,text}){return Boolean(field.name)&&isGoneFrom(field.form?.textContent,{field,text})}function isGoneFrom(formText,{
-field,text}){const word=/[\p{L}\p{N}]+/u.exec(text)?.[0].toLowerCase();if(!word||typeof formText!=="string"||WORDY.test(
-field.value)||holdsFocus(field))return false;return![formText,...queryAll("input,textarea").map(fieldText)].some(it=>it.
-toLowerCase().includes(word))}function watchLeaving(isOn){const focused2=isOn?focusedElement():null;[startingField,leftField]=
-[isTypedInput(focused2)?focused2:null,null];for(const type of["change","blur"])(isOn?addEventListener:removeEventListener)(
-type,noteLeaving,true)}var CONTROLS="input,select,textarea,[role=combobox],[aria-haspopup]";var HAS_LIST="[aria-autocomplete]:not([aria-autocom\
+sibling))&&roleOf(sibling)!=="link"&&isShown(sibling)})}var DAY=String.raw`\d{4}([-/.])[0-3]?\d\1[0-3]?\d|[0-3]?\d([-/.])[0-3]?\d\2(?:\d{4}|\d\d)`;var IN_DIGITS=new RegExp(String.
+raw`^(?:${DAY})(?:,?[ T]\d\d?(?::\d\d){1,2} ?(?:[ap]m)?)?$`,"i");var WITH_MONTH_NAME=/^(?:\p{L}{3,}\.? \d\d?,?|\d\d?\.? \p{L}{3,}\.?) \d{4}$/u;
+var isDate=text=>IN_DIGITS.test(text.trim());var isDateWithMonthName=text=>WITH_MONTH_NAME.test(text.trim());function partsOf(text){
+const plain2=text.replace(/(\d\d?)((?::\d\d){1,2}) ?([ap])m/i,(_,hour,rest2,half)=>`${hour%12+(/p/i.test(half)?12:0)}${rest2}`);
+const parts2=plain2.match(/\d+|_|(?<!\p{L})(?:yy|mm|dd)+(?!\p{L})/giu)??[];return parts2.map(it=>it.replace(/^0(?=\d$)/,
+""))}function isSamePart(one,other){const short=it=>it.replace(/^(?:19|20)0?(?=\d\d?$)/,"");return one===other||one.length===
+4&&short(one)===other||other.length===4&&short(other)===one}function isSameDate(typed,held){const[meant,kept]=[partsOf(typed),
+partsOf(held)];return(meant.length>kept.length?meant:kept).every((_,at)=>isSamePart(meant[at]??"0",kept[at]??"0"))}function isOtherDate(typed,held){
+if(!isDate(typed)||!isDate(held))return false;const unused=partsOf(held);return partsOf(typed).some(part=>{const at=unused.
+findIndex(it=>isSamePart(it,part));if(at>=0)unused.splice(at,1);return at<0&&part!=="0"})}function controlOf(element){if(element instanceof HTMLLabelElement)return element.control??element;if(element instanceof
+HTMLOptionElement)return element.closest("select")??element;if(element.matches("input,select,textarea,[role]"))return element;
+const[only,other]=(shadowOf(element)??element).querySelectorAll("input:not([type=hidden]),select,textarea");return only&&
+!other&&!(only instanceof HTMLSelectElement&&!isShown(only))?only:element}function formOf(element){const owner=element instanceof
+HTMLFormElement?element:Reflect.get(element,"form");return owner instanceof HTMLFormElement?owner:lineageOf(element).find(
+it=>it instanceof HTMLFormElement)??null}function isSubmitter(element){return(element instanceof HTMLButtonElement||element instanceof
+HTMLInputElement)&&/^(submit|image)$/.test(element.type)&&element.form!==null}function submitterOf(form){return queryAll(
+"button,input").find(it=>isSubmitter(it)&&it.form===form)}function amountsOf(text){const bare=text.replace(/[\s\p{Sc}%']/gu,"").replace("\u2212","-");if(bare.replace(/\D/g,"").length>
+15||/^0\d/.test(bare))return[];return[/^-?(?:\d*|\d{1,3}(?:,\d{2,3})*,\d{3})(?:\.\d*)?$/.test(bare)?bare.replaceAll(",",
+""):"",/^-?(?:\d*|\d{1,3}(?:\.\d{3})+)(?:,\d*)?$/.test(bare)?bare.replaceAll(".","").replace(",","."):""].flatMap(plain2=>/\d/.
+test(plain2)?[Number(plain2)]:[])}function keepsTextElsewhere(field){if(editorOf(field))return isTerminal(field);return Boolean(
+Reflect.get(field,"editContext"))||field instanceof HTMLTextAreaElement&&isConcealed(field)}function readBack(id,typed,whole){
+const field=elementOf(id);const[now,textBefore]=[textIn(field),textsBefore.get(field)??""];const isUnechoed=isTerminal(field)&&
+isConcealed(field)&&!now.includes(typed);if(isUnechoed||now===textBefore&&typed!==""&&keepsTextElsewhere(field))return{verdict:"\
+unreadable",value:null};const suggests=isPlain(field)&&field.selectionEnd===now.length&&field.selectionStart===typed.length;
+if(suggests&&typed!==""&&now.startsWith(typed)&&now!==textBefore)return{verdict:"exact",value:null};const holds=form=>whole?
+form(now)===form(typed):form(now).includes(form(typed))&&(now!==textBefore||typed==="");const spaced=text=>isPlain(field)&&
+!editorOf(field)?text.replace(/\r\n?/g,"\n"):text.replace(/[\s\u200b\ufeff]+/g," ").trim();const layout=/\p{L}/u.test(typed)&&
+/[^\p{L}\p{N}\s-]/u.test(typed)?/\s/g:/[^\p{L}\p{N}]/gu;const essence=text=>text.toLowerCase().replace(layout,"");const local=text=>essence(
+text.replace(/^\+\d{1,3}(?=[ (-])/,""));const alone=whole||!WORDY.test(textBefore)||amountsOf(textBefore).includes(0);const[
+meant,held]=alone?[amountsOf(typed),amountsOf(now)]:[[],[]];const isPadded=alone&&/^\d+$/.test(typed)&&(now.replace(/^0+(?=\d)/,
+"")===typed||typed.length===2&&typed===`0${now}`);const numbers=text=>String(text.match(/\d+|\p{L}+/gu)?.map(it=>Number(
+it)||it.toLowerCase()));if(isSegment(field)&&[now,field.ariaValueNow??""].some(it=>numbers(it)===numbers(typed)))return{
+verdict:"exact",value:null};const isSame=()=>{if(meant.length>0&&held.length>0)return meant.some(amount=>held.includes(amount));
+if(alone&&isDate(typed)&&/\d\D+\d/.test(now))return isSameDate(typed,now);if(alone&&isDateWithMonthName(typed)&&numbers(
+now)===numbers(typed))return true;return isPadded||essence(typed)!==""&&(holds(essence)||holds(local))};const isReformatted=isSame()&&
+(whole||now!==textBefore);const lost=()=>showsBeside(field,typed,now)?"beside":now===textBefore?"refused":"altered";const hasWords=holds(
+spaced)&&(textBefore!==""||editorOf(field)!==null||spaced(now)===spaced(typed));const lined=text=>legible(text).replace(
+/[^\S\n]+$/gm,"").replaceAll("\xA0"," ").trim();const verdict=hasWords&&(isPlain(field)||holds(lined))?"exact":hasWords||
+isReformatted?"reformatted":lost();return{verdict,value:isSecret(field)?null:now.slice(0,1e3)}}var leftField=null;var startingField=null;var entered=null;function noteDeparture(event){const field=focusedElement();if(!event.
+isTrusted||!isTypedInput(field))return;if(event instanceof KeyboardEvent){entered=event.key==="Enter"?{field,text:field.
+value,key:event}:null;return}const pressed2=event.composedPath().filter(it=>it instanceof Element);const leaves=!pressed2.
+includes(field)&&pressed2.some(it=>isSubmitter(it)||takesText(it));if(leaves&&field===startingField)leftField??={field,text:field.
+value}}function noteLeaving(event){if(event.type==="blur"&&entered?.key.eventPhase&&event.composedPath()[0]===entered.field)
+leftField??=entered;const focused2=focusedElement();const field=event.type==="change"&&isTypedInput(focused2)?focused2:startingField;
+const target=event.composedPath()[0];const isOwn=field!==null&&target instanceof Element&&lineageOf(field).includes(target);
+if(event.isTrusted&&isOwn&&leftField?.field!==field&&!changedOnLeaving())leftField={field,text:field.value}}function isTypedInput(element){
+return element instanceof HTMLInputElement&&textsBefore.has(element)&&!isSecret(element)}function changedOnLeaving(){if(!leftField?.
+field.isConnected)return null;const[before,now]=[amountsOf(leftField.text),amountsOf(leftField.field.value)];const isOtherAmount=before.
+length>0&&now.length>0&&!now.some(amount=>before.includes(amount));return isOtherAmount||isOtherDate(leftField.text,leftField.
+field.value)||lostItsText(leftField)?leftField:null}function lostItsText({field,text}){return Boolean(field.name)&&isGoneFrom(
+field.form?.textContent,{field,text})}function isGoneFrom(formText,{field,text}){const word=(isDate(text)?text.trim():/[\p{L}\p{N}]+/u.
+exec(text)?.[0])?.toLowerCase();if(!word||typeof formText!=="string"||WORDY.test(field.value)||holdsFocus(field))return false;
+return![formText,...queryAll("input,textarea").map(fieldText)].some(it=>it.toLowerCase().includes(word))}function watchLeaving(isOn){
+const focused2=isOn?focusedElement():null;[startingField,leftField,entered]=[isTypedInput(focused2)?focused2:null,null,null];
+const set=isOn?addEventListener:removeEventListener;for(const type of["pointerdown","keydown"])set(type,noteDeparture,true);
+for(const type of["change","blur"])set(type,noteLeaving,true)}var CONTROLS="input,select,textarea,[role=combobox],[aria-haspopup]";var HAS_LIST="[aria-autocomplete]:not([aria-autocom\
 plete=none]),[role=combobox],[role=combobox] *";var DEEPEST_FIELD=7;var standIns=new Map;var sentBy=control=>control instanceof
 HTMLSelectElement?[...control.selectedOptions].map(it=>it.text).join():control.value;function isHiddenControl(element){if(element instanceof
 HTMLInputElement&&element.type==="hidden")return element.value==="";const takesText2=element instanceof HTMLSelectElement||
@@ -728,13 +749,14 @@ const list=field.getAttribute("aria-controls");return list?queryAll("[role=combo
 "aria-controls")===list):void 0}function controlBehind(field){if(field.form)return(field.matches(HAS_LIST)?hiddenControlOf(
 field):null)??replacedListOf(field);const opener=openerOf(field);return opener&&hiddenControlOf(opener)}function noteKey(event){
 const field=event.composedPath()[0];const standIn=standIns.get(field);if(!standIn||!event.isTrusted)return;standIn.wasTold=
-false;if(event.type==="input")standIn.typed=field.value}for(const type of["keydown","input"])addEventListener(type,noteKey,
-true);function noteStandIn(field){for(const[it,{control:control2,sent}]of standIns)if(!it.isConnected||!control2.isConnected||
-sentBy(control2)!==sent)standIns.delete(it);if(!(field instanceof HTMLInputElement||field instanceof HTMLTextAreaElement))
-return;const control=!standIns.has(field)&&!field.name?controlBehind(field):null;if(control)standIns.set(field,{control,
-sent:sentBy(control),shown:field.value,typed:"",wasTold:false})}function findUntakenText(form){for(const[field,standIn]of standIns){
-const{control,sent,shown,typed:text,wasTold}=standIn;if(wasTold||control.form!==form||!control.isConnected||sentBy(control)!==
-sent)continue;if(sent.toLowerCase().includes(text.trim().toLowerCase()))continue;const isGone=()=>control instanceof HTMLSelectElement||
+false;if(event.type==="input")Object.assign(standIn,{typed:field.value,sent:sentBy(standIn.control)})}for(const type of[
+"keydown","input"])addEventListener(type,noteKey,true);function noteStandIn(field){for(const[it,{control:control2,sent}]of standIns)
+if(!it.isConnected||!control2.isConnected||sentBy(control2)!==sent)standIns.delete(it);if(!(field instanceof HTMLInputElement||
+field instanceof HTMLTextAreaElement))return;const control=!standIns.has(field)&&!field.name?controlBehind(field):null;if(control)
+standIns.set(field,{control,sent:sentBy(control),shown:field.value,typed:"",wasTold:false})}var offersChoices=field=>field.
+matches(HAS_LIST)||standIns.has(field);function findUntakenText(form){for(const[field,standIn]of standIns){const{control,
+sent,shown,typed:text,wasTold}=standIn;if(wasTold||control.form!==form||!control.isConnected||sentBy(control)!==sent)continue;
+if(sent.toLowerCase().includes(text.trim().toLowerCase()))continue;const isGone=()=>control instanceof HTMLSelectElement||
 isGoneFrom(form.innerText,{field,text});if((!field.value||field.value===shown)&&!isGone())continue;standIn.wasTold=true;
 return{field,text}}return null}var MOST_EDITED=1e3;var SENT_WITHIN_MS=2e3;var editedFields=new Map;var requests=new PerformanceObserver(list=>noteRequests(
 list.getEntries()));function noteRequests(entries2){const starts=entries2.filter(it=>/fetch|xmlhttprequest/.test(Reflect.
@@ -790,18 +812,18 @@ exec(textBefore.slice(0,100))?.[0].length;expectEmptying(where==="all"&&textBefo
 field:null);if(where==="all")field.select();else if(moves&&blank!==void 0&&field.selectionStart!==null)field.setSelectionRange(
 blank,blank);else if(moves)getSelection()?.modify("move","forward","documentboundary");const inLightTree=lineageOf(field).
 every(it=>it.getRootNode()===document);const kind=field instanceof HTMLInputElement?"line":"lines";return{kind,placed:true,
-empty:textBefore==="",inLightTree,secret:isSecret(field)}}async function offerPaste(id,text){const field=elementOf(id);if(!field.
-isContentEditable&&field.ariaMultiLine!=="true")return false;await nextFrame();const clipboardData=new DataTransfer;clipboardData.
-setData("text/plain",text);const before=textIn(field);const markup=/^\n?\S+(?:[ \n]\S+)*$/.test(text)?linesAsMarkup(field,
-text.split("\n")):null;if(markup)clipboardData.setData("text/html",`<meta charset="utf-8">${markup}`);const init={clipboardData,
-bubbles:true,cancelable:true,composed:true};if(!field.dispatchEvent(new ClipboardEvent("paste",init)))return true;const bin=focusedElement();
-const isBin=bin!==null&&!holdsFocus(field)&&takesText(bin)&&isConcealed(bin);const taken=isBin&&document.execCommand("in\
-sertText",false,text);await new Promise(resolve=>setTimeout(resolve));if(!taken)await nextFrame();return taken||textIn(field)!==
-before}function linesAsMarkup(editor,lines){const blocks=tag=>lines.map(textContent=>Object.assign(document.createElement(
-tag),{textContent}).outerHTML).join("");const item=lineageOf(getSelection()?.anchorNode??null).find(it=>it.localName==="\
-li"&&editor.contains(it));const list=item?.parentElement?.localName==="ol"&&getComputedStyle(item).listStyleType!=="none"?
-"ol":"ul";if(item)return item.textContent?.trim()?null:`<${list}>${blocks("li")}</${list}>`;return editor.querySelector(
-":scope > p")&&(lines[0]===""||!textIn(editor).trim())?blocks("p"):null}function setValue(id,value){const field=elementOf(
+empty:textBefore==="",inLightTree,secret:isSecret(field),offersChoices:offersChoices(field)}}async function offerPaste(id,text){
+const field=elementOf(id);if(!field.isContentEditable&&field.ariaMultiLine!=="true")return false;await nextFrame();const clipboardData=new DataTransfer;
+clipboardData.setData("text/plain",text);const before=textIn(field);const markup=/^\n?\S+(?:[ \n]\S+)*$/.test(text)?linesAsMarkup(
+field,text.split("\n")):null;if(markup)clipboardData.setData("text/html",`<meta charset="utf-8">${markup}`);const init={
+clipboardData,bubbles:true,cancelable:true,composed:true};if(!field.dispatchEvent(new ClipboardEvent("paste",init)))return true;
+const bin=focusedElement();const isBin=bin!==null&&!holdsFocus(field)&&takesText(bin)&&isConcealed(bin);const taken=isBin&&
+document.execCommand("insertText",false,text);await new Promise(resolve=>setTimeout(resolve));if(!taken)await nextFrame();
+return taken||textIn(field)!==before}function linesAsMarkup(editor,lines){const blocks=tag=>lines.map(textContent=>Object.
+assign(document.createElement(tag),{textContent}).outerHTML).join("");const item=lineageOf(getSelection()?.anchorNode??null).
+find(it=>it.localName==="li"&&editor.contains(it));const list=item?.parentElement?.localName==="ol"&&getComputedStyle(item).
+listStyleType!=="none"?"ol":"ul";if(item)return item.textContent?.trim()?null:`<${list}>${blocks("li")}</${list}>`;return editor.
+querySelector(":scope > p")&&(lines[0]===""||!textIn(editor).trim())?blocks("p"):null}function setValue(id,value){const field=elementOf(
 id);const trial=Object.assign(document.createElement("input"),{type:field.type,value});const unread=field.type==="range"?
 !Number.isFinite(parseFloat(value)):value!==""&&trial.value==="";if(unread||field.type==="color"&&trial.value==="#000000"&&
 !/^(#0+|black)$/i.test(value))return false;const before=field.value;field.value=value;if(field.type!=="range"||field.value!==
@@ -952,14 +974,7 @@ target instanceof Element)firstInvalid??=target}function watchValidation(isOn){i
 for(const type of["click","keydown","invalid","submit"])(isOn?addEventListener:removeEventListener)(type,note2,true)}function readInvalidField(){
 const field=firstInvalid;if(!field?.isConnected||!field.validationMessage||!(holdsFocus(field)||!field.checkVisibility()))
 return null;const hint=field.validity.patternMismatch?field.title:"";const message=isSecret(field)&&field.value?hint:`${field.
-validationMessage} ${hint}`;return{...named2(field),message:message.trim().slice(0,300)}}function controlOf(element){if(element instanceof HTMLLabelElement)return element.control??element;if(element instanceof
-HTMLOptionElement)return element.closest("select")??element;if(element.matches("input,select,textarea,[role]"))return element;
-const[only,other]=(shadowOf(element)??element).querySelectorAll("input:not([type=hidden]),select,textarea");return only&&
-!other&&!(only instanceof HTMLSelectElement&&!isShown(only))?only:element}function formOf(element){const owner=element instanceof
-HTMLFormElement?element:Reflect.get(element,"form");return owner instanceof HTMLFormElement?owner:lineageOf(element).find(
-it=>it instanceof HTMLFormElement)??null}function isSubmitter(element){return(element instanceof HTMLButtonElement||element instanceof
-HTMLInputElement)&&/^(submit|image)$/.test(element.type)&&element.form!==null}function submitterOf(form){return queryAll(
-"button,input").find(it=>isSubmitter(it)&&it.form===form)}var SENDING_EVENTS=["pointerup","mouseup","click","keydown","submit"];var press=null;var lostAtPress=null;var hasLooked=false;
+validationMessage} ${hint}`;return{...named2(field),message:message.trim().slice(0,300)}}var SENDING_EVENTS=["pointerup","mouseup","click","keydown","submit"];var press=null;var lostAtPress=null;var hasLooked=false;
 var isInputWithheld=false;function notePress(event){const form=event.composedPath().filter(it=>it instanceof Element).find(
 isSubmitter)?.form;if(!form||!event.isTrusted)return;hasLooked=false;const fields=queryAll("input").filter(it=>it instanceof
 HTMLInputElement).filter(it=>it.form===form&&it.type!=="password");press={form,fields:fields.filter(it=>textsBefore.has(
@@ -1605,8 +1620,9 @@ document.body)field.parentNode?.insertBefore(field,field.nextSibling);personsFie
 secret=>secret.slice(0,1e3))}function replaceAddress(url){return history.replaceState(history.state,"",url)}var MOST_FIELDS=50;function textsToSend(id,isEnter){const element=elementOf(id);const form=lineageOf(element).find(isSubmitter)?.
 form??(isEnter&&element instanceof HTMLInputElement?element.form:null);if(!form)return[];const fields=queryAll("input").
 filter(it=>it instanceof HTMLInputElement).filter(it=>it.form===form);if(fields.some(it=>it.type==="password"))return[];
-return fields.filter(it=>it!==element&&textsBefore.has(it)&&!it.name&&it.value&&!it.matches(HAS_LIST)&&!isSecret(it)).slice(
-0,MOST_FIELDS).map(field=>({...named2(field),text:field.value.slice(0,200)}))}function wheelDetour(id){const field=elementOf(id);if(!field.matches(":is(input,[role=spinbutton],[role=slider]):hover"))
+const drawn=[...form.querySelectorAll("[contenteditable][aria-multiline=false]")].filter(it=>it instanceof HTMLElement);
+return[...fields.filter(it=>!it.name&&!it.matches(HAS_LIST)),...drawn].filter(it=>it!==element&&textsBefore.has(it)&&textIn(
+it).trim()&&!isSecret(it)).slice(0,MOST_FIELDS).map(field=>({...named2(field),text:textIn(field).slice(0,200)}))}function wheelDetour(id){const field=elementOf(id);if(!field.matches(":is(input,[role=spinbutton],[role=slider]):hover"))
 return 0;const scrolls=it=>!it.matches("html,body")&&it.scrollHeight>it.clientHeight&&/auto|scroll/.test(getComputedStyle(
 it).overflowY);const pane=lineageOf(field).slice(1).find(scrolls)?.getBoundingClientRect();const box=field.getBoundingClientRect();
 const above=box.top-Math.max(pane?.top??0,0);const below=Math.min(pane?.bottom??innerHeight,innerHeight)-box.bottom;return(box.

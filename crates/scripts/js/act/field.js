@@ -13,7 +13,7 @@ import { isSecret } from '../see/secrets.js';
 import { boxesOf, elementAt, findPoint, hitGrade, nextFrame, pointsIn, surfacesOf } from './aim.js';
 import { noteWordsBeside } from './beside.js';
 import { expectEmptying, focusedElement, guardTyping, holdsFocus, takeFocus } from './guard.js';
-import { noteStandIn } from './stand_ins.js';
+import { noteStandIn, offersChoices } from './stand_ins.js';
 import { noteEdit } from './unsent.js';
 
 /** Inputs that take a whole value rather than keys, each with an example of one. */
@@ -190,7 +190,7 @@ export function enterField(id, where, letters) {
   else if (moves) getSelection()?.modify('move', 'forward', 'documentboundary');
   const inLightTree = lineageOf(field).every((it) => it.getRootNode() === document);
   const kind = field instanceof HTMLInputElement ? 'line' : 'lines';
-  return { kind, placed: true, empty: textBefore === '', inLightTree, secret: isSecret(field) };
+  return { kind, placed: true, empty: textBefore === '', inLightTree, secret: isSecret(field), offersChoices: offersChoices(field) };
 }
 
 /**

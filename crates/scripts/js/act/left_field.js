@@ -1,11 +1,14 @@
-// Many fields rewrite their text only when they are left: an amount turns into another, or the text is dropped.
+// Many fields rewrite their text only when they are left: an amount or a date turns into another, or the text is dropped.
 
+import { takesText } from '../core/fields.js';
 import { queryAll } from '../core/query.js';
 import { lineageOf } from '../core/tree.js';
 import { fieldText } from '../see/controls.js';
 import { isSecret } from '../see/secrets.js';
 import { WORDY } from '../see/text.js';
+import { isDate, isOtherDate } from './dates.js';
 import { textsBefore } from './field.js';
+import { isSubmitter } from './forms.js';
 import { focusedElement, holdsFocus } from './guard.js';
 import { amountsOf } from './read_back.js';
 
@@ -23,8 +26,32 @@ let leftField = null;
  */
 let startingField = null;
 
+/**
+ * The latest Enter in a typed-into field, with the text that it found there.
+ * @type {(Typed & {key: Event}) | null}
+ */
+let entered = null;
+
+/**
+ * A widget may take its text in at the press or the key that is about to leave it, while it still has the focus. A press
+ * on anything but a form's button or a field may be meant to change it, as one in its calendar is.
+ * @param {Event} event
+ */
+function noteDeparture(event) {
+  const field = focusedElement();
+  if (!event.isTrusted || !isTypedInput(field)) return;
+  if (event instanceof KeyboardEvent) {
+    entered = event.key === 'Enter' ? { field, text: field.value, key: event } : null;
+    return;
+  }
+  const pressed = event.composedPath().filter((it) => it instanceof Element);
+  const leaves = !pressed.includes(field) && pressed.some((it) => isSubmitter(it) || takesText(it));
+  if (leaves && field === startingField) leftField ??= { field, text: field.value };
+}
+
 /** @param {Event} event */
 function noteLeaving(event) {
+  if (event.type === 'blur' && entered?.key.eventPhase && event.composedPath()[0] === entered.field) leftField ??= entered;
   const focused = focusedElement();
   // Enter makes a field take its text in while it keeps the focus.
   const field = event.type === 'change' && isTypedInput(focused) ? focused : startingField;
@@ -41,12 +68,12 @@ function isTypedInput(element) {
   return element instanceof HTMLInputElement && textsBefore.has(element) && !isSecret(element);
 }
 
-/** The field that the present action has left, if it then changed its amount or lost its text. */
+/** The field that the present action has left, if it then changed its amount or its date, or lost its text. */
 export function changedOnLeaving() {
   if (!leftField?.field.isConnected) return null;
   const [before, now] = [amountsOf(leftField.text), amountsOf(leftField.field.value)];
   const isOtherAmount = before.length > 0 && now.length > 0 && !now.some((amount) => before.includes(amount));
-  return isOtherAmount || lostItsText(leftField) ? leftField : null;
+  return isOtherAmount || isOtherDate(leftField.text, leftField.field.value) || lostItsText(leftField) ? leftField : null;
 }
 
 /**
@@ -62,7 +89,8 @@ function lostItsText({ field, text }) {
  * @param {Typed} typed
  */
 export function isGoneFrom(formText, { field, text }) {
-  const word = /[\p{L}\p{N}]+/u.exec(text)?.[0].toLowerCase();
+  // A calendar shows a year and all the days, whatever was typed.
+  const word = (isDate(text) ? text.trim() : /[\p{L}\p{N}]+/u.exec(text)?.[0])?.toLowerCase();
   if (!word || typeof formText !== 'string' || WORDY.test(field.value) || holdsFocus(field)) return false;
   return ![formText, ...queryAll('input,textarea').map(fieldText)].some((it) => it.toLowerCase().includes(word));
 }
@@ -70,6 +98,8 @@ export function isGoneFrom(formText, { field, text }) {
 /** @param {boolean} isOn whether an action begins, or else ends */
 export function watchLeaving(isOn) {
   const focused = isOn ? focusedElement() : null;
-  [startingField, leftField] = [isTypedInput(focused) ? focused : null, null];
-  for (const type of ['change', 'blur']) (isOn ? addEventListener : removeEventListener)(type, noteLeaving, true);
+  [startingField, leftField, entered] = [isTypedInput(focused) ? focused : null, null, null];
+  const set = isOn ? addEventListener : removeEventListener;
+  for (const type of ['pointerdown', 'keydown']) set(type, noteDeparture, true);
+  for (const type of ['change', 'blur']) set(type, noteLeaving, true);
 }

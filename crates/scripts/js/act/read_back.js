@@ -6,9 +6,8 @@ import { editorOf, isConcealed } from '../core/widgets.js';
 import { isSecret } from '../see/secrets.js';
 import { legible, WORDY } from '../see/text.js';
 import { showsBeside } from './beside.js';
+import { isDate, isDateWithMonthName, isSameDate } from './dates.js';
 import { isSegment, textIn, textsBefore } from './field.js';
-
-const DATE = /^\d{1,4}([-/.])\d{1,2}\1\d{1,4}$/;
 
 /**
  * The numbers that the text can mean, with a point or a comma for decimals. `12.5` and `125` have
@@ -66,13 +65,15 @@ export function readBack(id, typed, whole) {
   // A segment shows its number padded, or a month or a half of the day by its name.
   const numbers = (/** @type {string} */ text) => String(text.match(/\d+|\p{L}+/gu)?.map((it) => Number(it) || it.toLowerCase()));
   if (isSegment(field) && [now, field.ariaValueNow ?? ''].some((it) => numbers(it) === numbers(typed))) return { verdict: 'exact', value: null };
-  const isSameDate = alone && DATE.test(typed) && numbers(now) === numbers(typed);
-  const same =
-    meant.length > 0 && held.length > 0
-      ? meant.some((amount) => held.includes(amount))
-      : isPadded || isSameDate || (essence(typed) !== '' && (holds(essence) || holds(local)));
+  const isSame = () => {
+    if (meant.length > 0 && held.length > 0) return meant.some((amount) => held.includes(amount));
+    // A mask can keep all the digits of a date, and group them into another.
+    if (alone && isDate(typed) && /\d\D+\d/.test(now)) return isSameDate(typed, now);
+    if (alone && isDateWithMonthName(typed) && numbers(now) === numbers(typed)) return true;
+    return isPadded || (essence(typed) !== '' && (holds(essence) || holds(local)));
+  };
   // A field may already have held the text, in its own format.
-  const isReformatted = same && (whole || now !== textBefore);
+  const isReformatted = isSame() && (whole || now !== textBefore);
   const lost = () => (showsBeside(field, typed, now) ? 'beside' : now === textBefore ? 'refused' : 'altered');
   const hasWords = holds(spaced) && (textBefore !== '' || editorOf(field) !== null || spaced(now) === spaced(typed));
   // An editor may drop empty lines or indent. One that draws its own lines also wraps them, so there it cannot be told.

@@ -6,7 +6,7 @@ import { queryAll } from '../core/query.js';
 import { lineageOf } from '../core/tree.js';
 import { isSecret } from '../see/secrets.js';
 import { named } from './aim.js';
-import { textsBefore } from './field.js';
+import { textIn, textsBefore } from './field.js';
 import { isSubmitter } from './forms.js';
 import { HAS_LIST } from './stand_ins.js';
 
@@ -24,8 +24,9 @@ export function textsToSend(id, isEnter) {
   const fields = queryAll('input').filter((it) => it instanceof HTMLInputElement).filter((it) => it.form === form);
   // A login is often sent encoded or in a header, and a choice from a list as its id.
   if (fields.some((it) => it.type === 'password')) return [];
-  return fields
-    .filter((it) => it !== element && textsBefore.has(it) && !it.name && it.value && !it.matches(HAS_LIST) && !isSecret(it))
+  const drawn = [...form.querySelectorAll('[contenteditable][aria-multiline=false]')].filter((it) => it instanceof HTMLElement);
+  return [...fields.filter((it) => !it.name && !it.matches(HAS_LIST)), ...drawn]
+    .filter((it) => it !== element && textsBefore.has(it) && textIn(it).trim() && !isSecret(it))
     .slice(0, MOST_FIELDS)
-    .map((field) => ({ ...named(field), text: field.value.slice(0, 200) }));
+    .map((field) => ({ ...named(field), text: textIn(field).slice(0, 200) }));
 }

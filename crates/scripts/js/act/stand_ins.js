@@ -81,7 +81,8 @@ function noteKey(event) {
   const standIn = standIns.get(field);
   if (!standIn || !event.isTrusted) return;
   standIn.wasTold = false;
-  if (event.type === 'input') standIn.typed = field.value;
+  // One text may bring several tags, of which the control has taken all but the last.
+  if (event.type === 'input') Object.assign(standIn, { typed: field.value, sent: sentBy(standIn.control) });
 }
 
 for (const type of ['keydown', 'input']) addEventListener(type, noteKey, true);
@@ -93,6 +94,12 @@ export function noteStandIn(field) {
   const control = !standIns.has(field) && !field.name ? controlBehind(field) : null;
   if (control) standIns.set(field, { control, sent: sentBy(control), shown: field.value, typed: '', wasTold: false });
 }
+
+/**
+ * Whether Enter in a field may choose from a list.
+ * @param {HTMLInputElement | HTMLTextAreaElement} field
+ */
+export const offersChoices = (field) => field.matches(HAS_LIST) || standIns.has(field);
 
 /**
  * Finds a text that was typed into such a field of `form`, while its hidden control is as it was. Each is found once,
