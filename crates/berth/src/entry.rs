@@ -90,9 +90,13 @@ fn log_to_stderr() {
         })
         .transpose();
     let talkative = ["object_store", "rmcp", "tokio_postgres"].map(|it| (it, LevelFilter::WARN));
-    // It takes a client's hanging up for an error, and repeats the errors that a client is sent.
-    let talkative = talkative.into_iter().chain([("rmcp::service", LevelFilter::OFF)]);
-    let usual = || Targets::new().with_default(LevelFilter::INFO).with_targets(talkative.clone());
+    let usual = || {
+        Targets::new()
+            .with_default(LevelFilter::INFO)
+            .with_targets(talkative)
+            // This module takes a client's hanging up for an error, and repeats the errors that a client is sent.
+            .with_target("rmcp::service", LevelFilter::OFF)
+    };
     let (targets, error) =
         asked.map_or_else(|error| (usual(), Some(error)), |it| (it.unwrap_or_else(usual), None));
     let lines = tracing_subscriber::fmt::layer()
