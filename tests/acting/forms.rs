@@ -259,6 +259,7 @@ fn a_form_is_not_sent_with_a_date_that_its_field_has_changed_or_dropped() {
     for (typed, held) in [
         ("2030-02-31", "2030-03-03"),
         ("3/5/30", "03/05/2027"),
+        ("March 5 2030", "March 5, 2027"),
         ("2030-03-05 3:30 PM", "2030-03-05 03:30"),
         ("2030-03-05", ""),
     ] {
@@ -271,7 +272,12 @@ fn a_form_is_not_sent_with_a_date_that_its_field_has_changed_or_dropped() {
     }
     assert!(scene.site.requests_to("/sent").is_empty());
 
-    let same = [("2030-3-5", "05.03.2030"), ("3/5/30", "03/05/2030"), ("2030-03-05", "2030-03-05 00:00")];
+    let same = [
+        ("March 5, 2030", "2030-03-05"),
+        ("2030-3-5", "05.03.2030"),
+        ("3/5/30", "03/05/2030"),
+        ("2030-03-05", "2030-03-05 00:00"),
+    ];
     for (typed, held) in same {
         type_date(typed, held, "mousedown", false);
         assert_lacks(click("button"), "did not keep");

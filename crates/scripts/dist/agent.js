@@ -689,8 +689,9 @@ const parts2=plain2.match(/\d+|_|(?<!\p{L})(?:yy|mm|dd)+(?!\p{L})/giu)??[];retur
 ""))}function isSamePart(one,other){const short=it=>it.replace(/^(?:19|20)0?(?=\d\d?$)/,"");return one===other||one.length===
 4&&short(one)===other||other.length===4&&short(other)===one}function isSameDate(typed,held){const[meant,kept]=[partsOf(typed),
 partsOf(held)];return(meant.length>kept.length?meant:kept).every((_,at)=>isSamePart(meant[at]??"0",kept[at]??"0"))}function isOtherDate(typed,held){
-if(!isDate(typed)||!isDate(held))return false;const unused=partsOf(held);return partsOf(typed).some(part=>{const at=unused.
-findIndex(it=>isSamePart(it,part));if(at>=0)unused.splice(at,1);return at<0&&part!=="0"})}function controlOf(element){if(element instanceof HTMLLabelElement)return element.control??element;if(element instanceof
+const areComparable=isDateWithMonthName(typed)?isDate(held)||isDateWithMonthName(held):isDate(typed)&&isDate(held);if(!areComparable)
+return false;const unused=partsOf(held);return partsOf(typed).some(part=>{const at=unused.findIndex(it=>isSamePart(it,part));
+if(at>=0)unused.splice(at,1);return at<0&&part!=="0"})}function controlOf(element){if(element instanceof HTMLLabelElement)return element.control??element;if(element instanceof
 HTMLOptionElement)return element.closest("select")??element;if(element.matches("input,select,textarea,[role]"))return element;
 const[only,other]=(shadowOf(element)??element).querySelectorAll("input:not([type=hidden]),select,textarea");return only&&
 !other&&!(only instanceof HTMLSelectElement&&!isShown(only))?only:element}function formOf(element){const owner=element instanceof

@@ -49,7 +49,9 @@ export function isSameDate(typed, held) {
  * @param {string} held
  */
 export function isOtherDate(typed, held) {
-  if (!isDate(typed) || !isDate(held)) return false;
+  // A month's name is not compared, so a month's number can be looked for only among digits.
+  const areComparable = isDateWithMonthName(typed) ? isDate(held) || isDateWithMonthName(held) : isDate(typed) && isDate(held);
+  if (!areComparable) return false;
   const unused = partsOf(held);
   return partsOf(typed).some((part) => {
     const at = unused.findIndex((it) => isSamePart(it, part));
